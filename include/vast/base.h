@@ -1,0 +1,65 @@
+/// Results, errors, and the memory that the host lends.
+///
+/// Rules that hold for every header:
+/// - A call that fails changes nothing, its outputs included. `error` may always be NULL.
+/// - In a struct that starts with `struct_size`, zero means the default. In an array of them, the first element's
+///   `struct_size` is the stride.
+/// - A call may run on any thread. An object takes any number of calls through `const` pointers at once, or one call
+///   that changes it. A declaration says so where it allows more.
+/// - Every `destroy` accepts NULL.
+#ifndef VAST_BASE_H
+#define VAST_BASE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#if defined(__GNUC__) && !defined(_WIN32)
+#define VAST_API __attribute__((visibility("default")))
+#else
+#define VAST_API
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef int32_t vast_result;
+enum {
+    VAST_OK = 0,
+    VAST_ERR_ARGUMENT = 1,  ///< A NaN, a size that is not positive, text that does not parse.
+    VAST_ERR_RANGE = 2,     ///< A position at or past ±2^94 m, or a cell index past 64 bits.
+    VAST_ERR_MEMORY = 3,    ///< The allocator refused.
+    VAST_ERR_STALE = 4,     ///< The frame or load that a handle named is gone.
+    VAST_ERR_NOT_FOUND = 5, ///< No such key.
+    VAST_ERR_LIMIT = 6,     ///< Past a documented limit.
+    VAST_ERR_CORRUPT = 7,   ///< Stored bytes are cut off or damaged.
+    VAST_ERR_VERSION = 8,   ///< Made by a newer vast.
+    VAST_ERR_IO = 9         ///< A file could not be read or written.
+};
+
+/// Why a call failed. Written on failure only.
+typedef struct vast_error {
+    vast_result code;
+    char message[508]; ///< One line of UTF-8 that names the cause.
+} vast_error;
+
+/// A few words for a result, for calls that take no `vast_error`. Never NULL.
+VAST_API const char *vast_result_text(vast_result result);
+
+/// What the host lends. An object copies it when created. NULL stands for the C heap.
+/// The allocator is called from whichever threads call the library.
+typedef struct vast_host {
+    uint64_t struct_size;
+    uint64_t no_simd; ///< Nonzero: use the scalar kernels, which give the same results.
+    void *user;
+    void *(*allocate)(void *user, size_t size, size_t alignment);             ///< May return NULL.
+    void (*release)(void *user, void *memory, size_t size, size_t alignment); ///< Set both or neither.
+} vast_host;
+
+/// A 64-bit hash that is the same on every machine and in every release. Not cryptographic.
+VAST_API uint64_t vast_hash(uint64_t seed, const void *bytes, size_t size);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,81 @@
+/// Height tiles, and a choice of their levels that leaves no crack.
+///
+/// A tile is VAST_TILE_QUADS² squares on the X-Z plane, with heights along +Y. Its array has one more sample all
+/// round, for normals: point (i, j) is at `[(j + 1) * VAST_TILE_SIDE + i + 1]`, for i and j from −1 to 33. Each level
+/// doubles the spacing, and must repeat the finer level's height wherever their points coincide.
+#ifndef VAST_TERRAIN_H
+#define VAST_TERRAIN_H
+
+#include <vast/space.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum {
+    VAST_TILE_QUADS = 32,
+    VAST_TILE_SIDE = VAST_TILE_QUADS + 3,
+    VAST_TILE_SAMPLES = VAST_TILE_SIDE * VAST_TILE_SIDE,
+    VAST_TILE_VERTICES = (VAST_TILE_QUADS + 1) * (VAST_TILE_QUADS + 1),
+    VAST_TILE_INDICES = 6 * VAST_TILE_QUADS * VAST_TILE_QUADS,
+    VAST_MAX_LEVELS = 24
+};
+
+/// The edges along which a tile meets a coarser one.
+enum { VAST_STITCH_LOW_X = 1, VAST_STITCH_HIGH_X = 2, VAST_STITCH_LOW_Z = 4, VAST_STITCH_HIGH_Z = 8, VAST_STITCHES = 16 };
+
+typedef struct vast_tile_vertex {
+    vast_vec3 pos; ///< Metres from the tile's corner.
+    vast_vec3 normal;
+} vast_tile_vertex;
+
+/// The mesh's own surface at `x_m`, `z_m` from the corner, which are clamped to the tile.
+VAST_API vast_ground vast_tile_ground(const float *heights, double spacing_m, double x_m, double z_m);
+/// Writes VAST_TILE_VERTICES, row by row. Neighbours of one level agree on their shared edge, normals included.
+VAST_API void vast_tile_vertices(const float *heights, double spacing_m, vast_tile_vertex *vertices);
+/// Writes up to VAST_TILE_INDICES for triangles that are counter-clockwise from above, and returns how many. All tiles
+/// share the VAST_STITCHES lists. A stitched edge skips every other vertex, so there is no T-junction and no skirt.
+VAST_API size_t vast_tile_indices(uint32_t stitch, uint16_t *indices);
+
+/// The tiles that are loaded, as a quadtree.
+typedef struct vast_terrain vast_terrain;
+
+typedef struct vast_terrain_desc {
+    uint64_t struct_size;
+    const vast_host *host;
+    vast_pos origin;  ///< The corner of tile 0, 0, at height zero.
+    double spacing_m; ///< Between samples at level 0.
+    uint64_t levels;  ///< Up to VAST_MAX_LEVELS. Default 1.
+    double split;     ///< A tile nearer than this many of its widths gives way to its children. Default 1.5.
+} vast_terrain_desc;
+
+typedef struct vast_tile_draw {
+    vast_cell_key key;
+    vast_pos corner; ///< At height zero. `vast_origin_matrix` places the vertices.
+    void *user;
+    uint32_t stitch;  ///< For `vast_tile_indices`.
+    float distance_m; ///< From the camera to the tile's box.
+} vast_tile_draw;
+
+/// Nearest first. Lasts until the terrain's next select.
+typedef struct vast_tile_draws {
+    const vast_tile_draw *items;
+    size_t count;
+} vast_tile_draws;
+
+VAST_API vast_result vast_terrain_create(const vast_terrain_desc *desc, vast_terrain **out, vast_error *error);
+VAST_API void vast_terrain_destroy(vast_terrain *terrain);
+/// Adds the tile at the key's level, x and z. `heights` is borrowed until the tile is removed.
+VAST_API vast_result vast_terrain_add(vast_terrain *terrain, const vast_cell_key *key, const float *heights, void *user, vast_error *error);
+VAST_API vast_result vast_terrain_remove(vast_terrain *terrain, const vast_cell_key *key);
+/// The ground under `pos` on the finest tile loaded there, or VAST_ERR_NOT_FOUND.
+VAST_API vast_result vast_terrain_ground(const vast_terrain *terrain, const vast_pos *pos, vast_ground *out);
+/// Chooses tiles that cover the loaded top level once, with neighbours at most one level apart whatever is missing, and
+/// lists those within the planes. The choice depends on the camera's position and detail alone, so a shadow pass with
+/// other planes gets the same surface. Allocates only after tiles were added.
+VAST_API vast_result vast_terrain_select(vast_terrain *terrain, const vast_camera *camera, vast_tile_draws *draws, vast_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

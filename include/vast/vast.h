@@ -1,0 +1,12 @@
+/// All of libvast. Each part can be included alone.
+#ifndef VAST_H
+#define VAST_H
+
+#include <vast/base.h>
+#include <vast/foliage.h>
+#include <vast/land.h>
+#include <vast/space.h>
+#include <vast/stream.h>
+#include <vast/terrain.h>
+
+#endif

@@ -1,0 +1,171 @@
+// The tree of frames, and routes through it.
+#include "space/cell_map.h"
+#include "space/fixed.h"
+#include "space/motion.h"
+#include "space/vector.h"
+
+enum { ROOT = 0, ROUTE_CHUNK = 64 };
+
+typedef struct node {
+    vast_motion motion;
+    uint64_t key;
+    uint32_t parent; // In a free slot, the next free slot.
+    uint32_t children, generation;
+    bool live;
+} node;
+
+struct vast_frames {
+    vast_host host;
+    VASTI_ARRAY(node) nodes;
+    vasti_cell_map by_key;
+    uint32_t first_free; // ROOT if there is none.
+};
+
+static vast_cell_key map_key(uint64_t key) { return (vast_cell_key){.x = (int64_t)key}; }
+
+static vast_frame handle_of(const vast_frames *frames, uint32_t slot) {
+    return (vast_frame){(uint64_t)frames->nodes.items[slot].generation << 32 | slot};
+}
+
+static vast_result resolve(const vast_frames *frames, vast_frame frame, uint32_t *slot, vast_error *error) {
+    *slot = (uint32_t)frame.bits;
+    if (*slot >= frames->nodes.count || !frames->nodes.items[*slot].live || handle_of(frames, *slot).bits != frame.bits)
+        return vasti_fail(error, VAST_ERR_STALE, "the frame was removed, or belongs to another tree");
+    return VAST_OK;
+}
+
+vast_result vast_frames_create(const vast_host *host, vast_frames **out, vast_error *error) {
+    vast_host own;
+    VASTI_TRY(vasti_host_read(&own, host, error));
+    vast_frames *frames = vasti_allocate(&own, 1, sizeof *frames, error);
+    if (!frames) return VAST_ERR_MEMORY;
+    frames->host = own;
+    if (VASTI_RESERVE(&own, frames->nodes, 1, error) != VAST_OK) {
+        vast_frames_destroy(frames);
+        return VAST_ERR_MEMORY;
+    }
+    frames->nodes.items[frames->nodes.count++] = (node){.live = true};
+    *out = frames;
+    return VAST_OK;
+}
+
+void vast_frames_destroy(vast_frames *frames) {
+    if (!frames) return;
+    vast_host host = frames->host;
+    VASTI_RELEASE_ARRAY(&host, frames->nodes);
+    vasti_cell_map_release(&frames->by_key, &host);
+    vasti_release(&host, frames, 1, sizeof *frames);
+}
+
+vast_result vast_frames_find(const vast_frames *frames, uint64_t key, vast_frame *out) {
+    vast_cell_key lookup = map_key(key);
+    size_t slot = vasti_cell_map_get(&frames->by_key, &lookup);
+    if (slot == ROOT && key != 0) return VAST_ERR_NOT_FOUND;
+    *out = handle_of(frames, (uint32_t)slot);
+    return VAST_OK;
+}
+
+vast_result vast_frames_add(vast_frames *frames, uint64_t key, vast_frame parent, const vast_motion *motion, vast_frame *out, vast_error *error) {
+    node added = {.key = key, .live = true};
+    vast_frame taken;
+    VASTI_TRY(resolve(frames, parent, &added.parent, error));
+    VASTI_TRY(vasti_motion_read(&added.motion, motion, error));
+    if (vast_frames_find(frames, key, &taken) == VAST_OK)
+        return vasti_fail(error, VAST_ERR_ARGUMENT, "another frame has the key %llu", (unsigned long long)key);
+    VASTI_TRY(VASTI_RESERVE(&frames->host, frames->nodes, frames->nodes.count + 1, error));
+    VASTI_TRY(vasti_cell_map_reserve(&frames->by_key, &frames->host, frames->by_key.count + 1, error));
+
+    node *nodes = frames->nodes.items;
+    uint32_t slot = frames->first_free;
+    if (slot == ROOT) slot = (uint32_t)frames->nodes.count++;
+    else frames->first_free = nodes[slot].parent;
+    added.generation = nodes[slot].generation + 1;
+    nodes[slot] = added;
+    nodes[added.parent].children++;
+    vast_cell_key lookup = map_key(key);
+    vasti_cell_map_put(&frames->by_key, &lookup, slot);
+    *out = handle_of(frames, slot);
+    return VAST_OK;
+}
+
+vast_result vast_frames_set(vast_frames *frames, vast_frame frame, vast_frame parent, const vast_motion *motion, vast_error *error) {
+    uint32_t slot, parent_slot;
+    vast_motion checked;
+    VASTI_TRY(resolve(frames, frame, &slot, error));
+    VASTI_TRY(resolve(frames, parent, &parent_slot, error));
+    VASTI_TRY(vasti_motion_read(&checked, motion, error));
+    node *nodes = frames->nodes.items;
+    if (slot == ROOT) return vasti_fail(error, VAST_ERR_ARGUMENT, "the root frame cannot move");
+    for (uint32_t above = parent_slot; above != ROOT; above = nodes[above].parent)
+        if (above == slot) return vasti_fail(error, VAST_ERR_ARGUMENT, "that parent would make a cycle of frames");
+    nodes[nodes[slot].parent].children--;
+    nodes[parent_slot].children++;
+    nodes[slot].parent = parent_slot;
+    nodes[slot].motion = checked;
+    return VAST_OK;
+}
+
+vast_result vast_frames_remove(vast_frames *frames, vast_frame frame, vast_error *error) {
+    uint32_t slot;
+    VASTI_TRY(resolve(frames, frame, &slot, error));
+    node *gone = &frames->nodes.items[slot];
+    if (slot == ROOT || gone->children)
+        return vasti_fail(error, VAST_ERR_ARGUMENT, "the root, and a frame with children, cannot be removed");
+    vast_cell_key lookup = map_key(gone->key);
+    vasti_cell_map_remove(&frames->by_key, &lookup);
+    frames->nodes.items[gone->parent].children--;
+    gone->live = false;
+    gone->parent = frames->first_free;
+    frames->first_free = slot;
+    return VAST_OK;
+}
+
+static size_t depth_of(const node *nodes, uint32_t slot) {
+    size_t depth = 0;
+    for (; slot != ROOT; slot = nodes[slot].parent) depth++;
+    return depth;
+}
+
+static bool route(const node *nodes, uint32_t from, uint32_t to, vast_fixed time, vast_body *body) {
+    size_t from_depth = depth_of(nodes, from), to_depth = depth_of(nodes, to), descent = 0;
+    vast_body link;
+    for (uint32_t meet = to; from != meet;) {
+        if (from_depth < to_depth - descent) {
+            meet = nodes[meet].parent;
+            descent++;
+            continue;
+        }
+        if (!vasti_motion_at(&nodes[from].motion, time, &link) || !vasti_body_to_parent(&link, body)) return false;
+        from = nodes[from].parent;
+        from_depth--;
+    }
+    // Nodes know only their parents, so the way down is found from below, a stack buffer's worth at a time.
+    while (descent) {
+        uint32_t path[ROUTE_CHUNK], slot = to;
+        for (size_t i = 0; i < descent; i++, slot = nodes[slot].parent) path[i % ROUTE_CHUNK] = slot;
+        for (int i = 0; i < ROUTE_CHUNK && descent; i++) {
+            const vast_motion *motion = &nodes[path[--descent % ROUTE_CHUNK]].motion;
+            if (!vasti_motion_at(motion, time, &link) || !vasti_body_to_child(&link, body)) return false;
+        }
+    }
+    return true;
+}
+
+vast_result vast_frames_transfer(const vast_frames *frames, const vast_body *body, vast_frame to, vast_fixed time, vast_body *out, vast_error *error) {
+    VASTI_TRY(vasti_body_check(body, error));
+    if (!vasti_fixed_valid(time)) return vasti_fail(error, VAST_ERR_RANGE, "the time is past 2^94 s");
+    vast_body moved = *body;
+    moved.frame = to;
+    moved.rotation = vasti_quat_unit(body->rotation);
+    if (frames) {
+        uint32_t from_slot, to_slot;
+        VASTI_TRY(resolve(frames, body->frame, &from_slot, error));
+        VASTI_TRY(resolve(frames, to, &to_slot, error));
+        if (from_slot != to_slot && !route(frames->nodes.items, from_slot, to_slot, time, &moved))
+            return vasti_fail(error, VAST_ERR_RANGE, "in that frame the position is " VASTI_RANGE_TEXT);
+    } else if (body->frame.bits != to.bits) {
+        return vasti_fail(error, VAST_ERR_ARGUMENT, "going from one frame to another needs their vast_frames");
+    }
+    *out = moved;
+    return VAST_OK;
+}

@@ -1,0 +1,17 @@
+// One link of the frame tree: where a frame is in its parent, and bodies carried across that link.
+#ifndef VASTI_MOTION_H
+#define VASTI_MOTION_H
+
+#include <stdbool.h>
+#include <vast/space.h>
+
+// Checks the caller's motion, and normalises its rotation and axis.
+vast_result vasti_motion_read(vast_motion *ours, const vast_motion *theirs, vast_error *error);
+vast_result vasti_body_check(const vast_body *body, vast_error *error);
+
+// These return false if a position leaves the range. They leave `frame` to the caller.
+bool vasti_motion_at(const vast_motion *motion, vast_fixed time, vast_body *link);
+bool vasti_body_to_parent(const vast_body *link, vast_body *body);
+bool vasti_body_to_child(const vast_body *link, vast_body *body);
+
+#endif

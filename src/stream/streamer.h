@@ -1,0 +1,51 @@
+#ifndef VASTI_STREAMER_H
+#define VASTI_STREAMER_H
+
+#include "space/cell_map.h"
+#include "stream/layer.h"
+
+typedef enum vasti_cell_state { VASTI_CELL_ABSENT, VASTI_CELL_LOADING, VASTI_CELL_LOADED } vasti_cell_state;
+
+typedef struct vasti_tracked {
+    vast_cell_key key;
+    vasti_cell_state state;
+    uint32_t pins, failures;
+    bool over_budget;
+    uint64_t ticket, bytes; // The cost is an estimate until the first load, and is remembered while the cell is wanted.
+    double retry_at_s;
+    void *data;
+    bool wanted, kept; // Within someone's load radius, and unload radius. Like `rank`, worked out by each update.
+    double rank;       // Lower is more urgent.
+} vasti_tracked;
+
+typedef struct vasti_ranked {
+    double rank;
+    uint32_t level;
+    size_t cell;
+} vasti_ranked;
+
+struct vast_streamer {
+    vast_host host;
+    vast_streamer_desc desc;
+    vasti_layer *layers;
+    VASTI_ARRAY(vasti_tracked) cells;
+    vasti_cell_map by_key;
+    VASTI_ARRAY(vasti_ranked) queue;
+    VASTI_ARRAY(vast_task) tasks;
+    uint64_t last_ticket;
+    double now_s;
+};
+
+static inline vasti_tracked *vasti_streamer_cell(const vast_streamer *streamer, const vast_cell_key *key) {
+    size_t place = vasti_cell_map_get(&streamer->by_key, key);
+    return place ? &streamer->cells.items[place - 1] : NULL;
+}
+
+// The cell that this load is for, or NULL if it was cancelled.
+vasti_tracked *vasti_streamer_loading(const vast_streamer *streamer, const vast_task *load);
+// Adds an absent cell at the end of `cells`.
+vast_result vasti_streamer_track(vast_streamer *streamer, const vast_cell_key *key, uint64_t bytes, vast_error *error);
+// Moves the last cell into its place.
+void vasti_streamer_forget(vast_streamer *streamer, size_t index);
+
+#endif
