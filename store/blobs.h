@@ -27,8 +27,10 @@ vast_result vasti_blobs_create(vasti_blobs *blobs, const char *path, vast_error 
 void vasti_blobs_close(vasti_blobs *blobs);
 
 // VAST_ERR_NOT_FOUND if there is none. One that claims more than `largest` bytes is refused unread.
-vast_result vasti_blobs_get(vasti_blobs *blobs, const vast_cell_key *key, size_t largest, vasti_bytes *out, vast_error *error);
-vast_result vasti_blobs_put(vasti_blobs *blobs, const vast_cell_key *key, const void *bytes, size_t size, vast_error *error);
+vast_result vasti_blobs_get(vasti_blobs *blobs, const vast_cell_key *key, size_t largest, vasti_bytes *out,
+                            vast_error *error);
+vast_result vasti_blobs_put(vasti_blobs *blobs, const vast_cell_key *key, const void *bytes, size_t size,
+                            vast_error *error);
 vast_result vasti_blobs_commit(vasti_blobs *blobs, vast_error *error);
 
 #endif

@@ -12,8 +12,10 @@ struct vast_pack {
 
 static vast_result read_info(vast_pack *pack, const char *path, vast_error *error) {
     VASTI_TRY(vasti_blobs_open(&pack->blobs, path, error));
-    vast_result result = vasti_blobs_get(&pack->blobs, &(vast_cell_key){.grid = VASTI_GRID_INFO}, VASTI_LARGEST_INFO, &pack->info.bytes, error);
-    if (result == VAST_ERR_NOT_FOUND) return vasti_fail(error, VAST_ERR_CORRUPT, "the pack is damaged: it does not describe itself");
+    vast_result result = vasti_blobs_get(&pack->blobs, &(vast_cell_key){.grid = VASTI_GRID_INFO}, VASTI_LARGEST_INFO,
+                                         &pack->info.bytes, error);
+    if (result == VAST_ERR_NOT_FOUND)
+        return vasti_fail(error, VAST_ERR_CORRUPT, "the pack is damaged: it does not describe itself");
     VASTI_TRY(result);
     return vasti_info_decode(&pack->blobs.host, &pack->info, error);
 }
@@ -22,16 +24,20 @@ vast_result vast_pack_open(const vast_host *host, const char *path, vast_pack **
     vast_host own;
     VASTI_TRY(vasti_host_read(&own, host, error));
     vast_pack *pack = vasti_allocate(&own, 1, sizeof *pack, error);
-    if (!pack) return VAST_ERR_MEMORY;
+    if (!pack)
+        return VAST_ERR_MEMORY;
     pack->blobs.host = own;
     vast_result result = read_info(pack, path, error);
-    if (result == VAST_OK) *out = pack;
-    else vast_pack_close(pack);
+    if (result == VAST_OK)
+        *out = pack;
+    else
+        vast_pack_close(pack);
     return result;
 }
 
 void vast_pack_close(vast_pack *pack) {
-    if (!pack) return;
+    if (!pack)
+        return;
     vast_host host = pack->blobs.host;
     vasti_blobs_close(&pack->blobs);
     VASTI_RELEASE_ARRAY(&host, pack->info.bytes);
@@ -44,7 +50,9 @@ void vast_pack_close(vast_pack *pack) {
     vasti_release(&host, pack, 1, sizeof *pack);
 }
 
-const vast_pack_info *vast_pack_describe(const vast_pack *pack) { return &pack->info.info; }
+const vast_pack_info *vast_pack_describe(const vast_pack *pack) {
+    return &pack->info.info;
+}
 
 static vast_result read_heights(void *user, const vast_cell_key *key, float *heights, vast_error *error) {
     vast_pack *pack = user;
@@ -55,9 +63,12 @@ static vast_result read_heights(void *user, const vast_cell_key *key, float *hei
 static vast_result read_placed(void *user, const vast_cell_key *key, vast_placed *placed, vast_error *error) {
     vast_pack *pack = user;
     vast_error cause;
-    vast_result result = vasti_blobs_get(&pack->blobs, key, vast_placed_size(VAST_MAX_PATCH_PLANTS), &pack->cell, &cause);
-    if (result == VAST_ERR_NOT_FOUND) return VAST_OK;
-    if (result != VAST_OK) return vasti_fail(error, result, "%s", cause.message);
+    vast_result result =
+        vasti_blobs_get(&pack->blobs, key, vast_placed_size(VAST_MAX_PATCH_PLANTS), &pack->cell, &cause);
+    if (result == VAST_ERR_NOT_FOUND)
+        return VAST_OK;
+    if (result != VAST_OK)
+        return vasti_fail(error, result, "%s", cause.message);
     VASTI_TRY(VASTI_RESERVE(&pack->blobs.host, pack->plants, pack->cell.count / sizeof(vast_placement), error));
     return vast_placed_decode(pack->cell.items, pack->cell.count, pack->plants.items, placed, error);
 }

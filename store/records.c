@@ -33,7 +33,9 @@ typedef struct reader {
     vast_error *error;
 } reader;
 
-static size_t padded(size_t size) { return (size + 7) / 8 * 8; }
+static size_t padded(size_t size) {
+    return (size + 7) / 8 * 8;
+}
 
 static vast_result put(const writer *w, const void *items, size_t count, size_t item_size) {
     vasti_bytes *out = w->out;
@@ -44,20 +46,27 @@ static vast_result put(const writer *w, const void *items, size_t count, size_t 
     VASTI_TRY(VASTI_RESERVE(w->host, *out, out->count + 8 + padded(size), w->error));
     memset(out->items + out->count, 0, 8 + padded(size));
     memcpy(out->items + out->count, &length, 8);
-    if (size) memcpy(out->items + out->count + 8, items, size);
+    if (size)
+        memcpy(out->items + out->count + 8, items, size);
     out->count += 8 + padded(size);
     return VAST_OK;
 }
 
-static vast_result put_text(const writer *w, const char *text) { return put(w, text ? text : "", text ? strlen(text) + 1 : 1, 1); }
+static vast_result put_text(const writer *w, const char *text) {
+    return put(w, text ? text : "", text ? strlen(text) + 1 : 1, 1);
+}
 
-static vast_result damaged(const reader *r) { return vasti_fail(r->error, VAST_ERR_CORRUPT, "the pack is damaged: a record is malformed"); }
+static vast_result damaged(const reader *r) {
+    return vasti_fail(r->error, VAST_ERR_CORRUPT, "the pack is damaged: a record is malformed");
+}
 
 static vast_result take(reader *r, size_t item_size, const void **items, size_t *count) {
     uint64_t length;
-    if (r->left < 8) return damaged(r);
+    if (r->left < 8)
+        return damaged(r);
     memcpy(&length, r->at, 8);
-    if (length > (r->left - 8) / 8 * 8 || length % item_size) return damaged(r);
+    if (length > (r->left - 8) / 8 * 8 || length % item_size)
+        return damaged(r);
     *items = r->at + 8;
     *count = (size_t)length / item_size;
     r->at += 8 + padded((size_t)length);
@@ -77,7 +86,8 @@ static vast_result take_struct(reader *r, void *ours, size_t size) {
     const void *bytes;
     size_t words;
     VASTI_TRY(take(r, 8, &bytes, &words));
-    if (words == 0 || *(const uint64_t *)bytes != words * 8) return damaged(r);
+    if (words == 0 || *(const uint64_t *)bytes != words * 8)
+        return damaged(r);
     return vasti_desc_read(ours, size, bytes, 0, "the pack", r->error);
 }
 
@@ -87,7 +97,9 @@ vast_result vasti_info_encode(const vast_host *host, const vast_pack_info *info,
     vast_layout layout;
     VASTI_READ(vast_pack_info, &own, info, error);
     VASTI_READ(vast_layout, &layout, own.layout, error);
-    const info_head head = {sizeof head, own.world_id, own.species_count, own.rule_count, own.void_count, own.placed_count, own.map_x, own.map_y, own.min_height_m, own.max_height_m, own.start_x_m, own.start_z_m};
+    const info_head head = {sizeof head,      own.world_id,     own.species_count, own.rule_count,
+                            own.void_count,   own.placed_count, own.map_x,         own.map_y,
+                            own.min_height_m, own.max_height_m, own.start_x_m,     own.start_z_m};
     out->count = 0;
     VASTI_TRY(put(&w, &head, 1, sizeof head));
     VASTI_TRY(put(&w, &layout, 1, sizeof layout));
@@ -114,27 +126,39 @@ vast_result vasti_info_decode(const vast_host *host, vasti_info_record *record, 
     VASTI_TRY(take_struct(&r, &record->layout, sizeof record->layout));
     VASTI_TRY(take_text(&r, &crs));
     VASTI_TRY(take_text(&r, &terrain_crs));
-    if (head.species_count > r.left / 16 || head.rule_count > r.left / 16 || !isfinite(head.map_x + head.map_y + head.min_height_m + head.max_height_m + head.start_x_m + head.start_z_m))
+    if (head.species_count > r.left / 16 || head.rule_count > r.left / 16 ||
+        !isfinite(head.map_x + head.map_y + head.min_height_m + head.max_height_m + head.start_x_m + head.start_z_m))
         return damaged(&r);
     size_t species_count = (size_t)head.species_count, rule_count = (size_t)head.rule_count;
     VASTI_TRY(VASTI_RESERVE(host, record->species, species_count, error));
     VASTI_TRY(VASTI_RESERVE(host, record->rules, rule_count, error));
-    for (size_t i = 0; i < species_count; i++) VASTI_TRY(take_struct(&r, &record->species.items[i], sizeof(vast_species)));
-    for (size_t i = 0; i < rule_count; i++) VASTI_TRY(take_struct(&r, &record->rules.items[i], sizeof(vast_rule)));
-    record->info = (vast_pack_info){sizeof record->info, head.world_id, &record->layout, record->species.items, species_count, record->rules.items, rule_count, crs, terrain_crs, head.map_x, head.map_y, head.min_height_m, head.max_height_m, head.void_count, head.placed_count, head.start_x_m, head.start_z_m};
+    for (size_t i = 0; i < species_count; i++)
+        VASTI_TRY(take_struct(&r, &record->species.items[i], sizeof(vast_species)));
+    for (size_t i = 0; i < rule_count; i++)
+        VASTI_TRY(take_struct(&r, &record->rules.items[i], sizeof(vast_rule)));
+    record->info = (vast_pack_info){sizeof record->info, head.world_id,       &record->layout,   record->species.items,
+                                    species_count,       record->rules.items, rule_count,        crs,
+                                    terrain_crs,         head.map_x,          head.map_y,        head.min_height_m,
+                                    head.max_height_m,   head.void_count,     head.placed_count, head.start_x_m,
+                                    head.start_z_m};
     return VAST_OK;
 }
 
 // A model that passes cannot make a renderer read outside its buffers.
 static bool is_sound(const vast_model *model) {
     for (size_t i = 0; i < model->index_count; i++)
-        if (model->indices[i] >= model->vertex_count) return false;
+        if (model->indices[i] >= model->vertex_count)
+            return false;
     for (size_t i = 0; i < model->part_count; i++) {
         const vast_part *part = &model->parts[i];
-        if (part->lod >= VAST_MAX_LODS || part->texture > model->texture_count || part->index_count % 3 || (uint64_t)part->first_index + part->index_count > model->index_count) return false;
+        if (part->lod >= VAST_MAX_LODS || part->texture > model->texture_count || part->index_count % 3 ||
+            (uint64_t)part->first_index + part->index_count > model->index_count)
+            return false;
     }
     for (size_t i = 0; i < model->texture_count; i++)
-        if (model->textures[i].width - 1 >= VAST_MAX_TEXTURE_SIDE || model->textures[i].height - 1 >= VAST_MAX_TEXTURE_SIDE) return false;
+        if (model->textures[i].width - 1 >= VAST_MAX_TEXTURE_SIDE ||
+            model->textures[i].height - 1 >= VAST_MAX_TEXTURE_SIDE)
+            return false;
     return isfinite(model->height_m);
 }
 
@@ -142,7 +166,9 @@ vast_result vasti_model_encode(const vast_host *host, const vast_model *model, v
     const writer w = {host, out, VASTI_LARGEST_MODEL, error};
     vast_model own;
     VASTI_READ(vast_model, &own, model, error);
-    if (!is_sound(&own)) return vasti_fail(error, VAST_ERR_ARGUMENT, "the model has an index, part, texture size or height out of range");
+    if (!is_sound(&own))
+        return vasti_fail(error, VAST_ERR_ARGUMENT,
+                          "the model has an index, part, texture size or height out of range");
     const model_head head = {sizeof head, own.key, own.texture_count, own.height_m};
     out->count = 0;
     VASTI_TRY(put(&w, &head, 1, sizeof head));
@@ -162,7 +188,8 @@ static vast_result take_texture(reader *r, vast_texture *texture) {
     const void *size, *pixels;
     size_t count;
     VASTI_TRY(take(r, 8, &size, &count));
-    if (count != 1) return damaged(r);
+    if (count != 1)
+        return damaged(r);
     VASTI_TRY(take(r, 4, &pixels, &count));
     *texture = (vast_texture){((const uint32_t *)size)[0], ((const uint32_t *)size)[1], pixels};
     return (uint64_t)texture->width * texture->height == count ? VAST_OK : damaged(r);
@@ -172,15 +199,20 @@ vast_result vasti_model_decode(const vast_host *host, vasti_model_record *record
     reader r = {record->bytes.items, record->bytes.count, error};
     model_head head;
     VASTI_TRY(take_struct(&r, &head, sizeof head));
-    if (head.texture_count > r.left / 16) return damaged(&r);
-    vast_model model = {.struct_size = sizeof model, .key = head.key, .height_m = head.height_m, .texture_count = (size_t)head.texture_count};
+    if (head.texture_count > r.left / 16)
+        return damaged(&r);
+    vast_model model = {.struct_size = sizeof model,
+                        .key = head.key,
+                        .height_m = head.height_m,
+                        .texture_count = (size_t)head.texture_count};
     const void *vertices, *indices, *parts;
     VASTI_TRY(take_text(&r, &model.name));
     VASTI_TRY(take(&r, sizeof *model.vertices, &vertices, &model.vertex_count));
     VASTI_TRY(take(&r, sizeof *model.indices, &indices, &model.index_count));
     VASTI_TRY(take(&r, sizeof *model.parts, &parts, &model.part_count));
     VASTI_TRY(VASTI_RESERVE(host, record->textures, model.texture_count, error));
-    for (size_t i = 0; i < model.texture_count; i++) VASTI_TRY(take_texture(&r, &record->textures.items[i]));
+    for (size_t i = 0; i < model.texture_count; i++)
+        VASTI_TRY(take_texture(&r, &record->textures.items[i]));
     model.vertices = vertices;
     model.indices = indices;
     model.parts = parts;

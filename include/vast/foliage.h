@@ -29,9 +29,14 @@ typedef struct vast_placement {
 } vast_placement;
 
 /// A plant as it is kept and drawn. docs/foliage.md gives the bits, and shaders/vast/plant.glsl decodes them.
-typedef struct vast_plant { uint32_t words[4]; } vast_plant;
+typedef struct vast_plant {
+    uint32_t words[4];
+} vast_plant;
 
-typedef struct vast_sphere { vast_vec3 centre; float radius; } vast_sphere;
+typedef struct vast_sphere {
+    vast_vec3 centre;
+    float radius;
+} vast_sphere;
 
 /// A table of species, and the patches to cull. All its patches are in one frame.
 typedef struct vast_foliage vast_foliage;
@@ -79,7 +84,8 @@ typedef struct vast_subcell {
 } vast_subcell;
 
 /// Packs and sorts a plain array. Threads: any number at once, also while the foliage is culled or changed.
-VAST_API vast_result vast_patch_create(const vast_foliage *foliage, const vast_patch_desc *desc, vast_patch **out, vast_error *error);
+VAST_API vast_result vast_patch_create(const vast_foliage *foliage, const vast_patch_desc *desc, vast_patch **out,
+                                       vast_error *error);
 /// Takes it out of the cull, if it was added, and frees it. Threads: changes the foliage only in that case.
 VAST_API void vast_patch_destroy(vast_patch *patch);
 /// Puts a patch that was created from this foliage into the cull. Its ranges carry `user`.
@@ -122,11 +128,14 @@ VAST_API void vast_eye_destroy(vast_eye *eye);
 /// Lists the subcells within the planes and the draw distance, each at the LOD of its nearest point.
 /// May keep a hidden plant, never drops a visible one. Allocates only when the eye sees more than ever before.
 /// Threads: one call for each `eye` at a time; any number of eyes at once, while no patch is added or destroyed.
-VAST_API vast_result vast_foliage_cull(const vast_foliage *foliage, vast_eye *eye, const vast_camera *camera, vast_visible *visible, vast_error *error);
+VAST_API vast_result vast_foliage_cull(const vast_foliage *foliage, vast_eye *eye, const vast_camera *camera,
+                                       vast_visible *visible, vast_error *error);
 /// The same, down to single plants: exactly those whose sphere is within every plane and the draw distance.
-VAST_API vast_result vast_foliage_cull_plants(const vast_foliage *foliage, vast_eye *eye, const vast_camera *camera, vast_visible *visible, vast_error *error);
+VAST_API vast_result vast_foliage_cull_plants(const vast_foliage *foliage, vast_eye *eye, const vast_camera *camera,
+                                              vast_visible *visible, vast_error *error);
 /// For renderers that take a matrix for each instance: writes 16 floats, model to view, for each plant of one range.
-VAST_API void vast_visible_matrices(const vast_visible *visible, size_t range, const vast_origin *origin, float *matrices);
+VAST_API void vast_visible_matrices(const vast_visible *visible, size_t range, const vast_origin *origin,
+                                    float *matrices);
 
 // ---- Scatter
 
@@ -161,10 +170,12 @@ typedef struct vast_scatter_cell {
 
 /// Grows one cell, and sets `count` to how many plants it has. Past `capacity` they are counted and not written; there
 /// are never more than the density times the area, rounded up. The same bits on every machine. Does not allocate.
-VAST_API vast_result vast_scatter(const vast_rule *rule, const vast_scatter_cell *cell, vast_placement *plants, size_t capacity, size_t *count, vast_error *error);
+VAST_API vast_result vast_scatter(const vast_rule *rule, const vast_scatter_cell *cell, vast_placement *plants,
+                                  size_t capacity, size_t *count, vast_error *error);
 /// The share of the rule's density, 0 to 1, that grows at each of `side`² points, row by row, `step_m` apart from
 /// `u_m`, `v_m`. They may lie outside the cell. For colouring the ground where plants are too far to draw.
-VAST_API vast_result vast_scatter_cover(const vast_rule *rule, const vast_scatter_cell *cell, double u_m, double v_m, double step_m, size_t side, float *shares, vast_error *error);
+VAST_API vast_result vast_scatter_cover(const vast_rule *rule, const vast_scatter_cell *cell, double u_m, double v_m,
+                                        double step_m, size_t side, float *shares, vast_error *error);
 
 #ifdef __cplusplus
 }

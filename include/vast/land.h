@@ -26,7 +26,8 @@ typedef struct vast_layout {
 
 /// The tiles that exist at a level: those on the samples, and a rim of two or three that lets the ground run out to
 /// the horizon. VAST_ERR_NOT_FOUND above the top level.
-VAST_API vast_result vast_layout_tiles(const vast_layout *layout, uint32_t level, vast_cell_range *tiles, vast_error *error);
+VAST_API vast_result vast_layout_tiles(const vast_layout *layout, uint32_t level, vast_cell_range *tiles,
+                                       vast_error *error);
 
 /// The plants that were placed in one cell, with x and z measured from its corner.
 typedef struct vast_placed {
@@ -59,7 +60,8 @@ VAST_API size_t vast_placed_size(size_t count);
 /// Writes `vast_placed_size` bytes, for at most VAST_MAX_PATCH_PLANTS.
 VAST_API void vast_placed_encode(const vast_placed *placed, void *bytes);
 /// Reads into `plants`, which holds `size / sizeof *plants` of them, and points `placed` at it.
-VAST_API vast_result vast_placed_decode(const void *bytes, size_t size, vast_placement *plants, vast_placed *placed, vast_error *error);
+VAST_API vast_result vast_placed_decode(const void *bytes, size_t size, vast_placement *plants, vast_placed *placed,
+                                        vast_error *error);
 
 // ---- Streaming a land
 
@@ -94,10 +96,12 @@ VAST_API vast_result vast_land_create(const vast_land_desc *desc, vast_land **ou
 VAST_API void vast_land_destroy(vast_land *land);
 
 /// As `vast_streamer_update`. The land has already freed an unloaded cell; the task's `data` is the host's `user`.
-VAST_API vast_result vast_land_update(vast_land *land, const vast_observer *observers, size_t observer_count, double elapsed_s, vast_tasks *tasks, vast_error *error);
+VAST_API vast_result vast_land_update(vast_land *land, const vast_observer *observers, size_t observer_count,
+                                      double elapsed_s, vast_tasks *tasks, vast_error *error);
 /// Puts a loaded cell into the land, which then owns it. Its tile draws and ranges carry `user`. On any failure,
 /// VAST_ERR_STALE for a cancelled load included, the cell is still the caller's to discard.
-VAST_API vast_result vast_land_finish(vast_land *land, const vast_task *load, vast_land_cell *cell, void *user, vast_error *error);
+VAST_API vast_result vast_land_finish(vast_land *land, const vast_task *load, vast_land_cell *cell, void *user,
+                                      vast_error *error);
 /// As `vast_streamer_fail`.
 VAST_API vast_result vast_land_fail(vast_land *land, const vast_task *load);
 /// Frees a cell that the land has not taken. Accepts NULL. Threads: at any time.
@@ -109,17 +113,20 @@ VAST_API const vast_foliage *vast_land_foliage(const vast_land *land);
 VAST_API const vast_streamer *vast_land_streamer(const vast_land *land);
 
 /// For each of a tile's VAST_TILE_VERTICES, the share of a rule's density that grows there. Threads: at any time.
-VAST_API vast_result vast_land_cover(const vast_land *land, const vast_land_cell *tile, size_t rule, float *shares, vast_error *error);
+VAST_API vast_result vast_land_cover(const vast_land *land, const vast_land_cell *tile, size_t rule, float *shares,
+                                     vast_error *error);
 
 // ---- Loading
 
 /// One thread's source, cache of tiles and working memory. Loaders run at once, and while the land is updated.
 typedef struct vast_loader vast_loader;
 
-VAST_API vast_result vast_loader_create(const vast_land *land, const vast_source *source, vast_loader **out, vast_error *error);
+VAST_API vast_result vast_loader_create(const vast_land *land, const vast_source *source, vast_loader **out,
+                                        vast_error *error);
 VAST_API void vast_loader_destroy(vast_loader *loader);
 /// Does the work of a load task: reads a tile, or grows and packs a cell's plants. Blocks on the source.
-VAST_API vast_result vast_loader_load(vast_loader *loader, const vast_cell_key *key, vast_land_cell **out, vast_error *error);
+VAST_API vast_result vast_loader_load(vast_loader *loader, const vast_cell_key *key, vast_land_cell **out,
+                                      vast_error *error);
 /// The finest ground under `pos`, whatever is loaded: the surface that plants stand on. Blocks on the source.
 VAST_API vast_result vast_loader_ground(vast_loader *loader, const vast_pos *pos, vast_ground *out, vast_error *error);
 

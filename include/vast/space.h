@@ -14,12 +14,25 @@ extern "C" {
 // ---- Exact numbers
 
 /// A two's complement count of 2^-32: metres or seconds. Valid below ±2^94, so that any difference fits.
-typedef struct vast_fixed { uint64_t lo; int64_t hi; } vast_fixed;
-typedef struct vast_pos { vast_fixed x, y, z; } vast_pos;
-typedef struct vast_dvec3 { double x, y, z; } vast_dvec3;
-typedef struct vast_vec3 { float x, y, z; } vast_vec3;
-typedef struct vast_dquat { double x, y, z, w; } vast_dquat;
-typedef struct vast_quat { float x, y, z, w; } vast_quat;
+typedef struct vast_fixed {
+    uint64_t lo;
+    int64_t hi;
+} vast_fixed;
+typedef struct vast_pos {
+    vast_fixed x, y, z;
+} vast_pos;
+typedef struct vast_dvec3 {
+    double x, y, z;
+} vast_dvec3;
+typedef struct vast_vec3 {
+    float x, y, z;
+} vast_vec3;
+typedef struct vast_dquat {
+    double x, y, z, w;
+} vast_dquat;
+typedef struct vast_quat {
+    float x, y, z, w;
+} vast_quat;
 
 /// The nearest step, ties to even. VAST_ERR_ARGUMENT for a NaN, VAST_ERR_RANGE for too large a value.
 VAST_API vast_result vast_fixed_from_double(double value, vast_fixed *out);
@@ -33,7 +46,8 @@ VAST_API vast_result vast_pos_sum(const vast_pos *a, const vast_pos *b, vast_pos
 /// a − b in metres: the nearest doubles.
 VAST_API vast_dvec3 vast_pos_diff(const vast_pos *a, const vast_pos *b);
 /// (pos − origin) · units_per_m for `count` positions, within 1 ulp. The same bits with and without AVX2.
-VAST_API void vast_pos_to_local(const vast_pos *origin, double units_per_m, const vast_pos *pos, size_t count, vast_vec3 *out);
+VAST_API void vast_pos_to_local(const vast_pos *origin, double units_per_m, const vast_pos *pos, size_t count,
+                                vast_vec3 *out);
 
 // ---- Text
 
@@ -54,7 +68,9 @@ VAST_API void vast_pos_format(const vast_pos *pos, char *text);
 /// A tree of frames of reference.
 typedef struct vast_frames vast_frames;
 /// Slot and generation, so that a stale one is refused. All zero is the root, whose key is 0.
-typedef struct vast_frame { uint64_t bits; } vast_frame;
+typedef struct vast_frame {
+    uint64_t bits;
+} vast_frame;
 
 /// How a frame moves in its parent. It is a function of time: nothing is stepped, so nothing drifts.
 typedef struct vast_motion {
@@ -79,16 +95,19 @@ typedef struct vast_body {
 VAST_API vast_result vast_frames_create(const vast_host *host, vast_frames **out, vast_error *error);
 VAST_API void vast_frames_destroy(vast_frames *frames);
 /// Adds a frame under a key that no other has. Use the same key on every machine. NULL `motion` is at rest.
-VAST_API vast_result vast_frames_add(vast_frames *frames, uint64_t key, vast_frame parent, const vast_motion *motion, vast_frame *out, vast_error *error);
+VAST_API vast_result vast_frames_add(vast_frames *frames, uint64_t key, vast_frame parent, const vast_motion *motion,
+                                     vast_frame *out, vast_error *error);
 /// Replaces a frame's parent and motion. A cycle is refused.
-VAST_API vast_result vast_frames_set(vast_frames *frames, vast_frame frame, vast_frame parent, const vast_motion *motion, vast_error *error);
+VAST_API vast_result vast_frames_set(vast_frames *frames, vast_frame frame, vast_frame parent,
+                                     const vast_motion *motion, vast_error *error);
 /// Removes a frame that has no children.
 VAST_API vast_result vast_frames_remove(vast_frames *frames, vast_frame frame, vast_error *error);
 /// The frame with this key, or VAST_ERR_NOT_FOUND.
 VAST_API vast_result vast_frames_find(const vast_frames *frames, uint64_t key, vast_frame *out);
 /// The same body as frame `to` sees it at `time`. The route goes no higher than the nearest common ancestor, so the
 /// distance to the root costs no precision. `out` may be `body`. `frames` may be NULL if `to` is the body's frame.
-VAST_API vast_result vast_frames_transfer(const vast_frames *frames, const vast_body *body, vast_frame to, vast_fixed time, vast_body *out, vast_error *error);
+VAST_API vast_result vast_frames_transfer(const vast_frames *frames, const vast_body *body, vast_frame to,
+                                          vast_fixed time, vast_body *out, vast_error *error);
 
 // ---- Origins and shifts
 
@@ -109,9 +128,11 @@ VAST_API vast_dvec3 vast_origin_to_view(const vast_origin *origin, const vast_po
 /// A point of view space, as a position in the origin's frame.
 VAST_API vast_result vast_origin_from_view(const vast_origin *origin, const vast_dvec3 *point, vast_pos *out);
 /// The 4×4 matrix from an object's own metres to view space. NULL `rotation` is none.
-VAST_API void vast_origin_matrix(const vast_origin *origin, const vast_pos *pos, const vast_dquat *rotation, float *matrix);
+VAST_API void vast_origin_matrix(const vast_origin *origin, const vast_pos *pos, const vast_dquat *rotation,
+                                 float *matrix);
 /// The same origin as frame `to` sees it at `time`, for use with positions in that frame. `out` may be `origin`.
-VAST_API vast_result vast_origin_transfer(const vast_frames *frames, const vast_origin *origin, vast_frame to, vast_fixed time, vast_origin *out, vast_error *error);
+VAST_API vast_result vast_origin_transfer(const vast_frames *frames, const vast_origin *origin, vast_frame to,
+                                          vast_fixed time, vast_origin *out, vast_error *error);
 
 /// The map from one view space to another at one instant: new = scale · rotation(old) + offset.
 typedef struct vast_shift {
@@ -124,7 +145,8 @@ typedef struct vast_shift {
 } vast_shift;
 
 /// The shift from any origin to any other. `frames` may be NULL if they share a frame.
-VAST_API vast_result vast_shift_between(const vast_frames *frames, const vast_origin *from, const vast_origin *to, vast_fixed time, vast_shift *out, vast_error *error);
+VAST_API vast_result vast_shift_between(const vast_frames *frames, const vast_origin *from, const vast_origin *to,
+                                        vast_fixed time, vast_shift *out, vast_error *error);
 /// A point of the old view space, in the new.
 VAST_API vast_dvec3 vast_shift_point(const vast_shift *shift, const vast_dvec3 *point);
 
@@ -154,14 +176,18 @@ VAST_API void vast_view_destroy(vast_view *view);
 VAST_API const vast_origin *vast_view_origin(const vast_view *view);
 /// Applies the policy to `focus`, usually the camera, which may be in any frame. The origin stays in its own.
 /// `shift` may be NULL; it gets the map for kept floats, with `epochs` 0 if there was no shift. Does not allocate.
-VAST_API vast_result vast_view_update(vast_view *view, const vast_body *focus, vast_fixed time, vast_shift *shift, vast_error *error);
+VAST_API vast_result vast_view_update(vast_view *view, const vast_body *focus, vast_fixed time, vast_shift *shift,
+                                      vast_error *error);
 /// Shifts to any origin, in any frame and at any scale. The view keeps counting its own epochs.
-VAST_API vast_result vast_view_move(vast_view *view, const vast_origin *to, vast_fixed time, vast_shift *shift, vast_error *error);
+VAST_API vast_result vast_view_move(vast_view *view, const vast_origin *to, vast_fixed time, vast_shift *shift,
+                                    vast_error *error);
 
 // ---- Cameras
 
 /// Keeps the points with x·px + y·py + z·pz + d ≥ 0.
-typedef struct vast_plane { float x, y, z, d; } vast_plane;
+typedef struct vast_plane {
+    float x, y, z, d;
+} vast_plane;
 
 /// The range of clip-space z/w. Reversed Z is either, with the ends swapped, and needs no name of its own.
 enum { VAST_DEPTH_ZERO_TO_ONE = 0, VAST_DEPTH_MINUS_ONE_TO_ONE = 1 };
@@ -202,7 +228,8 @@ typedef struct vast_ground {
 
 /// Sets the indices of `key` to the cell of its level that holds `pos`. `offset_m`, if not NULL, gets `pos` less the
 /// cell's corner. Exact at any distance; VAST_ERR_RANGE if an index would pass 64 bits.
-VAST_API vast_result vast_grid_locate(const vast_grid *grid, const vast_pos *pos, vast_cell_key *key, vast_dvec3 *offset_m);
+VAST_API vast_result vast_grid_locate(const vast_grid *grid, const vast_pos *pos, vast_cell_key *key,
+                                      vast_dvec3 *offset_m);
 /// The lowest corner of a cell.
 VAST_API vast_result vast_grid_corner(const vast_grid *grid, const vast_cell_key *key, vast_pos *out);
 

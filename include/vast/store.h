@@ -19,13 +19,13 @@ typedef struct vast_pack_info {
     size_t species_count;
     const vast_rule *rules;
     size_t rule_count;
-    const char *crs;               ///< Of the map, as WKT. Empty if unknown.
-    const char *terrain_crs;       ///< Of the terrain as it was imported, if that was not the map's.
-    double map_x, map_y;           ///< The easting and northing of the land's zero.
+    const char *crs;                   ///< Of the map, as WKT. Empty if unknown.
+    const char *terrain_crs;           ///< Of the terrain as it was imported, if that was not the map's.
+    double map_x, map_y;               ///< The easting and northing of the land's zero.
     double min_height_m, max_height_m; ///< Of the terrain as it was imported.
-    uint64_t void_count;           ///< Terrain samples that had no height, and were filled.
+    uint64_t void_count;               ///< Terrain samples that had no height, and were filled.
     uint64_t placed_count;
-    double start_x_m, start_z_m;   ///< A good place to look at first.
+    double start_x_m, start_z_m; ///< A good place to look at first.
 } vast_pack_info;
 
 typedef struct vast_vertex {
@@ -83,12 +83,16 @@ typedef struct vast_pack_writer vast_pack_writer;
 
 /// Starts a pack in a file that is missing or empty. It is no pack until `vast_pack_writer_commit`; to replace an
 /// old one safely, write beside it and rename.
-VAST_API vast_result vast_pack_writer_create(const vast_host *host, const char *path, vast_pack_writer **out, vast_error *error);
+VAST_API vast_result vast_pack_writer_create(const vast_host *host, const char *path, vast_pack_writer **out,
+                                             vast_error *error);
 VAST_API void vast_pack_writer_destroy(vast_pack_writer *writer);
 /// Give every tile of `vast_layout_tiles`, or, for an endless layout that is level, none.
-VAST_API vast_result vast_pack_writer_tile(vast_pack_writer *writer, const vast_cell_key *key, const float *heights, vast_error *error);
-VAST_API vast_result vast_pack_writer_placed(vast_pack_writer *writer, const vast_cell_key *key, const vast_placed *placed, vast_error *error);
-VAST_API vast_result vast_pack_writer_model(vast_pack_writer *writer, size_t species, const vast_model *model, vast_error *error);
+VAST_API vast_result vast_pack_writer_tile(vast_pack_writer *writer, const vast_cell_key *key, const float *heights,
+                                           vast_error *error);
+VAST_API vast_result vast_pack_writer_placed(vast_pack_writer *writer, const vast_cell_key *key,
+                                             const vast_placed *placed, vast_error *error);
+VAST_API vast_result vast_pack_writer_model(vast_pack_writer *writer, size_t species, const vast_model *model,
+                                            vast_error *error);
 /// Writes `info` and makes the file a pack, on disk. Only `destroy` may follow.
 VAST_API vast_result vast_pack_writer_commit(vast_pack_writer *writer, const vast_pack_info *info, vast_error *error);
 

@@ -11,7 +11,9 @@ extern "C" {
 typedef struct vast_streamer vast_streamer;
 
 /// The cells from `min` to `max` on each axis, both included.
-typedef struct vast_cell_range { int64_t min[3], max[3]; } vast_cell_range;
+typedef struct vast_cell_range {
+    int64_t min[3], max[3];
+} vast_cell_range;
 
 enum { VAST_MAX_LAYERS = 64, VAST_MAX_LAYER_CELLS = 1 << 20 };
 
@@ -19,9 +21,9 @@ enum { VAST_MAX_LAYERS = 64, VAST_MAX_LAYER_CELLS = 1 << 20 };
 typedef struct vast_layer {
     uint64_t struct_size;
     vast_grid grid;
-    uint32_t grid_id;             ///< With `level`, goes into its cells' keys. No two layers share both.
+    uint32_t grid_id; ///< With `level`, goes into its cells' keys. No two layers share both.
     uint32_t level;
-    double load_radius_m;         
+    double load_radius_m;
     double unload_radius_m;       ///< Its box may hold VAST_MAX_LAYER_CELLS. Default: 1.25 times the load radius.
     uint64_t cell_bytes;          ///< What a cell is expected to cost, until it has loaded once.
     const vast_cell_range *range; ///< The cells that exist; copied. Default: all.
@@ -81,9 +83,12 @@ VAST_API void vast_streamer_destroy(vast_streamer *streamer);
 
 /// Decides what to do now. `elapsed_s` since the last update times the retries. Never waits, and allocates only to
 /// track more cells than ever before. All observers are in the frame of the grids.
-VAST_API vast_result vast_streamer_update(vast_streamer *streamer, const vast_observer *observers, size_t observer_count, double elapsed_s, vast_tasks *tasks, vast_error *error);
+VAST_API vast_result vast_streamer_update(vast_streamer *streamer, const vast_observer *observers,
+                                          size_t observer_count, double elapsed_s, vast_tasks *tasks,
+                                          vast_error *error);
 /// Reports a load as done. VAST_ERR_STALE if it was cancelled meanwhile: then `data` stays the caller's to free.
-VAST_API vast_result vast_streamer_finish(vast_streamer *streamer, const vast_task *load, uint64_t cost_bytes, void *data);
+VAST_API vast_result vast_streamer_finish(vast_streamer *streamer, const vast_task *load, uint64_t cost_bytes,
+                                          void *data);
 /// Reports a load as failed. It is asked for again later, and other cells go on. VAST_ERR_STALE if it was cancelled.
 VAST_API vast_result vast_streamer_fail(vast_streamer *streamer, const vast_task *load);
 
@@ -97,7 +102,8 @@ VAST_API vast_result vast_streamer_unpin(vast_streamer *streamer, const vast_cel
 VAST_API vast_result vast_streamer_find(const vast_streamer *streamer, const vast_cell_key *key, void **data);
 /// Counts the cells within both `radius_m` and their layer's load radius of `around`. With NULL `around`, counts all
 /// that the last update wanted or kept.
-VAST_API vast_result vast_streamer_status(const vast_streamer *streamer, const vast_observer *around, double radius_m, vast_stream_status *status, vast_error *error);
+VAST_API vast_result vast_streamer_status(const vast_streamer *streamer, const vast_observer *around, double radius_m,
+                                          vast_stream_status *status, vast_error *error);
 
 #ifdef __cplusplus
 }

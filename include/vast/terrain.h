@@ -22,7 +22,13 @@ enum {
 };
 
 /// The edges along which a tile meets a coarser one.
-enum { VAST_STITCH_LOW_X = 1, VAST_STITCH_HIGH_X = 2, VAST_STITCH_LOW_Z = 4, VAST_STITCH_HIGH_Z = 8, VAST_STITCHES = 16 };
+enum {
+    VAST_STITCH_LOW_X = 1,
+    VAST_STITCH_HIGH_X = 2,
+    VAST_STITCH_LOW_Z = 4,
+    VAST_STITCH_HIGH_Z = 8,
+    VAST_STITCHES = 16
+};
 
 typedef struct vast_tile_vertex {
     vast_vec3 pos; ///< Metres from the tile's corner.
@@ -66,14 +72,16 @@ typedef struct vast_tile_draws {
 VAST_API vast_result vast_terrain_create(const vast_terrain_desc *desc, vast_terrain **out, vast_error *error);
 VAST_API void vast_terrain_destroy(vast_terrain *terrain);
 /// Adds the tile at the key's level, x and z. `heights` is borrowed until the tile is removed.
-VAST_API vast_result vast_terrain_add(vast_terrain *terrain, const vast_cell_key *key, const float *heights, void *user, vast_error *error);
+VAST_API vast_result vast_terrain_add(vast_terrain *terrain, const vast_cell_key *key, const float *heights, void *user,
+                                      vast_error *error);
 VAST_API vast_result vast_terrain_remove(vast_terrain *terrain, const vast_cell_key *key);
 /// The ground under `pos` on the finest tile loaded there, or VAST_ERR_NOT_FOUND.
 VAST_API vast_result vast_terrain_ground(const vast_terrain *terrain, const vast_pos *pos, vast_ground *out);
 /// Chooses tiles that cover the loaded top level once, with neighbours at most one level apart whatever is missing, and
 /// lists those within the planes. The choice depends on the camera's position and detail alone, so a shadow pass with
 /// other planes gets the same surface. Allocates only after tiles were added.
-VAST_API vast_result vast_terrain_select(vast_terrain *terrain, const vast_camera *camera, vast_tile_draws *draws, vast_error *error);
+VAST_API vast_result vast_terrain_select(vast_terrain *terrain, const vast_camera *camera, vast_tile_draws *draws,
+                                         vast_error *error);
 
 #ifdef __cplusplus
 }

@@ -5,14 +5,18 @@
 #include "base/error.h"
 
 // Copies element `index` of the caller's array into our `size` bytes. NULL reads as all defaults.
-vast_result vasti_desc_read(void *ours, size_t size, const void *theirs, size_t index, const char *type, vast_error *error);
+vast_result vasti_desc_read(void *ours, size_t size, const void *theirs, size_t index, const char *type,
+                            vast_error *error);
 
-#define VASTI_READ_AT(type, ours, theirs, index, error) VASTI_TRY(vasti_desc_read(ours, sizeof(type), theirs, index, #type, error))
+#define VASTI_READ_AT(type, ours, theirs, index, error)                                                                \
+    VASTI_TRY(vasti_desc_read(ours, sizeof(type), theirs, index, #type, error))
 #define VASTI_READ(type, ours, theirs, error) VASTI_READ_AT(type, ours, theirs, 0, error)
 
 // Fills as much of the caller's output as its `struct_size` covers, and leaves that field alone.
 void vasti_desc_write(void *theirs, const void *ours, size_t size);
 
-static inline double vasti_or(double value, double fallback) { return value == 0 ? fallback : value; }
+static inline double vasti_or(double value, double fallback) {
+    return value == 0 ? fallback : value;
+}
 
 #endif

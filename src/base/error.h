@@ -15,6 +15,11 @@ void vasti_describe(vast_error *error, vast_result code, const char *format, ...
 // Fills `error` and gives `code`. A macro, so that static analysis sees that the result is not VAST_OK.
 #define vasti_fail(error, code, ...) (vasti_describe(error, code, __VA_ARGS__), (vast_result)(code))
 
-#define VASTI_TRY(call) do { vast_result tried = (call); if (tried != VAST_OK) return tried; } while (0)
+#define VASTI_TRY(call)                                                                                                \
+    do {                                                                                                               \
+        vast_result tried = (call);                                                                                    \
+        if (tried != VAST_OK)                                                                                          \
+            return tried;                                                                                              \
+    } while (0)
 
 #endif

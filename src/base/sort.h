@@ -6,24 +6,26 @@
 
 // Defines `name(type *items, size_t count)`, a heapsort by `before(const type *, const type *)`.
 // NOLINTBEGIN(bugprone-macro-parentheses): `type` is a type.
-#define VASTI_DEFINE_SORT(name, type, before) \
-    static void name##_sink(type *items, size_t at, size_t count) { \
-        type sinking = items[at]; \
-        for (size_t child; (child = 2 * at + 1) < count; at = child) { \
-            child += child + 1 < count && before(&items[child], &items[child + 1]); \
-            if (!before(&sinking, &items[child])) break; \
-            items[at] = items[child]; \
-        } \
-        items[at] = sinking; \
-    } \
-    static void name(type *items, size_t count) { \
-        for (size_t i = count / 2; i > 0; i--) name##_sink(items, i - 1, count); \
-        while (count > 1) { \
-            type last = items[0]; \
-            items[0] = items[--count]; \
-            name##_sink(items, 0, count); \
-            items[count] = last; \
-        } \
+#define VASTI_DEFINE_SORT(name, type, before)                                                                          \
+    static void name##_sink(type *items, size_t at, size_t count) {                                                    \
+        type sinking = items[at];                                                                                      \
+        for (size_t child; (child = 2 * at + 1) < count; at = child) {                                                 \
+            child += child + 1 < count && before(&items[child], &items[child + 1]);                                    \
+            if (!before(&sinking, &items[child]))                                                                      \
+                break;                                                                                                 \
+            items[at] = items[child];                                                                                  \
+        }                                                                                                              \
+        items[at] = sinking;                                                                                           \
+    }                                                                                                                  \
+    static void name(type *items, size_t count) {                                                                      \
+        for (size_t i = count / 2; i > 0; i--)                                                                         \
+            name##_sink(items, i - 1, count);                                                                          \
+        while (count > 1) {                                                                                            \
+            type last = items[0];                                                                                      \
+            items[0] = items[--count];                                                                                 \
+            name##_sink(items, 0, count);                                                                              \
+            items[count] = last;                                                                                       \
+        }                                                                                                              \
     }
 // NOLINTEND(bugprone-macro-parentheses)
 

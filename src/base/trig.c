@@ -14,8 +14,11 @@ vasti_angle vasti_sincos_turns(double turns) {
         c = 1 - c * (square * cosine_steps[i]);
     }
     s *= x;
-    if (quadrant == 0) return (vasti_angle){s, c};
-    if (quadrant == 1) return (vasti_angle){c, -s};
-    if (quadrant == -1) return (vasti_angle){-c, s};
+    if (quadrant == 0)
+        return (vasti_angle){s, c};
+    if (quadrant == 1)
+        return (vasti_angle){c, -s};
+    if (quadrant == -1)
+        return (vasti_angle){-c, s};
     return (vasti_angle){-s, -c};
 }

@@ -4,7 +4,9 @@
 
 #define VASTI_TAU 6.283185307179586476925
 
-typedef struct vasti_angle { double sine, cosine; } vasti_angle;
+typedef struct vasti_angle {
+    double sine, cosine;
+} vasti_angle;
 
 // The angle is in whole turns, which reduce exactly. Within 3e-16.
 vasti_angle vasti_sincos_turns(double turns);

@@ -32,14 +32,16 @@ vast_result vast_eye_create(const vast_host *host, vast_eye **out, vast_error *e
     vast_host own;
     VASTI_TRY(vasti_host_read(&own, host, error));
     vast_eye *eye = vasti_allocate(&own, 1, sizeof *eye, error);
-    if (!eye) return VAST_ERR_MEMORY;
+    if (!eye)
+        return VAST_ERR_MEMORY;
     eye->host = own;
     *out = eye;
     return VAST_OK;
 }
 
 void vast_eye_destroy(vast_eye *eye) {
-    if (!eye) return;
+    if (!eye)
+        return;
     vast_host host = eye->host;
     VASTI_RELEASE_ARRAY(&host, eye->patches);
     VASTI_RELEASE_ARRAY(&host, eye->ranges);
@@ -47,7 +49,9 @@ void vast_eye_destroy(vast_eye *eye) {
     vasti_release(&host, eye, 1, sizeof *eye);
 }
 
-static double sum_of(vast_dvec3 a) { return fabs(a.x) + fabs(a.y) + fabs(a.z); }
+static double sum_of(vast_dvec3 a) {
+    return fabs(a.x) + fabs(a.y) + fabs(a.z);
+}
 
 // Restates the camera under a pose. Returns false if it cannot see `bounds`, which are under that pose too.
 static bool localise(walk *w, const vast_pos *corner, vast_dquat rotation, const vasti_box *bounds) {
@@ -55,16 +59,21 @@ static bool localise(walk *w, const vast_pos *corner, vast_dquat rotation, const
     vasti_box_test *test = &w->boxes;
     bool turned = !vasti_quat_is_identity(rotation);
     vast_dvec3 offset = vast_pos_diff(corner, &camera->origin.pos), eye = vasti_sub(camera->pos, offset);
-    if (turned) eye = vasti_unrotate(rotation, eye);
+    if (turned)
+        eye = vasti_unrotate(rotation, eye);
     double slack = VASTI_SLACK * (sum_of(offset) + sum_of(eye) + sum_of(bounds->centre) + sum_of(bounds->half));
-    if (vasti_box_distance(eye, bounds->centre, bounds->half) > w->foliage->farthest_m * camera->detail + slack) return false;
+    if (vasti_box_distance(eye, bounds->centre, bounds->half) > w->foliage->farthest_m * camera->detail + slack)
+        return false;
     test->plane_count = 0;
     for (size_t i = 0; i < camera->plane_count; i++) {
         vast_dvec3 normal = camera->normals[i];
         double d = camera->distances_m[i] + vasti_dot(normal, offset);
-        if (turned) normal = vasti_unrotate(rotation, normal);
-        double distance = vasti_dot(normal, bounds->centre) + d, extent = vasti_dot(vasti_abs(normal), bounds->half) + slack;
-        if (distance < -extent) return false;
+        if (turned)
+            normal = vasti_unrotate(rotation, normal);
+        double distance = vasti_dot(normal, bounds->centre) + d,
+               extent = vasti_dot(vasti_abs(normal), bounds->half) + slack;
+        if (distance < -extent)
+            return false;
         test->planes[test->plane_count] = (vast_plane){(float)normal.x, (float)normal.y, (float)normal.z, (float)d};
         test->plane_count += distance < extent;
     }
@@ -83,7 +92,9 @@ static uint64_t within(const walk *w, float metres) {
     return metres < 0 ? 0 : w->batch.touched & VASTI_KERNEL(w->foliage->wide, within)(&w->batch, metres * metres);
 }
 
-static bool nearer(const near_patch *a, const near_patch *b) { return a->square < b->square; }
+static bool nearer(const near_patch *a, const near_patch *b) {
+    return a->square < b->square;
+}
 
 VASTI_DEFINE_SORT(sort_patches, near_patch, nearer)
 
@@ -91,12 +102,15 @@ static vast_result find_patches(walk *w, vast_error *error) {
     vast_eye *eye = w->eye;
     for (size_t i = 0; i < w->foliage->groups.count; i++) {
         const vasti_group *group = &w->foliage->groups.items[i];
-        if (!localise(w, &group->corner, (vast_dquat){0, 0, 0, 1}, &group->bounds)) continue;
+        if (!localise(w, &group->corner, (vast_dquat){0, 0, 0, 1}, &group->bounds))
+            continue;
         VASTI_TRY(VASTI_RESERVE(&eye->host, eye->patches, eye->patches.count + VASTI_BATCH, error));
         classify(w, group->members->boxes, group->count);
-        for (uint64_t seen = within(w, (float)(w->foliage->farthest_m * w->camera.detail) + w->boxes.slack); seen; seen &= seen - 1) {
+        for (uint64_t seen = within(w, (float)(w->foliage->farthest_m * w->camera.detail) + w->boxes.slack); seen;
+             seen &= seen - 1) {
             unsigned member = vasti_lowest_bit(seen);
-            eye->patches.items[eye->patches.count++] = (near_patch){group->members->patches[member], w->batch.squares[member]};
+            eye->patches.items[eye->patches.count++] =
+                (near_patch){group->members->patches[member], w->batch.squares[member]};
         }
     }
     sort_patches(eye->patches.items, eye->patches.count);
@@ -139,7 +153,8 @@ static void emit_list(walk *w, vast_range range, const uint32_t *firsts, uint64_
     }
     range.first = (uint32_t)w->plant_count;
     range.count = (uint32_t)(list - start);
-    if (range.count) w->eye->ranges.items[w->eye->ranges.count++] = range;
+    if (range.count)
+        w->eye->ranges.items[w->eye->ranges.count++] = range;
     w->plant_count += range.count;
 }
 
@@ -155,17 +170,21 @@ static void emit_species(walk *w, const vast_patch *patch, uint32_t species, con
     for (uint32_t lod = 0; left; lod++) {
         uint64_t subcells = lod + 1 < kind->lod_count ? left & within(w, kind->lod_m[lod] * detail) : left;
         vast_range range = {patch, patch->user, 0, 0, species, lod};
-        if (w->single_plants) emit_list(w, range, firsts, subcells, whole);
-        else emit_runs(w, range, firsts, subcells);
+        if (w->single_plants)
+            emit_list(w, range, firsts, subcells, whole);
+        else
+            emit_runs(w, range, firsts, subcells);
         left &= ~subcells;
     }
 }
 
 static vast_result walk_patch(walk *w, const vast_patch *patch, vast_error *error) {
     vast_eye *eye = w->eye;
-    if (!localise(w, &patch->corner, patch->rotation, &patch->bounds)) return VAST_OK;
+    if (!localise(w, &patch->corner, patch->rotation, &patch->bounds))
+        return VAST_OK;
     if (w->single_plants) {
-        if (w->plant_count > UINT32_MAX - 8 - patch->plant_count) return vasti_fail(error, VAST_ERR_LIMIT, "a list of single plants holds fewer than 2^32");
+        if (w->plant_count > UINT32_MAX - 8 - patch->plant_count)
+            return vasti_fail(error, VAST_ERR_LIMIT, "a list of single plants holds fewer than 2^32");
         VASTI_TRY(VASTI_RESERVE(&eye->host, eye->indices, w->plant_count + patch->plant_count + 8, error));
         vast_patch_matrix(patch, &w->camera.origin, w->plants.matrix);
         w->plants.plants = patch->plants;
@@ -181,25 +200,33 @@ static vast_result walk_patch(walk *w, const vast_patch *patch, vast_error *erro
     return VAST_OK;
 }
 
-static vast_result cull(const vast_foliage *foliage, vast_eye *eye, const vast_camera *camera, bool single_plants, vast_visible *visible, vast_error *error) {
+static vast_result cull(const vast_foliage *foliage, vast_eye *eye, const vast_camera *camera, bool single_plants,
+                        vast_visible *visible, vast_error *error) {
     walk w; // Not zeroed: it is large, and each part is set before it is read.
     w.foliage = foliage;
     w.eye = eye;
     w.single_plants = single_plants;
     w.plant_count = 0;
     VASTI_TRY(vasti_camera_read(&w.camera, camera, error));
-    w.plants = (vasti_plant_test){.planes = w.camera.view_planes, .plane_count = w.camera.plane_count, .eye = w.camera.view_pos, .units_per_m = (float)w.camera.origin.units_per_m};
+    w.plants = (vasti_plant_test){.planes = w.camera.view_planes,
+                                  .plane_count = w.camera.plane_count,
+                                  .eye = w.camera.view_pos,
+                                  .units_per_m = (float)w.camera.origin.units_per_m};
     eye->patches.count = eye->ranges.count = 0;
     VASTI_TRY(find_patches(&w, error));
-    for (size_t i = 0; i < eye->patches.count; i++) VASTI_TRY(walk_patch(&w, eye->patches.items[i].patch, error));
-    *visible = (vast_visible){eye->ranges.items, eye->ranges.count, single_plants ? eye->indices.items : NULL, w.plant_count};
+    for (size_t i = 0; i < eye->patches.count; i++)
+        VASTI_TRY(walk_patch(&w, eye->patches.items[i].patch, error));
+    *visible =
+        (vast_visible){eye->ranges.items, eye->ranges.count, single_plants ? eye->indices.items : NULL, w.plant_count};
     return VAST_OK;
 }
 
-vast_result vast_foliage_cull(const vast_foliage *foliage, vast_eye *eye, const vast_camera *camera, vast_visible *visible, vast_error *error) {
+vast_result vast_foliage_cull(const vast_foliage *foliage, vast_eye *eye, const vast_camera *camera,
+                              vast_visible *visible, vast_error *error) {
     return cull(foliage, eye, camera, false, visible, error);
 }
 
-vast_result vast_foliage_cull_plants(const vast_foliage *foliage, vast_eye *eye, const vast_camera *camera, vast_visible *visible, vast_error *error) {
+vast_result vast_foliage_cull_plants(const vast_foliage *foliage, vast_eye *eye, const vast_camera *camera,
+                                     vast_visible *visible, vast_error *error) {
     return cull(foliage, eye, camera, true, visible, error);
 }

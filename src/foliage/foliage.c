@@ -34,7 +34,8 @@ static vast_result read_kind(vasti_kind *kind, const vast_species *all, size_t i
     *kind = (vasti_kind){.sphere = {species.centre, species.radius_m}, .lod_count = 1, .lod_m = {HUGE_VALF}};
     for (uint32_t lod = 0; lod < VAST_MAX_LODS && species.lod_m[lod] != 0; lod++) {
         if (!(species.lod_m[lod] > (lod ? species.lod_m[lod - 1] : 0)))
-            return vasti_fail(error, VAST_ERR_ARGUMENT, "the LOD distances of species %zu must be positive and rise", index);
+            return vasti_fail(error, VAST_ERR_ARGUMENT, "the LOD distances of species %zu must be positive and rise",
+                              index);
         kind->lod_m[lod] = species.lod_m[lod];
         kind->lod_count = lod + 1;
     }
@@ -43,7 +44,8 @@ static vast_result read_kind(vasti_kind *kind, const vast_species *all, size_t i
 
 static vast_result read_kinds(vast_foliage *foliage, const vast_species *species, vast_error *error) {
     foliage->kinds = vasti_allocate(&foliage->host, foliage->kind_count, sizeof *foliage->kinds, error);
-    if (!foliage->kinds) return VAST_ERR_MEMORY;
+    if (!foliage->kinds)
+        return VAST_ERR_MEMORY;
     for (size_t i = 0; i < foliage->kind_count; i++) {
         vasti_kind *kind = &foliage->kinds[i];
         VASTI_TRY(read_kind(kind, species, i, error));
@@ -58,27 +60,35 @@ vast_result vast_foliage_create(const vast_foliage_desc *desc, vast_foliage **ou
     VASTI_READ(vast_foliage_desc, &own, desc, error);
     VASTI_TRY(vasti_host_read(&host, own.host, error));
     double group_m = vasti_or(own.group_m, 2048);
-    if (!(group_m >= 1 && group_m <= 1e9)) return vasti_fail(error, VAST_ERR_ARGUMENT, "group_m must be from 1 to 1e9");
+    if (!(group_m >= 1 && group_m <= 1e9))
+        return vasti_fail(error, VAST_ERR_ARGUMENT, "group_m must be from 1 to 1e9");
     if (own.species_count > VAST_MAX_SPECIES)
-        return vasti_fail(error, VAST_ERR_LIMIT, "there are %zu species; the limit is %d", own.species_count, VAST_MAX_SPECIES);
+        return vasti_fail(error, VAST_ERR_LIMIT, "there are %zu species; the limit is %d", own.species_count,
+                          VAST_MAX_SPECIES);
     vast_foliage *foliage = vasti_allocate(&host, 1, sizeof *foliage, error);
-    if (!foliage) return VAST_ERR_MEMORY;
-    *foliage = (vast_foliage){.host = host, .group_bits = 32 + vasti_highest_bit((uint64_t)group_m), .kind_count = own.species_count};
+    if (!foliage)
+        return VAST_ERR_MEMORY;
+    *foliage = (vast_foliage){
+        .host = host, .group_bits = 32 + vasti_highest_bit((uint64_t)group_m), .kind_count = own.species_count};
 #ifdef VASTI_AVX2
     foliage->wide = !host.no_simd && vasti_has_avx2();
 #endif
     vast_result result = read_kinds(foliage, own.species, error);
-    if (result == VAST_OK) *out = foliage;
-    else vast_foliage_destroy(foliage);
+    if (result == VAST_OK)
+        *out = foliage;
+    else
+        vast_foliage_destroy(foliage);
     return result;
 }
 
 void vast_foliage_destroy(vast_foliage *foliage) {
-    if (!foliage) return;
+    if (!foliage)
+        return;
     vast_host host = foliage->host;
     for (size_t i = 0; i < foliage->groups.count; i++) {
         const vasti_group *group = &foliage->groups.items[i];
-        for (size_t j = 0; j < group->count; j++) vasti_release(&host, group->members->patches[j], group->members->patches[j]->bytes, 1);
+        for (size_t j = 0; j < group->count; j++)
+            vasti_release(&host, group->members->patches[j], group->members->patches[j]->bytes, 1);
         vasti_release(&host, group->members, 1, sizeof *group->members);
     }
     VASTI_RELEASE_ARRAY(&host, foliage->groups);
@@ -98,8 +108,11 @@ static vast_pos cube_of(const vast_foliage *foliage, const vast_patch *patch) {
 static vasti_box box_in_group(const vasti_group *group, const vast_patch *patch) {
     vast_dquat turn = patch->rotation;
     vast_dvec3 half = patch->bounds.half;
-    vast_dvec3 x = vasti_rotate(turn, (vast_dvec3){half.x, 0, 0}), y = vasti_rotate(turn, (vast_dvec3){0, half.y, 0}), z = vasti_rotate(turn, (vast_dvec3){0, 0, half.z});
-    return (vasti_box){vasti_add(vast_pos_diff(&patch->corner, &group->corner), vasti_rotate(turn, patch->bounds.centre)), vasti_add(vasti_abs(x), vasti_add(vasti_abs(y), vasti_abs(z)))};
+    vast_dvec3 x = vasti_rotate(turn, (vast_dvec3){half.x, 0, 0}), y = vasti_rotate(turn, (vast_dvec3){0, half.y, 0}),
+               z = vasti_rotate(turn, (vast_dvec3){0, 0, half.z});
+    return (vasti_box){
+        vasti_add(vast_pos_diff(&patch->corner, &group->corner), vasti_rotate(turn, patch->bounds.centre)),
+        vasti_add(vasti_abs(x), vasti_add(vasti_abs(y), vasti_abs(z)))};
 }
 
 vast_result vast_foliage_add(vast_foliage *foliage, vast_patch *patch, void *user, vast_error *error) {
@@ -107,11 +120,14 @@ vast_result vast_foliage_add(vast_foliage *foliage, vast_patch *patch, void *use
         return vasti_fail(error, VAST_ERR_ARGUMENT, "the patch was added already, or was made for another foliage");
     vast_pos cube = cube_of(foliage, patch);
     size_t at = 0;
-    while (at < foliage->groups.count && (foliage->groups.items[at].count == VASTI_BATCH || memcmp(&foliage->groups.items[at].corner, &cube, sizeof cube) != 0)) at++;
+    while (at < foliage->groups.count && (foliage->groups.items[at].count == VASTI_BATCH ||
+                                          memcmp(&foliage->groups.items[at].corner, &cube, sizeof cube) != 0))
+        at++;
     if (at == foliage->groups.count) {
         VASTI_TRY(VASTI_RESERVE(&foliage->host, foliage->groups, at + 1, error));
         vasti_members *members = vasti_allocate(&foliage->host, 1, sizeof *members, error);
-        if (!members) return VAST_ERR_MEMORY;
+        if (!members)
+            return VAST_ERR_MEMORY;
         foliage->groups.items[foliage->groups.count++] = (vasti_group){.corner = cube, .members = members};
     }
     vasti_group *group = &foliage->groups.items[at];
@@ -127,10 +143,12 @@ void vasti_foliage_remove(vast_foliage *foliage, const vast_patch *patch) {
     vast_pos cube = cube_of(foliage, patch);
     for (size_t at = 0; at < foliage->groups.count; at++) {
         vasti_group *group = &foliage->groups.items[at];
-        if (memcmp(&group->corner, &cube, sizeof cube) != 0) continue;
+        if (memcmp(&group->corner, &cube, sizeof cube) != 0)
+            continue;
         vasti_members *members = group->members;
         for (size_t i = 0; i < group->count; i++) {
-            if (members->patches[i] != patch) continue;
+            if (members->patches[i] != patch)
+                continue;
             members->patches[i] = members->patches[--group->count];
             vasti_boxes_set(members->boxes, i, vasti_boxes_get(members->boxes, group->count));
             group->bounds = vasti_boxes_union(members->boxes, group->count);

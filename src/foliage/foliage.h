@@ -11,14 +11,19 @@
 enum { VASTI_BATCH = 64 };
 
 // Eight boxes, laid out for one wide register.
-typedef struct vasti_boxes { float centre[3][8], half[3][8]; } vasti_boxes;
+typedef struct vasti_boxes {
+    float centre[3][8], half[3][8];
+} vasti_boxes;
 
-typedef struct vasti_box { vast_dvec3 centre, half; } vasti_box;
+typedef struct vasti_box {
+    vast_dvec3 centre, half;
+} vasti_box;
 
 static inline vasti_box vasti_boxes_get(const vasti_boxes *boxes, size_t index) {
     const vasti_boxes *eight = &boxes[index / 8];
     size_t i = index % 8;
-    return (vasti_box){{eight->centre[0][i], eight->centre[1][i], eight->centre[2][i]}, {eight->half[0][i], eight->half[1][i], eight->half[2][i]}};
+    return (vasti_box){{eight->centre[0][i], eight->centre[1][i], eight->centre[2][i]},
+                       {eight->half[0][i], eight->half[1][i], eight->half[2][i]}};
 }
 
 void vasti_boxes_set(vasti_boxes *boxes, size_t index, vasti_box box);

@@ -29,7 +29,9 @@ typedef struct vasti_plant_test {
     const vast_plant *plants;
 } vasti_plant_test;
 
-static inline uint64_t vasti_low_bits(size_t count) { return count < 64 ? (UINT64_C(1) << count) - 1 : UINT64_MAX; }
+static inline uint64_t vasti_low_bits(size_t count) {
+    return count < 64 ? (UINT64_C(1) << count) - 1 : UINT64_MAX;
+}
 
 // Fills a batch whose count is set.
 void vasti_classify_scalar(const vasti_box_test *test, const vasti_boxes *boxes, vasti_batch *batch);

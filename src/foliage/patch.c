@@ -4,13 +4,16 @@
 #include "foliage/plant.h"
 
 void vast_patch_destroy(vast_patch *patch) {
-    if (!patch) return;
-    if (patch->added_to) vasti_foliage_remove(patch->added_to, patch);
+    if (!patch)
+        return;
+    if (patch->added_to)
+        vasti_foliage_remove(patch->added_to, patch);
     vasti_release(&patch->foliage->host, patch, patch->bytes, 1);
 }
 
 void vast_patch_describe(const vast_patch *patch, vast_patch_info *info) {
-    vast_patch_info own = {0, patch->plants, patch->ids, patch->plant_count, patch->subcell_count, patch->bytes, patch->step_m};
+    vast_patch_info own = {
+        0, patch->plants, patch->ids, patch->plant_count, patch->subcell_count, patch->bytes, patch->step_m};
     vasti_desc_write(info, &own, sizeof own);
 }
 
@@ -18,21 +21,29 @@ void vast_patch_matrix(const vast_patch *patch, const vast_origin *origin, float
     vast_origin_matrix(origin, &patch->corner, &patch->rotation, matrix);
 }
 
-static uint32_t species_start(const vast_patch *patch, size_t slot) { return patch->firsts[slot * patch->subcell_count]; }
+static uint32_t species_start(const vast_patch *patch, size_t slot) {
+    return patch->firsts[slot * patch->subcell_count];
+}
 
 vast_result vast_patch_plant(const vast_patch *patch, size_t index, vast_placement *out) {
-    if (index >= patch->plant_count) return VAST_ERR_NOT_FOUND;
+    if (index >= patch->plant_count)
+        return VAST_ERR_NOT_FOUND;
     size_t slot = 0;
-    while (species_start(patch, slot + 1) <= index) slot++;
+    while (species_start(patch, slot + 1) <= index)
+        slot++;
     const vast_plant *plant = &patch->plants[index];
-    *out = (vast_placement){patch->ids[index], vasti_plant_pos(plant, patch->step_m), vasti_plant_rotation(plant), vasti_plant_scale(plant), patch->species[slot], plant->words[3] >> 16};
+    *out = (vast_placement){patch->ids[index],           vasti_plant_pos(plant, patch->step_m),
+                            vasti_plant_rotation(plant), vasti_plant_scale(plant),
+                            patch->species[slot],        plant->words[3] >> 16};
     return VAST_OK;
 }
 
 vast_result vast_patch_subcell(const vast_patch *patch, size_t index, uint32_t species, vast_subcell *out) {
-    if (index >= patch->subcell_count) return VAST_ERR_NOT_FOUND;
+    if (index >= patch->subcell_count)
+        return VAST_ERR_NOT_FOUND;
     vasti_box box = vasti_boxes_get(patch->boxes, index);
-    *out = (vast_subcell){.min = vasti_narrow(vasti_sub(box.centre, box.half)), .max = vasti_narrow(vasti_add(box.centre, box.half))};
+    *out = (vast_subcell){.min = vasti_narrow(vasti_sub(box.centre, box.half)),
+                          .max = vasti_narrow(vasti_add(box.centre, box.half))};
     for (size_t slot = 0; slot < patch->species_count; slot++)
         if (patch->species[slot] == species) {
             const uint32_t *first = &patch->firsts[slot * patch->subcell_count + index];
@@ -48,7 +59,8 @@ void vast_patch_spheres(const vast_patch *patch, const vast_origin *origin, vast
     for (size_t slot = 0; slot < patch->species_count; slot++) {
         const vast_sphere *model = &patch->foliage->kinds[patch->species[slot]].sphere;
         for (uint32_t i = species_start(patch, slot); i < species_start(patch, slot + 1); i++)
-            spheres[i] = vasti_sphere_to_view(vasti_plant_sphere(&patch->plants[i], patch->step_m, model), matrix, (float)origin->units_per_m);
+            spheres[i] = vasti_sphere_to_view(vasti_plant_sphere(&patch->plants[i], patch->step_m, model), matrix,
+                                              (float)origin->units_per_m);
     }
 }
 
@@ -61,6 +73,8 @@ void vast_visible_matrices(const vast_visible *visible, size_t range, const vast
         const vast_plant *plant = &patch->plants[visible->indices ? visible->indices[i] : i];
         vast_quat q = vasti_plant_rotation(plant);
         vast_dvec3 pos = vasti_rotate(turn, vasti_widen(vasti_plant_pos(plant, patch->step_m)));
-        vasti_matrix(vasti_quat_multiply(turn, (vast_dquat){q.x, q.y, q.z, q.w}), origin->units_per_m * vasti_plant_scale(plant), vasti_add(corner, vasti_scale(pos, origin->units_per_m)), matrices);
+        vasti_matrix(vasti_quat_multiply(turn, (vast_dquat){q.x, q.y, q.z, q.w}),
+                     origin->units_per_m * vasti_plant_scale(plant),
+                     vasti_add(corner, vasti_scale(pos, origin->units_per_m)), matrices);
     }
 }

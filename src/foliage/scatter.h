@@ -7,6 +7,8 @@
 vast_result vasti_rule_read(vast_rule *ours, const vast_rule *theirs, size_t index, double cell_m, vast_error *error);
 
 // How many candidates a cell has, on average.
-static inline double vasti_rule_candidates(const vast_rule *rule, double cell_m) { return rule->per_hectare * cell_m * cell_m / 10000; }
+static inline double vasti_rule_candidates(const vast_rule *rule, double cell_m) {
+    return rule->per_hectare * cell_m * cell_m / 10000;
+}
 
 #endif

@@ -8,14 +8,17 @@
 
 static vast_result read_rules(vast_land *land, const vast_land_desc *desc, vast_error *error) {
     land->rules = vasti_allocate(&land->host, land->rule_count, sizeof *land->rules, error);
-    if (!land->rules) return VAST_ERR_MEMORY;
+    if (!land->rules)
+        return VAST_ERR_MEMORY;
     for (size_t i = 0; i < land->rule_count; i++) {
         VASTI_TRY(vasti_rule_read(&land->rules[i], desc->rules, i, land->layout.cell_m, error));
         if (land->rules[i].species >= desc->species_count)
-            return vasti_fail(error, VAST_ERR_NOT_FOUND, "rule %zu has species %u, but there are %zu", i, land->rules[i].species, desc->species_count);
+            return vasti_fail(error, VAST_ERR_NOT_FOUND, "rule %zu has species %u, but there are %zu", i,
+                              land->rules[i].species, desc->species_count);
         for (size_t j = 0; j < i; j++)
             if (land->rules[j].key == land->rules[i].key)
-                return vasti_fail(error, VAST_ERR_ARGUMENT, "rules %zu and %zu have one key, so their plants would share ids and places", j, i);
+                return vasti_fail(error, VAST_ERR_ARGUMENT,
+                                  "rules %zu and %zu have one key, so their plants would share ids and places", j, i);
     }
     return VAST_OK;
 }
@@ -29,15 +32,32 @@ static vast_result create_streamer(vast_land *land, const vast_land_desc *desc, 
         // A parent splits at `split` of its own widths, and then needs its farthest child, a diagonal further on.
         double radius = level + 1 < layout->levels ? (2 * desc->split + 1.5) * width : vasti_or(desc->horizon_m, 80000);
         ranges[level] = vasti_layout_range(layout, level);
-        layers[level] = (vast_layer){.struct_size = sizeof *layers, .grid = land->tile_grid, .grid_id = VAST_GRID_TERRAIN, .level = level, .load_radius_m = radius, .cell_bytes = VAST_TILE_BYTES, .range = &ranges[level]};
+        layers[level] = (vast_layer){.struct_size = sizeof *layers,
+                                     .grid = land->tile_grid,
+                                     .grid_id = VAST_GRID_TERRAIN,
+                                     .level = level,
+                                     .load_radius_m = radius,
+                                     .cell_bytes = VAST_TILE_BYTES,
+                                     .range = &ranges[level]};
     }
     double expected = 0, radius = vasti_or(desc->plant_radius_m, 1024);
-    for (size_t i = 0; i < land->rule_count; i++) expected += vasti_rule_candidates(&land->rules[i], layout->cell_m);
+    for (size_t i = 0; i < land->rule_count; i++)
+        expected += vasti_rule_candidates(&land->rules[i], layout->cell_m);
     if (expected > VAST_MAX_PATCH_PLANTS)
-        return vasti_fail(error, VAST_ERR_LIMIT, "the rules together grow more than %d plants in a cell", VAST_MAX_PATCH_PLANTS);
-    layers[layout->levels] = (vast_layer){.struct_size = sizeof *layers, .grid = land->plant_grid, .grid_id = VAST_GRID_PLANTS, .load_radius_m = radius, .unload_radius_m = radius + layout->cell_m / 2,
-        .cell_bytes = (uint64_t)expected * (sizeof(vast_plant) + sizeof(uint64_t))};
-    vast_streamer_desc streamer = {.struct_size = sizeof streamer, .host = &land->host, .layers = layers, .layer_count = (size_t)layout->levels + 1, .budget_bytes = desc->budget_bytes, .max_loads = desc->max_loads};
+        return vasti_fail(error, VAST_ERR_LIMIT, "the rules together grow more than %d plants in a cell",
+                          VAST_MAX_PATCH_PLANTS);
+    layers[layout->levels] = (vast_layer){.struct_size = sizeof *layers,
+                                          .grid = land->plant_grid,
+                                          .grid_id = VAST_GRID_PLANTS,
+                                          .load_radius_m = radius,
+                                          .unload_radius_m = radius + layout->cell_m / 2,
+                                          .cell_bytes = (uint64_t)expected * (sizeof(vast_plant) + sizeof(uint64_t))};
+    vast_streamer_desc streamer = {.struct_size = sizeof streamer,
+                                   .host = &land->host,
+                                   .layers = layers,
+                                   .layer_count = (size_t)layout->levels + 1,
+                                   .budget_bytes = desc->budget_bytes,
+                                   .max_loads = desc->max_loads};
     return vast_streamer_create(&streamer, &land->streamer, error);
 }
 
@@ -46,9 +66,11 @@ static vast_result create_parts(vast_land *land, const vast_land_desc *desc, vas
     VASTI_TRY(vasti_layout_read(&land->layout, desc->layout, error));
     land->plant_grid = (vast_grid){desc->origin, {layout->cell_m, 0, layout->cell_m}};
     land->tile_grid.cell_m = (vast_dvec3){layout->spacing_m * VAST_TILE_QUADS, 0, layout->spacing_m * VAST_TILE_QUADS};
-    if (vast_pos_add(&desc->origin, &(vast_dvec3){layout->corner_x_m, 0, layout->corner_z_m}, &land->tile_grid.origin) != VAST_OK)
+    if (vast_pos_add(&desc->origin, &(vast_dvec3){layout->corner_x_m, 0, layout->corner_z_m},
+                     &land->tile_grid.origin) != VAST_OK)
         return vasti_fail(error, VAST_ERR_RANGE, "the land is " VASTI_RANGE_TEXT);
-    vast_terrain_desc terrain = {sizeof terrain, &land->host, land->tile_grid.origin, layout->spacing_m, layout->levels, desc->split};
+    vast_terrain_desc terrain = {sizeof terrain,    &land->host,    land->tile_grid.origin,
+                                 layout->spacing_m, layout->levels, desc->split};
     VASTI_TRY(vast_terrain_create(&terrain, &land->terrain, error));
     vast_foliage_desc foliage = {sizeof foliage, &land->host, desc->species, desc->species_count, 8 * layout->cell_m};
     VASTI_TRY(vast_foliage_create(&foliage, &land->foliage, error));
@@ -63,26 +85,32 @@ vast_result vast_land_create(const vast_land_desc *desc, vast_land **out, vast_e
     VASTI_TRY(vasti_host_read(&host, own.host, error));
     own.split = vasti_or(own.split, 1.5);
     vast_land *land = vasti_allocate(&host, 1, sizeof *land, error);
-    if (!land) return VAST_ERR_MEMORY;
+    if (!land)
+        return VAST_ERR_MEMORY;
     land->host = host;
     land->rule_count = own.rule_count;
     vast_result result = create_parts(land, &own, error);
-    if (result == VAST_OK) *out = land;
-    else vast_land_destroy(land);
+    if (result == VAST_OK)
+        *out = land;
+    else
+        vast_land_destroy(land);
     return result;
 }
 
 void vast_land_discard(const vast_land *land, vast_land_cell *cell) {
-    if (!cell) return;
+    if (!cell)
+        return;
     vasti_cell *whole = (vasti_cell *)cell;
     vast_patch_destroy(whole->patch);
     vasti_release(&land->host, whole, whole->bytes, 1);
 }
 
 void vast_land_destroy(vast_land *land) {
-    if (!land) return;
+    if (!land)
+        return;
     vast_host host = land->host;
-    for (size_t i = 0; land->streamer && i < land->streamer->cells.count; i++) vast_land_discard(land, land->streamer->cells.items[i].data);
+    for (size_t i = 0; land->streamer && i < land->streamer->cells.count; i++)
+        vast_land_discard(land, land->streamer->cells.items[i].data);
     vast_streamer_destroy(land->streamer);
     vast_terrain_destroy(land->terrain);
     vast_foliage_destroy(land->foliage);
@@ -90,24 +118,31 @@ void vast_land_destroy(vast_land *land) {
     vasti_release(&host, land, 1, sizeof *land);
 }
 
-vast_result vast_land_update(vast_land *land, const vast_observer *observers, size_t observer_count, double elapsed_s, vast_tasks *tasks, vast_error *error) {
+vast_result vast_land_update(vast_land *land, const vast_observer *observers, size_t observer_count, double elapsed_s,
+                             vast_tasks *tasks, vast_error *error) {
     VASTI_TRY(vast_streamer_update(land->streamer, observers, observer_count, elapsed_s, tasks, error));
     for (size_t i = 0; i < tasks->count; i++) {
         vast_task *task = &land->streamer->tasks.items[i];
-        if (task->kind != VAST_TASK_UNLOAD) continue;
+        if (task->kind != VAST_TASK_UNLOAD)
+            continue;
         vasti_cell *cell = task->data;
         task->data = cell->user;
-        if (cell->shown.heights) vast_terrain_remove(land->terrain, &task->key);
+        if (cell->shown.heights)
+            vast_terrain_remove(land->terrain, &task->key);
         vast_land_discard(land, &cell->shown);
     }
     return VAST_OK;
 }
 
-vast_result vast_land_finish(vast_land *land, const vast_task *load, vast_land_cell *cell, void *user, vast_error *error) {
+vast_result vast_land_finish(vast_land *land, const vast_task *load, vast_land_cell *cell, void *user,
+                             vast_error *error) {
     vasti_cell *whole = (vasti_cell *)cell;
-    if (!vasti_streamer_loading(land->streamer, load)) return vasti_fail(error, VAST_ERR_STALE, "the load was cancelled");
-    if (!vasti_cell_equal(&cell->key, &load->key)) return vasti_fail(error, VAST_ERR_ARGUMENT, "the cell is not the one that the task asked for");
-    if (cell->heights) VASTI_TRY(vast_terrain_add(land->terrain, &cell->key, cell->heights, user, error));
+    if (!vasti_streamer_loading(land->streamer, load))
+        return vasti_fail(error, VAST_ERR_STALE, "the load was cancelled");
+    if (!vasti_cell_equal(&cell->key, &load->key))
+        return vasti_fail(error, VAST_ERR_ARGUMENT, "the cell is not the one that the task asked for");
+    if (cell->heights)
+        VASTI_TRY(vast_terrain_add(land->terrain, &cell->key, cell->heights, user, error));
     vast_patch_info info = {.struct_size = sizeof info};
     if (whole->patch) {
         VASTI_TRY(vast_foliage_add(land->foliage, whole->patch, user, error));
@@ -117,10 +152,18 @@ vast_result vast_land_finish(vast_land *land, const vast_task *load, vast_land_c
     return vast_streamer_finish(land->streamer, load, whole->bytes + info.bytes, whole);
 }
 
-vast_result vast_land_fail(vast_land *land, const vast_task *load) { return vast_streamer_fail(land->streamer, load); }
-vast_terrain *vast_land_terrain(vast_land *land) { return land->terrain; }
-const vast_foliage *vast_land_foliage(const vast_land *land) { return land->foliage; }
-const vast_streamer *vast_land_streamer(const vast_land *land) { return land->streamer; }
+vast_result vast_land_fail(vast_land *land, const vast_task *load) {
+    return vast_streamer_fail(land->streamer, load);
+}
+vast_terrain *vast_land_terrain(vast_land *land) {
+    return land->terrain;
+}
+const vast_foliage *vast_land_foliage(const vast_land *land) {
+    return land->foliage;
+}
+const vast_streamer *vast_land_streamer(const vast_land *land) {
+    return land->streamer;
+}
 
 typedef struct tile_ground {
     const vast_layout *layout;
@@ -134,17 +177,27 @@ static vast_result ground_of_tile(void *user, double u_m, double v_m, vast_groun
     const vast_cell_key *key = &on->tile->key;
     double x_m = u_m - on->corner.x, z_m = v_m - on->corner.z, width = on->tile->spacing_m * VAST_TILE_QUADS;
     *out = vast_tile_ground(on->tile->heights, on->tile->spacing_m, x_m, z_m);
-    if (!vasti_layout_covers(on->layout, 0, 0, (double)key->x * width + x_m, (double)key->z * width + z_m)) out->height_m = NAN;
+    if (!vasti_layout_covers(on->layout, 0, 0, (double)key->x * width + x_m, (double)key->z * width + z_m))
+        out->height_m = NAN;
     return VAST_OK;
 }
 
-vast_result vast_land_cover(const vast_land *land, const vast_land_cell *tile, size_t rule, float *shares, vast_error *error) {
-    if (!tile->heights || rule >= land->rule_count) return vasti_fail(error, VAST_ERR_ARGUMENT, "cover needs a terrain tile and one of the land's rules");
+vast_result vast_land_cover(const vast_land *land, const vast_land_cell *tile, size_t rule, float *shares,
+                            vast_error *error) {
+    if (!tile->heights || rule >= land->rule_count)
+        return vasti_fail(error, VAST_ERR_ARGUMENT, "cover needs a terrain tile and one of the land's rules");
     tile_ground on = {.layout = &land->layout, .tile = tile};
     vast_pos corner;
     vast_cell_key home = {0};
-    if (vast_grid_corner(&land->tile_grid, &tile->key, &corner) != VAST_OK || vast_grid_locate(&land->plant_grid, &corner, &home, &on.corner) != VAST_OK)
+    if (vast_grid_corner(&land->tile_grid, &tile->key, &corner) != VAST_OK ||
+        vast_grid_locate(&land->plant_grid, &corner, &home, &on.corner) != VAST_OK)
         return vasti_fail(error, VAST_ERR_RANGE, "the tile is " VASTI_RANGE_TEXT);
-    vast_scatter_cell cell = {.struct_size = sizeof cell, .u = home.x, .v = home.z, .size_m = land->layout.cell_m, .user = &on, .ground = ground_of_tile};
-    return vast_scatter_cover(&land->rules[rule], &cell, on.corner.x, on.corner.z, tile->spacing_m, VAST_TILE_QUADS + 1, shares, error);
+    vast_scatter_cell cell = {.struct_size = sizeof cell,
+                              .u = home.x,
+                              .v = home.z,
+                              .size_m = land->layout.cell_m,
+                              .user = &on,
+                              .ground = ground_of_tile};
+    return vast_scatter_cover(&land->rules[rule], &cell, on.corner.x, on.corner.z, tile->spacing_m, VAST_TILE_QUADS + 1,
+                              shares, error);
 }

@@ -10,33 +10,43 @@ vast_result vasti_layout_read(vast_layout *ours, const vast_layout *theirs, vast
     if (!(ours->cell_m >= 1 && ours->cell_m <= 1000))
         return vasti_fail(error, VAST_ERR_ARGUMENT, "cells are from 1 to 1,000 m wide, not %g", ours->cell_m);
     if (!(ours->spacing_m >= ours->cell_m / 2560 && ours->spacing_m <= 1e5))
-        return vasti_fail(error, VAST_ERR_ARGUMENT, "terrain samples are from %g to 100,000 m apart, not %g", ours->cell_m / 2560, ours->spacing_m);
+        return vasti_fail(error, VAST_ERR_ARGUMENT, "terrain samples are from %g to 100,000 m apart, not %g",
+                          ours->cell_m / 2560, ours->spacing_m);
     if (!isfinite(ours->corner_x_m) || !isfinite(ours->corner_z_m) || !ours->columns != !ours->rows)
-        return vasti_fail(error, VAST_ERR_ARGUMENT, "a layout needs a finite corner, and both columns and rows or neither");
+        return vasti_fail(error, VAST_ERR_ARGUMENT,
+                          "a layout needs a finite corner, and both columns and rows or neither");
     if (ours->levels > VAST_MAX_LEVELS || ours->columns > UINT32_MAX || ours->rows > UINT32_MAX)
-        return vasti_fail(error, VAST_ERR_LIMIT, "a layout has at most %d levels, and fewer than 2^32 columns and rows", VAST_MAX_LEVELS);
+        return vasti_fail(error, VAST_ERR_LIMIT, "a layout has at most %d levels, and fewer than 2^32 columns and rows",
+                          VAST_MAX_LEVELS);
     if (ours->levels == 0)
-        for (ours->levels = 1; ldexp(ours->spacing_m * VAST_TILE_QUADS, (int)ours->levels - 1) < 30000;) ours->levels++;
+        for (ours->levels = 1; ldexp(ours->spacing_m * VAST_TILE_QUADS, (int)ours->levels - 1) < 30000;)
+            ours->levels++;
     return VAST_OK;
 }
 
 // A tile splits only among neighbours of its own level. A rim of two, in whole families, gives every parent those.
-static int64_t last_tile(uint64_t samples, uint32_t level) { return (int64_t)(((samples - 1) / VAST_TILE_QUADS >> level) + 2) | 1; }
+static int64_t last_tile(uint64_t samples, uint32_t level) {
+    return (int64_t)(((samples - 1) / VAST_TILE_QUADS >> level) + 2) | 1;
+}
 
 vast_cell_range vasti_layout_range(const vast_layout *layout, uint32_t level) {
-    if (!layout->columns) return (vast_cell_range){{INT64_MIN, 0, INT64_MIN}, {INT64_MAX, 0, INT64_MAX}};
+    if (!layout->columns)
+        return (vast_cell_range){{INT64_MIN, 0, INT64_MIN}, {INT64_MAX, 0, INT64_MAX}};
     return (vast_cell_range){{-2, 0, -2}, {last_tile(layout->columns, level), 0, last_tile(layout->rows, level)}};
 }
 
 vast_result vast_layout_tiles(const vast_layout *layout, uint32_t level, vast_cell_range *tiles, vast_error *error) {
     vast_layout own;
     VASTI_TRY(vasti_layout_read(&own, layout, error));
-    if (level >= own.levels) return vasti_fail(error, VAST_ERR_NOT_FOUND, "the terrain has no level %u", level);
+    if (level >= own.levels)
+        return vasti_fail(error, VAST_ERR_NOT_FOUND, "the terrain has no level %u", level);
     *tiles = vasti_layout_range(&own, level);
     return VAST_OK;
 }
 
 bool vasti_layout_covers(const vast_layout *layout, int64_t tile_x, int64_t tile_z, double x_m, double z_m) {
-    double column = (double)tile_x * VAST_TILE_QUADS + x_m / layout->spacing_m, row = (double)tile_z * VAST_TILE_QUADS + z_m / layout->spacing_m;
-    return !layout->columns || (column >= 0 && row >= 0 && column <= (double)(layout->columns - 1) && row <= (double)(layout->rows - 1));
+    double column = (double)tile_x * VAST_TILE_QUADS + x_m / layout->spacing_m,
+           row = (double)tile_z * VAST_TILE_QUADS + z_m / layout->spacing_m;
+    return !layout->columns ||
+           (column >= 0 && row >= 0 && column <= (double)(layout->columns - 1) && row <= (double)(layout->rows - 1));
 }

@@ -27,9 +27,11 @@ struct vast_loader {
 vast_result vast_loader_create(const vast_land *land, const vast_source *source, vast_loader **out, vast_error *error) {
     vast_loader made = {.land = land, .cache_side = 4};
     VASTI_READ(vast_source, &made.source, source, error);
-    while ((double)made.cache_side < land->layout.cell_m / land->tile_grid.cell_m.x + 2) made.cache_side *= 2;
+    while ((double)made.cache_side < land->layout.cell_m / land->tile_grid.cell_m.x + 2)
+        made.cache_side *= 2;
     vast_loader *loader = vasti_allocate(&land->host, 1, sizeof *loader, error);
-    if (!loader) return VAST_ERR_MEMORY;
+    if (!loader)
+        return VAST_ERR_MEMORY;
     *loader = made;
     loader->cache = vasti_allocate(&land->host, made.cache_side * made.cache_side, sizeof(cached_tile *), error);
     if (!loader->cache) {
@@ -41,10 +43,12 @@ vast_result vast_loader_create(const vast_land *land, const vast_source *source,
 }
 
 void vast_loader_destroy(vast_loader *loader) {
-    if (!loader) return;
+    if (!loader)
+        return;
     const vast_host *host = &loader->land->host;
     size_t slots = loader->cache_side * loader->cache_side;
-    for (size_t i = 0; loader->cache && i < slots; i++) vasti_release(host, loader->cache[i], 1, sizeof(cached_tile));
+    for (size_t i = 0; loader->cache && i < slots; i++)
+        vasti_release(host, loader->cache[i], 1, sizeof(cached_tile));
     vasti_release(host, loader->cache, slots, sizeof(cached_tile *));
     VASTI_RELEASE_ARRAY(host, loader->plants);
     vasti_release(host, loader, 1, sizeof *loader);
@@ -53,11 +57,14 @@ void vast_loader_destroy(vast_loader *loader) {
 static vast_result fetch_tile(vast_loader *loader, const vast_cell_key *key, const float **heights, vast_error *error) {
     size_t mask = loader->cache_side - 1;
     cached_tile **slot = &loader->cache[((size_t)key->z & mask) * loader->cache_side + ((size_t)key->x & mask)];
-    if (!*slot) *slot = vasti_allocate(&loader->land->host, 1, sizeof **slot, error);
-    if (!*slot) return VAST_ERR_MEMORY;
+    if (!*slot)
+        *slot = vasti_allocate(&loader->land->host, 1, sizeof **slot, error);
+    if (!*slot)
+        return VAST_ERR_MEMORY;
     if (!vasti_cell_equal(&(*slot)->key, key)) {
         (*slot)->key.grid = 0;
-        if (loader->source.heights) VASTI_TRY(loader->source.heights(loader->source.user, key, (*slot)->heights, error));
+        if (loader->source.heights)
+            VASTI_TRY(loader->source.heights(loader->source.user, key, (*slot)->heights, error));
         (*slot)->key = *key;
     }
     *heights = (*slot)->heights;
@@ -74,7 +81,8 @@ static vast_result ground_at(vast_loader *loader, double x_m, double z_m, vast_g
     double width = loader->land->tile_grid.cell_m.x, x = loader->offset.x + x_m, z = loader->offset.z + z_m;
     double across = floor(x / width), along = floor(z / width);
     int64_t column, row;
-    if (!(fabs(across) + fabs(along) < 1e15) || !vasti_index_add(loader->home.x, (int64_t)across, &column) || !vasti_index_add(loader->home.z, (int64_t)along, &row))
+    if (!(fabs(across) + fabs(along) < 1e15) || !vasti_index_add(loader->home.x, (int64_t)across, &column) ||
+        !vasti_index_add(loader->home.z, (int64_t)along, &row))
         return vasti_fail(error, VAST_ERR_RANGE, "a plant's position is NaN, or far outside its cell");
     x -= across * width;
     z -= along * width;
@@ -84,7 +92,8 @@ static vast_result ground_at(vast_loader *loader, double x_m, double z_m, vast_g
         int64_t up_x = vasti_index_up(column, key.level), up_z = vasti_index_up(row, key.level);
         key.x = clamp_index(up_x, &range, 0);
         key.z = clamp_index(up_z, &range, 2);
-        if ((key.x == up_x && key.z == up_z) || key.level + 1 == layout->levels) break;
+        if ((key.x == up_x && key.z == up_z) || key.level + 1 == layout->levels)
+            break;
     }
     double tiles = 1u << key.level;
     if (key.level) {
@@ -110,7 +119,8 @@ vast_result vast_loader_ground(vast_loader *loader, const vast_pos *pos, vast_gr
 
 static vast_result ground_for_rules(void *user, double u_m, double v_m, vast_ground *out, vast_error *error) {
     vast_loader *loader = user;
-    if (vasti_layout_covers(&loader->land->layout, loader->home.x, loader->home.z, loader->offset.x + u_m, loader->offset.z + v_m))
+    if (vasti_layout_covers(&loader->land->layout, loader->home.x, loader->home.z, loader->offset.x + u_m,
+                            loader->offset.z + v_m))
         return ground_at(loader, u_m, v_m, out, error);
     out->height_m = NAN;
     return VAST_OK;
@@ -119,22 +129,31 @@ static vast_result ground_for_rules(void *user, double u_m, double v_m, vast_gro
 static vast_result gather_plants(vast_loader *loader, const vast_cell_key *key, vast_error *error) {
     const vast_land *land = loader->land;
     vast_placed placed = {0};
-    if (loader->source.placed) VASTI_TRY(loader->source.placed(loader->source.user, key, &placed, error));
+    if (loader->source.placed)
+        VASTI_TRY(loader->source.placed(loader->source.user, key, &placed, error));
     size_t most = placed.count;
-    for (size_t i = 0; i < land->rule_count; i++) most += (size_t)vasti_rule_candidates(&land->rules[i], land->layout.cell_m) + 1;
+    for (size_t i = 0; i < land->rule_count; i++)
+        most += (size_t)vasti_rule_candidates(&land->rules[i], land->layout.cell_m) + 1;
     VASTI_TRY(VASTI_RESERVE(&land->host, loader->plants, most, error));
     vast_placement *plants = loader->plants.items;
     for (size_t i = 0; i < placed.count; i++) {
         vast_ground ground = {0, 0};
         plants[i] = placed.plants[i];
-        if (i < placed.grounded_count) VASTI_TRY(ground_at(loader, plants[i].pos.x, plants[i].pos.z, &ground, error));
+        if (i < placed.grounded_count)
+            VASTI_TRY(ground_at(loader, plants[i].pos.x, plants[i].pos.z, &ground, error));
         plants[i].pos.y = (float)(plants[i].pos.y + ground.height_m);
     }
     loader->plants.count = placed.count;
-    vast_scatter_cell cell = {.struct_size = sizeof cell, .u = key->x, .v = key->z, .size_m = land->layout.cell_m, .user = loader, .ground = ground_for_rules};
+    vast_scatter_cell cell = {.struct_size = sizeof cell,
+                              .u = key->x,
+                              .v = key->z,
+                              .size_m = land->layout.cell_m,
+                              .user = loader,
+                              .ground = ground_for_rules};
     for (size_t i = 0; i < land->rule_count; i++) {
         size_t grown;
-        VASTI_TRY(vast_scatter(&land->rules[i], &cell, plants + loader->plants.count, most - loader->plants.count, &grown, error));
+        VASTI_TRY(vast_scatter(&land->rules[i], &cell, plants + loader->plants.count, most - loader->plants.count,
+                               &grown, error));
         loader->plants.count += grown;
     }
     return VAST_OK;
@@ -149,7 +168,8 @@ static vast_result load_plants(vast_loader *loader, vasti_cell *cell, vast_error
     VASTI_TRY(gather_plants(loader, &cell->shown.key, error));
     patch.plants = loader->plants.items;
     patch.plant_count = loader->plants.count;
-    if (patch.plant_count) VASTI_TRY(vast_patch_create(land->foliage, &patch, &cell->patch, error));
+    if (patch.plant_count)
+        VASTI_TRY(vast_patch_create(land->foliage, &patch, &cell->patch, error));
     cell->shown.patch = cell->patch;
     return VAST_OK;
 }
@@ -157,7 +177,8 @@ static vast_result load_plants(vast_loader *loader, vasti_cell *cell, vast_error
 static vast_result load_tile(vast_loader *loader, vasti_cell *cell, vast_error *error) {
     cell->shown.heights = cell->heights;
     cell->shown.spacing_m = loader->land->layout.spacing_m * (1u << cell->shown.key.level);
-    return loader->source.heights ? loader->source.heights(loader->source.user, &cell->shown.key, cell->heights, error) : VAST_OK;
+    return loader->source.heights ? loader->source.heights(loader->source.user, &cell->shown.key, cell->heights, error)
+                                  : VAST_OK;
 }
 
 vast_result vast_loader_load(vast_loader *loader, const vast_cell_key *key, vast_land_cell **out, vast_error *error) {
@@ -166,11 +187,14 @@ vast_result vast_loader_load(vast_loader *loader, const vast_cell_key *key, vast
         return vasti_fail(error, VAST_ERR_NOT_FOUND, "a land has no level %u of grid %u", key->level, key->grid);
     size_t bytes = sizeof(vasti_cell) + (is_tile ? VAST_TILE_SAMPLES * sizeof(float) : 0);
     vasti_cell *cell = vasti_allocate(&loader->land->host, bytes, 1, error);
-    if (!cell) return VAST_ERR_MEMORY;
+    if (!cell)
+        return VAST_ERR_MEMORY;
     cell->shown.key = *key;
     cell->bytes = bytes;
     vast_result result = is_tile ? load_tile(loader, cell, error) : load_plants(loader, cell, error);
-    if (result == VAST_OK) *out = &cell->shown;
-    else vast_land_discard(loader->land, &cell->shown);
+    if (result == VAST_OK)
+        *out = &cell->shown;
+    else
+        vast_land_discard(loader->land, &cell->shown);
     return result;
 }

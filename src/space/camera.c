@@ -4,7 +4,8 @@
 
 static vast_plane unit_plane(vast_dvec3 normal, double d) {
     double length = vasti_length(normal);
-    return (vast_plane){(float)(normal.x / length), (float)(normal.y / length), (float)(normal.z / length), (float)(d / length)};
+    return (vast_plane){(float)(normal.x / length), (float)(normal.y / length), (float)(normal.z / length),
+                        (float)(d / length)};
 }
 
 // Gribb and Hartmann, "Fast extraction of viewing frustum planes from the world-view-projection matrix", 2001.
@@ -14,11 +15,13 @@ size_t vast_planes_from_matrix(const float *view_projection, uint32_t depth, vas
     for (int side = 0; side < 6; side++) {
         int row = side / 2;
         double sign = side % 2 ? -1 : 1, w = side == 4 && depth == VAST_DEPTH_ZERO_TO_ONE ? 0 : 1, sum[4];
-        for (int column = 0; column < 4; column++) sum[column] = w * m[4 * column + 3] + sign * m[4 * column + row];
+        for (int column = 0; column < 4; column++)
+            sum[column] = w * m[4 * column + 3] + sign * m[4 * column + row];
         vast_dvec3 normal = {sum[0], sum[1], sum[2]};
         // Where two rows cancel, what is left is rounding and points anywhere. A NaN is kept for the cull to report.
         double noise = w * vasti_length((vast_dvec3){m[3], m[7], m[11]}) * 0x1p-21;
-        if (!(vasti_length(normal) <= noise)) planes[count++] = unit_plane(normal, sum[3]);
+        if (!(vasti_length(normal) <= noise))
+            planes[count++] = unit_plane(normal, sum[3]);
     }
     return count;
 }
@@ -28,7 +31,8 @@ vast_result vasti_camera_read(vasti_camera *ours, const vast_camera *theirs, vas
     VASTI_READ(vast_camera, &camera, theirs, error);
     VASTI_TRY(vasti_origin_read(&ours->origin, camera.origin, error));
     if (camera.plane_count > VAST_MAX_PLANES)
-        return vasti_fail(error, VAST_ERR_LIMIT, "a camera has at most %d planes, not %zu", VAST_MAX_PLANES, camera.plane_count);
+        return vasti_fail(error, VAST_ERR_LIMIT, "a camera has at most %d planes, not %zu", VAST_MAX_PLANES,
+                          camera.plane_count);
     ours->detail = vasti_or(camera.detail, 1);
     if (!vasti_finite(vasti_widen(camera.pos)) || !vasti_positive(ours->detail))
         return vasti_fail(error, VAST_ERR_ARGUMENT, "the camera's position must be finite, and its detail positive");
@@ -41,8 +45,10 @@ vast_result vasti_camera_read(vasti_camera *ours, const vast_camera *theirs, vas
         vast_dvec3 normal = {plane.x, plane.y, plane.z};
         double square = vasti_dot(normal, normal);
         if (!vasti_positive(square) || !isfinite(plane.d))
-            return vasti_fail(error, VAST_ERR_ARGUMENT, "the camera's plane %zu is NaN or infinite, or has no normal", i);
-        if (fabs(square - 1) > 0x1p-21) plane = unit_plane(normal, plane.d);
+            return vasti_fail(error, VAST_ERR_ARGUMENT, "the camera's plane %zu is NaN or infinite, or has no normal",
+                              i);
+        if (fabs(square - 1) > 0x1p-21)
+            plane = unit_plane(normal, plane.d);
         ours->view_planes[i] = plane;
         ours->normals[i] = vasti_rotate(ours->origin.rotation, (vast_dvec3){plane.x, plane.y, plane.z});
         ours->distances_m[i] = plane.d * m_per_unit;
@@ -54,7 +60,8 @@ bool vasti_camera_sees(const vasti_camera *camera, vast_dvec3 centre, vast_dvec3
     double slack = VASTI_SLACK * vasti_dot(vasti_add(vasti_abs(centre), half), (vast_dvec3){1, 1, 1});
     for (size_t i = 0; i < camera->plane_count; i++) {
         vast_dvec3 normal = camera->normals[i];
-        if (vasti_dot(normal, centre) + camera->distances_m[i] + vasti_dot(vasti_abs(normal), half) < -slack) return false;
+        if (vasti_dot(normal, centre) + camera->distances_m[i] + vasti_dot(vasti_abs(normal), half) < -slack)
+            return false;
     }
     return true;
 }

@@ -3,24 +3,30 @@
 #include "base/hash.h"
 
 static size_t home(const vasti_cell_map *map, const vast_cell_key *key) {
-    uint64_t sum = (uint64_t)key->x * 0x9e3779b97f4a7c15u + (uint64_t)key->y * 0xd1b54a32d192ed03u + (uint64_t)key->z * 0x8cb92ba72f3d8dd7u + ((uint64_t)key->grid << 32 | key->level);
+    uint64_t sum = (uint64_t)key->x * 0x9e3779b97f4a7c15u + (uint64_t)key->y * 0xd1b54a32d192ed03u +
+                   (uint64_t)key->z * 0x8cb92ba72f3d8dd7u + ((uint64_t)key->grid << 32 | key->level);
     return (size_t)vasti_mix(sum) & (map->capacity - 1);
 }
 
 static size_t probe(const vasti_cell_map *map, const vast_cell_key *key) {
     size_t at = home(map, key);
-    while (map->slots[at].value && !vasti_cell_equal(&map->slots[at].key, key)) at = (at + 1) & (map->capacity - 1);
+    while (map->slots[at].value && !vasti_cell_equal(&map->slots[at].key, key))
+        at = (at + 1) & (map->capacity - 1);
     return at;
 }
 
 vast_result vasti_cell_map_reserve(vasti_cell_map *map, const vast_host *host, size_t needed, vast_error *error) {
-    if (needed <= map->capacity / 2) return VAST_OK;
+    if (needed <= map->capacity / 2)
+        return VAST_OK;
     vasti_cell_map grown = {.capacity = 16};
-    while (grown.capacity / 2 < needed) grown.capacity *= 2;
+    while (grown.capacity / 2 < needed)
+        grown.capacity *= 2;
     grown.slots = vasti_allocate(host, grown.capacity, sizeof *grown.slots, error);
-    if (!grown.slots) return VAST_ERR_MEMORY;
+    if (!grown.slots)
+        return VAST_ERR_MEMORY;
     for (size_t i = 0; i < map->capacity; i++)
-        if (map->slots[i].value) vasti_cell_map_put(&grown, &map->slots[i].key, map->slots[i].value);
+        if (map->slots[i].value)
+            vasti_cell_map_put(&grown, &map->slots[i].key, map->slots[i].value);
     vasti_cell_map_release(map, host);
     *map = grown;
     return VAST_OK;

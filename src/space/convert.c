@@ -12,7 +12,9 @@
 #define MIDDLE_BITS ((uint64_t)(1023 + 52 + 16) << 52)
 #define TOP_BITS ((uint64_t)(1023 + 52 + 64) << 52 | 0x80000000u) // Flipping the sign bit makes the limb unsigned.
 
-typedef struct limbs { double low, middle, top; } limbs;
+typedef struct limbs {
+    double low, middle, top;
+} limbs;
 
 static double from_bits(uint64_t bits) {
     double value;
@@ -22,7 +24,8 @@ static double from_bits(uint64_t bits) {
 
 static limbs cut(vast_fixed value) {
     uint64_t hi = (uint64_t)value.hi;
-    return (limbs){from_bits((value.lo << 16 >> 16) | LOW_BITS), from_bits(value.lo >> 48 | (hi & UINT32_MAX) << 16 | MIDDLE_BITS), from_bits(hi >> 32 ^ TOP_BITS)};
+    return (limbs){from_bits((value.lo << 16 >> 16) | LOW_BITS),
+                   from_bits(value.lo >> 48 | (hi & UINT32_MAX) << 16 | MIDDLE_BITS), from_bits(hi >> 32 ^ TOP_BITS)};
 }
 
 static float narrow(vast_fixed value, limbs origin, double units_per_m) {
@@ -30,21 +33,26 @@ static float narrow(vast_fixed value, limbs origin, double units_per_m) {
     return (float)((((own.top - origin.top) + (own.middle - origin.middle)) + (own.low - origin.low)) * units_per_m);
 }
 
-void vasti_to_local_scalar(const vast_pos *origin, double units_per_m, const vast_pos *pos, size_t count, vast_vec3 *out) {
+void vasti_to_local_scalar(const vast_pos *origin, double units_per_m, const vast_pos *pos, size_t count,
+                           vast_vec3 *out) {
     limbs x = cut(origin->x), y = cut(origin->y), z = cut(origin->z);
     for (size_t i = 0; i < count; i++)
-        out[i] = (vast_vec3){narrow(pos[i].x, x, units_per_m), narrow(pos[i].y, y, units_per_m), narrow(pos[i].z, z, units_per_m)};
+        out[i] = (vast_vec3){narrow(pos[i].x, x, units_per_m), narrow(pos[i].y, y, units_per_m),
+                             narrow(pos[i].z, z, units_per_m)};
 }
 
 #ifdef VASTI_AVX2
 #include <immintrin.h>
 
-typedef struct wide_limbs { __m256d low, middle, top; } wide_limbs;
+typedef struct wide_limbs {
+    __m256d low, middle, top;
+} wide_limbs;
 
 // Four coordinates in a row. They come out in the order 0, 2, 1, 3.
 VASTI_AVX2 static inline wide_limbs cut_four(const char *coordinates) {
     __m256i a = _mm256_loadu_si256((const void *)coordinates), b = _mm256_loadu_si256((const void *)(coordinates + 32));
-    __m256i inner = _mm256_castps_si256(_mm256_shuffle_ps(_mm256_castsi256_ps(a), _mm256_castsi256_ps(b), _MM_SHUFFLE(2, 1, 2, 1)));
+    __m256i inner =
+        _mm256_castps_si256(_mm256_shuffle_ps(_mm256_castsi256_ps(a), _mm256_castsi256_ps(b), _MM_SHUFFLE(2, 1, 2, 1)));
     __m256i low = _mm256_blend_epi16(_mm256_unpacklo_epi64(a, b), _mm256_set1_epi64x(LOW_BITS), 0x88);
     __m256i middle = _mm256_or_si256(_mm256_srli_epi64(inner, 16), _mm256_set1_epi64x(MIDDLE_BITS));
     __m256i top = _mm256_xor_si256(_mm256_srli_epi64(_mm256_unpackhi_epi64(a, b), 32), _mm256_set1_epi64x(TOP_BITS));
@@ -59,7 +67,8 @@ VASTI_AVX2 static inline void narrow_four(const char *coordinates, const wide_li
 }
 
 // Takes four positions, which are three times four coordinates, at a time.
-VASTI_AVX2 static void to_local_avx2(const vast_pos *origin, double units_per_m, const vast_pos *pos, size_t count, vast_vec3 *out) {
+VASTI_AVX2 static void to_local_avx2(const vast_pos *origin, double units_per_m, const vast_pos *pos, size_t count,
+                                     vast_vec3 *out) {
     const vast_pos repeated[4] = {*origin, *origin, *origin, *origin};
     const char *from = (const char *)repeated;
     const wide_limbs first = cut_four(from), second = cut_four(from + 64), third = cut_four(from + 128);
@@ -82,5 +91,6 @@ void vast_pos_to_local(const vast_pos *origin, double units_per_m, const vast_po
         to_local_avx2(origin, units_per_m, pos, done, out);
     }
 #endif
-    if (done < count) vasti_to_local_scalar(origin, units_per_m, pos + done, count - done, out + done);
+    if (done < count)
+        vasti_to_local_scalar(origin, units_per_m, pos + done, count - done, out + done);
 }

@@ -7,9 +7,11 @@
 
 // Takes anything below 2^95, since one addition may cross the whole range.
 static vast_result steps_of(double value, vast_fixed *out) {
-    if (isnan(value)) return VAST_ERR_ARGUMENT;
+    if (isnan(value))
+        return VAST_ERR_ARGUMENT;
     double steps = rint(fabs(value) * 0x1p32);
-    if (steps >= 0x1p127) return VAST_ERR_RANGE;
+    if (steps >= 0x1p127)
+        return VAST_ERR_RANGE;
     int64_t hi = (int64_t)(steps * 0x1p-64);
     vast_fixed magnitude = {(uint64_t)(steps - (double)hi * 0x1p64), hi};
     *out = value < 0 ? vasti_fixed_negate(magnitude) : magnitude;
@@ -19,13 +21,15 @@ static vast_result steps_of(double value, vast_fixed *out) {
 vast_result vast_fixed_from_double(double value, vast_fixed *out) {
     vast_fixed steps;
     VASTI_TRY(steps_of(value, &steps));
-    if (!vasti_fixed_valid(steps)) return VAST_ERR_RANGE;
+    if (!vasti_fixed_valid(steps))
+        return VAST_ERR_RANGE;
     *out = steps;
     return VAST_OK;
 }
 
 double vast_fixed_to_double(vast_fixed value) {
-    if (value.hi == -(int64_t)(value.lo >> 63)) return (double)(int64_t)value.lo * 0x1p-32;
+    if (value.hi == -(int64_t)(value.lo >> 63))
+        return (double)(int64_t)value.lo * 0x1p-32;
     vast_fixed magnitude = vasti_fixed_abs(value);
     uint64_t hi = (uint64_t)magnitude.hi;
     // Keep the top 64 bits, and fold the rest into the last of them so that the one rounding is correct.
@@ -38,8 +42,10 @@ double vast_fixed_to_double(vast_fixed value) {
 }
 
 static vast_result add_steps(const vast_pos *pos, const vast_pos *steps, vast_pos *out) {
-    vast_pos sum = {vasti_fixed_add(pos->x, steps->x), vasti_fixed_add(pos->y, steps->y), vasti_fixed_add(pos->z, steps->z)};
-    if (!vasti_pos_valid(pos) || !vasti_pos_valid(&sum)) return VAST_ERR_RANGE;
+    vast_pos sum = {vasti_fixed_add(pos->x, steps->x), vasti_fixed_add(pos->y, steps->y),
+                    vasti_fixed_add(pos->z, steps->z)};
+    if (!vasti_pos_valid(pos) || !vasti_pos_valid(&sum))
+        return VAST_ERR_RANGE;
     *out = sum;
     return VAST_OK;
 }
@@ -73,7 +79,8 @@ static uint64_t window(const uint64_t words[3], int from) {
     uint64_t bits = 0;
     for (int i = 0; i < 3; i++) {
         int offset = 64 * i - from;
-        if (offset > -64 && offset < 64) bits |= offset < 0 ? words[i] >> -offset : words[i] << offset;
+        if (offset > -64 && offset < 64)
+            bits |= offset < 0 ? words[i] >> -offset : words[i] << offset;
     }
     return bits;
 }
@@ -86,7 +93,8 @@ static bool multiply(vast_fixed a, uint64_t magnitude, bool negative, int drop, 
     words[1] = multiply_words((uint64_t)size.hi, magnitude, &words[2]) + carry;
     words[2] += words[1] < carry;
     for (int i = 0; i < 3; i++)
-        if (words[i] && 64 * i + (int)vasti_highest_bit(words[i]) - drop >= 126) return false;
+        if (words[i] && 64 * i + (int)vasti_highest_bit(words[i]) - drop >= 126)
+            return false;
     vast_fixed product = {window(words, drop), (int64_t)window(words, drop + 64)};
     product = vasti_fixed_add(product, (vast_fixed){window(words, drop - 1) & 1, 0});
     *out = negative != (a.hi < 0) ? vasti_fixed_negate(product) : product;
@@ -94,7 +102,8 @@ static bool multiply(vast_fixed a, uint64_t magnitude, bool negative, int drop, 
 }
 
 bool vasti_fixed_scale(vast_fixed a, double factor, vast_fixed *out) {
-    if (!isfinite(factor)) return false;
+    if (!isfinite(factor))
+        return false;
     int exponent;
     double mantissa = frexp(fabs(factor), &exponent);
     return multiply(a, (uint64_t)(mantissa * 0x1p53), factor < 0, 53 - exponent, out);

@@ -17,11 +17,21 @@ static inline vast_fixed vasti_fixed_sub(vast_fixed a, vast_fixed b) {
     return (vast_fixed){a.lo - b.lo, (int64_t)((uint64_t)a.hi - (uint64_t)b.hi - (a.lo < b.lo))};
 }
 
-static inline vast_fixed vasti_fixed_negate(vast_fixed a) { return vasti_fixed_sub((vast_fixed){0, 0}, a); }
-static inline vast_fixed vasti_fixed_abs(vast_fixed a) { return a.hi < 0 ? vasti_fixed_negate(a) : a; }
-static inline bool vasti_fixed_is_zero(vast_fixed a) { return a.lo == 0 && a.hi == 0; }
-static inline bool vasti_fixed_less(vast_fixed a, vast_fixed b) { return a.hi != b.hi ? a.hi < b.hi : a.lo < b.lo; }
-static inline bool vasti_fixed_valid(vast_fixed a) { return (uint64_t)vasti_fixed_abs(a).hi >> 62 == 0; }
+static inline vast_fixed vasti_fixed_negate(vast_fixed a) {
+    return vasti_fixed_sub((vast_fixed){0, 0}, a);
+}
+static inline vast_fixed vasti_fixed_abs(vast_fixed a) {
+    return a.hi < 0 ? vasti_fixed_negate(a) : a;
+}
+static inline bool vasti_fixed_is_zero(vast_fixed a) {
+    return a.lo == 0 && a.hi == 0;
+}
+static inline bool vasti_fixed_less(vast_fixed a, vast_fixed b) {
+    return a.hi != b.hi ? a.hi < b.hi : a.lo < b.lo;
+}
+static inline bool vasti_fixed_valid(vast_fixed a) {
+    return (uint64_t)vasti_fixed_abs(a).hi >> 62 == 0;
+}
 
 static inline bool vasti_pos_valid(const vast_pos *p) {
     return vasti_fixed_valid(p->x) && vasti_fixed_valid(p->y) && vasti_fixed_valid(p->z);

@@ -21,7 +21,9 @@ struct vast_frames {
     uint32_t first_free; // ROOT if there is none.
 };
 
-static vast_cell_key map_key(uint64_t key) { return (vast_cell_key){.x = (int64_t)key}; }
+static vast_cell_key map_key(uint64_t key) {
+    return (vast_cell_key){.x = (int64_t)key};
+}
 
 static vast_frame handle_of(const vast_frames *frames, uint32_t slot) {
     return (vast_frame){(uint64_t)frames->nodes.items[slot].generation << 32 | slot};
@@ -38,7 +40,8 @@ vast_result vast_frames_create(const vast_host *host, vast_frames **out, vast_er
     vast_host own;
     VASTI_TRY(vasti_host_read(&own, host, error));
     vast_frames *frames = vasti_allocate(&own, 1, sizeof *frames, error);
-    if (!frames) return VAST_ERR_MEMORY;
+    if (!frames)
+        return VAST_ERR_MEMORY;
     frames->host = own;
     if (VASTI_RESERVE(&own, frames->nodes, 1, error) != VAST_OK) {
         vast_frames_destroy(frames);
@@ -50,7 +53,8 @@ vast_result vast_frames_create(const vast_host *host, vast_frames **out, vast_er
 }
 
 void vast_frames_destroy(vast_frames *frames) {
-    if (!frames) return;
+    if (!frames)
+        return;
     vast_host host = frames->host;
     VASTI_RELEASE_ARRAY(&host, frames->nodes);
     vasti_cell_map_release(&frames->by_key, &host);
@@ -60,12 +64,14 @@ void vast_frames_destroy(vast_frames *frames) {
 vast_result vast_frames_find(const vast_frames *frames, uint64_t key, vast_frame *out) {
     vast_cell_key lookup = map_key(key);
     size_t slot = vasti_cell_map_get(&frames->by_key, &lookup);
-    if (slot == ROOT && key != 0) return VAST_ERR_NOT_FOUND;
+    if (slot == ROOT && key != 0)
+        return VAST_ERR_NOT_FOUND;
     *out = handle_of(frames, (uint32_t)slot);
     return VAST_OK;
 }
 
-vast_result vast_frames_add(vast_frames *frames, uint64_t key, vast_frame parent, const vast_motion *motion, vast_frame *out, vast_error *error) {
+vast_result vast_frames_add(vast_frames *frames, uint64_t key, vast_frame parent, const vast_motion *motion,
+                            vast_frame *out, vast_error *error) {
     node added = {.key = key, .live = true};
     vast_frame taken;
     VASTI_TRY(resolve(frames, parent, &added.parent, error));
@@ -77,8 +83,10 @@ vast_result vast_frames_add(vast_frames *frames, uint64_t key, vast_frame parent
 
     node *nodes = frames->nodes.items;
     uint32_t slot = frames->first_free;
-    if (slot == ROOT) slot = (uint32_t)frames->nodes.count++;
-    else frames->first_free = nodes[slot].parent;
+    if (slot == ROOT)
+        slot = (uint32_t)frames->nodes.count++;
+    else
+        frames->first_free = nodes[slot].parent;
     added.generation = nodes[slot].generation + 1;
     nodes[slot] = added;
     nodes[added.parent].children++;
@@ -88,16 +96,19 @@ vast_result vast_frames_add(vast_frames *frames, uint64_t key, vast_frame parent
     return VAST_OK;
 }
 
-vast_result vast_frames_set(vast_frames *frames, vast_frame frame, vast_frame parent, const vast_motion *motion, vast_error *error) {
+vast_result vast_frames_set(vast_frames *frames, vast_frame frame, vast_frame parent, const vast_motion *motion,
+                            vast_error *error) {
     uint32_t slot, parent_slot;
     vast_motion checked;
     VASTI_TRY(resolve(frames, frame, &slot, error));
     VASTI_TRY(resolve(frames, parent, &parent_slot, error));
     VASTI_TRY(vasti_motion_read(&checked, motion, error));
     node *nodes = frames->nodes.items;
-    if (slot == ROOT) return vasti_fail(error, VAST_ERR_ARGUMENT, "the root frame cannot move");
+    if (slot == ROOT)
+        return vasti_fail(error, VAST_ERR_ARGUMENT, "the root frame cannot move");
     for (uint32_t above = parent_slot; above != ROOT; above = nodes[above].parent)
-        if (above == slot) return vasti_fail(error, VAST_ERR_ARGUMENT, "that parent would make a cycle of frames");
+        if (above == slot)
+            return vasti_fail(error, VAST_ERR_ARGUMENT, "that parent would make a cycle of frames");
     nodes[nodes[slot].parent].children--;
     nodes[parent_slot].children++;
     nodes[slot].parent = parent_slot;
@@ -122,7 +133,8 @@ vast_result vast_frames_remove(vast_frames *frames, vast_frame frame, vast_error
 
 static size_t depth_of(const node *nodes, uint32_t slot) {
     size_t depth = 0;
-    for (; slot != ROOT; slot = nodes[slot].parent) depth++;
+    for (; slot != ROOT; slot = nodes[slot].parent)
+        depth++;
     return depth;
 }
 
@@ -135,25 +147,30 @@ static bool route(const node *nodes, uint32_t from, uint32_t to, vast_fixed time
             descent++;
             continue;
         }
-        if (!vasti_motion_at(&nodes[from].motion, time, &link) || !vasti_body_to_parent(&link, body)) return false;
+        if (!vasti_motion_at(&nodes[from].motion, time, &link) || !vasti_body_to_parent(&link, body))
+            return false;
         from = nodes[from].parent;
         from_depth--;
     }
     // Nodes know only their parents, so the way down is found from below, a stack buffer's worth at a time.
     while (descent) {
         uint32_t path[ROUTE_CHUNK], slot = to;
-        for (size_t i = 0; i < descent; i++, slot = nodes[slot].parent) path[i % ROUTE_CHUNK] = slot;
+        for (size_t i = 0; i < descent; i++, slot = nodes[slot].parent)
+            path[i % ROUTE_CHUNK] = slot;
         for (int i = 0; i < ROUTE_CHUNK && descent; i++) {
             const vast_motion *motion = &nodes[path[--descent % ROUTE_CHUNK]].motion;
-            if (!vasti_motion_at(motion, time, &link) || !vasti_body_to_child(&link, body)) return false;
+            if (!vasti_motion_at(motion, time, &link) || !vasti_body_to_child(&link, body))
+                return false;
         }
     }
     return true;
 }
 
-vast_result vast_frames_transfer(const vast_frames *frames, const vast_body *body, vast_frame to, vast_fixed time, vast_body *out, vast_error *error) {
+vast_result vast_frames_transfer(const vast_frames *frames, const vast_body *body, vast_frame to, vast_fixed time,
+                                 vast_body *out, vast_error *error) {
     VASTI_TRY(vasti_body_check(body, error));
-    if (!vasti_fixed_valid(time)) return vasti_fail(error, VAST_ERR_RANGE, "the time is past 2^94 s");
+    if (!vasti_fixed_valid(time))
+        return vasti_fail(error, VAST_ERR_RANGE, "the time is past 2^94 s");
     vast_body moved = *body;
     moved.frame = to;
     moved.rotation = vasti_quat_unit(body->rotation);

@@ -9,12 +9,15 @@ vast_result vasti_grid_size(const vast_grid *grid, uint32_t level, vast_pos *out
 
 // index + step, or false if that passes 64 bits.
 static inline bool vasti_index_add(int64_t index, int64_t step, int64_t *out) {
-    if (step > 0 ? index > INT64_MAX - step : index < INT64_MIN - step) return false;
+    if (step > 0 ? index > INT64_MAX - step : index < INT64_MIN - step)
+        return false;
     *out = index + step;
     return true;
 }
 
 // The index of the cell `levels` higher that holds this one.
-static inline int64_t vasti_index_up(int64_t index, unsigned levels) { return index < 0 ? ~(~index >> levels) : index >> levels; }
+static inline int64_t vasti_index_up(int64_t index, unsigned levels) {
+    return index < 0 ? ~(~index >> levels) : index >> levels;
+}
 
 #endif

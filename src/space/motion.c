@@ -5,7 +5,8 @@
 #include "space/vector.h"
 
 vast_result vasti_body_check(const vast_body *body, vast_error *error) {
-    if (!vasti_pos_valid(&body->pos)) return vasti_fail(error, VAST_ERR_RANGE, "the position is " VASTI_RANGE_TEXT);
+    if (!vasti_pos_valid(&body->pos))
+        return vasti_fail(error, VAST_ERR_RANGE, "the position is " VASTI_RANGE_TEXT);
     if (!vasti_quat_finite(body->rotation) || !vasti_finite(body->velocity) || !vasti_finite(body->spin))
         return vasti_fail(error, VAST_ERR_ARGUMENT, "a rotation, velocity or spin is NaN or infinite");
     return VAST_OK;
@@ -13,9 +14,11 @@ vast_result vasti_body_check(const vast_body *body, vast_error *error) {
 
 vast_result vasti_motion_read(vast_motion *ours, const vast_motion *theirs, vast_error *error) {
     VASTI_READ(vast_motion, ours, theirs, error);
-    vast_body body = {.pos = ours->pos, .rotation = ours->rotation, .velocity = ours->velocity, .spin = ours->spin_axis};
+    vast_body body = {
+        .pos = ours->pos, .rotation = ours->rotation, .velocity = ours->velocity, .spin = ours->spin_axis};
     VASTI_TRY(vasti_body_check(&body, error));
-    if (!vasti_fixed_valid(ours->time)) return vasti_fail(error, VAST_ERR_RANGE, "the motion's time is past 2^94 s");
+    if (!vasti_fixed_valid(ours->time))
+        return vasti_fail(error, VAST_ERR_RANGE, "the motion's time is past 2^94 s");
     ours->rotation = vasti_quat_unit(ours->rotation);
     if (!vasti_fixed_is_zero(ours->spin_period)) {
         double length = vasti_length(ours->spin_axis);
@@ -45,7 +48,8 @@ bool vasti_motion_at(const vast_motion *motion, vast_fixed time, vast_body *link
 // start + rotation(arm). The matrix is rounded but its products are exact, so two points far along one arm keep their
 // separation, where rotating doubles would move each by its own rounding error.
 static bool swing(vast_pos start, vast_dquat rotation, vast_pos arm, vast_pos *out) {
-    if (vasti_quat_is_identity(rotation)) return vast_pos_sum(&start, &arm, out) == VAST_OK;
+    if (vasti_quat_is_identity(rotation))
+        return vast_pos_sum(&start, &arm, out) == VAST_OK;
     return vasti_pos_advance(&start, vasti_rotate(rotation, (vast_dvec3){1, 0, 0}), arm.x, &start) &&
            vasti_pos_advance(&start, vasti_rotate(rotation, (vast_dvec3){0, 1, 0}), arm.y, &start) &&
            vasti_pos_advance(&start, vasti_rotate(rotation, (vast_dvec3){0, 0, 1}), arm.z, out);
@@ -57,7 +61,8 @@ static vast_dvec3 carried_velocity(const vast_body *link, const vast_pos *pos) {
 }
 
 bool vasti_body_to_parent(const vast_body *link, vast_body *body) {
-    if (!swing(link->pos, link->rotation, body->pos, &body->pos)) return false;
+    if (!swing(link->pos, link->rotation, body->pos, &body->pos))
+        return false;
     body->rotation = vasti_quat_multiply(link->rotation, body->rotation);
     body->velocity = vasti_add(vasti_rotate(link->rotation, body->velocity), carried_velocity(link, &body->pos));
     body->spin = vasti_add(vasti_rotate(link->rotation, body->spin), link->spin);

@@ -10,10 +10,14 @@ vast_result vasti_layer_read(vasti_layer *ours, const vast_layer *theirs, size_t
     vast_pos size;
     vast_result sized = vasti_grid_size(&desc->grid, desc->level, &size);
     if (sized != VAST_OK)
-        return vasti_fail(error, sized, "layer %zu has a cell size that is negative or NaN, or a grid out of range", index);
+        return vasti_fail(error, sized, "layer %zu has a cell size that is negative or NaN, or a grid out of range",
+                          index);
     desc->unload_radius_m = vasti_or(desc->unload_radius_m, 1.25 * desc->load_radius_m);
-    if (!vasti_positive(desc->load_radius_m) || !isfinite(desc->unload_radius_m) || desc->unload_radius_m < desc->load_radius_m)
-        return vasti_fail(error, VAST_ERR_ARGUMENT, "layer %zu needs 0 < load radius <= unload radius; they are %g and %g", index, desc->load_radius_m, desc->unload_radius_m);
+    if (!vasti_positive(desc->load_radius_m) || !isfinite(desc->unload_radius_m) ||
+        desc->unload_radius_m < desc->load_radius_m)
+        return vasti_fail(error, VAST_ERR_ARGUMENT,
+                          "layer %zu needs 0 < load radius <= unload radius; they are %g and %g", index,
+                          desc->load_radius_m, desc->unload_radius_m);
     const vast_fixed sizes[3] = {size.x, size.y, size.z};
     double cells = 1;
     for (int axis = 0; axis < 3; axis++) {
@@ -24,18 +28,22 @@ vast_result vasti_layer_read(vasti_layer *ours, const vast_layer *theirs, size_t
         if (ours->range.min[axis] > ours->range.max[axis])
             return vasti_fail(error, VAST_ERR_ARGUMENT, "layer %zu has a range whose min is above its max", index);
         if (ours->size_m[axis] > 0)
-            cells *= vasti_min(2 * desc->unload_radius_m / ours->size_m[axis] + 2, (double)ours->range.max[axis] - (double)ours->range.min[axis] + 1);
-        if (ours->size_m[axis] > 0 && desc->unload_radius_m / ours->size_m[axis] > 0x1p50) cells = HUGE_VAL;
+            cells *= vasti_min(2 * desc->unload_radius_m / ours->size_m[axis] + 2,
+                               (double)ours->range.max[axis] - (double)ours->range.min[axis] + 1);
+        if (ours->size_m[axis] > 0 && desc->unload_radius_m / ours->size_m[axis] > 0x1p50)
+            cells = HUGE_VAL;
     }
     desc->range = NULL;
     if (cells > VAST_MAX_LAYER_CELLS)
-        return vasti_fail(error, VAST_ERR_LIMIT, "layer %zu spans %.3g cells around an observer; the limit is %d", index, cells, VAST_MAX_LAYER_CELLS);
+        return vasti_fail(error, VAST_ERR_LIMIT, "layer %zu spans %.3g cells around an observer; the limit is %d",
+                          index, cells, VAST_MAX_LAYER_CELLS);
     return VAST_OK;
 }
 
 vast_result vasti_observer_read(vast_observer *ours, const vast_observer *theirs, size_t index, vast_error *error) {
     VASTI_READ_AT(vast_observer, ours, theirs, index, error);
-    if (!vasti_pos_valid(&ours->pos)) return vasti_fail(error, VAST_ERR_RANGE, "observer %zu is " VASTI_RANGE_TEXT, index);
+    if (!vasti_pos_valid(&ours->pos))
+        return vasti_fail(error, VAST_ERR_RANGE, "observer %zu is " VASTI_RANGE_TEXT, index);
     if (!vasti_finite(ours->velocity))
         return vasti_fail(error, VAST_ERR_ARGUMENT, "the velocity of observer %zu is NaN or infinite", index);
     return VAST_OK;
@@ -49,29 +57,39 @@ static int64_t steps_between(int64_t from, int64_t to) {
     return to > from ? held : -held;
 }
 
-void vasti_sweep_begin(vasti_sweep *sweep, const vasti_layer *layer, const vast_pos *pos, vast_dvec3 travel_m, double radius_m) {
+void vasti_sweep_begin(vasti_sweep *sweep, const vasti_layer *layer, const vast_pos *pos, vast_dvec3 travel_m,
+                       double radius_m) {
     vast_cell_key home = {.grid = layer->desc.grid_id, .level = layer->desc.level};
     vast_dvec3 offset = {0};
     // An observer beyond the last 64-bit index is near no cell.
     bool any = vast_grid_locate(&layer->desc.grid, pos, &home, &offset) == VAST_OK;
-    *sweep = (vasti_sweep){.key = home, .layer = layer, .radius_m = radius_m, .offset_m = {offset.x, offset.y, offset.z}, .travel_m = {travel_m.x, travel_m.y, travel_m.z}, .home = {home.x, home.y, home.z}};
+    *sweep = (vasti_sweep){.key = home,
+                           .layer = layer,
+                           .radius_m = radius_m,
+                           .offset_m = {offset.x, offset.y, offset.z},
+                           .travel_m = {travel_m.x, travel_m.y, travel_m.z},
+                           .home = {home.x, home.y, home.z}};
     for (int axis = 0; axis < 3; axis++) {
-        if (layer->size_m[axis] == 0) continue;
+        if (layer->size_m[axis] == 0)
+            continue;
         int64_t first = (int64_t)ceil((sweep->offset_m[axis] - radius_m) / layer->size_m[axis]) - 1;
         int64_t last = (int64_t)floor((sweep->offset_m[axis] + radius_m) / layer->size_m[axis]);
-        int64_t min = steps_between(sweep->home[axis], layer->range.min[axis]), max = steps_between(sweep->home[axis], layer->range.max[axis]);
+        int64_t min = steps_between(sweep->home[axis], layer->range.min[axis]),
+                max = steps_between(sweep->home[axis], layer->range.max[axis]);
         sweep->step[axis] = sweep->first[axis] = first > min ? first : min;
         sweep->last[axis] = last < max ? last : max;
         any &= sweep->first[axis] <= sweep->last[axis];
     }
-    if (!any) sweep->step[2] = sweep->last[2] + 1;
+    if (!any)
+        sweep->step[2] = sweep->last[2] + 1;
 }
 
 static double distance_from(const vasti_sweep *sweep, double share_of_travel) {
     double square = 0;
     for (int axis = 0; axis < 3; axis++) {
         double size = sweep->layer->size_m[axis];
-        double low = (double)sweep->step[axis] * size - (sweep->offset_m[axis] + share_of_travel * sweep->travel_m[axis]);
+        double low =
+            (double)sweep->step[axis] * size - (sweep->offset_m[axis] + share_of_travel * sweep->travel_m[axis]);
         double gap = size == 0 ? 0 : vasti_max(vasti_max(low, -low - size), 0);
         square += gap * gap;
     }
@@ -89,8 +107,10 @@ bool vasti_sweep_next(vasti_sweep *sweep) {
             sweep->key.y = sweep->home[1] + step[1];
             sweep->key.z = sweep->home[2] + step[2];
         }
-        for (int axis = 0; ++step[axis] > sweep->last[axis] && axis < 2; axis++) step[axis] = sweep->first[axis];
-        if (near) return true;
+        for (int axis = 0; ++step[axis] > sweep->last[axis] && axis < 2; axis++)
+            step[axis] = sweep->first[axis];
+        if (near)
+            return true;
     }
     return false;
 }

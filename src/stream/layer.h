@@ -16,16 +16,17 @@ vast_result vasti_observer_read(vast_observer *ours, const vast_observer *theirs
 
 // A walk over the cells within a radius.
 typedef struct vasti_sweep {
-    vast_cell_key key;       // The current cell,
-    double distance_m;       // its distance from the observer,
-    double ahead_m;          // and from where the observer is heading.
+    vast_cell_key key; // The current cell,
+    double distance_m; // its distance from the observer,
+    double ahead_m;    // and from where the observer is heading.
     const vasti_layer *layer;
     double radius_m, offset_m[3], travel_m[3];
     int64_t home[3], first[3], last[3], step[3]; // Steps count from the observer's cell.
 } vasti_sweep;
 
 // The observer is heading for its position plus `travel_m`. The radius is at most the layer's unload radius.
-void vasti_sweep_begin(vasti_sweep *sweep, const vasti_layer *layer, const vast_pos *pos, vast_dvec3 travel_m, double radius_m);
+void vasti_sweep_begin(vasti_sweep *sweep, const vasti_layer *layer, const vast_pos *pos, vast_dvec3 travel_m,
+                       double radius_m);
 bool vasti_sweep_next(vasti_sweep *sweep);
 
 #endif

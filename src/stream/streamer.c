@@ -5,7 +5,8 @@
 
 static vast_result read_layers(vast_streamer *streamer, const vast_layer *layers, vast_error *error) {
     streamer->layers = vasti_allocate(&streamer->host, streamer->desc.layer_count, sizeof *streamer->layers, error);
-    if (!streamer->layers) return VAST_ERR_MEMORY;
+    if (!streamer->layers)
+        return VAST_ERR_MEMORY;
     for (size_t i = 0; i < streamer->desc.layer_count; i++) {
         VASTI_TRY(vasti_layer_read(&streamer->layers[i], layers, i, error));
         for (size_t j = 0; j < i; j++) {
@@ -29,19 +30,24 @@ vast_result vast_streamer_create(const vast_streamer_desc *desc, vast_streamer *
     if (!vasti_positive(own.lookahead_s) || !vasti_positive(own.retry_s))
         return vasti_fail(error, VAST_ERR_ARGUMENT, "lookahead_s and retry_s must be positive and finite");
     if (own.layer_count > VAST_MAX_LAYERS)
-        return vasti_fail(error, VAST_ERR_LIMIT, "a streamer has at most %d layers, not %zu", VAST_MAX_LAYERS, own.layer_count);
+        return vasti_fail(error, VAST_ERR_LIMIT, "a streamer has at most %d layers, not %zu", VAST_MAX_LAYERS,
+                          own.layer_count);
     vast_streamer *streamer = vasti_allocate(&host, 1, sizeof *streamer, error);
-    if (!streamer) return VAST_ERR_MEMORY;
+    if (!streamer)
+        return VAST_ERR_MEMORY;
     streamer->host = host;
     streamer->desc = own;
     vast_result result = read_layers(streamer, own.layers, error);
-    if (result == VAST_OK) *out = streamer;
-    else vast_streamer_destroy(streamer);
+    if (result == VAST_OK)
+        *out = streamer;
+    else
+        vast_streamer_destroy(streamer);
     return result;
 }
 
 void vast_streamer_destroy(vast_streamer *streamer) {
-    if (!streamer) return;
+    if (!streamer)
+        return;
     vast_host host = streamer->host;
     vasti_release(&host, streamer->layers, streamer->desc.layer_count, sizeof *streamer->layers);
     VASTI_RELEASE_ARRAY(&host, streamer->cells);
@@ -63,7 +69,8 @@ vast_result vasti_streamer_track(vast_streamer *streamer, const vast_cell_key *k
 void vasti_streamer_forget(vast_streamer *streamer, size_t index) {
     vasti_tracked *cell = &streamer->cells.items[index];
     vasti_cell_map_remove(&streamer->by_key, &cell->key);
-    if (index == --streamer->cells.count) return;
+    if (index == --streamer->cells.count)
+        return;
     *cell = streamer->cells.items[streamer->cells.count];
     vasti_cell_map_put(&streamer->by_key, &cell->key, index + 1);
 }
@@ -75,7 +82,8 @@ vasti_tracked *vasti_streamer_loading(const vast_streamer *streamer, const vast_
 
 vast_result vast_streamer_finish(vast_streamer *streamer, const vast_task *load, uint64_t cost_bytes, void *data) {
     vasti_tracked *cell = vasti_streamer_loading(streamer, load);
-    if (!cell) return VAST_ERR_STALE;
+    if (!cell)
+        return VAST_ERR_STALE;
     cell->state = VASTI_CELL_LOADED;
     cell->bytes = cost_bytes;
     cell->data = data;
@@ -85,7 +93,8 @@ vast_result vast_streamer_finish(vast_streamer *streamer, const vast_task *load,
 
 vast_result vast_streamer_fail(vast_streamer *streamer, const vast_task *load) {
     vasti_tracked *cell = vasti_streamer_loading(streamer, load);
-    if (!cell) return VAST_ERR_STALE;
+    if (!cell)
+        return VAST_ERR_STALE;
     cell->state = VASTI_CELL_ABSENT;
     cell->retry_at_s = streamer->now_s + streamer->desc.retry_s * (cell->failures < 6 ? 1 << cell->failures : 64);
     cell->failures++;
@@ -93,22 +102,26 @@ vast_result vast_streamer_fail(vast_streamer *streamer, const vast_task *load) {
 }
 
 vast_result vast_streamer_pin(vast_streamer *streamer, const vast_cell_key *key, vast_error *error) {
-    if (!vasti_streamer_cell(streamer, key)) VASTI_TRY(vasti_streamer_track(streamer, key, 0, error));
+    if (!vasti_streamer_cell(streamer, key))
+        VASTI_TRY(vasti_streamer_track(streamer, key, 0, error));
     vasti_streamer_cell(streamer, key)->pins++;
     return VAST_OK;
 }
 
 vast_result vast_streamer_unpin(vast_streamer *streamer, const vast_cell_key *key) {
     vasti_tracked *cell = vasti_streamer_cell(streamer, key);
-    if (!cell || !cell->pins) return VAST_ERR_NOT_FOUND;
+    if (!cell || !cell->pins)
+        return VAST_ERR_NOT_FOUND;
     cell->pins--;
     return VAST_OK;
 }
 
 vast_result vast_streamer_find(const vast_streamer *streamer, const vast_cell_key *key, void **data) {
     const vasti_tracked *cell = vasti_streamer_cell(streamer, key);
-    if (!cell || cell->state != VASTI_CELL_LOADED) return VAST_ERR_NOT_FOUND;
-    if (data) *data = cell->data;
+    if (!cell || cell->state != VASTI_CELL_LOADED)
+        return VAST_ERR_NOT_FOUND;
+    if (data)
+        *data = cell->data;
     return VAST_OK;
 }
 
@@ -125,21 +138,27 @@ static void tally(const vasti_tracked *cell, vast_stream_status *status) {
     }
 }
 
-vast_result vast_streamer_status(const vast_streamer *streamer, const vast_observer *around, double radius_m, vast_stream_status *status, vast_error *error) {
+vast_result vast_streamer_status(const vast_streamer *streamer, const vast_observer *around, double radius_m,
+                                 vast_stream_status *status, vast_error *error) {
     vast_stream_status counts = {0};
     if (around) {
         vast_observer observer;
         VASTI_TRY(vasti_observer_read(&observer, around, 0, error));
-        if (!(radius_m >= 0)) return vasti_fail(error, VAST_ERR_ARGUMENT, "the radius is negative or NaN");
+        if (!(radius_m >= 0))
+            return vasti_fail(error, VAST_ERR_ARGUMENT, "the radius is negative or NaN");
         for (size_t i = 0; i < streamer->desc.layer_count; i++) {
-            if (observer.ignored_layers >> i & 1) continue;
+            if (observer.ignored_layers >> i & 1)
+                continue;
             const vasti_layer *layer = &streamer->layers[i];
             vasti_sweep sweep;
-            vasti_sweep_begin(&sweep, layer, &observer.pos, (vast_dvec3){0}, vasti_min(radius_m, layer->desc.load_radius_m));
-            while (vasti_sweep_next(&sweep)) tally(vasti_streamer_cell(streamer, &sweep.key), &counts);
+            vasti_sweep_begin(&sweep, layer, &observer.pos, (vast_dvec3){0},
+                              vasti_min(radius_m, layer->desc.load_radius_m));
+            while (vasti_sweep_next(&sweep))
+                tally(vasti_streamer_cell(streamer, &sweep.key), &counts);
         }
     } else {
-        for (size_t i = 0; i < streamer->cells.count; i++) tally(&streamer->cells.items[i], &counts);
+        for (size_t i = 0; i < streamer->cells.count; i++)
+            tally(&streamer->cells.items[i], &counts);
     }
     vasti_desc_write(status, &counts, sizeof counts);
     return VAST_OK;

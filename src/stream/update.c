@@ -6,17 +6,20 @@
 // A cell that has memory keeps it unless the other is clearly nearer, so a wobbling observer causes no churn.
 #define HOLDER_ADVANTAGE 0.8
 
-static vast_result rank_layer(vast_streamer *streamer, const vasti_layer *layer, const vast_observer *observer, vast_error *error) {
+static vast_result rank_layer(vast_streamer *streamer, const vasti_layer *layer, const vast_observer *observer,
+                              vast_error *error) {
     // A heading past the load radius says no more about the order than one at it.
     double speed = vasti_length(observer->velocity), radius = layer->desc.load_radius_m;
     double seconds = speed * streamer->desc.lookahead_s > radius ? radius / speed : streamer->desc.lookahead_s;
     vasti_sweep sweep;
-    vasti_sweep_begin(&sweep, layer, &observer->pos, vasti_scale(observer->velocity, seconds), layer->desc.unload_radius_m);
+    vasti_sweep_begin(&sweep, layer, &observer->pos, vasti_scale(observer->velocity, seconds),
+                      layer->desc.unload_radius_m);
     while (vasti_sweep_next(&sweep)) {
         bool wanted = sweep.distance_m <= radius;
         vasti_tracked *cell = vasti_streamer_cell(streamer, &sweep.key);
         if (!cell) {
-            if (!wanted) continue;
+            if (!wanted)
+                continue;
             VASTI_TRY(vasti_streamer_track(streamer, &sweep.key, layer->desc.cell_bytes, error));
             cell = &streamer->cells.items[streamer->cells.count - 1];
         }
@@ -29,7 +32,8 @@ static vast_result rank_layer(vast_streamer *streamer, const vasti_layer *layer,
 }
 
 // All that can fail. It adds absent cells and sets the fields that each update works out again, and no others.
-static vast_result rank_cells(vast_streamer *streamer, const vast_observer *observers, size_t count, vast_error *error) {
+static vast_result rank_cells(vast_streamer *streamer, const vast_observer *observers, size_t count,
+                              vast_error *error) {
     for (size_t i = 0; i < streamer->cells.count; i++) {
         vasti_tracked *cell = &streamer->cells.items[i];
         cell->wanted = cell->kept = cell->pins > 0;
@@ -47,20 +51,25 @@ static vast_result rank_cells(vast_streamer *streamer, const vast_observer *obse
 }
 
 static void emit(vast_streamer *streamer, const vasti_tracked *cell, uint32_t kind) {
-    streamer->tasks.items[streamer->tasks.count++] = (vast_task){cell->key, cell->ticket, kind, cell->failures, cell->data};
+    streamer->tasks.items[streamer->tasks.count++] =
+        (vast_task){cell->key, cell->ticket, kind, cell->failures, cell->data};
 }
 
 static void evict(vast_streamer *streamer, vasti_tracked *cell) {
-    if (cell->state != VASTI_CELL_ABSENT) emit(streamer, cell, cell->state == VASTI_CELL_LOADED ? VAST_TASK_UNLOAD : VAST_TASK_CANCEL);
+    if (cell->state != VASTI_CELL_ABSENT)
+        emit(streamer, cell, cell->state == VASTI_CELL_LOADED ? VAST_TASK_UNLOAD : VAST_TASK_CANCEL);
     cell->state = VASTI_CELL_ABSENT;
     cell->data = NULL;
 }
 
-static uint64_t add_bytes(uint64_t a, uint64_t b) { return a + b < a ? UINT64_MAX : a + b; }
+static uint64_t add_bytes(uint64_t a, uint64_t b) {
+    return a + b < a ? UINT64_MAX : a + b;
+}
 
 // Coarse levels win ties, since finer ones fall back on them.
 static bool more_urgent(const vasti_ranked *a, const vasti_ranked *b) {
-    if (a->rank != b->rank) return a->rank < b->rank;
+    if (a->rank != b->rank)
+        return a->rank < b->rank;
     return a->level != b->level ? a->level > b->level : a->cell < b->cell;
 }
 
@@ -72,7 +81,8 @@ static void fill_queue(vast_streamer *streamer, bool with_holders) {
     for (size_t i = 0; i < streamer->cells.count; i++) {
         const vasti_tracked *cell = &streamer->cells.items[i];
         bool holds = cell->state != VASTI_CELL_ABSENT;
-        if (holds ? !with_holders : cell->over_budget || cell->retry_at_s > streamer->now_s) continue;
+        if (holds ? !with_holders : cell->over_budget || cell->retry_at_s > streamer->now_s)
+            continue;
         // A cell that only hysteresis keeps gives way to every wanted one.
         double rank = !cell->wanted ? HUGE_VAL : holds ? cell->rank * HOLDER_ADVANTAGE : cell->rank;
         streamer->queue.items[streamer->queue.count++] = (vasti_ranked){rank, cell->key.level, i};
@@ -87,15 +97,19 @@ static void fit_budget(vast_streamer *streamer) {
         vasti_tracked *cell = &streamer->cells.items[streamer->queue.items[i].cell];
         uint64_t with_it = add_bytes(used, cell->bytes);
         cell->over_budget = with_it > streamer->desc.budget_bytes && !cell->pins;
-        if (cell->over_budget) evict(streamer, cell);
-        else used = with_it;
+        if (cell->over_budget)
+            evict(streamer, cell);
+        else
+            used = with_it;
     }
 }
 
 static void start_loads(vast_streamer *streamer) {
     uint64_t loading = 0;
-    for (size_t i = 0; i < streamer->cells.count; i++) loading += streamer->cells.items[i].state == VASTI_CELL_LOADING;
-    if (loading >= streamer->desc.max_loads) return;
+    for (size_t i = 0; i < streamer->cells.count; i++)
+        loading += streamer->cells.items[i].state == VASTI_CELL_LOADING;
+    if (loading >= streamer->desc.max_loads)
+        return;
     fill_queue(streamer, false);
     for (size_t i = 0; i < streamer->queue.count && loading < streamer->desc.max_loads; i++, loading++) {
         vasti_tracked *cell = &streamer->cells.items[streamer->queue.items[i].cell];
@@ -105,13 +119,15 @@ static void start_loads(vast_streamer *streamer) {
     }
 }
 
-vast_result vast_streamer_update(vast_streamer *streamer, const vast_observer *observers, size_t observer_count, double elapsed_s, vast_tasks *tasks, vast_error *error) {
+vast_result vast_streamer_update(vast_streamer *streamer, const vast_observer *observers, size_t observer_count,
+                                 double elapsed_s, vast_tasks *tasks, vast_error *error) {
     if (elapsed_s != 0 && !vasti_positive(elapsed_s))
         return vasti_fail(error, VAST_ERR_ARGUMENT, "elapsed_s is negative, NaN or infinite");
     size_t known = streamer->cells.count;
     vast_result result = rank_cells(streamer, observers, observer_count, error);
     if (result != VAST_OK) {
-        while (streamer->cells.count > known) vasti_streamer_forget(streamer, streamer->cells.count - 1);
+        while (streamer->cells.count > known)
+            vasti_streamer_forget(streamer, streamer->cells.count - 1);
         return result;
     }
     streamer->now_s += elapsed_s;
@@ -127,7 +143,8 @@ vast_result vast_streamer_update(vast_streamer *streamer, const vast_observer *o
             vasti_streamer_forget(streamer, i);
         }
     }
-    if (demand > streamer->desc.budget_bytes) fit_budget(streamer);
+    if (demand > streamer->desc.budget_bytes)
+        fit_budget(streamer);
     start_loads(streamer);
     *tasks = (vast_tasks){streamer->tasks.items, streamer->tasks.count};
     return VAST_OK;

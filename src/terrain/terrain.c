@@ -11,21 +11,27 @@ vast_result vast_terrain_create(const vast_terrain_desc *desc, vast_terrain **ou
     vast_terrain_desc own;
     VASTI_READ(vast_terrain_desc, &own, desc, error);
     double width = own.spacing_m * VAST_TILE_QUADS;
-    vast_terrain made = {.grid = {own.origin, {width, 0, width}}, .levels = own.levels ? (uint32_t)own.levels : 1, .split = vasti_or(own.split, 1.5)};
+    vast_terrain made = {.grid = {own.origin, {width, 0, width}},
+                         .levels = own.levels ? (uint32_t)own.levels : 1,
+                         .split = vasti_or(own.split, 1.5)};
     VASTI_TRY(vasti_host_read(&made.host, own.host, error));
     if (!vasti_positive(own.spacing_m) || !vasti_positive(made.split))
         return vasti_fail(error, VAST_ERR_ARGUMENT, "a terrain's spacing_m and split must be positive and finite");
-    if (own.levels > VAST_MAX_LEVELS) return vasti_fail(error, VAST_ERR_LIMIT, "a terrain has at most %d levels", VAST_MAX_LEVELS);
-    if (!vasti_pos_valid(&own.origin)) return vasti_fail(error, VAST_ERR_RANGE, "the terrain is " VASTI_RANGE_TEXT);
+    if (own.levels > VAST_MAX_LEVELS)
+        return vasti_fail(error, VAST_ERR_LIMIT, "a terrain has at most %d levels", VAST_MAX_LEVELS);
+    if (!vasti_pos_valid(&own.origin))
+        return vasti_fail(error, VAST_ERR_RANGE, "the terrain is " VASTI_RANGE_TEXT);
     vast_terrain *terrain = vasti_allocate(&made.host, 1, sizeof *terrain, error);
-    if (!terrain) return VAST_ERR_MEMORY;
+    if (!terrain)
+        return VAST_ERR_MEMORY;
     *terrain = made;
     *out = terrain;
     return VAST_OK;
 }
 
 void vast_terrain_destroy(vast_terrain *terrain) {
-    if (!terrain) return;
+    if (!terrain)
+        return;
     vast_host host = terrain->host;
     VASTI_RELEASE_ARRAY(&host, terrain->tiles);
     VASTI_RELEASE_ARRAY(&host, terrain->queue);
@@ -34,16 +40,21 @@ void vast_terrain_destroy(vast_terrain *terrain) {
     vasti_release(&host, terrain, 1, sizeof *terrain);
 }
 
-static vast_cell_key lookup_key(const vast_cell_key *key) { return (vast_cell_key){.level = key->level, .x = key->x, .z = key->z}; }
+static vast_cell_key lookup_key(const vast_cell_key *key) {
+    return (vast_cell_key){.level = key->level, .x = key->x, .z = key->z};
+}
 
-vast_result vast_terrain_add(vast_terrain *terrain, const vast_cell_key *key, const float *heights, void *user, vast_error *error) {
+vast_result vast_terrain_add(vast_terrain *terrain, const vast_cell_key *key, const float *heights, void *user,
+                             vast_error *error) {
     if (key->level >= terrain->levels || vasti_terrain_tile(terrain, key->level, key->x, key->z))
         return vasti_fail(error, VAST_ERR_ARGUMENT, "the tile is already there, or above the top level");
     vasti_tile tile = {.key = *key, .heights = heights, .user = user, .min_m = heights[0], .max_m = heights[0]};
-    if (key->x < -LAST_INDEX || key->x > LAST_INDEX || key->z < -LAST_INDEX || key->z > LAST_INDEX || vast_grid_corner(&terrain->grid, key, &tile.corner) != VAST_OK)
+    if (key->x < -LAST_INDEX || key->x > LAST_INDEX || key->z < -LAST_INDEX || key->z > LAST_INDEX ||
+        vast_grid_corner(&terrain->grid, key, &tile.corner) != VAST_OK)
         return vasti_fail(error, VAST_ERR_RANGE, "the tile is " VASTI_RANGE_TEXT);
     for (int i = 0; i < VAST_TILE_SAMPLES; i++) {
-        if (!isfinite(heights[i])) return vasti_fail(error, VAST_ERR_ARGUMENT, "height %d of the tile is NaN or infinite", i);
+        if (!isfinite(heights[i]))
+            return vasti_fail(error, VAST_ERR_ARGUMENT, "height %d of the tile is NaN or infinite", i);
         tile.min_m = vasti_minf(tile.min_m, heights[i]);
         tile.max_m = vasti_maxf(tile.max_m, heights[i]);
     }
@@ -58,7 +69,8 @@ vast_result vast_terrain_add(vast_terrain *terrain, const vast_cell_key *key, co
 
 vast_result vast_terrain_remove(vast_terrain *terrain, const vast_cell_key *key) {
     vasti_tile *tile = vasti_terrain_tile(terrain, key->level, key->x, key->z);
-    if (!tile) return VAST_ERR_NOT_FOUND;
+    if (!tile)
+        return VAST_ERR_NOT_FOUND;
     const vasti_tile *last = &terrain->tiles.items[--terrain->tiles.count];
     vast_cell_key gone = lookup_key(key), moved = lookup_key(&last->key);
     *tile = *last;
@@ -73,7 +85,8 @@ vast_result vast_terrain_ground(const vast_terrain *terrain, const vast_pos *pos
         VASTI_TRY(vast_grid_locate(&terrain->grid, pos, &key, &offset));
         const vasti_tile *tile = vasti_terrain_tile(terrain, key.level, key.x, key.z);
         if (tile) {
-            *out = vast_tile_ground(tile->heights, vasti_tile_width(terrain, key.level) / VAST_TILE_QUADS, offset.x, offset.z);
+            *out = vast_tile_ground(tile->heights, vasti_tile_width(terrain, key.level) / VAST_TILE_QUADS, offset.x,
+                                    offset.z);
             return VAST_OK;
         }
     }

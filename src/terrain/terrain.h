@@ -32,6 +32,8 @@ static inline vasti_tile *vasti_terrain_tile(const vast_terrain *terrain, uint32
     return place ? &terrain->tiles.items[place - 1] : NULL;
 }
 
-static inline double vasti_tile_width(const vast_terrain *terrain, uint32_t level) { return terrain->grid.cell_m.x * (1u << level); }
+static inline double vasti_tile_width(const vast_terrain *terrain, uint32_t level) {
+    return terrain->grid.cell_m.x * (1u << level);
+}
 
 #endif

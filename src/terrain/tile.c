@@ -5,14 +5,17 @@
 
 enum { QUADS = VAST_TILE_QUADS, SIDE = VAST_TILE_SIDE };
 
-static const float *point_at(const float *heights, int i, int j) { return &heights[(j + 1) * SIDE + i + 1]; }
+static const float *point_at(const float *heights, int i, int j) {
+    return &heights[(j + 1) * SIDE + i + 1];
+}
 
 vast_ground vast_tile_ground(const float *heights, double spacing_m, double x_m, double z_m) {
     double x = vasti_clamp(x_m / spacing_m, 0, QUADS), z = vasti_clamp(z_m / spacing_m, 0, QUADS);
     int i = x < QUADS ? (int)x : QUADS - 1, j = z < QUADS ? (int)z : QUADS - 1;
     const float *corner = point_at(heights, i, j);
     double u = x - i, v = z - j, low = corner[0], high = corner[SIDE + 1];
-    double rise_x = u > v ? corner[1] - low : high - corner[SIDE], rise_z = u > v ? high - corner[1] : corner[SIDE] - low;
+    double rise_x = u > v ? corner[1] - low : high - corner[SIDE],
+           rise_z = u > v ? high - corner[1] : corner[SIDE] - low;
     return (vast_ground){low + u * rise_x + v * rise_z, sqrt(rise_x * rise_x + rise_z * rise_z) / spacing_m};
 }
 
@@ -21,18 +24,22 @@ void vast_tile_vertices(const float *heights, double spacing_m, vast_tile_vertex
         for (int i = 0; i <= QUADS; i++) {
             const float *at = point_at(heights, i, j);
             vast_dvec3 normal = {at[-1] - at[1], 2 * spacing_m, at[-SIDE] - at[SIDE]};
-            *vertices++ = (vast_tile_vertex){{(float)(i * spacing_m), *at, (float)(j * spacing_m)}, vasti_narrow(vasti_scale(normal, 1 / vasti_length(normal)))};
+            *vertices++ = (vast_tile_vertex){{(float)(i * spacing_m), *at, (float)(j * spacing_m)},
+                                             vasti_narrow(vasti_scale(normal, 1 / vasti_length(normal)))};
         }
 }
 
 static uint16_t vertex_at(uint32_t stitch, int i, int j) {
-    if ((i == 0 && stitch & VAST_STITCH_LOW_X) || (i == QUADS && stitch & VAST_STITCH_HIGH_X)) j &= ~1;
-    if ((j == 0 && stitch & VAST_STITCH_LOW_Z) || (j == QUADS && stitch & VAST_STITCH_HIGH_Z)) i &= ~1;
+    if ((i == 0 && stitch & VAST_STITCH_LOW_X) || (i == QUADS && stitch & VAST_STITCH_HIGH_X))
+        j &= ~1;
+    if ((j == 0 && stitch & VAST_STITCH_LOW_Z) || (j == QUADS && stitch & VAST_STITCH_HIGH_Z))
+        i &= ~1;
     return (uint16_t)(j * (QUADS + 1) + i);
 }
 
 static size_t put_triangle(uint16_t *indices, uint16_t a, uint16_t b, uint16_t c) {
-    if (a == b || b == c || c == a) return 0;
+    if (a == b || b == c || c == a)
+        return 0;
     indices[0] = a;
     indices[1] = b;
     indices[2] = c;

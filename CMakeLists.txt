@@ -1,0 +1,50 @@
+cmake_minimum_required(VERSION 3.21)
+project(vast VERSION 0.1.0 DESCRIPTION "Worlds too big for floats" LANGUAGES C)
+
+option(VAST_STORE "Build libvast_store, which needs SQLite and zstd" ${PROJECT_IS_TOP_LEVEL})
+option(VAST_APP "Build the vast program" ${VAST_STORE})
+option(VAST_TESTS "Build the tests" OFF)
+option(VAST_BENCH "Build the benchmarks" OFF)
+option(VAST_WERROR "Make warnings in the source errors" OFF)
+
+# Settings for every target of this project.
+function(vast_target target)
+    set_target_properties(${target} PROPERTIES
+        C_STANDARD 17 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF C_VISIBILITY_PRESET hidden)
+    if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
+        # A fused multiply-add rounds once, not twice, so results would differ between machines.
+        target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno -Wall -Wextra)
+    endif()
+endfunction()
+
+# The same, with the strict warnings that tests are spared.
+function(vast_strict_target target)
+    vast_target(${target})
+    if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
+        target_compile_options(${target} PRIVATE -Wconversion -Wshadow $<$<BOOL:${VAST_WERROR}>:-Werror>)
+    endif()
+endfunction()
+
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c)
+add_library(vast STATIC ${core_sources})
+add_library(vast::vast ALIAS vast)
+vast_strict_target(vast)
+set_target_properties(vast PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_include_directories(vast PUBLIC include PRIVATE src)
+if(UNIX)
+    target_link_libraries(vast PUBLIC m)
+endif()
+
+if(VAST_STORE)
+    add_subdirectory(store)
+endif()
+if(VAST_APP)
+    add_subdirectory(app)
+endif()
+if(VAST_BENCH)
+    add_subdirectory(bench)
+endif()
+if(VAST_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,25 @@
+find_package(PkgConfig REQUIRED)
+find_package(meshoptimizer REQUIRED)
+pkg_check_modules(app_libraries REQUIRED IMPORTED_TARGET GLOBAL sdl2 epoxy cglm stb gdal assimp jansson)
+find_library(VAST_CSV_LIBRARY csv REQUIRED)
+find_file(VAST_FONT DejaVuSansMono.ttf REQUIRED PATHS /usr/share/fonts /usr/local/share/fonts
+    PATH_SUFFIXES truetype/dejavu dejavu dejavu-sans-mono-fonts TTF)
+
+set(shader_folders ${PROJECT_SOURCE_DIR}/shaders ${CMAKE_CURRENT_SOURCE_DIR}/render/shaders)
+file(GLOB_RECURSE shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*.glsl render/shaders/*.glsl)
+add_custom_command(OUTPUT shader_files.c DEPENDS ${shaders} ${PROJECT_SOURCE_DIR}/cmake/embed.cmake VERBATIM
+    COMMAND ${CMAKE_COMMAND} -DOUTPUT=shader_files.c "-DFOLDERS=${shader_folders}" -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
+
+# All but main, so that tests and benchmarks run the very code that the program does.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.c)
+add_library(vast_app STATIC ${sources} shader_files.c)
+vast_strict_target(vast_app)
+target_include_directories(vast_app PUBLIC .)
+target_compile_definitions(vast_app PUBLIC _GNU_SOURCE PRIVATE VAST_FONT="${VAST_FONT}" VAST_VERSION="${PROJECT_VERSION}")
+target_link_libraries(vast_app PUBLIC vast_store PkgConfig::app_libraries ${VAST_CSV_LIBRARY} PRIVATE meshoptimizer::meshoptimizer)
+
+add_executable(vast_program main.c)
+vast_strict_target(vast_program)
+set_target_properties(vast_program PROPERTIES OUTPUT_NAME vast RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_link_libraries(vast_program PRIVATE vast_app)

@@ -1,0 +1,125 @@
+#include "base/files.h"
+
+#include <errno.h>
+#include <fts.h>
+#include <ftw.h>
+#include <libgen.h>
+#include <stdarg.h>
+#include <string.h>
+
+path path_format(const char *format, ...) {
+    path made;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vsnprintf(made.text, sizeof made.text, format, arguments);
+    va_end(arguments);
+    if (length < 0 || (size_t)length >= sizeof made.text) {
+        notice("a path is longer than %zu bytes: %.80s...", sizeof made.text - 1, made.text);
+        exit(1);
+    }
+    return made;
+}
+
+path path_folder(const char *file) {
+    path copy = path_format("%s", file);
+    return path_format("%s", dirname(copy.text));
+}
+
+const char *path_name(const char *file) {
+    const char *slash = strrchr(file, '/');
+    return slash ? slash + 1 : file;
+}
+
+void error_set_from_errno(vast_error *error, const char *name) {
+    error_set(error, "%s: %s", name, strerror(errno));
+}
+
+bool file_find(const char *name, path *out, vast_error *error) {
+    struct stat status;
+    if (!realpath(name, out->text) || stat(out->text, &status))
+        return fail_on_file(error, name);
+    if (!S_ISREG(status.st_mode))
+        return fail(error, "%s is not a file", name);
+    return status.st_size > 0 || fail(error, "%s is empty", name);
+}
+
+bool file_read(const char *name, bytes *out, vast_error *error) {
+    FILE *file = fopen(name, "rb");
+    if (!file)
+        return fail_on_file(error, name);
+    out->count = 0;
+    do {
+        RESERVE(*out, out->count + 65536);
+        out->count += fread(out->items + out->count, 1, out->capacity - out->count - 1, file);
+    } while (!feof(file) && !ferror(file));
+    out->items[out->count] = 0;
+    return file_finish(file, name, error);
+}
+
+FILE *file_create(const char *name, vast_error *error) {
+    path folder = path_folder(name);
+    if (!folder_create(folder.text, error))
+        return NULL;
+    FILE *file = fopen(name, "wb");
+    if (!file)
+        error_set_from_errno(error, name);
+    return file;
+}
+
+bool file_finish(FILE *file, const char *name, vast_error *error) {
+    bool failed = ferror(file);
+    return (fclose(file) == 0 && !failed) || fail_on_file(error, name);
+}
+
+bool file_write(const char *name, const void *data, size_t size, vast_error *error) {
+    FILE *file = file_create(name, error);
+    if (!file)
+        return false;
+    fwrite(data, 1, size, file);
+    return file_finish(file, name, error);
+}
+
+bool folder_create(const char *name, vast_error *error) {
+    path above = path_format("%s/", name);
+    for (char *slash = strchr(above.text + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = 0;
+        if (mkdir(above.text, 0777) && errno != EEXIST)
+            return fail_on_file(error, above.text);
+        *slash = '/';
+    }
+    return true;
+}
+
+static int remove_entry(const char *name, const struct stat *status, int kind, struct FTW *place) {
+    (void)status, (void)kind, (void)place;
+    remove(name);
+    return 0;
+}
+
+void folder_remove(const char *name) {
+    nftw(name, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+}
+
+static int by_name(const FTSENT **a, const FTSENT **b) {
+    return strcmp((*a)->fts_name, (*b)->fts_name);
+}
+
+bool folder_walk(const char *root, file_visitor *visit, void *user, vast_error *error) {
+    path top = path_format("%s/.", root);
+    FTS *walk = fts_open((char *[]){top.text, NULL}, FTS_PHYSICAL | FTS_NOCHDIR, by_name);
+    if (!walk)
+        return fail_on_file(error, root);
+    bool ok = true;
+    for (FTSENT *entry = fts_read(walk); ok && entry; entry = fts_read(walk)) {
+        if (entry->fts_level == 0)
+            continue;
+        if (entry->fts_info == FTS_D && entry->fts_name[0] == '.')
+            fts_set(walk, entry, FTS_SKIP);
+        else if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR || entry->fts_info == FTS_NS)
+            ok = fail(error, "%s: %s", entry->fts_path, strerror(entry->fts_errno));
+        else if (entry->fts_info != FTS_D && entry->fts_info != FTS_DP)
+            ok = visit(user, entry->fts_path + strlen(top.text) + 1, entry->fts_statp, error);
+    }
+    fts_close(walk);
+    return ok;
+}

@@ -1,0 +1,43 @@
+// A command's words and options. An argument such as -71.3 is a word, which getopt would not allow.
+#ifndef APP_ARGUMENTS_H
+#define APP_ARGUMENTS_H
+
+#include "base/error.h"
+
+#include <jansson.h>
+
+enum { EXIT_BAD_INPUT = 1, EXIT_BAD_USAGE = 2 };
+
+// Each reads `text` into what `out` points at.
+typedef bool option_reader(const char *text, void *out, vast_error *error);
+option_reader read_text;     // const char *
+option_reader read_number;   // double
+option_reader read_positive; // double
+option_reader read_length;   // double metres, from a sum with units; not negative
+option_reader read_size;     // the same, and not zero
+option_reader read_lengths;  // double[2] metres
+option_reader read_pos;      // vast_pos
+option_reader read_whole;    // uint64_t
+
+// A name with no dash is a word, and words come in order. An option with no `value` is a flag that sets a bool.
+typedef struct option {
+    const char *name, *value;
+    option_reader *read;
+    void *out;
+    const char *help;
+    bool required;
+} option;
+
+typedef struct invocation {
+    const char *command, *summary;
+    char **arguments; // After the command's name, ending in NULL.
+} invocation;
+
+// Ends the program on bad usage, on a position out of range, and after --help.
+void arguments_read(const invocation *call, const option *options, size_t count);
+// The exit status for a command's outcome, whose error it prints.
+int command_outcome(bool ok, const vast_error *error);
+// Prints a flat or nested object as JSON, or as lines for people, and frees it.
+void print_object(json_t *object, bool as_json);
+
+#endif

@@ -1,0 +1,132 @@
+// The commands that ask about a world. They read its pack, so they answer as a game would.
+#include "base/number.h"
+#include "cli/commands.h"
+#include "world/bake.h"
+#include "world/geo.h"
+#include "world/model.h"
+#include "world/probe.h"
+
+static json_t *species_json(const vast_model *m) {
+    json_t *lods = json_array();
+    for (uint32_t lod = 0; lod < model_lod_count(m); lod++) {
+        int parts = 0;
+        for (size_t i = 0; i < m->part_count; i++)
+            parts += m->parts[i].lod == lod;
+        json_array_append_new(
+            lods, json_pack("{s:I, s:i}", "triangles", (json_int_t)model_triangles(m, lod), "parts", parts));
+    }
+    return json_pack("{s:o?, s:f, s:I, s:o}", "name", json_string(m->name), "height_m", m->height_m, "textures",
+                     (json_int_t)m->texture_count, "lods", lods);
+}
+
+static void print_species(const vast_pack_info *info, size_t index, const vast_model *m) {
+    printf("species  %s: %.4g m high; triangles", m->name, m->height_m);
+    for (uint32_t lod = 0; lod < model_lod_count(m); lod++)
+        printf("%s %zu", lod ? "," : "", model_triangles(m, lod));
+    for (size_t i = 0; i < info->rule_count; i++)
+        if (info->rules[i].species == index)
+            printf("; scattered at %g a hectare", info->rules[i].per_hectare);
+    putchar('\n');
+}
+
+static bool print_info(vast_pack *pack, bool as_json, vast_error *error) {
+    const vast_pack_info *info = vast_pack_describe(pack);
+    const vast_layout *layout = info->layout;
+    double width_m = fmax((double)layout->columns - 1, 0) * layout->spacing_m,
+           length_m = fmax((double)layout->rows - 1, 0) * layout->spacing_m, per_hectare = 0;
+    for (size_t i = 0; i < info->rule_count; i++)
+        per_hectare += info->rules[i].per_hectare;
+    double scattered = floor(width_m * length_m / 1e4 * per_hectare);
+    if (!as_json) {
+        if (layout->columns)
+            printf("terrain  %g by %g km, sampled every %g m; heights %g to %g m; %llu voids filled\n", width_m / 1000,
+                   length_m / 1000, layout->spacing_m, info->min_height_m, info->max_height_m,
+                   (unsigned long long)info->void_count);
+        else
+            puts("terrain  none: level ground without end");
+        printf("plants   %llu placed", (unsigned long long)info->placed_count);
+        printf(scattered > 0 ? ", and up to %.0f scattered\n" : "\n", scattered);
+    }
+    json_t *species = json_array();
+    bool ok = true;
+    for (size_t i = 0; ok && i < info->species_count; i++) {
+        const vast_model *m;
+        ok = vast_pack_model(pack, i, &m, error) == VAST_OK;
+        if (ok && !as_json)
+            print_species(info, i, m);
+        if (ok)
+            json_array_append_new(species, species_json(m));
+    }
+    json_t *terrain = json_pack("{s:f, s:f, s:I, s:f, s:f, s:f}", "min_m", info->min_height_m, "max_m",
+                                info->max_height_m, "voids", (json_int_t)info->void_count, "spacing_m",
+                                layout->spacing_m, "width_m", width_m, "length_m", length_m);
+    json_t *all = json_pack("{s:I, s:f, s:I, s:o?, s:o}", "plants", (json_int_t)info->placed_count, "scattered_at_most",
+                            scattered, "rules", (json_int_t)info->rule_count, "terrain", terrain, "species", species);
+    if (ok && as_json)
+        print_object(all, true);
+    else
+        json_decref(all);
+    return ok;
+}
+
+int command_info(const invocation *call) {
+    const char *name;
+    bool as_json = false;
+    const option options[] = {{"WORLD", NULL, read_text, &name, "a world's folder, or a pack", true},
+                              {"--json", NULL, NULL, &as_json, "print one JSON object", false}};
+    arguments_read(call, options, COUNT_OF(options));
+    path file;
+    vast_pack *pack = NULL;
+    vast_error error;
+    bool ok = open_target(name, &file, &pack, &error) &&
+              (print_info(pack, as_json, &error) || blame(&error, "%s", file.text));
+    vast_pack_close(pack);
+    return command_outcome(ok, &error);
+}
+
+static bool find_height(vast_pack *pack, double given_x, double given_y, double *height_m, vast_error *error) {
+    const vast_pack_info *info = vast_pack_describe(pack);
+    const vast_layout *layout = info->layout;
+    if (!layout->columns)
+        return fail(error, "the world has no terrain");
+    geo_route route;
+    double x = given_x, y = given_y;
+    bool ok = geo_route_open(&route, info->terrain_crs, info->crs, error) && geo_route_apply(&route, &x, &y, error);
+    geo_route_close(&route);
+    TRY(ok);
+    double x_m = x - info->map_x, z_m = info->map_y - y, column = (x_m - layout->corner_x_m) / layout->spacing_m,
+           row = (z_m - layout->corner_z_m) / layout->spacing_m;
+    if (!(column >= -0.5 && row >= -0.5 && column <= (double)layout->columns - 0.5 &&
+          row <= (double)layout->rows - 0.5))
+        return fail(error,
+                    "%.10g, %.10g is outside the terrain; give easting then northing, or longitude then latitude, as "
+                    "in the terrain's file",
+                    given_x, given_y);
+    probe ground;
+    ok = probe_open(&ground, pack, error) && probe_height(&ground, x_m, z_m, height_m, error);
+    probe_close(&ground);
+    return ok;
+}
+
+int command_height(const invocation *call) {
+    const char *name;
+    double x, y, height_m = 0;
+    bool as_json = false;
+    const option options[] = {
+        {"WORLD", NULL, read_text, &name, "a world's folder, or a pack", true},
+        {"X", NULL, read_number, &x, "easting or longitude, as in the terrain's file", true},
+        {"Y", NULL, read_number, &y, "northing or latitude", true},
+        {"--json", NULL, NULL, &as_json, "print one JSON object", false},
+    };
+    arguments_read(call, options, COUNT_OF(options));
+    path file;
+    vast_pack *pack = NULL;
+    vast_error error;
+    bool ok = open_target(name, &file, &pack, &error) && find_height(pack, x, y, &height_m, &error);
+    vast_pack_close(pack);
+    if (ok && as_json)
+        print_object(json_pack("{s:f}", "height_m", height_m), true);
+    else if (ok)
+        printf("%.3f m\n", height_m);
+    return command_outcome(ok, &error);
+}

@@ -1,0 +1,42 @@
+// The commands that run a target on its autopilot, with no window.
+#include "cli/commands.h"
+#include "cli/viewing.h"
+#include "platform/display.h"
+
+static bool shoot(const viewing *v, run *r, const char *file, vast_error *error) {
+    TRY(run_until(r, v->time_s, viewing_fps(v), FRAME_SKIP, error));
+    TRY(run_draw(r, v->size[0], v->size[1], !v->no_hud, error) && canvas_save_png(&r->canvas, file, error));
+    notice("wrote %s", file);
+    json_t *figures = json_pack("{s:I, s:I, s:I, s:s}", "plants_drawn", (json_int_t)r->stats.plants, "triangles",
+                                (json_int_t)r->stats.triangles, "draw_calls", (json_int_t)r->stats.draw_calls,
+                                "renderer", gl_renderer());
+    return viewing_report(v, r, figures, v->as_json, error);
+}
+
+int command_shot(const invocation *call) {
+    const char *file;
+    viewing v;
+    viewing_read(&v, call, true, &(option){"-o", "F.png", read_text, &file, "the picture to write", true}, 1);
+    headless *context;
+    vast_error error;
+    if (!headless_open(&context, &error))
+        return command_outcome(false, &error);
+    run r;
+    bool ok = viewing_start(&v, true, &r, &error) && shoot(&v, &r, file, &error);
+    run_stop(&r);
+    headless_close(context);
+    return command_outcome(ok, &error);
+}
+
+int command_sim(const invocation *call) {
+    double seconds;
+    viewing v;
+    viewing_read(&v, call, true, &(option){"--seconds", "N", read_seconds, &seconds, "how long to run", true}, 1);
+    run r;
+    vast_error error;
+    bool ok = viewing_start(&v, false, &r, &error) && run_until(&r, v.time_s, viewing_fps(&v), FRAME_SKIP, &error) &&
+              run_until(&r, v.time_s + seconds, viewing_fps(&v), FRAME_WAIT, &error) &&
+              viewing_report(&v, &r, json_object(), true, &error);
+    run_stop(&r);
+    return command_outcome(ok, &error);
+}

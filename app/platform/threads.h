@@ -1,0 +1,26 @@
+// Threads, a lock to wait on, and the wall clock.
+#ifndef APP_THREADS_H
+#define APP_THREADS_H
+
+#include "base/error.h"
+
+typedef struct SDL_Thread thread;
+// A mutex with one condition.
+typedef struct monitor monitor;
+
+// It runs at a low priority, so that frames come first. NULL on failure.
+thread *thread_start(int (*run)(void *user), void *user, vast_error *error);
+void thread_join(thread *t);
+unsigned processor_count(void);
+
+monitor *monitor_create(void);
+void monitor_destroy(monitor *m);
+void monitor_enter(monitor *m);
+void monitor_leave(monitor *m);
+void monitor_wait(monitor *m);
+void monitor_wake_all(monitor *m);
+
+double wall_seconds(void);
+void sleep_seconds(double seconds);
+
+#endif

@@ -1,0 +1,47 @@
+#include "render/canvas.h"
+#include "base/files.h"
+
+#include <stb_image_write.h>
+
+void canvas_resize(canvas *c, int width, int height) {
+    if (c->width == width && c->height == height)
+        return;
+    glDeleteFramebuffers(1, &c->framebuffer);
+    glDeleteTextures(1, &c->texture);
+    *c = (canvas){width, height, texture_create(GL_RGBA8, width, height, 1), 0};
+    c->framebuffer = framebuffer_create(c->texture, 0, 0);
+}
+
+void canvas_fill(const canvas *c, GLuint framebuffer, int width, int height) {
+    glBlitNamedFramebuffer(framebuffer, c->framebuffer, 0, 0, width, height, 0, 0, c->width, c->height,
+                           GL_COLOR_BUFFER_BIT, width == c->width ? GL_NEAREST : GL_LINEAR);
+}
+
+void canvas_to_window(const canvas *c) {
+    glBlitNamedFramebuffer(c->framebuffer, 0, 0, 0, c->width, c->height, 0, 0, c->width, c->height, GL_COLOR_BUFFER_BIT,
+                           GL_NEAREST);
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+}
+
+uint8_t *canvas_read(const canvas *c) {
+    size_t row = (size_t)c->width * 3;
+    uint8_t *pixels = allocate((size_t)c->height, row);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, c->framebuffer);
+    for (int y = 0; y < c->height; y++)
+        glReadPixels(0, c->height - 1 - y, c->width, 1, GL_RGB, GL_UNSIGNED_BYTE, pixels + (size_t)y * row);
+    return pixels;
+}
+
+static void put_bytes(void *file, void *data, int size) {
+    fwrite(data, 1, (size_t)size, file);
+}
+
+bool canvas_save_png(const canvas *c, const char *file, vast_error *error) {
+    FILE *out = fopen(file, "wb");
+    if (!out)
+        return fail_on_file(error, file);
+    uint8_t *pixels = canvas_read(c);
+    bool encoded = stbi_write_png_to_func(put_bytes, out, c->width, c->height, 3, pixels, 0);
+    free(pixels);
+    return file_finish(out, file, error) && (encoded || fail(error, "out of memory for %s", file));
+}

@@ -1,0 +1,95 @@
+#include "render/hud.h"
+#include "base/files.h"
+
+#include <stb_truetype.h>
+
+enum { ATLAS = 512, FIRST_GLYPH = 32, GLYPHS = 95 };
+
+// Pixels from the top left. One with no area in the atlas is a plain fill.
+typedef struct quad {
+    float box[4], uv[4], colour[4];
+} quad;
+
+struct hud {
+    bytes font;
+    float size_px;
+    stbtt_bakedchar glyphs[GLYPHS];
+    GLuint program, atlas, buffer, layout;
+    ARRAY(quad) quads;
+};
+
+bool hud_create(hud **out, vast_error *error) {
+    hud *h = *out = allocate(1, sizeof *h);
+    TRY(file_read(VAST_FONT, &h->font, error));
+    h->atlas = texture_create(GL_R8, ATLAS, ATLAS, 1);
+    glCreateBuffers(1, &h->buffer);
+    glCreateVertexArrays(1, &h->layout);
+    return program_create("hud.glsl", "", &h->program, error);
+}
+
+void hud_destroy(hud *h) {
+    if (!h)
+        return;
+    free(h->font.items);
+    free(h->quads.items);
+    free(h);
+}
+
+static void set_size(hud *h, float size_px) {
+    if (size_px == h->size_px)
+        return;
+    h->size_px = size_px;
+    unsigned char *pixels = allocate(ATLAS, ATLAS);
+    stbtt_BakeFontBitmap((const unsigned char *)h->font.items, 0, size_px, pixels, ATLAS, ATLAS, FIRST_GLYPH, GLYPHS,
+                         h->glyphs);
+    glTextureSubImage2D(h->atlas, 0, 0, 0, ATLAS, ATLAS, GL_RED, GL_UNSIGNED_BYTE, pixels);
+    free(pixels);
+}
+
+// The first quad is the panel behind the rest.
+static void lay_out(hud *h, const char *text) {
+    float pad = roundf(h->size_px * 0.6f), line = roundf(h->size_px * 1.15f), x = pad,
+          y = pad + roundf(h->size_px * 0.8f), right = 0;
+    bool accent = false;
+    h->quads.count = 0;
+    PUSH(h->quads, (quad){.colour = {0.03f, 0.05f, 0.08f, 0.55f}});
+    for (; *text; text++) {
+        if (*text == '`')
+            accent = !accent;
+        else if (*text == '\n')
+            x = pad, y += line;
+        else {
+            stbtt_aligned_quad q;
+            stbtt_GetBakedQuad(h->glyphs, ATLAS, ATLAS,
+                               (*text >= FIRST_GLYPH && *text < FIRST_GLYPH + GLYPHS ? *text : '?') - FIRST_GLYPH, &x,
+                               &y, &q, 1);
+            PUSH(h->quads, (quad){{q.x0, q.y0, q.x1, q.y1},
+                                  {q.s0, q.t0, q.s1, q.t1},
+                                  {1, accent ? 0.82f : 1, accent ? 0.45f : 1, 1}});
+            right = fmaxf(right, x);
+        }
+    }
+    h->quads.items[0].box[2] = roundf(right + pad);
+    h->quads.items[0].box[3] = y - roundf(h->size_px * 0.95f) + pad;
+}
+
+void hud_panel(hud *h, const canvas *target, hud_corner corner, const char *text) {
+    float width = (float)target->width, height = (float)target->height;
+    set_size(h, glm_clamp(roundf(fminf(height / 50, width / 80)), 11, 40));
+    lay_out(h, text);
+    const float *panel = h->quads.items[0].box, margin = roundf(h->size_px * 0.7f);
+    glProgramUniform4f(h->program, 0, corner % 2 ? width - margin - panel[2] : margin,
+                       corner / 2 ? height - margin - panel[3] : margin, width, height);
+    glNamedBufferData(h->buffer, (GLsizeiptr)(h->quads.count * sizeof(quad)), h->quads.items, GL_STREAM_DRAW);
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, h->buffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
+    glViewport(0, 0, target->width, target->height);
+    glUseProgram(h->program);
+    glBindTextureUnit(0, h->atlas);
+    glBindVertexArray(h->layout);
+    glDisable(GL_DEPTH_TEST);
+    glEnable(GL_BLEND);
+    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+    glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, (GLsizei)h->quads.count);
+    glDisable(GL_BLEND);
+}

@@ -1,0 +1,57 @@
+// Drawing a land: terrain, plants, shadows, sky and water. View space must have the land's axes, and metres.
+#ifndef APP_OUTDOORS_H
+#define APP_OUTDOORS_H
+
+#include "render/canvas.h"
+
+#include <vast/store.h>
+
+typedef struct outdoors outdoors;
+// A tile or a patch, as the GPU holds it.
+typedef struct outdoors_cell outdoors_cell;
+
+// Altitudes. Water at −INFINITY, or a line at INFINITY, is none.
+typedef struct climate {
+    float water_m, rock_m, snow_m;
+} climate;
+
+typedef struct outdoors_desc {
+    quality quality;
+    climate climate;
+    vast_pos zero; // Of the land.
+    double spacing_m;
+    const vast_rule *rules; // Borrowed.
+    size_t rule_count, species_count;
+} outdoors_desc;
+
+// What a quality asks of the land.
+typedef struct outdoors_reach {
+    double plants_m, split;
+} outdoors_reach;
+
+typedef struct outdoors_view {
+    const vast_origin *origin;
+    vast_pos eye;
+    versors rotation;
+    double elapsed_s;
+} outdoors_view;
+
+outdoors_reach outdoors_reach_at(quality level);
+// Call `outdoors_destroy` whatever this returns.
+bool outdoors_create(const outdoors_desc *desc, outdoors **out, vast_error *error);
+void outdoors_destroy(outdoors *o);
+// Takes each species in turn, before any cell, and sets its LOD distances.
+void outdoors_add_species(outdoors *o, const vast_model *m, vast_species *species);
+
+// The part of an upload that needs no OpenGL, for a loader's thread. The result is the cell's `user` in the land.
+bool outdoors_prepare(const outdoors *o, const vast_land *land, const vast_land_cell *cell, outdoors_cell **out,
+                      vast_error *error);
+void outdoors_upload(outdoors *o, outdoors_cell *prepared, const vast_land_cell *cell);
+// Whether or not it was uploaded. Accepts NULL.
+void outdoors_release(outdoors_cell *cell);
+uint64_t outdoors_plants_uploaded(const outdoors *o);
+
+bool outdoors_draw(outdoors *o, vast_land *land, const outdoors_view *view, const canvas *target, draw_stats *stats,
+                   vast_error *error);
+
+#endif

@@ -1,0 +1,9 @@
+// One triangle over the whole viewport, at the far plane.
+VARYING vec2 clip;
+
+#ifdef VERTEX
+void main() {
+    clip = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 4 - 1;
+    gl_Position = vec4(clip, 0, 1);
+}
+#endif

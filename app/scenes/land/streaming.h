@@ -1,0 +1,19 @@
+// Does a land's loads on background threads.
+#ifndef APP_STREAMING_H
+#define APP_STREAMING_H
+
+#include "scenes/land/landscape.h"
+
+typedef struct streaming streaming;
+
+// `looks` may be NULL. Call `streaming_destroy` whatever this returns.
+bool streaming_create(vast_land *land, const landscape *from, outdoors *looks, unsigned threads, streaming **out,
+                      vast_error *error);
+// Unloads every cell too.
+void streaming_destroy(streaming *s);
+// Takes in the cells that are ready and asks for more. It never waits for one.
+bool streaming_update(streaming *s, const vast_observer *observer, double elapsed_s, vast_error *error);
+// Updates until every wanted cell has loaded or failed: for a start, a teleport or a still picture.
+bool streaming_wait(streaming *s, const vast_observer *observer, vast_error *error);
+
+#endif

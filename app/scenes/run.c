@@ -1,0 +1,73 @@
+#include "scenes/run.h"
+#include "base/memory.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <unistd.h>
+
+bool run_start(run *r, const scene_options *options, vast_error *error) {
+    *r = (run){0};
+    for (const scene_kind *const *kind = scene_kinds; *kind; kind++)
+        if (strcmp((*kind)->name, options->target) == 0)
+            r->kind = *kind;
+    if (!r->kind && access(options->target, F_OK))
+        return fail(error, "%s is no scene, and there is no such world or pack; `vast help` lists the scenes",
+                    options->target);
+    if (!r->kind)
+        r->kind = &world_scene;
+    return r->kind->create(options, &r->scene, error);
+}
+
+void run_stop(run *r) {
+    if (r->scene)
+        r->kind->destroy(r->scene);
+    hud_destroy(r->hud);
+}
+
+bool run_frame(run *r, double time_s, controls *input, frame_loading loading, vast_error *error) {
+    // The margin keeps a time such as 0.1 s, which is 12 ticks and a rounding error, from taking a 13th.
+    double due = time_s * TICKS_A_SECOND;
+    for (; (double)r->ticks < due - 1e-6; r->ticks++) {
+        TRY(r->kind->tick(r->scene, input, error));
+        if (!input)
+            continue;
+        memset(input->pressed, 0, sizeof input->pressed);
+        input->look_x = input->look_y = input->wheel = 0;
+    }
+    frame now = {fmin(1, 1 - ((double)r->ticks - due)), time_s - r->time_s, loading};
+    r->time_s = time_s;
+    return r->kind->frame(r->scene, &now, error);
+}
+
+bool run_until(run *r, double time_s, double fps, frame_loading on_the_way, vast_error *error) {
+    for (uint64_t index = (uint64_t)(r->time_s * fps) + 1; (double)index / fps < time_s; index++)
+        TRY(run_frame(r, (double)index / fps, NULL, on_the_way, error));
+    return run_frame(r, time_s, NULL, FRAME_WAIT, error);
+}
+
+static bool draw_hud(run *r, vast_error *error) {
+    if (!r->hud)
+        TRY(hud_create(&r->hud, error));
+    char text[4096] = "";
+    FILE *lines = memory_granted(fmemopen(text, sizeof text - 1, "w"));
+    r->kind->describe(r->scene, lines);
+    fputs("`drawn`   ", lines);
+    if (r->stats.plants)
+        fprintf(lines, "%" PRIu64 " plants, ", r->stats.plants);
+    fprintf(lines, "%" PRIu64 "k triangles, %" PRIu64 " calls\n", (r->stats.triangles + 500) / 1000,
+            r->stats.draw_calls);
+    if (r->frame_s > 0)
+        fprintf(lines, "`frame`   %.1f ms, worst %.1f ms\n", r->frame_s * 1000, r->worst_s * 1000);
+    fclose(lines);
+    hud_panel(r->hud, &r->canvas, HUD_TOP_LEFT, text);
+    snprintf(text, sizeof text, "%s  `P` autopilot  `H` hide  `Esc` quit\n", r->kind->keys);
+    hud_panel(r->hud, &r->canvas, HUD_BOTTOM_LEFT, text);
+    return true;
+}
+
+bool run_draw(run *r, int width, int height, bool with_hud, vast_error *error) {
+    canvas_resize(&r->canvas, width, height);
+    r->stats = (draw_stats){0};
+    return r->kind->draw(r->scene, &r->canvas, &r->stats, error) && (!with_hud || draw_hud(r, error)) &&
+           gl_check(error);
+}

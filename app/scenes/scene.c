@@ -1,0 +1,52 @@
+#include "scenes/scene.h"
+#include "base/memory.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+const scene_kind *const scene_kinds[] = {&forest_scene, NULL};
+
+bool scene_view_create(const scene_options *options, double usual_shift_m, vast_view **out, vast_error *error) {
+    double boundary = isnan(options->shift_at_m) ? usual_shift_m : options->shift_at_m;
+    // An origin that never leaves the root's zero makes every float an absolute position.
+    vast_origin start = {.units_per_m = 1};
+    if (!options->float32)
+        start.pos = options->at;
+    vast_view_desc desc = {.struct_size = sizeof desc,
+                           .host = &counted_host,
+                           .origin = &start,
+                           .boundary = boundary,
+                           .follow = options->float32 ? VAST_FOLLOW_NEVER
+                                     : boundary > 0   ? VAST_FOLLOW_BOUNDARY
+                                                      : VAST_FOLLOW_ALWAYS};
+    return vast_view_create(&desc, out, error) == VAST_OK;
+}
+
+// To the millimetre, in groups of three digits.
+static void describe_axis(FILE *hud, char name, vast_fixed value, int width) {
+    char digits[VAST_FIXED_TEXT_SIZE], grouped[2 * VAST_FIXED_TEXT_SIZE], *next = grouped;
+    vast_fixed_format(value, digits);
+    size_t whole = strcspn(digits, ".");
+    for (size_t i = 0; i < whole; i++) {
+        *next++ = digits[i];
+        if (digits[i] != '-' && i + 1 < whole && (whole - i) % 3 == 1)
+            *next++ = ',';
+    }
+    *next = 0;
+    char fraction[VAST_FIXED_TEXT_SIZE + 4];
+    snprintf(fraction, sizeof fraction, "%s000", digits[whole] ? digits + whole + 1 : "");
+    fprintf(hud, "`%c`       %*s.%.3s m\n", name, width, grouped, fraction);
+}
+
+void scene_describe_place(FILE *hud, const vast_pos *pos, const vast_view *view, bool float32) {
+    vast_dvec3 rough = vast_pos_diff(pos, &(vast_pos){0});
+    int digits = 1 + (int)log10(fmax(fmax(fabs(rough.x), fabs(rough.y)), fmax(fabs(rough.z), 1))),
+        width = digits + (digits - 1) / 3 + 1;
+    describe_axis(hud, 'x', pos->x, width);
+    describe_axis(hud, 'y', pos->y, width);
+    describe_axis(hud, 'z', pos->z, width);
+    if (float32)
+        fputs("`origin`  fixed at zero, as without vast\n", hud);
+    else
+        fprintf(hud, "`shifts`  %" PRIu64 "\n", vast_view_origin(view)->epoch);
+}

@@ -1,0 +1,30 @@
+// GDAL, set up for local files only, and map projections. A CRS is WKT, or NULL where it is unknown.
+#ifndef APP_GEO_H
+#define APP_GEO_H
+
+#include "base/files.h"
+
+#include <gdal.h>
+#include <ogr_srs_api.h>
+
+void geo_start(void);
+// Says what GDAL last complained of, and is false.
+#define fail_in_gdal(error, name) fail(error, "%s: %s", name, CPLGetLastErrorMsg())
+bool geo_open_raster(const char *name, GDALDatasetH *out, vast_error *error);
+
+// These give strings to `free`.
+bool geo_crs_from_epsg(const char *text, char **out, vast_error *error);
+char *geo_crs_of(GDALDatasetH raster);
+// The CRS itself if it is in true metres. Otherwise a transverse Mercator centred on this point of it.
+bool geo_crs_for_map(const char *crs, double x, double y, char **out, vast_error *error);
+
+// A way from one CRS to another. It changes nothing if they are the same or one is unknown.
+typedef struct geo_route {
+    OGRCoordinateTransformationH transform;
+} geo_route;
+bool geo_route_open(geo_route *route, const char *from, const char *to, vast_error *error);
+void geo_route_close(geo_route *route);
+// Easting or longitude first.
+bool geo_route_apply(const geo_route *route, double *x, double *y, vast_error *error);
+
+#endif

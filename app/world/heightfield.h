@@ -1,0 +1,23 @@
+// All of a world's terrain on one grid of its map, and the ground beyond it.
+#ifndef APP_HEIGHTFIELD_H
+#define APP_HEIGHTFIELD_H
+
+#include "world/world.h"
+
+typedef struct heightfield {
+    vast_layout layout;
+    float *heights;    // Row by row, from the north.
+    double *edge_sums; // Running sums of the heights round the edge.
+} heightfield;
+
+// Where the samples will lie. It has no columns if the world has no terrain.
+bool heightfield_layout(const world *w, vast_layout *layout, vast_error *error);
+// Whether the terrain, with what is staged, can be baked.
+bool heightfield_check(const world *w, vast_error *error);
+// The samples are paged to a nameless file in `scratch`, a folder. Call `heightfield_destroy` whatever this returns.
+bool heightfield_create(heightfield *field, const world *w, const char *scratch, vast_error *error);
+void heightfield_destroy(heightfield *field);
+// At any column and row, also off the samples.
+float heightfield_at(const heightfield *field, int64_t column, int64_t row);
+
+#endif

@@ -1,0 +1,46 @@
+// A model while it is being made.
+#ifndef APP_MODEL_H
+#define APP_MODEL_H
+
+#include "base/files.h"
+
+#include <cglm/struct.h>
+#include <vast/store.h>
+
+typedef struct model {
+    ARRAY(vast_vertex) vertices;
+    ARRAY(uint32_t) indices;
+    ARRAY(vast_part) parts;
+    ARRAY(vast_texture) textures; // It owns their pixels.
+} model;
+
+void model_destroy(model *m);
+// Triangles go into the last part that was begun.
+void model_begin_part(model *m, uint32_t lod, uint32_t texture);
+void model_triangle(model *m, uint32_t a, uint32_t b, uint32_t c);
+// The colour is linear. Returns the vertex's index.
+uint32_t model_vertex(model *m, vec3s pos, vec3s normal, float u, float v, vec3s colour);
+
+double model_height(const model *m);
+void model_scale_to(model *m, double height_m);
+// Adds coarser LODs to a model that has one, where they save enough.
+void model_add_lods(model *m);
+// Borrows the arrays.
+vast_model model_view(const model *m, uint64_t key, const char *name);
+// The sphere and the LOD distances.
+vast_species model_species(const vast_model *m);
+uint32_t model_lod_count(const vast_model *m);
+size_t model_triangles(const vast_model *m, uint32_t lod);
+
+// Reads a file through Assimp, and lists the files that it took, from the model's folder. It may use no others.
+typedef ARRAY(path) paths;
+bool model_read(model *m, const char *file, paths *used, vast_error *error);
+
+static inline vec3s vec3_from(vast_vec3 v) {
+    return (vec3s){{v.x, v.y, v.z}};
+}
+static inline vast_vec3 vec3_to(vec3s v) {
+    return (vast_vec3){v.x, v.y, v.z};
+}
+
+#endif

@@ -1,0 +1,25 @@
+#include "world/probe.h"
+
+bool probe_open(probe *p, vast_pack *pack, vast_error *error) {
+    const vast_layout *layout = vast_pack_describe(pack)->layout;
+    vast_land_desc desc = {.struct_size = sizeof desc, .layout = layout, .plant_radius_m = layout->cell_m};
+    vast_source source = {.struct_size = sizeof source};
+    vast_pack_source(pack, &source);
+    *p = (probe){0};
+    return vast_land_create(&desc, &p->land, error) == VAST_OK &&
+           vast_loader_create(p->land, &source, &p->loader, error) == VAST_OK;
+}
+
+void probe_close(probe *p) {
+    vast_loader_destroy(p->loader);
+    vast_land_destroy(p->land);
+}
+
+bool probe_height(probe *p, double x_m, double z_m, double *height_m, vast_error *error) {
+    vast_pos pos = {0};
+    vast_ground ground;
+    TRY(check(vast_pos_add(&pos, &(vast_dvec3){x_m, 0, z_m}, &pos), error));
+    TRY_VAST(vast_loader_ground(p->loader, &pos, &ground, error));
+    *height_m = ground.height_m;
+    return true;
+}

@@ -1,0 +1,120 @@
+#include "world/world.h"
+#include "world/manifest.h"
+
+#include <inttypes.h>
+#include <jansson.h>
+#include <math.h>
+#include <string.h>
+#include <sys/random.h>
+#include <unistd.h>
+
+static bool refuse_visible(void *user, const char *name, const struct stat *status, vast_error *error) {
+    (void)status;
+    return name[0] == '.' ||
+           fail(error, "%s has files but no world.json; name a new or empty folder", (const char *)user);
+}
+
+bool world_open(world *w, const char *name, bool create, vast_error *error) {
+    *w = (world){.cell_m = 256};
+    TRY(folder_open(&w->folder, name, create, error));
+    path manifest = path_format("%s/world.json", name), shown = path_format("%s", name);
+    if (access(manifest.text, F_OK) == 0)
+        return manifest_read(w, manifest.text, error);
+    if (!create)
+        return fail(error, "%s is not a world: it has no world.json", name);
+    TRY(folder_walk(name, refuse_visible, shown.text, error));
+    return getrandom(&w->id, sizeof w->id, 0) == sizeof w->id || fail_on_file(error, "the system's random numbers");
+}
+
+void world_close(world *w) {
+    folder_close(&w->folder);
+    free(w->crs);
+    free(w->terrain_crs);
+    free(w->rasters.items);
+    free(w->species.items);
+    free(w->rules.items);
+}
+
+bool world_commit(world *w, vast_error *error) {
+    path manifest = folder_staged(&w->folder, "world.json");
+    return manifest_write(w, manifest.text, error) && folder_commit(&w->folder, error);
+}
+
+static bool key_is_taken(const world *w, uint64_t key) {
+    bool taken = false;
+    for (size_t i = 0; i < w->species.count; i++)
+        taken |= w->species.items[i].key == key;
+    for (size_t i = 0; i < w->rules.count; i++)
+        taken |= w->rules.items[i].key == key;
+    return taken;
+}
+
+// Hashed, so that the same commands make the same world, also on two branches.
+static uint64_t new_key(const world *w, const void *from, size_t size) {
+    uint64_t seed = 0;
+    while (key_is_taken(w, vast_hash(seed, from, size)))
+        seed++;
+    return vast_hash(seed, from, size);
+}
+
+bool world_species_named(world *w, const char *name, size_t *index, vast_error *error) {
+    for (*index = 0; *index < w->species.count; ++*index)
+        if (strcmp(w->species.items[*index].name, name) == 0)
+            return true;
+    json_t *text = json_string(name);
+    bool valid = text;
+    json_decref(text);
+    if (!valid)
+        return fail(error, "a species' name is not UTF-8; save it as that");
+    if (!*name || strlen(name) >= WORLD_NAME_SIZE)
+        return fail(error, "a species' name has from 1 to %d bytes", WORLD_NAME_SIZE - 1);
+    if (w->species.count == VAST_MAX_SPECIES)
+        return fail(error, "a world has at most %d species", VAST_MAX_SPECIES);
+    world_species added = {.key = new_key(w, name, strlen(name))};
+    snprintf(added.name, sizeof added.name, "%s", name);
+    PUSH(w->species, added);
+    return true;
+}
+
+bool world_species_keyed(const world *w, const char *key, size_t *index, vast_error *error) {
+    uint64_t bits;
+    TRY(key_parse(key, &bits, error));
+    for (*index = 0; *index < w->species.count; ++*index)
+        if (w->species.items[*index].key == bits)
+            return true;
+    return fail(error, "no species has the key %s", key);
+}
+
+bool world_add_rule(world *w, size_t species, double per_hectare, vast_error *error) {
+    key_text from = key_format(w->species.items[species].key);
+    vast_rule rule = {.struct_size = sizeof rule,
+                      .key = new_key(w, from.text, strlen(from.text)),
+                      .version = VAST_SCATTER_VERSION,
+                      .species = (uint32_t)species,
+                      .per_hectare = per_hectare,
+                      .min_scale = 0.7,
+                      .max_scale = 1.25};
+    PUSH(w->rules, rule);
+    return manifest_check(w, error);
+}
+
+void world_anchor(world *w, double x, double y) {
+    if (w->has_map)
+        return;
+    w->has_map = true;
+    w->map_x = round(x / w->cell_m) * w->cell_m;
+    w->map_y = round(y / w->cell_m) * w->cell_m;
+}
+
+key_text key_format(uint64_t key) {
+    key_text made;
+    snprintf(made.text, sizeof made.text, "%016" PRIx64, key);
+    return made;
+}
+
+bool key_parse(const char *text, uint64_t *out, vast_error *error) {
+    if (strlen(text) != 16 || strspn(text, "0123456789abcdefABCDEF") != 16)
+        return fail(error, "\"%s\" is not 16 hexadecimal digits", text);
+    *out = strtoull(text, NULL, 16);
+    return true;
+}

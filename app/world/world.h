@@ -1,0 +1,59 @@
+// A world folder and its world.json. docs/world.md gives the format.
+#ifndef APP_WORLD_H
+#define APP_WORLD_H
+
+#include "world/folder.h"
+
+#include <vast/land.h>
+
+enum { WORLD_VERSION = 1, WORLD_NAME_SIZE = 256 };
+
+typedef struct world_species {
+    uint64_t key;
+    char name[WORLD_NAME_SIZE];
+    char model[WORLD_NAME_SIZE]; // A file in models/<key>/. Empty: a built-in tree.
+    double height_m;             // Zero: as the model is.
+} world_species;
+
+typedef struct world_raster {
+    char file[WORLD_NAME_SIZE]; // In terrain/.
+    double min_m, max_m;
+    uint64_t voids;
+} world_raster;
+
+typedef struct world {
+    world_folder folder;
+    uint64_t id;
+    double cell_m;
+    bool has_map; // The first terrain or plants fix the map's origin for good.
+    double map_x, map_y;
+    char *crs;         // WKT, in metres. NULL: unknown.
+    char *terrain_crs; // Of the first terrain, where that is not the map's.
+    double spacing_m;
+    ARRAY(world_raster) rasters;
+    ARRAY(world_species) species;
+    ARRAY(vast_rule) rules;
+} world;
+
+// With `create`, a missing or empty folder is a new world. Call `world_close` whatever this returns.
+bool world_open(world *w, const char *name, bool create, vast_error *error);
+void world_close(world *w);
+// Stages world.json, and commits it with whatever else was staged.
+bool world_commit(world *w, vast_error *error);
+
+// Finds a species by name, or adds it with no model.
+bool world_species_named(world *w, const char *name, size_t *index, vast_error *error);
+// Finds one by its key in hexadecimal.
+bool world_species_keyed(const world *w, const char *key, size_t *index, vast_error *error);
+bool world_add_rule(world *w, size_t species, double per_hectare, vast_error *error);
+// Fixes the map's origin at the corner of a cell near this point, unless it has one.
+void world_anchor(world *w, double x, double y);
+
+// Keys and ids are written as 16 hexadecimal digits.
+typedef struct key_text {
+    char text[17];
+} key_text;
+key_text key_format(uint64_t key);
+bool key_parse(const char *text, uint64_t *out, vast_error *error);
+
+#endif

@@ -1,0 +1,16 @@
+# cmake -DOUTPUT=file.c -DFOLDERS=a;b -P embed.cmake
+# Writes every .glsl file under the folders into one C table, by its name from its folder.
+set(arrays "")
+set(entries "")
+set(index 0)
+foreach(folder ${FOLDERS})
+    file(GLOB_RECURSE names RELATIVE ${folder} ${folder}/*.glsl)
+    foreach(name ${names})
+        file(READ ${folder}/${name} hex HEX)
+        string(REGEX REPLACE "(..)" "0x\\1," bytes "${hex}")
+        string(APPEND arrays "static const unsigned char text_${index}[] = {${bytes}0};\n")
+        string(APPEND entries "    {\"${name}\", (const char *)text_${index}},\n")
+        math(EXPR index "${index} + 1")
+    endforeach()
+endforeach()
+file(WRITE ${OUTPUT} "#include \"render/gl.h\"\n${arrays}const shader_file shader_files[] = {\n${entries}    {0, 0}};\n")

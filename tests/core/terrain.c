@@ -1,0 +1,88 @@
+#include "support/test.h"
+
+enum { LEVELS = 4, TOPS = 2, SAMPLES = TOPS * VAST_TILE_QUADS << (LEVELS - 1), ROW = VAST_TILE_QUADS + 1 };
+
+static float flat[VAST_TILE_SAMPLES];
+
+static int compare(const void *a, const void *b) {
+    return (*(const uint64_t *)a > *(const uint64_t *)b) - (*(const uint64_t *)a < *(const uint64_t *)b);
+}
+
+// Every edge inside the ground belongs to exactly two triangles, and together they cover it once, facing up.
+static void assert_watertight(const vast_tile_draws *draws) {
+    uint64_t *edges = malloc(draws->count * VAST_TILE_INDICES * sizeof *edges);
+    size_t count = 0;
+    int64_t doubled_area = 0;
+    assert_non_null(edges);
+    for (const vast_tile_draw *draw = draws->items; draw < draws->items + draws->count; draw++) {
+        uint16_t indices[VAST_TILE_INDICES];
+        size_t total = vast_tile_indices(draw->stitch, indices);
+        for (size_t t = 0; t < total; t += 3) {
+            int64_t x[3], z[3];
+            for (int c = 0; c < 3; c++) {
+                x[c] = ((draw->key.x * VAST_TILE_QUADS + indices[t + c] % ROW) * (1 << draw->key.level)) + SAMPLES / 2;
+                z[c] = ((draw->key.z * VAST_TILE_QUADS + indices[t + c] / ROW) * (1 << draw->key.level)) + SAMPLES / 2;
+            }
+            int64_t area = (z[1] - z[0]) * (x[2] - x[0]) - (x[1] - x[0]) * (z[2] - z[0]);
+            assert_true(area >= 0);
+            doubled_area += area;
+            for (int c = 0, d = 2; c < 3; d = c++) {
+                uint64_t a = x[c] << 16 | z[c], b = x[d] << 16 | z[d];
+                bool outer = (x[c] == x[d] && x[c] % SAMPLES == 0) || (z[c] == z[d] && z[c] % SAMPLES == 0);
+                if (!outer)
+                    edges[count++] = a < b ? a << 32 | b : b << 32 | a;
+            }
+        }
+    }
+    assert_int_equal(doubled_area, 2 * SAMPLES * SAMPLES);
+    qsort(edges, count, sizeof *edges, compare);
+    assert_int_equal(count % 2, 0);
+    for (size_t i = 0; i < count; i += 2)
+        assert_true(edges[i] == edges[i + 1] && (i == 0 || edges[i] != edges[i - 1]));
+    free(edges);
+}
+
+TEST(the_surface_has_no_crack_whichever_tiles_are_missing) {
+    uint32_t stitches = 0, levels = 0;
+    for (int round = 0; round < 12; round++) {
+        vast_terrain_desc desc = {sizeof desc, NULL, parse_pos("1e26,0,-1e26"), 1, LEVELS, random_between(0.2, 1.2)};
+        vast_terrain *terrain;
+        assert_ok(vast_terrain_create(&desc, &terrain, NULL));
+        for (uint32_t level = 0; level < LEVELS; level++)
+            for (int side = TOPS << (LEVELS - 1 - level), i = 0; i < side * side; i++)
+                if (level == LEVELS - 1 || random_bits() % 100 >= (uint64_t)round)
+                    assert_ok(vast_terrain_add(terrain,
+                                               &(vast_cell_key){0, level, i % side - side / 2, 0, i / side - side / 2},
+                                               flat, NULL, NULL));
+        vast_dvec3 eye = random_vector(SAMPLES / 2.0);
+        vast_tile_draws draws;
+        assert_ok(vast_terrain_select(terrain,
+                                      &(vast_camera){sizeof(vast_camera),
+                                                     &(vast_origin){.pos = desc.origin, .units_per_m = 1},
+                                                     .pos = {(float)eye.x, 2, (float)eye.z}},
+                                      &draws, NULL));
+        assert_watertight(&draws);
+        for (size_t i = 0; i < draws.count; i++)
+            stitches |= draws.items[i].stitch, levels |= 1 << draws.items[i].key.level;
+        vast_terrain_destroy(terrain);
+    }
+    assert_int_equal(stitches, 15);
+    assert_int_equal(levels & 7, 7);
+}
+
+TEST(the_ground_is_the_surface_that_is_drawn) {
+    static vast_tile_vertex vertices[VAST_TILE_VERTICES];
+    float heights[VAST_TILE_SAMPLES];
+    uint16_t indices[VAST_TILE_INDICES];
+    for (size_t i = 0; i < COUNT(heights); i++)
+        heights[i] = (float)random_between(-20, 20);
+    vast_tile_vertices(heights, 2.5, vertices);
+    for (size_t t = 0, count = vast_tile_indices(0, indices); t < count; t += 3) {
+        vast_vec3 a = vertices[indices[t]].pos, b = vertices[indices[t + 1]].pos, c = vertices[indices[t + 2]].pos;
+        vast_ground ground =
+            vast_tile_ground(heights, 2.5, 0.2 * a.x + 0.3 * b.x + 0.5 * c.x, 0.2 * a.z + 0.3 * b.z + 0.5 * c.z);
+        assert_near(ground.height_m, 0.2 * a.y + 0.3 * b.y + 0.5 * c.y, 1e-9);
+    }
+}
+
+RUN_TESTS(CASE(the_surface_has_no_crack_whichever_tiles_are_missing), CASE(the_ground_is_the_surface_that_is_drawn))
