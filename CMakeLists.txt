@@ -5,7 +5,10 @@ option(VAST_STORE "Build libvast_store, which needs SQLite and zstd" ${PROJECT_I
 option(VAST_APP "Build the vast program" ${VAST_STORE})
 option(VAST_TESTS "Build the tests" OFF)
 option(VAST_BENCH "Build the benchmarks" OFF)
+option(VAST_FUZZ "Build the libFuzzer targets, with clang" OFF)
 option(VAST_WERROR "Make warnings in the source errors" OFF)
+
+include(cmake/list.cmake)
 
 # Settings for every target of this project.
 function(vast_target target)
@@ -43,6 +46,9 @@ if(VAST_APP)
 endif()
 if(VAST_BENCH)
     add_subdirectory(bench)
+endif()
+if(VAST_FUZZ)
+    add_subdirectory(fuzz)
 endif()
 if(VAST_TESTS)
     enable_testing()

@@ -55,7 +55,7 @@ static vast_result connect(vasti_blobs *blobs, const char *path, int flags, vast
 vast_result vasti_blobs_open(vasti_blobs *blobs, const char *path, vast_error *error) {
     VASTI_TRY(connect(blobs, path, SQLITE_OPEN_READONLY, error));
     sqlite3_db_config(blobs->db, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);
-    int pages, id, version;
+    int pages = 0, id = 0, version = 0;
     VASTI_TRY(run(blobs, "PRAGMA cell_size_check = ON; PRAGMA cache_size = -512", error));
     VASTI_TRY(ask(blobs, "PRAGMA page_count", &pages, error));
     VASTI_TRY(ask(blobs, "PRAGMA application_id", &id, error));

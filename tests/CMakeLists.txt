@@ -8,6 +8,9 @@ target_include_directories(test_support PUBLIC .)
 target_compile_definitions(test_support PUBLIC _GNU_SOURCE VAST_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(test_support PUBLIC vast PkgConfig::test_libraries)
 
+# gcc takes a nested {0} for a mistake.
+target_compile_options(test_support PUBLIC $<$<C_COMPILER_ID:GNU>:-Wno-missing-braces>)
+
 # One program for each file of a folder, linked with the remaining arguments.
 function(add_tests folder)
     file(GLOB files CONFIGURE_DEPENDS ${folder}/*.c)
@@ -27,6 +30,9 @@ if(VAST_STORE)
     add_tests(store vast_store PkgConfig::store_libraries)
 endif()
 if(VAST_APP)
+    if(CMAKE_C_FLAGS MATCHES "-fsanitize")
+        target_sources(vast_app INTERFACE leaks.c)
+    endif()
     file(GLOB sources CONFIGURE_DEPENDS app/support/*.c)
     add_library(app_test_support STATIC ${sources})
     vast_target(app_test_support)

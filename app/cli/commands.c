@@ -3,27 +3,19 @@
 
 #include <string.h>
 
-static const struct {
-    const char *name;
-    command *run;
-    const char *summary;
-} commands[] = {
-    {"play", command_play, "Opens a scene, a world or a pack in a window."},
-    {"shot", command_shot, "Draws one frame to a PNG, with no window."},
-    {"sim", command_sim, "Runs the autopilot with no picture."},
-    {"import terrain", command_import_terrain, "Adds a raster of heights to a world, which it creates if need be."},
-    {"import plants", command_import_plants, "Adds a CSV table of plants to a world."},
-    {"import model", command_import_model, "Gives a species its model."},
-    {"scatter", command_scatter, "Adds a rule that grows a species all over a world."},
-    {"bake", command_bake, "Makes a world into a pack: one file for a game to stream."},
-    {"info", command_info, "Sums up a world or a pack."},
-    {"height", command_height, "Gives the ground's height at a place on the map."},
+#define ENTRY(name) extern const command name##_command;
+#include "commands.inc"
+#undef ENTRY
+
+static const command *const commands[] = {
+#define ENTRY(name) &name##_command,
+#include "commands.inc"
 };
 
 static void print_commands(FILE *out) {
     fputs("usage: vast COMMAND [ARGUMENTS]\n\n", out);
     for (size_t i = 0; i < COUNT_OF(commands); i++)
-        fprintf(out, "  %-16s%s\n", commands[i].name, commands[i].summary);
+        fprintf(out, "  %-16s%s\n", commands[i]->name, commands[i]->summary);
     fputs("\nScenes:", out);
     for (const scene_kind *const *kind = scene_kinds; *kind; kind++)
         fprintf(out, " %s", (*kind)->name);
@@ -40,9 +32,9 @@ static size_t match(const char *name, char **arguments) {
 
 int commands_dispatch(char **arguments) {
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
-        size_t words = match(commands[i].name, arguments);
+        size_t words = match(commands[i]->name, arguments);
         if (words)
-            return commands[i].run(&(invocation){commands[i].name, commands[i].summary, arguments + words});
+            return commands[i]->run(&(invocation){commands[i]->name, commands[i]->summary, arguments + words});
     }
     if (match("--version", arguments))
         return puts("vast " VAST_VERSION) < 0;

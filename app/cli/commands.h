@@ -1,16 +1,16 @@
-// Each command returns the program's exit status.
+// cli/commands/NAME.c defines NAME_command, and the build lists it.
 #ifndef APP_COMMANDS_H
 #define APP_COMMANDS_H
 
 #include "cli/arguments.h"
 
-typedef int command(const invocation *call);
+typedef struct command {
+    const char *name; // One or two words.
+    int (*run)(const invocation *call);
+    const char *summary;
+} command;
 
-command command_play, command_shot, command_sim;
-command command_import_terrain, command_import_plants, command_import_model, command_scatter, command_bake;
-command command_info, command_height;
-
-// `arguments` start after the program's name, and end in NULL.
+// Runs the command that the arguments name, and gives the exit status.
 int commands_dispatch(char **arguments);
 
 #endif

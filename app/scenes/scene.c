@@ -4,7 +4,14 @@
 #include <inttypes.h>
 #include <string.h>
 
-const scene_kind *const scene_kinds[] = {&forest_scene, NULL};
+#define ENTRY(name) extern const scene_kind name##_scene;
+#include "scenes.inc"
+#undef ENTRY
+
+const scene_kind *const scene_kinds[] = {
+#define ENTRY(name) &name##_scene,
+#include "scenes.inc"
+    NULL};
 
 bool scene_view_create(const scene_options *options, double usual_shift_m, vast_view **out, vast_error *error) {
     double boundary = isnan(options->shift_at_m) ? usual_shift_m : options->shift_at_m;

@@ -54,9 +54,10 @@ typedef struct scene_kind {
     scene_report (*report)(const void *self, json_t *more);
 } scene_kind;
 
-// The built-in scenes, ending in NULL.
+// The built-in scenes, ending in NULL. scenes/*/NAME_scene.c defines NAME_scene, and the build lists it.
 extern const scene_kind *const scene_kinds[];
-extern const scene_kind forest_scene, world_scene;
+// For a world folder or a pack.
+extern const scene_kind world_scene;
 
 // A view that follows as --shift-at and --float32 ask, starting from --at.
 bool scene_view_create(const scene_options *options, double usual_shift_m, vast_view **out, vast_error *error);

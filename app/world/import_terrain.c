@@ -162,7 +162,7 @@ static bool fit_map(world *w, import *in, vast_error *error) {
         spacing = fabs(in->place[1]);
     if (w->rasters.count == 0) {
         w->spacing_m = spacing;
-        if (projected)
+        if (projected && in->crs)
             w->terrain_crs = strdup(in->crs);
     }
     if (in->georeferenced && !isnan(in->options->spacing_m))

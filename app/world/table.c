@@ -39,8 +39,9 @@ static size_t rank_of(const char *header, const char *names) {
         if (!*a && (!*b || *b == ',') && *header)
             return rank;
         names = strchr(names, ',');
-        if (!names++)
+        if (!names)
             return 0;
+        names++;
     }
 }
 

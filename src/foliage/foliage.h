@@ -46,8 +46,9 @@ struct vast_patch {
     uint32_t plant_count, subcell_count, species_count;
     void *user;
     vasti_boxes *boxes;
-    uint32_t *species; // Those present, rising.
-    uint32_t *firsts;  // Where each subcell of each of them starts, and at the end the plant count.
+    uint32_t *species;  // Those present, rising.
+    vast_sphere *leans; // For each of them, a ball round where its plants' turns put its centre, at scale 1.
+    uint32_t *firsts;   // Where each subcell of each of them starts, and at the end the plant count.
     vast_plant *plants;
     uint64_t *ids;
     const vast_foliage *foliage;

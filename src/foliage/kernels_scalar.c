@@ -5,30 +5,43 @@ static float plane_distance(const vast_plane *plane, vast_vec3 p) {
     return plane->x * p.x + plane->y * p.y + plane->z * p.z + plane->d;
 }
 
-void vasti_classify_scalar(const vasti_box_test *test, const vasti_boxes *boxes, vasti_batch *batch) {
-    batch->touched = batch->inside = 0;
-    for (size_t i = 0; i < batch->count; i++) {
+// Tests each box's corner that lies farthest along the normal or, with a `side` of −1, against it.
+static uint64_t test_corners(const vasti_boxes *boxes, size_t count, const vast_plane *plane, float slack, float side) {
+    vast_vec3 reach = {side * fabsf(plane->x), side * fabsf(plane->y), side * fabsf(plane->z)};
+    float least = -side * slack - plane->d;
+    uint64_t bits = 0;
+    for (size_t i = 0; i < count; i++) {
         vasti_box box = vasti_boxes_get(boxes, i);
         vast_vec3 c = vasti_narrow(box.centre), h = vasti_narrow(box.half);
-        bool touched = true, inside = true;
-        for (const vast_plane *plane = test->planes; plane < test->planes + test->plane_count; plane++) {
-            float distance = plane_distance(plane, c),
-                  extent = fabsf(plane->x) * h.x + fabsf(plane->y) * h.y + fabsf(plane->z) * h.z + test->slack;
-            touched &= distance + extent >= 0;
-            inside &= distance >= extent;
-        }
-        batch->touched |= (uint64_t)touched << i;
-        batch->inside |= (uint64_t)inside << i;
-        float x = vasti_maxf(fabsf(c.x - test->eye.x) - h.x, 0), y = vasti_maxf(fabsf(c.y - test->eye.y) - h.y, 0),
-              z = vasti_maxf(fabsf(c.z - test->eye.z) - h.z, 0);
-        batch->squares[i] = x * x + y * y + z * z;
+        float along =
+            (plane->x * c.x + plane->y * c.y + plane->z * c.z) + (reach.x * h.x + reach.y * h.y + reach.z * h.z);
+        bits |= (uint64_t)(along >= least) << i;
+    }
+    return bits;
+}
+
+uint64_t vasti_touching_scalar(const vasti_boxes *boxes, size_t count, const vast_plane *plane, float slack) {
+    return test_corners(boxes, count, plane, slack, 1);
+}
+
+uint64_t vasti_inside_scalar(const vasti_boxes *boxes, size_t count, const vast_plane *plane, float slack) {
+    return test_corners(boxes, count, plane, slack, -1);
+}
+
+void vasti_measure_scalar(const vasti_boxes *boxes, size_t count, const vast_vec3 *eye, float *squares) {
+    for (size_t i = 0; i < count; i++) {
+        vasti_box box = vasti_boxes_get(boxes, i);
+        vast_vec3 c = vasti_narrow(box.centre), h = vasti_narrow(box.half);
+        float x = vasti_maxf(fabsf(c.x - eye->x) - h.x, 0), y = vasti_maxf(fabsf(c.y - eye->y) - h.y, 0),
+              z = vasti_maxf(fabsf(c.z - eye->z) - h.z, 0);
+        squares[i] = x * x + y * y + z * z;
     }
 }
 
-uint64_t vasti_within_scalar(const vasti_batch *batch, float square) {
+uint64_t vasti_within_scalar(const float *squares, size_t count, float square) {
     uint64_t within = 0;
-    for (size_t i = 0; i < batch->count; i++)
-        within |= (uint64_t)(batch->squares[i] <= square) << i;
+    for (size_t i = 0; i < count; i++)
+        within |= (uint64_t)(squares[i] <= square) << i;
     return within;
 }
 

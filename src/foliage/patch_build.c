@@ -2,6 +2,7 @@
 #include "base/desc.h"
 #include "foliage/foliage.h"
 #include "foliage/plant.h"
+#include "space/camera.h"
 #include "space/fixed.h"
 
 // Subcells that a patch may span on each axis: what the 16 bits of a subcell code hold.
@@ -131,13 +132,29 @@ static void bound_subcell(vast_patch *patch, size_t subcell) {
     patch->widest_subcell_m = vasti_maxf(patch->widest_subcell_m, (float)vasti_length(size));
 }
 
+static vast_sphere find_lean(const vast_patch *patch, size_t slot) {
+    const vast_sphere *model = &patch->foliage->kinds[patch->species[slot]].sphere;
+    vast_dvec3 low = {HUGE_VAL, HUGE_VAL, HUGE_VAL}, high = vasti_scale(low, -1);
+    for (uint32_t i = patch->firsts[slot * patch->subcell_count]; i < patch->firsts[(slot + 1) * patch->subcell_count];
+         i++) {
+        vast_quat q = vasti_plant_rotation(&patch->plants[i]);
+        vast_dvec3 c = vasti_rotate((vast_dquat){q.x, q.y, q.z, q.w}, vasti_widen(model->centre));
+        low = (vast_dvec3){vasti_min(low.x, c.x), vasti_min(low.y, c.y), vasti_min(low.z, c.z)};
+        high = (vast_dvec3){vasti_max(high.x, c.x), vasti_max(high.y, c.y), vasti_max(high.z, c.z)};
+    }
+    double rounding = VASTI_SLACK * vasti_length(vasti_widen(model->centre));
+    return (vast_sphere){vasti_narrow(vasti_scale(vasti_add(low, high), 0.5)),
+                         (float)(vasti_length(vasti_sub(high, low)) / 2 + rounding)};
+}
+
 // What a cull reads comes first, in as few cache lines as may be.
 static vast_patch *allocate_patch(const vast_patch *shape, vast_error *error) {
     size_t species_at = sizeof *shape + (shape->subcell_count + 7) / 8 * sizeof(vasti_boxes);
     size_t firsts_at = species_at + shape->species_count * sizeof(uint32_t);
     size_t plants_at =
         (firsts_at + ((size_t)shape->species_count * shape->subcell_count + 1) * sizeof(uint32_t) + 15) / 16 * 16;
-    size_t ids_at = plants_at + shape->plant_count * sizeof(vast_plant);
+    size_t leans_at = plants_at + shape->plant_count * sizeof(vast_plant);
+    size_t ids_at = leans_at + shape->species_count * sizeof(vast_sphere);
     // The wide kernel reads whole eights of plants, and so up to seven past the last.
     size_t bytes = ids_at + shape->plant_count * sizeof(uint64_t) + 7 * sizeof(vast_plant);
     char *block = vasti_allocate(&shape->foliage->host, bytes, 1, error);
@@ -149,6 +166,7 @@ static vast_patch *allocate_patch(const vast_patch *shape, vast_error *error) {
     patch->species = (void *)(block + species_at);
     patch->firsts = (void *)(block + firsts_at);
     patch->plants = (void *)(block + plants_at);
+    patch->leans = (void *)(block + leans_at);
     patch->ids = (void *)(block + ids_at);
     patch->bytes = bytes;
     return patch;
@@ -180,6 +198,8 @@ static vast_result build(builder *b, vast_patch **out, vast_error *error) {
     sort_plants(b, patch);
     for (size_t i = 0; i < patch->subcell_count; i++)
         bound_subcell(patch, i);
+    for (size_t i = 0; i < patch->species_count; i++)
+        patch->leans[i] = find_lean(patch, i);
     patch->bounds = vasti_boxes_union(patch->boxes, patch->subcell_count);
     *out = patch;
     return VAST_OK;

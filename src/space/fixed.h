@@ -41,6 +41,15 @@ static inline vast_pos vasti_pos_sub(const vast_pos *a, const vast_pos *b) {
     return (vast_pos){vasti_fixed_sub(a->x, b->x), vasti_fixed_sub(a->y, b->y), vasti_fixed_sub(a->z, b->z)};
 }
 
+// vast_pos_diff, inlined for positions within 2^31 m of each other.
+static inline vast_dvec3 vasti_pos_diff(const vast_pos *a, const vast_pos *b) {
+    vast_pos d = vasti_pos_sub(a, b);
+    if (((uint64_t)d.x.hi + (d.x.lo >> 63)) | ((uint64_t)d.y.hi + (d.y.lo >> 63)) | ((uint64_t)d.z.hi + (d.z.lo >> 63)))
+        return vast_pos_diff(a, b);
+    return (vast_dvec3){(double)(int64_t)d.x.lo * 0x1p-32, (double)(int64_t)d.y.lo * 0x1p-32,
+                        (double)(int64_t)d.z.lo * 0x1p-32};
+}
+
 // The exact product, rounded once to the nearest step. False if it is not valid.
 bool vasti_fixed_scale(vast_fixed a, double factor, vast_fixed *out);
 bool vasti_fixed_times(vast_fixed a, int64_t factor, vast_fixed *out);

@@ -15,6 +15,11 @@
 #include <cmocka.h>
 #include <vast/vast.h>
 
+// The program has a `fail` of its own, and the linter needs telling that a failed test goes no further.
+#undef fail
+#undef fail_msg
+#define fail_msg(...) (print_error(__VA_ARGS__), print_error("\n"), _fail(__FILE__, __LINE__), abort())
+
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 #define TEST(name) static void name(__attribute__((unused)) void **state)
 #define CASE cmocka_unit_test
@@ -40,7 +45,7 @@ vast_dquat random_rotation(void);
 vast_pos parse_pos(const char *text);
 vast_pos moved(vast_pos pos, double x, double y, double z);
 vast_fixed seconds(double value);
-vast_dvec3 rotated(vast_dquat rotation, vast_dvec3 vector);
+vast_dvec3 rotated(vast_dquat q, vast_dvec3 v);
 double distance_between(vast_dvec3 a, vast_dvec3 b);
 
 // An allocator that counts, checks the sizes it is handed back, and can refuse.

@@ -34,10 +34,27 @@ static GLuint upload_texture(const vast_texture *texture) {
     return name;
 }
 
+// A model in flat colours is painted to be shown unlit, and would glare in a sun that suits real leaves. This deepens
+// its colours and holds them under a leaf's brightness.
+static void tone_down(vast_vertex *vertex) {
+    vec3s colour = {{vertex->colour[0] / 255.f, vertex->colour[1] / 255.f, vertex->colour[2] / 255.f}};
+    colour = glms_vec3_mul(colour, glms_vec3_adds(glms_vec3_scale(colour, 0.6f), 0.4f));
+    float brightness = glms_vec3_dot(colour, (vec3s){{0.2f, 0.5f, 0.3f}});
+    for (int i = 0; i < 3; i++)
+        vertex->colour[i] = (uint8_t)(255 * colour.raw[i] / hypotf(1, brightness / 0.36f));
+}
+
 static void upload_mesh(look *l, const vast_model *m) {
     glCreateBuffers(1, &l->vertices);
     glCreateBuffers(1, &l->indices);
-    glNamedBufferData(l->vertices, (GLsizeiptr)(m->vertex_count * sizeof *m->vertices), m->vertices, GL_STATIC_DRAW);
+    vast_vertex *vertices = allocate(m->vertex_count, sizeof *vertices);
+    for (size_t i = 0; i < m->vertex_count; i++) {
+        vertices[i] = m->vertices[i];
+        if (!m->texture_count)
+            tone_down(&vertices[i]);
+    }
+    glNamedBufferData(l->vertices, (GLsizeiptr)(m->vertex_count * sizeof *vertices), vertices, GL_STATIC_DRAW);
+    free(vertices);
     glNamedBufferData(l->indices, (GLsizeiptr)(m->index_count * sizeof *m->indices), m->indices, GL_STATIC_DRAW);
     GLuint *textures = allocate(m->texture_count + 1, sizeof *textures);
     textures[0] = upload_texture(&(vast_texture){1, 1, (const uint8_t[]){255, 255, 255, 255}});

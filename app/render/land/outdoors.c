@@ -50,7 +50,7 @@ bool outdoors_create(const outdoors_desc *desc, outdoors **out, vast_error *erro
     outdoors *o = *out = allocate(1, sizeof *o);
     o->desc = *desc;
     o->level = &levels[desc->quality];
-    o->sun = glms_vec3_normalize((vec3s){{-0.88f, 0.43f, -0.08f}});
+    o->sun = glms_vec3_normalize((vec3s){{-0.74f, 0.52f, 0.3f}});
     shadows_create(&o->shadows, o->sun, o->level->shadow_side, o->level->shadow_radii_m);
     glCreateBuffers(1, &o->pass_buffer);
     TRY_VAST(vast_eye_create(&counted_host, &o->eye, error));

@@ -53,7 +53,11 @@ static double height_at(uint64_t seed, double x, double z) {
         -7 + 17 * wave(seed + 5, 500, z, 2100) + 13 * wave(seed + 6, x, z, 330) + 2.2 * wave(seed + 7, x, z, 70);
     double warped_x = x + 380 * wave(seed + 8, x, z, 2600), warped_z = z + 380 * wave(seed + 9, x, z, 2600);
     double rise = smoothstep(-200, 3900, aside) * smoothstep(100, 900, shore);
-    return floor_m + 60 * smoothstep(60, 800, shore) + 2900 * rise * mountains(seed, warped_x, warped_z);
+    // Spurs and gullies, drawn out down the valley's sides.
+    double spurs = 150 * (0.3 - fabs(wave(seed + 21, warped_x * 0.4, warped_z, 950))) +
+                   55 * (0.3 - fabs(wave(seed + 22, warped_x * 0.5, warped_z, 330)));
+    return floor_m + spurs * smoothstep(500, 2200, aside) + 60 * smoothstep(60, 800, shore) +
+           2900 * rise * mountains(seed, warped_x, warped_z);
 }
 
 vast_result forest_heights(void *user, const vast_cell_key *key, float *heights, vast_error *error) {

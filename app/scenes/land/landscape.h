@@ -5,6 +5,8 @@
 #include "base/files.h"
 #include "render/land/outdoors.h"
 
+enum { TOUR_SAMPLES = 512 };
+
 // Where the autopilot is, in the land's metres. Yaw is anticlockwise from north, seen from above.
 typedef struct waypoint {
     vast_dvec3 place;
@@ -25,7 +27,7 @@ struct landscape {
     path file;     // For a pack, with its tour: a circle round `centre`.
     vast_pack *pack;
     vast_dvec3 centre;
-    double radius_m, altitude_m;
+    double radius_m, altitudes_m[TOUR_SAMPLES];
 };
 
 // They leave `species` counted, but not filled. Call `landscape_close` whatever they return.

@@ -4,9 +4,9 @@ const float cloud_altitude = 4200;
 
 vec3 clear_sky(vec3 direction) {
     float rise = max(direction.y, 0), facing = max(dot(direction, sun), 0);
-    vec3 horizon = mix(vec3(0.62, 0.72, 0.86), vec3(1.25, 1.02, 0.76), facing * facing);
+    vec3 horizon = mix(vec3(0.62, 0.72, 0.86), vec3(1.15, 1.06, 0.84), facing * facing);
     vec3 colour = mix(vec3(0.075, 0.19, 0.52), horizon, exp2(-rise * 5.5));
-    return colour + vec3(1.0, 0.78, 0.5) * (0.035 / (1.04 - facing)) * facing;
+    return colour + vec3(0.85, 0.85, 0.62) * (0.035 / (1.04 - facing)) * facing;
 }
 
 // The air thins with height, and blue scatters first.

@@ -56,7 +56,7 @@ void main() {
 
     // Litter under the trees near by, and their crowns where they are too far to draw.
     float wooded = smoothstep(0.2, 0.7, canopy.a + 0.5 * middle.r * canopy.a), far = smoothstep(0.35, 0.8, away / plants_m);
-    vec3 crowns = canopy.rgb / max(canopy.a, 0.01) * (1 + 0.9 * middle.a + 0.35 * broad.a);
+    vec3 crowns = canopy.rgb / max(canopy.a, 0.01) * (0.88 + 1.0 * middle.a + 0.3 * broad.a + 0.5 * (texture(noise, place / 256).a - 0.5));
     colour = mix(colour, mix(vec3(0.29, 0.27, 0.15) * (1 + 0.7 * fine.a + 0.4 * fine.r), crowns, far), wooded);
     bumps += middle.gb * 1.2 * wooded * far;
 

@@ -62,7 +62,7 @@ static bool play(viewing *v, run *r, window *w, vast_error *error) {
                           error);
 }
 
-int command_play(const invocation *call) {
+static int run_play(const invocation *call) {
     viewing v;
     viewing_read(&v, call, false, NULL, 0);
     window *w;
@@ -75,3 +75,5 @@ int command_play(const invocation *call) {
     window_close(w);
     return command_outcome(ok, &error);
 }
+
+const command play_command = {"play", run_play, "Opens a scene, a world or a pack in a window."};

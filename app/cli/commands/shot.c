@@ -1,4 +1,3 @@
-// The commands that run a target on its autopilot, with no window.
 #include "cli/commands.h"
 #include "cli/viewing.h"
 #include "platform/display.h"
@@ -13,7 +12,7 @@ static bool shoot(const viewing *v, run *r, const char *file, vast_error *error)
     return viewing_report(v, r, figures, v->as_json, error);
 }
 
-int command_shot(const invocation *call) {
+static int run_shot(const invocation *call) {
     const char *file;
     viewing v;
     viewing_read(&v, call, true, &(option){"-o", "F.png", read_text, &file, "the picture to write", true}, 1);
@@ -28,15 +27,4 @@ int command_shot(const invocation *call) {
     return command_outcome(ok, &error);
 }
 
-int command_sim(const invocation *call) {
-    double seconds;
-    viewing v;
-    viewing_read(&v, call, true, &(option){"--seconds", "N", read_seconds, &seconds, "how long to run", true}, 1);
-    run r;
-    vast_error error;
-    bool ok = viewing_start(&v, false, &r, &error) && run_until(&r, v.time_s, viewing_fps(&v), FRAME_SKIP, &error) &&
-              run_until(&r, v.time_s + seconds, viewing_fps(&v), FRAME_WAIT, &error) &&
-              viewing_report(&v, &r, json_object(), true, &error);
-    run_stop(&r);
-    return command_outcome(ok, &error);
-}
+const command shot_command = {"shot", run_shot, "Draws one frame to a PNG, with no window."};

@@ -1,0 +1,54 @@
+// It reads the pack, so it answers as a game would.
+#include "cli/commands.h"
+#include "world/bake.h"
+#include "world/geo.h"
+#include "world/probe.h"
+
+static bool find_height(vast_pack *pack, double given_x, double given_y, double *height_m, vast_error *error) {
+    const vast_pack_info *info = vast_pack_describe(pack);
+    const vast_layout *layout = info->layout;
+    if (!layout->columns)
+        return fail(error, "the world has no terrain");
+    geo_route route;
+    double x = given_x, y = given_y;
+    bool ok = geo_route_open(&route, info->terrain_crs, info->crs, error) && geo_route_apply(&route, &x, &y, error);
+    geo_route_close(&route);
+    TRY(ok);
+    double x_m = x - info->map_x, z_m = info->map_y - y, column = (x_m - layout->corner_x_m) / layout->spacing_m,
+           row = (z_m - layout->corner_z_m) / layout->spacing_m;
+    if (!(column >= -0.5 && row >= -0.5 && column <= (double)layout->columns - 0.5 &&
+          row <= (double)layout->rows - 0.5))
+        return fail(error,
+                    "%.10g, %.10g is outside the terrain; give easting then northing, or longitude then latitude, as "
+                    "in the terrain's file",
+                    given_x, given_y);
+    probe ground;
+    ok = probe_open(&ground, pack, error) && probe_height(&ground, x_m, z_m, height_m, error);
+    probe_close(&ground);
+    return ok;
+}
+
+static int run_height(const invocation *call) {
+    const char *name;
+    double x, y, height_m = 0;
+    bool as_json = false;
+    const option options[] = {
+        {"WORLD", NULL, read_text, &name, "a world's folder, or a pack", true},
+        {"X", NULL, read_number, &x, "easting or longitude, as in the terrain's file", true},
+        {"Y", NULL, read_number, &y, "northing or latitude", true},
+        {"--json", NULL, NULL, &as_json, "print one JSON object", false},
+    };
+    arguments_read(call, options, COUNT_OF(options));
+    path file;
+    vast_pack *pack = NULL;
+    vast_error error;
+    bool ok = open_target(name, &file, &pack, &error) && find_height(pack, x, y, &height_m, &error);
+    vast_pack_close(pack);
+    if (ok && as_json)
+        print_object(json_pack("{s:f}", "height_m", height_m), true);
+    else if (ok)
+        printf("%.3f m\n", height_m);
+    return command_outcome(ok, &error);
+}
+
+const command height_command = {"height", run_height, "Gives the ground's height at a place on the map."};

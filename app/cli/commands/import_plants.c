@@ -1,0 +1,22 @@
+#include "cli/commands.h"
+#include "cli/commit.h"
+#include "world/import.h"
+
+static int run_import_plants(const invocation *call) {
+    const char *file, *name;
+    plant_options how = {0};
+    const option options[] = {
+        {"FILE", NULL, read_text, &file, "a CSV table with a row for each plant", true},
+        {"WORLD", NULL, read_text, &name, "the world's folder", true},
+        {"--species", "NAME", read_text, &how.species, "for rows that name none (default: tree)", false},
+        {"--columns", "x=NAME,...", read_text, &how.columns, "headers that are not the usual ones", false},
+        {"--crs", "EPSG:N", read_text, &how.crs, "of the coordinates (default: the terrain's)", false},
+        {"--axes", "AXES", read_text, &how.axes, "map, gltf, unity or unreal", false},
+    };
+    arguments_read(call, options, COUNT_OF(options));
+    world w;
+    vast_error error;
+    return command_commit(&w, world_open(&w, name, true, &error) && import_plants(&w, file, &how, &error), &error);
+}
+
+const command import_plants_command = {"import plants", run_import_plants, "Adds a CSV table of plants to a world."};

@@ -1,0 +1,30 @@
+#include "cli/commands.h"
+#include "cli/commit.h"
+#include "world/import.h"
+
+#include <math.h>
+
+static int run_import_terrain(const invocation *call) {
+    const char *file, *name;
+    terrain_options how = {NAN, {NAN, NAN}, NAN, {NAN, NAN}, NULL, false};
+    const option options[] = {
+        {"FILE", NULL, read_text, &file, "GeoTIFF, HGT, Esri ASCII, PNG, or bare samples", true},
+        {"WORLD", NULL, read_text, &name, "the world's folder", true},
+        {"--spacing", "D", read_size, &how.spacing_m, "between samples; if the file says, resample to this", false},
+        {"--heights", "MIN,MAX", read_lengths, how.heights_m,
+         "what the sample type's range stands for (0 to 1 for floats)", false},
+        {"--raw", "WxH:TYPE", read_text, &how.raw, "bare samples: u8, u16le, u16be, i16le, i16be, f32le or f32be",
+         false},
+        {"--nodata", "V", read_number, &how.nodata, "the sample that marks a void", false},
+        {"--origin", "X,Y", read_lengths, how.origin, "where the south-west sample is, if the file does not say",
+         false},
+        {"--flip-rows", NULL, NULL, &how.flip_rows, "the first row is south", false},
+    };
+    arguments_read(call, options, COUNT_OF(options));
+    world w;
+    vast_error error;
+    return command_commit(&w, world_open(&w, name, true, &error) && import_terrain(&w, file, &how, &error), &error);
+}
+
+const command import_terrain_command = {"import terrain", run_import_terrain,
+                                        "Adds a raster of heights to a world, which it creates if need be."};

@@ -1,0 +1,15 @@
+// How a command that changes a world ends.
+#ifndef APP_COMMIT_H
+#define APP_COMMIT_H
+
+#include "cli/arguments.h"
+#include "world/world.h"
+
+// Commits what was staged if all went well, closes the world, and gives the exit status.
+static inline int command_commit(world *w, bool ok, vast_error *error) {
+    ok = ok && world_commit(w, error);
+    world_close(w);
+    return command_outcome(ok, error);
+}
+
+#endif

@@ -1,0 +1,15 @@
+enable_language(CXX)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(bullet REQUIRED IMPORTED_TARGET bullet)
+
+vast_list_files(benchmarks.inc "\\.c$" *.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c support/*.c support/*.cpp)
+add_executable(vast_bench ${sources})
+vast_strict_target(vast_bench)
+set_target_properties(vast_bench PROPERTIES OUTPUT_NAME vast-bench RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_include_directories(vast_bench PRIVATE . ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(vast_bench PRIVATE vast_app PkgConfig::bullet)
+# The peers get every advantage. The library is built as its users get it.
+set_source_files_properties(support/flat.c support/bullet.cpp PROPERTIES COMPILE_OPTIONS "-O3;-mavx2;-mfma")
+# gcc warns of Bullet's own inline code.
+set_property(SOURCE support/bullet.cpp APPEND PROPERTY COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)

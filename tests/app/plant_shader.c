@@ -1,0 +1,59 @@
+#include "app/support/gpu.h"
+
+enum { PLANTS = 500 };
+
+TEST(the_include_compiles_for_phones_and_old_desktops) {
+    enter_scratch_folder();
+    assert_portable_glsl("plant.glsl");
+}
+
+TEST(the_gpu_decodes_what_was_given) {
+    static vast_placement given[PLANTS];
+    for (size_t i = 0; i < PLANTS; i++) {
+        vast_dquat q = random_rotation();
+        given[i] = (vast_placement){i,
+                                    {random_between(0, 1000), random_between(0, 2000), random_between(0, 1000)},
+                                    {q.x, q.y, q.z, q.w},
+                                    exp2(random_between(-7, 7)),
+                                    0,
+                                    random_bits() & 0xffff};
+    }
+    given[0].pos = (vast_vec3){0, 0, 0};
+    vast_species species = {.struct_size = sizeof species, .radius_m = 1};
+    vast_foliage *foliage;
+    vast_patch *patch;
+    vast_patch_info info = {.struct_size = sizeof info};
+    assert_ok(
+        vast_foliage_create(&(vast_foliage_desc){sizeof(vast_foliage_desc), .species = &species, 1}, &foliage, NULL));
+    assert_ok(
+        vast_patch_create(foliage, &(vast_patch_desc){sizeof(vast_patch_desc), .plants = given, PLANTS}, &patch, NULL));
+    vast_patch_describe(patch, &info);
+    assert_true(info.step_m == 32.0 / 65536);
+
+    static float decoded[PLANTS][8];
+    run_on_gpu(
+        "plant.glsl",
+        "layout(local_size_x = 1) in;\n"
+        "layout(std430, binding = 0) buffer In { uvec4 words[]; };\n"
+        "layout(std430, binding = 1) buffer Out { mat2x4 results[]; };\n"
+        "void main() {\n"
+        "    vast_plant p = vast_plant_decode(words[gl_WorkGroupID.x], 32.0 / 65536.0);\n"
+        "    results[gl_WorkGroupID.x] = mat2x4(p.pos, p.scale, vast_rotate(p.rotation, vec3(0.6, 0, 0.8)), p.user);\n"
+        "}\n",
+        PLANTS, info.plants, PLANTS * sizeof(vast_plant), decoded, sizeof decoded);
+    for (size_t i = 0; i < PLANTS; i++) {
+        const vast_placement *p = &given[info.ids[i]];
+        const float *d = decoded[i];
+        vast_dvec3 turned = rotated((vast_dquat){p->rotation.x, p->rotation.y, p->rotation.z, p->rotation.w},
+                                    (vast_dvec3){0.6, 0, 0.8});
+        assert_near(distance_between((vast_dvec3){d[0], d[1], d[2]}, (vast_dvec3){p->pos.x, p->pos.y, p->pos.z}), 0,
+                    0.001);
+        assert_near(d[3] / p->scale, 1, 0.0002);
+        assert_near(distance_between((vast_dvec3){d[4], d[5], d[6]}, turned), 0, 0.005);
+        assert_int_equal(d[7], p->user);
+    }
+    vast_patch_destroy(patch);
+    vast_foliage_destroy(foliage);
+}
+
+RUN_TESTS(CASE(the_include_compiles_for_phones_and_old_desktops), CASE(the_gpu_decodes_what_was_given))

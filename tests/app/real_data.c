@@ -1,0 +1,77 @@
+// The figures that are published with the real data.
+#include "app/support/scene.h"
+
+static void start(void) {
+    enter_scratch_folder();
+    link_test_data();
+}
+
+TEST(the_white_mountains_have_their_heights_and_grow_a_forest) {
+    start();
+    vast("import terrain data/terrain/N44W072.hgt white");
+    vast("import model data/models/tree_pineRoundA.glb white --name pine --height 18");
+    vast("scatter white --species pine --per-hectare 400");
+    vast("bake white -o white.vast");
+    outcome info = vast("info white.vast --json");
+    assert_near(figure(info, "terrain.min_m"), 115, 0);
+    assert_near(figure(info, "terrain.max_m"), 1908, 0);
+    assert_near(figure(info, "terrain.voids"), 0, 0);
+    assert_near(figure(info, "terrain.width_m"), 80000, 1500);
+    assert_near(figure(info, "terrain.length_m"), 111000, 1500);
+    assert_near(figure(info, "plants"), 0, 0);
+    assert_true(figure(info, "scattered_at_most") > 3e8);
+    assert_near(figure(info, "species.0.height_m"), 18, 1e-4);
+    assert_near(figure(vast("height white.vast -71.303333 44.270833 --json"), "height_m"), 1908, 6);
+    assert_true(figure(vast("shot white.vast --at 26000ly,0,0 --size 320x180 -o white.png --json"), "plants_drawn") >
+                10000);
+}
+
+TEST(the_surveyed_plot_has_its_heights_and_stems) {
+    start();
+    vast("import terrain data/terrain/scbi_plot_elevation.tif plot");
+    assert_contains(vast("import plants data/plants/scbi_stems_utm.csv plot").err, "1271 plants lie off the terrain");
+    outcome info = vast("info plot --json");
+    assert_near(figure(info, "terrain.min_m"), 273.515, 0.001);
+    assert_near(figure(info, "terrain.max_m"), 337.832, 0.001);
+    assert_near(figure(info, "plants"), 55295, 0);
+    assert_near(figure(vast("height plot 747577.5 4308832.5 --json"), "height_m"), 287.016, 0.001);
+    assert_true(figure(vast("shot plot --size 320x180 -o plot.png --json"), "plants_drawn") > 20000);
+    assert_true(colours_in("plot.png") > 50);
+}
+
+TEST(stems_that_share_a_position_are_all_kept) {
+    start();
+    vast("import plants data/plants/scbi_stems_plot.csv plot");
+    assert_near(figure(vast("info plot --json"), "plants"), 55295, 0);
+}
+
+TEST(models_have_their_triangles_parts_and_heights) {
+    start();
+    vast("import model data/models/tree_pineRoundA.glb w");
+    vast("import model data/models/tree_detailed_fall.glb w");
+    vast("import model data/models/kaykit/tree_single_A.gltf w");
+    outcome info = vast("info w --json");
+    assert_near(figure(info, "species.0.lods.0.triangles"), 204, 0);
+    assert_near(figure(info, "species.0.lods.0.parts"), 2, 0);
+    assert_near(figure(info, "species.0.height_m"), 1.366, 0.001);
+    assert_near(figure(info, "species.1.lods.0.triangles"), 402, 0);
+    assert_near(figure(info, "species.1.lods.0.parts"), 3, 0);
+    assert_near(figure(info, "species.1.height_m"), 1.332, 0.001);
+    assert_near(figure(info, "species.2.textures"), 1, 0);
+    vast_refuses(1, "EXT_mesh_gpu_instancing", "import model data/models/GpuInstancesMetadata.gltf w");
+}
+
+TEST(real_files_that_are_cut_off_are_refused) {
+    start();
+    copy_start("data/terrain/N44W072.hgt", "N44W072.hgt", 1000000);
+    copy_start("data/terrain/scbi_plot_elevation.tif", "cut.tif", 20000);
+    copy_start("data/models/tree_pineRoundA.glb", "cut.glb", 6000);
+    vast_refuses(1, "N44W072.hgt", "import terrain N44W072.hgt w");
+    vast_refuses(1, "cut.tif", "import terrain cut.tif w");
+    vast_refuses(1, "cut.glb", "import model cut.glb w");
+    assert_int_equal(folder_hash("w"), 0);
+}
+
+RUN_TESTS(CASE(the_white_mountains_have_their_heights_and_grow_a_forest),
+          CASE(the_surveyed_plot_has_its_heights_and_stems), CASE(stems_that_share_a_position_are_all_kept),
+          CASE(models_have_their_triangles_parts_and_heights), CASE(real_files_that_are_cut_off_are_refused))

@@ -1,0 +1,53 @@
+#include "app/support/gpu.h"
+#include "app/support/program.h"
+#include "platform/display.h"
+#include "render/gl.h"
+
+static char *whole_shader(const char *version, const char *file, const char *source) {
+    char path[4096], *text;
+    snprintf(path, sizeof path, VAST_SOURCE_DIR "/shaders/vast/%s", file);
+    char *included = read_text_file(path, NULL);
+    assert_true(asprintf(&text, "#version %s\n%s\n%s", version, included, source) > 0);
+    free(included);
+    return text;
+}
+
+void assert_portable_glsl(const char *file) {
+    const char *const versions[] = {"300 es", "330 core"};
+    for (size_t i = 0; i < COUNT(versions); i++) {
+        char *text = whole_shader(versions[i], file, "void main() {}\n");
+        write_text("shader.glsl", text);
+        free(text);
+        const char *const stages[] = {"vert", "frag"};
+        for (size_t j = 0; j < COUNT(stages); j++) {
+            outcome result = run_command("glslangValidator -S %s shader.glsl", stages[j]);
+            if (result.status)
+                fail_msg("%s as %s:\n%s", file, versions[i], result.out);
+        }
+    }
+}
+
+void run_on_gpu(const char *file, const char *source, size_t count, const void *in, size_t in_size, void *out,
+                size_t out_size) {
+    headless *context;
+    vast_error error;
+    assert_true(headless_open(&context, &error));
+    char *text = whole_shader("450", file, source), log[4096];
+    GLuint program = glCreateShaderProgramv(GL_COMPUTE_SHADER, 1, (const char *[]){text}), buffers[2];
+    GLint linked;
+    free(text);
+    glGetProgramiv(program, GL_LINK_STATUS, &linked);
+    glGetProgramInfoLog(program, sizeof log, NULL, log);
+    if (!linked)
+        fail_msg("%s", log);
+    glCreateBuffers(2, buffers);
+    glNamedBufferData(buffers[0], (GLsizeiptr)in_size, in, GL_STATIC_DRAW);
+    glNamedBufferData(buffers[1], (GLsizeiptr)out_size, NULL, GL_STATIC_READ);
+    glBindBuffersBase(GL_SHADER_STORAGE_BUFFER, 0, 2, buffers);
+    glUseProgram(program);
+    glDispatchCompute(count, 1, 1);
+    glMemoryBarrier(GL_ALL_BARRIER_BITS);
+    glGetNamedBufferSubData(buffers[1], 0, (GLsizeiptr)out_size, out);
+    assert_true(gl_check(&error));
+    headless_close(context);
+}

@@ -1,0 +1,18 @@
+// Linked into everything that runs the program's code under a sanitizer, so that only our own leaks are reported.
+
+// Mesa keeps a few blocks in globals, which look leaked once its driver is unloaded.
+__attribute__((visibility("default"))) int dlclose(void *library) {
+    (void)library;
+    return 0;
+}
+
+// SDL leaves D-Bus running on purpose.
+__attribute__((visibility("default"))) const char *
+__lsan_default_suppressions(void) { // NOLINT(bugprone-reserved-identifier)
+    return "leak:libdbus-1.so\n";
+}
+
+__attribute__((visibility("default"))) const char *
+__lsan_default_options(void) { // NOLINT(bugprone-reserved-identifier)
+    return "print_suppressions=0";
+}
