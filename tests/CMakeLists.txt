@@ -26,6 +26,7 @@ endfunction()
 
 add_tests(core)
 target_include_directories(core_convert PRIVATE ../src)
+target_include_directories(core_functions PRIVATE ../src)
 if(VAST_STORE)
     add_tests(store vast_store PkgConfig::store_libraries)
 endif()

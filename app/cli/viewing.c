@@ -44,6 +44,18 @@ static bool read_quality(const char *text, void *out, vast_error *error) {
     return fail(error, "it is low, medium or high");
 }
 
+// Scenes may share a setting's name, so the target's own list decides.
+static void take_setting(scene_options *options, const option *given) {
+    const scene_kind *kind = scene_named(options->target);
+    for (size_t i = 0; kind && i < MOST_SETTINGS && kind->settings[i].name; i++)
+        if (strcmp(kind->settings[i].name, given->name) == 0) {
+            options->settings[i] = *(const char **)given->out;
+            return;
+        }
+    notice("%s has no option %s", options->target, given->name);
+    exit(EXIT_BAD_USAGE);
+}
+
 void viewing_read(viewing *v, const invocation *call, bool needs_target, const option *own, size_t own_count) {
     *v = (viewing){
         .scene = {.target = "forest", .shift_at_m = NAN, .threads = processor_count() < 8 ? processor_count() : 8},
@@ -69,7 +81,20 @@ void viewing_read(viewing *v, const invocation *call, bool needs_target, const o
     PUSH(all, target);
     for (size_t i = 0; i < own_count + COUNT_OF(common); i++)
         PUSH(all, i < own_count ? own[i] : common[i - own_count]);
+    size_t first_setting = all.count, kinds = 0;
+    while (scene_kinds[kinds])
+        kinds++;
+    const char **texts = allocate(kinds * MOST_SETTINGS, sizeof *texts);
+    for (size_t i = 0; i < kinds * MOST_SETTINGS; i++) {
+        const scene_setting *setting = &scene_kinds[i / MOST_SETTINGS]->settings[i % MOST_SETTINGS];
+        if (setting->name)
+            PUSH(all, (option){setting->name, setting->value, read_text, &texts[i], setting->help, false});
+    }
     arguments_read(call, all.items, all.count);
+    for (size_t i = first_setting; i < all.count; i++)
+        if (*(const char **)all.items[i].out)
+            take_setting(&v->scene, &all.items[i]);
+    free(texts);
     free(all.items);
 }
 

@@ -23,6 +23,8 @@ typedef struct controls {
     bool pressed[KEY_COUNT];
     double look_x, look_y; // Pixels right and down.
     double wheel;
+    double pointer_x, pointer_y; // The cursor, from −1 to 1, right and up.
+    double aspect;               // The window's width over its height.
 } controls;
 
 static inline double controls_axis(const controls *c, int less, int more) {

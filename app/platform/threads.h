@@ -13,6 +13,14 @@ thread *thread_start(int (*run)(void *user), void *user, vast_error *error);
 void thread_join(thread *t);
 unsigned processor_count(void);
 
+// Threads that wait to share out a loop.
+typedef struct team team;
+// The caller of the loop counts as one of them. NULL on failure.
+team *team_create(unsigned size, vast_error *error);
+void team_destroy(team *t);
+// A `parallel_for` for a vast_host whose `user` is the team. One loop at a time.
+void team_run(void *user, size_t count, void (*job)(void *context, size_t index), void *context);
+
 monitor *monitor_create(void);
 void monitor_destroy(monitor *m);
 void monitor_enter(monitor *m);

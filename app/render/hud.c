@@ -73,13 +73,12 @@ static void lay_out(hud *h, const char *text) {
     h->quads.items[0].box[3] = y - roundf(h->size_px * 0.95f) + pad;
 }
 
-void hud_panel(hud *h, const canvas *target, hud_corner corner, const char *text) {
-    float width = (float)target->width, height = (float)target->height;
-    set_size(h, glm_clamp(roundf(fminf(height / 50, width / 80)), 11, 40));
-    lay_out(h, text);
-    const float *panel = h->quads.items[0].box, margin = roundf(h->size_px * 0.7f);
-    glProgramUniform4f(h->program, 0, corner % 2 ? width - margin - panel[2] : margin,
-                       corner / 2 ? height - margin - panel[3] : margin, width, height);
+static void fit_to(hud *h, const canvas *target) {
+    set_size(h, glm_clamp(roundf(fminf((float)target->height / 50, (float)target->width / 80)), 11, 40));
+}
+
+static void draw_quads(const hud *h, const canvas *target, float left_px, float top_px) {
+    glProgramUniform4f(h->program, 0, roundf(left_px), roundf(top_px), (float)target->width, (float)target->height);
     glNamedBufferData(h->buffer, (GLsizeiptr)(h->quads.count * sizeof(quad)), h->quads.items, GL_STREAM_DRAW);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, h->buffer);
     glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
@@ -92,4 +91,33 @@ void hud_panel(hud *h, const canvas *target, hud_corner corner, const char *text
     glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
     glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, (GLsizei)h->quads.count);
     glDisable(GL_BLEND);
+}
+
+void hud_panel(hud *h, const canvas *target, hud_corner corner, const char *text) {
+    fit_to(h, target);
+    lay_out(h, text);
+    const float *panel = h->quads.items[0].box, margin = roundf(h->size_px * 0.7f);
+    draw_quads(h, target, corner % 2 ? (float)target->width - margin - panel[2] : margin,
+               corner / 2 ? (float)target->height - margin - panel[3] : margin);
+}
+
+static vec2s pixel_at(const canvas *target, float x, float y) {
+    return (vec2s){{roundf((1 + x) / 2 * (float)target->width), roundf((1 - y) / 2 * (float)target->height)}};
+}
+
+void hud_label(hud *h, const canvas *target, float x, float y, float opacity, const char *text) {
+    fit_to(h, target);
+    lay_out(h, text);
+    for (size_t i = 0; i < h->quads.count; i++)
+        h->quads.items[i].colour[3] = i ? opacity : 0;
+    vec2s start = pixel_at(target, x, y);
+    draw_quads(h, target, start.x - h->size_px * 0.6f, start.y - h->size_px * 1.1f);
+}
+
+void hud_box(hud *h, const canvas *target, vec4s corners, vec4s colour) {
+    vec2s a = pixel_at(target, corners.x, corners.y), b = pixel_at(target, corners.z, corners.w);
+    h->quads.count = 0;
+    PUSH(h->quads, (quad){.box = {0, 0, fmaxf(fabsf(b.x - a.x), 1), fmaxf(fabsf(b.y - a.y), 1)},
+                          .colour = {colour.x, colour.y, colour.z, colour.w}});
+    draw_quads(h, target, fminf(a.x, b.x), fminf(a.y, b.y));
 }

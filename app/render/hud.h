@@ -11,5 +11,9 @@ bool hud_create(hud **out, vast_error *error);
 void hud_destroy(hud *h);
 // Lines end in '\n'. What stands between a pair of backquotes is drawn in the accent colour.
 void hud_panel(hud *h, const canvas *target, hud_corner corner, const char *text);
+// One line with no panel, whose left end is at a point from −1 to 1, right and up. `opacity` is from 0 to 1.
+void hud_label(hud *h, const canvas *target, float x, float y, float opacity, const char *text);
+// A filled box between two such points. It is at least a pixel wide and high.
+void hud_box(hud *h, const canvas *target, vec4s corners, vec4s colour);
 
 #endif

@@ -1,21 +1,27 @@
 #include "scenes/run.h"
-#include "base/memory.h"
+#include "world/bake.h"
 
 #include <inttypes.h>
 #include <string.h>
 #include <unistd.h>
 
-bool run_start(run *r, const scene_options *options, vast_error *error) {
-    *r = (run){0};
+static bool choose_for_world(run *r, const char *target, vast_error *error) {
+    if (access(target, F_OK))
+        return fail(error, "%s is no scene, and there is no such world or pack; `vast help` lists the scenes", target);
+    path file;
+    vast_pack *pack;
+    TRY(open_target(target, &file, &pack, error));
+    r->kind = &world_scene;
     for (const scene_kind *const *kind = scene_kinds; *kind; kind++)
-        if (strcmp((*kind)->name, options->target) == 0)
+        if ((*kind)->shows && (*kind)->shows(pack))
             r->kind = *kind;
-    if (!r->kind && access(options->target, F_OK))
-        return fail(error, "%s is no scene, and there is no such world or pack; `vast help` lists the scenes",
-                    options->target);
-    if (!r->kind)
-        r->kind = &world_scene;
-    return r->kind->create(options, &r->scene, error);
+    vast_pack_close(pack);
+    return true;
+}
+
+bool run_start(run *r, const scene_options *options, vast_error *error) {
+    *r = (run){.kind = scene_named(options->target)};
+    return (r->kind || choose_for_world(r, options->target, error)) && r->kind->create(options, &r->scene, error);
 }
 
 void run_stop(run *r) {
@@ -48,6 +54,8 @@ bool run_until(run *r, double time_s, double fps, frame_loading on_the_way, vast
 static bool draw_hud(run *r, vast_error *error) {
     if (!r->hud)
         TRY(hud_create(&r->hud, error));
+    if (r->kind->annotate)
+        r->kind->annotate(r->scene, r->hud, &r->canvas);
     char text[4096] = "";
     FILE *lines = memory_granted(fmemopen(text, sizeof text - 1, "w"));
     r->kind->describe(r->scene, lines);

@@ -13,6 +13,13 @@ const scene_kind *const scene_kinds[] = {
 #include "scenes.inc"
     NULL};
 
+const scene_kind *scene_named(const char *name) {
+    const scene_kind *const *kind = scene_kinds;
+    while (*kind && strcmp((*kind)->name, name) != 0)
+        kind++;
+    return *kind;
+}
+
 bool scene_view_create(const scene_options *options, double usual_shift_m, vast_view **out, vast_error *error) {
     double boundary = isnan(options->shift_at_m) ? usual_shift_m : options->shift_at_m;
     // An origin that never leaves the root's zero makes every float an absolute position.
@@ -30,7 +37,7 @@ bool scene_view_create(const scene_options *options, double usual_shift_m, vast_
 }
 
 // To the millimetre, in groups of three digits.
-static void describe_axis(FILE *hud, char name, vast_fixed value, int width) {
+static void describe_axis(FILE *lines, char name, vast_fixed value, int width) {
     char digits[VAST_FIXED_TEXT_SIZE], grouped[2 * VAST_FIXED_TEXT_SIZE], *next = grouped;
     vast_fixed_format(value, digits);
     size_t whole = strcspn(digits, ".");
@@ -42,18 +49,18 @@ static void describe_axis(FILE *hud, char name, vast_fixed value, int width) {
     *next = 0;
     char fraction[VAST_FIXED_TEXT_SIZE + 4];
     snprintf(fraction, sizeof fraction, "%s000", digits[whole] ? digits + whole + 1 : "");
-    fprintf(hud, "`%c`       %*s.%.3s m\n", name, width, grouped, fraction);
+    fprintf(lines, "`%c`       %*s.%.3s m\n", name, width, grouped, fraction);
 }
 
-void scene_describe_place(FILE *hud, const vast_pos *pos, const vast_view *view, bool float32) {
+void scene_describe_place(FILE *lines, const vast_pos *pos, const vast_view *view, bool float32) {
     vast_dvec3 rough = vast_pos_diff(pos, &(vast_pos){0});
     int digits = 1 + (int)log10(fmax(fmax(fabs(rough.x), fabs(rough.y)), fmax(fabs(rough.z), 1))),
         width = digits + (digits - 1) / 3 + 1;
-    describe_axis(hud, 'x', pos->x, width);
-    describe_axis(hud, 'y', pos->y, width);
-    describe_axis(hud, 'z', pos->z, width);
+    describe_axis(lines, 'x', pos->x, width);
+    describe_axis(lines, 'y', pos->y, width);
+    describe_axis(lines, 'z', pos->z, width);
     if (float32)
-        fputs("`origin`  fixed at zero, as without vast\n", hud);
+        fputs("`origin`  fixed at zero, as without vast\n", lines);
     else
-        fprintf(hud, "`shifts`  %" PRIu64 "\n", vast_view_origin(view)->epoch);
+        fprintf(lines, "`shifts`  %" PRIu64 "\n", vast_view_origin(view)->epoch);
 }

@@ -3,13 +3,18 @@
 #define APP_SCENE_H
 
 #include "platform/controls.h"
-#include "render/canvas.h"
+#include "render/hud.h"
 
 #include <jansson.h>
 #include <stdio.h>
-#include <vast/space.h>
+#include <vast/store.h>
 
-enum { TICKS_A_SECOND = 120 };
+enum { TICKS_A_SECOND = 120, MOST_SETTINGS = 8, SAMPLES_A_SECOND = 48000 };
+
+// An option of one scene, which reads the text itself.
+typedef struct scene_setting {
+    const char *name, *value, *help;
+} scene_setting;
 
 typedef struct scene_options {
     const char *target;
@@ -18,8 +23,9 @@ typedef struct scene_options {
     bool float32;
     uint64_t seed;
     unsigned threads;
-    quality quality; // Never automatic.
-    bool picture;    // Whether there is an OpenGL context, and `draw` may be called.
+    quality quality;                     // Never automatic.
+    bool picture;                        // Whether there is an OpenGL context, and `draw` may be called.
+    const char *settings[MOST_SETTINGS]; // In the order of the scene's own. NULL: not given.
 } scene_options;
 
 // What a frame does about cells that have not loaded: asks for them, waits for them, or neither.
@@ -49,9 +55,21 @@ typedef struct scene_kind {
     bool (*frame)(void *self, const frame *now, vast_error *error);
     bool (*draw)(void *self, const canvas *target, draw_stats *stats, vast_error *error);
     // Writes the scene's lines of the HUD.
-    void (*describe)(const void *self, FILE *hud);
+    void (*describe)(const void *self, FILE *lines);
     // `more` takes any further keys for --json.
     scene_report (*report)(const void *self, json_t *more);
+
+    // The rest may be left out.
+    scene_setting settings[MOST_SETTINGS];
+    bool pointer; // The mouse stays a cursor, and is not taken for looking round.
+    // Whether this scene, and not the flight over a land, shows a pack. `create` then gets the pack as its target.
+    bool (*shows)(vast_pack *pack);
+    // The frame rate that it wants now, unless --fps is given. Zero: the display's.
+    double (*fps)(const void *self);
+    // Adds labels to the finished picture, when the HUD is shown.
+    void (*annotate)(const void *self, hud *h, const canvas *target);
+    // Writes the next stereo pairs. In a window it is called on the sound device's thread, while the rest run.
+    void (*sound)(void *self, float *samples, size_t pair_count);
 } scene_kind;
 
 // The built-in scenes, ending in NULL. scenes/*/NAME_scene.c defines NAME_scene, and the build lists it.
@@ -59,9 +77,11 @@ extern const scene_kind *const scene_kinds[];
 // For a world folder or a pack.
 extern const scene_kind world_scene;
 
+// NULL if there is none.
+const scene_kind *scene_named(const char *name);
 // A view that follows as --shift-at and --float32 ask, starting from --at.
 bool scene_view_create(const scene_options *options, double usual_shift_m, vast_view **out, vast_error *error);
 // The HUD's lines for an exact position, and for the view's shifts.
-void scene_describe_place(FILE *hud, const vast_pos *pos, const vast_view *view, bool float32);
+void scene_describe_place(FILE *lines, const vast_pos *pos, const vast_view *view, bool float32);
 
 #endif

@@ -1,4 +1,4 @@
-/// Results, errors, and the memory that the host lends.
+/// Results, errors, and the memory and threads that the host lends.
 ///
 /// Rules that hold for every header:
 /// - A call that fails changes nothing, its outputs included. `error` may always be NULL.
@@ -54,6 +54,9 @@ typedef struct vast_host {
     void *user;
     void *(*allocate)(void *user, size_t size, size_t alignment);             ///< May return NULL.
     void (*release)(void *user, void *memory, size_t size, size_t alignment); ///< Set both or neither.
+    /// Runs `job(context, i)` once for each i below `count`, on any threads, and returns when all have. Default: a
+    /// loop.
+    void (*parallel_for)(void *user, size_t count, void (*job)(void *context, size_t index), void *context);
 } vast_host;
 
 /// A 64-bit hash that is the same on every machine and in every release. Not cryptographic.

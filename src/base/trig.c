@@ -22,3 +22,18 @@ vasti_angle vasti_sincos_turns(double turns) {
         return (vasti_angle){-c, s};
     return (vasti_angle){-s, -c};
 }
+
+double vasti_atan2(double y, double x) {
+    if (y == 0 && x == 0)
+        return 0;
+    // Halving the angle twice brings its tangent under 0.2, where the series is short.
+    double tangent = fabs(y) > fabs(x) ? fabs(x / y) : fabs(y / x), sum = 0;
+    for (int i = 0; i < 2; i++)
+        tangent /= 1 + sqrt(1 + tangent * tangent);
+    for (int term = 23; term > 0; term -= 2)
+        sum = 1.0 / term - sum * tangent * tangent;
+    double angle = 4 * tangent * sum;
+    if (fabs(y) > fabs(x))
+        angle = VASTI_TAU / 4 - angle;
+    return copysign(x < 0 ? VASTI_TAU / 2 - angle : angle, y);
+}

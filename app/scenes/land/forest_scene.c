@@ -95,15 +95,15 @@ static vast_stream_status cells_of(const flight *f) {
     return status;
 }
 
-static void describe(const void *self, FILE *hud) {
+static void describe(const void *self, FILE *lines) {
     const flight *f = self;
     vast_stream_status cells = cells_of(f);
-    scene_describe_place(hud, &f->camera.eye, f->view, f->options.float32);
-    fprintf(hud, "`cells`   %" PRIu64 " in %.0f MB, %" PRIu64 " to come", cells.loaded, (double)cells.bytes / 1e6,
+    scene_describe_place(lines, &f->camera.eye, f->view, f->options.float32);
+    fprintf(lines, "`cells`   %" PRIu64 " in %.0f MB, %" PRIu64 " to come", cells.loaded, (double)cells.bytes / 1e6,
             cells.pending);
     if (cells.failed)
-        fprintf(hud, ", `%" PRIu64 " failed`", cells.failed);
-    fputc('\n', hud);
+        fprintf(lines, ", `%" PRIu64 " failed`", cells.failed);
+    fputc('\n', lines);
 }
 
 static scene_report report(const void *self, json_t *more) {
@@ -116,6 +116,11 @@ static scene_report report(const void *self, json_t *more) {
                           cells.failed};
 }
 
-const scene_kind forest_scene = {"forest",   FLYER_KEYS, create_forest, destroy, tick,
-                                 make_frame, draw,       describe,      report};
-const scene_kind world_scene = {"world", FLYER_KEYS, create_world, destroy, tick, make_frame, draw, describe, report};
+#define FLIGHT_SCENE(scene_name, creator)                                                                              \
+    {                                                                                                                  \
+        .name = (scene_name), .keys = FLYER_KEYS, .create = (creator), .destroy = destroy, .tick = tick,               \
+        .frame = make_frame, .draw = draw, .describe = describe, .report = report                                      \
+    }
+
+const scene_kind forest_scene = FLIGHT_SCENE("forest", create_forest);
+const scene_kind world_scene = FLIGHT_SCENE("world", create_world);
