@@ -70,6 +70,16 @@ vast_result vast_frames_find(const vast_frames *frames, uint64_t key, vast_frame
     return VAST_OK;
 }
 
+vast_result vast_frames_key(const vast_frames *frames, vast_frame frame, uint64_t *key, vast_frame *parent) {
+    uint32_t slot;
+    VASTI_TRY(resolve(frames, frame, &slot, NULL));
+    if (key)
+        *key = frames->nodes.items[slot].key;
+    if (parent)
+        *parent = handle_of(frames, frames->nodes.items[slot].parent);
+    return VAST_OK;
+}
+
 vast_result vast_frames_add(vast_frames *frames, uint64_t key, vast_frame parent, const vast_motion *motion,
                             vast_frame *out, vast_error *error) {
     node added = {.key = key, .live = true};

@@ -107,6 +107,10 @@ TEST(stale_handles_cycles_repeated_keys_and_nans_are_refused) {
                      VAST_ERR_STALE);
     assert_ok(vast_frames_find(frames, 2, &found));
     assert_int_equal(found.bits, c.bits);
+    uint64_t key;
+    assert_ok(vast_frames_key(frames, c, &key, &found));
+    assert_true(key == 2 && found.bits == a.bits);
+    assert_int_equal(vast_frames_key(frames, b, &key, NULL), VAST_ERR_STALE);
     vast_frames_destroy(frames);
 }
 

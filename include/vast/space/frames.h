@@ -47,6 +47,8 @@ VAST_API vast_result vast_frames_set(vast_frames *frames, vast_frame frame, vast
 VAST_API vast_result vast_frames_remove(vast_frames *frames, vast_frame frame, vast_error *error);
 /// The frame with this key, or VAST_ERR_NOT_FOUND.
 VAST_API vast_result vast_frames_find(const vast_frames *frames, uint64_t key, vast_frame *out);
+/// A frame's key and its parent, or VAST_ERR_STALE. Either output may be NULL. The root is its own parent.
+VAST_API vast_result vast_frames_key(const vast_frames *frames, vast_frame frame, uint64_t *key, vast_frame *parent);
 /// The same body as frame `to` sees it at `time`. The route goes no higher than the nearest common ancestor, so the
 /// distance to the root costs no precision. `out` may be `body`. `frames` may be NULL if `to` is the body's frame.
 VAST_API vast_result vast_frames_transfer(const vast_frames *frames, const vast_body *body, vast_frame to,
