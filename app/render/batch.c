@@ -10,11 +10,8 @@ void batch_create(batch *b) {
     glVertexArrayVertexBuffer(b->layout, RECORD_BINDING, b->record_buffer, 0, sizeof(batch_record));
     // OpenGL 4.5 has no gl_DrawID. With a divisor that no draw reaches, its base instance alone picks the record.
     glVertexArrayBindingDivisor(b->layout, RECORD_BINDING, 1u << 30);
-    for (GLuint i = 0; i < 4; i++) {
-        glEnableVertexArrayAttrib(b->layout, RECORD_ATTRIBUTE + i);
-        glVertexArrayAttribFormat(b->layout, RECORD_ATTRIBUTE + i, 4, GL_FLOAT, GL_FALSE, i * 16);
-        glVertexArrayAttribBinding(b->layout, RECORD_ATTRIBUTE + i, RECORD_BINDING);
-    }
+    for (GLuint i = 0; i < 4; i++)
+        layout_floats(b->layout, RECORD_BINDING, RECORD_ATTRIBUTE + i, 4, i * sizeof(vec4));
 }
 
 void batch_destroy(batch *b) {

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static GLuint no_attributes;
+static GLuint no_attributes, uniform_buffers[BLOCK_COUNT];
 
 void gl_start(void) {
     glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
@@ -13,6 +13,7 @@ void gl_start(void) {
     glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
     glPixelStorei(GL_PACK_ALIGNMENT, 1);
     glCreateVertexArrays(1, &no_attributes);
+    glCreateBuffers(BLOCK_COUNT, uniform_buffers);
 }
 
 const char *gl_renderer(void) {
@@ -99,6 +100,17 @@ GLuint framebuffer_create(GLuint first, GLuint second, GLuint depth) {
     glNamedFramebufferDrawBuffers(framebuffer, second ? 2 : 1,
                                   (GLenum[]){first ? GL_COLOR_ATTACHMENT0 : GL_NONE, GL_COLOR_ATTACHMENT1});
     return framebuffer;
+}
+
+void layout_floats(GLuint layout, GLuint binding, GLuint attribute, GLint count, size_t offset) {
+    glEnableVertexArrayAttrib(layout, attribute);
+    glVertexArrayAttribFormat(layout, attribute, count, GL_FLOAT, GL_FALSE, (GLuint)offset);
+    glVertexArrayAttribBinding(layout, attribute, binding);
+}
+
+void uniforms_set(GLuint binding, const void *block, size_t size) {
+    glNamedBufferData(uniform_buffers[binding], (GLsizeiptr)size, block, GL_STREAM_DRAW);
+    glBindBufferBase(GL_UNIFORM_BUFFER, binding, uniform_buffers[binding]);
 }
 
 void draw_screen(GLuint program, draw_stats *stats) {

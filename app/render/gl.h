@@ -34,6 +34,11 @@ bool program_create(const char *file, const char *defines, GLuint *out, vast_err
 GLuint texture_create(GLenum format, int width, int height, int levels);
 // Up to two colour textures and one of depth; zero for those that it lacks.
 GLuint framebuffer_create(GLuint first, GLuint second, GLuint depth);
+// Makes an attribute `count` floats at `offset` in the buffer at `binding`.
+void layout_floats(GLuint layout, GLuint binding, GLuint attribute, GLint count, size_t offset);
+// Fills the uniform block at a binding below BLOCK_COUNT. Those below BLOCK_LENS are each scene's own.
+enum { BLOCK_LENS = 6, BLOCK_LIGHTING, BLOCK_COUNT };
+void uniforms_set(GLuint binding, const void *block, size_t size);
 // Runs a program built on screen.glsl over the viewport.
 void draw_screen(GLuint program, draw_stats *stats);
 

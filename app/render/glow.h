@@ -1,0 +1,29 @@
+// Sprites and lines of light or smoke, in view space. They are hidden by solids, and hide nothing themselves.
+#ifndef APP_GLOW_H
+#define APP_GLOW_H
+
+#include "base/memory.h"
+#include "render/lens.h"
+
+// A negative radius is in pixels of a picture 720 high. The colour is light that is added, and its alpha is how much
+// of what lies behind is covered: 0 for a flame, more for smoke.
+typedef struct glow_point {
+    vec3s pos;
+    float radius;
+    float colour[4];
+} glow_point;
+
+typedef struct glow {
+    GLuint program, layout, buffer;
+    ARRAY(glow_point) ends;
+} glow;
+
+bool glow_create(glow *g, vast_error *error);
+void glow_destroy(glow *g);
+void glow_sprite(glow *g, glow_point point);
+// Pieces that share their ends make a trail.
+void glow_line(glow *g, glow_point from, glow_point to);
+// Draws what was added, in that order, and starts again.
+void glow_draw(glow *g, const lens *l, draw_stats *stats);
+
+#endif

@@ -1,0 +1,16 @@
+#include "screen.glsl"
+
+#ifdef FRAGMENT
+#include "film/curve.glsl"
+layout(binding = 0) uniform sampler2D lights;
+layout(binding = 1) uniform sampler2D blooms;
+layout(location = 0) uniform vec3 look; // Exposure, bloom and vignette.
+out vec4 result;
+
+void main() {
+    vec3 light = mix(min(texelFetch(lights, ivec2(gl_FragCoord.xy), 0).rgb, 6e4), textureLod(blooms, clip * 0.5 + 0.5, 0).rgb, look.y);
+    light *= look.x * (1 - look.z * 0.45 * dot(clip, clip));
+    // A little noise hides the steps of 8 bits.
+    result = vec4(film_curve(light) + (fract(dot(gl_FragCoord.xy, vec2(0.7549, 0.5698))) - 0.5) / 255, 1);
+}
+#endif

@@ -1,0 +1,134 @@
+// Instanced meshes under a sun, a sky and lamps. A scene's own shader may define any of these, and then include this:
+//   #define SOLID_WARP    void warp(inout vec3 pos, inout vec3 normal, vec4 extra)   in view space, for each vertex
+//   #define SOLID_PAINT   void paint(inout Surface s)                                before it is lit
+//   #define SOLID_FINISH  vec3 finish(Surface s, vec3 light)                         after, in place of the fog
+// They come after the include, so that they can use all that is here.
+#include "lens.glsl"
+
+layout(std140, binding = 7) uniform Lighting {
+    mat4 shadow_from_offset;
+    vec3 sun;
+    float shadow_texel; // Zero: there is no shadow map.
+    vec3 sun_colour;
+    float fog_density;
+    vec3 up;
+    float lamp_count;
+    vec3 sky_colour;
+    vec3 ground_colour;
+    vec3 fog_colour;
+    vec4 lamps[2 * 32]; // Position and radius, then colour.
+};
+
+struct Surface {
+    vec3 offset, normal;            // From the lens, in view space.
+    vec3 model_pos, model_normal;   // The first is scaled as the instance is.
+    vec3 colour;
+    float glow, gloss, pattern;
+    vec4 extra;
+};
+
+#ifndef SHADOW
+VARYING vec3 solid_offset;
+VARYING vec3 solid_normal;
+VARYING vec3 solid_colour;
+flat VARYING vec3 solid_material;
+#ifdef SOLID_PAINT
+VARYING vec3 solid_model_pos;
+VARYING vec3 solid_model_normal;
+#endif
+flat VARYING vec4 solid_extra;
+#endif
+
+#ifdef VERTEX
+layout(location = 0) in vec3 vertex_pos;
+layout(location = 1) in vec3 vertex_normal;
+layout(location = 2) in vec3 vertex_colour;
+layout(location = 3) in vec3 vertex_material;
+layout(location = 4) in mat4 instance_matrix;
+layout(location = 8) in vec4 instance_tint;
+layout(location = 9) in vec4 instance_extra;
+void warp(inout vec3 pos, inout vec3 normal, vec4 extra);
+
+void main() {
+    mat3 axes = mat3(instance_matrix);
+    vec3 scale = vec3(length(axes[0]), length(axes[1]), length(axes[2]));
+    precise vec3 pos = axes * vertex_pos + instance_matrix[3].xyz;
+    vec3 normal = normalize(mat3(axes[0] / scale.x, axes[1] / scale.y, axes[2] / scale.z) * (vertex_normal * (scale.x / scale)));
+#ifdef SOLID_WARP
+    warp(pos, normal, instance_extra);
+#endif
+    precise vec3 offset = pos - lens_pos;
+#ifdef SHADOW
+    gl_Position = shadow_from_offset * vec4(offset, 1);
+#else
+    gl_Position = clip_from_offset * vec4(offset, 1);
+    solid_offset = offset;
+    solid_normal = normal;
+    solid_colour = vertex_colour * instance_tint.rgb;
+    solid_material = vertex_material * vec3(instance_tint.a, 1, 1);
+    solid_extra = instance_extra;
+#ifdef SOLID_PAINT
+    solid_model_pos = vertex_pos * scale;
+    solid_model_normal = vertex_normal;
+#endif
+#endif
+}
+#elif defined(SHADOW)
+void main() {}
+#else
+layout(binding = 7) uniform sampler2DShadow shadow_map;
+out vec4 result;
+void paint(inout Surface s);
+vec3 finish(Surface s, vec3 light);
+
+// What the surface sends to the lens from a light that way. The highlight is Blinn's, normalised.
+vec3 reflected(Surface s, vec3 towards) {
+    float sharpness = exp2(2 + 8 * s.gloss), aligned = max(dot(s.normal, normalize(towards - normalize(s.offset))), 1e-6);
+    return (s.colour + s.gloss * (0.01 * sharpness + 0.08) * pow(aligned, sharpness)) * max(dot(s.normal, towards), 0);
+}
+
+float sun_reaching(Surface s) {
+    if (shadow_texel == 0)
+        return 1;
+    vec3 place = (shadow_from_offset * vec4(s.offset + (1.5 * s.normal + sun) * shadow_texel, 1)).xyz;
+    vec3 lookup = vec3(place.xy * 0.5 + 0.5, place.z);
+#ifdef COARSE
+    float lit = texture(shadow_map, lookup);
+#else
+    vec3 step = vec3(0.9, 0.35, 0) / textureSize(shadow_map, 0).x, across = vec3(-step.y, step.x, 0);
+    float lit = (texture(shadow_map, lookup + step) + texture(shadow_map, lookup - step) +
+                 texture(shadow_map, lookup + across) + texture(shadow_map, lookup - across)) / 4;
+#endif
+    return mix(lit, 1, smoothstep(0.85, 1, max(abs(place.x), abs(place.y))));
+}
+
+vec3 ambient(vec3 direction) { return mix(ground_colour, sky_colour, 0.5 + 0.5 * dot(direction, up)); }
+
+vec3 lit(Surface s) {
+    vec3 view = normalize(s.offset);
+    float grazing = 1 - abs(dot(view, s.normal));
+    vec3 light = s.colour * (ambient(s.normal) + s.glow) + sun_colour * reflected(s, sun) * sun_reaching(s);
+    light += ambient(reflect(view, s.normal)) * s.gloss * (0.06 + 0.7 * grazing * grazing * grazing * grazing);
+    for (int i = 0; i < int(lamp_count); i++) {
+        vec3 towards = lamps[2 * i].xyz - s.offset;
+        float square = dot(towards, towards), fade = max(1 - square / (lamps[2 * i].w * lamps[2 * i].w), 0);
+        light += lamps[2 * i + 1].rgb * reflected(s, towards * inversesqrt(square + 1e-9)) * fade * fade / (square + 1);
+    }
+    return light;
+}
+
+void main() {
+    Surface s = Surface(solid_offset, normalize(solid_normal), vec3(0), vec3(0), solid_colour, solid_material.x,
+                        solid_material.y, solid_material.z, solid_extra);
+#ifdef SOLID_PAINT
+    s.model_pos = solid_model_pos;
+    s.model_normal = solid_model_normal;
+    paint(s);
+#endif
+#ifdef SOLID_FINISH
+    result = vec4(finish(s, lit(s)), 1);
+#else
+    result = vec4(mix(fog_colour, lit(s), exp(-fog_density * length(s.offset))), 1);
+#endif
+}
+#endif

@@ -1,0 +1,138 @@
+#include "render/solids.h"
+
+#include <string.h>
+
+// The shadow map reaches this many of its radii towards the sun, and away.
+#define SHADOW_DEPTH_RADII 8
+
+enum { UNIT_SHADOW_MAP = 7 };
+
+// The twin of the block in shaders/solids.glsl.
+typedef struct lighting_block {
+    mat4s shadow_from_offset;
+    vec4s sun, sun_colour, up, sky_colour, ground_colour, fog_colour, lamps[MOST_LAMPS][2];
+} lighting_block;
+
+bool solids_create(solids *s, quality level, const char *shader, vast_error *error) {
+    *s = (solids){.shadow_side = level == QUALITY_LOW ? 1024 : level == QUALITY_MEDIUM ? 2048 : 4096};
+    glCreateVertexArrays(1, &s->layout);
+    glCreateBuffers(1, &s->instance_buffer);
+    glVertexArrayVertexBuffer(s->layout, 1, s->instance_buffer, 0, sizeof(solid_instance));
+    glVertexArrayBindingDivisor(s->layout, 1, 1);
+    for (GLuint i = 0; i < 4; i++)
+        layout_floats(s->layout, 0, i, 3, i * sizeof(vec3));
+    for (GLuint i = 0; i < 6; i++)
+        layout_floats(s->layout, 1, 4 + i, 4, i * sizeof(vec4));
+    return program_create(shader, level == QUALITY_LOW ? "#define COARSE" : "", &s->program, error) &&
+           program_create(shader, "#define SHADOW", &s->shadow_program, error);
+}
+
+void solids_destroy(solids *s) {
+    for (size_t i = 0; i < s->meshes.count; i++)
+        free(s->meshes.items[i].instances.items);
+    free(s->meshes.items);
+}
+
+size_t solids_take(solids *s, shape *built, bool casts_shadow) {
+    solid_mesh mesh = {.index_count = (GLsizei)built->indices.count, .casts_shadow = casts_shadow};
+    glCreateBuffers(1, &mesh.vertices);
+    glCreateBuffers(1, &mesh.indices);
+    glNamedBufferData(mesh.vertices, (GLsizeiptr)(built->vertices.count * sizeof(shape_vertex)), built->vertices.items,
+                      GL_STATIC_DRAW);
+    glNamedBufferData(mesh.indices, (GLsizeiptr)(built->indices.count * sizeof(uint32_t)), built->indices.items,
+                      GL_STATIC_DRAW);
+    shape_destroy(built);
+    *built = shape_start();
+    PUSH(s->meshes, mesh);
+    return s->meshes.count - 1;
+}
+
+solid_instance *solids_add(solids *s, size_t mesh, mat4s matrix) {
+    solid_mesh *own = &s->meshes.items[mesh];
+    PUSH(own->instances, (solid_instance){.tint = {1, 1, 1, 1}});
+    solid_instance *added = &own->instances.items[own->instances.count - 1];
+    memcpy(added->matrix, matrix.raw, sizeof added->matrix);
+    return added;
+}
+
+float solids_shadow_grid(const solids *s, const solid_light *light, vec3s *right, vec3s *up) {
+    *right = glms_vec3_crossn(fabsf(light->sun.y) < 0.99f ? VEC3(0, 1, 0) : VEC3(1, 0, 0), light->sun);
+    *up = glms_vec3_cross(light->sun, *right);
+    return 2 * light->shadow_radius / (float)s->shadow_side;
+}
+
+static mat4s shadow_matrix(const solids *s, const lens *l, const solid_light *light) {
+    vec3s axes[3] = {[2] = glms_vec3_divs(light->sun, 2 * SHADOW_DEPTH_RADII)},
+          eye = glms_vec3_sub(l->pos, light->shadow_centre);
+    solids_shadow_grid(s, light, &axes[0], &axes[1]);
+    mat4s rows = GLMS_MAT4_IDENTITY_INIT;
+    for (int i = 0; i < 3; i++)
+        rows.col[i] = glms_vec4_divs(glms_vec4(axes[i], glms_vec3_dot(axes[i], eye)), light->shadow_radius);
+    rows.col[2].w += 0.5f;
+    return glms_mat4_transpose(rows);
+}
+
+static void use_light(const solids *s, const lens *l, const solid_light *light) {
+    size_t lamp_count = light->lamp_count < MOST_LAMPS ? light->lamp_count : MOST_LAMPS;
+    lighting_block block = {.sun = glms_vec4(light->sun, 2 * light->shadow_radius / (float)s->shadow_side),
+                            .sun_colour = glms_vec4(light->sun_colour, light->fog_density),
+                            .up = glms_vec4(light->up, (float)lamp_count),
+                            .sky_colour = glms_vec4(light->sky_colour, 0),
+                            .ground_colour = glms_vec4(light->ground_colour, 0),
+                            .fog_colour = glms_vec4(light->fog_colour, 0)};
+    if (light->shadow_radius > 0)
+        block.shadow_from_offset = shadow_matrix(s, l, light);
+    for (size_t i = 0; i < lamp_count; i++) {
+        block.lamps[i][0] = glms_vec4(glms_vec3_sub(light->lamps[i].pos, l->pos), light->lamps[i].radius);
+        block.lamps[i][1] = glms_vec4(light->lamps[i].colour, 0);
+    }
+    uniforms_set(BLOCK_LIGHTING, &block, sizeof block);
+}
+
+static void draw_meshes(const solids *s, bool shadow, draw_stats *stats) {
+    glUseProgram(shadow ? s->shadow_program : s->program);
+    glBindVertexArray(s->layout);
+    for (size_t i = 0; i < s->meshes.count; i++) {
+        const solid_mesh *mesh = &s->meshes.items[i];
+        if (!mesh->instances.count || (shadow && !mesh->casts_shadow))
+            continue;
+        glNamedBufferData(s->instance_buffer, (GLsizeiptr)(mesh->instances.count * sizeof(solid_instance)),
+                          mesh->instances.items, GL_STREAM_DRAW);
+        glVertexArrayVertexBuffer(s->layout, 0, mesh->vertices, 0, sizeof(shape_vertex));
+        glVertexArrayElementBuffer(s->layout, mesh->indices);
+        glDrawElementsInstanced(GL_TRIANGLES, mesh->index_count, GL_UNSIGNED_INT, NULL, (GLsizei)mesh->instances.count);
+        stats->triangles += (uint64_t)mesh->index_count / 3 * mesh->instances.count;
+        stats->draw_calls++;
+    }
+}
+
+static void cast_shadows(solids *s, draw_stats *stats) {
+    if (!s->shadow_map) {
+        s->shadow_map = texture_create(GL_DEPTH_COMPONENT32F, s->shadow_side, s->shadow_side, 1);
+        glTextureParameteri(s->shadow_map, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
+        glTextureParameteri(s->shadow_map, GL_TEXTURE_COMPARE_FUNC, GL_GEQUAL);
+        s->shadow_framebuffer = framebuffer_create(0, 0, s->shadow_map);
+    }
+    GLint target, viewport[4];
+    glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &target);
+    glGetIntegerv(GL_VIEWPORT, viewport);
+    glBindFramebuffer(GL_FRAMEBUFFER, s->shadow_framebuffer);
+    glViewport(0, 0, s->shadow_side, s->shadow_side);
+    glClear(GL_DEPTH_BUFFER_BIT);
+    draw_meshes(s, true, stats);
+    glBindFramebuffer(GL_FRAMEBUFFER, (GLuint)target);
+    glViewport(viewport[0], viewport[1], viewport[2], viewport[3]);
+}
+
+void solids_draw(solids *s, const lens *l, const solid_light *light, draw_stats *stats) {
+    lens_use(l);
+    use_light(s, l, light);
+    if (light->shadow_radius > 0)
+        cast_shadows(s, stats);
+    glBindTextureUnit(UNIT_SHADOW_MAP, s->shadow_map);
+    glEnable(GL_CULL_FACE);
+    draw_meshes(s, false, stats);
+    glDisable(GL_CULL_FACE);
+    for (size_t i = 0; i < s->meshes.count; i++)
+        s->meshes.items[i].instances.count = 0;
+}
