@@ -31,4 +31,15 @@ highp vec3 vast_plant_point(vast_plant plant, highp vec3 point) {
     return plant.pos + plant.scale * vast_rotate(plant.rotation, point);
 }
 
+// From 0 to 1, for wind and tint. No origin shift or edit changes it.
+highp float vast_plant_phase(highp uvec4 words) {
+    highp uint bits = (words.x * 0x9e3779b1u + (words.y & 0xffffu)) * 0x85ebca6bu + words.z;
+    return float((bits ^ bits >> 15) * 0xc2b2ae35u >> 8) / 16777216.0;
+}
+
+// Whether a range with this `fade` draws a pixel. `dither` is from 0 up to 1, and the same for both LODs.
+bool vast_fade_keeps(highp float fade, highp float dither) {
+    return fade >= 0.0 ? dither < fade : dither >= 1.0 + fade;
+}
+
 #endif

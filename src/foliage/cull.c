@@ -258,7 +258,7 @@ static void emit_species(walk *w, const vast_patch *patch, size_t slot, const ui
         uint64_t subcells = lod + 1 < kind->lod_count ? left & within(w, kind->lod_m[lod] * detail) : left;
         if (!subcells)
             continue;
-        vast_range range = {patch, patch->user, 0, 0, patch->species[slot], lod};
+        vast_range range = {patch, patch->user, 0, 0, (uint16_t)patch->species[slot], (uint16_t)lod, 1};
         if (w->single_plants)
             emit_list(w, range, firsts, subcells, whole);
         else

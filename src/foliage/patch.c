@@ -12,8 +12,12 @@ void vast_patch_destroy(vast_patch *patch) {
 }
 
 void vast_patch_describe(const vast_patch *patch, vast_patch_info *info) {
-    vast_patch_info own = {
-        0, patch->plants, patch->ids, patch->plant_count, patch->subcell_count, patch->bytes, patch->step_m};
+    vast_patch_info own = {.plants = patch->plants,
+                           .ids = patch->ids,
+                           .plant_count = patch->plant_count,
+                           .subcell_count = patch->subcell_count,
+                           .bytes = patch->bytes,
+                           .step_m = patch->step_m};
     vasti_desc_write(info, &own, sizeof own);
 }
 
