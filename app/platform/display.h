@@ -10,12 +10,19 @@ typedef struct headless headless;
 
 bool window_open(const char *title, int width, int height, window **out, vast_error *error);
 void window_close(window *w);
-// Adds what has happened to `input`. False once the player has asked to quit.
+// Whether the mouse stays a cursor, or is taken by the first click. Call it once, before `window_poll`.
+void window_listen(window *w, bool pointer);
+// The controls now, with the news since the last call. False once the player has asked to quit.
 bool window_poll(window *w, controls *input);
+// In pixels, and at least 1.
 void window_size(const window *w, int *width, int *height);
-void window_show(window *w);
+// With `in_step` it waits for the display's next refresh.
+void window_show(window *w, bool in_step);
 
 bool headless_open(headless **out, vast_error *error);
 void headless_close(headless *h);
+
+// Says that the current context's OpenGL is too old, and which it is.
+void display_blame_version(vast_error *error);
 
 #endif

@@ -2,7 +2,6 @@
 #include "world/bake.h"
 
 #include <inttypes.h>
-#include <string.h>
 #include <unistd.h>
 
 static bool choose_for_world(run *r, const char *target, vast_error *error) {
@@ -30,22 +29,27 @@ void run_stop(run *r) {
     hud_destroy(r->hud);
 }
 
+double run_fps(const run *r, double asked) {
+    double own = r->kind->fps ? r->kind->fps(r->scene) : 0;
+    return asked > 0 ? asked : own > 0 && isfinite(own) ? own : 60;
+}
+
 bool run_frame(run *r, double time_s, controls *input, frame_loading loading, vast_error *error) {
     // The margin keeps a time such as 0.1 s, which is 12 ticks and a rounding error, from taking a 13th.
     double due = time_s * TICKS_A_SECOND;
     for (; (double)r->ticks < due - 1e-6; r->ticks++) {
         TRY(r->kind->tick(r->scene, input, error));
-        if (!input)
-            continue;
-        memset(input->pressed, 0, sizeof input->pressed);
-        input->look_x = input->look_y = input->wheel = 0;
+        if (input)
+            controls_forget_news(input);
     }
-    frame now = {fmin(1, 1 - ((double)r->ticks - due)), time_s - r->time_s, loading};
+    frame now = {fmin(1, 1 - ((double)r->ticks - due)), time_s - r->time_s, loading,
+                 r->period_s > 0 ? r->period_s : time_s - r->time_s};
     r->time_s = time_s;
     return r->kind->frame(r->scene, &now, error);
 }
 
 bool run_until(run *r, double time_s, double fps, frame_loading on_the_way, vast_error *error) {
+    r->period_s = 1 / fps;
     for (uint64_t index = (uint64_t)(r->time_s * fps) + 1; (double)index / fps < time_s; index++)
         TRY(run_frame(r, (double)index / fps, NULL, on_the_way, error));
     return run_frame(r, time_s, NULL, FRAME_WAIT, error);

@@ -10,6 +10,7 @@ typedef struct run {
     void *scene;
     uint64_t ticks;
     double time_s;
+    double period_s; // Of the frame rate that `run_until` keeps. Zero: each frame lasts as long as its step.
     canvas canvas;
     hud *hud;
     draw_stats stats;        // Of the last frame.
@@ -19,6 +20,8 @@ typedef struct run {
 // A built-in scene's name comes before a folder's; write ./forest for that. Call `run_stop` whatever this returns.
 bool run_start(run *r, const scene_options *options, vast_error *error);
 void run_stop(run *r);
+// For when there is no display: `asked` unless that is zero, or else the scene's own rate, or else 60.
+double run_fps(const run *r, double asked);
 // Ticks on to `time_s`, and makes one frame there. The first tick uses up the news in `input`, which may be NULL.
 bool run_frame(run *r, double time_s, controls *input, frame_loading loading, vast_error *error);
 // Makes frames on the autopilot, `fps` to the second, up to one at `time_s` that waits for its cells.

@@ -35,6 +35,7 @@ typedef struct frame {
     double alpha;     // From the tick before last, at 0, to the last, at 1.
     double elapsed_s; // Since the frame before.
     frame_loading loading;
+    double period_s; // From one picture to the next, for a shutter. A shot's last step may be shorter than this.
 } frame;
 
 typedef struct scene_report {
@@ -64,8 +65,11 @@ typedef struct scene_kind {
     bool pointer; // The mouse stays a cursor, and is not taken for looking round.
     // Whether this scene, and not the flight over a land, shows a pack. `create` then gets the pack as its target.
     bool (*shows)(vast_pack *pack);
-    // The frame rate that it wants now, unless --fps is given. Zero: the display's.
+    // The frame rate that it wants now, unless --fps is given. Zero: the display's. Infinity: no limit.
     double (*fps)(const void *self);
+    // Gets each frame's own news before its ticks, on the autopilot too. For what is not simulated, such as a camera.
+    // Looking round in a scene that has this leaves the autopilot on.
+    void (*react)(void *self, const controls *input);
     // Adds labels to the finished picture, when the HUD is shown.
     void (*annotate)(const void *self, hud *h, const canvas *target);
     // Writes the next stereo pairs. In a window it is called on the sound device's thread, while the rest run.

@@ -1,6 +1,8 @@
 #include "cli/commands.h"
 #include "cli/viewing.h"
 #include "platform/display.h"
+#include "platform/pacing.h"
+#include "platform/speaker.h"
 #include "platform/threads.h"
 
 // After a stall the scene loses time, and does not race to catch up.
@@ -21,45 +23,82 @@ static void note_frame(frame_times *times, double seconds, run *r) {
     *times = (frame_times){0};
 }
 
-static bool is_steering(const controls *input) {
-    bool steering = input->look_x != 0 || input->look_y != 0;
-    for (const char *key = "wasd c"; *key; key++)
-        steering |= input->pressed[(int)*key];
-    for (int key = KEY_LEFT; key <= KEY_DOWN; key++)
-        steering |= input->pressed[key];
-    return steering;
+typedef struct player {
+    viewing *viewing;
+    run *run;
+    window *window;
+    controls input; // Its news waits for a tick, which a short frame may not have.
+    bool autopilot;
+} player;
+
+// False once the player has asked to quit.
+static bool read_input(player *p) {
+    const scene_kind *kind = p->run->kind;
+    controls fresh;
+    TRY(window_poll(p->window, &fresh));
+    bool looking = !kind->react && (fresh.look_x != 0 || fresh.look_y != 0 || fresh.pressed[KEY_MOUSE_LEFT]);
+    bool toggled = fresh.pressed['p'] || fresh.pressed[KEY_PAD_START];
+    p->autopilot = p->autopilot != toggled && !looking && !controls_are_steering(&fresh);
+    p->viewing->no_hud ^= fresh.pressed['h'] || fresh.pressed[KEY_PAD_BACK];
+    if (kind->react)
+        kind->react(p->run->scene, &fresh);
+    controls_catch_up(&p->input, &fresh);
+    if (p->autopilot)
+        controls_forget_news(&p->input);
+    return true;
 }
 
-static bool play(viewing *v, run *r, window *w, vast_error *error) {
-    TRY(run_until(r, v->time_s, viewing_fps(v), FRAME_SKIP, error));
-    controls input = {0};
+static bool make_frame(player *p, double step_s, vast_error *error) {
+    run *r = p->run;
+    int width, height;
+    window_size(p->window, &width, &height);
+    TRY(run_frame(r, r->time_s + fmin(step_s, LONGEST_FRAME_S), p->autopilot ? NULL : &p->input, FRAME_LIVE, error));
+    TRY(run_draw(r, width, height, !p->viewing->no_hud, error));
+    canvas_to_window(&r->canvas);
+    return true;
+}
+
+static bool show_frames(player *p, vast_error *error) {
+    const viewing *v = p->viewing;
+    run *r = p->run;
     frame_times times = {0};
-    bool autopilot = false;
     json_int_t frames = 0;
-    double last_s = wall_seconds();
-    for (; window_poll(w, &input); frames++) {
-        autopilot = autopilot != input.pressed['p'] && !is_steering(&input);
-        v->no_hud ^= input.pressed['h'];
-        input.pressed['p'] = input.pressed['h'] = false;
-        if (autopilot)
-            input = (controls){0};
-        double now_s = wall_seconds(), elapsed_s = now_s - last_s;
-        last_s = now_s;
+    double shown_s = wall_seconds();
+    for (pacer pace = {shown_s, 0};; frames++) {
+        double fps = v->fps > 0 || !r->kind->fps ? v->fps : r->kind->fps(r->scene);
+        frame_plan plan = pacer_plan(&pace, wall_seconds(), fps);
+        sleep_seconds(plan.start_s - wall_seconds());
+        double start_s = wall_seconds();
+        if (!read_input(p))
+            break;
+        TRY(make_frame(p, plan.step_s, error));
+        // Only a frame that is finished can be timed, and held back until it is due.
+        if (fps > 0 && isfinite(fps))
+            glFinish();
+        pacer_note(&pace, wall_seconds() - start_s);
+        sleep_seconds(plan.show_s - wall_seconds());
+        window_show(p->window, isfinite(fps));
+        double now_s = wall_seconds();
         if (frames)
-            note_frame(&times, elapsed_s, r);
-        int width, height;
-        window_size(w, &width, &height);
-        TRY(run_frame(r, r->time_s + fmin(elapsed_s, LONGEST_FRAME_S), autopilot ? NULL : &input, FRAME_LIVE, error));
-        TRY(run_draw(r, width > 0 ? width : 1, height > 0 ? height : 1, !v->no_hud, error));
-        canvas_to_window(&r->canvas);
-        window_show(w);
-        if (!frames)
+            note_frame(&times, now_s - shown_s, r);
+        else
             notice("playing %s on %s", v->scene.target, gl_renderer());
-        if (v->fps > 0)
-            sleep_seconds(now_s + 1 / v->fps - wall_seconds());
+        shown_s = now_s;
     }
     return viewing_report(v, r, json_pack("{s:I, s:f}", "frames", frames, "frame_ms", r->frame_s * 1000), v->as_json,
                           error);
+}
+
+static bool play(viewing *v, run *r, window *w, vast_error *error) {
+    TRY(run_until(r, v->time_s, run_fps(r, v->fps), FRAME_SKIP, error));
+    r->period_s = 0;
+    window_listen(w, r->kind->pointer);
+    speaker *sound = r->kind->sound ? speaker_open(SAMPLES_A_SECOND, r->kind->sound, r->scene, error) : NULL;
+    if (r->kind->sound && !sound)
+        notice("there is no sound device, so it runs silent: %s", error->message);
+    bool ok = show_frames(&(player){v, r, w, .autopilot = false}, error);
+    speaker_close(sound);
+    return ok;
 }
 
 static int run_play(const invocation *call) {

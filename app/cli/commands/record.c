@@ -1,0 +1,144 @@
+#include "base/files.h"
+#include "cli/commands.h"
+#include "cli/viewing.h"
+#include "platform/display.h"
+#include "recording/video.h"
+#include "recording/wave.h"
+
+#include <string.h>
+#include <unistd.h>
+
+enum { PAIRS_A_TICK = SAMPLES_A_SECOND / TICKS_A_SECOND };
+
+typedef struct recording {
+    viewing viewing;
+    double seconds;
+    const char *file;
+    const video_format *format; // NULL: sound alone.
+    path draft;                 // It takes the file's place when it is whole.
+    json_t *figures;
+} recording;
+
+static bool read_output(const char *text, void *out, vast_error *error) {
+    recording *job = out;
+    const char *ending = strrchr(text, '.');
+    job->file = text;
+    job->format = video_format_of(text);
+    return job->format || (ending && strcasecmp(ending, ".wav") == 0) ||
+           fail(error, "the name must end in .wav, " VIDEO_ENDINGS);
+}
+
+static bool read_duration(const char *text, void *out, vast_error *error) {
+    return read_positive(text, out, error) && read_seconds(text, out, error);
+}
+
+// A tick's worth at a time, so that the sound does not depend on the frame rate.
+static bool write_sound(const recording *job, run *r, FILE *file, vast_error *error) {
+    uint64_t total = (uint64_t)llround(job->seconds * SAMPLES_A_SECOND);
+    if (total > WAVE_MOST_PAIRS)
+        return fail(error, "a .wav holds at most %u seconds of sound", WAVE_MOST_PAIRS / SAMPLES_A_SECOND);
+    TRY(run_until(r, job->viewing.time_s, run_fps(r, job->viewing.fps), FRAME_SKIP, error));
+    wave_start(file, SAMPLES_A_SECOND, (uint32_t)total);
+    for (uint64_t done = 0; done < total && !ferror(file); done += PAIRS_A_TICK) {
+        float samples[2 * PAIRS_A_TICK] = {0};
+        if (r->kind->sound) {
+            TRY(run_frame(r, job->viewing.time_s + (double)done / SAMPLES_A_SECOND, NULL, FRAME_SKIP, error));
+            r->kind->sound(r->scene, samples, PAIRS_A_TICK);
+        }
+        wave_add(file, samples, total - done < PAIRS_A_TICK ? total - done : PAIRS_A_TICK);
+    }
+    return true;
+}
+
+static bool record_sound(recording *job, FILE *file, vast_error *error) {
+    // Starting settles the quality, which the picture must be free to choose for itself.
+    viewing v = job->viewing;
+    run r;
+    bool ok = viewing_start(&v, false, &r, error) && write_sound(job, &r, file, error);
+    if (ok && !r.kind->sound)
+        notice("%s makes no sound, so this is silence", v.scene.target);
+    ok = ok && (job->format || viewing_report(&v, &r, json_incref(job->figures), v.as_json, error));
+    run_stop(&r);
+    return ok;
+}
+
+static bool write_frames(recording *job, run *r, video *out, double fps, vast_error *error) {
+    const viewing *v = &job->viewing;
+    json_int_t count = (json_int_t)fmax(round(job->seconds * fps), 1);
+    json_object_set_new(job->figures, "frames", json_integer(count));
+    TRY(run_until(r, v->time_s, fps, FRAME_SKIP, error));
+    for (json_int_t i = 0; i < count; i++) {
+        TRY(!i || run_frame(r, v->time_s + (double)i / fps, NULL, FRAME_WAIT, error));
+        TRY(run_draw(r, v->size[0], v->size[1], !v->no_hud, error));
+        uint8_t *pixels = canvas_read(&r->canvas);
+        bool taken = video_add(out, pixels, error);
+        free(pixels);
+        TRY(taken);
+        if (isatty(STDERR_FILENO))
+            fprintf(stderr, "frame %lld of %lld%c", i + 1, count, i + 1 < count ? '\r' : '\n');
+    }
+    return true;
+}
+
+static bool encode(recording *job, run *r, FILE *sound, vast_error *error) {
+    const viewing *v = &job->viewing;
+    video_desc desc = {job->draft.text, job->format, v->size[0], v->size[1], run_fps(r, v->fps), sound};
+    video out;
+    TRY(video_start(&out, &desc, error));
+    bool written = write_frames(job, r, &out, desc.fps, error);
+    return video_finish(&out, written ? error : &(vast_error){0}) && written;
+}
+
+// A run repeats exactly, so the sound is made first by a run of its own. Two live pipes could block each other.
+static bool encode_with_sound(recording *job, run *r, vast_error *error) {
+    FILE *sound = tmpfile();
+    if (!sound)
+        return fail_on_file(error, "a temporary file");
+    bool ok = record_sound(job, sound, error) &&
+              ((fseek(sound, 0, SEEK_SET) == 0 && !ferror(sound)) || fail_on_file(error, "a temporary file")) &&
+              encode(job, r, sound, error);
+    fclose(sound);
+    return ok;
+}
+
+static bool record_video(recording *job, vast_error *error) {
+    headless *context;
+    TRY(headless_open(&context, error));
+    run r;
+    bool ok = viewing_start(&job->viewing, true, &r, error) &&
+              (r.kind->sound && video_format_has_sound(job->format) ? encode_with_sound(job, &r, error)
+                                                                    : encode(job, &r, NULL, error)) &&
+              viewing_report(&job->viewing, &r, json_incref(job->figures), job->viewing.as_json, error);
+    run_stop(&r);
+    headless_close(context);
+    return ok;
+}
+
+static bool record(recording *job, vast_error *error) {
+    job->draft = path_format("%s/.vast-%d.part", path_folder(job->file).text, getpid());
+    FILE *draft = fopen(job->draft.text, "wbxe");
+    if (!draft)
+        return fail_on_file(error, job->file);
+    bool ok = job->format ? record_video(job, error) : record_sound(job, draft, error);
+    ok = file_finish(draft, job->file, ok ? error : &(vast_error){0}) && ok &&
+         (rename(job->draft.text, job->file) == 0 || fail_on_file(error, job->file));
+    if (ok)
+        notice("wrote %s", job->file);
+    else
+        remove(job->draft.text);
+    return ok;
+}
+
+static int run_record(const invocation *call) {
+    recording job;
+    const option own[] = {{"--seconds", "N", read_duration, &job.seconds, "how long to record", true},
+                          {"-o", "F", read_output, &job, "sound as .wav, or video as " VIDEO_ENDINGS, true}};
+    viewing_read(&job.viewing, call, true, own, COUNT_OF(own));
+    job.figures = json_object();
+    vast_error error;
+    bool ok = record(&job, &error);
+    json_decref(job.figures);
+    return command_outcome(ok, &error);
+}
+
+const command record_command = {"record", run_record, "Records the autopilot as sound or video, with no window."};

@@ -1,0 +1,16 @@
+// The sound device.
+#ifndef APP_SPEAKER_H
+#define APP_SPEAKER_H
+
+#include "base/error.h"
+
+typedef struct speaker speaker;
+// Writes the next stereo pairs, on the device's own thread.
+typedef void sound_source(void *user, float *samples, size_t pair_count);
+
+// Starts playing. NULL on failure.
+speaker *speaker_open(int samples_a_second, sound_source *source, void *user, vast_error *error);
+// The source is not called once this returns. Accepts NULL.
+void speaker_close(speaker *s);
+
+#endif

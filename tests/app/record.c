@@ -1,0 +1,66 @@
+#include "app/support/scene.h"
+
+#include <unistd.h>
+
+#define SMALL "--size 65x37 --quality low --no-hud"
+
+static outcome probe(const char *file) {
+    return run_command("ffprobe -v error -count_frames -show_streams -of json 'file:%s'", file);
+}
+
+static const char *stream_text(outcome probed, size_t stream, const char *key) {
+    const char *text =
+        json_string_value(json_object_get(json_array_get(json_object_get(probed.json, "streams"), stream), key));
+    return text ? text : "";
+}
+
+TEST(a_scene_with_no_sound_gives_silence_and_says_so) {
+    enter_scratch_folder();
+    assert_contains(vast("record forest --seconds 0.51 -o a.WAV").err, "makes no sound");
+    outcome probed = probe("a.WAV");
+    assert_string_equal(stream_text(probed, 0, "codec_name"), "pcm_s16le");
+    assert_string_equal(stream_text(probed, 0, "duration"), "0.510000");
+    assert_int_equal(figure(probed, "streams.0.channels"), 2);
+}
+
+TEST(a_video_has_every_frame_and_its_name_is_only_a_name) {
+    enter_scratch_folder();
+    const char *const name = "-a:b $(touch x) %d;.mp4";
+    assert_int_equal(figure(vast("record forest --seconds 0.3 --fps 10 " SMALL " --json -o '%s'", name), "frames"), 3);
+    outcome probed = probe(name);
+    assert_string_equal(stream_text(probed, 0, "nb_read_frames"), "3");
+    assert_int_equal(figure(probed, "streams.0.width"), 66);
+    assert_string_equal(stream_text(probed, 1, "codec_type"), "");
+    assert_int_not_equal(access("x", F_OK), 0);
+}
+
+TEST(a_failed_recording_leaves_the_old_file_and_nothing_else) {
+    enter_scratch_folder();
+    assert_int_equal(run_command("mkdir out").status, 0);
+    write_text("out/a.mp4", "old");
+    write_text("out/a.wav", "old");
+    uint64_t before = folder_hash("out");
+    vast_refuses(2, "must end in .wav", "record forest --seconds 1 -o out/a.txt");
+    vast_refuses(2, "--seconds", "record forest --seconds 0 -o out/a.wav");
+    vast_refuses(1, "no scene", "record nothing --seconds 1 -o out/a.wav");
+    vast_refuses(1, "at most", "record forest --seconds 30000 -o out/a.wav");
+    vast_refuses(1, "missing/a.wav: No such file", "record forest --seconds 1 -o missing/a.wav");
+    outcome lacking = run_command("env PATH=. '" VAST_PROGRAM "' record forest --seconds 1 " SMALL " -o out/a.mp4");
+    assert_int_equal(lacking.status, 1);
+    assert_contains(lacking.err, "needs ffmpeg");
+    assert_int_equal(folder_hash("out"), before);
+}
+
+TEST(an_old_opengl_is_named) {
+    enter_scratch_folder();
+    outcome old = run_command("env LIBGL_ALWAYS_SOFTWARE=1 MESA_GL_VERSION_OVERRIDE=3.3 '" VAST_PROGRAM
+                              "' record forest --seconds 0.1 " SMALL " -o a.mp4");
+    // Another vendor's driver takes no notice of Mesa's variables.
+    if (old.status == 0)
+        skip();
+    assert_contains(old.err, "needs OpenGL 4.5, and found 3.3");
+}
+
+RUN_TESTS(CASE(a_scene_with_no_sound_gives_silence_and_says_so),
+          CASE(a_video_has_every_frame_and_its_name_is_only_a_name),
+          CASE(a_failed_recording_leaves_the_old_file_and_nothing_else), CASE(an_old_opengl_is_named))
