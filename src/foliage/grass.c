@@ -1,0 +1,247 @@
+// A level that reaches D holds the blades that are gone between D/2 and D, in a window of tiles that wraps round as
+// the eye moves, as a clipmap does (Tanner, Migdal and Jones, 1998).
+#include "base/desc.h"
+#include "base/hash.h"
+#include "base/memory.h"
+#include "space/camera.h"
+#include "space/grid.h"
+
+#include <vast/foliage/grass.h>
+
+enum { TILES_OUT = 4, SIDE = 2 * TILES_OUT + 1, LEVEL_SLOTS = SIDE * SIDE, BANDS = 16 };
+
+typedef struct slot {
+    vast_grass_tile tile;
+    bool made;
+    vast_dvec3 centre, half; // Of a box round the roots, in the tile's axes.
+    uint32_t shown[BANDS];   // From each of as many even steps between half the level's reach and all of it.
+} slot;
+
+struct vast_grass {
+    vast_host host;
+    vast_grass_desc desc;
+    vast_grid grid;
+    size_t tile_blades, slot_count;
+    slot *slots;
+    vast_blade *scratch;
+};
+
+static double level_reach_m(const vast_grass *g, uint32_t level) {
+    return ldexp(g->desc.reach_m, (int)level + 1 - (int)g->desc.levels);
+}
+
+// For the blade at `share` of the way through those that are gone from `far_m` in to `near_m`. As many outlast a
+// distance as its inverse square says.
+static uint16_t last_of(const vast_grass *g, double near_m, double far_m, double share) {
+    double ratio = far_m / near_m;
+    return (uint16_t)(UINT16_MAX * far_m / g->desc.reach_m / sqrt(1 + share * (ratio * ratio - 1)));
+}
+
+static vast_result read_desc(vast_grass *g, const vast_grass_desc *theirs, vast_error *error) {
+    vast_grass_desc *d = &g->desc;
+    VASTI_READ(vast_grass_desc, d, theirs, error);
+    VASTI_TRY(vasti_host_read(&g->host, d->host, error));
+    d->reach_m = vasti_or(d->reach_m, 64);
+    d->per_m2 = vasti_or(d->per_m2, 64);
+    d->blade_m = vasti_or(d->blade_m, 1);
+    d->levels = d->levels ? d->levels : 3;
+    if (!(d->reach_m >= 0.1 && d->reach_m <= 1e5) || !vasti_positive(d->per_m2) || !vasti_positive(d->blade_m))
+        return vasti_fail(error, VAST_ERR_ARGUMENT,
+                          "grass reaches from 0.1 to 1e5 m, and its density and blade size are positive");
+    if (d->levels > VAST_MAX_GRASS_LEVELS)
+        return vasti_fail(error, VAST_ERR_LIMIT, "grass has at most %d levels", VAST_MAX_GRASS_LEVELS);
+    // The finest level has three quarters of the blades, and a little more for those that lie beyond the last.
+    double tile_m = level_reach_m(g, 0) / TILES_OUT,
+           blades = ceil(d->per_m2 * tile_m * tile_m * 0.75 / (1 - ldexp(1, -2 * (int)d->levels)));
+    if (blades > VAST_MAX_TILE_BLADES)
+        return vasti_fail(error, VAST_ERR_LIMIT, "a tile of grass would hold %.0f blades, past %d; use more levels",
+                          blades, VAST_MAX_TILE_BLADES);
+    g->grid = (vast_grid){d->origin, {tile_m, 0, tile_m}};
+    g->tile_blades = (size_t)blades;
+    g->slot_count = (size_t)d->levels * LEVEL_SLOTS;
+    return VAST_OK;
+}
+
+vast_result vast_grass_create(const vast_grass_desc *desc, vast_grass **out, vast_error *error) {
+    vast_grass read = {0};
+    VASTI_TRY(read_desc(&read, desc, error));
+    vast_grass *g = vasti_allocate(&read.host, 1, sizeof *g, error);
+    if (!g)
+        return VAST_ERR_MEMORY;
+    *g = read;
+    g->slots = vasti_allocate(&g->host, g->slot_count, sizeof *g->slots, error);
+    g->scratch = g->slots ? vasti_allocate(&g->host, g->tile_blades, sizeof *g->scratch, error) : NULL;
+    if (!g->scratch) {
+        vast_grass_destroy(g);
+        return VAST_ERR_MEMORY;
+    }
+    *out = g;
+    return VAST_OK;
+}
+
+void vast_grass_destroy(vast_grass *grass) {
+    if (!grass)
+        return;
+    vast_host host = grass->host;
+    vasti_release(&host, grass->scratch, grass->tile_blades, sizeof *grass->scratch);
+    vasti_release(&host, grass->slots, grass->slot_count, sizeof *grass->slots);
+    vasti_release(&host, grass, 1, sizeof *grass);
+}
+
+size_t vast_grass_capacity(const vast_grass *grass, size_t *range_count) {
+    if (range_count)
+        *range_count = grass->slot_count;
+    return grass->slot_count * grass->tile_blades;
+}
+
+static void sow(vast_grass *g, const vast_grass_tile *tile) {
+    const vast_cell_key *key = &tile->key;
+    uint64_t seed =
+        vasti_combine(vasti_combine(vasti_combine(g->desc.seed, key->level), (uint64_t)key->x), (uint64_t)key->z);
+    double reach_m = level_reach_m(g, key->level), step_m = tile->size_m * 0x1p-32;
+    for (size_t i = 0; i < g->tile_blades; i++) {
+        uint64_t luck = vasti_combine(seed, i);
+        g->scratch[i] =
+            (vast_blade){{(float)((double)(luck >> 32) * step_m), 0, (float)((double)(uint32_t)luck * step_m)},
+                         last_of(g, reach_m / 2, reach_m, ((double)i + 0.5) / (double)g->tile_blades),
+                         0};
+    }
+}
+
+// Drops the blades that do not grow, and measures the rest.
+static void gather(vast_grass *g, slot *s) {
+    vast_dvec3 low = {INFINITY, INFINITY, INFINITY}, high = vasti_scale(low, -1);
+    size_t kept = 0;
+    for (size_t i = 0; i < g->tile_blades; i++) {
+        vast_dvec3 p = vasti_widen(g->scratch[i].pos);
+        if (!vasti_finite(p))
+            continue;
+        low = (vast_dvec3){vasti_min(low.x, p.x), vasti_min(low.y, p.y), vasti_min(low.z, p.z)};
+        high = (vast_dvec3){vasti_max(high.x, p.x), vasti_max(high.y, p.y), vasti_max(high.z, p.z)};
+        g->scratch[kept++] = g->scratch[i];
+    }
+    s->centre = vasti_scale(vasti_add(low, high), 0.5);
+    s->half = vasti_sub(high, s->centre);
+    for (int band = 0; band < BANDS; band++)
+        s->shown[band] = (uint32_t)vast_grass_shown(g, g->scratch, kept,
+                                                    level_reach_m(g, s->tile.key.level) * (BANDS + band) / (2 * BANDS));
+    s->shown[0] = (uint32_t)kept;
+}
+
+static vast_result make_tile(vast_grass *g, const vast_cell_key *key, vast_error *error) {
+    size_t index = (size_t)key->level * LEVEL_SLOTS + (size_t)((key->z % SIDE + SIDE) % SIDE * SIDE) +
+                   (size_t)((key->x % SIDE + SIDE) % SIDE);
+    slot *s = &g->slots[index];
+    if (s->made && s->tile.key.x == key->x && s->tile.key.z == key->z)
+        return VAST_OK;
+    vast_grass_tile tile = {.key = *key, .size_m = ldexp(g->grid.cell_m.x, (int)key->level), .rotation.w = 1};
+    if (vast_grid_corner(&g->grid, key, &tile.pos) != VAST_OK)
+        return VAST_OK;
+    sow(g, &tile);
+    vast_result settled = g->desc.settle ? g->desc.settle(g->desc.user, &tile, g->scratch, g->tile_blades, error) : 0;
+    if (settled != VAST_OK)
+        return settled == VAST_ERR_NOT_FOUND ? VAST_OK : settled;
+    tile.key = *key;
+    tile.rotation = vasti_quat_unit(tile.rotation);
+    *s = (slot){.tile = tile, .made = true};
+    gather(g, s);
+    if (s->shown[0])
+        g->desc.upload(g->desc.user, index * g->tile_blades, g->scratch, s->shown[0]);
+    return VAST_OK;
+}
+
+// In tiles, from a point `within` one to the tile `step` away.
+static double gap_to(int step, double within) {
+    return vasti_max(vasti_max(step - within, within - step - 1), 0);
+}
+
+vast_result vast_grass_update(vast_grass *grass, const vast_pos *eye, vast_error *error) {
+    if (!grass->desc.upload)
+        return vasti_fail(error, VAST_ERR_ARGUMENT, "this grass was created with no upload callback");
+    for (uint32_t level = 0; level < grass->desc.levels; level++) {
+        vast_cell_key own = {.level = level};
+        vast_dvec3 within;
+        if (vast_grid_locate(&grass->grid, eye, &own, &within) != VAST_OK)
+            return vasti_fail(error, VAST_ERR_RANGE, "the eye is more than 2^63 tiles from the grass's origin");
+        within = vasti_scale(within, TILES_OUT / level_reach_m(grass, level));
+        for (int i = 0; i < LEVEL_SLOTS; i++) {
+            int x = i % SIDE - TILES_OUT, z = i / SIDE - TILES_OUT;
+            vast_cell_key key = own;
+            if (vasti_length((vast_dvec3){gap_to(x, within.x), 0, gap_to(z, within.z)}) < TILES_OUT &&
+                vasti_index_add(own.x, x, &key.x) && vasti_index_add(own.z, z, &key.z))
+                VASTI_TRY(make_tile(grass, &key, error));
+        }
+    }
+    return VAST_OK;
+}
+
+void vast_grass_forget(vast_grass *grass, const vast_pos *corner, double size_m) {
+    for (slot *s = grass->slots; s < grass->slots + grass->slot_count; s++) {
+        vast_pos own;
+        if (!s->made || vast_grid_corner(&grass->grid, &s->tile.key, &own) != VAST_OK)
+            continue;
+        vast_dvec3 from = vast_pos_diff(&own, corner);
+        s->made = vasti_max(from.x, from.z) > size_m || vasti_min(from.x, from.z) < -s->tile.size_m;
+    }
+}
+
+static bool box_is_seen(const vasti_camera *camera, vast_dquat rotation, vast_dvec3 centre, vast_dvec3 half,
+                        double margin_m) {
+    for (size_t i = 0; i < camera->plane_count; i++) {
+        double reach_m = vasti_dot(vasti_abs(vasti_unrotate(rotation, camera->normals[i])), half) + margin_m;
+        if (vasti_dot(camera->normals[i], centre) + camera->distances_m[i] < -reach_m)
+            return false;
+    }
+    return true;
+}
+
+static uint32_t shown_of(const vast_grass *g, const slot *s, const vasti_camera *camera) {
+    vast_dquat rotation = s->tile.rotation;
+    vast_dvec3 centre = vasti_add(vast_pos_diff(&s->tile.pos, &camera->origin.pos), vasti_rotate(rotation, s->centre));
+    double away_m =
+               vasti_box_distance(vasti_unrotate(rotation, vasti_sub(camera->pos, centre)), (vast_dvec3){0}, s->half),
+           band = (2 * away_m / level_reach_m(g, s->tile.key.level) - 1) * BANDS;
+    if (!(band < BANDS) || !box_is_seen(camera, rotation, centre, s->half, g->desc.blade_m))
+        return 0;
+    return s->shown[(size_t)vasti_max(band, 0)];
+}
+
+vast_result vast_grass_cull(const vast_grass *grass, const vast_camera *camera, vast_grass_range *ranges,
+                            size_t capacity, size_t *count, vast_error *error) {
+    vasti_camera seeing;
+    VASTI_TRY(vasti_camera_read(&seeing, camera, error));
+    size_t listed = 0;
+    for (size_t i = 0; i < grass->slot_count; i++) {
+        const slot *s = &grass->slots[i];
+        uint32_t shown = s->made && s->shown[0] ? shown_of(grass, s, &seeing) : 0;
+        if (shown && listed < capacity)
+            ranges[listed] = (vast_grass_range){&s->tile, (uint32_t)(i * grass->tile_blades), shown};
+        listed += shown != 0;
+    }
+    *count = listed;
+    return VAST_OK;
+}
+
+void vast_grass_rank(const vast_grass *grass, vast_blade *blades, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        size_t other = i + (size_t)(vasti_combine(grass->desc.seed, i) % (count - i));
+        vast_blade chosen = blades[other];
+        blades[other] = blades[i];
+        chosen.last =
+            last_of(grass, level_reach_m(grass, 0) / 2, grass->desc.reach_m, ((double)i + 0.5) / (double)count);
+        blades[i] = chosen;
+    }
+}
+
+size_t vast_grass_shown(const vast_grass *grass, const vast_blade *blades, size_t count, double distance_m) {
+    double last = distance_m / grass->desc.reach_m * UINT16_MAX;
+    size_t low = 0, high = count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (blades[middle].last > last)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
