@@ -20,7 +20,7 @@ add_library(vast_app STATIC ${sources} shader_files.c)
 vast_strict_target(vast_app)
 target_include_directories(vast_app PUBLIC . PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(vast_app PUBLIC _GNU_SOURCE PRIVATE VAST_FONT="${VAST_FONT}" VAST_VERSION="${PROJECT_VERSION}")
-target_link_libraries(vast_app PUBLIC vast_store PkgConfig::app_libraries ${VAST_CSV_LIBRARY} PRIVATE meshoptimizer::meshoptimizer)
+target_link_libraries(vast_app PUBLIC vast_store vast_ode PkgConfig::app_libraries ${VAST_CSV_LIBRARY} PRIVATE meshoptimizer::meshoptimizer)
 
 add_executable(vast_program main.c)
 vast_strict_target(vast_program)

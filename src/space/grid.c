@@ -48,3 +48,10 @@ vast_result vast_grid_corner(const vast_grid *grid, const vast_cell_key *key, va
         return VAST_ERR_RANGE;
     return vast_pos_sum(&grid->origin, &along, out);
 }
+
+vast_result vast_grid_position(const vast_grid *grid, const vast_cell_key *key, const vast_dvec3 *offset_m,
+                               vast_pos *out) {
+    vast_pos corner;
+    VASTI_TRY(vast_grid_corner(grid, key, &corner));
+    return vast_pos_add(&corner, offset_m, out);
+}

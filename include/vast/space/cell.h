@@ -32,6 +32,9 @@ VAST_API vast_result vast_grid_locate(const vast_grid *grid, const vast_pos *pos
                                       vast_dvec3 *offset_m);
 /// The lowest corner of a cell.
 VAST_API vast_result vast_grid_corner(const vast_grid *grid, const vast_cell_key *key, vast_pos *out);
+/// A cell plus an offset from its corner, which may reach outside it: the way back from `vast_grid_locate`.
+VAST_API vast_result vast_grid_position(const vast_grid *grid, const vast_cell_key *key, const vast_dvec3 *offset_m,
+                                        vast_pos *out);
 
 #ifdef __cplusplus
 }

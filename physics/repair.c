@@ -1,0 +1,107 @@
+// Carries everything in a bubble across a shift of its origin, which is never a turn or a change of scale.
+#include "base/trig.h"
+#include "bubble.h"
+
+static bool is_to_world(dJointID joint) {
+    return !dJointGetBody(joint, 0) || !dJointGetBody(joint, 1);
+}
+
+// ODE has no way to move the others' anchors and keep their state.
+static bool can_carry(dJointType type) {
+    return type == dJointTypeBall || type == dJointTypeHinge || type == dJointTypeAMotor || type == dJointTypeLMotor ||
+           type == dJointTypeContact || type == dJointTypeNull;
+}
+
+vast_result vasti_bubble_survey(const vast_bubble *bubble, bool *anchored, vast_error *error) {
+    *anchored = false;
+    for (size_t i = 0; i < bubble->shapes.count; i++)
+        *anchored |= !dGeomGetBody(bubble->shapes.items[i].geom);
+    for (size_t i = 0; i < bubble->bodies.count; i++) {
+        dBodyID body = bubble->bodies.items[i];
+        for (int j = dBodyGetNumJoints(body); j-- > 0;) {
+            dJointID joint = dBodyGetJoint(body, j);
+            if (!is_to_world(joint))
+                continue;
+            if (!can_carry(dJointGetType(joint)))
+                return vasti_fail(error, VAST_ERR_ARGUMENT,
+                                  "a shift would break a joint to the world that is no ball, hinge or motor; "
+                                  "attach it to a kinematic body instead");
+            *anchored = true;
+        }
+    }
+    return VAST_OK;
+}
+
+// Where a joint is fixed to its body and to the world. ODE lets either be the first.
+typedef struct joint_ends {
+    vast_dvec3 on_body, on_world;
+} joint_ends;
+
+static joint_ends ends_of(dJointID joint, void (*first)(dJointID, dVector3), void (*second)(dJointID, dVector3)) {
+    dVector3 ends[2];
+    first(joint, ends[0]);
+    second(joint, ends[1]);
+    bool body_first = dJointGetBody(joint, 0) != NULL;
+    return (joint_ends){vasti_from_ode(ends[!body_first]), vasti_from_ode(ends[body_first])};
+}
+
+static void carry_ball(dJointID joint, vast_dvec3 offset) {
+    vast_dvec3 anchor = vasti_add(ends_of(joint, dJointGetBallAnchor, dJointGetBallAnchor2).on_world, offset);
+    dJointSetBallAnchor2(joint, anchor.x, anchor.y, anchor.z);
+}
+
+// Setting a hinge's anchor takes the present pose for angle zero, and for no stretch. So the body is put in just that
+// pose while the anchor is set.
+static void carry_hinge(dJointID joint, dBodyID body, vast_dvec3 offset) {
+    joint_ends ends = ends_of(joint, dJointGetHingeAnchor, dJointGetHingeAnchor2);
+    vast_dvec3 pos = vasti_from_ode(dBodyGetPosition(body)), anchor = vasti_add(ends.on_world, offset);
+    vast_dquat rotation = vasti_rotation_from_ode(dBodyGetQuaternion(body));
+    dVector3 axis;
+    dJointGetHingeAxis(joint, axis);
+    double turned = dJointGetBody(joint, 0) ? dJointGetHingeAngle(joint) : -dJointGetHingeAngle(joint);
+    vasti_angle half = vasti_sincos_turns(-turned / VASTI_TAU / 2);
+    vast_dquat undo = {axis[0] * half.sine, axis[1] * half.sine, axis[2] * half.sine, half.cosine};
+
+    vasti_body_pose(body, vasti_add(anchor, vasti_rotate(undo, vasti_sub(pos, ends.on_body))),
+                    vasti_quat_multiply(undo, rotation));
+    dJointSetHingeAnchor(joint, anchor.x, anchor.y, anchor.z);
+    vasti_body_pose(body, pos, rotation);
+}
+
+static void carry_body(dBodyID body, const vast_shift *shift) {
+    vast_dvec3 pos = vasti_add(vasti_from_ode(dBodyGetPosition(body)), shift->offset);
+    dBodySetPosition(body, pos.x, pos.y, pos.z);
+    if (vasti_length(shift->velocity) > 0) {
+        // A sleeper keeps still in ODE, and from now on this one must not.
+        vast_dvec3 velocity = vasti_add(vasti_from_ode(dBodyGetLinearVel(body)), shift->velocity);
+        dBodySetLinearVel(body, velocity.x, velocity.y, velocity.z);
+        dBodyEnable(body);
+    }
+    for (int j = dBodyGetNumJoints(body); j-- > 0;) {
+        dJointID joint = dBodyGetJoint(body, j);
+        if (is_to_world(joint) && dJointGetType(joint) == dJointTypeBall)
+            carry_ball(joint, shift->offset);
+        if (is_to_world(joint) && dJointGetType(joint) == dJointTypeHinge)
+            carry_hinge(joint, body, shift->offset);
+    }
+}
+
+static void carry_static(dGeomID geom, vast_dvec3 offset) {
+    if (dGeomGetClass(geom) == dPlaneClass) {
+        dVector4 plane;
+        dGeomPlaneGetParams(geom, plane);
+        dGeomPlaneSetParams(geom, plane[0], plane[1], plane[2], plane[3] + vasti_dot(vasti_from_ode(plane), offset));
+    } else {
+        vast_dvec3 pos = vasti_add(vasti_from_ode(dGeomGetPosition(geom)), offset);
+        dGeomSetPosition(geom, pos.x, pos.y, pos.z);
+    }
+}
+
+void vasti_bubble_repair(void *user, const vast_shift *shift) {
+    const vast_bubble *bubble = user;
+    for (size_t i = 0; i < bubble->bodies.count; i++)
+        carry_body(bubble->bodies.items[i], shift);
+    for (size_t i = 0; i < bubble->shapes.count; i++)
+        if (!dGeomGetBody(bubble->shapes.items[i].geom))
+            carry_static(bubble->shapes.items[i].geom, shift->offset);
+}
