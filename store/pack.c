@@ -1,23 +1,21 @@
 // Reading a pack.
+#include "pack.h"
 #include "base/desc.h"
-#include "records.h"
 
-struct vast_pack {
-    vasti_blobs blobs;
-    vasti_info_record info;
-    vasti_model_record model;
-    vasti_bytes cell;
-    VASTI_ARRAY(vast_placement) plants;
-};
+#include <string.h>
 
-static vast_result read_info(vast_pack *pack, const char *path, vast_error *error) {
-    VASTI_TRY(vasti_blobs_open(&pack->blobs, path, error));
-    vast_result result = vasti_blobs_get(&pack->blobs, &(vast_cell_key){.grid = VASTI_GRID_INFO}, VASTI_LARGEST_INFO,
-                                         &pack->info.bytes, error);
-    if (result == VAST_ERR_NOT_FOUND)
-        return vasti_fail(error, VAST_ERR_CORRUPT, "the pack is damaged: it does not describe itself");
-    VASTI_TRY(result);
-    return vasti_info_decode(&pack->blobs.host, &pack->info, error);
+const vasti_format vasti_pack_format = {"pack", 0x56415354 /* "VAST" */, VAST_PACK_VERSION};
+
+vast_result vasti_pack_read_info(vasti_blobs *blobs, vasti_info_record *record, vast_error *error) {
+    const vast_cell_key key = {.grid = VASTI_GRID_INFO};
+    VASTI_TRY(vasti_blobs_get(blobs, &key, VAST_MAX_RECORD_BYTES, &record->bytes, error));
+    return vasti_info_decode(&blobs->host, record, error);
+}
+
+static vast_result start(vast_pack *pack, const char *path, vast_error *error) {
+    VASTI_TRY(vasti_database_read(&pack->blobs.database, path, error));
+    VASTI_TRY(vasti_blobs_start(&pack->blobs, error));
+    return vasti_pack_read_info(&pack->blobs, &pack->info, error);
 }
 
 vast_result vast_pack_open(const vast_host *host, const char *path, vast_pack **out, vast_error *error) {
@@ -26,8 +24,8 @@ vast_result vast_pack_open(const vast_host *host, const char *path, vast_pack **
     vast_pack *pack = vasti_allocate(&own, 1, sizeof *pack, error);
     if (!pack)
         return VAST_ERR_MEMORY;
-    pack->blobs.host = own;
-    vast_result result = read_info(pack, path, error);
+    pack->blobs = (vasti_blobs){.host = own, .database.format = &vasti_pack_format};
+    vast_result result = start(pack, path, error);
     if (result == VAST_OK)
         *out = pack;
     else
@@ -40,11 +38,9 @@ void vast_pack_close(vast_pack *pack) {
         return;
     vast_host host = pack->blobs.host;
     vasti_blobs_close(&pack->blobs);
-    VASTI_RELEASE_ARRAY(&host, pack->info.bytes);
-    VASTI_RELEASE_ARRAY(&host, pack->info.species);
-    VASTI_RELEASE_ARRAY(&host, pack->info.rules);
-    VASTI_RELEASE_ARRAY(&host, pack->model.bytes);
-    VASTI_RELEASE_ARRAY(&host, pack->model.textures);
+    vasti_info_release(&host, &pack->info);
+    vasti_model_release(&host, &pack->model);
+    vasti_files_release(&host, &pack->files);
     VASTI_RELEASE_ARRAY(&host, pack->cell);
     VASTI_RELEASE_ARRAY(&host, pack->plants);
     vasti_release(&host, pack, 1, sizeof *pack);
@@ -54,21 +50,42 @@ const vast_pack_info *vast_pack_describe(const vast_pack *pack) {
     return &pack->info.info;
 }
 
+const vast_pack_entry *vast_pack_entries(const vast_pack *pack, size_t *count) {
+    *count = pack->info.entry_count;
+    return pack->info.entries;
+}
+
+const vast_pack_entry *vast_pack_find(const vast_pack *pack, const vast_cell_key *key) {
+    for (size_t low = 0, high = pack->info.entry_count; low < high;) {
+        size_t middle = (low + high) / 2;
+        const vast_pack_entry *entry = &pack->info.entries[middle];
+        if (vasti_key_before(&entry->key, key))
+            low = middle + 1;
+        else if (vasti_key_before(key, &entry->key))
+            high = middle;
+        else
+            return entry;
+    }
+    return NULL;
+}
+
 static vast_result read_heights(void *user, const vast_cell_key *key, float *heights, vast_error *error) {
     vast_pack *pack = user;
+    vast_cell_range tiles;
+    VASTI_TRY(vast_layout_tiles(&pack->info.layout, key->level, &tiles, error));
+    if (key->x < tiles.min[0] || key->x > tiles.max[0] || key->z < tiles.min[2] || key->z > tiles.max[2])
+        return vasti_fail(error, VAST_ERR_NOT_FOUND, "the terrain has no tile %lld, %lld at level %u",
+                          (long long)key->x, (long long)key->z, key->level);
     VASTI_TRY(vasti_blobs_get(&pack->blobs, key, VAST_TILE_BYTES, &pack->cell, error));
     return vast_tile_decode(pack->cell.items, pack->cell.count, heights, error);
 }
 
 static vast_result read_placed(void *user, const vast_cell_key *key, vast_placed *placed, vast_error *error) {
     vast_pack *pack = user;
-    vast_error cause;
-    vast_result result =
-        vasti_blobs_get(&pack->blobs, key, vast_placed_size(VAST_MAX_PATCH_PLANTS), &pack->cell, &cause);
-    if (result == VAST_ERR_NOT_FOUND)
+    const vast_pack_entry *entry = vast_pack_find(pack, key);
+    if (!entry || !entry->plant_count)
         return VAST_OK;
-    if (result != VAST_OK)
-        return vasti_fail(error, result, "%s", cause.message);
+    VASTI_TRY(vasti_blobs_get(&pack->blobs, key, vast_placed_size(VAST_MAX_PATCH_PLANTS), &pack->cell, error));
     VASTI_TRY(VASTI_RESERVE(&pack->blobs.host, pack->plants, pack->cell.count / sizeof(vast_placement), error));
     return vast_placed_decode(pack->cell.items, pack->cell.count, pack->plants.items, placed, error);
 }
@@ -79,9 +96,46 @@ void vast_pack_source(vast_pack *pack, vast_source *source) {
 }
 
 vast_result vast_pack_model(vast_pack *pack, size_t species, const vast_model **out, vast_error *error) {
-    vast_cell_key key = {.grid = VASTI_GRID_MODEL, .x = (int64_t)species};
-    VASTI_TRY(vasti_blobs_get(&pack->blobs, &key, VASTI_LARGEST_MODEL, &pack->model.bytes, error));
+    vast_cell_key key = {.grid = VAST_GRID_MODEL, .x = (int64_t)species};
+    if (!vast_pack_find(pack, &key))
+        return vasti_fail(error, VAST_ERR_NOT_FOUND, "the pack has no model for species %zu", species);
+    VASTI_TRY(vasti_blobs_get(&pack->blobs, &key, VAST_MAX_RECORD_BYTES, &pack->model.bytes, error));
     VASTI_TRY(vasti_model_decode(&pack->blobs.host, &pack->model, error));
     *out = &pack->model.model;
     return VAST_OK;
+}
+
+vast_cell_key vast_cell_named(const char *name) {
+    size_t length = strlen(name);
+    return (vast_cell_key){
+        .grid = VAST_GRID_NAMED, .x = (int64_t)vast_hash(0, name, length), .z = (int64_t)vast_hash(1, name, length)};
+}
+
+vast_result vast_pack_files(vast_pack *pack, const vast_cell_key *cell, vast_cell_files *out, vast_error *error) {
+    const vast_pack_entry *entry = vast_pack_find(pack, cell);
+    if (!entry || !entry->file_count) {
+        *out = (vast_cell_files){.cell_name = ""};
+        return VAST_OK;
+    }
+    if (pack->files_of != entry) {
+        vast_cell_key key = vasti_files_key(cell);
+        pack->files_of = NULL;
+        VASTI_TRY(vasti_blobs_get(&pack->blobs, &key, VAST_MAX_RECORD_BYTES, &pack->files.bytes, error));
+        VASTI_TRY(vasti_files_decode(&pack->blobs.host, &pack->files, error));
+        pack->files_of = entry;
+    }
+    *out = pack->files.cell;
+    return VAST_OK;
+}
+
+vast_result vast_pack_file(vast_pack *pack, const vast_cell_key *cell, const char *name, vast_file *out,
+                           vast_error *error) {
+    vast_cell_files all;
+    VASTI_TRY(vast_pack_files(pack, cell, &all, error));
+    for (size_t i = 0; i < all.count; i++)
+        if (strcmp(all.files[i].name, name) == 0) {
+            *out = all.files[i];
+            return VAST_OK;
+        }
+    return vasti_fail(error, VAST_ERR_NOT_FOUND, "the cell has no file %s", name);
 }

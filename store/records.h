@@ -1,17 +1,19 @@
-// A pack's info and models, to and from bytes.
+// A pack's records, to and from bytes. A decoded record points into its own bytes, and into its own arrays.
 #ifndef VASTI_RECORDS_H
 #define VASTI_RECORDS_H
 
-#include "blobs.h"
+#include "chunks.h"
 
-enum { VASTI_LARGEST_INFO = 1 << 24, VASTI_LARGEST_MODEL = 900 << 20 };
+#include <vast/store.h>
 
-// A decoded record points into its own bytes, and into its own arrays.
 typedef struct vasti_info_record {
     vast_pack_info info;
     vast_layout layout;
+    const vast_pack_entry *entries;
+    size_t entry_count;
     vasti_bytes bytes;
     VASTI_ARRAY(vast_species) species;
+    VASTI_ARRAY(uint64_t) species_keys;
     VASTI_ARRAY(vast_rule) rules;
 } vasti_info_record;
 
@@ -21,9 +23,24 @@ typedef struct vasti_model_record {
     VASTI_ARRAY(vast_texture) textures;
 } vasti_model_record;
 
-vast_result vasti_info_encode(const vast_host *host, const vast_pack_info *info, vasti_bytes *out, vast_error *error);
+typedef struct vasti_files_record {
+    vast_cell_files cell;
+    vasti_bytes bytes;
+    VASTI_ARRAY(vast_file) files;
+} vasti_files_record;
+
+// The entries are in the order of their keys.
+vast_result vasti_info_encode(const vasti_writer *w, const vast_pack_info *info, const vast_pack_entry *entries,
+                              size_t entry_count);
 vast_result vasti_info_decode(const vast_host *host, vasti_info_record *record, vast_error *error);
-vast_result vasti_model_encode(const vast_host *host, const vast_model *model, vasti_bytes *out, vast_error *error);
+void vasti_info_release(const vast_host *host, vasti_info_record *record);
+
+vast_result vasti_model_encode(const vasti_writer *w, const vast_model *model);
 vast_result vasti_model_decode(const vast_host *host, vasti_model_record *record, vast_error *error);
+void vasti_model_release(const vast_host *host, vasti_model_record *record);
+
+vast_result vasti_files_encode(const vasti_writer *w, const vast_cell_files *cell);
+vast_result vasti_files_decode(const vast_host *host, vasti_files_record *record, vast_error *error);
+void vasti_files_release(const vast_host *host, vasti_files_record *record);
 
 #endif

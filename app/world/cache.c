@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 // Raise this when the same folder would bake to something else.
-enum { BAKE_REVISION = 1 };
+enum { BAKE_REVISION = 2 };
 
 static bool stamp_file(void *user, const char *name, const struct stat *status, vast_error *error) {
     (void)error;

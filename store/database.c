@@ -1,0 +1,158 @@
+#include "database.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#define TABLE                                                                                                          \
+    "CREATE TABLE blobs (grid INTEGER, level INTEGER, x INTEGER, y INTEGER, z INTEGER, seal INTEGER, data BLOB,"       \
+    " PRIMARY KEY (grid, level, y, z, x))"
+
+enum { READER_PATIENCE_MS = 60000 };
+
+vast_result vasti_database_fail(const vasti_database *database, vast_error *error) {
+    int code = sqlite3_errcode(database->db), cause = database->db ? sqlite3_system_errno(database->db) : 0;
+    const char *message = sqlite3_errmsg(database->db), *noun = database->format->noun;
+    if (code == SQLITE_NOMEM)
+        return vasti_fail(error, VAST_ERR_MEMORY, "out of memory in SQLite");
+    if (code == SQLITE_NOTADB)
+        return vasti_fail(error, VAST_ERR_CORRUPT, "the file is not a vast %s", noun);
+    if (code == SQLITE_CORRUPT || code == SQLITE_ERROR || code == SQLITE_CONSTRAINT || code == SQLITE_TOOBIG)
+        return vasti_fail(error, VAST_ERR_CORRUPT, "the %s is cut off or damaged (%s)", noun, message);
+    if (code == SQLITE_BUSY)
+        return vasti_fail(error, VAST_ERR_IO, "the %s is in use", noun);
+    if (code == SQLITE_FULL)
+        return vasti_fail(error, VAST_ERR_IO, "the disk is full");
+    if (sqlite3_extended_errcode(database->db) == SQLITE_READONLY_ROLLBACK)
+        return vasti_fail(error, VAST_ERR_IO, "a write to the %s was cut short, and undoing it needs leave to write",
+                          noun);
+    return vasti_fail(error, VAST_ERR_IO, "%s%s%s", message, cause ? ": " : "", cause ? strerror(cause) : "");
+}
+
+vast_result vasti_database_run(vasti_database *database, const char *sql, vast_error *error) {
+    int code = sqlite3_exec(database->db, sql, NULL, NULL, NULL);
+    return code == SQLITE_OK ? VAST_OK : vasti_database_fail(database, error);
+}
+
+vast_result vasti_database_prepare(vasti_database *database, const char *sql, sqlite3_stmt **out, vast_error *error) {
+    int code = sqlite3_prepare_v2(database->db, sql, -1, out, NULL);
+    return code == SQLITE_OK ? VAST_OK : vasti_database_fail(database, error);
+}
+
+static vast_result ask(vasti_database *database, const char *sql, int64_t *answer, vast_error *error) {
+    sqlite3_stmt *question;
+    VASTI_TRY(vasti_database_prepare(database, sql, &question, error));
+    vast_result result = sqlite3_step(question) == SQLITE_ROW ? VAST_OK : vasti_database_fail(database, error);
+    *answer = sqlite3_column_int64(question, 0);
+    sqlite3_finalize(question);
+    return result;
+}
+
+// A journal that ends in these bytes names another file, anywhere, which SQLite would read and delete. Ours never do.
+static bool journal_names_a_file(const vasti_database *database) {
+    static const unsigned char magic[8] = {0xd9, 0xd5, 0x05, 0xf9, 0x20, 0xa1, 0x63, 0xd7};
+    unsigned char tail[sizeof magic];
+    FILE *journal = fopen(sqlite3_filename_journal(sqlite3_db_filename(database->db, "main")), "rb");
+    if (!journal)
+        return false;
+    bool names = fseek(journal, -(long)sizeof tail, SEEK_END) == 0 && fread(tail, sizeof tail, 1, journal) == 1 &&
+                 memcmp(tail, magic, sizeof magic) == 0;
+    fclose(journal);
+    return names;
+}
+
+static vast_result connect(vasti_database *database, const char *path, int flags, vast_error *error) {
+    // SQLite gives "", ":memory:" and "file:..." meanings of their own. A path is only a path.
+    bool special = !path[0] || path[0] == ':' || strncmp(path, "file:", 5) == 0;
+    char *plain = sqlite3_mprintf("%s%s", special ? "./" : "", path);
+    int code = plain ? sqlite3_open_v2(plain, &database->db, flags | SQLITE_OPEN_NOMUTEX, NULL) : SQLITE_NOMEM;
+    sqlite3_free(plain);
+    if (code != SQLITE_OK)
+        return vasti_database_fail(database, error);
+    if (journal_names_a_file(database))
+        return vasti_fail(error, VAST_ERR_CORRUPT, "the journal beside the %s was not written by vast; remove it",
+                          database->format->noun);
+    sqlite3_db_config(database->db, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
+    sqlite3_db_config(database->db, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL);
+    sqlite3_db_config(database->db, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL);
+    return VAST_OK;
+}
+
+static vast_result measure(vasti_database *database, sqlite3_int64 *size, vast_error *error) {
+    sqlite3_file *file = NULL;
+    sqlite3_file_control(database->db, "main", SQLITE_FCNTL_FILE_POINTER, &file);
+    if (!file || file->pMethods->xFileSize(file, size) != SQLITE_OK)
+        return vasti_fail(error, VAST_ERR_IO, "the size of the %s cannot be read", database->format->noun);
+    return VAST_OK;
+}
+
+static vast_result vet(vasti_database *database, vast_error *error) {
+    const vasti_format *format = database->format;
+    int64_t id, version, pages, page_size, ours;
+    sqlite3_int64 size;
+    sqlite3_db_config(database->db, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);
+    VASTI_TRY(vasti_database_run(database, "PRAGMA cell_size_check = ON", error));
+    VASTI_TRY(ask(database, "PRAGMA application_id", &id, error));
+    VASTI_TRY(ask(database, "PRAGMA user_version", &version, error));
+    VASTI_TRY(measure(database, &size, error));
+    if (size == 0)
+        return vasti_fail(error, VAST_ERR_CORRUPT, "the file is empty");
+    if (id != format->id || version < 1)
+        return vasti_fail(error, VAST_ERR_CORRUPT, "the file is not a vast %s", format->noun);
+    if (version > format->version)
+        return vasti_fail(error, VAST_ERR_VERSION,
+                          "the %s has format version %lld, and this vast reads up to %d; use a newer vast",
+                          format->noun, (long long)version, format->version);
+    VASTI_TRY(ask(database, "PRAGMA page_count", &pages, error));
+    VASTI_TRY(ask(database, "PRAGMA page_size", &page_size, error));
+    if (size < pages * page_size)
+        return vasti_fail(error, VAST_ERR_CORRUPT, "the %s is cut off", format->noun);
+    // Any other table could hold expressions, which would run when it is read.
+    VASTI_TRY(ask(database,
+                  "SELECT count(sql) = 1 AND max(sql) = '" TABLE "' FROM (SELECT sql FROM sqlite_master LIMIT 3)",
+                  &ours, error));
+    return ours ? VAST_OK : vasti_fail(error, VAST_ERR_CORRUPT, "the %s is damaged: its table is wrong", format->noun);
+}
+
+static vast_result start_reading(vasti_database *database, const char *path, int flags, vast_error *error) {
+    VASTI_TRY(connect(database, path, flags, error));
+    sqlite3_busy_timeout(database->db, READER_PATIENCE_MS);
+    VASTI_TRY(vasti_database_run(database, "PRAGMA cache_size = -512; BEGIN", error));
+    return vet(database, error);
+}
+
+vast_result vasti_database_read(vasti_database *database, const char *path, vast_error *error) {
+    vast_error cause;
+    vast_result result = start_reading(database, path, SQLITE_OPEN_READONLY, &cause);
+    if (result == VAST_OK)
+        return VAST_OK;
+    if (sqlite3_extended_errcode(database->db) != SQLITE_READONLY_ROLLBACK)
+        return vasti_fail(error, result, "%s", cause.message);
+    vasti_database_close(database);
+    return start_reading(database, path, SQLITE_OPEN_READWRITE, error);
+}
+
+vast_result vasti_database_write(vasti_database *database, const char *path, bool journaled, bool *fresh,
+                                 vast_error *error) {
+    sqlite3_int64 size;
+    VASTI_TRY(connect(database, path, SQLITE_OPEN_READWRITE | (fresh ? SQLITE_OPEN_CREATE : 0), error));
+    if (!journaled)
+        VASTI_TRY(vasti_database_run(database, "PRAGMA journal_mode = OFF", error));
+    VASTI_TRY(
+        vasti_database_run(database, "PRAGMA page_size = 1024; PRAGMA synchronous = EXTRA; BEGIN EXCLUSIVE", error));
+    VASTI_TRY(measure(database, &size, error));
+    if (fresh)
+        *fresh = size == 0;
+    return fresh && *fresh ? vasti_database_run(database, TABLE, error) : vet(database, error);
+}
+
+vast_result vasti_database_commit(vasti_database *database, vast_error *error) {
+    char sql[128];
+    snprintf(sql, sizeof sql, "PRAGMA user_version = %d; PRAGMA application_id = %d; COMMIT", database->format->version,
+             database->format->id);
+    return vasti_database_run(database, sql, error);
+}
+
+void vasti_database_close(vasti_database *database) {
+    sqlite3_close(database->db);
+    database->db = NULL;
+}

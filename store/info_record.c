@@ -1,0 +1,120 @@
+#include "base/desc.h"
+#include "blobs.h"
+#include "records.h"
+
+#include <math.h>
+
+typedef struct info_head {
+    uint64_t struct_size, world_id, species_count, rule_count, void_count, placed_count;
+    double map_x, map_y, min_height_m, max_height_m, start_x_m, start_z_m;
+    uint64_t stamp;
+} info_head;
+
+static vast_result put_species(const vasti_writer *w, const vast_pack_info *info) {
+    for (size_t i = 0; i < info->species_count; i++) {
+        vast_species species;
+        VASTI_READ_AT(vast_species, &species, info->species, i, w->error);
+        VASTI_TRY(vasti_put(w, &species, 1, sizeof species));
+        VASTI_TRY(vasti_put(w, &(uint64_t){info->species_keys ? info->species_keys[i] : i}, 1, sizeof(uint64_t)));
+    }
+    return VAST_OK;
+}
+
+static vast_result put_rules(const vasti_writer *w, const vast_pack_info *info) {
+    for (size_t i = 0; i < info->rule_count; i++) {
+        vast_rule rule;
+        VASTI_READ_AT(vast_rule, &rule, info->rules, i, w->error);
+        VASTI_TRY(vasti_put(w, &rule, 1, sizeof rule));
+    }
+    return VAST_OK;
+}
+
+vast_result vasti_info_encode(const vasti_writer *w, const vast_pack_info *info, const vast_pack_entry *entries,
+                              size_t entry_count) {
+    vast_pack_info own;
+    vast_layout layout;
+    VASTI_READ(vast_pack_info, &own, info, w->error);
+    VASTI_READ(vast_layout, &layout, own.layout, w->error);
+    const info_head head = {sizeof head,      own.world_id,  own.species_count, own.rule_count,   own.void_count,
+                            own.placed_count, own.map_x,     own.map_y,         own.min_height_m, own.max_height_m,
+                            own.start_x_m,    own.start_z_m, own.stamp};
+    VASTI_TRY(vasti_put(w, &head, 1, sizeof head));
+    VASTI_TRY(vasti_put(w, &layout, 1, sizeof layout));
+    VASTI_TRY(vasti_put_text(w, own.crs));
+    VASTI_TRY(vasti_put_text(w, own.terrain_crs));
+    VASTI_TRY(put_species(w, &own));
+    VASTI_TRY(put_rules(w, &own));
+    return vasti_put(w, entries, entry_count, sizeof *entries);
+}
+
+static vast_result take_species(vasti_reader *r, const vast_host *host, vasti_info_record *record) {
+    size_t count = record->info.species_count;
+    VASTI_TRY(VASTI_RESERVE(host, record->species, count, r->error));
+    VASTI_TRY(VASTI_RESERVE(host, record->species_keys, count, r->error));
+    for (size_t i = 0; i < count; i++) {
+        const void *key;
+        size_t keys;
+        VASTI_TRY(vasti_take_struct(r, &record->species.items[i], sizeof(vast_species)));
+        VASTI_TRY(vasti_take(r, sizeof(uint64_t), &key, &keys));
+        if (keys != 1)
+            return vasti_malformed(r);
+        record->species_keys.items[i] = *(const uint64_t *)key;
+    }
+    record->info.species = record->species.items;
+    record->info.species_keys = record->species_keys.items;
+    return VAST_OK;
+}
+
+static vast_result take_rules(vasti_reader *r, const vast_host *host, vasti_info_record *record) {
+    VASTI_TRY(VASTI_RESERVE(host, record->rules, record->info.rule_count, r->error));
+    for (size_t i = 0; i < record->info.rule_count; i++)
+        VASTI_TRY(vasti_take_struct(r, &record->rules.items[i], sizeof(vast_rule)));
+    record->info.rules = record->rules.items;
+    return VAST_OK;
+}
+
+static vast_result take_entries(vasti_reader *r, vasti_info_record *record) {
+    const void *entries;
+    VASTI_TRY(vasti_take(r, sizeof *record->entries, &entries, &record->entry_count));
+    record->entries = entries;
+    for (size_t i = 1; i < record->entry_count; i++)
+        if (!vasti_key_before(&record->entries[i - 1].key, &record->entries[i].key))
+            return vasti_malformed(r);
+    return record->entry_count <= VAST_MAX_PACK_ENTRIES ? VAST_OK : vasti_malformed(r);
+}
+
+vast_result vasti_info_decode(const vast_host *host, vasti_info_record *record, vast_error *error) {
+    vasti_reader r = {record->bytes.items, record->bytes.count, error};
+    info_head head;
+    VASTI_TRY(vasti_take_struct(&r, &head, sizeof head));
+    if (head.species_count > r.left / VASTI_LEAST_CHUNK || head.rule_count > r.left / VASTI_LEAST_CHUNK ||
+        !isfinite(head.map_x + head.map_y + head.min_height_m + head.max_height_m + head.start_x_m + head.start_z_m))
+        return vasti_malformed(&r);
+    record->info = (vast_pack_info){.struct_size = sizeof record->info,
+                                    .world_id = head.world_id,
+                                    .layout = &record->layout,
+                                    .species_count = (size_t)head.species_count,
+                                    .rule_count = (size_t)head.rule_count,
+                                    .map_x = head.map_x,
+                                    .map_y = head.map_y,
+                                    .min_height_m = head.min_height_m,
+                                    .max_height_m = head.max_height_m,
+                                    .void_count = head.void_count,
+                                    .placed_count = head.placed_count,
+                                    .start_x_m = head.start_x_m,
+                                    .start_z_m = head.start_z_m,
+                                    .stamp = head.stamp};
+    VASTI_TRY(vasti_take_struct(&r, &record->layout, sizeof record->layout));
+    VASTI_TRY(vasti_take_text(&r, &record->info.crs));
+    VASTI_TRY(vasti_take_text(&r, &record->info.terrain_crs));
+    VASTI_TRY(take_species(&r, host, record));
+    VASTI_TRY(take_rules(&r, host, record));
+    return take_entries(&r, record);
+}
+
+void vasti_info_release(const vast_host *host, vasti_info_record *record) {
+    VASTI_RELEASE_ARRAY(host, record->bytes);
+    VASTI_RELEASE_ARRAY(host, record->species);
+    VASTI_RELEASE_ARRAY(host, record->species_keys);
+    VASTI_RELEASE_ARRAY(host, record->rules);
+}
