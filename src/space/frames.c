@@ -1,4 +1,5 @@
 // The tree of frames, and routes through it.
+#include "base/trig.h"
 #include "space/cell_map.h"
 #include "space/fixed.h"
 #include "space/motion.h"
@@ -7,7 +8,7 @@
 enum { ROOT = 0, ROUTE_CHUNK = 64 };
 
 typedef struct node {
-    vast_motion motion;
+    vasti_motion motion;
     uint64_t key;
     uint32_t parent; // In a free slot, the next free slot.
     uint32_t children, generation;
@@ -109,7 +110,7 @@ vast_result vast_frames_add(vast_frames *frames, uint64_t key, vast_frame parent
 vast_result vast_frames_set(vast_frames *frames, vast_frame frame, vast_frame parent, const vast_motion *motion,
                             vast_error *error) {
     uint32_t slot, parent_slot;
-    vast_motion checked;
+    vasti_motion checked;
     VASTI_TRY(resolve(frames, frame, &slot, error));
     VASTI_TRY(resolve(frames, parent, &parent_slot, error));
     VASTI_TRY(vasti_motion_read(&checked, motion, error));
@@ -124,6 +125,25 @@ vast_result vast_frames_set(vast_frames *frames, vast_frame frame, vast_frame pa
     nodes[slot].parent = parent_slot;
     nodes[slot].motion = checked;
     return VAST_OK;
+}
+
+vast_result vast_frames_reparent(vast_frames *frames, vast_frame frame, vast_frame parent, double gm, vast_fixed time,
+                                 vast_error *error) {
+    vast_body now = {.frame = frame};
+    VASTI_TRY(vast_frames_transfer(frames, &now, parent, time, &now, error));
+    vast_motion motion = {.struct_size = sizeof motion, .time = time, .rotation = now.rotation, .spin_axis = now.spin};
+    // A period that is past the range is no spin.
+    if (vast_fixed_from_double(VASTI_TAU / vasti_length(now.spin), &motion.spin_period) != VAST_OK)
+        motion.spin_period = (vast_fixed){0};
+    vast_orbit orbit;
+    if (gm == 0) {
+        motion.pos = now.pos;
+        motion.velocity = now.velocity;
+    } else {
+        VASTI_TRY(vast_orbit_from_state(gm, &now.pos, &now.velocity, time, &orbit, error));
+        motion.orbit = &orbit;
+    }
+    return vast_frames_set(frames, frame, parent, &motion, error);
 }
 
 vast_result vast_frames_remove(vast_frames *frames, vast_frame frame, vast_error *error) {
@@ -168,7 +188,7 @@ static bool route(const node *nodes, uint32_t from, uint32_t to, vast_fixed time
         for (size_t i = 0; i < descent; i++, slot = nodes[slot].parent)
             path[i % ROUTE_CHUNK] = slot;
         for (int i = 0; i < ROUTE_CHUNK && descent; i++) {
-            const vast_motion *motion = &nodes[path[--descent % ROUTE_CHUNK]].motion;
+            const vasti_motion *motion = &nodes[path[--descent % ROUTE_CHUNK]].motion;
             if (!vasti_motion_at(motion, time, &link) || !vasti_body_to_child(&link, body))
                 return false;
         }

@@ -2,6 +2,7 @@
 #include "base/desc.h"
 #include "base/trig.h"
 #include "space/fixed.h"
+#include "space/orbit.h"
 #include "space/vector.h"
 
 vast_result vasti_body_check(const vast_body *body, vast_error *error) {
@@ -12,7 +13,8 @@ vast_result vasti_body_check(const vast_body *body, vast_error *error) {
     return VAST_OK;
 }
 
-vast_result vasti_motion_read(vast_motion *ours, const vast_motion *theirs, vast_error *error) {
+vast_result vasti_motion_read(vasti_motion *kept, const vast_motion *theirs, vast_error *error) {
+    vast_motion *ours = &kept->given;
     VASTI_READ(vast_motion, ours, theirs, error);
     vast_body body = {
         .pos = ours->pos, .rotation = ours->rotation, .velocity = ours->velocity, .spin = ours->spin_axis};
@@ -26,10 +28,15 @@ vast_result vasti_motion_read(vast_motion *ours, const vast_motion *theirs, vast
             return vasti_fail(error, VAST_ERR_ARGUMENT, "a spin needs a positive period and an axis that is not zero");
         ours->spin_axis = vasti_scale(ours->spin_axis, 1 / length);
     }
+    if (ours->orbit)
+        VASTI_TRY(vasti_orbit_check(ours->orbit, error));
+    kept->orbit = ours->orbit ? *ours->orbit : (vast_orbit){0};
+    ours->orbit = NULL;
     return VAST_OK;
 }
 
-bool vasti_motion_at(const vast_motion *motion, vast_fixed time, vast_body *link) {
+bool vasti_motion_at(const vasti_motion *kept, vast_fixed time, vast_body *link) {
+    const vast_motion *motion = &kept->given;
     vast_fixed elapsed = vasti_fixed_sub(time, motion->time);
     *link = (vast_body){.rotation = motion->rotation, .velocity = motion->velocity};
     if (!vasti_fixed_is_zero(motion->spin_period)) {
@@ -42,7 +49,16 @@ bool vasti_motion_at(const vast_motion *motion, vast_fixed time, vast_body *link
         link->rotation = vasti_quat_multiply((vast_dquat){axis.x, axis.y, axis.z, half.cosine}, motion->rotation);
         link->spin = vasti_scale(motion->spin_axis, VASTI_TAU / period);
     }
-    return vasti_pos_advance(&motion->pos, motion->velocity, elapsed, &link->pos);
+    vast_pos start = motion->pos;
+    if (kept->orbit.gm > 0) {
+        vast_pos round;
+        vast_dvec3 velocity;
+        if (vast_orbit_at(&kept->orbit, time, &round, &velocity, NULL) != VAST_OK ||
+            vast_pos_sum(&start, &round, &start) != VAST_OK)
+            return false;
+        link->velocity = vasti_add(link->velocity, velocity);
+    }
+    return vasti_pos_advance(&start, motion->velocity, elapsed, &link->pos);
 }
 
 // start + rotation(arm). The matrix is rounded but its products are exact, so two points far along one arm keep their

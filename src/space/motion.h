@@ -5,12 +5,18 @@
 #include <stdbool.h>
 #include <vast/space.h>
 
+// A motion that owns its orbit.
+typedef struct vasti_motion {
+    vast_motion given; // Its `orbit` is NULL.
+    vast_orbit orbit;  // With no mass if there is none.
+} vasti_motion;
+
 // Checks the caller's motion, and normalises its rotation and axis.
-vast_result vasti_motion_read(vast_motion *ours, const vast_motion *theirs, vast_error *error);
+vast_result vasti_motion_read(vasti_motion *kept, const vast_motion *theirs, vast_error *error);
 vast_result vasti_body_check(const vast_body *body, vast_error *error);
 
 // These return false if a position leaves the range. They leave `frame` to the caller.
-bool vasti_motion_at(const vast_motion *motion, vast_fixed time, vast_body *link);
+bool vasti_motion_at(const vasti_motion *kept, vast_fixed time, vast_body *link);
 bool vasti_body_to_parent(const vast_body *link, vast_body *body);
 bool vasti_body_to_child(const vast_body *link, vast_body *body);
 

@@ -2,7 +2,7 @@
 #ifndef VAST_SPACE_FRAMES_H
 #define VAST_SPACE_FRAMES_H
 
-#include <vast/space/fixed.h>
+#include <vast/space/orbit.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -24,6 +24,8 @@ typedef struct vast_motion {
     vast_dvec3 velocity;    ///< Metres a second.
     vast_dvec3 spin_axis;   ///< In the parent's axes; any length. Right-handed.
     vast_fixed spin_period; ///< Seconds for one turn. Default: no spin.
+    /// Adds its own position and velocity, so that the mass is at `pos`. It is copied. Default: none.
+    const vast_orbit *orbit;
 } vast_motion;
 
 /// Where something is, and how it moves, as seen in one frame.
@@ -43,6 +45,10 @@ VAST_API vast_result vast_frames_add(vast_frames *frames, uint64_t key, vast_fra
 /// Replaces a frame's parent and motion. A cycle is refused.
 VAST_API vast_result vast_frames_set(vast_frames *frames, vast_frame frame, vast_frame parent,
                                      const vast_motion *motion, vast_error *error);
+/// Gives a frame another parent with no jump: at `time` its pose, velocity and spin are as they were. From there it
+/// goes straight on or, if `gm` (m³/s²) is not zero, orbits such a mass at the new parent's zero.
+VAST_API vast_result vast_frames_reparent(vast_frames *frames, vast_frame frame, vast_frame parent, double gm,
+                                          vast_fixed time, vast_error *error);
 /// Removes a frame that has no children.
 VAST_API vast_result vast_frames_remove(vast_frames *frames, vast_frame frame, vast_error *error);
 /// The frame with this key, or VAST_ERR_NOT_FOUND.
