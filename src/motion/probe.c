@@ -1,0 +1,122 @@
+// A capsule against simple shapes. Nearest points follow Ericson, Real-Time Collision Detection, chapter 5.
+#include "motion/turn.h"
+
+#include <vast/motion/probe.h>
+
+// Nearer than this, two points give no direction.
+static const double COINCIDENT_M = 1e-12;
+
+vast_contact *vast_probe_add(vast_probe *probe, const vast_dvec3 *normal, double depth_m) {
+    vast_dvec3 unit = vasti_direction_or(*normal, (vast_dvec3){0});
+    if (!vasti_positive(depth_m) || vasti_dot(unit, unit) == 0)
+        return NULL;
+    vast_contact *slot = probe->contacts;
+    if (probe->count < VAST_MAX_CONTACTS) {
+        slot += probe->count++;
+    } else {
+        for (vast_contact *other = slot + 1; other < probe->contacts + VAST_MAX_CONTACTS; other++)
+            if (other->depth_m < slot->depth_m)
+                slot = other;
+        if (slot->depth_m >= depth_m)
+            return NULL;
+    }
+    *slot = (vast_contact){.normal = unit, .depth_m = depth_m};
+    return slot;
+}
+
+static double share_of(double part, double whole, double low) {
+    return whole > 0 ? vasti_clamp(part / whole, low, 1) : 0;
+}
+
+// The shortest vector from the line between `a` and `b` to the line between ±`half`.
+static vast_dvec3 gap_from_edge(vast_dvec3 half, vast_dvec3 a, vast_dvec3 b) {
+    vast_dvec3 edge = vasti_sub(b, a);
+    double hh = vasti_dot(half, half), ee = vasti_dot(edge, edge), he = vasti_dot(half, edge);
+    double ha = vasti_dot(half, a), ea = vasti_dot(edge, a);
+    double s = share_of(ha * ee - he * ea, hh * ee - he * he, -1);
+    double t = share_of(s * he - ea, ee, 0);
+    s = share_of(ha + t * he, hh, -1);
+    return vasti_sub(vasti_scale(half, s), vasti_along(a, edge, t));
+}
+
+vast_contact *vast_probe_capsule(vast_probe *probe, const vast_dvec3 *a, const vast_dvec3 *b, double radius_m) {
+    vast_dvec3 gap = gap_from_edge(probe->half_axis, *a, *b);
+    double distance = vasti_length(gap);
+    if (distance < COINCIDENT_M)
+        gap = vasti_square_to(vasti_direction_or(probe->half_axis, (vast_dvec3){0, 1, 0}),
+                              vasti_cross(probe->half_axis, vasti_sub(*b, *a)));
+    return vast_probe_add(probe, &gap, probe->radius_m + radius_m - distance);
+}
+
+static bool is_over(const vast_dvec3 *corners, vast_dvec3 normal, vast_dvec3 point) {
+    for (int i = 0; i < 3; i++) {
+        vast_dvec3 edge = vasti_sub(corners[(i + 1) % 3], corners[i]);
+        if (vasti_dot(vasti_cross(edge, vasti_sub(point, corners[i])), normal) < 0)
+            return false;
+    }
+    return true;
+}
+
+vast_contact *vast_probe_triangle(vast_probe *probe, const vast_dvec3 *corners) {
+    vast_dvec3 normal = vasti_cross(vasti_sub(corners[1], corners[0]), vasti_sub(corners[2], corners[0]));
+    normal = vasti_direction_or(normal, (vast_dvec3){0});
+    double rise = vasti_dot(probe->half_axis, normal), middle = -vasti_dot(corners[0], normal);
+    vast_dvec3 low_end = vasti_scale(probe->half_axis, rise > 0 ? -1 : 1);
+    double low = middle - fabs(rise), high = middle + fabs(rise);
+    if (low >= probe->radius_m || high <= 0)
+        return NULL;
+    vast_dvec3 nearest = low >= 0 ? low_end : vasti_scale(low_end, middle / fabs(rise));
+    if (is_over(corners, normal, nearest))
+        return vast_probe_add(probe, &normal, probe->radius_m - low);
+
+    vast_dvec3 gap = gap_from_edge(probe->half_axis, corners[2], corners[0]);
+    for (int i = 0; i < 2; i++) {
+        vast_dvec3 other = gap_from_edge(probe->half_axis, corners[i], corners[i + 1]);
+        if (vasti_dot(other, other) < vasti_dot(gap, gap))
+            gap = other;
+    }
+    double distance = vasti_length(gap);
+    return vast_probe_add(probe, distance < COINCIDENT_M ? &normal : &gap, probe->radius_m - distance);
+}
+
+static vast_dvec3 gap_from_box(vast_dvec3 p, vast_dvec3 size) {
+    return (vast_dvec3){p.x - vasti_clamp(p.x, -size.x, size.x), p.y - vasti_clamp(p.y, -size.y, size.y),
+                        p.z - vasti_clamp(p.z, -size.z, size.z)};
+}
+
+// The shortest vector from a box at zero to the line between `middle` ± `half`. The slope of its squared length is
+// linear between the planes of the faces, and never falls, so those planes bracket the least.
+static vast_dvec3 line_from_box(vast_dvec3 middle, vast_dvec3 half, vast_dvec3 size) {
+    const double m[] = {middle.x, middle.y, middle.z}, h[] = {half.x, half.y, half.z}, s[] = {size.x, size.y, size.z};
+    double low = -1, high = 1;
+    for (int face = 0; face < 6; face++) {
+        int axis = face / 2;
+        double t = h[axis] == 0 ? low : ((face % 2 ? s[axis] : -s[axis]) - m[axis]) / h[axis];
+        if (t > low && t < high)
+            *(vasti_dot(gap_from_box(vasti_along(middle, half, t), size), half) < 0 ? &low : &high) = t;
+    }
+    vast_dvec3 first = gap_from_box(vasti_along(middle, half, low), size);
+    vast_dvec3 change = vasti_sub(gap_from_box(vasti_along(middle, half, high), size), first);
+    return vasti_along(first, change, share_of(-vasti_dot(first, half), vasti_dot(change, half), 0));
+}
+
+vast_contact *vast_probe_box(vast_probe *probe, const vast_dvec3 *centre, const vast_dquat *rotation,
+                             const vast_dvec3 *half_size) {
+    vast_dquat turn = vasti_quat_unit(rotation ? *rotation : (vast_dquat){0});
+    vast_dvec3 middle = vasti_unrotate(turn, vasti_scale(*centre, -1)), half = vasti_unrotate(turn, probe->half_axis);
+    vast_dvec3 overlap = vasti_sub(vasti_add(*half_size, vasti_abs(half)), vasti_abs(middle));
+    double least = vasti_min(overlap.x, vasti_min(overlap.y, overlap.z));
+    if (least <= -probe->radius_m)
+        return NULL;
+    vast_dvec3 gap = line_from_box(middle, half, *half_size);
+    double distance = vasti_length(gap);
+    if (distance < COINCIDENT_M) {
+        // The capsule's own axis is inside: out through the nearest face.
+        distance = -least;
+        gap = least == overlap.x   ? (vast_dvec3){copysign(1, middle.x), 0, 0}
+              : least == overlap.y ? (vast_dvec3){0, copysign(1, middle.y), 0}
+                                   : (vast_dvec3){0, 0, copysign(1, middle.z)};
+    }
+    gap = vasti_rotate(turn, gap);
+    return vast_probe_add(probe, &gap, probe->radius_m - distance);
+}

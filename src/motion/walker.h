@@ -1,0 +1,66 @@
+// One step of a walker, in metres from where its feet began it.
+#ifndef VASTI_WALKER_H
+#define VASTI_WALKER_H
+
+#include "motion/gravity.h"
+
+#include <vast/motion/walker.h>
+
+#define VASTI_FLUSH_M 1e-6 // Contacts are solved to this.
+#define VASTI_TOUCH_M 1e-3 // Nearer than this, things touch.
+
+// What a trial move changes, so that a copy undoes it.
+typedef struct vasti_stance {
+    vast_dvec3 centre, velocity;
+    vast_look look;
+    vast_contact floor;
+    uint64_t state;
+    double time; // Since the step began.
+} vasti_stance;
+
+typedef struct vasti_walk {
+    vast_walker_desc desc; // With the defaults filled in.
+    vast_walker_input input;
+    double level; // A normal that has at least this much of up can be stood on.
+    double seconds;
+    vast_pos base;
+    vasti_stance now;
+    vast_walker_events events;
+} vasti_walk;
+
+static inline vast_dvec3 vasti_feet(const vasti_walk *walk) {
+    return vasti_along(walk->now.centre, walk->now.look.up, -walk->desc.height_m / 2);
+}
+static inline vast_pull vasti_pull_at(const vasti_walk *walk, vast_dvec3 offset) {
+    return vasti_gravity_at(walk->desc.gravity, &walk->base, offset, walk->now.time);
+}
+static inline bool vasti_is_weightless(const vasti_walk *walk, const vast_pull *pull) {
+    return vasti_length(pull->acceleration) < walk->desc.weightless_m_s2;
+}
+
+// ---- walker.c
+
+// The velocity that the input asks for.
+vast_dvec3 vasti_wish(const vasti_walk *walk);
+// The turn that brings the walker upright in `pull`, as far as `seconds` allow.
+vast_dquat vasti_righting(const vasti_walk *walk, const vast_pull *pull, double seconds);
+// How long the next piece of the step may last at this speed.
+double vasti_piece_s(const vasti_walk *walk, double speed_m_s);
+
+// ---- walker_touch.c
+
+// Finds what is within `margin_m` of the walker. A depth is negative by the gap.
+void vasti_feel(const vasti_walk *walk, double margin_m, vast_probe *probe);
+// Whether a contact too steep to stand on is the edge of a tread no higher than `highest_m` above the feet, and how
+// high.
+bool vasti_is_tread(const vasti_walk *walk, const vast_contact *contact, double highest_m, double *height_m);
+// The shortest vector, or nearly, that has at least `needs[i]` along each of `normals`.
+vast_dvec3 vasti_satisfy(const vast_dvec3 *normals, const double *needs, size_t count);
+void vasti_note_bump(vasti_walk *walk, const vast_contact *contact, vast_dvec3 normal, vast_dvec3 meant);
+
+// ---- walker_ground.c and walker_air.c. Each goes on until the step ends or the walker is the other's.
+
+void vasti_walk_on_ground(vasti_walk *walk);
+void vasti_fly_in_air(vasti_walk *walk);
+
+#endif
