@@ -1,16 +1,20 @@
 #include "world/geo.h"
 
 #include <cpl_conv.h>
+#include <cpl_string.h>
+#include <ctype.h>
 #include <gdal_frmts.h>
 #include <math.h>
 #include <string.h>
+
+enum { LEAST_CACHE_BYTES = 64 << 20, MOST_BLOCK_ROW_BYTES = 512 << 20 };
 
 void geo_start(void) {
     if (GDALGetDriverCount())
         return;
     CPLSetErrorHandler(CPLQuietErrorHandler);
     OSRSetPROJEnableNetwork(0);
-    GDALSetCacheMax64(128 << 20);
+    GDALSetCacheMax64(LEAST_CACHE_BYTES);
     // Otherwise GDAL writes .aux.xml files beside what it reads.
     CPLSetConfigOption("GDAL_PAM_ENABLED", "NO");
     GDALRegister_GTiff();
@@ -20,20 +24,78 @@ void geo_start(void) {
     GDALRegister_MEM();
 }
 
+// GDAL is told that the folder holds only these, so it follows no overview, mask or metadata file.
+static bool list_sidecars(const char *file, char ***names, vast_error *error) {
+    static const char *const endings[] = {"prj", "PRJ", "tfw", "TFW", "tifw", "pgw", "PGW", "pngw", "wld"};
+    *names = CSLAddString(NULL, path_name(file));
+    for (size_t i = 0; i < COUNT_OF(endings); i++) {
+        path sidecar = path_format("%s", CPLResetExtension(file, endings[i]));
+        struct stat status;
+        if (lstat(sidecar.text, &status))
+            continue;
+        if (!S_ISREG(status.st_mode))
+            return fail(error, "%s is not a plain file, and might lead out of its folder; put a copy there",
+                        sidecar.text);
+        *names = CSLAddString(*names, path_name(sidecar.text));
+    }
+    return true;
+}
+
+static bool fail_to_open(const char *name, vast_error *error) {
+    if (CPLGetLastErrorType() >= CE_Failure)
+        return fail(error, "%s is damaged or cut off: %s", name, CPLGetLastErrorMsg());
+    if (strcasecmp(CPLGetExtension(name), "hgt") == 0)
+        return fail(error, "%s is cut off, or has lost the name that says where it lies, such as N44W072.hgt", name);
+    return fail(
+        error, "%s is cut off, or is not GeoTIFF, HGT, Esri ASCII or PNG; for bare samples, give --raw WxH:TYPE", name);
+}
+
+static bool check_raster(const char *name, GDALDatasetH raster, vast_error *error) {
+    if (!GDALGetRasterCount(raster))
+        return fail(error, "%s has no band of heights", name);
+    // GDAL would open it, be it a path or an address, as soon as anything asked for a mask.
+    if (GDALGetMetadataItem(raster, "OVERVIEW_FILE", "OVERVIEWS"))
+        return fail(error, "%s names another file for its overviews, which may lie outside its folder", name);
+    // Rows are read in turn, so a whole row of blocks must stay in the cache.
+    GDALRasterBandH band = GDALGetRasterBand(raster, 1);
+    int width, height;
+    GDALGetBlockSize(band, &width, &height);
+    double size = ceil((double)GDALGetRasterXSize(raster) / width) * width * height * GDALGetRasterCount(raster) *
+                  GDALGetDataTypeSizeBytes(GDALGetRasterDataType(band));
+    if (size > MOST_BLOCK_ROW_BYTES)
+        return fail(error,
+                    "%s is stored in pieces of %.0f MiB, and the limit is %d; convert it with gdal_translate -b 1",
+                    name, size / (1 << 20), MOST_BLOCK_ROW_BYTES >> 20);
+    GDALSetCacheMax64(MAX(GDALGetCacheMax64(), (GIntBig)size + LEAST_CACHE_BYTES));
+    return true;
+}
+
 bool geo_open_raster(const char *name, GDALDatasetH *out, vast_error *error) {
     static const char *const drivers[] = {"GTiff", "SRTMHGT", "AAIGrid", "PNG", NULL};
     path real;
     geo_start();
     // GDAL takes a name such as /vsicurl/... for an address, so it only gets the names of files that exist.
     TRY(file_find(name, &real, error));
+    char **sidecars;
+    bool ok = list_sidecars(real.text, &sidecars, error);
     CPLErrorReset();
-    *out = GDALOpenEx(real.text, GDAL_OF_RASTER, drivers, NULL, NULL);
-    if (*out)
-        return true;
-    if (CPLGetLastErrorType() >= CE_Failure)
-        return fail(error, "%s is damaged or cut off: %s", name, CPLGetLastErrorMsg());
-    return fail(
-        error, "%s is cut off, or is not GeoTIFF, HGT, Esri ASCII or PNG; for bare samples, give --raw WxH:TYPE", name);
+    *out = ok ? GDALOpenEx(real.text, GDAL_OF_RASTER, drivers, NULL, (const char *const *)sidecars) : NULL;
+    CSLDestroy(sidecars);
+    return ok && (*out ? check_raster(name, *out, error) : fail_to_open(name, error));
+}
+
+// A CRS can name grids and lists of definitions by their paths, and PROJ would open them.
+static bool names_no_file(const char *crs, vast_error *error) {
+    static const char *const signs[] = {"PARAMETERFILE", "GEOIDMODEL", "grids", "init", "file", "model", "PROJ-based"};
+    for (size_t i = 0; i < COUNT_OF(signs); i++)
+        for (const char *found = crs; (found = strcasestr(found, signs[i])); found++) {
+            const char *rest = found + strlen(signs[i]);
+            rest += strspn(rest, " \t\r\n");
+            bool harmless = strncmp(rest, "=@null ", 7) == 0 || strncmp(rest, "=@null\"", 7) == 0;
+            if (!harmless && (!islower((unsigned char)signs[i][0]) || *rest == '=' || *rest == '"'))
+                return fail(error, "its CRS names another file (%.40s), which may lie outside its folder", found);
+        }
+    return true;
 }
 
 // Takes the reference, which may be NULL.
@@ -49,6 +111,11 @@ static char *to_text(OGRSpatialReferenceH reference) {
 
 static OGRSpatialReferenceH from_text(const char *crs) {
     geo_start();
+    vast_error refusal;
+    if (crs && !names_no_file(crs, &refusal)) {
+        CPLError(CE_Failure, CPLE_AppDefined, "%s", refusal.message);
+        return NULL;
+    }
     OGRSpatialReferenceH reference = OSRNewSpatialReference(crs);
     if (reference)
         OSRSetAxisMappingStrategy(reference, OAMS_TRADITIONAL_GIS_ORDER);
@@ -60,20 +127,36 @@ bool geo_crs_from_epsg(const char *text, char **out, vast_error *error) {
     long code = strncasecmp(text, "EPSG:", 5) == 0 ? strtol(text + 5, &end, 10) : 0;
     OGRSpatialReferenceH reference = from_text(NULL);
     bool known = code > 0 && code < 1000000 && !*end && OSRImportFromEPSG(reference, (int)code) == OGRERR_NONE;
+    known = known && (OSRIsProjected(reference) || OSRIsGeographic(reference));
+    OSRStripVertical(reference);
     *out = to_text(reference);
     return (known && *out) || fail(error, "%s is not a known CRS; write it like EPSG:32617", text);
 }
 
-char *geo_crs_of(GDALDatasetH raster) {
-    OGRSpatialReferenceH reference = GDALGetSpatialRef(raster);
-    return reference && (OSRIsProjected(reference) || OSRIsGeographic(reference)) ? to_text(OSRClone(reference)) : NULL;
+bool geo_crs_of(GDALDatasetH raster, char **out, vast_error *error) {
+    OGRSpatialReferenceH given = GDALGetSpatialRef(raster);
+    *out = NULL;
+    if (!given || !(OSRIsProjected(given) || OSRIsGeographic(given)))
+        return true;
+    // Heights are never shifted from one datum to another.
+    OGRSpatialReferenceH level = OSRClone(given);
+    OSRStripVertical(level);
+    *out = to_text(level);
+    return !*out || names_no_file(*out, error);
+}
+
+double geo_crs_unit_m(const char *crs) {
+    OGRSpatialReferenceH reference = from_text(crs);
+    double unit_m = reference && OSRIsProjected(reference) ? OSRGetLinearUnits(reference, NULL) : 0;
+    OSRRelease(reference);
+    return unit_m;
 }
 
 static bool is_in_true_metres(OGRSpatialReferenceH reference) {
     const char *projection = OSRGetAttrValue(reference, "PROJECTION", 0);
-    // Plain Mercator calls its unit a metre, but stretches it by 40% at 45° north.
+    // Maps of the whole world call their unit a metre, but stretch it by 40% at 45° north.
     return OSRIsProjected(reference) && OSRGetLinearUnits(reference, NULL) == 1 &&
-           !(projection && strncmp(projection, "Mercator", 8) == 0);
+           !(projection && (strncmp(projection, "Mercator", 8) == 0 || strcmp(projection, "Equirectangular") == 0));
 }
 
 bool geo_crs_for_map(const char *crs, double x, double y, char **out, vast_error *error) {

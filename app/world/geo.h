@@ -10,13 +10,17 @@
 void geo_start(void);
 // Says what GDAL last complained of, and is false.
 #define fail_in_gdal(error, name) fail(error, "%s: %s", name, CPLGetLastErrorMsg())
+// It has a band, and GDAL reads no other file for it than a .prj or a world file beside it.
 bool geo_open_raster(const char *name, GDALDatasetH *out, vast_error *error);
 
 // These give strings to `free`.
 bool geo_crs_from_epsg(const char *text, char **out, vast_error *error);
-char *geo_crs_of(GDALDatasetH raster);
+bool geo_crs_of(GDALDatasetH raster, char **out, vast_error *error);
 // The CRS itself if it is in true metres. Otherwise a transverse Mercator centred on this point of it.
 bool geo_crs_for_map(const char *crs, double x, double y, char **out, vast_error *error);
+
+// The length of its unit. Zero for degrees.
+double geo_crs_unit_m(const char *crs);
 
 // A way from one CRS to another. It changes nothing if they are the same or one is unknown.
 typedef struct geo_route {

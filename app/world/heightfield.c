@@ -1,14 +1,11 @@
 #include "world/heightfield.h"
-#include "base/number.h"
-#include "world/geo.h"
 #include "world/import.h"
 #include "world/manifest.h"
+#include "world/mosaic.h"
+#include "world/scratch.h"
+#include "world/voids.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <gdalwarper.h>
-#include <sys/mman.h>
-#include <unistd.h>
+#include <math.h>
 
 enum { HELD_SAMPLES = 16, EDGE_POINTS = 32 };
 
@@ -17,23 +14,14 @@ typedef struct bounds {
     double anchor_x, anchor_y; // A point that the grid passes through.
 } bounds;
 
-static bool open_raster(const world *w, size_t index, GDALDatasetH *out, vast_error *error) {
-    path name = path_format("terrain/%s", w->rasters.items[index].file), file = folder_staged(&w->folder, name.text);
-    if (access(file.text, F_OK))
-        file = path_format("%s/%s", w->folder.root.text, name.text);
-    return geo_open_raster(file.text, out, error);
-}
-
-static bool add_outline(const world *w, GDALDatasetH raster, bounds *box, vast_error *error) {
-    double place[6], width = GDALGetRasterXSize(raster) - 1, height = GDALGetRasterYSize(raster) - 1;
-    char *crs = geo_crs_of(raster);
+static bool add_outline(const world *w, terrain_file *file, bounds *box, vast_error *error) {
+    double width = file->width - 1, height = file->height - 1;
     geo_route route;
-    GDALGetGeoTransform(raster, place);
-    bool ok = geo_route_open(&route, crs, w->crs, error);
+    bool ok = geo_route_open(&route, file->crs, w->crs, error);
     for (int i = 0; ok && i < 4 * (EDGE_POINTS + 1); i++) {
         int point = i / 4;
         double along = (double)point / EDGE_POINTS, side = i % 2, x, y;
-        GDALApplyGeoTransform(place, 0.5 + width * (i % 4 < 2 ? along : side),
+        GDALApplyGeoTransform(file->place, 0.5 + width * (i % 4 < 2 ? along : side),
                               0.5 + height * (i % 4 < 2 ? side : along), &x, &y);
         ok = geo_route_apply(&route, &x, &y, error);
         if (isinf(box->west) && !route.transform)
@@ -42,7 +30,6 @@ static bool add_outline(const world *w, GDALDatasetH raster, bounds *box, vast_e
                         fmax(box->north, y), box->anchor_x,      box->anchor_y};
     }
     geo_route_close(&route);
-    free(crs);
     return ok;
 }
 
@@ -51,12 +38,13 @@ bool heightfield_layout(const world *w, vast_layout *layout, vast_error *error) 
         .struct_size = sizeof *layout, .cell_m = w->cell_m, .spacing_m = w->rasters.count ? w->spacing_m : 32};
     if (!w->rasters.count)
         return true;
+    if (w->rasters.count > MOST_TERRAIN_FILES)
+        return fail(error, "a world has at most %d terrain files; join some with gdalwarp", MOST_TERRAIN_FILES);
     bounds box = {INFINITY, -INFINITY, INFINITY, -INFINITY, w->map_x, w->map_y};
     for (size_t i = 0; i < w->rasters.count; i++) {
-        GDALDatasetH raster;
-        TRY(open_raster(w, i, &raster, error));
-        bool ok = add_outline(w, raster, &box, error);
-        GDALClose(raster);
+        terrain_file file;
+        bool ok = terrain_file_open(w, i, &file, error) && add_outline(w, &file, &box, error);
+        terrain_file_close(&file);
         TRY(ok);
     }
     double step = w->spacing_m, slack = 1e-6;
@@ -65,15 +53,22 @@ bool heightfield_layout(const world *w, vast_layout *layout, vast_error *error) 
     double south = floor((box.south - box.anchor_y) / step + slack),
            north = ceil((box.north - box.anchor_y) / step - slack);
     if (!(east - west < MOST_TERRAIN_SIDE && north - south < MOST_TERRAIN_SIDE && east > west && north > south))
-        return fail(
-            error,
-            "the terrain spans %.0f by %.0f samples of %g m, and a side has from 2 to %d; do its files lie together?",
-            east - west + 1, north - south + 1, step, MOST_TERRAIN_SIDE);
+        return fail(error,
+                    "the terrain spans %.0f by %.0f samples of %g m, and a side has from 2 to %d; do its files lie "
+                    "together, and is --spacing right?",
+                    east - west + 1, north - south + 1, step, MOST_TERRAIN_SIDE);
     layout->corner_x_m = box.anchor_x - w->map_x + west * step;
     layout->corner_z_m = w->map_y - box.anchor_y - north * step;
     layout->columns = (uint64_t)(east - west + 1);
     layout->rows = (uint64_t)(north - south + 1);
     return true;
+}
+
+bool heightfield_covers(const vast_layout *layout, double x_m, double z_m) {
+    double column = (x_m - layout->corner_x_m) / layout->spacing_m,
+           row = (z_m - layout->corner_z_m) / layout->spacing_m;
+    return column >= -0.5 && row >= -0.5 && column <= (double)layout->columns - 0.5 &&
+           row <= (double)layout->rows - 0.5;
 }
 
 bool heightfield_check(const world *w, vast_error *error) {
@@ -82,67 +77,6 @@ bool heightfield_check(const world *w, vast_error *error) {
 
 static size_t byte_count(const heightfield *field) {
     return field->layout.columns * field->layout.rows * sizeof *field->heights;
-}
-
-static bool map_scratch(heightfield *field, const char *scratch, vast_error *error) {
-    path name = path_format("%s/.heights-XXXXXX", scratch);
-    int file = mkstemp(name.text);
-    if (file < 0)
-        return fail_on_file(error, scratch);
-    unlink(name.text);
-    // Taken now, since a full disk under a mapping is a crash and not an error.
-    errno = posix_fallocate(file, 0, (off_t)byte_count(field));
-    void *memory = errno ? MAP_FAILED : mmap(NULL, byte_count(field), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-    bool ok = memory != MAP_FAILED || fail_on_file(error, scratch);
-    close(file);
-    if (ok)
-        field->heights = memory;
-    return ok;
-}
-
-static bool resample(heightfield *field, const world *w, vast_error *error) {
-    const vast_layout *layout = &field->layout;
-    double step = layout->spacing_m;
-    char pointer[64];
-    snprintf(pointer, sizeof pointer, "DATAPOINTER=%p", (void *)field->heights);
-    GDALDatasetH grid =
-        GDALCreate(GDALGetDriverByName("MEM"), "", (int)layout->columns, (int)layout->rows, 0, GDT_Float32, NULL);
-    GDALAddBand(grid, GDT_Float32, (char *[]){pointer, NULL});
-    GDALSetGeoTransform(grid, (double[]){w->map_x + layout->corner_x_m - step / 2, step, 0,
-                                         w->map_y - layout->corner_z_m + step / 2, 0, -step});
-    GDALFillRaster(GDALGetRasterBand(grid, 1), NAN, 0);
-    bool ok = true;
-    for (size_t i = 0; ok && i < w->rasters.count; i++) {
-        GDALDatasetH raster;
-        ok = open_raster(w, i, &raster, error);
-        if (!ok)
-            break;
-        char *crs = geo_crs_of(raster);
-        ok = GDALReprojectImage(raster, crs, grid, crs ? w->crs : NULL, GRA_Cubic, 0, 0.01, NULL, NULL, NULL) ==
-                 CE_None ||
-             fail_in_gdal(error, w->rasters.items[i].file);
-        free(crs);
-        GDALClose(raster);
-    }
-    GDALClose(grid);
-    return ok;
-}
-
-// Bridges the gaps of one row or column, and holds its ends.
-static void fill_line(float *line, size_t count, size_t stride) {
-    for (size_t start = 0; start < count; start++) {
-        size_t end = start;
-        while (end < count && isnan(line[end * stride]))
-            end++;
-        if (end == start)
-            continue;
-        if (start == 0 && end == count)
-            return;
-        double from = line[(start ? start - 1 : end) * stride], to = end < count ? line[end * stride] : from;
-        for (size_t i = start; i < end; i++)
-            line[i * stride] = (float)mix(from, to, (double)(i - start + 1) / (double)(end - start + 1));
-        start = end;
-    }
 }
 
 // Samples round the edge are numbered clockwise from the north-west.
@@ -170,14 +104,9 @@ bool heightfield_create(heightfield *field, const world *w, const char *scratch,
     size_t columns = field->layout.columns, rows = field->layout.rows;
     if (!columns)
         return true;
-    TRY(map_scratch(field, scratch, error) && resample(field, w, error));
-    bool empty_rows = false;
-    for (size_t row = 0; row < rows; row++) {
-        fill_line(field->heights + row * columns, columns, 1);
-        empty_rows |= isnan(field->heights[row * columns]);
-    }
-    for (size_t column = 0; empty_rows && column < columns; column++)
-        fill_line(field->heights + column, rows, columns);
+    field->heights = scratch_map(scratch, byte_count(field), error);
+    TRY(field->heights && mosaic_draw(w, &field->layout, field->heights, error) &&
+        voids_fill(field->heights, columns, rows, scratch, error));
     if (isnan(field->heights[0]))
         return fail(error, "no terrain sample falls on a grid of %g m", field->layout.spacing_m);
     sum_edge(field);
@@ -185,8 +114,7 @@ bool heightfield_create(heightfield *field, const world *w, const char *scratch,
 }
 
 void heightfield_destroy(heightfield *field) {
-    if (field->heights)
-        munmap(field->heights, byte_count(field));
+    scratch_unmap(field->heights, byte_count(field));
     free(field->edge_sums);
 }
 

@@ -12,6 +12,8 @@ typedef struct heightfield {
 
 // Where the samples will lie. It has no columns if the world has no terrain.
 bool heightfield_layout(const world *w, vast_layout *layout, vast_error *error);
+// Whether a point, in the land's metres, is on the samples or within half a spacing of them.
+bool heightfield_covers(const vast_layout *layout, double x_m, double z_m);
 // Whether the terrain, with what is staged, can be baked.
 bool heightfield_check(const world *w, vast_error *error);
 // The samples are paged to a nameless file in `scratch`, a folder. Call `heightfield_destroy` whatever this returns.

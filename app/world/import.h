@@ -8,8 +8,9 @@ enum { MOST_TERRAIN_SIDE = 65536 };
 
 // NaN and NULL stand for an option that was not given.
 typedef struct terrain_options {
-    double spacing_m, heights_m[2], nodata, origin[2];
+    double spacing_m, heights_m[2], unit_m, nodata, origin[2];
     const char *raw; // WxH:TYPE
+    const char *crs;
     bool flip_rows;
 } terrain_options;
 

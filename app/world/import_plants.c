@@ -1,206 +1,185 @@
-#include "world/cells.h"
-#include "world/geo.h"
+// A plant whose id is there already is replaced, so importing a file twice is importing it once.
+#include "platform/threads.h"
+#include "world/cell_sorter.h"
 #include "world/heightfield.h"
-#include "world/import.h"
+#include "world/import_table.h"
+#include "world/merge.h"
 
 #include <math.h>
 #include <string.h>
 
-// How a table's columns and angles become a map's.
-typedef struct axes {
-    const char *name, *east_axis, *north_axis, *east, *north, *up;
-    double unit_m, north_sign, yaw_sign, pitch_sign, roll_sign;
-} axes;
+// The most that a patch can span in height: 64 subcells of 32 m.
+#define MOST_RELIEF_M 2048
+// An elevation this far from every height of the terrain is more likely a mistake than a choice.
+#define ADRIFT_M 50
 
-static const axes known_axes[] = {
-    {"map", "x", "y", "easting,east,x,px,lon,long,lng,longitude", "northing,north,y,py,lat,latitude",
-     "elevation,elev,altitude,alt,z", 1, 1, 1, 1, 1},
-    {"gltf", "x", "z", "x,pos_x,position_x", "z,pos_z,position_z", "y,pos_y,position_y", 1, -1, -1, 1, -1},
-    {"unity", "x", "z", "x,pos_x,position_x", "z,pos_z,position_z", "y,pos_y,position_y", 1, 1, 1, -1, -1},
-    {"unreal", "y", "x", "y,pos_y,location_y", "x,pos_x,location_x", "z,pos_z,location_z", 0.01, 1, 1, 1, 1},
-};
-
-typedef struct import {
+typedef struct addition {
     world *w;
-    const plant_options *options;
-    const axes *axes;
-    table_column columns[PLANT_ID];
-    bool chosen[PLANT_ID]; // By --columns.
-    char *chosen_names, *crs;
-    geo_route route;
-    map_plants plants;
-} import;
-
-// In --columns, x, y and z are the axes of the table, and the rest are the labels of the columns.
-static bool choose_column(import *in, char *pair, vast_error *error) {
-    char *name = strchr(pair, '=');
-    if (name)
-        *name++ = 0;
-    const char *const axis_names[] = {in->axes->east, in->axes->north, in->axes->up};
-    for (size_t i = 0; name && i < COUNT_OF(in->columns); i++)
-        if (strlen(pair) == 1 ? i < COUNT_OF(axis_names) && table_header_is(pair, axis_names[i])
-                              : strcmp(pair, in->columns[i].label) == 0) {
-            in->columns[i].names = name;
-            in->chosen[i] = true;
-            return true;
-        }
-    return fail(error,
-                "--columns takes pairs such as x=NAME, for x, y, z, elevation, above_ground, yaw, pitch, roll, scale "
-                "and species; not \"%s\"",
-                pair);
-}
-
-static bool choose_columns(import *in, vast_error *error) {
-    for (size_t i = 0; i < COUNT_OF(known_axes); i++)
-        if (strcmp(known_axes[i].name, in->options->axes ? in->options->axes : "map") == 0)
-            in->axes = &known_axes[i];
-    if (!in->axes)
-        return fail(error, "--axes is map, gltf, unity or unreal, not \"%s\"", in->options->axes);
-    const table_column usual[PLANT_ID] = {{in->axes->east_axis, in->axes->east, true},
-                                          {in->axes->north_axis, in->axes->north, true},
-                                          {"elevation", in->axes->up, false},
-                                          {"above_ground", "above_ground", false},
-                                          {"yaw", "yaw,heading", false},
-                                          {"pitch", "pitch", false},
-                                          {"roll", "roll", false},
-                                          {"scale", "scale", false},
-                                          {"species", "species,sp,species_name", false}};
-    memcpy(in->columns, usual, sizeof usual);
-    char *rest = in->chosen_names = in->options->columns ? strdup(in->options->columns) : NULL;
-    while (rest)
-        TRY(choose_column(in, strsep(&rest, ","), error));
-    return true;
-}
-
-// The first row decides what the coordinates mean.
-static bool choose_crs(import *in, const table_row *row, const map_plant *first, vast_error *error) {
-    const plant_options *options = in->options;
-    world *w = in->w;
-    if (!options->axes && !options->crs && table_header_is(row->headers[PLANT_X], "x") &&
-        table_header_is(row->headers[PLANT_Y], "y") && table_header_is(row->headers[PLANT_ELEVATION], "z") &&
-        !in->chosen[PLANT_ELEVATION])
-        return fail(error, "with columns x, y and z, either y or z may be up; give --axes map, gltf, unity or unreal");
-    for (size_t i = 0; i < COUNT_OF(in->columns); i++)
-        if (!row->headers[i] && in->chosen[i])
-            return fail(error, "there is no column \"%s\"", in->columns[i].names);
-    bool degrees = table_header_is(row->headers[PLANT_X], "lon,long,lng,longitude");
-    if (options->crs || degrees)
-        TRY(geo_crs_from_epsg(options->crs ? options->crs : "EPSG:4326", &in->crs, error));
-    else if (w->terrain_crs && in->axes == known_axes)
-        in->crs = strdup(w->terrain_crs);
-    bool had_crs = w->crs;
-    if (in->crs && !w->crs)
-        TRY(geo_crs_for_map(in->crs, first->x, first->y, &w->crs, error));
-    TRY(geo_route_open(&in->route, in->crs, w->crs, error));
-    return !in->route.transform || had_crs || !w->has_map ||
-           fail(error, "the plants must be projected, but this world has no CRS to project them to; give them in its "
-                       "own metres");
-}
-
-static bool read_row(void *user, table_row *row, vast_error *error) {
-    import *in = user;
-    const axes *from = in->axes;
-    map_plant plant = {0};
-    size_t species;
-    TRY(plant_from_row(row, &plant, error));
-    if (!in->plants.count)
-        TRY(choose_crs(in, row, &plant, error));
-    plant.x *= from->unit_m;
-    plant.y *= from->unit_m * from->north_sign;
-    plant.height *= from->unit_m;
-    plant.yaw *= from->yaw_sign;
-    plant.pitch *= from->pitch_sign;
-    plant.roll *= from->roll_sign;
-    TRY(geo_route_apply(&in->route, &plant.x, &plant.y, error));
-    const char *name = *row->fields[PLANT_SPECIES] ? row->fields[PLANT_SPECIES]
-                       : in->options->species      ? in->options->species
-                                                   : "tree";
-    TRY(world_species_named(in->w, name, &species, error));
-    plant.species = (uint32_t)species;
-    plant.id = vast_hash(in->w->species.items[species].key,
-                         (double[]){plant.x + 0.0, plant.y + 0.0, plant.height + 0.0}, 3 * sizeof(double));
-    world_anchor(in->w, plant.x, plant.y);
-    PUSH(in->plants, plant);
-    return true;
-}
-
-static int compare_cells(const void *a, const void *b, void *w) {
-    vast_cell_key first = plant_cell(w, a), second = plant_cell(w, b);
-    if (first.z != second.z)
-        return first.z < second.z ? -1 : 1;
-    return first.x != second.x ? (first.x < second.x ? -1 : 1) : plant_compare_ids(a, b);
-}
-
-// A plant that is there already is replaced, so importing a file twice is importing it once.
-static bool merge_cell(const world *w, map_plant *added, size_t count, size_t *replaced, vast_error *error) {
-    // Stems that share a place get a chain of hashes.
-    uint64_t shared = added[0].id;
-    for (size_t i = 1; i < count; i++)
-        if (added[i].id == shared)
-            added[i].id = vast_hash(added[i - 1].id, &shared, sizeof shared);
-        else
-            shared = added[i].id;
-    qsort(added, count, sizeof *added, plant_compare_ids);
-    vast_cell_key key = plant_cell(w, added);
-    map_plants all = {0};
-    bool ok = cell_read(w, &key, &all, error);
-    size_t kept = 0;
-    for (size_t i = 0; i < all.count; i++)
-        if (!bsearch(&all.items[i], added, count, sizeof *added, plant_compare_ids))
-            all.items[kept++] = all.items[i];
-    *replaced += all.count - kept;
-    all.count = kept;
-    for (size_t i = 0; i < count; i++)
-        PUSH(all, added[i]);
-    ok = ok && cell_write(w, &key, &all, error);
-    free(all.items);
-    return ok;
-}
-
-static bool report_strays(const import *in, vast_error *error) {
     vast_layout layout;
-    TRY(heightfield_layout(in->w, &layout, error));
-    size_t strays = 0;
-    for (size_t i = 0; layout.columns && i < in->plants.count; i++) {
-        double column = (in->plants.items[i].x - in->w->map_x - layout.corner_x_m) / layout.spacing_m,
-               row = (in->w->map_y - in->plants.items[i].y - layout.corner_z_m) / layout.spacing_m;
-        strays +=
-            column < -0.5 || row < -0.5 || column > (double)layout.columns - 0.5 || row > (double)layout.rows - 0.5;
+    double lowest_m, highest_m; // Of the terrain.
+    cell_sorter sorter;
+    ARRAY(uint64_t) named; // The ids that the table gave. Those plants may have come from any cell.
+    cell_keys cells;
+    size_t count, strays, adrift;
+    double west, east, south, north;
+
+    monitor *lock; // Over the rest, while the cells are merged.
+    size_t replaced, failed_cell;
+    vast_error failure;
+} addition;
+
+static bool add_plant(void *user, const map_plant *plant, bool named, vast_error *error) {
+    addition *a = user;
+    a->count++;
+    if (named)
+        PUSH(a->named, plant->id);
+    a->west = fmin(a->west, plant->x), a->east = fmax(a->east, plant->x);
+    a->south = fmin(a->south, plant->y), a->north = fmax(a->north, plant->y);
+    if (a->layout.columns) {
+        a->strays += !heightfield_covers(&a->layout, plant->x - a->w->map_x, a->w->map_y - plant->y);
+        a->adrift +=
+            !plant->grounded && (plant->height < a->lowest_m - ADRIFT_M || plant->height > a->highest_m + ADRIFT_M);
     }
-    if (strays)
-        notice("%zu plants lie off the terrain, and are kept at the height of its edge%s", strays,
-               strays == in->plants.count ? "; are they in another CRS (see --crs)?" : "");
+    return cell_sorter_add(&a->sorter, plant, error);
+}
+
+static int compare_bits(const void *a, const void *b) {
+    uint64_t first = *(const uint64_t *)a, second = *(const uint64_t *)b;
+    return (first > second) - (first < second);
+}
+
+static int compare_wholly(const void *a, const void *b) {
+    int order = plant_compare_ids(a, b);
+    return order ? order : plant_compare_values(a, b);
+}
+
+// Stems that share a place get a chain of hashes, whatever the order of their rows.
+static void separate_ids(map_plants *plants) {
+    for (bool shared = plants->count > 1; shared;) {
+        map_plant *p = plants->items;
+        qsort(p, plants->count, sizeof *p, compare_wholly);
+        shared = false;
+        for (size_t i = 1, first = 0; i < plants->count; i++)
+            if (p[i].id == p[first].id)
+                p[i].id = plant_next_id(p[i - 1].id), shared = true;
+            else
+                first = i;
+    }
+}
+
+// What the bake would refuse, as far as it can be told without the ground at each plant.
+static bool check_relief(const addition *a, const map_plants *plants, vast_error *error) {
+    double lowest = INFINITY, highest = -INFINITY;
+    for (size_t i = 0; i < plants->count; i++) {
+        const map_plant *plant = &plants->items[i];
+        lowest = fmin(lowest, plant->height + (plant->grounded ? a->highest_m : 0));
+        highest = fmax(highest, plant->height + (plant->grounded ? a->lowest_m : 0));
+    }
+    return !(highest - lowest >= MOST_RELIEF_M) ||
+           fail(error, "the plants near %.10g, %.10g would stand from %g to %g m, and a cell spans under %d m",
+                plants->items->x, plants->items->y, lowest, highest, MOST_RELIEF_M);
+}
+
+static bool join_plants(const addition *a, const vast_cell_key *key, map_plants *old, map_plants *added,
+                        size_t *replaced, vast_error *error) {
+    TRY(cell_read(a->w, key, old, error) && cell_sorter_read(&a->sorter, key, added, error));
+    separate_ids(added);
+    size_t count = added->count, same = 0;
+    for (size_t i = 0, next = 0; i < old->count; i++) {
+        const map_plant *plant = &old->items[i];
+        while (next < count && added->items[next].id < plant->id)
+            next++;
+        bool here = next < count && added->items[next].id == plant->id;
+        same += here && plant_compare_values(plant, &added->items[next]) == 0;
+        if (here ||
+            (a->named.count && bsearch(&plant->id, a->named.items, a->named.count, sizeof plant->id, compare_bits)))
+            ++*replaced;
+        else
+            PUSH(*added, *plant);
+    }
+    return (same == count && same == *replaced) ||
+           (check_relief(a, added, error) && cell_write(a->w, key, added, error));
+}
+
+static void merge_cell(void *context, size_t index) {
+    addition *a = context;
+    monitor_enter(a->lock);
+    bool moot = a->failed_cell < index;
+    monitor_leave(a->lock);
+    map_plants old = {0}, added = {0};
+    size_t replaced = 0;
+    vast_error error;
+    bool ok = moot || join_plants(a, &a->cells.items[index], &old, &added, &replaced, &error);
+    free(old.items);
+    free(added.items);
+    monitor_enter(a->lock);
+    a->replaced += replaced;
+    if (!ok && index < a->failed_cell)
+        a->failed_cell = index, a->failure = error;
+    monitor_leave(a->lock);
+}
+
+static bool add_old_cells(addition *a, vast_error *error) {
+    qsort(a->named.items, a->named.count, sizeof *a->named.items, compare_bits);
+    TRY(cells_list(a->w, &a->cells, error));
+    size_t kept = 1;
+    for (size_t i = 1; i < a->cells.count; i++)
+        if (cell_compare(&a->cells.items[i], &a->cells.items[kept - 1]) != 0)
+            a->cells.items[kept++] = a->cells.items[i];
+    a->cells.count = kept;
     return true;
 }
 
-static bool add_plants(import *in, const char *file, vast_error *error) {
-    TRY(choose_columns(in, error) && table_read(file, in->columns, COUNT_OF(in->columns), read_row, in, error));
-    if (!in->plants.count)
-        return fail(error, "%s has a header but no plants", file);
-    map_plant *plants = in->plants.items;
-    size_t cells = 0, replaced = 0;
-    qsort_r(plants, in->plants.count, sizeof *plants, compare_cells, in->w);
-    for (size_t start = 0, end = 1; start < in->plants.count; end++) {
-        vast_cell_key key = plant_cell(in->w, &plants[start]),
-                      next = end < in->plants.count ? plant_cell(in->w, &plants[end]) : (vast_cell_key){0};
-        if (memcmp(&key, &next, sizeof key) == 0)
-            continue;
-        TRY(merge_cell(in->w, plants + start, end - start, &replaced, error));
-        start = end;
-        cells++;
+static bool merge_cells(addition *a, vast_error *error) {
+    team *workers = team_create(processor_count(), error);
+    TRY(workers);
+    a->lock = monitor_create();
+    a->failed_cell = SIZE_MAX;
+    team_run(workers, a->cells.count, merge_cell, a);
+    team_destroy(workers);
+    monitor_destroy(a->lock);
+    if (a->failed_cell != SIZE_MAX)
+        *error = a->failure;
+    return a->failed_cell == SIZE_MAX;
+}
+
+static void report(const addition *a, size_t cells) {
+    notice("%zu plants in %zu cells", a->count, cells);
+    if (a->replaced)
+        notice("%zu of them were there already", a->replaced);
+    if (a->strays)
+        notice("%zu plants lie off the terrain, and are kept at the height of its edge%s", a->strays,
+               a->strays == a->count ? "; are they in another CRS (see --crs)?" : "");
+    if (a->adrift)
+        notice("%zu plants have an elevation far from the terrain's %g to %g m; for heights above the ground, give "
+               "--columns above_ground=NAME",
+               a->adrift, a->lowest_m, a->highest_m);
+    double spread = fmax(a->east - a->west, a->north - a->south);
+    if (spread > 0 && spread < 0.5 && fabs(a->west) <= 180 && fabs(a->south) <= 90 && !a->w->terrain_crs)
+        notice("all the plants lie within %.2g m; if x and y are in degrees, give --crs EPSG:4326", spread);
+}
+
+static bool add_plants(addition *a, const char *file, const plant_options *options, vast_error *error) {
+    world *w = a->w;
+    TRY(heightfield_layout(w, &a->layout, error));
+    for (size_t i = 0; i < w->rasters.count; i++) {
+        a->lowest_m = i ? fmin(a->lowest_m, w->rasters.items[i].min_m) : w->rasters.items[i].min_m;
+        a->highest_m = i ? fmax(a->highest_m, w->rasters.items[i].max_m) : w->rasters.items[i].max_m;
     }
-    notice("%zu plants in %zu cells", in->plants.count, cells);
-    if (replaced)
-        notice("%zu of them were there already", replaced);
-    return report_strays(in, error);
+    TRY(cell_sorter_open(&a->sorter, w, error) && import_table(w, file, options, add_plant, a, error));
+    if (!cell_sorter_finish(&a->sorter, &a->cells, error))
+        return blame(error, "%s", file);
+    size_t cells = a->cells.count;
+    TRY((!a->named.count || add_old_cells(a, error)) && merge_cells(a, error));
+    report(a, cells);
+    return merge_stage_attributes(w, error);
 }
 
 bool import_plants(world *w, const char *file, const plant_options *options, vast_error *error) {
-import in = {.w = w, .options = options };
-    bool ok = add_plants(&in, file, error);
-    geo_route_close(&in.route);
-    free(in.chosen_names);
-    free(in.crs);
-    free(in.plants.items);
+    addition a = {.w = w, .west = INFINITY, .east = -INFINITY, .south = INFINITY, .north = -INFINITY};
+    bool ok = add_plants(&a, file, options, error);
+    cell_sorter_close(&a.sorter);
+    free(a.named.items);
+    free(a.cells.items);
     return ok;
 }

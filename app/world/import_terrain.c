@@ -1,36 +1,49 @@
-// Terrain is kept as it was sampled, in metres and with its voids filled. Only the bake resamples it.
+// Terrain is kept as it was sampled, in metres and with NaN for its voids. Only the bake resamples it and fills
+// them, when it can see the neighbouring tiles.
 #include "base/number.h"
 #include "world/heightfield.h"
 #include "world/import.h"
+#include "world/manifest.h"
+#include "world/merge.h"
+#include "world/mosaic.h"
 #include "world/raster.h"
+#include "world/table.h"
 
 #include <cpl_conv.h>
-#include <gdal_alg.h>
 #include <string.h>
 
 #define HIGHEST_M 1e6
+#define SMALLEST_STEP_M 0.1
 
-typedef struct import {
+typedef struct intake {
     raster source;
     const terrain_options *options;
     double place[6]; // GDAL's geotransform: from a sample's corner to the raster's CRS.
     bool georeferenced;
     char *crs;
-    double scale, offset, nodata;
+    double scale, offset;
+    double voids[2]; // The samples that the file and the user say mark one. NaN: none.
     world_raster summary;
-} import;
+} intake;
 
-static bool find_place(import *in, vast_error *error) {
+static bool find_place(const world *w, intake *in, vast_error *error) {
     const terrain_options *options = in->options;
     in->georeferenced = in->source.dataset && GDALGetGeoTransform(in->source.dataset, in->place) == CE_None;
+    if (options->crs)
+        TRY(geo_crs_from_epsg(options->crs, &in->crs, error));
+    else if (in->georeferenced && !geo_crs_of(in->source.dataset, &in->crs, error))
+        return blame(error, "%s", in->source.name);
     if (in->georeferenced) {
-        in->crs = geo_crs_of(in->source.dataset);
+        double step = hypot(in->place[1], in->place[4]);
+        if (!in->crs && step < SMALLEST_STEP_M && fabs(in->place[0]) <= 360 && fabs(in->place[3]) <= 91)
+            return fail(error, "%s has no CRS, and samples %g apart; if that is degrees, give --crs EPSG:4326",
+                        in->source.name, step);
         return isnan(options->origin[0]) ||
                fail(error, "%s says where it lies, so --origin does not apply", in->source.name);
     }
-    double spacing = isnan(options->spacing_m) ? 1 : options->spacing_m;
+    double spacing = !isnan(options->spacing_m) ? options->spacing_m : w->rasters.count ? w->spacing_m : 1;
     if (isnan(options->spacing_m))
-        notice("%s does not say how far apart its samples are; taking 1 m (see --spacing)", in->source.name);
+        notice("%s does not say how far apart its samples are; taking %g m (see --spacing)", in->source.name, spacing);
     double west = isnan(options->origin[0]) ? 0 : options->origin[0],
            south = isnan(options->origin[1]) ? 0 : options->origin[1];
     memcpy(in->place,
@@ -39,57 +52,87 @@ static bool find_place(import *in, vast_error *error) {
     return true;
 }
 
-static void find_units(import *in) {
-    in->scale = 1;
-    in->nodata = in->options->nodata;
-    if (in->source.dataset) {
-        GDALRasterBandH band = GDALGetRasterBand(in->source.dataset, 1);
-        int tagged;
-        double nodata = GDALGetRasterNoDataValue(band, &tagged);
-        if (tagged && isnan(in->nodata))
-            in->nodata = nodata;
-        const char *unit = GDALGetRasterUnitType(band);
-        double unit_m = strcasestr(unit, "survey") ? 1200.0 / 3937
-                        : strcasestr(unit, "foot") || strcasestr(unit, "feet") || strcasecmp(unit, "ft") == 0 ? 0.3048
-                                                                                                              : 1;
-        in->scale = GDALGetRasterScale(band, NULL) * unit_m;
-        in->offset = GDALGetRasterOffset(band, NULL) * unit_m;
-    }
-    // A tag is a decimal, which the samples hold only to their own precision.
-    if (in->source.type == GDT_Float32)
-        in->nodata = GDALAdjustValueToDataType(GDT_Float32, in->nodata, NULL, NULL);
-    if (in->source.type == GDT_Byte)
-        notice("%s has only 256 heights, so slopes will show terraces; export 16 bits if you can", in->source.name);
-    if (isnan(in->options->heights_m[0]))
-        return;
-    bool floating = GDALDataTypeIsFloating(in->source.type);
-    double steps = floating ? 1 : ldexp(1, GDALGetDataTypeSizeBits(in->source.type)) - 1,
-           lowest = !floating && GDALDataTypeIsSigned(in->source.type) ? -(steps + 1) / 2 : 0;
-    in->scale = (in->options->heights_m[1] - in->options->heights_m[0]) / steps;
-    in->offset = in->options->heights_m[0] - lowest * in->scale;
+// NaN if the file names none that is known.
+static double unit_of(GDALRasterBandH band) {
+    static const struct {
+        const char *names;
+        double size_m;
+    } units[] = {{"m,metre,metres,meter,meters", 1},
+                 {"ft,foot,feet,international foot", 0.3048},
+                 {"US survey foot,US survey feet,us-ft,ftUS,foot US", 1200.0 / 3937},
+                 {"cm,centimetre,centimeter", 0.01},
+                 {"mm,millimetre,millimeter", 0.001}};
+    for (size_t i = COUNT_OF(units); i-- > 0;)
+        if (table_header_is(GDALGetRasterUnitType(band), units[i].names))
+            return units[i].size_m;
+    return NAN;
 }
 
-static bool convert_row(import *in, int index, double *row, double *suspect, vast_error *error) {
+static void find_voids(intake *in) {
+    int tagged = 0;
+    double tag = in->source.dataset ? GDALGetRasterNoDataValue(GDALGetRasterBand(in->source.dataset, 1), &tagged) : 0;
+    in->voids[0] = tagged && !in->source.palette ? tag : NAN;
+    in->voids[1] = in->options->nodata;
+    // Each is a decimal, which the samples hold only to their own precision.
+    for (size_t i = 0; in->source.type == GDT_Float32 && i < COUNT_OF(in->voids); i++)
+        in->voids[i] = GDALAdjustValueToDataType(GDT_Float32, in->voids[i], NULL, NULL);
+}
+
+static bool stretch_to_heights(intake *in, vast_error *error) {
+    const double *heights_m = in->options->heights_m;
+    if (!(heights_m[0] < heights_m[1]) || !isnan(in->options->unit_m))
+        return fail(error, "--heights takes the lower height first, and does not go with --unit");
+    bool floating = GDALDataTypeIsFloating(in->source.type);
+    double steps = floating ? 1 : ldexp(1, in->source.bits) - 1,
+           lowest = !floating && GDALDataTypeIsSigned(in->source.type) ? -(steps + 1) / 2 : 0;
+    in->scale = (heights_m[1] - heights_m[0]) / steps;
+    in->offset = heights_m[0] - lowest * in->scale;
+    return true;
+}
+
+static bool find_units(intake *in, vast_error *error) {
+    const char *name = in->source.name;
+    if (in->source.type == GDT_Byte)
+        notice("%s has 8 bits and so only 256 heights, and slopes will show terraces; export 16 bits if you can", name);
+    if (!isnan(in->options->heights_m[0]))
+        return stretch_to_heights(in, error);
+    GDALRasterBandH band = in->source.dataset ? GDALGetRasterBand(in->source.dataset, 1) : NULL;
+    double unit_m = isnan(in->options->unit_m) && band ? unit_of(band) : in->options->unit_m;
+    if (isnan(unit_m)) {
+        double across_m = in->crs ? geo_crs_unit_m(in->crs) : 0;
+        if (across_m > 0 && across_m != 1)
+            notice("%s is not laid out in metres, but its heights are taken to be; for feet, give --unit 1ft", name);
+        else if (!in->georeferenced && !GDALDataTypeIsFloating(in->source.type))
+            notice("%s does not say what its samples stand for; taking metres (see --heights)", name);
+        unit_m = 1;
+    }
+    in->scale = (band ? GDALGetRasterScale(band, NULL) : 1) * unit_m;
+    in->offset = (band ? GDALGetRasterOffset(band, NULL) : 0) * unit_m;
+    return true;
+}
+
+static bool convert_row(intake *in, int index, double *row, double *suspect, vast_error *error) {
     for (int i = 0; i < in->source.width; i++) {
         double sample = row[i];
-        if (sample == in->nodata || isnan(sample)) {
+        if (sample == in->voids[0] || sample == in->voids[1] || isnan(sample)) {
             row[i] = NAN;
             in->summary.voids++;
             continue;
         }
-        if (sample == -32768 || sample == -32767 || sample == -9999)
+        if (sample == -32768 || sample == -32767 || sample == -9999 || sample == -99999)
             *suspect = sample;
         row[i] = sample * in->scale + in->offset;
         if (!(fabs(row[i]) <= HIGHEST_M))
             return fail(error, "%s, row %d: %.9g is past the limit of %.0f km; if it marks a void, give it as --nodata",
                         in->source.name, index + 1, sample, HIGHEST_M / 1000);
-        in->summary.min_m = fmin(in->summary.min_m, (float)row[i]);
-        in->summary.max_m = fmax(in->summary.max_m, (float)row[i]);
+        double kept = (float)row[i];
+        in->summary.min_m = MIN(in->summary.min_m, kept);
+        in->summary.max_m = MAX(in->summary.max_m, kept);
     }
     return true;
 }
 
-static bool copy_heights(import *in, GDALRasterBandH band, vast_error *error) {
+static bool copy_heights(intake *in, GDALRasterBandH band, vast_error *error) {
     int width = in->source.width, height = in->source.height;
     double *row = allocate((size_t)width, sizeof *row), suspect = 0;
     bool ok = true;
@@ -110,12 +153,12 @@ static bool copy_heights(import *in, GDALRasterBandH band, vast_error *error) {
     return ok;
 }
 
-static bool write_copy(import *in, const char *file, vast_error *error) {
+static bool write_copy(intake *in, const char *file, vast_error *error) {
     path folder = path_folder(file);
     TRY(folder_create(folder.text, error));
     GDALDatasetH copy =
         GDALCreate(GDALGetDriverByName("GTiff"), file, in->source.width, in->source.height, 1, GDT_Float32,
-                   (char *[]){"COMPRESS=DEFLATE", "PREDICTOR=3", "BIGTIFF=IF_SAFER", NULL});
+                   (char *[]){"COMPRESS=DEFLATE", "ZLEVEL=1", "PREDICTOR=3", "BIGTIFF=IF_SAFER", NULL});
     if (!copy)
         return fail_in_gdal(error, file);
     GDALRasterBandH band = GDALGetRasterBand(copy, 1);
@@ -124,17 +167,13 @@ static bool write_copy(import *in, const char *file, vast_error *error) {
         GDALSetProjection(copy, in->crs);
     GDALSetRasterNoDataValue(band, NAN);
     bool ok = copy_heights(in, band, error);
-    if (ok && in->summary.voids) {
-        CPLSetConfigOption("CPL_TMPDIR", folder.text);
-        ok = GDALFillNodata(band, NULL, 0, 0, 0, NULL, NULL, NULL) == CE_None || fail_in_gdal(error, "filling voids");
-    }
     CPLErrorReset();
     GDALClose(copy);
     return ok && (CPLGetLastErrorType() < CE_Failure || fail_in_gdal(error, file));
 }
 
 // The first terrain fixes the map, and the spacing at which the world is baked.
-static bool fit_map(world *w, import *in, vast_error *error) {
+static bool fit_map(world *w, intake *in, bool first, vast_error *error) {
     double x[3], y[3];
     for (int i = 0; i < 3; i++)
         GDALApplyGeoTransform(in->place, in->source.width / 2.0 + (i == 1), in->source.height / 2.0 + (i == 2), &x[i],
@@ -156,42 +195,82 @@ static bool fit_map(world *w, import *in, vast_error *error) {
     double across = hypot(x[1] - x[0], y[1] - y[0]), along = hypot(x[2] - x[0], y[2] - y[0]),
            spacing = fmin(across, along);
     // Samples that the bake's grid cannot land on are taken twice as finely, which keeps the peaks.
+    double diagonal = hypot(across * in->source.width, along * in->source.height), own = spacing;
     if (projected || fabs(across / along - 1) > 1e-9 || in->place[2] != 0)
-        spacing = exp2(round(log2(spacing / 2)));
+        spacing =
+            fmax(exp2(round(log2(spacing / 2))), exp2(ceil(log2(fmax(diagonal / MOST_TERRAIN_SIDE, SMALLEST_STEP_M)))));
     else
         spacing = fabs(in->place[1]);
-    if (w->rasters.count == 0) {
+    if (first) {
         w->spacing_m = spacing;
-        if (projected && in->crs)
-            w->terrain_crs = strdup(in->crs);
+        free(w->terrain_crs);
+        w->terrain_crs = projected ? memory_granted(strdup(in->crs)) : NULL;
     }
     if (in->georeferenced && !isnan(in->options->spacing_m))
         w->spacing_m = in->options->spacing_m;
+    else if (own < 0.75 * w->spacing_m)
+        notice("%s has samples %.3g m apart, and the world is baked at %g m (see --spacing)", in->source.name, own,
+               w->spacing_m);
     return true;
 }
 
-static bool add_raster(world *w, import *in, vast_error *error) {
-    TRY(find_place(in, error) && fit_map(w, in, error));
-    find_units(in);
-    snprintf(in->summary.file, sizeof in->summary.file, "%.200s.tif", CPLGetBasename(in->source.name));
+static bool holds_middle_of(double *place, int width, int height, double *other, int other_width, int other_height) {
+    double inverse[6], x, y;
+    GDALApplyGeoTransform(other, other_width / 2.0, other_height / 2.0, &x, &y);
+    if (!GDALInvGeoTransform(place, inverse))
+        return false;
+    GDALApplyGeoTransform(inverse, x, y, &x, &y);
+    return x > 0 && y > 0 && x < width && y < height;
+}
+
+// Engines give every tile's file the same name, each in a folder of its own.
+static bool lies_elsewhere(const world *w, size_t index, intake *in) {
+    terrain_file old;
+    bool apart = terrain_file_open(w, index, &old, &(vast_error){0}) && !old.crs == !in->crs &&
+                 !holds_middle_of(old.place, old.width, old.height, in->place, in->source.width, in->source.height) &&
+                 !holds_middle_of(in->place, in->source.width, in->source.height, old.place, old.width, old.height);
+    terrain_file_close(&old);
+    return apart;
+}
+
+// Names the copy, and gives the index of the file that it replaces, or the next.
+static size_t choose_name(const world *w, intake *in) {
+    path stem = path_format("%.200s", CPLGetBasename(in->source.name));
+    for (int number = 1;; number++) {
+        path name = number > 1 ? path_format("%s-%d.tif", stem.text, number) : path_format("%s.tif", stem.text);
+        snprintf(in->summary.file, sizeof in->summary.file, "%.255s", name.text);
+        size_t index = 0;
+        while (index < w->rasters.count && strcmp(w->rasters.items[index].file, name.text) != 0)
+            index++;
+        if (index == w->rasters.count || !lies_elsewhere(w, index, in))
+            return index;
+        notice("terrain/%s lies elsewhere, and is kept", name.text);
+    }
+}
+
+static bool add_raster(world *w, intake *in, vast_error *error) {
+    TRY(find_place(w, in, error) && find_units(in, error));
+    find_voids(in);
+    size_t index = choose_name(w, in);
+    TRY(fit_map(w, in, index == 0 && w->rasters.count <= 1, error) && manifest_check(w, error));
     path name = path_format("terrain/%s", in->summary.file), staged = folder_staged(&w->folder, name.text);
     TRY(write_copy(in, staged.text, error));
-    size_t index = 0;
-    while (index < w->rasters.count && strcmp(w->rasters.items[index].file, in->summary.file) != 0)
-        index++;
     if (index < w->rasters.count) {
         notice("this replaces %s", name.text);
         w->rasters.items[index] = in->summary;
-    } else
+    } else {
+        if (index > 0 && !in->georeferenced && isnan(in->options->origin[0]))
+            notice("%s starts at 0, 0, over any terrain that is there (see --origin)", in->source.name);
         PUSH(w->rasters, in->summary);
+    }
     TRY(heightfield_check(w, error));
     notice("%d by %d samples, from %g to %g m, with %llu voids filled", in->source.width, in->source.height,
            in->summary.min_m, in->summary.max_m, (unsigned long long)in->summary.voids);
-    return true;
+    return merge_stage_attributes(w, error);
 }
 
 bool import_terrain(world *w, const char *file, const terrain_options *options, vast_error *error) {
-import in = {.options = options };
+    intake in = {.options = options};
     bool ok = raster_open(&in.source, file, options->raw, error) && add_raster(w, &in, error);
     raster_close(&in.source);
     free(in.crs);

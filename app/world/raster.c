@@ -1,6 +1,8 @@
 #include "world/raster.h"
 #include "world/import.h"
 
+#include <cpl_conv.h>
+#include <math.h>
 #include <string.h>
 
 static bool check_size(const char *name, long width, long height, vast_error *error) {
@@ -38,22 +40,58 @@ static bool open_bare(raster *r, const char *raw, vast_error *error) {
     long long needed = (long long)width * height * GDALGetDataTypeSizeBytes(r->type);
     if (status.st_size != needed)
         return fail(error, "%s has %lld bytes, but %s needs %lld", r->name, (long long)status.st_size, raw, needed);
-    r->row = allocate((size_t)width, sizeof(float));
+    r->bits = GDALGetDataTypeSizeBits(r->type);
+    return true;
+}
+
+// Bare samples do not say their shape: 2 MiB may be 1024 by 1024 of 16 bits, or 1024 by 512 of 32.
+static bool ask_for_shape(const char *name, vast_error *error) {
+    path real;
+    struct stat status = {0};
+    TRY(file_find(name, &real, error));
+    stat(real.text, &status);
+    bool wide = strcasecmp(CPLGetExtension(name), "r32") == 0;
+    for (int size = wide ? 4 : 2; size <= 4; size *= 2) {
+        long long side = llround(sqrt((double)status.st_size / size));
+        if (side * side * size == status.st_size)
+            return fail(
+                error,
+                "%s does not say its shape, so give it with --raw; if it is square, that may be --raw %lldx%lld:%s",
+                name, side, side, size == 4 ? "f32le" : "u16le");
+    }
+    return fail(error, "%s does not say the shape of its %lld bytes, so give it with --raw WxH:TYPE", name,
+                (long long)status.st_size);
+}
+
+static bool open_dataset(raster *r, vast_error *error) {
+    static const char *const bare_endings[] = {"raw", "r16", "r32"};
+    for (size_t i = 0; i < COUNT_OF(bare_endings); i++)
+        if (strcasecmp(CPLGetExtension(r->name), bare_endings[i]) == 0)
+            return ask_for_shape(r->name, error);
+    TRY(geo_open_raster(r->name, &r->dataset, error));
+    r->width = GDALGetRasterXSize(r->dataset);
+    r->height = GDALGetRasterYSize(r->dataset);
+    TRY(check_size(r->name, r->width, r->height, error));
+    GDALRasterBandH band = GDALGetRasterBand(r->dataset, 1);
+    r->type = GDALGetRasterDataType(band);
+    if (GDALDataTypeIsComplex(r->type))
+        return fail(error, "%s holds complex numbers, and not heights", r->name);
+    r->palette = GDALGetRasterColorInterpretation(band) == GCI_PaletteIndex ? GDALGetRasterColorTable(band) : NULL;
+    const char *bits = GDALGetMetadataItem(band, "NBITS", "IMAGE_STRUCTURE");
+    r->bits = r->palette ? 8 : bits ? (int)strtol(bits, NULL, 10) : GDALGetDataTypeSizeBits(r->type);
+    r->masked = GDALGetMaskFlags(band) & GMF_PER_DATASET;
+    r->colour = GDALGetRasterCount(r->dataset) >= 3 && GDALGetRasterColorInterpretation(band) == GCI_RedBand;
+    if (GDALGetRasterCount(r->dataset) > 1 + r->masked && !r->colour)
+        notice("%s has %d bands; taking the first", r->name, GDALGetRasterCount(r->dataset));
     return true;
 }
 
 bool raster_open(raster *r, const char *name, const char *raw, vast_error *error) {
     *r = (raster){.name = name};
     geo_start();
-    if (raw)
-        return open_bare(r, raw, error);
-    TRY(geo_open_raster(name, &r->dataset, error));
-    r->width = GDALGetRasterXSize(r->dataset);
-    r->height = GDALGetRasterYSize(r->dataset);
-    if (!GDALGetRasterCount(r->dataset))
-        return fail(error, "%s has no band of heights", name);
-    r->type = GDALGetRasterDataType(GDALGetRasterBand(r->dataset, 1));
-    return check_size(name, r->width, r->height, error);
+    TRY(raw ? open_bare(r, raw, error) : open_dataset(r, error));
+    r->spare = allocate((size_t)r->width, sizeof *r->spare);
+    return true;
 }
 
 void raster_close(raster *r) {
@@ -61,22 +99,48 @@ void raster_close(raster *r) {
         GDALClose(r->dataset);
     if (r->bare)
         fclose(r->bare);
-    free(r->row);
+    free(r->spare);
+}
+
+static bool read_band(const raster *r, GDALRasterBandH band, int index, double *samples, vast_error *error) {
+    return GDALRasterIO(band, GF_Read, 0, index, r->width, 1, samples, r->width, 1, GDT_Float64, 0, 0) == CE_None ||
+           fail(error, "%s is damaged or cut off at row %d: %s", r->name, index + 1, CPLGetLastErrorMsg());
+}
+
+static bool fail_on_colour(const raster *r, vast_error *error) {
+    return fail(error, "%s is in colour, so it is a picture or packs its heights; export them as 16-bit grey", r->name);
+}
+
+static bool dataset_row(raster *r, int index, double *samples, vast_error *error) {
+    GDALRasterBandH band = GDALGetRasterBand(r->dataset, 1);
+    TRY(read_band(r, band, index, samples, error));
+    for (int i = 0; r->palette && i < r->width; i++) {
+        const GDALColorEntry *entry = GDALGetColorEntry(r->palette, (int)fmin(fmax(samples[i], 0), UINT16_MAX));
+        if (!entry || entry->c1 != entry->c2 || entry->c1 != entry->c3)
+            return fail_on_colour(r, error);
+        samples[i] = entry->c4 ? (double)entry->c1 : NAN;
+    }
+    for (int other = 2; r->colour && other <= 3; other++) {
+        TRY(read_band(r, GDALGetRasterBand(r->dataset, other), index, r->spare, error));
+        if (memcmp(samples, r->spare, (size_t)r->width * sizeof *samples) != 0)
+            return fail_on_colour(r, error);
+    }
+    TRY(!r->masked || read_band(r, GDALGetMaskBand(band), index, r->spare, error));
+    for (int i = 0; r->masked && i < r->width; i++)
+        if (r->spare[i] == 0)
+            samples[i] = NAN;
+    return true;
 }
 
 bool raster_row(raster *r, int index, double *samples, vast_error *error) {
-    if (r->dataset) {
-        CPLErr result = GDALRasterIO(GDALGetRasterBand(r->dataset, 1), GF_Read, 0, index, r->width, 1, samples,
-                                     r->width, 1, GDT_Float64, 0, 0);
-        return result == CE_None ||
-               fail(error, "%s is damaged or cut off at row %d: %s", r->name, index + 1, CPLGetLastErrorMsg());
-    }
+    if (r->dataset)
+        return dataset_row(r, index, samples, error);
     int size = GDALGetDataTypeSizeBytes(r->type);
     if (fseeko(r->bare, (off_t)index * r->width * size, SEEK_SET) ||
-        fread(r->row, (size_t)size, (size_t)r->width, r->bare) != (size_t)r->width)
+        fread(r->spare, (size_t)size, (size_t)r->width, r->bare) != (size_t)r->width)
         return fail_on_file(error, r->name);
     if (r->big_endian == CPL_IS_LSB)
-        GDALSwapWords(r->row, size, r->width, size);
-    GDALCopyWords(r->row, r->type, size, samples, GDT_Float64, sizeof *samples, r->width);
+        GDALSwapWords(r->spare, size, r->width, size);
+    GDALCopyWords(r->spare, r->type, size, samples, GDT_Float64, sizeof *samples, r->width);
     return true;
 }

@@ -11,12 +11,17 @@ typedef struct raster {
     GDALDatasetH dataset; // NULL for bare samples.
     FILE *bare;
     bool big_endian;
-    unsigned char *row;
+    int bits;    // That a sample uses of its type.
+    bool masked; // It has transparency, or a mask of its voids.
+    bool colour; // It has red, green and blue, which must be the same.
+    GDALColorTableH palette;
+    double *spare; // A row.
 } raster;
 
 // `raw` is NULL, or WxH:TYPE. Call `raster_close` whatever this returns.
 bool raster_open(raster *r, const char *name, const char *raw, vast_error *error);
 void raster_close(raster *r);
+// NaN where it is masked.
 bool raster_row(raster *r, int index, double *samples, vast_error *error);
 
 #endif

@@ -1,12 +1,13 @@
 // A CSV file as spreadsheets save it: commas, semicolons or tabs, a title above the header, empty rows.
+// It is read a piece at a time, so its size costs no memory.
 #ifndef APP_TABLE_H
 #define APP_TABLE_H
 
 #include "base/files.h"
 
-enum { TABLE_MOST_COLUMNS = 16 };
+enum { TABLE_MOST_COLUMNS = 24, TABLE_MOST_ROWS = 100000000, TABLE_MOST_ROW_BYTES = 1 << 20 };
 
-// Headers match whatever their case, spaces, underscores and hyphens, and with or without "(m)".
+// Headers match whatever their case, spaces and punctuation, and with or without a unit such as "(m)" or "_deg".
 typedef struct table_column {
     const char *label;
     const char *names; // With commas between them, best first.
@@ -17,6 +18,8 @@ typedef struct table_row {
     const table_column *columns;
     const char *headers[TABLE_MOST_COLUMNS]; // NULL for a column that the file lacks.
     const char *fields[TABLE_MOST_COLUMNS];  // Empty if it is lacking or blank.
+    const char *unread;                      // The file's other headers, as a list for people. May be empty.
+    size_t line;                             // Where the row starts, from 1.
     char separator, decimal_mark;            // The second is zero until a number has shown it.
 } table_row;
 
@@ -24,9 +27,25 @@ typedef struct table_row {
 typedef bool table_visitor(void *user, table_row *row, vast_error *error);
 bool table_read(const char *file, const table_column *columns, size_t count, table_visitor *visit, void *user,
                 vast_error *error);
+// The same, but a bad row goes to `fault`, if there is one, and reading goes on.
+typedef void table_fault(void *user, const vast_error *error);
+bool table_scan(const char *file, const table_column *columns, size_t count, table_visitor *visit, table_fault *fault,
+                void *user, vast_error *error);
+
+// ---- Headers and fields
+
 // NaN for a blank, unless the column is required.
 bool table_number(table_row *row, size_t column, double *out, vast_error *error);
-// Whether a header is one of `names`.
+// Where a header comes among `names`, from 1. Zero: it is none of them.
+size_t table_header_rank(const char *header, const char *names);
+// Whether a header, which may be NULL, is one of `names`.
 bool table_header_is(const char *header, const char *names);
+// The unit that a column's header names, in metres or degrees. Zero: none.
+double table_unit(const table_row *row, size_t column);
+
+// Writes a field that a spreadsheet will take for text, and never for a formula.
+void table_write_text(FILE *out, const char *text);
+// Undoes what that did to a field's start.
+const char *table_text(const char *field);
 
 #endif

@@ -6,13 +6,16 @@
 
 static int run_import_terrain(const invocation *call) {
     const char *file, *name;
-    terrain_options how = {NAN, {NAN, NAN}, NAN, {NAN, NAN}, NULL, false};
+    terrain_options how = {
+        .spacing_m = NAN, .heights_m = {NAN, NAN}, .unit_m = NAN, .nodata = NAN, .origin = {NAN, NAN}};
     const option options[] = {
         {"FILE", NULL, read_text, &file, "GeoTIFF, HGT, Esri ASCII, PNG, or bare samples", true},
         {"WORLD", NULL, read_text, &name, "the world's folder", true},
         {"--spacing", "D", read_size, &how.spacing_m, "between samples; if the file says, resample to this", false},
         {"--heights", "MIN,MAX", read_lengths, how.heights_m,
          "what the sample type's range stands for (0 to 1 for floats)", false},
+        {"--unit", "D", read_size, &how.unit_m, "the height that a sample of 1 stands for, such as 1ft", false},
+        {"--crs", "EPSG:N", read_text, &how.crs, "if the file does not say, or says wrongly", false},
         {"--raw", "WxH:TYPE", read_text, &how.raw, "bare samples: u8, u16le, u16be, i16le, i16be, f32le or f32be",
          false},
         {"--nodata", "V", read_number, &how.nodata, "the sample that marks a void", false},

@@ -1,0 +1,28 @@
+// Git's merge driver for a world's files. Each merges what `theirs` changed since `base` into the file `ours`.
+// A conflict is left between git's markers, and counted.
+#ifndef APP_MERGE_H
+#define APP_MERGE_H
+
+#include "world/world.h"
+
+typedef struct merge_files {
+    const char *base, *ours, *theirs;
+} merge_files;
+
+// A cell's plants.csv or a world.json. On failure `ours` is as it was.
+bool merge(const merge_files *files, size_t *conflicts, vast_error *error);
+// Stages a .gitattributes that names the driver, unless the world has one.
+bool merge_stage_attributes(const world *w, vast_error *error);
+
+// ---- For each kind of file
+
+#define MERGE_OURS "<<<<<<< ours\n"
+#define MERGE_THEIRS "=======\n"
+#define MERGE_END ">>>>>>> theirs\n"
+
+bool merge_plants(const merge_files *files, FILE *out, size_t *conflicts, vast_error *error);
+bool merge_manifest(const merge_files *files, FILE *out, size_t *conflicts, vast_error *error);
+// Git gives an empty base for a file that both branches added.
+bool merge_file_is_empty(const char *file);
+
+#endif
