@@ -50,21 +50,38 @@ static void carry_ball(dJointID joint, vast_dvec3 offset) {
     dJointSetBallAnchor2(joint, anchor.x, anchor.y, anchor.z);
 }
 
-// Setting a hinge's anchor takes the present pose for angle zero, and for no stretch. So the body is put in just that
-// pose while the anchor is set.
-static void carry_hinge(dJointID joint, dBodyID body, vast_dvec3 offset) {
-    joint_ends ends = ends_of(joint, dJointGetHingeAnchor, dJointGetHingeAnchor2);
-    vast_dvec3 pos = vasti_from_ode(dBodyGetPosition(body)), anchor = vasti_add(ends.on_world, offset);
-    vast_dquat rotation = vasti_rotation_from_ode(dBodyGetQuaternion(body));
+// The dot product of a rotation with the one at which a hinge reads zero: the cosine of half of what it then reads.
+static double likeness_to_zero(dJointID hinge, dBodyID body, vast_dquat rotation) {
+    vasti_body_pose(body, (vast_dvec3){0}, rotation);
+    return vasti_sincos_turns(dJointGetHingeAngle(hinge) / VASTI_TAU / 2).cosine;
+}
+
+// ODE does not tell the rotation at which a hinge reads zero. Undoing the angle comes near it, but for the strain off
+// the axis, and a reading a quarter turn away about each axis gives the rest. It leaves the body in another pose.
+static vast_dquat rotation_at_zero(dJointID hinge, dBodyID body) {
     dVector3 axis;
-    dJointGetHingeAxis(joint, axis);
-    double turned = dJointGetBody(joint, 0) ? dJointGetHingeAngle(joint) : -dJointGetHingeAngle(joint);
+    dJointGetHingeAxis(hinge, axis);
+    double turned = dJointGetBody(hinge, 0) ? dJointGetHingeAngle(hinge) : -dJointGetHingeAngle(hinge);
     vasti_angle half = vasti_sincos_turns(-turned / VASTI_TAU / 2);
     vast_dquat undo = {axis[0] * half.sine, axis[1] * half.sine, axis[2] * half.sine, half.cosine};
+    vast_dquat guess = vasti_quat_multiply(undo, vasti_rotation_from_ode(dBodyGetQuaternion(body)));
+    double w = likeness_to_zero(hinge, body, guess), parts[3];
+    for (int i = 0; i < 3; i++) {
+        vast_dquat quarter_turn = vasti_quat_unit((vast_dquat){i == 0, i == 1, i == 2, 1});
+        parts[i] = sqrt(2) * likeness_to_zero(hinge, body, vasti_quat_multiply(guess, quarter_turn)) - w;
+    }
+    return vasti_quat_unit(vasti_quat_multiply(guess, (vast_dquat){parts[0], parts[1], parts[2], w}));
+}
 
-    vasti_body_pose(body, vasti_add(anchor, vasti_rotate(undo, vasti_sub(pos, ends.on_body))),
-                    vasti_quat_multiply(undo, rotation));
-    dJointSetHingeAnchor(joint, anchor.x, anchor.y, anchor.z);
+// Setting a hinge's anchor takes the present pose for angle zero, and for no strain. So the body is put in just that
+// pose while the anchor is set.
+static void carry_hinge(dJointID hinge, dBodyID body, vast_dvec3 offset) {
+    joint_ends ends = ends_of(hinge, dJointGetHingeAnchor, dJointGetHingeAnchor2);
+    vast_dvec3 pos = vasti_from_ode(dBodyGetPosition(body)), anchor = vasti_add(ends.on_world, offset);
+    vast_dquat rotation = vasti_rotation_from_ode(dBodyGetQuaternion(body)), at_zero = rotation_at_zero(hinge, body);
+    vast_dvec3 arm = vasti_unrotate(rotation, vasti_sub(pos, ends.on_body));
+    vasti_body_pose(body, vasti_add(anchor, vasti_rotate(at_zero, arm)), at_zero);
+    dJointSetHingeAnchor(hinge, anchor.x, anchor.y, anchor.z);
     vasti_body_pose(body, pos, rotation);
 }
 
