@@ -1,0 +1,51 @@
+// The bend of <vast/track/bend.h>. For GLSL ES 3.00 and GLSL 3.30 and up. bend.hlsl compiles this same text as HLSL,
+// so it keeps to what the two languages share.
+#ifndef VAST_BEND_GLSL
+#define VAST_BEND_GLSL
+
+// The 48 bytes of the C struct, in a std140 block or a constant buffer.
+struct vast_bend {
+    highp vec3 pivot;
+    highp float flat_m;
+    highp vec3 along;
+    highp float unused_a;
+    highp vec3 curve;
+    highp float unused_b;
+};
+
+// How far past the flat part a point is. Negative behind the pivot.
+highp float vast_bend_reach(vast_bend bend, highp vec3 pos) {
+    highp float ahead = dot(pos - bend.pivot, bend.along);
+    return ahead - clamp(ahead, -bend.flat_m, bend.flat_m);
+}
+
+highp vec3 vast_bend_point(vast_bend bend, highp vec3 pos) {
+    highp float reach = vast_bend_reach(bend, pos);
+    return pos + bend.curve * (reach * reach);
+}
+
+highp vec3 vast_bend_inverse(vast_bend bend, highp vec3 drawn) {
+    highp float reach = vast_bend_reach(bend, drawn);
+    return drawn - bend.curve * (reach * reach);
+}
+
+// In these two `pos` is the straight point, and the result is a unit vector.
+highp vec3 vast_bend_normal(vast_bend bend, highp vec3 pos, highp vec3 normal) {
+    return normalize(normal - bend.along * (2.0 * vast_bend_reach(bend, pos) * dot(bend.curve, normal)));
+}
+
+highp vec3 vast_bend_direction(vast_bend bend, highp vec3 pos, highp vec3 direction) {
+    return normalize(direction + bend.curve * (2.0 * vast_bend_reach(bend, pos) * dot(bend.along, direction)));
+}
+
+// Changes a straight box into one that holds all of it as drawn.
+void vast_bend_bounds(vast_bend bend, inout highp vec3 low, inout highp vec3 high) {
+    highp float middle = abs(dot((low + high) * 0.5 - bend.pivot, bend.along)) - bend.flat_m;
+    highp float spread = dot((high - low) * 0.5, abs(bend.along));
+    highp float least = max(middle - spread, 0.0), most = max(middle + spread, 0.0);
+    highp vec3 a = bend.curve * (least * least), b = bend.curve * (most * most);
+    low += min(a, b);
+    high += max(a, b);
+}
+
+#endif
