@@ -1,84 +1,93 @@
-// The hierarchy that a cull walks: groups, patches, subcells.
+// The hierarchy that culls and queries walk: groups, patches, subcells.
 #ifndef VASTI_FOLIAGE_H
 #define VASTI_FOLIAGE_H
 
 #include "base/memory.h"
+#include "foliage/boxes.h"
 
-#include <stdbool.h>
 #include <vast/foliage.h>
 
-// Boxes are tested in batches, with one bit of a mask for each.
-enum { VASTI_BATCH = 64 };
-
-// Eight boxes, laid out for one wide register.
-typedef struct vasti_boxes {
-    float centre[3][8], half[3][8];
-} vasti_boxes;
-
-typedef struct vasti_box {
-    vast_dvec3 centre, half;
-} vasti_box;
-
-static inline vasti_box vasti_boxes_get(const vasti_boxes *boxes, size_t index) {
-    const vasti_boxes *eight = &boxes[index / 8];
-    size_t i = index % 8;
-    return (vasti_box){{eight->centre[0][i], eight->centre[1][i], eight->centre[2][i]},
-                       {eight->half[0][i], eight->half[1][i], eight->half[2][i]}};
-}
-
-void vasti_boxes_set(vasti_boxes *boxes, size_t index, vasti_box box);
-vasti_box vasti_boxes_union(const vasti_boxes *boxes, size_t count);
-
 typedef struct vasti_kind {
-    vast_sphere sphere;
+    vast_sphere sphere; // With the sway.
     uint32_t lod_count;
-    float lod_m[VAST_MAX_LODS];
+    bool fades;
+    float lod_m[VAST_MAX_LODS], fade_m[VAST_MAX_LODS];
+    vast_shape shape;
 } vasti_kind;
 
 typedef struct vasti_members vasti_members;
 
-// One block of memory: this, then its arrays.
+// What a cull reads comes first.
 struct vast_patch {
-    vast_pos corner; // The caller's pose, moved to the lowest plant on each axis.
-    vast_dquat rotation;
-    vasti_box bounds;
-    float step_m, widest_subcell_m; // The second is a box's diagonal.
+    vast_dvec3 offset; // Of the corner, from its group's.
+    vast_vec3 centre, half;
+    float size_m;           // The sum of the magnitudes in those two, which bounds rounding.
+    float widest_subcell_m; // A box's diagonal.
     uint32_t plant_count, subcell_count, species_count;
+    bool turned, has_shapes;
     void *user;
+    // The arrays are one block, which starts with the boxes.
     vasti_boxes *boxes;
-    uint32_t *species;  // Those present, rising.
-    vast_sphere *leans; // For each of them, a ball round where its plants' turns put its centre, at scale 1.
-    uint32_t *firsts;   // Where each subcell of each of them starts, and at the end the plant count.
+    uint32_t *species; // Those present, rising.
+    uint32_t *firsts;  // Where each subcell of each of them starts, and at the end the plant count.
     vast_plant *plants;
+    vast_sphere *leans; // For each species, a ball round where its plants' turns put its centre, at scale 1.
     uint64_t *ids;
+    vast_shape *shapes; // For each plant, or NULL.
+    uint16_t *codes;    // Of each subcell, rising.
+    size_t block_bytes;
+
+    float step_m;
+    vast_dquat rotation;
+    vast_pos pos, corner;   // The caller's pose, and the point that plants' steps count from.
+    double corner_steps[3]; // From the one to the other: whole numbers.
     const vast_foliage *foliage;
     vast_foliage *added_to;
-    size_t bytes;
+    vasti_members *members;
+    uint64_t serial; // Tells it from every other patch that was ever added.
 };
 
 struct vasti_members {
     vasti_boxes boxes[VASTI_BATCH / 8];
     vast_patch *patches[VASTI_BATCH];
+    size_t group;
 };
 
-// Up to a batch of patches whose corners lie in one cube. A crowded cube has several groups.
+// Up to a batch of patches whose corners lay in one cube when they were added. A crowded cube has several groups.
 typedef struct vasti_group {
     vast_pos corner;
-    vasti_box bounds;
+    vast_dvec3 centre, half;
     size_t count;
     vasti_members *members;
 } vasti_group;
 
+// A ball round a patch that came, went or was edited.
+typedef struct vasti_upset {
+    vast_pos corner;
+    vast_dvec3 centre;
+    double radius_m;
+} vasti_upset;
+
+enum { VASTI_UPSETS_KEPT = 32 };
+
 struct vast_foliage {
     vast_host host;
-    bool wide;
+    bool wide, fades;
     unsigned group_bits; // A cube is 2^group_bits steps wide.
     double farthest_m;   // The longest draw distance.
     vasti_kind *kinds;
     size_t kind_count;
     VASTI_ARRAY(vasti_group) groups;
+    uint64_t upset_count;
+    vasti_upset upsets[VASTI_UPSETS_KEPT]; // The latest, in a ring.
 };
 
-void vasti_foliage_remove(vast_foliage *foliage, const vast_patch *patch);
+void vasti_foliage_remove(vast_patch *patch);
+// After an edit to a patch, whether it was added or not.
+void vasti_foliage_refresh(vast_patch *patch);
+
+static inline uint32_t vasti_slot_start(const vast_patch *patch, size_t slot) {
+    return patch->firsts[slot * patch->subcell_count];
+}
 
 #endif

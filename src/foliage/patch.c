@@ -1,23 +1,32 @@
 // Reading a patch.
+#include "foliage/patch.h"
 #include "base/desc.h"
-#include "foliage/foliage.h"
-#include "foliage/plant.h"
+
+void vasti_patch_release(vast_patch *patch) {
+    const vast_host *host = &patch->foliage->host;
+    vasti_release(host, patch->boxes, patch->block_bytes, 1);
+    vasti_release(host, patch, 1, sizeof *patch);
+}
 
 void vast_patch_destroy(vast_patch *patch) {
     if (!patch)
         return;
     if (patch->added_to)
-        vasti_foliage_remove(patch->added_to, patch);
-    vasti_release(&patch->foliage->host, patch, patch->bytes, 1);
+        vasti_foliage_remove(patch);
+    vasti_patch_release(patch);
 }
 
 void vast_patch_describe(const vast_patch *patch, vast_patch_info *info) {
+    const double *steps = patch->corner_steps;
     vast_patch_info own = {.plants = patch->plants,
                            .ids = patch->ids,
                            .plant_count = patch->plant_count,
                            .subcell_count = patch->subcell_count,
-                           .bytes = patch->bytes,
-                           .step_m = patch->step_m};
+                           .bytes = sizeof *patch + patch->block_bytes,
+                           .step_m = patch->step_m,
+                           .pos = patch->pos,
+                           .rotation = patch->rotation,
+                           .corner_m = vasti_scale((vast_dvec3){steps[0], steps[1], steps[2]}, patch->step_m)};
     vasti_desc_write(info, &own, sizeof own);
 }
 
@@ -25,15 +34,11 @@ void vast_patch_matrix(const vast_patch *patch, const vast_origin *origin, float
     vast_origin_matrix(origin, &patch->corner, &patch->rotation, matrix);
 }
 
-static uint32_t species_start(const vast_patch *patch, size_t slot) {
-    return patch->firsts[slot * patch->subcell_count];
-}
-
 vast_result vast_patch_plant(const vast_patch *patch, size_t index, vast_placement *out) {
     if (index >= patch->plant_count)
         return VAST_ERR_NOT_FOUND;
     size_t slot = 0;
-    while (species_start(patch, slot + 1) <= index)
+    while (vasti_slot_start(patch, slot + 1) <= index)
         slot++;
     const vast_plant *plant = &patch->plants[index];
     *out = (vast_placement){patch->ids[index],           vasti_plant_pos(plant, patch->step_m),
@@ -46,8 +51,7 @@ vast_result vast_patch_subcell(const vast_patch *patch, size_t index, uint32_t s
     if (index >= patch->subcell_count)
         return VAST_ERR_NOT_FOUND;
     vasti_box box = vasti_boxes_get(patch->boxes, index);
-    *out = (vast_subcell){.min = vasti_narrow(vasti_sub(box.centre, box.half)),
-                          .max = vasti_narrow(vasti_add(box.centre, box.half))};
+    *out = (vast_subcell){.min = vasti_narrow(box.low), .max = vasti_narrow(box.high)};
     for (size_t slot = 0; slot < patch->species_count; slot++)
         if (patch->species[slot] == species) {
             const uint32_t *first = &patch->firsts[slot * patch->subcell_count + index];
@@ -61,8 +65,8 @@ void vast_patch_spheres(const vast_patch *patch, const vast_origin *origin, vast
     float matrix[16];
     vast_patch_matrix(patch, origin, matrix);
     for (size_t slot = 0; slot < patch->species_count; slot++) {
-        const vast_sphere *model = &patch->foliage->kinds[patch->species[slot]].sphere;
-        for (uint32_t i = species_start(patch, slot); i < species_start(patch, slot + 1); i++)
+        const vast_sphere *model = &vasti_slot_kind(patch, slot)->sphere;
+        for (uint32_t i = vasti_slot_start(patch, slot); i < vasti_slot_start(patch, slot + 1); i++)
             spheres[i] = vasti_sphere_to_view(vasti_plant_sphere(&patch->plants[i], patch->step_m, model), matrix,
                                               (float)origin->units_per_m);
     }

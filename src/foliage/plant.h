@@ -1,4 +1,4 @@
-// The 16 bytes of a plant. docs/foliage.md has the table; shaders/vast/plant.glsl and kernels_avx2.c read the same
+// The 16 bytes of a plant. docs/foliage.md has the table; shaders/vast/plant.glsl and walk_avx2.c read the same
 // bits.
 #ifndef VASTI_PLANT_H
 #define VASTI_PLANT_H
@@ -11,28 +11,42 @@
 #define VASTI_SCALE_BIAS ((127u - 8) << 23) // The 16 bits are the middle of a float, starting at 2^-8.
 #define VASTI_MIN_SCALE 0x1p-8f
 #define VASTI_MAX_SCALE 255.f
+enum { VASTI_SUBCELL_STEPS = 65536 };
 
 // `steps` counts from the patch's corner, and the bits above its low 16 are the subcell.
 static inline uint32_t vasti_subcell_code(const uint32_t steps[3]) {
     return steps[2] >> 16 << 11 | steps[0] >> 16 << 6 | steps[1] >> 16;
 }
 
+static inline uint32_t vasti_subcell_along(uint32_t code, int axis) {
+    return axis == 0 ? code >> 6 & 31 : axis == 1 ? code & 63 : code >> 11;
+}
+
 // The rotation is kept as modified Rodrigues parameters: the quaternion, projected into the unit ball from w = −1.
 // Any bits decode to a unit quaternion, with no branch or square root.
-static inline vast_plant vasti_plant_pack(const uint32_t steps[3], vast_quat rotation, float scale, uint32_t user) {
+static inline vast_plant vasti_plant_pack(const uint32_t steps[3], const vast_placement *plant) {
+    vast_quat rotation = plant->rotation;
+    float scale = plant->scale == 0 ? 1 : plant->scale;
     vast_dquat q = vasti_quat_unit((vast_dquat){rotation.x, rotation.y, rotation.z, rotation.w});
     double project = 1 / (q.w < 0 ? q.w - 1 : q.w + 1);
     uint32_t x = (uint32_t)(q.x * project * 1023 + 1024.5), y = (uint32_t)(q.y * project * 1023 + 1024.5),
              z = (uint32_t)(q.z * project * 511 + 512.5), scale_bits;
     memcpy(&scale_bits, &scale, sizeof scale_bits);
     return (vast_plant){{(steps[0] & 0xffff) | steps[1] << 16, (steps[2] & 0xffff) | vasti_subcell_code(steps) << 16,
-                         x | y << 11 | z << 22, (scale_bits - VASTI_SCALE_BIAS + 1024) >> 11 | user << 16}};
+                         x | y << 11 | z << 22, (scale_bits - VASTI_SCALE_BIAS + 1024) >> 11 | plant->user << 16}};
+}
+
+static inline void vasti_plant_steps(const vast_plant *plant, uint32_t steps[3]) {
+    uint32_t a = plant->words[0], b = plant->words[1];
+    steps[0] = (a & 0xffff) | (b >> 6 & 0x1f0000);
+    steps[1] = a >> 16 | (b & 0x3f0000);
+    steps[2] = (b & 0xffff) | (b >> 11 & 0x1f0000);
 }
 
 static inline vast_vec3 vasti_plant_pos(const vast_plant *plant, float step_m) {
-    uint32_t a = plant->words[0], b = plant->words[1];
-    return (vast_vec3){(float)((a & 0xffff) | (b >> 6 & 0x1f0000)) * step_m, (float)(a >> 16 | (b & 0x3f0000)) * step_m,
-                       (float)((b & 0xffff) | (b >> 11 & 0x1f0000)) * step_m};
+    uint32_t steps[3];
+    vasti_plant_steps(plant, steps);
+    return (vast_vec3){(float)steps[0] * step_m, (float)steps[1] * step_m, (float)steps[2] * step_m};
 }
 
 static inline vast_quat vasti_plant_rotation(const vast_plant *plant) {

@@ -1,12 +1,9 @@
 // Scatter, version 1. Saves name its plants, so its output never changes: a new algorithm takes a new version.
-//
-// A cell's candidates are the first two dimensions of Sobol's sequence under a hashed Owen scramble (Burley, "Practical
-// hash-based Owen scrambling", 2020). Every prefix is spread evenly over the cell right up to its edges, so a density
-// is a prefix, thinning is a shorter prefix, and borders look like anywhere else.
 #include "foliage/scatter.h"
 #include "base/desc.h"
 #include "base/hash.h"
 #include "base/trig.h"
+#include "foliage/candidates.h"
 #include "foliage/plant.h"
 #include "space/grid.h"
 
@@ -14,6 +11,7 @@ typedef struct grower {
     vast_rule rule;
     vast_scatter_cell cell;
     int clump_level; // Stands are 2^clump_level cells wide.
+    const vast_density_image *image;
 } grower;
 
 vast_result vasti_rule_read(vast_rule *ours, const vast_rule *theirs, size_t index, double cell_m, vast_error *error) {
@@ -40,9 +38,30 @@ vast_result vasti_rule_read(vast_rule *ours, const vast_rule *theirs, size_t ind
     if (!(VASTI_MIN_SCALE <= ours->min_scale && ours->min_scale <= ours->max_scale &&
           ours->max_scale <= VASTI_MAX_SCALE))
         return vasti_fail(error, VAST_ERR_ARGUMENT, "a rule's scales must be in order, from 1/256 to 255");
+    ours->max_tilt = vasti_or(ours->max_tilt, ours->min_tilt);
+    if (!(0 <= ours->min_tilt && ours->min_tilt <= ours->max_tilt && ours->max_tilt <= VASTI_TAU / 2))
+        return vasti_fail(error, VAST_ERR_ARGUMENT, "a rule's tilts must be in order, from none to upside down");
+    if (!(ours->spacing_m >= 0 && ours->spacing_m <= cell_m / 2))
+        return vasti_fail(error, VAST_ERR_ARGUMENT, "a rule's spacing must be from 0 to %g m, which is half a cell",
+                          cell_m / 2);
     if (vasti_rule_candidates(ours, cell_m) > VAST_MAX_PATCH_PLANTS)
         return vasti_fail(error, VAST_ERR_LIMIT, "%g plants a hectare is past the limit of %d in a cell",
                           ours->per_hectare, VAST_MAX_PATCH_PLANTS);
+    return VAST_OK;
+}
+
+static vast_result find_image(grower *g, vast_error *error) {
+    g->image = NULL;
+    if (!g->rule.image)
+        return VAST_OK;
+    if (g->rule.image > g->cell.image_count)
+        return vasti_fail(error, VAST_ERR_NOT_FOUND, "a rule names density image %llu, but there are %zu",
+                          (unsigned long long)g->rule.image, g->cell.image_count);
+    const vast_density_image *image = g->image = &g->cell.images[g->rule.image - 1];
+    if (!image->pixels || !image->columns || !image->rows || !isfinite(image->u_m + image->v_m) ||
+        !vasti_positive(image->width_m) || !vasti_positive(image->depth_m))
+        return vasti_fail(error, VAST_ERR_ARGUMENT,
+                          "a density image needs pixels, a finite corner and a positive size");
     return VAST_OK;
 }
 
@@ -50,7 +69,9 @@ static vast_result grower_read(grower *g, const vast_rule *rule, const vast_scat
     VASTI_READ(vast_scatter_cell, &g->cell, cell, error);
     VASTI_TRY(vasti_rule_read(&g->rule, rule, 0, g->cell.size_m, error));
     frexp(vasti_clamp(g->rule.clump_m / g->cell.size_m, 0x1p-16, 0x1p24) * 0.75, &g->clump_level);
-    return VAST_OK;
+    if (g->cell.wrap_u && (g->cell.wrap_u > UINT64_C(1) << 32 || (uint64_t)g->cell.u >= g->cell.wrap_u))
+        return vasti_fail(error, VAST_ERR_ARGUMENT, "a ring has at most 2^32 cells, and u counts them from 0");
+    return find_image(g, error);
 }
 
 static double unit_of(uint64_t bits, unsigned width) {
@@ -70,16 +91,35 @@ static uint64_t lattice(int64_t cell, double within, int level, double *blend) {
     return base + (uint64_t)(int64_t)whole;
 }
 
+// A place on a ring, as a share of the way round.
+static double round_ring(const grower *g, double u_m) {
+    double turns = ((double)g->cell.u + u_m / g->cell.size_m) / (double)g->cell.wrap_u;
+    return turns - floor(turns);
+}
+
+// The lattice points on each side of a place along u. Round a ring they are spread to make a whole number.
+static void lattice_across(const grower *g, double u_m, int level, uint64_t points[2], double *blend) {
+    if (!g->cell.wrap_u) {
+        points[0] = lattice(g->cell.u, u_m / g->cell.size_m, level, blend);
+        points[1] = points[0] + 1;
+        return;
+    }
+    double count = vasti_max(floor(ldexp((double)g->cell.wrap_u, -level) + 0.5), 1);
+    points[0] = lattice(0, round_ring(g, u_m) * count, 0, blend) % (uint64_t)count;
+    points[1] = (points[0] + 1) % (uint64_t)count;
+}
+
 // Three octaves of value noise, from 0 to 1. It is made from cell indices, so it is as smooth at any distance.
 static double clump_noise(const grower *g, double u_m, double v_m) {
     double sum = 0;
     for (int octave = 0; octave < 3; octave++) {
         double s, t, rows[2];
-        uint64_t u = lattice(g->cell.u, u_m / g->cell.size_m, g->clump_level - octave, &s);
+        uint64_t u[2];
+        lattice_across(g, u_m, g->clump_level - octave, u, &s);
         uint64_t v = lattice(g->cell.v, v_m / g->cell.size_m, g->clump_level - octave, &t);
         for (uint64_t j = 0; j < 2; j++) {
             uint64_t row = vasti_combine(vasti_combine(~g->rule.key, (uint64_t)octave), v + j);
-            rows[j] = unit_of(vasti_combine(row, u), 24) * (1 - s) + unit_of(vasti_combine(row, u + 1), 24) * s;
+            rows[j] = unit_of(vasti_combine(row, u[0]), 24) * (1 - s) + unit_of(vasti_combine(row, u[1]), 24) * s;
         }
         sum = sum * 2 + rows[0] * (1 - t) + rows[1] * t;
     }
@@ -91,6 +131,39 @@ static double clump_share(const grower *g, double u_m, double v_m) {
         return 1;
     // The noise spends nearly all its time between 0.2 and 0.8.
     return ramp((clump_noise(g, u_m, v_m) - (0.25 + 0.5 * g->rule.bare_share)) * 12 + 0.5);
+}
+
+// The pixels on each side of a place that is `share` of the way across, and how far it is towards the second.
+static double pixels_at(double share, uint32_t count, size_t pixels[2]) {
+    double along = vasti_clamp(share * count - 0.5, 0, count - 1);
+    pixels[0] = (size_t)along;
+    pixels[1] = pixels[0] + (pixels[0] + 1 < count);
+    return along - (double)pixels[0];
+}
+
+static double image_share(const grower *g, double u_m, double v_m) {
+    const vast_density_image *image = g->image;
+    if (!image)
+        return 1;
+    double size_m = g->cell.size_m,
+           u = g->cell.wrap_u ? round_ring(g, u_m) * (double)g->cell.wrap_u * size_m : (double)g->cell.u * size_m + u_m;
+    double across = (u - image->u_m) / image->width_m,
+           down = ((double)g->cell.v * size_m + v_m - image->v_m) / image->depth_m;
+    if (!(across >= 0 && across <= 1 && down >= 0 && down <= 1))
+        return 0;
+    size_t columns[2], rows[2];
+    double s = pixels_at(across, image->columns, columns), t = pixels_at(down, image->rows, rows), blends[2];
+    for (int j = 0; j < 2; j++) {
+        const uint8_t *row = image->pixels + rows[j] * image->columns;
+        blends[j] = row[columns[0]] + (row[columns[1]] - row[columns[0]]) * s;
+    }
+    return (blends[0] + (blends[1] - blends[0]) * t) / UINT8_MAX;
+}
+
+// What can be told without the ground, which may be slow to ask.
+static double map_share(const grower *g, double u_m, double v_m) {
+    double share = image_share(g, u_m, v_m);
+    return share > 0 ? share * clump_share(g, u_m, v_m) : 0;
 }
 
 static vast_result ground_share(const grower *g, double u_m, double v_m, vast_ground *ground, double *share,
@@ -109,28 +182,14 @@ static vast_result ground_share(const grower *g, double u_m, double v_m, vast_gr
     return VAST_OK;
 }
 
-// `digits` has the most significant in bit 0. Each step lets a digit flip only those after it.
-static double scrambled(uint32_t digits, uint64_t seed) {
-    uint32_t x = digits + (uint32_t)seed;
-    x ^= x * 0x9e3779bau;
-    x *= (uint32_t)(seed >> 32) | 1;
-    x ^= x * 0x7f4a7c16u;
-    x += (uint32_t)(seed >> 20);
-    x ^= x * 0x2545f492u;
-    x = (x & 0x55555555) << 1 | (x >> 1 & 0x55555555);
-    x = (x & 0x33333333) << 2 | (x >> 2 & 0x33333333);
-    x = (x & 0x0f0f0f0f) << 4 | (x >> 4 & 0x0f0f0f0f);
-    x = (x & 0x00ff00ff) << 8 | (x >> 8 & 0x00ff00ff);
-    return unit_of((x << 16 | x >> 16) >> 8, 24);
-}
-
-// The index times Pascal's triangle, modulo 2.
-static uint32_t second_dimension(uint32_t index) {
-    index ^= index >> 1 & 0x55555555;
-    index ^= index >> 2 & 0x33333333;
-    index ^= index >> 4 & 0x0f0f0f0f;
-    index ^= index >> 8 & 0x00ff00ff;
-    return index ^ index >> 16;
+// Leans a plant that has its heading, about a level axis.
+static vast_quat tilted(const grower *g, vast_quat heading, uint64_t luck) {
+    double tilt = g->rule.min_tilt + (g->rule.max_tilt - g->rule.min_tilt) * unit_of(luck, 16);
+    vasti_angle half = vasti_sincos_turns(tilt / (2 * VASTI_TAU)), axis = vasti_sincos_turns(unit_of(luck >> 16, 16));
+    double second = half.sine * axis.sine;
+    vast_dquat lean = {half.sine * axis.cosine, g->cell.z_up ? second : 0, g->cell.z_up ? 0 : second, half.cosine};
+    vast_dquat q = vasti_quat_multiply(lean, (vast_dquat){heading.x, heading.y, heading.z, heading.w});
+    return (vast_quat){(float)q.x, (float)q.y, (float)q.z, (float)q.w};
 }
 
 static vast_placement dress(const grower *g, uint64_t id, uint64_t luck, vast_vec3 across_up_along) {
@@ -146,6 +205,8 @@ static vast_placement dress(const grower *g, uint64_t id, uint64_t luck, vast_ve
         plant.pos = (vast_vec3){plant.pos.x, plant.pos.z, plant.pos.y};
         plant.rotation = (vast_quat){0, 0, plant.rotation.y, plant.rotation.w};
     }
+    if (g->rule.max_tilt > 0)
+        plant.rotation = tilted(g, plant.rotation, vasti_mix(luck));
     return plant;
 }
 
@@ -153,17 +214,21 @@ vast_result vast_scatter(const vast_rule *rule, const vast_scatter_cell *cell, v
                          size_t *count, vast_error *error) {
     grower g;
     VASTI_TRY(grower_read(&g, rule, cell, error));
-    uint64_t rule_seed = vasti_mix(g.rule.key),
-             seed = vasti_combine(vasti_combine(rule_seed, (uint64_t)g.cell.u), (uint64_t)g.cell.v);
-    uint64_t u_seed = vasti_combine(~seed, 0), v_seed = vasti_combine(~seed, 1);
+    const vasti_sequence sequence = vasti_sequence_of(g.rule.key, g.cell.u, g.cell.v);
+    bool spaced = g.rule.spacing_m > 0;
+    const vasti_spacing spacing = spaced ? vasti_spacing_of(g.rule.key, g.cell.wrap_u, g.rule.spacing_m / g.cell.size_m)
+                                         : (vasti_spacing){.limit = UINT32_MAX};
     double candidates = vasti_rule_candidates(&g.rule, g.cell.size_m);
     size_t grown = 0;
-    for (uint32_t index = 0; index < candidates; index++) {
-        uint64_t luck = vasti_combine(seed, index);
-        double u_m = scrambled(index, u_seed) * g.cell.size_m,
-               v_m = scrambled(second_dimension(index), v_seed) * g.cell.size_m;
+    // A density counts only the candidates that have room, so spacing does not thin it.
+    for (uint32_t index = 0, with_room = 0; with_room < candidates && index < spacing.limit; index++) {
+        vasti_spot spot = vasti_candidate(&sequence, index);
+        if (spaced && !vasti_has_room(&spacing, &sequence, index, spot))
+            continue;
+        uint64_t luck = vasti_combine(sequence.seed, index);
+        double u_m = spot.u * g.cell.size_m, v_m = spot.v * g.cell.size_m;
         // The fraction makes a density come out right on average, however low it is.
-        double rank = index + unit_of(luck >> 48, 16), allowed = candidates * clump_share(&g, u_m, v_m), share;
+        double rank = with_room++ + unit_of(luck >> 48, 16), allowed = candidates * map_share(&g, u_m, v_m), share;
         if (rank >= allowed)
             continue;
         vast_ground ground;
@@ -171,8 +236,8 @@ vast_result vast_scatter(const vast_rule *rule, const vast_scatter_cell *cell, v
         if (rank >= allowed * share)
             continue;
         if (grown < capacity)
-            plants[grown] =
-                dress(&g, vasti_combine(rule_seed, index), luck, vasti_narrow((vast_dvec3){u_m, ground.height_m, v_m}));
+            plants[grown] = dress(&g, vasti_combine(vasti_mix(g.rule.key), index), luck,
+                                  vasti_narrow((vast_dvec3){u_m, ground.height_m, v_m}));
         grown++;
     }
     *count = grown;
@@ -190,7 +255,7 @@ vast_result vast_scatter_cover(const vast_rule *rule, const vast_scatter_cell *c
             double u = u_m + (double)i * step_m, v = v_m + (double)j * step_m, share;
             vast_ground ground;
             VASTI_TRY(ground_share(&g, u, v, &ground, &share, error));
-            *shares++ = share > 0 ? (float)(share * clump_share(&g, u, v)) : 0;
+            *shares++ = share > 0 ? (float)(share * map_share(&g, u, v)) : 0;
         }
     return VAST_OK;
 }

@@ -53,6 +53,8 @@ typedef struct vast_scatter_cell {
     vast_result (*ground)(void *user, double u_m, double v_m, vast_ground *out, vast_error *error);
     const vast_density_image *images; ///< Those that rules name.
     size_t image_count;
+    uint64_t
+        wrap_u; ///< Cells round a ring, up to 2^32, with u from 0: clumps and spacing have no seam. Default: no ring.
 } vast_scatter_cell;
 
 /// Grows one cell, and sets `count` to how many plants it has. Past `capacity` they are counted and not written; there

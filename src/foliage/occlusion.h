@@ -1,0 +1,58 @@
+// The occlusion buffer, between drawing it and asking it.
+#ifndef VASTI_OCCLUSION_H
+#define VASTI_OCCLUSION_H
+
+#include "foliage/foliage.h"
+
+// Depth is kept as nearness, 1 / w, which is straight across the screen. Zero is endlessly far.
+enum { VASTI_SUBPIXELS = 256, VASTI_BLOCK = 8 };
+
+// On the screen, in subpixels, and counter-clockwise.
+typedef struct vasti_triangle {
+    int32_t x[3], y[3];
+    float nearness[3];
+} vasti_triangle;
+
+// Triangles that touch a pixel and do not yet cover it.
+typedef struct vasti_sheet {
+    uint64_t edges; // The sum of their edges' marks there.
+    float farthest; // Zero while there are none.
+} vasti_sheet;
+
+typedef struct vasti_clip_vertex {
+    double x, y, z, w;
+    uint32_t outside; // A bit for each plane that it is outside.
+    int32_t screen_x, screen_y;
+    float nearness;
+} vasti_clip_vertex;
+
+struct vast_occlusion {
+    vast_host host;
+    int32_t width, height, block_columns, block_rows;
+    double view_projection[16];
+    float *pixels; // All that is farther than this is hidden, across the whole pixel.
+    float *blocks; // The farthest of each square of VASTI_BLOCK pixels.
+    vasti_sheet *sheets;
+    VASTI_ARRAY(vasti_clip_vertex) vertices;
+    VASTI_ARRAY(vasti_triangle) triangles;
+    VASTI_ARRAY(uint64_t) order; // With as much again after it, for sorting.
+};
+
+// Column-major. A NULL `b` is the identity.
+void vasti_matrix_product(const double *a, const float *b, double *product);
+// Draws the triangles into an empty buffer.
+void vasti_occlusion_fill(vast_occlusion *occlusion);
+
+// A buffer, as some boxes' coordinates see it.
+typedef struct vasti_projected {
+    const vast_occlusion *occlusion;
+    double to_clip[16];
+    bool hidden; // The whole patch is.
+} vasti_projected;
+
+void vasti_project_patch(vasti_projected *projected, const vast_occlusion *occlusion, const vast_patch *patch,
+                         const vast_origin *origin);
+// Which of a batch's `wanted` boxes are hidden.
+uint64_t vasti_projected_hides(const vasti_projected *projected, const vasti_boxes *boxes, uint64_t wanted);
+
+#endif

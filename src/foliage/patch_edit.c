@@ -1,0 +1,165 @@
+// Putting one plant into a patch, and taking one out.
+//
+// Bounds grow and never shrink, so felling a tree changes no LOD round it.
+#include "foliage/patch.h"
+
+#include <string.h>
+
+// Where a new plant goes.
+typedef struct opening {
+    uint32_t steps[3], shift[3]; // The second is how far the corner moves down: whole subcells, in steps.
+    uint32_t slot, subcell, index;
+    bool new_slot, new_subcell;
+} opening;
+
+vast_result vast_patch_find(const vast_patch *patch, uint64_t id, size_t *index) {
+    for (size_t i = 0; i < patch->plant_count; i++)
+        if (patch->ids[i] == id) {
+            *index = i;
+            return VAST_OK;
+        }
+    return VAST_ERR_NOT_FOUND;
+}
+
+static void close_gap(void *items, size_t index, size_t count, size_t size) {
+    char *at = (char *)items + index * size;
+    memmove(at, at + size, (count - index - 1) * size);
+}
+
+vast_result vast_patch_remove(vast_patch *patch, uint64_t id, vast_change *change, vast_error *error) {
+    size_t index;
+    if (vast_patch_find(patch, id, &index) != VAST_OK)
+        return vasti_fail(error, VAST_ERR_NOT_FOUND, "the patch has no plant with id %016llx", (unsigned long long)id);
+    close_gap(patch->plants, index, patch->plant_count, sizeof *patch->plants);
+    close_gap(patch->ids, index, patch->plant_count, sizeof *patch->ids);
+    if (patch->shapes)
+        close_gap(patch->shapes, index, patch->plant_count, sizeof *patch->shapes);
+    for (size_t run = (size_t)patch->species_count * patch->subcell_count; patch->firsts[run] > index; run--)
+        patch->firsts[run]--;
+    patch->plant_count--;
+    vasti_foliage_refresh(patch);
+    if (change)
+        *change = (vast_change){(uint32_t)index, (uint32_t)index, patch->plant_count - (uint32_t)index,
+                                patch->plant_count, 0};
+    return VAST_OK;
+}
+
+// Moves the corner down by whole subcells if it must, which keeps the plants' order and their places in their subcells.
+static vast_result find_steps(vast_patch *patch, vast_vec3 place, opening *o, vast_error *error) {
+    const double pos[3] = {place.x, place.y, place.z};
+    uint32_t highest[3] = {0};
+    for (size_t i = 0; i < patch->subcell_count; i++)
+        for (int axis = 0; axis < 3; axis++) {
+            uint32_t along = vasti_subcell_along(patch->codes[i], axis);
+            highest[axis] = along > highest[axis] ? along : highest[axis];
+        }
+    for (int axis = 0; axis < 3; axis++) {
+        double steps = floor(pos[axis] / patch->step_m + 0.5) - patch->corner_steps[axis],
+               subcell = floor(steps / VASTI_SUBCELL_STEPS),
+               down = patch->subcell_count ? vasti_max(-subcell, 0) : -subcell;
+        if (patch->subcell_count && vasti_max(subcell, highest[axis]) + down >= vasti_span(axis))
+            return vasti_fail(error, VAST_ERR_LIMIT, "the plant would stretch the patch past %u subcells in %c",
+                              vasti_span(axis), "xyz"[axis]);
+        patch->corner_steps[axis] -= down * VASTI_SUBCELL_STEPS;
+        o->steps[axis] = (uint32_t)(steps + down * VASTI_SUBCELL_STEPS);
+        o->shift[axis] = patch->subcell_count ? (uint32_t)down * VASTI_SUBCELL_STEPS : 0;
+    }
+    return vasti_patch_place_corner(patch, error);
+}
+
+static void find_run(const vast_patch *patch, uint32_t species, opening *o) {
+    uint32_t code = vasti_subcell_code(o->steps), shift = vasti_subcell_code(o->shift);
+    while (o->slot < patch->species_count && patch->species[o->slot] < species)
+        o->slot++;
+    while (o->subcell < patch->subcell_count && patch->codes[o->subcell] + shift < code)
+        o->subcell++;
+    o->new_slot = o->slot == patch->species_count || patch->species[o->slot] != species;
+    o->new_subcell = o->subcell == patch->subcell_count || patch->codes[o->subcell] + shift != code;
+    o->index = patch->firsts[o->slot * patch->subcell_count + (o->new_slot ? 0 : o->subcell + !o->new_subcell)];
+}
+
+// Copies `count` items, and leaves room for one at `index` if it is `open`.
+static void copy_around(void *to, const void *from, size_t index, bool open, size_t count, size_t size) {
+    memcpy(to, from, index * size);
+    memcpy((char *)to + (index + open) * size, (const char *)from + index * size, (count - index) * size);
+}
+
+static void copy_plants(vast_patch *to, const vast_patch *from, const opening *o) {
+    copy_around(to->plants, from->plants, o->index, true, from->plant_count, sizeof *to->plants);
+    copy_around(to->ids, from->ids, o->index, true, from->plant_count, sizeof *to->ids);
+    if (from->shapes)
+        copy_around(to->shapes, from->shapes, o->index, true, from->plant_count, sizeof *to->shapes);
+    uint32_t shift = vasti_subcell_code(o->shift);
+    for (size_t i = 0; shift && i < to->plant_count; i++)
+        to->plants[i].words[1] += shift << 16;
+}
+
+static void copy_tables(vast_patch *to, const vast_patch *from, const opening *o) {
+    copy_around(to->species, from->species, o->slot, o->new_slot, from->species_count, sizeof *to->species);
+    copy_around(to->leans, from->leans, o->slot, o->new_slot, from->species_count, sizeof *to->leans);
+    vast_dvec3 shift_m = vasti_scale((vast_dvec3){o->shift[0], o->shift[1], o->shift[2]}, from->step_m);
+    for (size_t i = 0; i < from->subcell_count; i++) {
+        size_t at = i + (o->new_subcell && i >= o->subcell);
+        vasti_box box = vasti_boxes_get(from->boxes, i);
+        vasti_boxes_set(to->boxes, at, (vasti_box){vasti_add(box.low, shift_m), vasti_add(box.high, shift_m)});
+        to->codes[at] = (uint16_t)(from->codes[i] + vasti_subcell_code(o->shift));
+    }
+    const uint32_t *old = from->firsts;
+    uint32_t *first = to->firsts, added = 0;
+    for (uint32_t slot = 0; slot < to->species_count; slot++)
+        for (uint32_t subcell = 0; subcell < to->subcell_count; subcell++) {
+            *first++ = *old + added;
+            old += !(o->new_slot && slot == o->slot) && !(o->new_subcell && subcell == o->subcell);
+            added += slot == o->slot && subcell == o->subcell;
+        }
+    *first = to->plant_count;
+}
+
+static void take_in(vast_patch *patch, const opening *o) {
+    const vasti_kind *kind = vasti_slot_kind(patch, o->slot);
+    vasti_box box = vasti_plant_bounds(patch, o->index, kind);
+    vasti_boxes_set(patch->boxes, o->subcell,
+                    o->new_subcell ? box : vasti_box_union(box, vasti_boxes_get(patch->boxes, o->subcell)));
+    vasti_patch_bound(patch);
+    vast_sphere own = vasti_plants_lean(&patch->plants[o->index], 1, kind), *lean = &patch->leans[o->slot];
+    if (o->new_slot)
+        *lean = own;
+    double apart = vasti_length(vasti_sub(vasti_widen(own.centre), vasti_widen(lean->centre)));
+    lean->radius = vasti_maxf(lean->radius, (float)apart + own.radius);
+}
+
+vast_result vast_patch_insert(vast_patch *patch, const vast_placement *plant, const vast_shape *shape,
+                              vast_change *change, vast_error *error) {
+    size_t twin;
+    VASTI_TRY(vasti_placement_check(patch->foliage, plant, shape, 0, error));
+    if (vast_patch_find(patch, plant->id, &twin) == VAST_OK)
+        return vasti_fail(error, VAST_ERR_ARGUMENT, "the patch has a plant with id %016llx already",
+                          (unsigned long long)plant->id);
+    vast_patch grown = *patch;
+    opening o = {0};
+    VASTI_TRY(find_steps(&grown, plant->pos, &o, error));
+    find_run(patch, plant->species, &o);
+    grown.plant_count++;
+    grown.species_count += o.new_slot;
+    grown.subcell_count += o.new_subcell;
+    grown.has_shapes |= shape && shape->kind != VAST_SHAPE_DEFAULT;
+    VASTI_TRY(vasti_patch_allocate(&grown, error));
+    copy_plants(&grown, patch, &o);
+    copy_tables(&grown, patch, &o);
+    grown.plants[o.index] = vasti_plant_pack(o.steps, plant);
+    grown.ids[o.index] = plant->id;
+    grown.species[o.slot] = plant->species;
+    grown.codes[o.subcell] = (uint16_t)vasti_subcell_code(o.steps);
+    if (shape && grown.shapes)
+        grown.shapes[o.index] = *shape;
+    take_in(&grown, &o);
+
+    bool moved = memcmp(&grown.corner, &patch->corner, sizeof grown.corner) != 0;
+    uint32_t first = moved ? 0 : o.index;
+    vasti_release(&patch->foliage->host, patch->boxes, patch->block_bytes, 1);
+    *patch = grown;
+    vasti_foliage_refresh(patch);
+    if (change)
+        *change = (vast_change){o.index, first, patch->plant_count - first, patch->plant_count, moved};
+    return VAST_OK;
+}

@@ -1,0 +1,211 @@
+// Regions and rays. To the boxes of groups, patches, subcells and plants, both are a box that slides.
+#include "foliage/search.h"
+#include "base/desc.h"
+#include "space/camera.h"
+#include "space/fixed.h"
+
+#define LARGEST_M 1e15
+
+typedef struct slide {
+    double from[3], half[3], inverse[3]; // The last is 1 / direction.
+} slide;
+
+typedef struct search {
+    const vast_volume *region; // Or where a ray's capsule starts.
+    vast_dvec3 direction;
+    double length_m; // Zero for a region. For a ray it shrinks to the nearest hit.
+    uint32_t which;
+    vasti_take *take;
+    void *user;
+    vasti_solid local; // The region and the direction, from the corner in hand and in its axes.
+    vast_dvec3 local_direction;
+    slide slide;
+} search;
+
+static void localise(search *s, const vast_pos *corner, vast_dquat rotation, double size_m) {
+    const vast_volume *region = s->region;
+    s->local = (vasti_solid){vasti_unrotate(rotation, vasti_pos_diff(&region->pos, corner)),
+                             vasti_quat_multiply(vasti_quat_inverse(rotation), region->rotation), region->half_m,
+                             region->radius_m};
+    vast_dvec3 from = s->local.centre, along = s->local_direction = vasti_unrotate(rotation, s->direction),
+               half = vasti_pad(vasti_turned_half(s->local.rotation, region->half_m),
+                                region->radius_m + VASTI_SLACK * size_m);
+    s->slide = (slide){{from.x, from.y, from.z}, {half.x, half.y, half.z}, {1 / along.x, 1 / along.y, 1 / along.z}};
+}
+
+static inline bool meets(const search *s, vasti_box box) {
+    const double low[3] = {box.low.x, box.low.y, box.low.z}, high[3] = {box.high.x, box.high.y, box.high.z};
+    double enters = 0, leaves = s->length_m;
+    for (int axis = 0; axis < 3; axis++) {
+        double a = low[axis] - s->slide.half[axis] - s->slide.from[axis],
+               b = high[axis] + s->slide.half[axis] - s->slide.from[axis], inverse = s->slide.inverse[axis];
+        if (isinf(inverse)) {
+            if (a > 0 || b < 0)
+                return false;
+            continue;
+        }
+        enters = vasti_max(enters, vasti_min(a * inverse, b * inverse));
+        leaves = vasti_min(leaves, vasti_max(a * inverse, b * inverse));
+    }
+    return enters <= leaves;
+}
+
+static vast_result search_plant(search *s, const vast_patch *patch, size_t slot, uint32_t index) {
+    const vasti_kind *kind = vasti_slot_kind(patch, slot);
+    vast_shape shape = *vasti_plant_shape(patch, index, kind);
+    vasti_stance stance = vasti_plant_stance(patch, index);
+    if (!vasti_shape_solid(&shape)) {
+        if (s->which == VAST_QUERY_SOLID)
+            return VAST_OK;
+        shape = (vast_shape){VAST_SHAPE_CAPSULE, kind->sphere.radius, kind->sphere.centre, kind->sphere.centre};
+        stance.scale = vasti_plant_scale(&patch->plants[index]);
+    }
+    if (s->region && !meets(s, vasti_shape_bounds(&shape, &stance)))
+        return VAST_OK;
+    vasti_found found = {patch, index, patch->species[slot], shape.kind, vasti_shape_place(&shape, &stance)};
+    bool is_ray = vasti_dot(s->direction, s->direction) > 0;
+    return !s->region || is_ray || vasti_solids_touch(&s->local, &found.solid) ? s->take(s->user, &found) : VAST_OK;
+}
+
+static vast_result search_patch(search *s, const vast_patch *patch) {
+    if (s->region)
+        localise(s, &patch->corner, patch->rotation, patch->size_m);
+    for (size_t subcell = 0; subcell < patch->subcell_count; subcell++) {
+        if (s->region && !meets(s, vasti_boxes_get(patch->boxes, subcell)))
+            continue;
+        for (size_t slot = 0; slot < patch->species_count; slot++) {
+            if (s->which == VAST_QUERY_SOLID && !patch->shapes &&
+                !vasti_shape_solid(&vasti_slot_kind(patch, slot)->shape))
+                continue;
+            const uint32_t *first = &patch->firsts[slot * patch->subcell_count + subcell];
+            for (uint32_t i = first[0]; i < first[1]; i++)
+                VASTI_TRY(search_plant(s, patch, slot, i));
+        }
+    }
+    return VAST_OK;
+}
+
+static vast_result search_groups(search *s, const vast_foliage *foliage) {
+    for (size_t i = 0; i < foliage->groups.count; i++) {
+        const vasti_group *group = &foliage->groups.items[i];
+        localise(s, &group->corner, (vast_dquat){0, 0, 0, 1}, vasti_length(group->centre) + vasti_length(group->half));
+        if (!meets(s, vasti_box_around(group->centre, group->half)))
+            continue;
+        const slide in_group = s->slide;
+        for (size_t member = 0; member < group->count; member++)
+            if (meets(s, vasti_boxes_get(group->members->boxes, member))) {
+                VASTI_TRY(search_patch(s, group->members->patches[member]));
+                s->slide = in_group;
+            }
+    }
+    return VAST_OK;
+}
+
+vast_result vasti_search(const vast_foliage *foliage, const vast_volume *region, uint32_t which, vasti_take *take,
+                         void *user) {
+    return search_groups(&(search){.region = region, .which = which, .take = take, .user = user}, foliage);
+}
+
+vast_obstacle vasti_obstacle_of(const vasti_found *found) {
+    const vast_patch *patch = found->patch;
+    const vasti_solid *solid = &found->solid;
+    vast_obstacle obstacle = {
+        patch,
+        patch->user,
+        patch->ids[found->index],
+        found->species,
+        found->kind,
+        {patch->corner, vasti_quat_multiply(patch->rotation, solid->rotation), solid->half, solid->radius}};
+    vast_dvec3 offset = vasti_rotate(patch->rotation, solid->centre);
+    // This fails only at the very edge of the range of positions, and then leaves the patch's corner.
+    (void)vast_pos_add(&patch->corner, &offset, &obstacle.volume.pos);
+    return obstacle;
+}
+
+static vast_result read_region(vast_volume *ours, const vast_volume *theirs, uint64_t which, vast_error *error) {
+    *ours = *theirs;
+    vast_dvec3 half = ours->half_m;
+    if (!vasti_pos_valid(&ours->pos))
+        return vasti_fail(error, VAST_ERR_RANGE, "the query is " VASTI_RANGE_TEXT);
+    if (!(half.x >= 0 && half.y >= 0 && half.z >= 0 && ours->radius_m >= 0 &&
+          half.x + half.y + half.z + ours->radius_m < LARGEST_M && vasti_quat_finite(ours->rotation)))
+        return vasti_fail(error, VAST_ERR_ARGUMENT, "a query needs a finite rotation, and sizes from 0 to 1e15 m");
+    if (which > VAST_QUERY_ALL)
+        return vasti_fail(error, VAST_ERR_ARGUMENT, "`which` is not a VAST_QUERY_*");
+    ours->rotation = vasti_quat_unit(ours->rotation);
+    return VAST_OK;
+}
+
+typedef struct listing {
+    vast_obstacle *obstacles;
+    size_t capacity, count;
+} listing;
+
+static vast_result list_obstacle(void *user, const vasti_found *found) {
+    listing *list = user;
+    if (list->count < list->capacity)
+        list->obstacles[list->count] = vasti_obstacle_of(found);
+    list->count++;
+    return VAST_OK;
+}
+
+vast_result vast_foliage_obstacles(const vast_foliage *foliage, const vast_volume *region, uint32_t which,
+                                   vast_obstacle *obstacles, size_t capacity, size_t *count, vast_error *error) {
+    vast_volume own;
+    listing list = {obstacles, capacity, 0};
+    VASTI_TRY(read_region(&own, region, which, error));
+    VASTI_TRY(vasti_search(foliage, &own, which, list_obstacle, &list));
+    *count = list.count;
+    return VAST_OK;
+}
+
+vast_result vast_patch_obstacles(const vast_patch *patch, const vast_volume *region, uint32_t which,
+                                 vast_obstacle *obstacles, size_t capacity, size_t *count, vast_error *error) {
+    vast_volume own = {0};
+    listing list = {obstacles, capacity, 0};
+    VASTI_TRY(read_region(&own, region ? region : &own, which, error));
+    search s = {.region = region ? &own : NULL, .which = which, .take = list_obstacle, .user = &list};
+    VASTI_TRY(search_patch(&s, patch));
+    *count = list.count;
+    return VAST_OK;
+}
+
+typedef struct casting {
+    search search;
+    vasti_found nearest;
+    vast_dvec3 normal;
+} casting;
+
+static vast_result cast_at(void *user, const vasti_found *found) {
+    casting *c = user;
+    search *s = &c->search;
+    vasti_sweep sweep = {s->local.centre, s->local_direction, vasti_rotate(s->local.rotation, s->local.half),
+                         s->local.radius, s->length_m};
+    if (vasti_solid_cast(&found->solid, &sweep, &s->length_m, &c->normal))
+        c->nearest = *found;
+    return VAST_OK;
+}
+
+vast_result vast_foliage_ray(const vast_foliage *foliage, const vast_ray *ray, vast_ray_hit *hit, vast_error *error) {
+    vast_ray own;
+    VASTI_READ(vast_ray, &own, ray, error);
+    double length = vasti_length(own.direction);
+    if (!vasti_positive(length) || !(own.length_m >= 0))
+        return vasti_fail(error, VAST_ERR_ARGUMENT,
+                          "a ray needs a finite direction, and a length that is not negative");
+    vasti_solid capsule = vasti_capsule((vast_dvec3){0, 0, 0}, own.half_line_m, own.radius_m);
+    vast_volume start = {own.from, capsule.rotation, capsule.half, capsule.radius};
+    VASTI_TRY(read_region(&start, &start, own.which, error));
+    casting c = {.search = {.region = &start,
+                            .direction = vasti_scale(own.direction, 1 / length),
+                            .length_m = vasti_or(own.length_m, HUGE_VAL),
+                            .which = (uint32_t)own.which,
+                            .take = cast_at,
+                            .user = &c}};
+    VASTI_TRY(search_groups(&c.search, foliage));
+    if (!c.nearest.patch)
+        return vasti_fail(error, VAST_ERR_NOT_FOUND, "no plant is in the ray's way");
+    *hit = (vast_ray_hit){vasti_obstacle_of(&c.nearest), c.search.length_m,
+                          vasti_rotate(c.nearest.patch->rotation, c.normal)};
+    return VAST_OK;
+}

@@ -1,0 +1,142 @@
+#include "foliage/shape.h"
+
+#define LARGEST_M 1e9
+#define TOUCHING_M 1e-8
+enum { MOST_ADVANCES = 64 };
+
+bool vasti_shape_valid(const vast_shape *shape) {
+    return shape->kind <= VAST_SHAPE_NONE && shape->radius_m >= 0 && shape->radius_m < LARGEST_M &&
+           vasti_length(vasti_widen(shape->a)) < LARGEST_M && vasti_length(vasti_widen(shape->b)) < LARGEST_M;
+}
+
+static vast_dvec3 middle_of(const vast_shape *shape, const vasti_stance *stance) {
+    vast_dvec3 middle = vasti_scale(vasti_add(vasti_widen(shape->a), vasti_widen(shape->b)), stance->scale / 2);
+    return vasti_add(stance->pos, vasti_rotate(stance->rotation, middle));
+}
+
+static vast_dvec3 half_of(const vast_shape *shape, const vasti_stance *stance) {
+    return vasti_scale(vasti_sub(vasti_widen(shape->b), vasti_widen(shape->a)), stance->scale / 2);
+}
+
+vasti_box vasti_shape_bounds(const vast_shape *shape, const vasti_stance *stance) {
+    vast_dvec3 half = half_of(shape, stance);
+    half = shape->kind == VAST_SHAPE_BOX ? vasti_turned_half(stance->rotation, half)
+                                         : vasti_abs(vasti_rotate(stance->rotation, half));
+    return vasti_box_around(middle_of(shape, stance), vasti_pad(half, shape->radius_m * stance->scale));
+}
+
+vasti_solid vasti_capsule(vast_dvec3 centre, vast_dvec3 half_line, double radius) {
+    // Either end will do, and the turn from z to the nearer one is well defined.
+    vast_dvec3 end = half_line.z < 0 ? vasti_scale(half_line, -1) : half_line;
+    double length = vasti_length(end);
+    return (vasti_solid){
+        centre, vasti_quat_unit((vast_dquat){-end.y, end.x, 0, length + end.z}), {0, 0, length}, radius};
+}
+
+vasti_solid vasti_shape_place(const vast_shape *shape, const vasti_stance *stance) {
+    vast_dvec3 centre = middle_of(shape, stance), half = half_of(shape, stance);
+    double radius = shape->radius_m * stance->scale;
+    if (shape->kind == VAST_SHAPE_BOX)
+        return (vasti_solid){centre, vasti_quat_unit(stance->rotation), vasti_abs(half), radius};
+    return vasti_capsule(centre, vasti_rotate(stance->rotation, half), radius);
+}
+
+// The shortest way from a box at zero to a point.
+static vast_dvec3 point_gap(vast_dvec3 half, vast_dvec3 p) {
+    return vasti_sub(p, (vast_dvec3){vasti_clamp(p.x, -half.x, half.x), vasti_clamp(p.y, -half.y, half.y),
+                                     vasti_clamp(p.z, -half.z, half.z)});
+}
+
+static vast_dvec3 gap_at(vast_dvec3 half, vast_dvec3 centre, vast_dvec3 arm, double t) {
+    return point_gap(half, vasti_add(centre, vasti_scale(arm, t)));
+}
+
+// The same to the line from `centre − arm` to `centre + arm`. The slope of the squared distance rises along the line,
+// and is straight between the places where it crosses the plane of a face.
+static vast_dvec3 line_gap(vast_dvec3 half, vast_dvec3 centre, vast_dvec3 arm) {
+    double low = -1, high = 1;
+    vast_dvec3 first = gap_at(half, centre, arm, low), last = gap_at(half, centre, arm, high);
+    double low_slope = vasti_dot(first, arm), high_slope = vasti_dot(last, arm);
+    if (low_slope >= 0)
+        return first;
+    if (high_slope <= 0)
+        return last;
+    const double crossings[6] = {(-half.x - centre.x) / arm.x, (half.x - centre.x) / arm.x,
+                                 (-half.y - centre.y) / arm.y, (half.y - centre.y) / arm.y,
+                                 (-half.z - centre.z) / arm.z, (half.z - centre.z) / arm.z};
+    for (int i = 0; i < 6; i++) {
+        if (!(crossings[i] > low && crossings[i] < high))
+            continue;
+        double slope = vasti_dot(gap_at(half, centre, arm, crossings[i]), arm);
+        *(slope < 0 ? &low : &high) = crossings[i];
+        *(slope < 0 ? &low_slope : &high_slope) = slope;
+    }
+    return gap_at(half, centre, arm, low + (high - low) * low_slope / (low_slope - high_slope));
+}
+
+static bool apart_along(vast_dvec3 axis, const vasti_solid *a, vast_dvec3 centre, const vast_dvec3 arms[3],
+                        double pad) {
+    double reach = vasti_dot(vasti_abs(axis), a->half) + pad * vasti_length(axis);
+    for (int i = 0; i < 3; i++)
+        reach += fabs(vasti_dot(axis, arms[i]));
+    return fabs(vasti_dot(axis, centre)) > reach;
+}
+
+// Gottschalk, Lin and Manocha, "OBBTree", 1996: two boxes that are apart are so along one of 15 axes.
+static bool boxes_touch(const vasti_solid *a, const vasti_solid *b, vast_dvec3 centre, vast_dquat turn, double pad) {
+    static const vast_dvec3 units[3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+    vast_dvec3 axes[3], arms[3];
+    for (int i = 0; i < 3; i++) {
+        axes[i] = vasti_rotate(turn, units[i]);
+        arms[i] = vasti_scale(axes[i], vasti_dot(b->half, units[i]));
+    }
+    for (int i = 0; i < 3; i++) {
+        if (apart_along(units[i], a, centre, arms, pad) || apart_along(axes[i], a, centre, arms, pad))
+            return false;
+        for (int j = 0; j < 3; j++)
+            if (apart_along(vasti_cross(units[i], axes[j]), a, centre, arms, pad))
+                return false;
+    }
+    return true;
+}
+
+static bool is_line(const vasti_solid *solid) {
+    return (solid->half.x == 0) + (solid->half.y == 0) + (solid->half.z == 0) >= 2;
+}
+
+bool vasti_solids_touch(const vasti_solid *a, const vasti_solid *b) {
+    const vasti_solid *box = is_line(b) ? a : b, *other = is_line(b) ? b : a;
+    vast_dvec3 centre = vasti_unrotate(box->rotation, vasti_sub(other->centre, box->centre));
+    vast_dquat turn = vasti_quat_multiply(vasti_quat_inverse(box->rotation), other->rotation);
+    double reach = a->radius + b->radius + TOUCHING_M;
+    if (!is_line(other))
+        return boxes_touch(box, other, centre, turn, reach);
+    vast_dvec3 gap = line_gap(box->half, centre, vasti_rotate(turn, other->half));
+    return vasti_dot(gap, gap) <= reach * reach;
+}
+
+// The distance between convex shapes is a convex function of the travel, so Newton's steps never pass the contact.
+bool vasti_solid_cast(const vasti_solid *solid, const vasti_sweep *sweep, double *distance, vast_dvec3 *normal) {
+    vast_dvec3 at = vasti_unrotate(solid->rotation, vasti_sub(sweep->from, solid->centre)),
+               direction = vasti_unrotate(solid->rotation, sweep->direction),
+               arm = vasti_unrotate(solid->rotation, sweep->half_line), out = vasti_scale(direction, -1);
+    double travel = 0;
+    for (int i = 0; i < MOST_ADVANCES; i++) {
+        vast_dvec3 gap = line_gap(solid->half, at, arm);
+        double length = vasti_length(gap), clear = length - solid->radius - sweep->radius;
+        if (length > TOUCHING_M)
+            out = vasti_scale(gap, 1 / length);
+        if (clear <= TOUCHING_M)
+            break;
+        double closing = -vasti_dot(out, direction);
+        if (closing <= 0)
+            return false;
+        travel += clear / closing;
+        if (!(travel <= sweep->length && isfinite(travel)))
+            return false;
+        at = vasti_add(at, vasti_scale(direction, clear / closing));
+    }
+    *distance = travel;
+    *normal = vasti_rotate(solid->rotation, out);
+    return true;
+}
