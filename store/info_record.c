@@ -7,8 +7,15 @@
 typedef struct info_head {
     uint64_t struct_size, world_id, species_count, rule_count, void_count, placed_count;
     double map_x, map_y, min_height_m, max_height_m, start_x_m, start_z_m;
-    uint64_t stamp;
+    uint64_t stamp, image_count;
+    double peak_x_m, peak_z_m;
 } info_head;
+
+typedef struct image_head {
+    uint64_t struct_size;
+    uint32_t columns, rows;
+    double u_m, v_m, width_m, depth_m;
+} image_head;
 
 static vast_result put_species(const vasti_writer *w, const vast_pack_info *info) {
     for (size_t i = 0; i < info->species_count; i++) {
@@ -29,21 +36,34 @@ static vast_result put_rules(const vasti_writer *w, const vast_pack_info *info) 
     return VAST_OK;
 }
 
+static vast_result put_images(const vasti_writer *w, const vast_pack_info *info) {
+    for (size_t i = 0; i < info->image_count; i++) {
+        const vast_density_image *image = &info->images[i];
+        const image_head head = {sizeof head, image->columns, image->rows,   image->u_m,
+                                 image->v_m,  image->width_m, image->depth_m};
+        VASTI_TRY(vasti_put(w, &head, 1, sizeof head));
+        VASTI_TRY(vasti_put(w, image->pixels, (size_t)image->columns * image->rows, 1));
+    }
+    return VAST_OK;
+}
+
 vast_result vasti_info_encode(const vasti_writer *w, const vast_pack_info *info, const vast_pack_entry *entries,
                               size_t entry_count) {
     vast_pack_info own;
     vast_layout layout;
     VASTI_READ(vast_pack_info, &own, info, w->error);
     VASTI_READ(vast_layout, &layout, own.layout, w->error);
-    const info_head head = {sizeof head,      own.world_id,  own.species_count, own.rule_count,   own.void_count,
-                            own.placed_count, own.map_x,     own.map_y,         own.min_height_m, own.max_height_m,
-                            own.start_x_m,    own.start_z_m, own.stamp};
+    const info_head head = {sizeof head,      own.world_id,     own.species_count, own.rule_count,
+                            own.void_count,   own.placed_count, own.map_x,         own.map_y,
+                            own.min_height_m, own.max_height_m, own.start_x_m,     own.start_z_m,
+                            own.stamp,        own.image_count,  own.peak_x_m,      own.peak_z_m};
     VASTI_TRY(vasti_put(w, &head, 1, sizeof head));
     VASTI_TRY(vasti_put(w, &layout, 1, sizeof layout));
     VASTI_TRY(vasti_put_text(w, own.crs));
     VASTI_TRY(vasti_put_text(w, own.terrain_crs));
     VASTI_TRY(put_species(w, &own));
     VASTI_TRY(put_rules(w, &own));
+    VASTI_TRY(put_images(w, &own));
     return vasti_put(w, entries, entry_count, sizeof *entries);
 }
 
@@ -73,6 +93,23 @@ static vast_result take_rules(vasti_reader *r, const vast_host *host, vasti_info
     return VAST_OK;
 }
 
+static vast_result take_images(vasti_reader *r, const vast_host *host, vasti_info_record *record) {
+    VASTI_TRY(VASTI_RESERVE(host, record->images, record->info.image_count, r->error));
+    for (size_t i = 0; i < record->info.image_count; i++) {
+        image_head head;
+        const void *pixels;
+        size_t count;
+        VASTI_TRY(vasti_take_struct(r, &head, sizeof head));
+        VASTI_TRY(vasti_take(r, 1, &pixels, &count));
+        if ((uint64_t)head.columns * head.rows != count)
+            return vasti_malformed(r);
+        record->images.items[i] =
+            (vast_density_image){pixels, head.columns, head.rows, head.u_m, head.v_m, head.width_m, head.depth_m};
+    }
+    record->info.images = record->images.items;
+    return VAST_OK;
+}
+
 static vast_result take_entries(vasti_reader *r, vasti_info_record *record) {
     const void *entries;
     VASTI_TRY(vasti_take(r, sizeof *record->entries, &entries, &record->entry_count));
@@ -88,7 +125,9 @@ vast_result vasti_info_decode(const vast_host *host, vasti_info_record *record, 
     info_head head;
     VASTI_TRY(vasti_take_struct(&r, &head, sizeof head));
     if (head.species_count > r.left / VASTI_LEAST_CHUNK || head.rule_count > r.left / VASTI_LEAST_CHUNK ||
-        !isfinite(head.map_x + head.map_y + head.min_height_m + head.max_height_m + head.start_x_m + head.start_z_m))
+        head.image_count > r.left / VASTI_LEAST_CHUNK ||
+        !isfinite(head.map_x + head.map_y + head.min_height_m + head.max_height_m + head.start_x_m + head.start_z_m +
+                  head.peak_x_m + head.peak_z_m))
         return vasti_malformed(&r);
     record->info = (vast_pack_info){.struct_size = sizeof record->info,
                                     .world_id = head.world_id,
@@ -103,12 +142,16 @@ vast_result vasti_info_decode(const vast_host *host, vasti_info_record *record, 
                                     .placed_count = head.placed_count,
                                     .start_x_m = head.start_x_m,
                                     .start_z_m = head.start_z_m,
-                                    .stamp = head.stamp};
+                                    .stamp = head.stamp,
+                                    .image_count = (size_t)head.image_count,
+                                    .peak_x_m = head.peak_x_m,
+                                    .peak_z_m = head.peak_z_m};
     VASTI_TRY(vasti_take_struct(&r, &record->layout, sizeof record->layout));
     VASTI_TRY(vasti_take_text(&r, &record->info.crs));
     VASTI_TRY(vasti_take_text(&r, &record->info.terrain_crs));
     VASTI_TRY(take_species(&r, host, record));
     VASTI_TRY(take_rules(&r, host, record));
+    VASTI_TRY(take_images(&r, host, record));
     return take_entries(&r, record);
 }
 
@@ -117,4 +160,5 @@ void vasti_info_release(const vast_host *host, vasti_info_record *record) {
     VASTI_RELEASE_ARRAY(host, record->species);
     VASTI_RELEASE_ARRAY(host, record->species_keys);
     VASTI_RELEASE_ARRAY(host, record->rules);
+    VASTI_RELEASE_ARRAY(host, record->images);
 }

@@ -90,6 +90,20 @@ static vast_result read_placed(void *user, const vast_cell_key *key, vast_placed
     return vast_placed_decode(pack->cell.items, pack->cell.count, pack->plants.items, placed, error);
 }
 
+void vast_pack_land(const vast_pack *pack, vast_land_desc *desc) {
+    const vast_pack_info *info = &pack->info.info;
+    vast_land_desc own;
+    // It copies nothing if the desc is one that `vast_land_create` will refuse.
+    if (vasti_desc_read(&own, sizeof own, desc, 0, "vast_land_desc", NULL) != VAST_OK)
+        return;
+    own.layout = info->layout;
+    own.species = info->species;
+    own.species_count = info->species_count;
+    own.rules = info->rules;
+    own.rule_count = info->rule_count;
+    vasti_desc_write(desc, &own, sizeof own);
+}
+
 void vast_pack_source(vast_pack *pack, vast_source *source) {
     vast_source own = {.user = pack, .heights = pack->info.layout.columns ? read_heights : NULL, .placed = read_placed};
     vasti_desc_write(source, &own, sizeof own);

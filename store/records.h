@@ -15,6 +15,7 @@ typedef struct vasti_info_record {
     VASTI_ARRAY(vast_species) species;
     VASTI_ARRAY(uint64_t) species_keys;
     VASTI_ARRAY(vast_rule) rules;
+    VASTI_ARRAY(vast_density_image) images;
 } vasti_info_record;
 
 typedef struct vasti_model_record {

@@ -53,6 +53,8 @@ static vast_result start_afresh(vast_pack_writer *writer, const char *path, vast
 static vast_result start_patch(vast_pack_writer *writer, const char *path, vast_error *error) {
     VASTI_TRY(vasti_database_write(&writer->blobs.database, path, true, NULL, error));
     VASTI_TRY(vasti_blobs_start(&writer->blobs, error));
+    // What its maker has removed must not ship in the file's free pages.
+    VASTI_TRY(vasti_database_run(&writer->blobs.database, "PRAGMA secure_delete = ON", error));
     vasti_info_record old = {0};
     vast_result result = vasti_pack_read_info(&writer->blobs, &old, error);
     for (size_t i = 0; result == VAST_OK && i < old.entry_count; i++)
@@ -186,6 +188,11 @@ vast_result vast_pack_writer_stamp(vast_pack_writer *writer, const vast_cell_key
     VASTI_TRY(entry_at(writer, key, &entry, error));
     entry->stamp = stamp;
     return VAST_OK;
+}
+
+const vast_pack_entry *vast_pack_writer_find(const vast_pack_writer *writer, const vast_cell_key *key) {
+    size_t place = vasti_cell_map_get(&writer->places, key);
+    return place ? &writer->entries.items[place - 1] : NULL;
 }
 
 static vast_result add_row(void *user, const vasti_row *row, vast_error *error) {

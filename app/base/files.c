@@ -1,11 +1,14 @@
 #include "base/files.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <fts.h>
 #include <ftw.h>
 #include <libgen.h>
 #include <stdarg.h>
 #include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
 
 path path_format(const char *format, ...) {
     path made;
@@ -79,6 +82,47 @@ bool file_write(const char *name, const void *data, size_t size, vast_error *err
     return file_finish(file, name, error);
 }
 
+bool files_match(const char *one, const char *other) {
+    FILE *files[2] = {fopen(one, "rb"), fopen(other, "rb")};
+    bool same = files[0] && files[1];
+    for (size_t size = 1; same && size;) {
+        char blocks[2][1 << 15];
+        size = fread(blocks[0], 1, sizeof *blocks, files[0]);
+        same = fread(blocks[1], 1, sizeof *blocks, files[1]) == size && memcmp(blocks[0], blocks[1], size) == 0;
+    }
+    for (int i = 0; i < 2; i++)
+        if (files[i]) {
+            same &= !ferror(files[i]);
+            fclose(files[i]);
+        }
+    return same;
+}
+
+bool file_sync(const char *name, vast_error *error) {
+    int file = open(name, O_RDONLY | O_CLOEXEC);
+    // Some file systems cannot sync a folder, and say so with EINVAL.
+    bool ok = (file >= 0 && (fsync(file) == 0 || errno == EINVAL)) || fail_on_file(error, name);
+    if (file >= 0)
+        close(file);
+    return ok;
+}
+
+int file_lock(const char *name, int flags) {
+    for (;;) {
+        struct stat held, named;
+        int file = open(name, flags | O_CLOEXEC, 0666);
+        if (file < 0)
+            return -1;
+        bool locked = flock(file, LOCK_EX) == 0 && fstat(file, &held) == 0;
+        // Whoever held it before may have removed or renamed it.
+        if (locked && stat(name, &named) == 0 && named.st_ino == held.st_ino && named.st_dev == held.st_dev)
+            return file;
+        close(file);
+        if (!locked)
+            return -1;
+    }
+}
+
 bool folder_create(const char *name, vast_error *error) {
     path above = path_format("%s/", name);
     for (char *slash = strchr(above.text + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
@@ -113,7 +157,7 @@ bool folder_walk(const char *root, file_visitor *visit, void *user, vast_error *
     for (FTSENT *entry = fts_read(walk); ok && entry; entry = fts_read(walk)) {
         if (entry->fts_level == 0)
             continue;
-        if (entry->fts_info == FTS_D && entry->fts_name[0] == '.')
+        if (entry->fts_level == 1 && entry->fts_info == FTS_D && entry->fts_name[0] == '.')
             fts_set(walk, entry, FTS_SKIP);
         else if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR || entry->fts_info == FTS_NS)
             ok = fail(error, "%s: %s", entry->fts_path, strerror(entry->fts_errno));

@@ -31,12 +31,20 @@ FILE *file_create(const char *name, vast_error *error);
 bool file_finish(FILE *file, const char *name, vast_error *error);
 bool file_write(const char *name, const void *data, size_t size, vast_error *error);
 
+// Whether two files can be read and hold the same bytes.
+bool files_match(const char *one, const char *other);
+// Waits until a file, or the names in a folder, are on the disk.
+bool file_sync(const char *name, vast_error *error);
+// Opens a file or a folder with these flags of `open`, and waits until no other vast holds it. Closing it lets it go.
+// −1 on failure, with `errno` set.
+int file_lock(const char *name, int flags);
+
 // Creates the folders above it too.
 bool folder_create(const char *name, vast_error *error);
 // Removes a file or a folder with all that it holds, as far as it can. Does not follow links.
 void folder_remove(const char *name);
 // Calls `visit` for every file under `root`, in a fixed order, with its name from there. A missing root has none.
-// Hidden folders are left out.
+// Hidden folders right under the root are left out. A link is visited, and not followed.
 typedef bool file_visitor(void *user, const char *name, const struct stat *status, vast_error *error);
 bool folder_walk(const char *root, file_visitor *visit, void *user, vast_error *error);
 

@@ -6,9 +6,28 @@
 
 #include <vast/store.h>
 
-// The file appears whole or not at all.
+typedef struct bake_options {
+    unsigned threads; // Default: one for each processor.
+    bool full;        // Take nothing from the pack that is there.
+    bool quiet;       // Do not say what is about to be baked.
+} bake_options;
+
+typedef struct bake_count {
+    size_t baked, kept;
+} bake_count;
+
+typedef struct bake_report {
+    bake_count terrain, models, cells;
+    bool written, patched;
+} bake_report;
+
+// Redoes what differs from the pack that is at `file`, which is at every moment the old pack or the new one.
+bool bake_with(const world *w, const char *file, const bake_options *options, bake_report *report, vast_error *error);
+// The same, quietly.
 bool bake(const world *w, const char *file, vast_error *error);
-// The pack to read for a target: the target itself, or a folder's cached bake, which is renewed if need be.
+// Brings the pack in the world's cache up to date.
+bool bake_cache(const world *w, path *pack, vast_error *error);
+// The pack to read for a target: the target itself, or a folder's cached bake.
 bool bake_if_needed(const char *target, path *pack, vast_error *error);
 // The same, opened.
 bool open_target(const char *target, path *file, vast_pack **pack, vast_error *error);

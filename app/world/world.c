@@ -14,16 +14,24 @@ static bool refuse_visible(void *user, const char *name, const struct stat *stat
            fail(error, "%s has files but no world.json; name a new or empty folder", (const char *)user);
 }
 
-bool world_open(world *w, const char *name, bool create, vast_error *error) {
+static bool open_world(world *w, const char *name, bool create, faults *found, vast_error *error) {
     *w = (world){.cell_m = 256};
-    TRY(folder_open(&w->folder, name, create, error));
+    TRY(folder_open(&w->folder, name, create, found, error));
     path manifest = path_format("%s/world.json", name), shown = path_format("%s", name);
-    if (access(manifest.text, F_OK) == 0)
-        return manifest_read(w, manifest.text, error);
+    if (listing_find(&w->folder.listing, "world.json").count)
+        return manifest_read(w, manifest.text, found, error);
     if (!create)
         return fail(error, "%s is not a world: it has no world.json", name);
     TRY(folder_walk(name, refuse_visible, shown.text, error));
     return getrandom(&w->id, sizeof w->id, 0) == sizeof w->id || fail_on_file(error, "the system's random numbers");
+}
+
+bool world_open(world *w, const char *name, bool create, vast_error *error) {
+    return open_world(w, name, create, NULL, error);
+}
+
+bool world_open_to_check(world *w, const char *name, faults *found, vast_error *error) {
+    return open_world(w, name, false, found, error);
 }
 
 void world_close(world *w) {
@@ -33,6 +41,7 @@ void world_close(world *w) {
     free(w->rasters.items);
     free(w->species.items);
     free(w->rules.items);
+    free(w->images.items);
 }
 
 bool world_commit(world *w, vast_error *error) {
@@ -85,15 +94,11 @@ bool world_species_keyed(const world *w, const char *key, size_t *index, vast_er
     return fail(error, "no species has the key %s", key);
 }
 
-bool world_add_rule(world *w, size_t species, double per_hectare, vast_error *error) {
-    key_text from = key_format(w->species.items[species].key);
-    vast_rule rule = {.struct_size = sizeof rule,
-                      .key = new_key(w, from.text, strlen(from.text)),
-                      .version = VAST_SCATTER_VERSION,
-                      .species = (uint32_t)species,
-                      .per_hectare = per_hectare,
-                      .min_scale = 0.7,
-                      .max_scale = 1.25};
+bool world_add_rule(world *w, vast_rule rule, vast_error *error) {
+    key_text from = key_format(w->species.items[rule.species].key);
+    rule.struct_size = sizeof rule;
+    rule.key = new_key(w, from.text, strlen(from.text));
+    rule.version = VAST_SCATTER_VERSION;
     PUSH(w->rules, rule);
     return manifest_check(w, error);
 }

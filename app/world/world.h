@@ -6,6 +6,9 @@
 
 #include <vast/land.h>
 
+// In radians.
+#define DEGREE (M_PI / 180)
+
 enum { WORLD_VERSION = 1, WORLD_NAME_SIZE = 256 };
 
 typedef struct world_species {
@@ -13,7 +16,16 @@ typedef struct world_species {
     char name[WORLD_NAME_SIZE];
     char model[WORLD_NAME_SIZE]; // A file in models/<key>/. Empty: a built-in tree.
     double height_m;             // Zero: as the model is.
+    // These replace what is worked out from the model, where they are not zero.
+    float lod_m[VAST_MAX_LODS], fade_m, sway_m;
+    vast_shape shape;
 } world_species;
+
+// A density image, and where it lies on the map.
+typedef struct world_image {
+    char file[WORLD_NAME_SIZE]; // In images/.
+    double west, south, east, north;
+} world_image;
 
 typedef struct world_raster {
     char file[WORLD_NAME_SIZE]; // In terrain/.
@@ -33,10 +45,13 @@ typedef struct world {
     ARRAY(world_raster) rasters;
     ARRAY(world_species) species;
     ARRAY(vast_rule) rules;
+    ARRAY(world_image) images;
 } world;
 
 // With `create`, a missing or empty folder is a new world. Call `world_close` whatever this returns.
 bool world_open(world *w, const char *name, bool create, vast_error *error);
+// Opens as much of it as is sound, and reports the rest. False if its world.json is of no use.
+bool world_open_to_check(world *w, const char *name, faults *found, vast_error *error);
 void world_close(world *w);
 // Stages world.json, and commits it with whatever else was staged.
 bool world_commit(world *w, vast_error *error);
@@ -45,7 +60,8 @@ bool world_commit(world *w, vast_error *error);
 bool world_species_named(world *w, const char *name, size_t *index, vast_error *error);
 // Finds one by its key in hexadecimal.
 bool world_species_keyed(const world *w, const char *key, size_t *index, vast_error *error);
-bool world_add_rule(world *w, size_t species, double per_hectare, vast_error *error);
+// Gives it a key and the newest version.
+bool world_add_rule(world *w, vast_rule rule, vast_error *error);
 // Fixes the map's origin at the corner of a cell near this point, unless it has one.
 void world_anchor(world *w, double x, double y);
 

@@ -36,6 +36,9 @@ typedef struct vast_pack_info {
     double start_x_m, start_z_m; ///< A good place to look at first.
     const uint64_t *species_keys; ///< One for each species. Unlike its index, the same in every bake. Default: 0, 1, 2…
     uint64_t stamp;               ///< The writer's own: what the whole pack was made from.
+    const vast_density_image *images; ///< Those that the rules name.
+    size_t image_count;
+    double peak_x_m, peak_z_m; ///< Where the terrain is highest.
 } vast_pack_info;
 
 /// A cell, a model, or the whole terrain, whose key is all zeros but for its grid. The figures are those of a cell.
@@ -80,6 +83,9 @@ VAST_API const vast_pack_info *vast_pack_describe(const vast_pack *pack);
 VAST_API const vast_pack_entry *vast_pack_entries(const vast_pack *pack, size_t *count);
 /// One of those, or NULL.
 VAST_API const vast_pack_entry *vast_pack_find(const vast_pack *pack, const vast_cell_key *key);
+/// Sets the layout, species, keys, rules and images of a desc, whose `struct_size` is set, for `vast_land_create`.
+/// The pack must outlive the land.
+VAST_API void vast_pack_land(const vast_pack *pack, vast_land_desc *desc);
 /// Fills a source, whose `struct_size` is set, for `vast_loader_create`. The pack must outlive the loader.
 VAST_API void vast_pack_source(vast_pack *pack, vast_source *source);
 /// A species' model, with its indices checked. It lasts until the next model is read from this pack.

@@ -36,6 +36,8 @@ VAST_API vast_result vast_pack_writer_files(vast_pack_writer *writer, const vast
 /// Sets the `stamp` of an entry, which it adds if need be.
 VAST_API vast_result vast_pack_writer_stamp(vast_pack_writer *writer, const vast_cell_key *key, uint64_t stamp,
                                             vast_error *error);
+/// An entry as it stands, or NULL. It lasts until the writer is next changed.
+VAST_API const vast_pack_entry *vast_pack_writer_find(const vast_pack_writer *writer, const vast_cell_key *key);
 /// Copies an entry and all that it stands for from another pack, checked but still compressed.
 VAST_API vast_result vast_pack_writer_copy(vast_pack_writer *writer, vast_pack *from, const vast_cell_key *key,
                                            vast_error *error);

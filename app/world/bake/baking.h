@@ -1,0 +1,31 @@
+// One attempt at writing a pack, which each kind of piece adds to.
+#ifndef APP_BAKE_BAKING_H
+#define APP_BAKE_BAKING_H
+
+#include "world/bake/plan.h"
+#include "world/model.h"
+
+typedef struct baking {
+    const world *w;
+    const plan *plan;
+    team *workers;
+    const char *scratch; // A folder on the pack's disk.
+    vast_pack *old;      // To copy kept pieces from. NULL if the writer has them already.
+    vast_pack_writer *writer;
+    vast_pack_info info;
+    vast_layout layout;
+    vast_species *species;
+} baking;
+
+// Copies a piece that is kept, or stamps one that has just been written.
+bool baking_finish_piece(baking *b, const piece *done, vast_error *error);
+
+bool bake_terrain(baking *b, vast_error *error);
+bool bake_models(baking *b, vast_error *error);
+// After the terrain.
+bool bake_cells(baking *b, vast_error *error);
+
+// Call `model_destroy` whatever this returns.
+bool species_make(const world *w, const world_species *species, model *m, vast_species *out, vast_error *error);
+
+#endif

@@ -1,0 +1,34 @@
+// The pieces that a pack is made of, and which of them an old pack already has.
+#ifndef APP_BAKE_PLAN_H
+#define APP_BAKE_PLAN_H
+
+#include "platform/threads.h"
+#include "world/cell_folders.h"
+#include "world/world.h"
+
+// The terrain, a model or a cell: one entry of the pack.
+typedef struct piece {
+    cell_folder source; // Only a cell has a prefix.
+    uint64_t digest;    // Of all that it is made from, but for the species that its plants name.
+    uint64_t size;      // Of its files.
+    bool kept;
+} piece;
+
+typedef struct plan {
+    ARRAY(piece) pieces; // The terrain if there is any, each species' model, and then the cells.
+    size_t first_model, first_cell;
+    uint64_t stamp;            // Of the whole world.
+    uint64_t *species_stamps;  // Of the first 0, 1, 2… species, as far as they matter to a cell.
+    ARRAY(vast_cell_key) gone; // Entries of the old pack that are not kept.
+    double changed_share;      // Roughly, by size.
+} plan;
+
+// No piece is kept yet. Call `plan_release` whatever this returns.
+bool plan_make(plan *p, const world *w, team *workers, vast_error *error);
+// Marks what can be kept of `old`, which may be NULL.
+void plan_compare(plan *p, const vast_pack *old);
+// The stamp of a piece whose plants name only species below `species_end`.
+uint64_t plan_stamp(const plan *p, const piece *of, size_t species_end);
+void plan_release(plan *p);
+
+#endif

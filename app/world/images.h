@@ -1,0 +1,17 @@
+// The density images of scatter rules, in images/.
+#ifndef APP_IMAGES_H
+#define APP_IMAGES_H
+
+#include "world/world.h"
+
+enum { MOST_IMAGE_SIDE = 8192 };
+
+// Stages a copy of a PNG that covers `area` of the map: west, south, east, north. Gives a rule's number for it.
+bool image_add(world *w, const char *file, const double area[4], uint64_t *number, vast_error *error);
+// Give the pixels back with `free`.
+bool image_read(const world *w, const world_image *image, vast_density_image *out, vast_error *error);
+
+// Sets all but its pixels, columns and rows.
+void image_place(const world *w, const world_image *image, vast_density_image *out);
+
+#endif
