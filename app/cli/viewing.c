@@ -65,7 +65,7 @@ void viewing_read(viewing *v, const invocation *call, bool needs_target, const o
     const option common[] = {
         {"--time", "S", read_seconds, &v->time_s, "start this far into the autopilot's run", false},
         {"--size", "WxH", read_pixels, v->size, "in pixels (default: 1280x720)", false},
-        {"--fps", "N", read_fps, &v->fps, "frames a second (default: 60, or the display's rate)", false},
+        {"--fps", "N", read_fps, &v->fps, "frames a second (default: the scene's own, or 60, or the display's)", false},
         {"--seed", "N", read_whole, &v->scene.seed, "for a built-in scene", false},
         {"--threads", "N", read_threads, &v->scene.threads, "for background work", false},
         {"--quality", "LEVEL", read_quality, &v->scene.quality,

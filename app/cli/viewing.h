@@ -20,10 +20,6 @@ bool viewing_start(viewing *v, bool picture, run *r, vast_error *error);
 // Adds the scene's figures to `figures`, and prints them if `print`. Fails if cells could not be loaded.
 bool viewing_report(const viewing *v, const run *r, json_t *figures, bool print, vast_error *error);
 
-static inline double viewing_fps(const viewing *v) {
-    return v->fps > 0 ? v->fps : 60;
-}
-
 option_reader read_seconds;
 
 #endif

@@ -10,6 +10,7 @@
 #include <vast/space/fixed.h>
 #include <vast/space/frames.h>
 #include <vast/space/origin.h>
+#include <vast/space/surface.h>
 #include <vast/space/view.h>
 
 #endif

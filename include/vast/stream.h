@@ -27,6 +27,8 @@ typedef struct vast_layer {
     double unload_radius_m;       ///< Its box may hold VAST_MAX_LAYER_CELLS. Default: 1.25 times the load radius.
     uint64_t cell_bytes;          ///< What a cell is expected to cost, until it has loaded once.
     const vast_cell_range *range; ///< The cells that exist; copied. Default: all.
+    uint64_t
+        wrap[3]; ///< On each axis, how many cells there are before the grid comes round to 0. Default: it never does.
 } vast_layer;
 
 typedef struct vast_streamer_desc {

@@ -1,33 +1,17 @@
 // Cells to and from bytes. After an 8-byte head, 32-bit words are stored as four planes of bytes, which puts the
 // bytes that rarely change next to each other for a compressor.
-#include "base/error.h"
+#include "land/words.h"
 
 #include <math.h>
-#include <string.h>
-#include <vast/land.h>
 
-enum { HEAD = 8, PLACED_HEAD = HEAD + 8, PLACED_WORDS = 12 };
+enum { HEAD = VASTI_HEAD, PLACED_HEAD = HEAD + 8, PLACED_WORDS = 12 };
 _Static_assert(sizeof(vast_placement) == PLACED_WORDS * sizeof(uint32_t), "a placement is its id and ten words");
 
-static void put_word(unsigned char *at, size_t stride, uint32_t word) {
-    for (size_t i = 0; i < 4; i++)
-        at[i * stride] = (unsigned char)(word >> 8 * i);
-}
-
-static uint32_t get_word(const unsigned char *at, size_t stride) {
-    return at[0] | (uint32_t)at[stride] << 8 | (uint32_t)at[2 * stride] << 16 | (uint32_t)at[3 * stride] << 24;
-}
-
-static void put_head(unsigned char *bytes, const char *tag) {
-    memcpy(bytes, tag, 4);
-    put_word(bytes + 4, 1, VAST_CELL_VERSION);
-}
-
-static vast_result check_head(const unsigned char *bytes, size_t size, const char *tag, const char *what,
-                              vast_error *error) {
+vast_result vasti_check_head(const unsigned char *bytes, size_t size, const char *tag, const char *what,
+                             vast_error *error) {
     if (size < PLACED_HEAD)
         return vasti_fail(error, VAST_ERR_CORRUPT, "the %s is cut off after %zu bytes", what, size);
-    uint32_t version = get_word(bytes + 4, 1);
+    uint32_t version = vasti_get_word(bytes + 4, 1);
     if (memcmp(bytes, tag, 4) != 0 || version == 0)
         return vasti_fail(error, VAST_ERR_CORRUPT, "these bytes are not a %s", what);
     if (version > VAST_CELL_VERSION)
@@ -45,19 +29,20 @@ static uint32_t predict(const uint32_t *bits, size_t i) {
 void vast_tile_encode(const float *heights, void *bytes) {
     uint32_t bits[VAST_TILE_SAMPLES];
     memcpy(bits, heights, sizeof bits);
-    put_head(bytes, "VTIL");
+    vasti_put_head(bytes, "VTIL");
     for (size_t i = 0; i < VAST_TILE_SAMPLES; i++)
         // Subtracting in two's complement and adding this bias keeps a small miss of either sign out of the high bytes.
-        put_word((unsigned char *)bytes + HEAD + i, VAST_TILE_SAMPLES, bits[i] - predict(bits, i) + 0x80808000u);
+        vasti_put_word((unsigned char *)bytes + HEAD + i, VAST_TILE_SAMPLES, bits[i] - predict(bits, i) + 0x80808000u);
 }
 
 vast_result vast_tile_decode(const void *bytes, size_t size, float *heights, vast_error *error) {
-    VASTI_TRY(check_head(bytes, size, "VTIL", "terrain tile", error));
+    VASTI_TRY(vasti_check_head(bytes, size, "VTIL", "terrain tile", error));
     if (size != VAST_TILE_BYTES)
         return vasti_fail(error, VAST_ERR_CORRUPT, "a terrain tile has %d bytes, not %zu", VAST_TILE_BYTES, size);
     uint32_t bits[VAST_TILE_SAMPLES];
     for (size_t i = 0; i < VAST_TILE_SAMPLES; i++) {
-        bits[i] = get_word((const unsigned char *)bytes + HEAD + i, VAST_TILE_SAMPLES) + predict(bits, i) - 0x80808000u;
+        bits[i] =
+            vasti_get_word((const unsigned char *)bytes + HEAD + i, VAST_TILE_SAMPLES) + predict(bits, i) - 0x80808000u;
         if ((bits[i] >> 23 & 255) == 255)
             return vasti_fail(error, VAST_ERR_CORRUPT, "a terrain tile has a height that is NaN or infinite");
     }
@@ -72,30 +57,30 @@ size_t vast_placed_size(size_t count) {
 void vast_placed_encode(const vast_placed *placed, void *bytes) {
     unsigned char *out = bytes;
     size_t count = placed->count;
-    put_head(out, "VPLC");
-    put_word(out + HEAD, 1, (uint32_t)count);
-    put_word(out + HEAD + 4, 1, (uint32_t)placed->grounded_count);
+    vasti_put_head(out, "VPLC");
+    vasti_put_word(out + HEAD, 1, (uint32_t)count);
+    vasti_put_word(out + HEAD + 4, 1, (uint32_t)placed->grounded_count);
     for (size_t i = 0; i < count; i++) {
         const vast_placement *plant = &placed->plants[i];
         uint32_t words[PLACED_WORDS] = {(uint32_t)plant->id, (uint32_t)(plant->id >> 32)};
         memcpy(words + 2, (const char *)plant + sizeof plant->id, sizeof *plant - sizeof plant->id);
         for (size_t w = 0; w < PLACED_WORDS; w++)
-            put_word(out + PLACED_HEAD + 4 * w * count + i, count, words[w]);
+            vasti_put_word(out + PLACED_HEAD + 4 * w * count + i, count, words[w]);
     }
 }
 
 vast_result vast_placed_decode(const void *bytes, size_t size, vast_placement *plants, vast_placed *placed,
                                vast_error *error) {
     const unsigned char *in = bytes;
-    VASTI_TRY(check_head(in, size, "VPLC", "cell of plants", error));
-    size_t count = get_word(in + HEAD, 1), grounded_count = get_word(in + HEAD + 4, 1);
+    VASTI_TRY(vasti_check_head(in, size, "VPLC", "cell of plants", error));
+    size_t count = vasti_get_word(in + HEAD, 1), grounded_count = vasti_get_word(in + HEAD + 4, 1);
     if (count > VAST_MAX_PATCH_PLANTS || vast_placed_size(count) != size || grounded_count > count)
         return vasti_fail(error, VAST_ERR_CORRUPT, "a cell lists %zu plants, %zu of them grounded, but has %zu bytes",
                           count, grounded_count, size);
     for (size_t i = 0; i < count; i++) {
         uint32_t words[PLACED_WORDS];
         for (size_t w = 0; w < PLACED_WORDS; w++)
-            words[w] = get_word(in + PLACED_HEAD + 4 * w * count + i, count);
+            words[w] = vasti_get_word(in + PLACED_HEAD + 4 * w * count + i, count);
         memcpy(&plants[i], words, sizeof words);
         plants[i].id = words[0] | (uint64_t)words[1] << 32;
     }

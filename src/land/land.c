@@ -23,6 +23,15 @@ static vast_result read_rules(vast_land *land, const vast_land_desc *desc, vast_
     return VAST_OK;
 }
 
+static vast_result read_species_keys(vast_land *land, const vast_land_desc *desc, vast_error *error) {
+    land->species_keys = vasti_allocate(&land->host, land->species_count, sizeof *land->species_keys, error);
+    if (!land->species_keys)
+        return VAST_ERR_MEMORY;
+    for (size_t i = 0; i < land->species_count; i++)
+        land->species_keys[i] = desc->species_keys ? desc->species_keys[i] : i;
+    return VAST_OK;
+}
+
 static vast_result create_streamer(vast_land *land, const vast_land_desc *desc, vast_error *error) {
     const vast_layout *layout = &land->layout;
     vast_layer layers[VAST_MAX_LEVELS + 1];
@@ -38,7 +47,8 @@ static vast_result create_streamer(vast_land *land, const vast_land_desc *desc, 
                                      .level = level,
                                      .load_radius_m = radius,
                                      .cell_bytes = VAST_TILE_BYTES,
-                                     .range = &ranges[level]};
+                                     .range = &ranges[level],
+                                     .wrap = {land->tiles_round >> level}};
     }
     double expected = 0, radius = vasti_or(desc->plant_radius_m, 1024);
     for (size_t i = 0; i < land->rule_count; i++)
@@ -51,7 +61,8 @@ static vast_result create_streamer(vast_land *land, const vast_land_desc *desc, 
                                           .grid_id = VAST_GRID_PLANTS,
                                           .load_radius_m = radius,
                                           .unload_radius_m = radius + layout->cell_m / 2,
-                                          .cell_bytes = (uint64_t)expected * (sizeof(vast_plant) + sizeof(uint64_t))};
+                                          .cell_bytes = (uint64_t)expected * (sizeof(vast_plant) + sizeof(uint64_t)),
+                                          .wrap = {land->cells_round}};
     vast_streamer_desc streamer = {.struct_size = sizeof streamer,
                                    .host = &land->host,
                                    .layers = layers,
@@ -64,17 +75,30 @@ static vast_result create_streamer(vast_land *land, const vast_land_desc *desc, 
 static vast_result create_parts(vast_land *land, const vast_land_desc *desc, vast_error *error) {
     const vast_layout *layout = &land->layout;
     VASTI_TRY(vasti_layout_read(&land->layout, desc->layout, error));
-    land->plant_grid = (vast_grid){desc->origin, {layout->cell_m, 0, layout->cell_m}};
+    land->surface = (vast_surface){sizeof land->surface, desc->origin, layout->ring_radius_m};
+    land->plant_grid.cell_m = (vast_dvec3){layout->cell_m, 0, layout->cell_m};
     land->tile_grid.cell_m = (vast_dvec3){layout->spacing_m * VAST_TILE_QUADS, 0, layout->spacing_m * VAST_TILE_QUADS};
-    if (vast_pos_add(&desc->origin, &(vast_dvec3){layout->corner_x_m, 0, layout->corner_z_m},
-                     &land->tile_grid.origin) != VAST_OK)
+    land->cells_round = vasti_layout_round(layout, layout->cell_m);
+    land->tiles_round = vasti_layout_round(layout, land->tile_grid.cell_m.x);
+    land->scatter = (vast_scatter_cell){.struct_size = sizeof land->scatter,
+                                        .size_m = layout->cell_m,
+                                        .images = desc->images,
+                                        .image_count = desc->image_count};
+    vast_terrain_desc terrain = {.struct_size = sizeof terrain,
+                                 .host = &land->host,
+                                 .spacing_m = layout->spacing_m,
+                                 .levels = layout->levels,
+                                 .split = desc->split,
+                                 .ring_radius_m = layout->ring_radius_m};
+    if (vast_pos_add(&(vast_pos){0}, &(vast_dvec3){layout->corner_x_m, 0, layout->corner_z_m},
+                     &land->tile_grid.origin) != VAST_OK ||
+        vast_pos_sum(&desc->origin, &land->tile_grid.origin, &terrain.origin) != VAST_OK)
         return vasti_fail(error, VAST_ERR_RANGE, "the land is " VASTI_RANGE_TEXT);
-    vast_terrain_desc terrain = {sizeof terrain,    &land->host,    land->tile_grid.origin,
-                                 layout->spacing_m, layout->levels, desc->split};
     VASTI_TRY(vast_terrain_create(&terrain, &land->terrain, error));
     vast_foliage_desc foliage = {sizeof foliage, &land->host, desc->species, desc->species_count, 8 * layout->cell_m};
     VASTI_TRY(vast_foliage_create(&foliage, &land->foliage, error));
     VASTI_TRY(read_rules(land, desc, error));
+    VASTI_TRY(read_species_keys(land, desc, error));
     return create_streamer(land, desc, error);
 }
 
@@ -89,6 +113,7 @@ vast_result vast_land_create(const vast_land_desc *desc, vast_land **out, vast_e
         return VAST_ERR_MEMORY;
     land->host = host;
     land->rule_count = own.rule_count;
+    land->species_count = own.species_count;
     vast_result result = create_parts(land, &own, error);
     if (result == VAST_OK)
         *out = land;
@@ -115,12 +140,30 @@ void vast_land_destroy(vast_land *land) {
     vast_terrain_destroy(land->terrain);
     vast_foliage_destroy(land->foliage);
     vasti_release(&host, land->rules, land->rule_count, sizeof *land->rules);
+    vasti_release(&host, land->species_keys, land->species_count, sizeof *land->species_keys);
+    VASTI_RELEASE_ARRAY(&host, land->observers);
+    vasti_land_release_edits(land);
     vasti_release(&host, land, 1, sizeof *land);
+}
+
+static vast_result flatten_observers(vast_land *land, const vast_observer *observers, size_t count, vast_error *error) {
+    VASTI_TRY(VASTI_RESERVE(&land->host, land->observers, count, error));
+    for (size_t i = 0; i < count; i++) {
+        vast_observer *flat = &land->observers.items[i];
+        vast_dquat turn;
+        VASTI_TRY(vasti_observer_read(flat, observers, i, error));
+        if (vast_surface_flatten(&land->surface, &flat->pos, &flat->pos, &turn) != VAST_OK)
+            return vasti_fail(error, VAST_ERR_RANGE, "observer %zu, measured from the land, is " VASTI_RANGE_TEXT, i);
+        flat->struct_size = sizeof *flat;
+        flat->velocity = vasti_unrotate(turn, flat->velocity);
+    }
+    return VAST_OK;
 }
 
 vast_result vast_land_update(vast_land *land, const vast_observer *observers, size_t observer_count, double elapsed_s,
                              vast_tasks *tasks, vast_error *error) {
-    VASTI_TRY(vast_streamer_update(land->streamer, observers, observer_count, elapsed_s, tasks, error));
+    VASTI_TRY(flatten_observers(land, observers, observer_count, error));
+    VASTI_TRY(vast_streamer_update(land->streamer, land->observers.items, observer_count, elapsed_s, tasks, error));
     for (size_t i = 0; i < tasks->count; i++) {
         vast_task *task = &land->streamer->tasks.items[i];
         if (task->kind != VAST_TASK_UNLOAD)
@@ -143,6 +186,8 @@ vast_result vast_land_finish(vast_land *land, const vast_task *load, vast_land_c
         return vasti_fail(error, VAST_ERR_ARGUMENT, "the cell is not the one that the task asked for");
     if (cell->heights)
         VASTI_TRY(vast_terrain_add(land->terrain, &cell->key, cell->heights, user, error));
+    else
+        VASTI_TRY(vasti_land_redo_edits(land, whole, error));
     vast_patch_info info = {.struct_size = sizeof info};
     if (whole->patch) {
         VASTI_TRY(vast_foliage_add(land->foliage, whole->patch, user, error));
@@ -154,6 +199,9 @@ vast_result vast_land_finish(vast_land *land, const vast_task *load, vast_land_c
 
 vast_result vast_land_fail(vast_land *land, const vast_task *load) {
     return vast_streamer_fail(land->streamer, load);
+}
+const vast_surface *vast_land_surface(const vast_land *land) {
+    return &land->surface;
 }
 vast_terrain *vast_land_terrain(vast_land *land) {
     return land->terrain;
@@ -192,12 +240,7 @@ vast_result vast_land_cover(const vast_land *land, const vast_land_cell *tile, s
     if (vast_grid_corner(&land->tile_grid, &tile->key, &corner) != VAST_OK ||
         vast_grid_locate(&land->plant_grid, &corner, &home, &on.corner) != VAST_OK)
         return vasti_fail(error, VAST_ERR_RANGE, "the tile is " VASTI_RANGE_TEXT);
-    vast_scatter_cell cell = {.struct_size = sizeof cell,
-                              .u = home.x,
-                              .v = home.z,
-                              .size_m = land->layout.cell_m,
-                              .user = &on,
-                              .ground = ground_of_tile};
+    vast_scatter_cell cell = vasti_land_scatter_cell(land, &home, &on, ground_of_tile);
     return vast_scatter_cover(&land->rules[rule], &cell, on.corner.x, on.corner.z, tile->spacing_m, VAST_TILE_QUADS + 1,
                               shares, error);
 }

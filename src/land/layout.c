@@ -1,12 +1,43 @@
 #include "base/desc.h"
+#include "base/trig.h"
 #include "land/land.h"
 
 #include <math.h>
+
+// A ring is at least this many cells and top tiles round, and by default this many top tiles.
+enum { FEWEST_ROUND = 4, USUAL_ROUND = 8 };
+
+uint64_t vasti_layout_round(const vast_layout *layout, double width_m) {
+    return (uint64_t)(VASTI_TAU * layout->ring_radius_m / width_m + 0.5);
+}
+
+static double stretched(const vast_layout *layout, double width_m) {
+    uint64_t count = vasti_layout_round(layout, width_m);
+    return VASTI_TAU * layout->ring_radius_m / (double)(count < FEWEST_ROUND ? FEWEST_ROUND : count);
+}
+
+// A layout that was fitted already comes out the same.
+static void fit_ring(vast_layout *layout) {
+    double tile_m = layout->spacing_m * VAST_TILE_QUADS;
+    if (layout->levels == 0)
+        for (layout->levels = 1; layout->levels < VAST_MAX_LEVELS &&
+                                 vasti_layout_round(layout, ldexp(tile_m, (int)layout->levels)) >= USUAL_ROUND;)
+            layout->levels++;
+    int top = (int)layout->levels - 1;
+    layout->spacing_m = ldexp(stretched(layout, ldexp(tile_m, top)), -top) / VAST_TILE_QUADS;
+    layout->cell_m = stretched(layout, layout->cell_m);
+    layout->corner_x_m = 0;
+    layout->columns = layout->rows ? vasti_layout_round(layout, layout->spacing_m) + 1 : 0;
+}
 
 vast_result vasti_layout_read(vast_layout *ours, const vast_layout *theirs, vast_error *error) {
     VASTI_READ(vast_layout, ours, theirs, error);
     ours->cell_m = vasti_or(ours->cell_m, 256);
     ours->spacing_m = vasti_or(ours->spacing_m, 8);
+    if (ours->ring_radius_m != 0 && !(ours->ring_radius_m >= 1 && ours->ring_radius_m <= VASTI_LARGEST_RING_M))
+        return vasti_fail(error, VAST_ERR_ARGUMENT, "a ring's radius is from 1 to 1e9 m, not %g", ours->ring_radius_m);
+    if (ours->ring_radius_m > 0 && ours->cell_m >= 1 && ours->spacing_m >= 1e-4 && ours->levels <= VAST_MAX_LEVELS)
+        fit_ring(ours);
     if (!(ours->cell_m >= 1 && ours->cell_m <= 1000))
         return vasti_fail(error, VAST_ERR_ARGUMENT, "cells are from 1 to 1,000 m wide, not %g", ours->cell_m);
     if (!(ours->spacing_m >= ours->cell_m / 2560 && ours->spacing_m <= 1e5))
@@ -24,15 +55,27 @@ vast_result vasti_layout_read(vast_layout *ours, const vast_layout *theirs, vast
     return VAST_OK;
 }
 
+vast_result vast_layout_resolve(const vast_layout *layout, vast_layout *out, vast_error *error) {
+    vast_layout own;
+    VASTI_TRY(vasti_layout_read(&own, layout, error));
+    vasti_desc_write(out, &own, sizeof own);
+    return VAST_OK;
+}
+
 // A tile splits only among neighbours of its own level. A rim of two, in whole families, gives every parent those.
 static int64_t last_tile(uint64_t samples, uint32_t level) {
     return (int64_t)(((samples - 1) / VAST_TILE_QUADS >> level) + 2) | 1;
 }
 
 vast_cell_range vasti_layout_range(const vast_layout *layout, uint32_t level) {
-    if (!layout->columns)
-        return (vast_cell_range){{INT64_MIN, 0, INT64_MIN}, {INT64_MAX, 0, INT64_MAX}};
-    return (vast_cell_range){{-2, 0, -2}, {last_tile(layout->columns, level), 0, last_tile(layout->rows, level)}};
+    vast_cell_range range = {{INT64_MIN, 0, INT64_MIN}, {INT64_MAX, 0, INT64_MAX}};
+    if (layout->columns)
+        range = (vast_cell_range){{-2, 0, -2}, {last_tile(layout->columns, level), 0, last_tile(layout->rows, level)}};
+    if (layout->ring_radius_m > 0) {
+        range.min[0] = 0;
+        range.max[0] = (int64_t)vasti_layout_round(layout, ldexp(layout->spacing_m * VAST_TILE_QUADS, (int)level)) - 1;
+    }
+    return range;
 }
 
 vast_result vast_layout_tiles(const vast_layout *layout, uint32_t level, vast_cell_range *tiles, vast_error *error) {
@@ -48,5 +91,6 @@ bool vasti_layout_covers(const vast_layout *layout, int64_t tile_x, int64_t tile
     double column = (double)tile_x * VAST_TILE_QUADS + x_m / layout->spacing_m,
            row = (double)tile_z * VAST_TILE_QUADS + z_m / layout->spacing_m;
     return !layout->columns ||
-           (column >= 0 && row >= 0 && column <= (double)(layout->columns - 1) && row <= (double)(layout->rows - 1));
+           (row >= 0 && row <= (double)(layout->rows - 1) &&
+            (layout->ring_radius_m > 0 || (column >= 0 && column <= (double)(layout->columns - 1))));
 }

@@ -84,6 +84,7 @@ static vast_result ground_at(vast_loader *loader, double x_m, double z_m, vast_g
     if (!(fabs(across) + fabs(along) < 1e15) || !vasti_index_add(loader->home.x, (int64_t)across, &column) ||
         !vasti_index_add(loader->home.z, (int64_t)along, &row))
         return vasti_fail(error, VAST_ERR_RANGE, "a plant's position is NaN, or far outside its cell");
+    column = vasti_index_wrap(column, loader->land->tiles_round);
     x -= across * width;
     z -= along * width;
     vast_cell_key key = {.grid = VAST_GRID_TERRAIN};
@@ -113,7 +114,10 @@ static vast_result measure_from(vast_loader *loader, const vast_pos *pos, vast_e
 }
 
 vast_result vast_loader_ground(vast_loader *loader, const vast_pos *pos, vast_ground *out, vast_error *error) {
-    VASTI_TRY(measure_from(loader, pos, error));
+    vast_pos flat;
+    if (vast_surface_flatten(&loader->land->surface, pos, &flat, NULL) != VAST_OK)
+        return vasti_fail(error, VAST_ERR_RANGE, "the position is " VASTI_RANGE_TEXT);
+    VASTI_TRY(measure_from(loader, &flat, error));
     return ground_at(loader, 0, 0, out, error);
 }
 
@@ -144,12 +148,7 @@ static vast_result gather_plants(vast_loader *loader, const vast_cell_key *key, 
         plants[i].pos.y = (float)(plants[i].pos.y + ground.height_m);
     }
     loader->plants.count = placed.count;
-    vast_scatter_cell cell = {.struct_size = sizeof cell,
-                              .u = key->x,
-                              .v = key->z,
-                              .size_m = land->layout.cell_m,
-                              .user = loader,
-                              .ground = ground_for_rules};
+    vast_scatter_cell cell = vasti_land_scatter_cell(land, key, loader, ground_for_rules);
     for (size_t i = 0; i < land->rule_count; i++) {
         size_t grown;
         VASTI_TRY(vast_scatter(&land->rules[i], &cell, plants + loader->plants.count, most - loader->plants.count,
@@ -159,19 +158,38 @@ static vast_result gather_plants(vast_loader *loader, const vast_cell_key *key, 
     return VAST_OK;
 }
 
-static vast_result load_plants(vast_loader *loader, vasti_cell *cell, vast_error *error) {
-    const vast_land *land = loader->land;
-    vast_patch_desc patch = {.struct_size = sizeof patch};
-    if (vast_grid_corner(&land->plant_grid, &cell->shown.key, &patch.pos) != VAST_OK)
+void vasti_land_bend(const vast_land *land, vast_placement *plant) {
+    if (!land->cells_round)
+        return;
+    vast_dvec3 flat = vasti_widen(plant->pos);
+    vast_dquat lean, own = {plant->rotation.x, plant->rotation.y, plant->rotation.z, plant->rotation.w};
+    plant->pos = vasti_narrow(vast_surface_bend(land->layout.ring_radius_m, &flat, &lean));
+    own = vasti_quat_multiply(lean, vasti_quat_unit(own));
+    plant->rotation = (vast_quat){(float)own.x, (float)own.y, (float)own.z, (float)own.w};
+}
+
+vast_result vasti_land_make_patch(const vast_land *land, vasti_cell *cell, vast_placement *plants, size_t count,
+                                  vast_error *error) {
+    vast_patch_desc patch = {.struct_size = sizeof patch, .plants = plants, .plant_count = count};
+    if (vast_grid_corner(&land->plant_grid, &cell->shown.key, &patch.pos) != VAST_OK ||
+        vast_surface_place(&land->surface, &patch.pos, &patch.pos, &patch.rotation) != VAST_OK)
         return vasti_fail(error, VAST_ERR_RANGE, "the cell is " VASTI_RANGE_TEXT);
-    VASTI_TRY(measure_from(loader, &patch.pos, error));
-    VASTI_TRY(gather_plants(loader, &cell->shown.key, error));
-    patch.plants = loader->plants.items;
-    patch.plant_count = loader->plants.count;
-    if (patch.plant_count)
-        VASTI_TRY(vast_patch_create(land->foliage, &patch, &cell->patch, error));
+    for (size_t i = 0; i < count; i++)
+        vasti_land_bend(land, &plants[i]);
+    VASTI_TRY(vast_patch_create(land->foliage, &patch, &cell->patch, error));
     cell->shown.patch = cell->patch;
     return VAST_OK;
+}
+
+static vast_result load_plants(vast_loader *loader, vasti_cell *cell, vast_error *error) {
+    vast_pos corner;
+    if (vast_grid_corner(&loader->land->plant_grid, &cell->shown.key, &corner) != VAST_OK)
+        return vasti_fail(error, VAST_ERR_RANGE, "the cell is " VASTI_RANGE_TEXT);
+    VASTI_TRY(measure_from(loader, &corner, error));
+    VASTI_TRY(gather_plants(loader, &cell->shown.key, error));
+    return loader->plants.count
+               ? vasti_land_make_patch(loader->land, cell, loader->plants.items, loader->plants.count, error)
+               : VAST_OK;
 }
 
 static vast_result load_tile(vast_loader *loader, vasti_cell *cell, vast_error *error) {

@@ -2,7 +2,10 @@
 #include "base/desc.h"
 #include "space/fixed.h"
 #include "space/grid.h"
+#include "space/surface.h"
 #include "space/vector.h"
+
+#define LONGEST_WRAP (UINT64_C(1) << 60)
 
 vast_result vasti_layer_read(vasti_layer *ours, const vast_layer *theirs, size_t index, vast_error *error) {
     vast_layer *desc = &ours->desc;
@@ -22,14 +25,17 @@ vast_result vasti_layer_read(vasti_layer *ours, const vast_layer *theirs, size_t
     double cells = 1;
     for (int axis = 0; axis < 3; axis++) {
         ours->size_m[axis] = vast_fixed_to_double(sizes[axis]);
-        bool bounded = desc->range && ours->size_m[axis] > 0;
+        bool bounded = desc->range && ours->size_m[axis] > 0 && !desc->wrap[axis];
         ours->range.min[axis] = bounded ? desc->range->min[axis] : INT64_MIN;
         ours->range.max[axis] = bounded ? desc->range->max[axis] : INT64_MAX;
+        if (desc->wrap[axis] > LONGEST_WRAP)
+            return vasti_fail(error, VAST_ERR_LIMIT, "layer %zu wraps after more than 2^60 cells", index);
         if (ours->range.min[axis] > ours->range.max[axis])
             return vasti_fail(error, VAST_ERR_ARGUMENT, "layer %zu has a range whose min is above its max", index);
         if (ours->size_m[axis] > 0)
             cells *= vasti_min(2 * desc->unload_radius_m / ours->size_m[axis] + 2,
-                               (double)ours->range.max[axis] - (double)ours->range.min[axis] + 1);
+                               desc->wrap[axis] ? (double)desc->wrap[axis]
+                                                : (double)ours->range.max[axis] - (double)ours->range.min[axis] + 1);
         if (ours->size_m[axis] > 0 && desc->unload_radius_m / ours->size_m[axis] > 0x1p50)
             cells = HUGE_VAL;
     }
@@ -76,6 +82,13 @@ void vasti_sweep_begin(vasti_sweep *sweep, const vasti_layer *layer, const vast_
         int64_t last = (int64_t)floor((sweep->offset_m[axis] + radius_m) / layer->size_m[axis]);
         int64_t min = steps_between(sweep->home[axis], layer->range.min[axis]),
                 max = steps_between(sweep->home[axis], layer->range.max[axis]);
+        // Where the radius reaches all the way round, each cell is met once, the short way.
+        int64_t wrap = (int64_t)layer->desc.wrap[axis];
+        if (wrap) {
+            sweep->home[axis] = vasti_index_wrap(sweep->home[axis], (uint64_t)wrap);
+            min = -(wrap - (2 * sweep->offset_m[axis] >= layer->size_m[axis])) / 2;
+            max = min + wrap - 1;
+        }
         sweep->step[axis] = sweep->first[axis] = first > min ? first : min;
         sweep->last[axis] = last < max ? last : max;
         any &= sweep->first[axis] <= sweep->last[axis];
@@ -103,9 +116,9 @@ bool vasti_sweep_next(vasti_sweep *sweep) {
         bool near = sweep->distance_m <= sweep->radius_m;
         if (near) {
             sweep->ahead_m = distance_from(sweep, 1);
-            sweep->key.x = sweep->home[0] + step[0];
-            sweep->key.y = sweep->home[1] + step[1];
-            sweep->key.z = sweep->home[2] + step[2];
+            sweep->key.x = vasti_index_wrap(sweep->home[0] + step[0], sweep->layer->desc.wrap[0]);
+            sweep->key.y = vasti_index_wrap(sweep->home[1] + step[1], sweep->layer->desc.wrap[1]);
+            sweep->key.z = vasti_index_wrap(sweep->home[2] + step[2], sweep->layer->desc.wrap[2]);
         }
         for (int axis = 0; ++step[axis] > sweep->last[axis] && axis < 2; axis++)
             step[axis] = sweep->first[axis];

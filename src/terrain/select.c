@@ -3,7 +3,7 @@
 // The usual way forces a coarse neighbour to split, which needs tiles that may not have loaded. Here a tile waits for
 // its neighbours instead, so the surface is whole with any set of tiles.
 #include "base/sort.h"
-#include "space/camera.h"
+#include "space/fixed.h"
 #include "space/grid.h"
 #include "terrain/terrain.h"
 
@@ -51,14 +51,12 @@ static bool nearer(const vast_tile_draw *a, const vast_tile_draw *b) {
 
 VASTI_DEFINE_SORT(sort_draws, vast_tile_draw, nearer)
 
-vast_result vast_terrain_select(vast_terrain *terrain, const vast_camera *camera, vast_tile_draws *draws,
-                                vast_error *error) {
-    vasti_camera eye;
-    VASTI_TRY(vasti_camera_read(&eye, camera, error));
+vast_result vasti_terrain_choose(vast_terrain *terrain, const vasti_camera *eye, vasti_draws *draws,
+                                 vast_error *error) {
     VASTI_TRY(VASTI_RESERVE(&terrain->host, terrain->queue, terrain->tiles.count, error));
-    VASTI_TRY(VASTI_RESERVE(&terrain->host, terrain->draws, terrain->tiles.count, error));
+    VASTI_TRY(VASTI_RESERVE(&terrain->host, *draws, terrain->tiles.count, error));
     terrain->selects++;
-    terrain->queue.count = terrain->draws.count = 0;
+    terrain->queue.count = draws->count = 0;
     for (size_t i = 0; i < terrain->tiles.count; i++)
         if (terrain->tiles.items[i].key.level == terrain->levels - 1)
             reach(terrain, &terrain->tiles.items[i]);
@@ -66,18 +64,25 @@ vast_result vast_terrain_select(vast_terrain *terrain, const vast_camera *camera
     // Breadth first, so a whole level has been reached before any of its tiles asks about its neighbours.
     for (size_t next = 0; next < terrain->queue.count; next++) {
         const vasti_tile *tile = &terrain->tiles.items[terrain->queue.items[next]];
-        double width = vasti_tile_width(terrain, tile->key.level);
-        vast_dvec3 half = {width / 2, ((double)tile->max_m - tile->min_m) / 2, width / 2};
-        vast_dvec3 centre = vasti_add(vast_pos_diff(&tile->corner, &eye.origin.pos), half);
-        centre.y += tile->min_m;
-        double distance = vasti_box_distance(eye.pos, centre, half);
-        if (distance < terrain->split * eye.detail * width && try_split(terrain, &tile->key))
+        vast_dvec3 centre = vasti_add(vasti_pos_diff(&tile->corner, &eye->origin.pos), tile->centre);
+        double distance = vasti_box_distance(eye->pos, centre, tile->half);
+        if (distance < terrain->split * eye->detail * vasti_tile_width(terrain, tile->key.level) &&
+            try_split(terrain, &tile->key))
             continue;
-        if (vasti_camera_sees(&eye, centre, half))
-            terrain->draws.items[terrain->draws.count++] = (vast_tile_draw){
-                tile->key, tile->corner, tile->user, coarser_edges(terrain, &tile->key), (float)distance};
+        if (vasti_camera_sees(eye, centre, tile->half))
+            draws->items[draws->count++] =
+                (vast_tile_draw){tile->key,       tile->corner,  tile->user, coarser_edges(terrain, &tile->key),
+                                 (float)distance, tile->rotation};
     }
-    sort_draws(terrain->draws.items, terrain->draws.count);
+    sort_draws(draws->items, draws->count);
+    return VAST_OK;
+}
+
+vast_result vast_terrain_select(vast_terrain *terrain, const vast_camera *camera, vast_tile_draws *draws,
+                                vast_error *error) {
+    vasti_camera eye;
+    VASTI_TRY(vasti_camera_read(&eye, camera, error));
+    VASTI_TRY(vasti_terrain_choose(terrain, &eye, &terrain->draws, error));
     *draws = (vast_tile_draws){terrain->draws.items, terrain->draws.count};
     return VAST_OK;
 }

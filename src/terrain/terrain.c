@@ -1,17 +1,31 @@
 // The set of loaded tiles.
 #include "terrain/terrain.h"
 #include "base/desc.h"
+#include "base/trig.h"
 #include "space/fixed.h"
 #include "space/vector.h"
 
 // Children and neighbours of any tile within this have indices that fit.
 #define LAST_INDEX (INT64_C(1) << 61)
 
+static vast_result count_round(vast_terrain *terrain, vast_error *error) {
+    double radius_m = terrain->surface.ring_radius_m,
+           tops = VASTI_TAU * radius_m / vasti_tile_width(terrain, terrain->levels - 1), whole = floor(tops + 0.5);
+    if (radius_m != 0 && !(radius_m <= VASTI_LARGEST_RING_M && whole >= 4 && fabs(tops - whole) < 1e-9 * whole &&
+                           ldexp(whole, (int)terrain->levels) < 1e15))
+        return vasti_fail(error, VAST_ERR_ARGUMENT,
+                          "a ring of radius %g m is %g top tiles round; that must be a whole number, from 4", radius_m,
+                          tops);
+    terrain->round = (uint64_t)whole << (terrain->levels - 1);
+    return VAST_OK;
+}
+
 vast_result vast_terrain_create(const vast_terrain_desc *desc, vast_terrain **out, vast_error *error) {
     vast_terrain_desc own;
     VASTI_READ(vast_terrain_desc, &own, desc, error);
     double width = own.spacing_m * VAST_TILE_QUADS;
-    vast_terrain made = {.grid = {own.origin, {width, 0, width}},
+    vast_terrain made = {.surface = {sizeof(vast_surface), own.origin, own.ring_radius_m},
+                         .grid.cell_m = {width, 0, width},
                          .levels = own.levels ? (uint32_t)own.levels : 1,
                          .split = vasti_or(own.split, 1.5)};
     VASTI_TRY(vasti_host_read(&made.host, own.host, error));
@@ -21,6 +35,7 @@ vast_result vast_terrain_create(const vast_terrain_desc *desc, vast_terrain **ou
         return vasti_fail(error, VAST_ERR_LIMIT, "a terrain has at most %d levels", VAST_MAX_LEVELS);
     if (!vasti_pos_valid(&own.origin))
         return vasti_fail(error, VAST_ERR_RANGE, "the terrain is " VASTI_RANGE_TEXT);
+    VASTI_TRY(count_round(&made, error));
     vast_terrain *terrain = vasti_allocate(&made.host, 1, sizeof *terrain, error);
     if (!terrain)
         return VAST_ERR_MEMORY;
@@ -33,6 +48,13 @@ void vast_terrain_destroy(vast_terrain *terrain) {
     if (!terrain)
         return;
     vast_host host = terrain->host;
+    for (size_t i = 0; i < terrain->tiles.count; i++)
+        vasti_release(&host, terrain->tiles.items[i].occluder, 1, sizeof(vasti_occluder));
+    VASTI_RELEASE_ARRAY(&host, terrain->occluding);
+    VASTI_RELEASE_ARRAY(&host, terrain->points);
+    vasti_cell_map_release(&terrain->edge_points, &host);
+    VASTI_RELEASE_ARRAY(&host, terrain->vertices);
+    VASTI_RELEASE_ARRAY(&host, terrain->indices);
     VASTI_RELEASE_ARRAY(&host, terrain->tiles);
     VASTI_RELEASE_ARRAY(&host, terrain->queue);
     VASTI_RELEASE_ARRAY(&host, terrain->draws);
@@ -44,13 +66,34 @@ static vast_cell_key lookup_key(const vast_cell_key *key) {
     return (vast_cell_key){.level = key->level, .x = key->x, .z = key->z};
 }
 
+// A bent tile is sampled at a few angles, and padded by how far its arcs can bulge between them.
+static void bound_tile(const vast_terrain *terrain, vasti_tile *tile) {
+    double width = vasti_tile_width(terrain, tile->key.level), radius_m = terrain->surface.ring_radius_m;
+    int steps = terrain->round ? 8 : 1;
+    vast_dvec3 low = {HUGE_VAL, HUGE_VAL, 0}, high = {-HUGE_VAL, -HUGE_VAL, width};
+    for (int step = 0; step <= steps; step++)
+        for (int top = 0; top < 2; top++) {
+            vast_dvec3 p =
+                vasti_tile_point(terrain, tile, (vast_dvec3){width * step / steps, top ? tile->max_m : tile->min_m, 0});
+            low = (vast_dvec3){vasti_min(low.x, p.x), vasti_min(low.y, p.y), low.z};
+            high = (vast_dvec3){vasti_max(high.x, p.x), vasti_max(high.y, p.y), high.z};
+        }
+    double angle = terrain->round ? width / steps / radius_m : 0,
+           bulge = (radius_m + fabsf(tile->min_m)) * angle * angle / 8;
+    tile->centre = vasti_scale(vasti_add(low, high), 0.5);
+    tile->half = vasti_add(vasti_scale(vasti_sub(high, low), 0.5), (vast_dvec3){bulge, bulge, 0});
+}
+
 vast_result vast_terrain_add(vast_terrain *terrain, const vast_cell_key *key, const float *heights, void *user,
                              vast_error *error) {
     if (key->level >= terrain->levels || vasti_terrain_tile(terrain, key->level, key->x, key->z))
         return vasti_fail(error, VAST_ERR_ARGUMENT, "the tile is already there, or above the top level");
+    if (key->x != vasti_index_wrap(key->x, terrain->round >> key->level))
+        return vasti_fail(error, VAST_ERR_ARGUMENT, "a ring's tiles are counted from 0, once round");
     vasti_tile tile = {.key = *key, .heights = heights, .user = user, .min_m = heights[0], .max_m = heights[0]};
     if (key->x < -LAST_INDEX || key->x > LAST_INDEX || key->z < -LAST_INDEX || key->z > LAST_INDEX ||
-        vast_grid_corner(&terrain->grid, key, &tile.corner) != VAST_OK)
+        vast_grid_corner(&terrain->grid, key, &tile.corner) != VAST_OK ||
+        vast_surface_place(&terrain->surface, &tile.corner, &tile.corner, &tile.rotation) != VAST_OK)
         return vasti_fail(error, VAST_ERR_RANGE, "the tile is " VASTI_RANGE_TEXT);
     for (int i = 0; i < VAST_TILE_SAMPLES; i++) {
         if (!isfinite(heights[i]))
@@ -58,6 +101,7 @@ vast_result vast_terrain_add(vast_terrain *terrain, const vast_cell_key *key, co
         tile.min_m = vasti_minf(tile.min_m, heights[i]);
         tile.max_m = vasti_maxf(tile.max_m, heights[i]);
     }
+    bound_tile(terrain, &tile);
     size_t count = terrain->tiles.count + 1;
     VASTI_TRY(VASTI_RESERVE(&terrain->host, terrain->tiles, count, error));
     VASTI_TRY(vasti_cell_map_reserve(&terrain->by_key, &terrain->host, count, error));
@@ -71,24 +115,11 @@ vast_result vast_terrain_remove(vast_terrain *terrain, const vast_cell_key *key)
     vasti_tile *tile = vasti_terrain_tile(terrain, key->level, key->x, key->z);
     if (!tile)
         return VAST_ERR_NOT_FOUND;
+    vasti_release(&terrain->host, tile->occluder, 1, sizeof *tile->occluder);
     const vasti_tile *last = &terrain->tiles.items[--terrain->tiles.count];
-    vast_cell_key gone = lookup_key(key), moved = lookup_key(&last->key);
+    vast_cell_key gone = lookup_key(&tile->key), moved = lookup_key(&last->key);
     *tile = *last;
     vasti_cell_map_put(&terrain->by_key, &moved, (size_t)(tile - terrain->tiles.items) + 1);
     vasti_cell_map_remove(&terrain->by_key, &gone);
     return VAST_OK;
-}
-
-vast_result vast_terrain_ground(const vast_terrain *terrain, const vast_pos *pos, vast_ground *out) {
-    for (vast_cell_key key = {0}; key.level < terrain->levels; key.level++) {
-        vast_dvec3 offset;
-        VASTI_TRY(vast_grid_locate(&terrain->grid, pos, &key, &offset));
-        const vasti_tile *tile = vasti_terrain_tile(terrain, key.level, key.x, key.z);
-        if (tile) {
-            *out = vast_tile_ground(tile->heights, vasti_tile_width(terrain, key.level) / VAST_TILE_QUADS, offset.x,
-                                    offset.z);
-            return VAST_OK;
-        }
-    }
-    return VAST_ERR_NOT_FOUND;
 }

@@ -1,33 +1,65 @@
 #ifndef VASTI_TERRAIN_H
 #define VASTI_TERRAIN_H
 
+#include "space/camera.h"
 #include "space/cell_map.h"
+#include "space/surface.h"
 
 #include <vast/terrain.h>
+
+enum { VASTI_OCCLUDER_POINTS = (VAST_TILE_QUADS / 2 + 1) * (VAST_TILE_QUADS / 2 + 1) };
+
+// A tile's coarse mesh, as it was last asked for.
+typedef struct vasti_occluder {
+    int step;
+    uint32_t stitch;
+    size_t index_count;
+    float heights[VASTI_OCCLUDER_POINTS];
+    uint16_t indices[VAST_TILE_INDICES / 4];
+} vasti_occluder;
 
 typedef struct vasti_tile {
     vast_cell_key key;
     vast_pos corner;
+    vast_dquat rotation;
+    vast_dvec3 centre, half; // Of its box, from the corner along the frame's axes.
     const float *heights;
+    vasti_occluder *occluder; // Made when it is first asked for.
     void *user;
     float min_m, max_m;
     uint64_t reached; // The last select in which its parent gave way to it.
 } vasti_tile;
 
+typedef struct vasti_point {
+    const vasti_tile *tile;
+    uint16_t i, j;
+    float height;
+} vasti_point;
+
+typedef VASTI_ARRAY(vast_tile_draw) vasti_draws;
+
 struct vast_terrain {
     vast_host host;
-    vast_grid grid;
+    vast_surface surface;
+    vast_grid grid; // Flat.
+    uint64_t round; // Tiles of level 0 round a ring, or zero.
     uint32_t levels;
     double split;
     VASTI_ARRAY(vasti_tile) tiles;
     vasti_cell_map by_key;
     uint64_t selects;
     VASTI_ARRAY(size_t) queue;
-    VASTI_ARRAY(vast_tile_draw) draws;
+    vasti_draws draws;
+    // For the occluders.
+    vasti_draws occluding;
+    VASTI_ARRAY(vasti_point) points;
+    vasti_cell_map edge_points;
+    VASTI_ARRAY(vast_vec3) vertices;
+    VASTI_ARRAY(uint32_t) indices;
 };
 
 static inline vasti_tile *vasti_terrain_tile(const vast_terrain *terrain, uint32_t level, int64_t x, int64_t z) {
-    vast_cell_key key = {.level = level, .x = x, .z = z};
+    vast_cell_key key = {.level = level, .x = vasti_index_wrap(x, terrain->round >> level), .z = z};
     size_t place = vasti_cell_map_get(&terrain->by_key, &key);
     return place ? &terrain->tiles.items[place - 1] : NULL;
 }
@@ -35,5 +67,30 @@ static inline vasti_tile *vasti_terrain_tile(const vast_terrain *terrain, uint32
 static inline double vasti_tile_width(const vast_terrain *terrain, uint32_t level) {
     return terrain->grid.cell_m.x * (1u << level);
 }
+
+static inline float vasti_tile_height(const float *heights, int i, int j) {
+    return heights[(j + 1) * VAST_TILE_SIDE + i + 1];
+}
+
+// vast_tile_indices, for any even number of squares a side.
+size_t vasti_square_indices(int quads, uint32_t stitch, uint16_t *indices);
+
+// A flat offset from a tile's corner, as an offset along the frame's axes.
+static inline vast_dvec3 vasti_tile_point(const vast_terrain *terrain, const vasti_tile *tile, vast_dvec3 flat) {
+    if (!terrain->round)
+        return flat;
+    return vasti_rotate(tile->rotation, vast_surface_bend(terrain->surface.ring_radius_m, &flat, NULL));
+}
+
+// The finest loaded tile under `pos`, and the flat offset from its corner. VAST_ERR_NOT_FOUND if there is none.
+vast_result vasti_terrain_under(const vast_terrain *terrain, const vast_pos *pos, const vasti_tile **tile,
+                                vast_dvec3 *offset_m);
+vast_result vasti_terrain_choose(vast_terrain *terrain, const vasti_camera *eye, vasti_draws *draws, vast_error *error);
+
+// Visits the triangles of the finest loaded level there that may come within `radius_m` of `centre`. Their corners are
+// offsets from it, counter-clockwise from above.
+typedef void vasti_triangle_visitor(void *user, const vast_dvec3 corners[3]);
+void vasti_terrain_triangles(const vast_terrain *terrain, const vast_pos *centre, double radius_m,
+                             vasti_triangle_visitor *visit, void *user);
 
 #endif

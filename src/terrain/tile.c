@@ -1,7 +1,5 @@
 // One tile's surface. Each square is cut from its lowest corner to its highest.
-#include "space/vector.h"
-
-#include <vast/terrain.h>
+#include "terrain/terrain.h"
 
 enum { QUADS = VAST_TILE_QUADS, SIDE = VAST_TILE_SIDE };
 
@@ -29,12 +27,12 @@ void vast_tile_vertices(const float *heights, double spacing_m, vast_tile_vertex
         }
 }
 
-static uint16_t vertex_at(uint32_t stitch, int i, int j) {
-    if ((i == 0 && stitch & VAST_STITCH_LOW_X) || (i == QUADS && stitch & VAST_STITCH_HIGH_X))
+static uint16_t vertex_at(int quads, uint32_t stitch, int i, int j) {
+    if ((i == 0 && stitch & VAST_STITCH_LOW_X) || (i == quads && stitch & VAST_STITCH_HIGH_X))
         j &= ~1;
-    if ((j == 0 && stitch & VAST_STITCH_LOW_Z) || (j == QUADS && stitch & VAST_STITCH_HIGH_Z))
+    if ((j == 0 && stitch & VAST_STITCH_LOW_Z) || (j == quads && stitch & VAST_STITCH_HIGH_Z))
         i &= ~1;
-    return (uint16_t)(j * (QUADS + 1) + i);
+    return (uint16_t)(j * (quads + 1) + i);
 }
 
 static size_t put_triangle(uint16_t *indices, uint16_t a, uint16_t b, uint16_t c) {
@@ -46,13 +44,17 @@ static size_t put_triangle(uint16_t *indices, uint16_t a, uint16_t b, uint16_t c
     return 3;
 }
 
-size_t vast_tile_indices(uint32_t stitch, uint16_t *indices) {
+size_t vasti_square_indices(int quads, uint32_t stitch, uint16_t *indices) {
     size_t count = 0;
-    for (int j = 0; j < QUADS; j++)
-        for (int i = 0; i < QUADS; i++) {
-            uint16_t low = vertex_at(stitch, i, j), high = vertex_at(stitch, i + 1, j + 1);
-            count += put_triangle(indices + count, low, vertex_at(stitch, i, j + 1), high);
-            count += put_triangle(indices + count, low, high, vertex_at(stitch, i + 1, j));
+    for (int j = 0; j < quads; j++)
+        for (int i = 0; i < quads; i++) {
+            uint16_t low = vertex_at(quads, stitch, i, j), high = vertex_at(quads, stitch, i + 1, j + 1);
+            count += put_triangle(indices + count, low, vertex_at(quads, stitch, i, j + 1), high);
+            count += put_triangle(indices + count, low, high, vertex_at(quads, stitch, i + 1, j));
         }
     return count;
+}
+
+size_t vast_tile_indices(uint32_t stitch, uint16_t *indices) {
+    return vasti_square_indices(QUADS, stitch, indices);
 }

@@ -1,4 +1,4 @@
-#include "support/test.h"
+#include "support/land.h"
 
 static const vast_layout layout = {.struct_size = sizeof layout,
                                    .cell_m = 64,
@@ -10,8 +10,8 @@ static const vast_layout layout = {.struct_size = sizeof layout,
                                    .levels = 2};
 static const vast_species kind = {.struct_size = sizeof kind, .radius_m = 1};
 static const vast_rule rule = {.struct_size = sizeof rule, .key = 5, .per_hectare = 500};
-static const vast_placement by_hand[2] = {{.id = 1, .pos = {10, 2, 20}, .scale = 1},
-                                          {.id = 2, .pos = {30, 99, 40}, .scale = 1}};
+static const vast_placement given[2] = {{.id = 1, .pos = {10, 2, 20}, .scale = 1},
+                                        {.id = 2, .pos = {30, 99, 40}, .scale = 1}};
 
 static double slope_at(double x, double z) {
     return 0.25 * x - 0.125 * z;
@@ -30,27 +30,8 @@ static vast_result heights(void *user, const vast_cell_key *key, float *out, vas
 static vast_result placed(void *user, const vast_cell_key *key, vast_placed *out, vast_error *error) {
     (void)user, (void)error;
     if (key->x == 0 && key->z == 0)
-        *out = (vast_placed){by_hand, 2, 1};
+        *out = (vast_placed){given, 2, 1};
     return VAST_OK;
-}
-
-static vast_result stream_in(vast_land *land, vast_loader *loader, vast_pos pos) {
-    vast_tasks tasks;
-    vast_result result;
-    do {
-        result = vast_land_update(land, &(vast_observer){sizeof(vast_observer), .pos = pos}, 1, 0, &tasks, NULL);
-        for (size_t i = 0; result == VAST_OK && i < tasks.count; i++) {
-            vast_land_cell *cell = NULL;
-            if (tasks.items[i].kind != VAST_TASK_LOAD)
-                continue;
-            result = vast_loader_load(loader, &tasks.items[i].key, &cell, NULL);
-            if (result == VAST_OK)
-                result = vast_land_finish(land, &tasks.items[i], cell, NULL, NULL);
-            if (result != VAST_OK)
-                vast_land_discard(land, cell);
-        }
-    } while (result == VAST_OK && tasks.count);
-    return result;
 }
 
 static void check_plants(vast_land *land, const vast_origin *origin) {
@@ -60,7 +41,7 @@ static void check_plants(vast_land *land, const vast_origin *origin) {
     assert_ok(vast_foliage_cull(vast_land_foliage(land), eye, &(vast_camera){sizeof(vast_camera), .origin = origin},
                                 &visible, NULL));
     assert_near((double)visible.plant_count, 180 * 120 * 0.05 + 2, 15);
-    int hand_placed = 0;
+    int found_given = 0;
     for (const vast_range *range = visible.ranges; range < visible.ranges + visible.range_count; range++) {
         float m[16];
         vast_patch_matrix(range->patch, origin, m);
@@ -74,10 +55,10 @@ static void check_plants(vast_land *land, const vast_origin *origin) {
             assert_near(ground.height_m, slope_at(x, z), 1e-4);
             assert_near(m[13] + plant.pos.y, plant.id == 2 ? 99 : ground.height_m + (plant.id == 1 ? 2 : 0), 1e-3);
             assert_true(x > -100.01 && x < 80.01 && z > -50.01 && z < 70.01);
-            hand_placed += plant.id <= 2;
+            found_given += plant.id <= 2;
         }
     }
-    assert_int_equal(hand_placed, 2);
+    assert_int_equal(found_given, 2);
     vast_eye_destroy(eye);
 }
 
@@ -91,10 +72,10 @@ static vast_result visit_and_leave(const vast_host *host) {
     if (result == VAST_OK)
         result = vast_loader_create(land, &(vast_source){sizeof(vast_source), NULL, heights, placed}, &loader, NULL);
     if (result == VAST_OK)
-        result = stream_in(land, loader, origin.pos);
+        result = load_land_around(land, loader, origin.pos);
     if (result == VAST_OK) {
         check_plants(land, &origin);
-        result = stream_in(land, loader, moved(origin.pos, 5000, 0, 0));
+        result = load_land_around(land, loader, moved(origin.pos, 5000, 0, 0));
     }
     if (result == VAST_OK)
         assert_int_equal(vast_terrain_ground(vast_land_terrain(land), &origin.pos, &(vast_ground){0}),
@@ -123,12 +104,12 @@ TEST(cells_come_back_from_bytes_and_every_truncation_is_refused) {
 
     vast_placement plants[4];
     vast_placed back;
-    vast_placed_encode(&(vast_placed){by_hand, 2, 1}, bytes);
+    vast_placed_encode(&(vast_placed){given, 2, 1}, bytes);
     for (size_t size = 0; size <= vast_placed_size(2); size++)
         assert_int_equal(vast_placed_decode(bytes, size, plants, &back, NULL),
                          size < vast_placed_size(2) ? VAST_ERR_CORRUPT : VAST_OK);
     assert_true(back.count == 2 && back.grounded_count == 1);
-    assert_memory_equal(back.plants, by_hand, sizeof by_hand);
+    assert_memory_equal(back.plants, given, sizeof given);
 }
 
 RUN_TESTS(CASE(plants_stand_on_the_ground_and_a_full_allocator_leaks_nothing),

@@ -45,7 +45,8 @@ static void assert_watertight(const vast_tile_draws *draws) {
 TEST(the_surface_has_no_crack_whichever_tiles_are_missing) {
     uint32_t stitches = 0, levels = 0;
     for (int round = 0; round < 12; round++) {
-        vast_terrain_desc desc = {sizeof desc, NULL, parse_pos("1e26,0,-1e26"), 1, LEVELS, random_between(0.2, 1.2)};
+        vast_terrain_desc desc = {sizeof desc, NULL,   parse_pos("1e26,0,-1e26"),
+                                  1,           LEVELS, .split = random_between(0.2, 1.2)};
         vast_terrain *terrain;
         assert_ok(vast_terrain_create(&desc, &terrain, NULL));
         for (uint32_t level = 0; level < LEVELS; level++)

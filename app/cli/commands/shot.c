@@ -3,7 +3,7 @@
 #include "platform/display.h"
 
 static bool shoot(const viewing *v, run *r, const char *file, vast_error *error) {
-    TRY(run_until(r, v->time_s, viewing_fps(v), FRAME_SKIP, error));
+    TRY(run_until(r, v->time_s, run_fps(r, v->fps), FRAME_SKIP, error));
     TRY(run_draw(r, v->size[0], v->size[1], !v->no_hud, error) && canvas_save_png(&r->canvas, file, error));
     notice("wrote %s", file);
     json_t *figures = json_pack("{s:I, s:I, s:I, s:s}", "plants_drawn", (json_int_t)r->stats.plants, "triangles",

@@ -1,0 +1,67 @@
+/// Felling and planting in a land. An edit changes one patch at once, and is made again whenever its cell loads.
+#ifndef VAST_LAND_EDITS_H
+#define VAST_LAND_EDITS_H
+
+#include <vast/land/land.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/// Names a plant for good: in a save, in a packet, and on a newer pack.
+typedef struct vast_plant_id {
+    vast_cell_key cell;
+    uint64_t bits;
+} vast_plant_id;
+
+typedef struct vast_planting {
+    uint64_t struct_size;
+    uint64_t bits; ///< Of its id. Take them at random, so that two players never clash.
+    vast_pos pos;
+    vast_dquat rotation; ///< From upright, which on a ring is towards the axis.
+    double scale;        ///< Default 1.
+    uint32_t species;
+    uint32_t user; ///< 16 bits that reach the shader.
+} vast_planting;
+
+/// What to upload again.
+typedef struct vast_land_change {
+    vast_plant_id id;
+    const vast_patch *patch; ///< It is new if the cell had no plants.
+    void *user;              ///< The cell's, from `vast_land_finish`.
+    vast_change plants;
+} vast_land_change;
+
+/// The whole id of a plant that a cull or a query found in one of the land's patches.
+VAST_API vast_plant_id vast_land_identify(const vast_land *land, const vast_patch *patch, uint64_t bits);
+/// VAST_ERR_NOT_FOUND if its cell is not loaded, or has no such plant. `change` may be NULL.
+VAST_API vast_result vast_land_fell(vast_land *land, const vast_plant_id *id, vast_land_change *change,
+                                    vast_error *error);
+/// VAST_ERR_NOT_FOUND if the cell there is not loaded, or for an unknown species. `change` may be NULL.
+VAST_API vast_result vast_land_plant(vast_land *land, const vast_planting *plant, vast_land_change *change,
+                                     vast_error *error);
+
+// ---- Saving
+
+/// Sets `key` to a cell whose edits have changed since `vast_land_edits_saved`. Start `cursor` at zero, and call it
+/// until VAST_ERR_NOT_FOUND.
+VAST_API vast_result vast_land_edits_unsaved(const vast_land *land, size_t *cursor, vast_cell_key *key);
+/// Returns the size of a cell's edits as versioned bytes, and writes them if `capacity` is enough. Zero: it has none.
+VAST_API size_t vast_land_edits_encode(const vast_land *land, const vast_cell_key *key, void *bytes, size_t capacity);
+/// Call it once they are all safely stored.
+VAST_API void vast_land_edits_saved(vast_land *land);
+/// Replaces the edits of a cell that is not loaded. They count as saved.
+VAST_API vast_result vast_land_edits_decode(vast_land *land, const vast_cell_key *key, const void *bytes, size_t size,
+                                            vast_error *error);
+
+/// Loads and drops each edited cell that has not loaded yet, so that `vast_land_edits_unmatched` knows of them all.
+/// Blocks on the loader's source.
+VAST_API vast_result vast_land_edits_check(vast_land *land, vast_loader *loader, vast_error *error);
+/// Counts the edits that did not fit when their cell loaded: a felled plant that no longer grows, or a planted one
+/// whose species is gone. They are kept, in case they fit again. Past `capacity` they are counted and not written.
+VAST_API size_t vast_land_edits_unmatched(const vast_land *land, vast_plant_id *ids, size_t capacity);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,149 @@
+/// Terrain, scattered plants and placed plants, streamed together, on a plane or inside a ring.
+/// Right-handed with +Y up. On a map +X is east and −Z north.
+#ifndef VAST_LAND_LAND_H
+#define VAST_LAND_LAND_H
+
+#include <vast/foliage.h>
+#include <vast/stream.h>
+#include <vast/terrain.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/// The `grid` of a land's cell keys. Both use x and z.
+enum { VAST_GRID_TERRAIN = 1, VAST_GRID_PLANTS = 2 };
+
+/// How a land is cut up.
+typedef struct vast_layout {
+    uint64_t struct_size;
+    double cell_m;                 ///< The width of a cell of plants, from 1 to 1,000. Default 256.
+    double spacing_m;              ///< Between terrain samples: at least 1/2,560 of a cell. Default 8.
+    double corner_x_m, corner_z_m; ///< Where terrain sample 0, 0 is.
+    uint64_t columns, rows;        ///< Of samples. Rules grow only on them. Default: endless.
+    uint64_t levels;               ///< Of terrain tiles. Default: enough for top tiles 30 km wide.
+    /// Bends the land into a ring, as `vast_surface` does. Cells and tiles are stretched to go round a whole number of
+    /// times, and their keys wrap. `rows` bounds its length, and `columns` and `corner_x_m` are ignored. Default: flat.
+    double ring_radius_m;
+} vast_layout;
+
+/// The layout as a land takes it, with its defaults filled in and a ring's sizes stretched. `out` has its `struct_size`
+/// set. A ring's heights are sampled `out->spacing_m` apart, and must repeat once round.
+VAST_API vast_result vast_layout_resolve(const vast_layout *layout, vast_layout *out, vast_error *error);
+
+/// The tiles that exist at a level: those on the samples, and a rim of two or three that lets the ground run out to
+/// the horizon. VAST_ERR_NOT_FOUND above the top level.
+VAST_API vast_result vast_layout_tiles(const vast_layout *layout, uint32_t level, vast_cell_range *tiles,
+                                       vast_error *error);
+
+/// The plants that were placed in one cell, with x and z measured from its corner.
+typedef struct vast_placed {
+    const vast_placement *plants;
+    size_t count;
+    size_t grounded_count; ///< For this many at the start, y is height above the ground. For the rest it is absolute.
+} vast_placed;
+
+/// Where cells come from: a pack, a generator, a server. Each is called by one loader, on that loader's thread.
+typedef struct vast_source {
+    uint64_t struct_size;
+    void *user;
+    /// Writes the VAST_TILE_SAMPLES of a tile. Default: level ground at zero.
+    vast_result (*heights)(void *user, const vast_cell_key *key, float *heights, vast_error *error);
+    /// Points `placed` at a cell's plants, which last until it is called again. It starts empty. Default: none.
+    vast_result (*placed)(void *user, const vast_cell_key *key, vast_placed *placed, vast_error *error);
+} vast_source;
+
+// ---- Cells as bytes
+//
+// Little-endian and versioned; docs/pack.md gives the layout. They are arranged to compress well.
+
+enum { VAST_CELL_VERSION = 1, VAST_TILE_BYTES = 8 + 4 * VAST_TILE_SAMPLES };
+
+/// Writes VAST_TILE_BYTES.
+VAST_API void vast_tile_encode(const float *heights, void *bytes);
+VAST_API vast_result vast_tile_decode(const void *bytes, size_t size, float *heights, vast_error *error);
+/// How many bytes this many placed plants take.
+VAST_API size_t vast_placed_size(size_t count);
+/// Writes `vast_placed_size` bytes, for at most VAST_MAX_PATCH_PLANTS.
+VAST_API void vast_placed_encode(const vast_placed *placed, void *bytes);
+/// Reads into `plants`, which holds `size / sizeof *plants` of them, and points `placed` at it.
+VAST_API vast_result vast_placed_decode(const void *bytes, size_t size, vast_placement *plants, vast_placed *placed,
+                                        vast_error *error);
+
+// ---- Streaming a land
+
+typedef struct vast_land vast_land;
+
+typedef struct vast_land_desc {
+    uint64_t struct_size;
+    const vast_host *host;
+    vast_pos origin; ///< Where the land's own zero is, or the point of a ring's axis above that.
+    const vast_layout *layout;
+    const vast_species *species; ///< Copied, like the layout and the rules.
+    size_t species_count;
+    const vast_rule *rules;
+    size_t rule_count;
+    double plant_radius_m;            ///< Cells of plants load within this. Default 1,024.
+    double horizon_m;                 ///< Top terrain tiles load within this. Default 80,000.
+    double split;                     ///< As in `vast_terrain_desc`.
+    uint64_t budget_bytes;            ///< As in `vast_streamer_desc`.
+    uint64_t max_loads;               ///< As in `vast_streamer_desc`.
+    const uint64_t *species_keys;     ///< Permanent, one for each; edits name species by them. Default: their indices.
+    const vast_density_image *images; ///< Those that rules name. Borrowed: they must outlive the land.
+    size_t image_count;
+} vast_land_desc;
+
+/// A loaded tile or cell of plants. Only the library makes these.
+typedef struct vast_land_cell {
+    vast_cell_key key;
+    const float *heights;    ///< For a tile, or NULL.
+    double spacing_m;        ///< Of those heights.
+    const vast_patch *patch; ///< For a cell that has plants, or NULL.
+} vast_land_cell;
+
+VAST_API vast_result vast_land_create(const vast_land_desc *desc, vast_land **out, vast_error *error);
+/// Frees the cells that it holds. Destroy its loaders, and discard the cells that they made, first.
+VAST_API void vast_land_destroy(vast_land *land);
+
+/// As `vast_streamer_update`. The land has already freed an unloaded cell; the task's `data` is the host's `user`.
+VAST_API vast_result vast_land_update(vast_land *land, const vast_observer *observers, size_t observer_count,
+                                      double elapsed_s, vast_tasks *tasks, vast_error *error);
+/// Puts a loaded cell into the land, which then owns it. Its tile draws and ranges carry `user`. On any failure,
+/// VAST_ERR_STALE for a cancelled load included, the cell is still the caller's to discard.
+VAST_API vast_result vast_land_finish(vast_land *land, const vast_task *load, vast_land_cell *cell, void *user,
+                                      vast_error *error);
+/// As `vast_streamer_fail`.
+VAST_API vast_result vast_land_fail(vast_land *land, const vast_task *load);
+/// Frees a cell that the land has not taken. Accepts NULL. Threads: at any time.
+VAST_API void vast_land_discard(const vast_land *land, vast_land_cell *cell);
+
+/// For going between the frame and the land's flat metres. Lasts as long as the land.
+VAST_API const vast_surface *vast_land_surface(const vast_land *land);
+/// The land's parts, to select, cull and ask. It alone adds to them and removes from them. The streamer works in
+/// flat metres.
+VAST_API vast_terrain *vast_land_terrain(vast_land *land);
+VAST_API const vast_foliage *vast_land_foliage(const vast_land *land);
+VAST_API const vast_streamer *vast_land_streamer(const vast_land *land);
+
+/// For each of a tile's VAST_TILE_VERTICES, the share of a rule's density that grows there. Threads: at any time.
+VAST_API vast_result vast_land_cover(const vast_land *land, const vast_land_cell *tile, size_t rule, float *shares,
+                                     vast_error *error);
+
+// ---- Loading
+
+/// One thread's source, cache of tiles and working memory. Loaders run at once, and while the land is updated.
+typedef struct vast_loader vast_loader;
+
+VAST_API vast_result vast_loader_create(const vast_land *land, const vast_source *source, vast_loader **out,
+                                        vast_error *error);
+VAST_API void vast_loader_destroy(vast_loader *loader);
+/// Does the work of a load task: reads a tile, or grows and packs a cell's plants. Blocks on the source.
+VAST_API vast_result vast_loader_load(vast_loader *loader, const vast_cell_key *key, vast_land_cell **out,
+                                      vast_error *error);
+/// The finest ground under `pos`, whatever is loaded: the surface that plants stand on. Blocks on the source.
+VAST_API vast_result vast_loader_ground(vast_loader *loader, const vast_pos *pos, vast_ground *out, vast_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,162 @@
+// One welded, coarse surface that lies nowhere above the drawn ground. From above the ground, whatever it hides the
+// ground hides too.
+#include "space/fixed.h"
+#include "terrain/terrain.h"
+
+#include <string.h>
+
+enum { QUADS = VAST_TILE_QUADS };
+
+// The drawn surface at a point given in half squares. Beside a stitched edge, the least that it could be.
+static float drawn_height(const float *heights, uint32_t stitch, int half_i, int half_j) {
+    int i = half_i / 2, j = half_j / 2;
+    bool beside_x = (half_i < 2 && stitch & VAST_STITCH_LOW_X) || (half_i > 2 * QUADS - 2 && stitch & VAST_STITCH_HIGH_X),
+         beside_z = (half_j < 2 && stitch & VAST_STITCH_LOW_Z) || (half_j > 2 * QUADS - 2 && stitch & VAST_STITCH_HIGH_Z);
+    // Each square is cut from its lowest corner to its highest, so a half point is the middle of an edge.
+    float least = (vasti_tile_height(heights, i, j) + vasti_tile_height(heights, i + half_i % 2, j + half_j % 2)) / 2;
+    for (int z = j - 1; (beside_x || beside_z) && z <= j + 1 + half_j % 2; z++)
+        for (int x = i - 1; x <= i + 1 + half_i % 2; x++)
+            least = vasti_minf(least, vasti_tile_height(heights, x, z));
+    return least;
+}
+
+// The most that a coarse triangle rises above the drawn surface. Their edges cross only at half points.
+static float overshoot(const float *heights, uint32_t stitch, const int i[3], const int j[3]) {
+    int area = (i[1] - i[0]) * (j[2] - j[0]) - (i[2] - i[0]) * (j[1] - j[0]), low[2] = {QUADS, QUADS}, high[2] = {0, 0};
+    float corners[3], most = 0;
+    for (int c = 0; c < 3; c++) {
+        corners[c] = vasti_tile_height(heights, i[c], j[c]);
+        for (int axis = 0, at = i[c]; axis < 2; axis++, at = j[c]) {
+            low[axis] = at < low[axis] ? at : low[axis];
+            high[axis] = at > high[axis] ? at : high[axis];
+        }
+    }
+    // With no stitch the fine triangles nest within the coarse ones, and whole points are enough.
+    int stride = stitch ? 1 : 2;
+    for (int z = 2 * low[1]; z <= 2 * high[1]; z += stride)
+        for (int x = 2 * low[0]; x <= 2 * high[0]; x += stride) {
+            float u = (float)((x - 2 * i[0]) * (j[2] - j[0]) - (i[2] - i[0]) * (z - 2 * j[0])) / (float)(2 * area),
+                  v = (float)((i[1] - i[0]) * (z - 2 * j[0]) - (x - 2 * i[0]) * (j[1] - j[0])) / (float)(2 * area);
+            if (u >= 0 && v >= 0 && u + v <= 1)
+                most = vasti_maxf(most, corners[0] + u * (corners[1] - corners[0]) + v * (corners[2] - corners[0]) -
+                                            drawn_height(heights, stitch, x, z));
+        }
+    return most;
+}
+
+// Lowers each point by the overshoot of its triangles. One that none uses is left at infinity.
+static void sink(const vasti_tile *tile, uint32_t stitch, int step) {
+    vasti_occluder *own = tile->occluder;
+    int side = QUADS / step + 1;
+    own->step = step;
+    own->stitch = stitch;
+    own->index_count = vasti_square_indices(side - 1, stitch, own->indices);
+    for (int point = 0; point < side * side; point++)
+        own->heights[point] = INFINITY;
+    for (const uint16_t *points = own->indices; points < own->indices + own->index_count; points += 3) {
+        int i[3], j[3];
+        for (int c = 0; c < 3; c++) {
+            i[c] = points[c] % side * step;
+            j[c] = points[c] / side * step;
+        }
+        float drop = overshoot(tile->heights, stitch, i, j);
+        for (int c = 0; c < 3; c++)
+            own->heights[points[c]] =
+                vasti_minf(own->heights[points[c]], vasti_tile_height(tile->heights, i[c], j[c]) - drop);
+    }
+}
+
+// A point on a tile's edge is shared with its neighbours, at the lowest of their heights. Returns its index.
+static uint32_t add_point(vast_terrain *terrain, const vasti_tile *tile, int i, int j, float height) {
+    if (i % QUADS == 0 || j % QUADS == 0) {
+        uint64_t x = ((uint64_t)tile->key.x * QUADS + (uint64_t)i) << tile->key.level,
+                 z = ((uint64_t)tile->key.z * QUADS + (uint64_t)j) << tile->key.level;
+        vast_cell_key sample = {.x = vasti_index_wrap((int64_t)x, terrain->round * QUADS), .z = (int64_t)z};
+        size_t known = vasti_cell_map_get(&terrain->edge_points, &sample);
+        if (known) {
+            float *shared = &terrain->points.items[known - 1].height;
+            *shared = vasti_minf(*shared, height);
+            return (uint32_t)known - 1;
+        }
+        vasti_cell_map_put(&terrain->edge_points, &sample, terrain->points.count + 1);
+    }
+    terrain->points.items[terrain->points.count] = (vasti_point){tile, (uint16_t)i, (uint16_t)j, height};
+    return (uint32_t)terrain->points.count++;
+}
+
+static vast_result add_tile(vast_terrain *terrain, const vast_tile_draw *draw, int step, vast_error *error) {
+    const vast_host *host = &terrain->host;
+    vasti_tile *tile = vasti_terrain_tile(terrain, draw->key.level, draw->key.x, draw->key.z);
+    if (!tile->occluder)
+        tile->occluder = vasti_allocate(host, 1, sizeof *tile->occluder, error);
+    if (!tile->occluder)
+        return VAST_ERR_MEMORY;
+    const vasti_occluder *own = tile->occluder;
+    if (own->step != step || own->stitch != draw->stitch)
+        sink(tile, draw->stitch, step);
+    int side = QUADS / step + 1;
+    VASTI_TRY(VASTI_RESERVE(host, terrain->points, terrain->points.count + (size_t)(side * side), error));
+    VASTI_TRY(VASTI_RESERVE(host, terrain->indices, terrain->indices.count + own->index_count, error));
+    VASTI_TRY(vasti_cell_map_reserve(&terrain->edge_points, host, terrain->edge_points.count + 4 * (size_t)side, error));
+    // On a ring a flat triangle rises above the bent ones under it.
+    double step_m = vasti_tile_width(terrain, tile->key.level) / (side - 1);
+    float sag_m = terrain->round ? (float)(step_m * step_m / terrain->surface.ring_radius_m) : 0;
+    uint32_t numbers[VASTI_OCCLUDER_POINTS];
+    for (int j = 0, point = 0; j <= QUADS; j += step)
+        for (int i = 0; i <= QUADS; i += step, point++)
+            numbers[point] = own->heights[point] < INFINITY ? add_point(terrain, tile, i, j, own->heights[point] - sag_m) : 0;
+    for (size_t i = 0; i < own->index_count; i++)
+        terrain->indices.items[terrain->indices.count++] = numbers[own->indices[i]];
+    return VAST_OK;
+}
+
+static void place_points(vast_terrain *terrain, const vast_origin *origin) {
+    bool turned = !vasti_quat_is_identity(origin->rotation);
+    const vasti_tile *tile = NULL;
+    vast_dvec3 corner = {0, 0, 0};
+    double spacing_m = 0;
+    for (size_t i = 0; i < terrain->points.count; i++) {
+        const vasti_point *point = &terrain->points.items[i];
+        if (!tile || point->tile != tile) {
+            tile = point->tile;
+            corner = vasti_pos_diff(&tile->corner, &origin->pos);
+            spacing_m = vasti_tile_width(terrain, tile->key.level) / QUADS;
+        }
+        vast_dvec3 flat = {point->i * spacing_m, point->height, point->j * spacing_m},
+                   offset = vasti_add(corner, vasti_tile_point(terrain, tile, flat));
+        terrain->vertices.items[i] =
+            vasti_narrow(vasti_scale(turned ? vasti_unrotate(origin->rotation, offset) : offset, origin->units_per_m));
+    }
+}
+
+static bool is_underground(const vast_terrain *terrain, const vasti_camera *eye) {
+    vast_pos pos;
+    const vasti_tile *tile;
+    vast_dvec3 at;
+    return vast_pos_add(&eye->origin.pos, &eye->pos, &pos) == VAST_OK &&
+           vasti_terrain_under(terrain, &pos, &tile, &at) == VAST_OK &&
+           at.y <
+               vast_tile_ground(tile->heights, vasti_tile_width(terrain, tile->key.level) / QUADS, at.x, at.z).height_m;
+}
+
+vast_result vast_terrain_occluders(vast_terrain *terrain, const vast_camera *camera, double reach_m, uint32_t step,
+                                   vast_terrain_mesh *mesh, vast_error *error) {
+    vasti_camera eye;
+    VASTI_TRY(vasti_camera_read(&eye, camera, error));
+    if (!(reach_m >= 0) || step < 2 || step > QUADS / 2 || (step & (step - 1)))
+        return vasti_fail(error, VAST_ERR_ARGUMENT, "occluders need a reach that is not negative, and a step of 2, 4, 8 or 16");
+    VASTI_TRY(vasti_terrain_choose(terrain, &eye, &terrain->occluding, error));
+    terrain->points.count = terrain->indices.count = 0;
+    vasti_cell_map *edges = &terrain->edge_points;
+    if (edges->count)
+        memset(edges->slots, 0, edges->capacity * sizeof *edges->slots);
+    edges->count = 0;
+    size_t count = is_underground(terrain, &eye) ? 0 : terrain->occluding.count;
+    for (size_t i = 0; i < count && terrain->occluding.items[i].distance_m <= reach_m; i++)
+        VASTI_TRY(add_tile(terrain, &terrain->occluding.items[i], (int)step, error));
+    VASTI_TRY(VASTI_RESERVE(&terrain->host, terrain->vertices, terrain->points.count, error));
+    place_points(terrain, &eye.origin);
+    *mesh = (vast_terrain_mesh){terrain->vertices.items, terrain->points.count, terrain->indices.items,
+                                terrain->indices.count};
+    return VAST_OK;
+}
