@@ -1,0 +1,22 @@
+/// Ground and trunks for the walker. Each is a `vast_collide_fn` that only reads its `user`, and sees what is loaded:
+/// wait for the cells round a walker before its first step.
+#ifndef VAST_LAND_COLLIDE_H
+#define VAST_LAND_COLLIDE_H
+
+#include <vast/motion/probe.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/// `terrain` is a `vast_terrain`. The walker feels the triangles of the finest tiles there.
+VAST_API void vast_terrain_collide(void *terrain, vast_probe *probe);
+/// `foliage` is a `vast_foliage`. A contact's `body` is the bits of the plant's id.
+VAST_API void vast_foliage_collide(void *foliage, vast_probe *probe);
+/// Both, for a `vast_land`.
+VAST_API void vast_land_collide(void *land, vast_probe *probe);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
