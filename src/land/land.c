@@ -82,6 +82,7 @@ static vast_result create_parts(vast_land *land, const vast_land_desc *desc, vas
     land->tiles_round = vasti_layout_round(layout, land->tile_grid.cell_m.x);
     land->scatter = (vast_scatter_cell){.struct_size = sizeof land->scatter,
                                         .size_m = layout->cell_m,
+                                        .wrap_u = land->cells_round,
                                         .images = desc->images,
                                         .image_count = desc->image_count};
     vast_terrain_desc terrain = {.struct_size = sizeof terrain,

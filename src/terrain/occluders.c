@@ -10,8 +10,10 @@ enum { QUADS = VAST_TILE_QUADS };
 // The drawn surface at a point given in half squares. Beside a stitched edge, the least that it could be.
 static float drawn_height(const float *heights, uint32_t stitch, int half_i, int half_j) {
     int i = half_i / 2, j = half_j / 2;
-    bool beside_x = (half_i < 2 && stitch & VAST_STITCH_LOW_X) || (half_i > 2 * QUADS - 2 && stitch & VAST_STITCH_HIGH_X),
-         beside_z = (half_j < 2 && stitch & VAST_STITCH_LOW_Z) || (half_j > 2 * QUADS - 2 && stitch & VAST_STITCH_HIGH_Z);
+    bool beside_x =
+             (half_i < 2 && stitch & VAST_STITCH_LOW_X) || (half_i > 2 * QUADS - 2 && stitch & VAST_STITCH_HIGH_X),
+         beside_z =
+             (half_j < 2 && stitch & VAST_STITCH_LOW_Z) || (half_j > 2 * QUADS - 2 && stitch & VAST_STITCH_HIGH_Z);
     // Each square is cut from its lowest corner to its highest, so a half point is the middle of an edge.
     float least = (vasti_tile_height(heights, i, j) + vasti_tile_height(heights, i + half_i % 2, j + half_j % 2)) / 2;
     for (int z = j - 1; (beside_x || beside_z) && z <= j + 1 + half_j % 2; z++)
@@ -97,14 +99,16 @@ static vast_result add_tile(vast_terrain *terrain, const vast_tile_draw *draw, i
     int side = QUADS / step + 1;
     VASTI_TRY(VASTI_RESERVE(host, terrain->points, terrain->points.count + (size_t)(side * side), error));
     VASTI_TRY(VASTI_RESERVE(host, terrain->indices, terrain->indices.count + own->index_count, error));
-    VASTI_TRY(vasti_cell_map_reserve(&terrain->edge_points, host, terrain->edge_points.count + 4 * (size_t)side, error));
+    VASTI_TRY(
+        vasti_cell_map_reserve(&terrain->edge_points, host, terrain->edge_points.count + 4 * (size_t)side, error));
     // On a ring a flat triangle rises above the bent ones under it.
     double step_m = vasti_tile_width(terrain, tile->key.level) / (side - 1);
-    float sag_m = terrain->round ? (float)(step_m * step_m / terrain->surface.ring_radius_m) : 0;
+    float sag_m = terrain->round ? (float)(step_m * step_m / (4 * terrain->surface.ring_radius_m)) : 0;
     uint32_t numbers[VASTI_OCCLUDER_POINTS];
     for (int j = 0, point = 0; j <= QUADS; j += step)
         for (int i = 0; i <= QUADS; i += step, point++)
-            numbers[point] = own->heights[point] < INFINITY ? add_point(terrain, tile, i, j, own->heights[point] - sag_m) : 0;
+            numbers[point] =
+                own->heights[point] < INFINITY ? add_point(terrain, tile, i, j, own->heights[point] - sag_m) : 0;
     for (size_t i = 0; i < own->index_count; i++)
         terrain->indices.items[terrain->indices.count++] = numbers[own->indices[i]];
     return VAST_OK;
@@ -144,7 +148,8 @@ vast_result vast_terrain_occluders(vast_terrain *terrain, const vast_camera *cam
     vasti_camera eye;
     VASTI_TRY(vasti_camera_read(&eye, camera, error));
     if (!(reach_m >= 0) || step < 2 || step > QUADS / 2 || (step & (step - 1)))
-        return vasti_fail(error, VAST_ERR_ARGUMENT, "occluders need a reach that is not negative, and a step of 2, 4, 8 or 16");
+        return vasti_fail(error, VAST_ERR_ARGUMENT,
+                          "occluders need a reach that is not negative, and a step of 2, 4, 8 or 16");
     VASTI_TRY(vasti_terrain_choose(terrain, &eye, &terrain->occluding, error));
     terrain->points.count = terrain->indices.count = 0;
     vasti_cell_map *edges = &terrain->edge_points;

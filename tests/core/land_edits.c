@@ -118,7 +118,7 @@ TEST(a_bare_cell_takes_a_plant_and_felling_that_leaves_no_trace) {
 static vast_result edit_with(const vast_host *host) {
     static hills h;
     vast_plant_id felled, planted;
-    vast_result result = hills_create(&h, (hills_desc){host, 20, 1, 100, keys});
+    vast_result result = hills_create(&h, (hills_desc){host, 10, 1, 300, keys});
     if (result == VAST_OK)
         result = load_land_around(h.land, h.loader, hills_place(&h, 0, 0, 0));
     if (result == VAST_OK)

@@ -1,7 +1,6 @@
 #include "support/land.h"
 
 #define RADIUS_M 150.0
-#define ROUND_M (2 * M_PI * RADIUS_M)
 
 static void start(hills *h) {
     assert_ok(hills_create(h, (hills_desc){.ring_radius_m = RADIUS_M, .height_m = 6, .per_hectare = 300}));
@@ -85,11 +84,12 @@ TEST(plants_stand_on_the_floor_towards_the_axis_on_both_sides_of_the_seam) {
 TEST(the_ground_closes_on_itself_with_no_crack) {
     hills h;
     start(&h);
-    vast_origin origin = {.pos = hills_place(&h, 1, 20, 0), .units_per_m = 1};
+    vast_origin origin = {.pos = h.origin, .units_per_m = 1};
     vast_terrain_mesh mesh;
-    assert_ok(vast_terrain_occluders(vast_land_terrain(h.land), &(vast_camera){sizeof(vast_camera), .origin = &origin},
-                                     1e9, 16, &mesh, NULL));
-    double open_m = 0;
+    assert_ok(vast_terrain_occluders(vast_land_terrain(h.land),
+                                     &(vast_camera){sizeof(vast_camera), .origin = &origin, .pos = {1, -130, 0}}, 1e9,
+                                     16, &mesh, NULL));
+    double open_turns = 0;
     for (size_t a = 0; a < mesh.index_count; a++) {
         uint32_t from = mesh.indices[a], to = mesh.indices[a - a % 3 + (a + 1) % 3];
         bool shared = false;
@@ -97,9 +97,9 @@ TEST(the_ground_closes_on_itself_with_no_crack) {
             shared |= mesh.indices[b] == to && mesh.indices[b - b % 3 + (b + 1) % 3] == from;
         vast_vec3 p = mesh.vertices[from], q = mesh.vertices[to];
         assert_true(shared || fabsf(p.z) > 200);
-        open_m += shared || p.z != q.z ? 0 : hypot(p.x - q.x, p.y - q.y);
+        open_turns += shared ? 0 : fabs(remainder(atan2(p.x, p.y) - atan2(q.x, q.y), 2 * M_PI)) / (2 * M_PI);
     }
-    assert_near(open_m / ROUND_M, 2, 0.7);
+    assert_near(open_turns, 2, 1e-4);
     hills_destroy(&h);
 }
 

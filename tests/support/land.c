@@ -57,8 +57,8 @@ vast_result hills_create(hills *h, hills_desc desc) {
                            2,
                            &rule,
                            desc.per_hectare > 0,
-                           .plant_radius_m = 100,
-                           .horizon_m = 500,
+                           .plant_radius_m = desc.ring_radius_m ? fmin(desc.ring_radius_m, 100) : 100,
+                           .horizon_m = desc.ring_radius_m ? 3.4 * desc.ring_radius_m : 500,
                            .split = 0.6,
                            .species_keys = desc.species_keys};
     vast_result result = vast_land_create(&land, &h->land, NULL);
