@@ -59,6 +59,21 @@ vast_cell_key plant_cell(const world *w, const map_plant *plant) {
                            .z = (int64_t)clamp(floor((w->map_y - plant->y) / w->cell_m), -1e18, 1e18)};
 }
 
+// Rounded, so that every C library gives the same line.
+static double in_degrees(double radians) {
+    return round(radians * (180 / M_PI) * 1e4) / 1e4;
+}
+
+void plant_turn(map_plant *plant, vast_dquat rotation) {
+    double x = rotation.x, y = rotation.y, z = rotation.z, w = rotation.w;
+    double rise = 2 * (w * x - y * z), east = -2 * (x * z + w * y), north = 1 - 2 * (x * x + y * y);
+    // With the nose straight up or down, yaw and roll are one turn.
+    bool upright = hypot(east, north) < 1e-6;
+    plant->yaw = in_degrees(upright ? atan2(2 * (x * z - w * y), 1 - 2 * (y * y + z * z)) : atan2(east, north));
+    plant->pitch = in_degrees(atan2(rise, hypot(east, north)));
+    plant->roll = upright ? 0 : in_degrees(atan2(-2 * (x * y + w * z), 1 - 2 * (x * x + z * z)));
+}
+
 static versors turn(double degrees, float x, float y, float z) {
     return glms_quat(isnan(degrees) ? 0 : glm_rad((float)fmod(degrees, 360)), x, y, z);
 }

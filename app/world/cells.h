@@ -38,6 +38,8 @@ bool plant_check(const map_plant *plant, vast_error *error);
 int plant_compare_ids(const void *a, const void *b);
 // Orders them by all but their ids. Zero: the same.
 int plant_compare_values(const map_plant *a, const map_plant *b);
+// Sets its yaw, pitch and roll from a unit quaternion in the land's axes.
+void plant_turn(map_plant *plant, vast_dquat rotation);
 vast_cell_key plant_cell(const world *w, const map_plant *plant);
 // As the library takes it, from the corner of its cell.
 vast_placement plant_placement(const world *w, const map_plant *plant);

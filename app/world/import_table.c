@@ -8,7 +8,6 @@ enum { X, Y, Z, W };
 // A game engine's columns follow a map's: rotations about its axes or a quaternion, and a scale along each axis.
 enum { ROTATION = PLANT_COLUMNS, STRETCH = ROTATION + 4, COLUMNS = STRETCH + 3, SPECIES_GUESSES = 4096 };
 
-#define DEGREES (180 / M_PI)
 #define LONGITUDE "lon,long,lng,longitude,decimal_longitude"
 #define POSITION(a) #a ",pos_" #a ",position_" #a ",location_" #a ",loc_" #a ",translation_" #a ",p" #a
 #define TURN(a) "q" #a ",quat_" #a ",quaternion_" #a ",rot_" #a ",rotation_" #a ",euler_" #a ",euler_angles_" #a ",r" #a
@@ -165,21 +164,12 @@ static void choose_units(intake *in, const table_row *row) {
                row->headers[PLANT_ELEVATION]);
 }
 
-// To the yaw, pitch and roll that `plant_placement` turns back into it.
 static bool turn_by_quaternion(const axes *from, const double *q, map_plant *plant, vast_error *error) {
     double length = sqrt(q[X] * q[X] + q[Y] * q[Y] + q[Z] * q[Z] + q[W] * q[W]), k = from->handedness / length;
     if (!(fabs(length - 1) < 0.05))
         return fail(error, "the quaternion's length is %g, and must be 1", length);
-    double x = k * q[from->east], y = k * q[from->up], z = -k * from->north_sign * q[from->north], w = q[W] / length;
-    double rise = 2 * (w * x - y * z), east = -2 * (x * z + w * y), north = 1 - 2 * (x * x + y * y);
-    // With the nose straight up or down, yaw and roll are one turn.
-    bool upright = hypot(east, north) < 1e-7;
-    double yaw = upright ? atan2(2 * (x * z - w * y), 1 - 2 * (y * y + z * z)) : atan2(east, north),
-           roll = upright ? 0 : atan2(-2 * (x * y + w * z), 1 - 2 * (x * x + z * z));
-    // Rounded, so that every C library gives the same line.
-    plant->yaw = round(yaw * DEGREES * 1e4) / 1e4;
-    plant->pitch = round(atan2(rise, hypot(east, north)) * DEGREES * 1e4) / 1e4;
-    plant->roll = round(roll * DEGREES * 1e4) / 1e4;
+    plant_turn(plant,
+               (vast_dquat){k * q[from->east], k * q[from->up], -k * from->north_sign * q[from->north], q[W] / length});
     return true;
 }
 

@@ -21,13 +21,15 @@ void model_triangle(model *m, uint32_t a, uint32_t b, uint32_t c);
 // The colour is linear. Returns the vertex's index.
 uint32_t model_vertex(model *m, vec3s pos, vec3s normal, float u, float v, vec3s colour);
 
+void model_box(const vast_vertex *vertices, size_t count, vec3s box[2]);
+bool texture_has_holes(const vast_texture *texture);
 double model_height(const model *m);
 void model_scale_to(model *m, double height_m);
-// Adds coarser LODs to a model that has one, where they save enough.
+// Adds coarser LODs to a model that has only one, where they save enough, and a shadow impostor if it has none.
 void model_add_lods(model *m);
 // Borrows the arrays.
 vast_model model_view(const model *m, uint64_t key, const char *name);
-// The sphere and the LOD distances.
+// The sphere, the LOD distances and a shape for the trunk.
 vast_species model_species(const vast_model *m);
 uint32_t model_lod_count(const vast_model *m);
 size_t model_triangles(const vast_model *m, uint32_t lod);
@@ -41,6 +43,10 @@ static inline vec3s vec3_from(vast_vec3 v) {
 }
 static inline vast_vec3 vec3_to(vec3s v) {
     return (vast_vec3){v.x, v.y, v.z};
+}
+static inline void box_add(vec3s box[2], vec3s point) {
+    box[0] = glms_vec3_minv(box[0], point);
+    box[1] = glms_vec3_maxv(box[1], point);
 }
 
 #endif

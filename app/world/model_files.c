@@ -1,22 +1,96 @@
 #include "world/model_files.h"
 
-#include <jansson.h>
+#include <ctype.h>
+#include <dirent.h>
 #include <string.h>
 
-bool model_files_find(model_files *files, const char *name, path *out) {
-    path whole = name[0] == '/' ? path_format("%s", name) : path_format("%s/%s", files->folder.text, name);
-    for (char *slash = strchr(whole.text, '\\'); slash; slash = strchr(slash, '\\'))
-        *slash = '/';
-    TRY(file_find(whole.text, out, &files->refusal));
+enum { LONGEST_NAME = 1024 };
+
+// What follows the folder, if the name starts with it.
+static const char *within(const model_files *files, const char *name) {
     size_t length = strcmp(files->folder.text, "/") == 0 ? 0 : strlen(files->folder.text);
-    if (strncmp(out->text, files->folder.text, length) != 0 || out->text[length] != '/')
-        return fail(&files->refusal, "%s is outside the model's folder; export the model with its files beside it",
-                    name);
-    path within = path_format("%s", out->text + length + 1);
-    for (size_t i = 0; i < files->used->count; i++)
-        if (strcmp(files->used->items[i].text, within.text) == 0)
+    return strncmp(name, files->folder.text, length) == 0 && name[length] == '/' ? name + length + 1 : NULL;
+}
+
+// Appends a folder's entry of this name, or else the first that differs from it only in case, as Windows allows.
+static bool enter(path *place, const char *name) {
+    path exact = path_format("%s/%s", place->text, name), best = {0};
+    struct stat status;
+    if (lstat(exact.text, &status) == 0) {
+        *place = exact;
+        return true;
+    }
+    DIR *folder = opendir(place->text);
+    for (const struct dirent *entry; folder && (entry = readdir(folder));)
+        if (strcasecmp(entry->d_name, name) == 0 && (!*best.text || strcmp(entry->d_name, best.text) < 0))
+            best = path_format("%s", entry->d_name);
+    if (folder)
+        closedir(folder);
+    *place = path_format("%s/%s", place->text, best.text);
+    return *best.text;
+}
+
+// Walks down from the model's folder a name at a time, so it never so much as looks outside.
+static bool walk(const model_files *files, const char *name, path *out, vast_error *error) {
+    path copy = path_format("%s", name), real;
+    *out = files->folder;
+    if (*name == '/' || (*name && name[1] == ':') || strstr(name, "://"))
+        return fail(error, "%s is outside the model's folder; put it beside the model", name);
+    for (char *rest = copy.text, *step; (step = strsep(&rest, "/"));) {
+        if (!*step || strcmp(step, ".") == 0)
+            continue;
+        bool is_model = !files->used->count || strcmp(name, files->used->items[0].text) == 0;
+        if (*step == '.' && !is_model)
+            return fail(error, "%s is hidden, or outside the model's folder; put it beside the model", name);
+        if (!enter(out, step))
+            return fail(error, "%s is missing from the model's folder", name);
+        if (!realpath(out->text, real.text) || !within(files, real.text) ||
+            (!is_model && strstr(within(files, real.text) - 1, "/.")))
+            return fail(error, "%s is a link that leads outside the model's folder; put a copy there", name);
+    }
+    struct stat status;
+    TRY(file_find(out->text, &real, error));
+    return (stat(real.text, &status) == 0 && status.st_size <= (off_t)MOST_MODEL_MIB << 20) ||
+           fail(error, "%s is larger than the limit of %d MiB", name, MOST_MODEL_MIB);
+}
+
+// glTF writes a space as %20.
+static path unescaped(const char *name) {
+    path plain = {0};
+    for (char *to = plain.text; *name; name++) {
+        bool escaped = *name == '%' && isxdigit((unsigned char)name[1]) && isxdigit((unsigned char)name[2]);
+        *to++ = escaped ? (char)strtol((char[]){name[1], name[2], 0}, NULL, 16) : *name;
+        name += escaped ? 2 : 0;
+    }
+    return plain;
+}
+
+static bool search(const model_files *files, const char *name, path *out, vast_error *error) {
+    if (walk(files, name, out, error))
+        return true;
+    path given = path_format("%s", name);
+    for (char *slash = given.text; (slash = strchr(slash, '\\'));)
+        *slash = '/';
+    path plain = unescaped(given.text), below = path_format("textures/%s", path_name(plain.text));
+    const char *const tries[] = {given.text, plain.text, path_name(given.text), path_name(plain.text), below.text};
+    for (size_t i = 0; i < COUNT_OF(tries); i++)
+        if (walk(files, tries[i], out, i ? &(vast_error){0} : error))
             return true;
-    PUSH(*files->used, within);
+    return false;
+}
+
+bool model_files_find(model_files *files, const char *name, path *out, vast_error *error) {
+    const char *inside = within(files, name);
+    if (inside)
+        name = inside;
+    if (strlen(name) > LONGEST_NAME)
+        return fail(error, "it names a file with more than %d bytes", LONGEST_NAME);
+    TRY(search(files, name, out, error));
+    path found = path_format("%s", out->text + strlen(files->folder.text) + 1);
+    for (size_t i = 0; i < files->used->count; i++)
+        if (strcmp(files->used->items[i].text, found.text) == 0)
+            return true;
+    PUSH(*files->used, found);
     return true;
 }
 
@@ -48,9 +122,10 @@ static enum aiReturn on_seek(struct aiFile *file, size_t offset, enum aiOrigin f
 }
 
 static struct aiFile *on_open(struct aiFileIO *io, const char *name, const char *mode) {
+    model_files *files = (model_files *)io->UserData;
     path real;
-    FILE *stream =
-        mode[0] == 'r' && model_files_find((model_files *)io->UserData, name, &real) ? fopen(real.text, "rb") : NULL;
+    vast_error *refusal = *files->refusal.message ? &(vast_error){0} : &files->refusal;
+    FILE *stream = mode[0] == 'r' && model_files_find(files, name, &real, refusal) ? fopen(real.text, "rb") : NULL;
     if (!stream)
         return NULL;
     struct aiFile *file = allocate(1, sizeof *file);
@@ -66,26 +141,4 @@ static void on_close(struct aiFileIO *io, struct aiFile *file) {
 
 struct aiFileIO model_files_io(model_files *files) {
     return (struct aiFileIO){on_open, on_close, (aiUserData)files};
-}
-
-bool model_files_screen(const char *file, vast_error *error) {
-    static const char *const misread[][2] = {
-        {"KHR_mesh_quantization", "gltfpack -noq"},
-        {"EXT_meshopt_compression", "gltfpack -noq"},
-        {"EXT_mesh_gpu_instancing", "Blender, exporting one plant with GPU instances off"}};
-    enum { GLB_HEADER = 20 };
-    bytes content = {0};
-    bool ok = file_read(file, &content, error);
-    size_t start = ok && content.count > GLB_HEADER && memcmp(content.items, "glTF", 4) == 0 ? GLB_HEADER : 0;
-    json_t *root = ok ? json_loadb(content.items + start, content.count - start, JSON_DISABLE_EOF_CHECK, NULL) : NULL;
-    const json_t *extensions = json_object_get(root, "extensionsUsed");
-    for (size_t i = 0; i < json_array_size(extensions); i++)
-        for (size_t j = 0; j < COUNT_OF(misread); j++) {
-            const char *name = json_string_value(json_array_get(extensions, i));
-            if (name && strcmp(name, misread[j][0]) == 0)
-                ok = fail(error, "it uses %s, which Assimp misreads; convert it with %s", name, misread[j][1]);
-        }
-    json_decref(root);
-    free(content.items);
-    return ok;
 }

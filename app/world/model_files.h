@@ -1,4 +1,4 @@
-// The files that a model may read: those in its own folder or below it.
+// The files that a model may read: those in its own folder or below it, and not hidden.
 #ifndef APP_MODEL_FILES_H
 #define APP_MODEL_FILES_H
 
@@ -6,16 +6,20 @@
 
 #include <assimp/cfileio.h>
 
+enum { MOST_MODEL_MIB = 512, MOST_MODEL_VERTICES = 1 << 22, MOST_MODEL_TRIANGLES = 1 << 23, MOST_NODE_DEPTH = 256 };
+
 typedef struct model_files {
     path folder;
-    paths *used;
-    vast_error refusal; // Why the last file that was refused was.
+    paths *used;        // The first is the model itself.
+    vast_error refusal; // Why the first file that Assimp asked for in vain was refused.
 } model_files;
 
-// `name` is absolute, or starts at the model's folder.
-bool model_files_find(model_files *files, const char *name, path *out);
+// `name` is absolute, or starts at the model's folder. Where it leads to no file of the folder, as a path on the
+// artist's machine does, a file of that name is looked for beside the model and in `textures`.
+bool model_files_find(model_files *files, const char *name, path *out, vast_error *error);
 struct aiFileIO model_files_io(model_files *files);
-// Refuses glTF that Assimp would read wrongly without a word.
-bool model_files_screen(const char *file, vast_error *error);
+
+// Refuses glTF that Assimp would read wrongly without a word, or that would exhaust it.
+bool model_screen_gltf(const char *content, size_t size, vast_error *error);
 
 #endif

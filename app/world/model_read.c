@@ -1,122 +1,244 @@
-#include "world/model_files.h"
+#include "world/model_skins.h"
 
 #include <assimp/cimport.h>
-#include <assimp/material.h>
 #include <assimp/postprocess.h>
-#include <assimp/scene.h>
-#include <limits.h>
-#include <stb_image.h>
+#include <ctype.h>
 #include <string.h>
 
-enum { MOST_VERTICES = 1 << 22 };
+// What a name says that a mesh is for, besides a LOD's number.
+enum { LAST_NUMBER = 99, BILLBOARD, SHADOW, COLLISION, UNNAMED };
+// With more meshes than this in a LOD, those of one material are joined, since each part is a draw.
+enum { MOST_SEPARATE_PARTS = 8, MOST_PIECES = 1 << 18 };
+
+// A mesh where a node puts it.
+typedef struct piece {
+    const struct aiMesh *mesh;
+    mat4s to_model;
+    int role;
+    size_t order;
+} piece;
 
 typedef struct reading {
     model *m;
     const struct aiScene *scene;
     model_files files;
-    ARRAY(struct aiString) texture_names;
+    model_skins skins;
+    ARRAY(piece) pieces;
+    bool roles[UNNAMED + 1]; // That some piece has.
 } reading;
 
-static bool decode_texture(reading *r, const void *data, size_t size, const char *name, vast_error *error) {
-    int width, height, channels;
-    if (size > INT_MAX || !stbi_info_from_memory(data, (int)size, &width, &height, &channels))
-        return fail(error, "texture %s is not PNG, JPEG, TGA or BMP", name);
-    if (width > VAST_MAX_TEXTURE_SIDE || height > VAST_MAX_TEXTURE_SIDE)
-        return fail(error, "texture %s is %d by %d; the limit is %d", name, width, height, VAST_MAX_TEXTURE_SIDE);
-    const uint8_t *pixels = stbi_load_from_memory(data, (int)size, &width, &height, &channels, 4);
-    if (!pixels)
-        return fail(error, "texture %s is damaged: %s", name, stbi_failure_reason());
-    PUSH(r->m->textures, (vast_texture){(uint32_t)width, (uint32_t)height, pixels});
+// The text after `word`, where that starts a word of the name: in "Oak_lod1" or "OakLOD1", but not in "Explode".
+static const char *after_word(const char *name, const char *word) {
+    for (const char *at = name; (at = strcasestr(at, word)); at++) {
+        const char *rest = at + strlen(word);
+        bool starts = at == name || !isalpha((unsigned char)at[-1]) || isupper((unsigned char)*at);
+        if (starts && !islower((unsigned char)*rest))
+            return rest;
+    }
+    return NULL;
+}
+
+static int role_named(const char *name, int otherwise) {
+    static const char *const collision_words[] = {"UCX",      "UBX",       "UCP",     "USP",
+                                                  "collider", "collision", "colonly", "convcolonly"};
+    for (size_t i = 0; i < COUNT_OF(collision_words); i++)
+        if (after_word(name, collision_words[i]))
+            return COLLISION;
+    if (after_word(name, "shadow") || after_word(name, "shadowcaster"))
+        return SHADOW;
+    const char *number = after_word(name, "lod");
+    if (number && isdigit((unsigned char)*(number += strspn(number, "_- "))))
+        return (int)fmin((double)strtol(number, NULL, 10), LAST_NUMBER);
+    return after_word(name, "billboard") ? BILLBOARD : otherwise;
+}
+
+static mat4s matrix_of(const struct aiMatrix4x4 *rows) {
+    mat4s columns;
+    memcpy(columns.raw, rows, sizeof columns.raw);
+    return glms_mat4_transpose(columns);
+}
+
+static bool gather(reading *r, const struct aiNode *node, mat4s to_model, int role, int depth, vast_error *error) {
+    if (depth > MOST_NODE_DEPTH || node->mNumMeshes > MOST_PIECES - r->pieces.count)
+        return fail(error, "it has more than %d meshes, or nodes more than %d deep", MOST_PIECES, MOST_NODE_DEPTH);
+    for (unsigned i = 0; i < node->mNumMeshes; i++) {
+        const struct aiMesh *mesh = r->scene->mMeshes[node->mMeshes[i]];
+        piece found = {mesh, to_model, role == UNNAMED ? role_named(mesh->mName.data, role) : role, r->pieces.count};
+        if (!(mesh->mPrimitiveTypes & aiPrimitiveType_TRIANGLE) || !mesh->mNormals)
+            continue;
+        r->roles[found.role] = true;
+        PUSH(r->pieces, found);
+    }
+    for (unsigned i = 0; i < node->mNumChildren; i++) {
+        const struct aiNode *child = node->mChildren[i];
+        TRY(gather(r, child, glms_mat4_mul(to_model, matrix_of(&child->mTransformation)),
+                   role_named(child->mName.data, role), depth + 1, error));
+    }
     return true;
 }
 
-static bool load_texture(reading *r, const char *name, vast_error *error) {
-    for (unsigned i = 0; i < r->scene->mNumTextures; i++) {
-        const struct aiTexture *held = r->scene->mTextures[i];
-        bool named = name[0] == '*' ? strtoul(name + 1, NULL, 10) == i : strcmp(name, held->mFilename.data) == 0;
-        // With no height, it is an image file of `mWidth` bytes.
-        if (named)
-            return decode_texture(r, held->pcData, held->mHeight ? 0 : held->mWidth, name, error);
+static double setting(const struct aiScene *scene, const char *key, double otherwise) {
+    const struct aiMetadata *all = scene->mMetaData;
+    for (unsigned i = 0; all && i < all->mNumProperties; i++) {
+        const struct aiMetadataEntry *value = &all->mValues[i];
+        if (strcmp(all->mKeys[i].data, key) == 0)
+            return value->mType == AI_INT32    ? *(const int32_t *)value->mData
+                   : value->mType == AI_FLOAT  ? *(const float *)value->mData
+                   : value->mType == AI_DOUBLE ? *(const double *)value->mData
+                                               : otherwise;
     }
-    path real;
-    if (!model_files_find(&r->files, name, &real))
-        return fail(error, "a texture: %s", r->files.refusal.message);
+    return otherwise;
+}
+
+// FBX states its unit, in centimetres, and its axes. Its root has no transform of its own, and whether Assimp puts
+// these there depends on its version.
+static mat4s fbx_to_model(const struct aiScene *scene) {
+    static const char *const axes[][2] = {
+        {"CoordAxis", "CoordAxisSign"}, {"UpAxis", "UpAxisSign"}, {"FrontAxis", "FrontAxisSign"}};
+    mat4s turn = glms_mat4_zero();
+    turn.m33 = 1;
+    for (int row = 0; row < 3; row++) {
+        double axis = setting(scene, axes[row][0], row);
+        turn.raw[axis == 1 ? 1 : axis == 2 ? 2 : 0][row] = setting(scene, axes[row][1], 1) < 0 ? -1 : 1;
+    }
+    return glms_scale_uni(glms_mat4_det(turn) != 0 ? turn : glms_mat4_identity(),
+                          (float)(setting(scene, "UnitScaleFactor", 1) / 100));
+}
+
+static bool add_vertices(reading *r, const piece *p, const skin *look, vast_error *error) {
+    const struct aiMesh *mesh = p->mesh;
+    mat3s to_normal = glms_mat3_transpose(glms_mat3_inv(glms_mat4_pick3(p->to_model)));
+    for (unsigned i = 0; i < mesh->mNumVertices; i++) {
+        struct aiVector3D given = mesh->mVertices[i], facing = mesh->mNormals[i],
+                          uv = look->texture ? mesh->mTextureCoords[look->uv_set][i] : (struct aiVector3D){0};
+        struct aiColor4D tint = mesh->mColors[0] ? mesh->mColors[0][i] : (struct aiColor4D){1, 1, 1, 1};
+        vec3s pos = glms_mat4_mulv3(p->to_model, (vec3s){{given.x, given.y, given.z}}, 1),
+              normal = glms_mat3_mulv(to_normal, (vec3s){{facing.x, facing.y, facing.z}});
+        float u = look->uv_map[0][0] * uv.x + look->uv_map[0][1] * uv.y + look->uv_map[0][2],
+              v = look->uv_map[1][0] * uv.x + look->uv_map[1][1] * uv.y + look->uv_map[1][2],
+              length = glms_vec3_norm(normal);
+        if (!(fabsf(pos.x) + fabsf(pos.y) + fabsf(pos.z) < 1e9f) || !isfinite(u + v))
+            return fail(error, "a vertex is NaN, or out of range");
+        model_vertex(r->m, pos, isnormal(length) ? glms_vec3_divs(normal, length) : (vec3s){{0, 1, 0}}, u, v,
+                     glms_vec3_mul(look->colour, (vec3s){{tint.r, tint.g, tint.b}}));
+    }
+    return true;
+}
+
+static bool add_piece(reading *r, const piece *p, const skin *look, vast_error *error) {
+    const struct aiMesh *mesh = p->mesh;
+    uint32_t first = (uint32_t)r->m->vertices.count;
+    if (mesh->mNumVertices > MOST_MODEL_VERTICES - first ||
+        mesh->mNumFaces > MOST_MODEL_TRIANGLES - r->m->indices.count / 3)
+        return fail(error, "it has more than the limit of %d vertices or %d triangles", MOST_MODEL_VERTICES,
+                    MOST_MODEL_TRIANGLES);
+    TRY(add_vertices(r, p, look, error));
+    // A mirror turns triangles inside out.
+    int second = glms_mat4_det(p->to_model) < 0 ? 2 : 1;
+    for (const struct aiFace *face = mesh->mFaces; face < mesh->mFaces + mesh->mNumFaces; face++)
+        if (face->mNumIndices == 3)
+            model_triangle(r->m, first + face->mIndices[0], first + face->mIndices[second],
+                           first + face->mIndices[3 - second]);
+    return true;
+}
+
+// A mesh that names no LOD is in each numbered one.
+static bool plays(const piece *p, int role) {
+    return p->role == role || (p->role == UNNAMED && role <= LAST_NUMBER);
+}
+
+static bool add_lod(reading *r, int role, uint32_t lod, vast_error *error) {
+    const piece *pieces = r->pieces.items, *end = pieces + r->pieces.count, *last = NULL;
+    size_t count = 0;
+    for (const piece *p = pieces; p < end; p++)
+        count += plays(p, role);
+    for (const piece *p = pieces; p < end; p++) {
+        skin look;
+        if (!plays(p, role))
+            continue;
+        TRY(skin_of_mesh(&r->skins, p->mesh, &look, error));
+        if (!last || count <= MOST_SEPARATE_PARTS || last->mesh->mMaterialIndex != p->mesh->mMaterialIndex ||
+            r->m->parts.items[r->m->parts.count - 1].texture != look.texture)
+            model_begin_part(r->m, lod, look.texture);
+        TRY(add_piece(r, p, &look, error));
+        last = p;
+    }
+    return true;
+}
+
+static int compare_pieces(const void *a, const void *b) {
+    const piece *first = a, *second = b;
+    if (first->mesh->mMaterialIndex != second->mesh->mMaterialIndex)
+        return first->mesh->mMaterialIndex < second->mesh->mMaterialIndex ? -1 : 1;
+    return first->order < second->order ? -1 : 1;
+}
+
+static bool add_lods(reading *r, vast_error *error) {
+    int numbered = 0, lowest = 0;
+    for (int role = LAST_NUMBER; role >= 0; role--)
+        if (r->roles[role])
+            numbered++, lowest = role;
+    // Beside "Oak_LOD1", a plain "Oak" is LOD 0. And where nothing else is left to see, the names meant something else.
+    bool only_helpers = !numbered && !r->roles[UNNAMED];
+    for (piece *p = r->pieces.items; p < r->pieces.items + r->pieces.count; p++)
+        if (only_helpers || (p->role == UNNAMED && (lowest > 0 || !numbered)))
+            p->role = 0, r->roles[0] = true;
+    if (only_helpers)
+        r->roles[BILLBOARD] = r->roles[SHADOW] = false;
+    qsort(r->pieces.items, r->pieces.count, sizeof *r->pieces.items, compare_pieces);
+    uint32_t lod = 0;
+    for (int role = 0; role <= BILLBOARD; role++) {
+        if (r->roles[role] && lod == VAST_MAX_LODS)
+            return fail(error, "it names more than the limit of %d LODs", VAST_MAX_LODS);
+        TRY(!r->roles[role] || add_lod(r, role, lod++, error));
+    }
+    return !r->roles[SHADOW] || add_lod(r, SHADOW, VAST_LOD_SHADOW, error);
+}
+
+static bool ends_in(const char *file, const char *ending) {
+    const char *dot = strrchr(path_name(file), '.');
+    return dot && strcasecmp(dot, ending) == 0;
+}
+
+static bool screen(const char *file, vast_error *error) {
     bytes content = {0};
-    bool ok = file_read(real.text, &content, error) && decode_texture(r, content.items, content.count, name, error);
+    bool ok = file_read(file, &content, error) && model_screen_gltf(content.items, content.count, error);
     free(content.items);
     return ok;
 }
 
-static bool find_texture(reading *r, const struct aiMaterial *material, uint32_t *texture, vast_error *error) {
-    struct aiString name;
-    *texture = 0;
-    if (aiGetMaterialTexture(material, aiTextureType_DIFFUSE, 0, &name, NULL, NULL, NULL, NULL, NULL, NULL) !=
-        aiReturn_SUCCESS)
-        return true;
-    for (*texture = 1; *texture <= r->texture_names.count; ++*texture)
-        if (strcmp(r->texture_names.items[*texture - 1].data, name.data) == 0)
-            return true;
-    PUSH(r->texture_names, name);
-    return load_texture(r, name.data, error);
-}
-
-static bool add_mesh(reading *r, const struct aiMesh *mesh, vast_error *error) {
-    const struct aiMaterial *material = r->scene->mMaterials[mesh->mMaterialIndex];
-    struct aiColor4D base = {1, 1, 1, 1};
-    uint32_t texture = 0, first = (uint32_t)r->m->vertices.count;
-    if (mesh->mNumVertices > MOST_VERTICES - first)
-        return fail(error, "it has more than %d vertices", MOST_VERTICES);
-    if (mesh->mTextureCoords[0])
-        TRY(find_texture(r, material, &texture, error));
-    aiGetMaterialColor(material, AI_MATKEY_COLOR_DIFFUSE, &base);
-    for (unsigned i = 0; i < mesh->mNumVertices; i++) {
-        struct aiVector3D pos = mesh->mVertices[i], normal = mesh->mNormals[i],
-                          uv = texture ? mesh->mTextureCoords[0][i] : (struct aiVector3D){0};
-        struct aiColor4D tint = mesh->mColors[0] ? mesh->mColors[0][i] : (struct aiColor4D){1, 1, 1, 1};
-        if (!(fabsf(pos.x) + fabsf(pos.y) + fabsf(pos.z) < 1e9f) || !isfinite(uv.x + uv.y))
-            return fail(error, "a vertex is NaN, or out of range");
-        if (!isfinite(normal.x + normal.y + normal.z))
-            normal = (struct aiVector3D){0, 1, 0};
-        model_vertex(r->m, (vec3s){{pos.x, pos.y, pos.z}}, (vec3s){{normal.x, normal.y, normal.z}}, uv.x, uv.y,
-                     (vec3s){{base.r * tint.r, base.g * tint.g, base.b * tint.b}});
-    }
-    model_begin_part(r->m, 0, texture);
-    for (unsigned i = 0; i < mesh->mNumFaces; i++) {
-        const unsigned *corners = mesh->mFaces[i].mIndices;
-        if (mesh->mFaces[i].mNumIndices == 3)
-            model_triangle(r->m, first + corners[0], first + corners[1], first + corners[2]);
-    }
-    return true;
-}
-
 static bool read_scene(reading *r, const char *real, vast_error *error) {
-    const char *ending = strrchr(path_name(real), '.');
-    if (!ending || (strcasecmp(ending, ".glb") != 0 && strcasecmp(ending, ".gltf") != 0 &&
-                    strcasecmp(ending, ".obj") != 0 && strcasecmp(ending, ".fbx") != 0))
+    bool gltf = ends_in(real, ".glb") || ends_in(real, ".gltf"), fbx = ends_in(real, ".fbx");
+    if (!gltf && !fbx && !ends_in(real, ".obj"))
         return fail(error, "a model's name ends in .glb, .gltf, .obj or .fbx");
-    TRY(model_files_screen(real, error));
+    TRY(!gltf || screen(real, error));
     struct aiFileIO io = model_files_io(&r->files);
     r->scene = aiImportFileEx(real,
                               aiProcess_ValidateDataStructure | aiProcess_Triangulate | aiProcess_SortByPType |
-                                  aiProcess_PreTransformVertices | aiProcess_GenNormals |
-                                  aiProcess_JoinIdenticalVertices | aiProcess_FlipUVs,
+                                  aiProcess_GenNormals | aiProcess_JoinIdenticalVertices,
                               &io);
+    const char *refusal = r->files.refusal.message;
     if (!r->scene)
-        return fail(error, "it is damaged, cut off or incomplete: %s %s", aiGetErrorString(), r->files.refusal.message);
-    for (unsigned i = 0; i < r->scene->mNumMeshes; i++) {
-        const struct aiMesh *mesh = r->scene->mMeshes[i];
-        if (mesh->mPrimitiveTypes & aiPrimitiveType_TRIANGLE && mesh->mNormals)
-            TRY(add_mesh(r, mesh, error));
-    }
-    return r->m->indices.count || fail(error, "it has no triangles");
+        return *refusal ? fail(error, "%s", refusal)
+                        : fail(error, "it is damaged, cut off or incomplete: %s", aiGetErrorString());
+    // Assimp goes on without an OBJ's materials.
+    if (*refusal && r->files.used->count == 1)
+        notice("%s is read without its materials: %s", path_name(real), refusal);
+    r->skins = (model_skins){.m = r->m, .scene = r->scene, .files = &r->files, .gltf = gltf};
+    const struct aiNode *root = r->scene->mRootNode;
+    // In glTF the root may be one of the file's own nodes. Elsewhere it is named for the file.
+    TRY(gather(r, root, fbx ? fbx_to_model(r->scene) : matrix_of(&root->mTransformation),
+               gltf ? role_named(root->mName.data, UNNAMED) : UNNAMED, 0, error));
+    return r->pieces.count ? add_lods(r, error) : fail(error, "it has no triangles");
 }
 
 bool model_read(model *m, const char *file, paths *used, vast_error *error) {
     path real;
     TRY(file_find(file, &real, error));
     reading r = {.m = m, .files = {.folder = path_folder(real.text), .used = used}};
-    bool ok = model_files_find(&r.files, real.text, &real) && read_scene(&r, real.text, error);
+    bool ok = model_files_find(&r.files, real.text, &real, error) && read_scene(&r, real.text, error);
     aiReleaseImport(r.scene);
-    free(r.texture_names.items);
+    free(r.skins.recipes.items);
+    free(r.pieces.items);
     return ok || blame(error, "%s", file);
 }

@@ -252,16 +252,12 @@ static bool check_length(reader *r, off_t size) {
     return true;
 }
 
-static bool read_file(reader *r) {
-    path real;
-    struct stat status;
-    TRY(file_find(r->name, &real, r->error));
-    r->file = fopen(real.text, "rb");
-    if (!r->file || fstat(fileno(r->file), &status))
-        return fail_on_file(r->error, r->name);
-    r->capacity = (status.st_size < TABLE_MOST_ROW_BYTES ? (size_t)status.st_size : TABLE_MOST_ROW_BYTES) + 1;
+static bool read_rows(reader *r, off_t size) {
+    r->row.columns = r->columns;
+    r->row.unread = r->unread;
+    r->capacity = (size < TABLE_MOST_ROW_BYTES ? (size_t)size : TABLE_MOST_ROW_BYTES) + 1;
     r->buffer = allocate(r->capacity + 1, 1);
-    TRY(check_length(r, status.st_size));
+    TRY(check_length(r, size));
     for (const char *separator = ",;\t|"; *separator && !r->header_width && !r->failed; separator++)
         parse(r, *separator);
     TRY(!r->failed);
@@ -269,6 +265,19 @@ static bool read_file(reader *r) {
     return r->header_width ||
            fail(r->error, "%s has no header with a column for %s (%.60s); name one with --columns %s=NAME", r->name,
                 missing->label, missing->names, missing->label);
+}
+
+// Takes the reader's file.
+static bool read_and_close(reader *r, off_t size) {
+    bool ok = r->file ? read_rows(r, size) : fail_on_file(r->error, r->name);
+    if (r->file)
+        fclose(r->file);
+    csv_free(&r->parser);
+    free(r->buffer);
+    free(r->text.items);
+    free(r->header_text.items);
+    free(r->starts.items);
+    return ok;
 }
 
 bool table_scan(const char *file, const table_column *columns, size_t count, table_visitor *visit, table_fault *fault,
@@ -279,17 +288,21 @@ bool table_scan(const char *file, const table_column *columns, size_t count, tab
                 .visit = visit,
                 .fault = fault,
                 .user = user,
-                .error = error,
-                .row = {.columns = columns, .unread = r.unread}};
-    bool ok = read_file(&r);
-    if (r.file)
-        fclose(r.file);
-    csv_free(&r.parser);
-    free(r.buffer);
-    free(r.text.items);
-    free(r.header_text.items);
-    free(r.starts.items);
-    return ok;
+                .error = error};
+    path real;
+    struct stat status;
+    TRY(file_find(file, &real, error) && (stat(real.text, &status) == 0 || fail_on_file(error, file)));
+    r.file = fopen(real.text, "rb");
+    return read_and_close(&r, status.st_size);
+}
+
+bool table_read_bytes(const char *name, const void *data, size_t size, const table_column *columns, size_t count,
+                      table_visitor *visit, void *user, vast_error *error) {
+    reader r = {.name = name, .columns = columns, .column_count = count, .visit = visit, .user = user, .error = error};
+    if (!size)
+        return fail(error, "%s is empty", name);
+    r.file = fmemopen((void *)data, size, "rb");
+    return read_and_close(&r, (off_t)size);
 }
 
 bool table_read(const char *file, const table_column *columns, size_t count, table_visitor *visit, void *user,

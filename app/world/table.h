@@ -27,7 +27,10 @@ typedef struct table_row {
 typedef bool table_visitor(void *user, table_row *row, vast_error *error);
 bool table_read(const char *file, const table_column *columns, size_t count, table_visitor *visit, void *user,
                 vast_error *error);
-// The same, but a bad row goes to `fault`, if there is one, and reading goes on.
+// The same for bytes in memory. `name` is for messages.
+bool table_read_bytes(const char *name, const void *data, size_t size, const table_column *columns, size_t count,
+                      table_visitor *visit, void *user, vast_error *error);
+// As `table_read`, but a bad row goes to `fault`, if there is one, and reading goes on.
 typedef void table_fault(void *user, const vast_error *error);
 bool table_scan(const char *file, const table_column *columns, size_t count, table_visitor *visit, table_fault *fault,
                 void *user, vast_error *error);
