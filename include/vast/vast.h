@@ -5,8 +5,10 @@
 #include <vast/base.h>
 #include <vast/foliage.h>
 #include <vast/land.h>
+#include <vast/motion.h>
 #include <vast/space.h>
 #include <vast/stream.h>
 #include <vast/terrain.h>
+#include <vast/track.h>
 
 #endif
