@@ -223,7 +223,6 @@ static vast_result simulate(vast_bubble *bubble, double step_s, vast_error *erro
     int stepped = dWorldQuickStep(bubble->world, step_s);
     bubble->seed = dRandGetSeed();
     dRandSetSeed(outside);
-    dJointGroupEmpty(bubble->contacts);
     return stepped ? VAST_OK : vasti_fail(error, VAST_ERR_MEMORY, "ODE ran out of memory");
 }
 
@@ -251,7 +250,9 @@ vast_result vast_bubble_step(vast_bubble *bubble, vast_fixed time, vast_shift *s
     VASTI_TRY(vasti_bubble_survey(bubble, &anchored, error));
     if (anchored)
         VASTI_TRY(come_to_rest(bubble, error));
-    VASTI_TRY(simulate(bubble, step_s, error));
+    vast_result simulated = simulate(bubble, step_s, error);
+    dJointGroupEmpty(bubble->contacts);
+    VASTI_TRY(simulated);
     VASTI_TRY(follow_bodies(bubble, anchored, time, error));
     return shift ? vast_view_catch_up(bubble->view, &before, shift, error) : VAST_OK;
 }

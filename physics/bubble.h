@@ -44,6 +44,8 @@ static inline void vasti_body_pose(dBodyID body, vast_dvec3 pos, vast_dquat q) {
 
 // Lists the geoms of the space, and of the spaces in it, in `shapes`.
 vast_result vasti_bubble_gather(vast_bubble *bubble, vast_error *error);
+// Makes one contact joint for the coming step, if the host's hook agrees.
+void vasti_bubble_join(vast_bubble *bubble, dContactGeom point);
 // Makes this step's contact joints from the gathered geoms. The bubble has a body.
 void vasti_bubble_collide(vast_bubble *bubble);
 

@@ -80,15 +80,17 @@ static bool may_touch(dGeomID a, dGeomID b) {
     return !first || !second || !dAreConnectedExcluding(first, second, dJointTypeContact);
 }
 
+void vasti_bubble_join(vast_bubble *bubble, dContactGeom point) {
+    dContact contact = {.surface = {.mode = dContactApprox1, .mu = FRICTION}, .geom = point};
+    if (!bubble->desc.contact || bubble->desc.contact(bubble->desc.user, &contact))
+        dJointAttach(dJointCreateContact(bubble->world, bubble->contacts, &contact), dGeomGetBody(point.g1),
+                     point.g2 ? dGeomGetBody(point.g2) : NULL);
+}
+
 static void touch(vast_bubble *bubble, dGeomID a, dGeomID b) {
     dContactGeom points[MOST_CONTACTS];
-    int count = dCollide(a, b, MOST_CONTACTS, points, sizeof *points);
-    for (int i = 0; i < count; i++) {
-        dContact contact = {.surface = {.mode = dContactApprox1, .mu = FRICTION}, .geom = points[i]};
-        if (!bubble->desc.contact || bubble->desc.contact(bubble->desc.user, &contact))
-            dJointAttach(dJointCreateContact(bubble->world, bubble->contacts, &contact), dGeomGetBody(a),
-                         dGeomGetBody(b));
-    }
+    for (int i = 0, count = dCollide(a, b, MOST_CONTACTS, points, sizeof *points); i < count; i++)
+        vasti_bubble_join(bubble, points[i]);
 }
 
 void vasti_bubble_collide(vast_bubble *bubble) {

@@ -1,0 +1,24 @@
+// Motion blur from depth and last frame's view-projection, which is what smears if a shift leaves that matrix behind.
+#include "lens.glsl"
+#include "screen.glsl"
+
+#ifdef FRAGMENT
+layout(binding = 0) uniform sampler2D lights;
+layout(binding = 1) uniform sampler2D depths;
+layout(location = 0) uniform mat4 last_clip_from_offset;
+layout(location = 1) uniform float shutter;
+out vec4 result;
+
+// What is nearer than this mostly flies along with the camera.
+const float escort_m = 24;
+
+void main() {
+    float nearness = texelFetch(depths, ivec2(gl_FragCoord.xy), 0).r / lens_near;
+    vec4 last = last_clip_from_offset * vec4(lens_ray(clip), nearness);
+    vec2 streak = clamp(last.xy / max(last.w, 0.01) - clip, -1, 1) * shutter * step(nearness * escort_m, 1);
+    vec3 sum = vec3(0);
+    for (int i = 0; i < TAPS; i++)
+        sum += textureLod(lights, (clip + streak * ((i + 0.5) / TAPS - 0.5)) * 0.5 + 0.5, 0).rgb;
+    result = vec4(sum / TAPS, 1);
+}
+#endif

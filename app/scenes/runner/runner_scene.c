@@ -1,0 +1,229 @@
+// A plane over endless tiles, with an origin that shifts every 50 m, and a key to turn off each repair.
+#include "base/number.h"
+#include "base/vector.h"
+#include "scenes/runner/kept.h"
+#include "scenes/scene.h"
+#include "world/valley.h"
+
+#include <string.h>
+#include <vast/space/phase.h>
+
+enum { USUAL_SHIFT_M = 50 };
+enum { SETTING_WITHOUT, SETTING_CAMERA };
+
+#define SHUTTER_S (1.0 / 240)
+#define CLOUD_LAPS_A_SECOND (1.0 / 512)
+#define SHADOW_AHEAD_M 75
+
+static const char *const repair_names[REPAIR_COUNT] = {"trails", "exhaust",  "camera", "history",
+                                                       "blur",   "textures", "shadows"};
+
+typedef struct runner {
+    scene_options options;
+    double boundary_m;
+    sortie sortie;
+    vast_view *view;
+    kept kept;
+    bool from_ahead;
+    frame now;
+    double time_s, shifted_s;
+    runner_picture *picture;
+} runner;
+
+static bool read_settings(runner *r, vast_error *error) {
+    const char *camera = r->options.settings[SETTING_CAMERA];
+    r->from_ahead = camera && strcmp(camera, "ahead") == 0;
+    if (camera && !r->from_ahead && strcmp(camera, "behind") != 0)
+        return fail(error, "--camera is behind or ahead, not '%s'", camera);
+    for (const char *name = r->options.settings[SETTING_WITHOUT]; name && *name; name += *name == ',') {
+        size_t length = strcspn(name, ","), i = 0;
+        while (i < REPAIR_COUNT && (strlen(repair_names[i]) != length || strncmp(name, repair_names[i], length) != 0))
+            i++;
+        if (i == REPAIR_COUNT)
+            return fail(error,
+                        "--without takes trails, exhaust, camera, history, blur, textures and shadows, not '%.*s'",
+                        (int)length, name);
+        r->kept.off[i] = true;
+        name += length;
+    }
+    return true;
+}
+
+static bool create(const scene_options *options, void **self, vast_error *error) {
+    runner *r = *self = allocate(1, sizeof *r);
+    r->options = *options;
+    r->boundary_m = isnan(options->shift_at_m) ? USUAL_SHIFT_M : options->shift_at_m;
+    r->shifted_s = -INFINITY;
+    TRY(read_settings(r, error));
+    TRY(sortie_start(&r->sortie, &options->at, options->seed, error));
+    TRY(scene_view_create(options, USUAL_SHIFT_M, &r->view, error));
+    TRY_VAST(vast_view_subscribe(r->view, 0, kept_repair_all, &r->kept, NULL, error));
+    kept_record(&r->kept, &r->sortie, vast_view_origin(r->view));
+    return !options->picture || runner_picture_create(options->quality, options->seed, &r->picture, error);
+}
+
+static void destroy(void *self) {
+    runner *r = self;
+    runner_picture_destroy(r->picture);
+    vast_view_destroy(r->view);
+    sortie_stop(&r->sortie);
+    free(r);
+}
+
+static bool tick(void *self, const controls *input, vast_error *error) {
+    runner *r = self;
+    TRY(sortie_tick(&r->sortie, input, error));
+    kept_record(&r->kept, &r->sortie, vast_view_origin(r->view));
+    return true;
+}
+
+static void react(void *self, const controls *input) {
+    runner *r = self;
+    for (int i = 0; i < REPAIR_COUNT; i++)
+        r->kept.off[i] = r->kept.off[i] != input->pressed['1' + i] && !input->pressed['0'];
+    if (input->pressed['c'] || input->pressed[KEY_PAD_Y]) {
+        r->from_ahead = !r->from_ahead;
+        r->kept.camera.started = 0;
+    }
+}
+
+static lens lens_of(const runner *r) {
+    const vast_local *camera = &r->kept.camera.camera;
+    return (lens){dvec_narrow(camera->pos), dquat_narrow(camera->rotation), glm_rad(50), 0.3f, 1, 1};
+}
+
+static bool follow_plane(runner *r, vast_error *error) {
+    vast_follow *camera = &r->kept.camera;
+    double sway = sin(r->time_s * 0.23 + 0.6);
+    camera->mount = r->from_ahead ? (vast_dvec3){5 + 2 * sway, 2, -10} : (vast_dvec3){4 * sway, 3.2, 12};
+    camera->aim = r->from_ahead ? (vast_dvec3){0, 0, 2} : (vast_dvec3){0, 0.9, -4};
+    camera->bank = 0.5;
+    camera->lag_s = 0.35;
+    vast_local target = {.pos = dvec_widen(kept_pose_at(&r->kept, 0, r->now.alpha).pos),
+                         .rotation = dquat_mix(r->kept.steady[0], r->kept.steady[1], r->now.alpha),
+                         .velocity = r->sortie.plane.body.velocity};
+    return vast_follow_update(camera, &target, r->now.elapsed_s, error) == VAST_OK;
+}
+
+static bool make_frame(void *self, const frame *now, vast_error *error) {
+    runner *r = self;
+    r->now = *now;
+    r->sortie.clock.alpha = now->alpha;
+    vast_fixed time = vast_clock_drawn_time(&r->sortie.clock);
+    r->time_s = vast_fixed_to_double(time);
+    bool is_cut = !r->kept.camera.started;
+    lens before = lens_of(r);
+    TRY(follow_plane(r, error));
+    if (is_cut)
+        before = lens_of(r);
+    r->kept.last_view_projection = runner_view_projection(&before);
+
+    vast_shift shift;
+    TRY_VAST(vast_view_update(r->view, &r->sortie.plane.body, time, &shift, error));
+    if (shift.epochs)
+        r->shifted_s = r->time_s;
+    return true;
+}
+
+// The patterns are measured from --at, so that the scene looks the same wherever it is put.
+static bool find_phase(const runner *r, runner_shot *shot, vast_error *error) {
+    const vast_dvec3 period = {VALLEY_PERIOD_M, 0, VALLEY_PERIOD_M};
+    vast_dvec3 of_origin, of_scene;
+    TRY(check(vast_phase_tile(&shot->origin->pos, &period, &of_origin), error));
+    TRY(check(vast_phase_tile(&r->options.at, &period, &of_scene), error));
+    if (!r->kept.off[REPAIR_TEXTURES])
+        shot->phase_m = dvec_narrow(dvec_sub(of_origin, of_scene));
+    shot->drift = (float)vast_phase_wave(&(vast_pos){0}, &(vast_dvec3){0}, vast_clock_drawn_time(&r->sortie.clock),
+                                         CLOUD_LAPS_A_SECOND);
+    return true;
+}
+
+static bool snap_shadows(const runner *r, runner_shot *shot, vast_error *error) {
+    vec3s right, up;
+    double texel_m = runner_shadow_grid(r->picture, &right, &up);
+    const vast_dvec3 axes[] = {dvec_widen(right), dvec_widen(up)};
+    const vast_local *camera = &r->kept.camera.camera;
+    vast_dvec3 centre = dvec_add(camera->pos, dquat_rotate(camera->rotation, (vast_dvec3){0, 0, -SHADOW_AHEAD_M}));
+    // An engine that knows nothing of shifts snaps as if view space were the world.
+    const vast_origin unaware = {.units_per_m = 1}, scene = {.pos = r->options.at, .units_per_m = 1};
+    vast_dvec3 of_scene = {0};
+    TRY(check(
+        vast_phase_snap(r->kept.off[REPAIR_SHADOWS] ? &unaware : shot->origin, &axes[0], &axes[1], texel_m, &centre),
+        error));
+    TRY(check(vast_phase_snap(&scene, &axes[0], &axes[1], texel_m, &of_scene), error));
+    shot->shadow_centre = dvec_narrow(dvec_sub(centre, of_scene));
+    return true;
+}
+
+static bool compose(const runner *r, runner_shot *shot, vast_error *error) {
+    *shot = (runner_shot){.origin = vast_view_origin(r->view),
+                          .at = r->options.at,
+                          .focus = r->sortie.plane.body.pos,
+                          .lens = lens_of(r),
+                          .last_view_projection = r->kept.last_view_projection,
+                          .shutter = (float)fmin(SHUTTER_S / fmax(r->now.elapsed_s, 1e-9), 1)};
+    TRY(find_phase(r, shot, error));
+    TRY(snap_shadows(r, shot, error));
+    kept_show(&r->kept, r->now.alpha, r->time_s, r->picture);
+    return true;
+}
+
+static bool draw(void *self, const canvas *target, draw_stats *stats, vast_error *error) {
+    const runner *r = self;
+    runner_shot shot;
+    TRY(compose(r, &shot, error));
+    runner_picture_draw(r->picture, &shot, target, stats);
+    return true;
+}
+
+static void annotate(const void *self, hud *h, const canvas *target) {
+    const runner *r = self;
+    runner_shot shot;
+    vast_error unused;
+    if (!compose(r, &shot, &unused))
+        return;
+    float flash = (float)exp(-5 * (r->time_s - r->shifted_s));
+    vec4s corners =
+        runner_picture_inset(r->picture, &shot, r->options.float32 ? 0 : (float)r->boundary_m, flash, target);
+    float line = 40 / fmaxf((float)target->height, 540);
+    hud_box(h, target, (vec4s){{corners.x, corners.y - 1.2f * line, corners.z, corners.y}},
+            (vec4s){{0.02f, 0.03f, 0.05f, 0.7f}});
+    hud_label(h, target, corners.x + 0.01f, corners.y - 0.6f * line, 1, "view space");
+}
+
+static void describe(const void *self, FILE *lines) {
+    const runner *r = self;
+    scene_describe_place(lines, &r->sortie.plane.body.pos, r->view, r->options.float32);
+    vec3s local = r->kept.current[0].pos;
+    fprintf(lines, "`floats`  %.4g m from the origin\n", round(dvec_length(dvec_widen(local))));
+    for (int i = 0; i < REPAIR_COUNT; i++)
+        fprintf(lines, "`%d` %-8s %s%s", i + 1, repair_names[i], r->kept.off[i] ? "`OFF`" : "on ",
+                i % 2 || i + 1 == REPAIR_COUNT ? "\n" : "  ");
+}
+
+static scene_report report(const void *self, json_t *more) {
+    const runner *r = self;
+    json_object_set_new(more, "physics_shifts", json_integer((json_int_t)vast_bubble_origin(r->sortie.bubble)->epoch));
+    json_object_set_new(more, "crates", json_integer((json_int_t)r->sortie.throws));
+    int off = 0;
+    for (int i = 0; i < REPAIR_COUNT; i++)
+        off += r->kept.off[i];
+    json_object_set_new(more, "repairs_off", json_integer(off));
+    return (scene_report){sortie_hash(&r->sortie), vast_view_origin(r->view)->epoch, r->sortie.distance_m, 0};
+}
+
+const scene_kind runner_scene = {
+    .name = "runner",
+    .keys = "`WASD` fly  `Shift` fast  `R` roll  `Space` crate  `C` camera  `1`-`7` repairs",
+    .create = create,
+    .destroy = destroy,
+    .tick = tick,
+    .frame = make_frame,
+    .draw = draw,
+    .describe = describe,
+    .report = report,
+    .settings = {{"--without", "LIST", "repairs to turn off: trails,exhaust,camera,history,blur,textures,shadows"},
+                 {"--camera", "WHERE", "behind the plane, or ahead of it"}},
+    .pointer = true,
+    .react = react,
+    .annotate = annotate};

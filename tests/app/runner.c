@@ -1,0 +1,100 @@
+#include "app/support/scene.h"
+
+#include "scenes/runner/sortie.h"
+#include "world/valley.h"
+
+#define SHOT "shot runner --size 320x180 --quality low --no-hud --fps 50 --json "
+
+TEST(the_state_is_the_same_however_it_is_placed_shifted_or_watched) {
+    enter_scratch_folder();
+    assert_one_state_hash("runner", 20);
+    outcome flown = vast("sim runner --seconds 20 --json");
+    assert_near(figure(flown, "shifts"), figure(flown, "distance_m") / 50, 1.5);
+    assert_true(figure(flown, "physics_shifts") >= 1);
+    uint64_t usual = state_hash(flown);
+    assert_int_equal(state_hash(vast("sim runner --seconds 20 --json --without camera,trails --camera ahead")), usual);
+}
+
+static sortie flown_for(int ticks, const controls *input) {
+    sortie s;
+    vast_error error;
+    assert_true(sortie_start(&s, &(vast_pos){0}, 1, &error));
+    for (int i = 0; i < ticks; i++) {
+        assert_true(sortie_tick(&s, input, &error));
+        vast_dvec3 place = vast_pos_diff(&s.plane.body.pos, &s.at);
+        assert_true(place.y > fmax(valley_height(1, place.x, place.z), 0) + 2.9);
+        assert_true(input || fabs(valley_off_river(place.x, place.z)) < 25);
+    }
+    return s;
+}
+
+TEST(crates_come_to_rest_on_the_valley_and_nudging_one_changes_the_hash) {
+    sortie s = flown_for(60 * 120, NULL);
+    vast_body *oldest = &s.crates[s.throws % SORTIE_CRATES].state;
+    vast_dvec3 place = vast_pos_diff(&oldest->pos, &s.at);
+    assert_near(place.y, fmax(valley_height(1, place.x, place.z) + 0.5, 0), 0.7);
+    uint64_t before = sortie_hash(&s);
+    oldest->pos = moved(oldest->pos, 1e-9, 0, 0);
+    assert_int_not_equal(sortie_hash(&s), before);
+    sortie_stop(&s);
+}
+
+TEST(a_pilot_who_dives_at_the_mountains_stays_above_them) {
+    sortie s = flown_for(40 * 120, &(controls){.held['s'] = true, .held[KEY_SHIFT] = true, .left_stick.x = 0.1});
+    sortie_stop(&s);
+}
+
+TEST(the_picture_is_the_same_anywhere_and_floats_alone_break_it) {
+    assert_same_picture_anywhere("runner --time 3");
+    vast("shot runner --time 3 --size 320x180 --quality low --no-hud --at 1e8,0,1e8 --float32 -o floats.png");
+    assert_true(share_that_differs("here.png", "floats.png") > 0.2);
+}
+
+// The time of the frame that makes the second shift.
+static double time_of_a_shift(void) {
+    int before = 50, after = 200;
+    while (after - before > 1) {
+        int middle = (before + after) / 2;
+        double shifts = figure(vast("sim runner --fps 50 --json --seconds %g", middle / 50.0), "shifts");
+        *(shifts < 2 ? &before : &after) = middle;
+    }
+    return after / 50.0;
+}
+
+TEST(the_frames_around_a_shift_match_a_run_that_never_shifts_and_each_repair_is_needed) {
+    double shift_s = time_of_a_shift();
+    const int frames[] = {-1, 1, 0};
+    for (size_t i = 0; i < COUNT(frames); i++) {
+        double time_s = shift_s + frames[i] / 50.0;
+        assert_int_equal(figure(vast(SHOT "--time %g --shift-at 1au -o never.png", time_s), "shifts"), 0);
+        assert_int_equal(figure(vast(SHOT "--time %g -o shifts.png", time_s), "shifts"), frames[i] < 0 ? 1 : 2);
+        assert_near(share_that_differs("never.png", "shifts.png"), 0, 0.0005);
+    }
+    const char *const repairs[] = {"trails", "exhaust", "camera", "history", "blur", "textures", "shadows"};
+    for (size_t i = 0; i < COUNT(repairs); i++) {
+        vast(SHOT "--time %g --without %s -o broken.png", shift_s, repairs[i]);
+        double share = share_that_differs("never.png", "broken.png");
+        if (share <= 0.0005)
+            fail_msg("without the repair of %s, only %.3f%% of the pixels differ", repairs[i], 100 * share);
+    }
+}
+
+TEST(keys_turn_repairs_off_and_throw_crates) {
+    window_start("runner --size 320x180");
+    window_do("key 1 sleep 0.3 key 6 sleep 0.3 key c space sleep 0.3");
+    outcome played = window_quit();
+    assert_int_equal(figure(played, "repairs_off"), 2);
+    assert_true(figure(played, "crates") >= 1);
+}
+
+TEST(an_unknown_repair_or_camera_is_named) {
+    vast_refuses(1, "'trail'", "sim runner --seconds 1 --without blur,trail");
+    vast_refuses(1, "'above'", "sim runner --seconds 1 --camera above");
+}
+
+RUN_TESTS(CASE(the_state_is_the_same_however_it_is_placed_shifted_or_watched),
+          CASE(crates_come_to_rest_on_the_valley_and_nudging_one_changes_the_hash),
+          CASE(a_pilot_who_dives_at_the_mountains_stays_above_them),
+          CASE(the_picture_is_the_same_anywhere_and_floats_alone_break_it),
+          CASE(the_frames_around_a_shift_match_a_run_that_never_shifts_and_each_repair_is_needed),
+          CASE(keys_turn_repairs_off_and_throw_crates), CASE(an_unknown_repair_or_camera_is_named))
