@@ -47,7 +47,9 @@ static bool read_quality(const char *text, void *out, vast_error *error) {
 // Scenes may share a setting's name, so the target's own list decides.
 static void take_setting(scene_options *options, const option *given) {
     const scene_kind *kind = scene_named(options->target);
-    for (size_t i = 0; kind && i < MOST_SETTINGS && kind->settings[i].name; i++)
+    if (!kind)
+        kind = &world_scene;
+    for (size_t i = 0; i < MOST_SETTINGS && kind->settings[i].name; i++)
         if (strcmp(kind->settings[i].name, given->name) == 0) {
             options->settings[i] = *(const char **)given->out;
             return;
