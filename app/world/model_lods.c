@@ -137,14 +137,12 @@ static void add_simplified(model *m, const index_list *given, bool textured, boo
     uint32_t *twins = link_twins(m, given, welded);
     size_t fronts = drop_backs(welded, given->count), count = simplify(m, simple, welded, fronts, aim);
     bool two_sided = 4 * fronts < 3 * given->count;
-    for (const uint32_t *t = simple; t < simple + count; t += 3) {
-        if (lit)
-            add_lit_triangle(m, twins, t[0], t[1], t[2]);
-        else
-            model_triangle(m, t[0], t[1], t[2]);
-        if (lit && two_sided)
-            add_lit_triangle(m, twins, t[0], t[2], t[1]);
-    }
+    for (const uint32_t *t = simple; t < simple + count; t += 3)
+        for (int back = 0; back <= two_sided; back++)
+            if (lit)
+                add_lit_triangle(m, twins, t[0], t[1 + back], t[2 - back]);
+            else
+                model_triangle(m, t[0], t[1 + back], t[2 - back]);
     free(twins);
     free(welded);
     free(simple);

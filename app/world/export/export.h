@@ -1,0 +1,44 @@
+// What a world or a pack gives back: its plants as a table, its collision as a mesh, and a map.
+#ifndef APP_EXPORT_H
+#define APP_EXPORT_H
+
+#include "base/files.h"
+#include "world/probe.h"
+
+// In the land's metres, where +Z is south.
+typedef struct land_area {
+    double west, east, north, south;
+} land_area;
+
+// NaN and NULL stand for an option that was not given.
+typedef struct export_options {
+    double from[2], to[2]; // Opposite corners, as in the terrain's file.
+    const char *crs;       // Of a table.
+    uint64_t pixels;       // Along a map's longer side.
+} export_options;
+
+typedef struct exporting {
+    const char *target;
+    const export_options *options;
+    vast_pack *pack;
+    const vast_pack_info *info;
+    vast_source source;
+    probe ground; // Its land has the species and the rules too.
+    land_area area; // What was asked for, or else the terrain, or else the cells of placed plants.
+    bool cropped;
+    FILE *out;
+} exporting;
+
+typedef bool exporter(exporting *e, vast_error *error);
+exporter export_plants, export_collision, export_map;
+
+// The file appears whole or not at all.
+bool export_to(const char *file, exporter *write, const char *target, const export_options *options, vast_error *error);
+
+// Whether a cell of plants reaches into the area, or to within `margin_m` of it.
+bool export_wants_cell(const exporting *e, const vast_cell_key *key, double margin_m);
+bool area_holds(const land_area *area, double x_m, double z_m);
+// The terrain tiles of one level that meet the area. False if there is no such level.
+bool export_tiles(const exporting *e, uint32_t level, vast_cell_range *tiles);
+
+#endif
