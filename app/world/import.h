@@ -4,6 +4,8 @@
 
 #include "world/world.h"
 
+#include <math.h>
+
 enum { MOST_TERRAIN_SIDE = 65536 };
 
 // NaN and NULL stand for an option that was not given.
@@ -13,6 +15,11 @@ typedef struct terrain_options {
     const char *crs;
     bool flip_rows;
 } terrain_options;
+
+#define TERRAIN_DEFAULTS                                                                                               \
+    {                                                                                                                  \
+        .spacing_m = NAN, .heights_m = {NAN, NAN}, .unit_m = NAN, .nodata = NAN, .origin = { NAN, NAN }                \
+    }
 
 typedef struct plant_options {
     const char *species, *columns, *crs, *axes;

@@ -2,12 +2,9 @@
 #include "cli/commit.h"
 #include "world/import.h"
 
-#include <math.h>
-
 static int run_import_terrain(const invocation *call) {
     const char *file, *name;
-    terrain_options how = {
-        .spacing_m = NAN, .heights_m = {NAN, NAN}, .unit_m = NAN, .nodata = NAN, .origin = {NAN, NAN}};
+    terrain_options how = TERRAIN_DEFAULTS;
     const option options[] = {
         {"FILE", NULL, read_text, &file, "GeoTIFF, HGT, Esri ASCII, PNG, or bare samples", true},
         {"WORLD", NULL, read_text, &name, "the world's folder", true},

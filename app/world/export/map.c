@@ -26,7 +26,7 @@ static double round_down(double value) {
 }
 
 static void find_ranges(map *m) {
-    double slopes = 0, count = 0, sum = 0, squares = 0, most = 0;
+    double slopes = 0, count = 0, sum = 0, squares = 0;
     m->lowest_m = INFINITY, m->highest_m = -INFINITY;
     for (size_t i = 0; i < (size_t)m->land.width * (size_t)m->land.height; i++) {
         const survey_point *p = &m->land.points[i];
@@ -35,12 +35,12 @@ static void find_ranges(map *m) {
         slopes += hypotf(p->east, p->south);
         count += !isnan(p->height_m);
         sum += p->per_hectare, squares += (double)p->per_hectare * p->per_hectare;
-        most = fmax(most, p->per_hectare);
     }
     if (count == 0)
         m->lowest_m = m->highest_m = 0;
-    // The scale ends at twice the density that the average plant stands in, so one thicket does not wash out the rest.
-    m->densest = sum > 0 ? fmin(most, 2 * squares / sum) : 0;
+    // The scale ends at about twice the density that the average plant stands in, so one thicket does not wash out the
+    // rest.
+    m->densest = sum > 0 ? round_down(3 * squares / sum) : 0;
     // Gentle country is made steeper, or it would show no relief.
     m->steepening = slopes > 0 ? clamp(0.33 * count / slopes, 1, 8) : 1;
 }
@@ -51,7 +51,7 @@ static vec3s ground_colour(double share) {
 
 static vec3s with_plants(vec3s ground, double share) {
     vec3s leaves = glms_vec3_lerp(sparse, dense, (float)clamp(share, 0, 1));
-    return glms_vec3_lerp(ground, leaves, (float)(0.8 * sqrt(clamp(4 * share, 0, 1))));
+    return glms_vec3_lerp(ground, leaves, (float)(0.7 * sqrt(clamp(4 * share, 0, 1))));
 }
 
 static void draw_land(const map *m) {
@@ -61,9 +61,11 @@ static void draw_land(const map *m) {
     for (int y = 0; y < m->land.height; y++)
         for (int x = 0; x < m->land.width; x++, p++) {
             double range_m = m->highest_m - m->lowest_m;
-            vec3s colour = isnan(p->height_m) ? paper : ground_colour(range_m > 0 ? (p->height_m - m->lowest_m) / range_m : 0.5),
+            vec3s colour = isnan(p->height_m)
+                               ? paper
+                               : ground_colour(range_m > 0 ? (p->height_m - m->lowest_m) / range_m : 0.5),
                   normal = glms_vec3_normalize((vec3s){{-p->east, (float)(1 / m->steepening), -p->south}});
-            float light = 0.35f + 0.65f * fmaxf(glms_vec3_dot(normal, sun), 0) / sun.y;
+            float light = 0.3f + 0.63f * fmaxf(glms_vec3_dot(normal, sun), 0) / sun.y;
             colour = with_plants(colour, m->densest > 0 ? p->per_hectare / m->densest : 0);
             sheet_fill(&m->sheet, m->left + x, MARGIN + y, 1, 1, glms_vec3_scale(colour, light), 1);
         }
@@ -71,10 +73,12 @@ static void draw_land(const map *m) {
 
 // The pixel of the land where a cell starts, or the nearest.
 static int column_of(const map *m, int64_t cell) {
-    return (int)clamp(round(((double)cell * m->e->info->layout->cell_m - m->e->area.west) / m->land.step_m), 0, m->land.width);
+    return (int)clamp(round(((double)cell * m->e->info->layout->cell_m - m->e->area.west) / m->land.step_m), 0,
+                      m->land.width);
 }
 static int row_of(const map *m, int64_t cell) {
-    return (int)clamp(round(((double)cell * m->e->info->layout->cell_m - m->e->area.north) / m->land.step_m), 0, m->land.height);
+    return (int)clamp(round(((double)cell * m->e->info->layout->cell_m - m->e->area.north) / m->land.step_m), 0,
+                      m->land.height);
 }
 
 static void draw_grid(map *m) {
