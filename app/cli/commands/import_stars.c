@@ -1,0 +1,21 @@
+#include "cli/commands.h"
+#include "cli/commit.h"
+#include "world/star_table.h"
+
+static int run_import_stars(const invocation *call) {
+    const char *file, *name;
+    star_options how = {0};
+    const option options[] = {
+        {"FILE", NULL, read_text, &file, "a CSV table with x, y and z, or ra, dec and distance", true},
+        {"WORLD", NULL, read_text, &name, "the world's folder", true},
+        {"--columns", "ra=NAME,...", read_text, &how.columns, "headers that are not the usual ones", false},
+        {"--unit", "pc|ly", read_text, &how.unit, "for lengths whose header names none (default: pc)", false},
+        {"--ra", "deg|hours", read_text, &how.ascension_unit, "the same for right ascension", false},
+    };
+    arguments_read(call, options, COUNT_OF(options));
+    world w;
+    vast_error error;
+    return command_commit(&w, world_open(&w, name, true, &error) && import_stars(&w, file, &how, &error), &error);
+}
+
+const command import_stars_command = {"import stars", run_import_stars, "Adds a CSV table of stars to a world."};

@@ -1,0 +1,63 @@
+// What one camera sees of a cosmos: for drawing, for labels and for picking.
+#ifndef APP_SURVEY_H
+#define APP_SURVEY_H
+
+#include "base/memory.h"
+#include "cosmos/cosmos.h"
+#include "cosmos/star_field.h"
+
+#include <vast/space/lens.h>
+
+// In the view space of `origin`, which may be in any frame and at any scale. It looks down its own −Z.
+typedef struct cosmos_camera {
+    vast_origin origin;
+    vast_dvec3 pos;
+    vast_dquat rotation;
+    double fov;     // Vertical.
+    double focus_m; // To what it looks at. See `star_field_visit`.
+    vast_fixed time;
+} cosmos_camera;
+
+typedef struct seen_star {
+    vast_projected at;
+    float flux; // Zero at the faintest magnitude, and 1 at twice that light.
+    const star *star;
+    const vast_pos *pos;
+} seen_star;
+
+// A globe or a ship. Directions and offsets are along the camera's own axes.
+typedef struct sight {
+    const char *name;
+    const star_system *system; // A ship's is its port's.
+    const globe *globe;        // NULL for a ship.
+    const ship *ship;
+    vast_projected at;
+    vast_dvec3 offset_m, to_sun;
+    vast_dquat rotation; // Of its ground, or of the ship.
+    float presence;      // Falls to 0 as it merges with what it orbits.
+} sight;
+
+typedef struct survey {
+    const cosmos *cosmos;
+    cosmos_camera camera;
+    vast_lens lens;         // In the origin's frame.
+    vast_lens galaxy_lens;  // The same, in the galaxy's.
+    ARRAY(seen_star) stars; // Those on or near the screen. They last until the field is next visited.
+    ARRAY(sight) sights;    // Farthest first.
+} survey;
+
+// Where a camera is in a frame.
+bool cosmos_camera_in(const cosmos *c, const cosmos_camera *camera, vast_frame frame, vast_body *out,
+                      vast_error *error);
+// A zeroed survey may be taken, and taken again.
+bool survey_take(survey *s, const cosmos *c, star_field *field, const cosmos_camera *camera, double width_px,
+                 double height_px, vast_error *error);
+void survey_destroy(survey *s);
+// The pose of a frame, from the camera and along its axes.
+bool survey_locate(const survey *s, vast_frame frame, vast_dvec3 *offset_m, vast_dquat *rotation, vast_error *error);
+// How many pixels a length covers at a distance.
+double survey_pixels(const survey *s, double length_m, double distance_m);
+// Sets at most one of the two to what a click at a point means, from −1 to 1, right and up.
+void survey_pick(const survey *s, double x, double y, const sight **near, const seen_star **far);
+
+#endif

@@ -1,0 +1,102 @@
+#include "render/cosmos/haze.h"
+#include "base/memory.h"
+#include "base/number.h"
+#include "cosmos/spiral.h"
+
+#include <stdio.h>
+
+enum { SHAPE_SIDE = 320 };
+#define RADIUS_KLY ((float)(SPIRAL_RADIUS_LY / 1000))
+// Must match haze.glsl, whose clouds have faded once a pixel is this wide.
+#define NO_DETAIL_KLY 0.35
+
+static const struct {
+    int map_side, cloud_side, steps, shrink;
+} levels[] = {
+    [QUALITY_LOW] = {1024, 64, 12, 2}, [QUALITY_MEDIUM] = {2048, 128, 28, 1}, [QUALITY_HIGH] = {2048, 128, 48, 2}};
+
+static GLuint shape_texture(uint64_t seed) {
+    vec4s *samples = allocate((size_t)SHAPE_SIDE * SHAPE_SIDE, sizeof *samples), *next = samples;
+    for (int row = 0; row < SHAPE_SIDE; row++)
+        for (int column = 0; column < SHAPE_SIDE; column++) {
+            spiral_sample s = spiral_at(seed, ((2.0 * column + 1) / SHAPE_SIDE - 1) * SPIRAL_RADIUS_LY,
+                                        ((2.0 * row + 1) / SHAPE_SIDE - 1) * SPIRAL_RADIUS_LY);
+            *next++ = (vec4s){{(float)s.old, (float)s.young, (float)s.lanes, (float)s.disc}};
+        }
+    GLuint texture = texture_create(GL_RGBA32F, SHAPE_SIDE, SHAPE_SIDE, 1);
+    glTextureSubImage2D(texture, 0, 0, 0, SHAPE_SIDE, SHAPE_SIDE, GL_RGBA, GL_FLOAT, samples);
+    free(samples);
+    return texture;
+}
+
+static bool bake_map(haze *h, int side, uint64_t seed, vast_error *error) {
+    GLuint program;
+    TRY(program_create("cosmos/map.glsl", "", &program, error));
+    h->map = texture_create(GL_RGBA8, side, side, 8);
+    GLuint shape = shape_texture(seed), framebuffer = framebuffer_create(h->map, 0, 0);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    glViewport(0, 0, side, side);
+    glBindTextureUnit(0, shape);
+    glProgramUniform1ui(program, 0, (GLuint)seed * 100);
+    glProgramUniform1f(program, 1, RADIUS_KLY);
+    draw_screen(program, &(draw_stats){0});
+    glGenerateTextureMipmap(h->map);
+    glDeleteFramebuffers(1, &framebuffer);
+    glDeleteTextures(1, &shape);
+    return true;
+}
+
+static bool bake_clouds(haze *h, int side, vast_error *error) {
+    GLuint program, framebuffer;
+    TRY(program_create("cosmos/clouds.glsl", "", &program, error));
+    glCreateTextures(GL_TEXTURE_3D, 1, &h->clouds);
+    glTextureStorage3D(h->clouds, 1, GL_RGBA8, side, side, side);
+    glTextureParameteri(h->clouds, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+    glCreateFramebuffers(1, &framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    glViewport(0, 0, side, side);
+    for (int layer = 0; layer < side; layer++) {
+        glNamedFramebufferTextureLayer(framebuffer, GL_COLOR_ATTACHMENT0, h->clouds, 0, layer);
+        glProgramUniform1f(program, 0, ((float)layer + 0.5f) / (float)side);
+        draw_screen(program, &(draw_stats){0});
+    }
+    glDeleteFramebuffers(1, &framebuffer);
+    return true;
+}
+
+bool haze_create(haze *h, quality level, uint64_t seed, vast_error *error) {
+    char far[64], near[64];
+    snprintf(far, sizeof far, "#define STEPS %d", levels[level].steps);
+    snprintf(near, sizeof near, "#define STEPS %d\n#define DETAIL", levels[level].steps);
+    *h = (haze){0};
+    glDisable(GL_DEPTH_TEST);
+    glDisable(GL_BLEND);
+    return bake_map(h, levels[level].map_side, seed, error) && bake_clouds(h, levels[level].cloud_side, error) &&
+           program_create("cosmos/haze.glsl", far, &h->far_program, error) &&
+           program_create("cosmos/haze.glsl", near, &h->near_program, error) &&
+           program_create("cosmos/backdrop.glsl", "", &h->backdrop_program, error);
+}
+
+void haze_draw(haze *h, const film *f, const vast_lens *eye, float gain, draw_stats *stats) {
+    int shrink = levels[f->quality].shrink;
+    canvas_resize(&h->picture, (f->width + shrink - 1) / shrink, (f->height + shrink - 1) / shrink);
+    vast_dvec3 place = dvec_scale(spiral_place(&eye->pos), 1e-3);
+    double pixel_angle = eye->fov_y / h->picture.height;
+    GLuint program = fabs(place.y) * pixel_angle > NO_DETAIL_KLY ? h->far_program : h->near_program;
+    lens l = film_lens(f, glms_vec3_zero(), dquat_narrow(eye->rotation), (float)eye->fov_y, 1);
+    lens_use(&l);
+    glProgramUniform3fv(program, 0, 1, dvec_narrow(place).raw);
+    glProgramUniform1f(program, 1, RADIUS_KLY);
+    glProgramUniform1f(program, 2, (float)pixel_angle);
+    glProgramUniform1f(program, 3, gain);
+    glBindFramebuffer(GL_FRAMEBUFFER, h->picture.framebuffer);
+    glViewport(0, 0, h->picture.width, h->picture.height);
+    glBindTextureUnit(0, h->map);
+    glBindTextureUnit(UNIT_CLOUDS, h->clouds);
+    draw_screen(program, stats);
+
+    glBindFramebuffer(GL_FRAMEBUFFER, f->framebuffer);
+    glViewport(0, 0, f->width, f->height);
+    glBindTextureUnit(0, h->picture.texture);
+    draw_screen(h->backdrop_program, stats);
+}

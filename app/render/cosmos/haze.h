@@ -1,0 +1,21 @@
+// The galaxy as a glow: arms, bulge, dust and nebulae, from outside or from within.
+#ifndef APP_HAZE_H
+#define APP_HAZE_H
+
+#include "render/film.h"
+
+#include <vast/space/lens.h>
+
+// The cube of noise stays bound here for the planets and the ship.
+enum { UNIT_CLOUDS = 1 };
+
+typedef struct haze {
+    GLuint map, clouds, far_program, near_program, backdrop_program;
+    canvas picture;
+} haze;
+
+bool haze_create(haze *h, quality level, uint64_t seed, vast_error *error);
+// Covers the film, which it leaves bound. `eye` is in the galaxy's frame.
+void haze_draw(haze *h, const film *f, const vast_lens *eye, float gain, draw_stats *stats);
+
+#endif

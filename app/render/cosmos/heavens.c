@@ -1,0 +1,140 @@
+#include "render/cosmos/heavens.h"
+#include "base/number.h"
+#include "render/cosmos/globes.h"
+#include "render/cosmos/haze.h"
+#include "render/cosmos/hulls.h"
+#include "render/cosmos/starlight.h"
+
+enum { ORBIT_PIECES = 96, TRAIL_PIECES = 12 };
+#define PLANET_FLUX 70.0
+#define SHIP_FLUX 45.0
+#define SHIP_COLOUR VEC3(0.35f, 0.9f, 1)
+
+struct heavens {
+    haze haze;
+    starlight starlight;
+    glow paths;
+    globes globes;
+    hulls hulls;
+};
+
+bool heavens_create(quality level, uint64_t seed, heavens **out, vast_error *error) {
+    heavens *h = *out = allocate(1, sizeof *h);
+    return haze_create(&h->haze, level, seed, error) && starlight_create(&h->starlight, error) &&
+           glow_create(&h->paths, error) && globes_create(&h->globes, error) && hulls_create(&h->hulls, level, error);
+}
+
+void heavens_destroy(heavens *h) {
+    if (!h)
+        return;
+    starlight_destroy(&h->starlight);
+    glow_destroy(&h->paths);
+    hulls_destroy(&h->hulls);
+    free(h);
+}
+
+// Paths are drawn as directions from the camera, so their distance cannot overflow.
+static glow_point path_point(vast_dvec3 offset_m, vec3s colour, double strength) {
+    vec3s light = glms_vec3_scale(colour, (float)strength);
+    return (glow_point){dvec_narrow(dvec_unit(offset_m)), -1.5f, {light.r, light.g, light.b, 0}};
+}
+
+// It is brightest just behind the globe. It fades out as the camera comes so close that its corners would show.
+static bool add_orbit(heavens *h, const survey *s, const sight *seen, vast_error *error) {
+    const globe *g = seen->globe;
+    double strength = seen->presence * smoothstep(0.03, 0.3, s->camera.focus_m / g->facts.axis_m);
+    if (strength == 0)
+        return true;
+    vast_dvec3 parent_m;
+    vast_dquat axes;
+    TRY(survey_locate(s, seen->system->globes[g->facts.parent].frame, &parent_m, &axes, error));
+    double period_s = vast_fixed_to_double(vast_orbit_period(&g->orbit)), now_s = vast_fixed_to_double(s->camera.time);
+    glow_point last = {0};
+    for (int i = 0; i <= ORBIT_PIECES; i++) {
+        double behind = (double)i / ORBIT_PIECES;
+        vast_fixed then;
+        vast_pos pos;
+        TRY(check(vast_fixed_from_double(now_s - behind * period_s, &then), error));
+        TRY_VAST(vast_orbit_at(&g->orbit, then, &pos, NULL, error));
+        glow_point next = path_point(dvec_add(parent_m, dquat_rotate(axes, vast_pos_diff(&pos, &(vast_pos){0}))),
+                                     VEC3(0.3f, 0.55f, 1), strength * (0.09 + 0.4 * pow(1 - behind, 3)));
+        if (i)
+            glow_line(&h->paths, last, next);
+        last = next;
+    }
+    return true;
+}
+
+// The line of a jump, which is seen from among the stars.
+static bool add_trail(heavens *h, const survey *s, const ship *own, vast_error *error) {
+    vast_dvec3 from_m, ship_m;
+    vast_dquat unused;
+    TRY(survey_locate(s, own->left->frame, &from_m, &unused, error) &&
+        survey_locate(s, own->frame, &ship_m, &unused, error));
+    double focus_ly = s->camera.focus_m / LIGHT_YEAR_M;
+    double strength = 0.5 * ship_thrust(own) * smoothstep(3, 30, focus_ly) * smoothstep(3000, 600, focus_ly);
+    for (int i = 0; i < TRAIL_PIECES && strength > 0; i++) {
+        double a = (double)i / TRAIL_PIECES, b = (i + 1.0) / TRAIL_PIECES;
+        glow_line(&h->paths, path_point(dvec_mix(from_m, ship_m, a), SHIP_COLOUR, strength * a * a),
+                  path_point(dvec_mix(from_m, ship_m, b), SHIP_COLOUR, strength * b * b));
+    }
+    return true;
+}
+
+static bool draw_paths(heavens *h, const survey *s, const film *f, draw_stats *stats, vast_error *error) {
+    for (size_t i = 0; i < s->sights.count; i++) {
+        const sight *seen = &s->sights.items[i];
+        TRY(!seen->globe || seen->globe == seen->system->globes || add_orbit(h, s, seen, error));
+    }
+    for (const ship *own = s->cosmos->ships; own < s->cosmos->ships + SHIPS; own++)
+        TRY(!own->goal || add_trail(h, s, own, error));
+    lens l = film_lens(f, glms_vec3_zero(), glms_quat_identity(), (float)s->camera.fov, 0.01f);
+    glow_draw(&h->paths, &l, stats);
+    return true;
+}
+
+// A floor under the size of a planet or a ship: a point of light, which hands over as the shape grows.
+static void add_marker(heavens *h, const survey *s, const sight *seen) {
+    double flux = seen->presence * smoothstep(0.012, 0.002, seen->at.size_px / s->lens.height_px);
+    if (seen->at.size_px < 0 || flux == 0 || seen->globe == seen->system->globes)
+        return;
+    vec3s colour = SHIP_COLOUR;
+    if (seen->globe) {
+        colour = glms_vec3_add(seen->globe->facts.look.light, seen->globe->facts.look.air);
+        colour = glms_vec3_divs(colour, glms_vec3_max(colour));
+    }
+    flux *= seen->globe ? PLANET_FLUX : SHIP_FLUX;
+    PUSH(h->starlight.sparks, (spark){seen->at.x_px, seen->at.y_px, (float)flux, colour});
+}
+
+// Seen along its plane the galaxy is many times brighter than from above, and the eye adapts.
+static float haze_gain(const vast_lens *eye) {
+    vast_dvec3 place = spiral_place(&eye->pos);
+    double radius = hypot(place.x, place.z), outside = hypot(place.y, fmax(radius - 45000, 0) / 3);
+    return (float)mix(mix(0.035, 0.2, smoothstep(0, 24000, radius)), 1, smoothstep(0, 1, sqrt(outside / 30000)));
+}
+
+bool heavens_draw(heavens *h, const survey *s, const film *f, float near_units, bool paths, draw_stats *stats,
+                  vast_error *error) {
+    glDisable(GL_DEPTH_TEST);
+    haze_draw(&h->haze, f, &s->galaxy_lens, haze_gain(&s->galaxy_lens), stats);
+    for (size_t i = 0; i < s->stars.count; i++) {
+        const seen_star *seen = &s->stars.items[i];
+        PUSH(h->starlight.sparks, (spark){seen->at.x_px, seen->at.y_px, seen->flux, star_colour(seen->star->kelvin)});
+    }
+    starlight_draw(&h->starlight, f, stats);
+    TRY(!paths || draw_paths(h, s, f, stats, error));
+    for (size_t i = 0; i < s->sights.count; i++) {
+        const sight *seen = &s->sights.items[i];
+        add_marker(h, s, seen);
+        starlight_draw(&h->starlight, f, stats);
+        if (seen->globe)
+            globes_draw(&h->globes, s, seen, stats);
+    }
+    glEnable(GL_DEPTH_TEST);
+    lens l =
+        film_lens(f, dvec_narrow(s->camera.pos), dquat_narrow(s->camera.rotation), (float)s->camera.fov, near_units);
+    for (size_t i = 0; i < s->sights.count; i++)
+        TRY(!s->sights.items[i].ship || hulls_draw(&h->hulls, s, &s->sights.items[i], &l, stats, error));
+    return true;
+}

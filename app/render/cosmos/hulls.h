@@ -1,0 +1,21 @@
+// Ships that are near enough to have a shape. They are drawn in the camera's view space, and write depth.
+#ifndef APP_HULLS_H
+#define APP_HULLS_H
+
+#include "cosmos/survey.h"
+#include "render/film.h"
+#include "render/glow.h"
+#include "render/solids.h"
+
+typedef struct hulls {
+    solids solids;
+    glow flames;
+    size_t hull, bolts;
+} hulls;
+
+bool hulls_create(hulls *h, quality level, vast_error *error);
+void hulls_destroy(hulls *h);
+// `l` is the survey's camera. The cube of noise must be at UNIT_CLOUDS.
+bool hulls_draw(hulls *h, const survey *s, const sight *seen, const lens *l, draw_stats *stats, vast_error *error);
+
+#endif

@@ -1,0 +1,79 @@
+// The light of all the stars too faint to draw, through dust. Lengths are thousands of light years.
+//
+// Each step samples the map once, but takes the exact integral of the disc's thickness and of the bulge. So a few
+// steps give a smooth picture, with no jitter to hide.
+#include "lens.glsl"
+#include "screen.glsl"
+
+#ifdef FRAGMENT
+layout(binding = 0) uniform sampler2D map;
+layout(binding = 1) uniform sampler3D clouds;
+layout(location = 0) uniform vec3 eye;
+layout(location = 1) uniform float radius;
+layout(location = 2) uniform float pixel_angle;
+layout(location = 3) uniform float gain;
+out vec4 result;
+
+const float half_thickness = 4;
+const vec4 heights = vec4(0.75, 0.24, 0.17, 0.14); // Of old stars, young stars, dust and gas.
+const vec3 old_colour = vec3(1, 0.8, 0.6) * 1.15, young_colour = vec3(0.4, 0.62, 1) * 1.15;
+const vec3 gas_colour = vec3(1, 0.16, 0.3) * 4.5, bulge_colour = vec3(1, 0.74, 0.46);
+const vec3 reddening = vec3(0.72, 1, 1.35) * 4.2;
+const vec3 bulge_axes = vec3(1, 1.65, 1.25);
+const float coarse_tile = 7, fine_tile = 1.3;
+
+// The share of each layer that lies below a height, less a half.
+vec4 below(float y) { return 0.5 * y * inversesqrt(y * y + heights * heights); }
+
+// Full strength until a pixel is as wide as the noise's larger clouds.
+vec4 cloud(vec3 p, float tile, float footprint) {
+    float fade = smoothstep(tile / 20, tile / 120, footprint);
+    return (textureLod(clouds, p / tile, 0) - 0.5) * fade;
+}
+
+void main() {
+    vec3 ray = normalize(lens_ray(clip));
+    ray.y = ray.y < 0 ? min(ray.y, -4e-4) : max(ray.y, 4e-4);
+    float plane = -eye.y / ray.y, across = half_thickness / abs(ray.y), middle = -dot(eye, ray);
+    float start = max(max(plane - across, middle - radius), 0);
+    float end = max(min(plane + across, middle + radius), start);
+
+    // The bulge has a Plummer profile along the ray, about the point nearest to the centre.
+    vec3 bulge_eye = eye * bulge_axes, bulge_ray = ray * bulge_axes;
+    float stretch = inversesqrt(dot(bulge_ray, bulge_ray)), nearest = -dot(bulge_eye, bulge_ray) * stretch * stretch;
+    float miss = length(bulge_eye + bulge_ray * max(nearest, 0)), core = (miss * miss + 1) * stretch * stretch;
+    vec3 bulge = bulge_colour * stretch * (2.2 * exp(-miss / 0.55) + 1.5 * exp(-miss / 2.3) + 0.035 * exp(-miss / 11));
+
+    const float first_step = 0.3;
+    float growth = pow((end + first_step) / (start + first_step), 1.0 / STEPS), t = start;
+    float bulge_before = -nearest * inversesqrt(nearest * nearest + core);
+    vec4 before = below(eye.y + ray.y * t);
+    vec3 light = vec3(0), clear = vec3(1);
+    for (int i = 0; i < STEPS; i++) {
+        float next = (t + first_step) * growth - first_step;
+        // A steep ray meets nearly all of a step's matter where it is closest to the plane.
+        float at = mix(0.5 * (t + next), clamp(plane, t, next), min((next - t) * abs(ray.y) * 4, 1));
+        vec3 p = eye + ray * at;
+        float footprint = at * pixel_angle;
+        vec4 here = textureLod(map, p.xz / (2 * radius) + 0.5, log2(footprint * textureSize(map, 0).x / (2 * radius)));
+        vec4 after = below(eye.y + ray.y * next), column = here * here * (after - before) / ray.y;
+#ifdef DETAIL
+        vec4 lumps = cloud(p * vec3(1, 1.7, 1), coarse_tile, footprint) + 0.75 * cloud(p.zyx, fine_tile, footprint);
+        column.yzw *= exp2(vec3(4.5 * lumps.y - 2 * lumps.x, 9 * lumps.x, 8 * lumps.z + 3 * lumps.x));
+        column.w += 0.05 * column.y * smoothstep(0.16, 0.45, lumps.z);
+#endif
+        // The Sun lies in a bubble, and so may any camera: the nearest matter would only be a fog.
+        column *= smoothstep(0, 0.55, at);
+        float bulge_after = (next - nearest) * inversesqrt((next - nearest) * (next - nearest) + core);
+        vec3 given = old_colour * column.x + young_colour * column.y + gas_colour * column.w + bulge * (bulge_after - bulge_before);
+        // A rational stand-in for exp(−x), and for the share of a step's own light that gets out of it.
+        vec3 depth = reddening * column.z, escaping = 1 / (1 + depth * (0.6 + 0.2 * depth));
+        light += clear * given * escaping;
+        clear *= escaping * escaping;
+        t = next, before = after, bulge_before = bulge_after;
+    }
+    // Packed into bytes, which a software renderer filters several times faster. backdrop.glsl undoes it.
+    vec3 root = sqrt(gain * max(light + clear * bulge * (1 - bulge_before), 0));
+    result = vec4(1.02 * root / (1 + root) + (fract(dot(gl_FragCoord.xy, vec2(0.7549, 0.5698))) - 0.5) / 255, 1);
+}
+#endif

@@ -1,0 +1,35 @@
+// Points of light as a telescope shows them: a core about a pixel wide, a halo, and spikes on the brightest.
+VARYING vec2 off; // Pixels from the middle.
+flat VARYING vec4 light; // Colour, and the core's brightness.
+flat VARYING vec3 halo;  // One over its radius, its brightness, and its spikes'.
+layout(location = 0) uniform vec3 picture; // Width, height, and the pixels to one of a picture 540 high.
+
+#ifdef VERTEX
+struct Spark {
+    float x, y, flux, red, green, blue;
+};
+layout(std430, binding = 0) readonly buffer Sparks { Spark sparks[]; };
+
+void main() {
+    Spark s = sparks[gl_VertexID / 3];
+    int corner = gl_VertexID % 3;
+    float stops = log2(1 + s.flux), bright = min(stops, 13), scale = picture.z;
+    float radius = 1.7 * max(scale, 1) + scale * (0.1 * bright * bright + 1.1 * (stops - bright));
+    off = radius * vec2(corner == 2 ? 0 : corner * 3.47 - 1.735, corner == 2 ? 2 : -1);
+    // A small picture's pixel gathers more sky, so the same star is fainter in it.
+    light = vec4(s.red, s.green, s.blue, min(0.16 * s.flux * exp2(-0.3 * stops), 40) * min(scale, 1));
+    halo = vec3(1 / radius, min(0.014 * exp2(0.52 * stops) - 0.014, 2.2), 0.3 * smoothstep(6, 13, stops));
+    gl_Position = vec4((vec2(s.x, picture.y - s.y) + off) / picture.xy * 2 - 1, 0, 1);
+}
+#else
+out vec4 result;
+
+void main() {
+    float scale = max(picture.z, 1), square = dot(off, off) / (scale * scale);
+    float outward = length(off) * halo.x, fade = max(1 - outward, 0);
+    float side = min(abs(off.x), abs(off.y)) / scale;
+    float core = light.a * exp2(-1.9 * square) * min(6 * fade, 1);
+    float round = halo.y / (1 + 90 * outward * outward) + halo.z * fade / (1 + 3 * side * side);
+    result = vec4(light.rgb * (core + round * fade * fade), 0);
+}
+#endif

@@ -1,0 +1,195 @@
+#include "base/number.h"
+#include "scenes/galaxy/galaxy.h"
+#include "scenes/galaxy/labels.h"
+
+#include <inttypes.h>
+
+enum { SETTING_FOCUS, SETTING_DISTANCE, SETTING_WARP, SETTING_STARS };
+enum { SETTLING_TICKS = 6 * TICKS_A_SECOND };
+#define TICK_S (1.0 / TICKS_A_SECOND)
+#define USUAL_SHIFT_UNITS 16
+#define NEAR_UNITS 0.01
+
+// Flies there before the first frame, so that the camera has turned as it would for a click.
+static bool park(galaxy *g, const char *name, const char *distance, vast_error *error) {
+    destination d;
+    vast_fixed length;
+    TRY(galaxy_find(g, name ? name : g->cosmos.ships[0].name, &d, error) || blame(error, "--focus"));
+    if (distance) {
+        TRY(vast_length_parse(distance, &length, error) == VAST_OK || blame(error, "--distance"));
+        d.best_m = vast_fixed_to_double(length);
+        if (d.best_m < d.nearest_m || d.best_m > FARTHEST_M)
+            return fail(error, "--distance from %s is %s to %s", d.name.text, length_format(d.nearest_m).text,
+                        length_format(FARTHEST_M).text);
+    }
+    pilot_place(&g->pilot, &d, d.best_m, dquat_about((vast_dvec3){-1, 0, 0}, 0.5));
+    for (int i = 0; i < SETTLING_TICKS; i++) {
+        pilot_fly(&g->pilot, &d);
+        TRY(pilot_step(&g->pilot, &g->cosmos, TICK_S, error));
+    }
+    return true;
+}
+
+static bool apply_settings(galaxy *g, vast_error *error) {
+    const char *const *given = g->options.settings;
+    if (given[SETTING_WARP] && !(number_parse(given[SETTING_WARP], &g->warp) && g->warp >= 1 && g->warp <= MOST_WARP))
+        return fail(error, "--warp is a number from 1 to %.0f, not \"%s\"", MOST_WARP, given[SETTING_WARP]);
+    return !g->parked || park(g, given[SETTING_FOCUS], given[SETTING_DISTANCE], error);
+}
+
+static bool create(const scene_options *options, void **self, vast_error *error) {
+    galaxy *g = *self = allocate(1, sizeof *g);
+    const char *const *given = options->settings;
+    g->options = *options;
+    g->parked = given[SETTING_FOCUS] || given[SETTING_DISTANCE] || given[SETTING_WARP];
+    g->warp = 1;
+    g->dragged_px = -1;
+    g->wheel_pointer.x = INFINITY;
+    const char *stars = scene_named(options->target) ? given[SETTING_STARS] : options->target;
+    TRY(!stars || catalogue_open(&g->catalogue, stars, error));
+    TRY_VAST(vast_frames_create(&counted_host, &g->frames, error));
+    cosmos_desc desc = {g->frames, 1, options->at, options->seed, g->catalogue.list, g->parked ? 0 : tour_lead_s()};
+    TRY(cosmos_create(&g->cosmos, &desc, error) && tour_start(&g->tour, &g->pilot, &g->cosmos, error) &&
+        apply_settings(g, error));
+    g->pilot.before = g->pilot.zoom;
+    g->field = star_field_create(&g->cosmos.source);
+
+    double boundary = isnan(options->shift_at_m) ? USUAL_SHIFT_UNITS : options->shift_at_m;
+    vast_view_desc view = {.struct_size = sizeof view,
+                           .host = &counted_host,
+                           .frames = g->frames,
+                           .boundary = boundary,
+                           .follow = boundary > 0 ? VAST_FOLLOW_BOUNDARY : VAST_FOLLOW_ALWAYS};
+    TRY_VAST(vast_view_create(&view, &g->view, error));
+    return !options->picture || (film_create(&g->film, options->quality, error) &&
+                                 heavens_create(options->quality, options->seed, &g->heavens, error));
+}
+
+static void destroy(void *self) {
+    galaxy *g = self;
+    heavens_destroy(g->heavens);
+    survey_destroy(&g->survey);
+    star_field_destroy(g->field);
+    vast_view_destroy(g->view);
+    vast_frames_destroy(g->frames);
+    catalogue_close(&g->catalogue);
+    free(g);
+}
+
+// How far the eye has gone in the pivot's frame since the tick before.
+static double eye_step_m(const pilot *p) {
+    vast_pos from, to;
+    bool comparable = p->before.pivot.frame.bits == p->zoom.pivot.frame.bits &&
+                      vast_zoom_from_view(&p->before, &PILOT_EYE, &from) == VAST_OK &&
+                      vast_zoom_from_view(&p->zoom, &PILOT_EYE, &to) == VAST_OK;
+    return comparable ? dvec_length(vast_pos_diff(&to, &from)) : 0;
+}
+
+static bool tick(void *self, const controls *input, vast_error *error) {
+    galaxy *g = self;
+    g->pilot.before = g->pilot.zoom;
+    g->pointing = input;
+    if (input) {
+        // The opening zoom can be taken up again only if nothing has moved since it was left.
+        g->tour.descending &= g->tour.ticks == 0;
+        TRY(galaxy_steer(g, input, error));
+    } else if (!g->parked) {
+        TRY(tour_tick(&g->tour, &g->pilot, &g->cosmos, &g->warp, error));
+    }
+    TRY(cosmos_step(&g->cosmos, TICK_S, g->warp, error) && pilot_step(&g->pilot, &g->cosmos, TICK_S, error));
+    g->distance_m += eye_step_m(&g->pilot);
+    return true;
+}
+
+// As an engine without vast would have it: the eye is a float from the root's zero.
+static bool round_to_floats(galaxy *g, vast_error *error) {
+    vast_body eye;
+    TRY(cosmos_camera_in(&g->cosmos, &g->camera, (vast_frame){0}, &eye, error));
+    g->camera.origin = (vast_origin){.rotation.w = 1, .units_per_m = 1};
+    g->camera.pos = dvec_widen(dvec_narrow(vast_pos_diff(&eye.pos, &(vast_pos){0})));
+    g->camera.rotation = eye.rotation;
+    return true;
+}
+
+static bool make_frame(void *self, const frame *now, vast_error *error) {
+    galaxy *g = self;
+    vast_zoom zoom = pilot_between(&g->pilot, now->alpha);
+    vast_fixed time = cosmos_time(&g->cosmos, now->alpha);
+    vast_shift zoomed;
+    TRY_VAST(vast_view_zoom(g->view, &zoom, g->options.shift_at_m == 0 ? 1 : 0, time, &zoomed, NULL, error));
+    vast_dquat back = dquat_inverse(zoomed.rotation);
+    g->camera =
+        (cosmos_camera){.origin = *vast_view_origin(g->view),
+                        .pos = dvec_scale(dquat_rotate(back, dvec_sub(PILOT_EYE, zoomed.offset)), 1 / zoomed.scale),
+                        .rotation = back,
+                        .fov = PILOT_FOV,
+                        .focus_m = 1 / zoom.pivot.units_per_m,
+                        .time = time};
+    TRY(!g->options.float32 || round_to_floats(g, error));
+    if (now->loading == FRAME_SKIP)
+        return true;
+    vast_body eye;
+    TRY(cosmos_camera_in(&g->cosmos, &g->camera, g->cosmos.galaxy, &eye, error));
+    star_field_visit(g->field, spiral_place(&eye.pos), g->camera.focus_m / LIGHT_YEAR_M, NULL, NULL);
+    return true;
+}
+
+static bool draw(void *self, const canvas *target, draw_stats *stats, vast_error *error) {
+    galaxy *g = self;
+    film_begin(&g->film, target);
+    TRY(survey_take(&g->survey, &g->cosmos, g->field, &g->camera, g->film.width, g->film.height, error));
+    float near_units = (float)(NEAR_UNITS * fmin(g->camera.focus_m, SHIP_RADIUS_M) * g->camera.origin.units_per_m);
+    TRY(heavens_draw(g->heavens, &g->survey, &g->film, near_units, true, stats, error));
+    film_develop(&g->film, g->film.colour, &HEAVENS_LOOK, target, stats);
+    return true;
+}
+
+static void annotate(const void *self, hud *h, const canvas *target) {
+    const galaxy *g = self;
+    labels_draw(&g->survey, g->pointing ? &g->pointer : NULL, h, target);
+}
+
+static void describe(const void *self, FILE *lines) {
+    const galaxy *g = self;
+    fprintf(lines, "`focus`   %s, %s away\n", g->pilot.focus.name.text, length_format(g->camera.focus_m).text);
+    fprintf(lines, "`time`    day %.2f, warp %.0f\n", vast_fixed_to_double(g->camera.time) / 86400, g->warp);
+    fprintf(lines, "`stars`   %zu of 100 billion\n", g->survey.stars.count);
+    if (g->options.float32)
+        fputs("`origin`  fixed at zero, as without vast\n", lines);
+    else
+        fprintf(lines, "`shifts`  %" PRIu64 "\n", g->camera.origin.epoch);
+}
+
+static scene_report report(const void *self, json_t *more) {
+    const galaxy *g = self;
+    const vast_zoom *zoom = &g->pilot.zoom;
+    json_int_t jumps = 0;
+    for (size_t i = 0; i < SHIPS; i++)
+        jumps += (json_int_t)g->cosmos.ships[i].jumps;
+    // A catalogue's name may be in any encoding, which json_string refuses.
+    json_object_set_new(more, "focus", json_string(g->pilot.focus.name.text));
+    json_object_update_new(more, json_pack("{s:f, s:f, s:I, s:I, s:I}", "focus_distance_m", pilot_distance_m(&g->pilot),
+                                           "warp", g->warp, "jumps", jumps, "star_cells",
+                                           (json_int_t)star_field_cells_made(g->field), "imported_stars",
+                                           (json_int_t)g->catalogue.list.count));
+    return (scene_report){vast_hash(cosmos_hash(&g->cosmos), zoom, sizeof *zoom), vast_view_origin(g->view)->epoch,
+                          g->distance_m, 0};
+}
+
+const scene_kind galaxy_scene = {
+    .name = "galaxy",
+    .keys = GALAXY_KEYS,
+    .create = create,
+    .destroy = destroy,
+    .tick = tick,
+    .frame = make_frame,
+    .draw = draw,
+    .describe = describe,
+    .report = report,
+    .settings = {[SETTING_FOCUS] = {"--focus", "NAME", "galaxy: stay with a star, a planet or a ship, such as Saturn"},
+                 [SETTING_DISTANCE] = {"--distance", "D", "galaxy: how far from it, such as 30au"},
+                 [SETTING_WARP] = {"--warp", "N", "galaxy: simulated seconds to a real one"},
+                 [SETTING_STARS] = {"--stars", "WORLD", "galaxy: show the stars of this world or pack"}},
+    .pointer = true,
+    .shows = catalogue_is_in,
+    .annotate = annotate};

@@ -1,0 +1,53 @@
+// The galaxy scene's camera. The eye is one unit of zoomed space from its zero, so zooming is all that brings it
+// nearer.
+#ifndef APP_PILOT_H
+#define APP_PILOT_H
+
+#include "cosmos/cosmos.h"
+
+#include <vast/space/zoom.h>
+
+#define PILOT_FOV 0.87
+#define FARTHEST_M 1e23
+#define PILOT_EYE ((vast_dvec3){0, 0, 1})
+
+// The zero of a frame, and how to look at it.
+typedef struct destination {
+    star_name name;
+    vast_frame frame;
+    double best_m, nearest_m;
+    vast_frame sun; // The camera comes round to the side that this lights. The root: it does not turn.
+} destination;
+
+typedef struct pilot {
+    vast_zoom zoom, before;
+    destination focus; // What the pivot is on, or was last on.
+    destination goal;
+    bool flying;
+    double speed;   // Of the flight: how fast the logarithm of the distance grows.
+    double wheeled; // The part of that logarithm that the wheel has asked for, and has yet to get.
+} pilot;
+
+destination destination_globe(const star_system *system, const globe *g);
+destination destination_system(const star_system *system);
+destination destination_ship(const ship *s);
+destination destination_galaxy(const cosmos *c);
+
+// From the eye to the zero of zoomed space.
+double pilot_distance_m(const pilot *p);
+// Cuts to a view. `rotation` is along the axes of the destination's frame.
+void pilot_place(pilot *p, const destination *d, double distance_m, vast_dquat rotation);
+// Makes a destination the pivot, with no change to the picture.
+bool pilot_hold(pilot *p, const cosmos *c, const destination *d, vast_error *error);
+// The same for the point under the cursor, as far off as the pivot is. `x` and `y` are in half heights of the picture.
+bool pilot_hold_point(pilot *p, double x, double y, vast_error *error);
+void pilot_fly(pilot *p, const destination *d);
+// Turns about the pivot, by radians.
+void pilot_turn(pilot *p, double right, double up);
+// Moves the pivot, by heights of the picture.
+bool pilot_pan(pilot *p, double right, double up, vast_error *error);
+bool pilot_step(pilot *p, const cosmos *c, double step_s, vast_error *error);
+// From `before`, at 0, to `zoom`, at 1.
+vast_zoom pilot_between(const pilot *p, double alpha);
+
+#endif

@@ -1,0 +1,30 @@
+// Tables of real stars: people's own, and the one that a world keeps in cells/stars/stars.csv.
+#ifndef APP_STAR_TABLE_H
+#define APP_STAR_TABLE_H
+
+#include "world/world.h"
+
+#define STAR_CELL "stars"
+#define STAR_FILE "stars.csv"
+enum { MOST_STARS = 1000000, STAR_TEXT_SIZE = 48 };
+
+typedef struct star_row {
+    vast_dvec3 parsecs;       // From the Sun, in equatorial axes.
+    double magnitude, colour; // Visual, as seen from the Sun, and B−V. NaN: not given.
+    char name[STAR_TEXT_SIZE];
+} star_row;
+
+typedef ARRAY(star_row) star_rows;
+
+// NULL stands for an option that was not given.
+typedef struct star_options {
+    const char *columns, *unit, *ascension_unit;
+} star_options;
+
+// Stages the world's stars with those of a file added. A star that is there already is replaced.
+bool import_stars(world *w, const char *file, const star_options *options, vast_error *error);
+// Appends the stars of a file, or of `data` if that is not NULL. It counts those that have no distance in `skipped`.
+bool star_table_read(const char *file, const void *data, size_t size, const star_options *options, star_rows *out,
+                     size_t *skipped, vast_error *error);
+
+#endif
