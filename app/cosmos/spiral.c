@@ -5,6 +5,7 @@
 #define DISC_STARS 85e9
 #define DISC_LENGTH_LY 10000.0
 #define DISC_HEIGHT_LY 600.0
+#define WITHIN_LY 9000.0
 #define BULGE_STARS 15e9
 #define BULGE_LY ((vast_dvec3){2500, 1400, 2000})
 
@@ -16,8 +17,8 @@ typedef struct arm {
 
 // Two grand arms, and lesser ones that branch from them.
 static const arm arms[] = {
-    {0.75, 3.0, 2500, 60000, 1},    {3.89, 3.0, 2500, 56000, 1},     {2.25, 2.5, 11000, 54000, 0.7},
-    {5.35, 2.6, 12000, 58000, 0.7}, {6.15, 1.5, 18000, 36000, 0.45}, {3.0, 1.6, 22000, 48000, 0.4},
+    {0.75, 3.0, 2500, 60000, 1},    {3.89, 3.0, 2500, 56000, 1},    {2.25, 2.5, 13000, 54000, 0.5},
+    {5.35, 2.6, 14000, 58000, 0.5}, {6.15, 1.5, 18000, 36000, 0.3}, {3.0, 1.6, 22000, 48000, 0.3},
 };
 
 static double bell(double x) {
@@ -39,7 +40,7 @@ spiral_sample spiral_at(uint64_t seed, double x, double z) {
     }
     double disc = smoothstep(0.95 * SPIRAL_RADIUS_LY, 0.35 * SPIRAL_RADIUS_LY, radius);
     return (spiral_sample){exp(-radius / DISC_LENGTH_LY) * (0.55 + 0.45 * fmin(broad, 1)) * sqrt(disc),
-                           fmin(0.75 * young + 0.2 * broad, 1), fmin(lanes, 1), disc * smoothstep(500, 5000, radius)};
+                           fmin(0.87 * young + 0.13 * broad, 1), fmin(lanes, 1), disc * smoothstep(500, 5000, radius)};
 }
 
 double spiral_density(vast_dvec3 place) {
@@ -48,6 +49,11 @@ double spiral_density(vast_dvec3 place) {
     return DISC_STARS * disc / (4 * M_PI * DISC_LENGTH_LY * DISC_LENGTH_LY * DISC_HEIGHT_LY) +
            BULGE_STARS * bell(dvec_length(in_bulge) / M_SQRT2) /
                (2 * M_PI * sqrt(2 * M_PI) * BULGE_LY.x * BULGE_LY.y * BULGE_LY.z);
+}
+
+double spiral_within(vast_dvec3 place) {
+    double outside_ly = hypot(place.y, fmax(hypot(place.x, place.z) - 0.7 * SPIRAL_RADIUS_LY, 0) / 3);
+    return smoothstep(1, 0, sqrt(outside_ly / WITHIN_LY));
 }
 
 vast_dvec3 spiral_from_equatorial(vast_dvec3 v) {

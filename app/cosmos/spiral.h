@@ -21,6 +21,8 @@ typedef struct spiral_sample {
 spiral_sample spiral_at(uint64_t seed, double x, double z);
 // Stars in a cubic light year. They come to 100 billion.
 double spiral_density(vast_dvec3 place);
+// From 0 for an eye well outside the disc to 1 for one in its plane, which dust surrounds.
+double spiral_within(vast_dvec3 place);
 // From J2000 equatorial axes to the galaxy's, so that the Milky Way lies among real stars as it does in the sky.
 vast_dvec3 spiral_from_equatorial(vast_dvec3 v);
 // A position in the galaxy's frame, from light years, and back.

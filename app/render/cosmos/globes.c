@@ -36,10 +36,11 @@ static bool span(double across, double ahead, double radius, double focal_px, do
     return out[1] > 0;
 }
 
-void globes_draw(const globes *g, const survey *s, const sight *seen, draw_stats *stats) {
+void globes_draw(const globes *g, const sky_view *s, const sight *seen, draw_stats *stats) {
     const globe_look *look = &seen->globe->facts.look;
     vast_dvec3 centre = dvec_scale(seen->offset_m, 1 / seen->globe->facts.radius_m);
-    double focal_px = survey_pixels(s, 1, 1), reach = look->rings || look->kind == GLOBE_STAR ? RING_REACH : AIR_REACH;
+    double focal_px = sky_view_pixels(s, 1, 1),
+           reach = look->rings || look->kind == GLOBE_STAR ? RING_REACH : AIR_REACH;
     double pixel = sqrt(fmax(dvec_dot(centre, centre) - 1, 1e-4)) / focal_px, opacity = smoothstep(2, 0.7, pixel);
     GLint x[2], y[2];
     if (opacity == 0 || !span(centre.x, -centre.z, reach, focal_px, s->lens.width_px, x) ||

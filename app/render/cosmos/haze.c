@@ -8,7 +8,7 @@
 enum { SHAPE_SIDE = 320 };
 #define RADIUS_KLY ((float)(SPIRAL_RADIUS_LY / 1000))
 // Must match haze.glsl, whose clouds have faded once a pixel is this wide.
-#define NO_DETAIL_KLY 0.35
+#define NO_DETAIL_LY 300
 
 static const struct {
     int map_side, cloud_side, steps, shrink;
@@ -77,18 +77,25 @@ bool haze_create(haze *h, quality level, uint64_t seed, vast_error *error) {
            program_create("cosmos/backdrop.glsl", "", &h->backdrop_program, error);
 }
 
-void haze_draw(haze *h, const film *f, const vast_lens *eye, float gain, draw_stats *stats) {
+// Seen along its plane the galaxy is many times brighter than from above, most of all near its centre.
+static float gain_at(vast_dvec3 place) {
+    double central = smoothstep(24000, 0, dvec_length(place));
+    return (float)(mix(1.1, 0.3, spiral_within(place)) * mix(1, 0.15, central));
+}
+
+void haze_draw(haze *h, const film *f, const vast_lens *eye, draw_stats *stats) {
     int shrink = levels[f->quality].shrink;
     canvas_resize(&h->picture, (f->width + shrink - 1) / shrink, (f->height + shrink - 1) / shrink);
-    vast_dvec3 place = dvec_scale(spiral_place(&eye->pos), 1e-3);
+    vast_dvec3 place = spiral_place(&eye->pos);
     double pixel_angle = eye->fov_y / h->picture.height;
-    GLuint program = fabs(place.y) * pixel_angle > NO_DETAIL_KLY ? h->far_program : h->near_program;
+    GLuint program = fabs(place.y) * pixel_angle > NO_DETAIL_LY ? h->far_program : h->near_program;
     lens l = film_lens(f, glms_vec3_zero(), dquat_narrow(eye->rotation), (float)eye->fov_y, 1);
     lens_use(&l);
-    glProgramUniform3fv(program, 0, 1, dvec_narrow(place).raw);
+    glProgramUniform3fv(program, 0, 1, dvec_narrow(dvec_scale(place, 1e-3)).raw);
     glProgramUniform1f(program, 1, RADIUS_KLY);
     glProgramUniform1f(program, 2, (float)pixel_angle);
-    glProgramUniform1f(program, 3, gain);
+    glProgramUniform1f(program, 3, gain_at(place));
+    glProgramUniform1f(program, 4, (float)spiral_within(place));
     glBindFramebuffer(GL_FRAMEBUFFER, h->picture.framebuffer);
     glViewport(0, 0, h->picture.width, h->picture.height);
     glBindTextureUnit(0, h->map);

@@ -5,7 +5,8 @@
 #include "render/cosmos/hulls.h"
 #include "render/cosmos/starlight.h"
 
-enum { ORBIT_PIECES = 96, TRAIL_PIECES = 12 };
+enum { ORBIT_PIECES = 96, TRAIL_PIECES = 12, BEYOND = 4000 };
+#define BEYOND_LY 1e9
 #define PLANET_FLUX 70.0
 #define SHIP_FLUX 45.0
 #define SHIP_COLOUR VEC3(0.35f, 0.9f, 1)
@@ -16,10 +17,20 @@ struct heavens {
     glow paths;
     globes globes;
     hulls hulls;
+    vast_pos beyond[BEYOND];
 };
+
+// Other galaxies, too far to have a shape.
+static void scatter_beyond(heavens *h, uint64_t luck) {
+    for (size_t i = 0; i < BEYOND; i++) {
+        double y = random_range(&luck, -1, 1), angle = random_range(&luck, 0, 2 * M_PI), flat = sqrt(1 - y * y);
+        h->beyond[i] = spiral_pos(dvec_scale((vast_dvec3){flat * cos(angle), y, flat * sin(angle)}, BEYOND_LY));
+    }
+}
 
 bool heavens_create(quality level, uint64_t seed, heavens **out, vast_error *error) {
     heavens *h = *out = allocate(1, sizeof *h);
+    scatter_beyond(h, seed);
     return haze_create(&h->haze, level, seed, error) && starlight_create(&h->starlight, error) &&
            glow_create(&h->paths, error) && globes_create(&h->globes, error) && hulls_create(&h->hulls, level, error);
 }
@@ -40,14 +51,14 @@ static glow_point path_point(vast_dvec3 offset_m, vec3s colour, double strength)
 }
 
 // It is brightest just behind the globe. It fades out as the camera comes so close that its corners would show.
-static bool add_orbit(heavens *h, const survey *s, const sight *seen, vast_error *error) {
+static bool add_orbit(heavens *h, const sky_view *s, const sight *seen, vast_error *error) {
     const globe *g = seen->globe;
     double strength = seen->presence * smoothstep(0.03, 0.3, s->camera.focus_m / g->facts.axis_m);
     if (strength == 0)
         return true;
     vast_dvec3 parent_m;
     vast_dquat axes;
-    TRY(survey_locate(s, seen->system->globes[g->facts.parent].frame, &parent_m, &axes, error));
+    TRY(sky_view_locate(s, seen->system->globes[g->facts.parent].frame, &parent_m, &axes, error));
     double period_s = vast_fixed_to_double(vast_orbit_period(&g->orbit)), now_s = vast_fixed_to_double(s->camera.time);
     glow_point last = {0};
     for (int i = 0; i <= ORBIT_PIECES; i++) {
@@ -66,11 +77,11 @@ static bool add_orbit(heavens *h, const survey *s, const sight *seen, vast_error
 }
 
 // The line of a jump, which is seen from among the stars.
-static bool add_trail(heavens *h, const survey *s, const ship *own, vast_error *error) {
+static bool add_trail(heavens *h, const sky_view *s, const ship *own, vast_error *error) {
     vast_dvec3 from_m, ship_m;
     vast_dquat unused;
-    TRY(survey_locate(s, own->left->frame, &from_m, &unused, error) &&
-        survey_locate(s, own->frame, &ship_m, &unused, error));
+    TRY(sky_view_locate(s, own->left->frame, &from_m, &unused, error) &&
+        sky_view_locate(s, own->frame, &ship_m, &unused, error));
     double focus_ly = s->camera.focus_m / LIGHT_YEAR_M;
     double strength = 0.5 * ship_thrust(own) * smoothstep(3, 30, focus_ly) * smoothstep(3000, 600, focus_ly);
     for (int i = 0; i < TRAIL_PIECES && strength > 0; i++) {
@@ -81,7 +92,7 @@ static bool add_trail(heavens *h, const survey *s, const ship *own, vast_error *
     return true;
 }
 
-static bool draw_paths(heavens *h, const survey *s, const film *f, draw_stats *stats, vast_error *error) {
+static bool draw_paths(heavens *h, const sky_view *s, const film *f, draw_stats *stats, vast_error *error) {
     for (size_t i = 0; i < s->sights.count; i++) {
         const sight *seen = &s->sights.items[i];
         TRY(!seen->globe || seen->globe == seen->system->globes || add_orbit(h, s, seen, error));
@@ -94,7 +105,7 @@ static bool draw_paths(heavens *h, const survey *s, const film *f, draw_stats *s
 }
 
 // A floor under the size of a planet or a ship: a point of light, which hands over as the shape grows.
-static void add_marker(heavens *h, const survey *s, const sight *seen) {
+static void add_marker(heavens *h, const sky_view *s, const sight *seen) {
     double flux = seen->presence * smoothstep(0.012, 0.002, seen->at.size_px / s->lens.height_px);
     if (seen->at.size_px < 0 || flux == 0 || seen->globe == seen->system->globes)
         return;
@@ -107,21 +118,28 @@ static void add_marker(heavens *h, const survey *s, const sight *seen) {
     PUSH(h->starlight.sparks, (spark){seen->at.x_px, seen->at.y_px, (float)flux, colour});
 }
 
-// Seen along its plane the galaxy is many times brighter than from above, and the eye adapts.
-static float haze_gain(const vast_lens *eye) {
-    vast_dvec3 place = spiral_place(&eye->pos);
-    double radius = hypot(place.x, place.z), outside = hypot(place.y, fmax(radius - 45000, 0) / 3);
-    return (float)mix(mix(0.035, 0.2, smoothstep(0, 24000, radius)), 1, smoothstep(0, 1, sqrt(outside / 30000)));
+static bool add_beyond(heavens *h, const sky_view *s, vast_error *error) {
+    float shown = 1 - s->within;
+    vast_projected at[BEYOND];
+    TRY_VAST(vast_lens_project(&s->galaxy_lens, h->beyond, NULL, BEYOND, at, error));
+    for (size_t i = 0; i < BEYOND; i++) {
+        float flux = 0.25f * shown * BEYOND / (float)(i + 4);
+        if (flux > UNSEEN_FLUX && at[i].size_px >= 0)
+            PUSH(h->starlight.sparks,
+                 (spark){at[i].x_px, at[i].y_px, flux - UNSEEN_FLUX, star_colour(3800 + 600 * (float)(i % 9))});
+    }
+    return true;
 }
 
-bool heavens_draw(heavens *h, const survey *s, const film *f, float near_units, bool paths, draw_stats *stats,
+bool heavens_draw(heavens *h, const sky_view *s, const film *f, float near_units, bool paths, draw_stats *stats,
                   vast_error *error) {
     glDisable(GL_DEPTH_TEST);
-    haze_draw(&h->haze, f, &s->galaxy_lens, haze_gain(&s->galaxy_lens), stats);
+    haze_draw(&h->haze, f, &s->galaxy_lens, stats);
     for (size_t i = 0; i < s->stars.count; i++) {
         const seen_star *seen = &s->stars.items[i];
-        PUSH(h->starlight.sparks, (spark){seen->at.x_px, seen->at.y_px, seen->flux, star_colour(seen->star->kelvin)});
+        PUSH(h->starlight.sparks, (spark){seen->at.x_px, seen->at.y_px, seen->flux, star_colour(seen->kelvin)});
     }
+    TRY(add_beyond(h, s, error));
     starlight_draw(&h->starlight, f, stats);
     TRY(!paths || draw_paths(h, s, f, stats, error));
     for (size_t i = 0; i < s->sights.count; i++) {

@@ -2,7 +2,7 @@
 #ifndef APP_HEAVENS_H
 #define APP_HEAVENS_H
 
-#include "cosmos/survey.h"
+#include "cosmos/sky_view.h"
 #include "render/film.h"
 
 #define HEAVENS_LOOK ((film_look){.exposure = 1, .bloom = 0.05f, .vignette = 0.25f})
@@ -12,9 +12,9 @@ typedef struct heavens heavens;
 // `seed` is the cosmos's. Call `heavens_destroy` whatever this returns.
 bool heavens_create(quality level, uint64_t seed, heavens **out, vast_error *error);
 void heavens_destroy(heavens *h);
-// Call it straight after `film_begin`, with a survey of the film's size. Only ships write depth, as a lens with the
-// survey's camera and this near plane sees them, so more solids may follow. `paths` adds orbits and ships' trails.
-bool heavens_draw(heavens *h, const survey *s, const film *f, float near_units, bool paths, draw_stats *stats,
+// Call it straight after `film_begin`, with a sky view of the film's size. Only ships write depth, as a lens with the
+// sky view's camera and this near plane sees them, so more solids may follow. `paths` adds orbits and ships' trails.
+bool heavens_draw(heavens *h, const sky_view *s, const film *f, float near_units, bool paths, draw_stats *stats,
                   vast_error *error);
 
 #endif

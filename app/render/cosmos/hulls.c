@@ -22,11 +22,11 @@ void hulls_destroy(hulls *h) {
 }
 
 // The sun, unless the planet hides it, and the planet's own glow from below.
-static bool light_of(const survey *s, const sight *seen, solid_light *light, vast_error *error) {
+static bool light_of(const sky_view *s, const sight *seen, solid_light *light, vast_error *error) {
     const globe_facts *port = &seen->ship->port->facts;
     vast_dvec3 port_m;
     vast_dquat unused;
-    TRY(survey_locate(s, seen->ship->port->frame, &port_m, &unused, error));
+    TRY(sky_view_locate(s, seen->ship->port->frame, &port_m, &unused, error));
     vast_dvec3 above = dvec_scale(dvec_sub(seen->offset_m, port_m), 1 / port->radius_m);
     double clearance = dvec_length(dvec_step(above, seen->to_sun, -fmin(dvec_dot(above, seen->to_sun), 0)));
     double shine = (0.55 + 0.45 * dvec_dot(dvec_unit(above), seen->to_sun)) / dvec_dot(above, above);
@@ -52,8 +52,8 @@ static void add_flames(hulls *h, mat4s matrix, float units, float thrust) {
         }
 }
 
-bool hulls_draw(hulls *h, const survey *s, const sight *seen, const lens *l, draw_stats *stats, vast_error *error) {
-    if (survey_pixels(s, SHIP_RADIUS_M, seen->at.distance_m) < LEAST_PX)
+bool hulls_draw(hulls *h, const sky_view *s, const sight *seen, const lens *l, draw_stats *stats, vast_error *error) {
+    if (sky_view_pixels(s, SHIP_RADIUS_M, seen->at.distance_m) < LEAST_PX)
         return true;
     const vast_origin *origin = &s->camera.origin;
     vast_body body = {.frame = seen->ship->frame};
@@ -63,7 +63,7 @@ bool hulls_draw(hulls *h, const survey *s, const sight *seen, const lens *l, dra
     float units = (float)origin->units_per_m;
     vec4s extra = glms_vec4(dvec_narrow(dquat_rotate(dquat_inverse(seen->rotation), seen->to_sun)), units);
     memcpy(solids_add(&h->solids, h->hull, matrix)->extra, &extra, sizeof extra);
-    if (survey_pixels(s, SHIP_BOLT_M, seen->at.distance_m) > LEAST_PX)
+    if (sky_view_pixels(s, SHIP_BOLT_M, seen->at.distance_m) > LEAST_PX)
         memcpy(solids_add(&h->solids, h->bolts, matrix)->extra, &extra, sizeof extra);
     solid_light light;
     TRY(light_of(s, seen, &light, error));

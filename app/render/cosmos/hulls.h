@@ -2,7 +2,7 @@
 #ifndef APP_HULLS_H
 #define APP_HULLS_H
 
-#include "cosmos/survey.h"
+#include "cosmos/sky_view.h"
 #include "render/film.h"
 #include "render/glow.h"
 #include "render/solids.h"
@@ -15,7 +15,7 @@ typedef struct hulls {
 
 bool hulls_create(hulls *h, quality level, vast_error *error);
 void hulls_destroy(hulls *h);
-// `l` is the survey's camera. The cube of noise must be at UNIT_CLOUDS.
-bool hulls_draw(hulls *h, const survey *s, const sight *seen, const lens *l, draw_stats *stats, vast_error *error);
+// `l` is the sky view's camera. The cube of noise must be at UNIT_CLOUDS.
+bool hulls_draw(hulls *h, const sky_view *s, const sight *seen, const lens *l, draw_stats *stats, vast_error *error);
 
 #endif

@@ -12,7 +12,7 @@ static const paint white = {{{0.62f, 0.63f, 0.64f}}, 0, 0.35f, PLATED},
                    orange = {{{0.72f, 0.15f, 0.02f}}, 0, 0.4f, PLATED},
                    dark = {{{0.04f, 0.043f, 0.05f}}, 0, 0.5f, PLAIN}, gold = {{{0.65f, 0.38f, 0.07f}}, 0, 0.6f, FOIL},
                    glass = {{{0.01f, 0.025f, 0.05f}}, 0.5f, 0.9f, PLAIN},
-                   solar = {{{0.015f, 0.03f, 0.12f}}, 0, 0.7f, CELLS},
+                   solar = {{{0.06f, 0.07f, 0.11f}}, 0, 0.7f, CELLS},
                    steel = {{{0.42f, 0.42f, 0.44f}}, 0, 0.55f, STEEL}, lid = {{{0.1f, 0.14f, 0.19f}}, 0, 0.3f, HATCH},
                    plasma = {{{0.25f, 0.55f, 1}}, 5, 0, PLAIN}, window = {{{1, 0.75f, 0.4f}}, 2, 0, PLAIN};
 

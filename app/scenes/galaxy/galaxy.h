@@ -24,7 +24,7 @@ typedef struct galaxy {
     vast_view *view;
     cosmos_camera camera;
     star_field *field;
-    survey survey;
+    sky_view seen;
     heavens *heavens;
     film film;
 } galaxy;

@@ -68,7 +68,7 @@ static bool create(const scene_options *options, void **self, vast_error *error)
 static void destroy(void *self) {
     galaxy *g = self;
     heavens_destroy(g->heavens);
-    survey_destroy(&g->survey);
+    sky_view_destroy(&g->seen);
     star_field_destroy(g->field);
     vast_view_destroy(g->view);
     vast_frames_destroy(g->frames);
@@ -137,23 +137,23 @@ static bool make_frame(void *self, const frame *now, vast_error *error) {
 static bool draw(void *self, const canvas *target, draw_stats *stats, vast_error *error) {
     galaxy *g = self;
     film_begin(&g->film, target);
-    TRY(survey_take(&g->survey, &g->cosmos, g->field, &g->camera, g->film.width, g->film.height, error));
+    TRY(sky_view_take(&g->seen, &g->cosmos, g->field, &g->camera, g->film.width, g->film.height, error));
     float near_units = (float)(NEAR_UNITS * fmin(g->camera.focus_m, SHIP_RADIUS_M) * g->camera.origin.units_per_m);
-    TRY(heavens_draw(g->heavens, &g->survey, &g->film, near_units, true, stats, error));
+    TRY(heavens_draw(g->heavens, &g->seen, &g->film, near_units, true, stats, error));
     film_develop(&g->film, g->film.colour, &HEAVENS_LOOK, target, stats);
     return true;
 }
 
 static void annotate(const void *self, hud *h, const canvas *target) {
     const galaxy *g = self;
-    labels_draw(&g->survey, g->pointing ? &g->pointer : NULL, h, target);
+    labels_draw(&g->seen, g->pointing ? &g->pointer : NULL, h, target);
 }
 
 static void describe(const void *self, FILE *lines) {
     const galaxy *g = self;
     fprintf(lines, "`focus`   %s, %s away\n", g->pilot.focus.name.text, length_format(g->camera.focus_m).text);
     fprintf(lines, "`time`    day %.2f, warp %.0f\n", vast_fixed_to_double(g->camera.time) / 86400, g->warp);
-    fprintf(lines, "`stars`   %zu of 100 billion\n", g->survey.stars.count);
+    fprintf(lines, "`stars`   %zu of 100 billion\n", g->seen.stars.count);
     if (g->options.float32)
         fputs("`origin`  fixed at zero, as without vast\n", lines);
     else

@@ -51,9 +51,9 @@ double length_round_down(double metres) {
 }
 
 // The bar is true at the distance of the focus.
-static void draw_scale(const survey *s, hud *h, const canvas *target) {
+static void draw_scale(const sky_view *s, hud *h, const canvas *target) {
     const vec4s white = {{1, 1, 1, 0.9f}};
-    double across_a_metre = 2 * survey_pixels(s, 1, s->camera.focus_m) / s->lens.width_px;
+    double across_a_metre = 2 * sky_view_pixels(s, 1, s->camera.focus_m) / s->lens.width_px;
     double metres = length_round_down(LONGEST_BAR / across_a_metre);
     float left = BAR_RIGHT - (float)(metres * across_a_metre), top = BAR_HEIGHT + 0.02f;
     hud_box(h, target, (vec4s){{left, BAR_HEIGHT, BAR_RIGHT, BAR_HEIGHT}}, white);
@@ -63,7 +63,7 @@ static void draw_scale(const survey *s, hud *h, const canvas *target) {
 }
 
 typedef struct page {
-    const survey *survey;
+    const sky_view *seen;
     hud *hud;
     const canvas *target;
     vec3s placed[MOST_LABELS]; // Each one's pixel and opacity.
@@ -71,9 +71,9 @@ typedef struct page {
 } page;
 
 // The farthest that a nearer globe or ship reaches over a point, from 0 outside it to 1 well within.
-static double hidden(const survey *s, const vast_projected *at) {
+static double hidden(const sky_view *s, const vast_projected *at) {
     vast_dvec3 ray = dvec_unit(
-        (vast_dvec3){at->x_px - s->lens.width_px / 2, s->lens.height_px / 2 - at->y_px, -survey_pixels(s, 1, 1)});
+        (vast_dvec3){at->x_px - s->lens.width_px / 2, s->lens.height_px / 2 - at->y_px, -sky_view_pixels(s, 1, 1)});
     double most = 0;
     for (size_t i = 0; i < s->sights.count; i++) {
         const sight *over = &s->sights.items[i];
@@ -86,12 +86,12 @@ static double hidden(const survey *s, const vast_projected *at) {
 
 // A label fades as it nears an earlier one, so none ever pops.
 static void add(page *p, const vast_projected *at, double opacity, const char *text) {
-    const vast_lens *l = &p->survey->lens;
+    const vast_lens *l = &p->seen->lens;
     if (at->size_px < 0 || opacity <= 0 || p->count == MOST_LABELS)
         return;
     double x = at->x_px + 0.4 * at->size_px + 0.012 * l->height_px,
            y = at->y_px - 0.4 * at->size_px - 0.014 * l->height_px;
-    opacity *= 1 - hidden(p->survey, at);
+    opacity *= 1 - hidden(p->seen, at);
     for (const vec3s *other = p->placed; other < p->placed + p->count; other++) {
         double apart = fmax(fabs(other->x - x) / 4, fabs(other->y - y)) / l->height_px;
         opacity *= 1 - other->z * smoothstep(0.04, 0.022, apart);
@@ -105,14 +105,14 @@ static void add(page *p, const vast_projected *at, double opacity, const char *t
 
 static void add_place(page *p, vast_pos pos, double opacity, const char *text) {
     vast_projected at;
-    if (vast_lens_project(&p->survey->galaxy_lens, &pos, NULL, 1, &at, NULL) == VAST_OK)
+    if (vast_lens_project(&p->seen->galaxy_lens, &pos, NULL, 1, &at, NULL) == VAST_OK)
         add(p, &at, opacity, text);
 }
 
 static void add_pointed(page *p, const vec2s *pointer) {
     const sight *near;
     const seen_star *far;
-    survey_pick(p->survey, pointer->x, pointer->y, &near, &far);
+    sky_view_pick(p->seen, pointer->x, pointer->y, &near, &far);
     if (!near && !far)
         return;
     const vast_projected *at = near ? &near->at : &far->at;
@@ -122,7 +122,7 @@ static void add_pointed(page *p, const vec2s *pointer) {
     add(p, at, 1, text);
 }
 
-void labels_draw(const survey *s, const vec2s *pointer, hud *h, const canvas *target) {
+void labels_draw(const sky_view *s, const vec2s *pointer, hud *h, const canvas *target) {
     page p = {s, h, target, .count = 0};
     if (pointer)
         add_pointed(&p, pointer);

@@ -2,7 +2,7 @@
 #ifndef APP_LABELS_H
 #define APP_LABELS_H
 
-#include "cosmos/survey.h"
+#include "cosmos/sky_view.h"
 #include "render/hud.h"
 
 typedef struct length_text {
@@ -15,6 +15,6 @@ length_text length_format(double metres);
 double length_round_down(double metres);
 
 // `pointer` is from −1 to 1, right and up; what is under it is named too. NULL: there is none.
-void labels_draw(const survey *s, const vec2s *pointer, hud *h, const canvas *target);
+void labels_draw(const sky_view *s, const vec2s *pointer, hud *h, const canvas *target);
 
 #endif

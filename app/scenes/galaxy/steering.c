@@ -44,9 +44,9 @@ static bool pick(galaxy *g, const controls *input, destination *out, vast_error 
     double aspect = input->aspect > 0 ? input->aspect : 1;
     const sight *near;
     const seen_star *far;
-    TRY(survey_take(&g->survey, &g->cosmos, g->field, &g->camera, aspect * PICKING_HEIGHT_PX, PICKING_HEIGHT_PX,
-                    error));
-    survey_pick(&g->survey, input->pointer_x, input->pointer_y, &near, &far);
+    TRY(sky_view_take(&g->seen, &g->cosmos, g->field, &g->camera, aspect * PICKING_HEIGHT_PX, PICKING_HEIGHT_PX,
+                      error));
+    sky_view_pick(&g->seen, input->pointer_x, input->pointer_y, &near, &far);
     *out = (destination){0};
     if (near)
         *out = near->ship ? destination_ship(near->ship) : destination_globe(near->system, near->globe);

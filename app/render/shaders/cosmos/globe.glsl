@@ -51,17 +51,19 @@ vec3 surface(vec3 n, vec3 ray) {
     float height = mix(2.5 * wide.x - 0.08, 0.6 * chart.r - 0.3, is_earth) + 0.5 * middle.x + 0.25 * fine.x;
     float dry = mix(0.45 + 2.5 * wide.y - 0.6 * abs(n.y), chart.g, is_earth) + 1.1 * middle.y + 0.6 * fine.y;
     float land = smoothstep(-0.005 - 4 * pixel, 0.005 + 4 * pixel, height);
-    vec3 sea = mix(vec3(0.003, 0.016, 0.06), vec3(0.008, 0.075, 0.12), smoothstep(-0.13, 0.02, height));
+    vec3 sea = mix(vec3(0.003, 0.012, 0.038), vec3(0.008, 0.055, 0.085), smoothstep(-0.1, 0.02, height));
     vec3 ground = mix(sea, mix(dark, pale, smoothstep(0, 0.9, dry)) * (1 + 1.3 * fine.z + 0.7 * middle.z), land);
     ground = mix(ground, vec3(0.75, 0.8, 0.85), smoothstep(0.93, 0.95, abs(n.y) + 0.12 * middle.z + 0.03 * land));
 
     // Winds draw the weather out along the parallels, and deserts have little of it.
-    float weather = noise(n * vec3(1, 1.7, 1) + 0.45 * wide.yzx + 0.07 * middle.yzx, 0.42).z + 0.4 * middle.z + 0.36 * fine.z;
-    float cover = smoothstep(0, 0.24, weather - 0.17 * chart.g * is_earth + 0.01);
+    vec3 blown = n * vec3(1, 1.6, 1) + 0.5 * wide.yzx + 0.09 * middle.yzx;
+    float puffs = noise(blown.zxy + 0.02 * fine.xyz, 3.1).x;
+    float weather = 0.75 * noise(blown, 0.5).z + 0.45 * middle.z + 0.45 * puffs + 0.3 * fine.z;
+    float cover = smoothstep(-0.03, 0.3, weather - 0.17 * chart.g * is_earth);
     float facing = dot(n, sun), day = max(facing + 0.03, 0);
-    float glint = pow(max(dot(n, normalize(sun - ray)), 1e-4), 90) * (1 - land) * 0.3;
+    float glint = pow(max(dot(n, normalize(sun - ray)), 1e-4), 60) * (1 - land) * 0.16;
     vec3 dusk = mix(vec3(1, 0.45, 0.2), vec3(1), smoothstep(-0.03, 0.25, facing));
-    vec3 lit = mix((ground + glint) * (1 - 0.4 * smoothstep(-0.08, 0.05, weather)), vec3(0.85 + 0.5 * fine.x), cover);
+    vec3 lit = mix((ground + glint) * (1 - 0.4 * smoothstep(-0.08, 0.05, weather)), vec3(0.9 + 0.7 * fine.x), cover);
     float towns = smoothstep(0.1, 0.3, fine.y + 0.5 * middle.x) * land * (1 - chart.g) * (1 - cover) * is_earth;
     return lit * sunlight * (dusk * day + 0.003) + vec3(0.6, 0.33, 0.1) * towns * smoothstep(0.03, -0.1, facing);
 }
@@ -99,7 +101,7 @@ void main() {
 #else
     // The air is thicker towards the edge, and beyond it thins with height.
     vec3 sky = air * sunlight * smoothstep(-0.22, 0.7, dot(n, sun));
-    float haze = 0.035 / (inside + 0.045), height = air_height + pixel;
+    float haze = 0.05 / (inside + 0.06) - 0.03, height = air_height + pixel;
     colour = colour * (1 - haze * min(2 * air.b, 1)) + sky * haze;
     result = vec4(mix(0.8 * sky * exp(-max(miss - 1, 0) / height) * air_height / height, colour, cover), cover);
 #endif

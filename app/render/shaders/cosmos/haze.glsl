@@ -12,15 +12,16 @@ layout(location = 0) uniform vec3 eye;
 layout(location = 1) uniform float radius;
 layout(location = 2) uniform float pixel_angle;
 layout(location = 3) uniform float gain;
+layout(location = 4) uniform float within; // From 0, well outside the disc, to 1.
 out vec4 result;
 
 const float half_thickness = 4;
-const vec4 heights = vec4(0.75, 0.24, 0.17, 0.14); // Of old stars, young stars, dust and gas.
+const vec4 heights = vec4(0.75, 0.26, 0.17, 0.16); // Of old stars, young stars, dust and gas.
 const vec3 old_colour = vec3(1, 0.8, 0.6) * 1.15, young_colour = vec3(0.4, 0.62, 1) * 1.15;
-const vec3 gas_colour = vec3(1, 0.16, 0.3) * 4.5, bulge_colour = vec3(1, 0.74, 0.46);
-const vec3 reddening = vec3(0.72, 1, 1.35) * 4.2;
+const vec3 gas_colour = vec3(1, 0.2, 0.36) * 3.4, bulge_colour = vec3(1, 0.74, 0.46);
+const vec3 reddening = vec3(0.76, 1, 1.3) * 4.6;
 const vec3 bulge_axes = vec3(1, 1.65, 1.25);
-const float coarse_tile = 7, fine_tile = 1.3;
+const float coarse_tile = 6, fine_tile = 1.7;
 
 // The share of each layer that lies below a height, less a half.
 vec4 below(float y) { return 0.5 * y * inversesqrt(y * y + heights * heights); }
@@ -44,7 +45,7 @@ void main() {
     float miss = length(bulge_eye + bulge_ray * max(nearest, 0)), core = (miss * miss + 1) * stretch * stretch;
     vec3 bulge = bulge_colour * stretch * (2.2 * exp(-miss / 0.55) + 1.5 * exp(-miss / 2.3) + 0.035 * exp(-miss / 11));
 
-    const float first_step = 0.3;
+    const float first_step = 0.8;
     float growth = pow((end + first_step) / (start + first_step), 1.0 / STEPS), t = start;
     float bulge_before = -nearest * inversesqrt(nearest * nearest + core);
     vec4 before = below(eye.y + ray.y * t);
@@ -58,12 +59,13 @@ void main() {
         vec4 here = textureLod(map, p.xz / (2 * radius) + 0.5, log2(footprint * textureSize(map, 0).x / (2 * radius)));
         vec4 after = below(eye.y + ray.y * next), column = here * here * (after - before) / ray.y;
 #ifdef DETAIL
-        vec4 lumps = cloud(p * vec3(1, 1.7, 1), coarse_tile, footprint) + 0.75 * cloud(p.zyx, fine_tile, footprint);
-        column.yzw *= exp2(vec3(4.5 * lumps.y - 2 * lumps.x, 9 * lumps.x, 8 * lumps.z + 3 * lumps.x));
+        vec4 lumps = cloud(p, coarse_tile, footprint) + 0.85 * cloud(p.zyx, fine_tile, footprint);
+        column.yzw *= exp2(vec3(4.5 * lumps.y - 2 * lumps.x, (8 + 4 * within) * lumps.x, 8 * lumps.z + 3 * lumps.x));
         column.w += 0.05 * column.y * smoothstep(0.16, 0.45, lumps.z);
 #endif
-        // The Sun lies in a bubble, and so may any camera: the nearest matter would only be a fog.
-        column *= smoothstep(0, 0.55, at);
+        // From within, the nearest stars are points and not a fog, and only the nearer dust has shapes that show.
+        vec2 kept = mix(vec2(1), vec2(smoothstep(0.3, 4.5, at), 0.55 * smoothstep(0.2, 0.9, at) * (1.15 - smoothstep(1, 7, at))), within);
+        column *= vec4(kept.x * (1 + 0.6 * within), kept.x * (1 - 0.45 * within), kept.y, smoothstep(0.3, 2, at));
         float bulge_after = (next - nearest) * inversesqrt((next - nearest) * (next - nearest) + core);
         vec3 given = old_colour * column.x + young_colour * column.y + gas_colour * column.w + bulge * (bulge_after - bulge_before);
         // A rational stand-in for exp(−x), and for the share of a step's own light that gets out of it.
@@ -73,7 +75,9 @@ void main() {
         t = next, before = after, bulge_before = bulge_after;
     }
     // Packed into bytes, which a software renderer filters several times faster. backdrop.glsl undoes it.
-    vec3 root = sqrt(gain * max(light + clear * bulge * (1 - bulge_before), 0));
+    light = gain * max(light + clear * bulge * (1 - bulge_before), 0);
+    // As a photograph of the night sky is printed, with its faintest glow taken down to black.
+    vec3 root = sqrt(light * light.g / (light.g + 0.002 + 0.035 * within));
     result = vec4(1.02 * root / (1 + root) + (fract(dot(gl_FragCoord.xy, vec2(0.7549, 0.5698))) - 0.5) / 255, 1);
 }
 #endif

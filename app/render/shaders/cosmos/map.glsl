@@ -33,21 +33,21 @@ float knots(vec2 p, float chance, uint salt) {
 void main() {
     vec2 p = clip * radius_kly;
     vec2 ragged = vec2(fractal(p / 2.6, 4, 0.6, 10), fractal(p / 2.6, 4, 0.6, 20));
-    vec4 smooth_shape = textureLod(shape, (p + 0.6 * ragged) / radius_kly * 0.5 + 0.5, 0);
+    vec4 smooth_shape = textureLod(shape, (p + 0.5 * ragged) / radius_kly * 0.5 + 0.5, 0);
     float old = textureLod(shape, clip * 0.5 + 0.5, 0).x, arms = smooth_shape.y, disc = smooth_shape.w;
 
     float streams = fractal(sheared(p, 1.7) / 5, 3, 0.6, 30), clumps = fractal(p / 1.7, 4, 0.8, 40);
-    float young = (arms + 0.07 * disc) * exp(0.95 * streams + 0.75 * clumps) * (0.3 + 0.7 * disc);
+    float young = (arms + 0.045 * disc) * exp(0.7 * streams + 0.55 * clumps) * (0.35 + 0.65 * disc);
     vec2 torn = p + 0.16 * vec2(clumps, fractal(p * 1.5, 2, 0.7, 45));
     float nursery = arms * exp(1.5 * streams + clumps);
     young += 2.2 * knots(torn / 1.5, 0.7 * nursery, 50) + 2.2 * knots(p / 0.62, 0.55 * nursery + 0.02 * disc, 51);
 
     float feathers = max(1 - 2.4 * abs(fractal(sheared(p + 0.35 * ragged, 1.25) / 4.2, 4, 0.55, 60)), 0);
     float wisps = fractal(sheared(p, 1) / 1.4, 4, 0.7, 70);
-    float dust = (0.62 * smooth_shape.z + (0.26 + 0.3 * arms) * feathers * feathers * disc + 0.05 * disc) * exp(1.1 * wisps);
+    float dust = (0.8 * smooth_shape.z + (0.2 + 0.25 * arms) * feathers * feathers * disc + 0.05 * disc) * exp(1.1 * wisps);
 
     float shocked = (0.8 * arms + 0.45 * smooth_shape.z * arms) * exp(1.3 * fractal(p / 5, 2, 0.7, 80));
-    float gas = knots(torn / 2.7, 0.62 * shocked, 90) + 0.8 * knots(torn / 1.15, 0.42 * shocked - 0.04, 91);
+    float gas = 0.8 * knots((p + 2 * (torn - p)) / 2.3, 0.62 * shocked - 0.05, 90) + knots(torn / 0.9, 0.55 * shocked - 0.08, 91);
     result = sqrt(vec4(old * (1 + 0.12 * streams), young / 4, dust / 1.5, gas * exp(wisps) / 2 + 0.004 * shocked));
 }
 #endif

@@ -1,4 +1,4 @@
-#include "cosmos/survey.h"
+#include "cosmos/sky_view.h"
 #include "base/number.h"
 
 // As shares of the picture's height.
@@ -7,6 +7,7 @@
 #define MERGED_ORBIT 0.008
 #define CLEAR_ORBIT 0.03
 
+#define CLEAR_LY 1500.0
 #define FAINTEST_PICKED_FLUX 0.5f
 
 bool cosmos_camera_in(const cosmos *c, const cosmos_camera *camera, vast_frame frame, vast_body *out,
@@ -17,12 +18,12 @@ bool cosmos_camera_in(const cosmos *c, const cosmos_camera *camera, vast_frame f
            vast_frames_transfer(c->frames, &eye, frame, camera->time, out, error) == VAST_OK;
 }
 
-double survey_pixels(const survey *s, double length_m, double distance_m) {
+double sky_view_pixels(const sky_view *s, double length_m, double distance_m) {
     return length_m / distance_m * s->lens.height_px / (2 * tan(s->lens.fov_y / 2));
 }
 
-static void see_stars(void *user, const star_list *list, float weight) {
-    survey *s = user;
+// Past a distance of 1 / `dust_a_metre`, dust dims and reddens them.
+static void see_stars(sky_view *s, const star_list *list, float weight, float dust_a_metre) {
     vast_projected at[STARS_A_FLAT_CELL];
     float middle_x = (float)s->lens.width_px / 2, middle_y = (float)s->lens.height_px / 2;
     float margin = (float)(STAR_MARGIN * s->lens.height_px);
@@ -36,13 +37,21 @@ static void see_stars(void *user, const star_list *list, float weight) {
                 continue;
             const star *own = &list->stars[first + i];
             float nearness = own->reach_ly * (float)LIGHT_YEAR_M / (at[i].distance_m + 1e6f);
-            if (nearness > 1)
-                PUSH(s->stars, (seen_star){at[i], weight * (nearness * nearness - 1), own, &list->pos[first + i]});
+            float dust = glm_max(at[i].distance_m * dust_a_metre - 1, 0);
+            float flux = weight * (nearness * nearness - 1) / (1 + dust * dust) - UNSEEN_FLUX;
+            if (flux > 0)
+                PUSH(s->stars, (seen_star){at[i], flux, own->kelvin / (1 + 0.15f * glm_min(dust, 4)), own,
+                                           &list->pos[first + i]});
         }
     }
 }
 
-static bool locate(const survey *s, vast_frame frame, vast_body *body, vast_dvec3 *offset_m, vast_error *error) {
+static void see_cell(void *user, const star_list *list, float weight) {
+    sky_view *s = user;
+    see_stars(s, list, weight, s->within / (float)(CLEAR_LY * LIGHT_YEAR_M));
+}
+
+static bool locate(const sky_view *s, vast_frame frame, vast_body *body, vast_dvec3 *offset_m, vast_error *error) {
     TRY_VAST(vast_frames_transfer(s->cosmos->frames, &(vast_body){.frame = frame}, s->camera.origin.frame,
                                   s->camera.time, body, error));
     vast_dquat back = dquat_inverse(s->lens.rotation);
@@ -51,7 +60,8 @@ static bool locate(const survey *s, vast_frame frame, vast_body *body, vast_dvec
     return true;
 }
 
-bool survey_locate(const survey *s, vast_frame frame, vast_dvec3 *offset_m, vast_dquat *rotation, vast_error *error) {
+bool sky_view_locate(const sky_view *s, vast_frame frame, vast_dvec3 *offset_m, vast_dquat *rotation,
+                     vast_error *error) {
     vast_body body;
     TRY(locate(s, frame, &body, offset_m, error));
     *rotation = body.rotation;
@@ -59,24 +69,24 @@ bool survey_locate(const survey *s, vast_frame frame, vast_dvec3 *offset_m, vast
 }
 
 // `apart_m` is how far it is from what it orbits.
-static bool add_sight(survey *s, sight seen, vast_frame frame, double radius_m, double apart_m, vast_dvec3 sun_m,
+static bool add_sight(sky_view *s, sight seen, vast_frame frame, double radius_m, double apart_m, vast_dvec3 sun_m,
                       vast_error *error) {
     vast_body body;
     TRY(locate(s, frame, &body, &seen.offset_m, error));
     TRY_VAST(vast_lens_project(&s->lens, &body.pos, &(float){(float)radius_m}, 1, &seen.at, error));
     seen.rotation = body.rotation;
     seen.to_sun = dvec_unit(dvec_sub(sun_m, seen.offset_m));
-    seen.presence =
-        (float)smoothstep(MERGED_ORBIT, CLEAR_ORBIT, survey_pixels(s, apart_m, seen.at.distance_m) / s->lens.height_px);
+    seen.presence = (float)smoothstep(MERGED_ORBIT, CLEAR_ORBIT,
+                                      sky_view_pixels(s, apart_m, seen.at.distance_m) / s->lens.height_px);
     if (seen.presence > 0)
         PUSH(s->sights, seen);
     return true;
 }
 
-static bool see_system(survey *s, const star_system *system, vast_error *error) {
+static bool see_system(sky_view *s, const star_system *system, vast_error *error) {
     vast_dvec3 sun_m, port_m, ship_m;
     vast_dquat unused;
-    TRY(survey_locate(s, system->globes[0].frame, &sun_m, &unused, error));
+    TRY(sky_view_locate(s, system->globes[0].frame, &sun_m, &unused, error));
     for (size_t i = 0; i < system->count && dvec_length(sun_m) < 100 * LIGHT_YEAR_M; i++) {
         const globe *g = &system->globes[i];
         TRY(add_sight(s, (sight){.name = g->name.text, .system = system, .globe = g}, g->ground, g->facts.radius_m,
@@ -85,8 +95,8 @@ static bool see_system(survey *s, const star_system *system, vast_error *error) 
     for (const ship *own = s->cosmos->ships; own < s->cosmos->ships + SHIPS; own++) {
         if (own->port != &system->globes[system->home])
             continue;
-        TRY(survey_locate(s, own->port->frame, &port_m, &unused, error) &&
-            survey_locate(s, own->frame, &ship_m, &unused, error));
+        TRY(sky_view_locate(s, own->port->frame, &port_m, &unused, error) &&
+            sky_view_locate(s, own->frame, &ship_m, &unused, error));
         TRY(add_sight(s, (sight){.name = own->name, .system = system, .ship = own}, own->frame, SHIP_RADIUS_M,
                       dvec_length(dvec_sub(ship_m, port_m)), sun_m, error));
     }
@@ -98,8 +108,8 @@ static int compare_farthest(const void *a, const void *b) {
     return (first < second) - (first > second);
 }
 
-bool survey_take(survey *s, const cosmos *c, star_field *field, const cosmos_camera *camera, double width_px,
-                 double height_px, vast_error *error) {
+bool sky_view_take(sky_view *s, const cosmos *c, star_field *field, const cosmos_camera *camera, double width_px,
+                   double height_px, vast_error *error) {
     vast_body here, in_galaxy;
     TRY(cosmos_camera_in(c, camera, camera->origin.frame, &here, error) &&
         cosmos_camera_in(c, camera, c->galaxy, &in_galaxy, error));
@@ -109,10 +119,11 @@ bool survey_take(survey *s, const cosmos *c, star_field *field, const cosmos_cam
     s->galaxy_lens = s->lens;
     s->galaxy_lens.pos = in_galaxy.pos;
     s->galaxy_lens.rotation = in_galaxy.rotation;
+    s->within = (float)spiral_within(spiral_place(&in_galaxy.pos));
     s->stars.count = s->sights.count = 0;
-    star_field_visit(field, spiral_place(&in_galaxy.pos), camera->focus_m / LIGHT_YEAR_M, see_stars, s);
-    see_stars(s, &c->catalogue, 1);
-    see_stars(s, &(star_list){(vast_pos *)&c->systems[0].pos, (star *)&c->systems[0].star, 1}, 1);
+    star_field_visit(field, spiral_place(&in_galaxy.pos), camera->focus_m / LIGHT_YEAR_M, see_cell, s);
+    see_stars(s, &c->catalogue, 1, 0);
+    see_stars(s, &(star_list){(vast_pos *)&c->systems[0].pos, (star *)&c->systems[0].star, 1}, 1, 0);
     for (const star_system *system = c->systems; system < c->systems + SYSTEMS; system++)
         TRY(!system->count || see_system(s, system, error));
     if (s->sights.count)
@@ -120,12 +131,12 @@ bool survey_take(survey *s, const cosmos *c, star_field *field, const cosmos_cam
     return true;
 }
 
-void survey_destroy(survey *s) {
+void sky_view_destroy(sky_view *s) {
     free(s->stars.items);
     free(s->sights.items);
 }
 
-void survey_pick(const survey *s, double x, double y, const sight **near, const seen_star **far) {
+void sky_view_pick(const sky_view *s, double x, double y, const sight **near, const seen_star **far) {
     const vast_projected nowhere = {.size_px = -1};
     size_t count = s->sights.count + s->stars.count;
     vast_projected *all = allocate(count + 1, sizeof *all), *stars = all + s->sights.count;
