@@ -114,6 +114,10 @@ void vast_colliders_destroy(vast_colliders *colliders) {
     vasti_release(&c.host, colliders, 1, sizeof c);
 }
 
+size_t vast_colliders_capacity(const vast_colliders *colliders) {
+    return colliders->capacity;
+}
+
 // Differs for a plant that was put back elsewhere under the same id, and stays when an edit moves its patch's corner.
 static uint64_t key_of(const vasti_found *found) {
     const vast_patch *patch = found->patch;

@@ -38,6 +38,8 @@ typedef struct vast_collider_events {
 
 VAST_API vast_result vast_colliders_create(const vast_colliders_desc *desc, vast_colliders **out, vast_error *error);
 VAST_API void vast_colliders_destroy(vast_colliders *colliders);
+/// How many slots the pool has.
+VAST_API size_t vast_colliders_capacity(const vast_colliders *colliders);
 /// Call it before each physics step of `step_s`. After it, every shape that an actor's radius can reach in that step
 /// has one slot, whatever teleported, loaded or was felled. Actors may come and go; it is fastest if they keep their
 /// order. VAST_ERR_LIMIT if the pool is too small. Allocates only when it holds more than ever before.
