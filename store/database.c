@@ -7,8 +7,6 @@
     "CREATE TABLE blobs (grid INTEGER, level INTEGER, x INTEGER, y INTEGER, z INTEGER, seal INTEGER, data BLOB,"       \
     " PRIMARY KEY (grid, level, y, z, x))"
 
-enum { READER_PATIENCE_MS = 60000 };
-
 vast_result vasti_database_fail(const vasti_database *database, vast_error *error) {
     int code = sqlite3_errcode(database->db), cause = database->db ? sqlite3_system_errno(database->db) : 0;
     const char *message = sqlite3_errmsg(database->db), *noun = database->format->noun;
@@ -115,7 +113,7 @@ static vast_result vet(vasti_database *database, vast_error *error) {
 
 static vast_result start_reading(vasti_database *database, const char *path, int flags, vast_error *error) {
     VASTI_TRY(connect(database, path, flags, error));
-    sqlite3_busy_timeout(database->db, READER_PATIENCE_MS);
+    sqlite3_busy_timeout(database->db, database->format->patience_ms);
     VASTI_TRY(vasti_database_run(database, "PRAGMA cache_size = -512; BEGIN", error));
     return vet(database, error);
 }
@@ -143,6 +141,14 @@ vast_result vasti_database_write(vasti_database *database, const char *path, boo
     if (fresh)
         *fresh = size == 0;
     return fresh && *fresh ? vasti_database_run(database, TABLE, error) : vet(database, error);
+}
+
+vast_result vasti_database_examine(vasti_database *database, vast_error *error) {
+    int64_t sound;
+    VASTI_TRY(ask(database, "SELECT integrity_check = 'ok' FROM pragma_integrity_check", &sound, error));
+    return sound ? VAST_OK
+                 : vasti_fail(error, VAST_ERR_CORRUPT, "the %s is damaged: its pages do not fit together",
+                              database->format->noun);
 }
 
 vast_result vasti_database_commit(vasti_database *database, vast_error *error) {

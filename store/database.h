@@ -10,6 +10,7 @@
 typedef struct vasti_format {
     const char *noun; // For messages.
     int id, version;  // SQLite's application_id and user_version.
+    int patience_ms; // How long a reader waits for a writer.
 } vasti_format;
 
 typedef struct vasti_database {
@@ -24,6 +25,8 @@ vast_result vasti_database_read(vasti_database *database, const char *path, vast
 // the table. Such a file has no journal unless it is `journaled`.
 vast_result vasti_database_write(vasti_database *database, const char *path, bool journaled, bool *fresh,
                                  vast_error *error);
+// Checks every page, the free ones too, since a write to a damaged file could spoil what is still sound.
+vast_result vasti_database_examine(vasti_database *database, vast_error *error);
 // Marks the file as of this format, and ends the transaction on disk.
 vast_result vasti_database_commit(vasti_database *database, vast_error *error);
 void vasti_database_close(vasti_database *database);

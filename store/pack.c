@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-const vasti_format vasti_pack_format = {"pack", 0x56415354 /* "VAST" */, VAST_PACK_VERSION};
+const vasti_format vasti_pack_format = {"pack", 0x56415354 /* "VAST" */, VAST_PACK_VERSION, 60000};
 
 vast_result vasti_pack_read_info(vasti_blobs *blobs, vasti_info_record *record, vast_error *error) {
     const vast_cell_key key = {.grid = VASTI_GRID_INFO};
@@ -101,6 +101,9 @@ void vast_pack_land(const vast_pack *pack, vast_land_desc *desc) {
     own.species_count = info->species_count;
     own.rules = info->rules;
     own.rule_count = info->rule_count;
+    own.species_keys = info->species_keys;
+    own.images = info->images;
+    own.image_count = info->image_count;
     vasti_desc_write(desc, &own, sizeof own);
 }
 

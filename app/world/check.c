@@ -14,6 +14,34 @@ static void check_pack_file(const char *file, const char *name, faults *found) {
     vast_pack_close(pack);
 }
 
+static vast_result accept_item(void *user, const vast_file *item) {
+    (void)user, (void)item;
+    return VAST_OK;
+}
+
+// Edits keep species that a land lacks, so any land will do.
+static void check_save(const char *file, const char *name, faults *found) {
+    vast_save *save = NULL;
+    vast_land *land = NULL;
+    vast_error error;
+    if (vast_save_peek(NULL, file, &save, &error) != VAST_OK ||
+        vast_land_create(&(vast_land_desc){.struct_size = sizeof(vast_land_desc)}, &land, &error) != VAST_OK ||
+        vast_save_restore(save, land, &error) != VAST_OK || vast_save_each(save, accept_item, NULL, &error) != VAST_OK)
+        faults_error(found, "%s: %s", name, error.message);
+    vast_land_destroy(land);
+    vast_save_close(save);
+}
+
+static bool is_save(const char *name) {
+    enum { APPLICATION_ID_AT = 68 };
+    char header[APPLICATION_ID_AT + 4];
+    FILE *file = fopen(name, "rb");
+    bool marked = file && fread(header, sizeof header, 1, file) == 1 && memcmp(header + APPLICATION_ID_AT, "VSAV", 4) == 0;
+    if (file)
+        fclose(file);
+    return marked;
+}
+
 // Some faults lie between files, and show only when the world is baked and loaded.
 static bool check_world(const char *target, faults *found, vast_error *error) {
     world w;
@@ -42,6 +70,6 @@ bool check_target(const char *target, faults *found, vast_error *error) {
     if (S_ISDIR(status.st_mode))
         return check_world(target, found, error);
     TRY(file_find(target, &file, error));
-    check_pack_file(file.text, target, found);
+    (is_save(file.text) ? check_save : check_pack_file)(file.text, target, found);
     return true;
 }

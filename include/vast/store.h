@@ -4,6 +4,7 @@
 
 #include <vast/store/model.h>
 #include <vast/store/pack.h>
+#include <vast/store/save.h>
 #include <vast/store/writer.h>
 
 #endif

@@ -26,6 +26,26 @@ static void print_species(const vast_pack_info *info, size_t index, const vast_m
     putchar('\n');
 }
 
+// The user's own files: how many there are, and the names of the cells that stand alone.
+static bool list_files(vast_pack *pack, bool as_json, json_t *named, json_int_t *total, vast_error *error) {
+    size_t count;
+    const vast_pack_entry *entries = vast_pack_entries(pack, &count);
+    for (size_t i = 0; i < count; i++)
+        *total += entries[i].file_count;
+    if (*total && !as_json)
+        printf("files    %lld of your own\n", *total);
+    for (size_t i = 0; i < count; i++) {
+        vast_cell_files cell;
+        if (entries[i].key.grid != VAST_GRID_NAMED || !entries[i].file_count)
+            continue;
+        TRY_VAST(vast_pack_files(pack, &entries[i].key, &cell, error));
+        if (!as_json)
+            printf("cell     %s: %zu of them\n", cell.cell_name, cell.count);
+        json_array_append_new(named, json_string(cell.cell_name));
+    }
+    return true;
+}
+
 static bool print_info(vast_pack *pack, bool as_json, vast_error *error) {
     const vast_pack_info *info = vast_pack_describe(pack);
     const vast_layout *layout = info->layout;
@@ -44,8 +64,9 @@ static bool print_info(vast_pack *pack, bool as_json, vast_error *error) {
         printf("plants   %llu placed", (unsigned long long)info->placed_count);
         printf(scattered > 0 ? ", and up to %.0f scattered\n" : "\n", scattered);
     }
-    json_t *species = json_array();
-    bool ok = true;
+    json_t *species = json_array(), *named = json_array();
+    json_int_t files = 0;
+    bool ok = list_files(pack, as_json, named, &files, error);
     for (size_t i = 0; ok && i < info->species_count; i++) {
         const vast_model *m;
         ok = vast_pack_model(pack, i, &m, error) == VAST_OK;
@@ -57,8 +78,9 @@ static bool print_info(vast_pack *pack, bool as_json, vast_error *error) {
     json_t *terrain = json_pack("{s:f, s:f, s:I, s:f, s:f, s:f}", "min_m", info->min_height_m, "max_m",
                                 info->max_height_m, "voids", (json_int_t)info->void_count, "spacing_m",
                                 layout->spacing_m, "width_m", width_m, "length_m", length_m);
-    json_t *all = json_pack("{s:I, s:f, s:I, s:o?, s:o}", "plants", (json_int_t)info->placed_count, "scattered_at_most",
-                            scattered, "rules", (json_int_t)info->rule_count, "terrain", terrain, "species", species);
+    json_t *all = json_pack("{s:I, s:f, s:I, s:o?, s:o, s:I, s:o}", "plants", (json_int_t)info->placed_count,
+                            "scattered_at_most", scattered, "rules", (json_int_t)info->rule_count, "terrain", terrain,
+                            "species", species, "files", files, "named_cells", named);
     if (ok && as_json)
         print_object(all, true);
     else

@@ -1,6 +1,6 @@
 #include "base/progress.h"
 #include "world/bake/baking.h"
-#include "world/trees.h"
+#include "world/model_of.h"
 
 #include <string.h>
 
@@ -18,24 +18,8 @@ typedef struct model_jobs {
     model_job jobs[MODELS_AT_ONCE];
 } model_jobs;
 
-static bool read_model(const world *w, const world_species *species, model *m, vast_error *error) {
-    if (!*species->model) {
-        tree_grow(m, species->name);
-        return true;
-    }
-    key_text home = key_format(species->key);
-    path file = path_format("%s/models/%s/%s", w->folder.root.text, home.text, species->model);
-    paths used = {0};
-    bool ok = model_read(m, file.text, &used, error);
-    free(used.items);
-    return ok;
-}
-
-static void refine(const world_species *species, model *m, vast_species *out) {
-    if (*species->model)
-        model_add_lods(m);
-    if (species->height_m > 0 && model_height(m) > 0)
-        model_scale_to(m, species->height_m);
+bool species_make(const world *w, const world_species *species, model *m, vast_species *out, vast_error *error) {
+    TRY(model_of_species(w, species, m, error));
     vast_model view = model_view(m, species->key, species->name);
     *out = model_species(&view);
     if (species->lod_m[0] != 0)
@@ -46,11 +30,6 @@ static void refine(const world_species *species, model *m, vast_species *out) {
         out->sway_m = species->sway_m;
     if (species->shape.kind)
         out->shape = species->shape;
-}
-
-bool species_make(const world *w, const world_species *species, model *m, vast_species *out, vast_error *error) {
-    TRY(read_model(w, species, m, error));
-    refine(species, m, out);
     return true;
 }
 
@@ -58,11 +37,12 @@ static const piece *piece_of(const baking *b, size_t species) {
     return &b->plan->pieces.items[b->plan->first_model + species];
 }
 
-static void refine_job(void *context, size_t index) {
+static void make_job(void *context, size_t index) {
     model_jobs *all = context;
     model_job *job = &all->jobs[index];
-    if (job->ok && !piece_of(all->b, job->index)->kept)
-        refine(&all->b->w->species.items[job->index], &job->made, &all->b->species[job->index]);
+    const world *w = all->b->w;
+    job->ok = piece_of(all->b, job->index)->kept ||
+              species_make(w, &w->species.items[job->index], &job->made, &all->b->species[job->index], &job->error);
 }
 
 static bool write_model(baking *b, const model_job *job, vast_error *error) {
@@ -76,16 +56,12 @@ static bool write_model(baking *b, const model_job *job, vast_error *error) {
     return baking_finish_piece(b, piece_of(b, job->index), error);
 }
 
-// Assimp's C API keeps its errors in a global, so files are read in turn. Making their LODs is shared out.
 static bool bake_some(baking *b, size_t first, size_t count, vast_error *error) {
     model_jobs all = {.b = b};
-    for (size_t i = 0; i < count; i++) {
-        model_job *job = &all.jobs[i];
-        job->index = first + i;
-        job->ok = piece_of(b, job->index)->kept ||
-                  read_model(b->w, &b->w->species.items[job->index], &job->made, &job->error);
-    }
-    team_run(b->workers, count, refine_job, &all);
+    for (size_t i = 0; i < count; i++)
+        all.jobs[i].index = first + i;
+    for (size_t i = 0; i < count; i++)
+        make_job(&all, i);
     bool ok = true;
     for (size_t i = 0; i < count; i++) {
         ok = ok && write_model(b, &all.jobs[i], error);

@@ -6,7 +6,7 @@
 #include <string.h>
 
 // Raise this when the same folder would bake to something else.
-enum { BAKE_REVISION = 3 };
+enum { BAKE_REVISION = 4 };
 
 #define STIR(hash, value) vast_hash(hash, &(value), sizeof(value))
 

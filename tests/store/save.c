@@ -1,0 +1,232 @@
+#include "support/damage.h"
+#include "support/land.h"
+#include "support/mishap.h"
+
+#include <sqlite3.h>
+#include <sys/mman.h>
+#include <unistd.h>
+#include <vast/land/edits.h>
+#include <vast/store.h>
+
+enum { WORLD = 77, TURNS = 3, FIRST_BITS = 1000 };
+
+#define THEN(call) result = result == VAST_OK ? (call) : result
+
+// A level land of one species, where each turn plants a tree in each of two cells.
+typedef struct game {
+    vast_land *land;
+    vast_loader *loader;
+    vast_save *save;
+} game;
+
+static vast_result game_start(game *g, const vast_host *host, const char *file) {
+    const vast_species tree = {.struct_size = sizeof tree, .radius_m = 1};
+    const vast_layout layout = {.struct_size = sizeof layout, .cell_m = 64, .spacing_m = 64, .levels = 1};
+    const vast_land_desc desc = {sizeof desc,        .layout = &layout,    .species = &tree,
+                                 .species_count = 1, .plant_radius_m = 10, .horizon_m = 10};
+    *g = (game){0};
+    vast_result result = vast_save_open(host, file, WORLD, &g->save, NULL);
+    THEN(vast_land_create(&desc, &g->land, NULL));
+    THEN(vast_loader_create(g->land, &(vast_source){.struct_size = sizeof(vast_source)}, &g->loader, NULL));
+    THEN(vast_save_restore(g->save, g->land, NULL));
+    THEN(load_land_around(g->land, g->loader, (vast_pos){0}));
+    return result;
+}
+
+static void game_stop(game *g) {
+    vast_save_close(g->save);
+    vast_loader_destroy(g->loader);
+    vast_land_destroy(g->land);
+}
+
+static vast_result plant_pair(game *g, uint64_t turn) {
+    vast_result result = VAST_OK;
+    for (int side = -1; side <= 1; side += 2)
+        THEN(vast_land_plant(g->land, &(vast_planting){sizeof(vast_planting), FIRST_BITS + turn, moved((vast_pos){0}, side * (double)turn, 0, 1)}, NULL, NULL));
+    return result;
+}
+
+static vast_result commit_turn(game *g, uint64_t turn) {
+    return vast_save_commit(g->save, g->land, &(vast_file){"turn", &turn, sizeof turn}, 1, NULL);
+}
+
+// The turn that the save says it is at, which must also be the number of trees in each cell.
+static vast_result read_turn(const vast_host *host, const char *file, uint64_t *turn) {
+    game g;
+    vast_file item;
+    vast_result result = game_start(&g, host, file);
+    *turn = 0;
+    if (result == VAST_OK) {
+        result = vast_save_get(g.save, "turn", &item, NULL);
+        if (result == VAST_OK)
+            *turn = *(const uint64_t *)item.bytes;
+        result = result == VAST_ERR_NOT_FOUND ? VAST_OK : result;
+    }
+    for (int64_t x = -1; result == VAST_OK && x <= 0; x++)
+        for (uint64_t i = 1; i <= TURNS; i++) {
+            const vast_plant_id id = {{VAST_GRID_PLANTS, 0, x, 0, 0}, FIRST_BITS + i};
+            assert_int_equal(vast_land_fell(g.land, &id, NULL, NULL), i <= *turn ? VAST_OK : VAST_ERR_NOT_FOUND);
+        }
+    game_stop(&g);
+    return result;
+}
+
+static uint64_t saved_turn(const char *file) {
+    uint64_t turn;
+    assert_ok(read_turn(NULL, file, &turn));
+    return turn;
+}
+
+// It goes on after a commit that fails, as a game would.
+static vast_result play(const vast_host *host, volatile uint64_t *confirmed) {
+    game g;
+    (void)remove("a.save");
+    vast_result result = game_start(&g, host, "a.save"), failure = result;
+    for (uint64_t turn = 1; result == VAST_OK && turn <= TURNS; turn++) {
+        result = plant_pair(&g, turn);
+        vast_result committed = commit_turn(&g, turn);
+        if (committed == VAST_OK)
+            *confirmed = turn;
+        else
+            failure = committed;
+    }
+    game_stop(&g);
+    return failure;
+}
+
+static int play_in_child(void *confirmed) {
+    return play(NULL, confirmed);
+}
+
+TEST(a_kill_or_a_full_disk_at_any_point_loses_no_confirmed_edit) {
+    uint64_t *confirmed = mmap(NULL, sizeof *confirmed, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    enter_scratch_folder();
+    for (mishap kind = 0; kind < MISHAP_KINDS; kind++) {
+        unsigned turns_seen = 0;
+        for (size_t step = 0;; step++) {
+            *confirmed = 0;
+            (void)remove("a.save");
+            mishap_outcome end = run_with_mishap(kind, step, play_in_child, confirmed);
+            uint64_t turn = saved_turn("a.save");
+            assert_in_range(turn, *confirmed, *confirmed + 1);
+            assert_true(!end.finished || end.result == VAST_OK || end.result == VAST_ERR_IO);
+            turns_seen |= 1u << turn;
+            if (!end.struck)
+                break;
+        }
+        assert_int_equal(*confirmed, TURNS);
+        if (kind != MISHAP_FULL_ONCE)
+            assert_int_equal(turns_seen, (2u << TURNS) - 1);
+    }
+    munmap(confirmed, sizeof *confirmed);
+}
+
+static vast_result play_and_keep_what_is_confirmed(const vast_host *host) {
+    uint64_t confirmed = 0;
+    vast_result result = play(host, &confirmed);
+    assert_int_equal(saved_turn("a.save"), confirmed);
+    return result;
+}
+
+static vast_result read_last_turn(const vast_host *host) {
+    uint64_t turn;
+    vast_result result = read_turn(host, "a.save", &turn);
+    if (result == VAST_OK)
+        assert_int_equal(turn, TURNS);
+    return result;
+}
+
+TEST(a_full_allocator_leaks_nothing_and_loses_nothing) {
+    enter_scratch_folder();
+    sweep_allocations(play_and_keep_what_is_confirmed);
+    sweep_allocations(read_last_turn);
+}
+
+TEST(every_cut_is_refused_and_no_changed_byte_gives_wrong_data) {
+    enter_scratch_folder();
+    assert_ok(play_and_keep_what_is_confirmed(NULL));
+    // SQLite takes a file of one byte for an empty one, and that is a new save.
+    sweep_damage("a.save", 2, read_last_turn);
+    change_database("a.save", "DELETE FROM blobs WHERE grid = 2 AND x = 0");
+    assert_int_equal(read_last_turn(NULL), VAST_ERR_CORRUPT);
+}
+
+static vast_result add_size(void *user, const vast_file *item) {
+    *(size_t *)user += 100 + item->size;
+    return VAST_OK;
+}
+
+TEST(items_are_replaced_removed_and_listed_and_their_names_stay_text) {
+    const vast_file items[] = {{"'; DROP TABLE blobs; --", "abc", 3}, {"背包", "", 0}, {"gone", "x", 1}};
+    vast_save *save;
+    vast_file item;
+    size_t total = 0;
+    enter_scratch_folder();
+    assert_ok(vast_save_open(NULL, ":memory:", WORLD, &save, NULL));
+    assert_ok(vast_save_commit(save, NULL, items, COUNT(items), NULL));
+    assert_ok(vast_save_get(save, items[0].name, &item, NULL));
+    const vast_file changes[] = {{"gone", NULL, 0}, {"copy", "old", 3}, {"copy", item.bytes, 2}};
+    assert_ok(vast_save_commit(save, NULL, changes, COUNT(changes), NULL));
+    assert_int_equal(vast_save_commit(save, NULL, (vast_file[]){{"copy", "new", 3}, {0}}, 2, NULL), VAST_ERR_ARGUMENT);
+    vast_save_close(save);
+    assert_ok(vast_save_peek(NULL, ":memory:", &save, NULL));
+    assert_int_equal(vast_save_world_id(save), WORLD);
+    assert_int_equal(vast_save_get(save, "gone", &item, NULL), VAST_ERR_NOT_FOUND);
+    assert_ok(vast_save_get(save, "copy", &item, NULL));
+    assert_string_equal(item.bytes, "ab");
+    assert_ok(vast_save_each(save, add_size, &total, NULL));
+    assert_int_equal(total, 305);
+    assert_int_equal(vast_save_commit(save, NULL, items, 1, NULL), VAST_ERR_ARGUMENT);
+    vast_save_close(save);
+}
+
+TEST(a_copy_replaces_a_slot_with_all_that_was_ever_committed) {
+    game g, other;
+    enter_scratch_folder();
+    assert_ok(play_and_keep_what_is_confirmed(NULL));
+    assert_ok(game_start(&g, NULL, "a.save"));
+    assert_ok(game_start(&other, NULL, "b.save"));
+    assert_ok(plant_pair(&other, 1));
+    assert_ok(commit_turn(&other, 1));
+    assert_ok(vast_save_copy(g.save, other.save, NULL));
+    assert_int_equal(vast_save_commit(other.save, other.land, NULL, 0, NULL), VAST_ERR_ARGUMENT);
+    assert_int_equal(vast_save_commit(other.save, g.land, NULL, 0, NULL), VAST_ERR_ARGUMENT);
+    game_stop(&other);
+    game_stop(&g);
+    assert_int_equal(saved_turn("b.save"), TURNS);
+}
+
+static void assert_refused(uint64_t world, vast_result code, const char *cause) {
+    vast_save *save;
+    vast_error error;
+    assert_int_equal(vast_save_open(NULL, "a.save", world, &save, &error), code);
+    assert_contains(error.message, cause);
+}
+
+TEST(a_second_writer_another_world_and_a_newer_version_are_refused) {
+    game g;
+    enter_scratch_folder();
+    assert_ok(game_start(&g, NULL, "a.save"));
+    assert_refused(WORLD, VAST_ERR_IO, "in use");
+    assert_ok(plant_pair(&g, 1));
+    assert_ok(commit_turn(&g, 1));
+    assert_refused(WORLD, VAST_ERR_IO, "in use");
+    game_stop(&g);
+    assert_ok(game_start(&g, NULL, "a.save"));
+    assert_refused(WORLD, VAST_ERR_IO, "in use");
+    game_stop(&g);
+    assert_int_not_equal(access("a.save-journal", F_OK), 0);
+    assert_refused(WORLD + 1, VAST_ERR_ARGUMENT, "world");
+    assert_int_equal(saved_turn("a.save"), 1);
+    change_database("a.save", "PRAGMA user_version = 2");
+    assert_refused(WORLD, VAST_ERR_VERSION, "newer vast");
+    change_database("a.save", "PRAGMA application_id = 1");
+    assert_refused(WORLD, VAST_ERR_CORRUPT, "not a vast save");
+}
+
+RUN_TESTS(CASE(a_kill_or_a_full_disk_at_any_point_loses_no_confirmed_edit),
+          CASE(a_full_allocator_leaks_nothing_and_loses_nothing),
+          CASE(every_cut_is_refused_and_no_changed_byte_gives_wrong_data),
+          CASE(items_are_replaced_removed_and_listed_and_their_names_stay_text),
+          CASE(a_copy_replaces_a_slot_with_all_that_was_ever_committed),
+          CASE(a_second_writer_another_world_and_a_newer_version_are_refused))
