@@ -1,4 +1,5 @@
 #include "render/land/ground.h"
+#include "render/land/cell.h"
 
 bool ground_create(ground *g, vast_error *error) {
     *g = (ground){.store.item_size = sizeof(ground_vertex)};
@@ -69,8 +70,11 @@ void ground_draw(ground *g, const vast_tile_draws *draws, double spacing_m, cons
             {(float)round(offset.x / spacing_m), (float)round(offset.z / spacing_m), (float)(1u << tile->key.level)}};
         batch_add(&g->tiles,
                   (batch_command){g->index_counts[tile->stitch], 1, tile->stitch * VAST_TILE_INDICES,
-                                  (int32_t)((const pool_span *)tile->user)->first, 0},
+                                  (int32_t)((const outdoors_cell *)tile->user)->span.first, 0},
                   &record);
     }
+    if (!shadow)
+        glEnable(GL_CULL_FACE);
     batch_flush(&g->tiles, GL_UNSIGNED_SHORT, stats);
+    glDisable(GL_CULL_FACE);
 }

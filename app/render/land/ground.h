@@ -25,7 +25,7 @@ void ground_destroy(ground *g);
 // Writes VAST_TILE_VERTICES. Uses no OpenGL, so any thread may.
 bool ground_vertices(const vast_land *land, const vast_land_cell *tile, const vast_rule *rules, size_t rule_count,
                      const look *looks, ground_vertex *vertices, vast_error *error);
-// Each draw's `user` points at its span of the store.
+// Each draw's `user` is an outdoors_cell.
 void ground_draw(ground *g, const vast_tile_draws *draws, double spacing_m, const vast_origin *origin, bool shadow,
                  draw_stats *stats);
 

@@ -2,11 +2,28 @@
 #include "base/memory.h"
 #include "base/number.h"
 #include "render/land/pass.h"
+#include "world/trees.h"
 
-enum { NOISE_SIDE = 256, NOISE_LEVELS = 9 };
+#include <stdio.h>
+
+enum { NOISE_SIDE = 256, GROUND_STENCIL = 1 };
+
+// Frees the pixels.
+static GLuint upload_pattern(vast_texture pattern, bool coarse) {
+    int side = (int)pattern.width;
+    GLuint texture = texture_create(GL_RGBA8, side, side, 1 + ilogb(side));
+    glTextureSubImage2D(texture, 0, 0, 0, side, side, GL_RGBA, GL_UNSIGNED_BYTE, pattern.pixels);
+    glTextureParameteri(texture, GL_TEXTURE_WRAP_S, GL_REPEAT);
+    glTextureParameteri(texture, GL_TEXTURE_WRAP_T, GL_REPEAT);
+    glGenerateTextureMipmap(texture);
+    if (coarse)
+        glTextureParameteri(texture, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_NEAREST);
+    free((void *)pattern.pixels);
+    return texture;
+}
 
 // It tiles. Red is cloudy noise, green and blue its slope, and alpha is a fine grain.
-static GLuint create_noise(void) {
+static vast_texture paint_noise(void) {
     uint8_t *pixels = allocate((size_t)NOISE_SIDE * NOISE_SIDE, 4), *next = pixels;
     for (int y = 0; y < NOISE_SIDE; y++)
         for (int x = 0; x < NOISE_SIDE; x++) {
@@ -22,36 +39,54 @@ static GLuint create_noise(void) {
             for (int c = 0; c < 4; c++)
                 *next++ = (uint8_t)(clamp(channels[c] + 0.5, 0, 1) * 255 + 0.5);
         }
-    GLuint texture = texture_create(GL_RGBA8, NOISE_SIDE, NOISE_SIDE, NOISE_LEVELS);
-    glTextureSubImage2D(texture, 0, 0, 0, NOISE_SIDE, NOISE_SIDE, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
-    glTextureParameteri(texture, GL_TEXTURE_WRAP_S, GL_REPEAT);
-    glTextureParameteri(texture, GL_TEXTURE_WRAP_T, GL_REPEAT);
-    glGenerateTextureMipmap(texture);
-    free(pixels);
-    return texture;
+    return (vast_texture){NOISE_SIDE, NOISE_SIDE, pixels};
 }
 
-bool lighting_create(lighting *l, const char *defines, vast_error *error) {
-    *l = (lighting){.noise = create_noise()};
-    return program_create("land/light.glsl", defines, &l->light_program, error) &&
-           program_create("land/sky.glsl", defines, &l->sky_program, error) &&
+static bool create_programs(lighting_programs *p, const char *defines, const char *more, vast_error *error) {
+    char all[128], ground[160];
+    snprintf(all, sizeof all, "%s\n%s", defines, more);
+    snprintf(ground, sizeof ground, "%s\n#define GROUND", all);
+    return program_create("land/light.glsl", ground, &p->ground, error) &&
+           program_create("land/light.glsl", all, &p->rest, error) &&
+           program_create("land/sky.glsl", all, &p->sky, error);
+}
+
+bool lighting_create(lighting *l, bool coarse, vast_error *error) {
+    const char *defines = coarse ? "#define COARSE" : "";
+    *l = (lighting){.noise = upload_pattern(paint_noise(), coarse),
+                    .litter = upload_pattern(leaves_paint_litter(), coarse)};
+    return create_programs(&l->programs[0], defines, "", error) &&
+           create_programs(&l->programs[1], defines, "#define LAMPS", error) &&
            program_create("land/water.glsl", defines, &l->water_program, error);
 }
 
+static GLuint with_stencil(GLuint first, GLuint second, GLuint depth) {
+    GLuint framebuffer = framebuffer_create(first, second, depth);
+    glNamedFramebufferTexture(framebuffer, GL_STENCIL_ATTACHMENT, depth, 0);
+    return framebuffer;
+}
+
 static void resize(lighting *l, int width, int height) {
-    glDeleteFramebuffers(2, (GLuint[]){l->surfaces, l->output});
-    glDeleteTextures(5, (GLuint[]){l->albedo, l->normal, l->depth, l->lit, l->mirrored});
+    glDeleteFramebuffers(3, (GLuint[]){l->surfaces, l->lamps, l->output});
+    glDeleteTextures(6, (GLuint[]){l->albedo, l->normal, l->depth, l->lamplight, l->lit, l->mirrored});
     l->width = width;
     l->height = height;
     l->albedo = texture_create(GL_RGBA8, width, height, 1);
     l->normal = texture_create(GL_RGBA8, width, height, 1);
-    l->depth = texture_create(GL_DEPTH_COMPONENT32F, width, height, 1);
+    l->depth = texture_create(GL_DEPTH32F_STENCIL8, width, height, 1);
+    l->lamplight = texture_create(GL_RGBA16F, width, height, 1);
     l->lit = texture_create(GL_RGBA8, width, height, 1);
     l->mirrored = texture_create(GL_RGBA8, width, height, 1);
     glTextureParameteri(l->depth, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
     glTextureParameteri(l->depth, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
-    l->surfaces = framebuffer_create(l->albedo, l->normal, l->depth);
-    l->output = framebuffer_create(l->lit, 0, l->depth);
+    l->surfaces = with_stencil(l->albedo, l->normal, l->depth);
+    l->lamps = with_stencil(l->lamplight, 0, l->depth);
+    l->output = with_stencil(l->lit, 0, l->depth);
+}
+
+void lighting_bind_patterns(const lighting *l) {
+    glBindTextureUnit(UNIT_NOISE, l->noise);
+    glBindTextureUnit(UNIT_LITTER, l->litter);
 }
 
 void lighting_begin(lighting *l, int width, int height) {
@@ -59,28 +94,55 @@ void lighting_begin(lighting *l, int width, int height) {
         resize(l, width, height);
     glBindFramebuffer(GL_FRAMEBUFFER, l->surfaces);
     glViewport(0, 0, width, height);
-    glClear(GL_DEPTH_BUFFER_BIT);
-    glBindTextureUnit(UNIT_NOISE, l->noise);
+    glClear(GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
+}
+
+void lighting_begin_ground(void) {
+    glEnable(GL_STENCIL_TEST);
+    glStencilFunc(GL_ALWAYS, GROUND_STENCIL, GROUND_STENCIL);
+    glStencilOp(GL_KEEP, GL_KEEP, GL_REPLACE);
 }
 
 // The depth buffer is read while it is tested against, which OpenGL 4.5 allows as long as nothing writes it.
-void lighting_finish(lighting *l, bool water, const canvas *target, draw_stats *stats) {
-    glBindFramebuffer(GL_FRAMEBUFFER, l->output);
+static void begin_reading(const lighting *l, GLuint framebuffer) {
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
     glBindTextures(0, 3, (GLuint[]){l->albedo, l->normal, l->depth});
     glDepthMask(GL_FALSE);
+    glDisable(GL_STENCIL_TEST);
+    glStencilOp(GL_KEEP, GL_KEEP, GL_KEEP);
     glTextureBarrier();
+}
+
+void lighting_begin_lamps(const lighting *l) {
+    begin_reading(l, l->lamps);
+    glClearNamedFramebufferfv(l->lamps, GL_COLOR, 0, (float[4]){0});
+}
+
+void lighting_shine(const lighting *l, bool with_lamps, draw_stats *stats) {
+    const lighting_programs *programs = &l->programs[with_lamps];
+    begin_reading(l, l->output);
+    glBindTextureUnit(3, l->lamplight);
     glDepthFunc(GL_LESS);
-    draw_screen(l->light_program, stats);
+    glEnable(GL_STENCIL_TEST);
+    glStencilFunc(GL_EQUAL, GROUND_STENCIL, GROUND_STENCIL);
+    draw_screen(programs->ground, stats);
+    glStencilFunc(GL_NOTEQUAL, GROUND_STENCIL, GROUND_STENCIL);
+    draw_screen(programs->rest, stats);
+    glDisable(GL_STENCIL_TEST);
     glDepthFunc(GL_EQUAL);
-    draw_screen(l->sky_program, stats);
+    draw_screen(programs->sky, stats);
     glDepthFunc(GL_GREATER);
-    if (water) {
-        glCopyImageSubData(l->lit, GL_TEXTURE_2D, 0, 0, 0, 0, l->mirrored, GL_TEXTURE_2D, 0, 0, 0, 0, l->width,
-                           l->height, 1);
-        glBindTextureUnit(0, l->mirrored);
-        draw_screen(l->water_program, stats);
-    }
+}
+
+void lighting_add_water(const lighting *l, draw_stats *stats) {
+    glCopyImageSubData(l->lit, GL_TEXTURE_2D, 0, 0, 0, 0, l->mirrored, GL_TEXTURE_2D, 0, 0, 0, 0, l->width, l->height,
+                       1);
+    glBindTextureUnit(0, l->mirrored);
+    draw_screen(l->water_program, stats);
+}
+
+void lighting_finish(const lighting *l, const canvas *target) {
     glDepthMask(GL_TRUE);
-    glBindTextures(0, 3, NULL);
+    glBindTextures(0, 4, NULL);
     canvas_fill(target, l->output, l->width, l->height);
 }

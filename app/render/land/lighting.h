@@ -4,18 +4,33 @@
 
 #include "render/canvas.h"
 
+// Shaders by day, and with lamps and stars.
+typedef struct lighting_programs {
+    GLuint ground, rest, sky;
+} lighting_programs;
+
 typedef struct lighting {
     int width, height;
-    GLuint albedo, normal, depth, lit, mirrored; // Textures.
-    GLuint surfaces, output;                     // Framebuffers.
-    GLuint noise, light_program, sky_program, water_program;
+    GLuint albedo, normal, depth, lamplight, lit, mirrored; // Textures.
+    GLuint surfaces, lamps, output;                         // Framebuffers.
+    GLuint noise, litter, water_program;
+    lighting_programs programs[2];
 } lighting;
 
-// `defines` goes before each shader.
-bool lighting_create(lighting *l, const char *defines, vast_error *error);
+// `coarse` takes the shortcuts that a software renderer needs.
+bool lighting_create(lighting *l, bool coarse, vast_error *error);
+// Binds the textures that any pass may read.
+void lighting_bind_patterns(const lighting *l);
 // Binds and clears the buffers that surfaces are drawn to.
 void lighting_begin(lighting *l, int width, int height);
-// Adds sun, sky, haze and water, and fills the canvas.
-void lighting_finish(lighting *l, bool water, const canvas *target, draw_stats *stats);
+// The surfaces that follow are the ground. They come last.
+void lighting_begin_ground(void);
+// After the surfaces. Binds and clears the buffer that point lights add to.
+void lighting_begin_lamps(const lighting *l);
+// Adds sun, lamps, sky and haze. `output` stays bound, with the depth to test against and to read.
+void lighting_shine(const lighting *l, bool with_lamps, draw_stats *stats);
+void lighting_add_water(const lighting *l, draw_stats *stats);
+// Fills the canvas.
+void lighting_finish(const lighting *l, const canvas *target);
 
 #endif

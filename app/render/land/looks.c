@@ -44,6 +44,29 @@ static void tone_down(vast_vertex *vertex) {
         vertex->colour[i] = (uint8_t)(255 * colour.raw[i] / hypotf(1, brightness / 0.36f));
 }
 
+// Where some of a model's textures are cut out, those are its leaves and the rest is wood.
+static void upload_parts(look *l, const vast_model *m) {
+    look_part *skins = allocate(m->texture_count + 1, sizeof *skins);
+    bool has_leaves = false;
+    skins[0].texture = upload_texture(&(vast_texture){1, 1, (const uint8_t[]){255, 255, 255, 255}});
+    for (size_t i = 0; i < m->texture_count; i++) {
+        skins[i + 1] =
+            (look_part){.texture = upload_texture(&m->textures[i]), .leafy = texture_has_holes(&m->textures[i])};
+        has_leaves |= skins[i + 1].leafy;
+    }
+    // The billboard needs a LOD of its own.
+    l->lod_count = model_lod_count(m) < VAST_MAX_LODS ? model_lod_count(m) : VAST_MAX_LODS - 1;
+    l->shadow_lod = l->lod_count - 1;
+    for (const vast_part *part = m->parts; part < m->parts + m->part_count; part++) {
+        const look_part *skin = &skins[part->texture];
+        PUSH(l->parts,
+             (look_part){part->lod, part->first_index, part->index_count, skin->texture, skin->leafy || !has_leaves});
+        if (part->lod == VAST_LOD_SHADOW)
+            l->shadow_lod = VAST_LOD_SHADOW;
+    }
+    free(skins);
+}
+
 static void upload_mesh(look *l, const vast_model *m) {
     glCreateBuffers(1, &l->vertices);
     glCreateBuffers(1, &l->indices);
@@ -56,16 +79,6 @@ static void upload_mesh(look *l, const vast_model *m) {
     glNamedBufferData(l->vertices, (GLsizeiptr)(m->vertex_count * sizeof *vertices), vertices, GL_STATIC_DRAW);
     free(vertices);
     glNamedBufferData(l->indices, (GLsizeiptr)(m->index_count * sizeof *m->indices), m->indices, GL_STATIC_DRAW);
-    GLuint *textures = allocate(m->texture_count + 1, sizeof *textures);
-    textures[0] = upload_texture(&(vast_texture){1, 1, (const uint8_t[]){255, 255, 255, 255}});
-    for (size_t i = 0; i < m->texture_count; i++)
-        textures[i + 1] = upload_texture(&m->textures[i]);
-    for (size_t i = 0; i < m->part_count; i++) {
-        PUSH(l->parts, m->parts[i]);
-        l->parts.items[i].texture = textures[m->parts[i].texture];
-    }
-    free(textures);
-    l->lod_count = model_lod_count(m);
     l->shape = (vec4s){{1e-6f, INFINITY, -INFINITY, 0}};
     for (const vast_vertex *v = m->vertices; v < m->vertices + m->vertex_count; v++)
         l->shape = (vec4s){{fmaxf(l->shape.x, hypotf(v->pos.x, v->pos.z)), fminf(l->shape.y, v->pos.y),
@@ -86,7 +99,7 @@ static void paint_billboard(look *l, batch *meshes, GLuint portrait, int side) {
     glUseProgram(portrait);
     glUniform4fv(0, 1, l->shape.raw);
     look_bind_mesh(l, meshes);
-    for (const vast_part *part = l->parts.items; part < l->parts.items + l->parts.count; part++) {
+    for (const look_part *part = l->parts.items; part < l->parts.items + l->parts.count; part++) {
         if (part->lod)
             continue;
         glBindTextureUnit(0, part->texture);
@@ -121,6 +134,7 @@ static void measure_crown(look *l, int side) {
 void look_create(look *l, const vast_model *m, batch *meshes, GLuint portrait, int side) {
     *l = (look){0};
     upload_mesh(l, m);
+    upload_parts(l, m);
     paint_billboard(l, meshes, portrait, side);
     measure_crown(l, side);
 }

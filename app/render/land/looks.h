@@ -6,9 +6,16 @@
 
 #include <vast/store.h>
 
+typedef struct look_part {
+    uint32_t lod, first_index, index_count;
+    GLuint texture;
+    bool leafy; // Light passes through it.
+} look_part;
+
 typedef struct look {
     GLuint vertices, indices;
-    ARRAY(vast_part) parts; // Their textures are GL names.
+    ARRAY(look_part) parts;
+    uint32_t shadow_lod;    // The parts that cast: the model's shadow impostor, or else its coarsest mesh.
     uint32_t lod_count;     // Of meshes. The billboard is the LOD after them.
     GLuint billboard[2];    // Colours and normals, from several headings and elevations.
     vec4s shape;            // An upright cylinder round the model (radius, bottom, top), and its draw distance.

@@ -3,9 +3,11 @@
 #define APP_PASS_H
 
 #include "render/gl.h"
+#include "render/land/daylight.h"
 
-enum { CASCADES = 3 };
-enum { UNIT_NOISE = 4, UNIT_SHADOWS = 5 };
+// Meshes cast into the first, billboards into the next two, and the terrain into all.
+enum { CASCADES = 4 };
+enum { UNIT_NOISE = 4, UNIT_SHADOWS = 5, UNIT_LITTER = 6 };
 
 // Matrices start from metres relative to the eye, in the land's axes.
 typedef struct pass {
@@ -14,9 +16,13 @@ typedef struct pass {
     mat4s shadow_from_eye[CASCADES];
     vec4s texel_m; // Of each cascade.
     vec4s eye;     // In view space; w is its altitude.
-    vec4s sun;     // Towards it; w is the near plane's distance.
     vec4s place;   // The eye's x and z on the land, modulo the ground's patterns and then the clouds'.
     vec4s lines;   // How far plants are drawn, and the altitudes of water, bare rock and snow.
+    vec4s wind_phase;
+    float near_m, pixel_angle;
+    float mist;    // The share of light that a metre of air near the ground scatters.
+    float grass_m; // How far blades are drawn.
+    daylight day;
 } pass;
 
 #endif

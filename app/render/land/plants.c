@@ -1,13 +1,16 @@
 #include "render/land/plants.h"
+#include "render/land/cell.h"
 
 #include <string.h>
 
 enum { QUADS_A_DRAW = 16384 };
 
-bool plants_create(plants *p, vast_error *error) {
-    *p = (plants){.store.item_size = sizeof(vast_plant)};
+bool plants_create(plants *p, bool coarse, vast_error *error) {
+    const char *defines = coarse ? "#define COARSE" : "";
+    *p = (plants){.coarse = coarse, .store.item_size = sizeof(vast_plant)};
     batch_create(&p->meshes);
     batch_create(&p->billboards);
+    glCreateBuffers(1, &p->loose_store);
     look_prepare_batch(&p->meshes);
     // Billboards are not instanced, since GPUs are slow at instances of two triangles. The vertex's number finds the
     // plant.
@@ -19,10 +22,11 @@ bool plants_create(plants *p, vast_error *error) {
     glNamedBufferData(buffer, (GLsizeiptr)(sizeof *indices * 6 * QUADS_A_DRAW), indices, GL_STATIC_DRAW);
     glVertexArrayElementBuffer(p->billboards.layout, buffer);
     free(indices);
-    return program_create("land/mesh.glsl", "", &p->mesh_program, error) &&
-           program_create("land/portrait.glsl", "", &p->portrait_program, error) &&
-           program_create("land/billboard.glsl", "", &p->billboard_program, error) &&
-           program_create("land/billboard.glsl", "#define SHADOW", &p->shadow_program, error);
+    return program_create("land/portrait.glsl", "", &p->portrait_program, error) &&
+           program_create("land/mesh.glsl", defines, &p->mesh_programs[0], error) &&
+           program_create("land/mesh.glsl", "#define SHADOW", &p->mesh_programs[1], error) &&
+           program_create("land/billboard.glsl", defines, &p->billboard_programs[0], error) &&
+           program_create("land/billboard.glsl", "#define SHADOW", &p->billboard_programs[1], error);
 }
 
 void plants_destroy(plants *p) {
@@ -38,64 +42,101 @@ void plants_destroy(plants *p) {
 
 void plants_add_species(plants *p, const vast_model *m, int billboard_side) {
     RESERVE(p->looks, p->looks.count + 1);
-    look_create(&p->looks.items[p->looks.count++], m, &p->meshes, p->portrait_program, billboard_side);
+    look *l = &p->looks.items[p->looks.count++];
+    look_create(l, m, &p->meshes, p->portrait_program, billboard_side);
+    if (p->coarse) {
+        glTextureParameteri(l->billboard[1], GL_TEXTURE_MIN_FILTER, GL_NEAREST_MIPMAP_NEAREST);
+        glTextureParameteri(l->billboard[1], GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    }
 }
 
-// Meshes before billboards, since they are nearer and hide them.
-static size_t group_of(const plants *p, const vast_range *range, bool shadow) {
-    bool billboard = shadow || range->lod >= p->looks.items[range->species].lod_count;
-    return (billboard ? VAST_MAX_LODS - 1 : range->lod) * p->looks.count + range->species;
+enum { BILLBOARD = VAST_MAX_LODS - 1 };
+
+static bool casts(plants_style style) {
+    return style >= PLANTS_CAST_MESHES;
+}
+
+// Meshes come before billboards, since they are nearer and hide them. A plant in a cross-fade is listed twice, and
+// casts once: the other goes in the last group, which is not drawn.
+static size_t group_of(const plants *p, const vast_range *range, plants_style style) {
+    if (casts(style) && range->fade < 0)
+        return p->ends.count - 1;
+    size_t lod = range->lod < p->looks.items[range->species].lod_count ? range->lod : BILLBOARD;
+    lod = style == PLANTS_CAST_MESHES ? 0 : style == PLANTS_CAST_BILLBOARDS ? BILLBOARD : lod;
+    return lod * p->looks.count + range->species;
 }
 
 // A counting sort, which keeps each group nearest first.
-static void sort_ranges(plants *p, const vast_visible *visible, bool shadow) {
-    p->ends.count = VAST_MAX_LODS * p->looks.count;
+static void sort_ranges(plants *p, const vast_visible *visible, plants_style style) {
+    p->ends.count = VAST_MAX_LODS * p->looks.count + 1;
     RESERVE(p->ends, p->ends.count + 1);
     RESERVE(p->sorted, visible->range_count);
     memset(p->ends.items, 0, (p->ends.count + 1) * sizeof *p->ends.items);
     for (size_t i = 0; i < visible->range_count; i++)
-        p->ends.items[group_of(p, &visible->ranges[i], shadow) + 1]++;
+        p->ends.items[group_of(p, &visible->ranges[i], style) + 1]++;
     for (size_t i = 0; i < p->ends.count; i++)
         p->ends.items[i + 1] += p->ends.items[i];
     for (size_t i = 0; i < visible->range_count; i++)
-        p->sorted.items[p->ends.items[group_of(p, &visible->ranges[i], shadow)]++] = visible->ranges[i];
+        p->sorted.items[p->ends.items[group_of(p, &visible->ranges[i], style)]++] = visible->ranges[i];
 }
 
-// The patch's matrix, whose unused last row carries the step, and the first plant in two halves that floats hold
-// exactly.
+// The patch's matrix, whose unused last row carries the step, the first plant in two halves that floats hold
+// exactly, and the fade.
 static batch_record record_of(const vast_range *range, const vast_origin *origin, size_t *first) {
     batch_record record;
     vast_patch_info info = {.struct_size = sizeof info};
     vast_patch_describe(range->patch, &info);
     vast_patch_matrix(range->patch, origin, record.values);
-    *first = ((const pool_span *)range->user)->first + range->first;
+    *first = ((const outdoors_cell *)range->user)->span.first + range->first;
     record.values[3] = (float)info.step_m;
     record.values[7] = (float)(*first & 0xffff);
     record.values[11] = (float)(*first >> 16);
+    record.values[15] = range->fade;
     return record;
 }
 
-static void draw_meshes(plants *p, const look *l, const vast_range *ranges, size_t count, const vast_origin *origin,
-                        draw_stats *stats) {
-    glUseProgram(p->mesh_program);
+vec3s plants_stain(plants_style style, uint32_t lod, bool billboard) {
+    if (style == PLANTS_SHADOW_ONLY)
+        return (vec3s){{0.3f, 0.4f, 0.95f}};
+    if (style == PLANTS_OCCLUDED)
+        return (vec3s){{0.9f, 0.15f, 0.15f}};
+    if (billboard)
+        return (vec3s){{0.25f, 0.7f, 0.3f}};
+    return (vec3s){{0.95f, fmaxf(0.95f - 0.2f * (float)lod, 0.4f), lod ? 0.1f : 0.9f}};
+}
+
+static void use_program(const GLuint *programs, const look *l, plants_style style, uint32_t lod) {
+    glUseProgram(programs[casts(style)]);
     glUniform4fv(0, 1, l->shape.raw);
+    if (!casts(style))
+        glUniform4fv(1, 1, glms_vec4(plants_stain(style, lod, lod == BILLBOARD), style == PLANTS_SEEN ? 0 : 0.85f).raw);
+}
+
+static void flush_part(plants *p, const look_part *part, plants_style style, draw_stats *stats) {
+    if (!casts(style))
+        glUniform1f(2, part->leafy);
+    glBindTextureUnit(0, part->texture);
+    batch_flush(&p->meshes, GL_UNSIGNED_INT, stats);
+}
+
+static void draw_meshes(plants *p, const look *l, const vast_range *ranges, size_t count, const vast_origin *origin,
+                        plants_style style, draw_stats *stats) {
+    uint32_t lod = casts(style) ? l->shadow_lod : ranges->lod;
+    use_program(p->mesh_programs, l, style, lod);
     look_bind_mesh(l, &p->meshes);
-    for (const vast_part *part = l->parts.items; part < l->parts.items + l->parts.count; part++) {
-        if (part->lod != ranges->lod)
-            continue;
-        for (size_t i = 0, first; i < count; i++) {
+    for (const look_part *part = l->parts.items; part < l->parts.items + l->parts.count; part++) {
+        for (size_t i = 0, first; part->lod == lod && i < count; i++) {
             batch_record record = record_of(&ranges[i], origin, &first);
             batch_add(&p->meshes, (batch_command){part->index_count, ranges[i].count, part->first_index, 0, 0},
                       &record);
         }
-        glBindTextureUnit(0, part->texture);
-        batch_flush(&p->meshes, GL_UNSIGNED_INT, stats);
+        flush_part(p, part, style, stats);
     }
 }
 
 static void draw_billboards(plants *p, const look *l, const vast_range *ranges, size_t count, const vast_origin *origin,
-                            draw_stats *stats) {
-    glUniform4fv(0, 1, l->shape.raw);
+                            plants_style style, draw_stats *stats) {
+    use_program(p->billboard_programs, l, style, BILLBOARD);
     glBindTextures(0, 2, l->billboard);
     for (size_t i = 0, first; i < count; i++) {
         batch_record record = record_of(&ranges[i], origin, &first);
@@ -110,21 +151,34 @@ static void draw_billboards(plants *p, const look *l, const vast_range *ranges, 
     batch_flush(&p->billboards, GL_UNSIGNED_SHORT, stats);
 }
 
-void plants_draw(plants *p, const vast_visible *visible, const vast_origin *origin, bool shadow, draw_stats *stats) {
-    sort_ranges(p, visible, shadow);
+void plants_draw(plants *p, const vast_visible *visible, const vast_origin *origin, plants_style style,
+                 draw_stats *stats) {
+    sort_ranges(p, visible, style);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, p->store.buffer);
-    for (size_t group = 0, start = 0; group < p->ends.count; start = p->ends.items[group++]) {
+    for (size_t group = 0, start = 0; group + 1 < p->ends.count; start = p->ends.items[group++]) {
         size_t count = p->ends.items[group] - start;
-        if (!count)
-            continue;
-        const vast_range *ranges = p->sorted.items + start;
-        const look *l = &p->looks.items[ranges->species];
-        if (shadow || ranges->lod >= l->lod_count) {
-            glUseProgram(shadow ? p->shadow_program : p->billboard_program);
-            draw_billboards(p, l, ranges, count, origin, stats);
-        } else
-            draw_meshes(p, l, ranges, count, origin, stats);
+        if (count)
+            (group / p->looks.count == BILLBOARD ? draw_billboards : draw_meshes)(
+                p, &p->looks.items[group % p->looks.count], p->sorted.items + start, count, origin, style, stats);
     }
-    if (!shadow)
-        stats->plants += visible->plant_count;
+}
+
+void plants_draw_loose(plants *p, const loose_plant *plant, const vast_origin *origin, plants_style style,
+                       draw_stats *stats) {
+    // At its patch's corner, unturned and at scale 1, in the bits of docs/foliage.md.
+    vast_plant bits = {{0, 0, 1024 | 1024 << 11 | 512u << 22, 0x8000 | plant->user << 16}};
+    glNamedBufferData(p->loose_store, sizeof bits, &bits, GL_STREAM_DRAW);
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, p->loose_store);
+    batch_record record;
+    vast_origin_matrix(origin, &plant->pos, &plant->rotation, record.values);
+    for (int i = 0; i < 12; i++)
+        record.values[i] *= plant->scale;
+    const look *l = &p->looks.items[plant->species];
+    use_program(p->mesh_programs, l, style, 0);
+    look_bind_mesh(l, &p->meshes);
+    for (const look_part *part = l->parts.items; part < l->parts.items + l->parts.count; part++) {
+        if (part->lod == (casts(style) ? l->shadow_lod : 0))
+            batch_add(&p->meshes, (batch_command){part->index_count, 1, part->first_index, 0, 0}, &record);
+        flush_part(p, part, style, stats);
+    }
 }

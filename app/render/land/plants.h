@@ -5,19 +5,45 @@
 #include "render/land/looks.h"
 #include "render/pool.h"
 
+typedef enum plants_style {
+    PLANTS_SEEN,
+    PLANTS_BY_LOD, // Stained, for the debug view, like the next two.
+    PLANTS_SHADOW_ONLY,
+    PLANTS_OCCLUDED,
+    PLANTS_CAST_MESHES,
+    PLANTS_CAST_BILLBOARDS
+} plants_style;
+
+// One that is in no patch, such as a tree as it falls.
+typedef struct loose_plant {
+    uint32_t species, user;
+    float scale;
+    vast_pos pos;
+    vast_dquat rotation;
+} loose_plant;
+
 typedef struct plants {
+    bool coarse;
     pool store;
+    GLuint loose_store;
     ARRAY(look) looks;
     batch meshes, billboards;
-    GLuint mesh_program, billboard_program, shadow_program, portrait_program;
+    GLuint mesh_programs[2], billboard_programs[2]; // To be seen, and to cast.
+    GLuint portrait_program;
     ARRAY(vast_range) sorted;
     ARRAY(size_t) ends;
 } plants;
 
-bool plants_create(plants *p, vast_error *error);
+// `coarse` takes the shortcuts that a software renderer needs.
+bool plants_create(plants *p, bool coarse, vast_error *error);
 void plants_destroy(plants *p);
 void plants_add_species(plants *p, const vast_model *m, int billboard_side);
-// Each range's `user` points at its patch's span of the store. Shadows are all cast by billboards.
-void plants_draw(plants *p, const vast_visible *visible, const vast_origin *origin, bool shadow, draw_stats *stats);
+// Each range's `user` is an outdoors_cell.
+void plants_draw(plants *p, const vast_visible *visible, const vast_origin *origin, plants_style style,
+                 draw_stats *stats);
+void plants_draw_loose(plants *p, const loose_plant *plant, const vast_origin *origin, plants_style style,
+                       draw_stats *stats);
+// In sRGB, for the debug view and its legend.
+vec3s plants_stain(plants_style style, uint32_t lod, bool billboard);
 
 #endif

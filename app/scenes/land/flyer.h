@@ -8,8 +8,6 @@
 #include <cglm/struct.h>
 #include <vast/space.h>
 
-#define FLYER_KEYS "`WASD` fly  `Space` `C` up, down  `Shift` fast  `wheel` speed\n`click` or `arrows` look"
-
 typedef struct flyer_pose {
     vast_pos pos;
     double yaw, pitch;
@@ -21,6 +19,9 @@ typedef struct flyer {
     double speed_m_s, distance_m;
 } flyer;
 
+// One tick of turning by hand.
+void flyer_look(flyer_pose *pose, const controls *input);
+versors flyer_rotation(double yaw, double pitch);
 // One tick of flying by hand. `headroom_m` is how far it may descend; if that is negative it is lifted.
 bool flyer_steer(flyer *f, const controls *input, double headroom_m, vast_error *error);
 // One tick of being carried to a pose.

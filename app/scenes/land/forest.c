@@ -9,7 +9,7 @@ const char *const forest_trees[] = {"spruce", "fir", "larch", "birch", "maple", 
 static const vast_layout layout = {.struct_size = sizeof layout, .cell_m = 256, .spacing_m = 8, .levels = 8};
 
 #define RULE(key, species, per_hectare, smallest, largest, slope, highest_m, fade_m, clump_m, bare)                    \
-    { sizeof(vast_rule), key, 1, species, per_hectare, smallest, largest, slope, 1.5, highest_m, fade_m, clump_m, bare }
+    { .struct_size = sizeof(vast_rule), key, 1, species, per_hectare, smallest, largest, slope, 3, highest_m, fade_m, clump_m, bare }
 
 static const vast_rule rules[] = {
     RULE(1, SPRUCE, 190, 0.55, 1.25, 1.0, 760, 4, 1024, 0.30), RULE(2, FIR, 60, 0.45, 1.2, 1.05, 900, 120, 512, 0.42),

@@ -20,6 +20,7 @@ bool landscape_load_species(landscape *l, outdoors *looks, vast_error *error) {
         } else {
             model grown = {0};
             tree_grow(&grown, forest_trees[i]);
+            model_add_lods(&grown);
             vast_model view = model_view(&grown, i, forest_trees[i]);
             l->species.items[i] = model_species(&view);
             if (looks)

@@ -23,7 +23,7 @@ typedef struct worker {
 struct streaming {
     vast_land *land;
     outdoors *looks;
-    ARRAY(worker) workers;
+    ARRAY(worker) workers; // The first has no thread: it is the caller's.
     jobs arrived; // The main thread's own.
 
     monitor *lock; // Over the rest. It is never held during a load.
@@ -72,13 +72,15 @@ bool streaming_create(vast_land *land, const landscape *from, outdoors *looks, u
                       vast_error *error) {
     streaming *s = *out = allocate(1, sizeof *s);
     *s = (streaming){.land = land, .looks = looks, .lock = monitor_create()};
-    RESERVE(s->workers, threads);
-    while (s->workers.count < threads) {
+    RESERVE(s->workers, threads + 1);
+    while (s->workers.count <= threads) {
         worker *w = &s->workers.items[s->workers.count++];
         vast_source source;
         *w = (worker){.owner = s};
         TRY(landscape_source(from, &source, &w->pack, error));
         TRY_VAST(vast_loader_create(land, &source, &w->loader, error));
+        if (w == s->workers.items)
+            continue;
         w->thread = thread_start(work, w, error);
         TRY(w->thread);
     }
@@ -129,18 +131,40 @@ bool streaming_update(streaming *s, const vast_observer *observer, double elapse
     return true;
 }
 
-bool streaming_wait(streaming *s, const vast_observer *observer, vast_error *error) {
+static bool count_pending(const streaming *s, const vast_observer *around, double radius_m, uint64_t *pending,
+                          vast_error *error) {
+    vast_stream_status status = {.struct_size = sizeof status};
+    TRY_VAST(vast_streamer_status(vast_land_streamer(s->land), around, radius_m, &status, error));
+    *pending = status.pending;
+    return true;
+}
+
+static bool wait_for(streaming *s, const vast_observer *observer, const vast_observer *around, double radius_m,
+                     vast_error *error) {
     for (;;) {
-        vast_stream_status status = {.struct_size = sizeof status};
-        TRY(streaming_update(s, observer, 0, error));
-        TRY_VAST(vast_streamer_status(vast_land_streamer(s->land), NULL, 0, &status, error));
-        if (!status.pending)
+        uint64_t pending;
+        TRY(streaming_update(s, observer, 0, error) && count_pending(s, around, radius_m, &pending, error));
+        if (!pending)
             return true;
         monitor_enter(s->lock);
         while (!s->done.count)
             monitor_wait(s->lock);
         monitor_leave(s->lock);
     }
+}
+
+bool streaming_wait(streaming *s, const vast_observer *observer, vast_error *error) {
+    return wait_for(s, observer, NULL, 0, error);
+}
+
+bool streaming_wait_near(streaming *s, const vast_observer *observer, double radius_m, vast_error *error) {
+    uint64_t pending;
+    return count_pending(s, observer, radius_m, &pending, error) &&
+           (!pending || wait_for(s, observer, observer, radius_m, error));
+}
+
+vast_loader *streaming_loader(streaming *s) {
+    return s->workers.items[0].loader;
 }
 
 void streaming_destroy(streaming *s) {

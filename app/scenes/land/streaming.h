@@ -15,5 +15,9 @@ void streaming_destroy(streaming *s);
 bool streaming_update(streaming *s, const vast_observer *observer, double elapsed_s, vast_error *error);
 // Updates until every wanted cell has loaded or failed: for a start, a teleport or a still picture.
 bool streaming_wait(streaming *s, const vast_observer *observer, vast_error *error);
+// The same for the cells within `radius_m`. It does nothing if they are there.
+bool streaming_wait_near(streaming *s, const vast_observer *observer, double radius_m, vast_error *error);
+// The calling thread's own, to ask of cells that are not loaded.
+vast_loader *streaming_loader(streaming *s);
 
 #endif

@@ -1,11 +1,12 @@
 // A plant as one quad that faces the eye or, with SHADOW, the sun. It shows the picture taken from nearest there.
 #include "land/pass.glsl"
 #include "land/views.glsl"
+#include "vast/plant.glsl"
 
 VARYING vec2 uv;
 #ifndef SHADOW
 VARYING float openness;
-flat VARYING vec3 tint;
+flat VARYING vec4 tint_and_fade;
 flat VARYING vec3 right;
 flat VARYING vec3 up;
 #endif
@@ -30,10 +31,14 @@ void main() {
     vec2 view = round(vec2(atan(towards.x, towards.z + 1e-9) / heading_step, asin(clamp(towards.y, 0, 1)) / elevation_step));
     uv = (vec2(mod(view.x, views.x), min(view.y, views.y - 1)) + corner) / views;
     vec3 point = shape_centre() + axes * vec3((corner * 2 - 1) * view_extent(towards), 0);
-    gl_Position = clip_from_eye * vec4(from_eye(vast_plant_point(plant, point)), 1);
+    vec3 offset = from_eye(vast_plant_point(plant, point));
+#if !defined(SHADOW) && !defined(COARSE)
+    offset += swayed(plant, root, corner.y);
+#endif
+    gl_Position = clip_from_eye * vec4(offset, 1);
 #ifndef SHADOW
     openness = mix(corner.y, 0.65, towards.y * towards.y);
-    tint = plant_tint(plant);
+    tint_and_fade = vec4(plant_tint(plant), record[3].w);
     right = mat3(record) * vast_rotate(plant.rotation, axes[0]);
     up = mat3(record) * vast_rotate(plant.rotation, axes[1]);
 #endif
@@ -51,10 +56,11 @@ layout(binding = 1) uniform sampler2D normals;
 
 void main() {
     vec4 texel = texture(colours, uv);
-    vec3 normal = texture(normals, uv).xyz / max(texel.a, cutout) * 2 - 1;
-    if (texel.a < cutout)
+    vec4 facing = texture(normals, uv);
+    vec3 normal = facing.xyz * 2 - facing.a + vec3(0, 0.02, 0.02);
+    if (texel.a < cutout || !vast_fade_keeps(tint_and_fade.a, dither(gl_FragCoord.xy)))
         discard;
-    write_surface(texel.rgb / texel.a * tint, mat3(right, up, cross(right, up)) * normal + 1e-6, openness, 1);
+    write_surface(mix(texel.rgb / texel.a * tint_and_fade.rgb, stain.rgb, stain.a), mat3(right, up, cross(right, up)) * normal, openness, 1);
 }
 #endif
 #endif

@@ -7,3 +7,9 @@ void write_surface(vec3 colour, vec3 normal, float openness, float leafiness) {
     albedo_and_openness = vec4(colour, openness);
     normal_and_leafiness = vec4(normalize(normal) * 0.5 + 0.5, leafiness);
 }
+
+// One that gives off its own light has no normal.
+void write_glow(vec3 colour) {
+    albedo_and_openness = vec4(colour, 1);
+    normal_and_leafiness = vec4(0.5, 0.6, 0.5, 0);
+}

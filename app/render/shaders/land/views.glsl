@@ -4,6 +4,8 @@ const float heading_step = radians(90), elevation_step = radians(16);
 
 layout(location = 0) uniform vec4 shape; // Radius, bottom, top and draw distance.
 
+layout(location = 1) uniform vec4 stain; // For the debug view: a colour, and how much of it.
+
 // Texels with less alpha are cut out. It is under a half so that thin twigs last into the smaller levels.
 const float cutout = 0.4;
 

@@ -53,16 +53,17 @@ void main() {
     vec3 ray = ray_through(clip), offset = ray * near_m / max(gl_FragCoord.z, 1e-9), direction = normalize(ray);
     vec2 place = ground_place + offset.xz;
     float breeze = smoothstep(0.45, 0.7, texture(noise, place / vec2(2048, 1024)).r);
-    vec2 ripples = texture(noise, place / vec2(256, 64)).gb + texture(noise, skew(place) / 128).gb - 1;
+    vec2 ripples = texture(noise, place / vec2(256, 64)).gb + texture(noise, skew(place) / 128 + wind_phase.w / 256).gb - 1;
     vec3 normal = normalize(vec3(ripples * (0.025 + 0.09 * breeze), 1).xzy);
     vec3 bounce = reflect(direction, normal);
     bounce.y = abs(bounce.y);
 
     ivec2 pixel = ivec2(gl_FragCoord.xy);
-    float deep = offset.y - ray.y * near_m / max(texelFetch(depths, pixel, 0).r, 1e-9);
-    vec3 body = displayed(hazed(mix(vec3(0.035, 0.16, 0.15), vec3(0.008, 0.045, 0.07), 1 - exp(-deep / 5)), offset));
-    vec3 under = mix(body, texelFetch(picture, pixel, 0).rgb, exp(-deep / 1.6));
-    float shine = (0.2 + 0.78 * pow(1 + direction.y, 3)) * smoothstep(0, 0.5, deep);
-    result = vec4(mix(under, mirrored(offset, bounce), shine) + pow(max(dot(bounce, sun), 0), 900) * vec3(1, 0.9, 0.7), 1);
+    float deep = min(offset.y - ray.y * near_m / max(texelFetch(depths, pixel, 0).r, 1e-9), clear_water_m);
+    vec3 body = displayed(hazed(mix(vec3(0.08, 0.28, 0.18), vec3(0.025, 0.1, 0.095), deep / clear_water_m) * skylight, offset));
+    float murk = 1 - deep / clear_water_m, slant = 1 + direction.y;
+    vec3 under = mix(body, texelFetch(picture, pixel, 0).rgb, murk * murk * murk);
+    float shine = (0.2 + 0.78 * slant * slant * slant) * smoothstep(0, 0.5, deep);
+    result = vec4(mix(under, mirrored(offset, bounce), shine) + pow(max(dot(bounce, sun), 0), 900) * sunlight / 3.5, 1);
 }
 #endif

@@ -1,0 +1,18 @@
+// The light at an hour of the day: at the equinox, 30° north, with a full moon.
+#ifndef APP_DAYLIGHT_H
+#define APP_DAYLIGHT_H
+
+#include <cglm/struct.h>
+
+// The end of the block in shaders/land/pass.glsl. Colours are linear.
+typedef struct daylight {
+    vec4s sun;      // Towards it, or towards the moon. w is from 0 by day to 1 at night.
+    vec4s sunlight; // w is how far the stars have turned.
+    vec4s skylight, zenith, horizon, sunward_horizon;
+} daylight;
+
+daylight daylight_at(double hour);
+// Under a roof: a trace of light from nowhere.
+daylight daylight_indoors(void);
+
+#endif

@@ -1,0 +1,51 @@
+#include "render/land/lamps.h"
+#include "base/vector.h"
+
+bool lamps_create(lamps *l, vast_error *error) {
+    static const uint16_t indices[] = {0, 1, 2, 2, 1, 3};
+    GLuint buffer;
+    batch_create(&l->quads);
+    glCreateBuffers(1, &buffer);
+    glNamedBufferData(buffer, sizeof indices, indices, GL_STATIC_DRAW);
+    glVertexArrayElementBuffer(l->quads.layout, buffer);
+    return program_create("land/lamp.glsl", "", &l->program, error);
+}
+
+void lamps_destroy(lamps *l) {
+    batch_destroy(&l->quads);
+}
+
+// Where on one axis of the screen a ball begins and ends, from its tangents. `edge` is the slope of the screen's edge.
+static vec2s span_of(float aside, float ahead, float radius, float edge) {
+    float away = hypotf(aside, ahead), middle = atan2f(aside, ahead), limit = atanf(edge);
+    if (away <= radius)
+        return (vec2s){{-1, 1}};
+    float half = asinf(radius / away);
+    return (vec2s){{tanf(glm_clamp(middle - half, -limit, limit)) / edge,
+                    tanf(glm_clamp(middle + half, -limit, limit)) / edge}};
+}
+
+void lamps_draw(lamps *l, const point_light *lights, size_t count, const vast_origin *origin, const lens *camera,
+                glow *halos, draw_stats *stats) {
+    float edge = tanf(camera->fov / 2);
+    for (const point_light *light = lights; light < lights + count; light++) {
+        vec3s pos = dvec_narrow(vast_origin_to_view(origin, &light->pos)), offset = glms_vec3_sub(pos, camera->pos),
+              seen = glms_quat_rotatev(glms_quat_conjugate(camera->rotation), offset), colour = light->colour;
+        vec2s x = span_of(seen.x, -seen.z, light->radius_m, edge * camera->aspect),
+              y = span_of(seen.y, -seen.z, light->radius_m, edge);
+        if (x.x >= x.y || y.x >= y.y)
+            continue;
+        float depth = camera->near_units / fmaxf(-seen.z - light->radius_m, camera->near_units);
+        batch_add(&l->quads, (batch_command){6, 1, 0, 0, 0},
+                  &(batch_record){{offset.x, offset.y, offset.z, light->radius_m, colour.x, colour.y, colour.z, depth,
+                                   x.x, y.x, x.y, y.y}});
+        // Halos go on the finished picture, so they must stay well under white.
+        colour = glms_vec3_divs(colour, 2.2f * (4 + glms_vec3_max(colour)));
+        glow_sprite(halos, (glow_point){pos, light->halo_m, {colour.x, colour.y, colour.z, 0}});
+    }
+    glUseProgram(l->program);
+    glEnable(GL_BLEND);
+    glBlendFunc(GL_ONE, GL_ONE);
+    batch_flush(&l->quads, GL_UNSIGNED_SHORT, stats);
+    glDisable(GL_BLEND);
+}

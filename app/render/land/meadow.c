@@ -1,0 +1,176 @@
+#include "render/land/meadow.h"
+#include "base/number.h"
+#include "render/land/cell.h"
+
+#include <stdio.h>
+
+// As in shaders/land/blade.glsl.
+enum { GRASS, FLOWER, FERN };
+enum { NUMBERS_A_BLADE = 8 };
+
+#define STEEPEST 0.7
+#define FERN_SPACING_M 1.7
+#define FRONDS_A_FERN 16.0
+
+typedef struct spot {
+    double height_m, slope, shade;
+} spot;
+
+static double tile_width_m(const meadow *m, uint32_t level) {
+    return m->desc.spacing_m * VAST_TILE_QUADS * (double)(1u << level);
+}
+
+// On the tile that is drawn there. `last` is the one that served the point before.
+static bool find_spot(const meadow *m, double x, double z, const vast_tile_draw **last, spot *out) {
+    for (size_t i = !*last; i <= m->tiles.count; i++) {
+        const vast_tile_draw *tile = i ? &m->tiles.items[i - 1] : *last;
+        double width_m = tile_width_m(m, tile->key.level), step_m = width_m / VAST_TILE_QUADS,
+               u = x - (double)tile->key.x * width_m, v = z - (double)tile->key.z * width_m;
+        if (!(u >= 0 && v >= 0 && u < width_m && v < width_m))
+            continue;
+        const outdoors_cell *cell = tile->user;
+        vast_ground ground = vast_tile_ground(cell->heights, step_m, u, v);
+        int column = (int)(u / step_m), row = (int)(v / step_m);
+        const uint8_t *near = &cell->canopy[row * (VAST_TILE_QUADS + 1) + column], *far = near + VAST_TILE_QUADS + 1;
+        double across = u / step_m - column,
+               canopy = mix(mix(near[0], near[1], across), mix(far[0], far[1], across), v / step_m - row);
+        *out = (spot){ground.height_m, ground.slope, smoothstep(0.2, 0.7, canopy / 255)};
+        *last = tile;
+        return true;
+    }
+    return false;
+}
+
+static uint16_t user_of(unsigned kind, double height_m, double shade, double hue) {
+    return (uint16_t)(kind | (unsigned)(clamp(height_m, 0, 1) * 63) << 2 | (unsigned)(shade * 15) << 8 |
+                      (unsigned)(clamp(hue, 0, 1) * 15) << 12);
+}
+
+// Moves a point to the root of the fern whose square it is in, if that has one.
+static bool join_fern(double *x, double *z, double shade, uint16_t *user) {
+    const double square[2] = {floor(*x / FERN_SPACING_M), floor(*z / FERN_SPACING_M)};
+    uint64_t luck = vast_hash(0, square, sizeof square);
+    *x = (square[0] + random_range(&luck, 0, 1)) * FERN_SPACING_M;
+    *z = (square[1] + random_range(&luck, 0, 1)) * FERN_SPACING_M;
+    double thicket = noise_at(5, *x / 9, *z / 9, 0).value, height_m = random_range(&luck, 0.5, 1);
+    *user = user_of(FERN, height_m, shade, random_range(&luck, 0, 1));
+    return random_range(&luck, -0.7, 0.5) < thicket;
+}
+
+// Chooses what grows at a point, which it may move. False: nothing.
+static bool choose(const meadow *m, const spot *at, uint64_t luck, double *x, double *z, uint16_t *user) {
+    double margin_m = fmin(at->height_m - m->desc.lowest_m, (m->desc.highest_m - at->height_m) / 100),
+           chance = random_range(&luck, 0, 1);
+    if (at->slope > STEEPEST * random_range(&luck, 0.8, 1) || margin_m < random_range(&luck, 0, 0.7))
+        return false;
+    if (chance < at->shade * FRONDS_A_FERN / (FERN_SPACING_M * FERN_SPACING_M * m->desc.detail.per_m2))
+        return join_fern(x, z, at->shade, user);
+    double tuft = noise_at(1, *x / 1.3, *z / 1.3, 0).value, patch = noise_at(2, *x / 11, *z / 11, 0).value;
+    // Under the trees only tufts are left.
+    if (random_range(&luck, 0, 1) < at->shade * (1 - 0.7 * smoothstep(0.1, 0.6, tuft + 0.6 * patch)))
+        return false;
+    double height_m = (0.55 + 0.3 * tuft + 0.25 * patch) * (1 - 0.3 * at->shade) * fmin(0.5 + margin_m / 2, 1);
+    bool flowers = chance > 1 - (1.2 / m->desc.detail.per_m2) * (0.3 + 5 * smoothstep(0.1, -0.4, patch)) * (1 - at->shade);
+    *user = flowers ? user_of(FLOWER, height_m + 0.15, at->shade, 0.5 + tuft)
+                    : user_of(GRASS, height_m, at->shade, 0.55 + 0.7 * patch + 0.3 * tuft);
+    return true;
+}
+
+static vast_result settle(void *user, vast_grass_tile *tile, vast_blade *blades, size_t count, vast_error *error) {
+    meadow *m = user;
+    vast_result result = m->tiles.items ? VAST_OK : vast_terrain_select(m->terrain, &m->around, &m->tiles, error);
+    const double corner_x = (double)tile->key.x * tile->size_m, corner_z = (double)tile->key.z * tile->size_m;
+    const vast_tile_draw *last = NULL;
+    spot at;
+    if (result != VAST_OK || !find_spot(m, corner_x, corner_z, &last, &at))
+        return result != VAST_OK ? result : VAST_ERR_NOT_FOUND;
+    uint64_t luck = vast_hash(0, &tile->key, sizeof tile->key);
+    for (vast_blade *b = blades; b < blades + count; b++) {
+        double x = corner_x + b->pos.x, z = corner_z + b->pos.z;
+        bool grows = find_spot(m, x, z, &last, &at) &&
+                     choose(m, &at, (uint64_t)random_range(&luck, 0, 0x1p53), &x, &z, &b->user) &&
+                     ((b->user & 3) != FERN || find_spot(m, x, z, &last, &at));
+        b->pos = (vast_vec3){(float)(x - corner_x), grows ? (float)at.height_m : NAN, (float)(z - corner_z)};
+    }
+    return VAST_OK;
+}
+
+static void upload(void *user, size_t first, const vast_blade *blades, size_t count) {
+    const meadow *m = user;
+    glNamedBufferSubData(m->store, (GLintptr)(first * sizeof *blades), (GLsizeiptr)(count * sizeof *blades), blades);
+}
+
+// Blades are not instanced, since GPUs are slow at such small instances. The vertex's number finds the blade.
+static void create_indices(meadow *m, size_t blades) {
+    size_t each = 3 * (2 * (size_t)m->desc.detail.segments - 1);
+    uint32_t *indices = allocate(blades, each * sizeof *indices);
+    for (size_t i = 0; i < blades * each; i++)
+        indices[i] = (uint32_t)(i / each * NUMBERS_A_BLADE + i % each / 3 + i % 3);
+    GLuint buffer;
+    glCreateBuffers(1, &buffer);
+    glNamedBufferData(buffer, (GLsizeiptr)(blades * each * sizeof *indices), indices, GL_STATIC_DRAW);
+    glVertexArrayElementBuffer(m->blades.layout, buffer);
+    free(indices);
+}
+
+bool meadow_create(meadow *m, const meadow_desc *desc, vast_error *error) {
+    *m = (meadow){.desc = *desc};
+    vast_grass_desc wish = {.struct_size = sizeof wish,
+                            .host = &counted_host,
+                            .origin = desc->corner,
+                            .reach_m = desc->detail.reach_m,
+                            .levels = desc->detail.levels,
+                            .per_m2 = desc->detail.per_m2,
+                            .blade_m = 1.5,
+                            .user = m,
+                            .settle = settle,
+                            .upload = upload};
+    TRY_VAST(vast_grass_create(&wish, &m->grass, error));
+    size_t tiles, capacity = vast_grass_capacity(m->grass, &tiles);
+    RESERVE(m->ranges, tiles);
+    glCreateBuffers(1, &m->store);
+    glNamedBufferStorage(m->store, (GLsizeiptr)(capacity * sizeof(vast_blade)), NULL, GL_DYNAMIC_STORAGE_BIT);
+    batch_create(&m->blades);
+    create_indices(m, capacity / tiles);
+    char defines[32];
+    snprintf(defines, sizeof defines, "#define SEGMENTS %u", desc->detail.segments);
+    return program_create("land/blade.glsl", defines, &m->program, error);
+}
+
+void meadow_destroy(meadow *m) {
+    vast_grass_destroy(m->grass);
+    batch_destroy(&m->blades);
+    free(m->ranges.items);
+}
+
+void meadow_note_tile(meadow *m, const vast_land_cell *tile) {
+    double width_m = tile_width_m(m, tile->key.level);
+    vast_dvec3 offset = {(double)tile->key.x * width_m, 0, (double)tile->key.z * width_m};
+    vast_pos corner;
+    if (vast_pos_add(&m->desc.corner, &offset, &corner) == VAST_OK)
+        vast_grass_forget(m->grass, &corner, width_m);
+}
+
+bool meadow_draw(meadow *m, vast_terrain *terrain, const vast_pos *eye, const vast_camera *camera,
+                 const vast_origin *origin, uint64_t *blades, draw_stats *stats, vast_error *error) {
+    m->terrain = terrain;
+    m->around = *camera;
+    m->around.plane_count = 0;
+    m->tiles = (vast_tile_draws){0};
+    TRY_VAST(vast_grass_update(m->grass, eye, error));
+    TRY_VAST(vast_grass_cull(m->grass, camera, m->ranges.items, m->ranges.capacity, &m->ranges.count, error));
+    for (const vast_grass_range *r = m->ranges.items; r < m->ranges.items + m->ranges.count; r++) {
+        batch_record record;
+        vast_origin_matrix(origin, &r->tile->pos, &r->tile->rotation, record.values);
+        batch_add(&m->blades,
+                  (batch_command){r->count * 3 * (2 * m->desc.detail.segments - 1), 1, 0,
+                                  (int32_t)(r->first * NUMBERS_A_BLADE), 0},
+                  &record);
+        *blades += r->count;
+    }
+    glUseProgram(m->program);
+    glUniform2f(0, (float)ldexp(m->desc.detail.reach_m, -(int)m->desc.detail.levels), m->desc.detail.width_m);
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, m->store);
+    batch_flush(&m->blades, GL_UNSIGNED_INT, stats);
+    return true;
+}

@@ -1,0 +1,45 @@
+// Grass, flowers and ferns: the library's points, stood on the terrain and drawn as blades.
+#ifndef APP_MEADOW_H
+#define APP_MEADOW_H
+
+#include "render/batch.h"
+
+#include <vast/foliage/grass.h>
+#include <vast/land.h>
+
+typedef struct meadow_detail {
+    double reach_m, per_m2;
+    uint32_t levels, segments;
+    float width_m;
+} meadow_detail;
+
+typedef struct meadow_desc {
+    meadow_detail detail;
+    vast_pos corner; // Of terrain sample 0, 0.
+    double spacing_m;
+    float lowest_m, highest_m;
+} meadow_desc;
+
+typedef struct meadow {
+    meadow_desc desc;
+    vast_grass *grass;
+    ARRAY(vast_grass_range) ranges;
+    batch blades;
+    GLuint store, program;
+
+    // During an update.
+    vast_terrain *terrain;
+    vast_camera around;
+    vast_tile_draws tiles;
+} meadow;
+
+// `m` must not move afterwards.
+bool meadow_create(meadow *m, const meadow_desc *desc, vast_error *error);
+void meadow_destroy(meadow *m);
+// Call it for each tile that arrives.
+void meadow_note_tile(meadow *m, const vast_land_cell *tile);
+// Grows what is missing round `eye`, and draws. Each tile's `user` is an outdoors_cell. It selects terrain tiles.
+bool meadow_draw(meadow *m, vast_terrain *terrain, const vast_pos *eye, const vast_camera *camera,
+                 const vast_origin *origin, uint64_t *blades, draw_stats *stats, vast_error *error);
+
+#endif

@@ -1,0 +1,262 @@
+// One frame of a land: cull, shadows, surfaces, light.
+#include "base/number.h"
+#include "base/vector.h"
+#include "render/land/parts.h"
+
+#include <vast/foliage/wind.h>
+
+#define NEAR_M 0.12f
+#define FOV (50 * GLM_PIf / 180)
+// As in shaders/land/pass.glsl.
+#define GROUND_PERIOD_M 16384.0
+#define CLOUD_PERIOD_M 131072.0
+#define SUBCELL_M 32
+#define MIST 0.0016
+// From higher above the ground than this, there is no use in the first cascade, nor any mist.
+#define TREETOPS_M 45
+
+// The last cascade is too coarse for plants.
+enum { PLANT_CASCADES = CASCADES - 1 };
+
+typedef struct picture {
+    outdoors *o;
+    vast_land *land;
+    const outdoors_view *view;
+    draw_stats *stats;
+    lens lens, culling_lens; // They differ in the debug view alone, like the next two.
+    frustum seen, culled;
+    vast_dvec3 place, focus; // In the land's metres: the eye, and the ground under the camera that culls.
+    double above_ground_m;
+    pass pass;
+    frustum boxes[CASCADES];
+    bool due[CASCADES];
+    vast_passes lists;
+    const vast_visible *casters[CASCADES];
+} picture;
+
+static float wrapped(double metres, double period) {
+    return (float)(metres - floor(metres / period) * period);
+}
+static float bounded(float altitude) {
+    return glm_clamp(altitude, -1e7f, 1e7f);
+}
+
+static lens lens_of(const picture *p, const outdoors_pose *pose, const canvas *target) {
+    // Past 4K, supersampling costs more memory than it is worth.
+    float scale = glm_clamp(4096.f / (float)(target->width > target->height ? target->width : target->height), 1,
+                            p->o->level->supersample);
+    return (lens){dvec_narrow(vast_origin_to_view(p->view->origin, &pose->eye)), pose->rotation, FOV, NEAR_M,
+                  (float)target->width / (float)target->height, floorf((float)target->height * scale)};
+}
+
+static void aim(picture *p, const canvas *target) {
+    const outdoors_view *view = p->view;
+    const outdoors_pose *culling = view->frozen ? view->frozen : &view->pose;
+    p->lens = lens_of(p, &view->pose, target);
+    p->culling_lens = lens_of(p, culling, target);
+    vec3s from = p->culling_lens.pos;
+    frustum_set(&p->seen, lens_clip_from_offset(&p->lens), p->lens.pos, from, view->origin);
+    frustum_set(&p->culled, lens_clip_from_offset(&p->culling_lens), from, from, view->origin);
+    p->place = vast_pos_diff(&view->pose.eye, &p->o->desc.zero);
+    p->focus = vast_pos_diff(&culling->eye, &p->o->desc.zero);
+    vast_ground below = {p->focus.y, 0};
+    vast_terrain_ground(vast_land_terrain(p->land), &culling->eye, &below);
+    p->above_ground_m = p->focus.y - below.height_m;
+    p->focus.y = below.height_m;
+}
+
+static void fill_pass(picture *p) {
+    const outdoors *o = p->o;
+    const climate *lines = &o->desc.climate;
+    vast_dvec3 place = p->place;
+    bool indoors = p->view->indoors;
+    p->pass = (pass){.ray_from_clip = lens_ray_from_clip(&p->lens),
+                     .eye = glms_vec4(p->lens.pos, (float)place.y),
+                     .place = {{wrapped(place.x, GROUND_PERIOD_M), wrapped(place.z, GROUND_PERIOD_M),
+                                wrapped(place.x, CLOUD_PERIOD_M), wrapped(place.z, CLOUD_PERIOD_M)}},
+                     .lines = {{(float)o->level->reach.plants_m, bounded(lines->water_m), bounded(lines->rock_m),
+                                bounded(lines->snow_m)}},
+                     .near_m = NEAR_M,
+                     .pixel_angle = 2 * tanf(FOV / 2) / p->lens.height_px,
+                     .mist = indoors ? 0 : (float)(MIST * smoothstep(TREETOPS_M, 10, p->above_ground_m)),
+                     .grass_m = (float)o->level->grass.reach_m,
+                     .day = indoors ? daylight_indoors() : daylight_at(p->view->hour)};
+    // From the land's zero, so that the picture is the same wherever the land is.
+    vast_pos on_land = {0};
+    vast_pos_add(&on_land, &place, &on_land);
+    vast_wind_phase(&on_land, p->view->time, p->pass.wind_phase.raw);
+}
+
+static void use_pass(picture *p, mat4s clip_from_eye) {
+    p->pass.clip_from_eye = clip_from_eye;
+    uniforms_set(0, &p->pass, sizeof p->pass);
+}
+
+static void place_cascade(picture *p, int i) {
+    outdoors *o = p->o;
+    vec3s sun = glms_vec3(p->pass.day.sun);
+    bool live = i < o->level->live_cascades;
+    if (live || (i == 0 && p->above_ground_m > TREETOPS_M))
+        o->shadows.cascades[i].drawn = false;
+    if (i == 0 && p->above_ground_m > TREETOPS_M) {
+        // Every point lands outside it.
+        p->pass.shadow_from_eye[i].m30 = 2;
+        return;
+    }
+    p->due[i] = shadows_renew(&o->shadows, i, p->focus, sun, p->view->elapsed_s);
+    p->pass.shadow_from_eye[i] = shadows_matrix(&o->shadows, i, p->place);
+    p->pass.texel_m.raw[i] = (float)(2 * o->level->shadow_radii_m[i] / o->level->shadow_side);
+    frustum_set(&p->boxes[i], p->pass.shadow_from_eye[i], p->lens.pos, p->culling_lens.pos, p->view->origin);
+    if (i < PLANT_CASCADES && (live || p->view->frozen))
+        frustum_trim(&p->boxes[i], &p->culled, sun);
+}
+
+static bool cull(picture *p, vast_error *error) {
+    outdoors *o = p->o;
+    bool frozen = p->view->frozen;
+    if (frozen != o->was_frozen)
+        shadows_forget(&o->shadows, CASCADES);
+    o->was_frozen = frozen;
+    vast_cascade cascades[CASCADES];
+    size_t count = 0;
+    for (int i = 0; i < CASCADES; i++) {
+        place_cascade(p, i);
+        if (i == PLANT_CASCADES || !(p->due[i] || (frozen && i == PLANT_CASCADES - 1)))
+            continue;
+        p->casters[i] = &p->lists.cascades[count];
+        cascades[count++] = (vast_cascade){p->boxes[i].planes, p->boxes[i].camera.plane_count};
+    }
+    TRY(sight_occlude(&o->sight, vast_land_terrain(p->land), &p->culling_lens, &p->culled, o->level->reach.plants_m,
+                      p->view->props.items, p->view->props.count, error));
+    TRY(sight_cull(&o->sight, vast_land_foliage(p->land), &p->culled, cascades, count, frozen, &p->lists, error));
+    const vast_visible *seen = &p->lists.camera;
+    for (const vast_range *range = seen->ranges; range < seen->ranges + seen->range_count; range++)
+        o->counts.fading += range->fade < 0 ? range->count : 0;
+    p->stats->plants += seen->plant_count - o->counts.fading;
+    return true;
+}
+
+static bool draw_ground(picture *p, const frustum *within, bool shadow, vast_error *error) {
+    vast_tile_draws tiles;
+    TRY_VAST(vast_terrain_select(vast_land_terrain(p->land), &within->camera, &tiles, error));
+    ground_draw(&p->o->ground, &tiles, p->o->desc.layout->spacing_m, p->view->origin, shadow, p->stats);
+    return true;
+}
+
+static void draw_loose(picture *p, plants_style style) {
+    for (size_t i = 0; i < p->view->loose.count; i++)
+        plants_draw_loose(&p->o->plants, &p->view->loose.items[i], p->view->origin, style, p->stats);
+}
+
+static bool draw_shadows(picture *p, vast_error *error) {
+    outdoors *o = p->o;
+    const outdoors_view *view = p->view;
+    for (int i = 0; i < CASCADES; i++) {
+        if (!p->due[i])
+            continue;
+        shadows_begin(&o->shadows, i);
+        use_pass(p, p->pass.shadow_from_eye[i]);
+        if (p->casters[i]) {
+            plants_draw(&o->plants, p->casters[i], view->origin, i ? PLANTS_CAST_BILLBOARDS : PLANTS_CAST_MESHES,
+                        p->stats);
+            props_draw(&o->props, view->props.items, view->props.count, view->origin, true, p->stats);
+        }
+        if (i < o->level->live_cascades)
+            draw_loose(p, PLANTS_CAST_MESHES);
+        TRY(draw_ground(p, &p->boxes[i], true, error));
+    }
+    return true;
+}
+
+// A plant that is in an earlier list fails the depth test, and so keeps that list's colour.
+static void draw_stained(picture *p) {
+    outdoors *o = p->o;
+    const vast_visible *casters = p->casters[PLANT_CASCADES - 1];
+    plants_draw(&o->plants, &p->lists.camera, p->view->origin, PLANTS_BY_LOD, p->stats);
+    plants_draw(&o->plants, &p->lists.occluded, p->view->origin, PLANTS_OCCLUDED, p->stats);
+    plants_draw(&o->plants, casters, p->view->origin, PLANTS_SHADOW_ONLY, p->stats);
+    o->counts.casting = casters->plant_count;
+    o->counts.occluded = p->lists.occluded.plant_count;
+}
+
+// Nearest first, as far as kinds go.
+static bool draw_land(picture *p, vast_error *error) {
+    outdoors *o = p->o;
+    const outdoors_view *view = p->view;
+    if (!view->frozen && p->above_ground_m < o->level->grass.reach_m)
+        TRY(meadow_draw(&o->meadow, vast_land_terrain(p->land), &view->pose.eye, &p->seen.camera, view->origin,
+                        &o->counts.blades, p->stats, error));
+    draw_loose(p, PLANTS_SEEN);
+    if (view->frozen)
+        draw_stained(p);
+    else
+        plants_draw(&o->plants, &p->lists.camera, view->origin, PLANTS_SEEN, p->stats);
+    lighting_begin_ground();
+    return draw_ground(p, &p->seen, false, error);
+}
+
+static void draw_cells(picture *p) {
+    double cell_m = p->o->desc.layout->cell_m;
+    glProgramUniform4f(p->o->cells_program, 0, wrapped(p->place.x, 2 * cell_m), wrapped(p->place.z, 2 * cell_m),
+                       (float)cell_m, SUBCELL_M);
+    glEnable(GL_BLEND);
+    glBlendFunc(GL_DST_COLOR, GL_ZERO);
+    glDepthFunc(GL_LESS);
+    draw_screen(p->o->cells_program, p->stats);
+    glDepthFunc(GL_GREATER);
+    glDisable(GL_BLEND);
+}
+
+static void outline_frozen_camera(picture *p) {
+    mat4s rays = lens_ray_from_clip(&p->culling_lens);
+    glow_point apex = {p->culling_lens.pos, -2, {1, 1, 1, 1}}, ends[4];
+    for (int i = 0; i < 4; i++) {
+        ends[i] = apex;
+        vec3s corner = {{i == 1 || i == 2 ? 1.f : -1.f, i < 2 ? -1.f : 1.f, 1}};
+        ends[i].pos = glms_vec3_add(apex.pos, glms_vec3_scale(glms_mat4_mulv3(rays, corner, 0), 160));
+    }
+    for (int i = 0; i < 4; i++) {
+        glow_line(&p->o->glow, apex, ends[i]);
+        glow_line(&p->o->glow, ends[i], ends[(i + 1) % 4]);
+    }
+}
+
+static void light(picture *p, const canvas *target) {
+    outdoors *o = p->o;
+    const outdoors_view *view = p->view;
+    bool with_lamps = view->lights.count || p->pass.day.sun.w > 0;
+    glBindTextureUnit(UNIT_SHADOWS, o->shadows.texture);
+    if (with_lamps) {
+        lighting_begin_lamps(&o->lighting);
+        lamps_draw(&o->lamps, view->lights.items, view->lights.count, view->origin, &p->lens, &o->glow, p->stats);
+    }
+    lighting_shine(&o->lighting, with_lamps, p->stats);
+    if (view->frozen && !view->indoors) {
+        draw_cells(p);
+        outline_frozen_camera(p);
+    }
+    if (isfinite(o->desc.climate.water_m) && !view->indoors)
+        lighting_add_water(&o->lighting, p->stats);
+    glow_draw(&o->glow, &p->lens, p->stats);
+    lighting_finish(&o->lighting, target);
+}
+
+bool outdoors_draw(outdoors *o, vast_land *land, const outdoors_view *view, const canvas *target, draw_stats *stats,
+                   vast_error *error) {
+    picture p = {.o = o, .land = land, .view = view, .stats = stats};
+    o->counts = (outdoors_counts){.lights = view->lights.count};
+    aim(&p, target);
+    fill_pass(&p);
+    glEnable(GL_DEPTH_TEST);
+    glBindTextureUnit(UNIT_SHADOWS, 0);
+    lighting_bind_patterns(&o->lighting);
+    if (!view->indoors)
+        TRY(cull(&p, error) && draw_shadows(&p, error));
+    lighting_begin(&o->lighting, (int)lroundf(p.lens.height_px * p.lens.aspect), (int)p.lens.height_px);
+    use_pass(&p, lens_clip_from_offset(&p.lens));
+    props_draw(&o->props, view->props.items, view->props.count, view->origin, false, stats);
+    if (!view->indoors)
+        TRY(draw_land(&p, error));
+    light(&p, target);
+    return true;
+}

@@ -1,0 +1,36 @@
+// What a camera sees and what shades it: occlusion, then one walk of the foliage for the view and the cascades.
+#ifndef APP_SIGHT_H
+#define APP_SIGHT_H
+
+#include "render/land/props.h"
+#include "render/lens.h"
+
+#include <vast/land.h>
+
+// A camera for the library, with the planes that it points at. It must not move.
+typedef struct frustum {
+    vast_plane planes[VAST_MAX_PLANES];
+    vast_camera camera;
+} frustum;
+
+// `clip_from_offset` starts from offsets from `zero`. Detail is chosen from `pos`. Both are in view space.
+void frustum_set(frustum *f, mat4s clip_from_offset, vec3s zero, vec3s pos, const vast_origin *origin);
+// Keeps only what can throw a shadow into `view`.
+void frustum_trim(frustum *box, const frustum *view, vec3s sun);
+
+typedef struct sight {
+    vast_eye *eye;
+    vast_occlusion *occlusion;
+    ARRAY(vast_occluder) occluders;
+    ARRAY(batch_record) matrices;
+} sight;
+
+bool sight_create(sight *s, vast_error *error);
+void sight_destroy(sight *s);
+// Draws the terrain within `reach_m` and the props' walls as occluders.
+bool sight_occlude(sight *s, vast_terrain *terrain, const lens *l, const frustum *view, double reach_m,
+                   const prop *items, size_t count, vast_error *error);
+bool sight_cull(sight *s, const vast_foliage *foliage, const frustum *view, const vast_cascade *cascades, size_t count,
+                bool list_occluded, vast_passes *out, vast_error *error);
+
+#endif

@@ -1,0 +1,72 @@
+// Grass, flowers and the fronds of ferns. A blade takes 8 vertex numbers, and uses 2 * SEGMENTS + 1 of them.
+#include "land/pass.glsl"
+
+VARYING vec4 colour_and_openness;
+VARYING vec3 normal;
+VARYING vec3 frond; // Across, along, and whether it is one.
+flat VARYING vec4 petal;
+
+#ifdef VERTEX
+#include "land/soil.glsl"
+#include "vast/grass.glsl"
+#include "vast/wind.glsl"
+
+layout(std430, binding = 0) readonly buffer Store { uvec4 store[]; };
+layout(location = 8) in mat4 record;
+layout(location = 0) uniform vec2 sizes_m; // The reach of full density, and the width of a blade there.
+
+// As in render/land/meadow.c.
+const uint grass = 0u, flower = 1u, fern = 2u;
+
+void main() {
+    vast_blade blade = vast_blade_decode(store[gl_VertexID >> 3], grass_m);
+    uint kind = blade.user & 3u;
+    float height = float(blade.user >> 2 & 63u) / 63, shade = float(blade.user >> 8 & 15u) / 15, hue = float(blade.user >> 12) / 15;
+    precise vec3 in_view = mat3(record) * blade.pos + record[3].xyz;
+    precise vec3 root = in_view - eye;
+    float away = length(root), growth = vast_blade_growth(blade, away), spread = vast_blade_spread(away, sizes_m.x);
+    vec2 corner = vast_blade_corner(gl_VertexID & 7, SEGMENTS);
+
+    mat3 axes = land_axes(root);
+    vec3 up = axes[1], heading = axes * normalize(vec3(blade.luck.x - 0.501, 0, blade.luck.y - 0.501)), side = cross(up, heading);
+    vec3 push = vast_wind_push(wind_phase + vec4(root, 0), axes * wind_direction, up);
+    vec3 lean = kind == fern ? heading * (0.75 + 0.5 * blade.luck.z) + 0.12 * push
+                             : heading * (kind == flower ? 0.1 : 0.12 + 0.65 * blade.luck.z * blade.luck.z) + 0.5 * push;
+    float length_m = height * (kind == fern ? 1.0 + 0.4 * blade.luck.w : 0.5 + 0.5 * blade.luck.w) * growth;
+    // A flower's last segment is its head.
+    bool head = kind == flower && corner.y > 1 - 1.5 / SEGMENTS;
+    float along = head ? 1 - 0.06 * SEGMENTS * (1 - corner.y) : corner.y;
+    float width_m = kind == fern ? (0.05 + 0.5 * corner.y * (1.25 - corner.y)) * height * sqrt(spread)
+                  : spread * (kind == flower ? 0.06 : sizes_m.y * (1 - 0.4 * corner.y));
+    vec3 offset = root + vast_blade_spine(along, up, lean) * length_m + side * (corner.x * width_m * growth / 2);
+    gl_Position = clip_from_eye * vec4(offset, 1);
+
+    vec3 place = land_place(root), colour = meadow_colour(place, broad_noise(place, 0), middle_noise(place, 0));
+    // Far off, blades become the ground's own colour and face, so that no edge shows where they end.
+    float near = 1 - smoothstep(0.15, 0.8, away / grass_m);
+    vec3 own = mix(colour * vec3(0.84, 0.95, 0.95), vec3(0.72, 0.64, 0.36), hue * hue * blade.luck.w * (0.3 + 0.7 * corner.y));
+    own = kind == fern ? mix(vec3(0.36, 0.52, 0.2), vec3(0.66, 0.5, 0.2), hue * hue * hue) : own;
+    own *= (0.5 + 0.58 * corner.y) * (0.88 + 0.24 * blade.luck.z);
+    colour_and_openness = vec4(mix(colour * (1 - 0.25 * shade), own, near), (1 - 0.5 * shade) * mix(1, 0.55 + 0.45 * corner.y, near));
+    vec3 face = heading * -sign(dot(heading, root)) + side * corner.x * 0.5;
+    normal = up + face * near * (kind == fern ? 0.2 : 0.7);
+    frond = vec3(corner, kind == fern);
+    petal = hue < 0.4 ? vec4(0.92, 0.9, 0.82, 0) : hue < 0.7 ? vec4(0.95, 0.78, 0.15, 0) : vec4(0.62, 0.42, 0.85, 0);
+    petal.a = kind == flower ? near : 0;
+}
+#else
+#include "land/surface.glsl"
+
+void main() {
+    // Leaflets sweep forward from the stem, and taper.
+    float aside = abs(frond.x), leaflet = abs(fract(frond.y * 13 - aside * 0.9) * 2 - 1);
+    if (frond.z * aside > (frond.y < 0.15 ? 0.08 : 1.35 - 1.35 * leaflet))
+        discard;
+    bool head = frond.y > 1 - 1.0 / SEGMENTS;
+    // Under its head, a flower is cut down to a stem.
+    if (petal.a > 0 && !head && aside > 0.15)
+        discard;
+    vec3 colour = colour_and_openness.rgb * (1 - 0.2 * frond.z * leaflet);
+    write_surface(mix(colour, petal.rgb, head ? petal.a : 0), normal, colour_and_openness.a, 0.6);
+}
+#endif

@@ -1,0 +1,18 @@
+// 256 paper lanterns that come out at dusk. Each belongs to a square of the land, so they stay put as the eye moves.
+#ifndef APP_LANTERNS_H
+#define APP_LANTERNS_H
+
+#include "render/land/outdoors.h"
+
+enum { LANTERN_COLOURS = 3 };
+
+typedef struct lanterns {
+    prop_mesh meshes[LANTERN_COLOURS];
+} lanterns;
+
+void lanterns_create(lanterns *l, props *gpu);
+// Adds their props and lights, if it is dark at the view's hour. `zero` is the land's.
+void lanterns_show(const lanterns *l, const vast_terrain *terrain, const vast_pos *zero, double water_m, double time_s,
+                   outdoors_view *view);
+
+#endif

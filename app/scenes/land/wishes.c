@@ -1,0 +1,22 @@
+#include "base/number.h"
+#include "scenes/land/flight.h"
+
+// In the order of the scene's settings.
+enum { WALK, HOUR, DAY, DEBUG, FELL, SAVE };
+
+#define AFTERNOON 15.4
+#define LONGEST_S 1e6
+
+static bool read_between(const char *name, const char *text, double low, double high, double *out, vast_error *error) {
+    return !text || (number_parse(text, out) && *out >= low && *out <= high) ||
+           fail(error, "%s takes a number from %.15g to %.15g, not \"%s\"", name, low, high, text);
+}
+
+bool wishes_read(wishes *w, const scene_options *options, vast_error *error) {
+    const char *const *given = options->settings;
+    *w = (wishes){AFTERNOON, NAN, NAN, NAN, given[WALK], given[SAVE]};
+    return read_between("--hour", given[HOUR], 0, 24, &w->hour, error) &&
+           read_between("--day", given[DAY], 1, LONGEST_S, &w->day_s, error) &&
+           read_between("--debug", given[DEBUG], 0, LONGEST_S, &w->debug_s, error) &&
+           read_between("--fell", given[FELL], 0.1, LONGEST_S, &w->fell_s, error);
+}
