@@ -104,10 +104,17 @@ static void take_motion(input_reader *reader, const SDL_MouseMotionEvent *motion
     reader->now.look_y += motion->yrel;
 }
 
+// A laptop's touch pad reports fingers too, and is a mouse. Asking SDL of a device that has gone would reset them all.
+static bool is_touch_pad(SDL_TouchID id) {
+    for (int i = 0; i < SDL_GetNumTouchDevices(); i++)
+        if (SDL_GetTouchDevice(i) == id)
+            return SDL_GetTouchDeviceType(id) != SDL_TOUCH_DEVICE_DIRECT;
+    return false;
+}
+
 static void take_finger(input_reader *reader, const SDL_TouchFingerEvent *finger) {
     controls *now = &reader->now;
-    // A laptop's touch pad reports fingers too, and is a mouse.
-    if (SDL_GetTouchDeviceType(finger->touchId) > SDL_TOUCH_DEVICE_DIRECT)
+    if (is_touch_pad(finger->touchId))
         return;
     if (finger->type == SDL_FINGERDOWN && !now->touching) {
         now->touching = true;

@@ -4,6 +4,9 @@
 #include <inttypes.h>
 #include <unistd.h>
 
+// In ticks. It keeps a time such as 0.1 s, which is 12 ticks and a rounding error, from taking a 13th.
+#define MARGIN 1e-6
+
 static bool choose_for_world(run *r, const char *target, vast_error *error) {
     if (access(target, F_OK))
         return fail(error, "%s is no scene, and there is no such world or pack; `vast help` lists the scenes", target);
@@ -19,7 +22,7 @@ static bool choose_for_world(run *r, const char *target, vast_error *error) {
 }
 
 bool run_start(run *r, const scene_options *options, vast_error *error) {
-    *r = (run){.kind = scene_named(options->target)};
+    *r = (run){.kind = scene_named(options->target), .clock = {TICKS_A_SECOND, .longest_frame_s = INFINITY}};
     return (r->kind || choose_for_world(r, options->target, error)) && r->kind->create(options, &r->scene, error);
 }
 
@@ -35,14 +38,16 @@ double run_fps(const run *r, double asked) {
 }
 
 bool run_frame(run *r, double time_s, controls *input, frame_loading loading, vast_error *error) {
-    // The margin keeps a time such as 0.1 s, which is 12 ticks and a rounding error, from taking a 13th.
-    double due = time_s * TICKS_A_SECOND;
-    for (; (double)r->ticks < due - 1e-6; r->ticks++) {
+    // A clock draws a tick behind its own time, so it is kept a tick ahead. Aiming it anew each frame keeps rounding
+    // from adding up.
+    double ticks_to_go = time_s * TICKS_A_SECOND - (double)r->clock.tick + (1 - MARGIN) - r->clock.alpha;
+    TRY_VAST(vast_clock_advance(&r->clock, fmax(ticks_to_go, 0) / TICKS_A_SECOND, error));
+    while (vast_clock_tick(&r->clock)) {
         TRY(r->kind->tick(r->scene, input, error));
         if (input)
             controls_forget_news(input);
     }
-    frame now = {fmin(1, 1 - ((double)r->ticks - due)), time_s - r->time_s, loading,
+    frame now = {r->clock.alpha > 1 - 2 * MARGIN ? 1 : r->clock.alpha + MARGIN, time_s - r->time_s, loading,
                  r->period_s > 0 ? r->period_s : time_s - r->time_s};
     r->time_s = time_s;
     return r->kind->frame(r->scene, &now, error);

@@ -5,10 +5,12 @@
 #include "render/hud.h"
 #include "scenes/scene.h"
 
+#include <vast/space/clock.h>
+
 typedef struct run {
     const scene_kind *kind;
     void *scene;
-    uint64_t ticks;
+    vast_clock clock;
     double time_s;
     double period_s; // Of the frame rate that `run_until` keeps. Zero: each frame lasts as long as its step.
     canvas canvas;

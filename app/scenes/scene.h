@@ -2,6 +2,7 @@
 #ifndef APP_SCENE_H
 #define APP_SCENE_H
 
+#include "audio/signal.h"
 #include "platform/controls.h"
 #include "render/hud.h"
 
@@ -9,7 +10,7 @@
 #include <stdio.h>
 #include <vast/store.h>
 
-enum { TICKS_A_SECOND = 120, MOST_SETTINGS = 8, SAMPLES_A_SECOND = 48000 };
+enum { TICKS_A_SECOND = 120, MOST_SETTINGS = 8 };
 
 // An option of one scene, which reads the text itself.
 typedef struct scene_setting {

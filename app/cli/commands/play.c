@@ -63,9 +63,9 @@ static bool show_frames(player *p, vast_error *error) {
     run *r = p->run;
     frame_times times = {0};
     json_int_t frames = 0;
-    double shown_s = wall_seconds();
+    double shown_s = wall_seconds(), fps;
     for (pacer pace = {shown_s, 0};; frames++) {
-        double fps = v->fps > 0 || !r->kind->fps ? v->fps : r->kind->fps(r->scene);
+        fps = v->fps > 0 || !r->kind->fps ? v->fps : r->kind->fps(r->scene);
         frame_plan plan = pacer_plan(&pace, wall_seconds(), fps);
         sleep_seconds(plan.start_s - wall_seconds());
         double start_s = wall_seconds();
@@ -85,8 +85,9 @@ static bool show_frames(player *p, vast_error *error) {
             notice("playing %s on %s", v->scene.target, gl_renderer());
         shown_s = now_s;
     }
-    return viewing_report(v, r, json_pack("{s:I, s:f}", "frames", frames, "frame_ms", r->frame_s * 1000), v->as_json,
-                          error);
+    json_t *figures =
+        json_pack("{s:I, s:f, s:f}", "frames", frames, "frame_ms", r->frame_s * 1000, "fps", isfinite(fps) ? fps : 0);
+    return viewing_report(v, r, figures, v->as_json, error);
 }
 
 static bool play(viewing *v, run *r, window *w, vast_error *error) {

@@ -1,0 +1,31 @@
+#include "render/optics.h"
+
+bool optics_create(optics *o, quality level, vast_error *error) {
+    *o = (optics){0};
+    return program_create("film/optics.glsl", level == QUALITY_HIGH ? "#define TAPS 32" : "#define TAPS 24",
+                          &o->program, error);
+}
+
+static void resize(optics *o, int width, int height) {
+    glDeleteFramebuffers(1, &o->framebuffer);
+    glDeleteTextures(1, &o->texture);
+    *o = (optics){width, height, o->program, texture_create(GL_RGBA16F, width, height, 1), 0};
+    o->framebuffer = framebuffer_create(o->texture, 0, 0);
+}
+
+GLuint optics_apply(optics *o, const film *f, const exposure *shot, draw_stats *stats) {
+    if (o->width != f->width || o->height != f->height)
+        resize(o, f->width, f->height);
+    vec3s travel = glms_vec3_sub(shot->now.pos, shot->opening.pos);
+    mat4s opening = glms_translate(lens_clip_from_offset(&shot->opening), travel);
+    glProgramUniformMatrix4fv(o->program, 0, 1, GL_FALSE, opening.raw[0]);
+    glProgramUniform3fv(o->program, 1, 1, shot->subject_motion.raw);
+    glProgramUniform3f(o->program, 2, shot->now.near_units / shot->focus, shot->far_blur, shot->clear_radius);
+    glProgramUniform3fv(o->program, 3, 1, glms_vec3_normalize(travel).raw);
+    lens_use(&shot->now);
+    glBindFramebuffer(GL_FRAMEBUFFER, o->framebuffer);
+    glDisable(GL_DEPTH_TEST);
+    glBindTextures(0, 2, (GLuint[]){f->colour, f->depth});
+    draw_screen(o->program, stats);
+    return o->texture;
+}

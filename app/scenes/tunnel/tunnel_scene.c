@@ -1,0 +1,211 @@
+// An endless ride through a city at night.
+#include "audio/soundtrack.h"
+#include "base/memory.h"
+#include "base/vector.h"
+#include "render/optics.h"
+#include "scenes/scene.h"
+#include "scenes/tunnel/chase.h"
+
+#include <inttypes.h>
+
+#define SHIFT_M 1000
+#define USUAL_VIEW_M 1600
+#define LEAST_VIEW_M 100
+#define MOST_VIEW_M 10000
+#define NEAR_M 0.1f
+// A shutter of 180° is open for half of each frame.
+#define SHUTTER_SHARE 0.5
+
+enum { SETTING_HEADLIGHT, SETTING_TAILLIGHT, SETTING_VIEW_DISTANCE };
+
+static const double frame_rates[] = {24, 60, INFINITY};
+
+typedef struct tunnel {
+    ride ride;
+    chase chase, last_chase;
+    scene_options options;
+    size_t frame_rate;
+    frame frame;
+    vast_view *view;
+    soundtrack *sound;
+    roadway *roadway;
+    film film;
+    optics optics;
+} tunnel;
+
+static bool read_view_distance(const char *text, double *out, vast_error *error) {
+    vast_fixed length;
+    *out = USUAL_VIEW_M;
+    if (!text)
+        return true;
+    if (vast_length_parse(text, &length, error) != VAST_OK)
+        return blame(error, "--view-distance");
+    *out = vast_fixed_to_double(length);
+    return (*out >= LEAST_VIEW_M && *out <= MOST_VIEW_M) ||
+           fail(error, "--view-distance must be from %d to %d m", LEAST_VIEW_M, MOST_VIEW_M);
+}
+
+// The profiles are read with no picture too, so that every command refuses a broken one.
+static bool create_looks(tunnel *t, vast_error *error) {
+    const scene_options *options = &t->options;
+    beam_map *beams = allocate(1, sizeof *beams);
+    bool ok =
+        (beam_map_fill(beams, LAMP_HEAD, options->settings[SETTING_HEADLIGHT], error) || blame(error, "--headlight")) &&
+        (beam_map_fill(beams, LAMP_TAIL, options->settings[SETTING_TAILLIGHT], error) || blame(error, "--taillight"));
+    if (ok && options->picture)
+        ok = roadway_create(options->quality, beams, &t->roadway, error) &&
+             film_create(&t->film, options->quality, error) &&
+             (options->quality == QUALITY_LOW || optics_create(&t->optics, options->quality, error));
+    free(beams);
+    return ok;
+}
+
+static bool create(const scene_options *options, void **self, vast_error *error) {
+    tunnel *t = *self = allocate(1, sizeof *t);
+    t->options = *options;
+    t->sound = soundtrack_create(options->seed);
+    double view_m;
+    return read_view_distance(options->settings[SETTING_VIEW_DISTANCE], &view_m, error) &&
+           ride_start(&t->ride, &options->at, options->seed, view_m, error) &&
+           scene_view_create(options, SHIFT_M, &t->view, error) && create_looks(t, error);
+}
+
+static void destroy(void *self) {
+    tunnel *t = self;
+    roadway_destroy(t->roadway);
+    vast_view_destroy(t->view);
+    ride_stop(&t->ride);
+    free(t->sound);
+    free(t);
+}
+
+static bool tick(void *self, const controls *input, vast_error *error) {
+    return ride_tick(&((tunnel *)self)->ride, input, error);
+}
+
+// The row of digits plays ten notes, and with Shift ten that start an octave higher.
+static void play_keys(soundtrack *sound, const controls *input) {
+    static const char row[] = "1234567890";
+    uint32_t held = 0, struck = 0;
+    for (size_t i = 0; row[i]; i++) {
+        held |= (uint32_t)input->held[(int)row[i]] << i;
+        struck |= (uint32_t)input->pressed[(int)row[i]] << i;
+    }
+    const size_t octave = SOUNDTRACK_KEYS - (sizeof row - 1);
+    soundtrack_press(sound, held | held << octave, struck << (input->held[KEY_SHIFT] ? octave : 0));
+}
+
+static void react(void *self, const controls *input) {
+    tunnel *t = self;
+    if (input->pressed['f'] || input->pressed[KEY_PAD_Y])
+        t->frame_rate = (t->frame_rate + 1) % COUNT_OF(frame_rates);
+    chase_react(&t->chase, input);
+    play_keys(t->sound, input);
+}
+
+static double wanted_fps(const void *self) {
+    return frame_rates[((const tunnel *)self)->frame_rate];
+}
+
+static double frame_time_s(const tunnel *t) {
+    return ((double)t->ride.ticks - 1 + t->frame.alpha) / TICKS_A_SECOND;
+}
+
+static bool make_frame(void *self, const frame *now, vast_error *error) {
+    tunnel *t = self;
+    const ride *r = &t->ride;
+    t->frame = *now;
+    t->last_chase = t->chase;
+    chase_advance(&t->chase, now->elapsed_s);
+    soundtrack_cue(t->sound, &(sound_cues){(double)r->ticks / TICKS_A_SECOND, (float)r->now.speed_m_s,
+                                           (float)r->now.throttle, (float)r->now.enclosure, r->gates});
+    return vast_view_update(t->view, &(vast_body){.pos = r->pos}, (vast_fixed){0}, NULL, error) == VAST_OK;
+}
+
+static lens lens_of(const tunnel *t, vast_dvec3 pivot, const chase_shot *shot) {
+    return film_lens(&t->film, dvec_narrow(dvec_add(pivot, shot->offset)), dquat_narrow(shot->rotation),
+                     (float)shot->fov, NEAR_M);
+}
+
+// Runs the bike and the camera back to when the shutter opened.
+static exposure expose(const tunnel *t, vast_dvec3 pivot) {
+    double open_s = SHUTTER_SHARE * t->frame.period_s;
+    ride_pose pose = ride_pose_between(&t->ride, t->frame.alpha);
+    ride_pose earlier = ride_pose_between(&t->ride, t->frame.alpha - open_s * TICKS_A_SECOND);
+    chase turned = t->chase;
+    turned.yaw -= (t->chase.yaw - t->last_chase.yaw) * SHUTTER_SHARE;
+    turned.pitch -= (t->chase.pitch - t->last_chase.pitch) * SHUTTER_SHARE;
+    chase_shot now = chase_aim(&t->chase, &pose, frame_time_s(t)),
+               opening = chase_aim(&turned, &earlier, frame_time_s(t) - open_s);
+    vast_dvec3 gone = {0, 0, -pose.speed_m_s * open_s};
+    return (exposure){lens_of(t, pivot, &now),
+                      lens_of(t, dvec_sub(pivot, gone), &opening),
+                      VEC3((float)(pose.x - earlier.x), 0, (float)gone.z),
+                      .focus = (float)now.focus_m,
+                      .far_blur = 0.0019f,
+                      .clear_radius = 4};
+}
+
+static bool draw(void *self, const canvas *target, draw_stats *stats, vast_error *error) {
+    tunnel *t = self;
+    roadway_view view;
+    TRY(ride_view(&t->ride, t->frame.alpha, t->frame.period_s, &view, error));
+    view.origin = vast_view_origin(t->view);
+    film_begin(&t->film, target);
+    exposure shot = expose(t, vast_origin_to_view(view.origin, &view.pivot));
+    roadway_draw(t->roadway, &view, &shot.now, stats);
+    bool plain = t->options.quality == QUALITY_LOW;
+    film_look look = {.exposure = 1.25f, .bloom = plain ? 0 : 0.14f, .vignette = 0.7f};
+    film_develop(&t->film, plain ? t->film.colour : optics_apply(&t->optics, &t->film, &shot, stats), &look, target,
+                 stats);
+    return true;
+}
+
+static const char *pattern_name(const ride *r) {
+    static const char *const names[] = {[ROAD_TUNNEL] = "tunnel",
+                                        [ROAD_OPEN_SIDES] = "open sides",
+                                        [ROAD_OPEN_ROOF] = "open roof",
+                                        [ROAD_ARCHES] = "arches"};
+    return names[ride_pattern(r)];
+}
+
+static void describe(const void *self, FILE *lines) {
+    const tunnel *t = self;
+    scene_describe_place(lines, &t->ride.pos, t->view, t->options.float32);
+    fprintf(lines, "`speed`   %.0f km/h\n`segment` %" PRId64 ", %s\n", t->ride.now.speed_m_s * 3.6, t->ride.kept.rider,
+            pattern_name(&t->ride));
+}
+
+static scene_report report(const void *self, json_t *more) {
+    const tunnel *t = self;
+    const ride *r = &t->ride;
+    json_object_update_new(more, json_pack("{s:I, s:s, s:I, s:f, s:f, s:f}", "segment", (json_int_t)r->kept.rider,
+                                           "pattern", pattern_name(r), "gates", (json_int_t)r->gates, "speed_m_s",
+                                           r->now.speed_m_s, "sideways_m", r->now.x, "camera_yaw", t->chase.yaw));
+    return (scene_report){ride_hash(r), vast_view_origin(t->view)->epoch, vast_fixed_to_double(r->kept.distance), 0};
+}
+
+static void play_sound(void *self, float *samples, size_t pair_count) {
+    soundtrack_play(((tunnel *)self)->sound, samples, pair_count);
+}
+
+const scene_kind tunnel_scene = {
+    .name = "tunnel",
+    .keys = "`A` `D` steer  `W` `S` speed  `drag` or `Q` `E` look round  `R` look ahead\n`1`-`0` play  `F` 24, 60 or "
+            "any fps",
+    .create = create,
+    .destroy = destroy,
+    .tick = tick,
+    .frame = make_frame,
+    .draw = draw,
+    .describe = describe,
+    .report = report,
+    .settings = {[SETTING_HEADLIGHT] = {"--headlight", "F.ies",
+                                        "tunnel: an IES profile, or dipped (default), main or fog"},
+                 [SETTING_TAILLIGHT] = {"--taillight", "F.ies", "tunnel: the same for the tail light"},
+                 [SETTING_VIEW_DISTANCE] = {"--view-distance", "D",
+                                            "tunnel: where the fog and the track end (default: 1600)"}},
+    .pointer = true,
+    .fps = wanted_fps,
+    .react = react,
+    .sound = play_sound};
