@@ -6,5 +6,6 @@
 #include <vast/motion/look.h>
 #include <vast/motion/probe.h>
 #include <vast/motion/walker.h>
+#include <vast/motion/wrap.h>
 
 #endif

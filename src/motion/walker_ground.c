@@ -51,8 +51,7 @@ static void find_footing(const vasti_walk *walk, double margin, double held_at, 
         }
         // A step that it is about to meet is no wall.
         double height;
-        if (c->depth_m <= 0 && c->depth_m >= -VASTI_TOUCH_M &&
-            vasti_is_tread(walk, c, held_at + walk->desc.step_m, &height))
+        if (c->depth_m <= 0 && c->depth_m > -NEAR_M && vasti_is_tread(walk, c, held_at + walk->desc.step_m, &height))
             continue;
         f->overlap = vasti_max(f->overlap, c->depth_m);
         vast_dvec3 across = vasti_flatten(c->normal, walk->now.look.up);
@@ -88,7 +87,9 @@ static void settle(vasti_walk *walk, footing *f) {
             margin += d->snap_m + VASTI_TOUCH_M;
             find_footing(walk, margin, held_at - lifted, f);
         }
-        vast_dvec3 aside = way_out(f);
+        // Up a step first: what was in the way may have been its riser.
+        bool stepping = f->lift > VASTI_FLUSH_M && vasti_dot(f->floor.normal, now->look.up) < walk->level;
+        vast_dvec3 aside = stepping ? (vast_dvec3){0} : way_out(f);
         now->centre = vasti_along(vasti_add(now->centre, aside), now->look.up, f->lift);
         lifted += f->lift;
         if (fabs(f->lift) + vasti_length(aside) < VASTI_FLUSH_M)
@@ -104,9 +105,10 @@ static vast_dvec3 slide(vasti_walk *walk, const footing *f, vast_dvec3 own) {
     double needs[VAST_MAX_CONTACTS];
     size_t count = 0;
     for (const vast_contact *wall = f->walls; wall < f->walls + f->wall_count; wall++) {
+        // Those that it nearly touches count too, so that a push does not come in jerks.
+        vasti_note_bump(walk, wall, wall->normal, vasti_add(floor, vasti_wish(walk)));
         if (wall->depth_m < -VASTI_TOUCH_M)
             continue;
-        vasti_note_bump(walk, wall, wall->normal, vasti_add(floor, vasti_wish(walk)));
         // A wall that comes on shoves the walker, but does not fling it.
         double retreat = vasti_min(vasti_dot(vasti_sub(wall->velocity, floor), wall->normal), 0);
         normals[count] = wall->normal;

@@ -1,0 +1,159 @@
+// A walker among a bubble's geoms. ODE's own capsule tests give the way out of an overlap, and a walker needs the
+// nearest point, so the library's shapes are used wherever they fit.
+#include "bubble.h"
+#include "motion/turn.h"
+
+#include <vast/ode/motion.h>
+
+enum { MOST_TRIANGLES = 128 };
+
+// A probe, and the same in ODE's coordinates.
+typedef struct search {
+    vast_probe *probe;
+    vast_probe local; // In ODE's axes. It holds the contacts of one geom at a time.
+    vast_dvec3 centre;
+    const vast_origin *origin;
+} search;
+
+static vast_dvec3 from_centre(const search *s, const dReal *point) {
+    return vasti_sub(vasti_from_ode(point), s->centre);
+}
+
+// ODE finds the triangles.
+static void touch_mesh(search *s, dGeomID mesh) {
+    const double slack_m = 1e-3;
+    vast_dvec3 axis = vasti_direction_or(s->local.half_axis, (vast_dvec3){0, 0, 1});
+    dGeomID capsule = dCreateCapsule(NULL, s->local.radius_m + slack_m, 2 * vasti_length(s->local.half_axis) + slack_m);
+    dMatrix3 rotation;
+    dRFromZAxis(rotation, axis.x, axis.y, axis.z);
+    dGeomSetRotation(capsule, rotation);
+    dGeomSetPosition(capsule, s->centre.x, s->centre.y, s->centre.z);
+    dContactGeom points[MOST_TRIANGLES];
+    int count = dCollide(mesh, capsule, MOST_TRIANGLES, points, sizeof *points);
+    dGeomDestroy(capsule);
+    for (int i = 0; i < count; i++) {
+        if (i > 0 && points[i].side1 == points[i - 1].side1)
+            continue;
+        dVector3 a, b, c;
+        dGeomTriMeshGetTriangle(mesh, points[i].side1, &a, &b, &c);
+        vast_probe_triangle(&s->local, (vast_dvec3[]){from_centre(s, a), from_centre(s, b), from_centre(s, c)});
+    }
+}
+
+static void touch_with_spheres(search *s, dGeomID geom) {
+    dGeomID sphere = dCreateSphere(NULL, s->local.radius_m);
+    int steps = (int)vasti_min(ceil(2 * vasti_length(s->local.half_axis) / s->local.radius_m), VAST_MAX_CONTACTS);
+    for (int step = 0; step <= steps; step++) {
+        vast_dvec3 at = vasti_along(s->centre, s->local.half_axis, steps ? 2.0 * step / steps - 1 : 0);
+        dGeomSetPosition(sphere, at.x, at.y, at.z);
+        dContactGeom points[VAST_MAX_CONTACTS];
+        int count = dCollide(sphere, geom, VAST_MAX_CONTACTS, points, sizeof *points);
+        for (int i = 0; i < count; i++) {
+            vast_dvec3 normal = vasti_from_ode(points[i].normal);
+            vast_probe_add(&s->local, &normal, points[i].depth);
+        }
+    }
+    dGeomDestroy(sphere);
+}
+
+static void touch_plane(search *s, dGeomID plane) {
+    dVector4 equation;
+    dGeomPlaneGetParams(plane, equation);
+    vast_dvec3 normal = vasti_from_ode(equation);
+    double lowest = vasti_dot(normal, s->centre) - fabs(vasti_dot(normal, s->local.half_axis)) - s->local.radius_m;
+    vast_probe_add(&s->local, &normal, equation[3] - lowest);
+}
+
+static void touch_placed(search *s, dGeomID geom) {
+    dQuaternion quaternion;
+    dGeomGetQuaternion(geom, quaternion);
+    vast_dquat rotation = vasti_rotation_from_ode(quaternion);
+    vast_dvec3 centre = from_centre(s, dGeomGetPosition(geom));
+    dVector3 size;
+    if (dGeomGetClass(geom) == dBoxClass) {
+        dGeomBoxGetLengths(geom, size);
+        vast_dvec3 half = vasti_scale(vasti_from_ode(size), 0.5);
+        vast_probe_box(&s->local, &centre, &rotation, &half);
+    } else if (dGeomGetClass(geom) == dCapsuleClass) {
+        dGeomCapsuleGetParams(geom, &size[0], &size[1]);
+        vast_dvec3 half = vasti_rotate(rotation, (vast_dvec3){0, 0, size[1] / 2});
+        vast_dvec3 a = vasti_sub(centre, half), b = vasti_add(centre, half);
+        vast_probe_capsule(&s->local, &a, &b, size[0]);
+    } else if (dGeomGetClass(geom) == dSphereClass) {
+        vast_probe_capsule(&s->local, &centre, &centre, dGeomSphereGetRadius(geom));
+    } else if (dGeomGetClass(geom) == dTriMeshClass) {
+        touch_mesh(s, geom);
+    } else if (dGeomGetClass(geom) != dRayClass) {
+        touch_with_spheres(s, geom);
+    }
+}
+
+static void hand_over(search *s, dBodyID body) {
+    vast_dquat to_frame = s->origin->rotation;
+    for (const vast_contact *c = s->local.contacts; c < s->local.contacts + s->local.count; c++) {
+        vast_dvec3 normal = vasti_rotate(to_frame, c->normal);
+        vast_contact *kept = vast_probe_add(s->probe, &normal, c->depth_m);
+        if (!kept || !body)
+            continue;
+        dVector3 velocity;
+        dBodyGetPointVel(body, s->centre.x, s->centre.y, s->centre.z, velocity);
+        kept->velocity = vasti_add(vasti_rotate(to_frame, vasti_from_ode(velocity)), s->origin->velocity);
+        kept->spin = vasti_rotate(to_frame, vasti_from_ode(dBodyGetAngularVel(body)));
+        kept->body = (uintptr_t)body;
+    }
+    s->local.count = 0;
+}
+
+static bool is_near(const search *s, dGeomID geom) {
+    dReal b[VASTI_BOUNDS];
+    dGeomGetAABB(geom, b);
+    double r = s->local.radius_m;
+    vast_dvec3 reach = vasti_add(vasti_abs(s->local.half_axis), (vast_dvec3){r, r, r});
+    vast_dvec3 low = vasti_sub(s->centre, reach), high = vasti_add(s->centre, reach);
+    return b[0] <= high.x && b[1] >= low.x && b[2] <= high.y && b[3] >= low.y && b[4] <= high.z && b[5] >= low.z;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): as deep as the host nests its spaces.
+static void search_space(search *s, dSpaceID space) {
+    for (int i = 0, count = dSpaceGetNumGeoms(space); i < count; i++) {
+        dGeomID geom = dSpaceGetGeom(space, i);
+        if (!dGeomIsEnabled(geom) || !(dGeomGetCollideBits(geom) & VAST_WALKER_BIT))
+            continue;
+        if (dGeomIsSpace(geom)) {
+            search_space(s, (dSpaceID)geom);
+        } else if (is_near(s, geom)) {
+            (dGeomGetClass(geom) == dPlaneClass ? touch_plane : touch_placed)(s, geom);
+            hand_over(s, dGeomGetBody(geom));
+        }
+    }
+}
+
+void vast_bubble_collide(void *bubble, vast_probe *probe) {
+    const vast_origin *origin = vast_bubble_origin(bubble);
+    search s = {probe,
+                {.half_axis = vasti_unrotate(origin->rotation, probe->half_axis), .radius_m = probe->radius_m},
+                vast_origin_to_view(origin, &probe->centre),
+                origin};
+    if (dAllocateODEDataForThread((unsigned)dAllocateMaskAll))
+        search_space(&s, vast_bubble_space(bubble));
+}
+
+vast_result vast_bubble_push(vast_bubble *bubble, const vast_walker_events *events, double force_n, double seconds,
+                             vast_error *error) {
+    if (!vasti_positive(force_n) || !vasti_positive(seconds) || events->bump_count > VAST_MAX_BUMPS)
+        return vasti_fail(error, VAST_ERR_ARGUMENT, "a push needs a positive force and time, and a walker's events");
+    for (const vast_bump *bump = events->bumps; bump < events->bumps + events->bump_count; bump++) {
+        dBodyID body = (dBodyID)(uintptr_t)bump->body; // NOLINT(performance-no-int-to-ptr): checked before it is used.
+        vast_body state;
+        if (vast_bubble_get(bubble, body, &state, NULL) != VAST_OK || dBodyIsKinematic(body))
+            continue;
+        dMass mass;
+        dBodyGetMass(body, &mass);
+        double lacking = bump->speed_m_s - vasti_dot(state.velocity, bump->direction);
+        vast_dvec3 force = vasti_scale(vasti_unrotate(vast_bubble_origin(bubble)->rotation, bump->direction),
+                                       vasti_clamp(mass.mass * lacking / seconds, 0, force_n));
+        dBodyEnable(body);
+        dBodyAddForce(body, force.x, force.y, force.z);
+    }
+    return VAST_OK;
+}
