@@ -6,8 +6,8 @@
 #include <vast/space/clock.h>
 
 enum { CLOCK_RATE = 120 * 256, PORT_LEVEL = 2 };
-// A morning in August, when the Earth lies between the Sun and the galaxy's centre, a little to one side.
-#define BEST_TIME_S (214.29 * 86400)
+// A day in August, when the Earth lies between the Sun and the galaxy's centre, a little to one side.
+#define BEST_TIME_S (214.69 * 86400)
 #define PORT_DISTANCE_LY 100.0
 #define TIMETABLE_S 17.0
 

@@ -31,10 +31,16 @@ static bool set_orbit(globe *g, const globe *parent, vast_frames *frames, vast_e
     return vast_frames_set(frames, g->frame, parent->frame, &motion, error) == VAST_OK;
 }
 
+static vast_dquat tilt_of(const globe *g) {
+    return dquat_about((vast_dvec3){-1, 0, 0}, g->facts.tilt * M_PI / 180);
+}
+
+vast_dvec3 globe_pole(const globe *g) {
+    return dquat_rotate(tilt_of(g), (vast_dvec3){0, 1, 0});
+}
+
 static bool set_spin(const globe *g, vast_frames *frames, vast_error *error) {
-    vast_motion motion = {.struct_size = sizeof motion,
-                          .rotation = dquat_about((vast_dvec3){-1, 0, 0}, g->facts.tilt * M_PI / 180)};
-    motion.spin_axis = dquat_rotate(motion.rotation, (vast_dvec3){0, 1, 0});
+    vast_motion motion = {.struct_size = sizeof motion, .rotation = tilt_of(g), .spin_axis = globe_pole(g)};
     TRY(check(vast_fixed_from_double(g->facts.day_h * 3600, &motion.spin_period), error));
     return vast_frames_set(frames, g->ground, g->frame, &motion, error) == VAST_OK;
 }

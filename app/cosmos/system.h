@@ -47,5 +47,7 @@ bool system_fill(star_system *s, vast_frames *frames, vast_frame galaxy, const s
                  vast_error *error);
 // The Solar System at true scale. Time zero is the start of the year 2000.
 bool system_fill_sol(star_system *s, vast_frames *frames, vast_frame galaxy, vast_error *error);
+// The axis that it turns about, along the system's axes.
+vast_dvec3 globe_pole(const globe *g);
 
 #endif

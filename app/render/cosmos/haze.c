@@ -80,10 +80,11 @@ bool haze_create(haze *h, quality level, uint64_t seed, vast_error *error) {
 // Seen along its plane the galaxy is many times brighter than from above, most of all near its centre.
 static float gain_at(vast_dvec3 place) {
     double central = smoothstep(24000, 0, dvec_length(place));
-    return (float)(mix(1.1, 0.3, spiral_within(place)) * mix(1, 0.15, central));
+    double away = dvec_length((vast_dvec3){place.x / 6, place.y, place.z / 6}) / 60000;
+    return (float)(mix(0.21, 1.6, (1 - spiral_within(place)) * smoothstep(0, 1, sqrt(away))) * mix(1, 0.15, central));
 }
 
-void haze_draw(haze *h, const film *f, const vast_lens *eye, draw_stats *stats) {
+void haze_draw(haze *h, const film *f, const vast_lens *eye, float gain, draw_stats *stats) {
     int shrink = levels[f->quality].shrink;
     canvas_resize(&h->picture, (f->width + shrink - 1) / shrink, (f->height + shrink - 1) / shrink);
     vast_dvec3 place = spiral_place(&eye->pos);
@@ -94,7 +95,7 @@ void haze_draw(haze *h, const film *f, const vast_lens *eye, draw_stats *stats) 
     glProgramUniform3fv(program, 0, 1, dvec_narrow(dvec_scale(place, 1e-3)).raw);
     glProgramUniform1f(program, 1, RADIUS_KLY);
     glProgramUniform1f(program, 2, (float)pixel_angle);
-    glProgramUniform1f(program, 3, gain_at(place));
+    glProgramUniform1f(program, 3, gain * gain_at(place));
     glProgramUniform1f(program, 4, (float)spiral_within(place));
     glBindFramebuffer(GL_FRAMEBUFFER, h->picture.framebuffer);
     glViewport(0, 0, h->picture.width, h->picture.height);

@@ -7,7 +7,8 @@
 
 enum { ORBIT_PIECES = 96, TRAIL_PIECES = 12, BEYOND = 4000 };
 #define BEYOND_LY 1e9
-#define PLANET_FLUX 70.0
+#define BACKDROP_GAIN 0.55
+#define PLANET_FLUX 160.0
 #define SHIP_FLUX 45.0
 #define SHIP_COLOUR VEC3(0.35f, 0.9f, 1)
 
@@ -68,7 +69,7 @@ static bool add_orbit(heavens *h, const sky_view *s, const sight *seen, vast_err
         TRY(check(vast_fixed_from_double(now_s - behind * period_s, &then), error));
         TRY_VAST(vast_orbit_at(&g->orbit, then, &pos, NULL, error));
         glow_point next = path_point(dvec_add(parent_m, dquat_rotate(axes, vast_pos_diff(&pos, &(vast_pos){0}))),
-                                     VEC3(0.3f, 0.55f, 1), strength * (0.09 + 0.4 * pow(1 - behind, 3)));
+                                     VEC3(0.3f, 0.55f, 1), strength * (0.13 + 0.5 * pow(1 - behind, 3)));
         if (i)
             glow_line(&h->paths, last, next);
         last = next;
@@ -134,7 +135,9 @@ static bool add_beyond(heavens *h, const sky_view *s, vast_error *error) {
 bool heavens_draw(heavens *h, const sky_view *s, const film *f, float near_units, bool paths, draw_stats *stats,
                   vast_error *error) {
     glDisable(GL_DEPTH_TEST);
-    haze_draw(&h->haze, f, &s->galaxy_lens, stats);
+    // Among planets the sky is only a backdrop.
+    double gain = mix(BACKDROP_GAIN, 1, smoothstep(0, 1, sqrt(s->camera.focus_m / LIGHT_YEAR_M)));
+    haze_draw(&h->haze, f, &s->galaxy_lens, (float)gain, stats);
     for (size_t i = 0; i < s->stars.count; i++) {
         const seen_star *seen = &s->stars.items[i];
         PUSH(h->starlight.sparks, (spark){seen->at.x_px, seen->at.y_px, seen->flux, star_colour(seen->kelvin)});

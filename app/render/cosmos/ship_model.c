@@ -7,7 +7,7 @@ enum { PLAIN, PLATED, FOIL, CELLS, HATCH, STEEL }; // As in hull.glsl.
 #define DECK_Y (-0.03f)
 #define BOLT_PITCH 0.06f
 
-static const paint white = {{{0.62f, 0.63f, 0.64f}}, 0, 0.35f, PLATED},
+static const paint white = {{{0.46f, 0.47f, 0.49f}}, 0, 0.35f, PLATED},
                    grey = {{{0.17f, 0.18f, 0.2f}}, 0, 0.4f, PLATED},
                    orange = {{{0.72f, 0.15f, 0.02f}}, 0, 0.4f, PLATED},
                    dark = {{{0.04f, 0.043f, 0.05f}}, 0, 0.5f, PLAIN}, gold = {{{0.65f, 0.38f, 0.07f}}, 0, 0.6f, FOIL},

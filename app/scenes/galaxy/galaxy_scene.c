@@ -166,7 +166,6 @@ static scene_report report(const void *self, json_t *more) {
     json_int_t jumps = 0;
     for (size_t i = 0; i < SHIPS; i++)
         jumps += (json_int_t)g->cosmos.ships[i].jumps;
-    // A catalogue's name may be in any encoding, which json_string refuses.
     json_object_set_new(more, "focus", json_string(g->pilot.focus.name.text));
     json_object_update_new(more, json_pack("{s:f, s:f, s:I, s:I, s:I}", "focus_distance_m", pilot_distance_m(&g->pilot),
                                            "warp", g->warp, "jumps", jumps, "star_cells",

@@ -5,7 +5,7 @@
 
 enum { MOST_LABELS = 48 };
 // In stops above the faintest star.
-#define NAMED_STOPS 7.2
+#define NAMED_STOPS 7.0
 #define UNNAMED_STOPS 10.0
 // Across the picture, which is 2 wide.
 #define LONGEST_BAR 0.36
@@ -52,14 +52,16 @@ double length_round_down(double metres) {
 
 // The bar is true at the distance of the focus.
 static void draw_scale(const sky_view *s, hud *h, const canvas *target) {
-    const vec4s white = {{1, 1, 1, 0.9f}};
+    const vec4s white = {{1, 1, 1, 0.9f}}, shade = {{0.03f, 0.05f, 0.08f, 0.55f}};
     double across_a_metre = 2 * sky_view_pixels(s, 1, s->camera.focus_m) / s->lens.width_px;
     double metres = length_round_down(LONGEST_BAR / across_a_metre);
     float left = BAR_RIGHT - (float)(metres * across_a_metre), top = BAR_HEIGHT + 0.02f;
+    float text_left = fminf(left, BAR_RIGHT - 0.25f);
+    hud_box(h, target, (vec4s){{text_left - 0.015f, BAR_HEIGHT - 0.025f, BAR_RIGHT + 0.015f, top + 0.09f}}, shade);
     hud_box(h, target, (vec4s){{left, BAR_HEIGHT, BAR_RIGHT, BAR_HEIGHT}}, white);
     hud_box(h, target, (vec4s){{left, BAR_HEIGHT, left, top}}, white);
     hud_box(h, target, (vec4s){{BAR_RIGHT, BAR_HEIGHT, BAR_RIGHT, top}}, white);
-    hud_label(h, target, fminf(left, BAR_RIGHT - 0.25f), top + 0.045f, 1, length_format(metres).text);
+    hud_label(h, target, text_left, top + 0.045f, 1, length_format(metres).text);
 }
 
 typedef struct page {

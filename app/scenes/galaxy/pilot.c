@@ -14,8 +14,9 @@
 
 destination destination_globe(const star_system *system, const globe *g) {
     double radius_m = g->facts.radius_m;
-    return (destination){g->name, g->frame, radius_m * (g->facts.look.rings ? 5 : 3.4), radius_m * 1.15,
-                         g == system->globes ? (vast_frame){0} : system->globes[0].frame};
+    return (destination){
+        g->name,         g->frame,      radius_m * (g->facts.look.rings ? 5 : 3.4),
+        radius_m * 1.15, globe_pole(g), g == system->globes ? (vast_frame){0} : system->globes[0].frame};
 }
 
 destination destination_system(const star_system *system) {
@@ -25,11 +26,12 @@ destination destination_system(const star_system *system) {
 }
 
 destination destination_ship(const ship *s) {
-    return (destination){star_name_of(&(star){.name = s->name}), s->frame, 2.4 * SHIP_RADIUS_M, NEAREST_M, {0}};
+    return (destination){
+        star_name_of(&(star){.name = s->name}), s->frame, 2.4 * SHIP_RADIUS_M, NEAREST_M, {0, 1, 0}, {0}};
 }
 
 destination destination_galaxy(const cosmos *c) {
-    return (destination){{"the galaxy"}, c->galaxy, WHOLE_GALAXY_M, NEAREST_M, {0}};
+    return (destination){{"the galaxy"}, c->galaxy, WHOLE_GALAXY_M, NEAREST_M, {0, 1, 0}, {0}};
 }
 
 double pilot_distance_m(const pilot *p) {
@@ -89,13 +91,14 @@ bool pilot_pan(pilot *p, double right, double up, vast_error *error) {
     return check(vast_origin_from_view(&p->zoom.pivot, &way, &p->zoom.pivot.pos), error);
 }
 
-// Comes round to see a planet from a little above and to one side of its sunlit face.
+// Comes round to see a planet from one side of its sunlit face, and from the lit side of its rings.
 static bool face_the_light(pilot *p, const cosmos *c, double step_s, vast_error *error) {
     vast_body sun = {.frame = p->goal.sun};
     TRY_VAST(vast_frames_transfer(c->frames, &sun, p->goal.frame, cosmos_time(c, 1), &sun, error));
-    const vast_dvec3 north = {0, 1, 0};
+    const vast_dvec3 north = p->goal.pole;
     vast_dvec3 light = dvec_unit(vast_pos_diff(&(vast_pos){0}, &sun.pos));
-    vast_dvec3 ahead = dvec_step(dquat_rotate(dquat_about(north, 0.8), light), north, -0.4);
+    vast_dvec3 ahead =
+        dvec_step(dquat_rotate(dquat_about(north, 0.8), light), north, copysign(0.15, dvec_dot(light, north)));
     p->zoom.pivot.rotation = dquat_mix(p->zoom.pivot.rotation, dquat_looking(ahead, north), TURNING * step_s);
     return true;
 }

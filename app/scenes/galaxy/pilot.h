@@ -16,6 +16,7 @@ typedef struct destination {
     star_name name;
     vast_frame frame;
     double best_m, nearest_m;
+    vast_dvec3 pole;
     vast_frame sun; // The camera comes round to the side that this lights. The root: it does not turn.
 } destination;
 

@@ -18,7 +18,7 @@ typedef struct key {
 } key;
 
 static const key keys[] = {
-    {0, 21.06, GALAXY_AXES, -38, 46},  {6, 20.88, GALAXY_AXES, -22, 35}, {11, 20.45, GALAXY_AXES, -8, 24},
+    {0, 21.03, GALAXY_AXES, -38, 46},  {6, 20.84, GALAXY_AXES, -22, 35}, {11, 20.45, GALAXY_AXES, -8, 27},
     {15.5, 19.75, GALAXY_AXES, 2, 14}, {19.5, 18.8, GALAXY_AXES, 8, 6},  {23, 17.8, GALAXY_AXES, 8, 2},
     {26, 16.1, GALAXY_AXES, 5, 0},     {29, 13.7, SUN_AXES, 178, 20},    {32, 12.65, SUN_AXES, 174, 24},
     {35.5, 11.6, SUN_AXES, 170, 22},   {38.5, 9.5, BEST_AXES, 0, 10},    {41, 8.5, BEST_AXES, 0, 5},
@@ -78,7 +78,7 @@ static bool descend(pilot *p, const cosmos *c, double time_s, vast_error *error)
     pilot_place(p, &bolt, pow(10, log_distance_m), rotation);
     vast_dvec3 from_centre = dquat_rotate(sun.rotation, dquat_rotate(dquat_inverse(sol_rotation()), SUN_PLACE_LY));
     p->zoom.at = dvec_scale(dquat_rotate(dquat_inverse(rotation), from_centre),
-                            smoothstep(24, 2, time_s) * 0.8 * LIGHT_YEAR_M / pow(10, keys[0].log_distance_m));
+                            smoothstep(24, 2, time_s) * 0.55 * LIGHT_YEAR_M / pow(10, keys[0].log_distance_m));
     return true;
 }
 

@@ -30,9 +30,9 @@ vec4 noise(vec3 p, float scale) {
 
 #if defined(STAR)
 vec3 surface(vec3 n, vec3 ray) {
-    float facing = max(-dot(n, ray), 0), spots = smoothstep(0.25, 0.33, noise(n, 0.5).x) * smoothstep(0.6, 0.4, abs(n.y));
+    float facing = max(-dot(n, ray), 0), spots = smoothstep(0.33, 0.42, noise(n, 0.5).x + 0.5 * noise(n, 1.7).z) * smoothstep(0.6, 0.4, abs(n.y));
     float heat = (0.35 + 0.65 * sqrt(facing)) * (1 + 0.8 * noise(n, 4).y) * (1 - 0.75 * spots);
-    return pow(pale * vec3(1, 0.75, 0.4), vec3(2 - heat)) * heat * heat * mix(3, 30, smoothstep(0.01, 0.1, pixel));
+    return pow(pale * vec3(1, 0.75, 0.4), vec3(2.5 - heat)) * heat * mix(2, 30, smoothstep(0.01, 0.1, pixel));
 }
 #elif defined(ROCK)
 vec3 surface(vec3 n, vec3 ray) {
@@ -52,7 +52,7 @@ vec3 surface(vec3 n, vec3 ray) {
     float dry = mix(0.45 + 2.5 * wide.y - 0.6 * abs(n.y), chart.g, is_earth) + 1.1 * middle.y + 0.6 * fine.y;
     float land = smoothstep(-0.005 - 4 * pixel, 0.005 + 4 * pixel, height);
     vec3 sea = mix(vec3(0.003, 0.012, 0.038), vec3(0.008, 0.055, 0.085), smoothstep(-0.1, 0.02, height));
-    vec3 ground = mix(sea, mix(dark, pale, smoothstep(0, 0.9, dry)) * (1 + 1.3 * fine.z + 0.7 * middle.z), land);
+    vec3 ground = mix(sea, mix(dark, pale, smoothstep(0, 0.9, dry)) * (0.85 + 1.3 * fine.z + 0.7 * middle.z + 0.8 * noise(n, 13).x), land);
     ground = mix(ground, vec3(0.75, 0.8, 0.85), smoothstep(0.93, 0.95, abs(n.y) + 0.12 * middle.z + 0.03 * land));
 
     // Winds draw the weather out along the parallels, and deserts have little of it.
@@ -78,10 +78,10 @@ float rings(float r) {
 
 vec3 surface(vec3 n, vec3 ray) {
     vec4 eddies = noise(n * vec3(1, 2.5, 1), 0.55), fine = noise(n * vec3(1, 3, 1) + 0.12 * eddies.xyz, 1.6);
-    float latitude = n.y + 0.075 * eddies.x + 0.035 * fine.x;
-    vec4 bands = noise(vec3(0.2, latitude, 0.4), 0.75);
+    float latitude = n.y + 0.05 * eddies.x + 0.03 * fine.x;
+    vec4 bands = noise(vec3(0.2, latitude, 0.4), 0.95);
     float storm = smoothstep(1, 0.6, length((n - vec3(0.6, -0.37, 0.71)) * vec3(6, 12, 6) + eddies.xyz));
-    vec3 tops = mix(dark, pale, smoothstep(-0.2, 0.12, bands.x + 0.25 * fine.y)) * (1 + 0.6 * bands.y - 0.35 * n.y * n.y);
+    vec3 tops = mix(dark, pale, smoothstep(-0.25, 0.2, bands.x + 0.25 * fine.y)) * (1 + 0.6 * bands.y - 0.35 * n.y * n.y);
     tops = mix(tops, dark * vec3(1.5, 1.1, 0.9), 0.8 * storm * (1 - has_rings));
     float to_rings = -n.y / sun.y, shade = to_rings > 0 ? rings(length(n + sun * to_rings)) : 0;
     return tops * sunlight * (max(dot(n, sun), 0) * (1 - 0.85 * shade) * (0.65 + 0.35 * sqrt(abs(dot(n, ray)))) + 0.004);
@@ -97,7 +97,7 @@ void main() {
     vec3 n = normalize(nearest - ray * inside), colour = surface(n, ray);
 #ifdef STAR
     float corona = max(2.3 - miss, 0) / 1.3;
-    result = vec4(mix(pale * vec3(1, 0.6, 0.3) * corona * corona * 0.06 / (miss - 0.93 + cover), colour, cover), cover);
+    result = vec4(mix(pale * vec3(1, 0.6, 0.3) * corona * corona * 0.06 / (max(miss, 1) - 0.91), colour, cover), cover);
 #else
     // The air is thicker towards the edge, and beyond it thins with height.
     vec3 sky = air * sunlight * smoothstep(-0.22, 0.7, dot(n, sun));

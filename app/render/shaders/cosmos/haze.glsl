@@ -15,13 +15,13 @@ layout(location = 3) uniform float gain;
 layout(location = 4) uniform float within; // From 0, well outside the disc, to 1.
 out vec4 result;
 
-const float half_thickness = 4;
+const float half_thickness = 4, longest_ray = 42;
 const vec4 heights = vec4(0.75, 0.26, 0.17, 0.16); // Of old stars, young stars, dust and gas.
 const vec3 old_colour = vec3(1, 0.8, 0.6) * 1.15, young_colour = vec3(0.4, 0.62, 1) * 1.15;
-const vec3 gas_colour = vec3(1, 0.2, 0.36) * 3.4, bulge_colour = vec3(1, 0.74, 0.46);
-const vec3 reddening = vec3(0.76, 1, 1.3) * 4.6;
+const vec3 gas_colour = vec3(1, 0.2, 0.38) * 4.2, bulge_colour = vec3(1, 0.76, 0.52);
+const vec3 reddening = vec3(0.8, 1, 1.25) * 5;
 const vec3 bulge_axes = vec3(1, 1.65, 1.25);
-const float coarse_tile = 6, fine_tile = 1.7;
+const float coarse_tile = 5, fine_tile = 1.3;
 
 // The share of each layer that lies below a height, less a half.
 vec4 below(float y) { return 0.5 * y * inversesqrt(y * y + heights * heights); }
@@ -37,13 +37,15 @@ void main() {
     ray.y = ray.y < 0 ? min(ray.y, -4e-4) : max(ray.y, 4e-4);
     float plane = -eye.y / ray.y, across = half_thickness / abs(ray.y), middle = -dot(eye, ray);
     float start = max(max(plane - across, middle - radius), 0);
-    float end = max(min(plane + across, middle + radius), start);
+    // From within, every ray takes the same steps, or clouds would smear along the plane.
+    float level = smoothstep(0.55, 0.97, within), steepness = 4 * abs(ray.y) * (1 - level);
+    float end = max(1 / mix(1 / max(min(plane + across, middle + radius), 1e-3), 1 / longest_ray, level), start);
 
     // The bulge has a Plummer profile along the ray, about the point nearest to the centre.
     vec3 bulge_eye = eye * bulge_axes, bulge_ray = ray * bulge_axes;
     float stretch = inversesqrt(dot(bulge_ray, bulge_ray)), nearest = -dot(bulge_eye, bulge_ray) * stretch * stretch;
     float miss = length(bulge_eye + bulge_ray * max(nearest, 0)), core = (miss * miss + 1) * stretch * stretch;
-    vec3 bulge = bulge_colour * stretch * (2.2 * exp(-miss / 0.55) + 1.5 * exp(-miss / 2.3) + 0.035 * exp(-miss / 11));
+    vec3 bulge = bulge_colour * stretch * (1 + within) * (2.2 * exp(-miss / 0.55) + 1.5 * exp(-miss / 2.3) + 0.03 * (1 - within) * exp(-miss / 11));
 
     const float first_step = 0.8;
     float growth = pow((end + first_step) / (start + first_step), 1.0 / STEPS), t = start;
@@ -53,31 +55,32 @@ void main() {
     for (int i = 0; i < STEPS; i++) {
         float next = (t + first_step) * growth - first_step;
         // A steep ray meets nearly all of a step's matter where it is closest to the plane.
-        float at = mix(0.5 * (t + next), clamp(plane, t, next), min((next - t) * abs(ray.y) * 4, 1));
+        float at = mix(0.5 * (t + next), clamp(plane, t, next), min((next - t) * steepness, 1));
         vec3 p = eye + ray * at;
         float footprint = at * pixel_angle;
         vec4 here = textureLod(map, p.xz / (2 * radius) + 0.5, log2(footprint * textureSize(map, 0).x / (2 * radius)));
         vec4 after = below(eye.y + ray.y * next), column = here * here * (after - before) / ray.y;
 #ifdef DETAIL
-        vec4 lumps = cloud(p, coarse_tile, footprint) + 0.85 * cloud(p.zyx, fine_tile, footprint);
-        column.yzw *= exp2(vec3(4.5 * lumps.y - 2 * lumps.x, (8 + 4 * within) * lumps.x, 8 * lumps.z + 3 * lumps.x));
-        column.w += 0.05 * column.y * smoothstep(0.16, 0.45, lumps.z);
+        vec4 lumps = cloud(p * vec3(1, 1.8, 1), coarse_tile, footprint) + 0.85 * cloud(p.zyx * vec3(1, 1.3, 1), fine_tile, footprint);
+        column.yzw *= exp2(vec3(4.5 * lumps.y - 2 * lumps.x, (7 + 3 * within) * lumps.x, 8 * lumps.z + 3 * lumps.x));
+        column.w += 0.05 * column.y * smoothstep(0.27, 0.5, lumps.z);
 #endif
         // From within, the nearest stars are points and not a fog, and only the nearer dust has shapes that show.
-        vec2 kept = mix(vec2(1), vec2(smoothstep(0.3, 4.5, at), 0.55 * smoothstep(0.2, 0.9, at) * (1.15 - smoothstep(1, 7, at))), within);
-        column *= vec4(kept.x * (1 + 0.6 * within), kept.x * (1 - 0.45 * within), kept.y, smoothstep(0.3, 2, at));
+        float far = smoothstep(0.2, 2.2, at), near = smoothstep(0.1, 0.8, at) * (1.1 - smoothstep(1.5, 9, at));
+        column *= mix(vec4(1), vec4((0.7 + 0.9 * near) * far, (0.5 + 1.6 * near) * far, 0.27 * near, 0.2 * smoothstep(1.2, 4, at)), within);
         float bulge_after = (next - nearest) * inversesqrt((next - nearest) * (next - nearest) + core);
         vec3 given = old_colour * column.x + young_colour * column.y + gas_colour * column.w + bulge * (bulge_after - bulge_before);
         // A rational stand-in for exp(−x), and for the share of a step's own light that gets out of it.
         vec3 depth = reddening * column.z, escaping = 1 / (1 + depth * (0.6 + 0.2 * depth));
-        light += clear * given * escaping;
+        // From outside, dust also dims some of the light before it, which gives lanes the depth that they have in print.
+        light = light * mix(escaping, vec3(1), 0.35 + 0.65 * smoothstep(0, 0.4, within)) + clear * given * escaping;
         clear *= escaping * escaping;
         t = next, before = after, bulge_before = bulge_after;
     }
     // Packed into bytes, which a software renderer filters several times faster. backdrop.glsl undoes it.
     light = gain * max(light + clear * bulge * (1 - bulge_before), 0);
     // As a photograph of the night sky is printed, with its faintest glow taken down to black.
-    vec3 root = sqrt(light * light.g / (light.g + 0.002 + 0.035 * within));
+    vec3 root = sqrt(light * light.g / (light.g + 0.002 + 0.025 * within));
     result = vec4(1.02 * root / (1 + root) + (fract(dot(gl_FragCoord.xy, vec2(0.7549, 0.5698))) - 0.5) / 255, 1);
 }
 #endif

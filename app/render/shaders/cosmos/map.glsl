@@ -44,10 +44,10 @@ void main() {
 
     float feathers = max(1 - 2.4 * abs(fractal(sheared(p + 0.35 * ragged, 1.25) / 4.2, 4, 0.55, 60)), 0);
     float wisps = fractal(sheared(p, 1) / 1.4, 4, 0.7, 70);
-    float dust = (0.8 * smooth_shape.z + (0.2 + 0.25 * arms) * feathers * feathers * disc + 0.05 * disc) * exp(1.1 * wisps);
+    float dust = (0.8 * smooth_shape.z + (0.22 + 0.2 * arms) * feathers * feathers * disc + 0.025 * disc) * exp(1.0 * wisps);
 
     float shocked = (0.8 * arms + 0.45 * smooth_shape.z * arms) * exp(1.3 * fractal(p / 5, 2, 0.7, 80));
-    float gas = 0.8 * knots((p + 2 * (torn - p)) / 2.3, 0.62 * shocked - 0.05, 90) + knots(torn / 0.9, 0.55 * shocked - 0.08, 91);
+    float gas = 0.8 * knots((p + 2 * (torn - p)) / 2.3, 0.7 * shocked - 0.02, 90) + knots(torn / 0.9, 0.7 * shocked - 0.05, 91);
     result = sqrt(vec4(old * (1 + 0.12 * streams), young / 4, dust / 1.5, gas * exp(wisps) / 2 + 0.004 * shocked));
 }
 #endif

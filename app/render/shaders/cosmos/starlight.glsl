@@ -14,11 +14,11 @@ void main() {
     Spark s = sparks[gl_VertexID / 3];
     int corner = gl_VertexID % 3;
     float stops = log2(1 + s.flux), bright = min(stops, 13), scale = picture.z;
-    float radius = 1.7 * max(scale, 1) + scale * (0.1 * bright * bright + 1.1 * (stops - bright));
+    float radius = 1.7 * max(scale, 1) + scale * (0.17 * bright * bright + 1.5 * (stops - bright));
     off = radius * vec2(corner == 2 ? 0 : corner * 3.47 - 1.735, corner == 2 ? 2 : -1);
     // A small picture's pixel gathers more sky, so the same star is fainter in it.
     light = vec4(s.red, s.green, s.blue, min(0.16 * s.flux * exp2(-0.3 * stops), 40) * min(scale, 1));
-    halo = vec3(1 / radius, min(0.014 * exp2(0.52 * stops) - 0.014, 2.2), 0.3 * smoothstep(6, 13, stops));
+    halo = vec3(1 / radius, min(0.014 * exp2(0.66 * stops) - 0.014, 3.5), 0.3 * smoothstep(6, 13, stops));
     gl_Position = vec4((vec2(s.x, picture.y - s.y) + off) / picture.xy * 2 - 1, 0, 1);
 }
 #else
