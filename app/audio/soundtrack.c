@@ -1,4 +1,5 @@
 #include "audio/soundtrack.h"
+#include "audio/limiter.h"
 #include "audio/music.h"
 #include "audio/reverb.h"
 #include "audio/vehicle.h"
@@ -10,9 +11,6 @@
 #define OPEN_DECAY_S 1.1
 #define CLOSED_DECAY_S 4.2
 #define ECHO_FEEDBACK 0.42f
-// Sound is left alone up to the knee, and bent to stay under the ceiling.
-#define KNEE 0.65f
-#define CEILING 0.97f
 
 enum { ECHO_PAIRS = 3 * MUSIC_STEP_SAMPLES / 2 };
 
@@ -30,10 +28,11 @@ struct soundtrack {
     bool started;
     uint32_t gates_heard;
     int key_pitches[SOUNDTRACK_KEYS]; // Zero: it is up.
-    float enclosure_heard, volume;
+    float enclosure_heard;
     synth synth;
     vehicle_sound vehicle;
     reverb reverb;
+    limiter limiter;
     float echoes[ECHO_PAIRS][2];
     sound_block block;
     size_t pairs_left; // Of the block.
@@ -95,20 +94,15 @@ static void add_echoes(soundtrack *s, sound_block *notes) {
     }
 }
 
-static float limited(float sample) {
-    float over = fabsf(sample) - KNEE;
-    return over <= 0 ? sample : copysignf(KNEE + over / (1 + over / (CEILING - KNEE)), sample);
-}
-
 static void mix_block(soundtrack *s, const sound_block *notes, const sound_block *engine, const sound_block *wind) {
-    const float follow = easing_over(0.15), fade_in = easing_over(0.1), enclosure = s->enclosure + 1e-6f;
+    const float follow = easing_over(0.15), enclosure = s->enclosure + 1e-6f;
     sound_block room, *out = &s->block;
     for (int i = 0; i < BLOCK_PAIRS; i++) {
-        float closed = ease(&s->enclosure_heard, enclosure, follow), volume = ease(&s->volume, 1, fade_in);
+        float closed = ease(&s->enclosure_heard, enclosure, follow);
         for (int side = 0; side < 2; side++) {
             float music = notes->sides[side][i], motor = engine->sides[side][i], air = wind->sides[side][i];
-            out->sides[side][i] = volume * (music + motor + air * (1 - 0.45f * closed));
-            room.sides[side][i] = volume * (music * (0.22f + 0.2f * closed) + (motor + 0.5f * air) * 0.6f * closed);
+            out->sides[side][i] = music + motor + air * (1 - 0.45f * closed);
+            room.sides[side][i] = music * (0.22f + 0.2f * closed) + (motor + 0.5f * air) * 0.6f * closed;
         }
     }
     reverb_play(&s->reverb, &room, (float)mix(OPEN_DECAY_S, CLOSED_DECAY_S, s->enclosure_heard), out);
@@ -131,6 +125,7 @@ static void make_block(soundtrack *s) {
     add_echoes(s, &notes);
     vehicle_sound_play(&s->vehicle, s->speed_m_s, s->throttle, &engine, &wind);
     mix_block(s, &notes, &engine, &wind);
+    limiter_pass(&s->limiter, &s->block);
     s->sample += BLOCK_PAIRS;
     s->pairs_left = BLOCK_PAIRS;
 }
@@ -140,6 +135,6 @@ void soundtrack_play(soundtrack *s, float *samples, size_t pair_count) {
         if (!s->pairs_left)
             make_block(s);
         for (size_t side = 0; side < 2; side++)
-            samples[2 * i + side] = limited(s->block.sides[side][BLOCK_PAIRS - s->pairs_left]);
+            samples[2 * i + side] = s->block.sides[side][BLOCK_PAIRS - s->pairs_left];
     }
 }

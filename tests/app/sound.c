@@ -133,7 +133,7 @@ TEST(nothing_clips_or_clicks_however_it_is_played) {
             for (size_t i = 0; i < COUNT(pairs); i++)
                 peak = fmax(peak, fabsf(pairs[i]));
         }
-        assert_true(peak > 0.3 && peak < 0.97);
+        assert_true(peak > 0.3 && peak < 0.901);
         assert_near(step, 0, 0.002);
         pairs[1000] += 0.05f;
         assert_true(worst_click(pairs, 4 + 2000) > 0.002);
