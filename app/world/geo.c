@@ -17,6 +17,8 @@ void geo_start(void) {
     GDALSetCacheMax64(LEAST_CACHE_BYTES);
     // Otherwise GDAL writes .aux.xml files beside what it reads.
     CPLSetConfigOption("GDAL_PAM_ENABLED", "NO");
+    // Otherwise a grid of whole numbers has no room for "nan".
+    CPLSetConfigOption("AAIGRID_DATATYPE", "Float64");
     GDALRegister_GTiff();
     GDALRegister_SRTMHGT();
     GDALRegister_AAIGrid();
@@ -44,6 +46,9 @@ static bool list_sidecars(const char *file, char ***names, vast_error *error) {
 static bool fail_to_open(const char *name, vast_error *error) {
     if (CPLGetLastErrorType() >= CE_Failure)
         return fail(error, "%s is damaged or cut off: %s", name, CPLGetLastErrorMsg());
+    if (strcasecmp(CPLGetExtension(name), "asc") == 0)
+        return fail(
+            error, "%s does not start with a whole Esri ASCII header; save it as ASCII, with no byte order mark", name);
     if (strcasecmp(CPLGetExtension(name), "hgt") == 0)
         return fail(error, "%s is cut off, or has lost the name that says where it lies, such as N44W072.hgt", name);
     return fail(

@@ -209,8 +209,12 @@ static bool read_species(intake *in, const table_row *row, map_plant *plant, vas
                                                    : "tree";
     uint16_t *guess = &in->guesses[vast_hash(0, name, strlen(name)) % SPECIES_GUESSES];
     size_t species = *guess;
-    if (species >= in->w->species.count || strcmp(in->w->species.items[species].name, name) != 0)
+    size_t known = in->w->species.count;
+    if (species >= known || strcmp(in->w->species.items[species].name, name) != 0)
         TRY(world_species_named(in->w, name, &species, error));
+    for (size_t i = 0; species == known && i < known; i++)
+        if (strcasecmp(in->w->species.items[i].name, name) == 0)
+            notice("\"%s\" and \"%s\" are two species", in->w->species.items[i].name, name);
     plant->species = *guess = (uint16_t)species;
     return true;
 }

@@ -6,7 +6,7 @@
 #include "world/world.h"
 
 // Its model, or a built-in tree, at its height, with LODs and a shadow impostor. Call `model_destroy` whatever this
-// returns.
+// returns. Any number of threads may.
 bool model_of_species(const world *w, const world_species *species, model *m, vast_error *error);
 
 #endif

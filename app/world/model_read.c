@@ -1,7 +1,6 @@
 #include "world/model_skins.h"
 
 #include <assimp/cimport.h>
-#include <assimp/postprocess.h>
 #include <ctype.h>
 #include <string.h>
 
@@ -52,12 +51,6 @@ static int role_named(const char *name, int otherwise) {
     return after_word(name, "billboard") ? BILLBOARD : otherwise;
 }
 
-static mat4s matrix_of(const struct aiMatrix4x4 *rows) {
-    mat4s columns;
-    memcpy(columns.raw, rows, sizeof columns.raw);
-    return glms_mat4_transpose(columns);
-}
-
 static bool gather(reading *r, const struct aiNode *node, mat4s to_model, int role, int depth, vast_error *error) {
     if (depth > MOST_NODE_DEPTH || node->mNumMeshes > MOST_PIECES - r->pieces.count)
         return fail(error, "it has more than %d meshes, or nodes more than %d deep", MOST_PIECES, MOST_NODE_DEPTH);
@@ -71,38 +64,10 @@ static bool gather(reading *r, const struct aiNode *node, mat4s to_model, int ro
     }
     for (unsigned i = 0; i < node->mNumChildren; i++) {
         const struct aiNode *child = node->mChildren[i];
-        TRY(gather(r, child, glms_mat4_mul(to_model, matrix_of(&child->mTransformation)),
+        TRY(gather(r, child, glms_mat4_mul(to_model, model_matrix(&child->mTransformation)),
                    role_named(child->mName.data, role), depth + 1, error));
     }
     return true;
-}
-
-static double setting(const struct aiScene *scene, const char *key, double otherwise) {
-    const struct aiMetadata *all = scene->mMetaData;
-    for (unsigned i = 0; all && i < all->mNumProperties; i++) {
-        const struct aiMetadataEntry *value = &all->mValues[i];
-        if (strcmp(all->mKeys[i].data, key) == 0)
-            return value->mType == AI_INT32    ? *(const int32_t *)value->mData
-                   : value->mType == AI_FLOAT  ? *(const float *)value->mData
-                   : value->mType == AI_DOUBLE ? *(const double *)value->mData
-                                               : otherwise;
-    }
-    return otherwise;
-}
-
-// FBX states its unit, in centimetres, and its axes. Its root has no transform of its own, and whether Assimp puts
-// these there depends on its version.
-static mat4s fbx_to_model(const struct aiScene *scene) {
-    static const char *const axes[][2] = {
-        {"CoordAxis", "CoordAxisSign"}, {"UpAxis", "UpAxisSign"}, {"FrontAxis", "FrontAxisSign"}};
-    mat4s turn = glms_mat4_zero();
-    turn.m33 = 1;
-    for (int row = 0; row < 3; row++) {
-        double axis = setting(scene, axes[row][0], row);
-        turn.raw[axis == 1 ? 1 : axis == 2 ? 2 : 0][row] = setting(scene, axes[row][1], 1) < 0 ? -1 : 1;
-    }
-    return glms_scale_uni(glms_mat4_det(turn) != 0 ? turn : glms_mat4_identity(),
-                          (float)(setting(scene, "UnitScaleFactor", 1) / 100));
 }
 
 static bool add_vertices(reading *r, const piece *p, const skin *look, vast_error *error) {
@@ -195,48 +160,20 @@ static bool add_lods(reading *r, vast_error *error) {
     return !r->roles[SHADOW] || add_lod(r, SHADOW, VAST_LOD_SHADOW, error);
 }
 
-static bool ends_in(const char *file, const char *ending) {
-    const char *dot = strrchr(path_name(file), '.');
-    return dot && strcasecmp(dot, ending) == 0;
-}
-
-static bool screen(const char *file, vast_error *error) {
-    bytes content = {0};
-    bool ok = file_read(file, &content, error) && model_screen_gltf(content.items, content.count, error);
-    free(content.items);
-    return ok;
-}
-
-static bool read_scene(reading *r, const char *real, vast_error *error) {
-    bool gltf = ends_in(real, ".glb") || ends_in(real, ".gltf"), fbx = ends_in(real, ".fbx");
-    if (!gltf && !fbx && !ends_in(real, ".obj"))
-        return fail(error, "a model's name ends in .glb, .gltf, .obj or .fbx");
-    TRY(!gltf || screen(real, error));
-    struct aiFileIO io = model_files_io(&r->files);
-    r->scene = aiImportFileEx(real,
-                              aiProcess_ValidateDataStructure | aiProcess_Triangulate | aiProcess_SortByPType |
-                                  aiProcess_GenNormals | aiProcess_JoinIdenticalVertices,
-                              &io);
-    const char *refusal = r->files.refusal.message;
-    if (!r->scene)
-        return *refusal ? fail(error, "%s", refusal)
-                        : fail(error, "it is damaged, cut off or incomplete: %s", aiGetErrorString());
-    // Assimp goes on without an OBJ's materials.
-    if (*refusal && r->files.used->count == 1)
-        notice("%s is read without its materials: %s", path_name(real), refusal);
+static bool read_scene(reading *r, mat4s root_to_model, vast_error *error) {
+    bool gltf = model_is_gltf(r->files.used->items[0].text);
     r->skins = (model_skins){.m = r->m, .scene = r->scene, .files = &r->files, .gltf = gltf};
     const struct aiNode *root = r->scene->mRootNode;
     // In glTF the root may be one of the file's own nodes. Elsewhere it is named for the file.
-    TRY(gather(r, root, fbx ? fbx_to_model(r->scene) : matrix_of(&root->mTransformation),
-               gltf ? role_named(root->mName.data, UNNAMED) : UNNAMED, 0, error));
+    TRY(gather(r, root, root_to_model, gltf ? role_named(root->mName.data, UNNAMED) : UNNAMED, 0, error));
     return r->pieces.count ? add_lods(r, error) : fail(error, "it has no triangles");
 }
 
 bool model_read(model *m, const char *file, paths *used, vast_error *error) {
-    path real;
-    TRY(file_find(file, &real, error));
-    reading r = {.m = m, .files = {.folder = path_folder(real.text), .used = used}};
-    bool ok = model_files_find(&r.files, real.text, &real, error) && read_scene(&r, real.text, error);
+    reading r = {.m = m};
+    mat4s root_to_model;
+    TRY(model_import(file, 0, used, &r.files, &r.scene, &root_to_model, error));
+    bool ok = read_scene(&r, root_to_model, error);
     aiReleaseImport(r.scene);
     free(r.skins.recipes.items);
     free(r.pieces.items);

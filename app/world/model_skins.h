@@ -4,8 +4,6 @@
 
 #include "world/model_files.h"
 
-#include <assimp/scene.h>
-
 typedef struct skin {
     vec3s colour;       // Linear.
     uint32_t texture;   // As in a vast_part.

@@ -1,7 +1,9 @@
 #include "world/raster.h"
+#include "base/number.h"
 #include "world/import.h"
 
 #include <cpl_conv.h>
+#include <ctype.h>
 #include <math.h>
 #include <string.h>
 
@@ -63,6 +65,28 @@ static bool ask_for_shape(const char *name, vast_error *error) {
                 (long long)status.st_size);
 }
 
+// In Esri ASCII, GDAL reads any word as zero, which would be a pit, and passes over samples that are left at the end.
+static bool check_words(const raster *r, vast_error *error) {
+    FILE *file = fopen(r->name, "rb");
+    if (!file)
+        return fail_on_file(error, r->name);
+    char word[64];
+    long long count = 0, needed = (long long)r->width * r->height;
+    bool ok = true;
+    while (ok && fscanf(file, "%63s", word) == 1) {
+        char *comma = strchr(word, ',');
+        if (comma)
+            *comma = '.';
+        if (number_parse(word, &(double){0}) || strcasecmp(word, "nan") == 0)
+            count++;
+        else if (count > 0 || !isalpha((unsigned char)*word) || fscanf(file, "%63s", word) != 1)
+            ok = fail(error, "%s, row %lld: \"%s\" is not a number", r->name, count / r->width + 1, word);
+    }
+    fclose(file);
+    return ok && (count == needed ||
+                  fail(error, "%s has %lld samples, and its header says %lld; is it cut off?", r->name, count, needed));
+}
+
 static bool open_dataset(raster *r, vast_error *error) {
     static const char *const bare_endings[] = {"raw", "r16", "r32"};
     for (size_t i = 0; i < COUNT_OF(bare_endings); i++)
@@ -79,11 +103,16 @@ static bool open_dataset(raster *r, vast_error *error) {
     r->palette = GDALGetRasterColorInterpretation(band) == GCI_PaletteIndex ? GDALGetRasterColorTable(band) : NULL;
     const char *bits = GDALGetMetadataItem(band, "NBITS", "IMAGE_STRUCTURE");
     r->bits = r->palette ? 8 : bits ? (int)strtol(bits, NULL, 10) : GDALGetDataTypeSizeBits(r->type);
-    r->masked = GDALGetMaskFlags(band) & GMF_PER_DATASET;
+    // GDAL itself takes alpha for a mask only if it is of whole numbers.
+    GDALRasterBandH last = GDALGetRasterBand(r->dataset, GDALGetRasterCount(r->dataset));
+    if (last != band && GDALGetRasterColorInterpretation(last) == GCI_AlphaBand)
+        r->mask = last;
+    else if (GDALGetMaskFlags(band) & GMF_PER_DATASET)
+        r->mask = GDALGetMaskBand(band);
     r->colour = GDALGetRasterCount(r->dataset) >= 3 && GDALGetRasterColorInterpretation(band) == GCI_RedBand;
-    if (GDALGetRasterCount(r->dataset) > 1 + r->masked && !r->colour)
+    if (GDALGetRasterCount(r->dataset) > 1 + (r->mask == last) && !r->colour)
         notice("%s has %d bands; taking the first", r->name, GDALGetRasterCount(r->dataset));
-    return true;
+    return strcmp(GDALGetDriverShortName(GDALGetDatasetDriver(r->dataset)), "AAIGrid") != 0 || check_words(r, error);
 }
 
 bool raster_open(raster *r, const char *name, const char *raw, vast_error *error) {
@@ -125,8 +154,8 @@ static bool dataset_row(raster *r, int index, double *samples, vast_error *error
         if (memcmp(samples, r->spare, (size_t)r->width * sizeof *samples) != 0)
             return fail_on_colour(r, error);
     }
-    TRY(!r->masked || read_band(r, GDALGetMaskBand(band), index, r->spare, error));
-    for (int i = 0; r->masked && i < r->width; i++)
+    TRY(!r->mask || read_band(r, r->mask, index, r->spare, error));
+    for (int i = 0; r->mask && i < r->width; i++)
         if (r->spare[i] == 0)
             samples[i] = NAN;
     return true;

@@ -11,9 +11,9 @@ typedef struct raster {
     GDALDatasetH dataset; // NULL for bare samples.
     FILE *bare;
     bool big_endian;
-    int bits;    // That a sample uses of its type.
-    bool masked; // It has transparency, or a mask of its voids.
-    bool colour; // It has red, green and blue, which must be the same.
+    int bits;             // That a sample uses of its type.
+    GDALRasterBandH mask; // Its transparency, or a mask of its voids. May be NULL.
+    bool colour;          // It has red, green and blue, which must be the same.
     GDALColorTableH palette;
     double *spare; // A row.
 } raster;

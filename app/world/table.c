@@ -89,6 +89,13 @@ static bool repeats_header(const reader *r) {
 static bool take_row(reader *r, bool ended) {
     if (repeats_header(r))
         return true;
+    const char *label = r->text.items;
+    while (!*label)
+        label++;
+    if (isalpha((unsigned char)*label) && table_header_is(label, "total,totals,grand total,subtotal,sum")) {
+        notice("%s, line %zu, is a total, and is left out", r->name, r->row.line);
+        return true;
+    }
     // A spreadsheet may drop a row's empty last fields, but then it does end the line.
     if (!ended && r->starts.count < r->header_width)
         return fail(r->error, "it has %zu fields, and the header %zu; is the file cut off?", r->starts.count,

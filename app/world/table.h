@@ -21,6 +21,7 @@ typedef struct table_row {
     const char *unread;                      // The file's other headers, as a list for people. May be empty.
     size_t line;                             // Where the row starts, from 1.
     char separator, decimal_mark;            // The second is zero until a number has shown it.
+    bool grouped;                            // A number has shown that the other mark stands between thousands.
 } table_row;
 
 // Its errors get the file and line put before them.

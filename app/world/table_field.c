@@ -127,13 +127,15 @@ static bool settle_marks(table_row *row, char *text) {
     if (!first)
         return true;
     char mark = *first, *end = after_groups(text, mark);
-    bool alone = end && mark != ' ' && end == first + 4 && *end != other_mark(mark);
+    bool alone = end && mark != ' ' && end == first + 4 && *end != other_mark(mark) &&
+                 !(row->grouped && mark != row->decimal_mark);
     // Between commas, a quoted "1,234" is as likely a thousand as a fraction.
     if (alone && mark == ',' && row->separator == ',' && !row->decimal_mark)
         return false;
     char decimal = mark;
     if (end && !alone) {
         decimal = mark == ' ' ? *end : other_mark(mark);
+        row->grouped |= mark != ' ';
         char *to = text;
         for (const char *from = text; *from; from++)
             if (from >= end || *from != mark)

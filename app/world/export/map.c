@@ -1,7 +1,7 @@
 // Shaded relief, with plants in green, the cells, and a legend below.
 #include "base/number.h"
+#include "world/export/relief.h"
 #include "world/export/sheet.h"
-#include "world/export/survey.h"
 
 enum { MARGIN = 16, LEGEND_HEIGHT = 84, KEY_WIDTH = 150, KEY_GAP = 32, BAR_HEIGHT = 10, LINE = 18 };
 enum { FEWEST_PIXELS = 64, MOST_PIXELS = 8192, CLOSEST_LINES_PX = 24, NARROWEST_NAMED_CELL_PX = 80 };
@@ -12,7 +12,7 @@ static const vec3s paper = {{0.97f, 0.96f, 0.93f}}, ink = {{0.16f, 0.17f, 0.2f}}
 
 typedef struct map {
     const exporting *e;
-    survey land;
+    relief land;
     sheet sheet;
     int left; // Of the land on the sheet.
     double lowest_m, highest_m, densest, steepening;
@@ -29,7 +29,7 @@ static void find_ranges(map *m) {
     double slopes = 0, count = 0, sum = 0, squares = 0;
     m->lowest_m = INFINITY, m->highest_m = -INFINITY;
     for (size_t i = 0; i < (size_t)m->land.width * (size_t)m->land.height; i++) {
-        const survey_point *p = &m->land.points[i];
+        const relief_point *p = &m->land.points[i];
         m->lowest_m = fmin(m->lowest_m, p->height_m);
         m->highest_m = fmax(m->highest_m, p->height_m);
         slopes += hypotf(p->east, p->south);
@@ -57,7 +57,7 @@ static vec3s with_plants(vec3s ground, double share) {
 static void draw_land(const map *m) {
     // From the north-west, as on every relief map.
     const vec3s sun = glms_vec3_normalize((vec3s){{-1, 1.5f, -1}});
-    const survey_point *p = m->land.points;
+    const relief_point *p = m->land.points;
     for (int y = 0; y < m->land.height; y++)
         for (int x = 0; x < m->land.width; x++, p++) {
             double range_m = m->highest_m - m->lowest_m;
@@ -177,7 +177,7 @@ bool export_map(exporting *e, vast_error *error) {
     if (e->options->pixels < FEWEST_PIXELS || e->options->pixels > MOST_PIXELS)
         return fail(error, "--pixels is from %d to %d", FEWEST_PIXELS, MOST_PIXELS);
     map m = {.e = e};
-    bool ok = survey_take(&m.land, e, (int)e->options->pixels, error);
+    bool ok = relief_take(&m.land, e, (int)e->options->pixels, error);
     int width = (int)fmax(m.land.width, 4 * (KEY_WIDTH + KEY_GAP)) + 2 * MARGIN;
     m.left = (width - m.land.width) / 2;
     ok = ok && sheet_create(&m.sheet, width, m.land.height + MARGIN + LEGEND_HEIGHT, paper, error);

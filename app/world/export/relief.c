@@ -1,4 +1,4 @@
-#include "world/export/survey.h"
+#include "world/export/relief.h"
 #include "base/number.h"
 
 #include <string.h>
@@ -6,26 +6,26 @@
 // Plants are counted over about this far, so that the map shows stands and not single trees.
 #define SMOOTHING_M 3
 
-static survey_point *point_at(const survey *s, int x, int y) {
+static relief_point *point_at(const relief *s, int x, int y) {
     return &s->points[(size_t)y * (size_t)s->width + (size_t)x];
 }
 
 // The first pixel whose middle is at or past this many metres into the area.
-static int pixel_from(const survey *s, double into_m, int count) {
+static int pixel_from(const relief *s, double into_m, int count) {
     return (int)clamp(ceil(into_m / s->step_m - 0.5), 0, count);
 }
 
-static survey_point blend(survey_point a, survey_point b, double share) {
-    return (survey_point){(float)mix(a.height_m, b.height_m, share), (float)mix(a.east, b.east, share),
+static relief_point blend(relief_point a, relief_point b, double share) {
+    return (relief_point){(float)mix(a.height_m, b.height_m, share), (float)mix(a.east, b.east, share),
                           (float)mix(a.south, b.south, share), (float)mix(a.per_hectare, b.per_hectare, share)};
 }
 
-static bool read_tile(const exporting *e, const vast_land_cell *tile, survey_point *corners, vast_error *error) {
+static bool read_tile(const exporting *e, const vast_land_cell *tile, relief_point *corners, vast_error *error) {
     vast_tile_vertex vertices[VAST_TILE_VERTICES];
     vast_tile_vertices(tile->heights, tile->spacing_m, vertices);
     for (int i = 0; i < VAST_TILE_VERTICES; i++) {
         vast_vec3 normal = vertices[i].normal;
-        corners[i] = (survey_point){vertices[i].pos.y, -normal.x / normal.y, -normal.z / normal.y, 0};
+        corners[i] = (relief_point){vertices[i].pos.y, -normal.x / normal.y, -normal.z / normal.y, 0};
     }
     for (size_t rule = 0; rule < e->info->rule_count; rule++) {
         float shares[VAST_TILE_VERTICES];
@@ -36,21 +36,22 @@ static bool read_tile(const exporting *e, const vast_land_cell *tile, survey_poi
     return true;
 }
 
-static void sample_tile(const survey *s, const exporting *e, const vast_land_cell *tile, const survey_point *corners) {
+static void sample_tile(const relief *s, const exporting *e, const vast_land_cell *tile, const relief_point *corners) {
     enum { ROW = VAST_TILE_QUADS + 1 };
     double tile_m = tile->spacing_m * VAST_TILE_QUADS,
            west = e->info->layout->corner_x_m + (double)tile->key.x * tile_m - e->area.west,
            north = e->info->layout->corner_z_m + (double)tile->key.z * tile_m - e->area.north;
     for (int y = pixel_from(s, north, s->height); y < pixel_from(s, north + tile_m, s->height); y++)
         for (int x = pixel_from(s, west, s->width); x < pixel_from(s, west + tile_m, s->width); x++) {
-            double u = ((x + 0.5) * s->step_m - west) / tile->spacing_m, v = ((y + 0.5) * s->step_m - north) / tile->spacing_m;
+            double u = ((x + 0.5) * s->step_m - west) / tile->spacing_m,
+                   v = ((y + 0.5) * s->step_m - north) / tile->spacing_m;
             int i = (int)clamp(u, 0, VAST_TILE_QUADS - 1), j = (int)clamp(v, 0, VAST_TILE_QUADS - 1);
-            const survey_point *c = &corners[j * ROW + i];
+            const relief_point *c = &corners[j * ROW + i];
             *point_at(s, x, y) = blend(blend(c[0], c[1], u - i), blend(c[ROW], c[ROW + 1], u - i), v - j);
         }
 }
 
-static bool survey_ground(const survey *s, const exporting *e, vast_error *error) {
+static bool sample_ground(const relief *s, const exporting *e, vast_error *error) {
     enum { MOST_TILES = 1 << 20 };
     vast_cell_key key = {.grid = VAST_GRID_TERRAIN};
     vast_cell_range tiles;
@@ -63,7 +64,7 @@ static bool survey_ground(const survey *s, const exporting *e, vast_error *error
     for (key.z = tiles.min[2]; key.z <= tiles.max[2]; key.z++)
         for (key.x = tiles.min[0]; key.x <= tiles.max[0]; key.x++) {
             vast_land_cell *tile;
-            survey_point corners[VAST_TILE_VERTICES];
+            relief_point corners[VAST_TILE_VERTICES];
             TRY_VAST(vast_loader_load(e->ground.loader, &key, &tile, error));
             bool ok = read_tile(e, tile, corners, error);
             if (ok)
@@ -74,7 +75,7 @@ static bool survey_ground(const survey *s, const exporting *e, vast_error *error
     return true;
 }
 
-static bool count_placed(const survey *s, const exporting *e, float *counts, vast_error *error) {
+static bool count_placed(const relief *s, const exporting *e, float *counts, vast_error *error) {
     size_t count;
     const vast_pack_entry *entries = vast_pack_entries(e->pack, &count);
     double cell_m = e->info->layout->cell_m;
@@ -102,7 +103,7 @@ static void smooth_line(float *line, int count, size_t stride, int reach, double
     }
 }
 
-static bool survey_placed(const survey *s, const exporting *e, vast_error *error) {
+static bool sample_placed(const relief *s, const exporting *e, vast_error *error) {
     enum { PASSES = 3 };
     size_t width = (size_t)s->width, height = (size_t)s->height;
     float *counts = allocate(width * height, sizeof *counts);
@@ -122,7 +123,7 @@ static bool survey_placed(const survey *s, const exporting *e, vast_error *error
     return ok;
 }
 
-bool survey_take(survey *s, const exporting *e, int pixels, vast_error *error) {
+bool relief_take(relief *s, const exporting *e, int pixels, vast_error *error) {
     double width_m = e->area.east - e->area.west, length_m = e->area.south - e->area.north;
     s->step_m = fmax(fmax(width_m, length_m), 1) / pixels;
     s->width = (int)fmax(round(width_m / s->step_m), 1);
@@ -130,5 +131,5 @@ bool survey_take(survey *s, const exporting *e, int pixels, vast_error *error) {
     s->points = allocate((size_t)s->width * (size_t)s->height, sizeof *s->points);
     for (size_t i = 0; i < (size_t)s->width * (size_t)s->height; i++)
         s->points[i].height_m = NAN;
-    return survey_ground(s, e, error) && survey_placed(s, e, error);
+    return sample_ground(s, e, error) && sample_placed(s, e, error);
 }
