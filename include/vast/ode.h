@@ -50,7 +50,7 @@ VAST_API const vast_origin *vast_bubble_origin(const vast_bubble *bubble);
 
 /// Makes a body from a state in any frame, at the bubble's time. Give it a mass and geoms through ODE.
 VAST_API vast_result vast_bubble_add(vast_bubble *bubble, const vast_body *state, dBodyID *out, vast_error *error);
-/// Destroys a body and its geoms. VAST_ERR_STALE if the bubble has no such body.
+/// Destroys a body and its geoms. VAST_ERR_STALE if the bubble has no such body. ODE may give its id to a later one.
 VAST_API vast_result vast_bubble_remove(vast_bubble *bubble, dBodyID body);
 /// A body's exact state, in the bubble's frame. VAST_ERR_STALE if the bubble has no such body.
 VAST_API vast_result vast_bubble_get(const vast_bubble *bubble, dBodyID body, vast_body *out, vast_error *error);

@@ -96,6 +96,19 @@ TEST(a_crash_into_a_stack_is_the_same_when_every_step_shifts) {
     assert_no_shift_is_felt(build_crash);
 }
 
+static void build_pile(rig *r) {
+    build_stack(r);
+    for (int i = 0; i < 27; i++) {
+        int column = i % 3, row = i / 3 % 3, layer = i / 9;
+        dBodySetAngularVel(add_box(r, 1.3 * column - 1, 5 + 1.7 * layer, 1.3 * row - 1.1, (vast_dvec3){0}), i % 4, 1,
+                           i % 5);
+    }
+}
+
+TEST(a_falling_pile_is_the_same_when_every_step_shifts) {
+    assert_no_shift_is_felt(build_pile);
+}
+
 static dJointID hang(rig *r, dJointID (*create)(dWorldID, dJointGroupID), double z, bool world_first) {
     dBodyID bob = add_box(r, 2, 10, z, (vast_dvec3){0, 0, 0.5});
     dJointID joint = create(vast_bubble_world(r->bubble), NULL);
@@ -128,6 +141,22 @@ static void build_doors(rig *r) {
 
 TEST(a_hinge_keeps_its_stops_when_every_step_shifts) {
     assert_no_shift_is_felt(build_doors);
+}
+
+static void build_motors(rig *r) {
+    dJointID turning = hang(r, dJointCreateAMotor, 0, false), pushing = hang(r, dJointCreateLMotor, 9, false);
+    dJointSetAMotorNumAxes(turning, 1);
+    dJointSetAMotorAxis(turning, 0, 0, 0, 1, 0);
+    dJointSetAMotorParam(turning, dParamVel, 2);
+    dJointSetAMotorParam(turning, dParamFMax, 5);
+    dJointSetLMotorNumAxes(pushing, 1);
+    dJointSetLMotorAxis(pushing, 0, 0, 0, 1, 0);
+    dJointSetLMotorParam(pushing, dParamVel, 2);
+    dJointSetLMotorParam(pushing, dParamFMax, 50);
+}
+
+TEST(motors_to_the_world_are_safe) {
+    assert_no_shift_is_felt(build_motors);
 }
 
 static void build_rails(rig *r) {
@@ -263,9 +292,11 @@ TEST(every_refused_allocation_is_reported) {
 }
 
 RUN_TESTS(CASE(a_crash_into_a_stack_is_the_same_when_every_step_shifts),
+          CASE(a_falling_pile_is_the_same_when_every_step_shifts),
           CASE(joints_to_the_world_swing_the_same_when_every_step_shifts),
-          CASE(a_hinge_keeps_its_stops_when_every_step_shifts), CASE(other_joints_are_safe_on_a_kinematic_body),
-          CASE(a_hinge_keeps_its_angle), CASE(a_joint_to_the_world_is_not_left_behind),
+          CASE(a_hinge_keeps_its_stops_when_every_step_shifts), CASE(motors_to_the_world_are_safe),
+          CASE(other_joints_are_safe_on_a_kinematic_body), CASE(a_hinge_keeps_its_angle),
+          CASE(a_joint_to_the_world_is_not_left_behind),
           CASE(a_stack_sleeps_through_a_shift_and_still_stands_when_woken),
           CASE(bodies_at_8_km_a_second_are_slow_to_ode_until_something_static_appears),
           CASE(the_host_may_change_a_contact_or_drop_it),

@@ -15,7 +15,7 @@ typedef struct vast_view vast_view;
 enum {
     VAST_FOLLOW_BOUNDARY = 0, ///< The origin jumps to the focus when that strays out of a sphere.
     VAST_FOLLOW_ALWAYS = 1,   ///< The focus is the origin.
-    VAST_FOLLOW_NEVER = 2,    ///< It shifts on request only.
+    VAST_FOLLOW_NEVER = 2,    ///< It moves on request only, but for `speed_boundary`.
     VAST_FOLLOW_BOX = 3       ///< As the first, with a box along the view's axes.
 };
 enum { VAST_AXIS_X = 1, VAST_AXIS_Y = 2, VAST_AXIS_Z = 4 };
