@@ -1,9 +1,7 @@
-# One libFuzzer program for each file.
-file(GLOB files CONFIGURE_DEPENDS *.c)
-foreach(file ${files})
-    get_filename_component(name ${file} NAME_WE)
-    add_executable(fuzz_${name} ${file})
-    vast_target(fuzz_${name})
+# One libFuzzer program for each file. Its corpus starts with its seeds.
+include(targets.cmake)
+foreach(name ${fuzz_names})
+    vast_fuzz_target(fuzz_${name} ${name})
     target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
-    target_link_libraries(fuzz_${name} PRIVATE vast_app)
+    file(COPY ${seeds} DESTINATION ${PROJECT_BINARY_DIR}/corpus/${name})
 endforeach()

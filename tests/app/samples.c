@@ -1,0 +1,105 @@
+// Files that earlier releases wrote open whole, and those of later ones are refused.
+#include "app/support/game.h"
+#include "app/support/worlds.h"
+#include "support/damage.h"
+#include "world/world.h"
+
+#include <sqlite3.h>
+
+#define SAMPLES VAST_SOURCE_DIR "/tests/samples/"
+
+// The plants of the home cell before the save, and the one that it felled.
+enum { WILD_COUNT = 19, SAPLING = 0x5a9 };
+#define WILD_ID_SUM 0x69ff83bbc058f886u
+#define FELLED 0xf134da24555bee34u
+
+static void take_sample(int version) {
+    path folder = path_format(SAMPLES "%d", version);
+    enter_scratch_folder();
+    copy_folder(folder.text, "s");
+}
+
+static void assert_file(vast_pack *pack, vast_cell_key cell, const char *name, const char *text) {
+    vast_file file;
+    assert_ok(vast_pack_file(pack, &cell, name, &file, NULL));
+    assert_string_equal(file.bytes, text);
+}
+
+static void assert_species(vast_pack *pack) {
+    const vast_species *oak = vast_pack_describe(pack)->species;
+    const vast_model *birch;
+    assert_true(oak->lod_m[0] == 300 && oak->fade_m == 4 && oak->sway_m == 0.25f);
+    assert_true(oak->shape.kind == VAST_SHAPE_CAPSULE && oak->shape.radius_m == 0.5f && oak->shape.b.y == 3);
+    assert_ok(vast_pack_model(pack, 1, &birch, NULL));
+    assert_string_equal(birch->name, "берёза");
+    assert_near(birch->height_m, 9, 1e-5);
+    assert_int_equal(birch->parts[0].index_count, 12);
+    assert_memory_equal(birch->textures[0].pixels, ((uint8_t[]){40, 120, 30, 255}), 4);
+}
+
+static void assert_placed(vast_pack *pack) {
+    vast_source source = {.struct_size = sizeof source};
+    vast_placed placed = {0};
+    vast_pack_source(pack, &source);
+    assert_ok(source.placed(source.user, &home_cell, &placed, NULL));
+    assert_true(placed.count == 2 && placed.grounded_count == 1 && vast_pack_describe(pack)->placed_count == 3);
+    assert_memory_equal(&placed.plants[0].pos, (&(vast_vec3){10.125f, 0, 256 - 20.5f}), sizeof(vast_vec3));
+    assert_true(placed.plants[1].pos.y == 110.25f && placed.plants[1].scale == 1.5f && placed.plants[1].species == 1);
+    assert_near(placed.plants[1].rotation.y, -sqrt(0.5), 0.01);
+}
+
+static void assert_saved(const game *g) {
+    id_list plants = game_standing(g);
+    uint64_t sum = 0;
+    vast_file item;
+    for (size_t i = 0; i < plants.count; i++)
+        sum += plants.items[i];
+    assert_int_equal(plants.count, WILD_COUNT);
+    assert_int_equal(sum, WILD_ID_SUM - FELLED + SAPLING);
+    assert_int_equal(vast_land_edits_unmatched(g->land, NULL, 0), 0);
+    assert_ok(vast_save_get(g->save, "player", &item, NULL));
+    assert_string_equal(item.bytes, "at the cave");
+}
+
+TEST(the_folder_the_pack_and_the_save_of_version_1_open_whole) {
+    take_sample(1);
+    vast_quietly("check s/world");
+    vast_quietly("check s/pack.vast");
+    vast_quietly("check s/save.vsave");
+    vast_quietly("bake s/world -o new.vast");
+    const char *const packs[] = {"s/pack.vast", "new.vast"};
+    for (size_t i = 0; i < COUNT(packs); i++) {
+        game g = game_start(packs[i], "s/save.vsave");
+        vast_ground ground;
+        vast_pos place = moved((vast_pos){0}, 1500, 0, -250);
+        assert_ok(vast_loader_ground(g.loader, &place, &ground, NULL));
+        assert_near(ground.height_m, 140, 1e-4);
+        assert_file(g.pack, home_cell, "quest.txt", "find the key\n");
+        assert_file(g.pack, vast_cell_named("cave"), "rooms.txt", "three rooms\n");
+        assert_species(g.pack);
+        assert_placed(g.pack);
+        assert_saved(&g);
+        game_stop(&g);
+    }
+}
+
+// So a new version cannot be brought in without its sample.
+TEST(the_newest_sample_is_of_todays_versions_and_any_newer_is_refused) {
+    _Static_assert(WORLD_VERSION == 1 && VAST_PACK_VERSION == 1 && VAST_SAVE_VERSION == 1 && VAST_CELL_VERSION == 1 &&
+                       VAST_SCATTER_VERSION == 1,
+                   "add a sample, and a test of it");
+    take_sample(1);
+    change_database("s/pack.vast", "PRAGMA user_version = 2");
+    change_database("s/save.vsave", "PRAGMA user_version = 2");
+    vast_refuses(1, "use a newer vast", "info s/pack.vast");
+    vast_refuses(1, "use a newer vast", "check s/save.vsave");
+    edit_text("s/world/world.json", "      \"version\": 1", "      \"version\": 2");
+    vast_refuses(1, "use a newer vast", "info s/world");
+    edit_text("s/world/world.json", "\"version\": 1", "\"version\": 2, \"moons\": 3");
+    uint64_t before = folder_hash("s/world");
+    vast_refuses(1, "format version 2", "scatter s/world --species oak --per-hectare 1");
+    assert_int_equal(folder_hash("s/world"), before);
+}
+
+RUN_TESTS(CASE(the_folder_the_pack_and_the_save_of_version_1_open_whole),
+          CASE(the_newest_sample_is_of_todays_versions_and_any_newer_is_refused))

@@ -1,0 +1,109 @@
+// What `vast scatter` and world.json set reaches the plants that a game grows.
+#include "app/support/game.h"
+#include "app/support/worlds.h"
+
+#include <stb_image_write.h>
+
+enum { SIDE = 8 };
+
+static game grow(void) {
+    vast_quietly("bake w -o a.vast");
+    return game_start("a.vast", "a.save");
+}
+
+// The plants of the home cell that are of this species, on the map.
+static size_t plants_of(const game *g, uint32_t species, vast_placement *out) {
+    vast_patch_info info = {.struct_size = sizeof info};
+    size_t count = 0;
+    vast_patch_describe(g->patch, &info);
+    for (size_t i = 0; i < info.plant_count; i++) {
+        assert_ok(vast_patch_plant(g->patch, i, &out[count]));
+        vast_vec3 pos = out[count].pos;
+        out[count].pos = (vast_vec3){pos.x + info.corner_m.x, 256 - (pos.z + info.corner_m.z), pos.y + info.corner_m.y};
+        count += out[count].species == species;
+    }
+    return count;
+}
+
+TEST(spacing_scale_tilt_and_altitude_hold_for_every_plant) {
+    static vast_placement plants[MOST_PLANTS];
+    make_small_world();
+    vast_quietly("import model tree.obj w --name ash");
+    vast_quietly("scatter w --species ash --per-hectare 80 --spacing 5m --scale 2,3 --tilt 10,20 --altitude 105,0.12km "
+                 "--max-slope 45 --clump 64");
+    game g = grow();
+    const vast_rule *rule = vast_pack_describe(g.pack)->rules;
+    assert_near(rule->max_slope, 1, 1e-12);
+    assert_true(rule->clump_m == 64 && rule->bare_share == 0.3);
+    size_t count = plants_of(&g, 2, plants);
+    assert_true(count > 100);
+    for (const vast_placement *p = plants; p < plants + count; p++) {
+        double tilt = acos(1 - 2 * (p->rotation.x * p->rotation.x + p->rotation.z * p->rotation.z)) * 180 / M_PI;
+        assert_near(tilt, 15, 5.3);
+        assert_near(p->scale, 2.5, 0.51);
+        assert_near(100 + p->pos.x / 100 + p->pos.y / 10, 112.5, 7.51);
+        for (const vast_placement *other = plants; other < p; other++)
+            assert_true(hypot((double)p->pos.x - other->pos.x, (double)p->pos.y - other->pos.y) > 4.99);
+    }
+    game_stop(&g);
+}
+
+TEST(a_density_image_has_north_up_and_clear_pixels_bare) {
+    static vast_placement plants[MOST_PLANTS];
+    uint8_t grey_and_alpha[SIDE][SIDE][2];
+    for (int row = 0; row < SIDE; row++)
+        for (int column = 0; column < SIDE; column++)
+            memcpy(grey_and_alpha[row][column], (uint8_t[]){row < SIDE / 2 ? 255 : 0, column < SIDE / 2 ? 255 : 0}, 2);
+    make_small_world();
+    assert_true(stbi_write_png("mask.png", SIDE, SIDE, 2, grey_and_alpha, 0));
+    vast_quietly("import model tree.obj w --name ash");
+    vast_quietly("scatter w --species ash --per-hectare 200 --density-image mask.png --image-area 0,0,256,256");
+    vast_quietly("scatter w --species oak --per-hectare 1 --density-image mask.png");
+    game g = grow();
+    size_t count = plants_of(&g, 2, plants);
+    assert_near((double)count, 200 * 1.28 * 1.28, 40);
+    for (size_t i = 0; i < count; i++)
+        assert_true(plants[i].pos.x < 144.01 && plants[i].pos.y > 111.99);
+    const vast_density_image *whole = &vast_pack_describe(g.pack)->images[1];
+    assert_true(whole->u_m == -500 && whole->v_m == -2500 && whole->width_m == 3000 && whole->depth_m == 3000);
+    game_stop(&g);
+}
+
+TEST(a_species_own_settings_reach_the_pack_and_outlive_the_next_command) {
+    make_small_world();
+    edit_text("w/world.json", "\"name\": \"oak\",",
+              "\"name\": \"oak\", \"lod_m\": [30, 900], \"fade_m\": 4, \"sway_m\": 0.3,"
+              "\"collider\": {\"shape\": \"box\", \"a\": [-0.1, 0, -0.2], \"b\": [0.1, 2, 0.2]},");
+    edit_text("w/world.json", "\"name\": \"birch\",", "\"name\": \"birch\", \"collider\": {\"shape\": \"none\"},");
+    vast_quietly("scatter w --species oak --per-hectare 1 --tilt 0,180");
+    char *text = read_text_file("w/world.json", NULL);
+    assert_contains(text, "\"sway_m\": 0.3,");
+    assert_contains(text, "\"max_tilt_deg\": 180.0");
+    free(text);
+    game g = grow();
+    const vast_species *species = vast_pack_describe(g.pack)->species;
+    const vast_shape box = {VAST_SHAPE_BOX, 0, {-0.1f, 0, -0.2f}, {0.1f, 2, 0.2f}};
+    assert_memory_equal(&species[0].shape, &box, sizeof box);
+    assert_true(species[0].lod_m[1] == 900 && species[0].lod_m[2] == 0 && species[0].fade_m == 4);
+    assert_true(species[0].sway_m == 0.3f && species[1].shape.kind == VAST_SHAPE_NONE);
+    game_stop(&g);
+}
+
+TEST(a_rule_that_cannot_be_is_refused_and_changes_nothing) {
+    make_small_world();
+    uint64_t before = folder_hash("w");
+    const char *const cases[][2] = {{"--tilt 0,200", "tilt"},
+                                    {"--spacing 1km", "spacing"},
+                                    {"--bare 0.5", "--clump"},
+                                    {"--density-image slope.asc", "not a PNG"},
+                                    {"--image-area 0,0,1,1", "--density-image"}};
+    for (size_t i = 0; i < COUNT(cases); i++)
+        vast_refuses(1, cases[i][1], "scatter w --species fir --per-hectare 5 %s", cases[i][0]);
+    vast_refuses(2, "MIN", "scatter w --species fir --per-hectare 5 --scale 3,2");
+    assert_int_equal(folder_hash("w"), before);
+}
+
+RUN_TESTS(CASE(spacing_scale_tilt_and_altitude_hold_for_every_plant),
+          CASE(a_density_image_has_north_up_and_clear_pixels_bare),
+          CASE(a_species_own_settings_reach_the_pack_and_outlive_the_next_command),
+          CASE(a_rule_that_cannot_be_is_refused_and_changes_nothing))
