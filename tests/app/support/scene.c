@@ -81,7 +81,7 @@ static long await(pid_t process, const char *file, const char *text) {
     }
 }
 
-void window_start(const char *arguments) {
+void window_start_command(const char *command) {
     if (!display) {
         char name[32];
         display = start_command("display", "Xvfb -displayfd 1 -screen 0 640x360x24 -nolisten tcp -noreset");
@@ -91,10 +91,16 @@ void window_start(const char *arguments) {
         setenv("SDL_VIDEODRIVER", "x11", 1);
         setenv("SDL_AUDIODRIVER", "dummy", 0);
     }
-    player = start_command("play", "'" VAST_PROGRAM "' play %s --size 320x180 --quality low --json", arguments);
+    player = start_command("play", "%s", command);
     await(player, "play.err", "playing");
     // With no window manager, nothing else gives it the keyboard.
     window_do("search --sync --onlyvisible --name vast windowfocus --sync");
+}
+
+void window_start(const char *arguments) {
+    char command[4096];
+    snprintf(command, sizeof command, "'" VAST_PROGRAM "' play %s --size 320x180 --quality low --json", arguments);
+    window_start_command(command);
 }
 
 void window_do(const char *actions) {

@@ -16,6 +16,8 @@ void assert_one_state_hash(const char *target, double seconds);
 
 // Starts `vast play ARGUMENTS --json` on a display of its own, and waits for its first frame.
 void window_start(const char *arguments);
+// The same for any program that has "vast" in its title, and says "playing".
+void window_start_command(const char *command);
 // Runs xdotool there: "keydown w sleep 0.5 keyup w".
 void window_do(const char *actions);
 // Presses Escape, and checks that the program ends cleanly.
