@@ -1,0 +1,54 @@
+// The voyage's state, for its parts and for tests.
+#ifndef APP_VOYAGE_H
+#define APP_VOYAGE_H
+
+#include "render/cosmos/heavens.h"
+#include "render/drum/drum.h"
+#include "scenes/voyage/course.h"
+#include "scenes/voyage/inside.h"
+#include "scenes/voyage/walls.h"
+
+#include <vast/motion.h>
+
+#define VOYAGE_FOV (50 * M_PI / 180)
+
+typedef struct voyage {
+    scene_options options;
+    vast_frames *frames;
+    cosmos cosmos;
+    course course;
+    inside inside;
+    vast_gravity *gravity; // In the drum's frame.
+
+    uint64_t ticks;
+    realm realm;
+    vast_body camera, before; // Both in the realm's frame: as of the last tick, and of the one before.
+    bool by_hand, on_foot;
+    vast_walker walker;
+    double eye_height_m, pace; // The second multiplies the speed of flight.
+    double distance_m;
+    uint64_t handovers; // From one frame to another.
+
+    // As of the last frame.
+    vast_view *view;
+    cosmos_camera seen_from;
+    vast_body eye_in_drum;
+    double elapsed_s;
+    bool land_is_wanted;
+
+    // For the picture.
+    star_field *stars;
+    sky_view sky;
+    heavens *heavens;
+    drum *drum;
+    film film;
+    canvas beyond_portal;
+} voyage;
+
+// The camera as a frame sees it at the last tick.
+bool voyage_camera_in(const voyage *v, realm where, vast_body *out, vast_error *error);
+// One tick by hand, which leaves `camera` in any frame. The cosmos has been stepped already.
+bool voyage_steer(voyage *v, const controls *input, vast_error *error);
+bool voyage_draw(void *self, const canvas *target, draw_stats *stats, vast_error *error);
+
+#endif
