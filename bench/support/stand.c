@@ -6,18 +6,30 @@
 #define AREA_EACH_M2 16
 
 static void *take(void *user, size_t size, size_t alignment) {
-    *(size_t *)user += size;
+    ((stand *)user)->bytes += size;
     return aligned_alloc(alignment, (size + alignment - 1) / alignment * alignment);
 }
 
 static void give_back(void *user, void *memory, size_t size, size_t alignment) {
     (void)alignment;
-    *(size_t *)user -= size;
+    ((stand *)user)->bytes -= size;
     free(memory);
 }
 
+static void run_jobs(void *user, size_t count, void (*job)(void *context, size_t index), void *context) {
+    const stand *s = user;
+    if (s->team)
+        team_run(s->team, count, job, context);
+    for (size_t i = 0; !s->team && i < count; i++)
+        job(context, i);
+}
+
 void stand_create(stand *s, size_t species_count, double eye_x_m, double eye_z_m) {
-    *s = (stand){.host = {.struct_size = sizeof s->host, .user = &s->bytes, .allocate = take, .release = give_back},
+    *s = (stand){.host = {.struct_size = sizeof s->host,
+                          .user = s,
+                          .allocate = take,
+                          .release = give_back,
+                          .parallel_for = run_jobs},
                  .origin = {.units_per_m = 1},
                  .eye_pos = {(float)eye_x_m, 2, (float)eye_z_m}};
     must(vast_pos_parse("26000ly,0,0", &s->origin.pos, NULL));
@@ -25,7 +37,7 @@ void stand_create(stand *s, size_t species_count, double eye_x_m, double eye_z_m
     vast_species *species = allocate(species_count, sizeof *species);
     for (size_t i = 0; i < species_count; i++)
         species[i] = (vast_species){
-            .struct_size = sizeof *species, .centre = {0, 2, 0}, .radius_m = 2, .lod_m = {50, 150, 400, 1600}};
+            .struct_size = sizeof *species, .centre = {0, 2, 0}, .radius_m = 2, .lod_m = {50, 150, 400, DRAW_M}};
     vast_foliage_desc desc = {sizeof desc, &s->host, species, species_count, 0};
     must(vast_foliage_create(&desc, &s->foliage, NULL));
     must(vast_eye_create(NULL, &s->eye, NULL));

@@ -2,12 +2,14 @@
 #ifndef BENCH_STAND_H
 #define BENCH_STAND_H
 
+#include "platform/threads.h"
 #include "support/bench.h"
 
-enum { HEADINGS = 64, CELL_M = 256 };
+enum { HEADINGS = 64, CELL_M = 256, DRAW_M = 1600 };
 
 typedef struct stand {
-    vast_host host; // Counts into `bytes`.
+    vast_host host; // Counts into `bytes`, and runs jobs on `team`.
+    team *team;     // NULL: on the calling thread.
     size_t bytes, plant_count;
     vast_foliage *foliage;
     vast_eye *eye;

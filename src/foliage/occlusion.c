@@ -95,14 +95,16 @@ static vast_result add_triangle(const drawing *d, const vasti_clip_vertex *a, co
     vast_occlusion *o = d->occlusion;
     int64_t area = (int64_t)(b->screen_x - a->screen_x) * (c->screen_y - a->screen_y) -
                    (int64_t)(b->screen_y - a->screen_y) * (c->screen_x - a->screen_x);
-    if (area == 0 || d->faces == (area > 0 ? VAST_FACES_CLOCKWISE : VAST_FACES_COUNTER_CLOCKWISE) ||
-        !vasti_positive(a->nearness) || !vasti_positive(b->nearness) || !vasti_positive(c->nearness))
+    if (area == 0 || !vasti_positive(a->nearness) || !vasti_positive(b->nearness) || !vasti_positive(c->nearness))
         return VAST_OK;
+    bool is_back = (area > 0) == (d->faces == VAST_FACES_CLOCKWISE);
     const vasti_clip_vertex *second = area > 0 ? b : c, *third = area > 0 ? c : b;
     VASTI_TRY(VASTI_RESERVE(&o->host, o->triangles, o->triangles.count + 1, error));
     o->triangles.items[o->triangles.count++] = (vasti_triangle){{a->screen_x, second->screen_x, third->screen_x},
                                                                 {a->screen_y, second->screen_y, third->screen_y},
-                                                                {a->nearness, second->nearness, third->nearness}};
+                                                                {a->nearness, second->nearness, third->nearness},
+                                                                is_back,
+                                                                !is_back || d->faces == VAST_FACES_BOTH};
     return VAST_OK;
 }
 

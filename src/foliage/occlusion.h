@@ -7,16 +7,20 @@
 // Depth is kept as nearness, 1 / w, which is straight across the screen. Zero is endlessly far.
 enum { VASTI_SUBPIXELS = 256, VASTI_BLOCK = 8 };
 
-// On the screen, in subpixels, and counter-clockwise.
+// On the screen, in subpixels, and put counter-clockwise.
 typedef struct vasti_triangle {
     int32_t x[3], y[3];
     float nearness[3];
+    bool is_back; // It faces the other way from its mesh's front.
+    bool is_drawn;
 } vasti_triangle;
 
 // Triangles that touch a pixel and do not yet cover it.
 typedef struct vasti_sheet {
-    uint64_t edges; // The sum of their edges' marks there.
-    float farthest; // Zero while there are none.
+    uint64_t drawn_edges; // The sum of the marks there, of those that are drawn.
+    uint64_t all_edges;   // The same of them all, with backs counted against fronts,
+    int32_t winding;      // and likewise how many hold the pixel's centre.
+    float farthest;       // Zero while there are none.
 } vasti_sheet;
 
 typedef struct vasti_clip_vertex {

@@ -4,6 +4,10 @@
 // So each triangle that touches a pixel adds a mark for each of its edges there: a hash of the ends, whose sign is the
 // edge's direction. An edge that two triangles share cancels. When the sum is zero their outline does not cross the
 // pixel, and since they touch it they cover it. The arithmetic is in integers, so both triangles agree on each edge.
+//
+// That leaves a pixel open where a mesh folds over in it, as rolling ground does. So a second sum takes in the back
+// faces too, which makes a fold cancel like any other edge. When that is zero, fronts outnumber backs by the same
+// amount all over the pixel, and its centre tells whether they do.
 #include "base/hash.h"
 #include "foliage/occlusion.h"
 
@@ -19,6 +23,7 @@ typedef struct edge {
     int64_t at, step_x, step_y; // Twice the area that it makes with the first pixel's centre: positive inside.
     int64_t reach;              // The most that this changes between a pixel's centre and its corners.
     uint64_t mark;
+    bool wins_ties;   // A centre that lies on it belongs to this side.
     rectangle pixels; // That its ends span.
 } edge;
 
@@ -87,6 +92,7 @@ static inline edge edge_of(const vast_occlusion *o, const vasti_triangle *t, int
                   dx * VASTI_SUBPIXELS,
                   ((dx < 0 ? -dx : dx) + (dy < 0 ? -dy : dy)) * (VASTI_SUBPIXELS / 2),
                   a < b ? vasti_combine(vasti_mix(a), b) : 0 - vasti_combine(vasti_mix(b), a),
+                  dy > 0 || (dy == 0 && dx > 0),
                   span(o, t, from, to, to)};
 }
 
@@ -97,51 +103,93 @@ static inline uint64_t mark_at(const edge *e, int64_t at, int32_t x, int32_t y) 
     return crosses ? e->mark : 0;
 }
 
-// Adds a part of a triangle that is nowhere nearer than `nearest` nor, in this pixel, farther than `farthest`.
-static inline void add_to_sheet(float *pixel, vasti_sheet *sheet, uint64_t edges, float nearest, float farthest) {
+// Adds a part of a triangle that is nowhere nearer than `nearest`.
+static inline void add_to_sheet(float *pixel, vasti_sheet *sheet, vasti_sheet part, bool is_drawn, float nearest) {
     // Triangles come nearest first. Past a gap in depth none can join those before it, whose outline would never close.
-    if (sheet->farthest == 0 || nearest < sheet->farthest)
-        *sheet = (vasti_sheet){edges, farthest};
-    else
-        *sheet = (vasti_sheet){sheet->edges + edges, vasti_minf(sheet->farthest, farthest)};
-    if (sheet->edges == 0) {
-        *pixel = vasti_maxf(*pixel, sheet->farthest);
-        sheet->farthest = 0;
+    if (sheet->farthest != 0 && nearest >= sheet->farthest)
+        part = (vasti_sheet){sheet->drawn_edges + part.drawn_edges, sheet->all_edges + part.all_edges,
+                             sheet->winding + part.winding, vasti_minf(sheet->farthest, part.farthest)};
+    bool covered = (is_drawn && part.drawn_edges == 0) || (part.all_edges == 0 && part.winding > 0);
+    if (covered)
+        *pixel = vasti_maxf(*pixel, part.farthest);
+    *sheet = covered || part.all_edges == 0 ? (vasti_sheet){0} : part;
+}
+
+// A triangle, ready to be drawn from the first pixel of its rectangle.
+typedef struct raster {
+    const vasti_triangle *triangle;
+    rectangle pixels;
+    edge edges[3];
+    float nearest, farthest;
+    double nearness, nearness_x, nearness_y; // At a pixel's farthest corner, and its steps.
+} raster;
+
+static void find_slope(raster *r) {
+    // Each edge's area, as a share of the triangle's, is the weight of the corner that faces it.
+    double per_area = 1 / (double)(r->edges[0].at + r->edges[1].at + r->edges[2].at);
+    r->nearness = r->nearness_x = r->nearness_y = 0;
+    for (int i = 0; i < 3; i++) {
+        double weight = r->triangle->nearness[(i + 2) % 3] * per_area;
+        r->nearness += weight * (double)r->edges[i].at;
+        r->nearness_x += weight * (double)r->edges[i].step_x;
+        r->nearness_y += weight * (double)r->edges[i].step_y;
+    }
+    // Half a pixel, and a subpixel more for the snapping.
+    r->nearness -= (fabs(r->nearness_x) + fabs(r->nearness_y)) * (0.5 + 1.0 / VASTI_SUBPIXELS);
+}
+
+// Narrows `first` and `end`, which count from the left of a row, to the pixels that reach inside an edge.
+static inline void narrow(const edge *e, int32_t *first, int32_t *end) {
+    int64_t spare = e->at + e->reach - 1, at_first = spare + e->step_x * *first,
+            at_last = spare + e->step_x * (*end - 1);
+    if (*first >= *end || (at_first < 0 && at_last < 0))
+        *end = *first;
+    else if (at_first < 0)
+        *first = (int32_t)((e->step_x - 1 - spare) / e->step_x);
+    else if (at_last < 0)
+        *end = (int32_t)(spare / -e->step_x + 1);
+}
+
+static void fill_row(vast_occlusion *o, const raster *r, int32_t y) {
+    const vasti_triangle *t = r->triangle;
+    const edge *e = r->edges;
+    int32_t left = r->pixels.left, first = 0, end = r->pixels.right - left;
+    for (int i = 0; i < 3; i++)
+        narrow(&e[i], &first, &end);
+    float *pixels = &o->pixels[y * o->width + left];
+    int64_t a = e[0].at + e[0].step_x * first, b = e[1].at + e[1].step_x * first, c = e[2].at + e[2].step_x * first;
+    for (int32_t i = first; i < end; i++, a += e[0].step_x, b += e[1].step_x, c += e[2].step_x) {
+        if (pixels[i] >= r->nearest)
+            continue;
+        float here = vasti_maxf((float)(r->nearness + r->nearness_x * i), r->farthest);
+        uint64_t marks =
+            mark_at(&e[0], a, left + i, y) + mark_at(&e[1], b, left + i, y) + mark_at(&e[2], c, left + i, y);
+        if (marks) {
+            int32_t holds = a + e[0].wins_ties > 0 && b + e[1].wins_ties > 0 && c + e[2].wins_ties > 0;
+            vasti_sheet part = {t->is_drawn ? marks : 0, t->is_back ? 0 - marks : marks, t->is_back ? -holds : holds,
+                                here};
+            add_to_sheet(&pixels[i], &o->sheets[y * o->width + left + i], part, t->is_drawn, r->nearest);
+        } else if (t->is_drawn)
+            pixels[i] = vasti_maxf(pixels[i], here);
     }
 }
 
 static void fill_triangle(vast_occlusion *o, const vasti_triangle *t) {
-    rectangle r = span(o, t, 0, 1, 2);
-    float nearest = nearest_of(t), farthest = vasti_minf(t->nearness[0], vasti_minf(t->nearness[1], t->nearness[2]));
-    if (is_covered(o, r, nearest))
+    raster r;
+    r.triangle = t;
+    r.pixels = span(o, t, 0, 1, 2);
+    r.nearest = nearest_of(t);
+    if (is_covered(o, r.pixels, r.nearest))
         return;
-    edge edges[3] = {edge_of(o, t, 0, r), edge_of(o, t, 1, r), edge_of(o, t, 2, r)};
-    // Each edge's area, as a share of the triangle's, is the weight of the corner that faces it.
-    double per_area = 1 / (double)(edges[0].at + edges[1].at + edges[2].at), depth = 0, depth_x = 0, depth_y = 0;
-    for (int i = 0; i < 3; i++) {
-        double weight = t->nearness[(i + 2) % 3] * per_area;
-        depth += weight * (double)edges[i].at;
-        depth_x += weight * (double)edges[i].step_x;
-        depth_y += weight * (double)edges[i].step_y;
-    }
-    // To a pixel's farthest corner, and a subpixel more for the snapping.
-    depth -= (fabs(depth_x) + fabs(depth_y)) * (0.5 + 1.0 / VASTI_SUBPIXELS);
-    for (int32_t y = r.bottom; y < r.top; y++) {
-        int64_t a = edges[0].at, b = edges[1].at, c = edges[2].at;
-        for (int32_t x = r.left; x < r.right; x++, a += edges[0].step_x, b += edges[1].step_x, c += edges[2].step_x) {
-            float *pixel = &o->pixels[y * o->width + x];
-            if (a <= -edges[0].reach || b <= -edges[1].reach || c <= -edges[2].reach || *pixel >= nearest)
-                continue;
-            float here = vasti_maxf((float)(depth + depth_x * (x - r.left)), farthest);
-            uint64_t marks = mark_at(&edges[0], a, x, y) + mark_at(&edges[1], b, x, y) + mark_at(&edges[2], c, x, y);
-            if (marks)
-                add_to_sheet(pixel, &o->sheets[y * o->width + x], marks, nearest, here);
-            else
-                *pixel = vasti_maxf(*pixel, here);
-        }
+    r.farthest = vasti_minf(t->nearness[0], vasti_minf(t->nearness[1], t->nearness[2]));
+    for (int i = 0; i < 3; i++)
+        r.edges[i] = edge_of(o, t, i, r.pixels);
+    find_slope(&r);
+    for (int32_t y = r.pixels.bottom; y < r.pixels.top; y++) {
+        fill_row(o, &r, y);
         for (int i = 0; i < 3; i++)
-            edges[i].at += edges[i].step_y;
-        depth += depth_y;
+            r.edges[i].at += r.edges[i].step_y;
+        r.nearness += r.nearness_y;
     }
 }
 

@@ -56,4 +56,34 @@ TEST(the_gpu_decodes_what_was_given) {
     vast_foliage_destroy(foliage);
 }
 
-RUN_TESTS(CASE(the_include_compiles_for_phones_and_old_desktops), CASE(the_gpu_decodes_what_was_given))
+TEST(a_cross_fade_gives_each_pixel_to_one_lod_and_phases_are_even) {
+    enum { CASES = 4096 };
+    static uint32_t words[CASES][4];
+    static float results[CASES][4];
+    // Plants in a row, with one heading and size.
+    for (uint32_t i = 0; i < CASES; i++)
+        words[i][0] = 16 * i;
+    run_on_gpu("plant.glsl",
+               "layout(local_size_x = 1) in;\n"
+               "layout(std430, binding = 0) buffer In { uvec4 words[]; };\n"
+               "layout(std430, binding = 1) buffer Out { vec4 results[]; };\n"
+               "void main() {\n"
+               "    uint i = gl_WorkGroupID.x;\n"
+               "    float fade = float(i / 64u * 16u + 1u) / 1024.0, dither = float(i % 64u) / 64.0;\n"
+               "    results[i] = vec4(vast_fade_keeps(fade, dither), vast_fade_keeps(fade - 1.0, dither),\n"
+               "        vast_plant_phase(words[i]), vast_plant_phase(words[i] + uvec4(0u, 0x8410000u, 0u, 0u)));\n"
+               "}\n",
+               CASES, words, sizeof words, results, sizeof results);
+    double eighths[8] = {0};
+    for (size_t i = 0; i < CASES; i++) {
+        assert_true(results[i][0] == (i % 64 <= i / 64) && results[i][0] + results[i][1] == 1);
+        // An edit that moves a patch's corner changes only the subcell.
+        assert_true(results[i][2] == results[i][3] && results[i][2] >= 0 && results[i][2] < 1);
+        eighths[(int)(results[i][2] * 8)]++;
+    }
+    for (size_t i = 0; i < COUNT(eighths); i++)
+        assert_near(eighths[i] / CASES, 0.125, 0.02);
+}
+
+RUN_TESTS(CASE(a_cross_fade_gives_each_pixel_to_one_lod_and_phases_are_even),
+          CASE(the_include_compiles_for_phones_and_old_desktops), CASE(the_gpu_decodes_what_was_given))

@@ -32,7 +32,7 @@ typedef struct vast_occluder {
     size_t vertex_stride;    ///< In bytes. Default: they are packed.
     const uint32_t *indices; ///< Three for each triangle. Default: each three vertices make one.
     size_t index_count;
-    uint64_t faces; ///< VAST_FACES_*. Name one winding for ground or a closed mesh, which halves the work.
+    uint64_t faces; ///< VAST_FACES_*. If the renderer culls back faces, so must this.
 } vast_occluder;
 
 /// It hides nothing until it is drawn.
