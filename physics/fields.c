@@ -10,7 +10,6 @@
 #include <vast/ode/motion.h>
 
 enum { MOST_POINTS = 8 };
-#define FRICTION 0.8
 // A body flew free if its velocity is as foreseen, to within this share of what gravity added. Damping stays under it.
 #define FREE_WITHIN 0.25
 
@@ -72,14 +71,6 @@ typedef struct drum {
     dGeomID plane;
 } drum;
 
-static void join(const drum *d, dContactGeom point) {
-    const vast_bubble_desc *desc = &d->bubble->desc;
-    dContact contact = {.surface = {.mode = dContactApprox1, .mu = FRICTION}, .geom = point};
-    if (!desc->contact || desc->contact(desc->user, &contact))
-        dJointAttach(dJointCreateContact(d->bubble->world, d->bubble->contacts, &contact), dGeomGetBody(point.g1),
-                     NULL);
-}
-
 // Where a geom reaches further than `distance` from the centre, along `outward`.
 static int points_past(const drum *d, dGeomID geom, vast_dvec3 outward, double distance, dContactGeom *points) {
     dGeomPlaneSetParams(d->plane, -outward.x, -outward.y, -outward.z, -distance - vasti_dot(outward, d->centre));
@@ -104,13 +95,13 @@ static void meet_drum(const drum *d, dGeomID geom) {
         point->depth = vasti_length(out) - radius;
         point->normal[0] = up.x, point->normal[1] = up.y, point->normal[2] = up.z;
         if (point->depth >= 0)
-            join(d, *point);
+            vasti_bubble_join(d->bubble, *point);
     }
     if (!d->shape->closed || fabs(along) + size < half_width)
         return;
     count = points_past(d, geom, vasti_scale(d->axis, copysign(1, along)), half_width, points);
     for (int i = 0; i < count; i++)
-        join(d, points[i]);
+        vasti_bubble_join(d->bubble, points[i]);
 }
 
 static void meet_floor(vast_bubble *bubble, const vast_cylinder *floor) {

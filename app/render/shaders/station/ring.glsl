@@ -1,0 +1,67 @@
+// Bends flat models round the ring, as vast_wrap_pose does, so that light and patterns can be worked out on the flat.
+#define SOLID_WARP
+#define SOLID_FINISH
+#include "solids.glsl"
+
+layout(std140, binding = 0) uniform Ring {
+    mat4 view_from_ring;
+    float radius, bay, half_width, ceiling;
+    float sill, jamb, lintel, anchor_x;
+    vec3 ring_sun;
+    float time;
+};
+
+const float GROUND = 1, PANELS = 2, SCREEN = 3, FACADE = 4, LEAVES = 5, HULL = 6;
+
+#ifndef SHADOW
+VARYING vec3 place; // These four are on the flat.
+VARYING vec3 facing;
+VARYING vec3 to_eye;
+VARYING vec3 to_sun;
+#endif
+
+#ifdef VERTEX
+void warp(inout vec3 pos, inout vec3 normal, vec4 extra) {
+    bool rigid = extra.x > 0;
+    float angle = rigid ? atan(pos.x, radius - pos.y) : pos.x / radius, s = sin(angle), half_s = sin(angle / 2);
+    float sag = 2 * half_s * half_s; // 1 − cos, with its small digits kept.
+    mat3 turn = mat3(1 - sag, s, 0, -s, 1 - sag, 0, 0, 0, 1);
+    vec3 flat_pos = pos;
+    if (rigid) {
+        flat_pos.xy = vec2(angle * radius, radius - length(vec2(pos.x, radius - pos.y)));
+    } else {
+        pos.xy = vec2((radius - pos.y) * s, pos.y + (radius - pos.y) * sag);
+        normal = turn * normal;
+    }
+    pos = (view_from_ring * vec4(pos, 1)).xyz;
+#ifndef SHADOW
+    place = flat_pos + vec3(anchor_x, 0, 0);
+    facing = normal * turn;
+    to_eye = (lens_pos - pos) * mat3(view_from_ring) * turn;
+    to_sun = ring_sun * turn;
+#endif
+    normal = mat3(view_from_ring) * normal;
+}
+#elif !defined(SHADOW)
+float chance(vec2 cell) {
+    vec3 p = fract(cell.xyx * vec3(0.1031, 0.1137, 0.0973));
+    p += dot(p, p.yzx + 19.19);
+    return fract((p.x + p.y) * p.z);
+}
+
+// How much of a pixel, `blur` wide, lies within `half_size` of zero.
+float within(float distance, float half_size, float blur) {
+    return clamp((half_size - abs(distance)) / blur + 0.5, 0, min(2 * half_size / blur, 1));
+}
+
+// Lines of that half width at every whole number.
+float lines(float at, float half_size, float blur) { return within(fract(at + 0.5) - 0.5, half_size, blur); }
+
+// Under the sun, the planet's blue light, and nothing else.
+vec3 in_space(Surface s) {
+    float sunlit = max(dot(s.normal, mat3(view_from_ring) * ring_sun), 0);
+    return s.colour * (vec3(1.9, 1.8, 1.65) * sunlit + vec3(0.08, 0.13, 0.22) * (1.2 - s.normal.z) + s.glow);
+}
+
+vec3 evenly_lit(Surface s) { return s.colour * (0.3 + 0.45 * abs(dot(s.normal, normalize(s.offset))) + s.glow); }
+#endif

@@ -1,0 +1,70 @@
+// Stars, the band of the galaxy, the sun and a blue planet. They hold still in view space.
+#include "lens.glsl"
+#include "screen.glsl"
+
+#ifdef FRAGMENT
+layout(location = 0) uniform vec3 sun;
+out vec4 result;
+
+const vec3 PLANET = vec3(0.38, -0.5, -0.778), GALACTIC_POLE = vec3(0.25, 0.87, 0.425);
+const float PLANET_SINE = 0.45;
+
+vec3 scramble(vec3 p) {
+    p = fract(p * vec3(0.1031, 0.103, 0.0973));
+    p += dot(p, p.yxz + 33.33);
+    return fract((p.xxy + p.yxx) * p.zyx);
+}
+
+// Waves that bend one another: cheap, and with no grid to show.
+vec2 swirl(vec3 p) {
+    float sum = 0, broad = 0, weight = 0.5;
+    for (int i = 0; i < 6; i++) {
+        vec3 wave = sin(p);
+        sum += weight * dot(wave, wave.yzx + 0.4);
+        broad = i == 3 ? sum : broad;
+        p = mat3(0, 1.68, 1.26, -1.68, 0.76, -1.01, -1.26, -1.01, 1.34) * (p + 0.45 * wave.zxy) + 1.7;
+        weight *= 0.62;
+    }
+    return vec2(sum, broad);
+}
+
+// One star at most in each cell of a grid on the faces of a cube, never thinner than a pixel.
+vec3 stars(vec3 ray, float cells, float share, float brightness) {
+    vec3 size = abs(ray);
+    vec3 face = size.x > max(size.y, size.z) ? ray.yzx : size.y > size.z ? ray.zxy : ray;
+    vec2 at = face.xy / abs(face.z) * cells;
+    vec3 luck = scramble(vec3(floor(at), cells + sign(face.z) * (size.x > max(size.y, size.z) ? 3 : size.y > size.z ? 7 : 11)));
+    float width = max(lens_pixel_angle * 0.5, 0.0006), away = length(fract(at) - 0.25 - 0.5 * luck.xy) * face.z * face.z / cells / width;
+    float rank = fract(luck.z * 37), power = brightness * (0.04 + rank * rank * rank * rank * rank) * 0.0007 / width;
+    return mix(vec3(1, 0.72, 0.5), vec3(0.6, 0.78, 1), luck.x) * power * step(luck.z, share) * exp2(-away * away);
+}
+
+void main() {
+    vec3 ray = normalize(lens_ray(clip));
+    float towards = dot(ray, PLANET), off = length(ray - PLANET * towards) / PLANET_SINE;
+    bool on_planet = towards > 0 && off < 1;
+    vec3 normal = (ray * (towards - PLANET_SINE * sqrt(max(1 - off * off, 0))) - PLANET) / PLANET_SINE;
+    vec2 pattern = swirl(on_planet ? normal * 5.5 : ray * 5);
+
+    float latitude = dot(ray, GALACTIC_POLE) + 0.05 * pattern.y, band = exp2(-latitude * latitude * 40);
+    float dust = smoothstep(-0.3, 0.5, pattern.x + latitude * latitude * 60 - 0.1);
+    vec3 colour = mix(vec3(0.01, 0.014, 0.035), vec3(0.05, 0.045, 0.055), band * dust) * band * (0.4 + dust) + vec3(0.001, 0.0015, 0.004);
+    colour += stars(ray, 15, 0.5, 6) + stars(ray, 52, 0.14 + 0.6 * band, 0.5);
+    float from_sun = 1 - dot(ray, sun);
+    colour += vec3(1, 0.9, 0.75) * min(3e-4 / (from_sun + 1e-6) + 60 * step(from_sun, 8e-5), 60);
+
+    float day = dot(normalize(normal), sun);
+    vec3 air = vec3(0.16, 0.42, 1) * smoothstep(-0.3, 0.5, day);
+    if (on_planet) {
+        vec2 weather = swirl(normal.zxy * vec3(6, 11, 7) + 3);
+        vec3 soil = mix(vec3(0.025, 0.07, 0.025), vec3(0.27, 0.19, 0.1), smoothstep(-0.3, 1.2, pattern.y - weather.x * 0.7));
+        vec3 sea = mix(vec3(0.004, 0.022, 0.085), vec3(0.008, 0.07, 0.13), smoothstep(0, 0.25, pattern.x));
+        float cloud = smoothstep(-0.1, 0.9, weather.x + 1.2 * (weather.x - weather.y));
+        colour = mix(mix(sea, soil, smoothstep(0.23, 0.26, pattern.x)), vec3(0.9), cloud) * 1.6 * max(day, 0.01);
+        colour += air * (0.04 + 0.7 * pow(off, 9));
+    } else if (towards > 0) {
+        colour += air * 0.8 * exp2((1 - off) * 70);
+    }
+    result = vec4(colour, 1);
+}
+#endif

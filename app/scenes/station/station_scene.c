@@ -1,0 +1,235 @@
+// Life is simulated in the ring's own frame. That frame spins at --at, and the picture is drawn from the root's, in
+// which the stars hold still.
+#include "base/number.h"
+#include "render/film.h"
+#include "render/station/drawing.h"
+#include "scenes/scene.h"
+#include "scenes/station/guide.h"
+#include "scenes/station/orders.h"
+
+#include <string.h>
+#include <vast/space/clock.h>
+
+enum { SET_PRESET, SET_RADIUS, SET_WIDTH, SET_SPIN, CUSTOM = STATION_PRESETS, RING_KEY = 1 };
+static const double TRAIL_LASTS_S = 12, TRAIL_FADES_S = 3;
+static const float FIELD_OF_VIEW = 1.25f, NEAR_M = 0.05f;
+static const vast_pos HUB;
+
+typedef struct visit {
+    scene_options options;
+    vast_frames *frames;
+    vast_frame ring;
+    vast_view *view;
+    size_t preset, wanted_preset;
+    station_plan plan;
+    station life;
+    guide guide;
+    station_orders presses; // Since the last tick.
+    vast_body eye_before;
+    double lift_before_m;
+
+    // Of the frame being drawn.
+    double alpha;
+    station_sight sight;
+    vast_body eye; // In the root.
+    film film;
+    station_drawing *drawings[STATION_PRESETS + 1];
+} visit;
+
+static bool board(visit *v, station_size size, bool simple, vast_error *error) {
+    station_destroy(&v->life);
+    memset(&v->life, 0, sizeof v->life);
+    TRY(station_plan_make(&v->plan, size, v->options.seed, error));
+    vast_motion spin = {.struct_size = sizeof spin, .pos = v->options.at, .spin_axis.z = 1};
+    TRY(check(vast_fixed_from_double(2 * M_PI / v->plan.ring.spin_rad_s, &spin.spin_period), error));
+    TRY_VAST(vast_frames_set(v->frames, v->ring, (vast_frame){0}, &spin, error));
+    TRY(station_create(&v->life, &v->plan, simple, error));
+    v->guide = (guide){0};
+    v->eye_before = station_eye(&v->life);
+    v->lift_before_m = lift_height_m(&v->life.lift);
+    return true;
+}
+
+static bool read_length_setting(const char *text, double *out, vast_error *error) {
+    vast_fixed length;
+    if (!text)
+        return true;
+    TRY_VAST(vast_length_parse(text, &length, error));
+    *out = vast_fixed_to_double(length);
+    return true;
+}
+
+static bool read_size_settings(visit *v, station_size *size, vast_error *error) {
+    const char *const *settings = v->options.settings;
+    while (settings[SET_PRESET] && strcmp(settings[SET_PRESET], station_presets[v->preset].name) != 0)
+        if (++v->preset == STATION_PRESETS)
+            return fail(error, "--preset is ring, wheel, park or torus");
+    *size = station_presets[v->preset];
+    if (settings[SET_RADIUS] || settings[SET_WIDTH]) {
+        *size = (station_size){"custom", size->radius_m, size->width_m, 0};
+        v->preset = CUSTOM;
+    }
+    v->wanted_preset = v->preset;
+    return read_length_setting(settings[SET_RADIUS], &size->radius_m, error) &&
+           read_length_setting(settings[SET_WIDTH], &size->width_m, error);
+}
+
+static bool create(const scene_options *options, void **self, vast_error *error) {
+    visit *v = *self = allocate(1, sizeof *v);
+    v->options = *options;
+    const char *spin = options->settings[SET_SPIN] ? options->settings[SET_SPIN] : "true";
+    if (strcmp(spin, "true") != 0 && strcmp(spin, "simple") != 0)
+        return fail(error, "--spin is true or simple");
+    station_size size;
+    TRY(read_size_settings(v, &size, error) && scene_view_create(options, 1024, &v->view, error));
+    TRY_VAST(vast_frames_create(&counted_host, &v->frames, error));
+    TRY_VAST(vast_frames_add(v->frames, RING_KEY, (vast_frame){0}, NULL, &v->ring, error));
+    return board(v, size, strcmp(spin, "simple") == 0, error) &&
+           (!options->picture || film_create(&v->film, options->quality, error));
+}
+
+static void destroy(void *self) {
+    visit *v = self;
+    for (size_t i = 0; i < COUNT_OF(v->drawings); i++)
+        station_drawing_destroy(v->drawings[i]);
+    station_destroy(&v->life);
+    vast_view_destroy(v->view);
+    vast_frames_destroy(v->frames);
+    free(v);
+}
+
+static void react(void *self, const controls *input) {
+    visit *v = self;
+    orders_add_presses(&v->presses, input);
+    for (size_t i = 0; i < STATION_PRESETS; i++)
+        if (input->pressed['1' + i])
+            v->wanted_preset = i;
+    if (input->pressed[KEY_PAD_BACK])
+        v->wanted_preset = (v->preset + 1) % STATION_PRESETS;
+}
+
+static bool tick(void *self, const controls *input, vast_error *error) {
+    visit *v = self;
+    if (v->wanted_preset != v->preset)
+        TRY(board(v, station_presets[v->preset = v->wanted_preset], v->life.simple, error));
+    station_orders orders = input ? orders_to_move(input, &v->plan) : guide_orders(&v->guide, &v->life);
+    orders.drop |= v->presses.drop;
+    orders.toss |= v->presses.toss;
+    orders.crate |= v->presses.crate;
+    orders.send_lift |= v->presses.send_lift;
+    orders.switch_gravity = v->presses.switch_gravity;
+    v->presses = (station_orders){0};
+    v->eye_before = station_eye(&v->life);
+    v->lift_before_m = lift_height_m(&v->life.lift);
+    return station_tick(&v->life, &orders, error);
+}
+
+static bool place_frame(void *self, const frame *now, vast_error *error) {
+    visit *v = self;
+    vast_fixed time =
+        vast_clock_drawn_time(&(vast_clock){.rate = TICKS_A_SECOND, .tick = v->life.ticks, .alpha = now->alpha});
+    vast_body eye = station_eye(&v->life), hub = {.frame = v->ring, .rotation.w = 1};
+    TRY_VAST(vast_body_mix(&v->eye_before, &eye, now->alpha, &eye, error));
+    eye.frame = v->ring;
+    TRY_VAST(vast_frames_transfer(v->frames, &eye, (vast_frame){0}, time, &v->eye, error));
+    TRY_VAST(vast_frames_transfer(v->frames, &hub, (vast_frame){0}, time, &hub, error));
+    TRY_VAST(vast_view_update(v->view, &v->eye, time, NULL, error));
+    v->alpha = now->alpha;
+    v->sight = (station_sight){.hub = vast_origin_to_view(vast_view_origin(v->view), &hub.pos),
+                               .rotation = hub.rotation,
+                               .eye = vast_pos_diff(&eye.pos, &HUB),
+                               .lift_m = mix(v->lift_before_m, lift_height_m(&v->life.lift), now->alpha),
+                               .time_s = vast_fixed_to_double(time)};
+    return true;
+}
+
+static float trail_opacity(const prop *p) {
+    return (float)clamp((TRAIL_LASTS_S - p->age_s) / TRAIL_FADES_S, 0, 1);
+}
+
+static bool draw(void *self, const canvas *target, draw_stats *stats, vast_error *error) {
+    visit *v = self;
+    station_drawing **drawing = &v->drawings[v->preset];
+    if (!*drawing)
+        TRY(station_drawing_create(&v->plan, v->options.quality, drawing, error));
+    station_item items[MOST_PROPS];
+    for (size_t i = 0; i < v->life.cargo.count; i++) {
+        const prop *p = &v->life.cargo.items[i];
+        vast_body body;
+        TRY_VAST(vast_body_mix(&p->before, &p->now, v->alpha, &body, error));
+        items[i] = (station_item){p->crate,
+                                  p->crate ? CRATE_SIDE_M : 2 * BALL_RADIUS_M,
+                                  vast_pos_diff(&body.pos, &HUB),
+                                  body.rotation,
+                                  p->trail,
+                                  p->trail_count,
+                                  trail_opacity(p),
+                                  p->dropped};
+    }
+    film_begin(&v->film, target);
+    lens camera = film_lens(&v->film, dvec_narrow(vast_origin_to_view(vast_view_origin(v->view), &v->eye.pos)),
+                            dquat_narrow(v->eye.rotation), FIELD_OF_VIEW, NEAR_M);
+    station_draw(*drawing, &v->plan, &v->sight, items, v->life.cargo.count, &camera, stats);
+    film_develop(&v->film, v->film.colour, &(film_look){.exposure = 1, .bloom = 0.05f, .vignette = 0.3f}, target,
+                 stats);
+    return true;
+}
+
+// Where the last thing that was dropped came down, while its trail shows.
+static void describe_drop(const visit *v, FILE *lines) {
+    const prop *last = NULL;
+    for (const prop *p = v->life.cargo.items; p < v->life.cargo.items + v->life.cargo.count; p++)
+        if (p->dropped && p->landed && p->age_s < (last ? last->age_s : TRAIL_LASTS_S))
+            last = p;
+    if (!last)
+        return;
+    vast_dvec3 from = station_flatten(&v->plan, last->trail[0]), to = station_flatten(&v->plan, last->landing);
+    double offset_m = remainder(to.x - from.x, 2 * M_PI * v->plan.ring.radius_m);
+    fprintf(lines, "`drop`    fell %.2f m, ", from.y - to.y);
+    if (fabs(offset_m) < 0.005)
+        fputs("straight down\n", lines);
+    else
+        fprintf(lines, "and `%.2f m` %s the spin\n", fabs(offset_m), offset_m < 0 ? "against" : "with");
+}
+
+static void describe(const void *self, FILE *lines) {
+    static const char *const states[] = {"falling", "on foot", "sliding", "floating"};
+    const visit *v = self;
+    habitat ring = v->plan.ring;
+    fprintf(lines, "`station` %s, radius %g m, %.2f rpm\n", v->plan.name, ring.radius_m, habitat_rpm(ring));
+    fprintf(lines, "`gravity` %s\n", v->life.simple ? "simple: straight at the floor" : "true: with Coriolis");
+    fprintf(lines, "`weight`  %.2f g, %s, %.1f m up\n", station_weight_g(&v->life), states[v->life.walker.state],
+            fmax(station_flatten(&v->plan, station_feet(&v->life)).y, 0));
+    describe_drop(v, lines);
+    scene_describe_place(lines, &v->eye.pos, v->view, v->options.float32);
+}
+
+static scene_report report(const void *self, json_t *more) {
+    const visit *v = self;
+    vast_dvec3 flat = station_flatten(&v->plan, station_feet(&v->life));
+    json_object_update_new(more, json_pack("{s:s, s:s, s:f, s:f, s:f, s:b, s:I}", "preset", v->plan.name, "spin",
+                                           v->life.simple ? "simple" : "true", "round_m", flat.x, "height_m", flat.y,
+                                           "weight_g", station_weight_g(&v->life), "floating",
+                                           v->life.walker.state == VAST_WALKER_FLOATING, "props",
+                                           (json_int_t)v->life.cargo.released));
+    return (scene_report){.state_hash = station_hash(&v->life),
+                          .shifts = vast_view_origin(v->view)->epoch,
+                          .distance_m = v->life.walked_m};
+}
+
+const scene_kind station_scene = {
+    .name = "station",
+    .keys = "`WASD` walk  `Shift` run  `Space` jump  `Q` drop  `F` throw  `B` crate\n`E` lift  `G` gravity  `1-4` size",
+    .create = create,
+    .destroy = destroy,
+    .tick = tick,
+    .frame = place_frame,
+    .draw = draw,
+    .describe = describe,
+    .report = report,
+    .settings = {[SET_PRESET] = {"--preset", "NAME", "ring, wheel, park or torus"},
+                 [SET_RADIUS] = {"--radius", "R", "of the floor, from 8 m to 2 km; it spins for 1 g"},
+                 [SET_WIDTH] = {"--width", "W", "from 2 m; from 30 m it is open land"},
+                 [SET_SPIN] = {"--spin", "MODE", "true, or simple for a constant pull at the floor"}},
+    .react = react,
+};
