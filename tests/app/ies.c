@@ -65,8 +65,8 @@ TEST(files_as_they_are_really_saved_give_the_same_lamp) {
         "Photometric report, 45\xb0 beam\n[MORE] TILT=INCLUDE is not used\n\n  Tilt = none  \n" QUADRANT "END\n",
         "IES:LM-63-2019\nTILT=INCLUDE\n1\n3\n0 45 90\n1 .9 .8\n" QUADRANT,
         "IESNA91\nTILT=../lamp.tlt\n" QUADRANT,
-        "IESNA:LM-63-1995\r\nTILT=NONE\r\n1,-1,2.0,3,2,1,1,-.5,0,0\r\n1,1,55\r\n0, "
-        "45,\r\n90\r\n0,90\r\n1e2,60,-0.01,100,20,0\r\n\x1a",
+        ("IESNA:LM-63-1995\r\nTILT=NONE\r\n1,-1,2.0,3,2,1,1,-.5,0,0\r\n1,1,55\r\n0, "
+         "45,\r\n90\r\n0,90\r\n1e2,60,-0.01,100,20,0\r\n\x1a"),
         "IESNA:LM-63-1995\rTILT=NONE\r1\t1000\t4\t3\t2\t1\t2\t0\t0\t0\r.5 1 55\r0 45 90 0 90 +100 60. 0 100 20 0"};
     for (size_t i = 0; i < COUNT(texts); i++) {
         ies_profile p = parse(texts[i]);

@@ -218,9 +218,10 @@ static void add_bike(roadway *r, const pass *p) {
     mat4s place = glms_translate_make(glms_vec3_add(p->pivot, VEC3(view->bike_x, 0, 0)));
     place = glms_rotate_z(glms_rotate_y(place, -view->slip), -view->lean);
     solids_add(&r->bike, 0, place);
-    vec3s head = glms_mat4_mulv3(place, glms_vec3_add(HEAD_LAMP, VEC3(0, 0, -0.12f)), 1);
+    vec3s head = glms_mat4_mulv3(place, glms_vec3_add(HEAD_LAMP, VEC3(0, 0, -0.1f)), 1);
     vec3s tail = glms_mat4_mulv3(place, glms_vec3_add(TAIL_LAMP, VEC3(0, 0, 0.06f)), 1);
-    glow_sprite(&r->halos, (glow_point){head, 0.3f, {0.5f, 0.6f, 0.7f, 0}});
+    glow_sprite(&r->halos, (glow_point){head, 0.09f, {2.5f, 2.8f, 3, 0}});
+    glow_sprite(&r->halos, (glow_point){head, 0.45f, {0.025f, 0.03f, 0.04f, 0}});
     glow_sprite(&r->halos, (glow_point){tail, 0.17f, {0.6f + 2 * view->braking, 0.008f, 0.005f, 0}});
     // The trail that a tail light leaves in the eye.
     vec3s back = glms_vec3_scale(glms_vec3(place.col[2]), fminf(view->frame_step_m, 2));

@@ -11,7 +11,7 @@
 #define TOP_SPEED_M_S 170.0
 #define MOST_DRIFT_M_S 9.0
 #define MOST_X_M 6.2
-#define MOST_LEAN 0.75
+#define MOST_LEAN 0.65
 // A finger this far from the middle of the screen, or a pad rolled this far, steers fully.
 #define FULL_TOUCH 0.6
 #define FULL_TILT 0.5
