@@ -80,7 +80,7 @@ TEST(travel_takes_no_more_memory) {
 TEST(the_wheel_zooms_about_the_cursor_and_comes_back) {
     start();
     play((controls){0}, 0);
-    vast_pos mark = spiral_pos((vast_dvec3){20000, 0, 0}), sun = g->cosmos.systems[0].pos;
+    vast_pos mark = spiral_pos((vast_dvec3){-50000, 0, 0}), sun = g->cosmos.systems[0].pos;
     vast_projected mark_before = on_screen(&mark), sun_before = on_screen(&sun);
     controls input = pointing_at(sun_before);
     input.wheel = 25;
@@ -90,6 +90,13 @@ TEST(the_wheel_zooms_about_the_cursor_and_comes_back) {
     input.wheel = -25;
     play(input, 4);
     assert_near(hypotf(on_screen(&mark).x_px - mark_before.x_px, on_screen(&mark).y_px - mark_before.y_px), 0, 0.01);
+
+    // Anywhere else, it dives into the disc under the cursor.
+    input = pointing_at(mark_before);
+    input.wheel = 6;
+    play(input, 4);
+    assert_true(on_screen(&mark).distance_m < 0.1 * mark_before.distance_m);
+    assert_near(hypotf(on_screen(&mark).x_px - mark_before.x_px, on_screen(&mark).y_px - mark_before.y_px), 0, 1);
     run_stop(&r);
 }
 

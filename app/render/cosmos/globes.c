@@ -4,7 +4,7 @@
 
 // In radii: how far out there is anything to draw.
 #define RING_REACH 2.4
-#define AIR_REACH 1.1
+#define AIR_REACH 1.07
 #define WIDEST_ANGLE 1.5
 
 // The twin of the block in shaders/cosmos/globe.glsl.
@@ -55,7 +55,7 @@ void globes_draw(const globes *g, const sky_view *s, const sight *seen, draw_sta
                          glms_vec4(globes_sunlight(seen->system), look->rings),
                          glms_vec4(look->dark, look->earth),
                          glms_vec4(look->light, (float)random_range(&luck, 0, 1)),
-                         glms_vec4(look->air, 0)};
+                         glms_vec4(look->air, (float)reach)};
     uniforms_set(0, &block, sizeof block);
     glBindTextureUnit(0, g->continents);
     glEnable(GL_SCISSOR_TEST);

@@ -7,13 +7,13 @@
 
 enum { SHAPE_SIDE = 320 };
 #define RADIUS_KLY ((float)(SPIRAL_RADIUS_LY / 1000))
-// Must match haze.glsl, whose clouds have faded once a pixel is this wide.
-#define NO_DETAIL_LY 300
+#define DETAIL_REACH_KLY 45.0f
+#define MATTER_KLY 2 // Farther from the plane there is too little for its detail to show.
 
 static const struct {
     int map_side, cloud_side, steps, shrink;
 } levels[] = {
-    [QUALITY_LOW] = {1024, 64, 12, 2}, [QUALITY_MEDIUM] = {2048, 128, 28, 1}, [QUALITY_HIGH] = {2048, 128, 48, 2}};
+    [QUALITY_LOW] = {1024, 64, 12, 2}, [QUALITY_MEDIUM] = {2048, 128, 20, 1}, [QUALITY_HIGH] = {2048, 128, 28, 2}};
 
 static GLuint shape_texture(uint64_t seed) {
     vec4s *samples = allocate((size_t)SHAPE_SIDE * SHAPE_SIDE, sizeof *samples), *next = samples;
@@ -89,18 +89,19 @@ void haze_draw(haze *h, const film *f, const vast_lens *eye, float gain, draw_st
     canvas_resize(&h->picture, (f->width + shrink - 1) / shrink, (f->height + shrink - 1) / shrink);
     vast_dvec3 place = spiral_place(&eye->pos);
     double pixel_angle = eye->fov_y / h->picture.height;
-    GLuint program = fabs(place.y) * pixel_angle > NO_DETAIL_LY ? h->far_program : h->near_program;
+    GLuint program = fabs(place.y) / 1000 > DETAIL_REACH_KLY + MATTER_KLY ? h->far_program : h->near_program;
     lens l = film_lens(f, glms_vec3_zero(), dquat_narrow(eye->rotation), (float)eye->fov_y, 1);
     lens_use(&l);
     glProgramUniform3fv(program, 0, 1, dvec_narrow(dvec_scale(place, 1e-3)).raw);
     glProgramUniform1f(program, 1, RADIUS_KLY);
     glProgramUniform1f(program, 2, (float)pixel_angle);
     glProgramUniform1f(program, 3, gain * gain_at(place));
+    if (program == h->near_program)
+        glProgramUniform1f(program, 5, DETAIL_REACH_KLY);
     glProgramUniform1f(program, 4, (float)spiral_within(place));
     glBindFramebuffer(GL_FRAMEBUFFER, h->picture.framebuffer);
     glViewport(0, 0, h->picture.width, h->picture.height);
     glBindTextureUnit(0, h->map);
-    glBindTextureUnit(UNIT_CLOUDS, h->clouds);
     draw_screen(program, stats);
 
     glBindFramebuffer(GL_FRAMEBUFFER, f->framebuffer);

@@ -6,7 +6,7 @@
 
 #include <vast/space/lens.h>
 
-// The cube of noise stays bound here for the planets and the ship.
+// Bind `clouds`, a cube of noise, here before drawing. Planets and ships use it too.
 enum { UNIT_CLOUDS = 1 };
 
 typedef struct haze {

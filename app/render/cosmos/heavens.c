@@ -7,6 +7,7 @@
 
 enum { ORBIT_PIECES = 96, TRAIL_PIECES = 12, BEYOND = 4000 };
 #define BEYOND_LY 1e9
+#define PATH_DEPTH 1e-20f
 #define BACKDROP_GAIN 0.55
 #define PLANET_FLUX 160.0
 #define SHIP_FLUX 45.0
@@ -100,8 +101,9 @@ static bool draw_paths(heavens *h, const sky_view *s, const film *f, draw_stats 
     }
     for (const ship *own = s->cosmos->ships; own < s->cosmos->ships + SHIPS; own++)
         TRY(!own->goal || add_trail(h, s, own, error));
-    lens l = film_lens(f, glms_vec3_zero(), glms_quat_identity(), (float)s->camera.fov, 0.01f);
+    lens l = film_lens(f, glms_vec3_zero(), glms_quat_identity(), (float)s->camera.fov, PATH_DEPTH);
     glow_draw(&h->paths, &l, stats);
+    glDepthMask(GL_FALSE);
     return true;
 }
 
@@ -132,9 +134,7 @@ static bool add_beyond(heavens *h, const sky_view *s, vast_error *error) {
     return true;
 }
 
-bool heavens_draw(heavens *h, const sky_view *s, const film *f, float near_units, bool paths, draw_stats *stats,
-                  vast_error *error) {
-    glDisable(GL_DEPTH_TEST);
+static bool draw_sky(heavens *h, const sky_view *s, const film *f, bool paths, draw_stats *stats, vast_error *error) {
     // Among planets the sky is only a backdrop.
     double gain = mix(BACKDROP_GAIN, 1, smoothstep(0, 1, sqrt(s->camera.focus_m / LIGHT_YEAR_M)));
     haze_draw(&h->haze, f, &s->galaxy_lens, (float)gain, stats);
@@ -152,10 +152,22 @@ bool heavens_draw(heavens *h, const sky_view *s, const film *f, float near_units
         if (seen->globe)
             globes_draw(&h->globes, s, seen, stats);
     }
-    glEnable(GL_DEPTH_TEST);
+    return true;
+}
+
+bool heavens_draw(heavens *h, const sky_view *s, const film *f, float near_units, bool paths, draw_stats *stats,
+                  vast_error *error) {
     lens l =
         film_lens(f, dvec_narrow(s->camera.pos), dquat_narrow(s->camera.rotation), (float)s->camera.fov, near_units);
+    glBindTextureUnit(UNIT_CLOUDS, h->haze.clouds);
     for (size_t i = 0; i < s->sights.count; i++)
         TRY(!s->sights.items[i].ship || hulls_draw(&h->hulls, s, &s->sights.items[i], &l, stats, error));
-    return true;
+    // The sky is at depth zero and comes after the solids, so that none of it is shaded behind them.
+    glDepthFunc(GL_GEQUAL);
+    glDepthMask(GL_FALSE);
+    bool drawn = draw_sky(h, s, f, paths, stats, error);
+    glDepthMask(GL_TRUE);
+    glDepthFunc(GL_GREATER);
+    glow_draw(&h->hulls.flames, &l, stats);
+    return drawn;
 }

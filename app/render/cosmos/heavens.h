@@ -12,8 +12,8 @@ typedef struct heavens heavens;
 // `seed` is the cosmos's. Call `heavens_destroy` whatever this returns.
 bool heavens_create(quality level, uint64_t seed, heavens **out, vast_error *error);
 void heavens_destroy(heavens *h);
-// Call it straight after `film_begin`, with a sky view of the film's size. Only ships write depth, as a lens with the
-// sky view's camera and this near plane sees them, so more solids may follow. `paths` adds orbits and ships' trails.
+// Call it after `film_begin`, with a sky view of the film's size. Only ships write depth, as a lens with that camera
+// and this near plane sees them, so other solids may come before or after. `paths` adds orbits and ships' trails.
 bool heavens_draw(heavens *h, const sky_view *s, const film *f, float near_units, bool paths, draw_stats *stats,
                   vast_error *error);
 

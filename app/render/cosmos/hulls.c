@@ -6,7 +6,7 @@
 #include <string.h>
 
 #define LEAST_PX 0.4
-#define STARLIGHT VEC3(0.035f, 0.036f, 0.045f)
+#define STARLIGHT VEC3(0.075f, 0.078f, 0.095f)
 
 bool hulls_create(hulls *h, quality level, vast_error *error) {
     TRY(solids_create(&h->solids, level, "cosmos/hull.glsl", error) && glow_create(&h->flames, error));
@@ -71,6 +71,5 @@ bool hulls_draw(hulls *h, const sky_view *s, const sight *seen, const lens *l, d
     light.shadow_radius = (float)SHIP_RADIUS_M * units;
     solids_draw(&h->solids, l, &light, stats);
     add_flames(h, matrix, units, (float)ship_thrust(seen->ship));
-    glow_draw(&h->flames, l, stats);
     return true;
 }

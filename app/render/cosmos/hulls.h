@@ -9,7 +9,7 @@
 
 typedef struct hulls {
     solids solids;
-    glow flames;
+    glow flames; // `hulls_draw` adds to them. Draw them last, over the sky.
     size_t hull, bolts;
 } hulls;
 

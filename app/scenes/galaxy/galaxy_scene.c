@@ -22,7 +22,7 @@ static bool park(galaxy *g, const char *name, const char *distance, vast_error *
             return fail(error, "--distance from %s is %s to %s", d.name.text, length_format(d.nearest_m).text,
                         length_format(FARTHEST_M).text);
     }
-    pilot_place(&g->pilot, &d, d.best_m, dquat_about((vast_dvec3){-1, 0, 0}, 0.5));
+    pilot_place(&g->pilot, &d, d.best_m, dquat_looking(d.ahead, d.up));
     for (int i = 0; i < SETTLING_TICKS; i++) {
         pilot_fly(&g->pilot, &d);
         TRY(pilot_step(&g->pilot, &g->cosmos, TICK_S, error));

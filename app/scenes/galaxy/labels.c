@@ -7,6 +7,7 @@ enum { MOST_LABELS = 48 };
 // In stops above the faintest star.
 #define NAMED_STOPS 7.0
 #define UNNAMED_STOPS 10.0
+#define GLOBE_STOPS 30.0 // From here its globe has the label.
 // Across the picture, which is 2 wide.
 #define LONGEST_BAR 0.36
 #define BAR_RIGHT 0.96f
@@ -139,8 +140,10 @@ void labels_draw(const sky_view *s, const vec2s *pointer, hud *h, const canvas *
     for (size_t i = s->stars.count; i-- > 0;) {
         const seen_star *seen = &s->stars.items[i];
         double stops = seen->star->name && *seen->star->name ? NAMED_STOPS : UNNAMED_STOPS;
-        if (seen->flux > 1 << (int)NAMED_STOPS)
-            add(&p, &seen->at, smoothstep(stops, stops + 0.6, log2(seen->flux)), star_name_of(seen->star).text);
+        double has = log2f(seen->flux);
+        if (has > stops)
+            add(&p, &seen->at, smoothstep(stops, stops + 0.6, has) * smoothstep(GLOBE_STOPS + 2, GLOBE_STOPS, has),
+                star_name_of(seen->star).text);
     }
     draw_scale(s, h, target);
 }

@@ -3,6 +3,9 @@
 
 #define NEAREST_M 0.015
 #define WHOLE_GALAXY_M (135000 * LIGHT_YEAR_M)
+#define ABOVE_DISC_M (2000 * LIGHT_YEAR_M)
+#define FROM_ABOVE ((vast_dvec3){0, -0.55, -0.83})
+#define FROM_ASTERN ((vast_dvec3){-0.55, -0.36, -0.75})
 // Rates are shares a second.
 #define TOP_SPEED 7.0
 #define BRAKING 1.8
@@ -14,9 +17,13 @@
 
 destination destination_globe(const star_system *system, const globe *g) {
     double radius_m = g->facts.radius_m;
-    return (destination){
-        g->name,         g->frame,      radius_m * (g->facts.look.rings ? 5 : 3.4),
-        radius_m * 1.15, globe_pole(g), g == system->globes ? (vast_frame){0} : system->globes[0].frame};
+    return (destination){g->name,
+                         g->frame,
+                         radius_m * (g->facts.look.rings ? 5 : 3.4),
+                         radius_m * 1.15,
+                         FROM_ABOVE,
+                         globe_pole(g),
+                         g == system->globes ? (vast_frame){0} : system->globes[0].frame};
 }
 
 destination destination_system(const star_system *system) {
@@ -27,11 +34,11 @@ destination destination_system(const star_system *system) {
 
 destination destination_ship(const ship *s) {
     return (destination){
-        star_name_of(&(star){.name = s->name}), s->frame, 2.4 * SHIP_RADIUS_M, NEAREST_M, {0, 1, 0}, {0}};
+        star_name_of(&(star){.name = s->name}), s->frame, 2.4 * SHIP_RADIUS_M, NEAREST_M, FROM_ASTERN, {0, 1, 0}, {0}};
 }
 
 destination destination_galaxy(const cosmos *c) {
-    return (destination){{"the galaxy"}, c->galaxy, WHOLE_GALAXY_M, NEAREST_M, {0, 1, 0}, {0}};
+    return (destination){{"the galaxy"}, c->galaxy, WHOLE_GALAXY_M, NEAREST_M, FROM_ABOVE, {0, 1, 0}, {0}};
 }
 
 double pilot_distance_m(const pilot *p) {
@@ -58,11 +65,19 @@ bool pilot_hold(pilot *p, const cosmos *c, const destination *d, vast_error *err
     return zoom_in_frame(p, c, d->frame, &p->zoom, error);
 }
 
-bool pilot_hold_point(pilot *p, double x, double y, vast_error *error) {
-    double spread = tan(PILOT_FOV / 2) * fmax(PILOT_EYE.z - p->zoom.at.z, 0.1);
+bool pilot_hold_point(pilot *p, const cosmos *c, double x, double y, vast_error *error) {
+    vast_dvec3 ray = {x * tan(PILOT_FOV / 2), y * tan(PILOT_FOV / 2), -1};
+    double depth = fmax(PILOT_EYE.z - p->zoom.at.z, 0.1);
+    if (pilot_distance_m(p) > ABOVE_DISC_M) {
+        destination whole = destination_galaxy(c);
+        TRY(pilot_hold(p, c, &whole, error));
+        vast_dvec3 north = dquat_rotate(dquat_inverse(p->zoom.pivot.rotation), whole.up);
+        double to_plane = dvec_dot(dvec_sub(p->zoom.at, PILOT_EYE), north) / dvec_dot(ray, north);
+        depth = to_plane > 0.1 && to_plane < FARTHEST_PIVOT ? to_plane : depth;
+    }
+    vast_dvec3 point = dvec_step(PILOT_EYE, ray, depth);
     vast_pos pos;
-    TRY(check(vast_zoom_from_view(&p->zoom, &(vast_dvec3){x * spread, y * spread, fmin(p->zoom.at.z, 0.9)}, &pos),
-              error));
+    TRY(check(vast_zoom_from_view(&p->zoom, &point, &pos), error));
     return vast_zoom_about(&p->zoom, &pos, p->zoom.pivot.units_per_m, error) == VAST_OK;
 }
 
@@ -91,15 +106,16 @@ bool pilot_pan(pilot *p, double right, double up, vast_error *error) {
     return check(vast_origin_from_view(&p->zoom.pivot, &way, &p->zoom.pivot.pos), error);
 }
 
-// Comes round to see a planet from one side of its sunlit face, and from the lit side of its rings.
-static bool face_the_light(pilot *p, const cosmos *c, double step_s, vast_error *error) {
-    vast_body sun = {.frame = p->goal.sun};
-    TRY_VAST(vast_frames_transfer(c->frames, &sun, p->goal.frame, cosmos_time(c, 1), &sun, error));
-    const vast_dvec3 north = p->goal.pole;
-    vast_dvec3 light = dvec_unit(vast_pos_diff(&(vast_pos){0}, &sun.pos));
-    vast_dvec3 ahead =
-        dvec_step(dquat_rotate(dquat_about(north, 0.8), light), north, copysign(0.15, dvec_dot(light, north)));
-    p->zoom.pivot.rotation = dquat_mix(p->zoom.pivot.rotation, dquat_looking(ahead, north), TURNING * step_s);
+// A planet is seen from one side of its sunlit face, and from the lit side of its rings.
+static bool come_round(pilot *p, const cosmos *c, double step_s, vast_error *error) {
+    vast_dvec3 ahead = p->goal.ahead, up = p->goal.up;
+    if (p->goal.sun.bits) {
+        vast_body sun = {.frame = p->goal.sun};
+        TRY_VAST(vast_frames_transfer(c->frames, &sun, p->goal.frame, cosmos_time(c, 1), &sun, error));
+        vast_dvec3 light = dvec_unit(vast_pos_diff(&(vast_pos){0}, &sun.pos));
+        ahead = dvec_step(dquat_rotate(dquat_about(up, 0.8), light), up, copysign(0.08, dvec_dot(light, up)));
+    }
+    p->zoom.pivot.rotation = dquat_mix(p->zoom.pivot.rotation, dquat_looking(ahead, up), TURNING * step_s);
     return true;
 }
 
@@ -113,7 +129,7 @@ static bool fly(pilot *p, const cosmos *c, double step_s, vast_error *error) {
         p->zoom.at = dvec_scale(there.at, 1 - CENTRING * step_s);
         wanted = log(p->goal.best_m / pilot_distance_m(p));
         p->flying = fabs(wanted) > 1e-3 || off > 1e-4;
-        TRY(!p->goal.sun.bits || face_the_light(p, c, step_s, error));
+        TRY(come_round(p, c, step_s, error));
     }
     p->speed = mix(p->speed, clamp(BRAKING * wanted, -TOP_SPEED, TOP_SPEED), RESPONSE * step_s);
     return true;

@@ -9,6 +9,8 @@
 
 #define PILOT_FOV 0.87
 #define FARTHEST_M 1e23
+// In units. What is farther is only background, and zooming about it would fling the camera away.
+#define FARTHEST_PIVOT 3.0
 #define PILOT_EYE ((vast_dvec3){0, 0, 1})
 
 // The zero of a frame, and how to look at it.
@@ -16,8 +18,8 @@ typedef struct destination {
     star_name name;
     vast_frame frame;
     double best_m, nearest_m;
-    vast_dvec3 pole;
-    vast_frame sun; // The camera comes round to the side that this lights. The root: it does not turn.
+    vast_dvec3 ahead, up; // Of the camera as it arrives, along the frame's axes.
+    vast_frame sun;       // Unless this is the root, it takes the place of `ahead`: the camera arrives on the lit side.
 } destination;
 
 typedef struct pilot {
@@ -40,8 +42,9 @@ double pilot_distance_m(const pilot *p);
 void pilot_place(pilot *p, const destination *d, double distance_m, vast_dquat rotation);
 // Makes a destination the pivot, with no change to the picture.
 bool pilot_hold(pilot *p, const cosmos *c, const destination *d, vast_error *error);
-// The same for the point under the cursor, as far off as the pivot is. `x` and `y` are in half heights of the picture.
-bool pilot_hold_point(pilot *p, double x, double y, vast_error *error);
+// The same for the point under the cursor: in the galaxy's plane from afar, and otherwise as far off as the pivot is.
+// `x` and `y` are in half heights of the picture.
+bool pilot_hold_point(pilot *p, const cosmos *c, double x, double y, vast_error *error);
 void pilot_fly(pilot *p, const destination *d);
 // Turns about the pivot, by radians.
 void pilot_turn(pilot *p, double right, double up);

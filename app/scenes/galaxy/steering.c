@@ -8,6 +8,7 @@
 #define PICKING_HEIGHT_PX 720.0
 #define CLICK_PX 5.0
 #define SAME_POINTER 0.01f
+#define FOCUS_PULL 0.08
 #define ZOOM_A_NOTCH 0.45
 #define ZOOM_A_TICK (4.0 / TICKS_A_SECOND)
 #define TURN_A_PIXEL 0.005
@@ -63,7 +64,7 @@ static bool aim_wheel(galaxy *g, const controls *input, vast_error *error) {
     double x = input->pointer_x * input->aspect, y = input->pointer_y, spread = tan(PILOT_FOV / 2);
     vast_dvec3 focus = dvec_sub(vast_zoom_to_view(&p->zoom, &(vast_pos){0}), PILOT_EYE);
     // The focus holds the cursor even when it is too small to see, or a long zoom would always miss it.
-    if (focus.z < 0 && hypot(focus.x / -focus.z / spread - x, focus.y / -focus.z / spread - y) < 0.08)
+    if (focus.z < 0 && hypot(focus.x / -focus.z / spread - x, focus.y / -focus.z / spread - y) < FOCUS_PULL)
         return pilot_hold(p, &g->cosmos, &p->focus, error);
     destination under;
     vast_zoom before = p->zoom;
@@ -71,13 +72,12 @@ static bool aim_wheel(galaxy *g, const controls *input, vast_error *error) {
     TRY(pick(g, input, &under, error));
     if (under.frame.bits) {
         TRY(pilot_hold(p, &g->cosmos, &under, error));
-        // A star far behind the focus is only background, and zooming about it would fling the camera away.
-        if (dvec_length(p->zoom.at) < 3)
+        if (dvec_length(p->zoom.at) < FARTHEST_PIVOT)
             return true;
         p->zoom = before;
         p->focus = held;
     }
-    return pilot_hold_point(p, x, y, error);
+    return pilot_hold_point(p, &g->cosmos, x, y, error);
 }
 
 static bool follow_mouse(galaxy *g, const controls *input, vast_error *error) {

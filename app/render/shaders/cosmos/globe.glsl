@@ -18,6 +18,7 @@ layout(std140, binding = 0) uniform Globe {
     vec3 pale;
     float seed;
     vec3 air;
+    float reach; // Nothing is drawn farther from its middle.
 };
 out vec4 result;
 
@@ -46,24 +47,25 @@ vec3 surface(vec3 n, vec3 ray) {
 }
 #elif defined(OCEAN)
 vec3 surface(vec3 n, vec3 ray) {
-    vec4 wide = noise(n, 0.3), middle = noise(n.zxy + 0.1 * wide.xyz, 1.1), fine = noise(n.yzx + 0.03 * middle.xyz, 4.3);
+    vec4 wide = noise(n, 0.3), middle = noise(n.zxy, 1.1), fine = noise(n.yzx, 4.3);
+    vec4 grain = noise(n + 0.004 * fine.xyz, 15);
     vec2 chart = textureLod(continents, vec2(atan(-n.z, n.x) / 6.2831853, asin(n.y) / 3.1415927) + 0.5, 0).rg;
-    float height = mix(2.5 * wide.x - 0.08, 0.6 * chart.r - 0.3, is_earth) + 0.5 * middle.x + 0.25 * fine.x;
-    float dry = mix(0.45 + 2.5 * wide.y - 0.6 * abs(n.y), chart.g, is_earth) + 1.1 * middle.y + 0.6 * fine.y;
+    float height = mix(2.5 * wide.x - 0.08, 0.6 * chart.r - 0.3, is_earth) + 0.5 * middle.x + 0.25 * fine.x + 0.1 * grain.x;
+    float dry = mix(0.45 + 2.5 * wide.y - 0.6 * abs(n.y), chart.g, is_earth) + 1.1 * middle.y + 0.7 * fine.y + 0.4 * grain.y;
     float land = smoothstep(-0.005 - 4 * pixel, 0.005 + 4 * pixel, height);
     vec3 sea = mix(vec3(0.003, 0.012, 0.038), vec3(0.008, 0.055, 0.085), smoothstep(-0.1, 0.02, height));
-    vec3 ground = mix(sea, mix(dark, pale, smoothstep(0, 0.9, dry)) * (0.85 + 1.3 * fine.z + 0.7 * middle.z + 0.8 * noise(n, 13).x), land);
+    vec3 ground = mix(sea, mix(dark, pale, smoothstep(0, 0.9, dry)) * (0.8 + 0.9 * fine.z + 0.9 * middle.z + 0.6 * grain.x), land);
     ground = mix(ground, vec3(0.75, 0.8, 0.85), smoothstep(0.93, 0.95, abs(n.y) + 0.12 * middle.z + 0.03 * land));
 
     // Winds draw the weather out along the parallels, and deserts have little of it.
-    vec3 blown = n * vec3(1, 1.6, 1) + 0.5 * wide.yzx + 0.09 * middle.yzx;
-    float puffs = noise(blown.zxy + 0.02 * fine.xyz, 3.1).x;
-    float weather = 0.75 * noise(blown, 0.5).z + 0.45 * middle.z + 0.45 * puffs + 0.3 * fine.z;
+    vec3 blown = n * vec3(1, 1.6, 1) + 0.35 * wide.yzx + 0.04 * middle.yzx;
+    float puffs = noise(blown.zxy, 3.1).x;
+    float weather = 0.75 * noise(blown, 0.5).z + 0.45 * middle.z + 0.45 * puffs + 0.3 * fine.z + 0.24 * grain.z;
     float cover = smoothstep(-0.03, 0.3, weather - 0.17 * chart.g * is_earth);
     float facing = dot(n, sun), day = max(facing + 0.03, 0);
     float glint = pow(max(dot(n, normalize(sun - ray)), 1e-4), 60) * (1 - land) * 0.16;
     vec3 dusk = mix(vec3(1, 0.45, 0.2), vec3(1), smoothstep(-0.03, 0.25, facing));
-    vec3 lit = mix((ground + glint) * (1 - 0.4 * smoothstep(-0.08, 0.05, weather)), vec3(0.9 + 0.7 * fine.x), cover);
+    vec3 lit = mix((ground + glint) * (1 - 0.4 * smoothstep(-0.08, 0.05, weather)), vec3(0.72 + 0.7 * fine.x + 0.6 * grain.y), cover);
     float towns = smoothstep(0.1, 0.3, fine.y + 0.5 * middle.x) * land * (1 - chart.g) * (1 - cover) * is_earth;
     return lit * sunlight * (dusk * day + 0.003) + vec3(0.6, 0.33, 0.1) * towns * smoothstep(0.03, -0.1, facing);
 }
@@ -93,6 +95,8 @@ void main() {
     float along = max(dot(ray, centre), 0);
     vec3 nearest = ray * along - centre;
     float miss = length(nearest), inside = sqrt(max(1 - miss * miss, 0));
+    if (miss > reach + 4 * pixel)
+        discard;
     float cover = smoothstep(1 + 0.7 * pixel, 1 - 0.7 * pixel, miss);
     vec3 n = normalize(nearest - ray * inside), colour = surface(n, ray);
 #ifdef STAR

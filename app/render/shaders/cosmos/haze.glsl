@@ -13,6 +13,7 @@ layout(location = 1) uniform float radius;
 layout(location = 2) uniform float pixel_angle;
 layout(location = 3) uniform float gain;
 layout(location = 4) uniform float within; // From 0, well outside the disc, to 1.
+layout(location = 5) uniform float detail_reach; // From farther, the noise would show that it repeats.
 out vec4 result;
 
 const float half_thickness = 4, longest_ray = 42;
@@ -62,6 +63,7 @@ void main() {
         vec4 after = below(eye.y + ray.y * next), column = here * here * (after - before) / ray.y;
 #ifdef DETAIL
         vec4 lumps = cloud(p * vec3(1, 1.8, 1), coarse_tile, footprint) + 0.85 * cloud(p.zyx * vec3(1, 1.3, 1), fine_tile, footprint);
+        lumps *= smoothstep(detail_reach, 6, at);
         column.yzw *= exp2(vec3(4.5 * lumps.y - 2 * lumps.x, (7 + 3 * within) * lumps.x, 8 * lumps.z + 3 * lumps.x));
         column.w += 0.05 * column.y * smoothstep(0.27, 0.5, lumps.z);
 #endif
