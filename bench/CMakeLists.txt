@@ -4,11 +4,16 @@ pkg_check_modules(bullet REQUIRED IMPORTED_TARGET bullet)
 
 vast_list_files(benchmarks.inc "\\.c$" *.c)
 file(GLOB sources CONFIGURE_DEPENDS *.c support/*.c support/*.cpp)
+add_custom_command(OUTPUT metered_app.a metered.inc DEPENDS vast vast_app support/meter.cmake VERBATIM
+    COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DOBJCOPY=${CMAKE_OBJCOPY} -DLIBRARY=$<TARGET_FILE:vast>
+        -DAPP=$<TARGET_FILE:vast_app> -P ${CMAKE_CURRENT_SOURCE_DIR}/support/meter.cmake)
+set_source_files_properties(support/meter.c PROPERTIES OBJECT_DEPENDS ${CMAKE_CURRENT_BINARY_DIR}/metered.inc)
 add_executable(vast_bench ${sources})
 vast_strict_target(vast_bench)
 set_target_properties(vast_bench PROPERTIES OUTPUT_NAME vast-bench RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_include_directories(vast_bench PRIVATE . ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(vast_bench PRIVATE vast_app PkgConfig::bullet)
+# The metered copy comes first, so vast_app itself only brings what it needs.
+target_link_libraries(vast_bench PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/metered_app.a vast_app PkgConfig::bullet)
 # The peers get every advantage. The library is built as its users get it.
 set_source_files_properties(support/flat.c support/bullet.cpp PROPERTIES COMPILE_OPTIONS "-O3;-mavx2;-mfma")
 # gcc warns of Bullet's own inline code.

@@ -34,7 +34,7 @@ typedef struct voyage {
     cosmos_camera seen_from;
     vast_body eye_in_drum;
     double elapsed_s;
-    bool land_is_wanted;
+    bool land_is_wanted, land_is_shown;
 
     // For the picture.
     star_field *stars;

@@ -123,12 +123,14 @@ static bool stream_land(voyage *v, const frame *now, vast_error *error) {
         TRY(check(vast_pos_add(&(vast_pos){0}, &(vast_dvec3){0, TUBE_Y_M, 0}, &observer.pos), error));
     }
     const vast_observer *wanted = v->land_is_wanted ? &observer : NULL;
-    TRY(now->loading == FRAME_WAIT ? streaming_wait(v->inside.streaming, wanted, error)
-                                   : streaming_update(v->inside.streaming, wanted, now->elapsed_s, error));
-    if (!drum_shows_land(place))
-        return true;
+    bool was_shown = v->land_is_shown;
+    v->land_is_shown = drum_shows_land(place);
     // No picture shows a missing cell: on a slow machine it is the frame that is late.
-    return streaming_wait_near(v->inside.streaming, &observer, outdoors_reach_at(v->options.quality).plants_m, error);
+    if (now->loading == FRAME_WAIT || (v->land_is_shown && !was_shown))
+        return streaming_wait(v->inside.streaming, wanted, error);
+    return streaming_update(v->inside.streaming, wanted, now->elapsed_s, error) &&
+           (!v->land_is_shown ||
+            streaming_wait_near(v->inside.streaming, &observer, outdoors_reach_at(v->options.quality).plants_m, error));
 }
 
 static bool make_frame(void *self, const frame *now, vast_error *error) {

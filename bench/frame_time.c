@@ -1,0 +1,111 @@
+// Every scene's frames at 640x360 and low quality, in bursts along two minutes of its autopilot.
+#include "platform/display.h"
+#include "platform/threads.h"
+#include "scenes/run.h"
+#include "support/bench.h"
+#include "support/meter.h"
+
+// The frames before a burst compile its shaders and fill its caches, as playing up to it would have.
+enum { BURSTS = 16, SETTLING = 3, BURST = 16, FRAMES = BURSTS * BURST, FPS = 15, WIDTH = 640, HEIGHT = 360 };
+enum { TICK, PLACE, SUBMIT, FINISH, WHOLE, LIBRARY, STAGES };
+#define BURSTS_APART_S 7.8
+
+static const char *const stage_names[] = {"tick", "place_and_stream", "submit", "finish"};
+
+typedef struct times {
+    double seconds[STAGES][FRAMES];
+} times;
+
+static const scene_kind *timed;
+static double tick_s;
+
+static bool timed_tick(void *self, const controls *input, vast_error *error) {
+    double start_s = wall_seconds();
+    bool ok = timed->tick(self, input, error);
+    tick_s += wall_seconds() - start_s;
+    return ok;
+}
+
+static bool time_frame(run *r, double stages[STAGES], vast_error *error) {
+    tick_s = 0;
+    meter_start();
+    double start_s = wall_seconds();
+    TRY(run_frame(r, r->time_s + 1.0 / FPS, NULL, FRAME_LIVE, error));
+    double placed_s = wall_seconds();
+    TRY(run_draw(r, WIDTH, HEIGHT, true, error));
+    double submitted_s = wall_seconds();
+    glFinish();
+    const double all[STAGES] = {tick_s,
+                                placed_s - start_s - tick_s,
+                                submitted_s - placed_s,
+                                wall_seconds() - submitted_s,
+                                wall_seconds() - start_s,
+                                meter_stop()};
+    memcpy(stages, all, sizeof all);
+    return true;
+}
+
+static bool time_bursts(run *r, times *t, vast_error *error) {
+    for (int burst = 0; burst < BURSTS; burst++) {
+        TRY(run_until(r, burst * BURSTS_APART_S, FPS, FRAME_SKIP, error));
+        for (int index = -SETTLING; index < BURST; index++) {
+            double stages[STAGES];
+            TRY(time_frame(r, stages, error));
+            for (int stage = 0; index >= 0 && stage < STAGES; stage++)
+                t->seconds[stage][burst * BURST + index] = stages[stage];
+        }
+    }
+    return true;
+}
+
+static const char *key_of(const char *scene, const char *figure, const char *unit) {
+    static char key[80];
+    snprintf(key, sizeof key, "%s_%s_%s", scene, figure, unit);
+    return key;
+}
+
+static void report_scene(const char *name, times *t) {
+    double total_s = 0, slowest_s = 0;
+    for (int burst = 0; burst < BURSTS; burst++) {
+        double burst_s = 0;
+        for (int index = 0; index < BURST; index++)
+            burst_s += t->seconds[WHOLE][burst * BURST + index];
+        total_s += burst_s;
+        slowest_s = fmax(slowest_s, burst_s);
+    }
+    for (int stage = 0; stage < WHOLE; stage++)
+        report(key_of(name, stage_names[stage], "ms"), percentile(t->seconds[stage], FRAMES, 0.5) * 1e3);
+    report(key_of(name, "library", "ms"), percentile(t->seconds[LIBRARY], FRAMES, 0.5) * 1e3);
+    report_at_most(key_of(name, "library_p99", "ms"), percentile(t->seconds[LIBRARY], FRAMES, 0.99) * 1e3, 1);
+    report_at_least(key_of(name, "mean", "fps"), FRAMES / total_s, FPS);
+    report(key_of(name, "slowest_burst", "fps"), BURST / slowest_s);
+}
+
+static bool time_scene(const scene_kind *kind, vast_error *error) {
+    static times t;
+    scene_options options = {
+        .target = kind->name, .shift_at_m = NAN, .threads = 2, .quality = QUALITY_LOW, .picture = true};
+    scene_kind watched = *(timed = kind);
+    watched.tick = timed_tick;
+    run r;
+    bool ok = run_start(&r, &options, error);
+    r.kind = &watched;
+    ok = ok && time_bursts(&r, &t, error);
+    run_stop(&r);
+    if (ok)
+        report_scene(kind->name, &t);
+    return ok;
+}
+
+bool bench_frame_time(vast_error *error) {
+    const char *only = getenv("VAST_BENCH_SCENE");
+    headless *context;
+    TRY(headless_open(&context, error));
+    gl_start();
+    report_text("renderer", gl_renderer());
+    bool ok = true;
+    for (const scene_kind *const *kind = scene_kinds; ok && *kind; kind++)
+        ok = (only && strcmp(only, (*kind)->name) != 0) || time_scene(*kind, error);
+    headless_close(context);
+    return ok;
+}
