@@ -1,8 +1,8 @@
 #include "world/geo.h"
+#include "world/geo_screen.h"
 
 #include <cpl_conv.h>
 #include <cpl_string.h>
-#include <ctype.h>
 #include <gdal_frmts.h>
 #include <math.h>
 #include <string.h>
@@ -38,6 +38,7 @@ static bool list_sidecars(const char *file, char ***names, vast_error *error) {
         if (!S_ISREG(status.st_mode))
             return fail(error, "%s is not a plain file, and might lead out of its folder; put a copy there",
                         sidecar.text);
+        TRY(strcasecmp(endings[i], "prj") != 0 || geo_screen_prj(sidecar.text, error));
         *names = CSLAddString(*names, path_name(sidecar.text));
     }
     return true;
@@ -81,26 +82,17 @@ bool geo_open_raster(const char *name, GDALDatasetH *out, vast_error *error) {
     geo_start();
     // GDAL takes a name such as /vsicurl/... for an address, so it only gets the names of files that exist.
     TRY(file_find(name, &real, error));
-    char **sidecars;
-    bool ok = list_sidecars(real.text, &sidecars, error);
+    FILE *file = fopen(real.text, "rb");
+    if (!file)
+        return fail_on_file(error, name);
+    bool ok = geo_screen_tiff(file, error) || blame(error, "%s", name);
+    fclose(file);
+    char **sidecars = NULL;
+    ok = ok && list_sidecars(real.text, &sidecars, error);
     CPLErrorReset();
     *out = ok ? GDALOpenEx(real.text, GDAL_OF_RASTER, drivers, NULL, (const char *const *)sidecars) : NULL;
     CSLDestroy(sidecars);
     return ok && (*out ? check_raster(name, *out, error) : fail_to_open(name, error));
-}
-
-// A CRS can name grids and lists of definitions by their paths, and PROJ would open them.
-static bool names_no_file(const char *crs, vast_error *error) {
-    static const char *const signs[] = {"PARAMETERFILE", "GEOIDMODEL", "grids", "init", "file", "model", "PROJ-based"};
-    for (size_t i = 0; i < COUNT_OF(signs); i++)
-        for (const char *found = crs; (found = strcasestr(found, signs[i])); found++) {
-            const char *rest = found + strlen(signs[i]);
-            rest += strspn(rest, " \t\r\n");
-            bool harmless = strncmp(rest, "=@null ", 7) == 0 || strncmp(rest, "=@null\"", 7) == 0;
-            if (!harmless && (!islower((unsigned char)signs[i][0]) || *rest == '=' || *rest == '"'))
-                return fail(error, "its CRS names another file (%.40s), which may lie outside its folder", found);
-        }
-    return true;
 }
 
 // Takes the reference, which may be NULL.
@@ -110,14 +102,14 @@ static char *to_text(OGRSpatialReferenceH reference) {
         OSRExportToWktEx(reference, &wkt, (const char *[]){"FORMAT=WKT2_2019", "MULTILINE=NO", NULL}) == OGRERR_NONE)
         copy = strdup(wkt);
     CPLFree(wkt);
-    OSRRelease(reference);
+    OSRDestroySpatialReference(reference);
     return copy;
 }
 
 static OGRSpatialReferenceH from_text(const char *crs) {
     geo_start();
     vast_error refusal;
-    if (crs && !names_no_file(crs, &refusal)) {
+    if (crs && !geo_screen_text(crs, strlen(crs), &refusal)) {
         CPLError(CE_Failure, CPLE_AppDefined, "%s", refusal.message);
         return NULL;
     }
@@ -147,13 +139,13 @@ bool geo_crs_of(GDALDatasetH raster, char **out, vast_error *error) {
     OGRSpatialReferenceH level = OSRClone(given);
     OSRStripVertical(level);
     *out = to_text(level);
-    return !*out || names_no_file(*out, error);
+    return !*out || geo_screen_text(*out, strlen(*out), error);
 }
 
 double geo_crs_unit_m(const char *crs) {
     OGRSpatialReferenceH reference = from_text(crs);
     double unit_m = reference && OSRIsProjected(reference) ? OSRGetLinearUnits(reference, NULL) : 0;
-    OSRRelease(reference);
+    OSRDestroySpatialReference(reference);
     return unit_m;
 }
 
@@ -173,7 +165,7 @@ bool geo_crs_for_map(const char *crs, double x, double y, char **out, vast_error
         return true;
     }
     char *degrees = to_text(OSRCloneGeogCS(reference));
-    OSRRelease(reference);
+    OSRDestroySpatialReference(reference);
     geo_route route;
     bool ok = geo_route_open(&route, crs, degrees, error) && geo_route_apply(&route, &x, &y, error);
     if (ok && !(fabs(y) <= 90 && fabs(x) <= 360))
@@ -197,8 +189,8 @@ bool geo_route_open(geo_route *route, const char *from, const char *to, vast_err
     bool same = source && target && OSRIsSame(source, target);
     if (source && target && !same)
         route->transform = OCTNewCoordinateTransformation(source, target);
-    OSRRelease(source);
-    OSRRelease(target);
+    OSRDestroySpatialReference(source);
+    OSRDestroySpatialReference(target);
     return same || route->transform || fail_in_gdal(error, "there is no way between the two coordinate systems");
 }
 

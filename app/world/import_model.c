@@ -5,6 +5,7 @@
 
 #include <string.h>
 
+#define LOWEST_PLANT_M 0.03
 #define TALLEST_PLANT_M 130
 
 static bool stage_files(const world *w, const char *file, const paths *used, uint64_t key, vast_error *error) {
@@ -32,8 +33,8 @@ static void report(const model *m, const world_species *species) {
     double height_m = species->height_m > 0 ? species->height_m : view.height_m;
     notice("%s: %g m high; triangles in its LODs: %s; in its shadow: %zu", species->name, height_m, lods.text,
            model_triangles(&view, VAST_LOD_SHADOW));
-    if (!(species->height_m > 0) && height_m > TALLEST_PLANT_M)
-        notice("that is taller than any tree; if the file is not in metres, give --height");
+    if (!(species->height_m > 0) && (height_m > TALLEST_PLANT_M || height_m < LOWEST_PLANT_M))
+        notice("that is an odd height for a plant; if the file is not in metres, give --height");
 }
 
 static bool add_model(world *w, const char *file, const model_options *options, model *m, paths *used,

@@ -28,5 +28,7 @@ mat4s model_matrix(const struct aiMatrix4x4 *rows);
 bool model_is_gltf(const char *file);
 // Refuses glTF that Assimp would read wrongly without a word, or that would exhaust it.
 bool model_screen_gltf(const char *content, size_t size, vast_error *error);
+// The same for an OBJ, whose text ends in a zero.
+bool model_screen_obj(const char *content, vast_error *error);
 
 #endif

@@ -45,15 +45,17 @@ static bool ends_in(const char *file, const char *ending) {
     return dot && strcasecmp(dot, ending) == 0;
 }
 
-static bool screen(const char *file, vast_error *error) {
-    bytes content = {0};
-    bool ok = file_read(file, &content, error) && model_screen_gltf(content.items, content.count, error);
-    free(content.items);
-    return ok;
-}
-
 bool model_is_gltf(const char *file) {
     return ends_in(file, ".glb") || ends_in(file, ".gltf");
+}
+
+static bool screen(const char *file, vast_error *error) {
+    bytes content = {0};
+    bool ok = file_read(file, &content, error) &&
+              (model_is_gltf(file) ? model_screen_gltf(content.items, content.count, error)
+                                   : model_screen_obj(content.items, error));
+    free(content.items);
+    return ok;
 }
 
 static const struct aiScene *run_assimp(const char *file, unsigned more_steps, model_files *files, vast_error *error) {
@@ -83,7 +85,7 @@ bool model_import(const char *file, unsigned more_steps, paths *used, model_file
     if (!gltf && !fbx && !ends_in(real.text, ".obj"))
         return fail(error, "%s: a model's name ends in .glb, .gltf, .obj or .fbx", file);
     path found;
-    if (model_files_find(files, real.text, &found, error) && (!gltf || screen(real.text, error)))
+    if (model_files_find(files, real.text, &found, error) && (fbx || screen(real.text, error)))
         *scene = run_assimp(real.text, more_steps, files, error);
     if (!*scene)
         return blame(error, "%s", file);

@@ -1,5 +1,6 @@
 #include "world/model_files.h"
 
+#include <ctype.h>
 #include <jansson.h>
 #include <string.h>
 
@@ -108,4 +109,19 @@ bool model_screen_gltf(const char *content, size_t size, vast_error *error) {
               check_nodes(json_object_get(root, "nodes"), error);
     json_decref(root);
     return ok;
+}
+
+// Assimp does not count ".5" as a number, and so drops the vertex or reads it as another kind.
+bool model_screen_obj(const char *content, vast_error *error) {
+    for (size_t line = 1; *content; line++) {
+        size_t size = strcspn(content, "\n");
+        for (size_t i = 1; *content == 'v' && i < size && content[i] != '#'; i++)
+            if (content[i] == '.' && isblank((unsigned char)content[i - 1]))
+                return fail(error,
+                            "line %zu has a number that starts with a point, which Assimp misreads; write 0.5 for .5, "
+                            "or convert it with " BY_BLENDER,
+                            line);
+        content += size + (content[size] == '\n');
+    }
+    return true;
 }

@@ -1,5 +1,7 @@
 // The figures that are published with the real data.
+#include "app/support/outline.h"
 #include "app/support/scene.h"
+#include "world/model.h"
 
 static void start(void) {
     enter_scratch_folder();
@@ -37,6 +39,10 @@ TEST(the_surveyed_plot_has_its_heights_and_stems) {
     assert_near(figure(vast("height plot 747577.5 4308832.5 --json"), "height_m"), 287.016, 0.001);
     assert_true(figure(vast("shot plot --size 320x180 -o plot.png --json"), "plants_drawn") > 20000);
     assert_true(colours_in("plot.png") > 50);
+    uint64_t before = folder_hash("plot");
+    vast("export plot -o stems.csv");
+    assert_contains(vast("import plants stems.csv plot").err, "55295 of them were there already");
+    assert_int_equal(folder_hash("plot"), before);
 }
 
 TEST(stems_that_share_a_position_are_all_kept) {
@@ -61,6 +67,29 @@ TEST(models_have_their_triangles_parts_and_heights) {
     vast_refuses(1, "EXT_mesh_gpu_instancing", "import model data/models/GpuInstancesMetadata.gltf w");
 }
 
+TEST(the_low_poly_trees_get_lods_and_a_shadow_that_keeps_their_crowns) {
+    start();
+    const char *const files[] = {"data/models/tree_pineRoundA.glb", "data/models/tree_detailed_fall.glb", "data/models/tree_oak_fall.glb"};
+    for (size_t i = 0; i < COUNT(files); i++) {
+        model m = {0};
+        paths used = {0};
+        assert_true(model_read(&m, files[i], &used, &(vast_error){0}));
+        model_add_lods(&m);
+        vast_model view = model_view(&m, 0, "");
+        vec3s box[2];
+        model_box(view.vertices, view.vertex_count, box);
+        assert_near(box[0].y, -0.05, 1e-6);
+        assert_true(model_lod_count(&view) >= 3);
+        assert_true(vertices_in(&view, VAST_LOD_SHADOW) <= 0.28 * vertices_in(&view, 0));
+        double kept, cast;
+        outline_shares(&view, VAST_LOD_SHADOW, &kept, &cast);
+        assert_true(kept > 0.88 && cast < 1.05);
+        assert_int_equal(model_species(&view).shape.kind, VAST_SHAPE_CAPSULE);
+        model_destroy(&m);
+        free(used.items);
+    }
+}
+
 TEST(real_files_that_are_cut_off_are_refused) {
     start();
     copy_start("data/terrain/N44W072.hgt", "N44W072.hgt", 1000000);
@@ -72,6 +101,4 @@ TEST(real_files_that_are_cut_off_are_refused) {
     assert_int_equal(folder_hash("w"), 0);
 }
 
-RUN_TESTS(CASE(the_white_mountains_have_their_heights_and_grow_a_forest),
-          CASE(the_surveyed_plot_has_its_heights_and_stems), CASE(stems_that_share_a_position_are_all_kept),
-          CASE(models_have_their_triangles_parts_and_heights), CASE(real_files_that_are_cut_off_are_refused))
+RUN_TESTS(CASE(the_white_mountains_have_their_heights_and_grow_a_forest), CASE(the_surveyed_plot_has_its_heights_and_stems), CASE(stems_that_share_a_position_are_all_kept), CASE(models_have_their_triangles_parts_and_heights), CASE(the_low_poly_trees_get_lods_and_a_shadow_that_keeps_their_crowns), CASE(real_files_that_are_cut_off_are_refused))

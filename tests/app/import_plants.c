@@ -1,0 +1,225 @@
+#include "app/support/inputs.h"
+#include "base/number.h"
+
+#include <unistd.h>
+
+static const plant_options usual;
+
+static map_plant only_plant(const char *text, plant_options options) {
+    folder_remove("one");
+    write_text("one.csv", text);
+    assert_done(add_plants("one", "one.csv", options));
+    map_plants plants = plants_of("one");
+    assert_int_equal(plants.count, 1);
+    map_plant plant = plants.items[0];
+    free(plants.items);
+    return plant;
+}
+
+TEST(a_table_gives_the_same_world_however_it_was_saved) {
+    enter_scratch_folder();
+    const char *const forms[] = {
+        "species,x,y,scale\nÉrable,1047.25,2100.5,1.5\n樫,1200,2300,\n",
+        "species;x;y;scale\r\nÉrable;1047,25;2100,5;1,5\r\n樫;1200;2300;\r\n",
+        "\xef\xbb\xbfspecies\tx\ty\tscale\nÉrable\t1047.25\t2100.5\t1.5\n樫\t1200\t2300\t",
+        "species,x,y,scale\rÉrable,1047.25,2100.5,1.5\r樫,1200,2300\r",
+        "The \"north\" plot, 2024\n\n,,,\n Species , Easting (m),NORTHING_M,Scale\n\nÉrable, 1047.25 "
+        ",2100.5,1.5\n,,,\n樫,1200,2300,NA\n\n",
+        "sep=;\n\"Species "
+        "Name\";\"POINT_X\";\"POINT_Y\";\"scale\"\n\"Érable\";\"1.047,25\";\"2.100,5\";\"1,5\"\n\"樫\";\"1.200\";\"2."
+        "300\";\"\"\n",
+        "species,x,y,scale\nÉrable,\"1,047.25\",\"2,100.5\",1.5\n樫,\"1,200\",\"2,300\",\nTotal,2247.25,4400.5,\n",
+        "species;x;y;scale\nÉrable;1\xc2\xa0"
+        "047,25;2 100,5;1,5\nspecies;x;y;scale\n樫;1 200;2 300;\n",
+        "id,note,scale,y,x,species\n1,\"two\nlines\",1.5,2.1005e3,+1047.25,Érable\n2,12\" wide,,2300,1200,樫\n"};
+    uint64_t clean = 0;
+    for (size_t i = 0; i < COUNT(forms); i++) {
+        folder_remove("w");
+        write_text("a.csv", forms[i]);
+        assert_done(add_plants("w", "a.csv", usual));
+        if (i == 0)
+            clean = folder_hash("w/cells");
+        assert_int_equal(folder_hash("w/cells"), clean);
+    }
+    map_plants plants = plants_of("w");
+    assert_int_equal(plants.count, 2);
+    assert_near(plants.items[0].x + plants.items[1].x, 2247.25, 0);
+    assert_near(plants.items[0].y + plants.items[1].y, 4400.5, 0);
+    free(plants.items);
+    assert_contains(vast("info w").out, "樫");
+}
+
+TEST(what_is_ambiguous_or_wrong_is_refused_with_its_line_and_cause) {
+    enter_scratch_folder();
+    const char *const cases[][2] = {{"x,y,z\n1,2,3\n", "--axes"},
+                                    {"Position X,Position Y,Position Z\n1,2,3\n", "--axes"},
+                                    {"x,y\n1,2\n\n\"1,234\",5\n", "a.csv, line 4: \"x\" is \"1,234\""},
+                                    {"x;y\n1,5;2\n1.250;3\n", "line 3: \"x\" is \"1.250\""},
+                                    {"x,y\n1,5,2,5\n", "line 2: it has 4 fields"},
+                                    {"x,y\n1,\n", "line 2: \"y\" has no value"},
+                                    {"x,y,species\n1,2,oak\n3,4", "line 3: it has 2 fields"},
+                                    {"x,y,note\n1,2,\"open\n3,4,\"shut\"\n", "line 2: a quote"},
+                                    {"x,y,X\n1,2,3\n", "two columns"},
+                                    {"a,b\n1,2\n", "--columns x=NAME"},
+                                    {"x,y\n", "no plants"},
+                                    {"x,y,scale\n1,2,0\n", "line 2: the scale"},
+                                    {"x,y,species\n1,2,\xe9rable\n", "UTF-8"},
+                                    {"x,y,elevation\n1,2,0\n1,3,9000\n", "a cell spans under 2048 m"},
+                                    {"lon,lat\n500000,4300000\n", "--crs"},
+                                    {"x,y,qx,qy,qz,qw\n1,2,0,0,0,3\n", "quaternion"},
+                                    {"x,y\n<<<<<<< HEAD\n1,2\n", "line 2: it is a conflict marker"}};
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        write_text("a.csv", cases[i][0]);
+        assert_contains(add_plants("w", "a.csv", usual), cases[i][1]);
+        assert_int_not_equal(access("w", F_OK), 0);
+    }
+}
+
+TEST(headers_give_units_and_options_give_headers) {
+    enter_scratch_folder();
+    map_plant plant = only_plant("X (ft),Y [cm],Elevation_ft,Yaw (rad)\n100,250,10,0.5\n", usual);
+    assert_near(plant.x, 30.48, 1e-9);
+    assert_near(plant.y, 2.5, 1e-9);
+    assert_near(plant.height, 3.048, 1e-9);
+    assert_near(plant.yaw, 0.5 * 180 / M_PI, 1e-9);
+    plant = only_plant("rechts,hoch,z\n1,2,3\n", (plant_options){.columns = "x=Rechts,y=hoch,above_ground=z"});
+    assert_true(plant.x == 1 && plant.y == 2 && plant.height == 3 && plant.grounded);
+}
+
+// Where the nose and the top of the plant point, as the library is given them.
+static void assert_pose(map_plant plant, vast_dvec3 nose, vast_dvec3 top) {
+    world w = {.cell_m = 256, .species = {&(world_species){.model = "a.glb"}, 1, 1}};
+    vast_quat q = plant_placement(&w, &plant).rotation;
+    vast_dquat turn = {q.x, q.y, q.z, q.w};
+    assert_near(distance_between(rotated(turn, (vast_dvec3){0, 0, -1}), nose), 0, 1e-5);
+    assert_near(distance_between(rotated(turn, (vast_dvec3){0, 1, 0}), top), 0, 1e-5);
+}
+
+// One plant, 10 m east, 20 m north and 3 m up, which faces east with its nose 30° up, and then is rolled to its right.
+TEST(each_engines_axes_units_and_angles_give_the_same_plant) {
+    enter_scratch_folder();
+    const char *const cases[][2] = {
+        {"map", "x,y,z,yaw,pitch,roll,scale\n10,20,3,90,30,90,2\n"},
+        {"gltf", "x,y,z,rot_x,rot_y,rot_z,scale\n10,3,-20,30,-90,-90,2\n"},
+        {"unity",
+         "position.x,position.y,position.z,eulerAngles.x,eulerAngles.y,eulerAngles.z,localScale.x,localScale.y,"
+         "localScale.z\n10,3,20,330,90,270,2,2,2\n"},
+        {"unreal",
+         "Location X,Location Y,Location Z,Pitch,Yaw,Roll,Scale X,Scale Y,Scale Z\n2000,1000,300,30,90,90,1,1,2\n"}};
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        map_plant plant = only_plant(cases[i][1], (plant_options){.axes = cases[i][0]});
+        assert_true(plant.x == 10 && plant.y == 20 && plant.height == 3 && !plant.grounded && plant.scale == 2);
+        assert_pose(plant, (vast_dvec3){sqrt(0.75), 0.5, 0}, (vast_dvec3){0, 0, 1});
+    }
+}
+
+static vast_dvec3 in_axes(vast_dvec3 v, const vast_dvec3 *east_up_south) {
+    const vast_dvec3 *a = east_up_south;
+    return (vast_dvec3){v.x * a[0].x + v.y * a[0].y + v.z * a[0].z, v.x * a[1].x + v.y * a[1].y + v.z * a[1].z,
+                        v.x * a[2].x + v.y * a[2].y + v.z * a[2].z};
+}
+
+TEST(a_quaternion_turns_a_plant_as_it_does_in_its_engine) {
+    enter_scratch_folder();
+    const struct {
+        const char *name;
+        vast_dvec3 east_up_south[3];
+    } engines[] = {{"map", {{1, 0, 0}, {0, 0, 1}, {0, -1, 0}}},
+                   {"gltf", {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}},
+                   {"unity", {{1, 0, 0}, {0, 1, 0}, {0, 0, -1}}},
+                   {"unreal", {{0, 1, 0}, {0, 0, 1}, {-1, 0, 0}}}};
+    for (size_t i = 0; i < 4 * COUNT(engines); i++) {
+        const vast_dvec3 *axes = engines[i / 4].east_up_south, north = {-axes[2].x, -axes[2].y, -axes[2].z};
+        // The first points the nose straight up or down, where yaw and roll are one.
+        vast_dquat q = i % 4 ? random_rotation() : (vast_dquat){0.5, 0.5, -0.5, 0.5};
+        path text = path_format("x,y,z,qx,qy,qz,qw\n0,0,0,%.9f,%.9f,%.9f,%.9f\n", q.x, q.y, q.z, q.w);
+        assert_pose(only_plant(text.text, (plant_options){.axes = engines[i / 4].name}),
+                    in_axes(rotated(q, north), axes), in_axes(rotated(q, axes[1]), axes));
+    }
+}
+
+static double level(double x, double y) {
+    return 5 + 0 * (x + y);
+}
+
+// The central meridian of a UTM zone is at easting 500,000, and the equator at northing 0.
+TEST(plants_in_another_crs_land_on_the_terrain_and_strays_are_counted) {
+    enter_scratch_folder();
+    write_raster((sample_raster){"a.tif", NULL, GDT_Float32, 4, 4, .place = {499980, 10, 0, 20, 0, -10},
+                                 .crs = "EPSG:32617", .sample = level});
+    assert_done(add_terrain("w", "a.tif", (terrain_options)TERRAIN_DEFAULTS));
+    write_text("degrees.csv", "Latitude,Longitude,species\n0,-81,a\n");
+    write_text("south.csv", "x,y,species\n500000,10000000,b\n500000,9000000,b\n");
+    assert_null(strstr(vast("import plants degrees.csv w").err, "off the terrain"));
+    assert_contains(vast("import plants south.csv w --crs EPSG:32717").err, "1 plants lie off the terrain");
+    map_plants plants = plants_of("w");
+    for (size_t i = 0; i < 3; i++) {
+        assert_near(plants.items[i].x, 500000, 1e-3);
+        assert_near(plants.items[i].y, i < 2 ? 0 : -1000000, 1e-3);
+    }
+    free(plants.items);
+}
+
+// More than are sorted at once, and in no order.
+TEST(a_long_table_loses_no_plant_and_no_digit) {
+    enter_scratch_folder();
+    enum { PLANTS = 270000 };
+    FILE *out = fopen("a.csv", "w");
+    fputs("x,y,yaw\n", out);
+    uint64_t sum = 0;
+    for (int i = 0; i < PLANTS; i++) {
+        double scale = pow(10, i % 6), x = round(random_between(-900, 900) * scale) / scale, y = i % 2 ? 7 : -x;
+        fprintf(out, "%.*f,%.5f,%d\n", i % 6, x, y, i);
+        sum += vast_hash(0, (double[]){x + 0.0, y + 0.0, i}, 3 * sizeof(double));
+    }
+    fclose(out);
+    assert_done(add_plants("w", "a.csv", usual));
+    map_plants plants = plants_of("w");
+    assert_int_equal(plants.count, PLANTS);
+    for (const map_plant *p = plants.items; p < plants.items + plants.count; p++)
+        sum -= vast_hash(0, (double[]){p->x, p->y, p->yaw}, 3 * sizeof(double));
+    assert_int_equal(sum, 0);
+    free(plants.items);
+}
+
+TEST(thirty_thousand_trees_share_one_mesh) {
+    enter_scratch_folder();
+    FILE *out = fopen("many.csv", "w");
+    fputs("x,y,yaw,scale\n", out);
+    for (int i = 0; i < 30000; i++)
+        fprintf(out, "%.3f,%.3f,%.1f,%.2f\n", random_between(0, 2000), random_between(0, 2000), random_between(0, 360),
+                random_between(0.5, 2));
+    fclose(out);
+    write_text("one.csv", "x,y\n1,2\n");
+    struct stat one, many;
+    assert_done(add_plants("w", "one.csv", usual));
+    vast("bake w -o one.vast");
+    assert_done(add_plants("w", "many.csv", usual));
+    vast("bake w -o many.vast");
+    assert_int_equal(stat("one.vast", &one) | stat("many.vast", &many), 0);
+    assert_in_range(many.st_size - one.st_size, 30000, 1000000);
+}
+
+TEST(a_table_past_a_limit_is_refused) {
+    enter_scratch_folder();
+    write_text("huge.csv", "x,y\n1,2\n");
+    assert_int_equal(truncate("huge.csv", (off_t)65 << 30), 0);
+    assert_contains(add_plants("w", "huge.csv", usual), "limit of 64 GiB");
+    write_printed("wide.csv", "x,y\n1,%*d\n", 2 * TABLE_MOST_ROW_BYTES, 2);
+    assert_contains(add_plants("w", "wide.csv", usual), "line 2, is longer than");
+    FILE *out = fopen("kinds.csv", "w");
+    fputs("x,y,species\n", out);
+    for (int i = 0; i <= VAST_MAX_SPECIES; i++)
+        fprintf(out, "1,2,%d\n", i);
+    fclose(out);
+    assert_contains(add_plants("w", "kinds.csv", usual), "line 4098: a world has at most 4096 species");
+}
+
+RUN_TESTS(CASE(a_table_gives_the_same_world_however_it_was_saved),
+          CASE(what_is_ambiguous_or_wrong_is_refused_with_its_line_and_cause),
+          CASE(headers_give_units_and_options_give_headers),
+          CASE(each_engines_axes_units_and_angles_give_the_same_plant),
+          CASE(a_quaternion_turns_a_plant_as_it_does_in_its_engine),
+          CASE(plants_in_another_crs_land_on_the_terrain_and_strays_are_counted),
+          CASE(a_long_table_loses_no_plant_and_no_digit), CASE(thirty_thousand_trees_share_one_mesh),
+          CASE(a_table_past_a_limit_is_refused))
