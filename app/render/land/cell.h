@@ -4,12 +4,23 @@
 
 #include "render/pool.h"
 
+#include <vast/terrain.h>
+
+// A tile is culled in square blocks.
+enum { BLOCKS_A_SIDE = 4, BLOCKS = BLOCKS_A_SIDE * BLOCKS_A_SIDE };
+
+// What is kept of a tile beside its vertices.
+typedef struct tile_notes {
+    const float *heights;               // Borrowed from the land.
+    uint8_t canopy[VAST_TILE_VERTICES]; // How much of the ground the trees hide.
+    vast_vec3 boxes[BLOCKS][2];         // In its own axes.
+} tile_notes;
+
 typedef struct outdoors_cell {
     pool *home; // NULL until it is uploaded.
     pool_span span;
     struct ground_vertex *vertices; // A tile's, until then.
-    const float *heights;           // A tile's, borrowed from the land.
-    uint8_t *canopy;                // At each vertex of a tile, how much of the ground the trees hide.
+    tile_notes *notes;
 } outdoors_cell;
 
 #endif

@@ -1,5 +1,26 @@
 #include "render/land/ground.h"
-#include "render/land/cell.h"
+#include "world/model.h"
+
+enum { ROW = VAST_TILE_QUADS + 1, BLOCK_QUADS = VAST_TILE_QUADS / BLOCKS_A_SIDE };
+
+static int block_of(const uint16_t *triangle) {
+    int x = triangle[0] % ROW + triangle[1] % ROW + triangle[2] % ROW,
+        z = triangle[0] / ROW + triangle[1] / ROW + triangle[2] / ROW;
+    return z / (3 * BLOCK_QUADS) * BLOCKS_A_SIDE + x / (3 * BLOCK_QUADS);
+}
+
+// Writes a stitch's triangles block by block, from `next` on.
+static uint32_t sort_into_blocks(uint32_t stitch, uint16_t *indices, uint32_t next, uint32_t *starts) {
+    uint16_t plain[VAST_TILE_INDICES];
+    size_t count = vast_tile_indices(stitch, plain);
+    for (int block = 0; block < BLOCKS; block++) {
+        starts[block] = next;
+        for (size_t i = 0; i < count; i++)
+            if (block_of(&plain[i - i % 3]) == block)
+                indices[next++] = plain[i];
+    }
+    return starts[BLOCKS] = next;
+}
 
 bool ground_create(ground *g, vast_error *error) {
     *g = (ground){.store.item_size = sizeof(ground_vertex)};
@@ -7,12 +28,13 @@ bool ground_create(ground *g, vast_error *error) {
     batch_attribute(&g->tiles, 0, 1, GL_FLOAT, offsetof(ground_vertex, height));
     batch_attribute(&g->tiles, 1, 2, GL_SHORT, offsetof(ground_vertex, normal));
     batch_attribute(&g->tiles, 2, 4, GL_UNSIGNED_BYTE, offsetof(ground_vertex, canopy));
-    uint16_t(*indices)[VAST_TILE_INDICES] = allocate(VAST_STITCHES, sizeof *indices);
+    uint16_t *indices = allocate((size_t)VAST_STITCHES * VAST_TILE_INDICES, sizeof *indices);
+    uint32_t count = 0;
     for (uint32_t stitch = 0; stitch < VAST_STITCHES; stitch++)
-        g->index_counts[stitch] = (uint32_t)vast_tile_indices(stitch, indices[stitch]);
+        count = sort_into_blocks(stitch, indices, count, g->block_starts[stitch]);
     GLuint buffer;
     glCreateBuffers(1, &buffer);
-    glNamedBufferData(buffer, VAST_STITCHES * sizeof *indices, indices, GL_STATIC_DRAW);
+    glNamedBufferData(buffer, (GLsizeiptr)(count * sizeof *indices), indices, GL_STATIC_DRAW);
     glVertexArrayElementBuffer(g->tiles.layout, buffer);
     free(indices);
     return program_create("land/ground.glsl", "", &g->program, error) &&
@@ -52,14 +74,49 @@ bool ground_vertices(const vast_land *land, const vast_land_cell *tile, const va
     return true;
 }
 
+void ground_take_notes(const vast_land_cell *tile, const ground_vertex *vertices, tile_notes *notes) {
+    notes->heights = tile->heights;
+    for (int i = 0; i < VAST_TILE_VERTICES; i++)
+        notes->canopy[i] = vertices[i].canopy[3];
+    for (int block = 0; block < BLOCKS; block++) {
+        vec3s box[2];
+        glms_aabb_invalidate(box);
+        for (int i = 0; i < (BLOCK_QUADS + 1) * (BLOCK_QUADS + 1); i++) {
+            int x = block % BLOCKS_A_SIDE * BLOCK_QUADS + i % (BLOCK_QUADS + 1),
+                z = block / BLOCKS_A_SIDE * BLOCK_QUADS + i / (BLOCK_QUADS + 1);
+            box_add(box, VEC3((float)(x * tile->spacing_m), vertices[z * ROW + x].height, (float)(z * tile->spacing_m)));
+        }
+        notes->boxes[block][0] = vec3_to(box[0]);
+        notes->boxes[block][1] = vec3_to(box[1]);
+    }
+}
+
+// Neighbouring blocks go in one draw.
+static void add_tile(ground *g, const vast_tile_draw *tile, const ground_filter *filter, const batch_record *record) {
+    const outdoors_cell *cell = tile->user;
+    const uint32_t *starts = g->block_starts[tile->stitch];
+    mat4s matrix;
+    vast_origin_matrix(filter->within->camera.origin, &tile->corner, &tile->rotation, matrix.raw[0]);
+    for (int block = 0, first = 0; block <= BLOCKS; block++) {
+        const vast_vec3 *box = cell->notes->boxes[block % BLOCKS];
+        if (block < BLOCKS && box[1].y > filter->lowest_m && frustum_sees(filter->within, matrix, box) &&
+            !(filter->occlusion && vast_occlusion_hides(filter->occlusion, matrix.raw[0], &box[0], &box[1])))
+            continue;
+        if (first < block)
+            batch_add(&g->tiles, (batch_command){starts[block] - starts[first], 1, starts[first], (int32_t)cell->span.first, 0},
+                      record);
+        first = block + 1;
+    }
+}
+
 // Vertices are counted in whole samples from the nearest tile. Two tiles then work out the very same floats for a
 // vertex that they share, which a matrix for each would not.
-void ground_draw(ground *g, const vast_tile_draws *draws, double spacing_m, const vast_origin *origin, bool shadow,
+void ground_draw(ground *g, const vast_tile_draws *draws, double spacing_m, const ground_filter *filter, bool shadow,
                  draw_stats *stats) {
     if (!draws->count)
         return;
     float matrix[16];
-    vast_origin_matrix(origin, &draws->items[0].corner, NULL, matrix);
+    vast_origin_matrix(filter->within->camera.origin, &draws->items[0].corner, NULL, matrix);
     glUseProgram(shadow ? g->shadow_program : g->program);
     glUniformMatrix4fv(0, 1, GL_FALSE, matrix);
     glUniform1f(1, (float)spacing_m);
@@ -68,10 +125,7 @@ void ground_draw(ground *g, const vast_tile_draws *draws, double spacing_m, cons
         vast_dvec3 offset = vast_pos_diff(&tile->corner, &draws->items[0].corner);
         batch_record record = {
             {(float)round(offset.x / spacing_m), (float)round(offset.z / spacing_m), (float)(1u << tile->key.level)}};
-        batch_add(&g->tiles,
-                  (batch_command){g->index_counts[tile->stitch], 1, tile->stitch * VAST_TILE_INDICES,
-                                  (int32_t)((const outdoors_cell *)tile->user)->span.first, 0},
-                  &record);
+        add_tile(g, tile, filter, &record);
     }
     if (!shadow)
         glEnable(GL_CULL_FACE);

@@ -3,8 +3,9 @@
 #define APP_GROUND_H
 
 #include "render/batch.h"
+#include "render/land/cell.h"
 #include "render/land/looks.h"
-#include "render/pool.h"
+#include "render/land/sight.h"
 
 // Its place in the tile comes from its number.
 typedef struct ground_vertex {
@@ -17,16 +18,24 @@ typedef struct ground {
     pool store;
     batch tiles;
     GLuint program, shadow_program;
-    uint32_t index_counts[VAST_STITCHES];
+    uint32_t block_starts[VAST_STITCHES][BLOCKS + 1]; // In the indices.
 } ground;
+
+// What of the tiles is worth drawing.
+typedef struct ground_filter {
+    const frustum *within;
+    const vast_occlusion *occlusion; // May be NULL.
+    float lowest_m;
+} ground_filter;
 
 bool ground_create(ground *g, vast_error *error);
 void ground_destroy(ground *g);
 // Writes VAST_TILE_VERTICES. Uses no OpenGL, so any thread may.
 bool ground_vertices(const vast_land *land, const vast_land_cell *tile, const vast_rule *rules, size_t rule_count,
                      const look *looks, ground_vertex *vertices, vast_error *error);
+void ground_take_notes(const vast_land_cell *tile, const ground_vertex *vertices, tile_notes *notes);
 // Each draw's `user` is an outdoors_cell.
-void ground_draw(ground *g, const vast_tile_draws *draws, double spacing_m, const vast_origin *origin, bool shadow,
+void ground_draw(ground *g, const vast_tile_draws *draws, double spacing_m, const ground_filter *filter, bool shadow,
                  draw_stats *stats);
 
 #endif

@@ -28,7 +28,7 @@ static bool find_spot(const meadow *m, double x, double z, const vast_tile_draw 
                u = x - (double)tile->key.x * width_m, v = z - (double)tile->key.z * width_m;
         if (!(u >= 0 && v >= 0 && u < width_m && v < width_m))
             continue;
-        const outdoors_cell *cell = tile->user;
+        const tile_notes *cell = ((const outdoors_cell *)tile->user)->notes;
         vast_ground ground = vast_tile_ground(cell->heights, step_m, u, v);
         int column = (int)(u / step_m), row = (int)(v / step_m);
         const uint8_t *near = &cell->canopy[row * (VAST_TILE_QUADS + 1) + column], *far = near + VAST_TILE_QUADS + 1;

@@ -78,11 +78,9 @@ bool outdoors_prepare(const outdoors *o, const vast_land *land, const vast_land_
     if (!cell->heights)
         return true;
     (*out)->vertices = allocate(VAST_TILE_VERTICES, sizeof(ground_vertex));
-    (*out)->canopy = allocate(VAST_TILE_VERTICES, 1);
-    (*out)->heights = cell->heights;
+    (*out)->notes = allocate(1, sizeof(tile_notes));
     TRY(ground_vertices(land, cell, o->desc.rules, o->desc.rule_count, o->plants.looks.items, (*out)->vertices, error));
-    for (size_t i = 0; i < VAST_TILE_VERTICES; i++)
-        (*out)->canopy[i] = (*out)->vertices[i].canopy[3];
+    ground_take_notes(cell, (*out)->vertices, (*out)->notes);
     return true;
 }
 
@@ -128,7 +126,7 @@ void outdoors_release(outdoors_cell *cell) {
     if (cell->home)
         pool_release(cell->home, cell->span);
     free(cell->vertices);
-    free(cell->canopy);
+    free(cell->notes);
     free(cell);
 }
 

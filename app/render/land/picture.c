@@ -10,6 +10,9 @@
 // As in shaders/land/pass.glsl.
 #define GROUND_PERIOD_M 16384.0
 #define CLOUD_PERIOD_M 131072.0
+#define CLEAR_WATER_M 6
+
+#define OCCLUDERS_M 16000
 #define SUBCELL_M 32
 #define MIST 0.0016
 // From higher above the ground than this, there is no use in the first cascade, nor any mist.
@@ -126,7 +129,7 @@ static bool cull(picture *p, vast_error *error) {
         p->casters[i] = &p->lists.cascades[count];
         cascades[count++] = (vast_cascade){p->boxes[i].planes, p->boxes[i].camera.plane_count};
     }
-    TRY(sight_occlude(&o->sight, vast_land_terrain(p->land), &p->culling_lens, &p->culled, o->level->reach.plants_m,
+    TRY(sight_occlude(&o->sight, vast_land_terrain(p->land), &p->culling_lens, &p->culled, OCCLUDERS_M,
                       p->view->props.items, p->view->props.count, error));
     TRY(sight_cull(&o->sight, vast_land_foliage(p->land), &p->culled, cascades, count, frozen, &p->lists, error));
     const vast_visible *seen = &p->lists.camera;
@@ -139,7 +142,9 @@ static bool cull(picture *p, vast_error *error) {
 static bool draw_ground(picture *p, const frustum *within, bool shadow, vast_error *error) {
     vast_tile_draws tiles;
     TRY_VAST(vast_terrain_select(vast_land_terrain(p->land), &within->camera, &tiles, error));
-    ground_draw(&p->o->ground, &tiles, p->o->desc.layout->spacing_m, p->view->origin, shadow, p->stats);
+    ground_filter filter = {within, shadow || p->view->frozen ? NULL : p->o->sight.occlusion,
+                            p->o->desc.climate.water_m - CLEAR_WATER_M};
+    ground_draw(&p->o->ground, &tiles, p->o->desc.layout->spacing_m, &filter, shadow, p->stats);
     return true;
 }
 

@@ -16,6 +16,15 @@ void frustum_set(frustum *f, mat4s clip_from_offset, vec3s zero, vec3s pos, cons
                               .pos = {pos.x, pos.y, pos.z}};
 }
 
+bool frustum_sees(const frustum *f, mat4s matrix, const vast_vec3 *box) {
+    for (const vast_plane *p = f->planes; p < f->planes + f->camera.plane_count; p++) {
+        vec4s own = glms_mat4_mulv(glms_mat4_transpose(matrix), (vec4s){{p->x, p->y, p->z, p->d}});
+        if (own.x * box[own.x > 0].x + own.y * box[own.y > 0].y + own.z * box[own.z > 0].z + own.w < 0)
+            return false;
+    }
+    return true;
+}
+
 void frustum_trim(frustum *box, const frustum *view, vec3s sun) {
     vast_plane casters[VAST_MAX_PLANES];
     size_t count = vast_caster_planes(view->planes, SIDES, &(vast_vec3){sun.x, sun.y, sun.z}, casters);

@@ -15,6 +15,8 @@ typedef struct frustum {
 
 // `clip_from_offset` starts from offsets from `zero`. Detail is chosen from `pos`. Both are in view space.
 void frustum_set(frustum *f, mat4s clip_from_offset, vec3s zero, vec3s pos, const vast_origin *origin);
+// False only if a box, from `box[0]` to `box[1]` under a rigid matrix, is wholly outside a plane.
+bool frustum_sees(const frustum *f, mat4s matrix, const vast_vec3 *box);
 // Keeps only what can throw a shadow into `view`.
 void frustum_trim(frustum *box, const frustum *view, vec3s sun);
 

@@ -62,6 +62,8 @@ static bool create(const scene_options *options, landscape_opener *open, void **
     TRY(wishes_read(&f->wishes, options, error) && open(l, options->target, options->seed, error));
     TRY(create_land(f, error) && streaming_create(f->land, l, f->looks, options->threads, &f->streaming, error));
     f->woodcraft = (woodcraft){.land = f->land, .looks = f->looks, .landscape = l, .zero = options->at};
+    if (f->wishes.save)
+        TRY(woodcraft_open_save(&f->woodcraft, f->wishes.save, streaming_loader(f->streaming), error));
     f->hour = fmod(f->wishes.hour, 24);
     f->flyer.speed_m_s = l->speed_m_s;
     TRY(follow_course(f, error) && walk_prepare(f, error));
@@ -217,6 +219,7 @@ static bool draw(void *self, const canvas *target, draw_stats *stats, vast_error
             {"--day", "S", "on a land: let a day pass in this many seconds"},                                          \
             {"--debug", "S", "on a land: freeze the camera after this many seconds, and colour what it culls"},        \
             {"--fell", "S", "on a land: the walking autopilot fells a tree and plants one this often"},                \
+            {"--save", "F", "on a land: keep felling and planting in this file"},                                      \
     }
 
 #define FLIGHT_SCENE(scene_name, creator)                                                                              \

@@ -24,7 +24,7 @@ struct streaming {
     vast_land *land;
     outdoors *looks;
     ARRAY(worker) workers; // The first has no thread: it is the caller's.
-    jobs arrived; // The main thread's own.
+    jobs arrived;          // The main thread's own.
 
     monitor *lock; // Over the rest. It is never held during a load.
     ARRAY(vast_task) waiting;
@@ -159,8 +159,11 @@ bool streaming_wait(streaming *s, const vast_observer *observer, vast_error *err
 
 bool streaming_wait_near(streaming *s, const vast_observer *observer, double radius_m, vast_error *error) {
     uint64_t pending;
-    return count_pending(s, observer, radius_m, &pending, error) &&
-           (!pending || wait_for(s, observer, observer, radius_m, error));
+    // The land's streamer works in flat metres.
+    vast_observer flat = *observer;
+    return check(vast_surface_flatten(vast_land_surface(s->land), &observer->pos, &flat.pos, NULL), error) &&
+           count_pending(s, &flat, radius_m, &pending, error) &&
+           (!pending || wait_for(s, observer, &flat, radius_m, error));
 }
 
 vast_loader *streaming_loader(streaming *s) {

@@ -11,7 +11,22 @@
 // So that a sapling is never planted round the walker.
 #define ELBOW_ROOM_M 1
 
+bool woodcraft_open_save(woodcraft *w, const char *file, vast_loader *loader, vast_error *error) {
+    const landscape *l = w->landscape;
+    uint64_t world_id =
+        l->pack ? vast_pack_describe(l->pack)->world_id : vast_hash(l->seed, "forest", strlen("forest"));
+    if (vast_save_open(&counted_host, file, world_id, &w->save, error) != VAST_OK ||
+        vast_save_restore(w->save, w->land, error) != VAST_OK)
+        return blame(error, "%s", file);
+    TRY_VAST(vast_land_edits_check(w->land, loader, error));
+    size_t unmatched = vast_land_edits_unmatched(w->land, NULL, 0);
+    if (unmatched)
+        notice("%zu edits in %s match no plant of this world; they are kept", unmatched, file);
+    return true;
+}
+
 void woodcraft_destroy(woodcraft *w) {
+    vast_save_close(w->save);
     free(w->falling.items);
 }
 
@@ -21,8 +36,7 @@ static bool record(woodcraft *w, const vast_land_change *change, const vast_pos 
     w->hash = vast_hash(w->hash, &place, sizeof place);
     if (w->looks)
         outdoors_edit(w->looks, change);
-    (void)error;
-    return true;
+    return !w->save || vast_save_commit(w->save, w->land, NULL, 0, error) == VAST_OK;
 }
 
 static bool lift_out(const vast_obstacle *tree, loose_plant *out, vast_error *error) {

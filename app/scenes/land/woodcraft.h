@@ -4,6 +4,8 @@
 
 #include "scenes/land/landscape.h"
 
+#include <vast/store/save.h>
+
 typedef struct falling {
     loose_plant plant;
     vast_dvec3 axis;
@@ -15,12 +17,14 @@ typedef struct woodcraft {
     outdoors *looks; // NULL with no picture.
     const landscape *landscape;
     vast_pos zero;
-    void *save;                // NULL: edits last until the program ends.
+    vast_save *save;                // NULL: edits last until the program ends.
     uint64_t felled, planted, hash; // Since the start.
     uint32_t species;               // Of the next sapling: the last that was felled.
     ARRAY(falling) falling;
 } woodcraft;
 
+// Restores a save's edits, before any cell loads. The file is made if it is missing.
+bool woodcraft_open_save(woodcraft *w, const char *file, vast_loader *loader, vast_error *error);
 void woodcraft_destroy(woodcraft *w);
 
 // These two act along a line of sight, whose `direction` is a unit vector. To hit nothing is no error.

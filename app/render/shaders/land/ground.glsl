@@ -22,7 +22,6 @@ void main() {
     precise vec3 from_eye = in_view - eye;
     gl_Position = clip_from_eye * vec4(from_eye, 1);
 #ifndef SHADOW
-    gl_CullDistance[0] = height - water_m + clear_water_m;
     normal = land_axes(from_eye) * vec3(tilt.x, sqrt(max(1 - dot(tilt, tilt), 0)), tilt.y);
     canopy = vertex_canopy;
 #endif

@@ -1,0 +1,153 @@
+// Walking, felling, the dungeon and the clock, driven through the scene's own controls with no picture.
+#include "app/support/scene.h"
+#include "base/vector.h"
+#include "scenes/land/flight.h"
+#include "scenes/run.h"
+
+enum { MOST_NEAR = 4096 };
+
+static flight *start(run *r, const char *where, const char *save) {
+    scene_options options = {.target = "forest", .at = parse_pos("26000ly,0,1e20"), .shift_at_m = NAN, .threads = 1,
+                             .quality = QUALITY_LOW};
+    const scene_setting *settings = scene_named("forest")->settings;
+    for (size_t i = 0; settings[i].name; i++)
+        options.settings[i] = !strcmp(settings[i].name, "--walk") ? where : !strcmp(settings[i].name, "--save") ? save : NULL;
+    vast_error error;
+    if (!run_start(r, &options, &error) || !run_frame(r, 0.2, &(controls){0}, FRAME_SKIP, &error))
+        fail_msg("%s", error.message);
+    return r->scene;
+}
+
+static void hold(run *r, int key, double for_s) {
+    controls input = {0};
+    vast_error error;
+    input.held[key] = input.pressed[key] = true;
+    if (!run_frame(r, r->time_s + for_s, &input, FRAME_SKIP, &error))
+        fail_msg("%s", error.message);
+}
+
+static void face(flight *f, const vast_pos *target, double pitch) {
+    vast_dvec3 arm = vast_pos_diff(target, &f->walker.pos);
+    f->flyer.now.yaw = atan2(-arm.x, -arm.z);
+    f->flyer.now.pitch = pitch;
+}
+
+static double level_distance(const vast_pos *a, const vast_pos *b) {
+    vast_dvec3 arm = vast_pos_diff(a, b);
+    return hypot(arm.x, arm.z);
+}
+
+typedef struct survey {
+    size_t count;
+    uint64_t id_sum;
+    vast_obstacle nearest;
+} survey;
+
+static survey trunks_round(const flight *f, vast_pos centre) {
+    static vast_obstacle found[MOST_NEAR];
+    survey s = {0};
+    assert_ok(vast_foliage_obstacles(vast_land_foliage(f->land), &(vast_volume){centre, .radius_m = 35},
+                                     VAST_QUERY_SOLID, found, MOST_NEAR, &s.count, NULL));
+    assert_true(s.count > 5 && s.count <= MOST_NEAR);
+    for (size_t i = 0; i < s.count; i++) {
+        s.id_sum += found[i].id;
+        if (!i || level_distance(&found[i].volume.pos, &centre) < level_distance(&s.nearest.volume.pos, &centre))
+            s.nearest = found[i];
+    }
+    return s;
+}
+
+// Walks at a point for some seconds, and returns how near it came.
+static double walk_at(run *r, const vast_pos *target) {
+    flight *f = r->scene;
+    double nearest_m = INFINITY;
+    for (int step = 0; step < 150; step++) {
+        face(f, target, 0);
+        hold(r, 'w', 1.0 / 30);
+        nearest_m = fmin(nearest_m, level_distance(target, &f->walker.pos));
+    }
+    return nearest_m;
+}
+
+TEST(a_trunk_stops_the_walker_until_it_is_felled) {
+    run r;
+    flight *f = start(&r, "woods", NULL);
+    vast_volume trunk = trunks_round(f, f->walker.pos).nearest.volume;
+    assert_near(walk_at(&r, &trunk.pos), trunk.radius_m + 0.3, 0.06);
+    vast_ground ground;
+    assert_ok(vast_terrain_ground(vast_land_terrain(f->land), &f->walker.pos, &ground));
+    assert_near(vast_pos_diff(&f->flyer.now.pos, &f->options.at).y, ground.height_m + 1.7, 0.1);
+    face(f, &trunk.pos, 0);
+    hold(&r, KEY_MOUSE_LEFT, 0.1);
+    assert_true(walk_at(&r, &trunk.pos) < 0.1);
+    run_stop(&r);
+}
+
+TEST(felling_and_planting_outlive_a_restart_in_a_save) {
+    enter_scratch_folder();
+    run r;
+    flight *f = start(&r, "woods", "my forest.save");
+    vast_pos centre = f->walker.pos;
+    survey wild = trunks_round(f, centre);
+    face(f, &wild.nearest.volume.pos, 0.2);
+    hold(&r, KEY_MOUSE_LEFT, 0.1);
+    assert_int_equal(trunks_round(f, centre).id_sum, wild.id_sum - wild.nearest.id);
+    f->flyer.now.pitch = -0.5;
+    hold(&r, KEY_MOUSE_RIGHT, 0.1);
+    survey tended = trunks_round(f, centre);
+    assert_int_equal(tended.count, wild.count);
+    assert_int_not_equal(tended.id_sum, wild.id_sum);
+    run_stop(&r);
+
+    assert_int_equal(trunks_round(start(&r, "woods", "my forest.save"), centre).id_sum, tended.id_sum);
+    run_stop(&r);
+    assert_int_equal(trunks_round(start(&r, "woods", NULL), centre).id_sum, wild.id_sum);
+    run_stop(&r);
+    vast_refuses(1, "world", "sim forest --seconds 0 --seed 5 --save 'my forest.save'");
+}
+
+TEST(the_crypt_is_loaded_near_its_door_entered_through_it_and_unloaded_after) {
+    run r;
+    flight *f = start(&r, "shore", NULL);
+    const dungeon *d = &f->dungeon;
+    assert_null(d->crypt);
+    f->walker.pos = moved(d->barrow.pos, 0, 1, 5);
+    hold(&r, 'x', 1);
+    assert_true(d->crypt && !d->inside);
+    hold(&r, 'w', 4);
+    assert_true(d->inside);
+    // The far end of the nave stops it.
+    hold(&r, 'w', 20);
+    vast_dvec3 within = vast_pos_diff(&f->walker.pos, &d->crypt->pos);
+    assert_true(within.z < -25 && within.z > -40 && fabs(within.y) < 1);
+    hold(&r, 's', 13);
+    assert_true(!d->inside && level_distance(&f->walker.pos, &d->barrow.pos) < 15);
+    assert_true(f->flyer.distance_m < 120);
+    hold(&r, 's', 16);
+    vast_cell_key key = vast_cell_named("crypt");
+    assert_null(d->crypt);
+    assert_int_equal(vast_streamer_find(d->streamer, &key, NULL), VAST_ERR_NOT_FOUND);
+    run_stop(&r);
+}
+
+TEST(walking_and_felling_are_the_same_however_they_are_viewed) {
+    enter_scratch_folder();
+    assert_one_state_hash("forest --walk woods --fell 0.5 --day 10", 2);
+    outcome run = vast("sim forest --walk woods --fell 0.5 --hour 23 --day 24 --seconds 4 --fps 2 --json");
+    assert_near(figure(run, "hour"), 3, 1e-6);
+    assert_near(figure(run, "distance_m"), 6.4, 1);
+    assert_true(figure(run, "felled") >= 2 && figure(run, "planted") >= 2);
+}
+
+TEST(a_bad_setting_is_named) {
+    enter_scratch_folder();
+    write_text("notes.txt", "not a save");
+    const char *const cases[][2] = {{"--hour 25", "--hour"}, {"--day 0", "--day"},       {"--walk moon", "--walk"},
+                                    {"--walk 1,1e30", "--walk"}, {"--save notes.txt", "notes.txt"}};
+    for (size_t i = 0; i < COUNT(cases); i++)
+        vast_refuses(1, cases[i][1], "sim forest --seconds 0 %s", cases[i][0]);
+}
+
+RUN_TESTS(CASE(a_trunk_stops_the_walker_until_it_is_felled), CASE(felling_and_planting_outlive_a_restart_in_a_save),
+          CASE(the_crypt_is_loaded_near_its_door_entered_through_it_and_unloaded_after),
+          CASE(walking_and_felling_are_the_same_however_they_are_viewed), CASE(a_bad_setting_is_named))
