@@ -25,8 +25,6 @@ typedef struct bake_report {
 bool bake_with(const world *w, const char *file, const bake_options *options, bake_report *report, vast_error *error);
 // The same, quietly.
 bool bake(const world *w, const char *file, vast_error *error);
-// Brings the pack in the world's cache up to date.
-bool bake_cache(const world *w, path *pack, vast_error *error);
 // The pack to read for a target: the target itself, or a folder's cached bake.
 bool bake_if_needed(const char *target, path *pack, vast_error *error);
 // The same, opened.

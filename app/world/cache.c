@@ -1,7 +1,13 @@
 // A folder is read through a bake that is kept in its .cache.
 #include "world/bake.h"
 
-bool bake_cache(const world *w, path *pack, vast_error *error) {
+#include <unistd.h>
+
+static bool bake_cache(const world *w, path *pack, vast_error *error) {
+    if (access(w->folder.root.text, W_OK))
+        return fail(error,
+                    "%s cannot be written to, so it can keep no cache; make a pack with `vast bake`, and use that",
+                    w->folder.root.text);
     return folder_cached(&w->folder, "world.vast", pack, error) &&
            bake_with(w, pack->text, &(bake_options){0}, &(bake_report){0}, error);
 }

@@ -2,6 +2,7 @@
 #include "world/bake.h"
 
 #include <string.h>
+#include <unistd.h>
 
 static void check_pack_file(const char *file, const char *name, faults *found) {
     vast_pack *pack;
@@ -36,16 +37,34 @@ static bool is_save(const char *name) {
     enum { APPLICATION_ID_AT = 68 };
     char header[APPLICATION_ID_AT + 4];
     FILE *file = fopen(name, "rb");
-    bool marked = file && fread(header, sizeof header, 1, file) == 1 && memcmp(header + APPLICATION_ID_AT, "VSAV", 4) == 0;
+    bool marked =
+        file && fread(header, sizeof header, 1, file) == 1 && memcmp(header + APPLICATION_ID_AT, "VSAV", 4) == 0;
     if (file)
         fclose(file);
     return marked;
 }
 
-// Some faults lie between files, and show only when the world is baked and loaded.
+// Some faults lie between files, and show only when the world is baked and loaded. Nothing is taken from the cache, so
+// that every fault is the folder's own.
+static bool check_baked(const world *w, const char *name, faults *found, vast_error *error) {
+    const char *temporary = getenv("TMPDIR");
+    path scratch = path_format("%s/vast-check-XXXXXX", temporary && *temporary ? temporary : "/tmp"), pack;
+    bool cached = access(w->folder.root.text, W_OK) == 0 && folder_cached(&w->folder, "world.vast", &pack, error);
+    if (!cached && !mkdtemp(scratch.text))
+        return fail_on_file(error, scratch.text);
+    if (!cached)
+        pack = path_format("%s/world.vast", scratch.text);
+    if (bake_with(w, pack.text, &(bake_options){.full = true, .quiet = true}, &(bake_report){0}, error))
+        check_pack_file(pack.text, name, found);
+    else
+        faults_add(found, error);
+    if (!cached)
+        folder_remove(scratch.text);
+    return true;
+}
+
 static bool check_world(const char *target, faults *found, vast_error *error) {
     world w;
-    path pack;
     bool ok = true;
     if (!world_open_to_check(&w, target, found, error)) {
         faults_add(found, error);
@@ -54,10 +73,7 @@ static bool check_world(const char *target, faults *found, vast_error *error) {
     }
     if (*w.folder.root.text)
         ok = check_folder(&w, found, error);
-    if (ok && !found->errors.count && bake_cache(&w, &pack, error))
-        check_pack_file(pack.text, target, found);
-    else if (ok && !found->errors.count)
-        faults_add(found, error);
+    ok = ok && (found->errors.count || check_baked(&w, target, found, error));
     world_close(&w);
     return ok;
 }

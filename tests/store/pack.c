@@ -22,18 +22,34 @@ static const vast_cell_key tile_keys[2] = {{VAST_GRID_TERRAIN, 0, -1, 0, 1}, {VA
                            cell_key = {VAST_GRID_PLANTS, 0, INT64_MIN, 0, 5};
 static const float tiles[2][VAST_TILE_SAMPLES] = {{3, 1, 4, 1, 5}, {2, 7, 1, 8}};
 static const uint64_t species_key = 3;
-static const vast_pack_info info = {sizeof info,         99,
-                                    &layout,             &kind,
-                                    1,                   &rule,
-                                    1,                   "a CRS",
-                                    .map_y = 4308573.595, .species_keys = &species_key,
-                                    .images = &image,    .image_count = 1};
+static const vast_pack_info info = {sizeof info,
+                                    99,
+                                    &layout,
+                                    &kind,
+                                    1,
+                                    &rule,
+                                    1,
+                                    "a CRS",
+                                    .map_y = 4308573.595,
+                                    .species_keys = &species_key,
+                                    .images = &image,
+                                    .image_count = 1};
 
 #define THEN(call) result = result == VAST_OK ? (call) : result
 
 static vast_result write_pack(const vast_host *host) {
-    const vast_model model = {sizeof model, 3,     ODD_NAME, 18, vertices, 3, (uint32_t[]){0, 1, 2},
-                              3,            parts, 2,        &(vast_texture){2, 1, pixels}, 1};
+    const vast_model model = {sizeof model,
+                              3,
+                              ODD_NAME,
+                              18,
+                              vertices,
+                              3,
+                              (uint32_t[]){0, 1, 2},
+                              3,
+                              parts,
+                              2,
+                              &(vast_texture){2, 1, pixels},
+                              1};
     const vast_cell_key cave = vast_cell_named("cave");
     vast_pack_writer *writer = NULL;
     (void)remove(ODD_PATH);
@@ -154,8 +170,7 @@ TEST(every_cut_is_refused_and_no_changed_byte_gives_wrong_data) {
 
 TEST(a_row_that_is_lost_or_moved_is_damage_and_not_an_empty_cell) {
     const char *const changes[] = {"DELETE FROM blobs WHERE grid = 2", "DELETE FROM blobs WHERE grid = 101",
-                                   "UPDATE blobs SET (seal, data) = (SELECT seal, data FROM blobs WHERE grid = 1 AND x = 0)"
-                                   " WHERE grid = 1 AND x = -1",
+                                   "UPDATE OR REPLACE blobs SET x = -1 WHERE grid = 1 AND x = 0",
                                    "ALTER TABLE blobs ADD COLUMN spin AS (length(zeroblob(1e9)))",
                                    "ALTER TABLE blobs RENAME TO t; CREATE VIEW blobs AS SELECT * FROM t"};
     enter_scratch_folder();
@@ -186,9 +201,12 @@ TEST(a_file_whose_name_could_leave_its_folder_is_refused) {
     enter_scratch_folder();
     assert_ok(vast_pack_writer_create(NULL, "a.vast", &writer, NULL));
     for (size_t i = 0; i < COUNT(names); i++)
-        assert_int_equal(vast_pack_writer_files(writer, &cell_key, &(vast_cell_files){"", &(vast_file){names[i], "", 0}, 1}, NULL),
-                         VAST_ERR_ARGUMENT);
-    assert_int_equal(vast_pack_writer_files(writer, &cell_key, &(vast_cell_files){"", &(vast_file){"a", "", VAST_MAX_RECORD_BYTES}, 1}, NULL),
+        assert_int_equal(
+            vast_pack_writer_files(writer, &cell_key, &(vast_cell_files){"", &(vast_file){names[i], "", 0}, 1}, NULL),
+            VAST_ERR_ARGUMENT);
+    assert_int_equal(vast_pack_writer_files(writer, &cell_key,
+                                            &(vast_cell_files){"", &(vast_file){"a", "", VAST_MAX_RECORD_BYTES}, 1},
+                                            NULL),
                      VAST_ERR_LIMIT);
     assert_null(vast_pack_writer_find(writer, &cell_key));
     vast_pack_writer_destroy(writer);

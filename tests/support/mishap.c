@@ -42,15 +42,19 @@ typedef struct watch {
     int listener;
 } watch;
 
+static size_t place_of(const struct seccomp_data *call) {
+    size_t i = 0;
+    while (calls[i].number != (unsigned)call->nr)
+        i++;
+    return i;
+}
+
 static bool counts(mishap kind, const struct seccomp_data *call) {
     if (call->nr == SYS_openat && !(call->args[2] & (O_CREAT | O_TRUNC)))
         return false;
     if ((call->nr == SYS_write || call->nr == SYS_writev) && call->args[0] <= STDERR_FILENO)
         return false;
-    size_t i = 0;
-    while (calls[i].number != (unsigned)call->nr)
-        i++;
-    return kind == MISHAP_KILL ? calls[i].changes : calls[i].needs_room;
+    return kind == MISHAP_KILL ? calls[place_of(call)].changes : calls[place_of(call)].needs_room;
 }
 
 static void *answer_calls(void *user) {
@@ -68,8 +72,10 @@ static void *answer_calls(void *user) {
         w->outcome->struck |= strike;
         if (strike && w->kind == MISHAP_KILL)
             raise(SIGKILL);
+        // A sync is slow, and changes nothing that another process could see.
+        bool made = !strike && calls[place_of(&call.data)].changes;
         struct seccomp_notif_resp answer = {
-            .id = call.id, .error = strike ? -ENOSPC : 0, .flags = strike ? 0 : SECCOMP_USER_NOTIF_FLAG_CONTINUE};
+            .id = call.id, .error = strike ? -ENOSPC : 0, .flags = made ? SECCOMP_USER_NOTIF_FLAG_CONTINUE : 0};
         ioctl(w->listener, SECCOMP_IOCTL_NOTIF_SEND, &answer);
     }
     return NULL;

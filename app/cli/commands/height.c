@@ -2,6 +2,7 @@
 #include "cli/commands.h"
 #include "world/bake.h"
 #include "world/geo.h"
+#include "world/heightfield.h"
 #include "world/probe.h"
 
 static bool find_height(vast_pack *pack, double given_x, double given_y, double *height_m, vast_error *error) {
@@ -14,10 +15,8 @@ static bool find_height(vast_pack *pack, double given_x, double given_y, double 
     bool ok = geo_route_open(&route, info->terrain_crs, info->crs, error) && geo_route_apply(&route, &x, &y, error);
     geo_route_close(&route);
     TRY(ok);
-    double x_m = x - info->map_x, z_m = info->map_y - y, column = (x_m - layout->corner_x_m) / layout->spacing_m,
-           row = (z_m - layout->corner_z_m) / layout->spacing_m;
-    if (!(column >= -0.5 && row >= -0.5 && column <= (double)layout->columns - 0.5 &&
-          row <= (double)layout->rows - 0.5))
+    double x_m = x - info->map_x, z_m = info->map_y - y;
+    if (!heightfield_covers(layout, x_m, z_m))
         return fail(error,
                     "%.10g, %.10g is outside the terrain; give easting then northing, or longitude then latitude, as "
                     "in the terrain's file",

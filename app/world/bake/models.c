@@ -60,8 +60,7 @@ static bool bake_some(baking *b, size_t first, size_t count, vast_error *error) 
     model_jobs all = {.b = b};
     for (size_t i = 0; i < count; i++)
         all.jobs[i].index = first + i;
-    for (size_t i = 0; i < count; i++)
-        make_job(&all, i);
+    team_run(b->workers, count, make_job, &all);
     bool ok = true;
     for (size_t i = 0; i < count; i++) {
         ok = ok && write_model(b, &all.jobs[i], error);
