@@ -21,13 +21,16 @@ static void place(furnisher *f, fixture_kind kind, double x, double z, vast_dvec
             fabs(other->box.base.z - z) < (other->box.size.z + size.z) / 2)
             return;
     if (f->bay->count < MOST_FIXTURES)
-        f->bay->fixtures[f->bay->count++] = (fixture){kind, {{x, 0, z}, size}, (uint64_t)random_range(&f->luck, 0, 1e9)};
+        f->bay->fixtures[f->bay->count++] =
+            (fixture){kind, {{x, 0, z}, size}, (uint64_t)random_range(&f->luck, 0, 1e9)};
 }
 
 static void furnish_corridor(furnisher *f, int design) {
     static const fixture_kind rows[2][FURNISHED_BAYS] = {
-        {FIXTURE_CONSOLE, FIXTURE_PLANTER, FIXTURE_BENCH, FIXTURE_PLANTER, FIXTURE_CONSOLE, FIXTURE_BENCH, FIXTURE_PLANTER, FIXTURE_BENCH},
-        {FIXTURE_PLANTER, FIXTURE_LOCKERS, FIXTURE_CONSOLE, FIXTURE_BENCH, FIXTURE_PLANTER, FIXTURE_LOCKERS, FIXTURE_CONSOLE, FIXTURE_PLANTER}};
+        {FIXTURE_CONSOLE, FIXTURE_PLANTER, FIXTURE_BENCH, FIXTURE_PLANTER, FIXTURE_CONSOLE, FIXTURE_BENCH,
+         FIXTURE_PLANTER, FIXTURE_BENCH},
+        {FIXTURE_PLANTER, FIXTURE_LOCKERS, FIXTURE_CONSOLE, FIXTURE_BENCH, FIXTURE_PLANTER, FIXTURE_LOCKERS,
+         FIXTURE_CONSOLE, FIXTURE_PLANTER}};
     double half = f->plan->width_m / 2, depth = clamp(half * 0.36, 0.36, 0.6);
     for (int row = 0; row < 2; row++) {
         fixture_kind kind = rows[row][design];
@@ -50,7 +53,8 @@ static void furnish_valley(furnisher *f, int design) {
             place(f, FIXTURE_LAMP, bay * (i - 0.5 + 0.125 * side) / 2, side * 2.7, (vast_dvec3){0.12, 3.6, 0.12});
             double height = 3 * floor(random_range(&f->luck, 1, lawn > 20 ? 4 : 3));
             if (design < FURNISHED_BAYS && random_range(&f->luck, 0, 1) < 0.7)
-                place(f, FIXTURE_HOUSE, bay * (i - 0.5) / 2, side * (lawn - 3.5 - random_range(&f->luck, 0, fmax(lawn - 30, 0))),
+                place(f, FIXTURE_HOUSE, bay * (i - 0.5) / 2,
+                      side * (lawn - 3.5 - random_range(&f->luck, 0, fmax(lawn - 30, 0))),
                       (vast_dvec3){bay * random_range(&f->luck, 0.25, 0.4), height, 6});
         }
         place(f, FIXTURE_BENCH, side * 2, side * 2.9, (vast_dvec3){1.8, 0.45, 0.55});
@@ -71,7 +75,8 @@ bool station_plan_make(station_plan *plan, station_size size, uint64_t seed, vas
     if (radius < SMALLEST_M || radius > LARGEST_M)
         return fail(error, "the station's radius must be from %g to %g m", SMALLEST_M, LARGEST_M);
     if (!(width >= NARROWEST_M && width <= fmin(WIDEST_M, radius / 3)))
-        return fail(error, "at that radius the width must be from %g to %.4g m", NARROWEST_M, fmin(WIDEST_M, radius / 3));
+        return fail(error, "at that radius the width must be from %g to %.4g m", NARROWEST_M,
+                    fmin(WIDEST_M, radius / 3));
     bool valley = width >= VALLEY_FROM_M;
     double lap = 2 * M_PI * radius, hub = clamp(radius / 12, 3, 12);
     int bays = FURNISHED_BAYS * (int)round(lap / (valley ? 26 : width > 4 ? 4 : 3.2) / FURNISHED_BAYS);

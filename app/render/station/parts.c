@@ -9,7 +9,8 @@ void part_sweep(shape *s, paint p, float from_x, float to_x, float piece_m, cons
         vec3s normal = VEC3(0, b.x - a.x, a.y - b.y);
         for (int piece = 0; piece <= pieces; piece++) {
             float x = piece == pieces ? to_x : glm_lerp(from_x, to_x, (float)piece / (float)pieces);
-            uint32_t first = shape_point(s, VEC3(x, a.y, a.x), normal), second = shape_point(s, VEC3(x, b.y, b.x), normal);
+            uint32_t first = shape_point(s, VEC3(x, a.y, a.x), normal),
+                     second = shape_point(s, VEC3(x, b.y, b.x), normal);
             if (piece) {
                 shape_triangle(s, first - 2, second - 2, second);
                 shape_triangle(s, first - 2, second, first);
@@ -24,7 +25,8 @@ void part_box(shape *s, paint p, vec3s low, vec3s high) {
 }
 
 void part_beam(shape *s, paint p, vec3s low, vec3s high, float piece_m) {
-    const vec2s outline[] = {{{low.z, high.y}}, {{high.z, high.y}}, {{high.z, low.y}}, {{low.z, low.y}}, {{low.z, high.y}}};
+    const vec2s outline[] = {
+        {{low.z, high.y}}, {{high.z, high.y}}, {{high.z, low.y}}, {{low.z, low.y}}, {{low.z, high.y}}};
     part_sweep(s, p, low.x, high.x, piece_m, outline, COUNT_OF(outline));
     vec3s start[4], end[4];
     for (int i = 0; i < 4; i++) {
@@ -51,7 +53,10 @@ void part_shadow(shape *s, vec3s middle, float half_x, float half_z, float darke
         float angle = 2 * GLM_PIf * (float)side / SIDES, reach = i % 2 ? 1 : 0.6f;
         s->paint.colour = glms_vec3_broadcast(i % 2 ? 1 : darkest * 1.15f);
         // The rim lies lowest, so that where two overlap the darker shows.
-        shape_point(s, VEC3(middle.x + half_x * reach * cosf(angle), middle.y * (i % 2 ? 0.6f : 1), middle.z - half_z * reach * sinf(angle)), up);
+        shape_point(s,
+                    VEC3(middle.x + half_x * reach * cosf(angle), middle.y * (i % 2 ? 0.6f : 1),
+                         middle.z - half_z * reach * sinf(angle)),
+                    up);
         if (i % 2) {
             shape_triangle(s, centre, inner, next);
             shape_triangle(s, inner, inner + 1, next + 1);

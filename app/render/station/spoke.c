@@ -10,12 +10,14 @@ static vec3s round_hub(float radius, float angle, float z) {
 }
 
 // Part of a drum. It faces the axis if `from_z` is the lesser.
-static void band(shape *s, paint p, float radius, float from_angle, float to_angle, float from_z, float to_z, int sides) {
+static void band(shape *s, paint p, float radius, float from_angle, float to_angle, float from_z, float to_z,
+                 int sides) {
     s->paint = p;
     for (int i = 0; i <= sides; i++) {
         float angle = glm_lerp(from_angle, to_angle, (float)i / (float)sides);
         vec3s normal = round_hub(from_z < to_z ? -1 : 1, angle, 0);
-        uint32_t first = shape_point(s, round_hub(radius, angle, from_z), normal), second = shape_point(s, round_hub(radius, angle, to_z), normal);
+        uint32_t first = shape_point(s, round_hub(radius, angle, from_z), normal),
+                 second = shape_point(s, round_hub(radius, angle, to_z), normal);
         if (i) {
             shape_triangle(s, first - 2, second - 2, second);
             shape_triangle(s, first - 2, second, first);
@@ -26,8 +28,9 @@ static void band(shape *s, paint p, float radius, float from_angle, float to_ang
 // Both ends are windows, so the stars turn about their middles.
 static void hub_end(shape *s, float radius, float z) {
     s->paint = PAINT_DARK;
-    const vec2s rim[] = {{{radius + SKIN_M, 0}}, {{radius + SKIN_M, 0.2f}}, {{radius + SKIN_M, 0.2f}}, {{radius * 0.9f, 0.2f}}, {{radius * 0.9f, 0.2f}},
-                         {{radius * 0.9f, 0}}, {{radius * 0.9f, 0}}, {{radius + SKIN_M, 0}}};
+    const vec2s rim[] = {{{radius + SKIN_M, 0}},  {{radius + SKIN_M, 0.2f}}, {{radius + SKIN_M, 0.2f}},
+                         {{radius * 0.9f, 0.2f}}, {{radius * 0.9f, 0.2f}},   {{radius * 0.9f, 0}},
+                         {{radius * 0.9f, 0}},    {{radius + SKIN_M, 0}}};
     shape_lathe(s, VEC3(0, 0, z), VEC3(0, 0, z), rim, COUNT_OF(rim), HUB_SIDES);
     s->paint = PAINT_STEEL;
     shape_torus(s, VEC3(0, 0, z), VEC3(0, 0, 1), radius * 0.22f, radius * 0.007f, 32);
@@ -44,13 +47,18 @@ static void hub_stowage(shape *s, float radius, float angle, float length, float
     for (int row = 0; row < rows; row++)
         for (int column = 0; column < columns; column++) {
             float x = 0.42f * length / (float)rows, z = 0.85f * half_width / (float)columns;
-            s->place = glms_rotate_make(angle + 0.9f * length / radius * (((float)row + 0.5f) / (float)rows - 0.5f), VEC3(0, 0, 1));
-            s->place = glms_translate(s->place, VEC3(0, 0.03f - radius, 0.92f * half_width * ((float)(2 * column + 1) / (float)columns - 1)));
+            s->place = glms_rotate_make(angle + 0.9f * length / radius * (((float)row + 0.5f) / (float)rows - 0.5f),
+                                        VEC3(0, 0, 1));
+            s->place = glms_translate(
+                s->place, VEC3(0, 0.03f - radius, 0.92f * half_width * ((float)(2 * column + 1) / (float)columns - 1)));
             s->paint = PAINT_WHITE;
             shape_face(s, (vec3s[]){VEC3(-x, 0, -z), VEC3(-x, 0, z), VEC3(x, 0, z), VEC3(x, 0, -z)}, 4);
             s->paint = PAINT_DARK;
             x *= 0.7f;
-            shape_face(s, (vec3s[]){VEC3(x - 0.04f, 0.01f, -0.1f), VEC3(x - 0.04f, 0.01f, 0.1f), VEC3(x, 0.01f, 0.1f), VEC3(x, 0.01f, -0.1f)}, 4);
+            shape_face(s,
+                       (vec3s[]){VEC3(x - 0.04f, 0.01f, -0.1f), VEC3(x - 0.04f, 0.01f, 0.1f), VEC3(x, 0.01f, 0.1f),
+                                 VEC3(x, 0.01f, -0.1f)},
+                       4);
         }
     s->place = glms_mat4_identity();
 }
@@ -58,8 +66,10 @@ static void hub_stowage(shape *s, float radius, float angle, float length, float
 static void hub_room(shape *s, float radius, float half_width) {
     const float whole = 2 * GLM_PIf, hole = asinf(HALF / radius);
     for (int i = 0; i < 12; i++) {
-        float from = glm_lerp(hole, whole - hole, (float)i / 12), to = glm_lerp(hole, whole - hole, (float)(i + 1) / 12), seam = 0.04f / radius;
-        band(s, i % 3 == 1 ? PAINT_ORANGE : MATT(0.2f, 0.23f, 0.28f), radius, from + seam, to - seam, -half_width, half_width, 4);
+        float from = glm_lerp(hole, whole - hole, (float)i / 12),
+              to = glm_lerp(hole, whole - hole, (float)(i + 1) / 12), seam = 0.04f / radius;
+        band(s, i % 3 == 1 ? PAINT_ORANGE : MATT(0.2f, 0.23f, 0.28f), radius, from + seam, to - seam, -half_width,
+             half_width, 4);
         band(s, PAINT_LAMP, radius, from - seam, from + seam, -half_width, half_width, 1);
         hub_stowage(s, radius, (from + to) / 2, (to - from) * radius, half_width);
     }
@@ -81,7 +91,8 @@ static void shaft(shape *s, const station_plan *plan) {
         part_box(s, PAINT_ORANGE, VEC3(HALF - 0.02f, bottom, HALF - 0.02f), VEC3(out, top, out));
         for (int i = 1; i <= storeys; i++) {
             float y = glm_lerp(bottom + 3, top, (float)(i - 1) / (float)storeys);
-            part_box(s, i % 2 ? PAINT_STEEL : PAINT_SIGNAL, VEC3(-HALF, y, HALF + 0.02f), VEC3(HALF, y + (i % 2 ? 0.1f : 0.03f), out));
+            part_box(s, i % 2 ? PAINT_STEEL : PAINT_SIGNAL, VEC3(-HALF, y, HALF + 0.02f),
+                     VEC3(HALF, y + (i % 2 ? 0.1f : 0.03f), out));
         }
     }
     s->place = glms_mat4_identity();
@@ -95,7 +106,8 @@ shape model_hub(const station_plan *plan) {
     for (int i = 1; i < SPOKES; i++) {
         float angle = 2 * GLM_PIf * (float)i / SPOKES, thickness = fminf(radius, (float)plan->hub_width_m) * 0.22f;
         s.paint = PAINT_HULL;
-        shape_tube(&s, round_hub(radius + SKIN_M, angle, 0), thickness, round_hub(reach - SKIN_M, angle, 0), thickness, 12);
+        shape_tube(&s, round_hub(radius + SKIN_M, angle, 0), thickness, round_hub(reach - SKIN_M, angle, 0), thickness,
+                   12);
     }
     return s;
 }

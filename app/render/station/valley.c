@@ -15,7 +15,8 @@ typedef struct bay {
 // Inside, from the eaves on the +Z side to the crown.
 static vec2s arch(const bay *b, int step, float inset) {
     float angle = GLM_PI_2f * (float)step / ARCH_STEPS;
-    return (vec2s){{((float)b->plan->width_m / 2 - inset) * cosf(angle), b->eaves + ((float)b->plan->ceiling_m - b->eaves - inset) * sinf(angle)}};
+    return (vec2s){{((float)b->plan->width_m / 2 - inset) * cosf(angle),
+                    b->eaves + ((float)b->plan->ceiling_m - b->eaves - inset) * sinf(angle)}};
 }
 
 static void run(bay *b, paint p, vec2s from, vec2s to) {
@@ -23,23 +24,29 @@ static void run(bay *b, paint p, vec2s from, vec2s to) {
 }
 
 static void terraces(bay *b, uint64_t luck) {
-    const paint plasters[] = {PAINT(0.8f, 0.76f, 0.68f, .pattern = PATTERN_FACADE), PAINT(0.76f, 0.58f, 0.4f, .pattern = PATTERN_FACADE)};
-    float lawn = (float)station_lawn_half_m(b->plan), depth = ((float)b->plan->width_m / 2 - lawn) / TERRACES, rise = b->eaves / TERRACES;
+    const paint plasters[] = {PAINT(0.8f, 0.76f, 0.68f, .pattern = PATTERN_FACADE),
+                              PAINT(0.76f, 0.58f, 0.4f, .pattern = PATTERN_FACADE)};
+    float lawn = (float)station_lawn_half_m(b->plan), depth = ((float)b->plan->width_m / 2 - lawn) / TERRACES,
+          rise = b->eaves / TERRACES;
     for (int i = 0; i < TERRACES; i++) {
         float z = lawn + depth * (float)i, y = rise * (float)(i + 1);
         run(b, plasters[random_range(&luck, 0, 1) < 0.3], (vec2s){{z, y - rise}}, (vec2s){{z, y}});
         run(b, PAINT(0.13f, 0.27f, 0.05f, .pattern = PATTERN_LEAVES), (vec2s){{z, y}}, (vec2s){{z + depth, y}});
-        float from = b->half_x * (float)random_range(&luck, -1, -0.3), to = b->half_x * (float)random_range(&luck, 0.1, 1);
+        float from = b->half_x * (float)random_range(&luck, -1, -0.3),
+              to = b->half_x * (float)random_range(&luck, 0.1, 1);
         if (b->detail != BAY_FAR)
-            part_beam(&b->shape, PAINT(0.08f, 0.22f, 0.04f, .pattern = PATTERN_LEAVES), VEC3(from, y - 0.5f, z - 0.4f), VEC3(to, y + 0.7f, z + 0.8f), b->piece);
+            part_beam(&b->shape, PAINT(0.08f, 0.22f, 0.04f, .pattern = PATTERN_LEAVES), VEC3(from, y - 0.5f, z - 0.4f),
+                      VEC3(to, y + 0.7f, z + 0.8f), b->piece);
     }
 }
 
 static void roof(bay *b) {
-    const paint cladding = PAINT(0.5f, 0.58f, 0.68f, .glow = 0.25f, .pattern = PATTERN_PANELS), frame = PAINT(0.7f, 0.74f, 0.8f, .glow = 0.15f);
+    const paint cladding = PAINT(0.5f, 0.58f, 0.68f, .glow = 0.25f, .pattern = PATTERN_PANELS),
+                frame = PAINT(0.7f, 0.74f, 0.8f, .glow = 0.15f);
     float rib = (float)b->plan->width_m / 200;
     for (int step = 0; step < ARCH_STEPS; step++) {
-        vec2s from = arch(b, step, 0), to = arch(b, step + 1, 0), in_from = arch(b, step, 2 * rib), in_to = arch(b, step + 1, 2 * rib);
+        vec2s from = arch(b, step, 0), to = arch(b, step + 1, 0), in_from = arch(b, step, 2 * rib),
+              in_to = arch(b, step + 1, 2 * rib);
         if (step < GLASS_FROM) {
             run(b, cladding, from, to);
             run(b, PAINT_HULL, to, from);
@@ -53,15 +60,22 @@ static void roof(bay *b) {
         if (b->detail != BAY_FAR)
             shape_block(&b->shape, corners);
         if (step >= GLASS_FROM && step % 2 == 0 && b->detail != BAY_FAR)
-            part_beam(&b->shape, frame, VEC3(-b->half_x, from.y - rib / 2, from.x - rib / 2), VEC3(b->half_x, from.y, from.x), 4 * b->piece);
+            part_beam(&b->shape, frame, VEC3(-b->half_x, from.y - rib / 2, from.x - rib / 2),
+                      VEC3(b->half_x, from.y, from.x), 4 * b->piece);
     }
     vec2s lamp = arch(b, ARCH_STEPS - 1, 3 * rib);
-        part_sweep(&b->shape, PAINT(1, 0.93f, 0.8f, .glow = 6), -b->half_x, b->half_x, 4 * b->piece,
-                   (vec2s[]){{{lamp.x + rib, lamp.y}}, {{lamp.x - rib, lamp.y}}}, 2);
+    part_sweep(&b->shape, PAINT(1, 0.93f, 0.8f, .glow = 6), -b->half_x, b->half_x, 4 * b->piece,
+               (vec2s[]){{{lamp.x + rib, lamp.y}}, {{lamp.x - rib, lamp.y}}}, 2);
 }
 
 shape model_valley_bay(const station_plan *plan, int design, bay_detail detail) {
-    bay b = {shape_start(), plan, detail, (float)plan->bay_m / 2, part_piece_m(plan) * (detail == BAY_NEAR ? 1 : detail == BAY_MIDDLE ? 3 : 9),
+    bay b = {shape_start(),
+             plan,
+             detail,
+             (float)plan->bay_m / 2,
+             part_piece_m(plan) * (detail == BAY_NEAR     ? 1
+                                   : detail == BAY_MIDDLE ? 3
+                                                          : 9),
              TERRACES * 3 * fmaxf(roundf((float)plan->width_m / 80), 1)};
     b.eaves = fminf(b.eaves, (float)plan->ceiling_m * 0.6f);
     float lawn = (float)station_lawn_half_m(plan);

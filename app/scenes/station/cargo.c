@@ -17,7 +17,8 @@ static bool add(cargo *p, bool crate, vast_dvec3 pos, vast_dvec3 velocity, prop 
     TRY_VAST(vast_bubble_add(p->bubble, &slot->now, &slot->body, error));
     slot->before = slot->now;
     dSpaceID space = vast_bubble_space(p->bubble);
-    dGeomID geom = crate ? dCreateBox(space, CRATE_SIDE_M, CRATE_SIDE_M, CRATE_SIDE_M) : dCreateSphere(space, BALL_RADIUS_M);
+    dGeomID geom =
+        crate ? dCreateBox(space, CRATE_SIDE_M, CRATE_SIDE_M, CRATE_SIDE_M) : dCreateSphere(space, BALL_RADIUS_M);
     dMass mass;
     if (crate) {
         dMassSetBoxTotal(&mass, CRATE_KG, CRATE_SIDE_M, CRATE_SIDE_M, CRATE_SIDE_M);
@@ -35,8 +36,8 @@ bool cargo_create(cargo *p, const station_plan *plan, vast_bubble *bubble, vast_
     // Between the fixtures of two bays, and clear of the way down the middle.
     double x = plan->valley ? plan->start_x + 7 : (station_bay_at(plan, plan->start_x) + 1.5) * plan->bay_m;
     double z = fmin(plan->width_m / 2 - 0.36, 1.2), half = CRATE_SIDE_M / 2 + 0.004;
-    const vast_dvec3 places[] = {{x, half, z},      {x - 0.04, 3 * half, z},        {x + 0.55, half, z},
-                                 {x, half, -z},     {x - 0.6, BALL_RADIUS_M, 0.45}, {x + 1.5, BALL_RADIUS_M, -0.2}};
+    const vast_dvec3 places[] = {{x, half, z},  {x - 0.04, 3 * half, z},        {x + 0.55, half, z},
+                                 {x, half, -z}, {x - 0.6, BALL_RADIUS_M, 0.45}, {x + 1.5, BALL_RADIUS_M, -0.2}};
     for (size_t i = 0; i < COUNT_OF(places); i++) {
         vast_dvec3 pos = places[i];
         prop *made;

@@ -3,8 +3,8 @@
 #define APP_STATION_H
 
 #include "base/memory.h"
-#include "scenes/station/lift.h"
 #include "scenes/station/cargo.h"
+#include "scenes/station/lift.h"
 
 // What the player, or the autopilot, asks for in one tick.
 typedef struct station_orders {

@@ -34,7 +34,7 @@ vec3 stars(vec3 ray, float cells, float share, float brightness) {
     vec3 face = size.x > max(size.y, size.z) ? ray.yzx : size.y > size.z ? ray.zxy : ray;
     vec2 at = face.xy / abs(face.z) * cells;
     vec3 luck = scramble(vec3(floor(at), cells + sign(face.z) * (size.x > max(size.y, size.z) ? 3 : size.y > size.z ? 7 : 11)));
-    float width = max(lens_pixel_angle * 0.5, 0.0006), away = length(fract(at) - 0.25 - 0.5 * luck.xy) * face.z * face.z / cells / width;
+    float width = max(lens_pixel_angle * 0.5, 0.0008), away = length(fract(at) - 0.25 - 0.5 * luck.xy) * face.z * face.z / cells / width;
     float rank = fract(luck.z * 37), power = brightness * (0.04 + rank * rank * rank * rank * rank) * 0.0007 / width;
     return mix(vec3(1, 0.72, 0.5), vec3(0.6, 0.78, 1), luck.x) * power * step(luck.z, share) * exp2(-away * away);
 }
@@ -49,7 +49,7 @@ void main() {
     float latitude = dot(ray, GALACTIC_POLE) + 0.05 * pattern.y, band = exp2(-latitude * latitude * 40);
     float dust = smoothstep(-0.3, 0.5, pattern.x + latitude * latitude * 60 - 0.1);
     vec3 colour = mix(vec3(0.01, 0.014, 0.035), vec3(0.05, 0.045, 0.055), band * dust) * band * (0.4 + dust) + vec3(0.001, 0.0015, 0.004);
-    colour += stars(ray, 15, 0.5, 6) + stars(ray, 52, 0.14 + 0.6 * band, 0.5);
+    colour += stars(ray, 15, 0.6, 10) + stars(ray, 52, 0.2 + 0.6 * band, 1);
     float from_sun = 1 - dot(ray, sun);
     colour += vec3(1, 0.9, 0.75) * min(3e-4 / (from_sun + 1e-6) + 60 * step(from_sun, 8e-5), 60);
 
