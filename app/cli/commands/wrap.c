@@ -8,7 +8,7 @@
 static const uint64_t NOT_GIVEN = UINT64_MAX;
 
 static const char *misuse(const char *model, const wrap_options *how, double width_m, uint64_t sides) {
-    if (!model == isnan(width_m))
+    if (model ? !isnan(width_m) : isnan(width_m))
         return "give a MODEL to bend, or --width for a plain ring";
     if (model && sides != NOT_GIVEN)
         return "--sides is for a plain ring; a model is cut to --error";
