@@ -39,6 +39,12 @@ TEST(crates_come_to_rest_on_the_valley_and_nudging_one_changes_the_hash) {
     sortie_stop(&s);
 }
 
+TEST(a_pilot_throws_a_crate_for_each_press) {
+    sortie s = flown_for(3, &(controls){.pressed[' '] = true});
+    assert_int_equal(s.throws, 3);
+    sortie_stop(&s);
+}
+
 TEST(a_pilot_who_dives_at_the_mountains_stays_above_them) {
     sortie s = flown_for(40 * 120, &(controls){.held['s'] = true, .held[KEY_SHIFT] = true, .left_stick.x = 0.1});
     sortie_stop(&s);
@@ -79,12 +85,10 @@ TEST(the_frames_around_a_shift_match_a_run_that_never_shifts_and_each_repair_is_
     }
 }
 
-TEST(keys_turn_repairs_off_and_throw_crates) {
+TEST(keys_turn_repairs_off) {
     window_start("runner --size 320x180");
-    window_do("key 1 sleep 0.3 key 6 sleep 0.3 key c space sleep 0.3");
-    outcome played = window_quit();
-    assert_int_equal(figure(played, "repairs_off"), 2);
-    assert_true(figure(played, "crates") >= 1);
+    window_do("key 1 6 c sleep 2");
+    assert_int_equal(figure(window_quit(), "repairs_off"), 2);
 }
 
 TEST(an_unknown_repair_or_camera_is_named) {
@@ -94,7 +98,7 @@ TEST(an_unknown_repair_or_camera_is_named) {
 
 RUN_TESTS(CASE(the_state_is_the_same_however_it_is_placed_shifted_or_watched),
           CASE(crates_come_to_rest_on_the_valley_and_nudging_one_changes_the_hash),
-          CASE(a_pilot_who_dives_at_the_mountains_stays_above_them),
+          CASE(a_pilot_throws_a_crate_for_each_press), CASE(a_pilot_who_dives_at_the_mountains_stays_above_them),
           CASE(the_picture_is_the_same_anywhere_and_floats_alone_break_it),
           CASE(the_frames_around_a_shift_match_a_run_that_never_shifts_and_each_repair_is_needed),
-          CASE(keys_turn_repairs_off_and_throw_crates), CASE(an_unknown_repair_or_camera_is_named))
+          CASE(keys_turn_repairs_off), CASE(an_unknown_repair_or_camera_is_named))

@@ -93,7 +93,7 @@ static void broadleaf(plot *p) {
                                    {{0.58f, 0.16f, 0.025f}}};
     p->shape->paint.colour = VEC3(0.12f, 0.07f, 0.04f);
     band(p->shape, RING(0.5f, -1), RING(0, 6), 3, 1);
-    p->shape->paint.colour = leaves[(size_t)random_range(&p->luck, 0, (double)COUNT_OF(leaves) - 0.01)];
+    p->shape->paint.colour = leaves[(size_t)roll(p, 0, 1000) % COUNT_OF(leaves)];
     band(p->shape, RING(0, 1.7f), RING(3, 3.4f), 6, 1);
     band(p->shape, RING(3, 3.4f), RING(2.3f, 6.2f), 6, 1);
     band(p->shape, RING(2.3f, 6.2f), RING(0, 7.6f), 6, 1);
