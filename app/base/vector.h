@@ -41,6 +41,12 @@ static inline vast_dvec3 dvec_widen(vec3s a) {
     return (vast_dvec3){a.x, a.y, a.z};
 }
 
+// What is left of it in floats. gcc 12 drops a narrowing that is widened again, unless the floats are volatile.
+static inline vast_dvec3 dvec_through_floats(vast_dvec3 a) {
+    volatile float x = (float)a.x, y = (float)a.y, z = (float)a.z;
+    return (vast_dvec3){x, y, z};
+}
+
 // `axis` is a unit vector.
 static inline vast_dquat dquat_about(vast_dvec3 axis, double angle) {
     vast_dvec3 v = dvec_scale(axis, sin(angle / 2));

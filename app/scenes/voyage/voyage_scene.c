@@ -108,7 +108,7 @@ static bool float_origin(voyage *v, const vast_body *eye, vast_fixed time, vast_
 static bool round_to_floats(const voyage *v, vast_body *eye, vast_fixed time, vast_error *error) {
     vast_frame own = eye->frame;
     TRY_VAST(vast_frames_transfer(v->frames, eye, (vast_frame){0}, time, eye, error));
-    vast_dvec3 rounded = dvec_widen(dvec_narrow(place_of(eye)));
+    vast_dvec3 rounded = dvec_through_floats(place_of(eye));
     return check(vast_pos_add(&(vast_pos){0}, &rounded, &eye->pos), error) &&
            vast_frames_transfer(v->frames, eye, own, time, eye, error) == VAST_OK;
 }
