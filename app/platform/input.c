@@ -159,7 +159,7 @@ static double past_dead_zone(double size, double zone) {
 static void take_sensor(input_reader *reader, const SDL_ControllerSensorEvent *reading) {
     if (reading->sensor != SDL_SENSOR_ACCEL)
         return;
-    double roll = atan2(-reading->data[0], hypotf(reading->data[1], reading->data[2]));
+    double roll = atan2f(-reading->data[0], hypotf(reading->data[1], reading->data[2]));
     reader->now.tilt = copysign(fmax(fabs(roll) - TILT_DEAD_ZONE, 0), roll);
 }
 

@@ -205,14 +205,14 @@ static bool find_plane(const ies_profile *p, double angle, between *out) {
     return true;
 }
 
-double ies_candelas(const ies_profile *p, vast_dvec3 d) {
-    double vertical = atan2(d.y, hypot(d.x, d.z)), horizontal = atan2(d.x, d.z);
+double ies_candelas(const ies_profile *p, vast_dvec3 way) {
+    double vertical = atan2(way.y, hypot(way.x, way.z)), horizontal = atan2(way.x, way.z);
     if (p->type == IES_TYPE_B) {
-        vertical = atan2(d.y, d.z);
-        horizontal = atan2(d.x, hypot(d.y, d.z));
+        vertical = atan2(way.y, way.z);
+        horizontal = atan2(way.x, hypot(way.y, way.z));
     } else if (p->type == IES_TYPE_C) {
-        vertical = atan2(hypot(d.x, d.y), p->verticals[0] >= 90 ? -d.z : d.z);
-        horizontal = atan2(-d.x, d.y);
+        vertical = atan2(hypot(way.x, way.y), p->verticals[0] >= 90 ? -way.z : way.z);
+        horizontal = atan2(-way.x, way.y);
     }
     between v, h;
     if (!find_angle(p->verticals, p->vertical_count, vertical * DEGREES, &v) ||

@@ -23,6 +23,6 @@ bool ies_read(const char *file, ies_profile *out, vast_error *error);
 void ies_destroy(ies_profile *profile);
 // Candelas along a unit vector: x is right, y is up and z is where the lamp is aimed. A lamp of type C is aimed along
 // its nadir, or its zenith if it only shines upwards, with its 0° plane up and its 90° plane to the left.
-double ies_candelas(const ies_profile *profile, vast_dvec3 towards);
+double ies_candelas(const ies_profile *p, vast_dvec3 way);
 
 #endif

@@ -90,8 +90,8 @@ TEST(bounds_hold_every_point_of_the_box) {
             vast_vec3 within = {size.x * (j % 5), size.y * (j / 5 % 5),
                                 size.z * (j / 25 % 5)}; // NOLINT(bugprone-integer-division)
             vast_vec3 p = vast_bend_point(&bend, step(corner, within, 0.25f));
-            assert_true(fmin(fmin(p.x - low.x, p.y - low.y), p.z - low.z) > -1e-3);
-            assert_true(fmin(fmin(high.x - p.x, high.y - p.y), high.z - p.z) > -1e-3);
+            assert_true(fminf(fminf(p.x - low.x, p.y - low.y), p.z - low.z) > -1e-3);
+            assert_true(fminf(fminf(high.x - p.x, high.y - p.y), high.z - p.z) > -1e-3);
         }
     }
 }

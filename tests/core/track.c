@@ -85,7 +85,7 @@ TEST(a_host_that_is_told_of_renewals_has_the_right_track_after_any_move) {
     desc.host = &host;
     vast_track *track = create(desc), *fresh = create(usual());
     size_t calls = heap.calls;
-    vast_segment own[84];
+    vast_segment own[84] = {0};
     double metres = 0;
     for (int step = 0; step < 1500; step++) {
         metres += random_between(-1, 1) * (step % 100 == 99 ? 1e14 : step % 10 == 9 ? 3000 : 40);
