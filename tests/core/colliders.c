@@ -17,7 +17,7 @@ typedef struct orchard {
 static vast_result orchard_create(orchard *o, const vast_host *host, size_t capacity, double interval_s) {
     static vast_placement plants[TREES];
     for (uint64_t id = 0; id < TREES; id++)
-        plants[id] = (vast_placement){id, {id % SIDE * GAP_M, 0, (int)(id / SIDE) * GAP_M}};
+        plants[id] = (vast_placement){.id = id, {id % SIDE * GAP_M, 0, (int)(id / SIDE) * GAP_M}};
     *o = (orchard){0};
     vast_result result = wood_create(&o->wood, host, &tree, 1);
     for (size_t first = 0; first < TREES && result == VAST_OK; first += TREES / 2)
@@ -138,12 +138,12 @@ TEST(felling_planting_and_unloading_show_in_the_next_update) {
     assert_ok(update(&o, &actor, 1));
     assert_ok(vast_patch_remove(patch, 1, NULL, NULL));
     // This moves the patch's corner, and the other colliders must stay.
-    assert_ok(vast_patch_insert(patch, &(vast_placement){TREES, {-3, 0, -3}}, NULL, NULL, NULL));
+    assert_ok(vast_patch_insert(patch, &(vast_placement){.id = TREES, {-3, 0, -3}}, NULL, NULL, NULL));
     assert_ok(update(&o, &actor, 1));
     assert_true(o.events.left_count == 1 && o.events.entered_count == 1 && !o.solid[1] && o.solid[TREES]);
 
     assert_ok(vast_patch_remove(patch, TREES, NULL, NULL));
-    assert_ok(vast_patch_insert(patch, &(vast_placement){TREES, {-5, 0, -3}}, NULL, NULL, NULL));
+    assert_ok(vast_patch_insert(patch, &(vast_placement){.id = TREES, {-5, 0, -3}}, NULL, NULL, NULL));
     // So many edits elsewhere that the foliage forgets where the first were.
     for (uint64_t id = TREES - 100; id < TREES; id++)
         assert_ok(vast_patch_remove(o.wood.patches[1], id, NULL, NULL));

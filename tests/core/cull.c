@@ -2,9 +2,9 @@
 
 enum { PATCHES = 6, PLANTS = 700, KINDS = 3 };
 
-static const vast_species kinds[KINDS] = {{sizeof *kinds, {0, 6, 0}, 7, {40, 120, 400}},
-                                          {sizeof *kinds, {1, 0.5f, -2}, 0.7f, {90}},
-                                          {sizeof *kinds, {0, 0, 0}, 2, {0}}};
+static const vast_species kinds[KINDS] = {{.struct_size = sizeof *kinds, {0, 6, 0}, 7, {40, 120, 400}},
+                                          {.struct_size = sizeof *kinds, {1, 0.5f, -2}, 0.7f, {90}},
+                                          {.struct_size = sizeof *kinds, {0, 0, 0}, 2, {0}}};
 
 typedef struct world {
     vast_foliage *foliage;
@@ -19,7 +19,7 @@ static void invent_plants(vast_pos centre) {
     for (size_t p = 0; p < PATCHES; p++) {
         vast_dvec3 place = random_vector(300);
         double reach = random_between(5, 250);
-        poses[p] = (vast_patch_desc){sizeof *poses,
+        poses[p] = (vast_patch_desc){.struct_size = sizeof *poses,
                                      moved(centre, place.x, place.y, place.z),
                                      p % 2 ? random_rotation() : (vast_dquat){0},
                                      given[p],

@@ -4,7 +4,7 @@
 static const vast_species kinds[] = {
     {sizeof *kinds, {0, 6, 0}, 5, .shape = {VAST_SHAPE_CAPSULE, 0.5f, {0, -1, 0}, {0.5f, 9, 0}}},
     {sizeof *kinds, {0, 1, 0}, 1, .shape = {VAST_SHAPE_BOX, 0, {2, 0, -1}, {-1, 3, 0.5f}}},
-    {sizeof *kinds, {0, 1, 0}, 1.5f}};
+    {.struct_size = sizeof *kinds, {0, 1, 0}, 1.5f}};
 enum { PLANTS = 400 };
 // A kept rotation is within 5 mm for each metre of arm.
 #define DOUBT_M 0.1
@@ -118,8 +118,9 @@ TEST(a_box_finds_the_shapes_that_the_lines_within_it_touch) {
     size_t total = 0;
     grow(&w);
     for (int round = 0; round < 30; round++) {
-        vast_volume region = {
-            wood_pos(&w, random_vector(30)), random_rotation(), {random_between(1, 5), random_between(1, 5), 20}};
+        vast_volume region = {.pos = wood_pos(&w, random_vector(30)),
+                              random_rotation(),
+                              {random_between(1, 5), random_between(1, 5), 20}};
         bool found[PLANTS], surely[PLANTS] = {0}, maybe[PLANTS] = {0}, by_line[PLANTS];
         mark_found(&w, &region, VAST_QUERY_SOLID, found);
         for (int i = 0; i < 2 * 21 * 21; i++) {
@@ -180,7 +181,7 @@ TEST(an_endless_ray_meets_a_scaled_trunk_at_its_closed_form) {
     vast_ray_hit hit;
     assert_ok(wood_create(&w, NULL, &post, 1));
     wood_plant(&w, &(vast_placement){42, {5000, 0, 0}, .scale = 2}, 1);
-    vast_ray ray = {sizeof ray, wood_pos(&w, (vast_dvec3){0, 15, 0.6}), {1, 0, 0}};
+    vast_ray ray = {.struct_size = sizeof ray, wood_pos(&w, (vast_dvec3){0, 15, 0.6}), {1, 0, 0}};
     assert_ok(vast_foliage_ray(w.foliage, &ray, &hit, NULL));
     assert_true(hit.obstacle.id == 42 && hit.obstacle.user == &w.patches[0]);
     assert_near(hit.distance_m, 5000 - 0.8, 1e-6);
@@ -197,7 +198,7 @@ TEST(an_endless_ray_meets_a_scaled_trunk_at_its_closed_form) {
 TEST(a_trunk_on_a_border_is_in_both_navmesh_tiles) {
     wood w;
     assert_ok(wood_create(&w, NULL, &post, 1));
-    wood_plant(&w, (vast_placement[]){{1, {31.8f, 0, 9}}, {2, {31.4f, 0, 20}}}, 2);
+    wood_plant(&w, (vast_placement[]){{.id = 1, {31.8f, 0, 9}}, {.id = 2, {31.4f, 0, 20}}}, 2);
     for (int tile = 0; tile < 3; tile++) {
         vast_obstacle found[2];
         size_t count;

@@ -212,8 +212,8 @@ static vast_result draw_a_wall(const vast_host *host) {
     vast_occluder good = wall(corners, -500, 500, -10), bad[] = {good, good, good, good};
     bad[0].vertex_count = 3, bad[1].index_count = 5, bad[2].faces = 3, bad[3].matrix = (float[16]){NAN};
     lens_aim(&l, NULL, (vast_dvec3){0}, level, 0.5, 1000);
-    vast_result result =
-        vast_occlusion_create(&(vast_occlusion_desc){sizeof(vast_occlusion_desc), host}, &occlusion, NULL);
+    vast_result result = vast_occlusion_create(&(vast_occlusion_desc){.struct_size = sizeof(vast_occlusion_desc), host},
+                                               &occlusion, NULL);
     if (result == VAST_OK)
         result = vast_occlusion_draw(occlusion, l.view_projection, VAST_DEPTH_MINUS_ONE_TO_ONE, &good, 1, NULL);
     for (size_t i = 0, calls = ((test_heap *)host->user)->calls; result == VAST_OK && i < COUNT(bad); i++) {

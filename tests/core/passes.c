@@ -4,7 +4,7 @@
 static const vast_dquat level = {0, 0, 0, 1};
 static const vast_species mixed[] = {{sizeof *mixed, {0, 6, 0}, 7, {40, 120, 400}, .fade_m = 15},
                                      {sizeof *mixed, {1, 0.5f, -2}, 0.7f, {90, 95}, .fade_m = 30},
-                                     {sizeof *mixed, {0, 0, 0}, 2}};
+                                     {.struct_size = sizeof *mixed, {0, 0, 0}, 2}};
 enum { PATCHES = 8, EACH = 500, PLANTS = PATCHES * EACH };
 
 static vast_passes cull_with(const wood *w, vast_cull cull) {
@@ -49,8 +49,8 @@ static void note_fades(const vast_visible *visible, fades noted) {
 TEST(a_tree_behind_the_camera_casts_only_if_its_shadow_reaches_the_view) {
     wood w;
     lens l;
-    assert_ok(wood_create(&w, NULL, &(vast_species){sizeof(vast_species), {0, 10, 0}, 10}, 1));
-    wood_plant(&w, (vast_placement[]){{10, {0, 0, 10}}, {60, {0, 0, 60}}}, 2);
+    assert_ok(wood_create(&w, NULL, &(vast_species){.struct_size = sizeof(vast_species), {0, 10, 0}, 10}, 1));
+    wood_plant(&w, (vast_placement[]){{.id = 10, {0, 0, 10}}, {.id = 60, {0, 0, 60}}}, 2);
     lens_aim(&l, &w.origin, (vast_dvec3){0, 2, 0}, level, 0.5, 1000);
     vast_plane planes[VAST_MAX_PLANES];
     vast_cascade cascade = {planes, vast_caster_planes(l.planes, 6, &(vast_vec3){0, 0.5f, sqrtf(0.75f)}, planes)};
@@ -213,7 +213,7 @@ TEST(a_hanging_plant_is_bounded_with_its_sway) {
     const vast_plane planes[] = {{0, -1, 0, 8.71f},  {0, -1, 0, 8.69f}, {0, 1, 0, -10.29f},
                                  {0, 1, 0, -10.31f}, {1, 0, 0, -0.79f}, {1, 0, 0, -0.81f}};
     for (size_t i = 0; i < 2 * COUNT(planes); i++) {
-        vast_camera camera = {sizeof camera, &w.origin, &planes[i / 2], 1};
+        vast_camera camera = {.struct_size = sizeof camera, &w.origin, &planes[i / 2], 1};
         assert_int_equal(cull_with(&w, (vast_cull){.camera = &camera, .flags = i % 2}).camera.plant_count,
                          i / 2 % 2 == 0);
     }
@@ -296,11 +296,11 @@ TEST(the_lists_are_the_same_for_any_number_of_jobs_and_either_kernel) {
 TEST(a_bad_cull_is_refused_and_the_eye_still_works) {
     wood w;
     assert_ok(wood_create(&w, NULL, mixed, COUNT(mixed)));
-    vast_cull good = {sizeof good, w.eye}, twice[2] = {good, good};
+    vast_cull good = {.struct_size = sizeof good, w.eye}, twice[2] = {good, good};
     const vast_cull bad[] = {
-        {sizeof good},
+        {.struct_size = sizeof good},
         {sizeof good, w.eye, .cascade_count = VAST_MAX_CASCADES + 1},
-        {sizeof good, w.eye, .cascades = &(vast_cascade){&(vast_plane){NAN}, 1}, .cascade_count = 1},
+        {sizeof good, w.eye, .cascades = &(vast_cascade){&(vast_plane){.x = NAN}, 1}, .cascade_count = 1},
         {sizeof good, w.eye, .hysteresis_m = -1},
         {sizeof good, w.eye, .flags = 4},
         {sizeof good, w.eye, .jobs = VAST_MAX_CULL_JOBS + 1}};
@@ -318,7 +318,7 @@ static vast_result cull_a_frame_twice(const vast_host *host) {
     for (int i = 0; i < 3 && result == VAST_OK; i++)
         result =
             wood_add(&w, (vast_dvec3){i, 0, 0}, (vast_patch_desc){.plants = &(vast_placement){0}, .plant_count = 1});
-    vast_cull cull = {sizeof cull,        w.eye, &(vast_camera){sizeof(vast_camera), &w.origin},
+    vast_cull cull = {sizeof cull,        w.eye, &(vast_camera){.struct_size = sizeof(vast_camera), &w.origin},
                       &(vast_cascade){0}, 1,     .flags = VAST_CULL_SINGLE_PLANTS,
                       .jobs = 2};
     vast_passes passes;

@@ -1,10 +1,10 @@
 #include "support/wood.h"
 
 static const vast_species kinds[] = {
-    {sizeof *kinds, {0, 6, 0}, 7},
+    {.struct_size = sizeof *kinds, {0, 6, 0}, 7},
     {sizeof *kinds, {1, 0.5f, -2}, 0.7f, .shape = {VAST_SHAPE_CAPSULE, 0.2f, .b.y = 3}},
-    {sizeof *kinds, {0, 0, 0}, 2},
-    {sizeof *kinds, {0, 1, 0}, 1}};
+    {.struct_size = sizeof *kinds, {0, 0, 0}, 2},
+    {.struct_size = sizeof *kinds, {0, 1, 0}, 1}};
 enum { IDS = 300 };
 
 // What the patch should hold, and a host's copies, which only the changes keep up to date.
@@ -33,9 +33,9 @@ static void edit_at_random(wood *w, model *m, double reach_m) {
     } else {
         m->given[id] = random_plant(id, reach_m, COUNT(kinds));
         m->own_radius[id] = random_bits() % 50 ? 0 : (float)random_between(1, 20);
-        assert_ok(vast_patch_insert(patch, &m->given[id],
-                                    m->own_radius[id] ? &(vast_shape){VAST_SHAPE_CAPSULE, m->own_radius[id]} : NULL,
-                                    &change, NULL));
+        assert_ok(vast_patch_insert(
+            patch, &m->given[id],
+            m->own_radius[id] ? &(vast_shape){.kind = VAST_SHAPE_CAPSULE, m->own_radius[id]} : NULL, &change, NULL));
         memmove(m->ids + change.index + 1, m->ids + change.index, (change.plant_count - 1 - change.index) * sizeof id);
         m->ids[change.index] = id;
     }
@@ -84,8 +84,8 @@ static void check_cull(const wood *w) {
         vast_plane p = {(float)n.x, (float)n.y, (float)n.z, (float)random_between(-100, 100)};
         vast_visible visible;
         size_t expected = 0;
-        assert_ok(vast_foliage_cull_plants(w->foliage, w->eye, &(vast_camera){sizeof(vast_camera), &w->origin, &p, 1},
-                                           &visible, NULL));
+        assert_ok(vast_foliage_cull_plants(
+            w->foliage, w->eye, &(vast_camera){.struct_size = sizeof(vast_camera), &w->origin, &p, 1}, &visible, NULL));
         for (size_t i = 0; i < info_of(w->patches[0]).plant_count; i++)
             expected += p.x * spheres[i].centre.x + p.y * spheres[i].centre.y + p.z * spheres[i].centre.z + p.d >=
                         -spheres[i].radius;
@@ -129,16 +129,17 @@ TEST(a_refused_edit_changes_nothing) {
     test_heap heap = {0};
     vast_host host = test_host(&heap);
     assert_ok(wood_create(&w, &host, kinds, COUNT(kinds)));
-    wood_plant(&w, (vast_placement[]){{1}, {2, {500, 0, 0}}}, 2);
+    wood_plant(&w, (vast_placement[]){{.id = 1}, {.id = 2, {500, 0, 0}}}, 2);
     vast_patch *patch = w.patches[0];
     vast_patch_info before = info_of(patch);
     uint64_t hash = vast_hash(0, before.plants, 2 * sizeof *before.plants);
     assert_int_equal(vast_patch_remove(patch, 3, NULL, NULL), VAST_ERR_NOT_FOUND);
-    assert_int_equal(vast_patch_insert(patch, &(vast_placement){2}, NULL, NULL, NULL), VAST_ERR_ARGUMENT);
+    assert_int_equal(vast_patch_insert(patch, &(vast_placement){.id = 2}, NULL, NULL, NULL), VAST_ERR_ARGUMENT);
     assert_int_equal(vast_patch_insert(patch, &(vast_placement){3, .species = COUNT(kinds)}, NULL, NULL, NULL),
                      VAST_ERR_NOT_FOUND);
     assert_int_equal(vast_patch_insert(patch, &(vast_placement){3, .pos.y = NAN}, NULL, NULL, NULL), VAST_ERR_ARGUMENT);
-    assert_int_equal(vast_patch_insert(patch, &(vast_placement){3}, &(vast_shape){9}, NULL, NULL), VAST_ERR_ARGUMENT);
+    assert_int_equal(vast_patch_insert(patch, &(vast_placement){.id = 3}, &(vast_shape){.kind = 9}, NULL, NULL),
+                     VAST_ERR_ARGUMENT);
     for (int i = 0; i < 3; i++)
         assert_int_equal(
             vast_patch_insert(patch, &(vast_placement){3, .pos.x = (float[]){-530, 1025, 1e30f}[i]}, NULL, NULL, NULL),

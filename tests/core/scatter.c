@@ -78,7 +78,7 @@ TEST(stands_run_on_across_cell_borders) {
 
 // Saves name these plants. If this fails, restore the algorithm and give the new one a new version.
 TEST(version_1_grows_what_it_always_has) {
-    vast_rule rule = {sizeof rule, 77, 1, 0, 400, 0.5, 2, 0.9, 10, 240, 20, 100, 0.3};
+    vast_rule rule = {.struct_size = sizeof rule, 77, 1, 0, 400, 0.5, 2, 0.9, 10, 240, 20, 100, 0.3};
     size_t count = grow(&rule, -5, INT64_C(1) << 60, plants);
     assert_int_equal(count, 598);
     assert_int_equal(vast_hash(0, plants, count * sizeof *plants), 0x416028f03fd30768);

@@ -29,12 +29,14 @@ static int note_contact(void *user, dContact *contact) {
 static void yard_create(yard *y, double gravity, size_t capacity) {
     *y = (yard){0};
     assert_ok(wood_create(&y->wood, NULL, kinds, COUNT(kinds)));
-    wood_plant(&y->wood, (vast_placement[]){{TREE, {600, 0, 0}}, {ROCK, {0, 0, 50}, .scale = 2, .species = 1}}, 2);
+    wood_plant(&y->wood, (vast_placement[]){{.id = TREE, {600, 0, 0}}, {ROCK, {0, 0, 50}, .scale = 2, .species = 1}},
+               2);
     vast_bubble_desc desc = {sizeof desc, .origin = &y->wood.origin, .gravity.y = -gravity, .boundary_m = 0.7,
                              .user = y,   .contact = note_contact};
     assert_ok(vast_bubble_create(&desc, &y->bubble, NULL));
     assert_ok(vast_trunks_create(
-        y->bubble, &(vast_colliders_desc){sizeof(vast_colliders_desc), y->wood.foliage, capacity}, &y->trunks, NULL));
+        y->bubble, &(vast_colliders_desc){.struct_size = sizeof(vast_colliders_desc), y->wood.foliage, capacity},
+        &y->trunks, NULL));
 }
 
 static void yard_destroy(yard *y) {
