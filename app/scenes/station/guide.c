@@ -82,7 +82,7 @@ static void float_in_hub(station_orders *o, guide *g, const station *s) {
     if (s->walker.state == VAST_WALKER_GROUNDED && g->ticks > TICKS_A_SECOND) {
         stroll(o, g, s, s->simple ? 0 : -1);
         o->walk.speed_m_s = s->plan->ring.spin_rad_s * s->plan->hub_radius_m;
-        o->walk.jump_m_s = g->ticks < 1.4 * TICKS_A_SECOND ? 0 : s->simple ? JUMP_M_S : JUMP_M_S / 2;
+        o->walk.jump_m_s = (double)g->ticks < 1.4 * TICKS_A_SECOND ? 0 : s->simple ? JUMP_M_S : JUMP_M_S / 2;
     }
     o->toss = is_at(g, 10);
     if (is_at(g, 14))
