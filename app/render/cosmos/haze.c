@@ -81,7 +81,7 @@ bool haze_create(haze *h, quality level, uint64_t seed, vast_error *error) {
 static float gain_at(vast_dvec3 place) {
     double central = smoothstep(24000, 0, dvec_length(place));
     double away = dvec_length((vast_dvec3){place.x / 6, place.y, place.z / 6}) / 60000;
-    return (float)(mix(0.21, 1.6, (1 - spiral_within(place)) * smoothstep(0, 1, sqrt(away))) * mix(1, 0.15, central));
+    return (float)(mix(0.21, 1.6, (1 - spiral_within(place)) * smoothstep(0, 1, sqrt(away))) * mix(1, 0.3, central));
 }
 
 void haze_draw(haze *h, const film *f, const vast_lens *eye, float gain, draw_stats *stats) {
