@@ -60,7 +60,7 @@ static void take_setting(scene_options *options, const option *given) {
 
 void viewing_read(viewing *v, const invocation *call, bool needs_target, const option *own, size_t own_count) {
     *v = (viewing){
-        .scene = {.target = "forest", .shift_at_m = NAN, .threads = processor_count() < 8 ? processor_count() : 8},
+        .scene = {.target = "voyage", .shift_at_m = NAN, .threads = processor_count() < 8 ? processor_count() : 8},
         .size = {1280, 720}};
     const option target = {"TARGET",    NULL, read_text, &v->scene.target, "a scene, a world's folder or a pack",
                            needs_target};

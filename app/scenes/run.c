@@ -77,7 +77,7 @@ static bool draw_hud(run *r, vast_error *error) {
         fprintf(lines, "`frame`   %.1f ms, worst %.1f ms\n", r->frame_s * 1000, r->worst_s * 1000);
     fclose(lines);
     hud_panel(r->hud, &r->canvas, HUD_TOP_LEFT, text);
-    snprintf(text, sizeof text, "%s  `P` autopilot  `H` hide  `Esc` quit\n", r->kind->keys);
+    snprintf(text, sizeof text, "%s  `P` autopilot  `M` scenes  `H` hide  `Esc` quit\n", r->kind->keys);
     hud_panel(r->hud, &r->canvas, HUD_BOTTOM_LEFT, text);
     return true;
 }

@@ -63,6 +63,7 @@ typedef struct scene_kind {
 
     // The rest may be left out.
     scene_setting settings[MOST_SETTINGS];
+    bool starts_on_autopilot;
     bool pointer; // The mouse stays a cursor, and is not taken for looking round.
     // Whether this scene, and not the flight over a land, shows a pack. `create` then gets the pack as its target.
     bool (*shows)(vast_pack *pack);

@@ -4,6 +4,9 @@
 #include "platform/pacing.h"
 #include "platform/speaker.h"
 #include "platform/threads.h"
+#include "scenes/menu.h"
+
+#include <string.h>
 
 // After a stall the scene loses time, and does not race to catch up.
 #define LONGEST_FRAME_S 0.5
@@ -29,13 +32,15 @@ typedef struct player {
     window *window;
     controls input; // Its news waits for a tick, which a short frame may not have.
     bool autopilot;
+    scene_menu menu;
 } player;
 
-// False once the player has asked to quit.
+// False once the player has asked to quit, or for another scene.
 static bool read_input(player *p) {
     const scene_kind *kind = p->run->kind;
     controls fresh;
     TRY(window_poll(p->window, &fresh));
+    menu_react(&p->menu, &fresh);
     bool looking = !kind->react && (fresh.look_x != 0 || fresh.look_y != 0 || fresh.pressed[KEY_MOUSE_LEFT]);
     bool toggled = fresh.pressed['p'] || fresh.pressed[KEY_PAD_START];
     p->autopilot = p->autopilot != toggled && !looking && !controls_are_steering(&fresh);
@@ -45,7 +50,7 @@ static bool read_input(player *p) {
     controls_catch_up(&p->input, &fresh);
     if (p->autopilot)
         controls_forget_news(&p->input);
-    return true;
+    return !p->menu.chosen;
 }
 
 static bool make_frame(player *p, double step_s, vast_error *error) {
@@ -53,7 +58,8 @@ static bool make_frame(player *p, double step_s, vast_error *error) {
     int width, height;
     window_size(p->window, &width, &height);
     TRY(run_frame(r, r->time_s + fmin(step_s, LONGEST_FRAME_S), p->autopilot ? NULL : &p->input, FRAME_LIVE, error));
-    TRY(run_draw(r, width, height, !p->viewing->no_hud, error));
+    TRY(run_draw(r, width, height, !p->viewing->no_hud || p->menu.open, error));
+    menu_draw(&p->menu, r->hud, &r->canvas);
     canvas_to_window(&r->canvas);
     return true;
 }
@@ -87,33 +93,48 @@ static bool show_frames(player *p, vast_error *error) {
     }
     json_t *figures =
         json_pack("{s:I, s:f, s:f}", "frames", frames, "frame_ms", r->frame_s * 1000, "fps", isfinite(fps) ? fps : 0);
-    return viewing_report(v, r, figures, v->as_json, error);
+    return viewing_report(v, r, figures, v->as_json && !p->menu.chosen, error);
 }
 
-static bool play(viewing *v, run *r, window *w, vast_error *error) {
+static bool play(player *p, vast_error *error) {
+    const viewing *v = p->viewing;
+    run *r = p->run;
+    p->autopilot = r->kind->starts_on_autopilot;
     TRY(run_until(r, v->time_s, run_fps(r, v->fps), FRAME_SKIP, error));
     r->period_s = 0;
-    window_listen(w, r->kind->pointer);
+    window_listen(p->window, r->kind->pointer);
     speaker *sound = r->kind->sound ? speaker_open(SAMPLES_A_SECOND, r->kind->sound, r->scene, error) : NULL;
     if (r->kind->sound && !sound)
         notice("there is no sound device, so it runs silent: %s", error->message);
-    bool ok = show_frames(&(player){v, r, w, .autopilot = false}, error);
+    bool ok = show_frames(p, error);
     speaker_close(sound);
+    return ok;
+}
+
+// Each scene has a window of its own, since what it makes on the GPU lasts as long as the context.
+static bool play_in_window(viewing *v, const scene_kind **next, vast_error *error) {
+    run r;
+    player p = {.viewing = v, .run = &r};
+    TRY(window_open("vast", v->size[0], v->size[1], &p.window, error));
+    bool ok = viewing_start(v, true, &r, error) && play(&p, error);
+    run_stop(&r);
+    window_close(p.window);
+    *next = p.menu.chosen;
     return ok;
 }
 
 static int run_play(const invocation *call) {
     viewing v;
     viewing_read(&v, call, false, NULL, 0);
-    window *w;
     vast_error error;
-    if (!window_open("vast", v.size[0], v.size[1], &w, &error))
-        return command_outcome(false, &error);
-    run r;
-    bool ok = viewing_start(&v, true, &r, &error) && play(&v, &r, w, &error);
-    run_stop(&r);
-    window_close(w);
-    return command_outcome(ok, &error);
+    for (const scene_kind *next; play_in_window(&v, &next, &error);) {
+        if (!next)
+            return command_outcome(true, &error);
+        v.scene.target = next->name;
+        v.time_s = 0;
+        memset(v.scene.settings, 0, sizeof v.scene.settings);
+    }
+    return command_outcome(false, &error);
 }
 
 const command play_command = {"play", run_play, "Opens a scene, a world or a pack in a window."};

@@ -162,7 +162,7 @@ static void annotate(const void *self, hud *h, const canvas *target) {
 static void describe(const void *self, FILE *lines) {
     const voyage *v = self;
     vast_body in_root;
-    fprintf(lines, "`frame`   %s, at %s a second\n", realm_names[v->realm],
+    fprintf(lines, "`in`      %s, at %s a second\n", realm_names[v->realm],
             length_format(dvec_length(v->camera.velocity)).text);
     if (vast_frames_transfer(v->frames, &v->camera, (vast_frame){0}, cosmos_time(&v->cosmos, 1), &in_root, NULL) ==
         VAST_OK)
@@ -191,4 +191,5 @@ const scene_kind voyage_scene = {
     .draw = voyage_draw,
     .describe = describe,
     .report = report,
+    .starts_on_autopilot = true,
     .annotate = annotate};

@@ -92,7 +92,11 @@ void window_start_command(const char *command) {
         setenv("SDL_AUDIODRIVER", "dummy", 0);
     }
     player = start_command("play", "%s", command);
-    await(player, "play.err", "playing");
+    window_await("playing");
+}
+
+void window_await(const char *words) {
+    await(player, "play.err", words);
     // With no window manager, nothing else gives it the keyboard.
     window_do("search --sync --onlyvisible --name vast windowfocus --sync");
 }
