@@ -125,7 +125,7 @@ static double closest_pair(const vast_rule *rule, double size_m, uint64_t wrap_u
     double least = INFINITY;
     for (size_t i = 0; i < *count; i++)
         for (size_t j = 0; j < i; j++) {
-            double x = fabs(plants[i].pos.x - plants[j].pos.x), z = plants[i].pos.z - plants[j].pos.z;
+            double x = fabsf(plants[i].pos.x - plants[j].pos.x), z = plants[i].pos.z - plants[j].pos.z;
             x = wrap_u && x > 1.5 * size_m ? 3 * size_m - x : x;
             least = x * x + z * z < least ? x * x + z * z : least;
         }
@@ -166,8 +166,9 @@ TEST(an_image_scales_the_density_and_only_rejects) {
         vast_scatter_cell cell = {.u = u, .v = 2, .size_m = 256, .images = &image, .image_count = 1};
         size_t all = grow_level(&even, cell, plants), few = grow_level(&masked, cell, others);
         for (size_t i = 0, match = 0; i < few; i++) {
-            while (memcmp(&plants[match], &others[i], sizeof *plants) != 0)
+            while (plants[match].id != others[i].id)
                 assert_true(++match < all);
+            assert_memory_equal(&plants[match], &others[i], sizeof *plants);
             strips[(u + 1) * 8 + (int)(others[i].pos.x / 32)]++;
         }
     }
