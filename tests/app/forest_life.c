@@ -7,11 +7,10 @@
 enum { MOST_NEAR = 4096 };
 
 static flight *start(run *r, const char *where, const char *save) {
-    scene_options options = {.target = "forest", .at = parse_pos("26000ly,0,1e20"), .shift_at_m = NAN, .threads = 1,
-                             .quality = QUALITY_LOW};
-    const scene_setting *settings = scene_named("forest")->settings;
-    for (size_t i = 0; settings[i].name; i++)
-        options.settings[i] = !strcmp(settings[i].name, "--walk") ? where : !strcmp(settings[i].name, "--save") ? save : NULL;
+    scene_options options = {
+        .target = "forest", .at = parse_pos("26000ly,0,1e20"), .shift_at_m = NAN, .threads = 1, .quality = QUALITY_LOW};
+    options.settings[WISH_WALK] = where;
+    options.settings[WISH_SAVE] = save;
     vast_error error;
     if (!run_start(r, &options, &error) || !run_frame(r, 0.2, &(controls){0}, FRAME_SKIP, &error))
         fail_msg("%s", error.message);
@@ -142,8 +141,11 @@ TEST(walking_and_felling_are_the_same_however_they_are_viewed) {
 TEST(a_bad_setting_is_named) {
     enter_scratch_folder();
     write_text("notes.txt", "not a save");
-    const char *const cases[][2] = {{"--hour 25", "--hour"}, {"--day 0", "--day"},       {"--walk moon", "--walk"},
-                                    {"--walk 1,1e30", "--walk"}, {"--save notes.txt", "notes.txt"}};
+    const char *const cases[][2] = {{"--hour 25", "--hour"},
+                                    {"--day 0", "--day"},
+                                    {"--walk moon", "--walk"},
+                                    {"--walk 1,1e30", "--walk"},
+                                    {"--save notes.txt", "notes.txt"}};
     for (size_t i = 0; i < COUNT(cases); i++)
         vast_refuses(1, cases[i][1], "sim forest --seconds 0 %s", cases[i][0]);
 }

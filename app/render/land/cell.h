@@ -14,6 +14,7 @@ typedef struct tile_notes {
     const float *heights;               // Borrowed from the land.
     uint8_t canopy[VAST_TILE_VERTICES]; // How much of the ground the trees hide.
     vast_vec3 boxes[BLOCKS][2];         // In its own axes.
+    float tops_m[BLOCKS];               // Altitudes. −INFINITY: it lies beyond the ends of a ring.
 } tile_notes;
 
 typedef struct outdoors_cell {

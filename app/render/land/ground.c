@@ -1,4 +1,5 @@
 #include "render/land/ground.h"
+#include "base/vector.h"
 #include "world/model.h"
 
 enum { ROW = VAST_TILE_QUADS + 1, BLOCK_QUADS = VAST_TILE_QUADS / BLOCKS_A_SIDE };
@@ -22,7 +23,7 @@ static uint32_t sort_into_blocks(uint32_t stitch, uint16_t *indices, uint32_t ne
     return starts[BLOCKS] = next;
 }
 
-bool ground_create(ground *g, vast_error *error) {
+bool ground_create(ground *g, flavour kind, vast_error *error) {
     *g = (ground){.store.item_size = sizeof(ground_vertex)};
     batch_create(&g->tiles);
     batch_attribute(&g->tiles, 0, 1, GL_FLOAT, offsetof(ground_vertex, height));
@@ -37,8 +38,8 @@ bool ground_create(ground *g, vast_error *error) {
     glNamedBufferData(buffer, (GLsizeiptr)(count * sizeof *indices), indices, GL_STATIC_DRAW);
     glVertexArrayElementBuffer(g->tiles.layout, buffer);
     free(indices);
-    return program_create("land/ground.glsl", "", &g->program, error) &&
-           program_create("land/ground.glsl", "#define SHADOW", &g->shadow_program, error);
+    return pass_program("ground", kind, "", &g->program, error) &&
+           pass_program("ground", kind, "#define SHADOW", &g->shadow_program, error);
 }
 
 void ground_destroy(ground *g) {
@@ -74,18 +75,26 @@ bool ground_vertices(const vast_land *land, const vast_land_cell *tile, const va
     return true;
 }
 
-void ground_take_notes(const vast_land_cell *tile, const ground_vertex *vertices, tile_notes *notes) {
+void ground_take_notes(const vast_land_cell *tile, const vast_layout *layout, const ground_vertex *vertices,
+                       tile_notes *notes) {
     notes->heights = tile->heights;
     for (int i = 0; i < VAST_TILE_VERTICES; i++)
         notes->canopy[i] = vertices[i].canopy[3];
     for (int block = 0; block < BLOCKS; block++) {
         vec3s box[2];
+        float top_m = -INFINITY;
         glms_aabb_invalidate(box);
         for (int i = 0; i < (BLOCK_QUADS + 1) * (BLOCK_QUADS + 1); i++) {
             int x = block % BLOCKS_A_SIDE * BLOCK_QUADS + i % (BLOCK_QUADS + 1),
                 z = block / BLOCKS_A_SIDE * BLOCK_QUADS + i / (BLOCK_QUADS + 1);
-            box_add(box, VEC3((float)(x * tile->spacing_m), vertices[z * ROW + x].height, (float)(z * tile->spacing_m)));
+            vast_dvec3 flat = {x * tile->spacing_m, vertices[z * ROW + x].height, z * tile->spacing_m};
+            box_add(box, dvec_narrow(vast_surface_bend(layout->ring_radius_m, &flat, NULL)));
+            top_m = fmaxf(top_m, (float)flat.y);
         }
+        double first_row = ldexp((double)tile->key.z * VAST_TILE_QUADS, (int)tile->key.level);
+        bool beyond = layout->ring_radius_m > 0 && (first_row + box[1].z / layout->spacing_m <= 0 ||
+                                                    first_row + box[0].z / layout->spacing_m >= (double)layout->rows);
+        notes->tops_m[block] = beyond ? -INFINITY : top_m;
         notes->boxes[block][0] = vec3_to(box[0]);
         notes->boxes[block][1] = vec3_to(box[1]);
     }
@@ -99,32 +108,42 @@ static void add_tile(ground *g, const vast_tile_draw *tile, const ground_filter 
     vast_origin_matrix(filter->within->camera.origin, &tile->corner, &tile->rotation, matrix.raw[0]);
     for (int block = 0, first = 0; block <= BLOCKS; block++) {
         const vast_vec3 *box = cell->notes->boxes[block % BLOCKS];
-        if (block < BLOCKS && box[1].y > filter->lowest_m && frustum_sees(filter->within, matrix, box) &&
+        if (block < BLOCKS && cell->notes->tops_m[block] > filter->lowest_m &&
+            frustum_sees(filter->within, matrix, box) &&
             !(filter->occlusion && vast_occlusion_hides(filter->occlusion, matrix.raw[0], &box[0], &box[1])))
             continue;
         if (first < block)
-            batch_add(&g->tiles, (batch_command){starts[block] - starts[first], 1, starts[first], (int32_t)cell->span.first, 0},
+            batch_add(&g->tiles,
+                      (batch_command){starts[block] - starts[first], 1, starts[first], (int32_t)cell->span.first, 0},
                       record);
         first = block + 1;
     }
 }
 
+// The difference is small, even where the products wrap.
+static float samples_between(int64_t from, uint32_t from_level, int64_t to, uint32_t to_level) {
+    return (float)(int64_t)((((uint64_t)to << to_level) - ((uint64_t)from << from_level)) * VAST_TILE_QUADS);
+}
+
 // Vertices are counted in whole samples from the nearest tile. Two tiles then work out the very same floats for a
 // vertex that they share, which a matrix for each would not.
-void ground_draw(ground *g, const vast_tile_draws *draws, double spacing_m, const ground_filter *filter, bool shadow,
-                 draw_stats *stats) {
+void ground_draw(ground *g, const vast_tile_draws *draws, const vast_layout *layout, const ground_filter *filter,
+                 bool shadow, draw_stats *stats) {
     if (!draws->count)
         return;
+    const vast_tile_draw *first = draws->items;
     float matrix[16];
-    vast_origin_matrix(filter->within->camera.origin, &draws->items[0].corner, NULL, matrix);
+    vast_origin_matrix(filter->within->camera.origin, &first->corner, &first->rotation, matrix);
     glUseProgram(shadow ? g->shadow_program : g->program);
     glUniformMatrix4fv(0, 1, GL_FALSE, matrix);
-    glUniform1f(1, (float)spacing_m);
+    glUniform1f(1, (float)layout->spacing_m);
+    if (layout->ring_radius_m > 0)
+        glUniform1f(2, (float)round(2 * M_PI * layout->ring_radius_m / layout->spacing_m));
     glVertexArrayVertexBuffer(g->tiles.layout, 0, g->store.buffer, 0, sizeof(ground_vertex));
-    for (const vast_tile_draw *tile = draws->items; tile < draws->items + draws->count; tile++) {
-        vast_dvec3 offset = vast_pos_diff(&tile->corner, &draws->items[0].corner);
-        batch_record record = {
-            {(float)round(offset.x / spacing_m), (float)round(offset.z / spacing_m), (float)(1u << tile->key.level)}};
+    for (const vast_tile_draw *tile = first; tile < first + draws->count; tile++) {
+        batch_record record = {{samples_between(first->key.x, first->key.level, tile->key.x, tile->key.level),
+                                samples_between(first->key.z, first->key.level, tile->key.z, tile->key.level),
+                                (float)(1u << tile->key.level)}};
         add_tile(g, tile, filter, &record);
     }
     if (!shadow)

@@ -5,6 +5,7 @@
 #include "render/batch.h"
 #include "render/land/cell.h"
 #include "render/land/looks.h"
+#include "render/land/pass.h"
 #include "render/land/sight.h"
 
 // Its place in the tile comes from its number.
@@ -28,14 +29,15 @@ typedef struct ground_filter {
     float lowest_m;
 } ground_filter;
 
-bool ground_create(ground *g, vast_error *error);
+bool ground_create(ground *g, flavour kind, vast_error *error);
 void ground_destroy(ground *g);
 // Writes VAST_TILE_VERTICES. Uses no OpenGL, so any thread may.
 bool ground_vertices(const vast_land *land, const vast_land_cell *tile, const vast_rule *rules, size_t rule_count,
                      const look *looks, ground_vertex *vertices, vast_error *error);
-void ground_take_notes(const vast_land_cell *tile, const ground_vertex *vertices, tile_notes *notes);
+void ground_take_notes(const vast_land_cell *tile, const vast_layout *layout, const ground_vertex *vertices,
+                       tile_notes *notes);
 // Each draw's `user` is an outdoors_cell.
-void ground_draw(ground *g, const vast_tile_draws *draws, double spacing_m, const ground_filter *filter, bool shadow,
-                 draw_stats *stats);
+void ground_draw(ground *g, const vast_tile_draws *draws, const vast_layout *layout, const ground_filter *filter,
+                 bool shadow, draw_stats *stats);
 
 #endif

@@ -1,7 +1,6 @@
 #include "render/land/lighting.h"
 #include "base/memory.h"
 #include "base/number.h"
-#include "render/land/pass.h"
 #include "world/trees.h"
 
 #include <stdio.h>
@@ -42,22 +41,20 @@ static vast_texture paint_noise(void) {
     return (vast_texture){NOISE_SIDE, NOISE_SIDE, pixels};
 }
 
-static bool create_programs(lighting_programs *p, const char *defines, const char *more, vast_error *error) {
-    char all[128], ground[160];
-    snprintf(all, sizeof all, "%s\n%s", defines, more);
-    snprintf(ground, sizeof ground, "%s\n#define GROUND", all);
-    return program_create("land/light.glsl", ground, &p->ground, error) &&
-           program_create("land/light.glsl", all, &p->rest, error) &&
-           program_create("land/sky.glsl", all, &p->sky, error);
+static bool create_programs(lighting_programs *p, flavour kind, const char *more, vast_error *error) {
+    char ground[64];
+    snprintf(ground, sizeof ground, "%s\n#define GROUND", more);
+    return pass_program("light", kind, ground, &p->ground, error) &&
+           pass_program("light", kind, more, &p->rest, error) &&
+           pass_program(kind.ring ? "walls" : "sky", kind, more, &p->sky, error);
 }
 
-bool lighting_create(lighting *l, bool coarse, vast_error *error) {
-    const char *defines = coarse ? "#define COARSE" : "";
-    *l = (lighting){.noise = upload_pattern(paint_noise(), coarse),
-                    .litter = upload_pattern(leaves_paint_litter(), coarse)};
-    return create_programs(&l->programs[0], defines, "", error) &&
-           create_programs(&l->programs[1], defines, "#define LAMPS", error) &&
-           program_create("land/water.glsl", defines, &l->water_program, error);
+bool lighting_create(lighting *l, flavour kind, vast_error *error) {
+    *l = (lighting){.noise = upload_pattern(paint_noise(), kind.coarse),
+                    .litter = upload_pattern(leaves_paint_litter(), kind.coarse)};
+    return create_programs(&l->programs[0], kind, "", error) &&
+           create_programs(&l->programs[1], kind, "#define LAMPS", error) &&
+           pass_program("water", kind, "", &l->water_program, error);
 }
 
 static GLuint with_stencil(GLuint first, GLuint second, GLuint depth) {

@@ -3,6 +3,7 @@
 #define APP_LIGHTING_H
 
 #include "render/canvas.h"
+#include "render/land/pass.h"
 
 // Shaders by day, and with lamps and stars.
 typedef struct lighting_programs {
@@ -17,8 +18,7 @@ typedef struct lighting {
     lighting_programs programs[2];
 } lighting;
 
-// `coarse` takes the shortcuts that a software renderer needs.
-bool lighting_create(lighting *l, bool coarse, vast_error *error);
+bool lighting_create(lighting *l, flavour kind, vast_error *error);
 // Binds the textures that any pass may read.
 void lighting_bind_patterns(const lighting *l);
 // Binds and clears the buffers that surfaces are drawn to.

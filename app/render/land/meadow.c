@@ -17,11 +17,16 @@ typedef struct spot {
 } spot;
 
 static double tile_width_m(const meadow *m, uint32_t level) {
-    return m->desc.spacing_m * VAST_TILE_QUADS * (double)(1u << level);
+    return m->desc.layout.spacing_m * VAST_TILE_QUADS * (double)(1u << level);
+}
+
+static double circumference_m(const meadow *m) {
+    return 2 * M_PI * m->desc.layout.ring_radius_m;
 }
 
 // On the tile that is drawn there. `last` is the one that served the point before.
 static bool find_spot(const meadow *m, double x, double z, const vast_tile_draw **last, spot *out) {
+    x += x < 0 ? circumference_m(m) : 0;
     for (size_t i = !*last; i <= m->tiles.count; i++) {
         const vast_tile_draw *tile = i ? &m->tiles.items[i - 1] : *last;
         double width_m = tile_width_m(m, tile->key.level), step_m = width_m / VAST_TILE_QUADS,
@@ -70,7 +75,8 @@ static bool choose(const meadow *m, const spot *at, uint64_t luck, double *x, do
     if (random_range(&luck, 0, 1) < at->shade * (1 - 0.7 * smoothstep(0.1, 0.6, tuft + 0.6 * patch)))
         return false;
     double height_m = (0.55 + 0.3 * tuft + 0.25 * patch) * (1 - 0.3 * at->shade) * fmin(0.5 + margin_m / 2, 1);
-    bool flowers = chance > 1 - (1.2 / m->desc.detail.per_m2) * (0.3 + 5 * smoothstep(0.1, -0.4, patch)) * (1 - at->shade);
+    bool flowers =
+        chance > 1 - (1.2 / m->desc.detail.per_m2) * (0.3 + 5 * smoothstep(0.1, -0.4, patch)) * (1 - at->shade);
     *user = flowers ? user_of(FLOWER, height_m + 0.15, at->shade, 0.5 + tuft)
                     : user_of(GRASS, height_m, at->shade, 0.55 + 0.7 * patch + 0.3 * tuft);
     return true;
@@ -90,9 +96,12 @@ static vast_result settle(void *user, vast_grass_tile *tile, vast_blade *blades,
         bool grows = find_spot(m, x, z, &last, &at) &&
                      choose(m, &at, (uint64_t)random_range(&luck, 0, 0x1p53), &x, &z, &b->user) &&
                      ((b->user & 3) != FERN || find_spot(m, x, z, &last, &at));
-        b->pos = (vast_vec3){(float)(x - corner_x), grows ? (float)at.height_m : NAN, (float)(z - corner_z)};
+        vast_dvec3 root = vast_surface_bend(m->desc.layout.ring_radius_m,
+                                            &(vast_dvec3){x - corner_x, at.height_m, z - corner_z}, NULL);
+        b->pos = (vast_vec3){(float)root.x, grows ? (float)root.y : NAN, (float)root.z};
     }
-    return VAST_OK;
+    result = vast_surface_place(&m->desc.surface, &tile->pos, &tile->pos, &tile->rotation);
+    return check(result, error) ? VAST_OK : result;
 }
 
 static void upload(void *user, size_t first, const vast_blade *blades, size_t count) {
@@ -113,11 +122,13 @@ static void create_indices(meadow *m, size_t blades) {
     free(indices);
 }
 
-bool meadow_create(meadow *m, const meadow_desc *desc, vast_error *error) {
+bool meadow_create(meadow *m, const meadow_desc *desc, flavour kind, vast_error *error) {
     *m = (meadow){.desc = *desc};
+    TRY(check(vast_pos_add(&m->corner, &(vast_dvec3){desc->layout.corner_x_m, 0, desc->layout.corner_z_m}, &m->corner),
+              error));
     vast_grass_desc wish = {.struct_size = sizeof wish,
                             .host = &counted_host,
-                            .origin = desc->corner,
+                            .origin = m->corner,
                             .reach_m = desc->detail.reach_m,
                             .levels = desc->detail.levels,
                             .per_m2 = desc->detail.per_m2,
@@ -134,7 +145,7 @@ bool meadow_create(meadow *m, const meadow_desc *desc, vast_error *error) {
     create_indices(m, capacity / tiles);
     char defines[32];
     snprintf(defines, sizeof defines, "#define SEGMENTS %u", desc->detail.segments);
-    return program_create("land/blade.glsl", defines, &m->program, error);
+    return pass_program("blade", kind, defines, &m->program, error);
 }
 
 void meadow_destroy(meadow *m) {
@@ -147,7 +158,8 @@ void meadow_note_tile(meadow *m, const vast_land_cell *tile) {
     double width_m = tile_width_m(m, tile->key.level);
     vast_dvec3 offset = {(double)tile->key.x * width_m, 0, (double)tile->key.z * width_m};
     vast_pos corner;
-    if (vast_pos_add(&m->desc.corner, &offset, &corner) == VAST_OK)
+    offset.x -= offset.x + width_m / 2 > circumference_m(m) / 2 ? circumference_m(m) : 0;
+    if (vast_pos_add(&m->corner, &offset, &corner) == VAST_OK)
         vast_grass_forget(m->grass, &corner, width_m);
 }
 
@@ -157,7 +169,11 @@ bool meadow_draw(meadow *m, vast_terrain *terrain, const vast_pos *eye, const va
     m->around = *camera;
     m->around.plane_count = 0;
     m->tiles = (vast_tile_draws){0};
-    TRY_VAST(vast_grass_update(m->grass, eye, error));
+    // Grass does not repeat round a ring, so its one seam is put opposite the land's zero.
+    vast_pos centred = *eye;
+    if (vast_fixed_to_double(eye->x) > circumference_m(m) / 2)
+        TRY(check(vast_pos_add(eye, &(vast_dvec3){-circumference_m(m), 0, 0}, &centred), error));
+    TRY_VAST(vast_grass_update(m->grass, &centred, error));
     TRY_VAST(vast_grass_cull(m->grass, camera, m->ranges.items, m->ranges.capacity, &m->ranges.count, error));
     for (const vast_grass_range *r = m->ranges.items; r < m->ranges.items + m->ranges.count; r++) {
         batch_record record;

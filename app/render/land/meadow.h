@@ -3,6 +3,7 @@
 #define APP_MEADOW_H
 
 #include "render/batch.h"
+#include "render/land/pass.h"
 
 #include <vast/foliage/grass.h>
 #include <vast/land.h>
@@ -15,13 +16,14 @@ typedef struct meadow_detail {
 
 typedef struct meadow_desc {
     meadow_detail detail;
-    vast_pos corner; // Of terrain sample 0, 0.
-    double spacing_m;
+    vast_surface surface;
+    vast_layout layout;
     float lowest_m, highest_m;
 } meadow_desc;
 
 typedef struct meadow {
     meadow_desc desc;
+    vast_pos corner; // Of terrain sample 0, 0, in flat metres.
     vast_grass *grass;
     ARRAY(vast_grass_range) ranges;
     batch blades;
@@ -34,11 +36,12 @@ typedef struct meadow {
 } meadow;
 
 // `m` must not move afterwards.
-bool meadow_create(meadow *m, const meadow_desc *desc, vast_error *error);
+bool meadow_create(meadow *m, const meadow_desc *desc, flavour kind, vast_error *error);
 void meadow_destroy(meadow *m);
 // Call it for each tile that arrives.
 void meadow_note_tile(meadow *m, const vast_land_cell *tile);
-// Grows what is missing round `eye`, and draws. Each tile's `user` is an outdoors_cell. It selects terrain tiles.
+// Grows what is missing round `eye`, which is in flat metres, and draws. Each tile's `user` is an outdoors_cell. It
+// selects terrain tiles.
 bool meadow_draw(meadow *m, vast_terrain *terrain, const vast_pos *eye, const vast_camera *camera,
                  const vast_origin *origin, uint64_t *blades, draw_stats *stats, vast_error *error);
 

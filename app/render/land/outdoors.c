@@ -2,6 +2,8 @@
 #include "render/land/parts.h"
 #include "world/model.h"
 
+#define SHADOW_DEPTH_M 32768
+
 static const settings levels[] = {
     [QUALITY_LOW] = {{900, 1}, 1.6f, 2, 1, 128, 1024, 0, {28, 128, 512, 12288}, {56, 52, 3, 2, 0.042f}, true},
     [QUALITY_MEDIUM] = {{2400, 2.5}, 14, 8, 1.5f, 256, 2048, 1, {40, 160, 1024, 16384}, {96, 130, 3, 3, 0.026f}, false},
@@ -17,16 +19,19 @@ bool outdoors_create(const outdoors_desc *desc, outdoors **out, vast_error *erro
     o->desc = *desc;
     o->level = &levels[desc->quality];
     const settings *level = o->level;
-    shadows_create(&o->shadows, level->shadow_side, level->shadow_radii_m);
-    meadow_desc grass = {level->grass, desc->zero, desc->layout->spacing_m, desc->climate.water_m + 0.6f,
+    double ring_m = desc->layout->ring_radius_m, radii_m[CASCADES];
+    flavour kind = {level->coarse, ring_m > 0};
+    o->surface = (vast_surface){sizeof o->surface, desc->zero, ring_m};
+    // In a ring one direction of light holds only near by, and the land overhead must cast nothing.
+    for (int i = 0; i < CASCADES; i++)
+        radii_m[i] = kind.ring ? fmin(level->shadow_radii_m[i], ring_m / 4) : level->shadow_radii_m[i];
+    shadows_create(&o->shadows, level->shadow_side, kind.ring ? ring_m / 2 : SHADOW_DEPTH_M, radii_m);
+    meadow_desc grass = {level->grass, o->surface, *desc->layout, desc->climate.water_m + 0.6f,
                          desc->climate.rock_m - 150};
-    vast_dvec3 corner = {desc->layout->corner_x_m, 0, desc->layout->corner_z_m};
-    return check(vast_pos_add(&desc->zero, &corner, &grass.corner), error) && sight_create(&o->sight, error) &&
-           ground_create(&o->ground, error) && plants_create(&o->plants, level->coarse, error) &&
-           meadow_create(&o->meadow, &grass, error) && props_create(&o->props, error) &&
-           lamps_create(&o->lamps, error) && glow_create(&o->glow, error) &&
-           lighting_create(&o->lighting, level->coarse, error) &&
-           program_create("land/cells.glsl", "", &o->cells_program, error);
+    return sight_create(&o->sight, error) && ground_create(&o->ground, kind, error) &&
+           plants_create(&o->plants, kind, error) && meadow_create(&o->meadow, &grass, kind, error) &&
+           props_create(&o->props, error) && lamps_create(&o->lamps, error) && glow_create(&o->glow, error) &&
+           lighting_create(&o->lighting, kind, error) && pass_program("cells", kind, "", &o->cells_program, error);
 }
 
 void outdoors_destroy(outdoors *o) {
@@ -80,7 +85,7 @@ bool outdoors_prepare(const outdoors *o, const vast_land *land, const vast_land_
     (*out)->vertices = allocate(VAST_TILE_VERTICES, sizeof(ground_vertex));
     (*out)->notes = allocate(1, sizeof(tile_notes));
     TRY(ground_vertices(land, cell, o->desc.rules, o->desc.rule_count, o->plants.looks.items, (*out)->vertices, error));
-    ground_take_notes(cell, (*out)->vertices, (*out)->notes);
+    ground_take_notes(cell, o->desc.layout, (*out)->vertices, (*out)->notes);
     return true;
 }
 

@@ -1,5 +1,5 @@
-// Drawing a land: terrain, plants, grass, props, lights, shadows, sky and water. View space must have the land's axes,
-// and metres.
+// Drawing a land: terrain, plants, grass, props, lights, shadows, sky and water. View space must have the axes of the
+// land's frame, and metres.
 #ifndef APP_OUTDOORS_H
 #define APP_OUTDOORS_H
 
@@ -19,6 +19,11 @@ typedef struct climate {
     float water_m, rock_m, snow_m;
 } climate;
 
+// The walls that close a ring. Its land runs from z = 0 down to the layout's corner.
+typedef struct ring_ends {
+    float portal_y_m, portal_radius_m; // In the wall at z = 0, measured from the axis.
+} ring_ends;
+
 typedef struct outdoors_desc {
     quality quality;
     climate climate;
@@ -26,6 +31,7 @@ typedef struct outdoors_desc {
     const vast_layout *layout; // Resolved.
     const vast_rule *rules;    // Borrowed.
     size_t rule_count, species_count;
+    ring_ends ends;
 } outdoors_desc;
 
 // What a quality asks of the land.

@@ -25,6 +25,7 @@ typedef struct settings {
 struct outdoors {
     outdoors_desc desc;
     const settings *level;
+    vast_surface surface;
     sight sight;
     ground ground;
     plants plants;

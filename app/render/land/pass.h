@@ -5,6 +5,15 @@
 #include "render/gl.h"
 #include "render/land/daylight.h"
 
+// Which shaders to compile.
+typedef struct flavour {
+    bool coarse; // With the shortcuts that a software renderer needs.
+    bool ring;
+} flavour;
+
+// Of a file in shaders/land. `more` is further defines.
+bool pass_program(const char *name, flavour kind, const char *more, GLuint *out, vast_error *error);
+
 // Meshes cast into the first, billboards into the next two, and the terrain into all.
 enum { CASCADES = 4 };
 enum { UNIT_NOISE = 4, UNIT_SHADOWS = 5, UNIT_LITTER = 6 };
@@ -20,8 +29,9 @@ typedef struct pass {
     vec4s lines;   // How far plants are drawn, and the altitudes of water, bare rock and snow.
     vec4s wind_phase;
     float near_m, pixel_angle;
-    float mist;    // The share of light that a metre of air near the ground scatters.
-    float grass_m; // How far blades are drawn.
+    float mist;       // The share of light that a metre of air near the ground scatters.
+    float grass_m;    // How far blades are drawn.
+    vec4s ring, ends; // On a ring alone. pass.glsl names their parts.
     daylight day;
 } pass;
 

@@ -10,6 +10,7 @@
 // As in shaders/land/pass.glsl.
 #define GROUND_PERIOD_M 16384.0
 #define CLOUD_PERIOD_M 131072.0
+#define RING_PERIOD_M 8192.0
 #define CLEAR_WATER_M 6
 
 #define OCCLUDERS_M 16000
@@ -20,6 +21,7 @@
 
 // The last cascade is too coarse for plants.
 enum { PLANT_CASCADES = CASCADES - 1 };
+enum { RING_SUN_STEPS = 256 };
 
 typedef struct picture {
     outdoors *o;
@@ -28,7 +30,9 @@ typedef struct picture {
     draw_stats *stats;
     lens lens, culling_lens; // They differ in the debug view alone, like the next two.
     frustum seen, culled;
-    vast_dvec3 place, focus; // In the land's metres: the eye, and the ground under the camera that culls.
+    vast_dvec3 place, focus; // From the land's zero: the eye, and the ground under the camera that culls.
+    vast_pos flat_eye;
+    vast_dquat turn; // From the map's axes there.
     double above_ground_m;
     pass pass;
     frustum boxes[CASCADES];
@@ -48,11 +52,15 @@ static lens lens_of(const picture *p, const outdoors_pose *pose, const canvas *t
     // Past 4K, supersampling costs more memory than it is worth.
     float scale = glm_clamp(4096.f / (float)(target->width > target->height ? target->width : target->height), 1,
                             p->o->level->supersample);
-    return (lens){dvec_narrow(vast_origin_to_view(p->view->origin, &pose->eye)), pose->rotation, FOV, NEAR_M,
-                  (float)target->width / (float)target->height, floorf((float)target->height * scale)};
+    return (lens){dvec_narrow(vast_origin_to_view(p->view->origin, &pose->eye)),
+                  pose->rotation,
+                  FOV,
+                  NEAR_M,
+                  (float)target->width / (float)target->height,
+                  floorf((float)target->height * scale)};
 }
 
-static void aim(picture *p, const canvas *target) {
+static bool aim(picture *p, const canvas *target, vast_error *error) {
     const outdoors_view *view = p->view;
     const outdoors_pose *culling = view->frozen ? view->frozen : &view->pose;
     p->lens = lens_of(p, &view->pose, target);
@@ -62,16 +70,38 @@ static void aim(picture *p, const canvas *target) {
     frustum_set(&p->culled, lens_clip_from_offset(&p->culling_lens), from, from, view->origin);
     p->place = vast_pos_diff(&view->pose.eye, &p->o->desc.zero);
     p->focus = vast_pos_diff(&culling->eye, &p->o->desc.zero);
-    vast_ground below = {p->focus.y, 0};
+    vast_pos flat;
+    vast_dquat turn;
+    TRY(check(vast_surface_flatten(&p->o->surface, &culling->eye, &flat, &turn), error));
+    vast_ground below = {vast_fixed_to_double(flat.y), 0};
     vast_terrain_ground(vast_land_terrain(p->land), &culling->eye, &below);
-    p->above_ground_m = p->focus.y - below.height_m;
-    p->focus.y = below.height_m;
+    p->above_ground_m = vast_fixed_to_double(flat.y) - below.height_m;
+    p->focus = dvec_step(p->focus, dquat_rotate(turn, (vast_dvec3){0, 1, 0}), -p->above_ground_m);
+    return check(vast_surface_flatten(&p->o->surface, &view->pose.eye, &p->flat_eye, &p->turn), error);
+}
+
+static bool is_ring(const picture *p) {
+    return p->o->surface.ring_radius_m > 0;
+}
+
+// Patterns are stretched to go round a whole number of times.
+static void bend_pass(picture *p) {
+    const outdoors_desc *desc = &p->o->desc;
+    double ring_m = desc->layout->ring_radius_m,
+           turn_m = fmax(round(2 * M_PI * ring_m / RING_PERIOD_M), 1) * RING_PERIOD_M / (2 * M_PI);
+    vec3s down = dvec_narrow(dquat_rotate(p->turn, (vast_dvec3){0, -1, 0}));
+    p->pass.place.x = wrapped(vast_fixed_to_double(p->flat_eye.x) / ring_m * turn_m, RING_PERIOD_M);
+    p->pass.ring = (vec4s){{down.x, down.y, (float)ring_m, (float)turn_m}};
+    p->pass.ends = (vec4s){{(float)(desc->layout->corner_z_m - p->place.z), (float)-p->place.z, desc->ends.portal_y_m,
+                            desc->ends.portal_radius_m}};
+    p->pass.mist *= 0.6f;
+    p->pass.day.sun = glms_vec4(glms_vec3_normalize(VEC3(0, 1, -0.85f)), 0);
 }
 
 static void fill_pass(picture *p) {
     const outdoors *o = p->o;
     const climate *lines = &o->desc.climate;
-    vast_dvec3 place = p->place;
+    vast_dvec3 place = vast_pos_diff(&p->flat_eye, &(vast_pos){0});
     bool indoors = p->view->indoors;
     p->pass = (pass){.ray_from_clip = lens_ray_from_clip(&p->lens),
                      .eye = glms_vec4(p->lens.pos, (float)place.y),
@@ -84,10 +114,20 @@ static void fill_pass(picture *p) {
                      .mist = indoors ? 0 : (float)(MIST * smoothstep(TREETOPS_M, 10, p->above_ground_m)),
                      .grass_m = (float)o->level->grass.reach_m,
                      .day = indoors ? daylight_indoors() : daylight_at(p->view->hour)};
+    if (is_ring(p))
+        bend_pass(p);
     // From the land's zero, so that the picture is the same wherever the land is.
     vast_pos on_land = {0};
-    vast_pos_add(&on_land, &place, &on_land);
+    vast_pos_add(&on_land, &p->place, &on_land);
     vast_wind_phase(&on_land, p->view->time, p->pass.wind_phase.raw);
+}
+
+// Round a ring it turns in steps, so that shadow maps can be kept.
+static vec3s casting_sun(const picture *p) {
+    double angle = is_ring(p) ? vast_fixed_to_double(p->flat_eye.x) / p->o->surface.ring_radius_m : 0,
+           step = 2 * M_PI / RING_SUN_STEPS;
+    return glms_vec3_rotate(glms_vec3(p->pass.day.sun), (float)(fmod(round(angle / step), RING_SUN_STEPS) * step),
+                            VEC3(0, 0, 1));
 }
 
 static void use_pass(picture *p, mat4s clip_from_eye) {
@@ -97,18 +137,19 @@ static void use_pass(picture *p, mat4s clip_from_eye) {
 
 static void place_cascade(picture *p, int i) {
     outdoors *o = p->o;
-    vec3s sun = glms_vec3(p->pass.day.sun);
+    vec3s sun = casting_sun(p);
     bool live = i < o->level->live_cascades;
-    if (live || (i == 0 && p->above_ground_m > TREETOPS_M))
+    bool unused = i == 0 ? p->above_ground_m > TREETOPS_M : i == PLANT_CASCADES && is_ring(p);
+    if (live || unused)
         o->shadows.cascades[i].drawn = false;
-    if (i == 0 && p->above_ground_m > TREETOPS_M) {
+    if (unused) {
         // Every point lands outside it.
         p->pass.shadow_from_eye[i].m30 = 2;
         return;
     }
     p->due[i] = shadows_renew(&o->shadows, i, p->focus, sun, p->view->elapsed_s);
     p->pass.shadow_from_eye[i] = shadows_matrix(&o->shadows, i, p->place);
-    p->pass.texel_m.raw[i] = (float)(2 * o->level->shadow_radii_m[i] / o->level->shadow_side);
+    p->pass.texel_m.raw[i] = (float)(2 * o->shadows.cascades[i].radius_m / o->level->shadow_side);
     frustum_set(&p->boxes[i], p->pass.shadow_from_eye[i], p->lens.pos, p->culling_lens.pos, p->view->origin);
     if (i < PLANT_CASCADES && (live || p->view->frozen))
         frustum_trim(&p->boxes[i], &p->culled, sun);
@@ -144,7 +185,7 @@ static bool draw_ground(picture *p, const frustum *within, bool shadow, vast_err
     TRY_VAST(vast_terrain_select(vast_land_terrain(p->land), &within->camera, &tiles, error));
     ground_filter filter = {within, shadow || p->view->frozen ? NULL : p->o->sight.occlusion,
                             p->o->desc.climate.water_m - CLEAR_WATER_M};
-    ground_draw(&p->o->ground, &tiles, p->o->desc.layout->spacing_m, &filter, shadow, p->stats);
+    ground_draw(&p->o->ground, &tiles, p->o->desc.layout, &filter, shadow, p->stats);
     return true;
 }
 
@@ -189,7 +230,7 @@ static bool draw_land(picture *p, vast_error *error) {
     outdoors *o = p->o;
     const outdoors_view *view = p->view;
     if (!view->frozen && p->above_ground_m < o->level->grass.reach_m)
-        TRY(meadow_draw(&o->meadow, vast_land_terrain(p->land), &view->pose.eye, &p->seen.camera, view->origin,
+        TRY(meadow_draw(&o->meadow, vast_land_terrain(p->land), &p->flat_eye, &p->seen.camera, view->origin,
                         &o->counts.blades, p->stats, error));
     draw_loose(p, PLANTS_SEEN);
     if (view->frozen)
@@ -250,7 +291,7 @@ bool outdoors_draw(outdoors *o, vast_land *land, const outdoors_view *view, cons
                    vast_error *error) {
     picture p = {.o = o, .land = land, .view = view, .stats = stats};
     o->counts = (outdoors_counts){.lights = view->lights.count};
-    aim(&p, target);
+    TRY(aim(&p, target, error));
     fill_pass(&p);
     glEnable(GL_DEPTH_TEST);
     glBindTextureUnit(UNIT_SHADOWS, 0);

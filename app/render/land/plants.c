@@ -5,9 +5,8 @@
 
 enum { QUADS_A_DRAW = 16384 };
 
-bool plants_create(plants *p, bool coarse, vast_error *error) {
-    const char *defines = coarse ? "#define COARSE" : "";
-    *p = (plants){.coarse = coarse, .store.item_size = sizeof(vast_plant)};
+bool plants_create(plants *p, flavour kind, vast_error *error) {
+    *p = (plants){.coarse = kind.coarse, .store.item_size = sizeof(vast_plant)};
     batch_create(&p->meshes);
     batch_create(&p->billboards);
     glCreateBuffers(1, &p->loose_store);
@@ -22,11 +21,11 @@ bool plants_create(plants *p, bool coarse, vast_error *error) {
     glNamedBufferData(buffer, (GLsizeiptr)(sizeof *indices * 6 * QUADS_A_DRAW), indices, GL_STATIC_DRAW);
     glVertexArrayElementBuffer(p->billboards.layout, buffer);
     free(indices);
-    return program_create("land/portrait.glsl", "", &p->portrait_program, error) &&
-           program_create("land/mesh.glsl", defines, &p->mesh_programs[0], error) &&
-           program_create("land/mesh.glsl", "#define SHADOW", &p->mesh_programs[1], error) &&
-           program_create("land/billboard.glsl", defines, &p->billboard_programs[0], error) &&
-           program_create("land/billboard.glsl", "#define SHADOW", &p->billboard_programs[1], error);
+    return pass_program("portrait", kind, "", &p->portrait_program, error) &&
+           pass_program("mesh", kind, "", &p->mesh_programs[0], error) &&
+           pass_program("mesh", kind, "#define SHADOW", &p->mesh_programs[1], error) &&
+           pass_program("billboard", kind, "", &p->billboard_programs[0], error) &&
+           pass_program("billboard", kind, "#define SHADOW", &p->billboard_programs[1], error);
 }
 
 void plants_destroy(plants *p) {

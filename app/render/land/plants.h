@@ -3,6 +3,7 @@
 #define APP_PLANTS_H
 
 #include "render/land/looks.h"
+#include "render/land/pass.h"
 #include "render/pool.h"
 
 typedef enum plants_style {
@@ -34,8 +35,7 @@ typedef struct plants {
     ARRAY(size_t) ends;
 } plants;
 
-// `coarse` takes the shortcuts that a software renderer needs.
-bool plants_create(plants *p, bool coarse, vast_error *error);
+bool plants_create(plants *p, flavour kind, vast_error *error);
 void plants_destroy(plants *p);
 void plants_add_species(plants *p, const vast_model *m, int billboard_side);
 // Each range's `user` is an outdoors_cell.

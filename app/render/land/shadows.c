@@ -1,13 +1,11 @@
 #include "render/land/shadows.h"
 #include "base/vector.h"
 
-// How far towards and away from the sun a caster may be.
-#define DEPTH_M 32768.0
 // How far the sun may move, in radians, before the first cascade follows. The others wait longer.
 #define SUN_STEP 0.002
 
-void shadows_create(shadows *s, int side, const double *radii_m) {
-    *s = (shadows){.side = side};
+void shadows_create(shadows *s, int side, double depth_m, const double *radii_m) {
+    *s = (shadows){.side = side, .depth_m = depth_m};
     glCreateTextures(GL_TEXTURE_2D_ARRAY, 1, &s->texture);
     glTextureStorage3D(s->texture, 1, GL_DEPTH_COMPONENT32F, side, side, CASCADES);
     glTextureParameteri(s->texture, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
@@ -47,7 +45,8 @@ bool shadows_renew(shadows *s, int index, vast_dvec3 focus, vec3s sun, double el
         return false;
     // The sun never stands due north or south on the horizon.
     vast_dvec3 across = dvec_unit(dvec_cross((vast_dvec3){0, 0, 1}, towards));
-    *c = (cascade){c->radius_m, {across, dvec_cross(towards, across), towards}, .drawn = true, .framebuffer = c->framebuffer};
+    *c = (cascade){
+        c->radius_m, {across, dvec_cross(towards, across), towards}, .drawn = true, .framebuffer = c->framebuffer};
     vast_dvec3 steps = dvec_scale(in_axes(c, focus), 1 / step);
     c->centre = dvec_scale((vast_dvec3){round(steps.x), round(steps.y), round(steps.z)}, step);
     return true;
@@ -61,8 +60,8 @@ void shadows_begin(const shadows *s, int index) {
 
 mat4s shadows_matrix(const shadows *s, int index, vast_dvec3 eye) {
     const cascade *c = &s->cascades[index];
-    const double centre[3] = {c->centre.x, c->centre.y, c->centre.z - DEPTH_M},
-                 spans[3] = {c->radius_m, c->radius_m, 2 * DEPTH_M};
+    const double centre[3] = {c->centre.x, c->centre.y, c->centre.z - s->depth_m},
+                 spans[3] = {c->radius_m, c->radius_m, 2 * s->depth_m};
     mat4s matrix = GLMS_MAT4_IDENTITY_INIT;
     for (int row = 0; row < 3; row++) {
         const vast_dvec3 axis = c->axes[row];

@@ -18,11 +18,12 @@ typedef struct cascade {
 
 typedef struct shadows {
     int side;
+    double depth_m; // How far towards and away from the sun a caster may be.
     GLuint texture;
     cascade cascades[CASCADES];
 } shadows;
 
-void shadows_create(shadows *s, int side, const double *radii_m);
+void shadows_create(shadows *s, int side, double depth_m, const double *radii_m);
 // Tells them that casters have come or gone far away.
 void shadows_disturb(shadows *s);
 // Has the first `count` drawn again at the next frame.

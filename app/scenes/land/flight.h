@@ -13,7 +13,10 @@
 
 #define EYE_HEIGHT_M 1.7
 
-// The scene's settings. A time that was not given is NaN.
+// The scene's settings, in their order.
+enum { WISH_WALK, WISH_HOUR, WISH_DAY, WISH_DEBUG, WISH_FELL, WISH_SAVE };
+
+// As they were read. A time that was not given is NaN.
 typedef struct wishes {
     double hour, day_s, debug_s, fell_s;
     const char *walk, *save;
@@ -23,7 +26,6 @@ typedef struct flight {
     scene_options options;
     wishes wishes;
     landscape landscape;
-    vast_layout layout;
     outdoors *looks; // NULL with no picture.
     vast_land *land;
     streaming *streaming;

@@ -2,14 +2,7 @@
 #include "base/number.h"
 #include "scenes/land/landscape.h"
 
-enum { SPRUCE, FIR, LARCH, BIRCH, MAPLE, OAK, TREE_COUNT };
-
-const char *const forest_trees[] = {"spruce", "fir", "larch", "birch", "maple", "oak"};
-
 static const vast_layout layout = {.struct_size = sizeof layout, .cell_m = 256, .spacing_m = 8, .levels = 8};
-
-#define RULE(key, species, per_hectare, smallest, largest, slope, highest_m, fade_m, clump_m, bare)                    \
-    { .struct_size = sizeof(vast_rule), key, 1, species, per_hectare, smallest, largest, slope, 3, highest_m, fade_m, clump_m, bare }
 
 static const vast_rule rules[] = {
     RULE(1, SPRUCE, 190, 0.55, 1.25, 1.0, 760, 4, 1024, 0.30), RULE(2, FIR, 60, 0.45, 1.2, 1.05, 900, 120, 512, 0.42),
@@ -46,7 +39,8 @@ static double mountains(uint64_t seed, double x, double z) {
     return sum;
 }
 
-static double height_at(uint64_t seed, double x, double z) {
+static double forest_height(const landscape *l, double x, double z) {
+    uint64_t seed = l->seed * 32;
     double aside = fabs(x - valley_x(seed, z)),
            shore = aside + 210 * wave(seed + 3, x, z, 900) + 55 * wave(seed + 4, x, z, 240);
     double floor_m =
@@ -58,17 +52,6 @@ static double height_at(uint64_t seed, double x, double z) {
                    55 * (0.3 - fabs(wave(seed + 22, warped_x * 0.5, warped_z, 330)));
     return floor_m + spurs * smoothstep(500, 2200, aside) + 60 * smoothstep(60, 800, shore) +
            2900 * rise * mountains(seed, warped_x, warped_z);
-}
-
-vast_result forest_heights(void *user, const vast_cell_key *key, float *heights, vast_error *error) {
-    (void)error;
-    uint64_t seed = ((const landscape *)user)->seed * 32;
-    double spacing = ldexp(layout.spacing_m, (int)key->level);
-    for (int j = -1; j <= VAST_TILE_QUADS + 1; j++)
-        for (int i = -1; i <= VAST_TILE_QUADS + 1; i++)
-            *heights++ = (float)height_at(seed, ((double)key->x * VAST_TILE_QUADS + i) * spacing,
-                                          ((double)key->z * VAST_TILE_QUADS + j) * spacing);
-    return VAST_OK;
 }
 
 static waypoint up_the_valley(const landscape *l, double time_s) {
@@ -86,6 +69,7 @@ bool forest_open(landscape *l, const char *target, uint64_t seed, vast_error *er
                      .species.count = TREE_COUNT,
                      .climate = {0, 1050, 1300},
                      .speed_m_s = 45,
+                     .height_at = forest_height,
                      .course = up_the_valley,
                      .seed = seed};
     return true;

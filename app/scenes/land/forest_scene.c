@@ -15,38 +15,6 @@ static bool follow_course(flight *f, vast_error *error) {
     return true;
 }
 
-static bool create_land(flight *f, vast_error *error) {
-    const scene_options *options = &f->options;
-    landscape *l = &f->landscape;
-    f->layout.struct_size = sizeof f->layout;
-    TRY_VAST(vast_layout_resolve(l->layout, &f->layout, error));
-    if (options->picture) {
-        TRY(outdoors_create(&(outdoors_desc){options->quality, l->climate, options->at, &f->layout, l->rules,
-                                             l->rule_count, l->species.count},
-                            &f->looks, error));
-        lanterns_create(&f->lanterns, outdoors_props(f->looks));
-    }
-    TRY(landscape_load_species(l, f->looks, error));
-    outdoors_reach reach = outdoors_reach_at(options->quality);
-    // Plants load a little beyond where they are drawn, to be there in time.
-    vast_land_desc desc = {sizeof desc,
-                           &counted_host,
-                           options->at,
-                           l->layout,
-                           l->species.items,
-                           l->species.count,
-                           l->rules,
-                           l->rule_count,
-                           .plant_radius_m = reach.plants_m + 200,
-                           .split = reach.split,
-                           .max_loads = 128};
-    if (l->pack) {
-        vast_pack_land(l->pack, &desc);
-        desc.species = l->species.items;
-    }
-    return vast_land_create(&desc, &f->land, error) == VAST_OK;
-}
-
 static void freeze_when_due(flight *f) {
     if (!((double)f->ticks >= f->wishes.debug_s * TICKS_A_SECOND))
         return;
@@ -60,7 +28,10 @@ static bool create(const scene_options *options, landscape_opener *open, void **
     *f = (flight){.options = *options, .on_autopilot = true};
     landscape *l = &f->landscape;
     TRY(wishes_read(&f->wishes, options, error) && open(l, options->target, options->seed, error));
-    TRY(create_land(f, error) && streaming_create(f->land, l, f->looks, options->threads, &f->streaming, error));
+    TRY(landscape_raise(l, options, &options->at, &f->land, &f->looks, error) &&
+        streaming_create(f->land, l, f->looks, options->threads, &f->streaming, error));
+    if (f->looks)
+        lanterns_create(&f->lanterns, outdoors_props(f->looks));
     f->woodcraft = (woodcraft){.land = f->land, .looks = f->looks, .landscape = l, .zero = options->at};
     if (f->wishes.save)
         TRY(woodcraft_open_save(&f->woodcraft, f->wishes.save, streaming_loader(f->streaming), error));
@@ -211,7 +182,7 @@ static bool draw(void *self, const canvas *target, draw_stats *stats, vast_error
     "`WASD` move  `Space` `C` up, down  `Shift` fast  `wheel` speed  `F` walk or fly\n"                                \
     "`left click` fell  `right click` plant  `[` `]` `N` time of day  `V` debug view\n`click` or `arrows` look"
 
-// In the order that wishes.c reads them.
+// In the order of WISH_*.
 #define SETTINGS                                                                                                       \
     {                                                                                                                  \
         {"--walk", "WHERE", "on a land: start on foot at shore, woods, dungeon, start or X,Z"},                        \

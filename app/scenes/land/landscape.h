@@ -4,8 +4,17 @@
 
 #include "base/files.h"
 #include "render/land/outdoors.h"
+#include "scenes/scene.h"
 
 enum { TOUR_SAMPLES = 512 };
+// The species of a land that is no pack.
+enum { SPRUCE, FIR, LARCH, BIRCH, MAPLE, OAK, TREE_COUNT };
+
+#define RULE(key, species, per_hectare, smallest, largest, slope, highest_m, fade_m, clump_m, bare)                    \
+    {                                                                                                                  \
+        .struct_size = sizeof(vast_rule), key, 1, species, per_hectare, smallest, largest, slope, 3.2, highest_m,      \
+        fade_m, clump_m, bare                                                                                          \
+    }
 
 // Where the autopilot is, in the land's metres. Yaw is anticlockwise from north, seen from above.
 typedef struct waypoint {
@@ -16,6 +25,8 @@ typedef struct waypoint {
 typedef struct landscape landscape;
 struct landscape {
     const vast_layout *layout;
+    vast_layout resolved; // From `landscape_raise`.
+    ring_ends ends;
     const vast_rule *rules;
     size_t rule_count;
     ARRAY(vast_species) species;
@@ -23,8 +34,9 @@ struct landscape {
     double speed_m_s; // That suits its size.
     waypoint (*course)(const landscape *l, double time_s);
 
-    uint64_t seed; // For the forest.
-    path file;     // For a pack, with its tour: a circle round `centre`.
+    uint64_t seed; // These two are for a land that is no pack.
+    double (*height_at)(const landscape *l, double x, double z);
+    path file; // For a pack, with its tour: a circle round `centre`.
     vast_pack *pack;
     vast_dvec3 centre;
     double radius_m, altitudes_m[TOUR_SAMPLES];
@@ -36,13 +48,10 @@ bool forest_open(landscape *l, const char *target, uint64_t seed, vast_error *er
 bool packed_open(landscape *l, const char *target, uint64_t seed, vast_error *error);
 void landscape_close(landscape *l);
 
-// Fills `species`, and shows each model to `looks` unless that is NULL.
-bool landscape_load_species(landscape *l, outdoors *looks, vast_error *error);
+// Fills `species`, and makes the land and, if there is a picture, its drawing. Destroy them whatever this returns.
+bool landscape_raise(landscape *l, const scene_options *options, const vast_pos *zero, vast_land **land,
+                     outdoors **looks, vast_error *error);
 // A source for one loader. `pack` gets what to close afterwards, if anything.
 bool landscape_source(const landscape *l, vast_source *source, vast_pack **pack, vast_error *error);
-
-// The forest's parts.
-extern const char *const forest_trees[];
-vast_result forest_heights(void *user, const vast_cell_key *key, float *heights, vast_error *error);
 
 #endif

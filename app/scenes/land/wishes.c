@@ -1,9 +1,6 @@
 #include "base/number.h"
 #include "scenes/land/flight.h"
 
-// In the order of the scene's settings.
-enum { WALK, HOUR, DAY, DEBUG, FELL, SAVE };
-
 #define AFTERNOON 15.4
 #define LONGEST_S 1e6
 
@@ -14,9 +11,9 @@ static bool read_between(const char *name, const char *text, double low, double 
 
 bool wishes_read(wishes *w, const scene_options *options, vast_error *error) {
     const char *const *given = options->settings;
-    *w = (wishes){AFTERNOON, NAN, NAN, NAN, given[WALK], given[SAVE]};
-    return read_between("--hour", given[HOUR], 0, 24, &w->hour, error) &&
-           read_between("--day", given[DAY], 1, LONGEST_S, &w->day_s, error) &&
-           read_between("--debug", given[DEBUG], 0, LONGEST_S, &w->debug_s, error) &&
-           read_between("--fell", given[FELL], 0.1, LONGEST_S, &w->fell_s, error);
+    *w = (wishes){AFTERNOON, NAN, NAN, NAN, given[WISH_WALK], given[WISH_SAVE]};
+    return read_between("--hour", given[WISH_HOUR], 0, 24, &w->hour, error) &&
+           read_between("--day", given[WISH_DAY], 1, LONGEST_S, &w->day_s, error) &&
+           read_between("--debug", given[WISH_DEBUG], 0, LONGEST_S, &w->debug_s, error) &&
+           read_between("--fell", given[WISH_FELL], 0.1, LONGEST_S, &w->fell_s, error);
 }

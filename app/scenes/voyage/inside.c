@@ -1,31 +1,71 @@
 #include "scenes/voyage/inside.h"
+#include "base/number.h"
 #include "base/vector.h"
 #include "render/drum/plan.h"
+#include "scenes/voyage/course.h"
+
+#define ROUND_M (2 * M_PI * DRUM_RADIUS_M)
+// Twelve top tiles go round.
+#define SPACING_M (ROUND_M / (12 * 8 * VAST_TILE_QUADS))
+#define LAKE_BED_M (-12)
+
+static const vast_layout layout = {.struct_size = sizeof layout,
+                                   .spacing_m = SPACING_M,
+                                   .corner_z_m = -DRUM_LENGTH_M,
+                                   .columns = 1,
+                                   .rows = (uint64_t)(DRUM_LENGTH_M / SPACING_M),
+                                   .levels = 4,
+                                   .ring_radius_m = DRUM_RADIUS_M};
+
+// Conifers keep to the hills' own stands, and leave wide meadows that show from the other side.
+static const vast_rule rules[] = {
+    RULE(1, SPRUCE, 150, 0.55, 1.25, 1.0, 480, 12, 1024, 0.56), RULE(2, FIR, 70, 0.45, 1.2, 1.05, 560, 60, 512, 0.62),
+    RULE(3, LARCH, 80, 0.6, 1.2, 1.0, 560, 50, 512, 0.72),      RULE(4, BIRCH, 80, 0.6, 1.2, 0.75, 70, 2, 256, 0.62),
+    RULE(5, MAPLE, 50, 0.65, 1.25, 0.65, 45, 2, 256, 0.72),     RULE(6, OAK, 40, 0.6, 1.2, 0.6, 110, 2, 512, 0.58),
+};
+
+// Noise with so many waves round the ring, a power of two.
+static double wave(uint64_t seed, double x, double z, uint64_t waves) {
+    return noise_at(seed + waves, x / ROUND_M * (double)waves, z / ROUND_M * (double)waves, waves).value;
+}
+
+static double countryside(uint64_t seed, double x, double z) {
+    double hills = 52 + 120 * wave(seed, x, z, 8) + 70 * wave(seed, x, z, 16) + 30 * wave(seed, x, z, 32) +
+                   10 * wave(seed, x, z, 64) + 2 * wave(seed, x, z, 256),
+           river = fabs(wave(seed + 1000, x, z, 4) + 0.22 * wave(seed + 1000, x, z, 16) +
+                        0.05 * wave(seed + 1000, x, z, 32));
+    hills = mix(fmin(hills, LAKE_BED_M), hills, smoothstep(0, 0.13, river));
+    // Mountains climb both walls, but for a pass at the portal.
+    double ridges = 1 - 0.7 * fabs(wave(seed + 2000, x, z, 16)) - 0.4 * fabs(wave(seed + 2000, x, z, 32)) -
+                    0.15 * fabs(wave(seed + 2000, x, z, 128)),
+           climb = smoothstep(2200, 0, DRUM_LENGTH_M + z) + smoothstep(1700, 0, -z) * smoothstep(200, 1800, fabs(x));
+    return hills + 950 * ridges * climb * climb;
+}
+
+// A long lake lies under the course, and ends beside its meadow.
+static double height_at(const landscape *l, double x, double z) {
+    uint64_t seed = l->seed * 4096;
+    x = remainder(x, ROUND_M);
+    z = clamp(z, -DRUM_LENGTH_M, 0);
+    double along = clamp(z, -2900, -150), from_meadow = hypot(x - MEADOW.x, z - MEADOW.z),
+           bays = 110 * wave(seed + 3000, x, z, 32) + 40 * wave(seed + 3000, x, z, 128),
+           inland = hypot(x + along * 0.07, z - along) - 225 + bays * smoothstep(60, 400, from_meadow),
+           shore = clamp(inland * 0.11, LAKE_BED_M, 40);
+    return mix(MEADOW.y, mix(shore, countryside(seed, x, z), smoothstep(30, 800, inland)),
+               smoothstep(12, 55, from_meadow));
+}
 
 bool inside_create(inside *in, const scene_options *options, vast_error *error) {
     landscape *l = &in->landscape;
-    vast_pos zero;
-    TRY(forest_open(l, NULL, options->seed, error) &&
-        check(vast_pos_add(&(vast_pos){0}, &(vast_dvec3){0, -DRUM_RADIUS_M, 0}, &zero), error));
-    in->layout.struct_size = sizeof in->layout;
-    TRY_VAST(vast_layout_resolve(l->layout, &in->layout, error));
-    TRY(!options->picture || outdoors_create(&(outdoors_desc){options->quality, l->climate, zero, &in->layout, l->rules,
-                                                              l->rule_count, l->species.count},
-                                             &in->looks, error));
-    TRY(landscape_load_species(l, in->looks, error));
-    outdoors_reach reach = outdoors_reach_at(options->quality);
-    vast_land_desc desc = {sizeof desc,
-                           &counted_host,
-                           zero,
-                           l->layout,
-                           l->species.items,
-                           l->species.count,
-                           l->rules,
-                           l->rule_count,
-                           .plant_radius_m = reach.plants_m + 200,
-                           .split = reach.split,
-                           .max_loads = 128};
-    TRY_VAST(vast_land_create(&desc, &in->land, error));
+    *l = (landscape){.layout = &layout,
+                     .ends = {TUBE_Y_M, TUBE_RADIUS_M},
+                     .rules = rules,
+                     .rule_count = COUNT_OF(rules),
+                     .species.count = TREE_COUNT,
+                     .climate = {0, 620, 760},
+                     .seed = options->seed,
+                     .height_at = height_at};
+    TRY(landscape_raise(l, options, &(vast_pos){0}, &in->land, &in->looks, error));
     return streaming_create(in->land, l, in->looks, options->threads, &in->streaming, error);
 }
 

@@ -7,7 +7,6 @@
 
 typedef struct inside {
     landscape landscape;
-    vast_layout layout;
     outdoors *looks; // NULL with no picture.
     vast_land *land;
     streaming *streaming;

@@ -1,4 +1,7 @@
 // The sky and the haze, and the curve from light to the screen.
+#ifdef RING
+#include "land/ring_air.glsl"
+#else
 const float cloud_altitude = 4200;
 
 vec3 clear_sky(vec3 direction) {
@@ -21,6 +24,9 @@ vec2 cloud_uv(vec3 offset, vec3 direction) {
 }
 
 float cloud_cover(float pattern) { return smoothstep(0.53, 0.7, pattern); }
+
+float cloud_shade(vec3 offset) { return cloud_cover(textureLod(noise, cloud_uv(offset, sun), 0).r); }
+#endif
 
 // Narkowicz's fit of the ACES curve (2016), then nearly gamma 2.2.
 vec3 displayed(vec3 light) {

@@ -22,7 +22,7 @@ void main() {
     float last_m = shape.w * (0.7 + 0.3 * float(plant.user >> 10) / 63);
     plant.scale *= clamp((last_m - length(root)) / (0.08 * shape.w), 0, 1);
 #ifdef SHADOW
-    vec3 towards = sun;
+    vec3 towards = sun_at(root);
 #else
     vec3 towards = -normalize(from_eye(vast_plant_point(plant, shape_centre())));
 #endif

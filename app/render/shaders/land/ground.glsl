@@ -14,12 +14,22 @@ layout(location = 2) in vec4 vertex_canopy;
 layout(location = 8) in vec4 tile; // Its corner and its step, in samples of the finest level.
 layout(location = 0) uniform mat4 view_from_land;
 layout(location = 1) uniform float spacing_m;
+layout(location = 2) uniform float samples_round;
 
 void main() {
     int index = gl_VertexID % (33 * 33);
-    precise vec2 place = (tile.xy + vec2(index % 33, index / 33) * tile.z) * spacing_m;
-    precise vec3 in_view = (view_from_land * vec4(place.x, height, place.y, 1)).xyz;
+    precise vec2 samples = tile.xy + vec2(index % 33, index / 33) * tile.z;
+    precise vec3 point = vec3(samples.x * spacing_m, height, samples.y * spacing_m);
+#ifdef RING
+    // As vast_surface_bend, and by the same way round for the two tiles that meet opposite.
+    float angle = (samples.x - samples_round * floor((samples.x + 0.5) / samples_round + 0.5)) * spacing_m / ring_m, half_sine = sin(angle / 2);
+    point.xy = vec2(0, height) + (ring_m - height) * vec2(sin(angle), 2 * half_sine * half_sine);
+#endif
+    precise vec3 in_view = (view_from_land * vec4(point, 1)).xyz;
     precise vec3 from_eye = in_view - eye;
+#ifdef RING
+    from_eye.z = clamp(from_eye.z, ends.x, ends.y);
+#endif
     gl_Position = clip_from_eye * vec4(from_eye, 1);
 #ifndef SHADOW
     normal = land_axes(from_eye) * vec3(tilt.x, sqrt(max(1 - dot(tilt, tilt), 0)), tilt.y);

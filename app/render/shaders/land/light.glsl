@@ -24,12 +24,12 @@ void main() {
     paint_soil(offset, first, normal, leafiness);
 #endif
     vec3 albedo = first.rgb * first.rgb * (0.72 + 0.28 * first.rgb);
-    float openness = first.a, facing = dot(normal, sun);
+    float openness = first.a, facing = dot(normal, sun_at(offset));
 
     float sunny = sun_reaching(offset, normal, openness, leafiness);
-    sunny *= 1 - 0.7 * cloud_cover(textureLod(noise, cloud_uv(offset, sun), 0).r);
+    sunny *= 1 - 0.7 * cloud_shade(offset);
     // Leaves pass light on, most of all straight through.
-    float through = max(dot(normalize(offset), sun), 0);
+    float through = max(dot(normalize(offset), sun_at(offset)), 0);
     float direct = mix(max(facing, 0), max(facing * 0.72 + 0.28, 0) + 0.06 + 0.45 * through * through * through, leafiness);
     // Under the crowns, the sky's blue gives way to sunlight that has come through leaves.
     vec3 bounced = sunlight * vec3(0.05, 0.055, 0.04) + skylight * 0.08;

@@ -11,8 +11,13 @@ layout(std140, binding = 0) uniform Pass {
     float plants_m, water_m, rock_m, snow_m;
     vec4 wind_phase;
     float near_m, pixel_angle, mist, grass_m;
+    // With RING.
+    vec2 eye_down;        // From the axis, as a unit vector.
+    float ring_m, turn_m; // Its radius, and how far patterns move in a radian.
+    vec2 ends;            // The z of the far wall and of the near, from the eye.
+    vec2 portal;          // In the near wall: its y from the axis, and its radius.
     // A `daylight`.
-    vec3 sun; // Or the moon.
+    vec3 sun; // Or the moon. It is in the map's axes.
     float night;
     vec3 sunlight;
     float turn_of_sky;
@@ -35,9 +40,29 @@ vec2 skew(vec2 p) { return vec2(2 * p.x + p.y, 2 * p.y - p.x); }
 vec3 ray_through(vec2 clip) { return mat3(ray_from_clip) * vec3(clip, 1); }
 
 // The land's shape, for a point at an offset from the eye: where it is on the map, with its altitude in y, and the
-// map's axes there. Nothing else but the sky and the water takes +Y to be up.
+// map's axes there.
+#ifdef RING
+vec2 from_axis(vec3 offset) { return eye_down * (ring_m - eye_altitude) + offset.xy; }
+float map_x(vec2 radial) {
+    return ground_place.x + turn_m * atan(eye_down.x * radial.y - eye_down.y * radial.x, dot(eye_down, radial));
+}
+vec3 land_place(vec3 offset) {
+    return vec3(map_x(from_axis(offset)), ring_m - length(from_axis(offset)), ground_place.y + offset.z);
+}
+mat3 land_axes(vec3 offset) {
+    vec2 up = -normalize(from_axis(offset) + 1e-6);
+    return mat3(up.y, -up.x, 0, up, 0, 0, 0, 1);
+}
+// How far along a unit ray it enters and leaves a cylinder round the axis. Both are the same if it misses.
+vec2 crossings(vec3 direction, float radius) {
+    float from = ring_m - eye_altitude, square = max(dot(direction.xy, direction.xy), 1e-12), along = -from * dot(eye_down, direction.xy);
+    return (along + vec2(-1, 1) * sqrt(max(along * along + square * (radius - from) * (radius + from), 0))) / square;
+}
+#else
 vec3 land_place(vec3 offset) { return vec3(ground_place.x, eye_altitude, ground_place.y) + offset; }
 mat3 land_axes(vec3 offset) { return mat3(1); }
+#endif
+vec3 sun_at(vec3 offset) { return land_axes(offset) * sun; }
 
 // Jimenez's interleaved gradient noise (2014).
 float dither(vec2 pixel) { return fract(52.9829189 * fract(dot(pixel, vec2(0.06711056, 0.00583715)))); }

@@ -20,7 +20,7 @@ float sun_reaching(vec3 offset, vec3 normal, float openness, float leafiness) {
     // Leaves step out from what casts in their place: a simpler crown near by, and beyond it a card through the middle.
     float texel = dot(texel_m, vec4(equal(ivec4(cascade), ivec4(0, 1, 2, 3))));
     float clearance = leafiness * leafiness * leafiness * (cascade == 0 ? 0.4 : 1);
-    vec4 lookup = lookup_in(cascade, offset + normal * (1.2 * texel + 0.002 * away + clearance) + sun * (texel + 0.004 * away + 1.5 * clearance));
+    vec4 lookup = lookup_in(cascade, offset + normal * (1.2 * texel + 0.002 * away + clearance) + sun_at(offset) * (texel + 0.004 * away + 1.5 * clearance));
 #ifdef COARSE
     float lit = texture(shadow_maps, lookup);
 #else
@@ -36,7 +36,7 @@ float sun_reaching(vec3 offset, vec3 normal, float openness, float leafiness) {
 
 // The light that mist near the ground turns towards the eye, in shafts between the trees.
 vec3 misted(vec3 colour, vec3 offset) {
-    float away = length(offset), through = min(away, 70), facing = dot(offset, sun) / away;
+    float away = length(offset), through = min(away, 70), facing = dot(offset, sun_at(vec3(0))) / away;
 #ifdef COARSE
     float lit = 0.3;
 #else

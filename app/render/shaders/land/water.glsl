@@ -1,4 +1,4 @@
-// Level water, which mirrors what is on the screen.
+// Water, which mirrors what is on the screen.
 #include "land/pass.glsl"
 
 VARYING vec2 clip;
@@ -7,7 +7,11 @@ VARYING vec2 clip;
 // A plane's depth is linear across the screen, so one triangle over all of it is exact. Above the horizon it is clipped.
 void main() {
     clip = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 4 - 1;
+#ifdef RING
+    gl_Position = vec4(clip, 1, 1);
+#else
     gl_Position = vec4(clip, near_m * ray_through(clip).y / min(water_m - eye_altitude, -0.01), 1);
+#endif
 }
 #else
 #include "land/air.glsl"
@@ -50,20 +54,30 @@ vec3 mirrored(vec3 offset, vec3 direction) {
 }
 
 void main() {
-    vec3 ray = ray_through(clip), offset = ray * near_m / max(gl_FragCoord.z, 1e-9), direction = normalize(ray);
-    vec2 place = ground_place + offset.xz;
+    ivec2 pixel = ivec2(gl_FragCoord.xy);
+    vec3 ray = ray_through(clip), direction = normalize(ray), bed = ray * near_m / max(texelFetch(depths, pixel, 0).r, 1e-9);
+#ifdef RING
+    vec3 offset = direction * crossings(direction, ring_m - water_m).y;
+    float deep = min(length(from_axis(bed)) - (ring_m - water_m), clear_water_m);
+    if (dot(bed - offset, direction) < 0 || offset.z < ends.x || offset.z > ends.y)
+        discard;
+    // Overhead, lakes shine with the light of the axis, and mirror too little of the screen to show.
+    float far = smoothstep(900, 2600, length(offset));
+#else
+    vec3 offset = ray * near_m / max(gl_FragCoord.z, 1e-9);
+    float deep = min(offset.y - bed.y, clear_water_m), far = 0;
+#endif
+    mat3 axes = land_axes(offset);
+    vec2 place = land_place(offset).xz;
     float breeze = smoothstep(0.45, 0.7, texture(noise, place / vec2(2048, 1024)).r);
     vec2 ripples = texture(noise, place / vec2(256, 64)).gb + texture(noise, skew(place) / 128 + wind_phase.w / 256).gb - 1;
-    vec3 normal = normalize(vec3(ripples * (0.025 + 0.09 * breeze), 1).xzy);
-    vec3 bounce = reflect(direction, normal);
+    vec3 arriving = direction * axes, bounce = reflect(arriving, normalize(vec3(ripples * (0.025 + 0.09 * breeze), 1).xzy));
     bounce.y = abs(bounce.y);
 
-    ivec2 pixel = ivec2(gl_FragCoord.xy);
-    float deep = min(offset.y - ray.y * near_m / max(texelFetch(depths, pixel, 0).r, 1e-9), clear_water_m);
-    vec3 body = displayed(hazed(mix(vec3(0.08, 0.28, 0.18), vec3(0.025, 0.1, 0.095), deep / clear_water_m) * skylight, offset));
-    float murk = 1 - deep / clear_water_m, slant = 1 + direction.y;
-    vec3 under = mix(body, texelFetch(picture, pixel, 0).rgb, murk * murk * murk);
-    float shine = (0.2 + 0.78 * slant * slant * slant) * smoothstep(0, 0.5, deep);
-    result = vec4(mix(under, mirrored(offset, bounce), shine) + pow(max(dot(bounce, sun), 0), 900) * sunlight / 3.5, 1);
+    vec3 own = mix(vec3(0.08, 0.28, 0.18), vec3(0.025, 0.1, 0.095), deep / clear_water_m) + far * vec3(0.03, 0.16, 0.3) * (1 + 0.3 * breeze);
+    float murk = 1 - deep / clear_water_m, slant = 1 + arriving.y;
+    vec3 under = mix(displayed(hazed(own * skylight, offset)), texelFetch(picture, pixel, 0).rgb, murk * murk * murk);
+    float shine = (0.2 + 0.78 * slant * slant * slant) * smoothstep(0, 0.5, deep) * (1 - far);
+    result = vec4(mix(under, mirrored(offset, axes * bounce), shine) + pow(max(dot(bounce, sun), 0), 900) * (1 - far) * sunlight / 3.5, 1);
 }
 #endif

@@ -1,0 +1,107 @@
+// What the forest looks like on foot. One scene is drawn again with one thing changed.
+#include "app/support/scene.h"
+#include "platform/display.h"
+#include "scenes/land/flight.h"
+#include "scenes/run.h"
+
+#include <vast/foliage/wind.h>
+
+#define assert_does(call)                                                                                              \
+    do {                                                                                                               \
+        if (!(call))                                                                                                   \
+            fail_msg("%s", error.message);                                                                             \
+    } while (0)
+
+static vast_error error;
+
+// It has drawn one frame.
+static flight *start(run *r, const char *where, const char *hour, const char *save) {
+    scene_options options = {.target = "forest",
+                             .shift_at_m = NAN,
+                             .threads = 2,
+                             .quality = QUALITY_LOW,
+                             .picture = true,
+                             .settings = {[WISH_WALK] = where, [WISH_HOUR] = hour, [WISH_SAVE] = save}};
+    assert_does(run_start(r, &options, &error) && run_frame(r, 0, NULL, FRAME_WAIT, &error) &&
+                run_draw(r, 240, 135, false, &error));
+    return r->scene;
+}
+
+static void shoot(run *r, const char *file) {
+    flight *f = r->scene;
+    assert_does(outdoors_draw(f->looks, f->land, &f->camera, &r->canvas, &r->stats, &error) &&
+                canvas_save_png(&r->canvas, file, &error) && gl_check(&error));
+}
+
+TEST(wind_moves_the_grass_and_lanterns_light_it) {
+    run r;
+    flight *f = start(&r, "shore", "22", NULL);
+    f->camera.pose.rotation = flyer_rotation(-1, -0.7);
+    shoot(&r, "lit.png");
+    outdoors_counts counts = outdoors_count(f->looks);
+    assert_true(counts.lights >= 256 && counts.blades > 2000);
+    f->camera.time = seconds(VAST_WIND_PERIOD);
+    shoot(&r, "again.png");
+    assert_true(share_that_differs("lit.png", "again.png") < 0.01);
+    f->camera.time = seconds(2);
+    shoot(&r, "later.png");
+    assert_true(share_that_differs("lit.png", "later.png") > 0.1);
+    // The last light of all comes to hang over the grass.
+    f->camera.lights.items[counts.lights - 1].pos = moved(f->camera.pose.eye, 1.7, -0.2, -1.1);
+    shoot(&r, "brighter.png");
+    assert_true(share_that_differs("later.png", "brighter.png") > 0.5);
+    run_stop(&r);
+}
+
+TEST(an_edited_patch_looks_as_it_does_when_loaded_from_the_save) {
+    run r;
+    flight *f = start(&r, "woods", NULL, "edits.save");
+    shoot(&r, "wild.png");
+    const vast_pos *eye = &f->camera.pose.eye;
+    for (int i = 0; i < 3; i++)
+        assert_does(woodcraft_fell(&f->woodcraft, eye, (vast_dvec3){0, 0, -1}, 60, 4, 0, &error));
+    shoot(&r, "felled.png");
+    for (int i = 0; i < 4; i++)
+        assert_does(woodcraft_plant(&f->woodcraft, eye, (vast_dvec3){0.1 * i, -0.14, -0.97}, 60, &error));
+    assert_true(f->woodcraft.felled == 3 && f->woodcraft.planted == 4);
+    shoot(&r, "planted.png");
+    run_stop(&r);
+    assert_true(share_that_differs("wild.png", "felled.png") > 0.03);
+    assert_true(share_that_differs("felled.png", "planted.png") > 0.03);
+    start(&r, "woods", NULL, "edits.save");
+    shoot(&r, "restored.png");
+    assert_true(share_that_differs("planted.png", "restored.png") < 0.005);
+
+    // The debug view draws what the frozen camera culled, from anywhere.
+    f = r.scene;
+    outdoors_pose frozen = f->camera.pose;
+    uint64_t drawn[2];
+    for (int i = 0; i < 2; i++) {
+        r.stats.plants = 0;
+        shoot(&r, "debug.png");
+        drawn[i] = r.stats.plants;
+        f->camera.frozen = &frozen;
+        f->camera.pose = (outdoors_pose){moved(frozen.eye, 50, 200, 0), flyer_rotation(2, -1)};
+    }
+    outdoors_counts counts = outdoors_count(f->looks);
+    assert_int_equal(drawn[0], drawn[1]);
+    assert_true(counts.occluded > 0 && counts.casting > 1000);
+    run_stop(&r);
+}
+
+TEST(grass_wind_and_lanterns_are_the_same_anywhere) {
+    assert_same_picture_anywhere("forest --walk shore --hour 18.3 --time 1");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {CASE(wind_moves_the_grass_and_lanterns_light_it),
+                                       CASE(an_edited_patch_looks_as_it_does_when_loaded_from_the_save),
+                                       CASE(grass_wind_and_lanterns_are_the_same_anywhere)};
+    headless *context;
+    enter_scratch_folder();
+    assert_does(headless_open(&context, &error));
+    gl_start();
+    int failed = cmocka_run_group_tests(tests, NULL, NULL);
+    headless_close(context);
+    return failed;
+}
