@@ -109,7 +109,8 @@ static bool open_dataset(raster *r, vast_error *error) {
         r->mask = last;
     else if (GDALGetMaskFlags(band) & GMF_PER_DATASET)
         r->mask = GDALGetMaskBand(band);
-    r->colour = GDALGetRasterCount(r->dataset) >= 3 && (r->type == GDT_Byte || GDALGetRasterColorInterpretation(band) == GCI_RedBand);
+    r->colour = GDALGetRasterCount(r->dataset) >= 3 &&
+                (r->type == GDT_Byte || GDALGetRasterColorInterpretation(band) == GCI_RedBand);
     if (GDALGetRasterCount(r->dataset) > 1 + (r->mask == last) && !r->colour)
         notice("%s has %d bands; taking the first", r->name, GDALGetRasterCount(r->dataset));
     return strcmp(GDALGetDriverShortName(GDALGetDatasetDriver(r->dataset)), "AAIGrid") != 0 || check_words(r, error);

@@ -2,6 +2,7 @@
 #include "app/support/navmesh.h"
 
 #include <stb_image.h>
+#include <stb_image_write.h>
 #include <unistd.h>
 
 static double hillside(double x, double y) {
@@ -145,6 +146,15 @@ static double ridge(double column, double row) {
     return 100 - 4 * fabs(column - 20) + 0 * row;
 }
 
+TEST(a_density_image_decides_where_trunks_are) {
+    enter_scratch_folder();
+    make_hillside("w", 11, 10);
+    stbi_write_png("west.png", 4, 1, 1, (uint8_t[]){255, 255, 0, 0}, 0);
+    vast("scatter w --species oak --per-hectare 400 --density-image west.png");
+    assert_null(strstr(vast("export w -o a.obj --from 747300,4308500 --to 747330,4308600").err, " 0 trunks"));
+    assert_contains(vast("export w -o a.obj --from 747370,4308500 --to 747400,4308600").err, " 0 trunks");
+}
+
 TEST(a_map_lights_the_west_of_a_ridge_and_greens_a_stand) {
     enter_scratch_folder();
     write_raster((sample_raster){"a.tif", NULL, GDT_Float32, 41, 41, .sample = ridge});
@@ -172,4 +182,4 @@ RUN_TESTS(CASE(an_export_imports_again_to_the_same_plants),
           CASE(a_world_in_degrees_exports_degrees_or_the_crs_that_is_asked_for),
           CASE(names_stay_text_in_paths_and_spreadsheets), CASE(a_path_on_the_exported_navmesh_goes_round_a_trunk),
           CASE(a_trunk_on_a_border_is_in_both_parts_and_too_much_is_refused),
-          CASE(a_map_lights_the_west_of_a_ridge_and_greens_a_stand))
+          CASE(a_density_image_decides_where_trunks_are), CASE(a_map_lights_the_west_of_a_ridge_and_greens_a_stand))

@@ -97,4 +97,5 @@ TEST(from_the_sun_orion_is_the_right_way_round) {
     run_stop(&r);
 }
 
-RUN_TESTS(CASE(every_form_of_a_star_gives_the_same_place), CASE(rows_with_no_distance_are_skipped_and_counted), CASE(bad_tables_name_their_fault_and_change_nothing), CASE(from_the_sun_orion_is_the_right_way_round))
+RUN_TESTS(CASE(every_form_of_a_star_gives_the_same_place), CASE(rows_with_no_distance_are_skipped_and_counted),
+          CASE(bad_tables_name_their_fault_and_change_nothing), CASE(from_the_sun_orion_is_the_right_way_round))

@@ -19,7 +19,8 @@ static void add_blob(model *m, vec3s centre, vec3s radii, int rings) {
             int ring = i / rings + corner / 2;
             float down = GLM_PIf * ring / rings, round = 2 * GLM_PIf * ((i + corner % 2) % rings) / rings,
                   out = ring % rings ? sinf(down) : 0;
-            p[corner] = glms_vec3_add(centre, glms_vec3_mul(radii, (vec3s){{out * cosf(round), cosf(down), out * sinf(round)}}));
+            p[corner] = glms_vec3_add(
+                centre, glms_vec3_mul(radii, (vec3s){{out * cosf(round), cosf(down), out * sinf(round)}}));
         }
         if (i >= rings)
             add_facet(m, p[0], p[1], p[2]);
@@ -113,4 +114,5 @@ TEST(a_rock_is_a_box_and_grass_is_not_solid_and_keeps_its_blades) {
     assert_int_equal(shape_of(&grass), VAST_SHAPE_DEFAULT);
 }
 
-RUN_TESTS(CASE(a_flat_shaded_tree_gets_lods_a_shadow_and_a_trunk), CASE(a_crown_of_separate_leaves_stays_as_full), CASE(a_rock_is_a_box_and_grass_is_not_solid_and_keeps_its_blades))
+RUN_TESTS(CASE(a_flat_shaded_tree_gets_lods_a_shadow_and_a_trunk), CASE(a_crown_of_separate_leaves_stays_as_full),
+          CASE(a_rock_is_a_box_and_grass_is_not_solid_and_keeps_its_blades))

@@ -69,7 +69,8 @@ TEST(models_have_their_triangles_parts_and_heights) {
 
 TEST(the_low_poly_trees_get_lods_and_a_shadow_that_keeps_their_crowns) {
     start();
-    const char *const files[] = {"data/models/tree_pineRoundA.glb", "data/models/tree_detailed_fall.glb", "data/models/tree_oak_fall.glb"};
+    const char *const files[] = {"data/models/tree_pineRoundA.glb", "data/models/tree_detailed_fall.glb",
+                                 "data/models/tree_oak_fall.glb"};
     for (size_t i = 0; i < COUNT(files); i++) {
         model m = {0};
         paths used = {0};
@@ -101,4 +102,8 @@ TEST(real_files_that_are_cut_off_are_refused) {
     assert_int_equal(folder_hash("w"), 0);
 }
 
-RUN_TESTS(CASE(the_white_mountains_have_their_heights_and_grow_a_forest), CASE(the_surveyed_plot_has_its_heights_and_stems), CASE(stems_that_share_a_position_are_all_kept), CASE(models_have_their_triangles_parts_and_heights), CASE(the_low_poly_trees_get_lods_and_a_shadow_that_keeps_their_crowns), CASE(real_files_that_are_cut_off_are_refused))
+RUN_TESTS(CASE(the_white_mountains_have_their_heights_and_grow_a_forest),
+          CASE(the_surveyed_plot_has_its_heights_and_stems), CASE(stems_that_share_a_position_are_all_kept),
+          CASE(models_have_their_triangles_parts_and_heights),
+          CASE(the_low_poly_trees_get_lods_and_a_shadow_that_keeps_their_crowns),
+          CASE(real_files_that_are_cut_off_are_refused))

@@ -29,7 +29,8 @@ static int run_export(const invocation *call) {
     };
     arguments_read(call, options, COUNT_OF(options));
     vast_error error;
-    bool ok = (!how.crs || to.write == export_plants || fail(&error, "a mesh is in the land's metres, so --crs does not apply")) &&
+    bool ok = (!how.crs || to.write == export_plants ||
+               fail(&error, "a mesh is in the land's metres, so --crs does not apply")) &&
               export_to(to.file, to.write, name, &how, &error);
     return command_outcome(ok, &error);
 }

@@ -6,7 +6,8 @@
 
 static bool read_picture_name(const char *text, void *out, vast_error *error) {
     const char *ending = strrchr(text, '.');
-    return ending && strcasecmp(ending, ".png") == 0 ? read_text(text, out, error) : fail(error, "the name ends in .png");
+    return ending && strcasecmp(ending, ".png") == 0 ? read_text(text, out, error)
+                                                     : fail(error, "the name ends in .png");
 }
 
 static int run_map(const invocation *call) {

@@ -42,8 +42,9 @@ static void put_tile(mesh *m, const vast_cell_key *key, const float *heights) {
             continue;
         for (int i = 0; i < 3; i++)
             if (!numbers[t[i]])
-                numbers[t[i]] = put_vertex(m, west + columns[i] * step,
-                                           heights[(rows[i] + 1) * VAST_TILE_SIDE + columns[i] + 1], north + rows[i] * step);
+                numbers[t[i]] =
+                    put_vertex(m, west + columns[i] * step, heights[(rows[i] + 1) * VAST_TILE_SIDE + columns[i] + 1],
+                               north + rows[i] * step);
         put_triangle(m, numbers[t[0]], numbers[t[1]], numbers[t[2]]);
     }
 }
@@ -78,7 +79,8 @@ static bool put_trunks_of(mesh *m, const vast_patch *patch, const vast_volume *r
     for (size_t i = 0; i < m->obstacles.count; i++, m->trunks++) {
         vast_dvec3 vertices[VAST_OBSTACLE_VERTICES];
         uint32_t indices[VAST_OBSTACLE_INDICES], last = 0;
-        size_t count = vast_obstacle_mesh(&m->obstacles.items[i], &(vast_pos){0}, vertices, indices), first = m->vertices + 1;
+        size_t count = vast_obstacle_mesh(&m->obstacles.items[i], &(vast_pos){0}, vertices, indices),
+               first = m->vertices + 1;
         for (size_t j = 0; j < count; j++)
             last = indices[j] > last ? indices[j] : last;
         for (const vast_dvec3 *v = vertices; v <= vertices + last; v++)
@@ -93,9 +95,11 @@ static bool put_trunks(mesh *m, vast_error *error) {
     const exporting *e = m->e;
     const land_area *area = &e->area;
     double cell_m = e->info->layout->cell_m;
-    vast_volume region = {.rotation.w = 1, .half_m = {(area->east - area->west) / 2, 1e7, (area->south - area->north) / 2}};
+    vast_volume region = {.rotation.w = 1,
+                          .half_m = {(area->east - area->west) / 2, 1e7, (area->south - area->north) / 2}};
     TRY(check(vast_pos_add(&region.pos, &(vast_dvec3){area->west + region.half_m.x, 0, area->north + region.half_m.z},
-                           &region.pos), error));
+                           &region.pos),
+              error));
     fputs("o trunks\n", e->out);
     // A trunk may reach in from the next cell.
     int64_t west = llround(floor(area->west / cell_m)) - 1, east = llround(floor(area->east / cell_m)) + 1,
@@ -123,15 +127,18 @@ static bool check_size(const exporting *e, vast_error *error) {
     double triangles = plants * VAST_OBSTACLE_INDICES / 3 +
                        (layout->columns ? 2 * width_m * length_m / (layout->spacing_m * layout->spacing_m) : 2);
     if (triangles > MOST_TRIANGLES || (width_m / layout->cell_m + 2) * (length_m / layout->cell_m + 2) > MOST_CELLS)
-        return fail(error, "%g by %g km, with up to %.0f triangles, is past the limit of %.0f triangles or %.0f cells; "
-                    "choose a part with --from X,Y --to X,Y", width_m / 1000, length_m / 1000, triangles, MOST_TRIANGLES, MOST_CELLS);
+        return fail(error,
+                    "%g by %g km, with up to %.0f triangles, is past the limit of %.0f triangles or %.0f cells; "
+                    "choose a part with --from X,Y --to X,Y",
+                    width_m / 1000, length_m / 1000, triangles, MOST_TRIANGLES, MOST_CELLS);
     return true;
 }
 
 bool export_collision(exporting *e, vast_error *error) {
     TRY(check_size(e, error));
     const vast_pack_info *info = e->info;
-    fprintf(e->out, "# Metres, with +X east, +Y up and -Z north. Zero is at %.15g, %.15g on the map.\n", info->map_x, info->map_y);
+    fprintf(e->out, "# Metres, with +X east, +Y up and -Z north. Zero is at %.15g, %.15g on the map.\n", info->map_x,
+            info->map_y);
     mesh m = {.e = e};
     bool ok = put_ground(&m, error) && put_trunks(&m, error);
     free(m.obstacles.items);

@@ -70,14 +70,8 @@ static bool choose_area(exporting *e, vast_error *error) {
 }
 
 static bool open_land(exporting *e, vast_error *error) {
-    const vast_pack_info *info = e->info;
-    vast_land_desc desc = {.struct_size = sizeof desc,
-                           .layout = info->layout,
-                           .species = info->species,
-                           .species_count = info->species_count,
-                           .rules = info->rules,
-                           .rule_count = info->rule_count,
-                           .plant_radius_m = info->layout->cell_m};
+    vast_land_desc desc = {.struct_size = sizeof desc, .plant_radius_m = e->info->layout->cell_m};
+    vast_pack_land(e->pack, &desc);
     return vast_land_create(&desc, &e->ground.land, error) == VAST_OK &&
            vast_loader_create(e->ground.land, &e->source, &e->ground.loader, error) == VAST_OK;
 }
@@ -95,7 +89,8 @@ static bool write_beside(const char *file, exporter *write, exporting *e, vast_e
     return ok;
 }
 
-bool export_to(const char *file, exporter *write, const char *target, const export_options *options, vast_error *error) {
+bool export_to(const char *file, exporter *write, const char *target, const export_options *options,
+               vast_error *error) {
     exporting e = {.target = target, .options = options, .source.struct_size = sizeof e.source};
     path pack;
     bool ok = open_target(target, &pack, &e.pack, error);

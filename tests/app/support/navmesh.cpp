@@ -45,12 +45,14 @@ bool bake(const triangles &input, rcPolyMesh &polygons) {
     rcCalcBounds(vertices, vertex_count, low, high);
     rcCalcGridSize(low, high, cell_m, &width, &length);
     std::vector<unsigned char> areas(count);
-    rcMarkWalkableTriangles(&context, steepest_degrees, vertices, vertex_count, input.indices.data(), count, areas.data());
+    rcMarkWalkableTriangles(&context, steepest_degrees, vertices, vertex_count, input.indices.data(), count,
+                            areas.data());
     auto solid = own(rcAllocHeightfield(), rcFreeHeightField);
     auto open = own(rcAllocCompactHeightfield(), rcFreeCompactHeightfield);
     auto contours = own(rcAllocContourSet(), rcFreeContourSet);
     if (!rcCreateHeightfield(&context, *solid, width, length, low, high, cell_m, cell_m) ||
-        !rcRasterizeTriangles(&context, vertices, vertex_count, input.indices.data(), areas.data(), count, *solid, climb_cells))
+        !rcRasterizeTriangles(&context, vertices, vertex_count, input.indices.data(), areas.data(), count, *solid,
+                              climb_cells))
         return false;
     rcFilterWalkableLowHeightSpans(&context, height_cells, *solid);
     return rcBuildCompactHeightfield(&context, height_cells, climb_cells, *solid, *open) &&

@@ -10,14 +10,16 @@ static void cover(const vast_model *m, uint32_t lod, versors turn, bool *covered
             vec3s p[3];
             for (int i = 0; i < 3; i++) {
                 vec3s pos = vec3_from(m->vertices[m->indices[part->first_index + first + i]].pos);
-                p[i] = glms_vec3_divs(glms_quat_rotatev(turn, glms_vec3_sub(pos, vec3_from(species.centre))), species.radius_m);
+                p[i] = glms_vec3_divs(glms_quat_rotatev(turn, glms_vec3_sub(pos, vec3_from(species.centre))),
+                                      species.radius_m);
             }
             for (int pixel = 0; pixel < SIDE * SIDE; pixel++) {
                 int column = pixel % SIDE, row = pixel / SIDE, left = 0;
                 float x = (2.f * column + 1) / SIDE - 1, y = (2.f * row + 1) / SIDE - 1;
                 for (int i = 0, j = 2; i < 3; j = i++)
                     left += (p[i].x - x) * (p[j].y - y) > (p[j].x - x) * (p[i].y - y) ? 1 : -1;
-                covered[pixel] |= abs(left) == 3 && (p[0].x - p[1].x) * (p[0].y - p[2].y) != (p[0].x - p[2].x) * (p[0].y - p[1].y);
+                covered[pixel] |=
+                    abs(left) == 3 && (p[0].x - p[1].x) * (p[0].y - p[2].y) != (p[0].x - p[2].x) * (p[0].y - p[1].y);
             }
         }
 }
