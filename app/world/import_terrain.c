@@ -204,7 +204,7 @@ static bool fit_map(world *w, intake *in, bool first, vast_error *error) {
     if (first) {
         w->spacing_m = spacing;
         free(w->terrain_crs);
-        w->terrain_crs = projected ? memory_granted(strdup(in->crs)) : NULL;
+        w->terrain_crs = projected && in->crs ? memory_granted(strdup(in->crs)) : NULL;
     }
     if (in->georeferenced && !isnan(in->options->spacing_m))
         w->spacing_m = in->options->spacing_m;

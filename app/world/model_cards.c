@@ -39,6 +39,7 @@ static void find_islands(const model *m, vast_part part, islands *found) {
         uint32_t first = root_of(parents, welded[i - i % 3]);
         parents[root_of(parents, welded[i])] = first;
     }
+    RESERVE(found->all, 1);
     found->of_triangle = allocate(part.index_count / 3, sizeof *found->of_triangle);
     for (size_t i = 0; i < part.index_count; i++) {
         uint32_t *number = &numbers[root_of(parents, welded[i])];

@@ -14,12 +14,17 @@ typedef struct table {
     size_t count;
 } table;
 
+static void add_name(table *t, const char *name) {
+    PUSH(t->names, memory_granted(strndup(name, WORLD_NAME_SIZE - 1)));
+}
+
 static bool name_species(table *t, vast_error *error) {
-    for (size_t i = 0; i < (t->w ? t->w->species.count : t->e->info->species_count); i++) {
-        const vast_model *m = NULL;
-        if (!t->w)
-            TRY_VAST(vast_pack_model(t->e->pack, i, &m, error));
-        PUSH(t->names, memory_granted(strndup(t->w ? t->w->species.items[i].name : m->name, WORLD_NAME_SIZE - 1)));
+    for (size_t i = 0; t->w && i < t->w->species.count; i++)
+        add_name(t, t->w->species.items[i].name);
+    for (size_t i = 0; !t->w && i < t->e->info->species_count; i++) {
+        const vast_model *m;
+        TRY_VAST(vast_pack_model(t->e->pack, i, &m, error));
+        add_name(t, m->name);
     }
     return true;
 }
