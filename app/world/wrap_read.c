@@ -20,9 +20,11 @@ typedef struct reading {
 
 static bool is_named(reading *r, const struct aiNode *node) {
     bool named = false;
-    for (pattern *p = r->patterns.items; p < r->patterns.items + r->patterns.count; p++)
+    for (size_t i = 0; i < r->patterns.count; i++) {
+        pattern *p = &r->patterns.items[i];
         if (strcmp(p->text, node->mName.data) == 0 || fnmatch(p->text, node->mName.data, FNM_CASEFOLD) == 0)
             named = p->matched = true;
+    }
     return named;
 }
 
