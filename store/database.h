@@ -10,7 +10,7 @@
 typedef struct vasti_format {
     const char *noun; // For messages.
     int id, version;  // SQLite's application_id and user_version.
-    int patience_ms; // How long a reader waits for a writer.
+    int patience_ms;  // How long a reader waits for a writer.
 } vasti_format;
 
 typedef struct vasti_database {

@@ -169,8 +169,9 @@ static vast_result verify(vast_save *save, vast_error *error) {
     uint64_t sum = 0;
     VASTI_TRY(read_head(save, error));
     VASTI_TRY(scan_all(save, add_seal, &sum, error));
-    return sum == save->head.seal_sum ? VAST_OK
-                                      : vasti_fail(error, VAST_ERR_CORRUPT, "the save is damaged: a part of it is missing");
+    return sum == save->head.seal_sum
+               ? VAST_OK
+               : vasti_fail(error, VAST_ERR_CORRUPT, "the save is damaged: a part of it is missing");
 }
 
 static vast_result start_writing(vast_save *save, const char *path, uint64_t world_id, vast_error *error) {
@@ -254,7 +255,8 @@ static vast_result restore_cell(void *user, const vasti_row *row, vast_error *er
 }
 
 vast_result vast_save_restore(vast_save *save, vast_land *land, vast_error *error) {
-    VASTI_TRY(vasti_blobs_scan(&save->blobs, VAST_GRID_PLANTS, restore_cell, &(reading){.save = save, .land = land}, error));
+    VASTI_TRY(
+        vasti_blobs_scan(&save->blobs, VAST_GRID_PLANTS, restore_cell, &(reading){.save = save, .land = land}, error));
     save->restored = land;
     return VAST_OK;
 }

@@ -42,7 +42,10 @@ static void game_stop(game *g) {
 static vast_result plant_pair(game *g, uint64_t turn) {
     vast_result result = VAST_OK;
     for (int side = -1; side <= 1; side += 2)
-        THEN(vast_land_plant(g->land, &(vast_planting){sizeof(vast_planting), FIRST_BITS + turn, moved((vast_pos){0}, side * (double)turn, 0, 1)}, NULL, NULL));
+        THEN(vast_land_plant(
+            g->land,
+            &(vast_planting){sizeof(vast_planting), FIRST_BITS + turn, moved((vast_pos){0}, side * (double)turn, 0, 1)},
+            NULL, NULL));
     return result;
 }
 

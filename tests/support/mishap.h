@@ -6,8 +6,8 @@
 
 typedef enum mishap {
     MISHAP_KILL,
-    MISHAP_FULL_DISK,    // From that call on.
-    MISHAP_FULL_ONCE,    // For that call alone, which shows up a failure that is not noticed.
+    MISHAP_FULL_DISK, // From that call on.
+    MISHAP_FULL_ONCE, // For that call alone, which shows up a failure that is not noticed.
     MISHAP_KINDS
 } mishap;
 

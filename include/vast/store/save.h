@@ -36,8 +36,8 @@ VAST_API vast_result vast_save_copy(vast_save *from, vast_save *to, vast_error *
 VAST_API vast_result vast_save_get(vast_save *save, const char *name, vast_file *out, vast_error *error);
 /// Gives every item to `visit`, in no useful order, and stops at a result other than VAST_OK. `visit` must not call
 /// this save.
-VAST_API vast_result vast_save_each(vast_save *save, vast_result (*visit)(void *user, const vast_file *item), void *user,
-                                    vast_error *error);
+VAST_API vast_result vast_save_each(vast_save *save, vast_result (*visit)(void *user, const vast_file *item),
+                                    void *user, vast_error *error);
 
 #ifdef __cplusplus
 }
