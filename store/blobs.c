@@ -52,6 +52,7 @@ static vast_result damaged(const vasti_blobs *blobs, const char *how, vast_error
 // VAST_ERR_NOT_FOUND, with no message, after the last row.
 static vast_result next_row(vasti_blobs *blobs, sqlite3_stmt *statement, vasti_row *row, vast_error *error) {
     int code = sqlite3_step(statement);
+    *row = (vasti_row){0};
     if (code != SQLITE_ROW)
         return code == SQLITE_DONE ? VAST_ERR_NOT_FOUND : vasti_database_fail(&blobs->database, error);
     int64_t columns[SEAL_COLUMN + 1];

@@ -38,7 +38,7 @@ TEST(spacing_scale_tilt_and_altitude_hold_for_every_plant) {
     size_t count = plants_of(&g, 2, plants);
     assert_true(count > 100);
     for (const vast_placement *p = plants; p < plants + count; p++) {
-        double tilt = acos(1 - 2 * (p->rotation.x * p->rotation.x + p->rotation.z * p->rotation.z)) * 180 / M_PI;
+        double tilt = acos(1 - 2.0 * (p->rotation.x * p->rotation.x + p->rotation.z * p->rotation.z)) * 180 / M_PI;
         assert_near(tilt, 15, 5.3);
         assert_near(p->scale, 2.5, 0.51);
         assert_near(100 + p->pos.x / 100 + p->pos.y / 10, 112.5, 7.51);
