@@ -8,9 +8,6 @@
 extern "C" {
 #endif
 
-// Rules that list their fields in order may leave out the later ones.
-#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
-
 enum { VAST_SCATTER_VERSION = 1 };
 
 /// Where a species grows. The key and version fix a sequence of candidates in each cell, with their ids, places and
