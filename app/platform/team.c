@@ -1,14 +1,35 @@
 #include "base/memory.h"
 #include "platform/threads.h"
 
+#include <stdatomic.h>
+
+// Waking a thread takes longer than a short job, so each watches for this long before it sleeps.
+#define WATCH_S 100e-6
+
 struct team {
-    monitor *lock; // Over all the rest.
+    atomic_uint news; // Counts loops begun and ended.
+    monitor *lock;    // Over all the rest.
     ARRAY(thread *) threads;
     void (*job)(void *context, size_t index);
     void *context;
     size_t count, started, finished;
     bool stopping;
 };
+
+static void announce(team *t) {
+    t->news++;
+    monitor_wake_all(t->lock);
+}
+
+static void await_news(team *t) {
+    unsigned known = t->news;
+    monitor_leave(t->lock);
+    for (double until_s = wall_seconds() + WATCH_S; t->news == known && wall_seconds() < until_s;)
+        continue;
+    monitor_enter(t->lock);
+    if (t->news == known)
+        monitor_wait(t->lock);
+}
 
 // Holds the lock, but for the jobs themselves.
 static void take_jobs(team *t) {
@@ -18,7 +39,7 @@ static void take_jobs(team *t) {
         t->job(t->context, index);
         monitor_enter(t->lock);
         if (++t->finished == t->count)
-            monitor_wake_all(t->lock);
+            announce(t);
     }
 }
 
@@ -26,7 +47,7 @@ static int work(void *user) {
     team *t = user;
     monitor_enter(t->lock);
     for (take_jobs(t); !t->stopping; take_jobs(t))
-        monitor_wait(t->lock);
+        await_news(t);
     monitor_leave(t->lock);
     return 0;
 }
@@ -50,7 +71,7 @@ void team_destroy(team *t) {
         return;
     monitor_enter(t->lock);
     t->stopping = true;
-    monitor_wake_all(t->lock);
+    announce(t);
     monitor_leave(t->lock);
     for (size_t i = 0; i < t->threads.count; i++)
         thread_join(t->threads.items[i]);
@@ -66,9 +87,9 @@ void team_run(void *user, size_t count, void (*job)(void *context, size_t index)
     t->context = context;
     t->count = count;
     t->started = t->finished = 0;
-    monitor_wake_all(t->lock);
+    announce(t);
     take_jobs(t);
     while (t->finished < count)
-        monitor_wait(t->lock);
+        await_news(t);
     monitor_leave(t->lock);
 }

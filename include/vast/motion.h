@@ -2,6 +2,7 @@
 #ifndef VAST_MOTION_H
 #define VAST_MOTION_H
 
+#include <vast/motion/follow.h>
 #include <vast/motion/gravity.h>
 #include <vast/motion/look.h>
 #include <vast/motion/probe.h>

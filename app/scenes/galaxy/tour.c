@@ -1,5 +1,6 @@
 #include "scenes/galaxy/tour.h"
 #include "base/number.h"
+#include "base/spline.h"
 #include "cosmos/sol.h"
 #include "scenes/scene.h"
 
@@ -46,25 +47,15 @@ static vast_dquat key_rotation(const key *k, vast_dquat sun) {
                           dquat_about((vast_dvec3){-1, 0, 0}, k->height * M_PI / 180));
 }
 
-// A cubic through the keys, at rest at the last. Its weights serve the distance and each part of the rotation.
 static void blend_keys(double time_s, vast_dquat sun, double *log_distance_m, vast_dquat *rotation) {
-    const key *last = keys + COUNT_OF(keys) - 1, *b = keys;
-    while (b + 1 < last && b[1].time_s < time_s)
-        b++;
-    const key *c = b + 1, *four[] = {b > keys ? b - 1 : b, b, c, c < last ? c + 1 : b};
-    double span = c->time_s - b->time_s, u = fmin((time_s - b->time_s) / span, 1), eased = smoothstep(0, 1, u);
-    double leaving = u * (1 - u) * (1 - u) * span / (c->time_s - four[0]->time_s);
-    double arriving = c < last ? -u * u * (1 - u) * span / (four[3]->time_s - b->time_s) : 0;
-    const double weights[] = {-leaving, 1 - eased - arriving, eased + leaving, arriving};
-    vast_dquat near = key_rotation(b, sun), sum = {0};
+    spline_blend blend = spline_at(keys, COUNT_OF(keys), sizeof *keys, time_s, false);
+    vast_dquat rotations[4];
     *log_distance_m = 0;
-    for (size_t i = 0; i < COUNT_OF(four); i++) {
-        vast_dquat q = key_rotation(four[i], sun);
-        double w = q.x * near.x + q.y * near.y + q.z * near.z + q.w * near.w < 0 ? -weights[i] : weights[i];
-        sum = (vast_dquat){sum.x + w * q.x, sum.y + w * q.y, sum.z + w * q.z, sum.w + w * q.w};
-        *log_distance_m += weights[i] * four[i]->log_distance_m;
+    for (size_t i = 0; i < COUNT_OF(rotations); i++) {
+        rotations[i] = key_rotation(&keys[blend.keys[i]], sun);
+        *log_distance_m += blend.weights[i] * keys[blend.keys[i]].log_distance_m;
     }
-    *rotation = dquat_mix(sum, sum, 0);
+    *rotation = spline_rotation(&blend, rotations);
 }
 
 // The pivot is the bolt from first to last. It starts off the middle of the picture, where the galaxy's centre is.
