@@ -8,8 +8,8 @@ target_include_directories(test_support PUBLIC .)
 target_compile_definitions(test_support PUBLIC _GNU_SOURCE VAST_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(test_support PUBLIC vast PkgConfig::test_libraries)
 
-# gcc takes a nested {0} for a mistake.
-target_compile_options(test_support PUBLIC $<$<C_COMPILER_ID:GNU>:-Wno-missing-braces>)
+# Tests leave out the fields that take their defaults, and gcc takes a nested {0} for a mistake.
+target_compile_options(test_support PUBLIC -Wno-missing-field-initializers $<$<C_COMPILER_ID:GNU>:-Wno-missing-braces>)
 
 # One program for each file of a folder, linked with the remaining arguments.
 function(add_tests folder)
