@@ -237,6 +237,8 @@ static bool draw_land(picture *p, vast_error *error) {
         draw_stained(p);
     else
         plants_draw(&o->plants, &p->lists.camera, view->origin, PLANTS_SEEN, p->stats);
+    // A software renderer can fill these pixels while it works through the ground's vertices.
+    glFlush();
     lighting_begin_ground();
     return draw_ground(p, &p->seen, false, error);
 }

@@ -88,7 +88,7 @@ static bool work_by_hand(flight *f, const controls *input, vast_error *error) {
     vast_dvec3 line = sight_line(f, f->flyer.now.pitch);
     double reach_m = f->on_foot ? REACH_ON_FOOT_M : REACH_IN_FLIGHT_M;
     if (input->pressed[KEY_MOUSE_LEFT] || input->pressed[KEY_PAD_X])
-        TRY(woodcraft_fell(&f->woodcraft, eye, line, reach_m, f->on_foot ? 0.5 : 2.5, seconds_of(f), error));
+        TRY(woodcraft_fell(&f->woodcraft, eye, line, reach_m, f->on_foot ? 1.2 : 2.5, seconds_of(f), error));
     if (input->pressed[KEY_MOUSE_RIGHT] || input->pressed[KEY_PAD_B])
         TRY(woodcraft_plant(&f->woodcraft, eye, line, reach_m, error));
     return true;

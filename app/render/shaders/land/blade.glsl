@@ -35,9 +35,9 @@ void main() {
     float length_m = height * (kind == fern ? 1.0 + 0.4 * blade.luck.w : 0.5 + 0.5 * blade.luck.w) * growth;
     // A flower's last segment is its head.
     bool head = kind == flower && corner.y > 1 - 1.5 / SEGMENTS;
-    float along = head ? 1 - 0.06 * SEGMENTS * (1 - corner.y) : corner.y;
+    float along = head ? 1 - 0.08 * SEGMENTS * (1 - corner.y) : corner.y;
     float width_m = kind == fern ? (0.05 + 0.5 * corner.y * (1.25 - corner.y)) * height * sqrt(spread)
-                  : spread * (kind == flower ? 0.06 : sizes_m.y * (1 - 0.4 * corner.y));
+                  : spread * (kind == flower ? 0.09 : sizes_m.y * (1 - 0.4 * corner.y));
     vec3 offset = root + vast_blade_spine(along, up, lean) * length_m + side * (corner.x * width_m * growth / 2);
     gl_Position = clip_from_eye * vec4(offset, 1);
 
@@ -63,8 +63,9 @@ void main() {
     if (frond.z * aside > (frond.y < 0.15 ? 0.08 : 1.35 - 1.35 * leaflet))
         discard;
     bool head = frond.y > 1 - 1.0 / SEGMENTS;
-    // Under its head, a flower is cut down to a stem.
-    if (petal.a > 0 && !head && aside > 0.15)
+    // A flower is cut down to a disc on a stem.
+    float from_heart = length(vec2(aside, ((1 - frond.y) * SEGMENTS - 0.68) * 1.5));
+    if (petal.a > 0 && (head ? from_heart > 0.52 : aside > 0.08))
         discard;
     vec3 colour = colour_and_openness.rgb * (1 - 0.2 * frond.z * leaflet);
     write_surface(mix(colour, petal.rgb, head ? petal.a : 0), normal, colour_and_openness.a, 0.6);
