@@ -84,7 +84,7 @@ static void add_trunk(model *m, const tree *t, float height_m, float bend_m, uin
 static void add_branch(model *m, const tree *t, vec3s from, vec3s to, float radius, float rise) {
     vec3s middle = step(glms_vec3_lerp(from, to, 0.5f), up, rise * glms_vec3_distance(from, to));
     add_limb(m, (ring[]){{from, radius, 0}, {middle, radius * 0.6f, 0}, {to, radius * 0.15f, 0}}, 3, 3,
- glms_vec3_minv(t->bark, (vec3s){{0.22f, 0.17f, 0.13f}}));
+             glms_vec3_minv(t->bark, (vec3s){{0.22f, 0.17f, 0.13f}}));
 }
 
 // A kite folded along its stem like a roof, so that it shows from the side too.
@@ -96,7 +96,7 @@ static void add_bough(model *m, vec3s root, float heading, float length, float w
         float aside = corner->x, along = corner->y, sag = droop * length * along + fabsf(aside) * width * 0.42f;
         vec3s pos = step(step(step(root, out, length * along), side, aside * width / 2), up, -sag);
         vec3s normal = step(step(out, up, aside != 0 ? 0.35f : 0.9f), side, aside * 0.45f);
-        model_vertex(m, pos, normal, 0.5f + aside / 2, along, glms_vec3_scale(colour, 0.3f + 1.2f * along));
+        model_vertex(m, pos, normal, 0.5f + aside / 2, along, glms_vec3_scale(colour, 0.45f + 1.05f * along));
     }
     model_triangle(m, first, first + 1, first + 2);
     model_triangle(m, first, first + 2, first + 3);
