@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-enum { NOISE_SIDE = 256, GROUND_STENCIL = 1 };
+enum { NOISE_SIDE = 256, GROUND_STENCIL = 1, WATER_STENCIL = 2 };
 
 // Frees the pixels.
 static GLuint upload_pattern(vast_texture pattern, bool coarse) {
@@ -54,6 +54,7 @@ bool lighting_create(lighting *l, flavour kind, vast_error *error) {
                     .litter = upload_pattern(leaves_paint_litter(), kind.coarse)};
     return create_programs(&l->programs[0], kind, "", error) &&
            create_programs(&l->programs[1], kind, "#define LAMPS", error) &&
+           (!kind.ring || pass_program("water", kind, "#define MASK", &l->water_mask_program, error)) &&
            pass_program("water", kind, "", &l->water_program, error);
 }
 
@@ -131,11 +132,27 @@ void lighting_shine(const lighting *l, bool with_lamps, draw_stats *stats) {
     glDepthFunc(GL_GREATER);
 }
 
+static void keep_to_water(const lighting *l, draw_stats *stats) {
+    glEnable(GL_STENCIL_TEST);
+    glStencilFunc(GL_ALWAYS, WATER_STENCIL, WATER_STENCIL);
+    glStencilOp(GL_KEEP, GL_KEEP, GL_REPLACE);
+    glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
+    glTextureBarrier();
+    draw_screen(l->water_mask_program, stats);
+    glTextureBarrier();
+    glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+    glStencilOp(GL_KEEP, GL_KEEP, GL_KEEP);
+    glStencilFunc(GL_EQUAL, WATER_STENCIL, WATER_STENCIL);
+}
+
 void lighting_add_water(const lighting *l, draw_stats *stats) {
     glCopyImageSubData(l->lit, GL_TEXTURE_2D, 0, 0, 0, 0, l->mirrored, GL_TEXTURE_2D, 0, 0, 0, 0, l->width, l->height,
                        1);
     glBindTextureUnit(0, l->mirrored);
+    if (l->water_mask_program)
+        keep_to_water(l, stats);
     draw_screen(l->water_program, stats);
+    glDisable(GL_STENCIL_TEST);
 }
 
 void lighting_finish(const lighting *l, const canvas *target) {

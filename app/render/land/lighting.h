@@ -15,6 +15,7 @@ typedef struct lighting {
     GLuint albedo, normal, depth, lamplight, lit, mirrored; // Textures.
     GLuint surfaces, lamps, output;                         // Framebuffers.
     GLuint noise, litter, water_program;
+    GLuint water_mask_program; // In a ring alone.
     lighting_programs programs[2];
 } lighting;
 

@@ -1,4 +1,4 @@
-// Water, which mirrors what is on the screen.
+// Water, which mirrors what is on the screen. In a ring it is no plane, so a run with MASK first marks its pixels.
 #include "land/pass.glsl"
 
 VARYING vec2 clip;
@@ -12,6 +12,15 @@ void main() {
 #else
     gl_Position = vec4(clip, near_m * ray_through(clip).y / min(water_m - eye_altitude, -0.01), 1);
 #endif
+}
+#elif defined(MASK)
+layout(binding = 2) uniform sampler2D depths;
+
+void main() {
+    vec3 ray = ray_through(clip), offset = normalize(ray) * crossings(normalize(ray), ring_m - water_m).y;
+    float depth = texelFetch(depths, ivec2(gl_FragCoord.xy), 0).r;
+    if (length(offset) * depth > length(ray) * near_m || offset.z < ends.x || offset.z > ends.y)
+        discard;
 }
 #else
 #include "land/air.glsl"
@@ -58,9 +67,7 @@ void main() {
     vec3 ray = ray_through(clip), direction = normalize(ray), bed = ray * near_m / max(texelFetch(depths, pixel, 0).r, 1e-9);
 #ifdef RING
     vec3 offset = direction * crossings(direction, ring_m - water_m).y;
-    float deep = min(length(from_axis(bed)) - (ring_m - water_m), clear_water_m);
-    if (dot(bed - offset, direction) < 0 || offset.z < ends.x || offset.z > ends.y)
-        discard;
+    float deep = clamp(length(from_axis(bed)) - (ring_m - water_m), 0, clear_water_m);
     // Overhead, lakes shine with the light of the axis, and mirror too little of the screen to show.
     float far = smoothstep(900, 2600, length(offset));
 #else
