@@ -8,7 +8,7 @@ function(vast_fuzz_target target name)
     add_executable(${target} ${root}/fuzz/${name}.c ${ARGN})
     vast_target(${target})
     target_compile_definitions(${target} PRIVATE VAST_SAMPLES="${root}/tests/samples")
-    target_link_libraries(${target} PRIVATE vast_app PkgConfig::store_libraries)
+    target_link_libraries(${target} PRIVATE vast_app PkgConfig::vast_store_libraries)
     file(GLOB found CONFIGURE_DEPENDS
         ${root}/fuzz/seeds/${name}/* ${root}/tests/samples/*/${name}.* ${root}/tests/samples/*/${name}/${name}.*)
     set(seeds ${found} PARENT_SCOPE)

@@ -1,10 +1,7 @@
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(ode REQUIRED IMPORTED_TARGET GLOBAL ode)
+pkg_check_modules(vast_ode_libraries REQUIRED IMPORTED_TARGET GLOBAL ${vast_ode_modules})
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
-add_library(vast_ode STATIC ${sources})
-add_library(vast::ode ALIAS vast_ode)
-vast_strict_target(vast_ode)
-set_target_properties(vast_ode PROPERTIES POSITION_INDEPENDENT_CODE ON ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+vast_add_library(vast_ode ${sources})
 target_include_directories(vast_ode PRIVATE ../src)
-target_link_libraries(vast_ode PUBLIC vast PkgConfig::ode)
+vast_link_libraries(vast_ode PUBLIC PkgConfig::vast_ode_libraries)

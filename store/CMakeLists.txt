@@ -1,10 +1,7 @@
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(store_libraries REQUIRED IMPORTED_TARGET GLOBAL sqlite3 libzstd)
+pkg_check_modules(vast_store_libraries REQUIRED IMPORTED_TARGET GLOBAL ${vast_store_modules})
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
-add_library(vast_store STATIC ${sources})
-add_library(vast::store ALIAS vast_store)
-vast_strict_target(vast_store)
-set_target_properties(vast_store PROPERTIES POSITION_INDEPENDENT_CODE ON ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+vast_add_library(vast_store ${sources})
 target_include_directories(vast_store PRIVATE ../src)
-target_link_libraries(vast_store PUBLIC vast PRIVATE PkgConfig::store_libraries)
+vast_link_libraries(vast_store PRIVATE PkgConfig::vast_store_libraries)

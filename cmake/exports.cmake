@@ -1,0 +1,20 @@
+# cmake -DOUTPUT=vast.map -DHEADERS=a.h;b.h -P exports.cmake
+# Lists the functions that the headers declare, for a linker: .def for Windows, .exp for Apple's, .map for the rest.
+set(names "")
+foreach(header ${HEADERS})
+    file(READ ${header} text)
+    string(REGEX MATCHALL "\nVAST_API [^(]+" declarations "${text}")
+    list(TRANSFORM declarations REPLACE "^.*[ *\n]" "")
+    list(APPEND names ${declarations})
+endforeach()
+
+if(OUTPUT MATCHES "\\.def$")
+    list(JOIN names "\n" lines)
+    file(WRITE ${OUTPUT} "EXPORTS\n${lines}\n")
+elseif(OUTPUT MATCHES "\\.exp$")
+    list(JOIN names "\n_" lines)
+    file(WRITE ${OUTPUT} "_${lines}\n")
+else()
+    list(JOIN names ";\n" lines)
+    file(WRITE ${OUTPUT} "{\nglobal:\n${lines};\nlocal: *;\n};\n")
+endif()

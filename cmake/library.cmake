@@ -1,0 +1,98 @@
+# Each library is compiled once, and linked twice: NAME is static, and NAME_shared is made of the same objects.
+
+# What each one needs, as pkg-config knows it.
+set(vast_store_modules sqlite3 libzstd)
+set(vast_ode_modules ode)
+
+get_property(can_share GLOBAL PROPERTY TARGET_SUPPORTS_SHARED_LIBS)
+set(share OFF)
+if(can_share AND (PROJECT_IS_TOP_LEVEL OR BUILD_SHARED_LIBS))
+    set(share ON)
+endif()
+option(VAST_SHARED "Link shared libraries beside the static ones" ${share})
+
+# Limits what `target` exports to the functions that the headers of library `name` declare.
+function(vast_limit_exports target name)
+    set(folder ${PROJECT_SOURCE_DIR}/include/vast)
+    file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${folder} ${folder}/*.h)
+    if(name MATCHES "^vast_(.+)")
+        list(FILTER headers INCLUDE REGEX "^${CMAKE_MATCH_1}[./]")
+    else()
+        list(FILTER headers EXCLUDE REGEX "^(store|ode)[./]")
+    endif()
+    list(TRANSFORM headers PREPEND ${folder}/)
+
+    set(output ${CMAKE_CURRENT_BINARY_DIR}/${name})
+    if(WIN32)
+        string(APPEND output .def)
+    elseif(APPLE)
+        string(APPEND output .exp)
+        target_link_options(${target} PRIVATE LINKER:-exported_symbols_list,${output})
+    else()
+        string(APPEND output .map)
+        target_link_options(${target} PRIVATE LINKER:--version-script=${output})
+    endif()
+    set(script ${PROJECT_SOURCE_DIR}/cmake/exports.cmake)
+    add_custom_command(OUTPUT ${output} DEPENDS ${headers} ${script} VERBATIM
+        COMMAND ${CMAKE_COMMAND} -DOUTPUT=${output} "-DHEADERS=${headers}" -P ${script})
+    target_sources(${target} PRIVATE ${output})
+    set_target_properties(${target} PROPERTIES LINK_DEPENDS ${output})
+endfunction()
+
+function(vast_add_shared_library name part)
+    set(target ${name}_shared)
+    add_library(${target} SHARED $<TARGET_OBJECTS:${name}>)
+    add_library(vast::${part}_shared ALIAS ${target})
+    add_dependencies(${target} ${name})
+    set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} EXPORT_NAME ${part}_shared LINKER_LANGUAGE C
+        VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+    if(WIN32)
+        set_target_properties(${target} PROPERTIES PREFIX "")
+    endif()
+    if(MSVC)
+        # The static library is NAME.lib already.
+        set_target_properties(${target} PROPERTIES ARCHIVE_OUTPUT_NAME ${target})
+    endif()
+    target_include_directories(${target} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+    vast_limit_exports(${target} ${name})
+    if(NOT name STREQUAL vast)
+        # The shared core comes first, so the static one adds only the few private helpers, which have no state.
+        target_link_libraries(${target} PUBLIC vast_shared PRIVATE $<BUILD_INTERFACE:vast>)
+        set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH $<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>)
+    endif()
+endfunction()
+
+# vast_add_library(vast_store SOURCE...) makes vast::store_static, vast::store_shared and vast::store.
+function(vast_add_library name)
+    string(REGEX REPLACE "^vast_" "" part ${name})
+    add_library(${name} STATIC ${ARGN})
+    add_library(vast::${part}_static ALIAS ${name})
+    vast_strict_target(${name})
+    set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON EXPORT_NAME ${part}_static)
+    if(NOT name STREQUAL vast)
+        target_link_libraries(${name} PUBLIC vast)
+    endif()
+
+    set(targets ${name})
+    if(VAST_SHARED)
+        vast_add_shared_library(${name} ${part})
+        list(APPEND targets ${name}_shared)
+    endif()
+    if(PROJECT_IS_TOP_LEVEL)
+        set_target_properties(${targets} PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
+            LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+    endif()
+    if(VAST_SHARED AND BUILD_SHARED_LIBS)
+        add_library(vast::${part} ALIAS ${name}_shared)
+    else()
+        add_library(vast::${part} ALIAS ${name})
+    endif()
+endfunction()
+
+# target_link_libraries, for both kinds.
+function(vast_link_libraries name)
+    target_link_libraries(${name} ${ARGN})
+    if(VAST_SHARED)
+        target_link_libraries(${name}_shared ${ARGN})
+    endif()
+endfunction()

@@ -1,0 +1,22 @@
+# A user's project. It builds each program of PARTS as C and as C++.
+cmake_minimum_required(VERSION 3.21)
+project(consumer C CXX)
+
+if(REPOSITORY)
+    include(FetchContent)
+    FetchContent_Declare(vast GIT_REPOSITORY ${REPOSITORY} GIT_TAG main)
+    FetchContent_MakeAvailable(vast)
+else()
+    find_package(vast 0.1 REQUIRED ${COMPONENTS})
+endif()
+if(NOT EXISTS ${vast_SHADER_DIR}/vast/plant.glsl)
+    message(FATAL_ERROR "There are no shaders in ${vast_SHADER_DIR}")
+endif()
+
+foreach(part ${PARTS})
+    configure_file(${part}.c ${part}.cpp COPYONLY)
+    foreach(language c cpp)
+        add_executable(${part}_${language} ${part}.${language})
+        target_link_libraries(${part}_${language} PRIVATE vast::${part})
+    endforeach()
+endforeach()
