@@ -36,6 +36,12 @@ function(vast_strict_target target)
     if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
         target_compile_options(${target} PRIVATE -Wconversion -Wshadow $<$<BOOL:${VAST_WERROR}>:-Werror>)
     endif()
+    if(MINGW)
+        # Its isfinite and isnan pass a double to their float forms, in a branch that is never taken.
+        target_compile_options(${target} PRIVATE -Wno-float-conversion)
+        # gcc spills AVX registers as if Windows aligned the stack for them (gcc bug 54412). Needs binutils 2.38.
+        target_compile_options(${target} PRIVATE $<$<C_COMPILER_ID:GNU>:-Wa,-muse-unaligned-vector-move>)
+    endif()
 endfunction()
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c)
