@@ -23,7 +23,8 @@ static void paint_leaf(uint8_t *pixels, vec2s root, vec2s tip, float width, vec4
 
 // `warmth` is from −1 to 1.
 static vec4s grey(double shade, double warmth) {
-    return (vec4s){{(float)(shade * (1 + 0.08 * warmth)), (float)(shade * (1 - 0.04 * warmth)), (float)shade * 0.9f, 1}};
+    return (vec4s){
+        {(float)(shade * (1 + 0.08 * warmth)), (float)(shade * (1 - 0.04 * warmth)), (float)shade * 0.9f, 1}};
 }
 
 static vec2s step_from(vec2s from, double angle, double length) {
@@ -65,7 +66,8 @@ vast_texture leaves_paint_spray(void) {
     uint8_t *pixels = allocate((size_t)SIDE * SIDE, 4);
     uint64_t luck = 2;
     for (int bunch = 0; bunch < BUNCHES; bunch++) {
-        double heading = bunch * 2.4, out = 0.39 * sqrt((BUNCHES - 0.5 - bunch) / BUNCHES) * random_range(&luck, 0.8, 1.02),
+        double heading = bunch * 2.4,
+               out = 0.39 * sqrt((BUNCHES - 0.5 - bunch) / BUNCHES) * random_range(&luck, 0.8, 1.02),
                shade = random_range(&luck, 0.8, 1);
         vec2s middle = {{0.5f, 0.5f}}, centre = step_from(middle, heading, out);
         paint_leaf(pixels, step_from(middle, heading + 0.5, out * 0.3), centre, 0.004f, grey(0.35, 1));
@@ -113,7 +115,7 @@ vast_texture leaves_paint_bark(bool papery) {
 vast_texture leaves_paint_litter(void) {
     enum { PIECES = 14000 };
     static const vec3s colours[] = {{{0.46f, 0.36f, 0.22f}}, {{0.39f, 0.33f, 0.22f}}, {{0.53f, 0.44f, 0.26f}},
-                                    {{0.36f, 0.33f, 0.19f}},  {{0.55f, 0.3f, 0.12f}},  {{0.62f, 0.5f, 0.18f}}};
+                                    {{0.36f, 0.33f, 0.19f}}, {{0.55f, 0.3f, 0.12f}},  {{0.62f, 0.5f, 0.18f}}};
     uint8_t *pixels = allocate((size_t)SIDE * SIDE, 4);
     uint64_t luck = 3;
     for (size_t i = 0; i < (size_t)SIDE * SIDE * 4; i++)
@@ -123,10 +125,12 @@ vast_texture leaves_paint_litter(void) {
         root.y = (float)random_range(&luck, 1, 2);
         double angle = random_range(&luck, 0, 2 * M_PI), kind = random_range(&luck, 0, 1);
         float height = (float)i / PIECES;
-        vec3s colour = glms_vec3_scale(colours[(int)(random_range(&luck, 0, 1) * (3 + 3 * height))], 0.65f + 0.4f * height);
+        vec3s colour =
+            glms_vec3_scale(colours[(int)(random_range(&luck, 0, 1) * (3 + 3 * height))], 0.65f + 0.4f * height);
         // Leaves, needles and a few twigs.
         double length = kind < 0.45 ? 0.022 : kind < 0.995 ? 0.028 : 0.14;
-        paint_leaf(pixels, root, step_from(root, angle, length), kind < 0.45 ? 0.014f : 0.0035f, glms_vec4(colour, height));
+        paint_leaf(pixels, root, step_from(root, angle, length), kind < 0.45 ? 0.014f : 0.0035f,
+                   glms_vec4(colour, height));
     }
     return (vast_texture){SIDE, SIDE, pixels};
 }

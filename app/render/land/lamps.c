@@ -21,8 +21,8 @@ static vec2s span_of(float aside, float ahead, float radius, float edge) {
     if (away <= radius)
         return (vec2s){{-1, 1}};
     float half = asinf(radius / away);
-    return (vec2s){{tanf(glm_clamp(middle - half, -limit, limit)) / edge,
-                    tanf(glm_clamp(middle + half, -limit, limit)) / edge}};
+    return (vec2s){
+        {tanf(glm_clamp(middle - half, -limit, limit)) / edge, tanf(glm_clamp(middle + half, -limit, limit)) / edge}};
 }
 
 void lamps_draw(lamps *l, const point_light *lights, size_t count, const vast_origin *origin, const lens *camera,

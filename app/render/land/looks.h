@@ -15,12 +15,12 @@ typedef struct look_part {
 typedef struct look {
     GLuint vertices, indices;
     ARRAY(look_part) parts;
-    uint32_t shadow_lod;    // The parts that cast: the model's shadow impostor, or else its coarsest mesh.
-    uint32_t lod_count;     // Of meshes. The billboard is the LOD after them.
-    GLuint billboard[2];    // Colours and normals, from several headings and elevations.
-    vec4s shape;            // An upright cylinder round the model (radius, bottom, top), and its draw distance.
-    vec3s colour;           // Of its crown from far off, in sRGB.
-    float crown_m2;         // The ground that it hides from above.
+    uint32_t shadow_lod; // The parts that cast: the model's shadow impostor, or else its coarsest mesh.
+    uint32_t lod_count;  // Of meshes. The billboard is the LOD after them.
+    GLuint billboard[2]; // Colours and normals, from several headings and elevations.
+    vec4s shape;         // An upright cylinder round the model (radius, bottom, top), and its draw distance.
+    vec3s colour;        // Of its crown from far off, in sRGB.
+    float crown_m2;      // The ground that it hides from above.
 } look;
 
 // Sets up a batch for meshes of vast_vertex.

@@ -75,7 +75,10 @@ scene_report flight_report(const void *self, json_t *more) {
     char position[VAST_POS_TEXT_SIZE];
     vast_pos_format(&f->flyer.now.pos, position);
     json_object_update_new(more, json_pack("{s:s, s:s, s:f}", "position", position, "mode",
-                                           f->dungeon.inside ? "dungeon" : f->on_foot ? "walk" : "fly", "hour", f->hour));
+                                           f->dungeon.inside ? "dungeon"
+                                           : f->on_foot      ? "walk"
+                                                             : "fly",
+                                           "hour", f->hour));
     put_count(more, "cells", cells.loaded);
     put_count(more, "felled", f->woodcraft.felled);
     put_count(more, "planted", f->woodcraft.planted);

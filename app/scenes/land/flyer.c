@@ -24,8 +24,8 @@ bool flyer_steer(flyer *f, const controls *input, double headroom_m, vast_error 
     flyer_look(now, input);
     f->speed_m_s = clamp(f->speed_m_s * pow(1.25, input->wheel), 0.05, 5000);
 
-    double ahead = controls_axis(input, 's', 'w') + input->left_stick.y, right = controls_axis(input, 'a', 'd') + input->left_stick.x,
-           level = ahead * cos(now->pitch);
+    double ahead = controls_axis(input, 's', 'w') + input->left_stick.y,
+           right = controls_axis(input, 'a', 'd') + input->left_stick.x, level = ahead * cos(now->pitch);
     vast_dvec3 wish = {right * cos(now->yaw) - level * sin(now->yaw),
                        ahead * sin(now->pitch) + controls_axis(input, 'c', ' '),
                        -right * sin(now->yaw) - level * cos(now->yaw)};

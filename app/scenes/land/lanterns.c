@@ -10,9 +10,11 @@ typedef struct swarm {
 } swarm;
 
 // Small ones hang among the trunks, and large ones drift over the treetops.
-static const swarm swarms[] = {
-    {12, 10, 2, 3.6, 1, 20, 8}, {4, 36, 24, 45, 2.5f, 120, 20}, {8, 110, 30, 130, 6, 420, 34}, {4, 330, 40, 220, 11, 600, 44},
-    {4, 600, 40, 300, 15, 900, 60}};
+static const swarm swarms[] = {{12, 10, 2, 3.6, 1, 20, 8},
+                               {4, 36, 24, 45, 2.5f, 120, 20},
+                               {8, 110, 30, 130, 6, 420, 34},
+                               {4, 330, 40, 220, 11, 600, 44},
+                               {4, 600, 40, 300, 15, 900, 60}};
 static const vec3s colours[LANTERN_COLOURS] = {{{1, 0.52f, 0.16f}}, {{1, 0.66f, 0.28f}}, {{1, 0.3f, 0.1f}}};
 
 void lanterns_create(lanterns *l, props *gpu) {
@@ -47,7 +49,8 @@ static void add_lantern(const evening *e, const swarm *s, double column, double 
     vast_ground ground;
     if (vast_pos_add(e->zero, &place, &pos) != VAST_OK || vast_terrain_ground(e->terrain, &pos, &ground) != VAST_OK)
         return;
-    place.y = fmax(ground.height_m, e->water_m) + random_range(&luck, s->lowest_m, s->highest_m) + 0.15 * sin(2 * phase);
+    place.y =
+        fmax(ground.height_m, e->water_m) + random_range(&luck, s->lowest_m, s->highest_m) + 0.15 * sin(2 * phase);
     if (vast_pos_add(e->zero, &place, &pos) != VAST_OK)
         return;
     // It has gone out before its square leaves the swarm.
@@ -55,16 +58,23 @@ static void add_lantern(const evening *e, const swarm *s, double column, double 
     float lit = (float)(e->dark * smoothstep(s->side / 2.0, s->side / 2.0 - 0.7, squares_out));
     int colour = (int)random_range(&luck, 0, LANTERN_COLOURS - 0.5);
     PUSH(e->view->props, (prop){&e->lanterns->meshes[colour], pos, {0, 0, 0, 1}, s->scale * lit, false, NULL});
-    PUSH(e->view->lights, (point_light){pos, glms_vec3_scale(colours[colour], s->brightness * lit), s->radius_m,
-                                        0.6f * s->scale * lit});
+    PUSH(e->view->lights,
+         (point_light){pos, glms_vec3_scale(colours[colour], s->brightness * lit), s->radius_m, 0.6f * s->scale * lit});
 }
 
 void lanterns_show(const lanterns *l, const vast_terrain *terrain, const vast_pos *zero, double water_m, double time_s,
                    outdoors_view *view) {
-    evening e = {l, terrain, zero, vast_pos_diff(&view->pose.eye, zero), water_m, time_s,
-                 fmin(8 * daylight_at(view->hour).sun.w, 1), view};
+    evening e = {l,
+                 terrain,
+                 zero,
+                 vast_pos_diff(&view->pose.eye, zero),
+                 water_m,
+                 time_s,
+                 fmin(8 * daylight_at(view->hour).sun.w, 1),
+                 view};
     for (const swarm *s = swarms; e.dark > 0 && s < swarms + COUNT_OF(swarms); s++) {
-        double column = round(e.eye.x / s->spacing_m) - s->side / 2.0, row = round(e.eye.z / s->spacing_m) - s->side / 2.0;
+        double column = round(e.eye.x / s->spacing_m) - s->side / 2.0,
+               row = round(e.eye.z / s->spacing_m) - s->side / 2.0;
         for (int j = 0; j < s->side; j++)
             for (int i = 0; i < s->side; i++)
                 add_lantern(&e, s, column + i, row + j);

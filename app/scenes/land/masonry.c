@@ -10,9 +10,10 @@
 
 enum { BAYS = 7, ARC_STEPS = 10 };
 
-static const paint ashlar = {{{0.26f, 0.245f, 0.22f}}, .pattern = 0.42f}, flags = {{{0.2f, 0.19f, 0.18f}}, .pattern = 0.5f},
-                   dressed = {.colour = {{0.34f, 0.31f, 0.26f}}}, iron = {.colour = {{0.03f, 0.028f, 0.025f}}},
-                   flame = {{{1, 0.5f, 0.14f}}, .glow = 1}, turf = {.colour = {{0.09f, 0.13f, 0.03f}}};
+static const paint ashlar = {{{0.26f, 0.245f, 0.22f}}, .pattern = 0.42f},
+                   flags = {{{0.2f, 0.19f, 0.18f}}, .pattern = 0.5f}, dressed = {.colour = {{0.34f, 0.31f, 0.26f}}},
+                   iron = {.colour = {{0.03f, 0.028f, 0.025f}}}, flame = {{{1, 0.5f, 0.14f}}, .glow = 1},
+                   turf = {.colour = {{0.09f, 0.13f, 0.03f}}};
 static const vec3s firelight = {{26, 12.5f, 4}}, upward = {{0, 1, 0}};
 
 static void add_block(masonry *m, shape *s, vec3s centre, vec3s size) {
@@ -21,7 +22,8 @@ static void add_block(masonry *m, shape *s, vec3s centre, vec3s size) {
 }
 
 static void add_brazier(masonry *m, shape *s, vec3s foot) {
-    const vec2s stand[] = {{{0.24f, -1}}, {{0.24f, 0.05f}}, {{0.05f, 0.15f}}, {{0.05f, 1.1f}}, {{0.32f, 1.35f}}, {{0, 1.3f}}},
+    const vec2s stand[] = {{{0.24f, -1}},   {{0.24f, 0.05f}}, {{0.05f, 0.15f}},
+                           {{0.05f, 1.1f}}, {{0.32f, 1.35f}}, {{0, 1.3f}}},
                 tongue[] = {{{0.1f, 1.3f}}, {{0.17f, 1.42f}}, {{0.08f, 1.62f}}, {{0, 1.85f}}};
     s->paint = iron;
     shape_lathe(s, foot, upward, stand, COUNT_OF(stand), 8);
@@ -39,7 +41,8 @@ static void add_arch(shape *s, vec3s centre, vec3s span, float radius, float thi
         for (int c = 0; c < 8; c++) {
             float angle = GLM_PIf * (float)(i + (c & 1)) / ARC_STEPS, out = radius + (c & 2 ? thickness : 0);
             corners[c] = glms_vec3_muladds(through, c & 4 ? depth / 2 : -depth / 2, centre);
-            corners[c] = glms_vec3_muladds(span, out * cosf(angle), glms_vec3_muladds(upward, out * sinf(angle), corners[c]));
+            corners[c] =
+                glms_vec3_muladds(span, out * cosf(angle), glms_vec3_muladds(upward, out * sinf(angle), corners[c]));
         }
         shape_block(s, corners);
     }
@@ -82,8 +85,8 @@ void masonry_build_barrow(masonry *m, const vast_pos *pos, props *gpu) {
 }
 
 static void add_pillar(masonry *m, shape *s, vec3s foot) {
-    const vec2s outline[] = {{{0.68f, 0}},    {{0.68f, 0.3f}},  {{0.68f, 0.3f}},  {{0.45f, 0.55f}},   {{0.45f, 0.55f}},
-                             {{0.4f, 3.5f}}, {{0.4f, 3.5f}}, {{0.7f, 3.95f}}, {{0.7f, 3.95f}}, {{0.7f, SPRING_M}}};
+    const vec2s outline[] = {{{0.68f, 0}},   {{0.68f, 0.3f}}, {{0.68f, 0.3f}}, {{0.45f, 0.55f}}, {{0.45f, 0.55f}},
+                             {{0.4f, 3.5f}}, {{0.4f, 3.5f}},  {{0.7f, 3.95f}}, {{0.7f, 3.95f}},  {{0.7f, SPRING_M}}};
     s->paint = dressed;
     shape_lathe(s, foot, upward, outline, COUNT_OF(outline), 12);
     PUSH(m->blocks, (block){{foot.x, SPRING_M / 2, foot.z}, {0.45, SPRING_M / 2, 0.45}});
@@ -110,7 +113,8 @@ static void add_crystals(masonry *m, shape *s, vec3s foot) {
     add_block(m, s, VEC3(foot.x, 0.15f, foot.z), VEC3(5, 0.3f, 4));
     add_block(m, s, VEC3(foot.x, 0.5f, foot.z), VEC3(2.6f, 1, 2));
     for (int i = 0; i < 11; i++) {
-        float length = i ? (float)random_range(&luck, 0.9, 2) : 3.2f, lean = i ? (float)random_range(&luck, 0.3, 0.8) : 0;
+        float length = i ? (float)random_range(&luck, 0.9, 2) : 3.2f,
+              lean = i ? (float)random_range(&luck, 0.3, 0.8) : 0;
         const vec2s outline[] = {{{0.06f * length, 0}}, {{0.12f * length, 0.75f * length}}, {{0, length}}};
         s->paint = (paint){{{0.12f, 0.55f, 1}}, .glow = (float)random_range(&luck, 0.45, 1)};
         shape_lathe(s, VEC3(foot.x, 0.9f, foot.z),
@@ -134,8 +138,10 @@ void masonry_build_crypt(masonry *m, const vast_pos *pos, props *gpu) {
     for (int side = -1; side <= 1; side += 2) {
         float sign = (float)side;
         add_block(m, &s, VEC3(sign * (AISLE_M + 0.5f), top / 2, middle), VEC3(1, top, length));
-        add_block(m, &s, VEC3(sign * (AISLE_M + half) / 2, top / 2, 1 - PORCH_M / 2), VEC3(AISLE_M - half, top, PORCH_M + 2));
-        shape_box(&s, VEC3(sign * (AISLE_M + NAVE_M) / 2, SPRING_M + 1.6f, middle), VEC3(AISLE_M - NAVE_M, 0.4f, length));
+        add_block(m, &s, VEC3(sign * (AISLE_M + half) / 2, top / 2, 1 - PORCH_M / 2),
+                  VEC3(AISLE_M - half, top, PORCH_M + 2));
+        shape_box(&s, VEC3(sign * (AISLE_M + NAVE_M) / 2, SPRING_M + 1.6f, middle),
+                  VEC3(AISLE_M - NAVE_M, 0.4f, length));
     }
     for (int bay = 0; bay < BAYS; bay++)
         add_bay(m, &s, bay);
@@ -168,7 +174,8 @@ void masonry_show(const masonry *m, double time_s, bool with_fires, outdoors_vie
     for (size_t i = 0; with_fires && i < m->fires.count; i++) {
         const fire *f = &m->fires.items[i];
         float flicker = 1 + 0.25f * (float)noise_at(i, time_s * 5, 0.5, 0).value;
-        point_light light = {.colour = glms_vec3_scale(f->colour, flicker), .radius_m = f->radius_m, .halo_m = 0.09f * f->radius_m};
+        point_light light = {
+            .colour = glms_vec3_scale(f->colour, flicker), .radius_m = f->radius_m, .halo_m = 0.09f * f->radius_m};
         if (vast_pos_add(&m->pos, &f->place, &light.pos) == VAST_OK)
             PUSH(view->lights, light);
     }
