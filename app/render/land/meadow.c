@@ -84,7 +84,7 @@ static bool choose(const meadow *m, const spot *at, uint64_t luck, double *x, do
 
 static vast_result settle(void *user, vast_grass_tile *tile, vast_blade *blades, size_t count, vast_error *error) {
     meadow *m = user;
-    vast_result result = m->tiles.items ? VAST_OK : vast_terrain_select(m->terrain, &m->around, &m->tiles, error);
+    vast_result result = m->tiles.count ? VAST_OK : vast_terrain_select(m->terrain, &m->around, &m->tiles, error);
     const double corner_x = (double)tile->key.x * tile->size_m, corner_z = (double)tile->key.z * tile->size_m;
     const vast_tile_draw *last = NULL;
     spot at;
