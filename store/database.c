@@ -7,8 +7,18 @@
     "CREATE TABLE blobs (grid INTEGER, level INTEGER, x INTEGER, y INTEGER, z INTEGER, seal INTEGER, data BLOB,"       \
     " PRIMARY KEY (grid, level, y, z, x))"
 
+// On Windows, SQLite keeps a code of GetLastError there, which strerror would misread.
+static int system_errno(const vasti_database *database) {
+#ifdef _WIN32
+    (void)database;
+    return 0;
+#else
+    return database->db ? sqlite3_system_errno(database->db) : 0;
+#endif
+}
+
 vast_result vasti_database_fail(const vasti_database *database, vast_error *error) {
-    int code = sqlite3_errcode(database->db), cause = database->db ? sqlite3_system_errno(database->db) : 0;
+    int code = sqlite3_errcode(database->db), cause = system_errno(database);
     const char *message = sqlite3_errmsg(database->db), *noun = database->format->noun;
     if (code == SQLITE_NOMEM)
         return vasti_fail(error, VAST_ERR_MEMORY, "out of memory in SQLite");
@@ -46,16 +56,35 @@ static vast_result ask(vasti_database *database, const char *sql, int64_t *answe
 }
 
 // A journal that ends in these bytes names another file, anywhere, which SQLite would read and delete. Ours never do.
-static bool journal_names_a_file(const vasti_database *database) {
+static bool names_a_file(sqlite3_file *journal) {
     static const unsigned char magic[8] = {0xd9, 0xd5, 0x05, 0xf9, 0x20, 0xa1, 0x63, 0xd7};
     unsigned char tail[sizeof magic];
-    FILE *journal = fopen(sqlite3_filename_journal(sqlite3_db_filename(database->db, "main")), "rb");
+    const int length = sizeof tail;
+    sqlite3_int64 size;
+    return journal->pMethods->xFileSize(journal, &size) == SQLITE_OK && size >= length &&
+           journal->pMethods->xRead(journal, tail, length, size - length) == SQLITE_OK &&
+           memcmp(tail, magic, sizeof magic) == 0;
+}
+
+// Through SQLite's own file layer, since on Windows fopen does not take a path as UTF-8.
+static vast_result vet_journal(const vasti_database *database, vast_error *error) {
+    const char *path = sqlite3_filename_journal(sqlite3_db_filename(database->db, "main"));
+    sqlite3_vfs *files = sqlite3_vfs_find(NULL);
+    int exists = 0, flags = SQLITE_OPEN_READONLY | SQLITE_OPEN_MAIN_JOURNAL;
+    if (files->xAccess(files, path, SQLITE_ACCESS_EXISTS, &exists) == SQLITE_OK && !exists)
+        return VAST_OK;
+    sqlite3_file *journal = sqlite3_malloc(files->szOsFile);
     if (!journal)
-        return false;
-    bool names = fseek(journal, -(long)sizeof tail, SEEK_END) == 0 && fread(tail, sizeof tail, 1, journal) == 1 &&
-                 memcmp(tail, magic, sizeof magic) == 0;
-    fclose(journal);
-    return names;
+        return vasti_fail(error, VAST_ERR_MEMORY, "out of memory in SQLite");
+    memset(journal, 0, (size_t)files->szOsFile);
+    bool foreign = files->xOpen(files, path, journal, flags, &flags) == SQLITE_OK && names_a_file(journal);
+    if (journal->pMethods)
+        journal->pMethods->xClose(journal);
+    sqlite3_free(journal);
+    if (foreign)
+        return vasti_fail(error, VAST_ERR_CORRUPT, "the journal beside the %s was not written by vast; remove it",
+                          database->format->noun);
+    return VAST_OK;
 }
 
 static vast_result connect(vasti_database *database, const char *path, int flags, vast_error *error) {
@@ -66,9 +95,7 @@ static vast_result connect(vasti_database *database, const char *path, int flags
     sqlite3_free(plain);
     if (code != SQLITE_OK)
         return vasti_database_fail(database, error);
-    if (journal_names_a_file(database))
-        return vasti_fail(error, VAST_ERR_CORRUPT, "the journal beside the %s was not written by vast; remove it",
-                          database->format->noun);
+    VASTI_TRY(vet_journal(database, error));
     sqlite3_db_config(database->db, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
     sqlite3_db_config(database->db, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL);
     sqlite3_db_config(database->db, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL);

@@ -7,8 +7,11 @@
 
 #define VASTI_ASSERT(condition) assert(condition)
 
-#ifdef __GNUC__
+// To gcc on Windows, "printf" means the old one of msvcrt, which lacks %zu. C17 code gets mingw-w64's own.
+#if defined(__clang__)
 __attribute__((format(printf, 3, 4)))
+#elif defined(__GNUC__)
+__attribute__((format(gnu_printf, 3, 4)))
 #endif
 void vasti_describe(vast_error *error, vast_result code, const char *format, ...);
 

@@ -106,7 +106,7 @@ static void push_out(vasti_walk *walk, vast_probe *probe) {
             normals[i] = probe->contacts[i].normal;
             needs[i] = probe->contacts[i].depth_m;
         }
-        vast_dvec3 push = vasti_satisfy(normals, needs, probe->count);
+        vast_dvec3 push = vasti_satisfy(normals, needs, (size_t)probe->count);
         if (vasti_length(push) < VASTI_FLUSH_M)
             return;
         walk->now.centre = vasti_add(walk->now.centre, push);
