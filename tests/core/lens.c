@@ -1,4 +1,4 @@
-#include "support/exact.h"
+#include "support/test.h"
 
 #include <vast/space/lens.h>
 

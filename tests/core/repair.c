@@ -1,11 +1,7 @@
 #include "support/test.h"
 
-#include <gmp.h>
 #include <vast/space/body.h>
-#include <vast/space/phase.h>
 #include <vast/space/repair.h>
-
-static const vast_fixed zero;
 
 static vast_shift random_shift(bool turning) {
     return (vast_shift){.rotation = turning ? random_rotation() : (vast_dquat){0, 0, 0, 1},
@@ -165,48 +161,9 @@ TEST(a_nan_a_zero_scale_or_a_bad_array_changes_nothing) {
     assert_memory_equal(numbers, before, sizeof before);
 }
 
-static void add_product(mpf_t sum, vast_fixed value, double factor) {
-    mpf_t term, other;
-    mpf_init2(term, 512);
-    mpf_init2(other, 512);
-    mpf_set_si(term, value.hi);
-    mpf_mul_2exp(term, term, 64);
-    mpf_add_ui(term, term, value.lo);
-    mpf_set_d(other, factor * 0x1p-32);
-    mpf_mul(term, term, other);
-    mpf_add(sum, sum, term);
-    mpf_clears(term, other, NULL);
-}
-
-TEST(a_waves_phase_matches_big_numbers_at_any_distance_and_age) {
-    mpf_t sum, whole;
-    mpf_init2(sum, 512);
-    mpf_init2(whole, 512);
-    for (int i = 0; i < 2000; i++) {
-        vast_fixed n[4];
-        for (int k = 0; k < 4; k++)
-            n[k] = (vast_fixed){random_bits(), (int64_t)random_bits() / (INT64_C(4) << i % 61)};
-        vast_dvec3 waves = random_vector(pow(10, i % 9 - 5));
-        double hz = random_between(-500, 500);
-        mpf_set_ui(sum, 0);
-        add_product(sum, n[0], waves.x);
-        add_product(sum, n[1], waves.y);
-        add_product(sum, n[2], waves.z);
-        add_product(sum, n[3], -hz);
-        mpf_floor(whole, sum);
-        mpf_sub(sum, sum, whole);
-        double phase = vast_phase_wave(&(vast_pos){n[0], n[1], n[2]}, &waves, n[3], hz);
-        assert_true(phase >= 0 && phase < 1);
-        assert_near(remainder(phase - mpf_get_d(sum), 1), 0, 1e-13);
-    }
-    mpf_clears(sum, whole, NULL);
-    assert_true(isnan(vast_phase_wave(&(vast_pos){0}, &(vast_dvec3){NAN, 0, 0}, zero, 0)));
-}
-
 RUN_TESTS(CASE(kept_bodies_land_where_they_would_be_derived_between_spinning_frames),
           CASE(packed_strided_and_flat_points_get_the_same_bits_and_nothing_else_is_touched),
           CASE(a_quaternion_may_have_w_first), CASE(matrices_of_every_layout_are_repaired_on_either_side),
           CASE(children_stay_put_when_a_skewed_parent_is_anchored_anew),
           CASE(children_make_up_for_the_rounding_of_a_float_parent),
-          CASE(a_nan_a_zero_scale_or_a_bad_array_changes_nothing),
-          CASE(a_waves_phase_matches_big_numbers_at_any_distance_and_age))
+          CASE(a_nan_a_zero_scale_or_a_bad_array_changes_nothing))

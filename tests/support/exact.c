@@ -45,29 +45,3 @@ double big_difference_error(double value, vast_fixed a, vast_fixed b, double sca
     mpq_clears(exact, other, NULL);
     return error;
 }
-
-vast_fixed random_fixed(void) {
-    mpz_t steps;
-    mpz_init(steps);
-    vast_fixed value;
-    do {
-        unsigned bits = random_bits() % 8 ? random_bits() % 127 : 126;
-        if (random_bits() % 4) {
-            uint64_t low = random_bits();
-            big_from_fixed(steps, (vast_fixed){low, (int64_t)(random_bits() >> 1)});
-            mpz_fdiv_r_2exp(steps, steps, bits);
-        } else {
-            mpz_ui_pow_ui(steps, 2, bits);
-            mpz_sub_ui(steps, steps, random_bits() % 3);
-        }
-        if (random_bits() % 2)
-            mpz_neg(steps, steps);
-    } while (!big_to_fixed(steps, &value));
-    mpz_clear(steps);
-    return value;
-}
-
-vast_pos random_pos(void) {
-    vast_fixed x = random_fixed(), y = random_fixed();
-    return (vast_pos){x, y, random_fixed()};
-}

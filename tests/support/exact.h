@@ -13,8 +13,5 @@ bool big_to_fixed(const mpz_t steps, vast_fixed *out);
 void big_round(mpz_t out, const mpq_t value);
 // |value − (a − b) · scale|, worked out exactly and then rounded.
 double big_difference_error(double value, vast_fixed a, vast_fixed b, double scale);
-// Of any magnitude, and often at or beside a power of two or an end of the range.
-vast_fixed random_fixed(void);
-vast_pos random_pos(void);
 
 #endif

@@ -4,9 +4,9 @@ enum { HEADER = 128 };
 
 static void *allocate(void *user, size_t size, size_t alignment) {
     test_heap *heap = user;
-    void *block;
-    assert_in_range(alignment, 1, HEADER);
-    if (++heap->calls == heap->refuse_call || posix_memalign(&block, HEADER, HEADER + size))
+    assert_in_range(alignment, 1, _Alignof(max_align_t));
+    void *block = ++heap->calls == heap->refuse_call ? NULL : malloc(HEADER + size);
+    if (!block)
         return NULL;
     memcpy(block, &size, sizeof size);
     heap->live_bytes += size;

@@ -35,6 +35,40 @@ vast_dquat random_rotation(void) {
     return (vast_dquat){v.x / length, v.y / length, v.z / length, w / length};
 }
 
+vast_fixed random_fixed(void) {
+    enum { RANGE_BITS = 126 };
+    unsigned bits = random_bits() % 8 ? random_bits() % (RANGE_BITS + 1) : RANGE_BITS;
+    uint64_t lo = bits < 64 ? (UINT64_C(1) << bits) - 1 : UINT64_MAX;
+    uint64_t hi = bits < 64 ? 0 : (UINT64_C(1) << (bits - 64)) - 1;
+    if (random_bits() % 4) {
+        lo &= random_bits();
+        hi &= random_bits();
+    } else if (random_bits() % 3 == 0) {
+        lo &= ~UINT64_C(1);
+    } else if (bits < RANGE_BITS && random_bits() % 2) {
+        hi += ++lo == 0;
+    }
+    return random_bits() % 2 ? (vast_fixed){-lo, -(int64_t)hi - (lo != 0)} : (vast_fixed){lo, (int64_t)hi};
+}
+
+vast_pos random_pos(void) {
+    vast_fixed x = random_fixed(), y = random_fixed();
+    return (vast_pos){x, y, random_fixed()};
+}
+
+size_t random_batch(vast_pos *origin, vast_pos *pos) {
+    size_t count = random_bits() % BATCH;
+    double reach = ldexp(1, (int)(random_bits() % 70) - 25);
+    bool mixed = random_bits() % 2;
+    *origin = random_pos();
+    for (size_t i = 0; i < count; i++) {
+        vast_dvec3 step = random_vector(reach);
+        if ((mixed && random_bits() % 4 == 0) || vast_pos_add(origin, &step, &pos[i]) != VAST_OK)
+            pos[i] = random_pos();
+    }
+    return count;
+}
+
 vast_pos parse_pos(const char *text) {
     vast_pos pos;
     assert_ok(vast_pos_parse(text, &pos, NULL));

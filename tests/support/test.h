@@ -3,7 +3,6 @@
 #define TEST_H
 
 #include <math.h>
-#include <setjmp.h>
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -12,7 +11,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#ifdef TEST_WITHOUT_CMOCKA
+#include "ports/harness.h"
+#else
+#include <setjmp.h>
+
 #include <cmocka.h>
+#endif
 #include <vast/vast.h>
 
 // The program has a `fail` of its own, and the linter needs telling that a failed test goes no further.
@@ -41,6 +46,12 @@ uint64_t random_bits(void);
 double random_between(double low, double high);
 vast_dvec3 random_vector(double reach);
 vast_dquat random_rotation(void);
+// Of any magnitude, and often at or beside a power of two or an end of the range.
+vast_fixed random_fixed(void);
+vast_pos random_pos(void);
+// Fewer than BATCH positions: near `origin`, as most are, or anywhere at all.
+enum { BATCH = 67 };
+size_t random_batch(vast_pos *origin, vast_pos *pos);
 
 vast_pos parse_pos(const char *text);
 vast_pos moved(vast_pos pos, double x, double y, double z);

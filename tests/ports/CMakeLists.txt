@@ -1,0 +1,39 @@
+# The core's tests for another platform, chosen by a file of cmake/toolchains. See docs/ports.md.
+cmake_minimum_required(VERSION 3.21)
+project(vast_ports LANGUAGES C)
+enable_testing()
+
+get_filename_component(root ../.. ABSOLUTE)
+add_subdirectory(${root} vast)
+
+add_library(test_support STATIC ../support/test.c ../support/heap.c ../support/land.c ../support/wood.c)
+vast_target(test_support)
+target_include_directories(test_support PUBLIC .. ${root}/src)
+target_compile_definitions(test_support PUBLIC _GNU_SOURCE TEST_WITHOUT_CMOCKA)
+target_compile_options(test_support PUBLIC -Wno-missing-field-initializers $<$<C_COMPILER_ID:GNU>:-Wno-missing-braces>)
+target_link_libraries(test_support PUBLIC vast::vast)
+
+file(GLOB files CONFIGURE_DEPENDS ../core/*.c)
+list(FILTER files EXCLUDE REGEX "/big_numbers\\.c$") # It needs GMP.
+foreach(file ${files})
+    get_filename_component(name ${file} NAME_WE)
+    add_executable(core_${name} ${file})
+    vast_target(core_${name})
+    target_link_libraries(core_${name} PRIVATE test_support)
+    add_test(NAME core/${name} COMMAND core_${name})
+    set_tests_properties(core/${name} PROPERTIES TIMEOUT 1200)
+endforeach()
+
+if(WIN32)
+    # Debian has no SQLite or zstd for Windows, so the store is compiled and not linked. Their headers suit any
+    # platform, and are copied out so that none of this machine's C library comes with them.
+    foreach(header sqlite3.h zstd.h zstd_errors.h)
+        configure_file(/usr/include/${header} borrowed/${header} COPYONLY)
+    endforeach()
+    file(GLOB files CONFIGURE_DEPENDS ${root}/store/*.c)
+    add_library(store OBJECT ${files})
+    vast_strict_target(store)
+    target_compile_options(store PRIVATE -Werror=implicit-function-declaration)
+    target_include_directories(store PRIVATE ${root}/src ${CMAKE_CURRENT_BINARY_DIR}/borrowed)
+    target_link_libraries(store PRIVATE vast::vast)
+endif()
