@@ -28,7 +28,8 @@ static vec2s span_of(float aside, float ahead, float radius, float edge) {
 void lamps_draw(lamps *l, const point_light *lights, size_t count, const vast_origin *origin, const lens *camera,
                 glow *halos, draw_stats *stats) {
     float edge = tanf(camera->fov / 2);
-    for (const point_light *light = lights; light < lights + count; light++) {
+    for (size_t i = 0; i < count; i++) {
+        const point_light *light = &lights[i];
         vec3s pos = dvec_narrow(vast_origin_to_view(origin, &light->pos)), offset = glms_vec3_sub(pos, camera->pos),
               seen = glms_quat_rotatev(glms_quat_conjugate(camera->rotation), offset), colour = light->colour;
         vec2s x = span_of(seen.x, -seen.z, light->radius_m, edge * camera->aspect),

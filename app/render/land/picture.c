@@ -174,8 +174,8 @@ static bool cull(picture *p, vast_error *error) {
                       p->view->props.items, p->view->props.count, error));
     TRY(sight_cull(&o->sight, vast_land_foliage(p->land), &p->culled, cascades, count, frozen, &p->lists, error));
     const vast_visible *seen = &p->lists.camera;
-    for (const vast_range *range = seen->ranges; range < seen->ranges + seen->range_count; range++)
-        o->counts.fading += range->fade < 0 ? range->count : 0;
+    for (size_t i = 0; i < seen->range_count; i++)
+        o->counts.fading += seen->ranges[i].fade < 0 ? seen->ranges[i].count : 0;
     p->stats->plants += seen->plant_count - o->counts.fading;
     return true;
 }

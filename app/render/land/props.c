@@ -34,7 +34,8 @@ void prop_matrix(const prop *item, const vast_origin *origin, float *matrix) {
 }
 
 void props_draw(props *p, const prop *items, size_t count, const vast_origin *origin, bool shadow, draw_stats *stats) {
-    for (const prop *item = items; item < items + count; item++) {
+    for (size_t i = 0; i < count; i++) {
+        const prop *item = &items[i];
         if (shadow && !item->casts)
             continue;
         batch_record record;
