@@ -96,7 +96,7 @@ static globe_facts vary(size_t model, double axis_m, uint64_t *luck) {
 static void add_planets(star_system *s, double temperate_m, uint64_t *luck) {
     enum { MOON = SOL_EARTH + 1 };
     static const size_t models[][2] = {{1, 2}, {2, 5}, {3, 3}, {5, 6}, {6, 7}, {7, 9}, {8, 9}};
-    size_t planets = (size_t)random_range(luck, 4, COUNT_OF(models) + 1);
+    size_t most = COUNT_OF(models), planets = (size_t)random_range(luck, 4, (double)most + 1);
     double axis_m = 0.35 * temperate_m;
     s->home = random_range(luck, 0, 1) < 0.6 ? 3 : planets;
     for (size_t i = 0; i < planets; i++) {

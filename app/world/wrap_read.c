@@ -36,7 +36,7 @@ static wrap_corner corner_of(const struct aiMesh *mesh, unsigned index, mat4s pl
                          dvec_unit(dvec_widen(glms_mat3_mulv(for_normals, (vec3s){{normal.x, normal.y, normal.z}})))};
     if (!(dvec_length(c.normal) > 0.5))
         c.normal = (vast_dvec3){0, 1, 0};
-    for (unsigned set = 0; set < uv_sets; set++)
+    for (unsigned set = 0; set < uv_sets && mesh->mTextureCoords[set]; set++)
         c.uvs[set] = (vec2s){{mesh->mTextureCoords[set][index].x, mesh->mTextureCoords[set][index].y}};
     if (mesh->mColors[0])
         memcpy(c.colour, &mesh->mColors[0][index], sizeof c.colour);

@@ -84,7 +84,7 @@ shape model_valley_bay(const station_plan *plan, int design, bay_detail detail) 
                (vec2s[]){{{-lawn - 1, 0}}, {{lawn + 1, 0}}}, 2);
     for (int side = -1; side <= 1; side += 2) {
         b.shape.place = glms_scale_make(VEC3(1, 1, (float)side));
-        terraces(&b, (uint64_t)(2 * design + side + 1));
+        terraces(&b, (uint64_t)(2 * (int64_t)design + side + 1));
         roof(&b);
     }
     for (size_t i = 0; i < plan->designs[design].count && detail != BAY_FAR; i++)

@@ -40,7 +40,8 @@ bool voyage_draw(void *self, const canvas *target, draw_stats *stats, vast_error
     voyage *v = self;
     vast_dvec3 place = vast_pos_diff(&v->eye_in_drum.pos, &(vast_pos){0});
     drum_part part = v->realm == REALM_DRUM ? drum_part_at(place) : DRUM_OUTSIDE;
-    if (part == DRUM_INSIDE)
+    // From a metre away the portal fills the picture, and from nearer its face would be clipped.
+    if (part == DRUM_INSIDE || (part == DRUM_TUBE && place.z < 1))
         return draw_land(v, target, stats, error);
     bool with_land = v->realm == REALM_DRUM && drum_shows_land(place);
     if (with_land) {
