@@ -128,9 +128,9 @@ static bool add_walker(station *s, vast_error *error) {
     vast_dvec3 feet = {s->plan->start_x, 0, 0};
     vast_dquat rotation = {0, 0, 0, 1};
     TRY_VAST(vast_wrap_pose(s->plan->ring.radius_m, &feet, &rotation, error));
-    s->walker = (vast_walker){
-        .look = {dquat_rotate(rotation, (vast_dvec3){0, 1, 0}), dquat_rotate(rotation, (vast_dvec3){1, 0, -0.3}), 0.06},
-        .state = VAST_WALKER_GROUNDED};
+    s->walker = (vast_walker){.look = {dquat_rotate(rotation, (vast_dvec3){0, 1, 0}),
+                                       dquat_rotate(rotation, (vast_dvec3){1, 0, -0.3}), .pitch = 0.06},
+                              .state = VAST_WALKER_GROUNDED};
     TRY(check(vast_pos_add(&HUB, &feet, &s->walker.pos), error));
     TRY_VAST(vast_bubble_add(s->bubble, &(vast_body){.pos = s->walker.pos}, &s->legs, error));
     dBodySetKinematic(s->legs);
