@@ -294,7 +294,8 @@ int main(int count, char **arguments) {
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_CORE);
     SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 24);
     SDL_Window *window = SDL_CreateWindow("vast: a renderer of its own", 0, 0, 640, 360, SDL_WINDOW_OPENGL);
-    must(window && SDL_GL_CreateContext(window), "there is no OpenGL 3.3");
+    SDL_GLContext context = window ? SDL_GL_CreateContext(window) : NULL;
+    must(context != NULL, "there is no OpenGL 3.3");
     start_drawing();
     start_game(arguments[1], arguments[2]);
 
@@ -320,5 +321,6 @@ int main(int count, char **arguments) {
     }
     save_game();
     vast_save_close(save);
+    SDL_GL_DeleteContext(context);
     SDL_Quit();
 }
