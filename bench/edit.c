@@ -16,7 +16,7 @@ typedef struct lot {
 static void fell_and_plant(void *user, size_t call) {
     lot *l = user;
     const target *t = &l->targets[call];
-    vast_change felled, planted;
+    vast_patch_change felled, planted;
     must(vast_patch_remove(t->patch, t->plant.id, &felled, NULL));
     must(vast_patch_insert(t->patch, &t->plant, NULL, &planted, NULL));
     l->uploaded += felled.count + planted.count;
@@ -43,9 +43,7 @@ static void choose_targets(lot *l, const stand *s, double reach_m) {
         target *t = &l->targets[i];
         t->patch = near.items[luck % near.count];
         vast_patch_info info = info_of(t->patch);
-        must(vast_patch_plant(t->patch, (luck >> 32) % info.plant_count, &t->plant));
-        t->plant.pos.x += (float)info.corner_m.x;
-        t->plant.pos.z += (float)info.corner_m.z;
+        must(vast_patch_get(t->patch, (luck >> 32) % info.plant_count, &t->plant));
     }
     free(near.items);
 }

@@ -22,8 +22,7 @@ static void draw_occluders(void *user, size_t call) {
     trial *t = user;
     valleys *v = &t->valleys;
     vast_terrain_mesh mesh;
-    must(vast_terrain_occluders(vast_land_terrain(v->settler.land), &v->camera, VALLEY_FAR_M, OCCLUDER_STEP, &mesh,
-                                NULL));
+    must(vast_terrain_eye_occluders(v->settler.terrain_eye, &v->camera, VALLEY_FAR_M, OCCLUDER_STEP, &mesh, NULL));
     vast_occluder ground = {.struct_size = sizeof ground,
                             .vertices = mesh.vertices,
                             .vertex_count = mesh.vertex_count,
@@ -35,11 +34,11 @@ static void draw_occluders(void *user, size_t call) {
 }
 
 static void cull_with(trial *t, const vast_occlusion *occlusion, uint32_t flags) {
-    vast_cull cull = {.struct_size = sizeof cull,
-                      .eye = t->eye,
-                      .camera = &t->valleys.camera,
-                      .occlusion = occlusion,
-                      .flags = flags};
+    vast_cull_desc cull = {.struct_size = sizeof cull,
+                           .eye = t->eye,
+                           .camera = &t->valleys.camera,
+                           .occlusion = occlusion,
+                           .flags = flags};
     must(vast_foliage_cull_passes(vast_land_foliage(t->valleys.settler.land), &cull, 1, &t->passes, NULL));
 }
 

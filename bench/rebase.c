@@ -105,7 +105,8 @@ static void race_frames_and_views(void) {
     world *w = allocate(1, sizeof *w);
     must(vast_frames_create(NULL, &w->frames, NULL));
     for (uint64_t key = 1; key <= DEPTH; key++) {
-        vast_motion motion = {.struct_size = sizeof motion, .velocity = {1, 2, 3}, .spin_axis = {1, (double)key, 2}};
+        vast_frame_motion motion = {
+            .struct_size = sizeof motion, .velocity = {1, 2, 3}, .spin_axis = {1, (double)key, 2}};
         must(vast_pos_parse("1au,2km,3", &motion.pos, NULL));
         must(vast_fixed_from_double(60 + (double)key, &motion.spin_period));
         must(vast_frames_add(w->frames, key, w->deepest, &motion, &w->deepest, NULL));
@@ -113,7 +114,7 @@ static void race_frames_and_views(void) {
     report("resolve_100_moving_frames_us", time_of(resolve_chain, w) * 1e6);
 
     for (size_t i = 0; i < VIEWS; i++) {
-        must(vast_pos_add(&(vast_pos){0}, &(vast_dvec3){1e17 * (double)i, 0, 0}, &w->players[i].pos));
+        must(vast_pos_from_metres(&(vast_dvec3){1e17 * (double)i, 0, 0}, &w->players[i].pos));
         must(vast_view_create(&(vast_view_desc){.struct_size = sizeof(vast_view_desc), .frames = w->frames},
                               &w->views[i], NULL));
     }

@@ -4,10 +4,11 @@
 
 enum { CELL_M = 256, SPACING_M = 8, PER_HECTARE = 400, MOST_PLANTS = 4096, SPEED_M_S = 300, FPS = 60, FLIGHT_S = 20 };
 
-static const vast_rule plain = {.struct_size = sizeof plain, .key = 1, .per_hectare = PER_HECTARE, .max_scale = 1.5};
+static const vast_scatter_rule plain = {
+    .struct_size = sizeof plain, .key = 1, .per_hectare = PER_HECTARE, .max_scale = 1.5};
 
 typedef struct nursery {
-    vast_rule rule;
+    vast_scatter_rule rule;
     double grown, cells;
 } nursery;
 
@@ -16,7 +17,7 @@ static void grow_cell(void *user, size_t call) {
     nursery *n = user;
     size_t count;
     vast_scatter_cell cell = {.struct_size = sizeof cell, .u = (int64_t)call, .size_m = CELL_M};
-    must(vast_scatter(&n->rule, &cell, plants, MOST_PLANTS, &count, NULL));
+    must(vast_scatter_grow(&n->rule, &cell, plants, MOST_PLANTS, &count, NULL));
     n->grown += (double)count;
     n->cells++;
 }
@@ -51,7 +52,7 @@ static vast_result roll_hills(void *user, const vast_cell_key *key, float *heigh
 
 // The whole job, as fast as it will go: terrain, scatter, packing, streaming and unloading.
 static bool fly(const char *key, double spacing_m, vast_error *error) {
-    vast_rule rule = plain;
+    vast_scatter_rule rule = plain;
     rule.spacing_m = spacing_m;
     vast_species tree = {.struct_size = sizeof tree,
                          .centre.y = 9,
@@ -66,8 +67,8 @@ static bool fly(const char *key, double spacing_m, vast_error *error) {
         .layout = &(vast_layout){.struct_size = sizeof(vast_layout), .cell_m = CELL_M, .spacing_m = SPACING_M}};
     vast_observer observer = {.struct_size = sizeof observer, .velocity.z = -SPEED_M_S};
     settler s;
-    bool ok =
-        settler_create(&s, &desc, &(vast_source){.struct_size = sizeof(vast_source), .heights = roll_hills}, error);
+    bool ok = settler_create(
+        &s, &desc, &(vast_land_source){.struct_size = sizeof(vast_land_source), .heights = roll_hills}, error);
     if (ok) {
         settler_follow(&s, &observer, 0);
         s.plants_grown = 0;

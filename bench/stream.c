@@ -39,7 +39,7 @@ static bool fly(const flight *f, cell_keys *late, vast_error *error) {
         sleep_seconds(first_s + (index + 1.0) / FPS - wall_seconds());
     }
     vast_stream_status status = {.struct_size = sizeof status};
-    must(vast_streamer_status(vast_land_streamer(f->land), NULL, 0, &status, NULL));
+    must(vast_land_status(f->land, NULL, 0, &status, NULL));
     report("cells_held", (double)status.loaded);
     report("update_median_us", percentile(times, FRAMES, 0.5));
     report("update_p99_us", percentile(times, FRAMES, 0.99));

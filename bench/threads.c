@@ -7,7 +7,7 @@ typedef struct crowd {
     stand stand;
     vast_eye *eyes[CAMERAS];
     sunlit views[HEADINGS][CAMERAS];
-    vast_cull culls[HEADINGS][CAMERAS];
+    vast_cull_desc culls[HEADINGS][CAMERAS];
     vast_passes passes[CAMERAS];
 } crowd;
 
@@ -24,7 +24,7 @@ static void cull_crowd(void *user, size_t heading) {
 
 static void cull_exactly(void *user, size_t heading) {
     const staffing *s = user;
-    vast_cull cull = s->crowd->culls[heading][0];
+    vast_cull_desc cull = s->crowd->culls[heading][0];
     cull.flags = VAST_CULL_SINGLE_PLANTS;
     cull.jobs = s->team ? JOBS : 1;
     s->crowd->stand.team = s->team;

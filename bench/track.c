@@ -26,15 +26,16 @@ static void ride_on(void *user, size_t call) {
     must(vast_pos_add(&r->pos, &r->step, &r->pos));
     must(vast_track_update(r->track, &r->pos, &news, NULL));
     r->renewed += news.renewed_count;
-    for (vast_crossing crossing; vast_track_next_crossing(r->track, &crossing);)
+    for (vast_track_crossing crossing; vast_track_next_crossing(r->track, &crossing);)
         r->crossed++;
 }
 
 // At 120 m/s and 24 frames a second, so every fourth update recycles a segment.
 static rider rider_at(int64_t index) {
-    static const vast_preset presets[] = {
-        {sizeof(vast_preset), 3, 4, 12, 0}, {sizeof(vast_preset), 1, 2, 6, 4}, {sizeof(vast_preset), 2, 1, 8, 0}};
-    const vast_trigger trigger = {sizeof trigger, .start_m = 2, .length_m = 1};
+    static const vast_track_preset presets[] = {{sizeof(vast_track_preset), 3, 4, 12, 0},
+                                                {sizeof(vast_track_preset), 1, 2, 6, 4},
+                                                {sizeof(vast_track_preset), 2, 1, 8, 0}};
+    const vast_track_trigger trigger = {sizeof trigger, .start_m = 2, .length_m = 1};
     const double lengths_m[] = {20, 30, 10, 20};
     rider r = {.step = {3, 0, -4}};
     vast_track_desc desc = {sizeof desc, .direction = r.step, lengths_m, COUNT_OF(lengths_m),

@@ -40,7 +40,7 @@ static crowd gather(const vast_walker_desc *desc, const vast_pos *centre, size_t
     uint64_t luck = 1;
     for (vast_walker *w = c.walkers; w < c.walkers + count; w++) {
         vast_dvec3 at = {random_range(&luck, -40, 40), 0, random_range(&luck, -0.7, 0.7)};
-        must(vast_wrap_pose(RADIUS_M, &at, NULL, NULL));
+        must(vast_ring_wrap(RADIUS_M, &at, NULL, NULL));
         must(vast_pos_add(centre, &at, &w->pos));
         w->look.up = vast_gravity_at(desc->gravity, &w->pos).up;
         must(vast_look_turn(&w->look, NULL, random_range(&luck, -M_PI, M_PI), 0, 0, NULL));
@@ -66,8 +66,8 @@ bool bench_walker(vast_error *error) {
     vast_host host = {sizeof host, .user = &allocations, .allocate = count_allocation, .release = release};
     vast_cylinder ring = {.radius_m = RADIUS_M, .width_m = 2, .closed = 1};
     must(vast_pos_parse("26000ly,0,0", &ring.centre, NULL));
-    vast_field field = {sizeof field, VAST_GRAVITY_SPIN_TRUE, ring.centre,
-                        .spin_rad_s = sqrt(VAST_STANDARD_GRAVITY / RADIUS_M)};
+    vast_gravity_field field = {sizeof field, VAST_GRAVITY_SPIN_TRUE, ring.centre,
+                                .spin_rad_s = sqrt(VAST_STANDARD_GRAVITY / RADIUS_M)};
     vast_gravity *gravity;
     must(vast_gravity_create(&host, &field, 1, &gravity, NULL));
     vast_walker_desc desc = {sizeof desc, .gravity = gravity, .collide = vast_cylinder_collide, .user = &ring};

@@ -43,7 +43,7 @@ typedef struct crowd {
 static celled celled_of(const vast_pos *pos) {
     vast_cell_key key = {0};
     vast_dvec3 in;
-    must(vast_grid_locate(&(vast_grid){.cell_m = {CELL_M, CELL_M, CELL_M}}, pos, &key, &in));
+    must(vast_grid_locate(&(vast_grid){.cell_m = {CELL_M, CELL_M, CELL_M}}, 0, pos, &key, &in));
     return (celled){{key.x, key.y, key.z}, {(float)in.x, (float)in.y, (float)in.z}};
 }
 
@@ -67,7 +67,7 @@ static crowd crowd_create(size_t count, const char *place) {
         offset.y = random_range(&luck, -1, 1) * CROWD_M;
         offset.z = random_range(&luck, -1, 1) * CROWD_M;
         must(vast_pos_add(&c.zoom.pivot.pos, &offset, &c.exact[i]));
-        c.doubles[i] = vast_pos_diff(&c.exact[i], &(vast_pos){0});
+        c.doubles[i] = vast_pos_to_metres(&c.exact[i]);
         c.floats[i] = (vast_vec3){(float)c.doubles[i].x, (float)c.doubles[i].y, (float)c.doubles[i].z};
         c.cells[i] = celled_of(&c.exact[i]);
         c.radii_m[i] = 1;

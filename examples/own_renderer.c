@@ -13,7 +13,7 @@
 
 typedef struct look {
     GLuint vertices, indices, *textures;
-    vast_part *parts;
+    vast_model_part *parts;
     size_t part_count;
 } look;
 
@@ -24,6 +24,7 @@ static vast_land *land;
 static vast_loader *loader;
 static vast_view *view;
 static vast_eye *eye;
+static vast_terrain_eye *terrain_eye;
 static vast_walker walker;
 static look looks[VAST_MAX_SPECIES];
 static GLuint program, plain, instances, tile_indices[VAST_STITCHES];
@@ -65,7 +66,7 @@ static GLuint make_buffer(const void *bytes, size_t size) {
     return buffer;
 }
 
-static GLuint make_texture(const vast_texture *from) {
+static GLuint make_texture(const vast_model_texture *from) {
     GLuint texture;
     glGenTextures(1, &texture);
     glBindTexture(GL_TEXTURE_2D, texture);
@@ -98,7 +99,7 @@ static void start_drawing(void) {
         attribute(4 + column, 4, GL_FLOAT, sizeof(mat4), column * sizeof(vec4));
         glVertexAttribDivisor(4 + column, 1);
     }
-    plain = make_texture(&(vast_texture){1, 1, (const uint8_t[]){255, 255, 255, 255}});
+    plain = make_texture(&(vast_model_texture){1, 1, (const uint8_t[]){255, 255, 255, 255}});
     for (uint32_t stitch = 0; stitch < VAST_STITCHES; stitch++) {
         uint16_t indices[VAST_TILE_INDICES];
         tile_index_counts[stitch] = (GLsizei)vast_tile_indices(stitch, indices);
@@ -110,7 +111,7 @@ static void start_drawing(void) {
 
 static void upload_species(size_t species) {
     const vast_model *m;
-    MUST(vast_pack_model(pack, species, &m, &error));
+    MUST(vast_pack_model(pack, species, VAST_AXES_Y_UP, &m, &error));
     look *l = &looks[species];
     *l = (look){make_buffer(m->vertices, m->vertex_count * sizeof *m->vertices),
                 make_buffer(m->indices, m->index_count * sizeof *m->indices),
@@ -131,7 +132,7 @@ static float *map_instances(size_t count) {
 
 static void draw_ground(const vast_camera *camera) {
     vast_tile_draws tiles;
-    MUST(vast_terrain_select(vast_land_terrain(land), camera, &tiles, &error));
+    MUST(vast_terrain_eye_select(terrain_eye, camera, &tiles, &error));
     glBindTexture(GL_TEXTURE_2D, plain);
     glDisableVertexAttribArray(2);
     glDisableVertexAttribArray(3);
@@ -158,11 +159,11 @@ static size_t draw_plants(const vast_camera *camera) {
         glUnmapBuffer(GL_ARRAY_BUFFER);
         glBindBuffer(GL_ARRAY_BUFFER, l->vertices);
         glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, l->indices);
-        attribute(0, 3, GL_FLOAT, sizeof(vast_vertex), offsetof(vast_vertex, pos));
-        attribute(1, 3, GL_FLOAT, sizeof(vast_vertex), offsetof(vast_vertex, normal));
-        attribute(2, 2, GL_FLOAT, sizeof(vast_vertex), offsetof(vast_vertex, u));
-        attribute(3, 4, GL_UNSIGNED_BYTE, sizeof(vast_vertex), offsetof(vast_vertex, colour));
-        for (const vast_part *part = l->parts; part < l->parts + l->part_count; part++) {
+        attribute(0, 3, GL_FLOAT, sizeof(vast_model_vertex), offsetof(vast_model_vertex, pos));
+        attribute(1, 3, GL_FLOAT, sizeof(vast_model_vertex), offsetof(vast_model_vertex, normal));
+        attribute(2, 2, GL_FLOAT, sizeof(vast_model_vertex), offsetof(vast_model_vertex, u));
+        attribute(3, 4, GL_UNSIGNED_BYTE, sizeof(vast_model_vertex), offsetof(vast_model_vertex, colour));
+        for (const vast_model_part *part = l->parts; part < l->parts + l->part_count; part++) {
             if (part->lod != range->lod)
                 continue;
             glBindTexture(GL_TEXTURE_2D, l->textures[part->texture]);
@@ -198,10 +199,10 @@ static size_t draw(int width, int height) {
 
 // A real game would give the loads to other threads. Returns how many tasks there were.
 static size_t stream(double elapsed_s) {
-    vast_tasks tasks;
+    vast_stream_tasks tasks;
     vast_observer observer = {sizeof observer, walker.pos, .velocity = walker.velocity};
     MUST(vast_land_update(land, &observer, 1, elapsed_s, &tasks, &error));
-    for (const vast_task *task = tasks.items; task < tasks.items + tasks.count; task++) {
+    for (const vast_stream_task *task = tasks.items; task < tasks.items + tasks.count; task++) {
         if (task->kind == VAST_TASK_UNLOAD)
             glDeleteBuffers(1, &(GLuint){(GLuint)(uintptr_t)task->data});
         if (task->kind != VAST_TASK_LOAD)
@@ -221,13 +222,14 @@ static void start_game(const char *pack_file, const char *save_file) {
     MUST(vast_pack_open(NULL, pack_file, &pack, &error));
     const vast_pack_info *info = vast_pack_describe(pack);
     vast_land_desc desc = {sizeof desc, .plant_radius_m = SIGHT_M, .horizon_m = SIGHT_M, .max_loads = 2};
-    vast_source source = {.struct_size = sizeof source};
+    vast_land_source source = {.struct_size = sizeof source};
     vast_pack_land(pack, &desc);
     vast_pack_source(pack, &source);
     MUST(vast_land_create(&desc, &land, &error));
     MUST(vast_loader_create(land, &source, &loader, &error));
     MUST(vast_view_create(NULL, &view, &error));
     MUST(vast_eye_create(NULL, &eye, &error));
+    MUST(vast_terrain_eye_create(vast_land_terrain(land), &terrain_eye, &error));
     for (size_t i = 0; i < info->species_count; i++)
         upload_species(i);
 

@@ -6,13 +6,14 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const vast_cell_key key = {VAST_GRID_PLANTS, 0, 0, 0, -1};
     const vast_species tree = {.struct_size = sizeof tree, .radius_m = 1};
-    const vast_rule rule = {.struct_size = sizeof rule, .per_hectare = 1};
+    const vast_scatter_rule rule = {.struct_size = sizeof rule, .per_hectare = 1};
     const vast_land_desc desc = {
         .struct_size = sizeof desc, .species = &tree, .species_count = 1, .rules = &rule, .rule_count = 1};
     vast_land *land;
     vast_loader *loader;
     if (vast_land_create(&desc, &land, NULL) != VAST_OK ||
-        vast_loader_create(land, &(vast_source){.struct_size = sizeof(vast_source)}, &loader, NULL) != VAST_OK)
+        vast_loader_create(land, &(vast_land_source){.struct_size = sizeof(vast_land_source)}, &loader, NULL) !=
+            VAST_OK)
         abort();
     if (vast_land_edits_decode(land, &key, data, size, NULL) == VAST_OK) {
         vast_land_edits_check(land, loader, NULL);

@@ -30,7 +30,7 @@ static vast_result start(vast_bubble *bubble, vast_error *error) {
                              .origin = desc->origin,
                              .boundary = vasti_or(desc->boundary_m, USUAL_BOUNDARY_M),
                              .follow = desc->follow,
-                             .speed_boundary = desc->speed_boundary};
+                             .speed_boundary = desc->speed_boundary_m_s};
     VASTI_TRY(vast_view_create(&policy, &bubble->view, error));
     VASTI_TRY(vast_view_subscribe(bubble->view, 0, vasti_bubble_repair, bubble, NULL, error));
     // ODE counts these calls, so each bubble makes its own.
@@ -138,6 +138,11 @@ vast_result vast_bubble_remove(vast_bubble *bubble, dBodyID body) {
         dGeomDestroy(geom);
     dBodyDestroy(body);
     return VAST_OK;
+}
+
+const dBodyID *vast_bubble_bodies(const vast_bubble *bubble, size_t *count) {
+    *count = bubble->bodies.count;
+    return bubble->bodies.items;
 }
 
 vast_result vast_bubble_get(const vast_bubble *bubble, dBodyID body, vast_body *out, vast_error *error) {

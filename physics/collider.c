@@ -13,6 +13,7 @@ typedef struct search {
     vast_probe local; // In ODE's axes. It holds the contacts of one geom at a time.
     vast_dvec3 centre;
     const vast_origin *origin;
+    const vast_bubble *bubble;
 } search;
 
 static vast_dvec3 from_centre(const search *s, const dReal *point) {
@@ -99,6 +100,7 @@ static void hand_over(search *s, dBodyID body) {
         dBodyGetPointVel(body, s->centre.x, s->centre.y, s->centre.z, velocity);
         kept->velocity = vasti_add(vasti_rotate(to_frame, vasti_from_ode(velocity)), s->origin->velocity);
         kept->spin = vasti_rotate(to_frame, vasti_from_ode(dBodyGetAngularVel(body)));
+        kept->owner = (uintptr_t)s->bubble;
         kept->body = (uintptr_t)body;
     }
     s->local.count = 0;
@@ -133,7 +135,8 @@ void vast_bubble_collide(void *bubble, vast_probe *probe) {
     search s = {probe,
                 {.half_axis = vasti_unrotate(origin->rotation, probe->half_axis), .radius_m = probe->radius_m},
                 vast_origin_to_view(origin, &probe->centre),
-                origin};
+                origin,
+                bubble};
     if (dAllocateODEDataForThread((unsigned)dAllocateMaskAll))
         search_space(&s, vast_bubble_space(bubble));
 }
@@ -145,7 +148,8 @@ vast_result vast_bubble_push(vast_bubble *bubble, const vast_walker_events *even
     for (const vast_bump *bump = events->bumps; bump < events->bumps + events->bump_count; bump++) {
         dBodyID body = (dBodyID)(uintptr_t)bump->body; // NOLINT(performance-no-int-to-ptr): checked before it is used.
         vast_body state;
-        if (vast_bubble_get(bubble, body, &state, NULL) != VAST_OK || dBodyIsKinematic(body))
+        if (bump->owner != (uintptr_t)bubble || vast_bubble_get(bubble, body, &state, NULL) != VAST_OK ||
+            dBodyIsKinematic(body))
             continue;
         dMass mass;
         dBodyGetMass(body, &mass);

@@ -147,8 +147,9 @@ vast_result vast_bubble_step_in(vast_bubble *bubble, const vast_gravity *gravity
         if (!vasti_positive(floors[i].radius_m) || !vasti_finite(floors[i].axis) || !(floors[i].width_m >= 0))
             return vasti_fail(error, VAST_ERR_ARGUMENT,
                               "a cylinder's radius must be positive, and its width not negative");
-    if (floor_count && bubble->desc.speed_boundary > 0)
-        return vasti_fail(error, VAST_ERR_ARGUMENT, "a floor holds still, so its bubble can have no speed_boundary");
+    if (floor_count && bubble->desc.speed_boundary_m_s > 0)
+        return vasti_fail(error, VAST_ERR_ARGUMENT,
+                          "a floor holds still, so its bubble can have no speed_boundary_m_s");
     if (!dAllocateODEDataForThread((unsigned)dAllocateMaskAll))
         return vasti_fail(error, VAST_ERR_MEMORY, "ODE ran out of memory");
     size_t room = bubble->bodies.count;

@@ -84,7 +84,8 @@ static vast_result list_actors(vast_trunks *trunks, const vast_actor *others, si
         if (!dBodyGetFirstGeom(body))
             continue;
         VASTI_TRY(vast_bubble_get(bubble, body, &state, error));
-        trunks->actors.items[trunks->actors.count++] = (vast_actor){state.pos, state.velocity, reach_of(body)};
+        trunks->actors.items[trunks->actors.count++] =
+            (vast_actor){state.pos, state.velocity, .radius_m = reach_of(body)};
         if (!dBodyIsEnabled(body))
             trunks->sleepers.items[trunks->sleepers.count++] = body;
     }

@@ -29,8 +29,8 @@ static vast_result put_species(const vasti_writer *w, const vast_pack_info *info
 
 static vast_result put_rules(const vasti_writer *w, const vast_pack_info *info) {
     for (size_t i = 0; i < info->rule_count; i++) {
-        vast_rule rule;
-        VASTI_READ_AT(vast_rule, &rule, info->rules, i, w->error);
+        vast_scatter_rule rule;
+        VASTI_READ_AT(vast_scatter_rule, &rule, info->rules, i, w->error);
         VASTI_TRY(vasti_put(w, &rule, 1, sizeof rule));
     }
     return VAST_OK;
@@ -88,7 +88,7 @@ static vast_result take_species(vasti_reader *r, const vast_host *host, vasti_in
 static vast_result take_rules(vasti_reader *r, const vast_host *host, vasti_info_record *record) {
     VASTI_TRY(VASTI_RESERVE(host, record->rules, record->info.rule_count, r->error));
     for (size_t i = 0; i < record->info.rule_count; i++)
-        VASTI_TRY(vasti_take_struct(r, &record->rules.items[i], sizeof(vast_rule)));
+        VASTI_TRY(vasti_take_struct(r, &record->rules.items[i], sizeof(vast_scatter_rule)));
     record->info.rules = record->rules.items;
     return VAST_OK;
 }
@@ -103,8 +103,8 @@ static vast_result take_images(vasti_reader *r, const vast_host *host, vasti_inf
         VASTI_TRY(vasti_take(r, 1, &pixels, &count));
         if ((uint64_t)head.columns * head.rows != count)
             return vasti_malformed(r);
-        record->images.items[i] =
-            (vast_density_image){pixels, head.columns, head.rows, head.u_m, head.v_m, head.width_m, head.depth_m};
+        record->images.items[i] = (vast_density_image){
+            pixels, head.columns, head.rows, head.u_m, head.v_m, head.width_m, .depth_m = head.depth_m};
     }
     record->info.images = record->images.items;
     return VAST_OK;

@@ -15,9 +15,9 @@ static bool is_sound(const vast_model *model) {
         if (model->indices[i] >= model->vertex_count)
             return false;
     for (size_t i = 0; i < model->part_count; i++) {
-        const vast_part *part = &model->parts[i];
-        if (part->lod > VAST_LOD_SHADOW || part->texture > model->texture_count || part->index_count % 3 ||
-            (uint64_t)part->first_index + part->index_count > model->index_count)
+        const vast_model_part *part = &model->parts[i];
+        if (part->lod > VAST_LOD_SHADOW || part->texture > model->texture_count || part->first_index % 3 ||
+            part->index_count % 3 || (uint64_t)part->first_index + part->index_count > model->index_count)
             return false;
     }
     for (size_t i = 0; i < model->texture_count; i++)
@@ -47,14 +47,14 @@ vast_result vasti_model_encode(const vasti_writer *w, const vast_model *model) {
     return VAST_OK;
 }
 
-static vast_result take_texture(vasti_reader *r, vast_texture *texture) {
+static vast_result take_texture(vasti_reader *r, vast_model_texture *texture) {
     const void *size, *pixels;
     size_t count;
     VASTI_TRY(vasti_take(r, 8, &size, &count));
     if (count != 1)
         return vasti_malformed(r);
     VASTI_TRY(vasti_take(r, 4, &pixels, &count));
-    *texture = (vast_texture){((const uint32_t *)size)[0], ((const uint32_t *)size)[1], pixels};
+    *texture = (vast_model_texture){((const uint32_t *)size)[0], ((const uint32_t *)size)[1], pixels};
     return (uint64_t)texture->width * texture->height == count ? VAST_OK : vasti_malformed(r);
 }
 
@@ -82,6 +82,22 @@ vast_result vasti_model_decode(const vast_host *host, vasti_model_record *record
     model.textures = record->textures.items;
     record->model = model;
     return is_sound(&model) ? VAST_OK : vasti_malformed(&r);
+}
+
+// The arrays lie in the record's own bytes.
+void vasti_model_turn(vasti_model_record *record, uint32_t axes) {
+    const vast_model *model = &record->model;
+    vast_model_vertex *vertices = (vast_model_vertex *)model->vertices;
+    uint32_t *indices = (uint32_t *)model->indices;
+    if (axes == VAST_AXES_Y_UP || !model->vertex_count)
+        return;
+    vast_axes_vectors(VAST_AXES_Y_UP, axes, &vertices->pos.x, model->vertex_count, sizeof *vertices);
+    vast_axes_vectors(VAST_AXES_Y_UP, axes, &vertices->normal.x, model->vertex_count, sizeof *vertices);
+    for (size_t i = 0; axes != VAST_AXES_Z_UP && i + 2 < model->index_count; i += 3) {
+        uint32_t second = indices[i + 1];
+        indices[i + 1] = indices[i + 2];
+        indices[i + 2] = second;
+    }
 }
 
 void vasti_model_release(const vast_host *host, vasti_model_record *record) {

@@ -90,12 +90,10 @@ static vast_result read_placed(void *user, const vast_cell_key *key, vast_placed
     return vast_placed_decode(pack->cell.items, pack->cell.count, pack->plants.items, placed, error);
 }
 
-void vast_pack_land(const vast_pack *pack, vast_land_desc *desc) {
+vast_result vast_pack_land(const vast_pack *pack, vast_land_desc *desc) {
     const vast_pack_info *info = &pack->info.info;
     vast_land_desc own;
-    // It copies nothing if the desc is one that `vast_land_create` will refuse.
-    if (vasti_desc_read(&own, sizeof own, desc, 0, "vast_land_desc", NULL) != VAST_OK)
-        return;
+    VASTI_READ(vast_land_desc, &own, desc, NULL);
     own.layout = info->layout;
     own.species = info->species;
     own.species_count = info->species_count;
@@ -105,24 +103,31 @@ void vast_pack_land(const vast_pack *pack, vast_land_desc *desc) {
     own.images = info->images;
     own.image_count = info->image_count;
     vasti_desc_write(desc, &own, sizeof own);
+    return VAST_OK;
 }
 
-void vast_pack_source(vast_pack *pack, vast_source *source) {
-    vast_source own = {.user = pack, .heights = pack->info.layout.columns ? read_heights : NULL, .placed = read_placed};
+vast_result vast_pack_source(vast_pack *pack, vast_land_source *source) {
+    VASTI_TRY(vasti_desc_check(source, "vast_land_source", NULL));
+    vast_land_source own = {
+        .user = pack, .heights = pack->info.layout.columns ? read_heights : NULL, .placed = read_placed};
     vasti_desc_write(source, &own, sizeof own);
+    return VAST_OK;
 }
 
-vast_result vast_pack_model(vast_pack *pack, size_t species, const vast_model **out, vast_error *error) {
+vast_result vast_pack_model(vast_pack *pack, size_t species, uint32_t axes, const vast_model **out, vast_error *error) {
     vast_cell_key key = {.grid = VAST_GRID_MODEL, .x = (int64_t)species};
     if (!vast_pack_find(pack, &key))
         return vasti_fail(error, VAST_ERR_NOT_FOUND, "the pack has no model for species %zu", species);
+    if (axes > VAST_AXES_Z_UP_LEFT)
+        return vasti_fail(error, VAST_ERR_ARGUMENT, "the axes are not a VAST_AXES_* value");
     VASTI_TRY(vasti_blobs_get(&pack->blobs, &key, VAST_MAX_RECORD_BYTES, &pack->model.bytes, error));
     VASTI_TRY(vasti_model_decode(&pack->blobs.host, &pack->model, error));
+    vasti_model_turn(&pack->model, axes);
     *out = &pack->model.model;
     return VAST_OK;
 }
 
-vast_cell_key vast_cell_named(const char *name) {
+vast_cell_key vast_cell_key_named(const char *name) {
     size_t length = strlen(name);
     return (vast_cell_key){
         .grid = VAST_GRID_NAMED, .x = (int64_t)vast_hash(0, name, length), .z = (int64_t)vast_hash(1, name, length)};

@@ -14,14 +14,14 @@ typedef struct vasti_info_record {
     vasti_bytes bytes;
     VASTI_ARRAY(vast_species) species;
     VASTI_ARRAY(uint64_t) species_keys;
-    VASTI_ARRAY(vast_rule) rules;
+    VASTI_ARRAY(vast_scatter_rule) rules;
     VASTI_ARRAY(vast_density_image) images;
 } vasti_info_record;
 
 typedef struct vasti_model_record {
     vast_model model;
     vasti_bytes bytes;
-    VASTI_ARRAY(vast_texture) textures;
+    VASTI_ARRAY(vast_model_texture) textures;
 } vasti_model_record;
 
 typedef struct vasti_files_record {
@@ -38,6 +38,8 @@ void vasti_info_release(const vast_host *host, vasti_info_record *record);
 
 vast_result vasti_model_encode(const vasti_writer *w, const vast_model *model);
 vast_result vasti_model_decode(const vast_host *host, vasti_model_record *record, vast_error *error);
+// Converts a decoded model, in place, to other axes.
+void vasti_model_turn(vasti_model_record *record, uint32_t axes);
 void vasti_model_release(const vast_host *host, vasti_model_record *record);
 
 vast_result vasti_files_encode(const vasti_writer *w, const vast_cell_files *cell);

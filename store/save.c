@@ -23,7 +23,7 @@ static const vasti_format save_format = {"save", 0x56534156 /* "VSAV" */, VAST_S
 static const vast_cell_key head_key = {.grid = GRID_HEAD};
 
 static vast_cell_key item_key(const char *name) {
-    vast_cell_key key = vast_cell_named(name);
+    vast_cell_key key = vast_cell_key_named(name);
     key.grid = GRID_ITEM;
     return key;
 }
@@ -132,7 +132,7 @@ vast_result vast_save_commit(vast_save *save, vast_land *land, const vast_file *
     result = end(save, result, error);
     VASTI_RELEASE_ARRAY(&save->blobs.host, lent);
     if (result == VAST_OK && land)
-        vast_land_edits_saved(land);
+        vast_land_edits_saved(land, vast_land_edits_revision(land));
     return result;
 }
 

@@ -5,7 +5,7 @@
 #define USUAL_MAGNITUDE 6.0
 
 static vast_result find_table(vast_pack *pack, vast_file *file, vast_error *error) {
-    vast_cell_key cell = vast_cell_named(STAR_CELL);
+    vast_cell_key cell = vast_cell_key_named(STAR_CELL);
     return vast_pack_file(pack, &cell, STAR_FILE, file, error);
 }
 

@@ -74,7 +74,7 @@ bool cosmos_create(cosmos *c, const cosmos_desc *desc, vast_error *error) {
                   .last_visited = PORTS,
                   .clock = llround((BEST_TIME_S - desc->lead_s) * CLOCK_RATE)};
     uint64_t key = desc->first_key;
-    vast_motion centre = {.struct_size = sizeof centre, .pos = desc->centre};
+    vast_frame_motion centre = {.struct_size = sizeof centre, .pos = desc->centre};
     TRY_VAST(vast_frames_add(c->frames, key++, (vast_frame){0}, &centre, &c->galaxy, error));
     for (size_t i = 0; i < SYSTEMS; i++, key += SYSTEM_FRAMES)
         TRY(system_create(&c->systems[i], c->frames, key, error));

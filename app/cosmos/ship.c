@@ -9,8 +9,9 @@
 
 static const vast_pos middle;
 
-static bool place(ship *s, vast_frames *frames, const vast_motion *motion, vast_dvec3 offset_m, vast_error *error) {
-    vast_motion moved = *motion;
+static bool place(ship *s, vast_frames *frames, const vast_frame_motion *motion, vast_dvec3 offset_m,
+                  vast_error *error) {
+    vast_frame_motion moved = *motion;
     moved.struct_size = sizeof moved;
     return check(vast_pos_add(&moved.pos, &offset_m, &moved.pos), error) &&
            vast_frames_set(frames, s->frame, s->port->frame, &moved, error) == VAST_OK;
@@ -19,9 +20,9 @@ static bool place(ship *s, vast_frames *frames, const vast_motion *motion, vast_
 bool ship_park(ship *s, vast_frames *frames, const globe *port, vast_dvec3 offset_m, vast_dquat rotation,
                vast_fixed time, vast_error *error) {
     vast_dvec3 eastward = dvec_unit(dvec_cross((vast_dvec3){0, 1, 0}, offset_m));
-    vast_motion motion = {.time = time,
-                          .rotation = rotation,
-                          .velocity = dvec_scale(eastward, sqrt(port->facts.gm / dvec_length(offset_m)))};
+    vast_frame_motion motion = {.time = time,
+                                .rotation = rotation,
+                                .velocity = dvec_scale(eastward, sqrt(port->facts.gm / dvec_length(offset_m)))};
     s->port = port;
     s->goal = NULL;
     return place(s, frames, &motion, offset_m, error) &&
@@ -61,8 +62,9 @@ static bool fly_out(ship *s, vast_frames *frames, vast_fixed time, vast_error *e
     TRY(locate(frames, s->goal->frame, s->port->frame, time, &goal, error));
     vast_dvec3 way = vast_pos_diff(&goal.pos, &s->mark.pos);
     vast_dquat heading = dquat_looking(way, dquat_rotate(s->mark.rotation, (vast_dvec3){0, 1, 0}));
-    vast_motion motion = {.pos = s->mark.pos,
-                          .rotation = dquat_mix(s->mark.rotation, heading, smoothstep(0, TURNING_SHARE, s->progress))};
+    vast_frame_motion motion = {.pos = s->mark.pos,
+                                .rotation =
+                                    dquat_mix(s->mark.rotation, heading, smoothstep(0, TURNING_SHARE, s->progress))};
     return place(s, frames, &motion, dvec_scale(way, share_away(fmin(s->progress, 0.5)) / 2), error);
 }
 
@@ -82,7 +84,7 @@ bool ship_step(ship *s, vast_frames *frames, double step_s, vast_fixed time, vas
         s->jumps++;
         return ship_park(s, frames, s->port, s->berth, s->mark.rotation, time, error);
     }
-    return place(s, frames, &(vast_motion){.rotation = s->mark.rotation},
+    return place(s, frames, &(vast_frame_motion){.rotation = s->mark.rotation},
                  dvec_mix(s->berth, vast_pos_diff(&s->mark.pos, &middle), share_away(s->progress)), error);
 }
 

@@ -144,7 +144,7 @@ void sky_view_pick(const sky_view *s, double x, double y, const sight **near, co
         all[i] = s->sights.items[i].presence > 0.3f ? s->sights.items[i].at : nowhere;
     float x_px = (float)((1 + x) / 2 * s->lens.width_px), y_px = (float)((1 - y) / 2 * s->lens.height_px);
     float slack_px = (float)(PICK_SLACK * s->lens.height_px);
-    size_t picked = vast_pick(all, s->sights.count, x_px, y_px, slack_px);
+    size_t picked = vast_projected_pick(all, s->sights.count, x_px, y_px, slack_px);
     *near = picked < s->sights.count ? &s->sights.items[picked] : NULL;
     *far = NULL;
     // The bright come first, since faint stars are everywhere.
@@ -152,7 +152,7 @@ void sky_view_pick(const sky_view *s, double x, double y, const sight **near, co
         float least_flux = ldexpf(FAINTEST_PICKED_FLUX, 3 * dimming);
         for (size_t i = 0; i < s->stars.count; i++)
             stars[i] = s->stars.items[i].flux > least_flux ? s->stars.items[i].at : nowhere;
-        picked = vast_pick(stars, s->stars.count, x_px, y_px, slack_px);
+        picked = vast_projected_pick(stars, s->stars.count, x_px, y_px, slack_px);
         *far = picked < s->stars.count ? &s->stars.items[picked] : NULL;
     }
     free(all);

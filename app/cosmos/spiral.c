@@ -70,5 +70,5 @@ vast_pos spiral_pos(vast_dvec3 place) {
 }
 
 vast_dvec3 spiral_place(const vast_pos *pos) {
-    return dvec_scale(vast_pos_diff(pos, &(vast_pos){0}), 1 / LIGHT_YEAR_M);
+    return dvec_scale(vast_pos_to_metres(pos), 1 / LIGHT_YEAR_M);
 }

@@ -17,17 +17,17 @@ bool system_create(star_system *s, vast_frames *frames, uint64_t first_key, vast
 
 static bool set_orbit(globe *g, const globe *parent, vast_frames *frames, vast_error *error) {
     const globe_facts *f = &g->facts;
-    vast_elements elements = {.struct_size = sizeof elements,
-                              .gm = parent->facts.gm + f->gm,
-                              .periapsis_m = f->axis_m * (1 - f->eccentricity),
-                              .eccentricity = f->eccentricity,
-                              .inclination = f->inclination * M_PI / 180,
-                              .ascending_node = f->node * M_PI / 180,
-                              .periapsis_argument = (f->periapsis_longitude - f->node) * M_PI / 180,
-                              .mean_anomaly = (f->mean_longitude - f->periapsis_longitude) * M_PI / 180,
-                              .axes = {-1, 0, 0, 1}};
+    vast_orbit_elements elements = {.struct_size = sizeof elements,
+                                    .gm = parent->facts.gm + f->gm,
+                                    .periapsis_m = f->axis_m * (1 - f->eccentricity),
+                                    .eccentricity = f->eccentricity,
+                                    .inclination = f->inclination * M_PI / 180,
+                                    .ascending_node = f->node * M_PI / 180,
+                                    .periapsis_argument = (f->periapsis_longitude - f->node) * M_PI / 180,
+                                    .mean_anomaly = (f->mean_longitude - f->periapsis_longitude) * M_PI / 180,
+                                    .axes = {-1, 0, 0, 1}};
     TRY_VAST(vast_orbit_from_elements(&elements, &g->orbit, error));
-    vast_motion motion = {.struct_size = sizeof motion, .orbit = &g->orbit};
+    vast_frame_motion motion = {.struct_size = sizeof motion, .orbit = &g->orbit};
     return vast_frames_set(frames, g->frame, parent->frame, &motion, error) == VAST_OK;
 }
 
@@ -40,7 +40,7 @@ vast_dvec3 globe_pole(const globe *g) {
 }
 
 static bool set_spin(const globe *g, vast_frames *frames, vast_error *error) {
-    vast_motion motion = {.struct_size = sizeof motion, .rotation = tilt_of(g), .spin_axis = globe_pole(g)};
+    vast_frame_motion motion = {.struct_size = sizeof motion, .rotation = tilt_of(g), .spin_axis = globe_pole(g)};
     TRY(check(vast_fixed_from_double(g->facts.day_h * 3600, &motion.spin_period), error));
     return vast_frames_set(frames, g->ground, g->frame, &motion, error) == VAST_OK;
 }
@@ -49,7 +49,7 @@ static bool set_spin(const globe *g, vast_frames *frames, vast_error *error) {
 static bool start(star_system *s, vast_frames *frames, vast_frame galaxy, vast_dquat rotation, vast_error *error) {
     globe_look *look = &s->globes[0].facts.look;
     look->light = look->air = star_colour(s->star.kelvin);
-    vast_motion place = {.struct_size = sizeof place, .pos = s->pos, .rotation = rotation};
+    vast_frame_motion place = {.struct_size = sizeof place, .pos = s->pos, .rotation = rotation};
     TRY_VAST(vast_frames_set(frames, s->globes[0].frame, galaxy, &place, error));
     for (size_t i = 0; i < s->count; i++) {
         globe *g = &s->globes[i];

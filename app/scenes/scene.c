@@ -53,7 +53,7 @@ static void describe_axis(FILE *lines, char name, vast_fixed value, int width) {
 }
 
 void scene_describe_place(FILE *lines, const vast_pos *pos, const vast_view *view, bool float32) {
-    vast_dvec3 rough = vast_pos_diff(pos, &(vast_pos){0});
+    vast_dvec3 rough = vast_pos_to_metres(pos);
     int digits = 1 + (int)log10(fmax(fmax(fabs(rough.x), fabs(rough.y)), fmax(fabs(rough.z), 1))),
         width = digits + (digits - 1) / 3 + 1;
     describe_axis(lines, 'x', pos->x, width);

@@ -15,7 +15,7 @@ static bool key_of(const char *name, vast_cell_key *key, vast_error *error) {
         return true;
     if (strchr(name, '_') && strspn(name, "0123456789+-_") == strlen(name))
         return fail(error, CELLS "%s: a cell on the map is named like 3_-1, with no plus signs or leading zeros", name);
-    *key = vast_cell_named(name);
+    *key = vast_cell_key_named(name);
     return true;
 }
 

@@ -10,7 +10,7 @@ typedef struct pack_check {
     vast_pack *pack;
     const char *name;
     faults *found;
-    vast_source source;
+    vast_land_source source;
     vast_land *land;
     vast_loader *loader; // NULL: cells are only read.
     ARRAY(uint64_t) ids;
@@ -90,7 +90,7 @@ static void read_all(pack_check *c) {
     const vast_model *read;
     check_tiles(c);
     for (size_t i = 0; i < vast_pack_describe(c->pack)->species_count; i++)
-        if (vast_pack_model(c->pack, i, &read, &error) != VAST_OK)
+        if (vast_pack_model(c->pack, i, VAST_AXES_Y_UP, &read, &error) != VAST_OK)
             faults_error(c->found, "%s: the model of species %zu: %s", c->name, i + 1, error.message);
     check_entries(c);
     free(c->ids.items);

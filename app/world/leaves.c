@@ -41,7 +41,7 @@ static void paint_shoot(uint8_t *pixels, vec2s root, double angle, double length
     }
 }
 
-vast_texture leaves_paint_bough(void) {
+vast_model_texture leaves_paint_bough(void) {
     enum { TWIGS = 30 };
     uint8_t *pixels = allocate((size_t)SIDE * SIDE, 4);
     uint64_t luck = 1;
@@ -58,10 +58,10 @@ vast_texture leaves_paint_bough(void) {
         }
         paint_shoot(pixels, root, angle, length, 0.85, &luck);
     }
-    return (vast_texture){SIDE, SIDE, pixels};
+    return (vast_model_texture){SIDE, SIDE, pixels};
 }
 
-vast_texture leaves_paint_spray(void) {
+vast_model_texture leaves_paint_spray(void) {
     enum { BUNCHES = 44 };
     uint8_t *pixels = allocate((size_t)SIDE * SIDE, 4);
     uint64_t luck = 2;
@@ -80,7 +80,7 @@ vast_texture leaves_paint_spray(void) {
                        grey(shade * random_range(&luck, 0.7, 1.1), warmth));
         }
     }
-    return (vast_texture){SIDE, SIDE, pixels};
+    return (vast_model_texture){SIDE, SIDE, pixels};
 }
 
 // Noise that tiles the unit square, smeared along one way.
@@ -92,7 +92,7 @@ static double streaks(uint64_t seed, double u, double v, double step_u, double s
     return sum / TAPS;
 }
 
-vast_texture leaves_paint_bark(bool papery) {
+vast_model_texture leaves_paint_bark(bool papery) {
     enum { BARK_SIDE = 128 };
     uint8_t *pixels = allocate((size_t)BARK_SIDE * BARK_SIDE, 4), *next = pixels;
     for (int y = 0; y < BARK_SIDE; y++)
@@ -109,10 +109,10 @@ vast_texture leaves_paint_bark(bool papery) {
             for (int c = 0; c < 4; c++)
                 *next++ = c == 3 ? 255 : (uint8_t)(clamp(shade, 0, 1) * 255);
         }
-    return (vast_texture){BARK_SIDE, BARK_SIDE, pixels};
+    return (vast_model_texture){BARK_SIDE, BARK_SIDE, pixels};
 }
 
-vast_texture leaves_paint_litter(void) {
+vast_model_texture leaves_paint_litter(void) {
     enum { PIECES = 14000 };
     static const vec3s colours[] = {{{0.46f, 0.36f, 0.22f}}, {{0.39f, 0.33f, 0.22f}}, {{0.53f, 0.44f, 0.26f}},
                                     {{0.36f, 0.33f, 0.19f}}, {{0.55f, 0.3f, 0.12f}},  {{0.62f, 0.5f, 0.18f}}};
@@ -132,5 +132,5 @@ vast_texture leaves_paint_litter(void) {
         paint_leaf(pixels, root, step_from(root, angle, length), kind < 0.45 ? 0.014f : 0.0035f,
                    glms_vec4(colour, height));
     }
-    return (vast_texture){SIDE, SIDE, pixels};
+    return (vast_model_texture){SIDE, SIDE, pixels};
 }

@@ -92,13 +92,13 @@ bool manifest_read(world *w, const char *file, faults *found, vast_error *error)
     return ok;
 }
 
-bool manifest_check_rules(const world *w, const vast_rule *rules, size_t count, vast_error *error) {
+bool manifest_check_rules(const world *w, const vast_scatter_rule *rules, size_t count, vast_error *error) {
     if (!(w->cell_m > 0))
         return fail(error, "cell_m must be more than zero");
     if (count > MOST_RULES)
         return fail(error, "a world has at most %d rules", MOST_RULES);
     // Species and images have been checked by their keys and names.
-    vast_rule *bare = allocate(count, sizeof *bare);
+    vast_scatter_rule *bare = allocate(count, sizeof *bare);
     for (size_t i = 0; i < count; i++) {
         bare[i] = rules[i];
         bare[i].image = bare[i].species = 0;

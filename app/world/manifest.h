@@ -15,6 +15,6 @@ char *manifest_format(const world *w);
 bool manifest_write(const world *w, const char *file, vast_error *error);
 // Whether the library accepts the world's cells and rules, or these rules in their place.
 bool manifest_check(const world *w, vast_error *error);
-bool manifest_check_rules(const world *w, const vast_rule *rules, size_t count, vast_error *error);
+bool manifest_check_rules(const world *w, const vast_scatter_rule *rules, size_t count, vast_error *error);
 
 #endif

@@ -18,6 +18,6 @@ json_t *key_json(uint64_t key);
 bool species_from_json(world *w, json_t *entry, vast_error *error);
 json_t *species_to_json(const world_species *species);
 bool rule_from_json(world *w, json_t *entry, vast_error *error);
-json_t *rule_to_json(const world *w, const vast_rule *rule);
+json_t *rule_to_json(const world *w, const vast_scatter_rule *rule);
 
 #endif

@@ -8,20 +8,20 @@ static const struct {
     const char *name;
     size_t offset;
     double unit;
-} numbers[] = {{"per_hectare", offsetof(vast_rule, per_hectare), 1},
-               {"spacing_m", offsetof(vast_rule, spacing_m), 1},
-               {"min_scale", offsetof(vast_rule, min_scale), 1},
-               {"max_scale", offsetof(vast_rule, max_scale), 1},
-               {"min_tilt_deg", offsetof(vast_rule, min_tilt), DEGREE},
-               {"max_tilt_deg", offsetof(vast_rule, max_tilt), DEGREE},
-               {"max_slope", offsetof(vast_rule, max_slope), 1},
-               {"min_altitude_m", offsetof(vast_rule, min_altitude_m), 1},
-               {"max_altitude_m", offsetof(vast_rule, max_altitude_m), 1},
-               {"fade_m", offsetof(vast_rule, fade_m), 1},
-               {"clump_m", offsetof(vast_rule, clump_m), 1},
-               {"bare_share", offsetof(vast_rule, bare_share), 1}};
+} numbers[] = {{"per_hectare", offsetof(vast_scatter_rule, per_hectare), 1},
+               {"spacing_m", offsetof(vast_scatter_rule, spacing_m), 1},
+               {"min_scale", offsetof(vast_scatter_rule, min_scale), 1},
+               {"max_scale", offsetof(vast_scatter_rule, max_scale), 1},
+               {"min_tilt_deg", offsetof(vast_scatter_rule, min_tilt), DEGREE},
+               {"max_tilt_deg", offsetof(vast_scatter_rule, max_tilt), DEGREE},
+               {"max_slope", offsetof(vast_scatter_rule, max_slope), 1},
+               {"min_altitude_m", offsetof(vast_scatter_rule, min_altitude_m), 1},
+               {"max_altitude_m", offsetof(vast_scatter_rule, max_altitude_m), 1},
+               {"fade_m", offsetof(vast_scatter_rule, fade_m), 1},
+               {"clump_m", offsetof(vast_scatter_rule, clump_m), 1},
+               {"bare_share", offsetof(vast_scatter_rule, bare_share), 1}};
 
-static double *number_of(vast_rule *rule, size_t index) {
+static double *number_of(vast_scatter_rule *rule, size_t index) {
     return (double *)((char *)rule + numbers[index].offset);
 }
 
@@ -38,7 +38,7 @@ static bool read_image(world *w, json_t *entry, vast_error *error) {
 }
 
 bool rule_from_json(world *w, json_t *entry, vast_error *error) {
-    vast_rule rule = {.struct_size = sizeof rule};
+    vast_scatter_rule rule = {.struct_size = sizeof rule};
     for (size_t i = 0; i < COUNT_OF(numbers); i++) {
         const json_t *number = json_object_get(entry, numbers[i].name);
         if (number && !json_is_number(number))
@@ -69,10 +69,10 @@ bool rule_from_json(world *w, json_t *entry, vast_error *error) {
     return true;
 }
 
-json_t *rule_to_json(const world *w, const vast_rule *rule) {
+json_t *rule_to_json(const world *w, const vast_scatter_rule *rule) {
     json_t *entry = json_pack("{s:o, s:i, s:o}", "key", key_json(rule->key), "version", (int)rule->version, "species",
                               key_json(w->species.items[rule->species].key));
-    vast_rule copy = *rule;
+    vast_scatter_rule copy = *rule;
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         if (*number_of(&copy, i) != 0)
             json_object_set_new(entry, numbers[i].name, json_real(*number_of(&copy, i) / numbers[i].unit));

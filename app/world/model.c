@@ -10,7 +10,7 @@ void model_destroy(model *m) {
 }
 
 void model_begin_part(model *m, uint32_t lod, uint32_t texture) {
-    PUSH(m->parts, (vast_part){lod, (uint32_t)m->indices.count, 0, texture});
+    PUSH(m->parts, (vast_model_part){lod, (uint32_t)m->indices.count, 0, texture});
 }
 
 void model_triangle(model *m, uint32_t a, uint32_t b, uint32_t c) {
@@ -26,15 +26,15 @@ static uint8_t to_srgb(float linear) {
 }
 
 uint32_t model_vertex(model *m, vec3s pos, vec3s normal, float u, float v, vec3s colour) {
-    PUSH(m->vertices, (vast_vertex){vec3_to(pos),
-                                    vec3_to(glms_vec3_normalize(normal)),
-                                    u,
-                                    v,
-                                    {to_srgb(colour.x), to_srgb(colour.y), to_srgb(colour.z), 255}});
+    PUSH(m->vertices, (vast_model_vertex){vec3_to(pos),
+                                          vec3_to(glms_vec3_normalize(normal)),
+                                          u,
+                                          v,
+                                          {to_srgb(colour.x), to_srgb(colour.y), to_srgb(colour.z), 255}});
     return (uint32_t)m->vertices.count - 1;
 }
 
-void model_box(const vast_vertex *vertices, size_t count, vec3s box[2]) {
+void model_box(const vast_model_vertex *vertices, size_t count, vec3s box[2]) {
     glms_aabb_invalidate(box);
     for (size_t i = 0; i < count; i++)
         box_add(box, vec3_from(vertices[i].pos));
@@ -52,7 +52,7 @@ void model_scale_to(model *m, double height_m) {
         m->vertices.items[i].pos = vec3_to(glms_vec3_scale(vec3_from(m->vertices.items[i].pos), scale));
 }
 
-bool texture_has_holes(const vast_texture *texture) {
+bool texture_has_holes(const vast_model_texture *texture) {
     for (size_t i = 0; i < (size_t)texture->width * texture->height; i++)
         if (texture->pixels[4 * i + 3] <= UINT8_MAX / 2)
             return true;

@@ -8,10 +8,10 @@
 #include <vast/store.h>
 
 typedef struct model {
-    ARRAY(vast_vertex) vertices;
+    ARRAY(vast_model_vertex) vertices;
     ARRAY(uint32_t) indices;
-    ARRAY(vast_part) parts;
-    ARRAY(vast_texture) textures; // It owns their pixels.
+    ARRAY(vast_model_part) parts;
+    ARRAY(vast_model_texture) textures; // It owns their pixels.
 } model;
 
 void model_destroy(model *m);
@@ -21,8 +21,8 @@ void model_triangle(model *m, uint32_t a, uint32_t b, uint32_t c);
 // The colour is linear. Returns the vertex's index.
 uint32_t model_vertex(model *m, vec3s pos, vec3s normal, float u, float v, vec3s colour);
 
-void model_box(const vast_vertex *vertices, size_t count, vec3s box[2]);
-bool texture_has_holes(const vast_texture *texture);
+void model_box(const vast_model_vertex *vertices, size_t count, vec3s box[2]);
+bool texture_has_holes(const vast_model_texture *texture);
 double model_height(const model *m);
 void model_scale_to(model *m, double height_m);
 // Adds coarser LODs to a model that has only one, where they save enough, and a shadow impostor if it has none.

@@ -26,8 +26,8 @@ static uint32_t root_of(uint32_t *parents, uint32_t vertex) {
     return vertex;
 }
 
-static void find_islands(const model *m, vast_part part, islands *found) {
-    const vast_vertex *vertices = m->vertices.items;
+static void find_islands(const model *m, vast_model_part part, islands *found) {
+    const vast_model_vertex *vertices = m->vertices.items;
     uint32_t *welded = allocate(part.index_count, sizeof *welded),
              *parents = allocate(m->vertices.count, sizeof *parents),
              *numbers = allocate(m->vertices.count, sizeof *numbers); // Of each root's island, from 1.
@@ -99,7 +99,7 @@ static vec3s grow(const island *card, const vec3s *crown, float growth, vec3s po
     return pos;
 }
 
-void model_thin_cards(model *m, vast_part part, float size_m, double share, index_list *others) {
+void model_thin_cards(model *m, vast_model_part part, float size_m, double share, index_list *others) {
     islands found = {0};
     find_islands(m, part, &found);
     float growth = choose_cards(&found, size_m, share);
@@ -117,7 +117,7 @@ void model_thin_cards(model *m, vast_part part, float size_m, double share, inde
         if (!home->kept)
             continue;
         if (!copies[index]) {
-            vast_vertex grown = m->vertices.items[index];
+            vast_model_vertex grown = m->vertices.items[index];
             grown.pos = vec3_to(grow(home, crown, growth, vec3_from(grown.pos)));
             copies[index] = (uint32_t)m->vertices.count;
             PUSH(m->vertices, grown);

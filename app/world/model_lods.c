@@ -32,7 +32,7 @@ static size_t count_vertices(const model *m, const uint32_t *indices, size_t cou
 
 // A vertex that is split cannot move, and flat shading splits them all.
 static void weld(const model *m, uint32_t *welded, const index_list *given, bool by_texture) {
-    const vast_vertex *first = m->vertices.items;
+    const vast_model_vertex *first = m->vertices.items;
     const struct meshopt_Stream streams[] = {{&first->pos, sizeof first->pos, sizeof *first},
                                              {&first->u, 2 * sizeof first->u, sizeof *first}};
     meshopt_generateShadowIndexBufferMulti(welded, given->items, given->count, m->vertices.count, streams,
@@ -80,7 +80,7 @@ static uint32_t *link_twins(const model *m, const index_list *given, const uint3
 
 // Each corner takes the twin whose normal suits the triangle best, so hard edges stay hard with no new vertex.
 static void add_lit_triangle(model *m, const uint32_t *twins, uint32_t a, uint32_t b, uint32_t c) {
-    const vast_vertex *v = m->vertices.items;
+    const vast_model_vertex *v = m->vertices.items;
     vec3s facing = glms_vec3_cross(glms_vec3_sub(vec3_from(v[b].pos), vec3_from(v[a].pos)),
                                    glms_vec3_sub(vec3_from(v[c].pos), vec3_from(v[a].pos)));
     uint32_t corners[] = {a, b, c};
@@ -113,7 +113,8 @@ static size_t simplify(const model *m, uint32_t *out, const uint32_t *indices, s
         origins[local[i]] = indices[i];
         points[local[i]] = vec3_from(m->vertices.items[indices[i]].pos);
     }
-    float error = aim.error * meshopt_simplifyScale(&m->vertices.items->pos.x, m->vertices.count, sizeof(vast_vertex)) /
+    float error = aim.error *
+                  meshopt_simplifyScale(&m->vertices.items->pos.x, m->vertices.count, sizeof(vast_model_vertex)) /
                   fmaxf(meshopt_simplifyScale(points->raw, used, sizeof *points), FLT_MIN);
     // A trunk is thinner than the error that suits its crown, so the error falls until the part keeps its substance.
     double least_area = LEAST_AREA * area_of(points, local, count);
@@ -154,13 +155,13 @@ static void add_lod(model *m, uint32_t lod, goal aim) {
     bool lit = lod != VAST_LOD_SHADOW;
     index_list solid = {0};
     for (size_t i = 0, parts = m->parts.count; i < parts; i++) {
-        vast_part part = m->parts.items[i];
+        vast_model_part part = m->parts.items[i];
         if (part.lod != 0)
             continue;
         // A shadow needs a texture only for its holes.
         uint32_t texture =
             part.texture && (lit || texture_has_holes(&m->textures.items[part.texture - 1])) ? part.texture : 0;
-        const vast_part *last = &m->parts.items[m->parts.count - 1];
+        const vast_model_part *last = &m->parts.items[m->parts.count - 1];
         if (lit || last->lod != lod || last->texture != texture)
             model_begin_part(m, lod, texture);
         solid.count = 0;
@@ -195,7 +196,7 @@ static void add_coarser_lods(model *m) {
 
 static void add_shadow(model *m) {
     size_t seen = 0;
-    for (const vast_part *part = m->parts.items; part < m->parts.items + m->parts.count; part++)
+    for (const vast_model_part *part = m->parts.items; part < m->parts.items + m->parts.count; part++)
         seen += part->lod ? 0 : count_vertices(m, m->indices.items + part->first_index, part->index_count);
     const model before = *m;
     for (size_t i = 0; i < COUNT_OF(shadow_goals); i++) {

@@ -96,7 +96,7 @@ static bool add_texture(model_skins *s, const skin_recipe *recipe, vast_error *e
         move_cutoff(&picture, recipe->cutoff);
         s->texels += texels;
         PUSH(s->recipes, *recipe);
-        PUSH(s->m->textures, (vast_texture){(uint32_t)picture.width, (uint32_t)picture.height, picture.pixels});
+        PUSH(s->m->textures, (vast_model_texture){(uint32_t)picture.width, (uint32_t)picture.height, picture.pixels});
     } else
         free(picture.pixels);
     free(mask.pixels);

@@ -6,7 +6,7 @@
 
 typedef struct skin {
     vec3s colour;       // Linear.
-    uint32_t texture;   // As in a vast_part.
+    uint32_t texture;   // As in a vast_model_part.
     unsigned uv_set;    // Which of a mesh's the texture uses.
     float uv_map[2][3]; // From Assimp's u, v and 1, to vast's u and v.
 } skin;

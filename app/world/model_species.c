@@ -20,7 +20,7 @@ typedef struct section {
 // The box round where the solid parts of the first LOD cross a height.
 static void cut(const vast_model *m, const bool *solid, float height, vec3s box[2]) {
     glms_aabb_invalidate(box);
-    for (const vast_part *part = m->parts; part < m->parts + m->part_count; part++) {
+    for (const vast_model_part *part = m->parts; part < m->parts + m->part_count; part++) {
         const uint32_t *indices = m->indices + part->first_index;
         for (size_t i = 0; solid[part - m->parts] && i < part->index_count; i++) {
             vec3s a = vec3_from(m->vertices[indices[i]].pos),
@@ -51,7 +51,7 @@ static float fullness(const vast_model *m, const bool *solid, const vec3s *box) 
     vec3s size = glms_vec3_sub(box[1], box[0]), foot = glms_vec3_center(box[0], box[1]), corners[3];
     foot.y = box[0].y;
     float volume = 0;
-    for (const vast_part *part = m->parts; part < m->parts + m->part_count; part++)
+    for (const vast_model_part *part = m->parts; part < m->parts + m->part_count; part++)
         for (size_t i = 0; solid[part - m->parts] && i < part->index_count; i++) {
             corners[i % 3] = glms_vec3_sub(vec3_from(m->vertices[m->indices[part->first_index + i]].pos), foot);
             if (i % 3 == 2)
@@ -66,7 +66,7 @@ static vast_shape find_shape(const vast_model *m, const vec3s *box) {
         return (vast_shape){0};
     bool *solid = allocate(m->part_count, sizeof *solid), any = false;
     for (size_t i = 0; i < m->part_count; i++) {
-        const vast_part *part = &m->parts[i];
+        const vast_model_part *part = &m->parts[i];
         any |= solid[i] = part->lod == 0 && !(part->texture && texture_has_holes(&m->textures[part->texture - 1]));
     }
     // Bark and leaves may share one picture.

@@ -3,7 +3,7 @@
 bool probe_open(probe *p, vast_pack *pack, vast_error *error) {
     const vast_layout *layout = vast_pack_describe(pack)->layout;
     vast_land_desc desc = {.struct_size = sizeof desc, .layout = layout, .plant_radius_m = layout->cell_m};
-    vast_source source = {.struct_size = sizeof source};
+    vast_land_source source = {.struct_size = sizeof source};
     vast_pack_source(pack, &source);
     *p = (probe){0};
     return vast_land_create(&desc, &p->land, error) == VAST_OK &&

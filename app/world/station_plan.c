@@ -123,6 +123,6 @@ double station_lawn_half_m(const station_plan *plan) {
 }
 
 vast_dvec3 station_flatten(const station_plan *plan, vast_dvec3 pos) {
-    vast_unwrap_pose(plan->ring.radius_m, &pos, NULL, NULL);
+    vast_ring_unwrap(plan->ring.radius_m, &pos, NULL, NULL);
     return pos;
 }

@@ -1,4 +1,4 @@
-// The layout of a ring station, which its physics and its picture share. It is flat, as in vast/motion/wrap.h: X runs
+// The layout of a ring station, which its physics and its picture share. It is flat, as in vast/space/ring.h: X runs
 // round the ring with the spin, and Y is height. The ring is a row of bays, and the lift is in the middle of bay 0.
 #ifndef APP_STATION_PLAN_H
 #define APP_STATION_PLAN_H

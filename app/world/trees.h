@@ -10,11 +10,11 @@ void tree_grow(model *m, const char *name);
 #define BOUGH_WIDEST 0.62f
 
 // Grey pictures for the trees' cards, with alpha. A bough's stem runs down the middle, from its root at the top.
-vast_texture leaves_paint_bough(void);
-vast_texture leaves_paint_spray(void);
+vast_model_texture leaves_paint_bough(void);
+vast_model_texture leaves_paint_spray(void);
 // These two tile. Furrows run down the bark, unless it is papery like a birch's.
-vast_texture leaves_paint_bark(bool papery);
+vast_model_texture leaves_paint_bark(bool papery);
 // The forest's floor, in colour. Alpha is how high each texel lies.
-vast_texture leaves_paint_litter(void);
+vast_model_texture leaves_paint_litter(void);
 
 #endif

@@ -94,7 +94,7 @@ bool world_species_keyed(const world *w, const char *key, size_t *index, vast_er
     return fail(error, "no species has the key %s", key);
 }
 
-bool world_add_rule(world *w, vast_rule rule, vast_error *error) {
+bool world_add_rule(world *w, vast_scatter_rule rule, vast_error *error) {
     key_text from = key_format(w->species.items[rule.species].key);
     rule.struct_size = sizeof rule;
     rule.key = new_key(w, from.text, strlen(from.text));

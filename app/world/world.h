@@ -44,7 +44,7 @@ typedef struct world {
     double spacing_m;
     ARRAY(world_raster) rasters;
     ARRAY(world_species) species;
-    ARRAY(vast_rule) rules;
+    ARRAY(vast_scatter_rule) rules;
     ARRAY(world_image) images;
 } world;
 
@@ -61,7 +61,7 @@ bool world_species_named(world *w, const char *name, size_t *index, vast_error *
 // Finds one by its key in hexadecimal.
 bool world_species_keyed(const world *w, const char *key, size_t *index, vast_error *error);
 // Gives it a key and the newest version.
-bool world_add_rule(world *w, vast_rule rule, vast_error *error);
+bool world_add_rule(world *w, vast_scatter_rule rule, vast_error *error);
 // Fixes the map's origin at the corner of a cell near this point, unless it has one.
 void world_anchor(world *w, double x, double y);
 

@@ -2,7 +2,7 @@
 #include "world/wrap_mesh.h"
 
 #include <stdio.h>
-#include <vast/motion/wrap.h>
+#include <vast/space/ring.h>
 
 static const double WELD_M = 0.001, FINEST_ERROR_M = 1e-5;
 // Inside a triangle the error is at most 4/3 of the worst on its edges.
@@ -115,7 +115,7 @@ static wrap_corner bend(const module *m, size_t copy, wrap_corner c) {
     double squeeze = fmax(1 - c.pos.y / m->radius_m, 1e-9);
     vast_dquat turn = {0, 0, 0, 1};
     c.pos.x = round_ring(m, copy, c.pos.x);
-    vast_wrap_pose(m->radius_m, &c.pos, &turn, NULL);
+    vast_ring_wrap(m->radius_m, &c.pos, &turn, NULL);
     c.normal = dquat_rotate(turn, dvec_unit((vast_dvec3){c.normal.x / squeeze, c.normal.y, c.normal.z}));
     return c;
 }
@@ -141,7 +141,7 @@ static void stand_prop(wrapping *w, wrap_node node, const module *m) {
     for (size_t copy = 0; copy < m->copies; copy++) {
         wrap_node placed = node;
         placed.pos = (vast_dvec3){round_ring(m, copy, (base.x - m->start_m) * m->stretch), base.y, base.z};
-        vast_wrap_pose(m->radius_m, &placed.pos, &placed.rotation, NULL);
+        vast_ring_wrap(m->radius_m, &placed.pos, &placed.rotation, NULL);
         if (m->copies > 1)
             placed.name.length = (unsigned)snprintf(placed.name.data, MAXLEN, "%.900s.%zu", node.name.data, copy + 1);
         PUSH(w->nodes, placed);
@@ -189,7 +189,7 @@ static bool wrap_pieces(wrapping *w, const wrap_options *how, wrap_report *repor
 }
 
 bool wrap_model(const char *from, const wrap_options *how, const char *to, wrap_report *report, vast_error *error) {
-    TRY_VAST(vast_wrap_pose(how->radius_m, &(vast_dvec3){0}, NULL, error));
+    TRY_VAST(vast_ring_wrap(how->radius_m, &(vast_dvec3){0}, NULL, error));
     if (how->error_m < FINEST_ERROR_M)
         return fail(error, "the error must be at least %g mm", FINEST_ERROR_M * 1000);
     TRY(wrapping_can_write(to, error));

@@ -1,4 +1,4 @@
-// Bends a flat model into a ring. vast/motion/wrap.h has the axes.
+// Bends a flat model into a ring. vast/space/ring.h has the axes.
 #ifndef APP_WRAP_H
 #define APP_WRAP_H
 

@@ -1,7 +1,7 @@
 // Every cut depends on the two ends of an edge alone, so both faces of the edge make it, and no crack opens.
 #include "world/wrap_mesh.h"
 
-#include <vast/motion/wrap.h>
+#include <vast/space/ring.h>
 
 static bool comes_first(vast_dvec3 a, vast_dvec3 b) {
     return a.x != b.x ? a.x < b.x : a.y != b.y ? a.y < b.y : a.z < b.z;
@@ -21,7 +21,7 @@ static wrap_corner middle_of(const wrap_corner *a, const wrap_corner *b) {
 }
 
 static vast_dvec3 bent(const wrap_cutter *cutter, vast_dvec3 pos) {
-    vast_wrap_pose(cutter->radius_m, &pos, NULL, NULL);
+    vast_ring_wrap(cutter->radius_m, &pos, NULL, NULL);
     return pos;
 }
 

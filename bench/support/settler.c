@@ -1,8 +1,9 @@
 #include "support/settler.h"
 
-bool settler_create(settler *s, const vast_land_desc *desc, const vast_source *source, vast_error *error) {
+bool settler_create(settler *s, const vast_land_desc *desc, const vast_land_source *source, vast_error *error) {
     *s = (settler){0};
     TRY_VAST(vast_land_create(desc, &s->land, error));
+    TRY_VAST(vast_terrain_eye_create(vast_land_terrain(s->land), &s->terrain_eye, error));
     for (size_t i = 0; i < SETTLER_THREADS; i++)
         TRY_VAST(vast_loader_create(s->land, source, &s->loaders[i], error));
     s->team = team_create(SETTLER_THREADS, error);
@@ -13,6 +14,7 @@ void settler_destroy(settler *s) {
     team_destroy(s->team);
     for (size_t i = 0; i < SETTLER_THREADS; i++)
         vast_loader_destroy(s->loaders[i]);
+    vast_terrain_eye_destroy(s->terrain_eye);
     vast_land_destroy(s->land);
     free(s->loads.items);
     free(s->cells.items);
@@ -24,7 +26,7 @@ static void load_share(void *context, size_t loader) {
         must(vast_loader_load(s->loaders[loader], &s->loads.items[i].key, &s->cells.items[i], NULL));
 }
 
-static void finish(settler *s, const vast_task *load, vast_land_cell *cell) {
+static void finish(settler *s, const vast_stream_task *load, vast_land_cell *cell) {
     vast_patch_info info = {.struct_size = sizeof info};
     if (cell->patch)
         vast_patch_describe(cell->patch, &info);
@@ -34,7 +36,7 @@ static void finish(settler *s, const vast_task *load, vast_land_cell *cell) {
 
 void settler_follow(settler *s, const vast_observer *observer, double elapsed_s) {
     do {
-        vast_tasks tasks;
+        vast_stream_tasks tasks;
         must(vast_land_update(s->land, observer, 1, elapsed_s, &tasks, NULL));
         elapsed_s = 0;
         s->loads.count = 0;

@@ -38,14 +38,14 @@ void sunlit_aim(sunlit *view, const stand *s, vast_eye *eye, vast_vec3 pos, size
         mat4s slice = slice_of(look, SPLITS_M[i], SPLITS_M[i + 1]);
         vast_plane own[6], *planes = view->planes[1 + i];
         size_t count =
-            swept ? vast_caster_planes(own, planes_of(slice, own), &(vast_vec3){TO_SUN.x, TO_SUN.y, TO_SUN.z}, planes)
+            swept ? vast_cascade_planes(own, planes_of(slice, own), &(vast_vec3){TO_SUN.x, TO_SUN.y, TO_SUN.z}, planes)
                   : planes_of(box_round(slice), planes);
-        view->cascades[i] = (vast_cascade){planes, count};
+        view->cascades[i] = (vast_cascade){planes, .plane_count = count};
     }
-    view->cull = (vast_cull){.struct_size = sizeof view->cull,
-                             .eye = eye,
-                             .camera = &view->camera,
-                             .cascades = view->cascades,
-                             .cascade_count = CASCADES,
-                             .hysteresis_m = 1};
+    view->cull = (vast_cull_desc){.struct_size = sizeof view->cull,
+                                  .eye = eye,
+                                  .camera = &view->camera,
+                                  .cascades = view->cascades,
+                                  .cascade_count = CASCADES,
+                                  .hysteresis_m = 1};
 }

@@ -11,7 +11,7 @@ typedef struct sunlit {
     vast_plane planes[1 + CASCADES][VAST_MAX_PLANES]; // The camera's come first.
     vast_camera camera;
     vast_cascade cascades[CASCADES];
-    vast_cull cull;
+    vast_cull_desc cull;
 } sunlit;
 
 // Each cascade is the six planes of a shadow map's box round its slice of the view. With `swept`, it is the slice's

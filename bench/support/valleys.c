@@ -49,7 +49,7 @@ bool valleys_open(valleys *v, const char *hgt_file, vast_error *error) {
     *v = (valleys){0};
     vast_species tree = {
         .struct_size = sizeof tree, .centre.y = TREE_M / 2.f, .radius_m = TREE_M / 2.f, .lod_m = {VALLEY_FAR_M}};
-    vast_rule rule = {.struct_size = sizeof rule, .key = 1, .per_hectare = 400};
+    vast_scatter_rule rule = {.struct_size = sizeof rule, .key = 1, .per_hectare = 400};
     // With one level, what is drawn is the full terrain.
     vast_layout layout = {.struct_size = sizeof layout, .spacing_m = SPACING_M, .levels = 1};
     vast_land_desc desc = {.struct_size = sizeof desc,
@@ -60,7 +60,7 @@ bool valleys_open(valleys *v, const char *hgt_file, vast_error *error) {
                            .rule_count = 1,
                            .plant_radius_m = VALLEY_FAR_M,
                            .horizon_m = 1.2 * VALLEY_FAR_M};
-    vast_source source = {.struct_size = sizeof source, .user = v, .heights = read_tile};
+    vast_land_source source = {.struct_size = sizeof source, .user = v, .heights = read_tile};
     TRY(read_samples(v, hgt_file, error) && settler_create(&v->settler, &desc, &source, error));
     gl_start();
     TRY(film_create(&v->film, QUALITY_LOW, error) && solids_create(&v->solids, QUALITY_LOW, "solids.glsl", error));
@@ -87,7 +87,7 @@ static void build_ground(valleys *v) {
     size_t index_count = vast_tile_indices(0, indices);
     vast_tile_draws tiles;
     vast_camera all_round = {.struct_size = sizeof all_round, .origin = &v->origin};
-    must(vast_terrain_select(vast_land_terrain(v->settler.land), &all_round, &tiles, NULL));
+    must(vast_terrain_eye_select(v->settler.terrain_eye, &all_round, &tiles, NULL));
     shape ground = shape_start();
     for (const vast_tile_draw *tile = tiles.items; tile < tiles.items + tiles.count; tile++) {
         uint32_t first = (uint32_t)ground.vertices.count;

@@ -31,6 +31,7 @@ namespace Vast {
         public vast_dvec3 velocity;
         /// <summary>Its own size, and as much more as should be solid.</summary>
         public double radius_m;
+        public fixed ulong reserved[1];
     }
 
     /// <summary>Lasts until the next update. Take `left` first, since a slot may be in both lists.</summary>
@@ -45,6 +46,7 @@ namespace Vast {
         /// <summary>By slot. It never moves. An empty slot has a NULL `patch`.</summary>
         public vast_obstacle* pool;
         public UIntPtr live_count;
+        public fixed ulong reserved[2];
     }
 
     public static unsafe partial class Native {

@@ -30,6 +30,7 @@ namespace Vast {
         /// <summary>NULL: ranges count through their patch's plants. Otherwise, through this list of them.</summary>
         public uint* indices;
         public UIntPtr plant_count;
+        public fixed ulong reserved[2];
     }
 
     /// <summary>Where the plants that cast into one shadow map may be.</summary>
@@ -39,10 +40,11 @@ namespace Vast {
         public vast_plane* planes;
         /// <summary>Up to VAST_MAX_PLANES.</summary>
         public UIntPtr plane_count;
+        public fixed ulong reserved[2];
     }
 
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct vast_cull {
+    public unsafe partial struct vast_cull_desc {
         public ulong struct_size;
         public vast_eye* eye;
         public vast_camera* camera;
@@ -60,7 +62,7 @@ namespace Vast {
         public uint jobs;
 
         /// <summary>The defaults: all zeros, with the size set.</summary>
-        public static vast_cull Default => new vast_cull { struct_size = (ulong)sizeof(vast_cull) };
+        public static vast_cull_desc Default => new vast_cull_desc { struct_size = (ulong)sizeof(vast_cull_desc) };
     }
 
     /// <summary>A plant has the same LOD and fade in every list, so a shadow fades with its plant.</summary>
@@ -77,6 +79,7 @@ namespace Vast {
         public vast_visible cascades_7;
         /// <summary>What `camera` would hold too, without the occlusion.</summary>
         public vast_visible occluded;
+        public fixed ulong reserved[8];
     }
 
     public static unsafe partial class Native {
@@ -110,11 +113,11 @@ namespace Vast {
         /// <summary>Writes up to VAST_MAX_PLANES round all that can throw a shadow into the space within `planes`, such as a slice of
         /// the view, and returns how many. `to_light` points at a distant light. The arrays must not overlap.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
-        public static extern UIntPtr vast_caster_planes(vast_plane* planes, UIntPtr plane_count, vast_vec3* to_light, vast_plane* casters);
+        public static extern UIntPtr vast_cascade_planes(vast_plane* planes, UIntPtr plane_count, vast_vec3* to_light, vast_plane* casters);
 
         /// <summary>Does `count` culls, each in one walk and with an eye of its own, and writes as many `passes`. They run on the
         /// `parallel_for` of the foliage's host, and give the same lists on any number of threads and jobs.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
-        public static extern int vast_foliage_cull_passes(vast_foliage* foliage, vast_cull* culls, UIntPtr count, vast_passes* passes, vast_error* error);
+        public static extern int vast_foliage_cull_passes(vast_foliage* foliage, vast_cull_desc* culls, UIntPtr count, vast_passes* passes, vast_error* error);
     }
 }

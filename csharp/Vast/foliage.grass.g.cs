@@ -11,7 +11,7 @@ namespace Vast {
         /// <summary>Where it is gone, in 65,535ths of the grass's reach.</summary>
         public ushort last;
         /// <summary>Reaches the shader: a colour, a height, a kind.</summary>
-        public ushort user;
+        public ushort tag;
     }
 
     /// <summary>A square of the grass's X-Z grid.</summary>
@@ -46,7 +46,7 @@ namespace Vast {
         public double blade_m;
         public void* user;
         /// <summary>Stands new blades on the ground. They come with x and z across the tile: set y, or NaN where none grows, and
-        /// `user`. It may move them, and the tile's pose too, for curved ground or another up. VAST_ERR_NOT_FOUND leaves
+        /// `tag`. It may move them, and the tile's pose too, for curved ground or another up. VAST_ERR_NOT_FOUND leaves
         /// the tile for a later update. Default: level ground.</summary>
         public IntPtr settle;
         /// <summary>Copies blades into the host's buffer of `vast_grass_capacity`. The library keeps no copy. Required for updates.</summary>
@@ -57,7 +57,7 @@ namespace Vast {
     }
 
     /// <summary>Stands new blades on the ground. They come with x and z across the tile: set y, or NaN where none grows, and
-    /// `user`. It may move them, and the tile's pose too, for curved ground or another up. VAST_ERR_NOT_FOUND leaves
+    /// `tag`. It may move them, and the tile's pose too, for curved ground or another up. VAST_ERR_NOT_FOUND leaves
     /// the tile for a later update. Default: level ground.</summary>
     [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
     public unsafe delegate int vast_grass_desc_settle_fn(void* user, vast_grass_tile* tile, vast_blade* blades, UIntPtr count, vast_error* error);

@@ -64,6 +64,6 @@ namespace Vast {
 
         /// <summary>Nonzero if no part of a box can be seen, for the host's own objects. `matrix` takes it to view space, or is NULL.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
-        public static extern uint vast_occlusion_hides(vast_occlusion* occlusion, float* matrix, vast_vec3* min, vast_vec3* max);
+        public static extern int vast_occlusion_hides(vast_occlusion* occlusion, float* matrix, vast_vec3* min, vast_vec3* max);
     }
 }

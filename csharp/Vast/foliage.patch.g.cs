@@ -44,8 +44,8 @@ namespace Vast {
         public float scale;
         /// <summary>An index into the foliage's species.</summary>
         public uint species;
-        /// <summary>16 bits that reach the shader.</summary>
-        public uint user;
+        /// <summary>16 bits of your own, which reach the shader.</summary>
+        public uint tag;
     }
 
     /// <summary>A plant as it is kept and drawn. docs/foliage.md gives the bits, and shaders/vast/plant.glsl decodes them.</summary>
@@ -137,7 +137,7 @@ namespace Vast {
 
     /// <summary>What an edit did to a patch's array of plants.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct vast_change {
+    public unsafe partial struct vast_patch_change {
         /// <summary>Where the plant went in or came out. Those after it moved by one.</summary>
         public uint index;
         /// <summary>Upload these plants again.</summary>
@@ -148,6 +148,7 @@ namespace Vast {
         public uint plant_count;
         /// <summary>Nonzero if `vast_patch_matrix` changed too, to take in a plant below the patch's corner.</summary>
         public uint moved;
+        public uint reserved;
     }
 
     public static unsafe partial class Native {
@@ -182,15 +183,19 @@ namespace Vast {
         public static extern int vast_foliage_add(vast_foliage* foliage, vast_patch* patch, void* user, vast_error* error);
 
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
-        public static extern void vast_patch_describe(vast_patch* patch, vast_patch_info* info);
+        public static extern int vast_patch_describe(vast_patch* patch, vast_patch_info* info);
 
         /// <summary>The 4×4 matrix from decoded plant positions to view space. It is all that an origin shift changes.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern void vast_patch_matrix(vast_patch* patch, vast_origin* origin, float* matrix);
 
-        /// <summary>One plant, decoded. `vast_patch_matrix` places it. VAST_ERR_NOT_FOUND past the end.</summary>
+        /// <summary>One plant as it was given, to the precision that it is kept in. VAST_ERR_NOT_FOUND past the end.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
-        public static extern int vast_patch_plant(vast_patch* patch, UIntPtr index, vast_placement* @out);
+        public static extern int vast_patch_get(vast_patch* patch, UIntPtr index, vast_placement* @out);
+
+        /// <summary>Where one plant stands in the foliage's frame. `rotation` may be NULL. VAST_ERR_NOT_FOUND past the end.</summary>
+        [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int vast_patch_pose(vast_patch* patch, UIntPtr index, vast_pos* pos, vast_dquat* rotation);
 
         /// <summary>VAST_ERR_NOT_FOUND past the last subcell.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
@@ -207,10 +212,10 @@ namespace Vast {
         /// <summary>Adds a plant with an id that the patch lacks, placed as in the patch's desc. `shape` and `change` may be NULL.
         /// The patch may start empty, and grow to span 31 subcells in x and z and 63 in y.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
-        public static extern int vast_patch_insert(vast_patch* patch, vast_placement* plant, vast_shape* shape, vast_change* change, vast_error* error);
+        public static extern int vast_patch_insert(vast_patch* patch, vast_placement* plant, vast_shape* shape, vast_patch_change* change, vast_error* error);
 
         /// <summary>VAST_ERR_NOT_FOUND for an unknown id. `change` may be NULL. Does not allocate.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
-        public static extern int vast_patch_remove(vast_patch* patch, ulong id, vast_change* change, vast_error* error);
+        public static extern int vast_patch_remove(vast_patch* patch, ulong id, vast_patch_change* change, vast_error* error);
     }
 }

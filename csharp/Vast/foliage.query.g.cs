@@ -25,6 +25,7 @@ namespace Vast {
         /// <summary>VAST_SHAPE_CAPSULE or VAST_SHAPE_BOX.</summary>
         public uint kind;
         public vast_volume volume;
+        public fixed ulong reserved[1];
     }
 
     /// <summary>A ray, or a sphere or capsule that moves along one.</summary>
@@ -34,7 +35,7 @@ namespace Vast {
         public vast_pos from;
         /// <summary>Of any length but zero.</summary>
         public vast_dvec3 direction;
-        /// <summary>Default: endless.</summary>
+        /// <summary>INFINITY is endless. Zero finds only what it starts in.</summary>
         public double length_m;
         public double radius_m;
         /// <summary>A capsule's line runs this far each way from its centre.</summary>

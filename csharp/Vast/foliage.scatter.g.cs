@@ -6,7 +6,7 @@ namespace Vast {
     /// <summary>Where a species grows. The key and version fix a sequence of candidates in each cell, with their ids, places and
     /// headings. Density and the limits only reject candidates, so a plant that survives a change to them keeps its id.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct vast_rule {
+    public unsafe partial struct vast_scatter_rule {
         public ulong struct_size;
         /// <summary>Permanent, and different for each rule. It is the seed too.</summary>
         public ulong key;
@@ -41,7 +41,7 @@ namespace Vast {
         public ulong image;
 
         /// <summary>The defaults: all zeros, with the size set.</summary>
-        public static vast_rule Default => new vast_rule { struct_size = (ulong)sizeof(vast_rule) };
+        public static vast_scatter_rule Default => new vast_scatter_rule { struct_size = (ulong)sizeof(vast_scatter_rule) };
     }
 
     /// <summary>Shares of a density, blended between the pixels' centres. Nothing grows outside it.</summary>
@@ -59,6 +59,7 @@ namespace Vast {
         public double width_m;
         /// <summary>Of the whole image, along u and v.</summary>
         public double depth_m;
+        public fixed ulong reserved[1];
     }
 
     /// <summary>A square of a 2D grid. Its two axes are x and z, or x and y when Z is up.</summary>
@@ -95,11 +96,11 @@ namespace Vast {
         /// <summary>Grows one cell, and sets `count` to how many plants it has. Past `capacity` they are counted and not written; there
         /// are never more than the density times the area, rounded up. The same bits on every machine. Does not allocate.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
-        public static extern int vast_scatter(vast_rule* rule, vast_scatter_cell* cell, vast_placement* plants, UIntPtr capacity, UIntPtr* count, vast_error* error);
+        public static extern int vast_scatter_grow(vast_scatter_rule* rule, vast_scatter_cell* cell, vast_placement* plants, UIntPtr capacity, UIntPtr* count, vast_error* error);
 
         /// <summary>The share of the rule's density, 0 to 1, that grows at each of `side`² points, row by row, `step_m` apart from
         /// `u_m`, `v_m`. They may lie outside the cell. For colouring the ground where plants are too far to draw.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
-        public static extern int vast_scatter_cover(vast_rule* rule, vast_scatter_cell* cell, double u_m, double v_m, double step_m, UIntPtr side, float* shares, vast_error* error);
+        public static extern int vast_scatter_cover(vast_scatter_rule* rule, vast_scatter_cell* cell, double u_m, double v_m, double step_m, UIntPtr side, float* shares, vast_error* error);
     }
 }

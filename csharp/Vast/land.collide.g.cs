@@ -8,7 +8,8 @@ namespace Vast {
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern void vast_terrain_collide(void* terrain, vast_probe* probe);
 
-        /// <summary>`foliage` is a `vast_foliage`. A contact's `body` is the bits of the plant's id.</summary>
+        /// <summary>`foliage` is a `vast_foliage`. A contact's `owner` is the address of the plant's patch and its `body` the bits of
+        /// its id, for `vast_land_identify`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern void vast_foliage_collide(void* foliage, vast_probe* probe);
 

@@ -13,16 +13,16 @@ namespace Vast {
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct vast_planting {
         public ulong struct_size;
-        /// <summary>Of its id. Take them at random, so that two players never clash.</summary>
-        public ulong bits;
+        /// <summary>The bits of its id. Take them at random, so that two players never clash.</summary>
+        public ulong id;
         public vast_pos pos;
         /// <summary>From upright, which on a ring is towards the axis.</summary>
         public vast_dquat rotation;
         /// <summary>Default 1.</summary>
         public double scale;
         public uint species;
-        /// <summary>16 bits that reach the shader.</summary>
-        public uint user;
+        /// <summary>16 bits of your own, which reach the shader.</summary>
+        public uint tag;
 
         /// <summary>The defaults: all zeros, with the size set.</summary>
         public static vast_planting Default => new vast_planting { struct_size = (ulong)sizeof(vast_planting) };
@@ -36,7 +36,7 @@ namespace Vast {
         public vast_patch* patch;
         /// <summary>The cell's, from `vast_land_finish`.</summary>
         public void* user;
-        public vast_change plants;
+        public vast_patch_change plants;
     }
 
     public static unsafe partial class Native {
@@ -61,9 +61,14 @@ namespace Vast {
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern UIntPtr vast_land_edits_encode(vast_land* land, vast_cell_key* key, void* bytes, UIntPtr capacity);
 
-        /// <summary>Call it once they are all safely stored.</summary>
+        /// <summary>Counts up with every edit. Note it when you encode.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
-        public static extern void vast_land_edits_saved(vast_land* land);
+        public static extern ulong vast_land_edits_revision(vast_land* land);
+
+        /// <summary>Says that all which was unsaved at `revision` is safely stored. Edits made since stay unsaved, so the writing may
+        /// happen on another thread.</summary>
+        [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
+        public static extern void vast_land_edits_saved(vast_land* land, ulong revision);
 
         /// <summary>Replaces the edits of a cell that is not loaded. They count as saved.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]

@@ -36,11 +36,12 @@ namespace Vast {
         public UIntPtr count;
         /// <summary>For this many at the start, y is height above the ground. For the rest it is absolute.</summary>
         public UIntPtr grounded_count;
+        public fixed ulong reserved[3];
     }
 
     /// <summary>Where cells come from: a pack, a generator, a server. Each is called by one loader, on that loader's thread.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct vast_source {
+    public unsafe partial struct vast_land_source {
         public ulong struct_size;
         public void* user;
         /// <summary>Writes the VAST_TILE_SAMPLES of a tile. Default: level ground at zero.</summary>
@@ -49,16 +50,16 @@ namespace Vast {
         public IntPtr placed;
 
         /// <summary>The defaults: all zeros, with the size set.</summary>
-        public static vast_source Default => new vast_source { struct_size = (ulong)sizeof(vast_source) };
+        public static vast_land_source Default => new vast_land_source { struct_size = (ulong)sizeof(vast_land_source) };
     }
 
     /// <summary>Writes the VAST_TILE_SAMPLES of a tile. Default: level ground at zero.</summary>
     [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
-    public unsafe delegate int vast_source_heights_fn(void* user, vast_cell_key* key, float* heights, vast_error* error);
+    public unsafe delegate int vast_land_source_heights_fn(void* user, vast_cell_key* key, float* heights, vast_error* error);
 
     /// <summary>Points `placed` at a cell's plants, which last until it is called again. It starts empty. Default: none.</summary>
     [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
-    public unsafe delegate int vast_source_placed_fn(void* user, vast_cell_key* key, vast_placed* placed, vast_error* error);
+    public unsafe delegate int vast_land_source_placed_fn(void* user, vast_cell_key* key, vast_placed* placed, vast_error* error);
 
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct vast_land {
@@ -74,7 +75,7 @@ namespace Vast {
         /// <summary>Copied, like the layout and the rules.</summary>
         public vast_species* species;
         public UIntPtr species_count;
-        public vast_rule* rules;
+        public vast_scatter_rule* rules;
         public UIntPtr rule_count;
         /// <summary>Cells of plants load within this. Default 1,024.</summary>
         public double plant_radius_m;
@@ -159,16 +160,28 @@ namespace Vast {
 
         /// <summary>As `vast_streamer_update`. The land has already freed an unloaded cell; the task's `data` is the host's `user`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
-        public static extern int vast_land_update(vast_land* land, vast_observer* observers, UIntPtr observer_count, double elapsed_s, vast_tasks* tasks, vast_error* error);
+        public static extern int vast_land_update(vast_land* land, vast_observer* observers, UIntPtr observer_count, double elapsed_s, vast_stream_tasks* tasks, vast_error* error);
 
         /// <summary>Puts a loaded cell into the land, which then owns it. Its tile draws and ranges carry `user`. On any failure,
         /// VAST_ERR_STALE for a cancelled load included, the cell is still the caller's to discard.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
-        public static extern int vast_land_finish(vast_land* land, vast_task* load, vast_land_cell* cell, void* user, vast_error* error);
+        public static extern int vast_land_finish(vast_land* land, vast_stream_task* load, vast_land_cell* cell, void* user, vast_error* error);
 
         /// <summary>As `vast_streamer_fail`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
-        public static extern int vast_land_fail(vast_land* land, vast_task* load);
+        public static extern int vast_land_fail(vast_land* land, vast_stream_task* load);
+
+        /// <summary>As `vast_streamer_status`, with `around` in the land's frame. A teleport waits until nothing near it is pending.</summary>
+        [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int vast_land_status(vast_land* land, vast_observer* around, double radius_m, vast_stream_status* status, vast_error* error);
+
+        /// <summary>As `vast_streamer_pin`, for a tile or a cell of plants that must stay, such as one that a far-off machine works in.</summary>
+        [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int vast_land_pin(vast_land* land, vast_cell_key* key, vast_error* error);
+
+        /// <summary>VAST_ERR_NOT_FOUND if it is not pinned.</summary>
+        [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int vast_land_unpin(vast_land* land, vast_cell_key* key);
 
         /// <summary>Frees a cell that the land has not taken. Accepts NULL. Threads: at any time.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
@@ -194,7 +207,7 @@ namespace Vast {
         public static extern int vast_land_cover(vast_land* land, vast_land_cell* tile, UIntPtr rule, float* shares, vast_error* error);
 
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
-        public static extern int vast_loader_create(vast_land* land, vast_source* source, vast_loader** @out, vast_error* error);
+        public static extern int vast_loader_create(vast_land* land, vast_land_source* source, vast_loader** @out, vast_error* error);
 
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern void vast_loader_destroy(vast_loader* loader);
@@ -202,6 +215,11 @@ namespace Vast {
         /// <summary>Does the work of a load task: reads a tile, or grows and packs a cell's plants. Blocks on the source.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_loader_load(vast_loader* loader, vast_cell_key* key, vast_land_cell** @out, vast_error* error);
+
+        /// <summary>Updates the loader's land and does every load, here and now, until nothing that the observers want is missing.
+        /// The cells get no `user`, so it suits a server or a tool. After a failed load, those before it stay loaded.</summary>
+        [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int vast_land_fill(vast_land* land, vast_loader* loader, vast_observer* observers, UIntPtr observer_count, vast_error* error);
 
         /// <summary>The finest ground under `pos`, whatever is loaded: the surface that plants stand on. Blocks on the source.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]

@@ -25,6 +25,7 @@ namespace Vast {
         public vast_dvec3 mount_pos;
         /// <summary>Set it to zero to cut: the next update puts the camera on its mount.</summary>
         public ulong started;
+        public fixed ulong reserved[6];
     }
 
     public static unsafe partial class Native {

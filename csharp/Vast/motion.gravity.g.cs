@@ -10,14 +10,14 @@ namespace Vast {
     }
 
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct vast_field {
+    public unsafe partial struct vast_gravity_field {
         public ulong struct_size;
         /// <summary>VAST_GRAVITY_*.</summary>
         public ulong kind;
         public vast_pos centre;
         /// <summary>Any length. Default: +Z for a spin, −Y for the others.</summary>
         public vast_dvec3 axis;
-        /// <summary>Of all but a true spin. Default 1 g.</summary>
+        /// <summary>Of all but a true spin, such as VAST_STANDARD_GRAVITY. Zero is none.</summary>
         public double strength_m_s2;
         /// <summary>A point's pull has its strength here, and falls off as a planet's does. Default: constant.</summary>
         public double surface_m;
@@ -30,19 +30,19 @@ namespace Vast {
         /// <summary>From the centre, along the axis.</summary>
         public double half_length_m;
         /// <summary>From the centre, along each of the frame's axes, in metres.</summary>
-        public vast_dvec3 half_box;
+        public vast_dvec3 half_box_m;
         /// <summary>The field fades to nothing over this distance outside its extent.</summary>
         public double blend_m;
         /// <summary>Fields of one priority add up, and hide lower ones as far as they have not faded.</summary>
         public long priority;
 
         /// <summary>The defaults: all zeros, with the size set.</summary>
-        public static vast_field Default => new vast_field { struct_size = (ulong)sizeof(vast_field) };
+        public static vast_gravity_field Default => new vast_gravity_field { struct_size = (ulong)sizeof(vast_gravity_field) };
     }
 
     /// <summary>Gravity at one place.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct vast_pull {
+    public unsafe partial struct vast_gravity_pull {
         /// <summary>Of something at rest there, in m/s².</summary>
         public vast_dvec3 acceleration;
         /// <summary>Unit and against `acceleration`, or zero where there is none, as on the axis.</summary>
@@ -66,21 +66,21 @@ namespace Vast {
 
         /// <summary>Copies `count` fields. With none, or outside them all, there is no gravity.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
-        public static extern int vast_gravity_create(vast_host* host, vast_field* fields, UIntPtr count, vast_gravity** @out, vast_error* error);
+        public static extern int vast_gravity_create(vast_host* host, vast_gravity_field* fields, UIntPtr count, vast_gravity** @out, vast_error* error);
 
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern void vast_gravity_destroy(vast_gravity* gravity);
 
         /// <summary>Replaces field number `index`. Does not allocate.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
-        public static extern int vast_gravity_set(vast_gravity* gravity, UIntPtr index, vast_field* field, vast_error* error);
+        public static extern int vast_gravity_set(vast_gravity* gravity, UIntPtr index, vast_gravity_field* field, vast_error* error);
 
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
-        public static extern vast_pull vast_gravity_at(vast_gravity* gravity, vast_pos* pos);
+        public static extern vast_gravity_pull vast_gravity_at(vast_gravity* gravity, vast_pos* pos);
 
         /// <summary>The point nearest to `pos` on a field's axis. `out` may be `pos`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
-        public static extern int vast_field_nearest(vast_field* field, vast_pos* pos, vast_pos* @out, vast_error* error);
+        public static extern int vast_gravity_field_nearest(vast_gravity_field* field, vast_pos* pos, vast_pos* @out, vast_error* error);
 
         /// <summary>Moves a point in free fall on by `seconds`, which may be negative. In one uniform field or one true spin this is
         /// exact for a step of any length. Elsewhere it is integrated to fourth order, for up to 1,000 s. Does not allocate.</summary>
@@ -90,6 +90,6 @@ namespace Vast {
         /// <summary>`rotation`, turned the shortest way to bring the object's `own_up` (NULL: +Y) to `up`, by `max_radians` at most.
         /// Pass INFINITY to turn at once, or a rate times the step to turn gradually. A zero `up` leaves it as it is.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
-        public static extern vast_dquat vast_upright(vast_dquat* rotation, vast_dvec3* own_up, vast_dvec3* up, double max_radians);
+        public static extern vast_dquat vast_dquat_upright(vast_dquat* rotation, vast_dvec3* own_up, vast_dvec3* up, double max_radians);
     }
 }

@@ -14,8 +14,10 @@ namespace Vast {
         public vast_dvec3 velocity;
         /// <summary>Of the surface, in radians a second.</summary>
         public vast_dvec3 spin;
-        /// <summary>Yours: the walker hands it back.</summary>
+        /// <summary>Yours, like the next: the walker hands them back. Says whose number `body` is.</summary>
+        public ulong owner;
         public ulong body;
+        public fixed ulong reserved[2];
     }
 
     /// <summary>A capsule in the walker's frame, and what was found in it.</summary>
@@ -65,7 +67,7 @@ namespace Vast {
         public const int VAST_MAX_CONTACTS = 16;
 
         /// <summary>Adds a contact that your engine found. Past VAST_MAX_CONTACTS the deepest are kept.
-        /// This and the shapes below return the kept contact, whose velocity, spin and body you may then set, or NULL.</summary>
+        /// This and the shapes below return the kept contact, whose velocity, spin, owner and body you may then set, or NULL.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern vast_contact* vast_probe_add(vast_probe* probe, vast_dvec3* normal, double depth_m);
 

@@ -22,7 +22,7 @@ namespace Vast {
         /// <summary>The deepest drop that it follows without falling. Default 0.4. Negative: none.</summary>
         public double snap_m;
         /// <summary>Radians. It slides down anything steeper. Default 50°.</summary>
-        public double max_slope;
+        public double max_slope_rad;
         /// <summary>On the ground, 63% of a change of speed takes this long. Default 0.08.</summary>
         public double response_s;
         /// <summary>Steering off the ground, which never brakes by itself. Default 3. Negative: none.</summary>
@@ -49,6 +49,7 @@ namespace Vast {
         public double speed_m_s;
         /// <summary>Above zero: jump at this speed whenever there is footing.</summary>
         public double jump_m_s;
+        public fixed ulong reserved[3];
     }
 
     /// <summary>All of a walker's state, as a plain value: copy it to save it. Start from zero, with `pos` set.</summary>
@@ -66,11 +67,14 @@ namespace Vast {
         public ulong state;
         /// <summary>What it stands on or touches. In free flight `normal` is zero, and the rest is the last.</summary>
         public vast_contact floor;
+        public fixed ulong reserved[8];
     }
 
     /// <summary>Something that the walker ran into.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct vast_bump {
+        /// <summary>As in the contact.</summary>
+        public ulong owner;
         /// <summary>As in the contact.</summary>
         public ulong body;
         /// <summary>Unit, from the walker into the body.</summary>
@@ -98,6 +102,7 @@ namespace Vast {
         public vast_bump bumps_1;
         public vast_bump bumps_2;
         public vast_bump bumps_3;
+        public fixed ulong reserved[4];
     }
 
     public static unsafe partial class Native {
@@ -114,6 +119,11 @@ namespace Vast {
         /// Does not allocate. Threads: any number of walkers at once, if the collider allows it.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_walker_step(vast_walker* walker, vast_walker_desc* desc, vast_walker_input* input, double seconds, vast_walker_events* events, vast_error* error);
+
+        /// <summary>Where a camera goes: `height_m` above its feet, along its own up. `rotation` is as from `vast_look_rotation`, and
+        /// may be NULL.</summary>
+        [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int vast_walker_eye(vast_walker* walker, double height_m, vast_pos* pos, vast_dquat* rotation);
 
         /// <summary>Hands a walker to another frame at `time`, so that one who leaves a ring keeps the rim's velocity.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]

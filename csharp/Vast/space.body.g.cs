@@ -34,7 +34,7 @@ namespace Vast {
         /// <summary>The pitch at which `listener` hears `source` at `time`, as a factor. `air` is the frame in which the air is at
         /// rest, such as a cabin's. Speeds along the line between them are held below the speed of sound.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
-        public static extern int vast_body_doppler(vast_frames* frames, vast_body* source, vast_body* listener, vast_frame air, vast_fixed time, double sound_m_per_s, double* pitch, vast_error* error);
+        public static extern int vast_body_doppler(vast_frames* frames, vast_body* source, vast_body* listener, vast_frame air, vast_fixed time, double sound_m_s, double* pitch, vast_error* error);
 
         /// <summary>Writes VAST_BODY_BYTES that mean the same on every machine, whatever its origin: the frame's key, the time, and
         /// the body to the bit. `frames` may be NULL if the body is in the root.</summary>

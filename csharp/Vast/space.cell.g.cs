@@ -5,7 +5,7 @@ using System.Runtime.InteropServices;
 namespace Vast {
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct vast_cell_key {
-        /// <summary>The host's number for the grid, or for a family of cells that stand alone.</summary>
+        /// <summary>The grid's id, or your number for a family of cells that stand alone.</summary>
         public uint grid;
         /// <summary>Each level doubles the cell's size.</summary>
         public uint level;
@@ -20,6 +20,9 @@ namespace Vast {
         public vast_pos origin;
         /// <summary>Size at level 0, taken to the nearest step. Zero leaves that axis whole: a 2D grid.</summary>
         public vast_dvec3 cell_m;
+        /// <summary>Your number for it, which goes into its keys.</summary>
+        public uint id;
+        public uint reserved;
     }
 
     /// <summary>A surface at one point.</summary>
@@ -31,10 +34,10 @@ namespace Vast {
     }
 
     public static unsafe partial class Native {
-        /// <summary>Sets the indices of `key` to the cell of its level that holds `pos`. `offset_m`, if not NULL, gets `pos` less the
+        /// <summary>The cell of that level which holds `pos`. `offset_m`, if not NULL, gets `pos` less the
         /// cell's corner. Exact at any distance; VAST_ERR_RANGE if an index would pass 64 bits.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
-        public static extern int vast_grid_locate(vast_grid* grid, vast_pos* pos, vast_cell_key* key, vast_dvec3* offset_m);
+        public static extern int vast_grid_locate(vast_grid* grid, uint level, vast_pos* pos, vast_cell_key* key, vast_dvec3* offset_m);
 
         /// <summary>The lowest corner of a cell.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]

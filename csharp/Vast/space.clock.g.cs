@@ -26,6 +26,7 @@ namespace Vast {
         public long due;
         /// <summary>Where to draw: from the tick before last, at 0, towards the last, at 1.</summary>
         public double alpha;
+        public fixed ulong reserved[2];
     }
 
     public static unsafe partial class Native {

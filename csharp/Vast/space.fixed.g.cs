@@ -59,6 +59,22 @@ namespace Vast {
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern double vast_fixed_to_double(vast_fixed value);
 
+        /// <summary>`value` plus `amount`, to the nearest step: a time and some seconds. Fails as `vast_fixed_from_double` does.</summary>
+        [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int vast_fixed_add(vast_fixed value, double amount, vast_fixed* @out);
+
+        /// <summary>a − b: the nearest double. It is zero only if they are equal, so its sign compares them.</summary>
+        [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
+        public static extern double vast_fixed_diff(vast_fixed a, vast_fixed b);
+
+        /// <summary>The position that many metres from zero, to the nearest step. Fails as `vast_fixed_from_double` does.</summary>
+        [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int vast_pos_from_metres(vast_dvec3* metres, vast_pos* @out);
+
+        /// <summary>The nearest doubles. Far from zero they are coarse: take differences with `vast_pos_diff`.</summary>
+        [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
+        public static extern vast_dvec3 vast_pos_to_metres(vast_pos* pos);
+
         /// <summary>`pos` moved by `metres`, to the nearest step. `out` may be `pos`. Fails as `vast_fixed_from_double` does.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_pos_add(vast_pos* pos, vast_dvec3* metres, vast_pos* @out);

@@ -16,7 +16,7 @@ namespace Vast {
 
     /// <summary>How a frame moves in its parent. It is a function of time: nothing is stepped, so nothing drifts.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct vast_motion {
+    public unsafe partial struct vast_frame_motion {
         public ulong struct_size;
         /// <summary>The instant at which `pos` and `rotation` hold.</summary>
         public vast_fixed time;
@@ -32,7 +32,7 @@ namespace Vast {
         public vast_orbit* orbit;
 
         /// <summary>The defaults: all zeros, with the size set.</summary>
-        public static vast_motion Default => new vast_motion { struct_size = (ulong)sizeof(vast_motion) };
+        public static vast_frame_motion Default => new vast_frame_motion { struct_size = (ulong)sizeof(vast_frame_motion) };
     }
 
     /// <summary>Where something is, and how it moves, as seen in one frame.</summary>
@@ -56,11 +56,11 @@ namespace Vast {
 
         /// <summary>Adds a frame under a key that no other has. Use the same key on every machine. NULL `motion` is at rest.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
-        public static extern int vast_frames_add(vast_frames* frames, ulong key, vast_frame parent, vast_motion* motion, vast_frame* @out, vast_error* error);
+        public static extern int vast_frames_add(vast_frames* frames, ulong key, vast_frame parent, vast_frame_motion* motion, vast_frame* @out, vast_error* error);
 
         /// <summary>Replaces a frame's parent and motion. A cycle is refused.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
-        public static extern int vast_frames_set(vast_frames* frames, vast_frame frame, vast_frame parent, vast_motion* motion, vast_error* error);
+        public static extern int vast_frames_set(vast_frames* frames, vast_frame frame, vast_frame parent, vast_frame_motion* motion, vast_error* error);
 
         /// <summary>Gives a frame another parent with no jump: at `time` its pose, velocity and spin are as they were. From there it
         /// goes straight on or, if `gm` (m³/s²) is not zero, orbits such a mass at the new parent's zero.</summary>

@@ -64,7 +64,7 @@ namespace Vast {
         /// <summary>The index of what a click at a pixel means, or `count` for nothing. Of the discs within `slack_px` of it that no
         /// nearer disc hides there, it is the one whose middle is closest.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
-        public static extern UIntPtr vast_pick(vast_projected* projected, UIntPtr count, float x_px, float y_px, float slack_px);
+        public static extern UIntPtr vast_projected_pick(vast_projected* projected, UIntPtr count, float x_px, float y_px, float slack_px);
 
         /// <summary>Brings far objects in along the line of sight from `eye`, for a renderer with a far plane. What is nearer than
         /// `start_m` stays; all else lands between that and `end_m`, in its true order.</summary>

@@ -19,7 +19,7 @@ namespace Vast {
 
     /// <summary>The classical elements. Angles are radians, from +X and about +Z until `axes` turns them.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct vast_elements {
+    public unsafe partial struct vast_orbit_elements {
         public ulong struct_size;
         /// <summary>The mass times G, in m³/s².</summary>
         public double gm;
@@ -37,15 +37,15 @@ namespace Vast {
         public vast_dquat axes;
 
         /// <summary>The defaults: all zeros, with the size set.</summary>
-        public static vast_elements Default => new vast_elements { struct_size = (ulong)sizeof(vast_elements) };
+        public static vast_orbit_elements Default => new vast_orbit_elements { struct_size = (ulong)sizeof(vast_orbit_elements) };
     }
 
     public static unsafe partial class Native {
         /// <summary>Newton's constant, in m³/(kg·s²).</summary>
-        public const double VAST_G = 6.6743e-11;
+        public const double VAST_GRAVITATIONAL_CONSTANT = 6.6743e-11;
 
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
-        public static extern int vast_orbit_from_elements(vast_elements* elements, vast_orbit* @out, vast_error* error);
+        public static extern int vast_orbit_from_elements(vast_orbit_elements* elements, vast_orbit* @out, vast_error* error);
 
         /// <summary>The orbit that is exactly at `pos`, with exactly `velocity`, at `time`. A straight fall is an orbit too.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]

@@ -58,5 +58,9 @@ namespace Vast {
         /// <summary>A point of the old view space, in the new.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern vast_dvec3 vast_shift_point(vast_shift* shift, vast_dvec3* point);
+
+        /// <summary>The same map as a 4×4 matrix.</summary>
+        [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
+        public static extern void vast_shift_to_matrix(vast_shift* shift, float* matrix);
     }
 }

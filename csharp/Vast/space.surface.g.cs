@@ -23,10 +23,5 @@ namespace Vast {
         /// <summary>The other way. On a ring x runs from 0 to the circumference, and is 0 on the axis.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_surface_flatten(vast_surface* surface, vast_pos* pos, vast_pos* flat, vast_dquat* rotation);
-
-        /// <summary>Bends a flat offset from any point of the floor, in that point's axes, as `vast_surface_place` would. A radius of
-        /// zero changes nothing. `rotation` may be NULL.</summary>
-        [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
-        public static extern vast_dvec3 vast_surface_bend(double ring_radius_m, vast_dvec3* offset_m, vast_dquat* rotation);
     }
 }

@@ -4,7 +4,7 @@ using System.Runtime.InteropServices;
 
 namespace Vast {
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct vast_vertex {
+    public unsafe partial struct vast_model_vertex {
         public vast_vec3 pos;
         public vast_vec3 normal;
         /// <summary>From the texture's top left corner.</summary>
@@ -17,7 +17,7 @@ namespace Vast {
 
     /// <summary>Triangles of one LOD with one texture.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct vast_part {
+    public unsafe partial struct vast_model_part {
         /// <summary>Below VAST_MAX_LODS, or VAST_LOD_SHADOW.</summary>
         public uint lod;
         public uint first_index;
@@ -27,7 +27,7 @@ namespace Vast {
     }
 
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct vast_texture {
+    public unsafe partial struct vast_model_texture {
         public uint width;
         public uint height;
         /// <summary>sRGB and alpha, top row first.</summary>
@@ -42,13 +42,13 @@ namespace Vast {
         public ulong key;
         public byte* name;
         public double height_m;
-        public vast_vertex* vertices;
+        public vast_model_vertex* vertices;
         public UIntPtr vertex_count;
         public uint* indices;
         public UIntPtr index_count;
-        public vast_part* parts;
+        public vast_model_part* parts;
         public UIntPtr part_count;
-        public vast_texture* textures;
+        public vast_model_texture* textures;
         public UIntPtr texture_count;
 
         /// <summary>The defaults: all zeros, with the size set.</summary>

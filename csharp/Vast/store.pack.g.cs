@@ -12,7 +12,7 @@ namespace Vast {
         public vast_layout* layout;
         public vast_species* species;
         public UIntPtr species_count;
-        public vast_rule* rules;
+        public vast_scatter_rule* rules;
         public UIntPtr rule_count;
         /// <summary>Of the map, as WKT. Empty if unknown.</summary>
         public byte* crs;
@@ -108,7 +108,7 @@ namespace Vast {
 
         /// <summary>The key of the cell that stands alone in `cells/&lt;name&gt;/`.</summary>
         [DllImport(StoreLibrary, CallingConvention = CallingConvention.Cdecl)]
-        public static extern vast_cell_key vast_cell_named([MarshalAs(UnmanagedType.LPUTF8Str)] string name);
+        public static extern vast_cell_key vast_cell_key_named([MarshalAs(UnmanagedType.LPUTF8Str)] string name);
 
         /// <summary>`host` lends the memory for what is read. SQLite and zstd use their own. It waits for a patch that is being
         /// written, and undoes one that was cut short, which is the only time that it writes.</summary>
@@ -133,15 +133,16 @@ namespace Vast {
         /// <summary>Sets the layout, species, keys, rules and images of a desc, whose `struct_size` is set, for `vast_land_create`.
         /// The pack must outlive the land.</summary>
         [DllImport(StoreLibrary, CallingConvention = CallingConvention.Cdecl)]
-        public static extern void vast_pack_land(vast_pack* pack, vast_land_desc* desc);
+        public static extern int vast_pack_land(vast_pack* pack, vast_land_desc* desc);
 
         /// <summary>Fills a source, whose `struct_size` is set, for `vast_loader_create`. The pack must outlive the loader.</summary>
         [DllImport(StoreLibrary, CallingConvention = CallingConvention.Cdecl)]
-        public static extern void vast_pack_source(vast_pack* pack, vast_source* source);
+        public static extern int vast_pack_source(vast_pack* pack, vast_land_source* source);
 
-        /// <summary>A species' model, with its indices checked. It lasts until the next model is read from this pack.</summary>
+        /// <summary>A species' model in any VAST_AXES_*, with its indices checked. Mirrored axes reverse each triangle, so its normal
+        /// is still (b − a) × (c − a). It lasts until the next model is read from this pack.</summary>
         [DllImport(StoreLibrary, CallingConvention = CallingConvention.Cdecl)]
-        public static extern int vast_pack_model(vast_pack* pack, UIntPtr species, vast_model** @out, vast_error* error);
+        public static extern int vast_pack_model(vast_pack* pack, UIntPtr species, uint axes, vast_model** @out, vast_error* error);
 
         /// <summary>The files of a cell of plants or a named cell; most have none, which is no error. They last until another cell's
         /// files are read from this pack.</summary>

@@ -16,12 +16,11 @@ namespace Vast {
 
     /// <summary>One level of one grid. Radii reach to the nearest point of a cell, along the axes that the grid divides.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct vast_layer {
+    public unsafe partial struct vast_stream_layer {
         public ulong struct_size;
         public vast_grid grid;
-        /// <summary>With `level`, goes into its cells' keys. No two layers share both.</summary>
-        public uint grid_id;
-        public uint level;
+        /// <summary>No two layers share both this and their grid's id.</summary>
+        public ulong level;
         public double load_radius_m;
         /// <summary>Its box may hold VAST_MAX_LAYER_CELLS. Default: 1.25 times the load radius.</summary>
         public double unload_radius_m;
@@ -33,7 +32,7 @@ namespace Vast {
         public fixed ulong wrap[3];
 
         /// <summary>The defaults: all zeros, with the size set.</summary>
-        public static vast_layer Default => new vast_layer { struct_size = (ulong)sizeof(vast_layer) };
+        public static vast_stream_layer Default => new vast_stream_layer { struct_size = (ulong)sizeof(vast_stream_layer) };
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -41,7 +40,7 @@ namespace Vast {
         public ulong struct_size;
         public vast_host* host;
         /// <summary>Copied.</summary>
-        public vast_layer* layers;
+        public vast_stream_layer* layers;
         public UIntPtr layer_count;
         /// <summary>For loaded and loading cells together. The farthest give way. Default: no limit.</summary>
         public ulong budget_bytes;
@@ -70,7 +69,7 @@ namespace Vast {
     }
 
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct vast_task {
+    public unsafe partial struct vast_stream_task {
         public vast_cell_key key;
         /// <summary>Names one load of the cell.</summary>
         public ulong ticket;
@@ -80,12 +79,13 @@ namespace Vast {
         public uint failures;
         /// <summary>For an unload: what the host gave to `vast_streamer_finish`.</summary>
         public void* data;
+        public fixed ulong reserved[1];
     }
 
     /// <summary>Cancels and unloads come first, then loads, most urgent first. Lasts until the next update.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct vast_tasks {
-        public vast_task* items;
+    public unsafe partial struct vast_stream_tasks {
+        public vast_stream_task* items;
         public UIntPtr count;
     }
 
@@ -128,15 +128,15 @@ namespace Vast {
         /// <summary>Decides what to do now. `elapsed_s` since the last update times the retries. Never waits, and allocates only to
         /// track more cells than ever before. All observers are in the frame of the grids.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
-        public static extern int vast_streamer_update(vast_streamer* streamer, vast_observer* observers, UIntPtr observer_count, double elapsed_s, vast_tasks* tasks, vast_error* error);
+        public static extern int vast_streamer_update(vast_streamer* streamer, vast_observer* observers, UIntPtr observer_count, double elapsed_s, vast_stream_tasks* tasks, vast_error* error);
 
         /// <summary>Reports a load as done. VAST_ERR_STALE if it was cancelled meanwhile: then `data` stays the caller's to free.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
-        public static extern int vast_streamer_finish(vast_streamer* streamer, vast_task* load, ulong cost_bytes, void* data);
+        public static extern int vast_streamer_finish(vast_streamer* streamer, vast_stream_task* load, ulong cost_bytes, void* data);
 
         /// <summary>Reports a load as failed. It is asked for again later, and other cells go on. VAST_ERR_STALE if it was cancelled.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
-        public static extern int vast_streamer_fail(vast_streamer* streamer, vast_task* load);
+        public static extern int vast_streamer_fail(vast_streamer* streamer, vast_stream_task* load);
 
         /// <summary>Wants a cell wherever the observers are, before all others and whatever the budget. The key may be of no layer:
         /// that is a cell that stands alone, such as a dungeon. Pins are counted.</summary>

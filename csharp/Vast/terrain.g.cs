@@ -28,7 +28,7 @@ namespace Vast {
         /// <summary>A tile nearer than this many of its widths gives way to its children. Default 1.5.</summary>
         public double split;
         /// <summary>Bends it into a ring round the Z axis through `origin`, as `vast_surface` does. The circumference must be 4 or
-        /// more top tiles, exactly. Keys wrap, and a tile's vertices go through `vast_surface_bend`. Default: flat.</summary>
+        /// more top tiles, exactly. Keys wrap, and a tile's vertices go through `vast_ring_bend`. Default: flat.</summary>
         public double ring_radius_m;
 
         /// <summary>The defaults: all zeros, with the size set.</summary>
@@ -47,9 +47,10 @@ namespace Vast {
         public float distance_m;
         /// <summary>Of the corner's axes. None, but on a ring.</summary>
         public vast_dquat rotation;
+        public fixed ulong reserved[2];
     }
 
-    /// <summary>Nearest first. Lasts until the terrain's next select.</summary>
+    /// <summary>Nearest first. Lasts until the eye's next select.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct vast_tile_draws {
         public vast_tile_draw* items;
@@ -59,16 +60,23 @@ namespace Vast {
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct vast_terrain_hit {
         public double distance_m;
+        /// <summary>Unit, in the frame's axes.</summary>
         public vast_dvec3 normal;
+        public fixed ulong reserved[2];
     }
 
-    /// <summary>Triangles in view space, counter-clockwise from above. They last until the terrain is next asked for them.</summary>
+    /// <summary>Triangles in view space, counter-clockwise from above. They last until the eye is next asked for them.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct vast_terrain_mesh {
         public vast_vec3* vertices;
         public UIntPtr vertex_count;
         public uint* indices;
         public UIntPtr index_count;
+    }
+
+    /// <summary>One camera's working memory and results.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct vast_terrain_eye {
     }
 
     public static unsafe partial class Native {
@@ -121,20 +129,28 @@ namespace Vast {
         public static extern int vast_terrain_ground(vast_terrain* terrain, vast_pos* pos, vast_ground* @out);
 
         /// <summary>Where a ray first comes down on the finest tiles loaded, or VAST_ERR_NOT_FOUND. `direction` has any length.
-        /// `reach_m` may span VAST_MAX_RAY_SQUARES of level 0.</summary>
+        /// `length_m` may span VAST_MAX_RAY_SQUARES of level 0.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
-        public static extern int vast_terrain_ray(vast_terrain* terrain, vast_pos* from, vast_dvec3* direction, double reach_m, vast_terrain_hit* @out);
+        public static extern int vast_terrain_ray(vast_terrain* terrain, vast_pos* from, vast_dvec3* direction, double length_m, vast_terrain_hit* @out, vast_error* error);
+
+        /// <summary>It can be used for as long as the terrain lasts, and destroyed at any time. Threads: any number of eyes at once,
+        /// while the terrain does not change.</summary>
+        [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int vast_terrain_eye_create(vast_terrain* terrain, vast_terrain_eye** @out, vast_error* error);
+
+        [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
+        public static extern void vast_terrain_eye_destroy(vast_terrain_eye* eye);
 
         /// <summary>Chooses tiles that cover the loaded top level once, with neighbours at most one level apart whatever is missing, and
         /// lists those within the planes. The choice depends on the camera's position and detail alone, so a shadow pass with
         /// other planes gets the same surface. Allocates only after tiles were added.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
-        public static extern int vast_terrain_select(vast_terrain* terrain, vast_camera* camera, vast_tile_draws* draws, vast_error* error);
+        public static extern int vast_terrain_eye_select(vast_terrain_eye* eye, vast_camera* camera, vast_tile_draws* draws, vast_error* error);
 
         /// <summary>An occluder: one welded surface that lies nowhere above the tiles that a select gives this camera, for those within
         /// `reach_m`, nearest first. It has a point for every `step` samples: 2, 4, 8 or 16. A camera under the ground gets
         /// none. Allocates only for tiles that it has not met, and to give more than ever before.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
-        public static extern int vast_terrain_occluders(vast_terrain* terrain, vast_camera* camera, double reach_m, uint step, vast_terrain_mesh* mesh, vast_error* error);
+        public static extern int vast_terrain_eye_occluders(vast_terrain_eye* eye, vast_camera* camera, double reach_m, uint step, vast_terrain_mesh* mesh, vast_error* error);
     }
 }

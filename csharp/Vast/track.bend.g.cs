@@ -9,13 +9,13 @@ namespace Vast {
         /// <summary>Usually the rider.</summary>
         public vast_vec3 pivot;
         /// <summary>The world stays straight this far before and behind the pivot.</summary>
-        public float flat_m;
+        public float straight;
         /// <summary>A unit vector.</summary>
         public vast_vec3 along;
-        public float unused_a;
+        public float reserved_a;
         /// <summary>At right angles to `along`, which is what makes the inverse exact.</summary>
         public vast_vec3 curve;
-        public float unused_b;
+        public float reserved_b;
     }
 
     /// <summary>A bend that wanders: it eases from one random target to the next over each stretch of the way.</summary>
@@ -28,7 +28,7 @@ namespace Vast {
         /// <summary>Of any length. Default −Z.</summary>
         public vast_vec3 along;
         /// <summary>As in `vast_bend`.</summary>
-        public float flat_m;
+        public float straight;
         /// <summary>The target is a share of each, from −1 to 1: say, one sideways and one upwards.</summary>
         public vast_vec3 curves_0;
         public vast_vec3 curves_1;
@@ -61,6 +61,6 @@ namespace Vast {
         /// <summary>The bend for a rider at `pivot` who has come `distance` metres. It keeps no state, so it is the same at any frame
         /// rate, stands still with the rider, and is as smooth after 10^20 m as at the start.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
-        public static extern int vast_bend_drift(vast_drift* drift, vast_fixed distance, vast_vec3 pivot, vast_bend* @out, vast_error* error);
+        public static extern int vast_drift_bend(vast_drift* drift, vast_fixed distance, vast_vec3 pivot, vast_bend* @out, vast_error* error);
     }
 }

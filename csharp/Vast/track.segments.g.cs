@@ -9,9 +9,9 @@ namespace Vast {
 
     /// <summary>A kind of segment, such as a tunnel or a bridge. Segments come in runs of one preset, and the next run has another.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct vast_preset {
+    public unsafe partial struct vast_track_preset {
         public ulong struct_size;
-        /// <summary>Its share of the draw among those that may come next. Default 1.</summary>
+        /// <summary>Its share of the draw among those that may come next. Above zero.</summary>
         public double weight;
         /// <summary>In segments. Default 1.</summary>
         public uint min_run;
@@ -21,12 +21,12 @@ namespace Vast {
         public ulong never_after;
 
         /// <summary>The defaults: all zeros, with the size set.</summary>
-        public static vast_preset Default => new vast_preset { struct_size = (ulong)sizeof(vast_preset) };
+        public static vast_track_preset Default => new vast_track_preset { struct_size = (ulong)sizeof(vast_track_preset) };
     }
 
     /// <summary>A stretch of some segments, whose ends the rider is told of crossing. It holds its start and not its end.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct vast_trigger {
+    public unsafe partial struct vast_track_trigger {
         public ulong struct_size;
         /// <summary>From the segment's start. A segment no longer than this lacks the trigger.</summary>
         public double start_m;
@@ -38,7 +38,7 @@ namespace Vast {
         public uint once_per_run;
 
         /// <summary>The defaults: all zeros, with the size set.</summary>
-        public static vast_trigger Default => new vast_trigger { struct_size = (ulong)sizeof(vast_trigger) };
+        public static vast_track_trigger Default => new vast_track_trigger { struct_size = (ulong)sizeof(vast_track_trigger) };
     }
 
     /// <summary>The arrays are copied.</summary>
@@ -56,9 +56,9 @@ namespace Vast {
         /// <summary>At least 1.</summary>
         public UIntPtr length_count;
         /// <summary>Each must be able to lead to every other. Default: one.</summary>
-        public vast_preset* presets;
+        public vast_track_preset* presets;
         public UIntPtr preset_count;
-        public vast_trigger* triggers;
+        public vast_track_trigger* triggers;
         public UIntPtr trigger_count;
         /// <summary>Segments that are kept besides the rider's. Default 3 and 80.</summary>
         public uint behind;
@@ -88,6 +88,7 @@ namespace Vast {
         public uint run_place;
         /// <summary>In segments.</summary>
         public uint run_length;
+        public fixed ulong reserved[2];
     }
 
     /// <summary>What an update did. Set `struct_size`.</summary>
@@ -110,7 +111,7 @@ namespace Vast {
     }
 
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct vast_crossing {
+    public unsafe partial struct vast_track_crossing {
         public long segment;
         /// <summary>Of the edge along the track, in metres.</summary>
         public vast_fixed distance;
@@ -151,6 +152,6 @@ namespace Vast {
         /// None is skipped, even in segments that were never kept. The next update drops what is unread, so for a teleport
         /// just leave them. The first update sweeps nothing.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
-        public static extern int vast_track_next_crossing(vast_track* track, vast_crossing* @out);
+        public static extern int vast_track_next_crossing(vast_track* track, vast_track_crossing* @out);
     }
 }

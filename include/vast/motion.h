@@ -7,6 +7,5 @@
 #include <vast/motion/look.h>
 #include <vast/motion/probe.h>
 #include <vast/motion/walker.h>
-#include <vast/motion/wrap.h>
 
 #endif

@@ -28,7 +28,7 @@ typedef struct vast_bubble_desc {
     double boundary_m;  ///< How far the centre of the waking bodies strays before the origin follows. Default 256.
     /// When they move faster than this, in metres a second, the origin takes on their velocity. It does so only while
     /// the bubble has no static geom and no joint to the world, since ODE holds those still. Default: never.
-    double speed_boundary;
+    double speed_boundary_m_s;
     uint64_t follow; ///< VAST_FOLLOW_*.
     void *user;
     /// Sees each contact before it becomes a joint, and may change `contact->surface`, which has a friction of 0.8 and
@@ -52,6 +52,8 @@ VAST_API const vast_origin *vast_bubble_origin(const vast_bubble *bubble);
 VAST_API vast_result vast_bubble_add(vast_bubble *bubble, const vast_body *state, dBodyID *out, vast_error *error);
 /// Destroys a body and its geoms. VAST_ERR_STALE if the bubble has no such body. ODE may give its id to a later one.
 VAST_API vast_result vast_bubble_remove(vast_bubble *bubble, dBodyID body);
+/// All its bodies, such as to hand them to another bubble. The array lasts until one is added or removed.
+VAST_API const dBodyID *vast_bubble_bodies(const vast_bubble *bubble, size_t *count);
 /// A body's exact state, in the bubble's frame. VAST_ERR_STALE if the bubble has no such body.
 VAST_API vast_result vast_bubble_get(const vast_bubble *bubble, dBodyID body, vast_body *out, vast_error *error);
 /// Replaces a body's state with one in any frame, and wakes it.

@@ -17,6 +17,7 @@
 #include <vast/space/origin.h>
 #include <vast/space/phase.h>
 #include <vast/space/repair.h>
+#include <vast/space/ring.h>
 #include <vast/space/surface.h>
 #include <vast/space/view.h>
 #include <vast/space/zoom.h>

@@ -18,23 +18,22 @@ typedef struct vast_cell_range {
 enum { VAST_MAX_LAYERS = 64, VAST_MAX_LAYER_CELLS = 1 << 20 };
 
 /// One level of one grid. Radii reach to the nearest point of a cell, along the axes that the grid divides.
-typedef struct vast_layer {
+typedef struct vast_stream_layer {
     uint64_t struct_size;
     vast_grid grid;
-    uint32_t grid_id; ///< With `level`, goes into its cells' keys. No two layers share both.
-    uint32_t level;
+    uint64_t level; ///< No two layers share both this and their grid's id.
     double load_radius_m;
     double unload_radius_m;       ///< Its box may hold VAST_MAX_LAYER_CELLS. Default: 1.25 times the load radius.
     uint64_t cell_bytes;          ///< What a cell is expected to cost, until it has loaded once.
     const vast_cell_range *range; ///< The cells that exist; copied. Default: all.
     uint64_t
         wrap[3]; ///< On each axis, how many cells there are before the grid comes round to 0. Default: it never does.
-} vast_layer;
+} vast_stream_layer;
 
 typedef struct vast_streamer_desc {
     uint64_t struct_size;
     const vast_host *host;
-    const vast_layer *layers; ///< Copied.
+    const vast_stream_layer *layers; ///< Copied.
     size_t layer_count;
     uint64_t budget_bytes; ///< For loaded and loading cells together. The farthest give way. Default: no limit.
     uint64_t max_loads;    ///< Under way at once. Default 16.
@@ -55,19 +54,20 @@ enum {
     VAST_TASK_UNLOAD = 2  ///< Free `data`.
 };
 
-typedef struct vast_task {
+typedef struct vast_stream_task {
     vast_cell_key key;
     uint64_t ticket;   ///< Names one load of the cell.
     uint32_t kind;     ///< VAST_TASK_*.
     uint32_t failures; ///< How many loads of this cell have failed in a row.
     void *data;        ///< For an unload: what the host gave to `vast_streamer_finish`.
-} vast_task;
+    uint64_t reserved[1];
+} vast_stream_task;
 
 /// Cancels and unloads come first, then loads, most urgent first. Lasts until the next update.
-typedef struct vast_tasks {
-    const vast_task *items;
+typedef struct vast_stream_tasks {
+    const vast_stream_task *items;
     size_t count;
-} vast_tasks;
+} vast_stream_tasks;
 
 /// How the cells stand.
 typedef struct vast_stream_status {
@@ -86,13 +86,13 @@ VAST_API void vast_streamer_destroy(vast_streamer *streamer);
 /// Decides what to do now. `elapsed_s` since the last update times the retries. Never waits, and allocates only to
 /// track more cells than ever before. All observers are in the frame of the grids.
 VAST_API vast_result vast_streamer_update(vast_streamer *streamer, const vast_observer *observers,
-                                          size_t observer_count, double elapsed_s, vast_tasks *tasks,
+                                          size_t observer_count, double elapsed_s, vast_stream_tasks *tasks,
                                           vast_error *error);
 /// Reports a load as done. VAST_ERR_STALE if it was cancelled meanwhile: then `data` stays the caller's to free.
-VAST_API vast_result vast_streamer_finish(vast_streamer *streamer, const vast_task *load, uint64_t cost_bytes,
+VAST_API vast_result vast_streamer_finish(vast_streamer *streamer, const vast_stream_task *load, uint64_t cost_bytes,
                                           void *data);
 /// Reports a load as failed. It is asked for again later, and other cells go on. VAST_ERR_STALE if it was cancelled.
-VAST_API vast_result vast_streamer_fail(vast_streamer *streamer, const vast_task *load);
+VAST_API vast_result vast_streamer_fail(vast_streamer *streamer, const vast_stream_task *load);
 
 /// Wants a cell wherever the observers are, before all others and whatever the budget. The key may be of no layer:
 /// that is a cell that stands alone, such as a dungeon. Pins are counted.

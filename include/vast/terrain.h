@@ -55,7 +55,7 @@ typedef struct vast_terrain_desc {
     uint64_t levels;  ///< Up to VAST_MAX_LEVELS. Default 1.
     double split;     ///< A tile nearer than this many of its widths gives way to its children. Default 1.5.
     /// Bends it into a ring round the Z axis through `origin`, as `vast_surface` does. The circumference must be 4 or
-    /// more top tiles, exactly. Keys wrap, and a tile's vertices go through `vast_surface_bend`. Default: flat.
+    /// more top tiles, exactly. Keys wrap, and a tile's vertices go through `vast_ring_bend`. Default: flat.
     double ring_radius_m;
 } vast_terrain_desc;
 
@@ -66,9 +66,10 @@ typedef struct vast_tile_draw {
     uint32_t stitch;     ///< For `vast_tile_indices`.
     float distance_m;    ///< From the camera to the tile's box.
     vast_dquat rotation; ///< Of the corner's axes. None, but on a ring.
+    uint64_t reserved[2];
 } vast_tile_draw;
 
-/// Nearest first. Lasts until the terrain's next select.
+/// Nearest first. Lasts until the eye's next select.
 typedef struct vast_tile_draws {
     const vast_tile_draw *items;
     size_t count;
@@ -76,10 +77,11 @@ typedef struct vast_tile_draws {
 
 typedef struct vast_terrain_hit {
     double distance_m;
-    vast_dvec3 normal;
+    vast_dvec3 normal; ///< Unit, in the frame's axes.
+    uint64_t reserved[2];
 } vast_terrain_hit;
 
-/// Triangles in view space, counter-clockwise from above. They last until the terrain is next asked for them.
+/// Triangles in view space, counter-clockwise from above. They last until the eye is next asked for them.
 typedef struct vast_terrain_mesh {
     const vast_vec3 *vertices;
     size_t vertex_count;
@@ -96,19 +98,29 @@ VAST_API vast_result vast_terrain_remove(vast_terrain *terrain, const vast_cell_
 /// The ground under `pos` on the finest tile loaded there, or VAST_ERR_NOT_FOUND.
 VAST_API vast_result vast_terrain_ground(const vast_terrain *terrain, const vast_pos *pos, vast_ground *out);
 /// Where a ray first comes down on the finest tiles loaded, or VAST_ERR_NOT_FOUND. `direction` has any length.
-/// `reach_m` may span VAST_MAX_RAY_SQUARES of level 0.
+/// `length_m` may span VAST_MAX_RAY_SQUARES of level 0.
 VAST_API vast_result vast_terrain_ray(const vast_terrain *terrain, const vast_pos *from, const vast_dvec3 *direction,
-                                      double reach_m, vast_terrain_hit *out);
+                                      double length_m, vast_terrain_hit *out, vast_error *error);
+
+// ---- Drawing
+
+/// One camera's working memory and results.
+typedef struct vast_terrain_eye vast_terrain_eye;
+
+/// It can be used for as long as the terrain lasts, and destroyed at any time. Threads: any number of eyes at once,
+/// while the terrain does not change.
+VAST_API vast_result vast_terrain_eye_create(const vast_terrain *terrain, vast_terrain_eye **out, vast_error *error);
+VAST_API void vast_terrain_eye_destroy(vast_terrain_eye *eye);
 /// Chooses tiles that cover the loaded top level once, with neighbours at most one level apart whatever is missing, and
 /// lists those within the planes. The choice depends on the camera's position and detail alone, so a shadow pass with
 /// other planes gets the same surface. Allocates only after tiles were added.
-VAST_API vast_result vast_terrain_select(vast_terrain *terrain, const vast_camera *camera, vast_tile_draws *draws,
-                                         vast_error *error);
+VAST_API vast_result vast_terrain_eye_select(vast_terrain_eye *eye, const vast_camera *camera, vast_tile_draws *draws,
+                                             vast_error *error);
 /// An occluder: one welded surface that lies nowhere above the tiles that a select gives this camera, for those within
 /// `reach_m`, nearest first. It has a point for every `step` samples: 2, 4, 8 or 16. A camera under the ground gets
 /// none. Allocates only for tiles that it has not met, and to give more than ever before.
-VAST_API vast_result vast_terrain_occluders(vast_terrain *terrain, const vast_camera *camera, double reach_m,
-                                            uint32_t step, vast_terrain_mesh *mesh, vast_error *error);
+VAST_API vast_result vast_terrain_eye_occluders(vast_terrain_eye *eye, const vast_camera *camera, double reach_m,
+                                                uint32_t step, vast_terrain_mesh *mesh, vast_error *error);
 
 #ifdef __cplusplus
 }

@@ -6,17 +6,17 @@
 // The 48 bytes of the C struct, in a std140 block or a constant buffer.
 struct vast_bend {
     highp vec3 pivot;
-    highp float flat_m;
+    highp float straight;
     highp vec3 along;
-    highp float unused_a;
+    highp float reserved_a;
     highp vec3 curve;
-    highp float unused_b;
+    highp float reserved_b;
 };
 
 // How far past the flat part a point is. Negative behind the pivot.
 highp float vast_bend_reach(vast_bend bend, highp vec3 pos) {
     highp float ahead = dot(pos - bend.pivot, bend.along);
-    return ahead - clamp(ahead, -bend.flat_m, bend.flat_m);
+    return ahead - clamp(ahead, -bend.straight, bend.straight);
 }
 
 highp vec3 vast_bend_point(vast_bend bend, highp vec3 pos) {
@@ -40,7 +40,7 @@ highp vec3 vast_bend_direction(vast_bend bend, highp vec3 pos, highp vec3 direct
 
 // Changes a straight box into one that holds all of it as drawn.
 void vast_bend_bounds(vast_bend bend, inout highp vec3 low, inout highp vec3 high) {
-    highp float middle = abs(dot((low + high) * 0.5 - bend.pivot, bend.along)) - bend.flat_m;
+    highp float middle = abs(dot((low + high) * 0.5 - bend.pivot, bend.along)) - bend.straight;
     highp float spread = dot((high - low) * 0.5, abs(bend.along));
     highp float least = max(middle - spread, 0.0), most = max(middle + spread, 0.0);
     highp vec3 a = bend.curve * (least * least), b = bend.curve * (most * most);

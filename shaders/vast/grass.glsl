@@ -2,24 +2,24 @@
 #ifndef VAST_GRASS_GLSL
 #define VAST_GRASS_GLSL
 
-struct vast_blade {
+struct vast_decoded_blade {
     highp vec3 pos;     // Metres. vast_origin_matrix of its tile's pose takes it to view space.
     highp float last_m; // From the eye, where it is gone.
     highp vec4 luck;    // Four numbers of its own, from 0 to 1.
-    highp uint user;
+    highp uint tag;
 };
 
-vast_blade vast_blade_decode(highp uvec4 words, highp float reach_m) {
+vast_decoded_blade vast_blade_decode(highp uvec4 words, highp float reach_m) {
     highp uint bits = words.x * 0x9e3779b1u + words.z * 0x85ebca6bu + (words.w << 16) * 0x27d5u + (words.w & 0xffffu);
     bits = (bits ^ bits >> 15) * 0x2c1b3c6du;
     bits = (bits ^ bits >> 13) * 0x297a2d39u;
     bits ^= bits >> 16;
-    return vast_blade(uintBitsToFloat(words.xyz), float(words.w & 0xffffu) / 65535.0 * reach_m,
+    return vast_decoded_blade(uintBitsToFloat(words.xyz), float(words.w & 0xffffu) / 65535.0 * reach_m,
                       vec4(uvec4(bits, bits >> 8, bits >> 16, bits >> 24) & 255u) / 255.0, words.w >> 16);
 }
 
 // From 1 near by to 0 at its last distance. Multiply its width and its length by this.
-highp float vast_blade_growth(vast_blade blade, highp float distance_m) {
+highp float vast_blade_growth(vast_decoded_blade blade, highp float distance_m) {
     return 1.0 - smoothstep(0.7 * blade.last_m, blade.last_m, distance_m);
 }
 

@@ -2,22 +2,22 @@
 #ifndef VAST_PLANT_GLSL
 #define VAST_PLANT_GLSL
 
-struct vast_plant {
+struct vast_decoded_plant {
     highp vec3 pos; // Metres. vast_patch_matrix takes it to view space.
     highp vec4 rotation;
     highp float scale;
-    highp uint user;
+    highp uint tag;
 };
 
 // `step_m` is the patch's, from vast_patch_describe.
-vast_plant vast_plant_decode(highp uvec4 words, highp float step_m) {
+vast_decoded_plant vast_plant_decode(highp uvec4 words, highp float step_m) {
     highp uvec3 steps = uvec3((words.x & 0xffffu) | (words.y >> 6 & 0x1f0000u),
                               words.x >> 16 | (words.y & 0x3f0000u),
                               (words.y & 0xffffu) | (words.y >> 11 & 0x1f0000u));
     highp vec3 turn = (vec3(words.z & 2047u, words.z >> 11 & 2047u, words.z >> 22) - vec3(1024.0, 1024.0, 512.0)) /
                       vec3(1023.0, 1023.0, 511.0);
     highp float lift = 2.0 / (dot(turn, turn) + 1.0);
-    return vast_plant(vec3(steps) * step_m, vec4(turn * lift, lift - 1.0),
+    return vast_decoded_plant(vec3(steps) * step_m, vec4(turn * lift, lift - 1.0),
                       uintBitsToFloat(((words.w & 0xffffu) << 11) + (119u << 23)), words.w >> 16);
 }
 
@@ -27,7 +27,7 @@ highp vec3 vast_rotate(highp vec4 rotation, highp vec3 v) {
 }
 
 // A point of the model, in the patch's metres.
-highp vec3 vast_plant_point(vast_plant plant, highp vec3 point) {
+highp vec3 vast_plant_point(vast_decoded_plant plant, highp vec3 point) {
     return plant.pos + plant.scale * vast_rotate(plant.rotation, point);
 }
 

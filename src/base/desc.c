@@ -10,14 +10,20 @@ static uint64_t stated_size(const void *desc) {
     return size;
 }
 
+vast_result vasti_desc_check(const void *theirs, const char *type, vast_error *error) {
+    uint64_t stated = stated_size(theirs);
+    if (stated < SIZE_FIELD || stated > LARGEST_DESC)
+        return vasti_fail(error, VAST_ERR_ARGUMENT, "set struct_size to sizeof(%s); it is %llu", type,
+                          (unsigned long long)stated);
+    return VAST_OK;
+}
+
 vast_result vasti_desc_read(void *ours, size_t size, const void *theirs, size_t index, const char *type,
                             vast_error *error) {
     memset(ours, 0, size);
     if (theirs) {
+        VASTI_TRY(vasti_desc_check(theirs, type, error));
         uint64_t stated = stated_size(theirs);
-        if (stated < SIZE_FIELD || stated > LARGEST_DESC)
-            return vasti_fail(error, VAST_ERR_ARGUMENT, "set struct_size to sizeof(%s); it is %llu", type,
-                              (unsigned long long)stated);
         const unsigned char *bytes = (const unsigned char *)theirs + index * (size_t)stated;
         for (size_t i = size; i < stated; i++)
             if (bytes[i])

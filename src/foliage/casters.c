@@ -39,8 +39,8 @@ static vast_plane unit_plane(vast_dvec3 normal, double d) {
     return (vast_plane){(float)(normal.x * k), (float)(normal.y * k), (float)(normal.z * k), (float)(d * k)};
 }
 
-size_t vast_caster_planes(const vast_plane *planes, size_t plane_count, const vast_vec3 *to_light,
-                          vast_plane *casters) {
+size_t vast_cascade_planes(const vast_plane *planes, size_t plane_count, const vast_vec3 *to_light,
+                           vast_plane *casters) {
     half_space given[VAST_MAX_PLANES];
     double facing[VAST_MAX_PLANES];
     size_t count = plane_count < VAST_MAX_PLANES ? plane_count : VAST_MAX_PLANES, written = 0;

@@ -259,8 +259,10 @@ static vast_result plan(vast_colliders *c, const vast_actor *actors, size_t coun
     VASTI_TRY(VASTI_RESERVE(&c->host, c->next.covers, count, c->error));
     c->next.covers.count = count;
     c->next.holds.count = 0;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        VASTI_CHECK_RESERVED(vast_actor, &actors[i], c->error);
         VASTI_TRY(cover_actor(c, &actors[i], i, step_s));
+    }
     count_holds(c, &c->next, 1);
     *left_count = count_holds(c, &c->last, -1);
     if (c->live_count - *left_count + c->arrivals.count <= c->capacity)
@@ -303,6 +305,6 @@ vast_result vast_colliders_update(vast_colliders *colliders, const vast_actor *a
     }
     commit(colliders, left_count);
     *events = (vast_collider_events){colliders->left,           left_count,      colliders->entered,
-                                     colliders->arrivals.count, colliders->pool, colliders->live_count};
+                                     colliders->arrivals.count, colliders->pool, .live_count = colliders->live_count};
     return VAST_OK;
 }

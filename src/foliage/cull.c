@@ -47,10 +47,12 @@ static vast_result drag_tether(vast_eye *eye, double lead_m, vast_error *error) 
     return VAST_OK;
 }
 
-static vast_result set_up(const vast_foliage *foliage, const vast_cull *cull, size_t lane_count, vast_error *error) {
+static vast_result set_up(const vast_foliage *foliage, const vast_cull_desc *cull, size_t lane_count,
+                          vast_error *error) {
     vast_eye *eye = cull->eye;
     VASTI_TRY(vasti_camera_read(&eye->passes[0], cull->camera, error));
     for (size_t i = 0; i < cull->cascade_count; i++) {
+        VASTI_CHECK_RESERVED(vast_cascade, &cull->cascades[i], error);
         vast_camera light = {.struct_size = sizeof light,
                              .origin = &eye->passes[0].origin,
                              .planes = cull->cascades[i].planes,
@@ -131,10 +133,11 @@ static vast_result run_cull(vast_eye *eye, vast_error *error) {
 static vast_visible visible_of(const vast_eye *eye, size_t index) {
     const vasti_list *list = &eye->lanes.items[0].lists[index];
     return (vast_visible){list->ranges.items, list->ranges.count,
-                          eye->flags & VAST_CULL_SINGLE_PLANTS ? list->indices.items : NULL, list->plant_count};
+                          eye->flags & VAST_CULL_SINGLE_PLANTS ? list->indices.items : NULL,
+                          .plant_count = list->plant_count};
 }
 
-static vast_result cull_alone(const vast_foliage *foliage, const vast_cull *cull, vast_visible *visible,
+static vast_result cull_alone(const vast_foliage *foliage, const vast_cull_desc *cull, vast_visible *visible,
                               vast_error *error) {
     VASTI_TRY(set_up(foliage, cull, 1, error));
     VASTI_TRY(run_cull(cull->eye, error));
@@ -144,24 +147,24 @@ static vast_result cull_alone(const vast_foliage *foliage, const vast_cull *cull
 
 vast_result vast_foliage_cull(const vast_foliage *foliage, vast_eye *eye, const vast_camera *camera,
                               vast_visible *visible, vast_error *error) {
-    return cull_alone(foliage, &(vast_cull){.eye = eye, .camera = camera}, visible, error);
+    return cull_alone(foliage, &(vast_cull_desc){.eye = eye, .camera = camera}, visible, error);
 }
 
 vast_result vast_foliage_cull_plants(const vast_foliage *foliage, vast_eye *eye, const vast_camera *camera,
                                      vast_visible *visible, vast_error *error) {
-    return cull_alone(foliage, &(vast_cull){.eye = eye, .camera = camera, .flags = VAST_CULL_SINGLE_PLANTS}, visible,
-                      error);
+    return cull_alone(foliage, &(vast_cull_desc){.eye = eye, .camera = camera, .flags = VAST_CULL_SINGLE_PLANTS},
+                      visible, error);
 }
 
 // For culls that have been read once already.
-static vast_eye *eye_of(const vast_cull *culls, size_t index) {
-    vast_cull cull;
-    (void)vasti_desc_read(&cull, sizeof cull, culls, index, "vast_cull", NULL);
+static vast_eye *eye_of(const vast_cull_desc *culls, size_t index) {
+    vast_cull_desc cull;
+    (void)vasti_desc_read(&cull, sizeof cull, culls, index, "vast_cull_desc", NULL);
     return cull.eye;
 }
 
-static vast_result read_cull(vast_cull *cull, const vast_cull *culls, size_t index, vast_error *error) {
-    VASTI_READ_AT(vast_cull, cull, culls, index, error);
+static vast_result read_cull(vast_cull_desc *cull, const vast_cull_desc *culls, size_t index, vast_error *error) {
+    VASTI_READ_AT(vast_cull_desc, cull, culls, index, error);
     if (!cull->eye || cull->eye->busy)
         return vasti_fail(error, VAST_ERR_ARGUMENT, "cull %zu needs an eye of its own", index);
     if (cull->cascade_count > VAST_MAX_CASCADES || cull->jobs > VAST_MAX_CULL_JOBS)
@@ -175,10 +178,10 @@ static vast_result read_cull(vast_cull *cull, const vast_cull *culls, size_t ind
 }
 
 // Marks the eyes of the first `ready` as busy.
-static vast_result set_up_all(const vast_foliage *foliage, const vast_cull *culls, size_t count, size_t *ready,
+static vast_result set_up_all(const vast_foliage *foliage, const vast_cull_desc *culls, size_t count, size_t *ready,
                               vast_error *error) {
     for (*ready = 0; *ready < count; ++*ready) {
-        vast_cull cull;
+        vast_cull_desc cull;
         VASTI_TRY(read_cull(&cull, culls, *ready, error));
         // A host's parallel_for need not nest.
         VASTI_TRY(set_up(foliage, &cull, count == 1 && cull.jobs ? cull.jobs : 1, error));
@@ -188,7 +191,7 @@ static vast_result set_up_all(const vast_foliage *foliage, const vast_cull *cull
 }
 
 static void cull_job(void *context, size_t index) {
-    vast_eye *eye = eye_of(*(const vast_cull **)context, index);
+    vast_eye *eye = eye_of(*(const vast_cull_desc **)context, index);
     eye->lanes.items[0].result = run_cull(eye, &eye->lanes.items[0].error);
 }
 
@@ -196,13 +199,12 @@ static void hand_over(vast_eye *eye, vast_passes *passes) {
     eye->tethered = eye->tethering;
     eye->tether = eye->next_tether;
     eye->tether_frame = eye->passes[0].origin.frame;
-    passes->camera = visible_of(eye, 0);
+    *passes = (vast_passes){.camera = visible_of(eye, 0), .occluded = visible_of(eye, VASTI_OCCLUDED)};
     for (size_t i = 0; i < VAST_MAX_CASCADES; i++)
         passes->cascades[i] = visible_of(eye, 1 + i);
-    passes->occluded = visible_of(eye, VASTI_OCCLUDED);
 }
 
-vast_result vast_foliage_cull_passes(const vast_foliage *foliage, const vast_cull *culls, size_t count,
+vast_result vast_foliage_cull_passes(const vast_foliage *foliage, const vast_cull_desc *culls, size_t count,
                                      vast_passes *passes, vast_error *error) {
     size_t ready;
     vast_result result = set_up_all(foliage, culls, count, &ready, error);

@@ -56,7 +56,7 @@ static vast_result read_desc(vast_grass *g, const vast_grass_desc *theirs, vast_
     if (blades > VAST_MAX_TILE_BLADES)
         return vasti_fail(error, VAST_ERR_LIMIT, "a tile of grass would hold %.0f blades, past %d; use more levels",
                           blades, VAST_MAX_TILE_BLADES);
-    g->grid = (vast_grid){d->origin, {tile_m, 0, tile_m}};
+    g->grid = (vast_grid){d->origin, .cell_m = {tile_m, 0, tile_m}};
     g->tile_blades = (size_t)blades;
     g->slot_count = (size_t)d->levels * LEVEL_SLOTS;
     return VAST_OK;
@@ -161,7 +161,7 @@ vast_result vast_grass_update(vast_grass *grass, const vast_pos *eye, vast_error
     for (uint32_t level = 0; level < grass->desc.levels; level++) {
         vast_cell_key own = {.level = level};
         vast_dvec3 within;
-        if (vast_grid_locate(&grass->grid, eye, &own, &within) != VAST_OK)
+        if (vast_grid_locate(&grass->grid, own.level, eye, &own, &within) != VAST_OK)
             return vasti_fail(error, VAST_ERR_RANGE, "the eye is more than 2^63 tiles from the grass's origin");
         within = vasti_scale(within, TILES_OUT / level_reach_m(grass, level));
         for (int i = 0; i < LEVEL_SLOTS; i++) {

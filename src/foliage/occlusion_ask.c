@@ -65,8 +65,8 @@ static bool hides(const vast_occlusion *o, const double *to_clip, vasti_box box)
     return true;
 }
 
-uint32_t vast_occlusion_hides(const vast_occlusion *occlusion, const float *matrix, const vast_vec3 *min,
-                              const vast_vec3 *max) {
+int vast_occlusion_hides(const vast_occlusion *occlusion, const float *matrix, const vast_vec3 *min,
+                         const vast_vec3 *max) {
     double to_clip[16];
     vasti_matrix_product(occlusion->view_projection, matrix, to_clip);
     return hides(occlusion, to_clip, (vasti_box){vasti_widen(*min), vasti_widen(*max)});

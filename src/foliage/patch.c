@@ -16,8 +16,13 @@ void vast_patch_destroy(vast_patch *patch) {
     vasti_patch_release(patch);
 }
 
-void vast_patch_describe(const vast_patch *patch, vast_patch_info *info) {
+static vast_dvec3 corner_m(const vast_patch *patch) {
     const double *steps = patch->corner_steps;
+    return vasti_scale((vast_dvec3){steps[0], steps[1], steps[2]}, patch->step_m);
+}
+
+vast_result vast_patch_describe(const vast_patch *patch, vast_patch_info *info) {
+    VASTI_TRY(vasti_desc_check(info, "vast_patch_info", NULL));
     vast_patch_info own = {.plants = patch->plants,
                            .ids = patch->ids,
                            .plant_count = patch->plant_count,
@@ -26,24 +31,37 @@ void vast_patch_describe(const vast_patch *patch, vast_patch_info *info) {
                            .step_m = patch->step_m,
                            .pos = patch->pos,
                            .rotation = patch->rotation,
-                           .corner_m = vasti_scale((vast_dvec3){steps[0], steps[1], steps[2]}, patch->step_m)};
+                           .corner_m = corner_m(patch)};
     vasti_desc_write(info, &own, sizeof own);
+    return VAST_OK;
 }
 
 void vast_patch_matrix(const vast_patch *patch, const vast_origin *origin, float *matrix) {
     vast_origin_matrix(origin, &patch->corner, &patch->rotation, matrix);
 }
 
-vast_result vast_patch_plant(const vast_patch *patch, size_t index, vast_placement *out) {
+vast_result vast_patch_get(const vast_patch *patch, size_t index, vast_placement *out) {
     if (index >= patch->plant_count)
         return VAST_ERR_NOT_FOUND;
     size_t slot = 0;
     while (vasti_slot_start(patch, slot + 1) <= index)
         slot++;
     const vast_plant *plant = &patch->plants[index];
-    *out = (vast_placement){patch->ids[index],           vasti_plant_pos(plant, patch->step_m),
+    vast_vec3 pos = vasti_narrow(vasti_add(corner_m(patch), vasti_widen(vasti_plant_pos(plant, patch->step_m))));
+    *out = (vast_placement){patch->ids[index],           pos,
                             vasti_plant_rotation(plant), vasti_plant_scale(plant),
                             patch->species[slot],        plant->words[3] >> 16};
+    return VAST_OK;
+}
+
+vast_result vast_patch_pose(const vast_patch *patch, size_t index, vast_pos *pos, vast_dquat *rotation) {
+    if (index >= patch->plant_count)
+        return VAST_ERR_NOT_FOUND;
+    vasti_stance stance = vasti_plant_stance(patch, index);
+    vast_dvec3 root = vasti_rotate(patch->rotation, stance.pos);
+    VASTI_TRY(vast_pos_add(&patch->corner, &root, pos));
+    if (rotation)
+        *rotation = vasti_quat_multiply(patch->rotation, stance.rotation);
     return VAST_OK;
 }
 

@@ -52,7 +52,7 @@ vast_result vasti_placement_check(const vast_foliage *foliage, const vast_placem
     if (plant->species >= foliage->kind_count)
         return vasti_fail(error, VAST_ERR_NOT_FOUND, "plant %zu has species %u, but there are %zu", index,
                           plant->species, foliage->kind_count);
-    if (plant->user > 0xffff)
+    if (plant->tag > 0xffff)
         return vasti_fail(error, VAST_ERR_ARGUMENT, "plant %zu has more than 16 user bits", index);
     if (shape && !vasti_shape_valid(shape))
         return vasti_fail(error, VAST_ERR_ARGUMENT, "the shape of plant %zu " VASTI_BAD_SHAPE_TEXT, index);

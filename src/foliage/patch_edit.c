@@ -26,7 +26,7 @@ static void close_gap(void *items, size_t index, size_t count, size_t size) {
     memmove(at, at + size, (count - index - 1) * size);
 }
 
-vast_result vast_patch_remove(vast_patch *patch, uint64_t id, vast_change *change, vast_error *error) {
+vast_result vast_patch_remove(vast_patch *patch, uint64_t id, vast_patch_change *change, vast_error *error) {
     size_t index;
     if (vast_patch_find(patch, id, &index) != VAST_OK)
         return vasti_fail(error, VAST_ERR_NOT_FOUND, "the patch has no plant with id %016llx", (unsigned long long)id);
@@ -39,8 +39,8 @@ vast_result vast_patch_remove(vast_patch *patch, uint64_t id, vast_change *chang
     patch->plant_count--;
     vasti_foliage_refresh(patch);
     if (change)
-        *change = (vast_change){(uint32_t)index, (uint32_t)index, patch->plant_count - (uint32_t)index,
-                                patch->plant_count, 0};
+        *change = (vast_patch_change){(uint32_t)index, (uint32_t)index, patch->plant_count - (uint32_t)index,
+                                      patch->plant_count, .moved = 0};
     return VAST_OK;
 }
 
@@ -129,7 +129,7 @@ static void take_in(vast_patch *patch, const opening *o) {
 }
 
 vast_result vast_patch_insert(vast_patch *patch, const vast_placement *plant, const vast_shape *shape,
-                              vast_change *change, vast_error *error) {
+                              vast_patch_change *change, vast_error *error) {
     size_t twin;
     VASTI_TRY(vasti_placement_check(patch->foliage, plant, shape, 0, error));
     if (vast_patch_find(patch, plant->id, &twin) == VAST_OK)
@@ -160,6 +160,6 @@ vast_result vast_patch_insert(vast_patch *patch, const vast_placement *plant, co
     *patch = grown;
     vasti_foliage_refresh(patch);
     if (change)
-        *change = (vast_change){o.index, first, patch->plant_count - first, patch->plant_count, moved};
+        *change = (vast_patch_change){o.index, first, patch->plant_count - first, patch->plant_count, .moved = moved};
     return VAST_OK;
 }

@@ -33,7 +33,7 @@ static inline vast_plant vasti_plant_pack(const uint32_t steps[3], const vast_pl
              z = (uint32_t)(q.z * project * 511 + 512.5), scale_bits;
     memcpy(&scale_bits, &scale, sizeof scale_bits);
     return (vast_plant){{(steps[0] & 0xffff) | steps[1] << 16, (steps[2] & 0xffff) | vasti_subcell_code(steps) << 16,
-                         x | y << 11 | z << 22, (scale_bits - VASTI_SCALE_BIAS + 1024) >> 11 | plant->user << 16}};
+                         x | y << 11 | z << 22, (scale_bits - VASTI_SCALE_BIAS + 1024) >> 11 | plant->tag << 16}};
 }
 
 static inline void vasti_plant_steps(const vast_plant *plant, uint32_t steps[3]) {

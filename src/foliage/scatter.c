@@ -8,14 +8,15 @@
 #include "space/grid.h"
 
 typedef struct grower {
-    vast_rule rule;
+    vast_scatter_rule rule;
     vast_scatter_cell cell;
     int clump_level; // Stands are 2^clump_level cells wide.
     const vast_density_image *image;
 } grower;
 
-vast_result vasti_rule_read(vast_rule *ours, const vast_rule *theirs, size_t index, double cell_m, vast_error *error) {
-    VASTI_READ_AT(vast_rule, ours, theirs, index, error);
+vast_result vasti_rule_read(vast_scatter_rule *ours, const vast_scatter_rule *theirs, size_t index, double cell_m,
+                            vast_error *error) {
+    VASTI_READ_AT(vast_scatter_rule, ours, theirs, index, error);
     if (ours->version > VAST_SCATTER_VERSION)
         return vasti_fail(error, VAST_ERR_VERSION, "a rule uses scatter version %u; this vast knows up to %d",
                           ours->version, VAST_SCATTER_VERSION);
@@ -58,6 +59,7 @@ static vast_result find_image(grower *g, vast_error *error) {
         return vasti_fail(error, VAST_ERR_NOT_FOUND, "a rule names density image %llu, but there are %zu",
                           (unsigned long long)g->rule.image, g->cell.image_count);
     const vast_density_image *image = g->image = &g->cell.images[g->rule.image - 1];
+    VASTI_CHECK_RESERVED(vast_density_image, image, error);
     if (!image->pixels || !image->columns || !image->rows || !isfinite(image->u_m + image->v_m) ||
         !vasti_positive(image->width_m) || !vasti_positive(image->depth_m))
         return vasti_fail(error, VAST_ERR_ARGUMENT,
@@ -65,7 +67,8 @@ static vast_result find_image(grower *g, vast_error *error) {
     return VAST_OK;
 }
 
-static vast_result grower_read(grower *g, const vast_rule *rule, const vast_scatter_cell *cell, vast_error *error) {
+static vast_result grower_read(grower *g, const vast_scatter_rule *rule, const vast_scatter_cell *cell,
+                               vast_error *error) {
     VASTI_READ(vast_scatter_cell, &g->cell, cell, error);
     VASTI_TRY(vasti_rule_read(&g->rule, rule, 0, g->cell.size_m, error));
     frexp(vasti_clamp(g->rule.clump_m / g->cell.size_m, 0x1p-16, 0x1p24) * 0.75, &g->clump_level);
@@ -168,7 +171,7 @@ static double map_share(const grower *g, double u_m, double v_m) {
 
 static vast_result ground_share(const grower *g, double u_m, double v_m, vast_ground *ground, double *share,
                                 vast_error *error) {
-    const vast_rule *rule = &g->rule;
+    const vast_scatter_rule *rule = &g->rule;
     *ground = (vast_ground){0, 0};
     if (g->cell.ground)
         VASTI_TRY(g->cell.ground(g->cell.user, u_m, v_m, ground, error));
@@ -200,7 +203,7 @@ static vast_placement dress(const grower *g, uint64_t id, uint64_t luck, vast_ve
         .rotation = {0, (float)half.sine, 0, (float)half.cosine},
         .scale = (float)(g->rule.min_scale + (g->rule.max_scale - g->rule.min_scale) * unit_of(luck >> 16, 16)),
         .species = g->rule.species,
-        .user = luck >> 32 & 0xffff};
+        .tag = luck >> 32 & 0xffff};
     if (g->cell.z_up) {
         plant.pos = (vast_vec3){plant.pos.x, plant.pos.z, plant.pos.y};
         plant.rotation = (vast_quat){0, 0, plant.rotation.y, plant.rotation.w};
@@ -210,8 +213,8 @@ static vast_placement dress(const grower *g, uint64_t id, uint64_t luck, vast_ve
     return plant;
 }
 
-vast_result vast_scatter(const vast_rule *rule, const vast_scatter_cell *cell, vast_placement *plants, size_t capacity,
-                         size_t *count, vast_error *error) {
+vast_result vast_scatter_grow(const vast_scatter_rule *rule, const vast_scatter_cell *cell, vast_placement *plants,
+                              size_t capacity, size_t *count, vast_error *error) {
     grower g;
     VASTI_TRY(grower_read(&g, rule, cell, error));
     const vasti_sequence sequence = vasti_sequence_of(g.rule.key, g.cell.u, g.cell.v);
@@ -244,7 +247,7 @@ vast_result vast_scatter(const vast_rule *rule, const vast_scatter_cell *cell, v
     return VAST_OK;
 }
 
-vast_result vast_scatter_cover(const vast_rule *rule, const vast_scatter_cell *cell, double u_m, double v_m,
+vast_result vast_scatter_cover(const vast_scatter_rule *rule, const vast_scatter_cell *cell, double u_m, double v_m,
                                double step_m, size_t side, float *shares, vast_error *error) {
     grower g;
     VASTI_TRY(grower_read(&g, rule, cell, error));

@@ -115,7 +115,7 @@ vast_obstacle vasti_obstacle_of(const vasti_found *found) {
         patch->ids[found->index],
         found->species,
         found->kind,
-        {patch->corner, vasti_quat_multiply(patch->rotation, solid->rotation), solid->half, solid->radius}};
+        .volume = {patch->corner, vasti_quat_multiply(patch->rotation, solid->rotation), solid->half, solid->radius}};
     vast_dvec3 offset = vasti_rotate(patch->rotation, solid->centre);
     // This fails only at the very edge of the range of positions, and then leaves the patch's corner.
     (void)vast_pos_add(&patch->corner, &offset, &obstacle.volume.pos);
@@ -198,7 +198,7 @@ vast_result vast_foliage_ray(const vast_foliage *foliage, const vast_ray *ray, v
     VASTI_TRY(read_region(&start, &start, own.which, error));
     casting c = {.search = {.region = &start,
                             .direction = vasti_scale(own.direction, 1 / length),
-                            .length_m = vasti_or(own.length_m, HUGE_VAL),
+                            .length_m = own.length_m,
                             .which = (uint32_t)own.which,
                             .take = cast_at,
                             .user = &c}};

@@ -84,6 +84,6 @@ vast_result vast_placed_decode(const void *bytes, size_t size, vast_placement *p
         memcpy(&plants[i], words, sizeof words);
         plants[i].id = words[0] | (uint64_t)words[1] << 32;
     }
-    *placed = (vast_placed){plants, count, grounded_count};
+    *placed = (vast_placed){plants, count, .grounded_count = grounded_count};
     return VAST_OK;
 }

@@ -38,8 +38,10 @@ void vast_foliage_collide(void *foliage, vast_probe *probe) {
         return;
     for (size_t i = 0; i < count && i < MOST_PLANTS; i++) {
         vast_contact *contact = touch_plant(probe, &plants[i]);
-        if (contact)
-            contact->body = plants[i].id;
+        if (!contact)
+            continue;
+        contact->owner = (uintptr_t)plants[i].patch;
+        contact->body = plants[i].id;
     }
 }
 

@@ -10,7 +10,7 @@ static size_t size_of(size_t count) {
 
 vast_result vast_land_edits_unsaved(const vast_land *land, size_t *cursor, vast_cell_key *key) {
     for (size_t i = *cursor; i < land->edited.count; i++)
-        if (land->edited.items[i].unsaved) {
+        if (land->edited.items[i].revision > land->saved_revision) {
             *key = land->edited.items[i].key;
             *cursor = i + 1;
             return VAST_OK;
@@ -18,9 +18,13 @@ vast_result vast_land_edits_unsaved(const vast_land *land, size_t *cursor, vast_
     return VAST_ERR_NOT_FOUND;
 }
 
-void vast_land_edits_saved(vast_land *land) {
-    for (size_t i = 0; i < land->edited.count; i++)
-        land->edited.items[i].unsaved = false;
+uint64_t vast_land_edits_revision(const vast_land *land) {
+    return land->revision;
+}
+
+void vast_land_edits_saved(vast_land *land, uint64_t revision) {
+    if (revision > land->saved_revision && revision <= land->revision)
+        land->saved_revision = revision;
 }
 
 size_t vast_land_edits_encode(const vast_land *land, const vast_cell_key *key, void *bytes, size_t capacity) {
@@ -39,7 +43,7 @@ size_t vast_land_edits_encode(const vast_land *land, const vast_cell_key *key, v
                                       (uint32_t)edit->species_key,
                                       (uint32_t)(edit->species_key >> 32),
                                       edit->felled,
-                                      edit->plant.user};
+                                      edit->plant.tag};
         memcpy(words + FIRST_FLOAT, (const char *)&edit->plant + offsetof(vast_placement, pos), 4 * FLOAT_WORDS);
         for (size_t w = 0; w < EDIT_WORDS; w++)
             vasti_put_word(out + FIRST_EDIT + 4 * w * count + i, count, words[w]);
@@ -65,12 +69,13 @@ vast_result vast_land_edits_decode(vast_land *land, const vast_cell_key *key, co
         for (size_t w = 0; w < EDIT_WORDS; w++)
             words[w] = vasti_get_word(in + FIRST_EDIT + 4 * w * count + i, count);
         vasti_edit *edit = &edited->edits.items[i];
-        *edit = (vasti_edit){.plant = {.id = words[0] | (uint64_t)words[1] << 32, .user = words[5]},
+        *edit = (vasti_edit){.plant = {.id = words[0] | (uint64_t)words[1] << 32, .tag = words[5]},
                              .species_key = words[2] | (uint64_t)words[3] << 32,
                              .felled = words[4] != 0};
         memcpy((char *)&edit->plant + offsetof(vast_placement, pos), words + FIRST_FLOAT, 4 * FLOAT_WORDS);
     }
     edited->edits.count = count;
-    edited->unsaved = edited->checked = false;
+    edited->revision = 0;
+    edited->checked = false;
     return VAST_OK;
 }

@@ -33,7 +33,7 @@ void vasti_land_release_edits(vast_land *land) {
     vasti_cell_map_release(&land->edited_by_key, &land->host);
 }
 
-static vast_result insert(const vast_land *land, vasti_cell *cell, vast_placement plant, vast_change *change,
+static vast_result insert(const vast_land *land, vasti_cell *cell, vast_placement plant, vast_patch_change *change,
                           vast_error *error) {
     if (!cell->patch)
         VASTI_TRY(vasti_land_make_patch(land, cell, NULL, 0, error));
@@ -74,7 +74,7 @@ vast_plant_id vast_land_identify(const vast_land *land, const vast_patch *patch,
     vast_pos flat;
     if (vast_surface_flatten(&land->surface, &info.pos, &flat, NULL) == VAST_OK &&
         vast_pos_add(&flat, &(vast_dvec3){land->layout.cell_m / 2, 0, land->layout.cell_m / 2}, &flat) == VAST_OK)
-        vast_grid_locate(&land->plant_grid, &flat, &id.cell, NULL);
+        vast_grid_locate(&land->plant_grid, 0, &flat, &id.cell, NULL);
     id.cell.x = vasti_index_wrap(id.cell.x, land->cells_round);
     return id;
 }
@@ -91,9 +91,10 @@ static vast_result begin_edit(vast_land *land, const vast_cell_key *key, vasti_c
     return vasti_land_reserve_edits(land, key, known ? known->edits.count + 1 : 1, edited, error);
 }
 
-static void finish_edit(vasti_edited *edited, const vasti_cell *cell, uint64_t bits, vast_change plants,
-                        vast_land_change *change) {
-    edited->unsaved = edited->checked = true;
+static void finish_edit(vast_land *land, vasti_edited *edited, const vasti_cell *cell, uint64_t bits,
+                        vast_patch_change plants, vast_land_change *change) {
+    edited->revision = ++land->revision;
+    edited->checked = true;
     if (change)
         *change = (vast_land_change){{edited->key, bits}, cell->patch, cell->user, plants};
 }
@@ -101,7 +102,7 @@ static void finish_edit(vasti_edited *edited, const vasti_cell *cell, uint64_t b
 vast_result vast_land_fell(vast_land *land, const vast_plant_id *id, vast_land_change *change, vast_error *error) {
     vasti_cell *cell;
     vasti_edited *edited;
-    vast_change plants;
+    vast_patch_change plants;
     VASTI_TRY(begin_edit(land, &id->cell, &cell, &edited, error));
     if (!cell->patch)
         return vasti_fail(error, VAST_ERR_NOT_FOUND, "the cell has no plants");
@@ -115,7 +116,7 @@ vast_result vast_land_fell(vast_land *land, const vast_plant_id *id, vast_land_c
         memmove(&edits[at], &edits[at + 1], (--edited->edits.count - at) * sizeof *edits);
     else
         edits[edited->edits.count++] = (vasti_edit){.plant.id = id->bits, .felled = true};
-    finish_edit(edited, cell, id->bits, plants, change);
+    finish_edit(land, edited, cell, id->bits, plants, change);
     return VAST_OK;
 }
 
@@ -139,28 +140,28 @@ vast_result vast_land_plant(vast_land *land, const vast_planting *plant, vast_la
         return vasti_fail(error, VAST_ERR_ARGUMENT, "the plant's rotation or scale is NaN or out of range");
     vast_pos flat;
     vast_dvec3 offset;
-    vast_cell_key key = {.grid = VAST_GRID_PLANTS};
+    vast_cell_key key;
     if (vast_surface_flatten(&land->surface, &own.pos, &flat, NULL) != VAST_OK ||
-        vast_grid_locate(&land->plant_grid, &flat, &key, &offset) != VAST_OK)
+        vast_grid_locate(&land->plant_grid, 0, &flat, &key, &offset) != VAST_OK)
         return vasti_fail(error, VAST_ERR_RANGE, "the plant is " VASTI_RANGE_TEXT);
     key.x = vasti_index_wrap(key.x, land->cells_round);
     vast_dquat q = vasti_quat_unit(own.rotation);
-    vasti_edit edit = {.plant = {own.bits,
+    vasti_edit edit = {.plant = {own.id,
                                  vasti_narrow(offset),
                                  {(float)q.x, (float)q.y, (float)q.z, (float)q.w},
                                  (float)own.scale,
                                  own.species,
-                                 own.user},
+                                 own.tag},
                        .species_key = land->species_keys[own.species]};
     vasti_cell *cell;
     vasti_edited *edited;
-    vast_change plants;
+    vast_patch_change plants;
     VASTI_TRY(begin_edit(land, &key, &cell, &edited, error));
     if (!cell->patch)
         VASTI_TRY(add_empty_patch(land, cell, error));
     VASTI_TRY(insert(land, cell, edit.plant, &plants, error));
     edited->edits.items[edited->edits.count++] = edit;
-    finish_edit(edited, cell, own.bits, plants, change);
+    finish_edit(land, edited, cell, own.id, plants, change);
     return VAST_OK;
 }
 

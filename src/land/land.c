@@ -6,6 +6,9 @@
 #include "space/vector.h"
 #include "stream/streamer.h"
 
+// After this long, every load that failed is due again.
+#define LONGEST_RETRY_S 32
+
 static vast_result read_rules(vast_land *land, const vast_land_desc *desc, vast_error *error) {
     land->rules = vasti_allocate(&land->host, land->rule_count, sizeof *land->rules, error);
     if (!land->rules)
@@ -34,21 +37,20 @@ static vast_result read_species_keys(vast_land *land, const vast_land_desc *desc
 
 static vast_result create_streamer(vast_land *land, const vast_land_desc *desc, vast_error *error) {
     const vast_layout *layout = &land->layout;
-    vast_layer layers[VAST_MAX_LEVELS + 1];
+    vast_stream_layer layers[VAST_MAX_LEVELS + 1];
     vast_cell_range ranges[VAST_MAX_LEVELS];
     for (uint32_t level = 0; level < layout->levels; level++) {
         double width = ldexp(land->tile_grid.cell_m.x, (int)level);
         // A parent splits at `split` of its own widths, and then needs its farthest child, a diagonal further on.
         double radius = level + 1 < layout->levels ? (2 * desc->split + 1.5) * width : vasti_or(desc->horizon_m, 80000);
         ranges[level] = vasti_layout_range(layout, level);
-        layers[level] = (vast_layer){.struct_size = sizeof *layers,
-                                     .grid = land->tile_grid,
-                                     .grid_id = VAST_GRID_TERRAIN,
-                                     .level = level,
-                                     .load_radius_m = radius,
-                                     .cell_bytes = VAST_TILE_BYTES,
-                                     .range = &ranges[level],
-                                     .wrap = {land->tiles_round >> level}};
+        layers[level] = (vast_stream_layer){.struct_size = sizeof *layers,
+                                            .grid = land->tile_grid,
+                                            .level = level,
+                                            .load_radius_m = radius,
+                                            .cell_bytes = VAST_TILE_BYTES,
+                                            .range = &ranges[level],
+                                            .wrap = {land->tiles_round >> level}};
     }
     double expected = 0, radius = vasti_or(desc->plant_radius_m, 1024);
     for (size_t i = 0; i < land->rule_count; i++)
@@ -56,13 +58,13 @@ static vast_result create_streamer(vast_land *land, const vast_land_desc *desc, 
     if (expected > VAST_MAX_PATCH_PLANTS)
         return vasti_fail(error, VAST_ERR_LIMIT, "the rules together grow more than %d plants in a cell",
                           VAST_MAX_PATCH_PLANTS);
-    layers[layout->levels] = (vast_layer){.struct_size = sizeof *layers,
-                                          .grid = land->plant_grid,
-                                          .grid_id = VAST_GRID_PLANTS,
-                                          .load_radius_m = radius,
-                                          .unload_radius_m = radius + layout->cell_m / 2,
-                                          .cell_bytes = (uint64_t)expected * (sizeof(vast_plant) + sizeof(uint64_t)),
-                                          .wrap = {land->cells_round}};
+    layers[layout->levels] =
+        (vast_stream_layer){.struct_size = sizeof *layers,
+                            .grid = land->plant_grid,
+                            .load_radius_m = radius,
+                            .unload_radius_m = radius + layout->cell_m / 2,
+                            .cell_bytes = (uint64_t)expected * (sizeof(vast_plant) + sizeof(uint64_t)),
+                            .wrap = {land->cells_round}};
     vast_streamer_desc streamer = {.struct_size = sizeof streamer,
                                    .host = &land->host,
                                    .layers = layers,
@@ -76,10 +78,11 @@ static vast_result create_parts(vast_land *land, const vast_land_desc *desc, vas
     const vast_layout *layout = &land->layout;
     VASTI_TRY(vasti_layout_read(&land->layout, desc->layout, error));
     land->surface = (vast_surface){sizeof land->surface, desc->origin, layout->ring_radius_m};
-    land->plant_grid.cell_m = (vast_dvec3){layout->cell_m, 0, layout->cell_m};
-    land->tile_grid.cell_m = (vast_dvec3){layout->spacing_m * VAST_TILE_QUADS, 0, layout->spacing_m * VAST_TILE_QUADS};
+    land->plant_grid = (vast_grid){.cell_m = {layout->cell_m, 0, layout->cell_m}, .id = VAST_GRID_PLANTS};
+    double tile_m = layout->spacing_m * VAST_TILE_QUADS;
+    land->tile_grid = (vast_grid){.cell_m = {tile_m, 0, tile_m}, .id = VAST_GRID_TERRAIN};
     land->cells_round = vasti_layout_round(layout, layout->cell_m);
-    land->tiles_round = vasti_layout_round(layout, land->tile_grid.cell_m.x);
+    land->tiles_round = vasti_layout_round(layout, tile_m);
     land->scatter = (vast_scatter_cell){.struct_size = sizeof land->scatter,
                                         .size_m = layout->cell_m,
                                         .wrap_u = land->cells_round,
@@ -91,8 +94,8 @@ static vast_result create_parts(vast_land *land, const vast_land_desc *desc, vas
                                  .levels = layout->levels,
                                  .split = desc->split,
                                  .ring_radius_m = layout->ring_radius_m};
-    if (vast_pos_add(&(vast_pos){0}, &(vast_dvec3){layout->corner_x_m, 0, layout->corner_z_m},
-                     &land->tile_grid.origin) != VAST_OK ||
+    if (vast_pos_from_metres(&(vast_dvec3){layout->corner_x_m, 0, layout->corner_z_m}, &land->tile_grid.origin) !=
+            VAST_OK ||
         vast_pos_sum(&desc->origin, &land->tile_grid.origin, &terrain.origin) != VAST_OK)
         return vasti_fail(error, VAST_ERR_RANGE, "the land is " VASTI_RANGE_TEXT);
     VASTI_TRY(vast_terrain_create(&terrain, &land->terrain, error));
@@ -147,26 +150,24 @@ void vast_land_destroy(vast_land *land) {
     vasti_release(&host, land, 1, sizeof *land);
 }
 
-static vast_result flatten_observers(vast_land *land, const vast_observer *observers, size_t count, vast_error *error) {
-    VASTI_TRY(VASTI_RESERVE(&land->host, land->observers, count, error));
-    for (size_t i = 0; i < count; i++) {
-        vast_observer *flat = &land->observers.items[i];
-        vast_dquat turn;
-        VASTI_TRY(vasti_observer_read(flat, observers, i, error));
-        if (vast_surface_flatten(&land->surface, &flat->pos, &flat->pos, &turn) != VAST_OK)
-            return vasti_fail(error, VAST_ERR_RANGE, "observer %zu, measured from the land, is " VASTI_RANGE_TEXT, i);
-        flat->struct_size = sizeof *flat;
-        flat->velocity = vasti_unrotate(turn, flat->velocity);
-    }
+static vast_result flatten_observer(const vast_land *land, const vast_observer *observers, size_t index,
+                                    vast_observer *flat, vast_error *error) {
+    vast_dquat turn;
+    VASTI_TRY(vasti_observer_read(flat, observers, index, error));
+    if (vast_surface_flatten(&land->surface, &flat->pos, &flat->pos, &turn) != VAST_OK)
+        return vasti_fail(error, VAST_ERR_RANGE, "observer %zu, measured from the land, is " VASTI_RANGE_TEXT, index);
+    flat->velocity = vasti_unrotate(turn, flat->velocity);
     return VAST_OK;
 }
 
 vast_result vast_land_update(vast_land *land, const vast_observer *observers, size_t observer_count, double elapsed_s,
-                             vast_tasks *tasks, vast_error *error) {
-    VASTI_TRY(flatten_observers(land, observers, observer_count, error));
+                             vast_stream_tasks *tasks, vast_error *error) {
+    VASTI_TRY(VASTI_RESERVE(&land->host, land->observers, observer_count, error));
+    for (size_t i = 0; i < observer_count; i++)
+        VASTI_TRY(flatten_observer(land, observers, i, &land->observers.items[i], error));
     VASTI_TRY(vast_streamer_update(land->streamer, land->observers.items, observer_count, elapsed_s, tasks, error));
     for (size_t i = 0; i < tasks->count; i++) {
-        vast_task *task = &land->streamer->tasks.items[i];
+        vast_stream_task *task = &land->streamer->tasks.items[i];
         if (task->kind != VAST_TASK_UNLOAD)
             continue;
         vasti_cell *cell = task->data;
@@ -178,7 +179,7 @@ vast_result vast_land_update(vast_land *land, const vast_observer *observers, si
     return VAST_OK;
 }
 
-vast_result vast_land_finish(vast_land *land, const vast_task *load, vast_land_cell *cell, void *user,
+vast_result vast_land_finish(vast_land *land, const vast_stream_task *load, vast_land_cell *cell, void *user,
                              vast_error *error) {
     vasti_cell *whole = (vasti_cell *)cell;
     if (!vasti_streamer_loading(land->streamer, load))
@@ -198,13 +199,58 @@ vast_result vast_land_finish(vast_land *land, const vast_task *load, vast_land_c
     return vast_streamer_finish(land->streamer, load, whole->bytes + info.bytes, whole);
 }
 
-vast_result vast_land_fail(vast_land *land, const vast_task *load) {
+vast_result vast_land_fail(vast_land *land, const vast_stream_task *load) {
     return vast_streamer_fail(land->streamer, load);
 }
+
+static vast_result load_now(vast_land *land, vast_loader *loader, const vast_stream_task *load, vast_error *error) {
+    vast_land_cell *cell;
+    VASTI_TRY(vast_loader_load(loader, &load->key, &cell, error));
+    vast_result result = vast_land_finish(land, load, cell, NULL, error);
+    if (result != VAST_OK)
+        vast_land_discard(land, cell);
+    return result;
+}
+
+vast_result vast_land_fill(vast_land *land, vast_loader *loader, const vast_observer *observers, size_t observer_count,
+                           vast_error *error) {
+    vast_stream_tasks tasks;
+    vast_result result = VAST_OK;
+    do {
+        VASTI_TRY(vast_land_update(land, observers, observer_count, LONGEST_RETRY_S, &tasks, error));
+        for (size_t i = 0; i < tasks.count; i++) {
+            const vast_stream_task *task = &tasks.items[i];
+            if (task->kind == VAST_TASK_LOAD && result == VAST_OK)
+                result = load_now(land, loader, task, error);
+            if (task->kind == VAST_TASK_LOAD && result != VAST_OK)
+                vast_land_fail(land, task);
+        }
+    } while (tasks.count && result == VAST_OK);
+    return result;
+}
+
+vast_result vast_land_status(const vast_land *land, const vast_observer *around, double radius_m,
+                             vast_stream_status *status, vast_error *error) {
+    vast_observer flat;
+    if (around)
+        VASTI_TRY(flatten_observer(land, around, 0, &flat, error));
+    return vast_streamer_status(land->streamer, around ? &flat : NULL, radius_m, status, error);
+}
+
+vast_result vast_land_pin(vast_land *land, const vast_cell_key *key, vast_error *error) {
+    if (key->grid != VAST_GRID_TERRAIN && key->grid != VAST_GRID_PLANTS)
+        return vasti_fail(error, VAST_ERR_ARGUMENT, "a land holds tiles and cells of plants; give others a streamer");
+    return vast_streamer_pin(land->streamer, key, error);
+}
+
+vast_result vast_land_unpin(vast_land *land, const vast_cell_key *key) {
+    return vast_streamer_unpin(land->streamer, key);
+}
+
 const vast_surface *vast_land_surface(const vast_land *land) {
     return &land->surface;
 }
-vast_terrain *vast_land_terrain(vast_land *land) {
+const vast_terrain *vast_land_terrain(const vast_land *land) {
     return land->terrain;
 }
 const vast_foliage *vast_land_foliage(const vast_land *land) {
@@ -239,7 +285,7 @@ vast_result vast_land_cover(const vast_land *land, const vast_land_cell *tile, s
     vast_pos corner;
     vast_cell_key home = {0};
     if (vast_grid_corner(&land->tile_grid, &tile->key, &corner) != VAST_OK ||
-        vast_grid_locate(&land->plant_grid, &corner, &home, &on.corner) != VAST_OK)
+        vast_grid_locate(&land->plant_grid, 0, &corner, &home, &on.corner) != VAST_OK)
         return vasti_fail(error, VAST_ERR_RANGE, "the tile is " VASTI_RANGE_TEXT);
     vast_scatter_cell cell = vasti_land_scatter_cell(land, &home, &on, ground_of_tile);
     return vast_scatter_cover(&land->rules[rule], &cell, on.corner.x, on.corner.z, tile->spacing_m, VAST_TILE_QUADS + 1,

@@ -16,7 +16,8 @@ typedef struct vasti_edit {
 typedef struct vasti_edited {
     vast_cell_key key;
     VASTI_ARRAY(vasti_edit) edits;
-    bool unsaved, checked;
+    uint64_t revision; // Of the land, after its last edit here.
+    bool checked;
 } vasti_edited;
 
 // Loaders read all of this but the streamer, the terrain and the edits, and none of what they read ever changes.
@@ -30,9 +31,10 @@ struct vast_land {
     size_t species_count;
     VASTI_ARRAY(vasti_edited) edited;
     vasti_cell_map edited_by_key;
+    uint64_t revision, saved_revision;
     VASTI_ARRAY(vast_observer) observers; // Flat.
     vast_scatter_cell scatter;            // What is the same for every cell.
-    vast_rule *rules;
+    vast_scatter_rule *rules;
     size_t rule_count;
     vast_streamer *streamer;
     vast_terrain *terrain;

@@ -58,6 +58,7 @@ vast_result vasti_layout_read(vast_layout *ours, const vast_layout *theirs, vast
 vast_result vast_layout_resolve(const vast_layout *layout, vast_layout *out, vast_error *error) {
     vast_layout own;
     VASTI_TRY(vasti_layout_read(&own, layout, error));
+    VASTI_TRY(vasti_desc_check(out, "vast_layout", error));
     vasti_desc_write(out, &own, sizeof own);
     return VAST_OK;
 }

@@ -16,7 +16,7 @@ typedef struct cached_tile {
 
 struct vast_loader {
     const vast_land *land;
-    vast_source source;
+    vast_land_source source;
     cached_tile **cache; // A square that wraps, wider than a cell, so one cell's tiles never evict each other.
     size_t cache_side;
     VASTI_ARRAY(vast_placement) plants;
@@ -24,9 +24,10 @@ struct vast_loader {
     vast_dvec3 offset;  // and the point in it.
 };
 
-vast_result vast_loader_create(const vast_land *land, const vast_source *source, vast_loader **out, vast_error *error) {
+vast_result vast_loader_create(const vast_land *land, const vast_land_source *source, vast_loader **out,
+                               vast_error *error) {
     vast_loader made = {.land = land, .cache_side = 4};
-    VASTI_READ(vast_source, &made.source, source, error);
+    VASTI_READ(vast_land_source, &made.source, source, error);
     while ((double)made.cache_side < land->layout.cell_m / land->tile_grid.cell_m.x + 2)
         made.cache_side *= 2;
     vast_loader *loader = vasti_allocate(&land->host, 1, sizeof *loader, error);
@@ -108,7 +109,7 @@ static vast_result ground_at(vast_loader *loader, double x_m, double z_m, vast_g
 }
 
 static vast_result measure_from(vast_loader *loader, const vast_pos *pos, vast_error *error) {
-    if (vast_grid_locate(&loader->land->tile_grid, pos, &loader->home, &loader->offset) != VAST_OK)
+    if (vast_grid_locate(&loader->land->tile_grid, 0, pos, &loader->home, &loader->offset) != VAST_OK)
         return vasti_fail(error, VAST_ERR_RANGE, "the position is out of range, or past the land's last 64-bit cell");
     return VAST_OK;
 }
@@ -135,6 +136,7 @@ static vast_result gather_plants(vast_loader *loader, const vast_cell_key *key, 
     vast_placed placed = {0};
     if (loader->source.placed)
         VASTI_TRY(loader->source.placed(loader->source.user, key, &placed, error));
+    VASTI_CHECK_RESERVED(vast_placed, &placed, error);
     size_t most = placed.count;
     for (size_t i = 0; i < land->rule_count; i++)
         most += (size_t)vasti_rule_candidates(&land->rules[i], land->layout.cell_m) + 1;
@@ -151,8 +153,8 @@ static vast_result gather_plants(vast_loader *loader, const vast_cell_key *key, 
     vast_scatter_cell cell = vasti_land_scatter_cell(land, key, loader, ground_for_rules);
     for (size_t i = 0; i < land->rule_count; i++) {
         size_t grown;
-        VASTI_TRY(vast_scatter(&land->rules[i], &cell, plants + loader->plants.count, most - loader->plants.count,
-                               &grown, error));
+        VASTI_TRY(vast_scatter_grow(&land->rules[i], &cell, plants + loader->plants.count, most - loader->plants.count,
+                                    &grown, error));
         loader->plants.count += grown;
     }
     return VAST_OK;
@@ -163,7 +165,7 @@ void vasti_land_bend(const vast_land *land, vast_placement *plant) {
         return;
     vast_dvec3 flat = vasti_widen(plant->pos);
     vast_dquat lean, own = {plant->rotation.x, plant->rotation.y, plant->rotation.z, plant->rotation.w};
-    plant->pos = vasti_narrow(vast_surface_bend(land->layout.ring_radius_m, &flat, &lean));
+    plant->pos = vasti_narrow(vast_ring_bend(land->layout.ring_radius_m, &flat, &lean));
     own = vasti_quat_multiply(lean, vasti_quat_unit(own));
     plant->rotation = (vast_quat){(float)own.x, (float)own.y, (float)own.z, (float)own.w};
 }

@@ -4,7 +4,7 @@
 
 static const double LONGEST_PIECE_S = 1.0 / 120, LONGEST_INTEGRAL_S = 1000;
 
-static bool has_closed_form(const vast_field *field) {
+static bool has_closed_form(const vast_gravity_field *field) {
     return field && field->kind != VAST_GRAVITY_POINT && field->kind != VAST_GRAVITY_SPIN_SIMPLE;
 }
 
@@ -13,7 +13,7 @@ static bool is_always_exact(const vast_gravity *gravity) {
 }
 
 // Nothing pulls in a spinning frame: the point flies straight, and the frame turns under it.
-static vasti_flier fly_straight(const vast_field *f, const vast_pos *base, vasti_flier from, double seconds) {
+static vasti_flier fly_straight(const vast_gravity_field *f, const vast_pos *base, vasti_flier from, double seconds) {
     double rate = f->spin_rad_s + f->spin_up_rad_s2 * from.time, end_rate = rate + f->spin_up_rad_s2 * seconds;
     vast_dvec3 start = vasti_add(vast_pos_diff(base, &f->centre), from.offset);
     vast_dvec3 still_velocity = vasti_along(from.velocity, vasti_cross(f->axis, start), rate);
@@ -24,7 +24,7 @@ static vasti_flier fly_straight(const vast_field *f, const vast_pos *base, vasti
                          from.time + seconds};
 }
 
-static vasti_flier fly_exactly(const vast_field *f, const vast_pos *base, vasti_flier from, double seconds) {
+static vasti_flier fly_exactly(const vast_gravity_field *f, const vast_pos *base, vasti_flier from, double seconds) {
     if (f->kind == VAST_GRAVITY_SPIN_TRUE)
         return fly_straight(f, base, from, seconds);
     double gain = f->kind == VAST_GRAVITY_UNIFORM ? f->strength_m_s2 * seconds : 0;
@@ -37,7 +37,7 @@ static vasti_flier integrate(const vast_gravity *gravity, const vast_pos *base, 
     static const double weights[] = {1. / 6, 1. / 3, 1. / 3, 1. / 6}, next_at[] = {0.5, 0.5, 1, 0};
     vasti_flier trial = from, to = {from.offset, from.velocity, from.time + seconds};
     for (int i = 0; i < 4; i++) {
-        vast_pull pull = vasti_gravity_at(gravity, base, trial.offset, trial.time);
+        vast_gravity_pull pull = vasti_gravity_at(gravity, base, trial.offset, trial.time);
         vast_dvec3 acceleration = vasti_along(pull.acceleration, vasti_cross(trial.velocity, pull.spin), 2);
         to.offset = vasti_along(to.offset, trial.velocity, weights[i] * seconds);
         to.velocity = vasti_along(to.velocity, acceleration, weights[i] * seconds);
@@ -49,7 +49,7 @@ static vasti_flier integrate(const vast_gravity *gravity, const vast_pos *base, 
 }
 
 static vasti_flier fly_piece(const vast_gravity *gravity, const vast_pos *base, vasti_flier from, double seconds) {
-    const vast_field *sole = vasti_gravity_sole(gravity, base, from.offset);
+    const vast_gravity_field *sole = vasti_gravity_sole(gravity, base, from.offset);
     if (has_closed_form(sole)) {
         vasti_flier to = fly_exactly(sole, base, from, seconds);
         if (vasti_gravity_sole(gravity, base, to.offset) == sole)

@@ -1,4 +1,4 @@
-#include "base/error.h"
+#include "base/desc.h"
 #include "base/exp.h"
 #include "space/vector.h"
 
@@ -49,6 +49,7 @@ static vast_dquat looking(vast_dquat rotation, vast_dvec3 sight, vast_dvec3 up) 
 }
 
 vast_result vast_follow_update(vast_follow *follow, const vast_local *target, double elapsed_s, vast_error *error) {
+    VASTI_CHECK_RESERVED(vast_follow, follow, error);
     vast_follow f = *follow;
     if (!(elapsed_s >= 0 && f.lag_s >= 0 && f.bank >= 0 && f.bank <= 1) || !isfinite(elapsed_s + f.lag_s))
         return vasti_fail(error, VAST_ERR_ARGUMENT, "times must be finite and not negative, and bank from 0 to 1");

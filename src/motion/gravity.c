@@ -6,37 +6,37 @@
 
 static const vast_dvec3 ZERO;
 
-static bool is_spin(const vast_field *field) {
+static bool is_spin(const vast_gravity_field *field) {
     return field->kind == VAST_GRAVITY_SPIN_SIMPLE || field->kind == VAST_GRAVITY_SPIN_TRUE;
 }
 
-static vast_result read_field(vast_field *out, const vast_field *fields, size_t index, vast_error *error) {
-    vast_field f;
-    VASTI_READ_AT(vast_field, &f, fields, index, error);
+static vast_result read_field(vast_gravity_field *out, const vast_gravity_field *fields, size_t index,
+                              vast_error *error) {
+    vast_gravity_field f;
+    VASTI_READ_AT(vast_gravity_field, &f, fields, index, error);
     if (f.kind > VAST_GRAVITY_NONE)
         return vasti_fail(error, VAST_ERR_ARGUMENT, "a field's kind is not a VAST_GRAVITY_* value");
     if (!vasti_finite(f.axis) || !isfinite(f.strength_m_s2 + f.spin_rad_s + f.spin_up_rad_s2))
         return vasti_fail(error, VAST_ERR_ARGUMENT, "a field's axis, strength and spin must be finite");
-    const double lengths[] = {f.surface_m,  f.reach_m,    f.half_length_m, f.half_box.x,
-                              f.half_box.y, f.half_box.z, f.blend_m};
+    const double lengths[] = {f.surface_m,    f.reach_m,      f.half_length_m, f.half_box_m.x,
+                              f.half_box_m.y, f.half_box_m.z, f.blend_m};
     for (size_t i = 0; i < sizeof lengths / sizeof *lengths; i++)
         if (lengths[i] != 0 && !vasti_positive(lengths[i]))
             return vasti_fail(error, VAST_ERR_ARGUMENT,
                               "a field's radius, extent and blend must be positive and finite; one is %g", lengths[i]);
     f.axis = vasti_direction_or(f.axis, is_spin(&f) ? (vast_dvec3){0, 0, 1} : (vast_dvec3){0, -1, 0});
-    f.strength_m_s2 = vasti_or(f.strength_m_s2, VAST_STANDARD_GRAVITY);
     *out = f;
     return VAST_OK;
 }
 
-vast_result vast_gravity_create(const vast_host *host, const vast_field *fields, size_t count, vast_gravity **out,
-                                vast_error *error) {
+vast_result vast_gravity_create(const vast_host *host, const vast_gravity_field *fields, size_t count,
+                                vast_gravity **out, vast_error *error) {
     vast_host own;
     VASTI_TRY(vasti_host_read(&own, host, error));
     vast_gravity *gravity = vasti_allocate(&own, 1, sizeof *gravity, error);
     if (!gravity)
         return VAST_ERR_MEMORY;
-    *gravity = (vast_gravity){own, count, vasti_allocate(&own, count, sizeof(vast_field), error)};
+    *gravity = (vast_gravity){own, count, vasti_allocate(&own, count, sizeof(vast_gravity_field), error)};
     vast_result result = gravity->fields ? VAST_OK : VAST_ERR_MEMORY;
     for (size_t i = 0; i < count && result == VAST_OK; i++)
         result = read_field(&gravity->fields[i], fields, i, error);
@@ -51,24 +51,24 @@ void vast_gravity_destroy(vast_gravity *gravity) {
     if (!gravity)
         return;
     vast_host host = gravity->host;
-    vasti_release(&host, gravity->fields, gravity->count, sizeof(vast_field));
+    vasti_release(&host, gravity->fields, gravity->count, sizeof(vast_gravity_field));
     vasti_release(&host, gravity, 1, sizeof *gravity);
 }
 
-vast_result vast_gravity_set(vast_gravity *gravity, size_t index, const vast_field *field, vast_error *error) {
+vast_result vast_gravity_set(vast_gravity *gravity, size_t index, const vast_gravity_field *field, vast_error *error) {
     if (index >= gravity->count)
         return vasti_fail(error, VAST_ERR_NOT_FOUND, "there is no field %zu among %zu", index, gravity->count);
     return read_field(&gravity->fields[index], field, 0, error);
 }
 
 const vast_gravity *vasti_gravity_or_default(const vast_gravity *gravity) {
-    static const vast_field down = {.axis = {0, -1, 0}, .strength_m_s2 = VAST_STANDARD_GRAVITY};
-    static const vast_gravity earth = {.count = 1, .fields = (vast_field *)&down};
+    static const vast_gravity_field down = {.axis = {0, -1, 0}, .strength_m_s2 = VAST_STANDARD_GRAVITY};
+    static const vast_gravity earth = {.count = 1, .fields = (vast_gravity_field *)&down};
     return gravity ? gravity : &earth;
 }
 
-bool vasti_field_is_endless(const vast_field *f) {
-    return f->reach_m + f->half_length_m + f->half_box.x + f->half_box.y + f->half_box.z == 0;
+bool vasti_field_is_endless(const vast_gravity_field *f) {
+    return f->reach_m + f->half_length_m + f->half_box_m.x + f->half_box_m.y + f->half_box_m.z == 0;
 }
 
 static double beyond(double distance, double limit) {
@@ -76,12 +76,12 @@ static double beyond(double distance, double limit) {
 }
 
 // 1 inside the extent, and 0 past its blend.
-static double weight(const vast_field *f, vast_dvec3 r) {
+static double weight(const vast_gravity_field *f, vast_dvec3 r) {
     if (vasti_field_is_endless(f))
         return 1;
     double radial = beyond(vasti_length(is_spin(f) ? vasti_flatten(r, f->axis) : r), f->reach_m);
     double axial = beyond(vasti_dot(r, f->axis), f->half_length_m);
-    vast_dvec3 box = {beyond(r.x, f->half_box.x), beyond(r.y, f->half_box.y), beyond(r.z, f->half_box.z)};
+    vast_dvec3 box = {beyond(r.x, f->half_box_m.x), beyond(r.y, f->half_box_m.y), beyond(r.z, f->half_box_m.z)};
     double outside = sqrt(vasti_max(radial * radial + axial * axial, vasti_dot(box, box)));
     if (outside >= f->blend_m)
         return outside == 0;
@@ -96,8 +96,8 @@ static double planet_share(double distance, double surface) {
     return distance < surface ? distance / surface : (surface / distance) * (surface / distance);
 }
 
-static vast_pull pull_of(const vast_field *f, vast_dvec3 r, double time) {
-    vast_pull pull = {0};
+static vast_gravity_pull pull_of(const vast_gravity_field *f, vast_dvec3 r, double time) {
+    vast_gravity_pull pull = {0};
     if (f->kind == VAST_GRAVITY_UNIFORM) {
         pull.acceleration = vasti_scale(f->axis, f->strength_m_s2);
     } else if (f->kind == VAST_GRAVITY_POINT) {
@@ -117,22 +117,22 @@ static vast_pull pull_of(const vast_field *f, vast_dvec3 r, double time) {
     return pull;
 }
 
-static vast_dvec3 from_centre(const vast_field *field, const vast_pos *base, vast_dvec3 offset) {
+static vast_dvec3 from_centre(const vast_gravity_field *field, const vast_pos *base, vast_dvec3 offset) {
     return vasti_add(vast_pos_diff(base, &field->centre), offset);
 }
 
 // The fields of the highest priority that is at most `ceiling`, of those that reach a place.
 typedef struct layer {
     size_t count;
-    const vast_field *last;
+    const vast_gravity_field *last;
     double cover;
-    vast_pull pull;
+    vast_gravity_pull pull;
 } layer;
 
 static layer top_layer(const vast_gravity *gravity, const vast_pos *base, vast_dvec3 offset, double time,
                        int64_t ceiling) {
     layer top = {0};
-    for (const vast_field *f = gravity->fields; f < gravity->fields + gravity->count; f++) {
+    for (const vast_gravity_field *f = gravity->fields; f < gravity->fields + gravity->count; f++) {
         if (f->priority > ceiling || (top.last && f->priority < top.last->priority))
             continue;
         vast_dvec3 r = from_centre(f, base, offset);
@@ -141,7 +141,7 @@ static layer top_layer(const vast_gravity *gravity, const vast_pos *base, vast_d
             continue;
         if (top.last && f->priority > top.last->priority)
             top = (layer){0};
-        vast_pull pull = pull_of(f, r, time);
+        vast_gravity_pull pull = pull_of(f, r, time);
         top.pull.acceleration = vasti_along(top.pull.acceleration, pull.acceleration, share);
         top.pull.spin = vasti_along(top.pull.spin, pull.spin, share);
         top.cover = vasti_max(top.cover, share);
@@ -151,8 +151,8 @@ static layer top_layer(const vast_gravity *gravity, const vast_pos *base, vast_d
     return top;
 }
 
-vast_pull vasti_gravity_at(const vast_gravity *gravity, const vast_pos *base, vast_dvec3 offset, double time) {
-    vast_pull sum = {0};
+vast_gravity_pull vasti_gravity_at(const vast_gravity *gravity, const vast_pos *base, vast_dvec3 offset, double time) {
+    vast_gravity_pull sum = {0};
     int64_t ceiling = INT64_MAX;
     for (double showing = 1; showing > 0;) {
         layer top = top_layer(gravity, base, offset, time, ceiling);
@@ -167,17 +167,18 @@ vast_pull vasti_gravity_at(const vast_gravity *gravity, const vast_pos *base, va
     return sum;
 }
 
-const vast_field *vasti_gravity_sole(const vast_gravity *gravity, const vast_pos *base, vast_dvec3 offset) {
+const vast_gravity_field *vasti_gravity_sole(const vast_gravity *gravity, const vast_pos *base, vast_dvec3 offset) {
     layer top = top_layer(gravity, base, offset, 0, INT64_MAX);
     return top.count == 1 && top.cover == 1 ? top.last : NULL;
 }
 
-vast_pull vast_gravity_at(const vast_gravity *gravity, const vast_pos *pos) {
+vast_gravity_pull vast_gravity_at(const vast_gravity *gravity, const vast_pos *pos) {
     return vasti_gravity_at(vasti_gravity_or_default(gravity), pos, ZERO, 0);
 }
 
-vast_result vast_field_nearest(const vast_field *field, const vast_pos *pos, vast_pos *out, vast_error *error) {
-    vast_field own;
+vast_result vast_gravity_field_nearest(const vast_gravity_field *field, const vast_pos *pos, vast_pos *out,
+                                       vast_error *error) {
+    vast_gravity_field own;
     VASTI_TRY(read_field(&own, field, 0, error));
     vast_dvec3 along = vasti_scale(own.axis, vasti_dot(vast_pos_diff(pos, &own.centre), own.axis));
     if (vast_pos_add(&own.centre, &along, out) != VAST_OK)

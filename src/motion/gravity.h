@@ -9,7 +9,7 @@
 struct vast_gravity {
     vast_host host;
     size_t count;
-    vast_field *fields; // With their defaults filled in, and unit axes.
+    vast_gravity_field *fields; // With their defaults filled in, and unit axes.
 };
 
 // A moving point, `time` seconds after the instant at which the fields' spin rates hold.
@@ -20,10 +20,10 @@ typedef struct vasti_flier {
 
 // The gravity that NULL stands for, or else `gravity`.
 const vast_gravity *vasti_gravity_or_default(const vast_gravity *gravity);
-vast_pull vasti_gravity_at(const vast_gravity *gravity, const vast_pos *base, vast_dvec3 offset, double time);
+vast_gravity_pull vasti_gravity_at(const vast_gravity *gravity, const vast_pos *base, vast_dvec3 offset, double time);
 // The field that alone acts there, at its full strength, or NULL.
-const vast_field *vasti_gravity_sole(const vast_gravity *gravity, const vast_pos *base, vast_dvec3 offset);
-bool vasti_field_is_endless(const vast_field *field);
+const vast_gravity_field *vasti_gravity_sole(const vast_gravity *gravity, const vast_pos *base, vast_dvec3 offset);
+bool vasti_field_is_endless(const vast_gravity_field *field);
 vasti_flier vasti_fly(const vast_gravity *gravity, const vast_pos *base, vasti_flier from, double seconds);
 
 #endif

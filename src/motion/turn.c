@@ -29,8 +29,8 @@ vast_dquat vasti_turn_towards(vast_dvec3 from, vast_dvec3 to, vast_dvec3 hint, d
     return vasti_turn_about(axis, vasti_min(vasti_atan2(sine, cosine), max_radians));
 }
 
-vast_dquat vast_upright(const vast_dquat *rotation, const vast_dvec3 *own_up, const vast_dvec3 *up,
-                        double max_radians) {
+vast_dquat vast_dquat_upright(const vast_dquat *rotation, const vast_dvec3 *own_up, const vast_dvec3 *up,
+                              double max_radians) {
     const vast_dvec3 y = {0, 1, 0};
     vast_dquat now = vasti_quat_unit(*rotation);
     vast_dvec3 from = vasti_rotate(now, own_up ? vasti_direction_or(*own_up, y) : y);

@@ -13,7 +13,7 @@ static vast_result read_desc(vast_walker_desc *d, const vast_walker_desc *desc, 
     d->gravity = vasti_gravity_or_default(d->gravity);
     d->height_m = vasti_or(d->height_m, 1.8);
     d->radius_m = vasti_or(d->radius_m, 0.3);
-    d->max_slope = vasti_or(d->max_slope, VASTI_TAU * 50 / 360);
+    d->max_slope_rad = vasti_or(d->max_slope_rad, VASTI_TAU * 50 / 360);
     d->response_s = vasti_or(d->response_s, 0.08);
     d->upright_rad_s = vasti_or(d->upright_rad_s, 4);
     d->weightless_m_s2 = vasti_or(d->weightless_m_s2, 0.2);
@@ -22,9 +22,9 @@ static vast_result read_desc(vast_walker_desc *d, const vast_walker_desc *desc, 
     if (!vasti_positive(d->height_m) || d->height_m < 2 * d->radius_m)
         return vasti_fail(error, VAST_ERR_ARGUMENT, "a walker's height must be at least twice its radius; it is %g m",
                           d->height_m);
-    if (!(d->max_slope > 0 && d->max_slope < VASTI_TAU / 4))
-        return vasti_fail(error, VAST_ERR_ARGUMENT, "max_slope must be between 0 and pi/2 radians; it is %g",
-                          d->max_slope);
+    if (!(d->max_slope_rad > 0 && d->max_slope_rad < VASTI_TAU / 4))
+        return vasti_fail(error, VAST_ERR_ARGUMENT, "max_slope_rad must be between 0 and pi/2 radians; it is %g",
+                          d->max_slope_rad);
     if (!vasti_positive(d->response_s) || !vasti_positive(d->upright_rad_s) || !vasti_positive(d->weightless_m_s2))
         return vasti_fail(error, VAST_ERR_ARGUMENT, "response_s, upright_rad_s and weightless_m_s2 must be positive");
     if (!isfinite(d->step_m + d->snap_m + d->air_control_m_s2))
@@ -36,6 +36,8 @@ static vast_result read_desc(vast_walker_desc *d, const vast_walker_desc *desc, 
 }
 
 static vast_result check_motion(const vast_walker *w, const vast_walker_input *in, double seconds, vast_error *error) {
+    VASTI_CHECK_RESERVED(vast_walker, w, error);
+    VASTI_CHECK_RESERVED(vast_walker_input, in, error);
     if (!(seconds >= 0 && seconds <= 1))
         return vasti_fail(error, VAST_ERR_ARGUMENT, "a walker's step must be from 0 to 1 s; it is %g s", seconds);
     if (!isfinite(in->forward + in->right + in->rise + in->speed_m_s + in->jump_m_s))
@@ -57,7 +59,7 @@ vast_dvec3 vasti_wish(const vasti_walk *walk) {
     return vasti_scale(wish, in->speed_m_s / vasti_max(vasti_length(wish), 1));
 }
 
-vast_dquat vasti_righting(const vasti_walk *walk, const vast_pull *pull, double seconds) {
+vast_dquat vasti_righting(const vasti_walk *walk, const vast_gravity_pull *pull, double seconds) {
     // Up swings wildly near an axis, so the walker heeds it less as its weight goes.
     double heed = vasti_clamp(vasti_length(pull->acceleration) / walk->desc.weightless_m_s2 - 1, 0, 1);
     const vast_look *look = &walk->now.look;
@@ -76,8 +78,8 @@ static vast_dvec3 velocity_of_centre(const vasti_walk *walk) {
     const double moment_s = 1e-3;
     const vasti_stance *now = &walk->now;
     vast_dvec3 feet = vasti_feet(walk), own = vasti_sub(now->velocity, now->floor.velocity);
-    vast_pull before = vasti_pull_at(walk, vasti_along(feet, own, -moment_s / 2));
-    vast_pull after = vasti_pull_at(walk, vasti_along(feet, own, moment_s / 2));
+    vast_gravity_pull before = vasti_pull_at(walk, vasti_along(feet, own, -moment_s / 2));
+    vast_gravity_pull after = vasti_pull_at(walk, vasti_along(feet, own, moment_s / 2));
     vast_dvec3 tipping = vasti_scale(vasti_sub(after.up, before.up), 1 / moment_s);
     if (vasti_length(tipping) > walk->desc.upright_rad_s)
         return now->velocity;
@@ -105,7 +107,7 @@ static void begin(vasti_walk *walk, const vast_walker *walker) {
     *now = (vasti_stance){
         .velocity = walker->velocity, .look = walker->look, .floor = walker->floor, .state = walker->state};
     walk->base = walker->pos;
-    walk->level = vasti_sincos_turns(walk->desc.max_slope / VASTI_TAU).cosine;
+    walk->level = vasti_sincos_turns(walk->desc.max_slope_rad / VASTI_TAU).cosine;
     if (vasti_dot(now->look.up, now->look.up) == 0)
         now->look.up = vasti_pull_at(walk, now->centre).up;
     vasti_look_mend(&now->look);
@@ -129,12 +131,22 @@ vast_result vast_walker_step(vast_walker *walker, const vast_walker_desc *desc, 
 
     vast_dvec3 feet = vasti_feet(&walk);
     const vasti_stance *now = &walk.now;
-    vast_walker next = {walker->frame, walker->pos, now->velocity, now->look, now->state, now->floor};
+    vast_walker next = {walker->frame, walker->pos, now->velocity, now->look, now->state, .floor = now->floor};
     if (!vasti_finite(now->velocity) || vast_pos_add(&walker->pos, &feet, &next.pos) != VAST_OK)
         return vasti_fail(error, VAST_ERR_RANGE, "the walker leaves the range of positions");
     *walker = next;
     if (events)
         *events = walk.events;
+    return VAST_OK;
+}
+
+vast_result vast_walker_eye(const vast_walker *walker, double height_m, vast_pos *pos, vast_dquat *rotation) {
+    vast_look look = walker->look;
+    vasti_look_mend(&look);
+    vast_dvec3 rise = vasti_scale(look.up, height_m);
+    VASTI_TRY(vast_pos_add(&walker->pos, &rise, pos));
+    if (rotation)
+        *rotation = vast_look_rotation(&look);
     return VAST_OK;
 }
 

@@ -31,10 +31,10 @@ typedef struct vasti_walk {
 static inline vast_dvec3 vasti_feet(const vasti_walk *walk) {
     return vasti_along(walk->now.centre, walk->now.look.up, -walk->desc.height_m / 2);
 }
-static inline vast_pull vasti_pull_at(const vasti_walk *walk, vast_dvec3 offset) {
+static inline vast_gravity_pull vasti_pull_at(const vasti_walk *walk, vast_dvec3 offset) {
     return vasti_gravity_at(walk->desc.gravity, &walk->base, offset, walk->now.time);
 }
-static inline bool vasti_is_weightless(const vasti_walk *walk, const vast_pull *pull) {
+static inline bool vasti_is_weightless(const vasti_walk *walk, const vast_gravity_pull *pull) {
     return vasti_length(pull->acceleration) < walk->desc.weightless_m_s2;
 }
 
@@ -43,7 +43,7 @@ static inline bool vasti_is_weightless(const vasti_walk *walk, const vast_pull *
 // The velocity that the input asks for.
 vast_dvec3 vasti_wish(const vasti_walk *walk);
 // The turn that brings the walker upright in `pull`, as far as `seconds` allow.
-vast_dquat vasti_righting(const vasti_walk *walk, const vast_pull *pull, double seconds);
+vast_dquat vasti_righting(const vasti_walk *walk, const vast_gravity_pull *pull, double seconds);
 // How long the next piece of the step may last at this speed.
 double vasti_piece_s(const vasti_walk *walk, double speed_m_s);
 

@@ -25,7 +25,7 @@ static void glide(vasti_walk *walk, double seconds) {
     now->centre = to.offset;
     now->velocity = to.velocity;
     now->time = vasti_min(now->time + seconds, walk->seconds);
-    vast_pull pull = vasti_pull_at(walk, now->centre);
+    vast_gravity_pull pull = vasti_pull_at(walk, now->centre);
     vasti_look_carry(&now->look, vasti_righting(walk, &pull, seconds));
     now->state = vasti_is_weightless(walk, &pull) ? VAST_WALKER_FLOATING : VAST_WALKER_FALLING;
     steer(walk, seconds / 2);
@@ -139,7 +139,7 @@ void vasti_fly_in_air(vasti_walk *walk) {
     vasti_stance *now = &walk->now;
     while (now->time < walk->seconds) {
         const vasti_stance before = *now;
-        vast_pull pull = vasti_pull_at(walk, now->centre);
+        vast_gravity_pull pull = vasti_pull_at(walk, now->centre);
         double gain = vasti_length(pull.acceleration) * (walk->seconds - now->time);
         double seconds = vasti_piece_s(walk, vasti_length(now->velocity) + gain);
         bool steered = vasti_length(vasti_wish(walk)) > 0;

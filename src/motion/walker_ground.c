@@ -145,7 +145,7 @@ static vast_dvec3 advance(vasti_walk *walk, double seconds, bool *weightless) {
     vast_dvec3 travel = vasti_along(vasti_scale(wish, seconds), lag, walk->desc.response_s * (1 - left));
 
     // The horizontal halfway is the direction of the chord.
-    vast_pull pull = vasti_pull_at(walk, vasti_along(feet, travel, 0.5));
+    vast_gravity_pull pull = vasti_pull_at(walk, vasti_along(feet, travel, 0.5));
     feet = vasti_add(feet, vasti_rotate(vasti_righting(walk, &pull, seconds / 2), travel));
     pull = vasti_pull_at(walk, feet);
     vast_dquat turn = vasti_righting(walk, &pull, seconds);

@@ -65,11 +65,11 @@ vast_dvec3 vasti_satisfy(const vast_dvec3 *normals, const double *needs, size_t 
 
 void vasti_note_bump(vasti_walk *walk, const vast_contact *contact, vast_dvec3 normal, vast_dvec3 meant) {
     vast_walker_events *events = &walk->events;
-    vast_bump bump = {contact->body, vasti_scale(normal, -1), -vasti_dot(meant, normal)};
+    vast_bump bump = {contact->owner, contact->body, vasti_scale(normal, -1), -vasti_dot(meant, normal)};
     if (vasti_dot(vasti_sub(meant, contact->velocity), normal) >= 0)
         return;
     for (size_t i = 0; i < events->bump_count; i++)
-        if (events->bumps[i].body == bump.body)
+        if (events->bumps[i].owner == bump.owner && events->bumps[i].body == bump.body)
             return;
     if (events->bump_count < VAST_MAX_BUMPS)
         events->bumps[events->bump_count++] = bump;

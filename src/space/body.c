@@ -71,15 +71,15 @@ vast_result vast_body_mix(const vast_body *previous, const vast_body *current, d
 }
 
 vast_result vast_body_doppler(const vast_frames *frames, const vast_body *source, const vast_body *listener,
-                              vast_frame air, vast_fixed time, double sound_m_per_s, double *pitch, vast_error *error) {
-    if (!vasti_positive(sound_m_per_s))
-        return vasti_fail(error, VAST_ERR_ARGUMENT, "the speed of sound must be positive; it is %g", sound_m_per_s);
+                              vast_frame air, vast_fixed time, double sound_m_s, double *pitch, vast_error *error) {
+    if (!vasti_positive(sound_m_s))
+        return vasti_fail(error, VAST_ERR_ARGUMENT, "the speed of sound must be positive; it is %g", sound_m_s);
     vast_body from, to;
     VASTI_TRY(vast_frames_transfer(frames, source, air, time, &from, error));
     VASTI_TRY(vast_frames_transfer(frames, listener, air, time, &to, error));
     vast_dvec3 line = vast_pos_diff(&to.pos, &from.pos);
     double distance = vasti_length(line);
-    vast_dvec3 to_mach = vasti_scale(line, distance > 0 ? 1 / (distance * sound_m_per_s) : 0);
+    vast_dvec3 to_mach = vasti_scale(line, distance > 0 ? 1 / (distance * sound_m_s) : 0);
     *pitch = (1 - vasti_min(vasti_dot(to.velocity, to_mach), HIGHEST_MACH)) /
              (1 - vasti_min(vasti_dot(from.velocity, to_mach), HIGHEST_MACH));
     return VAST_OK;

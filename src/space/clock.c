@@ -8,6 +8,7 @@
 #define MOST_TICKS 0x1p62
 
 vast_result vast_clock_advance(vast_clock *clock, double elapsed_s, vast_error *error) {
+    VASTI_CHECK_RESERVED(vast_clock, clock, error);
     double warp = vasti_or(clock->warp, 1), longest_s = vasti_or(clock->longest_frame_s, USUAL_LONGEST_FRAME_S);
     if (!clock->rate || !vasti_positive(warp) || !(longest_s > 0))
         return vasti_fail(error, VAST_ERR_ARGUMENT, "a clock's rate, warp and longest frame must be positive");

@@ -41,6 +41,28 @@ double vast_fixed_to_double(vast_fixed value) {
     return (double)top * (value.hi < 0 ? -unit : unit);
 }
 
+vast_result vast_fixed_add(vast_fixed value, double amount, vast_fixed *out) {
+    vast_fixed steps;
+    VASTI_TRY(steps_of(amount, &steps));
+    steps = vasti_fixed_add(value, steps);
+    if (!vasti_fixed_valid(value) || !vasti_fixed_valid(steps))
+        return VAST_ERR_RANGE;
+    *out = steps;
+    return VAST_OK;
+}
+
+double vast_fixed_diff(vast_fixed a, vast_fixed b) {
+    return vast_fixed_to_double(vasti_fixed_sub(a, b));
+}
+
+vast_result vast_pos_from_metres(const vast_dvec3 *metres, vast_pos *out) {
+    return vast_pos_add(&(vast_pos){0}, metres, out);
+}
+
+vast_dvec3 vast_pos_to_metres(const vast_pos *pos) {
+    return (vast_dvec3){vast_fixed_to_double(pos->x), vast_fixed_to_double(pos->y), vast_fixed_to_double(pos->z)};
+}
+
 static vast_result add_steps(const vast_pos *pos, const vast_pos *steps, vast_pos *out) {
     vast_pos sum = {vasti_fixed_add(pos->x, steps->x), vasti_fixed_add(pos->y, steps->y),
                     vasti_fixed_add(pos->z, steps->z)};
@@ -64,7 +86,7 @@ vast_result vast_pos_sum(const vast_pos *a, const vast_pos *b, vast_pos *out) {
 
 vast_dvec3 vast_pos_diff(const vast_pos *a, const vast_pos *b) {
     vast_pos d = vasti_pos_sub(a, b);
-    return (vast_dvec3){vast_fixed_to_double(d.x), vast_fixed_to_double(d.y), vast_fixed_to_double(d.z)};
+    return vast_pos_to_metres(&d);
 }
 
 static uint64_t multiply_words(uint64_t a, uint64_t b, uint64_t *high) {

@@ -81,7 +81,7 @@ vast_result vast_frames_key(const vast_frames *frames, vast_frame frame, uint64_
     return VAST_OK;
 }
 
-vast_result vast_frames_add(vast_frames *frames, uint64_t key, vast_frame parent, const vast_motion *motion,
+vast_result vast_frames_add(vast_frames *frames, uint64_t key, vast_frame parent, const vast_frame_motion *motion,
                             vast_frame *out, vast_error *error) {
     node added = {.key = key, .live = true};
     vast_frame taken;
@@ -107,7 +107,7 @@ vast_result vast_frames_add(vast_frames *frames, uint64_t key, vast_frame parent
     return VAST_OK;
 }
 
-vast_result vast_frames_set(vast_frames *frames, vast_frame frame, vast_frame parent, const vast_motion *motion,
+vast_result vast_frames_set(vast_frames *frames, vast_frame frame, vast_frame parent, const vast_frame_motion *motion,
                             vast_error *error) {
     uint32_t slot, parent_slot;
     vasti_motion checked;
@@ -131,7 +131,8 @@ vast_result vast_frames_reparent(vast_frames *frames, vast_frame frame, vast_fra
                                  vast_error *error) {
     vast_body now = {.frame = frame};
     VASTI_TRY(vast_frames_transfer(frames, &now, parent, time, &now, error));
-    vast_motion motion = {.struct_size = sizeof motion, .time = time, .rotation = now.rotation, .spin_axis = now.spin};
+    vast_frame_motion motion = {
+        .struct_size = sizeof motion, .time = time, .rotation = now.rotation, .spin_axis = now.spin};
     // A period that is past the range is no spin.
     if (vast_fixed_from_double(VASTI_TAU / vasti_length(now.spin), &motion.spin_period) != VAST_OK)
         motion.spin_period = (vast_fixed){0};

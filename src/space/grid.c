@@ -2,14 +2,16 @@
 #include "base/error.h"
 #include "space/fixed.h"
 
-static vast_result axis_size(double cell_m, uint32_t level, vast_fixed *out) {
+static vast_result axis_size(double cell_m, uint64_t level, vast_fixed *out) {
     VASTI_TRY(vast_fixed_from_double(cell_m, out));
     if (cell_m < 0 || (cell_m > 0 && vasti_fixed_is_zero(*out)))
         return VAST_ERR_ARGUMENT;
     return level < 63 && vasti_fixed_times(*out, INT64_C(1) << level, out) ? VAST_OK : VAST_ERR_RANGE;
 }
 
-vast_result vasti_grid_size(const vast_grid *grid, uint32_t level, vast_pos *out) {
+vast_result vasti_grid_size(const vast_grid *grid, uint64_t level, vast_pos *out) {
+    if (grid->reserved)
+        return VAST_ERR_VERSION;
     if (!vasti_pos_valid(&grid->origin))
         return VAST_ERR_RANGE;
     VASTI_TRY(axis_size(grid->cell_m.x, level, &out->x));
@@ -26,10 +28,11 @@ static bool locate_axis(vast_fixed along, vast_fixed size, int64_t *index, doubl
     return quotient.hi == (*index < 0 ? -1 : 0);
 }
 
-vast_result vast_grid_locate(const vast_grid *grid, const vast_pos *pos, vast_cell_key *key, vast_dvec3 *offset_m) {
+vast_result vast_grid_locate(const vast_grid *grid, uint32_t level, const vast_pos *pos, vast_cell_key *key,
+                             vast_dvec3 *offset_m) {
     vast_pos size, along = vasti_pos_sub(pos, &grid->origin);
-    VASTI_TRY(vasti_grid_size(grid, key->level, &size));
-    vast_cell_key found = *key;
+    VASTI_TRY(vasti_grid_size(grid, level, &size));
+    vast_cell_key found = {.grid = grid->id, .level = level};
     vast_dvec3 offset;
     if (!vasti_pos_valid(pos) || !locate_axis(along.x, size.x, &found.x, &offset.x) ||
         !locate_axis(along.y, size.y, &found.y, &offset.y) || !locate_axis(along.z, size.z, &found.z, &offset.z))

@@ -5,7 +5,7 @@
 #include <vast/space.h>
 
 // The size of a cell at a level, exactly as locating uses it.
-vast_result vasti_grid_size(const vast_grid *grid, uint32_t level, vast_pos *out);
+vast_result vasti_grid_size(const vast_grid *grid, uint64_t level, vast_pos *out);
 
 // index + step, or false if that passes 64 bits.
 static inline bool vasti_index_add(int64_t index, int64_t step, int64_t *out) {

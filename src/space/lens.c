@@ -75,7 +75,7 @@ static double pixels_off(const vast_projected *p, float x_px, float y_px) {
     return vasti_length((vast_dvec3){(double)p->x_px - x_px, (double)p->y_px - y_px, 0});
 }
 
-size_t vast_pick(const vast_projected *projected, size_t count, float x_px, float y_px, float slack_px) {
+size_t vast_projected_pick(const vast_projected *projected, size_t count, float x_px, float y_px, float slack_px) {
     float hidden_past_m = FLT_MAX;
     for (const vast_projected *p = projected; p < projected + count; p++)
         if (p->distance_m < hidden_past_m && pixels_off(p, x_px, y_px) < p->size_px / 2)

@@ -13,9 +13,9 @@ vast_result vasti_body_check(const vast_body *body, vast_error *error) {
     return VAST_OK;
 }
 
-vast_result vasti_motion_read(vasti_motion *kept, const vast_motion *theirs, vast_error *error) {
-    vast_motion *ours = &kept->given;
-    VASTI_READ(vast_motion, ours, theirs, error);
+vast_result vasti_motion_read(vasti_motion *kept, const vast_frame_motion *theirs, vast_error *error) {
+    vast_frame_motion *ours = &kept->given;
+    VASTI_READ(vast_frame_motion, ours, theirs, error);
     vast_body body = {
         .pos = ours->pos, .rotation = ours->rotation, .velocity = ours->velocity, .spin = ours->spin_axis};
     VASTI_TRY(vasti_body_check(&body, error));
@@ -36,7 +36,7 @@ vast_result vasti_motion_read(vasti_motion *kept, const vast_motion *theirs, vas
 }
 
 bool vasti_motion_at(const vasti_motion *kept, vast_fixed time, vast_body *link) {
-    const vast_motion *motion = &kept->given;
+    const vast_frame_motion *motion = &kept->given;
     vast_fixed elapsed = vasti_fixed_sub(time, motion->time);
     *link = (vast_body){.rotation = motion->rotation, .velocity = motion->velocity};
     if (!vasti_fixed_is_zero(motion->spin_period)) {

@@ -7,12 +7,12 @@
 
 // A motion that owns its orbit.
 typedef struct vasti_motion {
-    vast_motion given; // Its `orbit` is NULL.
-    vast_orbit orbit;  // With no mass if there is none.
+    vast_frame_motion given; // Its `orbit` is NULL.
+    vast_orbit orbit;        // With no mass if there is none.
 } vasti_motion;
 
 // Checks the caller's motion, and normalises its rotation and axis.
-vast_result vasti_motion_read(vasti_motion *kept, const vast_motion *theirs, vast_error *error);
+vast_result vasti_motion_read(vasti_motion *kept, const vast_frame_motion *theirs, vast_error *error);
 vast_result vasti_body_check(const vast_body *body, vast_error *error);
 
 // These return false if a position leaves the range. They leave `frame` to the caller.

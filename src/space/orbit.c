@@ -10,7 +10,7 @@
 enum { MOST_STEPS = 200 };
 
 static vast_dvec3 metres_of(const vast_pos *pos) {
-    return vast_pos_diff(pos, &(vast_pos){0});
+    return vast_pos_to_metres(pos);
 }
 
 static vast_result check_mass(double gm, vast_error *error) {
@@ -50,9 +50,9 @@ static vast_dquat turn_about(vast_dvec3 axis, double angle) {
     return (vast_dquat){axis.x * half.sine, axis.y * half.sine, axis.z * half.sine, half.cosine};
 }
 
-vast_result vast_orbit_from_elements(const vast_elements *elements, vast_orbit *out, vast_error *error) {
-    vast_elements e;
-    VASTI_READ(vast_elements, &e, elements, error);
+vast_result vast_orbit_from_elements(const vast_orbit_elements *elements, vast_orbit *out, vast_error *error) {
+    vast_orbit_elements e;
+    VASTI_READ(vast_orbit_elements, &e, elements, error);
     VASTI_TRY(check_mass(e.gm, error));
     if (!(e.eccentricity >= 0) || !isfinite(e.eccentricity))
         return vasti_fail(error, VAST_ERR_ARGUMENT, "an eccentricity must be finite and not negative; it is %g",

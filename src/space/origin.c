@@ -84,3 +84,7 @@ vast_result vast_shift_between(const vast_frames *frames, const vast_origin *fro
 vast_dvec3 vast_shift_point(const vast_shift *shift, const vast_dvec3 *point) {
     return vasti_add(vasti_scale(vasti_rotate(shift->rotation, *point), shift->scale), shift->offset);
 }
+
+void vast_shift_to_matrix(const vast_shift *shift, float *matrix) {
+    vasti_matrix(shift->rotation, shift->scale, shift->offset, matrix);
+}

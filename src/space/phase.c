@@ -20,7 +20,7 @@ static double wrapped(vast_fixed value, vast_fixed period) {
 
 vast_result vast_phase_tile(const vast_pos *pos, const vast_dvec3 *period_m, vast_dvec3 *phase_m) {
     vast_pos period;
-    VASTI_TRY(vasti_grid_size(&(vast_grid){*pos, *period_m}, 0, &period));
+    VASTI_TRY(vasti_grid_size(&(vast_grid){*pos, .cell_m = *period_m}, 0, &period));
     *phase_m = (vast_dvec3){wrapped(pos->x, period.x), wrapped(pos->y, period.y), wrapped(pos->z, period.z)};
     return VAST_OK;
 }

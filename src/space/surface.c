@@ -11,17 +11,6 @@ static vast_result read_surface(vast_surface *ours, const vast_surface *theirs, 
     return vasti_pos_valid(&ours->origin) && vasti_pos_valid(point) ? VAST_OK : VAST_ERR_RANGE;
 }
 
-vast_dvec3 vast_surface_bend(double ring_radius_m, const vast_dvec3 *offset_m, vast_dquat *rotation) {
-    vasti_angle half = vasti_sincos_turns(ring_radius_m > 0 ? offset_m->x / (2 * VASTI_TAU * ring_radius_m) : 0);
-    if (rotation)
-        *rotation = (vast_dquat){0, 0, half.sine, half.cosine};
-    if (!(ring_radius_m > 0))
-        return *offset_m;
-    // By half angles, so that a small rise is not the difference of two radii.
-    double chord = 2 * half.sine * (ring_radius_m - offset_m->y);
-    return (vast_dvec3){chord * half.cosine, offset_m->y + chord * half.sine, offset_m->z};
-}
-
 vast_result vast_surface_place(const vast_surface *surface, const vast_pos *flat, vast_pos *pos, vast_dquat *rotation) {
     vast_surface own;
     VASTI_TRY(read_surface(&own, surface, flat));
@@ -29,7 +18,7 @@ vast_result vast_surface_place(const vast_surface *surface, const vast_pos *flat
     vast_dquat turn = {0, 0, 0, 1};
     if (own.ring_radius_m > 0) {
         vast_dvec3 across = {vast_fixed_to_double(flat->x), vast_fixed_to_double(flat->y), 0};
-        across = vast_surface_bend(own.ring_radius_m, &across, &turn);
+        across = vast_ring_bend(own.ring_radius_m, &across, &turn);
         across.y -= own.ring_radius_m;
         VASTI_TRY(vast_pos_add(&(vast_pos){.z = flat->z}, &across, &offset));
     }
@@ -51,7 +40,7 @@ vast_result vast_surface_flatten(const vast_surface *surface, const vast_pos *po
         double x = vast_fixed_to_double(offset.x), y = vast_fixed_to_double(offset.y), angle = vasti_atan2(x, -y);
         vast_dvec3 across = {(angle < 0 ? angle + VASTI_TAU : angle) * own.ring_radius_m,
                              own.ring_radius_m - sqrt(x * x + y * y), 0};
-        vast_surface_bend(own.ring_radius_m, &across, &turn);
+        vast_ring_bend(own.ring_radius_m, &across, &turn);
         VASTI_TRY(vast_pos_add(&(vast_pos){.z = offset.z}, &across, &offset));
     }
     *flat = offset;

@@ -7,9 +7,9 @@
 
 #define LONGEST_WRAP (UINT64_C(1) << 60)
 
-vast_result vasti_layer_read(vasti_layer *ours, const vast_layer *theirs, size_t index, vast_error *error) {
-    vast_layer *desc = &ours->desc;
-    VASTI_READ_AT(vast_layer, desc, theirs, index, error);
+vast_result vasti_layer_read(vasti_layer *ours, const vast_stream_layer *theirs, size_t index, vast_error *error) {
+    vast_stream_layer *desc = &ours->desc;
+    VASTI_READ_AT(vast_stream_layer, desc, theirs, index, error);
     vast_pos size;
     vast_result sized = vasti_grid_size(&desc->grid, desc->level, &size);
     if (sized != VAST_OK)
@@ -65,10 +65,10 @@ static int64_t steps_between(int64_t from, int64_t to) {
 
 void vasti_sweep_begin(vasti_sweep *sweep, const vasti_layer *layer, const vast_pos *pos, vast_dvec3 travel_m,
                        double radius_m) {
-    vast_cell_key home = {.grid = layer->desc.grid_id, .level = layer->desc.level};
+    vast_cell_key home = {0};
     vast_dvec3 offset = {0};
     // An observer beyond the last 64-bit index is near no cell.
-    bool any = vast_grid_locate(&layer->desc.grid, pos, &home, &offset) == VAST_OK;
+    bool any = vast_grid_locate(&layer->desc.grid, (uint32_t)layer->desc.level, pos, &home, &offset) == VAST_OK;
     *sweep = (vasti_sweep){.key = home,
                            .layer = layer,
                            .radius_m = radius_m,

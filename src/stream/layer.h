@@ -6,12 +6,12 @@
 #include <vast/stream.h>
 
 typedef struct vasti_layer {
-    vast_layer desc;
+    vast_stream_layer desc;
     vast_cell_range range;
     double size_m[3];
 } vasti_layer;
 
-vast_result vasti_layer_read(vasti_layer *ours, const vast_layer *theirs, size_t index, vast_error *error);
+vast_result vasti_layer_read(vasti_layer *ours, const vast_stream_layer *theirs, size_t index, vast_error *error);
 vast_result vasti_observer_read(vast_observer *ours, const vast_observer *theirs, size_t index, vast_error *error);
 
 // A walk over the cells within a radius.

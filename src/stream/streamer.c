@@ -3,16 +3,16 @@
 #include "base/desc.h"
 #include "space/vector.h"
 
-static vast_result read_layers(vast_streamer *streamer, const vast_layer *layers, vast_error *error) {
+static vast_result read_layers(vast_streamer *streamer, const vast_stream_layer *layers, vast_error *error) {
     streamer->layers = vasti_allocate(&streamer->host, streamer->desc.layer_count, sizeof *streamer->layers, error);
     if (!streamer->layers)
         return VAST_ERR_MEMORY;
     for (size_t i = 0; i < streamer->desc.layer_count; i++) {
         VASTI_TRY(vasti_layer_read(&streamer->layers[i], layers, i, error));
         for (size_t j = 0; j < i; j++) {
-            const vast_layer *a = &streamer->layers[i].desc, *b = &streamer->layers[j].desc;
-            if (a->grid_id == b->grid_id && a->level == b->level)
-                return vasti_fail(error, VAST_ERR_ARGUMENT, "layers %zu and %zu have the same grid_id and level", j, i);
+            const vast_stream_layer *a = &streamer->layers[i].desc, *b = &streamer->layers[j].desc;
+            if (a->grid.id == b->grid.id && a->level == b->level)
+                return vasti_fail(error, VAST_ERR_ARGUMENT, "layers %zu and %zu have the same grid id and level", j, i);
         }
     }
     return VAST_OK;
@@ -75,12 +75,13 @@ void vasti_streamer_forget(vast_streamer *streamer, size_t index) {
     vasti_cell_map_put(&streamer->by_key, &cell->key, index + 1);
 }
 
-vasti_tracked *vasti_streamer_loading(const vast_streamer *streamer, const vast_task *load) {
+vasti_tracked *vasti_streamer_loading(const vast_streamer *streamer, const vast_stream_task *load) {
     vasti_tracked *cell = vasti_streamer_cell(streamer, &load->key);
     return cell && cell->state == VASTI_CELL_LOADING && cell->ticket == load->ticket ? cell : NULL;
 }
 
-vast_result vast_streamer_finish(vast_streamer *streamer, const vast_task *load, uint64_t cost_bytes, void *data) {
+vast_result vast_streamer_finish(vast_streamer *streamer, const vast_stream_task *load, uint64_t cost_bytes,
+                                 void *data) {
     vasti_tracked *cell = vasti_streamer_loading(streamer, load);
     if (!cell)
         return VAST_ERR_STALE;
@@ -91,7 +92,7 @@ vast_result vast_streamer_finish(vast_streamer *streamer, const vast_task *load,
     return VAST_OK;
 }
 
-vast_result vast_streamer_fail(vast_streamer *streamer, const vast_task *load) {
+vast_result vast_streamer_fail(vast_streamer *streamer, const vast_stream_task *load) {
     vasti_tracked *cell = vasti_streamer_loading(streamer, load);
     if (!cell)
         return VAST_ERR_STALE;
@@ -140,6 +141,7 @@ static void tally(const vasti_tracked *cell, vast_stream_status *status) {
 
 vast_result vast_streamer_status(const vast_streamer *streamer, const vast_observer *around, double radius_m,
                                  vast_stream_status *status, vast_error *error) {
+    VASTI_TRY(vasti_desc_check(status, "vast_stream_status", error));
     vast_stream_status counts = {0};
     if (around) {
         vast_observer observer;

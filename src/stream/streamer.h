@@ -31,7 +31,7 @@ struct vast_streamer {
     VASTI_ARRAY(vasti_tracked) cells;
     vasti_cell_map by_key;
     VASTI_ARRAY(vasti_ranked) queue;
-    VASTI_ARRAY(vast_task) tasks;
+    VASTI_ARRAY(vast_stream_task) tasks;
     uint64_t last_ticket;
     double now_s;
 };
@@ -42,7 +42,7 @@ static inline vasti_tracked *vasti_streamer_cell(const vast_streamer *streamer, 
 }
 
 // The cell that this load is for, or NULL if it was cancelled.
-vasti_tracked *vasti_streamer_loading(const vast_streamer *streamer, const vast_task *load);
+vasti_tracked *vasti_streamer_loading(const vast_streamer *streamer, const vast_stream_task *load);
 // Adds an absent cell at the end of `cells`.
 vast_result vasti_streamer_track(vast_streamer *streamer, const vast_cell_key *key, uint64_t bytes, vast_error *error);
 // Moves the last cell into its place.

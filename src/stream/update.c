@@ -52,7 +52,7 @@ static vast_result rank_cells(vast_streamer *streamer, const vast_observer *obse
 
 static void emit(vast_streamer *streamer, const vasti_tracked *cell, uint32_t kind) {
     streamer->tasks.items[streamer->tasks.count++] =
-        (vast_task){cell->key, cell->ticket, kind, cell->failures, cell->data};
+        (vast_stream_task){cell->key, cell->ticket, kind, cell->failures, .data = cell->data};
 }
 
 static void evict(vast_streamer *streamer, vasti_tracked *cell) {
@@ -120,7 +120,7 @@ static void start_loads(vast_streamer *streamer) {
 }
 
 vast_result vast_streamer_update(vast_streamer *streamer, const vast_observer *observers, size_t observer_count,
-                                 double elapsed_s, vast_tasks *tasks, vast_error *error) {
+                                 double elapsed_s, vast_stream_tasks *tasks, vast_error *error) {
     if (elapsed_s != 0 && !vasti_positive(elapsed_s))
         return vasti_fail(error, VAST_ERR_ARGUMENT, "elapsed_s is negative, NaN or infinite");
     size_t known = streamer->cells.count;
@@ -146,6 +146,6 @@ vast_result vast_streamer_update(vast_streamer *streamer, const vast_observer *o
     if (demand > streamer->desc.budget_bytes)
         fit_budget(streamer);
     start_loads(streamer);
-    *tasks = (vast_tasks){streamer->tasks.items, streamer->tasks.count};
+    *tasks = (vast_stream_tasks){streamer->tasks.items, streamer->tasks.count};
     return VAST_OK;
 }

@@ -1,11 +1,11 @@
 // One welded, coarse surface that lies nowhere above the drawn ground. From above the ground, whatever it hides the
 // ground hides too.
 #include "space/fixed.h"
-#include "terrain/terrain.h"
+#include "terrain/eye.h"
 
 #include <string.h>
 
-enum { QUADS = VAST_TILE_QUADS };
+enum { QUADS = VAST_TILE_QUADS, PLACES_TRIED = 8 };
 
 // The drawn surface at a point given in half squares. Beside a stitched edge, the least that it could be.
 static float drawn_height(const float *heights, uint32_t stitch, int half_i, int half_j) {
@@ -47,9 +47,9 @@ static float overshoot(const float *heights, uint32_t stitch, const int i[3], co
 }
 
 // Lowers each point by the overshoot of its triangles. One that none uses is left at infinity.
-static void sink(const vasti_tile *tile, uint32_t stitch, int step) {
-    vasti_occluder *own = tile->occluder;
+static void sink(vasti_occluder *own, const vasti_tile *tile, uint32_t stitch, int step) {
     int side = QUADS / step + 1;
+    own->serial = tile->serial;
     own->step = step;
     own->stitch = stitch;
     own->index_count = vasti_square_indices(side - 1, stitch, own->indices);
@@ -69,38 +69,63 @@ static void sink(const vasti_tile *tile, uint32_t stitch, int step) {
 }
 
 // A point on a tile's edge is shared with its neighbours, at the lowest of their heights. Returns its index.
-static uint32_t add_point(vast_terrain *terrain, const vasti_tile *tile, int i, int j, float height) {
+static uint32_t add_point(vast_terrain_eye *eye, const vasti_tile *tile, int i, int j, float height) {
     if (i % QUADS == 0 || j % QUADS == 0) {
         uint64_t x = ((uint64_t)tile->key.x * QUADS + (uint64_t)i) << tile->key.level,
                  z = ((uint64_t)tile->key.z * QUADS + (uint64_t)j) << tile->key.level;
-        vast_cell_key sample = {.x = vasti_index_wrap((int64_t)x, terrain->round * QUADS), .z = (int64_t)z};
-        size_t known = vasti_cell_map_get(&terrain->edge_points, &sample);
+        vast_cell_key sample = {.x = vasti_index_wrap((int64_t)x, eye->terrain->round * QUADS), .z = (int64_t)z};
+        size_t known = vasti_cell_map_get(&eye->edge_points, &sample);
         if (known) {
-            float *shared = &terrain->points.items[known - 1].height;
+            float *shared = &eye->points.items[known - 1].height;
             *shared = vasti_minf(*shared, height);
             return (uint32_t)known - 1;
         }
-        vasti_cell_map_put(&terrain->edge_points, &sample, terrain->points.count + 1);
+        vasti_cell_map_put(&eye->edge_points, &sample, eye->points.count + 1);
     }
-    terrain->points.items[terrain->points.count] = (vasti_point){tile, (uint16_t)i, (uint16_t)j, height};
-    return (uint32_t)terrain->points.count++;
+    eye->points.items[eye->points.count] = (vasti_point){tile, (uint16_t)i, (uint16_t)j, height};
+    return (uint32_t)eye->points.count++;
 }
 
-static vast_result add_tile(vast_terrain *terrain, const vast_tile_draw *draw, int step, vast_error *error) {
-    const vast_host *host = &terrain->host;
-    vasti_tile *tile = vasti_terrain_tile(terrain, draw->key.level, draw->key.x, draw->key.z);
-    if (!tile->occluder)
-        tile->occluder = vasti_allocate(host, 1, sizeof *tile->occluder, error);
-    if (!tile->occluder)
-        return VAST_ERR_MEMORY;
-    const vasti_occluder *own = tile->occluder;
-    if (own->step != step || own->stitch != draw->stitch)
-        sink(tile, draw->stitch, step);
+// One whose tile has been removed, among the next few, so that they do not pile up on a journey. Otherwise the end.
+static size_t free_place(vast_terrain_eye *eye) {
+    for (int tries = 0; tries < PLACES_TRIED && eye->occluders.count; tries++) {
+        size_t place = eye->next_to_reuse++ % eye->occluders.count;
+        const vast_cell_key *key = &eye->occluders.items[place].key;
+        if (!vasti_terrain_tile(eye->terrain, key->level, key->x, key->z)) {
+            vasti_cell_map_remove(&eye->occluder_by_key, key);
+            return place;
+        }
+    }
+    return eye->occluders.count++;
+}
+
+static vast_result find_occluder(vast_terrain_eye *eye, const vast_cell_key *key, vasti_occluder **out,
+                                 vast_error *error) {
+    size_t place = vasti_cell_map_get(&eye->occluder_by_key, key);
+    if (!place) {
+        VASTI_TRY(VASTI_RESERVE(&eye->host, eye->occluders, eye->occluders.count + 1, error));
+        VASTI_TRY(vasti_cell_map_reserve(&eye->occluder_by_key, &eye->host, eye->occluders.count + 1, error));
+        place = free_place(eye) + 1;
+        eye->occluders.items[place - 1].key = *key;
+        eye->occluders.items[place - 1].serial = 0;
+        vasti_cell_map_put(&eye->occluder_by_key, key, place);
+    }
+    *out = &eye->occluders.items[place - 1];
+    return VAST_OK;
+}
+
+static vast_result add_tile(vast_terrain_eye *eye, const vast_tile_draw *draw, int step, vast_error *error) {
+    const vast_host *host = &eye->host;
+    const vast_terrain *terrain = eye->terrain;
+    const vasti_tile *tile = vasti_terrain_tile(terrain, draw->key.level, draw->key.x, draw->key.z);
+    vasti_occluder *own;
+    VASTI_TRY(find_occluder(eye, &draw->key, &own, error));
+    if (own->serial != tile->serial || own->step != step || own->stitch != draw->stitch)
+        sink(own, tile, draw->stitch, step);
     int side = QUADS / step + 1;
-    VASTI_TRY(VASTI_RESERVE(host, terrain->points, terrain->points.count + (size_t)(side * side), error));
-    VASTI_TRY(VASTI_RESERVE(host, terrain->indices, terrain->indices.count + own->index_count, error));
-    VASTI_TRY(
-        vasti_cell_map_reserve(&terrain->edge_points, host, terrain->edge_points.count + 4 * (size_t)side, error));
+    VASTI_TRY(VASTI_RESERVE(host, eye->points, eye->points.count + (size_t)(side * side), error));
+    VASTI_TRY(VASTI_RESERVE(host, eye->indices, eye->indices.count + own->index_count, error));
+    VASTI_TRY(vasti_cell_map_reserve(&eye->edge_points, host, eye->edge_points.count + 4 * (size_t)side, error));
     // On a ring a flat triangle rises above the bent ones under it.
     double step_m = vasti_tile_width(terrain, tile->key.level) / (side - 1);
     float sag_m = terrain->round ? (float)(step_m * step_m / (4 * terrain->surface.ring_radius_m)) : 0;
@@ -108,19 +133,20 @@ static vast_result add_tile(vast_terrain *terrain, const vast_tile_draw *draw, i
     for (int j = 0, point = 0; j <= QUADS; j += step)
         for (int i = 0; i <= QUADS; i += step, point++)
             numbers[point] =
-                own->heights[point] < INFINITY ? add_point(terrain, tile, i, j, own->heights[point] - sag_m) : 0;
+                own->heights[point] < INFINITY ? add_point(eye, tile, i, j, own->heights[point] - sag_m) : 0;
     for (size_t i = 0; i < own->index_count; i++)
-        terrain->indices.items[terrain->indices.count++] = numbers[own->indices[i]];
+        eye->indices.items[eye->indices.count++] = numbers[own->indices[i]];
     return VAST_OK;
 }
 
-static void place_points(vast_terrain *terrain, const vast_origin *origin) {
+static void place_points(vast_terrain_eye *eye, const vast_origin *origin) {
+    const vast_terrain *terrain = eye->terrain;
     bool turned = !vasti_quat_is_identity(origin->rotation);
     const vasti_tile *tile = NULL;
     vast_dvec3 corner = {0, 0, 0};
     double spacing_m = 0;
-    for (size_t i = 0; i < terrain->points.count; i++) {
-        const vasti_point *point = &terrain->points.items[i];
+    for (size_t i = 0; i < eye->points.count; i++) {
+        const vasti_point *point = &eye->points.items[i];
         if (!tile || point->tile != tile) {
             tile = point->tile;
             corner = vasti_pos_diff(&tile->corner, &origin->pos);
@@ -128,40 +154,39 @@ static void place_points(vast_terrain *terrain, const vast_origin *origin) {
         }
         vast_dvec3 flat = {point->i * spacing_m, point->height, point->j * spacing_m},
                    offset = vasti_add(corner, vasti_tile_point(terrain, tile, flat));
-        terrain->vertices.items[i] =
+        eye->vertices.items[i] =
             vasti_narrow(vasti_scale(turned ? vasti_unrotate(origin->rotation, offset) : offset, origin->units_per_m));
     }
 }
 
-static bool is_underground(const vast_terrain *terrain, const vasti_camera *eye) {
+static bool is_underground(const vast_terrain *terrain, const vasti_camera *camera) {
     vast_pos pos;
     const vasti_tile *tile;
     vast_dvec3 at;
-    return vast_pos_add(&eye->origin.pos, &eye->pos, &pos) == VAST_OK &&
+    return vast_pos_add(&camera->origin.pos, &camera->pos, &pos) == VAST_OK &&
            vasti_terrain_under(terrain, &pos, &tile, &at) == VAST_OK &&
            at.y <
                vast_tile_ground(tile->heights, vasti_tile_width(terrain, tile->key.level) / QUADS, at.x, at.z).height_m;
 }
 
-vast_result vast_terrain_occluders(vast_terrain *terrain, const vast_camera *camera, double reach_m, uint32_t step,
-                                   vast_terrain_mesh *mesh, vast_error *error) {
-    vasti_camera eye;
-    VASTI_TRY(vasti_camera_read(&eye, camera, error));
+vast_result vast_terrain_eye_occluders(vast_terrain_eye *eye, const vast_camera *camera, double reach_m, uint32_t step,
+                                       vast_terrain_mesh *mesh, vast_error *error) {
+    vasti_camera own;
+    VASTI_TRY(vasti_camera_read(&own, camera, error));
     if (!(reach_m >= 0) || step < 2 || step > QUADS / 2 || (step & (step - 1)))
         return vasti_fail(error, VAST_ERR_ARGUMENT,
                           "occluders need a reach that is not negative, and a step of 2, 4, 8 or 16");
-    VASTI_TRY(vasti_terrain_choose(terrain, &eye, &terrain->occluding, error));
-    terrain->points.count = terrain->indices.count = 0;
-    vasti_cell_map *edges = &terrain->edge_points;
+    VASTI_TRY(vasti_terrain_choose(eye, &own, &eye->occluding, error));
+    eye->points.count = eye->indices.count = 0;
+    vasti_cell_map *edges = &eye->edge_points;
     if (edges->count)
         memset(edges->slots, 0, edges->capacity * sizeof *edges->slots);
     edges->count = 0;
-    size_t count = is_underground(terrain, &eye) ? 0 : terrain->occluding.count;
-    for (size_t i = 0; i < count && terrain->occluding.items[i].distance_m <= reach_m; i++)
-        VASTI_TRY(add_tile(terrain, &terrain->occluding.items[i], (int)step, error));
-    VASTI_TRY(VASTI_RESERVE(&terrain->host, terrain->vertices, terrain->points.count, error));
-    place_points(terrain, &eye.origin);
-    *mesh = (vast_terrain_mesh){terrain->vertices.items, terrain->points.count, terrain->indices.items,
-                                terrain->indices.count};
+    size_t count = is_underground(eye->terrain, &own) ? 0 : eye->occluding.count;
+    for (size_t i = 0; i < count && eye->occluding.items[i].distance_m <= reach_m; i++)
+        VASTI_TRY(add_tile(eye, &eye->occluding.items[i], (int)step, error));
+    VASTI_TRY(VASTI_RESERVE(&eye->host, eye->vertices, eye->points.count, error));
+    place_points(eye, &own.origin);
+    *mesh = (vast_terrain_mesh){eye->vertices.items, eye->points.count, eye->indices.items, eye->indices.count};
     return VAST_OK;
 }

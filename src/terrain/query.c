@@ -10,7 +10,7 @@ vast_result vasti_terrain_under(const vast_terrain *terrain, const vast_pos *pos
     vast_pos flat;
     VASTI_TRY(vast_surface_flatten(&terrain->surface, pos, &flat, NULL));
     for (vast_cell_key key = {0}; key.level < terrain->levels; key.level++) {
-        VASTI_TRY(vast_grid_locate(&terrain->grid, &flat, &key, offset_m));
+        VASTI_TRY(vast_grid_locate(&terrain->grid, key.level, &flat, &key, offset_m));
         *tile = vasti_terrain_tile(terrain, key.level, key.x, key.z);
         if (*tile)
             return VAST_OK;
@@ -119,24 +119,26 @@ static double piece_length(const vast_terrain *terrain, const vast_pos *pos) {
 }
 
 vast_result vast_terrain_ray(const vast_terrain *terrain, const vast_pos *from, const vast_dvec3 *direction,
-                             double reach_m, vast_terrain_hit *out) {
-    double length = vasti_length(*direction);
-    if (!vasti_positive(length) || !(reach_m >= 0))
-        return VAST_ERR_ARGUMENT;
-    if (reach_m > VAST_MAX_RAY_SQUARES * terrain->grid.cell_m.x / QUADS)
-        return VAST_ERR_LIMIT;
-    piece ray = {.direction = vasti_scale(*direction, 1 / length), .hit_m = HUGE_VAL};
+                             double length_m, vast_terrain_hit *out, vast_error *error) {
+    double norm = vasti_length(*direction);
+    if (!vasti_positive(norm) || !(length_m >= 0))
+        return vasti_fail(error, VAST_ERR_ARGUMENT,
+                          "a ray needs a finite direction, and a length that is not negative");
+    if (length_m > VAST_MAX_RAY_SQUARES * terrain->grid.cell_m.x / QUADS)
+        return vasti_fail(error, VAST_ERR_LIMIT, "a ray spans at most %d squares of terrain", VAST_MAX_RAY_SQUARES);
+    piece ray = {.direction = vasti_scale(*direction, 1 / norm), .hit_m = HUGE_VAL};
     vast_pos at = *from;
-    for (double done_m = 0; done_m < reach_m;) {
-        ray.half_m = vasti_min(piece_length(terrain, &at), reach_m - done_m) / 2;
+    for (double done_m = 0; done_m < length_m;) {
+        ray.half_m = vasti_min(piece_length(terrain, &at), length_m - done_m) / 2;
         vast_dvec3 middle = vasti_scale(ray.direction, done_m + ray.half_m);
-        VASTI_TRY(vast_pos_add(from, &middle, &at));
+        if (vast_pos_add(from, &middle, &at) != VAST_OK)
+            return vasti_fail(error, VAST_ERR_RANGE, "the ray goes " VASTI_RANGE_TEXT);
         vasti_terrain_triangles(terrain, &at, ray.half_m, hit_triangle, &ray);
         if (ray.hit_m < HUGE_VAL) {
-            *out = (vast_terrain_hit){vasti_max(done_m + ray.half_m + ray.hit_m, 0), ray.normal};
+            *out = (vast_terrain_hit){vasti_max(done_m + ray.half_m + ray.hit_m, 0), .normal = ray.normal};
             return VAST_OK;
         }
         done_m = vasti_max(done_m + 2 * ray.half_m, done_m * (1 + 0x1p-50));
     }
-    return VAST_ERR_NOT_FOUND;
+    return vasti_fail(error, VAST_ERR_NOT_FOUND, "no ground is in the ray's way");
 }

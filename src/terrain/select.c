@@ -5,10 +5,13 @@
 #include "base/sort.h"
 #include "space/fixed.h"
 #include "space/grid.h"
-#include "terrain/terrain.h"
+#include "terrain/eye.h"
+
+#include <string.h>
 
 // The edges of a tile across which the surface is coarser.
-static uint32_t coarser_edges(const vast_terrain *terrain, const vast_cell_key *key) {
+static uint32_t coarser_edges(const vast_terrain_eye *eye, const vast_cell_key *key) {
+    const vast_terrain *terrain = eye->terrain;
     static const int steps[4][2] = {{-1, 0}, {1, 0}, {0, -1}, {0, 1}};
     uint32_t top = terrain->levels - 1, edges = 0;
     for (int edge = 0; edge < 4; edge++) {
@@ -17,7 +20,7 @@ static uint32_t coarser_edges(const vast_terrain *terrain, const vast_cell_key *
             (vasti_index_up(x, 1) == vasti_index_up(key->x, 1) && vasti_index_up(z, 1) == vasti_index_up(key->z, 1)))
             continue;
         const vasti_tile *beside = vasti_terrain_tile(terrain, key->level, x, z);
-        if (beside && beside->reached == terrain->selects)
+        if (beside && eye->reached.items[beside - terrain->tiles.items])
             continue;
         // With no top tile, nothing is drawn there to meet.
         if (vasti_terrain_tile(terrain, top, vasti_index_up(x, top - key->level), vasti_index_up(z, top - key->level)))
@@ -26,22 +29,23 @@ static uint32_t coarser_edges(const vast_terrain *terrain, const vast_cell_key *
     return edges;
 }
 
-static void reach(vast_terrain *terrain, vasti_tile *tile) {
-    tile->reached = terrain->selects;
-    terrain->queue.items[terrain->queue.count++] = (size_t)(tile - terrain->tiles.items);
+static void reach(vast_terrain_eye *eye, const vasti_tile *tile) {
+    size_t index = (size_t)(tile - eye->terrain->tiles.items);
+    eye->reached.items[index] = true;
+    eye->queue.items[eye->queue.count++] = index;
 }
 
-static bool try_split(vast_terrain *terrain, const vast_cell_key *key) {
-    if (key->level == 0 || coarser_edges(terrain, key))
+static bool try_split(vast_terrain_eye *eye, const vast_cell_key *key) {
+    if (key->level == 0 || coarser_edges(eye, key))
         return false;
-    vasti_tile *children[4];
+    const vasti_tile *children[4];
     for (int i = 0; i < 4; i++) {
-        children[i] = vasti_terrain_tile(terrain, key->level - 1, 2 * key->x + i % 2, 2 * key->z + i / 2);
+        children[i] = vasti_terrain_tile(eye->terrain, key->level - 1, 2 * key->x + i % 2, 2 * key->z + i / 2);
         if (!children[i])
             return false;
     }
     for (int i = 0; i < 4; i++)
-        reach(terrain, children[i]);
+        reach(eye, children[i]);
     return true;
 }
 
@@ -51,38 +55,40 @@ static bool nearer(const vast_tile_draw *a, const vast_tile_draw *b) {
 
 VASTI_DEFINE_SORT(sort_draws, vast_tile_draw, nearer)
 
-vast_result vasti_terrain_choose(vast_terrain *terrain, const vasti_camera *eye, vasti_draws *draws,
+vast_result vasti_terrain_choose(vast_terrain_eye *eye, const vasti_camera *camera, vasti_draws *draws,
                                  vast_error *error) {
-    VASTI_TRY(VASTI_RESERVE(&terrain->host, terrain->queue, terrain->tiles.count, error));
-    VASTI_TRY(VASTI_RESERVE(&terrain->host, *draws, terrain->tiles.count, error));
-    terrain->selects++;
-    terrain->queue.count = draws->count = 0;
+    const vast_terrain *terrain = eye->terrain;
+    VASTI_TRY(VASTI_RESERVE(&eye->host, eye->reached, terrain->tiles.count + 1, error));
+    VASTI_TRY(VASTI_RESERVE(&eye->host, eye->queue, terrain->tiles.count, error));
+    VASTI_TRY(VASTI_RESERVE(&eye->host, *draws, terrain->tiles.count, error));
+    memset(eye->reached.items, 0, terrain->tiles.count * sizeof *eye->reached.items);
+    eye->queue.count = draws->count = 0;
     for (size_t i = 0; i < terrain->tiles.count; i++)
         if (terrain->tiles.items[i].key.level == terrain->levels - 1)
-            reach(terrain, &terrain->tiles.items[i]);
+            reach(eye, &terrain->tiles.items[i]);
 
     // Breadth first, so a whole level has been reached before any of its tiles asks about its neighbours.
-    for (size_t next = 0; next < terrain->queue.count; next++) {
-        const vasti_tile *tile = &terrain->tiles.items[terrain->queue.items[next]];
-        vast_dvec3 centre = vasti_add(vasti_pos_diff(&tile->corner, &eye->origin.pos), tile->centre);
-        double distance = vasti_box_distance(eye->pos, centre, tile->half);
-        if (distance < terrain->split * eye->detail * vasti_tile_width(terrain, tile->key.level) &&
-            try_split(terrain, &tile->key))
+    for (size_t next = 0; next < eye->queue.count; next++) {
+        const vasti_tile *tile = &terrain->tiles.items[eye->queue.items[next]];
+        vast_dvec3 centre = vasti_add(vasti_pos_diff(&tile->corner, &camera->origin.pos), tile->centre);
+        double distance = vasti_box_distance(camera->pos, centre, tile->half);
+        if (distance < terrain->split * camera->detail * vasti_tile_width(terrain, tile->key.level) &&
+            try_split(eye, &tile->key))
             continue;
-        if (vasti_camera_sees(eye, centre, tile->half))
-            draws->items[draws->count++] =
-                (vast_tile_draw){tile->key,       tile->corner,  tile->user, coarser_edges(terrain, &tile->key),
-                                 (float)distance, tile->rotation};
+        if (vasti_camera_sees(camera, centre, tile->half))
+            draws->items[draws->count++] = (vast_tile_draw){tile->key,       tile->corner,
+                                                            tile->user,      coarser_edges(eye, &tile->key),
+                                                            (float)distance, .rotation = tile->rotation};
     }
     sort_draws(draws->items, draws->count);
     return VAST_OK;
 }
 
-vast_result vast_terrain_select(vast_terrain *terrain, const vast_camera *camera, vast_tile_draws *draws,
-                                vast_error *error) {
-    vasti_camera eye;
-    VASTI_TRY(vasti_camera_read(&eye, camera, error));
-    VASTI_TRY(vasti_terrain_choose(terrain, &eye, &terrain->draws, error));
-    *draws = (vast_tile_draws){terrain->draws.items, terrain->draws.count};
+vast_result vast_terrain_eye_select(vast_terrain_eye *eye, const vast_camera *camera, vast_tile_draws *draws,
+                                    vast_error *error) {
+    vasti_camera own;
+    VASTI_TRY(vasti_camera_read(&own, camera, error));
+    VASTI_TRY(vasti_terrain_choose(eye, &own, &eye->draws, error));
+    *draws = (vast_tile_draws){eye->draws.items, eye->draws.count};
     return VAST_OK;
 }

@@ -48,16 +48,7 @@ void vast_terrain_destroy(vast_terrain *terrain) {
     if (!terrain)
         return;
     vast_host host = terrain->host;
-    for (size_t i = 0; i < terrain->tiles.count; i++)
-        vasti_release(&host, terrain->tiles.items[i].occluder, 1, sizeof(vasti_occluder));
-    VASTI_RELEASE_ARRAY(&host, terrain->occluding);
-    VASTI_RELEASE_ARRAY(&host, terrain->points);
-    vasti_cell_map_release(&terrain->edge_points, &host);
-    VASTI_RELEASE_ARRAY(&host, terrain->vertices);
-    VASTI_RELEASE_ARRAY(&host, terrain->indices);
     VASTI_RELEASE_ARRAY(&host, terrain->tiles);
-    VASTI_RELEASE_ARRAY(&host, terrain->queue);
-    VASTI_RELEASE_ARRAY(&host, terrain->draws);
     vasti_cell_map_release(&terrain->by_key, &host);
     vasti_release(&host, terrain, 1, sizeof *terrain);
 }
@@ -105,6 +96,7 @@ vast_result vast_terrain_add(vast_terrain *terrain, const vast_cell_key *key, co
     size_t count = terrain->tiles.count + 1;
     VASTI_TRY(VASTI_RESERVE(&terrain->host, terrain->tiles, count, error));
     VASTI_TRY(vasti_cell_map_reserve(&terrain->by_key, &terrain->host, count, error));
+    tile.serial = ++terrain->last_serial;
     terrain->tiles.items[terrain->tiles.count++] = tile;
     vast_cell_key lookup = lookup_key(key);
     vasti_cell_map_put(&terrain->by_key, &lookup, count);
@@ -115,7 +107,6 @@ vast_result vast_terrain_remove(vast_terrain *terrain, const vast_cell_key *key)
     vasti_tile *tile = vasti_terrain_tile(terrain, key->level, key->x, key->z);
     if (!tile)
         return VAST_ERR_NOT_FOUND;
-    vasti_release(&terrain->host, tile->occluder, 1, sizeof *tile->occluder);
     const vasti_tile *last = &terrain->tiles.items[--terrain->tiles.count];
     vast_cell_key gone = lookup_key(&tile->key), moved = lookup_key(&last->key);
     *tile = *last;

@@ -7,36 +7,16 @@
 
 #include <vast/terrain.h>
 
-enum { VASTI_OCCLUDER_POINTS = (VAST_TILE_QUADS / 2 + 1) * (VAST_TILE_QUADS / 2 + 1) };
-
-// A tile's coarse mesh, as it was last asked for.
-typedef struct vasti_occluder {
-    int step;
-    uint32_t stitch;
-    size_t index_count;
-    float heights[VASTI_OCCLUDER_POINTS];
-    uint16_t indices[VAST_TILE_INDICES / 4];
-} vasti_occluder;
-
 typedef struct vasti_tile {
     vast_cell_key key;
     vast_pos corner;
     vast_dquat rotation;
     vast_dvec3 centre, half; // Of its box, from the corner along the frame's axes.
     const float *heights;
-    vasti_occluder *occluder; // Made when it is first asked for.
     void *user;
     float min_m, max_m;
-    uint64_t reached; // The last select in which its parent gave way to it.
+    uint64_t serial; // No other tile of this terrain has had it.
 } vasti_tile;
-
-typedef struct vasti_point {
-    const vasti_tile *tile;
-    uint16_t i, j;
-    float height;
-} vasti_point;
-
-typedef VASTI_ARRAY(vast_tile_draw) vasti_draws;
 
 struct vast_terrain {
     vast_host host;
@@ -47,15 +27,7 @@ struct vast_terrain {
     double split;
     VASTI_ARRAY(vasti_tile) tiles;
     vasti_cell_map by_key;
-    uint64_t selects;
-    VASTI_ARRAY(size_t) queue;
-    vasti_draws draws;
-    // For the occluders.
-    vasti_draws occluding;
-    VASTI_ARRAY(vasti_point) points;
-    vasti_cell_map edge_points;
-    VASTI_ARRAY(vast_vec3) vertices;
-    VASTI_ARRAY(uint32_t) indices;
+    uint64_t last_serial;
 };
 
 static inline vasti_tile *vasti_terrain_tile(const vast_terrain *terrain, uint32_t level, int64_t x, int64_t z) {
@@ -79,13 +51,12 @@ size_t vasti_square_indices(int quads, uint32_t stitch, uint16_t *indices);
 static inline vast_dvec3 vasti_tile_point(const vast_terrain *terrain, const vasti_tile *tile, vast_dvec3 flat) {
     if (!terrain->round)
         return flat;
-    return vasti_rotate(tile->rotation, vast_surface_bend(terrain->surface.ring_radius_m, &flat, NULL));
+    return vasti_rotate(tile->rotation, vast_ring_bend(terrain->surface.ring_radius_m, &flat, NULL));
 }
 
 // The finest loaded tile under `pos`, and the flat offset from its corner. VAST_ERR_NOT_FOUND if there is none.
 vast_result vasti_terrain_under(const vast_terrain *terrain, const vast_pos *pos, const vasti_tile **tile,
                                 vast_dvec3 *offset_m);
-vast_result vasti_terrain_choose(vast_terrain *terrain, const vasti_camera *eye, vasti_draws *draws, vast_error *error);
 
 // Visits the triangles of the finest loaded level there that may come within `radius_m` of `centre`. Their corners are
 // offsets from it, counter-clockwise from above.

@@ -14,7 +14,7 @@ static double ahead_of(const vast_bend *bend, vast_dvec3 point) {
 
 static double reach_of(const vast_bend *bend, vast_vec3 point) {
     double ahead = ahead_of(bend, vasti_widen(point));
-    return ahead - vasti_clamp(ahead, -bend->flat_m, bend->flat_m);
+    return ahead - vasti_clamp(ahead, -bend->straight, bend->straight);
 }
 
 static vast_dvec3 stepped(vast_vec3 from, vast_vec3 step, double times) {
@@ -53,7 +53,7 @@ static void widen_axis(float *low, float *high, double curve, double least, doub
 }
 
 void vast_bend_bounds(const vast_bend *bend, vast_vec3 *low, vast_vec3 *high) {
-    double middle = fabs(ahead_of(bend, vasti_scale(stepped(*high, *low, 1), 0.5))) - bend->flat_m;
+    double middle = fabs(ahead_of(bend, vasti_scale(stepped(*high, *low, 1), 0.5))) - bend->straight;
     double spread = vasti_dot(stepped(*high, *low, -1), vasti_abs(vasti_widen(bend->along))) / 2;
     double least = vasti_max(middle - spread, 0), most = vasti_max(middle + spread, 0);
     widen_axis(&low->x, &high->x, bend->curve.x, least, most);
@@ -66,7 +66,7 @@ static double target_share(uint64_t seed, uint64_t stretch, uint64_t which) {
     return (double)(vasti_combine(vasti_combine(seed, stretch), which) >> 11) * 0x1p-52 - 1;
 }
 
-vast_result vast_bend_drift(const vast_drift *drift, vast_fixed distance, vast_vec3 pivot, vast_bend *out,
+vast_result vast_drift_bend(const vast_drift *drift, vast_fixed distance, vast_vec3 pivot, vast_bend *out,
                             vast_error *error) {
     vast_drift own;
     VASTI_READ(vast_drift, &own, drift, error);
@@ -77,8 +77,8 @@ vast_result vast_bend_drift(const vast_drift *drift, vast_fixed distance, vast_v
         return vasti_fail(error, VAST_ERR_ARGUMENT, "a drift's stretch_m must be a positive length; it is %g",
                           own.stretch_m);
     if (!vasti_track_direction(&along) || !vasti_finite(stepped(own.curves[0], own.curves[1], 1)) ||
-        !vasti_finite(vasti_widen(pivot)) || !(own.flat_m >= 0))
-        return vasti_fail(error, VAST_ERR_ARGUMENT, "a drift's vectors must be finite, and flat_m not negative");
+        !vasti_finite(vasti_widen(pivot)) || !(own.straight >= 0))
+        return vasti_fail(error, VAST_ERR_ARGUMENT, "a drift's vectors must be finite, and straight not negative");
     if (!vasti_fixed_valid(distance))
         return vasti_fail(error, VAST_ERR_RANGE, "the distance is " VASTI_RANGE_TEXT);
 
@@ -89,7 +89,7 @@ vast_result vast_bend_drift(const vast_drift *drift, vast_fixed distance, vast_v
         curve = vasti_add(curve, vasti_scale(vasti_widen(own.curves[i]), from + (to - from) * eased));
     }
     curve = vasti_sub(curve, vasti_scale(along, vasti_dot(curve, along)));
-    *out =
-        (vast_bend){.pivot = pivot, .flat_m = own.flat_m, .along = vasti_narrow(along), .curve = vasti_narrow(curve)};
+    *out = (vast_bend){
+        .pivot = pivot, .straight = own.straight, .along = vasti_narrow(along), .curve = vasti_narrow(curve)};
     return VAST_OK;
 }

@@ -13,9 +13,9 @@ static uint32_t bit(uint32_t index) {
     return UINT32_C(1) << index;
 }
 
-static vast_result read_preset(vast_preset *preset, const vast_track_desc *desc, uint32_t i, vast_error *error) {
-    VASTI_READ_AT(vast_preset, preset, desc->preset_count ? desc->presets : NULL, i, error);
-    preset->weight = vasti_or(preset->weight, 1);
+static vast_result read_preset(vast_track_preset *preset, const vast_track_desc *desc, uint32_t i, vast_error *error) {
+    VASTI_READ_AT(vast_track_preset, preset, desc->preset_count ? desc->presets : NULL, i, error);
+    preset->weight = desc->preset_count ? preset->weight : 1;
     preset->min_run = preset->min_run ? preset->min_run : 1;
     preset->max_run = preset->max_run ? preset->max_run : preset->min_run;
     if (!(preset->weight > 0 && preset->weight <= MOST_WEIGHT))

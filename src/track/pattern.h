@@ -13,7 +13,7 @@
 typedef struct vasti_pattern {
     uint64_t seed;
     uint32_t count, anchor;
-    vast_preset presets[VAST_MAX_PRESETS];
+    vast_track_preset presets[VAST_MAX_PRESETS];
     uint32_t followers[VAST_MAX_PRESETS]; // A bit for each preset that may come next.
     uint32_t block_length, phase;
     // By the segments left in a block, a bit for each preset whose run can start there and let the block end exactly.

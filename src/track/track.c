@@ -157,6 +157,8 @@ static bool renew(vast_track *track, const vast_track_news *news) {
 vast_result vast_track_update(vast_track *track, const vast_pos *rider, vast_track_news *news, vast_error *error) {
     vast_track_news own = {.struct_size = sizeof own, .kept_count = track->pool_size};
     vasti_mark mark;
+    if (news)
+        VASTI_TRY(vasti_desc_check(news, "vast_track_news", error));
     if (!vasti_pos_valid(rider) || !project(track, rider, &own.distance) || !find_mark(track, own.distance, &mark))
         return fail_past_the_end(error);
     vasti_mark from = track->at ? track->rider : mark;
@@ -179,6 +181,6 @@ const vast_segment *vast_track_segment(const vast_track *track, int64_t index) {
     return track->at && segment->index == index ? segment : NULL;
 }
 
-int vast_track_next_crossing(vast_track *track, vast_crossing *out) {
+int vast_track_next_crossing(vast_track *track, vast_track_crossing *out) {
     return vasti_triggers_next(&track->triggers, &track->pattern, &track->ruler, out);
 }

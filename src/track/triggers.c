@@ -13,8 +13,8 @@ VASTI_DEFINE_SORT(sort_edges, vasti_edge, edge_before)
 
 static vast_result add_trigger(vasti_triggers *triggers, const vast_track_desc *desc, uint32_t i, double longest_steps,
                                vast_error *error) {
-    vast_trigger own;
-    VASTI_READ_AT(vast_trigger, &own, desc->triggers, i, error);
+    vast_track_trigger own;
+    VASTI_READ_AT(vast_track_trigger, &own, desc->triggers, i, error);
     double start = rint(own.start_m * 0x1p32);
     if (!(start >= 0 && start < longest_steps))
         return vasti_fail(error, VAST_ERR_ARGUMENT, "trigger %u starts at %g m, which is in no segment", i,
@@ -62,7 +62,7 @@ void vasti_triggers_sweep(vasti_triggers *triggers, vasti_mark from, vasti_mark 
 
 // An edge at the very end of a segment belongs to that segment, and is passed only once the rider is in the next.
 static bool next_in_segment(vasti_triggers *triggers, const vasti_pattern *pattern, const vasti_ruler *ruler,
-                            vast_crossing *out) {
+                            vast_track_crossing *out) {
     int64_t segment = triggers->segment;
     uint64_t length = vasti_ruler_length(ruler, segment);
     while (triggers->edges_done < triggers->count) {
@@ -74,15 +74,15 @@ static bool next_in_segment(vasti_triggers *triggers, const vasti_pattern *patte
         vasti_pattern_seek(pattern, &triggers->run, segment);
         if (!(edge->presets >> triggers->run.preset & 1) || (edge->once_per_run && triggers->run.first != segment))
             continue;
-        *out = (vast_crossing){segment, vasti_ruler_distance(ruler, mark), edge->trigger,
-                               edge->is_start != triggers->backwards};
+        *out = (vast_track_crossing){segment, vasti_ruler_distance(ruler, mark), edge->trigger,
+                                     edge->is_start != triggers->backwards};
         return true;
     }
     return false;
 }
 
 bool vasti_triggers_next(vasti_triggers *triggers, const vasti_pattern *pattern, const vasti_ruler *ruler,
-                         vast_crossing *out) {
+                         vast_track_crossing *out) {
     while (!next_in_segment(triggers, pattern, ruler, out)) {
         if (!triggers->count || triggers->segment == (triggers->backwards ? triggers->low : triggers->high).segment)
             return false;

@@ -27,6 +27,6 @@ vast_result vasti_triggers_read(vasti_triggers *triggers, const vast_track_desc 
                                 vast_error *error);
 void vasti_triggers_sweep(vasti_triggers *triggers, vasti_mark from, vasti_mark to);
 bool vasti_triggers_next(vasti_triggers *triggers, const vasti_pattern *pattern, const vasti_ruler *ruler,
-                         vast_crossing *out);
+                         vast_track_crossing *out);
 
 #endif

@@ -128,7 +128,7 @@ TEST(a_users_files_reach_the_game_with_their_cells) {
     assert_true(cell.count == 1 && cell.files[0].size == 4);
     assert_string_equal(cell.files[0].name, "quests/宝.json");
     assert_memory_equal(cell.files[0].bytes, "{}\0!", 4);
-    const vast_cell_key cave = vast_cell_named("the cave");
+    const vast_cell_key cave = vast_cell_key_named("the cave");
     assert_ok(vast_pack_files(pack, &cave, &cell, NULL));
     assert_string_equal(cell.cell_name, "the cave");
     assert_int_equal(cell.count, 2);

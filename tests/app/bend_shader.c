@@ -42,7 +42,7 @@ TEST(the_gpu_agrees_with_c_within_a_millimetre_over_the_view_distance) {
         vast_drift drift = {
             sizeof drift, i, .along = {along.x, along.y, along.z}, 10, {{x.x, x.y, x.z}, {y.x, y.y, y.z}}};
         vast_vec3 pivot = {along.x * rider, along.y * rider, along.z * rider};
-        assert_ok(vast_bend_drift(&drift, seconds(rider), pivot, &in[i].bend, NULL));
+        assert_ok(vast_drift_bend(&drift, seconds(rider), pivot, &in[i].bend, NULL));
         in[i].point.v = (vast_vec3){along.x * far + side.x, along.y * far + side.y, along.z * far + side.z};
         in[i].normal.v = (vast_vec3){n.x, n.y, n.z};
     }

@@ -123,7 +123,7 @@ TEST(the_crypt_is_loaded_near_its_door_entered_through_it_and_unloaded_after) {
     assert_true(!d->inside && level_distance(&f->walker.pos, &d->barrow.pos) < 15);
     assert_true(f->flyer.distance_m < 120);
     hold(&r, 's', 16);
-    vast_cell_key key = vast_cell_named("crypt");
+    vast_cell_key key = vast_cell_key_named("crypt");
     assert_null(d->crypt);
     assert_int_equal(vast_streamer_find(d->streamer, &key, NULL), VAST_ERR_NOT_FOUND);
     run_stop(&r);

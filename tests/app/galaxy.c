@@ -42,7 +42,7 @@ TEST(the_simulation_is_the_same_however_it_is_viewed) {
     assert_one_state_hash("galaxy", 5);
     start();
     uint64_t before = cosmos_hash(&g->cosmos);
-    vast_motion nudge = {sizeof nudge, .pos = moved(g->cosmos.systems[1].pos, 1e-9, 0, 0)};
+    vast_frame_motion nudge = {sizeof nudge, .pos = moved(g->cosmos.systems[1].pos, 1e-9, 0, 0)};
     vast_body sun = {.frame = g->cosmos.systems[1].globes[0].frame};
     assert_ok(vast_frames_transfer(g->frames, &sun, g->cosmos.galaxy, seconds(0), &sun, NULL));
     nudge.rotation = sun.rotation;

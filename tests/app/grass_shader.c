@@ -23,16 +23,15 @@ TEST(a_blade_is_gone_before_the_cull_drops_it_and_keeps_its_length_in_wind) {
     vast_grass *grass;
     assert_ok(vast_grass_create(NULL, &grass, NULL));
     for (size_t i = 0; i < SAMPLES; i++)
-        blades[i] = (vast_blade){.pos.x = random_between(0, 1.3), .user = random_bits()};
+        blades[i] = (vast_blade){.pos.x = random_between(0, 1.3), .tag = random_bits()};
     vast_grass_rank(grass, blades, SAMPLES);
     run_on_gpu("grass.glsl",
-               KERNEL("uvec4",
-                      "vast_blade b = vast_blade_decode(given[i], 64); float sum = 0;"
-                      "vec3 up = vec3(0, 0, 1), lean = vec3(0.6, 0.8, 0) * b.pos.x;"
-                      "for (float t = 0; t < 1; t += 1.0 / 32)"
-                      "    sum += distance(vast_blade_spine(t, up, lean),"
-                      "                    vast_blade_spine(t + 1.0 / 32, up, lean));"
-                      "results[i] = vec4(vast_blade_growth(b, 12), vast_blade_growth(b, 11.99), sum, b.user);"),
+               KERNEL("uvec4", "vast_decoded_blade b = vast_blade_decode(given[i], 64); float sum = 0;"
+                               "vec3 up = vec3(0, 0, 1), lean = vec3(0.6, 0.8, 0) * b.pos.x;"
+                               "for (float t = 0; t < 1; t += 1.0 / 32)"
+                               "    sum += distance(vast_blade_spine(t, up, lean),"
+                               "                    vast_blade_spine(t + 1.0 / 32, up, lean));"
+                               "results[i] = vec4(vast_blade_growth(b, 12), vast_blade_growth(b, 11.99), sum, b.tag);"),
                SAMPLES, blades, sizeof blades, results, sizeof results);
     size_t shown = vast_grass_shown(grass, blades, SAMPLES, 12);
     assert_true(shown > 100 && shown < 300 && results[0][0] == 1);
@@ -40,7 +39,7 @@ TEST(a_blade_is_gone_before_the_cull_drops_it_and_keeps_its_length_in_wind) {
         assert_int_equal(results[i][0] > 0, i < shown);
         assert_near(results[i][0], results[i][1], 0.005);
         assert_near(results[i][2], 1, 0.03);
-        assert_int_equal(results[i][3], blades[i].user);
+        assert_int_equal(results[i][3], blades[i].tag);
     }
     vast_grass_destroy(grass);
 }

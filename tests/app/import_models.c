@@ -85,7 +85,7 @@ TEST(texture_coordinates_follow_gltfs_transform) {
                        : "{" TEXTURED "}}}",
                    "'extensionsUsed':['KHR_texture_transform'],");
         vast_model m = view_of("a.gltf");
-        for (const vast_vertex *v = m.vertices; v < m.vertices + 3; v++) {
+        for (const vast_model_vertex *v = m.vertices; v < m.vertices + 3; v++) {
             double x = v->pos.x, y = v->pos.y;
             assert_near(v->u, moved ? 0.25 + 2 * x * cos(0.3) + 3 * y * sin(0.3) : x, 1e-5);
             assert_near(v->v, moved ? 0.5 - 2 * x * sin(0.3) + 3 * y * cos(0.3) : y, 1e-5);

@@ -37,8 +37,8 @@ TEST(the_gpu_decodes_what_was_given) {
         "layout(std430, binding = 0) buffer In { uvec4 words[]; };\n"
         "layout(std430, binding = 1) buffer Out { mat2x4 results[]; };\n"
         "void main() {\n"
-        "    vast_plant p = vast_plant_decode(words[gl_WorkGroupID.x], 32.0 / 65536.0);\n"
-        "    results[gl_WorkGroupID.x] = mat2x4(p.pos, p.scale, vast_rotate(p.rotation, vec3(0.6, 0, 0.8)), p.user);\n"
+        "    vast_decoded_plant p = vast_plant_decode(words[gl_WorkGroupID.x], 32.0 / 65536.0);\n"
+        "    results[gl_WorkGroupID.x] = mat2x4(p.pos, p.scale, vast_rotate(p.rotation, vec3(0.6, 0, 0.8)), p.tag);\n"
         "}\n",
         PLANTS, info.plants, PLANTS * sizeof(vast_plant), decoded, sizeof decoded);
     for (size_t i = 0; i < PLANTS; i++) {
@@ -50,7 +50,7 @@ TEST(the_gpu_decodes_what_was_given) {
                     0.001);
         assert_near(d[3] / p->scale, 1, 0.0002);
         assert_near(distance_between((vast_dvec3){d[4], d[5], d[6]}, turned), 0, 0.005);
-        assert_int_equal(d[7], p->user);
+        assert_int_equal(d[7], p->tag);
     }
     vast_patch_destroy(patch);
     vast_foliage_destroy(foliage);

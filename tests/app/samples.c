@@ -30,7 +30,7 @@ static void assert_species(vast_pack *pack) {
     const vast_model *birch;
     assert_true(oak->lod_m[0] == 300 && oak->fade_m == 4 && oak->sway_m == 0.25f);
     assert_true(oak->shape.kind == VAST_SHAPE_CAPSULE && oak->shape.radius_m == 0.5f && oak->shape.b.y == 3);
-    assert_ok(vast_pack_model(pack, 1, &birch, NULL));
+    assert_ok(vast_pack_model(pack, 1, VAST_AXES_Y_UP, &birch, NULL));
     assert_string_equal(birch->name, "берёза");
     assert_near(birch->height_m, 9, 1e-5);
     assert_int_equal(birch->parts[0].index_count, 12);
@@ -38,7 +38,7 @@ static void assert_species(vast_pack *pack) {
 }
 
 static void assert_placed(vast_pack *pack) {
-    vast_source source = {.struct_size = sizeof source};
+    vast_land_source source = {.struct_size = sizeof source};
     vast_placed placed = {0};
     vast_pack_source(pack, &source);
     assert_ok(source.placed(source.user, &home_cell, &placed, NULL));
@@ -75,7 +75,7 @@ TEST(the_folder_the_pack_and_the_save_of_version_1_open_whole) {
         assert_ok(vast_loader_ground(g.loader, &place, &ground, NULL));
         assert_near(ground.height_m, 140, 1e-4);
         assert_file(g.pack, home_cell, "quest.txt", "find the key\n");
-        assert_file(g.pack, vast_cell_named("cave"), "rooms.txt", "three rooms\n");
+        assert_file(g.pack, vast_cell_key_named("cave"), "rooms.txt", "three rooms\n");
         assert_species(g.pack);
         assert_placed(g.pack);
         assert_saved(&g);

@@ -17,9 +17,9 @@ static size_t plants_of(const game *g, uint32_t species, vast_placement *out) {
     size_t count = 0;
     vast_patch_describe(g->patch, &info);
     for (size_t i = 0; i < info.plant_count; i++) {
-        assert_ok(vast_patch_plant(g->patch, i, &out[count]));
+        assert_ok(vast_patch_get(g->patch, i, &out[count]));
         vast_vec3 pos = out[count].pos;
-        out[count].pos = (vast_vec3){pos.x + info.corner_m.x, 256 - (pos.z + info.corner_m.z), pos.y + info.corner_m.y};
+        out[count].pos = (vast_vec3){pos.x, 256 - pos.z, pos.y};
         count += out[count].species == species;
     }
     return count;
@@ -32,7 +32,7 @@ TEST(spacing_scale_tilt_and_altitude_hold_for_every_plant) {
     vast_quietly("scatter w --species ash --per-hectare 80 --spacing 5m --scale 2,3 --tilt 10,20 --altitude 105,0.12km "
                  "--max-slope 45 --clump 64");
     game g = grow();
-    const vast_rule *rule = vast_pack_describe(g.pack)->rules;
+    const vast_scatter_rule *rule = vast_pack_describe(g.pack)->rules;
     assert_near(rule->max_slope, 1, 1e-12);
     assert_true(rule->clump_m == 64 && rule->bare_share == 0.3);
     size_t count = plants_of(&g, 2, plants);

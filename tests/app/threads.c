@@ -44,8 +44,8 @@ TEST(a_cull_on_a_team_lists_every_plant_once) {
         assert_ok(vast_patch_create(foliage, &desc, &patch, NULL));
         assert_ok(vast_foliage_add(foliage, patch, NULL, NULL));
     }
-    vast_cull cull = {sizeof cull, .camera = &(vast_camera){.struct_size = sizeof(vast_camera)},
-                      .flags = VAST_CULL_SINGLE_PLANTS, .jobs = 8};
+    vast_cull_desc cull = {sizeof cull, .camera = &(vast_camera){.struct_size = sizeof(vast_camera)},
+                           .flags = VAST_CULL_SINGLE_PLANTS, .jobs = 8};
     assert_ok(vast_eye_create(NULL, &cull.eye, NULL));
     for (int round = 0; round < 50; round++) {
         vast_passes passes;

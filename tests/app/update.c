@@ -17,7 +17,7 @@ static id_list untouched(void) {
 }
 
 static uint64_t placed_id(const game *g) {
-    vast_source source = {.struct_size = sizeof source};
+    vast_land_source source = {.struct_size = sizeof source};
     vast_placed placed = {0};
     vast_pack_source(g->pack, &source);
     assert_ok(source.placed(source.user, &home_cell, &placed, NULL));

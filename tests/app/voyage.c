@@ -113,7 +113,7 @@ TEST(every_part_is_drawn_and_no_picture_lacks_a_cell) {
             assert_true(run_frame(&r, fmin(r.time_s + 0.25, times_s[i]), NULL, FRAME_LIVE, &error));
         if (drum_shows_land(place_of(&v->eye_in_drum))) {
             vast_stream_status cells = {.struct_size = sizeof cells};
-            assert_ok(vast_streamer_status(vast_land_streamer(v->inside.land), NULL, 0, &cells, NULL));
+            assert_ok(vast_land_status(v->inside.land, NULL, 0, &cells, NULL));
             assert_true(cells.loaded > 100 && cells.failed == 0);
         }
         if (!run_draw(&r, 240, 135, false, &error) || !canvas_save_png(&r.canvas, "live.png", &error))

@@ -23,7 +23,7 @@ static vast_bend random_bend(void) {
                         random_between(0, 50),
                         {narrow(random_vector(0.002)), narrow(random_vector(0.001))}};
     vast_bend bend;
-    assert_ok(vast_bend_drift(&drift, seconds(random_between(-1e6, 1e6)), narrow(random_vector(100)), &bend, NULL));
+    assert_ok(vast_drift_bend(&drift, seconds(random_between(-1e6, 1e6)), narrow(random_vector(100)), &bend, NULL));
     return bend;
 }
 
@@ -57,7 +57,7 @@ TEST(the_inverse_undoes_it_and_the_flat_part_stays_put) {
     for (int i = 0; i < 2000; i++) {
         vast_bend bend = random_bend();
         vast_vec3 point = narrow(random_vector(400)),
-                  near = step(bend.pivot, bend.along, random_between(-1, 1) * bend.flat_m);
+                  near = step(bend.pivot, bend.along, random_between(-1, 1) * bend.straight);
         assert_same_point(vast_bend_inverse(&bend, vast_bend_point(&bend, point)), point, 1e-3);
         assert_same_point(vast_bend_point(&bend, near), near, 1e-6);
     }
@@ -104,7 +104,7 @@ TEST(the_drift_is_smooth_within_its_limits_however_far_the_ride) {
         double least = 0, most = 0;
         for (int metres = 0; metres < 20000; metres += 2, before = bend) {
             assert_ok(
-                vast_bend_drift(&drift, moved(parse_pos(starts[i]), metres, 0, 0).x, (vast_vec3){0}, &bend, NULL));
+                vast_drift_bend(&drift, moved(parse_pos(starts[i]), metres, 0, 0).x, (vast_vec3){0}, &bend, NULL));
             assert_true(fabsf(bend.curve.x) <= 1 && fabsf(bend.curve.y) <= 0.5f && bend.curve.z == 0);
             // The ease is steepest in the middle, at 1.5 times the mean.
             if (metres)
@@ -116,7 +116,7 @@ TEST(the_drift_is_smooth_within_its_limits_however_far_the_ride) {
     }
     vast_error error;
     drift.stretch_m = -1;
-    assert_int_equal(vast_bend_drift(&drift, seconds(0), (vast_vec3){0}, &(vast_bend){0}, &error), VAST_ERR_ARGUMENT);
+    assert_int_equal(vast_drift_bend(&drift, seconds(0), (vast_vec3){0}, &(vast_bend){0}, &error), VAST_ERR_ARGUMENT);
     assert_contains(error.message, "stretch_m");
 }
 

@@ -101,7 +101,7 @@ TEST(a_grid_agrees_with_big_integer_division) {
         mpz_mul_2exp(size, size, key.level);
         mpz_fdiv_q(index, steps, size);
         vast_dvec3 offset;
-        vast_result result = vast_grid_locate(&grid, &pos, &key, &offset);
+        vast_result result = vast_grid_locate(&grid, key.level, &pos, &key, &offset);
         assert_int_equal(result, mpz_fits_slong_p(index) ? VAST_OK : VAST_ERR_RANGE);
         if (result != VAST_OK || vast_grid_corner(&grid, &key, &corner) != VAST_OK)
             continue;

@@ -88,8 +88,10 @@ static void aim_at_random(shot *s, vast_pos centre) {
 static double depth_in_view(const shot *s, const vast_patch *patch, size_t index) {
     vast_placement plant;
     float m[16];
-    assert_ok(vast_patch_plant(patch, index, &plant));
-    vast_patch_matrix(patch, &s->origin, m);
+    assert_ok(vast_patch_get(patch, index, &plant));
+    vast_patch_info info = {.struct_size = sizeof info};
+    assert_ok(vast_patch_describe(patch, &info));
+    vast_origin_matrix(&s->origin, &info.pos, &info.rotation, m);
     const vast_species *kind = &kinds[plant.species];
     vast_quat q = plant.rotation;
     vast_dvec3 arm =
@@ -175,9 +177,9 @@ TEST(a_packed_plant_is_where_and_how_it_was_given) {
         vast_visible_matrices(&visible, r, &origin, *matrices);
         for (uint32_t i = 0; i < range->count; i++) {
             vast_placement kept;
-            assert_ok(vast_patch_plant(range->patch, range->first + i, &kept));
+            assert_ok(vast_patch_get(range->patch, range->first + i, &kept));
             const vast_placement *plant = &pose->plants[kept.id];
-            assert_true(kept.species == plant->species && kept.species == range->species && kept.user == plant->user);
+            assert_true(kept.species == plant->species && kept.species == range->species && kept.tag == plant->tag);
             assert_near(kept.scale / plant->scale, 1, 2e-4);
             // The root, and a point one metre along the model's y.
             for (int y = 0; y < 2; y++) {

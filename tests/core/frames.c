@@ -9,7 +9,7 @@ static vast_frames *new_frames(void) {
     return frames;
 }
 
-static vast_frame add(vast_frames *frames, uint64_t key, vast_frame parent, vast_motion motion) {
+static vast_frame add(vast_frames *frames, uint64_t key, vast_frame parent, vast_frame_motion motion) {
     vast_frame frame;
     motion.struct_size = sizeof motion;
     assert_ok(vast_frames_add(frames, key, parent, &motion, &frame, NULL));
@@ -29,9 +29,11 @@ TEST(neighbours_stay_exact_however_far_the_root_is) {
     vast_frames *frames = new_frames();
     vast_frame star =
         add(frames, 1, root,
-            (vast_motion){.pos = parse_pos("1e27,26000ly,0"), .rotation = random_rotation(), .velocity = {2e5, 1, 3}});
-    vast_frame a = add(frames, 2, star, (vast_motion){.pos = parse_pos("1au,0,0"), .velocity = {7500, 0, 0}});
-    vast_frame b = add(frames, 3, star, (vast_motion){.pos = parse_pos("1au+10km,0,0"), .velocity = {7500, 0, 0}});
+            (vast_frame_motion){
+                .pos = parse_pos("1e27,26000ly,0"), .rotation = random_rotation(), .velocity = {2e5, 1, 3}});
+    vast_frame a = add(frames, 2, star, (vast_frame_motion){.pos = parse_pos("1au,0,0"), .velocity = {7500, 0, 0}});
+    vast_frame b =
+        add(frames, 3, star, (vast_frame_motion){.pos = parse_pos("1au+10km,0,0"), .velocity = {7500, 0, 0}});
     for (int i = 0; i < 100; i++) {
         vast_body body = seen(frames, (vast_body){.frame = b}, a, seconds(random_between(0, 1e12)));
         assert_near(distance_between(metres(body.pos), (vast_dvec3){10000, 0, 0}), 0, 0);
@@ -42,7 +44,7 @@ TEST(neighbours_stay_exact_however_far_the_root_is) {
 
 TEST(a_spin_follows_the_closed_form_and_does_not_age) {
     vast_frames *frames = new_frames();
-    vast_frame earth = add(frames, 1, root, (vast_motion){.spin_axis = {0, 2, 0}, .spin_period = seconds(86164)});
+    vast_frame earth = add(frames, 1, root, (vast_frame_motion){.spin_axis = {0, 2, 0}, .spin_period = seconds(86164)});
     vast_body town = {.frame = earth, .pos = parse_pos("6378km,0,0")};
     for (int i = 0; i < 200; i++) {
         double time = floor(random_between(0, 86164)), angle = 2 * M_PI * time / 86164;
@@ -60,11 +62,11 @@ TEST(a_body_comes_back_from_any_frame_as_it_was) {
     for (size_t i = 1; i < COUNT(all); i++) {
         vast_dvec3 place = random_vector(1000);
         all[i] = add(frames, i, all[random_bits() % i],
-                     (vast_motion){.pos = moved((vast_pos){0}, place.x, place.y, place.z),
-                                   .rotation = random_rotation(),
-                                   .velocity = random_vector(10),
-                                   .spin_axis = random_vector(1),
-                                   .spin_period = seconds(random_between(10, 100))});
+                     (vast_frame_motion){.pos = moved((vast_pos){0}, place.x, place.y, place.z),
+                                         .rotation = random_rotation(),
+                                         .velocity = random_vector(10),
+                                         .spin_axis = random_vector(1),
+                                         .spin_period = seconds(random_between(10, 100))});
     }
     for (int i = 0; i < 500; i++) {
         vast_body body = {all[random_bits() % COUNT(all)], parse_pos("5,-7,11"), random_rotation(), random_vector(10),
@@ -94,15 +96,15 @@ TEST(a_body_comes_back_from_any_frame_as_it_was) {
 
 TEST(stale_handles_cycles_repeated_keys_and_nans_are_refused) {
     vast_frames *frames = new_frames();
-    vast_frame a = add(frames, 1, root, (vast_motion){0}), b = add(frames, 2, a, (vast_motion){0}), found;
-    vast_motion broken = {.struct_size = sizeof broken, .velocity.y = NAN};
+    vast_frame a = add(frames, 1, root, (vast_frame_motion){0}), b = add(frames, 2, a, (vast_frame_motion){0}), found;
+    vast_frame_motion broken = {.struct_size = sizeof broken, .velocity.y = NAN};
     assert_int_equal(vast_frames_set(frames, a, b, NULL, NULL), VAST_ERR_ARGUMENT);
     assert_int_equal(vast_frames_set(frames, b, a, &broken, NULL), VAST_ERR_ARGUMENT);
     assert_int_equal(vast_frames_add(frames, 2, root, NULL, &found, NULL), VAST_ERR_ARGUMENT);
     assert_int_equal(vast_frames_remove(frames, a, NULL), VAST_ERR_ARGUMENT);
     assert_ok(vast_frames_remove(frames, b, NULL));
     assert_int_equal(vast_frames_find(frames, 2, &found), VAST_ERR_NOT_FOUND);
-    vast_frame c = add(frames, 2, a, (vast_motion){0});
+    vast_frame c = add(frames, 2, a, (vast_frame_motion){0});
     assert_int_equal(vast_frames_transfer(frames, &(vast_body){.frame = b}, root, zero, &(vast_body){0}, NULL),
                      VAST_ERR_STALE);
     assert_ok(vast_frames_find(frames, 2, &found));

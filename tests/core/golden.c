@@ -37,8 +37,8 @@ static void mix_positions(void) {
         hash = vast_hash(hash, text, strlen(text));
 
         vast_grid grid = {.origin.x = b.x, .cell_m.x = random_size(-10, 50)};
-        vast_cell_key key = {.level = (uint32_t)i % 8};
-        if (vast_grid_locate(&grid, &(vast_pos){.x = a.x}, &key, &offset) == VAST_OK)
+        vast_cell_key key = {0};
+        if (vast_grid_locate(&grid, (uint32_t)i % 8, &(vast_pos){.x = a.x}, &key, &offset) == VAST_OK)
             vast_grid_corner(&grid, &key, &corner);
         MIX(key.x), MIX(offset), MIX(corner);
     }
@@ -47,7 +47,7 @@ static void mix_positions(void) {
 }
 
 static vast_orbit random_orbit(double eccentricity) {
-    vast_elements elements = {.struct_size = sizeof elements, .gm = SUN_GM, .eccentricity = eccentricity};
+    vast_orbit_elements elements = {.struct_size = sizeof elements, .gm = SUN_GM, .eccentricity = eccentricity};
     vast_dvec3 angles = random_vector(3);
     elements.inclination = angles.x, elements.ascending_node = angles.y, elements.periapsis_argument = angles.z;
     elements.periapsis_m = random_size(33, 42);
@@ -76,7 +76,7 @@ static void mix_frames(void) {
     assert_ok(vast_frames_create(NULL, &frames, NULL));
     for (size_t i = 1; i < FRAMES; i++) {
         vast_orbit orbit = random_orbit(0.3);
-        vast_motion motion = {.struct_size = sizeof motion, .orbit = i % 3 ? NULL : &orbit};
+        vast_frame_motion motion = {.struct_size = sizeof motion, .orbit = i % 3 ? NULL : &orbit};
         assert_ok(vast_pos_add(&motion.pos, (vast_dvec3[]){random_vector(random_size(0, 68))}, &motion.pos));
         motion.rotation = random_rotation();
         motion.velocity = random_vector(1e4);
@@ -102,7 +102,7 @@ static vast_result hillside(void *user, double u_m, double v_m, vast_ground *out
 
 static void mix_scatter(void) {
     static vast_placement plants[4000];
-    vast_rule rule = {.struct_size = sizeof rule, .per_hectare = 400, .min_scale = 0.5, .max_scale = 2};
+    vast_scatter_rule rule = {.struct_size = sizeof rule, .per_hectare = 400, .min_scale = 0.5, .max_scale = 2};
     rule.max_slope = 0.9, rule.max_altitude_m = 200, rule.fade_m = 30, rule.clump_m = 64, rule.bare_share = 0.3;
     rule.max_tilt = 0.4;
     for (int i = 0; i < 6; i++) {
@@ -110,7 +110,7 @@ static void mix_scatter(void) {
         cell.u = (int64_t)(random_bits() >> (1 + 12 * i));
         rule.key = random_bits(), rule.spacing_m = i % 2 * 3;
         size_t count;
-        assert_ok(vast_scatter(&rule, &cell, plants, COUNT(plants), &count, NULL));
+        assert_ok(vast_scatter_grow(&rule, &cell, plants, COUNT(plants), &count, NULL));
         assert_in_range(count, 100, COUNT(plants));
         for (const vast_placement *plant = plants; plant < plants + count; plant++)
             MIX(plant->id), MIX(plant->pos), MIX(plant->rotation), MIX(plant->scale);
@@ -119,9 +119,9 @@ static void mix_scatter(void) {
 
 static void mix_track(void) {
     const double lengths_m[] = {20, 33.3, 7.125};
-    const vast_preset presets[] = {
+    const vast_track_preset presets[] = {
         {sizeof *presets, 3, 2, 9, 0}, {sizeof *presets, 1, 1, 4, 0}, {sizeof *presets, 0.5, 5, 20, 1}};
-    const vast_trigger trigger = {.struct_size = sizeof trigger, .start_m = 3, .length_m = 11, .presets = 3};
+    const vast_track_trigger trigger = {.struct_size = sizeof trigger, .start_m = 3, .length_m = 11, .presets = 3};
     vast_track_desc desc = {.struct_size = sizeof desc, .seed = 5, .direction = {1, 2, -3}};
     desc.lengths_m = lengths_m, desc.length_count = COUNT(lengths_m);
     desc.presets = presets, desc.preset_count = COUNT(presets);
@@ -135,12 +135,13 @@ static void mix_track(void) {
         rider = moved(rider, step, 2 * step, -3 * step);
         vast_track_news news = {.struct_size = sizeof news};
         assert_ok(vast_track_update(track, &rider, &news, NULL));
-        for (vast_crossing crossing; vast_track_next_crossing(track, &crossing);)
+        for (vast_track_crossing crossing; vast_track_next_crossing(track, &crossing);)
             MIX(crossing);
         vast_bend bend;
-        assert_ok(vast_bend_drift(&drift, news.distance, (vast_vec3){0}, &bend, NULL));
+        assert_ok(vast_drift_bend(&drift, news.distance, (vast_vec3){0}, &bend, NULL));
         vast_vec3 drawn = vast_bend_point(&bend, (vast_vec3){3, 1, -400});
-        MIX(news.distance), MIX(*vast_track_segment(track, news.rider)), MIX(drawn);
+        MIX(news.distance),
+            hash = vast_hash(hash, vast_track_segment(track, news.rider), offsetof(vast_segment, reserved)), MIX(drawn);
     }
     vast_track_destroy(track);
 }
@@ -156,7 +157,7 @@ static void collide(void *user, vast_probe *probe) {
 // A minute of running and jumping inside a spinning ring, where any difference grows.
 static void mix_walker(void) {
     vast_cylinder ring = {parse_pos("26000ly,0,0"), {0, 0, 1}, .radius_m = 30, .width_m = 8, .closed = 1};
-    vast_field field = {sizeof field, VAST_GRAVITY_SPIN_TRUE, ring.centre, .spin_rad_s = 0.57};
+    vast_gravity_field field = {sizeof field, VAST_GRAVITY_SPIN_TRUE, ring.centre, .spin_rad_s = 0.57};
     vast_gravity *gravity;
     assert_ok(vast_gravity_create(NULL, &field, 1, &gravity, NULL));
     vast_walker_desc desc = {.struct_size = sizeof desc, .gravity = gravity, .collide = collide, .user = &ring};

@@ -164,7 +164,7 @@ TEST(the_hosts_own_points_thin_the_same_way_and_evenly) {
     enum { POINTS = 20000 };
     static vast_blade blades[POINTS];
     for (size_t i = 0; i < POINTS; i++)
-        blades[i] = (vast_blade){.pos.x = i, .user = i};
+        blades[i] = (vast_blade){.pos.x = i, .tag = i};
     lawn l = {0};
     lawn_create(&l, NULL);
     vast_grass_rank(l.grass, blades, POINTS);
@@ -172,7 +172,7 @@ TEST(the_hosts_own_points_thin_the_same_way_and_evenly) {
         assert_near(vast_grass_shown(l.grass, blades, POINTS, away_m), POINTS * share_at(away_m), 6);
     double sum = 0;
     for (size_t i = 0; i < POINTS; i++) {
-        sum += blades[i].user;
+        sum += blades[i].tag;
         if (i == 999)
             assert_near(sum / 1000, POINTS / 2.0, 700);
     }

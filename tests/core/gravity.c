@@ -5,7 +5,7 @@
 static const double G = VAST_STANDARD_GRAVITY;
 static const vast_dvec3 ZERO;
 
-static vast_gravity *gravity_of(vast_field *fields, size_t count) {
+static vast_gravity *gravity_of(vast_gravity_field *fields, size_t count) {
     vast_gravity *gravity;
     fields[0].struct_size = sizeof *fields;
     assert_ok(vast_gravity_create(NULL, fields, count, &gravity, NULL));
@@ -20,19 +20,20 @@ TEST(each_kind_pulls_as_it_should_26000_light_years_out) {
     vast_pos c = parse_pos("26000ly,-1au,3");
     assert_pull(NULL, c, (vast_dvec3){0, -G, 0});
     const struct {
-        vast_field field;
+        vast_gravity_field field;
         vast_dvec3 at, expected;
     } cases[] = {
+        {{.kind = VAST_GRAVITY_POINT, .strength_m_s2 = 0}, {3, 4, 0}, {0, 0, 0}},
         {{.axis = {0, 0, -5}, .strength_m_s2 = 2}, {1, 2, 3}, {0, 0, -2}},
-        {{.kind = VAST_GRAVITY_POINT}, {3, 4, 0}, {-0.6 * G, -0.8 * G, 0}},
-        {{.kind = VAST_GRAVITY_POINT, .surface_m = 10}, {0, 0, 20}, {0, 0, -G / 4}},
-        {{.kind = VAST_GRAVITY_POINT, .surface_m = 10}, {0, 0, 5}, {0, 0, -G / 2}},
-        {{.kind = VAST_GRAVITY_SPIN_SIMPLE}, {0, -1, 7}, {0, -G, 0}},
+        {{.kind = VAST_GRAVITY_POINT, .strength_m_s2 = G}, {3, 4, 0}, {-0.6 * G, -0.8 * G, 0}},
+        {{.kind = VAST_GRAVITY_POINT, .strength_m_s2 = G, .surface_m = 10}, {0, 0, 20}, {0, 0, -G / 4}},
+        {{.kind = VAST_GRAVITY_POINT, .strength_m_s2 = G, .surface_m = 10}, {0, 0, 5}, {0, 0, -G / 2}},
+        {{.kind = VAST_GRAVITY_SPIN_SIMPLE, .strength_m_s2 = G}, {0, -1, 7}, {0, -G, 0}},
         {{.kind = VAST_GRAVITY_SPIN_TRUE, .axis = {1, 0, 0}, .spin_rad_s = 2}, {7, 3, 0}, {0, 12, 0}},
         {{.kind = VAST_GRAVITY_SPIN_TRUE, .spin_up_rad_s2 = 0.5}, {4, 0, 0}, {0, -2, 0}},
     };
     for (size_t i = 0; i < COUNT(cases); i++) {
-        vast_field field = cases[i].field;
+        vast_gravity_field field = cases[i].field;
         field.centre = c;
         vast_gravity *gravity = gravity_of(&field, 1);
         assert_pull(gravity, moved(c, cases[i].at.x, cases[i].at.y, cases[i].at.z), cases[i].expected);
@@ -43,10 +44,11 @@ TEST(each_kind_pulls_as_it_should_26000_light_years_out) {
 }
 
 TEST(equal_priorities_add_and_higher_ones_hide_until_they_fade) {
-    vast_field fields[] = {{.axis = {1, 0, 0}, .strength_m_s2 = 8, .priority = 1, .half_box = {2, 0, 0}, .blend_m = 2},
-                           {.strength_m_s2 = 4, .reach_m = 100},
-                           {.kind = VAST_GRAVITY_NONE, .axis = {0, 0, 1}, .priority = 7, .half_length_m = 1},
-                           {.axis = {0, 0, 1}, .strength_m_s2 = 2, .reach_m = 100}};
+    vast_gravity_field fields[] = {
+        {.axis = {1, 0, 0}, .strength_m_s2 = 8, .priority = 1, .half_box_m = {2, 0, 0}, .blend_m = 2},
+        {.strength_m_s2 = 4, .reach_m = 100},
+        {.kind = VAST_GRAVITY_NONE, .axis = {0, 0, 1}, .priority = 7, .half_length_m = 1},
+        {.axis = {0, 0, 1}, .strength_m_s2 = 2, .reach_m = 100}};
     vast_gravity *gravity = gravity_of(fields, COUNT(fields));
     const vast_pos zero = {0};
     assert_pull(gravity, moved(zero, 0, 0, 0.5), ZERO);
@@ -58,15 +60,15 @@ TEST(equal_priorities_add_and_higher_ones_hide_until_they_fade) {
 }
 
 TEST(the_nearest_point_of_a_slanting_axis_is_found_far_away) {
-    vast_field field = {.struct_size = sizeof field, .centre = parse_pos("1Gly,0,0"), .axis = {1, 1, 0}};
+    vast_gravity_field field = {.struct_size = sizeof field, .centre = parse_pos("1Gly,0,0"), .axis = {1, 1, 0}};
     vast_pos pos = moved(field.centre, 4, 0, 9);
-    assert_ok(vast_field_nearest(&field, &pos, &pos, NULL));
+    assert_ok(vast_gravity_field_nearest(&field, &pos, &pos, NULL));
     assert_near(distance_between(vast_pos_diff(&pos, &field.centre), (vast_dvec3){2, 2, 0}), 0, 1e-9);
 }
 
 // Flies from `height` above the floor with an upward speed, and interpolates the landing between ticks.
 static void assert_lands(double radius, double spin, double height, double speed, double time, double offset) {
-    vast_field field = {.kind = VAST_GRAVITY_SPIN_TRUE, .centre = parse_pos("26000ly,0,0"), .spin_rad_s = spin};
+    vast_gravity_field field = {.kind = VAST_GRAVITY_SPIN_TRUE, .centre = parse_pos("26000ly,0,0"), .spin_rad_s = spin};
     vast_gravity *gravity = gravity_of(&field, 1);
     const double rates[] = {24, 60, 240};
     for (size_t i = 0; i < COUNT(rates); i++) {
@@ -96,7 +98,7 @@ TEST(drops_and_jumps_land_where_the_closed_forms_say) {
 }
 
 TEST(what_rests_in_the_still_frame_gains_no_energy) {
-    vast_field field = {.kind = VAST_GRAVITY_SPIN_TRUE, .spin_rad_s = sqrt(G / 12)};
+    vast_gravity_field field = {.kind = VAST_GRAVITY_SPIN_TRUE, .spin_rad_s = sqrt(G / 12)};
     vast_gravity *gravity = gravity_of(&field, 1);
     vast_pos pos = moved(field.centre, 6, 0, 0);
     vast_dvec3 velocity = {0, -6 * field.spin_rad_s, 0};
@@ -110,11 +112,11 @@ TEST(what_rests_in_the_still_frame_gains_no_energy) {
 // A second field, too weak to matter, leaves no closed form: the forces themselves are then integrated.
 TEST(the_closed_form_agrees_with_the_forces_while_spinning_up) {
     for (int i = 0; i < 50; i++) {
-        vast_field fields[] = {{.kind = VAST_GRAVITY_SPIN_TRUE,
-                                .axis = random_vector(1),
-                                .spin_rad_s = random_between(-1, 1),
-                                .spin_up_rad_s2 = random_between(-0.3, 0.3)},
-                               {.strength_m_s2 = 1e-30}};
+        vast_gravity_field fields[] = {{.kind = VAST_GRAVITY_SPIN_TRUE,
+                                        .axis = random_vector(1),
+                                        .spin_rad_s = random_between(-1, 1),
+                                        .spin_up_rad_s2 = random_between(-0.3, 0.3)},
+                                       {.strength_m_s2 = 1e-30}};
         vast_dvec3 start = random_vector(10), velocities[2] = {random_vector(5)};
         vast_pos ends[2];
         velocities[1] = velocities[0];
@@ -130,7 +132,7 @@ TEST(the_closed_form_agrees_with_the_forces_while_spinning_up) {
 }
 
 TEST(a_circular_orbit_closes) {
-    vast_field field = {.kind = VAST_GRAVITY_POINT, .surface_m = 10};
+    vast_gravity_field field = {.kind = VAST_GRAVITY_POINT, .strength_m_s2 = G, .surface_m = 10};
     vast_gravity *gravity = gravity_of(&field, 1);
     vast_pos start = moved(field.centre, 20, 0, 0), pos = start;
     vast_dvec3 velocity = {0, sqrt(G / 4 * 20), 0};
@@ -143,28 +145,29 @@ TEST(a_circular_orbit_closes) {
 TEST(an_object_turns_upright_at_once_or_by_degrees_even_through_a_half_turn) {
     const vast_dvec3 y = {0, 1, 0}, down = {0, -1, 0}, z = {0, 0, 1};
     vast_dquat q = {0, 0, 0, 1};
-    assert_near(distance_between(rotated(vast_upright(&q, NULL, &down, INFINITY), y), down), 0, 1e-15);
+    assert_near(distance_between(rotated(vast_dquat_upright(&q, NULL, &down, INFINITY), y), down), 0, 1e-15);
     for (int i = 1; i <= 40; i++) {
-        q = vast_upright(&q, NULL, &down, 0.1);
+        q = vast_dquat_upright(&q, NULL, &down, 0.1);
         assert_near(rotated(q, y).y, cos(fmin(0.1 * i, M_PI)), 1e-12);
     }
     for (int i = 0; i < 1000; i++) {
         vast_dvec3 up = rotated(random_rotation(), y);
         q = random_rotation();
-        assert_near(distance_between(rotated(vast_upright(&q, &z, &up, INFINITY), z), up), 0, 1e-12);
-        assert_near(distance_between(rotated(vast_upright(&q, &z, &ZERO, 1), y), rotated(q, y)), 0, 1e-12);
+        assert_near(distance_between(rotated(vast_dquat_upright(&q, &z, &up, INFINITY), z), up), 0, 1e-12);
+        assert_near(distance_between(rotated(vast_dquat_upright(&q, &z, &ZERO, 1), y), rotated(q, y)), 0, 1e-12);
     }
 }
 
 static vast_result make_and_destroy(const vast_host *host) {
     vast_gravity *gravity = NULL;
-    vast_result result = vast_gravity_create(host, &(vast_field){.struct_size = sizeof(vast_field)}, 1, &gravity, NULL);
+    vast_result result =
+        vast_gravity_create(host, &(vast_gravity_field){.struct_size = sizeof(vast_gravity_field)}, 1, &gravity, NULL);
     vast_gravity_destroy(gravity);
     return result;
 }
 
 TEST(a_bad_field_is_refused_and_changes_nothing) {
-    vast_field good = {0}, bad = {.struct_size = sizeof bad, .reach_m = -1};
+    vast_gravity_field good = {.strength_m_s2 = G}, bad = {.struct_size = sizeof bad, .reach_m = -1};
     vast_gravity *gravity = gravity_of(&good, 1);
     vast_error error;
     assert_int_equal(vast_gravity_set(gravity, 0, &bad, &error), VAST_ERR_ARGUMENT);

@@ -21,7 +21,7 @@ TEST(a_ray_stops_where_small_steps_first_go_underground) {
             vast_pos from = hills_place(&h, random_between(-20, 20), 13, random_between(-20, 20));
             vast_dvec3 way = rotated(random_rotation(), (vast_dvec3){1, 0, 0});
             vast_terrain_hit hit = {.distance_m = 60};
-            if (vast_terrain_ray(vast_land_terrain(h.land), &from, &way, 60, &hit) == VAST_OK) {
+            if (vast_terrain_ray(vast_land_terrain(h.land), &from, &way, 60, &hit, NULL) == VAST_OK) {
                 double d = hit.distance_m;
                 assert_near(height_above_ground(&h, moved(from, way.x * d, way.y * d, way.z * d)), 0, tolerance);
                 assert_true(hit.normal.x * way.x + hit.normal.y * way.y + hit.normal.z * way.z < 0);
@@ -32,7 +32,7 @@ TEST(a_ray_stops_where_small_steps_first_go_underground) {
                             -tolerance);
         }
         assert_in_range(hits, 20, 80);
-        assert_int_equal(vast_terrain_ray(vast_land_terrain(h.land), &h.origin, &(vast_dvec3){0}, 1, NULL),
+        assert_int_equal(vast_terrain_ray(vast_land_terrain(h.land), &h.origin, &(vast_dvec3){0}, 1, NULL, NULL),
                          VAST_ERR_ARGUMENT);
         hills_destroy(&h);
     }
@@ -72,9 +72,11 @@ TEST(the_occluder_lies_just_under_the_drawn_ground) {
     vast_camera camera = {sizeof camera, &(vast_origin){.pos = h.origin, .units_per_m = 1}, .pos = {5, 14, 5}};
     vast_tile_draws draws;
     vast_terrain_mesh mesh;
-    assert_ok(vast_terrain_select(vast_land_terrain(h.land), &camera, &draws, NULL));
+    vast_terrain_eye *eye;
+    assert_ok(vast_terrain_eye_create(vast_land_terrain(h.land), &eye, NULL));
+    assert_ok(vast_terrain_eye_select(eye, &camera, &draws, NULL));
     for (uint32_t step = 2; step <= 4; step += 2) {
-        assert_ok(vast_terrain_occluders(vast_land_terrain(h.land), &camera, 120, step, &mesh, NULL));
+        assert_ok(vast_terrain_eye_occluders(eye, &camera, 120, step, &mesh, NULL));
         double gaps = 0, count = 0;
         for (size_t t = 0; t < mesh.index_count; t += 3, count++) {
             vast_vec3 a = mesh.vertices[mesh.indices[t]], b = mesh.vertices[mesh.indices[t + 1]],
@@ -88,8 +90,9 @@ TEST(the_occluder_lies_just_under_the_drawn_ground) {
         assert_true(count > 1000 && gaps / count < step);
     }
     camera.pos.y = -20;
-    assert_ok(vast_terrain_occluders(vast_land_terrain(h.land), &camera, 120, 2, &mesh, NULL));
+    assert_ok(vast_terrain_eye_occluders(eye, &camera, 120, 2, &mesh, NULL));
     assert_int_equal(mesh.index_count, 0);
+    vast_terrain_eye_destroy(eye);
     hills_destroy(&h);
 }
 

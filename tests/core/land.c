@@ -9,7 +9,7 @@ static const vast_layout layout = {.struct_size = sizeof layout,
                                    .rows = 41,
                                    .levels = 2};
 static const vast_species kind = {.struct_size = sizeof kind, .radius_m = 1};
-static const vast_rule rule = {.struct_size = sizeof rule, .key = 5, .per_hectare = 500};
+static const vast_scatter_rule rule = {.struct_size = sizeof rule, .key = 5, .per_hectare = 500};
 static const vast_placement given[2] = {{.id = 1, .pos = {10, 2, 20}, .scale = 1},
                                         {.id = 2, .pos = {30, 99, 40}, .scale = 1}};
 
@@ -43,17 +43,17 @@ static void check_plants(vast_land *land, const vast_origin *origin) {
     assert_near((double)visible.plant_count, 180 * 120 * 0.05 + 2, 15);
     int found_given = 0;
     for (const vast_range *range = visible.ranges; range < visible.ranges + visible.range_count; range++) {
-        float m[16];
-        vast_patch_matrix(range->patch, origin, m);
         for (uint32_t i = range->first; i < range->first + range->count; i++) {
             vast_placement plant;
             vast_ground ground;
-            assert_ok(vast_patch_plant(range->patch, i, &plant));
-            double x = m[12] + plant.pos.x, z = m[14] + plant.pos.z;
-            vast_pos pos = moved(origin->pos, x, 0, z);
+            assert_ok(vast_patch_get(range->patch, i, &plant));
+            vast_pos pos;
+            assert_ok(vast_patch_pose(range->patch, i, &pos, NULL));
+            vast_dvec3 at = vast_origin_to_view(origin, &pos);
+            double x = at.x, z = at.z;
             assert_ok(vast_terrain_ground(vast_land_terrain(land), &pos, &ground));
             assert_near(ground.height_m, slope_at(x, z), 1e-4);
-            assert_near(m[13] + plant.pos.y, plant.id == 2 ? 99 : ground.height_m + (plant.id == 1 ? 2 : 0), 1e-3);
+            assert_near(at.y, plant.id == 2 ? 99 : ground.height_m + (plant.id == 1 ? 2 : 0), 1e-3);
             assert_true(x > -100.01 && x < 80.01 && z > -50.01 && z < 70.01);
             found_given += plant.id <= 2;
         }
@@ -70,7 +70,8 @@ static vast_result visit_and_leave(const vast_host *host) {
     vast_loader *loader = NULL;
     vast_result result = vast_land_create(&desc, &land, NULL);
     if (result == VAST_OK)
-        result = vast_loader_create(land, &(vast_source){sizeof(vast_source), NULL, heights, placed}, &loader, NULL);
+        result = vast_loader_create(land, &(vast_land_source){sizeof(vast_land_source), NULL, heights, placed}, &loader,
+                                    NULL);
     if (result == VAST_OK)
         result = load_land_around(land, loader, origin.pos);
     if (result == VAST_OK) {

@@ -74,7 +74,7 @@ TEST(edits_outlive_unloading_and_reach_another_land) {
             assert_int_equal(found[i].species, 0);
         assert_int_equal(vast_land_edits_unmatched(other.land, NULL, 0), 0);
 
-        vast_land_edits_saved(h.land);
+        vast_land_edits_saved(h.land, vast_land_edits_revision(h.land));
         assert_int_equal(vast_land_edits_unsaved(h.land, &(size_t){0}, &(vast_cell_key){0}), VAST_ERR_NOT_FOUND);
         hills_destroy(&h);
         hills_destroy(&other);

@@ -8,7 +8,9 @@ TEST(a_walker_laps_a_hilly_ring_and_never_leaves_the_ground) {
     hills h;
     assert_ok(hills_create(&h, (hills_desc){.ring_radius_m = 80, .height_m = 2}));
     vast_gravity *gravity;
-    assert_ok(vast_gravity_create(NULL, &(vast_field){sizeof(vast_field), VAST_GRAVITY_SPIN_SIMPLE, .centre = h.origin},
+    assert_ok(vast_gravity_create(NULL,
+                                  &(vast_gravity_field){sizeof(vast_gravity_field), VAST_GRAVITY_SPIN_SIMPLE,
+                                                        .centre = h.origin, .strength_m_s2 = VAST_STANDARD_GRAVITY},
                                   1, &gravity, NULL));
     vast_walker_desc desc = {sizeof desc, gravity, vast_land_collide, .user = h.land};
     vast_walker walker = {.pos = hills_place(&h, 0, 3, 0), .look = {.up = {0, 1, 0}, .forward = {1, 0, 0}}};

@@ -181,7 +181,7 @@ TEST(an_endless_ray_meets_a_scaled_trunk_at_its_closed_form) {
     vast_ray_hit hit;
     assert_ok(wood_create(&w, NULL, &post, 1));
     wood_plant(&w, &(vast_placement){42, {5000, 0, 0}, .scale = 2}, 1);
-    vast_ray ray = {.struct_size = sizeof ray, wood_pos(&w, (vast_dvec3){0, 15, 0.6}), {1, 0, 0}};
+    vast_ray ray = {.struct_size = sizeof ray, wood_pos(&w, (vast_dvec3){0, 15, 0.6}), {1, 0, 0}, INFINITY};
     assert_ok(vast_foliage_ray(w.foliage, &ray, &hit, NULL));
     assert_true(hit.obstacle.id == 42 && hit.obstacle.user == &w.patches[0]);
     assert_near(hit.distance_m, 5000 - 0.8, 1e-6);

@@ -178,14 +178,14 @@ TEST(the_cull_moves_hidden_plants_to_a_list_of_their_own_and_they_still_cast) {
         raise_hills(&h);
         vast_dvec3 eye = aim_over(&l, &w.origin, &turn);
         draw(occlusion, &l, &h.mesh, 1);
-        vast_cull cull = {sizeof cull,
-                          w.eye,
-                          &l.camera,
-                          &(vast_cascade){l.planes, 6},
-                          1,
-                          occlusion,
-                          .flags = VAST_CULL_LIST_OCCLUDED | round % 2,
-                          .jobs = round % 3};
+        vast_cull_desc cull = {sizeof cull,
+                               w.eye,
+                               &l.camera,
+                               &(vast_cascade){l.planes, 6},
+                               1,
+                               occlusion,
+                               .flags = VAST_CULL_LIST_OCCLUDED | round % 2,
+                               .jobs = round % 3};
         assert_ok(vast_foliage_cull_passes(w.foliage, &cull, 1, &passes, NULL));
         assert_int_equal(passes.camera.plant_count + passes.occluded.plant_count, passes.cascades[0].plant_count);
         for (size_t r = 0; round % 2 && r < passes.occluded.range_count; r++) {

@@ -11,7 +11,7 @@ static vast_dvec3 metres(vast_pos pos) {
     return vast_pos_diff(&pos, &(vast_pos){0});
 }
 
-static vast_orbit orbit_of(vast_elements elements) {
+static vast_orbit orbit_of(vast_orbit_elements elements) {
     vast_orbit orbit;
     elements.struct_size = sizeof elements;
     assert_ok(vast_orbit_from_elements(&elements, &orbit, NULL));
@@ -37,7 +37,7 @@ TEST(every_conic_follows_its_closed_form) {
         } else {
             x = AU * (1 - u * u), y = 2 * AU * u, time = sqrtl(2 * AU * AU * AU / SUN_GM) * (u + u * u * u / 3);
         }
-        vast_orbit orbit = orbit_of((vast_elements){.gm = SUN_GM, .periapsis_m = AU, .eccentricity = (double)e});
+        vast_orbit orbit = orbit_of((vast_orbit_elements){.gm = SUN_GM, .periapsis_m = AU, .eccentricity = (double)e});
         assert_near(distance_between(place(&orbit, seconds((double)time)), (vast_dvec3){(double)x, (double)y, 0}), 0,
                     1e-13 * (double)hypotl(x, y));
     }
@@ -45,7 +45,7 @@ TEST(every_conic_follows_its_closed_form) {
 
 TEST(the_angles_are_the_classical_ones) {
     double i = 0.4, node = 1.1, w = 2.3, mean = 0.7, u = w + mean;
-    vast_orbit orbit = orbit_of((vast_elements){0, SUN_GM, AU, 0, i, node, w, mean, seconds(5), {-1, 0, 0, 1}});
+    vast_orbit orbit = orbit_of((vast_orbit_elements){0, SUN_GM, AU, 0, i, node, w, mean, seconds(5), {-1, 0, 0, 1}});
     vast_dvec3 y_up = {AU * (cos(node) * cos(u) - sin(node) * sin(u) * cos(i)), AU * sin(u) * sin(i),
                        -AU * (sin(node) * cos(u) + cos(node) * sin(u) * cos(i))};
     assert_near(distance_between(place(&orbit, seconds(5)), y_up), 0, 1e-3);
@@ -85,7 +85,7 @@ TEST(a_state_goes_where_newtons_law_takes_it) {
 }
 
 TEST(a_billion_turns_change_no_bit) {
-    vast_orbit orbit = orbit_of((vast_elements){.gm = SUN_GM, .periapsis_m = 0.7 * AU, .eccentricity = 0.3});
+    vast_orbit orbit = orbit_of((vast_orbit_elements){.gm = SUN_GM, .periapsis_m = 0.7 * AU, .eccentricity = 0.3});
     vast_fixed period = vast_orbit_period(&orbit), soon = seconds(1234567.25);
     assert_near(vast_fixed_to_double(period), 2 * M_PI * sqrt(AU * AU * AU / SUN_GM), 1e-7);
     unsigned __int128 steps = (unsigned __int128)period.lo * 1000000000 + soon.lo;
@@ -96,10 +96,10 @@ TEST(a_billion_turns_change_no_bit) {
 TEST(a_ship_changes_system_with_no_jump_and_then_orbits) {
     vast_frames *frames;
     vast_frame from, to, ship;
-    vast_orbit orbit = orbit_of((vast_elements){.gm = SUN_GM, .periapsis_m = AU, .eccentricity = 0.2});
-    vast_motion stars[2] = {{sizeof *stars, .pos = parse_pos("26000ly,0,0")},
-                            {sizeof *stars, .pos = parse_pos("26004ly,1ly,0"), .velocity = {1e4, 0, 3}}};
-    vast_motion flight = {sizeof flight, .spin_axis = {0, 1, 0}, .spin_period = seconds(70), .orbit = &orbit};
+    vast_orbit orbit = orbit_of((vast_orbit_elements){.gm = SUN_GM, .periapsis_m = AU, .eccentricity = 0.2});
+    vast_frame_motion stars[2] = {{sizeof *stars, .pos = parse_pos("26000ly,0,0")},
+                                  {sizeof *stars, .pos = parse_pos("26004ly,1ly,0"), .velocity = {1e4, 0, 3}}};
+    vast_frame_motion flight = {sizeof flight, .spin_axis = {0, 1, 0}, .spin_period = seconds(70), .orbit = &orbit};
     assert_ok(vast_frames_create(NULL, &frames, NULL));
     assert_ok(vast_frames_add(frames, 1, root, &stars[0], &from, NULL));
     assert_ok(vast_frames_add(frames, 2, root, &stars[1], &to, NULL));
@@ -131,14 +131,14 @@ TEST(impossible_orbits_are_refused) {
     vast_orbit orbit;
     vast_error error;
     for (size_t i = 0; i < COUNT(cases); i++) {
-        vast_elements e = {sizeof e, cases[i].gm, cases[i].periapsis_m, .eccentricity = cases[i].eccentricity};
+        vast_orbit_elements e = {sizeof e, cases[i].gm, cases[i].periapsis_m, .eccentricity = cases[i].eccentricity};
         assert_int_equal(vast_orbit_from_elements(&e, &orbit, &error), VAST_ERR_ARGUMENT);
         assert_contains(error.message, cases[i].cause);
     }
     vast_pos pos = {0};
     assert_int_equal(vast_orbit_from_state(1, &pos, &(vast_dvec3){1, 0, 0}, seconds(0), &orbit, NULL),
                      VAST_ERR_ARGUMENT);
-    orbit = orbit_of((vast_elements){.gm = SUN_GM, .periapsis_m = AU, .eccentricity = 3});
+    orbit = orbit_of((vast_orbit_elements){.gm = SUN_GM, .periapsis_m = AU, .eccentricity = 3});
     assert_int_equal(vast_orbit_at(&orbit, seconds(1e27), &pos, NULL, NULL), VAST_ERR_RANGE);
 }
 

@@ -7,7 +7,7 @@ static const vast_species mixed[] = {{sizeof *mixed, {0, 6, 0}, 7, {40, 120, 400
                                      {.struct_size = sizeof *mixed, {0, 0, 0}, 2}};
 enum { PATCHES = 8, EACH = 500, PLANTS = PATCHES * EACH };
 
-static vast_passes cull_with(const wood *w, vast_cull cull) {
+static vast_passes cull_with(const wood *w, vast_cull_desc cull) {
     vast_passes passes;
     cull.struct_size = sizeof cull;
     cull.eye = cull.eye ? cull.eye : w->eye;
@@ -53,10 +53,10 @@ TEST(a_tree_behind_the_camera_casts_only_if_its_shadow_reaches_the_view) {
     wood_plant(&w, (vast_placement[]){{.id = 10, {0, 0, 10}}, {.id = 60, {0, 0, 60}}}, 2);
     lens_aim(&l, &w.origin, (vast_dvec3){0, 2, 0}, level, 0.5, 1000);
     vast_plane planes[VAST_MAX_PLANES];
-    vast_cascade cascade = {planes, vast_caster_planes(l.planes, 6, &(vast_vec3){0, 0.5f, sqrtf(0.75f)}, planes)};
+    vast_cascade cascade = {planes, vast_cascade_planes(l.planes, 6, &(vast_vec3){0, 0.5f, sqrtf(0.75f)}, planes)};
     for (uint32_t flags = 0; flags <= VAST_CULL_SINGLE_PLANTS; flags++) {
-        vast_passes passes =
-            cull_with(&w, (vast_cull){.camera = &l.camera, .cascades = &cascade, .cascade_count = 1, .flags = flags});
+        vast_passes passes = cull_with(
+            &w, (vast_cull_desc){.camera = &l.camera, .cascades = &cascade, .cascade_count = 1, .flags = flags});
         assert_int_equal(passes.camera.plant_count, 0);
         assert_int_equal(passes.cascades[0].plant_count, 1);
         assert_int_equal(id_at(&passes.cascades[0], passes.cascades[0].ranges, 0), 10);
@@ -87,7 +87,7 @@ TEST(caster_planes_hold_just_the_points_that_shade_the_slice) {
         lens_aim(&l, NULL, random_vector(20), random_rotation(), random_between(1, 30), random_between(40, 100));
         vast_dvec3 light = random_vector(1);
         size_t count =
-            vast_caster_planes(l.planes, 6, &(vast_vec3){(float)light.x, (float)light.y, (float)light.z}, planes);
+            vast_cascade_planes(l.planes, 6, &(vast_vec3){(float)light.x, (float)light.y, (float)light.z}, planes);
         for (int i = 0; i < 300; i++) {
             vast_dvec3 point = random_vector(150);
             bool within = true;
@@ -103,7 +103,7 @@ TEST(caster_planes_hold_just_the_points_that_shade_the_slice) {
 typedef struct rig {
     lens lenses[1 + VAST_MAX_CASCADES];
     vast_cascade cascades[VAST_MAX_CASCADES];
-    vast_cull cull;
+    vast_cull_desc cull;
 } rig;
 
 static void rig_at_random(rig *r, const wood *w) {
@@ -112,12 +112,12 @@ static void rig_at_random(rig *r, const wood *w) {
     for (size_t i = 0; i < VAST_MAX_CASCADES; i++)
         r->cascades[i] = (vast_cascade){r->lenses[1 + i].planes, 6};
     r->lenses[0].camera.detail = (float)random_between(0.5, 2);
-    r->cull = (vast_cull){sizeof r->cull,
-                          w->eye,
-                          &r->lenses[0].camera,
-                          r->cascades,
-                          random_bits() % (VAST_MAX_CASCADES + 1),
-                          .flags = random_bits() % 2};
+    r->cull = (vast_cull_desc){sizeof r->cull,
+                               w->eye,
+                               &r->lenses[0].camera,
+                               r->cascades,
+                               random_bits() % (VAST_MAX_CASCADES + 1),
+                               .flags = random_bits() % 2};
 }
 
 TEST(each_cascade_lists_what_a_cull_of_its_own_would_with_the_same_fades) {
@@ -136,7 +136,7 @@ TEST(each_cascade_lists_what_a_cull_of_its_own_would_with_the_same_fades) {
         for (size_t i = 0; i < r.cull.cascade_count; i++) {
             vast_camera light = *r.cull.camera;
             light.planes = r.cascades[i].planes;
-            vast_passes own = cull_with(&w, (vast_cull){.eye = other, .camera = &light, .flags = r.cull.flags});
+            vast_passes own = cull_with(&w, (vast_cull_desc){.eye = other, .camera = &light, .flags = r.cull.flags});
             note_fades(&passes.cascades[i], cast);
             note_fades(&own.camera, alone);
             assert_memory_equal(cast, alone, sizeof cast);
@@ -162,7 +162,7 @@ TEST(fade_weights_sum_to_one_and_the_shadow_fades_with_its_plant) {
     for (int mm = 45000; mm < 61000; mm++) {
         vast_camera camera = {sizeof camera, &w.origin, .pos.x = (float)mm / 1000};
         vast_passes passes =
-            cull_with(&w, (vast_cull){.camera = &camera, .cascades = &(vast_cascade){0}, .cascade_count = 1});
+            cull_with(&w, (vast_cull_desc){.camera = &camera, .cascades = &(vast_cascade){0}, .cascade_count = 1});
         assert_int_equal(digest(&passes.camera), digest(&passes.cascades[0]));
         float weights[2] = {0};
         for (size_t i = 0; i < passes.camera.range_count; i++) {
@@ -186,7 +186,7 @@ static int changes_while_swaying(double hysteresis_m, float start_m) {
         float shift = frame % 3 * 1000.f, x = frame ? 50 + (frame % 2 ? 0.1f : -0.1f) : start_m;
         vast_origin origin = {.pos = wood_pos(&w, (vast_dvec3){shift, 0, 0}), .units_per_m = 1};
         vast_camera camera = {sizeof camera, &origin, .pos.x = x - shift};
-        int lod = cull_with(&w, (vast_cull){.camera = &camera, .hysteresis_m = hysteresis_m}).camera.ranges[0].lod;
+        int lod = cull_with(&w, (vast_cull_desc){.camera = &camera, .hysteresis_m = hysteresis_m}).camera.ranges[0].lod;
         assert_true(fabsf(x - 50) <= hysteresis_m || lod == (x > 50));
         changes += frame && lod != last;
         last = lod;
@@ -194,7 +194,8 @@ static int changes_while_swaying(double hysteresis_m, float start_m) {
     for (int side = -1; side <= 1; side += 2) {
         vast_camera camera = {sizeof camera, &w.origin, .pos.x = (float)(50 + side * (hysteresis_m + 0.01))};
         assert_int_equal(
-            cull_with(&w, (vast_cull){.camera = &camera, .hysteresis_m = hysteresis_m}).camera.ranges[0].lod, side > 0);
+            cull_with(&w, (vast_cull_desc){.camera = &camera, .hysteresis_m = hysteresis_m}).camera.ranges[0].lod,
+            side > 0);
     }
     wood_destroy(&w);
     return changes;
@@ -214,7 +215,7 @@ TEST(a_hanging_plant_is_bounded_with_its_sway) {
                                  {0, 1, 0, -10.31f}, {1, 0, 0, -0.79f}, {1, 0, 0, -0.81f}};
     for (size_t i = 0; i < 2 * COUNT(planes); i++) {
         vast_camera camera = {.struct_size = sizeof camera, &w.origin, &planes[i / 2], 1};
-        assert_int_equal(cull_with(&w, (vast_cull){.camera = &camera, .flags = i % 2}).camera.plant_count,
+        assert_int_equal(cull_with(&w, (vast_cull_desc){.camera = &camera, .flags = i % 2}).camera.plant_count,
                          i / 2 % 2 == 0);
     }
     wood_destroy(&w);
@@ -228,10 +229,10 @@ TEST(a_shift_changes_no_id_and_no_lod) {
     vast_origin shifted = {.pos = wood_pos(&w, (vast_dvec3){1000, 0, 0}), .units_per_m = 1};
     vast_camera here = {sizeof here, &w.origin, .pos = {8, 2, 0}},
                 there = {sizeof there, &shifted, .pos = {-992, 2, 0}};
-    vast_passes passes = cull_with(&w, (vast_cull){.camera = &here, .hysteresis_m = 1});
+    vast_passes passes = cull_with(&w, (vast_cull_desc){.camera = &here, .hysteresis_m = 1});
     assert_true(passes.camera.plant_count > PLANTS / 2);
     note_fades(&passes.camera, before);
-    passes = cull_with(&w, (vast_cull){.camera = &there, .hysteresis_m = 1});
+    passes = cull_with(&w, (vast_cull_desc){.camera = &there, .hysteresis_m = 1});
     note_fades(&passes.camera, after);
     assert_memory_equal(before, after, sizeof before);
     wood_destroy(&w);
@@ -269,7 +270,7 @@ TEST(the_lists_are_the_same_for_any_number_of_jobs_and_either_kernel) {
         assert_ok(wood_add(&scalar, place, (vast_patch_desc){.plants = plants, .plant_count = EACH}));
     }
     rig rigs[CAMERAS];
-    vast_cull culls[CAMERAS];
+    vast_cull_desc culls[CAMERAS];
     vast_passes together[CAMERAS];
     for (size_t i = 0; i < CAMERAS; i++) {
         rig_at_random(&rigs[i], &scalar);
@@ -296,8 +297,8 @@ TEST(the_lists_are_the_same_for_any_number_of_jobs_and_either_kernel) {
 TEST(a_bad_cull_is_refused_and_the_eye_still_works) {
     wood w;
     assert_ok(wood_create(&w, NULL, mixed, COUNT(mixed)));
-    vast_cull good = {.struct_size = sizeof good, w.eye}, twice[2] = {good, good};
-    const vast_cull bad[] = {
+    vast_cull_desc good = {.struct_size = sizeof good, w.eye}, twice[2] = {good, good};
+    const vast_cull_desc bad[] = {
         {.struct_size = sizeof good},
         {sizeof good, w.eye, .cascade_count = VAST_MAX_CASCADES + 1},
         {sizeof good, w.eye, .cascades = &(vast_cascade){&(vast_plane){.x = NAN}, 1}, .cascade_count = 1},
@@ -318,9 +319,9 @@ static vast_result cull_a_frame_twice(const vast_host *host) {
     for (int i = 0; i < 3 && result == VAST_OK; i++)
         result =
             wood_add(&w, (vast_dvec3){i, 0, 0}, (vast_patch_desc){.plants = &(vast_placement){0}, .plant_count = 1});
-    vast_cull cull = {sizeof cull,        w.eye, &(vast_camera){.struct_size = sizeof(vast_camera), &w.origin},
-                      &(vast_cascade){0}, 1,     .flags = VAST_CULL_SINGLE_PLANTS,
-                      .jobs = 2};
+    vast_cull_desc cull = {sizeof cull,        w.eye, &(vast_camera){.struct_size = sizeof(vast_camera), &w.origin},
+                           &(vast_cascade){0}, 1,     .flags = VAST_CULL_SINGLE_PLANTS,
+                           .jobs = 2};
     vast_passes passes;
     if (result == VAST_OK)
         result = vast_foliage_cull_passes(w.foliage, &cull, 1, &passes, NULL);

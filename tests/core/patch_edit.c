@@ -26,7 +26,7 @@ static vast_patch_info info_of(const vast_patch *patch) {
 static void edit_at_random(wood *w, model *m, double reach_m) {
     vast_patch *patch = w->patches[0];
     uint64_t id = random_bits() % IDS;
-    vast_change change;
+    vast_patch_change change;
     if (m->present[id]) {
         assert_ok(vast_patch_remove(patch, id, &change, NULL));
         memmove(m->ids + change.index, m->ids + change.index + 1, (change.plant_count - change.index) * sizeof id);
@@ -53,19 +53,16 @@ static void edit_at_random(wood *w, model *m, double reach_m) {
 }
 
 static void check_plants(const wood *w, const model *m) {
-    vast_dvec3 corner = info_of(w->patches[0]).corner_m;
     for (uint64_t id = 0; id < IDS; id++) {
         size_t index, count, found = 0;
         vast_placement kept;
         assert_int_equal(vast_patch_find(w->patches[0], id, &index), m->present[id] ? VAST_OK : VAST_ERR_NOT_FOUND);
         if (!m->present[id])
             continue;
-        assert_ok(vast_patch_plant(w->patches[0], index, &kept));
+        assert_ok(vast_patch_get(w->patches[0], index, &kept));
         vast_dvec3 given = {m->given[id].pos.x, m->given[id].pos.y, m->given[id].pos.z};
-        assert_near(
-            distance_between((vast_dvec3){kept.pos.x + corner.x, kept.pos.y + corner.y, kept.pos.z + corner.z}, given),
-            0, 5e-4);
-        assert_true(kept.species == m->given[id].species && kept.user == m->given[id].user);
+        assert_near(distance_between((vast_dvec3){kept.pos.x, kept.pos.y, kept.pos.z}, given), 0, 5e-4);
+        assert_true(kept.species == m->given[id].species && kept.tag == m->given[id].tag);
         // A query from the top of the hierarchy finds it, with its own shape.
         static vast_obstacle near[IDS];
         vast_volume region = {wood_pos(w, rotated(info_of(w->patches[0]).rotation, given)), .radius_m = 4};

@@ -60,7 +60,7 @@ TEST(chunk_plus_offset_goes_there_and_back_at_any_size) {
         vast_dvec3 far = random_vector(size * 1e9), offset;
         vast_pos pos = moved(moved(grid.origin, far.x, far.y, far.z), 0.001, 0.002, 0.003), back;
         vast_cell_key key = {0};
-        assert_ok(vast_grid_locate(&grid, &pos, &key, &offset));
+        assert_ok(vast_grid_locate(&grid, 0, &pos, &key, &offset));
         assert_near((double)key.x, far.x / size, 5);
         assert_true(offset.x >= 0 && offset.x <= size);
         assert_ok(vast_grid_position(&grid, &key, &offset, &back));
@@ -110,7 +110,7 @@ TEST(after_a_million_shifts_neighbours_are_as_far_apart_to_the_bit) {
 TEST(each_player_has_an_origin_and_a_stale_frame_changes_none) {
     vast_frames *frames;
     vast_frame ship;
-    vast_motion motion = {.struct_size = sizeof motion, .pos = parse_pos("1Mly,0,0"), .velocity.z = 100};
+    vast_frame_motion motion = {.struct_size = sizeof motion, .pos = parse_pos("1Mly,0,0"), .velocity.z = 100};
     assert_ok(vast_frames_create(NULL, &frames, NULL));
     assert_ok(vast_frames_add(frames, 7, (vast_frame){0}, &motion, &ship, NULL));
     vast_view *aboard =

@@ -14,11 +14,11 @@ TEST(kept_bodies_land_where_they_would_be_derived_between_spinning_frames) {
     vast_frame chain[4] = {{0}};
     assert_ok(vast_frames_create(NULL, &frames, NULL));
     for (int i = 1; i < 4; i++) {
-        vast_motion motion = {.struct_size = sizeof motion,
-                              .pos = moved((vast_pos){0}, 100 * i, 5, 0),
-                              .velocity = random_vector(5),
-                              .spin_axis = random_vector(1),
-                              .spin_period = seconds(7 * i)};
+        vast_frame_motion motion = {.struct_size = sizeof motion,
+                                    .pos = moved((vast_pos){0}, 100 * i, 5, 0),
+                                    .velocity = random_vector(5),
+                                    .spin_axis = random_vector(1),
+                                    .spin_period = seconds(7 * i)};
         assert_ok(vast_frames_add(frames, i, chain[i - 1], &motion, &chain[i], NULL));
     }
     for (int i = 0; i < 200; i++) {

@@ -30,9 +30,9 @@ TEST(a_point_is_placed_by_the_closed_form_and_flattens_back) {
 
 TEST(a_grid_that_wraps_loads_each_cell_once_the_short_way) {
     for (uint64_t wrap = 4; wrap <= 13; wrap++) {
-        vast_layer layer = {sizeof layer, {.cell_m = {10, 0, 0}}, .load_radius_m = 34, .wrap = {wrap}};
+        vast_stream_layer layer = {sizeof layer, {.cell_m = {10, 0, 0}}, .load_radius_m = 34, .wrap = {wrap}};
         vast_streamer *streamer;
-        vast_tasks tasks;
+        vast_stream_tasks tasks;
         double x = random_between(-300, 300);
         assert_ok(vast_streamer_create(&(vast_streamer_desc){sizeof(vast_streamer_desc), .layers = &layer, 1},
                                        &streamer, NULL));
@@ -86,9 +86,10 @@ TEST(the_ground_closes_on_itself_with_no_crack) {
     start(&h);
     vast_origin origin = {.pos = h.origin, .units_per_m = 1};
     vast_terrain_mesh mesh;
-    assert_ok(vast_terrain_occluders(vast_land_terrain(h.land),
-                                     &(vast_camera){sizeof(vast_camera), .origin = &origin, .pos = {1, -130, 0}}, 1e9,
-                                     16, &mesh, NULL));
+    vast_terrain_eye *eye;
+    assert_ok(vast_terrain_eye_create(vast_land_terrain(h.land), &eye, NULL));
+    assert_ok(vast_terrain_eye_occluders(
+        eye, &(vast_camera){sizeof(vast_camera), .origin = &origin, .pos = {1, -130, 0}}, 1e9, 16, &mesh, NULL));
     double open_turns = 0;
     for (size_t a = 0; a < mesh.index_count; a++) {
         uint32_t from = mesh.indices[a], to = mesh.indices[a - a % 3 + (a + 1) % 3];
@@ -100,6 +101,7 @@ TEST(the_ground_closes_on_itself_with_no_crack) {
         open_turns += shared ? 0 : fabs(remainder(atan2(p.x, p.y) - atan2(q.x, q.y), 2 * M_PI)) / (2 * M_PI);
     }
     assert_near(open_turns, 2, 1e-4);
+    vast_terrain_eye_destroy(eye);
     hills_destroy(&h);
 }
 

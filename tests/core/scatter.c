@@ -2,7 +2,7 @@
 
 enum { MOST = 8000 };
 
-static const vast_rule even = {
+static const vast_scatter_rule even = {
     .struct_size = sizeof even, .key = 77, .per_hectare = 400, .min_scale = 0.5, .max_scale = 2};
 static vast_placement plants[MOST], others[MOST];
 
@@ -12,10 +12,10 @@ static vast_result hillside(void *user, double u_m, double v_m, vast_ground *out
     return VAST_OK;
 }
 
-static size_t grow(const vast_rule *rule, int64_t u, int64_t v, vast_placement *out) {
+static size_t grow(const vast_scatter_rule *rule, int64_t u, int64_t v, vast_placement *out) {
     size_t count;
-    assert_ok(vast_scatter(rule, &(vast_scatter_cell){sizeof(vast_scatter_cell), u, v, 256, .ground = hillside}, out,
-                           MOST, &count, NULL));
+    assert_ok(vast_scatter_grow(rule, &(vast_scatter_cell){sizeof(vast_scatter_cell), u, v, 256, .ground = hillside},
+                                out, MOST, &count, NULL));
     assert_true(count <= MOST);
     return count;
 }
@@ -44,7 +44,7 @@ TEST(density_is_the_same_at_cell_borders_as_anywhere) {
 }
 
 TEST(plants_keep_their_ids_and_places_when_a_rule_changes) {
-    vast_rule thinned = even;
+    vast_scatter_rule thinned = even;
     thinned.per_hectare = 250, thinned.max_slope = 0.8, thinned.min_altitude_m = 20, thinned.max_altitude_m = 200,
     thinned.fade_m = 30, thinned.clump_m = 64, thinned.bare_share = 0.4;
     size_t all = grow(&even, 3, 4, plants), few = grow(&thinned, 3, 4, others), match = 0;
@@ -60,7 +60,7 @@ TEST(plants_keep_their_ids_and_places_when_a_rule_changes) {
 
 TEST(stands_run_on_across_cell_borders) {
     for (int level = -3; level < 4; level++) {
-        vast_rule rule = even;
+        vast_scatter_rule rule = even;
         rule.clump_m = ldexp(256, level), rule.bare_share = 0.5;
         int partial = 0;
         for (int64_t u = -200; u < 200; u++) {
@@ -78,7 +78,7 @@ TEST(stands_run_on_across_cell_borders) {
 
 // Saves name these plants. If this fails, restore the algorithm and give the new one a new version.
 TEST(version_1_grows_what_it_always_has) {
-    vast_rule rule = {.struct_size = sizeof rule, 77, 1, 0, 400, 0.5, 2, 0.9, 10, 240, 20, 100, 0.3};
+    vast_scatter_rule rule = {.struct_size = sizeof rule, 77, 1, 0, 400, 0.5, 2, 0.9, 10, 240, 20, 100, 0.3};
     size_t count = grow(&rule, -5, INT64_C(1) << 60, plants);
     assert_int_equal(count, 598);
     assert_int_equal(vast_hash(0, plants, count * sizeof *plants), 0x416028f03fd30768);
@@ -87,31 +87,33 @@ TEST(version_1_grows_what_it_always_has) {
 TEST(a_bad_or_newer_rule_is_refused) {
     const vast_scatter_cell cell = {.struct_size = sizeof cell, .size_m = 256};
     size_t count;
-    assert_int_equal(vast_scatter(&(vast_rule){sizeof even, .per_hectare = NAN}, &cell, NULL, 0, &count, NULL),
-                     VAST_ERR_ARGUMENT);
-    assert_int_equal(vast_scatter(&(vast_rule){sizeof even, .per_hectare = 1e12}, &cell, NULL, 0, &count, NULL),
-                     VAST_ERR_LIMIT);
     assert_int_equal(
-        vast_scatter(&(vast_rule){sizeof even, .version = VAST_SCATTER_VERSION + 1}, &cell, NULL, 0, &count, NULL),
-        VAST_ERR_VERSION);
-    const vast_rule bad[] = {{sizeof even, .spacing_m = 129},
-                             {sizeof even, .spacing_m = NAN},
-                             {sizeof even, .max_tilt = 4},
-                             {sizeof even, .min_tilt = 0.2, .max_tilt = 0.1}};
+        vast_scatter_grow(&(vast_scatter_rule){sizeof even, .per_hectare = NAN}, &cell, NULL, 0, &count, NULL),
+        VAST_ERR_ARGUMENT);
+    assert_int_equal(
+        vast_scatter_grow(&(vast_scatter_rule){sizeof even, .per_hectare = 1e12}, &cell, NULL, 0, &count, NULL),
+        VAST_ERR_LIMIT);
+    assert_int_equal(vast_scatter_grow(&(vast_scatter_rule){sizeof even, .version = VAST_SCATTER_VERSION + 1}, &cell,
+                                       NULL, 0, &count, NULL),
+                     VAST_ERR_VERSION);
+    const vast_scatter_rule bad[] = {{sizeof even, .spacing_m = 129},
+                                     {sizeof even, .spacing_m = NAN},
+                                     {sizeof even, .max_tilt = 4},
+                                     {sizeof even, .min_tilt = 0.2, .max_tilt = 0.1}};
     for (size_t i = 0; i < COUNT(bad); i++)
-        assert_int_equal(vast_scatter(&bad[i], &cell, NULL, 0, &count, NULL), VAST_ERR_ARGUMENT);
+        assert_int_equal(vast_scatter_grow(&bad[i], &cell, NULL, 0, &count, NULL), VAST_ERR_ARGUMENT);
 }
 
-static size_t grow_level(const vast_rule *rule, vast_scatter_cell cell, vast_placement *out) {
+static size_t grow_level(const vast_scatter_rule *rule, vast_scatter_cell cell, vast_placement *out) {
     size_t count;
     cell.struct_size = sizeof cell;
-    assert_ok(vast_scatter(rule, &cell, out, MOST, &count, NULL));
+    assert_ok(vast_scatter_grow(rule, &cell, out, MOST, &count, NULL));
     assert_true(count <= MOST);
     return count;
 }
 
 // Grows 3 by 3 cells, round a ring of 3 if asked, and returns the least distance between two plants.
-static double closest_pair(const vast_rule *rule, double size_m, uint64_t wrap_u, size_t *count) {
+static double closest_pair(const vast_scatter_rule *rule, double size_m, uint64_t wrap_u, size_t *count) {
     *count = 0;
     for (int i = 0; i < 9; i++) {
         size_t grown = grow_level(
@@ -135,7 +137,7 @@ static double closest_pair(const vast_rule *rule, double size_m, uint64_t wrap_u
 TEST(spacing_holds_across_borders_and_round_a_ring_and_keeps_the_density) {
     for (double spacing = 0.1; spacing <= 32; spacing *= 1.55)
         for (uint64_t wrap_u = 0; wrap_u <= 3; wrap_u += 3) {
-            vast_rule rule = {
+            vast_scatter_rule rule = {
                 .struct_size = sizeof rule, .key = random_bits(), .per_hectare = 500, .spacing_m = spacing};
             size_t count;
             assert_true(closest_pair(&rule, 64, wrap_u, &count) > spacing - 1e-4);
@@ -148,7 +150,7 @@ TEST(spacing_holds_across_borders_and_round_a_ring_and_keeps_the_density) {
 }
 
 TEST(a_spaced_rule_keeps_its_plants_when_its_density_rises) {
-    vast_rule rule = {.struct_size = sizeof rule, .key = 3, .per_hectare = 100, .spacing_m = 3};
+    vast_scatter_rule rule = {.struct_size = sizeof rule, .key = 3, .per_hectare = 100, .spacing_m = 3};
     size_t few = grow(&rule, INT64_MAX, INT64_MIN, others);
     rule.per_hectare = 400;
     assert_true(grow(&rule, INT64_MAX, INT64_MIN, plants) > 3 * few);
@@ -159,7 +161,7 @@ TEST(an_image_scales_the_density_and_only_rejects) {
     // Strips of 64 m along u, over cell −1, 2 and half of the next.
     const uint8_t pixels[] = {255, 255, 0, 0, 51, 51};
     const vast_density_image image = {pixels, 6, 1, -256, 512, 384, 256};
-    vast_rule masked = even;
+    vast_scatter_rule masked = even;
     masked.image = 1;
     size_t strips[16] = {0};
     for (int u = -1; u < 1; u++) {
@@ -176,13 +178,13 @@ TEST(an_image_scales_the_density_and_only_rejects) {
     for (size_t i = 0; i < COUNT(strips); i++)
         assert_near((double)strips[i] / (32 * 256 * 0.04), shares[i], shares[i] ? 0.04 : 0);
     size_t count;
-    assert_int_equal(
-        vast_scatter(&masked, &(vast_scatter_cell){sizeof(vast_scatter_cell), .size_m = 256}, NULL, 0, &count, NULL),
-        VAST_ERR_NOT_FOUND);
+    assert_int_equal(vast_scatter_grow(&masked, &(vast_scatter_cell){sizeof(vast_scatter_cell), .size_m = 256}, NULL, 0,
+                                       &count, NULL),
+                     VAST_ERR_NOT_FOUND);
 }
 
 TEST(plants_tilt_within_the_range_in_every_direction) {
-    vast_rule rule = even;
+    vast_scatter_rule rule = even;
     rule.min_tilt = 0.1, rule.max_tilt = 0.4;
     for (uint64_t z_up = 0; z_up < 2; z_up++) {
         size_t count = grow_level(&rule, (vast_scatter_cell){.size_m = 256, .z_up = z_up}, plants), quarters[4] = {0};
@@ -204,7 +206,7 @@ TEST(plants_tilt_within_the_range_in_every_direction) {
 TEST(stands_have_no_seam_round_a_ring) {
     int partial = 0;
     for (int round = 0; round < 400; round++) {
-        vast_rule rule = even;
+        vast_scatter_rule rule = even;
         rule.clump_m = ldexp(256, round % 7 - 3), rule.bare_share = 0.5;
         uint64_t cells = 1 + random_bits() % 30;
         float shares[2];

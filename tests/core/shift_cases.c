@@ -29,7 +29,7 @@ static vast_view *view_of(vast_view_desc desc) {
     return view;
 }
 
-static vast_frame frame_of(vast_frames **frames, vast_motion motion) {
+static vast_frame frame_of(vast_frames **frames, vast_frame_motion motion) {
     vast_frame frame;
     motion.struct_size = sizeof motion;
     assert_ok(vast_frames_create(NULL, frames, NULL));
@@ -118,7 +118,7 @@ TEST(doppler_does_not_spike) {
 
 TEST(a_cabin_has_no_doppler) {
     vast_frames *frames;
-    vast_frame cabin = frame_of(&frames, (vast_motion){.velocity.x = 300});
+    vast_frame cabin = frame_of(&frames, (vast_frame_motion){.velocity.x = 300});
     vast_body source = {.frame = cabin}, listener = {.frame = cabin, .pos = origin_at(3).pos};
     assert_ok(vast_frames_transfer(frames, &listener, (vast_frame){0}, seconds(9), &listener, NULL));
     double pitch;
@@ -195,7 +195,7 @@ TEST(a_bullet_heeds_the_origins_velocity) {
 
 TEST(no_speed_is_gained_on_changing_frame) {
     vast_frames *frames;
-    vast_frame turning = frame_of(&frames, (vast_motion){.spin_axis.y = 1, .spin_period = seconds(21549.425)});
+    vast_frame turning = frame_of(&frames, (vast_frame_motion){.spin_axis.y = 1, .spin_period = seconds(21549.425)});
     vast_body craft = {.pos = origin_at(700e3).pos, .velocity.z = -2300};
     assert_ok(vast_frames_transfer(frames, &craft, turning, seconds(777), &craft, NULL));
     assert_near(distance_between(craft.velocity, (vast_dvec3){0}), 2095.90, 0.005);

@@ -57,14 +57,17 @@ TEST(the_surface_has_no_crack_whichever_tiles_are_missing) {
                                                flat, NULL, NULL));
         vast_dvec3 eye = random_vector(SAMPLES / 2.0);
         vast_tile_draws draws;
-        assert_ok(vast_terrain_select(terrain,
-                                      &(vast_camera){sizeof(vast_camera),
-                                                     &(vast_origin){.pos = desc.origin, .units_per_m = 1},
-                                                     .pos = {(float)eye.x, 2, (float)eye.z}},
-                                      &draws, NULL));
+        vast_terrain_eye *own;
+        assert_ok(vast_terrain_eye_create(terrain, &own, NULL));
+        assert_ok(vast_terrain_eye_select(own,
+                                          &(vast_camera){sizeof(vast_camera),
+                                                         &(vast_origin){.pos = desc.origin, .units_per_m = 1},
+                                                         .pos = {(float)eye.x, 2, (float)eye.z}},
+                                          &draws, NULL));
         assert_watertight(&draws);
         for (size_t i = 0; i < draws.count; i++)
             stitches |= draws.items[i].stitch, levels |= 1 << draws.items[i].key.level;
+        vast_terrain_eye_destroy(own);
         vast_terrain_destroy(terrain);
     }
     assert_int_equal(stitches, 15);

@@ -4,13 +4,14 @@
 
 #define FAR INT64_C(1000000000000)
 #define PRESET(...)                                                                                                    \
-    { .struct_size = sizeof(vast_preset), __VA_ARGS__ }
+    { .struct_size = sizeof(vast_track_preset), __VA_ARGS__ }
 #define TRIGGER(...)                                                                                                   \
-    { .struct_size = sizeof(vast_trigger), __VA_ARGS__ }
+    { .struct_size = sizeof(vast_track_trigger), __VA_ARGS__ }
 
 static const double uneven[] = {20, 20, 5, 20};
-static const vast_preset presets[] = {PRESET(.weight = 3, 4, 9), PRESET(.weight = 1, 2, 2, .never_after = 1 << 2),
-                                      PRESET(.weight = 2, 1, 5), PRESET(.weight = 1, 3, 4, .never_after = 1 << 0)};
+static const vast_track_preset presets[] = {PRESET(.weight = 3, 4, 9), PRESET(.weight = 1, 2, 2, .never_after = 1 << 2),
+                                            PRESET(.weight = 2, 1, 5),
+                                            PRESET(.weight = 1, 3, 4, .never_after = 1 << 0)};
 
 static vast_track_desc usual(void) {
     return (vast_track_desc){sizeof(vast_track_desc), .seed = 7,          .lengths_m = uneven,
@@ -143,14 +144,15 @@ TEST(presets_come_by_their_weights) {
 TEST(any_rules_that_are_accepted_hold_across_every_seam) {
     int accepted = 0;
     for (int round = 0; round < 200; round++) {
-        vast_preset own[6];
+        vast_track_preset own[6];
         vast_track_desc desc = usual();
         desc.seed = random_bits();
         desc.presets = own;
         desc.preset_count = 2 + random_bits() % 5;
         for (size_t i = 0; i < desc.preset_count; i++) {
             uint32_t least = 1 + random_bits() % 13, most = least + (round % 2 ? random_bits() % 4 : 0);
-            own[i] = (vast_preset)PRESET(.weight = random_between(0.5, 2), least, most, random_bits() & random_bits());
+            own[i] =
+                (vast_track_preset)PRESET(.weight = random_between(0.5, 2), least, most, random_bits() & random_bits());
         }
         vast_track *track;
         if (vast_track_create(&desc, &track, NULL) != VAST_OK)
@@ -176,13 +178,13 @@ TEST(another_seed_gives_another_track) {
 
 TEST(a_one_metre_trigger_at_100_m_s_and_24_hz_is_entered_and_left_once_every_time) {
     vast_track_desc desc = usual();
-    desc.triggers = &(vast_trigger)TRIGGER(.start_m = 3, .length_m = 1);
+    desc.triggers = &(vast_track_trigger)TRIGGER(.start_m = 3, .length_m = 1);
     desc.trigger_count = 1;
     vast_track *track = create(desc);
     int64_t seen = 0;
     for (int frame = 0; frame <= 24 * 65; frame++) {
         ride_to(track, frame * 100.0 / 24);
-        for (vast_crossing c; vast_track_next_crossing(track, &c); seen++) {
+        for (vast_track_crossing c; vast_track_next_crossing(track, &c); seen++) {
             assert_true(c.segment == seen / 2 && c.entered == (seen % 2 == 0));
             assert_true(vast_fixed_to_double(c.distance) ==
                         vast_fixed_to_double(look_up(track, c.segment).distance) + 3 + seen % 2);
@@ -192,7 +194,7 @@ TEST(a_one_metre_trigger_at_100_m_s_and_24_hz_is_entered_and_left_once_every_tim
     vast_track_destroy(track);
 }
 
-static int64_t segment_holding(const vast_track *track, const vast_trigger *t, double metres) {
+static int64_t segment_holding(const vast_track *track, const vast_track_trigger *t, double metres) {
     int64_t index = (int64_t)floor(metres / 65) * 4;
     while (vast_fixed_to_double(look_up(track, index + 1).distance) <= metres)
         index++;
@@ -204,8 +206,8 @@ static int64_t segment_holding(const vast_track *track, const vast_trigger *t, d
 
 // All edges and stops are on whole metres, so that the rider often stops exactly on an edge.
 TEST(crossings_are_those_of_a_walk_metre_by_metre_either_way) {
-    const vast_trigger triggers[] = {TRIGGER(.length_m = 1000), TRIGGER(.start_m = 4, 3, .presets = 5),
-                                     TRIGGER(.start_m = 7, 13), TRIGGER(.length_m = 4, .once_per_run = 1)};
+    const vast_track_trigger triggers[] = {TRIGGER(.length_m = 1000), TRIGGER(.start_m = 4, 3, .presets = 5),
+                                           TRIGGER(.start_m = 7, 13), TRIGGER(.length_m = 4, .once_per_run = 1)};
     vast_track_desc desc = usual();
     desc.triggers = triggers;
     desc.trigger_count = COUNT(triggers);
@@ -218,7 +220,7 @@ TEST(crossings_are_those_of_a_walk_metre_by_metre_either_way) {
     for (int step = 0, at = 0; step < 400; step++) {
         int to = at + (int)random_between(-1, 1.2) + (int)(random_between(-1, 1) * (step % 10 ? 12 : 200));
         ride_to(track, to);
-        vast_crossing c;
+        vast_track_crossing c;
         bool more = vast_track_next_crossing(track, &c);
         for (int way = to > at ? 1 : -1; at != to; at += way) {
             for (; more && vast_fixed_to_double(c.distance) == at + (way > 0);
@@ -239,7 +241,7 @@ TEST(a_step_longer_than_the_pool_renews_each_slot_once_and_the_end_changes_nothi
     ride_to(track, 0);
     vast_track_news news = ride_to(track, 65.0 / 4 * FAR + 41);
     assert_true(news.rider == FAR + 2 && news.first_renewed == FAR - 1 && news.renewed_count == 84);
-    assert_false(vast_track_next_crossing(track, &(vast_crossing){0}));
+    assert_false(vast_track_next_crossing(track, &(vast_track_crossing){0}));
     vast_pos beyond = parse_pos("0,0,-1e25");
     assert_int_equal(vast_track_update(track, &beyond, NULL, NULL), VAST_ERR_RANGE);
     assert_int_equal(vast_track_look_up(track, INT64_MIN, &(vast_segment){0}, NULL), VAST_ERR_RANGE);
@@ -256,8 +258,8 @@ static void assert_refused(vast_track_desc desc, const char *cause) {
 }
 
 #define ASSERT_PRESETS_REFUSED(cause, ...)                                                                             \
-    assert_refused((vast_track_desc){sizeof(vast_track_desc), .lengths_m = uneven, 1, (vast_preset[]){__VA_ARGS__},    \
-                                     COUNT(((vast_preset[]){__VA_ARGS__}))},                                           \
+    assert_refused((vast_track_desc){sizeof(vast_track_desc), .lengths_m = uneven, 1,                                  \
+                                     (vast_track_preset[]){__VA_ARGS__}, COUNT(((vast_track_preset[]){__VA_ARGS__}))}, \
                    cause)
 
 TEST(bad_lengths_rules_and_triggers_are_named) {
@@ -274,17 +276,18 @@ TEST(bad_lengths_rules_and_triggers_are_named) {
     assert_refused(desc, "direction");
     desc = usual();
     desc.trigger_count = 1;
-    desc.triggers = &(vast_trigger)TRIGGER(.start_m = 20, 1);
+    desc.triggers = &(vast_track_trigger)TRIGGER(.start_m = 20, 1);
     assert_refused(desc, "in no segment");
-    desc.triggers = &(vast_trigger)TRIGGER(.start_m = 1);
+    desc.triggers = &(vast_track_trigger)TRIGGER(.start_m = 1);
     assert_refused(desc, "must be positive");
-    desc.triggers = &(vast_trigger)TRIGGER(.length_m = 1, .presets = 16);
+    desc.triggers = &(vast_track_trigger)TRIGGER(.length_m = 1, .presets = 16);
     assert_refused(desc, "names a preset");
-    ASSERT_PRESETS_REFUSED("nothing may follow preset 0", PRESET(), PRESET(.never_after = 1));
-    ASSERT_PRESETS_REFUSED("never leads to preset 2", PRESET(), PRESET(), PRESET(.never_after = 3));
-    ASSERT_PRESETS_REFUSED("preset 1 has a weight", PRESET(), PRESET(.weight = -1));
-    ASSERT_PRESETS_REFUSED("above its max_run", PRESET(.min_run = 3, 2));
-    ASSERT_PRESETS_REFUSED("the most is 256", PRESET(.min_run = 257));
+    ASSERT_PRESETS_REFUSED("nothing may follow preset 0", PRESET(.weight = 1), PRESET(.weight = 1, .never_after = 1));
+    ASSERT_PRESETS_REFUSED("never leads to preset 2", PRESET(.weight = 1), PRESET(.weight = 1),
+                           PRESET(.weight = 1, .never_after = 3));
+    ASSERT_PRESETS_REFUSED("preset 1 has a weight", PRESET(.weight = 1), PRESET(.weight = 0));
+    ASSERT_PRESETS_REFUSED("above its max_run", PRESET(.weight = 1, .min_run = 3, 2));
+    ASSERT_PRESETS_REFUSED("the most is 256", PRESET(.weight = 1, .min_run = 257));
 }
 
 static vast_result create_and_destroy(const vast_host *host) {

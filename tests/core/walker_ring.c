@@ -18,7 +18,11 @@ typedef struct ring {
 // The walker stands at the bottom, and faces the way that the floor moves.
 static void open_ring(ring *r, const char *where, uint64_t kind) {
     *r = (ring){.cylinder = {parse_pos(where), {0, 0, 1}, R, 0, 0}, .spin = sqrt(VAST_STANDARD_GRAVITY / R)};
-    vast_field field = {.struct_size = sizeof field, .kind = kind, .centre = r->cylinder.centre, .spin_rad_s = r->spin};
+    vast_gravity_field field = {.struct_size = sizeof field,
+                                .kind = kind,
+                                .strength_m_s2 = VAST_STANDARD_GRAVITY,
+                                .centre = r->cylinder.centre,
+                                .spin_rad_s = r->spin};
     assert_ok(vast_gravity_create(NULL, &field, 1, &r->gravity, NULL));
     r->desc = (vast_walker_desc){
         .struct_size = sizeof r->desc, .gravity = r->gravity, .collide = vast_cylinder_collide, .user = &r->cylinder};
@@ -155,7 +159,8 @@ TEST(one_who_walks_off_the_edge_leaves_with_the_velocity_of_the_rim) {
     open_ring(&r, "0,0,0", VAST_GRAVITY_SPIN_TRUE);
     r.cylinder.width_m = 2;
     vast_frames *frames;
-    vast_motion motion = {.struct_size = sizeof motion, .spin_axis.z = 1, .spin_period = seconds(2 * M_PI / r.spin)};
+    vast_frame_motion motion = {
+        .struct_size = sizeof motion, .spin_axis.z = 1, .spin_period = seconds(2 * M_PI / r.spin)};
     assert_ok(vast_frames_create(NULL, &frames, NULL));
     assert_ok(vast_frames_add(frames, 1, (vast_frame){0}, &motion, &r.walker.frame, NULL));
     vast_walker seen[2] = {r.walker};

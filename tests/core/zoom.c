@@ -59,7 +59,7 @@ TEST(panning_and_turning_shift_only_past_the_boundary) {
 TEST(the_view_joins_the_zooms_frame) {
     vast_frames *frames;
     vast_zoom zoom = {.pivot.units_per_m = 1};
-    vast_motion far = {sizeof far, .pos = parse_pos("1e24,0,0"), .velocity = {7500, 0, 0}};
+    vast_frame_motion far = {sizeof far, .pos = parse_pos("1e24,0,0"), .velocity = {7500, 0, 0}};
     assert_ok(vast_frames_create(NULL, &frames, NULL));
     assert_ok(vast_frames_add(frames, 1, (vast_frame){0}, &far, &zoom.pivot.frame, NULL));
     vast_view *view = new_view(frames);

@@ -220,7 +220,7 @@ TEST(a_stack_sleeps_through_a_shift_and_still_stands_when_woken) {
 }
 
 TEST(bodies_at_8_km_a_second_are_slow_to_ode_until_something_static_appears) {
-    rig r = rig_at("1au,0,0", (vast_bubble_desc){.speed_boundary = 100});
+    rig r = rig_at("1au,0,0", (vast_bubble_desc){.speed_boundary_m_s = 100});
     add_box(&r, 0, 0, 0, (vast_dvec3){8000, 0, 0});
     add_box(&r, 0, 5, 0, (vast_dvec3){8001, 0, 0});
     step(&r, RATE);

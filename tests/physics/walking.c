@@ -16,7 +16,7 @@ typedef struct place {
 static place open_place(double radius, double spin, int rate) {
     place p = {.floor = {parse_pos("26000ly,1au,0"), {0, 0, 1}, radius, 2, 1}, .rate = rate};
     vast_origin origin = {.pos = moved(p.floor.centre, 1, 2, 3), .units_per_m = 1};
-    vast_field field = {sizeof field, VAST_GRAVITY_SPIN_TRUE, p.floor.centre, .spin_rad_s = spin};
+    vast_gravity_field field = {sizeof field, VAST_GRAVITY_SPIN_TRUE, p.floor.centre, .spin_rad_s = spin};
     if (radius > 0) {
         origin.rotation = random_rotation();
         assert_ok(vast_gravity_create(NULL, &field, 1, &p.gravity, NULL));

@@ -10,11 +10,12 @@
 static const vast_layout layout = {
     .struct_size = sizeof layout, .cell_m = 256, .spacing_m = 4, .columns = 33, .rows = 33, .levels = 1};
 static const vast_species kind = {sizeof kind, {0, 1, 0}, 2, {10, 50}, 1, 0.5f, {VAST_SHAPE_CAPSULE, 0.3f, .b.y = 4}};
-static const vast_rule rule = {
+static const vast_scatter_rule rule = {
     .struct_size = sizeof rule, .key = 9, .version = 1, .per_hectare = 12.5, .spacing_m = 3, .image = 1};
 static const vast_placement plants[2] = {{7, {1, 2, 3}, {0, 0, 0, 1}, 1.5f, 0, 44}, {8, {3, 90, 9}, {0, 0, 0, 1}, 1}};
-static const vast_vertex vertices[3] = {{.pos = {1, 0, 0}}, {.pos = {0, 1, 0}, .u = 0.5f}, {.colour = {1, 2, 3, 4}}};
-static const vast_part parts[2] = {{0, 0, 3, 1}, {VAST_LOD_SHADOW, 0, 3, 0}};
+static const vast_model_vertex vertices[3] = {
+    {.pos = {1, 0, 0}}, {.pos = {0, 1, 0}, .u = 0.5f}, {.colour = {1, 2, 3, 4}}};
+static const vast_model_part parts[2] = {{0, 0, 3, 1}, {VAST_LOD_SHADOW, 0, 3, 0}};
 static const uint8_t pixels[8] = {1, 2, 3, 4, 5, 6, 7, 8};
 static const vast_density_image image = {pixels, 4, 2, -10, 20, 100, 50};
 static const vast_file files[2] = {{"empty", NULL, 0}, {"maps/" ODD_NAME, "a\0b", 3}};
@@ -48,9 +49,9 @@ static vast_result write_pack(const vast_host *host) {
                               3,
                               parts,
                               2,
-                              &(vast_texture){2, 1, pixels},
+                              &(vast_model_texture){2, 1, pixels},
                               1};
-    const vast_cell_key cave = vast_cell_named("cave");
+    const vast_cell_key cave = vast_cell_key_named("cave");
     vast_pack_writer *writer = NULL;
     (void)remove(ODD_PATH);
     vast_result result = vast_pack_writer_create(host, ODD_PATH, &writer, NULL);
@@ -84,10 +85,10 @@ static void assert_described(const vast_pack *pack) {
 // Whatever is read without an error must be what was written.
 static vast_result read_pack(const vast_host *host) {
     vast_pack *pack = NULL;
-    vast_source source = {.struct_size = sizeof source};
+    vast_land_source source = {.struct_size = sizeof source};
     vast_placed placed = {0};
     const vast_model *model;
-    const vast_cell_key cave = vast_cell_named("cave");
+    const vast_cell_key cave = vast_cell_key_named("cave");
     vast_file file;
     float heights[VAST_TILE_SAMPLES];
     vast_result result = vast_pack_open(host, "a.vast", &pack, NULL);
@@ -102,7 +103,7 @@ static vast_result read_pack(const vast_host *host) {
         assert_true(placed.count == 2 && placed.grounded_count == 1);
         assert_memory_equal(placed.plants, plants, sizeof plants);
     }
-    if ((THEN(vast_pack_model(pack, 0, &model, NULL))) == VAST_OK) {
+    if ((THEN(vast_pack_model(pack, 0, VAST_AXES_Y_UP, &model, NULL))) == VAST_OK) {
         assert_string_equal(model->name, ODD_NAME);
         assert_memory_equal(model->vertices, vertices, sizeof vertices);
         assert_memory_equal(model->parts, parts, sizeof parts);
@@ -134,7 +135,7 @@ static vast_result copy_pack(const vast_host *host) {
 
 // Takes the cave away. A patch that fails must leave it.
 static vast_result patch_pack(const vast_host *host) {
-    const vast_cell_key cave = vast_cell_named("cave");
+    const vast_cell_key cave = vast_cell_key_named("cave");
     vast_pack_writer *writer = NULL;
     vast_result result = vast_pack_writer_patch(host, "a.vast", &writer, NULL);
     THEN(vast_pack_writer_remove(writer, &cave, NULL));

@@ -27,7 +27,7 @@ static vast_result game_start(game *g, const vast_host *host, const char *file) 
     *g = (game){0};
     vast_result result = vast_save_open(host, file, WORLD, &g->save, NULL);
     THEN(vast_land_create(&desc, &g->land, NULL));
-    THEN(vast_loader_create(g->land, &(vast_source){.struct_size = sizeof(vast_source)}, &g->loader, NULL));
+    THEN(vast_loader_create(g->land, &(vast_land_source){.struct_size = sizeof(vast_land_source)}, &g->loader, NULL));
     THEN(vast_save_restore(g->save, g->land, NULL));
     THEN(load_land_around(g->land, g->loader, (vast_pos){0}));
     return result;

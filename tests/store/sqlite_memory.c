@@ -44,7 +44,7 @@ static void sweep(vast_result (*work)(void)) {
 }
 
 static vast_result read_pack(void) {
-    const vast_cell_key cave = vast_cell_named("cave");
+    const vast_cell_key cave = vast_cell_key_named("cave");
     vast_pack *pack = NULL;
     vast_file file;
     vast_result result = vast_pack_open(NULL, VAST_SOURCE_DIR "/tests/samples/1/pack.vast", &pack, NULL);

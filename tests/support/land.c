@@ -1,22 +1,7 @@
 #include "support/land.h"
 
 vast_result load_land_around(vast_land *land, vast_loader *loader, vast_pos pos) {
-    vast_tasks tasks;
-    vast_result result;
-    do {
-        result = vast_land_update(land, &(vast_observer){sizeof(vast_observer), .pos = pos}, 1, 0, &tasks, NULL);
-        for (size_t i = 0; result == VAST_OK && i < tasks.count; i++) {
-            vast_land_cell *cell = NULL;
-            if (tasks.items[i].kind != VAST_TASK_LOAD)
-                continue;
-            result = vast_loader_load(loader, &tasks.items[i].key, &cell, NULL);
-            if (result == VAST_OK)
-                result = vast_land_finish(land, &tasks.items[i], cell, NULL, NULL);
-            if (result != VAST_OK)
-                vast_land_discard(land, cell);
-        }
-    } while (result == VAST_OK && tasks.count);
-    return result;
+    return vast_land_fill(land, loader, &(vast_observer){sizeof(vast_observer), .pos = pos}, 1, NULL);
 }
 
 static double height_m;
@@ -40,7 +25,7 @@ vast_result hills_create(hills *h, hills_desc desc) {
                                .centre = {0, 4, 0},
                                .radius_m = 5,
                                .shape = {VAST_SHAPE_CAPSULE, 0.4f, {0, 0, 0}, {0, 6, 0}}};
-    const vast_rule rule = {.struct_size = sizeof rule, .key = 9, .per_hectare = desc.per_hectare};
+    const vast_scatter_rule rule = {.struct_size = sizeof rule, .key = 9, .per_hectare = desc.per_hectare};
     *h = (hills){.origin = parse_pos("26000ly,1e20,-3au"),
                  .layout = {.struct_size = sizeof h->layout,
                             .cell_m = 64,
@@ -62,7 +47,7 @@ vast_result hills_create(hills *h, hills_desc desc) {
                            .split = 0.6,
                            .species_keys = desc.species_keys};
     vast_result result = vast_land_create(&land, &h->land, NULL);
-    vast_source source = {sizeof source, &h->layout, .heights = hill_heights};
+    vast_land_source source = {sizeof source, &h->layout, .heights = hill_heights};
     return result == VAST_OK ? vast_loader_create(h->land, &source, &h->loader, NULL) : result;
 }
 

@@ -69,7 +69,7 @@ static bool print_info(vast_pack *pack, bool as_json, vast_error *error) {
     bool ok = list_files(pack, as_json, named, &files, error);
     for (size_t i = 0; ok && i < info->species_count; i++) {
         const vast_model *m;
-        ok = vast_pack_model(pack, i, &m, error) == VAST_OK;
+        ok = vast_pack_model(pack, i, VAST_AXES_Y_UP, &m, error) == VAST_OK;
         if (ok && !as_json)
             print_species(info, i, m);
         if (ok)

@@ -10,7 +10,7 @@
 
 typedef struct scatter_options {
     const char *species, *image;
-    vast_rule rule;
+    vast_scatter_rule rule;
     double scale[2], tilt_deg[2], altitude_m[2];
     double area[4]; // West, south, east, north. NaN: the terrain's.
 } scatter_options;
@@ -63,7 +63,7 @@ static bool add_image(world *w, scatter_options *how, const vast_layout *layout,
 }
 
 static bool scatter(world *w, scatter_options *how, vast_error *error) {
-    vast_rule *rule = &how->rule;
+    vast_scatter_rule *rule = &how->rule;
     size_t species;
     vast_layout layout;
     if (!how->image && !isnan(how->area[0]))

@@ -3,7 +3,7 @@
 #include "cli/signed.h"
 
 #include <math.h>
-#include <vast/motion/wrap.h>
+#include <vast/space/ring.h>
 
 static const uint64_t NOT_GIVEN = UINT64_MAX;
 

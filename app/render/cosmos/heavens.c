@@ -69,7 +69,7 @@ static bool add_orbit(heavens *h, const sky_view *s, const sight *seen, vast_err
         vast_pos pos;
         TRY(check(vast_fixed_from_double(now_s - behind * period_s, &then), error));
         TRY_VAST(vast_orbit_at(&g->orbit, then, &pos, NULL, error));
-        glow_point next = path_point(dvec_add(parent_m, dquat_rotate(axes, vast_pos_diff(&pos, &(vast_pos){0}))),
+        glow_point next = path_point(dvec_add(parent_m, dquat_rotate(axes, vast_pos_to_metres(&pos))),
                                      VEC3(0.3f, 0.55f, 1), strength * (0.13 + 0.5 * pow(1 - behind, 3)));
         if (i)
             glow_line(&h->paths, last, next);

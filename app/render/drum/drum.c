@@ -29,11 +29,11 @@ bool drum_create(quality level, drum **out, vast_error *error) {
         solids_create(&d->tube, level, "drum/tube.glsl", error) && glow_create(&d->beacons, error));
     shape built = drum_hull_shape();
     d->hull_mesh = solids_take(&d->hull, &built, true);
-    vast_preset presets[TUBE_PATTERNS];
+    vast_track_preset presets[TUBE_PATTERNS];
     for (tube_pattern pattern = 0; pattern < TUBE_PATTERNS; pattern++) {
         built = drum_segment_shape(pattern);
         d->segment_meshes[pattern] = solids_take(&d->tube, &built, false);
-        presets[pattern] = (vast_preset){sizeof *presets, .min_run = 6, .max_run = 9};
+        presets[pattern] = (vast_track_preset){sizeof *presets, .weight = 1, .min_run = 6, .max_run = 9};
     }
     built = drum_end_shape();
     d->end_mesh = solids_take(&d->tube, &built, false);
@@ -107,7 +107,7 @@ static bool draw_tube(drum *d, const drum_view *view, const lens *l, vast_dvec3 
                       vast_error *error) {
     vast_pos rider;
     vast_track_news news = {.struct_size = sizeof news};
-    TRY(check(vast_pos_add(&(vast_pos){0}, &(vast_dvec3){0, TUBE_Y_M, fmin(place.z, TUBE_MOUTH_M)}, &rider), error));
+    TRY(check(vast_pos_from_metres(&(vast_dvec3){0, TUBE_Y_M, fmin(place.z, TUBE_MOUTH_M)}, &rider), error));
     TRY_VAST(vast_track_update(d->track, &rider, &news, error));
     int64_t first = news.first_kept > 0 ? news.first_kept : 0, end = news.first_kept + news.kept_count;
     end = end < TUBE_SEGMENTS ? end : TUBE_SEGMENTS;
@@ -131,7 +131,7 @@ static bool draw_tube(drum *d, const drum_view *view, const lens *l, vast_dvec3 
 }
 
 bool drum_draw(drum *d, const drum_view *view, const lens *l, draw_stats *stats, vast_error *error) {
-    vast_dvec3 place = vast_pos_diff(&view->eye, &(vast_pos){0}),
+    vast_dvec3 place = vast_pos_to_metres(&view->eye),
                from_mouth = dvec_sub(place, (vast_dvec3){0, TUBE_Y_M, TUBE_MOUTH_M});
     bool within = from_mouth.z < 0 && place.z > 0 && hypot(from_mouth.x, from_mouth.y) < TUBE_RADIUS_M;
     if (within || (from_mouth.z >= 0 && dvec_length(from_mouth) < TUBE_SEEN_M))

@@ -47,8 +47,8 @@ void ground_destroy(ground *g) {
     batch_destroy(&g->tiles);
 }
 
-bool ground_vertices(const vast_land *land, const vast_land_cell *tile, const vast_rule *rules, size_t rule_count,
-                     const look *looks, ground_vertex *vertices, vast_error *error) {
+bool ground_vertices(const vast_land *land, const vast_land_cell *tile, const vast_scatter_rule *rules,
+                     size_t rule_count, const look *looks, ground_vertex *vertices, vast_error *error) {
     vast_tile_vertex plain[VAST_TILE_VERTICES];
     vec4s crowns[VAST_TILE_VERTICES] = {0};
     float shares[VAST_TILE_VERTICES];
@@ -88,7 +88,7 @@ void ground_take_notes(const vast_land_cell *tile, const vast_layout *layout, co
             int x = block % BLOCKS_A_SIDE * BLOCK_QUADS + i % (BLOCK_QUADS + 1),
                 z = block / BLOCKS_A_SIDE * BLOCK_QUADS + i / (BLOCK_QUADS + 1);
             vast_dvec3 flat = {x * tile->spacing_m, vertices[z * ROW + x].height, z * tile->spacing_m};
-            box_add(box, dvec_narrow(vast_surface_bend(layout->ring_radius_m, &flat, NULL)));
+            box_add(box, dvec_narrow(vast_ring_bend(layout->ring_radius_m, &flat, NULL)));
             top_m = fmaxf(top_m, (float)flat.y);
         }
         double first_row = ldexp((double)tile->key.z * VAST_TILE_QUADS, (int)tile->key.level);

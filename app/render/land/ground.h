@@ -32,8 +32,8 @@ typedef struct ground_filter {
 bool ground_create(ground *g, flavour kind, vast_error *error);
 void ground_destroy(ground *g);
 // Writes VAST_TILE_VERTICES. Uses no OpenGL, so any thread may.
-bool ground_vertices(const vast_land *land, const vast_land_cell *tile, const vast_rule *rules, size_t rule_count,
-                     const look *looks, ground_vertex *vertices, vast_error *error);
+bool ground_vertices(const vast_land *land, const vast_land_cell *tile, const vast_scatter_rule *rules,
+                     size_t rule_count, const look *looks, ground_vertex *vertices, vast_error *error);
 void ground_take_notes(const vast_land_cell *tile, const vast_layout *layout, const ground_vertex *vertices,
                        tile_notes *notes);
 // Each draw's `user` is an outdoors_cell.

@@ -8,7 +8,7 @@
 enum { NOISE_SIDE = 256, GROUND_STENCIL = 1, WATER_STENCIL = 2 };
 
 // Frees the pixels.
-static GLuint upload_pattern(vast_texture pattern, bool coarse) {
+static GLuint upload_pattern(vast_model_texture pattern, bool coarse) {
     int side = (int)pattern.width;
     GLuint texture = texture_create(GL_RGBA8, side, side, 1 + ilogb(side));
     glTextureSubImage2D(texture, 0, 0, 0, side, side, GL_RGBA, GL_UNSIGNED_BYTE, pattern.pixels);
@@ -22,7 +22,7 @@ static GLuint upload_pattern(vast_texture pattern, bool coarse) {
 }
 
 // It tiles. Red is cloudy noise, green and blue its slope, and alpha is a fine grain.
-static vast_texture paint_noise(void) {
+static vast_model_texture paint_noise(void) {
     uint8_t *pixels = allocate((size_t)NOISE_SIDE * NOISE_SIDE, 4), *next = pixels;
     for (int y = 0; y < NOISE_SIDE; y++)
         for (int x = 0; x < NOISE_SIDE; x++) {
@@ -38,7 +38,7 @@ static vast_texture paint_noise(void) {
             for (int c = 0; c < 4; c++)
                 *next++ = (uint8_t)(clamp(channels[c] + 0.5, 0, 1) * 255 + 0.5);
         }
-    return (vast_texture){NOISE_SIDE, NOISE_SIDE, pixels};
+    return (vast_model_texture){NOISE_SIDE, NOISE_SIDE, pixels};
 }
 
 static bool create_programs(lighting_programs *p, flavour kind, const char *more, vast_error *error) {

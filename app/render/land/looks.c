@@ -5,19 +5,19 @@
 enum { HEADINGS = 4, ELEVATIONS = 6, BILLBOARD_LEVELS = 6 };
 
 void look_prepare_batch(const batch *meshes) {
-    batch_attribute(meshes, 0, 3, GL_FLOAT, offsetof(vast_vertex, pos));
-    batch_attribute(meshes, 1, 3, GL_FLOAT, offsetof(vast_vertex, normal));
-    batch_attribute(meshes, 2, 2, GL_FLOAT, offsetof(vast_vertex, u));
-    batch_attribute(meshes, 3, 4, GL_UNSIGNED_BYTE, offsetof(vast_vertex, colour));
+    batch_attribute(meshes, 0, 3, GL_FLOAT, offsetof(vast_model_vertex, pos));
+    batch_attribute(meshes, 1, 3, GL_FLOAT, offsetof(vast_model_vertex, normal));
+    batch_attribute(meshes, 2, 2, GL_FLOAT, offsetof(vast_model_vertex, u));
+    batch_attribute(meshes, 3, 4, GL_UNSIGNED_BYTE, offsetof(vast_model_vertex, colour));
 }
 
 void look_bind_mesh(const look *l, const batch *meshes) {
-    glVertexArrayVertexBuffer(meshes->layout, 0, l->vertices, 0, sizeof(vast_vertex));
+    glVertexArrayVertexBuffer(meshes->layout, 0, l->vertices, 0, sizeof(vast_model_vertex));
     glVertexArrayElementBuffer(meshes->layout, l->indices);
 }
 
 // Colours are multiplied by alpha, so that what is cut out does not darken the edges of smaller levels.
-static GLuint upload_texture(const vast_texture *texture) {
+static GLuint upload_texture(const vast_model_texture *texture) {
     size_t size = (size_t)texture->width * texture->height * 4;
     uint8_t *pixels = allocate(size, 1);
     for (size_t i = 0; i < size; i++)
@@ -36,7 +36,7 @@ static GLuint upload_texture(const vast_texture *texture) {
 
 // A model in flat colours is painted to be shown unlit, and would glare in a sun that suits real leaves. This deepens
 // its colours and holds them under a leaf's brightness.
-static void tone_down(vast_vertex *vertex) {
+static void tone_down(vast_model_vertex *vertex) {
     vec3s colour = {{vertex->colour[0] / 255.f, vertex->colour[1] / 255.f, vertex->colour[2] / 255.f}};
     colour = glms_vec3_mul(colour, glms_vec3_adds(glms_vec3_scale(colour, 0.6f), 0.4f));
     float brightness = glms_vec3_dot(colour, (vec3s){{0.2f, 0.5f, 0.3f}});
@@ -48,7 +48,7 @@ static void tone_down(vast_vertex *vertex) {
 static void upload_parts(look *l, const vast_model *m) {
     look_part *skins = allocate(m->texture_count + 1, sizeof *skins);
     bool has_leaves = false;
-    skins[0].texture = upload_texture(&(vast_texture){1, 1, (const uint8_t[]){255, 255, 255, 255}});
+    skins[0].texture = upload_texture(&(vast_model_texture){1, 1, (const uint8_t[]){255, 255, 255, 255}});
     for (size_t i = 0; i < m->texture_count; i++) {
         skins[i + 1] =
             (look_part){.texture = upload_texture(&m->textures[i]), .leafy = texture_has_holes(&m->textures[i])};
@@ -57,7 +57,7 @@ static void upload_parts(look *l, const vast_model *m) {
     // The billboard needs a LOD of its own.
     l->lod_count = model_lod_count(m) < VAST_MAX_LODS ? model_lod_count(m) : VAST_MAX_LODS - 1;
     l->shadow_lod = l->lod_count - 1;
-    for (const vast_part *part = m->parts; part < m->parts + m->part_count; part++) {
+    for (const vast_model_part *part = m->parts; part < m->parts + m->part_count; part++) {
         const look_part *skin = &skins[part->texture];
         PUSH(l->parts,
              (look_part){part->lod, part->first_index, part->index_count, skin->texture, skin->leafy || !has_leaves});
@@ -70,7 +70,7 @@ static void upload_parts(look *l, const vast_model *m) {
 static void upload_mesh(look *l, const vast_model *m) {
     glCreateBuffers(1, &l->vertices);
     glCreateBuffers(1, &l->indices);
-    vast_vertex *vertices = allocate(m->vertex_count, sizeof *vertices);
+    vast_model_vertex *vertices = allocate(m->vertex_count, sizeof *vertices);
     for (size_t i = 0; i < m->vertex_count; i++) {
         vertices[i] = m->vertices[i];
         if (!m->texture_count)
@@ -80,7 +80,7 @@ static void upload_mesh(look *l, const vast_model *m) {
     free(vertices);
     glNamedBufferData(l->indices, (GLsizeiptr)(m->index_count * sizeof *m->indices), m->indices, GL_STATIC_DRAW);
     l->shape = (vec4s){{1e-6f, INFINITY, -INFINITY, 0}};
-    for (const vast_vertex *v = m->vertices; v < m->vertices + m->vertex_count; v++)
+    for (const vast_model_vertex *v = m->vertices; v < m->vertices + m->vertex_count; v++)
         l->shape = (vec4s){{fmaxf(l->shape.x, hypotf(v->pos.x, v->pos.z)), fminf(l->shape.y, v->pos.y),
                             fmaxf(l->shape.z, v->pos.y + 1e-6f), 0}};
 }

@@ -23,7 +23,7 @@ typedef struct look {
     float crown_m2;      // The ground that it hides from above.
 } look;
 
-// Sets up a batch for meshes of vast_vertex.
+// Sets up a batch for meshes of vast_model_vertex.
 void look_prepare_batch(const batch *meshes);
 // `portrait` is the program of portrait.glsl. Each picture of the billboard is `side` pixels square.
 void look_create(look *l, const vast_model *m, batch *meshes, GLuint portrait, int side);

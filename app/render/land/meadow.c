@@ -84,7 +84,7 @@ static bool choose(const meadow *m, const spot *at, uint64_t luck, double *x, do
 
 static vast_result settle(void *user, vast_grass_tile *tile, vast_blade *blades, size_t count, vast_error *error) {
     meadow *m = user;
-    vast_result result = m->tiles.count ? VAST_OK : vast_terrain_select(m->terrain, &m->around, &m->tiles, error);
+    vast_result result = m->tiles.count ? VAST_OK : vast_terrain_eye_select(m->terrain, &m->around, &m->tiles, error);
     const double corner_x = (double)tile->key.x * tile->size_m, corner_z = (double)tile->key.z * tile->size_m;
     const vast_tile_draw *last = NULL;
     spot at;
@@ -94,10 +94,10 @@ static vast_result settle(void *user, vast_grass_tile *tile, vast_blade *blades,
     for (vast_blade *b = blades; b < blades + count; b++) {
         double x = corner_x + b->pos.x, z = corner_z + b->pos.z;
         bool grows = find_spot(m, x, z, &last, &at) &&
-                     choose(m, &at, (uint64_t)random_range(&luck, 0, 0x1p53), &x, &z, &b->user) &&
-                     ((b->user & 3) != FERN || find_spot(m, x, z, &last, &at));
-        vast_dvec3 root = vast_surface_bend(m->desc.layout.ring_radius_m,
-                                            &(vast_dvec3){x - corner_x, at.height_m, z - corner_z}, NULL);
+                     choose(m, &at, (uint64_t)random_range(&luck, 0, 0x1p53), &x, &z, &b->tag) &&
+                     ((b->tag & 3) != FERN || find_spot(m, x, z, &last, &at));
+        vast_dvec3 root =
+            vast_ring_bend(m->desc.layout.ring_radius_m, &(vast_dvec3){x - corner_x, at.height_m, z - corner_z}, NULL);
         b->pos = (vast_vec3){(float)root.x, grows ? (float)root.y : NAN, (float)root.z};
     }
     result = vast_surface_place(&m->desc.surface, &tile->pos, &tile->pos, &tile->rotation);
@@ -163,7 +163,7 @@ void meadow_note_tile(meadow *m, const vast_land_cell *tile) {
         vast_grass_forget(m->grass, &corner, width_m);
 }
 
-bool meadow_draw(meadow *m, vast_terrain *terrain, const vast_pos *eye, const vast_camera *camera,
+bool meadow_draw(meadow *m, vast_terrain_eye *terrain, const vast_pos *eye, const vast_camera *camera,
                  const vast_origin *origin, uint64_t *blades, draw_stats *stats, vast_error *error) {
     m->terrain = terrain;
     m->around = *camera;

@@ -30,7 +30,7 @@ typedef struct meadow {
     GLuint store, program;
 
     // During an update.
-    vast_terrain *terrain;
+    vast_terrain_eye *terrain;
     vast_camera around;
     vast_tile_draws tiles;
 } meadow;
@@ -42,7 +42,7 @@ void meadow_destroy(meadow *m);
 void meadow_note_tile(meadow *m, const vast_land_cell *tile);
 // Grows what is missing round `eye`, which is in flat metres, and draws. Each tile's `user` is an outdoors_cell. It
 // selects terrain tiles.
-bool meadow_draw(meadow *m, vast_terrain *terrain, const vast_pos *eye, const vast_camera *camera,
+bool meadow_draw(meadow *m, vast_terrain_eye *terrain, const vast_pos *eye, const vast_camera *camera,
                  const vast_origin *origin, uint64_t *blades, draw_stats *stats, vast_error *error);
 
 #endif

@@ -113,7 +113,7 @@ void outdoors_upload(outdoors *o, outdoors_cell *prepared, const vast_land_cell 
 
 void outdoors_edit(outdoors *o, const vast_land_change *change) {
     outdoors_cell *cell = change->user;
-    const vast_change *moved = &change->plants;
+    const vast_patch_change *moved = &change->plants;
     vast_patch_info info = {.struct_size = sizeof info};
     vast_patch_describe(change->patch, &info);
     if (moved->plant_count > cell->span.count)

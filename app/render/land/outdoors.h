@@ -27,9 +27,9 @@ typedef struct ring_ends {
 typedef struct outdoors_desc {
     quality quality;
     climate climate;
-    vast_pos zero;             // Of the land.
-    const vast_layout *layout; // Resolved.
-    const vast_rule *rules;    // Borrowed.
+    vast_pos zero;                  // Of the land.
+    const vast_layout *layout;      // Resolved.
+    const vast_scatter_rule *rules; // Borrowed.
     size_t rule_count, species_count;
     ring_ends ends;
 } outdoors_desc;

@@ -101,7 +101,7 @@ static void bend_pass(picture *p) {
 static void fill_pass(picture *p) {
     const outdoors *o = p->o;
     const climate *lines = &o->desc.climate;
-    vast_dvec3 place = vast_pos_diff(&p->flat_eye, &(vast_pos){0});
+    vast_dvec3 place = vast_pos_to_metres(&p->flat_eye);
     bool indoors = p->view->indoors;
     p->pass = (pass){.ray_from_clip = lens_ray_from_clip(&p->lens),
                      .eye = glms_vec4(p->lens.pos, (float)place.y),
@@ -168,10 +168,10 @@ static bool cull(picture *p, vast_error *error) {
         if (i == PLANT_CASCADES || !(p->due[i] || (frozen && i == PLANT_CASCADES - 1)))
             continue;
         p->casters[i] = &p->lists.cascades[count];
-        cascades[count++] = (vast_cascade){p->boxes[i].planes, p->boxes[i].camera.plane_count};
+        cascades[count++] = (vast_cascade){p->boxes[i].planes, .plane_count = p->boxes[i].camera.plane_count};
     }
-    TRY(sight_occlude(&o->sight, vast_land_terrain(p->land), &p->culling_lens, &p->culled, OCCLUDERS_M,
-                      p->view->props.items, p->view->props.count, error));
+    TRY(sight_occlude(&o->sight, &p->culling_lens, &p->culled, OCCLUDERS_M, p->view->props.items, p->view->props.count,
+                      error));
     TRY(sight_cull(&o->sight, vast_land_foliage(p->land), &p->culled, cascades, count, frozen, &p->lists, error));
     const vast_visible *seen = &p->lists.camera;
     for (size_t i = 0; i < seen->range_count; i++)
@@ -182,7 +182,7 @@ static bool cull(picture *p, vast_error *error) {
 
 static bool draw_ground(picture *p, const frustum *within, bool shadow, vast_error *error) {
     vast_tile_draws tiles;
-    TRY_VAST(vast_terrain_select(vast_land_terrain(p->land), &within->camera, &tiles, error));
+    TRY_VAST(vast_terrain_eye_select(p->o->sight.terrain_eye, &within->camera, &tiles, error));
     ground_filter filter = {within, shadow || p->view->frozen ? NULL : p->o->sight.occlusion,
                             p->o->desc.climate.water_m - CLEAR_WATER_M};
     ground_draw(&p->o->ground, &tiles, p->o->desc.layout, &filter, shadow, p->stats);
@@ -230,7 +230,7 @@ static bool draw_land(picture *p, vast_error *error) {
     outdoors *o = p->o;
     const outdoors_view *view = p->view;
     if (!view->frozen && p->above_ground_m < o->level->grass.reach_m)
-        TRY(meadow_draw(&o->meadow, vast_land_terrain(p->land), &p->flat_eye, &p->seen.camera, view->origin,
+        TRY(meadow_draw(&o->meadow, o->sight.terrain_eye, &p->flat_eye, &p->seen.camera, view->origin,
                         &o->counts.blades, p->stats, error));
     draw_loose(p, PLANTS_SEEN);
     if (view->frozen)
@@ -293,7 +293,7 @@ bool outdoors_draw(outdoors *o, vast_land *land, const outdoors_view *view, cons
                    vast_error *error) {
     picture p = {.o = o, .land = land, .view = view, .stats = stats};
     o->counts = (outdoors_counts){.lights = view->lights.count};
-    TRY(aim(&p, target, error));
+    TRY(sight_watch(&o->sight, vast_land_terrain(land), error) && aim(&p, target, error));
     fill_pass(&p);
     glEnable(GL_DEPTH_TEST);
     glBindTextureUnit(UNIT_SHADOWS, 0);

@@ -27,7 +27,7 @@ bool frustum_sees(const frustum *f, mat4s matrix, const vast_vec3 *box) {
 
 void frustum_trim(frustum *box, const frustum *view, vec3s sun) {
     vast_plane casters[VAST_MAX_PLANES];
-    size_t count = vast_caster_planes(view->planes, SIDES, &(vast_vec3){sun.x, sun.y, sun.z}, casters);
+    size_t count = vast_cascade_planes(view->planes, SIDES, &(vast_vec3){sun.x, sun.y, sun.z}, casters);
     for (size_t i = 0; i < count && box->camera.plane_count < VAST_MAX_PLANES; i++)
         box->planes[box->camera.plane_count++] = casters[i];
 }
@@ -41,15 +41,20 @@ bool sight_create(sight *s, vast_error *error) {
 
 void sight_destroy(sight *s) {
     vast_eye_destroy(s->eye);
+    vast_terrain_eye_destroy(s->terrain_eye);
     vast_occlusion_destroy(s->occlusion);
     free(s->occluders.items);
     free(s->matrices.items);
 }
 
-bool sight_occlude(sight *s, vast_terrain *terrain, const lens *l, const frustum *view, double reach_m,
-                   const prop *items, size_t count, vast_error *error) {
+bool sight_watch(sight *s, const vast_terrain *terrain, vast_error *error) {
+    return s->terrain_eye || vast_terrain_eye_create(terrain, &s->terrain_eye, error) == VAST_OK;
+}
+
+bool sight_occlude(sight *s, const lens *l, const frustum *view, double reach_m, const prop *items, size_t count,
+                   vast_error *error) {
     vast_terrain_mesh hills;
-    TRY_VAST(vast_terrain_occluders(terrain, &view->camera, reach_m, OCCLUDER_STEP, &hills, error));
+    TRY_VAST(vast_terrain_eye_occluders(s->terrain_eye, &view->camera, reach_m, OCCLUDER_STEP, &hills, error));
     s->occluders.count = 0;
     RESERVE(s->matrices, count);
     if (hills.index_count)
@@ -72,13 +77,13 @@ bool sight_occlude(sight *s, vast_terrain *terrain, const lens *l, const frustum
 
 bool sight_cull(sight *s, const vast_foliage *foliage, const frustum *view, const vast_cascade *cascades, size_t count,
                 bool list_occluded, vast_passes *out, vast_error *error) {
-    vast_cull cull = {.struct_size = sizeof cull,
-                      .eye = s->eye,
-                      .camera = &view->camera,
-                      .cascades = cascades,
-                      .cascade_count = count,
-                      .occlusion = s->occlusion,
-                      .hysteresis_m = HYSTERESIS_M,
-                      .flags = list_occluded ? VAST_CULL_LIST_OCCLUDED : 0};
+    vast_cull_desc cull = {.struct_size = sizeof cull,
+                           .eye = s->eye,
+                           .camera = &view->camera,
+                           .cascades = cascades,
+                           .cascade_count = count,
+                           .occlusion = s->occlusion,
+                           .hysteresis_m = HYSTERESIS_M,
+                           .flags = list_occluded ? VAST_CULL_LIST_OCCLUDED : 0};
     return vast_foliage_cull_passes(foliage, &cull, 1, out, error) == VAST_OK;
 }

@@ -22,6 +22,7 @@ void frustum_trim(frustum *box, const frustum *view, vec3s sun);
 
 typedef struct sight {
     vast_eye *eye;
+    vast_terrain_eye *terrain_eye;
     vast_occlusion *occlusion;
     ARRAY(vast_occluder) occluders;
     ARRAY(batch_record) matrices;
@@ -29,9 +30,11 @@ typedef struct sight {
 
 bool sight_create(sight *s, vast_error *error);
 void sight_destroy(sight *s);
+// Call it before the two below. The terrain must be the same each time.
+bool sight_watch(sight *s, const vast_terrain *terrain, vast_error *error);
 // Draws the terrain within `reach_m` and the props' walls as occluders.
-bool sight_occlude(sight *s, vast_terrain *terrain, const lens *l, const frustum *view, double reach_m,
-                   const prop *items, size_t count, vast_error *error);
+bool sight_occlude(sight *s, const lens *l, const frustum *view, double reach_m, const prop *items, size_t count,
+                   vast_error *error);
 bool sight_cull(sight *s, const vast_foliage *foliage, const frustum *view, const vast_cascade *cascades, size_t count,
                 bool list_occluded, vast_passes *out, vast_error *error);
 

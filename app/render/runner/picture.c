@@ -120,9 +120,9 @@ static float level_distance(vec3s a, vec3s b) {
 
 // Each tile's place is derived from its exact corner, so a shift needs no repair here.
 static void add_tiles(runner_picture *p, const runner_shot *shot, const lens *l, const solid_light *light) {
-    const vast_grid grid = {shot->at, {VALLEY_TILE_M, 0, VALLEY_TILE_M}};
+    const vast_grid grid = {shot->at, .cell_m = {VALLEY_TILE_M, 0, VALLEY_TILE_M}};
     vast_cell_key home = {0};
-    if (vast_grid_locate(&grid, &shot->focus, &home, NULL) != VAST_OK)
+    if (vast_grid_locate(&grid, 0, &shot->focus, &home, NULL) != VAST_OK)
         return;
     vast_plane planes[6];
     mat4s clip = lens_clip_from_offset(l);

@@ -91,7 +91,7 @@ static void add_bays(station_drawing *d, const station_plan *plan, const station
         int step = i % 2 ? (i + 1) / 2 : -i / 2; // Nearest first.
         double x = step * plan->bay_m;
         vast_dvec3 middle = {a->x + x, plan->ceiling_m / 2, 0};
-        vast_wrap_pose(radius, &middle, NULL, NULL);
+        vast_ring_wrap(radius, &middle, NULL, NULL);
         vec3s way = dvec_narrow(dquat_rotate(sight->rotation, dvec_sub(middle, sight->eye)));
         double distance = glms_vec3_norm(way);
         if (distance > reach_m && glms_vec3_angle(way, ahead) > corner + asin(reach_m / distance))
@@ -120,7 +120,7 @@ static void add_trail(station_drawing *d, const station_plan *plan, const statio
     if (!item->plumb_line || foot.y > plan->ceiling_m)
         return;
     foot.y = 0;
-    vast_wrap_pose(plan->ring.radius_m, &foot, NULL, NULL);
+    vast_ring_wrap(plan->ring.radius_m, &foot, NULL, NULL);
     for (int i = 0; i < DASHES; i++)
         glow_line(&d->glow,
                   spark(sight, dvec_mix(top, foot, (i + 0.5) / DASHES), 2, VEC3(2, 2, 2), item->trail_opacity),
@@ -141,7 +141,7 @@ void station_draw(station_drawing *d, const station_plan *plan, const station_si
     const vast_dquat upright = {0, 0, 0, 1};
     anchor a = {.bay = station_bay_at(plan, station_flatten(plan, sight->eye).x), .rotation = upright};
     a.pos.x = a.x = a.bay * plan->bay_m;
-    vast_wrap_pose(plan->ring.radius_m, &a.pos, &a.rotation, NULL);
+    vast_ring_wrap(plan->ring.radius_m, &a.pos, &a.rotation, NULL);
     vast_dquat to_view = dquat_multiply(sight->rotation, a.rotation);
     ring_block block = {
         glms_quat_rotate(glms_translate_make(station_to_view(sight, a.pos)), dquat_narrow(to_view)),

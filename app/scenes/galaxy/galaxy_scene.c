@@ -106,7 +106,7 @@ static bool round_to_floats(galaxy *g, vast_error *error) {
     vast_body eye;
     TRY(cosmos_camera_in(&g->cosmos, &g->camera, (vast_frame){0}, &eye, error));
     g->camera.origin = (vast_origin){.rotation.w = 1, .units_per_m = 1};
-    g->camera.pos = dvec_through_floats(vast_pos_diff(&eye.pos, &(vast_pos){0}));
+    g->camera.pos = dvec_through_floats(vast_pos_to_metres(&eye.pos));
     g->camera.rotation = eye.rotation;
     return true;
 }

@@ -29,7 +29,7 @@ void dungeon_destroy(dungeon *d) {
 }
 
 // It is small enough to build within a tick.
-static bool load(dungeon *d, const vast_task *task, vast_error *error) {
+static bool load(dungeon *d, const vast_stream_task *task, vast_error *error) {
     vast_pos below;
     TRY(check(vast_pos_add(&d->barrow.pos, &(vast_dvec3){0, -DEPTH_M, 0}, &below), error));
     d->crypt = allocate(1, sizeof *d->crypt);
@@ -41,12 +41,12 @@ static bool set_pinned(dungeon *d, bool pinned, vast_error *error) {
     if (pinned == d->pinned)
         return true;
     d->pinned = pinned;
-    vast_cell_key crypt_key = vast_cell_named("crypt");
+    vast_cell_key crypt_key = vast_cell_key_named("crypt");
     TRY(check(pinned ? vast_streamer_pin(d->streamer, &crypt_key, NULL) : vast_streamer_unpin(d->streamer, &crypt_key),
               error));
-    vast_tasks tasks;
+    vast_stream_tasks tasks;
     TRY_VAST(vast_streamer_update(d->streamer, NULL, 0, 0, &tasks, error));
-    for (const vast_task *task = tasks.items; task < tasks.items + tasks.count; task++) {
+    for (const vast_stream_task *task = tasks.items; task < tasks.items + tasks.count; task++) {
         if (task->kind == VAST_TASK_LOAD)
             TRY(load(d, task, error));
         if (task->kind == VAST_TASK_UNLOAD)

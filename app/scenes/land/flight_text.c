@@ -5,7 +5,7 @@
 
 static vast_stream_status cells_of(const flight *f) {
     vast_stream_status status = {.struct_size = sizeof status};
-    vast_streamer_status(vast_land_streamer(f->land), NULL, 0, &status, NULL);
+    vast_land_status(f->land, NULL, 0, &status, NULL);
     return status;
 }
 

@@ -4,7 +4,7 @@
 
 static const vast_layout layout = {.struct_size = sizeof layout, .cell_m = 256, .spacing_m = 8, .levels = 8};
 
-static const vast_rule rules[] = {
+static const vast_scatter_rule rules[] = {
     RULE(1, SPRUCE, 190, 0.55, 1.25, 1.0, 760, 4, 1024, 0.30), RULE(2, FIR, 60, 0.45, 1.2, 1.05, 900, 120, 512, 0.42),
     RULE(3, LARCH, 90, 0.6, 1.2, 1.0, 960, 90, 512, 0.56),     RULE(4, BIRCH, 90, 0.6, 1.2, 0.75, 420, 3, 256, 0.60),
     RULE(5, MAPLE, 55, 0.65, 1.25, 0.65, 260, 3, 256, 0.68),   RULE(6, OAK, 36, 0.6, 1.2, 0.6, 200, 3, 256, 0.55),

@@ -16,7 +16,7 @@ static bool load_species(landscape *l, outdoors *looks, vast_error *error) {
             l->species.items[i] = vast_pack_describe(l->pack)->species[i];
             if (!looks)
                 continue;
-            if (vast_pack_model(l->pack, i, &stored, error) != VAST_OK)
+            if (vast_pack_model(l->pack, i, VAST_AXES_Y_UP, &stored, error) != VAST_OK)
                 return blame(error, "%s", l->file.text);
             outdoors_add_species(looks, stored, &l->species.items[i]);
         } else {
@@ -70,8 +70,8 @@ static vast_result make_heights(void *user, const vast_cell_key *key, float *hei
     return VAST_OK;
 }
 
-bool landscape_source(const landscape *l, vast_source *source, vast_pack **pack, vast_error *error) {
-    *source = (vast_source){.struct_size = sizeof *source, .user = (void *)l, .heights = make_heights};
+bool landscape_source(const landscape *l, vast_land_source *source, vast_pack **pack, vast_error *error) {
+    *source = (vast_land_source){.struct_size = sizeof *source, .user = (void *)l, .heights = make_heights};
     *pack = NULL;
     if (!l->pack)
         return true;

@@ -12,8 +12,8 @@ enum { SPRUCE, FIR, LARCH, BIRCH, MAPLE, OAK, TREE_COUNT };
 
 #define RULE(key, species, per_hectare, smallest, largest, slope, highest_m, fade_m, clump_m, bare)                    \
     {                                                                                                                  \
-        .struct_size = sizeof(vast_rule), key, 1, species, per_hectare, smallest, largest, slope, 3.2, highest_m,      \
-        fade_m, clump_m, bare                                                                                          \
+        .struct_size = sizeof(vast_scatter_rule), key, 1, species, per_hectare, smallest, largest, slope, 3.2,         \
+        highest_m, fade_m, clump_m, bare                                                                               \
     }
 
 // Where the autopilot is, in the land's metres. Yaw is anticlockwise from north, seen from above.
@@ -27,7 +27,7 @@ struct landscape {
     const vast_layout *layout;
     vast_layout resolved; // From `landscape_raise`.
     ring_ends ends;
-    const vast_rule *rules;
+    const vast_scatter_rule *rules;
     size_t rule_count;
     ARRAY(vast_species) species;
     climate climate;
@@ -52,6 +52,6 @@ void landscape_close(landscape *l);
 bool landscape_raise(landscape *l, const scene_options *options, const vast_pos *zero, vast_land **land,
                      outdoors **looks, vast_error *error);
 // A source for one loader. `pack` gets what to close afterwards, if anything.
-bool landscape_source(const landscape *l, vast_source *source, vast_pack **pack, vast_error *error);
+bool landscape_source(const landscape *l, vast_land_source *source, vast_pack **pack, vast_error *error);
 
 #endif

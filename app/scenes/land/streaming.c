@@ -5,7 +5,7 @@
 #include <string.h>
 
 typedef struct job {
-    vast_task task;
+    vast_stream_task task;
     vast_land_cell *cell; // NULL if the load failed.
     outdoors_cell *prepared;
     vast_error error;
@@ -27,7 +27,7 @@ struct streaming {
     jobs arrived;          // The main thread's own.
 
     monitor *lock; // Over the rest. It is never held during a load.
-    ARRAY(vast_task) waiting;
+    ARRAY(vast_stream_task) waiting;
     jobs done;
     bool stopping;
 };
@@ -44,7 +44,8 @@ static void do_job(const worker *w, job *j) {
 
 static void drop_waiting(streaming *s, size_t index) {
     s->waiting.count--;
-    memmove(&s->waiting.items[index], &s->waiting.items[index + 1], (s->waiting.count - index) * sizeof(vast_task));
+    memmove(&s->waiting.items[index], &s->waiting.items[index + 1],
+            (s->waiting.count - index) * sizeof(vast_stream_task));
 }
 
 static int work(void *user) {
@@ -75,7 +76,7 @@ bool streaming_create(vast_land *land, const landscape *from, outdoors *looks, u
     RESERVE(s->workers, threads + 1);
     while (s->workers.count <= threads) {
         worker *w = &s->workers.items[s->workers.count++];
-        vast_source source;
+        vast_land_source source;
         *w = (worker){.owner = s};
         TRY(landscape_source(from, &source, &w->pack, error));
         TRY_VAST(vast_loader_create(land, &source, &w->loader, error));
@@ -112,12 +113,12 @@ bool streaming_update(streaming *s, const vast_observer *observer, double elapse
     arrived.count = 0;
     s->arrived = arrived;
 
-    vast_tasks tasks;
+    vast_stream_tasks tasks;
     TRY_VAST(vast_land_update(s->land, observer, observer ? 1 : 0, elapsed_s, &tasks, error));
     if (!tasks.count)
         return true;
     monitor_enter(s->lock);
-    for (const vast_task *task = tasks.items; task < tasks.items + tasks.count; task++) {
+    for (const vast_stream_task *task = tasks.items; task < tasks.items + tasks.count; task++) {
         if (task->kind == VAST_TASK_LOAD)
             PUSH(s->waiting, *task);
         if (task->kind == VAST_TASK_UNLOAD)
@@ -134,7 +135,7 @@ bool streaming_update(streaming *s, const vast_observer *observer, double elapse
 static bool count_pending(const streaming *s, const vast_observer *around, double radius_m, uint64_t *pending,
                           vast_error *error) {
     vast_stream_status status = {.struct_size = sizeof status};
-    TRY_VAST(vast_streamer_status(vast_land_streamer(s->land), around, radius_m, &status, error));
+    TRY_VAST(vast_land_status(s->land, around, radius_m, &status, error));
     *pending = status.pending;
     return true;
 }
@@ -159,11 +160,8 @@ bool streaming_wait(streaming *s, const vast_observer *observer, vast_error *err
 
 bool streaming_wait_near(streaming *s, const vast_observer *observer, double radius_m, vast_error *error) {
     uint64_t pending;
-    // The land's streamer works in flat metres.
-    vast_observer flat = *observer;
-    return check(vast_surface_flatten(vast_land_surface(s->land), &observer->pos, &flat.pos, NULL), error) &&
-           count_pending(s, &flat, radius_m, &pending, error) &&
-           (!pending || wait_for(s, observer, &flat, radius_m, error));
+    return count_pending(s, observer, radius_m, &pending, error) &&
+           (!pending || wait_for(s, observer, observer, radius_m, error));
 }
 
 vast_loader *streaming_loader(streaming *s) {

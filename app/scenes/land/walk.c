@@ -137,9 +137,10 @@ bool walk_tick(flight *f, const controls *input, vast_error *error) {
     vast_walker_input wish = {.forward = 1, .speed_m_s = STROLL_M_S};
     if (input) {
         flyer_look(&eye, input);
-        wish = (vast_walker_input){
-            controls_axis(input, 's', 'w') + input->left_stick.y, controls_axis(input, 'a', 'd') + input->left_stick.x,
-            0, input->held[KEY_SHIFT] ? RUN_M_S : WALK_M_S, input->held[' '] || input->held[KEY_PAD_A] ? JUMP_M_S : 0};
+        wish = (vast_walker_input){controls_axis(input, 's', 'w') + input->left_stick.y,
+                                   controls_axis(input, 'a', 'd') + input->left_stick.x, 0,
+                                   input->held[KEY_SHIFT] ? RUN_M_S : WALK_M_S,
+                                   .jump_m_s = input->held[' '] || input->held[KEY_PAD_A] ? JUMP_M_S : 0};
     } else
         eye.yaw += autopilot_turn(f);
     f->walker.look = (vast_look){.up = {0, 1, 0}, .forward = heading_of(eye.yaw), .pitch = eye.pitch};

@@ -42,22 +42,18 @@ static bool record(woodcraft *w, const vast_land_change *change, const vast_pos 
 static bool lift_out(const vast_obstacle *tree, loose_plant *out, vast_error *error) {
     size_t index;
     vast_placement plant;
-    vast_patch_info info = {.struct_size = sizeof info};
-    vast_patch_describe(tree->patch, &info);
     TRY(check(vast_patch_find(tree->patch, tree->id, &index), error) &&
-        check(vast_patch_plant(tree->patch, index, &plant), error));
-    vast_dvec3 root = dvec_add(info.corner_m, (vast_dvec3){plant.pos.x, plant.pos.y, plant.pos.z});
-    *out = (loose_plant){plant.species, plant.user, plant.scale,
-                         .rotation = {plant.rotation.x, plant.rotation.y, plant.rotation.z, plant.rotation.w}};
-    return check(vast_pos_add(&info.pos, &root, &out->pos), error);
+        check(vast_patch_get(tree->patch, index, &plant), error));
+    *out = (loose_plant){plant.species, plant.tag, .scale = plant.scale};
+    return check(vast_patch_pose(tree->patch, index, &out->pos, &out->rotation), error);
 }
 
 // A thick ray would start inside a trunk that the walker leans on, so it starts ahead, and a thin one goes first.
 static bool pick(const woodcraft *w, const vast_pos *eye, vast_dvec3 direction, double reach_m, double leeway_m,
                  vast_ray_hit *hit) {
     vast_terrain_hit ground = {.distance_m = reach_m};
-    vast_terrain_ray(vast_land_terrain(w->land), eye, &direction, reach_m, &ground);
-    vast_ray ray = {sizeof ray, *eye, direction, fmax(ground.distance_m, 0.01), .which = VAST_QUERY_ALL};
+    vast_terrain_ray(vast_land_terrain(w->land), eye, &direction, reach_m, &ground, NULL);
+    vast_ray ray = {sizeof ray, *eye, direction, ground.distance_m, .which = VAST_QUERY_ALL};
     if (vast_foliage_ray(vast_land_foliage(w->land), &ray, hit, NULL) == VAST_OK)
         return true;
     vast_dvec3 ahead = dvec_scale(direction, 2 * leeway_m);
@@ -89,7 +85,7 @@ bool woodcraft_fell(woodcraft *w, const vast_pos *eye, vast_dvec3 direction, dou
 
 bool woodcraft_plant(woodcraft *w, const vast_pos *eye, vast_dvec3 direction, double reach_m, vast_error *error) {
     vast_terrain_hit ground;
-    if (vast_terrain_ray(vast_land_terrain(w->land), eye, &direction, reach_m, &ground) != VAST_OK)
+    if (vast_terrain_ray(vast_land_terrain(w->land), eye, &direction, reach_m, &ground, NULL) != VAST_OK)
         return true;
     vast_dvec3 arm = dvec_scale(direction, ground.distance_m);
     vast_planting sapling = {.struct_size = sizeof sapling, .scale = SAPLING_SCALE, .species = w->species};
@@ -98,9 +94,9 @@ bool woodcraft_plant(woodcraft *w, const vast_pos *eye, vast_dvec3 direction, do
     if (hypot(arm.x, arm.z) < ELBOW_ROOM_M || place.y < w->landscape->climate.water_m)
         return true;
     uint64_t luck = vast_hash(0, &place, sizeof place);
-    sapling.user = luck & 0xffff;
+    sapling.tag = luck & 0xffff;
     sapling.rotation = dquat_about((vast_dvec3){0, 1, 0}, random_range(&luck, 0, 2 * M_PI));
-    if (getrandom(&sapling.bits, sizeof sapling.bits, 0) != sizeof sapling.bits)
+    if (getrandom(&sapling.id, sizeof sapling.id, 0) != sizeof sapling.id)
         return fail_on_file(error, "the system's random numbers");
     vast_land_change change;
     vast_result result = vast_land_plant(w->land, &sapling, &change, error);

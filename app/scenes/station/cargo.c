@@ -12,7 +12,7 @@ static bool add(cargo *p, bool crate, vast_dvec3 pos, vast_dvec3 velocity, prop 
     else
         p->count++;
     *slot = (prop){.crate = crate, .now.velocity = velocity, .age_s = INFINITY};
-    slot->now.rotation = vast_upright(&slot->now.rotation, NULL, &(vast_dvec3){-pos.x, -pos.y, 0}, INFINITY);
+    slot->now.rotation = vast_dquat_upright(&slot->now.rotation, NULL, &(vast_dvec3){-pos.x, -pos.y, 0}, INFINITY);
     TRY(check(vast_pos_add(&HUB, &pos, &slot->now.pos), error));
     TRY_VAST(vast_bubble_add(p->bubble, &slot->now, &slot->body, error));
     slot->before = slot->now;
@@ -43,7 +43,7 @@ bool cargo_create(cargo *p, const station_plan *plan, vast_bubble *bubble, vast_
         prop *made;
         if (i == 2 && !plan->valley)
             pos.x = x + plan->bay_m;
-        TRY_VAST(vast_wrap_pose(plan->ring.radius_m, &pos, NULL, error));
+        TRY_VAST(vast_ring_wrap(plan->ring.radius_m, &pos, NULL, error));
         TRY(add(p, places[i].y > BALL_RADIUS_M, pos, (vast_dvec3){0}, &made, error));
     }
     return true;

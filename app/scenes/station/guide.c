@@ -76,7 +76,7 @@ static void float_in_hub(station_orders *o, guide *g, const station *s) {
     if (s->walker.state == VAST_WALKER_FLOATING)
         o->walk =
             (vast_walker_input){dvec_dot(thrust, look->forward), dvec_dot(thrust, dvec_cross(look->forward, look->up)),
-                                dvec_dot(thrust, look->up), 1, 0};
+                                dvec_dot(thrust, look->up), 1, .jump_m_s = 0};
     // Running against the spin as fast as the floor moves leaves it at rest among the stars, and a hop then goes
     // straight.
     if (s->walker.state == VAST_WALKER_GROUNDED && g->ticks > TICKS_A_SECOND) {

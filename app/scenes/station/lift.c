@@ -27,7 +27,7 @@ bool lift_create(lift *l, const station_plan *plan, vast_bubble *bubble, vast_er
 
 static void decide(lift *l, const vast_walker *passenger, bool sent, double seconds) {
     const double well_inside_m = SHAFT_HALF_M - 0.35, near_m = 0.3;
-    vast_dvec3 feet = vast_pos_diff(&passenger->pos, &(vast_pos){0});
+    vast_dvec3 feet = vast_pos_to_metres(&passenger->pos);
     double above = feet.y + l->plan->ring.radius_m - lift_height_m(l), aside = fmax(fabs(feet.x), fabs(feet.z));
     bool aboard = passenger->state == VAST_WALKER_GROUNDED && fabs(above) < near_m && aside < well_inside_m;
     bool wanted_up = station_flatten(l->plan, feet).y > rise_m(l->plan) / 2;

@@ -55,18 +55,18 @@ static int tune_contact(void *user, dContact *contact) {
 }
 
 // The trick has nothing to say about the hub, so there a weightless zone overrides it.
-static void describe_fields(const station *s, vast_field fields[2]) {
+static void describe_fields(const station *s, vast_gravity_field fields[2]) {
     habitat ring = s->plan->ring;
     const double fade_m = 2; // Above the hub's floor, and so within reach of a jump.
-    fields[0] =
-        (vast_field){sizeof *fields, s->simple ? VAST_GRAVITY_SPIN_SIMPLE : VAST_GRAVITY_SPIN_TRUE,
-                     .strength_m_s2 = habitat_gravity_g(ring) * VAST_STANDARD_GRAVITY, .spin_rad_s = ring.spin_rad_s};
-    fields[1] = (vast_field){sizeof *fields, VAST_GRAVITY_NONE, .reach_m = s->plan->hub_radius_m - fade_m,
-                             .blend_m = fade_m, .priority = 1};
+    fields[0] = (vast_gravity_field){sizeof *fields, s->simple ? VAST_GRAVITY_SPIN_SIMPLE : VAST_GRAVITY_SPIN_TRUE,
+                                     .strength_m_s2 = habitat_gravity_g(ring) * VAST_STANDARD_GRAVITY,
+                                     .spin_rad_s = ring.spin_rad_s};
+    fields[1] = (vast_gravity_field){sizeof *fields, VAST_GRAVITY_NONE, .reach_m = s->plan->hub_radius_m - fade_m,
+                                     .blend_m = fade_m, .priority = 1};
 }
 
 static bool choose_gravity(station *s, bool simple, vast_error *error) {
-    vast_field fields[2];
+    vast_gravity_field fields[2];
     s->simple = simple;
     describe_fields(s, fields);
     vast_gravity_destroy(s->gravity);
@@ -80,7 +80,7 @@ static bool add_block(station *s, flat_box box, dGeomID *out, vast_error *error)
     vast_dvec3 centre = {box.base.x, box.base.y + box.size.y / 2, box.base.z};
     vast_dquat rotation = {0, 0, 0, 1};
     vast_pos pos;
-    TRY_VAST(vast_wrap_pose(s->plan->ring.radius_m, &centre, &rotation, error));
+    TRY_VAST(vast_ring_wrap(s->plan->ring.radius_m, &centre, &rotation, error));
     *out = dCreateBox(vast_bubble_space(s->bubble), box.size.x, box.size.y, box.size.z);
     return check(vast_pos_add(&HUB, &centre, &pos), error) &&
            vast_bubble_place(s->bubble, *out, &pos, &rotation, error) == VAST_OK;
@@ -127,7 +127,7 @@ static bool furnish(station *s, int middle, vast_error *error) {
 static bool add_walker(station *s, vast_error *error) {
     vast_dvec3 feet = {s->plan->start_x, 0, 0};
     vast_dquat rotation = {0, 0, 0, 1};
-    TRY_VAST(vast_wrap_pose(s->plan->ring.radius_m, &feet, &rotation, error));
+    TRY_VAST(vast_ring_wrap(s->plan->ring.radius_m, &feet, &rotation, error));
     s->walker = (vast_walker){.look = {dquat_rotate(rotation, (vast_dvec3){0, 1, 0}),
                                        dquat_rotate(rotation, (vast_dvec3){1, 0, -0.3}), .pitch = 0.06},
                               .state = VAST_WALKER_GROUNDED};
@@ -186,7 +186,7 @@ static bool handle_props(station *s, const station_orders *orders, vast_error *e
 static bool move_legs(station *s, vast_error *error) {
     const vast_dvec3 along_capsule = {0, 0, 1};
     vast_dvec3 middle = dvec_scale(s->walker.look.up, 0.65);
-    vast_body legs = {.rotation = vast_upright(&(vast_dquat){0}, &along_capsule, &s->walker.look.up, INFINITY),
+    vast_body legs = {.rotation = vast_dquat_upright(&(vast_dquat){0}, &along_capsule, &s->walker.look.up, INFINITY),
                       .velocity = s->walker.velocity};
     return check(vast_pos_add(&s->walker.pos, &middle, &legs.pos), error) &&
            vast_bubble_set(s->bubble, s->legs, &legs, error) == VAST_OK;
@@ -233,7 +233,7 @@ vast_body station_eye(const station *s) {
 double station_weight_g(const station *s) {
     if (s->walker.state != VAST_WALKER_GROUNDED)
         return 0;
-    vast_pull pull = vast_gravity_at(s->gravity, &s->walker.pos);
+    vast_gravity_pull pull = vast_gravity_at(s->gravity, &s->walker.pos);
     vast_dvec3 velocity = s->walker.velocity, felt = dvec_step(pull.acceleration, dvec_cross(velocity, pull.spin), 2);
     double round = dvec_cross(pull.up, velocity).z, from_axis = s->plan->ring.radius_m - height_of(s, station_feet(s));
     return (round * round / from_axis - dvec_dot(felt, pull.up)) / VAST_STANDARD_GRAVITY;

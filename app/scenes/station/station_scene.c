@@ -40,7 +40,7 @@ static bool board(visit *v, station_size size, bool simple, vast_error *error) {
     station_destroy(&v->life);
     memset(&v->life, 0, sizeof v->life);
     TRY(station_plan_make(&v->plan, size, v->options.seed, error));
-    vast_motion spin = {.struct_size = sizeof spin, .pos = v->options.at, .spin_axis.z = 1};
+    vast_frame_motion spin = {.struct_size = sizeof spin, .pos = v->options.at, .spin_axis.z = 1};
     TRY(check(vast_fixed_from_double(2 * M_PI / v->plan.ring.spin_rad_s, &spin.spin_period), error));
     TRY_VAST(vast_frames_set(v->frames, v->ring, (vast_frame){0}, &spin, error));
     TRY(station_create(&v->life, &v->plan, simple, error));

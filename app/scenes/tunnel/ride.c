@@ -25,16 +25,16 @@ typedef struct wish {
 } wish;
 
 static vast_drift drift_of(const ride *r) {
-    return (vast_drift){sizeof(vast_drift), r->seed, .stretch_m = 700, .flat_m = 8,
+    return (vast_drift){sizeof(vast_drift), r->seed, .stretch_m = 700, .straight = 8,
                         .curves = {{8e-4f, 0, 0}, {0, 1.8e-4f, 0}}};
 }
 
 static bool follow_track(ride *r, vast_error *error) {
     TRY_VAST(vast_track_update(r->track, &r->pos, &r->kept, error));
-    for (vast_crossing crossing; vast_track_next_crossing(r->track, &crossing);)
+    for (vast_track_crossing crossing; vast_track_next_crossing(r->track, &crossing);)
         r->gates += crossing.entered;
     vast_drift drift = drift_of(r);
-    return vast_bend_drift(&drift, r->kept.distance, (vast_vec3){0}, &r->bend, error) == VAST_OK;
+    return vast_drift_bend(&drift, r->kept.distance, (vast_vec3){0}, &r->bend, error) == VAST_OK;
 }
 
 static double enclosure_of(road_pattern pattern) {
@@ -45,12 +45,12 @@ static double enclosure_of(road_pattern pattern) {
 
 bool ride_start(ride *r, const vast_pos *start, uint64_t seed, double view_m, vast_error *error) {
     // A tunnel never gives straight on to the bare arches, nor they on to it: something half open comes between.
-    static const vast_preset presets[ROAD_PATTERN_COUNT] = {
-        [ROAD_TUNNEL] = {sizeof(vast_preset), 3, 36, 80, 1 << ROAD_ARCHES},
-        [ROAD_OPEN_SIDES] = {sizeof(vast_preset), 2, 24, 56, 0},
-        [ROAD_OPEN_ROOF] = {sizeof(vast_preset), 1.5, 18, 40, 0},
-        [ROAD_ARCHES] = {sizeof(vast_preset), 3, 36, 80, 1 << ROAD_TUNNEL}};
-    const vast_trigger gate = {sizeof gate, .length_m = 1, .once_per_run = 1};
+    static const vast_track_preset presets[ROAD_PATTERN_COUNT] = {
+        [ROAD_TUNNEL] = {sizeof(vast_track_preset), 3, 36, 80, 1 << ROAD_ARCHES},
+        [ROAD_OPEN_SIDES] = {sizeof(vast_track_preset), 2, 24, 56, 0},
+        [ROAD_OPEN_ROOF] = {sizeof(vast_track_preset), 1.5, 18, 40, 0},
+        [ROAD_ARCHES] = {sizeof(vast_track_preset), 3, 36, 80, 1 << ROAD_TUNNEL}};
+    const vast_track_trigger gate = {sizeof gate, .length_m = 1, .once_per_run = 1};
     const double length_m = SEGMENT_M;
     vast_track_desc desc = {
         sizeof desc, &counted_host,      seed,  *start, .lengths_m = &length_m, 1,
@@ -158,7 +158,7 @@ bool ride_view(const ride *r, double alpha, double period_s, roadway_view *out, 
     vast_drift drift = drift_of(r);
     vast_fixed distance;
     return check(vast_fixed_from_double(vast_pos_diff(&r->start, &out->pivot).z, &distance), error) &&
-           vast_bend_drift(&drift, distance, (vast_vec3){0}, &out->bend, error) == VAST_OK;
+           vast_drift_bend(&drift, distance, (vast_vec3){0}, &out->bend, error) == VAST_OK;
 }
 
 uint64_t ride_hash(const ride *r) {

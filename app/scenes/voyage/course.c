@@ -90,9 +90,9 @@ bool course_create(course *c, const cosmos *sky, uint64_t first_key, vast_error 
                                      sqrt(earth->facts.gm / dvec_length(above)));
     vast_pos pos;
     vast_orbit orbit;
-    vast_motion orbiting = {.struct_size = sizeof orbiting, .rotation = orbit_rotation(), .orbit = &orbit},
-                spinning = {.struct_size = sizeof spinning, .spin_axis = {0, 0, 1}};
-    TRY(check(vast_pos_add(&(vast_pos){0}, &above, &pos), error) &&
+    vast_frame_motion orbiting = {.struct_size = sizeof orbiting, .rotation = orbit_rotation(), .orbit = &orbit},
+                      spinning = {.struct_size = sizeof spinning, .spin_axis = {0, 0, 1}};
+    TRY(check(vast_pos_from_metres(&above, &pos), error) &&
         check(vast_fixed_from_double(DRUM_PERIOD_S, &spinning.spin_period), error) &&
         check(vast_fixed_from_double(vast_fixed_to_double(cosmos_time(sky, 1)) + DRUM_PERIOD_S / 2, &spinning.time),
               error));

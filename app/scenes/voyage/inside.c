@@ -18,7 +18,7 @@ static const vast_layout layout = {.struct_size = sizeof layout,
                                    .ring_radius_m = DRUM_RADIUS_M};
 
 // Conifers keep to the hills' own stands, and leave wide meadows that show from the other side.
-static const vast_rule rules[] = {
+static const vast_scatter_rule rules[] = {
     RULE(1, SPRUCE, 150, 0.55, 1.25, 1.0, 480, 12, 1024, 0.56), RULE(2, FIR, 70, 0.45, 1.2, 1.05, 560, 60, 512, 0.62),
     RULE(3, LARCH, 80, 0.6, 1.2, 1.0, 560, 50, 512, 0.72),      RULE(4, BIRCH, 80, 0.6, 1.2, 0.75, 70, 2, 256, 0.62),
     RULE(5, MAPLE, 50, 0.65, 1.25, 0.65, 45, 2, 256, 0.72),     RULE(6, OAK, 40, 0.6, 1.2, 0.6, 110, 2, 512, 0.58),

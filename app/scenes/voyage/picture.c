@@ -38,7 +38,7 @@ static bool draw_drum(voyage *v, GLuint land, draw_stats *stats, vast_error *err
 
 bool voyage_draw(void *self, const canvas *target, draw_stats *stats, vast_error *error) {
     voyage *v = self;
-    vast_dvec3 place = vast_pos_diff(&v->eye_in_drum.pos, &(vast_pos){0});
+    vast_dvec3 place = vast_pos_to_metres(&v->eye_in_drum.pos);
     drum_part part = v->realm == REALM_DRUM ? drum_part_at(place) : DRUM_OUTSIDE;
     // From a metre away the portal fills the picture, and from nearer its face would be clipped.
     if (part == DRUM_INSIDE || (part == DRUM_TUBE && place.z < 1))

@@ -13,7 +13,7 @@
 #define FARTHEST_M 1e22
 
 static vast_dvec3 place_of(const vast_body *body) {
-    return vast_pos_diff(&body->pos, &(vast_pos){0});
+    return vast_pos_to_metres(&body->pos);
 }
 
 static vast_dvec3 wish_of(const controls *input) {
@@ -124,7 +124,7 @@ static bool walk(voyage *v, const controls *input, vast_error *error) {
     control_point turn = turn_of(input);
     vast_walker_desc desc = {sizeof desc, v->gravity, collide, .user = v->inside.land};
     vast_walker_input legs = {-wish.z, wish.x, 0, input->held[KEY_SHIFT] ? 8 : 3.2,
-                              input->held[' '] || input->held[KEY_PAD_A] ? 4.5 : 0};
+                              .jump_m_s = input->held[' '] || input->held[KEY_PAD_A] ? 4.5 : 0};
     TRY(streaming_wait_near(v->inside.streaming, &(vast_observer){sizeof(vast_observer), .pos = w->pos}, LOADED_M,
                             error));
     TRY_VAST(vast_look_turn(&w->look, NULL, turn.x, turn.y, TICK_S, error));

@@ -19,7 +19,7 @@ static double seconds_of(const voyage *v) {
 }
 
 static vast_dvec3 place_of(const vast_body *body) {
-    return vast_pos_diff(&body->pos, &(vast_pos){0});
+    return vast_pos_to_metres(&body->pos);
 }
 
 bool voyage_camera_in(const voyage *v, realm where, vast_body *out, vast_error *error) {
@@ -57,7 +57,7 @@ static bool create(const scene_options *options, void **self, vast_error *error)
     TRY(hand_over(v, error) && inside_create(&v->inside, options, error));
     v->before = v->camera;
     v->stars = star_field_create(&v->cosmos.source);
-    vast_field spin = {sizeof spin, VAST_GRAVITY_SPIN_TRUE, .spin_rad_s = 2 * M_PI / DRUM_PERIOD_S};
+    vast_gravity_field spin = {sizeof spin, VAST_GRAVITY_SPIN_TRUE, .spin_rad_s = 2 * M_PI / DRUM_PERIOD_S};
     TRY_VAST(vast_gravity_create(&counted_host, &spin, 1, &v->gravity, error));
     double boundary = isnan(options->shift_at_m) ? 1024 : options->shift_at_m;
     vast_view_desc view = {sizeof view, &counted_host, v->frames, .boundary = boundary,
@@ -109,7 +109,7 @@ static bool round_to_floats(const voyage *v, vast_body *eye, vast_fixed time, va
     vast_frame own = eye->frame;
     TRY_VAST(vast_frames_transfer(v->frames, eye, (vast_frame){0}, time, eye, error));
     vast_dvec3 rounded = dvec_through_floats(place_of(eye));
-    return check(vast_pos_add(&(vast_pos){0}, &rounded, &eye->pos), error) &&
+    return check(vast_pos_from_metres(&rounded, &eye->pos), error) &&
            vast_frames_transfer(v->frames, eye, own, time, eye, error) == VAST_OK;
 }
 
@@ -120,7 +120,7 @@ static bool stream_land(voyage *v, const frame *now, vast_error *error) {
     vast_observer observer = {sizeof observer, v->eye_in_drum.pos, .velocity = v->eye_in_drum.velocity};
     if (drum_part_at(place) != DRUM_INSIDE) {
         observer.velocity = (vast_dvec3){0};
-        TRY(check(vast_pos_add(&(vast_pos){0}, &(vast_dvec3){0, TUBE_Y_M, 0}, &observer.pos), error));
+        TRY(check(vast_pos_from_metres(&(vast_dvec3){0, TUBE_Y_M, 0}, &observer.pos), error));
     }
     const vast_observer *wanted = v->land_is_wanted ? &observer : NULL;
     bool was_shown = v->land_is_shown;
@@ -172,7 +172,7 @@ static void describe(const void *self, FILE *lines) {
 static scene_report report(const void *self, json_t *more) {
     const voyage *v = self;
     vast_stream_status cells = {.struct_size = sizeof cells};
-    vast_streamer_status(vast_land_streamer(v->inside.land), NULL, 0, &cells, NULL);
+    vast_land_status(v->inside.land, NULL, 0, &cells, NULL);
     json_object_update_new(more, json_pack("{s:s, s:I, s:I, s:b, s:b}", "frame", realm_names[v->realm], "handovers",
                                            (json_int_t)v->handovers, "cells", (json_int_t)cells.loaded, "on_foot",
                                            v->on_foot, "by_hand", v->by_hand));

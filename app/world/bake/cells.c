@@ -87,7 +87,7 @@ static bool check_grounded(const cell_job *job, vast_error *error) {
 static bool write_cell(baking *b, const cell_job *job, vast_error *error) {
     const cell_folder *source = &job->cell->source;
     path folder = cell_folder_name(&b->w->folder.listing, source);
-    const vast_placed placed = {job->plants.items, job->plants.count, job->grounded_count};
+    const vast_placed placed = {job->plants.items, job->plants.count, .grounded_count = job->grounded_count};
     const vast_cell_files files = {source->key.grid == VAST_GRID_NAMED ? path_name(folder.text) : "", job->files.items,
                                    job->files.count};
     if (!job->ok)

@@ -22,7 +22,7 @@ typedef struct exporting {
     const export_options *options;
     vast_pack *pack;
     const vast_pack_info *info;
-    vast_source source;
+    vast_land_source source;
     probe ground;   // Its land has the species and the rules too.
     land_area area; // What was asked for, or else the terrain, or else the cells of placed plants.
     bool cropped;

@@ -23,7 +23,7 @@ static bool name_species(table *t, vast_error *error) {
         add_name(t, t->w->species.items[i].name);
     for (size_t i = 0; !t->w && i < t->e->info->species_count; i++) {
         const vast_model *m;
-        TRY_VAST(vast_pack_model(t->e->pack, i, &m, error));
+        TRY_VAST(vast_pack_model(t->e->pack, i, VAST_AXES_Y_UP, &m, error));
         add_name(t, m->name);
     }
     return true;

@@ -24,6 +24,7 @@ typedef struct vast_actor {
     vast_pos pos;        ///< In the foliage's frame.
     vast_dvec3 velocity; ///< Metres a second.
     double radius_m;     ///< Its own size, and as much more as should be solid.
+    uint64_t reserved[1];
 } vast_actor;
 
 /// Lasts until the next update. Take `left` first, since a slot may be in both lists.
@@ -34,6 +35,7 @@ typedef struct vast_collider_events {
     size_t entered_count;
     const vast_obstacle *pool; ///< By slot. It never moves. An empty slot has a NULL `patch`.
     size_t live_count;
+    uint64_t reserved[2];
 } vast_collider_events;
 
 VAST_API vast_result vast_colliders_create(const vast_colliders_desc *desc, vast_colliders **out, vast_error *error);

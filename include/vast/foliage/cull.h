@@ -29,6 +29,7 @@ typedef struct vast_visible {
     size_t range_count;
     const uint32_t *indices; ///< NULL: ranges count through their patch's plants. Otherwise, through this list of them.
     size_t plant_count;
+    uint64_t reserved[2];
 } vast_visible;
 
 VAST_API vast_result vast_eye_create(const vast_host *host, vast_eye **out, vast_error *error);
@@ -54,19 +55,20 @@ enum { VAST_MAX_CASCADES = 8, VAST_MAX_CULL_JOBS = 64 };
 typedef struct vast_cascade {
     const vast_plane *planes; ///< In the camera's view space. Normals of any length.
     size_t plane_count;       ///< Up to VAST_MAX_PLANES.
+    uint64_t reserved[2];
 } vast_cascade;
 
 /// Writes up to VAST_MAX_PLANES round all that can throw a shadow into the space within `planes`, such as a slice of
 /// the view, and returns how many. `to_light` points at a distant light. The arrays must not overlap.
-VAST_API size_t vast_caster_planes(const vast_plane *planes, size_t plane_count, const vast_vec3 *to_light,
-                                   vast_plane *casters);
+VAST_API size_t vast_cascade_planes(const vast_plane *planes, size_t plane_count, const vast_vec3 *to_light,
+                                    vast_plane *casters);
 
 enum {
     VAST_CULL_SINGLE_PLANTS = 1, ///< Every list is exact, as from `vast_foliage_cull_plants`.
     VAST_CULL_LIST_OCCLUDED = 2  ///< For a debug view: fill `occluded`.
 };
 
-typedef struct vast_cull {
+typedef struct vast_cull_desc {
     uint64_t struct_size;
     vast_eye *eye;
     const vast_camera *camera;
@@ -78,18 +80,19 @@ typedef struct vast_cull {
     double hysteresis_m;
     uint32_t flags; ///< VAST_CULL_*.
     uint32_t jobs;  ///< A lone cull is shared out in this many, up to VAST_MAX_CULL_JOBS. It pays for slow culls.
-} vast_cull;
+} vast_cull_desc;
 
 /// A plant has the same LOD and fade in every list, so a shadow fades with its plant.
 typedef struct vast_passes {
     vast_visible camera;
     vast_visible cascades[VAST_MAX_CASCADES];
     vast_visible occluded; ///< What `camera` would hold too, without the occlusion.
+    uint64_t reserved[8];
 } vast_passes;
 
 /// Does `count` culls, each in one walk and with an eye of its own, and writes as many `passes`. They run on the
 /// `parallel_for` of the foliage's host, and give the same lists on any number of threads and jobs.
-VAST_API vast_result vast_foliage_cull_passes(const vast_foliage *foliage, const vast_cull *culls, size_t count,
+VAST_API vast_result vast_foliage_cull_passes(const vast_foliage *foliage, const vast_cull_desc *culls, size_t count,
                                               vast_passes *passes, vast_error *error);
 
 #ifdef __cplusplus

@@ -19,7 +19,7 @@ enum { VAST_MAX_GRASS_LEVELS = 8, VAST_MAX_TILE_BLADES = 1 << 16 };
 typedef struct vast_blade {
     vast_vec3 pos; ///< Of its root, in metres from its tile's pose.
     uint16_t last; ///< Where it is gone, in 65,535ths of the grass's reach.
-    uint16_t user; ///< Reaches the shader: a colour, a height, a kind.
+    uint16_t tag;  ///< Reaches the shader: a colour, a height, a kind.
 } vast_blade;
 
 /// A square of the grass's X-Z grid.
@@ -43,7 +43,7 @@ typedef struct vast_grass_desc {
     double blade_m;  ///< How far any part of a blade gets from its root, in any wind. Default 1.
     void *user;
     /// Stands new blades on the ground. They come with x and z across the tile: set y, or NaN where none grows, and
-    /// `user`. It may move them, and the tile's pose too, for curved ground or another up. VAST_ERR_NOT_FOUND leaves
+    /// `tag`. It may move them, and the tile's pose too, for curved ground or another up. VAST_ERR_NOT_FOUND leaves
     /// the tile for a later update. Default: level ground.
     vast_result (*settle)(void *user, vast_grass_tile *tile, vast_blade *blades, size_t count, vast_error *error);
     /// Copies blades into the host's buffer of `vast_grass_capacity`. The library keeps no copy. Required for updates.

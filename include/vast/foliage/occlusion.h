@@ -44,8 +44,8 @@ VAST_API void vast_occlusion_destroy(vast_occlusion *occlusion);
 VAST_API vast_result vast_occlusion_draw(vast_occlusion *occlusion, const float *view_projection, uint32_t depth,
                                          const vast_occluder *occluders, size_t count, vast_error *error);
 /// Nonzero if no part of a box can be seen, for the host's own objects. `matrix` takes it to view space, or is NULL.
-VAST_API uint32_t vast_occlusion_hides(const vast_occlusion *occlusion, const float *matrix, const vast_vec3 *min,
-                                       const vast_vec3 *max);
+VAST_API int vast_occlusion_hides(const vast_occlusion *occlusion, const float *matrix, const vast_vec3 *min,
+                                  const vast_vec3 *max);
 
 #ifdef __cplusplus
 }

@@ -42,7 +42,7 @@ typedef struct vast_placement {
     vast_quat rotation;
     float scale;      ///< From 1/256 to 255. Zero reads as 1.
     uint32_t species; ///< An index into the foliage's species.
-    uint32_t user;    ///< 16 bits that reach the shader.
+    uint32_t tag;     ///< 16 bits of your own, which reach the shader.
 } vast_placement;
 
 /// A plant as it is kept and drawn. docs/foliage.md gives the bits, and shaders/vast/plant.glsl decodes them.
@@ -112,11 +112,13 @@ VAST_API void vast_patch_destroy(vast_patch *patch);
 /// Puts a patch that was created from this foliage into the cull. Its ranges carry `user`.
 VAST_API vast_result vast_foliage_add(vast_foliage *foliage, vast_patch *patch, void *user, vast_error *error);
 
-VAST_API void vast_patch_describe(const vast_patch *patch, vast_patch_info *info);
+VAST_API vast_result vast_patch_describe(const vast_patch *patch, vast_patch_info *info);
 /// The 4×4 matrix from decoded plant positions to view space. It is all that an origin shift changes.
 VAST_API void vast_patch_matrix(const vast_patch *patch, const vast_origin *origin, float *matrix);
-/// One plant, decoded. `vast_patch_matrix` places it. VAST_ERR_NOT_FOUND past the end.
-VAST_API vast_result vast_patch_plant(const vast_patch *patch, size_t index, vast_placement *out);
+/// One plant as it was given, to the precision that it is kept in. VAST_ERR_NOT_FOUND past the end.
+VAST_API vast_result vast_patch_get(const vast_patch *patch, size_t index, vast_placement *out);
+/// Where one plant stands in the foliage's frame. `rotation` may be NULL. VAST_ERR_NOT_FOUND past the end.
+VAST_API vast_result vast_patch_pose(const vast_patch *patch, size_t index, vast_pos *pos, vast_dquat *rotation);
 /// VAST_ERR_NOT_FOUND past the last subcell.
 VAST_API vast_result vast_patch_subcell(const vast_patch *patch, size_t index, uint32_t species, vast_subcell *out);
 /// Writes every plant's sphere in view space: the very floats that `vast_foliage_cull_plants` tests.
@@ -128,21 +130,22 @@ VAST_API void vast_patch_spheres(const vast_patch *patch, const vast_origin *ori
 // the foliage, if the patch was added.
 
 /// What an edit did to a patch's array of plants.
-typedef struct vast_change {
+typedef struct vast_patch_change {
     uint32_t index;        ///< Where the plant went in or came out. Those after it moved by one.
     uint32_t first, count; ///< Upload these plants again.
     uint32_t plant_count;  ///< How many there are now.
     uint32_t moved;        ///< Nonzero if `vast_patch_matrix` changed too, to take in a plant below the patch's corner.
-} vast_change;
+    uint32_t reserved;
+} vast_patch_change;
 
 /// The index of the plant with this id, or VAST_ERR_NOT_FOUND.
 VAST_API vast_result vast_patch_find(const vast_patch *patch, uint64_t id, size_t *index);
 /// Adds a plant with an id that the patch lacks, placed as in the patch's desc. `shape` and `change` may be NULL.
 /// The patch may start empty, and grow to span 31 subcells in x and z and 63 in y.
 VAST_API vast_result vast_patch_insert(vast_patch *patch, const vast_placement *plant, const vast_shape *shape,
-                                       vast_change *change, vast_error *error);
+                                       vast_patch_change *change, vast_error *error);
 /// VAST_ERR_NOT_FOUND for an unknown id. `change` may be NULL. Does not allocate.
-VAST_API vast_result vast_patch_remove(vast_patch *patch, uint64_t id, vast_change *change, vast_error *error);
+VAST_API vast_result vast_patch_remove(vast_patch *patch, uint64_t id, vast_patch_change *change, vast_error *error);
 
 #ifdef __cplusplus
 }

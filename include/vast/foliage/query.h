@@ -25,6 +25,7 @@ typedef struct vast_obstacle {
     uint32_t species;
     uint32_t kind; ///< VAST_SHAPE_CAPSULE or VAST_SHAPE_BOX.
     vast_volume volume;
+    uint64_t reserved[1];
 } vast_obstacle;
 
 /// Which plants a query finds.
@@ -47,7 +48,7 @@ typedef struct vast_ray {
     uint64_t struct_size;
     vast_pos from;
     vast_dvec3 direction; ///< Of any length but zero.
-    double length_m;      ///< Default: endless.
+    double length_m;      ///< INFINITY is endless. Zero finds only what it starts in.
     double radius_m;
     vast_dvec3 half_line_m; ///< A capsule's line runs this far each way from its centre.
     uint64_t which;         ///< VAST_QUERY_*.

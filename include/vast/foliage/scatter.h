@@ -12,7 +12,7 @@ enum { VAST_SCATTER_VERSION = 1 };
 
 /// Where a species grows. The key and version fix a sequence of candidates in each cell, with their ids, places and
 /// headings. Density and the limits only reject candidates, so a plant that survives a change to them keeps its id.
-typedef struct vast_rule {
+typedef struct vast_scatter_rule {
     uint64_t struct_size;
     uint64_t key;     ///< Permanent, and different for each rule. It is the seed too.
     uint32_t version; ///< Of the algorithm; store it with the rule. Zero reads as 1.
@@ -29,7 +29,7 @@ typedef struct vast_rule {
     double spacing_m;
     double min_tilt, max_tilt; ///< Radians from upright, up to π, in any direction. Default 0 and `min_tilt`.
     uint64_t image;            ///< Which of the cell's `images` scales the density, counting from 1. Default: none.
-} vast_rule;
+} vast_scatter_rule;
 
 /// Shares of a density, blended between the pixels' centres. Nothing grows outside it.
 typedef struct vast_density_image {
@@ -37,6 +37,7 @@ typedef struct vast_density_image {
     uint32_t columns, rows;
     double u_m, v_m;         ///< Its lowest corner, from the corner of cell 0, 0.
     double width_m, depth_m; ///< Of the whole image, along u and v.
+    uint64_t reserved[1];
 } vast_density_image;
 
 /// A square of a 2D grid. Its two axes are x and z, or x and y when Z is up.
@@ -56,12 +57,12 @@ typedef struct vast_scatter_cell {
 
 /// Grows one cell, and sets `count` to how many plants it has. Past `capacity` they are counted and not written; there
 /// are never more than the density times the area, rounded up. The same bits on every machine. Does not allocate.
-VAST_API vast_result vast_scatter(const vast_rule *rule, const vast_scatter_cell *cell, vast_placement *plants,
-                                  size_t capacity, size_t *count, vast_error *error);
+VAST_API vast_result vast_scatter_grow(const vast_scatter_rule *rule, const vast_scatter_cell *cell,
+                                       vast_placement *plants, size_t capacity, size_t *count, vast_error *error);
 /// The share of the rule's density, 0 to 1, that grows at each of `side`² points, row by row, `step_m` apart from
 /// `u_m`, `v_m`. They may lie outside the cell. For colouring the ground where plants are too far to draw.
-VAST_API vast_result vast_scatter_cover(const vast_rule *rule, const vast_scatter_cell *cell, double u_m, double v_m,
-                                        double step_m, size_t side, float *shares, vast_error *error);
+VAST_API vast_result vast_scatter_cover(const vast_scatter_rule *rule, const vast_scatter_cell *cell, double u_m,
+                                        double v_m, double step_m, size_t side, float *shares, vast_error *error);
 
 #ifdef __cplusplus
 }

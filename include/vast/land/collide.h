@@ -11,7 +11,8 @@ extern "C" {
 
 /// `terrain` is a `vast_terrain`. The walker feels the triangles of the finest tiles there.
 VAST_API void vast_terrain_collide(void *terrain, vast_probe *probe);
-/// `foliage` is a `vast_foliage`. A contact's `body` is the bits of the plant's id.
+/// `foliage` is a `vast_foliage`. A contact's `owner` is the address of the plant's patch and its `body` the bits of
+/// its id, for `vast_land_identify`.
 VAST_API void vast_foliage_collide(void *foliage, vast_probe *probe);
 /// Both, for a `vast_land`.
 VAST_API void vast_land_collide(void *land, vast_probe *probe);

@@ -16,12 +16,12 @@ typedef struct vast_plant_id {
 
 typedef struct vast_planting {
     uint64_t struct_size;
-    uint64_t bits; ///< Of its id. Take them at random, so that two players never clash.
+    uint64_t id; ///< The bits of its id. Take them at random, so that two players never clash.
     vast_pos pos;
     vast_dquat rotation; ///< From upright, which on a ring is towards the axis.
     double scale;        ///< Default 1.
     uint32_t species;
-    uint32_t user; ///< 16 bits that reach the shader.
+    uint32_t tag; ///< 16 bits of your own, which reach the shader.
 } vast_planting;
 
 /// What to upload again.
@@ -29,7 +29,7 @@ typedef struct vast_land_change {
     vast_plant_id id;
     const vast_patch *patch; ///< It is new if the cell had no plants.
     void *user;              ///< The cell's, from `vast_land_finish`.
-    vast_change plants;
+    vast_patch_change plants;
 } vast_land_change;
 
 /// The whole id of a plant that a cull or a query found in one of the land's patches.
@@ -48,8 +48,11 @@ VAST_API vast_result vast_land_plant(vast_land *land, const vast_planting *plant
 VAST_API vast_result vast_land_edits_unsaved(const vast_land *land, size_t *cursor, vast_cell_key *key);
 /// Returns the size of a cell's edits as versioned bytes, and writes them if `capacity` is enough. Zero: it has none.
 VAST_API size_t vast_land_edits_encode(const vast_land *land, const vast_cell_key *key, void *bytes, size_t capacity);
-/// Call it once they are all safely stored.
-VAST_API void vast_land_edits_saved(vast_land *land);
+/// Counts up with every edit. Note it when you encode.
+VAST_API uint64_t vast_land_edits_revision(const vast_land *land);
+/// Says that all which was unsaved at `revision` is safely stored. Edits made since stay unsaved, so the writing may
+/// happen on another thread.
+VAST_API void vast_land_edits_saved(vast_land *land, uint64_t revision);
 /// Replaces the edits of a cell that is not loaded. They count as saved.
 VAST_API vast_result vast_land_edits_decode(vast_land *land, const vast_cell_key *key, const void *bytes, size_t size,
                                             vast_error *error);

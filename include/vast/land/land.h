@@ -41,17 +41,18 @@ typedef struct vast_placed {
     const vast_placement *plants;
     size_t count;
     size_t grounded_count; ///< For this many at the start, y is height above the ground. For the rest it is absolute.
+    uint64_t reserved[3];
 } vast_placed;
 
 /// Where cells come from: a pack, a generator, a server. Each is called by one loader, on that loader's thread.
-typedef struct vast_source {
+typedef struct vast_land_source {
     uint64_t struct_size;
     void *user;
     /// Writes the VAST_TILE_SAMPLES of a tile. Default: level ground at zero.
     vast_result (*heights)(void *user, const vast_cell_key *key, float *heights, vast_error *error);
     /// Points `placed` at a cell's plants, which last until it is called again. It starts empty. Default: none.
     vast_result (*placed)(void *user, const vast_cell_key *key, vast_placed *placed, vast_error *error);
-} vast_source;
+} vast_land_source;
 
 // ---- Cells as bytes
 //
@@ -81,7 +82,7 @@ typedef struct vast_land_desc {
     const vast_layout *layout;
     const vast_species *species; ///< Copied, like the layout and the rules.
     size_t species_count;
-    const vast_rule *rules;
+    const vast_scatter_rule *rules;
     size_t rule_count;
     double plant_radius_m;            ///< Cells of plants load within this. Default 1,024.
     double horizon_m;                 ///< Top terrain tiles load within this. Default 80,000.
@@ -107,13 +108,20 @@ VAST_API void vast_land_destroy(vast_land *land);
 
 /// As `vast_streamer_update`. The land has already freed an unloaded cell; the task's `data` is the host's `user`.
 VAST_API vast_result vast_land_update(vast_land *land, const vast_observer *observers, size_t observer_count,
-                                      double elapsed_s, vast_tasks *tasks, vast_error *error);
+                                      double elapsed_s, vast_stream_tasks *tasks, vast_error *error);
 /// Puts a loaded cell into the land, which then owns it. Its tile draws and ranges carry `user`. On any failure,
 /// VAST_ERR_STALE for a cancelled load included, the cell is still the caller's to discard.
-VAST_API vast_result vast_land_finish(vast_land *land, const vast_task *load, vast_land_cell *cell, void *user,
+VAST_API vast_result vast_land_finish(vast_land *land, const vast_stream_task *load, vast_land_cell *cell, void *user,
                                       vast_error *error);
 /// As `vast_streamer_fail`.
-VAST_API vast_result vast_land_fail(vast_land *land, const vast_task *load);
+VAST_API vast_result vast_land_fail(vast_land *land, const vast_stream_task *load);
+/// As `vast_streamer_status`, with `around` in the land's frame. A teleport waits until nothing near it is pending.
+VAST_API vast_result vast_land_status(const vast_land *land, const vast_observer *around, double radius_m,
+                                      vast_stream_status *status, vast_error *error);
+/// As `vast_streamer_pin`, for a tile or a cell of plants that must stay, such as one that a far-off machine works in.
+VAST_API vast_result vast_land_pin(vast_land *land, const vast_cell_key *key, vast_error *error);
+/// VAST_ERR_NOT_FOUND if it is not pinned.
+VAST_API vast_result vast_land_unpin(vast_land *land, const vast_cell_key *key);
 /// Frees a cell that the land has not taken. Accepts NULL. Threads: at any time.
 VAST_API void vast_land_discard(const vast_land *land, vast_land_cell *cell);
 
@@ -121,7 +129,7 @@ VAST_API void vast_land_discard(const vast_land *land, vast_land_cell *cell);
 VAST_API const vast_surface *vast_land_surface(const vast_land *land);
 /// The land's parts, to select, cull and ask. It alone adds to them and removes from them. The streamer works in
 /// flat metres.
-VAST_API vast_terrain *vast_land_terrain(vast_land *land);
+VAST_API const vast_terrain *vast_land_terrain(const vast_land *land);
 VAST_API const vast_foliage *vast_land_foliage(const vast_land *land);
 VAST_API const vast_streamer *vast_land_streamer(const vast_land *land);
 
@@ -134,12 +142,16 @@ VAST_API vast_result vast_land_cover(const vast_land *land, const vast_land_cell
 /// One thread's source, cache of tiles and working memory. Loaders run at once, and while the land is updated.
 typedef struct vast_loader vast_loader;
 
-VAST_API vast_result vast_loader_create(const vast_land *land, const vast_source *source, vast_loader **out,
+VAST_API vast_result vast_loader_create(const vast_land *land, const vast_land_source *source, vast_loader **out,
                                         vast_error *error);
 VAST_API void vast_loader_destroy(vast_loader *loader);
 /// Does the work of a load task: reads a tile, or grows and packs a cell's plants. Blocks on the source.
 VAST_API vast_result vast_loader_load(vast_loader *loader, const vast_cell_key *key, vast_land_cell **out,
                                       vast_error *error);
+/// Updates the loader's land and does every load, here and now, until nothing that the observers want is missing.
+/// The cells get no `user`, so it suits a server or a tool. After a failed load, those before it stay loaded.
+VAST_API vast_result vast_land_fill(vast_land *land, vast_loader *loader, const vast_observer *observers,
+                                    size_t observer_count, vast_error *error);
 /// The finest ground under `pos`, whatever is loaded: the surface that plants stand on. Blocks on the source.
 VAST_API vast_result vast_loader_ground(vast_loader *loader, const vast_pos *pos, vast_ground *out, vast_error *error);
 

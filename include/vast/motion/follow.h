@@ -22,6 +22,7 @@ typedef struct vast_follow {
     vast_local camera;    ///< The result. It looks down its −Z, with +Y on top. Its `spin` stays zero.
     vast_dvec3 mount_pos; ///< Where the mount was at the last update.
     uint64_t started;     ///< Set it to zero to cut: the next update puts the camera on its mount.
+    uint64_t reserved[6];
 } vast_follow;
 
 /// Follows `target` over the `elapsed_s` since the last update. Call it before the view's update, so that both ends of

@@ -14,7 +14,9 @@ typedef struct vast_contact {
     double depth_m;      ///< How far the capsule must move along `normal` to be clear.
     vast_dvec3 velocity; ///< Metres a second that a point fixed to the surface would have at the probe's centre.
     vast_dvec3 spin;     ///< Of the surface, in radians a second.
-    uint64_t body;       ///< Yours: the walker hands it back.
+    uint64_t owner;      ///< Yours, like the next: the walker hands them back. Says whose number `body` is.
+    uint64_t body;
+    uint64_t reserved[2];
 } vast_contact;
 
 enum { VAST_MAX_CONTACTS = 16 };
@@ -32,7 +34,7 @@ typedef struct vast_probe {
 typedef void vast_collide_fn(void *user, vast_probe *probe);
 
 /// Adds a contact that your engine found. Past VAST_MAX_CONTACTS the deepest are kept.
-/// This and the shapes below return the kept contact, whose velocity, spin and body you may then set, or NULL.
+/// This and the shapes below return the kept contact, whose velocity, spin, owner and body you may then set, or NULL.
 VAST_API vast_contact *vast_probe_add(vast_probe *probe, const vast_dvec3 *normal, double depth_m);
 
 // ---- Shapes. Points are in metres from the probe's centre: `vast_pos_diff(&pos, &probe->centre)`.

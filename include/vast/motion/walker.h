@@ -21,7 +21,7 @@ typedef struct vast_walker_desc {
     double radius_m;             ///< Default 0.3.
     double step_m;               ///< The highest step that it climbs. Default 0.4. Negative: none.
     double snap_m;               ///< The deepest drop that it follows without falling. Default 0.4. Negative: none.
-    double max_slope;            ///< Radians. It slides down anything steeper. Default 50°.
+    double max_slope_rad;        ///< Radians. It slides down anything steeper. Default 50°.
     double response_s;           ///< On the ground, 63% of a change of speed takes this long. Default 0.08.
     double air_control_m_s2;     ///< Steering off the ground, which never brakes by itself. Default 3. Negative: none.
     double upright_rad_s;        ///< The fastest that it turns to a new up. Default 4.
@@ -34,6 +34,7 @@ typedef struct vast_walker_input {
     double rise;           ///< The same, along up. It counts only while floating.
     double speed_m_s;      ///< At full input.
     double jump_m_s;       ///< Above zero: jump at this speed whenever there is footing.
+    uint64_t reserved[3];
 } vast_walker_input;
 
 enum {
@@ -51,11 +52,12 @@ typedef struct vast_walker {
     vast_look look;      ///< Turn it with `vast_look_turn`. A step keeps it upright.
     uint64_t state;      ///< VAST_WALKER_*.
     vast_contact floor;  ///< What it stands on or touches. In free flight `normal` is zero, and the rest is the last.
+    uint64_t reserved[8];
 } vast_walker;
 
 /// Something that the walker ran into.
 typedef struct vast_bump {
-    uint64_t body;        ///< As in the contact.
+    uint64_t owner, body; ///< As in the contact.
     vast_dvec3 direction; ///< Unit, from the walker into the body.
     double speed_m_s;     ///< How fast the walker meant to go that way.
 } vast_bump;
@@ -70,6 +72,7 @@ typedef struct vast_walker_events {
     double landing_m_s;      ///< and how fast they met the floor.
     uint64_t bump_count;
     vast_bump bumps[VAST_MAX_BUMPS]; ///< One for each body. Push rigid bodies with these.
+    uint64_t reserved[4];
 } vast_walker_events;
 
 /// Moves a walker on by `seconds`, from 0 to 1. Move platforms first: the collider shows the end of the step.
@@ -77,6 +80,9 @@ typedef struct vast_walker_events {
 /// Does not allocate. Threads: any number of walkers at once, if the collider allows it.
 VAST_API vast_result vast_walker_step(vast_walker *walker, const vast_walker_desc *desc, const vast_walker_input *input,
                                       double seconds, vast_walker_events *events, vast_error *error);
+/// Where a camera goes: `height_m` above its feet, along its own up. `rotation` is as from `vast_look_rotation`, and
+/// may be NULL.
+VAST_API vast_result vast_walker_eye(const vast_walker *walker, double height_m, vast_pos *pos, vast_dquat *rotation);
 /// Hands a walker to another frame at `time`, so that one who leaves a ring keeps the rim's velocity.
 VAST_API vast_result vast_walker_transfer(vast_walker *walker, const vast_walker_desc *desc, const vast_frames *frames,
                                           vast_frame to, vast_fixed time, vast_error *error);

@@ -18,7 +18,8 @@ VAST_API vast_result vast_bubble_step_in(vast_bubble *bubble, const vast_gravity
 /// Clear this among a geom's collide bits, and walkers pass through it.
 #define VAST_WALKER_BIT 0x80000000ul
 
-/// A `vast_collide_fn` whose `user` is a `vast_bubble`. A contact's `body` is its dBodyID, or zero for a static geom.
+/// A `vast_collide_fn` whose `user` is a `vast_bubble`. A contact's `owner` is the bubble's address and its `body` the
+/// dBodyID; both are zero for a static geom.
 /// Boxes, spheres, capsules, planes and triangle meshes are exact; other geoms are met by a row of spheres.
 /// Threads: it counts as a call that changes the bubble.
 VAST_API void vast_bubble_collide(void *bubble, vast_probe *probe);

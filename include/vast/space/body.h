@@ -29,7 +29,7 @@ VAST_API vast_result vast_body_mix(const vast_body *previous, const vast_body *c
 /// The pitch at which `listener` hears `source` at `time`, as a factor. `air` is the frame in which the air is at
 /// rest, such as a cabin's. Speeds along the line between them are held below the speed of sound.
 VAST_API vast_result vast_body_doppler(const vast_frames *frames, const vast_body *source, const vast_body *listener,
-                                       vast_frame air, vast_fixed time, double sound_m_per_s, double *pitch,
+                                       vast_frame air, vast_fixed time, double sound_m_s, double *pitch,
                                        vast_error *error);
 
 enum { VAST_BODY_BYTES = 160 };

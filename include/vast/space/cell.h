@@ -9,7 +9,7 @@ extern "C" {
 #endif
 
 typedef struct vast_cell_key {
-    uint32_t grid;  ///< The host's number for the grid, or for a family of cells that stand alone.
+    uint32_t grid;  ///< The grid's id, or your number for a family of cells that stand alone.
     uint32_t level; ///< Each level doubles the cell's size.
     int64_t x, y, z;
 } vast_cell_key;
@@ -18,6 +18,8 @@ typedef struct vast_cell_key {
 typedef struct vast_grid {
     vast_pos origin;
     vast_dvec3 cell_m; ///< Size at level 0, taken to the nearest step. Zero leaves that axis whole: a 2D grid.
+    uint32_t id;       ///< Your number for it, which goes into its keys.
+    uint32_t reserved;
 } vast_grid;
 
 /// A surface at one point.
@@ -26,9 +28,9 @@ typedef struct vast_ground {
     double slope; ///< Rise over run, the steepest way.
 } vast_ground;
 
-/// Sets the indices of `key` to the cell of its level that holds `pos`. `offset_m`, if not NULL, gets `pos` less the
+/// The cell of that level which holds `pos`. `offset_m`, if not NULL, gets `pos` less the
 /// cell's corner. Exact at any distance; VAST_ERR_RANGE if an index would pass 64 bits.
-VAST_API vast_result vast_grid_locate(const vast_grid *grid, const vast_pos *pos, vast_cell_key *key,
+VAST_API vast_result vast_grid_locate(const vast_grid *grid, uint32_t level, const vast_pos *pos, vast_cell_key *key,
                                       vast_dvec3 *offset_m);
 /// The lowest corner of a cell.
 VAST_API vast_result vast_grid_corner(const vast_grid *grid, const vast_cell_key *key, vast_pos *out);

@@ -23,6 +23,7 @@ typedef struct vast_clock {
     int64_t tick;           ///< How many ticks have been taken.
     int64_t due;            ///< How many wait to be taken.
     double alpha;           ///< Where to draw: from the tick before last, at 0, towards the last, at 1.
+    uint64_t reserved[2];
 } vast_clock;
 
 /// Lets `elapsed_s` of real time pass. VAST_ERR_RANGE if the count of ticks would pass 2^62.

@@ -33,7 +33,15 @@ typedef struct vast_quat {
 VAST_API vast_result vast_fixed_from_double(double value, vast_fixed *out);
 /// The nearest double.
 VAST_API double vast_fixed_to_double(vast_fixed value);
+/// `value` plus `amount`, to the nearest step: a time and some seconds. Fails as `vast_fixed_from_double` does.
+VAST_API vast_result vast_fixed_add(vast_fixed value, double amount, vast_fixed *out);
+/// a − b: the nearest double. It is zero only if they are equal, so its sign compares them.
+VAST_API double vast_fixed_diff(vast_fixed a, vast_fixed b);
 
+/// The position that many metres from zero, to the nearest step. Fails as `vast_fixed_from_double` does.
+VAST_API vast_result vast_pos_from_metres(const vast_dvec3 *metres, vast_pos *out);
+/// The nearest doubles. Far from zero they are coarse: take differences with `vast_pos_diff`.
+VAST_API vast_dvec3 vast_pos_to_metres(const vast_pos *pos);
 /// `pos` moved by `metres`, to the nearest step. `out` may be `pos`. Fails as `vast_fixed_from_double` does.
 VAST_API vast_result vast_pos_add(const vast_pos *pos, const vast_dvec3 *metres, vast_pos *out);
 /// a + b, exactly. `out` may be either. VAST_ERR_RANGE if the sum leaves the range.

@@ -16,7 +16,7 @@ typedef struct vast_frame {
 } vast_frame;
 
 /// How a frame moves in its parent. It is a function of time: nothing is stepped, so nothing drifts.
-typedef struct vast_motion {
+typedef struct vast_frame_motion {
     uint64_t struct_size;
     vast_fixed time; ///< The instant at which `pos` and `rotation` hold.
     vast_pos pos;
@@ -26,7 +26,7 @@ typedef struct vast_motion {
     vast_fixed spin_period; ///< Seconds for one turn. Default: no spin.
     /// Adds its own position and velocity, so that the mass is at `pos`. It is copied. Default: none.
     const vast_orbit *orbit;
-} vast_motion;
+} vast_frame_motion;
 
 /// Where something is, and how it moves, as seen in one frame.
 typedef struct vast_body {
@@ -40,11 +40,11 @@ typedef struct vast_body {
 VAST_API vast_result vast_frames_create(const vast_host *host, vast_frames **out, vast_error *error);
 VAST_API void vast_frames_destroy(vast_frames *frames);
 /// Adds a frame under a key that no other has. Use the same key on every machine. NULL `motion` is at rest.
-VAST_API vast_result vast_frames_add(vast_frames *frames, uint64_t key, vast_frame parent, const vast_motion *motion,
-                                     vast_frame *out, vast_error *error);
+VAST_API vast_result vast_frames_add(vast_frames *frames, uint64_t key, vast_frame parent,
+                                     const vast_frame_motion *motion, vast_frame *out, vast_error *error);
 /// Replaces a frame's parent and motion. A cycle is refused.
 VAST_API vast_result vast_frames_set(vast_frames *frames, vast_frame frame, vast_frame parent,
-                                     const vast_motion *motion, vast_error *error);
+                                     const vast_frame_motion *motion, vast_error *error);
 /// Gives a frame another parent with no jump: at `time` its pose, velocity and spin are as they were. From there it
 /// goes straight on or, if `gm` (m³/s²) is not zero, orbits such a mass at the new parent's zero.
 VAST_API vast_result vast_frames_reparent(vast_frames *frames, vast_frame frame, vast_frame parent, double gm,

@@ -39,7 +39,8 @@ VAST_API vast_result vast_lens_ray(const vast_lens *lens, double x_px, double y_
                                    vast_dvec3 *direction, vast_error *error);
 /// The index of what a click at a pixel means, or `count` for nothing. Of the discs within `slack_px` of it that no
 /// nearer disc hides there, it is the one whose middle is closest.
-VAST_API size_t vast_pick(const vast_projected *projected, size_t count, float x_px, float y_px, float slack_px);
+VAST_API size_t vast_projected_pick(const vast_projected *projected, size_t count, float x_px, float y_px,
+                                    float slack_px);
 
 typedef struct vast_pulled {
     vast_vec3 pos_m; ///< From the camera, in the frame's axes.

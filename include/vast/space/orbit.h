@@ -18,10 +18,10 @@ typedef struct vast_orbit {
 } vast_orbit;
 
 /// Newton's constant, in m³/(kg·s²).
-#define VAST_G 6.6743e-11
+#define VAST_GRAVITATIONAL_CONSTANT 6.6743e-11
 
 /// The classical elements. Angles are radians, from +X and about +Z until `axes` turns them.
-typedef struct vast_elements {
+typedef struct vast_orbit_elements {
     uint64_t struct_size;
     double gm;           ///< The mass times G, in m³/s².
     double periapsis_m;  ///< The closest distance: the semi-major axis times (1 − eccentricity).
@@ -30,9 +30,9 @@ typedef struct vast_elements {
     double mean_anomaly; ///< At `time`. Zero is the periapsis, and all that a parabola takes.
     vast_fixed time;
     vast_dquat axes; ///< From the axes of the elements to the frame's. For +Y up: {−1, 0, 0, 1}.
-} vast_elements;
+} vast_orbit_elements;
 
-VAST_API vast_result vast_orbit_from_elements(const vast_elements *elements, vast_orbit *out, vast_error *error);
+VAST_API vast_result vast_orbit_from_elements(const vast_orbit_elements *elements, vast_orbit *out, vast_error *error);
 /// The orbit that is exactly at `pos`, with exactly `velocity`, at `time`. A straight fall is an orbit too.
 VAST_API vast_result vast_orbit_from_state(double gm, const vast_pos *pos, const vast_dvec3 *velocity, vast_fixed time,
                                            vast_orbit *out, vast_error *error);

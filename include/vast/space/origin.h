@@ -46,6 +46,8 @@ VAST_API vast_result vast_shift_between(const vast_frames *frames, const vast_or
                                         vast_fixed time, vast_shift *out, vast_error *error);
 /// A point of the old view space, in the new.
 VAST_API vast_dvec3 vast_shift_point(const vast_shift *shift, const vast_dvec3 *point);
+/// The same map as a 4×4 matrix.
+VAST_API void vast_shift_to_matrix(const vast_shift *shift, float *matrix);
 
 #ifdef __cplusplus
 }

@@ -23,9 +23,6 @@ VAST_API vast_result vast_surface_place(const vast_surface *surface, const vast_
 /// The other way. On a ring x runs from 0 to the circumference, and is 0 on the axis.
 VAST_API vast_result vast_surface_flatten(const vast_surface *surface, const vast_pos *pos, vast_pos *flat,
                                           vast_dquat *rotation);
-/// Bends a flat offset from any point of the floor, in that point's axes, as `vast_surface_place` would. A radius of
-/// zero changes nothing. `rotation` may be NULL.
-VAST_API vast_dvec3 vast_surface_bend(double ring_radius_m, const vast_dvec3 *offset_m, vast_dquat *rotation);
 
 #ifdef __cplusplus
 }

@@ -25,7 +25,7 @@ typedef struct vast_pack_info {
     const vast_layout *layout;
     const vast_species *species;
     size_t species_count;
-    const vast_rule *rules;
+    const vast_scatter_rule *rules;
     size_t rule_count;
     const char *crs;                   ///< Of the map, as WKT. Empty if unknown.
     const char *terrain_crs;           ///< Of the terrain as it was imported, if that was not the map's.
@@ -67,7 +67,7 @@ typedef struct vast_cell_files {
 } vast_cell_files;
 
 /// The key of the cell that stands alone in `cells/<name>/`.
-VAST_API vast_cell_key vast_cell_named(const char *name);
+VAST_API vast_cell_key vast_cell_key_named(const char *name);
 
 /// One read-only connection, which sees one version of the pack for as long as it is open.
 /// Threads: one at a time; open the file again for each loader.
@@ -85,11 +85,13 @@ VAST_API const vast_pack_entry *vast_pack_entries(const vast_pack *pack, size_t 
 VAST_API const vast_pack_entry *vast_pack_find(const vast_pack *pack, const vast_cell_key *key);
 /// Sets the layout, species, keys, rules and images of a desc, whose `struct_size` is set, for `vast_land_create`.
 /// The pack must outlive the land.
-VAST_API void vast_pack_land(const vast_pack *pack, vast_land_desc *desc);
+VAST_API vast_result vast_pack_land(const vast_pack *pack, vast_land_desc *desc);
 /// Fills a source, whose `struct_size` is set, for `vast_loader_create`. The pack must outlive the loader.
-VAST_API void vast_pack_source(vast_pack *pack, vast_source *source);
-/// A species' model, with its indices checked. It lasts until the next model is read from this pack.
-VAST_API vast_result vast_pack_model(vast_pack *pack, size_t species, const vast_model **out, vast_error *error);
+VAST_API vast_result vast_pack_source(vast_pack *pack, vast_land_source *source);
+/// A species' model in any VAST_AXES_*, with its indices checked. Mirrored axes reverse each triangle, so its normal
+/// is still (b − a) × (c − a). It lasts until the next model is read from this pack.
+VAST_API vast_result vast_pack_model(vast_pack *pack, size_t species, uint32_t axes, const vast_model **out,
+                                     vast_error *error);
 /// The files of a cell of plants or a named cell; most have none, which is no error. They last until another cell's
 /// files are read from this pack.
 VAST_API vast_result vast_pack_files(vast_pack *pack, const vast_cell_key *cell, vast_cell_files *out,

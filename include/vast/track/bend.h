@@ -15,11 +15,11 @@ extern "C" {
 /// Laid out as three four-float vectors, to copy into a uniform or constant buffer. All zero bends nothing.
 typedef struct vast_bend {
     vast_vec3 pivot; ///< Usually the rider.
-    float flat_m;    ///< The world stays straight this far before and behind the pivot.
+    float straight;  ///< The world stays straight this far before and behind the pivot.
     vast_vec3 along; ///< A unit vector.
-    float unused_a;
+    float reserved_a;
     vast_vec3 curve; ///< At right angles to `along`, which is what makes the inverse exact.
-    float unused_b;
+    float reserved_b;
 } vast_bend;
 
 /// Where a point is drawn. Use it for lights, sounds and labels as the shader does for vertices.
@@ -39,13 +39,13 @@ typedef struct vast_drift {
     uint64_t seed;
     double stretch_m;    ///< Default 1,000.
     vast_vec3 along;     ///< Of any length. Default −Z.
-    float flat_m;        ///< As in `vast_bend`.
+    float straight;      ///< As in `vast_bend`.
     vast_vec3 curves[2]; ///< The target is a share of each, from −1 to 1: say, one sideways and one upwards.
 } vast_drift;
 
 /// The bend for a rider at `pivot` who has come `distance` metres. It keeps no state, so it is the same at any frame
 /// rate, stands still with the rider, and is as smooth after 10^20 m as at the start.
-VAST_API vast_result vast_bend_drift(const vast_drift *drift, vast_fixed distance, vast_vec3 pivot, vast_bend *out,
+VAST_API vast_result vast_drift_bend(const vast_drift *drift, vast_fixed distance, vast_vec3 pivot, vast_bend *out,
                                      vast_error *error);
 
 #ifdef __cplusplus

@@ -21,35 +21,35 @@ enum {
 };
 
 /// A kind of segment, such as a tunnel or a bridge. Segments come in runs of one preset, and the next run has another.
-typedef struct vast_preset {
+typedef struct vast_track_preset {
     uint64_t struct_size;
-    double weight;        ///< Its share of the draw among those that may come next. Default 1.
+    double weight;        ///< Its share of the draw among those that may come next. Above zero.
     uint32_t min_run;     ///< In segments. Default 1.
     uint32_t max_run;     ///< Up to VAST_MAX_RUN. Default `min_run`.
     uint64_t never_after; ///< Bit p: its run never follows a run of preset p.
-} vast_preset;
+} vast_track_preset;
 
 /// A stretch of some segments, whose ends the rider is told of crossing. It holds its start and not its end.
-typedef struct vast_trigger {
+typedef struct vast_track_trigger {
     uint64_t struct_size;
     double start_m;        ///< From the segment's start. A segment no longer than this lacks the trigger.
     double length_m;       ///< It ends with the segment, if that is sooner.
     uint32_t presets;      ///< Bit p: segments of preset p have it. Default: all do.
     uint32_t once_per_run; ///< Nonzero: only a run's first segment has it.
-} vast_trigger;
+} vast_track_trigger;
 
 /// The arrays are copied.
 typedef struct vast_track_desc {
     uint64_t struct_size;
     const vast_host *host;
     uint64_t seed;
-    vast_pos start;             ///< Of segment 0.
-    vast_dvec3 direction;       ///< Of any length. Default −Z.
-    const double *lengths_m;    ///< Of segments 0, 1, 2…, and then over again. Each is from 1 µm to 1,000 km.
-    size_t length_count;        ///< At least 1.
-    const vast_preset *presets; ///< Each must be able to lead to every other. Default: one.
+    vast_pos start;                   ///< Of segment 0.
+    vast_dvec3 direction;             ///< Of any length. Default −Z.
+    const double *lengths_m;          ///< Of segments 0, 1, 2…, and then over again. Each is from 1 µm to 1,000 km.
+    size_t length_count;              ///< At least 1.
+    const vast_track_preset *presets; ///< Each must be able to lead to every other. Default: one.
     size_t preset_count;
-    const vast_trigger *triggers;
+    const vast_track_trigger *triggers;
     size_t trigger_count;
     uint32_t behind, ahead; ///< Segments that are kept besides the rider's. Default 3 and 80.
 } vast_track_desc;
@@ -65,6 +65,7 @@ typedef struct vast_segment {
     uint32_t slot;       ///< Its place in the pool, from 0 to `behind` + `ahead`, for as long as it is kept.
     uint32_t run_place;  ///< From 0.
     uint32_t run_length; ///< In segments.
+    uint64_t reserved[2];
 } vast_segment;
 
 /// What an update did. Set `struct_size`.
@@ -76,12 +77,12 @@ typedef struct vast_track_news {
     int64_t first_renewed, renewed_count; ///< These have just taken over a slot: configure them.
 } vast_track_news;
 
-typedef struct vast_crossing {
+typedef struct vast_track_crossing {
     int64_t segment;
     vast_fixed distance; ///< Of the edge along the track, in metres.
     uint32_t trigger;
     uint32_t entered; ///< 1 going in and 0 coming out, whichever way the rider moves.
-} vast_crossing;
+} vast_track_crossing;
 
 /// Makes its only allocations. No segment is kept until the first update.
 VAST_API vast_result vast_track_create(const vast_track_desc *desc, vast_track **out, vast_error *error);
@@ -99,7 +100,7 @@ VAST_API vast_result vast_track_look_up(const vast_track *track, int64_t index, 
 /// Takes the next edge of a trigger that the last update swept over, in the order met, and returns 1; or returns 0.
 /// None is skipped, even in segments that were never kept. The next update drops what is unread, so for a teleport
 /// just leave them. The first update sweeps nothing.
-VAST_API int vast_track_next_crossing(vast_track *track, vast_crossing *out);
+VAST_API int vast_track_next_crossing(vast_track *track, vast_track_crossing *out);
 
 #ifdef __cplusplus
 }

@@ -3,11 +3,11 @@
 const vast_cell_key home_cell = {VAST_GRID_PLANTS, 0, 0, 0, -1};
 
 void game_walk_to(game *g, double x, double z) {
-    vast_tasks tasks;
+    vast_stream_tasks tasks;
     do {
         const vast_observer player = {sizeof player, .pos = moved((vast_pos){0}, x, 100, z)};
         assert_ok(vast_land_update(g->land, &player, 1, 1000, &tasks, NULL));
-        for (const vast_task *task = tasks.items; task < tasks.items + tasks.count; task++) {
+        for (const vast_stream_task *task = tasks.items; task < tasks.items + tasks.count; task++) {
             vast_land_cell *cell = NULL;
             if (task->kind == VAST_TASK_LOAD) {
                 assert_ok(vast_loader_load(g->loader, &task->key, &cell, NULL));
@@ -22,7 +22,7 @@ void game_walk_to(game *g, double x, double z) {
 game game_start(const char *pack, const char *save) {
     game g = {0};
     vast_land_desc desc = {.struct_size = sizeof desc, .plant_radius_m = 100};
-    vast_source source = {.struct_size = sizeof source};
+    vast_land_source source = {.struct_size = sizeof source};
     assert_ok(vast_pack_open(NULL, pack, &g.pack, NULL));
     vast_pack_land(g.pack, &desc);
     vast_pack_source(g.pack, &source);

@@ -5,7 +5,7 @@ enum { SIDE = 48 };
 
 static void cover(const vast_model *m, uint32_t lod, versors turn, bool *covered) {
     vast_species species = model_species(m);
-    for (const vast_part *part = m->parts; part < m->parts + m->part_count; part++)
+    for (const vast_model_part *part = m->parts; part < m->parts + m->part_count; part++)
         for (uint32_t first = 0; part->lod == lod && first < part->index_count; first += 3) {
             vec3s p[3];
             for (int i = 0; i < 3; i++) {
@@ -42,7 +42,7 @@ void outline_shares(const vast_model *m, uint32_t lod, double *least_kept, doubl
 size_t vertices_in(const vast_model *m, uint32_t lod) {
     bool *used = calloc(m->vertex_count, sizeof *used);
     size_t count = 0;
-    for (const vast_part *part = m->parts; part < m->parts + m->part_count; part++)
+    for (const vast_model_part *part = m->parts; part < m->parts + m->part_count; part++)
         for (uint32_t i = 0; part->lod == lod && i < part->index_count; i++) {
             count += !used[m->indices[part->first_index + i]];
             used[m->indices[part->first_index + i]] = true;

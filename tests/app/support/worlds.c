@@ -80,7 +80,7 @@ void copy_folder(const char *from, const char *to) {
     assert_true(folder_walk(from, copy_one, (const char *[]){from, to}, &(vast_error){0}));
 }
 
-static uint64_t hash_tiles(uint64_t hash, const vast_source *source, const vast_layout *layout) {
+static uint64_t hash_tiles(uint64_t hash, const vast_land_source *source, const vast_layout *layout) {
     vast_cell_range range;
     float heights[VAST_TILE_SAMPLES];
     for (vast_cell_key key = {.grid = VAST_GRID_TERRAIN};
@@ -93,13 +93,13 @@ static uint64_t hash_tiles(uint64_t hash, const vast_source *source, const vast_
     return hash;
 }
 
-static uint64_t hash_entry(uint64_t hash, vast_pack *pack, const vast_source *source, const vast_cell_key *key) {
-    const vast_cell_key ballast = vast_cell_named("ballast");
+static uint64_t hash_entry(uint64_t hash, vast_pack *pack, const vast_land_source *source, const vast_cell_key *key) {
+    const vast_cell_key ballast = vast_cell_key_named("ballast");
     vast_placed placed = {0};
     vast_cell_files cell = {0};
     const vast_model *model;
     if (key->grid == VAST_GRID_MODEL) {
-        assert_ok(vast_pack_model(pack, key->x, &model, NULL));
+        assert_ok(vast_pack_model(pack, key->x, VAST_AXES_Y_UP, &model, NULL));
         return vast_hash(hash, model->vertices, model->vertex_count * sizeof *model->vertices);
     }
     assert_ok(source->placed(source->user, key, &placed, NULL));
@@ -117,7 +117,7 @@ uint64_t pack_hash(const char *file) {
     if (vast_pack_open(NULL, file, &pack, &error) != VAST_OK)
         fail_msg("%s: %s", file, error.message);
     const vast_pack_info *info = vast_pack_describe(pack);
-    vast_source source = {.struct_size = sizeof source};
+    vast_land_source source = {.struct_size = sizeof source};
     vast_pack_source(pack, &source);
     size_t count;
     const vast_pack_entry *entries = vast_pack_entries(pack, &count);

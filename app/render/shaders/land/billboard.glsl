@@ -15,11 +15,11 @@ flat VARYING vec3 up;
 #include "land/instance.glsl"
 
 void main() {
-    vast_plant plant = plant_at(gl_VertexID >> 2);
+    vast_decoded_plant plant = plant_at(gl_VertexID >> 2);
     vec2 corner = vec2(gl_VertexID & 1, gl_VertexID >> 1 & 1);
     vec3 root = from_eye(plant.pos);
     // Each sinks away at a distance of its own, while the ground takes on the forest's colour.
-    float last_m = shape.w * (0.7 + 0.3 * float(plant.user >> 10) / 63);
+    float last_m = shape.w * (0.7 + 0.3 * float(plant.tag >> 10) / 63);
     plant.scale *= clamp((last_m - length(root)) / (0.08 * shape.w), 0, 1);
 #ifdef SHADOW
     vec3 towards = sun_at(root);

@@ -19,9 +19,9 @@ layout(location = 0) uniform vec2 sizes_m; // The reach of full density, and the
 const uint grass = 0u, flower = 1u, fern = 2u;
 
 void main() {
-    vast_blade blade = vast_blade_decode(store[gl_VertexID >> 3], grass_m);
-    uint kind = blade.user & 3u;
-    float height = float(blade.user >> 2 & 63u) / 63, shade = float(blade.user >> 8 & 15u) / 15, hue = float(blade.user >> 12) / 15;
+    vast_decoded_blade blade = vast_blade_decode(store[gl_VertexID >> 3], grass_m);
+    uint kind = blade.tag & 3u;
+    float height = float(blade.tag >> 2 & 63u) / 63, shade = float(blade.tag >> 8 & 15u) / 15, hue = float(blade.tag >> 12) / 15;
     precise vec3 in_view = mat3(record) * blade.pos + record[3].xyz;
     precise vec3 root = in_view - eye;
     float away = length(root), growth = vast_blade_growth(blade, away), spread = vast_blade_spread(away, sizes_m.x);

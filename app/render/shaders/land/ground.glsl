@@ -21,7 +21,7 @@ void main() {
     precise vec2 samples = tile.xy + vec2(index % 33, index / 33) * tile.z;
     precise vec3 point = vec3(samples.x * spacing_m, height, samples.y * spacing_m);
 #ifdef RING
-    // As vast_surface_bend, and by the same way round for the two tiles that meet opposite.
+    // As vast_ring_bend, and by the same way round for the two tiles that meet opposite.
     float angle = (samples.x - samples_round * floor((samples.x + 0.5) / samples_round + 0.5)) * spacing_m / ring_m, half_sine = sin(angle / 2);
     point.xy = vec2(0, height) + (ring_m - height) * vec2(sin(angle), 2 * half_sine * half_sine);
 #endif

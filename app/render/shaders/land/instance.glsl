@@ -4,7 +4,7 @@
 layout(std430, binding = 0) readonly buffer Store { uvec4 store[]; };
 layout(location = 8) in mat4 record; // Its last row has the step, the first plant in two halves, and the fade.
 
-vast_plant plant_at(int index) { return vast_plant_decode(store[index], record[0].w); }
+vast_decoded_plant plant_at(int index) { return vast_plant_decode(store[index], record[0].w); }
 int first_plant() { return int(record[1].w) + (int(record[2].w) << 16); }
 
 // Through view space, as any engine would go.
@@ -15,7 +15,7 @@ vec3 from_eye(vec3 in_patch) {
 }
 
 // How far the wind moves a point of a plant that is `share` of the way up it.
-vec3 swayed(vast_plant plant, vec3 offset, float share) {
+vec3 swayed(vast_decoded_plant plant, vec3 offset, float share) {
     const float sway = 0.02; // Of its height, so that it stays within the sway that model_species gives.
     mat3 axes = land_axes(offset);
     vec3 wind = axes * wind_direction * (sway * (shape.z - shape.y) * plant.scale);
@@ -23,7 +23,7 @@ vec3 swayed(vast_plant plant, vec3 offset, float share) {
 }
 
 // No two plants are quite one colour.
-vec3 plant_tint(vast_plant plant) {
-    vec2 luck = vec2(plant.user & 31u, plant.user >> 5 & 31u) / 31 - 0.5;
+vec3 plant_tint(vast_decoded_plant plant) {
+    vec2 luck = vec2(plant.tag & 31u, plant.tag >> 5 & 31u) / 31 - 0.5;
     return (1 + 0.26 * luck.x) * vec3(1 + 0.2 * luck.y, 1 - 0.06 * luck.y, 1);
 }

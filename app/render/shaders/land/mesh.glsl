@@ -18,7 +18,7 @@ layout(location = 2) in vec2 model_uv;
 layout(location = 3) in vec4 model_colour;
 
 void main() {
-    vast_plant plant = plant_at(first_plant() + gl_InstanceID);
+    vast_decoded_plant plant = plant_at(first_plant() + gl_InstanceID);
     uv = model_uv;
     // The wind is felt at the foot of each bough, so boughs wave apart and the trunk stays smooth.
     vec3 foot = from_eye(vast_plant_point(plant, model_pos * vec3(1, 0, 1))), offset = from_eye(vast_plant_point(plant, model_pos));

@@ -1,4 +1,4 @@
-// Bends flat models round the ring, as vast_wrap_pose does, so that light and patterns can be worked out on the flat.
+// Bends flat models round the ring, as vast_ring_wrap does, so that light and patterns can be worked out on the flat.
 #define SOLID_WARP
 #define SOLID_FINISH
 #include "solids.glsl"

@@ -1,7 +1,7 @@
 /// Model flat, get a ring. Flat X runs round the ring, at its true length on the floor, and flat Y is height above the
 /// floor. The ring's axis is Z through zero, and flat zero lands at (0, −radius, 0). All is in metres.
-#ifndef VAST_MOTION_WRAP_H
-#define VAST_MOTION_WRAP_H
+#ifndef VAST_SPACE_RING_H
+#define VAST_SPACE_RING_H
 
 #include <vast/space/fixed.h>
 
@@ -11,9 +11,12 @@ extern "C" {
 
 /// Moves a flat pose onto the ring, where it stands as it stood on the flat. `rotation` may be NULL.
 /// Refuses a radius that is not positive, and a point higher than the radius.
-VAST_API vast_result vast_wrap_pose(double radius_m, vast_dvec3 *pos, vast_dquat *rotation, vast_error *error);
+VAST_API vast_result vast_ring_wrap(double radius_m, vast_dvec3 *pos, vast_dquat *rotation, vast_error *error);
 /// The way back. X comes out within half a lap of zero, and is zero on the axis.
-VAST_API vast_result vast_unwrap_pose(double radius_m, vast_dvec3 *pos, vast_dquat *rotation, vast_error *error);
+VAST_API vast_result vast_ring_unwrap(double radius_m, vast_dvec3 *pos, vast_dquat *rotation, vast_error *error);
+/// Bends a flat offset from any point of the floor, in that point's axes. A radius of zero changes nothing. `rotation`
+/// gets the turn there, and may be NULL. shaders/vast/ring.glsl does the same.
+VAST_API vast_dvec3 vast_ring_bend(double radius_m, const vast_dvec3 *offset_m, vast_dquat *rotation);
 
 typedef struct vast_ring_vertex {
     vast_vec3 pos, normal;

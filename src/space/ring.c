@@ -1,10 +1,20 @@
 // Between a flat model and a ring.
 #include "base/error.h"
-#include "motion/turn.h"
+#include "base/trig.h"
+#include "space/vector.h"
 
-#include <vast/motion/wrap.h>
+#include <vast/space/ring.h>
 
-static const vast_dvec3 AXIS = {0, 0, 1};
+vast_dvec3 vast_ring_bend(double radius_m, const vast_dvec3 *offset_m, vast_dquat *rotation) {
+    vasti_angle half = vasti_sincos_turns(radius_m > 0 ? offset_m->x / (2 * VASTI_TAU * radius_m) : 0);
+    if (rotation)
+        *rotation = (vast_dquat){0, 0, half.sine, half.cosine};
+    if (!(radius_m > 0))
+        return *offset_m;
+    // By half angles, so that a small rise is not the difference of two radii.
+    double chord = 2 * half.sine * (radius_m - offset_m->y);
+    return (vast_dvec3){chord * half.cosine, offset_m->y + chord * half.sine, offset_m->z};
+}
 
 static vast_result check_pose(double radius_m, const vast_dvec3 *pos, const vast_dquat *rotation, vast_error *error) {
     if (!vasti_positive(radius_m))
@@ -14,28 +24,27 @@ static vast_result check_pose(double radius_m, const vast_dvec3 *pos, const vast
     return VAST_OK;
 }
 
-static void turn_by(vast_dquat *rotation, double radians) {
-    if (rotation)
-        *rotation = vasti_quat_multiply(vasti_turn_about(AXIS, radians), vasti_quat_unit(*rotation));
-}
-
-vast_result vast_wrap_pose(double radius_m, vast_dvec3 *pos, vast_dquat *rotation, vast_error *error) {
+vast_result vast_ring_wrap(double radius_m, vast_dvec3 *pos, vast_dquat *rotation, vast_error *error) {
     VASTI_TRY(check_pose(radius_m, pos, rotation, error));
     if (pos->y > radius_m)
         return vasti_fail(error, VAST_ERR_ARGUMENT, "a height of %g m is taller than the radius of %g m", pos->y,
                           radius_m);
-    double radians = pos->x / radius_m, from_axis = radius_m - pos->y;
-    vasti_angle angle = vasti_sincos_turns(radians / VASTI_TAU);
-    *pos = (vast_dvec3){from_axis * angle.sine, -from_axis * angle.cosine, pos->z};
-    turn_by(rotation, radians);
+    vast_dquat turn;
+    *pos = vast_ring_bend(radius_m, pos, &turn);
+    pos->y -= radius_m;
+    if (rotation)
+        *rotation = vasti_quat_multiply(turn, vasti_quat_unit(*rotation));
     return VAST_OK;
 }
 
-vast_result vast_unwrap_pose(double radius_m, vast_dvec3 *pos, vast_dquat *rotation, vast_error *error) {
+vast_result vast_ring_unwrap(double radius_m, vast_dvec3 *pos, vast_dquat *rotation, vast_error *error) {
     VASTI_TRY(check_pose(radius_m, pos, rotation, error));
-    double radians = vasti_atan2(pos->x, -pos->y);
-    *pos = (vast_dvec3){radians * radius_m, radius_m - vasti_length(vasti_flatten(*pos, AXIS)), pos->z};
-    turn_by(rotation, -radians);
+    *pos = (vast_dvec3){vasti_atan2(pos->x, -pos->y) * radius_m, radius_m - sqrt(pos->x * pos->x + pos->y * pos->y),
+                        pos->z};
+    vast_dquat turn;
+    vast_ring_bend(radius_m, pos, &turn);
+    if (rotation)
+        *rotation = vasti_quat_multiply(vasti_quat_inverse(turn), vasti_quat_unit(*rotation));
     return VAST_OK;
 }
 
@@ -51,7 +60,7 @@ vast_result vast_ring_mesh(double radius_m, double width_m, uint32_t sides, vast
         vasti_angle angle = vasti_sincos_turns((double)(side % sides) / sides);
         vast_dvec3 up = {-angle.sine, angle.cosine, 0};
         for (int edge = 0; edge < 2; edge++) {
-            vast_dvec3 pos = vasti_along(vasti_scale(up, -radius_m), AXIS, (edge - 0.5) * width_m);
+            vast_dvec3 pos = {-up.x * radius_m, -up.y * radius_m, (edge - 0.5) * width_m};
             *vertices++ =
                 (vast_ring_vertex){vasti_narrow(pos), vasti_narrow(up), (float)side / (float)sides, (float)edge};
         }

@@ -7,11 +7,11 @@ TEST(a_wrapped_pose_stands_towards_the_axis_and_unwraps) {
         vast_dvec3 flat = random_vector(11), pos = flat;
         vast_dquat stood = random_rotation(), rotation = stood;
         vast_dvec3 own_up = rotated((vast_dquat){stood.x, stood.y, stood.z, -stood.w}, (vast_dvec3){0, 1, 0});
-        assert_ok(vast_wrap_pose(12, &pos, &rotation, NULL));
+        assert_ok(vast_ring_wrap(12, &pos, &rotation, NULL));
         vast_dvec3 up = {-sin(flat.x / 12), cos(flat.x / 12), 0};
         assert_near(distance_between(pos, (vast_dvec3){up.x * (flat.y - 12), up.y * (flat.y - 12), flat.z}), 0, 1e-13);
         assert_near(distance_between(rotated(rotation, own_up), up), 0, 1e-14);
-        assert_ok(vast_unwrap_pose(12, &pos, &rotation, NULL));
+        assert_ok(vast_ring_unwrap(12, &pos, &rotation, NULL));
         assert_near(distance_between(pos, flat), 0, 1e-13);
         assert_near(distance_between(rotated(rotation, flat), rotated(stood, flat)), 0, 1e-12);
     }
@@ -36,9 +36,9 @@ TEST(a_plain_ring_faces_inwards_and_closes) {
 TEST(a_bad_radius_or_height_is_refused_with_its_cause) {
     vast_dvec3 pos = {1, 13, 0};
     vast_error error;
-    assert_int_equal(vast_wrap_pose(12, &pos, NULL, &error), VAST_ERR_ARGUMENT);
+    assert_int_equal(vast_ring_wrap(12, &pos, NULL, &error), VAST_ERR_ARGUMENT);
     assert_contains(error.message, "taller than the radius");
-    assert_int_equal(vast_wrap_pose(0, &pos, NULL, &error), VAST_ERR_ARGUMENT);
+    assert_int_equal(vast_ring_wrap(0, &pos, NULL, &error), VAST_ERR_ARGUMENT);
     assert_contains(error.message, "radius must be positive");
     assert_near(pos.y, 13, 0);
     assert_int_equal(vast_ring_mesh(12, 2, 2, NULL, NULL, NULL), VAST_ERR_LIMIT);

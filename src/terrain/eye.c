@@ -1,0 +1,28 @@
+#include "terrain/eye.h"
+
+vast_result vast_terrain_eye_create(const vast_terrain *terrain, vast_terrain_eye **out, vast_error *error) {
+    vast_terrain_eye *eye = vasti_allocate(&terrain->host, 1, sizeof *eye, error);
+    if (!eye)
+        return VAST_ERR_MEMORY;
+    eye->host = terrain->host;
+    eye->terrain = terrain;
+    *out = eye;
+    return VAST_OK;
+}
+
+void vast_terrain_eye_destroy(vast_terrain_eye *eye) {
+    if (!eye)
+        return;
+    vast_host host = eye->host;
+    VASTI_RELEASE_ARRAY(&host, eye->reached);
+    VASTI_RELEASE_ARRAY(&host, eye->queue);
+    VASTI_RELEASE_ARRAY(&host, eye->draws);
+    VASTI_RELEASE_ARRAY(&host, eye->occluding);
+    VASTI_RELEASE_ARRAY(&host, eye->occluders);
+    VASTI_RELEASE_ARRAY(&host, eye->points);
+    VASTI_RELEASE_ARRAY(&host, eye->vertices);
+    VASTI_RELEASE_ARRAY(&host, eye->indices);
+    vasti_cell_map_release(&eye->occluder_by_key, &host);
+    vasti_cell_map_release(&eye->edge_points, &host);
+    vasti_release(&host, eye, 1, sizeof *eye);
+}

@@ -1,0 +1,48 @@
+// What one camera keeps of a terrain.
+#ifndef VASTI_TERRAIN_EYE_H
+#define VASTI_TERRAIN_EYE_H
+
+#include "terrain/terrain.h"
+
+enum { VASTI_OCCLUDER_POINTS = (VAST_TILE_QUADS / 2 + 1) * (VAST_TILE_QUADS / 2 + 1) };
+
+// A tile's coarse mesh, as it was last asked for.
+typedef struct vasti_occluder {
+    vast_cell_key key;
+    uint64_t serial;
+    int step;
+    uint32_t stitch;
+    size_t index_count;
+    float heights[VASTI_OCCLUDER_POINTS];
+    uint16_t indices[VAST_TILE_INDICES / 4];
+} vasti_occluder;
+
+typedef struct vasti_point {
+    const vasti_tile *tile;
+    uint16_t i, j;
+    float height;
+} vasti_point;
+
+typedef VASTI_ARRAY(vast_tile_draw) vasti_draws;
+
+struct vast_terrain_eye {
+    vast_host host;
+    const vast_terrain *terrain;
+    VASTI_ARRAY(bool) reached; // For each tile, whether its parent gave way to it.
+    VASTI_ARRAY(size_t) queue;
+    vasti_draws draws;
+    // For the occluders.
+    vasti_draws occluding;
+    VASTI_ARRAY(vasti_occluder) occluders;
+    vasti_cell_map occluder_by_key;
+    size_t next_to_reuse;
+    VASTI_ARRAY(vasti_point) points;
+    vasti_cell_map edge_points;
+    VASTI_ARRAY(vast_vec3) vertices;
+    VASTI_ARRAY(uint32_t) indices;
+};
+
+vast_result vasti_terrain_choose(vast_terrain_eye *eye, const vasti_camera *camera, vasti_draws *draws,
+                                 vast_error *error);
+
+#endif
