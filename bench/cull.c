@@ -1,7 +1,7 @@
 // One camera's cull, beside every plant tested and Bullet's tree.
 #include "support/bullet.h"
 #include "support/flat.h"
-#include "world/table.h"
+#include "world/table/table.h"
 
 typedef struct field {
     stand stand;

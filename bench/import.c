@@ -1,10 +1,10 @@
 // Large imports and the bake after one edit. Each step is a process of its own, so its peak memory is its own.
-#include "world/import.h"
+#include "world/import/import.h"
 #include "base/number.h"
 #include "platform/threads.h"
 #include "support/bench.h"
-#include "world/bake.h"
-#include "world/geo.h"
+#include "world/bake/bake.h"
+#include "world/terrain/geo.h"
 
 #include <sys/resource.h>
 #include <sys/wait.h>

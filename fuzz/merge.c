@@ -1,6 +1,6 @@
 // The input is a base, ours and theirs, with form feeds between them. They are refused, or merge with as many conflicts
 // whichever branch is ours.
-#include "world/merge.h"
+#include "world/merge/merge.h"
 #include "support/input_file.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 // Any table is refused, or gives plants whose lines read back to the same plants.
 #include "support/input_file.h"
-#include "world/import_table.h"
+#include "world/import/plant_table.h"
 
 static bool compare_line(void *user, table_row *row, vast_error *error) {
     map_plant *given = user, back;

@@ -1,5 +1,5 @@
 // Any text is refused, or is a world.json that is written back as one that reads and writes to itself.
-#include "world/manifest.h"
+#include "world/manifest/manifest.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "cosmos/catalogue.h"
 #include "base/number.h"
-#include "world/bake.h"
+#include "world/target.h"
 
 #define USUAL_MAGNITUDE 6.0
 

@@ -3,7 +3,7 @@
 #define APP_CATALOGUE_H
 
 #include "cosmos/stars.h"
-#include "world/star_table.h"
+#include "world/import/star_table.h"
 
 #include <vast/store.h>
 

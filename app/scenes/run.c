@@ -1,5 +1,5 @@
 #include "scenes/run.h"
-#include "world/bake.h"
+#include "world/target.h"
 
 #include <inttypes.h>
 #include <unistd.h>

@@ -1,5 +1,5 @@
 #include "world/world.h"
-#include "world/manifest.h"
+#include "world/manifest/manifest.h"
 
 #include <inttypes.h>
 #include <jansson.h>

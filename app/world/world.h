@@ -2,7 +2,7 @@
 #ifndef APP_WORLD_H
 #define APP_WORLD_H
 
-#include "world/folder.h"
+#include "world/folder/folder.h"
 
 #include <vast/land.h>
 

@@ -1,5 +1,5 @@
 #include "app/support/inputs.h"
-#include "world/model.h"
+#include "model/model.h"
 
 #include <assimp/cexport.h>
 #include <assimp/cimport.h>

@@ -1,7 +1,7 @@
 // A kill or a full disk at every call that changes a file, and two commands at once.
 #include "app/support/worlds.h"
 #include "support/mishap.h"
-#include "world/heightfield.h"
+#include "world/terrain/heightfield.h"
 
 #include <unistd.h>
 

@@ -1,6 +1,6 @@
 // The LODs, the shadow impostor and the trunk that are made for a model.
 #include "app/support/outline.h"
-#include "world/model.h"
+#include "model/model.h"
 
 static void add_facet(model *m, vec3s a, vec3s b, vec3s c) {
     vec3s normal = glms_vec3_cross(glms_vec3_sub(b, a), glms_vec3_sub(c, a));

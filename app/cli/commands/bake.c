@@ -1,4 +1,4 @@
-#include "world/bake.h"
+#include "world/bake/bake.h"
 #include "cli/commands.h"
 
 enum { MOST_THREADS = 256 };

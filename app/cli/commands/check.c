@@ -1,4 +1,4 @@
-#include "world/check.h"
+#include "world/check/check.h"
 #include "cli/commands.h"
 
 // A file's name may be in any encoding, and JSON has only one.

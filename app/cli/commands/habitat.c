@@ -1,4 +1,4 @@
-#include "world/habitat.h"
+#include "ring/habitat.h"
 #include "cli/commands.h"
 #include "cli/signed.h"
 

@@ -1,9 +1,9 @@
 // It reads the pack, so it answers as a game would.
 #include "cli/commands.h"
-#include "world/bake.h"
-#include "world/geo.h"
-#include "world/heightfield.h"
 #include "world/probe.h"
+#include "world/target.h"
+#include "world/terrain/geo.h"
+#include "world/terrain/heightfield.h"
 
 static bool find_height(vast_pack *pack, double given_x, double given_y, double *height_m, vast_error *error) {
     const vast_pack_info *info = vast_pack_describe(pack);

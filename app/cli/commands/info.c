@@ -1,7 +1,7 @@
 // It reads the pack, so it answers as a game would.
 #include "cli/commands.h"
-#include "world/bake.h"
-#include "world/model.h"
+#include "model/model.h"
+#include "world/target.h"
 
 static json_t *species_json(const vast_model *m) {
     json_t *lods = json_array();

@@ -1,4 +1,4 @@
-#include "world/merge.h"
+#include "world/merge/merge.h"
 #include "cli/commands.h"
 
 static int run_merge(const invocation *call) {

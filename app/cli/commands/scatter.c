@@ -1,7 +1,7 @@
 #include "cli/commands.h"
 #include "cli/commit.h"
-#include "world/heightfield.h"
-#include "world/images.h"
+#include "world/folder/images.h"
+#include "world/terrain/heightfield.h"
 
 #include <math.h>
 #include <string.h>

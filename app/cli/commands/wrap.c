@@ -1,4 +1,4 @@
-#include "world/wrap.h"
+#include "ring/wrap.h"
 #include "cli/commands.h"
 #include "cli/signed.h"
 

@@ -1,6 +1,6 @@
 #include "render/land/ground.h"
 #include "base/vector.h"
-#include "world/model.h"
+#include "model/model.h"
 
 enum { ROW = VAST_TILE_QUADS + 1, BLOCK_QUADS = VAST_TILE_QUADS / BLOCKS_A_SIDE };
 

@@ -1,7 +1,7 @@
 #include "render/land/lighting.h"
 #include "base/memory.h"
 #include "base/number.h"
-#include "world/trees.h"
+#include "model/trees.h"
 
 #include <stdio.h>
 

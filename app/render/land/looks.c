@@ -1,5 +1,5 @@
 #include "render/land/looks.h"
-#include "world/model.h"
+#include "model/model.h"
 
 // As in shaders/land/views.glsl.
 enum { HEADINGS = 4, ELEVATIONS = 6, BILLBOARD_LEVELS = 6 };

@@ -1,6 +1,6 @@
+#include "model/model.h"
 #include "render/land/cell.h"
 #include "render/land/parts.h"
-#include "world/model.h"
 
 #define SHADOW_DEPTH_M 32768
 

@@ -4,8 +4,8 @@
 
 #include "render/film.h"
 #include "render/glow.h"
+#include "render/runner/valley.h"
 #include "render/solids.h"
-#include "world/valley.h"
 
 #include <vast/space.h>
 

@@ -2,7 +2,7 @@
 #include "base/error.h"
 #include "base/number.h"
 #include "render/runner/models.h"
-#include "world/valley.h"
+#include "render/runner/valley.h"
 
 enum { FACETS = VALLEY_TILE_M / VALLEY_FACET_M, SITES = 150, FIELD_M = 32, GORES = 12 };
 

@@ -3,7 +3,7 @@
 #define APP_STATION_DRAWING_H
 
 #include "render/lens.h"
-#include "world/station_plan.h"
+#include "render/station/plan.h"
 
 typedef struct station_drawing station_drawing;
 

@@ -3,7 +3,7 @@
 #define APP_STATION_MODELS_H
 
 #include "render/shapes.h"
-#include "world/station_plan.h"
+#include "render/station/plan.h"
 
 // As in station/ring.glsl. GROUND takes its colour from its place, and HULL is lit by the sun alone.
 enum { PATTERN_PLAIN, PATTERN_GROUND, PATTERN_PANELS, PATTERN_SCREEN, PATTERN_FACADE, PATTERN_LEAVES, PATTERN_HULL };

@@ -1,5 +1,5 @@
 #include "scenes/land/landscape.h"
-#include "world/trees.h"
+#include "model/trees.h"
 
 static const char *const forest_trees[TREE_COUNT] = {"spruce", "fir", "larch", "birch", "maple", "oak"};
 

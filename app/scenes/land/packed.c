@@ -1,8 +1,8 @@
 // A world folder or a pack, and a tour round its starting place.
 #include "base/number.h"
 #include "scenes/land/landscape.h"
-#include "world/bake.h"
 #include "world/probe.h"
+#include "world/target.h"
 
 // The steepest that the tour climbs, as rise over run.
 #define STEEPEST 0.22

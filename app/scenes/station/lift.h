@@ -3,7 +3,7 @@
 #ifndef APP_LIFT_H
 #define APP_LIFT_H
 
-#include "world/station_plan.h"
+#include "render/station/plan.h"
 
 #include <vast/ode/motion.h>
 

@@ -2,8 +2,8 @@
 #ifndef APP_BAKE_BAKING_H
 #define APP_BAKE_BAKING_H
 
+#include "model/model.h"
 #include "world/bake/plan.h"
-#include "world/model.h"
 
 typedef struct baking {
     const world *w;

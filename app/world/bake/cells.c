@@ -1,5 +1,5 @@
 // Cells are read on many threads, a batch at a time, and written in order.
-#include "world/cells.h"
+#include "world/cells/cells.h"
 #include "base/progress.h"
 #include "world/bake/baking.h"
 

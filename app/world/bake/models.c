@@ -1,6 +1,6 @@
 #include "base/progress.h"
 #include "world/bake/baking.h"
-#include "world/model_of.h"
+#include "model/trees.h"
 
 #include <string.h>
 
@@ -17,6 +17,23 @@ typedef struct model_jobs {
     baking *b;
     model_job jobs[MODELS_AT_ONCE];
 } model_jobs;
+
+// Its model, or a built-in tree, at its height, with LODs and a shadow impostor.
+static bool model_of_species(const world *w, const world_species *species, model *m, vast_error *error) {
+    if (*species->model) {
+        key_text home = key_format(species->key);
+        path file = path_format("%s/models/%s/%s", w->folder.root.text, home.text, species->model);
+        paths used = {0};
+        bool ok = model_read(m, file.text, &used, error);
+        free(used.items);
+        TRY(ok);
+    } else
+        tree_grow(m, species->name);
+    model_add_lods(m);
+    if (species->height_m > 0 && model_height(m) > 0)
+        model_scale_to(m, species->height_m);
+    return true;
+}
 
 bool species_make(const world *w, const world_species *species, model *m, vast_species *out, vast_error *error) {
     TRY(model_of_species(w, species, m, error));

@@ -2,7 +2,7 @@
 #ifndef APP_BAKE_OUTPUT_H
 #define APP_BAKE_OUTPUT_H
 
-#include "world/folder.h"
+#include "world/folder/folder.h"
 
 typedef struct pack_output {
     path file, folder;

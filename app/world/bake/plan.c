@@ -1,6 +1,6 @@
 // Stamps come from the bytes of files and never from their times, so a pack is the same wherever it is baked.
 #include "world/bake/plan.h"
-#include "world/digests.h"
+#include "world/bake/digests.h"
 
 #include <math.h>
 #include <string.h>

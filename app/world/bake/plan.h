@@ -3,7 +3,7 @@
 #define APP_BAKE_PLAN_H
 
 #include "platform/threads.h"
-#include "world/cell_folders.h"
+#include "world/cells/folders.h"
 #include "world/world.h"
 
 // The terrain, a model or a cell: one entry of the pack.

@@ -1,6 +1,6 @@
 #include "base/progress.h"
 #include "world/bake/baking.h"
-#include "world/heightfield.h"
+#include "world/terrain/heightfield.h"
 
 // One row of tiles, cut on many threads.
 typedef struct tile_row {

@@ -1,7 +1,7 @@
 #include "world/export/export.h"
 #include "base/number.h"
-#include "world/bake.h"
-#include "world/geo.h"
+#include "world/target.h"
+#include "world/terrain/geo.h"
 
 #include <unistd.h>
 

@@ -1,7 +1,7 @@
 // A folder gives its plants just as they were imported. A pack gives them as the game gets them.
-#include "world/cells.h"
+#include "world/cells/cells.h"
 #include "world/export/export.h"
-#include "world/geo.h"
+#include "world/terrain/geo.h"
 
 #include <string.h>
 

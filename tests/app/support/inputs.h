@@ -3,9 +3,9 @@
 #define TEST_INPUTS_H
 
 #include "app/support/program.h"
-#include "world/cells.h"
-#include "world/geo.h"
-#include "world/import.h"
+#include "world/cells/cells.h"
+#include "world/import/import.h"
+#include "world/terrain/geo.h"
 
 // Each gives "" on success, and otherwise the message, which lasts until the next.
 const char *add_terrain(const char *name, const char *file, terrain_options options);

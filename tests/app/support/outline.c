@@ -1,5 +1,5 @@
 #include "app/support/outline.h"
-#include "world/model.h"
+#include "model/model.h"
 
 enum { SIDE = 48 };
 

@@ -1,0 +1,186 @@
+// A new pack is written beside the old one, from which it copies what has not changed, and is renamed over it. That
+// gives the very bytes of a full bake. Where the copying would be most of the work, the old pack is patched instead.
+#include "world/bake/bake.h"
+#include "world/bake/baking.h"
+#include "world/bake/output.h"
+#include "world/check/check.h"
+#include "world/folder/images.h"
+
+#include <string.h>
+
+enum { LEAST_PATCHED_BYTES = 8 << 20 };
+#define MOST_PATCHED_SHARE 0.25
+
+typedef struct bakery {
+    const world *w;
+    vast_host host;
+    plan plan;
+    pack_output output;
+    vast_pack *old;
+    bool large, linked; // Of the old pack's file.
+} bakery;
+
+static bool write_pieces(baking *b, vast_error *error) {
+    const world *w = b->w;
+    uint64_t *keys = allocate(w->species.count, sizeof *keys);
+    vast_density_image *images = allocate(w->images.count, sizeof *images);
+    for (size_t i = 0; i < w->species.count; i++)
+        keys[i] = w->species.items[i].key;
+    b->info.species_keys = keys;
+    b->info.images = images;
+    bool ok = true;
+    for (size_t i = 0; ok && i < w->images.count; i++)
+        ok = image_read(w, &w->images.items[i], &images[i], error);
+    ok = ok && bake_terrain(b, error) && bake_models(b, error) && bake_cells(b, error) &&
+         vast_pack_writer_commit(b->writer, &b->info, error) == VAST_OK;
+    for (size_t i = 0; i < w->images.count; i++)
+        free((void *)images[i].pixels);
+    free(images);
+    free(keys);
+    return ok;
+}
+
+// It starts with what the old pack says of its terrain and species, which stands for those that are kept.
+static void baking_start(baking *b, const bakery *k) {
+    const world *w = k->w;
+    *b = (baking){.w = w,
+                  .plan = &k->plan,
+                  .workers = k->host.user,
+                  .scratch = k->output.folder.text,
+                  .species = allocate(w->species.count, sizeof(vast_species))};
+    b->info = (vast_pack_info){.struct_size = sizeof b->info,
+                               .world_id = w->id,
+                               .layout = &b->layout,
+                               .species = b->species,
+                               .species_count = w->species.count,
+                               .rules = w->rules.items,
+                               .rule_count = w->rules.count,
+                               .image_count = w->images.count,
+                               .crs = w->crs,
+                               .terrain_crs = w->terrain_crs,
+                               .map_x = w->map_x,
+                               .map_y = w->map_y,
+                               .stamp = k->plan.stamp};
+    if (!k->old)
+        return;
+    const vast_pack_info *old = vast_pack_describe(k->old);
+    for (size_t i = 0; i < w->species.count && i < old->species_count; i++)
+        b->species[i] = old->species[i];
+    b->layout = *old->layout;
+    b->info.peak_x_m = w->rasters.count ? old->peak_x_m : 0;
+    b->info.peak_z_m = w->rasters.count ? old->peak_z_m : 0;
+}
+
+static void baking_end(baking *b) {
+    vast_pack_writer_destroy(b->writer);
+    free(b->species);
+}
+
+static void close_old(bakery *k) {
+    vast_pack_close(k->old);
+    k->old = NULL;
+}
+
+// A pack that cannot be read is simply replaced. A small one is read through first, since that takes no time.
+static void open_old(bakery *k) {
+    struct stat status;
+    if (stat(k->output.file.text, &status) || vast_pack_open(NULL, k->output.file.text, &k->old, NULL) != VAST_OK)
+        return;
+    k->large = status.st_size >= LEAST_PATCHED_BYTES;
+    k->linked = status.st_nlink > 1;
+    if (!k->large && !pack_is_whole(k->old))
+        close_old(k);
+}
+
+static bool rewrite(bakery *k, vast_error *error) {
+    baking b;
+    baking_start(&b, k);
+    b.old = k->old;
+    bool ok = output_restart(&k->output, error) &&
+              vast_pack_writer_create(&k->host, k->output.partial.text, &b.writer, error) == VAST_OK &&
+              write_pieces(&b, error);
+    baking_end(&b);
+    return ok && output_replace(&k->output, error);
+}
+
+// Sets `begun` unless the pack is in use or cannot be written to.
+static bool patch(bakery *k, bool *begun, vast_error *error) {
+    baking b;
+    baking_start(&b, k);
+    close_old(k);
+    bool ok = *begun = vast_pack_writer_patch(&k->host, k->output.file.text, &b.writer, error) == VAST_OK;
+    for (size_t i = 0; ok && i < k->plan.gone.count; i++)
+        ok = vast_pack_writer_remove(b.writer, &k->plan.gone.items[i], error) == VAST_OK;
+    ok = ok && write_pieces(&b, error);
+    baking_end(&b);
+    return ok;
+}
+
+static void count_pieces(const plan *p, bake_report *report) {
+    report->terrain = report->models = report->cells = (bake_count){0};
+    for (size_t i = 0; i < p->pieces.count; i++) {
+        bake_count *count = i < p->first_model  ? &report->terrain
+                            : i < p->first_cell ? &report->models
+                                                : &report->cells;
+        count->kept += p->pieces.items[i].kept;
+        count->baked += !p->pieces.items[i].kept;
+    }
+}
+
+static void announce(const bake_report *report) {
+    notice("baking %s%zu of %zu models and %zu of %zu cells", report->terrain.baked ? "the terrain, " : "",
+           report->models.baked, report->models.baked + report->models.kept, report->cells.baked,
+           report->cells.baked + report->cells.kept);
+}
+
+static bool update(bakery *k, bake_report *report, vast_error *error) {
+    if (k->old && k->large && !k->linked && k->plan.changed_share <= MOST_PATCHED_SHARE) {
+        bool ok = patch(k, &report->patched, error);
+        if (report->patched)
+            return ok;
+        open_old(k);
+        plan_compare(&k->plan, k->old);
+    }
+    return rewrite(k, error);
+}
+
+static bool run(bakery *k, const bake_options *options, bake_report *report, vast_error *error) {
+    open_old(k);
+    if (options->full)
+        close_old(k);
+    plan_compare(&k->plan, k->old);
+    count_pieces(&k->plan, report);
+    if (k->old && vast_pack_describe(k->old)->stamp == k->plan.stamp)
+        return true;
+    if (!options->quiet)
+        announce(report);
+    bool reused = k->old;
+    report->written = update(k, report, error);
+    if (!report->written && reused && (error->code == VAST_ERR_CORRUPT || error->code == VAST_ERR_NOT_FOUND)) {
+        notice("%s, so all of it is baked again", error->message);
+        close_old(k);
+        plan_compare(&k->plan, NULL);
+        report->patched = false;
+        report->written = rewrite(k, error);
+    }
+    count_pieces(&k->plan, report);
+    return report->written || (error->code == VAST_ERR_IO && blame(error, "%s", k->output.file.text));
+}
+
+bool bake_with(const world *w, const char *file, const bake_options *options, bake_report *report, vast_error *error) {
+    team *workers = team_create(options->threads ? options->threads : processor_count(), error);
+    TRY(workers);
+    bakery k = {.w = w, .host = {.struct_size = sizeof k.host, .user = workers, .parallel_for = team_run}};
+    *report = (bake_report){0};
+    bool ok = output_open(&k.output, file, &w->folder, error) && plan_make(&k.plan, w, workers, error) &&
+              run(&k, options, report, error);
+    close_old(&k);
+    output_close(&k.output);
+    plan_release(&k.plan);
+    team_destroy(workers);
+    return ok;
+}
+
+bool bake(const world *w, const char *file, vast_error *error) {
+    return bake_with(w, file, &(bake_options){.quiet = true}, &(bake_report){0}, error);
+}

@@ -1,0 +1,29 @@
+// From a world folder to a pack.
+#ifndef APP_BAKE_H
+#define APP_BAKE_H
+
+#include "world/world.h"
+
+#include <vast/store.h>
+
+typedef struct bake_options {
+    unsigned threads; // Default: one for each processor.
+    bool full;        // Take nothing from the pack that is there.
+    bool quiet;       // Do not say what is about to be baked.
+} bake_options;
+
+typedef struct bake_count {
+    size_t baked, kept;
+} bake_count;
+
+typedef struct bake_report {
+    bake_count terrain, models, cells;
+    bool written, patched;
+} bake_report;
+
+// Redoes what differs from the pack that is at `file`, which is at every moment the old pack or the new one.
+bool bake_with(const world *w, const char *file, const bake_options *options, bake_report *report, vast_error *error);
+// The same, quietly.
+bool bake(const world *w, const char *file, vast_error *error);
+
+#endif

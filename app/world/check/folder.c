@@ -1,0 +1,103 @@
+#include "world/bake/baking.h"
+#include "world/check/check.h"
+#include "world/folder/conflicts.h"
+#include "world/folder/images.h"
+#include "world/terrain/geo.h"
+
+#include <gdal_alg.h>
+#include <string.h>
+
+// Git takes a file for binary, and leaves no markers in it, if it has a zero byte this near its start.
+enum { TEXT_TEST_BYTES = 8000 };
+
+// One that is a link has been reported already, and must not be followed.
+static bool is_listed(const world *w, const path *name, faults *found) {
+    const listing *list = &w->folder.listing;
+    file_range range = listing_find(list, name->text);
+    if (range.count && strcmp(list->items[range.first].name, name->text) == 0)
+        return true;
+    faults_error(found, "%s: world.json names it, but there is no such plain file", name->text);
+    return false;
+}
+
+static void check_raster(const world *w, const world_raster *raster, faults *found) {
+    path name = path_format("terrain/%s", raster->file), file = path_format("%s/%s", w->folder.root.text, name.text);
+    GDALDatasetH opened;
+    vast_error error;
+    if (!is_listed(w, &name, found))
+        return;
+    if (!geo_open_raster(file.text, &opened, &error)) {
+        faults_add(found, &error);
+        return;
+    }
+    CPLErrorReset();
+    if (GDALGetRasterCount(opened))
+        GDALChecksumImage(GDALGetRasterBand(opened, 1), 0, 0, GDALGetRasterXSize(opened), GDALGetRasterYSize(opened));
+    if (CPLGetLastErrorType() >= CE_Failure)
+        faults_error(found, "%s is damaged or cut off: %s", name.text, CPLGetLastErrorMsg());
+    GDALClose(opened);
+}
+
+static void check_species(const world *w, const world_species *species, faults *found) {
+    key_text home = key_format(species->key);
+    path name = path_format("models/%s/%s", home.text, species->model);
+    if (!*species->model || !is_listed(w, &name, found))
+        return;
+    model m = {0};
+    vast_error error;
+    if (!species_make(w, species, &m, &(vast_species){0}, &error))
+        faults_add(found, &error);
+    model_destroy(&m);
+}
+
+static void check_image(const world *w, const world_image *image, faults *found) {
+    path name = path_format("images/%s", image->file);
+    vast_density_image read = {0};
+    vast_error error;
+    if (is_listed(w, &name, found) && !image_read(w, image, &read, &error))
+        faults_add(found, &error);
+    free((void *)read.pixels);
+}
+
+static void check_text(const world *w, const listed_file *file, faults *found) {
+    path name = path_format("%s/%s", w->folder.root.text, file->name);
+    bytes content = {0};
+    vast_error error;
+    if (file->size > VAST_MAX_RECORD_BYTES)
+        return;
+    if (!file_read(name.text, &content, &error) ||
+        (!memchr(content.items, 0, content.count < TEXT_TEST_BYTES ? content.count : TEXT_TEST_BYTES) &&
+         !conflicts_find(content.items, content.count, file->name, found, &error)))
+        faults_add(found, &error);
+    free(content.items);
+}
+
+static void check_own_files(const world *w, const cell_folder *cell, faults *found) {
+    for (size_t i = 0; i < cell->files.count; i++) {
+        const listed_file *file = &w->folder.listing.items[cell->files.first + i];
+        bool own = cell_file_is_own(cell, file);
+        if (own || (w->cell_m == 0 && cell_file_is_plants(cell, file)))
+            check_text(w, file, found);
+        if (own && strncasecmp(file->name + cell->prefix_length, "plants.csv", strlen("plants.csv")) == 0)
+            faults_warn(found,
+                        "%s goes into the pack as a file of your own; plants are read from cells/<x>_<z>/plants.csv",
+                        file->name);
+    }
+    cell_files_fit(&w->folder.listing, cell, found, &(vast_error){0});
+}
+
+bool check_folder(const world *w, faults *found, vast_error *error) {
+    for (size_t i = 0; i < w->rasters.count; i++)
+        check_raster(w, &w->rasters.items[i], found);
+    for (size_t i = 0; i < w->species.count; i++)
+        check_species(w, &w->species.items[i], found);
+    for (size_t i = 0; i < w->images.count; i++)
+        check_image(w, &w->images.items[i], found);
+    cell_folders cells = {0};
+    bool ok = cell_folders_list(&w->folder.listing, &cells, found, error);
+    for (size_t i = 0; i < cells.count; i++)
+        check_own_files(w, &cells.items[i], found);
+    ok = ok && (w->cell_m == 0 || check_cells(w, &cells, found, error));
+    free(cells.items);
+    return ok;
+}

@@ -1,0 +1,73 @@
+#include "world/folder/images.h"
+
+#include <stb_image.h>
+#include <string.h>
+
+static bool has_png_mark(FILE *file) {
+    char mark[4];
+    return fread(mark, sizeof mark, 1, file) == 1 && memcmp(mark, "\x89PNG", sizeof mark) == 0 &&
+           fseek(file, 0, SEEK_SET) == 0;
+}
+
+// White is the full density. Black and clear are none.
+static bool decode(FILE *file, vast_density_image *out, vast_error *error) {
+    int columns, rows, channels;
+    if (!has_png_mark(file) || !stbi_info_from_file(file, &columns, &rows, &channels))
+        return fail(error, "it is not a PNG, or is damaged; save it as PNG");
+    if (columns > MOST_IMAGE_SIDE || rows > MOST_IMAGE_SIDE)
+        return fail(error, "it has %d by %d pixels, and the limit is %d a side", columns, rows, MOST_IMAGE_SIDE);
+    stbi_uc *grey_and_alpha = stbi_load_from_file(file, &columns, &rows, &channels, 2);
+    if (!grey_and_alpha)
+        return fail(error, "it is damaged or cut off (%s)", stbi_failure_reason());
+    size_t count = (size_t)columns * (size_t)rows;
+    uint8_t *pixels = allocate(count, 1);
+    for (size_t i = 0; i < count; i++)
+        pixels[i] = (uint8_t)((grey_and_alpha[2 * i] * grey_and_alpha[2 * i + 1] + 127) / 255);
+    stbi_image_free(grey_and_alpha);
+    *out = (vast_density_image){.pixels = pixels, .columns = (uint32_t)columns, .rows = (uint32_t)rows};
+    return true;
+}
+
+static bool load(const char *name, vast_density_image *out, vast_error *error) {
+    path real;
+    TRY(file_find(name, &real, error));
+    FILE *file = fopen(real.text, "rb");
+    if (!file)
+        return fail_on_file(error, name);
+    bool ok = decode(file, out, error) || blame(error, "%s", name);
+    fclose(file);
+    return ok;
+}
+
+bool image_add(world *w, const char *file, const double area[4], uint64_t *number, vast_error *error) {
+    vast_density_image image = {0};
+    bytes content = {0};
+    bool ok = load(file, &image, error) && file_read(file, &content, error);
+    if (ok) {
+        // Named for its bytes, so that two rules share one, and two branches never clash.
+        world_image added = {.west = area[0], .south = area[1], .east = area[2], .north = area[3]};
+        key_text key = key_format(vast_hash(0, content.items, content.count));
+        snprintf(added.file, sizeof added.file, "%s.png", key.text);
+        path name = path_format("images/%s", added.file), staged = folder_staged(&w->folder, name.text);
+        ok = file_write(staged.text, content.items, content.count, error);
+        PUSH(w->images, added);
+        *number = w->images.count;
+    }
+    free((void *)image.pixels);
+    free(content.items);
+    return ok;
+}
+
+bool image_read(const world *w, const world_image *image, vast_density_image *out, vast_error *error) {
+    path name = path_format("%s/images/%s", w->folder.root.text, image->file);
+    TRY(load(name.text, out, error));
+    image_place(w, image, out);
+    return true;
+}
+
+void image_place(const world *w, const world_image *image, vast_density_image *out) {
+    out->u_m = image->west - w->map_x;
+    out->v_m = w->map_y - image->north;
+    out->width_m = image->east - image->west;
+    out->depth_m = image->north - image->south;
+}

@@ -1,0 +1,278 @@
+// Terrain is kept as it was sampled, in metres and with NaN for its voids. Only the bake resamples it and fills
+// them, when it can see the neighbouring tiles.
+#include "base/number.h"
+#include "world/import/import.h"
+#include "world/manifest/manifest.h"
+#include "world/merge/merge.h"
+#include "world/table/table.h"
+#include "world/terrain/heightfield.h"
+#include "world/terrain/mosaic.h"
+#include "world/terrain/raster.h"
+
+#include <cpl_conv.h>
+#include <string.h>
+
+#define HIGHEST_M 1e6
+#define SMALLEST_STEP_M 0.1
+
+typedef struct intake {
+    raster source;
+    const terrain_options *options;
+    double place[6]; // GDAL's geotransform: from a sample's corner to the raster's CRS.
+    bool georeferenced;
+    char *crs;
+    double scale, offset;
+    double voids[2]; // The samples that the file and the user say mark one. NaN: none.
+    world_raster summary;
+} intake;
+
+static bool find_place(const world *w, intake *in, vast_error *error) {
+    const terrain_options *options = in->options;
+    in->georeferenced = in->source.dataset && GDALGetGeoTransform(in->source.dataset, in->place) == CE_None;
+    if (options->crs)
+        TRY(geo_crs_from_epsg(options->crs, &in->crs, error));
+    else if (in->georeferenced && !geo_crs_of(in->source.dataset, &in->crs, error))
+        return blame(error, "%s", in->source.name);
+    if (in->georeferenced) {
+        double step = hypot(in->place[1], in->place[4]);
+        if (!in->crs && step < SMALLEST_STEP_M && fabs(in->place[0]) <= 360 && fabs(in->place[3]) <= 91)
+            return fail(error, "%s has no CRS, and samples %g apart; if that is degrees, give --crs EPSG:4326",
+                        in->source.name, step);
+        return isnan(options->origin[0]) ||
+               fail(error, "%s says where it lies, so --origin does not apply", in->source.name);
+    }
+    double spacing = !isnan(options->spacing_m) ? options->spacing_m : w->rasters.count ? w->spacing_m : 1;
+    if (isnan(options->spacing_m))
+        notice("%s does not say how far apart its samples are; taking %g m (see --spacing)", in->source.name, spacing);
+    double west = isnan(options->origin[0]) ? 0 : options->origin[0],
+           south = isnan(options->origin[1]) ? 0 : options->origin[1];
+    memcpy(in->place,
+           (double[]){west - spacing / 2, spacing, 0, south + (in->source.height - 0.5) * spacing, 0, -spacing},
+           sizeof in->place);
+    return true;
+}
+
+// NaN if the file names none that is known.
+static double unit_of(GDALRasterBandH band) {
+    static const struct {
+        const char *names;
+        double size_m;
+    } units[] = {{"m,metre,metres,meter,meters", 1},
+                 {"ft,foot,feet,international foot", 0.3048},
+                 {"US survey foot,US survey feet,us-ft,ftUS,foot US", 1200.0 / 3937},
+                 {"cm,centimetre,centimeter", 0.01},
+                 {"mm,millimetre,millimeter", 0.001}};
+    for (size_t i = COUNT_OF(units); i-- > 0;)
+        if (table_header_is(GDALGetRasterUnitType(band), units[i].names))
+            return units[i].size_m;
+    return NAN;
+}
+
+static void find_voids(intake *in) {
+    int tagged = 0;
+    double tag = in->source.dataset ? GDALGetRasterNoDataValue(GDALGetRasterBand(in->source.dataset, 1), &tagged) : 0;
+    in->voids[0] = tagged && !in->source.palette ? tag : NAN;
+    in->voids[1] = in->options->nodata;
+    // Each is a decimal, which the samples hold only to their own precision.
+    for (size_t i = 0; in->source.type == GDT_Float32 && i < COUNT_OF(in->voids); i++)
+        in->voids[i] = GDALAdjustValueToDataType(GDT_Float32, in->voids[i], NULL, NULL);
+}
+
+static bool stretch_to_heights(intake *in, vast_error *error) {
+    const double *heights_m = in->options->heights_m;
+    if (!(heights_m[0] < heights_m[1]) || !isnan(in->options->unit_m))
+        return fail(error, "--heights takes the lower height first, and does not go with --unit");
+    bool floating = GDALDataTypeIsFloating(in->source.type);
+    double steps = floating ? 1 : ldexp(1, in->source.bits) - 1,
+           lowest = !floating && GDALDataTypeIsSigned(in->source.type) ? -(steps + 1) / 2 : 0;
+    in->scale = (heights_m[1] - heights_m[0]) / steps;
+    in->offset = heights_m[0] - lowest * in->scale;
+    return true;
+}
+
+static bool find_units(intake *in, vast_error *error) {
+    const char *name = in->source.name;
+    if (in->source.type == GDT_Byte)
+        notice("%s has 8 bits and so only 256 heights, and slopes will show terraces; export 16 bits if you can", name);
+    if (!isnan(in->options->heights_m[0]))
+        return stretch_to_heights(in, error);
+    GDALRasterBandH band = in->source.dataset ? GDALGetRasterBand(in->source.dataset, 1) : NULL;
+    double unit_m = isnan(in->options->unit_m) && band ? unit_of(band) : in->options->unit_m;
+    if (isnan(unit_m)) {
+        double across_m = in->crs ? geo_crs_unit_m(in->crs) : 0;
+        if (across_m > 0 && across_m != 1)
+            notice("%s is not laid out in metres, but its heights are taken to be; for feet, give --unit 1ft", name);
+        else if (!in->georeferenced && !GDALDataTypeIsFloating(in->source.type))
+            notice("%s does not say what its samples stand for; taking metres (see --heights)", name);
+        unit_m = 1;
+    }
+    in->scale = (band ? GDALGetRasterScale(band, NULL) : 1) * unit_m;
+    in->offset = (band ? GDALGetRasterOffset(band, NULL) : 0) * unit_m;
+    return true;
+}
+
+static bool convert_row(intake *in, int index, double *row, double *suspect, vast_error *error) {
+    for (int i = 0; i < in->source.width; i++) {
+        double sample = row[i];
+        if (sample == in->voids[0] || sample == in->voids[1] || isnan(sample)) {
+            row[i] = NAN;
+            in->summary.voids++;
+            continue;
+        }
+        if (sample == -32768 || sample == -32767 || sample == -9999 || sample == -99999)
+            *suspect = sample;
+        row[i] = sample * in->scale + in->offset;
+        if (!(fabs(row[i]) <= HIGHEST_M))
+            return fail(error, "%s, row %d: %.9g is past the limit of %.0f km; if it marks a void, give it as --nodata",
+                        in->source.name, index + 1, sample, HIGHEST_M / 1000);
+        double kept = (float)row[i];
+        in->summary.min_m = MIN(in->summary.min_m, kept);
+        in->summary.max_m = MAX(in->summary.max_m, kept);
+    }
+    return true;
+}
+
+static bool copy_heights(intake *in, GDALRasterBandH band, vast_error *error) {
+    int width = in->source.width, height = in->source.height;
+    double *row = allocate((size_t)width, sizeof *row), suspect = 0;
+    bool ok = true;
+    in->summary.min_m = INFINITY;
+    in->summary.max_m = -INFINITY;
+    for (int j = 0; ok && j < height; j++) {
+        ok = raster_row(&in->source, j, row, error) && convert_row(in, j, row, &suspect, error);
+        if (ok && GDALRasterIO(band, GF_Write, 0, in->options->flip_rows ? height - 1 - j : j, width, 1, row, width, 1,
+                               GDT_Float64, 0, 0) != CE_None)
+            ok = fail_in_gdal(error, "writing the terrain");
+    }
+    free(row);
+    if (ok && suspect != 0)
+        notice("%s holds %g, which often marks a void; if it does here, import again with --nodata %g", in->source.name,
+               suspect, suspect);
+    if (ok && in->summary.min_m > in->summary.max_m)
+        return fail(error, "%s has no heights, only voids", in->source.name);
+    return ok;
+}
+
+static bool write_copy(intake *in, const char *file, vast_error *error) {
+    path folder = path_folder(file);
+    TRY(folder_create(folder.text, error));
+    GDALDatasetH copy =
+        GDALCreate(GDALGetDriverByName("GTiff"), file, in->source.width, in->source.height, 1, GDT_Float32,
+                   (char *[]){"COMPRESS=DEFLATE", "ZLEVEL=1", "PREDICTOR=3", "BIGTIFF=IF_SAFER", NULL});
+    if (!copy)
+        return fail_in_gdal(error, file);
+    GDALRasterBandH band = GDALGetRasterBand(copy, 1);
+    GDALSetGeoTransform(copy, in->place);
+    if (in->crs)
+        GDALSetProjection(copy, in->crs);
+    GDALSetRasterNoDataValue(band, NAN);
+    bool ok = copy_heights(in, band, error);
+    CPLErrorReset();
+    GDALClose(copy);
+    return ok && (CPLGetLastErrorType() < CE_Failure || fail_in_gdal(error, file));
+}
+
+// The first terrain fixes the map, and the spacing at which the world is baked.
+static bool fit_map(world *w, intake *in, bool first, vast_error *error) {
+    double x[3], y[3];
+    for (int i = 0; i < 3; i++)
+        GDALApplyGeoTransform(in->place, in->source.width / 2.0 + (i == 1), in->source.height / 2.0 + (i == 2), &x[i],
+                              &y[i]);
+    bool had_crs = w->crs;
+    if (in->crs && !w->crs)
+        TRY(geo_crs_for_map(in->crs, x[0], y[0], &w->crs, error));
+    geo_route route;
+    bool ok = geo_route_open(&route, in->crs, w->crs, error), projected = route.transform;
+    for (int i = 0; ok && i < 3; i++)
+        ok = geo_route_apply(&route, &x[i], &y[i], error);
+    geo_route_close(&route);
+    TRY(ok);
+    if (projected && w->has_map && !had_crs)
+        return fail(
+            error, "%s must be projected, but this world has no CRS to project it to; import it into a new world first",
+            in->source.name);
+    world_anchor(w, x[0], y[0]);
+    double across = hypot(x[1] - x[0], y[1] - y[0]), along = hypot(x[2] - x[0], y[2] - y[0]),
+           spacing = fmin(across, along);
+    // Samples that the bake's grid cannot land on are taken twice as finely, which keeps the peaks.
+    double diagonal = hypot(across * in->source.width, along * in->source.height), own = spacing;
+    if (projected || fabs(across / along - 1) > 1e-9 || in->place[2] != 0)
+        spacing =
+            fmax(exp2(round(log2(spacing / 2))), exp2(ceil(log2(fmax(diagonal / MOST_TERRAIN_SIDE, SMALLEST_STEP_M)))));
+    else
+        spacing = fabs(in->place[1]);
+    if (first) {
+        w->spacing_m = spacing;
+        free(w->terrain_crs);
+        w->terrain_crs = projected && in->crs ? memory_granted(strdup(in->crs)) : NULL;
+    }
+    if (in->georeferenced && !isnan(in->options->spacing_m))
+        w->spacing_m = in->options->spacing_m;
+    else if (own < 0.75 * w->spacing_m)
+        notice("%s has samples %.3g m apart, and the world is baked at %g m (see --spacing)", in->source.name, own,
+               w->spacing_m);
+    return true;
+}
+
+static bool holds_middle_of(double *place, int width, int height, double *other, int other_width, int other_height) {
+    double inverse[6], x, y;
+    GDALApplyGeoTransform(other, other_width / 2.0, other_height / 2.0, &x, &y);
+    if (!GDALInvGeoTransform(place, inverse))
+        return false;
+    GDALApplyGeoTransform(inverse, x, y, &x, &y);
+    return x > 0 && y > 0 && x < width && y < height;
+}
+
+// Engines give every tile's file the same name, each in a folder of its own.
+static bool lies_elsewhere(const world *w, size_t index, intake *in) {
+    terrain_file old;
+    bool apart = terrain_file_open(w, index, &old, &(vast_error){0}) && !old.crs == !in->crs &&
+                 !holds_middle_of(old.place, old.width, old.height, in->place, in->source.width, in->source.height) &&
+                 !holds_middle_of(in->place, in->source.width, in->source.height, old.place, old.width, old.height);
+    terrain_file_close(&old);
+    return apart;
+}
+
+// Names the copy, and gives the index of the file that it replaces, or the next.
+static size_t choose_name(const world *w, intake *in) {
+    path stem = path_format("%.200s", CPLGetBasename(in->source.name));
+    for (int number = 1;; number++) {
+        path name = number > 1 ? path_format("%s-%d.tif", stem.text, number) : path_format("%s.tif", stem.text);
+        snprintf(in->summary.file, sizeof in->summary.file, "%.255s", name.text);
+        size_t index = 0;
+        while (index < w->rasters.count && strcmp(w->rasters.items[index].file, name.text) != 0)
+            index++;
+        if (index == w->rasters.count || !lies_elsewhere(w, index, in))
+            return index;
+        notice("terrain/%s lies elsewhere, and is kept", name.text);
+    }
+}
+
+static bool add_raster(world *w, intake *in, vast_error *error) {
+    TRY(find_place(w, in, error) && find_units(in, error));
+    find_voids(in);
+    size_t index = choose_name(w, in);
+    TRY(fit_map(w, in, index == 0 && w->rasters.count <= 1, error) && manifest_check(w, error));
+    path name = path_format("terrain/%s", in->summary.file), staged = folder_staged(&w->folder, name.text);
+    TRY(write_copy(in, staged.text, error));
+    if (index < w->rasters.count) {
+        notice("this replaces %s", name.text);
+        w->rasters.items[index] = in->summary;
+    } else {
+        if (index > 0 && !in->georeferenced && isnan(in->options->origin[0]))
+            notice("%s starts at 0, 0, over any terrain that is there (see --origin)", in->source.name);
+        PUSH(w->rasters, in->summary);
+    }
+    TRY(heightfield_check(w, error));
+    notice("%d by %d samples, from %g to %g m, with %llu voids filled", in->source.width, in->source.height,
+           in->summary.min_m, in->summary.max_m, (unsigned long long)in->summary.voids);
+    return merge_stage_attributes(w, error);
+}
+
+bool import_terrain(world *w, const char *file, const terrain_options *options, vast_error *error) {
+    intake in = {.options = options};
+    bool ok = raster_open(&in.source, file, options->raw, error) && add_raster(w, &in, error);
+    raster_close(&in.source);
+    free(in.crs);
+    return ok;
+}

@@ -1,0 +1,165 @@
+#include "world/manifest/manifest.h"
+#include "world/folder/conflicts.h"
+#include "world/manifest/fields.h"
+
+#include <string.h>
+
+typedef struct reading {
+    world *w;
+    const char *file;
+    faults *found;
+} reading;
+
+static bool read_raster(world *w, json_t *entry, vast_error *error) {
+    world_raster raster;
+    const char *file;
+    json_int_t voids;
+    TRY(field_unpack(entry, error, "{s:s, s:F, s:F, s:I}", "file", &file, "min_m", &raster.min_m, "max_m",
+                     &raster.max_m, "voids", &voids));
+    TRY(field_file_name(raster.file, file, error));
+    raster.voids = (uint64_t)voids;
+    PUSH(w->rasters, raster);
+    return true;
+}
+
+typedef bool entry_reader(world *w, json_t *entry, vast_error *error);
+
+static bool read_list(const reading *r, json_t *list, const char *name, size_t most, entry_reader *read,
+                      vast_error *error) {
+    if (list && (!json_is_array(list) || json_array_size(list) > most))
+        return fail(error, "\"%s\" must be a list of at most %zu", name, most);
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        if (read(r->w, json_array_get(list, i), error))
+            continue;
+        error_prefix(error, "entry %zu of \"%s\"", i + 1, name);
+        TRY(r->found);
+        faults_error(r->found, "%s: %s", r->file, error->message);
+    }
+    return true;
+}
+
+static bool read_root(const reading *r, json_t *root, vast_error *error) {
+    world *w = r->w;
+    json_int_t version = json_integer_value(json_object_get(root, "version"));
+    if (version > WORLD_VERSION)
+        return fail(error, "it has format version %lld, and this vast knows up to %d; use a newer vast", version,
+                    WORLD_VERSION);
+    if (version < 1)
+        return fail(error, "it needs a \"version\", a whole number from 1");
+    const char *id, *surface, *crs = NULL, *terrain_crs = NULL;
+    json_t *map = NULL, *terrain = NULL, *rasters = NULL, *species = NULL, *rules = NULL;
+    TRY(field_unpack(root, error, "{s:I, s:s, s:s, s:F, s?o, s?o, s?o, s?o}", "version", &version, "id", &id, "surface",
+                     &surface, "cell_m", &w->cell_m, "map", &map, "terrain", &terrain, "species", &species, "rules",
+                     &rules));
+    TRY(key_parse(id, &w->id, error));
+    if (strcmp(surface, "flat") != 0)
+        return fail(error, "the surface must be \"flat\", not \"%s\"", surface);
+    w->has_map = map;
+    if (map && !field_unpack(map, error, "{s:F, s:F, s?s}", "x", &w->map_x, "y", &w->map_y, "crs", &crs))
+        return blame(error, "\"map\"");
+    if (terrain && !field_unpack(terrain, error, "{s:F, s?s, s:o}", "spacing_m", &w->spacing_m, "crs", &terrain_crs,
+                                 "files", &rasters))
+        return blame(error, "\"terrain\"");
+    if (terrain && !(w->spacing_m > 0))
+        return fail(error, "the terrain's spacing_m must be more than zero");
+    w->crs = crs ? strdup(crs) : NULL;
+    w->terrain_crs = terrain_crs ? strdup(terrain_crs) : NULL;
+    return manifest_check(w, error) && read_list(r, rasters, "files", MOST_RASTERS, read_raster, error) &&
+           read_list(r, species, "species", VAST_MAX_SPECIES, species_from_json, error) &&
+           read_list(r, rules, "rules", MOST_RULES, rule_from_json, error) && manifest_check(w, error);
+}
+
+bool manifest_parse(world *w, const char *text, size_t size, const char *file, faults *found, vast_error *error) {
+    size_t mark = strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+    json_error_t cause;
+    json_t *root = json_loadb(text + mark, size - mark, JSON_REJECT_DUPLICATES, &cause);
+    if (!root) {
+        TRY(conflicts_find(text, size, file, found, error));
+        return fail(error, "%s, line %d, is not JSON in UTF-8: %s", file, cause.line, cause.text);
+    }
+    bool ok = read_root(&(reading){w, file, found}, root, error) || blame(error, "%s", file);
+    json_decref(root);
+    return ok;
+}
+
+bool manifest_read(world *w, const char *file, faults *found, vast_error *error) {
+    struct stat status;
+    if (stat(file, &status) == 0 && status.st_size > MOST_MANIFEST_BYTES)
+        return fail(error, "%s is larger than the limit of %d MiB", file, MOST_MANIFEST_BYTES >> 20);
+    bytes text = {0};
+    bool ok = file_read(file, &text, error) && manifest_parse(w, text.items, text.count, file, found, error);
+    free(text.items);
+    return ok;
+}
+
+bool manifest_check_rules(const world *w, const vast_scatter_rule *rules, size_t count, vast_error *error) {
+    if (!(w->cell_m > 0))
+        return fail(error, "cell_m must be more than zero");
+    if (count > MOST_RULES)
+        return fail(error, "a world has at most %d rules", MOST_RULES);
+    // Species and images have been checked by their keys and names.
+    vast_scatter_rule *bare = allocate(count, sizeof *bare);
+    for (size_t i = 0; i < count; i++) {
+        bare[i] = rules[i];
+        bare[i].image = bare[i].species = 0;
+    }
+    vast_layout layout = {.struct_size = sizeof layout, .cell_m = w->cell_m, .spacing_m = w->spacing_m};
+    vast_land_desc desc = {.struct_size = sizeof desc,
+                           .layout = &layout,
+                           .species = &(vast_species){.struct_size = sizeof(vast_species), .radius_m = 1},
+                           .species_count = 1,
+                           .rules = bare,
+                           .rule_count = count,
+                           .plant_radius_m = w->cell_m};
+    vast_land *land = NULL;
+    vast_result result = vast_land_create(&desc, &land, error);
+    vast_land_destroy(land);
+    free(bare);
+    return result == VAST_OK;
+}
+
+bool manifest_check(const world *w, vast_error *error) {
+    return manifest_check_rules(w, w->rules.items, w->rules.count, error);
+}
+
+static json_t *terrain_json(const world *w) {
+    json_t *files = json_array();
+    for (size_t i = 0; i < w->rasters.count; i++) {
+        const world_raster *raster = &w->rasters.items[i];
+        json_array_append_new(files, json_pack("{s:s, s:f, s:f, s:I}", "file", raster->file, "min_m", raster->min_m,
+                                               "max_m", raster->max_m, "voids", (json_int_t)raster->voids));
+    }
+    return json_pack("{s:f, s:s*, s:o}", "spacing_m", w->spacing_m, "crs", w->terrain_crs, "files", files);
+}
+
+char *manifest_format(const world *w) {
+    json_t *species = json_array(), *rules = json_array(), *terrain = w->rasters.count ? terrain_json(w) : NULL;
+    for (size_t i = 0; i < w->species.count; i++)
+        json_array_append_new(species, species_to_json(&w->species.items[i]));
+    for (size_t i = 0; i < w->rules.count; i++)
+        json_array_append_new(rules, rule_to_json(w, &w->rules.items[i]));
+    json_t *map = w->has_map ? json_pack("{s:f, s:f, s:s*}", "x", w->map_x, "y", w->map_y, "crs", w->crs) : NULL;
+    bool whole = json_array_size(species) == w->species.count &&
+                 json_array_size(json_object_get(terrain, "files")) == w->rasters.count;
+    json_t *root = json_pack("{s:i, s:o, s:s, s:f, s:o*, s:o*, s:o, s:o}", "version", WORLD_VERSION, "id",
+                             key_json(w->id), "surface", "flat", "cell_m", w->cell_m, "map", map, "terrain", terrain,
+                             "species", species, "rules", rules);
+    char *text = whole ? json_dumps(root, JSON_INDENT(2) | JSON_REAL_PRECISION(15)) : NULL;
+    json_decref(root);
+    return text;
+}
+
+bool manifest_write(const world *w, const char *file, vast_error *error) {
+    if (w->rasters.count > MOST_RASTERS)
+        return fail(error, "a world has at most %d terrain files", MOST_RASTERS);
+    char *text = manifest_format(w);
+    if (!text)
+        return fail(error, "the file's name is not UTF-8; rename it");
+    size_t length = strlen(text);
+    text[length] = '\n';
+    bool ok = length < MOST_MANIFEST_BYTES
+                  ? file_write(file, text, length + 1, error)
+                  : fail(error, "world.json would pass the limit of %d MiB", MOST_MANIFEST_BYTES >> 20);
+    free(text);
+    return ok;
+}

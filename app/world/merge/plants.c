@@ -1,0 +1,129 @@
+// Plants are matched by id. A plant's species, place, rotation and scale each merge on their own.
+#include "world/cells/cells.h"
+#include "world/merge/merge.h"
+
+#include <string.h>
+
+enum { BASE, OURS, THEIRS, SIDES };
+
+typedef struct line {
+    map_plant plant;
+    uint64_t species_key;
+} line;
+
+typedef ARRAY(line) lines;
+
+static bool keep_line(void *user, table_row *row, vast_error *error) {
+    lines *all = user;
+    line read;
+    TRY(plant_line_read(row, &read.plant, &read.species_key, error));
+    if (all->count == MOST_CELL_PLANTS)
+        return fail(error, "a cell holds at most %d plants", MOST_CELL_PLANTS);
+    PUSH(*all, read);
+    return true;
+}
+
+static bool read_lines(const char *file, lines *all, vast_error *error) {
+    TRY(merge_file_is_empty(file) || table_read(file, plant_line_columns, PLANT_COLUMNS, keep_line, all, error));
+    if (all->count)
+        qsort(all->items, all->count, sizeof *all->items, plant_compare_ids);
+    for (size_t i = 1; i < all->count; i++)
+        if (all->items[i - 1].plant.id == all->items[i].plant.id) {
+            key_text id = key_format(all->items[i].plant.id);
+            return fail(error, "%s: the id %s is repeated", file, id.text);
+        }
+    return true;
+}
+
+// NULL is a plant that is not there.
+static bool same(const line *a, const line *b) {
+    return a && b ? a->species_key == b->species_key && plant_compare_values(&a->plant, &b->plant) == 0 : a == b;
+}
+
+typedef enum aspect { SPECIES, PLACE, ROTATION, SCALE, ASPECTS } aspect;
+
+static line with_aspect(line to, const line *from, aspect taken) {
+    map_plant *plant = &to.plant;
+    const map_plant *source = &from->plant;
+    if (taken == SPECIES)
+        to.species_key = from->species_key;
+    else if (taken == PLACE)
+        plant->x = source->x, plant->y = source->y, plant->height = source->height, plant->grounded = source->grounded;
+    else if (taken == ROTATION)
+        plant->yaw = source->yaw, plant->pitch = source->pitch, plant->roll = source->roll;
+    else
+        plant->scale = source->scale;
+    return to;
+}
+
+static bool agree_on(const line *a, const line *b, aspect asked) {
+    line mixed = with_aspect(*a, b, asked);
+    return same(a, &mixed);
+}
+
+// Gives `mine` the aspects that only `other` changed.
+static line take_changes(const line *base, const line *mine, const line *other) {
+    line merged = *mine;
+    for (aspect each = 0; each < ASPECTS; each++)
+        if (agree_on(base, mine, each))
+            merged = with_aspect(merged, other, each);
+    return merged;
+}
+
+static void write_line(FILE *out, const line *l) {
+    if (l)
+        plant_line_write(out, &l->plant, l->species_key);
+}
+
+// False for a conflict.
+static bool merge_line(FILE *out, const line *base, const line *ours, const line *theirs) {
+    line for_us, for_them;
+    if (base && ours && theirs) {
+        for_us = take_changes(base, ours, theirs);
+        for_them = take_changes(base, theirs, ours);
+        ours = &for_us, theirs = &for_them;
+    }
+    if (same(ours, theirs) || same(base, theirs) || same(base, ours)) {
+        write_line(out, same(base, ours) ? theirs : ours);
+        return true;
+    }
+    fputs(MERGE_OURS, out);
+    write_line(out, ours);
+    fputs(MERGE_THEIRS, out);
+    write_line(out, theirs);
+    fputs(MERGE_END, out);
+    return false;
+}
+
+static size_t merge_lines(FILE *out, const lines *sides) {
+    size_t next[SIDES] = {0}, conflicts = 0;
+    for (;;) {
+        const line *heads[SIDES], *least = NULL;
+        for (int side = 0; side < SIDES; side++) {
+            heads[side] = next[side] < sides[side].count ? &sides[side].items[next[side]] : NULL;
+            if (heads[side] && (!least || heads[side]->plant.id < least->plant.id))
+                least = heads[side];
+        }
+        if (!least)
+            return conflicts;
+        for (int side = 0; side < SIDES; side++)
+            if (heads[side] && heads[side]->plant.id == least->plant.id)
+                next[side]++;
+            else
+                heads[side] = NULL;
+        conflicts += !merge_line(out, heads[BASE], heads[OURS], heads[THEIRS]);
+    }
+}
+
+bool merge_plants(const merge_files *files, FILE *out, size_t *conflicts, vast_error *error) {
+    lines sides[SIDES] = {0};
+    bool ok = read_lines(files->base, &sides[BASE], error) && read_lines(files->ours, &sides[OURS], error) &&
+              read_lines(files->theirs, &sides[THEIRS], error);
+    if (ok) {
+        fputs(PLANT_LINE_HEADER, out);
+        *conflicts = merge_lines(out, sides);
+    }
+    for (int side = 0; side < SIDES; side++)
+        free(sides[side].items);
+    return ok;
+}

@@ -1,0 +1,207 @@
+#include "world/terrain/geo.h"
+#include "world/terrain/geo_screen.h"
+
+#include <cpl_conv.h>
+#include <cpl_string.h>
+#include <gdal_frmts.h>
+#include <math.h>
+#include <string.h>
+
+enum { LEAST_CACHE_BYTES = 64 << 20, MOST_BLOCK_ROW_BYTES = 512 << 20 };
+
+void geo_start(void) {
+    if (GDALGetDriverCount())
+        return;
+    CPLSetErrorHandler(CPLQuietErrorHandler);
+    OSRSetPROJEnableNetwork(0);
+    GDALSetCacheMax64(LEAST_CACHE_BYTES);
+    // Otherwise GDAL writes .aux.xml files beside what it reads.
+    CPLSetConfigOption("GDAL_PAM_ENABLED", "NO");
+    // Otherwise a grid of whole numbers has no room for "nan".
+    CPLSetConfigOption("AAIGRID_DATATYPE", "Float64");
+    GDALRegister_GTiff();
+    GDALRegister_SRTMHGT();
+    GDALRegister_AAIGrid();
+    GDALRegister_PNG();
+    GDALRegister_MEM();
+}
+
+// GDAL is told that the folder holds only these, so it follows no overview, mask or metadata file.
+static bool list_sidecars(const char *file, char ***names, vast_error *error) {
+    static const char *const endings[] = {"prj", "PRJ", "tfw", "TFW", "tifw", "pgw", "PGW", "pngw", "wld"};
+    *names = CSLAddString(NULL, path_name(file));
+    for (size_t i = 0; i < COUNT_OF(endings); i++) {
+        path sidecar = path_format("%s", CPLResetExtension(file, endings[i]));
+        struct stat status;
+        if (lstat(sidecar.text, &status))
+            continue;
+        if (!S_ISREG(status.st_mode))
+            return fail(error, "%s is not a plain file, and might lead out of its folder; put a copy there",
+                        sidecar.text);
+        TRY(strcasecmp(endings[i], "prj") != 0 || geo_screen_prj(sidecar.text, error));
+        *names = CSLAddString(*names, path_name(sidecar.text));
+    }
+    return true;
+}
+
+static bool fail_to_open(const char *name, vast_error *error) {
+    if (CPLGetLastErrorType() >= CE_Failure)
+        return fail(error, "%s is damaged or cut off: %s", name, CPLGetLastErrorMsg());
+    if (strcasecmp(CPLGetExtension(name), "asc") == 0)
+        return fail(
+            error, "%s does not start with a whole Esri ASCII header; save it as ASCII, with no byte order mark", name);
+    if (strcasecmp(CPLGetExtension(name), "hgt") == 0)
+        return fail(error, "%s is cut off, or has lost the name that says where it lies, such as N44W072.hgt", name);
+    return fail(
+        error, "%s is cut off, or is not GeoTIFF, HGT, Esri ASCII or PNG; for bare samples, give --raw WxH:TYPE", name);
+}
+
+static bool check_raster(const char *name, GDALDatasetH raster, vast_error *error) {
+    if (!GDALGetRasterCount(raster))
+        return fail(error, "%s has no band of heights", name);
+    // GDAL would open it, be it a path or an address, as soon as anything asked for a mask.
+    if (GDALGetMetadataItem(raster, "OVERVIEW_FILE", "OVERVIEWS"))
+        return fail(error, "%s names another file for its overviews, which may lie outside its folder", name);
+    // Rows are read in turn, so a whole row of blocks must stay in the cache.
+    GDALRasterBandH band = GDALGetRasterBand(raster, 1);
+    int width, height;
+    GDALGetBlockSize(band, &width, &height);
+    double size = ceil((double)GDALGetRasterXSize(raster) / width) * width * height * GDALGetRasterCount(raster) *
+                  GDALGetDataTypeSizeBytes(GDALGetRasterDataType(band));
+    if (size > MOST_BLOCK_ROW_BYTES)
+        return fail(error,
+                    "%s is stored in pieces of %.0f MiB, and the limit is %d; convert it with gdal_translate -b 1",
+                    name, size / (1 << 20), MOST_BLOCK_ROW_BYTES >> 20);
+    GDALSetCacheMax64(MAX(GDALGetCacheMax64(), (GIntBig)size + LEAST_CACHE_BYTES));
+    return true;
+}
+
+bool geo_open_raster(const char *name, GDALDatasetH *out, vast_error *error) {
+    static const char *const drivers[] = {"GTiff", "SRTMHGT", "AAIGrid", "PNG", NULL};
+    path real;
+    geo_start();
+    // GDAL takes a name such as /vsicurl/... for an address, so it only gets the names of files that exist.
+    TRY(file_find(name, &real, error));
+    FILE *file = fopen(real.text, "rb");
+    if (!file)
+        return fail_on_file(error, name);
+    bool ok = geo_screen_tiff(file, error) || blame(error, "%s", name);
+    fclose(file);
+    char **sidecars = NULL;
+    ok = ok && list_sidecars(real.text, &sidecars, error);
+    CPLErrorReset();
+    *out = ok ? GDALOpenEx(real.text, GDAL_OF_RASTER, drivers, NULL, (const char *const *)sidecars) : NULL;
+    CSLDestroy(sidecars);
+    return ok && (*out ? check_raster(name, *out, error) : fail_to_open(name, error));
+}
+
+// Takes the reference, which may be NULL.
+static char *to_text(OGRSpatialReferenceH reference) {
+    char *wkt = NULL, *copy = NULL;
+    if (reference &&
+        OSRExportToWktEx(reference, &wkt, (const char *[]){"FORMAT=WKT2_2019", "MULTILINE=NO", NULL}) == OGRERR_NONE)
+        copy = strdup(wkt);
+    CPLFree(wkt);
+    OSRDestroySpatialReference(reference);
+    return copy;
+}
+
+static OGRSpatialReferenceH from_text(const char *crs) {
+    geo_start();
+    vast_error refusal;
+    if (crs && !geo_screen_text(crs, strlen(crs), &refusal)) {
+        CPLError(CE_Failure, CPLE_AppDefined, "%s", refusal.message);
+        return NULL;
+    }
+    OGRSpatialReferenceH reference = OSRNewSpatialReference(crs);
+    if (reference)
+        OSRSetAxisMappingStrategy(reference, OAMS_TRADITIONAL_GIS_ORDER);
+    return reference;
+}
+
+bool geo_crs_from_epsg(const char *text, char **out, vast_error *error) {
+    char *end = NULL;
+    long code = strncasecmp(text, "EPSG:", 5) == 0 ? strtol(text + 5, &end, 10) : 0;
+    OGRSpatialReferenceH reference = from_text(NULL);
+    bool known = code > 0 && code < 1000000 && !*end && OSRImportFromEPSG(reference, (int)code) == OGRERR_NONE;
+    known = known && (OSRIsProjected(reference) || OSRIsGeographic(reference));
+    OSRStripVertical(reference);
+    *out = to_text(reference);
+    return (known && *out) || fail(error, "%s is not a known CRS; write it like EPSG:32617", text);
+}
+
+bool geo_crs_of(GDALDatasetH raster, char **out, vast_error *error) {
+    OGRSpatialReferenceH given = GDALGetSpatialRef(raster);
+    *out = NULL;
+    if (!given || !(OSRIsProjected(given) || OSRIsGeographic(given)))
+        return true;
+    // Heights are never shifted from one datum to another.
+    OGRSpatialReferenceH level = OSRClone(given);
+    OSRStripVertical(level);
+    *out = to_text(level);
+    return !*out || geo_screen_text(*out, strlen(*out), error);
+}
+
+double geo_crs_unit_m(const char *crs) {
+    OGRSpatialReferenceH reference = from_text(crs);
+    double unit_m = reference && OSRIsProjected(reference) ? OSRGetLinearUnits(reference, NULL) : 0;
+    OSRDestroySpatialReference(reference);
+    return unit_m;
+}
+
+static bool is_in_true_metres(OGRSpatialReferenceH reference) {
+    const char *projection = OSRGetAttrValue(reference, "PROJECTION", 0);
+    // Maps of the whole world call their unit a metre, but stretch it by 40% at 45° north.
+    return OSRIsProjected(reference) && OSRGetLinearUnits(reference, NULL) == 1 &&
+           !(projection && (strncmp(projection, "Mercator", 8) == 0 || strcmp(projection, "Equirectangular") == 0));
+}
+
+bool geo_crs_for_map(const char *crs, double x, double y, char **out, vast_error *error) {
+    OGRSpatialReferenceH reference = from_text(crs);
+    if (!reference)
+        return fail_in_gdal(error, "the CRS");
+    if (is_in_true_metres(reference)) {
+        *out = to_text(reference);
+        return true;
+    }
+    char *degrees = to_text(OSRCloneGeogCS(reference));
+    OSRDestroySpatialReference(reference);
+    geo_route route;
+    bool ok = geo_route_open(&route, crs, degrees, error) && geo_route_apply(&route, &x, &y, error);
+    if (ok && !(fabs(y) <= 90 && fabs(x) <= 360))
+        ok = fail(error, "%g, %g is not a longitude and a latitude", x, y);
+    if (ok) {
+        reference = from_text(degrees);
+        OSRSetProjCS(reference, "Local transverse Mercator");
+        OSRSetTM(reference, round(y * 100) / 100, round(x * 100) / 100, 1, 0, 0);
+        *out = to_text(reference);
+    }
+    geo_route_close(&route);
+    free(degrees);
+    return ok;
+}
+
+bool geo_route_open(geo_route *route, const char *from, const char *to, vast_error *error) {
+    route->transform = NULL;
+    if (!from || !to || !*from || !*to)
+        return true;
+    OGRSpatialReferenceH source = from_text(from), target = from_text(to);
+    bool same = source && target && OSRIsSame(source, target);
+    if (source && target && !same)
+        route->transform = OCTNewCoordinateTransformation(source, target);
+    OSRDestroySpatialReference(source);
+    OSRDestroySpatialReference(target);
+    return same || route->transform || fail_in_gdal(error, "there is no way between the two coordinate systems");
+}
+
+void geo_route_close(geo_route *route) {
+    OCTDestroyCoordinateTransformation(route->transform);
+}
+
+bool geo_route_apply(const geo_route *route, double *x, double *y, vast_error *error) {
+    double given_x = *x, given_y = *y;
+    if (!route->transform || (OCTTransform(route->transform, 1, x, y, NULL) && isfinite(*x + *y)))
+        return true;
+    return fail(error, "%.10g, %.10g is not a place in its coordinate system, or is too far from the world's", given_x,
+                given_y);
+}
