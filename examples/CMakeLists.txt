@@ -27,8 +27,8 @@ foreach(file ${files})
     vast_strict_target(examples_${name})
     set_target_properties(examples_${name} PROPERTIES OUTPUT_NAME ${name})
     target_link_libraries(examples_${name} PRIVATE ${libraries})
-    # One that opens a window or a pack is run by a test that provides it.
-    if(VAST_TESTS AND NOT text MATCHES "<SDL|<vast/store")
+    # One that opens a window is run by a test that provides a display.
+    if(VAST_TESTS AND NOT text MATCHES "<SDL")
         add_test(NAME examples/${name} COMMAND examples_${name})
     endif()
 endforeach()
