@@ -3,13 +3,26 @@
 
 #include <stb_image_write.h>
 
-void canvas_resize(canvas *c, int width, int height) {
+static void resize(canvas *c, GLenum format, int width, int height) {
     if (c->width == width && c->height == height)
         return;
     glDeleteFramebuffers(1, &c->framebuffer);
     glDeleteTextures(1, &c->texture);
-    *c = (canvas){width, height, texture_create(GL_RGBA8, width, height, 1), 0};
+    *c = (canvas){width, height, texture_create(format, width, height, 1), 0};
     c->framebuffer = framebuffer_create(c->texture, 0, 0);
+}
+
+void canvas_resize(canvas *c, int width, int height) {
+    resize(c, GL_RGBA8, width, height);
+}
+
+void canvas_resize_for_light(canvas *c, int width, int height) {
+    resize(c, GL_RGBA16F, width, height);
+}
+
+void canvas_use(const canvas *c) {
+    glBindFramebuffer(GL_FRAMEBUFFER, c->framebuffer);
+    glViewport(0, 0, c->width, c->height);
 }
 
 void canvas_fill(const canvas *c, GLuint framebuffer, int width, int height) {

@@ -1,4 +1,4 @@
-// The finished picture, which goes to a window or a file.
+// A picture to draw into: the finished one, which goes to a window or a file, or a step on the way.
 #ifndef APP_CANVAS_H
 #define APP_CANVAS_H
 
@@ -11,6 +11,10 @@ typedef struct canvas {
 
 // A zeroed canvas may be resized.
 void canvas_resize(canvas *c, int width, int height);
+// The same for one that holds light, in half floats.
+void canvas_resize_for_light(canvas *c, int width, int height);
+// Binds it, with a viewport over all of it.
+void canvas_use(const canvas *c);
 // Stretches a framebuffer over it.
 void canvas_fill(const canvas *c, GLuint framebuffer, int width, int height);
 void canvas_to_window(const canvas *c);

@@ -10,7 +10,7 @@ bool film_create(film *f, quality level, vast_error *error) {
            program_create("film/smooth.glsl", "", &f->smooth_program, error);
 }
 
-// At low quality the first level skips a step, which saves most of the work.
+// The first level skips a step at low quality, which saves most of the work, and at high, where the film is larger.
 static int bloom_side(const film *f, int side, int level) {
     side >>= level + (f->quality == QUALITY_MEDIUM ? 1 : 2);
     return side > 0 ? side : 1;
@@ -18,18 +18,15 @@ static int bloom_side(const film *f, int side, int level) {
 
 static void resize(film *f, int width, int height) {
     glDeleteFramebuffers(1, &f->framebuffer);
-    glDeleteFramebuffers(BLOOM_LEVELS, f->bloom_framebuffers);
     glDeleteTextures(2, (GLuint[]){f->colour, f->depth});
-    glDeleteTextures(BLOOM_LEVELS, f->bloom);
     f->width = width;
     f->height = height;
     f->colour = texture_create(GL_RGBA16F, width, height, 1);
     f->depth = texture_create(GL_DEPTH_COMPONENT32F, width, height, 1);
     f->framebuffer = framebuffer_create(f->colour, 0, f->depth);
     for (int i = 0; i < BLOOM_LEVELS; i++) {
-        f->bloom[i] = texture_create(GL_RGBA16F, bloom_side(f, width, i), bloom_side(f, height, i), 1);
-        f->bloom_framebuffers[i] = framebuffer_create(f->bloom[i], 0, 0);
-        glClearTexImage(f->bloom[i], 0, GL_RGBA, GL_FLOAT, NULL);
+        canvas_resize_for_light(&f->bloom[i], bloom_side(f, width, i), bloom_side(f, height, i));
+        glClearTexImage(f->bloom[i].texture, 0, GL_RGBA, GL_FLOAT, NULL);
     }
     canvas_resize(&f->toned, width, height);
 }
@@ -51,23 +48,21 @@ lens film_lens(const film *f, vec3s pos, versors rotation, float fov, float near
     return (lens){pos, rotation, fov, near_units, (float)f->width / (float)f->height, (float)f->height};
 }
 
-static void draw_level(const film *f, int level, GLuint program, GLuint from, draw_stats *stats) {
-    int width = bloom_side(f, f->width, level), height = bloom_side(f, f->height, level);
-    glBindFramebuffer(GL_FRAMEBUFFER, f->bloom_framebuffers[level]);
-    glViewport(0, 0, width, height);
+static void draw_level(const canvas *level, GLuint program, GLuint from, draw_stats *stats) {
+    canvas_use(level);
     glBindTextureUnit(0, from);
-    glProgramUniform2f(program, 0, 1 / (float)width, 1 / (float)height);
+    glProgramUniform2f(program, 0, 1 / (float)level->width, 1 / (float)level->height);
     draw_screen(program, stats);
 }
 
 // Bjørge, "Bandwidth-efficient rendering", 2015: down a chain of halvings, and back up it.
 static void make_bloom(const film *f, GLuint light, draw_stats *stats) {
     for (int i = 0; i < BLOOM_LEVELS; i++)
-        draw_level(f, i, f->shrink_program, i ? f->bloom[i - 1] : light, stats);
+        draw_level(&f->bloom[i], f->shrink_program, i ? f->bloom[i - 1].texture : light, stats);
     glEnable(GL_BLEND);
     glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
     for (int i = BLOOM_LEVELS - 2; i >= 0; i--)
-        draw_level(f, i, f->spread_program, f->bloom[i + 1], stats);
+        draw_level(&f->bloom[i], f->spread_program, f->bloom[i + 1].texture, stats);
     glDisable(GL_BLEND);
 }
 
@@ -76,15 +71,14 @@ void film_develop(film *f, GLuint light, const film_look *look, const canvas *ta
     glDisable(GL_BLEND);
     if (look->bloom > 0)
         make_bloom(f, light, stats);
-    glBindFramebuffer(GL_FRAMEBUFFER, f->quality == QUALITY_LOW ? target->framebuffer : f->toned.framebuffer);
-    glViewport(0, 0, f->width, f->height);
-    glBindTextures(0, 2, (GLuint[]){light, f->bloom[0]});
+    canvas_use(f->quality == QUALITY_LOW ? target : &f->toned);
+    glBindTextures(0, 2, (GLuint[]){light, f->bloom[0].texture});
     glProgramUniform3f(f->tone_program, 0, look->exposure, look->bloom, look->vignette);
     draw_screen(f->tone_program, stats);
     if (f->width != target->width)
         canvas_fill(target, f->toned.framebuffer, f->width, f->height);
     else if (f->quality != QUALITY_LOW) {
-        glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
+        canvas_use(target);
         glBindTextureUnit(0, f->toned.texture);
         draw_screen(f->smooth_program, stats);
     }

@@ -11,8 +11,7 @@ typedef struct film {
     quality quality;
     int width, height; // Larger than the canvas at high quality.
     GLuint colour, depth, framebuffer;
-    GLuint bloom[BLOOM_LEVELS], bloom_framebuffers[BLOOM_LEVELS];
-    canvas toned;
+    canvas bloom[BLOOM_LEVELS], toned;
     GLuint shrink_program, spread_program, tone_program, smooth_program;
 } film;
 

@@ -91,6 +91,15 @@ GLuint texture_create(GLenum format, int width, int height, int levels) {
     return texture;
 }
 
+GLuint texture_tiling(int side, const void *texels) {
+    GLuint texture = texture_create(GL_RGBA8, side, side, ilogb(side) + 1);
+    glTextureSubImage2D(texture, 0, 0, 0, side, side, GL_RGBA, GL_UNSIGNED_BYTE, texels);
+    glGenerateTextureMipmap(texture);
+    glTextureParameteri(texture, GL_TEXTURE_WRAP_S, GL_REPEAT);
+    glTextureParameteri(texture, GL_TEXTURE_WRAP_T, GL_REPEAT);
+    return texture;
+}
+
 GLuint framebuffer_create(GLuint first, GLuint second, GLuint depth) {
     GLuint framebuffer;
     glCreateFramebuffers(1, &framebuffer);
@@ -119,6 +128,12 @@ void draw_screen(GLuint program, draw_stats *stats) {
     glDrawArrays(GL_TRIANGLES, 0, 3);
     stats->triangles++;
     stats->draw_calls++;
+}
+
+void draw_sky(GLuint program, draw_stats *stats) {
+    glDepthFunc(GL_GEQUAL);
+    draw_screen(program, stats);
+    glDepthFunc(GL_GREATER);
 }
 
 mat4s projection_reversed(float vertical_fov, float aspect, float near_m) {

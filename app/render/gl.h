@@ -32,6 +32,8 @@ bool gl_check(vast_error *error);
 bool program_create(const char *file, const char *defines, GLuint *out, vast_error *error);
 // Clamped. With one level it is filtered linearly, with more it is trilinear.
 GLuint texture_create(GLenum format, int width, int height, int levels);
+// A square of four bytes a texel that repeats, with all its smaller levels.
+GLuint texture_tiling(int side, const void *texels);
 // Up to two colour textures and one of depth; zero for those that it lacks.
 GLuint framebuffer_create(GLuint first, GLuint second, GLuint depth);
 // Makes an attribute `count` floats at `offset` in the buffer at `binding`.
@@ -41,6 +43,8 @@ enum { BLOCK_LENS = 6, BLOCK_LIGHTING, BLOCK_COUNT };
 void uniforms_set(GLuint binding, const void *block, size_t size);
 // Runs a program built on screen.glsl over the viewport.
 void draw_screen(GLuint program, draw_stats *stats);
+// The same, where nothing has been drawn. Call it after the solids, so that none of it is shaded behind them.
+void draw_sky(GLuint program, draw_stats *stats);
 
 // From camera space, looking down −Z, with no far plane.
 mat4s projection_reversed(float vertical_fov, float aspect, float near_m);

@@ -81,8 +81,7 @@ static void draw_quads(const hud *h, const canvas *target, float left_px, float 
     glProgramUniform4f(h->program, 0, roundf(left_px), roundf(top_px), (float)target->width, (float)target->height);
     glNamedBufferData(h->buffer, (GLsizeiptr)(h->quads.count * sizeof(quad)), h->quads.items, GL_STREAM_DRAW);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, h->buffer);
-    glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
-    glViewport(0, 0, target->width, target->height);
+    canvas_use(target);
     glUseProgram(h->program);
     glBindTextureUnit(0, h->atlas);
     glBindVertexArray(h->layout);

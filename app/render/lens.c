@@ -16,6 +16,22 @@ bool lens_project(const lens *l, vec3s point, vec2s *out) {
     return clip.w > 0;
 }
 
+lens_bounds lens_bounds_of(const lens *l) {
+    lens_bounds bounds = {.pos = l->pos};
+    mat4s clip = lens_clip_from_offset(l);
+    bounds.count = vast_planes_from_matrix(clip.raw[0], VAST_DEPTH_ZERO_TO_ONE, bounds.planes);
+    return bounds;
+}
+
+bool lens_may_see(const lens_bounds *bounds, vec3s low, vec3s high) {
+    for (const vast_plane *p = bounds->planes; p < bounds->planes + bounds->count; p++) {
+        vec3s corner = {{p->x > 0 ? high.x : low.x, p->y > 0 ? high.y : low.y, p->z > 0 ? high.z : low.z}};
+        if (glms_vec3_dot((vec3s){{p->x, p->y, p->z}}, glms_vec3_sub(corner, bounds->pos)) + p->d < 0)
+            return false;
+    }
+    return true;
+}
+
 void lens_use(const lens *l) {
     const struct {
         mat4s clip_from_offset, ray_from_clip;

@@ -6,16 +6,8 @@ bool optics_create(optics *o, quality level, vast_error *error) {
                           &o->program, error);
 }
 
-static void resize(optics *o, int width, int height) {
-    glDeleteFramebuffers(1, &o->framebuffer);
-    glDeleteTextures(1, &o->texture);
-    *o = (optics){width, height, o->program, texture_create(GL_RGBA16F, width, height, 1), 0};
-    o->framebuffer = framebuffer_create(o->texture, 0, 0);
-}
-
 GLuint optics_apply(optics *o, const film *f, const exposure *shot, draw_stats *stats) {
-    if (o->width != f->width || o->height != f->height)
-        resize(o, f->width, f->height);
+    canvas_resize_for_light(&o->picture, f->width, f->height);
     vec3s travel = glms_vec3_sub(shot->now.pos, shot->opening.pos);
     mat4s opening = glms_translate(lens_clip_from_offset(&shot->opening), travel);
     glProgramUniformMatrix4fv(o->program, 0, 1, GL_FALSE, opening.raw[0]);
@@ -23,9 +15,9 @@ GLuint optics_apply(optics *o, const film *f, const exposure *shot, draw_stats *
     glProgramUniform3f(o->program, 2, shot->now.near_units / shot->focus, shot->far_blur, shot->clear_radius);
     glProgramUniform3fv(o->program, 3, 1, glms_vec3_normalize(travel).raw);
     lens_use(&shot->now);
-    glBindFramebuffer(GL_FRAMEBUFFER, o->framebuffer);
+    canvas_use(&o->picture);
     glDisable(GL_DEPTH_TEST);
     glBindTextures(0, 2, (GLuint[]){f->colour, f->depth});
     draw_screen(o->program, stats);
-    return o->texture;
+    return o->picture.texture;
 }

@@ -5,8 +5,8 @@
 #include "render/film.h"
 
 typedef struct optics {
-    int width, height;
-    GLuint program, texture, framebuffer;
+    GLuint program;
+    canvas picture;
 } optics;
 
 // The world stands still, but for a subject, which is wherever the film's alpha is 1. Lengths are in view units.

@@ -3,6 +3,7 @@
 #define APP_SHAPES_H
 
 #include "base/memory.h"
+#include "base/number.h"
 
 #include <cglm/struct.h>
 
@@ -27,6 +28,11 @@ typedef struct shape {
     ARRAY(shape_vertex) vertices;
     ARRAY(uint32_t) indices;
 } shape;
+
+// For a model's variety: the next number of the sequence that `luck` is at.
+static inline float random_float(uint64_t *luck, double low, double high) {
+    return (float)random_range(luck, low, high);
+}
 
 shape shape_start(void);
 void shape_destroy(shape *s);

@@ -10,7 +10,7 @@ enum { UNIT_SHADOW_MAP = 7 };
 // The twin of the block in shaders/solids.glsl.
 typedef struct lighting_block {
     mat4s shadow_from_offset;
-    vec4s sun, sun_colour, up, sky_colour, ground_colour, fog_colour, lamps[MOST_LAMPS][2];
+    vec4s sun, sun_colour, up, sky_colour, ground_colour, fog_colour;
 } lighting_block;
 
 bool solids_create(solids *s, quality level, const char *shader, vast_error *error) {
@@ -73,29 +73,24 @@ static mat4s shadow_matrix(const solids *s, const lens *l, const solid_light *li
 }
 
 static void use_light(const solids *s, const lens *l, const solid_light *light) {
-    size_t lamp_count = light->lamp_count < MOST_LAMPS ? light->lamp_count : MOST_LAMPS;
     lighting_block block = {.sun = glms_vec4(light->sun, 2 * light->shadow_radius / (float)s->shadow_side),
                             .sun_colour = glms_vec4(light->sun_colour, light->fog_density),
-                            .up = glms_vec4(light->up, (float)lamp_count),
+                            .up = glms_vec4(light->up, 0),
                             .sky_colour = glms_vec4(light->sky_colour, 0),
                             .ground_colour = glms_vec4(light->ground_colour, 0),
                             .fog_colour = glms_vec4(light->fog_colour, 0)};
     if (light->shadow_radius > 0)
         block.shadow_from_offset = shadow_matrix(s, l, light);
-    for (size_t i = 0; i < lamp_count; i++) {
-        block.lamps[i][0] = glms_vec4(glms_vec3_sub(light->lamps[i].pos, l->pos), light->lamps[i].radius);
-        block.lamps[i][1] = glms_vec4(light->lamps[i].colour, 0);
-    }
     uniforms_set(BLOCK_LIGHTING, &block, sizeof block);
 }
 
 static void draw_meshes(const solids *s, bool shadow, draw_stats *stats) {
-    glUseProgram(shadow ? s->shadow_program : s->program);
     glBindVertexArray(s->layout);
     for (size_t i = 0; i < s->meshes.count; i++) {
         const solid_mesh *mesh = &s->meshes.items[i];
         if (!mesh->instances.count || (shadow && !mesh->casts_shadow))
             continue;
+        glUseProgram(shadow ? s->shadow_program : mesh->program ? mesh->program : s->program);
         glNamedBufferData(s->instance_buffer, (GLsizeiptr)(mesh->instances.count * sizeof(solid_instance)),
                           mesh->instances.items, GL_STREAM_DRAW);
         glVertexArrayVertexBuffer(s->layout, 0, mesh->vertices, 0, sizeof(shape_vertex));

@@ -1,17 +1,9 @@
-// Instanced meshes under a sun with a shadow map, a sky and lamps. All is in view space, and drawn into a film.
+// Instanced meshes under a sky, and a sun with a shadow map. All is in view space, and drawn into a film.
 #ifndef APP_SOLIDS_H
 #define APP_SOLIDS_H
 
 #include "render/lens.h"
 #include "render/shapes.h"
-
-enum { MOST_LAMPS = 32 };
-
-typedef struct lamp {
-    vec3s pos;
-    float radius; // Where its light ends.
-    vec3s colour;
-} lamp;
 
 typedef struct solid_light {
     vec3s sun, sun_colour; // Towards it: a unit vector.
@@ -21,8 +13,6 @@ typedef struct solid_light {
     // The shadow map covers this ball. Keep the centre on whole texels of it, or shadows crawl. Zero radius: none.
     vec3s shadow_centre;
     float shadow_radius;
-    const lamp *lamps; // Each costs every pixel some time.
-    size_t lamp_count;
 } solid_light;
 
 typedef struct solid_instance {
@@ -35,6 +25,7 @@ typedef struct solid_mesh {
     GLuint vertices, indices;
     GLsizei index_count;
     bool casts_shadow;
+    GLuint program; // Zero: the usual one.
     ARRAY(solid_instance) instances;
 } solid_mesh;
 

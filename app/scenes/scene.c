@@ -21,7 +21,7 @@ const scene_kind *scene_named(const char *name) {
 }
 
 bool scene_view_create(const scene_options *options, double usual_shift_m, vast_view **out, vast_error *error) {
-    double boundary = isnan(options->shift_at_m) ? usual_shift_m : options->shift_at_m;
+    double boundary = scene_shift_at(options, usual_shift_m);
     // An origin that never leaves the root's zero makes every float an absolute position.
     vast_origin start = {.units_per_m = 1};
     if (!options->float32)
@@ -40,6 +40,8 @@ bool scene_view_create(const scene_options *options, double usual_shift_m, vast_
 static void describe_axis(FILE *lines, char name, vast_fixed value, int width) {
     char digits[VAST_FIXED_TEXT_SIZE], grouped[2 * VAST_FIXED_TEXT_SIZE], *next = grouped;
     vast_fixed_format(value, digits);
+    if (strncmp(digits, "-0.000", strlen("-0.000")) == 0)
+        strcpy(digits, "0");
     size_t whole = strcspn(digits, ".");
     for (size_t i = 0; i < whole; i++) {
         *next++ = digits[i];
@@ -52,6 +54,13 @@ static void describe_axis(FILE *lines, char name, vast_fixed value, int width) {
     fprintf(lines, "`%c`       %*s.%.3s m\n", name, width, grouped, fraction);
 }
 
+void scene_describe_shifts(FILE *lines, const vast_view *view, bool float32) {
+    if (float32)
+        fputs("`origin`  fixed at zero, as without vast\n", lines);
+    else
+        fprintf(lines, "`shifts`  %" PRIu64 "\n", vast_view_origin(view)->epoch);
+}
+
 void scene_describe_place(FILE *lines, const vast_pos *pos, const vast_view *view, bool float32) {
     vast_dvec3 rough = vast_pos_to_metres(pos);
     int digits = 1 + (int)log10(fmax(fmax(fabs(rough.x), fabs(rough.y)), fmax(fabs(rough.z), 1))),
@@ -59,8 +68,5 @@ void scene_describe_place(FILE *lines, const vast_pos *pos, const vast_view *vie
     describe_axis(lines, 'x', pos->x, width);
     describe_axis(lines, 'y', pos->y, width);
     describe_axis(lines, 'z', pos->z, width);
-    if (float32)
-        fputs("`origin`  fixed at zero, as without vast\n", lines);
-    else
-        fprintf(lines, "`shifts`  %" PRIu64 "\n", vast_view_origin(view)->epoch);
+    scene_describe_shifts(lines, view, float32);
 }

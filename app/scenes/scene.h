@@ -11,6 +11,7 @@
 #include <vast/store.h>
 
 enum { TICKS_A_SECOND = 120, MOST_SETTINGS = 8 };
+#define TICK_S (1.0 / TICKS_A_SECOND)
 
 // An option of one scene, which reads the text itself.
 typedef struct scene_setting {
@@ -85,9 +86,14 @@ extern const scene_kind world_scene;
 
 // NULL if there is none.
 const scene_kind *scene_named(const char *name);
+static inline double scene_shift_at(const scene_options *options, double usual) {
+    return isnan(options->shift_at_m) ? usual : options->shift_at_m;
+}
 // A view that follows as --shift-at and --float32 ask, starting from --at.
 bool scene_view_create(const scene_options *options, double usual_shift_m, vast_view **out, vast_error *error);
-// The HUD's lines for an exact position, and for the view's shifts.
+// The HUD's line for a view's shifts.
+void scene_describe_shifts(FILE *lines, const vast_view *view, bool float32);
+// The same, after lines for an exact position.
 void scene_describe_place(FILE *lines, const vast_pos *pos, const vast_view *view, bool float32);
 
 #endif

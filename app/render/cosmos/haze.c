@@ -99,8 +99,7 @@ void haze_draw(haze *h, const film *f, const vast_lens *eye, float gain, draw_st
     if (program == h->near_program)
         glProgramUniform1f(program, 5, DETAIL_REACH_KLY);
     glProgramUniform1f(program, 4, (float)spiral_within(place));
-    glBindFramebuffer(GL_FRAMEBUFFER, h->picture.framebuffer);
-    glViewport(0, 0, h->picture.width, h->picture.height);
+    canvas_use(&h->picture);
     glBindTextureUnit(0, h->map);
     draw_screen(program, stats);
 

@@ -134,7 +134,7 @@ static bool add_beyond(heavens *h, const sky_view *s, vast_error *error) {
     return true;
 }
 
-static bool draw_sky(heavens *h, const sky_view *s, const film *f, bool paths, draw_stats *stats, vast_error *error) {
+static bool draw_far(heavens *h, const sky_view *s, const film *f, bool paths, draw_stats *stats, vast_error *error) {
     // Among planets the sky is only a backdrop.
     double gain = mix(BACKDROP_GAIN, 1, smoothstep(0, 1, sqrt(s->camera.focus_m / LIGHT_YEAR_M)));
     haze_draw(&h->haze, f, &s->galaxy_lens, (float)gain, stats);
@@ -165,7 +165,7 @@ bool heavens_draw(heavens *h, const sky_view *s, const film *f, float near_units
     // The sky is at depth zero and comes after the solids, so that none of it is shaded behind them.
     glDepthFunc(GL_GEQUAL);
     glDepthMask(GL_FALSE);
-    bool drawn = draw_sky(h, s, f, paths, stats, error);
+    bool drawn = draw_far(h, s, f, paths, stats, error);
     glDepthMask(GL_TRUE);
     glDepthFunc(GL_GREATER);
     glow_draw(&h->hulls.flames, &l, stats);

@@ -132,10 +132,9 @@ static void add_side(shape *s) {
     }
     uint64_t luck = 5;
     for (int i = 0; i < 16; i++) {
-        float z = i < 8 ? 0.9f * (float)i - 4.2f : 0.62f * (float)i + 5.2f,
-              width = (float)random_range(&luck, 0.2, 0.5);
+        float z = i < 8 ? 0.9f * (float)i - 4.2f : 0.62f * (float)i + 5.2f, width = random_float(&luck, 0.2, 0.5);
         s->paint = i % 3 ? white : i % 2 ? grey : gold;
-        shape_box(s, VEC3(1.35f, i < 8 ? DECK_Y : -0.2f, z), VEC3(width, (float)random_range(&luck, 0.08, 0.34), 0.5f));
+        shape_box(s, VEC3(1.35f, i < 8 ? DECK_Y : -0.2f, z), VEC3(width, random_float(&luck, 0.08, 0.34), 0.5f));
     }
 }
 

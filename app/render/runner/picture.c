@@ -4,7 +4,7 @@
 #include "render/runner/models.h"
 
 enum { REACH_TILES = VALLEY_TILES / 2 - 1, SIGHT_M = REACH_TILES * VALLEY_TILE_M, SHADOW_RADIUS_M = 110 };
-enum { NOISE_SIDE = 256, NOISE_LEVELS = 9, UNIT_NOISE = 2, RING_PIECES = 64, INSET_HEIGHT_M = 3000 };
+enum { NOISE_SIDE = 256, UNIT_NOISE = 2, RING_PIECES = 64, INSET_HEIGHT_M = 3000 };
 // The locations of the uniforms in shaders/runner/air.glsl.
 enum { UNIFORM_PHASE = 0, UNIFORM_SUN = 1, UNIFORM_HAZE = 2 };
 
@@ -37,11 +37,7 @@ static GLuint noise_texture(void) {
             for (int c = 0; c < 4; c++)
                 texels[y][x][c] = (uint8_t)clamp(128 + 127 * channels[c], 0, 255);
         }
-    GLuint texture = texture_create(GL_RGBA8, NOISE_SIDE, NOISE_SIDE, NOISE_LEVELS);
-    glTextureSubImage2D(texture, 0, 0, 0, NOISE_SIDE, NOISE_SIDE, GL_RGBA, GL_UNSIGNED_BYTE, texels);
-    glGenerateTextureMipmap(texture);
-    glTextureParameteri(texture, GL_TEXTURE_WRAP_S, GL_REPEAT);
-    glTextureParameteri(texture, GL_TEXTURE_WRAP_T, GL_REPEAT);
+    GLuint texture = texture_tiling(NOISE_SIDE, texels);
     free(texels);
     return texture;
 }
@@ -162,9 +158,7 @@ static void draw_world(runner_picture *p, const runner_shot *shot, const lens *l
     glBindTextureUnit(UNIT_NOISE, p->noise);
     add_tiles(p, shot, l, light);
     solids_draw(&p->solids, l, light, stats);
-    glDepthFunc(GL_GEQUAL);
-    draw_screen(p->sky_program, stats);
-    glDepthFunc(GL_GREATER);
+    draw_sky(p->sky_program, stats);
 }
 
 // Leaves the result in `blurred`.
@@ -174,13 +168,8 @@ static void blur(runner_picture *p, const runner_shot *shot, const lens *l, draw
         glms_mat4_mul(glms_scale_make(VEC3(1 / l->aspect, 1, 1)), glms_translate(shot->last_view_projection, l->pos));
     glProgramUniformMatrix4fv(p->blur_program, 0, 1, GL_FALSE, last.raw[0]);
     glProgramUniform1f(p->blur_program, 1, shot->shutter);
-    if (p->blurred.width != f->width || p->blurred.height != f->height) {
-        glDeleteFramebuffers(1, &p->blurred.framebuffer);
-        glDeleteTextures(1, &p->blurred.texture);
-        GLuint texture = texture_create(GL_RGBA16F, f->width, f->height, 1);
-        p->blurred = (canvas){f->width, f->height, texture, framebuffer_create(texture, 0, 0)};
-    }
-    glBindFramebuffer(GL_FRAMEBUFFER, p->blurred.framebuffer);
+    canvas_resize_for_light(&p->blurred, f->width, f->height);
+    canvas_use(&p->blurred);
     glBindTextureUnit(0, f->colour);
     glBindTextureUnit(1, f->depth);
     draw_screen(p->blur_program, stats);

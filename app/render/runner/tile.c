@@ -15,10 +15,6 @@ typedef struct plot {
     double x, z; // Of the corner, in the valley.
 } plot;
 
-static float roll(plot *p, double low, double high) {
-    return (float)random_range(&p->luck, low, high);
-}
-
 static vec3s blend(vec3s from, vec3s to, double share) {
     return glms_vec3_lerp(from, to, (float)share);
 }
@@ -35,14 +31,14 @@ static vec3s field_colour(const plot *p, double x, double z) {
 }
 
 static vec3s ground_colour(plot *p, vec3s middle, float flatness) {
-    double x = p->x + middle.x, z = p->z + middle.z, height = middle.y + roll(p, -1, 1) * middle.y * 0.1;
+    double x = p->x + middle.x, z = p->z + middle.z, height = middle.y + random_float(&p->luck, -1, 1) * middle.y * 0.1;
     vec3s colour = blend(VEC3(0.17f, 0.3f, 0.045f), field_colour(p, x, z), smoothstep(2, 3, middle.y));
     if (is_wooded(p, x, z, height))
         colour = VEC3(0.08f, 0.18f, 0.04f);
     colour = blend(colour, VEC3(0.24f, 0.25f, 0.08f), smoothstep(45, TREE_LINE_M, height));
     colour = blend(colour, VEC3(0.27f, 0.22f, 0.2f), smoothstep(0.84, 0.72, flatness - height / 1200));
     colour = blend(colour, VEC3(0.85f, 0.87f, 0.92f), height > SNOW_LINE_M && flatness > 0.66f);
-    return glms_vec3_scale(colour, roll(p, 0.94, 1.06));
+    return glms_vec3_scale(colour, random_float(&p->luck, 0.94, 1.06));
 }
 
 static void facet(plot *p, vec3s a, vec3s b, vec3s c) {
@@ -80,7 +76,7 @@ static void band(shape *s, vec2s low, vec2s high, int sides, int every) {
 #define RING(radius, height) ((vec2s){{(radius), (height)}})
 
 static void fir(plot *p) {
-    p->shape->paint.colour = blend(VEC3(0.02f, 0.09f, 0.04f), VEC3(0.06f, 0.17f, 0.05f), roll(p, 0, 1));
+    p->shape->paint.colour = blend(VEC3(0.02f, 0.09f, 0.04f), VEC3(0.06f, 0.17f, 0.05f), random_float(&p->luck, 0, 1));
     band(p->shape, RING(3, 0), RING(0, 8), 5, 1);
     band(p->shape, RING(2.1f, 4.6f), RING(0, 11), 5, 1);
 }
@@ -93,7 +89,7 @@ static void broadleaf(plot *p) {
                                    {{0.58f, 0.16f, 0.025f}}};
     p->shape->paint.colour = VEC3(0.12f, 0.07f, 0.04f);
     band(p->shape, RING(0.5f, -1), RING(0, 6), 3, 1);
-    p->shape->paint.colour = leaves[(size_t)roll(p, 0, 1000) % COUNT_OF(leaves)];
+    p->shape->paint.colour = leaves[(size_t)random_float(&p->luck, 0, 1000) % COUNT_OF(leaves)];
     band(p->shape, RING(0, 1.7f), RING(3, 3.4f), 6, 1);
     band(p->shape, RING(3, 3.4f), RING(2.3f, 6.2f), 6, 1);
     band(p->shape, RING(2.3f, 6.2f), RING(0, 7.6f), 6, 1);
@@ -134,7 +130,7 @@ static void balloon(plot *p) {
     shape *s = p->shape;
     s->paint.colour = VEC3(0.25f, 0.13f, 0.05f);
     shape_box(s, VEC3(0, 0.6f, 0), VEC3(1.6f, 1.2f, 1.6f));
-    vec3s dye = roll(p, 0, 1) < 0.5f ? VEC3(0.9f, 0.3f, 0.02f) : VEC3(0.03f, 0.3f, 0.6f);
+    vec3s dye = random_float(&p->luck, 0, 1) < 0.5f ? VEC3(0.9f, 0.3f, 0.02f) : VEC3(0.03f, 0.3f, 0.6f);
     for (int stripe = 0; stripe < 2; stripe++) {
         s->paint = (paint){.colour = stripe ? dye : VEC3(0.9f, 0.82f, 0.62f), .glow = 0.25f};
         s->place = glms_rotate_y(s->place, 2 * GLM_PIf / GORES);
@@ -144,30 +140,32 @@ static void balloon(plot *p) {
 }
 
 static void stand_at(plot *p, vec3s place, float size) {
-    p->shape->place = glms_scale_uni(glms_rotate_y(glms_translate_make(place), roll(p, 0, 2 * M_PI)), size);
+    p->shape->place =
+        glms_scale_uni(glms_rotate_y(glms_translate_make(place), random_float(&p->luck, 0, 2 * M_PI)), size);
     p->shape->paint = (paint){0};
 }
 
 static void fill_site(plot *p) {
     vec3s place = {0};
-    place.x = roll(p, 0, VALLEY_TILE_M);
-    place.z = roll(p, 0, VALLEY_TILE_M);
-    double x = p->x + place.x, z = p->z + place.z, height = valley_height(p->seed, x, z), chance = roll(p, 0, 1);
+    place.x = random_float(&p->luck, 0, VALLEY_TILE_M);
+    place.z = random_float(&p->luck, 0, VALLEY_TILE_M);
+    double x = p->x + place.x, z = p->z + place.z, height = valley_height(p->seed, x, z),
+           chance = random_float(&p->luck, 0, 1);
     double from_river = fabs(valley_off_river(x, z));
     place.y = (float)fmax(height, 0);
     if (chance < 0.0022 && from_river > 45 && height < 30) {
-        place.y += roll(p, 25, 70);
+        place.y += random_float(&p->luck, 25, 70);
         stand_at(p, place, 1);
         balloon(p);
         return;
     }
-    stand_at(p, place, roll(p, 0.75, 1.25));
+    stand_at(p, place, random_float(&p->luck, 0.75, 1.25));
     if (height < -2 && chance < 0.02)
         sailboat(p->shape);
     else if (height < 1.5)
         return;
     else if (is_wooded(p, x, z, height) && chance < 0.6)
-        (height > roll(p, 4, 30) ? fir : broadleaf)(p);
+        (height > random_float(&p->luck, 4, 30) ? fir : broadleaf)(p);
     else if (height < 12 && chance < 0.025)
         farmhouse(p->shape);
     else if (height < 30 && chance < 0.11)

@@ -1,4 +1,4 @@
-// Instanced meshes under a sun, a sky and lamps. A scene's own shader may define any of these, and then include this:
+// Instanced meshes under a sun and a sky. A scene's own shader may define any of these, and then include this:
 //   #define SOLID_WARP    void warp(inout vec3 pos, inout vec3 normal, vec4 extra)   in view space, for each vertex
 //   #define SOLID_PAINT   void paint(inout Surface s)                                before it is lit
 //   #define SOLID_FINISH  vec3 finish(Surface s, vec3 light)                         after, in place of the fog
@@ -12,11 +12,9 @@ layout(std140, binding = 7) uniform Lighting {
     vec3 sun_colour;
     float fog_density;
     vec3 up;
-    float lamp_count;
     vec3 sky_colour;
     vec3 ground_colour;
     vec3 fog_colour;
-    vec4 lamps[2 * 32]; // Position and radius, then colour.
 };
 
 struct Surface {
@@ -108,13 +106,7 @@ vec3 lit(Surface s) {
     vec3 view = normalize(s.offset);
     float grazing = 1 - abs(dot(view, s.normal));
     vec3 light = s.colour * (ambient(s.normal) + s.glow) + sun_colour * reflected(s, sun) * sun_reaching(s);
-    light += ambient(reflect(view, s.normal)) * s.gloss * (0.06 + 0.7 * grazing * grazing * grazing * grazing);
-    for (int i = 0; i < int(lamp_count); i++) {
-        vec3 towards = lamps[2 * i].xyz - s.offset;
-        float square = dot(towards, towards), fade = max(1 - square / (lamps[2 * i].w * lamps[2 * i].w), 0);
-        light += lamps[2 * i + 1].rgb * reflected(s, towards * inversesqrt(square + 1e-9)) * fade * fade / (square + 1);
-    }
-    return light;
+    return light + ambient(reflect(view, s.normal)) * s.gloss * (0.06 + 0.7 * grazing * grazing * grazing * grazing);
 }
 
 void main() {

@@ -162,11 +162,7 @@ void station_draw(station_drawing *d, const station_plan *plan, const station_si
             add_trail(d, plan, sight, item);
     }
     solids_draw(&d->solids, l, &(solid_light){0}, stats);
-
-    // Last, so that it is shaded only where it shows.
-    glDepthFunc(GL_GEQUAL);
     glProgramUniform3f(d->sky, 0, (float)SUN.x, (float)SUN.y, (float)SUN.z);
-    draw_screen(d->sky, stats);
-    glDepthFunc(GL_GREATER);
+    draw_sky(d->sky, stats);
     glow_draw(&d->glow, l, stats);
 }

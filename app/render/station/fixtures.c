@@ -2,10 +2,6 @@
 #include "base/number.h"
 #include "render/station/models.h"
 
-static float pick(uint64_t *luck, double low, double high) {
-    return (float)random_range(luck, low, high);
-}
-
 static paint one_of(uint64_t *luck, const paint *paints, size_t count) {
     return paints[(size_t)random_range(luck, 0, (double)count) % count];
 }
@@ -54,7 +50,8 @@ static void lockers(shape *s, vec3s h, uint64_t luck) {
         part_box(s, i == 1 ? PAINT_ORANGE : PAINT_WHITE, VEC3(from, 0.08f, h.z - 0.02f), VEC3(to, h.y - 0.05f, h.z));
         part_box(s, PAINT_STEEL, VEC3(to - 0.07f, h.y - 0.3f, h.z), VEC3(to - 0.05f, h.y - 0.12f, h.z + 0.02f));
         s->paint = upholstery(&luck);
-        shape_tube(s, VEC3(from + 0.2f, h.y, 0), 0.05f, VEC3(from + 0.2f, h.y + pick(&luck, 0.08, 0.25), 0), 0.05f, 8);
+        shape_tube(s, VEC3(from + 0.2f, h.y, 0), 0.05f, VEC3(from + 0.2f, h.y + random_float(&luck, 0.08, 0.25), 0),
+                   0.05f, 8);
     }
 }
 
@@ -74,10 +71,10 @@ static void planter(shape *s, vec3s h, uint64_t luck) {
     part_box(s, MATT(0.05f, 0.03f, 0.015f), VEC3(0.03f - h.x, h.y, 0.03f - h.z),
              VEC3(h.x - 0.03f, h.y + 0.005f, h.z - 0.03f));
     for (int plant = 0; plant < 5; plant++) {
-        vec3s root = VEC3(h.x * 0.4f * (float)(plant - 2), h.y, pick(&luck, -0.3, 0.3) * h.z);
-        float height = pick(&luck, 0.3, 0.62);
+        vec3s root = VEC3(h.x * 0.4f * (float)(plant - 2), h.y, random_float(&luck, -0.3, 0.3) * h.z);
+        float height = random_float(&luck, 0.3, 0.62);
         for (int i = 0; i < 9; i++) {
-            float shade = pick(&luck, 0.6, 1.4);
+            float shade = random_float(&luck, 0.6, 1.4);
             s->paint = PAINT(0.07f * shade, 0.27f * shade, 0.04f, .glow = 0.25f, .gloss = 0.3f);
             frond(s, root, 2.4f * (float)i + height * 20, height, 0.15f + 0.07f * (float)i);
         }
@@ -105,7 +102,7 @@ static void tree(shape *s, vec3s h, uint64_t luck, bay_detail detail) {
                             MATT(0.18f, 0.28f, 0.04f), MATT(0.08f, 0.22f, 0.05f), MATT(0.7f, 0.33f, 0.4f)};
     paint crown = one_of(&luck, crowns, COUNT_OF(crowns));
     crown.pattern = PATTERN_LEAVES;
-    float spread = h.y * pick(&luck, 0.26, 0.36);
+    float spread = h.y * random_float(&luck, 0.26, 0.36);
     s->paint = crown;
     shape_ellipsoid(s, VEC3(0, h.y * 0.66f, 0), VEC3(spread * 0.9f, h.y * 0.33f, spread * 0.9f),
                     detail == BAY_NEAR ? 8 : 5);
@@ -113,8 +110,8 @@ static void tree(shape *s, vec3s h, uint64_t luck, bay_detail detail) {
         return;
     for (int i = 0; i < 9; i++) {
         float angle = 2.4f * (float)i, out = spread * (0.85f - 0.05f * (float)i),
-              radius = spread * pick(&luck, 0.35, 0.55);
-        s->paint.colour = glms_vec3_scale(crown.colour, pick(&luck, 0.75, 1.3));
+              radius = spread * random_float(&luck, 0.35, 0.55);
+        s->paint.colour = glms_vec3_scale(crown.colour, random_float(&luck, 0.75, 1.3));
         shape_ellipsoid(s, VEC3(out * cosf(angle), h.y * (0.48f + 0.05f * (float)i), out * sinf(angle)),
                         VEC3(radius, radius * 0.8f, radius), 6);
     }

@@ -32,8 +32,7 @@ static void terraces(bay *b, uint64_t luck) {
         float z = lawn + depth * (float)i, y = rise * (float)(i + 1);
         run(b, plasters[random_range(&luck, 0, 1) < 0.3], (vec2s){{z, y - rise}}, (vec2s){{z, y}});
         run(b, PAINT(0.13f, 0.27f, 0.05f, .pattern = PATTERN_LEAVES), (vec2s){{z, y}}, (vec2s){{z + depth, y}});
-        float from = b->half_x * (float)random_range(&luck, -1, -0.3),
-              to = b->half_x * (float)random_range(&luck, 0.1, 1);
+        float from = b->half_x * random_float(&luck, -1, -0.3), to = b->half_x * random_float(&luck, 0.1, 1);
         if (b->detail != BAY_FAR)
             part_beam(&b->shape, PAINT(0.08f, 0.22f, 0.04f, .pattern = PATTERN_LEAVES), VEC3(from, y - 0.5f, z - 0.4f),
                       VEC3(to, y + 0.7f, z + 0.8f), b->piece);

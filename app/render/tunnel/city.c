@@ -7,10 +7,6 @@
 #define TOWER_CHANCE 0.62
 #define OVERPASS_CHANCE 0.045
 
-static float pick(uint64_t *luck, double low, double high) {
-    return (float)random_range(luck, low, high);
-}
-
 static void add_block(city_plot *plot, block_kind kind, float luck, vec2s middle, vec2s half, float bottom, float top) {
     plot->blocks[plot->count++] = (city_block){VEC3(middle.x - half.x, bottom, middle.y - half.y),
                                                VEC3(middle.x + half.x, top, middle.y + half.y), kind, luck};
@@ -18,18 +14,19 @@ static void add_block(city_plot *plot, block_kind kind, float luck, vec2s middle
 
 // Those further from the road are taller, so the skyline rises away from it.
 static void add_tower(city_plot *plot, uint64_t *luck, float side) {
-    float out = pick(luck, 0, 1), tall = pick(luck, 0, 1), look = pick(luck, 0, 1), half_x = pick(luck, 8, 20);
-    vec2s half = {{half_x, pick(luck, 8, 17)}};
-    vec2s middle = {{side * (34 + half.x + 420 * out * out), pick(luck, -20, 0)}};
+    float out = random_float(luck, 0, 1), tall = random_float(luck, 0, 1), look = random_float(luck, 0, 1),
+          half_x = random_float(luck, 8, 20);
+    vec2s half = {{half_x, random_float(luck, 8, 17)}};
+    vec2s middle = {{side * (34 + half.x + 420 * out * out), random_float(luck, -20, 0)}};
     float top = -25 + (90 + 170 * out) * tall * tall + 25 * out;
     add_block(plot, BLOCK_TOWER, look, middle, half, STREET_M, top);
     if (tall > 0.5f) {
-        float crown = top + pick(luck, 10, 36);
+        float crown = top + random_float(luck, 10, 36);
         add_block(plot, BLOCK_TOWER, look, middle, glms_vec2_scale(half, 0.62f), top, crown);
         if (tall > 0.75f)
             add_block(plot, BLOCK_BEAM, look, middle, (vec2s){{0.6f, 0.6f}}, crown, crown + 28);
     }
-    float trim = pick(luck, 0, 1);
+    float trim = random_float(luck, 0, 1);
     if (trim < 0.2f)
         add_block(plot, BLOCK_SIGN, look, middle, glms_vec2_adds(half, 0.3f), top - 2.4f, top - 1.6f);
     else if (trim < 0.32f)
@@ -38,8 +35,8 @@ static void add_tower(city_plot *plot, uint64_t *luck, float side) {
 }
 
 static void add_overpass(city_plot *plot, uint64_t *luck) {
-    float deck = pick(luck, 12, 24), look = pick(luck, 0, 1), half_width = pick(luck, 4, 8),
-          pier_x = pick(luck, 15, 24);
+    float deck = random_float(luck, 12, 24), look = random_float(luck, 0, 1), half_width = random_float(luck, 4, 8),
+          pier_x = random_float(luck, 15, 24);
     vec2s middle = {{0, -10}};
     add_block(plot, BLOCK_BEAM, look, middle, (vec2s){{OVERPASS_HALF_SPAN_M, half_width}}, deck, deck + 2.6f);
     add_block(plot, BLOCK_SIGN, look, middle, (vec2s){{OVERPASS_HALF_SPAN_M, half_width + 0.1f}}, deck + 1.5f,
@@ -54,8 +51,8 @@ void city_plan(const vast_segment *segment, city_plot *out) {
     uint64_t luck = segment->luck;
     out->count = 0;
     for (int side = -1; side <= 1; side += 2)
-        if (pick(&luck, 0, 1) < TOWER_CHANCE)
+        if (random_float(&luck, 0, 1) < TOWER_CHANCE)
             add_tower(out, &luck, (float)side);
-    if (pick(&luck, 0, 1) < OVERPASS_CHANCE)
+    if (random_float(&luck, 0, 1) < OVERPASS_CHANCE)
         add_overpass(out, &luck);
 }

@@ -48,14 +48,13 @@ struct roadway {
 typedef struct pass {
     const roadway_view *view;
     vast_bend bend;
-    vec3s pivot, eye;
-    vast_plane planes[6]; // Of offsets from the eye.
-    size_t plane_count;
+    vec3s pivot;
+    lens_bounds sight;
 } pass;
 
 // Broad patches in red and fine streaks in green.
 static GLuint make_grain(void) {
-    uint8_t texels[GRAIN_SIDE][GRAIN_SIDE][2];
+    uint8_t texels[GRAIN_SIDE][GRAIN_SIDE][4] = {0};
     for (int y = 0; y < GRAIN_SIDE; y++)
         for (int x = 0; x < GRAIN_SIDE; x++)
             for (uint64_t channel = 0; channel < 2; channel++) {
@@ -68,12 +67,7 @@ static GLuint make_grain(void) {
                 }
                 texels[y][x][channel] = (uint8_t)(255 * clamp(sum, 0, 1));
             }
-    GLuint texture = texture_create(GL_RG8, GRAIN_SIDE, GRAIN_SIDE, 6);
-    glTextureSubImage2D(texture, 0, 0, 0, GRAIN_SIDE, GRAIN_SIDE, GL_RG, GL_UNSIGNED_BYTE, texels);
-    glTextureParameteri(texture, GL_TEXTURE_WRAP_S, GL_REPEAT);
-    glTextureParameteri(texture, GL_TEXTURE_WRAP_T, GL_REPEAT);
-    glGenerateTextureMipmap(texture);
-    return texture;
+    return texture_tiling(GRAIN_SIDE, texels);
 }
 
 static bool paint_beams(roadway *r, vast_error *error) {
@@ -134,13 +128,7 @@ static vec3s bent(const pass *p, vec3s point) {
 static bool is_seen(const pass *p, vec3s straight_low, vec3s straight_high) {
     vast_vec3 low = plain(straight_low), high = plain(straight_high);
     vast_bend_bounds(&p->bend, &low, &high);
-    for (const vast_plane *plane = p->planes; plane < p->planes + p->plane_count; plane++) {
-        vec3s corner =
-            VEC3(plane->x > 0 ? high.x : low.x, plane->y > 0 ? high.y : low.y, plane->z > 0 ? high.z : low.z);
-        if (glms_vec3_dot(VEC3(plane->x, plane->y, plane->z), glms_vec3_sub(corner, p->eye)) + plane->d < 0)
-            return false;
-    }
-    return true;
+    return lens_may_see(&p->sight, VEC3(low.x, low.y, low.z), VEC3(high.x, high.y, high.z));
 }
 
 // `otherwise` stands in for a segment that is not kept.
@@ -162,7 +150,7 @@ static glow_point halo_at(const pass *p, vec3s point, float radius, vec4s colour
 static void add_halo(roadway *r, const pass *p, vec3s start, size_t near_tone, size_t far_tone) {
     const float radius = 0.58f, strength = 0.4f, close_m = 2 * SEGMENT_M;
     // A line that tapers much on the screen is drawn askew.
-    int pieces = fabsf(start.z - p->eye.z) < close_m ? CLOSE_HALO_PIECES : 1;
+    int pieces = fabsf(start.z - p->sight.pos.z) < close_m ? CLOSE_HALO_PIECES : 1;
     glow_point last = {0};
     for (int i = 0; i <= pieces; i++) {
         float share = (float)i / (float)pieces;
@@ -240,7 +228,7 @@ static tone tone_on_bike(const pass *p) {
 static void use_ride(const pass *p) {
     const roadway_view *view = p->view;
     int64_t behind = view->kept->rider - view->kept->first_kept, ahead = view->kept->kept_count - behind - 1;
-    vast_vec3 eye = vast_bend_inverse(&p->bend, plain(p->eye));
+    vast_vec3 eye = vast_bend_inverse(&p->bend, plain(p->sight.pos));
     // A segment short each way, so that nothing which stands by the last one shows as it comes or goes.
     ride_block block = {p->bend,
                         glms_vec3_sub(VEC3(eye.x, eye.y, eye.z), p->pivot),
@@ -257,9 +245,8 @@ static void use_ride(const pass *p) {
 }
 
 void roadway_draw(roadway *r, const roadway_view *view, const lens *l, draw_stats *stats) {
-    pass p = {view, view->bend, dvec_narrow(vast_origin_to_view(view->origin, &view->pivot)), .eye = l->pos};
+    pass p = {view, view->bend, dvec_narrow(vast_origin_to_view(view->origin, &view->pivot)), lens_bounds_of(l)};
     p.bend.pivot = plain(p.pivot);
-    p.plane_count = vast_planes_from_matrix(lens_clip_from_offset(l).raw[0], VAST_DEPTH_ZERO_TO_ONE, p.planes);
     // Outwards from the rider, so that what is near hides what is far before that is shaded.
     for (int64_t away = 0; away < view->kept->kept_count; away++) {
         add_segment(r, &p, view->kept->rider + away);
@@ -273,9 +260,7 @@ void roadway_draw(roadway *r, const roadway_view *view, const lens *l, draw_stat
     solids_draw(&r->bike, l, &unused, stats);
     glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_FALSE);
     solids_draw(&r->world, l, &unused, stats);
-    glDepthFunc(GL_GEQUAL);
-    draw_screen(r->sky_program, stats);
-    glDepthFunc(GL_GREATER);
+    draw_sky(r->sky_program, stats);
     glow_draw(&r->halos, l, stats);
     glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
 }

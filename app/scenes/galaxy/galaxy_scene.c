@@ -2,11 +2,8 @@
 #include "scenes/galaxy/galaxy.h"
 #include "scenes/galaxy/labels.h"
 
-#include <inttypes.h>
-
 enum { SETTING_FOCUS, SETTING_DISTANCE, SETTING_WARP, SETTING_STARS };
 enum { SETTLING_TICKS = 6 * TICKS_A_SECOND };
-#define TICK_S (1.0 / TICKS_A_SECOND)
 #define USUAL_SHIFT_UNITS 16
 #define NEAR_UNITS 0.01
 
@@ -54,7 +51,7 @@ static bool create(const scene_options *options, void **self, vast_error *error)
     g->pilot.before = g->pilot.zoom;
     g->field = star_field_create(&g->cosmos.source);
 
-    double boundary = isnan(options->shift_at_m) ? USUAL_SHIFT_UNITS : options->shift_at_m;
+    double boundary = scene_shift_at(options, USUAL_SHIFT_UNITS);
     vast_view_desc view = {.struct_size = sizeof view,
                            .host = &counted_host,
                            .frames = g->frames,
@@ -154,10 +151,7 @@ static void describe(const void *self, FILE *lines) {
     fprintf(lines, "`focus`   %s, %s away\n", g->pilot.focus.name.text, length_format(g->camera.focus_m).text);
     fprintf(lines, "`time`    day %.2f, warp %.0f\n", vast_fixed_to_double(g->camera.time) / 86400, g->warp);
     fprintf(lines, "`stars`   %zu of 100 billion\n", g->seen.stars.count);
-    if (g->options.float32)
-        fputs("`origin`  fixed at zero, as without vast\n", lines);
-    else
-        fprintf(lines, "`shifts`  %" PRIu64 "\n", g->camera.origin.epoch);
+    scene_describe_shifts(lines, g->view, g->options.float32);
 }
 
 static scene_report report(const void *self, json_t *more) {

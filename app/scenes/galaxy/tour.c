@@ -5,7 +5,6 @@
 #include "scenes/scene.h"
 
 enum { PAUSE_S = 4, LEG_S = 32, LAUNCH_S = 18, SUNLIKE_LEVEL = 3, BRIGHT_CANDIDATES = 60 };
-#define TICK_S (1.0 / TICKS_A_SECOND)
 #define ARRIVAL_S 52.0
 #define FASTEST_WARP 2.5e6
 

@@ -52,7 +52,7 @@ static bool read_settings(runner *r, vast_error *error) {
 static bool create(const scene_options *options, void **self, vast_error *error) {
     runner *r = *self = allocate(1, sizeof *r);
     r->options = *options;
-    r->boundary_m = isnan(options->shift_at_m) ? USUAL_SHIFT_M : options->shift_at_m;
+    r->boundary_m = scene_shift_at(options, USUAL_SHIFT_M);
     r->shifted_s = -INFINITY;
     TRY(read_settings(r, error));
     TRY(sortie_start(&r->sortie, &options->at, options->seed, error));

@@ -4,8 +4,7 @@
 
 #include <vast/space/clock.h>
 
-static const double TICK_S = 1.0 / TICKS_A_SECOND, EYE_M = 1.65, EYE_CATCH_UP_S = 0.12, PUSH_N = 350,
-                    LOOK_SMOOTHING_S = 0.015;
+static const double EYE_M = 1.65, EYE_CATCH_UP_S = 0.12, PUSH_N = 350, LOOK_SMOOTHING_S = 0.015;
 static const double WALL_M = 0.2, WEIGHTLESS_SHARE_OF_HUB = 0.45;
 static const vast_pos HUB;
 

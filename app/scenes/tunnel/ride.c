@@ -3,7 +3,6 @@
 #include "base/number.h"
 #include "scenes/scene.h"
 
-#define TICK_S (1.0 / TICKS_A_SECOND)
 #define GRAVITY 9.81
 #define CRUISE_M_S 118.0
 #define CRUISE_SWING_M_S 16.0

@@ -3,6 +3,7 @@
 // Each step samples the map once, but takes the exact integral of the disc's thickness and of the bulge. So a few
 // steps give a smooth picture, with no jitter to hide.
 #include "lens.glsl"
+#include "patterns.glsl"
 #include "screen.glsl"
 
 #ifdef FRAGMENT
@@ -83,6 +84,6 @@ void main() {
     light = gain * max(light + clear * bulge * (1 - bulge_before), 0);
     // As a photograph of the night sky is printed, with its faintest glow taken down to black.
     vec3 root = sqrt(light * light.g / (light.g + 0.002 + 0.025 * within));
-    result = vec4(1.02 * root / (1 + root) + (fract(dot(gl_FragCoord.xy, vec2(0.7549, 0.5698))) - 0.5) / 255, 1);
+    result = vec4(1.02 * root / (1 + root) + (dither(gl_FragCoord.xy) - 0.5) / 255, 1);
 }
 #endif

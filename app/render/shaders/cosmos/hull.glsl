@@ -2,6 +2,7 @@
 // An instance's `extra` is the way to the sun along the ship's axes, and its view units to the metre.
 #define SOLID_PAINT
 #define SOLID_FINISH
+#include "patterns.glsl"
 #include "solids.glsl"
 
 #if defined(FRAGMENT) && !defined(SHADOW)
@@ -12,14 +13,9 @@ const float bolt_pitch = 0.06, bolt_radius = 0.0068, bolt_height = 0.007;
 
 float bolt_shade = 1;
 
-// How much of a pixel is covered by a line of this width, at this distance.
-float line(float off, float width, float pixel) {
-    return clamp((width + pixel - 2 * abs(off)) / (2 * pixel), 0, min(width / pixel, 1));
-}
-
-float lines(float at, float pitch, float width, float pixel) {
-    return mix(line((fract(at / pitch + 0.5) - 0.5) * pitch, width, pixel), width / pitch, smoothstep(0.25, 0.6, pixel / pitch));
-}
+// Lengths are metres, as the ship is measured.
+float line(float off, float width, float pixel) { return stripe(off, width / 2, pixel); }
+float lines(float at, float pitch, float width, float pixel) { return stripes(at / pitch, width / 2 / pitch, pixel / pitch); }
 
 vec3 plates(vec3 colour, vec2 p, float pixel) {
     const vec2 size = vec2(1.1, 1.9);

@@ -1,4 +1,5 @@
 // Motion blur and depth of field in one gather. The film's alpha is 1 on the subject, which moves by itself.
+#include "patterns.glsl"
 #include "screen.glsl"
 
 #ifdef FRAGMENT
@@ -28,12 +29,12 @@ void main() {
     vec2 own_streak = streak(ray, depth, own.a), longest = streak(ray, nearest, own.a);
     vec2 radius = focus.y * min(abs(1 - depth / focus.x), 3) * vec2(lens_pixels.y / lens_pixels.x, 1);
 
-    float dither = fract(dot(gl_FragCoord.xy, vec2(0.7549, 0.5698)));
-    vec2 turn = vec2(cos(dither * 6.283), sin(dither * 6.283));
+    float jitter = dither(gl_FragCoord.xy);
+    vec2 turn = vec2(cos(jitter * 6.283), sin(jitter * 6.283));
     const mat2 golden_turn = mat2(-0.7374, 0.6755, -0.6755, -0.7374);
     vec4 sum = vec4(own.rgb, 1) * 0.01;
     for (int i = 0; i < TAPS; i++, turn = golden_turn * turn) {
-        float share = (i + dither) / TAPS - 0.5;
+        float share = (i + jitter) / TAPS - 0.5;
         vec2 spot = uv + turn * radius * sqrt((i * 7 % TAPS + 0.5) / TAPS), far_tap = spot + longest * share;
         float there = textureLod(depths, far_tap, 0).r;
         bool sweeps_over = there > 1.5 * depth && there > 2 * abs(share) * nearest;

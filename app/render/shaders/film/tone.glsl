@@ -1,3 +1,4 @@
+#include "patterns.glsl"
 #include "screen.glsl"
 
 #ifdef FRAGMENT
@@ -11,6 +12,6 @@ void main() {
     vec3 light = mix(min(texelFetch(lights, ivec2(gl_FragCoord.xy), 0).rgb, 6e4), textureLod(blooms, clip * 0.5 + 0.5, 0).rgb, look.y);
     light *= look.x * (1 - look.z * 0.45 * dot(clip, clip));
     // A little noise hides the steps of 8 bits.
-    result = vec4(film_curve(light) + (fract(dot(gl_FragCoord.xy, vec2(0.7549, 0.5698))) - 0.5) / 255, 1);
+    result = vec4(film_curve(light) + (dither(gl_FragCoord.xy) - 0.5) / 255, 1);
 }
 #endif

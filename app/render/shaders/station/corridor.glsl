@@ -4,12 +4,12 @@
 #if defined(FRAGMENT) && !defined(SHADOW)
 vec3 deck(vec3 blur) {
     float z = abs(place.z), lane = min(half_width * 0.48, 1.1), tiles = 4 / bay;
-    vec3 colour = mix(vec3(0.3, 0.31, 0.32), vec3(0.045, 0.075, 0.115), within(z, lane, blur.z));
-    float seams = max(lines(place.x * tiles, 0.008, blur.x * tiles), lines(place.z * tiles + 0.5, 0.008, blur.z * tiles));
+    vec3 colour = mix(vec3(0.3, 0.31, 0.32), vec3(0.045, 0.075, 0.115), stripe(z, lane, blur.z));
+    float seams = max(stripes(place.x * tiles, 0.008, blur.x * tiles), stripes(place.z * tiles + 0.5, 0.008, blur.z * tiles));
     colour *= 1 - 0.5 * seams;
     // Arrows point the way that the floor moves.
-    float arrow = lines((place.x + z) / bay + 0.5, 0.035 / bay, (blur.x + blur.z) / bay) * within(z, 0.2, blur.z);
-    return mix(colour, vec3(0.85, 0.45, 0.06), max(arrow, within(z - lane, 0.018, blur.z)));
+    float arrow = stripes((place.x + z) / bay + 0.5, 0.035 / bay, (blur.x + blur.z) / bay) * stripe(z, 0.2, blur.z);
+    return mix(colour, vec3(0.85, 0.45, 0.06), max(arrow, stripe(z - lane, 0.018, blur.z)));
 }
 
 vec3 readout(vec3 colour) {
@@ -32,7 +32,7 @@ vec3 finish(Surface s, vec3 unused) {
         s.colour *= deck(blur);
     }
     if (s.pattern == PANELS)
-        s.colour *= 1 - 0.55 * lines(place.x * 4 / bay, 0.006, blur.x * 4 / bay);
+        s.colour *= 1 - 0.55 * stripes(place.x * 4 / bay, 0.006, blur.x * 4 / bay);
 
     // The nearest stretch of lamp stands for them all.
     float along = (fract(place.x / bay + 0.5) - 0.5) * bay, cove = half_width - 0.3;
@@ -52,6 +52,6 @@ vec3 finish(Surface s, vec3 unused) {
         colour = readout(s.colour);
     if (s.extra.x > 1)
         colour = evenly_lit(s);
-    return s.pattern == HULL ? in_space(s) * (1 - 0.4 * lines(place.x / bay + 0.5, 0.02, blur.x / bay) * step(s.extra.x, 0)) : colour;
+    return s.pattern == HULL ? in_space(s) * (1 - 0.4 * stripes(place.x / bay + 0.5, 0.02, blur.x / bay) * step(s.extra.x, 0)) : colour;
 }
 #endif

@@ -1,6 +1,7 @@
 // Bends flat models round the ring, as vast_ring_wrap does, so that light and patterns can be worked out on the flat.
 #define SOLID_WARP
 #define SOLID_FINISH
+#include "patterns.glsl"
 #include "solids.glsl"
 
 layout(std140, binding = 0) uniform Ring {
@@ -43,20 +44,6 @@ void warp(inout vec3 pos, inout vec3 normal, vec4 extra) {
     normal = mat3(view_from_ring) * normal;
 }
 #elif !defined(SHADOW)
-float chance(vec2 cell) {
-    vec3 p = fract(cell.xyx * vec3(0.1031, 0.1137, 0.0973));
-    p += dot(p, p.yzx + 19.19);
-    return fract((p.x + p.y) * p.z);
-}
-
-// How much of a pixel, `blur` wide, lies within `half_size` of zero.
-float within(float distance, float half_size, float blur) {
-    return clamp((half_size - abs(distance)) / blur + 0.5, 0, min(2 * half_size / blur, 1));
-}
-
-// Lines of that half width at every whole number.
-float lines(float at, float half_size, float blur) { return within(fract(at + 0.5) - 0.5, half_size, blur); }
-
 // Under the sun, the planet's blue light, and nothing else.
 vec3 in_space(Surface s) {
     float sunlit = max(dot(s.normal, mat3(view_from_ring) * ring_sun), 0);

@@ -1,5 +1,6 @@
 // Stars, the band of the galaxy, the sun and a blue planet. They hold still in view space.
 #include "lens.glsl"
+#include "patterns.glsl"
 #include "screen.glsl"
 
 #ifdef FRAGMENT
@@ -8,12 +9,6 @@ out vec4 result;
 
 const vec3 PLANET = vec3(0.38, -0.5, -0.778), GALACTIC_POLE = vec3(0.25, 0.87, 0.425);
 const float PLANET_SINE = 0.45;
-
-vec3 scramble(vec3 p) {
-    p = fract(p * vec3(0.1031, 0.103, 0.0973));
-    p += dot(p, p.yxz + 33.33);
-    return fract((p.xxy + p.yxx) * p.zyx);
-}
 
 // Waves that bend one another: cheap, and with no grid to show.
 vec2 swirl(vec3 p) {
@@ -33,7 +28,7 @@ vec3 stars(vec3 ray, float cells, float share, float brightness) {
     vec3 size = abs(ray);
     vec3 face = size.x > max(size.y, size.z) ? ray.yzx : size.y > size.z ? ray.zxy : ray;
     vec2 at = face.xy / abs(face.z) * cells;
-    vec3 luck = scramble(vec3(floor(at), cells + sign(face.z) * (size.x > max(size.y, size.z) ? 3 : size.y > size.z ? 7 : 11)));
+    vec3 luck = chances(vec3(floor(at), cells + sign(face.z) * (size.x > max(size.y, size.z) ? 3 : size.y > size.z ? 7 : 11)));
     float width = max(lens_pixel_angle * 0.5, 0.0008), away = length(fract(at) - 0.25 - 0.5 * luck.xy) * face.z * face.z / cells / width;
     float rank = fract(luck.z * 37), power = brightness * (0.04 + rank * rank * rank * rank * rank) * 0.0007 / width;
     return mix(vec3(1, 0.72, 0.5), vec3(0.6, 0.78, 1), luck.x) * power * step(luck.z, share) * exp2(-away * away);

@@ -1,5 +1,6 @@
 // What the road, the bike and the sky share. Light is worked out in ride space: the straight world, measured from the
 // middle of the road beside the bike. Only the vertices are bent, so lights and shadows cannot part from the meshes.
+#include "patterns.glsl"
 #include "vast/bend.glsl"
 
 // The twin of `ride_block` in roadway.c.
@@ -20,8 +21,6 @@ const vec2 bar = vec2(0, 6), strip = vec2(7.45, 0.8);
 const float wall_x = 8.2, ceiling_y = 6.6;
 
 const vec3 sunset = vec3(0.34, 0, -0.94), moon = vec3(-0.44, 0.36, -0.823);
-
-float square(float x) { return x * x; }
 
 vec3 to_compass(vec3 way) {
     return vec3(way.x * heading.x - way.z * heading.y, way.y, way.z * heading.x + way.x * heading.y);

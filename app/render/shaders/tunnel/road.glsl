@@ -35,10 +35,6 @@ float marks(float x, float duty, float width) {
     return (covered.y - covered.x) / (ends.y - ends.x);
 }
 
-float stripe(float x, float half_width, float blur) {
-    return clamp((half_width - abs(x)) / blur + 0.5, 0, min(2 * half_width / blur, 1));
-}
-
 // What repeats with each segment would seem to stand or run backwards once a frame covers half of one, so it fades
 // to its mean before then.
 float pulse_contrast() { return 1 - smoothstep(0.36, 0.5, frame_step / segment_length); }
@@ -46,12 +42,6 @@ float pulse_contrast() { return 1 - smoothstep(0.36, 0.5, frame_step / segment_l
 // Marks along the track, smeared as an open shutter would leave them.
 float passing_marks(float along, float duty, float blur) {
     return mix(duty, marks(along / segment_length, duty, (blur + frame_step / 2) / segment_length), pulse_contrast());
-}
-
-float chance(vec3 place) {
-    place = fract(place * vec3(0.1931, 0.3173, 0.2719));
-    place += dot(place, place.zxy + 19.37);
-    return fract(place.x * place.y + place.z * (place.x + place.y));
 }
 
 // Makes it concrete or asphalt, and gives how wet it is. The grain is drawn out along the track, since fine detail

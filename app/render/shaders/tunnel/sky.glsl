@@ -10,8 +10,7 @@ out vec4 result;
 float stars(vec3 way) {
     const float cells = 70;
     vec2 place = way.xz / (1 + abs(way.y)) * cells, cell = floor(place);
-    vec3 luck = fract(cell.xyx * vec3(0.2917, 0.4613, 0.1777));
-    luck = fract((luck + luck.yzx) * (dot(luck, luck.zxy + 23.11) + luck.zxy) * 3.7);
+    vec3 luck = chances(vec3(cell, 1));
     float radius = max(0.035, lens_pixel_angle * cells * 0.6);
     vec2 from = (place - cell - 0.25 - 0.5 * luck.xy) / radius;
     return square(square(square(square(luck.z)))) * square(0.035 / radius) * 1.5 * exp(-dot(from, from));
