@@ -6,7 +6,8 @@ bool film_create(film *f, quality level, vast_error *error) {
     *f = (film){.quality = level};
     return program_create("film/bloom.glsl", "#define SHRINK", &f->shrink_program, error) &&
            program_create("film/bloom.glsl", "", &f->spread_program, error) &&
-           program_create("film/tone.glsl", "", &f->tone_program, error) &&
+           program_create("film/tone.glsl", "", &f->tone_programs[0], error) &&
+           program_create("film/tone.glsl", "#define BLOOM", &f->tone_programs[1], error) &&
            program_create("film/smooth.glsl", "", &f->smooth_program, error);
 }
 
@@ -73,8 +74,9 @@ void film_develop(film *f, GLuint light, const film_look *look, const canvas *ta
         make_bloom(f, light, stats);
     canvas_use(f->quality == QUALITY_LOW ? target : &f->toned);
     glBindTextures(0, 2, (GLuint[]){light, f->bloom[0].texture});
-    glProgramUniform3f(f->tone_program, 0, look->exposure, look->bloom, look->vignette);
-    draw_screen(f->tone_program, stats);
+    GLuint tone = f->tone_programs[look->bloom > 0];
+    glProgramUniform3f(tone, 0, look->exposure, look->bloom, look->vignette);
+    draw_screen(tone, stats);
     if (f->width != target->width)
         canvas_fill(target, f->toned.framebuffer, f->width, f->height);
     else if (f->quality != QUALITY_LOW) {

@@ -12,7 +12,7 @@ typedef struct film {
     int width, height; // Larger than the canvas at high quality.
     GLuint colour, depth, framebuffer;
     canvas bloom[BLOOM_LEVELS], toned;
-    GLuint shrink_program, spread_program, tone_program, smooth_program;
+    GLuint shrink_program, spread_program, tone_programs[2], smooth_program; // Tone without bloom, then with.
 } film;
 
 typedef struct film_look {

@@ -31,6 +31,7 @@ void solids_destroy(solids *s) {
     for (size_t i = 0; i < s->meshes.count; i++)
         free(s->meshes.items[i].instances.items);
     free(s->meshes.items);
+    free(s->instances.items);
 }
 
 size_t solids_take(solids *s, shape *built, bool casts_shadow) {
@@ -84,18 +85,27 @@ static void use_light(const solids *s, const lens *l, const solid_light *light) 
     uniforms_set(BLOCK_LIGHTING, &block, sizeof block);
 }
 
+// All in one buffer, in the order of their meshes.
+static void upload_instances(solids *s) {
+    s->instances.count = 0;
+    for (const solid_mesh *mesh = s->meshes.items; mesh < s->meshes.items + s->meshes.count; mesh++)
+        for (size_t i = 0; i < mesh->instances.count; i++)
+            PUSH(s->instances, mesh->instances.items[i]);
+    glNamedBufferData(s->instance_buffer, (GLsizeiptr)(s->instances.count * sizeof(solid_instance)), s->instances.items,
+                      GL_STREAM_DRAW);
+}
+
 static void draw_meshes(const solids *s, bool shadow, draw_stats *stats) {
     glBindVertexArray(s->layout);
-    for (size_t i = 0; i < s->meshes.count; i++) {
+    for (size_t i = 0, first = 0; i < s->meshes.count; first += s->meshes.items[i++].instances.count) {
         const solid_mesh *mesh = &s->meshes.items[i];
-        if (!mesh->instances.count || (shadow && !mesh->casts_shadow))
+        if (!mesh->instances.count || !mesh->index_count || (shadow ? !mesh->casts_shadow : mesh->unseen))
             continue;
         glUseProgram(shadow ? s->shadow_program : mesh->program ? mesh->program : s->program);
-        glNamedBufferData(s->instance_buffer, (GLsizeiptr)(mesh->instances.count * sizeof(solid_instance)),
-                          mesh->instances.items, GL_STREAM_DRAW);
         glVertexArrayVertexBuffer(s->layout, 0, mesh->vertices, 0, sizeof(shape_vertex));
         glVertexArrayElementBuffer(s->layout, mesh->indices);
-        glDrawElementsInstanced(GL_TRIANGLES, mesh->index_count, GL_UNSIGNED_INT, NULL, (GLsizei)mesh->instances.count);
+        glDrawElementsInstancedBaseInstance(GL_TRIANGLES, mesh->index_count, GL_UNSIGNED_INT, NULL,
+                                            (GLsizei)mesh->instances.count, (GLuint)first);
         stats->triangles += (uint64_t)mesh->index_count / 3 * mesh->instances.count;
         stats->draw_calls++;
     }
@@ -122,6 +132,7 @@ static void cast_shadows(solids *s, draw_stats *stats) {
 void solids_draw(solids *s, const lens *l, const solid_light *light, draw_stats *stats) {
     lens_use(l);
     use_light(s, l, light);
+    upload_instances(s);
     if (light->shadow_radius > 0)
         cast_shadows(s, stats);
     glBindTextureUnit(UNIT_SHADOW_MAP, s->shadow_map);

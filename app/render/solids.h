@@ -24,8 +24,8 @@ typedef struct solid_instance {
 typedef struct solid_mesh {
     GLuint vertices, indices;
     GLsizei index_count;
-    bool casts_shadow;
-    GLuint program; // Zero: the usual one.
+    bool casts_shadow, unseen; // The second: it is there only for its shadow.
+    GLuint program;            // Zero: the usual one.
     ARRAY(solid_instance) instances;
 } solid_mesh;
 
@@ -34,6 +34,7 @@ typedef struct solids {
     GLuint layout, instance_buffer, shadow_map, shadow_framebuffer;
     int shadow_side;
     ARRAY(solid_mesh) meshes;
+    ARRAY(solid_instance) instances;
 } solids;
 
 // `shader` is "solids.glsl", or a file that includes it, as that describes.

@@ -3,14 +3,22 @@
 #include "base/vector.h"
 #include "render/runner/models.h"
 
+#include <string.h>
+
 enum { REACH_TILES = VALLEY_TILES / 2 - 1, SIGHT_M = REACH_TILES * VALLEY_TILE_M, SHADOW_RADIUS_M = 110 };
 enum { NOISE_SIDE = 256, UNIT_NOISE = 2, RING_PIECES = 64, INSET_HEIGHT_M = 3000 };
 // The locations of the uniforms in shaders/runner/air.glsl.
 enum { UNIFORM_PHASE = 0, UNIFORM_SUN = 1, UNIFORM_HAZE = 2 };
 
-// No tile's corner is farther from its middle, trees and all, and none of it higher.
-#define TILE_RADIUS_M 100.0f
+// What stands on a tile may overhang its edge by this much, and none of it is higher or lower than these.
+#define TILE_MARGIN_M 12.0f
 #define TILE_TOP_M 240.0f
+#define TILE_BOTTOM_M (-8.0f)
+#define TILE_RADIUS_M 100.0f
+// At low quality, trees and houses end here.
+#define FEW_THINGS_M 560.0f
+// The plane is this much larger in the inset, where it would be a speck.
+#define INSET_PLANE_SCALE 2.5f
 #define PROPELLER_TURNS_A_SECOND 11.3
 
 static const film_look look = {.exposure = 0.9f, .bloom = 0.05f, .vignette = 0.35f};
@@ -53,6 +61,8 @@ bool runner_picture_create(quality level, uint64_t seed, runner_picture **out, v
     p->seed = seed;
     TRY(film_create(&p->film, level, error) && film_create(&p->inset_film, level, error));
     TRY(solids_create(&p->solids, level, "runner/world.glsl", error) && glow_create(&p->glow, error));
+    TRY(program_create("runner/dry.glsl", level == QUALITY_LOW ? "#define COARSE" : "", &p->near_program, error));
+    TRY(program_create("runner/dry.glsl", "#define FAR", &p->far_program, error));
     TRY(program_create("runner/sky.glsl", "", &p->sky_program, error));
     TRY(program_create("runner/blur.glsl", level == QUALITY_LOW ? "#define TAPS 2" : "#define TAPS 6", &p->blur_program,
                        error));
@@ -82,36 +92,67 @@ float runner_shadow_grid(const runner_picture *p, vec3s *right, vec3s *up) {
     return solids_shadow_grid(&p->solids, &light, right, up);
 }
 
-void runner_picture_add_plane(runner_picture *p, mat4s matrix, double time_s) {
+void runner_picture_place_plane(runner_picture *p, mat4s matrix, double time_s) {
+    p->plane_matrix = matrix;
+    p->propeller_angle = (float)(2 * M_PI * fmod(time_s * PROPELLER_TURNS_A_SECOND, 1));
+}
+
+static void add_plane(runner_picture *p, float scale) {
+    mat4s matrix = glms_scale_uni(p->plane_matrix, scale);
     solids_add(&p->solids, p->plane, matrix);
-    solids_add(&p->solids, p->propeller,
-               glms_rotate_z(matrix, (float)(2 * M_PI * fmod(time_s * PROPELLER_TURNS_A_SECOND, 1))));
+    solids_add(&p->solids, p->propeller, glms_rotate_z(matrix, p->propeller_angle));
 }
 
 void runner_picture_add_crate(runner_picture *p, mat4s matrix) {
     solids_add(&p->solids, p->crate, matrix);
 }
 
-static size_t tile_mesh(runner_picture *p, const vast_cell_key *key) {
+static size_t tile_meshes(runner_picture *p, const vast_cell_key *key) {
     int column = (int)((uint64_t)key->x % VALLEY_TILES), row = (int)((uint64_t)key->z % VALLEY_TILES);
     if (!p->tiles[row][column]) {
-        shape s = shape_start();
-        runner_model_tile(&s, p->seed, column, row);
-        p->tiles[row][column] = solids_take(&p->solids, &s, false);
+        shape parts[TILE_PARTS] = {shape_start(), shape_start(), shape_start()};
+        runner_model_tile(parts, p->seed, column, row);
+        p->tiles[row][column] = p->solids.meshes.count;
+        for (tile_part part = 0; part < TILE_PARTS; part++)
+            solids_take(&p->solids, &parts[part], false);
     }
     return p->tiles[row][column];
 }
 
-static bool is_in_sight(const vast_plane *planes, size_t count, vec3s middle) {
-    for (const vast_plane *p = planes; p < planes + count; p++)
-        if (p->x * middle.x + p->y * middle.y + p->z * middle.z + p->d + TILE_RADIUS_M + fmaxf(p->y, 0) * TILE_TOP_M <
-            0)
-            return false;
-    return true;
-}
-
 static float level_distance(vec3s a, vec3s b) {
     return hypotf(a.x - b.x, a.z - b.z);
+}
+
+// The shadow map covers a strip of the ground, which is longer towards the sun than across.
+static bool is_under_shadow_map(const runner_picture *p, const solid_light *light, vec3s middle) {
+    vec3s across, up, off = glms_vec3_sub(middle, light->shadow_centre);
+    solids_shadow_grid(&p->solids, light, &across, &up);
+    return light->shadow_radius > 0 && fabsf(glms_vec3_dot(off, across)) < light->shadow_radius + TILE_RADIUS_M &&
+           level_distance(off, GLMS_VEC3_ZERO) < 2 * light->shadow_radius + TILE_RADIUS_M;
+}
+
+// Only what stands on the ground casts a shadow: the ground itself would fill the whole map, for next to nothing.
+static void add_tile(runner_picture *p, const vast_cell_key *key, vec3s corner, const lens_bounds *sight,
+                     const solid_light *light) {
+    vec3s middle = glms_vec3_add(corner, VEC3(VALLEY_TILE_M / 2.0f, 0, VALLEY_TILE_M / 2.0f));
+    const float half = VALLEY_TILE_M / 2.0f + TILE_MARGIN_M,
+                away_m = level_distance(middle, sight->pos) - TILE_RADIUS_M;
+    bool near = is_under_shadow_map(p, light, middle);
+    bool seen = away_m < SIGHT_M && lens_may_see(sight, glms_vec3_add(middle, VEC3(-half, TILE_BOTTOM_M, -half)),
+                                                 glms_vec3_add(middle, VEC3(half, TILE_TOP_M, half)));
+    if (!near && !seen)
+        return;
+    size_t first = tile_meshes(p, key);
+    solid_mesh *meshes = &p->solids.meshes.items[first];
+    meshes[TILE_DRY].program = meshes[TILE_THINGS].program = near ? p->near_program : p->far_program;
+    meshes[TILE_THINGS].casts_shadow = near;
+    meshes[TILE_THINGS].unseen = !seen;
+    for (tile_part part = TILE_SHORE; seen && part < TILE_THINGS; part++)
+        solids_add(&p->solids, first + part, glms_translate_make(corner))->extra[1] = SIGHT_M;
+    float things_m = p->film.quality == QUALITY_LOW ? FEW_THINGS_M : 2 * SIGHT_M;
+    if (away_m < things_m)
+        memcpy(solids_add(&p->solids, first + TILE_THINGS, glms_translate_make(corner))->extra,
+               (float[]){TALLEST_THING_M, things_m}, sizeof(float[2]));
 }
 
 // Each tile's place is derived from its exact corner, so a shift needs no repair here.
@@ -120,26 +161,13 @@ static void add_tiles(runner_picture *p, const runner_shot *shot, const lens *l,
     vast_cell_key home = {0};
     if (vast_grid_locate(&grid, 0, &shot->focus, &home, NULL) != VAST_OK)
         return;
-    vast_plane planes[6];
-    mat4s clip = lens_clip_from_offset(l);
-    size_t plane_count = vast_planes_from_matrix(clip.raw[0], VAST_DEPTH_ZERO_TO_ONE, planes);
-    vec3s focus = dvec_narrow(vast_origin_to_view(shot->origin, &shot->focus));
+    lens_bounds sight = lens_bounds_of(l);
     for (int j = -REACH_TILES; j <= REACH_TILES; j++)
         for (int i = -REACH_TILES; i <= REACH_TILES; i++) {
             vast_cell_key key = {.x = home.x + i, .z = home.z + j};
-            vast_pos exact;
-            if (vast_grid_corner(&grid, &key, &exact) != VAST_OK)
-                continue;
-            vec3s corner = dvec_narrow(vast_origin_to_view(shot->origin, &exact));
-            vec3s middle = glms_vec3_add(corner, VEC3(VALLEY_TILE_M / 2.0f, 0, VALLEY_TILE_M / 2.0f));
-            bool casts = light->shadow_radius > 0 &&
-                         level_distance(middle, light->shadow_centre) < 2 * light->shadow_radius + TILE_RADIUS_M;
-            if (!casts && (level_distance(middle, focus) > SIGHT_M + TILE_RADIUS_M ||
-                           !is_in_sight(planes, plane_count, glms_vec3_sub(middle, l->pos))))
-                continue;
-            size_t mesh = tile_mesh(p, &key);
-            p->solids.meshes.items[mesh].casts_shadow = casts;
-            solids_add(&p->solids, mesh, glms_translate_make(corner));
+            vast_pos corner;
+            if (vast_grid_corner(&grid, &key, &corner) == VAST_OK)
+                add_tile(p, &key, dvec_narrow(vast_origin_to_view(shot->origin, &corner)), &sight, light);
         }
 }
 
@@ -148,13 +176,14 @@ static void draw_world(runner_picture *p, const runner_shot *shot, const lens *l
     // Patterns and heights are measured from the lens, in doubles, so that only small numbers reach the shaders.
     vast_dvec3 lens_m = dvec_add(dvec_widen(l->pos), dvec_widen(shot->phase_m));
     double height_m = l->pos.y - vast_origin_to_view(shot->origin, &shot->at).y;
-    const GLuint programs[] = {p->solids.program, p->sky_program};
+    const GLuint programs[] = {p->solids.program, p->near_program, p->far_program, p->sky_program};
     for (size_t i = 0; i < COUNT_OF(programs); i++) {
         glProgramUniform4f(programs[i], UNIFORM_PHASE, (float)remainder(lens_m.x, VALLEY_PERIOD_M), (float)height_m,
                            (float)remainder(lens_m.z, VALLEY_PERIOD_M), shot->drift);
         glProgramUniform3fv(programs[i], UNIFORM_SUN, 1, light->sun.raw);
+        if (programs[i] != p->sky_program)
+            glProgramUniform1f(programs[i], UNIFORM_HAZE, haze);
     }
-    glProgramUniform1f(p->solids.program, UNIFORM_HAZE, haze);
     glBindTextureUnit(UNIT_NOISE, p->noise);
     add_tiles(p, shot, l, light);
     solids_draw(&p->solids, l, light, stats);
@@ -180,10 +209,13 @@ void runner_picture_draw(runner_picture *p, const runner_shot *shot, const canva
     lens l = film_lens(&p->film, shot->lens.pos, shot->lens.rotation, shot->lens.fov, shot->lens.near_units);
     solid_light light = daylight();
     light.shadow_centre = shot->shadow_centre;
+    add_plane(p, 1);
     draw_world(p, shot, &l, &light, 1.0f / SIGHT_M, stats);
     glow_draw(&p->glow, &l, stats);
     blur(p, shot, &l, stats);
-    film_develop(&p->film, p->blurred.texture, &look, target, stats);
+    film_look finish = look;
+    finish.bloom *= p->film.quality != QUALITY_LOW;
+    film_develop(&p->film, p->blurred.texture, &finish, target, stats);
 }
 
 static void add_boundary(glow *g, float radius, float flash) {
@@ -215,6 +247,7 @@ vec4s runner_picture_inset(runner_picture *p, const runner_shot *shot, float bou
     lens l = film_lens(&p->inset_film, centre, glms_quat(-GLM_PI_2f, 1, 0, 0), 2 * atanf(reach_m / INSET_HEIGHT_M), 1);
     solid_light light = daylight();
     light.shadow_radius = 0;
+    add_plane(p, INSET_PLANE_SCALE);
     draw_world(p, shot, &l, &light, 0, &uncounted);
     glDisable(GL_DEPTH_TEST);
     add_boundary(&p->glow, boundary_m, flash);

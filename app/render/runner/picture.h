@@ -26,9 +26,12 @@ typedef struct runner_picture {
     canvas inset, blurred;
     solids solids;
     glow glow;
-    GLuint sky_program, blur_program, noise;
+    GLuint near_program, far_program, sky_program, blur_program, noise;
     size_t plane, propeller, crate;
-    size_t tiles[VALLEY_TILES][VALLEY_TILES]; // Each is built when first seen. Zero until then.
+    mat4s plane_matrix;
+    float propeller_angle;
+    size_t tiles[VALLEY_TILES]
+                [VALLEY_TILES]; // The first of its parts, which are built when first seen. Zero until then.
 } runner_picture;
 
 // Call `runner_picture_destroy` whatever this returns.
@@ -39,7 +42,7 @@ mat4s runner_view_projection(const lens *l);
 // The shadow map's axes, and the width of a texel.
 float runner_shadow_grid(const runner_picture *p, vec3s *right, vec3s *up);
 
-void runner_picture_add_plane(runner_picture *p, mat4s matrix, double time_s);
+void runner_picture_place_plane(runner_picture *p, mat4s matrix, double time_s);
 void runner_picture_add_crate(runner_picture *p, mat4s matrix);
 // Both of these draw what was added, and forget it.
 void runner_picture_draw(runner_picture *p, const runner_shot *shot, const canvas *target, draw_stats *stats);

@@ -8,9 +8,11 @@ enum { FACETS = VALLEY_TILE_M / VALLEY_FACET_M, SITES = 150, FIELD_M = 32, GORES
 
 #define TREE_LINE_M 105
 #define SNOW_LINE_M 135
+// No sand lies higher, and nothing stands lower.
+#define SHORE_M 1.5
 
 typedef struct plot {
-    shape *shape;
+    shape *parts;
     uint64_t seed, luck;
     double x, z; // Of the corner, in the valley.
 } plot;
@@ -44,8 +46,9 @@ static vec3s ground_colour(plot *p, vec3s middle, float flatness) {
 static void facet(plot *p, vec3s a, vec3s b, vec3s c) {
     vec3s normal = glms_vec3_crossn(glms_vec3_sub(b, a), glms_vec3_sub(c, a));
     vec3s middle = glms_vec3_divs(glms_vec3_add(a, glms_vec3_add(b, c)), 3);
-    p->shape->paint = (paint){.colour = ground_colour(p, middle, normal.y), .pattern = RUNNER_GROUND};
-    shape_face(p->shape, (vec3s[]){a, b, c}, 3);
+    shape *s = &p->parts[fminf(fminf(a.y, b.y), c.y) < SHORE_M ? TILE_SHORE : TILE_DRY];
+    s->paint = (paint){.colour = ground_colour(p, middle, normal.y), .pattern = RUNNER_GROUND};
+    shape_face(s, (vec3s[]){a, b, c}, 3);
 }
 
 static void lay_ground(plot *p) {
@@ -75,24 +78,24 @@ static void band(shape *s, vec2s low, vec2s high, int sides, int every) {
 
 #define RING(radius, height) ((vec2s){{(radius), (height)}})
 
-static void fir(plot *p) {
-    p->shape->paint.colour = blend(VEC3(0.02f, 0.09f, 0.04f), VEC3(0.06f, 0.17f, 0.05f), random_float(&p->luck, 0, 1));
-    band(p->shape, RING(3, 0), RING(0, 8), 5, 1);
-    band(p->shape, RING(2.1f, 4.6f), RING(0, 11), 5, 1);
+static void fir(shape *s, uint64_t *luck) {
+    s->paint.colour = blend(VEC3(0.02f, 0.09f, 0.04f), VEC3(0.06f, 0.17f, 0.05f), random_float(luck, 0, 1));
+    band(s, RING(3, 0), RING(0, 8), 5, 1);
+    band(s, RING(2.1f, 4.6f), RING(0, 11), 5, 1);
 }
 
-static void broadleaf(plot *p) {
+static void broadleaf(shape *s, uint64_t *luck) {
     static const vec3s leaves[] = {{{0.13f, 0.28f, 0.03f}},
                                    {{0.22f, 0.33f, 0.03f}},
                                    {{0.1f, 0.23f, 0.04f}},
                                    {{0.65f, 0.36f, 0.03f}},
                                    {{0.58f, 0.16f, 0.025f}}};
-    p->shape->paint.colour = VEC3(0.12f, 0.07f, 0.04f);
-    band(p->shape, RING(0.5f, -1), RING(0, 6), 3, 1);
-    p->shape->paint.colour = leaves[(size_t)random_float(&p->luck, 0, 1000) % COUNT_OF(leaves)];
-    band(p->shape, RING(0, 1.7f), RING(3, 3.4f), 6, 1);
-    band(p->shape, RING(3, 3.4f), RING(2.3f, 6.2f), 6, 1);
-    band(p->shape, RING(2.3f, 6.2f), RING(0, 7.6f), 6, 1);
+    s->paint.colour = VEC3(0.12f, 0.07f, 0.04f);
+    band(s, RING(0.5f, -1), RING(0, 6), 3, 1);
+    s->paint.colour = leaves[(size_t)random_float(luck, 0, 1000) % COUNT_OF(leaves)];
+    band(s, RING(0, 1.7f), RING(3, 3.4f), 6, 1);
+    band(s, RING(3, 3.4f), RING(2.3f, 6.2f), 6, 1);
+    band(s, RING(2.3f, 6.2f), RING(0, 7.6f), 6, 1);
 }
 
 // A box whose top is drawn in to `ridge` of its width.
@@ -124,13 +127,12 @@ static void sailboat(shape *s) {
     band(s, RING(2.2f, 1), RING(0, 6.5f), 4, 1);
 }
 
-static void balloon(plot *p) {
+static void balloon(shape *s, uint64_t *luck) {
     static const vec2s outline[] = {{{1, 3}},     {{4.6f, 8}},     {{7, 12.5f}}, {{7.2f, 15.5f}},
                                     {{5.8f, 19}}, {{3.2f, 21.2f}}, {{0, 22}}};
-    shape *s = p->shape;
     s->paint.colour = VEC3(0.25f, 0.13f, 0.05f);
     shape_box(s, VEC3(0, 0.6f, 0), VEC3(1.6f, 1.2f, 1.6f));
-    vec3s dye = random_float(&p->luck, 0, 1) < 0.5f ? VEC3(0.9f, 0.3f, 0.02f) : VEC3(0.03f, 0.3f, 0.6f);
+    vec3s dye = random_float(luck, 0, 1) < 0.5f ? VEC3(0.9f, 0.3f, 0.02f) : VEC3(0.03f, 0.3f, 0.6f);
     for (int stripe = 0; stripe < 2; stripe++) {
         s->paint = (paint){.colour = stripe ? dye : VEC3(0.9f, 0.82f, 0.62f), .glow = 0.25f};
         s->place = glms_rotate_y(s->place, 2 * GLM_PIf / GORES);
@@ -139,10 +141,11 @@ static void balloon(plot *p) {
     }
 }
 
-static void stand_at(plot *p, vec3s place, float size) {
-    p->shape->place =
-        glms_scale_uni(glms_rotate_y(glms_translate_make(place), random_float(&p->luck, 0, 2 * M_PI)), size);
-    p->shape->paint = (paint){0};
+static shape *stand_at(plot *p, tile_part part, vec3s place, float size) {
+    shape *s = &p->parts[part];
+    s->place = glms_scale_uni(glms_rotate_y(glms_translate_make(place), random_float(&p->luck, 0, 2 * M_PI)), size);
+    s->paint = (paint){0};
+    return s;
 }
 
 static void fill_site(plot *p) {
@@ -155,25 +158,24 @@ static void fill_site(plot *p) {
     place.y = (float)fmax(height, 0);
     if (chance < 0.0022 && from_river > 45 && height < 30) {
         place.y += random_float(&p->luck, 25, 70);
-        stand_at(p, place, 1);
-        balloon(p);
+        balloon(stand_at(p, TILE_DRY, place, 1), &p->luck);
         return;
     }
-    stand_at(p, place, random_float(&p->luck, 0.75, 1.25));
+    shape *s = stand_at(p, TILE_THINGS, place, random_float(&p->luck, 0.75, 1.25));
     if (height < -2 && chance < 0.02)
-        sailboat(p->shape);
-    else if (height < 1.5)
+        sailboat(s);
+    else if (height < SHORE_M)
         return;
     else if (is_wooded(p, x, z, height) && chance < 0.6)
-        (height > random_float(&p->luck, 4, 30) ? fir : broadleaf)(p);
+        (height > random_float(&p->luck, 4, 30) ? fir : broadleaf)(s, &p->luck);
     else if (height < 12 && chance < 0.025)
-        farmhouse(p->shape);
+        farmhouse(s);
     else if (height < 30 && chance < 0.11)
-        broadleaf(p);
+        broadleaf(s, &p->luck);
 }
 
-void runner_model_tile(shape *s, uint64_t seed, int column, int row) {
-    plot p = {s, seed, vast_hash(seed, (int[]){column, row}, sizeof(int[2])), column * VALLEY_TILE_M,
+void runner_model_tile(shape parts[TILE_PARTS], uint64_t seed, int column, int row) {
+    plot p = {parts, seed, vast_hash(seed, (int[]){column, row}, sizeof(int[2])), column * VALLEY_TILE_M,
               row * VALLEY_TILE_M};
     lay_ground(&p);
     for (int i = 0; i < SITES; i++)

@@ -25,6 +25,8 @@ struct Surface {
     vec4 extra;
 };
 
+vec3 ambient(vec3 direction) { return mix(ground_colour, sky_colour, 0.5 + 0.5 * dot(direction, up)); }
+
 #ifndef SHADOW
 VARYING vec3 solid_offset;
 VARYING vec3 solid_normal;
@@ -100,14 +102,14 @@ float sun_reaching(Surface s) {
     return mix(lit, 1, smoothstep(0.85, 1, max(abs(place.x), abs(place.y))));
 }
 
-vec3 ambient(vec3 direction) { return mix(ground_colour, sky_colour, 0.5 + 0.5 * dot(direction, up)); }
-
-vec3 lit(Surface s) {
+vec3 lit_by(Surface s, float sunlit) {
     vec3 view = normalize(s.offset);
     float grazing = 1 - abs(dot(view, s.normal));
-    vec3 light = s.colour * (ambient(s.normal) + s.glow) + sun_colour * reflected(s, sun) * sun_reaching(s);
+    vec3 light = s.colour * (ambient(s.normal) + s.glow) + sun_colour * reflected(s, sun) * sunlit;
     return light + ambient(reflect(view, s.normal)) * s.gloss * (0.06 + 0.7 * grazing * grazing * grazing * grazing);
 }
+
+vec3 lit(Surface s) { return lit_by(s, sun_reaching(s)); }
 
 void main() {
     Surface s = Surface(solid_offset, normalize(solid_normal), vec3(0), vec3(0), solid_colour, solid_material.x,

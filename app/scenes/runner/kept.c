@@ -117,7 +117,7 @@ static mat4s matrix_of(kept_pose pose) {
 
 void kept_show(const kept *k, double alpha, double time_s, runner_picture *picture) {
     kept_pose plane = kept_pose_at(k, 0, alpha);
-    runner_picture_add_plane(picture, matrix_of(plane), time_s);
+    runner_picture_place_plane(picture, matrix_of(plane), time_s);
     for (size_t i = 1; i < k->body_count; i++)
         runner_picture_add_crate(picture, matrix_of(kept_pose_at(k, i, alpha)));
     for (size_t side = 0; side < 2; side++)

@@ -9,7 +9,10 @@ layout(location = 0) uniform vec3 look; // Exposure, bloom and vignette.
 out vec4 result;
 
 void main() {
-    vec3 light = mix(min(texelFetch(lights, ivec2(gl_FragCoord.xy), 0).rgb, 6e4), textureLod(blooms, clip * 0.5 + 0.5, 0).rgb, look.y);
+    vec3 light = min(texelFetch(lights, ivec2(gl_FragCoord.xy), 0).rgb, 6e4);
+#ifdef BLOOM
+    light = mix(light, textureLod(blooms, clip * 0.5 + 0.5, 0).rgb, look.y);
+#endif
     light *= look.x * (1 - look.z * 0.45 * dot(clip, clip));
     // A little noise hides the steps of 8 bits.
     result = vec4(film_curve(light) + (dither(gl_FragCoord.xy) - 0.5) / 255, 1);

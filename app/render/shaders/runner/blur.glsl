@@ -17,8 +17,10 @@ void main() {
     vec4 last = last_clip_from_offset * vec4(lens_ray(clip), nearness);
     vec2 streak = clamp(last.xy / max(last.w, 0.01) - clip, -1, 1) * shutter * step(nearness * escort_m, 1);
     vec3 sum = vec3(0);
-    for (int i = 0; i < TAPS; i++)
-        sum += textureLod(lights, (clip + streak * ((i + 0.5) / TAPS - 0.5)) * 0.5 + 0.5, 0).rgb;
+    for (int i = 0; i < TAPS; i++) {
+        vec2 pixel = gl_FragCoord.xy + streak * ((i + 0.5) / TAPS - 0.5) * 0.5 * lens_pixels;
+        sum += texelFetch(lights, ivec2(clamp(pixel, vec2(0), lens_pixels - 1)), 0).rgb;
+    }
     result = vec4(sum / TAPS, 1);
 }
 #endif
