@@ -219,7 +219,7 @@ static scene_report report(const void *self, json_t *more) {
 
 const scene_kind station_scene = {
     .name = "station",
-    .keys = "`WASD` walk  `Shift` run  `Space` jump  `Q` drop  `F` throw  `B` crate\n`E` lift  `G` gravity  `1-4` size",
+    .keys = "`WASD` walk  `Shift` run  `Space` jump  `Q` drop  `F` throw  `B` crate  `E` lift  `G` gravity  `1-4` size",
     .create = create,
     .destroy = destroy,
     .tick = tick,

@@ -191,7 +191,7 @@ static void play_sound(void *self, float *samples, size_t pair_count) {
 
 const scene_kind tunnel_scene = {
     .name = "tunnel",
-    .keys = "`A` `D` steer  `W` `S` speed  `drag` or `Q` `E` look round  `R` look ahead\n`1`-`0` play  `F` 24, 60 or "
+    .keys = "`A` `D` steer  `W` `S` speed  `drag` or `Q` `E` look round  `R` look ahead  `1`-`0` play  `F` 24, 60 or "
             "any fps",
     .create = create,
     .destroy = destroy,
