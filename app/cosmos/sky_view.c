@@ -46,9 +46,30 @@ static void see_stars(sky_view *s, const star_list *list, float weight, float du
     }
 }
 
-static void see_cell(void *user, const star_list *list, float weight) {
-    sky_view *s = user;
-    see_stars(s, list, weight, s->within / (float)(CLEAR_LY * LIGHT_YEAR_M));
+// The four planes through the camera and the edges of the screen, margin and all. Their normals point inwards.
+typedef struct star_search {
+    sky_view *seen;
+    vast_dvec3 normals[4];
+} star_search;
+
+static star_search search_for_stars(sky_view *s) {
+    double focal_px = sky_view_pixels(s, 1, 1), margin_px = STAR_MARGIN * s->lens.height_px;
+    double x = (s->lens.width_px / 2 + margin_px) / focal_px, y = (s->lens.height_px / 2 + margin_px) / focal_px;
+    star_search search = {s, {{1, 0, -x}, {-1, 0, -x}, {0, 1, -y}, {0, -1, -y}}};
+    for (size_t i = 0; i < COUNT_OF(search.normals); i++)
+        search.normals[i] = dquat_rotate(s->galaxy_lens.rotation, search.normals[i]);
+    return search;
+}
+
+static void see_cell(void *user, const star_cell *cell) {
+    const star_search *search = user;
+    for (const vast_dvec3 *n = search->normals; n < search->normals + COUNT_OF(search->normals); n++) {
+        const vast_dvec3 *low = &cell->low, *high = &cell->high;
+        if (n->x * (n->x > 0 ? high : low)->x + n->y * (n->y > 0 ? high : low)->y + n->z * (n->z > 0 ? high : low)->z <
+            0)
+            return;
+    }
+    see_stars(search->seen, cell->stars, cell->weight, search->seen->within / (float)(CLEAR_LY * LIGHT_YEAR_M));
 }
 
 static bool locate(const sky_view *s, vast_frame frame, vast_body *body, vast_dvec3 *offset_m, vast_error *error) {
@@ -121,7 +142,8 @@ bool sky_view_take(sky_view *s, const cosmos *c, star_field *field, const cosmos
     s->galaxy_lens.rotation = in_galaxy.rotation;
     s->within = (float)spiral_within(spiral_place(&in_galaxy.pos));
     s->stars.count = s->sights.count = 0;
-    star_field_visit(field, spiral_place(&in_galaxy.pos), camera->focus_m / LIGHT_YEAR_M, see_cell, s);
+    star_search search = search_for_stars(s);
+    star_field_visit(field, spiral_place(&in_galaxy.pos), camera->focus_m / LIGHT_YEAR_M, see_cell, &search);
     see_stars(s, &c->catalogue, 1, 0);
     see_stars(s, &(star_list){(vast_pos *)&c->systems[0].pos, (star *)&c->systems[0].star, 1}, 1, 0);
     for (const star_system *system = c->systems; system < c->systems + SYSTEMS; system++)

@@ -52,7 +52,7 @@ static size_t wrapped(int64_t index) {
     return (size_t)((index % WINDOW + WINDOW) % WINDOW);
 }
 
-static const star_list *cell(star_field *f, const vast_cell_key *key) {
+static const star_list *stars_of(star_field *f, const vast_cell_key *key) {
     slot *s = &f->levels[key->level][(wrapped(key->y) * WINDOW + wrapped(key->z)) * WINDOW + wrapped(key->x)];
     if (!s->filled || memcmp(&s->key, key, sizeof *key) != 0) {
         star_cell_make(&f->source, key, &s->stars);
@@ -63,8 +63,24 @@ static const star_list *cell(star_field *f, const vast_cell_key *key) {
     return &s->stars;
 }
 
-static double gap(double cells, int64_t index) {
-    return cells - clamp(cells, (double)index, (double)index + 1);
+static double gap(double low, double high) {
+    return fmax(fmax(low, -high), 0);
+}
+
+static void visit_cell(star_field *f, const vast_cell_key *key, vast_dvec3 eye, float weight, star_visitor *visit,
+                       void *user) {
+    double side = star_cell_ly(key->level), reach = STAR_REACH_CELLS * side;
+    vast_dvec3 low = dvec_sub(dvec_scale((vast_dvec3){(double)key->x, (double)key->y, (double)key->z}, side), eye);
+    vast_dvec3 high = dvec_add(low, (vast_dvec3){side, side, side});
+    if (key->level >= FIRST_FLAT_LEVEL) {
+        low.y = fmax(-HIGHEST_STAR_LY - eye.y, -reach);
+        high.y = fmin(HIGHEST_STAR_LY - eye.y, reach);
+    }
+    if (dvec_length((vast_dvec3){gap(low.x, high.x), gap(low.y, high.y), gap(low.z, high.z)}) >= reach)
+        return;
+    const star_cell cell = {stars_of(f, key), low, high, weight};
+    if (visit)
+        visit(user, &cell);
 }
 
 void star_field_visit(star_field *f, vast_dvec3 eye, double focus_ly, star_visitor *visit, void *user) {
@@ -72,21 +88,13 @@ void star_field_visit(star_field *f, vast_dvec3 eye, double focus_ly, star_visit
         double reach = STAR_REACH_CELLS * star_cell_ly(level), weight = smoothstep(0.2, 0.8, reach / focus_ly);
         if (weight == 0 || dvec_length(eye) > 2 * SPIRAL_RADIUS_LY + reach)
             continue;
-        vast_dvec3 corner = {reach, reach, reach}, cells = dvec_scale(eye, 1 / star_cell_ly(level));
+        vast_dvec3 corner = {reach, reach, reach};
         vast_cell_key low = star_cell_at(level, dvec_sub(eye, corner)),
-                      high = star_cell_at(level, dvec_add(eye, corner));
-        vast_cell_key key = low;
+                      high = star_cell_at(level, dvec_add(eye, corner)), key = low;
         for (key.y = low.y; key.y <= high.y; key.y++)
             for (key.z = low.z; key.z <= high.z; key.z++)
-                for (key.x = low.x; key.x <= high.x; key.x++) {
-                    vast_dvec3 away = {gap(cells.x, key.x), level < FIRST_FLAT_LEVEL ? gap(cells.y, key.y) : 0,
-                                       gap(cells.z, key.z)};
-                    if (dvec_length(away) >= STAR_REACH_CELLS)
-                        continue;
-                    const star_list *stars = cell(f, &key);
-                    if (visit)
-                        visit(user, stars, (float)weight);
-                }
+                for (key.x = low.x; key.x <= high.x; key.x++)
+                    visit_cell(f, &key, eye, (float)weight, visit, user);
     }
 }
 

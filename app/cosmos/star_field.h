@@ -6,8 +6,12 @@
 
 typedef struct star_field star_field;
 
-// `weight` is from 0 to 1, and fades a level in and out.
-typedef void star_visitor(void *user, const star_list *stars, float weight);
+typedef struct star_cell {
+    const star_list *stars;
+    vast_dvec3 low, high; // In light years from the eye: a box round those of them that are in reach.
+    float weight;         // From 0 to 1. It fades a level in and out.
+} star_cell;
+typedef void star_visitor(void *user, const star_cell *cell);
 
 star_field *star_field_create(const star_source *source);
 void star_field_destroy(star_field *f);

@@ -48,7 +48,7 @@ static double settle(uint64_t seed, vast_dvec3 *place, bool giant, uint64_t *luc
         return 0;
     spiral_sample here = spiral_at(seed, place->x, place->z);
     double side = random_range(luck, -1, 1);
-    place->y = copysign(log(fmax(fabs(side), 1e-4)), side) * (giant ? GIANT_HEIGHT_LY : YOUNG_HEIGHT_LY);
+    place->y = copysign(fmin(-log(fabs(side)) * (giant ? GIANT_HEIGHT_LY : YOUNG_HEIGHT_LY), HIGHEST_STAR_LY), side);
     return giant ? 2.5 * here.old : here.young + 0.12 * here.disc;
 }
 
@@ -79,9 +79,9 @@ void star_cell_make(const star_source *source, const vast_cell_key *key, star_li
 }
 
 star_name star_name_of(const star *s) {
-    static const char *const starts[16] = {"al", "be", "ca", "de", "el", "fo", "ha", "is",
+    static const char *const starts[16] = {"al", "be", "ca", "de", "el", "fo", "ha", "ir",
                                            "ke", "lu", "mi", "no", "or", "sa", "te", "ve"};
-    static const char *const middles[8] = {"ra", "li", "the", "no", "ssi", "da", "ru", "me"};
+    static const char *const middles[8] = {"ra", "li", "the", "no", "si", "da", "ru", "me"};
     static const char *const ends[8] = {"n", "s", "k", "th", "ra", "x", "m", "r"};
     star_name name;
     if (s->name && *s->name) {

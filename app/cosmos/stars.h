@@ -10,6 +10,7 @@
 // The bright levels are flat: their cells go through the whole disc.
 enum { STAR_LEVELS = 15, FIRST_FLAT_LEVEL = 7, STARS_A_CELL = 128, STARS_A_FLAT_CELL = 1024, STAR_NAME_SIZE = 48 };
 #define STAR_REACH_CELLS 2.5
+#define HIGHEST_STAR_LY 4000.0 // From the plane, in a flat level.
 #define FAINTEST_MAGNITUDE 7.5
 #define SUN_REACH_LY 111.5f
 #define SUN_KELVIN 5772.0f

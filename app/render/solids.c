@@ -1,5 +1,6 @@
 #include "render/solids.h"
 
+#include <stdio.h>
 #include <string.h>
 
 // The shadow map reaches this many of its radii towards the sun, and away.
@@ -13,8 +14,14 @@ typedef struct lighting_block {
     vec4s sun, sun_colour, up, sky_colour, ground_colour, fog_colour;
 } lighting_block;
 
+bool solids_shade(const solids *s, const char *shader, const char *defines, GLuint *out, vast_error *error) {
+    char all[128];
+    snprintf(all, sizeof all, "%s\n%s", s->quality == QUALITY_LOW ? "#define COARSE" : "", defines);
+    return program_create(shader, all, out, error);
+}
+
 bool solids_create(solids *s, quality level, const char *shader, vast_error *error) {
-    *s = (solids){.shadow_side = level == QUALITY_LOW ? 1024 : level == QUALITY_MEDIUM ? 2048 : 4096};
+    *s = (solids){.quality = level, .shadow_side = level == QUALITY_LOW ? 1024 : level == QUALITY_MEDIUM ? 2048 : 4096};
     glCreateVertexArrays(1, &s->layout);
     glCreateBuffers(1, &s->instance_buffer);
     glVertexArrayVertexBuffer(s->layout, 1, s->instance_buffer, 0, sizeof(solid_instance));
@@ -23,7 +30,7 @@ bool solids_create(solids *s, quality level, const char *shader, vast_error *err
         layout_floats(s->layout, 0, i, 3, i * sizeof(vec3));
     for (GLuint i = 0; i < 6; i++)
         layout_floats(s->layout, 1, 4 + i, 4, i * sizeof(vec4));
-    return program_create(shader, level == QUALITY_LOW ? "#define COARSE" : "", &s->program, error) &&
+    return solids_shade(s, shader, "", &s->program, error) &&
            program_create(shader, "#define SHADOW", &s->shadow_program, error);
 }
 

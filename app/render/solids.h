@@ -32,6 +32,7 @@ typedef struct solid_mesh {
 typedef struct solids {
     GLuint program, shadow_program; // A scene may set uniforms of its own in both.
     GLuint layout, instance_buffer, shadow_map, shadow_framebuffer;
+    quality quality;
     int shadow_side;
     ARRAY(solid_mesh) meshes;
     ARRAY(solid_instance) instances;
@@ -39,6 +40,8 @@ typedef struct solids {
 
 // `shader` is "solids.glsl", or a file that includes it, as that describes.
 bool solids_create(solids *s, quality level, const char *shader, vast_error *error);
+// Makes another such program, for the meshes that choose it.
+bool solids_shade(const solids *s, const char *shader, const char *defines, GLuint *out, vast_error *error);
 void solids_destroy(solids *s);
 // Uploads a shape and destroys it. Returns the mesh's number; meshes are drawn in that order.
 size_t solids_take(solids *s, shape *built, bool casts_shadow);

@@ -54,8 +54,8 @@ TEST(the_galaxy_has_a_hundred_billion_stars) {
     assert_near(total, 1e11, 4e9);
 }
 
-static void hash_cell(void *user, const star_list *list, float weight) {
-    (void)weight;
+static void hash_cell(void *user, const star_cell *cell) {
+    const star_list *list = cell->stars;
     *(uint64_t *)user += vast_hash(0, list->pos, list->count * sizeof *list->pos);
 }
 

@@ -52,6 +52,25 @@ static glow_point path_point(vast_dvec3 offset_m, vec3s colour, double strength)
     return (glow_point){dvec_narrow(dvec_unit(offset_m)), -1.5f, {light.r, light.g, light.b, 0}};
 }
 
+// The point that is an angle of eccentric anomaly from `start` is middle + start · cos + quarter · sin.
+typedef struct ellipse {
+    vast_dvec3 middle, start, quarter;
+} ellipse;
+
+// From its parent, starting at the globe.
+static bool ellipse_of(const globe *g, vast_fixed time, ellipse *out, vast_error *error) {
+    vast_pos pos;
+    vast_dvec3 velocity;
+    TRY_VAST(vast_orbit_at(&g->orbit, time, &pos, &velocity, error));
+    // In the time that the mean anomaly takes for a radian.
+    vast_dvec3 r = vast_pos_diff(&pos, &(vast_pos){0}),
+               v = dvec_scale(velocity, vast_fixed_to_double(vast_orbit_period(&g->orbit)) / (2 * M_PI));
+    double a = g->facts.axis_m, distance = dvec_length(r);
+    vast_dvec3 eccentricity = dvec_step(dvec_scale(dvec_cross(v, dvec_cross(r, v)), 1 / (a * a * a)), r, -1 / distance);
+    *out = (ellipse){dvec_scale(eccentricity, -a), dvec_step(r, eccentricity, a), dvec_scale(v, distance / a)};
+    return true;
+}
+
 // It is brightest just behind the globe. It fades out as the camera comes so close that its corners would show.
 static bool add_orbit(heavens *h, const sky_view *s, const sight *seen, vast_error *error) {
     const globe *g = seen->globe;
@@ -61,16 +80,14 @@ static bool add_orbit(heavens *h, const sky_view *s, const sight *seen, vast_err
     vast_dvec3 parent_m;
     vast_dquat axes;
     TRY(sky_view_locate(s, seen->system->globes[g->facts.parent].frame, &parent_m, &axes, error));
-    double period_s = vast_fixed_to_double(vast_orbit_period(&g->orbit)), now_s = vast_fixed_to_double(s->camera.time);
+    ellipse path;
+    TRY(ellipse_of(g, s->camera.time, &path, error));
     glow_point last = {0};
     for (int i = 0; i <= ORBIT_PIECES; i++) {
-        double behind = (double)i / ORBIT_PIECES;
-        vast_fixed then;
-        vast_pos pos;
-        TRY(check(vast_fixed_from_double(now_s - behind * period_s, &then), error));
-        TRY_VAST(vast_orbit_at(&g->orbit, then, &pos, NULL, error));
-        glow_point next = path_point(dvec_add(parent_m, dquat_rotate(axes, vast_pos_to_metres(&pos))),
-                                     VEC3(0.3f, 0.55f, 1), strength * (0.13 + 0.5 * pow(1 - behind, 3)));
+        double behind = (double)i / ORBIT_PIECES, angle = -2 * M_PI * behind;
+        vast_dvec3 pos = dvec_step(dvec_step(path.middle, path.start, cos(angle)), path.quarter, sin(angle));
+        glow_point next = path_point(dvec_add(parent_m, dquat_rotate(axes, pos)), VEC3(0.3f, 0.55f, 1),
+                                     strength * (0.13 + 0.5 * pow(1 - behind, 3)));
         if (i)
             glow_line(&h->paths, last, next);
         last = next;
@@ -118,7 +135,7 @@ static void add_marker(heavens *h, const sky_view *s, const sight *seen) {
         colour = glms_vec3_divs(colour, glms_vec3_max(colour));
     }
     flux *= seen->globe ? PLANET_FLUX : SHIP_FLUX;
-    PUSH(h->starlight.sparks, (spark){seen->at.x_px, seen->at.y_px, (float)flux, colour});
+    starlight_add(&h->starlight, (spark){seen->at.x_px, seen->at.y_px, (float)flux, colour});
 }
 
 static bool add_beyond(heavens *h, const sky_view *s, vast_error *error) {
@@ -128,8 +145,8 @@ static bool add_beyond(heavens *h, const sky_view *s, vast_error *error) {
     for (size_t i = 0; i < BEYOND; i++) {
         float flux = 0.25f * shown * BEYOND / (float)(i + 4);
         if (flux > UNSEEN_FLUX && at[i].size_px >= 0)
-            PUSH(h->starlight.sparks,
-                 (spark){at[i].x_px, at[i].y_px, flux - UNSEEN_FLUX, star_colour(3800 + 600 * (float)(i % 9))});
+            starlight_add(&h->starlight, (spark){at[i].x_px, at[i].y_px, flux - UNSEEN_FLUX,
+                                                 star_colour(3800 + 600 * (float)(i % 9))});
     }
     return true;
 }
@@ -140,7 +157,7 @@ static bool draw_far(heavens *h, const sky_view *s, const film *f, bool paths, d
     haze_draw(&h->haze, f, &s->galaxy_lens, (float)gain, stats);
     for (size_t i = 0; i < s->stars.count; i++) {
         const seen_star *seen = &s->stars.items[i];
-        PUSH(h->starlight.sparks, (spark){seen->at.x_px, seen->at.y_px, seen->flux, star_colour(seen->kelvin)});
+        starlight_add(&h->starlight, (spark){seen->at.x_px, seen->at.y_px, seen->flux, star_colour(seen->kelvin)});
     }
     TRY(add_beyond(h, s, error));
     starlight_draw(&h->starlight, f, stats);

@@ -10,10 +10,13 @@
 
 bool hulls_create(hulls *h, quality level, vast_error *error) {
     TRY(solids_create(&h->solids, level, "cosmos/hull.glsl", error) && glow_create(&h->flames, error));
-    shape bolts = ship_bolts_shape(), hull = ship_hull_shape();
+    shape bolts = ship_bolts_shape(), lid = ship_lid_shape(), hull = ship_hull_shape();
     h->bolts = solids_take(&h->solids, &bolts, false);
+    h->lid = solids_take(&h->solids, &lid, false);
     h->hull = solids_take(&h->solids, &hull, true);
-    return true;
+    return solids_shade(&h->solids, "cosmos/hatch.glsl", "#define BOLT", &h->solids.meshes.items[h->bolts].program,
+                        error) &&
+           solids_shade(&h->solids, "cosmos/hatch.glsl", "", &h->solids.meshes.items[h->lid].program, error);
 }
 
 void hulls_destroy(hulls *h) {
@@ -41,10 +44,10 @@ static bool light_of(const sky_view *s, const sight *seen, solid_light *light, v
 }
 
 static void add_flames(hulls *h, mat4s matrix, float units, float thrust) {
-    enum { PUFFS = 14 };
+    enum { PUFFS = 30 };
     for (int side = -1; side <= 1; side += 2)
         for (int i = 0; i < PUFFS; i++) {
-            float along = (float)i / PUFFS, power = (0.16f + 0.9f * thrust) * (1 - along) * (1 - along);
+            float along = (float)i / PUFFS, power = (0.075f + 0.42f * thrust) * (1 - along) * (1 - along);
             vec3s at = VEC3((float)side * SHIP_NOZZLE.x, SHIP_NOZZLE.y, SHIP_NOZZLE.z + along * (7 + 13 * thrust));
             glow_sprite(&h->flames, (glow_point){glms_mat4_mulv3(matrix, at, 1),
                                                  units * (1.7f - 0.7f * along),
@@ -63,6 +66,7 @@ bool hulls_draw(hulls *h, const sky_view *s, const sight *seen, const lens *l, d
     float units = (float)origin->units_per_m;
     vec4s extra = glms_vec4(dvec_narrow(dquat_rotate(dquat_inverse(seen->rotation), seen->to_sun)), units);
     memcpy(solids_add(&h->solids, h->hull, matrix)->extra, &extra, sizeof extra);
+    memcpy(solids_add(&h->solids, h->lid, matrix)->extra, &extra, sizeof extra);
     if (sky_view_pixels(s, SHIP_BOLT_M, seen->at.distance_m) > LEAST_PX)
         memcpy(solids_add(&h->solids, h->bolts, matrix)->extra, &extra, sizeof extra);
     solid_light light;

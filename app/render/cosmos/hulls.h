@@ -10,7 +10,7 @@
 typedef struct hulls {
     solids solids;
     glow flames; // `hulls_draw` adds to them. Draw them last, over the sky.
-    size_t hull, bolts;
+    size_t hull, lid, bolts;
 } hulls;
 
 bool hulls_create(hulls *h, quality level, vast_error *error);

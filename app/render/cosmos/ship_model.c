@@ -2,7 +2,7 @@
 #include "base/error.h"
 #include "base/number.h"
 
-enum { PLAIN, PLATED, FOIL, CELLS, HATCH, STEEL }; // As in hull.glsl.
+enum { PLAIN, PLATED, FOIL, CELLS }; // As in hull.glsl.
 #define HATCH_Y (-0.007f)
 #define DECK_Y (-0.03f)
 #define BOLT_PITCH 0.06f
@@ -13,7 +13,7 @@ static const paint white = {{{0.46f, 0.47f, 0.49f}}, 0, 0.35f, PLATED},
                    dark = {{{0.04f, 0.043f, 0.05f}}, 0, 0.5f, PLAIN}, gold = {{{0.65f, 0.38f, 0.07f}}, 0, 0.6f, FOIL},
                    glass = {{{0.01f, 0.025f, 0.05f}}, 0.5f, 0.9f, PLAIN},
                    solar = {{{0.06f, 0.07f, 0.11f}}, 0, 0.7f, CELLS},
-                   steel = {{{0.42f, 0.42f, 0.44f}}, 0, 0.55f, STEEL}, lid = {{{0.1f, 0.14f, 0.19f}}, 0, 0.3f, HATCH},
+                   steel = {{{0.42f, 0.42f, 0.44f}}, 0, 0.55f, PLAIN}, lid = {{{0.1f, 0.14f, 0.19f}}, 0, 0.3f, PLAIN},
                    plasma = {{{0.25f, 0.55f, 1}}, 5, 0, PLAIN}, window = {{{1, 0.75f, 0.4f}}, 2, 0, PLAIN};
 
 static const vec3s aft = {{0, 0, 1}}, up = {{0, 1, 0}};
@@ -53,8 +53,6 @@ static void add_body(shape *s) {
                                      {-8, 1.5f, 0.45f, -1.2f, &white},      {-6.2f, 0.9f, -0.1f, -1, &white}};
     loft(s, body, COUNT_OF(body));
     loft(s, canopy, COUNT_OF(canopy));
-    s->paint = lid;
-    shape_box(s, VEC3(0, HATCH_Y - 0.02f, 0.25f), VEC3(0.56f, 0.04f, 0.57f));
     s->paint = dark;
     shape_box(s, VEC3(0, DECK_Y - 0.01f, 0.25f), VEC3(0.64f, 0.04f, 0.65f));
     s->paint = steel;
@@ -148,12 +146,19 @@ shape ship_hull_shape(void) {
 }
 
 // An M8 bolt with a socket in its head, on a washer. Lengths are millimetres from the top of the head.
+shape ship_lid_shape(void) {
+    shape s = shape_start();
+    s.paint = lid;
+    shape_box(&s, VEC3(0, HATCH_Y - 0.02f, 0.25f), VEC3(0.56f, 0.04f, 0.57f));
+    return s;
+}
+
 static void add_bolt(shape *s, uint32_t sides) {
     static const vec2s washer[] = {{{8.5f, -7}},    {{8.5f, -5.9f}}, {{8.5f, -5.9f}},
                                    {{8.1f, -5.5f}}, {{8.1f, -5.5f}}, {{0, -5.5f}}},
                        crown[] = {{{6.45f, -0.7f}}, {{5.9f, 0}},     {{5.9f, 0}},     {{3, 0}},
                                   {{3, 0}},         {{2.6f, -0.3f}}, {{2.6f, -0.3f}}, {{2.3f, -0.65f}}};
-    s->paint = (paint){{{0.5f, 0.3f, 0.1f}}, 0, 0.55f, STEEL};
+    s->paint = (paint){{{0.5f, 0.3f, 0.1f}}, 0, 0.55f, PLAIN};
     shape_lathe(s, glms_vec3_zero(), up, washer, COUNT_OF(washer), sides);
     s->paint = steel;
     shape_lathe(s, glms_vec3_zero(), up, crown, COUNT_OF(crown), sides);

@@ -1,4 +1,4 @@
-// The ship's meshes, in metres from the top of one bolt, with the nose towards −Z. They are drawn with hull.glsl.
+// The ship's meshes, in metres from the top of one bolt, with the nose towards −Z.
 #ifndef APP_SHIP_MODEL_H
 #define APP_SHIP_MODEL_H
 
@@ -10,6 +10,7 @@
 #define SHIP_MIDDLE VEC3(0, -2, 3)
 
 shape ship_hull_shape(void);
+shape ship_lid_shape(void);
 // The bolts of the hatch, which are worth drawing only from a few metres.
 shape ship_bolts_shape(void);
 

@@ -13,12 +13,13 @@ typedef struct spark {
 
 typedef struct starlight {
     GLuint program, layout, buffer;
-    ARRAY(spark) sparks;
+    ARRAY(spark) corners;
 } starlight;
 
 bool starlight_create(starlight *s, vast_error *error);
 void starlight_destroy(starlight *s);
-// Adds the light of `sparks` to the film, and forgets them.
+void starlight_add(starlight *s, spark added);
+// Draws what was added into the film, and starts again.
 void starlight_draw(starlight *s, const film *f, draw_stats *stats);
 
 #endif

@@ -61,8 +61,8 @@ bool runner_picture_create(quality level, uint64_t seed, runner_picture **out, v
     p->seed = seed;
     TRY(film_create(&p->film, level, error) && film_create(&p->inset_film, level, error));
     TRY(solids_create(&p->solids, level, "runner/world.glsl", error) && glow_create(&p->glow, error));
-    TRY(program_create("runner/dry.glsl", level == QUALITY_LOW ? "#define COARSE" : "", &p->near_program, error));
-    TRY(program_create("runner/dry.glsl", "#define FAR", &p->far_program, error));
+    TRY(solids_shade(&p->solids, "runner/dry.glsl", "", &p->near_program, error));
+    TRY(solids_shade(&p->solids, "runner/dry.glsl", "#define FAR", &p->far_program, error));
     TRY(program_create("runner/sky.glsl", "", &p->sky_program, error));
     TRY(program_create("runner/blur.glsl", level == QUALITY_LOW ? "#define TAPS 2" : "#define TAPS 6", &p->blur_program,
                        error));

@@ -11,7 +11,7 @@ enum { MOST_LABELS = 48 };
 // Across the picture, which is 2 wide.
 #define LONGEST_BAR 0.36
 #define BAR_RIGHT 0.96f
-#define BAR_HEIGHT (-0.78f)
+#define BAR_HEIGHT 0.84f
 
 typedef struct unit {
     const char *name;

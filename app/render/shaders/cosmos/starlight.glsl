@@ -5,21 +5,18 @@ flat VARYING vec3 halo;  // One over its radius, its brightness, and its spikes'
 layout(location = 0) uniform vec3 picture; // Width, height, and the pixels to one of a picture 540 high.
 
 #ifdef VERTEX
-struct Spark {
-    float x, y, flux, red, green, blue;
-};
-layout(std430, binding = 0) readonly buffer Sparks { Spark sparks[]; };
+layout(location = 0) in vec3 spark; // Its pixel and its flux.
+layout(location = 1) in vec3 colour;
 
 void main() {
-    Spark s = sparks[gl_VertexID / 3];
     int corner = gl_VertexID % 3;
-    float stops = log2(1 + s.flux), bright = min(stops, 13), scale = picture.z;
+    float stops = log2(1 + spark.z), bright = min(stops, 13), scale = picture.z;
     float radius = 1.7 * max(scale, 1) + scale * (0.17 * bright * bright + 1.5 * (stops - bright));
     off = radius * vec2(corner == 2 ? 0 : corner * 3.47 - 1.735, corner == 2 ? 2 : -1);
     // A small picture's pixel gathers more sky, so the same star is fainter in it.
-    light = vec4(s.red, s.green, s.blue, min(0.16 * s.flux * exp2(-0.3 * stops), 40) * min(scale, 1));
+    light = vec4(colour, min(0.16 * spark.z * exp2(-0.3 * stops), 40) * min(scale, 1));
     halo = vec3(1 / radius, min(0.014 * exp2(0.66 * stops) - 0.014, 3.5), 0.3 * smoothstep(6, 13, stops));
-    gl_Position = vec4((vec2(s.x, picture.y - s.y) + off) / picture.xy * 2 - 1, 0, 1);
+    gl_Position = vec4((vec2(spark.x, picture.y - spark.y) + off) / picture.xy * 2 - 1, 0, 1);
 }
 #else
 out vec4 result;
