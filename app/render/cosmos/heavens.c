@@ -63,7 +63,7 @@ static bool ellipse_of(const globe *g, vast_fixed time, ellipse *out, vast_error
     vast_dvec3 velocity;
     TRY_VAST(vast_orbit_at(&g->orbit, time, &pos, &velocity, error));
     // In the time that the mean anomaly takes for a radian.
-    vast_dvec3 r = vast_pos_diff(&pos, &(vast_pos){0}),
+    vast_dvec3 r = vast_pos_to_metres(&pos),
                v = dvec_scale(velocity, vast_fixed_to_double(vast_orbit_period(&g->orbit)) / (2 * M_PI));
     double a = g->facts.axis_m, distance = dvec_length(r);
     vast_dvec3 eccentricity = dvec_step(dvec_scale(dvec_cross(v, dvec_cross(r, v)), 1 / (a * a * a)), r, -1 / distance);
