@@ -55,7 +55,7 @@ static bool add_terrain(world *w, const char *file, vast_error *error) {
 }
 
 static bool bake_world(world *w, const char *file, vast_error *error) {
-    return bake(w, file, error);
+    return bake(w, file, &(bake_options){.quiet = true}, &(bake_report){0}, error);
 }
 
 // The rows are in no order, which is the worst for sorting them into cells.

@@ -1,4 +1,5 @@
-// Smooth lines and text on a picture in memory, with no need for OpenGL. Places are pixels from the top left.
+// A picture that is drawn with no GPU. Places are pixels from the top left, and colours are sRGB from 0 to 1.
+// What falls off it is left out.
 #ifndef APP_CHART_H
 #define APP_CHART_H
 
@@ -9,18 +10,24 @@
 
 typedef struct chart {
     int width, height;
-    uint8_t *pixels;
+    uint8_t *pixels; // As `png_save` takes them.
     bytes font_file;
     stbtt_fontinfo font;
 } chart;
 
-// Colours are 0xRRGGBB. Destroy it whatever this returns.
-bool chart_create(chart *c, int width, int height, uint32_t paper, vast_error *error);
+typedef struct lettering {
+    float size_px;
+    vec3s colour;
+    float anchor; // Which part of the text is at its place, from 0 for its start to 1 for its end.
+} lettering;
+
+// Call `chart_destroy` whatever this returns.
+bool chart_create(chart *c, int width, int height, vec3s paper, vast_error *error);
 void chart_destroy(chart *c);
+void chart_fill(const chart *c, int x, int y, int width, int height, vec3s colour, float opacity);
 // With round ends, so one with no length is a dot.
-void chart_line(chart *c, vec2s from, vec2s to, float width, uint32_t colour);
-// ASCII, from the left end of its baseline.
-PRINTF_LIKE(5) void chart_text(chart *c, vec2s at, float size, uint32_t colour, const char *format, ...);
-bool chart_save_png(const chart *c, const char *file, vast_error *error);
+void chart_line(const chart *c, vec2s from, vec2s to, float width, vec3s colour);
+// ASCII. `y` is its baseline.
+PRINTF_LIKE(5) void chart_text(const chart *c, int x, int y, lettering style, const char *format, ...);
 
 #endif

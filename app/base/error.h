@@ -20,6 +20,10 @@
 // Puts a place, such as a file's name, before the message that is there, and is false.
 #define blame(error, ...) (error_prefix(error, __VA_ARGS__), false)
 
+// The same as `fail`, where the fault is in how the command was written and not in what it was given.
+#define fail_usage(error, ...) (error_set(error, __VA_ARGS__), (error)->code = ERROR_USAGE, false)
+#define ERROR_USAGE ((vast_result)100)
+
 PRINTF_LIKE(2) void error_set(vast_error *error, const char *format, ...);
 PRINTF_LIKE(2) void error_prefix(vast_error *error, const char *format, ...);
 // Makes a result of the library out of a call that takes no vast_error.

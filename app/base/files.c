@@ -33,6 +33,11 @@ const char *path_name(const char *file) {
     return slash ? slash + 1 : file;
 }
 
+bool path_ends_in(const char *file, const char *ending) {
+    const char *dot = strrchr(path_name(file), '.');
+    return dot && strcasecmp(dot, ending) == 0;
+}
+
 void error_set_from_errno(vast_error *error, const char *name) {
     error_set(error, "%s: %s", name, strerror(errno));
 }
@@ -80,6 +85,11 @@ bool file_write(const char *name, const void *data, size_t size, vast_error *err
         return false;
     fwrite(data, 1, size, file);
     return file_finish(file, name, error);
+}
+
+bool is_folder(const char *name) {
+    struct stat status;
+    return stat(name, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
 bool files_match(const char *one, const char *other) {

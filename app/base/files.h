@@ -17,6 +17,8 @@ typedef ARRAY(char) bytes;
 PRINTF_LIKE(1) path path_format(const char *format, ...);
 path path_folder(const char *file);
 const char *path_name(const char *file);
+// In any case. `ending` starts with its dot.
+bool path_ends_in(const char *file, const char *ending);
 // The absolute name, with no links, of a plain file that is not empty.
 bool file_find(const char *name, path *out, vast_error *error);
 // Says what `errno` means for this file, and is false.
@@ -31,6 +33,8 @@ FILE *file_create(const char *name, vast_error *error);
 bool file_finish(FILE *file, const char *name, vast_error *error);
 bool file_write(const char *name, const void *data, size_t size, vast_error *error);
 
+// A link is followed.
+bool is_folder(const char *name);
 // Whether two files can be read and hold the same bytes.
 bool files_match(const char *one, const char *other);
 // Waits until a file, or the names in a folder, are on the disk.

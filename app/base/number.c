@@ -4,6 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+int compare_words(const void *a, const void *b) {
+    uint64_t first = *(const uint64_t *)a, second = *(const uint64_t *)b;
+    return (first > second) - (first < second);
+}
+
 static uint64_t stir(uint64_t bits) {
     bits = (bits ^ bits >> 31) * 0xd6e8feb86659fd93u;
     bits = (bits ^ bits >> 29) * 0xca5a826395121157u;

@@ -18,6 +18,9 @@ static inline double smoothstep(double from, double to, double value) {
     return share * share * (3 - 2 * share);
 }
 
+// For `qsort` and `bsearch`, of anything that starts with a uint64_t.
+int compare_words(const void *a, const void *b);
+
 // The next number of the sequence that `state` is at.
 double random_range(uint64_t *state, double low, double high);
 

@@ -19,28 +19,45 @@ bool read_positive(const char *text, void *out, vast_error *error) {
     return read_number(text, out, error) && (*(double *)out > 0 || fail(error, "it must be more than zero"));
 }
 
-static bool parse_length(const char *text, double *out, vast_error *error) {
+bool read_signed_length(const char *text, void *out, vast_error *error) {
     vast_fixed length;
     TRY_VAST(vast_length_parse(text, &length, error));
     // A bare number keeps all of its digits: 0.1 is not a whole count of steps.
     if (!number_parse(text, out))
-        *out = vast_fixed_to_double(length);
+        *(double *)out = vast_fixed_to_double(length);
     return true;
 }
 
 bool read_length(const char *text, void *out, vast_error *error) {
-    return parse_length(text, out, error) && (*(double *)out >= 0 || fail(error, "it must not be negative"));
+    return read_signed_length(text, out, error) && (*(double *)out >= 0 || fail(error, "it must not be negative"));
 }
 bool read_size(const char *text, void *out, vast_error *error) {
-    return parse_length(text, out, error) && (*(double *)out > 0 || fail(error, "it must be more than zero"));
+    return read_signed_length(text, out, error) && (*(double *)out > 0 || fail(error, "it must be more than zero"));
+}
+
+bool read_unit(const char *text, void *out, vast_error *error) {
+    path length = path_format("%s%s", isalpha((unsigned char)*text) ? "1" : "", text);
+    return read_size(length.text, out, error);
+}
+
+bool read_list(const char *text, option_reader *read, double *out, size_t count, vast_error *error) {
+    path copy = path_format("%s", text);
+    char *rest = copy.text;
+    size_t done = 0;
+    while (rest && done < count)
+        TRY(read(strsep(&rest, ","), &out[done++], error));
+    return (done == count && !rest) || fail(error, "it takes %zu values with commas between them", count);
 }
 
 bool read_lengths(const char *text, void *out, vast_error *error) {
-    const char *comma = strchr(text, ',');
-    if (!comma)
-        return fail(error, "it takes two lengths with a comma between them");
-    path first = path_format("%.*s", (int)(comma - text), text);
-    return parse_length(first.text, out, error) && parse_length(comma + 1, (double *)out + 1, error);
+    return read_list(text, read_signed_length, out, 2, error);
+}
+
+bool read_area(const char *text, void *out, vast_error *error) {
+    double *area = out;
+    return read_list(text, read_signed_length, area, 4, error) &&
+           ((area[0] < area[2] && area[1] < area[3]) ||
+            fail(error, "west must be less than east, and south than north"));
 }
 
 bool read_pos(const char *text, void *out, vast_error *error) {
@@ -53,6 +70,18 @@ bool read_whole(const char *text, void *out, vast_error *error) {
     *(uint64_t *)out = strtoull(text, &end, 10);
     return (isdigit((unsigned char)*text) && !*end && !errno) ||
            fail(error, "\"%s\" is not a whole number from 0 to 2^64 - 1", text);
+}
+
+bool read_thread_count(const char *text, void *out, vast_error *error) {
+    enum { MOST_THREADS = 256 };
+    uint64_t count;
+    TRY(read_whole(text, &count, error));
+    *(unsigned *)out = (unsigned)count;
+    return (count >= 1 && count <= MOST_THREADS) || fail(error, "it must be from 1 to %d", MOST_THREADS);
+}
+
+bool read_png_name(const char *text, void *out, vast_error *error) {
+    return path_ends_in(text, ".png") ? read_text(text, out, error) : fail(error, "the name must end in .png");
 }
 
 static bool is_word(const option *o) {
@@ -143,7 +172,7 @@ int command_outcome(bool ok, const vast_error *error) {
         notice("cannot write the output: %s", strerror(errno));
     else
         return 0;
-    return EXIT_BAD_INPUT;
+    return !ok && error->code == ERROR_USAGE ? EXIT_BAD_USAGE : EXIT_BAD_INPUT;
 }
 
 void print_object(json_t *object, bool as_json) {

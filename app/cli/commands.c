@@ -19,7 +19,9 @@ static void print_commands(FILE *out) {
     fputs("\nScenes:", out);
     for (const scene_kind *const *kind = scene_kinds; *kind; kind++)
         fprintf(out, " %s", (*kind)->name);
-    fputs("\n`vast COMMAND --help` lists a command's options.\n", out);
+    fputs("\nLengths take units, as in 5mm, 18ft or 26000ly; a bare number is metres.\n"
+          "`vast COMMAND --help` lists a command's options.\n",
+          out);
 }
 
 // How many arguments the name takes up, or zero if they are not it.
@@ -31,18 +33,21 @@ static size_t match(const char *name, char **arguments) {
 }
 
 int commands_dispatch(char **arguments) {
+    bool asked = match("help", arguments) || match("--help", arguments) || match("-h", arguments);
+    char **named = arguments + asked, *help[] = {"--help", NULL};
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
-        size_t words = match(commands[i]->name, arguments);
+        size_t words = match(commands[i]->name, named);
         if (words)
-            return commands[i]->run(&(invocation){commands[i]->name, commands[i]->summary, arguments + words});
+            return commands[i]->run(
+                &(invocation){commands[i]->name, commands[i]->summary, asked ? help : named + words});
     }
     if (match("--version", arguments))
         return puts("vast " VAST_VERSION) < 0;
-    bool asked = match("help", arguments) || match("--help", arguments) || match("-h", arguments) ||
-                 match("import --help", arguments);
-    if (!asked && arguments[0])
-        notice("\"%s%s%s\" is not a command", arguments[0], match("import", arguments) && arguments[1] ? " " : "",
-               match("import", arguments) && arguments[1] ? arguments[1] : "");
+    asked |= match("import --help", arguments) || match("import -h", arguments);
+    if (!asked && match("import", arguments))
+        notice("say what to import: terrain, plants, model or stars");
+    else if (!asked && arguments[0])
+        notice("\"%s\" is not a command", arguments[0]);
     print_commands(asked ? stdout : stderr);
     return asked ? 0 : EXIT_BAD_USAGE;
 }

@@ -40,13 +40,8 @@ static mat4s fbx_to_model(const struct aiScene *scene) {
                           (float)(setting(scene, "UnitScaleFactor", 1) / 100));
 }
 
-static bool ends_in(const char *file, const char *ending) {
-    const char *dot = strrchr(path_name(file), '.');
-    return dot && strcasecmp(dot, ending) == 0;
-}
-
 bool model_is_gltf(const char *file) {
-    return ends_in(file, ".glb") || ends_in(file, ".gltf");
+    return path_ends_in(file, ".glb") || path_ends_in(file, ".gltf");
 }
 
 static bool screen(const char *file, vast_error *error) {
@@ -81,8 +76,8 @@ bool model_import(const char *file, unsigned more_steps, paths *used, model_file
     *scene = NULL;
     TRY(file_find(file, &real, error));
     *files = (model_files){.folder = path_folder(real.text), .used = used};
-    bool gltf = model_is_gltf(real.text), fbx = ends_in(real.text, ".fbx");
-    if (!gltf && !fbx && !ends_in(real.text, ".obj"))
+    bool gltf = model_is_gltf(real.text), fbx = path_ends_in(real.text, ".fbx");
+    if (!gltf && !fbx && !path_ends_in(real.text, ".obj"))
         return fail(error, "%s: a model's name ends in .glb, .gltf, .obj or .fbx", file);
     path found;
     if (model_files_find(files, real.text, &found, error) && (fbx || screen(real.text, error)))

@@ -1,9 +1,11 @@
 // Two panels, each to scale: the paths as the ring's people see them, and as the stars do.
 #include "base/chart.h"
+#include "base/png.h"
 #include "ring/habitat.h"
 
 enum { PANEL_PX = 640, HEIGHT_PX = 640, TOP_PX = 130, MARGIN_PX = 60, PIECES = 120, BEAD_EVERY = 12 };
-enum { PAPER = 0xfbfaf7, INK = 0x23272e, FAINT = 0x9aa0a8, DROP_INK = 0xd9480f, JUMP_INK = 0x1971c2 };
+static const vec3s paper = {{0.98f, 0.98f, 0.97f}}, ink = {{0.14f, 0.15f, 0.18f}}, faint = {{0.6f, 0.63f, 0.66f}},
+                   drop_ink = {{0.85f, 0.28f, 0.06f}}, jump_ink = {{0.1f, 0.44f, 0.76f}};
 
 // Metres from the floor under the start, with the spin to the right.
 typedef struct track {
@@ -53,7 +55,7 @@ static void draw_floor(const panel *p, double radius) {
         double angle = sweep * i / (8 * PIECES), half_sine = sin(angle / 2);
         vec2s point = {{(float)(radius * sin(angle)), (float)(2 * radius * half_sine * half_sine)}};
         if (i > -8 * PIECES && point.x > p->low.x && point.x < p->high.x && point.y < p->high.y)
-            chart_line(p->chart, place(p, last), place(p, point), 3, INK);
+            chart_line(p->chart, place(p, last), place(p, point), 3, ink);
         last = point;
     }
 }
@@ -61,44 +63,44 @@ static void draw_floor(const panel *p, double radius) {
 static void draw_scale(const panel *p, float left_px) {
     float metres = powf(10, floorf(log10f(PANEL_PX / 2.5f / p->px_per_m)));
     vec2s from = {{left_px + MARGIN_PX / 2.f, HEIGHT_PX - 22}}, to = {{from.x + metres * p->px_per_m, from.y}};
-    chart_line(p->chart, from, to, 2, FAINT);
-    chart_text(p->chart, (vec2s){{to.x + 10, to.y + 5}}, 16, INK, "%g m", (double)metres);
+    chart_line(p->chart, from, to, 2, faint);
+    chart_text(p->chart, (int)to.x + 10, (int)to.y + 5, (lettering){16, ink, 0}, "%g m", (double)metres);
 }
 
 static void draw_panel(chart *c, habitat h, const toss *tosses, bool from_inside) {
     const track tracks[] = {trace(h, tosses[0], from_inside), trace(h, tosses[1], from_inside)};
     float left = from_inside ? 0 : PANEL_PX;
     panel p = frame_tracks(c, left, tracks);
-    chart_text(c, (vec2s){{left + MARGIN_PX / 2.f, TOP_PX + 10}}, 18, INK, "%s",
+    chart_text(c, (int)left + MARGIN_PX / 2, TOP_PX + 10, (lettering){18, ink, 0}, "%s",
                from_inside ? "Seen in the ring (spinward is to the right)" : "Seen from outside: straight lines");
-    chart_line(c, place(&p, (vec2s){0}), place(&p, tracks[0].points[0]), 1, FAINT);
+    chart_line(c, place(&p, (vec2s){0}), place(&p, tracks[0].points[0]), 1, faint);
     draw_floor(&p, h.radius_m);
     draw_scale(&p, left);
     for (int which = 0; which < 2; which++)
         for (int i = 0; i <= PIECES; i++) {
-            uint32_t ink = which ? JUMP_INK : DROP_INK;
+            vec3s colour = which ? jump_ink : drop_ink;
             vec2s at = place(&p, tracks[which].points[i]);
-            chart_line(c, place(&p, tracks[which].points[i ? i - 1 : 0]), at, 2, ink);
+            chart_line(c, place(&p, tracks[which].points[i ? i - 1 : 0]), at, 2, colour);
             if (i % BEAD_EVERY == 0)
-                chart_line(c, at, at, i == PIECES ? 13 : 7, ink);
+                chart_line(c, at, at, i == PIECES ? 13 : 7, colour);
         }
 }
 
 bool habitat_plot(habitat h, toss drop, toss jump, const char *file, vast_error *error) {
     chart c;
-    bool ok = chart_create(&c, 2 * PANEL_PX, HEIGHT_PX, PAPER, error);
+    bool ok = chart_create(&c, 2 * PANEL_PX, HEIGHT_PX, paper, error);
     if (ok) {
         landing dropped = habitat_landing(h, drop, 0), jumped = habitat_landing(h, jump, 0);
-        const float left = MARGIN_PX / 2.f;
-        chart_text(&c, (vec2s){{left, 42}}, 24, INK, "Radius %g m, %.3g rpm, %.3g g", h.radius_m, habitat_rpm(h),
+        const int left = MARGIN_PX / 2;
+        chart_text(&c, left, 42, (lettering){24, ink, 0}, "Radius %g m, %.3g rpm, %.3g g", h.radius_m, habitat_rpm(h),
                    habitat_gravity_g(h));
-        chart_text(&c, (vec2s){{left, 72}}, 18, DROP_INK, "A drop from %g m lands at %+.3f m after %.3f s",
+        chart_text(&c, left, 72, (lettering){18, drop_ink, 0}, "A drop from %g m lands at %+.3f m after %.3f s",
                    drop.height_m, dropped.offset_m, dropped.time_s);
-        chart_text(&c, (vec2s){{left, 96}}, 18, JUMP_INK, "A jump at %g m/s lands at %+.3f m after %.3f s",
+        chart_text(&c, left, 96, (lettering){18, jump_ink, 0}, "A jump at %g m/s lands at %+.3f m after %.3f s",
                    jump.speed_m_s, jumped.offset_m, jumped.time_s);
         draw_panel(&c, h, (toss[]){drop, jump}, true);
         draw_panel(&c, h, (toss[]){drop, jump}, false);
-        ok = chart_save_png(&c, file, error);
+        ok = png_save(file, c.pixels, c.width, c.height, error);
     }
     chart_destroy(&c);
     return ok;

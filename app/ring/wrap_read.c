@@ -16,6 +16,7 @@ typedef struct reading {
     wrapping *w;
     ARRAY(pattern) patterns;
     size_t triangles;
+    bool tangents; // Some mesh has them.
 } reading;
 
 static bool is_named(reading *r, const struct aiNode *node) {
@@ -50,6 +51,7 @@ static bool add_mesh(reading *r, const struct aiMesh *mesh, mat4s place, wrap_pi
     if (r->triangles > WRAP_MOST_TRIANGLES)
         return fail(error, "it has more than %d triangles", WRAP_MOST_TRIANGLES);
     piece.material = mesh->mMaterialIndex;
+    r->tangents |= mesh->mTangents != NULL;
     piece.coloured = mesh->mColors[0];
     while (piece.uv_sets < WRAP_UV_SETS && mesh->mTextureCoords[piece.uv_sets])
         piece.uv_sets++;
@@ -87,6 +89,9 @@ static bool add_all(reading *r, mat4s root, vast_error *error) {
     for (size_t i = 0; i < r->patterns.count; i++)
         if (!r->patterns.items[i].matched)
             return fail(error, "no object in it is named \"%s\"", r->patterns.items[i].text);
+    // Assimp writes none to either format, and glTF has its readers derive those that are missing from normals and UVs.
+    if (r->tangents)
+        notice("the model's tangents are left out; let your engine calculate them");
     return r->w->pieces.count || fail(error, "it has no triangles");
 }
 

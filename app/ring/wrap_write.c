@@ -15,13 +15,9 @@ static void *take(blocks *held, size_t count, size_t size) {
     return held->items[held->count - 1];
 }
 
-static bool ends_in(const char *file, const char *ending) {
-    const char *dot = strrchr(path_name(file), '.');
-    return dot && strcasecmp(dot, ending) == 0;
-}
-
 bool wrapping_can_write(const char *file, vast_error *error) {
-    return ends_in(file, ".glb") || ends_in(file, ".obj") || fail(error, "%s: the name must end in .glb or .obj", file);
+    return path_ends_in(file, ".glb") || path_ends_in(file, ".obj") ||
+           fail_usage(error, "%s: the name must end in .glb or .obj", file);
 }
 
 static struct aiVector3D vector_of(vast_dvec3 v) {
@@ -117,7 +113,7 @@ static bool unpack_texture(blocks *held, const struct aiScene *scene, int index,
 
 static bool add_materials(blocks *held, struct aiScene *scene, const struct aiScene *source, const char *file,
                           vast_error *error) {
-    bool beside = ends_in(file, ".obj");
+    bool beside = path_ends_in(file, ".obj");
     scene->mNumTextures = beside ? 0 : source->mNumTextures;
     scene->mTextures = beside ? NULL : source->mTextures;
     scene->mNumMaterials = source->mNumMaterials;
@@ -136,10 +132,7 @@ static bool add_materials(blocks *held, struct aiScene *scene, const struct aiSc
     return true;
 }
 
-bool wrapping_write(const wrapping *w, const char *file, vast_error *error) {
-    // Assimp does not say why it cannot write a file, so this finds out first.
-    FILE *trial = file_create(file, error);
-    TRY(trial && file_finish(trial, file, error));
+static bool export_scene(const wrapping *w, const char *file, vast_error *error) {
     blocks held = {0};
     struct aiNode *root = node_of(&held, &(wrap_node){{4, "ring"}, .rotation.w = 1}, NULL);
     root->mNumChildren = (unsigned)w->nodes.count;
@@ -154,11 +147,33 @@ bool wrapping_write(const wrapping *w, const char *file, vast_error *error) {
     if (!w->source)
         add_plain_material(&held, &scene);
     bool ok = !w->source || add_materials(&held, &scene, w->source, file, error);
-    if (ok && aiExportScene(&scene, ends_in(file, ".obj") ? "obj" : "glb2", file, aiProcess_JoinIdenticalVertices) !=
-                  aiReturn_SUCCESS)
-        ok = fail(error, "%s could not be written", file);
+    if (ok && aiExportScene(&scene, path_ends_in(file, ".obj") ? "obj" : "glb2", file,
+                            aiProcess_JoinIdenticalVertices) != aiReturn_SUCCESS)
+        ok = fail(error, "Assimp could not write %s", path_name(file));
     for (size_t i = 0; i < held.count; i++)
         free(held.items[i]);
     free(held.items);
+    return ok;
+}
+
+typedef struct delivery {
+    path from, to; // Folders.
+} delivery;
+
+static bool deliver(void *user, const char *name, const struct stat *status, vast_error *error) {
+    (void)status;
+    const delivery *d = user;
+    path from = path_format("%s/%s", d->from.text, name), to = path_format("%s/%s", d->to.text, name);
+    return rename(from.text, to.text) == 0 || fail_on_file(error, to.text);
+}
+
+// An OBJ is several files that name each other, so they are made in a folder beside their place, and moved together.
+bool wrapping_write(const wrapping *w, const char *file, vast_error *error) {
+    delivery d = {path_format("%s.XXXXXX", file), path_folder(file)};
+    if (!mkdtemp(d.from.text))
+        return fail_on_file(error, file);
+    path made = path_format("%s/%s", d.from.text, path_name(file));
+    bool ok = export_scene(w, made.text, error) && folder_walk(d.from.text, deliver, &d, error);
+    folder_remove(d.from.text);
     return ok;
 }

@@ -1,13 +1,12 @@
 #include "world/probe.h"
 
 bool probe_open(probe *p, vast_pack *pack, vast_error *error) {
-    const vast_layout *layout = vast_pack_describe(pack)->layout;
-    vast_land_desc desc = {.struct_size = sizeof desc, .layout = layout, .plant_radius_m = layout->cell_m};
-    vast_land_source source = {.struct_size = sizeof source};
-    vast_pack_source(pack, &source);
-    *p = (probe){0};
+    vast_land_desc desc = {.struct_size = sizeof desc, .plant_radius_m = vast_pack_describe(pack)->layout->cell_m};
+    *p = (probe){.source.struct_size = sizeof p->source};
+    vast_pack_land(pack, &desc);
+    vast_pack_source(pack, &p->source);
     return vast_land_create(&desc, &p->land, error) == VAST_OK &&
-           vast_loader_create(p->land, &source, &p->loader, error) == VAST_OK;
+           vast_loader_create(p->land, &p->source, &p->loader, error) == VAST_OK;
 }
 
 void probe_close(probe *p) {

@@ -1,4 +1,4 @@
-// Asks a pack for the height of its ground, without streaming it.
+// A pack's land, whose cells are loaded one by one and not streamed.
 #ifndef APP_PROBE_H
 #define APP_PROBE_H
 
@@ -7,6 +7,7 @@
 #include <vast/store.h>
 
 typedef struct probe {
+    vast_land_source source;
     vast_land *land;
     vast_loader *loader;
 } probe;

@@ -9,14 +9,11 @@ static bool bake_cache(const world *w, path *pack, vast_error *error) {
                     "%s cannot be written to, so it can keep no cache; make a pack with `vast bake`, and use that",
                     w->folder.root.text);
     return folder_cached(&w->folder, "world.vast", pack, error) &&
-           bake_with(w, pack->text, &(bake_options){0}, &(bake_report){0}, error);
+           bake(w, pack->text, &(bake_options){0}, &(bake_report){0}, error);
 }
 
 static bool bake_if_needed(const char *target, path *pack, vast_error *error) {
-    struct stat status;
-    if (stat(target, &status))
-        return fail_on_file(error, target);
-    if (!S_ISDIR(status.st_mode))
+    if (!is_folder(target))
         return file_find(target, pack, error);
     world w;
     bool ok = world_open(&w, target, false, error) && bake_cache(&w, pack, error);

@@ -44,9 +44,24 @@ void world_close(world *w) {
     free(w->images.items);
 }
 
+// It names the merge driver, and keeps git on Windows from changing line endings.
+static bool stage_git_attributes(const world *w, vast_error *error) {
+    static const char text[] = "# To merge by id, run once in each clone:\n"
+                               "#     git config merge.vast.driver \"vast merge %O %A %B\"\n"
+                               "/cells/*/plants.csv text eol=lf merge=vast\n"
+                               "/world.json text eol=lf merge=vast\n"
+                               "/images/** binary\n"
+                               "/models/** -text\n"
+                               "/terrain/** binary\n";
+    path present = path_format("%s/.gitattributes", w->folder.root.text),
+         staged = folder_staged(&w->folder, ".gitattributes");
+    return access(present.text, F_OK) == 0 || file_write(staged.text, text, sizeof text - 1, error);
+}
+
 bool world_commit(world *w, vast_error *error) {
     path manifest = folder_staged(&w->folder, "world.json");
-    return manifest_write(w, manifest.text, error) && folder_commit(&w->folder, error);
+    return manifest_write(w, manifest.text, error) && stage_git_attributes(w, error) &&
+           folder_commit(&w->folder, error);
 }
 
 static bool key_is_taken(const world *w, uint64_t key) {

@@ -9,7 +9,13 @@
 // In radians.
 #define DEGREE (M_PI / 180)
 
+// How far a map reaches, and its heights.
+#define MAP_REACH_M 1e12
+#define MAP_HEIGHT_M 1e6
+
 enum { WORLD_VERSION = 1, WORLD_NAME_SIZE = 256 };
+// Files that must be resampled are all open at once.
+enum { MOST_TERRAIN_FILES = 900, MOST_TERRAIN_SIDE = 65536 };
 
 typedef struct world_species {
     uint64_t key;

@@ -72,7 +72,14 @@ TEST(bad_usage_ends_with_status_two) {
     vast_refuses(2, "--colour", "shot forest -o a.png --colour");
     vast_refuses(2, "1280x720", "shot forest -o a.png --size big");
     vast_refuses(2, "--per-hectare", "scatter w --species oak --per-hectare nan");
+    write_text("a.csv", "x,y\n1,2\n");
+    vast_refuses(2, "--axes is", "import plants a.csv w --axes maya");
+    vast_refuses(2, "--columns takes", "import plants a.csv w --columns east");
+    vast_refuses(2, "EPSG:", "import plants a.csv w --crs utm");
+    vast_refuses(2, "--raw takes", "import terrain a.csv w --raw 2x2");
+    vast_refuses(2, ".png", "habitat --radius 12 --rpm 1 --plot a.jpg");
     assert_contains(vast("shot --help").out, "--shift-at");
+    assert_contains(vast("help import plants").out, "--axes");
 }
 
 TEST(a_world_from_a_newer_release_is_refused) {

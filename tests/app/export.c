@@ -56,7 +56,7 @@ TEST(an_export_imports_again_to_the_same_plants) {
     assert_non_null(place);
     assert_near(strtod(place + strlen(",747385.343,4308573.595,"), NULL), hillside(747385.343, 4308573.595), 1e-3);
     free(text);
-    assert_contains(vast("export w -o part.csv --from 747385,4308573 --to 747386,4308574").err, "2 placed plants");
+    assert_contains(vast("export w -o part.csv --area 747385,4308573,747386,4308574").err, "2 placed plants");
 }
 
 static double level(double x, double y) {
@@ -75,7 +75,7 @@ TEST(a_world_in_degrees_exports_degrees_or_the_crs_that_is_asked_for) {
     vast("export w -o out.csv");
     assert_done(add_plants("again", "out.csv", (plant_options){0}));
     assert_same_plants("w", "again", false);
-    vast("export w -o utm.csv --crs EPSG:32617 --from -81.0001,-0.0001 --to -80.9999,0.0001");
+    vast("export w -o utm.csv --crs EPSG:32617 --area -81.0001,-0.0001,-80.9999,0.0001");
     assert_done(add_plants("bare", "utm.csv", (plant_options){0}));
     map_plants plants = plants_of("bare");
     assert_int_equal(plants.count, 1);
@@ -133,11 +133,11 @@ TEST(a_trunk_on_a_border_is_in_both_parts_and_too_much_is_refused) {
     enter_scratch_folder();
     write_text("a.csv", "x,y,scale\n0,0,1\n255.9,-100,1\n");
     vast("import plants a.csv w");
-    assert_contains(vast("export w -o a.obj --from 200,-50 --to 256,-150").err, " 1 trunks");
-    assert_contains(vast("export w -o a.obj --from 256,-50 --to 300,-150").err, " 1 trunks");
-    assert_contains(vast("export w -o a.obj --from 257,-50 --to 300,-150").err, " 0 trunks");
+    assert_contains(vast("export w -o a.obj --area 200,-150,256,-50").err, " 1 trunks");
+    assert_contains(vast("export w -o a.obj --area 256,-150,300,-50").err, " 1 trunks");
+    assert_contains(vast("export w -o a.obj --area 257,-150,300,-50").err, " 0 trunks");
     vast("scatter w --species tree --per-hectare 400");
-    vast_refuses(1, "--from", "export w -o big.obj --from 0,0 --to 50km,50km");
+    vast_refuses(1, "--area", "export w -o big.obj --area 0,0,50km,50km");
     assert_int_not_equal(access("big.obj", F_OK), 0);
     vast_refuses(2, ".csv or .obj", "export w -o a.xlsx");
 }
@@ -151,8 +151,8 @@ TEST(a_density_image_decides_where_trunks_are) {
     make_hillside("w", 11, 10);
     stbi_write_png("west.png", 4, 1, 1, (uint8_t[]){255, 255, 0, 0}, 0);
     vast("scatter w --species oak --per-hectare 400 --density-image west.png");
-    assert_null(strstr(vast("export w -o a.obj --from 747300,4308500 --to 747330,4308600").err, " 0 trunks"));
-    assert_contains(vast("export w -o a.obj --from 747370,4308500 --to 747400,4308600").err, " 0 trunks");
+    assert_null(strstr(vast("export w -o a.obj --area 747300,4308500,747330,4308600").err, " 0 trunks"));
+    assert_contains(vast("export w -o a.obj --area 747370,4308500,747400,4308600").err, " 0 trunks");
 }
 
 TEST(a_map_lights_the_west_of_a_ridge_and_greens_a_stand) {
@@ -178,7 +178,19 @@ TEST(a_map_lights_the_west_of_a_ridge_and_greens_a_stand) {
     free(pixels);
 }
 
-RUN_TESTS(CASE(an_export_imports_again_to_the_same_plants),
+TEST(an_output_never_takes_the_place_of_a_file_of_the_world) {
+    enter_scratch_folder();
+    write_text("a.csv", "x,y\n1,-2\n");
+    vast("import plants a.csv w");
+    uint64_t before = folder_hash("w");
+    vast_refuses(1, "the world's own files", "export w -o w/cells/0_0/plants.csv");
+    vast_refuses(1, "the world's own files", "map w -o w/cells/../cells/0_0/map.png");
+    assert_int_equal(folder_hash("w"), before);
+    vast("export w -o w/all.csv");
+}
+
+RUN_TESTS(CASE(an_output_never_takes_the_place_of_a_file_of_the_world),
+          CASE(an_export_imports_again_to_the_same_plants),
           CASE(a_world_in_degrees_exports_degrees_or_the_crs_that_is_asked_for),
           CASE(names_stay_text_in_paths_and_spreadsheets), CASE(a_path_on_the_exported_navmesh_goes_round_a_trunk),
           CASE(a_trunk_on_a_border_is_in_both_parts_and_too_much_is_refused),

@@ -71,8 +71,8 @@ TEST(feet_become_metres) {
     assert_near(layout_width_m("w"), 304.8, 5);
     r.unit = NULL;
     write_raster(r);
-    assert_contains(vast("import terrain feet.tif unsure").err, "--unit 1ft");
-    vast("import terrain feet.tif unsure --unit 1ft");
+    assert_contains(vast("import terrain feet.tif unsure").err, "--unit ft");
+    vast("import terrain feet.tif unsure --unit ft");
     assert_near(height_of("unsure", 11500400, 7000100), 1045 * 0.3048, 0.005);
 }
 

@@ -94,11 +94,12 @@ TEST(a_rule_that_cannot_be_is_refused_and_changes_nothing) {
     uint64_t before = folder_hash("w");
     const char *const cases[][2] = {{"--tilt 0,200", "tilt"},
                                     {"--spacing 1km", "spacing"},
-                                    {"--bare 0.5", "--clump"},
-                                    {"--density-image slope.asc", "not a PNG"},
-                                    {"--image-area 0,0,1,1", "--density-image"}};
+
+                                    {"--density-image slope.asc", "not a PNG"}};
     for (size_t i = 0; i < COUNT(cases); i++)
         vast_refuses(1, cases[i][1], "scatter w --species fir --per-hectare 5 %s", cases[i][0]);
+    vast_refuses(2, "--clump", "scatter w --species fir --per-hectare 5 --bare 0.5");
+    vast_refuses(2, "--density-image", "scatter w --species fir --per-hectare 5 --image-area 0,0,1,1");
     vast_refuses(2, "MIN", "scatter w --species fir --per-hectare 5 --scale 3,2");
     assert_int_equal(folder_hash("w"), before);
 }

@@ -5,6 +5,7 @@
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
 #include <stb_image_write.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static const double R = 12;
@@ -67,6 +68,7 @@ static double off_ramp(vast_dvec3 p) {
 
 TEST(faces_keep_within_the_error_with_their_normals_uvs_and_materials) {
     write_module();
+    assert_int_equal(mkdir("out", 0700), 0);
     for (int round = 0; round < 2; round++) {
         const char *file = round ? "out/ring.obj" : "out/ring.glb";
         double error = round ? 0.001 : 0.02;
@@ -157,7 +159,7 @@ TEST(what_cannot_be_wrapped_is_refused_and_writes_nothing) {
     vast_refuses(1, "no object in it is named \"chair\"",
                  "wrap flat.obj --radius 12 --rigid crate_a,chair -o ring.glb");
     vast_refuses(1, "triangles", "wrap flat.obj --radius 1000km --repeat 1000000 -o ring.glb");
-    vast_refuses(1, ".glb or .obj", "wrap flat.obj --radius 12 -o ring.fbx");
+    vast_refuses(2, ".glb or .obj", "wrap flat.obj --radius 12 -o ring.fbx");
     vast_refuses(1, "missing.obj", "wrap missing.obj --radius 12 -o ring.glb");
     vast_refuses(2, "--width", "wrap --radius 12 -o ring.glb");
     assert_int_not_equal(access("ring.glb", F_OK), 0);

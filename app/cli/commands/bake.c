@@ -1,15 +1,6 @@
 #include "world/bake/bake.h"
 #include "cli/commands.h"
 
-enum { MOST_THREADS = 256 };
-
-static bool read_threads(const char *text, void *out, vast_error *error) {
-    uint64_t count;
-    TRY(read_whole(text, &count, error));
-    *(unsigned *)out = (unsigned)count;
-    return (count >= 1 && count <= MOST_THREADS) || fail(error, "it must be from 1 to %d", MOST_THREADS);
-}
-
 static json_t *count_json(bake_count count) {
     return json_pack("{s:I, s:I}", "baked", (json_int_t)count.baked, "kept", (json_int_t)count.kept);
 }
@@ -18,16 +9,17 @@ static int run_bake(const invocation *call) {
     const char *name, *file;
     bake_options how = {0};
     bool as_json = false;
-    const option options[] = {{"WORLD", NULL, read_text, &name, "the world's folder", true},
-                              {"-o", "F.vast", read_text, &file, "the pack to write, or to bring up to date", true},
-                              {"--full", NULL, NULL, &how.full, "redo what has not changed too", false},
-                              {"--threads", "N", read_threads, &how.threads, "default: one for each processor", false},
-                              {"--json", NULL, NULL, &as_json, "print one JSON object", false}};
+    const option options[] = {
+        {"WORLD", NULL, read_text, &name, "the world's folder", true},
+        {"-o", "F.vast", read_text, &file, "the pack to write, or to bring up to date", true},
+        {"--full", NULL, NULL, &how.full, "redo what has not changed too", false},
+        {"--threads", "N", read_thread_count, &how.threads, "to work on (default: one for each processor)", false},
+        JSON_OPTION(&as_json)};
     arguments_read(call, options, COUNT_OF(options));
     world w;
     bake_report report;
     vast_error error;
-    bool ok = world_open(&w, name, false, &error) && bake_with(&w, file, &how, &report, &error);
+    bool ok = world_open(&w, name, false, &error) && bake(&w, file, &how, &report, &error);
     world_close(&w);
     if (ok)
         notice(report.written ? "wrote %s" : "%s is up to date", file);

@@ -32,7 +32,7 @@ static int run_check(const invocation *call) {
     const char *name;
     bool as_json = false;
     const option options[] = {{"WORLD", NULL, read_text, &name, "a world's folder, a pack or a save", true},
-                              {"--json", NULL, NULL, &as_json, "print one JSON object", false}};
+                              JSON_OPTION(&as_json)};
     arguments_read(call, options, COUNT_OF(options));
     faults found = {0};
     vast_error error;

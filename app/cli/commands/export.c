@@ -2,7 +2,6 @@
 #include "cli/commands.h"
 
 #include <math.h>
-#include <string.h>
 
 typedef struct output {
     const char *file;
@@ -10,27 +9,25 @@ typedef struct output {
 } output;
 
 static bool read_output(const char *text, void *out, vast_error *error) {
-    const char *ending = strrchr(text, '.');
-    bool table = ending && strcasecmp(ending, ".csv") == 0, mesh = ending && strcasecmp(ending, ".obj") == 0;
+    bool table = path_ends_in(text, ".csv"), mesh = path_ends_in(text, ".obj");
     *(output *)out = (output){text, table ? export_plants : export_collision};
-    return table || mesh || fail(error, "the name ends in .csv or .obj");
+    return table || mesh || fail(error, "the name must end in .csv or .obj");
 }
 
 static int run_export(const invocation *call) {
     const char *name;
     output to;
-    export_options how = {.from = {NAN, NAN}, .to = {NAN, NAN}};
+    export_options how = {.area = {NAN}};
     const option options[] = {
         {"WORLD", NULL, read_text, &name, "a world's folder, or a pack", true},
         {"-o", "F.csv|F.obj", read_output, &to, "the placed plants, or the ground and trunks", true},
-        {"--from", "X,Y", read_lengths, how.from, "a corner of the part to take, as in the terrain's file", false},
-        {"--to", "X,Y", read_lengths, how.to, "the opposite corner", false},
+        {"--area", "W,S,E,N", read_area, how.area, "the part to take, in coordinates as in the terrain's file", false},
         {"--crs", "EPSG:N", read_text, &how.crs, "of a table's coordinates (default: the terrain's)", false},
     };
     arguments_read(call, options, COUNT_OF(options));
     vast_error error;
     bool ok = (!how.crs || to.write == export_plants ||
-               fail(&error, "a mesh is in the land's metres, so --crs does not apply")) &&
+               fail_usage(&error, "a mesh is in the land's metres, so --crs does not apply")) &&
               export_to(to.file, to.write, name, &how, &error);
     return command_outcome(ok, &error);
 }

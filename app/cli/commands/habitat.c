@@ -1,6 +1,5 @@
 #include "ring/habitat.h"
 #include "cli/commands.h"
-#include "cli/signed.h"
 
 #include <math.h>
 
@@ -35,6 +34,8 @@ static landing person_jump(const request *r) {
 
 static bool complete(request *r, vast_error *error) {
     double radius = r->ring.radius_m;
+    if (!isnan(r->gravity_g) == !isnan(r->rpm))
+        return fail_usage(error, "give either --gravity or --rpm");
     if (!(radius > 0))
         return fail(error, "the radius must be positive; it is %g m", radius);
     if (!(fmax(r->gravity_g, r->rpm) > 0))
@@ -111,17 +112,14 @@ static int run_habitat(const invocation *call) {
         {"--radius", "R", read_signed_length, &r.ring.radius_m, "of the floor", true},
         {"--gravity", "G", read_number, &r.gravity_g, "at the floor, in g", false},
         {"--rpm", "N", read_number, &r.rpm, "turns a minute, in place of --gravity", false},
-        {"--drop", "H", read_signed_length, &r.drop.height_m, "the height that a ball falls from (default 1.5)", false},
-        {"--jump", "V", read_number, &r.jump.speed_m_s, "the speed of a jump, in m/s (default 3)", false},
-        {"--walk", "V", read_number, &r.walk_m_s, "the speed of a walk, in m/s (default 1.4)", false},
-        {"--plot", "F.png", read_text, &plot, "draw the paths", false},
-        {"--json", NULL, NULL, &as_json, "print one JSON object", false},
+        {"--drop", "H", read_signed_length, &r.drop.height_m, "the height that a ball falls from (default: 1.5)",
+         false},
+        {"--jump", "V", read_number, &r.jump.speed_m_s, "the speed of a jump, in m/s (default:  3)", false},
+        {"--walk", "V", read_number, &r.walk_m_s, "the speed of a walk, in m/s (default: 1.4)", false},
+        {"--plot", "F.png", read_png_name, &plot, "draw the paths", false},
+        JSON_OPTION(&as_json),
     };
     arguments_read(call, options, COUNT_OF(options));
-    if (!isnan(r.gravity_g) == !isnan(r.rpm)) {
-        notice("give either --gravity or --rpm");
-        return EXIT_BAD_USAGE;
-    }
     vast_error error;
     bool ok = complete(&r, &error) && (!plot || habitat_plot(r.ring, r.drop, r.jump, plot, &error));
     if (ok)

@@ -35,7 +35,7 @@ static int run_height(const invocation *call) {
         {"WORLD", NULL, read_text, &name, "a world's folder, or a pack", true},
         {"X", NULL, read_number, &x, "easting or longitude, as in the terrain's file", true},
         {"Y", NULL, read_number, &y, "northing or latitude", true},
-        {"--json", NULL, NULL, &as_json, "print one JSON object", false},
+        JSON_OPTION(&as_json),
     };
     arguments_read(call, options, COUNT_OF(options));
     path file;

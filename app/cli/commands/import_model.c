@@ -9,7 +9,7 @@ static int run_import_model(const invocation *call) {
     model_options how = {NULL, NAN};
     const option options[] = {
         {"FILE", NULL, read_text, &file, "glTF, GLB, OBJ or FBX", true},
-        {"WORLD", NULL, read_text, &name, "the world's folder", true},
+        {"WORLD", NULL, read_text, &name, "the world's folder, which is made if need be", true},
         {"--name", "NAME", read_text, &how.name, "of the species (default: the file's)", false},
         {"--height", "D", read_size, &how.height_m, "scale the model to this", false},
     };
@@ -19,4 +19,4 @@ static int run_import_model(const invocation *call) {
     return command_commit(&w, world_open(&w, name, true, &error) && import_model(&w, file, &how, &error), &error);
 }
 
-const command import_model_command = {"import model", run_import_model, "Gives a species its model."};
+const command import_model_command = {"import model", run_import_model, "Adds a model to a world, as a species."};

@@ -7,11 +7,11 @@ static int run_import_plants(const invocation *call) {
     plant_options how = {0};
     const option options[] = {
         {"FILE", NULL, read_text, &file, "a CSV table with a row for each plant", true},
-        {"WORLD", NULL, read_text, &name, "the world's folder", true},
+        {"WORLD", NULL, read_text, &name, "the world's folder, which is made if need be", true},
         {"--species", "NAME", read_text, &how.species, "for rows that name none (default: tree)", false},
         {"--columns", "x=NAME,...", read_text, &how.columns, "headers that are not the usual ones", false},
         {"--crs", "EPSG:N", read_text, &how.crs, "of the coordinates (default: the terrain's)", false},
-        {"--axes", "AXES", read_text, &how.axes, "map, gltf, unity or unreal", false},
+        {"--axes", "AXES", read_text, &how.axes, "whose table it is: map, gltf, unity or unreal", false},
     };
     arguments_read(call, options, COUNT_OF(options));
     world w;

@@ -7,7 +7,7 @@ static int run_import_stars(const invocation *call) {
     star_options how = {0};
     const option options[] = {
         {"FILE", NULL, read_text, &file, "a CSV table with x, y and z, or ra, dec and distance", true},
-        {"WORLD", NULL, read_text, &name, "the world's folder", true},
+        {"WORLD", NULL, read_text, &name, "the world's folder, which is made if need be", true},
         {"--columns", "ra=NAME,...", read_text, &how.columns, "headers that are not the usual ones", false},
         {"--unit", "pc|ly", read_text, &how.unit, "for lengths whose header names none (default: pc)", false},
         {"--ra", "deg|hours", read_text, &how.ascension_unit, "the same for right ascension", false},

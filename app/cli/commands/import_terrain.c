@@ -7,11 +7,12 @@ static int run_import_terrain(const invocation *call) {
     terrain_options how = TERRAIN_DEFAULTS;
     const option options[] = {
         {"FILE", NULL, read_text, &file, "GeoTIFF, HGT, Esri ASCII, PNG, or bare samples", true},
-        {"WORLD", NULL, read_text, &name, "the world's folder", true},
+        {"WORLD", NULL, read_text, &name, "the world's folder, which is made if need be", true},
         {"--spacing", "D", read_size, &how.spacing_m, "between samples; if the file says, resample to this", false},
         {"--heights", "MIN,MAX", read_lengths, how.heights_m,
          "what the sample type's range stands for (0 to 1 for floats)", false},
-        {"--unit", "D", read_size, &how.unit_m, "the height that a sample of 1 stands for, such as 1ft", false},
+        {"--unit", "UNIT", read_unit, &how.unit_m, "of the heights, such as ft or 0.1m (default: the file's, or m)",
+         false},
         {"--crs", "EPSG:N", read_text, &how.crs, "if the file does not say, or says wrongly", false},
         {"--raw", "WxH:TYPE", read_text, &how.raw, "bare samples: u8, u16le, u16be, i16le, i16be, f32le or f32be",
          false},
@@ -26,5 +27,4 @@ static int run_import_terrain(const invocation *call) {
     return command_commit(&w, world_open(&w, name, true, &error) && import_terrain(&w, file, &how, &error), &error);
 }
 
-const command import_terrain_command = {"import terrain", run_import_terrain,
-                                        "Adds a raster of heights to a world, which it creates if need be."};
+const command import_terrain_command = {"import terrain", run_import_terrain, "Adds a raster of heights to a world."};

@@ -2,6 +2,7 @@
 #include "cli/commands.h"
 #include "model/model.h"
 #include "world/target.h"
+#include "world/terrain/heightfield.h"
 
 static json_t *species_json(const vast_model *m) {
     json_t *lods = json_array();
@@ -16,6 +17,41 @@ static json_t *species_json(const vast_model *m) {
                      (json_int_t)m->texture_count, "lods", lods);
 }
 
+static double extent_m(const vast_layout *layout, uint64_t samples) {
+    return fmax((double)samples - 1, 0) * layout->spacing_m;
+}
+
+static double most_scattered(const vast_pack_info *info) {
+    double per_hectare = 0;
+    for (size_t i = 0; i < info->rule_count; i++)
+        per_hectare += info->rules[i].per_hectare;
+    return floor(heightfield_hectares(info->layout) * per_hectare);
+}
+
+static json_t *land_json(const vast_pack_info *info) {
+    const vast_layout *layout = info->layout;
+    json_t *terrain =
+        json_pack("{s:f, s:f, s:I, s:f, s:f, s:f}", "min_m", info->min_height_m, "max_m", info->max_height_m, "voids",
+                  (json_int_t)info->void_count, "spacing_m", layout->spacing_m, "width_m",
+                  extent_m(layout, layout->columns), "length_m", extent_m(layout, layout->rows));
+    return json_pack("{s:I, s:f, s:I, s:o?, s:{s:f, s:f}}", "plants", (json_int_t)info->placed_count,
+                     "scattered_at_most", most_scattered(info), "rules", (json_int_t)info->rule_count, "terrain",
+                     terrain, "map", "x", info->map_x, "y", info->map_y);
+}
+
+static void print_land(const vast_pack_info *info) {
+    const vast_layout *layout = info->layout;
+    if (layout->columns)
+        printf("terrain  %g by %g km, sampled every %g m; heights %g to %g m; %llu voids filled\n",
+               extent_m(layout, layout->columns) / 1000, extent_m(layout, layout->rows) / 1000, layout->spacing_m,
+               info->min_height_m, info->max_height_m, (unsigned long long)info->void_count);
+    else
+        puts("terrain  none: level ground without end");
+    printf("map      the land's zero is at %.15g, %.15g\n", info->map_x, info->map_y);
+    printf("plants   %llu placed", (unsigned long long)info->placed_count);
+    printf(most_scattered(info) > 0 ? ", and up to %.0f scattered\n" : "\n", most_scattered(info));
+}
+
 static void print_species(const vast_pack_info *info, size_t index, const vast_model *m) {
     printf("species  %s: %.4g m high; triangles", m->name, m->height_m);
     for (uint32_t lod = 0; lod < model_lod_count(m); lod++)
@@ -26,62 +62,50 @@ static void print_species(const vast_pack_info *info, size_t index, const vast_m
     putchar('\n');
 }
 
-// The user's own files: how many there are, and the names of the cells that stand alone.
-static bool list_files(vast_pack *pack, bool as_json, json_t *named, json_int_t *total, vast_error *error) {
-    size_t count;
-    const vast_pack_entry *entries = vast_pack_entries(pack, &count);
-    for (size_t i = 0; i < count; i++)
-        *total += entries[i].file_count;
-    if (*total && !as_json)
-        printf("files    %lld of your own\n", *total);
-    for (size_t i = 0; i < count; i++) {
-        vast_cell_files cell;
-        if (entries[i].key.grid != VAST_GRID_NAMED || !entries[i].file_count)
-            continue;
-        TRY_VAST(vast_pack_files(pack, &entries[i].key, &cell, error));
-        if (!as_json)
-            printf("cell     %s: %zu of them\n", cell.cell_name, cell.count);
-        json_array_append_new(named, json_string(cell.cell_name));
+// Each of these adds to `all`, or prints if that is NULL.
+static bool list_species(vast_pack *pack, json_t *all, vast_error *error) {
+    const vast_pack_info *info = vast_pack_describe(pack);
+    json_object_set_new(all, "species", json_array());
+    for (size_t i = 0; i < info->species_count; i++) {
+        const vast_model *m;
+        TRY_VAST(vast_pack_model(pack, i, VAST_AXES_Y_UP, &m, error));
+        if (all)
+            json_array_append_new(json_object_get(all, "species"), species_json(m));
+        else
+            print_species(info, i, m);
     }
     return true;
 }
 
-static bool print_info(vast_pack *pack, bool as_json, vast_error *error) {
-    const vast_pack_info *info = vast_pack_describe(pack);
-    const vast_layout *layout = info->layout;
-    double width_m = fmax((double)layout->columns - 1, 0) * layout->spacing_m,
-           length_m = fmax((double)layout->rows - 1, 0) * layout->spacing_m, per_hectare = 0;
-    for (size_t i = 0; i < info->rule_count; i++)
-        per_hectare += info->rules[i].per_hectare;
-    double scattered = floor(width_m * length_m / 1e4 * per_hectare);
-    if (!as_json) {
-        if (layout->columns)
-            printf("terrain  %g by %g km, sampled every %g m; heights %g to %g m; %llu voids filled\n", width_m / 1000,
-                   length_m / 1000, layout->spacing_m, info->min_height_m, info->max_height_m,
-                   (unsigned long long)info->void_count);
+static bool list_own_files(vast_pack *pack, json_t *all, vast_error *error) {
+    size_t count;
+    const vast_pack_entry *entries = vast_pack_entries(pack, &count);
+    json_int_t total = 0;
+    json_object_set_new(all, "named_cells", json_array());
+    for (const vast_pack_entry *entry = entries; entry < entries + count; entry++) {
+        vast_cell_files cell;
+        total += entry->file_count;
+        if (entry->key.grid != VAST_GRID_NAMED || !entry->file_count)
+            continue;
+        TRY_VAST(vast_pack_files(pack, &entry->key, &cell, error));
+        if (all)
+            json_array_append_new(json_object_get(all, "named_cells"), json_string(cell.cell_name));
         else
-            puts("terrain  none: level ground without end");
-        printf("plants   %llu placed", (unsigned long long)info->placed_count);
-        printf(scattered > 0 ? ", and up to %.0f scattered\n" : "\n", scattered);
+            printf("cell     %s: %zu file%s\n", cell.cell_name, cell.count, cell.count > 1 ? "s" : "");
     }
-    json_t *species = json_array(), *named = json_array();
-    json_int_t files = 0;
-    bool ok = list_files(pack, as_json, named, &files, error);
-    for (size_t i = 0; ok && i < info->species_count; i++) {
-        const vast_model *m;
-        ok = vast_pack_model(pack, i, VAST_AXES_Y_UP, &m, error) == VAST_OK;
-        if (ok && !as_json)
-            print_species(info, i, m);
-        if (ok)
-            json_array_append_new(species, species_json(m));
-    }
-    json_t *terrain = json_pack("{s:f, s:f, s:I, s:f, s:f, s:f}", "min_m", info->min_height_m, "max_m",
-                                info->max_height_m, "voids", (json_int_t)info->void_count, "spacing_m",
-                                layout->spacing_m, "width_m", width_m, "length_m", length_m);
-    json_t *all = json_pack("{s:I, s:f, s:I, s:o?, s:o, s:I, s:o}", "plants", (json_int_t)info->placed_count,
-                            "scattered_at_most", scattered, "rules", (json_int_t)info->rule_count, "terrain", terrain,
-                            "species", species, "files", files, "named_cells", named);
-    if (ok && as_json)
+    if (all)
+        json_object_set_new(all, "files", json_integer(total));
+    else if (total)
+        printf("files    %lld in cells' folders\n", total);
+    return true;
+}
+
+static bool print_info(vast_pack *pack, bool as_json, vast_error *error) {
+    json_t *all = as_json ? land_json(vast_pack_describe(pack)) : NULL;
+    if (!all)
+        print_land(vast_pack_describe(pack));
+    bool ok = list_species(pack, all, error) && list_own_files(pack, all, error);
+    if (ok && all)
         print_object(all, true);
     else
         json_decref(all);
@@ -92,7 +116,7 @@ static int run_info(const invocation *call) {
     const char *name;
     bool as_json = false;
     const option options[] = {{"WORLD", NULL, read_text, &name, "a world's folder, or a pack", true},
-                              {"--json", NULL, NULL, &as_json, "print one JSON object", false}};
+                              JSON_OPTION(&as_json)};
     arguments_read(call, options, COUNT_OF(options));
     path file;
     vast_pack *pack = NULL;

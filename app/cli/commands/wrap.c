@@ -1,6 +1,5 @@
 #include "ring/wrap.h"
 #include "cli/commands.h"
-#include "cli/signed.h"
 
 #include <math.h>
 #include <vast/space/ring.h>
@@ -40,15 +39,15 @@ static int run_wrap(const invocation *call) {
     const option options[] = {
         {"MODEL", NULL, read_text, &model, "glTF, GLB, OBJ or FBX: X runs round the ring, and Y is height", false},
         {"--radius", "R", read_signed_length, &how.radius_m, "of the floor, where Y is zero", true},
-        {"-o", "F", read_text, &file, "the ring: .glb or .obj", true},
-        {"--error", "D", read_size, &how.error_m, "the farthest that a face may lie from the curve (default 5mm)",
+        {"-o", "F.glb|F.obj", read_text, &file, "the ring", true},
+        {"--error", "D", read_size, &how.error_m, "the farthest that a face may lie from the curve (default:  5mm)",
          false},
         {"--repeat", "N", read_whole, &how.repeat, "close the ring with N copies, stretched to fit and welded", false},
         {"--length", "D", read_size, &how.length_m, "from one copy to the next, if parts overhang", false},
         {"--rigid", "NAMES", read_text, &how.rigid, "objects that stand upright and unbent: 'chair*,lamp'", false},
         {"--width", "W", read_signed_length, &width_m, "with no MODEL: make a plain ring this wide", false},
-        {"--sides", "N", read_whole, &sides, "of a plain ring (default 128)", false},
-        {"--json", NULL, NULL, &as_json, "print one JSON object", false},
+        {"--sides", "N", read_whole, &sides, "of a plain ring (default:  128)", false},
+        JSON_OPTION(&as_json),
     };
     arguments_read(call, options, COUNT_OF(options));
     const char *fault = misuse(model, &how, width_m, sides);

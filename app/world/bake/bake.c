@@ -127,10 +127,18 @@ static void count_pieces(const plan *p, bake_report *report) {
     }
 }
 
+static path list_pieces(path list, bake_count count, const char *kind) {
+    size_t total = count.baked + count.kept;
+    path share = count.kept ? path_format("%zu of %zu", count.baked, total) : path_format("%zu", total);
+    return count.baked
+               ? path_format("%s%s%s %s%s", list.text, *list.text ? ", " : "", share.text, kind, total > 1 ? "s" : "")
+               : list;
+}
+
 static void announce(const bake_report *report) {
-    notice("baking %s%zu of %zu models and %zu of %zu cells", report->terrain.baked ? "the terrain, " : "",
-           report->models.baked, report->models.baked + report->models.kept, report->cells.baked,
-           report->cells.baked + report->cells.kept);
+    path list = path_format("%s", report->terrain.baked ? "the terrain" : "");
+    list = list_pieces(list_pieces(list, report->models, "model"), report->cells, "cell");
+    notice("baking %s", *list.text ? list.text : "the world's description");
 }
 
 static bool update(bakery *k, bake_report *report, vast_error *error) {
@@ -167,7 +175,7 @@ static bool run(bakery *k, const bake_options *options, bake_report *report, vas
     return report->written || (error->code == VAST_ERR_IO && blame(error, "%s", k->output.file.text));
 }
 
-bool bake_with(const world *w, const char *file, const bake_options *options, bake_report *report, vast_error *error) {
+bool bake(const world *w, const char *file, const bake_options *options, bake_report *report, vast_error *error) {
     team *workers = team_create(options->threads ? options->threads : processor_count(), error);
     TRY(workers);
     bakery k = {.w = w, .host = {.struct_size = sizeof k.host, .user = workers, .parallel_for = team_run}};
@@ -179,8 +187,4 @@ bool bake_with(const world *w, const char *file, const bake_options *options, ba
     plan_release(&k.plan);
     team_destroy(workers);
     return ok;
-}
-
-bool bake(const world *w, const char *file, vast_error *error) {
-    return bake_with(w, file, &(bake_options){.quiet = true}, &(bake_report){0}, error);
 }

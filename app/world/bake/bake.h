@@ -22,8 +22,6 @@ typedef struct bake_report {
 } bake_report;
 
 // Redoes what differs from the pack that is at `file`, which is at every moment the old pack or the new one.
-bool bake_with(const world *w, const char *file, const bake_options *options, bake_report *report, vast_error *error);
-// The same, quietly.
-bool bake(const world *w, const char *file, vast_error *error);
+bool bake(const world *w, const char *file, const bake_options *options, bake_report *report, vast_error *error);
 
 #endif

@@ -5,9 +5,6 @@
 
 #include <string.h>
 
-// The most that a patch can span in height: 64 subcells of 32 m.
-#define MOST_RELIEF_M 2048
-
 enum { BATCH_CELLS = 1024, BATCH_BYTES = 64 << 20 };
 
 typedef struct cell_job {

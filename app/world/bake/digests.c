@@ -1,4 +1,5 @@
 #include "world/bake/digests.h"
+#include "base/number.h"
 #include "base/progress.h"
 
 #include <string.h>
@@ -18,11 +19,6 @@ typedef struct reading {
     bool failed[FILES_AT_ONCE];
     size_t count;
 } reading;
-
-static int by_state(const void *a, const void *b) {
-    uint64_t first = ((const memo *)a)->state, second = ((const memo *)b)->state;
-    return (first > second) - (first < second);
-}
 
 static bool digest_file(const world_folder *folder, size_t index, uint64_t *digest, vast_error *error) {
     path name = path_format("%s/%s", folder->root.text, folder->listing.items[index].name);
@@ -73,7 +69,7 @@ static void remember(const world_folder *folder, const uint64_t *digests) {
         if (list->items[i].settled)
             memos[++count] = (memo){list->items[i].state, digests[i]};
     }
-    qsort(memos + 1, count, sizeof *memos, by_state);
+    qsort(memos + 1, count, sizeof *memos, compare_words);
     memos->digest = vast_hash(0, memos + 1, count * sizeof *memos);
     path name;
     vast_error ignored;
@@ -94,7 +90,8 @@ bool digests_find(const world_folder *folder, team *workers, uint64_t *digests, 
     bool ok = true, news = false;
     for (size_t i = 0; ok && i < list->count; i++) {
         const memo wanted = {list->items[i].state, 0};
-        const memo *found = known ? bsearch(&wanted, (memo *)stored.items + 1, known, sizeof wanted, by_state) : NULL;
+        const memo *found =
+            known ? bsearch(&wanted, (memo *)stored.items + 1, known, sizeof wanted, compare_words) : NULL;
         if (found)
             digests[i] = found->digest;
         else

@@ -1,7 +1,6 @@
 #include "world/bake/output.h"
 
 #include <fcntl.h>
-#include <string.h>
 #include <unistd.h>
 
 // The absolute name, with no links, of a file that may not exist yet.
@@ -18,19 +17,9 @@ static bool resolve(const char *file, path *out, vast_error *error) {
     return true;
 }
 
-static bool is_source(const world_folder *world, const char *file) {
-    size_t length = strlen(world->root.text);
-    if (strncmp(file, world->root.text, length) != 0 || file[length] != '/')
-        return false;
-    const char *name = file + length + 1;
-    return strcmp(name, "world.json") == 0 || (strchr(name, '/') && listing_covers(name));
-}
-
 bool output_open(pack_output *out, const char *file, const world_folder *world, vast_error *error) {
     *out = (pack_output){.lock = -1};
-    TRY(resolve(file, &out->file, error));
-    if (is_source(world, out->file.text))
-        return fail(error, "%s is among the world's own files; write the pack elsewhere", file);
+    TRY(resolve(file, &out->file, error) && folder_check_output(world->root.text, out->file.text, error));
     out->folder = path_folder(out->file.text);
     out->partial = path_format("%s.partial", out->file.text);
     out->lock = file_lock(out->partial.text, O_RDWR | O_CREAT | O_NOFOLLOW);

@@ -6,6 +6,8 @@
 #include "world/world.h"
 
 enum { MOST_CELL_PLANTS = 1 << 22 };
+// The most that a patch can span in height: 64 subcells of 32 m.
+enum { MOST_RELIEF_M = 2048 };
 
 typedef struct map_plant {
     uint64_t id;

@@ -5,9 +5,6 @@
 #include <cglm/struct.h>
 #include <string.h>
 
-#define FARTHEST_M 1e12
-#define HIGHEST_M 1e6
-
 const table_column plant_line_columns[PLANT_COLUMNS] = {{"x", "x", true},
                                                         {"y", "y", true},
                                                         {"elevation", "elevation", false},
@@ -33,8 +30,9 @@ bool plant_from_row(table_row *row, map_plant *plant, vast_error *error) {
 bool plant_check(const map_plant *plant, vast_error *error) {
     if (isinf(plant->yaw) || isinf(plant->pitch) || isinf(plant->roll))
         return fail(error, "an angle is out of range");
-    if (fmax(fabs(plant->x), fabs(plant->y)) > FARTHEST_M || fabs(plant->height) > HIGHEST_M)
-        return fail(error, "the position is out of range: a map reaches %g m, and heights %g m", FARTHEST_M, HIGHEST_M);
+    if (fmax(fabs(plant->x), fabs(plant->y)) > MAP_REACH_M || fabs(plant->height) > MAP_HEIGHT_M)
+        return fail(error, "the position is out of range: a map reaches %g m, and heights %g m", MAP_REACH_M,
+                    MAP_HEIGHT_M);
     return isnan(plant->scale) || (plant->scale >= 1.0 / 256 && plant->scale <= 255) ||
            fail(error, "the scale must be from 1/256 to 255, not %g", plant->scale);
 }

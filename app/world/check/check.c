@@ -33,6 +33,7 @@ static void check_save(const char *file, const char *name, faults *found) {
     vast_save_close(save);
 }
 
+// By SQLite's application_id, so that a save too damaged to open is still reported as one.
 static bool is_save(const char *name) {
     enum { APPLICATION_ID_AT = 68 };
     char header[APPLICATION_ID_AT + 4];
@@ -54,7 +55,7 @@ static bool check_baked(const world *w, const char *name, faults *found, vast_er
         return fail_on_file(error, scratch.text);
     if (!cached)
         pack = path_format("%s/world.vast", scratch.text);
-    if (bake_with(w, pack.text, &(bake_options){.full = true, .quiet = true}, &(bake_report){0}, error))
+    if (bake(w, pack.text, &(bake_options){.full = true, .quiet = true}, &(bake_report){0}, error))
         check_pack_file(pack.text, name, found);
     else
         faults_add(found, error);
@@ -79,11 +80,8 @@ static bool check_world(const char *target, faults *found, vast_error *error) {
 }
 
 bool check_target(const char *target, faults *found, vast_error *error) {
-    struct stat status;
     path file;
-    if (stat(target, &status))
-        return fail_on_file(error, target);
-    if (S_ISDIR(status.st_mode))
+    if (is_folder(target))
         return check_world(target, found, error);
     TRY(file_find(target, &file, error));
     (is_save(file.text) ? check_save : check_pack_file)(file.text, target, found);

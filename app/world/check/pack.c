@@ -1,5 +1,7 @@
+#include "base/number.h"
 #include "base/progress.h"
 #include "world/check/check.h"
+#include "world/probe.h"
 
 #include <inttypes.h>
 
@@ -10,9 +12,7 @@ typedef struct pack_check {
     vast_pack *pack;
     const char *name;
     faults *found;
-    vast_land_source source;
-    vast_land *land;
-    vast_loader *loader; // NULL: cells are only read.
+    probe ground; // With no loader, cells are only read.
     ARRAY(uint64_t) ids;
 } pack_check;
 
@@ -23,10 +23,10 @@ static void check_tiles(pack_check *c) {
     vast_error error;
     size_t bad = 0;
     for (vast_cell_key key = {.grid = VAST_GRID_TERRAIN};
-         c->source.heights && vast_layout_tiles(layout, key.level, &range, NULL) == VAST_OK; key.level++)
+         c->ground.source.heights && vast_layout_tiles(layout, key.level, &range, NULL) == VAST_OK; key.level++)
         for (key.z = range.min[2]; key.z <= range.max[2]; key.z++)
             for (key.x = range.min[0]; key.x <= range.max[0]; key.x++) {
-                if (c->source.heights(c->source.user, &key, heights, &error) == VAST_OK)
+                if (c->ground.source.heights(c->ground.source.user, &key, heights, &error) == VAST_OK)
                     continue;
                 faults_error(c->found, "%s: terrain tile %" PRId64 ", %" PRId64 " of level %u: %s%s", c->name, key.x,
                              key.z, key.level, error.message,
@@ -36,16 +36,11 @@ static void check_tiles(pack_check *c) {
             }
 }
 
-static int by_value(const void *a, const void *b) {
-    uint64_t first = *(const uint64_t *)a, second = *(const uint64_t *)b;
-    return (first > second) - (first < second);
-}
-
 static bool check_ids(pack_check *c, const vast_placed *placed, vast_error *error) {
     RESERVE(c->ids, placed->count);
     for (size_t i = 0; i < placed->count; i++)
         c->ids.items[i] = placed->plants[i].id;
-    qsort(c->ids.items, placed->count, sizeof *c->ids.items, by_value);
+    qsort(c->ids.items, placed->count, sizeof *c->ids.items, compare_words);
     for (size_t i = 1; i < placed->count; i++)
         if (c->ids.items[i] == c->ids.items[i - 1])
             return fail(error, "the id %016" PRIx64 " is repeated", c->ids.items[i]);
@@ -55,14 +50,14 @@ static bool check_ids(pack_check *c, const vast_placed *placed, vast_error *erro
 static bool check_plants(pack_check *c, const vast_pack_entry *entry, vast_error *error) {
     vast_placed placed = {0};
     vast_land_cell *loaded;
-    TRY_VAST(c->source.placed(c->source.user, &entry->key, &placed, error));
+    TRY_VAST(c->ground.source.placed(c->ground.source.user, &entry->key, &placed, error));
     if (placed.count != entry->plant_count)
         return fail(error, "it has %zu plants, and the pack lists %u", placed.count, entry->plant_count);
-    if (!c->loader || !placed.count)
+    if (!c->ground.loader || !placed.count)
         return true;
     TRY(check_ids(c, &placed, error));
-    TRY_VAST(vast_loader_load(c->loader, &entry->key, &loaded, error));
-    vast_land_discard(c->land, loaded);
+    TRY_VAST(vast_loader_load(c->ground.loader, &entry->key, &loaded, error));
+    vast_land_discard(c->ground.land, loaded);
     return true;
 }
 
@@ -96,28 +91,19 @@ static void read_all(pack_check *c) {
     free(c->ids.items);
 }
 
-static pack_check check_start(vast_pack *pack, const char *name, faults *found) {
-    pack_check c = {.pack = pack, .name = name, .found = found, .source.struct_size = sizeof c.source};
-    vast_pack_source(pack, &c.source);
-    return c;
-}
-
 void check_pack(vast_pack *pack, const char *name, faults *found) {
-    pack_check c = check_start(pack, name, found);
-    vast_land_desc desc = {.struct_size = sizeof desc, .plant_radius_m = vast_pack_describe(pack)->layout->cell_m};
+    pack_check c = {.pack = pack, .name = name, .found = found};
     vast_error error;
-    vast_pack_land(pack, &desc);
-    if (vast_land_create(&desc, &c.land, &error) != VAST_OK ||
-        vast_loader_create(c.land, &c.source, &c.loader, &error) != VAST_OK)
+    if (!probe_open(&c.ground, pack, &error))
         faults_error(found, "%s: its layout, species or rules: %s", name, error.message);
     read_all(&c);
-    vast_loader_destroy(c.loader);
-    vast_land_destroy(c.land);
+    probe_close(&c.ground);
 }
 
 bool pack_is_whole(vast_pack *pack) {
     faults found = {0};
-    pack_check c = check_start(pack, "", &found);
+    pack_check c = {.pack = pack, .name = "", .found = &found, .ground.source.struct_size = sizeof c.ground.source};
+    vast_pack_source(pack, &c.ground.source);
     read_all(&c);
     bool whole = !found.errors.count;
     faults_release(&found);

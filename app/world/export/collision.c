@@ -1,4 +1,5 @@
 // The ground and the trunks as one OBJ, for a navmesh baker: the very triangles and shapes that the game collides with.
+#include "base/draft.h"
 #include "world/export/export.h"
 
 #include <math.h>
@@ -9,18 +10,19 @@
 
 typedef struct mesh {
     exporting *e;
+    FILE *out;
     size_t vertices, triangles, trunks;
     ARRAY(vast_obstacle) obstacles;
 } mesh;
 
 // Gives its number in the file.
 static size_t put_vertex(mesh *m, double x, double y, double z) {
-    fprintf(m->e->out, "v %.3f %.3f %.3f\n", x, y, z);
+    fprintf(m->out, "v %.3f %.3f %.3f\n", x, y, z);
     return ++m->vertices;
 }
 
 static void put_triangle(mesh *m, size_t a, size_t b, size_t c) {
-    fprintf(m->e->out, "f %zu %zu %zu\n", a, b, c);
+    fprintf(m->out, "f %zu %zu %zu\n", a, b, c);
     m->triangles++;
 }
 
@@ -51,7 +53,7 @@ static void put_tile(mesh *m, const vast_cell_key *key, const float *heights) {
 
 static bool put_ground(mesh *m, vast_error *error) {
     const exporting *e = m->e;
-    fputs("o ground\n", e->out);
+    fputs("o ground\n", m->out);
     if (!e->info->layout->columns) {
         for (int corner = 0; corner < 4; corner++)
             put_vertex(m, corner % 2 ? e->area.east : e->area.west, 0, corner / 2 ? e->area.south : e->area.north);
@@ -64,7 +66,7 @@ static bool put_ground(mesh *m, vast_error *error) {
     for (vast_cell_key key = {.grid = VAST_GRID_TERRAIN, .z = tiles.min[2]}; key.z <= tiles.max[2]; key.z++)
         for (key.x = tiles.min[0]; key.x <= tiles.max[0]; key.x++) {
             float heights[VAST_TILE_SAMPLES];
-            TRY_VAST(e->source.heights(e->source.user, &key, heights, error));
+            TRY_VAST(e->ground.source.heights(e->ground.source.user, &key, heights, error));
             put_tile(m, &key, heights);
         }
     return true;
@@ -100,7 +102,7 @@ static bool put_trunks(mesh *m, vast_error *error) {
     TRY(check(vast_pos_add(&region.pos, &(vast_dvec3){area->west + region.half_m.x, 0, area->north + region.half_m.z},
                            &region.pos),
               error));
-    fputs("o trunks\n", e->out);
+    fputs("o trunks\n", m->out);
     // A trunk may reach in from the next cell.
     int64_t west = llround(floor(area->west / cell_m)) - 1, east = llround(floor(area->east / cell_m)) + 1,
             north = llround(floor(area->north / cell_m)) - 1, south = llround(floor(area->south / cell_m)) + 1;
@@ -129,18 +131,19 @@ static bool check_size(const exporting *e, vast_error *error) {
     if (triangles > MOST_TRIANGLES || (width_m / layout->cell_m + 2) * (length_m / layout->cell_m + 2) > MOST_CELLS)
         return fail(error,
                     "%g by %g km, with up to %.0f triangles, is past the limit of %.0f triangles or %.0f cells; "
-                    "choose a part with --from X,Y --to X,Y",
+                    "choose a part with --area W,S,E,N",
                     width_m / 1000, length_m / 1000, triangles, MOST_TRIANGLES, MOST_CELLS);
     return true;
 }
 
 bool export_collision(exporting *e, vast_error *error) {
-    TRY(check_size(e, error));
+    draft d;
+    TRY(check_size(e, error) && draft_open(&d, e->file, error));
     const vast_pack_info *info = e->info;
-    fprintf(e->out, "# Metres, with +X east, +Y up and -Z north. Zero is at %.15g, %.15g on the map.\n", info->map_x,
+    fprintf(d.out, "# Metres, with +X east, +Y up and -Z north. Zero is at %.15g, %.15g on the map.\n", info->map_x,
             info->map_y);
-    mesh m = {.e = e};
-    bool ok = put_ground(&m, error) && put_trunks(&m, error);
+    mesh m = {.e = e, .out = d.out};
+    bool ok = draft_finish(&d, put_ground(&m, error) && put_trunks(&m, error), error);
     free(m.obstacles.items);
     if (ok)
         notice("%zu triangles, with %zu trunks; the mesh's zero is at %.15g, %.15g on the map", m.triangles, m.trunks,

@@ -2,10 +2,7 @@
 #include "base/number.h"
 #include "world/target.h"
 #include "world/terrain/geo.h"
-
-#include <unistd.h>
-
-#define FARTHEST_M 1e12
+#include "world/world.h"
 
 static const land_area nowhere = {INFINITY, -INFINITY, INFINITY, -INFINITY};
 
@@ -52,54 +49,26 @@ static land_area whole_area(const exporting *e) {
 }
 
 static bool choose_area(exporting *e, vast_error *error) {
-    const double *from = e->options->from, *to = e->options->to;
-    e->cropped = !isnan(from[0]) || !isnan(to[0]);
-    e->area = e->cropped ? nowhere : whole_area(e);
-    if (e->cropped && !(fabs(from[0] - to[0]) > 0 && fabs(from[1] - to[1]) > 0))
-        return fail(error, "--from and --to go together, and are opposite corners");
-    geo_route route = {0};
-    bool ok = !e->cropped || geo_route_open(&route, e->info->terrain_crs, e->info->crs, error);
-    for (int corner = 0; ok && e->cropped && corner < 4; corner++) {
-        double x = (corner % 2 ? from : to)[0], y = (corner / 2 ? from : to)[1];
-        ok = geo_route_apply(&route, &x, &y, error);
-        area_add(&e->area, x - e->info->map_x, e->info->map_y - y);
+    const vast_pack_info *info = e->info;
+    double on_map[4];
+    e->cropped = !isnan(e->options->area[0]);
+    e->area = whole_area(e);
+    if (e->cropped) {
+        TRY(geo_convert_area(info->terrain_crs, info->crs, e->options->area, on_map, error));
+        e->area = (land_area){on_map[0] - info->map_x, on_map[2] - info->map_x, info->map_y - on_map[3],
+                              info->map_y - on_map[1]};
     }
-    geo_route_close(&route);
     double reach_m = fmax(fmax(-e->area.west, e->area.east), fmax(-e->area.north, e->area.south));
-    return ok && (reach_m <= 4 * FARTHEST_M || fail(error, "the area is out of range: a map reaches %g m", FARTHEST_M));
-}
-
-static bool open_land(exporting *e, vast_error *error) {
-    vast_land_desc desc = {.struct_size = sizeof desc, .plant_radius_m = e->info->layout->cell_m};
-    vast_pack_land(e->pack, &desc);
-    return vast_land_create(&desc, &e->ground.land, error) == VAST_OK &&
-           vast_loader_create(e->ground.land, &e->source, &e->ground.loader, error) == VAST_OK;
-}
-
-static bool write_beside(const char *file, exporter *write, exporting *e, vast_error *error) {
-    path partial = path_format("%s.%ld.partial", file, (long)getpid());
-    e->out = fopen(partial.text, "wbx");
-    if (!e->out)
-        return fail_on_file(error, file);
-    bool ok = write(e, error);
-    ok = file_finish(e->out, file, ok ? error : &(vast_error){0}) && ok &&
-         (rename(partial.text, file) == 0 || fail_on_file(error, file));
-    if (!ok)
-        remove(partial.text);
-    return ok;
+    return reach_m <= 4 * MAP_REACH_M || fail(error, "the area is out of range: a map reaches %g m", MAP_REACH_M);
 }
 
 bool export_to(const char *file, exporter *write, const char *target, const export_options *options,
                vast_error *error) {
-    exporting e = {.target = target, .options = options, .source.struct_size = sizeof e.source};
-    path pack;
-    bool ok = open_target(target, &pack, &e.pack, error);
-    if (ok) {
-        e.info = vast_pack_describe(e.pack);
-        vast_pack_source(e.pack, &e.source);
-        ok = open_land(&e, error) && choose_area(&e, error) && write_beside(file, write, &e, error);
-        probe_close(&e.ground);
-    }
+    exporting e = {.target = target, .file = file, .options = options};
+    TRY(folder_check_output(target, file, error) && open_target(target, &(path){0}, &e.pack, error));
+    e.info = vast_pack_describe(e.pack);
+    bool ok = probe_open(&e.ground, e.pack, error) && choose_area(&e, error) && write(&e, error);
+    probe_close(&e.ground);
     vast_pack_close(e.pack);
     return ok;
 }

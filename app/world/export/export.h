@@ -12,21 +12,20 @@ typedef struct land_area {
 
 // NaN and NULL stand for an option that was not given.
 typedef struct export_options {
-    double from[2], to[2]; // Opposite corners, as in the terrain's file.
-    const char *crs;       // Of a table.
-    uint64_t pixels;       // Along a map's longer side.
+    double area[4];  // West, south, east and north, as in the terrain's file.
+    const char *crs; // Of a table.
+    uint64_t pixels; // Along a map's longer side.
 } export_options;
 
 typedef struct exporting {
-    const char *target;
+    const char *target, *file;
     const export_options *options;
     vast_pack *pack;
     const vast_pack_info *info;
-    vast_land_source source;
-    probe ground;   // Its land has the species and the rules too.
+
+    probe ground;
     land_area area; // What was asked for, or else the terrain, or else the cells of placed plants.
     bool cropped;
-    FILE *out;
 } exporting;
 
 typedef bool exporter(exporting *e, vast_error *error);

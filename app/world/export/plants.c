@@ -1,4 +1,5 @@
 // A folder gives its plants just as they were imported. A pack gives them as the game gets them.
+#include "base/draft.h"
 #include "world/cells/cells.h"
 #include "world/export/export.h"
 #include "world/terrain/geo.h"
@@ -7,6 +8,7 @@
 
 typedef struct table {
     exporting *e;
+    FILE *out;
     world *w; // NULL for a pack.
     ARRAY(char *) names;
     geo_route route;
@@ -37,7 +39,7 @@ static double tidy(double value) {
 static bool read_packed(table *t, const vast_cell_key *key, vast_error *error) {
     const vast_pack_info *info = t->e->info;
     vast_placed placed = {0};
-    TRY_VAST(t->e->source.placed(t->e->source.user, key, &placed, error));
+    TRY_VAST(t->e->ground.source.placed(t->e->ground.source.user, key, &placed, error));
     for (size_t i = 0; i < placed.count; i++) {
         const vast_placement *p = &placed.plants[i];
         if (p->species >= t->names.count)
@@ -63,9 +65,9 @@ static bool write_plant(table *t, map_plant plant, vast_error *error) {
     TRY(!plant.grounded || !e->info->layout->columns || probe_height(&e->ground, x_m, z_m, &ground_m, error));
     TRY(geo_route_apply(&t->route, &plant.x, &plant.y, error));
     key_text id = key_format(plant.id);
-    fprintf(e->out, "%s,", id.text);
-    table_write_text(e->out, t->names.items[plant.species]);
-    plant_numbers_write(e->out, &plant, ground_m);
+    fprintf(t->out, "%s,", id.text);
+    table_write_text(t->out, t->names.items[plant.species]);
+    plant_numbers_write(t->out, &plant, ground_m);
     t->count++;
     return true;
 }
@@ -88,7 +90,7 @@ static bool choose_crs(table *t, vast_error *error) {
 static bool write_table(table *t, vast_error *error) {
     exporting *e = t->e;
     TRY(name_species(t, error) && choose_crs(t, error));
-    fputs(PLANT_LINE_HEADER, e->out);
+    fputs(PLANT_LINE_HEADER, t->out);
     size_t count;
     const vast_pack_entry *entries = vast_pack_entries(e->pack, &count);
     for (const vast_pack_entry *cell = entries; cell < entries + count; cell++) {
@@ -104,10 +106,11 @@ static bool write_table(table *t, vast_error *error) {
 }
 
 bool export_plants(exporting *e, vast_error *error) {
-    struct stat status;
+    draft d;
+    TRY(draft_open(&d, e->file, error));
     world w;
-    table t = {.e = e, .w = stat(e->target, &status) == 0 && S_ISDIR(status.st_mode) ? &w : NULL};
-    bool ok = (!t.w || world_open(&w, e->target, false, error)) && write_table(&t, error);
+    table t = {.e = e, .out = d.out, .w = is_folder(e->target) ? &w : NULL};
+    bool ok = draft_finish(&d, (!t.w || world_open(&w, e->target, false, error)) && write_table(&t, error), error);
     if (t.w)
         world_close(&w);
     for (size_t i = 0; i < t.names.count; i++)

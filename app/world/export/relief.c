@@ -82,7 +82,7 @@ static bool count_placed(const relief *s, const exporting *e, float *counts, vas
     for (const vast_pack_entry *cell = entries; cell < entries + count; cell++) {
         vast_placed placed = {0};
         if (export_wants_cell(e, &cell->key, 0))
-            TRY_VAST(e->source.placed(e->source.user, &cell->key, &placed, error));
+            TRY_VAST(e->ground.source.placed(e->ground.source.user, &cell->key, &placed, error));
         for (const vast_placement *p = placed.plants; placed.count && p < placed.plants + placed.count; p++) {
             double x = ((double)cell->key.x * cell_m + p->pos.x - e->area.west) / s->step_m,
                    y = ((double)cell->key.z * cell_m + p->pos.z - e->area.north) / s->step_m;

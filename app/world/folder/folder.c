@@ -129,3 +129,16 @@ bool folder_cached(const world_folder *folder, const char *name, path *out, vast
     *out = path_format("%s/.cache/%s", folder->root.text, name);
     return (stat(ignore.text, &status) == 0 && status.st_size) || file_write(ignore.text, "*\n", 2, error);
 }
+
+bool folder_check_output(const char *root, const char *file, vast_error *error) {
+    path above = path_folder(file), real_root, real_above;
+    if (!realpath(root, real_root.text) || !realpath(above.text, real_above.text))
+        return true;
+    path whole = path_format("%s/%s", real_above.text, path_name(file));
+    size_t length = strlen(real_root.text);
+    if (strncmp(whole.text, real_root.text, length) != 0 || whole.text[length] != '/')
+        return true;
+    const char *name = whole.text + length + 1;
+    bool source = strchr(name, '/') ? listing_covers(name) : strcmp(name, "world.json") == 0;
+    return !source || fail(error, "%s is among the world's own files; write it elsewhere", file);
+}

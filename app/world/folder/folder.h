@@ -22,4 +22,7 @@ bool folder_commit(world_folder *folder, vast_error *error);
 // The name of a file in `.cache`, which this makes if need be.
 bool folder_cached(const world_folder *folder, const char *name, path *out, vast_error *error);
 
+// Refuses a file that a command is to write, if it would take the place of one that the world in `root` is made of.
+bool folder_check_output(const char *root, const char *file, vast_error *error);
+
 #endif

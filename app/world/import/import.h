@@ -6,8 +6,6 @@
 
 #include <math.h>
 
-enum { MOST_TERRAIN_SIDE = 65536 };
-
 // NaN and NULL stand for an option that was not given.
 typedef struct terrain_options {
     double spacing_m, heights_m[2], unit_m, nodata, origin[2];

@@ -1,7 +1,6 @@
 // A model is kept as the files that it came in, so a later bake can take more from them.
 #include "model/model.h"
 #include "world/import/import.h"
-#include "world/merge/merge.h"
 
 #include <string.h>
 
@@ -61,7 +60,7 @@ static bool add_model(world *w, const char *file, const model_options *options, 
     species->height_m = scaled ? options->height_m : 0;
     model_add_lods(m);
     report(m, species);
-    return stage_files(w, file, used, species->key, error) && merge_stage_attributes(w, error);
+    return stage_files(w, file, used, species->key, error);
 }
 
 bool import_model(world *w, const char *file, const model_options *options, vast_error *error) {

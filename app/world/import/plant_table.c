@@ -77,10 +77,11 @@ static bool choose_column(intake *in, char *pair, vast_error *error) {
             in->chosen[i] = true;
             return true;
         }
-    return fail(error,
-                "--columns takes pairs such as x=NAME, for x, y, z, elevation, above_ground, yaw, pitch, roll, scale, "
-                "species and id; not \"%s\"",
-                pair);
+    return fail_usage(
+        error,
+        "--columns takes pairs such as x=NAME, for x, y, z, elevation, above_ground, yaw, pitch, roll, scale, "
+        "species and id; not \"%s\"",
+        pair);
 }
 
 static bool choose_columns(intake *in, vast_error *error) {
@@ -89,7 +90,7 @@ static bool choose_columns(intake *in, vast_error *error) {
         if (strcasecmp(known_axes[i].name, in->options->axes ? in->options->axes : "map") == 0)
             in->axes = &known_axes[i];
     if (!in->axes)
-        return fail(error, "--axes is map, gltf, unity or unreal, not \"%s\"", in->options->axes);
+        return fail_usage(error, "--axes is map, gltf, unity or unreal, not \"%s\"", in->options->axes);
     memcpy(in->columns, map_columns, sizeof map_columns);
     if (in->axes != map_axes) {
         in->columns[PLANT_X] = (table_column){labels[in->axes->east], positions[in->axes->east], true};

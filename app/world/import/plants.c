@@ -1,15 +1,13 @@
 // A plant whose id is there already is replaced, so importing a file twice is importing it once.
+#include "base/number.h"
 #include "platform/threads.h"
 #include "world/cells/sorter.h"
 #include "world/import/plant_table.h"
-#include "world/merge/merge.h"
 #include "world/terrain/heightfield.h"
 
 #include <math.h>
 #include <string.h>
 
-// The most that a patch can span in height: 64 subcells of 32 m.
-#define MOST_RELIEF_M 2048
 // An elevation this far from every height of the terrain is more likely a mistake than a choice.
 #define ADRIFT_M 50
 
@@ -41,11 +39,6 @@ static bool add_plant(void *user, const map_plant *plant, bool named, vast_error
             !plant->grounded && (plant->height < a->lowest_m - ADRIFT_M || plant->height > a->highest_m + ADRIFT_M);
     }
     return cell_sorter_add(&a->sorter, plant, error);
-}
-
-static int compare_bits(const void *a, const void *b) {
-    uint64_t first = *(const uint64_t *)a, second = *(const uint64_t *)b;
-    return (first > second) - (first < second);
 }
 
 static int compare_wholly(const void *a, const void *b) {
@@ -92,7 +85,7 @@ static bool join_plants(const addition *a, const vast_cell_key *key, map_plants 
         bool here = next < count && added->items[next].id == plant->id;
         same += here && plant_compare_values(plant, &added->items[next]) == 0;
         if (here ||
-            (a->named.count && bsearch(&plant->id, a->named.items, a->named.count, sizeof plant->id, compare_bits)))
+            (a->named.count && bsearch(&plant->id, a->named.items, a->named.count, sizeof plant->id, compare_words)))
             ++*replaced;
         else
             PUSH(*added, *plant);
@@ -120,7 +113,7 @@ static void merge_cell(void *context, size_t index) {
 }
 
 static bool add_old_cells(addition *a, vast_error *error) {
-    qsort(a->named.items, a->named.count, sizeof *a->named.items, compare_bits);
+    qsort(a->named.items, a->named.count, sizeof *a->named.items, compare_words);
     TRY(cells_list(a->w, &a->cells, error));
     size_t kept = 1;
     for (size_t i = 1; i < a->cells.count; i++)
@@ -172,7 +165,7 @@ static bool add_plants(addition *a, const char *file, const plant_options *optio
     size_t cells = a->cells.count;
     TRY((!a->named.count || add_old_cells(a, error)) && merge_cells(a, error));
     report(a, cells);
-    return merge_stage_attributes(w, error);
+    return true;
 }
 
 bool import_plants(world *w, const char *file, const plant_options *options, vast_error *error) {

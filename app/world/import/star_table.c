@@ -47,7 +47,7 @@ static bool choose_columns(reading *r, vast_error *error) {
     if (o->unit && !is(o->unit, "pc") && !is(o->unit, "ly"))
         return fail(error, "--unit is pc or ly, not \"%s\"", o->unit);
     if (o->ascension_unit && !is(o->ascension_unit, "deg") && !is(o->ascension_unit, "hours"))
-        return fail(error, "--ra is deg or hours, not \"%s\"", o->ascension_unit);
+        return fail_usage(error, "--ra is deg or hours, not \"%s\"", o->ascension_unit);
     memcpy(r->columns, usual_columns, sizeof usual_columns);
     for (char *rest = r->chosen = o->columns ? memory_granted(strdup(o->columns)) : NULL; rest;) {
         char *header = strsep(&rest, ","), *label = strsep(&header, "=");
@@ -55,10 +55,10 @@ static bool choose_columns(reading *r, vast_error *error) {
         while (i < EITHER && !is(label, usual_columns[i].label))
             i++;
         if (!header || i == EITHER)
-            return fail(error,
-                        "--columns takes pairs such as ra=NAME, for x, y, z, ra, dec, distance, mag, b_v and "
-                        "name; not \"%s\"",
-                        label);
+            return fail_usage(error,
+                              "--columns takes pairs such as ra=NAME, for x, y, z, ra, dec, distance, mag, b_v and "
+                              "name; not \"%s\"",
+                              label);
         r->columns[i].names = header;
         r->columns[i].required = true;
         r->columns[EITHER].required &= i > DECLINATION;

@@ -3,7 +3,6 @@
 #include "base/number.h"
 #include "world/import/import.h"
 #include "world/manifest/manifest.h"
-#include "world/merge/merge.h"
 #include "world/table/table.h"
 #include "world/terrain/heightfield.h"
 #include "world/terrain/mosaic.h"
@@ -12,7 +11,6 @@
 #include <cpl_conv.h>
 #include <string.h>
 
-#define HIGHEST_M 1e6
 #define SMALLEST_STEP_M 0.1
 
 typedef struct intake {
@@ -81,7 +79,7 @@ static void find_voids(intake *in) {
 static bool stretch_to_heights(intake *in, vast_error *error) {
     const double *heights_m = in->options->heights_m;
     if (!(heights_m[0] < heights_m[1]) || !isnan(in->options->unit_m))
-        return fail(error, "--heights takes the lower height first, and does not go with --unit");
+        return fail_usage(error, "--heights takes the lower height first, and does not go with --unit");
     bool floating = GDALDataTypeIsFloating(in->source.type);
     double steps = floating ? 1 : ldexp(1, in->source.bits) - 1,
            lowest = !floating && GDALDataTypeIsSigned(in->source.type) ? -(steps + 1) / 2 : 0;
@@ -101,7 +99,7 @@ static bool find_units(intake *in, vast_error *error) {
     if (isnan(unit_m)) {
         double across_m = in->crs ? geo_crs_unit_m(in->crs) : 0;
         if (across_m > 0 && across_m != 1)
-            notice("%s is not laid out in metres, but its heights are taken to be; for feet, give --unit 1ft", name);
+            notice("%s is not laid out in metres, but its heights are taken to be; for feet, give --unit ft", name);
         else if (!in->georeferenced && !GDALDataTypeIsFloating(in->source.type))
             notice("%s does not say what its samples stand for; taking metres (see --heights)", name);
         unit_m = 1;
@@ -122,9 +120,9 @@ static bool convert_row(intake *in, int index, double *row, double *suspect, vas
         if (sample == -32768 || sample == -32767 || sample == -9999 || sample == -99999)
             *suspect = sample;
         row[i] = sample * in->scale + in->offset;
-        if (!(fabs(row[i]) <= HIGHEST_M))
+        if (!(fabs(row[i]) <= MAP_HEIGHT_M))
             return fail(error, "%s, row %d: %.9g is past the limit of %.0f km; if it marks a void, give it as --nodata",
-                        in->source.name, index + 1, sample, HIGHEST_M / 1000);
+                        in->source.name, index + 1, sample, MAP_HEIGHT_M / 1000);
         double kept = (float)row[i];
         in->summary.min_m = MIN(in->summary.min_m, kept);
         in->summary.max_m = MAX(in->summary.max_m, kept);
@@ -266,7 +264,7 @@ static bool add_raster(world *w, intake *in, vast_error *error) {
     TRY(heightfield_check(w, error));
     notice("%d by %d samples, from %g to %g m, with %llu voids filled", in->source.width, in->source.height,
            in->summary.min_m, in->summary.max_m, (unsigned long long)in->summary.voids);
-    return merge_stage_attributes(w, error);
+    return true;
 }
 
 bool import_terrain(world *w, const char *file, const terrain_options *options, vast_error *error) {

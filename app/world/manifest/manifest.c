@@ -64,7 +64,7 @@ static bool read_root(const reading *r, json_t *root, vast_error *error) {
         return fail(error, "the terrain's spacing_m must be more than zero");
     w->crs = crs ? strdup(crs) : NULL;
     w->terrain_crs = terrain_crs ? strdup(terrain_crs) : NULL;
-    return manifest_check(w, error) && read_list(r, rasters, "files", MOST_RASTERS, read_raster, error) &&
+    return manifest_check(w, error) && read_list(r, rasters, "files", MOST_TERRAIN_FILES, read_raster, error) &&
            read_list(r, species, "species", VAST_MAX_SPECIES, species_from_json, error) &&
            read_list(r, rules, "rules", MOST_RULES, rule_from_json, error) && manifest_check(w, error);
 }
@@ -150,8 +150,6 @@ char *manifest_format(const world *w) {
 }
 
 bool manifest_write(const world *w, const char *file, vast_error *error) {
-    if (w->rasters.count > MOST_RASTERS)
-        return fail(error, "a world has at most %d terrain files", MOST_RASTERS);
     char *text = manifest_format(w);
     if (!text)
         return fail(error, "the file's name is not UTF-8; rename it");

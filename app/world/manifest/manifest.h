@@ -4,7 +4,7 @@
 
 #include "world/world.h"
 
-enum { MOST_MANIFEST_BYTES = 16 << 20, MOST_RASTERS = 1 << 16, MOST_RULES = 1024 };
+enum { MOST_MANIFEST_BYTES = 16 << 20, MOST_RULES = 1024 };
 
 // With `found`, a bad entry of a list is reported and left out.
 bool manifest_read(world *w, const char *file, faults *found, vast_error *error);

@@ -1,6 +1,5 @@
 #include "world/merge/merge.h"
-
-#include <unistd.h>
+#include "base/draft.h"
 
 bool merge_file_is_empty(const char *file) {
     struct stat status;
@@ -19,27 +18,9 @@ static bool is_manifest(const char *name) {
 }
 
 bool merge(const merge_files *files, size_t *conflicts, vast_error *error) {
-    path partial = path_format("%s.%ld.partial", files->ours, (long)getpid()), real;
-    TRY(file_find(files->ours, &real, error));
-    FILE *out = file_create(partial.text, error);
-    TRY(out);
+    draft d;
+    TRY(file_find(files->ours, &(path){0}, error) && draft_open(&d, files->ours, error));
     *conflicts = 0;
-    bool ok = (is_manifest(files->ours) ? merge_manifest : merge_plants)(files, out, conflicts, error);
-    ok = file_finish(out, partial.text, error) && ok &&
-         (rename(partial.text, files->ours) == 0 || fail_on_file(error, files->ours));
-    if (!ok)
-        remove(partial.text);
-    return ok;
-}
-
-bool merge_stage_attributes(const world *w, vast_error *error) {
-    static const char text[] = "# To merge by id, run once in each clone:\n"
-                               "#     git config merge.vast.driver \"vast merge %O %A %B\"\n"
-                               "/cells/*/plants.csv text eol=lf merge=vast\n"
-                               "/world.json text eol=lf merge=vast\n"
-                               "/models/** -text\n"
-                               "/terrain/** binary\n";
-    path present = path_format("%s/.gitattributes", w->folder.root.text),
-         staged = folder_staged(&w->folder, ".gitattributes");
-    return access(present.text, F_OK) == 0 || file_write(staged.text, text, sizeof text - 1, error);
+    return draft_finish(&d, (is_manifest(files->ours) ? merge_manifest : merge_plants)(files, d.out, conflicts, error),
+                        error);
 }

@@ -11,8 +11,6 @@ typedef struct merge_files {
 
 // A cell's plants.csv or a world.json. On failure `ours` is as it was.
 bool merge(const merge_files *files, size_t *conflicts, vast_error *error);
-// Stages a .gitattributes that names the driver, unless the world has one.
-bool merge_stage_attributes(const world *w, vast_error *error);
 
 // ---- For each kind of file
 

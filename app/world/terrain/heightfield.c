@@ -1,6 +1,5 @@
 #include "world/terrain/heightfield.h"
 #include "base/scratch.h"
-#include "world/import/import.h"
 #include "world/manifest/manifest.h"
 #include "world/terrain/mosaic.h"
 #include "world/terrain/voids.h"
@@ -69,6 +68,11 @@ bool heightfield_covers(const vast_layout *layout, double x_m, double z_m) {
            row = (z_m - layout->corner_z_m) / layout->spacing_m;
     return column >= -0.5 && row >= -0.5 && column <= (double)layout->columns - 0.5 &&
            row <= (double)layout->rows - 0.5;
+}
+
+double heightfield_hectares(const vast_layout *layout) {
+    double quads = fmax((double)layout->columns - 1, 0) * fmax((double)layout->rows - 1, 0);
+    return quads * layout->spacing_m * layout->spacing_m / 1e4;
 }
 
 bool heightfield_check(const world *w, vast_error *error) {

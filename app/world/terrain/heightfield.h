@@ -14,6 +14,8 @@ typedef struct heightfield {
 bool heightfield_layout(const world *w, vast_layout *layout, vast_error *error);
 // Whether a point, in the land's metres, is on the samples or within half a spacing of them.
 bool heightfield_covers(const vast_layout *layout, double x_m, double z_m);
+// Within the samples. Zero if there are none.
+double heightfield_hectares(const vast_layout *layout);
 // Whether the terrain, with what is staged, can be baked.
 bool heightfield_check(const world *w, vast_error *error);
 // The samples are paged to a nameless file in `scratch`, a folder. Call `heightfield_destroy` whatever this returns.

@@ -5,9 +5,6 @@
 #include "world/terrain/geo.h"
 #include "world/world.h"
 
-// Files that must be resampled are all open at once.
-enum { MOST_TERRAIN_FILES = 900 };
-
 typedef struct terrain_file {
     GDALDatasetH dataset;
     char *crs;

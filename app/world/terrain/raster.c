@@ -1,6 +1,6 @@
 #include "world/terrain/raster.h"
 #include "base/number.h"
-#include "world/import/import.h"
+#include "world/world.h"
 
 #include <cpl_conv.h>
 #include <ctype.h>
@@ -21,18 +21,18 @@ static bool open_bare(raster *r, const char *raw, vast_error *error) {
     } types[] = {{":u8", GDT_Byte},     {":u16le", GDT_UInt16},  {":u16be", GDT_UInt16}, {":i16le", GDT_Int16},
                  {":i16be", GDT_Int16}, {":f32le", GDT_Float32}, {":f32be", GDT_Float32}};
     char *end;
-    long width = strtol(raw, &end, 10), height = *end == 'x' ? strtol(end + 1, &end, 10) : 0;
+    long width = strtol(raw, &end, 10), height = tolower((unsigned char)*end) == 'x' ? strtol(end + 1, &end, 10) : 0;
     for (size_t i = 0; i < COUNT_OF(types); i++)
-        if (strcmp(end, types[i].name) == 0)
+        if (strcasecmp(end, types[i].name) == 0)
             r->type = types[i].type;
     if (r->type == GDT_Unknown)
-        return fail(error,
-                    "--raw takes WxH:TYPE, where TYPE is u8, u16le, u16be, i16le, i16be, f32le or f32be, not \"%s\"",
-                    raw);
+        return fail_usage(
+            error, "--raw takes WxH:TYPE, where TYPE is u8, u16le, u16be, i16le, i16be, f32le or f32be, not \"%s\"",
+            raw);
     TRY(check_size(r->name, width, height, error));
     r->width = (int)width;
     r->height = (int)height;
-    r->big_endian = strstr(end, "be");
+    r->big_endian = strcasestr(end, "be");
     path real;
     struct stat status;
     TRY(file_find(r->name, &real, error));

@@ -1,0 +1,16 @@
+#include "base/png.h"
+#include "base/draft.h"
+
+#include <stb_image_write.h>
+
+static void put_bytes(void *file, void *data, int size) {
+    fwrite(data, 1, (size_t)size, file);
+}
+
+bool png_save(const char *file, const uint8_t *pixels, int width, int height, vast_error *error) {
+    draft d;
+    TRY(draft_open(&d, file, error));
+    bool ok = stbi_write_png_to_func(put_bytes, d.out, width, height, 3, pixels, 0) ||
+              fail(error, "%s: there is no memory to encode it", file);
+    return draft_finish(&d, ok, error);
+}
