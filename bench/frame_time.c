@@ -12,8 +12,11 @@ enum { TICK, PLACE, SUBMIT, FINISH, WHOLE, LIBRARY, STAGES };
 
 static const char *const stage_names[] = {"tick", "place_and_stream", "submit", "finish"};
 
+enum { MOST_FUNCTIONS = 512 };
+
 typedef struct times {
     double seconds[STAGES][FRAMES];
+    double function_s[MOST_FUNCTIONS][FRAMES];
 } times;
 
 static const scene_kind *timed;
@@ -53,6 +56,8 @@ static bool time_bursts(run *r, times *t, vast_error *error) {
             TRY(time_frame(r, stages, error));
             for (int stage = 0; index >= 0 && stage < STAGES; stage++)
                 t->seconds[stage][burst * BURST + index] = stages[stage];
+            for (int i = 0; index >= 0 && i < MOST_FUNCTIONS && meter_entries[i]; i++)
+                t->function_s[i][burst * BURST + index] = meter_entries[i]->spent_s;
         }
     }
     return true;
@@ -62,6 +67,15 @@ static const char *key_of(const char *scene, const char *figure, const char *uni
     static char key[80];
     snprintf(key, sizeof key, "%s_%s_%s", scene, figure, unit);
     return key;
+}
+
+// Those that take a twentieth of the library's millisecond.
+static void report_costly_functions(const char *name, times *t) {
+    for (int i = 0; i < MOST_FUNCTIONS && meter_entries[i]; i++) {
+        double p99_ms = percentile(t->function_s[i], FRAMES, 0.99) * 1e3;
+        if (p99_ms > 0.05)
+            report(key_of(name, meter_entries[i]->name, "p99_ms"), p99_ms);
+    }
 }
 
 static void report_scene(const char *name, times *t) {
@@ -77,6 +91,7 @@ static void report_scene(const char *name, times *t) {
         report(key_of(name, stage_names[stage], "ms"), percentile(t->seconds[stage], FRAMES, 0.5) * 1e3);
     report(key_of(name, "library", "ms"), percentile(t->seconds[LIBRARY], FRAMES, 0.5) * 1e3);
     report_at_most(key_of(name, "library_p99", "ms"), percentile(t->seconds[LIBRARY], FRAMES, 0.99) * 1e3, 1);
+    report_costly_functions(name, t);
     report_at_least(key_of(name, "mean", "fps"), FRAMES / total_s, FPS);
     report(key_of(name, "slowest_burst", "fps"), BURST / slowest_s);
 }
