@@ -52,6 +52,11 @@ if(VAST_BUILD_APP)
     target_link_libraries(app_test_support PUBLIC test_support vast_app ${VAST_RECAST_LIBRARY} ${VAST_DETOUR_LIBRARY})
     add_tests(app app_test_support)
     include(${PROJECT_SOURCE_DIR}/fuzz/replay.cmake OPTIONAL)
+
+    find_program(VAST_PYTHON python3 REQUIRED)
+    separate_arguments(flags UNIX_COMMAND "${CMAKE_C_FLAGS}")
+    add_test(NAME docs COMMAND ${VAST_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/docs/check.py $<TARGET_FILE:vast>
+        ${CMAKE_C_COMPILER} ${flags})
 endif()
 if(VAST_BUILD_APP AND VAST_INSTALL AND VAST_SHARED)
     foreach(name symbols find_package pkg_config fetch_content package)
