@@ -1,6 +1,6 @@
 find_package(PkgConfig REQUIRED)
 find_package(meshoptimizer REQUIRED)
-pkg_check_modules(app_libraries REQUIRED IMPORTED_TARGET GLOBAL sdl2 epoxy cglm stb gdal assimp jansson)
+pkg_check_modules(app_libraries REQUIRED IMPORTED_TARGET GLOBAL sdl2 epoxy cglm stb gdal assimp jansson icu-uc)
 find_library(VAST_CSV_LIBRARY csv REQUIRED)
 find_file(VAST_FONT DejaVuSansMono.ttf REQUIRED PATHS /usr/share/fonts /usr/local/share/fonts
     PATH_SUFFIXES truetype/dejavu dejavu dejavu-sans-mono-fonts TTF)

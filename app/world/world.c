@@ -1,8 +1,8 @@
 #include "world/world.h"
+#include "base/text.h"
 #include "world/manifest/manifest.h"
 
 #include <inttypes.h>
-#include <jansson.h>
 #include <math.h>
 #include <string.h>
 #include <sys/random.h>
@@ -82,20 +82,16 @@ static uint64_t new_key(const world *w, const void *from, size_t size) {
 }
 
 bool world_species_named(world *w, const char *name, size_t *index, vast_error *error) {
+    world_species added = {0};
+    TRY(text_name(name, added.name, sizeof added.name, error));
     for (*index = 0; *index < w->species.count; ++*index)
-        if (strcmp(w->species.items[*index].name, name) == 0)
+        if (strcmp(w->species.items[*index].name, added.name) == 0)
             return true;
-    json_t *text = json_string(name);
-    bool valid = text;
-    json_decref(text);
-    if (!valid)
-        return fail(error, "a species' name is not UTF-8; save it as that");
-    if (!*name || strlen(name) >= WORLD_NAME_SIZE)
-        return fail(error, "a species' name has from 1 to %d bytes", WORLD_NAME_SIZE - 1);
+    if (!*added.name)
+        return fail(error, "a species needs a name");
     if (w->species.count == VAST_MAX_SPECIES)
         return fail(error, "a world has at most %d species", VAST_MAX_SPECIES);
-    world_species added = {.key = new_key(w, name, strlen(name))};
-    snprintf(added.name, sizeof added.name, "%s", name);
+    added.key = new_key(w, added.name, strlen(added.name));
     PUSH(w->species, added);
     return true;
 }

@@ -62,7 +62,7 @@ void world_close(world *w);
 // Stages world.json, and commits it with whatever else was staged.
 bool world_commit(world *w, vast_error *error);
 
-// Finds a species by name, or adds it with no model.
+// Finds a species by its name as `text_name` spells it, or adds it with no model.
 bool world_species_named(world *w, const char *name, size_t *index, vast_error *error);
 // Finds one by its key in hexadecimal.
 bool world_species_keyed(const world *w, const char *key, size_t *index, vast_error *error);

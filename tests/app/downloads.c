@@ -104,11 +104,17 @@ TEST(a_raster_reads_nothing_outside_its_folder) {
     }
     vast_refuses(1, "No such file", "import terrain %s w", remote.text);
 
-    const char *const sidecars[] = {"in/good.tif.ovr", "in/good.tif.msk", "in/good.tif.aux.xml", "in/good.aux",
-                                    "in/good.tab"};
+    const char *const sidecars[] = {"in/good.tif.ovr", "in/good.tif.msk", "in/good.aux", "in/good.tab"};
     for (size_t i = 0; i < COUNT(sidecars); i++)
         assert_int_equal(symlink(secret.text, sidecars[i]), 0);
     vast("import terrain in/good.tif w");
+    write_printed(
+        "in/good.tif.aux.xml",
+        "<PAMDataset><Metadata domain=\"OVERVIEWS\"><MDI key=\"OVERVIEW_FILE\">%s</MDI></Metadata></PAMDataset>",
+        secret.text);
+    vast("import terrain in/good.tif w");
+    assert_int_equal(remove("in/good.tif.aux.xml") | symlink(secret.text, "in/good.tif.aux.xml"), 0);
+    vast_refuses(1, "aux.xml is not a plain file", "import terrain in/good.tif w");
     write_printed("in/b.asc", "ncols 2\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 1\n1 2\n3 4\n");
     assert_int_equal(symlink(secret.text, "in/b.prj"), 0);
     vast_refuses(1, "b.prj is not a plain file", "import terrain in/b.asc w");
@@ -152,6 +158,8 @@ TEST(a_crs_cannot_name_a_file) {
         write_printed("in/b.asc", "ncols 2\nnrows 2\nxllcorner 10\nyllcorner 46\ncellsize 0.001\n1 2\n3 4\n");
         write_printed("in/b.prj", "%s", systems[i].text);
         assert_contains(add_terrain("other", "in/b.asc", (terrain_options)TERRAIN_DEFAULTS), "names another file");
+        write_printed("in/good.tif.aux.xml", "<PAMDataset><SRS>%s</SRS></PAMDataset>", systems[i].text);
+        assert_contains(add_terrain("other", "in/good.tif", (terrain_options)TERRAIN_DEFAULTS), "names another file");
         write_with_crs_text("in/c.tif", systems[i].text, (const char *[]){NULL, "BIGTIFF=YES", "ENDIANNESS=BIG"}[i]);
         assert_contains(add_terrain("other", "in/c.tif", (terrain_options)TERRAIN_DEFAULTS), "names another file");
     }

@@ -51,23 +51,27 @@ TEST(a_table_gives_the_same_world_however_it_was_saved) {
 
 TEST(what_is_ambiguous_or_wrong_is_refused_with_its_line_and_cause) {
     enter_scratch_folder();
-    const char *const cases[][2] = {{"x,y,z\n1,2,3\n", "--axes"},
-                                    {"Position X,Position Y,Position Z\n1,2,3\n", "--axes"},
-                                    {"x,y\n1,2\n\n\"1,234\",5\n", "a.csv, line 4: \"x\" is \"1,234\""},
-                                    {"x;y\n1,5;2\n1.250;3\n", "line 3: \"x\" is \"1.250\""},
-                                    {"x,y\n1,5,2,5\n", "line 2: it has 4 fields"},
-                                    {"x,y\n1,\n", "line 2: \"y\" has no value"},
-                                    {"x,y,species\n1,2,oak\n3,4", "line 3: it has 2 fields"},
-                                    {"x,y,note\n1,2,\"open\n3,4,\"shut\"\n", "line 2: a quote"},
-                                    {"x,y,X\n1,2,3\n", "two columns"},
-                                    {"a,b\n1,2\n", "--columns x=NAME"},
-                                    {"x,y\n", "no plants"},
-                                    {"x,y,scale\n1,2,0\n", "line 2: the scale"},
-                                    {"x,y,species\n1,2,\xe9rable\n", "UTF-8"},
-                                    {"x,y,elevation\n1,2,0\n1,3,9000\n", "a cell spans under 2048 m"},
-                                    {"lon,lat\n500000,4300000\n", "--crs"},
-                                    {"x,y,qx,qy,qz,qw\n1,2,0,0,0,3\n", "quaternion"},
-                                    {"x,y\n<<<<<<< HEAD\n1,2\n", "line 2: it is a conflict marker"}};
+    const char *const cases[][2] = {
+        {"x,y,z\n1,2,3\n", "--axes"},
+        {"Position X,Position Y,Position Z\n1,2,3\n", "--axes"},
+        {"x,y\n1,2\n\n\"1,234\",5\n", "a.csv, line 4: \"x\" is \"1,234\""},
+        {"x;y\n1,5;2\n1.250;3\n", "line 3: \"x\" is \"1.250\""},
+        {"x,y\n1,5,2,5\n", "line 2: it has 4 fields"},
+        {"x,y\n1,\n", "line 2: \"y\" has no value"},
+        {"x,y,species\n1,2,oak\n3,4", "line 3: it has 2 fields"},
+        {"x,y,note\n1,2,\"open\n3,4,\"shut\"\n", "line 2: a quote"},
+        {"x,y,X\n1,2,3\n", "two columns"},
+        {"a,b\n1,2\n", "--columns x=NAME"},
+        {"x,y\n", "no plants"},
+        {"wkt\n\"MULTIPOINT (1 2, 3 4)\"\n", "not a point"},
+        {"id,x,y\nc000000000000001,1,2\nc000000000000001,900,2\n", "two rows have the id c000000000000001"},
+        {"x,y,species\n1,2,\x1b[32moak\n", "line 2: a name has a control character"},
+        {"x,y,scale\n1,2,0\n", "line 2: the scale"},
+        {"x,y,species\n1,2,\xe9rable\n", "UTF-8"},
+        {"x,y,elevation\n1,2,0\n1,3,9000\n", "a cell spans under 2048 m"},
+        {"lon,lat\n500000,4300000\n", "--crs"},
+        {"x,y,qx,qy,qz,qw\n1,2,0,0,0,3\n", "quaternion"},
+        {"x,y\n<<<<<<< HEAD\n1,2\n", "line 2: it is a conflict marker"}};
     for (size_t i = 0; i < COUNT(cases); i++) {
         write_text("a.csv", cases[i][0]);
         assert_contains(add_plants("w", "a.csv", usual), cases[i][1]);
@@ -150,6 +154,8 @@ TEST(plants_in_another_crs_land_on_the_terrain_and_strays_are_counted) {
     assert_done(add_terrain("w", "a.tif", (terrain_options)TERRAIN_DEFAULTS));
     write_text("degrees.csv", "Latitude,Longitude,species\n0,-81,a\n");
     write_text("south.csv", "x,y,species\n500000,10000000,b\n500000,9000000,b\n");
+    write_text("unsaid.csv", "X,Y\n-81,0\n");
+    assert_contains(add_plants("w", "unsaid.csv", usual), "--crs EPSG:4326");
     assert_null(strstr(vast("import plants degrees.csv w").err, "off the terrain"));
     assert_contains(vast("import plants south.csv w --crs EPSG:32717").err, "1 plants lie off the terrain");
     map_plants plants = plants_of("w");
@@ -215,7 +221,39 @@ TEST(a_table_past_a_limit_is_refused) {
     assert_contains(add_plants("w", "kinds.csv", usual), "line 4098: a world has at most 4096 species");
 }
 
-RUN_TESTS(CASE(a_table_gives_the_same_world_however_it_was_saved),
+TEST(a_name_is_one_species_however_it_is_encoded_composed_or_spaced) {
+    enter_scratch_folder();
+    write_text("clean.csv", "x,y,species\n1,2,Érable 🍁\n");
+    assert_done(add_plants("w", "clean.csv", usual));
+    uint64_t clean = folder_hash("w");
+    write_text("typed.csv", "x,y,species\n1,2,E\u0301rable\u00a0 🍁\u3000\n");
+    // As Excel saves "Unicode text", with the mark that says so, and then with its bytes the other way round.
+    uint16_t wide[] = u"\ufeffx\ty\tspecies\r\n1\t2\tÉrable 🍁\r\n", swapped[COUNT(wide)];
+    swab(wide, swapped, sizeof wide);
+    assert_true(file_write("wide.txt", wide, sizeof wide - 2, &(vast_error){0}) &&
+                file_write("swapped.txt", swapped, sizeof wide - 2, &(vast_error){0}));
+    const char *const files[] = {"typed.csv", "wide.txt", "swapped.txt"};
+    for (size_t i = 0; i < COUNT(files); i++) {
+        assert_done(add_plants("w", files[i], usual));
+        assert_int_equal(folder_hash("w"), clean);
+    }
+    copy_start("wide.txt", "cut.txt", sizeof wide - 3);
+    assert_contains(add_plants("w", "cut.txt", usual), "cut off");
+}
+
+TEST(a_gis_may_give_each_place_as_a_point) {
+    enter_scratch_folder();
+    map_plant plant = only_plant("WKT,species\n\"POINT (747385.343 4308573.595)\",oak\n", usual);
+    assert_true(plant.x == 747385.343 && plant.y == 4308573.595 && plant.grounded);
+    plant = only_plant("scale;geometry\n1,5;MULTIPOINT Z ((1.5 -2 30))\n", usual);
+    assert_true(plant.x == 1.5 && plant.y == -2 && plant.height == 30 && !plant.grounded && plant.scale == 1.5);
+    plant = only_plant("geometry,x,y\nPOINT (1 2),3,4\n", usual);
+    assert_true(plant.x == 3 && plant.y == 4);
+}
+
+RUN_TESTS(CASE(a_gis_may_give_each_place_as_a_point),
+          CASE(a_name_is_one_species_however_it_is_encoded_composed_or_spaced),
+          CASE(a_table_gives_the_same_world_however_it_was_saved),
           CASE(what_is_ambiguous_or_wrong_is_refused_with_its_line_and_cause),
           CASE(headers_give_units_and_options_give_headers),
           CASE(each_engines_axes_units_and_angles_give_the_same_plant),

@@ -29,12 +29,15 @@ TEST(every_form_of_a_star_gives_the_same_place) {
         {"My stars\n\nRA;Dec;Distance\n90;30,0;10\n", ""},
         {"ra_hours,dec_deg,parallax\n6,30,100\n", ""},
         {"ra,dec,dist\n6,30,10\n", "--ra hours"},
+        {"ra,dec,dist\n05 59 60.0,+29:59:60,10\n", ""},
+        {"ra;dec;dist\n6h00m00,0s;30°00′;0,01\n", "--unit kpc"},
         {"ra (rad),dec (rad),dist_ly\n1.5707963,0.5235988,32.615638\n", ""},
         {"a,b,c\n90,30,10\n", "--columns ra=a,dec=b,distance=c"},
     };
     for (size_t i = 0; i < COUNT(forms); i++)
         assert_near(distance_between(only_star(forms[i][0], forms[i][1]).parsecs, (vast_dvec3){0, 8.660254, 5}), 0,
                     1e-5);
+    assert_near(only_star("ra,dec,dist\n0 0 0,-00 30 00,10\n", "").parsecs.z, -10 * sin(M_PI / 360), 1e-12);
 }
 
 TEST(rows_with_no_distance_are_skipped_and_counted) {
@@ -69,6 +72,8 @@ TEST(bad_tables_name_their_fault_and_change_nothing) {
         vast_refuses(1, cases[i][1], "import stars bad.csv w");
     }
     assert_int_equal(folder_hash("w"), before);
+    write_text("w" KEPT, "x,y,z\n1,2,three\n");
+    vast_refuses(1, "stars.csv, line 2", "check w");
 }
 
 static vast_projected star_called(const sky_view *seen, const char *name) {

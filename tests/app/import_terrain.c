@@ -284,7 +284,42 @@ TEST(a_small_file_that_would_unpack_to_gigabytes_at_once_is_refused) {
     assert_contains(add_terrain("w", "a.tif", usual), "gdal_translate");
 }
 
-RUN_TESTS(CASE(every_kind_of_geotiff_and_esri_ascii_gives_the_same_ground), CASE(feet_become_metres),
+static double with_a_hole(double column, double row) {
+    return column == 1 && row == 1 ? 7 : 1000 + column;
+}
+
+TEST(what_a_gis_keeps_beside_a_file_counts) {
+    enter_scratch_folder();
+    write_raster((sample_raster){"a.tif", NULL, GDT_UInt16, 3, 3, .sample = with_a_hole});
+    write_text("a.tif.aux.xml",
+               "<PAMDataset><GeoTransform> 5.0e+05, 10, 0, 30, 0, -10</GeoTransform><SRS>"
+               "PROJCS[\"t\",GEOGCS[\"g\",DATUM[\"d\",SPHEROID[\"s\",6378137,298.257]],PRIMEM[\"p\",0],"
+               "UNIT[\"degree\",0.0174532925199433]],PROJECTION[\"Transverse_Mercator\"],UNIT[\"metre\",1]]</SRS>"
+               "<PAMRasterBand band=\"1\"><NoDataValue>7.0E+00</NoDataValue><Scale>0.5</Scale>"
+               "<Offset>100</Offset><UnitType>ft</UnitType></PAMRasterBand></PAMDataset>");
+    assert_contains(vast("import terrain a.tif w").err, "1 voids");
+    assert_near(height_of("w", 500025, 5), 601 * 0.3048, 1e-4);
+    assert_near(height_of("w", 500015, 15), 600.5 * 0.3048, 0.1);
+    char *manifest = read_text_file("w/world.json", NULL);
+    assert_contains(manifest, "Transverse Mercator");
+    free(manifest);
+    copy_start("a.tif.aux.xml", "cut.xml", 60);
+    assert_int_equal(rename("cut.xml", "a.tif.aux.xml"), 0);
+    vast_refuses(1, "a.tif.aux.xml: it is damaged", "import terrain a.tif w");
+}
+
+TEST(bare_samples_in_the_wrong_byte_order_get_a_warning) {
+    enter_scratch_folder();
+    uint16_t samples[64 * 2];
+    for (size_t i = 0; i < COUNT(samples); i++)
+        samples[i] = (uint16_t)(30000 + 9000 * sin((double)i / 20));
+    assert_true(file_write("a.r16", samples, sizeof samples, &(vast_error){0}));
+    assert_null(strstr(vast("import terrain a.r16 w --raw 64x2:u16le").err, "noise"));
+    assert_contains(vast("import terrain a.r16 w --raw 64x2:u16be").err, "byte order");
+}
+
+RUN_TESTS(CASE(bare_samples_in_the_wrong_byte_order_get_a_warning), CASE(what_a_gis_keeps_beside_a_file_counts),
+          CASE(every_kind_of_geotiff_and_esri_ascii_gives_the_same_ground), CASE(feet_become_metres),
           CASE(tiles_in_degrees_join_with_no_seam_whether_or_not_they_share_a_column),
           CASE(the_empty_margin_of_a_tile_does_not_cover_its_neighbour),
           CASE(sixteen_bits_keep_every_step_of_their_range),

@@ -75,10 +75,11 @@ TEST(a_species_own_settings_reach_the_pack_and_outlive_the_next_command) {
               "\"name\": \"oak\", \"lod_m\": [30, 900], \"fade_m\": 4, \"sway_m\": 0.3,"
               "\"collider\": {\"shape\": \"box\", \"a\": [-0.1, 0, -0.2], \"b\": [0.1, 2, 0.2]},");
     edit_text("w/world.json", "\"name\": \"birch\",", "\"name\": \"birch\", \"collider\": {\"shape\": \"none\"},");
-    vast_quietly("scatter w --species oak --per-hectare 1 --tilt 0,180");
+    vast_quietly("scatter w --species oak --per-hectare 1 --tilt 0,180 --max-slope 33.3");
     char *text = read_text_file("w/world.json", NULL);
     assert_contains(text, "\"sway_m\": 0.3,");
     assert_contains(text, "\"max_tilt_deg\": 180.0");
+    assert_contains(text, "\"max_slope_deg\": 33.3\n");
     free(text);
     game g = grow();
     const vast_species *species = vast_pack_describe(g.pack)->species;
@@ -104,7 +105,24 @@ TEST(a_rule_that_cannot_be_is_refused_and_changes_nothing) {
     assert_int_equal(folder_hash("w"), before);
 }
 
-RUN_TESTS(CASE(spacing_scale_tilt_and_altitude_hold_for_every_plant),
+TEST(a_slip_in_world_json_is_named_by_its_key) {
+    make_small_world();
+    vast_quietly("scatter w --species oak --per-hectare 1 --max-slope 30");
+    const char *const cases[][3] = {
+        {"256.0", "\"256\"", "\"cell_m\": it must be a number"},
+        {"\"per_hectare\"", "\"per_acre\"", "\"rules\": there is no such key as \"per_acre\""},
+        {"\"oak\"", "null", "entry 1 of \"species\": \"name\": it must be text"},
+        {"30.0", "135", "max_slope_deg must be"}};
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        copy_folder("w", "slip");
+        edit_text("slip/world.json", cases[i][0], cases[i][1]);
+        vast_refuses(1, cases[i][2], "info slip");
+    }
+    edit_text("w/world.json", "\"version\": 1", "\"version\": 1.0");
+    vast_quietly("check w");
+}
+
+RUN_TESTS(CASE(a_slip_in_world_json_is_named_by_its_key), CASE(spacing_scale_tilt_and_altitude_hold_for_every_plant),
           CASE(a_density_image_has_north_up_and_clear_pixels_bare),
           CASE(a_species_own_settings_reach_the_pack_and_outlive_the_next_command),
           CASE(a_rule_that_cannot_be_is_refused_and_changes_nothing))

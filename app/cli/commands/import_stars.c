@@ -9,8 +9,10 @@ static int run_import_stars(const invocation *call) {
         {"FILE", NULL, read_text, &file, "a CSV table with x, y and z, or ra, dec and distance", true},
         {"WORLD", NULL, read_text, &name, "the world's folder, which is made if need be", true},
         {"--columns", "ra=NAME,...", read_text, &how.columns, "headers that are not the usual ones", false},
-        {"--unit", "pc|ly", read_text, &how.unit, "for lengths whose header names none (default: pc)", false},
-        {"--ra", "deg|hours", read_text, &how.ascension_unit, "the same for right ascension", false},
+        {"--unit", "UNIT", read_unit, &how.unit_m, "of lengths whose header names none, such as ly (default: pc)",
+         false},
+        {"--ra", "deg|hours", read_text, &how.ascension_unit, "the unit of right ascension, if its header names none",
+         false},
     };
     arguments_read(call, options, COUNT_OF(options));
     world w;

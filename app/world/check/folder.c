@@ -2,6 +2,7 @@
 #include "world/check/check.h"
 #include "world/folder/conflicts.h"
 #include "world/folder/images.h"
+#include "world/import/star_table.h"
 #include "world/terrain/geo.h"
 
 #include <gdal_alg.h>
@@ -72,11 +73,22 @@ static void check_text(const world *w, const listed_file *file, faults *found) {
     free(content.items);
 }
 
+static void check_stars(const world *w, faults *found) {
+    path file = path_format("%s/" STAR_PATH, w->folder.root.text);
+    star_rows stars = {0};
+    vast_error error;
+    if (!star_table_read(file.text, NULL, 0, &(star_options){0}, &stars, &(size_t){0}, &error))
+        faults_add(found, &error);
+    free(stars.items);
+}
+
 static void check_own_files(const world *w, const cell_folder *cell, faults *found) {
     for (size_t i = 0; i < cell->files.count; i++) {
         const listed_file *file = &w->folder.listing.items[cell->files.first + i];
         bool own = cell_file_is_own(cell, file);
-        if (own || (w->cell_m == 0 && cell_file_is_plants(cell, file)))
+        if (strcmp(file->name, STAR_PATH) == 0)
+            check_stars(w, found);
+        else if (own || (w->cell_m == 0 && cell_file_is_plants(cell, file)))
             check_text(w, file, found);
         if (own && strncasecmp(file->name + cell->prefix_length, "plants.csv", strlen("plants.csv")) == 0)
             faults_warn(found,

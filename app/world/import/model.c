@@ -24,6 +24,21 @@ static bool stage_files(const world *w, const char *file, const paths *used, uin
     return ok;
 }
 
+// They are not removed, since one may be the user's own, such as a licence.
+static void name_leftovers(const world *w, const paths *used, uint64_t key) {
+    key_text home = key_format(key);
+    path folder = path_format("models/%s/", home.text);
+    file_range old = listing_find(&w->folder.listing, folder.text);
+    for (size_t i = old.first; i < old.first + old.count; i++) {
+        const char *name = w->folder.listing.items[i].name;
+        bool needed = false;
+        for (size_t j = 0; j < used->count; j++)
+            needed |= strcmp(name + strlen(folder.text), used->items[j].text) == 0;
+        if (!needed)
+            notice("the model does not use %s, which you can delete", name);
+    }
+}
+
 static void report(const model *m, const world_species *species) {
     vast_model view = model_view(m, species->key, species->name);
     path lods = path_format("%zu", model_triangles(&view, 0));
@@ -60,6 +75,7 @@ static bool add_model(world *w, const char *file, const model_options *options, 
     species->height_m = scaled ? options->height_m : 0;
     model_add_lods(m);
     report(m, species);
+    name_leftovers(w, used, species->key);
     return stage_files(w, file, used, species->key, error);
 }
 

@@ -9,6 +9,7 @@ enum { X, Y, Z, W };
 enum { ROTATION = PLANT_COLUMNS, STRETCH = ROTATION + 4, COLUMNS = STRETCH + 3, SPECIES_GUESSES = 4096 };
 
 #define LONGITUDE "lon,long,lng,longitude,decimal_longitude"
+#define GEOMETRY "wkt,geometry,geom,the_geom"
 #define POSITION(a) #a ",pos_" #a ",position_" #a ",location_" #a ",loc_" #a ",translation_" #a ",p" #a
 #define TURN(a) "q" #a ",quat_" #a ",quaternion_" #a ",rot_" #a ",rotation_" #a ",euler_" #a ",euler_angles_" #a ",r" #a
 #define SIZE(a) "scale_" #a ",local_scale_" #a ",scale3d_" #a ",s" #a
@@ -28,10 +29,12 @@ static const axes known_axes[] = {{"map", X, Y, Z, 1, 1, 1, 1, 1, 1},
 static const axes *const map_axes = known_axes;
 
 static const table_column map_columns[COLUMNS] = {
-    {"x", "easting,east," POSITION(x) ",point_x,x_coord,x_coordinate,utm_x,utm_e,utm_easting,gx," LONGITUDE, true},
+    {"x",
+     "easting,east," POSITION(x) ",point_x,x_coord,x_coordinate,utm_x,utm_e,utm_easting,gx," LONGITUDE "," GEOMETRY,
+     true},
     {"y",
      "northing,north," POSITION(
-         y) ",point_y,y_coord,y_coordinate,utm_y,utm_n,utm_northing,gy,lat,latitude,decimal_latitude",
+         y) ",point_y,y_coord,y_coordinate,utm_y,utm_n,utm_northing,gy,lat,latitude,decimal_latitude," GEOMETRY,
      true},
     {"elevation", "elevation,elev,altitude,alt," POSITION(z) ",point_z", false},
     {"above_ground", "above_ground", false},
@@ -234,10 +237,24 @@ static double in_metres(double length, double unit_m) {
     return unit_m == 0.01 ? length / 100 : length * unit_m;
 }
 
+// A GIS may write x and y in one column, as POINT (x y), and with them the elevation of a row that has no other.
+static bool read_point(table_row *row, map_plant *plant, vast_error *error) {
+    const char *text = row->fields[PLANT_X];
+    row->fields[PLANT_X] = row->fields[PLANT_Y] = "0";
+    TRY(plant_from_row(row, plant, error));
+    double point[3];
+    if (!geo_parse_point(text, point))
+        return fail(error, "\"%s\" is \"%.60s\", and not a point such as POINT (1 2)", row->headers[PLANT_X], text);
+    plant->x = point[X], plant->y = point[Y];
+    if (!isnan(point[Z]) && !*row->fields[PLANT_ELEVATION] && !*row->fields[PLANT_ABOVE_GROUND])
+        plant->height = point[Z], plant->grounded = false;
+    return true;
+}
+
 static bool read_row(void *user, table_row *row, vast_error *error) {
     intake *in = user;
     map_plant plant = {0};
-    TRY(plant_from_row(row, &plant, error));
+    TRY((row->headers[PLANT_X] == row->headers[PLANT_Y] ? read_point : plant_from_row)(row, &plant, error));
     // The first row decides what the coordinates mean.
     if (in->count++ == 0) {
         TRY(check_header(in, row, error) && choose_crs(in, row, &plant, error));

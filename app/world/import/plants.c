@@ -112,8 +112,19 @@ static void merge_cell(void *context, size_t index) {
     monitor_leave(a->lock);
 }
 
+// A row that was copied in a spreadsheet has the id of the first, and nothing tells which of them a save means.
+static bool sort_named(addition *a, vast_error *error) {
+    if (a->named.count)
+        qsort(a->named.items, a->named.count, sizeof *a->named.items, compare_words);
+    for (size_t i = 1; i < a->named.count; i++)
+        if (a->named.items[i] == a->named.items[i - 1]) {
+            key_text id = key_format(a->named.items[i]);
+            return fail(error, "two rows have the id %s; leave it blank for a new plant", id.text);
+        }
+    return true;
+}
+
 static bool add_old_cells(addition *a, vast_error *error) {
-    qsort(a->named.items, a->named.count, sizeof *a->named.items, compare_words);
     TRY(cells_list(a->w, &a->cells, error));
     size_t kept = 1;
     for (size_t i = 1; i < a->cells.count; i++)
@@ -136,8 +147,14 @@ static bool merge_cells(addition *a, vast_error *error) {
     return a->failed_cell == SIZE_MAX;
 }
 
-static void report(const addition *a, size_t cells) {
-    notice("%zu plants in %zu cells", a->count, cells);
+// As a GIS saves a layer in degrees: with the headers X and Y, and no word of its CRS.
+static bool may_be_degrees(const addition *a, const plant_options *options) {
+    return !options->crs && !options->axes && !a->w->terrain_crs && fmax(-a->west, a->east) <= 180 &&
+           fmax(-a->south, a->north) <= 90;
+}
+
+static void report(const addition *a, const plant_options *options, size_t cells) {
+    notice("%zu plant%s in %zu cell%s", a->count, a->count > 1 ? "s" : "", cells, cells > 1 ? "s" : "");
     if (a->replaced)
         notice("%zu of them were there already", a->replaced);
     if (a->strays)
@@ -148,7 +165,7 @@ static void report(const addition *a, size_t cells) {
                "--columns above_ground=NAME",
                a->adrift, a->lowest_m, a->highest_m);
     double spread = fmax(a->east - a->west, a->north - a->south);
-    if (spread > 0 && spread < 0.5 && fabs(a->west) <= 180 && fabs(a->south) <= 90 && !a->w->terrain_crs)
+    if (spread > 0 && spread < 0.5 && may_be_degrees(a, options))
         notice("all the plants lie within %.2g m; if x and y are in degrees, give --crs EPSG:4326", spread);
 }
 
@@ -160,11 +177,16 @@ static bool add_plants(addition *a, const char *file, const plant_options *optio
         a->highest_m = i ? fmax(a->highest_m, w->rasters.items[i].max_m) : w->rasters.items[i].max_m;
     }
     TRY(cell_sorter_open(&a->sorter, w, error) && import_table(w, file, options, add_plant, a, error));
-    if (!cell_sorter_finish(&a->sorter, &a->cells, error))
+    if (a->strays == a->count && w->crs && may_be_degrees(a, options))
+        return fail(error,
+                    "%s: no plant is on the terrain; if x and y are degrees, give --crs EPSG:4326, and if they are "
+                    "right, --axes map",
+                    file);
+    if (!sort_named(a, error) || !cell_sorter_finish(&a->sorter, &a->cells, error))
         return blame(error, "%s", file);
     size_t cells = a->cells.count;
     TRY((!a->named.count || add_old_cells(a, error)) && merge_cells(a, error));
-    report(a, cells);
+    report(a, options, cells);
     return true;
 }
 

@@ -1,11 +1,14 @@
 #include "world/import/star_table.h"
 #include "base/number.h"
+#include "base/text.h"
 #include "base/vector.h"
 #include "world/table/table.h"
 
 #include <string.h>
 
 #define LIGHT_YEARS_A_PARSEC 3.2615637771674336
+#define METRES_A_PARSEC 3.0856775814913673e16
+#define DEGREES_AN_HOUR 15
 #define FARTHEST_PC 1e6
 #define NEAREST_PC 0.01 // Anything nearer is a catalogue's row for the Sun.
 #define HYG_UNKNOWN_PC 100000.0
@@ -44,8 +47,6 @@ static bool is(const char *option, const char *value) {
 
 static bool choose_columns(reading *r, vast_error *error) {
     const star_options *o = r->options;
-    if (o->unit && !is(o->unit, "pc") && !is(o->unit, "ly"))
-        return fail(error, "--unit is pc or ly, not \"%s\"", o->unit);
     if (o->ascension_unit && !is(o->ascension_unit, "deg") && !is(o->ascension_unit, "hours"))
         return fail_usage(error, "--ra is deg or hours, not \"%s\"", o->ascension_unit);
     memcpy(r->columns, usual_columns, sizeof usual_columns);
@@ -76,35 +77,54 @@ static bool read_number(table_row *row, size_t column, double limit, double *out
 
 static bool read_parsecs(const reading *r, table_row *row, size_t column, double *out, vast_error *error) {
     const char *header = row->headers[column];
-    bool light_years = table_header_is(header, "x_ly,y_ly,z_ly,dist_ly,distance_ly") ||
-                       (is(r->options->unit, "ly") && !table_header_is(header, "x_pc,y_pc,z_pc,dist_pc,distance_pc"));
+    double per_parsec = r->options->unit_m > 0 ? METRES_A_PARSEC / r->options->unit_m : 1;
+    if (table_header_is(header, "x_ly,y_ly,z_ly,dist_ly,distance_ly"))
+        per_parsec = LIGHT_YEARS_A_PARSEC;
+    else if (table_header_is(header, "x_pc,y_pc,z_pc,dist_pc,distance_pc," PARALLAX_NAMES))
+        per_parsec = 1;
     if (header && table_unit(row, column) != 0)
         return fail(error, "\"%s\" must be in parsecs or light years", header);
-    TRY(read_number(row, column, FARTHEST_PC * (light_years ? LIGHT_YEARS_A_PARSEC : 1), out, error));
+    TRY(read_number(row, column, FARTHEST_PC * per_parsec, out, error));
     if (table_header_is(header, PARALLAX_NAMES))
         *out = *out > 1000 / FARTHEST_PC ? 1000 / *out : NAN;
-    else if (light_years)
-        *out /= LIGHT_YEARS_A_PARSEC;
+    else
+        *out /= per_parsec;
     return true;
 }
 
+// `unit` is in degrees.
+static bool read_angle(table_row *row, size_t column, double unit, double limit_deg, double *radians,
+                       vast_error *error) {
+    double given;
+    if (!table_sexagesimal(row->fields[column], &given))
+        TRY(read_number(row, column, INFINITY, &given, error));
+    *radians = given * (unit * DEGREE);
+    return !(fabs(given) > limit_deg / unit) || fail(error, "\"%s\" is %s, which is past %.10g", row->headers[column],
+                                                     row->fields[column], limit_deg / unit);
+}
+
+// In degrees. Zero: nothing says.
+static double ascension_unit(const reading *r, const table_row *row) {
+    const char *field = row->fields[ASCENSION];
+    if (table_unit(row, ASCENSION) != 0)
+        return table_unit(row, ASCENSION);
+    if (table_header_is(row->headers[ASCENSION], HOUR_NAMES))
+        return DEGREES_AN_HOUR;
+    if (r->options->ascension_unit)
+        return is(r->options->ascension_unit, "hours") ? DEGREES_AN_HOUR : 1;
+    if (table_sexagesimal(field, &(double){0}))
+        return strchr(field, 'd') || strstr(field, "°") ? 1 : DEGREES_AN_HOUR;
+    return 0;
+}
+
 static bool read_direction(reading *r, table_row *row, vast_dvec3 *out, vast_error *error) {
-    double unit = table_unit(row, ASCENSION), north_unit = table_unit(row, DECLINATION), ascension, declination;
-    if (unit == 0 && table_header_is(row->headers[ASCENSION], HOUR_NAMES))
-        unit = 15;
-    if (unit == 0 && r->options->ascension_unit)
-        unit = is(r->options->ascension_unit, "hours") ? 15 : 1;
-    bool bare = unit == 0;
-    unit = bare ? 1 : unit;
-    north_unit = north_unit == 0 ? 1 : north_unit;
-    TRY(read_number(row, ASCENSION, 360 / unit, &ascension, error) &&
-        read_number(row, DECLINATION, 90 / north_unit, &declination, error));
+    double unit = ascension_unit(r, row), north_unit = table_unit(row, DECLINATION), ascension, declination;
+    TRY(read_angle(row, ASCENSION, unit != 0 ? unit : 1, 360, &ascension, error) &&
+        read_angle(row, DECLINATION, north_unit != 0 ? north_unit : 1, 90, &declination, error));
     if (isnan(ascension + declination))
         return fail(error, "it has a distance, but no right ascension and declination");
-    if (bare)
-        r->widest_bare_ascension = fmax(r->widest_bare_ascension, fabs(ascension));
-    ascension *= unit * DEGREE;
-    declination *= north_unit * DEGREE;
+    if (unit == 0)
+        r->widest_bare_ascension = fmax(r->widest_bare_ascension, fabs(ascension) / DEGREE);
     *out = (vast_dvec3){cos(declination) * cos(ascension), cos(declination) * sin(ascension), sin(declination)};
     return true;
 }
@@ -140,10 +160,7 @@ static bool read_row(void *user, table_row *row, vast_error *error) {
         r->skipped++;
         return true;
     }
-    const char *name = table_text(row->fields[NAME]);
-    if (strlen(name) >= sizeof star.name)
-        return fail(error, "a star's name may have %zu bytes", sizeof star.name - 1);
-    memcpy(star.name, name, strlen(name) + 1);
+    TRY(text_name(table_text(row->fields[NAME]), star.name, sizeof star.name, error));
     PUSH(*r->out, star);
     return r->out->count <= MOST_STARS || fail(error, "a world may have %d stars", MOST_STARS);
 }

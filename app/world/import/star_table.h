@@ -6,6 +6,7 @@
 
 #define STAR_CELL "stars"
 #define STAR_FILE "stars.csv"
+#define STAR_PATH "cells/" STAR_CELL "/" STAR_FILE
 enum { MOST_STARS = 1000000, STAR_TEXT_SIZE = 48 };
 
 typedef struct star_row {
@@ -16,9 +17,10 @@ typedef struct star_row {
 
 typedef ARRAY(star_row) star_rows;
 
-// NULL stands for an option that was not given.
+// NULL and zero stand for an option that was not given.
 typedef struct star_options {
-    const char *columns, *unit, *ascension_unit;
+    const char *columns, *ascension_unit;
+    double unit_m; // Of lengths whose header names none.
 } star_options;
 
 // Stages the world's stars with those of a file added. A star that is there already is replaced.

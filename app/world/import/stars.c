@@ -5,8 +5,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#define KEPT_FILE "cells/" STAR_CELL "/" STAR_FILE
-
 static int compare_stars(const void *first, const void *second) {
     const star_row *a = first, *b = second;
     const double gaps[] = {a->parsecs.x - b->parsecs.x, a->parsecs.y - b->parsecs.y, a->parsecs.z - b->parsecs.z};
@@ -23,7 +21,7 @@ static int compare_wholly(const void *first, const void *second) {
 }
 
 static bool write_stars(const world *w, const star_rows *stars, vast_error *error) {
-    path name = folder_staged(&w->folder, KEPT_FILE);
+    path name = folder_staged(&w->folder, STAR_PATH);
     FILE *out = file_create(name.text, error);
     TRY(out);
     fputs("name,x_pc,y_pc,z_pc,vmag,b_v\n", out);
@@ -44,7 +42,7 @@ static bool merge(world *w, const char *file, const star_options *options, star_
     size_t added = all->count;
     if (!added)
         return fail(error, skipped ? "no star in %s has a distance" : "%s has a header but no stars", file);
-    path kept = path_format("%s/%s", w->folder.root.text, KEPT_FILE);
+    path kept = path_format("%s/%s", w->folder.root.text, STAR_PATH);
     TRY(access(kept.text, F_OK) != 0 || star_table_read(kept.text, NULL, 0, &(star_options){0}, old, &unused, error));
     qsort(all->items, added, sizeof *all->items, compare_stars);
     for (size_t i = 0; i < old->count; i++)

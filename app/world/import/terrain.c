@@ -3,10 +3,10 @@
 #include "base/number.h"
 #include "world/import/import.h"
 #include "world/manifest/manifest.h"
-#include "world/table/table.h"
 #include "world/terrain/heightfield.h"
 #include "world/terrain/mosaic.h"
 #include "world/terrain/raster.h"
+#include "world/terrain/tags.h"
 
 #include <cpl_conv.h>
 #include <string.h>
@@ -16,24 +16,20 @@
 typedef struct intake {
     raster source;
     const terrain_options *options;
-    double place[6]; // GDAL's geotransform: from a sample's corner to the raster's CRS.
-    bool georeferenced;
-    char *crs;
+    raster_tags tags; // As the options change them.
     double scale, offset;
     double voids[2]; // The samples that the file and the user say mark one. NaN: none.
     world_raster summary;
+    double steps_m; // The sum of the steps from each height to the next in its row.
 } intake;
 
 static bool find_place(const world *w, intake *in, vast_error *error) {
     const terrain_options *options = in->options;
-    in->georeferenced = in->source.dataset && GDALGetGeoTransform(in->source.dataset, in->place) == CE_None;
-    if (options->crs)
-        TRY(geo_crs_from_epsg(options->crs, &in->crs, error));
-    else if (in->georeferenced && !geo_crs_of(in->source.dataset, &in->crs, error))
-        return blame(error, "%s", in->source.name);
-    if (in->georeferenced) {
-        double step = hypot(in->place[1], in->place[4]);
-        if (!in->crs && step < SMALLEST_STEP_M && fabs(in->place[0]) <= 360 && fabs(in->place[3]) <= 91)
+    TRY(raster_tags_read(in->source.dataset, in->source.name, !options->crs, &in->tags, error));
+    TRY(!options->crs || geo_crs_from_epsg(options->crs, &in->tags.crs, error));
+    if (in->tags.placed) {
+        double step = hypot(in->tags.place[1], in->tags.place[4]);
+        if (!in->tags.crs && step < SMALLEST_STEP_M && fabs(in->tags.place[0]) <= 360 && fabs(in->tags.place[3]) <= 91)
             return fail(error, "%s has no CRS, and samples %g apart; if that is degrees, give --crs EPSG:4326",
                         in->source.name, step);
         return isnan(options->origin[0]) ||
@@ -44,32 +40,14 @@ static bool find_place(const world *w, intake *in, vast_error *error) {
         notice("%s does not say how far apart its samples are; taking %g m (see --spacing)", in->source.name, spacing);
     double west = isnan(options->origin[0]) ? 0 : options->origin[0],
            south = isnan(options->origin[1]) ? 0 : options->origin[1];
-    memcpy(in->place,
+    memcpy(in->tags.place,
            (double[]){west - spacing / 2, spacing, 0, south + (in->source.height - 0.5) * spacing, 0, -spacing},
-           sizeof in->place);
+           sizeof in->tags.place);
     return true;
 }
 
-// NaN if the file names none that is known.
-static double unit_of(GDALRasterBandH band) {
-    static const struct {
-        const char *names;
-        double size_m;
-    } units[] = {{"m,metre,metres,meter,meters", 1},
-                 {"ft,foot,feet,international foot", 0.3048},
-                 {"US survey foot,US survey feet,us-ft,ftUS,foot US", 1200.0 / 3937},
-                 {"cm,centimetre,centimeter", 0.01},
-                 {"mm,millimetre,millimeter", 0.001}};
-    for (size_t i = COUNT_OF(units); i-- > 0;)
-        if (table_header_is(GDALGetRasterUnitType(band), units[i].names))
-            return units[i].size_m;
-    return NAN;
-}
-
 static void find_voids(intake *in) {
-    int tagged = 0;
-    double tag = in->source.dataset ? GDALGetRasterNoDataValue(GDALGetRasterBand(in->source.dataset, 1), &tagged) : 0;
-    in->voids[0] = tagged && !in->source.palette ? tag : NAN;
+    in->voids[0] = in->source.palette ? NAN : in->tags.nodata;
     in->voids[1] = in->options->nodata;
     // Each is a decimal, which the samples hold only to their own precision.
     for (size_t i = 0; in->source.type == GDT_Float32 && i < COUNT_OF(in->voids); i++)
@@ -94,18 +72,17 @@ static bool find_units(intake *in, vast_error *error) {
         notice("%s has 8 bits and so only 256 heights, and slopes will show terraces; export 16 bits if you can", name);
     if (!isnan(in->options->heights_m[0]))
         return stretch_to_heights(in, error);
-    GDALRasterBandH band = in->source.dataset ? GDALGetRasterBand(in->source.dataset, 1) : NULL;
-    double unit_m = isnan(in->options->unit_m) && band ? unit_of(band) : in->options->unit_m;
+    double unit_m = isnan(in->options->unit_m) ? in->tags.unit_m : in->options->unit_m;
     if (isnan(unit_m)) {
-        double across_m = in->crs ? geo_crs_unit_m(in->crs) : 0;
+        double across_m = in->tags.crs ? geo_crs_unit_m(in->tags.crs) : 0;
         if (across_m > 0 && across_m != 1)
             notice("%s is not laid out in metres, but its heights are taken to be; for feet, give --unit ft", name);
-        else if (!in->georeferenced && !GDALDataTypeIsFloating(in->source.type))
+        else if (!in->tags.placed && !GDALDataTypeIsFloating(in->source.type))
             notice("%s does not say what its samples stand for; taking metres (see --heights)", name);
         unit_m = 1;
     }
-    in->scale = (band ? GDALGetRasterScale(band, NULL) : 1) * unit_m;
-    in->offset = (band ? GDALGetRasterOffset(band, NULL) : 0) * unit_m;
+    in->scale = in->tags.scale * unit_m;
+    in->offset = in->tags.offset * unit_m;
     return true;
 }
 
@@ -123,11 +100,19 @@ static bool convert_row(intake *in, int index, double *row, double *suspect, vas
         if (!(fabs(row[i]) <= MAP_HEIGHT_M))
             return fail(error, "%s, row %d: %.9g is past the limit of %.0f km; if it marks a void, give it as --nodata",
                         in->source.name, index + 1, sample, MAP_HEIGHT_M / 1000);
+        in->steps_m += i && !isnan(row[i - 1]) ? fabs(row[i] - row[i - 1]) : 0;
         double kept = (float)row[i];
         in->summary.min_m = MIN(in->summary.min_m, kept);
         in->summary.max_m = MAX(in->summary.max_m, kept);
     }
     return true;
+}
+
+// Samples in the wrong byte order leap by a third of their range from each to the next, which no ground does.
+static bool looks_like_noise(const intake *in) {
+    enum { FEWEST_IN_A_ROW = 32 };
+    double mean_step_m = in->steps_m / in->source.width / in->source.height;
+    return in->source.width >= FEWEST_IN_A_ROW && mean_step_m > (in->summary.max_m - in->summary.min_m) / 8;
 }
 
 static bool copy_heights(intake *in, GDALRasterBandH band, vast_error *error) {
@@ -148,6 +133,8 @@ static bool copy_heights(intake *in, GDALRasterBandH band, vast_error *error) {
                suspect, suspect);
     if (ok && in->summary.min_m > in->summary.max_m)
         return fail(error, "%s has no heights, only voids", in->source.name);
+    if (ok && in->options->raw && looks_like_noise(in))
+        notice("%s looks like noise; are the type and byte order of --raw right?", in->source.name);
     return ok;
 }
 
@@ -160,9 +147,9 @@ static bool write_copy(intake *in, const char *file, vast_error *error) {
     if (!copy)
         return fail_in_gdal(error, file);
     GDALRasterBandH band = GDALGetRasterBand(copy, 1);
-    GDALSetGeoTransform(copy, in->place);
-    if (in->crs)
-        GDALSetProjection(copy, in->crs);
+    GDALSetGeoTransform(copy, in->tags.place);
+    if (in->tags.crs)
+        GDALSetProjection(copy, in->tags.crs);
     GDALSetRasterNoDataValue(band, NAN);
     bool ok = copy_heights(in, band, error);
     CPLErrorReset();
@@ -174,13 +161,13 @@ static bool write_copy(intake *in, const char *file, vast_error *error) {
 static bool fit_map(world *w, intake *in, bool first, vast_error *error) {
     double x[3], y[3];
     for (int i = 0; i < 3; i++)
-        GDALApplyGeoTransform(in->place, in->source.width / 2.0 + (i == 1), in->source.height / 2.0 + (i == 2), &x[i],
-                              &y[i]);
+        GDALApplyGeoTransform(in->tags.place, in->source.width / 2.0 + (i == 1), in->source.height / 2.0 + (i == 2),
+                              &x[i], &y[i]);
     bool had_crs = w->crs;
-    if (in->crs && !w->crs)
-        TRY(geo_crs_for_map(in->crs, x[0], y[0], &w->crs, error));
+    if (in->tags.crs && !w->crs)
+        TRY(geo_crs_for_map(in->tags.crs, x[0], y[0], &w->crs, error));
     geo_route route;
-    bool ok = geo_route_open(&route, in->crs, w->crs, error), projected = route.transform;
+    bool ok = geo_route_open(&route, in->tags.crs, w->crs, error), projected = route.transform;
     for (int i = 0; ok && i < 3; i++)
         ok = geo_route_apply(&route, &x[i], &y[i], error);
     geo_route_close(&route);
@@ -194,17 +181,17 @@ static bool fit_map(world *w, intake *in, bool first, vast_error *error) {
            spacing = fmin(across, along);
     // Samples that the bake's grid cannot land on are taken twice as finely, which keeps the peaks.
     double diagonal = hypot(across * in->source.width, along * in->source.height), own = spacing;
-    if (projected || fabs(across / along - 1) > 1e-9 || in->place[2] != 0)
+    if (projected || fabs(across / along - 1) > 1e-9 || in->tags.place[2] != 0)
         spacing =
             fmax(exp2(round(log2(spacing / 2))), exp2(ceil(log2(fmax(diagonal / MOST_TERRAIN_SIDE, SMALLEST_STEP_M)))));
     else
-        spacing = fabs(in->place[1]);
+        spacing = fabs(in->tags.place[1]);
     if (first) {
         w->spacing_m = spacing;
         free(w->terrain_crs);
-        w->terrain_crs = projected && in->crs ? memory_granted(strdup(in->crs)) : NULL;
+        w->terrain_crs = projected && in->tags.crs ? memory_granted(strdup(in->tags.crs)) : NULL;
     }
-    if (in->georeferenced && !isnan(in->options->spacing_m))
+    if (in->tags.placed && !isnan(in->options->spacing_m))
         w->spacing_m = in->options->spacing_m;
     else if (own < 0.75 * w->spacing_m)
         notice("%s has samples %.3g m apart, and the world is baked at %g m (see --spacing)", in->source.name, own,
@@ -224,9 +211,10 @@ static bool holds_middle_of(double *place, int width, int height, double *other,
 // Engines give every tile's file the same name, each in a folder of its own.
 static bool lies_elsewhere(const world *w, size_t index, intake *in) {
     terrain_file old;
-    bool apart = terrain_file_open(w, index, &old, &(vast_error){0}) && !old.crs == !in->crs &&
-                 !holds_middle_of(old.place, old.width, old.height, in->place, in->source.width, in->source.height) &&
-                 !holds_middle_of(in->place, in->source.width, in->source.height, old.place, old.width, old.height);
+    bool apart =
+        terrain_file_open(w, index, &old, &(vast_error){0}) && !old.crs == !in->tags.crs &&
+        !holds_middle_of(old.place, old.width, old.height, in->tags.place, in->source.width, in->source.height) &&
+        !holds_middle_of(in->tags.place, in->source.width, in->source.height, old.place, old.width, old.height);
     terrain_file_close(&old);
     return apart;
 }
@@ -257,7 +245,7 @@ static bool add_raster(world *w, intake *in, vast_error *error) {
         notice("this replaces %s", name.text);
         w->rasters.items[index] = in->summary;
     } else {
-        if (index > 0 && !in->georeferenced && isnan(in->options->origin[0]))
+        if (index > 0 && !in->tags.placed && isnan(in->options->origin[0]))
             notice("%s starts at 0, 0, over any terrain that is there (see --origin)", in->source.name);
         PUSH(w->rasters, in->summary);
     }
@@ -271,6 +259,6 @@ bool import_terrain(world *w, const char *file, const terrain_options *options, 
     intake in = {.options = options};
     bool ok = raster_open(&in.source, file, options->raw, error) && add_raster(w, &in, error);
     raster_close(&in.source);
-    free(in.crs);
+    free(in.tags.crs);
     return ok;
 }

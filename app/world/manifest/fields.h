@@ -7,11 +7,28 @@
 
 #include <jansson.h>
 
-// As `json_unpack`, strictly.
-bool field_unpack(json_t *object, vast_error *error, const char *format, ...);
-// Each fills WORLD_NAME_SIZE bytes.
-bool field_name(char *to, const char *name, vast_error *error);
-bool field_file_name(char *to, const char *name, vast_error *error);
+typedef enum field_kind {
+    FIELD_NUMBER, // double
+    FIELD_METRES, // float
+    FIELD_WHOLE,  // uint64_t
+    FIELD_KEY,    // uint64_t, from 16 hexadecimal digits
+    FIELD_TEXT,   // const char *, which lasts as long as the object
+    FIELD_FILE,   // char[WORLD_NAME_SIZE]: a name with no folder
+    FIELD_LIST,   // json_t *
+    FIELD_OBJECT  // json_t *
+} field_kind;
+
+typedef struct field {
+    const char *key;
+    field_kind kind;
+    void *out; // Left alone if the key is missing.
+    bool required;
+} field;
+
+// Reads all of an object.
+bool fields_read(json_t *object, const field *fields, size_t count, vast_error *error);
+// Reads one value, which is NULL if it is missing.
+bool field_read(json_t *value, field into, vast_error *error);
 json_t *key_json(uint64_t key);
 
 // Each reader adds to the world.

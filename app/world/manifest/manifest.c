@@ -12,12 +12,11 @@ typedef struct reading {
 
 static bool read_raster(world *w, json_t *entry, vast_error *error) {
     world_raster raster;
-    const char *file;
-    json_int_t voids;
-    TRY(field_unpack(entry, error, "{s:s, s:F, s:F, s:I}", "file", &file, "min_m", &raster.min_m, "max_m",
-                     &raster.max_m, "voids", &voids));
-    TRY(field_file_name(raster.file, file, error));
-    raster.voids = (uint64_t)voids;
+    const field fields[] = {{"file", FIELD_FILE, raster.file, true},
+                            {"min_m", FIELD_NUMBER, &raster.min_m, true},
+                            {"max_m", FIELD_NUMBER, &raster.max_m, true},
+                            {"voids", FIELD_WHOLE, &raster.voids, true}};
+    TRY(fields_read(entry, fields, COUNT_OF(fields), error));
     PUSH(w->rasters, raster);
     return true;
 }
@@ -26,7 +25,7 @@ typedef bool entry_reader(world *w, json_t *entry, vast_error *error);
 
 static bool read_list(const reading *r, json_t *list, const char *name, size_t most, entry_reader *read,
                       vast_error *error) {
-    if (list && (!json_is_array(list) || json_array_size(list) > most))
+    if (json_array_size(list) > most)
         return fail(error, "\"%s\" must be a list of at most %zu", name, most);
     for (size_t i = 0; i < json_array_size(list); i++) {
         if (read(r->w, json_array_get(list, i), error))
@@ -38,46 +37,62 @@ static bool read_list(const reading *r, json_t *list, const char *name, size_t m
     return true;
 }
 
+static bool read_map(world *w, json_t *map, vast_error *error) {
+    const char *crs = NULL;
+    const field fields[] = {
+        {"x", FIELD_NUMBER, &w->map_x, true}, {"y", FIELD_NUMBER, &w->map_y, true}, {"crs", FIELD_TEXT, &crs, false}};
+    TRY(fields_read(map, fields, COUNT_OF(fields), error));
+    w->has_map = true;
+    w->crs = crs ? memory_granted(strdup(crs)) : NULL;
+    return true;
+}
+
+static bool read_terrain(world *w, json_t *terrain, json_t **rasters, vast_error *error) {
+    const char *crs = NULL;
+    const field fields[] = {{"spacing_m", FIELD_NUMBER, &w->spacing_m, true},
+                            {"crs", FIELD_TEXT, &crs, false},
+                            {"files", FIELD_LIST, rasters, true}};
+    TRY(fields_read(terrain, fields, COUNT_OF(fields), error));
+    w->terrain_crs = crs ? memory_granted(strdup(crs)) : NULL;
+    return w->spacing_m > 0 || fail(error, "spacing_m must be more than zero");
+}
+
 static bool read_root(const reading *r, json_t *root, vast_error *error) {
     world *w = r->w;
-    json_int_t version = json_integer_value(json_object_get(root, "version"));
-    if (version > WORLD_VERSION)
-        return fail(error, "it has format version %lld, and this vast knows up to %d; use a newer vast", version,
-                    WORLD_VERSION);
-    if (version < 1)
-        return fail(error, "it needs a \"version\", a whole number from 1");
-    const char *id, *surface, *crs = NULL, *terrain_crs = NULL;
+    uint64_t version = 0;
+    const char *surface = "";
     json_t *map = NULL, *terrain = NULL, *rasters = NULL, *species = NULL, *rules = NULL;
-    TRY(field_unpack(root, error, "{s:I, s:s, s:s, s:F, s?o, s?o, s?o, s?o}", "version", &version, "id", &id, "surface",
-                     &surface, "cell_m", &w->cell_m, "map", &map, "terrain", &terrain, "species", &species, "rules",
-                     &rules));
-    TRY(key_parse(id, &w->id, error));
+    const field fields[] = {{"version", FIELD_WHOLE, &version, true}, {"id", FIELD_KEY, &w->id, true},
+                            {"surface", FIELD_TEXT, &surface, true},  {"cell_m", FIELD_NUMBER, &w->cell_m, true},
+                            {"map", FIELD_OBJECT, &map, false},       {"terrain", FIELD_OBJECT, &terrain, false},
+                            {"species", FIELD_LIST, &species, false}, {"rules", FIELD_LIST, &rules, false}};
+    // It comes first, since a newer version may have any other keys.
+    TRY(field_read(json_object_get(root, "version"), fields[0], error));
+    if (version < 1 || version > WORLD_VERSION)
+        return fail(error, "it has format version %llu, and this vast knows 1 to %d%s", (unsigned long long)version,
+                    WORLD_VERSION, version ? "; use a newer vast" : "");
+    TRY(fields_read(root, fields, COUNT_OF(fields), error));
     if (strcmp(surface, "flat") != 0)
         return fail(error, "the surface must be \"flat\", not \"%s\"", surface);
-    w->has_map = map;
-    if (map && !field_unpack(map, error, "{s:F, s:F, s?s}", "x", &w->map_x, "y", &w->map_y, "crs", &crs))
-        return blame(error, "\"map\"");
-    if (terrain && !field_unpack(terrain, error, "{s:F, s?s, s:o}", "spacing_m", &w->spacing_m, "crs", &terrain_crs,
-                                 "files", &rasters))
-        return blame(error, "\"terrain\"");
-    if (terrain && !(w->spacing_m > 0))
-        return fail(error, "the terrain's spacing_m must be more than zero");
-    w->crs = crs ? strdup(crs) : NULL;
-    w->terrain_crs = terrain_crs ? strdup(terrain_crs) : NULL;
+    TRY(!map || read_map(w, map, error) || blame(error, "\"map\""));
+    TRY(!terrain || read_terrain(w, terrain, &rasters, error) || blame(error, "\"terrain\""));
     return manifest_check(w, error) && read_list(r, rasters, "files", MOST_TERRAIN_FILES, read_raster, error) &&
            read_list(r, species, "species", VAST_MAX_SPECIES, species_from_json, error) &&
            read_list(r, rules, "rules", MOST_RULES, rule_from_json, error) && manifest_check(w, error);
 }
 
-bool manifest_parse(world *w, const char *text, size_t size, const char *file, faults *found, vast_error *error) {
+json_t *manifest_json(const char *text, size_t size, const char *file, faults *found, vast_error *error) {
     size_t mark = strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
     json_error_t cause;
     json_t *root = json_loadb(text + mark, size - mark, JSON_REJECT_DUPLICATES, &cause);
-    if (!root) {
-        TRY(conflicts_find(text, size, file, found, error));
-        return fail(error, "%s, line %d, is not JSON in UTF-8: %s", file, cause.line, cause.text);
-    }
-    bool ok = read_root(&(reading){w, file, found}, root, error) || blame(error, "%s", file);
+    if (!root && conflicts_find(text, size, file, found, error))
+        error_set(error, "%s, line %d, is not JSON in UTF-8: %s", file, cause.line, cause.text);
+    return root;
+}
+
+bool manifest_parse(world *w, const char *text, size_t size, const char *file, faults *found, vast_error *error) {
+    json_t *root = manifest_json(text, size, file, found, error);
+    bool ok = root && (read_root(&(reading){w, file, found}, root, error) || blame(error, "%s", file));
     json_decref(root);
     return ok;
 }
@@ -144,7 +159,7 @@ char *manifest_format(const world *w) {
     json_t *root = json_pack("{s:i, s:o, s:s, s:f, s:o*, s:o*, s:o, s:o}", "version", WORLD_VERSION, "id",
                              key_json(w->id), "surface", "flat", "cell_m", w->cell_m, "map", map, "terrain", terrain,
                              "species", species, "rules", rules);
-    char *text = whole ? json_dumps(root, JSON_INDENT(2) | JSON_REAL_PRECISION(15)) : NULL;
+    char *text = whole ? json_dumps(root, MANIFEST_LAYOUT) : NULL;
     json_decref(root);
     return text;
 }

@@ -4,66 +4,93 @@
 
 #include <math.h>
 
+// How a number of the file stands to that of the rule.
+typedef enum measure { AS_IT_IS, ANGLE, SLOPE } measure;
+
 static const struct {
     const char *name;
     size_t offset;
-    double unit;
-} numbers[] = {{"per_hectare", offsetof(vast_scatter_rule, per_hectare), 1},
-               {"spacing_m", offsetof(vast_scatter_rule, spacing_m), 1},
-               {"min_scale", offsetof(vast_scatter_rule, min_scale), 1},
-               {"max_scale", offsetof(vast_scatter_rule, max_scale), 1},
-               {"min_tilt_deg", offsetof(vast_scatter_rule, min_tilt), DEGREE},
-               {"max_tilt_deg", offsetof(vast_scatter_rule, max_tilt), DEGREE},
-               {"max_slope", offsetof(vast_scatter_rule, max_slope), 1},
-               {"min_altitude_m", offsetof(vast_scatter_rule, min_altitude_m), 1},
-               {"max_altitude_m", offsetof(vast_scatter_rule, max_altitude_m), 1},
-               {"fade_m", offsetof(vast_scatter_rule, fade_m), 1},
-               {"clump_m", offsetof(vast_scatter_rule, clump_m), 1},
-               {"bare_share", offsetof(vast_scatter_rule, bare_share), 1}};
+    measure measure;
+} numbers[] = {{"per_hectare", offsetof(vast_scatter_rule, per_hectare), AS_IT_IS},
+               {"spacing_m", offsetof(vast_scatter_rule, spacing_m), AS_IT_IS},
+               {"min_scale", offsetof(vast_scatter_rule, min_scale), AS_IT_IS},
+               {"max_scale", offsetof(vast_scatter_rule, max_scale), AS_IT_IS},
+               {"min_tilt_deg", offsetof(vast_scatter_rule, min_tilt), ANGLE},
+               {"max_tilt_deg", offsetof(vast_scatter_rule, max_tilt), ANGLE},
+               {"max_slope_deg", offsetof(vast_scatter_rule, max_slope), SLOPE},
+               {"min_altitude_m", offsetof(vast_scatter_rule, min_altitude_m), AS_IT_IS},
+               {"max_altitude_m", offsetof(vast_scatter_rule, max_altitude_m), AS_IT_IS},
+               {"fade_m", offsetof(vast_scatter_rule, fade_m), AS_IT_IS},
+               {"clump_m", offsetof(vast_scatter_rule, clump_m), AS_IT_IS},
+               {"bare_share", offsetof(vast_scatter_rule, bare_share), AS_IT_IS}};
 
 static double *number_of(vast_scatter_rule *rule, size_t index) {
     return (double *)((char *)rule + numbers[index].offset);
 }
 
+static bool from_degrees(vast_scatter_rule *rule, size_t index, vast_error *error) {
+    double *number = number_of(rule, index);
+    if (numbers[index].measure == SLOPE && !(*number >= 0 && *number < 90))
+        return fail(error, "%s must be from 0 to under 90", numbers[index].name);
+    *number = numbers[index].measure == SLOPE ? tan(*number * DEGREE) : *number * DEGREE;
+    return true;
+}
+
+// Degrees are rounded, so that they come back as they were typed. A slope stays under the vertical.
+static double as_in_file(vast_scatter_rule rule, size_t index) {
+    const double steps = 1e9, number = *number_of(&rule, index);
+    if (numbers[index].measure == SLOPE)
+        return fmin(round(atan(number) / DEGREE * steps), 90 * steps - 1) / steps;
+    return numbers[index].measure == ANGLE ? round(number / DEGREE * steps) / steps : number;
+}
+
 static bool read_image(world *w, json_t *entry, vast_error *error) {
     world_image image;
-    const char *file;
-    TRY(field_unpack(entry, error, "{s:s, s:F, s:F, s:F, s:F}", "file", &file, "west", &image.west, "south",
-                     &image.south, "east", &image.east, "north", &image.north));
-    TRY(field_file_name(image.file, file, error));
+    const field fields[] = {{"file", FIELD_FILE, image.file, true},
+                            {"west", FIELD_NUMBER, &image.west, true},
+                            {"south", FIELD_NUMBER, &image.south, true},
+                            {"east", FIELD_NUMBER, &image.east, true},
+                            {"north", FIELD_NUMBER, &image.north, true}};
+    TRY(fields_read(entry, fields, COUNT_OF(fields), error));
     if (!(image.west < image.east && image.south < image.north))
         return fail(error, "west must be less than east, and south less than north");
     PUSH(w->images, image);
     return true;
 }
 
+static bool read_fields(const world *w, json_t *entry, vast_scatter_rule *rule, json_t **image, vast_error *error) {
+    enum { NAMED = 4 };
+    const char *species_key = "";
+    uint64_t version = 0;
+    field fields[NAMED + COUNT_OF(numbers)] = {{"version", FIELD_WHOLE, &version, true},
+                                               {"key", FIELD_KEY, &rule->key, true},
+                                               {"species", FIELD_TEXT, &species_key, true},
+                                               {"image", FIELD_OBJECT, image, false}};
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+        fields[NAMED + i] = (field){numbers[i].name, FIELD_NUMBER, number_of(rule, i), false};
+    TRY(field_read(json_object_get(entry, "version"), fields[0], error));
+    if (version > VAST_SCATTER_VERSION)
+        return fail(error, "it has version %llu, and this vast grows rules up to %d; use a newer vast",
+                    (unsigned long long)version, VAST_SCATTER_VERSION);
+    size_t species;
+    TRY(fields_read(entry, fields, COUNT_OF(fields), error) && world_species_keyed(w, species_key, &species, error));
+    rule->version = (uint32_t)version;
+    rule->species = (uint32_t)species;
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+        TRY(numbers[i].measure == AS_IT_IS || from_degrees(rule, i, error));
+    return true;
+}
+
 bool rule_from_json(world *w, json_t *entry, vast_error *error) {
     vast_scatter_rule rule = {.struct_size = sizeof rule};
-    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
-        const json_t *number = json_object_get(entry, numbers[i].name);
-        if (number && !json_is_number(number))
-            return fail(error, "%s must be a number", numbers[i].name);
-        *number_of(&rule, i) = json_number_value(number) * numbers[i].unit;
-        json_object_del(entry, numbers[i].name);
-    }
-    const char *key, *species_key;
-    json_int_t version;
     json_t *image = NULL;
-    size_t species;
-    TRY(field_unpack(entry, error, "{s:s, s:I, s:s, s?o}", "key", &key, "version", &version, "species", &species_key,
-                     "image", &image));
-    TRY(key_parse(key, &rule.key, error) && world_species_keyed(w, species_key, &species, error));
-    if (version < 0 || version > VAST_SCATTER_VERSION)
-        return fail(error, "it has version %lld, and this vast grows rules up to %d; use a newer vast", version,
-                    VAST_SCATTER_VERSION);
+    TRY(read_fields(w, entry, &rule, &image, error));
+    key_text key = key_format(rule.key);
     for (size_t i = 0; i < w->rules.count; i++)
         if (w->rules.items[i].key == rule.key)
-            return fail(error, "another rule has the key %s, so their plants would share ids and places", key);
-    rule.version = (uint32_t)version;
-    rule.species = (uint32_t)species;
+            return fail(error, "another rule has the key %s, so their plants would share ids and places", key.text);
     TRY(manifest_check_rules(w, &rule, 1, error));
-    if (image && !read_image(w, image, error))
-        return blame(error, "\"image\"");
+    TRY(!image || read_image(w, image, error) || blame(error, "\"image\""));
     rule.image = image ? w->images.count : 0;
     PUSH(w->rules, rule);
     return true;
@@ -72,10 +99,10 @@ bool rule_from_json(world *w, json_t *entry, vast_error *error) {
 json_t *rule_to_json(const world *w, const vast_scatter_rule *rule) {
     json_t *entry = json_pack("{s:o, s:i, s:o}", "key", key_json(rule->key), "version", (int)rule->version, "species",
                               key_json(w->species.items[rule->species].key));
-    vast_scatter_rule copy = *rule;
+
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
-        if (*number_of(&copy, i) != 0)
-            json_object_set_new(entry, numbers[i].name, json_real(*number_of(&copy, i) / numbers[i].unit));
+        if (as_in_file(*rule, i) != 0)
+            json_object_set_new(entry, numbers[i].name, json_real(as_in_file(*rule, i)));
     if (rule->image) {
         const world_image *image = &w->images.items[rule->image - 1];
         json_object_set_new(entry, "image",

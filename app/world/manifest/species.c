@@ -1,50 +1,43 @@
 // An entry of "species" in world.json.
+#include "base/text.h"
 #include "world/manifest/fields.h"
 
 #include <float.h>
-#include <math.h>
 #include <string.h>
-
-#define LONGEST_M 1e9
 
 static const char *const shape_names[] = {
     [VAST_SHAPE_CAPSULE] = "capsule", [VAST_SHAPE_BOX] = "box", [VAST_SHAPE_NONE] = "none"};
 
-// Leaves `out` alone if there is no value.
-static bool read_metres(const json_t *value, const char *name, float *out, vast_error *error) {
-    if (value && (!json_is_number(value) || fabs(json_number_value(value)) > LONGEST_M))
-        return fail(error, "%s takes numbers, up to %g", name, LONGEST_M);
-    if (value)
-        *out = (float)json_number_value(value);
+static bool read_point(const json_t *list, const char *name, vast_vec3 *out, vast_error *error) {
+    float *const parts[] = {&out->x, &out->y, &out->z};
+    if (list && json_array_size(list) != COUNT_OF(parts))
+        return fail(error, "\"%s\" must be a list of x, y and z", name);
+    for (size_t i = 0; i < json_array_size(list) && i < COUNT_OF(parts); i++)
+        TRY(field_read(json_array_get(list, i), (field){name, FIELD_METRES, parts[i], true}, error));
     return true;
 }
 
-static bool read_point(const json_t *value, const char *name, vast_vec3 *out, vast_error *error) {
-    if (value && json_array_size(value) != 3)
-        return fail(error, "%s must be a list of x, y and z", name);
-    return read_metres(json_array_get(value, 0), name, &out->x, error) &&
-           read_metres(json_array_get(value, 1), name, &out->y, error) &&
-           read_metres(json_array_get(value, 2), name, &out->z, error);
-}
-
 static bool read_shape(json_t *entry, vast_shape *shape, vast_error *error) {
-    const char *kind;
-    json_t *radius = NULL, *a = NULL, *b = NULL;
-    TRY(field_unpack(entry, error, "{s:s, s?o, s?o, s?o}", "shape", &kind, "radius_m", &radius, "a", &a, "b", &b));
+    const char *kind = "";
+    json_t *a = NULL, *b = NULL;
+    const field fields[] = {{"shape", FIELD_TEXT, &kind, true},
+                            {"radius_m", FIELD_METRES, &shape->radius_m, false},
+                            {"a", FIELD_LIST, &a, false},
+                            {"b", FIELD_LIST, &b, false}};
+    TRY(fields_read(entry, fields, COUNT_OF(fields), error));
     for (uint32_t i = VAST_SHAPE_CAPSULE; i < COUNT_OF(shape_names); i++)
         if (strcmp(kind, shape_names[i]) == 0)
             shape->kind = i;
     if (!shape->kind)
         return fail(error, "the shape is \"capsule\", \"box\" or \"none\", not \"%s\"", kind);
-    return read_metres(radius, "radius_m", &shape->radius_m, error) && read_point(a, "a", &shape->a, error) &&
-           read_point(b, "b", &shape->b, error);
+    return read_point(a, "a", &shape->a, error) && read_point(b, "b", &shape->b, error);
 }
 
 static bool read_distances(const json_t *list, float *lod_m, vast_error *error) {
-    if (list && (!json_is_array(list) || json_array_size(list) > VAST_MAX_LODS))
+    if (json_array_size(list) > VAST_MAX_LODS)
         return fail(error, "lod_m must be a list of at most %d distances", VAST_MAX_LODS);
     for (size_t i = 0; i < json_array_size(list); i++) {
-        TRY(read_metres(json_array_get(list, i), "lod_m", &lod_m[i], error));
+        TRY(field_read(json_array_get(list, i), (field){"lod_m", FIELD_METRES, &lod_m[i], true}, error));
         if (!(lod_m[i] > (i ? lod_m[i - 1] : 0)))
             return fail(error, "each distance of lod_m must be more than the one before, and than zero");
     }
@@ -52,31 +45,32 @@ static bool read_distances(const json_t *list, float *lod_m, vast_error *error) 
 }
 
 static bool read_settings(world_species *species, json_t *entry, vast_error *error) {
-    const char *key, *name, *model = "";
-    json_t *lods = NULL, *fade = NULL, *sway = NULL, *collider = NULL;
-    TRY(field_unpack(entry, error, "{s:s, s:s, s?s, s?F, s?o, s?o, s?o, s?o}", "key", &key, "name", &name, "model",
-                     &model, "height_m", &species->height_m, "lod_m", &lods, "fade_m", &fade, "sway_m", &sway,
-                     "collider", &collider));
-    TRY(field_name(species->name, name, error) && field_file_name(species->model, model, error));
-    TRY(read_distances(lods, species->lod_m, error) && read_metres(fade, "fade_m", &species->fade_m, error) &&
-        read_metres(sway, "sway_m", &species->sway_m, error));
-    if (collider && !read_shape(collider, &species->shape, error))
-        return blame(error, "\"collider\"");
-    if (species->height_m < 0 || species->height_m > LONGEST_M || species->fade_m < 0 || species->sway_m < 0 ||
-        species->shape.radius_m < 0)
-        return fail(error, "height_m, fade_m, sway_m and radius_m are from 0 to %g", LONGEST_M);
-    return true;
+    const char *name = "";
+    json_t *lods = NULL, *collider = NULL;
+    const field fields[] = {{"key", FIELD_KEY, &species->key, true},
+                            {"name", FIELD_TEXT, &name, true},
+                            {"model", FIELD_FILE, species->model, false},
+                            {"height_m", FIELD_NUMBER, &species->height_m, false},
+                            {"lod_m", FIELD_LIST, &lods, false},
+                            {"fade_m", FIELD_METRES, &species->fade_m, false},
+                            {"sway_m", FIELD_METRES, &species->sway_m, false},
+                            {"collider", FIELD_OBJECT, &collider, false}};
+    TRY(fields_read(entry, fields, COUNT_OF(fields), error) && read_distances(lods, species->lod_m, error));
+    TRY(text_name(name, species->name, sizeof species->name, error) &&
+        (*species->name || fail(error, "its name is empty")));
+    TRY(!collider || read_shape(collider, &species->shape, error) || blame(error, "\"collider\""));
+    if (species->height_m < 0 || species->height_m > MAP_HEIGHT_M)
+        return fail(error, "height_m is from 0 to %g", MAP_HEIGHT_M);
+    return (species->fade_m >= 0 && species->sway_m >= 0 && species->shape.radius_m >= 0) ||
+           fail(error, "fade_m, sway_m and radius_m cannot be negative");
 }
 
 bool species_from_json(world *w, json_t *entry, vast_error *error) {
-    const char *key = json_string_value(json_object_get(entry, "key"));
     world_species species = {0};
-    size_t other;
-    if (!key)
-        return fail(error, "it needs a \"key\"");
-    TRY(key_parse(key, &species.key, error));
-    if (world_species_keyed(w, key, &other, error))
-        return fail(error, "entry %zu has the same key", other + 1);
+    TRY(field_read(json_object_get(entry, "key"), (field){"key", FIELD_KEY, &species.key, true}, error));
+    for (size_t i = 0; i < w->species.count; i++)
+        if (w->species.items[i].key == species.key)
+            return fail(error, "entry %zu has the same key", i + 1);
     // One with other faults is still a species, so that a check does not go on to blame each of its plants.
     bool ok = read_settings(&species, entry, error);
     PUSH(w->species, ok ? species : (world_species){.key = species.key});

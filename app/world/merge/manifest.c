@@ -1,8 +1,8 @@
 // Two branches that each add a species both append to one list, which git takes for a conflict. Here objects merge by
 // their keys, and the entries of a list by their "key" or "file".
+#include "world/manifest/manifest.h"
 #include "world/merge/merge.h"
 
-#include <jansson.h>
 #include <string.h>
 
 static bool same(const json_t *a, const json_t *b) {
@@ -76,7 +76,7 @@ static json_t *merge_value(merging *m, json_t *base, json_t *ours, json_t *their
 
 static char *merged_text(merging *m, json_t *const *sides) {
     json_t *merged = merge_value(m, sides[0], sides[1], sides[2]);
-    char *text = memory_granted(json_dumps(merged, JSON_INDENT(2) | JSON_REAL_PRECISION(15)));
+    char *text = memory_granted(json_dumps(merged, MANIFEST_LAYOUT));
     json_decref(merged);
     return text;
 }
@@ -97,15 +97,9 @@ static void write_both(FILE *out, const char *ours, const char *theirs) {
 
 static bool load(const char *file, json_t **out, vast_error *error) {
     bytes text = {0};
-    json_error_t cause;
-    bool ok = file_read(file, &text, error);
-    if (ok) {
-        size_t mark = strncmp(text.items, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
-        *out = json_loadb(text.items + mark, text.count - mark, JSON_REJECT_DUPLICATES, &cause);
-        ok = *out || fail(error, "%s, line %d, is not JSON in UTF-8: %s", file, cause.line, cause.text);
-    }
+    *out = file_read(file, &text, error) ? manifest_json(text.items, text.count, file, NULL, error) : NULL;
     free(text.items);
-    return ok;
+    return *out;
 }
 
 bool merge_manifest(const merge_files *files, FILE *out, size_t *conflicts, vast_error *error) {

@@ -169,6 +169,25 @@ bool table_number(table_row *row, size_t column, double *out, vast_error *error)
            fail(error, "\"%s\" is \"%.80s\", which is not a plain finite number", header, field);
 }
 
+bool table_sexagesimal(const char *field, double *out) {
+    static const char marks[] = " :hmsd\"°′″";
+    char copy[64], *rest = copy;
+    TRY(copy_plainly(field, copy, sizeof copy));
+    double sign = *rest == '-' ? -1 : 1, parts[3] = {0};
+    rest += *rest == '-' || *rest == '+';
+    size_t count = 0;
+    for (; *rest && count < COUNT_OF(parts); count++) {
+        char number[sizeof copy] = {0};
+        size_t length = strspn(rest, "0123456789.,");
+        for (size_t i = 0; i < length; i++)
+            number[i] = rest[i] == ',' ? '.' : rest[i];
+        TRY(number_parse(number, &parts[count]));
+        rest += length + strspn(rest + length, marks);
+    }
+    *out = sign * (parts[0] + parts[1] / 60 + parts[2] / 3600);
+    return !*rest && count > 1 && parts[0] == floor(parts[0]) && parts[1] < 60 && parts[2] <= 60;
+}
+
 static bool starts_formula(const char *text) {
     text += strspn(text, "' ");
     return *text && strchr("=+-@\t\r\n", *text);

@@ -1,4 +1,5 @@
 #include "world/table/table.h"
+#include "base/text.h"
 
 #include <csv.h>
 #include <ctype.h>
@@ -167,7 +168,8 @@ static bool refill(reader *r) {
     r->buffer[r->end] = 0;
     if (ferror(r->file))
         return fail_on_file(r->error, r->name);
-    return strlen(r->buffer) == r->end || fail(r->error, "%s is not UTF-8 text; save it as \"CSV UTF-8\"", r->name);
+    return strlen(r->buffer) == r->end ||
+           fail(r->error, "%s is not a table as text; save it as \"CSV UTF-8\"", r->name);
 }
 
 // The size of the line at `next`, with its ending. Zero at the end of the file, or on failure.
@@ -268,10 +270,12 @@ static bool read_rows(reader *r, off_t size) {
     for (const char *separator = ",;\t|"; *separator && !r->header_width && !r->failed; separator++)
         parse(r, *separator);
     TRY(!r->failed);
-    const table_column *missing = &r->columns[r->missing];
+    const char *label = r->columns[r->missing].label;
+    // A world's own files have one name for each column, and no option names another.
+    bool free_form = strcmp(r->columns[r->missing].names, label) != 0;
+    path hint = path_format("; name one with --columns %s=NAME", label);
     return r->header_width ||
-           fail(r->error, "%s has no header with a column for %s (%.60s); name one with --columns %s=NAME", r->name,
-                missing->label, missing->names, missing->label);
+           fail(r->error, "%s has no header with a column for %s%s", r->name, label, free_form ? hint.text : "");
 }
 
 // Takes the reader's file.
@@ -296,10 +300,10 @@ bool table_scan(const char *file, const table_column *columns, size_t count, tab
                 .fault = fault,
                 .user = user,
                 .error = error};
-    path real;
-    struct stat status;
-    TRY(file_find(file, &real, error) && (stat(real.text, &status) == 0 || fail_on_file(error, file)));
-    r.file = fopen(real.text, "rb");
+    struct stat status = {0};
+    r.file = text_open(file, error);
+    TRY(r.file);
+    fstat(fileno(r.file), &status);
     return read_and_close(&r, status.st_size);
 }
 

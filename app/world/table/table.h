@@ -40,6 +40,8 @@ bool table_scan(const char *file, const table_column *columns, size_t count, tab
 
 // NaN for a blank, unless the column is required.
 bool table_number(table_row *row, size_t column, double *out, vast_error *error);
+// An angle or a time with its minutes, and perhaps its seconds, as in "-08 12 05.9", "5:55:10" or "5h55m10s".
+bool table_sexagesimal(const char *field, double *out);
 // Where a header comes among `names`, from 1. Zero: it is none of them.
 size_t table_header_rank(const char *header, const char *names);
 // Whether a header, which may be NULL, is one of `names`.

@@ -5,6 +5,7 @@
 #include <cpl_string.h>
 #include <gdal_frmts.h>
 #include <math.h>
+#include <ogr_api.h>
 #include <string.h>
 
 enum { LEAST_CACHE_BYTES = 64 << 20, MOST_BLOCK_ROW_BYTES = 512 << 20 };
@@ -52,8 +53,10 @@ static bool fail_to_open(const char *name, vast_error *error) {
             error, "%s does not start with a whole Esri ASCII header; save it as ASCII, with no byte order mark", name);
     if (strcasecmp(CPLGetExtension(name), "hgt") == 0)
         return fail(error, "%s is cut off, or has lost the name that says where it lies, such as N44W072.hgt", name);
-    return fail(
-        error, "%s is cut off, or is not GeoTIFF, HGT, Esri ASCII or PNG; for bare samples, give --raw WxH:TYPE", name);
+    return fail(error,
+                "%s is cut off, or is not GeoTIFF, HGT, Esri ASCII or PNG; unpack it, or convert it with "
+                "gdal_translate, or for bare samples give --raw WxH:TYPE",
+                name);
 }
 
 static bool check_raster(const char *name, GDALDatasetH raster, vast_error *error) {
@@ -130,8 +133,8 @@ bool geo_crs_from_epsg(const char *text, char **out, vast_error *error) {
     return (known && *out) || fail_usage(error, "%s is not a known CRS; write it like EPSG:32617", text);
 }
 
-bool geo_crs_of(GDALDatasetH raster, char **out, vast_error *error) {
-    OGRSpatialReferenceH given = GDALGetSpatialRef(raster);
+// NULL for one that is not of the Earth.
+static bool horizontal_part(OGRSpatialReferenceH given, char **out, vast_error *error) {
     *out = NULL;
     if (!given || !(OSRIsProjected(given) || OSRIsGeographic(given)))
         return true;
@@ -140,6 +143,17 @@ bool geo_crs_of(GDALDatasetH raster, char **out, vast_error *error) {
     OSRStripVertical(level);
     *out = to_text(level);
     return !*out || geo_screen_text(*out, strlen(*out), error);
+}
+
+bool geo_crs_from_wkt(const char *text, char **out, vast_error *error) {
+    OGRSpatialReferenceH given = from_text(text);
+    bool ok = given ? horizontal_part(given, out, error) : fail_in_gdal(error, "its CRS");
+    OSRDestroySpatialReference(given);
+    return ok;
+}
+
+bool geo_crs_of(GDALDatasetH raster, char **out, vast_error *error) {
+    return horizontal_part(GDALGetSpatialRef(raster), out, error);
 }
 
 double geo_crs_unit_m(const char *crs) {
@@ -178,6 +192,23 @@ bool geo_crs_for_map(const char *crs, double x, double y, char **out, vast_error
     }
     geo_route_close(&route);
     free(degrees);
+    return ok;
+}
+
+bool geo_parse_point(const char *text, double point[3]) {
+    OGRGeometryH shape = NULL;
+    geo_start();
+    char *rest = (char *)text;
+    bool ok = strcasestr(text, "POINT") && OGR_G_CreateFromWkt(&rest, NULL, &shape) == OGRERR_NONE && !*rest;
+    // A shapefile's points often come as sets of one.
+    OGRGeometryH only = ok && OGR_G_GetGeometryCount(shape) == 1 ? OGR_G_GetGeometryRef(shape, 0) : shape;
+    ok = ok && OGR_GT_Flatten(OGR_G_GetGeometryType(only)) == wkbPoint && !OGR_G_IsEmpty(only);
+    if (ok) {
+        OGR_G_GetPoint(only, 0, &point[0], &point[1], &point[2]);
+        ok = isfinite(point[0] + point[1] + point[2]);
+        point[2] = OGR_G_Is3D(only) ? point[2] : NAN;
+    }
+    OGR_G_DestroyGeometry(shape);
     return ok;
 }
 

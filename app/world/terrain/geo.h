@@ -15,12 +15,16 @@ bool geo_open_raster(const char *name, GDALDatasetH *out, vast_error *error);
 
 // These give strings to `free`.
 bool geo_crs_from_epsg(const char *text, char **out, vast_error *error);
+bool geo_crs_from_wkt(const char *text, char **out, vast_error *error);
 bool geo_crs_of(GDALDatasetH raster, char **out, vast_error *error);
 // The CRS itself if it is in true metres. Otherwise a transverse Mercator centred on this point of it.
 bool geo_crs_for_map(const char *crs, double x, double y, char **out, vast_error *error);
 
 // The length of its unit. Zero for degrees.
 double geo_crs_unit_m(const char *crs);
+
+// One point as WKT. Its z is NaN if it has none.
+bool geo_parse_point(const char *text, double point[3]);
 
 // A way from one CRS to another. It changes nothing if they are the same or one is unknown.
 typedef struct geo_route {

@@ -1,0 +1,89 @@
+#include "base/text.h"
+
+#include <string.h>
+#include <unicode/uchar.h>
+#include <unicode/ucnv.h>
+#include <unicode/unorm2.h>
+#include <unicode/ustring.h>
+
+enum { BLOCK = 4096, LONGEST_MARK = 5, LONGEST_NAME = 1024 };
+
+static UErrorCode convert(FILE *in, const char *encoding, FILE *out) {
+    UErrorCode status = U_ZERO_ERROR;
+    UConverter *from = ucnv_open(encoding, &status), *to = ucnv_open("UTF-8", &status);
+    ucnv_setToUCallBack(from, UCNV_TO_U_CALLBACK_STOP, NULL, NULL, NULL, &status);
+    UChar pivot[BLOCK], *pivot_start = pivot, *pivot_end = pivot;
+    for (bool last = false; !last && U_SUCCESS(status);) {
+        char given[BLOCK], made[4 * BLOCK], *made_end = made;
+        const char *next = given;
+        size_t size = fread(given, 1, sizeof given, in);
+        last = size < sizeof given;
+        ucnv_convertEx(to, from, &made_end, made + sizeof made, &next, given + size, pivot, &pivot_start, &pivot_end,
+                       pivot + BLOCK, false, (UBool)last, &status);
+        fwrite(made, 1, (size_t)(made_end - made), out);
+    }
+    ucnv_close(from);
+    ucnv_close(to);
+    return status;
+}
+
+static FILE *copy_as_utf8(FILE *in, const char *file, const char *encoding, vast_error *error) {
+    FILE *copy = tmpfile();
+    bool ok =
+        (copy || fail_on_file(error, "a temporary file")) &&
+        (U_SUCCESS(convert(in, encoding, copy)) || fail(error, "%s is cut off, or is not all %s", file, encoding)) &&
+        (!ferror(in) || fail_on_file(error, file)) &&
+        ((fseek(copy, 0, SEEK_SET) == 0 && !ferror(copy)) || fail_on_file(error, "a temporary file"));
+    if (copy && !ok)
+        fclose(copy);
+    return ok ? copy : NULL;
+}
+
+FILE *text_open(const char *file, vast_error *error) {
+    path real;
+    if (!file_find(file, &real, error))
+        return NULL;
+    FILE *in = fopen(real.text, "rb");
+    if (!in) {
+        error_set_from_errno(error, file);
+        return NULL;
+    }
+    char start[LONGEST_MARK];
+    int32_t size = (int32_t)fread(start, 1, sizeof start, in);
+    const char *encoding = ucnv_detectUnicodeSignature(start, size, NULL, &(UErrorCode){U_ZERO_ERROR});
+    rewind(in);
+    if (!encoding || strcmp(encoding, "UTF-8") == 0)
+        return in;
+    FILE *copy = copy_as_utf8(in, file, encoding, error);
+    fclose(in);
+    return copy;
+}
+
+// Gives the length that is left, or −1 at a control character.
+static int32_t settle_spaces(UChar *text, int32_t length) {
+    int32_t kept = 0;
+    for (int32_t i = 0; i < length; i++) {
+        bool space = u_isUWhiteSpace(text[i]);
+        if (!space && u_isISOControl(text[i]))
+            return -1;
+        if (!space || (kept && text[kept - 1] != ' '))
+            text[kept++] = space ? (UChar)' ' : text[i];
+    }
+    return kept - (kept && text[kept - 1] == ' ');
+}
+
+bool text_name(const char *given, char *out, size_t size, vast_error *error) {
+    UChar wide[LONGEST_NAME], composed[LONGEST_NAME];
+    UErrorCode status = U_ZERO_ERROR;
+    int32_t length = 0;
+    u_strFromUTF8(wide, LONGEST_NAME, &length, given, -1, &status);
+    if (status == U_INVALID_CHAR_FOUND)
+        return fail(error, "a name is not UTF-8; save a table as \"CSV UTF-8\"");
+    length = U_SUCCESS(status) ? settle_spaces(wide, length) : 0;
+    if (length < 0)
+        return fail(error, "a name has a control character in it");
+    const UNormalizer2 *nfc = unorm2_getNFCInstance(&status);
+    length = unorm2_normalize(nfc, wide, length, composed, LONGEST_NAME, &status);
+    u_strToUTF8(out, (int32_t)size, &length, composed, length, &status);
+    return (U_SUCCESS(status) && (size_t)length < size) || fail(error, "a name may have %zu bytes", size - 1);
+}
