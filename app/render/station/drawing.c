@@ -14,7 +14,7 @@ typedef struct ring_block {
 } ring_block;
 
 // How an instance is placed: `extra[0]` in the shader.
-enum { FLAT, RIGID, RIGID_AND_EVENLY_LIT };
+enum { FLAT, RIGID, RIGID_IN_SPOKE };
 
 static const vast_dvec3 SUN = {0.42, 0.5, 0.757};
 
@@ -23,7 +23,7 @@ struct station_drawing {
     solids solids;
     glow glow;
     GLuint sky;
-    size_t bays[BAY_DETAILS][BAY_DESIGNS], stairs, hub, lift, crate, ball, shadow;
+    size_t bays[BAY_DETAILS][BAY_DESIGNS], stairs, hub, lift, crate, ball, shadow, ship;
 };
 
 typedef struct anchor {
@@ -40,8 +40,8 @@ bool station_drawing_create(const station_plan *plan, quality level, station_dra
     TRY(glow_create(&d->glow, error) && program_create("station/sky.glsl", "", &d->sky, error));
     shape shadow = shape_start();
     part_shadow(&shadow, VEC3(0, 0.02f, 0), 1, 1, 0.4f);
-    shape shapes[] = {model_crate(), model_ball(), model_lift(), model_stairs(plan), shadow};
-    size_t *meshes[] = {&d->crate, &d->ball, &d->lift, &d->stairs, &d->shadow};
+    shape shapes[] = {model_crate(), model_ball(), model_lift(), model_stairs(plan), shadow, model_ship()};
+    size_t *meshes[] = {&d->crate, &d->ball, &d->lift, &d->stairs, &d->shadow, &d->ship};
     for (size_t i = 0; i < COUNT_OF(shapes); i++)
         *meshes[i] = solids_take(&d->solids, &shapes[i], false);
     for (bay_detail detail = BAY_NEAR; detail < BAY_DETAILS; detail++)
@@ -103,6 +103,14 @@ static void add_bays(station_drawing *d, const station_plan *plan, const station
     }
 }
 
+// It keeps station beyond the hub's window, and holds still among the stars as the ring turns.
+static void add_ship(station_drawing *d, const station_plan *plan, const station_sight *sight, const anchor *a) {
+    const vast_dvec3 place = {-7, 9, -48 - plan->width_m / 4};
+    vast_dquat back = dquat_inverse(sight->rotation),
+               pose = dquat_looking((vast_dvec3){0.8, -0.25, 0.55}, (vast_dvec3){-0.2, 0.7, 0.7});
+    add_rigid(d, a, d->ship, dquat_rotate(back, place), dquat_multiply(back, pose), 1, RIGID);
+}
+
 static glow_point spark(const station_sight *sight, vast_dvec3 pos, float pixels, vec3s colour, float opacity) {
     return (glow_point){station_to_view(sight, pos),
                         -pixels,
@@ -131,7 +139,7 @@ static void add_item(station_drawing *d, const station_plan *plan, const anchor 
     vast_dvec3 flat = station_flatten(plan, item->pos);
     bool in_ring = flat.y < plan->ceiling_m;
     add_rigid(d, a, item->crate ? d->crate : d->ball, item->pos, item->rotation, item->size_m,
-              in_ring ? RIGID : RIGID_AND_EVENLY_LIT);
+              in_ring ? RIGID : RIGID_IN_SPOKE);
     if (in_ring && !has_glass_floor(plan, station_design_of(plan, station_bay_at(plan, flat.x))))
         add_flat(d, d->shadow, from_anchor(plan, a, flat.x), flat.z, item->size_m / (1 + flat.y / 4));
 }
@@ -153,9 +161,9 @@ void station_draw(station_drawing *d, const station_plan *plan, const station_si
 
     add_bays(d, plan, sight, &a, l);
     add_flat(d, d->stairs, from_anchor(plan, &a, plan->stairs_x), 0, 1);
-    add_rigid(d, &a, d->hub, (vast_dvec3){0}, upright, 1, RIGID_AND_EVENLY_LIT);
-    add_rigid(d, &a, d->lift, (vast_dvec3){0, sight->lift_m - plan->ring.radius_m, 0}, upright, 1,
-              RIGID_AND_EVENLY_LIT);
+    add_rigid(d, &a, d->hub, (vast_dvec3){0}, upright, 1, RIGID_IN_SPOKE);
+    add_rigid(d, &a, d->lift, (vast_dvec3){0, sight->lift_m - plan->ring.radius_m, 0}, upright, 1, RIGID_IN_SPOKE);
+    add_ship(d, plan, sight, &a);
     for (const station_item *item = items; item < items + item_count; item++) {
         add_item(d, plan, &a, item);
         if (item->trail_opacity > 0)
@@ -163,6 +171,8 @@ void station_draw(station_drawing *d, const station_plan *plan, const station_si
     }
     solids_draw(&d->solids, l, &(solid_light){0}, stats);
     glProgramUniform3f(d->sky, 0, (float)SUN.x, (float)SUN.y, (float)SUN.z);
+    double height_m = station_flatten(plan, sight->eye).y;
+    glProgramUniform1f(d->sky, 1, plan->valley ? (float)smoothstep(plan->ceiling_m, 0, height_m) : 0);
     draw_sky(d->sky, stats);
     glow_draw(&d->glow, l, stats);
 }

@@ -53,6 +53,7 @@ shape model_corridor_bay(const station_plan *plan, int design, bay_detail detail
 shape model_valley_bay(const station_plan *plan, int design, bay_detail detail);
 shape model_stairs(const station_plan *plan); // About their own middle.
 shape model_hub(const station_plan *plan);    // With the spokes, in the ring's frame.
-shape model_lift(void);                       // About the middle of its floor.
+shape model_ship(void);
+shape model_lift(void); // About the middle of its floor.
 
 #endif

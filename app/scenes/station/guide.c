@@ -69,7 +69,7 @@ static void head_for_lift(station_orders *o, guide *g, const station *s) {
 
 static void float_in_hub(station_orders *o, guide *g, const station *s) {
     const vast_look *look = &s->walker.look;
-    gaze(o, s, -6, 0.1);
+    gaze(o, s, s->plan->valley ? -3.5 : -1.5, 0.1);
     // Up to the axis, and then hold the body's middle there.
     vast_dvec3 middle = dvec_step(station_feet(s), look->up, 0.9);
     vast_dvec3 thrust = dvec_step(dvec_scale(middle, -1), s->walker.velocity, -1.5);
@@ -97,7 +97,7 @@ station_orders guide_orders(guide *g, const station *s) {
     } else if (g->leg == TOUR_TO_LIFT) {
         head_for_lift(&o, g, s);
     } else if (g->leg == TOUR_RIDE) {
-        gaze(&o, s, -0.35, s->plan->valley ? -0.35 : -0.1);
+        gaze(&o, s, 0.12 * sway(g, 16), s->plan->valley ? -0.35 : -0.2);
         if (s->lift.way == 0)
             begin(g, lift_is_up(&s->lift) ? TOUR_HUB : TOUR_ON);
     } else if (g->leg == TOUR_HUB) {

@@ -84,8 +84,10 @@ static bool create(const scene_options *options, void **self, vast_error *error)
     TRY(read_size_settings(v, &size, error) && scene_view_create(options, 1024, &v->view, error));
     TRY_VAST(vast_frames_create(&counted_host, &v->frames, error));
     TRY_VAST(vast_frames_add(v->frames, RING_KEY, (vast_frame){0}, NULL, &v->ring, error));
+    // Its many thin edges need smoothing, which it can afford even at low quality.
+    quality level = options->quality == QUALITY_LOW ? QUALITY_MEDIUM : options->quality;
     return board(v, size, strcmp(spin, "simple") == 0, error) &&
-           (!options->picture || film_create(&v->film, options->quality, error));
+           (!options->picture || film_create(&v->film, level, error));
 }
 
 static void destroy(void *self) {

@@ -51,7 +51,7 @@ vec3 finish(Surface s, vec3 unused) {
     if (s.pattern == SCREEN)
         colour = readout(s.colour);
     if (s.extra.x > 1)
-        colour = evenly_lit(s);
+        colour = in_spoke(s);
     return s.pattern == HULL ? in_space(s) * (1 - 0.4 * stripes(place.x / bay + 0.5, 0.02, blur.x / bay) * step(s.extra.x, 0)) : colour;
 }
 #endif

@@ -50,5 +50,12 @@ vec3 in_space(Surface s) {
     return s.colour * (vec3(1.9, 1.8, 1.65) * sunlit + vec3(0.08, 0.13, 0.22) * (1.2 - s.normal.z) + s.glow);
 }
 
-vec3 evenly_lit(Surface s) { return s.colour * (0.3 + 0.45 * abs(dot(s.normal, normalize(s.offset))) + s.glow); }
+// The hub and the lift have lamps of their own, and the sun and the planet shine in on them as they turn.
+vec3 in_spoke(Surface s) {
+    vec3 view = normalize(s.offset), to_sun = mat3(view_from_ring) * ring_sun;
+    float facing = abs(dot(s.normal, view)), glint = square(square(square(square(max(dot(reflect(view, s.normal), to_sun), 0)))));
+    vec3 light = vec3(0.5, 0.44, 0.36) * (0.12 + 0.7 * facing * facing) + vec3(0.9, 0.82, 0.7) * max(dot(s.normal, to_sun), 0) +
+                 vec3(0.03, 0.08, 0.18) * (1 - s.normal.z);
+    return s.colour * (light + s.glow) + s.gloss * glint * 0.5;
+}
 #endif

@@ -5,9 +5,10 @@
 
 #ifdef FRAGMENT
 layout(location = 0) uniform vec3 sun;
+layout(location = 1) uniform float daylight; // From 0 to 1: how much sunlit air is round the eye.
 out vec4 result;
 
-const vec3 PLANET = vec3(0.38, -0.5, -0.778), GALACTIC_POLE = vec3(0.25, 0.87, 0.425);
+const vec3 PLANET = vec3(0.38, -0.5, -0.778), GALACTIC_POLE = vec3(0.25, 0.87, 0.425), GALACTIC_CENTRE = vec3(-0.76, 0.45, -0.47);
 const float PLANET_SINE = 0.45;
 
 // Waves that bend one another: cheap, and with no grid to show.
@@ -29,9 +30,10 @@ vec3 stars(vec3 ray, float cells, float share, float brightness) {
     vec3 face = size.x > max(size.y, size.z) ? ray.yzx : size.y > size.z ? ray.zxy : ray;
     vec2 at = face.xy / abs(face.z) * cells;
     vec3 luck = chances(vec3(floor(at), cells + sign(face.z) * (size.x > max(size.y, size.z) ? 3 : size.y > size.z ? 7 : 11)));
-    float width = max(lens_pixel_angle * 0.5, 0.0008), away = length(fract(at) - 0.25 - 0.5 * luck.xy) * face.z * face.z / cells / width;
-    float rank = fract(luck.z * 37), power = brightness * (0.04 + rank * rank * rank * rank * rank) * 0.0007 / width;
-    return mix(vec3(1, 0.72, 0.5), vec3(0.6, 0.78, 1), luck.x) * power * step(luck.z, share) * exp2(-away * away);
+    float width = max(lens_pixel_angle * 0.42, 0.0007), away = length(fract(at) - 0.25 - 0.5 * luck.xy) * face.z * face.z / cells / width;
+    // A wider pixel spreads the same light thinner.
+    float rank = square(fract(luck.z * 37)), power = brightness * (0.03 + rank * rank * rank * rank) * square(0.0007 / width);
+    return mix(vec3(1, 0.62, 0.36), vec3(0.5, 0.72, 1), luck.x) * power * step(luck.z, share) * exp2(-away * away);
 }
 
 void main() {
@@ -42,9 +44,9 @@ void main() {
     vec2 pattern = swirl(on_planet ? normal * 5.5 : ray * 5);
 
     float latitude = dot(ray, GALACTIC_POLE) + 0.05 * pattern.y, band = exp2(-latitude * latitude * 40);
-    float dust = smoothstep(-0.3, 0.5, pattern.x + latitude * latitude * 60 - 0.1);
-    vec3 colour = mix(vec3(0.01, 0.014, 0.035), vec3(0.05, 0.045, 0.055), band * dust) * band * (0.4 + dust) + vec3(0.001, 0.0015, 0.004);
-    colour += stars(ray, 15, 0.6, 10) + stars(ray, 52, 0.2 + 0.6 * band, 1);
+    float dust = smoothstep(-0.7, 0.8, pattern.x + latitude * latitude * 70 - 0.2), heart = square(square(0.5 + 0.5 * dot(ray, GALACTIC_CENTRE)));
+    vec3 colour = mix(vec3(0.012, 0.019, 0.04), vec3(0.15, 0.105, 0.075), heart * band) * band * (0.12 + dust * dust * 1.5);
+    colour += vec3(0.0006, 0.001, 0.003) + stars(ray, 15, 0.5, 12) + stars(ray, 52, 0.15 + 0.7 * band * dust, 1.3);
     float from_sun = 1 - dot(ray, sun);
     colour += vec3(1, 0.9, 0.75) * min(3e-4 / (from_sun + 1e-6) + 60 * step(from_sun, 8e-5), 60);
 
@@ -60,6 +62,6 @@ void main() {
     } else if (towards > 0) {
         colour += air * 0.8 * exp2((1 - off) * 70);
     }
-    result = vec4(colour, 1);
+    result = vec4(colour + daylight * vec3(0.012, 0.035, 0.1), 1);
 }
 #endif

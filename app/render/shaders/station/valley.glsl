@@ -56,7 +56,7 @@ vec3 finish(Surface s, vec3 unused) {
     float air = min(distance, 4 * sqrt(radius * ceiling) * ceiling / max(ceiling, abs(to_eye.y) * 0.5));
     vec3 colour = mix(HAZE, s.colour * (light + s.glow), exp(-air / 1500));
     if (s.extra.x > 1)
-        colour = evenly_lit(s);
+        colour = in_spoke(s);
     return s.pattern == HULL ? in_space(s) : colour;
 }
 #endif
