@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { LARGEST_SIDE = 8192, MOST_THREADS = 256, MOST_SECONDS = 1000000, MOST_FPS = 10000 };
+enum { LARGEST_SIDE = 8192, MOST_SECONDS = 1000000, MOST_FPS = 10000 };
 
 bool read_seconds(const char *text, void *out, vast_error *error) {
     TRY(read_number(text, out, error));
@@ -27,13 +27,6 @@ static bool read_pixels(const char *text, void *out, vast_error *error) {
     return true;
 }
 
-static bool read_threads(const char *text, void *out, vast_error *error) {
-    uint64_t count;
-    TRY(read_whole(text, &count, error));
-    *(unsigned *)out = (unsigned)count;
-    return (count >= 1 && count <= MOST_THREADS) || fail(error, "it must be from 1 to %d", MOST_THREADS);
-}
-
 static bool read_quality(const char *text, void *out, vast_error *error) {
     static const char *const names[] = {[QUALITY_LOW] = "low", [QUALITY_MEDIUM] = "medium", [QUALITY_HIGH] = "high"};
     for (quality level = QUALITY_LOW; level <= QUALITY_HIGH; level++)
@@ -44,18 +37,20 @@ static bool read_quality(const char *text, void *out, vast_error *error) {
     return fail(error, "it is low, medium or high");
 }
 
-// Scenes may share a setting's name, so the target's own list decides.
-static void take_setting(scene_options *options, const option *given) {
-    const scene_kind *kind = scene_named(options->target);
-    if (!kind)
-        kind = &world_scene;
-    for (size_t i = 0; i < MOST_SETTINGS && kind->settings[i].name; i++)
-        if (strcmp(kind->settings[i].name, given->name) == 0) {
-            options->settings[i] = *(const char **)given->out;
-            return;
+// What an option of some scene's reads into.
+typedef struct setting_reader {
+    const char *name;
+    given_setting *given;
+} setting_reader;
+
+static bool read_setting(const char *text, void *out, vast_error *error) {
+    const setting_reader *reader = out;
+    for (given_setting *g = reader->given; g < reader->given + MOST_SETTINGS; g++)
+        if (!g->name || g->name == reader->name) {
+            g->name = reader->name;
+            return read_text(text, &g->text, error);
         }
-    notice("%s has no option %s", options->target, given->name);
-    exit(EXIT_BAD_USAGE);
+    return fail(error, "no scene has so many options");
 }
 
 void viewing_read(viewing *v, const invocation *call, bool needs_target, const option *own, size_t own_count) {
@@ -69,7 +64,7 @@ void viewing_read(viewing *v, const invocation *call, bool needs_target, const o
         {"--size", "WxH", read_pixels, v->size, "in pixels (default: 1280x720)", false},
         {"--fps", "N", read_fps, &v->fps, "frames a second (default: the scene's own, or 60, or the display's)", false},
         {"--seed", "N", read_whole, &v->scene.seed, "for a built-in scene", false},
-        {"--threads", "N", read_threads, &v->scene.threads, "for background work", false},
+        {"--threads", "N", read_thread_count, &v->scene.threads, "for background work", false},
         {"--quality", "LEVEL", read_quality, &v->scene.quality,
          "low, medium or high (default: medium; low in software)", false},
         {"--no-hud", NULL, NULL, &v->no_hud, "draw no text", false},
@@ -83,20 +78,18 @@ void viewing_read(viewing *v, const invocation *call, bool needs_target, const o
     PUSH(all, target);
     for (size_t i = 0; i < own_count + COUNT_OF(common); i++)
         PUSH(all, i < own_count ? own[i] : common[i - own_count]);
-    size_t first_setting = all.count, kinds = 0;
+    size_t kinds = 0;
     while (scene_kinds[kinds])
         kinds++;
-    const char **texts = allocate(kinds * MOST_SETTINGS, sizeof *texts);
+    setting_reader *readers = allocate(kinds * MOST_SETTINGS, sizeof *readers);
     for (size_t i = 0; i < kinds * MOST_SETTINGS; i++) {
         const scene_setting *setting = &scene_kinds[i / MOST_SETTINGS]->settings[i % MOST_SETTINGS];
+        readers[i] = (setting_reader){setting->name, v->scene.given};
         if (setting->name)
-            PUSH(all, (option){setting->name, setting->value, read_text, &texts[i], setting->help, false});
+            PUSH(all, (option){setting->name, setting->value, read_setting, &readers[i], setting->help, false});
     }
     arguments_read(call, all.items, all.count);
-    for (size_t i = first_setting; i < all.count; i++)
-        if (*(const char **)all.items[i].out)
-            take_setting(&v->scene, &all.items[i]);
-    free(texts);
+    free(readers);
     free(all.items);
 }
 

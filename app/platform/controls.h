@@ -12,7 +12,6 @@ enum {
     KEY_UP,
     KEY_DOWN,
     KEY_SHIFT,
-    KEY_CONTROL,
     KEY_MOUSE_LEFT,
     KEY_MOUSE_RIGHT,
     KEY_PAD_A,
@@ -21,6 +20,7 @@ enum {
     KEY_PAD_Y,
     KEY_PAD_LEFT_BUMPER,
     KEY_PAD_RIGHT_BUMPER,
+    KEY_PAD_RIGHT_STICK,
     KEY_PAD_BACK,
     KEY_PAD_START,
     KEY_COUNT

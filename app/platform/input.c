@@ -37,24 +37,13 @@ void input_close(input_reader *reader) {
 }
 
 static int key_of(SDL_Scancode code) {
-    static const uint8_t others[SDL_NUM_SCANCODES] = {[SDL_SCANCODE_0] = '0',
-                                                      [SDL_SCANCODE_SPACE] = ' ',
-                                                      [SDL_SCANCODE_TAB] = '\t',
-                                                      [SDL_SCANCODE_RETURN] = '\r',
-                                                      [SDL_SCANCODE_MINUS] = '-',
-                                                      [SDL_SCANCODE_EQUALS] = '=',
-                                                      [SDL_SCANCODE_LEFTBRACKET] = '[',
-                                                      [SDL_SCANCODE_RIGHTBRACKET] = ']',
-                                                      [SDL_SCANCODE_COMMA] = ',',
-                                                      [SDL_SCANCODE_PERIOD] = '.',
-                                                      [SDL_SCANCODE_LEFT] = KEY_LEFT,
-                                                      [SDL_SCANCODE_RIGHT] = KEY_RIGHT,
-                                                      [SDL_SCANCODE_UP] = KEY_UP,
-                                                      [SDL_SCANCODE_DOWN] = KEY_DOWN,
-                                                      [SDL_SCANCODE_LSHIFT] = KEY_SHIFT,
-                                                      [SDL_SCANCODE_RSHIFT] = KEY_SHIFT,
-                                                      [SDL_SCANCODE_LCTRL] = KEY_CONTROL,
-                                                      [SDL_SCANCODE_RCTRL] = KEY_CONTROL};
+    static const uint8_t others[SDL_NUM_SCANCODES] = {
+        [SDL_SCANCODE_0] = '0',           [SDL_SCANCODE_SPACE] = ' ',        [SDL_SCANCODE_TAB] = '\t',
+        [SDL_SCANCODE_RETURN] = '\r',     [SDL_SCANCODE_MINUS] = '-',        [SDL_SCANCODE_EQUALS] = '=',
+        [SDL_SCANCODE_LEFTBRACKET] = '[', [SDL_SCANCODE_RIGHTBRACKET] = ']', [SDL_SCANCODE_COMMA] = ',',
+        [SDL_SCANCODE_PERIOD] = '.',      [SDL_SCANCODE_LEFT] = KEY_LEFT,    [SDL_SCANCODE_RIGHT] = KEY_RIGHT,
+        [SDL_SCANCODE_UP] = KEY_UP,       [SDL_SCANCODE_DOWN] = KEY_DOWN,    [SDL_SCANCODE_LSHIFT] = KEY_SHIFT,
+        [SDL_SCANCODE_RSHIFT] = KEY_SHIFT};
     if (code >= SDL_SCANCODE_A && code <= SDL_SCANCODE_Z)
         return 'a' + (int)(code - SDL_SCANCODE_A);
     if (code >= SDL_SCANCODE_1 && code <= SDL_SCANCODE_9)
@@ -71,6 +60,7 @@ static int key_of_button(uint8_t button) {
                                    [SDL_CONTROLLER_BUTTON_START] = KEY_PAD_START,
                                    [SDL_CONTROLLER_BUTTON_LEFTSHOULDER] = KEY_PAD_LEFT_BUMPER,
                                    [SDL_CONTROLLER_BUTTON_RIGHTSHOULDER] = KEY_PAD_RIGHT_BUMPER,
+                                   [SDL_CONTROLLER_BUTTON_RIGHTSTICK] = KEY_PAD_RIGHT_STICK,
                                    [SDL_CONTROLLER_BUTTON_DPAD_UP] = KEY_UP,
                                    [SDL_CONTROLLER_BUTTON_DPAD_DOWN] = KEY_DOWN,
                                    [SDL_CONTROLLER_BUTTON_DPAD_LEFT] = KEY_LEFT,

@@ -29,9 +29,8 @@ static const video_format formats[] = {
 };
 
 const video_format *video_format_of(const char *name) {
-    const char *ending = strrchr(name, '.');
-    for (size_t i = 0; ending && i < COUNT_OF(formats); i++)
-        if (strcasecmp(ending, formats[i].ending) == 0)
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        if (path_ends_in(name, formats[i].ending))
             return &formats[i];
     return NULL;
 }

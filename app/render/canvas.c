@@ -1,7 +1,6 @@
 #include "render/canvas.h"
-#include "base/files.h"
-
-#include <stb_image_write.h>
+#include "base/memory.h"
+#include "base/png.h"
 
 static void resize(canvas *c, GLenum format, int width, int height) {
     if (c->width == width && c->height == height)
@@ -45,16 +44,9 @@ uint8_t *canvas_read(const canvas *c) {
     return pixels;
 }
 
-static void put_bytes(void *file, void *data, int size) {
-    fwrite(data, 1, (size_t)size, file);
-}
-
 bool canvas_save_png(const canvas *c, const char *file, vast_error *error) {
-    FILE *out = fopen(file, "wb");
-    if (!out)
-        return fail_on_file(error, file);
     uint8_t *pixels = canvas_read(c);
-    bool encoded = stbi_write_png_to_func(put_bytes, out, c->width, c->height, 3, pixels, 0);
+    bool saved = png_save(file, pixels, c->width, c->height, error);
     free(pixels);
-    return file_finish(out, file, error) && (encoded || fail(error, "out of memory for %s", file));
+    return saved;
 }

@@ -88,6 +88,9 @@ static bool read_angles(reader *r, double *angles, size_t count, double least, d
     for (size_t i = 0; i < count; i++) {
         if (angles[i] < least || angles[i] > most)
             return fail(error, "its %s must be from %g to %g, and one is %g", what, least, most, angles[i]);
+        // A half that is symmetric about the 90° plane may be given as 270, ..., 0, ..., 90.
+        if (i && most == 360 && angles[i] + 180 < angles[i - 1] && angles[i] < angles[0])
+            angles[i] += 360;
         if (i && angles[i] <= angles[i - 1])
             return fail(error, "its %s must rise, and %g follows %g", what, angles[i], angles[i - 1]);
     }
@@ -132,6 +135,8 @@ static bool read_profile(reader *r, size_t size, ies_profile *p, vast_error *err
     bool polar = p->type == IES_TYPE_C;
     return read_angles(r, p->verticals, p->vertical_count, polar ? 0 : -180, 180, "vertical angles", error) &&
            read_angles(r, p->horizontals, p->horizontal_count, -180, polar ? 360 : 180, "horizontal angles", error) &&
+           (polar || p->horizontals[0] <= 0 ||
+            fail(error, "its horizontal angles start at %g, and must start at 0 or below", p->horizontals[0])) &&
            read_candelas(r, p, header[MULTIPLIER] * (header[BALLAST_FACTOR] > 0 ? header[BALLAST_FACTOR] : 1), error);
 }
 
@@ -141,19 +146,40 @@ static bool has_decimal_commas(const char *numbers) {
     return comma && comma[1] >= '0' && comma[1] <= '9' && !strchr(numbers, '.');
 }
 
-bool ies_parse(const char *text, size_t size, ies_profile *out, vast_error *error) {
+static bool parse_ascii(const char *text, ies_profile *out, vast_error *error) {
     reader r = {text, text};
-    if (strlen(text) != size)
-        return fail(error, "it has zero bytes in it, so it is UTF-16 or no text at all; an IES file is ASCII");
     TRY(skip_labels_and_tilt(&r, error));
     const char *numbers = r.next;
     ies_profile made = {0};
-    if (read_profile(&r, size, &made, error)) {
+    if (read_profile(&r, strlen(text), &made, error)) {
         *out = made;
         return true;
     }
     ies_destroy(&made);
     return has_decimal_commas(numbers) ? blame(error, "it may have decimal commas, where IES needs points") : false;
+}
+
+// Only the labels go beyond ASCII, so of UTF-16 the low bytes are enough.
+static char *from_utf16(const char *text, size_t size) {
+    char *ascii = allocate(size / 2, 1);
+    size_t low = text[0] == '\xfe';
+    for (size_t i = 1; i < size / 2; i++)
+        ascii[i - 1] = (char)(text[2 * i + 1 - low] ? '?' : text[2 * i + low]);
+    return ascii;
+}
+
+bool ies_parse(const char *text, size_t size, ies_profile *out, vast_error *error) {
+    if (strncmp(text, "\xff\xfe", 2) == 0 || strncmp(text, "\xfe\xff", 2) == 0) {
+        char *ascii = from_utf16(text, size);
+        bool ok = parse_ascii(ascii, out, error);
+        free(ascii);
+        return ok;
+    }
+    // Zeros may pad its end.
+    for (size_t i = strlen(text); i < size; i++)
+        if (text[i])
+            return fail(error, "it has zero bytes in it, so it is no text; an IES file is ASCII");
+    return parse_ascii(text, out, error);
 }
 
 bool ies_read(const char *file, ies_profile *out, vast_error *error) {

@@ -2,7 +2,7 @@
 #include "base/memory.h"
 
 void menu_react(scene_menu *m, controls *input) {
-    m->open ^= input->pressed['m'];
+    m->open ^= input->pressed['m'] || input->pressed[KEY_PAD_BACK];
     if (!m->open)
         return;
     size_t count = 0;

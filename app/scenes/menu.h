@@ -1,4 +1,4 @@
-// The list of scenes that M opens in a window.
+// The list of scenes that M, or a gamepad's Back, opens in a window.
 #ifndef APP_MENU_H
 #define APP_MENU_H
 

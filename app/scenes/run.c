@@ -2,6 +2,7 @@
 #include "world/target.h"
 
 #include <inttypes.h>
+#include <string.h>
 #include <unistd.h>
 
 // In ticks. It keeps a time such as 0.1 s, which is 12 ticks and a rounding error, from taking a 13th.
@@ -21,9 +22,23 @@ static bool choose_for_world(run *r, const char *target, vast_error *error) {
     return true;
 }
 
+// Scenes may share a setting's name, and a world does not say which scene shows it until it is opened.
+static bool place_setting(const scene_kind *kind, given_setting given, scene_options *options, vast_error *error) {
+    for (size_t i = 0; i < MOST_SETTINGS && kind->settings[i].name; i++)
+        if (strcmp(kind->settings[i].name, given.name) == 0) {
+            options->settings[i] = given.text;
+            return true;
+        }
+    return fail_usage(error, "%s has no option %s", options->target, given.name);
+}
+
 bool run_start(run *r, const scene_options *options, vast_error *error) {
     *r = (run){.kind = scene_named(options->target), .clock = {TICKS_A_SECOND, .longest_frame_s = INFINITY}};
-    return (r->kind || choose_for_world(r, options->target, error)) && r->kind->create(options, &r->scene, error);
+    TRY(r->kind || choose_for_world(r, options->target, error));
+    scene_options placed = *options;
+    for (size_t i = 0; i < MOST_SETTINGS && options->given[i].name; i++)
+        TRY(place_setting(r->kind, options->given[i], &placed, error));
+    return r->kind->create(&placed, &r->scene, error);
 }
 
 void run_stop(run *r) {

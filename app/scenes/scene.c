@@ -20,6 +20,17 @@ const scene_kind *scene_named(const char *name) {
     return *kind;
 }
 
+bool scene_read_length(const char *name, const char *text, double *out, vast_error *error) {
+    vast_fixed length;
+    vast_error cause;
+    if (!text)
+        return true;
+    if (vast_length_parse(text, &length, &cause) != VAST_OK)
+        return fail_usage(error, "%s: %s", name, cause.message);
+    *out = vast_fixed_to_double(length);
+    return true;
+}
+
 bool scene_view_create(const scene_options *options, double usual_shift_m, vast_view **out, vast_error *error) {
     double boundary = scene_shift_at(options, usual_shift_m);
     // An origin that never leaves the root's zero makes every float an absolute position.

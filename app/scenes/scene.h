@@ -18,6 +18,10 @@ typedef struct scene_setting {
     const char *name, *value, *help;
 } scene_setting;
 
+typedef struct given_setting {
+    const char *name, *text;
+} given_setting;
+
 typedef struct scene_options {
     const char *target;
     vast_pos at;
@@ -27,6 +31,7 @@ typedef struct scene_options {
     unsigned threads;
     quality quality;                     // Never automatic.
     bool picture;                        // Whether there is an OpenGL context, and `draw` may be called.
+    given_setting given[MOST_SETTINGS];  // As the user wrote them. `run_start` puts each in its place below.
     const char *settings[MOST_SETTINGS]; // In the order of the scene's own. NULL: not given.
 } scene_options;
 
@@ -86,6 +91,8 @@ extern const scene_kind world_scene;
 
 // NULL if there is none.
 const scene_kind *scene_named(const char *name);
+// Reads a setting that is a length, and leaves `out` alone if `text` is NULL.
+bool scene_read_length(const char *name, const char *text, double *out, vast_error *error);
 static inline double scene_shift_at(const scene_options *options, double usual) {
     return isnan(options->shift_at_m) ? usual : options->shift_at_m;
 }

@@ -133,7 +133,7 @@ TEST(bad_settings_are_refused) {
     enter_scratch_folder();
     vast_refuses(1, "nothing is called", "sim galaxy --seconds 0 --focus Vulcan");
     vast_refuses(1, "--distance", "sim galaxy --seconds 0 --focus Earth --distance 10km");
-    vast_refuses(1, "--warp", "sim galaxy --seconds 0 --warp 0");
+    vast_refuses(2, "--warp", "sim galaxy --seconds 0 --warp 0");
 }
 
 TEST(the_window_follows_the_wheel_and_the_keys) {

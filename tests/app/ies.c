@@ -27,6 +27,7 @@ TEST(each_symmetry_of_type_c_is_unfolded) {
                  {HEADING LAMP(2, 2, 1) "0 90 0 90 0 30 0 60", 40, 45, 45, 45},
                  {HEADING LAMP(2, 2, 1) "0 90 0 180 0 0 0 180", 30, 135, 135, 45},
                  {HEADING LAMP(2, 2, 1) "0 90 90 270 0 90 0 270", 150, 135, 225, 225},
+                 {HEADING LAMP(2, 3, 1) "0 90 270 0 90 0 0 0 90 0 180", 120, 135, 45, 45},
                  {HEADING LAMP(2, 2, 1) "0 90 0 360 0 0 0 360", 30, 135, 225, 315},
                  {HEADING LAMP(2, 2, 1) "0 90 0 270 0 0 0 270", 30, 135, 225, 135}};
     for (size_t i = 0; i < COUNT(cases); i++) {
@@ -76,6 +77,19 @@ TEST(files_as_they_are_really_saved_give_the_same_lamp) {
     }
 }
 
+TEST(utf16_and_padding_give_the_same_lamp) {
+    const char text[] = HEADING QUADRANT;
+    char saved[3][2 * sizeof text + 1] = {"\xff\xfe", "\xfe\xff", HEADING QUADRANT};
+    for (size_t i = 0; text[i]; i++)
+        saved[0][2 * i + 2] = saved[1][2 * i + 3] = text[i];
+    for (size_t i = 0; i < COUNT(saved); i++) {
+        ies_profile p;
+        assert_true(ies_parse(saved[i], sizeof saved[i] - 1, &p, &(vast_error){0}));
+        assert_near(polar(&p, 22.5, 225), 140, 1e-9);
+        ies_destroy(&p);
+    }
+}
+
 static void assert_refused(const char *text, size_t size, const char *cause) {
     vast_error error;
     assert_false(ies_parse(text, size, &(ies_profile){0}, &error));
@@ -95,13 +109,14 @@ TEST(a_broken_file_is_refused_with_its_cause) {
         {HEADING LAMP(3, 1, 1) "0 45 90 0 0 0 0", "zero"},
         {HEADING LAMP(3, 1, 1) "0 45 90 0 1 2 1e308", "brighter"},
         {HEADING LAMP(3, 1, 4) "0 45 90 0 1 2 3", "photometric type"},
+        {HEADING LAMP(1, 2, 2) "0 1 90 5 5", "start at 0 or below"},
         {HEADING LAMP(0, 1, 1), "number of vertical angles"},
         {HEADING LAMP(3, 2000000000, 1), "number of horizontal angles"},
         {HEADING LAMP(3000, 3000, 1), "cut off"},
         {HEADING "1 1000 1,0 2 1 1 2 0 0 0 1,0 1 55 0 22,5 0 10,5 3", "decimal commas"}};
     for (size_t i = 0; i < COUNT(cases); i++)
         assert_refused(cases[i][0], strlen(cases[i][0]), cases[i][1]);
-    assert_refused("\xff\xfeT\0I\0", 6, "UTF-16");
+    assert_refused("T\0I\0", 4, "zero bytes");
 }
 
 TEST(every_truncation_is_refused) {
@@ -115,4 +130,5 @@ TEST(every_truncation_is_refused) {
 
 RUN_TESTS(CASE(each_symmetry_of_type_c_is_unfolded), CASE(an_uplight_is_aimed_along_its_zenith),
           CASE(types_a_and_b_turn_about_different_axes), CASE(files_as_they_are_really_saved_give_the_same_lamp),
-          CASE(a_broken_file_is_refused_with_its_cause), CASE(every_truncation_is_refused))
+          CASE(utf16_and_padding_give_the_same_lamp), CASE(a_broken_file_is_refused_with_its_cause),
+          CASE(every_truncation_is_refused))

@@ -1,6 +1,7 @@
-// Events are put into SDL's own queue, and steer the tunnel's bike.
+// Events are put into SDL's own queue, and steer the tunnel's bike and the station's walker.
 #include "platform/input.h"
 #include "platform/pacing.h"
+#include "scenes/menu.h"
 #include "scenes/run.h"
 #include "support/test.h"
 
@@ -17,6 +18,12 @@ static SDL_Event key(SDL_Scancode code, bool down) {
 }
 static SDL_Event axis(int which, double value) {
     return (SDL_Event){.caxis = {SDL_CONTROLLERAXISMOTION, .axis = which, .value = value * 32767}};
+}
+static SDL_Event button(int which) {
+    return (SDL_Event){.cbutton = {SDL_CONTROLLERBUTTONDOWN, .button = which, .state = SDL_PRESSED}};
+}
+static SDL_Event click(int which) {
+    return (SDL_Event){.button = {SDL_MOUSEBUTTONDOWN, .button = which, .state = SDL_PRESSED}};
 }
 static SDL_Event finger(int type, int id, float x, float y, float dx) {
     return (SDL_Event){.tfinger = {type, .touchId = 1, .fingerId = id, .x = x, .y = y, .dx = dx}};
@@ -38,12 +45,14 @@ typedef struct result {
     uint64_t hash;
 } result;
 
-// The first events come at the start, and the second half a second in, of a ride of one second.
-static result ride_with(int fps, const SDL_Event *first, size_t count, const SDL_Event *second) {
+// The first events come at the start, and the second half a second in, of one second. Returns the scene's figures.
+static json_t *play_with(const char *target, int fps, const SDL_Event *first, size_t count, const SDL_Event *second,
+                         uint64_t *hash) {
+    // With no window the mouse cannot be taken, so it drags.
     input_reader *reader = input_open(true);
     run r;
     vast_error error;
-    assert_true(run_start(&r, &(scene_options){.target = "tunnel", .shift_at_m = NAN}, &error));
+    assert_true(run_start(&r, &(scene_options){.target = target, .shift_at_m = NAN}, &error));
     for (size_t i = 0; i < count; i++)
         push(first[i]);
     controls input = {0};
@@ -56,13 +65,19 @@ static result ride_with(int fps, const SDL_Event *first, size_t count, const SDL
         assert_true(run_frame(&r, (i + 1.0) / fps, &input, FRAME_LIVE, &error));
     }
     json_t *more = json_object();
-    result out = {.hash = r.kind->report(r.scene, more).state_hash};
+    *hash = r.kind->report(r.scene, more).state_hash;
+    run_stop(&r);
+    input_close(reader);
+    return more;
+}
+
+static result ride_with(int fps, const SDL_Event *first, size_t count, const SDL_Event *second) {
+    result out;
+    json_t *more = play_with("tunnel", fps, first, count, second, &out.hash);
     assert_int_equal(json_unpack(more, "{s:f, s:f, s:f}", "sideways_m", &out.sideways_m, "speed_m_s", &out.speed_m_s,
                                  "camera_yaw", &out.camera_yaw),
                      0);
     json_decref(more);
-    run_stop(&r);
-    input_close(reader);
     return out;
 }
 #define RIDE(...) ride_with(24, (SDL_Event[]){__VA_ARGS__}, COUNT(((SDL_Event[]){__VA_ARGS__})), NULL)
@@ -113,6 +128,64 @@ TEST(handling_is_the_same_at_every_frame_rate) {
         assert_int_equal(other.hash, usual.hash);
         assert_near(other.camera_yaw, usual.camera_yaw, 0.05);
     }
+}
+
+typedef struct stroll {
+    double round_m, height_m, pitch;
+    int props;
+    bool simple, resized;
+} stroll;
+
+static stroll stroll_with(const SDL_Event *events, size_t count) {
+    json_t *more = play_with("station", 24, events, count, NULL, &(uint64_t){0});
+    const char *spin, *preset;
+    stroll out;
+    assert_int_equal(json_unpack(more, "{s:f, s:f, s:f, s:i, s:s, s:s}", "round_m", &out.round_m, "height_m",
+                                 &out.height_m, "pitch", &out.pitch, "props", &out.props, "spin", &spin, "preset",
+                                 &preset),
+                     0);
+    out.simple = strcmp(spin, "simple") == 0;
+    out.resized = strcmp(preset, "ring") != 0;
+    json_decref(more);
+    return out;
+}
+#define STROLL(...) stroll_with((SDL_Event[]){__VA_ARGS__}, COUNT(((SDL_Event[]){__VA_ARGS__})))
+
+TEST(a_pad_walks_looks_jumps_and_throws_in_the_station) {
+    const SDL_Event ahead = axis(SDL_CONTROLLER_AXIS_LEFTY, -1);
+    stroll idle = stroll_with(NULL, 0), walked = STROLL(ahead);
+    assert_true(walked.round_m > idle.round_m + 1 && !idle.simple && !idle.resized);
+    assert_true(STROLL(ahead, axis(SDL_CONTROLLER_AXIS_TRIGGERLEFT, 1)).round_m > walked.round_m + 1);
+    assert_true(STROLL(ahead, axis(SDL_CONTROLLER_AXIS_RIGHTX, -1)).round_m < walked.round_m - 0.5);
+    assert_true(STROLL(axis(SDL_CONTROLLER_AXIS_RIGHTY, -1)).pitch > idle.pitch + 1);
+    assert_true(STROLL(button(SDL_CONTROLLER_BUTTON_A)).height_m > 0.2);
+    stroll busy = STROLL(button(SDL_CONTROLLER_BUTTON_X), button(SDL_CONTROLLER_BUTTON_Y));
+    assert_true(busy.props == idle.props + 1 && busy.simple);
+    assert_int_equal(STROLL(button(SDL_CONTROLLER_BUTTON_B)).props, idle.props + 1);
+    assert_int_equal(STROLL(button(SDL_CONTROLLER_BUTTON_RIGHTSHOULDER)).props, idle.props + 1);
+    assert_true(STROLL(button(SDL_CONTROLLER_BUTTON_RIGHTSTICK)).resized);
+}
+
+TEST(a_mouse_turns_the_walker_and_throws) {
+    stroll idle = stroll_with(NULL, 0);
+    stroll turned = STROLL(click(SDL_BUTTON_LEFT), {.motion = {SDL_MOUSEMOTION, .xrel = 1300, .yrel = 200}},
+                           key(SDL_SCANCODE_W, true));
+    assert_true(turned.round_m < idle.round_m - 1 && turned.props == idle.props + 1);
+    assert_near(turned.pitch, idle.pitch - 0.5, 1e-6);
+    assert_int_equal(STROLL(click(SDL_BUTTON_RIGHT)).props, idle.props + 1);
+}
+
+TEST(a_pad_chooses_a_scene_from_the_menu) {
+    input_reader *reader = input_open(true);
+    scene_menu menu = {0};
+    const int buttons[] = {SDL_CONTROLLER_BUTTON_BACK, SDL_CONTROLLER_BUTTON_DPAD_DOWN, SDL_CONTROLLER_BUTTON_A};
+    for (size_t i = 0; i < COUNT(buttons); i++) {
+        push(button(buttons[i]));
+        controls c = poll(reader);
+        menu_react(&menu, &c);
+    }
+    assert_ptr_equal(menu.chosen, scene_kinds[1]);
+    input_close(reader);
 }
 
 TEST(a_pad_that_is_plugged_in_is_heard_until_it_is_pulled_out) {
@@ -182,7 +255,8 @@ TEST(a_slow_machine_keeps_real_time_and_never_waits) {
 
 RUN_TESTS(CASE(keys_steer_and_set_the_speed), CASE(a_stick_steers_by_degrees_and_not_at_rest),
           CASE(one_finger_steers_and_a_second_turns_the_camera), CASE(tilting_a_pad_steers_however_it_is_held),
-          CASE(handling_is_the_same_at_every_frame_rate),
+          CASE(handling_is_the_same_at_every_frame_rate), CASE(a_pad_walks_looks_jumps_and_throws_in_the_station),
+          CASE(a_mouse_turns_the_walker_and_throws), CASE(a_pad_chooses_a_scene_from_the_menu),
           CASE(a_pad_that_is_plugged_in_is_heard_until_it_is_pulled_out),
           CASE(a_cursor_clicks_and_drags_and_is_not_taken),
           CASE(frames_of_uneven_cost_are_shown_evenly_from_late_input),

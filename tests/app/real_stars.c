@@ -18,6 +18,7 @@ TEST(both_forms_of_the_table_put_the_stars_where_they_are) {
     write_text("angles.csv", text);
     free(text);
     assert_contains(vast("import stars angles.csv angles").err, "9415 stars");
+    assert_contains(vast("sim xyz --seconds 0 --focus sirius --json").out, "Sirius");
     for (int form = 0; form < 2; form++) {
         catalogue c = {0};
         vast_error error;

@@ -1,5 +1,7 @@
 #include "app/support/scene.h"
 
+#include <signal.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #define SMALL "--size 65x37 --quality low --no-hud"
@@ -51,6 +53,17 @@ TEST(a_failed_recording_leaves_the_old_file_and_nothing_else) {
     assert_int_equal(folder_hash("out"), before);
 }
 
+TEST(an_interrupted_recording_leaves_nothing) {
+    enter_scratch_folder();
+    assert_int_equal(run_command("mkdir out").status, 0);
+    pid_t recorder = start_command("record", "'" VAST_PROGRAM "' record tunnel --seconds 20000 -o out/a.wav");
+    while (!*run_command("find out -type f -size +1").out && waitpid(recorder, NULL, WNOHANG) == 0)
+        usleep(10000);
+    assert_int_equal(kill(recorder, SIGTERM), 0);
+    waitpid(recorder, NULL, 0);
+    assert_int_equal(rmdir("out"), 0);
+}
+
 TEST(an_old_opengl_is_named) {
     enter_scratch_folder();
     outcome old = run_command("env LIBGL_ALWAYS_SOFTWARE=1 MESA_GL_VERSION_OVERRIDE=3.3 '" VAST_PROGRAM
@@ -63,4 +76,5 @@ TEST(an_old_opengl_is_named) {
 
 RUN_TESTS(CASE(a_scene_with_no_sound_gives_silence_and_says_so),
           CASE(a_video_has_every_frame_and_its_name_is_only_a_name),
-          CASE(a_failed_recording_leaves_the_old_file_and_nothing_else), CASE(an_old_opengl_is_named))
+          CASE(a_failed_recording_leaves_the_old_file_and_nothing_else), CASE(an_interrupted_recording_leaves_nothing),
+          CASE(an_old_opengl_is_named))

@@ -92,8 +92,8 @@ TEST(keys_turn_repairs_off) {
 }
 
 TEST(an_unknown_repair_or_camera_is_named) {
-    vast_refuses(1, "'trail'", "sim runner --seconds 1 --without blur,trail");
-    vast_refuses(1, "'above'", "sim runner --seconds 1 --camera above");
+    vast_refuses(2, "'trail'", "sim runner --seconds 1 --without blur,trail");
+    vast_refuses(2, "'above'", "sim runner --seconds 1 --camera above");
 }
 
 RUN_TESTS(CASE(the_state_is_the_same_however_it_is_placed_shifted_or_watched),

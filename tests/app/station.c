@@ -89,20 +89,25 @@ TEST(it_is_the_same_anywhere_and_broken_in_floats) {
 TEST(a_bad_size_is_refused_with_its_cause) {
     vast_refuses(1, "radius must be positive", "sim station --seconds 1 --radius 0");
     vast_refuses(1, "width must be from 2 to 4 m", "sim station --seconds 1 --width 9");
-    vast_refuses(1, "ring, wheel, park or torus", "sim station --seconds 1 --preset moon");
+    vast_refuses(2, "ring, wheel, park or torus", "sim station --seconds 1 --preset moon");
+    vast_refuses(2, "--radius: \"big\"", "sim station --seconds 1 --radius big");
+    vast_refuses(2, "station has no option --warp", "sim station --seconds 1 --warp 2");
 }
 
-TEST(it_answers_the_keys_in_a_window) {
+TEST(it_answers_the_keys_and_the_mouse_in_a_window) {
     enter_scratch_folder();
     window_start("station --size 320x180");
     window_do("keydown s sleep 1 keyup s key q sleep 0.5 key g sleep 0.5");
+    // The first click takes the mouse, and the first Escape gives it back.
+    window_do("search --name vast mousemove --window %1 160 90 click 1 sleep 0.5 mousemove_relative 0 60 sleep 0.5 key "
+              "Escape sleep 0.2");
     outcome played = window_quit();
     assert_contains(played.out, "\"simple\"");
-    assert_true(figure(played, "props") >= 7 && figure(played, "distance_m") > 0.2);
+    assert_true(figure(played, "props") == 7 && figure(played, "pitch") < 0 && figure(played, "distance_m") > 0.2);
 }
 
 RUN_TESTS(CASE(a_dropped_ball_lands_behind_in_true_gravity_and_straight_down_in_simple),
           CASE(the_scale_shows_more_with_the_spin_and_less_against_it),
           CASE(in_every_preset_the_tour_takes_the_stairs_and_the_lift_floats_and_comes_back),
           CASE(nudging_one_crate_changes_the_hash), CASE(it_is_the_same_anywhere_and_broken_in_floats),
-          CASE(a_bad_size_is_refused_with_its_cause), CASE(it_answers_the_keys_in_a_window))
+          CASE(a_bad_size_is_refused_with_its_cause), CASE(it_answers_the_keys_and_the_mouse_in_a_window))

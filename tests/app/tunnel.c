@@ -61,7 +61,7 @@ TEST(a_headlight_file_shapes_the_beam_and_a_broken_one_is_named) {
     write_text("cut.ies", "TILT=NONE\n1 -1 1 2 2 3 2 0 0 0 1 1 55\n-12 -2\n-40 -15\n9 9\n");
     vast_refuses(1, "--headlight: cut.ies: it is cut off", "sim tunnel --seconds 1 --headlight cut.ies");
     vast_refuses(1, "--taillight: none.ies: No such file", "sim tunnel --seconds 1 --taillight none.ies");
-    vast_refuses(1, "--view-distance must be", "sim tunnel --seconds 1 --view-distance 0");
+    vast_refuses(2, "--view-distance must be", "sim tunnel --seconds 1 --view-distance 0");
 }
 
 TEST(a_video_carries_the_sound_that_the_wav_has) {

@@ -41,10 +41,11 @@ static bool read_input(player *p) {
     controls fresh;
     TRY(window_poll(p->window, &fresh));
     menu_react(&p->menu, &fresh);
-    bool looking = !kind->react && (fresh.look_x != 0 || fresh.look_y != 0 || fresh.pressed[KEY_MOUSE_LEFT]);
+    bool looking =
+        !kind->react && (fresh.look_x != 0 || fresh.look_y != 0 || fresh.wheel != 0 || fresh.pressed[KEY_MOUSE_LEFT]);
     bool toggled = fresh.pressed['p'] || fresh.pressed[KEY_PAD_START];
     p->autopilot = p->autopilot != toggled && !looking && !controls_are_steering(&fresh);
-    p->viewing->no_hud ^= fresh.pressed['h'] || fresh.pressed[KEY_PAD_BACK];
+    p->viewing->no_hud ^= fresh.pressed['h'];
     if (kind->react)
         kind->react(p->run->scene, &fresh);
     controls_catch_up(&p->input, &fresh);
@@ -132,7 +133,7 @@ static int run_play(const invocation *call) {
             return command_outcome(true, &error);
         v.scene.target = next->name;
         v.time_s = 0;
-        memset(v.scene.settings, 0, sizeof v.scene.settings);
+        memset(v.scene.given, 0, sizeof v.scene.given);
     }
     return command_outcome(false, &error);
 }

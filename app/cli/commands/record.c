@@ -1,11 +1,11 @@
-#include "base/files.h"
+#include "base/draft.h"
 #include "cli/commands.h"
 #include "cli/viewing.h"
 #include "platform/display.h"
 #include "recording/video.h"
 #include "recording/wave.h"
 
-#include <string.h>
+#include <signal.h>
 #include <unistd.h>
 
 enum { PAIRS_A_TICK = SAMPLES_A_SECOND / TICKS_A_SECOND };
@@ -15,17 +15,15 @@ typedef struct recording {
     double seconds;
     const char *file;
     const video_format *format; // NULL: sound alone.
-    path draft;                 // It takes the file's place when it is whole.
+    draft draft;
     json_t *figures;
 } recording;
 
 static bool read_output(const char *text, void *out, vast_error *error) {
     recording *job = out;
-    const char *ending = strrchr(text, '.');
     job->file = text;
     job->format = video_format_of(text);
-    return job->format || (ending && strcasecmp(ending, ".wav") == 0) ||
-           fail(error, "the name must end in .wav, " VIDEO_ENDINGS);
+    return job->format || path_ends_in(text, ".wav") || fail(error, "the name must end in .wav, " VIDEO_ENDINGS);
 }
 
 static bool read_duration(const char *text, void *out, vast_error *error) {
@@ -82,7 +80,7 @@ static bool write_frames(recording *job, run *r, video *out, double fps, vast_er
 
 static bool encode(recording *job, run *r, FILE *sound, vast_error *error) {
     const viewing *v = &job->viewing;
-    video_desc desc = {job->draft.text, job->format, v->size[0], v->size[1], run_fps(r, v->fps), sound};
+    video_desc desc = {job->draft.name.text, job->format, v->size[0], v->size[1], run_fps(r, v->fps), sound};
     video out;
     TRY(video_start(&out, &desc, error));
     bool written = write_frames(job, r, &out, desc.fps, error);
@@ -114,19 +112,31 @@ static bool record_video(recording *job, vast_error *error) {
     return ok;
 }
 
+static const char *unfinished;
+
+// A recording takes long enough to be interrupted, and must then leave nothing behind.
+static void give_up(int number) {
+    unlink(unfinished);
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+static void on_interruption(void (*handler)(int)) {
+    const int numbers[] = {SIGINT, SIGTERM};
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+        if (signal(numbers[i], handler) == SIG_IGN)
+            signal(numbers[i], SIG_IGN);
+}
+
 static bool record(recording *job, vast_error *error) {
-    job->draft = path_format("%s/.vast-%d.part", path_folder(job->file).text, getpid());
-    FILE *draft = fopen(job->draft.text, "wbxe");
-    if (!draft)
-        return fail_on_file(error, job->file);
-    bool ok = job->format ? record_video(job, error) : record_sound(job, draft, error);
-    ok = file_finish(draft, job->file, ok ? error : &(vast_error){0}) && ok &&
-         (rename(job->draft.text, job->file) == 0 || fail_on_file(error, job->file));
-    if (ok)
-        notice("wrote %s", job->file);
-    else
-        remove(job->draft.text);
-    return ok;
+    TRY(draft_open(&job->draft, job->file, error));
+    unfinished = job->draft.name.text;
+    on_interruption(give_up);
+    bool made = job->format ? record_video(job, error) : record_sound(job, job->draft.out, error);
+    on_interruption(SIG_DFL);
+    TRY(draft_finish(&job->draft, made, error));
+    notice("wrote %s", job->file);
+    return true;
 }
 
 static int run_record(const invocation *call) {

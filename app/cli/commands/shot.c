@@ -15,7 +15,7 @@ static bool shoot(const viewing *v, run *r, const char *file, vast_error *error)
 static int run_shot(const invocation *call) {
     const char *file;
     viewing v;
-    viewing_read(&v, call, true, &(option){"-o", "F.png", read_text, &file, "the picture to write", true}, 1);
+    viewing_read(&v, call, true, &(option){"-o", "F.png", read_png_name, &file, "the picture to write", true}, 1);
     headless *context;
     vast_error error;
     if (!headless_open(&context, &error))

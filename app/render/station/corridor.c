@@ -118,8 +118,10 @@ shape model_stairs(const station_plan *plan) {
         vec3s top = VEC3((float)(tread.base.x - plan->stairs_x), (float)tread.size.y, (float)tread.size.z / 2);
         float half = (float)tread.size.x / 2;
         part_box(&s, PAINT_DARK, VEC3(top.x - half, 0, -top.z), VEC3(top.x + half, top.y - 0.04f, top.z));
-        part_box(&s, PAINT_WOOD, VEC3(top.x - half - 0.015f, top.y - 0.04f, -top.z),
-                 VEC3(top.x + half + 0.015f, top.y, top.z));
+        paint wood = PAINT_WOOD;
+        wood.colour = glms_vec3_scale(wood.colour, 0.6f + 0.13f * (float)(i * 3 % 4));
+        part_box(&s, wood, VEC3(top.x - half - 0.015f, top.y - 0.04f, -top.z),
+                 VEC3(top.x + half + 0.015f, top.y + 0.001f * (float)(i % 2), top.z));
         part_box(&s, PAINT(1, 0.6f, 0.25f, .glow = 2), VEC3(top.x - half - 0.004f, top.y - 0.055f, 0.15f - top.z),
                  VEC3(top.x + half + 0.004f, top.y - 0.04f, top.z - 0.15f));
         for (int side = -1; side <= 1; side += 2) {

@@ -16,6 +16,9 @@ typedef struct ring_block {
 // How an instance is placed: `extra[0]` in the shader.
 enum { FLAT, RIGID, RIGID_IN_SPOKE };
 
+// At low quality, trees and houses end here.
+#define LOW_HORIZON_M 400
+
 static const vast_dvec3 SUN = {0.42, 0.5, 0.757};
 
 struct station_drawing {
@@ -83,6 +86,8 @@ static void add_bays(station_drawing *d, const station_plan *plan, const station
                      const lens *l) {
     // The ceiling hides the inside of what lies further round than this.
     double radius = plan->ring.radius_m, horizon_m = 2 * radius * acos(1 - plan->ceiling_m / radius) + plan->bay_m;
+    if (d->quality == QUALITY_LOW)
+        horizon_m = fmin(horizon_m, LOW_HORIZON_M);
     double near_m = (plan->valley ? 55 : 22) * (d->quality == QUALITY_LOW ? 1 : 3);
     double reach_m = hypot(hypot(plan->bay_m, plan->width_m), plan->ceiling_m) / 2 + 1;
     vec3s ahead = glms_quat_rotatev(l->rotation, VEC3(0, 0, -1));

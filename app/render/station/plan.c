@@ -74,9 +74,9 @@ bool station_plan_make(station_plan *plan, station_size size, uint64_t seed, vas
         return fail(error, "the radius must be positive; it is %g m", radius);
     if (radius < SMALLEST_M || radius > LARGEST_M)
         return fail(error, "the station's radius must be from %g to %g m", SMALLEST_M, LARGEST_M);
-    if (!(width >= NARROWEST_M && width <= fmin(WIDEST_M, radius / 3)))
+    if (!(width >= NARROWEST_M && width <= fmin(WIDEST_M, radius / WIDTHS_A_RADIUS)))
         return fail(error, "at that radius the width must be from %g to %.4g m", NARROWEST_M,
-                    fmin(WIDEST_M, radius / 3));
+                    fmin(WIDEST_M, radius / WIDTHS_A_RADIUS));
     bool valley = width >= VALLEY_FROM_M;
     double lap = 2 * M_PI * radius, hub = clamp(radius / 12, 3, 12);
     int bays = FURNISHED_BAYS * (int)round(lap / (valley ? 26 : width > 4 ? 4 : 3.2) / FURNISHED_BAYS);

@@ -11,6 +11,7 @@
 enum { FURNISHED_BAYS = 8, BAY_BARE = FURNISHED_BAYS, BAY_LIFT, BAY_DESIGNS };
 enum { MOST_FIXTURES = 96, STAIR_TREADS = 14, STATION_PRESETS = 4 };
 
+#define WIDTHS_A_RADIUS 3 // At least.
 #define SHAFT_HALF_M 0.9
 #define LIFT_DECK_M 0.03 // How far the lift's floor stands above the ring's.
 

@@ -10,15 +10,11 @@ enum { SETTLING_TICKS = 6 * TICKS_A_SECOND };
 // Flies there before the first frame, so that the camera has turned as it would for a click.
 static bool park(galaxy *g, const char *name, const char *distance, vast_error *error) {
     destination d;
-    vast_fixed length;
     TRY(galaxy_find(g, name ? name : g->cosmos.ships[0].name, &d, error) || blame(error, "--focus"));
-    if (distance) {
-        TRY(vast_length_parse(distance, &length, error) == VAST_OK || blame(error, "--distance"));
-        d.best_m = vast_fixed_to_double(length);
-        if (d.best_m < d.nearest_m || d.best_m > FARTHEST_M)
-            return fail(error, "--distance from %s is %s to %s", d.name.text, length_format(d.nearest_m).text,
-                        length_format(FARTHEST_M).text);
-    }
+    TRY(scene_read_length("--distance", distance, &d.best_m, error));
+    if (d.best_m < d.nearest_m || d.best_m > FARTHEST_M)
+        return fail(error, "--distance from %s is %s to %s", d.name.text, length_format(d.nearest_m).text,
+                    length_format(FARTHEST_M).text);
     pilot_place(&g->pilot, &d, d.best_m, dquat_looking(d.ahead, d.up));
     for (int i = 0; i < SETTLING_TICKS; i++) {
         pilot_fly(&g->pilot, &d);
@@ -30,7 +26,7 @@ static bool park(galaxy *g, const char *name, const char *distance, vast_error *
 static bool apply_settings(galaxy *g, vast_error *error) {
     const char *const *given = g->options.settings;
     if (given[SETTING_WARP] && !(number_parse(given[SETTING_WARP], &g->warp) && g->warp >= 1 && g->warp <= MOST_WARP))
-        return fail(error, "--warp is a number from 1 to %.0f, not \"%s\"", MOST_WARP, given[SETTING_WARP]);
+        return fail_usage(error, "--warp is a number from 1 to %.0f, not \"%s\"", MOST_WARP, given[SETTING_WARP]);
     return !g->parked || park(g, given[SETTING_FOCUS], given[SETTING_DISTANCE], error);
 }
 

@@ -34,15 +34,15 @@ static bool read_settings(runner *r, vast_error *error) {
     const char *camera = r->options.settings[SETTING_CAMERA];
     r->from_ahead = camera && strcmp(camera, "ahead") == 0;
     if (camera && !r->from_ahead && strcmp(camera, "behind") != 0)
-        return fail(error, "--camera is behind or ahead, not '%s'", camera);
+        return fail_usage(error, "--camera is behind or ahead, not '%s'", camera);
     for (const char *name = r->options.settings[SETTING_WITHOUT]; name && *name; name += *name == ',') {
         size_t length = strcspn(name, ","), i = 0;
         while (i < REPAIR_COUNT && (strlen(repair_names[i]) != length || strncmp(name, repair_names[i], length) != 0))
             i++;
         if (i == REPAIR_COUNT)
-            return fail(error,
-                        "--without takes trails, exhaust, camera, history, blur, textures and shadows, not '%.*s'",
-                        (int)length, name);
+            return fail_usage(
+                error, "--without takes trails, exhaust, camera, history, blur, textures and shadows, not '%.*s'",
+                (int)length, name);
         r->kept.off[i] = true;
         name += length;
     }
@@ -222,8 +222,8 @@ const scene_kind runner_scene = {
     .draw = draw,
     .describe = describe,
     .report = report,
-    .settings = {{"--without", "LIST", "repairs to turn off: trails,exhaust,camera,history,blur,textures,shadows"},
-                 {"--camera", "WHERE", "behind the plane, or ahead of it"}},
+    .settings = {{"--without", "LIST", "runner: turn off trails,exhaust,camera,history,blur,textures,shadows"},
+                 {"--camera", "WHERE", "runner: behind the plane, or ahead of it"}},
     .pointer = true,
     .react = react,
     .annotate = annotate};

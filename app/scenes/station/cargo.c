@@ -3,7 +3,6 @@
 static const double BALL_KG = 0.45, CRATE_KG = 12, TRAIL_STEP_S = 1.0 / 40;
 // In one tick gravity changes a velocity by far less than this, so more is a bounce.
 static const double BOUNCE_M_S = 0.6;
-static const vast_pos HUB;
 
 static bool add(cargo *p, bool crate, vast_dvec3 pos, vast_dvec3 velocity, prop **out, vast_error *error) {
     prop *slot = *out = &p->items[p->released++ % MOST_PROPS];
@@ -13,7 +12,7 @@ static bool add(cargo *p, bool crate, vast_dvec3 pos, vast_dvec3 velocity, prop 
         p->count++;
     *slot = (prop){.crate = crate, .now.velocity = velocity, .age_s = INFINITY};
     slot->now.rotation = vast_dquat_upright(&slot->now.rotation, NULL, &(vast_dvec3){-pos.x, -pos.y, 0}, INFINITY);
-    TRY(check(vast_pos_add(&HUB, &pos, &slot->now.pos), error));
+    TRY(check(vast_pos_from_metres(&pos, &slot->now.pos), error));
     TRY_VAST(vast_bubble_add(p->bubble, &slot->now, &slot->body, error));
     slot->before = slot->now;
     dSpaceID space = vast_bubble_space(p->bubble);
@@ -66,7 +65,7 @@ bool cargo_follow(cargo *p, double seconds, vast_error *error) {
         if (!item->trail_count || item->trail_count == TRAIL_POINTS)
             continue;
         bool bounced = dvec_length(dvec_sub(item->now.velocity, item->before.velocity)) > BOUNCE_M_S;
-        vast_dvec3 pos = vast_pos_diff(&item->before.pos, &HUB);
+        vast_dvec3 pos = vast_pos_to_metres(&item->before.pos);
         if (bounced && !item->landed) {
             item->landed = true;
             item->landing = pos;

@@ -5,11 +5,10 @@
 #include <vast/space/clock.h>
 
 static const double EYE_M = 1.65, EYE_CATCH_UP_S = 0.12, PUSH_N = 350, LOOK_SMOOTHING_S = 0.015;
-static const double WALL_M = 0.2, WEIGHTLESS_SHARE_OF_HUB = 0.45;
-static const vast_pos HUB;
+static const double WEIGHTLESS_SHARE_OF_HUB = 0.45;
 
 vast_dvec3 station_feet(const station *s) {
-    return vast_pos_diff(&s->walker.pos, &HUB);
+    return vast_pos_to_metres(&s->walker.pos);
 }
 
 static bool is_in_shaft(vast_dvec3 pos) {
@@ -23,7 +22,7 @@ static double height_of(const station *s, vast_dvec3 pos) {
 // The shaft is a hole in the ceiling and in the hub's floor.
 static void collide(void *user, vast_probe *probe) {
     station *s = user;
-    vast_dvec3 at = vast_pos_diff(&probe->centre, &HUB);
+    vast_dvec3 at = vast_pos_to_metres(&probe->centre);
     double height = height_of(s, at), half = s->plan->width_m / 2;
     vast_cylinder_collide(&s->floors[0], probe);
     if (!is_in_shaft(at) || lift_is_up(&s->lift))
@@ -38,8 +37,8 @@ static int tune_contact(void *user, dContact *contact) {
     const station *s = user;
     const dContactGeom *point = &contact->geom;
     bool ball = dGeomGetClass(point->g1) == dSphereClass || dGeomGetClass(point->g2) == dSphereClass;
-    if (point->g1 == s->ceiling || point->g2 == s->ceiling) {
-        vast_dvec3 at = dvec_add(vast_pos_diff(&vast_bubble_origin(s->bubble)->pos, &HUB),
+    if (point->g1 == s->structure.ceiling || point->g2 == s->structure.ceiling) {
+        vast_dvec3 at = dvec_add(vast_pos_to_metres(&vast_bubble_origin(s->bubble)->pos),
                                  (vast_dvec3){point->pos[0], point->pos[1], point->pos[2]});
         if (is_in_shaft(at) || point->depth > WALL_M)
             return 0;
@@ -73,56 +72,6 @@ static bool choose_gravity(station *s, bool simple, vast_error *error) {
     return vast_gravity_create(&counted_host, fields, simple ? 2 : 1, &s->gravity, error) == VAST_OK;
 }
 
-// ---- What stands still
-
-static bool add_block(station *s, flat_box box, dGeomID *out, vast_error *error) {
-    vast_dvec3 centre = {box.base.x, box.base.y + box.size.y / 2, box.base.z};
-    vast_dquat rotation = {0, 0, 0, 1};
-    vast_pos pos;
-    TRY_VAST(vast_ring_wrap(s->plan->ring.radius_m, &centre, &rotation, error));
-    *out = dCreateBox(vast_bubble_space(s->bubble), box.size.x, box.size.y, box.size.z);
-    return check(vast_pos_add(&HUB, &centre, &pos), error) &&
-           vast_bubble_place(s->bubble, *out, &pos, &rotation, error) == VAST_OK;
-}
-
-static bool add_structure(station *s, vast_error *error) {
-    const station_plan *plan = s->plan;
-    dGeomID geom;
-    for (int i = 0; i < STAIR_TREADS; i++)
-        TRY(add_block(s, station_tread(plan, i), &geom, error));
-    s->ceiling = dCreateCapsule(vast_bubble_space(s->bubble), plan->ring.radius_m - plan->ceiling_m, plan->width_m);
-    dGeomSetCollideBits(s->ceiling, ~VAST_WALKER_BIT);
-    const double from = fmin(plan->ceiling_m, 3), to = plan->ring.radius_m - plan->hub_radius_m,
-                 span = 2 * SHAFT_HALF_M;
-    for (int wall = 0; wall < 4; wall++) {
-        double out = (wall % 2 ? 1 : -1) * (SHAFT_HALF_M + WALL_M / 2);
-        vast_dvec3 centre = {wall < 2 ? out : 0, (from + to) / 2 - plan->ring.radius_m, wall < 2 ? 0 : out};
-        geom = dCreateBox(vast_bubble_space(s->bubble), wall < 2 ? WALL_M : span, to - from, wall < 2 ? span : WALL_M);
-        dGeomSetPosition(geom, centre.x, centre.y, centre.z);
-    }
-    return true;
-}
-
-// A torus has thousands of fixtures, so only those near the walker are solid.
-static bool furnish(station *s, int middle, vast_error *error) {
-    const station_plan *plan = s->plan;
-    for (; s->fixtures.count; s->fixtures.count--)
-        dGeomDestroy(s->fixtures.items[s->fixtures.count - 1]);
-    s->furnished_bay = middle;
-    int reach = plan->valley ? 1 : 6;
-    for (int bay = middle - reach; bay <= middle + reach; bay++) {
-        const bay_design *design = &plan->designs[station_design_of(plan, bay)];
-        for (size_t i = 0; i < design->count; i++) {
-            flat_box box = design->fixtures[i].box;
-            dGeomID geom;
-            box.base.x += bay * plan->bay_m;
-            TRY(add_block(s, box, &geom, error));
-            PUSH(s->fixtures, geom);
-        }
-    }
-    return true;
-}
-
 static bool add_walker(station *s, vast_error *error) {
     vast_dvec3 feet = {s->plan->start_x, 0, 0};
     vast_dquat rotation = {0, 0, 0, 1};
@@ -130,7 +79,7 @@ static bool add_walker(station *s, vast_error *error) {
     s->walker = (vast_walker){.look = {dquat_rotate(rotation, (vast_dvec3){0, 1, 0}),
                                        dquat_rotate(rotation, (vast_dvec3){1, 0, -0.3}), .pitch = 0.06},
                               .state = VAST_WALKER_GROUNDED};
-    TRY(check(vast_pos_add(&HUB, &feet, &s->walker.pos), error));
+    TRY(check(vast_pos_from_metres(&feet, &s->walker.pos), error));
     TRY_VAST(vast_bubble_add(s->bubble, &(vast_body){.pos = s->walker.pos}, &s->legs, error));
     dBodySetKinematic(s->legs);
     dBodySetAutoDisableFlag(s->legs, 0);
@@ -152,17 +101,15 @@ bool station_create(station *s, const station_plan *plan, bool simple, vast_erro
     TRY(choose_gravity(s, simple, error));
     TRY_VAST(vast_bubble_create(&desc, &s->bubble, error));
     dWorldSetContactMaxCorrectingVel(vast_bubble_world(s->bubble), 1);
-    return add_structure(s, error) && add_walker(s, error) && furnish(s, station_bay_at(plan, plan->start_x), error) &&
+    return structure_create(&s->structure, plan, s->bubble, error) && add_walker(s, error) &&
            lift_create(&s->lift, plan, s->bubble, error) && cargo_create(&s->cargo, plan, s->bubble, error);
 }
 
 void station_destroy(station *s) {
     vast_bubble_destroy(s->bubble);
     vast_gravity_destroy(s->gravity);
-    free(s->fixtures.items);
+    structure_destroy(&s->structure);
 }
-
-// ---- A tick
 
 static bool handle_props(station *s, const station_orders *orders, vast_error *error) {
     const vast_look *look = &s->walker.look;
@@ -213,8 +160,7 @@ bool station_tick(station *s, const station_orders *orders, vast_error *error) {
     vast_dvec3 flat = station_flatten(s->plan, station_feet(s));
     if (orders->switch_gravity)
         TRY(choose_gravity(s, !s->simple, error));
-    if (flat.y < s->plan->ceiling_m && station_bay_at(s->plan, flat.x) != s->furnished_bay)
-        TRY(furnish(s, station_bay_at(s->plan, flat.x), error));
+    TRY(structure_furnish(&s->structure, flat, error));
     TRY(handle_props(s, orders, error) && move_legs(s, error));
     lift_tick(&s->lift, &s->walker, orders->send_lift, TICK_S);
     vast_fixed time = vast_clock_time(&(vast_clock){.rate = TICKS_A_SECOND, .tick = ++s->ticks});
@@ -223,9 +169,8 @@ bool station_tick(station *s, const station_orders *orders, vast_error *error) {
 }
 
 vast_body station_eye(const station *s) {
-    vast_body eye = {.pos = s->walker.pos, .rotation = vast_look_rotation(&s->walker.look)};
-    vast_dvec3 rise = dvec_scale(s->walker.look.up, EYE_M - s->eye_lag_m);
-    vast_pos_add(&eye.pos, &rise, &eye.pos);
+    vast_body eye = {0};
+    vast_walker_eye(&s->walker, EYE_M - s->eye_lag_m, &eye.pos, &eye.rotation);
     return eye;
 }
 

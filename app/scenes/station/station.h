@@ -2,9 +2,9 @@
 #ifndef APP_STATION_H
 #define APP_STATION_H
 
-#include "base/memory.h"
 #include "scenes/station/cargo.h"
 #include "scenes/station/lift.h"
+#include "scenes/station/structure.h"
 
 // What the player, or the autopilot, asks for in one tick.
 typedef struct station_orders {
@@ -20,9 +20,7 @@ typedef struct station {
     vast_gravity *gravity;
     vast_bubble *bubble;
     vast_cylinder floors[2]; // The ring's and the hub's.
-    dGeomID ceiling;
-    ARRAY(dGeomID) fixtures; // Of the bays round `furnished_bay`.
-    int furnished_bay;
+    structure structure;
     vast_walker walker;
     dBodyID legs;     // What balls bounce off.
     double eye_lag_m; // How far the eye trails the feet on stairs.

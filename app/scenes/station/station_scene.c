@@ -10,10 +10,9 @@
 #include <string.h>
 #include <vast/space/clock.h>
 
-enum { SET_PRESET, SET_RADIUS, SET_WIDTH, SET_SPIN, CUSTOM = STATION_PRESETS, RING_KEY = 1 };
+enum { SETTING_PRESET, SETTING_RADIUS, SETTING_WIDTH, SETTING_SPIN, CUSTOM = STATION_PRESETS, RING_KEY = 1 };
 static const double TRAIL_LASTS_S = 12, TRAIL_FADES_S = 3;
 static const float FIELD_OF_VIEW = 1.25f, NEAR_M = 0.05f;
-static const vast_pos HUB;
 
 typedef struct visit {
     scene_options options;
@@ -50,36 +49,28 @@ static bool board(visit *v, station_size size, bool simple, vast_error *error) {
     return true;
 }
 
-static bool read_length_setting(const char *text, double *out, vast_error *error) {
-    vast_fixed length;
-    if (!text)
-        return true;
-    TRY_VAST(vast_length_parse(text, &length, error));
-    *out = vast_fixed_to_double(length);
-    return true;
-}
-
 static bool read_size_settings(visit *v, station_size *size, vast_error *error) {
     const char *const *settings = v->options.settings;
-    while (settings[SET_PRESET] && strcmp(settings[SET_PRESET], station_presets[v->preset].name) != 0)
+    while (settings[SETTING_PRESET] && strcmp(settings[SETTING_PRESET], station_presets[v->preset].name) != 0)
         if (++v->preset == STATION_PRESETS)
-            return fail(error, "--preset is ring, wheel, park or torus");
+            return fail_usage(error, "--preset is ring, wheel, park or torus");
     *size = station_presets[v->preset];
-    if (settings[SET_RADIUS] || settings[SET_WIDTH]) {
+    if (settings[SETTING_RADIUS] || settings[SETTING_WIDTH]) {
         *size = (station_size){"custom", size->radius_m, size->width_m, 0};
         v->preset = CUSTOM;
     }
     v->wanted_preset = v->preset;
-    return read_length_setting(settings[SET_RADIUS], &size->radius_m, error) &&
-           read_length_setting(settings[SET_WIDTH], &size->width_m, error);
+    TRY(scene_read_length("--radius", settings[SETTING_RADIUS], &size->radius_m, error));
+    size->width_m = fmin(size->width_m, size->radius_m / WIDTHS_A_RADIUS);
+    return scene_read_length("--width", settings[SETTING_WIDTH], &size->width_m, error);
 }
 
 static bool create(const scene_options *options, void **self, vast_error *error) {
     visit *v = *self = allocate(1, sizeof *v);
     v->options = *options;
-    const char *spin = options->settings[SET_SPIN] ? options->settings[SET_SPIN] : "true";
+    const char *spin = options->settings[SETTING_SPIN] ? options->settings[SETTING_SPIN] : "true";
     if (strcmp(spin, "true") != 0 && strcmp(spin, "simple") != 0)
-        return fail(error, "--spin is true or simple");
+        return fail_usage(error, "--spin is true or simple");
     station_size size;
     TRY(read_size_settings(v, &size, error) && scene_view_create(options, 1024, &v->view, error));
     TRY_VAST(vast_frames_create(&counted_host, &v->frames, error));
@@ -106,7 +97,7 @@ static void react(void *self, const controls *input) {
     for (size_t i = 0; i < STATION_PRESETS; i++)
         if (input->pressed['1' + i])
             v->wanted_preset = i;
-    if (input->pressed[KEY_PAD_BACK])
+    if (input->pressed[KEY_PAD_RIGHT_STICK])
         v->wanted_preset = (v->preset + 1) % STATION_PRESETS;
 }
 
@@ -139,7 +130,7 @@ static bool place_frame(void *self, const frame *now, vast_error *error) {
     v->alpha = now->alpha;
     v->sight = (station_sight){.hub = vast_origin_to_view(vast_view_origin(v->view), &hub.pos),
                                .rotation = hub.rotation,
-                               .eye = vast_pos_diff(&eye.pos, &HUB),
+                               .eye = vast_pos_to_metres(&eye.pos),
                                .lift_m = mix(v->lift_before_m, lift_height_m(&v->life.lift), now->alpha),
                                .time_s = vast_fixed_to_double(time)};
     return true;
@@ -161,7 +152,7 @@ static bool draw(void *self, const canvas *target, draw_stats *stats, vast_error
         TRY_VAST(vast_body_mix(&p->before, &p->now, v->alpha, &body, error));
         items[i] = (station_item){p->crate,
                                   p->crate ? CRATE_SIDE_M : 2 * BALL_RADIUS_M,
-                                  vast_pos_diff(&body.pos, &HUB),
+                                  vast_pos_to_metres(&body.pos),
                                   body.rotation,
                                   p->trail,
                                   p->trail_count,
@@ -209,10 +200,10 @@ static void describe(const void *self, FILE *lines) {
 static scene_report report(const void *self, json_t *more) {
     const visit *v = self;
     vast_dvec3 flat = station_flatten(&v->plan, station_feet(&v->life));
-    json_object_update_new(more, json_pack("{s:s, s:s, s:f, s:f, s:f, s:b, s:I}", "preset", v->plan.name, "spin",
+    json_object_update_new(more, json_pack("{s:s, s:s, s:f, s:f, s:f, s:f, s:b, s:I}", "preset", v->plan.name, "spin",
                                            v->life.simple ? "simple" : "true", "round_m", flat.x, "height_m", flat.y,
-                                           "weight_g", station_weight_g(&v->life), "floating",
-                                           v->life.walker.state == VAST_WALKER_FLOATING, "props",
+                                           "pitch", v->life.walker.look.pitch, "weight_g", station_weight_g(&v->life),
+                                           "floating", v->life.walker.state == VAST_WALKER_FLOATING, "props",
                                            (json_int_t)v->life.cargo.released));
     return (scene_report){.state_hash = station_hash(&v->life),
                           .shifts = vast_view_origin(v->view)->epoch,
@@ -229,9 +220,9 @@ const scene_kind station_scene = {
     .draw = draw,
     .describe = describe,
     .report = report,
-    .settings = {[SET_PRESET] = {"--preset", "NAME", "ring, wheel, park or torus"},
-                 [SET_RADIUS] = {"--radius", "R", "of the floor, from 8 m to 2 km; it spins for 1 g"},
-                 [SET_WIDTH] = {"--width", "W", "from 2 m; from 30 m it is open land"},
-                 [SET_SPIN] = {"--spin", "MODE", "true, or simple for a constant pull at the floor"}},
+    .settings = {[SETTING_PRESET] = {"--preset", "NAME", "station: ring, wheel, park or torus"},
+                 [SETTING_RADIUS] = {"--radius", "R", "station: of the floor, from 8 m to 2 km; it spins for 1 g"},
+                 [SETTING_WIDTH] = {"--width", "W", "station: from 2 m; from 30 m it is open land"},
+                 [SETTING_SPIN] = {"--spin", "MODE", "station: true, or simple for a constant pull at the floor"}},
     .react = react,
 };

@@ -34,15 +34,10 @@ typedef struct tunnel {
 } tunnel;
 
 static bool read_view_distance(const char *text, double *out, vast_error *error) {
-    vast_fixed length;
     *out = USUAL_VIEW_M;
-    if (!text)
-        return true;
-    if (vast_length_parse(text, &length, error) != VAST_OK)
-        return blame(error, "--view-distance");
-    *out = vast_fixed_to_double(length);
+    TRY(scene_read_length("--view-distance", text, out, error));
     return (*out >= LEAST_VIEW_M && *out <= MOST_VIEW_M) ||
-           fail(error, "--view-distance must be from %d to %d m", LEAST_VIEW_M, MOST_VIEW_M);
+           fail_usage(error, "--view-distance must be from %d to %d m", LEAST_VIEW_M, MOST_VIEW_M);
 }
 
 // The profiles are read with no picture too, so that every command refuses a broken one.

@@ -46,7 +46,7 @@ void main() {
     float latitude = dot(ray, GALACTIC_POLE) + 0.05 * pattern.y, band = exp2(-latitude * latitude * 40);
     float dust = smoothstep(-0.7, 0.8, pattern.x + latitude * latitude * 70 - 0.2), heart = square(square(0.5 + 0.5 * dot(ray, GALACTIC_CENTRE)));
     vec3 colour = mix(vec3(0.012, 0.019, 0.04), vec3(0.15, 0.105, 0.075), heart * band) * band * (0.12 + dust * dust * 1.5);
-    colour += vec3(0.0006, 0.001, 0.003) + stars(ray, 15, 0.5, 12) + stars(ray, 52, 0.15 + 0.7 * band * dust, 1.3);
+    colour += vec3(0.0006, 0.001, 0.003) + stars(ray, 15, 0.55, 30) + stars(ray, 52, 0.15 + 0.7 * band * dust, 2.4);
     float from_sun = 1 - dot(ray, sun);
     colour += vec3(1, 0.9, 0.75) * min(3e-4 / (from_sun + 1e-6) + 60 * step(from_sun, 8e-5), 60);
 
