@@ -2,9 +2,11 @@
 #include "app/support/game.h"
 #include "app/support/worlds.h"
 #include "support/damage.h"
+#include "world/import/star_table.h"
 #include "world/world.h"
 
 #include <sqlite3.h>
+#include <vast/space/body.h>
 
 #define SAMPLES VAST_SOURCE_DIR "/tests/samples/"
 
@@ -37,28 +39,47 @@ static void assert_species(vast_pack *pack) {
     assert_memory_equal(birch->textures[0].pixels, ((uint8_t[]){40, 120, 30, 255}), 4);
 }
 
-static void assert_placed(vast_pack *pack) {
-    vast_land_source source = {.struct_size = sizeof source};
-    vast_placed placed = {0};
-    vast_pack_source(pack, &source);
-    assert_ok(source.placed(source.user, &home_cell, &placed, NULL));
-    assert_true(placed.count == 2 && placed.grounded_count == 1 && vast_pack_describe(pack)->placed_count == 3);
+static void assert_home_plants(vast_placed placed) {
+    assert_true(placed.count == 2 && placed.grounded_count == 1);
     assert_memory_equal(&placed.plants[0].pos, (&(vast_vec3){10.125f, 0, 256 - 20.5f}), sizeof(vast_vec3));
     assert_true(placed.plants[1].pos.y == 110.25f && placed.plants[1].scale == 1.5f && placed.plants[1].species == 1);
     assert_near(placed.plants[1].rotation.y, -sqrt(0.5), 0.01);
 }
 
-static void assert_saved(const game *g) {
+static void assert_placed(vast_pack *pack) {
+    vast_land_source source = {.struct_size = sizeof source};
+    vast_placed placed = {0};
+    vast_pack_source(pack, &source);
+    assert_ok(source.placed(source.user, &home_cell, &placed, NULL));
+    assert_true(vast_pack_describe(pack)->placed_count == 3);
+    assert_home_plants(placed);
+}
+
+static void assert_stars(vast_pack *pack) {
+    const vast_cell_key cell = vast_cell_key_named(STAR_CELL);
+    vast_file file;
+    star_rows stars = {0};
+    assert_ok(vast_pack_file(pack, &cell, STAR_FILE, &file, NULL));
+    assert_true(star_table_read("", file.bytes, file.size, &(star_options){0}, &stars, &(size_t){0}, &(vast_error){0}));
+    assert_int_equal(stars.count, 1);
+    assert_memory_equal(stars.items, (&(star_row){{1.5, -2, 3.25}, 4.5, 0.65, "Mira"}), sizeof *stars.items);
+    free(stars.items);
+}
+
+static void assert_edited(const game *g) {
     id_list plants = game_standing(g);
     uint64_t sum = 0;
-    vast_file item;
     for (size_t i = 0; i < plants.count; i++)
         sum += plants.items[i];
     assert_int_equal(plants.count, WILD_COUNT);
     assert_int_equal(sum, WILD_ID_SUM - FELLED + SAPLING);
     assert_int_equal(vast_land_edits_unmatched(g->land, NULL, 0), 0);
-    assert_ok(vast_save_get(g->save, "player", &item, NULL));
-    assert_string_equal(item.bytes, "at the cave");
+    vast_placement sapling = {0};
+    for (size_t i = 0; sapling.id != SAPLING; i++)
+        assert_ok(vast_patch_get(g->patch, i, &sapling));
+    assert_near(distance_between((vast_dvec3){sapling.pos.x, sapling.pos.y, sapling.pos.z}, (vast_dvec3){99, 110, 157}),
+                0, 0.002);
+    assert_true(sapling.species == 1 && sapling.scale == 2);
 }
 
 TEST(the_folder_the_pack_and_the_save_of_version_1_open_whole) {
@@ -78,9 +99,77 @@ TEST(the_folder_the_pack_and_the_save_of_version_1_open_whole) {
         assert_file(g.pack, vast_cell_key_named("cave"), "rooms.txt", "three rooms\n");
         assert_species(g.pack);
         assert_placed(g.pack);
-        assert_saved(&g);
+        assert_stars(g.pack);
+        assert_contains(vast_pack_describe(g.pack)->crs, "Transverse Mercator");
+        assert_edited(&g);
+        vast_file item;
+        assert_ok(vast_save_get(g.save, "player", &item, NULL));
+        assert_string_equal(item.bytes, "at the cave");
         game_stop(&g);
     }
+}
+
+// To the precision of the list, and of a plant in a patch.
+static void assert_grown(const vast_patch *patch, char *line) {
+    uint64_t id = strtoull(line, &line, 16);
+    vast_placement p = {0};
+    for (size_t i = 0; p.id != id; i++)
+        assert_ok(vast_patch_get(patch, i, &p));
+    const float values[] = {p.pos.x, p.pos.y, p.pos.z, p.rotation.x, p.rotation.y, p.rotation.z, p.rotation.w, p.scale};
+    for (size_t i = 0; i < COUNT(values); i++)
+        assert_near(values[i], strtod(line + 1, &line), 0.002);
+}
+
+TEST(a_rule_of_version_1_grows_the_plants_that_it_always_did) {
+    take_sample(1);
+    vast_quietly("bake s/world -o new.vast");
+    game g = game_start("new.vast", "new.vsave");
+    char *list = read_text_file("s/grown.csv", NULL);
+    size_t count = 0;
+    for (char *end = strchr(list, '\n'); end[1]; end = strchr(end + 1, '\n'), count++)
+        assert_grown(g.patch, end + 1);
+    assert_int_equal(game_standing(&g).count, count + 2);
+    free(list);
+    game_stop(&g);
+}
+
+// A game may keep these in storage of its own, or send them to a player who has another release.
+TEST(the_bytes_of_cells_edits_and_bodies_of_version_1_are_read_whole) {
+    take_sample(1);
+    size_t size;
+    float heights[VAST_TILE_SAMPLES];
+    char *tile = read_text_file("s/cell.tile", &size);
+    assert_ok(vast_tile_decode(tile, size, heights, NULL));
+    for (int row = 0; row < 3; row++)
+        for (int column = 0; column < 3; column++)
+            assert_near(heights[(row + 1) * VAST_TILE_SIDE + column + 1], 300 - 100 * row + 10 * column, 0);
+
+    vast_placement plants[2];
+    vast_placed placed;
+    char *cell = read_text_file("s/cell.placed", &size);
+    assert_int_equal(size / sizeof *plants, COUNT(plants));
+    assert_ok(vast_placed_decode(cell, size, plants, &placed, NULL));
+    assert_home_plants(placed);
+
+    char *edits = read_text_file("s/edits.bin", &size);
+    game g = game_start("s/pack.vast", "new.vsave");
+    game_walk_to(&g, 1900, -1900);
+    assert_ok(vast_land_edits_decode(g.land, &home_cell, edits, size, NULL));
+    game_walk_to(&g, 128, -128);
+    assert_edited(&g);
+    game_stop(&g);
+
+    vast_body body;
+    vast_fixed time;
+    char *packet = read_text_file("s/body.bin", &size);
+    assert_ok(vast_body_read(NULL, packet, size, &body, &time, NULL));
+    const vast_body sent = {{0}, parse_pos("26000ly+1mm,-2,3"), {0.5, -0.5, 0.5, 0.5}, {1, 2, 3}, {0, 0.25, 0}};
+    assert_memory_equal(&body, &sent, sizeof body);
+    assert_near(vast_fixed_to_double(time), 90, 0);
+    free(tile);
+    free(cell);
+    free(edits);
+    free(packet);
 }
 
 // So a new version cannot be brought in without its sample.
@@ -102,4 +191,6 @@ TEST(the_newest_sample_is_of_todays_versions_and_any_newer_is_refused) {
 }
 
 RUN_TESTS(CASE(the_folder_the_pack_and_the_save_of_version_1_open_whole),
+          CASE(a_rule_of_version_1_grows_the_plants_that_it_always_did),
+          CASE(the_bytes_of_cells_edits_and_bodies_of_version_1_are_read_whole),
           CASE(the_newest_sample_is_of_todays_versions_and_any_newer_is_refused))

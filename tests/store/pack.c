@@ -14,7 +14,7 @@ static const vast_scatter_rule rule = {
     .struct_size = sizeof rule, .key = 9, .version = 1, .per_hectare = 12.5, .spacing_m = 3, .image = 1};
 static const vast_placement plants[2] = {{7, {1, 2, 3}, {0, 0, 0, 1}, 1.5f, 0, 44}, {8, {3, 90, 9}, {0, 0, 0, 1}, 1}};
 static const vast_model_vertex vertices[3] = {
-    {.pos = {1, 0, 0}}, {.pos = {0, 1, 0}, .u = 0.5f}, {.colour = {1, 2, 3, 4}}};
+    {.pos = {1, 2, 3}, .normal = {-3, 0, 1}}, {.pos = {0, 1, 0}, .u = 0.5f}, {.colour = {1, 2, 3, 4}}};
 static const vast_model_part parts[2] = {{0, 0, 3, 1}, {VAST_LOD_SHADOW, 0, 3, 0}};
 static const uint8_t pixels[8] = {1, 2, 3, 4, 5, 6, 7, 8};
 static const vast_density_image image = {pixels, 4, 2, -10, 20, 100, 50};
@@ -238,7 +238,40 @@ TEST(a_missing_or_newer_pack_is_named_as_such) {
     assert_contains(error.message, "1000");
 }
 
-RUN_TESTS(CASE(a_pack_is_written_copied_read_and_patched_and_a_full_allocator_leaks_nothing),
+static void assert_same_vector(vast_vec3 a, vast_vec3 b) {
+    assert_true(a.x == b.x && a.y == b.y && a.z == b.z);
+}
+
+TEST(a_model_comes_in_any_axes_with_its_faces_outward) {
+    enter_scratch_folder();
+    assert_ok(write_pack(NULL));
+    vast_pack *pack;
+    const vast_model *model;
+    assert_ok(vast_pack_open(NULL, "a.vast", &pack, NULL));
+    // The first vertex is 1 east, 2 up and 3 south, and its normal is that of the triangle.
+    const struct {
+        uint32_t axes;
+        vast_vec3 pos, normal;
+    } cases[] = {{VAST_AXES_Y_UP_LEFT, {1, 2, -3}, {-3, 0, -1}},
+                 {VAST_AXES_Z_UP, {1, -3, 2}, {-3, -1, 0}},
+                 {VAST_AXES_Z_UP_LEFT, {-3, 1, 2}, {-1, -3, 0}},
+                 {VAST_AXES_Y_UP, {1, 2, 3}, {-3, 0, 1}}};
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        assert_ok(vast_pack_model(pack, 0, cases[i].axes, &model, NULL));
+        vast_vec3 a = model->vertices[model->indices[0]].pos, b = model->vertices[model->indices[1]].pos,
+                  c = model->vertices[model->indices[2]].pos;
+        vast_vec3 u = {b.x - a.x, b.y - a.y, b.z - a.z}, v = {c.x - a.x, c.y - a.y, c.z - a.z};
+        assert_same_vector(model->vertices->pos, cases[i].pos);
+        assert_same_vector(model->vertices->normal, cases[i].normal);
+        assert_same_vector((vast_vec3){u.y * v.z - u.z * v.y, u.z * v.x - u.x * v.z, u.x * v.y - u.y * v.x},
+                           cases[i].normal);
+    }
+    assert_int_equal(vast_pack_model(pack, 0, 4, &model, NULL), VAST_ERR_ARGUMENT);
+    vast_pack_close(pack);
+}
+
+RUN_TESTS(CASE(a_model_comes_in_any_axes_with_its_faces_outward),
+          CASE(a_pack_is_written_copied_read_and_patched_and_a_full_allocator_leaks_nothing),
           CASE(every_cut_is_refused_and_no_changed_byte_gives_wrong_data),
           CASE(a_row_that_is_lost_or_moved_is_damage_and_not_an_empty_cell), CASE(a_pack_that_is_open_is_not_patched),
           CASE(a_file_whose_name_could_leave_its_folder_is_refused), CASE(a_journal_that_names_another_file_is_refused),
