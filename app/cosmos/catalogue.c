@@ -22,15 +22,14 @@ static double kelvin_of(double colour) {
 
 static void place_stars(catalogue *c) {
     size_t count = c->rows.count;
-    c->list = (star_list){allocate(count + 1, sizeof(vast_pos)), allocate(count + 1, sizeof(star)), count};
+    c->list = (star_list){allocate(count + 1, sizeof(star)), count};
     for (size_t i = 0; i < count; i++) {
         const star_row *row = &c->rows.items[i];
         vast_dvec3 from_sun = dvec_scale(spiral_from_equatorial(row->parsecs), PARSEC_M / LIGHT_YEAR_M);
         double magnitude = isnan(row->magnitude) ? USUAL_MAGNITUDE : fmax(row->magnitude, -5);
-        c->list.pos[i] = spiral_pos(dvec_add(SUN_PLACE_LY, from_sun));
         c->list.stars[i] = (star){vast_hash(0, &row->parsecs, sizeof row->parsecs), row->name,
                                   (float)(dvec_length(from_sun) * pow(10, (FAINTEST_MAGNITUDE - magnitude) / 5)),
-                                  (float)kelvin_of(row->colour)};
+                                  (float)kelvin_of(row->colour), dvec_add(SUN_PLACE_LY, from_sun)};
     }
 }
 
@@ -52,6 +51,5 @@ bool catalogue_open(catalogue *c, const char *target, vast_error *error) {
 
 void catalogue_close(catalogue *c) {
     free(c->rows.items);
-    free(c->list.pos);
     free(c->list.stars);
 }

@@ -2,7 +2,6 @@
 #include "base/number.h"
 #include "cosmos/sol.h"
 
-#include <string.h>
 #include <vast/space/clock.h>
 
 enum { CLOCK_RATE = 120 * 256, PORT_LEVEL = 2 };
@@ -26,28 +25,24 @@ vast_fixed cosmos_time(const cosmos *c, double alpha) {
     return time_of(c->clock - llround((1 - alpha) * (double)c->last_step));
 }
 
-void cosmos_find_star(const cosmos *c, uint32_t level, vast_dvec3 place, star *found, vast_pos *pos) {
-    vast_pos positions[STARS_A_FLAT_CELL];
+star cosmos_find_star(const cosmos *c, uint32_t level, vast_dvec3 place) {
     star stars[STARS_A_FLAT_CELL];
-    star_list cell = {positions, stars, 0};
+    star_list cell = {stars, 0};
     while (!cell.count) {
         vast_cell_key key = star_cell_at(level, place);
         star_cell_make(&c->source, &key, &cell);
         place = dvec_step(place, dvec_unit(place), -star_cell_ly(level));
     }
-    *found = stars[0];
-    *pos = positions[0];
+    return stars[0];
 }
 
 static bool open_ports(cosmos *c, vast_error *error) {
     TRY(system_fill_sol(c->systems, c->frames, c->galaxy, error));
     for (size_t i = 1; i < PORTS; i++) {
         double angle = 2 * M_PI * (double)i / (PORTS - 1) + 0.3;
-        star found;
-        vast_pos pos;
         vast_dvec3 way = {sin(angle), i % 2 ? 0.35 : -0.35, cos(angle)};
-        cosmos_find_star(c, PORT_LEVEL, dvec_step(SUN_PLACE_LY, way, PORT_DISTANCE_LY), &found, &pos);
-        TRY(system_fill(&c->systems[i], c->frames, c->galaxy, &found, &pos, error));
+        star found = cosmos_find_star(c, PORT_LEVEL, dvec_step(SUN_PLACE_LY, way, PORT_DISTANCE_LY));
+        TRY(system_fill(&c->systems[i], c->frames, c->galaxy, &found, error));
     }
     return true;
 }
@@ -109,16 +104,15 @@ static bool holds(const cosmos *c, const star_system *s, vast_frame frame) {
     return frame.bits;
 }
 
-bool cosmos_visit(cosmos *c, const star *s, const vast_pos *pos, vast_frame kept, const star_system **out,
-                  vast_error *error) {
+bool cosmos_visit(cosmos *c, const star *s, vast_frame kept, const star_system **out, vast_error *error) {
     for (*out = c->systems; *out < c->systems + SYSTEMS; ++*out)
-        if ((*out)->count && memcmp(&(*out)->pos, pos, sizeof *pos) == 0)
+        if ((*out)->count && dvec_length(dvec_sub((*out)->star.place, s->place)) == 0)
             return true;
     do
         c->last_visited = c->last_visited + 1 < SYSTEMS ? c->last_visited + 1 : PORTS;
     while (holds(c, &c->systems[c->last_visited], kept));
     *out = &c->systems[c->last_visited];
-    return system_fill(&c->systems[c->last_visited], c->frames, c->galaxy, s, pos, error);
+    return system_fill(&c->systems[c->last_visited], c->frames, c->galaxy, s, error);
 }
 
 static uint64_t hash_frame(const cosmos *c, uint64_t hash, vast_frame frame) {

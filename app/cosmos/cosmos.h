@@ -36,12 +36,11 @@ bool cosmos_step(cosmos *c, double step_s, double warp, vast_error *error);
 // From before the last step, at 0, to after it, at 1.
 vast_fixed cosmos_time(const cosmos *c, double alpha);
 // The system of a star, which takes the place of an older one, though never of the one that frame `kept` is in.
-bool cosmos_visit(cosmos *c, const star *s, const vast_pos *pos, vast_frame kept, const star_system **out,
-                  vast_error *error);
+bool cosmos_visit(cosmos *c, const star *s, vast_frame kept, const star_system **out, vast_error *error);
 // Sends a ship on to its next port.
 bool cosmos_launch(cosmos *c, size_t ship_index, vast_error *error);
 // The first star of the cell of `level` at `place`, or of the nearest towards the centre that has one.
-void cosmos_find_star(const cosmos *c, uint32_t level, vast_dvec3 place, star *found, vast_pos *pos);
+star cosmos_find_star(const cosmos *c, uint32_t level, vast_dvec3 place);
 // A camera, in the Sun's axes, that has the first ship before the sunlit Earth and the heart of the Milky Way.
 vast_dquat cosmos_best_view(void);
 // Of every pose and velocity, in the galaxy's frame.

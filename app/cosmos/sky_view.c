@@ -7,7 +7,8 @@
 #define MERGED_ORBIT 0.008
 #define CLEAR_ORBIT 0.03
 
-#define CLEAR_LY 1500.0
+#define CLEAR_LY 1500.0f
+#define NEAREST_LY 1e-10f
 #define FAINTEST_PICKED_FLUX 0.5f
 
 bool cosmos_camera_in(const cosmos *c, const cosmos_camera *camera, vast_frame frame, vast_body *out,
@@ -22,54 +23,62 @@ double sky_view_pixels(const sky_view *s, double length_m, double distance_m) {
     return length_m / distance_m * s->lens.height_px / (2 * tan(s->lens.fov_y / 2));
 }
 
-// Past a distance of 1 / `dust_a_metre`, dust dims and reddens them.
-static void see_stars(sky_view *s, const star_list *list, float weight, float dust_a_metre) {
-    vast_projected at[STARS_A_FLAT_CELL];
-    float middle_x = (float)s->lens.width_px / 2, middle_y = (float)s->lens.height_px / 2;
-    float margin = (float)(STAR_MARGIN * s->lens.height_px);
-    for (size_t first = 0; first < list->count; first += COUNT_OF(at)) {
-        size_t count = list->count - first < COUNT_OF(at) ? list->count - first : COUNT_OF(at);
-        if (vast_lens_project(&s->galaxy_lens, list->pos + first, NULL, count, at, NULL) != VAST_OK)
-            return;
-        for (size_t i = 0; i < count; i++) {
-            if (fabsf(at[i].x_px - middle_x) > middle_x + margin || fabsf(at[i].y_px - middle_y) > middle_y + margin ||
-                at[i].size_px < 0)
-                continue;
-            const star *own = &list->stars[first + i];
-            float nearness = own->reach_ly * (float)LIGHT_YEAR_M / (at[i].distance_m + 1e6f);
-            float dust = glm_max(at[i].distance_m * dust_a_metre - 1, 0);
-            float flux = weight * (nearness * nearness - 1) / (1 + dust * dust) - UNSEEN_FLUX;
-            if (flux > 0)
-                PUSH(s->stars, (seen_star){at[i], flux, own->kelvin / (1 + 0.15f * glm_min(dust, 4)), own,
-                                           &list->pos[first + i]});
-        }
-    }
-}
-
-// The four planes through the camera and the edges of the screen, margin and all. Their normals point inwards.
+// The camera in the galaxy's axes and in light years, which is how stars are kept. A double places one to 40 km, and a
+// star so near that this would show is drawn as a globe.
 typedef struct star_search {
     sky_view *seen;
-    vast_dvec3 normals[4];
+    vast_dvec3 eye, right, up, ahead;
+    double focal_px, half_width, half_height; // The last two are over the focal length, and have a margin.
 } star_search;
 
 static star_search search_for_stars(sky_view *s) {
-    double focal_px = sky_view_pixels(s, 1, 1), margin_px = STAR_MARGIN * s->lens.height_px;
-    double x = (s->lens.width_px / 2 + margin_px) / focal_px, y = (s->lens.height_px / 2 + margin_px) / focal_px;
-    star_search search = {s, {{1, 0, -x}, {-1, 0, -x}, {0, 1, -y}, {0, -1, -y}}};
-    for (size_t i = 0; i < COUNT_OF(search.normals); i++)
-        search.normals[i] = dquat_rotate(s->galaxy_lens.rotation, search.normals[i]);
-    return search;
+    const vast_lens *l = &s->galaxy_lens;
+    double focal_px = sky_view_pixels(s, 1, 1), margin_px = STAR_MARGIN * l->height_px;
+    return (star_search){s,
+                         spiral_place(&l->pos),
+                         dquat_rotate(l->rotation, (vast_dvec3){1, 0, 0}),
+                         dquat_rotate(l->rotation, (vast_dvec3){0, 1, 0}),
+                         dquat_rotate(l->rotation, (vast_dvec3){0, 0, -1}),
+                         focal_px,
+                         (l->width_px / 2 + margin_px) / focal_px,
+                         (l->height_px / 2 + margin_px) / focal_px};
+}
+
+// Past a distance of 1 / `dust_a_ly`, dust dims and reddens them.
+static void see_stars(const star_search *search, const star *stars, size_t count, float weight, float dust_a_ly) {
+    sky_view *s = search->seen;
+    for (const star *own = stars; count--; own++) {
+        vast_dvec3 off = dvec_sub(own->place, search->eye);
+        double x = dvec_dot(off, search->right), y = dvec_dot(off, search->up), z = dvec_dot(off, search->ahead);
+        if (fabs(x) >= z * search->half_width || fabs(y) >= z * search->half_height ||
+            dvec_dot(off, off) >= (double)own->reach_ly * own->reach_ly)
+            continue;
+        float distance_ly = (float)dvec_length(off), nearness = own->reach_ly / (distance_ly + NEAREST_LY);
+        float dust = glm_max(distance_ly * dust_a_ly - 1, 0);
+        float flux = weight * (nearness * nearness - 1) / (1 + dust * dust) - UNSEEN_FLUX;
+        vast_projected at = {.x_px = (float)(s->lens.width_px / 2 + search->focal_px * x / z),
+                             .y_px = (float)(s->lens.height_px / 2 - search->focal_px * y / z),
+                             .distance_m = distance_ly * (float)LIGHT_YEAR_M};
+        if (flux > 0)
+            PUSH(s->stars, (seen_star){at, flux, own->kelvin / (1 + 0.15f * glm_min(dust, 4)), own});
+    }
+}
+
+// Whether any of the cell is on the inner side of the plane through the eye and one edge of the picture.
+static bool is_inside_edge(const star_search *search, const star_cell *cell, vast_dvec3 across, double way,
+                           double half) {
+    vast_dvec3 n = dvec_step(dvec_scale(search->ahead, half), across, way);
+    const vast_dvec3 *low = &cell->low, *high = &cell->high;
+    return n.x * (n.x > 0 ? high : low)->x + n.y * (n.y > 0 ? high : low)->y + n.z * (n.z > 0 ? high : low)->z >= 0;
 }
 
 static void see_cell(void *user, const star_cell *cell) {
     const star_search *search = user;
-    for (const vast_dvec3 *n = search->normals; n < search->normals + COUNT_OF(search->normals); n++) {
-        const vast_dvec3 *low = &cell->low, *high = &cell->high;
-        if (n->x * (n->x > 0 ? high : low)->x + n->y * (n->y > 0 ? high : low)->y + n->z * (n->z > 0 ? high : low)->z <
-            0)
+    for (int way = -1; way <= 1; way += 2)
+        if (!is_inside_edge(search, cell, search->right, way, search->half_width) ||
+            !is_inside_edge(search, cell, search->up, way, search->half_height))
             return;
-    }
-    see_stars(search->seen, cell->stars, cell->weight, search->seen->within / (float)(CLEAR_LY * LIGHT_YEAR_M));
+    see_stars(search, cell->stars->stars, cell->stars->count, cell->weight, search->seen->within / CLEAR_LY);
 }
 
 static bool locate(const sky_view *s, vast_frame frame, vast_body *body, vast_dvec3 *offset_m, vast_error *error) {
@@ -143,9 +152,9 @@ bool sky_view_take(sky_view *s, const cosmos *c, star_field *field, const cosmos
     s->within = (float)spiral_within(spiral_place(&in_galaxy.pos));
     s->stars.count = s->sights.count = 0;
     star_search search = search_for_stars(s);
-    star_field_visit(field, spiral_place(&in_galaxy.pos), camera->focus_m / LIGHT_YEAR_M, see_cell, &search);
-    see_stars(s, &c->catalogue, 1, 0);
-    see_stars(s, &(star_list){(vast_pos *)&c->systems[0].pos, (star *)&c->systems[0].star, 1}, 1, 0);
+    star_field_visit(field, search.eye, camera->focus_m / LIGHT_YEAR_M, see_cell, &search);
+    see_stars(&search, c->catalogue.stars, c->catalogue.count, 1, 0);
+    see_stars(&search, &c->systems[0].star, 1, 1, 0);
     for (const star_system *system = c->systems; system < c->systems + SYSTEMS; system++)
         TRY(!system->count || see_system(s, system, error));
     if (s->sights.count)

@@ -25,7 +25,6 @@ typedef struct seen_star {
     float flux;   // Zero at the faintest magnitude, and 1 at twice that light.
     float kelvin; // As dust has reddened it.
     const star *star;
-    const vast_pos *pos;
 } seen_star;
 
 // A globe or a ship. Directions and offsets are along the camera's own axes.

@@ -24,7 +24,7 @@ static size_t slot_count(uint32_t level) {
 }
 
 static size_t level_size(uint32_t level) {
-    return slot_count(level) * (sizeof(slot) + star_cell_room(level) * (sizeof(vast_pos) + sizeof(star)));
+    return slot_count(level) * (sizeof(slot) + star_cell_room(level) * sizeof(star));
 }
 
 star_field *star_field_create(const star_source *source) {
@@ -33,10 +33,9 @@ star_field *star_field_create(const star_source *source) {
     for (uint32_t level = 0; level < STAR_LEVELS; level++) {
         size_t count = slot_count(level), room = star_cell_room(level);
         slot *slots = memory_granted(counted_host.allocate(counted_host.user, level_size(level), _Alignof(slot)));
-        vast_pos *pos = (vast_pos *)(slots + count);
-        star *stars = (star *)(pos + count * room);
+        star *stars = (star *)(slots + count);
         for (size_t i = 0; i < count; i++)
-            slots[i] = (slot){.stars = {pos + i * room, stars + i * room, 0}};
+            slots[i] = (slot){.stars = {stars + i * room, 0}};
         f->levels[level] = slots;
     }
     return f;

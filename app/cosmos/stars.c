@@ -5,6 +5,7 @@
 #include <ctype.h>
 #include <stdio.h>
 
+#define NUMBERS_A_STAR 9
 #define SMALLEST_CELL_LY 8.0
 #define CLEAR_ROUND_SUN_LY 4.0
 #define YOUNG_HEIGHT_LY 170.0
@@ -54,11 +55,11 @@ static double settle(uint64_t seed, vast_dvec3 *place, bool giant, uint64_t *luc
 
 void star_cell_make(const star_source *source, const vast_cell_key *key, star_list *out) {
     double side = star_cell_ly(key->level);
-    uint64_t cell_id = vast_hash(source->seed, key, sizeof *key), luck = cell_id;
+    uint64_t luck = vast_hash(source->seed, key, sizeof *key);
     out->count = 0;
     for (uint64_t i = 0; i < star_cell_room(key->level); i++) {
         // Each candidate has its own run of numbers, so none depends on which others were kept.
-        uint64_t own = luck + 8 * i * 0x9e3779b97f4a7c15u;
+        uint64_t own = luck + NUMBERS_A_STAR * i * 0x9e3779b97f4a7c15u;
         vast_dvec3 place;
         place.x = side * ((double)key->x + random_range(&own, 0, 1));
         place.y = side * ((double)key->y + random_range(&own, 0, 1));
@@ -73,8 +74,8 @@ void star_cell_make(const star_source *source, const vast_cell_key *key, star_li
         if (dvec_length(dvec_sub(place, SUN_PLACE_LY)) < (source->leave_sky ? reach_ly : CLEAR_ROUND_SUN_LY))
             continue;
         double kelvin = spread * (giant ? 3900 : fmin(SUN_KELVIN * pow(reach_ly / SUN_REACH_LY, 0.28), 22000));
-        out->pos[out->count] = spiral_pos(place);
-        out->stars[out->count++] = (star){vast_hash(cell_id, &i, sizeof i), NULL, (float)reach_ly, (float)kelvin};
+        out->stars[out->count++] =
+            (star){(uint64_t)random_range(&own, 0, 0x1p53), NULL, (float)reach_ly, (float)kelvin, place};
     }
 }
 

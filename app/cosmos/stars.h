@@ -20,11 +20,10 @@ typedef struct star {
     const char *name; // NULL: made from the id.
     float reach_ly;   // From this far it has the faintest magnitude.
     float kelvin;
+    vast_dvec3 place; // In light years. `spiral_pos` of it is the exact position, from which its system is measured.
 } star;
 
-// Positions are in the galaxy's frame, and apart from the rest so that they project in one call.
 typedef struct star_list {
-    vast_pos *pos;
     star *stars;
     size_t count;
 } star_list;

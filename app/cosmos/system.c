@@ -49,6 +49,7 @@ static bool set_spin(const globe *g, vast_frames *frames, vast_error *error) {
 static bool start(star_system *s, vast_frames *frames, vast_frame galaxy, vast_dquat rotation, vast_error *error) {
     globe_look *look = &s->globes[0].facts.look;
     look->light = look->air = star_colour(s->star.kelvin);
+    s->pos = spiral_pos(s->star.place);
     vast_frame_motion place = {.struct_size = sizeof place, .pos = s->pos, .rotation = rotation};
     TRY_VAST(vast_frames_set(frames, s->globes[0].frame, galaxy, &place, error));
     for (size_t i = 0; i < s->count; i++) {
@@ -59,8 +60,7 @@ static bool start(star_system *s, vast_frames *frames, vast_frame galaxy, vast_d
 }
 
 bool system_fill_sol(star_system *s, vast_frames *frames, vast_frame galaxy, vast_error *error) {
-    s->star = (star){0, sol_globes[0].name, SUN_REACH_LY, SUN_KELVIN};
-    s->pos = spiral_pos(SUN_PLACE_LY);
+    s->star = (star){0, sol_globes[0].name, SUN_REACH_LY, SUN_KELVIN, SUN_PLACE_LY};
     s->count = MOST_GLOBES;
     s->home = SOL_EARTH;
     for (size_t i = 0; i < s->count; i++) {
@@ -113,13 +113,11 @@ static void add_planets(star_system *s, double temperate_m, uint64_t *luck) {
     snprintf(moon->name.text, sizeof moon->name.text, "%.42s I", name.text);
 }
 
-bool system_fill(star_system *s, vast_frames *frames, vast_frame galaxy, const star *own, const vast_pos *pos,
-                 vast_error *error) {
+bool system_fill(star_system *s, vast_frames *frames, vast_frame galaxy, const star *own, vast_error *error) {
     uint64_t luck = own->id;
     double brightness = clamp(own->reach_ly / SUN_REACH_LY, 0.02, sqrt(BRIGHTEST_SUNS)); // The root of its luminosity.
     double coolness = SUN_KELVIN / own->kelvin;
     s->star = *own;
-    s->pos = *pos;
     s->count = 1;
     globe *sun = s->globes;
     sun->name = star_name_of(own);

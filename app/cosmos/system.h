@@ -43,8 +43,7 @@ typedef struct star_system {
 // Adds its frames, under SYSTEM_FRAMES keys from `first_key`. They are kept when it is filled again with another star.
 bool system_create(star_system *s, vast_frames *frames, uint64_t first_key, vast_error *error);
 // With planets that follow from the star's id.
-bool system_fill(star_system *s, vast_frames *frames, vast_frame galaxy, const star *own, const vast_pos *pos,
-                 vast_error *error);
+bool system_fill(star_system *s, vast_frames *frames, vast_frame galaxy, const star *own, vast_error *error);
 // The Solar System at true scale. Time zero is the start of the year 2000.
 bool system_fill_sol(star_system *s, vast_frames *frames, vast_frame galaxy, vast_error *error);
 // The axis that it turns about, along the system's axes.

@@ -38,7 +38,6 @@ static double laplace(double scale) {
 TEST(the_galaxy_has_a_hundred_billion_stars) {
     enum { SAMPLES = 4000 };
     const double across_ly = 9000, up_ly = 1000;
-    vast_pos pos[STARS_A_CELL];
     star stars[STARS_A_CELL];
     double total = 0;
     for (uint32_t level = 0; level < FIRST_FLAT_LEVEL; level++)
@@ -47,7 +46,7 @@ TEST(the_galaxy_has_a_hundred_billion_stars) {
             double odds =
                 exp(-(fabs(p.x) + fabs(p.z)) / across_ly - fabs(p.y) / up_ly) / (8 * across_ly * across_ly * up_ly);
             vast_cell_key key = star_cell_at(level, p);
-            star_list cell = {pos, stars, 0};
+            star_list cell = {stars, 0};
             star_cell_make(&c.source, &key, &cell);
             total += (double)cell.count / pow(star_cell_ly(level), 3) / odds / SAMPLES;
         }
@@ -56,7 +55,7 @@ TEST(the_galaxy_has_a_hundred_billion_stars) {
 
 static void hash_cell(void *user, const star_cell *cell) {
     const star_list *list = cell->stars;
-    *(uint64_t *)user += vast_hash(0, list->pos, list->count * sizeof *list->pos);
+    *(uint64_t *)user += vast_hash(0, list->stars, list->count * sizeof(star));
 }
 
 TEST(the_same_stars_are_there_after_any_journey) {
@@ -76,11 +75,10 @@ TEST(every_star_has_planets_and_they_are_the_same_on_each_visit) {
     vast_pos first_planets[40];
     for (size_t visit = 0; visit < 2 * COUNT(first_planets); visit++) {
         size_t i = visit % COUNT(first_planets);
-        star found;
-        vast_pos pos;
         const star_system *system;
-        cosmos_find_star(&c, i % STAR_LEVELS, (vast_dvec3){700.0 * (double)i, 0, 9000}, &found, &pos);
-        assert_true(cosmos_visit(&c, &found, &pos, c.galaxy, &system, &error));
+        star found = cosmos_find_star(&c, i % STAR_LEVELS, (vast_dvec3){700.0 * (double)i, 0, 9000});
+        vast_pos pos = spiral_pos(found.place);
+        assert_true(cosmos_visit(&c, &found, c.galaxy, &system, &error));
         assert_true(system->count >= 5);
         vast_body planet = seen(system->globes[1].frame, c.galaxy, seconds(1e7));
         assert_true(dvec_length(vast_pos_diff(&planet.pos, &pos)) > 2 * system->globes[0].facts.radius_m);

@@ -111,7 +111,8 @@ TEST(a_click_on_a_star_flies_to_its_planets) {
             best = s;
     if (!best)
         fail_msg("no star is seen");
-    vast_pos pos = *best->pos;
+    vast_pos pos = spiral_pos(best->star->place);
+    assert_near(hypotf(on_screen(&pos).x_px - best->at.x_px, on_screen(&pos).y_px - best->at.y_px), 0, 0.01);
     star_name name = star_name_of(best->star);
     controls input = pointing_at(best->at);
     input.pressed[KEY_MOUSE_LEFT] = true;

@@ -5,7 +5,7 @@
 static vast_dvec3 from_sun(const catalogue *c, const char *name) {
     for (size_t i = 0; i < c->list.count; i++)
         if (strcmp(c->list.stars[i].name, name) == 0)
-            return dvec_sub(spiral_place(&c->list.pos[i]), SUN_PLACE_LY);
+            return dvec_sub(c->list.stars[i].place, SUN_PLACE_LY);
     fail_msg("there is no %s", name);
 }
 

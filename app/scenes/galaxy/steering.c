@@ -16,9 +16,9 @@
 #define PAN_A_PIXEL (1 / PICKING_HEIGHT_PX)
 #define PAN_A_TICK (0.7 / TICKS_A_SECOND)
 
-static bool star_destination(galaxy *g, const star *s, const vast_pos *pos, destination *out, vast_error *error) {
+static bool star_destination(galaxy *g, const star *s, destination *out, vast_error *error) {
     const star_system *system;
-    TRY(cosmos_visit(&g->cosmos, s, pos, g->pilot.zoom.pivot.frame, &system, error));
+    TRY(cosmos_visit(&g->cosmos, s, g->pilot.zoom.pivot.frame, &system, error));
     *out = destination_system(system);
     return true;
 }
@@ -36,7 +36,7 @@ bool galaxy_find(galaxy *g, const char *name, destination *out, vast_error *erro
                 *out = i ? destination_globe(s, &s->globes[i]) : destination_system(s);
     for (size_t i = 0; i < c->catalogue.count && !found; i++)
         if (strcasecmp(name, c->catalogue.stars[i].name) == 0)
-            return star_destination(g, &c->catalogue.stars[i], &c->catalogue.pos[i], out, error);
+            return star_destination(g, &c->catalogue.stars[i], out, error);
     return found || fail(error, "nothing is called \"%s\"; try galaxy, Sun, Saturn or %s", name, c->ships[0].name);
 }
 
@@ -51,7 +51,7 @@ static bool pick(galaxy *g, const controls *input, destination *out, vast_error 
     *out = (destination){0};
     if (near)
         *out = near->ship ? destination_ship(near->ship) : destination_globe(near->system, near->globe);
-    return !far || star_destination(g, far->star, far->pos, out, error);
+    return !far || star_destination(g, far->star, out, error);
 }
 
 // The pivot stays while the cursor does, so that zooming in and out again comes back to the same view.

@@ -90,18 +90,17 @@ bool tour_start(tour *t, pilot *p, const cosmos *c, vast_error *error) {
 // The most luminous of a few in the catalogue, or else any star of the disc.
 static bool visit_a_star(tour *t, pilot *p, cosmos *c, vast_error *error) {
     star found = {0};
-    vast_pos pos;
     for (int i = 0; i < BRIGHT_CANDIDATES && c->catalogue.count; i++) {
         size_t index = (size_t)random_range(&t->luck, 0, (double)c->catalogue.count);
         if (i == 0 || c->catalogue.stars[index].reach_ly > found.reach_ly)
-            found = c->catalogue.stars[index], pos = c->catalogue.pos[index];
+            found = c->catalogue.stars[index];
     }
     if (!c->catalogue.count) {
         double angle = random_range(&t->luck, 0, 2 * M_PI), radius = random_range(&t->luck, 9000, 40000);
-        cosmos_find_star(c, SUNLIKE_LEVEL, (vast_dvec3){radius * sin(angle), 150, radius * cos(angle)}, &found, &pos);
+        found = cosmos_find_star(c, SUNLIKE_LEVEL, (vast_dvec3){radius * sin(angle), 150, radius * cos(angle)});
     }
     const star_system *system;
-    TRY(cosmos_visit(c, &found, &pos, p->zoom.pivot.frame, &system, error));
+    TRY(cosmos_visit(c, &found, p->zoom.pivot.frame, &system, error));
     destination planet = destination_globe(system, &system->globes[system->home]);
     pilot_fly(p, &planet);
     return true;
