@@ -9,6 +9,10 @@ enum { SHAPE_SIDE = 320 };
 #define RADIUS_KLY ((float)(SPIRAL_RADIUS_LY / 1000))
 #define DETAIL_REACH_KLY 45.0f
 #define MATTER_KLY 2 // Farther from the plane there is too little for its detail to show.
+// At low quality, an eye that moves and turns less than this in a frame gets a wider picture, which serves for many.
+#define STILL_LY 0.02
+#define STILL_TURN 0.045f
+#define WIDENING 1.25f
 
 static const struct {
     int map_side, cloud_side, steps, shrink;
@@ -84,27 +88,63 @@ static float gain_at(vast_dvec3 place) {
     return (float)(mix(0.21, 1.6, (1 - spiral_within(place)) * smoothstep(0, 1, sqrt(away))) * mix(1, 0.3, central));
 }
 
-void haze_draw(haze *h, const film *f, const vast_lens *eye, float gain, draw_stats *stats) {
-    int shrink = levels[f->quality].shrink;
-    canvas_resize(&h->picture, (f->width + shrink - 1) / shrink, (f->height + shrink - 1) / shrink);
-    vast_dvec3 place = spiral_place(&eye->pos);
-    double pixel_angle = eye->fov_y / h->picture.height;
+static void take_picture(haze *h, const haze_sight *sight, draw_stats *stats) {
+    const lens *l = &sight->lens;
+    vast_dvec3 place = sight->place;
     GLuint program = fabs(place.y) / 1000 > DETAIL_REACH_KLY + MATTER_KLY ? h->far_program : h->near_program;
-    lens l = film_lens(f, glms_vec3_zero(), dquat_narrow(eye->rotation), (float)eye->fov_y, 1);
-    lens_use(&l);
+    h->pictured = *sight;
+    lens_use(l);
     glProgramUniform3fv(program, 0, 1, dvec_narrow(dvec_scale(place, 1e-3)).raw);
     glProgramUniform1f(program, 1, RADIUS_KLY);
-    glProgramUniform1f(program, 2, (float)pixel_angle);
-    glProgramUniform1f(program, 3, gain * gain_at(place));
+    glProgramUniform1f(program, 3, gain_at(place));
+    glProgramUniform1f(program, 4, (float)spiral_within(place));
     if (program == h->near_program)
         glProgramUniform1f(program, 5, DETAIL_REACH_KLY);
-    glProgramUniform1f(program, 4, (float)spiral_within(place));
+    canvas_resize(&h->picture, (int)ceilf(l->height_px * l->aspect), (int)ceilf(l->height_px));
     canvas_use(&h->picture);
     glBindTextureUnit(0, h->map);
     draw_screen(program, stats);
+}
+
+// From a point of the screen to the picture's own x and y, over z.
+static mat3s picture_from_screen(const haze *h, const lens *l) {
+    return glms_mat3_mul(glms_mat3_inv(glms_mat4_pick3(lens_ray_from_clip(&h->pictured.lens))),
+                         glms_mat4_pick3(lens_ray_from_clip(l)));
+}
+
+static bool is_same_place(const haze_sight *a, const haze_sight *b) {
+    return a->lens.height_px > 0 && dvec_length(dvec_sub(a->place, b->place)) < STILL_LY;
+}
+
+static bool picture_serves(const haze *h, const haze_sight *now) {
+    bool serves = is_same_place(&h->pictured, now) && h->pictured.lens.height_px == now->lens.height_px * WIDENING;
+    for (int corner = 0; serves && corner < 4; corner++) {
+        vec3s at =
+            glms_mat3_mulv(picture_from_screen(h, &now->lens), (vec3s){{corner & 1 ? 1 : -1, corner & 2 ? 1 : -1, 1}});
+        serves = fmaxf(fabsf(at.x), fabsf(at.y)) < at.z;
+    }
+    return serves;
+}
+
+void haze_draw(haze *h, const film *f, const vast_lens *eye, float gain, draw_stats *stats) {
+    haze_sight now = {spiral_place(&eye->pos),
+                      film_lens(f, glms_vec3_zero(), dquat_narrow(eye->rotation), (float)eye->fov_y, 1)},
+               wanted;
+    now.lens.height_px /= (float)levels[f->quality].shrink;
+    wanted = now;
+    if (f->quality == QUALITY_LOW && is_same_place(&h->last, &now) &&
+        fabsf(glms_quat_dot(h->last.lens.rotation, now.lens.rotation)) > cosf(STILL_TURN / 2)) {
+        wanted.lens.fov = 2 * atanf(WIDENING * tanf(now.lens.fov / 2));
+        wanted.lens.height_px *= WIDENING;
+    }
+    h->last = now;
+    if (!picture_serves(h, &now))
+        take_picture(h, &wanted, stats);
 
     glBindFramebuffer(GL_FRAMEBUFFER, f->framebuffer);
     glViewport(0, 0, f->width, f->height);
     glBindTextureUnit(0, h->picture.texture);
+    glProgramUniformMatrix3fv(h->backdrop_program, 0, 1, GL_FALSE, picture_from_screen(h, &now.lens).raw[0]);
+    glProgramUniform1f(h->backdrop_program, 1, gain);
     draw_screen(h->backdrop_program, stats);
 }

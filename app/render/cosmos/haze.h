@@ -9,9 +9,15 @@
 // Bind `clouds`, a cube of noise, here before drawing. Planets and ships use it too.
 enum { UNIT_CLOUDS = 1 };
 
+typedef struct haze_sight {
+    vast_dvec3 place;
+    lens lens;
+} haze_sight;
+
 typedef struct haze {
     GLuint map, clouds, far_program, near_program, backdrop_program;
     canvas picture;
+    haze_sight pictured, last; // What the picture shows, and what the frame before did.
 } haze;
 
 bool haze_create(haze *h, quality level, uint64_t seed, vast_error *error);

@@ -8,7 +8,7 @@
 enum { ORBIT_PIECES = 96, TRAIL_PIECES = 12, BEYOND = 4000 };
 #define BEYOND_LY 1e9
 #define PATH_DEPTH 1e-20f
-#define BACKDROP_GAIN 0.55
+#define BACKDROP_GAIN 0.48
 #define PLANET_FLUX 160.0
 #define SHIP_FLUX 45.0
 #define SHIP_COLOUR VEC3(0.35f, 0.9f, 1)

@@ -3,11 +3,14 @@
 
 #ifdef FRAGMENT
 layout(binding = 0) uniform sampler2D picture;
+layout(location = 0) uniform mat3 picture_from_screen;
+layout(location = 1) uniform float gain;
 out vec4 result;
 
 void main() {
-    vec3 root = textureLod(picture, clip * 0.5 + 0.5, 0).rgb;
+    vec3 at = picture_from_screen * vec3(clip, 1);
+    vec3 root = textureLod(picture, at.xy / at.z * 0.5 + 0.5, 0).rgb;
     root /= 1.02 - root;
-    result = vec4(root * root, 1);
+    result = vec4(gain * root * root, 1);
 }
 #endif

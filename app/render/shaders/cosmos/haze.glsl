@@ -11,7 +11,6 @@ layout(binding = 0) uniform sampler2D map;
 layout(binding = 1) uniform sampler3D clouds;
 layout(location = 0) uniform vec3 eye;
 layout(location = 1) uniform float radius;
-layout(location = 2) uniform float pixel_angle;
 layout(location = 3) uniform float gain;
 layout(location = 4) uniform float within; // From 0, well outside the disc, to 1.
 layout(location = 5) uniform float detail_reach; // From farther, the noise would show that it repeats.
@@ -59,7 +58,7 @@ void main() {
         // A steep ray meets nearly all of a step's matter where it is closest to the plane.
         float at = mix(0.5 * (t + next), clamp(plane, t, next), min((next - t) * steepness, 1));
         vec3 p = eye + ray * at;
-        float footprint = at * pixel_angle;
+        float footprint = at * lens_pixel_angle;
         vec4 here = textureLod(map, p.xz / (2 * radius) + 0.5, log2(footprint * textureSize(map, 0).x / (2 * radius)));
         vec4 after = below(eye.y + ray.y * next), column = here * here * (after - before) / ray.y;
 #ifdef DETAIL
