@@ -1,5 +1,8 @@
 cmake_minimum_required(VERSION 3.21)
-project(vast VERSION 0.1.0 DESCRIPTION "Worlds too big for floats" LANGUAGES C)
+file(STRINGS include/vast/base.h version REGEX "^#define VAST_VERSION_")
+list(TRANSFORM version REPLACE "^.* " "")
+list(JOIN version . version)
+project(vast VERSION ${version} DESCRIPTION "Worlds too big for floats" LANGUAGES C)
 
 include(CMakeDependentOption)
 option(VAST_BUILD_APP "Build the vast program, and the two libraries below" ${PROJECT_IS_TOP_LEVEL})

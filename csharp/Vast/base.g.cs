@@ -48,6 +48,10 @@ namespace Vast {
     public unsafe delegate void vast_host_parallel_for_job_fn(void* context, UIntPtr index);
 
     public static unsafe partial class Native {
+        /// <summary>The release that these headers are from. A program built against one runs with any later one of that major version.</summary>
+        public const int VAST_VERSION_MAJOR = 1;
+        public const int VAST_VERSION_MINOR = 0;
+        public const int VAST_VERSION_PATCH = 0;
         public const int VAST_OK = 0;
         /// <summary>A NaN, a size that is not positive, text that does not parse.</summary>
         public const int VAST_ERR_ARGUMENT = 1;
@@ -68,11 +72,15 @@ namespace Vast {
         /// <summary>A file could not be read or written.</summary>
         public const int VAST_ERR_IO = 9;
 
-        /// <summary>A few words for a result, for calls that take no `vast_error`. Never NULL.</summary>
+        /// <summary>The release that is linked, as major · 10,000 + minor · 100 + patch. Threads: any.</summary>
+        [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
+        public static extern uint vast_version();
+
+        /// <summary>A few words for a result, for calls that take no `vast_error`. Never NULL. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern byte* vast_result_text(int result);
 
-        /// <summary>A 64-bit hash that is the same on every machine and in every release. Not cryptographic.</summary>
+        /// <summary>A 64-bit hash that is the same on every machine and in every release. Not cryptographic. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern ulong vast_hash(ulong seed, void* bytes, UIntPtr size);
     }

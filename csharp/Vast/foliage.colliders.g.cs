@@ -50,20 +50,22 @@ namespace Vast {
     }
 
     public static unsafe partial class Native {
+        /// <summary>An empty pool. Threads: reads the foliage.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_colliders_create(vast_colliders_desc* desc, vast_colliders** @out, vast_error* error);
 
+        /// <summary>It raises no events: remove the colliders that are live yourself. Threads: changes `colliders`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern void vast_colliders_destroy(vast_colliders* colliders);
 
-        /// <summary>How many slots the pool has.</summary>
+        /// <summary>How many slots the pool has. Threads: reads `colliders`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern UIntPtr vast_colliders_capacity(vast_colliders* colliders);
 
         /// <summary>Call it before each physics step of `step_s`. After it, every shape that an actor's radius can reach in that step
         /// has one slot, whatever teleported, loaded or was felled. Actors may come and go; it is fastest if they keep their
         /// order. VAST_ERR_LIMIT if the pool is too small. Allocates only when it holds more than ever before.
-        /// Threads: it reads the foliage.</summary>
+        /// Threads: changes `colliders`, reads the foliage.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_colliders_update(vast_colliders* colliders, vast_actor* actors, UIntPtr actor_count, double step_s, vast_collider_events* events, vast_error* error);
     }

@@ -22,7 +22,8 @@ namespace Vast {
         public float fade;
     }
 
-    /// <summary>Lasts until the eye's next cull. Patches come nearest first, and each one's ranges are together.</summary>
+    /// <summary>Lasts until the eye's next cull, or the foliage's next change. Patches come nearest first, and each one's ranges are
+    /// together.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct vast_visible {
         public vast_range* ranges;
@@ -90,33 +91,38 @@ namespace Vast {
         /// <summary>For a debug view: fill `occluded`.</summary>
         public const int VAST_CULL_LIST_OCCLUDED = 2;
 
+        /// <summary>An eye may cull any foliage. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_eye_create(vast_host* host, vast_eye** @out, vast_error* error);
 
+        /// <summary>Frees the lists that it gave, too. Threads: changes `eye`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern void vast_eye_destroy(vast_eye* eye);
 
         /// <summary>Lists the subcells within the planes and the draw distance, each at the LOD of its nearest point.
         /// May keep a hidden plant, never drops a visible one. Allocates only when the eye sees more than ever before.
-        /// Threads: one call for each `eye` at a time; any number of eyes at once, while the foliage does not change.</summary>
+        /// Threads: changes `eye`, reads `foliage`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_foliage_cull(vast_foliage* foliage, vast_eye* eye, vast_camera* camera, vast_visible* visible, vast_error* error);
 
-        /// <summary>The same, down to single plants: exactly those whose sphere is within every plane and the draw distance.</summary>
+        /// <summary>The same, down to single plants: exactly those whose sphere is within every plane and the draw distance.
+        /// Threads: changes `eye`, reads `foliage`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_foliage_cull_plants(vast_foliage* foliage, vast_eye* eye, vast_camera* camera, vast_visible* visible, vast_error* error);
 
-        /// <summary>For renderers that take a matrix for each instance: writes 16 floats, model to view, for each plant of one range.</summary>
+        /// <summary>For renderers that take a matrix for each instance: writes 16 floats, model to view, for each plant of one range.
+        /// Threads: reads the foliage and the eye.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern void vast_visible_matrices(vast_visible* visible, UIntPtr range, vast_origin* origin, float* matrices);
 
         /// <summary>Writes up to VAST_MAX_PLANES round all that can throw a shadow into the space within `planes`, such as a slice of
-        /// the view, and returns how many. `to_light` points at a distant light. The arrays must not overlap.</summary>
+        /// the view, and returns how many. `to_light` points at a distant light. The arrays must not overlap. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern UIntPtr vast_cascade_planes(vast_plane* planes, UIntPtr plane_count, vast_vec3* to_light, vast_plane* casters);
 
         /// <summary>Does `count` culls, each in one walk and with an eye of its own, and writes as many `passes`. They run on the
-        /// `parallel_for` of the foliage's host, and give the same lists on any number of threads and jobs.</summary>
+        /// `parallel_for` of the foliage's host, and give the same lists on any number of threads and jobs.
+        /// Threads: reads `foliage` and each occlusion, changes each eye.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_foliage_cull_passes(vast_foliage* foliage, vast_cull_desc* culls, UIntPtr count, vast_passes* passes, vast_error* error);
     }

@@ -78,37 +78,45 @@ namespace Vast {
         public const int VAST_MAX_GRASS_LEVELS = 8;
         public const int VAST_MAX_TILE_BLADES = 1 << 16;
 
-        /// <summary>No later call allocates. VAST_ERR_LIMIT if a tile would hold more than VAST_MAX_TILE_BLADES.</summary>
+        /// <summary>No later call allocates. VAST_ERR_LIMIT if a tile would hold more than VAST_MAX_TILE_BLADES. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_grass_create(vast_grass_desc* desc, vast_grass** @out, vast_error* error);
 
+        /// <summary>The host's buffer stays the host's. Threads: changes `grass`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern void vast_grass_destroy(vast_grass* grass);
 
-        /// <summary>How many blades the host's buffer must hold. `range_count`, if not NULL, gets the most that a cull can list.</summary>
+        /// <summary>Its desc, with the defaults filled in, for a shader's `reach_m` and `levels`. Lasts as long as the grass.
+        /// Threads: reads `grass`.</summary>
+        [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
+        public static extern vast_grass_desc* vast_grass_describe(vast_grass* grass);
+
+        /// <summary>How many blades the host's buffer must hold. `range_count`, if not NULL, gets the most that a cull can list.
+        /// Threads: reads `grass`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern UIntPtr vast_grass_capacity(vast_grass* grass, UIntPtr* range_count);
 
         /// <summary>Makes and uploads the tiles around `eye` that are missing. A tile always comes out the same. If `settle` fails, the
-        /// tiles before that one stay made.</summary>
+        /// tiles before that one stay made. Threads: changes `grass`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_grass_update(vast_grass* grass, vast_pos* eye, vast_error* error);
 
-        /// <summary>Has the tiles made again that touch the square from `corner`, `size_m` along +X and +Z: its ground has changed.</summary>
+        /// <summary>Has the tiles made again that touch the square from `corner`, `size_m` along +X and +Z: its ground has changed.
+        /// Threads: changes `grass`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern void vast_grass_forget(vast_grass* grass, vast_pos* corner, double size_m);
 
         /// <summary>Lists the blades within the planes that are near enough to show, finest level first, and sets `count` to how many
         /// ranges there are. Past `capacity` they are counted and not written. May keep a hidden blade, never drops a visible
-        /// one. The ranges last until the next update. The camera's `detail` is not used.</summary>
+        /// one. The ranges last until the next update. The camera's `detail` is not used. Threads: reads `grass`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_grass_cull(vast_grass* grass, vast_camera* camera, vast_grass_range* ranges, UIntPtr capacity, UIntPtr* count, vast_error* error);
 
-        /// <summary>Shuffles them and sets each one's `last`, so that they thin with distance as made ones do.</summary>
+        /// <summary>Shuffles them and sets each one's `last`, so that they thin with distance as made ones do. Threads: reads `grass`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern void vast_grass_rank(vast_grass* grass, vast_blade* blades, UIntPtr count);
 
-        /// <summary>How many, from the start of a ranked array, can show when none is nearer than `distance_m`.</summary>
+        /// <summary>How many, from the start of a ranked array, can show when none is nearer than `distance_m`. Threads: reads `grass`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern UIntPtr vast_grass_shown(vast_grass* grass, vast_blade* blades, UIntPtr count, double distance_m);
     }

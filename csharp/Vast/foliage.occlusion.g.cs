@@ -49,20 +49,22 @@ namespace Vast {
         /// <summary>Which triangles are drawn, by how they wind with clip space's x to the right and its y up.</summary>
         public const int VAST_FACES_CLOCKWISE = 2;
 
-        /// <summary>It hides nothing until it is drawn.</summary>
+        /// <summary>It hides nothing until it is drawn. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_occlusion_create(vast_occlusion_desc* desc, vast_occlusion** @out, vast_error* error);
 
+        /// <summary>No cull may be using it. Threads: changes `occlusion`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern void vast_occlusion_destroy(vast_occlusion* occlusion);
 
         /// <summary>Clears the buffer and draws the occluders, in any order. `view_projection` takes view space to clip space, whose
-        /// `depth` is a VAST_DEPTH_*. It must be a perspective: nothing is hidden from a parallel one. Keeps no pointer, and
-        /// allocates only for more triangles than ever before.</summary>
+        /// `depth_range` is a VAST_DEPTH_*. It must be a perspective: nothing is hidden from a parallel one. Keeps no pointer,
+        /// and allocates only for more triangles than ever before. Threads: changes `occlusion`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
-        public static extern int vast_occlusion_draw(vast_occlusion* occlusion, float* view_projection, uint depth, vast_occluder* occluders, UIntPtr count, vast_error* error);
+        public static extern int vast_occlusion_draw(vast_occlusion* occlusion, float* view_projection, uint depth_range, vast_occluder* occluders, UIntPtr count, vast_error* error);
 
-        /// <summary>Nonzero if no part of a box can be seen, for the host's own objects. `matrix` takes it to view space, or is NULL.</summary>
+        /// <summary>Nonzero if no part of a box can be seen, for the host's own objects. `matrix` takes it to view space, or is NULL.
+        /// Threads: reads `occlusion`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_occlusion_hides(vast_occlusion* occlusion, float* matrix, vast_vec3* min, vast_vec3* max);
     }

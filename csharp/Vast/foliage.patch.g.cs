@@ -119,14 +119,15 @@ namespace Vast {
         /// <summary>The pose that it was given.</summary>
         public vast_pos pos;
         public vast_dquat rotation;
-        /// <summary>Add it to a decoded position to get the position that was given.</summary>
+        /// <summary>Of the corner that shaders measure plants from, in the axes that were given.</summary>
         public vast_dvec3 corner_m;
 
         /// <summary>The defaults: all zeros, with the size set.</summary>
         public static vast_patch_info Default => new vast_patch_info { struct_size = (ulong)sizeof(vast_patch_info) };
     }
 
-    /// <summary>The plants of one species in one subcell, and a box around every species there, in the patch's metres.</summary>
+    /// <summary>The plants of one species in one subcell, and a box around every species there, in metres from the patch's corner:
+    /// `vast_patch_matrix` places it.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct vast_subcell {
         public vast_vec3 min;
@@ -163,58 +164,67 @@ namespace Vast {
         public const int VAST_SHAPE_BOX = 2;
         public const int VAST_SHAPE_NONE = 3;
 
+        /// <summary>A foliage with no patches. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_foliage_create(vast_foliage_desc* desc, vast_foliage** @out, vast_error* error);
 
-        /// <summary>Destroys the patches that were added, too. Destroy the others first.</summary>
+        /// <summary>Destroys the patches that were added, too. Destroy the others first. Threads: changes `foliage`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern void vast_foliage_destroy(vast_foliage* foliage);
 
-        /// <summary>Packs and sorts a plain array. Threads: any number at once, also while the foliage is culled or changed.</summary>
+        /// <summary>Packs and sorts a plain array. Threads: any number at once, also while `foliage` is culled or changed.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_patch_create(vast_foliage* foliage, vast_patch_desc* desc, vast_patch** @out, vast_error* error);
 
-        /// <summary>Takes it out of the cull, if it was added, and frees it. Threads: changes the foliage only in that case.</summary>
+        /// <summary>Takes it out of the cull, if it was added, and frees it. Threads: changes `patch`, and its foliage if it was added.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern void vast_patch_destroy(vast_patch* patch);
 
-        /// <summary>Puts a patch that was created from this foliage into the cull. Its ranges carry `user`.</summary>
+        /// <summary>Puts a patch that was created from this foliage into the cull. Its ranges carry `user`.
+        /// Threads: changes `foliage` and `patch`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_foliage_add(vast_foliage* foliage, vast_patch* patch, void* user, vast_error* error);
 
+        /// <summary>VAST_ERR_ARGUMENT if `struct_size` is not set. Threads: reads `patch`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_patch_describe(vast_patch* patch, vast_patch_info* info);
 
-        /// <summary>The 4×4 matrix from decoded plant positions to view space. It is all that an origin shift changes.</summary>
+        /// <summary>The 4×4 matrix from decoded plant positions to view space. It is all that an origin shift changes.
+        /// Threads: reads `patch`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern void vast_patch_matrix(vast_patch* patch, vast_origin* origin, float* matrix);
 
-        /// <summary>One plant as it was given, to the precision that it is kept in. VAST_ERR_NOT_FOUND past the end.</summary>
+        /// <summary>One plant as it was given, to the precision that it is kept in. VAST_ERR_NOT_FOUND past the end.
+        /// Threads: reads `patch`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_patch_get(vast_patch* patch, UIntPtr index, vast_placement* @out);
 
-        /// <summary>Where one plant stands in the foliage's frame. `rotation` may be NULL. VAST_ERR_NOT_FOUND past the end.</summary>
+        /// <summary>Where one plant stands in the foliage's frame. `rotation` may be NULL. VAST_ERR_NOT_FOUND past the end.
+        /// Threads: reads `patch`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_patch_pose(vast_patch* patch, UIntPtr index, vast_pos* pos, vast_dquat* rotation);
 
-        /// <summary>VAST_ERR_NOT_FOUND past the last subcell.</summary>
+        /// <summary>VAST_ERR_NOT_FOUND past the last subcell. Threads: reads `patch`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_patch_subcell(vast_patch* patch, UIntPtr index, uint species, vast_subcell* @out);
 
-        /// <summary>Writes every plant's sphere in view space: the very floats that `vast_foliage_cull_plants` tests.</summary>
+        /// <summary>Writes every plant's sphere in view space: the very floats that `vast_foliage_cull_plants` tests.
+        /// Threads: reads `patch`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern void vast_patch_spheres(vast_patch* patch, vast_origin* origin, vast_sphere* spheres);
 
-        /// <summary>The index of the plant with this id, or VAST_ERR_NOT_FOUND.</summary>
+        /// <summary>The index of the plant with this id, or VAST_ERR_NOT_FOUND. Threads: reads `patch`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_patch_find(vast_patch* patch, ulong id, UIntPtr* index);
 
         /// <summary>Adds a plant with an id that the patch lacks, placed as in the patch's desc. `shape` and `change` may be NULL.
-        /// The patch may start empty, and grow to span 31 subcells in x and z and 63 in y.</summary>
+        /// The patch may start empty, and grow to span 31 subcells in x and z and 63 in y.
+        /// Threads: changes `patch`, and its foliage if it was added.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_patch_insert(vast_patch* patch, vast_placement* plant, vast_shape* shape, vast_patch_change* change, vast_error* error);
 
-        /// <summary>VAST_ERR_NOT_FOUND for an unknown id. `change` may be NULL. Does not allocate.</summary>
+        /// <summary>VAST_ERR_NOT_FOUND for an unknown id. `change` may be NULL. Does not allocate.
+        /// Threads: changes `patch`, and its foliage if it was added.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_patch_remove(vast_patch* patch, ulong id, vast_patch_change* change, vast_error* error);
     }

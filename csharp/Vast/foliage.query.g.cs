@@ -17,6 +17,7 @@ namespace Vast {
     /// <summary>One plant's shape, in place.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct vast_obstacle {
+        /// <summary>It dangles once that is destroyed, as when its cell unloads.</summary>
         public vast_patch* patch;
         /// <summary>The patch's.</summary>
         public void* user;
@@ -65,21 +66,28 @@ namespace Vast {
         public const int VAST_OBSTACLE_INDICES = 84;
 
         /// <summary>Sets `count` to how many plants' shapes touch `region`, and writes them. Past `capacity` they are counted and not
-        /// written. Exact, except that two boxes count as having square corners if either has a radius.</summary>
+        /// written. Exact, except that two boxes count as having square corners if either has a radius.
+        /// Threads: reads `foliage`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_foliage_obstacles(vast_foliage* foliage, vast_volume* region, uint which, vast_obstacle* obstacles, UIntPtr capacity, UIntPtr* count, vast_error* error);
 
-        /// <summary>The same for one patch, which need not have been added: for baking a navmesh cell by cell. NULL `region` is all.</summary>
+        /// <summary>The same for one patch, which need not have been added: for baking a navmesh cell by cell. NULL `region` is all.
+        /// Threads: reads `patch`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_patch_obstacles(vast_patch* patch, vast_volume* region, uint which, vast_obstacle* obstacles, UIntPtr capacity, UIntPtr* count, vast_error* error);
 
-        /// <summary>The first plant in the way, or VAST_ERR_NOT_FOUND.</summary>
+        /// <summary>The plant whose shape is nearest to `pos`, or VAST_ERR_NOT_FOUND if none is within `reach_m`. `distance_m` is zero
+        /// from inside it, and may be NULL. Threads: reads `foliage`.</summary>
+        [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int vast_foliage_nearest(vast_foliage* foliage, vast_pos* pos, double reach_m, uint which, vast_obstacle* @out, double* distance_m, vast_error* error);
+
+        /// <summary>The first plant in the way, or VAST_ERR_NOT_FOUND. Threads: reads `foliage`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_foliage_ray(vast_foliage* foliage, vast_ray* ray, vast_ray_hit* hit, vast_error* error);
 
         /// <summary>A closed mesh that holds the shape, for a navmesh baker: a box, or an eight-sided prism. Vertices are in metres from
         /// `from`, and triangles are counter-clockwise from outside. Writes at most the numbers above, and returns how many
-        /// indices; a box has 8 vertices.</summary>
+        /// indices; a box has 8 vertices. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern UIntPtr vast_obstacle_mesh(vast_obstacle* obstacle, vast_pos* from, vast_dvec3* vertices, uint* indices);
     }

@@ -94,12 +94,14 @@ namespace Vast {
         public const int VAST_SCATTER_VERSION = 1;
 
         /// <summary>Grows one cell, and sets `count` to how many plants it has. Past `capacity` they are counted and not written; there
-        /// are never more than the density times the area, rounded up. The same bits on every machine. Does not allocate.</summary>
+        /// are never more than the density times the area, rounded up. The same bits on every machine. Does not allocate.
+        /// Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_scatter_grow(vast_scatter_rule* rule, vast_scatter_cell* cell, vast_placement* plants, UIntPtr capacity, UIntPtr* count, vast_error* error);
 
         /// <summary>The share of the rule's density, 0 to 1, that grows at each of `side`² points, row by row, `step_m` apart from
-        /// `u_m`, `v_m`. They may lie outside the cell. For colouring the ground where plants are too far to draw.</summary>
+        /// `u_m`, `v_m`. They may lie outside the cell. For colouring the ground where plants are too far to draw.
+        /// Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_scatter_cover(vast_scatter_rule* rule, vast_scatter_cell* cell, double u_m, double v_m, double step_m, UIntPtr side, float* shares, vast_error* error);
     }

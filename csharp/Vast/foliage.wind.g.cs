@@ -8,7 +8,7 @@ namespace Vast {
         public const int VAST_WIND_PERIOD = 1024;
 
         /// <summary>Writes four floats: x, y and z of `pos`, and `time`, each exactly reduced to from 0 to VAST_WIND_PERIOD. In the
-        /// shader, add a point's offset in metres from `pos`.</summary>
+        /// shader, add a point's offset in metres from `pos`. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern void vast_wind_phase(vast_pos* pos, vast_fixed time, float* phase);
     }

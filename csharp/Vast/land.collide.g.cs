@@ -4,16 +4,16 @@ using System.Runtime.InteropServices;
 
 namespace Vast {
     public static unsafe partial class Native {
-        /// <summary>`terrain` is a `vast_terrain`. The walker feels the triangles of the finest tiles there.</summary>
+        /// <summary>`terrain` is a `vast_terrain`. The walker feels the triangles of the finest tiles there. Threads: reads `terrain`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern void vast_terrain_collide(void* terrain, vast_probe* probe);
 
         /// <summary>`foliage` is a `vast_foliage`. A contact's `owner` is the address of the plant's patch and its `body` the bits of
-        /// its id, for `vast_land_identify`.</summary>
+        /// its id, for `vast_land_identify`. Threads: reads `foliage`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern void vast_foliage_collide(void* foliage, vast_probe* probe);
 
-        /// <summary>Both, for a `vast_land`.</summary>
+        /// <summary>Both, for a `vast_land`. Threads: reads `land`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern void vast_land_collide(void* land, vast_probe* probe);
     }

@@ -40,47 +40,51 @@ namespace Vast {
     }
 
     public static unsafe partial class Native {
-        /// <summary>The whole id of a plant that a cull or a query found in one of the land's patches.</summary>
+        /// <summary>The whole id of a plant that a cull or a query found in one of the land's patches.
+        /// Threads: reads `land` and `patch`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern vast_plant_id vast_land_identify(vast_land* land, vast_patch* patch, ulong bits);
 
-        /// <summary>VAST_ERR_NOT_FOUND if its cell is not loaded, or has no such plant. `change` may be NULL.</summary>
+        /// <summary>VAST_ERR_NOT_FOUND if its cell is not loaded, or has no such plant. `change` may be NULL. Threads: changes `land`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_land_fell(vast_land* land, vast_plant_id* id, vast_land_change* change, vast_error* error);
 
-        /// <summary>VAST_ERR_NOT_FOUND if the cell there is not loaded, or for an unknown species. `change` may be NULL.</summary>
+        /// <summary>VAST_ERR_NOT_FOUND if the cell there is not loaded, or for an unknown species. `change` may be NULL.
+        /// Threads: changes `land`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_land_plant(vast_land* land, vast_planting* plant, vast_land_change* change, vast_error* error);
 
         /// <summary>Sets `key` to a cell whose edits have changed since `vast_land_edits_saved`. Start `cursor` at zero, and call it
-        /// until VAST_ERR_NOT_FOUND.</summary>
+        /// until VAST_ERR_NOT_FOUND. Threads: reads `land`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_land_edits_unsaved(vast_land* land, UIntPtr* cursor, vast_cell_key* key);
 
-        /// <summary>Returns the size of a cell's edits as versioned bytes, and writes them if `capacity` is enough. Zero: it has none.</summary>
+        /// <summary>Returns the size of a cell's edits as versioned bytes, and writes them if `capacity` is enough. Zero: it has none.
+        /// Threads: reads `land`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern UIntPtr vast_land_edits_encode(vast_land* land, vast_cell_key* key, void* bytes, UIntPtr capacity);
 
-        /// <summary>Counts up with every edit. Note it when you encode.</summary>
+        /// <summary>Counts up with every edit. Note it when you encode. Threads: reads `land`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern ulong vast_land_edits_revision(vast_land* land);
 
         /// <summary>Says that all which was unsaved at `revision` is safely stored. Edits made since stay unsaved, so the writing may
-        /// happen on another thread.</summary>
+        /// happen on another thread. Threads: changes `land`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern void vast_land_edits_saved(vast_land* land, ulong revision);
 
-        /// <summary>Replaces the edits of a cell that is not loaded. They count as saved.</summary>
+        /// <summary>Replaces the edits of a cell that is not loaded. They count as saved. Threads: changes `land`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_land_edits_decode(vast_land* land, vast_cell_key* key, void* bytes, UIntPtr size, vast_error* error);
 
         /// <summary>Loads and drops each edited cell that has not loaded yet, so that `vast_land_edits_unmatched` knows of them all.
-        /// Blocks on the loader's source.</summary>
+        /// Blocks on the loader's source. Threads: changes `land` and `loader`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_land_edits_check(vast_land* land, vast_loader* loader, vast_error* error);
 
         /// <summary>Counts the edits that did not fit when their cell loaded: a felled plant that no longer grows, or a planted one
-        /// whose species is gone. They are kept, in case they fit again. Past `capacity` they are counted and not written.</summary>
+        /// whose species is gone. They are kept, in case they fit again. Past `capacity` they are counted and not written.
+        /// Threads: reads `land`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern UIntPtr vast_land_edits_unmatched(vast_land* land, vast_plant_id* ids, UIntPtr capacity);
     }

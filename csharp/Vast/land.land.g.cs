@@ -115,113 +115,129 @@ namespace Vast {
     }
 
     public static unsafe partial class Native {
-        /// <summary>The `grid` of a land's cell keys. Both use x and z.</summary>
+        /// <summary>The `grid` of a land's cell keys. Both use x and z. Their y is zero, and is kept for the faces of a planet.</summary>
         public const int VAST_GRID_TERRAIN = 1;
-        /// <summary>The `grid` of a land's cell keys. Both use x and z.</summary>
+        /// <summary>The `grid` of a land's cell keys. Both use x and z. Their y is zero, and is kept for the faces of a planet.</summary>
         public const int VAST_GRID_PLANTS = 2;
         public const int VAST_CELL_VERSION = 1;
         public const int VAST_TILE_BYTES = 8 + 4 * VAST_TILE_SAMPLES;
 
         /// <summary>The layout as a land takes it, with its defaults filled in and a ring's sizes stretched. `out` has its `struct_size`
-        /// set. A ring's heights are sampled `out-&gt;spacing_m` apart, and must repeat once round.</summary>
+        /// set. A ring's heights are sampled `out-&gt;spacing_m` apart, and must repeat once round. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_layout_resolve(vast_layout* layout, vast_layout* @out, vast_error* error);
 
         /// <summary>The tiles that exist at a level: those on the samples, and a rim of two or three that lets the ground run out to
-        /// the horizon. VAST_ERR_NOT_FOUND above the top level.</summary>
+        /// the horizon. VAST_ERR_NOT_FOUND above the top level. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_layout_tiles(vast_layout* layout, uint level, vast_cell_range* tiles, vast_error* error);
 
-        /// <summary>Writes VAST_TILE_BYTES.</summary>
+        /// <summary>Writes VAST_TILE_BYTES. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern void vast_tile_encode(float* heights, void* bytes);
 
+        /// <summary>Writes VAST_TILE_SAMPLES. VAST_ERR_CORRUPT for bytes that are cut off or damaged. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_tile_decode(void* bytes, UIntPtr size, float* heights, vast_error* error);
 
-        /// <summary>How many bytes this many placed plants take.</summary>
+        /// <summary>How many bytes this many placed plants take. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern UIntPtr vast_placed_size(UIntPtr count);
 
-        /// <summary>Writes `vast_placed_size` bytes, for at most VAST_MAX_PATCH_PLANTS.</summary>
+        /// <summary>Writes `vast_placed_size` bytes, for at most VAST_MAX_PATCH_PLANTS. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern void vast_placed_encode(vast_placed* placed, void* bytes);
 
-        /// <summary>Reads into `plants`, which holds `size / sizeof *plants` of them, and points `placed` at it.</summary>
+        /// <summary>Reads into `plants`, which holds `size / sizeof *plants` of them, and points `placed` at it. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_placed_decode(void* bytes, UIntPtr size, vast_placement* plants, vast_placed* placed, vast_error* error);
 
+        /// <summary>No cell is wanted until the first update. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_land_create(vast_land_desc* desc, vast_land** @out, vast_error* error);
 
-        /// <summary>Frees the cells that it holds. Destroy its loaders, and discard the cells that they made, first.</summary>
+        /// <summary>Frees the cells that it holds. Destroy its loaders, and discard the cells that they made, first. To be handed each
+        /// cell's `user`, update with no observer before it. Threads: changes `land`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern void vast_land_destroy(vast_land* land);
 
-        /// <summary>As `vast_streamer_update`. The land has already freed an unloaded cell; the task's `data` is the host's `user`.</summary>
+        /// <summary>As `vast_streamer_update`. The land has already freed an unloaded cell; the task's `data` is the host's `user`.
+        /// Threads: changes `land`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_land_update(vast_land* land, vast_observer* observers, UIntPtr observer_count, double elapsed_s, vast_stream_tasks* tasks, vast_error* error);
 
-        /// <summary>Puts a loaded cell into the land, which then owns it. Its tile draws and ranges carry `user`. On any failure,
-        /// VAST_ERR_STALE for a cancelled load included, the cell is still the caller's to discard.</summary>
+        /// <summary>Puts a loaded cell into the land, which then owns it; it can be read until it unloads. Its tile draws and ranges
+        /// carry `user`. This makes its edits again, so upload its `patch` afterwards. On any failure, VAST_ERR_STALE for a
+        /// cancelled load included, the cell is still the caller's to discard. Threads: changes `land`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_land_finish(vast_land* land, vast_stream_task* load, vast_land_cell* cell, void* user, vast_error* error);
 
-        /// <summary>As `vast_streamer_fail`.</summary>
+        /// <summary>As `vast_streamer_fail`. Threads: changes `land`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_land_fail(vast_land* land, vast_stream_task* load);
 
-        /// <summary>As `vast_streamer_status`, with `around` in the land's frame. A teleport waits until nothing near it is pending.</summary>
+        /// <summary>As `vast_streamer_status`, with `around` in the land's frame. A teleport waits until nothing near it is pending.
+        /// Threads: reads `land`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_land_status(vast_land* land, vast_observer* around, double radius_m, vast_stream_status* status, vast_error* error);
 
-        /// <summary>As `vast_streamer_pin`, for a tile or a cell of plants that must stay, such as one that a far-off machine works in.</summary>
+        /// <summary>As `vast_streamer_pin`, for a tile or a cell of plants that must stay, such as one that a far-off machine works in.
+        /// Threads: changes `land`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_land_pin(vast_land* land, vast_cell_key* key, vast_error* error);
 
-        /// <summary>VAST_ERR_NOT_FOUND if it is not pinned.</summary>
+        /// <summary>VAST_ERR_NOT_FOUND if it is not pinned. Threads: changes `land`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_land_unpin(vast_land* land, vast_cell_key* key);
 
-        /// <summary>Frees a cell that the land has not taken. Accepts NULL. Threads: at any time.</summary>
+        /// <summary>Frees a cell that the land has not taken. Accepts NULL. Threads: any, also while `land` changes.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern void vast_land_discard(vast_land* land, vast_land_cell* cell);
 
-        /// <summary>For going between the frame and the land's flat metres. Lasts as long as the land.</summary>
+        /// <summary>For going between the frame and the land's flat metres. Lasts as long as the land. Threads: reads `land`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern vast_surface* vast_land_surface(vast_land* land);
 
-        /// <summary>The land's parts, to select, cull and ask. It alone adds to them and removes from them. The streamer works in
-        /// flat metres.</summary>
+        /// <summary>Its tiles, to select and ask. It lasts as long as the land, and a change to the land is a change to it.
+        /// Threads: reads `land`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern vast_terrain* vast_land_terrain(vast_land* land);
 
+        /// <summary>Its plants, likewise. Threads: reads `land`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern vast_foliage* vast_land_foliage(vast_land* land);
 
+        /// <summary>Its cells, likewise. The streamer works in flat metres. Threads: reads `land`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern vast_streamer* vast_land_streamer(vast_land* land);
 
-        /// <summary>For each of a tile's VAST_TILE_VERTICES, the share of a rule's density that grows there. Threads: at any time.</summary>
+        /// <summary>For each of a tile's VAST_TILE_VERTICES, the share of a rule's density that grows there.
+        /// Threads: any, also while `land` changes.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_land_cover(vast_land* land, vast_land_cell* tile, UIntPtr rule, float* shares, vast_error* error);
 
+        /// <summary>The land, and the source's `user`, must outlive it. NULL `source` is level ground with no placed plants.
+        /// Threads: any, also while `land` changes.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_loader_create(vast_land* land, vast_land_source* source, vast_loader** @out, vast_error* error);
 
+        /// <summary>The cells that it loaded stay. Threads: changes `loader`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern void vast_loader_destroy(vast_loader* loader);
 
-        /// <summary>Does the work of a load task: reads a tile, or grows and packs a cell's plants. Blocks on the source.</summary>
+        /// <summary>Does the work of a load task: reads a tile, or grows and packs a cell's plants. Blocks on the source.
+        /// Threads: changes `loader`; the land may change meanwhile.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_loader_load(vast_loader* loader, vast_cell_key* key, vast_land_cell** @out, vast_error* error);
 
-        /// <summary>Updates the loader's land and does every load, here and now, until nothing that the observers want is missing.
-        /// The cells get no `user`, so it suits a server or a tool. After a failed load, those before it stay loaded.</summary>
+        /// <summary>Updates the land and does every load with one of its loaders, here and now, until nothing that the observers want is
+        /// missing. The cells get no `user`, so it suits a server or a tool. After a failed load, those before it stay loaded.
+        /// Threads: changes `land` and `loader`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_land_fill(vast_land* land, vast_loader* loader, vast_observer* observers, UIntPtr observer_count, vast_error* error);
 
-        /// <summary>The finest ground under `pos`, whatever is loaded: the surface that plants stand on. Blocks on the source.</summary>
+        /// <summary>The finest ground under `pos`, whatever is loaded: the surface that plants stand on. Blocks on the source.
+        /// Threads: changes `loader`; the land may change meanwhile.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_loader_ground(vast_loader* loader, vast_pos* pos, vast_ground* @out, vast_error* error);
     }

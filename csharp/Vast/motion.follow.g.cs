@@ -31,11 +31,12 @@ namespace Vast {
     public static unsafe partial class Native {
         /// <summary>Follows `target` over the `elapsed_s` since the last update. Call it before the view's update, so that both ends of
         /// that time are in one view space. The step is exact for a mount that went in a straight
-        /// line, so the path hardly depends on the frame rate.</summary>
+        /// line, so the path hardly depends on the frame rate. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_follow_update(vast_follow* follow, vast_local* target, double elapsed_s, vast_error* error);
 
-        /// <summary>Tells it of a shift, or of a teleport written as one. Its lengths scale with view space, and `up` turns with it.</summary>
+        /// <summary>Tells it of a shift, or of a teleport written as one. Its lengths scale with view space, and `up` turns with it.
+        /// Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_follow_shift(vast_follow* follow, vast_shift* shift);
     }

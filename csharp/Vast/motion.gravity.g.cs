@@ -64,32 +64,36 @@ namespace Vast {
         /// <summary>Weightless, for a zone that overrides others.</summary>
         public const int VAST_GRAVITY_NONE = 4;
 
-        /// <summary>Copies `count` fields. With none, or outside them all, there is no gravity.</summary>
+        /// <summary>Copies `count` fields. With none, or outside them all, there is no gravity. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_gravity_create(vast_host* host, vast_gravity_field* fields, UIntPtr count, vast_gravity** @out, vast_error* error);
 
+        /// <summary>No walker's desc may use it afterwards. Threads: changes `gravity`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern void vast_gravity_destroy(vast_gravity* gravity);
 
-        /// <summary>Replaces field number `index`. Does not allocate.</summary>
+        /// <summary>Replaces field number `index`. Does not allocate. Threads: changes `gravity`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_gravity_set(vast_gravity* gravity, UIntPtr index, vast_gravity_field* field, vast_error* error);
 
+        /// <summary>What all the fields add up to at `pos`. Threads: reads `gravity`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern vast_gravity_pull vast_gravity_at(vast_gravity* gravity, vast_pos* pos);
 
-        /// <summary>The point nearest to `pos` on a field's axis. `out` may be `pos`.</summary>
+        /// <summary>The point nearest to `pos` on a field's axis. `out` may be `pos`. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_gravity_field_nearest(vast_gravity_field* field, vast_pos* pos, vast_pos* @out, vast_error* error);
 
-        /// <summary>Moves a point in free fall on by `seconds`, which may be negative. In one uniform field or one true spin this is
-        /// exact for a step of any length. Elsewhere it is integrated to fourth order, for up to 1,000 s. Does not allocate.</summary>
+        /// <summary>Moves a point in free fall on by `step_s`, which may be negative. In one uniform field or one true spin this is
+        /// exact for a step of any length. Elsewhere it is integrated to fourth order, for up to 1,000 s. Does not allocate.
+        /// Threads: reads `gravity`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
-        public static extern int vast_gravity_fly(vast_gravity* gravity, double seconds, vast_pos* pos, vast_dvec3* velocity, vast_error* error);
+        public static extern int vast_gravity_fly(vast_gravity* gravity, double step_s, vast_pos* pos, vast_dvec3* velocity, vast_error* error);
 
-        /// <summary>`rotation`, turned the shortest way to bring the object's `own_up` (NULL: +Y) to `up`, by `max_radians` at most.
-        /// Pass INFINITY to turn at once, or a rate times the step to turn gradually. A zero `up` leaves it as it is.</summary>
+        /// <summary>`rotation`, turned the shortest way to bring the object's `own_up` (NULL: +Y) to `up`, by `max_rad` at most.
+        /// Pass INFINITY to turn at once, or a rate times the step to turn gradually. A zero `up` leaves it as it is.
+        /// Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
-        public static extern vast_dquat vast_dquat_upright(vast_dquat* rotation, vast_dvec3* own_up, vast_dvec3* up, double max_radians);
+        public static extern vast_dquat vast_dquat_upright(vast_dquat* rotation, vast_dvec3* own_up, vast_dvec3* up, double max_rad);
     }
 }

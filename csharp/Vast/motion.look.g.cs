@@ -30,20 +30,20 @@ namespace Vast {
     }
 
     public static unsafe partial class Native {
-        /// <summary>Turns by `yaw` radians about up (right-handed: to the left) and `pitch` radians upwards, over a frame of `seconds`.
-        /// Call it every frame, with zeros if the mouse is still. `desc` may be NULL.</summary>
+        /// <summary>Turns by `yaw` radians about up (right-handed: to the left) and `pitch` radians upwards, over a frame of
+        /// `elapsed_s`. Call it every frame, with zeros if the mouse is still. `desc` may be NULL. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
-        public static extern int vast_look_turn(vast_look* look, vast_look_desc* desc, double yaw, double pitch, double seconds, vast_error* error);
+        public static extern int vast_look_turn(vast_look* look, vast_look_desc* desc, double yaw, double pitch, double elapsed_s, vast_error* error);
 
-        /// <summary>Tips the look the shortest way towards a new up, by `max_radians` at most. A half turn keeps the heading.</summary>
+        /// <summary>Tips the look the shortest way towards a new up, by `max_rad` at most. A half turn keeps the heading. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
-        public static extern void vast_look_upright(vast_look* look, vast_dvec3* up, double max_radians);
+        public static extern void vast_look_upright(vast_look* look, vast_dvec3* up, double max_rad);
 
-        /// <summary>The unit vector along the line of sight.</summary>
+        /// <summary>The unit vector along the line of sight. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern vast_dvec3 vast_look_direction(vast_look* look);
 
-        /// <summary>The rotation of a camera that looks down its −Z, with its +Y up.</summary>
+        /// <summary>The rotation of a camera that looks down its −Z, with its +Y up. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern vast_dquat vast_look_rotation(vast_look* look);
     }

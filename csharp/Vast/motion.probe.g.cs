@@ -67,23 +67,25 @@ namespace Vast {
         public const int VAST_MAX_CONTACTS = 16;
 
         /// <summary>Adds a contact that your engine found. Past VAST_MAX_CONTACTS the deepest are kept.
-        /// This and the shapes below return the kept contact, whose velocity, spin, owner and body you may then set, or NULL.</summary>
+        /// This and the shapes below return the kept contact, whose velocity, spin, owner and body you may then set, or NULL.
+        /// Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern vast_contact* vast_probe_add(vast_probe* probe, vast_dvec3* normal, double depth_m);
 
-        /// <summary>Three corners. It is solid from its front, where (b − a) × (c − a) points, and can be passed from behind.</summary>
+        /// <summary>Three corners. It is solid from its front, where (b − a) × (c − a) points, and can be passed from behind.
+        /// Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern vast_contact* vast_probe_triangle(vast_probe* probe, vast_dvec3* corners);
 
-        /// <summary>A solid box. NULL `rotation` is none.</summary>
+        /// <summary>A solid box. NULL `rotation` is none. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern vast_contact* vast_probe_box(vast_probe* probe, vast_dvec3* centre, vast_dquat* rotation, vast_dvec3* half_size);
 
-        /// <summary>All within `radius_m` of the line from `a` to `b`: a trunk, a rail or, where they are equal, a ball.</summary>
+        /// <summary>All within `radius_m` of the line from `a` to `b`: a trunk, a rail or, where they are equal, a ball. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern vast_contact* vast_probe_capsule(vast_probe* probe, vast_dvec3* a, vast_dvec3* b, double radius_m);
 
-        /// <summary>A `vast_collide_fn` whose `user` is a `vast_cylinder`, which it only reads.</summary>
+        /// <summary>A `vast_collide_fn` whose `user` is a `vast_cylinder`, which it only reads. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern void vast_cylinder_collide(void* cylinder, vast_probe* probe);
     }

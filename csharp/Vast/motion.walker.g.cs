@@ -114,18 +114,19 @@ namespace Vast {
         public const int VAST_WALKER_FLOATING = 3;
         public const int VAST_MAX_BUMPS = 4;
 
-        /// <summary>Moves a walker on by `seconds`, from 0 to 1. Move platforms first: the collider shows the end of the step.
+        /// <summary>Moves a walker on by `step_s`, from 0 to 1. Move platforms first: the collider shows the end of the step.
         /// It may pass through thin things if it goes over 100 radii in one step. `input` and `events` may be NULL.
-        /// Does not allocate. Threads: any number of walkers at once, if the collider allows it.</summary>
+        /// Does not allocate. Threads: reads the gravity and calls `collide`; any number of walkers at once, if that allows it.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
-        public static extern int vast_walker_step(vast_walker* walker, vast_walker_desc* desc, vast_walker_input* input, double seconds, vast_walker_events* events, vast_error* error);
+        public static extern int vast_walker_step(vast_walker* walker, vast_walker_desc* desc, vast_walker_input* input, double step_s, vast_walker_events* events, vast_error* error);
 
         /// <summary>Where a camera goes: `height_m` above its feet, along its own up. `rotation` is as from `vast_look_rotation`, and
-        /// may be NULL.</summary>
+        /// may be NULL. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_walker_eye(vast_walker* walker, double height_m, vast_pos* pos, vast_dquat* rotation);
 
-        /// <summary>Hands a walker to another frame at `time`, so that one who leaves a ring keeps the rim's velocity.</summary>
+        /// <summary>Hands a walker to another frame at `time`, so that one who leaves a ring keeps the rim's velocity.
+        /// Threads: reads `frames` and the gravity.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_walker_transfer(vast_walker* walker, vast_walker_desc* desc, vast_frames* frames, vast_frame to, vast_fixed time, vast_error* error);
     }

@@ -13,17 +13,19 @@ namespace Vast {
         /// <summary>+X north, +Y east. Unreal.</summary>
         public const int VAST_AXES_Z_UP_LEFT = 3;
 
-        /// <summary>Triples of floats: points, directions, or the normals of planes.</summary>
+        /// <summary>Triples of floats: points, directions, or the normals of planes. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_axes_vectors(uint from, uint to, float* vectors, UIntPtr count, UIntPtr stride);
 
-        /// <summary>4×4 matrices for a model that is converted too.</summary>
+        /// <summary>4×4 matrices for a model that is converted too. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_axes_matrices(uint from, uint to, float* matrices, UIntPtr count, UIntPtr stride);
 
+        /// <summary>An exact position. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_axes_pos(uint from, uint to, vast_pos* pos);
 
+        /// <summary>The rotation of a model that is converted too. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_axes_rotation(uint from, uint to, vast_dquat* rotation);
     }

@@ -18,31 +18,34 @@ namespace Vast {
     public static unsafe partial class Native {
         public const int VAST_BODY_BYTES = 160;
 
-        /// <summary>A body of any frame, as `origin` sees it at the origin's `time`. `frames` may be NULL if they share a frame.</summary>
+        /// <summary>A body of any frame, as `origin` sees it at the origin's `time`. `frames` may be NULL if they share a frame.
+        /// Threads: reads `frames`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_body_to_view(vast_frames* frames, vast_body* body, vast_origin* origin, vast_local* @out, vast_error* error);
 
-        /// <summary>The way back: an exact body in the origin's frame.</summary>
+        /// <summary>The way back: an exact body in the origin's frame. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_body_from_view(vast_local* local, vast_origin* origin, vast_body* @out, vast_error* error);
 
         /// <summary>The body `alpha` of the way from `previous`, at 0, to `current`, at 1. Both are in one frame: after a change of
-        /// frame, transfer `previous` at its own time. Exact history needs no repair after a shift. `out` may be either.</summary>
+        /// frame, transfer `previous` at its own time. Exact history needs no repair after a shift. `out` may be either.
+        /// Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_body_mix(vast_body* previous, vast_body* current, double alpha, vast_body* @out, vast_error* error);
 
         /// <summary>The pitch at which `listener` hears `source` at `time`, as a factor. `air` is the frame in which the air is at
-        /// rest, such as a cabin's. Speeds along the line between them are held below the speed of sound.</summary>
+        /// rest, such as a cabin's. Speeds along the line between them are held below the speed of sound.
+        /// Threads: reads `frames`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_body_doppler(vast_frames* frames, vast_body* source, vast_body* listener, vast_frame air, vast_fixed time, double sound_m_s, double* pitch, vast_error* error);
 
         /// <summary>Writes VAST_BODY_BYTES that mean the same on every machine, whatever its origin: the frame's key, the time, and
-        /// the body to the bit. `frames` may be NULL if the body is in the root.</summary>
+        /// the body to the bit. `frames` may be NULL if the body is in the root. Threads: reads `frames`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_body_write(vast_frames* frames, vast_body* body, vast_fixed time, void* bytes, vast_error* error);
 
         /// <summary>Reads the first VAST_BODY_BYTES of `size`. VAST_ERR_CORRUPT if they are cut off or damaged, and VAST_ERR_NOT_FOUND
-        /// if no frame here has the key. `time` may be NULL.</summary>
+        /// if no frame here has the key. `time` may be NULL. Threads: reads `frames`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_body_read(vast_frames* frames, void* bytes, UIntPtr size, vast_body* body, vast_fixed* time, vast_error* error);
     }

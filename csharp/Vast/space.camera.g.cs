@@ -38,8 +38,9 @@ namespace Vast {
         public const int VAST_DEPTH_MINUS_ONE_TO_ONE = 1;
         public const int VAST_MAX_PLANES = 16;
 
-        /// <summary>Writes up to six unit planes of a view-projection matrix, and returns how many. One at infinity is left out.</summary>
+        /// <summary>Writes up to six unit planes of a view-projection matrix, and returns how many. One at infinity is left out.
+        /// `depth_range` is a VAST_DEPTH_*. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
-        public static extern UIntPtr vast_planes_from_matrix(float* view_projection, uint depth, vast_plane* planes);
+        public static extern UIntPtr vast_planes_from_matrix(float* view_projection, uint depth_range, vast_plane* planes);
     }
 }

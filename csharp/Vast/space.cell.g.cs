@@ -3,6 +3,7 @@ using System;
 using System.Runtime.InteropServices;
 
 namespace Vast {
+    /// <summary>It has no padding, so `memcmp` compares keys and `vast_hash` hashes them.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct vast_cell_key {
         /// <summary>The grid's id, or your number for a family of cells that stand alone.</summary>
@@ -35,15 +36,16 @@ namespace Vast {
 
     public static unsafe partial class Native {
         /// <summary>The cell of that level which holds `pos`. `offset_m`, if not NULL, gets `pos` less the
-        /// cell's corner. Exact at any distance; VAST_ERR_RANGE if an index would pass 64 bits.</summary>
+        /// cell's corner. Exact at any distance; VAST_ERR_RANGE if an index would pass 64 bits. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_grid_locate(vast_grid* grid, uint level, vast_pos* pos, vast_cell_key* key, vast_dvec3* offset_m);
 
-        /// <summary>The lowest corner of a cell.</summary>
+        /// <summary>The lowest corner of a cell. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_grid_corner(vast_grid* grid, vast_cell_key* key, vast_pos* @out);
 
-        /// <summary>A cell plus an offset from its corner, which may reach outside it: the way back from `vast_grid_locate`.</summary>
+        /// <summary>A cell plus an offset from its corner, which may reach outside it: the way back from `vast_grid_locate`.
+        /// Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_grid_position(vast_grid* grid, vast_cell_key* key, vast_dvec3* offset_m, vast_pos* @out);
     }

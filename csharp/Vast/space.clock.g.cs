@@ -16,7 +16,7 @@ namespace Vast {
         public uint rate;
         /// <summary>Nonzero: no time passes.</summary>
         public uint paused;
-        /// <summary>Simulated seconds to a real one. Default 1.</summary>
+        /// <summary>Simulated seconds to a real one. Default 1, so stop time with `paused`.</summary>
         public double warp;
         /// <summary>Real time past this in one frame is dropped, which caps catching up. Default 0.25.</summary>
         public double longest_frame_s;
@@ -30,23 +30,25 @@ namespace Vast {
     }
 
     public static unsafe partial class Native {
-        /// <summary>Lets `elapsed_s` of real time pass. VAST_ERR_RANGE if the count of ticks would pass 2^62.</summary>
+        /// <summary>Lets `elapsed_s` of real time pass. VAST_ERR_RANGE if the count of ticks would pass 2^62. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_clock_advance(vast_clock* clock, double elapsed_s, vast_error* error);
 
-        /// <summary>Takes one tick and returns 1, or returns 0 if none is due.</summary>
+        /// <summary>Takes one tick and returns 1, or returns 0 if none is due. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_clock_tick(vast_clock* clock);
 
-        /// <summary>Takes every tick that is due at once, and returns how many: for a warp in which all motion is a function of time.</summary>
+        /// <summary>Takes every tick that is due at once, and returns how many: for a warp in which all motion is a function of time.
+        /// Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern long vast_clock_skip(vast_clock* clock);
 
-        /// <summary>The time of the last tick, in seconds: ⌊tick · 2^32 / rate⌋, never a sum of steps. Zero if `rate` is.</summary>
+        /// <summary>The time of the last tick, in seconds: ⌊tick · 2^32 / rate⌋, never a sum of steps. Zero if `rate` is. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern vast_fixed vast_clock_time(vast_clock* clock);
 
-        /// <summary>The instant that `alpha` names. Ask moving frames for this time, so that they agree with interpolated bodies.</summary>
+        /// <summary>The instant that `alpha` names. Ask moving frames for this time, so that they agree with interpolated bodies.
+        /// Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern vast_fixed vast_clock_drawn_time(vast_clock* clock);
     }

@@ -51,60 +51,62 @@ namespace Vast {
         public const int VAST_FIXED_TEXT_SIZE = 48;
         public const int VAST_POS_TEXT_SIZE = 3 * VAST_FIXED_TEXT_SIZE;
 
-        /// <summary>The nearest step, ties to even. VAST_ERR_ARGUMENT for a NaN, VAST_ERR_RANGE for too large a value.</summary>
+        /// <summary>The nearest step, ties to even. VAST_ERR_ARGUMENT for a NaN, VAST_ERR_RANGE for too large a value. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_fixed_from_double(double value, vast_fixed* @out);
 
-        /// <summary>The nearest double.</summary>
+        /// <summary>The nearest double. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern double vast_fixed_to_double(vast_fixed value);
 
-        /// <summary>`value` plus `amount`, to the nearest step: a time and some seconds. Fails as `vast_fixed_from_double` does.</summary>
+        /// <summary>`value` plus `amount`, to the nearest step: a time and some seconds. Fails as `vast_fixed_from_double` does.
+        /// Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_fixed_add(vast_fixed value, double amount, vast_fixed* @out);
 
-        /// <summary>a − b: the nearest double. It is zero only if they are equal, so its sign compares them.</summary>
+        /// <summary>a − b: the nearest double. It is zero only if they are equal, so its sign compares them. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern double vast_fixed_diff(vast_fixed a, vast_fixed b);
 
-        /// <summary>The position that many metres from zero, to the nearest step. Fails as `vast_fixed_from_double` does.</summary>
+        /// <summary>The position that many metres from zero, to the nearest step. Fails as `vast_fixed_from_double` does. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_pos_from_metres(vast_dvec3* metres, vast_pos* @out);
 
-        /// <summary>The nearest doubles. Far from zero they are coarse: take differences with `vast_pos_diff`.</summary>
+        /// <summary>The nearest doubles. Far from zero they are coarse: take differences with `vast_pos_diff`. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern vast_dvec3 vast_pos_to_metres(vast_pos* pos);
 
-        /// <summary>`pos` moved by `metres`, to the nearest step. `out` may be `pos`. Fails as `vast_fixed_from_double` does.</summary>
+        /// <summary>`pos` moved by `metres`, to the nearest step. `out` may be `pos`. Fails as `vast_fixed_from_double` does.
+        /// Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_pos_add(vast_pos* pos, vast_dvec3* metres, vast_pos* @out);
 
-        /// <summary>a + b, exactly. `out` may be either. VAST_ERR_RANGE if the sum leaves the range.</summary>
+        /// <summary>a + b, exactly. `out` may be either. VAST_ERR_RANGE if the sum leaves the range. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_pos_sum(vast_pos* a, vast_pos* b, vast_pos* @out);
 
-        /// <summary>a − b in metres: the nearest doubles.</summary>
+        /// <summary>a − b in metres: the nearest doubles. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern vast_dvec3 vast_pos_diff(vast_pos* a, vast_pos* b);
 
-        /// <summary>(pos − origin) · units_per_m for `count` positions, within 1 ulp. The same bits with and without AVX2.</summary>
+        /// <summary>(pos − origin) · units_per_m for `count` positions, within 1 ulp. The same bits with and without AVX2. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern void vast_pos_to_local(vast_pos* origin, double units_per_m, vast_pos* pos, UIntPtr count, vast_vec3* @out);
 
         /// <summary>Reads a sum of lengths, such as `26000ly+1.5mm` or `-2.5e3`, to the nearest step. A bare number is metres.
-        /// Units: nm um µm mm cm m km in ft mi au ly kly Mly Gly pc kpc Mpc Gpc. Ignores the locale.</summary>
+        /// Units: nm um µm mm cm m km in ft mi au ly kly Mly Gly pc kpc Mpc Gpc. Ignores the locale. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_length_parse([MarshalAs(UnmanagedType.LPUTF8Str)] string text, vast_fixed* @out, vast_error* error);
 
-        /// <summary>Reads three lengths with commas between them.</summary>
+        /// <summary>Reads three lengths with commas between them. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_pos_parse([MarshalAs(UnmanagedType.LPUTF8Str)] string text, vast_pos* @out, vast_error* error);
 
-        /// <summary>Writes the shortest decimal that reads back as `value`. `text` holds VAST_FIXED_TEXT_SIZE bytes.</summary>
+        /// <summary>Writes the shortest decimal that reads back as `value`. `text` holds VAST_FIXED_TEXT_SIZE bytes. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern void vast_fixed_format(vast_fixed value, byte* text);
 
-        /// <summary>Writes `x,y,z` in metres, which reads back exactly. `text` holds VAST_POS_TEXT_SIZE bytes.</summary>
+        /// <summary>Writes `x,y,z` in metres, which reads back exactly. `text` holds VAST_POS_TEXT_SIZE bytes. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern void vast_pos_format(vast_pos* pos, byte* text);
     }

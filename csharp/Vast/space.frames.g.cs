@@ -48,39 +48,45 @@ namespace Vast {
     }
 
     public static unsafe partial class Native {
+        /// <summary>A tree that holds only the root. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_frames_create(vast_host* host, vast_frames** @out, vast_error* error);
 
+        /// <summary>Destroy the views and bubbles that use it first. Threads: changes `frames`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern void vast_frames_destroy(vast_frames* frames);
 
-        /// <summary>Adds a frame under a key that no other has. Use the same key on every machine. NULL `motion` is at rest.</summary>
+        /// <summary>Adds a frame under a key that no other has. Use the same key on every machine. NULL `motion` is at rest.
+        /// Threads: changes `frames`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_frames_add(vast_frames* frames, ulong key, vast_frame parent, vast_frame_motion* motion, vast_frame* @out, vast_error* error);
 
-        /// <summary>Replaces a frame's parent and motion. A cycle is refused.</summary>
+        /// <summary>Replaces a frame's parent and motion. A cycle is refused. Threads: changes `frames`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_frames_set(vast_frames* frames, vast_frame frame, vast_frame parent, vast_frame_motion* motion, vast_error* error);
 
         /// <summary>Gives a frame another parent with no jump: at `time` its pose, velocity and spin are as they were. From there it
-        /// goes straight on or, if `gm` (m³/s²) is not zero, orbits such a mass at the new parent's zero.</summary>
+        /// goes straight on or, if `gm` (m³/s²) is not zero, orbits such a mass at the new parent's zero.
+        /// Threads: changes `frames`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_frames_reparent(vast_frames* frames, vast_frame frame, vast_frame parent, double gm, vast_fixed time, vast_error* error);
 
-        /// <summary>Removes a frame that has no children.</summary>
+        /// <summary>Removes a frame that has no children. Threads: changes `frames`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_frames_remove(vast_frames* frames, vast_frame frame, vast_error* error);
 
-        /// <summary>The frame with this key, or VAST_ERR_NOT_FOUND.</summary>
+        /// <summary>The frame with this key, or VAST_ERR_NOT_FOUND. Threads: reads `frames`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_frames_find(vast_frames* frames, ulong key, vast_frame* @out);
 
-        /// <summary>A frame's key and its parent, or VAST_ERR_STALE. Either output may be NULL. The root is its own parent.</summary>
+        /// <summary>A frame's key and its parent, or VAST_ERR_STALE. Either output may be NULL. The root is its own parent.
+        /// Threads: reads `frames`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_frames_key(vast_frames* frames, vast_frame frame, ulong* key, vast_frame* parent);
 
         /// <summary>The same body as frame `to` sees it at `time`. The route goes no higher than the nearest common ancestor, so the
-        /// distance to the root costs no precision. `out` may be `body`. `frames` may be NULL if `to` is the body's frame.</summary>
+        /// distance to the root costs no precision. `out` may be `body`. `frames` may be NULL if `to` is the body's frame.
+        /// Threads: reads `frames`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_frames_transfer(vast_frames* frames, vast_body* body, vast_frame to, vast_fixed time, vast_body* @out, vast_error* error);
     }

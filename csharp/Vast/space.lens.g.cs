@@ -49,34 +49,34 @@ namespace Vast {
 
     public static unsafe partial class Native {
         /// <summary>Projects `count` spheres. `radii_m` are finite and not negative; NULL makes them points. The same bits with and
-        /// without AVX2. Does not allocate.</summary>
+        /// without AVX2. Does not allocate. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_lens_project(vast_lens* lens, vast_pos* pos, float* radii_m, UIntPtr count, vast_projected* @out, vast_error* error);
 
-        /// <summary>What to scale a model by, so that it is drawn within the lens's limits on size. 1 behind the camera.</summary>
+        /// <summary>What to scale a model by, so that it is drawn within the lens's limits on size. 1 behind the camera. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_lens_magnify(vast_lens* lens, vast_pos* pos, double radius_m, double* @out, vast_error* error);
 
-        /// <summary>The ray through a pixel: its start, and its unit direction in the frame's axes.</summary>
+        /// <summary>The ray through a pixel: its start, and its unit direction in the frame's axes. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_lens_ray(vast_lens* lens, double x_px, double y_px, vast_pos* start, vast_dvec3* direction, vast_error* error);
 
         /// <summary>The index of what a click at a pixel means, or `count` for nothing. Of the discs within `slack_px` of it that no
-        /// nearer disc hides there, it is the one whose middle is closest.</summary>
+        /// nearer disc hides there, it is the one whose middle is closest. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern UIntPtr vast_projected_pick(vast_projected* projected, UIntPtr count, float x_px, float y_px, float slack_px);
 
         /// <summary>Brings far objects in along the line of sight from `eye`, for a renderer with a far plane. What is nearer than
-        /// `start_m` stays; all else lands between that and `end_m`, in its true order.</summary>
+        /// `start_m` stays; all else lands between that and `end_m`, in its true order. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_pull_in(vast_pos* eye, double start_m, double end_m, vast_pos* pos, UIntPtr count, vast_pulled* @out, vast_error* error);
 
         /// <summary>The 4×4 projection from the camera's own axes, with reversed Z: `near_z` has depth 1, and `far_z` the lowest of the
-        /// VAST_DEPTH_* range. Lengths are in view units. A perspective lens takes a `far_z` of INFINITY.</summary>
+        /// VAST_DEPTH_* range. Lengths are in view units. A perspective lens takes a `far_z` of INFINITY. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
-        public static extern int vast_lens_reversed_z(vast_lens* lens, double units_per_m, double near_z, double far_z, uint depth, float* matrix, vast_error* error);
+        public static extern int vast_lens_reversed_z(vast_lens* lens, double units_per_m, double near_z, double far_z, uint depth_range, float* matrix, vast_error* error);
 
-        /// <summary>How far ahead of the camera a point is, in view units, from its z/w under that matrix.</summary>
+        /// <summary>How far ahead of the camera a point is, in view units, from its z/w under that matrix. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern double vast_depth_to_distance(float* matrix, double depth);
     }

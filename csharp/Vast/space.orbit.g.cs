@@ -44,18 +44,21 @@ namespace Vast {
         /// <summary>Newton's constant, in m³/(kg·s²).</summary>
         public const double VAST_GRAVITATIONAL_CONSTANT = 6.6743e-11;
 
+        /// <summary>VAST_ERR_ARGUMENT for no mass, a negative eccentricity or a periapsis that is not positive. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_orbit_from_elements(vast_orbit_elements* elements, vast_orbit* @out, vast_error* error);
 
-        /// <summary>The orbit that is exactly at `pos`, with exactly `velocity`, at `time`. A straight fall is an orbit too.</summary>
+        /// <summary>The orbit that is exactly at `pos`, with exactly `velocity`, at `time`. A straight fall is an orbit too.
+        /// Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_orbit_from_state(double gm, vast_pos* pos, vast_dvec3* velocity, vast_fixed time, vast_orbit* @out, vast_error* error);
 
-        /// <summary>Seconds for one turn, after which the orbit repeats bit for bit. Zero if it escapes, or takes over 2^94 s.</summary>
+        /// <summary>Seconds for one turn, after which the orbit repeats bit for bit. Zero if it escapes, or takes over 2^94 s.
+        /// Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern vast_fixed vast_orbit_period(vast_orbit* orbit);
 
-        /// <summary>Where the orbit is at any time, past or future. `velocity` may be NULL.</summary>
+        /// <summary>Where the orbit is at any time, past or future. `velocity` may be NULL. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_orbit_at(vast_orbit* orbit, vast_fixed time, vast_pos* pos, vast_dvec3* velocity, vast_error* error);
     }

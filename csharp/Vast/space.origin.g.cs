@@ -3,13 +3,15 @@ using System;
 using System.Runtime.InteropServices;
 
 namespace Vast {
-    /// <summary>What floats are measured from. View space has its zero at `pos`, its axes turned by `rotation`, and `units_per_m`
-    /// units to the metre. Whoever keeps floats keeps a copy of the origin that they belong to.</summary>
+    /// <summary>What floats are measured from. Their space, which an engine calls world space, is called view space here: it has its
+    /// zero at `pos`, its axes turned by `rotation`, and `units_per_m` view units to the metre. Whoever keeps floats keeps
+    /// a copy of the origin that they belong to. To place points and matrices, NULL is the frame's zero, in metres.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct vast_origin {
         public vast_frame frame;
         public vast_pos pos;
         public vast_dquat rotation;
+        /// <summary>Above zero: it has no default.</summary>
         public double units_per_m;
         /// <summary>Metres a second, in the frame.</summary>
         public vast_dvec3 velocity;
@@ -25,6 +27,7 @@ namespace Vast {
         public vast_dquat rotation;
         /// <summary>New view units.</summary>
         public vast_dvec3 offset;
+        /// <summary>New view units to an old one.</summary>
         public double scale;
         /// <summary>Of the old origin, in new view units a second.</summary>
         public vast_dvec3 velocity;
@@ -35,31 +38,36 @@ namespace Vast {
     }
 
     public static unsafe partial class Native {
-        /// <summary>A position in the origin's frame, in view space.</summary>
+        /// <summary>A position in the origin's frame, in view space. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern vast_dvec3 vast_origin_to_view(vast_origin* origin, vast_pos* pos);
 
-        /// <summary>A point of view space, as a position in the origin's frame.</summary>
+        /// <summary>A point of view space, as a position in the origin's frame. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_origin_from_view(vast_origin* origin, vast_dvec3* point, vast_pos* @out);
 
-        /// <summary>The 4×4 matrix from an object's own metres to view space. NULL `rotation` is none.</summary>
+        /// <summary>The 4×4 matrix from an object's own metres to view space. NULL `rotation` is none. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern void vast_origin_matrix(vast_origin* origin, vast_pos* pos, vast_dquat* rotation, float* matrix);
 
-        /// <summary>The same origin as frame `to` sees it at `time`, for use with positions in that frame. `out` may be `origin`.</summary>
+        /// <summary>A camera's view matrix: from view space to the axes of an eye at `pos`, still in view units. Threads: any.</summary>
+        [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
+        public static extern void vast_origin_eye_matrix(vast_origin* origin, vast_pos* pos, vast_dquat* rotation, float* matrix);
+
+        /// <summary>The same origin as frame `to` sees it at `time`, for use with positions in that frame. `out` may be `origin`.
+        /// Threads: reads `frames`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_origin_transfer(vast_frames* frames, vast_origin* origin, vast_frame to, vast_fixed time, vast_origin* @out, vast_error* error);
 
-        /// <summary>The shift from any origin to any other. `frames` may be NULL if they share a frame.</summary>
+        /// <summary>The shift from any origin to any other. `frames` may be NULL if they share a frame. Threads: reads `frames`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_shift_between(vast_frames* frames, vast_origin* from, vast_origin* to, vast_fixed time, vast_shift* @out, vast_error* error);
 
-        /// <summary>A point of the old view space, in the new.</summary>
+        /// <summary>A point of the old view space, in the new. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern vast_dvec3 vast_shift_point(vast_shift* shift, vast_dvec3* point);
 
-        /// <summary>The same map as a 4×4 matrix.</summary>
+        /// <summary>The same map as a 4×4 matrix. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern void vast_shift_to_matrix(vast_shift* shift, float* matrix);
     }

@@ -5,18 +5,18 @@ using System.Runtime.InteropServices;
 namespace Vast {
     public static unsafe partial class Native {
         /// <summary>`pos` modulo `period_m` on each axis, in metres from 0 up to the period. Pass the origin's, and a shader gets a
-        /// seamless coordinate from (phase + metres from the origin) / period. A period of zero gives zero.</summary>
+        /// seamless coordinate from (phase + metres from the origin) / period. A period of zero gives zero. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_phase_tile(vast_pos* pos, vast_dvec3* period_m, vast_dvec3* phase_m);
 
         /// <summary>The fraction, from 0 up to 1, of pos · `waves_per_m` − time · `waves_per_s`: the phase of a wave in any direction,
-        /// for wind and water. Within 1e-13 at any distance and age. NaN if a frequency is NaN, or past 1e200.</summary>
+        /// for wind and water. Within 1e-13 at any distance and age. NaN if a frequency is NaN, or past 1e200. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern double vast_phase_wave(vast_pos* pos, vast_dvec3* waves_per_m, vast_fixed time, double waves_per_s);
 
         /// <summary>Moves `centre`, a shadow map's in view space, by up to half a texel along `right` and `up`, onto a lattice that is
         /// fixed in the frame. Those are the light's perpendicular unit axes, in the frame. They must not change between
-        /// frames.</summary>
+        /// frames. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_phase_snap(vast_origin* origin, vast_dvec3* right, vast_dvec3* up, double texel_m, vast_dvec3* centre);
     }

@@ -28,42 +28,42 @@ namespace Vast {
         public const int VAST_ARRAY_3X4 = 16;
 
         /// <summary>Positions: of transforms, bodies, particles and trails, and the earlier ones kept for interpolation. Repair the
-        /// roots of a hierarchy only; children are measured from their parents.</summary>
+        /// roots of a hierarchy only; children are measured from their parents. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_shift_points(vast_shift* shift, vast_array* points);
 
-        /// <summary>Normals, axes and headings, which keep their length.</summary>
+        /// <summary>Normals, axes and headings, which keep their length. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_shift_directions(vast_shift* shift, vast_array* directions);
 
-        /// <summary>Orientations, as quaternions.</summary>
+        /// <summary>Orientations, as quaternions. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_shift_rotations(vast_shift* shift, vast_array* rotations);
 
-        /// <summary>Velocities. `points` says where each is, already repaired; it may be NULL if the shift has no `spin`.</summary>
+        /// <summary>Velocities. `points` says where each is, already repaired; it may be NULL if the shift has no `spin`. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_shift_velocities(vast_shift* shift, vast_array* velocities, vast_array* points);
 
-        /// <summary>Angular velocities, in radians a second.</summary>
+        /// <summary>Angular velocities, in radians a second. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_shift_spins(vast_shift* shift, vast_array* spins);
 
-        /// <summary>Matrices into view space: an object's, or a camera's inverse view-projection.</summary>
+        /// <summary>Matrices into view space: an object's, or a camera's inverse view-projection. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_shift_matrices(vast_shift* shift, vast_array* matrices);
 
         /// <summary>Matrices out of view space, such as last frame's view-projection for TAA and motion blur, or a cached shadow map's.
-        /// Each then takes the new coordinates of a point to where it took the old.</summary>
+        /// Each then takes the new coordinates of a point to where it took the old. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_shift_projections(vast_shift* shift, vast_array* matrices);
 
         /// <summary>How far a thing really went, from `before`, in the old view space, to `after`, in the new. Use it for an emitter
-        /// that spawns by distance and, over the frame's time, for the velocity that a sound engine wants.</summary>
+        /// that spawns by distance and, over the frame's time, for the velocity that a sound engine wants. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern vast_dvec3 vast_shift_travel(vast_shift* shift, vast_dvec3* before, vast_dvec3* after);
 
         /// <summary>Moves the translation of one `parent` matrix to `to`, and gives the shift, in the parent's own coordinates, that
-        /// keeps its children where they were. VAST_ERR_ARGUMENT if the parent has a zero scale.</summary>
+        /// keeps its children where they were. VAST_ERR_ARGUMENT if the parent has a zero scale. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_shift_reanchor(vast_array* parent, vast_dvec3* to, vast_shift* children);
     }

@@ -18,21 +18,21 @@ namespace Vast {
         public const int VAST_MAX_RING_SIDES = 1 << 20;
 
         /// <summary>Moves a flat pose onto the ring, where it stands as it stood on the flat. `rotation` may be NULL.
-        /// Refuses a radius that is not positive, and a point higher than the radius.</summary>
+        /// Refuses a radius that is not positive, and a point higher than the radius. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_ring_wrap(double radius_m, vast_dvec3* pos, vast_dquat* rotation, vast_error* error);
 
-        /// <summary>The way back. X comes out within half a lap of zero, and is zero on the axis.</summary>
+        /// <summary>The way back. X comes out within half a lap of zero, and is zero on the axis. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_ring_unwrap(double radius_m, vast_dvec3* pos, vast_dquat* rotation, vast_error* error);
 
         /// <summary>Bends a flat offset from any point of the floor, in that point's axes. A radius of zero changes nothing. `rotation`
-        /// gets the turn there, and may be NULL. shaders/vast/ring.glsl does the same.</summary>
+        /// gets the turn there, and may be NULL. shaders/vast/ring.glsl does the same. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern vast_dvec3 vast_ring_bend(double radius_m, vast_dvec3* offset_m, vast_dquat* rotation);
 
         /// <summary>Writes a plain ring that faces inwards, with its corners on the radius: 2 · (sides + 1) vertices, and 6 · sides
-        /// indices of counter-clockwise triangles. Zero `sides` is VAST_RING_SIDES.</summary>
+        /// indices of counter-clockwise triangles. Zero `sides` is VAST_RING_SIDES. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_ring_mesh(double radius_m, double width_m, uint sides, vast_ring_vertex* vertices, uint* indices, vast_error* error);
     }

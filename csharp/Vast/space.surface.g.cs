@@ -16,11 +16,12 @@ namespace Vast {
     }
 
     public static unsafe partial class Native {
-        /// <summary>Where a flat point lies in the frame. `rotation`, which may be NULL, takes the flat axes to the frame's there.</summary>
+        /// <summary>Where a flat point lies in the frame. `rotation`, which may be NULL, takes the flat axes to the frame's there.
+        /// Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_surface_place(vast_surface* surface, vast_pos* flat, vast_pos* pos, vast_dquat* rotation);
 
-        /// <summary>The other way. On a ring x runs from 0 to the circumference, and is 0 on the axis.</summary>
+        /// <summary>The other way. On a ring x runs from 0 to the circumference, and is 0 on the axis. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_surface_flatten(vast_surface* surface, vast_pos* pos, vast_pos* flat, vast_dquat* rotation);
     }

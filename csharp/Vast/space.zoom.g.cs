@@ -19,22 +19,24 @@ namespace Vast {
         public const double VAST_MAX_UNITS_PER_M = 1e8;
 
         /// <summary>Sets the scale, keeping `pivot` where it is in zoomed space. That is a position in the zoom's frame; NULL keeps the
-        /// last. Nothing accumulates: about one pivot, the same scale always gives the same bits.</summary>
+        /// last. Nothing accumulates: about one pivot, the same scale always gives the same bits. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_zoom_about(vast_zoom* zoom, vast_pos* pivot, double units_per_m, vast_error* error);
 
-        /// <summary>A position in the zoom's frame, in zoomed space.</summary>
+        /// <summary>A position in the zoom's frame, in zoomed space. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern vast_dvec3 vast_zoom_to_view(vast_zoom* zoom, vast_pos* pos);
 
-        /// <summary>A point of zoomed space, such as the eye or what lies under the cursor, as a position in the zoom's frame.</summary>
+        /// <summary>A point of zoomed space, such as the eye or what lies under the cursor, as a position in the zoom's frame.
+        /// Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_zoom_from_view(vast_zoom* zoom, vast_dvec3* point, vast_pos* @out);
 
         /// <summary>Call it each frame in place of `vast_view_update`. The view shifts to the zoom's frame and scale once the scales
         /// differ by more than `threshold` (at least 1; zero is 8), and follows the zero of zoomed space by its own policy.
         /// Until then the camera absorbs the zoom: `camera` gets the map from view space to zoomed space, to go before your
-        /// view matrix. After a shift, derive floats again from exact positions. `shift` may be NULL. Does not allocate.</summary>
+        /// view matrix. After a shift, derive floats again from exact positions. `shift` may be NULL. Does not allocate.
+        /// Threads: changes `view`, reads its frames.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_view_zoom(vast_view* view, vast_zoom* zoom, double threshold, vast_fixed time, vast_shift* camera, vast_shift* shift, vast_error* error);
     }

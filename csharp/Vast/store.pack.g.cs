@@ -91,7 +91,7 @@ namespace Vast {
     }
 
     /// <summary>One read-only connection, which sees one version of the pack for as long as it is open.
-    /// Threads: one at a time; open the file again for each loader.</summary>
+    /// Reading a record changes it, so open the file again for each loader.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct vast_pack {
     }
@@ -106,50 +106,52 @@ namespace Vast {
         /// <summary>The `grid` of a pack's keys, beside the land's two: a cell that stands alone, and the model of species `x`.</summary>
         public const int VAST_GRID_MODEL = 4;
 
-        /// <summary>The key of the cell that stands alone in `cells/&lt;name&gt;/`.</summary>
+        /// <summary>The key of the cell that stands alone in `cells/&lt;name&gt;/`. Threads: any.</summary>
         [DllImport(StoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern vast_cell_key vast_cell_key_named([MarshalAs(UnmanagedType.LPUTF8Str)] string name);
 
         /// <summary>`host` lends the memory for what is read. SQLite and zstd use their own. It waits for a patch that is being
-        /// written, and undoes one that was cut short, which is the only time that it writes.</summary>
+        /// written, and undoes one that was cut short, which is the only time that it writes. Threads: any.</summary>
         [DllImport(StoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_pack_open(vast_host* host, [MarshalAs(UnmanagedType.LPUTF8Str)] string path, vast_pack** @out, vast_error* error);
 
+        /// <summary>All that was read from it goes too. Threads: changes `pack`.</summary>
         [DllImport(StoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern void vast_pack_close(vast_pack* pack);
 
-        /// <summary>Lasts as long as the pack.</summary>
+        /// <summary>Lasts as long as the pack. Threads: reads `pack`.</summary>
         [DllImport(StoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern vast_pack_info* vast_pack_describe(vast_pack* pack);
 
-        /// <summary>All that the pack holds, by grid, then z, then x. Lasts as long as the pack.</summary>
+        /// <summary>All that the pack holds, by grid, then z, then x. Lasts as long as the pack. Threads: reads `pack`.</summary>
         [DllImport(StoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern vast_pack_entry* vast_pack_entries(vast_pack* pack, UIntPtr* count);
 
-        /// <summary>One of those, or NULL.</summary>
+        /// <summary>One of those, or NULL. Threads: reads `pack`.</summary>
         [DllImport(StoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern vast_pack_entry* vast_pack_find(vast_pack* pack, vast_cell_key* key);
 
         /// <summary>Sets the layout, species, keys, rules and images of a desc, whose `struct_size` is set, for `vast_land_create`.
-        /// The pack must outlive the land.</summary>
+        /// The pack must outlive the land. Threads: reads `pack`.</summary>
         [DllImport(StoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_pack_land(vast_pack* pack, vast_land_desc* desc);
 
-        /// <summary>Fills a source, whose `struct_size` is set, for `vast_loader_create`. The pack must outlive the loader.</summary>
+        /// <summary>Fills a source, whose `struct_size` is set, for `vast_loader_create`. The pack must outlive the loader.
+        /// Threads: changes `pack`, as the loader then does.</summary>
         [DllImport(StoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_pack_source(vast_pack* pack, vast_land_source* source);
 
         /// <summary>A species' model in any VAST_AXES_*, with its indices checked. Mirrored axes reverse each triangle, so its normal
-        /// is still (b − a) × (c − a). It lasts until the next model is read from this pack.</summary>
+        /// is still (b − a) × (c − a). It lasts until the next model is read from this pack. Threads: changes `pack`.</summary>
         [DllImport(StoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_pack_model(vast_pack* pack, UIntPtr species, uint axes, vast_model** @out, vast_error* error);
 
         /// <summary>The files of a cell of plants or a named cell; most have none, which is no error. They last until another cell's
-        /// files are read from this pack.</summary>
+        /// files are read from this pack. Threads: changes `pack`.</summary>
         [DllImport(StoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_pack_files(vast_pack* pack, vast_cell_key* cell, vast_cell_files* @out, vast_error* error);
 
-        /// <summary>One of those by its name, or VAST_ERR_NOT_FOUND.</summary>
+        /// <summary>One of those by its name, or VAST_ERR_NOT_FOUND. Threads: changes `pack`.</summary>
         [DllImport(StoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_pack_file(vast_pack* pack, vast_cell_key* cell, [MarshalAs(UnmanagedType.LPUTF8Str)] string name, vast_file* @out, vast_error* error);
     }

@@ -3,7 +3,7 @@ using System;
 using System.Runtime.InteropServices;
 
 namespace Vast {
-    /// <summary>Threads: one at a time, and a call that takes a land counts as a change to that land.</summary>
+    /// <summary>One open save.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct vast_save {
     }
@@ -15,40 +15,45 @@ namespace Vast {
         public const int VAST_SAVE_VERSION = 1;
 
         /// <summary>Opens the save of the world with this `world_id`, from any of its packs, or starts one in a file that is missing or
-        /// empty. All of it is checked now. Until it is closed, anyone else who opens it gets VAST_ERR_IO.</summary>
+        /// empty. All of it is checked now. Until it is closed, anyone else who opens it gets VAST_ERR_IO. Threads: any.</summary>
         [DllImport(StoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_save_open(vast_host* host, [MarshalAs(UnmanagedType.LPUTF8Str)] string path, ulong world_id, vast_save** @out, vast_error* error);
 
-        /// <summary>Opens a save of any world only to read it, as for a menu.</summary>
+        /// <summary>Opens a save of any world only to read it, as for a menu. Threads: any.</summary>
         [DllImport(StoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_save_peek(vast_host* host, [MarshalAs(UnmanagedType.LPUTF8Str)] string path, vast_save** @out, vast_error* error);
 
+        /// <summary>What was not committed is not saved. Threads: changes `save`.</summary>
         [DllImport(StoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern void vast_save_close(vast_save* save);
 
+        /// <summary>The `world_id` that it was started with. Threads: reads `save`.</summary>
         [DllImport(StoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern ulong vast_save_world_id(vast_save* save);
 
-        /// <summary>Gives the saved edits to a new land, before it loads any cell. After a failure it may have some of them.</summary>
+        /// <summary>Gives the saved edits to a new land, before it loads any cell. After a failure it may have some of them.
+        /// Threads: changes `save` and `land`.</summary>
         [DllImport(StoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_save_restore(vast_save* save, vast_land* land, vast_error* error);
 
         /// <summary>Stores the edits that have changed and the game's `items`, and returns once they are on the disk. An item replaces
         /// the one with its name, or removes it if `bytes` is NULL. `land` is the one that was restored, or NULL.
-        /// After a failure the edits still count as unsaved, and the call may be tried again.</summary>
+        /// After a failure the edits still count as unsaved, and the call may be tried again.
+        /// Threads: changes `save` and `land`.</summary>
         [DllImport(StoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_save_commit(vast_save* save, vast_land* land, vast_file* items, UIntPtr item_count, vast_error* error);
 
-        /// <summary>Replaces all that `to` holds with what has been committed to `from`: for a second slot, or a backup.</summary>
+        /// <summary>Replaces all that `to` holds with what has been committed to `from`: for a second slot, or a backup.
+        /// Threads: changes `from` and `to`.</summary>
         [DllImport(StoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_save_copy(vast_save* from, vast_save* to, vast_error* error);
 
-        /// <summary>An item, which lasts until the next call on this save. VAST_ERR_NOT_FOUND if there is none.</summary>
+        /// <summary>An item, which lasts until the next call on this save. VAST_ERR_NOT_FOUND if there is none. Threads: changes `save`.</summary>
         [DllImport(StoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_save_get(vast_save* save, [MarshalAs(UnmanagedType.LPUTF8Str)] string name, vast_file* @out, vast_error* error);
 
         /// <summary>Gives every item to `visit`, in no useful order, and stops at a result other than VAST_OK. `visit` must not call
-        /// this save.</summary>
+        /// this save. Threads: changes `save`.</summary>
         [DllImport(StoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_save_each(vast_save* save, vast_save_each_visit_fn visit, void* user, vast_error* error);
     }

@@ -12,49 +12,53 @@ namespace Vast {
 
     public static unsafe partial class Native {
         /// <summary>Starts a pack in a file that is missing or empty. It is no pack until `vast_pack_writer_commit`; to replace an
-        /// old one safely, write beside it and rename.</summary>
+        /// old one safely, write beside it and rename. Threads: any.</summary>
         [DllImport(StoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_pack_writer_create(vast_host* host, [MarshalAs(UnmanagedType.LPUTF8Str)] string path, vast_pack_writer** @out, vast_error* error);
 
         /// <summary>Starts to change a pack where it lies, in time that does not grow with what stays. Until the commit it is the old
-        /// pack, through SQLite's journal beside it. VAST_ERR_IO if anyone has it open.</summary>
+        /// pack, through SQLite's journal beside it. VAST_ERR_IO if anyone has it open. Threads: any.</summary>
         [DllImport(StoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_pack_writer_patch(vast_host* host, [MarshalAs(UnmanagedType.LPUTF8Str)] string path, vast_pack_writer** @out, vast_error* error);
 
+        /// <summary>Drops what was not committed. Threads: changes `writer`.</summary>
         [DllImport(StoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern void vast_pack_writer_destroy(vast_pack_writer* writer);
 
-        /// <summary>Give every tile of `vast_layout_tiles`, or, for an endless layout that is level, none.</summary>
+        /// <summary>Give every tile of `vast_layout_tiles`, or, for an endless layout that is level, none. Threads: changes `writer`.</summary>
         [DllImport(StoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_pack_writer_tile(vast_pack_writer* writer, vast_cell_key* key, float* heights, vast_error* error);
 
+        /// <summary>All the placed plants of one cell. Threads: changes `writer`.</summary>
         [DllImport(StoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_pack_writer_placed(vast_pack_writer* writer, vast_cell_key* key, vast_placed* placed, vast_error* error);
 
+        /// <summary>What the species with this index looks like. Threads: changes `writer`.</summary>
         [DllImport(StoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_pack_writer_model(vast_pack_writer* writer, UIntPtr species, vast_model* model, vast_error* error);
 
-        /// <summary>All the files of a cell of plants, or of a named cell.</summary>
+        /// <summary>All the files of a cell of plants, or of a named cell. Threads: changes `writer`.</summary>
         [DllImport(StoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_pack_writer_files(vast_pack_writer* writer, vast_cell_key* cell, vast_cell_files* files, vast_error* error);
 
-        /// <summary>Sets the `stamp` of an entry, which it adds if need be.</summary>
+        /// <summary>Sets the `stamp` of an entry, which it adds if need be. Threads: changes `writer`.</summary>
         [DllImport(StoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_pack_writer_stamp(vast_pack_writer* writer, vast_cell_key* key, ulong stamp, vast_error* error);
 
-        /// <summary>An entry as it stands, or NULL. It lasts until the writer is next changed.</summary>
+        /// <summary>An entry as it stands, or NULL. It lasts until the writer is next changed. Threads: reads `writer`.</summary>
         [DllImport(StoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern vast_pack_entry* vast_pack_writer_find(vast_pack_writer* writer, vast_cell_key* key);
 
-        /// <summary>Copies an entry and all that it stands for from another pack, checked but still compressed.</summary>
+        /// <summary>Copies an entry and all that it stands for from another pack, checked but still compressed.
+        /// Threads: changes `writer` and `from`.</summary>
         [DllImport(StoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_pack_writer_copy(vast_pack_writer* writer, vast_pack* from, vast_cell_key* key, vast_error* error);
 
-        /// <summary>Removes an entry and all that it stands for, if it is there.</summary>
+        /// <summary>Removes an entry and all that it stands for, if it is there. Threads: changes `writer`.</summary>
         [DllImport(StoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_pack_writer_remove(vast_pack_writer* writer, vast_cell_key* key, vast_error* error);
 
-        /// <summary>Writes `info` and makes the file a pack, on disk. Only `destroy` may follow.</summary>
+        /// <summary>Writes `info` and makes the file a pack, on disk. Only `destroy` may follow. Threads: changes `writer`.</summary>
         [DllImport(StoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_pack_writer_commit(vast_pack_writer* writer, vast_pack_info* info, vast_error* error);
     }

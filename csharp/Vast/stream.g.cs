@@ -118,41 +118,45 @@ namespace Vast {
         /// <summary>Free `data`.</summary>
         public const int VAST_TASK_UNLOAD = 2;
 
+        /// <summary>No cell is wanted until the first update. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_streamer_create(vast_streamer_desc* desc, vast_streamer** @out, vast_error* error);
 
-        /// <summary>Forgets every cell. To be handed their data first, unpin them and update with no observer.</summary>
+        /// <summary>Forgets every cell. To be handed their data first, unpin them and update with no observer.
+        /// Threads: changes `streamer`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern void vast_streamer_destroy(vast_streamer* streamer);
 
         /// <summary>Decides what to do now. `elapsed_s` since the last update times the retries. Never waits, and allocates only to
-        /// track more cells than ever before. All observers are in the frame of the grids.</summary>
+        /// track more cells than ever before. All observers are in the frame of the grids. Threads: changes `streamer`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_streamer_update(vast_streamer* streamer, vast_observer* observers, UIntPtr observer_count, double elapsed_s, vast_stream_tasks* tasks, vast_error* error);
 
-        /// <summary>Reports a load as done. VAST_ERR_STALE if it was cancelled meanwhile: then `data` stays the caller's to free.</summary>
+        /// <summary>Reports a load as done. VAST_ERR_STALE if it was cancelled meanwhile: then `data` stays the caller's to free.
+        /// Threads: changes `streamer`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_streamer_finish(vast_streamer* streamer, vast_stream_task* load, ulong cost_bytes, void* data);
 
-        /// <summary>Reports a load as failed. It is asked for again later, and other cells go on. VAST_ERR_STALE if it was cancelled.</summary>
+        /// <summary>Reports a load as failed. It is asked for again later, and other cells go on. VAST_ERR_STALE if it was cancelled.
+        /// Threads: changes `streamer`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_streamer_fail(vast_streamer* streamer, vast_stream_task* load);
 
         /// <summary>Wants a cell wherever the observers are, before all others and whatever the budget. The key may be of no layer:
-        /// that is a cell that stands alone, such as a dungeon. Pins are counted.</summary>
+        /// that is a cell that stands alone, such as a dungeon. Pins are counted. Threads: changes `streamer`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_streamer_pin(vast_streamer* streamer, vast_cell_key* key, vast_error* error);
 
-        /// <summary>VAST_ERR_NOT_FOUND if it is not pinned.</summary>
+        /// <summary>VAST_ERR_NOT_FOUND if it is not pinned. Threads: changes `streamer`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_streamer_unpin(vast_streamer* streamer, vast_cell_key* key);
 
-        /// <summary>The data of a loaded cell, or VAST_ERR_NOT_FOUND. `data` may be NULL.</summary>
+        /// <summary>The data of a loaded cell, or VAST_ERR_NOT_FOUND. `data` may be NULL. Threads: reads `streamer`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_streamer_find(vast_streamer* streamer, vast_cell_key* key, void** data);
 
         /// <summary>Counts the cells within both `radius_m` and their layer's load radius of `around`. With NULL `around`, counts all
-        /// that the last update wanted or kept.</summary>
+        /// that the last update wanted or kept. Threads: reads `streamer`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_streamer_status(vast_streamer* streamer, vast_observer* around, double radius_m, vast_stream_status* status, vast_error* error);
     }

@@ -98,58 +98,66 @@ namespace Vast {
         /// <summary>The edges along which a tile meets a coarser one.</summary>
         public const int VAST_STITCHES = 16;
 
-        /// <summary>The mesh's own surface at `x_m`, `z_m` from the corner, which are clamped to the tile.</summary>
+        /// <summary>The mesh's own surface at `x_m`, `z_m` from the corner, which are clamped to the tile. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern vast_ground vast_tile_ground(float* heights, double spacing_m, double x_m, double z_m);
 
-        /// <summary>Writes VAST_TILE_VERTICES, row by row. Neighbours of one level agree on their shared edge, normals included.</summary>
+        /// <summary>Writes VAST_TILE_VERTICES, row by row. Neighbours of one level agree on their shared edge, normals included.
+        /// Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern void vast_tile_vertices(float* heights, double spacing_m, vast_tile_vertex* vertices);
 
         /// <summary>Writes up to VAST_TILE_INDICES for triangles that are counter-clockwise from above, and returns how many. All tiles
-        /// share the VAST_STITCHES lists. A stitched edge skips every other vertex, so there is no T-junction and no skirt.</summary>
+        /// share the VAST_STITCHES lists. A stitched edge skips every other vertex, so there is no T-junction and no skirt.
+        /// Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern UIntPtr vast_tile_indices(uint stitch, ushort* indices);
 
+        /// <summary>A terrain with no tiles. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_terrain_create(vast_terrain_desc* desc, vast_terrain** @out, vast_error* error);
 
+        /// <summary>The tiles' heights stay the caller's. Threads: changes `terrain`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern void vast_terrain_destroy(vast_terrain* terrain);
 
-        /// <summary>Adds the tile at the key's level, x and z. `heights` is borrowed until the tile is removed.</summary>
+        /// <summary>Adds the tile at the key's level, x and z. `heights` is borrowed until the tile is removed.
+        /// Threads: changes `terrain`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_terrain_add(vast_terrain* terrain, vast_cell_key* key, float* heights, void* user, vast_error* error);
 
+        /// <summary>VAST_ERR_NOT_FOUND if it was not added. Its heights are the caller's again. Threads: changes `terrain`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_terrain_remove(vast_terrain* terrain, vast_cell_key* key);
 
-        /// <summary>The ground under `pos` on the finest tile loaded there, or VAST_ERR_NOT_FOUND.</summary>
+        /// <summary>The ground under `pos` on the finest tile loaded there, or VAST_ERR_NOT_FOUND. Threads: reads `terrain`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_terrain_ground(vast_terrain* terrain, vast_pos* pos, vast_ground* @out);
 
         /// <summary>Where a ray first comes down on the finest tiles loaded, or VAST_ERR_NOT_FOUND. `direction` has any length.
-        /// `length_m` may span VAST_MAX_RAY_SQUARES of level 0.</summary>
+        /// `length_m` may span VAST_MAX_RAY_SQUARES of level 0. Threads: reads `terrain`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_terrain_ray(vast_terrain* terrain, vast_pos* from, vast_dvec3* direction, double length_m, vast_terrain_hit* @out, vast_error* error);
 
-        /// <summary>It can be used for as long as the terrain lasts, and destroyed at any time. Threads: any number of eyes at once,
-        /// while the terrain does not change.</summary>
+        /// <summary>It can be used for as long as the terrain lasts, and destroyed at any time. Threads: reads `terrain`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_terrain_eye_create(vast_terrain* terrain, vast_terrain_eye** @out, vast_error* error);
 
+        /// <summary>Frees the draws and the mesh that it gave, too. Threads: changes `eye`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern void vast_terrain_eye_destroy(vast_terrain_eye* eye);
 
         /// <summary>Chooses tiles that cover the loaded top level once, with neighbours at most one level apart whatever is missing, and
         /// lists those within the planes. The choice depends on the camera's position and detail alone, so a shadow pass with
-        /// other planes gets the same surface. Allocates only after tiles were added.</summary>
+        /// other planes gets the same surface. Allocates only after tiles were added.
+        /// Threads: changes `eye`, reads its terrain.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_terrain_eye_select(vast_terrain_eye* eye, vast_camera* camera, vast_tile_draws* draws, vast_error* error);
 
         /// <summary>An occluder: one welded surface that lies nowhere above the tiles that a select gives this camera, for those within
         /// `reach_m`, nearest first. It has a point for every `step` samples: 2, 4, 8 or 16. A camera under the ground gets
-        /// none. Allocates only for tiles that it has not met, and to give more than ever before.</summary>
+        /// none. Allocates only for tiles that it has not met, and to give more than ever before.
+        /// Threads: changes `eye`, reads its terrain.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_terrain_eye_occluders(vast_terrain_eye* eye, vast_camera* camera, double reach_m, uint step, vast_terrain_mesh* mesh, vast_error* error);
     }

@@ -38,28 +38,28 @@ namespace Vast {
     }
 
     public static unsafe partial class Native {
-        /// <summary>Where a point is drawn. Use it for lights, sounds and labels as the shader does for vertices.</summary>
+        /// <summary>Where a point is drawn. Use it for lights, sounds and labels as the shader does for vertices. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern vast_vec3 vast_bend_point(vast_bend* bend, vast_vec3 point);
 
-        /// <summary>The straight point that is drawn at `drawn`, for picking and for effects that start from depth.</summary>
+        /// <summary>The straight point that is drawn at `drawn`, for picking and for effects that start from depth. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern vast_vec3 vast_bend_inverse(vast_bend* bend, vast_vec3 drawn);
 
-        /// <summary>The unit normal of a surface at a straight point, once bent.</summary>
+        /// <summary>The unit normal of a surface at a straight point, once bent. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern vast_vec3 vast_bend_normal(vast_bend* bend, vast_vec3 point, vast_vec3 normal);
 
-        /// <summary>The unit direction of a tangent or a spot light at a straight point, once bent.</summary>
+        /// <summary>The unit direction of a tangent or a spot light at a straight point, once bent. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern vast_vec3 vast_bend_direction(vast_bend* bend, vast_vec3 point, vast_vec3 direction);
 
-        /// <summary>Changes a straight box into one that holds all of it as drawn. Cull with that.</summary>
+        /// <summary>Changes a straight box into one that holds all of it as drawn. Cull with that. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern void vast_bend_bounds(vast_bend* bend, vast_vec3* low, vast_vec3* high);
 
         /// <summary>The bend for a rider at `pivot` who has come `distance` metres. It keeps no state, so it is the same at any frame
-        /// rate, stands still with the rider, and is as smooth after 10^20 m as at the start.</summary>
+        /// rate, stands still with the rider, and is as smooth after 10^20 m as at the start. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_drift_bend(vast_drift* drift, vast_fixed distance, vast_vec3 pivot, vast_bend* @out, vast_error* error);
     }

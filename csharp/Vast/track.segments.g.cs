@@ -128,29 +128,30 @@ namespace Vast {
         /// <summary>Behind, and again ahead.</summary>
         public const int VAST_MAX_SEGMENTS = 65536;
 
-        /// <summary>Makes its only allocations. No segment is kept until the first update.</summary>
+        /// <summary>Makes its only allocations. No segment is kept until the first update. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_track_create(vast_track_desc* desc, vast_track** @out, vast_error* error);
 
+        /// <summary>Frees its segments too. Threads: changes `track`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern void vast_track_destroy(vast_track* track);
 
         /// <summary>Moves the pool to the point of the track nearest `rider`, forwards or back. However far that is, it renews each slot
-        /// at most once. `news` may be NULL. VAST_ERR_RANGE past segment ±2^60.</summary>
+        /// at most once. `news` may be NULL. VAST_ERR_RANGE past segment ±2^60. Threads: changes `track`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_track_update(vast_track* track, vast_pos* rider, vast_track_news* news, vast_error* error);
 
-        /// <summary>NULL unless it is kept. It lasts until the next update.</summary>
+        /// <summary>NULL unless it is kept. It lasts until the next update. Threads: reads `track`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern vast_segment* vast_track_segment(vast_track* track, long index);
 
-        /// <summary>Works out any segment, kept or not, such as one to jump to.</summary>
+        /// <summary>Works out any segment, kept or not, such as one to jump to. Threads: reads `track`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_track_look_up(vast_track* track, long index, vast_segment* @out, vast_error* error);
 
         /// <summary>Takes the next edge of a trigger that the last update swept over, in the order met, and returns 1; or returns 0.
         /// None is skipped, even in segments that were never kept. The next update drops what is unread, so for a teleport
-        /// just leave them. The first update sweeps nothing.</summary>
+        /// just leave them. The first update sweeps nothing. Threads: changes `track`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_track_next_crossing(vast_track* track, vast_track_crossing* @out);
     }

@@ -1,12 +1,16 @@
 /// Results, errors, and the memory and threads that the host lends.
 ///
 /// Rules that hold for every header:
-/// - A call that fails changes nothing, its outputs included. `error` may always be NULL.
-/// - In a struct that starts with `struct_size`, zero means the default. In an array of them, the first element's
-///   `struct_size` is the stride.
-/// - A call may run on any thread. An object takes any number of calls through `const` pointers at once, or one call
-///   that changes it. A declaration says so where it allows more.
-/// - Every `destroy` accepts NULL.
+/// - Lengths are metres, times seconds and angles radians, unless a name or a comment says otherwise.
+/// - A call that fails changes nothing, its outputs included. `error` may always be NULL. A call with no `error` fails
+///   only for what its result says in full.
+/// - No call keeps a pointer that it is given, unless it says so. What a `create` or an `open` gives is the caller's,
+///   until its `destroy` or `close`, which accept NULL.
+/// - In a struct that starts with `struct_size`, set that to its size; zero is the default of any field that has one.
+///   In an array of them, the first element's `struct_size` is the stride. Leave `reserved` fields zero.
+/// - Every call may run on any thread, and says what it does to the objects that threads may share. Any number of
+///   calls may read an object at once. While one changes it, no other may use it. "Threads: any" shares nothing but the
+///   plain values that it is given.
 #ifndef VAST_BASE_H
 #define VAST_BASE_H
 
@@ -22,6 +26,14 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
+
+/// The release that these headers are from. A program built against one runs with any later one of that major version.
+#define VAST_VERSION_MAJOR 1
+#define VAST_VERSION_MINOR 0
+#define VAST_VERSION_PATCH 0
+
+/// The release that is linked, as major · 10,000 + minor · 100 + patch. Threads: any.
+VAST_API uint32_t vast_version(void);
 
 typedef int32_t vast_result;
 enum {
@@ -43,7 +55,7 @@ typedef struct vast_error {
     char message[508]; ///< One line of UTF-8 that names the cause.
 } vast_error;
 
-/// A few words for a result, for calls that take no `vast_error`. Never NULL.
+/// A few words for a result, for calls that take no `vast_error`. Never NULL. Threads: any.
 VAST_API const char *vast_result_text(vast_result result);
 
 /// What the host lends. An object copies it when created. NULL stands for the C heap.
@@ -59,7 +71,7 @@ typedef struct vast_host {
     void (*parallel_for)(void *user, size_t count, void (*job)(void *context, size_t index), void *context);
 } vast_host;
 
-/// A 64-bit hash that is the same on every machine and in every release. Not cryptographic.
+/// A 64-bit hash that is the same on every machine and in every release. Not cryptographic. Threads: any.
 VAST_API uint64_t vast_hash(uint64_t seed, const void *bytes, size_t size);
 
 #ifdef __cplusplus

@@ -14,7 +14,7 @@ extern "C" {
 #endif
 
 /// An ODE world with an origin of its own, which no view moves. Bodies in different bubbles do not meet.
-/// Threads: ODE's solver draws on one process-wide random seed, so step one bubble at a time.
+/// ODE's solver draws on one process-wide random seed, so bubbles step one at a time.
 typedef struct vast_bubble vast_bubble;
 
 typedef struct vast_bubble_desc {
@@ -36,37 +36,44 @@ typedef struct vast_bubble_desc {
     int (*contact)(void *user, dContact *contact);
 } vast_bubble_desc;
 
-/// Starts ODE if need be.
+/// Starts ODE if need be. Threads: one at a time, like all of ODE's set-up.
 VAST_API vast_result vast_bubble_create(const vast_bubble_desc *desc, vast_bubble **out, vast_error *error);
-/// Destroys its bodies and joints, and the geoms in its space.
+/// Destroys its bodies and joints, and the geoms in its space. Threads: one at a time, like all of ODE's set-up.
 VAST_API void vast_bubble_destroy(vast_bubble *bubble);
 /// For joints and the solver's settings. Bodies fall asleep by default. Make bodies with `vast_bubble_add` alone.
+/// Threads: reads `bubble`.
 VAST_API dWorldID vast_bubble_world(const vast_bubble *bubble);
 /// For geoms, and spaces of them. A geom with no body is static: it stays put in the frame when the origin shifts.
-/// Every geom but a plane must be placeable.
+/// Every geom but a plane must be placeable. Threads: reads `bubble`.
 VAST_API dSpaceID vast_bubble_space(const vast_bubble *bubble);
 /// What ODE's coordinates are measured from, at the time of the last step. The pointer lasts as long as the bubble.
+/// Threads: reads `bubble`.
 VAST_API const vast_origin *vast_bubble_origin(const vast_bubble *bubble);
 
 /// Makes a body from a state in any frame, at the bubble's time. Give it a mass and geoms through ODE.
+/// Threads: changes `bubble`.
 VAST_API vast_result vast_bubble_add(vast_bubble *bubble, const vast_body *state, dBodyID *out, vast_error *error);
 /// Destroys a body and its geoms. VAST_ERR_STALE if the bubble has no such body. ODE may give its id to a later one.
+/// Threads: changes `bubble`.
 VAST_API vast_result vast_bubble_remove(vast_bubble *bubble, dBodyID body);
 /// All its bodies, such as to hand them to another bubble. The array lasts until one is added or removed.
+/// Threads: reads `bubble`.
 VAST_API const dBodyID *vast_bubble_bodies(const vast_bubble *bubble, size_t *count);
-/// A body's exact state, in the bubble's frame. VAST_ERR_STALE if the bubble has no such body.
+/// A body's exact state, in the bubble's frame. VAST_ERR_STALE if the bubble has no such body. Threads: reads `bubble`.
 VAST_API vast_result vast_bubble_get(const vast_bubble *bubble, dBodyID body, vast_body *out, vast_error *error);
-/// Replaces a body's state with one in any frame, and wakes it.
+/// Replaces a body's state with one in any frame, and wakes it. Threads: changes `bubble`.
 VAST_API vast_result vast_bubble_set(vast_bubble *bubble, dBodyID body, const vast_body *state, vast_error *error);
-/// Puts a static geom at a position in the bubble's frame. NULL `rotation` is none.
+/// Puts a static geom at a position in the bubble's frame. NULL `rotation` is none. Threads: changes `bubble`.
 VAST_API vast_result vast_bubble_place(vast_bubble *bubble, dGeomID geom, const vast_pos *pos,
                                        const vast_dquat *rotation, vast_error *error);
 
 /// Collides and takes one step to `time`, which is up to a second after the last; then lets the origin follow. Add
 /// forces and set velocities just before it. `shift` may be NULL; it gets the map for ODE coordinates that the host
 /// keeps. Refuses a joint to the world that a shift would break: docs/physics.md lists those that are safe.
+/// Threads: changes `bubble`, and no other bubble may step meanwhile.
 VAST_API vast_result vast_bubble_step(vast_bubble *bubble, vast_fixed time, vast_shift *shift, vast_error *error);
 /// Shifts the origin to a position in the bubble's frame, now. Nothing wakes. `shift` may be NULL.
+/// Threads: changes `bubble`.
 VAST_API vast_result vast_bubble_move(vast_bubble *bubble, const vast_pos *to, vast_shift *shift, vast_error *error);
 
 #ifdef __cplusplus

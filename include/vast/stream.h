@@ -26,8 +26,8 @@ typedef struct vast_stream_layer {
     double unload_radius_m;       ///< Its box may hold VAST_MAX_LAYER_CELLS. Default: 1.25 times the load radius.
     uint64_t cell_bytes;          ///< What a cell is expected to cost, until it has loaded once.
     const vast_cell_range *range; ///< The cells that exist; copied. Default: all.
-    uint64_t
-        wrap[3]; ///< On each axis, how many cells there are before the grid comes round to 0. Default: it never does.
+    /// On each axis, how many cells there are before the grid comes round to 0. Default: it never does.
+    uint64_t wrap[3];
 } vast_stream_layer;
 
 typedef struct vast_streamer_desc {
@@ -79,31 +79,35 @@ typedef struct vast_stream_status {
     uint64_t bytes;       ///< What the loaded ones cost.
 } vast_stream_status;
 
+/// No cell is wanted until the first update. Threads: any.
 VAST_API vast_result vast_streamer_create(const vast_streamer_desc *desc, vast_streamer **out, vast_error *error);
 /// Forgets every cell. To be handed their data first, unpin them and update with no observer.
+/// Threads: changes `streamer`.
 VAST_API void vast_streamer_destroy(vast_streamer *streamer);
 
 /// Decides what to do now. `elapsed_s` since the last update times the retries. Never waits, and allocates only to
-/// track more cells than ever before. All observers are in the frame of the grids.
+/// track more cells than ever before. All observers are in the frame of the grids. Threads: changes `streamer`.
 VAST_API vast_result vast_streamer_update(vast_streamer *streamer, const vast_observer *observers,
                                           size_t observer_count, double elapsed_s, vast_stream_tasks *tasks,
                                           vast_error *error);
 /// Reports a load as done. VAST_ERR_STALE if it was cancelled meanwhile: then `data` stays the caller's to free.
+/// Threads: changes `streamer`.
 VAST_API vast_result vast_streamer_finish(vast_streamer *streamer, const vast_stream_task *load, uint64_t cost_bytes,
                                           void *data);
 /// Reports a load as failed. It is asked for again later, and other cells go on. VAST_ERR_STALE if it was cancelled.
+/// Threads: changes `streamer`.
 VAST_API vast_result vast_streamer_fail(vast_streamer *streamer, const vast_stream_task *load);
 
 /// Wants a cell wherever the observers are, before all others and whatever the budget. The key may be of no layer:
-/// that is a cell that stands alone, such as a dungeon. Pins are counted.
+/// that is a cell that stands alone, such as a dungeon. Pins are counted. Threads: changes `streamer`.
 VAST_API vast_result vast_streamer_pin(vast_streamer *streamer, const vast_cell_key *key, vast_error *error);
-/// VAST_ERR_NOT_FOUND if it is not pinned.
+/// VAST_ERR_NOT_FOUND if it is not pinned. Threads: changes `streamer`.
 VAST_API vast_result vast_streamer_unpin(vast_streamer *streamer, const vast_cell_key *key);
 
-/// The data of a loaded cell, or VAST_ERR_NOT_FOUND. `data` may be NULL.
+/// The data of a loaded cell, or VAST_ERR_NOT_FOUND. `data` may be NULL. Threads: reads `streamer`.
 VAST_API vast_result vast_streamer_find(const vast_streamer *streamer, const vast_cell_key *key, void **data);
 /// Counts the cells within both `radius_m` and their layer's load radius of `around`. With NULL `around`, counts all
-/// that the last update wanted or kept.
+/// that the last update wanted or kept. Threads: reads `streamer`.
 VAST_API vast_result vast_streamer_status(const vast_streamer *streamer, const vast_observer *around, double radius_m,
                                           vast_stream_status *status, vast_error *error);
 

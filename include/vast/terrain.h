@@ -36,12 +36,14 @@ typedef struct vast_tile_vertex {
     vast_vec3 normal;
 } vast_tile_vertex;
 
-/// The mesh's own surface at `x_m`, `z_m` from the corner, which are clamped to the tile.
+/// The mesh's own surface at `x_m`, `z_m` from the corner, which are clamped to the tile. Threads: any.
 VAST_API vast_ground vast_tile_ground(const float *heights, double spacing_m, double x_m, double z_m);
 /// Writes VAST_TILE_VERTICES, row by row. Neighbours of one level agree on their shared edge, normals included.
+/// Threads: any.
 VAST_API void vast_tile_vertices(const float *heights, double spacing_m, vast_tile_vertex *vertices);
 /// Writes up to VAST_TILE_INDICES for triangles that are counter-clockwise from above, and returns how many. All tiles
 /// share the VAST_STITCHES lists. A stitched edge skips every other vertex, so there is no T-junction and no skirt.
+/// Threads: any.
 VAST_API size_t vast_tile_indices(uint32_t stitch, uint16_t *indices);
 
 /// The tiles that are loaded, as a quadtree.
@@ -89,16 +91,20 @@ typedef struct vast_terrain_mesh {
     size_t index_count;
 } vast_terrain_mesh;
 
+/// A terrain with no tiles. Threads: any.
 VAST_API vast_result vast_terrain_create(const vast_terrain_desc *desc, vast_terrain **out, vast_error *error);
+/// The tiles' heights stay the caller's. Threads: changes `terrain`.
 VAST_API void vast_terrain_destroy(vast_terrain *terrain);
 /// Adds the tile at the key's level, x and z. `heights` is borrowed until the tile is removed.
+/// Threads: changes `terrain`.
 VAST_API vast_result vast_terrain_add(vast_terrain *terrain, const vast_cell_key *key, const float *heights, void *user,
                                       vast_error *error);
+/// VAST_ERR_NOT_FOUND if it was not added. Its heights are the caller's again. Threads: changes `terrain`.
 VAST_API vast_result vast_terrain_remove(vast_terrain *terrain, const vast_cell_key *key);
-/// The ground under `pos` on the finest tile loaded there, or VAST_ERR_NOT_FOUND.
+/// The ground under `pos` on the finest tile loaded there, or VAST_ERR_NOT_FOUND. Threads: reads `terrain`.
 VAST_API vast_result vast_terrain_ground(const vast_terrain *terrain, const vast_pos *pos, vast_ground *out);
 /// Where a ray first comes down on the finest tiles loaded, or VAST_ERR_NOT_FOUND. `direction` has any length.
-/// `length_m` may span VAST_MAX_RAY_SQUARES of level 0.
+/// `length_m` may span VAST_MAX_RAY_SQUARES of level 0. Threads: reads `terrain`.
 VAST_API vast_result vast_terrain_ray(const vast_terrain *terrain, const vast_pos *from, const vast_dvec3 *direction,
                                       double length_m, vast_terrain_hit *out, vast_error *error);
 
@@ -107,18 +113,20 @@ VAST_API vast_result vast_terrain_ray(const vast_terrain *terrain, const vast_po
 /// One camera's working memory and results.
 typedef struct vast_terrain_eye vast_terrain_eye;
 
-/// It can be used for as long as the terrain lasts, and destroyed at any time. Threads: any number of eyes at once,
-/// while the terrain does not change.
+/// It can be used for as long as the terrain lasts, and destroyed at any time. Threads: reads `terrain`.
 VAST_API vast_result vast_terrain_eye_create(const vast_terrain *terrain, vast_terrain_eye **out, vast_error *error);
+/// Frees the draws and the mesh that it gave, too. Threads: changes `eye`.
 VAST_API void vast_terrain_eye_destroy(vast_terrain_eye *eye);
 /// Chooses tiles that cover the loaded top level once, with neighbours at most one level apart whatever is missing, and
 /// lists those within the planes. The choice depends on the camera's position and detail alone, so a shadow pass with
 /// other planes gets the same surface. Allocates only after tiles were added.
+/// Threads: changes `eye`, reads its terrain.
 VAST_API vast_result vast_terrain_eye_select(vast_terrain_eye *eye, const vast_camera *camera, vast_tile_draws *draws,
                                              vast_error *error);
 /// An occluder: one welded surface that lies nowhere above the tiles that a select gives this camera, for those within
 /// `reach_m`, nearest first. It has a point for every `step` samples: 2, 4, 8 or 16. A camera under the ground gets
 /// none. Allocates only for tiles that it has not met, and to give more than ever before.
+/// Threads: changes `eye`, reads its terrain.
 VAST_API vast_result vast_terrain_eye_occluders(vast_terrain_eye *eye, const vast_camera *camera, double reach_m,
                                                 uint32_t step, vast_terrain_mesh *mesh, vast_error *error);
 

@@ -1,5 +1,4 @@
-// The bend of <vast/track/bend.h>. For GLSL ES 3.00 and GLSL 3.30 and up. bend.hlsl compiles this same text as HLSL,
-// so it keeps to what the two languages share.
+// The bend of <vast/track/bend.h>.
 #ifndef VAST_BEND_GLSL
 #define VAST_BEND_GLSL
 

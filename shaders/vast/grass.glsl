@@ -1,4 +1,4 @@
-// Builds a blade of grass from the 16 bytes of a vast_blade. For GLSL ES 3.00 and GLSL 3.30 and up.
+// Builds a blade of grass from the 16 bytes of a vast_blade.
 #ifndef VAST_GRASS_GLSL
 #define VAST_GRASS_GLSL
 
@@ -14,8 +14,12 @@ vast_decoded_blade vast_blade_decode(highp uvec4 words, highp float reach_m) {
     bits = (bits ^ bits >> 15) * 0x2c1b3c6du;
     bits = (bits ^ bits >> 13) * 0x297a2d39u;
     bits ^= bits >> 16;
-    return vast_decoded_blade(uintBitsToFloat(words.xyz), float(words.w & 0xffffu) / 65535.0 * reach_m,
-                      vec4(uvec4(bits, bits >> 8, bits >> 16, bits >> 24) & 255u) / 255.0, words.w >> 16);
+    vast_decoded_blade blade;
+    blade.pos = uintBitsToFloat(words.xyz);
+    blade.last_m = float(words.w & 0xffffu) / 65535.0 * reach_m;
+    blade.luck = vec4(uvec4(bits, bits >> 8, bits >> 16, bits >> 24) & 255u) / 255.0;
+    blade.tag = words.w >> 16;
+    return blade;
 }
 
 // From 1 near by to 0 at its last distance. Multiply its width and its length by this.
@@ -36,7 +40,8 @@ highp vec2 vast_blade_corner(int vertex, int segments) {
 highp vec3 vast_blade_spine(highp float along, highp vec3 up, highp vec3 lean) {
     highp vec3 turn = lean * (1.5708 * along);
     highp float square = dot(turn, turn);
-    return along * (up * (1.0 - square * (1.0 / 6.0 - square / 132.0)) + turn * (0.5 - square * (1.0 / 24.0 - square / 780.0)));
+    return along * (up * (1.0 - square * (1.0 / 6.0 - square / 132.0)) +
+                    turn * (0.5 - square * (1.0 / 24.0 - square / 780.0)));
 }
 
 #endif

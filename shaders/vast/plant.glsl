@@ -1,4 +1,4 @@
-// Decodes the 16 bytes of a vast_plant. For GLSL ES 3.00 and GLSL 3.30 and up. docs/foliage.md gives the bits.
+// Decodes the 16 bytes of a vast_plant. docs/foliage.md gives the bits.
 #ifndef VAST_PLANT_GLSL
 #define VAST_PLANT_GLSL
 
@@ -17,8 +17,12 @@ vast_decoded_plant vast_plant_decode(highp uvec4 words, highp float step_m) {
     highp vec3 turn = (vec3(words.z & 2047u, words.z >> 11 & 2047u, words.z >> 22) - vec3(1024.0, 1024.0, 512.0)) /
                       vec3(1023.0, 1023.0, 511.0);
     highp float lift = 2.0 / (dot(turn, turn) + 1.0);
-    return vast_decoded_plant(vec3(steps) * step_m, vec4(turn * lift, lift - 1.0),
-                      uintBitsToFloat(((words.w & 0xffffu) << 11) + (119u << 23)), words.w >> 16);
+    vast_decoded_plant plant;
+    plant.pos = vec3(steps) * step_m;
+    plant.rotation = vec4(turn * lift, lift - 1.0);
+    plant.scale = uintBitsToFloat(((words.w & 0xffffu) << 11) + (119u << 23));
+    plant.tag = words.w >> 16;
+    return plant;
 }
 
 highp vec3 vast_rotate(highp vec4 rotation, highp vec3 v) {
@@ -27,8 +31,8 @@ highp vec3 vast_rotate(highp vec4 rotation, highp vec3 v) {
 }
 
 // A point of the model, in the patch's metres.
-highp vec3 vast_plant_point(vast_decoded_plant plant, highp vec3 point) {
-    return plant.pos + plant.scale * vast_rotate(plant.rotation, point);
+highp vec3 vast_plant_point(vast_decoded_plant plant, highp vec3 pos) {
+    return plant.pos + plant.scale * vast_rotate(plant.rotation, pos);
 }
 
 // From 0 to 1, for wind and tint. No origin shift or edit changes it.

@@ -69,6 +69,7 @@ vast_result vast_grass_create(const vast_grass_desc *desc, vast_grass **out, vas
     if (!g)
         return VAST_ERR_MEMORY;
     *g = read;
+    g->desc.host = &g->host;
     g->slots = vasti_allocate(&g->host, g->slot_count, sizeof *g->slots, error);
     g->scratch = g->slots ? vasti_allocate(&g->host, g->tile_blades, sizeof *g->scratch, error) : NULL;
     if (!g->scratch) {
@@ -86,6 +87,10 @@ void vast_grass_destroy(vast_grass *grass) {
     vasti_release(&host, grass->scratch, grass->tile_blades, sizeof *grass->scratch);
     vasti_release(&host, grass->slots, grass->slot_count, sizeof *grass->slots);
     vasti_release(&host, grass, 1, sizeof *grass);
+}
+
+const vast_grass_desc *vast_grass_describe(const vast_grass *grass) {
+    return &grass->desc;
 }
 
 size_t vast_grass_capacity(const vast_grass *grass, size_t *range_count) {
@@ -159,9 +164,9 @@ vast_result vast_grass_update(vast_grass *grass, const vast_pos *eye, vast_error
     if (!grass->desc.upload)
         return vasti_fail(error, VAST_ERR_ARGUMENT, "this grass was created with no upload callback");
     for (uint32_t level = 0; level < grass->desc.levels; level++) {
-        vast_cell_key own = {.level = level};
+        vast_cell_key own;
         vast_dvec3 within;
-        if (vast_grid_locate(&grass->grid, own.level, eye, &own, &within) != VAST_OK)
+        if (vast_grid_locate(&grass->grid, level, eye, &own, &within) != VAST_OK)
             return vasti_fail(error, VAST_ERR_RANGE, "the eye is more than 2^63 tiles from the grass's origin");
         within = vasti_scale(within, TILES_OUT / level_reach_m(grass, level));
         for (int i = 0; i < LEVEL_SLOTS; i++) {

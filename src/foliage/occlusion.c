@@ -199,14 +199,14 @@ static vast_result add_mesh(drawing *d, const double *view_projection, const vas
     return VAST_OK;
 }
 
-vast_result vast_occlusion_draw(vast_occlusion *occlusion, const float *view_projection, uint32_t depth,
+vast_result vast_occlusion_draw(vast_occlusion *occlusion, const float *view_projection, uint32_t depth_range,
                                 const vast_occluder *occluders, size_t count, vast_error *error) {
     double matrix[16], sum = 0;
     for (int i = 0; i < 16; i++)
         sum += matrix[i] = view_projection[i];
-    if (!isfinite(sum) || depth > VAST_DEPTH_MINUS_ONE_TO_ONE)
+    if (!isfinite(sum) || depth_range > VAST_DEPTH_MINUS_ONE_TO_ONE)
         return vasti_fail(error, VAST_ERR_ARGUMENT, "occlusion needs a finite matrix and a VAST_DEPTH_*");
-    drawing d = {.occlusion = occlusion, .near_w = depth == VAST_DEPTH_MINUS_ONE_TO_ONE};
+    drawing d = {.occlusion = occlusion, .near_w = depth_range == VAST_DEPTH_MINUS_ONE_TO_ONE};
     occlusion->triangles.count = 0;
     for (size_t i = 0; i < count; i++) {
         vast_occluder mesh;

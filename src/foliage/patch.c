@@ -1,6 +1,7 @@
 // Reading a patch.
 #include "foliage/patch.h"
 #include "base/desc.h"
+#include "space/origin.h"
 
 void vasti_patch_release(vast_patch *patch) {
     const vast_host *host = &patch->foliage->host;
@@ -81,6 +82,7 @@ vast_result vast_patch_subcell(const vast_patch *patch, size_t index, uint32_t s
 
 void vast_patch_spheres(const vast_patch *patch, const vast_origin *origin, vast_sphere *spheres) {
     float matrix[16];
+    origin = vasti_origin_or_zero(origin);
     vast_patch_matrix(patch, origin, matrix);
     for (size_t slot = 0; slot < patch->species_count; slot++) {
         const vast_sphere *model = &vasti_slot_kind(patch, slot)->sphere;
@@ -91,6 +93,7 @@ void vast_patch_spheres(const vast_patch *patch, const vast_origin *origin, vast
 }
 
 void vast_visible_matrices(const vast_visible *visible, size_t range, const vast_origin *origin, float *matrices) {
+    origin = vasti_origin_or_zero(origin);
     const vast_range *run = &visible->ranges[range];
     const vast_patch *patch = run->patch;
     vast_dquat turn = vasti_quat_multiply(vasti_quat_inverse(vasti_quat_unit(origin->rotation)), patch->rotation);

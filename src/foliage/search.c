@@ -170,6 +170,38 @@ vast_result vast_patch_obstacles(const vast_patch *patch, const vast_volume *reg
     return VAST_OK;
 }
 
+typedef struct nearing {
+    search search;
+    vasti_found nearest;
+    double distance_m;
+} nearing;
+
+static vast_result keep_nearer(void *user, const vasti_found *found) {
+    nearing *n = user;
+    const vasti_solid *solid = &found->solid;
+    vast_dvec3 point = vasti_unrotate(solid->rotation, vasti_sub(n->search.local.centre, solid->centre));
+    double distance_m = vasti_max(vasti_box_distance(point, (vast_dvec3){0}, solid->half) - solid->radius, 0);
+    if (distance_m < n->distance_m) {
+        n->nearest = *found;
+        n->distance_m = distance_m;
+    }
+    return VAST_OK;
+}
+
+vast_result vast_foliage_nearest(const vast_foliage *foliage, const vast_pos *pos, double reach_m, uint32_t which,
+                                 vast_obstacle *out, double *distance_m, vast_error *error) {
+    vast_volume ball = {.pos = *pos, .radius_m = reach_m};
+    VASTI_TRY(read_region(&ball, &ball, which, error));
+    nearing n = {.search = {.region = &ball, .which = which, .take = keep_nearer, .user = &n}, .distance_m = HUGE_VAL};
+    VASTI_TRY(search_groups(&n.search, foliage));
+    if (!n.nearest.patch)
+        return vasti_fail(error, VAST_ERR_NOT_FOUND, "no plant is within %g m", reach_m);
+    *out = vasti_obstacle_of(&n.nearest);
+    if (distance_m)
+        *distance_m = n.distance_m;
+    return VAST_OK;
+}
+
 typedef struct casting {
     search search;
     vasti_found nearest;

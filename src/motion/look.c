@@ -19,21 +19,21 @@ bool vasti_look_finite(const vast_look *look) {
            isfinite(look->pitch + look->yaw_owed + look->pitch_owed);
 }
 
-vast_result vast_look_turn(vast_look *look, const vast_look_desc *desc, double yaw, double pitch, double seconds,
+vast_result vast_look_turn(vast_look *look, const vast_look_desc *desc, double yaw, double pitch, double elapsed_s,
                            vast_error *error) {
     vast_look_desc own;
     VASTI_READ(vast_look_desc, &own, desc, error);
     double limit = vasti_or(own.max_pitch, VASTI_TAU / 4);
     if (!(limit > 0 && limit <= VASTI_TAU / 4))
         return vasti_fail(error, VAST_ERR_ARGUMENT, "max_pitch must be from 0 to pi/2 radians; it is %g", limit);
-    if (!(seconds >= 0 && own.smoothing_s >= 0 && isfinite(seconds + own.smoothing_s)))
+    if (!(elapsed_s >= 0 && own.smoothing_s >= 0 && isfinite(elapsed_s + own.smoothing_s)))
         return vasti_fail(error, VAST_ERR_ARGUMENT, "a frame's time and its smoothing must be finite and not negative");
     if (!isfinite(yaw + pitch) || !vasti_look_finite(look))
         return vasti_fail(error, VAST_ERR_ARGUMENT, "a look and its turn must be finite");
 
     // The goal is clamped, so that pushing against the limit stores nothing up.
     double yaw_due = look->yaw_owed + yaw, goal = vasti_clamp(look->pitch + look->pitch_owed + pitch, -limit, limit);
-    double left = own.smoothing_s > 0 ? vasti_exp(-seconds / own.smoothing_s) : 0;
+    double left = own.smoothing_s > 0 ? vasti_exp(-elapsed_s / own.smoothing_s) : 0;
     look->yaw_owed = yaw_due * left;
     look->pitch_owed = (goal - look->pitch) * left;
     look->pitch = goal - look->pitch_owed;
@@ -42,9 +42,9 @@ vast_result vast_look_turn(vast_look *look, const vast_look_desc *desc, double y
     return VAST_OK;
 }
 
-void vast_look_upright(vast_look *look, const vast_dvec3 *up, double max_radians) {
+void vast_look_upright(vast_look *look, const vast_dvec3 *up, double max_rad) {
     vasti_look_mend(look);
-    vasti_look_carry(look, vasti_turn_towards(look->up, vasti_direction_or(*up, look->up), look->forward, max_radians));
+    vasti_look_carry(look, vasti_turn_towards(look->up, vasti_direction_or(*up, look->up), look->forward, max_rad));
 }
 
 vast_dvec3 vast_look_direction(const vast_look *look) {

@@ -22,8 +22,8 @@ static inline vast_dvec3 vasti_direction_or(vast_dvec3 a, vast_dvec3 fallback) {
 // A unit vector at right angles to the unit vector `a`, as near to `hint` as may be.
 vast_dvec3 vasti_square_to(vast_dvec3 a, vast_dvec3 hint);
 vast_dquat vasti_turn_about(vast_dvec3 unit_axis, double radians);
-// The shortest turn between unit vectors, cut to `max_radians`. A half turn goes about `hint`.
-vast_dquat vasti_turn_towards(vast_dvec3 from, vast_dvec3 to, vast_dvec3 hint, double max_radians);
+// The shortest turn between unit vectors, cut to `max_rad`. A half turn goes about `hint`.
+vast_dquat vasti_turn_towards(vast_dvec3 from, vast_dvec3 to, vast_dvec3 hint, double max_rad);
 
 // Makes up and forward unit and square again, and gives them their defaults.
 void vasti_look_mend(vast_look *look);

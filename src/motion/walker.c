@@ -115,12 +115,12 @@ static void begin(vasti_walk *walk, const vast_walker *walker) {
 }
 
 vast_result vast_walker_step(vast_walker *walker, const vast_walker_desc *desc, const vast_walker_input *input,
-                             double seconds, vast_walker_events *events, vast_error *error) {
-    vasti_walk walk = {.input = input ? *input : (vast_walker_input){0}, .seconds = seconds};
+                             double step_s, vast_walker_events *events, vast_error *error) {
+    vasti_walk walk = {.input = input ? *input : (vast_walker_input){0}, .seconds = step_s};
     VASTI_TRY(read_desc(&walk.desc, desc, error));
-    VASTI_TRY(check_motion(walker, &walk.input, seconds, error));
+    VASTI_TRY(check_motion(walker, &walk.input, step_s, error));
     begin(&walk, walker);
-    for (int phase = 0; phase < MOST_PHASES && walk.now.time < seconds; phase++) {
+    for (int phase = 0; phase < MOST_PHASES && walk.now.time < step_s; phase++) {
         if (walk.input.jump_m_s > 0)
             jump_if_able(&walk);
         if (walk.now.state == VAST_WALKER_GROUNDED)

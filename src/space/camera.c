@@ -9,12 +9,12 @@ static vast_plane unit_plane(vast_dvec3 normal, double d) {
 }
 
 // Gribb and Hartmann, "Fast extraction of viewing frustum planes from the world-view-projection matrix", 2001.
-size_t vast_planes_from_matrix(const float *view_projection, uint32_t depth, vast_plane *planes) {
+size_t vast_planes_from_matrix(const float *view_projection, uint32_t depth_range, vast_plane *planes) {
     const float *m = view_projection;
     size_t count = 0;
     for (int side = 0; side < 6; side++) {
         int row = side / 2;
-        double sign = side % 2 ? -1 : 1, w = side == 4 && depth == VAST_DEPTH_ZERO_TO_ONE ? 0 : 1, sum[4];
+        double sign = side % 2 ? -1 : 1, w = side == 4 && depth_range == VAST_DEPTH_ZERO_TO_ONE ? 0 : 1, sum[4];
         for (int column = 0; column < 4; column++)
             sum[column] = w * m[4 * column + 3] + sign * m[4 * column + row];
         vast_dvec3 normal = {sum[0], sum[1], sum[2]};

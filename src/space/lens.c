@@ -109,12 +109,12 @@ vast_result vast_pull_in(const vast_pos *eye, double start_m, double end_m, cons
     return VAST_OK;
 }
 
-vast_result vast_lens_reversed_z(const vast_lens *lens, double units_per_m, double near_z, double far_z, uint32_t depth,
-                                 float *matrix, vast_error *error) {
+vast_result vast_lens_reversed_z(const vast_lens *lens, double units_per_m, double near_z, double far_z,
+                                 uint32_t depth_range, float *matrix, vast_error *error) {
     vasti_lens own;
     VASTI_TRY(vasti_lens_read(&own, lens, error));
     bool flat = own.given.height_m > 0;
-    if (!vasti_positive(units_per_m) || depth > VAST_DEPTH_MINUS_ONE_TO_ONE)
+    if (!vasti_positive(units_per_m) || depth_range > VAST_DEPTH_MINUS_ONE_TO_ONE)
         return vasti_fail(error, VAST_ERR_ARGUMENT, "a projection needs a positive, finite scale and a VAST_DEPTH_*");
     if (!(near_z < far_z) || (flat ? !isfinite(far_z - near_z) : near_z <= 0))
         return vasti_fail(error, VAST_ERR_ARGUMENT, "%g and %g cannot be the near and far planes of this lens", near_z,
@@ -126,7 +126,7 @@ vast_result vast_lens_reversed_z(const vast_lens *lens, double units_per_m, doub
                     [11] = flat ? 0 : -1,
                     [14] = flat ? far_z * slope : near_z * (1 + slope),
                     [15] = flat};
-    if (depth == VAST_DEPTH_MINUS_ONE_TO_ONE) {
+    if (depth_range == VAST_DEPTH_MINUS_ONE_TO_ONE) {
         m[10] = 2 * m[10] - m[11];
         m[14] = 2 * m[14] - m[15];
     }

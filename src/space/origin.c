@@ -11,7 +11,7 @@ static vast_body body_of(const vast_origin *origin) {
 }
 
 vast_result vasti_origin_read(vast_origin *ours, const vast_origin *theirs, vast_error *error) {
-    *ours = theirs ? *theirs : (vast_origin){.units_per_m = 1};
+    *ours = *vasti_origin_or_zero(theirs);
     vast_body body = body_of(ours);
     VASTI_TRY(vasti_body_check(&body, error));
     if (!vasti_positive(ours->units_per_m))
@@ -22,11 +22,13 @@ vast_result vasti_origin_read(vast_origin *ours, const vast_origin *theirs, vast
 }
 
 vast_dvec3 vast_origin_to_view(const vast_origin *origin, const vast_pos *pos) {
+    origin = vasti_origin_or_zero(origin);
     return vasti_scale(vasti_unrotate(vasti_quat_unit(origin->rotation), vast_pos_diff(pos, &origin->pos)),
                        origin->units_per_m);
 }
 
 vast_result vast_origin_from_view(const vast_origin *origin, const vast_dvec3 *point, vast_pos *out) {
+    origin = vasti_origin_or_zero(origin);
     double units = origin->units_per_m;
     if (!vasti_positive(units))
         return VAST_ERR_ARGUMENT;
@@ -36,10 +38,19 @@ vast_result vast_origin_from_view(const vast_origin *origin, const vast_dvec3 *p
 }
 
 void vast_origin_matrix(const vast_origin *origin, const vast_pos *pos, const vast_dquat *rotation, float *matrix) {
+    origin = vasti_origin_or_zero(origin);
     vast_dquat turn = vasti_quat_inverse(vasti_quat_unit(origin->rotation));
     if (rotation)
         turn = vasti_quat_multiply(turn, vasti_quat_unit(*rotation));
     vasti_matrix(turn, origin->units_per_m, vast_origin_to_view(origin, pos), matrix);
+}
+
+void vast_origin_eye_matrix(const vast_origin *origin, const vast_pos *pos, const vast_dquat *rotation, float *matrix) {
+    origin = vasti_origin_or_zero(origin);
+    vast_dquat back = vasti_quat_unit(origin->rotation);
+    if (rotation)
+        back = vasti_quat_multiply(vasti_quat_inverse(vasti_quat_unit(*rotation)), back);
+    vasti_matrix(back, 1, vasti_rotate(back, vasti_scale(vast_origin_to_view(origin, pos), -1)), matrix);
 }
 
 // The origin as a body in frame `to`, at `time`.

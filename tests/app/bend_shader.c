@@ -1,26 +1,8 @@
 #include "app/support/gpu.h"
-#include "app/support/program.h"
 
 #include <vast/track.h>
 
 enum { SAMPLES = 2000, RESULTS = 6 };
-
-TEST(the_include_compiles_as_glsl_and_as_hlsl) {
-    enter_scratch_folder();
-    assert_portable_glsl("bend.glsl");
-    write_text("use.hlsl", "#include \"bend.hlsl\"\n"
-                           "cbuffer Frame { vast_bend bend; };\n"
-                           "float4 main(float3 p : POSITION, float3 n : NORMAL) : SV_Position {\n"
-                           "    float3 low = p, high = p + 1;\n"
-                           "    vast_bend_bounds(bend, low, high);\n"
-                           "    return float4(vast_bend_point(bend, p) + vast_bend_inverse(bend, low) + high +\n"
-                           "                  vast_bend_normal(bend, p, n) + vast_bend_direction(bend, p, n), 1);\n"
-                           "}\n");
-    outcome result =
-        run_command("glslangValidator -D -V -S vert -e main '-I" VAST_SOURCE_DIR "/shaders/vast' use.hlsl");
-    if (result.status)
-        fail_msg("%s", result.out);
-}
 
 typedef struct padded {
     vast_vec3 v;
@@ -77,5 +59,4 @@ TEST(the_gpu_agrees_with_c_within_a_millimetre_over_the_view_distance) {
     print_message("at most %.2f mm apart\n", worst * 1000);
 }
 
-RUN_TESTS(CASE(the_include_compiles_as_glsl_and_as_hlsl),
-          CASE(the_gpu_agrees_with_c_within_a_millimetre_over_the_view_distance))
+RUN_TESTS(CASE(the_gpu_agrees_with_c_within_a_millimetre_over_the_view_distance))

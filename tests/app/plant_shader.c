@@ -2,11 +2,6 @@
 
 enum { PLANTS = 500 };
 
-TEST(the_include_compiles_for_phones_and_old_desktops) {
-    enter_scratch_folder();
-    assert_portable_glsl("plant.glsl");
-}
-
 TEST(the_gpu_decodes_what_was_given) {
     static vast_placement given[PLANTS];
     for (size_t i = 0; i < PLANTS; i++) {
@@ -85,5 +80,4 @@ TEST(a_cross_fade_gives_each_pixel_to_one_lod_and_phases_are_even) {
         assert_near(eighths[i] / CASES, 0.125, 0.02);
 }
 
-RUN_TESTS(CASE(a_cross_fade_gives_each_pixel_to_one_lod_and_phases_are_even),
-          CASE(the_include_compiles_for_phones_and_old_desktops), CASE(the_gpu_decodes_what_was_given))
+RUN_TESTS(CASE(a_cross_fade_gives_each_pixel_to_one_lod_and_phases_are_even), CASE(the_gpu_decodes_what_was_given))

@@ -131,6 +131,42 @@ TEST(a_full_allocator_is_reported_and_leaks_nothing) {
     sweep_allocations(edit_with);
 }
 
+TEST(an_edit_made_while_a_save_is_written_stays_unsaved) {
+    hills h;
+    vast_plant_id felled, planted;
+    vast_cell_key key;
+    assert_ok(hills_create(&h, (hills_desc){NULL, 0, 3, 300, keys}));
+    assert_ok(load_land_around(h.land, h.loader, h.origin));
+    assert_ok(fell_and_plant(&h, &felled, &planted));
+    uint64_t encoded = vast_land_edits_revision(h.land);
+    assert_ok(vast_land_fell(h.land, &planted, NULL, NULL));
+    vast_land_edits_saved(h.land, encoded);
+    size_t cursor = 0;
+    assert_ok(vast_land_edits_unsaved(h.land, &cursor, &key));
+    assert_memory_equal(&key, &planted.cell, sizeof key);
+    assert_int_equal(vast_land_edits_unsaved(h.land, &cursor, &key), VAST_ERR_NOT_FOUND);
+    hills_destroy(&h);
+}
+
+TEST(a_pinned_cell_can_be_edited_with_nobody_near) {
+    hills h;
+    vast_stream_status status = {.struct_size = sizeof status};
+    assert_ok(hills_create(&h, (hills_desc){NULL, 150, 3, 300, keys}));
+    const vast_cell_key key = {VAST_GRID_PLANTS, .z = 50};
+    const vast_planting plant = {sizeof plant, PLANTED, hills_place(&h, 5, 0, 50.5 * h.layout.cell_m)};
+    assert_int_equal(vast_land_pin(h.land, &(vast_cell_key){.grid = 9}, NULL), VAST_ERR_ARGUMENT);
+    assert_ok(vast_land_pin(h.land, &key, NULL));
+    assert_ok(vast_land_fill(h.land, h.loader, NULL, 0, NULL));
+    assert_ok(vast_land_plant(h.land, &plant, NULL, NULL));
+    assert_ok(vast_land_status(h.land, &(vast_observer){sizeof(vast_observer), plant.pos}, 1, &status, NULL));
+    assert_true(status.loaded == 1 && status.pending == h.layout.levels);
+    assert_ok(vast_land_unpin(h.land, &key));
+    assert_ok(vast_land_fill(h.land, h.loader, NULL, 0, NULL));
+    assert_int_equal(vast_land_plant(h.land, &plant, NULL, NULL), VAST_ERR_NOT_FOUND);
+    hills_destroy(&h);
+}
+
 RUN_TESTS(CASE(edits_outlive_unloading_and_reach_another_land), CASE(edits_that_no_longer_fit_are_kept_and_reported),
           CASE(a_bare_cell_takes_a_plant_and_felling_that_leaves_no_trace),
-          CASE(a_full_allocator_is_reported_and_leaks_nothing))
+          CASE(a_full_allocator_is_reported_and_leaks_nothing),
+          CASE(an_edit_made_while_a_save_is_written_stays_unsaved), CASE(a_pinned_cell_can_be_edited_with_nobody_near))

@@ -237,8 +237,33 @@ TEST(an_obstacles_mesh_is_closed_faces_out_and_hugs_the_shape) {
     wood_destroy(&w);
 }
 
+TEST(the_nearest_plant_is_the_one_that_brute_force_finds) {
+    wood w;
+    grow(&w);
+    size_t hits = 0;
+    for (uint32_t round = 0; round < 200; round++) {
+        vast_dvec3 point = random_vector(50);
+        vast_pos pos = wood_pos(&w, point);
+        double least = INFINITY, found_m;
+        for (uint64_t id = 0; id < PLANTS; id++)
+            least = fmin(least, fmax(distance_to(id, round % 2, point), 0));
+        vast_obstacle found;
+        vast_result result = vast_foliage_nearest(w.foliage, &pos, 6, round % 2, &found, &found_m, NULL);
+        if (fabs(least - 6) > DOUBT_M)
+            assert_int_equal(result, least < 6 ? VAST_OK : VAST_ERR_NOT_FOUND);
+        if (result != VAST_OK)
+            continue;
+        assert_near(found_m, least, DOUBT_M);
+        assert_near(fmax(distance_to(found.id, round % 2, point), 0), least, 2 * DOUBT_M);
+        hits++;
+    }
+    assert_in_range(hits, 10, 190);
+    wood_destroy(&w);
+}
+
 RUN_TESTS(CASE(a_sphere_or_capsule_finds_just_the_shapes_that_it_touches),
           CASE(a_box_finds_the_shapes_that_the_lines_within_it_touch), CASE(a_ray_or_capsule_stops_on_the_first_shape),
           CASE(an_endless_ray_meets_a_scaled_trunk_at_its_closed_form),
           CASE(a_trunk_on_a_border_is_in_both_navmesh_tiles),
-          CASE(an_obstacles_mesh_is_closed_faces_out_and_hugs_the_shape))
+          CASE(an_obstacles_mesh_is_closed_faces_out_and_hugs_the_shape),
+          CASE(the_nearest_plant_is_the_one_that_brute_force_finds))

@@ -177,8 +177,25 @@ TEST(a_lift_carries_a_walker_who_meets_only_geoms_with_the_bit) {
     close_place(&p);
 }
 
+TEST(a_walker_weighs_down_the_end_of_a_plank_that_it_stands_on) {
+    place p = open_place(0, 0, 120);
+    dBodyID plank = add_body(&p, (vast_dvec3){-2, -0.1, 0}, (vast_dvec3){0},
+                             dCreateBox(vast_bubble_space(p.bubble), 6, 0.2, 1), 1000);
+    vast_walker_desc desc = {sizeof desc, .collide = vast_bubble_collide, .user = p.bubble};
+    for (int tick = 0; tick < 12; tick++)
+        assert_ok(vast_walker_step(&p.walker, &desc, NULL, 1. / p.rate, NULL, NULL));
+    assert_int_equal(vast_bubble_press(p.bubble, &p.walker, NULL, 0, NULL), VAST_ERR_ARGUMENT);
+    assert_ok(vast_bubble_press(p.bubble, &p.walker, NULL, 80, NULL));
+    assert_near(dBodyGetForce(plank)[1], -80 * G, 1e-9);
+    assert_near(dBodyGetTorque(plank)[2], -2 * 80 * G, 1e-6);
+    size_t count;
+    assert_true(vast_bubble_bodies(p.bubble, &count)[0] == plank && count == 1);
+    close_place(&p);
+}
+
 RUN_TESTS(CASE(bodies_land_where_the_closed_forms_say),
           CASE(a_crate_sleeps_on_its_corners_and_a_ball_rolls_with_no_bump),
           CASE(a_walker_pushes_a_light_crate_and_is_stopped_by_a_heavy_one),
           CASE(stairs_of_boxes_or_of_triangles_are_climbed_on_foot),
-          CASE(a_lift_carries_a_walker_who_meets_only_geoms_with_the_bit))
+          CASE(a_lift_carries_a_walker_who_meets_only_geoms_with_the_bit),
+          CASE(a_walker_weighs_down_the_end_of_a_plank_that_it_stands_on))

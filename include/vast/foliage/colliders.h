@@ -38,14 +38,16 @@ typedef struct vast_collider_events {
     uint64_t reserved[2];
 } vast_collider_events;
 
+/// An empty pool. Threads: reads the foliage.
 VAST_API vast_result vast_colliders_create(const vast_colliders_desc *desc, vast_colliders **out, vast_error *error);
+/// It raises no events: remove the colliders that are live yourself. Threads: changes `colliders`.
 VAST_API void vast_colliders_destroy(vast_colliders *colliders);
-/// How many slots the pool has.
+/// How many slots the pool has. Threads: reads `colliders`.
 VAST_API size_t vast_colliders_capacity(const vast_colliders *colliders);
 /// Call it before each physics step of `step_s`. After it, every shape that an actor's radius can reach in that step
 /// has one slot, whatever teleported, loaded or was felled. Actors may come and go; it is fastest if they keep their
 /// order. VAST_ERR_LIMIT if the pool is too small. Allocates only when it holds more than ever before.
-/// Threads: it reads the foliage.
+/// Threads: changes `colliders`, reads the foliage.
 VAST_API vast_result vast_colliders_update(vast_colliders *colliders, const vast_actor *actors, size_t actor_count,
                                            double step_s, vast_collider_events *events, vast_error *error);
 

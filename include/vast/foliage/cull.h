@@ -23,7 +23,8 @@ typedef struct vast_range {
     float fade;
 } vast_range;
 
-/// Lasts until the eye's next cull. Patches come nearest first, and each one's ranges are together.
+/// Lasts until the eye's next cull, or the foliage's next change. Patches come nearest first, and each one's ranges are
+/// together.
 typedef struct vast_visible {
     const vast_range *ranges;
     size_t range_count;
@@ -32,18 +33,22 @@ typedef struct vast_visible {
     uint64_t reserved[2];
 } vast_visible;
 
+/// An eye may cull any foliage. Threads: any.
 VAST_API vast_result vast_eye_create(const vast_host *host, vast_eye **out, vast_error *error);
+/// Frees the lists that it gave, too. Threads: changes `eye`.
 VAST_API void vast_eye_destroy(vast_eye *eye);
 
 /// Lists the subcells within the planes and the draw distance, each at the LOD of its nearest point.
 /// May keep a hidden plant, never drops a visible one. Allocates only when the eye sees more than ever before.
-/// Threads: one call for each `eye` at a time; any number of eyes at once, while the foliage does not change.
+/// Threads: changes `eye`, reads `foliage`.
 VAST_API vast_result vast_foliage_cull(const vast_foliage *foliage, vast_eye *eye, const vast_camera *camera,
                                        vast_visible *visible, vast_error *error);
 /// The same, down to single plants: exactly those whose sphere is within every plane and the draw distance.
+/// Threads: changes `eye`, reads `foliage`.
 VAST_API vast_result vast_foliage_cull_plants(const vast_foliage *foliage, vast_eye *eye, const vast_camera *camera,
                                               vast_visible *visible, vast_error *error);
 /// For renderers that take a matrix for each instance: writes 16 floats, model to view, for each plant of one range.
+/// Threads: reads the foliage and the eye.
 VAST_API void vast_visible_matrices(const vast_visible *visible, size_t range, const vast_origin *origin,
                                     float *matrices);
 
@@ -59,7 +64,7 @@ typedef struct vast_cascade {
 } vast_cascade;
 
 /// Writes up to VAST_MAX_PLANES round all that can throw a shadow into the space within `planes`, such as a slice of
-/// the view, and returns how many. `to_light` points at a distant light. The arrays must not overlap.
+/// the view, and returns how many. `to_light` points at a distant light. The arrays must not overlap. Threads: any.
 VAST_API size_t vast_cascade_planes(const vast_plane *planes, size_t plane_count, const vast_vec3 *to_light,
                                     vast_plane *casters);
 
@@ -92,6 +97,7 @@ typedef struct vast_passes {
 
 /// Does `count` culls, each in one walk and with an eye of its own, and writes as many `passes`. They run on the
 /// `parallel_for` of the foliage's host, and give the same lists on any number of threads and jobs.
+/// Threads: reads `foliage` and each occlusion, changes each eye.
 VAST_API vast_result vast_foliage_cull_passes(const vast_foliage *foliage, const vast_cull_desc *culls, size_t count,
                                               vast_passes *passes, vast_error *error);
 

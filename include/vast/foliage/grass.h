@@ -56,28 +56,34 @@ typedef struct vast_grass_range {
     uint32_t first, count;
 } vast_grass_range;
 
-/// No later call allocates. VAST_ERR_LIMIT if a tile would hold more than VAST_MAX_TILE_BLADES.
+/// No later call allocates. VAST_ERR_LIMIT if a tile would hold more than VAST_MAX_TILE_BLADES. Threads: any.
 VAST_API vast_result vast_grass_create(const vast_grass_desc *desc, vast_grass **out, vast_error *error);
+/// The host's buffer stays the host's. Threads: changes `grass`.
 VAST_API void vast_grass_destroy(vast_grass *grass);
+/// Its desc, with the defaults filled in, for a shader's `reach_m` and `levels`. Lasts as long as the grass.
+/// Threads: reads `grass`.
+VAST_API const vast_grass_desc *vast_grass_describe(const vast_grass *grass);
 /// How many blades the host's buffer must hold. `range_count`, if not NULL, gets the most that a cull can list.
+/// Threads: reads `grass`.
 VAST_API size_t vast_grass_capacity(const vast_grass *grass, size_t *range_count);
 
 /// Makes and uploads the tiles around `eye` that are missing. A tile always comes out the same. If `settle` fails, the
-/// tiles before that one stay made.
+/// tiles before that one stay made. Threads: changes `grass`.
 VAST_API vast_result vast_grass_update(vast_grass *grass, const vast_pos *eye, vast_error *error);
 /// Has the tiles made again that touch the square from `corner`, `size_m` along +X and +Z: its ground has changed.
+/// Threads: changes `grass`.
 VAST_API void vast_grass_forget(vast_grass *grass, const vast_pos *corner, double size_m);
 /// Lists the blades within the planes that are near enough to show, finest level first, and sets `count` to how many
 /// ranges there are. Past `capacity` they are counted and not written. May keep a hidden blade, never drops a visible
-/// one. The ranges last until the next update. The camera's `detail` is not used.
+/// one. The ranges last until the next update. The camera's `detail` is not used. Threads: reads `grass`.
 VAST_API vast_result vast_grass_cull(const vast_grass *grass, const vast_camera *camera, vast_grass_range *ranges,
                                      size_t capacity, size_t *count, vast_error *error);
 
 // ---- Points of the host's own, in an array that it keeps and uploads
 
-/// Shuffles them and sets each one's `last`, so that they thin with distance as made ones do.
+/// Shuffles them and sets each one's `last`, so that they thin with distance as made ones do. Threads: reads `grass`.
 VAST_API void vast_grass_rank(const vast_grass *grass, vast_blade *blades, size_t count);
-/// How many, from the start of a ranked array, can show when none is nearer than `distance_m`.
+/// How many, from the start of a ranked array, can show when none is nearer than `distance_m`. Threads: reads `grass`.
 VAST_API size_t vast_grass_shown(const vast_grass *grass, const vast_blade *blades, size_t count, double distance_m);
 
 #ifdef __cplusplus

@@ -35,15 +35,17 @@ typedef struct vast_occluder {
     uint64_t faces; ///< VAST_FACES_*. If the renderer culls back faces, so must this.
 } vast_occluder;
 
-/// It hides nothing until it is drawn.
+/// It hides nothing until it is drawn. Threads: any.
 VAST_API vast_result vast_occlusion_create(const vast_occlusion_desc *desc, vast_occlusion **out, vast_error *error);
+/// No cull may be using it. Threads: changes `occlusion`.
 VAST_API void vast_occlusion_destroy(vast_occlusion *occlusion);
 /// Clears the buffer and draws the occluders, in any order. `view_projection` takes view space to clip space, whose
-/// `depth` is a VAST_DEPTH_*. It must be a perspective: nothing is hidden from a parallel one. Keeps no pointer, and
-/// allocates only for more triangles than ever before.
-VAST_API vast_result vast_occlusion_draw(vast_occlusion *occlusion, const float *view_projection, uint32_t depth,
+/// `depth_range` is a VAST_DEPTH_*. It must be a perspective: nothing is hidden from a parallel one. Keeps no pointer,
+/// and allocates only for more triangles than ever before. Threads: changes `occlusion`.
+VAST_API vast_result vast_occlusion_draw(vast_occlusion *occlusion, const float *view_projection, uint32_t depth_range,
                                          const vast_occluder *occluders, size_t count, vast_error *error);
 /// Nonzero if no part of a box can be seen, for the host's own objects. `matrix` takes it to view space, or is NULL.
+/// Threads: reads `occlusion`.
 VAST_API int vast_occlusion_hides(const vast_occlusion *occlusion, const float *matrix, const vast_vec3 *min,
                                   const vast_vec3 *max);
 

@@ -68,8 +68,9 @@ typedef struct vast_foliage_desc {
     double group_m; ///< Patches are culled in cubes this wide, to a power of two. Best 8 patches wide. Default 2048.
 } vast_foliage_desc;
 
+/// A foliage with no patches. Threads: any.
 VAST_API vast_result vast_foliage_create(const vast_foliage_desc *desc, vast_foliage **out, vast_error *error);
-/// Destroys the patches that were added, too. Destroy the others first.
+/// Destroys the patches that were added, too. Destroy the others first. Threads: changes `foliage`.
 VAST_API void vast_foliage_destroy(vast_foliage *foliage);
 
 // ---- Patches
@@ -95,39 +96,45 @@ typedef struct vast_patch_info {
     double step_m; ///< For `vast_plant_decode` in a shader.
     vast_pos pos;  ///< The pose that it was given.
     vast_dquat rotation;
-    vast_dvec3 corner_m; ///< Add it to a decoded position to get the position that was given.
+    vast_dvec3 corner_m; ///< Of the corner that shaders measure plants from, in the axes that were given.
 } vast_patch_info;
 
-/// The plants of one species in one subcell, and a box around every species there, in the patch's metres.
+/// The plants of one species in one subcell, and a box around every species there, in metres from the patch's corner:
+/// `vast_patch_matrix` places it.
 typedef struct vast_subcell {
     vast_vec3 min, max;
     uint32_t first, count;
 } vast_subcell;
 
-/// Packs and sorts a plain array. Threads: any number at once, also while the foliage is culled or changed.
+/// Packs and sorts a plain array. Threads: any number at once, also while `foliage` is culled or changed.
 VAST_API vast_result vast_patch_create(const vast_foliage *foliage, const vast_patch_desc *desc, vast_patch **out,
                                        vast_error *error);
-/// Takes it out of the cull, if it was added, and frees it. Threads: changes the foliage only in that case.
+/// Takes it out of the cull, if it was added, and frees it. Threads: changes `patch`, and its foliage if it was added.
 VAST_API void vast_patch_destroy(vast_patch *patch);
 /// Puts a patch that was created from this foliage into the cull. Its ranges carry `user`.
+/// Threads: changes `foliage` and `patch`.
 VAST_API vast_result vast_foliage_add(vast_foliage *foliage, vast_patch *patch, void *user, vast_error *error);
 
+/// VAST_ERR_ARGUMENT if `struct_size` is not set. Threads: reads `patch`.
 VAST_API vast_result vast_patch_describe(const vast_patch *patch, vast_patch_info *info);
 /// The 4×4 matrix from decoded plant positions to view space. It is all that an origin shift changes.
+/// Threads: reads `patch`.
 VAST_API void vast_patch_matrix(const vast_patch *patch, const vast_origin *origin, float *matrix);
 /// One plant as it was given, to the precision that it is kept in. VAST_ERR_NOT_FOUND past the end.
+/// Threads: reads `patch`.
 VAST_API vast_result vast_patch_get(const vast_patch *patch, size_t index, vast_placement *out);
 /// Where one plant stands in the foliage's frame. `rotation` may be NULL. VAST_ERR_NOT_FOUND past the end.
+/// Threads: reads `patch`.
 VAST_API vast_result vast_patch_pose(const vast_patch *patch, size_t index, vast_pos *pos, vast_dquat *rotation);
-/// VAST_ERR_NOT_FOUND past the last subcell.
+/// VAST_ERR_NOT_FOUND past the last subcell. Threads: reads `patch`.
 VAST_API vast_result vast_patch_subcell(const vast_patch *patch, size_t index, uint32_t species, vast_subcell *out);
 /// Writes every plant's sphere in view space: the very floats that `vast_foliage_cull_plants` tests.
+/// Threads: reads `patch`.
 VAST_API void vast_patch_spheres(const vast_patch *patch, const vast_origin *origin, vast_sphere *spheres);
 
 // ---- Edits
 //
-// An edit costs the same however many patches there are, and no other plant's id or pose changes. Threads: it changes
-// the foliage, if the patch was added.
+// An edit costs the same however many patches there are, and no other plant's id or pose changes.
 
 /// What an edit did to a patch's array of plants.
 typedef struct vast_patch_change {
@@ -138,13 +145,15 @@ typedef struct vast_patch_change {
     uint32_t reserved;
 } vast_patch_change;
 
-/// The index of the plant with this id, or VAST_ERR_NOT_FOUND.
+/// The index of the plant with this id, or VAST_ERR_NOT_FOUND. Threads: reads `patch`.
 VAST_API vast_result vast_patch_find(const vast_patch *patch, uint64_t id, size_t *index);
 /// Adds a plant with an id that the patch lacks, placed as in the patch's desc. `shape` and `change` may be NULL.
 /// The patch may start empty, and grow to span 31 subcells in x and z and 63 in y.
+/// Threads: changes `patch`, and its foliage if it was added.
 VAST_API vast_result vast_patch_insert(vast_patch *patch, const vast_placement *plant, const vast_shape *shape,
                                        vast_patch_change *change, vast_error *error);
 /// VAST_ERR_NOT_FOUND for an unknown id. `change` may be NULL. Does not allocate.
+/// Threads: changes `patch`, and its foliage if it was added.
 VAST_API vast_result vast_patch_remove(vast_patch *patch, uint64_t id, vast_patch_change *change, vast_error *error);
 
 #ifdef __cplusplus

@@ -19,8 +19,8 @@ typedef struct vast_volume {
 
 /// One plant's shape, in place.
 typedef struct vast_obstacle {
-    const vast_patch *patch;
-    void *user; ///< The patch's.
+    const vast_patch *patch; ///< It dangles once that is destroyed, as when its cell unloads.
+    void *user;              ///< The patch's.
     uint64_t id;
     uint32_t species;
     uint32_t kind; ///< VAST_SHAPE_CAPSULE or VAST_SHAPE_BOX.
@@ -36,12 +36,19 @@ enum {
 
 /// Sets `count` to how many plants' shapes touch `region`, and writes them. Past `capacity` they are counted and not
 /// written. Exact, except that two boxes count as having square corners if either has a radius.
+/// Threads: reads `foliage`.
 VAST_API vast_result vast_foliage_obstacles(const vast_foliage *foliage, const vast_volume *region, uint32_t which,
                                             vast_obstacle *obstacles, size_t capacity, size_t *count,
                                             vast_error *error);
 /// The same for one patch, which need not have been added: for baking a navmesh cell by cell. NULL `region` is all.
+/// Threads: reads `patch`.
 VAST_API vast_result vast_patch_obstacles(const vast_patch *patch, const vast_volume *region, uint32_t which,
                                           vast_obstacle *obstacles, size_t capacity, size_t *count, vast_error *error);
+
+/// The plant whose shape is nearest to `pos`, or VAST_ERR_NOT_FOUND if none is within `reach_m`. `distance_m` is zero
+/// from inside it, and may be NULL. Threads: reads `foliage`.
+VAST_API vast_result vast_foliage_nearest(const vast_foliage *foliage, const vast_pos *pos, double reach_m,
+                                          uint32_t which, vast_obstacle *out, double *distance_m, vast_error *error);
 
 /// A ray, or a sphere or capsule that moves along one.
 typedef struct vast_ray {
@@ -60,7 +67,7 @@ typedef struct vast_ray_hit {
     vast_dvec3 normal; ///< Unit, out of the plant. Against the ray, if that starts deep inside.
 } vast_ray_hit;
 
-/// The first plant in the way, or VAST_ERR_NOT_FOUND.
+/// The first plant in the way, or VAST_ERR_NOT_FOUND. Threads: reads `foliage`.
 VAST_API vast_result vast_foliage_ray(const vast_foliage *foliage, const vast_ray *ray, vast_ray_hit *hit,
                                       vast_error *error);
 
@@ -68,7 +75,7 @@ enum { VAST_OBSTACLE_VERTICES = 16, VAST_OBSTACLE_INDICES = 84 };
 
 /// A closed mesh that holds the shape, for a navmesh baker: a box, or an eight-sided prism. Vertices are in metres from
 /// `from`, and triangles are counter-clockwise from outside. Writes at most the numbers above, and returns how many
-/// indices; a box has 8 vertices.
+/// indices; a box has 8 vertices. Threads: any.
 VAST_API size_t vast_obstacle_mesh(const vast_obstacle *obstacle, const vast_pos *from, vast_dvec3 *vertices,
                                    uint32_t *indices);
 

@@ -51,16 +51,18 @@ typedef struct vast_scatter_cell {
     vast_result (*ground)(void *user, double u_m, double v_m, vast_ground *out, vast_error *error);
     const vast_density_image *images; ///< Those that rules name.
     size_t image_count;
-    uint64_t
-        wrap_u; ///< Cells round a ring, up to 2^32, with u from 0: clumps and spacing have no seam. Default: no ring.
+    /// Cells round a ring, up to 2^32, with u from 0: clumps and spacing have no seam. Default: no ring.
+    uint64_t wrap_u;
 } vast_scatter_cell;
 
 /// Grows one cell, and sets `count` to how many plants it has. Past `capacity` they are counted and not written; there
 /// are never more than the density times the area, rounded up. The same bits on every machine. Does not allocate.
+/// Threads: any.
 VAST_API vast_result vast_scatter_grow(const vast_scatter_rule *rule, const vast_scatter_cell *cell,
                                        vast_placement *plants, size_t capacity, size_t *count, vast_error *error);
 /// The share of the rule's density, 0 to 1, that grows at each of `side`² points, row by row, `step_m` apart from
 /// `u_m`, `v_m`. They may lie outside the cell. For colouring the ground where plants are too far to draw.
+/// Threads: any.
 VAST_API vast_result vast_scatter_cover(const vast_scatter_rule *rule, const vast_scatter_cell *cell, double u_m,
                                         double v_m, double step_m, size_t side, float *shares, vast_error *error);
 

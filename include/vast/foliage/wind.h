@@ -12,7 +12,7 @@ extern "C" {
 enum { VAST_WIND_PERIOD = 1024 };
 
 /// Writes four floats: x, y and z of `pos`, and `time`, each exactly reduced to from 0 to VAST_WIND_PERIOD. In the
-/// shader, add a point's offset in metres from `pos`.
+/// shader, add a point's offset in metres from `pos`. Threads: any.
 VAST_API void vast_wind_phase(const vast_pos *pos, vast_fixed time, float *phase);
 
 #ifdef __cplusplus

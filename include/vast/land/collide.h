@@ -9,12 +9,12 @@
 extern "C" {
 #endif
 
-/// `terrain` is a `vast_terrain`. The walker feels the triangles of the finest tiles there.
+/// `terrain` is a `vast_terrain`. The walker feels the triangles of the finest tiles there. Threads: reads `terrain`.
 VAST_API void vast_terrain_collide(void *terrain, vast_probe *probe);
 /// `foliage` is a `vast_foliage`. A contact's `owner` is the address of the plant's patch and its `body` the bits of
-/// its id, for `vast_land_identify`.
+/// its id, for `vast_land_identify`. Threads: reads `foliage`.
 VAST_API void vast_foliage_collide(void *foliage, vast_probe *probe);
-/// Both, for a `vast_land`.
+/// Both, for a `vast_land`. Threads: reads `land`.
 VAST_API void vast_land_collide(void *land, vast_probe *probe);
 
 #ifdef __cplusplus

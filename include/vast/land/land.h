@@ -11,7 +11,7 @@
 extern "C" {
 #endif
 
-/// The `grid` of a land's cell keys. Both use x and z.
+/// The `grid` of a land's cell keys. Both use x and z. Their y is zero, and is kept for the faces of a planet.
 enum { VAST_GRID_TERRAIN = 1, VAST_GRID_PLANTS = 2 };
 
 /// How a land is cut up.
@@ -28,11 +28,11 @@ typedef struct vast_layout {
 } vast_layout;
 
 /// The layout as a land takes it, with its defaults filled in and a ring's sizes stretched. `out` has its `struct_size`
-/// set. A ring's heights are sampled `out->spacing_m` apart, and must repeat once round.
+/// set. A ring's heights are sampled `out->spacing_m` apart, and must repeat once round. Threads: any.
 VAST_API vast_result vast_layout_resolve(const vast_layout *layout, vast_layout *out, vast_error *error);
 
 /// The tiles that exist at a level: those on the samples, and a rim of two or three that lets the ground run out to
-/// the horizon. VAST_ERR_NOT_FOUND above the top level.
+/// the horizon. VAST_ERR_NOT_FOUND above the top level. Threads: any.
 VAST_API vast_result vast_layout_tiles(const vast_layout *layout, uint32_t level, vast_cell_range *tiles,
                                        vast_error *error);
 
@@ -60,14 +60,15 @@ typedef struct vast_land_source {
 
 enum { VAST_CELL_VERSION = 1, VAST_TILE_BYTES = 8 + 4 * VAST_TILE_SAMPLES };
 
-/// Writes VAST_TILE_BYTES.
+/// Writes VAST_TILE_BYTES. Threads: any.
 VAST_API void vast_tile_encode(const float *heights, void *bytes);
+/// Writes VAST_TILE_SAMPLES. VAST_ERR_CORRUPT for bytes that are cut off or damaged. Threads: any.
 VAST_API vast_result vast_tile_decode(const void *bytes, size_t size, float *heights, vast_error *error);
-/// How many bytes this many placed plants take.
+/// How many bytes this many placed plants take. Threads: any.
 VAST_API size_t vast_placed_size(size_t count);
-/// Writes `vast_placed_size` bytes, for at most VAST_MAX_PATCH_PLANTS.
+/// Writes `vast_placed_size` bytes, for at most VAST_MAX_PATCH_PLANTS. Threads: any.
 VAST_API void vast_placed_encode(const vast_placed *placed, void *bytes);
-/// Reads into `plants`, which holds `size / sizeof *plants` of them, and points `placed` at it.
+/// Reads into `plants`, which holds `size / sizeof *plants` of them, and points `placed` at it. Threads: any.
 VAST_API vast_result vast_placed_decode(const void *bytes, size_t size, vast_placement *plants, vast_placed *placed,
                                         vast_error *error);
 
@@ -102,38 +103,47 @@ typedef struct vast_land_cell {
     const vast_patch *patch; ///< For a cell that has plants, or NULL.
 } vast_land_cell;
 
+/// No cell is wanted until the first update. Threads: any.
 VAST_API vast_result vast_land_create(const vast_land_desc *desc, vast_land **out, vast_error *error);
-/// Frees the cells that it holds. Destroy its loaders, and discard the cells that they made, first.
+/// Frees the cells that it holds. Destroy its loaders, and discard the cells that they made, first. To be handed each
+/// cell's `user`, update with no observer before it. Threads: changes `land`.
 VAST_API void vast_land_destroy(vast_land *land);
 
 /// As `vast_streamer_update`. The land has already freed an unloaded cell; the task's `data` is the host's `user`.
+/// Threads: changes `land`.
 VAST_API vast_result vast_land_update(vast_land *land, const vast_observer *observers, size_t observer_count,
                                       double elapsed_s, vast_stream_tasks *tasks, vast_error *error);
-/// Puts a loaded cell into the land, which then owns it. Its tile draws and ranges carry `user`. On any failure,
-/// VAST_ERR_STALE for a cancelled load included, the cell is still the caller's to discard.
+/// Puts a loaded cell into the land, which then owns it; it can be read until it unloads. Its tile draws and ranges
+/// carry `user`. This makes its edits again, so upload its `patch` afterwards. On any failure, VAST_ERR_STALE for a
+/// cancelled load included, the cell is still the caller's to discard. Threads: changes `land`.
 VAST_API vast_result vast_land_finish(vast_land *land, const vast_stream_task *load, vast_land_cell *cell, void *user,
                                       vast_error *error);
-/// As `vast_streamer_fail`.
+/// As `vast_streamer_fail`. Threads: changes `land`.
 VAST_API vast_result vast_land_fail(vast_land *land, const vast_stream_task *load);
 /// As `vast_streamer_status`, with `around` in the land's frame. A teleport waits until nothing near it is pending.
+/// Threads: reads `land`.
 VAST_API vast_result vast_land_status(const vast_land *land, const vast_observer *around, double radius_m,
                                       vast_stream_status *status, vast_error *error);
 /// As `vast_streamer_pin`, for a tile or a cell of plants that must stay, such as one that a far-off machine works in.
+/// Threads: changes `land`.
 VAST_API vast_result vast_land_pin(vast_land *land, const vast_cell_key *key, vast_error *error);
-/// VAST_ERR_NOT_FOUND if it is not pinned.
+/// VAST_ERR_NOT_FOUND if it is not pinned. Threads: changes `land`.
 VAST_API vast_result vast_land_unpin(vast_land *land, const vast_cell_key *key);
-/// Frees a cell that the land has not taken. Accepts NULL. Threads: at any time.
+/// Frees a cell that the land has not taken. Accepts NULL. Threads: any, also while `land` changes.
 VAST_API void vast_land_discard(const vast_land *land, vast_land_cell *cell);
 
-/// For going between the frame and the land's flat metres. Lasts as long as the land.
+/// For going between the frame and the land's flat metres. Lasts as long as the land. Threads: reads `land`.
 VAST_API const vast_surface *vast_land_surface(const vast_land *land);
-/// The land's parts, to select, cull and ask. It alone adds to them and removes from them. The streamer works in
-/// flat metres.
+/// Its tiles, to select and ask. It lasts as long as the land, and a change to the land is a change to it.
+/// Threads: reads `land`.
 VAST_API const vast_terrain *vast_land_terrain(const vast_land *land);
+/// Its plants, likewise. Threads: reads `land`.
 VAST_API const vast_foliage *vast_land_foliage(const vast_land *land);
+/// Its cells, likewise. The streamer works in flat metres. Threads: reads `land`.
 VAST_API const vast_streamer *vast_land_streamer(const vast_land *land);
 
-/// For each of a tile's VAST_TILE_VERTICES, the share of a rule's density that grows there. Threads: at any time.
+/// For each of a tile's VAST_TILE_VERTICES, the share of a rule's density that grows there.
+/// Threads: any, also while `land` changes.
 VAST_API vast_result vast_land_cover(const vast_land *land, const vast_land_cell *tile, size_t rule, float *shares,
                                      vast_error *error);
 
@@ -142,17 +152,23 @@ VAST_API vast_result vast_land_cover(const vast_land *land, const vast_land_cell
 /// One thread's source, cache of tiles and working memory. Loaders run at once, and while the land is updated.
 typedef struct vast_loader vast_loader;
 
+/// The land, and the source's `user`, must outlive it. NULL `source` is level ground with no placed plants.
+/// Threads: any, also while `land` changes.
 VAST_API vast_result vast_loader_create(const vast_land *land, const vast_land_source *source, vast_loader **out,
                                         vast_error *error);
+/// The cells that it loaded stay. Threads: changes `loader`.
 VAST_API void vast_loader_destroy(vast_loader *loader);
 /// Does the work of a load task: reads a tile, or grows and packs a cell's plants. Blocks on the source.
+/// Threads: changes `loader`; the land may change meanwhile.
 VAST_API vast_result vast_loader_load(vast_loader *loader, const vast_cell_key *key, vast_land_cell **out,
                                       vast_error *error);
-/// Updates the loader's land and does every load, here and now, until nothing that the observers want is missing.
-/// The cells get no `user`, so it suits a server or a tool. After a failed load, those before it stay loaded.
+/// Updates the land and does every load with one of its loaders, here and now, until nothing that the observers want is
+/// missing. The cells get no `user`, so it suits a server or a tool. After a failed load, those before it stay loaded.
+/// Threads: changes `land` and `loader`.
 VAST_API vast_result vast_land_fill(vast_land *land, vast_loader *loader, const vast_observer *observers,
                                     size_t observer_count, vast_error *error);
 /// The finest ground under `pos`, whatever is loaded: the surface that plants stand on. Blocks on the source.
+/// Threads: changes `loader`; the land may change meanwhile.
 VAST_API vast_result vast_loader_ground(vast_loader *loader, const vast_pos *pos, vast_ground *out, vast_error *error);
 
 #ifdef __cplusplus

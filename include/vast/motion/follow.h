@@ -27,10 +27,11 @@ typedef struct vast_follow {
 
 /// Follows `target` over the `elapsed_s` since the last update. Call it before the view's update, so that both ends of
 /// that time are in one view space. The step is exact for a mount that went in a straight
-/// line, so the path hardly depends on the frame rate.
+/// line, so the path hardly depends on the frame rate. Threads: any.
 VAST_API vast_result vast_follow_update(vast_follow *follow, const vast_local *target, double elapsed_s,
                                         vast_error *error);
 /// Tells it of a shift, or of a teleport written as one. Its lengths scale with view space, and `up` turns with it.
+/// Threads: any.
 VAST_API vast_result vast_follow_shift(vast_follow *follow, const vast_shift *shift);
 
 #ifdef __cplusplus

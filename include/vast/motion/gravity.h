@@ -40,11 +40,12 @@ typedef struct vast_gravity_field {
     int64_t priority;      ///< Fields of one priority add up, and hide lower ones as far as they have not faded.
 } vast_gravity_field;
 
-/// Copies `count` fields. With none, or outside them all, there is no gravity.
+/// Copies `count` fields. With none, or outside them all, there is no gravity. Threads: any.
 VAST_API vast_result vast_gravity_create(const vast_host *host, const vast_gravity_field *fields, size_t count,
                                          vast_gravity **out, vast_error *error);
+/// No walker's desc may use it afterwards. Threads: changes `gravity`.
 VAST_API void vast_gravity_destroy(vast_gravity *gravity);
-/// Replaces field number `index`. Does not allocate.
+/// Replaces field number `index`. Does not allocate. Threads: changes `gravity`.
 VAST_API vast_result vast_gravity_set(vast_gravity *gravity, size_t index, const vast_gravity_field *field,
                                       vast_error *error);
 
@@ -55,20 +56,23 @@ typedef struct vast_gravity_pull {
     vast_dvec3 spin;         ///< Of true spins, in rad/s. Velocity v adds the Coriolis acceleration 2 v × spin.
 } vast_gravity_pull;
 
+/// What all the fields add up to at `pos`. Threads: reads `gravity`.
 VAST_API vast_gravity_pull vast_gravity_at(const vast_gravity *gravity, const vast_pos *pos);
-/// The point nearest to `pos` on a field's axis. `out` may be `pos`.
+/// The point nearest to `pos` on a field's axis. `out` may be `pos`. Threads: any.
 VAST_API vast_result vast_gravity_field_nearest(const vast_gravity_field *field, const vast_pos *pos, vast_pos *out,
                                                 vast_error *error);
 
-/// Moves a point in free fall on by `seconds`, which may be negative. In one uniform field or one true spin this is
+/// Moves a point in free fall on by `step_s`, which may be negative. In one uniform field or one true spin this is
 /// exact for a step of any length. Elsewhere it is integrated to fourth order, for up to 1,000 s. Does not allocate.
-VAST_API vast_result vast_gravity_fly(const vast_gravity *gravity, double seconds, vast_pos *pos, vast_dvec3 *velocity,
+/// Threads: reads `gravity`.
+VAST_API vast_result vast_gravity_fly(const vast_gravity *gravity, double step_s, vast_pos *pos, vast_dvec3 *velocity,
                                       vast_error *error);
 
-/// `rotation`, turned the shortest way to bring the object's `own_up` (NULL: +Y) to `up`, by `max_radians` at most.
+/// `rotation`, turned the shortest way to bring the object's `own_up` (NULL: +Y) to `up`, by `max_rad` at most.
 /// Pass INFINITY to turn at once, or a rate times the step to turn gradually. A zero `up` leaves it as it is.
+/// Threads: any.
 VAST_API vast_dquat vast_dquat_upright(const vast_dquat *rotation, const vast_dvec3 *own_up, const vast_dvec3 *up,
-                                       double max_radians);
+                                       double max_rad);
 
 #ifdef __cplusplus
 }

@@ -35,16 +35,18 @@ typedef void vast_collide_fn(void *user, vast_probe *probe);
 
 /// Adds a contact that your engine found. Past VAST_MAX_CONTACTS the deepest are kept.
 /// This and the shapes below return the kept contact, whose velocity, spin, owner and body you may then set, or NULL.
+/// Threads: any.
 VAST_API vast_contact *vast_probe_add(vast_probe *probe, const vast_dvec3 *normal, double depth_m);
 
 // ---- Shapes. Points are in metres from the probe's centre: `vast_pos_diff(&pos, &probe->centre)`.
 
 /// Three corners. It is solid from its front, where (b − a) × (c − a) points, and can be passed from behind.
+/// Threads: any.
 VAST_API vast_contact *vast_probe_triangle(vast_probe *probe, const vast_dvec3 *corners);
-/// A solid box. NULL `rotation` is none.
+/// A solid box. NULL `rotation` is none. Threads: any.
 VAST_API vast_contact *vast_probe_box(vast_probe *probe, const vast_dvec3 *centre, const vast_dquat *rotation,
                                       const vast_dvec3 *half_size);
-/// All within `radius_m` of the line from `a` to `b`: a trunk, a rail or, where they are equal, a ball.
+/// All within `radius_m` of the line from `a` to `b`: a trunk, a rail or, where they are equal, a ball. Threads: any.
 VAST_API vast_contact *vast_probe_capsule(vast_probe *probe, const vast_dvec3 *a, const vast_dvec3 *b, double radius_m);
 
 /// The inside of a true cylinder, which has no facets to feel.
@@ -56,7 +58,7 @@ typedef struct vast_cylinder {
     uint64_t closed; ///< Nonzero: a wall at each end. Zero: one can walk off the edge.
 } vast_cylinder;
 
-/// A `vast_collide_fn` whose `user` is a `vast_cylinder`, which it only reads.
+/// A `vast_collide_fn` whose `user` is a `vast_cylinder`, which it only reads. Threads: any.
 VAST_API void vast_cylinder_collide(void *cylinder, vast_probe *probe);
 
 #ifdef __cplusplus

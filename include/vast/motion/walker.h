@@ -75,15 +75,16 @@ typedef struct vast_walker_events {
     uint64_t reserved[4];
 } vast_walker_events;
 
-/// Moves a walker on by `seconds`, from 0 to 1. Move platforms first: the collider shows the end of the step.
+/// Moves a walker on by `step_s`, from 0 to 1. Move platforms first: the collider shows the end of the step.
 /// It may pass through thin things if it goes over 100 radii in one step. `input` and `events` may be NULL.
-/// Does not allocate. Threads: any number of walkers at once, if the collider allows it.
+/// Does not allocate. Threads: reads the gravity and calls `collide`; any number of walkers at once, if that allows it.
 VAST_API vast_result vast_walker_step(vast_walker *walker, const vast_walker_desc *desc, const vast_walker_input *input,
-                                      double seconds, vast_walker_events *events, vast_error *error);
+                                      double step_s, vast_walker_events *events, vast_error *error);
 /// Where a camera goes: `height_m` above its feet, along its own up. `rotation` is as from `vast_look_rotation`, and
-/// may be NULL.
+/// may be NULL. Threads: any.
 VAST_API vast_result vast_walker_eye(const vast_walker *walker, double height_m, vast_pos *pos, vast_dquat *rotation);
 /// Hands a walker to another frame at `time`, so that one who leaves a ring keeps the rim's velocity.
+/// Threads: reads `frames` and the gravity.
 VAST_API vast_result vast_walker_transfer(vast_walker *walker, const vast_walker_desc *desc, const vast_frames *frames,
                                           vast_frame to, vast_fixed time, vast_error *error);
 

@@ -18,11 +18,13 @@ enum {
 
 // Each of these is exact, works in place, and fails only for unknown axes. A `stride` is in bytes; zero is packed.
 
-/// Triples of floats: points, directions, or the normals of planes.
+/// Triples of floats: points, directions, or the normals of planes. Threads: any.
 VAST_API vast_result vast_axes_vectors(uint32_t from, uint32_t to, float *vectors, size_t count, size_t stride);
-/// 4×4 matrices for a model that is converted too.
+/// 4×4 matrices for a model that is converted too. Threads: any.
 VAST_API vast_result vast_axes_matrices(uint32_t from, uint32_t to, float *matrices, size_t count, size_t stride);
+/// An exact position. Threads: any.
 VAST_API vast_result vast_axes_pos(uint32_t from, uint32_t to, vast_pos *pos);
+/// The rotation of a model that is converted too. Threads: any.
 VAST_API vast_result vast_axes_rotation(uint32_t from, uint32_t to, vast_dquat *rotation);
 
 #ifdef __cplusplus

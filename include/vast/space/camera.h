@@ -18,7 +18,8 @@ enum { VAST_DEPTH_ZERO_TO_ONE = 0, VAST_DEPTH_MINUS_ONE_TO_ONE = 1 };
 enum { VAST_MAX_PLANES = 16 };
 
 /// Writes up to six unit planes of a view-projection matrix, and returns how many. One at infinity is left out.
-VAST_API size_t vast_planes_from_matrix(const float *view_projection, uint32_t depth, vast_plane *planes);
+/// `depth_range` is a VAST_DEPTH_*. Threads: any.
+VAST_API size_t vast_planes_from_matrix(const float *view_projection, uint32_t depth_range, vast_plane *planes);
 
 /// What culling needs to know. It names no up and no handedness.
 typedef struct vast_camera {

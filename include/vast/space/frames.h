@@ -37,26 +37,32 @@ typedef struct vast_body {
     vast_dvec3 spin;     ///< Radians a second, about the frame's axes.
 } vast_body;
 
+/// A tree that holds only the root. Threads: any.
 VAST_API vast_result vast_frames_create(const vast_host *host, vast_frames **out, vast_error *error);
+/// Destroy the views and bubbles that use it first. Threads: changes `frames`.
 VAST_API void vast_frames_destroy(vast_frames *frames);
 /// Adds a frame under a key that no other has. Use the same key on every machine. NULL `motion` is at rest.
+/// Threads: changes `frames`.
 VAST_API vast_result vast_frames_add(vast_frames *frames, uint64_t key, vast_frame parent,
                                      const vast_frame_motion *motion, vast_frame *out, vast_error *error);
-/// Replaces a frame's parent and motion. A cycle is refused.
+/// Replaces a frame's parent and motion. A cycle is refused. Threads: changes `frames`.
 VAST_API vast_result vast_frames_set(vast_frames *frames, vast_frame frame, vast_frame parent,
                                      const vast_frame_motion *motion, vast_error *error);
 /// Gives a frame another parent with no jump: at `time` its pose, velocity and spin are as they were. From there it
 /// goes straight on or, if `gm` (m³/s²) is not zero, orbits such a mass at the new parent's zero.
+/// Threads: changes `frames`.
 VAST_API vast_result vast_frames_reparent(vast_frames *frames, vast_frame frame, vast_frame parent, double gm,
                                           vast_fixed time, vast_error *error);
-/// Removes a frame that has no children.
+/// Removes a frame that has no children. Threads: changes `frames`.
 VAST_API vast_result vast_frames_remove(vast_frames *frames, vast_frame frame, vast_error *error);
-/// The frame with this key, or VAST_ERR_NOT_FOUND.
+/// The frame with this key, or VAST_ERR_NOT_FOUND. Threads: reads `frames`.
 VAST_API vast_result vast_frames_find(const vast_frames *frames, uint64_t key, vast_frame *out);
 /// A frame's key and its parent, or VAST_ERR_STALE. Either output may be NULL. The root is its own parent.
+/// Threads: reads `frames`.
 VAST_API vast_result vast_frames_key(const vast_frames *frames, vast_frame frame, uint64_t *key, vast_frame *parent);
 /// The same body as frame `to` sees it at `time`. The route goes no higher than the nearest common ancestor, so the
 /// distance to the root costs no precision. `out` may be `body`. `frames` may be NULL if `to` is the body's frame.
+/// Threads: reads `frames`.
 VAST_API vast_result vast_frames_transfer(const vast_frames *frames, const vast_body *body, vast_frame to,
                                           vast_fixed time, vast_body *out, vast_error *error);
 

@@ -28,17 +28,17 @@ typedef struct vast_projected {
 } vast_projected;
 
 /// Projects `count` spheres. `radii_m` are finite and not negative; NULL makes them points. The same bits with and
-/// without AVX2. Does not allocate.
+/// without AVX2. Does not allocate. Threads: any.
 VAST_API vast_result vast_lens_project(const vast_lens *lens, const vast_pos *pos, const float *radii_m, size_t count,
                                        vast_projected *out, vast_error *error);
-/// What to scale a model by, so that it is drawn within the lens's limits on size. 1 behind the camera.
+/// What to scale a model by, so that it is drawn within the lens's limits on size. 1 behind the camera. Threads: any.
 VAST_API vast_result vast_lens_magnify(const vast_lens *lens, const vast_pos *pos, double radius_m, double *out,
                                        vast_error *error);
-/// The ray through a pixel: its start, and its unit direction in the frame's axes.
+/// The ray through a pixel: its start, and its unit direction in the frame's axes. Threads: any.
 VAST_API vast_result vast_lens_ray(const vast_lens *lens, double x_px, double y_px, vast_pos *start,
                                    vast_dvec3 *direction, vast_error *error);
 /// The index of what a click at a pixel means, or `count` for nothing. Of the discs within `slack_px` of it that no
-/// nearer disc hides there, it is the one whose middle is closest.
+/// nearer disc hides there, it is the one whose middle is closest. Threads: any.
 VAST_API size_t vast_projected_pick(const vast_projected *projected, size_t count, float x_px, float y_px,
                                     float slack_px);
 
@@ -48,15 +48,15 @@ typedef struct vast_pulled {
 } vast_pulled;
 
 /// Brings far objects in along the line of sight from `eye`, for a renderer with a far plane. What is nearer than
-/// `start_m` stays; all else lands between that and `end_m`, in its true order.
+/// `start_m` stays; all else lands between that and `end_m`, in its true order. Threads: any.
 VAST_API vast_result vast_pull_in(const vast_pos *eye, double start_m, double end_m, const vast_pos *pos, size_t count,
                                   vast_pulled *out, vast_error *error);
 
 /// The 4×4 projection from the camera's own axes, with reversed Z: `near_z` has depth 1, and `far_z` the lowest of the
-/// VAST_DEPTH_* range. Lengths are in view units. A perspective lens takes a `far_z` of INFINITY.
+/// VAST_DEPTH_* range. Lengths are in view units. A perspective lens takes a `far_z` of INFINITY. Threads: any.
 VAST_API vast_result vast_lens_reversed_z(const vast_lens *lens, double units_per_m, double near_z, double far_z,
-                                          uint32_t depth, float *matrix, vast_error *error);
-/// How far ahead of the camera a point is, in view units, from its z/w under that matrix.
+                                          uint32_t depth_range, float *matrix, vast_error *error);
+/// How far ahead of the camera a point is, in view units, from its z/w under that matrix. Threads: any.
 VAST_API double vast_depth_to_distance(const float *matrix, double depth);
 
 #ifdef __cplusplus

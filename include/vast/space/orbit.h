@@ -32,13 +32,16 @@ typedef struct vast_orbit_elements {
     vast_dquat axes; ///< From the axes of the elements to the frame's. For +Y up: {−1, 0, 0, 1}.
 } vast_orbit_elements;
 
+/// VAST_ERR_ARGUMENT for no mass, a negative eccentricity or a periapsis that is not positive. Threads: any.
 VAST_API vast_result vast_orbit_from_elements(const vast_orbit_elements *elements, vast_orbit *out, vast_error *error);
 /// The orbit that is exactly at `pos`, with exactly `velocity`, at `time`. A straight fall is an orbit too.
+/// Threads: any.
 VAST_API vast_result vast_orbit_from_state(double gm, const vast_pos *pos, const vast_dvec3 *velocity, vast_fixed time,
                                            vast_orbit *out, vast_error *error);
 /// Seconds for one turn, after which the orbit repeats bit for bit. Zero if it escapes, or takes over 2^94 s.
+/// Threads: any.
 VAST_API vast_fixed vast_orbit_period(const vast_orbit *orbit);
-/// Where the orbit is at any time, past or future. `velocity` may be NULL.
+/// Where the orbit is at any time, past or future. `velocity` may be NULL. Threads: any.
 VAST_API vast_result vast_orbit_at(const vast_orbit *orbit, vast_fixed time, vast_pos *pos, vast_dvec3 *velocity,
                                    vast_error *error);
 

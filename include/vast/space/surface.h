@@ -18,9 +18,10 @@ typedef struct vast_surface {
 } vast_surface;
 
 /// Where a flat point lies in the frame. `rotation`, which may be NULL, takes the flat axes to the frame's there.
+/// Threads: any.
 VAST_API vast_result vast_surface_place(const vast_surface *surface, const vast_pos *flat, vast_pos *pos,
                                         vast_dquat *rotation);
-/// The other way. On a ring x runs from 0 to the circumference, and is 0 on the axis.
+/// The other way. On a ring x runs from 0 to the circumference, and is 0 on the axis. Threads: any.
 VAST_API vast_result vast_surface_flatten(const vast_surface *surface, const vast_pos *pos, vast_pos *flat,
                                           vast_dquat *rotation);
 

@@ -21,17 +21,19 @@ typedef struct vast_zoom {
 } vast_zoom;
 
 /// Sets the scale, keeping `pivot` where it is in zoomed space. That is a position in the zoom's frame; NULL keeps the
-/// last. Nothing accumulates: about one pivot, the same scale always gives the same bits.
+/// last. Nothing accumulates: about one pivot, the same scale always gives the same bits. Threads: any.
 VAST_API vast_result vast_zoom_about(vast_zoom *zoom, const vast_pos *pivot, double units_per_m, vast_error *error);
-/// A position in the zoom's frame, in zoomed space.
+/// A position in the zoom's frame, in zoomed space. Threads: any.
 VAST_API vast_dvec3 vast_zoom_to_view(const vast_zoom *zoom, const vast_pos *pos);
 /// A point of zoomed space, such as the eye or what lies under the cursor, as a position in the zoom's frame.
+/// Threads: any.
 VAST_API vast_result vast_zoom_from_view(const vast_zoom *zoom, const vast_dvec3 *point, vast_pos *out);
 
 /// Call it each frame in place of `vast_view_update`. The view shifts to the zoom's frame and scale once the scales
 /// differ by more than `threshold` (at least 1; zero is 8), and follows the zero of zoomed space by its own policy.
 /// Until then the camera absorbs the zoom: `camera` gets the map from view space to zoomed space, to go before your
 /// view matrix. After a shift, derive floats again from exact positions. `shift` may be NULL. Does not allocate.
+/// Threads: changes `view`, reads its frames.
 VAST_API vast_result vast_view_zoom(vast_view *view, const vast_zoom *zoom, double threshold, vast_fixed time,
                                     vast_shift *camera, vast_shift *shift, vast_error *error);
 

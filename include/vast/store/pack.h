@@ -66,37 +66,39 @@ typedef struct vast_cell_files {
     size_t count;
 } vast_cell_files;
 
-/// The key of the cell that stands alone in `cells/<name>/`.
+/// The key of the cell that stands alone in `cells/<name>/`. Threads: any.
 VAST_API vast_cell_key vast_cell_key_named(const char *name);
 
 /// One read-only connection, which sees one version of the pack for as long as it is open.
-/// Threads: one at a time; open the file again for each loader.
+/// Reading a record changes it, so open the file again for each loader.
 typedef struct vast_pack vast_pack;
 
 /// `host` lends the memory for what is read. SQLite and zstd use their own. It waits for a patch that is being
-/// written, and undoes one that was cut short, which is the only time that it writes.
+/// written, and undoes one that was cut short, which is the only time that it writes. Threads: any.
 VAST_API vast_result vast_pack_open(const vast_host *host, const char *path, vast_pack **out, vast_error *error);
+/// All that was read from it goes too. Threads: changes `pack`.
 VAST_API void vast_pack_close(vast_pack *pack);
-/// Lasts as long as the pack.
+/// Lasts as long as the pack. Threads: reads `pack`.
 VAST_API const vast_pack_info *vast_pack_describe(const vast_pack *pack);
-/// All that the pack holds, by grid, then z, then x. Lasts as long as the pack.
+/// All that the pack holds, by grid, then z, then x. Lasts as long as the pack. Threads: reads `pack`.
 VAST_API const vast_pack_entry *vast_pack_entries(const vast_pack *pack, size_t *count);
-/// One of those, or NULL.
+/// One of those, or NULL. Threads: reads `pack`.
 VAST_API const vast_pack_entry *vast_pack_find(const vast_pack *pack, const vast_cell_key *key);
 /// Sets the layout, species, keys, rules and images of a desc, whose `struct_size` is set, for `vast_land_create`.
-/// The pack must outlive the land.
+/// The pack must outlive the land. Threads: reads `pack`.
 VAST_API vast_result vast_pack_land(const vast_pack *pack, vast_land_desc *desc);
 /// Fills a source, whose `struct_size` is set, for `vast_loader_create`. The pack must outlive the loader.
+/// Threads: changes `pack`, as the loader then does.
 VAST_API vast_result vast_pack_source(vast_pack *pack, vast_land_source *source);
 /// A species' model in any VAST_AXES_*, with its indices checked. Mirrored axes reverse each triangle, so its normal
-/// is still (b − a) × (c − a). It lasts until the next model is read from this pack.
+/// is still (b − a) × (c − a). It lasts until the next model is read from this pack. Threads: changes `pack`.
 VAST_API vast_result vast_pack_model(vast_pack *pack, size_t species, uint32_t axes, const vast_model **out,
                                      vast_error *error);
 /// The files of a cell of plants or a named cell; most have none, which is no error. They last until another cell's
-/// files are read from this pack.
+/// files are read from this pack. Threads: changes `pack`.
 VAST_API vast_result vast_pack_files(vast_pack *pack, const vast_cell_key *cell, vast_cell_files *out,
                                      vast_error *error);
-/// One of those by its name, or VAST_ERR_NOT_FOUND.
+/// One of those by its name, or VAST_ERR_NOT_FOUND. Threads: changes `pack`.
 VAST_API vast_result vast_pack_file(vast_pack *pack, const vast_cell_key *cell, const char *name, vast_file *out,
                                     vast_error *error);
 

@@ -10,32 +10,37 @@ extern "C" {
 
 enum { VAST_SAVE_VERSION = 1 };
 
-/// Threads: one at a time, and a call that takes a land counts as a change to that land.
+/// One open save.
 typedef struct vast_save vast_save;
 
 /// Opens the save of the world with this `world_id`, from any of its packs, or starts one in a file that is missing or
-/// empty. All of it is checked now. Until it is closed, anyone else who opens it gets VAST_ERR_IO.
+/// empty. All of it is checked now. Until it is closed, anyone else who opens it gets VAST_ERR_IO. Threads: any.
 VAST_API vast_result vast_save_open(const vast_host *host, const char *path, uint64_t world_id, vast_save **out,
                                     vast_error *error);
-/// Opens a save of any world only to read it, as for a menu.
+/// Opens a save of any world only to read it, as for a menu. Threads: any.
 VAST_API vast_result vast_save_peek(const vast_host *host, const char *path, vast_save **out, vast_error *error);
+/// What was not committed is not saved. Threads: changes `save`.
 VAST_API void vast_save_close(vast_save *save);
+/// The `world_id` that it was started with. Threads: reads `save`.
 VAST_API uint64_t vast_save_world_id(const vast_save *save);
 
 /// Gives the saved edits to a new land, before it loads any cell. After a failure it may have some of them.
+/// Threads: changes `save` and `land`.
 VAST_API vast_result vast_save_restore(vast_save *save, vast_land *land, vast_error *error);
 /// Stores the edits that have changed and the game's `items`, and returns once they are on the disk. An item replaces
 /// the one with its name, or removes it if `bytes` is NULL. `land` is the one that was restored, or NULL.
 /// After a failure the edits still count as unsaved, and the call may be tried again.
+/// Threads: changes `save` and `land`.
 VAST_API vast_result vast_save_commit(vast_save *save, vast_land *land, const vast_file *items, size_t item_count,
                                       vast_error *error);
 /// Replaces all that `to` holds with what has been committed to `from`: for a second slot, or a backup.
+/// Threads: changes `from` and `to`.
 VAST_API vast_result vast_save_copy(vast_save *from, vast_save *to, vast_error *error);
 
-/// An item, which lasts until the next call on this save. VAST_ERR_NOT_FOUND if there is none.
+/// An item, which lasts until the next call on this save. VAST_ERR_NOT_FOUND if there is none. Threads: changes `save`.
 VAST_API vast_result vast_save_get(vast_save *save, const char *name, vast_file *out, vast_error *error);
 /// Gives every item to `visit`, in no useful order, and stops at a result other than VAST_OK. `visit` must not call
-/// this save.
+/// this save. Threads: changes `save`.
 VAST_API vast_result vast_save_each(vast_save *save, vast_result (*visit)(void *user, const vast_file *item),
                                     void *user, vast_error *error);
 

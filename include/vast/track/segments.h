@@ -84,22 +84,23 @@ typedef struct vast_track_crossing {
     uint32_t entered; ///< 1 going in and 0 coming out, whichever way the rider moves.
 } vast_track_crossing;
 
-/// Makes its only allocations. No segment is kept until the first update.
+/// Makes its only allocations. No segment is kept until the first update. Threads: any.
 VAST_API vast_result vast_track_create(const vast_track_desc *desc, vast_track **out, vast_error *error);
+/// Frees its segments too. Threads: changes `track`.
 VAST_API void vast_track_destroy(vast_track *track);
 
 /// Moves the pool to the point of the track nearest `rider`, forwards or back. However far that is, it renews each slot
-/// at most once. `news` may be NULL. VAST_ERR_RANGE past segment ±2^60.
+/// at most once. `news` may be NULL. VAST_ERR_RANGE past segment ±2^60. Threads: changes `track`.
 VAST_API vast_result vast_track_update(vast_track *track, const vast_pos *rider, vast_track_news *news,
                                        vast_error *error);
-/// NULL unless it is kept. It lasts until the next update.
+/// NULL unless it is kept. It lasts until the next update. Threads: reads `track`.
 VAST_API const vast_segment *vast_track_segment(const vast_track *track, int64_t index);
-/// Works out any segment, kept or not, such as one to jump to.
+/// Works out any segment, kept or not, such as one to jump to. Threads: reads `track`.
 VAST_API vast_result vast_track_look_up(const vast_track *track, int64_t index, vast_segment *out, vast_error *error);
 
 /// Takes the next edge of a trigger that the last update swept over, in the order met, and returns 1; or returns 0.
 /// None is skipped, even in segments that were never kept. The next update drops what is unread, so for a teleport
-/// just leave them. The first update sweeps nothing.
+/// just leave them. The first update sweeps nothing. Threads: changes `track`.
 VAST_API int vast_track_next_crossing(vast_track *track, vast_track_crossing *out);
 
 #ifdef __cplusplus

@@ -3,28 +3,13 @@
 #include "platform/display.h"
 #include "render/gl.h"
 
-static char *whole_shader(const char *version, const char *file, const char *source) {
+static char *whole_shader(const char *file, const char *source) {
     char path[4096], *text;
     snprintf(path, sizeof path, VAST_SOURCE_DIR "/shaders/vast/%s", file);
     char *included = read_text_file(path, NULL);
-    assert_true(asprintf(&text, "#version %s\n%s\n%s", version, included, source) > 0);
+    assert_true(asprintf(&text, "#version 450\n%s\n%s", included, source) > 0);
     free(included);
     return text;
-}
-
-void assert_portable_glsl(const char *file) {
-    const char *const versions[] = {"300 es", "330 core"};
-    for (size_t i = 0; i < COUNT(versions); i++) {
-        char *text = whole_shader(versions[i], file, "void main() {}\n");
-        write_text("shader.glsl", text);
-        free(text);
-        const char *const stages[] = {"vert", "frag"};
-        for (size_t j = 0; j < COUNT(stages); j++) {
-            outcome result = run_command("glslangValidator -S %s shader.glsl", stages[j]);
-            if (result.status)
-                fail_msg("%s as %s:\n%s", file, versions[i], result.out);
-        }
-    }
 }
 
 void run_on_gpu(const char *file, const char *source, size_t count, const void *in, size_t in_size, void *out,
@@ -32,7 +17,7 @@ void run_on_gpu(const char *file, const char *source, size_t count, const void *
     headless *context;
     vast_error error;
     assert_true(headless_open(&context, &error));
-    char *text = whole_shader("450", file, source), log[4096];
+    char *text = whole_shader(file, source), log[4096];
     GLuint program = glCreateShaderProgramv(GL_COMPUTE_SHADER, 1, (const char *[]){text}), buffers[2];
     GLint linked;
     free(text);
