@@ -19,8 +19,8 @@ TEST(each_include_compiles_alone_for_phones_and_old_desktops) {
             "#version %s\n#extension GL_GOOGLE_include_directive : require\n#include \"%s.glsl\"\nvoid main() {}\n",
             versions[i % 2], names[i / 2]);
         write_text("use.glsl", text);
-        assert_compiles("-S vert " INCLUDES, "use.glsl");
-        assert_compiles("-S frag " INCLUDES, "use.glsl");
+        assert_compiles("-l -S vert " INCLUDES, "use.glsl");
+        assert_compiles("-l -S frag " INCLUDES, "use.glsl");
     }
 }
 
