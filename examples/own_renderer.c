@@ -9,7 +9,7 @@
 #include <vast/vast.h>
 
 #define MUST(call) must((call) == VAST_OK, error.message)
-#define SIGHT_M 400
+enum { WIDTH = 640, HEIGHT = 360, SIGHT_M = 400 };
 
 typedef struct look {
     GLuint vertices, indices, *textures;
@@ -175,21 +175,20 @@ static size_t draw_plants(const vast_camera *camera) {
 }
 
 // Returns how many plants it drew.
-static size_t draw(int width, int height) {
-    MUST(vast_view_update(view, &(vast_body){.pos = walker.pos}, (vast_fixed){0}, NULL, &error));
-    vast_dvec3 feet = vast_origin_to_view(vast_view_origin(view), &walker.pos),
-               ahead = vast_look_direction(&walker.look);
-    vec3 head = {(float)feet.x, (float)feet.y + 1.7f, (float)feet.z};
-    mat4 projection, turn, clip_from_view;
-    glm_perspective(1, (float)width / (float)height, 0.2f, SIGHT_M, projection);
-    glm_look(head, (vec3){(float)ahead.x, (float)ahead.y, (float)ahead.z}, GLM_YUP, turn);
-    glm_mat4_mul(projection, turn, clip_from_view);
+static size_t draw(void) {
+    vast_body head = {0};
+    MUST(vast_walker_eye(&walker, 1.7, &head.pos, &head.rotation));
+    MUST(vast_view_update(view, &head, (vast_fixed){0}, NULL, &error));
+    mat4 view_from_head, head_from_view, clip_from_view;
+    vast_origin_matrix(vast_view_origin(view), &head.pos, &head.rotation, view_from_head[0]);
+    glm_mat4_inv(view_from_head, head_from_view);
+    glm_perspective(1, (float)WIDTH / HEIGHT, 0.2f, SIGHT_M, clip_from_view);
+    glm_mat4_mul(clip_from_view, head_from_view, clip_from_view);
     glUniformMatrix4fv(glGetUniformLocation(program, "clip_from_view"), 1, GL_FALSE, clip_from_view[0]);
     vast_plane planes[6];
     vast_camera camera = {sizeof camera, vast_view_origin(view), planes,
                           vast_planes_from_matrix(clip_from_view[0], VAST_DEPTH_MINUS_ONE_TO_ONE, planes),
-                          .pos = {head[0], head[1], head[2]}};
-    glViewport(0, 0, width, height);
+                          .pos = {view_from_head[3][0], view_from_head[3][1], view_from_head[3][2]}};
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
     draw_ground(&camera);
     return draw_plants(&camera);
@@ -240,7 +239,7 @@ static void start_game(const char *pack_file, const char *save_file) {
     if (vast_save_get(save, "place", &place, NULL) == VAST_OK) {
         MUST(vast_pos_parse(place.bytes, &walker.pos, &error));
     } else {
-        vast_pos_add(&walker.pos, &(vast_dvec3){info->start_x_m, 0, info->start_z_m}, &walker.pos);
+        vast_pos_from_metres(&(vast_dvec3){info->start_x_m, 0, info->start_z_m}, &walker.pos);
         MUST(vast_loader_ground(loader, &walker.pos, &ground, &error));
         vast_pos_add(&walker.pos, &(vast_dvec3){0, ground.height_m + 0.2, 0}, &walker.pos);
     }
@@ -295,7 +294,7 @@ int main(int count, char **arguments) {
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 3);
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_CORE);
     SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 24);
-    SDL_Window *window = SDL_CreateWindow("vast: a renderer of its own", 0, 0, 640, 360, SDL_WINDOW_OPENGL);
+    SDL_Window *window = SDL_CreateWindow("vast: a renderer of its own", 0, 0, WIDTH, HEIGHT, SDL_WINDOW_OPENGL);
     SDL_GLContext context = window ? SDL_GL_CreateContext(window) : NULL;
     must(context != NULL, "there is no OpenGL 3.3");
     start_drawing();
@@ -303,7 +302,7 @@ int main(int count, char **arguments) {
 
     vast_plant_id nearest = {0};
     find_nearest_tree(&nearest);
-    printf("%zu trees in sight; the nearest is %016" PRIx64 "\n", draw(640, 360), nearest.bits);
+    printf("%zu trees in sight; the nearest is %016" PRIx64 "\n", draw(), nearest.bits);
     must(glGetError() == GL_NO_ERROR, "OpenGL raised an error");
     fputs("playing\n", stderr);
     for (Uint64 last_ms = SDL_GetTicks64(), playing = 1; playing;) {
@@ -318,7 +317,7 @@ int main(int count, char **arguments) {
         last_ms = now_ms;
         walk(elapsed_s);
         stream(elapsed_s);
-        draw(640, 360);
+        draw();
         SDL_GL_SwapWindow(window);
     }
     save_game();
