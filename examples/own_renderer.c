@@ -177,18 +177,18 @@ static size_t draw_plants(const vast_camera *camera) {
 // Returns how many plants it drew.
 static size_t draw(void) {
     vast_body head = {0};
-    MUST(vast_walker_eye(&walker, 1.7, &head.pos, &head.rotation));
+    vast_walker_eye(&walker, 1.7, &head.pos, &head.rotation);
     MUST(vast_view_update(view, &head, (vast_fixed){0}, NULL, &error));
-    mat4 view_from_head, head_from_view, clip_from_view;
-    vast_origin_matrix(vast_view_origin(view), &head.pos, &head.rotation, view_from_head[0]);
-    glm_mat4_inv(view_from_head, head_from_view);
+    const vast_origin *origin = vast_view_origin(view);
+    mat4 head_from_view, clip_from_view;
+    vast_origin_eye_matrix(origin, &head.pos, &head.rotation, head_from_view[0]);
     glm_perspective(1, (float)WIDTH / HEIGHT, 0.2f, SIGHT_M, clip_from_view);
     glm_mat4_mul(clip_from_view, head_from_view, clip_from_view);
     glUniformMatrix4fv(glGetUniformLocation(program, "clip_from_view"), 1, GL_FALSE, clip_from_view[0]);
     vast_plane planes[6];
-    vast_camera camera = {sizeof camera, vast_view_origin(view), planes,
-                          vast_planes_from_matrix(clip_from_view[0], VAST_DEPTH_MINUS_ONE_TO_ONE, planes),
-                          .pos = {view_from_head[3][0], view_from_head[3][1], view_from_head[3][2]}};
+    vast_camera camera = {.struct_size = sizeof camera, .origin = origin, .planes = planes};
+    camera.plane_count = vast_planes_from_matrix(clip_from_view[0], VAST_DEPTH_MINUS_ONE_TO_ONE, planes);
+    vast_pos_to_local(&origin->pos, origin->units_per_m, &head.pos, 1, &camera.pos);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
     draw_ground(&camera);
     return draw_plants(&camera);
@@ -256,14 +256,10 @@ static void save_game(void) {
 
 static int find_nearest_tree(vast_plant_id *id) {
     vast_obstacle tree;
-    size_t count = 0;
-    for (int decimetres = 1; !count && decimetres <= 300; decimetres++)
-        MUST(vast_foliage_obstacles(vast_land_foliage(land),
-                                    &(vast_volume){.pos = walker.pos, .radius_m = decimetres / 10.0}, VAST_QUERY_SOLID,
-                                    &tree, 1, &count, &error));
-    if (count)
-        *id = vast_land_identify(land, tree.patch, tree.id);
-    return count > 0;
+    if (vast_foliage_nearest(vast_land_foliage(land), &walker.pos, 30, VAST_QUERY_SOLID, &tree, NULL, NULL) != VAST_OK)
+        return 0;
+    *id = vast_land_identify(land, tree.patch, tree.id);
+    return 1;
 }
 
 static void fell(void) {
