@@ -4,7 +4,7 @@
 #include "platform/threads.h"
 #include "support/bench.h"
 #include "world/bake/bake.h"
-#include "world/terrain/geo.h"
+#include "world/geo/geo.h"
 
 #include <sys/resource.h>
 #include <sys/wait.h>

@@ -1,6 +1,7 @@
 // What looks at a model before Assimp does survives any bytes, and any name of a file leads into the model's folder or
 // is refused.
 #include "model/files.h"
+#include "model/screen.h"
 #include "support/input_file.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 // What looks at a raster before GDAL does survives any bytes, and so does reading them as the shape that they name.
 #include "world/terrain/raster.h"
 #include "support/input_file.h"
-#include "world/terrain/geo_screen.h"
+#include "world/geo/screen.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
-// From a file to Assimp's scene.
-#include "model/files.h"
+#include "model/import.h"
+#include "model/screen.h"
 
 #include <assimp/cimport.h>
 #include <assimp/postprocess.h>
@@ -85,7 +85,7 @@ bool model_import(const char *file, unsigned more_steps, paths *used, model_file
     if (!*scene)
         return blame(error, "%s", file);
     // Assimp goes on without an OBJ's materials.
-    if (*files->refusal.message && used->count == 1)
+    if (!gltf && !fbx && *files->refusal.message && used->count == 1)
         notice("%s is read without its materials: %s", path_name(file), files->refusal.message);
     *root_to_model = fbx ? fbx_to_model(*scene) : model_matrix(&(*scene)->mRootNode->mTransformation);
     return true;

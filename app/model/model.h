@@ -7,6 +7,8 @@
 #include <cglm/struct.h>
 #include <vast/store.h>
 
+enum { MOST_MODEL_MIB = 512, MOST_MODEL_VERTICES = 1 << 22, MOST_MODEL_TRIANGLES = 1 << 23, MOST_NODE_DEPTH = 256 };
+
 typedef struct model {
     ARRAY(vast_model_vertex) vertices;
     ARRAY(uint32_t) indices;

@@ -1,4 +1,5 @@
-#include "model/files.h"
+#include "model/screen.h"
+#include "model/model.h"
 
 #include <ctype.h>
 #include <jansson.h>

@@ -2,7 +2,7 @@
 #ifndef APP_MODEL_SKINS_H
 #define APP_MODEL_SKINS_H
 
-#include "model/files.h"
+#include "model/import.h"
 
 typedef struct skin {
     vec3s colour;       // Linear.

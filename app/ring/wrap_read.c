@@ -1,5 +1,5 @@
 // From Assimp's tree of nodes to a list of flat pieces.
-#include "model/files.h"
+#include "model/import.h"
 #include "ring/wrap_mesh.h"
 
 #include <assimp/cimport.h>

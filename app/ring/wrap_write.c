@@ -87,6 +87,18 @@ static void add_plain_material(blocks *held, struct aiScene *scene) {
     *scene->mMaterials[0] = (struct aiMaterial){name, 1, 1};
 }
 
+// Assimp embeds a file anew for each use that a material makes of it.
+static int first_copy(const struct aiScene *scene, unsigned index) {
+    const struct aiTexture *wanted = scene->mTextures[index];
+    for (unsigned i = 0; i < index; i++) {
+        const struct aiTexture *other = scene->mTextures[i];
+        if (!other->mHeight && other->mWidth == wanted->mWidth &&
+            memcmp(other->pcData, wanted->pcData, wanted->mWidth) == 0)
+            return (int)i;
+    }
+    return (int)index;
+}
+
 // The number of the texture that a property names, or -1 if it names none or one that is not in the scene.
 static int texture_in(const struct aiScene *scene, const struct aiMaterialProperty *property) {
     if (strcmp(property->mKey.data, _AI_MATKEY_TEXTURE_BASE) != 0 || property->mType != aiPTI_String)
@@ -94,21 +106,23 @@ static int texture_in(const struct aiScene *scene, const struct aiMaterialProper
     const char *name = property->mData + sizeof(uint32_t);
     for (unsigned i = 0; i < scene->mNumTextures; i++)
         if (name[0] == '*' ? strtoul(name + 1, NULL, 10) == i : strcmp(name, scene->mTextures[i]->mFilename.data) == 0)
-            return scene->mTextures[i]->mHeight ? -1 : (int)i;
+            return scene->mTextures[i]->mHeight ? -1 : first_copy(scene, i);
     notice("the texture %s is not beside the model; the ring refers to it by that name", name);
     return -1;
 }
 
-// An OBJ holds no pictures, so they go beside it.
-static bool unpack_texture(blocks *held, const struct aiScene *scene, int index, const char *file,
-                           struct aiMaterialProperty **property, vast_error *error) {
+// Makes a property name one of the scene's textures. An OBJ holds no pictures, so its are written beside it.
+static bool refer_to_texture(blocks *held, const struct aiScene *scene, int index, const char *file,
+                             struct aiMaterialProperty **property, vast_error *error) {
     const struct aiTexture *texture = scene->mTextures[index];
+    bool beside = path_ends_in(file, ".obj");
     int letters = (int)strspn(texture->achFormatHint, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789");
-    path picture =
-        path_format("%.*s_%d.%.*s", (int)(strrchr(file, '.') - file), file, index + 1, letters, texture->achFormatHint);
+    path picture = beside ? path_format("%.*s_%d.%.*s", (int)(strrchr(file, '.') - file), file, index + 1, letters,
+                                        texture->achFormatHint)
+                          : path_format("*%d", index);
     *property = memcpy(take(held, 1, sizeof **property), *property, sizeof **property);
     set_text(held, *property, path_name(picture.text));
-    return file_write(picture.text, texture->pcData, texture->mWidth, error);
+    return !beside || file_write(picture.text, texture->pcData, texture->mWidth, error);
 }
 
 static bool add_materials(blocks *held, struct aiScene *scene, const struct aiScene *source, const char *file,
@@ -125,8 +139,8 @@ static bool add_materials(blocks *held, struct aiScene *scene, const struct aiSc
         *scene->mMaterials[i] = (struct aiMaterial){properties, from->mNumProperties, from->mNumProperties};
         for (unsigned p = 0; p < from->mNumProperties; p++) {
             int texture = texture_in(source, properties[p] = from->mProperties[p]);
-            if (beside && texture >= 0)
-                TRY(unpack_texture(held, source, texture, file, &properties[p], error));
+            if (texture >= 0)
+                TRY(refer_to_texture(held, source, texture, file, &properties[p], error));
         }
     }
     return true;

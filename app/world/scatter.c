@@ -1,6 +1,6 @@
 #include "world/scatter.h"
 #include "world/folder/images.h"
-#include "world/terrain/geo.h"
+#include "world/geo/crs.h"
 #include "world/terrain/heightfield.h"
 
 #include <math.h>

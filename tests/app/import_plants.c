@@ -22,7 +22,7 @@ TEST(a_table_gives_the_same_world_however_it_was_saved) {
         "species,x,y,scale\nÉrable,1047.25,2100.5,1.5\n樫,1200,2300,\n",
         "species;x;y;scale\r\nÉrable;1047,25;2100,5;1,5\r\n樫;1200;2300;\r\n",
         "\xef\xbb\xbfspecies\tx\ty\tscale\nÉrable\t1047.25\t2100.5\t1.5\n樫\t1200\t2300\t",
-        "species,x,y,scale\rÉrable,1047.25,2100.5,1.5\r樫,1200,2300\r",
+        "species,x,y,scale\r-------,-,-,-----\rÉrable,1047.25,2100.5,1.5\r樫,1200,2300\r",
         "The \"north\" plot, 2024\n\n,,,\n Species , Easting (m),NORTHING_M,Scale\n\nÉrable, 1047.25 "
         ",2100.5,1.5\n,,,\n樫,1200,2300,NA\n\n",
         "sep=;\n\"Species "
@@ -63,6 +63,7 @@ TEST(what_is_ambiguous_or_wrong_is_refused_with_its_line_and_cause) {
         {"x,y,X\n1,2,3\n", "two columns"},
         {"a,b\n1,2\n", "--columns x=NAME"},
         {"x,y\n", "no plants"},
+        {"x,y\nft,ft\n1,2\n", "line 2: it has no numbers; if it gives units"},
         {"wkt\n\"MULTIPOINT (1 2, 3 4)\"\n", "not a point"},
         {"id,x,y\nc000000000000001,1,2\nc000000000000001,900,2\n", "two rows have the id c000000000000001"},
         {"x,y,species\n1,2,\x1b[32moak\n", "line 2: a name has a control character"},

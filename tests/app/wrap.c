@@ -21,8 +21,9 @@ static const char *const MODULE = "mtllib flat.mtl\n"
 static void write_module(void) {
     enter_scratch_folder();
     write_text("flat.obj", MODULE);
-    write_text("flat.mtl",
-               "newmtl deck\nKd 1 1 1\nmap_Kd deck.png\nnewmtl paint\nKd 1 0.25 0\nnewmtl wood\nKd 0 0 1\n");
+    write_text(
+        "flat.mtl",
+        "newmtl deck\nKd 1 1 1\nmap_Kd deck.png\nmap_Ks deck.png\nnewmtl paint\nKd 1 0.25 0\nnewmtl wood\nKd 0 0 1\n");
     assert_true(stbi_write_png("deck.png", 1, 1, 3, "\1\2\3", 0));
 }
 
@@ -94,7 +95,8 @@ TEST(faces_keep_within_the_error_with_their_normals_uvs_and_materials) {
         assert_ok(
             aiGetMaterialString(scene->mMaterials[floor->mMaterialIndex], AI_MATKEY_TEXTURE_DIFFUSE(0), &texture));
         assert_string_equal(texture.data, round ? "ring_1.png" : "*0");
-        assert_int_equal(round ? run_command("cmp deck.png out/ring_1.png").status + 1 : (int)scene->mNumTextures, 1);
+        assert_true(round ? run_command("cmp deck.png out/ring_1.png").status == 0 : scene->mNumTextures == 1);
+        assert_int_not_equal(access("out/ring_2.png", F_OK), 0);
         aiReleaseImport(scene);
     }
 }

@@ -11,14 +11,15 @@
 enum { LEAST_PATCHED_BYTES = 8 << 20 };
 #define MOST_PATCHED_SHARE 0.25
 
-typedef struct bakery {
+// All of one bake, which may take more than one attempt.
+typedef struct bake_job {
     const world *w;
     vast_host host;
     plan plan;
     pack_output output;
     vast_pack *old;
     bool large, linked; // Of the old pack's file.
-} bakery;
+} bake_job;
 
 static bool write_pieces(baking *b, vast_error *error) {
     const world *w = b->w;
@@ -41,12 +42,12 @@ static bool write_pieces(baking *b, vast_error *error) {
 }
 
 // It starts with what the old pack says of its terrain and species, which stands for those that are kept.
-static void baking_start(baking *b, const bakery *k) {
-    const world *w = k->w;
+static void baking_start(baking *b, const bake_job *job) {
+    const world *w = job->w;
     *b = (baking){.w = w,
-                  .plan = &k->plan,
-                  .workers = k->host.user,
-                  .scratch = k->output.folder.text,
+                  .plan = &job->plan,
+                  .workers = job->host.user,
+                  .scratch = job->output.folder.text,
                   .species = allocate(w->species.count, sizeof(vast_species))};
     b->info = (vast_pack_info){.struct_size = sizeof b->info,
                                .world_id = w->id,
@@ -60,10 +61,10 @@ static void baking_start(baking *b, const bakery *k) {
                                .terrain_crs = w->terrain_crs,
                                .map_x = w->map_x,
                                .map_y = w->map_y,
-                               .stamp = k->plan.stamp};
-    if (!k->old)
+                               .stamp = job->plan.stamp};
+    if (!job->old)
         return;
-    const vast_pack_info *old = vast_pack_describe(k->old);
+    const vast_pack_info *old = vast_pack_describe(job->old);
     for (size_t i = 0; i < w->species.count && i < old->species_count; i++)
         b->species[i] = old->species[i];
     b->layout = *old->layout;
@@ -76,41 +77,41 @@ static void baking_end(baking *b) {
     free(b->species);
 }
 
-static void close_old(bakery *k) {
-    vast_pack_close(k->old);
-    k->old = NULL;
+static void close_old(bake_job *job) {
+    vast_pack_close(job->old);
+    job->old = NULL;
 }
 
 // A pack that cannot be read is simply replaced. A small one is read through first, since that takes no time.
-static void open_old(bakery *k) {
+static void open_old(bake_job *job) {
     struct stat status;
-    if (stat(k->output.file.text, &status) || vast_pack_open(NULL, k->output.file.text, &k->old, NULL) != VAST_OK)
+    if (stat(job->output.file.text, &status) || vast_pack_open(NULL, job->output.file.text, &job->old, NULL) != VAST_OK)
         return;
-    k->large = status.st_size >= LEAST_PATCHED_BYTES;
-    k->linked = status.st_nlink > 1;
-    if (!k->large && !pack_is_whole(k->old))
-        close_old(k);
+    job->large = status.st_size >= LEAST_PATCHED_BYTES;
+    job->linked = status.st_nlink > 1;
+    if (!job->large && !pack_is_whole(job->old))
+        close_old(job);
 }
 
-static bool rewrite(bakery *k, vast_error *error) {
+static bool rewrite(bake_job *job, vast_error *error) {
     baking b;
-    baking_start(&b, k);
-    b.old = k->old;
-    bool ok = output_restart(&k->output, error) &&
-              vast_pack_writer_create(&k->host, k->output.partial.text, &b.writer, error) == VAST_OK &&
+    baking_start(&b, job);
+    b.old = job->old;
+    bool ok = output_restart(&job->output, error) &&
+              vast_pack_writer_create(&job->host, job->output.partial.text, &b.writer, error) == VAST_OK &&
               write_pieces(&b, error);
     baking_end(&b);
-    return ok && output_replace(&k->output, error);
+    return ok && output_replace(&job->output, error);
 }
 
 // Sets `begun` unless the pack is in use or cannot be written to.
-static bool patch(bakery *k, bool *begun, vast_error *error) {
+static bool patch(bake_job *job, bool *begun, vast_error *error) {
     baking b;
-    baking_start(&b, k);
-    close_old(k);
-    bool ok = *begun = vast_pack_writer_patch(&k->host, k->output.file.text, &b.writer, error) == VAST_OK;
-    for (size_t i = 0; ok && i < k->plan.gone.count; i++)
-        ok = vast_pack_writer_remove(b.writer, &k->plan.gone.items[i], error) == VAST_OK;
+    baking_start(&b, job);
+    close_old(job);
+    bool ok = *begun = vast_pack_writer_patch(&job->host, job->output.file.text, &b.writer, error) == VAST_OK;
+    for (size_t i = 0; ok && i < job->plan.gone.count; i++)
+        ok = vast_pack_writer_remove(b.writer, &job->plan.gone.items[i], error) == VAST_OK;
     ok = ok && write_pieces(&b, error);
     baking_end(&b);
     return ok;
@@ -141,50 +142,50 @@ static void announce(const bake_report *report) {
     notice("baking %s", *list.text ? list.text : "the world's description");
 }
 
-static bool update(bakery *k, bake_report *report, vast_error *error) {
-    if (k->old && k->large && !k->linked && k->plan.changed_share <= MOST_PATCHED_SHARE) {
-        bool ok = patch(k, &report->patched, error);
+static bool update(bake_job *job, bake_report *report, vast_error *error) {
+    if (job->old && job->large && !job->linked && job->plan.changed_share <= MOST_PATCHED_SHARE) {
+        bool ok = patch(job, &report->patched, error);
         if (report->patched)
             return ok;
-        open_old(k);
-        plan_compare(&k->plan, k->old);
+        open_old(job);
+        plan_compare(&job->plan, job->old);
     }
-    return rewrite(k, error);
+    return rewrite(job, error);
 }
 
-static bool run(bakery *k, const bake_options *options, bake_report *report, vast_error *error) {
-    open_old(k);
+static bool run(bake_job *job, const bake_options *options, bake_report *report, vast_error *error) {
+    open_old(job);
     if (options->full)
-        close_old(k);
-    plan_compare(&k->plan, k->old);
-    count_pieces(&k->plan, report);
-    if (k->old && vast_pack_describe(k->old)->stamp == k->plan.stamp)
+        close_old(job);
+    plan_compare(&job->plan, job->old);
+    count_pieces(&job->plan, report);
+    if (job->old && vast_pack_describe(job->old)->stamp == job->plan.stamp)
         return true;
     if (!options->quiet)
         announce(report);
-    bool reused = k->old;
-    report->written = update(k, report, error);
+    bool reused = job->old;
+    report->written = update(job, report, error);
     if (!report->written && reused && (error->code == VAST_ERR_CORRUPT || error->code == VAST_ERR_NOT_FOUND)) {
         notice("%s, so all of it is baked again", error->message);
-        close_old(k);
-        plan_compare(&k->plan, NULL);
+        close_old(job);
+        plan_compare(&job->plan, NULL);
         report->patched = false;
-        report->written = rewrite(k, error);
+        report->written = rewrite(job, error);
     }
-    count_pieces(&k->plan, report);
-    return report->written || (error->code == VAST_ERR_IO && blame(error, "%s", k->output.file.text));
+    count_pieces(&job->plan, report);
+    return report->written || (error->code == VAST_ERR_IO && blame(error, "%s", job->output.file.text));
 }
 
 bool bake(const world *w, const char *file, const bake_options *options, bake_report *report, vast_error *error) {
     team *workers = team_create(options->threads ? options->threads : processor_count(), error);
     TRY(workers);
-    bakery k = {.w = w, .host = {.struct_size = sizeof k.host, .user = workers, .parallel_for = team_run}};
+    bake_job job = {.w = w, .host = {.struct_size = sizeof job.host, .user = workers, .parallel_for = team_run}};
     *report = (bake_report){0};
-    bool ok = output_open(&k.output, file, &w->folder, error) && plan_make(&k.plan, w, workers, error) &&
-              run(&k, options, report, error);
-    close_old(&k);
-    output_close(&k.output);
-    plan_release(&k.plan);
+    bool ok = output_open(&job.output, file, &w->folder, error) && plan_make(&job.plan, w, workers, error) &&
+              run(&job, options, report, error);
+    close_old(&job);
+    output_close(&job.output);
+    plan_release(&job.plan);
     team_destroy(workers);
     return ok;
 }

@@ -1,6 +1,5 @@
-// One placed plant: as a row, as a line of a cell, and as the library takes it.
+#include "world/cells/plant.h"
 #include "base/number.h"
-#include "world/cells/cells.h"
 
 #include <cglm/struct.h>
 #include <string.h>

@@ -2,8 +2,8 @@
 #include "world/check/check.h"
 #include "world/folder/conflicts.h"
 #include "world/folder/images.h"
+#include "world/geo/geo.h"
 #include "world/import/star_table.h"
-#include "world/terrain/geo.h"
 
 #include <gdal_alg.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "world/export/export.h"
 #include "base/number.h"
+#include "world/geo/crs.h"
 #include "world/target.h"
-#include "world/terrain/geo.h"
 #include "world/world.h"
 
 static const land_area nowhere = {INFINITY, -INFINITY, INFINITY, -INFINITY};

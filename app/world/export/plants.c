@@ -2,7 +2,7 @@
 #include "base/draft.h"
 #include "world/cells/cells.h"
 #include "world/export/export.h"
-#include "world/terrain/geo.h"
+#include "world/geo/crs.h"
 
 #include <string.h>
 

@@ -17,6 +17,6 @@ typedef struct relief {
 } relief;
 
 // `pixels` go along the longer side. Free `points` whatever this returns.
-bool relief_take(relief *s, const exporting *e, int pixels, vast_error *error);
+bool relief_take(relief *map, const exporting *e, int pixels, vast_error *error);
 
 #endif

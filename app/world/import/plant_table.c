@@ -1,6 +1,6 @@
 #include "world/import/plant_table.h"
 #include "base/number.h"
-#include "world/terrain/geo.h"
+#include "world/geo/crs.h"
 
 #include <string.h>
 

@@ -52,7 +52,7 @@ static bool merge(world *w, const char *file, const star_options *options, star_
         return fail(error, "a world may have %d stars, and these would make %zu", MOST_STARS, all->count);
     qsort(all->items, all->count, sizeof *all->items, compare_wholly);
     TRY(write_stars(w, all, error));
-    notice("%zu stars", added);
+    notice("%zu star%s", added, added > 1 ? "s" : "");
     if (skipped)
         notice("%zu %s no distance, and %s skipped", skipped, skipped == 1 ? "row has" : "rows have",
                skipped == 1 ? "was" : "were");

@@ -1,6 +1,7 @@
 // Terrain is kept as it was sampled, in metres and with NaN for its voids. Only the bake resamples it and fills
 // them, when it can see the neighbouring tiles.
 #include "base/number.h"
+#include "world/geo/crs.h"
 #include "world/import/import.h"
 #include "world/manifest/manifest.h"
 #include "world/terrain/heightfield.h"

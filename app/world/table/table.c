@@ -23,7 +23,7 @@ typedef struct reader {
     vast_error *error;
     bytes text, header_text; // The fields of a row, each ending in a zero.
     ARRAY(size_t) starts;
-    size_t places[TABLE_MOST_COLUMNS], header_width;
+    size_t places[TABLE_MOST_COLUMNS], header_width, header_line;
     size_t most_found, missing; // The second is a required column that the best row so far lacks.
     char unread[MOST_UNREAD_BYTES];
     table_row row;
@@ -77,6 +77,7 @@ static bool try_header(reader *r) {
         r->row.headers[column] = r->places[column] == SIZE_MAX ? NULL : field_at(r, r->places[column]);
     list_unread(r);
     r->header_width = r->starts.count;
+    r->header_line = r->line;
     r->header_text = r->text;
     r->text = (bytes){0};
     return true;
@@ -87,8 +88,17 @@ static bool repeats_header(const reader *r) {
     return r->text.count == r->header_text.count && memcmp(r->text.items, r->header_text.items, r->text.count) == 0;
 }
 
+// Whether every byte of the row is one of these, or none is.
+static bool row_has_only(const reader *r, const char *letters, bool among) {
+    for (size_t i = 0; i < r->text.count; i++)
+        if (r->text.items[i] && (strchr(letters, r->text.items[i]) != NULL) != among)
+            return false;
+    return true;
+}
+
 static bool take_row(reader *r, bool ended) {
-    if (repeats_header(r))
+    // Catalogues rule off their header with dashes.
+    if (repeats_header(r) || row_has_only(r, "-", true))
         return true;
     const char *label = r->text.items;
     while (!*label)
@@ -107,7 +117,12 @@ static bool take_row(reader *r, bool ended) {
                         r->starts.count, r->header_width, r->row.separator);
     for (size_t column = 0; column < r->column_count; column++)
         r->row.fields[column] = field_at(r, r->places[column]);
-    return r->visit(r->user, &r->row, r->error);
+    if (r->visit(r->user, &r->row, r->error))
+        return true;
+    if (r->row.line == r->header_line + 1 && row_has_only(r, "0123456789", false))
+        error_set(r->error,
+                  "it has no numbers; if it gives units, put each in its header, as in \"x (ft)\", and delete it");
+    return false;
 }
 
 static void on_field(void *data, size_t size, void *user) {

@@ -1,5 +1,6 @@
 #include "world/terrain/heightfield.h"
 #include "base/scratch.h"
+#include "world/geo/crs.h"
 #include "world/manifest/manifest.h"
 #include "world/terrain/mosaic.h"
 #include "world/terrain/voids.h"

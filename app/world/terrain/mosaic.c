@@ -1,6 +1,7 @@
 // Files on the map's own grid are copied, so their heights stay exact. The others are resampled, and those that share a
 // grid are joined first: resampled one by one, each would lack its neighbour's samples at the edge, and leave a seam.
 #include "world/terrain/mosaic.h"
+#include "world/geo/crs.h"
 
 #include <cpl_conv.h>
 #include <cpl_string.h>

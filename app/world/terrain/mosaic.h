@@ -2,7 +2,7 @@
 #ifndef APP_MOSAIC_H
 #define APP_MOSAIC_H
 
-#include "world/terrain/geo.h"
+#include "world/geo/geo.h"
 #include "world/world.h"
 
 typedef struct terrain_file {

@@ -2,7 +2,7 @@
 #ifndef APP_RASTER_H
 #define APP_RASTER_H
 
-#include "world/terrain/geo.h"
+#include "world/geo/geo.h"
 
 typedef struct raster {
     const char *name;

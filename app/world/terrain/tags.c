@@ -1,6 +1,7 @@
 // GDAL's own reading of an .aux.xml is off, since it would follow the other files that one can name.
 #include "world/terrain/tags.h"
 #include "base/number.h"
+#include "world/geo/crs.h"
 #include "world/table/table.h"
 
 #include <cpl_minixml.h>

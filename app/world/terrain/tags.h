@@ -3,7 +3,7 @@
 #ifndef APP_TAGS_H
 #define APP_TAGS_H
 
-#include "world/terrain/geo.h"
+#include "world/geo/geo.h"
 
 typedef struct raster_tags {
     bool placed;

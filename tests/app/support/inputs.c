@@ -1,4 +1,5 @@
 #include "app/support/inputs.h"
+#include "world/geo/crs.h"
 #include "world/probe.h"
 #include "world/target.h"
 

@@ -4,8 +4,8 @@
 
 #include "app/support/program.h"
 #include "world/cells/cells.h"
+#include "world/geo/geo.h"
 #include "world/import/import.h"
-#include "world/terrain/geo.h"
 
 // Each gives "" on success, and otherwise the message, which lasts until the next.
 const char *add_terrain(const char *name, const char *file, terrain_options options);

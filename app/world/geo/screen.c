@@ -1,4 +1,4 @@
-#include "world/terrain/geo_screen.h"
+#include "world/geo/screen.h"
 
 #include <string.h>
 

@@ -1,17 +1,10 @@
-// GDAL, set up for local files only, and map projections. A CRS is WKT, or NULL where it is unknown.
-#ifndef APP_GEO_H
-#define APP_GEO_H
+// Coordinate systems, and the ways between them. A CRS is WKT, or NULL where it is unknown.
+#ifndef APP_CRS_H
+#define APP_CRS_H
 
-#include "base/files.h"
+#include "world/geo/geo.h"
 
-#include <gdal.h>
 #include <ogr_srs_api.h>
-
-void geo_start(void);
-// Says what GDAL last complained of, and is false.
-#define fail_in_gdal(error, name) fail(error, "%s: %s", name, CPLGetLastErrorMsg())
-// It has a band, and GDAL reads no other file for it than a .prj or a world file beside it.
-bool geo_open_raster(const char *name, GDALDatasetH *out, vast_error *error);
 
 // These give strings to `free`.
 bool geo_crs_from_epsg(const char *text, char **out, vast_error *error);

@@ -1,0 +1,15 @@
+// GDAL, set up for local files only.
+#ifndef APP_GEO_H
+#define APP_GEO_H
+
+#include "base/files.h"
+
+#include <gdal.h>
+
+void geo_start(void);
+// Says what GDAL last complained of, and is false.
+#define fail_in_gdal(error, name) fail(error, "%s: %s", name, CPLGetLastErrorMsg())
+// It has a band, and GDAL reads no other file for it than a .prj or a world file beside it.
+bool geo_open_raster(const char *name, GDALDatasetH *out, vast_error *error);
+
+#endif
