@@ -50,7 +50,7 @@ namespace Vast {
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct vast_cylinder {
         public vast_pos centre;
-        /// <summary>Any length.</summary>
+        /// <summary>Any length. Default: +Z.</summary>
         public vast_dvec3 axis;
         public double radius_m;
         /// <summary>Along the axis. Zero: endless.</summary>

@@ -21,6 +21,10 @@ namespace Vast {
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_axes_matrices(uint from, uint to, float* matrices, UIntPtr count, UIntPtr stride);
 
+        /// <summary>A point, a direction or a velocity in doubles. Threads: any.</summary>
+        [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int vast_axes_dvec3(uint from, uint to, vast_dvec3* vector);
+
         /// <summary>An exact position. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_axes_pos(uint from, uint to, vast_pos* pos);
@@ -28,5 +32,9 @@ namespace Vast {
         /// <summary>The rotation of a model that is converted too. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_axes_rotation(uint from, uint to, vast_dquat* rotation);
+
+        /// <summary>A shift, to repair what an engine keeps in its own axes. Threads: any.</summary>
+        [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int vast_axes_shift(uint from, uint to, vast_shift* shift);
     }
 }

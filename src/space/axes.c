@@ -1,5 +1,6 @@
 #include "base/error.h"
 #include "space/fixed.h"
+#include "space/vector.h"
 
 #include <string.h>
 #include <vast/space/axes.h>
@@ -66,14 +67,36 @@ vast_result vast_axes_pos(uint32_t from, uint32_t to, vast_pos *pos) {
     return VAST_OK;
 }
 
+static vast_dvec3 swizzled(const swizzle *s, vast_dvec3 vector) {
+    const double old[3] = {vector.x, vector.y, vector.z};
+    return (vast_dvec3){s->sign[0] * old[s->source[0]], s->sign[1] * old[s->source[1]], s->sign[2] * old[s->source[2]]};
+}
+
 // A mirror reverses the sense of a turn.
+static vast_dvec3 swizzled_turn(const swizzle *s, vast_dvec3 axis) {
+    return vasti_scale(swizzled(s, axis), s->handedness);
+}
+
+vast_result vast_axes_dvec3(uint32_t from, uint32_t to, vast_dvec3 *vector) {
+    swizzle s;
+    VASTI_TRY(find_swizzle(from, to, &s));
+    *vector = swizzled(&s, *vector);
+    return VAST_OK;
+}
+
 vast_result vast_axes_rotation(uint32_t from, uint32_t to, vast_dquat *rotation) {
     swizzle s;
     VASTI_TRY(find_swizzle(from, to, &s));
-    const double old[3] = {rotation->x, rotation->y, rotation->z};
-    double own[3];
-    for (int i = 0; i < 3; i++)
-        own[i] = s.handedness * s.sign[i] * old[s.source[i]];
-    *rotation = (vast_dquat){own[0], own[1], own[2], rotation->w};
+    vast_dvec3 axis = swizzled_turn(&s, (vast_dvec3){rotation->x, rotation->y, rotation->z});
+    *rotation = (vast_dquat){axis.x, axis.y, axis.z, rotation->w};
     return VAST_OK;
+}
+
+vast_result vast_axes_shift(uint32_t from, uint32_t to, vast_shift *shift) {
+    swizzle s;
+    VASTI_TRY(find_swizzle(from, to, &s));
+    shift->offset = swizzled(&s, shift->offset);
+    shift->velocity = swizzled(&s, shift->velocity);
+    shift->spin = swizzled_turn(&s, shift->spin);
+    return vast_axes_rotation(from, to, &shift->rotation);
 }

@@ -115,5 +115,28 @@ TEST(one_world_shows_the_same_plants_in_any_axes_units_and_depth_convention) {
     hills_destroy(&h);
 }
 
-RUN_TESTS(CASE(points_rotations_and_matrices_mean_the_same_in_any_axes),
+static void repair(const vast_shift *shift, vast_dvec3 *point, vast_dvec3 *velocity) {
+    const vast_array points = {point, 1, 0, VAST_ARRAY_DOUBLE};
+    assert_ok(vast_shift_points(shift, &points));
+    assert_ok(vast_shift_velocities(shift, &(vast_array){velocity, 1, 0, VAST_ARRAY_DOUBLE}, &points));
+}
+
+TEST(a_converted_shift_repairs_converted_points_and_velocities) {
+    for (uint32_t from = 0; from <= VAST_AXES_Z_UP_LEFT; from++)
+        for (uint32_t to = 0; to <= VAST_AXES_Z_UP_LEFT; to++) {
+            vast_shift shift = {random_rotation(), random_vector(100), 3, random_vector(10), random_vector(1), 1};
+            vast_dvec3 ours[2] = {random_vector(100), random_vector(10)}, theirs[2] = {ours[0], ours[1]};
+            repair(&shift, &ours[0], &ours[1]);
+            for (size_t i = 0; i < 2; i++) {
+                assert_ok(vast_axes_dvec3(from, to, &ours[i]));
+                assert_ok(vast_axes_dvec3(from, to, &theirs[i]));
+            }
+            assert_ok(vast_axes_shift(from, to, &shift));
+            repair(&shift, &theirs[0], &theirs[1]);
+            assert_near(distance_between(ours[0], theirs[0]) + distance_between(ours[1], theirs[1]), 0, 1e-11);
+        }
+}
+
+RUN_TESTS(CASE(a_converted_shift_repairs_converted_points_and_velocities),
+          CASE(points_rotations_and_matrices_mean_the_same_in_any_axes),
           CASE(one_world_shows_the_same_plants_in_any_axes_units_and_depth_convention))

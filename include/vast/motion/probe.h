@@ -52,7 +52,7 @@ VAST_API vast_contact *vast_probe_capsule(vast_probe *probe, const vast_dvec3 *a
 /// The inside of a true cylinder, which has no facets to feel.
 typedef struct vast_cylinder {
     vast_pos centre;
-    vast_dvec3 axis; ///< Any length.
+    vast_dvec3 axis; ///< Any length. Default: +Z.
     double radius_m;
     double width_m;  ///< Along the axis. Zero: endless.
     uint64_t closed; ///< Nonzero: a wall at each end. Zero: one can walk off the edge.

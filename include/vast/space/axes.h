@@ -3,7 +3,7 @@
 #ifndef VAST_SPACE_AXES_H
 #define VAST_SPACE_AXES_H
 
-#include <vast/space/fixed.h>
+#include <vast/space/origin.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -22,10 +22,14 @@ enum {
 VAST_API vast_result vast_axes_vectors(uint32_t from, uint32_t to, float *vectors, size_t count, size_t stride);
 /// 4×4 matrices for a model that is converted too. Threads: any.
 VAST_API vast_result vast_axes_matrices(uint32_t from, uint32_t to, float *matrices, size_t count, size_t stride);
+/// A point, a direction or a velocity in doubles. Threads: any.
+VAST_API vast_result vast_axes_dvec3(uint32_t from, uint32_t to, vast_dvec3 *vector);
 /// An exact position. Threads: any.
 VAST_API vast_result vast_axes_pos(uint32_t from, uint32_t to, vast_pos *pos);
 /// The rotation of a model that is converted too. Threads: any.
 VAST_API vast_result vast_axes_rotation(uint32_t from, uint32_t to, vast_dquat *rotation);
+/// A shift, to repair what an engine keeps in its own axes. Threads: any.
+VAST_API vast_result vast_axes_shift(uint32_t from, uint32_t to, vast_shift *shift);
 
 #ifdef __cplusplus
 }
