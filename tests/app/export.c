@@ -81,6 +81,10 @@ TEST(a_world_in_degrees_exports_degrees_or_the_crs_that_is_asked_for) {
     assert_int_equal(plants.count, 1);
     assert_near(hypot(plants.items->x - 500000, plants.items->y), 0, 1e-3);
     free(plants.items);
+    stbi_write_png("white.png", 1, 1, 1, "\xff", 0);
+    vast("scatter w --species oak --per-hectare 50 --density-image white.png --image-area "
+         "-80.999,-0.003,-80.998,-0.002");
+    assert_near(strtod(strstr(vast("export w -o a.obj").err, "with ") + strlen("with "), NULL), 50 * 1.11 * 1.11, 15);
 }
 
 TEST(names_stay_text_in_paths_and_spreadsheets) {
@@ -100,6 +104,8 @@ TEST(names_stay_text_in_paths_and_spreadsheets) {
     write_text("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
     vast("import model a.obj w --name ../../up");
     assert_int_not_equal(access("up", F_OK), 0);
+    assert_int_equal(rename("a.obj", "b.obj"), 0);
+    assert_contains(vast("import model b.obj w --name ../../up").err, "/a.obj, which you can delete");
 }
 
 // The land's zero is at 747264, 4308480, so the tree at 747310, 4308510 stands at x = 46 and z = −30.

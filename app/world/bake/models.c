@@ -1,6 +1,6 @@
 #include "base/progress.h"
-#include "world/bake/baking.h"
 #include "model/trees.h"
+#include "world/bake/baking.h"
 
 #include <string.h>
 

@@ -171,7 +171,7 @@ bool table_number(table_row *row, size_t column, double *out, vast_error *error)
 
 bool table_sexagesimal(const char *field, double *out) {
     static const char marks[] = " :hmsd\"°′″";
-    char copy[64], *rest = copy;
+    char copy[64] = {0}, *rest = copy;
     TRY(copy_plainly(field, copy, sizeof copy));
     double sign = *rest == '-' ? -1 : 1, parts[3] = {0};
     rest += *rest == '-' || *rest == '+';
