@@ -53,6 +53,23 @@ static bool read_setting(const char *text, void *out, vast_error *error) {
     return fail(error, "no scene has so many options");
 }
 
+typedef ARRAY(option) option_list;
+
+// Of every scene. Free what it returns once they are read.
+static setting_reader *add_settings(option_list *all, given_setting *given) {
+    size_t kinds = 0;
+    while (scene_kinds[kinds])
+        kinds++;
+    setting_reader *readers = allocate(kinds * MOST_SETTINGS, sizeof *readers);
+    for (size_t i = 0; i < kinds * MOST_SETTINGS; i++) {
+        const scene_setting *setting = &scene_kinds[i / MOST_SETTINGS]->settings[i % MOST_SETTINGS];
+        readers[i] = (setting_reader){setting->name, given};
+        if (setting->name)
+            PUSH(*all, (option){setting->name, setting->value, read_setting, &readers[i], setting->help, false});
+    }
+    return readers;
+}
+
 void viewing_read(viewing *v, const invocation *call, bool needs_target, const option *own, size_t own_count) {
     *v = (viewing){
         .scene = {.target = "voyage", .shift_at_m = NAN, .threads = processor_count() < 8 ? processor_count() : 8},
@@ -74,20 +91,11 @@ void viewing_read(viewing *v, const invocation *call, bool needs_target, const o
         {"--float32", NULL, NULL, &v->scene.float32, "keep absolute positions in floats, as without vast", false},
         {"--json", NULL, NULL, &v->as_json, "print one JSON object", false},
     };
-    ARRAY(option) all = {0};
+    option_list all = {0};
     PUSH(all, target);
     for (size_t i = 0; i < own_count + COUNT_OF(common); i++)
         PUSH(all, i < own_count ? own[i] : common[i - own_count]);
-    size_t kinds = 0;
-    while (scene_kinds[kinds])
-        kinds++;
-    setting_reader *readers = allocate(kinds * MOST_SETTINGS, sizeof *readers);
-    for (size_t i = 0; i < kinds * MOST_SETTINGS; i++) {
-        const scene_setting *setting = &scene_kinds[i / MOST_SETTINGS]->settings[i % MOST_SETTINGS];
-        readers[i] = (setting_reader){setting->name, v->scene.given};
-        if (setting->name)
-            PUSH(all, (option){setting->name, setting->value, read_setting, &readers[i], setting->help, false});
-    }
+    setting_reader *readers = add_settings(&all, v->scene.given);
     arguments_read(call, all.items, all.count);
     free(readers);
     free(all.items);

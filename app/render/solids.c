@@ -63,6 +63,10 @@ solid_instance *solids_add(solids *s, size_t mesh, mat4s matrix) {
     return added;
 }
 
+void solids_add_with(solids *s, size_t mesh, mat4s matrix, vec4s extra) {
+    memcpy(solids_add(s, mesh, matrix)->extra, extra.raw, sizeof extra.raw);
+}
+
 float solids_shadow_grid(const solids *s, const solid_light *light, vec3s *right, vec3s *up) {
     *right = glms_vec3_crossn(fabsf(light->sun.y) < 0.99f ? VEC3(0, 1, 0) : VEC3(1, 0, 0), light->sun);
     *up = glms_vec3_cross(light->sun, *right);

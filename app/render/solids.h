@@ -47,6 +47,8 @@ void solids_destroy(solids *s);
 size_t solids_take(solids *s, shape *built, bool casts_shadow);
 // Adds an instance to the next draw, with a white tint. What it returns may be changed until the next add.
 solid_instance *solids_add(solids *s, size_t mesh, mat4s matrix);
+// The same, with four numbers for a scene's own shader.
+void solids_add_with(solids *s, size_t mesh, mat4s matrix, vec4s extra);
 // The shadow map's two axes across the sun, and the width of a texel.
 float solids_shadow_grid(const solids *s, const solid_light *light, vec3s *right, vec3s *up);
 // Draws the instances into the bound framebuffer, and forgets them.

@@ -3,10 +3,8 @@
 #include "render/cosmos/globes.h"
 #include "render/cosmos/ship_model.h"
 
-#include <string.h>
-
 #define LEAST_PX 0.4
-#define STARLIGHT VEC3(0.075f, 0.078f, 0.095f)
+#define STARLIGHT VEC3(0.11f, 0.115f, 0.145f)
 
 bool hulls_create(hulls *h, quality level, vast_error *error) {
     TRY(solids_create(&h->solids, level, "cosmos/hull.glsl", error) && glow_create(&h->flames, error));
@@ -65,10 +63,10 @@ bool hulls_draw(hulls *h, const sky_view *s, const sight *seen, const lens *l, d
     vast_origin_matrix(origin, &body.pos, &body.rotation, (float *)matrix.raw);
     float units = (float)origin->units_per_m;
     vec4s extra = glms_vec4(dvec_narrow(dquat_rotate(dquat_inverse(seen->rotation), seen->to_sun)), units);
-    memcpy(solids_add(&h->solids, h->hull, matrix)->extra, &extra, sizeof extra);
-    memcpy(solids_add(&h->solids, h->lid, matrix)->extra, &extra, sizeof extra);
+    solids_add_with(&h->solids, h->hull, matrix, extra);
+    solids_add_with(&h->solids, h->lid, matrix, extra);
     if (sky_view_pixels(s, SHIP_BOLT_M, seen->at.distance_m) > LEAST_PX)
-        memcpy(solids_add(&h->solids, h->bolts, matrix)->extra, &extra, sizeof extra);
+        solids_add_with(&h->solids, h->bolts, matrix, extra);
     solid_light light;
     TRY(light_of(s, seen, &light, error));
     light.shadow_centre = glms_mat4_mulv3(matrix, SHIP_MIDDLE, 1);

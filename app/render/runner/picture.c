@@ -3,8 +3,6 @@
 #include "base/vector.h"
 #include "render/runner/models.h"
 
-#include <string.h>
-
 enum { REACH_TILES = VALLEY_TILES / 2 - 1, SIGHT_M = REACH_TILES * VALLEY_TILE_M, SHADOW_RADIUS_M = 110 };
 enum { NOISE_SIDE = 256, UNIT_NOISE = 2, RING_PIECES = 64, INSET_HEIGHT_M = 3000 };
 // The locations of the uniforms in shaders/runner/air.glsl.
@@ -142,17 +140,17 @@ static void add_tile(runner_picture *p, const vast_cell_key *key, vec3s corner, 
                                                  glms_vec3_add(middle, VEC3(half, TILE_TOP_M, half)));
     if (!near && !seen)
         return;
+    mat4s place = glms_translate_make(corner);
     size_t first = tile_meshes(p, key);
     solid_mesh *meshes = &p->solids.meshes.items[first];
     meshes[TILE_DRY].program = meshes[TILE_THINGS].program = near ? p->near_program : p->far_program;
     meshes[TILE_THINGS].casts_shadow = near;
     meshes[TILE_THINGS].unseen = !seen;
     for (tile_part part = TILE_SHORE; seen && part < TILE_THINGS; part++)
-        solids_add(&p->solids, first + part, glms_translate_make(corner))->extra[1] = SIGHT_M;
+        solids_add_with(&p->solids, first + part, place, (vec4s){{0, SIGHT_M}});
     float things_m = p->film.quality == QUALITY_LOW ? FEW_THINGS_M : 2 * SIGHT_M;
     if (away_m < things_m)
-        memcpy(solids_add(&p->solids, first + TILE_THINGS, glms_translate_make(corner))->extra,
-               (float[]){TALLEST_THING_M, things_m}, sizeof(float[2]));
+        solids_add_with(&p->solids, first + TILE_THINGS, place, (vec4s){{TALLEST_THING_M, things_m}});
 }
 
 // Each tile's place is derived from its exact corner, so a shift needs no repair here.

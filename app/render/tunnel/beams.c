@@ -1,6 +1,6 @@
 #include "render/tunnel/beams.h"
 #include "base/number.h"
-#include "render/ies.h"
+#include "render/tunnel/ies.h"
 
 #include <string.h>
 

@@ -137,10 +137,6 @@ static size_t tone_of(const pass *p, int64_t index, const vast_segment *otherwis
     return (segment ? segment : otherwise)->run_luck % TONES;
 }
 
-static void add_instance(roadway *r, size_t mesh, mat4s matrix, vec4s extra) {
-    memcpy(solids_add(&r->world, mesh, matrix)->extra, extra.raw, sizeof extra.raw);
-}
-
 static glow_point halo_at(const pass *p, vec3s point, float radius, vec4s colour, float strength) {
     strength *= (float)smoothstep(HALO_REACH_M, 0, fabsf(point.z - p->pivot.z));
     return (glow_point){bent(p, point), radius, {colour.x * strength, colour.y * strength, colour.z * strength, 0}};
@@ -174,7 +170,7 @@ static void add_pieces(roadway *r, const pass *p, const vast_segment *segment, v
     for (piece which = 0; which < PIECE_COUNT; which++) {
         bool gives_way = segment->run_place == 0 && (which == PIECE_SUPPORTS || which == PIECE_ARCH);
         if (which == PIECE_GATE ? segment->run_place == 0 : pattern_shows(pattern, which) && !gives_way)
-            add_instance(r, which, glms_translate_make(start), extra);
+            solids_add_with(&r->world, which, glms_translate_make(start), extra);
     }
     if (fabsf(start.z - p->pivot.z) < HALO_REACH_M)
         add_halo(r, p, start, near_tone, far_tone);
@@ -187,8 +183,9 @@ static void add_city(roadway *r, const pass *p, const vast_segment *segment, vec
         vec3s low = glms_vec3_add(start, block->low);
         float own_tone = floorf(block->luck * (TONES - 1));
         if (is_seen(p, low, glms_vec3_add(start, block->high)))
-            add_instance(r, MESH_BLOCK, glms_scale(glms_translate_make(low), glms_vec3_sub(block->high, block->low)),
-                         (vec4s){{block->luck, own_tone, own_tone, (float)block->kind}});
+            solids_add_with(&r->world, MESH_BLOCK,
+                            glms_scale(glms_translate_make(low), glms_vec3_sub(block->high, block->low)),
+                            (vec4s){{block->luck, own_tone, own_tone, (float)block->kind}});
     }
 }
 

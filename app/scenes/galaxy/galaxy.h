@@ -29,8 +29,6 @@ typedef struct galaxy {
     film film;
 } galaxy;
 
-#define GALAXY_KEYS "`wheel` zoom  `click` fly  `drag` turn  `, .` warp  `J` jump  `1`-`4` go"
-
 // One tick of the player's input.
 bool galaxy_steer(galaxy *g, const controls *input, vast_error *error);
 // The galaxy, a ship, a globe of a port or a star of the catalogue, whatever the case of its name.

@@ -167,7 +167,7 @@ static scene_report report(const void *self, json_t *more) {
 
 const scene_kind galaxy_scene = {
     .name = "galaxy",
-    .keys = GALAXY_KEYS,
+    .keys = "`wheel` zoom  `click` fly  `drag` turn  `, .` warp  `J` jump  `1`-`4` go",
     .create = create,
     .destroy = destroy,
     .tick = tick,

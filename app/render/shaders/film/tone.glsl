@@ -1,12 +1,18 @@
+// Exposure, bloom, a vignette and the tone curve.
 #include "patterns.glsl"
 #include "screen.glsl"
 
 #ifdef FRAGMENT
-#include "film/curve.glsl"
 layout(binding = 0) uniform sampler2D lights;
 layout(binding = 1) uniform sampler2D blooms;
 layout(location = 0) uniform vec3 look; // Exposure, bloom and vignette.
 out vec4 result;
+
+// From light to the screen: Narkowicz's fit of the ACES curve (2016), then gamma.
+vec3 film_curve(vec3 light) {
+    light = clamp(light * 0.8, 0, 100);
+    return pow(min(light * (2.51 * light + 0.03) / (light * (2.43 * light + 0.59) + 0.14), 1), vec3(1 / 2.2));
+}
 
 void main() {
     vec3 light = min(texelFetch(lights, ivec2(gl_FragCoord.xy), 0).rgb, 6e4);

@@ -1,4 +1,4 @@
-#include "render/ies.h"
+#include "render/tunnel/ies.h"
 #include "base/files.h"
 #include "base/number.h"
 
