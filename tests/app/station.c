@@ -63,6 +63,22 @@ TEST(in_every_preset_the_tour_takes_the_stairs_and_the_lift_floats_and_comes_bac
     }
 }
 
+TEST(a_crate_that_overhangs_another_tips_under_the_walker) {
+    for (int stood_on = 0; stood_on < 2; stood_on++) {
+        board(2, false);
+        const prop *top = &life.cargo.items[1];
+        vast_body body = top->now;
+        body.pos = moved(body.pos, 0, 0, 0.18);
+        assert_ok(vast_bubble_set(life.bubble, top->body, &body, NULL));
+        vast_dvec3 feet = dvec_step((vast_dvec3){0, 0, 0.2}, life.walker.look.up, 0.3);
+        if (stood_on)
+            life.walker.pos = moved(body.pos, feet.x, feet.y, feet.z);
+        pass((station_orders){0}, 2);
+        assert_int_equal(station_flatten(&plan, vast_pos_to_metres(&top->now.pos)).y < 0.6, stood_on);
+        station_destroy(&life);
+    }
+}
+
 TEST(nudging_one_crate_changes_the_hash) {
     uint64_t hashes[3];
     for (int i = 0; i < 3; i++) {
@@ -109,5 +125,6 @@ TEST(it_answers_the_keys_and_the_mouse_in_a_window) {
 RUN_TESTS(CASE(a_dropped_ball_lands_behind_in_true_gravity_and_straight_down_in_simple),
           CASE(the_scale_shows_more_with_the_spin_and_less_against_it),
           CASE(in_every_preset_the_tour_takes_the_stairs_and_the_lift_floats_and_comes_back),
-          CASE(nudging_one_crate_changes_the_hash), CASE(it_is_the_same_anywhere_and_broken_in_floats),
-          CASE(a_bad_size_is_refused_with_its_cause), CASE(it_answers_the_keys_and_the_mouse_in_a_window))
+          CASE(a_crate_that_overhangs_another_tips_under_the_walker), CASE(nudging_one_crate_changes_the_hash),
+          CASE(it_is_the_same_anywhere_and_broken_in_floats), CASE(a_bad_size_is_refused_with_its_cause),
+          CASE(it_answers_the_keys_and_the_mouse_in_a_window))

@@ -52,7 +52,8 @@ static void furnish_valley(furnisher *f, int design) {
         for (int i = 0; i < 2; i++) {
             place(f, FIXTURE_LAMP, bay * (i - 0.5 + 0.125 * side) / 2, side * 2.7, (vast_dvec3){0.12, 3.6, 0.12});
             double height = 3 * floor(random_range(&f->luck, 1, lawn > 20 ? 4 : 3));
-            if (design < FURNISHED_BAYS && random_range(&f->luck, 0, 1) < 0.7)
+            // On a narrow lawn the river leaves no room for a house.
+            if (design < FURNISHED_BAYS && (side > 0 || lawn > 16) && random_range(&f->luck, 0, 1) < 0.7)
                 place(f, FIXTURE_HOUSE, bay * (i - 0.5) / 2,
                       side * (lawn - 3.5 - random_range(&f->luck, 0, fmax(lawn - 30, 0))),
                       (vast_dvec3){bay * random_range(&f->luck, 0.25, 0.4), height, 6});

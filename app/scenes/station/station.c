@@ -4,7 +4,7 @@
 
 #include <vast/space/clock.h>
 
-static const double EYE_M = 1.65, EYE_CATCH_UP_S = 0.12, PUSH_N = 350, LOOK_SMOOTHING_S = 0.015;
+static const double EYE_M = 1.65, EYE_CATCH_UP_S = 0.12, PUSH_N = 350, WALKER_KG = 70, LOOK_SMOOTHING_S = 0.015;
 static const double WEIGHTLESS_SHARE_OF_HUB = 0.45;
 
 vast_dvec3 station_feet(const station *s) {
@@ -153,6 +153,7 @@ static bool move_walker(station *s, const station_orders *orders, vast_error *er
     if (before.state == VAST_WALKER_GROUNDED && s->walker.state == VAST_WALKER_GROUNDED)
         s->eye_lag_m += dvec_dot(dvec_step(travel, s->walker.velocity, -TICK_S), before.look.up);
     s->eye_lag_m = clamp(s->eye_lag_m, -0.4, 0.4) * (1 - TICK_S / EYE_CATCH_UP_S);
+    TRY_VAST(vast_bubble_press(s->bubble, &s->walker, s->gravity, WALKER_KG, error));
     return vast_bubble_push(s->bubble, &events, PUSH_N, TICK_S, error) == VAST_OK;
 }
 

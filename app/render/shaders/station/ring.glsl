@@ -1,8 +1,9 @@
-// Bends flat models round the ring, as vast_ring_wrap does, so that light and patterns can be worked out on the flat.
+// Bends flat models round the ring, so that light and patterns can be worked out on the flat.
 #define SOLID_WARP
 #define SOLID_FINISH
 #include "patterns.glsl"
 #include "solids.glsl"
+#include "vast/ring.glsl"
 
 layout(std140, binding = 0) uniform Ring {
     mat4 view_from_ring;
@@ -24,14 +25,13 @@ VARYING vec3 to_sun;
 #ifdef VERTEX
 void warp(inout vec3 pos, inout vec3 normal, vec4 extra) {
     bool rigid = extra.x > 0;
-    float angle = rigid ? atan(pos.x, radius - pos.y) : pos.x / radius, s = sin(angle), half_s = sin(angle / 2);
-    float sag = 2 * half_s * half_s; // 1 − cos, with its small digits kept.
-    mat3 turn = mat3(1 - sag, s, 0, -s, 1 - sag, 0, 0, 0, 1);
     vec3 flat_pos = pos;
-    if (rigid) {
-        flat_pos.xy = vec2(angle * radius, radius - length(vec2(pos.x, radius - pos.y)));
-    } else {
-        pos.xy = vec2((radius - pos.y) * s, pos.y + (radius - pos.y) * sag);
+    if (rigid)
+        flat_pos.xy = vec2(atan(pos.x, radius - pos.y) * radius, radius - length(vec2(pos.x, radius - pos.y)));
+    vec3 ahead = vast_ring_turn(radius, flat_pos, vec3(1, 0, 0));
+    mat3 turn = mat3(ahead, -ahead.y, ahead.x, 0, 0, 0, 1);
+    if (!rigid) {
+        pos = vast_ring_bend(radius, pos);
         normal = turn * normal;
     }
     pos = (view_from_ring * vec4(pos, 1)).xyz;
