@@ -34,7 +34,8 @@ static void wall(bay *b, paint accent) {
     run(b, accent, AT(z, SILL_M - 0.14f), AT(z, SILL_M));
     run(b, PAINT_DARK, AT(z, SILL_M), AT(out, SILL_M));
     run(b, PAINT_DARK, AT(out, head), AT(z, head));
-    run(b, panels, AT(z, head), AT(z, b->top - COVE_M));
+    // It overlaps the jambs, since edges that are cut in different places part as they bend.
+    run(b, panels, AT(z, head - 0.006f), AT(z, b->top - COVE_M));
     run(b, panels, AT(z, b->top - COVE_M), AT(z - COVE_M, b->top));
     part_sweep(s, PAINT_LAMP, -jamb * 0.7f, jamb * 0.7f, b->piece,
                (vec2s[]){AT(z - COVE_M * 0.4f - 0.01f, b->top - COVE_M * 0.6f - 0.01f),
