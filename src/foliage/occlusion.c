@@ -16,7 +16,7 @@ typedef struct drawing {
 } drawing;
 
 static size_t pixel_count(const vast_occlusion *o) {
-    return (size_t)o->width * (size_t)o->height;
+    return (size_t)o->stride * (size_t)o->height;
 }
 
 static size_t block_count(const vast_occlusion *o) {
@@ -36,11 +36,12 @@ vast_result vast_occlusion_create(const vast_occlusion_desc *desc, vast_occlusio
     o->host = host;
     o->width = own.width ? (int32_t)own.width : DEFAULT_WIDTH;
     o->height = own.height ? (int32_t)own.height : DEFAULT_HEIGHT;
+    o->stride = (o->width + VASTI_SHEETS - 1) / VASTI_SHEETS * VASTI_SHEETS;
     o->block_columns = (o->width + VASTI_BLOCK - 1) / VASTI_BLOCK;
     o->block_rows = (o->height + VASTI_BLOCK - 1) / VASTI_BLOCK;
     o->pixels = vasti_allocate(&host, pixel_count(o), sizeof *o->pixels, error);
     o->blocks = vasti_allocate(&host, block_count(o), sizeof *o->blocks, error);
-    o->sheets = vasti_allocate(&host, pixel_count(o), sizeof *o->sheets, error);
+    o->sheets = vasti_allocate(&host, pixel_count(o) / VASTI_SHEETS, sizeof *o->sheets, error);
     if (!o->pixels || !o->blocks || !o->sheets) {
         vast_occlusion_destroy(o);
         return VAST_ERR_MEMORY;
@@ -55,7 +56,7 @@ void vast_occlusion_destroy(vast_occlusion *occlusion) {
     vast_host host = occlusion->host;
     vasti_release(&host, occlusion->pixels, pixel_count(occlusion), sizeof *occlusion->pixels);
     vasti_release(&host, occlusion->blocks, block_count(occlusion), sizeof *occlusion->blocks);
-    vasti_release(&host, occlusion->sheets, pixel_count(occlusion), sizeof *occlusion->sheets);
+    vasti_release(&host, occlusion->sheets, pixel_count(occlusion) / VASTI_SHEETS, sizeof *occlusion->sheets);
     VASTI_RELEASE_ARRAY(&host, occlusion->vertices);
     VASTI_RELEASE_ARRAY(&host, occlusion->triangles);
     VASTI_RELEASE_ARRAY(&host, occlusion->order);
@@ -165,6 +166,7 @@ static vast_result transform(const drawing *d, const double *view_projection, co
         if (!isfinite(v.x + v.y + v.z + v.w))
             return vasti_fail(error, VAST_ERR_ARGUMENT, "an occluder's vertex %zu, or a matrix, is NaN or infinite", i);
         find_heights(d, &v, heights);
+#pragma GCC unroll 10
         for (int plane = 0; plane < ALL_PLANES; plane++)
             v.outside |= (uint32_t)(heights[plane] < 0) << plane;
         if (!(v.outside & CLIPPED))
@@ -218,7 +220,7 @@ vast_result vast_occlusion_draw(vast_occlusion *occlusion, const float *view_pro
     VASTI_TRY(VASTI_RESERVE(&occlusion->host, occlusion->order, 2 * occlusion->triangles.count + 1, error));
     memcpy(occlusion->view_projection, matrix, sizeof matrix);
     memset(occlusion->pixels, 0, pixel_count(occlusion) * sizeof *occlusion->pixels);
-    memset(occlusion->sheets, 0, pixel_count(occlusion) * sizeof *occlusion->sheets);
+    memset(occlusion->sheets, 0, pixel_count(occlusion) / VASTI_SHEETS * sizeof *occlusion->sheets);
     vasti_occlusion_fill(occlusion);
     return VAST_OK;
 }

@@ -5,7 +5,7 @@
 #include "foliage/foliage.h"
 
 // Depth is kept as nearness, 1 / w, which is straight across the screen. Zero is endlessly far.
-enum { VASTI_SUBPIXELS = 256, VASTI_BLOCK = 8 };
+enum { VASTI_SUBPIXEL_BITS = 8, VASTI_SUBPIXELS = 1 << VASTI_SUBPIXEL_BITS, VASTI_BLOCK = 8, VASTI_SHEETS = 4 };
 
 // On the screen, in subpixels, and put counter-clockwise.
 typedef struct vasti_triangle {
@@ -15,13 +15,13 @@ typedef struct vasti_triangle {
     bool is_drawn;
 } vasti_triangle;
 
-// Triangles that touch a pixel and do not yet cover it.
-typedef struct vasti_sheet {
-    uint64_t drawn_edges; // The sum of the marks there, of those that are drawn.
-    uint64_t all_edges;   // The same of them all, with backs counted against fronts,
-    int32_t winding;      // and likewise how many hold the pixel's centre.
-    float farthest;       // Zero while there are none.
-} vasti_sheet;
+// For each of some pixels in a row, the triangles that touch it and do not yet cover it.
+typedef struct vasti_sheets {
+    uint64_t drawn_edges[VASTI_SHEETS]; // The sum of the marks there, of those that are drawn.
+    uint64_t all_edges[VASTI_SHEETS];   // The same of them all, with backs counted against fronts,
+    int32_t winding[VASTI_SHEETS];      // and likewise how many hold the pixel's centre.
+    float farthest[VASTI_SHEETS];       // Zero while there are none, and then the rest means nothing.
+} vasti_sheets;
 
 typedef struct vasti_clip_vertex {
     double x, y, z, w;
@@ -33,10 +33,11 @@ typedef struct vasti_clip_vertex {
 struct vast_occlusion {
     vast_host host;
     int32_t width, height, block_columns, block_rows;
+    int32_t stride; // The width, up to a whole number of VASTI_SHEETS.
     double view_projection[16];
     float *pixels; // All that is farther than this is hidden, across the whole pixel.
     float *blocks; // The farthest of each square of VASTI_BLOCK pixels.
-    vasti_sheet *sheets;
+    vasti_sheets *sheets;
     VASTI_ARRAY(vasti_clip_vertex) vertices;
     VASTI_ARRAY(vasti_triangle) triangles;
     VASTI_ARRAY(uint64_t) order; // With as much again after it, for sorting.

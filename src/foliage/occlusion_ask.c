@@ -48,7 +48,7 @@ static bool hides(const vast_occlusion *o, const double *to_clip, vasti_box box)
             bottom = pixel_at(f.bottom, -MARGIN, o->height), top = pixel_at(f.top, MARGIN, o->height);
     float nearness = (float)f.nearness;
     for (int32_t y = top; y >= bottom; y--) {
-        const float *blocks = &o->blocks[y / VASTI_BLOCK * o->block_columns], *pixels = &o->pixels[y * o->width];
+        const float *blocks = &o->blocks[y / VASTI_BLOCK * o->block_columns], *pixels = &o->pixels[y * o->stride];
         bool by_blocks = true;
         for (int32_t x = left; x <= right; x++) {
             if (blocks[x / VASTI_BLOCK] > nearness) {

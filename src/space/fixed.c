@@ -6,7 +6,13 @@
 #include <string.h>
 
 // Takes anything below 2^95, since one addition may cross the whole range.
-static vast_result steps_of(double value, vast_fixed *out) {
+static inline vast_result steps_of(double value, vast_fixed *out) {
+    if (fabs(value) < 0x1p19) {
+        // Adding this leaves no bit below a step, so the sum is rounded to the nearest, ties to even.
+        int64_t steps = (int64_t)(value * 0x1p32 + 0x1.8p52) - (INT64_C(3) << 51);
+        *out = (vast_fixed){(uint64_t)steps, -(steps < 0)};
+        return VAST_OK;
+    }
     if (isnan(value))
         return VAST_ERR_ARGUMENT;
     double steps = rint(fabs(value) * 0x1p32);
@@ -89,7 +95,7 @@ vast_dvec3 vast_pos_diff(const vast_pos *a, const vast_pos *b) {
     return vast_pos_to_metres(&d);
 }
 
-static uint64_t multiply_words(uint64_t a, uint64_t b, uint64_t *high) {
+static inline uint64_t multiply_words(uint64_t a, uint64_t b, uint64_t *high) {
     uint64_t a0 = a & UINT32_MAX, a1 = a >> 32, b0 = b & UINT32_MAX, b1 = b >> 32;
     uint64_t middle = a1 * b0 + (a0 * b0 >> 32), other = a0 * b1 + (middle & UINT32_MAX);
     *high = a1 * b1 + (middle >> 32) + (other >> 32);
@@ -97,14 +103,11 @@ static uint64_t multiply_words(uint64_t a, uint64_t b, uint64_t *high) {
 }
 
 // The 64 bits of a 192-bit number that start at bit `from`, which may be outside it.
-static uint64_t window(const uint64_t words[3], int from) {
-    uint64_t bits = 0;
-    for (int i = 0; i < 3; i++) {
-        int offset = 64 * i - from;
-        if (offset > -64 && offset < 64)
-            bits |= offset < 0 ? words[i] >> -offset : words[i] << offset;
-    }
-    return bits;
+static inline uint64_t window(const uint64_t words[3], int from) {
+    unsigned shift = (unsigned)from % 64;
+    int index = (from - (int)shift) / 64;
+    uint64_t low = index >= 0 && index < 3 ? words[index] : 0, high = index >= -1 && index < 2 ? words[index + 1] : 0;
+    return low >> shift | high << 1 << (63 - shift);
 }
 
 // a · ±magnitude / 2^drop, with halves rounded away from zero.
@@ -114,9 +117,9 @@ static bool multiply(vast_fixed a, uint64_t magnitude, bool negative, int drop, 
     words[0] = multiply_words(size.lo, magnitude, &carry);
     words[1] = multiply_words((uint64_t)size.hi, magnitude, &words[2]) + carry;
     words[2] += words[1] < carry;
-    for (int i = 0; i < 3; i++)
-        if (words[i] && 64 * i + (int)vasti_highest_bit(words[i]) - drop >= 126)
-            return false;
+    int top = words[2] ? 2 : words[1] ? 1 : 0;
+    if (words[top] && 64 * top + (int)vasti_highest_bit(words[top]) - drop >= 126)
+        return false;
     vast_fixed product = {window(words, drop), (int64_t)window(words, drop + 64)};
     product = vasti_fixed_add(product, (vast_fixed){window(words, drop - 1) & 1, 0});
     *out = negative != (a.hi < 0) ? vasti_fixed_negate(product) : product;
@@ -126,9 +129,11 @@ static bool multiply(vast_fixed a, uint64_t magnitude, bool negative, int drop, 
 bool vasti_fixed_scale(vast_fixed a, double factor, vast_fixed *out) {
     if (!isfinite(factor))
         return false;
-    int exponent;
-    double mantissa = frexp(fabs(factor), &exponent);
-    return multiply(a, (uint64_t)(mantissa * 0x1p53), factor < 0, 53 - exponent, out);
+    uint64_t bits, leading = UINT64_C(1) << 52;
+    memcpy(&bits, &factor, sizeof bits);
+    int exponent = (int)(bits >> 52 & 2047);
+    // Nothing that is valid, times a subnormal, comes to half a step.
+    return multiply(a, exponent ? bits % leading + leading : 0, factor < 0, 1075 - exponent, out);
 }
 
 bool vasti_fixed_times(vast_fixed a, int64_t factor, vast_fixed *out) {

@@ -9,10 +9,6 @@
 
 enum { MOST_STEPS = 200 };
 
-static vast_dvec3 metres_of(const vast_pos *pos) {
-    return vast_pos_to_metres(pos);
-}
-
 static vast_result check_mass(double gm, vast_error *error) {
     if (!vasti_positive(gm))
         return vasti_fail(error, VAST_ERR_ARGUMENT, "an orbit needs a mass: gm must be positive and finite; it is %g",
@@ -24,7 +20,7 @@ vast_result vasti_orbit_check(const vast_orbit *orbit, vast_error *error) {
     VASTI_TRY(check_mass(orbit->gm, error));
     if (!vasti_pos_valid(&orbit->pos) || !vasti_fixed_valid(orbit->time))
         return vasti_fail(error, VAST_ERR_RANGE, "the orbit's position or time is past 2^94");
-    if (vasti_length(metres_of(&orbit->pos)) == 0)
+    if (vasti_length(vast_pos_to_metres(&orbit->pos)) == 0)
         return vasti_fail(error, VAST_ERR_ARGUMENT, "an orbit cannot start at the middle of its mass");
     if (!vasti_finite(orbit->velocity) || !isfinite(orbit->inverse_axis))
         return vasti_fail(error, VAST_ERR_ARGUMENT, "the orbit's velocity is NaN or infinite");
@@ -33,7 +29,7 @@ vast_result vasti_orbit_check(const vast_orbit *orbit, vast_error *error) {
 
 vast_result vast_orbit_from_state(double gm, const vast_pos *pos, const vast_dvec3 *velocity, vast_fixed time,
                                   vast_orbit *out, vast_error *error) {
-    vast_orbit made = {gm, 2 / vasti_length(metres_of(pos)) - vasti_dot(*velocity, *velocity) / gm, time, *pos,
+    vast_orbit made = {gm, 2 / vasti_length(vast_pos_to_metres(pos)) - vasti_dot(*velocity, *velocity) / gm, time, *pos,
                        *velocity};
     VASTI_TRY(vasti_orbit_check(&made, error));
     *out = made;
@@ -166,7 +162,7 @@ vast_result vast_orbit_at(const vast_orbit *orbit, vast_fixed time, vast_pos *po
         return vasti_fail(error, VAST_ERR_RANGE, "the time is past 2^94 s");
     // The past is the future of the orbit run backwards.
     double elapsed = seconds_from_start(orbit, time), way = elapsed < 0 ? -1 : 1, root_gm = sqrt(orbit->gm);
-    vast_dvec3 r = metres_of(&orbit->pos), v = orbit->velocity;
+    vast_dvec3 r = vast_pos_to_metres(&orbit->pos), v = orbit->velocity;
     conic c = {vasti_length(r), way * vasti_dot(r, v) / root_gm, orbit->inverse_axis};
     place p = solve(&c, root_gm * fabs(elapsed));
     // Lagrange's coefficients, less the identity, so that the start keeps its exact position.

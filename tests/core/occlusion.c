@@ -1,3 +1,4 @@
+#include "foliage/occlusion.h"
 #include "support/wood.h"
 
 static const vast_dquat level = {0, 0, 0, 1};
@@ -163,6 +164,29 @@ TEST(no_point_that_a_ray_reaches_is_hidden_and_most_others_are) {
     assert_true(blocked > 5000 && hidden > blocked * 0.9);
 }
 
+TEST(the_wide_kernel_fills_the_same_bits_as_the_scalar_one) {
+    static hills h;
+    const vast_host scalar = {.struct_size = sizeof scalar, .no_simd = 1};
+    size_t covered = 0;
+    for (int round = 0; round < 60; round++) {
+        vast_occlusion_desc desc = {sizeof desc, &scalar, 1 + random_bits() % 400, 1 + random_bits() % 200};
+        vast_occlusion *wide = buffer_of(desc.width, desc.height), *plain;
+        lens l;
+        vast_dquat turn;
+        assert_ok(vast_occlusion_create(&desc, &plain, NULL));
+        raise_hills(&h);
+        aim_over(&l, NULL, &turn);
+        draw(wide, &l, &h.mesh, 1);
+        draw(plain, &l, &h.mesh, 1);
+        assert_memory_equal(wide->pixels, plain->pixels, sizeof(float) * wide->stride * wide->height);
+        for (int32_t i = 0; i < wide->stride * wide->height; i++)
+            covered += wide->pixels[i] > 0;
+        vast_occlusion_destroy(wide);
+        vast_occlusion_destroy(plain);
+    }
+    assert_true(covered > 100000);
+}
+
 TEST(the_cull_moves_hidden_plants_to_a_list_of_their_own_and_they_still_cast) {
     enum { PATCHES = 8, EACH = 300 };
     static hills h;
@@ -232,7 +256,8 @@ TEST(a_bad_mesh_or_a_full_allocator_changes_nothing_and_a_steady_draw_takes_no_m
     sweep_allocations(draw_a_wall);
 }
 
-RUN_TESTS(CASE(a_slit_narrower_than_a_pixel_stays_open_and_walls_that_meet_are_shut),
+RUN_TESTS(CASE(the_wide_kernel_fills_the_same_bits_as_the_scalar_one),
+          CASE(a_slit_narrower_than_a_pixel_stays_open_and_walls_that_meet_are_shut),
           CASE(a_wall_that_is_not_drawn_hides_nothing), CASE(no_point_that_a_ray_reaches_is_hidden_and_most_others_are),
           CASE(the_cull_moves_hidden_plants_to_a_list_of_their_own_and_they_still_cast),
           CASE(a_bad_mesh_or_a_full_allocator_changes_nothing_and_a_steady_draw_takes_no_memory))
