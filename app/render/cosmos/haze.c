@@ -116,12 +116,18 @@ static bool is_same_place(const haze_sight *a, const haze_sight *b) {
     return a->lens.height_px > 0 && dvec_length(dvec_sub(a->place, b->place)) < STILL_LY;
 }
 
+static float focal_px(const lens *l) {
+    return l->height_px / (2 * tanf(l->fov / 2));
+}
+
+// Whether it is as fine as the screen needs, and covers it but for rounding.
 static bool picture_serves(const haze *h, const haze_sight *now) {
-    bool serves = is_same_place(&h->pictured, now) && h->pictured.lens.height_px == now->lens.height_px * WIDENING;
+    bool serves =
+        is_same_place(&h->pictured, now) && fabsf(focal_px(&h->pictured.lens) / focal_px(&now->lens) - 1) < 1e-3f;
     for (int corner = 0; serves && corner < 4; corner++) {
         vec3s at =
             glms_mat3_mulv(picture_from_screen(h, &now->lens), (vec3s){{corner & 1 ? 1 : -1, corner & 2 ? 1 : -1, 1}});
-        serves = fmaxf(fabsf(at.x), fabsf(at.y)) < at.z;
+        serves = fmaxf(fabsf(at.x), fabsf(at.y)) < 1.0001f * at.z;
     }
     return serves;
 }
