@@ -14,7 +14,7 @@ enum { UNIFORM_PHASE = 0, UNIFORM_SUN = 1, UNIFORM_HAZE = 2 };
 #define TILE_BOTTOM_M (-8.0f)
 #define TILE_RADIUS_M 100.0f
 // At low quality, trees and houses end here.
-#define FEW_THINGS_M 560.0f
+#define FEW_THINGS_M 470.0f
 // The plane is this much larger in the inset, where it would be a speck.
 #define INSET_PLANE_SCALE 2.5f
 #define PROPELLER_TURNS_A_SECOND 11.3
