@@ -2,6 +2,7 @@
 #ifndef APP_CELL_H
 #define APP_CELL_H
 
+#include "render/batch.h"
 #include "render/pool.h"
 
 #include <vast/terrain.h>
@@ -22,6 +23,8 @@ typedef struct outdoors_cell {
     pool_span span;
     struct ground_vertex *vertices; // A tile's, until then.
     tile_notes *notes;
+    batch_record record; // A patch's, for its draws,
+    uint64_t placed;     // as of this frame.
 } outdoors_cell;
 
 #endif

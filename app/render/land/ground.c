@@ -2,7 +2,7 @@
 #include "base/vector.h"
 #include "model/model.h"
 
-enum { ROW = VAST_TILE_QUADS + 1, BLOCK_QUADS = VAST_TILE_QUADS / BLOCKS_A_SIDE };
+enum { ROW = VAST_TILE_QUADS + 1, BLOCK_QUADS = VAST_TILE_QUADS / BLOCKS_A_SIDE, INDICES_A_HANDOVER = 1 << 16 };
 
 static int block_of(const uint16_t *triangle) {
     int x = triangle[0] % ROW + triangle[1] % ROW + triangle[2] % ROW,
@@ -24,7 +24,7 @@ static uint32_t sort_into_blocks(uint32_t stitch, uint16_t *indices, uint32_t ne
 }
 
 bool ground_create(ground *g, flavour kind, vast_error *error) {
-    *g = (ground){.store.item_size = sizeof(ground_vertex)};
+    *g = (ground){.kind = kind, .store.item_size = sizeof(ground_vertex)};
     batch_create(&g->tiles);
     batch_attribute(&g->tiles, 0, 1, GL_FLOAT, offsetof(ground_vertex, height));
     batch_attribute(&g->tiles, 1, 2, GL_SHORT, offsetof(ground_vertex, normal));
@@ -45,6 +45,8 @@ bool ground_create(ground *g, flavour kind, vast_error *error) {
 void ground_destroy(ground *g) {
     pool_destroy(&g->store);
     batch_destroy(&g->tiles);
+    for (size_t i = 0; i < COUNT_OF(g->choices); i++)
+        free(g->choices[i].runs.items);
 }
 
 bool ground_vertices(const vast_land *land, const vast_land_cell *tile, const vast_scatter_rule *rules,
@@ -101,7 +103,7 @@ void ground_take_notes(const vast_land_cell *tile, const vast_layout *layout, co
 }
 
 // Neighbouring blocks go in one draw.
-static void add_tile(ground *g, const vast_tile_draw *tile, const ground_filter *filter, const batch_record *record) {
+static void add_tile(const ground *g, ground_choice *choice, const vast_tile_draw *tile, const ground_filter *filter, const batch_record *record) {
     const outdoors_cell *cell = tile->user;
     const uint32_t *starts = g->block_starts[tile->stitch];
     mat4s matrix;
@@ -113,9 +115,8 @@ static void add_tile(ground *g, const vast_tile_draw *tile, const ground_filter 
             !(filter->occlusion && vast_occlusion_hides(filter->occlusion, matrix.raw[0], &box[0], &box[1])))
             continue;
         if (first < block)
-            batch_add(&g->tiles,
-                      (batch_command){starts[block] - starts[first], 1, starts[first], (int32_t)cell->span.first, 0},
-                      record);
+            PUSH(choice->runs,
+                 (ground_run){{starts[block] - starts[first], 1, starts[first], (int32_t)cell->span.first, 0}, *record});
         first = block + 1;
     }
 }
@@ -127,27 +128,40 @@ static float samples_between(int64_t from, uint32_t from_level, int64_t to, uint
 
 // Vertices are counted in whole samples from the nearest tile. Two tiles then work out the very same floats for a
 // vertex that they share, which a matrix for each would not.
-void ground_draw(ground *g, const vast_tile_draws *draws, const vast_layout *layout, const ground_filter *filter,
-                 bool shadow, draw_stats *stats) {
+void ground_choose(ground *g, int which, const vast_tile_draws *draws, const ground_filter *filter) {
+    ground_choice *choice = &g->choices[which];
+    choice->runs.count = 0;
     if (!draws->count)
         return;
     const vast_tile_draw *first = draws->items;
-    float matrix[16];
-    vast_origin_matrix(filter->within->camera.origin, &first->corner, &first->rotation, matrix);
-    glUseProgram(shadow ? g->shadow_program : g->program);
-    glUniformMatrix4fv(0, 1, GL_FALSE, matrix);
-    glUniform1f(1, (float)layout->spacing_m);
-    if (layout->ring_radius_m > 0)
-        glUniform1f(2, (float)round(2 * M_PI * layout->ring_radius_m / layout->spacing_m));
-    glVertexArrayVertexBuffer(g->tiles.layout, 0, g->store.buffer, 0, sizeof(ground_vertex));
+    vast_origin_matrix(filter->within->camera.origin, &first->corner, &first->rotation, choice->view_from_land.raw[0]);
     for (const vast_tile_draw *tile = first; tile < first + draws->count; tile++) {
         batch_record record = {{samples_between(first->key.x, first->key.level, tile->key.x, tile->key.level),
                                 samples_between(first->key.z, first->key.level, tile->key.z, tile->key.level),
                                 (float)(1u << tile->key.level)}};
-        add_tile(g, tile, filter, &record);
+        add_tile(g, choice, tile, filter, &record);
     }
-    if (!shadow)
+}
+
+void ground_draw(ground *g, int which, const vast_layout *layout, draw_stats *stats) {
+    const ground_choice *choice = &g->choices[which];
+    glUseProgram(which == GROUND_SEEN ? g->program : g->shadow_program);
+    glUniformMatrix4fv(0, 1, GL_FALSE, choice->view_from_land.raw[0]);
+    glUniform1f(1, (float)layout->spacing_m);
+    if (layout->ring_radius_m > 0)
+        glUniform1f(2, (float)round(2 * M_PI * layout->ring_radius_m / layout->spacing_m));
+    glVertexArrayVertexBuffer(g->tiles.layout, 0, g->store.buffer, 0, sizeof(ground_vertex));
+    if (which == GROUND_SEEN)
         glEnable(GL_CULL_FACE);
-    batch_flush(&g->tiles, GL_UNSIGNED_SHORT, stats);
+    for (size_t i = 0, indices = 0; i < choice->runs.count; i++) {
+        const ground_run *run = &choice->runs.items[i];
+        batch_add(&g->tiles, run->command, &run->record);
+        indices += run->command.index_count;
+        if (i + 1 < choice->runs.count && !(g->kind.coarse && indices > INDICES_A_HANDOVER))
+            continue;
+        batch_flush(&g->tiles, GL_UNSIGNED_SHORT, stats);
+        pass_hand_over(g->kind);
+        indices = 0;
+    }
     glDisable(GL_CULL_FACE);
 }

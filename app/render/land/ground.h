@@ -8,6 +8,8 @@
 #include "render/land/pass.h"
 #include "render/land/sight.h"
 
+enum { GROUND_SEEN = CASCADES };
+
 // Its place in the tile comes from its number.
 typedef struct ground_vertex {
     float height;
@@ -15,9 +17,22 @@ typedef struct ground_vertex {
     uint8_t canopy[4]; // The colour of the forest here, and how much of the ground it hides.
 } ground_vertex;
 
+typedef struct ground_run {
+    batch_command command;
+    batch_record record;
+} ground_run;
+
+// The blocks that one pass draws.
+typedef struct ground_choice {
+    mat4s view_from_land;
+    ARRAY(ground_run) runs;
+} ground_choice;
+
 typedef struct ground {
+    flavour kind;
     pool store;
     batch tiles;
+    ground_choice choices[GROUND_SEEN + 1];
     GLuint program, shadow_program;
     uint32_t block_starts[VAST_STITCHES][BLOCKS + 1]; // In the indices.
 } ground;
@@ -36,8 +51,8 @@ bool ground_vertices(const vast_land *land, const vast_land_cell *tile, const va
                      size_t rule_count, const look *looks, ground_vertex *vertices, vast_error *error);
 void ground_take_notes(const vast_land_cell *tile, const vast_layout *layout, const ground_vertex *vertices,
                        tile_notes *notes);
-// Each draw's `user` is an outdoors_cell.
-void ground_draw(ground *g, const vast_tile_draws *draws, const vast_layout *layout, const ground_filter *filter,
-                 bool shadow, draw_stats *stats);
+// Each draw's `user` is an outdoors_cell. `which` is a cascade, or GROUND_SEEN for the eye.
+void ground_choose(ground *g, int which, const vast_tile_draws *draws, const ground_filter *filter);
+void ground_draw(ground *g, int which, const vast_layout *layout, draw_stats *stats);
 
 #endif

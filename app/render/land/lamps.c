@@ -1,18 +1,26 @@
 #include "render/land/lamps.h"
 #include "base/vector.h"
+#include "render/land/pass.h"
+
+// The depth test spares what is in front of a light, and the stencil what is behind the end of its tier.
+static const float tier_ends_m[LAMP_TIERS] = {1e9f, 100, 42};
 
 bool lamps_create(lamps *l, vast_error *error) {
     static const uint16_t indices[] = {0, 1, 2, 2, 1, 3};
     GLuint buffer;
-    batch_create(&l->quads);
     glCreateBuffers(1, &buffer);
     glNamedBufferData(buffer, sizeof indices, indices, GL_STATIC_DRAW);
-    glVertexArrayElementBuffer(l->quads.layout, buffer);
-    return program_create("land/lamp.glsl", "", &l->program, error);
+    for (int tier = 0; tier < LAMP_TIERS; tier++) {
+        batch_create(&l->quads[tier]);
+        glVertexArrayElementBuffer(l->quads[tier].layout, buffer);
+    }
+    return program_create("land/lamp.glsl", "", &l->program, error) &&
+           program_create("land/beyond.glsl", "", &l->beyond_program, error);
 }
 
 void lamps_destroy(lamps *l) {
-    batch_destroy(&l->quads);
+    for (int tier = 0; tier < LAMP_TIERS; tier++)
+        batch_destroy(&l->quads[tier]);
 }
 
 // Where on one axis of the screen a ball begins and ends, from its tangents. `edge` is the slope of the screen's edge.
@@ -25,8 +33,8 @@ static vec2s span_of(float aside, float ahead, float radius, float edge) {
         {tanf(glm_clamp(middle - half, -limit, limit)) / edge, tanf(glm_clamp(middle + half, -limit, limit)) / edge}};
 }
 
-void lamps_draw(lamps *l, const point_light *lights, size_t count, const vast_origin *origin, const lens *camera,
-                glow *halos, draw_stats *stats) {
+void lamps_choose(lamps *l, const point_light *lights, size_t count, const vast_origin *origin, const lens *camera,
+                glow *halos) {
     float edge = tanf(camera->fov / 2);
     for (size_t i = 0; i < count; i++) {
         const point_light *light = &lights[i];
@@ -37,16 +45,43 @@ void lamps_draw(lamps *l, const point_light *lights, size_t count, const vast_or
         if (x.x >= x.y || y.x >= y.y)
             continue;
         float depth = camera->near_units / fmaxf(-seen.z - light->radius_m, camera->near_units);
-        batch_add(&l->quads, (batch_command){6, 1, 0, 0, 0},
+        int tier = LAMP_TIERS - 1;
+        while (tier && light->radius_m - seen.z > tier_ends_m[tier])
+            tier--;
+        batch_add(&l->quads[tier], (batch_command){6, 1, 0, 0, 0},
                   &(batch_record){{offset.x, offset.y, offset.z, light->radius_m, colour.x, colour.y, colour.z, depth,
                                    x.x, y.x, x.y, y.y}});
         // Halos go on the finished picture, so they must stay well under white.
         colour = glms_vec3_divs(colour, 2.2f * (4 + glms_vec3_max(colour)));
         glow_sprite(halos, (glow_point){pos, light->halo_m, {colour.x, colour.y, colour.z, 0}});
     }
-    glUseProgram(l->program);
+}
+
+static void mark_beyond(const lamps *l, float depth, draw_stats *stats) {
+    glStencilMask(STENCIL_BEYOND_LAMPS);
+    glStencilFunc(GL_ALWAYS, STENCIL_BEYOND_LAMPS, 0);
+    glStencilOp(GL_KEEP, GL_KEEP, GL_REPLACE);
+    glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
+    glProgramUniform1f(l->beyond_program, 0, depth);
+    draw_screen(l->beyond_program, stats);
+    glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+    glStencilOp(GL_KEEP, GL_KEEP, GL_KEEP);
+    glStencilFunc(GL_EQUAL, 0, STENCIL_BEYOND_LAMPS);
+    glStencilMask(0xff);
+    glTextureBarrier();
+}
+
+void lamps_draw(lamps *l, const lens *camera, draw_stats *stats) {
+    glEnable(GL_STENCIL_TEST);
     glEnable(GL_BLEND);
     glBlendFunc(GL_ONE, GL_ONE);
-    batch_flush(&l->quads, GL_UNSIGNED_SHORT, stats);
+    for (int tier = 0; tier < LAMP_TIERS; tier++) {
+        if (!l->quads[tier].commands.count)
+            continue;
+        mark_beyond(l, camera->near_units / tier_ends_m[tier], stats);
+        glUseProgram(l->program);
+        batch_flush(&l->quads[tier], GL_UNSIGNED_SHORT, stats);
+    }
     glDisable(GL_BLEND);
+    glDisable(GL_STENCIL_TEST);
 }

@@ -14,15 +14,19 @@ typedef struct point_light {
     float halo_m;
 } point_light;
 
+enum { LAMP_TIERS = 3 };
+
 typedef struct lamps {
-    batch quads;
-    GLuint program;
+    batch quads[LAMP_TIERS]; // By how far off their light ends.
+    GLuint program, beyond_program;
 } lamps;
 
 bool lamps_create(lamps *l, vast_error *error);
 void lamps_destroy(lamps *l);
-// Adds them to the bound buffer, and their halos to `halos`.
-void lamps_draw(lamps *l, const point_light *lights, size_t count, const vast_origin *origin, const lens *camera,
-                glow *halos, draw_stats *stats);
+// Lists those that the lens sees, and adds their halos to `halos`.
+void lamps_choose(lamps *l, const point_light *lights, size_t count, const vast_origin *origin, const lens *camera,
+                  glow *halos);
+// Adds that list to the bound buffer, and forgets it.
+void lamps_draw(lamps *l, const lens *camera, draw_stats *stats);
 
 #endif

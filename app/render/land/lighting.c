@@ -5,7 +5,9 @@
 
 #include <stdio.h>
 
-enum { NOISE_SIDE = 256, GROUND_STENCIL = 1, WATER_STENCIL = 2 };
+enum { NOISE_SIDE = 256 };
+// Water seeks what it mirrors for one pixel in so many, each way.
+enum { PIXELS_A_SEARCH = 4 };
 
 // Frees the pixels.
 static GLuint upload_pattern(vast_model_texture pattern, bool coarse) {
@@ -55,6 +57,7 @@ bool lighting_create(lighting *l, flavour kind, vast_error *error) {
     return create_programs(&l->programs[0], kind, "", error) &&
            create_programs(&l->programs[1], kind, "#define LAMPS", error) &&
            (!kind.ring || pass_program("water", kind, "#define MASK", &l->water_mask_program, error)) &&
+           pass_program("water", kind, "#define SEARCH", &l->water_search_program, error) &&
            pass_program("water", kind, "", &l->water_program, error);
 }
 
@@ -64,9 +67,13 @@ static GLuint with_stencil(GLuint first, GLuint second, GLuint depth) {
     return framebuffer;
 }
 
+static int searches_in(int pixels) {
+    return (pixels + PIXELS_A_SEARCH - 1) / PIXELS_A_SEARCH;
+}
+
 static void resize(lighting *l, int width, int height) {
-    glDeleteFramebuffers(3, (GLuint[]){l->surfaces, l->lamps, l->output});
-    glDeleteTextures(6, (GLuint[]){l->albedo, l->normal, l->depth, l->lamplight, l->lit, l->mirrored});
+    glDeleteFramebuffers(4, (GLuint[]){l->surfaces, l->lamps, l->output, l->search});
+    glDeleteTextures(7, (GLuint[]){l->albedo, l->normal, l->depth, l->lamplight, l->lit, l->mirrored, l->found});
     l->width = width;
     l->height = height;
     l->albedo = texture_create(GL_RGBA8, width, height, 1);
@@ -75,11 +82,13 @@ static void resize(lighting *l, int width, int height) {
     l->lamplight = texture_create(GL_RGBA16F, width, height, 1);
     l->lit = texture_create(GL_RGBA8, width, height, 1);
     l->mirrored = texture_create(GL_RGBA8, width, height, 1);
+    l->found = texture_create(GL_RGBA8, searches_in(width), searches_in(height), 1);
     glTextureParameteri(l->depth, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
     glTextureParameteri(l->depth, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
     l->surfaces = with_stencil(l->albedo, l->normal, l->depth);
     l->lamps = with_stencil(l->lamplight, 0, l->depth);
     l->output = with_stencil(l->lit, 0, l->depth);
+    l->search = framebuffer_create(l->found, 0, 0);
 }
 
 void lighting_bind_patterns(const lighting *l) {
@@ -97,7 +106,7 @@ void lighting_begin(lighting *l, int width, int height) {
 
 void lighting_begin_ground(void) {
     glEnable(GL_STENCIL_TEST);
-    glStencilFunc(GL_ALWAYS, GROUND_STENCIL, GROUND_STENCIL);
+    glStencilFunc(GL_ALWAYS, STENCIL_GROUND, STENCIL_GROUND);
     glStencilOp(GL_KEEP, GL_KEEP, GL_REPLACE);
 }
 
@@ -122,9 +131,9 @@ void lighting_shine(const lighting *l, bool with_lamps, draw_stats *stats) {
     glBindTextureUnit(3, l->lamplight);
     glDepthFunc(GL_LESS);
     glEnable(GL_STENCIL_TEST);
-    glStencilFunc(GL_EQUAL, GROUND_STENCIL, GROUND_STENCIL);
+    glStencilFunc(GL_EQUAL, STENCIL_GROUND, STENCIL_GROUND);
     draw_screen(programs->ground, stats);
-    glStencilFunc(GL_NOTEQUAL, GROUND_STENCIL, GROUND_STENCIL);
+    glStencilFunc(GL_NOTEQUAL, STENCIL_GROUND, STENCIL_GROUND);
     draw_screen(programs->rest, stats);
     glDisable(GL_STENCIL_TEST);
     glDepthFunc(GL_EQUAL);
@@ -134,7 +143,7 @@ void lighting_shine(const lighting *l, bool with_lamps, draw_stats *stats) {
 
 static void keep_to_water(const lighting *l, draw_stats *stats) {
     glEnable(GL_STENCIL_TEST);
-    glStencilFunc(GL_ALWAYS, WATER_STENCIL, WATER_STENCIL);
+    glStencilFunc(GL_ALWAYS, STENCIL_WATER, STENCIL_WATER);
     glStencilOp(GL_KEEP, GL_KEEP, GL_REPLACE);
     glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
     glTextureBarrier();
@@ -142,13 +151,23 @@ static void keep_to_water(const lighting *l, draw_stats *stats) {
     glTextureBarrier();
     glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
     glStencilOp(GL_KEEP, GL_KEEP, GL_KEEP);
-    glStencilFunc(GL_EQUAL, WATER_STENCIL, WATER_STENCIL);
+    glStencilFunc(GL_EQUAL, STENCIL_WATER, STENCIL_WATER);
+}
+
+static void search_mirror(const lighting *l, draw_stats *stats) {
+    glBindFramebuffer(GL_FRAMEBUFFER, l->search);
+    glViewport(0, 0, searches_in(l->width), searches_in(l->height));
+    glClear(GL_COLOR_BUFFER_BIT);
+    draw_screen(l->water_search_program, stats);
+    glBindFramebuffer(GL_FRAMEBUFFER, l->output);
+    glViewport(0, 0, l->width, l->height);
 }
 
 void lighting_add_water(const lighting *l, draw_stats *stats) {
+    search_mirror(l, stats);
     glCopyImageSubData(l->lit, GL_TEXTURE_2D, 0, 0, 0, 0, l->mirrored, GL_TEXTURE_2D, 0, 0, 0, 0, l->width, l->height,
                        1);
-    glBindTextureUnit(0, l->mirrored);
+    glBindTextures(0, 2, (GLuint[]){l->mirrored, l->found});
     if (l->water_mask_program)
         keep_to_water(l, stats);
     draw_screen(l->water_program, stats);

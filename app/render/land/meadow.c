@@ -163,8 +163,8 @@ void meadow_note_tile(meadow *m, const vast_land_cell *tile) {
         vast_grass_forget(m->grass, &corner, width_m);
 }
 
-bool meadow_draw(meadow *m, vast_terrain_eye *terrain, const vast_pos *eye, const vast_camera *camera,
-                 const vast_origin *origin, uint64_t *blades, draw_stats *stats, vast_error *error) {
+bool meadow_choose(meadow *m, vast_terrain_eye *terrain, const vast_pos *eye, const vast_camera *camera,
+                   uint64_t *blades, vast_error *error) {
     m->terrain = terrain;
     m->around = *camera;
     m->around.plane_count = 0;
@@ -177,16 +177,19 @@ bool meadow_draw(meadow *m, vast_terrain_eye *terrain, const vast_pos *eye, cons
     TRY_VAST(vast_grass_cull(m->grass, camera, m->ranges.items, m->ranges.capacity, &m->ranges.count, error));
     for (const vast_grass_range *r = m->ranges.items; r < m->ranges.items + m->ranges.count; r++) {
         batch_record record;
-        vast_origin_matrix(origin, &r->tile->pos, &r->tile->rotation, record.values);
+        vast_origin_matrix(camera->origin, &r->tile->pos, &r->tile->rotation, record.values);
         batch_add(&m->blades,
                   (batch_command){r->count * 3 * (2 * m->desc.detail.segments - 1), 1, 0,
                                   (int32_t)(r->first * NUMBERS_A_BLADE), 0},
                   &record);
         *blades += r->count;
     }
+    return true;
+}
+
+void meadow_draw(meadow *m, draw_stats *stats) {
     glUseProgram(m->program);
     glUniform2f(0, (float)ldexp(m->desc.detail.reach_m, -(int)m->desc.detail.levels), m->desc.detail.width_m);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, m->store);
     batch_flush(&m->blades, GL_UNSIGNED_INT, stats);
-    return true;
 }

@@ -40,9 +40,11 @@ bool meadow_create(meadow *m, const meadow_desc *desc, flavour kind, vast_error 
 void meadow_destroy(meadow *m);
 // Call it for each tile that arrives.
 void meadow_note_tile(meadow *m, const vast_land_cell *tile);
-// Grows what is missing round `eye`, which is in flat metres, and draws. Each tile's `user` is an outdoors_cell. It
-// selects terrain tiles.
-bool meadow_draw(meadow *m, vast_terrain_eye *terrain, const vast_pos *eye, const vast_camera *camera,
-                 const vast_origin *origin, uint64_t *blades, draw_stats *stats, vast_error *error);
+// Grows what is missing round `eye`, which is in flat metres, and lists what the camera sees. Each tile's `user` is an
+// outdoors_cell. It selects terrain tiles.
+bool meadow_choose(meadow *m, vast_terrain_eye *terrain, const vast_pos *eye, const vast_camera *camera,
+                   uint64_t *blades, vast_error *error);
+// Draws that list, and forgets it.
+void meadow_draw(meadow *m, draw_stats *stats);
 
 #endif

@@ -5,9 +5,36 @@
 #define SHADOW_DEPTH_M 32768
 
 static const settings levels[] = {
-    [QUALITY_LOW] = {{900, 1}, 1.6f, 2, 1, 128, 1024, 0, {28, 128, 512, 12288}, {56, 52, 3, 2, 0.042f}, true},
-    [QUALITY_MEDIUM] = {{2400, 2.5}, 14, 8, 1.5f, 256, 2048, 1, {40, 160, 1024, 16384}, {96, 130, 3, 3, 0.026f}, false},
-    [QUALITY_HIGH] = {{4000, 4}, 26, 12, 2, 256, 4096, 2, {64, 256, 2048, 20480}, {200, 230, 4, 3, 0.018f}, false},
+    [QUALITY_LOW] = {.reach = {900, 1},
+                     .mesh_radii = 1.6f,
+                     .fade_m = 2,
+                     .supersample = 1,
+                     .billboard_side = 128,
+                     .shadow_side = 1024,
+                     .occlusion_side = 40,
+                     .shadow_radii_m = {28, 128, 512, 12288},
+                     .grass = {56, 52, 3, 2, 0.042f},
+                     .coarse = true},
+    [QUALITY_MEDIUM] = {.reach = {2400, 2.5},
+                        .mesh_radii = 14,
+                        .fade_m = 8,
+                        .supersample = 1.5f,
+                        .billboard_side = 256,
+                        .shadow_side = 2048,
+                        .occlusion_side = 80,
+                        .live_cascades = 1,
+                        .shadow_radii_m = {40, 160, 1024, 16384},
+                        .grass = {96, 130, 3, 3, 0.026f}},
+    [QUALITY_HIGH] = {.reach = {4000, 4},
+                      .mesh_radii = 26,
+                      .fade_m = 12,
+                      .supersample = 2,
+                      .billboard_side = 256,
+                      .shadow_side = 4096,
+                      .occlusion_side = 112,
+                      .live_cascades = 2,
+                      .shadow_radii_m = {64, 256, 2048, 20480},
+                      .grass = {200, 230, 4, 3, 0.018f}},
 };
 
 outdoors_reach outdoors_reach_at(quality level) {
@@ -28,7 +55,7 @@ bool outdoors_create(const outdoors_desc *desc, outdoors **out, vast_error *erro
     shadows_create(&o->shadows, level->shadow_side, kind.ring ? ring_m / 2 : SHADOW_DEPTH_M, radii_m);
     meadow_desc grass = {level->grass, o->surface, *desc->layout, desc->climate.water_m + 0.6f,
                          desc->climate.rock_m - 150};
-    return sight_create(&o->sight, error) && ground_create(&o->ground, kind, error) &&
+    return sight_create(&o->sight, level->occlusion_side, error) && ground_create(&o->ground, kind, error) &&
            plants_create(&o->plants, kind, error) && meadow_create(&o->meadow, &grass, kind, error) &&
            props_create(&o->props, error) && lamps_create(&o->lamps, error) && glow_create(&o->glow, error) &&
            lighting_create(&o->lighting, kind, error) && pass_program("cells", kind, "", &o->cells_program, error);

@@ -16,6 +16,7 @@ typedef struct settings {
     float fade_m;
     float supersample;
     int billboard_side, shadow_side;
+    uint32_t occlusion_side;
     int live_cascades; // So many are drawn every frame, and their shadows move in the wind.
     double shadow_radii_m[CASCADES];
     meadow_detail grass;

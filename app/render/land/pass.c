@@ -9,3 +9,8 @@ bool pass_program(const char *name, flavour kind, const char *more, GLuint *out,
              kind.ring ? "#define RING\n" : "", more);
     return program_create(file, defines, out, error);
 }
+
+void pass_hand_over(flavour kind) {
+    if (kind.coarse)
+        glFlush();
+}

@@ -14,8 +14,13 @@ typedef struct flavour {
 // Of a file in shaders/land. `more` is further defines.
 bool pass_program(const char *name, flavour kind, const char *more, GLuint *out, vast_error *error);
 
+// A software renderer does vertices on the calling thread, and its other threads stand idle until a flush. This lets
+// them fill the pixels of what has been drawn so far.
+void pass_hand_over(flavour kind);
+
 // Meshes cast into the first, billboards into the next two, and the terrain into all.
 enum { CASCADES = 4 };
+enum { STENCIL_GROUND = 1, STENCIL_WATER = 2, STENCIL_BEYOND_LAMPS = 4 };
 enum { UNIT_NOISE = 4, UNIT_SHADOWS = 5, UNIT_LITTER = 6 };
 
 // Matrices start from metres relative to the eye, in the land's axes.

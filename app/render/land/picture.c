@@ -18,6 +18,7 @@
 #define MIST 0.0016
 // From higher above the ground than this, there is no use in the first cascade, nor any mist.
 #define TREETOPS_M 45
+#define TREE_M 30
 
 // The last cascade is too coarse for plants.
 enum { PLANT_CASCADES = CASCADES - 1 };
@@ -33,6 +34,7 @@ typedef struct picture {
     vast_dvec3 place, focus; // From the land's zero: the eye, and the ground under the camera that culls.
     vast_pos flat_eye;
     vast_dquat turn; // From the map's axes there.
+    vec3s ahead;     // In those axes.
     double above_ground_m;
     pass pass;
     frustum boxes[CASCADES];
@@ -77,7 +79,9 @@ static bool aim(picture *p, const canvas *target, vast_error *error) {
     vast_terrain_ground(vast_land_terrain(p->land), &culling->eye, &below);
     p->above_ground_m = vast_fixed_to_double(flat.y) - below.height_m;
     p->focus = dvec_step(p->focus, dquat_rotate(turn, (vast_dvec3){0, 1, 0}), -p->above_ground_m);
-    return check(vast_surface_flatten(&p->o->surface, &view->pose.eye, &p->flat_eye, &p->turn), error);
+    TRY(check(vast_surface_flatten(&p->o->surface, &view->pose.eye, &p->flat_eye, &p->turn), error));
+    p->ahead = glms_quat_rotatev(glms_quat_mul(dquat_narrow(dquat_inverse(p->turn)), p->lens.rotation), VEC3(0, 0, -1));
+    return true;
 }
 
 static bool is_ring(const picture *p) {
@@ -135,11 +139,24 @@ static void use_pass(picture *p, mat4s clip_from_eye) {
     uniforms_set(0, &p->pass, sizeof p->pass);
 }
 
+// From the air, a view that is nearly level passes over the ground below.
+static bool is_overlooked(const picture *p, double radius_m) {
+    double down = FOV / 2 - asin(clamp(p->ahead.y, -1, 1));
+    return !p->view->frozen && p->above_ground_m > TREETOPS_M &&
+           (p->above_ground_m - TREE_M) * cos(down) > radius_m * sin(down);
+}
+
+static bool is_unused(const picture *p, int i) {
+    if (i == 0)
+        return p->above_ground_m > TREETOPS_M;
+    return i == 1 ? is_overlooked(p, p->o->shadows.cascades[i].radius_m) : i == PLANT_CASCADES && is_ring(p);
+}
+
 static void place_cascade(picture *p, int i) {
     outdoors *o = p->o;
     vec3s sun = casting_sun(p);
     bool live = i < o->level->live_cascades;
-    bool unused = i == 0 ? p->above_ground_m > TREETOPS_M : i == PLANT_CASCADES && is_ring(p);
+    bool unused = is_unused(p, i);
     if (live || unused)
         o->shadows.cascades[i].drawn = false;
     if (unused) {
@@ -170,9 +187,12 @@ static bool cull(picture *p, vast_error *error) {
         p->casters[i] = &p->lists.cascades[count];
         cascades[count++] = (vast_cascade){p->boxes[i].planes, .plane_count = p->boxes[i].camera.plane_count};
     }
-    TRY(sight_occlude(&o->sight, &p->culling_lens, &p->culled, OCCLUDERS_M, p->view->props.items, p->view->props.count,
+    // The far side of a ring hides nothing.
+    double reach_m = is_ring(p) ? o->level->reach.plants_m : OCCLUDERS_M;
+    TRY(sight_occlude(&o->sight, &p->culling_lens, &p->culled, reach_m, p->view->props.items, p->view->props.count,
                       error));
     TRY(sight_cull(&o->sight, vast_land_foliage(p->land), &p->culled, cascades, count, frozen, &p->lists, error));
+    plants_place(&o->plants, &p->lists, p->view->origin);
     const vast_visible *seen = &p->lists.camera;
     for (size_t i = 0; i < seen->range_count; i++)
         o->counts.fading += seen->ranges[i].fade < 0 ? seen->ranges[i].count : 0;
@@ -180,13 +200,25 @@ static bool cull(picture *p, vast_error *error) {
     return true;
 }
 
-static bool draw_ground(picture *p, const frustum *within, bool shadow, vast_error *error) {
+static bool choose_ground(picture *p, int which, const frustum *within, vast_error *error) {
+    outdoors *o = p->o;
     vast_tile_draws tiles;
-    TRY_VAST(vast_terrain_eye_select(p->o->sight.terrain_eye, &within->camera, &tiles, error));
-    ground_filter filter = {within, shadow || p->view->frozen ? NULL : p->o->sight.occlusion,
-                            p->o->desc.climate.water_m - CLEAR_WATER_M};
-    ground_draw(&p->o->ground, &tiles, p->o->desc.layout, &filter, shadow, p->stats);
+    TRY_VAST(vast_terrain_eye_select(o->sight.terrain_eye, &within->camera, &tiles, error));
+    ground_filter filter = {within, which == GROUND_SEEN && !p->view->frozen ? o->sight.occlusion : NULL,
+                            o->desc.climate.water_m - CLEAR_WATER_M};
+    ground_choose(&o->ground, which, &tiles, &filter);
     return true;
+}
+
+// All that is asked of the library comes before any drawing, whose threads would compete with it.
+static bool choose(picture *p, vast_error *error) {
+    outdoors *o = p->o;
+    TRY(cull(p, error));
+    for (int i = 0; i < CASCADES; i++)
+        TRY(!p->due[i] || choose_ground(p, i, &p->boxes[i], error));
+    if (!p->view->frozen && p->above_ground_m < o->level->grass.reach_m)
+        TRY(meadow_choose(&o->meadow, o->sight.terrain_eye, &p->flat_eye, &p->seen.camera, &o->counts.blades, error));
+    return choose_ground(p, GROUND_SEEN, &p->seen, error);
 }
 
 static void draw_loose(picture *p, plants_style style) {
@@ -194,7 +226,7 @@ static void draw_loose(picture *p, plants_style style) {
         plants_draw_loose(&p->o->plants, &p->view->loose.items[i], p->view->origin, style, p->stats);
 }
 
-static bool draw_shadows(picture *p, vast_error *error) {
+static void draw_shadows(picture *p) {
     outdoors *o = p->o;
     const outdoors_view *view = p->view;
     for (int i = 0; i < CASCADES; i++) {
@@ -203,44 +235,37 @@ static bool draw_shadows(picture *p, vast_error *error) {
         shadows_begin(&o->shadows, i);
         use_pass(p, p->pass.shadow_from_eye[i]);
         if (p->casters[i]) {
-            plants_draw(&o->plants, p->casters[i], view->origin, i ? PLANTS_CAST_BILLBOARDS : PLANTS_CAST_MESHES,
+            plants_draw(&o->plants, p->casters[i], glms_vec3_negate(glms_vec3(p->pass.day.sun)), i ? PLANTS_CAST_BILLBOARDS : PLANTS_CAST_MESHES,
                         p->stats);
             props_draw(&o->props, view->props.items, view->props.count, view->origin, true, p->stats);
         }
         if (i < o->level->live_cascades)
             draw_loose(p, PLANTS_CAST_MESHES);
-        TRY(draw_ground(p, &p->boxes[i], true, error));
+        ground_draw(&o->ground, i, o->desc.layout, p->stats);
     }
-    return true;
 }
 
 // A plant that is in an earlier list fails the depth test, and so keeps that list's colour.
 static void draw_stained(picture *p) {
     outdoors *o = p->o;
     const vast_visible *casters = p->casters[PLANT_CASCADES - 1];
-    plants_draw(&o->plants, &p->lists.camera, p->view->origin, PLANTS_BY_LOD, p->stats);
-    plants_draw(&o->plants, &p->lists.occluded, p->view->origin, PLANTS_OCCLUDED, p->stats);
-    plants_draw(&o->plants, casters, p->view->origin, PLANTS_SHADOW_ONLY, p->stats);
+    plants_draw(&o->plants, &p->lists.camera, p->ahead, PLANTS_BY_LOD, p->stats);
+    plants_draw(&o->plants, &p->lists.occluded, p->ahead, PLANTS_OCCLUDED, p->stats);
+    plants_draw(&o->plants, casters, p->ahead, PLANTS_SHADOW_ONLY, p->stats);
     o->counts.casting = casters->plant_count;
     o->counts.occluded = p->lists.occluded.plant_count;
 }
 
-// Nearest first, as far as kinds go.
-static bool draw_land(picture *p, vast_error *error) {
+static void draw_land(picture *p) {
     outdoors *o = p->o;
-    const outdoors_view *view = p->view;
-    if (!view->frozen && p->above_ground_m < o->level->grass.reach_m)
-        TRY(meadow_draw(&o->meadow, o->sight.terrain_eye, &p->flat_eye, &p->seen.camera, view->origin,
-                        &o->counts.blades, p->stats, error));
     draw_loose(p, PLANTS_SEEN);
-    if (view->frozen)
+    if (p->view->frozen)
         draw_stained(p);
     else
-        plants_draw(&o->plants, &p->lists.camera, view->origin, PLANTS_SEEN, p->stats);
-    // A software renderer can fill these pixels while it works through the ground's vertices.
-    glFlush();
+        plants_draw(&o->plants, &p->lists.camera, p->ahead, PLANTS_SEEN, p->stats);
+    meadow_draw(&o->meadow, p->stats);
     lighting_begin_ground();
-    return draw_ground(p, &p->seen, false, error);
+    ground_draw(&o->ground, GROUND_SEEN, o->desc.layout, p->stats);
 }
 
 static void draw_cells(picture *p) {
@@ -276,7 +301,7 @@ static void light(picture *p, const canvas *target) {
     glBindTextureUnit(UNIT_SHADOWS, o->shadows.texture);
     if (with_lamps) {
         lighting_begin_lamps(&o->lighting);
-        lamps_draw(&o->lamps, view->lights.items, view->lights.count, view->origin, &p->lens, &o->glow, p->stats);
+        lamps_draw(&o->lamps, &p->lens, p->stats);
     }
     lighting_shine(&o->lighting, with_lamps, p->stats);
     if (view->frozen && !view->indoors) {
@@ -298,13 +323,14 @@ bool outdoors_draw(outdoors *o, vast_land *land, const outdoors_view *view, cons
     glEnable(GL_DEPTH_TEST);
     glBindTextureUnit(UNIT_SHADOWS, 0);
     lighting_bind_patterns(&o->lighting);
-    if (!view->indoors)
-        TRY(cull(&p, error) && draw_shadows(&p, error));
+    lamps_choose(&o->lamps, view->lights.items, view->lights.count, view->origin, &p.lens, &o->glow);
+    TRY(view->indoors || choose(&p, error));
+    draw_shadows(&p);
     lighting_begin(&o->lighting, (int)lroundf(p.lens.height_px * p.lens.aspect), (int)p.lens.height_px);
     use_pass(&p, lens_clip_from_offset(&p.lens));
     props_draw(&o->props, view->props.items, view->props.count, view->origin, false, stats);
     if (!view->indoors)
-        TRY(draw_land(&p, error));
+        draw_land(&p);
     light(&p, target);
     return true;
 }

@@ -6,19 +6,19 @@
 enum { QUADS_A_DRAW = 16384 };
 
 bool plants_create(plants *p, flavour kind, vast_error *error) {
-    *p = (plants){.coarse = kind.coarse, .store.item_size = sizeof(vast_plant)};
+    *p = (plants){.kind = kind, .store.item_size = sizeof(vast_plant)};
     batch_create(&p->meshes);
     batch_create(&p->billboards);
     glCreateBuffers(1, &p->loose_store);
     look_prepare_batch(&p->meshes);
     // Billboards are not instanced, since GPUs are slow at instances of two triangles. The vertex's number finds the
-    // plant.
-    uint16_t *indices = allocate(QUADS_A_DRAW, 6 * sizeof *indices);
+    // plant. The second half of the list runs backwards.
+    uint16_t *indices = allocate(QUADS_A_DRAW, 12 * sizeof *indices);
     for (int i = 0; i < 6 * QUADS_A_DRAW; i++)
-        indices[i] = (uint16_t)(i / 6 * 4 + (int[]){0, 1, 2, 2, 1, 3}[i % 6]);
+        indices[i] = indices[12 * QUADS_A_DRAW - 1 - i] = (uint16_t)(i / 6 * 4 + (int[]){0, 1, 2, 2, 1, 3}[i % 6]);
     GLuint buffer;
     glCreateBuffers(1, &buffer);
-    glNamedBufferData(buffer, (GLsizeiptr)(sizeof *indices * 6 * QUADS_A_DRAW), indices, GL_STATIC_DRAW);
+    glNamedBufferData(buffer, (GLsizeiptr)(sizeof *indices * 12 * QUADS_A_DRAW), indices, GL_STATIC_DRAW);
     glVertexArrayElementBuffer(p->billboards.layout, buffer);
     free(indices);
     return pass_program("portrait", kind, "", &p->portrait_program, error) &&
@@ -43,7 +43,7 @@ void plants_add_species(plants *p, const vast_model *m, int billboard_side) {
     RESERVE(p->looks, p->looks.count + 1);
     look *l = &p->looks.items[p->looks.count++];
     look_create(l, m, &p->meshes, p->portrait_program, billboard_side);
-    if (p->coarse) {
+    if (p->kind.coarse) {
         glTextureParameteri(l->billboard[1], GL_TEXTURE_MIN_FILTER, GL_NEAREST_MIPMAP_NEAREST);
         glTextureParameteri(l->billboard[1], GL_TEXTURE_MAG_FILTER, GL_NEAREST);
     }
@@ -65,8 +65,8 @@ static size_t group_of(const plants *p, const vast_range *range, plants_style st
     return lod * p->looks.count + range->species;
 }
 
-// A counting sort, which keeps each group nearest first.
-static void sort_ranges(plants *p, const vast_visible *visible, plants_style style) {
+// A counting sort, which keeps each group's patches nearest first.
+static void sort_ranges(plants *p, const vast_visible *visible, plants_style style, bool backwards) {
     p->ends.count = VAST_MAX_LODS * p->looks.count + 1;
     RESERVE(p->ends, p->ends.count + 1);
     RESERVE(p->sorted, visible->range_count);
@@ -75,19 +75,43 @@ static void sort_ranges(plants *p, const vast_visible *visible, plants_style sty
         p->ends.items[group_of(p, &visible->ranges[i], style) + 1]++;
     for (size_t i = 0; i < p->ends.count; i++)
         p->ends.items[i + 1] += p->ends.items[i];
-    for (size_t i = 0; i < visible->range_count; i++)
-        p->sorted.items[p->ends.items[group_of(p, &visible->ranges[i], style)]++] = visible->ranges[i];
+    for (size_t start = 0, end = 0; start < visible->range_count; start = end) {
+        while (end < visible->range_count && visible->ranges[end].patch == visible->ranges[start].patch)
+            end++;
+        for (size_t i = start; i < end; i++) {
+            const vast_range *range = &visible->ranges[backwards ? start + end - 1 - i : i];
+            p->sorted.items[p->ends.items[group_of(p, range, style)]++] = *range;
+        }
+    }
+}
+
+static void place_list(const plants *p, const vast_visible *visible, const vast_origin *origin) {
+    for (size_t i = 0; i < visible->range_count; i++) {
+        outdoors_cell *cell = visible->ranges[i].user;
+        if (cell->placed == p->frame)
+            continue;
+        vast_patch_info info = {.struct_size = sizeof info};
+        vast_patch_describe(visible->ranges[i].patch, &info);
+        vast_patch_matrix(visible->ranges[i].patch, origin, cell->record.values);
+        cell->record.values[3] = (float)info.step_m;
+        cell->placed = p->frame;
+    }
+}
+
+void plants_place(plants *p, const vast_passes *lists, const vast_origin *origin) {
+    p->frame++;
+    place_list(p, &lists->camera, origin);
+    place_list(p, &lists->occluded, origin);
+    for (size_t i = 0; i < COUNT_OF(lists->cascades); i++)
+        place_list(p, &lists->cascades[i], origin);
 }
 
 // The patch's matrix, whose unused last row carries the step, the first plant in two halves that floats hold
 // exactly, and the fade.
-static batch_record record_of(const vast_range *range, const vast_origin *origin, size_t *first) {
-    batch_record record;
-    vast_patch_info info = {.struct_size = sizeof info};
-    vast_patch_describe(range->patch, &info);
-    vast_patch_matrix(range->patch, origin, record.values);
-    *first = ((const outdoors_cell *)range->user)->span.first + range->first;
-    record.values[3] = (float)info.step_m;
+static batch_record record_of(const vast_range *range, size_t *first) {
+    const outdoors_cell *cell = range->user;
+    batch_record record = cell->record;
+    *first = cell->span.first + range->first;
     record.values[7] = (float)(*first & 0xffff);
     record.values[11] = (float)(*first >> 16);
     record.values[15] = range->fade;
@@ -118,14 +142,14 @@ static void flush_part(plants *p, const look_part *part, plants_style style, dra
     batch_flush(&p->meshes, GL_UNSIGNED_INT, stats);
 }
 
-static void draw_meshes(plants *p, const look *l, const vast_range *ranges, size_t count, const vast_origin *origin,
+static void draw_meshes(plants *p, const look *l, const vast_range *ranges, size_t count,
                         plants_style style, draw_stats *stats) {
     uint32_t lod = casts(style) ? l->shadow_lod : ranges->lod;
     use_program(p->mesh_programs, l, style, lod);
     look_bind_mesh(l, &p->meshes);
     for (const look_part *part = l->parts.items; part < l->parts.items + l->parts.count; part++) {
         for (size_t i = 0, first; part->lod == lod && i < count; i++) {
-            batch_record record = record_of(&ranges[i], origin, &first);
+            batch_record record = record_of(&ranges[i], &first);
             batch_add(&p->meshes, (batch_command){part->index_count, ranges[i].count, part->first_index, 0, 0},
                       &record);
         }
@@ -133,16 +157,16 @@ static void draw_meshes(plants *p, const look *l, const vast_range *ranges, size
     }
 }
 
-static void draw_billboards(plants *p, const look *l, const vast_range *ranges, size_t count, const vast_origin *origin,
+static void draw_billboards(plants *p, const look *l, const vast_range *ranges, size_t count, bool backwards,
                             plants_style style, draw_stats *stats) {
     use_program(p->billboard_programs, l, style, BILLBOARD);
     glBindTextures(0, 2, l->billboard);
     for (size_t i = 0, first; i < count; i++) {
-        batch_record record = record_of(&ranges[i], origin, &first);
+        batch_record record = record_of(&ranges[i], &first);
         for (uint32_t done = 0; done < ranges[i].count; done += QUADS_A_DRAW) {
-            uint32_t left = ranges[i].count - done;
+            uint32_t left = ranges[i].count - done, indices = 6 * (left < QUADS_A_DRAW ? left : QUADS_A_DRAW);
             batch_add(&p->billboards,
-                      (batch_command){6 * (left < QUADS_A_DRAW ? left : QUADS_A_DRAW), 1, 0,
+                      (batch_command){indices, 1, backwards ? 12 * QUADS_A_DRAW - indices : 0,
                                       (int32_t)(4 * (first + done)), 0},
                       &record);
         }
@@ -150,15 +174,21 @@ static void draw_billboards(plants *p, const look *l, const vast_range *ranges, 
     batch_flush(&p->billboards, GL_UNSIGNED_SHORT, stats);
 }
 
-void plants_draw(plants *p, const vast_visible *visible, const vast_origin *origin, plants_style style,
-                 draw_stats *stats) {
-    sort_ranges(p, visible, style);
+void plants_draw(plants *p, const vast_visible *visible, vec3s ahead, plants_style style, draw_stats *stats) {
+    // A patch's subcells run along +X, in rows along +Z. Taken from the near end, most of a forest fails the depth test.
+    bool backwards = 2 * ahead.z + ahead.x < 0;
+    sort_ranges(p, visible, style, backwards);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, p->store.buffer);
     for (size_t group = 0, start = 0; group + 1 < p->ends.count; start = p->ends.items[group++]) {
         size_t count = p->ends.items[group] - start;
-        if (count)
-            (group / p->looks.count == BILLBOARD ? draw_billboards : draw_meshes)(
-                p, &p->looks.items[group % p->looks.count], p->sorted.items + start, count, origin, style, stats);
+        if (!count)
+            continue;
+        const look *l = &p->looks.items[group % p->looks.count];
+        if (group / p->looks.count == BILLBOARD)
+            draw_billboards(p, l, p->sorted.items + start, count, backwards, style, stats);
+        else
+            draw_meshes(p, l, p->sorted.items + start, count, style, stats);
+        pass_hand_over(p->kind);
     }
 }
 

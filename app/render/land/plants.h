@@ -24,7 +24,7 @@ typedef struct loose_plant {
 } loose_plant;
 
 typedef struct plants {
-    bool coarse;
+    flavour kind;
     pool store;
     GLuint loose_store;
     ARRAY(look) looks;
@@ -33,14 +33,16 @@ typedef struct plants {
     GLuint portrait_program;
     ARRAY(vast_range) sorted;
     ARRAY(size_t) ends;
+    uint64_t frame;
 } plants;
 
 bool plants_create(plants *p, flavour kind, vast_error *error);
 void plants_destroy(plants *p);
 void plants_add_species(plants *p, const vast_model *m, int billboard_side);
-// Each range's `user` is an outdoors_cell.
-void plants_draw(plants *p, const vast_visible *visible, const vast_origin *origin, plants_style style,
-                 draw_stats *stats);
+// Once a frame, before the lists are drawn. Each range's `user` is an outdoors_cell.
+void plants_place(plants *p, const vast_passes *lists, const vast_origin *origin);
+// `ahead` is the way that the pass looks, in the map's axes.
+void plants_draw(plants *p, const vast_visible *visible, vec3s ahead, plants_style style, draw_stats *stats);
 void plants_draw_loose(plants *p, const loose_plant *plant, const vast_origin *origin, plants_style style,
                        draw_stats *stats);
 // In sRGB, for the debug view and its legend.

@@ -1,6 +1,6 @@
 #include "render/land/sight.h"
 
-enum { SIDES = 4, OCCLUDER_STEP = 4, OCCLUSION_WIDTH = 160, OCCLUSION_HEIGHT = 90 };
+enum { SIDES = 4, OCCLUDER_STEP = 8 };
 
 // A walker's head sways by less.
 #define HYSTERESIS_M 0.5
@@ -32,9 +32,9 @@ void frustum_trim(frustum *box, const frustum *view, vec3s sun) {
         box->planes[box->camera.plane_count++] = casters[i];
 }
 
-bool sight_create(sight *s, vast_error *error) {
+bool sight_create(sight *s, uint32_t side, vast_error *error) {
     *s = (sight){0};
-    vast_occlusion_desc desc = {sizeof desc, &counted_host, OCCLUSION_WIDTH, OCCLUSION_HEIGHT};
+    vast_occlusion_desc desc = {sizeof desc, &counted_host, side, side};
     TRY_VAST(vast_eye_create(&counted_host, &s->eye, error));
     return vast_occlusion_create(&desc, &s->occlusion, error) == VAST_OK;
 }

@@ -28,7 +28,8 @@ typedef struct sight {
     ARRAY(batch_record) matrices;
 } sight;
 
-bool sight_create(sight *s, vast_error *error);
+// The occlusion buffer is `side` pixels square. What hides is mostly level, so rows count for more than columns.
+bool sight_create(sight *s, uint32_t side, vast_error *error);
 void sight_destroy(sight *s);
 // Call it before the two below. The terrain must be the same each time.
 bool sight_watch(sight *s, const vast_terrain *terrain, vast_error *error);

@@ -5,8 +5,8 @@
 #include "scenes/voyage/course.h"
 
 #define ROUND_M (2 * M_PI * DRUM_RADIUS_M)
-// Twelve top tiles go round.
-#define SPACING_M (ROUND_M / (12 * 8 * VAST_TILE_QUADS))
+// Six top tiles go round.
+#define SPACING_M (ROUND_M / (6 * 16 * VAST_TILE_QUADS))
 #define LAKE_BED_M (-12)
 
 static const vast_layout layout = {.struct_size = sizeof layout,
@@ -14,7 +14,7 @@ static const vast_layout layout = {.struct_size = sizeof layout,
                                    .corner_z_m = -DRUM_LENGTH_M,
                                    .columns = 1,
                                    .rows = (uint64_t)(DRUM_LENGTH_M / SPACING_M),
-                                   .levels = 4,
+                                   .levels = 5,
                                    .ring_radius_m = DRUM_RADIUS_M};
 
 // Conifers keep to the hills' own stands, and leave wide meadows that show from the other side.

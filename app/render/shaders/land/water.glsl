@@ -1,4 +1,5 @@
-// Water, which mirrors what is on the screen. In a ring it is no plane, so a run with MASK first marks its pixels.
+// Water, which mirrors what is on the screen. A smaller run with SEARCH first finds how far off that is. In a ring the
+// water is no plane, so a run with MASK marks its pixels.
 #include "land/pass.glsl"
 
 VARYING vec2 clip;
@@ -13,29 +14,38 @@ void main() {
     gl_Position = vec4(clip, near_m * ray_through(clip).y / min(water_m - eye_altitude, -0.01), 1);
 #endif
 }
-#elif defined(MASK)
+#else
 layout(binding = 2) uniform sampler2D depths;
+out vec4 result;
 
+// The search hands on how far it went as a share of the way between these, in their logarithm.
+const float nearest_m = 12, farthest_m = 30000;
+float searched_m(float share) { return nearest_m * exp2(log2(farthest_m / nearest_m) * share); }
+
+vec2 uv_of(vec4 point) { return point.xy / point.w * 0.5 + 0.5; }
+
+// Where a ray from the eye meets the water.
+vec3 surface_along(vec3 ray) {
+#ifdef RING
+    return normalize(ray) * crossings(normalize(ray), ring_m - water_m).y;
+#else
+    return ray * near_m / max(gl_FragCoord.z, 1e-9);
+#endif
+}
+
+#if defined(MASK)
 void main() {
-    vec3 ray = ray_through(clip), offset = normalize(ray) * crossings(normalize(ray), ring_m - water_m).y;
+    vec3 ray = ray_through(clip), offset = surface_along(ray);
     float depth = texelFetch(depths, ivec2(gl_FragCoord.xy), 0).r;
     if (length(offset) * depth > length(ray) * near_m || offset.z < ends.x || offset.z > ends.y)
         discard;
 }
-#else
-#include "land/air.glsl"
-layout(early_fragment_tests) in;
-layout(binding = 0) uniform sampler2D picture;
-layout(binding = 2) uniform sampler2D depths;
-out vec4 result;
-
+#elif defined(SEARCH)
 #ifdef COARSE
-const int steps = 12, halvings = 3;
+const int steps = 14, halvings = 3;
 #else
-const int steps = 40, halvings = 4;
+const int steps = 40, halvings = 3;
 #endif
-
-vec2 uv_of(vec4 point) { return point.xy / point.w * 0.5 + 0.5; }
 
 // Only what lies beyond the water's own pixel can be in the way.
 bool is_behind(vec4 point, float start_w) {
@@ -43,35 +53,39 @@ bool is_behind(vec4 point, float start_w) {
     return depth * point.w > near_m && depth * start_w < near_m;
 }
 
-vec3 mirrored(vec3 offset, vec3 direction) {
-    vec4 start = clip_from_eye * vec4(offset, 1), along = clip_from_eye * vec4(direction, 0);
-    float growth = pow(30000.0 / 12, 1.0 / steps), before = 0, after = 12;
-    for (int i = 0; i < steps && !is_behind(start + along * after, start.w); i++) {
-        before = after;
-        after *= growth;
-    }
+void main() {
+    vec3 offset = surface_along(ray_through(clip));
+    vec4 start = clip_from_eye * vec4(offset, 1), along = clip_from_eye * vec4(reflect(normalize(offset), land_axes(offset)[1]), 0);
+    float share = 0, stride = 1.0 / steps;
+    while (share < 1 && !is_behind(start + along * searched_m(share), start.w))
+        share += stride;
     for (int i = 0; i < halvings; i++) {
-        float middle = (before + after) / 2;
-        if (is_behind(start + along * middle, start.w))
-            after = middle;
-        else
-            before = middle;
+        stride /= 2;
+        share -= is_behind(start + along * searched_m(share - stride), start.w) ? stride : 0;
     }
-    vec4 end = start + along * after;
+    result = vec4(share);
+}
+#else
+#include "land/air.glsl"
+layout(early_fragment_tests) in;
+layout(binding = 0) uniform sampler2D picture;
+layout(binding = 1) uniform sampler2D found;
+
+vec3 mirrored(vec3 offset, vec3 direction) {
+    vec4 end = clip_from_eye * vec4(offset + direction * searched_m(textureLod(found, clip * 0.5 + 0.5, 0).r), 1);
     vec2 uv = uv_of(end);
     return mix(displayed(clear_sky(direction)), textureLod(picture, uv, 0).rgb, end.w > 0 ? smoothstep(1.02, 0.94, uv.y) : 0);
 }
 
 void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy);
-    vec3 ray = ray_through(clip), direction = normalize(ray), bed = ray * near_m / max(texelFetch(depths, pixel, 0).r, 1e-9);
+    vec3 ray = ray_through(clip), direction = normalize(ray), offset = surface_along(ray);
+    vec3 bed = ray * near_m / max(texelFetch(depths, pixel, 0).r, 1e-9);
 #ifdef RING
-    vec3 offset = direction * crossings(direction, ring_m - water_m).y;
     float deep = clamp(length(from_axis(bed)) - (ring_m - water_m), 0, clear_water_m);
     // Overhead, lakes shine with the light of the axis, and mirror too little of the screen to show.
     float far = smoothstep(900, 2600, length(offset));
 #else
-    vec3 offset = ray * near_m / max(gl_FragCoord.z, 1e-9);
     float deep = min(offset.y - bed.y, clear_water_m), far = 0;
 #endif
     mat3 axes = land_axes(offset);
@@ -81,10 +95,12 @@ void main() {
     vec3 arriving = direction * axes, bounce = reflect(arriving, normalize(vec3(ripples * (0.025 + 0.09 * breeze), 1).xzy));
     bounce.y = abs(bounce.y);
 
-    vec3 own = mix(vec3(0.08, 0.28, 0.18), vec3(0.025, 0.1, 0.095), deep / clear_water_m) + far * vec3(0.03, 0.16, 0.3) * (1 + 0.3 * breeze);
+    vec3 own = mix(vec3(0.08, 0.28, 0.18), vec3(0.025, 0.1, 0.095), deep / clear_water_m);
     float murk = 1 - deep / clear_water_m, slant = 1 + arriving.y;
+    own += far * vec3(0.035, 0.09, 0.15) * (0.6 + 0.7 * breeze + 1.5 * slant * slant * slant);
     vec3 under = mix(displayed(hazed(own * skylight, offset)), texelFetch(picture, pixel, 0).rgb, murk * murk * murk);
     float shine = (0.2 + 0.78 * slant * slant * slant) * smoothstep(0, 0.5, deep) * (1 - far);
     result = vec4(mix(under, mirrored(offset, axes * bounce), shine) + pow(max(dot(bounce, sun), 0), 900) * (1 - far) * sunlight / 3.5, 1);
 }
+#endif
 #endif

@@ -1,0 +1,8 @@
+// A triangle over the whole screen at one depth, for the stencil to mark what lies beyond it.
+#ifdef VERTEX
+layout(location = 0) uniform float depth;
+
+void main() { gl_Position = vec4(vec2(gl_VertexID & 1, gl_VertexID >> 1) * 4 - 1, depth, 1); }
+#else
+void main() {}
+#endif
