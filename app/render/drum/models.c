@@ -5,7 +5,7 @@
 // A paint's `pattern`, as in shaders/drum/hull.glsl and tube.glsl.
 enum { PLAIN, SHELL, CAP, PANEL, BOOM };
 enum { WALL = 1, END };
-enum { SIDES = 96, RIBS = 8, SPOKES = 12, CAP_STEPS = 14, TUBE_SIDES = 16, TRUSS_BAYS = 11 };
+enum { SIDES = 96, RIBS = 8, SPOKES = 12, CAP_STEPS = 14, TUBE_SIDES = 16, RING_SIDES = 48, TRUSS_BAYS = 11 };
 
 static const float radius = (float)DRUM_HULL_M, length = (float)DRUM_LENGTH_M, cap = (float)DRUM_CAP_M,
                    tube_y = (float)TUBE_Y_M, mouth = (float)TUBE_MOUTH_M, bore = (float)TUBE_RADIUS_M,
@@ -121,10 +121,10 @@ shape drum_segment_shape(tube_pattern pattern) {
     for (int i = 0; i < 2; i++) {
         float z = -span / 2 * (float)i;
         s.paint = pale;
-        add_band(&s, zero, bore - 0.9f, bore, z - 1.6f, z, TUBE_SIDES);
+        add_band(&s, zero, bore - 0.9f, bore, z - 1.6f, z, RING_SIDES);
         s.paint = pattern == TUBE_RINGS ? cyan : amber;
         if (pattern == TUBE_RINGS || (pattern == TUBE_GALLERY && i == 0))
-            add_band(&s, zero, bore - 1.1f, bore - 0.85f, z - 1, z + 0.05f, TUBE_SIDES);
+            add_band(&s, zero, bore - 1.1f, bore - 0.85f, z - 1, z + 0.05f, RING_SIDES);
     }
     s.paint = (paint){{{0.9f, 0.95f, 1}}, 5, 0, PLAIN};
     for (int i = 0; pattern == TUBE_STRIPS && i < 4; i++) {

@@ -103,7 +103,8 @@ void ground_take_notes(const vast_land_cell *tile, const vast_layout *layout, co
 }
 
 // Neighbouring blocks go in one draw.
-static void add_tile(const ground *g, ground_choice *choice, const vast_tile_draw *tile, const ground_filter *filter, const batch_record *record) {
+static void add_tile(const ground *g, ground_choice *choice, const vast_tile_draw *tile, const ground_filter *filter,
+                     const batch_record *record) {
     const outdoors_cell *cell = tile->user;
     const uint32_t *starts = g->block_starts[tile->stitch];
     mat4s matrix;
@@ -115,8 +116,9 @@ static void add_tile(const ground *g, ground_choice *choice, const vast_tile_dra
             !(filter->occlusion && vast_occlusion_hides(filter->occlusion, matrix.raw[0], &box[0], &box[1])))
             continue;
         if (first < block)
-            PUSH(choice->runs,
-                 (ground_run){{starts[block] - starts[first], 1, starts[first], (int32_t)cell->span.first, 0}, *record});
+            PUSH(
+                choice->runs,
+                (ground_run){{starts[block] - starts[first], 1, starts[first], (int32_t)cell->span.first, 0}, *record});
         first = block + 1;
     }
 }

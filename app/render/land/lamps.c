@@ -34,7 +34,7 @@ static vec2s span_of(float aside, float ahead, float radius, float edge) {
 }
 
 void lamps_choose(lamps *l, const point_light *lights, size_t count, const vast_origin *origin, const lens *camera,
-                glow *halos) {
+                  glow *halos) {
     float edge = tanf(camera->fov / 2);
     for (size_t i = 0; i < count; i++) {
         const point_light *light = &lights[i];
@@ -58,17 +58,11 @@ void lamps_choose(lamps *l, const point_light *lights, size_t count, const vast_
 }
 
 static void mark_beyond(const lamps *l, float depth, draw_stats *stats) {
-    glStencilMask(STENCIL_BEYOND_LAMPS);
-    glStencilFunc(GL_ALWAYS, STENCIL_BEYOND_LAMPS, 0);
-    glStencilOp(GL_KEEP, GL_KEEP, GL_REPLACE);
-    glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
+    pass_begin_marking(STENCIL_BEYOND_LAMPS);
     glProgramUniform1f(l->beyond_program, 0, depth);
     draw_screen(l->beyond_program, stats);
-    glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
-    glStencilOp(GL_KEEP, GL_KEEP, GL_KEEP);
+    pass_end_marking();
     glStencilFunc(GL_EQUAL, 0, STENCIL_BEYOND_LAMPS);
-    glStencilMask(0xff);
-    glTextureBarrier();
 }
 
 void lamps_draw(lamps *l, const lens *camera, draw_stats *stats) {

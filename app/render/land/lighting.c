@@ -125,33 +125,33 @@ void lighting_begin_lamps(const lighting *l) {
     glClearNamedFramebufferfv(l->lamps, GL_COLOR, 0, (float[4]){0});
 }
 
+// Deep water has no bed, and the wall that would show there is not worth painting. It is left a lake's colour, for
+// other lakes to mirror.
+static void mark_ring_water(const lighting *l, draw_stats *stats) {
+    glClearNamedFramebufferfv(l->output, GL_COLOR, 0, (float[4]){0.22f, 0.42f, 0.6f, 1});
+    pass_begin_marking(STENCIL_WATER);
+    glDepthFunc(GL_ALWAYS);
+    draw_screen(l->water_mask_program, stats);
+    pass_end_marking();
+}
+
 void lighting_shine(const lighting *l, bool with_lamps, draw_stats *stats) {
     const lighting_programs *programs = &l->programs[with_lamps];
     begin_reading(l, l->output);
     glBindTextureUnit(3, l->lamplight);
-    glDepthFunc(GL_LESS);
     glEnable(GL_STENCIL_TEST);
+    if (l->water_mask_program)
+        mark_ring_water(l, stats);
+    glDepthFunc(GL_LESS);
     glStencilFunc(GL_EQUAL, STENCIL_GROUND, STENCIL_GROUND);
     draw_screen(programs->ground, stats);
     glStencilFunc(GL_NOTEQUAL, STENCIL_GROUND, STENCIL_GROUND);
     draw_screen(programs->rest, stats);
-    glDisable(GL_STENCIL_TEST);
+    glStencilFunc(GL_EQUAL, 0, STENCIL_WATER);
     glDepthFunc(GL_EQUAL);
     draw_screen(programs->sky, stats);
+    glDisable(GL_STENCIL_TEST);
     glDepthFunc(GL_GREATER);
-}
-
-static void keep_to_water(const lighting *l, draw_stats *stats) {
-    glEnable(GL_STENCIL_TEST);
-    glStencilFunc(GL_ALWAYS, STENCIL_WATER, STENCIL_WATER);
-    glStencilOp(GL_KEEP, GL_KEEP, GL_REPLACE);
-    glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
-    glTextureBarrier();
-    draw_screen(l->water_mask_program, stats);
-    glTextureBarrier();
-    glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
-    glStencilOp(GL_KEEP, GL_KEEP, GL_KEEP);
-    glStencilFunc(GL_EQUAL, STENCIL_WATER, STENCIL_WATER);
 }
 
 static void search_mirror(const lighting *l, draw_stats *stats) {
@@ -169,7 +169,8 @@ void lighting_add_water(const lighting *l, draw_stats *stats) {
                        1);
     glBindTextures(0, 2, (GLuint[]){l->mirrored, l->found});
     if (l->water_mask_program)
-        keep_to_water(l, stats);
+        glEnable(GL_STENCIL_TEST);
+    glStencilFunc(GL_EQUAL, STENCIL_WATER, STENCIL_WATER);
     draw_screen(l->water_program, stats);
     glDisable(GL_STENCIL_TEST);
 }

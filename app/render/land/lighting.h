@@ -13,7 +13,7 @@ typedef struct lighting_programs {
 typedef struct lighting {
     int width, height;
     GLuint albedo, normal, depth, lamplight, lit, mirrored, found; // Textures.
-    GLuint surfaces, lamps, output, search;                         // Framebuffers.
+    GLuint surfaces, lamps, output, search;                        // Framebuffers.
     GLuint noise, litter, water_search_program, water_program;
     GLuint water_mask_program; // In a ring alone.
     lighting_programs programs[2];

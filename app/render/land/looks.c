@@ -35,10 +35,12 @@ static GLuint upload_texture(const vast_model_texture *texture) {
 }
 
 // A model in flat colours is painted to be shown unlit, and would glare in a sun that suits real leaves. This deepens
-// its colours and holds them under a leaf's brightness.
+// its colours, holds them under a leaf's brightness, and takes the blue out of its greens as a leaf does.
 static void tone_down(vast_model_vertex *vertex) {
     vec3s colour = {{vertex->colour[0] / 255.f, vertex->colour[1] / 255.f, vertex->colour[2] / 255.f}};
     colour = glms_vec3_mul(colour, glms_vec3_adds(glms_vec3_scale(colour, 0.6f), 0.4f));
+    if (1.15f * colour.y > colour.z && fminf(colour.y, colour.z) > colour.x)
+        colour = (vec3s){{glm_lerp(colour.x, colour.y, 0.3f), 0.78f * colour.y, glm_lerp(colour.x, colour.z, 0.15f)}};
     float brightness = glms_vec3_dot(colour, (vec3s){{0.2f, 0.5f, 0.3f}});
     for (int i = 0; i < 3; i++)
         vertex->colour[i] = (uint8_t)(255 * colour.raw[i] / hypotf(1, brightness / 0.36f));

@@ -5,8 +5,9 @@
 #include <stdio.h>
 
 // As in shaders/land/blade.glsl.
-enum { GRASS, FLOWER, FERN };
+enum { GRASS, FLOWER, FERN, EAR };
 enum { NUMBERS_A_BLADE = 8 };
+enum { SAMPLES_A_CLUMP = 4 };
 
 #define STEEPEST 0.7
 #define FERN_SPACING_M 1.7
@@ -24,9 +25,22 @@ static double circumference_m(const meadow *m) {
     return 2 * M_PI * m->desc.layout.ring_radius_m;
 }
 
+// Whole turns of a ring that take `x_m` nearest to `near_m`.
+static double turns_to(const meadow *m, double x_m, double near_m) {
+    return circumference_m(m) > 0 ? round((near_m - x_m) / circumference_m(m)) * circumference_m(m) : 0;
+}
+
+// From about −1 to 1, with one wave to a unit.
+static double clump_at(const meadow *m, double x, double z) {
+    double u = floor(x * SAMPLES_A_CLUMP), v = floor(z * SAMPLES_A_CLUMP), across = x * SAMPLES_A_CLUMP - u;
+    uint64_t i = (uint64_t)(int64_t)u % CLUMP_SIDE, j = (uint64_t)(int64_t)v % CLUMP_SIDE, next = (i + 1) % CLUMP_SIDE;
+    const float *near = m->clumps[j], *far = m->clumps[(j + 1) % CLUMP_SIDE];
+    return mix(mix(near[i], near[next], across), mix(far[i], far[next], across), z * SAMPLES_A_CLUMP - v);
+}
+
 // On the tile that is drawn there. `last` is the one that served the point before.
 static bool find_spot(const meadow *m, double x, double z, const vast_tile_draw **last, spot *out) {
-    x += x < 0 ? circumference_m(m) : 0;
+    x += turns_to(m, x, circumference_m(m) / 2);
     for (size_t i = !*last; i <= m->tiles.count; i++) {
         const vast_tile_draw *tile = i ? &m->tiles.items[i - 1] : *last;
         double width_m = tile_width_m(m, tile->key.level), step_m = width_m / VAST_TILE_QUADS,
@@ -46,39 +60,40 @@ static bool find_spot(const meadow *m, double x, double z, const vast_tile_draw 
     return false;
 }
 
-static uint16_t user_of(unsigned kind, double height_m, double shade, double hue) {
+static uint16_t tag_of(unsigned kind, double height_m, double shade, double hue) {
     return (uint16_t)(kind | (unsigned)(clamp(height_m, 0, 1) * 63) << 2 | (unsigned)(shade * 15) << 8 |
                       (unsigned)(clamp(hue, 0, 1) * 15) << 12);
 }
 
 // Moves a point to the root of the fern whose square it is in, if that has one.
-static bool join_fern(double *x, double *z, double shade, uint16_t *user) {
+static bool join_fern(const meadow *m, double *x, double *z, double shade, uint16_t *tag) {
     const double square[2] = {floor(*x / FERN_SPACING_M), floor(*z / FERN_SPACING_M)};
     uint64_t luck = vast_hash(0, square, sizeof square);
     *x = (square[0] + random_range(&luck, 0, 1)) * FERN_SPACING_M;
     *z = (square[1] + random_range(&luck, 0, 1)) * FERN_SPACING_M;
-    double thicket = noise_at(5, *x / 9, *z / 9, 0).value, height_m = random_range(&luck, 0.5, 1);
-    *user = user_of(FERN, height_m, shade, random_range(&luck, 0, 1));
+    double thicket = clump_at(m, *z / 9, *x / 9), height_m = random_range(&luck, 0.5, 1);
+    *tag = tag_of(FERN, height_m, shade, random_range(&luck, 0, 1));
     return random_range(&luck, -0.7, 0.5) < thicket;
 }
 
 // Chooses what grows at a point, which it may move. False: nothing.
-static bool choose(const meadow *m, const spot *at, uint64_t luck, double *x, double *z, uint16_t *user) {
+static bool choose(const meadow *m, const spot *at, uint64_t luck, double *x, double *z, uint16_t *tag) {
     double margin_m = fmin(at->height_m - m->desc.lowest_m, (m->desc.highest_m - at->height_m) / 100),
            chance = random_range(&luck, 0, 1);
     if (at->slope > STEEPEST * random_range(&luck, 0.8, 1) || margin_m < random_range(&luck, 0, 0.7))
         return false;
     if (chance < at->shade * FRONDS_A_FERN / (FERN_SPACING_M * FERN_SPACING_M * m->desc.detail.per_m2))
-        return join_fern(x, z, at->shade, user);
-    double tuft = noise_at(1, *x / 1.3, *z / 1.3, 0).value, patch = noise_at(2, *x / 11, *z / 11, 0).value;
+        return join_fern(m, x, z, at->shade, tag);
+    double tuft = clump_at(m, *x / 1.3, *z / 1.3), patch = clump_at(m, *x / 11, *z / 11);
     // Under the trees only tufts are left.
     if (random_range(&luck, 0, 1) < at->shade * (1 - 0.7 * smoothstep(0.1, 0.6, tuft + 0.6 * patch)))
         return false;
     double height_m = (0.55 + 0.3 * tuft + 0.25 * patch) * (1 - 0.3 * at->shade) * fmin(0.5 + margin_m / 2, 1);
     bool flowers =
         chance > 1 - (1.2 / m->desc.detail.per_m2) * (0.3 + 5 * smoothstep(0.1, -0.4, patch)) * (1 - at->shade);
-    *user = flowers ? user_of(FLOWER, height_m + 0.15, at->shade, 0.5 + tuft)
-                    : user_of(GRASS, height_m, at->shade, 0.55 + 0.7 * patch + 0.3 * tuft);
+    bool in_ear = !flowers && chance > 1 - 0.08 * smoothstep(-0.4, 0.4, tuft) * (1 - at->shade);
+    *tag = flowers ? tag_of(FLOWER, height_m + 0.15, at->shade, 0.5 + tuft)
+                   : tag_of(in_ear ? EAR : GRASS, height_m + 0.15 * in_ear, at->shade, 0.55 + 0.7 * patch + 0.3 * tuft);
     return true;
 }
 
@@ -124,6 +139,11 @@ static void create_indices(meadow *m, size_t blades) {
 
 bool meadow_create(meadow *m, const meadow_desc *desc, flavour kind, vast_error *error) {
     *m = (meadow){.desc = *desc};
+    for (int j = 0; j < CLUMP_SIDE; j++)
+        for (int i = 0; i < CLUMP_SIDE; i++)
+            m->clumps[j][i] = (float)noise_at(1, (i + 0.5) / SAMPLES_A_CLUMP, (j + 0.5) / SAMPLES_A_CLUMP,
+                                              CLUMP_SIDE / SAMPLES_A_CLUMP)
+                                  .value;
     TRY(check(vast_pos_add(&m->corner, &(vast_dvec3){desc->layout.corner_x_m, 0, desc->layout.corner_z_m}, &m->corner),
               error));
     vast_grass_desc wish = {.struct_size = sizeof wish,
@@ -158,7 +178,7 @@ void meadow_note_tile(meadow *m, const vast_land_cell *tile) {
     double width_m = tile_width_m(m, tile->key.level);
     vast_dvec3 offset = {(double)tile->key.x * width_m, 0, (double)tile->key.z * width_m};
     vast_pos corner;
-    offset.x -= offset.x + width_m / 2 > circumference_m(m) / 2 ? circumference_m(m) : 0;
+    offset.x += turns_to(m, offset.x + width_m / 2, m->eye_x_m);
     if (vast_pos_add(&m->corner, &offset, &corner) == VAST_OK)
         vast_grass_forget(m->grass, &corner, width_m);
 }
@@ -169,11 +189,11 @@ bool meadow_choose(meadow *m, vast_terrain_eye *terrain, const vast_pos *eye, co
     m->around = *camera;
     m->around.plane_count = 0;
     m->tiles = (vast_tile_draws){0};
-    // Grass does not repeat round a ring, so its one seam is put opposite the land's zero.
-    vast_pos centred = *eye;
-    if (vast_fixed_to_double(eye->x) > circumference_m(m) / 2)
-        TRY(check(vast_pos_add(eye, &(vast_dvec3){-circumference_m(m), 0, 0}, &centred), error));
-    TRY_VAST(vast_grass_update(m->grass, &centred, error));
+    double x_m = vast_fixed_to_double(eye->x), turns_m = turns_to(m, x_m, m->eye_x_m);
+    vast_pos unwound;
+    m->eye_x_m = x_m + turns_m;
+    TRY(check(vast_pos_add(eye, &(vast_dvec3){turns_m, 0, 0}, &unwound), error));
+    TRY_VAST(vast_grass_update(m->grass, &unwound, error));
     TRY_VAST(vast_grass_cull(m->grass, camera, m->ranges.items, m->ranges.capacity, &m->ranges.count, error));
     for (const vast_grass_range *r = m->ranges.items; r < m->ranges.items + m->ranges.count; r++) {
         batch_record record;

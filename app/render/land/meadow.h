@@ -21,6 +21,8 @@ typedef struct meadow_desc {
     float lowest_m, highest_m;
 } meadow_desc;
 
+enum { CLUMP_SIDE = 128 };
+
 typedef struct meadow {
     meadow_desc desc;
     vast_pos corner; // Of terrain sample 0, 0, in flat metres.
@@ -28,6 +30,8 @@ typedef struct meadow {
     ARRAY(vast_grass_range) ranges;
     batch blades;
     GLuint store, program;
+    float clumps[CLUMP_SIDE][CLUMP_SIDE]; // Noise that tiles.
+    double eye_x_m; // It goes on counting round a ring, since grass does not repeat there and would have a seam.
 
     // During an update.
     vast_terrain_eye *terrain;

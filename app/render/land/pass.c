@@ -14,3 +14,19 @@ void pass_hand_over(flavour kind) {
     if (kind.coarse)
         glFlush();
 }
+
+// The stencil shares a texture with the depths, which shaders read, so there is a barrier on either side.
+void pass_begin_marking(GLuint bit) {
+    glTextureBarrier();
+    glStencilMask(bit);
+    glStencilFunc(GL_ALWAYS, (GLint)bit, 0);
+    glStencilOp(GL_KEEP, GL_KEEP, GL_REPLACE);
+    glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
+}
+
+void pass_end_marking(void) {
+    glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+    glStencilOp(GL_KEEP, GL_KEEP, GL_KEEP);
+    glStencilMask(0xff);
+    glTextureBarrier();
+}

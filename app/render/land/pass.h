@@ -18,9 +18,13 @@ bool pass_program(const char *name, flavour kind, const char *more, GLuint *out,
 // them fill the pixels of what has been drawn so far.
 void pass_hand_over(flavour kind);
 
+enum { STENCIL_GROUND = 1, STENCIL_WATER = 2, STENCIL_BEYOND_LAMPS = 4 };
+// What is drawn between these two sets one of those bits, and nothing else.
+void pass_begin_marking(GLuint bit);
+void pass_end_marking(void);
+
 // Meshes cast into the first, billboards into the next two, and the terrain into all.
 enum { CASCADES = 4 };
-enum { STENCIL_GROUND = 1, STENCIL_WATER = 2, STENCIL_BEYOND_LAMPS = 4 };
 enum { UNIT_NOISE = 4, UNIT_SHADOWS = 5, UNIT_LITTER = 6 };
 
 // Matrices start from metres relative to the eye, in the land's axes.

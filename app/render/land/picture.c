@@ -139,17 +139,19 @@ static void use_pass(picture *p, mat4s clip_from_eye) {
     uniforms_set(0, &p->pass, sizeof p->pass);
 }
 
-// From the air, a view that is nearly level passes over the ground below.
-static bool is_overlooked(const picture *p, double radius_m) {
+// From the air, a view that is nearly level passes over all that is within `radius_m` of the ground below.
+static bool is_overlooked(const picture *p, double radius_m, double tallest_m) {
     double down = FOV / 2 - asin(clamp(p->ahead.y, -1, 1));
-    return !p->view->frozen && p->above_ground_m > TREETOPS_M &&
-           (p->above_ground_m - TREE_M) * cos(down) > radius_m * sin(down);
+    return p->above_ground_m > tallest_m && (p->above_ground_m - tallest_m) * cos(down) > radius_m * sin(down);
 }
 
 static bool is_unused(const picture *p, int i) {
     if (i == 0)
         return p->above_ground_m > TREETOPS_M;
-    return i == 1 ? is_overlooked(p, p->o->shadows.cascades[i].radius_m) : i == PLANT_CASCADES && is_ring(p);
+    if (i == 1)
+        return !p->view->frozen && p->above_ground_m > TREETOPS_M &&
+               is_overlooked(p, p->o->shadows.cascades[i].radius_m, TREE_M);
+    return i == PLANT_CASCADES && is_ring(p);
 }
 
 static void place_cascade(picture *p, int i) {
@@ -235,8 +237,8 @@ static void draw_shadows(picture *p) {
         shadows_begin(&o->shadows, i);
         use_pass(p, p->pass.shadow_from_eye[i]);
         if (p->casters[i]) {
-            plants_draw(&o->plants, p->casters[i], glms_vec3_negate(glms_vec3(p->pass.day.sun)), i ? PLANTS_CAST_BILLBOARDS : PLANTS_CAST_MESHES,
-                        p->stats);
+            plants_draw(&o->plants, p->casters[i], glms_vec3_negate(glms_vec3(p->pass.day.sun)),
+                        i ? PLANTS_CAST_BILLBOARDS : PLANTS_CAST_MESHES, p->stats);
             props_draw(&o->props, view->props.items, view->props.count, view->origin, true, p->stats);
         }
         if (i < o->level->live_cascades)

@@ -142,8 +142,8 @@ static void flush_part(plants *p, const look_part *part, plants_style style, dra
     batch_flush(&p->meshes, GL_UNSIGNED_INT, stats);
 }
 
-static void draw_meshes(plants *p, const look *l, const vast_range *ranges, size_t count,
-                        plants_style style, draw_stats *stats) {
+static void draw_meshes(plants *p, const look *l, const vast_range *ranges, size_t count, plants_style style,
+                        draw_stats *stats) {
     uint32_t lod = casts(style) ? l->shadow_lod : ranges->lod;
     use_program(p->mesh_programs, l, style, lod);
     look_bind_mesh(l, &p->meshes);
@@ -175,7 +175,8 @@ static void draw_billboards(plants *p, const look *l, const vast_range *ranges, 
 }
 
 void plants_draw(plants *p, const vast_visible *visible, vec3s ahead, plants_style style, draw_stats *stats) {
-    // A patch's subcells run along +X, in rows along +Z. Taken from the near end, most of a forest fails the depth test.
+    // A patch's subcells run along +X, in rows along +Z. Taken from the near end, most of a forest fails the depth
+    // test.
     bool backwards = 2 * ahead.z + ahead.x < 0;
     sort_ranges(p, visible, style, backwards);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, p->store.buffer);

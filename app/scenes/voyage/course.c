@@ -67,8 +67,8 @@ static const key keys[] = {
     {ON_FOOT_S, -3, OWN_AXES, 10, 6, OVER(-93.6, 4.72, -2305)},
     {113.5, -3, OWN_AXES, 2, 7, OVER(-94.4, 4.68, -2307.6)},
     {116, -3, OWN_AXES, -8, -6, OVER(-94.9, 4.45, -2309.5)},
-    {118, -3, OWN_AXES, -14, 3, OVER(-95, 3.75, -2309.9)},
-    {COURSE_S, -3, OWN_AXES, -18, 13, OVER(-95, 3.42, -2310)},
+    {118, -3, OWN_AXES, -14, 3, OVER(-95, 3.68, -2309.9)},
+    {COURSE_S, -3, OWN_AXES, -18, 14, OVER(-95, 3.3, -2310)},
 };
 
 static vast_dquat turned(double yaw, double pitch) {

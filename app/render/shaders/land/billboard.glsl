@@ -38,7 +38,7 @@ void main() {
     gl_Position = clip_from_eye * vec4(offset, 1);
 #ifndef SHADOW
     openness = mix(corner.y, 0.65, towards.y * towards.y);
-    tint_and_fade = vec4(plant_tint(plant), record[3].w);
+    tint_and_fade = vec4(plant_tint(plant, root), record[3].w);
     right = mat3(record) * vast_rotate(plant.rotation, axes[0]);
     up = mat3(record) * vast_rotate(plant.rotation, axes[1]);
 #endif

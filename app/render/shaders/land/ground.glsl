@@ -8,6 +8,7 @@ VARYING vec4 canopy;
 #endif
 
 #ifdef VERTEX
+#include "vast/ring.glsl"
 layout(location = 0) in float height;
 layout(location = 1) in vec2 tilt;
 layout(location = 2) in vec4 vertex_canopy;
@@ -21,9 +22,9 @@ void main() {
     precise vec2 samples = tile.xy + vec2(index % 33, index / 33) * tile.z;
     precise vec3 point = vec3(samples.x * spacing_m, height, samples.y * spacing_m);
 #ifdef RING
-    // As vast_ring_bend, and by the same way round for the two tiles that meet opposite.
-    float angle = (samples.x - samples_round * floor((samples.x + 0.5) / samples_round + 0.5)) * spacing_m / ring_m, half_sine = sin(angle / 2);
-    point.xy = vec2(0, height) + (ring_m - height) * vec2(sin(angle), 2 * half_sine * half_sine);
+    // By the same way round for the two tiles that meet opposite.
+    point.x = (samples.x - samples_round * floor((samples.x + 0.5) / samples_round + 0.5)) * spacing_m;
+    point = vast_ring_bend(ring_m, point);
 #endif
     precise vec3 in_view = (view_from_land * vec4(point, 1)).xyz;
     precise vec3 from_eye = in_view - eye;

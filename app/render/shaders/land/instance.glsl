@@ -1,4 +1,5 @@
 // One plant of a range, from the store and its draw's record.
+#include "land/soil.glsl"
 #include "vast/wind.glsl"
 
 layout(std430, binding = 0) readonly buffer Store { uvec4 store[]; };
@@ -23,7 +24,7 @@ vec3 swayed(vast_decoded_plant plant, vec3 offset, float share) {
 }
 
 // No two plants are quite one colour.
-vec3 plant_tint(vast_decoded_plant plant) {
+vec3 plant_tint(vast_decoded_plant plant, vec3 root) {
     vec2 luck = vec2(plant.tag & 31u, plant.tag >> 5 & 31u) / 31 - 0.5;
-    return (1 + 0.26 * luck.x) * vec3(1 + 0.2 * luck.y, 1 - 0.06 * luck.y, 1);
+    return (1 + 0.26 * luck.x) * vec3(1 + 0.2 * luck.y, 1 - 0.06 * luck.y, 1) * stand_tint(broad_noise(land_place(root), 0));
 }

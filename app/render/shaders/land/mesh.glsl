@@ -25,7 +25,7 @@ void main() {
     float share = max(openness_at(model_pos.y), 0.6 * length(model_pos.xz) / shape.x);
     gl_Position = clip_from_eye * vec4(offset + swayed(plant, foot, share), 1);
 #ifndef SHADOW
-    colour_and_openness = vec4(model_colour.rgb * plant_tint(plant), openness_at(model_pos.y));
+    colour_and_openness = vec4(model_colour.rgb * plant_tint(plant, foot), openness_at(model_pos.y));
     normal = mat3(record) * vast_rotate(plant.rotation, model_normal);
     fade = record[3].w;
 #endif

@@ -8,8 +8,21 @@ vec3 meadow_colour(vec3 place, vec4 broad, vec4 middle) {
     return mix(grass, vec3(0.52, 0.44, 0.27), smoothstep(-450, 0, place.y - rock_m + 500 * broad.r));
 }
 
+// Some stands of a wood are paler and warmer than others.
+vec3 stand_tint(vec4 broad) { return 1 + broad.r * vec3(0.8, 0.45, 0.1); }
+
 #ifdef FRAGMENT
 layout(binding = 6) uniform sampler2D litter;
+
+// A ring is farmed. From the other side, its fields and their hedges are what gives it a size.
+vec3 farmed(vec3 colour, vec2 place, float pixel_m) {
+    vec2 plots = place / vec2(128, 256);
+    plots.y += fract(mod(floor(plots.x), 64) * 0.618);
+    vec2 plot = mod(floor(plots), 64), to_hedge_m = (0.5 - abs(fract(plots) - 0.5)) * vec2(128, 256);
+    float crop = fract(dot(plot, vec2(0.7549, 0.5698)) * (3 + fract(plot.x * 0.37)));
+    vec3 field = crop < 0.3 ? vec3(0.62, 0.55, 0.27) : crop < 0.42 ? vec3(0.46, 0.36, 0.24) : colour * (0.45 + 0.65 * crop);
+    return mix(field, vec3(0.2, 0.27, 0.12), smoothstep(4 + pixel_m, 0, min(to_hedge_m.x, to_hedge_m.y)) * 12 / (12 + pixel_m));
+}
 
 // Takes what ground.glsl left, and gives what any other surface would have.
 void paint_soil(vec3 offset, inout vec4 colour_and_openness, inout vec3 normal, out float leafiness) {
@@ -28,6 +41,9 @@ void paint_soil(vec3 offset, inout vec4 colour_and_openness, inout vec3 normal, 
     vec4 fallen = textureLod(litter, place.xz / 4, level + 7);
 
     vec3 colour = meadow_colour(place, broad, middle) * (1 + 0.3 * fine.r + 0.35 * fine.a + 0.2 * middle.a);
+#ifdef RING
+    colour = mix(colour, farmed(colour, place.xz + 90 * broad.r, away * pixel_angle), smoothstep(700, 1500, away) * smoothstep(0.3, 0.2, steep));
+#endif
     // Between blades the ground is in their shade.
     colour *= mix(0.5 + 0.3 * fallen.a, 1, smoothstep(0.05, 0.6, away / grass_m));
 
@@ -43,8 +59,8 @@ void paint_soil(vec3 offset, inout vec4 colour_and_openness, inout vec3 normal, 
     bumps *= 1 - 0.7 * snowy;
 
     // Litter and moss under the trees near by, and their crowns where they are too far to draw.
-    float wooded = smoothstep(0.2, 0.7, canopy.a + (0.5 * middle.r + 0.5 * fine.r) * canopy.a) * max(dry, far);
-    vec3 crowns = canopy.rgb / max(canopy.a, 0.01) * (0.88 + 1.0 * middle.a + 0.3 * broad.a + 0.5 * crown_grain);
+    float wooded = smoothstep(0.2 + 0.17 * far, 0.7 - 0.2 * far, canopy.a * (1 + 0.5 * middle.r + 0.5 * fine.r + far * broad.a)) * max(dry, far);
+    vec3 crowns = canopy.rgb / max(canopy.a, 0.01) * stand_tint(broad) * (0.84 + 1.0 * middle.a + 0.45 * broad.a + 0.5 * crown_grain);
     vec3 moss = vec3(0.32, 0.38, 0.16) * (0.7 + 0.6 * fallen.a + 0.7 * fine.a);
     vec3 floor = mix(fallen.rgb * (1 + 0.6 * fine.a), moss, smoothstep(-0.06, 0.1, fine.r + 0.5 * fine.a - 0.2 * (fallen.a - 0.5)));
     colour = mix(colour, mix(floor, crowns, far), wooded);

@@ -14,33 +14,72 @@ float lines(float at, float width, float pixel) {
     return mix(sharp, width, smoothstep(0.25, 0.6, pixel));
 }
 
-float luck_of(vec2 cell) { return fract(dot(floor(cell), vec2(0.7549, 0.5698)) * (7 + fract(floor(cell.y) * 0.37))); }
+float luck_of(vec2 cell) { return fract(sin(dot(mod(floor(cell), 289), vec2(12.9898, 78.233))) * 437.585); }
 
-vec3 wall(vec2 point, float pixel_m, bool has_portal) {
-    const float tiers = 9, spokes = 24;
+// A value for each cell, which fades to a half where a pixel spans them.
+float varied(vec2 cell, float pixel) { return mix(luck_of(cell), 0.5, smoothstep(0.25, 0.8, pixel)); }
+
+// A town of terraces, each with a garden at its foot and storeys of rooms above, in the shade of the next.
+vec3 town(float turn, float rise_m, float pixel_m, vec3 light) {
+    const float terrace_m = 48, storeys = 12, block_m = 56, rooms = 14;
+    float terrace = rise_m / terrace_m, up = fract(terrace), blur = pixel_m / terrace_m, room_blur = blur * storeys;
+    float round_m = radians(360) * (ring_m - floor(terrace) * terrace_m);
+    vec2 block = vec2(turn * ceil(round_m / block_m) + luck_of(vec2(terrace, 1)), terrace), room = block * vec2(rooms, storeys);
+    float own = varied(block, blur), seen = smoothstep(0.6, 0.2, blur);
+    vec3 paint = mix(vec3(0.2, 0.2, 0.21), vec3(0.46, 0.38, 0.29), own) * (1 - 0.3 * lines(room.y, 0.1, room_blur));
+    float glazed = lines(room.x + 0.5, 0.5 + 0.42 * step(0.7, fract(own * 7)), room_blur) * lines(room.y + 0.45, 0.52, room_blur);
+    glazed *= 1 - lines(block.x, 0.14, blur);
+    paint = mix(paint, mix(vec3(0.02, 0.035, 0.06), vec3(0.08, 0.14, 0.22), varied(room + 9, room_blur)), glazed);
+    paint *= 1 - 0.55 * lines(block.x, 0.03, blur);
+    float lamps = glazed * mix(step(0.86, luck_of(room)), 0.14, smoothstep(0.3, 1, room_blur));
+
+    vec4 leaves = textureLod(noise, vec2(block.x, terrace) * 0.9, log2(blur * 230));
+    float garden = mix(0.22, smoothstep(blur, -blur, up - 0.2 - 0.5 * (leaves.r - 0.5) - 0.2 * (leaves.a - 0.5)), seen);
+    paint = mix(paint, mix(vec3(0.02, 0.06, 0.015), vec3(0.14, 0.2, 0.04), leaves.a) * mix(1, 0.4 + 4 * up, seen), garden);
+    paint *= mix(0.85, 1 - 0.65 * smoothstep(0.72, 0.95, up), seen);
+    float balcony = lines(terrace, 0.06, blur);
+    return mix(paint, vec3(0.55, 0.53, 0.48), balcony) * light + vec3(1.3, 0.8, 0.35) * lamps * (1 - garden) * (1 - balcony);
+}
+
+// The town lies between ribs, as many as the hull has, and round a hub that the line of light comes from.
+vec3 wall(vec2 point, float pixel_m) {
+    const float tiers = 5, spokes = 12;
     float out_m = length(point), turn = atan(point.x, -point.y) / radians(360), share = out_m / ring_m;
-    vec2 bay = vec2(turn * spokes + 0.5, share * tiers), pixel = pixel_m * vec2(spokes / (radians(360) * out_m), tiers / ring_m);
-    vec3 paint = mix(vec3(0.03, 0.05, 0.08), vec3(0.14, 0.16, 0.19), luck_of(bay * vec2(4, 2)) * 0.5 + 0.5 * fract(bay.y));
-    paint *= 1 - 0.4 * max(lines(bay.x * 16, 0.08, pixel.x * 16), lines(bay.y * 8, 0.08, pixel.y * 8));
-    // Each tier has a terrace of gardens, and rows of windows over it.
-    paint = mix(paint, vec3(0.07, 0.15, 0.04), lines(bay.y + 0.14, 0.16, pixel.y) * step(3, bay.y));
-    vec2 pane = bay * vec2(96, 40);
-    float glazed = lines(bay.y + 0.48, 0.3, pixel.y) * lines(pane.x + 0.5, 0.6, pixel.x * 96) * lines(pane.y + 0.5, 0.5, pixel.y * 40);
-    float rib = max(lines(bay.x, min(0.05 / share, 0.4), pixel.x), lines(bay.y, 0.1, pixel.y));
-    float lit = mix(step(0.45, luck_of(pane)), 0.55, smoothstep(0.3, 1, pixel.y * 40));
-    vec3 colour = mix(paint, vec3(0.62, 0.6, 0.56), rib) * (skylight * 0.5 + sunlight * 0.075 / (share + 0.16));
-    colour += vec3(2.6, 1.5, 0.4) * glazed * lit * (1 - rib);
-    float from_portal = length(point - vec2(0, portal.x)) / portal.y;
-    vec3 gate = from_portal < 1 ? vec3(0.01) : vec3(0.04, 0.05, 0.06) + vec3(1, 2.4, 3) * lines(from_portal + 0.7, 0.2, pixel_m / portal.y);
-    return has_portal && from_portal < 4 ? gate : colour;
+    vec2 bay = vec2(turn * spokes + 0.5, sqrt(share) * tiers), pixel = pixel_m / vec2(radians(360) * out_m / spokes, 2 * sqrt(share) * ring_m / tiers);
+    vec3 light = skylight * 0.6 + sunlight * 0.17 / (share + 0.2);
+    float rib_width = min(0.06 / share, 1), from_rib = abs(fract(bay.x + 0.5) - 0.5) / rib_width;
+    float shade = (0.35 + 0.65 * smoothstep(0.4, 2.2, from_rib)) * (0.3 + 0.7 * smoothstep(0, 0.5, fract(bay.y)));
+    vec3 colour = town(turn, ring_m - out_m, pixel_m, light * shade * (0.75 + 0.5 * varied(bay * vec2(3, 4), 0)));
+    float rib = lines(bay.x, rib_width, pixel.x), plate = varied(vec2(from_rib * 8, out_m / 40), pixel_m / 30);
+    vec3 steel = vec3(0.44, 0.43, 0.41) * (0.85 + 0.3 * plate) * (1 - 1.6 * min(from_rib * from_rib, 0.25));
+    return mix(colour, steel * light, max(rib, lines(bay.y, 0.05, pixel.y) * step(share, 0.9)));
+}
+
+// A collar with a ring of light, round the lit tunnel. `arm` is from its middle, in its radii.
+vec3 with_portal(vec3 colour, vec2 arm, vec3 direction, float pixel) {
+    const float collar = 3.2;
+    float out_share = length(arm), turn = atan(arm.x, -arm.y) / radians(360) * 24;
+    vec3 steel = vec3(0.3, 0.3, 0.31) * (0.8 + 0.3 * varied(vec2(turn, out_share * 1.4), pixel)) * (1 + 0.4 * arm.y / collar);
+    steel *= 1 - 0.6 * max(lines(turn, 0.05, pixel * 2), lines(out_share * 1.4, 0.06, pixel * 1.4));
+    steel = mix(steel, vec3(0.55, 0.16, 0.04), smoothstep(-pixel, pixel, out_share - collar + 0.3)) * (skylight * 0.6 + sunlight * 0.14);
+    steel += vec3(0.2, 0.75, 1) * (4 * smoothstep(0.06 + pixel, 0.04, abs(out_share - 1.2)) + 0.4 / (1 + 30 * (out_share - 1.2) * (out_share - 1.2)));
+
+    vec2 slope = direction.xy / direction.z;
+    float square = dot(slope, slope) + 1e-9, along = -dot(arm, slope);
+    float deep_m = portal.y * (along + sqrt(max(along * along + square * (1 - out_share * out_share), 0))) / square;
+    vec3 tunnel = vec3(0.1, 0.06, 0.03) + vec3(0.25) / (1 + 0.1 * deep_m) + vec3(4, 2.2, 0.8) * lines(deep_m / 20 + 0.5, 0.06, 0.02 + pixel * deep_m / 8);
+    colour *= 0.4 + 0.6 * smoothstep(collar, collar + 0.7, length(arm + vec2(0, 0.25)));
+    return out_share < 1 ? mix(vec3(0.03, 0.07, 0.13), tunnel, exp(-deep_m / 200)) : mix(steel, colour, smoothstep(-pixel, pixel, out_share - collar));
 }
 
 void main() {
     vec3 direction = normalize(ray_through(clip));
     bool near = direction.z > 0;
     float away = clamp(abs(near ? ends.y : ends.x) / max(abs(direction.z), 1e-6), 0.01, 8 * ring_m);
-    vec3 offset = direction * away;
-    vec3 colour = wall(from_axis(offset), away * pixel_angle / max(abs(direction.z), 0.2), near);
+    float pixel_m = away * pixel_angle / max(abs(direction.z), 0.3);
+    vec3 offset = direction * away, colour = wall(from_axis(offset), pixel_m);
+    if (near)
+        colour = with_portal(colour, (from_axis(offset) - vec2(0, portal.x)) / portal.y, direction, pixel_m / portal.y);
     result = vec4(displayed(misted(hazed(colour, offset), offset)) + (dither(gl_FragCoord.xy) - 0.5) / 255, 1);
 }
 #endif
