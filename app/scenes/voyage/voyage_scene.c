@@ -125,12 +125,12 @@ static bool stream_land(voyage *v, const frame *now, vast_error *error) {
     const vast_observer *wanted = v->land_is_wanted ? &observer : NULL;
     bool was_shown = v->land_is_shown;
     v->land_is_shown = drum_shows_land(place);
-    // No picture shows a missing cell: on a slow machine it is the frame that is late.
+    // No picture shows a missing cell: cells load ahead of the camera, and on a slow machine it is the frame that is
+    // late.
     if (now->loading == FRAME_WAIT || (v->land_is_shown && !was_shown))
         return streaming_wait(v->inside.streaming, wanted, error);
     return streaming_update(v->inside.streaming, wanted, now->elapsed_s, error) &&
-           (!v->land_is_shown ||
-            streaming_wait_near(v->inside.streaming, &observer, outdoors_reach_at(v->options.quality).plants_m, error));
+           (!v->land_is_shown || streaming_wait_near(v->inside.streaming, &observer, INFINITY, error));
 }
 
 static bool make_frame(void *self, const frame *now, vast_error *error) {
