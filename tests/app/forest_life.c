@@ -141,13 +141,11 @@ TEST(walking_and_felling_are_the_same_however_they_are_viewed) {
 TEST(a_bad_setting_is_named) {
     enter_scratch_folder();
     write_text("notes.txt", "not a save");
-    const char *const cases[][2] = {{"--hour 25", "--hour"},
-                                    {"--day 0", "--day"},
-                                    {"--walk moon", "--walk"},
-                                    {"--walk 1,1e30", "--walk"},
-                                    {"--save notes.txt", "notes.txt"}};
+    const char *const cases[][2] = {
+        {"--hour 25", "--hour"}, {"--day 0", "--day"}, {"--walk moon", "--walk"}, {"--walk 1,1e30", "--walk"}};
     for (size_t i = 0; i < COUNT(cases); i++)
-        vast_refuses(1, cases[i][1], "sim forest --seconds 0 %s", cases[i][0]);
+        vast_refuses(2, cases[i][1], "sim forest --seconds 0 %s", cases[i][0]);
+    vast_refuses(1, "notes.txt", "sim forest --seconds 0 --save notes.txt");
 }
 
 RUN_TESTS(CASE(a_trunk_stops_the_walker_until_it_is_felled), CASE(felling_and_planting_outlive_a_restart_in_a_save),

@@ -2,6 +2,7 @@
 #include "app/support/scene.h"
 #include "base/vector.h"
 #include "platform/display.h"
+#include "render/drum/plan.h"
 #include "scenes/land/flight.h"
 #include "scenes/run.h"
 #include "scenes/voyage/inside.h"
@@ -91,27 +92,31 @@ TEST(an_edited_patch_looks_as_it_does_when_loaded_from_the_save) {
     run_stop(&r);
 }
 
-TEST(grass_stands_underfoot_all_round_a_ring) {
+TEST(grass_stands_underfoot_all_round_a_ring_with_no_seam) {
     inside in = {0};
     canvas picture = {0};
     canvas_resize(&picture, 240, 135);
     assert_does(inside_create(&in, &(scene_options){.threads = 2, .quality = QUALITY_LOW, .picture = true}, &error));
-    for (int third = 0; third < 3; third++) {
+    for (int quarter = 0; quarter < 3; quarter++) {
         vast_body eye = {0};
         vast_ground ground = {0};
-        vast_pos flat = moved((vast_pos){0}, 8000 * third - 2, 0, -3600);
+        vast_pos flat = moved((vast_pos){0}, quarter * M_PI_2 * DRUM_RADIUS_M - 1e-5, 0, -3600);
         while (!(ground.height_m > 3 && ground.height_m < 200 && ground.slope < 0.1)) {
             flat = moved(flat, 0, 0, -20);
             assert_ok(vast_surface_place(vast_land_surface(in.land), &flat, &eye.pos, NULL));
             assert_ok(vast_loader_ground(streaming_loader(in.streaming), &eye.pos, &ground, NULL));
         }
-        flat = moved(flat, 0, ground.height_m + 1.7, 0);
-        assert_ok(vast_surface_place(vast_land_surface(in.land), &flat, &eye.pos, &eye.rotation));
-        eye.rotation = dquat_multiply(eye.rotation, dquat_about((vast_dvec3){0, 1, 0}, -1.6 * third));
-        vast_origin origin = {.pos = eye.pos, .units_per_m = 1};
-        assert_does(streaming_wait(in.streaming, &(vast_observer){sizeof(vast_observer), .pos = eye.pos}, &error) &&
-                    inside_draw(&in, &origin, &eye, seconds(0), 0, &picture, &(draw_stats){0}, &error));
-        assert_true(outdoors_count(in.looks).blades > 2000);
+        for (int side = 0; side < 2; side++) {
+            vast_pos above = moved(flat, 2e-5 * side, ground.height_m + 1.7, 0);
+            assert_ok(vast_surface_place(vast_land_surface(in.land), &above, &eye.pos, &eye.rotation));
+            eye.rotation = dquat_multiply(eye.rotation, dquat_about((vast_dvec3){0, 1, 0}, -1.6 * quarter));
+            vast_origin origin = {.pos = eye.pos, .units_per_m = 1};
+            assert_does(streaming_wait(in.streaming, &(vast_observer){sizeof(vast_observer), .pos = eye.pos}, &error) &&
+                        inside_draw(&in, &origin, &eye, seconds(0), 0, &picture, &(draw_stats){0}, &error) &&
+                        canvas_save_png(&picture, side ? "after.png" : "before.png", &error));
+            assert_true(outdoors_count(in.looks).blades > 2000);
+        }
+        assert_near(share_that_differs("before.png", "after.png"), 0, 0.05);
     }
     inside_destroy(&in);
 }
@@ -123,7 +128,7 @@ TEST(grass_wind_and_lanterns_are_the_same_anywhere) {
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(wind_moves_the_grass_and_lanterns_light_it),
                                        CASE(an_edited_patch_looks_as_it_does_when_loaded_from_the_save),
-                                       CASE(grass_stands_underfoot_all_round_a_ring),
+                                       CASE(grass_stands_underfoot_all_round_a_ring_with_no_seam),
                                        CASE(grass_wind_and_lanterns_are_the_same_anywhere)};
     headless *context;
     enter_scratch_folder();

@@ -4,8 +4,6 @@
 #include "render/drum/plan.h"
 #include "scenes/run.h"
 
-#define TICK_S (1.0 / TICKS_A_SECOND)
-
 static vast_error error;
 
 static voyage *start(run *r, double time_s, bool picture) {
@@ -13,10 +11,6 @@ static voyage *start(run *r, double time_s, bool picture) {
     if (!run_start(r, &options, &error) || !run_until(r, time_s, 1, FRAME_SKIP, &error))
         fail_msg("%s", error.message);
     return r->scene;
-}
-
-static vast_dvec3 place_of(const vast_body *body) {
-    return vast_pos_diff(&body->pos, &(vast_pos){0});
 }
 
 // Watches one tick from the orbit's frame, whichever frame holds the camera. The step must be what the velocities at

@@ -97,7 +97,7 @@ static void draw_hull(drum *d, const drum_view *view, const lens *l, draw_stats 
                          view->to_earth,
                          VEC3(0.16f, 0.25f, 0.45f),
                          VEC3(0.03f, 0.032f, 0.045f),
-                         .fog_density = 0};
+                         .shadow_radius = 0};
     solids_draw(&d->hull, l, &light, stats);
     add_beacons(d, view, glms_vec3(matrix.col[3]));
 }

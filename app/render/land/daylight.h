@@ -4,6 +4,9 @@
 
 #include <cglm/struct.h>
 
+// The hour that a land is shown at, unless another is asked for.
+#define AFTERNOON 15.4
+
 // The end of the block in shaders/land/pass.glsl. Colours are linear.
 typedef struct daylight {
     vec4s sun;      // Towards it, or towards the moon. w is from 0 by day to 1 at night.

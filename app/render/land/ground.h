@@ -2,7 +2,7 @@
 #ifndef APP_GROUND_H
 #define APP_GROUND_H
 
-#include "render/batch.h"
+#include "render/land/batch.h"
 #include "render/land/cell.h"
 #include "render/land/looks.h"
 #include "render/land/pass.h"

@@ -11,12 +11,7 @@ enum { PIXELS_A_SEARCH = 4 };
 
 // Frees the pixels.
 static GLuint upload_pattern(vast_model_texture pattern, bool coarse) {
-    int side = (int)pattern.width;
-    GLuint texture = texture_create(GL_RGBA8, side, side, 1 + ilogb(side));
-    glTextureSubImage2D(texture, 0, 0, 0, side, side, GL_RGBA, GL_UNSIGNED_BYTE, pattern.pixels);
-    glTextureParameteri(texture, GL_TEXTURE_WRAP_S, GL_REPEAT);
-    glTextureParameteri(texture, GL_TEXTURE_WRAP_T, GL_REPEAT);
-    glGenerateTextureMipmap(texture);
+    GLuint texture = texture_tiling((int)pattern.width, pattern.pixels);
     if (coarse)
         glTextureParameteri(texture, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_NEAREST);
     free((void *)pattern.pixels);

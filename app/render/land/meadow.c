@@ -9,6 +9,8 @@ enum { GRASS, FLOWER, FERN, EAR };
 enum { NUMBERS_A_BLADE = 8 };
 enum { SAMPLES_A_CLUMP = 4 };
 
+// How many tiles of all levels come due, at most, as the eye moves by the reach of the finest.
+#define TILES_A_REACH 80
 #define STEEPEST 0.7
 #define FERN_SPACING_M 1.7
 #define FRONDS_A_FERN 16.0
@@ -99,6 +101,8 @@ static bool choose(const meadow *m, const spot *at, uint64_t luck, double *x, do
 
 static vast_result settle(void *user, vast_grass_tile *tile, vast_blade *blades, size_t count, vast_error *error) {
     meadow *m = user;
+    if (--m->tiles_allowed < 0)
+        return VAST_ERR_LIMIT;
     vast_result result = m->tiles.count ? VAST_OK : vast_terrain_eye_select(m->terrain, &m->around, &m->tiles, error);
     const double corner_x = (double)tile->key.x * tile->size_m, corner_z = (double)tile->key.z * tile->size_m;
     const vast_tile_draw *last = NULL;
@@ -178,9 +182,23 @@ void meadow_note_tile(meadow *m, const vast_land_cell *tile) {
     double width_m = tile_width_m(m, tile->key.level);
     vast_dvec3 offset = {(double)tile->key.x * width_m, 0, (double)tile->key.z * width_m};
     vast_pos corner;
-    offset.x += turns_to(m, offset.x + width_m / 2, m->eye_x_m);
+    vast_dvec3 eye = vast_pos_diff(&m->eye, &m->corner);
+    offset.x += turns_to(m, offset.x + width_m / 2, eye.x);
+    double gap_m = fmax(fabs(offset.x + width_m / 2 - eye.x), fabs(offset.z + width_m / 2 - eye.z)) - width_m / 2;
+    m->is_whole &= gap_m > m->desc.detail.reach_m;
     if (vast_pos_add(&m->corner, &offset, &corner) == VAST_OK)
         vast_grass_forget(m->grass, &corner, width_m);
+}
+
+// Tiles come due a row at a time, but at the rim of their level, where the blades have yet to grow. So a frame makes
+// only a little more than its step calls for on average.
+static bool grow(meadow *m, const vast_pos *eye, vast_error *error) {
+    vast_dvec3 step = vast_pos_diff(eye, &m->eye), turns = {turns_to(m, step.x, 0), 0, 0};
+    double finest_reach_m = ldexp(m->desc.detail.reach_m, 1 - (int)m->desc.detail.levels);
+    m->tiles_allowed = m->is_whole ? 1 + TILES_A_REACH * hypot(step.x + turns.x, step.z) / finest_reach_m : INFINITY;
+    m->is_whole = true;
+    TRY(check(vast_pos_add(eye, &turns, &m->eye), error));
+    return vast_grass_update(m->grass, &m->eye, error) == VAST_OK || m->tiles_allowed < 0;
 }
 
 bool meadow_choose(meadow *m, vast_terrain_eye *terrain, const vast_pos *eye, const vast_camera *camera,
@@ -189,11 +207,7 @@ bool meadow_choose(meadow *m, vast_terrain_eye *terrain, const vast_pos *eye, co
     m->around = *camera;
     m->around.plane_count = 0;
     m->tiles = (vast_tile_draws){0};
-    double x_m = vast_fixed_to_double(eye->x), turns_m = turns_to(m, x_m, m->eye_x_m);
-    vast_pos unwound;
-    m->eye_x_m = x_m + turns_m;
-    TRY(check(vast_pos_add(eye, &(vast_dvec3){turns_m, 0, 0}, &unwound), error));
-    TRY_VAST(vast_grass_update(m->grass, &unwound, error));
+    TRY(grow(m, eye, error));
     TRY_VAST(vast_grass_cull(m->grass, camera, m->ranges.items, m->ranges.capacity, &m->ranges.count, error));
     for (const vast_grass_range *r = m->ranges.items; r < m->ranges.items + m->ranges.count; r++) {
         batch_record record;

@@ -2,7 +2,7 @@
 #ifndef APP_MEADOW_H
 #define APP_MEADOW_H
 
-#include "render/batch.h"
+#include "render/land/batch.h"
 #include "render/land/pass.h"
 
 #include <vast/foliage/grass.h>
@@ -31,9 +31,13 @@ typedef struct meadow {
     batch blades;
     GLuint store, program;
     float clumps[CLUMP_SIDE][CLUMP_SIDE]; // Noise that tiles.
-    double eye_x_m; // It goes on counting round a ring, since grass does not repeat there and would have a seam.
+    // In flat metres. Round a ring it goes on counting, since grass does not repeat there and would have a seam.
+    vast_pos eye;
+
+    bool is_whole; // False until it has been made, and once the ground under it has changed.
 
     // During an update.
+    double tiles_allowed;
     vast_terrain_eye *terrain;
     vast_camera around;
     vast_tile_draws tiles;

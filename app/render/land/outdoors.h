@@ -10,6 +10,9 @@
 
 #include <vast/store.h>
 
+// Upwards, in radians.
+#define OUTDOORS_FOV (50 * GLM_PIf / 180)
+
 typedef struct outdoors outdoors;
 // A tile or a patch, as the GPU holds it.
 typedef struct outdoors_cell outdoors_cell;

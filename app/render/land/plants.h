@@ -4,7 +4,7 @@
 
 #include "render/land/looks.h"
 #include "render/land/pass.h"
-#include "render/pool.h"
+#include "render/land/pool.h"
 
 typedef enum plants_style {
     PLANTS_SEEN,

@@ -2,8 +2,8 @@
 #ifndef APP_PROPS_H
 #define APP_PROPS_H
 
-#include "render/batch.h"
-#include "render/pool.h"
+#include "render/land/batch.h"
+#include "render/land/pool.h"
 #include "render/shapes.h"
 
 #include <vast/space.h>

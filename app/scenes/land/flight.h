@@ -5,13 +5,12 @@
 #include "scenes/land/dungeon.h"
 #include "scenes/land/flyer.h"
 #include "scenes/land/lanterns.h"
+#include "scenes/land/player.h"
 #include "scenes/land/streaming.h"
 #include "scenes/land/woodcraft.h"
 #include "scenes/scene.h"
 
 #include <vast/motion.h>
-
-#define EYE_HEIGHT_M 1.7
 
 // The scene's settings, in their order.
 enum { WISH_WALK, WISH_HOUR, WISH_DAY, WISH_DEBUG, WISH_FELL, WISH_SAVE };

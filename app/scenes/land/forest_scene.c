@@ -109,7 +109,7 @@ static bool take_keys(flight *f, const controls *input, vast_error *error) {
         f->wishes.debug_s = f->camera.frozen ? NAN : 0;
         f->camera.frozen = NULL;
     }
-    if (f->dungeon.inside || !(input->pressed['f'] || input->pressed[KEY_PAD_Y]))
+    if (f->dungeon.inside || !player_changes_gait(input))
         return true;
     f->on_foot = !f->on_foot;
     return !f->on_foot || walk_alight(f, error);

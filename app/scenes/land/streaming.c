@@ -4,6 +4,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#define UNDERFOOT_M 48
+
 typedef struct job {
     vast_stream_task task;
     vast_land_cell *cell; // NULL if the load failed.
@@ -162,6 +164,10 @@ bool streaming_wait_near(streaming *s, const vast_observer *observer, double rad
     uint64_t pending;
     return count_pending(s, observer, radius_m, &pending, error) &&
            (!pending || wait_for(s, observer, observer, radius_m, error));
+}
+
+bool streaming_wait_underfoot(streaming *s, const vast_pos *pos, vast_error *error) {
+    return streaming_wait_near(s, &(vast_observer){sizeof(vast_observer), .pos = *pos}, UNDERFOOT_M, error);
 }
 
 vast_loader *streaming_loader(streaming *s) {

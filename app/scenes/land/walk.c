@@ -1,19 +1,11 @@
-// On foot. The walker feels only what is loaded, so each tick first waits for the cells round it. What is simulated
-// then does not depend on how fast they come.
+// On foot: where to start, and the autopilot's stroll.
 #include "base/number.h"
 #include "base/vector.h"
 #include "scenes/land/flight.h"
 
 #include <string.h>
 
-#define TICK_S (1.0 / TICKS_A_SECOND)
-#define LOADED_M 48
-#define WALK_M_S 3.2
 #define STROLL_M_S 1.6
-#define RUN_M_S 8
-#define JUMP_M_S 4.5
-// It swims rather than go deeper.
-#define WADE_M 1.3
 // Above the water.
 #define SHORE_M 1.8
 #define WOODS_M 9
@@ -78,8 +70,8 @@ static bool read_place(flight *f, const char *text, vast_dvec3 *place, vast_erro
     snprintf(east, sizeof east, "%.*s", (int)length, text);
     return (text[length] && number_parse(east, &place->x) && number_parse(text + length + 1, &place->z) &&
             fmax(fabs(place->x), fabs(place->z)) <= FARTHEST_M) ||
-           fail(error, "--walk takes %sstart, or X,Z in metres up to 1e9, not \"%s\"",
-                f->landscape.pack ? "" : "shore, woods, dungeon, ", text);
+           fail_usage(error, "--walk takes %sstart, or X,Z in metres up to 1e9, not \"%s\"",
+                      f->landscape.pack ? "" : "shore, woods, dungeon, ", text);
 }
 
 bool walk_prepare(flight *f, vast_error *error) {
@@ -130,18 +122,11 @@ static double autopilot_turn(flight *f) {
 
 bool walk_tick(flight *f, const controls *input, vast_error *error) {
     flyer_pose eye = f->flyer.now;
-    if (!f->dungeon.inside) {
-        vast_observer observer = {.struct_size = sizeof observer, .pos = eye.pos};
-        TRY(streaming_wait_near(f->streaming, &observer, LOADED_M, error));
-    }
-    vast_walker_input wish = {.forward = 1, .speed_m_s = STROLL_M_S};
-    if (input) {
+    TRY(f->dungeon.inside || streaming_wait_underfoot(f->streaming, &eye.pos, error));
+    vast_walker_input wish = input ? player_legs(input) : (vast_walker_input){.forward = 1, .speed_m_s = STROLL_M_S};
+    if (input)
         flyer_look(&eye, input);
-        wish = (vast_walker_input){controls_axis(input, 's', 'w') + input->left_stick.y,
-                                   controls_axis(input, 'a', 'd') + input->left_stick.x, 0,
-                                   input->held[KEY_SHIFT] ? RUN_M_S : WALK_M_S,
-                                   .jump_m_s = input->held[' '] || input->held[KEY_PAD_A] ? JUMP_M_S : 0};
-    } else
+    else
         eye.yaw += autopilot_turn(f);
     f->walker.look = (vast_look){.up = {0, 1, 0}, .forward = heading_of(eye.yaw), .pitch = eye.pitch};
     vast_walker_desc desc = {.struct_size = sizeof desc, .collide = collide, .user = f};

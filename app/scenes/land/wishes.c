@@ -1,12 +1,11 @@
 #include "base/number.h"
 #include "scenes/land/flight.h"
 
-#define AFTERNOON 15.4
 #define LONGEST_S 1e6
 
 static bool read_between(const char *name, const char *text, double low, double high, double *out, vast_error *error) {
     return !text || (number_parse(text, out) && *out >= low && *out <= high) ||
-           fail(error, "%s takes a number from %.15g to %.15g, not \"%s\"", name, low, high, text);
+           fail_usage(error, "%s takes a number from %.15g to %.15g, not \"%s\"", name, low, high, text);
 }
 
 bool wishes_read(wishes *w, const scene_options *options, vast_error *error) {

@@ -82,6 +82,6 @@ bool inside_draw(inside *in, const vast_origin *origin, const vast_body *eye, va
                           .pose = {eye->pos, dquat_narrow(eye->rotation)},
                           .elapsed_s = elapsed_s,
                           .time = time,
-                          .hour = 15.4};
+                          .hour = AFTERNOON};
     return outdoors_draw(in->looks, in->land, &view, target, stats, error);
 }

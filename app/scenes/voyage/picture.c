@@ -32,7 +32,7 @@ static bool draw_drum(voyage *v, GLuint land, draw_stats *stats, vast_error *err
                       .land = land,
                       .time_s = fmod(vast_fixed_to_double(v->seen_from.time), 3600)};
     lens l = film_lens(&v->film, dvec_narrow(vast_origin_to_view(&origin, &view.eye)),
-                       dquat_narrow(v->eye_in_drum.rotation), (float)VOYAGE_FOV, NEAR_M);
+                       dquat_narrow(v->eye_in_drum.rotation), OUTDOORS_FOV, NEAR_M);
     return light_drum(v, &view, error) && drum_draw(v->drum, &view, &l, stats, error);
 }
 

@@ -1,33 +1,13 @@
 // The player's hands: flight at a speed that suits the distance to things, and walking inside the drum.
 #include "base/number.h"
 #include "render/drum/plan.h"
+#include "scenes/land/player.h"
 #include "scenes/voyage/voyage.h"
 
-#define TICK_S (1.0 / TICKS_A_SECOND)
-#define EYE_HEIGHT_M 1.7
 #define CROUCHED_M 0.3
-#define LOADED_M 48
-#define WADE_M 1.2
 // Flight covers this share of the way to the nearest thing each second.
 #define BOLDNESS 0.7
 #define FARTHEST_M 1e22
-
-static vast_dvec3 place_of(const vast_body *body) {
-    return vast_pos_to_metres(&body->pos);
-}
-
-static vast_dvec3 wish_of(const controls *input) {
-    return (vast_dvec3){controls_axis(input, 'a', 'd') + input->left_stick.x,
-                        controls_axis(input, 'c', ' ') + input->right_trigger - input->left_trigger,
-                        controls_axis(input, 'w', 's') - input->left_stick.y};
-}
-
-// To the left and upwards, in radians.
-static control_point turn_of(const controls *input) {
-    return (control_point){
-        -input->look_x * 0.0022 - (controls_axis(input, KEY_LEFT, KEY_RIGHT) + input->right_stick.x) * 1.3 * TICK_S,
-        -input->look_y * 0.0022 + (controls_axis(input, KEY_DOWN, KEY_UP) + input->right_stick.y) * TICK_S};
-}
 
 // How far it is to the nearest thing that there is to see.
 static bool find_room(const voyage *v, vast_dvec3 in_drum, double *room_m, vast_error *error) {
@@ -72,7 +52,7 @@ static bool fly(voyage *v, const controls *input, vast_error *error) {
     double room_m;
     TRY(voyage_camera_in(v, REALM_DRUM, &in_drum, error) && find_room(v, place_of(&in_drum), &room_m, error));
     bool indoors = drum_part_at(place_of(&in_drum)) == DRUM_INSIDE;
-    control_point turn = turn_of(input);
+    control_point turn = player_turn(input);
     vast_dvec3 up =
         indoors ? vast_gravity_at(v->gravity, &camera->pos).up : dquat_rotate(camera->rotation, (vast_dvec3){0, 1, 0});
     vast_dquat q = dquat_multiply(dquat_multiply(dquat_about(up, turn.x), camera->rotation),
@@ -84,8 +64,8 @@ static bool fly(voyage *v, const controls *input, vast_error *error) {
 
     v->pace = clamp(v->pace * pow(1.25, input->wheel), 0.02, 5);
     double speed_m_s = BOLDNESS * v->pace * room_m * (input->held[KEY_SHIFT] ? 4 : 1);
-    camera->velocity =
-        dvec_mix(camera->velocity, dvec_scale(dquat_rotate(camera->rotation, wish_of(input)), speed_m_s), 4 * TICK_S);
+    camera->velocity = dvec_mix(camera->velocity,
+                                dvec_scale(dquat_rotate(camera->rotation, player_wish(input)), speed_m_s), 4 * TICK_S);
     if (v->realm == REALM_DRUM)
         camera->velocity = slide(place_of(camera), camera->velocity);
     if (dvec_length(dvec_step(place_of(camera), camera->velocity, TICK_S)) > FARTHEST_M)
@@ -120,26 +100,21 @@ static void collide(void *land, vast_probe *probe) {
 
 static bool walk(voyage *v, const controls *input, vast_error *error) {
     vast_walker *w = &v->walker;
-    vast_dvec3 wish = wish_of(input);
-    control_point turn = turn_of(input);
+    control_point turn = player_turn(input);
     vast_walker_desc desc = {sizeof desc, v->gravity, collide, .user = v->inside.land};
-    vast_walker_input legs = {-wish.z, wish.x, 0, input->held[KEY_SHIFT] ? 8 : 3.2,
-                              .jump_m_s = input->held[' '] || input->held[KEY_PAD_A] ? 4.5 : 0};
-    TRY(streaming_wait_near(v->inside.streaming, &(vast_observer){sizeof(vast_observer), .pos = w->pos}, LOADED_M,
-                            error));
+    vast_walker_input legs = player_legs(input);
+    TRY(streaming_wait_underfoot(v->inside.streaming, &w->pos, error));
     TRY_VAST(vast_look_turn(&w->look, NULL, turn.x, turn.y, TICK_S, error));
     TRY_VAST(vast_walker_step(w, &desc, &legs, TICK_S, NULL, error));
     v->eye_height_m = mix(v->eye_height_m, input->held['c'] ? CROUCHED_M : EYE_HEIGHT_M, 4 * TICK_S);
-    vast_dvec3 rise = dvec_scale(w->look.up, v->eye_height_m);
-    v->camera.rotation = vast_look_rotation(&w->look);
     v->camera.velocity = w->velocity;
-    return check(vast_pos_add(&w->pos, &rise, &v->camera.pos), error);
+    return check(vast_walker_eye(w, v->eye_height_m, &v->camera.pos, &v->camera.rotation), error);
 }
 
 bool voyage_steer(voyage *v, const controls *input, vast_error *error) {
     bool indoors = v->realm == REALM_DRUM && drum_part_at(place_of(&v->camera)) == DRUM_INSIDE,
          was_walking = v->on_foot && v->by_hand;
-    v->on_foot = indoors && v->on_foot != (input->pressed['f'] || input->pressed[KEY_PAD_Y]);
+    v->on_foot = indoors && v->on_foot != player_changes_gait(input);
     TRY(!v->on_foot || was_walking || alight(v, error));
     return v->on_foot ? walk(v, input, error) : fly(v, input, error);
 }

@@ -10,8 +10,6 @@
 
 #include <vast/motion.h>
 
-#define VOYAGE_FOV (50 * M_PI / 180)
-
 typedef struct voyage {
     scene_options options;
     vast_frames *frames;
@@ -44,6 +42,11 @@ typedef struct voyage {
     film film;
     canvas beyond_portal;
 } voyage;
+
+// In its frame's metres.
+static inline vast_dvec3 place_of(const vast_body *body) {
+    return vast_pos_to_metres(&body->pos);
+}
 
 // The camera as a frame sees it at the last tick.
 bool voyage_camera_in(const voyage *v, realm where, vast_body *out, vast_error *error);

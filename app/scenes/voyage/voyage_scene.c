@@ -6,7 +6,6 @@
 
 #include <inttypes.h>
 
-#define TICK_S (1.0 / TICKS_A_SECOND)
 // The land starts to load when the camera is this near, and is let go when it is twice as far.
 #define LOAD_WITHIN_M 3e5
 
@@ -16,10 +15,6 @@ static const char *const realm_names[REALMS] = {"the galaxy", "the Sun", "the Ea
 
 static double seconds_of(const voyage *v) {
     return (double)v->ticks * TICK_S;
-}
-
-static vast_dvec3 place_of(const vast_body *body) {
-    return vast_pos_to_metres(&body->pos);
 }
 
 bool voyage_camera_in(const voyage *v, realm where, vast_body *out, vast_error *error) {
@@ -59,7 +54,7 @@ static bool create(const scene_options *options, void **self, vast_error *error)
     v->stars = star_field_create(&v->cosmos.source);
     vast_gravity_field spin = {sizeof spin, VAST_GRAVITY_SPIN_TRUE, .spin_rad_s = 2 * M_PI / DRUM_PERIOD_S};
     TRY_VAST(vast_gravity_create(&counted_host, &spin, 1, &v->gravity, error));
-    double boundary = isnan(options->shift_at_m) ? 1024 : options->shift_at_m;
+    double boundary = scene_shift_at(options, 1024);
     vast_view_desc view = {sizeof view, &counted_host, v->frames, .boundary = boundary,
                            .follow = boundary > 0 ? VAST_FOLLOW_BOUNDARY : VAST_FOLLOW_ALWAYS};
     TRY_VAST(vast_view_create(&view, &v->view, error));
@@ -146,7 +141,7 @@ static bool make_frame(void *self, const frame *now, vast_error *error) {
     v->seen_from = (cosmos_camera){*origin,
                                    vast_origin_to_view(origin, &eye.pos),
                                    eye.rotation,
-                                   VOYAGE_FOV,
+                                   OUTDOORS_FOV,
                                    fmax(dvec_length(place_of(&v->eye_in_drum)), DRUM_RADIUS_M),
                                    time};
     v->elapsed_s = now->elapsed_s;
@@ -180,16 +175,15 @@ static scene_report report(const void *self, json_t *more) {
                           vast_view_origin(v->view)->epoch, v->distance_m, cells.failed};
 }
 
-const scene_kind voyage_scene = {
-    .name = "voyage",
-    .keys =
-        "`WASD` take over  `Space` `C` up, down  `Q` `E` roll  `Shift` fast\n`F` walk or fly  `click` or `arrows` look",
-    .create = create,
-    .destroy = destroy,
-    .tick = tick,
-    .frame = make_frame,
-    .draw = voyage_draw,
-    .describe = describe,
-    .report = report,
-    .starts_on_autopilot = true,
-    .annotate = annotate};
+const scene_kind voyage_scene = {.name = "voyage",
+                                 .keys = "`WASD` take over  `Space` `C` up, down  `Q` `E` roll  `Shift` fast\n`wheel` "
+                                         "speed  `F` walk or fly  `click` or `arrows` look",
+                                 .create = create,
+                                 .destroy = destroy,
+                                 .tick = tick,
+                                 .frame = make_frame,
+                                 .draw = voyage_draw,
+                                 .describe = describe,
+                                 .report = report,
+                                 .starts_on_autopilot = true,
+                                 .annotate = annotate};

@@ -40,7 +40,7 @@ static bool is_solid(vast_dvec3 p) {
 }
 
 bool drum_lets_pass(vast_dvec3 from, vast_dvec3 to) {
-    bool through_hull =
-        drum_part_at(from) + drum_part_at(to) == DRUM_INSIDE + DRUM_OUTSIDE && drum_part_at(from) != DRUM_TUBE;
+    drum_part left = drum_part_at(from), reached = drum_part_at(to);
+    bool through_hull = left != reached && left != DRUM_TUBE && reached != DRUM_TUBE;
     return !through_hull && (!is_solid(to) || is_solid(from));
 }

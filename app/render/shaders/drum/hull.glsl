@@ -23,7 +23,7 @@ void paint(inout Surface s) {
     float blur = pixel / size;
     s.colour *= 1 + 0.42 * plates(place, blur) + 0.25 * plates(place * vec2(4, 3), 4 * blur) + 0.16 * plates(place * 16, 16 * blur);
     s.colour *= 1 - 0.7 * max(seams(place.x, 0.025, blur), seams(place.y, 0.025, blur));
-    float windows = seams(place.y + 0.5, 0.05, blur) * step(0.5, plate_luck(floor(place) + 7)) * (0.5 + plates(vec2(place.x * 14, 0), 14 * blur));
+    float windows = seams(place.y + 0.5, 0.05, blur) * step(0.5, chance(floor(place) + 7)) * (0.5 + plates(vec2(place.x * 14, 0), 14 * blur));
     s.colour = mix(s.colour, vec3(1, 0.45, 0.12), windows);
     s.glow = 4 * windows;
     float glass = s.pattern == shell ? smoothstep(blur / 32, -blur / 32, abs(fract(turns * 3) - 0.5) - 0.156) : 0;

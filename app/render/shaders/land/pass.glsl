@@ -1,4 +1,6 @@
 // The twin of `pass` in render/land/pass.h.
+#include "patterns.glsl"
+
 layout(std140, binding = 0) uniform Pass {
     mat4 clip_from_eye;
     mat4 ray_from_clip;
@@ -55,14 +57,11 @@ mat3 land_axes(vec3 offset) {
 }
 // How far along a unit ray it enters and leaves a cylinder round the axis. Both are the same if it misses.
 vec2 crossings(vec3 direction, float radius) {
-    float from = ring_m - eye_altitude, square = max(dot(direction.xy, direction.xy), 1e-12), along = -from * dot(eye_down, direction.xy);
-    return (along + vec2(-1, 1) * sqrt(max(along * along + square * (radius - from) * (radius + from), 0))) / square;
+    float from = ring_m - eye_altitude, level = max(dot(direction.xy, direction.xy), 1e-12), along = -from * dot(eye_down, direction.xy);
+    return (along + vec2(-1, 1) * sqrt(max(along * along + level * (radius - from) * (radius + from), 0))) / level;
 }
 #else
 vec3 land_place(vec3 offset) { return vec3(ground_place.x, eye_altitude, ground_place.y) + offset; }
 mat3 land_axes(vec3 offset) { return mat3(1); }
 #endif
 vec3 sun_at(vec3 offset) { return land_axes(offset) * sun; }
-
-// Jimenez's interleaved gradient noise (2014).
-float dither(vec2 pixel) { return fract(52.9829189 * fract(dot(pixel, vec2(0.06711056, 0.00583715)))); }

@@ -8,30 +8,25 @@
 layout(early_fragment_tests) in;
 out vec4 result;
 
-// 1 on lines that are one unit apart and `width` wide. It fades to their mean where a pixel spans them.
-float lines(float at, float width, float pixel) {
-    float sharp = clamp((width / 2 - abs(fract(at + 0.5) - 0.5)) / pixel + 0.5, 0, 1) * min(width / pixel, 1);
-    return mix(sharp, width, smoothstep(0.25, 0.6, pixel));
-}
-
-float luck_of(vec2 cell) { return fract(sin(dot(mod(floor(cell), 289), vec2(12.9898, 78.233))) * 437.585); }
+// Lines one unit apart and `width` wide.
+float lines(float at, float width, float pixel) { return stripes(at, width / 2, 1.5 * pixel); }
 
 // A value for each cell, which fades to a half where a pixel spans them.
-float varied(vec2 cell, float pixel) { return mix(luck_of(cell), 0.5, smoothstep(0.25, 0.8, pixel)); }
+float varied(vec2 cell, float pixel) { return mix(chance(floor(cell)), 0.5, smoothstep(0.25, 0.8, pixel)); }
 
 // A town of terraces, each with a garden at its foot and storeys of rooms above, in the shade of the next.
 vec3 town(float turn, float rise_m, float pixel_m, vec3 light) {
     const float terrace_m = 48, storeys = 12, block_m = 56, rooms = 14;
     float terrace = rise_m / terrace_m, up = fract(terrace), blur = pixel_m / terrace_m, room_blur = blur * storeys;
     float round_m = radians(360) * (ring_m - floor(terrace) * terrace_m);
-    vec2 block = vec2(turn * ceil(round_m / block_m) + luck_of(vec2(terrace, 1)), terrace), room = block * vec2(rooms, storeys);
+    vec2 block = vec2(turn * ceil(round_m / block_m) + chance(vec2(floor(terrace), 1)), terrace), room = block * vec2(rooms, storeys);
     float own = varied(block, blur), seen = smoothstep(0.6, 0.2, blur);
     vec3 paint = mix(vec3(0.2, 0.2, 0.21), vec3(0.46, 0.38, 0.29), own) * (1 - 0.3 * lines(room.y, 0.1, room_blur));
     float glazed = lines(room.x + 0.5, 0.5 + 0.42 * step(0.7, fract(own * 7)), room_blur) * lines(room.y + 0.45, 0.52, room_blur);
     glazed *= 1 - lines(block.x, 0.14, blur);
     paint = mix(paint, mix(vec3(0.02, 0.035, 0.06), vec3(0.08, 0.14, 0.22), varied(room + 9, room_blur)), glazed);
     paint *= 1 - 0.55 * lines(block.x, 0.03, blur);
-    float lamps = glazed * mix(step(0.86, luck_of(room)), 0.14, smoothstep(0.3, 1, room_blur));
+    float lamps = glazed * mix(step(0.86, chance(floor(room))), 0.14, smoothstep(0.3, 1, room_blur));
 
     vec4 leaves = textureLod(noise, vec2(block.x, terrace) * 0.9, log2(blur * 230));
     float garden = mix(0.22, smoothstep(blur, -blur, up - 0.2 - 0.5 * (leaves.r - 0.5) - 0.2 * (leaves.a - 0.5)), seen);
@@ -65,8 +60,8 @@ vec3 with_portal(vec3 colour, vec2 arm, vec3 direction, float pixel) {
     steel += vec3(0.2, 0.75, 1) * (4 * smoothstep(0.06 + pixel, 0.04, abs(out_share - 1.2)) + 0.4 / (1 + 30 * (out_share - 1.2) * (out_share - 1.2)));
 
     vec2 slope = direction.xy / direction.z;
-    float square = dot(slope, slope) + 1e-9, along = -dot(arm, slope);
-    float deep_m = portal.y * (along + sqrt(max(along * along + square * (1 - out_share * out_share), 0))) / square;
+    float steep = dot(slope, slope) + 1e-9, along = -dot(arm, slope);
+    float deep_m = portal.y * (along + sqrt(max(along * along + steep * (1 - out_share * out_share), 0))) / steep;
     vec3 tunnel = vec3(0.1, 0.06, 0.03) + vec3(0.25) / (1 + 0.1 * deep_m) + vec3(4, 2.2, 0.8) * lines(deep_m / 20 + 0.5, 0.06, 0.02 + pixel * deep_m / 8);
     colour *= 0.4 + 0.6 * smoothstep(collar, collar + 0.7, length(arm + vec2(0, 0.25)));
     return out_share < 1 ? mix(vec3(0.03, 0.07, 0.13), tunnel, exp(-deep_m / 200)) : mix(steel, colour, smoothstep(-pixel, pixel, out_share - collar));

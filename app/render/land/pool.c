@@ -1,4 +1,4 @@
-#include "render/pool.h"
+#include "render/land/pool.h"
 
 #include <string.h>
 

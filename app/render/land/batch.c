@@ -1,4 +1,4 @@
-#include "render/batch.h"
+#include "render/land/batch.h"
 
 enum { RECORD_BINDING = 1, RECORD_ATTRIBUTE = 8 };
 
