@@ -7,7 +7,18 @@
 typedef struct model_head {
     uint64_t struct_size, key, texture_count;
     double height_m;
+    uint64_t billboard_lod;
 } model_head;
+
+static bool billboard_comes_last(const vast_model *model) {
+    for (size_t i = 0; i < model->part_count; i++) {
+        const vast_model_part *part = &model->parts[i];
+        bool last = i + 1 == model->part_count;
+        if ((part->lod == model->billboard_lod) != last || (part->texture == model->texture_count) != last)
+            return false;
+    }
+    return model->part_count > 1 && model->texture_count > 0;
+}
 
 // A model that passes cannot make a renderer read outside its buffers.
 static bool is_sound(const vast_model *model) {
@@ -24,7 +35,7 @@ static bool is_sound(const vast_model *model) {
         if (model->textures[i].width - 1 >= VAST_MAX_TEXTURE_SIDE ||
             model->textures[i].height - 1 >= VAST_MAX_TEXTURE_SIDE)
             return false;
-    return isfinite(model->height_m);
+    return isfinite(model->height_m) && (!model->billboard_lod || billboard_comes_last(model));
 }
 
 vast_result vasti_model_encode(const vasti_writer *w, const vast_model *model) {
@@ -33,7 +44,7 @@ vast_result vasti_model_encode(const vasti_writer *w, const vast_model *model) {
     if (!is_sound(&own))
         return vasti_fail(w->error, VAST_ERR_ARGUMENT,
                           "the model has an index, part, texture size or height out of range");
-    const model_head head = {sizeof head, own.key, own.texture_count, own.height_m};
+    const model_head head = {sizeof head, own.key, own.texture_count, own.height_m, own.billboard_lod};
     VASTI_TRY(vasti_put(w, &head, 1, sizeof head));
     VASTI_TRY(vasti_put_text(w, own.name));
     VASTI_TRY(vasti_put(w, own.vertices, own.vertex_count, sizeof *own.vertices));
@@ -67,6 +78,7 @@ vast_result vasti_model_decode(const vast_host *host, vasti_model_record *record
     vast_model model = {.struct_size = sizeof model,
                         .key = head.key,
                         .height_m = head.height_m,
+                        .billboard_lod = head.billboard_lod,
                         .texture_count = (size_t)head.texture_count};
     const void *vertices, *indices, *parts;
     VASTI_TRY(vasti_take_text(&r, &model.name));

@@ -216,4 +216,6 @@ void model_add_lods(model *m) {
         add_coarser_lods(m);
     if (!has_shadow)
         add_shadow(m);
+    if (!has_lods)
+        model_add_billboard(m);
 }

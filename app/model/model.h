@@ -14,6 +14,7 @@ typedef struct model {
     ARRAY(uint32_t) indices;
     ARRAY(vast_model_part) parts;
     ARRAY(vast_model_texture) textures; // It owns their pixels.
+    uint32_t billboard_lod;
 } model;
 
 void model_destroy(model *m);
@@ -27,8 +28,12 @@ void model_box(const vast_model_vertex *vertices, size_t count, vec3s box[2]);
 bool texture_has_holes(const vast_model_texture *texture);
 double model_height(const model *m);
 void model_scale_to(model *m, double height_m);
-// Adds coarser LODs to a model that has only one, where they save enough, and a shadow impostor if it has none.
+// Adds coarser LODs and a billboard to a model that has one LOD, where they save enough, and a shadow impostor if it
+// has none.
 void model_add_lods(model *m);
+void model_add_billboard(model *m);
+// For a renderer that paints billboards of its own.
+vast_model model_without_billboard(const vast_model *m);
 // Borrows the arrays.
 vast_model model_view(const model *m, uint64_t key, const char *name);
 // The sphere, the LOD distances and a shape for the trunk.

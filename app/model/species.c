@@ -96,8 +96,11 @@ vast_species model_species(const vast_model *m) {
                             .centre = vec3_to(centre),
                             .sway_m = SWAY * (box[1].y - box[0].y),
                             .shape = find_shape(m, box)};
-    for (size_t i = 0; i < m->vertex_count; i++)
-        species.radius_m = fmaxf(species.radius_m, glms_vec3_distance(centre, vec3_from(m->vertices[i].pos)));
+    // A billboard's corners are empty, and would only swell the sphere.
+    size_t index_count = m->billboard_lod ? m->parts[m->part_count - 1].first_index : m->index_count;
+    for (size_t i = 0; i < index_count; i++)
+        species.radius_m =
+            fmaxf(species.radius_m, glms_vec3_distance(centre, vec3_from(m->vertices[m->indices[i]].pos)));
     uint32_t lods = model_lod_count(m);
     for (uint32_t lod = 0; lod < lods; lod++)
         species.lod_m[lod] = species.radius_m * (lod + 1 < lods ? LOD_STEP * (float)(lod + 1) : DRAW_DISTANCE);

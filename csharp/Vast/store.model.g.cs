@@ -50,6 +50,9 @@ namespace Vast {
         public UIntPtr part_count;
         public vast_model_texture* textures;
         public UIntPtr texture_count;
+        /// <summary>The last LOD, if the bake painted it: crossed cards that are the last part, and the only one with the last
+        /// texture. A renderer with impostors of its own can leave those two out. Default: none.</summary>
+        public ulong billboard_lod;
 
         /// <summary>The defaults: all zeros, with the size set.</summary>
         public static vast_model Default => new vast_model { struct_size = (ulong)sizeof(vast_model) };

@@ -14,7 +14,7 @@ static json_t *species_json(const vast_model *m) {
             lods, json_pack("{s:I, s:i}", "triangles", (json_int_t)model_triangles(m, lod), "parts", parts));
     }
     return json_pack("{s:o?, s:f, s:I, s:o}", "name", json_string(m->name), "height_m", m->height_m, "textures",
-                     (json_int_t)m->texture_count, "lods", lods);
+                     (json_int_t)model_without_billboard(m).texture_count, "lods", lods);
 }
 
 static double extent_m(const vast_layout *layout, uint64_t samples) {

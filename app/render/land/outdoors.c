@@ -99,7 +99,8 @@ void outdoors_add_species(outdoors *o, const vast_model *m, vast_species *specie
     int side = o->level->billboard_side;
     while (side > 32 && o->desc.species_count * (size_t)(side * side) > (size_t)16 * 256 * 256)
         side /= 2;
-    plants_add_species(&o->plants, m, side);
+    vast_model meshes = model_without_billboard(m);
+    plants_add_species(&o->plants, &meshes, side);
     vast_species usual = model_species(m);
     set_distances(o->level, &usual, &o->plants.looks.items[o->plants.looks.count - 1], species);
 }

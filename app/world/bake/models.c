@@ -30,6 +30,9 @@ static bool model_of_species(const world *w, const world_species *species, model
     } else
         tree_grow(m, species->name);
     model_add_lods(m);
+    // A built-in tree grows with its LODs.
+    if (!*species->model)
+        model_add_billboard(m);
     if (species->height_m > 0 && model_height(m) > 0)
         model_scale_to(m, species->height_m);
     return true;

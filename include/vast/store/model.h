@@ -46,6 +46,9 @@ typedef struct vast_model {
     size_t part_count;
     const vast_model_texture *textures;
     size_t texture_count;
+    /// The last LOD, if the bake painted it: crossed cards that are the last part, and the only one with the last
+    /// texture. A renderer with impostors of its own can leave those two out. Default: none.
+    uint64_t billboard_lod;
 } vast_model;
 
 #ifdef __cplusplus
