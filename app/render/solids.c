@@ -11,7 +11,7 @@ enum { UNIT_SHADOW_MAP = 7 };
 // The twin of the block in shaders/solids.glsl.
 typedef struct lighting_block {
     mat4s shadow_from_offset;
-    vec4s sun, sun_colour, up, sky_colour, ground_colour, fog_colour;
+    vec4s sun, sun_colour, up, sky_colour, ground_colour;
 } lighting_block;
 
 bool solids_shade(const solids *s, const char *shader, const char *defines, GLuint *out, vast_error *error) {
@@ -86,11 +86,10 @@ static mat4s shadow_matrix(const solids *s, const lens *l, const solid_light *li
 
 static void use_light(const solids *s, const lens *l, const solid_light *light) {
     lighting_block block = {.sun = glms_vec4(light->sun, 2 * light->shadow_radius / (float)s->shadow_side),
-                            .sun_colour = glms_vec4(light->sun_colour, light->fog_density),
+                            .sun_colour = glms_vec4(light->sun_colour, 0),
                             .up = glms_vec4(light->up, 0),
                             .sky_colour = glms_vec4(light->sky_colour, 0),
-                            .ground_colour = glms_vec4(light->ground_colour, 0),
-                            .fog_colour = glms_vec4(light->fog_colour, 0)};
+                            .ground_colour = glms_vec4(light->ground_colour, 0)};
     if (light->shadow_radius > 0)
         block.shadow_from_offset = shadow_matrix(s, l, light);
     uniforms_set(BLOCK_LIGHTING, &block, sizeof block);

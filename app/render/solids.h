@@ -8,8 +8,6 @@
 typedef struct solid_light {
     vec3s sun, sun_colour; // Towards it: a unit vector.
     vec3s up, sky_colour, ground_colour;
-    vec3s fog_colour;
-    float fog_density;
     // The shadow map covers this ball. Keep the centre on whole texels of it, or shadows crawl. Zero radius: none.
     vec3s shadow_centre;
     float shadow_radius;

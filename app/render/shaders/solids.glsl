@@ -1,7 +1,7 @@
 // Instanced meshes under a sun and a sky. A scene's own shader may define any of these, and then include this:
 //   #define SOLID_WARP    void warp(inout vec3 pos, inout vec3 normal, vec4 extra)   in view space, for each vertex
 //   #define SOLID_PAINT   void paint(inout Surface s)                                before it is lit
-//   #define SOLID_FINISH  vec3 finish(Surface s, vec3 light)                         after, in place of the fog
+//   #define SOLID_FINISH  vec3 finish(Surface s, vec3 light)                         after it is lit
 // They come after the include, so that they can use all that is here.
 #include "lens.glsl"
 
@@ -10,11 +10,9 @@ layout(std140, binding = 7) uniform Lighting {
     vec3 sun;
     float shadow_texel; // Zero: there is no shadow map.
     vec3 sun_colour;
-    float fog_density;
     vec3 up;
     vec3 sky_colour;
     vec3 ground_colour;
-    vec3 fog_colour;
 };
 
 struct Surface {
@@ -122,7 +120,7 @@ void main() {
 #ifdef SOLID_FINISH
     result = vec4(finish(s, lit(s)), 1);
 #else
-    result = vec4(mix(fog_colour, lit(s), exp(-fog_density * length(s.offset))), 1);
+    result = vec4(lit(s), 1);
 #endif
 }
 #endif
