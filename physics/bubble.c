@@ -74,6 +74,7 @@ void vast_bubble_destroy(vast_bubble *bubble) {
     vasti_cell_map_release(&bubble->places, &host);
     VASTI_RELEASE_ARRAY(&host, bubble->bodies);
     VASTI_RELEASE_ARRAY(&host, bubble->shapes);
+    VASTI_RELEASE_ARRAY(&host, bubble->flights);
     vasti_release(&host, bubble, 1, sizeof *bubble);
 }
 

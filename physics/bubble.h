@@ -18,6 +18,13 @@ typedef struct vasti_shape {
     double rank[VASTI_BOUNDS];  // The same, coarse, and measured from a body, so that no shift changes it.
 } vasti_shape;
 
+// A body's coming step under gravity fields, in the frame's axes.
+typedef struct vasti_flight {
+    dBodyID body;
+    vast_dvec3 weight, velocity, chord_miss, frame_spin;
+    double gain;
+} vasti_flight;
+
 struct vast_bubble {
     vast_host host;
     vast_bubble_desc desc;
@@ -29,6 +36,7 @@ struct vast_bubble {
     VASTI_ARRAY(dBodyID) bodies;
     vasti_cell_map places;           // From a body's address to one more than its place in `bodies`.
     VASTI_ARRAY(vasti_shape) shapes; // Every geom, as of the last `vasti_bubble_gather`.
+    VASTI_ARRAY(vasti_flight) flights;
 };
 
 static inline vast_dvec3 vasti_from_ode(const dReal *v) {

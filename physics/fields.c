@@ -13,14 +13,7 @@ enum { MOST_POINTS = 8 };
 // A body flew free if its velocity is as foreseen, to within this share of what gravity added. Damping stays under it.
 #define FREE_WITHIN 0.25
 
-// In the frame's axes.
-typedef struct flight {
-    dBodyID body;
-    vast_dvec3 weight, velocity, chord_miss, frame_spin;
-    double gain;
-} flight;
-
-static vast_result foresee(const vast_bubble *bubble, const vast_gravity *gravity, double step_s, flight *f,
+static vast_result foresee(const vast_bubble *bubble, const vast_gravity *gravity, double step_s, vasti_flight *f,
                            vast_error *error) {
     vast_body start, end;
     VASTI_TRY(vast_bubble_get(bubble, f->body, &start, error));
@@ -38,14 +31,14 @@ static vast_result foresee(const vast_bubble *bubble, const vast_gravity *gravit
     return VAST_OK;
 }
 
-static void weigh(const vast_bubble *bubble, const flight *flights, size_t count, double sign) {
-    for (const flight *f = flights; f < flights + count; f++) {
+static void weigh(const vast_bubble *bubble, const vasti_flight *flights, size_t count, double sign) {
+    for (const vasti_flight *f = flights; f < flights + count; f++) {
         vast_dvec3 force = vasti_scale(vasti_unrotate(vast_bubble_origin(bubble)->rotation, f->weight), sign);
         dBodyAddForce(f->body, force.x, force.y, force.z);
     }
 }
 
-static void mend(const vast_bubble *bubble, const flight *f, double step_s) {
+static void mend(const vast_bubble *bubble, const vasti_flight *f, double step_s) {
     const vast_origin *origin = vast_bubble_origin(bubble);
     vast_dvec3 velocity =
         vasti_add(vasti_rotate(origin->rotation, vasti_from_ode(dBodyGetLinearVel(f->body))), origin->velocity);
@@ -120,9 +113,9 @@ static void meet_floor(vast_bubble *bubble, const vast_cylinder *floor) {
 // ---- The step
 
 static vast_result step_with(vast_bubble *bubble, const vast_gravity *gravity, const vast_cylinder *floors,
-                             size_t floor_count, vast_fixed time, flight *flights, vast_shift *shift,
-                             vast_error *error) {
+                             size_t floor_count, vast_fixed time, vast_shift *shift, vast_error *error) {
     double step_s = vast_fixed_to_double(vasti_fixed_sub(time, vast_bubble_origin(bubble)->time));
+    vasti_flight *flights = bubble->flights.items;
     size_t count = 0;
     for (size_t i = 0; i < bubble->bodies.count && step_s > 0 && step_s <= 1; i++) {
         dBodyID body = flights[count].body = bubble->bodies.items[i];
@@ -152,11 +145,6 @@ vast_result vast_bubble_step_in(vast_bubble *bubble, const vast_gravity *gravity
                           "a floor holds still, so its bubble can have no speed_boundary_m_s");
     if (!dAllocateODEDataForThread((unsigned)dAllocateMaskAll))
         return vasti_fail(error, VAST_ERR_MEMORY, "ODE ran out of memory");
-    size_t room = bubble->bodies.count;
-    flight *flights = vasti_allocate(&bubble->host, room, sizeof *flights, error);
-    if (!flights)
-        return VAST_ERR_MEMORY;
-    vast_result result = step_with(bubble, gravity, floors, floor_count, time, flights, shift, error);
-    vasti_release(&bubble->host, flights, room, sizeof *flights);
-    return result;
+    VASTI_TRY(VASTI_RESERVE(&bubble->host, bubble->flights, bubble->bodies.count + 1, error));
+    return step_with(bubble, gravity, floors, floor_count, time, shift, error);
 }

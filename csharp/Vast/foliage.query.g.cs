@@ -77,7 +77,7 @@ namespace Vast {
         public static extern int vast_patch_obstacles(vast_patch* patch, vast_volume* region, uint which, vast_obstacle* obstacles, UIntPtr capacity, UIntPtr* count, vast_error* error);
 
         /// <summary>The plant whose shape is nearest to `pos`, or VAST_ERR_NOT_FOUND if none is within `reach_m`. `distance_m` is zero
-        /// from inside it, and may be NULL. Threads: reads `foliage`.</summary>
+        /// from inside it, and may be NULL. The reach, like every size of a query, is below 1e15 m. Threads: reads `foliage`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_foliage_nearest(vast_foliage* foliage, vast_pos* pos, double reach_m, uint which, vast_obstacle* @out, double* distance_m, vast_error* error);
 

@@ -95,7 +95,7 @@ namespace Vast {
 
         /// <summary>Grows one cell, and sets `count` to how many plants it has. Past `capacity` they are counted and not written; there
         /// are never more than the density times the area, rounded up. The same bits on every machine. Does not allocate.
-        /// Threads: any.</summary>
+        /// If `ground` fails, here or in the next call, part of the output may have been written. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_scatter_grow(vast_scatter_rule* rule, vast_scatter_cell* cell, vast_placement* plants, UIntPtr capacity, UIntPtr* count, vast_error* error);
 

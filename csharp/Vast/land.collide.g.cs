@@ -4,7 +4,8 @@ using System.Runtime.InteropServices;
 
 namespace Vast {
     public static unsafe partial class Native {
-        /// <summary>`terrain` is a `vast_terrain`. The walker feels the triangles of the finest tiles there. Threads: reads `terrain`.</summary>
+        /// <summary>`terrain` is a `vast_terrain`. The walker feels the triangles of the finest tiles there, up to 256 squares away.
+        /// Threads: reads `terrain`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern void vast_terrain_collide(void* terrain, vast_probe* probe);
 

@@ -87,7 +87,7 @@ namespace Vast {
         public ulong budget_bytes;
         /// <summary>As in `vast_streamer_desc`.</summary>
         public ulong max_loads;
-        /// <summary>Permanent, one for each; edits name species by them. Default: their indices.</summary>
+        /// <summary>Permanent and distinct; edits name species by them. Default: their indices.</summary>
         public ulong* species_keys;
         /// <summary>Those that rules name. Borrowed: they must outlive the land.</summary>
         public vast_density_image* images;
@@ -168,7 +168,8 @@ namespace Vast {
 
         /// <summary>Puts a loaded cell into the land, which then owns it; it can be read until it unloads. Its tile draws and ranges
         /// carry `user`. This makes its edits again, so upload its `patch` afterwards. On any failure, VAST_ERR_STALE for a
-        /// cancelled load included, the cell is still the caller's to discard. Threads: changes `land`.</summary>
+        /// cancelled load included, the cell is still the caller's to discard, and the load to report as failed.
+        /// Threads: changes `land`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_land_finish(vast_land* land, vast_stream_task* load, vast_land_cell* cell, void* user, vast_error* error);
 
@@ -182,7 +183,7 @@ namespace Vast {
         public static extern int vast_land_status(vast_land* land, vast_observer* around, double radius_m, vast_stream_status* status, vast_error* error);
 
         /// <summary>As `vast_streamer_pin`, for a tile or a cell of plants that must stay, such as one that a far-off machine works in.
-        /// Threads: changes `land`.</summary>
+        /// VAST_ERR_ARGUMENT if the land has no such cell; on a ring, x counts from 0 once round. Threads: changes `land`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_land_pin(vast_land* land, vast_cell_key* key, vast_error* error);
 
@@ -231,7 +232,8 @@ namespace Vast {
         public static extern int vast_loader_load(vast_loader* loader, vast_cell_key* key, vast_land_cell** @out, vast_error* error);
 
         /// <summary>Updates the land and does every load with one of its loaders, here and now, until nothing that the observers want is
-        /// missing. The cells get no `user`, so it suits a server or a tool. After a failed load, those before it stay loaded.
+        /// missing. Loads that were under way are done too, and their own finish is then stale. The cells get no `user`, and
+        /// none is handed back, so it suits a server or a tool. After a failed load, those before it stay loaded.
         /// Threads: changes `land` and `loader`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_land_fill(vast_land* land, vast_loader* loader, vast_observer* observers, UIntPtr observer_count, vast_error* error);

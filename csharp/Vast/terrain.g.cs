@@ -60,7 +60,7 @@ namespace Vast {
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct vast_terrain_hit {
         public double distance_m;
-        /// <summary>Unit, in the frame's axes.</summary>
+        /// <summary>Unit, in the frame's axes. Against the ray, if it meets the step between two levels.</summary>
         public vast_dvec3 normal;
         public fixed ulong reserved[2];
     }

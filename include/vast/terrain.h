@@ -79,7 +79,7 @@ typedef struct vast_tile_draws {
 
 typedef struct vast_terrain_hit {
     double distance_m;
-    vast_dvec3 normal; ///< Unit, in the frame's axes.
+    vast_dvec3 normal; ///< Unit, in the frame's axes. Against the ray, if it meets the step between two levels.
     uint64_t reserved[2];
 } vast_terrain_hit;
 

@@ -3,6 +3,35 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+// The bytes in the printable character of UTF-8 that starts here (RFC 3629, section 4), or zero.
+static size_t printable_size(const unsigned char *text) {
+    unsigned lead = text[0];
+    if (lead < 0xc2 || lead > 0xf4)
+        return lead >= 0x20 && lead < 0x7f;
+    size_t size = lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
+    unsigned low = lead == 0xe0   ? 0xa0
+                   : lead == 0xf0 ? 0x90
+                                  : 0x80,
+             high = lead == 0xed   ? 0x9f
+                    : lead == 0xf4 ? 0x8f
+                                   : 0xbf;
+    for (size_t i = 1; i < size; i++, low = 0x80, high = 0xbf)
+        if (text[i] < low || text[i] > high)
+            return 0;
+    return size;
+}
+
+// A message may quote any text, and cut it anywhere.
+static void make_printable(unsigned char *text) {
+    while (*text) {
+        size_t size = printable_size(text);
+        if (size)
+            text += size;
+        else
+            *text++ = '?';
+    }
+}
+
 void vasti_describe(vast_error *error, vast_result code, const char *format, ...) {
     if (!error)
         return;
@@ -10,6 +39,7 @@ void vasti_describe(vast_error *error, vast_result code, const char *format, ...
     va_start(arguments, format);
     vsnprintf(error->message, sizeof error->message, format, arguments);
     va_end(arguments);
+    make_printable((unsigned char *)error->message);
     error->code = code;
 }
 

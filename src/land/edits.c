@@ -120,10 +120,14 @@ vast_result vast_land_fell(vast_land *land, const vast_plant_id *id, vast_land_c
     return VAST_OK;
 }
 
-static vast_result add_empty_patch(vast_land *land, vasti_cell *cell, vast_error *error) {
-    VASTI_TRY(vasti_land_make_patch(land, cell, NULL, 0, error));
-    vast_result result = vast_foliage_add(land->foliage, cell->patch, cell->user, error);
-    if (result != VAST_OK) {
+// A cell that had no patch gets one in the foliage, or keeps none.
+static vast_result insert_shown(vast_land *land, vasti_cell *cell, vast_placement plant, vast_patch_change *change,
+                                vast_error *error) {
+    bool was_bare = !cell->patch;
+    vast_result result = insert(land, cell, plant, change, error);
+    if (was_bare && result == VAST_OK)
+        result = vast_foliage_add(land->foliage, cell->patch, cell->user, error);
+    if (was_bare && result != VAST_OK) {
         vast_patch_destroy(cell->patch);
         cell->shown.patch = cell->patch = NULL;
     }
@@ -157,9 +161,7 @@ vast_result vast_land_plant(vast_land *land, const vast_planting *plant, vast_la
     vasti_edited *edited;
     vast_patch_change plants;
     VASTI_TRY(begin_edit(land, &key, &cell, &edited, error));
-    if (!cell->patch)
-        VASTI_TRY(add_empty_patch(land, cell, error));
-    VASTI_TRY(insert(land, cell, edit.plant, &plants, error));
+    VASTI_TRY(insert_shown(land, cell, edit.plant, &plants, error));
     edited->edits.items[edited->edits.count++] = edit;
     finish_edit(land, edited, cell, own.id, plants, change);
     return VAST_OK;

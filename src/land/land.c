@@ -18,6 +18,9 @@ static vast_result read_rules(vast_land *land, const vast_land_desc *desc, vast_
         if (land->rules[i].species >= desc->species_count)
             return vasti_fail(error, VAST_ERR_NOT_FOUND, "rule %zu has species %u, but there are %zu", i,
                               land->rules[i].species, desc->species_count);
+        if (land->rules[i].image > desc->image_count)
+            return vasti_fail(error, VAST_ERR_NOT_FOUND, "rule %zu names density image %llu, but there are %zu", i,
+                              (unsigned long long)land->rules[i].image, desc->image_count);
         for (size_t j = 0; j < i; j++)
             if (land->rules[j].key == land->rules[i].key)
                 return vasti_fail(error, VAST_ERR_ARGUMENT,
@@ -30,8 +33,13 @@ static vast_result read_species_keys(vast_land *land, const vast_land_desc *desc
     land->species_keys = vasti_allocate(&land->host, land->species_count, sizeof *land->species_keys, error);
     if (!land->species_keys)
         return VAST_ERR_MEMORY;
-    for (size_t i = 0; i < land->species_count; i++)
+    for (size_t i = 0; i < land->species_count; i++) {
         land->species_keys[i] = desc->species_keys ? desc->species_keys[i] : i;
+        for (size_t j = 0; j < i; j++)
+            if (land->species_keys[j] == land->species_keys[i])
+                return vasti_fail(error, VAST_ERR_ARGUMENT,
+                                  "species %zu and %zu have one key, so a save could not tell them apart", j, i);
+    }
     return VAST_OK;
 }
 
@@ -212,21 +220,32 @@ static vast_result load_now(vast_land *land, vast_loader *loader, const vast_str
     return result;
 }
 
+// Does every load that is under way, whoever began it. After a failure the rest count as failed too.
+static vast_result finish_loads(vast_land *land, vast_loader *loader, bool *any, vast_error *error) {
+    vast_result result = VAST_OK;
+    *any = false;
+    for (size_t i = 0; i < land->streamer->cells.count; i++) {
+        const vasti_tracked *cell = &land->streamer->cells.items[i];
+        const vast_stream_task load = {.key = cell->key, .ticket = cell->ticket};
+        if (cell->state != VASTI_CELL_LOADING)
+            continue;
+        *any = true;
+        if (result == VAST_OK)
+            result = load_now(land, loader, &load, error);
+        if (result != VAST_OK)
+            vast_land_fail(land, &load);
+    }
+    return result;
+}
+
 vast_result vast_land_fill(vast_land *land, vast_loader *loader, const vast_observer *observers, size_t observer_count,
                            vast_error *error) {
-    vast_stream_tasks tasks;
-    vast_result result = VAST_OK;
-    do {
+    for (bool any = true; any;) {
+        vast_stream_tasks tasks;
         VASTI_TRY(vast_land_update(land, observers, observer_count, LONGEST_RETRY_S, &tasks, error));
-        for (size_t i = 0; i < tasks.count; i++) {
-            const vast_stream_task *task = &tasks.items[i];
-            if (task->kind == VAST_TASK_LOAD && result == VAST_OK)
-                result = load_now(land, loader, task, error);
-            if (task->kind == VAST_TASK_LOAD && result != VAST_OK)
-                vast_land_fail(land, task);
-        }
-    } while (tasks.count && result == VAST_OK);
-    return result;
+        VASTI_TRY(finish_loads(land, loader, &any, error));
+    }
+    return VAST_OK;
 }
 
 vast_result vast_land_status(const vast_land *land, const vast_observer *around, double radius_m,
@@ -237,9 +256,20 @@ vast_result vast_land_status(const vast_land *land, const vast_observer *around,
     return vast_streamer_status(land->streamer, around ? &flat : NULL, radius_m, status, error);
 }
 
+static bool has_cell(const vast_land *land, const vast_cell_key *key) {
+    if (key->grid == VAST_GRID_PLANTS)
+        return key->level == 0 && key->y == 0 && key->x == vasti_index_wrap(key->x, land->cells_round);
+    if (key->grid != VAST_GRID_TERRAIN || key->level >= land->layout.levels)
+        return false;
+    vast_cell_range tiles = vasti_layout_range(&land->layout, key->level);
+    return key->y == 0 && key->x >= tiles.min[0] && key->x <= tiles.max[0] && key->z >= tiles.min[2] &&
+           key->z <= tiles.max[2];
+}
+
 vast_result vast_land_pin(vast_land *land, const vast_cell_key *key, vast_error *error) {
-    if (key->grid != VAST_GRID_TERRAIN && key->grid != VAST_GRID_PLANTS)
-        return vasti_fail(error, VAST_ERR_ARGUMENT, "a land holds tiles and cells of plants; give others a streamer");
+    if (!has_cell(land, key))
+        return vasti_fail(error, VAST_ERR_ARGUMENT,
+                          "the key is of no tile or cell of plants of this land; give other cells a streamer");
     return vast_streamer_pin(land->streamer, key, error);
 }
 

@@ -77,9 +77,11 @@ static double pixels_off(const vast_projected *p, float x_px, float y_px) {
 
 size_t vast_projected_pick(const vast_projected *projected, size_t count, float x_px, float y_px, float slack_px) {
     float hidden_past_m = FLT_MAX;
-    for (const vast_projected *p = projected; p < projected + count; p++)
+    for (size_t i = 0; i < count; i++) {
+        const vast_projected *p = &projected[i];
         if (p->distance_m < hidden_past_m && pixels_off(p, x_px, y_px) < p->size_px / 2)
             hidden_past_m = p->distance_m;
+    }
     size_t best = count;
     double least = HUGE_VAL;
     for (size_t i = 0; i < count; i++) {

@@ -150,7 +150,7 @@ static void place_points(vast_terrain_eye *eye, const vast_origin *origin) {
         if (!tile || point->tile != tile) {
             tile = point->tile;
             corner = vasti_pos_diff(&tile->corner, &origin->pos);
-            spacing_m = vasti_tile_width(terrain, tile->key.level) / QUADS;
+            spacing_m = vasti_tile_spacing(terrain, tile->key.level);
         }
         vast_dvec3 flat = {point->i * spacing_m, point->height, point->j * spacing_m},
                    offset = vasti_add(corner, vasti_tile_point(terrain, tile, flat));
@@ -165,8 +165,7 @@ static bool is_underground(const vast_terrain *terrain, const vasti_camera *came
     vast_dvec3 at;
     return vast_pos_add(&camera->origin.pos, &camera->pos, &pos) == VAST_OK &&
            vasti_terrain_under(terrain, &pos, &tile, &at) == VAST_OK &&
-           at.y <
-               vast_tile_ground(tile->heights, vasti_tile_width(terrain, tile->key.level) / QUADS, at.x, at.z).height_m;
+           at.y < vast_tile_ground(tile->heights, vasti_tile_spacing(terrain, tile->key.level), at.x, at.z).height_m;
 }
 
 vast_result vast_terrain_eye_occluders(vast_terrain_eye *eye, const vast_camera *camera, double reach_m, uint32_t step,

@@ -104,7 +104,7 @@ vast_result vast_terrain_add(vast_terrain *terrain, const vast_cell_key *key, co
 }
 
 vast_result vast_terrain_remove(vast_terrain *terrain, const vast_cell_key *key) {
-    vasti_tile *tile = vasti_terrain_tile(terrain, key->level, key->x, key->z);
+    vasti_tile *tile = key->level < terrain->levels ? vasti_terrain_tile(terrain, key->level, key->x, key->z) : NULL;
     if (!tile)
         return VAST_ERR_NOT_FOUND;
     const vasti_tile *last = &terrain->tiles.items[--terrain->tiles.count];

@@ -40,6 +40,10 @@ static inline double vasti_tile_width(const vast_terrain *terrain, uint32_t leve
     return terrain->grid.cell_m.x * (1u << level);
 }
 
+static inline double vasti_tile_spacing(const vast_terrain *terrain, uint32_t level) {
+    return vasti_tile_width(terrain, level) / VAST_TILE_QUADS;
+}
+
 static inline float vasti_tile_height(const float *heights, int i, int j) {
     return heights[(j + 1) * VAST_TILE_SIDE + i + 1];
 }

@@ -74,6 +74,7 @@ static size_t check_reach(const orchard *o, const vast_actor *actor) {
 TEST(thirty_metres_hold_about_177_trunks_and_a_teleport_has_them_at_once) {
     static orchard o;
     assert_ok(orchard_create(&o, NULL, 200, 10));
+    assert_int_equal(vast_colliders_capacity(o.colliders), 200);
     for (int jump = 0; jump < 10; jump++) {
         vast_actor actor = actor_at(&o, random_between(40, 210), random_between(40, 210), 30);
         assert_ok(update(&o, &actor, 1));

@@ -52,6 +52,35 @@ TEST(bad_text_is_refused_with_its_cause) {
     assert_int_equal(vast_pos_parse("1,2,3,4", &(vast_pos){0}, NULL), VAST_ERR_ARGUMENT);
 }
 
+TEST(a_message_is_one_line_of_utf_8_whatever_it_quotes) {
+    vast_error error;
+    assert_int_equal(vast_length_parse("1\r\n\xff\xc2\xb5", &(vast_fixed){0}, &error), VAST_ERR_ARGUMENT);
+    assert_contains(error.message, "\"1???\xc2\xb5\"");
+    // The unit is quoted up to the middle of its last letter.
+    assert_int_equal(vast_length_parse("1abcdefghijklmnopqrs\xc2\xb5", &(vast_fixed){0}, &error), VAST_ERR_ARGUMENT);
+    assert_contains(error.message, "\"abcdefghijklmnopqrs?\"");
+}
+
+TEST(the_longest_number_fits_its_text) {
+    char text[VAST_FIXED_TEXT_SIZE];
+    vast_fixed_format(lowest, text);
+    assert_string_equal(text, "-19807040628566084398385987583.9999999998");
+    vast_fixed_format((vast_fixed){0}, text);
+    assert_string_equal(text, "0");
+}
+
+TEST(halves_of_a_step_go_to_even_on_both_sides_of_the_fast_path) {
+    for (int power = 17; power <= 19; power++)
+        for (int sign = -1; sign <= 1; sign += 2)
+            for (int halves = -3; halves <= 3; halves += 2) {
+                vast_fixed value;
+                int64_t even = halves / 3 * 2, steps = sign * ((INT64_C(1) << (32 + power)) + even);
+                assert_ok(vast_fixed_from_double(sign * (ldexp(1, power) + halves * 0x1p-33), &value));
+                assert_true(value.lo == (uint64_t)steps && value.hi == -(sign < 0));
+            }
+}
+
 RUN_TESTS(CASE(the_widest_difference_does_not_wrap), CASE(leaving_the_range_or_adding_a_nan_changes_nothing),
           CASE(ports_a_millimetre_apart_stay_so_at_26000_light_years), CASE(text_reads_back_exactly),
-          CASE(bad_text_is_refused_with_its_cause))
+          CASE(bad_text_is_refused_with_its_cause), CASE(a_message_is_one_line_of_utf_8_whatever_it_quotes),
+          CASE(the_longest_number_fits_its_text), CASE(halves_of_a_step_go_to_even_on_both_sides_of_the_fast_path))

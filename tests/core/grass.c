@@ -203,7 +203,16 @@ TEST(bad_input_is_refused) {
     lawn_destroy(&l);
 }
 
+TEST(its_description_has_the_defaults_filled_in) {
+    vast_grass *grass;
+    assert_ok(vast_grass_create(&(vast_grass_desc){sizeof(vast_grass_desc), .seed = 5, .per_m2 = 9}, &grass, NULL));
+    const vast_grass_desc *desc = vast_grass_describe(grass);
+    assert_true(desc->seed == 5 && desc->per_m2 == 9 && desc->reach_m == 64 && desc->levels == 3 && desc->blade_m == 1);
+    vast_grass_destroy(grass);
+}
+
 RUN_TESTS(CASE(density_is_full_near_by_and_falls_with_the_square_of_the_distance),
           CASE(blades_are_the_same_wherever_the_world_is_and_however_the_eye_came),
           CASE(a_cull_drops_no_blade_that_shows), CASE(only_missing_tiles_are_made_and_nothing_is_allocated),
-          CASE(the_hosts_own_points_thin_the_same_way_and_evenly), CASE(bad_input_is_refused))
+          CASE(the_hosts_own_points_thin_the_same_way_and_evenly), CASE(bad_input_is_refused),
+          CASE(its_description_has_the_defaults_filled_in))

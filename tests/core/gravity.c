@@ -178,10 +178,28 @@ TEST(a_bad_field_is_refused_and_changes_nothing) {
     sweep_allocations(make_and_destroy);
 }
 
+// The floor bears what is pulled towards it, and also turns the walker round the ring.
+static double weight_walking(double radius, double spin, double speed) {
+    vast_gravity_field field = {.kind = VAST_GRAVITY_SPIN_TRUE, .spin_rad_s = spin};
+    vast_gravity *gravity = gravity_of(&field, 1);
+    vast_pos pos = moved(field.centre, 0, -radius, 0);
+    vast_gravity_pull pull = vast_gravity_at(gravity, &pos);
+    vast_gravity_destroy(gravity);
+    return (-pull.acceleration.y + 2 * speed * pull.spin.z + speed * speed / radius) / -pull.acceleration.y;
+}
+
+TEST(walking_with_the_spin_is_heavier_and_against_it_lighter) {
+    assert_near(weight_walking(12, sqrt(G / 12), 1.4), 1.274767, 1e-6);
+    assert_near(weight_walking(12, sqrt(G / 12), -1.4), 0.758544, 1e-6);
+    assert_near(weight_walking(830, M_PI / 30, 1.4), 1.032474, 1e-6);
+    assert_near(weight_walking(830, M_PI / 30, -1.4), 0.968045, 1e-6);
+}
+
 RUN_TESTS(CASE(each_kind_pulls_as_it_should_26000_light_years_out),
           CASE(equal_priorities_add_and_higher_ones_hide_until_they_fade),
           CASE(the_nearest_point_of_a_slanting_axis_is_found_far_away),
           CASE(drops_and_jumps_land_where_the_closed_forms_say), CASE(what_rests_in_the_still_frame_gains_no_energy),
           CASE(the_closed_form_agrees_with_the_forces_while_spinning_up), CASE(a_circular_orbit_closes),
           CASE(an_object_turns_upright_at_once_or_by_degrees_even_through_a_half_turn),
-          CASE(a_bad_field_is_refused_and_changes_nothing))
+          CASE(a_bad_field_is_refused_and_changes_nothing),
+          CASE(walking_with_the_spin_is_heavier_and_against_it_lighter))

@@ -96,4 +96,26 @@ TEST(the_occluder_lies_just_under_the_drawn_ground) {
     hills_destroy(&h);
 }
 
-RUN_TESTS(CASE(a_ray_stops_where_small_steps_first_go_underground), CASE(the_occluder_lies_just_under_the_drawn_ground))
+TEST(no_ray_passes_through_the_ground_between_levels) {
+    for (int ring = 0; ring < 2; ring++) {
+        hills h;
+        assert_ok(hills_create(&h, (hills_desc){.ring_radius_m = 150 * ring, .height_m = 10}));
+        assert_ok(load_land_around(h.land, h.loader, hills_place(&h, 0, 0, 0)));
+        // Each ray goes from above the ground to under it, across the end of level 0.
+        double border = 0;
+        while (vast_streamer_find(vast_land_streamer(h.land), &(vast_cell_key){VAST_GRID_TERRAIN, .z = (int64_t)border},
+                                  NULL) == VAST_OK)
+            border++;
+        border *= VAST_TILE_QUADS * h.layout.spacing_m;
+        for (int i = 0; i < 200; i++) {
+            double x = random_between(5, 50), side = i % 2 ? 1 : -1, z = border + random_between(-3, 3);
+            vast_pos from = hills_place(&h, x, 13, z - 20 * side), to = hills_place(&h, x, -13, z + 20 * side);
+            vast_dvec3 way = vast_pos_diff(&to, &from);
+            assert_ok(vast_terrain_ray(vast_land_terrain(h.land), &from, &way, 48, &(vast_terrain_hit){0}, NULL));
+        }
+        hills_destroy(&h);
+    }
+}
+
+RUN_TESTS(CASE(a_ray_stops_where_small_steps_first_go_underground), CASE(the_occluder_lies_just_under_the_drawn_ground),
+          CASE(no_ray_passes_through_the_ground_between_levels))

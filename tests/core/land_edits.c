@@ -166,7 +166,20 @@ TEST(a_pinned_cell_can_be_edited_with_nobody_near) {
     hills_destroy(&h);
 }
 
+TEST(a_refused_plant_leaves_a_bare_cell_bare) {
+    hills h;
+    vast_land_cell *cell;
+    assert_ok(hills_create(&h, (hills_desc){0}));
+    assert_ok(load_land_around(h.land, h.loader, h.origin));
+    assert_ok(vast_streamer_find(vast_land_streamer(h.land), &(vast_cell_key){VAST_GRID_PLANTS}, (void **)&cell));
+    const vast_planting giant = {sizeof giant, PLANTED, hills_place(&h, 1, 0, 1), .scale = 1000};
+    assert_int_equal(vast_land_plant(h.land, &giant, NULL, NULL), VAST_ERR_ARGUMENT);
+    assert_null(cell->patch);
+    hills_destroy(&h);
+}
+
 RUN_TESTS(CASE(edits_outlive_unloading_and_reach_another_land), CASE(edits_that_no_longer_fit_are_kept_and_reported),
           CASE(a_bare_cell_takes_a_plant_and_felling_that_leaves_no_trace),
           CASE(a_full_allocator_is_reported_and_leaks_nothing),
-          CASE(an_edit_made_while_a_save_is_written_stays_unsaved), CASE(a_pinned_cell_can_be_edited_with_nobody_near))
+          CASE(an_edit_made_while_a_save_is_written_stays_unsaved), CASE(a_pinned_cell_can_be_edited_with_nobody_near),
+          CASE(a_refused_plant_leaves_a_bare_cell_bare))

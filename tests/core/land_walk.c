@@ -54,4 +54,44 @@ TEST(a_trunk_stops_a_walker_until_it_is_felled) {
     hills_destroy(&h);
 }
 
-RUN_TESTS(CASE(a_walker_laps_a_hilly_ring_and_never_leaves_the_ground), CASE(a_trunk_stops_a_walker_until_it_is_felled))
+TEST(the_ground_and_a_trunk_are_felt_apart_and_the_trunk_names_its_plant) {
+    hills h;
+    vast_land_change planted;
+    assert_ok(hills_create(&h, (hills_desc){0}));
+    assert_ok(load_land_around(h.land, h.loader, h.origin));
+    assert_ok(vast_land_plant(h.land, &(vast_planting){sizeof(vast_planting), 42, .pos = hills_place(&h, -9, 0, 5)},
+                              &planted, NULL));
+    const vast_probe capsule = {hills_place(&h, -8.5, 0.8, 5), {0, 0.6, 0}, 0.3};
+    vast_probe probe = capsule;
+    vast_foliage_collide((void *)vast_land_foliage(h.land), &probe);
+    const vast_contact *contact = probe.contacts;
+    assert_true(probe.count == 1 && contact->owner == (uintptr_t)planted.patch);
+    assert_near(contact->normal.x, 1, 1e-6);
+    assert_near(contact->depth_m, 0.2, 1e-3);
+    vast_plant_id id = vast_land_identify(h.land, planted.patch, contact->body);
+    assert_memory_equal(&id, &planted.id, sizeof id);
+
+    probe = capsule;
+    vast_terrain_collide((void *)vast_land_terrain(h.land), &probe);
+    assert_true(probe.count == 1 && contact->owner == 0 && contact->normal.y == 1);
+    assert_near(contact->depth_m, 0.1, 1e-9);
+    hills_destroy(&h);
+}
+
+TEST(a_walker_that_follows_any_drop_still_takes_its_step) {
+    hills h;
+    assert_ok(hills_create(&h, (hills_desc){0}));
+    assert_ok(load_land_around(h.land, h.loader, h.origin));
+    vast_walker_desc desc = {sizeof desc, NULL, vast_land_collide, h.land, .snap_m = 1e6};
+    vast_probe probe = {h.origin, .radius_m = NAN};
+    vast_land_collide(h.land, &probe);
+    assert_int_equal(probe.count, 0);
+    vast_walker walker = {.pos = hills_place(&h, 0.3, 1, 0.7), .state = VAST_WALKER_GROUNDED, .floor.normal.y = 1};
+    assert_ok(vast_walker_step(&walker, &desc, NULL, 1.0 / 60, NULL, NULL));
+    assert_near(vast_pos_diff(&walker.pos, &h.origin).y, 0, 1e-3);
+    hills_destroy(&h);
+}
+
+RUN_TESTS(CASE(a_walker_laps_a_hilly_ring_and_never_leaves_the_ground), CASE(a_trunk_stops_a_walker_until_it_is_felled),
+          CASE(the_ground_and_a_trunk_are_felt_apart_and_the_trunk_names_its_plant),
+          CASE(a_walker_that_follows_any_drop_still_takes_its_step))

@@ -90,6 +90,7 @@ TEST(a_click_takes_what_is_in_front_and_nearest_the_cursor) {
     const float clicks[][2] = {{110, 0}, {92, 2}, {135, 0}, {302, 3}, {304, 4}, {500, 6}, {200, 6}};
     for (size_t i = 0; i < COUNT(clicks); i++)
         assert_int_equal(vast_projected_pick(seen, COUNT(seen), clicks[i][0], 100, 5), (size_t)clicks[i][1]);
+    assert_int_equal(vast_projected_pick(NULL, 0, 0, 0, 5), 0);
 }
 
 TEST(pulling_in_keeps_direction_size_and_order) {

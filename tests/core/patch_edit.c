@@ -153,4 +153,36 @@ TEST(a_refused_edit_changes_nothing) {
     assert_int_equal(heap.live_bytes, 0);
 }
 
-RUN_TESTS(CASE(random_edits_keep_every_plant_and_report_all_that_changed), CASE(a_refused_edit_changes_nothing))
+TEST(subcells_hold_each_plant_once_and_bound_it) {
+    enum { PLANTS = 300 };
+    const vast_species kinds[3] = {{sizeof *kinds, {0, 2, 0}, 3}, {sizeof *kinds, .radius_m = 1}, {sizeof *kinds}};
+    wood w;
+    vast_subcell subcell;
+    vast_patch_info info = {.struct_size = sizeof info};
+    assert_ok(wood_create(&w, NULL, kinds, COUNT(kinds)));
+    assert_ok(wood_fill(&w, 1, PLANTS, 50, 2));
+    const vast_placement below = {PLANTS, {-99, -99, -99}, .species = 1};
+    assert_ok(vast_patch_insert(w.patches[0], &below, NULL, NULL, NULL));
+    assert_ok(vast_patch_describe(w.patches[0], &info));
+    uint32_t next = 0;
+    for (uint32_t species = 0; species < COUNT(kinds); species++)
+        for (size_t index = 0; index < info.subcell_count; index++) {
+            assert_ok(vast_patch_subcell(w.patches[0], index, species, &subcell));
+            assert_true(subcell.count == 0 || subcell.first == next);
+            for (uint32_t end = next + subcell.count; next < end; next++) {
+                vast_placement plant;
+                assert_ok(vast_patch_get(w.patches[0], next, &plant));
+                vast_dvec3 at = {plant.pos.x - info.corner_m.x, plant.pos.y - info.corner_m.y,
+                                 plant.pos.z - info.corner_m.z};
+                assert_true(plant.species == species && at.x > subcell.min.x && at.x < subcell.max.x &&
+                            at.y > subcell.min.y && at.y < subcell.max.y && at.z > subcell.min.z &&
+                            at.z < subcell.max.z && subcell.max.x - subcell.min.x < 32 + 2 * 2 * 5);
+            }
+        }
+    assert_int_equal(next, PLANTS + 1);
+    assert_int_equal(vast_patch_subcell(w.patches[0], info.subcell_count, 0, &subcell), VAST_ERR_NOT_FOUND);
+    wood_destroy(&w);
+}
+
+RUN_TESTS(CASE(random_edits_keep_every_plant_and_report_all_that_changed), CASE(a_refused_edit_changes_nothing),
+          CASE(subcells_hold_each_plant_once_and_bound_it))

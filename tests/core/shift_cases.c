@@ -273,6 +273,16 @@ TEST(a_float_derived_again_does_not_wear) {
     assert_true(derived.x == 0.1f && kept.x == 0.125f);
 }
 
+TEST(the_wind_does_not_jump) {
+    const vast_pos before = parse_pos("1e12+100,-1,0"), after = moved(before, 1000, 0, 0);
+    float was[4], is[4];
+    vast_wind_phase(&before, seconds(1e6 * VAST_WIND_PERIOD + 2.5), was);
+    vast_wind_phase(&after, seconds(2.5), is);
+    // A plant 1,005 m from the one origin is 5 m from the other.
+    assert_true(was[0] == 100 && fmodf(was[0] + 1005, VAST_WIND_PERIOD) == is[0] + 5);
+    assert_true(is[1] == VAST_WIND_PERIOD - 1 && is[2] == 0 && was[3] == 2.5f && is[3] == 2.5f);
+}
+
 RUN_TESTS(CASE(a_trail_does_not_stretch), CASE(an_emitter_does_not_spray_along_the_jump),
           CASE(interpolation_does_not_streak_with_kept_floats_or_exact_history),
           CASE(last_frames_view_projection_does_not_smear), CASE(a_point_keeps_its_place_in_a_shadow_texel),
@@ -281,4 +291,4 @@ RUN_TESTS(CASE(a_trail_does_not_stretch), CASE(an_emitter_does_not_spray_along_t
           CASE(a_child_moves_once_when_it_and_its_parent_both_follow_shifts), CASE(a_bullet_heeds_the_origins_velocity),
           CASE(no_speed_is_gained_on_changing_frame), CASE(slow_motion_is_not_lost),
           CASE(peers_with_different_origins_agree), CASE(the_follow_camera_does_not_swoop),
-          CASE(a_float_derived_again_does_not_wear))
+          CASE(a_float_derived_again_does_not_wear), CASE(the_wind_does_not_jump))

@@ -89,4 +89,83 @@ TEST(the_ground_is_the_surface_that_is_drawn) {
     }
 }
 
-RUN_TESTS(CASE(the_surface_has_no_crack_whichever_tiles_are_missing), CASE(the_ground_is_the_surface_that_is_drawn))
+// A tile of level 1 at height zero, and one of its children, from x = 0 to 32, at `height`.
+static vast_terrain *two_levels(uint64_t levels, float height) {
+    static float raised[VAST_TILE_SAMPLES];
+    vast_terrain *terrain;
+    for (size_t i = 0; i < COUNT(raised); i++)
+        raised[i] = height;
+    assert_ok(vast_terrain_create(&(vast_terrain_desc){sizeof(vast_terrain_desc), .spacing_m = 1, .levels = levels},
+                                  &terrain, NULL));
+    assert_ok(vast_terrain_add(terrain, &(vast_cell_key){.level = 1}, flat, NULL, NULL));
+    assert_ok(vast_terrain_add(terrain, &(vast_cell_key){0}, raised, NULL, NULL));
+    return terrain;
+}
+
+// Where along x a ray comes down that is aimed at `x` and `y`, or NaN.
+static double lands_at(const vast_terrain *terrain, double x, double y, vast_dvec3 way) {
+    vast_terrain_hit hit;
+    double back = random_between(5, 15);
+    vast_pos from = moved((vast_pos){0}, x - back * way.x, y - back * way.y, 9.3);
+    if (vast_terrain_ray(terrain, &from, &way, 99, &hit, NULL) != VAST_OK)
+        return NAN;
+    assert_true(hit.normal.x * way.x + hit.normal.y * way.y < 0);
+    return x + (hit.distance_m - back) * way.x;
+}
+
+TEST(a_ray_is_not_lost_where_levels_meet_or_the_tiles_end) {
+    const vast_dvec3 east = {0.96, -0.28, 0}, west = {-0.96, -0.28, 0};
+    vast_terrain *terrain = two_levels(2, 0);
+    for (int i = 0; i < 100; i++) {
+        double x = random_between(0, 2);
+        assert_near(lands_at(terrain, 32 + x, 0, east), 32 + x, 1e-6);
+        assert_near(lands_at(terrain, 64 - x, 0, east), 64 - x, 1e-6);
+        assert_near(lands_at(terrain, x, 0, east), x, 1e-6);
+    }
+    vast_terrain_destroy(terrain);
+    terrain = two_levels(VAST_MAX_LEVELS, 1);
+    for (int i = 0; i < 100; i++) {
+        double x = random_between(0.01, 2);
+        assert_near(lands_at(terrain, 32 - x, 1, west), 32 - x, 1e-6);
+        assert_near(lands_at(terrain, 32, x / 2.1, west), 32, 1e-6);
+        assert_true(isnan(lands_at(terrain, 64, -x, west)));
+    }
+    vast_terrain_destroy(terrain);
+}
+
+static float lowest_occluder(vast_terrain_eye *eye) {
+    vast_terrain_mesh mesh;
+    float lowest = INFINITY;
+    assert_ok(vast_terrain_eye_occluders(eye, &(vast_camera){sizeof(vast_camera), .pos.y = 9}, 99, 4, &mesh, NULL));
+    for (size_t i = 0; i < mesh.vertex_count; i++)
+        lowest = fminf(lowest, mesh.vertices[i].y);
+    return lowest;
+}
+
+TEST(a_removed_tile_is_gone_from_the_ground_and_the_occluder) {
+    static float sunk[VAST_TILE_SAMPLES];
+    const vast_cell_key child = {0}, parent = {.level = 1};
+    const vast_pos pos = moved((vast_pos){0}, 5, 0, 5);
+    vast_terrain *terrain = two_levels(2, 1);
+    vast_terrain_eye *eye;
+    vast_ground ground;
+    assert_ok(vast_terrain_eye_create(terrain, &eye, NULL));
+    assert_true(lowest_occluder(eye) == 0);
+    assert_int_equal(vast_terrain_remove(terrain, &(vast_cell_key){.level = 64}), VAST_ERR_NOT_FOUND);
+    assert_ok(vast_terrain_remove(terrain, &parent));
+    assert_int_equal(vast_terrain_remove(terrain, &parent), VAST_ERR_NOT_FOUND);
+    assert_true(isinf(lowest_occluder(eye)));
+    for (size_t i = 0; i < COUNT(sunk); i++)
+        sunk[i] = -3;
+    assert_ok(vast_terrain_add(terrain, &parent, sunk, NULL, NULL));
+    assert_true(lowest_occluder(eye) == -3);
+    assert_true(vast_terrain_ground(terrain, &pos, &ground) == VAST_OK && ground.height_m == 1);
+    assert_ok(vast_terrain_remove(terrain, &child));
+    assert_true(vast_terrain_ground(terrain, &pos, &ground) == VAST_OK && ground.height_m == -3);
+    vast_terrain_destroy(terrain);
+    vast_terrain_eye_destroy(eye);
+}
+
+RUN_TESTS(CASE(the_surface_has_no_crack_whichever_tiles_are_missing), CASE(the_ground_is_the_surface_that_is_drawn),
+          CASE(a_ray_is_not_lost_where_levels_meet_or_the_tiles_end),
+          CASE(a_removed_tile_is_gone_from_the_ground_and_the_occluder))

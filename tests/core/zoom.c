@@ -22,6 +22,9 @@ TEST(the_pivot_stays_put_through_every_scale_and_the_view_comes_back) {
     vast_pos bolt = moved(zoom.pivot.pos, 3e-5, -2e-5, 1e-5);
     vast_dvec3 place = vast_zoom_to_view(&zoom, &bolt);
     assert_ok(vast_zoom_about(&zoom, &bolt, 1e6, NULL));
+    vast_pos back;
+    assert_ok(vast_zoom_from_view(&zoom, &(vast_dvec3){0}, &back));
+    assert_near(distance_between(vast_pos_diff(&bolt, &back), (vast_dvec3){3e-5, -2e-5, 1e-5}), 0, 1e-9);
     const vast_zoom start = zoom;
     vast_vec3 kept = {0};
     for (int step = -3300; step <= 3300; step++) {

@@ -291,6 +291,28 @@ TEST(every_refused_allocation_is_reported) {
     sweep_allocations(fill_and_step);
 }
 
+static rig pile(const char *place) {
+    rig r = falling_rig(place, VAST_FOLLOW_BOUNDARY);
+    dCreatePlane(vast_bubble_space(r.bubble), 0, 1, 0, 0);
+    for (int i = 0; i < 4; i++)
+        add_box(&r, 0.3 * i, 0.6 + 1.1 * i, 0.2 * i, (vast_dvec3){0});
+    return r;
+}
+
+TEST(a_bubble_does_the_same_whatever_others_step_beside_it) {
+    rig alone = pile("0,0,0"), beside = pile("26000ly,0,0"), other = pile("0,1au,0");
+    step(&alone, RATE);
+    for (int tick = 0; tick < RATE; tick++) {
+        step(&other, 2);
+        step(&beside, 1);
+    }
+    vast_bubble_destroy(other.bubble);
+    for (size_t i = 0; i < alone.count; i++)
+        assert_memory_equal(dBodyGetPosition(alone.bodies[i]), dBodyGetPosition(beside.bodies[i]), 3 * sizeof(dReal));
+    vast_bubble_destroy(alone.bubble);
+    vast_bubble_destroy(beside.bubble);
+}
+
 RUN_TESTS(CASE(a_crash_into_a_stack_is_the_same_when_every_step_shifts),
           CASE(a_falling_pile_is_the_same_when_every_step_shifts),
           CASE(joints_to_the_world_swing_the_same_when_every_step_shifts),
@@ -301,4 +323,4 @@ RUN_TESTS(CASE(a_crash_into_a_stack_is_the_same_when_every_step_shifts),
           CASE(bodies_at_8_km_a_second_are_slow_to_ode_until_something_static_appears),
           CASE(the_host_may_change_a_contact_or_drop_it),
           CASE(a_stale_body_a_nan_a_bad_time_and_an_unsafe_joint_are_refused),
-          CASE(every_refused_allocation_is_reported))
+          CASE(every_refused_allocation_is_reported), CASE(a_bubble_does_the_same_whatever_others_step_beside_it))

@@ -193,9 +193,25 @@ TEST(a_walker_weighs_down_the_end_of_a_plank_that_it_stands_on) {
     close_place(&p);
 }
 
+TEST(a_steady_step_under_fields_takes_no_memory_from_the_host) {
+    test_heap heap = {0};
+    vast_host host = test_host(&heap);
+    place p = {.rate = 60};
+    assert_ok(vast_bubble_create(&(vast_bubble_desc){sizeof(vast_bubble_desc), &host}, &p.bubble, NULL));
+    dBodyID body = add_body(&p, (vast_dvec3){0}, (vast_dvec3){0}, dCreateSphere(vast_bubble_space(p.bubble), 1), 1);
+    step(&p);
+    size_t calls = heap.calls, count;
+    step(&p);
+    assert_int_equal(heap.calls, calls);
+    assert_true(vast_bubble_bodies(p.bubble, &count)[0] == body && count == 1);
+    close_place(&p);
+    assert_int_equal(heap.live_bytes, 0);
+}
+
 RUN_TESTS(CASE(bodies_land_where_the_closed_forms_say),
           CASE(a_crate_sleeps_on_its_corners_and_a_ball_rolls_with_no_bump),
           CASE(a_walker_pushes_a_light_crate_and_is_stopped_by_a_heavy_one),
           CASE(stairs_of_boxes_or_of_triangles_are_climbed_on_foot),
           CASE(a_lift_carries_a_walker_who_meets_only_geoms_with_the_bit),
-          CASE(a_walker_weighs_down_the_end_of_a_plank_that_it_stands_on))
+          CASE(a_walker_weighs_down_the_end_of_a_plank_that_it_stands_on),
+          CASE(a_steady_step_under_fields_takes_no_memory_from_the_host))

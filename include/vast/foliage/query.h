@@ -46,7 +46,7 @@ VAST_API vast_result vast_patch_obstacles(const vast_patch *patch, const vast_vo
                                           vast_obstacle *obstacles, size_t capacity, size_t *count, vast_error *error);
 
 /// The plant whose shape is nearest to `pos`, or VAST_ERR_NOT_FOUND if none is within `reach_m`. `distance_m` is zero
-/// from inside it, and may be NULL. Threads: reads `foliage`.
+/// from inside it, and may be NULL. The reach, like every size of a query, is below 1e15 m. Threads: reads `foliage`.
 VAST_API vast_result vast_foliage_nearest(const vast_foliage *foliage, const vast_pos *pos, double reach_m,
                                           uint32_t which, vast_obstacle *out, double *distance_m, vast_error *error);
 

@@ -57,7 +57,7 @@ typedef struct vast_scatter_cell {
 
 /// Grows one cell, and sets `count` to how many plants it has. Past `capacity` they are counted and not written; there
 /// are never more than the density times the area, rounded up. The same bits on every machine. Does not allocate.
-/// Threads: any.
+/// If `ground` fails, here or in the next call, part of the output may have been written. Threads: any.
 VAST_API vast_result vast_scatter_grow(const vast_scatter_rule *rule, const vast_scatter_cell *cell,
                                        vast_placement *plants, size_t capacity, size_t *count, vast_error *error);
 /// The share of the rule's density, 0 to 1, that grows at each of `side`² points, row by row, `step_m` apart from

@@ -9,7 +9,8 @@
 extern "C" {
 #endif
 
-/// `terrain` is a `vast_terrain`. The walker feels the triangles of the finest tiles there. Threads: reads `terrain`.
+/// `terrain` is a `vast_terrain`. The walker feels the triangles of the finest tiles there, up to 256 squares away.
+/// Threads: reads `terrain`.
 VAST_API void vast_terrain_collide(void *terrain, vast_probe *probe);
 /// `foliage` is a `vast_foliage`. A contact's `owner` is the address of the plant's patch and its `body` the bits of
 /// its id, for `vast_land_identify`. Threads: reads `foliage`.

@@ -90,7 +90,7 @@ typedef struct vast_land_desc {
     double split;                     ///< As in `vast_terrain_desc`.
     uint64_t budget_bytes;            ///< As in `vast_streamer_desc`.
     uint64_t max_loads;               ///< As in `vast_streamer_desc`.
-    const uint64_t *species_keys;     ///< Permanent, one for each; edits name species by them. Default: their indices.
+    const uint64_t *species_keys;     ///< Permanent and distinct; edits name species by them. Default: their indices.
     const vast_density_image *images; ///< Those that rules name. Borrowed: they must outlive the land.
     size_t image_count;
 } vast_land_desc;
@@ -115,7 +115,8 @@ VAST_API vast_result vast_land_update(vast_land *land, const vast_observer *obse
                                       double elapsed_s, vast_stream_tasks *tasks, vast_error *error);
 /// Puts a loaded cell into the land, which then owns it; it can be read until it unloads. Its tile draws and ranges
 /// carry `user`. This makes its edits again, so upload its `patch` afterwards. On any failure, VAST_ERR_STALE for a
-/// cancelled load included, the cell is still the caller's to discard. Threads: changes `land`.
+/// cancelled load included, the cell is still the caller's to discard, and the load to report as failed.
+/// Threads: changes `land`.
 VAST_API vast_result vast_land_finish(vast_land *land, const vast_stream_task *load, vast_land_cell *cell, void *user,
                                       vast_error *error);
 /// As `vast_streamer_fail`. Threads: changes `land`.
@@ -125,7 +126,7 @@ VAST_API vast_result vast_land_fail(vast_land *land, const vast_stream_task *loa
 VAST_API vast_result vast_land_status(const vast_land *land, const vast_observer *around, double radius_m,
                                       vast_stream_status *status, vast_error *error);
 /// As `vast_streamer_pin`, for a tile or a cell of plants that must stay, such as one that a far-off machine works in.
-/// Threads: changes `land`.
+/// VAST_ERR_ARGUMENT if the land has no such cell; on a ring, x counts from 0 once round. Threads: changes `land`.
 VAST_API vast_result vast_land_pin(vast_land *land, const vast_cell_key *key, vast_error *error);
 /// VAST_ERR_NOT_FOUND if it is not pinned. Threads: changes `land`.
 VAST_API vast_result vast_land_unpin(vast_land *land, const vast_cell_key *key);
@@ -163,7 +164,8 @@ VAST_API void vast_loader_destroy(vast_loader *loader);
 VAST_API vast_result vast_loader_load(vast_loader *loader, const vast_cell_key *key, vast_land_cell **out,
                                       vast_error *error);
 /// Updates the land and does every load with one of its loaders, here and now, until nothing that the observers want is
-/// missing. The cells get no `user`, so it suits a server or a tool. After a failed load, those before it stay loaded.
+/// missing. Loads that were under way are done too, and their own finish is then stale. The cells get no `user`, and
+/// none is handed back, so it suits a server or a tool. After a failed load, those before it stay loaded.
 /// Threads: changes `land` and `loader`.
 VAST_API vast_result vast_land_fill(vast_land *land, vast_loader *loader, const vast_observer *observers,
                                     size_t observer_count, vast_error *error);

@@ -1,0 +1,108 @@
+// A ray over the finest ground that is loaded, in pieces that each lie over one level.
+#include "space/fixed.h"
+#include "terrain/terrain.h"
+
+// The place where the level changes is found to this.
+#define BORDER_M 1e-7
+enum { MOST_HALVINGS = 64 };
+
+// A piece of the ray, whose middle is at zero.
+typedef struct piece {
+    vast_dvec3 direction, normal;
+    double half_m, hit_m;
+} piece;
+
+// Möller and Trumbore, "Fast, minimum storage ray-triangle intersection", 1997. The margin leaves no gap at an edge.
+static void hit_triangle(void *user, const vast_dvec3 corners[3]) {
+    const double margin = 1e-9;
+    piece *ray = user;
+    vast_dvec3 first = vasti_sub(corners[1], corners[0]), second = vasti_sub(corners[2], corners[0]),
+               normal = vasti_cross(first, second), across = vasti_cross(ray->direction, corners[0]);
+    double facing = -vasti_dot(ray->direction, normal);
+    if (facing <= 0)
+        return;
+    double u = vasti_dot(second, across) / facing, v = -vasti_dot(first, across) / facing,
+           along = -vasti_dot(corners[0], normal) / facing;
+    if (u < -margin || v < -margin || u + v > 1 + margin || fabs(along) > ray->half_m + margin || along >= ray->hit_m)
+        return;
+    ray->hit_m = along;
+    ray->normal = vasti_scale(normal, 1 / vasti_length(normal));
+}
+
+// A point of the ray, and what is under it.
+typedef struct station {
+    double along_m;
+    uint32_t level;     // The terrain's count of levels, where nothing is loaded.
+    double clearance_m; // Above the ground, or NaN.
+    double stride_m;    // How long a piece from here may be: a square of the ground, or more when it is well above it.
+} station;
+
+typedef struct route {
+    const vast_terrain *terrain;
+    const vast_pos *from;
+    vast_dvec3 direction;
+} route;
+
+static bool point_at(const route *r, double along_m, vast_pos *out) {
+    vast_dvec3 offset = vasti_scale(r->direction, along_m);
+    return vast_pos_add(r->from, &offset, out) == VAST_OK;
+}
+
+static station station_at(const route *r, double along_m) {
+    const vast_terrain *terrain = r->terrain;
+    const vasti_tile *tile;
+    vast_pos pos;
+    vast_dvec3 at;
+    if (!point_at(r, along_m, &pos) || vasti_terrain_under(terrain, &pos, &tile, &at) != VAST_OK)
+        return (station){along_m, terrain->levels, NAN, vasti_tile_spacing(terrain, terrain->levels - 1)};
+    double spacing_m = vasti_tile_spacing(terrain, tile->key.level),
+           height_m = vast_tile_ground(tile->heights, spacing_m, at.x, at.z).height_m;
+    if (terrain->round) {
+        // A flat triangle is a chord of the ring.
+        double into_m = at.x - spacing_m * floor(at.x / spacing_m);
+        height_m += into_m * (spacing_m - into_m) / (2 * terrain->surface.ring_radius_m);
+    }
+    return (station){along_m, tile->key.level, at.y - height_m,
+                     vasti_clamp(at.y - tile->max_m, spacing_m, 4 * spacing_m)};
+}
+
+// Brings two stations together, with the level of the first ending between them.
+static void close_in(const route *r, station *before, station *after) {
+    for (int i = 0; i < MOST_HALVINGS && after->along_m - before->along_m > BORDER_M; i++) {
+        station middle = station_at(r, (before->along_m + after->along_m) / 2);
+        *(middle.level == before->level ? before : after) = middle;
+    }
+}
+
+vast_result vast_terrain_ray(const vast_terrain *terrain, const vast_pos *from, const vast_dvec3 *direction,
+                             double length_m, vast_terrain_hit *out, vast_error *error) {
+    double norm = vasti_length(*direction);
+    if (!vasti_positive(norm) || !(length_m >= 0))
+        return vasti_fail(error, VAST_ERR_ARGUMENT,
+                          "a ray needs a finite direction, and a length that is not negative");
+    if (length_m > VAST_MAX_RAY_SQUARES * vasti_tile_spacing(terrain, 0))
+        return vasti_fail(error, VAST_ERR_LIMIT, "a ray spans at most %d squares of terrain", VAST_MAX_RAY_SQUARES);
+    const route r = {terrain, from, vasti_scale(*direction, 1 / norm)};
+    for (station start = station_at(&r, 0), next; start.along_m < length_m; start = next) {
+        station end = next = station_at(&r, vasti_min(start.along_m + start.stride_m, length_m));
+        if (next.level != start.level) {
+            end = start;
+            close_in(&r, &end, &next);
+        }
+        piece ray = {.direction = r.direction, .half_m = (end.along_m - start.along_m) / 2, .hit_m = HUGE_VAL};
+        vast_pos middle;
+        if (!point_at(&r, start.along_m + ray.half_m, &middle))
+            return vasti_fail(error, VAST_ERR_RANGE, "the ray goes " VASTI_RANGE_TEXT);
+        vasti_terrain_triangles(terrain, &middle, ray.half_m, hit_triangle, &ray);
+        if (ray.hit_m < HUGE_VAL) {
+            *out = (vast_terrain_hit){vasti_max(start.along_m + ray.half_m + ray.hit_m, 0), .normal = ray.normal};
+            return VAST_OK;
+        }
+        // Two levels differ between their shared points, so there is a step where they meet.
+        if (end.clearance_m >= 0 && next.clearance_m < 0) {
+            *out = (vast_terrain_hit){next.along_m, .normal = vasti_scale(r.direction, -1)};
+            return VAST_OK;
+        }
+    }
+    return vasti_fail(error, VAST_ERR_NOT_FOUND, "no ground is in the ray's way");
+}
