@@ -46,6 +46,22 @@ static void tone_down(vast_model_vertex *vertex) {
         vertex->colour[i] = (uint8_t)(255 * colour.raw[i] / hypotf(1, brightness / 0.36f));
 }
 
+// Models do not say. The faces of a solid look equally every way, and hold a volume that suits their area.
+static bool is_closed(const vast_model *m, const vast_model_part *part) {
+    vec3s facing = GLMS_VEC3_ZERO_INIT;
+    float area = 0, volume = 0;
+    for (uint32_t i = 0; i + 2 < part->index_count; i += 3) {
+        const uint32_t *corners = &m->indices[part->first_index + i];
+        vec3s a = vec3_from(m->vertices[corners[0]].pos), b = vec3_from(m->vertices[corners[1]].pos),
+              c = vec3_from(m->vertices[corners[2]].pos),
+              normal = glms_vec3_scale(glms_vec3_cross(glms_vec3_sub(b, a), glms_vec3_sub(c, a)), 0.5f);
+        facing = glms_vec3_add(facing, normal);
+        area += glms_vec3_norm(normal);
+        volume += glms_vec3_dot(normal, a) / 3;
+    }
+    return glms_vec3_norm(facing) < 0.05f * area && volume > 0.02f * area * sqrtf(area);
+}
+
 // Where some of a model's textures are cut out, those are its leaves and the rest is wood.
 static void upload_parts(look *l, const vast_model *m) {
     look_part *skins = allocate(m->texture_count + 1, sizeof *skins);
@@ -61,8 +77,8 @@ static void upload_parts(look *l, const vast_model *m) {
     l->shadow_lod = l->lod_count - 1;
     for (const vast_model_part *part = m->parts; part < m->parts + m->part_count; part++) {
         const look_part *skin = &skins[part->texture];
-        PUSH(l->parts,
-             (look_part){part->lod, part->first_index, part->index_count, skin->texture, skin->leafy || !has_leaves});
+        PUSH(l->parts, (look_part){part->lod, part->first_index, part->index_count, skin->texture,
+                                   .closed = !skin->leafy && is_closed(m, part), .leafy = skin->leafy || !has_leaves});
         if (part->lod == VAST_LOD_SHADOW)
             l->shadow_lod = VAST_LOD_SHADOW;
     }

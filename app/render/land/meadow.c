@@ -1,5 +1,7 @@
 #include "render/land/meadow.h"
 #include "base/number.h"
+#include "base/vector.h"
+#include "model/model.h"
 #include "render/land/cell.h"
 
 #include <stdio.h>
@@ -115,9 +117,9 @@ static vast_result settle(void *user, vast_grass_tile *tile, vast_blade *blades,
         bool grows = find_spot(m, x, z, &last, &at) &&
                      choose(m, &at, (uint64_t)random_range(&luck, 0, 0x1p53), &x, &z, &b->tag) &&
                      ((b->tag & 3) != FERN || find_spot(m, x, z, &last, &at));
-        vast_dvec3 root =
-            vast_ring_bend(m->desc.layout.ring_radius_m, &(vast_dvec3){x - corner_x, at.height_m, z - corner_z}, NULL);
-        b->pos = (vast_vec3){(float)root.x, grows ? (float)root.y : NAN, (float)root.z};
+        vast_dvec3 root = {x - corner_x, grows ? at.height_m : NAN, z - corner_z};
+        double ring_m = m->desc.layout.ring_radius_m;
+        b->pos = vec3_to(dvec_narrow(grows && ring_m > 0 ? vast_ring_bend(ring_m, &root, NULL) : root));
     }
     result = vast_surface_place(&m->desc.surface, &tile->pos, &tile->pos, &tile->rotation);
     return check(result, error) ? VAST_OK : result;

@@ -6,7 +6,9 @@
 // As in shaders/land/pass.glsl.
 #define CLEAR_WATER_M 6
 #define OCCLUDERS_M 7000
+// What may stand above the ground under the eye: near by, and at the reach of grass.
 #define TREE_M 30
+#define BANK_M 5
 
 enum { RING_SUN_STEPS = 256 };
 
@@ -96,7 +98,8 @@ bool picture_choose(picture *p, vast_error *error) {
     TRY(cull(p, error));
     for (int i = 0; i < CASCADES; i++)
         TRY(!p->due[i] || choose_ground(p, i, &p->boxes[i], error));
-    if (!p->view->frozen && p->above_ground_m < o->level->grass.reach_m)
+    double grass_m = o->level->grass.reach_m;
+    if (!p->view->frozen && p->above_ground_m < grass_m && !is_overlooked(p, grass_m, BANK_M))
         TRY(meadow_choose(&o->meadow, o->sight.terrain_eye, &p->flat_eye, &p->seen.camera, &o->counts.blades, error));
     return choose_ground(p, GROUND_SEEN, &p->seen, error);
 }

@@ -139,7 +139,10 @@ static void flush_part(plants *p, const look_part *part, plants_style style, dra
     if (!casts(style))
         glUniform1f(2, part->leafy);
     glBindTextureUnit(0, part->texture);
+    if (part->closed)
+        glEnable(GL_CULL_FACE);
     batch_flush(&p->meshes, GL_UNSIGNED_INT, stats);
+    glDisable(GL_CULL_FACE);
 }
 
 static void draw_meshes(plants *p, const look *l, const vast_range *ranges, size_t count, plants_style style,

@@ -8,7 +8,7 @@
 #define SPRING_M 4.2f
 #define PORCH_M 5.f
 
-enum { BAYS = 7, ARC_STEPS = 10 };
+enum { BAYS = 7, ARC_STEPS = 10, PASSAGE_ARCHES = 8 };
 
 static const paint ashlar = {{{0.26f, 0.245f, 0.22f}}, .pattern = 0.42f},
                    flags = {{{0.2f, 0.19f, 0.18f}}, .pattern = 0.5f}, dressed = {.colour = {{0.34f, 0.31f, 0.26f}}},
@@ -54,6 +54,23 @@ static void finish(masonry *m, shape *s, props *gpu) {
     shape_destroy(s);
 }
 
+// The crypt is elsewhere, so this is painted flat: arches that recede into firelight.
+static void add_passage(shape *s) {
+    s->paint = iron;
+    shape_box(s, VEC3(0, 1.7f, -1.49f), VEC3(DOOR_WIDTH_M, 3, 0.02f));
+    for (int i = 0; i < PASSAGE_ARCHES; i++) {
+        float size = 1 / (1.15f + 0.22f * (float)i), half = size * DOOR_WIDTH_M / 2, z = -1.47f + 0.002f * (float)i,
+              sill = 1.2f - size * (1.2f - DOORSTEP_M);
+        vec3s outline[ARC_STEPS + 3] = {{{-half, sill, z}}, {{half, sill, z}}};
+        for (int step = 0; step <= ARC_STEPS; step++) {
+            float angle = GLM_PIf * (float)step / ARC_STEPS;
+            outline[step + 2] = VEC3(half * cosf(angle), 1.2f + size + half * sinf(angle), z);
+        }
+        s->paint = (paint){flame.colour, .glow = 0.07f + 0.45f * (float)(i * i) / (PASSAGE_ARCHES * PASSAGE_ARCHES)};
+        shape_face(s, outline, COUNT_OF(outline));
+    }
+}
+
 void masonry_build_barrow(masonry *m, const vast_pos *pos, props *gpu) {
     *m = (masonry){.pos = *pos, .walls = shape_start()};
     shape s = shape_start();
@@ -77,10 +94,9 @@ void masonry_build_barrow(masonry *m, const vast_pos *pos, props *gpu) {
     add_block(m, &s, VEC3(0, DOORSTEP_M - 1, 0), VEC3(3.4f, 2, 3));
     add_block(m, &s, VEC3(0, -1, 1.2f), VEC3(5.6f, 2, 2.4f));
     s.paint = turf;
-    shape_ellipsoid(&s, VEC3(0, 0, -7.5f), VEC3(7, 6.2f, 6.3f), 20);
-    PUSH(m->blocks, (block){{0, 1, -7.5}, {5.5, 3.5, 4.8}});
-    s.paint = (paint){{{0.3f, 0.13f, 0.04f}}, .glow = 0.3f};
-    shape_box(&s, VEC3(0, 1.7f, -1.45f), VEC3(DOOR_WIDTH_M, 3, 0.1f));
+    shape_ellipsoid(&s, VEC3(0, 0, -7.9f), VEC3(7, 6.2f, 6.3f), 20);
+    PUSH(m->blocks, (block){{0, 1, -7.9}, {5.5, 3.5, 4.8}});
+    add_passage(&s);
     finish(m, &s, gpu);
 }
 

@@ -15,6 +15,10 @@ void paint(inout Surface s) {
         float lines = seams(p.x / 275, 0.05, pixel / 275) + seams(p.z / 600, 0.03, pixel / 600);
         s.colour = mix(s.colour * (1 + 0.7 * plates(p.xz / vec2(275, 600), pixel / 275)), vec3(0.3), lines);
     }
+    if (s.pattern == 0 && s.glow == 0) {
+        vec2 place = vec2(atan(p.x, p.y) * 96, (length(p.xy) + p.z) / 30);
+        s.colour *= (1 + 0.3 * plates(place, pixel / 30)) * (1 - 0.6 * max(seams(place.x, 0.02, pixel / 30), seams(place.y, 0.03, pixel / 30)));
+    }
     if (s.pattern == panel || s.pattern == 0)
         return;
     vec2 across = s.pattern == boom ? p.xy - vec2(0, tube_y) : p.xy;
