@@ -10,7 +10,7 @@ typedef struct look_part {
     uint32_t lod, first_index, index_count;
     GLuint texture;
     bool closed; // It is a solid, so its back faces are left out, and an eye within it sees out.
-    bool leafy; // Light passes through it.
+    bool leafy;  // Light passes through it.
 } look_part;
 
 typedef struct look {
