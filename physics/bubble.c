@@ -222,7 +222,7 @@ static vast_result simulate(vast_bubble *bubble, double step_s, vast_error *erro
         return VAST_OK;
     if (!dAllocateODEDataForThread((unsigned)dAllocateMaskAll))
         return vasti_fail(error, VAST_ERR_MEMORY, "ODE ran out of memory");
-    vasti_bubble_collide(bubble);
+    vasti_bubble_find_contacts(bubble);
     // With a seed of its own, a bubble does the same whatever others there are.
     unsigned long outside = dRandGetSeed();
     dRandSetSeed(bubble->seed);

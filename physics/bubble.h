@@ -12,11 +12,11 @@ _Static_assert(sizeof(dReal) == sizeof(double), "ODE must be built in double pre
 enum { VASTI_BOUNDS = 6 };
 
 // A geom as the broad phase sorts it.
-typedef struct vasti_shape {
+typedef struct vasti_ranked_geom {
     dGeomID geom;
     dReal bounds[VASTI_BOUNDS]; // Lowest and highest x, then y, then z.
     double rank[VASTI_BOUNDS];  // The same, coarse, and measured from a body, so that no shift changes it.
-} vasti_shape;
+} vasti_ranked_geom;
 
 // A body's coming step under gravity fields, in the frame's axes.
 typedef struct vasti_flight {
@@ -34,8 +34,8 @@ struct vast_bubble {
     dJointGroupID contacts;
     unsigned long seed;
     VASTI_ARRAY(dBodyID) bodies;
-    vasti_cell_map places;           // From a body's address to one more than its place in `bodies`.
-    VASTI_ARRAY(vasti_shape) shapes; // Every geom, as of the last `vasti_bubble_gather`.
+    vasti_cell_map places;                 // From a body's address to one more than its place in `bodies`.
+    VASTI_ARRAY(vasti_ranked_geom) shapes; // Every geom, as of the last `vasti_bubble_gather`.
     VASTI_ARRAY(vasti_flight) flights;
 };
 
@@ -55,7 +55,7 @@ vast_result vasti_bubble_gather(vast_bubble *bubble, vast_error *error);
 // Makes one contact joint for the coming step, if the host's hook agrees.
 void vasti_bubble_join(vast_bubble *bubble, dContactGeom point);
 // Makes this step's contact joints from the gathered geoms. The bubble has a body.
-void vasti_bubble_collide(vast_bubble *bubble);
+void vasti_bubble_find_contacts(vast_bubble *bubble);
 
 // Refuses a joint that no shift can carry. `anchored` says whether a gathered geom or a joint is fixed in the frame.
 vast_result vasti_bubble_survey(const vast_bubble *bubble, bool *anchored, vast_error *error);

@@ -35,7 +35,7 @@ static double rank_of(double coordinate, double reference) {
     return floor((coordinate - reference) * RANKS_A_METRE + RANK_BIAS);
 }
 
-static void measure(vasti_shape *shape, const dReal *reference) {
+static void measure(vasti_ranked_geom *shape, const dReal *reference) {
     dGeomGetAABB(shape->geom, shape->bounds);
     for (int i = 0; i < VASTI_BOUNDS; i++)
         shape->rank[i] = rank_of(shape->bounds[i], reference[i / 2]);
@@ -47,7 +47,7 @@ static void measure(vasti_shape *shape, const dReal *reference) {
 }
 
 static int by_rank(const void *first, const void *second) {
-    const vasti_shape *a = first, *b = second;
+    const vasti_ranked_geom *a = first, *b = second;
     for (int i = 0; i < VASTI_BOUNDS; i++)
         if (a->rank[i] != b->rank[i])
             return a->rank[i] < b->rank[i] ? -1 : 1;
@@ -93,16 +93,16 @@ static void touch(vast_bubble *bubble, dGeomID a, dGeomID b) {
         vasti_bubble_join(bubble, points[i]);
 }
 
-void vasti_bubble_collide(vast_bubble *bubble) {
-    vasti_shape *shapes = bubble->shapes.items;
+void vasti_bubble_find_contacts(vast_bubble *bubble) {
+    vasti_ranked_geom *shapes = bubble->shapes.items;
     size_t count = bubble->shapes.count;
     if (count < 2)
         return;
     for (size_t i = 0; i < count; i++)
         measure(&shapes[i], dBodyGetPosition(bubble->bodies.items[0]));
     qsort(shapes, count, sizeof *shapes, by_rank);
-    for (const vasti_shape *a = shapes, *end = shapes + count; a < end; a++)
-        for (const vasti_shape *b = a + 1; b < end && b->rank[0] <= a->rank[1]; b++)
+    for (const vasti_ranked_geom *a = shapes, *end = shapes + count; a < end; a++)
+        for (const vasti_ranked_geom *b = a + 1; b < end && b->rank[0] <= a->rank[1]; b++)
             if (bounds_overlap(a->bounds, b->bounds) && may_touch(a->geom, b->geom))
                 touch(bubble, a->geom, b->geom);
 }

@@ -62,8 +62,7 @@ static vast_dquat rotation_at_zero(dJointID hinge, dBodyID body) {
     dVector3 axis;
     dJointGetHingeAxis(hinge, axis);
     double turned = dJointGetBody(hinge, 0) ? dJointGetHingeAngle(hinge) : -dJointGetHingeAngle(hinge);
-    vasti_angle half = vasti_sincos_turns(-turned / VASTI_TAU / 2);
-    vast_dquat undo = {axis[0] * half.sine, axis[1] * half.sine, axis[2] * half.sine, half.cosine};
+    vast_dquat undo = vasti_turn_about(vasti_from_ode(axis), -turned);
     vast_dquat guess = vasti_quat_multiply(undo, vasti_rotation_from_ode(dBodyGetQuaternion(body)));
     double w = likeness_to_zero(hinge, body, guess), parts[3];
     for (int i = 0; i < 3; i++) {

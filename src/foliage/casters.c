@@ -2,7 +2,7 @@
 //
 // Planes that face the light's way stay. The others go, and each edge between the two sorts gives a plane along the
 // light. Leaving out a plane only makes the space larger, so no doubt here can lose a shadow.
-#include "space/vector.h"
+#include "space/camera.h"
 
 #include <vast/foliage.h>
 
@@ -34,11 +34,6 @@ static bool share_edge(const half_space *planes, size_t count, size_t a, size_t 
     return low < high;
 }
 
-static vast_plane unit_plane(vast_dvec3 normal, double d) {
-    double k = 1 / vasti_length(normal);
-    return (vast_plane){(float)(normal.x * k), (float)(normal.y * k), (float)(normal.z * k), (float)(d * k)};
-}
-
 size_t vast_cascade_planes(const vast_plane *planes, size_t plane_count, const vast_vec3 *to_light,
                            vast_plane *casters) {
     half_space given[VAST_MAX_PLANES];
@@ -51,12 +46,12 @@ size_t vast_cascade_planes(const vast_plane *planes, size_t plane_count, const v
         facing[i] = vasti_dot(given[i].normal, vasti_widen(*to_light));
         // A NaN is kept for the cull to report.
         if (!(facing[i] < 0))
-            casters[written++] = unit_plane(given[i].normal, isnan(facing[i]) ? NAN : given[i].d);
+            casters[written++] = vasti_unit_plane(given[i].normal, isnan(facing[i]) ? NAN : given[i].d);
     }
     for (size_t a = 0; a < count; a++)
         for (size_t b = 0; b < count && written < VAST_MAX_PLANES; b++)
             if (facing[a] > 0 && facing[b] < 0 && share_edge(given, count, a, b))
-                casters[written++] = unit_plane(
+                casters[written++] = vasti_unit_plane(
                     vasti_sub(vasti_scale(given[b].normal, facing[a]), vasti_scale(given[a].normal, facing[b])),
                     given[b].d * facing[a] - given[a].d * facing[b]);
     return written;

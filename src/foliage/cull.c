@@ -70,8 +70,8 @@ static vast_result set_up(const vast_foliage *foliage, const vast_cull_desc *cul
     return VASTI_RESERVE(&eye->host, eye->lanes, lane_count, error);
 }
 
-static vasti_walker walker_of(const vast_eye *eye) {
-    return eye->foliage->wide ? vasti_wide_walker() : vasti_scalar_walker();
+static vasti_culler culler_of(const vast_eye *eye) {
+    return eye->foliage->wide ? vasti_wide_culler() : vasti_scalar_culler();
 }
 
 static void run_jobs(const vast_host *host, size_t count, void (*job)(void *context, size_t index), void *context) {
@@ -89,7 +89,7 @@ static void walk_lane(void *context, size_t index) {
         lane->lists[i].ranges.count = lane->lists[i].plant_count = 0;
     size_t count = eye->patches.count;
     lane->result =
-        walker_of(eye).walk(eye, lane, count * index / eye->lane_count, count * (index + 1) / eye->lane_count);
+        culler_of(eye).walk(eye, lane, count * index / eye->lane_count, count * (index + 1) / eye->lane_count);
 }
 
 static vast_result append_list(const vast_eye *eye, vasti_list *to, const vasti_list *from, vast_error *error) {
@@ -119,7 +119,7 @@ static vast_result outcome_of(const vasti_lane *lane, vast_error *error) {
 
 // Lanes are stretches of one order, joined in that order, so their number changes nothing.
 static vast_result run_cull(vast_eye *eye, vast_error *error) {
-    VASTI_TRY(walker_of(eye).find(eye, error));
+    VASTI_TRY(culler_of(eye).find(eye, error));
     run_jobs(&eye->foliage->host, eye->lane_count, walk_lane, eye);
     vasti_lane *lanes = eye->lanes.items;
     for (size_t lane = 0; lane < eye->lane_count; lane++) {

@@ -3,7 +3,9 @@
 #include "base/desc.h"
 #include "base/hash.h"
 #include "base/memory.h"
+#include "foliage/boxes.h"
 #include "space/camera.h"
+#include "space/gap.h"
 #include "space/grid.h"
 
 #include <vast/foliage/grass.h>
@@ -115,18 +117,17 @@ static void sow(vast_grass *g, const vast_grass_tile *tile) {
 
 // Drops the blades that do not grow, and measures the rest.
 static void gather(vast_grass *g, slot *s) {
-    vast_dvec3 low = {INFINITY, INFINITY, INFINITY}, high = vasti_scale(low, -1);
+    vasti_box roots = VASTI_NO_BOX;
     size_t kept = 0;
     for (size_t i = 0; i < g->tile_blades; i++) {
         vast_dvec3 p = vasti_widen(g->scratch[i].pos);
         if (!vasti_finite(p))
             continue;
-        low = (vast_dvec3){vasti_min(low.x, p.x), vasti_min(low.y, p.y), vasti_min(low.z, p.z)};
-        high = (vast_dvec3){vasti_max(high.x, p.x), vasti_max(high.y, p.y), vasti_max(high.z, p.z)};
+        roots = vasti_box_union(roots, (vasti_box){p, p});
         g->scratch[kept++] = g->scratch[i];
     }
-    s->centre = vasti_scale(vasti_add(low, high), 0.5);
-    s->half = vasti_sub(high, s->centre);
+    s->centre = vasti_box_centre(roots);
+    s->half = vasti_box_half(roots);
     for (int band = 0; band < BANDS; band++)
         s->shown[band] = (uint32_t)vast_grass_shown(g, g->scratch, kept,
                                                     level_reach_m(g, s->tile.key.level) * (BANDS + band) / (2 * BANDS));
@@ -134,8 +135,8 @@ static void gather(vast_grass *g, slot *s) {
 }
 
 static vast_result make_tile(vast_grass *g, const vast_cell_key *key, vast_error *error) {
-    size_t index = (size_t)key->level * LEVEL_SLOTS + (size_t)((key->z % SIDE + SIDE) % SIDE * SIDE) +
-                   (size_t)((key->x % SIDE + SIDE) % SIDE);
+    size_t index = (size_t)key->level * LEVEL_SLOTS + (size_t)vasti_index_wrap(key->z, SIDE) * SIDE +
+                   (size_t)vasti_index_wrap(key->x, SIDE);
     slot *s = &g->slots[index];
     if (s->made && s->tile.key.x == key->x && s->tile.key.z == key->z)
         return VAST_OK;

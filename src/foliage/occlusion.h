@@ -49,15 +49,15 @@ void vasti_matrix_product(const double *a, const float *b, double *product);
 void vasti_occlusion_fill(vast_occlusion *occlusion);
 
 // A buffer, as some boxes' coordinates see it.
-typedef struct vasti_projected {
+typedef struct vasti_patch_sight {
     const vast_occlusion *occlusion;
     double to_clip[16];
     bool hidden; // The whole patch is.
-} vasti_projected;
+} vasti_patch_sight;
 
-void vasti_project_patch(vasti_projected *projected, const vast_occlusion *occlusion, const vast_patch *patch,
-                         const vast_origin *origin);
+void vasti_patch_sight_of(vasti_patch_sight *sight, const vast_occlusion *occlusion, const vast_patch *patch,
+                          const vast_origin *origin);
 // Which of a batch's `wanted` boxes are hidden.
-uint64_t vasti_projected_hides(const vasti_projected *projected, const vasti_boxes *boxes, uint64_t wanted);
+uint64_t vasti_patch_sight_hides(const vasti_patch_sight *sight, const vasti_boxes *boxes, uint64_t wanted);
 
 #endif

@@ -72,23 +72,23 @@ int vast_occlusion_hides(const vast_occlusion *occlusion, const float *matrix, c
     return hides(occlusion, to_clip, (vasti_box){vasti_widen(*min), vasti_widen(*max)});
 }
 
-void vasti_project_patch(vasti_projected *projected, const vast_occlusion *occlusion, const vast_patch *patch,
-                         const vast_origin *origin) {
+void vasti_patch_sight_of(vasti_patch_sight *sight, const vast_occlusion *occlusion, const vast_patch *patch,
+                          const vast_origin *origin) {
     float matrix[16];
     vast_patch_matrix(patch, origin, matrix);
-    projected->occlusion = occlusion;
-    vasti_matrix_product(occlusion->view_projection, matrix, projected->to_clip);
-    projected->hidden =
-        hides(occlusion, projected->to_clip, vasti_box_around(vasti_widen(patch->centre), vasti_widen(patch->half)));
+    sight->occlusion = occlusion;
+    vasti_matrix_product(occlusion->view_projection, matrix, sight->to_clip);
+    sight->hidden =
+        hides(occlusion, sight->to_clip, vasti_box_around(vasti_widen(patch->centre), vasti_widen(patch->half)));
 }
 
-uint64_t vasti_projected_hides(const vasti_projected *projected, const vasti_boxes *boxes, uint64_t wanted) {
-    if (projected->hidden)
+uint64_t vasti_patch_sight_hides(const vasti_patch_sight *sight, const vasti_boxes *boxes, uint64_t wanted) {
+    if (sight->hidden)
         return wanted;
     uint64_t hidden = 0;
     for (; wanted; wanted &= wanted - 1) {
         unsigned i = vasti_lowest_bit(wanted);
-        hidden |= (uint64_t)hides(projected->occlusion, projected->to_clip, vasti_boxes_get(boxes, i)) << i;
+        hidden |= (uint64_t)hides(sight->occlusion, sight->to_clip, vasti_boxes_get(boxes, i)) << i;
     }
     return hidden;
 }

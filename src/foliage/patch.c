@@ -58,11 +58,11 @@ vast_result vast_patch_get(const vast_patch *patch, size_t index, vast_placement
 vast_result vast_patch_pose(const vast_patch *patch, size_t index, vast_pos *pos, vast_dquat *rotation) {
     if (index >= patch->plant_count)
         return VAST_ERR_NOT_FOUND;
-    vasti_stance stance = vasti_plant_stance(patch, index);
-    vast_dvec3 root = vasti_rotate(patch->rotation, stance.pos);
+    vasti_placing placing = vasti_plant_placing(patch, index);
+    vast_dvec3 root = vasti_rotate(patch->rotation, placing.pos);
     VASTI_TRY(vast_pos_add(&patch->corner, &root, pos));
     if (rotation)
-        *rotation = vasti_quat_multiply(patch->rotation, stance.rotation);
+        *rotation = vasti_quat_multiply(patch->rotation, placing.rotation);
     return VAST_OK;
 }
 

@@ -40,12 +40,12 @@ static inline const vast_shape *vasti_plant_shape(const vast_patch *patch, size_
 }
 
 // Where a plant puts its shape, from the patch's corner.
-static inline vasti_stance vasti_plant_stance(const vast_patch *patch, size_t index) {
+static inline vasti_placing vasti_plant_placing(const vast_patch *patch, size_t index) {
     const vast_plant *plant = &patch->plants[index];
     vast_quat q = vasti_plant_rotation(plant);
-    return (vasti_stance){vasti_widen(vasti_plant_pos(plant, patch->step_m)),
-                          {q.x, q.y, q.z, q.w},
-                          vasti_has_own_shape(patch, index) ? 1 : vasti_plant_scale(plant)};
+    return (vasti_placing){vasti_widen(vasti_plant_pos(plant, patch->step_m)),
+                           {q.x, q.y, q.z, q.w},
+                           vasti_has_own_shape(patch, index) ? 1 : vasti_plant_scale(plant)};
 }
 
 #endif

@@ -53,7 +53,7 @@ vast_result vasti_placement_check(const vast_foliage *foliage, const vast_placem
         return vasti_fail(error, VAST_ERR_NOT_FOUND, "plant %zu has species %u, but there are %zu", index,
                           plant->species, foliage->kind_count);
     if (plant->tag > 0xffff)
-        return vasti_fail(error, VAST_ERR_ARGUMENT, "plant %zu has more than 16 user bits", index);
+        return vasti_fail(error, VAST_ERR_ARGUMENT, "plant %zu has a tag of more than 16 bits", index);
     if (shape && !vasti_shape_valid(shape))
         return vasti_fail(error, VAST_ERR_ARGUMENT, "the shape of plant %zu " VASTI_BAD_SHAPE_TEXT, index);
     return VAST_OK;
@@ -124,8 +124,8 @@ vasti_box vasti_plant_bounds(const vast_patch *patch, size_t index, const vasti_
     const vast_shape *shape = vasti_plant_shape(patch, index, kind);
     if (!vasti_shape_solid(shape))
         return box;
-    vasti_stance stance = vasti_plant_stance(patch, index);
-    return vasti_box_union(box, vasti_shape_bounds(shape, &stance));
+    vasti_placing placing = vasti_plant_placing(patch, index);
+    return vasti_box_union(box, vasti_shape_bounds(shape, &placing));
 }
 
 static vasti_box subcell_bounds(const vast_patch *patch, size_t subcell) {

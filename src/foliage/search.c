@@ -3,6 +3,7 @@
 #include "base/desc.h"
 #include "space/camera.h"
 #include "space/fixed.h"
+#include "space/gap.h"
 
 #define LARGEST_M 1e15
 
@@ -53,16 +54,16 @@ static inline bool meets(const search *s, vasti_box box) {
 static vast_result search_plant(search *s, const vast_patch *patch, size_t slot, uint32_t index) {
     const vasti_kind *kind = vasti_slot_kind(patch, slot);
     vast_shape shape = *vasti_plant_shape(patch, index, kind);
-    vasti_stance stance = vasti_plant_stance(patch, index);
+    vasti_placing placing = vasti_plant_placing(patch, index);
     if (!vasti_shape_solid(&shape)) {
         if (s->which == VAST_QUERY_SOLID)
             return VAST_OK;
         shape = (vast_shape){VAST_SHAPE_CAPSULE, kind->sphere.radius, kind->sphere.centre, kind->sphere.centre};
-        stance.scale = vasti_plant_scale(&patch->plants[index]);
+        placing.scale = vasti_plant_scale(&patch->plants[index]);
     }
-    if (s->region && !meets(s, vasti_shape_bounds(&shape, &stance)))
+    if (s->region && !meets(s, vasti_shape_bounds(&shape, &placing)))
         return VAST_OK;
-    vasti_found found = {patch, index, patch->species[slot], shape.kind, vasti_shape_place(&shape, &stance)};
+    vasti_found found = {patch, index, patch->species[slot], shape.kind, vasti_shape_place(&shape, &placing)};
     bool is_ray = vasti_dot(s->direction, s->direction) > 0;
     return !s->region || is_ray || vasti_solids_touch(&s->local, &found.solid) ? s->take(s->user, &found) : VAST_OK;
 }
@@ -211,8 +212,8 @@ typedef struct casting {
 static vast_result cast_at(void *user, const vasti_found *found) {
     casting *c = user;
     search *s = &c->search;
-    vasti_sweep sweep = {s->local.centre, s->local_direction, vasti_rotate(s->local.rotation, s->local.half),
-                         s->local.radius, s->length_m};
+    vasti_cast sweep = {s->local.centre, s->local_direction, vasti_rotate(s->local.rotation, s->local.half),
+                        s->local.radius, s->length_m};
     if (vasti_solid_cast(&found->solid, &sweep, &s->length_m, &c->normal))
         c->nearest = *found;
     return VAST_OK;
@@ -221,15 +222,15 @@ static vast_result cast_at(void *user, const vasti_found *found) {
 vast_result vast_foliage_ray(const vast_foliage *foliage, const vast_ray *ray, vast_ray_hit *hit, vast_error *error) {
     vast_ray own;
     VASTI_READ(vast_ray, &own, ray, error);
-    double length = vasti_length(own.direction);
-    if (!vasti_positive(length) || !(own.length_m >= 0))
+    vast_dvec3 direction = vasti_direction_or(own.direction, (vast_dvec3){0});
+    if (vasti_is_zero(direction) || !(own.length_m >= 0))
         return vasti_fail(error, VAST_ERR_ARGUMENT,
                           "a ray needs a finite direction, and a length that is not negative");
     vasti_solid capsule = vasti_capsule((vast_dvec3){0, 0, 0}, own.half_line_m, own.radius_m);
     vast_volume start = {own.from, capsule.rotation, capsule.half, capsule.radius};
     VASTI_TRY(read_region(&start, &start, own.which, error));
     casting c = {.search = {.region = &start,
-                            .direction = vasti_scale(own.direction, 1 / length),
+                            .direction = direction,
                             .length_m = own.length_m,
                             .which = (uint32_t)own.which,
                             .take = cast_at,

@@ -1,4 +1,5 @@
 #include "foliage/shape.h"
+#include "space/gap.h"
 
 #define LARGEST_M 1e9
 #define TOUCHING_M 1e-8
@@ -9,20 +10,20 @@ bool vasti_shape_valid(const vast_shape *shape) {
            vasti_length(vasti_widen(shape->a)) < LARGEST_M && vasti_length(vasti_widen(shape->b)) < LARGEST_M;
 }
 
-static vast_dvec3 middle_of(const vast_shape *shape, const vasti_stance *stance) {
-    vast_dvec3 middle = vasti_scale(vasti_add(vasti_widen(shape->a), vasti_widen(shape->b)), stance->scale / 2);
-    return vasti_add(stance->pos, vasti_rotate(stance->rotation, middle));
+static vast_dvec3 middle_of(const vast_shape *shape, const vasti_placing *placing) {
+    vast_dvec3 middle = vasti_scale(vasti_add(vasti_widen(shape->a), vasti_widen(shape->b)), placing->scale / 2);
+    return vasti_add(placing->pos, vasti_rotate(placing->rotation, middle));
 }
 
-static vast_dvec3 half_of(const vast_shape *shape, const vasti_stance *stance) {
-    return vasti_scale(vasti_sub(vasti_widen(shape->b), vasti_widen(shape->a)), stance->scale / 2);
+static vast_dvec3 half_of(const vast_shape *shape, const vasti_placing *placing) {
+    return vasti_scale(vasti_sub(vasti_widen(shape->b), vasti_widen(shape->a)), placing->scale / 2);
 }
 
-vasti_box vasti_shape_bounds(const vast_shape *shape, const vasti_stance *stance) {
-    vast_dvec3 half = half_of(shape, stance);
-    half = shape->kind == VAST_SHAPE_BOX ? vasti_turned_half(stance->rotation, half)
-                                         : vasti_abs(vasti_rotate(stance->rotation, half));
-    return vasti_box_around(middle_of(shape, stance), vasti_pad(half, shape->radius_m * stance->scale));
+vasti_box vasti_shape_bounds(const vast_shape *shape, const vasti_placing *placing) {
+    vast_dvec3 half = half_of(shape, placing);
+    half = shape->kind == VAST_SHAPE_BOX ? vasti_turned_half(placing->rotation, half)
+                                         : vasti_abs(vasti_rotate(placing->rotation, half));
+    return vasti_box_around(middle_of(shape, placing), vasti_pad(half, shape->radius_m * placing->scale));
 }
 
 vasti_solid vasti_capsule(vast_dvec3 centre, vast_dvec3 half_line, double radius) {
@@ -33,45 +34,12 @@ vasti_solid vasti_capsule(vast_dvec3 centre, vast_dvec3 half_line, double radius
         centre, vasti_quat_unit((vast_dquat){-end.y, end.x, 0, length + end.z}), {0, 0, length}, radius};
 }
 
-vasti_solid vasti_shape_place(const vast_shape *shape, const vasti_stance *stance) {
-    vast_dvec3 centre = middle_of(shape, stance), half = half_of(shape, stance);
-    double radius = shape->radius_m * stance->scale;
+vasti_solid vasti_shape_place(const vast_shape *shape, const vasti_placing *placing) {
+    vast_dvec3 centre = middle_of(shape, placing), half = half_of(shape, placing);
+    double radius = shape->radius_m * placing->scale;
     if (shape->kind == VAST_SHAPE_BOX)
-        return (vasti_solid){centre, vasti_quat_unit(stance->rotation), vasti_abs(half), radius};
-    return vasti_capsule(centre, vasti_rotate(stance->rotation, half), radius);
-}
-
-// The shortest way from a box at zero to a point.
-static vast_dvec3 point_gap(vast_dvec3 half, vast_dvec3 p) {
-    return vasti_sub(p, (vast_dvec3){vasti_clamp(p.x, -half.x, half.x), vasti_clamp(p.y, -half.y, half.y),
-                                     vasti_clamp(p.z, -half.z, half.z)});
-}
-
-static vast_dvec3 gap_at(vast_dvec3 half, vast_dvec3 centre, vast_dvec3 arm, double t) {
-    return point_gap(half, vasti_add(centre, vasti_scale(arm, t)));
-}
-
-// The same to the line from `centre − arm` to `centre + arm`. The slope of the squared distance rises along the line,
-// and is straight between the places where it crosses the plane of a face.
-static vast_dvec3 line_gap(vast_dvec3 half, vast_dvec3 centre, vast_dvec3 arm) {
-    double low = -1, high = 1;
-    vast_dvec3 first = gap_at(half, centre, arm, low), last = gap_at(half, centre, arm, high);
-    double low_slope = vasti_dot(first, arm), high_slope = vasti_dot(last, arm);
-    if (low_slope >= 0)
-        return first;
-    if (high_slope <= 0)
-        return last;
-    const double crossings[6] = {(-half.x - centre.x) / arm.x, (half.x - centre.x) / arm.x,
-                                 (-half.y - centre.y) / arm.y, (half.y - centre.y) / arm.y,
-                                 (-half.z - centre.z) / arm.z, (half.z - centre.z) / arm.z};
-    for (int i = 0; i < 6; i++) {
-        if (!(crossings[i] > low && crossings[i] < high))
-            continue;
-        double slope = vasti_dot(gap_at(half, centre, arm, crossings[i]), arm);
-        *(slope < 0 ? &low : &high) = crossings[i];
-        *(slope < 0 ? &low_slope : &high_slope) = slope;
-    }
-    return gap_at(half, centre, arm, low + (high - low) * low_slope / (low_slope - high_slope));
+        return (vasti_solid){centre, vasti_quat_unit(placing->rotation), vasti_abs(half), radius};
+    return vasti_capsule(centre, vasti_rotate(placing->rotation, half), radius);
 }
 
 static bool apart_along(vast_dvec3 axis, const vasti_solid *a, vast_dvec3 centre, const vast_dvec3 arms[3],
@@ -111,18 +79,18 @@ bool vasti_solids_touch(const vasti_solid *a, const vasti_solid *b) {
     double reach = a->radius + b->radius + TOUCHING_M;
     if (!is_line(other))
         return boxes_touch(box, other, centre, turn, reach);
-    vast_dvec3 gap = line_gap(box->half, centre, vasti_rotate(turn, other->half));
+    vast_dvec3 gap = vasti_line_gap(box->half, centre, vasti_rotate(turn, other->half));
     return vasti_dot(gap, gap) <= reach * reach;
 }
 
 // The distance between convex shapes is a convex function of the travel, so Newton's steps never pass the contact.
-bool vasti_solid_cast(const vasti_solid *solid, const vasti_sweep *sweep, double *distance, vast_dvec3 *normal) {
+bool vasti_solid_cast(const vasti_solid *solid, const vasti_cast *sweep, double *distance, vast_dvec3 *normal) {
     vast_dvec3 at = vasti_unrotate(solid->rotation, vasti_sub(sweep->from, solid->centre)),
                direction = vasti_unrotate(solid->rotation, sweep->direction),
                arm = vasti_unrotate(solid->rotation, sweep->half_line), out = vasti_scale(direction, -1);
     double travel = 0;
     for (int i = 0; i < MOST_ADVANCES; i++) {
-        vast_dvec3 gap = line_gap(solid->half, at, arm);
+        vast_dvec3 gap = vasti_line_gap(solid->half, at, arm);
         double length = vasti_length(gap), clear = length - solid->radius - sweep->radius;
         if (length > TOUCHING_M)
             out = vasti_scale(gap, 1 / length);

@@ -76,22 +76,22 @@ typedef struct vasti_plant_test {
     float slack, reach_m; // The reach is infinite if no plant of the patch is that far.
 } vasti_plant_test;
 
-typedef struct vasti_walker {
+typedef struct vasti_culler {
     // Fills the eye's `patches` and `order`.
     vast_result (*find)(vast_eye *eye, vast_error *error);
     // Adds the patches from `first` up to `end` of that order to a lane.
     vast_result (*walk)(const vast_eye *eye, vasti_lane *lane, size_t first, size_t end);
-} vasti_walker;
+} vasti_culler;
 
-vasti_walker vasti_scalar_walker(void);
+vasti_culler vasti_scalar_culler(void);
 
 #ifdef VASTI_AVX2
-vasti_walker vasti_wide_walker(void);
+vasti_culler vasti_wide_culler(void);
 static inline bool vasti_can_walk_wide(void) {
     return vasti_has_avx2() && __builtin_cpu_supports("bmi");
 }
 #else
-#define vasti_wide_walker vasti_scalar_walker
+#define vasti_wide_culler vasti_scalar_culler
 static inline bool vasti_can_walk_wide(void) {
     return false;
 }

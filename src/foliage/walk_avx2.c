@@ -253,7 +253,7 @@ WIDE static vast_result walk_wide(const vast_eye *eye, vasti_lane *lane, size_t 
     return walk_patches(eye, lane, first, end);
 }
 
-vasti_walker vasti_wide_walker(void) {
-    return (vasti_walker){find_wide, walk_wide};
+vasti_culler vasti_wide_culler(void) {
+    return (vasti_culler){find_wide, walk_wide};
 }
 #endif

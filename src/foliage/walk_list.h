@@ -211,10 +211,10 @@ WALK void test_planes(walk *w, features f, outlet *o) {
 }
 
 // Takes the hidden subcells from the camera, and gives them to the last outlet if that is for them.
-WALK void occlude(walk *w, const vasti_projected *patch, bool listed) {
+WALK void occlude(walk *w, const vasti_patch_sight *patch, bool listed) {
     outlet *camera = &w->outlets[0];
     float reach_m = (float)(w->eye->foliage->farthest_m * w->detail) + w->standpoint.slack;
-    uint64_t hidden = vasti_projected_hides(patch, w->boxes, camera->touched & subcells_within(w, reach_m));
+    uint64_t hidden = vasti_patch_sight_hides(patch, w->boxes, camera->touched & subcells_within(w, reach_m));
     camera->touched &= ~hidden;
     if (listed) {
         w->outlets[w->outlet_count - 1].touched = hidden;
@@ -232,9 +232,9 @@ WALK vast_result walk_patch(walk *w, features f, const vasti_near_patch *near) {
         open_outlet(w, &w->outlets[tested++], vasti_lowest_bit(passes), near->planes[vasti_lowest_bit(passes)]);
     bool occluding = f.passes && w->eye->occlusion && near->passes & 1,
          listed = occluding && w->eye->flags & VAST_CULL_LIST_OCCLUDED;
-    vasti_projected projected;
+    vasti_patch_sight sight;
     if (occluding)
-        vasti_project_patch(&projected, w->eye->occlusion, patch, &w->eye->passes[0].origin);
+        vasti_patch_sight_of(&sight, w->eye->occlusion, patch, &w->eye->passes[0].origin);
     if (listed) {
         w->outlets[tested] = w->outlets[0];
         w->outlets[tested].list = &w->lane->lists[VASTI_OCCLUDED];
@@ -256,7 +256,7 @@ WALK vast_result walk_patch(walk *w, features f, const vasti_near_patch *near) {
         for (size_t i = 0; i < tested; i++)
             test_planes(w, f, &w->outlets[i]);
         if (occluding)
-            occlude(w, &projected, listed);
+            occlude(w, &sight, listed);
         uint64_t wanted = 0;
         for (size_t i = 0; i < tested + listed; i++)
             wanted |= w->outlets[i].touched;

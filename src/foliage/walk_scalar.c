@@ -84,6 +84,6 @@ static uint32_t *list_seen(const vasti_plant_test *test, uint32_t first, uint32_
 
 #include "foliage/walk_list.h"
 
-vasti_walker vasti_scalar_walker(void) {
-    return (vasti_walker){find_patches, walk_patches};
+vasti_culler vasti_scalar_culler(void) {
+    return (vasti_culler){find_patches, walk_patches};
 }

@@ -289,35 +289,3 @@ const vast_foliage *vast_land_foliage(const vast_land *land) {
 const vast_streamer *vast_land_streamer(const vast_land *land) {
     return land->streamer;
 }
-
-typedef struct tile_ground {
-    const vast_layout *layout;
-    const vast_land_cell *tile;
-    vast_dvec3 corner; // Of the tile, from the corner of the cell of plants that holds it.
-} tile_ground;
-
-static vast_result ground_of_tile(void *user, double u_m, double v_m, vast_ground *out, vast_error *error) {
-    (void)error;
-    const tile_ground *on = user;
-    const vast_cell_key *key = &on->tile->key;
-    double x_m = u_m - on->corner.x, z_m = v_m - on->corner.z, width = on->tile->spacing_m * VAST_TILE_QUADS;
-    *out = vast_tile_ground(on->tile->heights, on->tile->spacing_m, x_m, z_m);
-    if (!vasti_layout_covers(on->layout, 0, 0, (double)key->x * width + x_m, (double)key->z * width + z_m))
-        out->height_m = NAN;
-    return VAST_OK;
-}
-
-vast_result vast_land_cover(const vast_land *land, const vast_land_cell *tile, size_t rule, float *shares,
-                            vast_error *error) {
-    if (!tile->heights || rule >= land->rule_count)
-        return vasti_fail(error, VAST_ERR_ARGUMENT, "cover needs a terrain tile and one of the land's rules");
-    tile_ground on = {.layout = &land->layout, .tile = tile};
-    vast_pos corner;
-    vast_cell_key home = {0};
-    if (vast_grid_corner(&land->tile_grid, &tile->key, &corner) != VAST_OK ||
-        vast_grid_locate(&land->plant_grid, 0, &corner, &home, &on.corner) != VAST_OK)
-        return vasti_fail(error, VAST_ERR_RANGE, "the tile is " VASTI_RANGE_TEXT);
-    vast_scatter_cell cell = vasti_land_scatter_cell(land, &home, &on, ground_of_tile);
-    return vast_scatter_cover(&land->rules[rule], &cell, on.corner.x, on.corner.z, tile->spacing_m, VAST_TILE_QUADS + 1,
-                              shares, error);
-}

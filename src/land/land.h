@@ -2,6 +2,7 @@
 #define VASTI_LAND_H
 
 #include "space/cell_map.h"
+#include "space/grid.h"
 #include "space/surface.h"
 
 #include <stdbool.h>

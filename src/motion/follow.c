@@ -1,6 +1,6 @@
 #include "base/desc.h"
 #include "base/exp.h"
-#include "space/vector.h"
+#include "motion/turn.h"
 
 #include <vast/motion/follow.h>
 #include <vast/space/repair.h>
@@ -9,11 +9,6 @@
 #define SETTLED 100
 
 static const vast_dvec3 usual_up = {0, 1, 0};
-
-static vast_dvec3 unit_or(vast_dvec3 v, vast_dvec3 fallback) {
-    double length = vasti_length(v);
-    return length > 1e-150 ? vasti_scale(v, 1 / length) : fallback;
-}
 
 // The closed form of e'' = −e/lag² − 2e'/lag, where e is the camera less its mount.
 static void spring(vast_follow *f, vast_dvec3 mount_pos, double elapsed_s) {
@@ -29,22 +24,15 @@ static void spring(vast_follow *f, vast_dvec3 mount_pos, double elapsed_s) {
     f->camera.velocity = vasti_add(mount_velocity, vasti_scale(vasti_sub(rate, vasti_scale(push, lags)), decay));
 }
 
-// The least turn from one unit vector to another. `half_turn` is a unit axis to use if they are opposed.
-static vast_dquat turn_between(vast_dvec3 from, vast_dvec3 to, vast_dvec3 half_turn) {
-    vast_dvec3 axis = vasti_cross(from, to);
-    double w = 1 + vasti_dot(from, to);
-    if (w < 1e-12)
-        return (vast_dquat){half_turn.x, half_turn.y, half_turn.z, 0};
-    return vasti_quat_unit((vast_dquat){axis.x, axis.y, axis.z, w});
-}
-
 // Swings, then rolls, from the rotation that it has, so that looking straight along `up` keeps the last roll.
 static vast_dquat looking(vast_dquat rotation, vast_dvec3 sight, vast_dvec3 up) {
-    vast_dvec3 was = vasti_rotate(rotation, (vast_dvec3){0, 0, -1}), ahead = unit_or(sight, was);
-    rotation = vasti_quat_multiply(turn_between(was, ahead, vasti_rotate(rotation, usual_up)), rotation);
+    vast_dvec3 was = vasti_rotate(rotation, (vast_dvec3){0, 0, -1}), ahead = vasti_direction_or(sight, was);
+    rotation =
+        vasti_quat_multiply(vasti_turn_towards(was, ahead, vasti_rotate(rotation, usual_up), HUGE_VAL), rotation);
     vast_dvec3 right = vasti_rotate(rotation, (vast_dvec3){1, 0, 0}), level = vasti_cross(ahead, up);
     if (vasti_length(level) > 1e-6)
-        rotation = vasti_quat_multiply(turn_between(right, unit_or(level, right), ahead), rotation);
+        rotation =
+            vasti_quat_multiply(vasti_turn_towards(right, vasti_direction_or(level, right), ahead, HUGE_VAL), rotation);
     return vasti_quat_unit(rotation);
 }
 
@@ -65,8 +53,8 @@ vast_result vast_follow_update(vast_follow *follow, const vast_local *target, do
         f.mount_pos = mount_pos;
     }
     vast_dvec3 sight = vasti_sub(vasti_add(target->pos, vasti_rotate(axes, f.aim)), f.camera.pos);
-    vast_dvec3 up =
-        vasti_add(vasti_scale(unit_or(f.up, usual_up), 1 - f.bank), vasti_scale(vasti_rotate(axes, usual_up), f.bank));
+    vast_dvec3 up = vasti_add(vasti_scale(vasti_direction_or(f.up, usual_up), 1 - f.bank),
+                              vasti_scale(vasti_rotate(axes, usual_up), f.bank));
     if (!vasti_finite(sight) || !vasti_finite(f.up) || !vasti_finite(f.camera.velocity))
         return vasti_fail(error, VAST_ERR_ARGUMENT, "the target, or one of the camera's vectors, is NaN or infinite");
     f.camera.rotation = looking(vasti_quat_unit(f.camera.rotation), sight, up);

@@ -1,4 +1,5 @@
 // A look is an up, a heading and a pitch. Its rotation is derived, so it has no roll to gather and no pole to lock at.
+#include "motion/look.h"
 #include "base/desc.h"
 #include "base/exp.h"
 #include "motion/turn.h"

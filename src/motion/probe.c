@@ -1,5 +1,6 @@
 // A capsule against simple shapes. Nearest points follow Ericson, Real-Time Collision Detection, chapter 5.
 #include "motion/turn.h"
+#include "space/gap.h"
 
 #include <vast/motion/probe.h>
 
@@ -79,27 +80,6 @@ vast_contact *vast_probe_triangle(vast_probe *probe, const vast_dvec3 *corners) 
     return vast_probe_add(probe, distance < COINCIDENT_M ? &normal : &gap, probe->radius_m - distance);
 }
 
-static vast_dvec3 gap_from_box(vast_dvec3 p, vast_dvec3 size) {
-    return (vast_dvec3){p.x - vasti_clamp(p.x, -size.x, size.x), p.y - vasti_clamp(p.y, -size.y, size.y),
-                        p.z - vasti_clamp(p.z, -size.z, size.z)};
-}
-
-// The shortest vector from a box at zero to the line between `middle` ± `half`. The slope of its squared length is
-// linear between the planes of the faces, and never falls, so those planes bracket the least.
-static vast_dvec3 line_from_box(vast_dvec3 middle, vast_dvec3 half, vast_dvec3 size) {
-    const double m[] = {middle.x, middle.y, middle.z}, h[] = {half.x, half.y, half.z}, s[] = {size.x, size.y, size.z};
-    double low = -1, high = 1;
-    for (int face = 0; face < 6; face++) {
-        int axis = face / 2;
-        double t = h[axis] == 0 ? low : ((face % 2 ? s[axis] : -s[axis]) - m[axis]) / h[axis];
-        if (t > low && t < high)
-            *(vasti_dot(gap_from_box(vasti_along(middle, half, t), size), half) < 0 ? &low : &high) = t;
-    }
-    vast_dvec3 first = gap_from_box(vasti_along(middle, half, low), size);
-    vast_dvec3 change = vasti_sub(gap_from_box(vasti_along(middle, half, high), size), first);
-    return vasti_along(first, change, share_of(-vasti_dot(first, half), vasti_dot(change, half), 0));
-}
-
 vast_contact *vast_probe_box(vast_probe *probe, const vast_dvec3 *centre, const vast_dquat *rotation,
                              const vast_dvec3 *half_size) {
     vast_dquat turn = vasti_quat_unit(rotation ? *rotation : (vast_dquat){0});
@@ -108,7 +88,7 @@ vast_contact *vast_probe_box(vast_probe *probe, const vast_dvec3 *centre, const 
     double least = vasti_min(overlap.x, vasti_min(overlap.y, overlap.z));
     if (least <= -probe->radius_m)
         return NULL;
-    vast_dvec3 gap = line_from_box(middle, half, *half_size);
+    vast_dvec3 gap = vasti_line_gap(*half_size, middle, half);
     double distance = vasti_length(gap);
     if (distance < COINCIDENT_M) {
         // The capsule's own axis is inside: out through the nearest face.

@@ -12,11 +12,6 @@ vast_dvec3 vasti_square_to(vast_dvec3 a, vast_dvec3 hint) {
     return vasti_scale(flat, 1 / vasti_length(flat));
 }
 
-vast_dquat vasti_turn_about(vast_dvec3 unit_axis, double radians) {
-    vasti_angle half = vasti_sincos_turns(radians / (2 * VASTI_TAU));
-    return (vast_dquat){unit_axis.x * half.sine, unit_axis.y * half.sine, unit_axis.z * half.sine, half.cosine};
-}
-
 vast_dquat vasti_turn_towards(vast_dvec3 from, vast_dvec3 to, vast_dvec3 hint, double max_rad) {
     if (!(max_rad > 0))
         return (vast_dquat){0, 0, 0, 1};

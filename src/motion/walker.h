@@ -3,6 +3,7 @@
 #define VASTI_WALKER_H
 
 #include "motion/gravity.h"
+#include "motion/look.h"
 
 #include <vast/motion/walker.h>
 

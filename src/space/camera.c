@@ -2,7 +2,7 @@
 #include "base/desc.h"
 #include "space/origin.h"
 
-static vast_plane unit_plane(vast_dvec3 normal, double d) {
+vast_plane vasti_unit_plane(vast_dvec3 normal, double d) {
     double length = vasti_length(normal);
     return (vast_plane){(float)(normal.x / length), (float)(normal.y / length), (float)(normal.z / length),
                         (float)(d / length)};
@@ -21,7 +21,7 @@ size_t vast_planes_from_matrix(const float *view_projection, uint32_t depth_rang
         // Where two rows cancel, what is left is rounding and points anywhere. A NaN is kept for the cull to report.
         double noise = w * vasti_length((vast_dvec3){m[3], m[7], m[11]}) * 0x1p-21;
         if (!(vasti_length(normal) <= noise))
-            planes[count++] = unit_plane(normal, sum[3]);
+            planes[count++] = vasti_unit_plane(normal, sum[3]);
     }
     return count;
 }
@@ -48,7 +48,7 @@ vast_result vasti_camera_read(vasti_camera *ours, const vast_camera *theirs, vas
             return vasti_fail(error, VAST_ERR_ARGUMENT, "the camera's plane %zu is NaN or infinite, or has no normal",
                               i);
         if (fabs(square - 1) > 0x1p-21)
-            plane = unit_plane(normal, plane.d);
+            plane = vasti_unit_plane(normal, plane.d);
         ours->view_planes[i] = plane;
         ours->normals[i] = vasti_rotate(ours->origin.rotation, (vast_dvec3){plane.x, plane.y, plane.z});
         ours->distances_m[i] = plane.d * m_per_unit;

@@ -19,14 +19,10 @@ typedef struct vasti_camera {
     double detail;
 } vasti_camera;
 
+vast_plane vasti_unit_plane(vast_dvec3 normal, double d);
 vast_result vasti_camera_read(vasti_camera *ours, const vast_camera *theirs, vast_error *error);
 
 // False only if the box is wholly outside a plane.
 bool vasti_camera_sees(const vasti_camera *camera, vast_dvec3 centre, vast_dvec3 half);
-
-static inline double vasti_box_distance(vast_dvec3 point, vast_dvec3 centre, vast_dvec3 half) {
-    vast_dvec3 gap = vasti_sub(vasti_abs(vasti_sub(point, centre)), half);
-    return vasti_length((vast_dvec3){vasti_max(gap.x, 0), vasti_max(gap.y, 0), vasti_max(gap.z, 0)});
-}
 
 #endif

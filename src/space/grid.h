@@ -20,4 +20,12 @@ static inline int64_t vasti_index_up(int64_t index, unsigned levels) {
     return index < 0 ? ~(~index >> levels) : index >> levels;
 }
 
+// An index that repeats every `period`, from 0 up. A period of zero leaves it alone.
+static inline int64_t vasti_index_wrap(int64_t index, uint64_t period) {
+    if (!period)
+        return index;
+    int64_t rest = index % (int64_t)period;
+    return rest < 0 ? rest + (int64_t)period : rest;
+}
+
 #endif

@@ -41,11 +41,6 @@ static double mean_motion(const vast_orbit *orbit) {
     return sqrt(orbit->gm * fabs(orbit->inverse_axis)) * fabs(orbit->inverse_axis);
 }
 
-static vast_dquat turn_about(vast_dvec3 axis, double angle) {
-    vasti_angle half = vasti_sincos_turns(angle / VASTI_TAU / 2);
-    return (vast_dquat){axis.x * half.sine, axis.y * half.sine, axis.z * half.sine, half.cosine};
-}
-
 vast_result vast_orbit_from_elements(const vast_orbit_elements *elements, vast_orbit *out, vast_error *error) {
     vast_orbit_elements e;
     VASTI_READ(vast_orbit_elements, &e, elements, error);
@@ -62,9 +57,9 @@ vast_result vast_orbit_from_elements(const vast_orbit_elements *elements, vast_o
         return vasti_fail(error, VAST_ERR_ARGUMENT, "a parabola has no mean anomaly; give the time of its periapsis");
 
     const vast_dvec3 x = {1, 0, 0}, z = {0, 0, 1};
-    vast_dquat plane = vasti_quat_multiply(vasti_quat_unit(e.axes), turn_about(z, e.ascending_node));
-    plane = vasti_quat_multiply(plane, turn_about(x, e.inclination));
-    plane = vasti_quat_multiply(plane, turn_about(z, e.periapsis_argument));
+    vast_dquat plane = vasti_quat_multiply(vasti_quat_unit(e.axes), vasti_turn_about(z, e.ascending_node));
+    plane = vasti_quat_multiply(plane, vasti_turn_about(x, e.inclination));
+    plane = vasti_quat_multiply(plane, vasti_turn_about(z, e.periapsis_argument));
     vast_dvec3 periapsis = vasti_rotate(plane, (vast_dvec3){e.periapsis_m, 0, 0});
     vast_orbit made = {.gm = e.gm,
                        .inverse_axis = (1 - e.eccentricity) / e.periapsis_m,

@@ -3,16 +3,12 @@
 #include "space/array.h"
 #include "space/slide.h"
 
-static bool is_zero(vast_dvec3 v) {
-    return v.x == 0 && v.y == 0 && v.z == 0;
-}
-
 static bool only_slides(const vast_shift *shift) {
     return shift->scale == 1 && vasti_quat_is_identity(shift->rotation);
 }
 
 static bool moves_nothing(const vast_shift *shift) {
-    return only_slides(shift) && is_zero(shift->offset);
+    return only_slides(shift) && vasti_is_zero(shift->offset);
 }
 
 static vast_dvec3 turn_and_scale(const vast_shift *shift, vast_dvec3 v) {
@@ -69,7 +65,7 @@ vast_result vast_shift_velocities(const vast_shift *shift, const vast_array *vel
     vast_shift s;
     vasti_items a, places;
     VASTI_TRY(begin(&s, shift, &a, velocities, VASTI_VECTOR));
-    if (is_zero(s.spin))
+    if (vasti_is_zero(s.spin))
         return map_vectors(&(vast_shift){.rotation = s.rotation, .scale = s.scale, .offset = s.velocity}, a);
     if (!points || points->count != velocities->count)
         return VAST_ERR_ARGUMENT;

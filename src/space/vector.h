@@ -2,6 +2,8 @@
 #ifndef VASTI_VECTOR_H
 #define VASTI_VECTOR_H
 
+#include "base/trig.h"
+
 #include <math.h>
 #include <stdbool.h>
 #include <vast/space.h>
@@ -56,6 +58,35 @@ static inline bool vasti_finite(vast_dvec3 a) {
 
 static inline vast_dvec3 vasti_cross(vast_dvec3 a, vast_dvec3 b) {
     return (vast_dvec3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+// a + k b
+static inline vast_dvec3 vasti_along(vast_dvec3 a, vast_dvec3 b, double k) {
+    return vasti_add(a, vasti_scale(b, k));
+}
+// `a` without its part along the unit vector `normal`.
+static inline vast_dvec3 vasti_flatten(vast_dvec3 a, vast_dvec3 normal) {
+    return vasti_along(a, normal, -vasti_dot(a, normal));
+}
+// The unit vector along one of any length, or `fallback` if that is zero or not finite.
+static inline vast_dvec3 vasti_direction_or(vast_dvec3 a, vast_dvec3 fallback) {
+    double length = vasti_length(a);
+    if (length > 1e-150 && isfinite(length))
+        return vasti_scale(a, 1 / length);
+    // Dividing by the largest part first keeps the squares in range.
+    double most = vasti_max(fabs(a.x), vasti_max(fabs(a.y), fabs(a.z)));
+    if (most == 0 || !vasti_finite(a))
+        return fallback;
+    a = (vast_dvec3){a.x / most, a.y / most, a.z / most};
+    return vasti_scale(a, 1 / vasti_length(a));
+}
+static inline bool vasti_is_zero(vast_dvec3 a) {
+    return a.x == 0 && a.y == 0 && a.z == 0;
+}
+
+static inline vast_dquat vasti_turn_about(vast_dvec3 unit_axis, double radians) {
+    vasti_angle half = vasti_sincos_turns(radians / (2 * VASTI_TAU));
+    return (vast_dquat){unit_axis.x * half.sine, unit_axis.y * half.sine, unit_axis.z * half.sine, half.cosine};
 }
 
 static inline bool vasti_quat_is_identity(vast_dquat q) {

@@ -2,7 +2,6 @@
 #include "base/desc.h"
 #include "space/fixed.h"
 #include "space/grid.h"
-#include "space/surface.h"
 #include "space/vector.h"
 
 #define LONGEST_WRAP (UINT64_C(1) << 60)

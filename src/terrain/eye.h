@@ -7,7 +7,7 @@
 enum { VASTI_OCCLUDER_POINTS = (VAST_TILE_QUADS / 2 + 1) * (VAST_TILE_QUADS / 2 + 1) };
 
 // A tile's coarse mesh, as it was last asked for.
-typedef struct vasti_occluder {
+typedef struct vasti_coarse_tile {
     vast_cell_key key;
     uint64_t serial;
     int step;
@@ -15,7 +15,7 @@ typedef struct vasti_occluder {
     size_t index_count;
     float heights[VASTI_OCCLUDER_POINTS];
     uint16_t indices[VAST_TILE_INDICES / 4];
-} vasti_occluder;
+} vasti_coarse_tile;
 
 typedef struct vasti_point {
     const vasti_tile *tile;
@@ -33,7 +33,7 @@ struct vast_terrain_eye {
     vasti_draws draws;
     // For the occluders.
     vasti_draws occluding;
-    VASTI_ARRAY(vasti_occluder) occluders;
+    VASTI_ARRAY(vasti_coarse_tile) occluders;
     vasti_cell_map occluder_by_key;
     size_t next_to_reuse;
     VASTI_ARRAY(vasti_point) points;

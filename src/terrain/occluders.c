@@ -47,7 +47,7 @@ static float overshoot(const float *heights, uint32_t stitch, const int i[3], co
 }
 
 // Lowers each point by the overshoot of its triangles. One that none uses is left at infinity.
-static void sink(vasti_occluder *own, const vasti_tile *tile, uint32_t stitch, int step) {
+static void sink(vasti_coarse_tile *own, const vasti_tile *tile, uint32_t stitch, int step) {
     int side = QUADS / step + 1;
     own->serial = tile->serial;
     own->step = step;
@@ -99,7 +99,7 @@ static size_t free_place(vast_terrain_eye *eye) {
     return eye->occluders.count++;
 }
 
-static vast_result find_occluder(vast_terrain_eye *eye, const vast_cell_key *key, vasti_occluder **out,
+static vast_result find_occluder(vast_terrain_eye *eye, const vast_cell_key *key, vasti_coarse_tile **out,
                                  vast_error *error) {
     size_t place = vasti_cell_map_get(&eye->occluder_by_key, key);
     if (!place) {
@@ -118,7 +118,7 @@ static vast_result add_tile(vast_terrain_eye *eye, const vast_tile_draw *draw, i
     const vast_host *host = &eye->host;
     const vast_terrain *terrain = eye->terrain;
     const vasti_tile *tile = vasti_terrain_tile(terrain, draw->key.level, draw->key.x, draw->key.z);
-    vasti_occluder *own;
+    vasti_coarse_tile *own;
     VASTI_TRY(find_occluder(eye, &draw->key, &own, error));
     if (own->serial != tile->serial || own->step != step || own->stitch != draw->stitch)
         sink(own, tile, draw->stitch, step);

@@ -76,13 +76,12 @@ static void close_in(const route *r, station *before, station *after) {
 
 vast_result vast_terrain_ray(const vast_terrain *terrain, const vast_pos *from, const vast_dvec3 *direction,
                              double length_m, vast_terrain_hit *out, vast_error *error) {
-    double norm = vasti_length(*direction);
-    if (!vasti_positive(norm) || !(length_m >= 0))
+    const route r = {terrain, from, vasti_direction_or(*direction, (vast_dvec3){0})};
+    if (vasti_is_zero(r.direction) || !(length_m >= 0))
         return vasti_fail(error, VAST_ERR_ARGUMENT,
                           "a ray needs a finite direction, and a length that is not negative");
     if (length_m > VAST_MAX_RAY_SQUARES * vasti_tile_spacing(terrain, 0))
         return vasti_fail(error, VAST_ERR_LIMIT, "a ray spans at most %d squares of terrain", VAST_MAX_RAY_SQUARES);
-    const route r = {terrain, from, vasti_scale(*direction, 1 / norm)};
     for (station start = station_at(&r, 0), next; start.along_m < length_m; start = next) {
         station end = next = station_at(&r, vasti_min(start.along_m + start.stride_m, length_m));
         if (next.level != start.level) {

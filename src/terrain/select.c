@@ -4,6 +4,7 @@
 // its neighbours instead, so the surface is whole with any set of tiles.
 #include "base/sort.h"
 #include "space/fixed.h"
+#include "space/gap.h"
 #include "space/grid.h"
 #include "terrain/eye.h"
 

@@ -3,6 +3,7 @@
 
 #include "space/camera.h"
 #include "space/cell_map.h"
+#include "space/grid.h"
 #include "space/surface.h"
 
 #include <vast/terrain.h>

@@ -2,7 +2,7 @@
 #include "base/desc.h"
 #include "base/hash.h"
 #include "space/fixed.h"
-#include "track/direction.h"
+#include "space/vector.h"
 
 #include <vast/track/bend.h>
 
@@ -22,8 +22,7 @@ static vast_dvec3 stepped(vast_vec3 from, vast_vec3 step, double times) {
 }
 
 static vast_vec3 unit(vast_dvec3 v) {
-    double length = vasti_length(v);
-    return vasti_narrow(length > 0 ? vasti_scale(v, 1 / length) : v);
+    return vasti_narrow(vasti_direction_or(v, v));
 }
 
 vast_vec3 vast_bend_point(const vast_bend *bend, vast_vec3 point) {
@@ -70,13 +69,13 @@ vast_result vast_drift_bend(const vast_drift *drift, vast_fixed distance, vast_v
                             vast_error *error) {
     vast_drift own;
     VASTI_READ(vast_drift, &own, drift, error);
-    vast_dvec3 along = vasti_widen(own.along), curve = {0, 0, 0};
+    vast_dvec3 along = vasti_direction_or(vasti_widen(own.along), (vast_dvec3){0, 0, -1}), curve = {0, 0, 0};
     vast_fixed stretch, into;
     if (vast_fixed_from_double(vasti_or(own.stretch_m, USUAL_STRETCH_M), &stretch) != VAST_OK ||
         !vasti_fixed_less((vast_fixed){0, 0}, stretch))
         return vasti_fail(error, VAST_ERR_ARGUMENT, "a drift's stretch_m must be a positive length; it is %g",
                           own.stretch_m);
-    if (!vasti_track_direction(&along) || !vasti_finite(stepped(own.curves[0], own.curves[1], 1)) ||
+    if (!vasti_finite(vasti_widen(own.along)) || !vasti_finite(stepped(own.curves[0], own.curves[1], 1)) ||
         !vasti_finite(vasti_widen(pivot)) || !(own.straight >= 0))
         return vasti_fail(error, VAST_ERR_ARGUMENT, "a drift's vectors must be finite, and straight not negative");
     if (!vasti_fixed_valid(distance))
@@ -88,7 +87,7 @@ vast_result vast_drift_bend(const vast_drift *drift, vast_fixed distance, vast_v
         double from = target_share(own.seed, passed, i), to = target_share(own.seed, passed + 1, i);
         curve = vasti_add(curve, vasti_scale(vasti_widen(own.curves[i]), from + (to - from) * eased));
     }
-    curve = vasti_sub(curve, vasti_scale(along, vasti_dot(curve, along)));
+    curve = vasti_flatten(curve, along);
     *out = (vast_bend){
         .pivot = pivot, .straight = own.straight, .along = vasti_narrow(along), .curve = vasti_narrow(curve)};
     return VAST_OK;

@@ -1,6 +1,7 @@
 #include "track/ruler.h"
 #include "base/memory.h"
 #include "space/fixed.h"
+#include "space/grid.h"
 
 #include <math.h>
 
@@ -34,12 +35,12 @@ void vasti_ruler_release(vasti_ruler *ruler, const vast_host *host) {
 }
 
 uint64_t vasti_ruler_length(const vasti_ruler *ruler, int64_t segment) {
-    int64_t place = vasti_modulo(segment, ruler->count);
+    int64_t place = vasti_index_wrap(segment, (uint64_t)ruler->count);
     return ruler->starts[place + 1] - ruler->starts[place];
 }
 
 vast_fixed vasti_ruler_distance(const vasti_ruler *ruler, vasti_mark mark) {
-    int64_t place = vasti_modulo(mark.segment, ruler->count);
+    int64_t place = vasti_index_wrap(mark.segment, (uint64_t)ruler->count);
     vast_fixed cycles = {0, 0};
     vasti_fixed_times((vast_fixed){ruler->starts[ruler->count], 0}, (mark.segment - place) / ruler->count, &cycles);
     return vasti_fixed_add(cycles, (vast_fixed){ruler->starts[place] + mark.steps, 0});

@@ -28,10 +28,4 @@ vast_fixed vasti_ruler_distance(const vasti_ruler *ruler, vasti_mark mark);
 // False past the last segment either way.
 bool vasti_ruler_find(const vasti_ruler *ruler, vast_fixed distance, vasti_mark *out);
 
-// Never negative.
-static inline int64_t vasti_modulo(int64_t value, int64_t by) {
-    int64_t rest = value % by;
-    return rest < 0 ? rest + by : rest;
-}
-
 #endif

@@ -3,7 +3,8 @@
 #include "base/hash.h"
 #include "base/memory.h"
 #include "space/fixed.h"
-#include "track/direction.h"
+#include "space/grid.h"
+#include "space/vector.h"
 #include "track/triggers.h"
 
 enum { USUAL_BEHIND = 3, USUAL_AHEAD = 80, MOST_REFINEMENTS = 3 };
@@ -26,7 +27,7 @@ struct vast_track {
 };
 
 static vast_result build(vast_track *track, const vast_track_desc *desc, vast_error *error) {
-    if (!vasti_track_direction(&track->direction))
+    if (!vasti_finite(desc->direction))
         return vasti_fail(error, VAST_ERR_ARGUMENT, "the track's direction is not finite");
     if (!vasti_pos_valid(&desc->start))
         return vasti_fail(error, VAST_ERR_RANGE, "the track's start is " VASTI_RANGE_TEXT);
@@ -53,7 +54,7 @@ vast_result vast_track_create(const vast_track_desc *desc, vast_track **out, vas
                           .segment_seed = vasti_combine(own.seed, 1),
                           .run_seed = vasti_combine(own.seed, 2),
                           .start = own.start,
-                          .direction = own.direction};
+                          .direction = vasti_direction_or(own.direction, (vast_dvec3){0, 0, -1})};
     vast_result result = build(track, &own, error);
     if (result == VAST_OK)
         *out = track;
@@ -85,7 +86,7 @@ static bool make_segment(const vast_track *track, vasti_run *run, int64_t index,
                           .luck = vasti_combine(track->segment_seed, (uint64_t)index),
                           .run_luck = vasti_combine(track->run_seed, (uint64_t)run->first),
                           .preset = run->preset,
-                          .slot = (uint32_t)vasti_modulo(index, track->pool_size),
+                          .slot = (uint32_t)vasti_index_wrap(index, (uint64_t)track->pool_size),
                           .run_place = (uint32_t)(index - run->first),
                           .run_length = run->length};
     return point_at(track, out->distance, &out->pos);
@@ -150,7 +151,7 @@ static bool renew(vast_track *track, const vast_track_news *news) {
             return false;
         track->pool[made.slot] = made;
     }
-    track->at = &track->pool[vasti_modulo(news->rider, track->pool_size)];
+    track->at = &track->pool[vasti_index_wrap(news->rider, (uint64_t)track->pool_size)];
     return true;
 }
 
@@ -177,7 +178,7 @@ vast_result vast_track_update(vast_track *track, const vast_pos *rider, vast_tra
 }
 
 const vast_segment *vast_track_segment(const vast_track *track, int64_t index) {
-    const vast_segment *segment = &track->pool[vasti_modulo(index, track->pool_size)];
+    const vast_segment *segment = &track->pool[vasti_index_wrap(index, (uint64_t)track->pool_size)];
     return track->at && segment->index == index ? segment : NULL;
 }
 

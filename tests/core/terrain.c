@@ -122,6 +122,13 @@ TEST(a_ray_is_not_lost_where_levels_meet_or_the_tiles_end) {
         assert_near(lands_at(terrain, 64 - x, 0, east), 64 - x, 1e-6);
         assert_near(lands_at(terrain, x, 0, east), x, 1e-6);
     }
+    for (int power = -300; power <= 300; power += 600) {
+        vast_terrain_hit hit;
+        vast_pos from = moved((vast_pos){0}, 1, 4, 1);
+        assert_ok(
+            vast_terrain_ray(terrain, &from, &(vast_dvec3){3 * pow(10, power), -4 * pow(10, power)}, 9, &hit, NULL));
+        assert_near(hit.distance_m, 5, 1e-9);
+    }
     vast_terrain_destroy(terrain);
     terrain = two_levels(VAST_MAX_LEVELS, 1);
     for (int i = 0; i < 100; i++) {
