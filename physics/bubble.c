@@ -10,6 +10,13 @@ enum { USUAL_BOUNDARY_M = 256, LONGEST_STEP_S = 1 };
 #define SLEEP_BELOW_SPEED 0.03
 #define SLEEP_AFTER_S 0.5
 
+// ODE ends the process when it meets a NaN, or makes one by overflow.
+#define LARGEST_VALUE 1e30
+
+static bool suits_ode(vast_dvec3 v) {
+    return vasti_length(v) < LARGEST_VALUE;
+}
+
 static void start_world(vast_bubble *bubble) {
     dWorldID world = bubble->world = dWorldCreate();
     bubble->space = dSimpleSpaceCreate(NULL);
@@ -44,8 +51,8 @@ vast_result vast_bubble_create(const vast_bubble_desc *desc, vast_bubble **out, 
     vast_bubble made = {0};
     VASTI_READ(vast_bubble_desc, &made.desc, desc, error);
     VASTI_TRY(vasti_host_read(&made.host, made.desc.host, error));
-    if (!vasti_finite(made.desc.gravity))
-        return vasti_fail(error, VAST_ERR_ARGUMENT, "the gravity is NaN or infinite");
+    if (!suits_ode(made.desc.gravity))
+        return vasti_fail(error, VAST_ERR_ARGUMENT, "the gravity is NaN, or past 1e30");
     if (made.desc.origin && made.desc.origin->units_per_m != 1)
         return vasti_fail(error, VAST_ERR_ARGUMENT, "physics never zooms: set the origin's units_per_m to 1");
     vast_bubble *bubble = vasti_allocate(&made.host, 1, sizeof *bubble, error);
@@ -178,15 +185,15 @@ vast_result vast_bubble_place(vast_bubble *bubble, dGeomID geom, const vast_pos 
 
 // ---- Stepping
 
-// ODE ends the process when it meets a NaN.
 static vast_result check_bodies(const vast_bubble *bubble, vast_error *error) {
     for (size_t i = 0; i < bubble->bodies.count; i++) {
         dBodyID body = bubble->bodies.items[i];
         const dReal *vectors[] = {dBodyGetPosition(body), dBodyGetLinearVel(body), dBodyGetAngularVel(body),
                                   dBodyGetForce(body), dBodyGetTorque(body)};
         for (size_t v = 0; v < sizeof vectors / sizeof *vectors; v++)
-            if (!vasti_finite(vasti_from_ode(vectors[v])))
-                return vasti_fail(error, VAST_ERR_ARGUMENT, "a body's position, velocity or force is NaN or infinite");
+            if (!suits_ode(vasti_from_ode(vectors[v])))
+                return vasti_fail(error, VAST_ERR_ARGUMENT,
+                                  "a body's position, velocity or force is NaN, or past 1e30");
     }
     return VAST_OK;
 }

@@ -68,7 +68,7 @@ vast_dquat vasti_righting(const vasti_walk *walk, const vast_gravity_pull *pull,
 
 double vasti_piece_s(const vasti_walk *walk, double speed_m_s) {
     double left = walk->seconds - walk->now.time, stride = walk->desc.radius_m / 2;
-    if (speed_m_s * left <= stride)
+    if (speed_m_s * left <= stride || walk->seconds / MOST_PIECES == 0)
         return left;
     return vasti_min(vasti_max(stride / speed_m_s, walk->seconds / MOST_PIECES), left);
 }

@@ -19,7 +19,7 @@ vast_dvec3 vast_ring_bend(double radius_m, const vast_dvec3 *offset_m, vast_dqua
 static vast_result check_pose(double radius_m, const vast_dvec3 *pos, const vast_dquat *rotation, vast_error *error) {
     if (!vasti_positive(radius_m))
         return vasti_fail(error, VAST_ERR_ARGUMENT, "the radius must be positive; it is %g m", radius_m);
-    if (!vasti_finite(*pos) || !isfinite(pos->x / radius_m) || (rotation && !vasti_quat_finite(*rotation)))
+    if (!isfinite(vasti_length(*pos)) || !isfinite(pos->x / radius_m) || (rotation && !vasti_quat_finite(*rotation)))
         return vasti_fail(error, VAST_ERR_ARGUMENT, "a pose must be finite");
     return VAST_OK;
 }

@@ -44,5 +44,9 @@ TEST(a_bad_radius_or_height_is_refused_with_its_cause) {
     assert_int_equal(vast_ring_mesh(12, 2, 2, NULL, NULL, NULL), VAST_ERR_LIMIT);
 }
 
+TEST(a_point_too_far_to_measure_is_refused) {
+    assert_int_equal(vast_ring_unwrap(12, &(vast_dvec3){1e200, 0, 0}, NULL, NULL), VAST_ERR_ARGUMENT);
+}
+
 RUN_TESTS(CASE(a_wrapped_pose_stands_towards_the_axis_and_unwraps), CASE(a_plain_ring_faces_inwards_and_closes),
-          CASE(a_bad_radius_or_height_is_refused_with_its_cause))
+          CASE(a_bad_radius_or_height_is_refused_with_its_cause), CASE(a_point_too_far_to_measure_is_refused))

@@ -235,6 +235,11 @@ TEST(bad_input_is_refused_and_changes_nothing) {
     assert_memory_equal(&walker, &before, sizeof walker);
 }
 
+TEST(the_shortest_step_ends_at_any_speed) {
+    vast_walker walker = {.velocity.x = 1e300};
+    assert_ok(vast_walker_step(&walker, NULL, NULL, 0x1p-1074, NULL, NULL));
+}
+
 RUN_TESTS(CASE(stairs_are_climbed_and_descended_on_foot_at_every_rate),
           CASE(a_riser_is_climbed_up_to_the_step_limit_and_blocks_above_it),
           CASE(a_wall_takes_only_the_speed_that_goes_into_it),
@@ -243,4 +248,5 @@ RUN_TESTS(CASE(stairs_are_climbed_and_descended_on_foot_at_every_rate),
           CASE(a_walker_wedged_between_steep_slopes_can_jump_out),
           CASE(a_fall_from_a_brink_ends_in_one_place_at_every_rate), CASE(a_low_ceiling_stops_a_jump_and_bars_a_step),
           CASE(a_rider_stays_put_on_a_turntable), CASE(a_jump_on_a_moving_platform_comes_down_on_the_same_spot),
-          CASE(random_play_in_clutter_never_ends_inside_anything), CASE(bad_input_is_refused_and_changes_nothing))
+          CASE(random_play_in_clutter_never_ends_inside_anything), CASE(bad_input_is_refused_and_changes_nothing),
+          CASE(the_shortest_step_ends_at_any_speed))

@@ -313,6 +313,20 @@ TEST(a_bubble_does_the_same_whatever_others_step_beside_it) {
     vast_bubble_destroy(beside.bubble);
 }
 
+// ODE would end the process.
+TEST(a_body_that_has_blown_up_is_refused_until_it_is_mended) {
+    rig r = falling_rig("0,0,0", VAST_FOLLOW_BOUNDARY);
+    dBodyID body = add_box(&r, 0, 0, 0, (vast_dvec3){0});
+    vast_bubble *none = NULL;
+    dBodySetAngularVel(body, 1e200, 0, 0);
+    assert_int_equal(vast_bubble_step(r.bubble, seconds(1.0 / RATE), NULL, NULL), VAST_ERR_ARGUMENT);
+    dBodySetAngularVel(body, 0, 0, 0);
+    step(&r, 1);
+    assert_int_equal(vast_bubble_create(&(vast_bubble_desc){sizeof(vast_bubble_desc), .gravity.y = 1e200}, &none, NULL),
+                     VAST_ERR_ARGUMENT);
+    vast_bubble_destroy(r.bubble);
+}
+
 RUN_TESTS(CASE(a_crash_into_a_stack_is_the_same_when_every_step_shifts),
           CASE(a_falling_pile_is_the_same_when_every_step_shifts),
           CASE(joints_to_the_world_swing_the_same_when_every_step_shifts),
@@ -323,4 +337,5 @@ RUN_TESTS(CASE(a_crash_into_a_stack_is_the_same_when_every_step_shifts),
           CASE(bodies_at_8_km_a_second_are_slow_to_ode_until_something_static_appears),
           CASE(the_host_may_change_a_contact_or_drop_it),
           CASE(a_stale_body_a_nan_a_bad_time_and_an_unsafe_joint_are_refused),
-          CASE(every_refused_allocation_is_reported), CASE(a_bubble_does_the_same_whatever_others_step_beside_it))
+          CASE(every_refused_allocation_is_reported), CASE(a_bubble_does_the_same_whatever_others_step_beside_it),
+          CASE(a_body_that_has_blown_up_is_refused_until_it_is_mended))
