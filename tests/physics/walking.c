@@ -133,14 +133,12 @@ TEST(a_walker_pushes_a_light_crate_and_is_stopped_by_a_heavy_one) {
 TEST(stairs_of_boxes_or_of_triangles_are_climbed_on_foot) {
     static float corners[22][2][3];
     static dTriIndex indices[21][6];
-    for (int i = 0; i < 22; i++)
+    for (int i = 0; i < 22; i++) {
+        int treads = (i - 1) / 2, risers = i / 2;
+        float x = i == 0 ? -9 : i == 21 ? 20 : 1 + treads * 0.4f;
         for (int side = 0; side < 2; side++)
-            memcpy(corners[i][side],
-                   (float[]){i == 0    ? -9
-                             : i == 21 ? 20
-                                       : 1 + (i - 1) / 2 * 0.4f,
-                             i / 2 * 0.3f, 4 * side - 2.f},
-                   sizeof corners[i][side]);
+            memcpy(corners[i][side], (float[]){x, risers * 0.3f, 4 * side - 2.f}, sizeof corners[i][side]);
+    }
     for (int i = 0; i < 21 * 6; i++)
         indices[i / 6][i % 6] = i / 6 * 2 + "\0\1\2\2\1\3"[i % 6];
     for (int round = 0; round < 4; round++) {
