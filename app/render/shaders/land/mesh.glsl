@@ -8,6 +8,7 @@ VARYING vec2 uv;
 VARYING vec4 colour_and_openness;
 VARYING vec3 normal;
 flat VARYING float fade;
+layout(location = 2) uniform float leafiness;
 #endif
 
 #ifdef VERTEX
@@ -25,7 +26,7 @@ void main() {
     float share = max(openness_at(model_pos.y), 0.6 * length(model_pos.xz) / shape.x);
     gl_Position = clip_from_eye * vec4(offset + swayed(plant, foot, share), 1);
 #ifndef SHADOW
-    colour_and_openness = vec4(model_colour.rgb * plant_tint(plant, foot), openness_at(model_pos.y));
+    colour_and_openness = vec4(model_colour.rgb * mix(vec3(1), plant_tint(plant, foot), 0.3 + 0.7 * leafiness), openness_at(model_pos.y));
     normal = mat3(record) * vast_rotate(plant.rotation, model_normal);
     fade = record[3].w;
 #endif
@@ -39,7 +40,6 @@ void main() {
 }
 #else
 #include "land/surface.glsl"
-layout(location = 2) uniform float leafiness;
 
 void main() {
     vec4 texel = texture(skin, uv);
