@@ -11,8 +11,8 @@ enum { GRASS, FLOWER, FERN, EAR };
 enum { NUMBERS_A_BLADE = 8 };
 enum { SAMPLES_A_CLUMP = 4 };
 
-// How many tiles of all levels come due, at most, as the eye moves by the reach of the finest.
-#define TILES_A_REACH 80
+// How many tiles of all levels come due as the eye moves by the reach of the finest.
+#define TILES_A_REACH 64
 #define STEEPEST 0.7
 #define FERN_SPACING_M 1.7
 #define FRONDS_A_FERN 16.0

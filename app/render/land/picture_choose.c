@@ -87,8 +87,9 @@ static bool choose_ground(picture *p, int which, const frustum *within, vast_err
     outdoors *o = p->o;
     vast_tile_draws tiles;
     TRY_VAST(vast_terrain_eye_select(o->sight.terrain_eye, &within->camera, &tiles, error));
-    ground_filter filter = {within, which == GROUND_SEEN && !p->view->frozen ? o->sight.occlusion : NULL,
-                            o->desc.climate.water_m - CLEAR_WATER_M};
+    // Little of a ring is behind anything, since it rises all round.
+    bool occluded = which == GROUND_SEEN && !p->view->frozen && !is_ring(p);
+    ground_filter filter = {within, occluded ? o->sight.occlusion : NULL, o->desc.climate.water_m - CLEAR_WATER_M};
     ground_choose(&o->ground, which, &tiles, &filter);
     return true;
 }

@@ -160,14 +160,20 @@ bool streaming_wait(streaming *s, const vast_observer *observer, vast_error *err
     return wait_for(s, observer, NULL, 0, error);
 }
 
-bool streaming_wait_near(streaming *s, const vast_observer *observer, double radius_m, vast_error *error) {
+static bool wait_near(streaming *s, const vast_observer *observer, double radius_m, vast_error *error) {
     uint64_t pending;
     return count_pending(s, observer, radius_m, &pending, error) &&
            (!pending || wait_for(s, observer, observer, radius_m, error));
 }
 
+bool streaming_catch_up(streaming *s, const vast_observer *observer, vast_error *error) {
+    // It is far quicker to count them all than those within a radius.
+    uint64_t pending;
+    return count_pending(s, NULL, 0, &pending, error) && (!pending || wait_near(s, observer, INFINITY, error));
+}
+
 bool streaming_wait_underfoot(streaming *s, const vast_pos *pos, vast_error *error) {
-    return streaming_wait_near(s, &(vast_observer){sizeof(vast_observer), .pos = *pos}, UNDERFOOT_M, error);
+    return wait_near(s, &(vast_observer){sizeof(vast_observer), .pos = *pos}, UNDERFOOT_M, error);
 }
 
 vast_loader *streaming_loader(streaming *s) {

@@ -15,8 +15,8 @@ void streaming_destroy(streaming *s);
 bool streaming_update(streaming *s, const vast_observer *observer, double elapsed_s, vast_error *error);
 // Updates until every wanted cell has loaded or failed: for a start, a teleport or a still picture.
 bool streaming_wait(streaming *s, const vast_observer *observer, vast_error *error);
-// The same for the cells within `radius_m` of where the observer is now. It does nothing if they are there.
-bool streaming_wait_near(streaming *s, const vast_observer *observer, double radius_m, vast_error *error);
+// After an update, the same for all but those that are wanted only for where the observer is heading.
+bool streaming_catch_up(streaming *s, const vast_observer *observer, vast_error *error);
 // For each tick on foot. A walker feels only what is loaded, and what is simulated must not depend on how fast that is.
 bool streaming_wait_underfoot(streaming *s, const vast_pos *pos, vast_error *error);
 // The calling thread's own, to ask of cells that are not loaded.

@@ -125,7 +125,7 @@ static bool stream_land(voyage *v, const frame *now, vast_error *error) {
     if (now->loading == FRAME_WAIT || (v->land_is_shown && !was_shown))
         return streaming_wait(v->inside.streaming, wanted, error);
     return streaming_update(v->inside.streaming, wanted, now->elapsed_s, error) &&
-           (!v->land_is_shown || streaming_wait_near(v->inside.streaming, &observer, INFINITY, error));
+           (!v->land_is_shown || streaming_catch_up(v->inside.streaming, &observer, error));
 }
 
 static bool make_frame(void *self, const frame *now, vast_error *error) {
