@@ -109,7 +109,7 @@ namespace Vast {
     }
 
     public static unsafe partial class Native {
-        public const int VAST_MAX_LAYERS = 64;
+        public const int VAST_MAX_STREAM_LAYERS = 64;
         public const int VAST_MAX_LAYER_CELLS = 1 << 20;
         /// <summary>Start loading, and report with `vast_streamer_finish` or `vast_streamer_fail`.</summary>
         public const int VAST_TASK_LOAD = 0;

@@ -23,7 +23,7 @@ namespace Vast {
         public vast_pos origin;
         /// <summary>Between samples at level 0.</summary>
         public double spacing_m;
-        /// <summary>Up to VAST_MAX_LEVELS. Default 1.</summary>
+        /// <summary>Up to VAST_MAX_TERRAIN_LEVELS. Default 1.</summary>
         public ulong levels;
         /// <summary>A tile nearer than this many of its widths gives way to its children. Default 1.5.</summary>
         public double split;
@@ -85,7 +85,7 @@ namespace Vast {
         public const int VAST_TILE_SAMPLES = VAST_TILE_SIDE * VAST_TILE_SIDE;
         public const int VAST_TILE_VERTICES = (VAST_TILE_QUADS + 1) * (VAST_TILE_QUADS + 1);
         public const int VAST_TILE_INDICES = 6 * VAST_TILE_QUADS * VAST_TILE_QUADS;
-        public const int VAST_MAX_LEVELS = 24;
+        public const int VAST_MAX_TERRAIN_LEVELS = 24;
         public const int VAST_MAX_RAY_SQUARES = 1 << 20;
         /// <summary>The edges along which a tile meets a coarser one.</summary>
         public const int VAST_STITCH_LOW_X = 1;

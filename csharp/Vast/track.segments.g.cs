@@ -15,7 +15,7 @@ namespace Vast {
         public double weight;
         /// <summary>In segments. Default 1.</summary>
         public uint min_run;
-        /// <summary>Up to VAST_MAX_RUN. Default `min_run`.</summary>
+        /// <summary>Up to VAST_MAX_TRACK_RUN. Default `min_run`.</summary>
         public uint max_run;
         /// <summary>Bit p: its run never follows a run of preset p.</summary>
         public ulong never_after;
@@ -121,12 +121,12 @@ namespace Vast {
     }
 
     public static unsafe partial class Native {
-        public const int VAST_MAX_PRESETS = 32;
-        public const int VAST_MAX_RUN = 256;
-        public const int VAST_MAX_TRIGGERS = 64;
-        public const int VAST_MAX_LENGTHS = 1024;
+        public const int VAST_MAX_TRACK_PRESETS = 32;
+        public const int VAST_MAX_TRACK_RUN = 256;
+        public const int VAST_MAX_TRACK_TRIGGERS = 64;
+        public const int VAST_MAX_TRACK_LENGTHS = 1024;
         /// <summary>Behind, and again ahead.</summary>
-        public const int VAST_MAX_SEGMENTS = 65536;
+        public const int VAST_MAX_TRACK_SEGMENTS = 65536;
 
         /// <summary>Makes its only allocations. No segment is kept until the first update. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]

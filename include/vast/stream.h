@@ -15,7 +15,7 @@ typedef struct vast_cell_range {
     int64_t min[3], max[3];
 } vast_cell_range;
 
-enum { VAST_MAX_LAYERS = 64, VAST_MAX_LAYER_CELLS = 1 << 20 };
+enum { VAST_MAX_STREAM_LAYERS = 64, VAST_MAX_LAYER_CELLS = 1 << 20 };
 
 /// One level of one grid. Radii reach to the nearest point of a cell, along the axes that the grid divides.
 typedef struct vast_stream_layer {

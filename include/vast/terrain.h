@@ -18,7 +18,7 @@ enum {
     VAST_TILE_SAMPLES = VAST_TILE_SIDE * VAST_TILE_SIDE,
     VAST_TILE_VERTICES = (VAST_TILE_QUADS + 1) * (VAST_TILE_QUADS + 1),
     VAST_TILE_INDICES = 6 * VAST_TILE_QUADS * VAST_TILE_QUADS,
-    VAST_MAX_LEVELS = 24,
+    VAST_MAX_TERRAIN_LEVELS = 24,
     VAST_MAX_RAY_SQUARES = 1 << 20
 };
 
@@ -54,7 +54,7 @@ typedef struct vast_terrain_desc {
     const vast_host *host;
     vast_pos origin;  ///< The corner of tile 0, 0, at height zero.
     double spacing_m; ///< Between samples at level 0.
-    uint64_t levels;  ///< Up to VAST_MAX_LEVELS. Default 1.
+    uint64_t levels;  ///< Up to VAST_MAX_TERRAIN_LEVELS. Default 1.
     double split;     ///< A tile nearer than this many of its widths gives way to its children. Default 1.5.
     /// Bends it into a ring round the Z axis through `origin`, as `vast_surface` does. The circumference must be 4 or
     /// more top tiles, exactly. Keys wrap, and a tile's vertices go through `vast_ring_bend`. Default: flat.

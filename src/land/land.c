@@ -45,8 +45,8 @@ static vast_result read_species_keys(vast_land *land, const vast_land_desc *desc
 
 static vast_result create_streamer(vast_land *land, const vast_land_desc *desc, vast_error *error) {
     const vast_layout *layout = &land->layout;
-    vast_stream_layer layers[VAST_MAX_LEVELS + 1];
-    vast_cell_range ranges[VAST_MAX_LEVELS];
+    vast_stream_layer layers[VAST_MAX_TERRAIN_LEVELS + 1];
+    vast_cell_range ranges[VAST_MAX_TERRAIN_LEVELS];
     for (uint32_t level = 0; level < layout->levels; level++) {
         double width = ldexp(land->tile_grid.cell_m.x, (int)level);
         // A parent splits at `split` of its own widths, and then needs its farthest child, a diagonal further on.

@@ -20,7 +20,7 @@ static double stretched(const vast_layout *layout, double width_m) {
 static void fit_ring(vast_layout *layout) {
     double tile_m = layout->spacing_m * VAST_TILE_QUADS;
     if (layout->levels == 0)
-        for (layout->levels = 1; layout->levels < VAST_MAX_LEVELS &&
+        for (layout->levels = 1; layout->levels < VAST_MAX_TERRAIN_LEVELS &&
                                  vasti_layout_round(layout, ldexp(tile_m, (int)layout->levels)) >= USUAL_ROUND;)
             layout->levels++;
     int top = (int)layout->levels - 1;
@@ -36,7 +36,8 @@ vast_result vasti_layout_read(vast_layout *ours, const vast_layout *theirs, vast
     ours->spacing_m = vasti_or(ours->spacing_m, 8);
     if (ours->ring_radius_m != 0 && !(ours->ring_radius_m >= 1 && ours->ring_radius_m <= VASTI_LARGEST_RING_M))
         return vasti_fail(error, VAST_ERR_ARGUMENT, "a ring's radius is from 1 to 1e9 m, not %g", ours->ring_radius_m);
-    if (ours->ring_radius_m > 0 && ours->cell_m >= 1 && ours->spacing_m >= 1e-4 && ours->levels <= VAST_MAX_LEVELS)
+    if (ours->ring_radius_m > 0 && ours->cell_m >= 1 && ours->spacing_m >= 1e-4 &&
+        ours->levels <= VAST_MAX_TERRAIN_LEVELS)
         fit_ring(ours);
     if (!(ours->cell_m >= 1 && ours->cell_m <= 1000))
         return vasti_fail(error, VAST_ERR_ARGUMENT, "cells are from 1 to 1,000 m wide, not %g", ours->cell_m);
@@ -46,9 +47,9 @@ vast_result vasti_layout_read(vast_layout *ours, const vast_layout *theirs, vast
     if (!isfinite(ours->corner_x_m) || !isfinite(ours->corner_z_m) || !ours->columns != !ours->rows)
         return vasti_fail(error, VAST_ERR_ARGUMENT,
                           "a layout needs a finite corner, and both columns and rows or neither");
-    if (ours->levels > VAST_MAX_LEVELS || ours->columns > UINT32_MAX || ours->rows > UINT32_MAX)
+    if (ours->levels > VAST_MAX_TERRAIN_LEVELS || ours->columns > UINT32_MAX || ours->rows > UINT32_MAX)
         return vasti_fail(error, VAST_ERR_LIMIT, "a layout has at most %d levels, and fewer than 2^32 columns and rows",
-                          VAST_MAX_LEVELS);
+                          VAST_MAX_TERRAIN_LEVELS);
     if (ours->levels == 0)
         for (ours->levels = 1; ldexp(ours->spacing_m * VAST_TILE_QUADS, (int)ours->levels - 1) < 30000;)
             ours->levels++;

@@ -29,8 +29,8 @@ vast_result vast_streamer_create(const vast_streamer_desc *desc, vast_streamer *
     own.retry_s = vasti_or(own.retry_s, 0.5);
     if (!vasti_positive(own.lookahead_s) || !vasti_positive(own.retry_s))
         return vasti_fail(error, VAST_ERR_ARGUMENT, "lookahead_s and retry_s must be positive and finite");
-    if (own.layer_count > VAST_MAX_LAYERS)
-        return vasti_fail(error, VAST_ERR_LIMIT, "a streamer has at most %d layers, not %zu", VAST_MAX_LAYERS,
+    if (own.layer_count > VAST_MAX_STREAM_LAYERS)
+        return vasti_fail(error, VAST_ERR_LIMIT, "a streamer has at most %d layers, not %zu", VAST_MAX_STREAM_LAYERS,
                           own.layer_count);
     vast_streamer *streamer = vasti_allocate(&host, 1, sizeof *streamer, error);
     if (!streamer)

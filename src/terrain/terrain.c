@@ -31,8 +31,8 @@ vast_result vast_terrain_create(const vast_terrain_desc *desc, vast_terrain **ou
     VASTI_TRY(vasti_host_read(&made.host, own.host, error));
     if (!vasti_positive(own.spacing_m) || !vasti_positive(made.split))
         return vasti_fail(error, VAST_ERR_ARGUMENT, "a terrain's spacing_m and split must be positive and finite");
-    if (own.levels > VAST_MAX_LEVELS)
-        return vasti_fail(error, VAST_ERR_LIMIT, "a terrain has at most %d levels", VAST_MAX_LEVELS);
+    if (own.levels > VAST_MAX_TERRAIN_LEVELS)
+        return vasti_fail(error, VAST_ERR_LIMIT, "a terrain has at most %d levels", VAST_MAX_TERRAIN_LEVELS);
     if (!vasti_pos_valid(&own.origin))
         return vasti_fail(error, VAST_ERR_RANGE, "the terrain is " VASTI_RANGE_TEXT);
     VASTI_TRY(count_round(&made, error));

@@ -24,9 +24,9 @@ static vast_result read_preset(vast_track_preset *preset, const vast_track_desc 
     if (preset->min_run > preset->max_run)
         return vasti_fail(error, VAST_ERR_ARGUMENT, "preset %u has a min_run of %u, above its max_run of %u", i,
                           preset->min_run, preset->max_run);
-    if (preset->max_run > VAST_MAX_RUN)
+    if (preset->max_run > VAST_MAX_TRACK_RUN)
         return vasti_fail(error, VAST_ERR_LIMIT, "preset %u has runs of %u segments; the most is %d", i,
-                          preset->max_run, VAST_MAX_RUN);
+                          preset->max_run, VAST_MAX_TRACK_RUN);
     return VAST_OK;
 }
 
@@ -85,8 +85,8 @@ static void choose_block(vasti_pattern *pattern, uint32_t least) {
 
 vast_result vasti_pattern_create(vasti_pattern *pattern, const vast_track_desc *desc, const vast_host *host,
                                  vast_error *error) {
-    if (desc->preset_count > VAST_MAX_PRESETS)
-        return vasti_fail(error, VAST_ERR_LIMIT, "a track has at most %d presets", VAST_MAX_PRESETS);
+    if (desc->preset_count > VAST_MAX_TRACK_PRESETS)
+        return vasti_fail(error, VAST_ERR_LIMIT, "a track has at most %d presets", VAST_MAX_TRACK_PRESETS);
     if (desc->preset_count && !desc->presets)
         return vasti_fail(error, VAST_ERR_ARGUMENT, "preset_count is set, and presets is NULL");
     *pattern = (vasti_pattern){.seed = vasti_combine(desc->seed, 0),

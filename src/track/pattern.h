@@ -13,8 +13,8 @@
 typedef struct vasti_pattern {
     uint64_t seed;
     uint32_t count, anchor;
-    vast_track_preset presets[VAST_MAX_PRESETS];
-    uint32_t followers[VAST_MAX_PRESETS]; // A bit for each preset that may come next.
+    vast_track_preset presets[VAST_MAX_TRACK_PRESETS];
+    uint32_t followers[VAST_MAX_TRACK_PRESETS]; // A bit for each preset that may come next.
     uint32_t block_length, phase;
     // By the segments left in a block, a bit for each preset whose run can start there and let the block end exactly.
     uint32_t *can_start;

@@ -13,8 +13,8 @@ vast_result vasti_ruler_create(vasti_ruler *ruler, const vast_track_desc *desc, 
                                vast_error *error) {
     if (!desc->length_count || !desc->lengths_m)
         return vasti_fail(error, VAST_ERR_ARGUMENT, "a track needs at least one segment length in lengths_m");
-    if (desc->length_count > VAST_MAX_LENGTHS)
-        return vasti_fail(error, VAST_ERR_LIMIT, "a track has at most %d segment lengths", VAST_MAX_LENGTHS);
+    if (desc->length_count > VAST_MAX_TRACK_LENGTHS)
+        return vasti_fail(error, VAST_ERR_LIMIT, "a track has at most %d segment lengths", VAST_MAX_TRACK_LENGTHS);
     for (size_t i = 0; i < desc->length_count; i++) {
         double length = desc->lengths_m[i];
         if (!(length >= LEAST_LENGTH_M && length <= MOST_LENGTH_M))

@@ -31,8 +31,8 @@ static vast_result build(vast_track *track, const vast_track_desc *desc, vast_er
         return vasti_fail(error, VAST_ERR_ARGUMENT, "the track's direction is not finite");
     if (!vasti_pos_valid(&desc->start))
         return vasti_fail(error, VAST_ERR_RANGE, "the track's start is " VASTI_RANGE_TEXT);
-    if (desc->behind > VAST_MAX_SEGMENTS || desc->ahead > VAST_MAX_SEGMENTS)
-        return vasti_fail(error, VAST_ERR_LIMIT, "a track keeps at most %d segments each way", VAST_MAX_SEGMENTS);
+    if (desc->behind > VAST_MAX_TRACK_SEGMENTS || desc->ahead > VAST_MAX_TRACK_SEGMENTS)
+        return vasti_fail(error, VAST_ERR_LIMIT, "a track keeps at most %d segments each way", VAST_MAX_TRACK_SEGMENTS);
     VASTI_TRY(vasti_ruler_create(&track->ruler, desc, &track->host, error));
     VASTI_TRY(vasti_pattern_create(&track->pattern, desc, &track->host, error));
     VASTI_TRY(vasti_triggers_read(&track->triggers, desc, &track->ruler, error));

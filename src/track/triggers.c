@@ -35,8 +35,8 @@ static vast_result add_trigger(vasti_triggers *triggers, const vast_track_desc *
 
 vast_result vasti_triggers_read(vasti_triggers *triggers, const vast_track_desc *desc, const vasti_ruler *ruler,
                                 vast_error *error) {
-    if (desc->trigger_count > VAST_MAX_TRIGGERS)
-        return vasti_fail(error, VAST_ERR_LIMIT, "a track has at most %d triggers", VAST_MAX_TRIGGERS);
+    if (desc->trigger_count > VAST_MAX_TRACK_TRIGGERS)
+        return vasti_fail(error, VAST_ERR_LIMIT, "a track has at most %d triggers", VAST_MAX_TRACK_TRIGGERS);
     if (desc->trigger_count && !desc->triggers)
         return vasti_fail(error, VAST_ERR_ARGUMENT, "trigger_count is set, and triggers is NULL");
     double longest_steps = 0;

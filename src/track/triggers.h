@@ -13,7 +13,7 @@ typedef struct vasti_edge {
 } vasti_edge;
 
 typedef struct vasti_triggers {
-    vasti_edge edges[2 * VAST_MAX_TRIGGERS]; // In the order of the track.
+    vasti_edge edges[2 * VAST_MAX_TRACK_TRIGGERS]; // In the order of the track.
     size_t count;
     // The sweep has the edges after `low`, up to and including `high`.
     vasti_mark low, high;

@@ -130,7 +130,7 @@ TEST(a_ray_is_not_lost_where_levels_meet_or_the_tiles_end) {
         assert_near(hit.distance_m, 5, 1e-9);
     }
     vast_terrain_destroy(terrain);
-    terrain = two_levels(VAST_MAX_LEVELS, 1);
+    terrain = two_levels(VAST_MAX_TERRAIN_LEVELS, 1);
     for (int i = 0; i < 100; i++) {
         double x = random_between(0.01, 2);
         assert_near(lands_at(terrain, 32 - x, 1, west), 32 - x, 1e-6);

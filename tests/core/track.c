@@ -112,7 +112,7 @@ TEST(a_host_that_is_told_of_renewals_has_the_right_track_after_any_move) {
 }
 
 // Finds the runs from the presets alone, and counts what follows what.
-static void check_runs(const vast_track_desc *desc, int64_t from, int count, int follows[][VAST_MAX_PRESETS]) {
+static void check_runs(const vast_track_desc *desc, int64_t from, int count, int follows[][VAST_MAX_TRACK_PRESETS]) {
     vast_track *track = create(*desc);
     vast_segment before = look_up(track, from);
     uint32_t length = before.run_place + 1;
@@ -134,7 +134,7 @@ static void check_runs(const vast_track_desc *desc, int64_t from, int count, int
 }
 
 TEST(presets_come_by_their_weights) {
-    int follows[VAST_MAX_PRESETS][VAST_MAX_PRESETS] = {0};
+    int follows[VAST_MAX_TRACK_PRESETS][VAST_MAX_TRACK_PRESETS] = {0};
     vast_track_desc desc = usual();
     check_runs(&desc, FAR, 200000, follows);
     assert_near((double)follows[0][2] / follows[0][1], 2, 0.12);
@@ -159,7 +159,7 @@ TEST(any_rules_that_are_accepted_hold_across_every_seam) {
             continue;
         vast_track_destroy(track);
         accepted++;
-        check_runs(&desc, -800, 1600, (int[VAST_MAX_PRESETS][VAST_MAX_PRESETS]){0});
+        check_runs(&desc, -800, 1600, (int[VAST_MAX_TRACK_PRESETS][VAST_MAX_TRACK_PRESETS]){0});
     }
     assert_in_range(accepted, 80, 190);
 }

@@ -32,7 +32,7 @@ static size_t tiles_along(const vast_cell_range *range, int axis) {
 }
 
 static bool write_tiles(baking *b, const heightfield *field, vast_error *error) {
-    vast_cell_range ranges[VAST_MAX_LEVELS + 1];
+    vast_cell_range ranges[VAST_MAX_TERRAIN_LEVELS + 1];
     uint32_t levels = 0;
     uint64_t total = 0, done = 0;
     for (; vast_layout_tiles(&field->layout, levels, &ranges[levels], NULL) == VAST_OK; levels++)

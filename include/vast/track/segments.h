@@ -13,11 +13,11 @@ extern "C" {
 typedef struct vast_track vast_track;
 
 enum {
-    VAST_MAX_PRESETS = 32,
-    VAST_MAX_RUN = 256,
-    VAST_MAX_TRIGGERS = 64,
-    VAST_MAX_LENGTHS = 1024,
-    VAST_MAX_SEGMENTS = 65536 ///< Behind, and again ahead.
+    VAST_MAX_TRACK_PRESETS = 32,
+    VAST_MAX_TRACK_RUN = 256,
+    VAST_MAX_TRACK_TRIGGERS = 64,
+    VAST_MAX_TRACK_LENGTHS = 1024,
+    VAST_MAX_TRACK_SEGMENTS = 65536 ///< Behind, and again ahead.
 };
 
 /// A kind of segment, such as a tunnel or a bridge. Segments come in runs of one preset, and the next run has another.
@@ -25,7 +25,7 @@ typedef struct vast_track_preset {
     uint64_t struct_size;
     double weight;        ///< Its share of the draw among those that may come next. Above zero.
     uint32_t min_run;     ///< In segments. Default 1.
-    uint32_t max_run;     ///< Up to VAST_MAX_RUN. Default `min_run`.
+    uint32_t max_run;     ///< Up to VAST_MAX_TRACK_RUN. Default `min_run`.
     uint64_t never_after; ///< Bit p: its run never follows a run of preset p.
 } vast_track_preset;
 
