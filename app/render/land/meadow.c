@@ -7,19 +7,10 @@
 #include <stdio.h>
 
 // As in shaders/land/blade.glsl.
-enum { GRASS, FLOWER, FERN, EAR };
 enum { NUMBERS_A_BLADE = 8 };
-enum { SAMPLES_A_CLUMP = 4 };
 
 // How many tiles of all levels come due as the eye moves by the reach of the finest.
 #define TILES_A_REACH 64
-#define STEEPEST 0.7
-#define FERN_SPACING_M 1.7
-#define FRONDS_A_FERN 16.0
-
-typedef struct spot {
-    double height_m, slope, shade;
-} spot;
 
 static double tile_width_m(const meadow *m, uint32_t level) {
     return m->desc.layout.spacing_m * VAST_TILE_QUADS * (double)(1u << level);
@@ -32,14 +23,6 @@ static double circumference_m(const meadow *m) {
 // Whole turns of a ring that take `x_m` nearest to `near_m`.
 static double turns_to(const meadow *m, double x_m, double near_m) {
     return circumference_m(m) > 0 ? round((near_m - x_m) / circumference_m(m)) * circumference_m(m) : 0;
-}
-
-// From about −1 to 1, with one wave to a unit.
-static double clump_at(const meadow *m, double x, double z) {
-    double u = floor(x * SAMPLES_A_CLUMP), v = floor(z * SAMPLES_A_CLUMP), across = x * SAMPLES_A_CLUMP - u;
-    uint64_t i = (uint64_t)(int64_t)u % CLUMP_SIDE, j = (uint64_t)(int64_t)v % CLUMP_SIDE, next = (i + 1) % CLUMP_SIDE;
-    const float *near = m->clumps[j], *far = m->clumps[(j + 1) % CLUMP_SIDE];
-    return mix(mix(near[i], near[next], across), mix(far[i], far[next], across), z * SAMPLES_A_CLUMP - v);
 }
 
 // On the tile that is drawn there. `last` is the one that served the point before.
@@ -64,43 +47,6 @@ static bool find_spot(const meadow *m, double x, double z, const vast_tile_draw 
     return false;
 }
 
-static uint16_t tag_of(unsigned kind, double height_m, double shade, double hue) {
-    return (uint16_t)(kind | (unsigned)(clamp(height_m, 0, 1) * 63) << 2 | (unsigned)(shade * 15) << 8 |
-                      (unsigned)(clamp(hue, 0, 1) * 15) << 12);
-}
-
-// Moves a point to the root of the fern whose square it is in, if that has one.
-static bool join_fern(const meadow *m, double *x, double *z, double shade, uint16_t *tag) {
-    const double square[2] = {floor(*x / FERN_SPACING_M), floor(*z / FERN_SPACING_M)};
-    uint64_t luck = vast_hash(0, square, sizeof square);
-    *x = (square[0] + random_range(&luck, 0, 1)) * FERN_SPACING_M;
-    *z = (square[1] + random_range(&luck, 0, 1)) * FERN_SPACING_M;
-    double thicket = clump_at(m, *z / 9, *x / 9), height_m = random_range(&luck, 0.5, 1);
-    *tag = tag_of(FERN, height_m, shade, random_range(&luck, 0, 1));
-    return random_range(&luck, -0.7, 0.5) < thicket;
-}
-
-// Chooses what grows at a point, which it may move. False: nothing.
-static bool choose(const meadow *m, const spot *at, uint64_t luck, double *x, double *z, uint16_t *tag) {
-    double margin_m = fmin(at->height_m - m->desc.lowest_m, (m->desc.highest_m - at->height_m) / 100),
-           chance = random_range(&luck, 0, 1);
-    if (at->slope > STEEPEST * random_range(&luck, 0.8, 1) || margin_m < random_range(&luck, 0, 0.7))
-        return false;
-    if (chance < at->shade * FRONDS_A_FERN / (FERN_SPACING_M * FERN_SPACING_M * m->desc.detail.per_m2))
-        return join_fern(m, x, z, at->shade, tag);
-    double tuft = clump_at(m, *x / 1.3, *z / 1.3), patch = clump_at(m, *x / 11, *z / 11);
-    // Under the trees only tufts are left.
-    if (random_range(&luck, 0, 1) < at->shade * (1 - 0.7 * smoothstep(0.1, 0.6, tuft + 0.6 * patch)))
-        return false;
-    double height_m = (0.55 + 0.3 * tuft + 0.25 * patch) * (1 - 0.3 * at->shade) * fmin(0.5 + margin_m / 2, 1);
-    bool flowers =
-        chance > 1 - (1.2 / m->desc.detail.per_m2) * (0.3 + 5 * smoothstep(0.1, -0.4, patch)) * (1 - at->shade);
-    bool in_ear = !flowers && chance > 1 - 0.08 * smoothstep(-0.4, 0.4, tuft) * (1 - at->shade);
-    *tag = flowers ? tag_of(FLOWER, height_m + 0.15, at->shade, 0.5 + tuft)
-                   : tag_of(in_ear ? EAR : GRASS, height_m + 0.15 * in_ear, at->shade, 0.55 + 0.7 * patch + 0.3 * tuft);
-    return true;
-}
-
 static vast_result settle(void *user, vast_grass_tile *tile, vast_blade *blades, size_t count, vast_error *error) {
     meadow *m = user;
     if (--m->tiles_allowed < 0)
@@ -113,10 +59,11 @@ static vast_result settle(void *user, vast_grass_tile *tile, vast_blade *blades,
         return result != VAST_OK ? result : VAST_ERR_NOT_FOUND;
     uint64_t luck = vast_hash(0, &tile->key, sizeof tile->key);
     for (vast_blade *b = blades; b < blades + count; b++) {
-        double x = corner_x + b->pos.x, z = corner_z + b->pos.z;
+        const double sown_x = corner_x + b->pos.x;
+        double x = sown_x, z = corner_z + b->pos.z;
         bool grows = find_spot(m, x, z, &last, &at) &&
-                     choose(m, &at, (uint64_t)random_range(&luck, 0, 0x1p53), &x, &z, &b->tag) &&
-                     ((b->tag & 3) != FERN || find_spot(m, x, z, &last, &at));
+                     flora_choose(&m->flora, &at, (uint64_t)random_range(&luck, 0, 0x1p53), &x, &z, &b->tag) &&
+                     (x == sown_x || find_spot(m, x, z, &last, &at));
         vast_dvec3 root = {x - corner_x, grows ? at.height_m : NAN, z - corner_z};
         double ring_m = m->desc.layout.ring_radius_m;
         b->pos = vec3_to(dvec_narrow(grows && ring_m > 0 ? vast_ring_bend(ring_m, &root, NULL) : root));
@@ -145,11 +92,7 @@ static void create_indices(meadow *m, size_t blades) {
 
 bool meadow_create(meadow *m, const meadow_desc *desc, flavour kind, vast_error *error) {
     *m = (meadow){.desc = *desc};
-    for (int j = 0; j < CLUMP_SIDE; j++)
-        for (int i = 0; i < CLUMP_SIDE; i++)
-            m->clumps[j][i] = (float)noise_at(1, (i + 0.5) / SAMPLES_A_CLUMP, (j + 0.5) / SAMPLES_A_CLUMP,
-                                              CLUMP_SIDE / SAMPLES_A_CLUMP)
-                                  .value;
+    flora_create(&m->flora, desc->lowest_m, desc->highest_m, desc->detail.per_m2);
     TRY(check(vast_pos_add(&m->corner, &(vast_dvec3){desc->layout.corner_x_m, 0, desc->layout.corner_z_m}, &m->corner),
               error));
     vast_grass_desc wish = {.struct_size = sizeof wish,

@@ -3,6 +3,7 @@
 #define APP_MEADOW_H
 
 #include "render/land/batch.h"
+#include "render/land/flora.h"
 #include "render/land/pass.h"
 
 #include <vast/foliage/grass.h>
@@ -21,8 +22,6 @@ typedef struct meadow_desc {
     float lowest_m, highest_m;
 } meadow_desc;
 
-enum { CLUMP_SIDE = 128 };
-
 typedef struct meadow {
     meadow_desc desc;
     vast_pos corner; // Of terrain sample 0, 0, in flat metres.
@@ -30,7 +29,7 @@ typedef struct meadow {
     ARRAY(vast_grass_range) ranges;
     batch blades;
     GLuint store, program;
-    float clumps[CLUMP_SIDE][CLUMP_SIDE]; // Noise that tiles.
+    flora flora;
     // In flat metres. Round a ring it goes on counting, since grass does not repeat there and would have a seam.
     vast_pos eye;
 
