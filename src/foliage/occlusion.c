@@ -80,7 +80,7 @@ static inline void find_heights(const drawing *d, const vasti_clip_vertex *v, do
 
 // Clamping changes only a vertex that is outside, or that rounding has taken there.
 static int32_t snap(double along, int32_t pixels) {
-    return (int32_t)((vasti_clamp(along, -3, 3) + 3) * (pixels * (VASTI_SUBPIXELS / 2)) + 0.5) -
+    return (int32_t)((vasti_clamp(along, -3, 3) + 3) * (pixels * (VASTI_SUBPIXELS / 2.0)) + 0.5) -
            pixels * VASTI_SUBPIXELS;
 }
 

@@ -24,6 +24,6 @@ vast_gravity_pull vasti_gravity_at(const vast_gravity *gravity, const vast_pos *
 // The field that alone acts there, at its full strength, or NULL.
 const vast_gravity_field *vasti_gravity_sole(const vast_gravity *gravity, const vast_pos *base, vast_dvec3 offset);
 bool vasti_field_is_endless(const vast_gravity_field *field);
-vasti_flier vasti_fly(const vast_gravity *gravity, const vast_pos *base, vasti_flier from, double seconds);
+vasti_flier vasti_fly(const vast_gravity *gravity, const vast_pos *base, vasti_flier from, double step_s);
 
 #endif

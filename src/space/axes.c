@@ -50,8 +50,9 @@ vast_result vast_axes_matrices(uint32_t from, uint32_t to, float *matrices, size
     for (size_t item = 0; item < count; item++) {
         float old[16], *own = (void *)((char *)matrices + item * (stride ? stride : sizeof old));
         memcpy(old, own, sizeof old);
-        for (int i = 0; i < 16; i++)
-            own[i] = (float)(s.sign[i / 4] * s.sign[i % 4]) * old[4 * s.source[i / 4] + s.source[i % 4]];
+        for (int column = 0; column < 4; column++)
+            for (int row = 0; row < 4; row++)
+                *own++ = (float)(s.sign[column] * s.sign[row]) * old[4 * s.source[column] + s.source[row]];
     }
     return VAST_OK;
 }

@@ -64,7 +64,8 @@ TEST(plants_stand_on_the_floor_towards_the_axis_on_both_sides_of_the_seam) {
         float(*m)[16] = malloc(visible.ranges[r].count * sizeof *m);
         vast_visible_matrices(&visible, r, &origin, m[0]);
         for (size_t i = 0; i < visible.ranges[r].count; i++) {
-            double radius = hypot(m[i][12], m[i][13]), x = atan2(m[i][12], -m[i][13]) * RADIUS_M;
+            double across = m[i][12], down = -m[i][13], radius = hypot(across, down),
+                   x = atan2(across, down) * RADIUS_M;
             assert_near(hypot(m[i][4] + m[i][12] / radius, m[i][5] + m[i][13] / radius), 0, 0.006);
             if (fabs(x) > 40 || fabsf(m[i][14]) > 40)
                 continue;
@@ -98,7 +99,8 @@ TEST(the_ground_closes_on_itself_with_no_crack) {
             shared |= mesh.indices[b] == to && mesh.indices[b - b % 3 + (b + 1) % 3] == from;
         vast_vec3 p = mesh.vertices[from], q = mesh.vertices[to];
         assert_true(shared || fabsf(p.z) > 200);
-        open_turns += shared ? 0 : fabs(remainder(atan2(p.x, p.y) - atan2(q.x, q.y), 2 * M_PI)) / (2 * M_PI);
+        open_turns +=
+            shared ? 0 : fabs(remainder(atan2((double)p.x, p.y) - atan2((double)q.x, q.y), 2 * M_PI)) / (2 * M_PI);
     }
     assert_near(open_turns, 2, 1e-4);
     vast_terrain_eye_destroy(eye);
