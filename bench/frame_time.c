@@ -79,12 +79,13 @@ static void report_costly_functions(const char *name, times *t) {
 }
 
 static void report_scene(const char *name, times *t) {
-    double total_s = 0, slowest_s = 0;
+    double total_s = 0, slowest_s = 0, slowest_at_s = 0;
     for (int burst = 0; burst < BURSTS; burst++) {
         double burst_s = 0;
         for (int index = 0; index < BURST; index++)
             burst_s += t->seconds[WHOLE][burst * BURST + index];
         total_s += burst_s;
+        slowest_at_s = burst_s > slowest_s ? burst * BURSTS_APART_S : slowest_at_s;
         slowest_s = fmax(slowest_s, burst_s);
     }
     for (int stage = 0; stage < WHOLE; stage++)
@@ -94,6 +95,7 @@ static void report_scene(const char *name, times *t) {
     report_costly_functions(name, t);
     report_at_least(key_of(name, "mean", "fps"), FRAMES / total_s, FPS);
     report(key_of(name, "slowest_burst", "fps"), BURST / slowest_s);
+    report(key_of(name, "slowest_burst_at", "s"), slowest_at_s);
 }
 
 static bool time_scene(const scene_kind *kind, vast_error *error) {

@@ -1,60 +1,76 @@
 #include "base/memory.h"
 #include "platform/threads.h"
 
+#include <assert.h>
 #include <stdatomic.h>
 
 // Waking a thread takes longer than a short job, so each watches for this long before it sleeps.
 #define WATCH_S 100e-6
 
+// Jobs are claimed with no lock, since a thread that finds one held goes to sleep.
 struct team {
-    atomic_uint news; // Counts loops begun and ended.
-    monitor *lock;    // Over all the rest.
+    _Atomic uint64_t unclaimed; // The first job in the low half, and one past the last in the high half.
+    atomic_size_t unfinished;
+    atomic_bool stopping;
+    atomic_uint sleepers;
+    monitor *bed;
     ARRAY(thread *) threads;
+    // Written while no job is unfinished, and read by whoever has claimed one.
     void (*job)(void *context, size_t index);
     void *context;
-    size_t count, started, finished;
-    bool stopping;
 };
 
-static void announce(team *t) {
-    t->news++;
-    monitor_wake_all(t->lock);
+static bool is_called_for(const team *t) {
+    uint64_t jobs = t->unclaimed;
+    return (uint32_t)jobs < jobs >> 32 || t->stopping;
 }
 
-static void await_news(team *t) {
-    unsigned known = t->news;
-    monitor_leave(t->lock);
-    for (double until_s = wall_seconds() + WATCH_S; t->news == known && wall_seconds() < until_s;)
-        continue;
-    monitor_enter(t->lock);
-    if (t->news == known)
-        monitor_wait(t->lock);
+static bool is_finished(const team *t) {
+    return !t->unfinished;
 }
 
-// Holds the lock, but for the jobs themselves.
-static void take_jobs(team *t) {
-    while (t->started < t->count) {
-        size_t index = t->started++;
-        monitor_leave(t->lock);
-        t->job(t->context, index);
-        monitor_enter(t->lock);
-        if (++t->finished == t->count)
-            announce(t);
+static void await(team *t, bool (*ready)(const team *)) {
+    for (double until_s = wall_seconds() + WATCH_S; wall_seconds() < until_s;)
+        if (ready(t))
+            return;
+    monitor_enter(t->bed);
+    t->sleepers++;
+    while (!ready(t))
+        monitor_wait(t->bed);
+    t->sleepers--;
+    monitor_leave(t->bed);
+}
+
+static void rouse(team *t) {
+    if (!t->sleepers)
+        return;
+    monitor_enter(t->bed);
+    monitor_wake_all(t->bed);
+    monitor_leave(t->bed);
+}
+
+// The caller works from the front and the others from the back, so a job that is repeated tends to stay on one core,
+// with its data.
+static void take_jobs(team *t, bool from_back) {
+    for (uint64_t jobs = t->unclaimed; (uint32_t)jobs < jobs >> 32; jobs = t->unclaimed) {
+        if (!atomic_compare_exchange_weak(&t->unclaimed, &jobs, from_back ? jobs - (UINT64_C(1) << 32) : jobs + 1))
+            continue;
+        t->job(t->context, from_back ? (size_t)(jobs >> 32) - 1 : (uint32_t)jobs);
+        if (!--t->unfinished)
+            rouse(t);
     }
 }
 
 static int work(void *user) {
     team *t = user;
-    monitor_enter(t->lock);
-    for (take_jobs(t); !t->stopping; take_jobs(t))
-        await_news(t);
-    monitor_leave(t->lock);
+    for (; !t->stopping; await(t, is_called_for))
+        take_jobs(t, true);
     return 0;
 }
 
 team *team_create(unsigned size, vast_error *error) {
     team *t = allocate(1, sizeof *t);
-    t->lock = monitor_create();
+    t->bed = monitor_create();
     while (t->threads.count + 1 < size) {
         thread *started = thread_start(work, t, error);
         if (!started) {
@@ -69,27 +85,23 @@ team *team_create(unsigned size, vast_error *error) {
 void team_destroy(team *t) {
     if (!t)
         return;
-    monitor_enter(t->lock);
     t->stopping = true;
-    announce(t);
-    monitor_leave(t->lock);
+    rouse(t);
     for (size_t i = 0; i < t->threads.count; i++)
         thread_join(t->threads.items[i]);
-    monitor_destroy(t->lock);
+    monitor_destroy(t->bed);
     free(t->threads.items);
     free(t);
 }
 
 void team_run(void *user, size_t count, void (*job)(void *context, size_t index), void *context) {
     team *t = user;
-    monitor_enter(t->lock);
+    assert(count <= UINT32_MAX);
     t->job = job;
     t->context = context;
-    t->count = count;
-    t->started = t->finished = 0;
-    announce(t);
-    take_jobs(t);
-    while (t->finished < count)
-        await_news(t);
-    monitor_leave(t->lock);
+    t->unfinished = count;
+    t->unclaimed = (uint64_t)count << 32;
+    rouse(t);
+    take_jobs(t, false);
+    await(t, is_finished);
 }

@@ -33,15 +33,21 @@ static float overshoot(const float *heights, uint32_t stitch, const int i[3], co
             high[axis] = at > high[axis] ? at : high[axis];
         }
     }
-    // With no stitch the fine triangles nest within the coarse ones, and whole points are enough.
-    int stride = stitch ? 1 : 2;
+    // Away from a stitch the fine triangles nest within the coarse ones, and whole points are enough.
+    uint32_t edges = (low[0] == 0 ? VAST_STITCH_LOW_X : 0) | (high[0] == QUADS ? VAST_STITCH_HIGH_X : 0) |
+                     (low[1] == 0 ? VAST_STITCH_LOW_Z : 0) | (high[1] == QUADS ? VAST_STITCH_HIGH_Z : 0);
+    int stride = stitch & edges ? 1 : 2;
+    // The weights of the second and third corners, in whole numbers up to `whole`, so that no edge is missed.
+    int way = area < 0 ? -1 : 1, whole = 2 * area * way;
+    float per_u = (corners[1] - corners[0]) / (float)whole, per_v = (corners[2] - corners[0]) / (float)whole;
     for (int z = 2 * low[1]; z <= 2 * high[1]; z += stride)
         for (int x = 2 * low[0]; x <= 2 * high[0]; x += stride) {
-            float u = (float)((x - 2 * i[0]) * (j[2] - j[0]) - (i[2] - i[0]) * (z - 2 * j[0])) / (float)(2 * area),
-                  v = (float)((i[1] - i[0]) * (z - 2 * j[0]) - (x - 2 * i[0]) * (j[1] - j[0])) / (float)(2 * area);
-            if (u >= 0 && v >= 0 && u + v <= 1)
-                most = vasti_maxf(most, corners[0] + u * (corners[1] - corners[0]) + v * (corners[2] - corners[0]) -
-                                            drawn_height(heights, stitch, x, z));
+            int u = way * ((x - 2 * i[0]) * (j[2] - j[0]) - (i[2] - i[0]) * (z - 2 * j[0])),
+                v = way * ((i[1] - i[0]) * (z - 2 * j[0]) - (x - 2 * i[0]) * (j[1] - j[0]));
+            if (u < 0 || v < 0 || u + v > whole)
+                continue;
+            float drawn = stride == 1 ? drawn_height(heights, stitch, x, z) : vasti_tile_height(heights, x / 2, z / 2);
+            most = vasti_maxf(most, corners[0] + (float)u * per_u + (float)v * per_v - drawn);
         }
     return most;
 }

@@ -1,4 +1,4 @@
-// Linked into everything that runs the program's code under a sanitizer, so that only our own leaks are reported.
+// Linked into everything that runs the program's code under a sanitizer, so that only our own faults are reported.
 
 // Mesa keeps a few blocks in globals, which look leaked once its driver is unloaded.
 __attribute__((visibility("default"))) int dlclose(void *library) {
@@ -15,4 +15,10 @@ __lsan_default_suppressions(void) { // NOLINT(bugprone-reserved-identifier)
 __attribute__((visibility("default"))) const char *
 __lsan_default_options(void) { // NOLINT(bugprone-reserved-identifier)
     return "print_suppressions=0";
+}
+
+// GDAL takes two locks of its own in both orders as it starts, on one thread.
+__attribute__((visibility("default"))) const char *
+__tsan_default_suppressions(void) { // NOLINT(bugprone-reserved-identifier)
+    return "deadlock:libgdal.so\n";
 }
