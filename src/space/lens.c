@@ -48,7 +48,10 @@ vast_result vast_lens_magnify(const vast_lens *lens, const vast_pos *pos, double
         return vasti_fail(error, VAST_ERR_ARGUMENT, "a radius must be positive and finite; it is %g", radius_m);
     double depth_m = -vasti_unrotate(own.given.rotation, vast_pos_diff(pos, &own.given.pos)).z;
     double size_px = 2 * radius_m * own.focal_px / (own.given.height_m > 0 ? 1 : depth_m);
-    *out = depth_m > 0 ? vasti_clamp(size_px, own.given.min_px, own.given.max_px) / size_px : 1;
+    double scale = depth_m > 0 ? vasti_clamp(size_px, own.given.min_px, own.given.max_px) / size_px : 1;
+    if (!isfinite(scale))
+        return vasti_fail(error, VAST_ERR_RANGE, "a radius of %g m is too small or too large to scale", radius_m);
+    *out = scale;
     return VAST_OK;
 }
 

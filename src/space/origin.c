@@ -81,7 +81,7 @@ vast_result vast_shift_between(const vast_frames *frames, const vast_origin *fro
     // Rounding must not turn a pure translation into a rotation.
     bool same_axes = before.rotation.x == after.rotation.x && before.rotation.y == after.rotation.y &&
                      before.rotation.z == after.rotation.z && before.rotation.w == after.rotation.w;
-    *out = (vast_shift){
+    vast_shift shift = {
         .rotation = same_axes ? (vast_dquat){0, 0, 0, 1} : vasti_quat_multiply(back, before.rotation),
         .offset = vasti_scale(vasti_rotate(back, vast_pos_diff(&before.pos, &after.pos)), to->units_per_m),
         .scale = to->units_per_m / from->units_per_m,
@@ -89,6 +89,9 @@ vast_result vast_shift_between(const vast_frames *frames, const vast_origin *fro
         .spin = vasti_rotate(back, before.spin),
         .epochs = to->epoch > from->epoch ? to->epoch - from->epoch : from->epoch - to->epoch,
     };
+    if (!vasti_positive(shift.scale) || !vasti_finite(shift.offset) || !vasti_finite(shift.velocity))
+        return vasti_fail(error, VAST_ERR_RANGE, "at those scales the shift overflows a double");
+    *out = shift;
     return VAST_OK;
 }
 

@@ -32,6 +32,13 @@ TEST(a_shifts_matrix_takes_old_view_space_to_new) {
                 0, 1e-5);
 }
 
+TEST(a_scale_that_overflows_a_double_is_refused) {
+    const vast_origin from = {.units_per_m = 1}, to = {.pos = parse_pos("1e26,0,-1e26"), .units_per_m = 1e300};
+    assert_int_equal(vast_shift_between(NULL, &from, &to, seconds(0), &(vast_shift){0}, NULL), VAST_ERR_RANGE);
+    const vast_lens lens = {sizeof lens, .width_px = 100, .height_px = 100, .fov_y = 1, .min_px = 1};
+    assert_int_equal(vast_lens_magnify(&lens, &to.pos, 1e-320, &(double){0}, NULL), VAST_ERR_RANGE);
+}
+
 TEST(no_origin_is_the_frames_zero_in_metres) {
     const vast_dvec3 metres = {1.5, -2, 1e9};
     vast_pos pos, back;
@@ -51,5 +58,5 @@ TEST(a_microsecond_counts_after_the_age_of_the_universe) {
 }
 
 RUN_TESTS(CASE(a_walkers_eye_sees_what_is_ahead_down_its_negative_z_whatever_the_origin_and_the_up),
-          CASE(a_shifts_matrix_takes_old_view_space_to_new), CASE(no_origin_is_the_frames_zero_in_metres),
-          CASE(a_microsecond_counts_after_the_age_of_the_universe))
+          CASE(a_shifts_matrix_takes_old_view_space_to_new), CASE(a_scale_that_overflows_a_double_is_refused),
+          CASE(no_origin_is_the_frames_zero_in_metres), CASE(a_microsecond_counts_after_the_age_of_the_universe))
