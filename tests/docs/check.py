@@ -101,7 +101,7 @@ class Compilers:
 def known_names() -> set[str]:
     """What the code declares. Comments do not count, since they go stale as a page does."""
     patterns = ["include/**/*.h", "shaders/vast/*", "csharp/Vast/*.cs", "tests/**/support/*.c", "CMakeLists.txt",
-                "*/CMakeLists.txt", "cmake/*.*"]
+                "*/CMakeLists.txt", "cmake/*.*", "bench/*.c"]
     texts = (file.read_text("utf-8") for pattern in patterns for file in ROOT.glob(pattern))
     return {name for text in texts for name in NAME.findall(re.sub(r"(//|# ).*", "", text))}
 
