@@ -22,7 +22,7 @@ static inline uint32_t vasti_subcell_along(uint32_t code, int axis) {
     return axis == 0 ? code >> 6 & 31 : axis == 1 ? code & 63 : code >> 11;
 }
 
-// The rotation is kept as modified Rodrigues parameters: the quaternion, sight into the unit ball from w = −1.
+// The rotation is kept as modified Rodrigues parameters: the quaternion, projected into the unit ball from w = −1.
 // Any bits decode to a unit quaternion, with no branch or square root.
 static inline vast_plant vasti_plant_pack(const uint32_t steps[3], const vast_placement *plant) {
     vast_quat rotation = plant->rotation;
