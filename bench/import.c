@@ -1,10 +1,11 @@
 // Large imports and the bake after one edit. Each step is a process of its own, so its peak memory is its own.
-#include "world/import/import.h"
 #include "base/number.h"
 #include "platform/threads.h"
 #include "support/bench.h"
 #include "world/bake/bake.h"
 #include "world/geo/geo.h"
+#include "world/import/plants.h"
+#include "world/import/terrain.h"
 
 #include <sys/resource.h>
 #include <sys/wait.h>

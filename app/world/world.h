@@ -3,6 +3,7 @@
 #define APP_WORLD_H
 
 #include "world/folder/folder.h"
+#include "world/terrain/files.h"
 
 #include <vast/land.h>
 
@@ -13,9 +14,7 @@
 #define MAP_REACH_M 1e12
 #define MAP_HEIGHT_M 1e6
 
-enum { WORLD_VERSION = 1, WORLD_NAME_SIZE = 256 };
-// Files that must be resampled are all open at once.
-enum { MOST_TERRAIN_FILES = 900, MOST_TERRAIN_SIDE = 65536 };
+enum { WORLD_VERSION = 1 };
 
 typedef struct world_species {
     uint64_t key;
@@ -32,12 +31,6 @@ typedef struct world_image {
     char file[WORLD_NAME_SIZE]; // In images/.
     double west, south, east, north;
 } world_image;
-
-typedef struct world_raster {
-    char file[WORLD_NAME_SIZE]; // In terrain/.
-    double min_m, max_m;
-    uint64_t voids;
-} world_raster;
 
 typedef struct world {
     world_folder folder;

@@ -1,6 +1,6 @@
 #include "cli/commands.h"
 #include "cli/commit.h"
-#include "world/import/import.h"
+#include "world/import/model.h"
 
 #include <math.h>
 

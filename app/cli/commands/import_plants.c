@@ -1,6 +1,6 @@
 #include "cli/commands.h"
 #include "cli/commit.h"
-#include "world/import/import.h"
+#include "world/import/plants.h"
 
 static int run_import_plants(const invocation *call) {
     const char *file, *name;

@@ -4,6 +4,8 @@
 
 #include "world/folder/listing.h"
 
+enum { WORLD_NAME_SIZE = 256 };
+
 typedef struct world_folder {
     path root;
     listing listing; // As it was when it was opened, or last committed.

@@ -3,7 +3,7 @@
 #define APP_IMPORT_TABLE_H
 
 #include "world/cells/cells.h"
-#include "world/import/import.h"
+#include "world/import/plants.h"
 
 // `named` says that the table gave the plant's id.
 typedef bool plant_visitor(void *user, const map_plant *plant, bool named, vast_error *error);

@@ -1,8 +1,8 @@
 // Terrain is kept as it was sampled, in metres and with NaN for its voids. Only the bake resamples it and fills
 // them, when it can see the neighbouring tiles.
+#include "world/import/terrain.h"
 #include "base/number.h"
 #include "world/geo/crs.h"
-#include "world/import/import.h"
 #include "world/manifest/manifest.h"
 #include "world/terrain/heightfield.h"
 #include "world/terrain/mosaic.h"

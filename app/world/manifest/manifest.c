@@ -1,6 +1,7 @@
 #include "world/manifest/manifest.h"
 #include "world/folder/conflicts.h"
 #include "world/manifest/fields.h"
+#include "world/manifest/terrain.h"
 
 #include <string.h>
 
@@ -9,17 +10,6 @@ typedef struct reading {
     const char *file;
     faults *found;
 } reading;
-
-static bool read_raster(world *w, json_t *entry, vast_error *error) {
-    world_raster raster;
-    const field fields[] = {{"file", FIELD_FILE, raster.file, true},
-                            {"min_m", FIELD_NUMBER, &raster.min_m, true},
-                            {"max_m", FIELD_NUMBER, &raster.max_m, true},
-                            {"voids", FIELD_WHOLE, &raster.voids, true}};
-    TRY(fields_read(entry, fields, COUNT_OF(fields), error));
-    PUSH(w->rasters, raster);
-    return true;
-}
 
 typedef bool entry_reader(world *w, json_t *entry, vast_error *error);
 
@@ -47,16 +37,6 @@ static bool read_map(world *w, json_t *map, vast_error *error) {
     return true;
 }
 
-static bool read_terrain(world *w, json_t *terrain, json_t **rasters, vast_error *error) {
-    const char *crs = NULL;
-    const field fields[] = {{"spacing_m", FIELD_NUMBER, &w->spacing_m, true},
-                            {"crs", FIELD_TEXT, &crs, false},
-                            {"files", FIELD_LIST, rasters, true}};
-    TRY(fields_read(terrain, fields, COUNT_OF(fields), error));
-    w->terrain_crs = crs ? memory_granted(strdup(crs)) : NULL;
-    return w->spacing_m > 0 || fail(error, "spacing_m must be more than zero");
-}
-
 static bool read_root(const reading *r, json_t *root, vast_error *error) {
     world *w = r->w;
     uint64_t version = 0;
@@ -75,8 +55,8 @@ static bool read_root(const reading *r, json_t *root, vast_error *error) {
     if (strcmp(surface, "flat") != 0)
         return fail(error, "the surface must be \"flat\", not \"%s\"", surface);
     TRY(!map || read_map(w, map, error) || blame(error, "\"map\""));
-    TRY(!terrain || read_terrain(w, terrain, &rasters, error) || blame(error, "\"terrain\""));
-    return manifest_check(w, error) && read_list(r, rasters, "files", MOST_TERRAIN_FILES, read_raster, error) &&
+    TRY(!terrain || terrain_from_json(w, terrain, &rasters, error) || blame(error, "\"terrain\""));
+    return manifest_check(w, error) && read_list(r, rasters, "files", MOST_TERRAIN_FILES, raster_from_json, error) &&
            read_list(r, species, "species", VAST_MAX_SPECIES, species_from_json, error) &&
            read_list(r, rules, "rules", MOST_RULES, rule_from_json, error) && manifest_check(w, error);
 }
@@ -137,18 +117,8 @@ bool manifest_check(const world *w, vast_error *error) {
     return manifest_check_rules(w, w->rules.items, w->rules.count, error);
 }
 
-static json_t *terrain_json(const world *w) {
-    json_t *files = json_array();
-    for (size_t i = 0; i < w->rasters.count; i++) {
-        const world_raster *raster = &w->rasters.items[i];
-        json_array_append_new(files, json_pack("{s:s, s:f, s:f, s:I}", "file", raster->file, "min_m", raster->min_m,
-                                               "max_m", raster->max_m, "voids", (json_int_t)raster->voids));
-    }
-    return json_pack("{s:f, s:s*, s:o}", "spacing_m", w->spacing_m, "crs", w->terrain_crs, "files", files);
-}
-
 char *manifest_format(const world *w) {
-    json_t *species = json_array(), *rules = json_array(), *terrain = w->rasters.count ? terrain_json(w) : NULL;
+    json_t *species = json_array(), *rules = json_array(), *terrain = w->rasters.count ? terrain_to_json(w) : NULL;
     for (size_t i = 0; i < w->species.count; i++)
         json_array_append_new(species, species_to_json(&w->species.items[i]));
     for (size_t i = 0; i < w->rules.count; i++)

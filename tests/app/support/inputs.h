@@ -5,7 +5,9 @@
 #include "app/support/program.h"
 #include "world/cells/cells.h"
 #include "world/geo/geo.h"
-#include "world/import/import.h"
+#include "world/import/model.h"
+#include "world/import/plants.h"
+#include "world/import/terrain.h"
 
 // Each gives "" on success, and otherwise the message, which lasts until the next.
 const char *add_terrain(const char *name, const char *file, terrain_options options);

@@ -1,6 +1,6 @@
-// Adding people's files to a world. Each stages its change; `world_commit` makes it.
-#ifndef APP_IMPORT_H
-#define APP_IMPORT_H
+// Adding a raster of heights to a world. It stages its change; `world_commit` makes it.
+#ifndef APP_IMPORT_TERRAIN_H
+#define APP_IMPORT_TERRAIN_H
 
 #include "world/world.h"
 
@@ -19,17 +19,6 @@ typedef struct terrain_options {
         .spacing_m = NAN, .heights_m = {NAN, NAN}, .unit_m = NAN, .nodata = NAN, .origin = { NAN, NAN }                \
     }
 
-typedef struct plant_options {
-    const char *species, *columns, *crs, *axes;
-} plant_options;
-
-typedef struct model_options {
-    const char *name;
-    double height_m;
-} model_options;
-
 bool import_terrain(world *w, const char *file, const terrain_options *options, vast_error *error);
-bool import_plants(world *w, const char *file, const plant_options *options, vast_error *error);
-bool import_model(world *w, const char *file, const model_options *options, vast_error *error);
 
 #endif

@@ -1,0 +1,14 @@
+// Adding a model to a world. It stages its change; `world_commit` makes it.
+#ifndef APP_IMPORT_MODEL_H
+#define APP_IMPORT_MODEL_H
+
+#include "world/world.h"
+
+typedef struct model_options {
+    const char *name;
+    double height_m;
+} model_options;
+
+bool import_model(world *w, const char *file, const model_options *options, vast_error *error);
+
+#endif

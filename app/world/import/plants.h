@@ -1,0 +1,13 @@
+// Adding a table of plants to a world. It stages its change; `world_commit` makes it.
+#ifndef APP_IMPORT_PLANTS_H
+#define APP_IMPORT_PLANTS_H
+
+#include "world/world.h"
+
+typedef struct plant_options {
+    const char *species, *columns, *crs, *axes;
+} plant_options;
+
+bool import_plants(world *w, const char *file, const plant_options *options, vast_error *error);
+
+#endif
