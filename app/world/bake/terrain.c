@@ -81,6 +81,7 @@ bool bake_terrain(baking *b, vast_error *error) {
         return heightfield_layout(w, &b->layout, error);
     b->info.min_height_m = INFINITY;
     b->info.max_height_m = -INFINITY;
+    b->info.void_count = 0;
     for (size_t i = 0; i < w->rasters.count; i++) {
         b->info.min_height_m = fmin(b->info.min_height_m, w->rasters.items[i].min_m);
         b->info.max_height_m = fmax(b->info.max_height_m, w->rasters.items[i].max_m);
