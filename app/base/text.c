@@ -8,10 +8,40 @@
 
 enum { BLOCK = 4096, LONGEST_MARK = 5, LONGEST_NAME = 1024 };
 
-static UErrorCode convert(FILE *in, const char *encoding, FILE *out) {
+text_decoder *text_decoder_open(const char *encoding, vast_error *error) {
     UErrorCode status = U_ZERO_ERROR;
-    UConverter *from = ucnv_open(encoding, &status), *to = ucnv_open("UTF-8", &status);
-    ucnv_setToUCallBack(from, UCNV_TO_U_CALLBACK_STOP, NULL, NULL, NULL, &status);
+    // With no name, ICU would take the locale's.
+    UConverter *decoder = *encoding ? ucnv_open(encoding, &status) : NULL;
+    if (decoder)
+        ucnv_setToUCallBack(decoder, UCNV_TO_U_CALLBACK_STOP, NULL, NULL, NULL, &status);
+    else
+        (void)fail_usage(error, "--encoding takes a name such as windows-1252, macintosh or Shift_JIS, not \"%s\"",
+                         encoding);
+    return decoder;
+}
+
+bool text_decode(text_decoder *decoder, const char *text, bytes *out, vast_error *error) {
+    size_t size = strlen(text);
+    UErrorCode status = size < INT32_MAX / 8 ? U_ZERO_ERROR : U_BUFFER_OVERFLOW_ERROR;
+    RESERVE(*out, 4 * size + 1);
+    out->count = (size_t)ucnv_toAlgorithmic(UCNV_UTF8, decoder, out->items, (int32_t)(4 * size + 1), text,
+                                            (int32_t)size, &status);
+    return status == U_ZERO_ERROR || fail(error, "it is not all in the encoding that --encoding names");
+}
+
+void text_decoder_close(text_decoder *decoder) {
+    ucnv_close(decoder);
+}
+
+bool text_is_utf8(const char *text, size_t size) {
+    UErrorCode status = U_ZERO_ERROR;
+    u_strFromUTF8(NULL, 0, NULL, text, (int32_t)size, &status);
+    return status != U_INVALID_CHAR_FOUND;
+}
+
+static UErrorCode convert(FILE *in, text_decoder *from, FILE *out) {
+    UErrorCode status = U_ZERO_ERROR;
+    UConverter *to = ucnv_open("UTF-8", &status);
     UChar pivot[BLOCK], *pivot_start = pivot, *pivot_end = pivot;
     for (bool last = false; !last && U_SUCCESS(status);) {
         char given[BLOCK], made[4 * BLOCK], *made_end = made;
@@ -22,24 +52,31 @@ static UErrorCode convert(FILE *in, const char *encoding, FILE *out) {
                        pivot + BLOCK, false, (UBool)last, &status);
         fwrite(made, 1, (size_t)(made_end - made), out);
     }
-    ucnv_close(from);
     ucnv_close(to);
     return status;
 }
 
 static FILE *copy_as_utf8(FILE *in, const char *file, const char *encoding, vast_error *error) {
+    text_decoder *decoder = text_decoder_open(encoding, error);
+    if (!decoder)
+        return NULL;
     FILE *copy = tmpfile();
     bool ok =
         (copy || fail_on_file(error, "a temporary file")) &&
-        (U_SUCCESS(convert(in, encoding, copy)) || fail(error, "%s is cut off, or is not all %s", file, encoding)) &&
+        (U_SUCCESS(convert(in, decoder, copy)) || fail(error, "%s is cut off, or is not all %s", file, encoding)) &&
         (!ferror(in) || fail_on_file(error, file)) &&
         ((fseek(copy, 0, SEEK_SET) == 0 && !ferror(copy)) || fail_on_file(error, "a temporary file"));
+    text_decoder_close(decoder);
     if (copy && !ok)
         fclose(copy);
     return ok ? copy : NULL;
 }
 
 FILE *text_open(const char *file, vast_error *error) {
+    return text_open_as(file, NULL, error);
+}
+
+FILE *text_open_as(const char *file, const char *encoding, vast_error *error) {
     path real;
     if (!file_find(file, &real, error))
         return NULL;
@@ -50,7 +87,9 @@ FILE *text_open(const char *file, vast_error *error) {
     }
     char start[LONGEST_MARK];
     int32_t size = (int32_t)fread(start, 1, sizeof start, in);
-    const char *encoding = ucnv_detectUnicodeSignature(start, size, NULL, &(UErrorCode){U_ZERO_ERROR});
+    const char *marked = ucnv_detectUnicodeSignature(start, size, NULL, &(UErrorCode){U_ZERO_ERROR});
+    if (marked)
+        encoding = marked;
     rewind(in);
     if (!encoding || strcmp(encoding, "UTF-8") == 0)
         return in;

@@ -7,6 +7,19 @@
 // Opens a file to read as UTF-8. One whose byte order mark names another form of Unicode is read through a nameless
 // copy. NULL on failure.
 FILE *text_open(const char *file, vast_error *error);
+// The same for a file in an encoding that ICU knows by this name, which may be NULL. A byte order mark overrules it.
+FILE *text_open_as(const char *file, const char *encoding, vast_error *error);
+
+bool text_is_utf8(const char *text, size_t size);
+#define TEXT_NOT_UTF8 "it is not UTF-8; name its encoding, as in --encoding windows-1252"
+
+// Turns strings of one encoding into UTF-8. NULL on failure.
+typedef struct UConverter text_decoder;
+text_decoder *text_decoder_open(const char *encoding, vast_error *error);
+// A zero byte follows what it gives.
+bool text_decode(text_decoder *decoder, const char *text, bytes *out, vast_error *error);
+void text_decoder_close(text_decoder *decoder);
+
 // One spelling for names that look the same: NFC, with single plain spaces and none at the ends. It fills up to `size`
 // bytes, and refuses a control character.
 bool text_name(const char *given, char *out, size_t size, vast_error *error);

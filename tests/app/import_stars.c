@@ -66,7 +66,7 @@ TEST(bad_tables_name_their_fault_and_change_nothing) {
     const char *const cases[][2] = {{"x,y,z\n4,5,6\n1,2\n", "line 3"},     {"ra,dec,dist\n100,91,5\n", "past 90"},
                                     {"ra,dec,dist\n5,10,5\n", "hours"},    {"ra,dec\n100,10\n", "distance"},
                                     {"ra,dec,dist\n100,10,\n", "no star"}, {"x,y,z\n1e300,0,0\n", "past"},
-                                    {"x_m,y_m,z_m\n1,0,0\n", "parsecs"},   {"x,y,z\n1,nan,0\n", "number"}};
+                                    {"x_m,y_m,z_m\n1,0,0\n", "parsecs"},   {"x,y,z\n1,inf,0\n", "number"}};
     for (size_t i = 0; i < COUNT(cases); i++) {
         write_text("bad.csv", cases[i][0]);
         vast_refuses(1, cases[i][1], "import stars bad.csv w");

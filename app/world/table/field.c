@@ -78,15 +78,22 @@ bool table_header_is(const char *header, const char *names) {
     return table_header_rank(header, names) > 0;
 }
 
-double table_unit(const table_row *row, size_t column) {
+double table_header_unit(const char *header, const char *names) {
     double unit;
-    match(row->headers[column], row->columns[column].names, &unit);
+    match(header, names, &unit);
     return unit;
 }
 
-// As R, pandas, SQL and Excel write it.
-static bool is_missing(const char *field) {
-    static const char *const words[] = {"NA", "N/A", "#N/A", "NULL", "None", "-"};
+double table_unit(const table_row *row, size_t column) {
+    return table_header_unit(row->headers[column], row->columns[column].names);
+}
+
+// As R, pandas, NumPy, Astropy, SQL, Excel and C libraries write it.
+bool table_is_blank(const char *field) {
+    static const char *const words[] = {"",     "NA",  "N/A",  "#N/A", "<NA>", "NULL", "<Null>",    "\\N",
+                                        "None", "NaN", "-NaN", "+NaN", "-",    "--",   "-nan(ind)", "nan(ind)"};
+    if (isdigit((unsigned char)field[*field == '-']))
+        return false;
     for (size_t i = 0; i < COUNT_OF(words); i++)
         if (strcasecmp(field, words[i]) == 0)
             return true;
@@ -156,11 +163,11 @@ static bool settle_marks(table_row *row, char *text) {
 bool table_number(table_row *row, size_t column, double *out, vast_error *error) {
     const char *field = row->fields[column], *header = row->headers[column];
     *out = NAN;
-    if (!*field || (!isdigit((unsigned char)*field) && is_missing(field)))
+    if (table_is_blank(field))
         return !row->columns[column].required || fail(error, "\"%s\" has no value", header);
     char copy[64];
     bool fits = copy_plainly(field, copy, sizeof copy);
-    if (fits && !settle_marks(row, copy))
+    if (fits && !(row->exact >> column & 1) && !settle_marks(row, copy))
         return fail(error,
                     "\"%s\" is \"%s\", whose mark may be for thousands or for decimals; save every number with one "
                     "decimal mark and none for thousands",

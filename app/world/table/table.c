@@ -1,11 +1,14 @@
-#include "world/table/table.h"
+#include "base/lfs.h"
 #include "base/text.h"
+#include "world/geo/layer.h"
+#include "world/table/header.h"
 
 #include <csv.h>
 #include <ctype.h>
+#include <math.h>
 #include <string.h>
 
-enum { HEADER_LINES = 50, MOST_UNREAD_BYTES = 200 };
+enum { HEADER_LINES = 50 };
 
 typedef struct reader {
     const char *name;
@@ -15,83 +18,30 @@ typedef struct reader {
     struct csv_parser parser;
     size_t line, open_bytes; // The second is of a row that has not ended.
 
-    const table_column *columns;
-    size_t column_count;
     table_visitor *visit;
     table_fault *fault;
     void *user;
     vast_error *error;
-    bytes text, header_text; // The fields of a row, each ending in a zero.
-    ARRAY(size_t) starts;
-    size_t places[TABLE_MOST_COLUMNS], header_width, header_line;
-    size_t most_found, missing; // The second is a required column that the best row so far lacks.
-    char unread[MOST_UNREAD_BYTES];
+    table_header header;
+    table_record record;
+    size_t header_width, header_line;
+    size_t comments;        // The lines so far that start with #.
+    bool header_is_comment; // It is being looked for among them.
+    bool imported;          // The file is the user's own, and not a world's.
     table_row row;
-    bool failed;
+    bool is_ecsv, failed;
 } reader;
-
-static const char *field_at(const reader *r, size_t place) {
-    return place < r->starts.count ? r->text.items + r->starts.items[place] : "";
-}
-
-static void list_unread(reader *r) {
-    for (size_t place = 0; place < r->starts.count; place++) {
-        bool read = !*field_at(r, place);
-        for (size_t column = 0; column < r->column_count; column++)
-            read |= r->places[column] == place;
-        size_t used = strlen(r->unread);
-        if (!read)
-            snprintf(r->unread + used, sizeof r->unread - used, "%s%s", used ? ", " : "", field_at(r, place));
-    }
-}
-
-// Takes this row as the header if it has every required column.
-static bool try_header(reader *r) {
-    size_t found = 0, missing = SIZE_MAX, twice = SIZE_MAX;
-    for (size_t column = r->column_count; column-- > 0;) {
-        size_t best = SIZE_MAX;
-        bool repeated = false;
-        r->places[column] = SIZE_MAX;
-        for (size_t place = 0; place < r->starts.count; place++) {
-            size_t rank = table_header_rank(field_at(r, place), r->columns[column].names);
-            if (!rank || rank > best)
-                continue;
-            repeated = rank == best;
-            best = rank;
-            r->places[column] = place;
-        }
-        if (repeated)
-            twice = column;
-        found += best != SIZE_MAX;
-        if (best == SIZE_MAX && r->columns[column].required)
-            missing = column;
-    }
-    if (missing != SIZE_MAX) {
-        if (found > r->most_found)
-            r->most_found = found, r->missing = missing;
-        return true;
-    }
-    if (twice != SIZE_MAX)
-        return fail(r->error, "two columns are called \"%s\"", field_at(r, r->places[twice]));
-    for (size_t column = 0; column < r->column_count; column++)
-        r->row.headers[column] = r->places[column] == SIZE_MAX ? NULL : field_at(r, r->places[column]);
-    list_unread(r);
-    r->header_width = r->starts.count;
-    r->header_line = r->line;
-    r->header_text = r->text;
-    r->text = (bytes){0};
-    return true;
-}
 
 // As in files that were joined end to end.
 static bool repeats_header(const reader *r) {
-    return r->text.count == r->header_text.count && memcmp(r->text.items, r->header_text.items, r->text.count) == 0;
+    return r->record.text.count == r->header.names.text.count &&
+           memcmp(r->record.text.items, r->header.names.text.items, r->record.text.count) == 0;
 }
 
 // Whether every byte of the row is one of these, or none is.
 static bool row_has_only(const reader *r, const char *letters, bool among) {
-    for (size_t i = 0; i < r->text.count; i++)
-        if (r->text.items[i] && (strchr(letters, r->text.items[i]) != NULL) != among)
+    for (size_t i = 0; i < r->record.text.count; i++)
+        if (r->record.text.items[i] && (strchr(letters, r->record.text.items[i]) != NULL) != among)
             return false;
     return true;
 }
@@ -100,7 +50,7 @@ static bool take_row(reader *r, bool ended) {
     // Catalogues rule off their header with dashes.
     if (repeats_header(r) || row_has_only(r, "-", true))
         return true;
-    const char *label = r->text.items;
+    const char *label = r->record.text.items;
     while (!*label)
         label++;
     if (isalpha((unsigned char)*label) && table_header_is(label, "total,totals,grand total,subtotal,sum")) {
@@ -108,15 +58,14 @@ static bool take_row(reader *r, bool ended) {
         return true;
     }
     // A spreadsheet may drop a row's empty last fields, but then it does end the line.
-    if (!ended && r->starts.count < r->header_width)
-        return fail(r->error, "it has %zu fields, and the header %zu; is the file cut off?", r->starts.count,
+    if (!ended && r->record.starts.count < r->header_width)
+        return fail(r->error, "it has %zu fields, and the header %zu; is the file cut off?", r->record.starts.count,
                     r->header_width);
-    for (size_t place = r->header_width; place < r->starts.count; place++)
-        if (*field_at(r, place))
+    for (size_t place = r->header_width; place < r->record.starts.count; place++)
+        if (*table_record_field(&r->record, place))
             return fail(r->error, "it has %zu fields, and the header %zu; is a '%c' inside a value that has no quotes?",
-                        r->starts.count, r->header_width, r->row.separator);
-    for (size_t column = 0; column < r->column_count; column++)
-        r->row.fields[column] = field_at(r, r->places[column]);
+                        r->record.starts.count, r->header_width, r->row.separator);
+    TRY(table_header_fill(&r->header, &r->record, &r->row, r->error));
     if (r->visit(r->user, &r->row, r->error))
         return true;
     if (r->row.line == r->header_line + 1 && row_has_only(r, "0123456789", false))
@@ -126,18 +75,7 @@ static bool take_row(reader *r, bool ended) {
 }
 
 static void on_field(void *data, size_t size, void *user) {
-    reader *r = user;
-    const char *text = data;
-    while (size && isspace((unsigned char)*text))
-        text++, size--;
-    while (size && isspace((unsigned char)text[size - 1]))
-        size--;
-    PUSH(r->starts, r->text.count);
-    RESERVE(r->text, r->text.count + size + 1);
-    if (size)
-        memcpy(r->text.items + r->text.count, text, size);
-    r->text.count += size;
-    r->text.items[r->text.count++] = 0;
+    table_record_add(&((reader *)user)->record, data, size);
 }
 
 // Deals with the error that is set.
@@ -149,19 +87,28 @@ static void reject_row(reader *r) {
         r->failed = true;
 }
 
+static void try_header(reader *r) {
+    if (!table_header_take(&r->header, &r->record, &r->row))
+        return;
+    r->header_width = r->header.names.starts.count;
+    r->header_line = r->line;
+}
+
 static void on_row(int ending, void *user) {
     reader *r = user;
-    bool blank = r->text.count == r->starts.count;
-    if (!blank && !r->failed && !(r->header_width ? take_row(r, ending >= 0) : try_header(r)))
+    bool usable = r->record.text.count != r->record.starts.count && !r->failed;
+    if (usable && !r->header_width)
+        try_header(r);
+    else if (usable && !take_row(r, ending >= 0))
         reject_row(r);
-    r->text.count = r->starts.count = r->open_bytes = 0;
+    r->record.text.count = r->record.starts.count = r->open_bytes = 0;
 }
 
 static void restart_parser(reader *r) {
     csv_free(&r->parser);
     csv_init(&r->parser, 0);
     csv_set_delim(&r->parser, (unsigned char)r->row.separator);
-    r->text.count = r->starts.count = r->open_bytes = 0;
+    r->record.text.count = r->record.starts.count = r->open_bytes = 0;
 }
 
 // Above the header, a line is a title, and may hold anything.
@@ -184,7 +131,8 @@ static bool refill(reader *r) {
     if (ferror(r->file))
         return fail_on_file(r->error, r->name);
     return strlen(r->buffer) == r->end ||
-           fail(r->error, "%s is not a table as text; save it as \"CSV UTF-8\"", r->name);
+           fail(r->error, "%s is not a table as text; %ssave it as \"CSV UTF-8\"%s", r->name,
+                r->imported ? "unpack it, or " : "", r->imported ? ", or if it is UTF-16 give --encoding" : "");
 }
 
 // The size of the line at `next`, with its ending. Zero at the end of the file, or on failure.
@@ -222,16 +170,36 @@ static bool quotes_a_field(const char *text, size_t size, char separator) {
     return false;
 }
 
+// Below the header, a row's first field may start with #, as in "#12" or "#N/A".
+static bool is_comment(const reader *r, const char *text, size_t size) {
+    if (*text != '#' || !r->header_width)
+        return *text == '#';
+    return r->comments && ((r->is_ecsv && isspace((unsigned char)text[1])) || !memchr(text, r->row.separator, size));
+}
+
 static void parse_line(reader *r, const char *text, size_t size) {
     static const char order_mark[] = "\xef\xbb\xbf";
     r->line++;
-    if (!r->open_bytes) {
+    if (!r->open_bytes)
         r->row.line = r->line;
+    if (!text_is_utf8(text, size)) {
+        error_set(r->error, "%s", r->imported ? TEXT_NOT_UTF8 : "it is not UTF-8; save the file as \"CSV UTF-8\"");
+        reject_row(r);
+        restart_parser(r);
+        return;
+    }
+    if (!r->open_bytes) {
         for (; strncmp(text, order_mark, strlen(order_mark)) == 0; size -= strlen(order_mark))
             text += strlen(order_mark);
         // The parser would report no end to a line of spaces.
         if (strspn(text, " \t\r\n") >= size)
             return;
+        if (is_comment(r, text, size)) {
+            r->is_ecsv |= strncmp(text, "# %ECSV", strlen("# %ECSV")) == 0;
+            r->comments++;
+            if (r->header_width || !r->header_is_comment)
+                return;
+        }
         if (is_conflict_marker(r, text)) {
             error_set(r->error, "it is a conflict marker from git; keep one side of the conflict");
             reject_row(r);
@@ -247,12 +215,12 @@ static void parse_line(reader *r, const char *text, size_t size) {
 // Stops early if no header turns up with this separator.
 static void parse(reader *r, char separator) {
     rewind(r->file);
-    r->next = r->end = r->line = 0;
+    r->next = r->end = r->line = r->comments = 0;
     r->buffer[0] = 0;
     r->row.separator = separator;
     restart_parser(r);
     for (size_t size; !r->failed && (size = find_line(r)); r->next += size) {
-        if (!r->header_width && r->line == HEADER_LINES)
+        if (!r->header_width && r->line - r->comments == HEADER_LINES)
             return;
         parse_line(r, r->buffer + r->next, size);
     }
@@ -277,20 +245,23 @@ static bool check_length(reader *r, off_t size) {
 }
 
 static bool read_rows(reader *r, off_t size) {
-    r->row.columns = r->columns;
-    r->row.unread = r->unread;
+    r->row.noun = "line";
+    r->row.z = NAN;
     r->capacity = (size < TABLE_MOST_ROW_BYTES ? (size_t)size : TABLE_MOST_ROW_BYTES) + 1;
     r->buffer = allocate(r->capacity + 1, 1);
     TRY(check_length(r, size));
-    for (const char *separator = ",;\t|"; *separator && !r->header_width && !r->failed; separator++)
-        parse(r, *separator);
-    TRY(!r->failed);
-    const char *label = r->columns[r->missing].label;
-    // A world's own files have one name for each column, and no option names another.
-    bool free_form = strcmp(r->columns[r->missing].names, label) != 0;
-    path hint = path_format("; name one with --columns %s=NAME", label);
-    return r->header_width ||
-           fail(r->error, "%s has no header with a column for %s%s", r->name, label, free_form ? hint.text : "");
+    // A comment may list columns too, so one is the header only where no other line is. Astropy's ECSV may have spaces
+    // between its fields.
+    for (int pass = 0; pass < 2; pass++)
+        for (const char *separator = ",;\t| "; *separator && !r->header_width && !r->failed; separator++) {
+            r->header_is_comment = pass == 1;
+            if (*separator != ' ' || (r->is_ecsv && pass == 0))
+                parse(r, *separator);
+        }
+    TRY(!r->failed && (r->header_width || table_header_fail(&r->header, r->name, r->error)));
+    if (r->imported)
+        table_header_report_unread(&r->header);
+    return true;
 }
 
 // Takes the reader's file.
@@ -300,33 +271,52 @@ static bool read_and_close(reader *r, off_t size) {
         fclose(r->file);
     csv_free(&r->parser);
     free(r->buffer);
-    free(r->text.items);
-    free(r->header_text.items);
-    free(r->starts.items);
+    table_record_free(&r->record);
+    table_header_free(&r->header);
     return ok;
+}
+
+static bool read_file(reader *r, const char *encoding) {
+    struct stat status = {0};
+    r->file = text_open_as(r->name, encoding, r->error);
+    TRY(r->file);
+    fstat(fileno(r->file), &status);
+    return read_and_close(r, status.st_size);
+}
+
+static reader new_reader(const char *name, const table_column *columns, size_t count, table_visitor *visit, void *user,
+                         vast_error *error) {
+    return (reader){.name = name,
+                    .header = {.columns = columns, .column_count = count},
+                    .visit = visit,
+                    .user = user,
+                    .error = error};
 }
 
 bool table_scan(const char *file, const table_column *columns, size_t count, table_visitor *visit, table_fault *fault,
                 void *user, vast_error *error) {
-    reader r = {.name = file,
-                .columns = columns,
-                .column_count = count,
-                .visit = visit,
-                .fault = fault,
-                .user = user,
-                .error = error};
-    struct stat status = {0};
-    r.file = text_open(file, error);
-    TRY(r.file);
-    fstat(fileno(r.file), &status);
-    return read_and_close(&r, status.st_size);
+    reader r = new_reader(file, columns, count, visit, user, error);
+    r.fault = fault;
+    return read_file(&r, NULL);
+}
+
+bool table_import(const char *file, const table_options *options, const table_column *columns, size_t count,
+                  table_visitor *visit, void *user, vast_error *error) {
+    if (geo_is_layer(file))
+        return table_import_features(file, options, columns, count, visit, user, error);
+    if (options->layer)
+        return fail_usage(error, "--layer is for a GeoPackage, and %s is not one", file);
+    reader r = new_reader(file, columns, count, visit, user, error);
+    r.imported = true;
+    return read_file(&r, options->encoding);
 }
 
 bool table_read_bytes(const char *name, const void *data, size_t size, const table_column *columns, size_t count,
                       table_visitor *visit, void *user, vast_error *error) {
-    reader r = {.name = name, .columns = columns, .column_count = count, .visit = visit, .user = user, .error = error};
+    reader r = new_reader(name, columns, count, visit, user, error);
     if (!size)
         return fail(error, "%s is empty", name);
+    TRY(lfs_refuse_pointer_bytes(name, data, size, error));
     r.file = fmemopen((void *)data, size, "rb");
     return read_and_close(&r, (off_t)size);
 }
