@@ -11,7 +11,7 @@ enum { VASTI_GRID_INFO = 100, VASTI_GRID_FILES = 101 };
 struct vast_pack {
     vasti_blobs blobs;
     vasti_info_record info;
-    vasti_model_record model;
+    vasti_model_reading model;
     vasti_files_record files;
     const vast_pack_entry *files_of;
     vasti_bytes cell;

@@ -4,6 +4,7 @@
 
 #include "chunks.h"
 
+#include <stdbool.h>
 #include <vast/store.h>
 
 typedef struct vasti_info_record {
@@ -20,9 +21,23 @@ typedef struct vasti_info_record {
 
 typedef struct vasti_model_record {
     vast_model model;
+    vast_model_billboard billboard;
     vasti_bytes bytes;
     VASTI_ARRAY(vast_model_texture) textures;
+    VASTI_ARRAY(vast_model_material) plain_materials; // Zeros, for a record that has no materials.
 } vasti_model_record;
+
+// The model that was last read from a pack.
+typedef struct vasti_model_reading {
+    vast_model model;
+    vasti_model_record own, source; // The species' record, and the one that it shares.
+    // How `source` has been converted, so that a run of species which share it reads it once.
+    struct {
+        uint64_t shared_from;
+        double height_m;
+        uint32_t axes;
+    } held;
+} vasti_model_reading;
 
 typedef struct vasti_files_record {
     vast_cell_files cell;
@@ -37,10 +52,13 @@ vast_result vasti_info_decode(const vast_host *host, vasti_info_record *record, 
 void vasti_info_release(const vast_host *host, vasti_info_record *record);
 
 vast_result vasti_model_encode(const vasti_writer *w, const vast_model *model);
+// A model that shares another's is left with no arrays.
 vast_result vasti_model_decode(const vast_host *host, vasti_model_record *record, vast_error *error);
 // Converts a decoded model, in place, to other axes.
 void vasti_model_turn(vasti_model_record *record, uint32_t axes);
-void vasti_model_release(const vast_host *host, vasti_model_record *record);
+// Scales a decoded model, in place. False if it has no height to scale, or would overflow.
+bool vasti_model_scale(vasti_model_record *record, double height_m);
+void vasti_model_release(const vast_host *host, vasti_model_reading *reading);
 
 vast_result vasti_files_encode(const vasti_writer *w, const vast_cell_files *cell);
 vast_result vasti_files_decode(const vast_host *host, vasti_files_record *record, vast_error *error);

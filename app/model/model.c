@@ -72,7 +72,7 @@ vast_model model_view(const model *m, uint64_t key, const char *name) {
                         m->parts.count,
                         m->textures.items,
                         m->textures.count,
-                        m->billboard_lod};
+                        .billboard_lod = m->billboard_lod};
 }
 
 uint32_t model_lod_count(const vast_model *m) {

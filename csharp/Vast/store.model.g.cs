@@ -26,12 +26,60 @@ namespace Vast {
         public uint texture;
     }
 
+    /// <summary>How a part's textures are read. All zeros repeats, and has no normal map.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct vast_model_material {
+        /// <summary>VAST_WRAP_*, for the part's texture and its normal map alike.</summary>
+        public uint wrap_u;
+        /// <summary>VAST_WRAP_*, for the part's texture and its normal map alike.</summary>
+        public uint wrap_v;
+        /// <summary>A texture, counting from 1, whose bytes are linear: 0 is −1 and 255 is 1. Zero: none. As in glTF, red is the
+        /// way that u grows on the surface, green the way that v falls (up the picture), and blue the vertex's normal.
+        /// That holds in all axes, mirrored ones too, so make tangents from the positions and UVs that you were given.</summary>
+        public uint normal_map;
+        public fixed uint reserved[5];
+    }
+
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct vast_model_texture {
         public uint width;
         public uint height;
-        /// <summary>sRGB and alpha, top row first.</summary>
+        /// <summary>sRGB and alpha, top row first. A normal map is not sRGB.</summary>
         public byte* pixels;
+    }
+
+    /// <summary>Pictures of a model from all round, for a quad that faces the eye. `shaders/vast/billboard.glsl` picks and places
+    /// one.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct vast_model_billboard {
+        public ulong struct_size;
+        /// <summary>Grids of square pictures, with a column for each heading and a row for each elevation. Where the model has a
+        /// `billboard_lod`, `colours` is that LOD's texture. `normals` is as large, and linear: 0 is −1 and 255 is 1, with
+        /// red to the picture's right, green up it and blue towards the eye. Both are 0 wide if the last LOD is cheap
+        /// enough.</summary>
+        public vast_model_texture colours;
+        /// <summary>Grids of square pictures, with a column for each heading and a row for each elevation. Where the model has a
+        /// `billboard_lod`, `colours` is that LOD's texture. `normals` is as large, and linear: 0 is −1 and 255 is 1, with
+        /// red to the picture's right, green up it and blue towards the eye. Both are 0 wide if the last LOD is cheap
+        /// enough.</summary>
+        public vast_model_texture normals;
+        /// <summary>Evenly round the model: first from the south, and then by way of the east.</summary>
+        public uint headings;
+        /// <summary>Evenly from level, in the top row, to straight above.</summary>
+        public uint elevations;
+        /// <summary>Of an upright cylinder round the model.</summary>
+        public vast_vec3 centre;
+        public float radius_m;
+        public float half_height_m;
+        /// <summary>The ground that the model hides from above.</summary>
+        public float crown_m2;
+        /// <summary>Its mean colour from far off, in sRGB, to tint the ground beyond where it is drawn.</summary>
+        public fixed byte crown_colour[4];
+        /// <summary>Zero.</summary>
+        public uint reserved;
+
+        /// <summary>The defaults: all zeros, with the size set.</summary>
+        public static vast_model_billboard Default => new vast_model_billboard { struct_size = (ulong)sizeof(vast_model_billboard) };
     }
 
     /// <summary>What a species looks like. All its plants share it.</summary>
@@ -53,6 +101,14 @@ namespace Vast {
         /// <summary>The last LOD, if the bake painted it: crossed cards that are the last part, and the only one with the last
         /// texture. A renderer with impostors of its own can leave those two out. Default: none.</summary>
         public ulong billboard_lod;
+        /// <summary>One more than the index of another species, whose model this is too, scaled about its origin to this one's
+        /// `height_m`. Upload that one and draw it for both. Zero: the model is its own. A pack stores only the key, name
+        /// and height of a model that shares, and fills in the rest when it is read.</summary>
+        public ulong shared_from;
+        /// <summary>One for each part. Never NULL when read. Default: all zeros.</summary>
+        public vast_model_material* materials;
+        /// <summary>NULL if its pack's writer gave none, as 1.0.0 did not.</summary>
+        public vast_model_billboard* billboard;
 
         /// <summary>The defaults: all zeros, with the size set.</summary>
         public static vast_model Default => new vast_model { struct_size = (ulong)sizeof(vast_model) };
@@ -62,5 +118,11 @@ namespace Vast {
         public const int VAST_MAX_TEXTURE_SIDE = 8192;
         /// <summary>The `lod` of the parts that make up a model's shadow impostor, which casts in place of the LODs and is not seen.</summary>
         public const int VAST_LOD_SHADOW = VAST_MAX_LODS;
+        /// <summary>What a texture shows where u or v is outside 0 to 1.</summary>
+        public const int VAST_WRAP_REPEAT = 0;
+        /// <summary>What a texture shows where u or v is outside 0 to 1.</summary>
+        public const int VAST_WRAP_CLAMP = 1;
+        /// <summary>What a texture shows where u or v is outside 0 to 1.</summary>
+        public const int VAST_WRAP_MIRROR = 2;
     }
 }

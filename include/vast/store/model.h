@@ -27,10 +27,41 @@ typedef struct vast_model_part {
     uint32_t texture; ///< Counts from 1. Zero: none. Texels with under half alpha are cut out.
 } vast_model_part;
 
+/// What a texture shows where u or v is outside 0 to 1.
+enum { VAST_WRAP_REPEAT = 0, VAST_WRAP_CLAMP = 1, VAST_WRAP_MIRROR = 2 };
+
+/// How a part's textures are read. All zeros repeats, and has no normal map.
+typedef struct vast_model_material {
+    uint32_t wrap_u, wrap_v; ///< VAST_WRAP_*, for the part's texture and its normal map alike.
+    /// A texture, counting from 1, whose bytes are linear: 0 is −1 and 255 is 1. Zero: none. As in glTF, red is the
+    /// way that u grows on the surface, green the way that v falls (up the picture), and blue the vertex's normal.
+    /// That holds in all axes, mirrored ones too, so make tangents from the positions and UVs that you were given.
+    uint32_t normal_map;
+    uint32_t reserved[5];
+} vast_model_material;
+
 typedef struct vast_model_texture {
     uint32_t width, height;
-    const uint8_t *pixels; ///< sRGB and alpha, top row first.
+    const uint8_t *pixels; ///< sRGB and alpha, top row first. A normal map is not sRGB.
 } vast_model_texture;
+
+/// Pictures of a model from all round, for a quad that faces the eye. `shaders/vast/billboard.glsl` picks and places
+/// one.
+typedef struct vast_model_billboard {
+    uint64_t struct_size;
+    /// Grids of square pictures, with a column for each heading and a row for each elevation. Where the model has a
+    /// `billboard_lod`, `colours` is that LOD's texture. `normals` is as large, and linear: 0 is −1 and 255 is 1, with
+    /// red to the picture's right, green up it and blue towards the eye. Both are 0 wide if the last LOD is cheap
+    /// enough.
+    vast_model_texture colours, normals;
+    uint32_t headings;   ///< Evenly round the model: first from the south, and then by way of the east.
+    uint32_t elevations; ///< Evenly from level, in the top row, to straight above.
+    vast_vec3 centre;    ///< Of an upright cylinder round the model.
+    float radius_m, half_height_m;
+    float crown_m2;          ///< The ground that the model hides from above.
+    uint8_t crown_colour[4]; ///< Its mean colour from far off, in sRGB, to tint the ground beyond where it is drawn.
+    uint32_t reserved;       ///< Zero.
+} vast_model_billboard;
 
 /// What a species looks like. All its plants share it.
 typedef struct vast_model {
@@ -49,6 +80,12 @@ typedef struct vast_model {
     /// The last LOD, if the bake painted it: crossed cards that are the last part, and the only one with the last
     /// texture. A renderer with impostors of its own can leave those two out. Default: none.
     uint64_t billboard_lod;
+    /// One more than the index of another species, whose model this is too, scaled about its origin to this one's
+    /// `height_m`. Upload that one and draw it for both. Zero: the model is its own. A pack stores only the key, name
+    /// and height of a model that shares, and fills in the rest when it is read.
+    uint64_t shared_from;
+    const vast_model_material *materials;  ///< One for each part. Never NULL when read. Default: all zeros.
+    const vast_model_billboard *billboard; ///< NULL if its pack's writer gave none, as 1.0.0 did not.
 } vast_model;
 
 #ifdef __cplusplus
