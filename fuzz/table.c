@@ -5,7 +5,7 @@
 static bool compare_line(void *user, table_row *row, vast_error *error) {
     map_plant *given = user, back;
     uint64_t species;
-    TRY(plant_line_read(row, &back, &species, error));
+    TRY(plant_line_read(row, &back, error) && key_parse(row->fields[PLANT_SPECIES], &species, error));
     back.species = (uint32_t)species;
     return back.id == given->id && plant_compare_values(given, &back) == 0;
 }
@@ -15,10 +15,11 @@ static bool write_and_read(void *user, const map_plant *plant, bool named, vast_
     char *text;
     size_t size;
     FILE *out = memory_granted(open_memstream(&text, &size));
-    fputs(PLANT_LINE_HEADER, out);
-    plant_line_write(out, plant, plant->species);
+    fputs(PLANT_ORIGIN_HEADER, out);
+    plant_line_write(out, plant, plant->species, true);
     fclose(out);
-    if (!table_read_bytes("line", text, size, plant_line_columns, PLANT_COLUMNS, compare_line, (void *)plant, error))
+    if (!table_read_bytes("line", text, size, plant_line_columns, PLANT_LINE_COLUMNS, compare_line, (void *)plant,
+                          error))
         abort();
     free(text);
     return true;

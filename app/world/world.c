@@ -1,12 +1,14 @@
 #include "world/world.h"
+#include "base/number.h"
 #include "base/text.h"
 #include "world/manifest/manifest.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 #include <sys/random.h>
 #include <unistd.h>
+
+enum { KEY_DIGITS = 16 };
 
 static bool refuse_visible(void *user, const char *name, const struct stat *status, vast_error *error) {
     (void)status;
@@ -42,6 +44,7 @@ void world_close(world *w) {
     free(w->species.items);
     free(w->rules.items);
     free(w->images.items);
+    free(w->tables.items);
 }
 
 // It names the merge driver, and keeps git on Windows from changing line endings.
@@ -70,6 +73,8 @@ static bool key_is_taken(const world *w, uint64_t key) {
         taken |= w->species.items[i].key == key;
     for (size_t i = 0; i < w->rules.count; i++)
         taken |= w->rules.items[i].key == key;
+    for (size_t i = 0; i < w->tables.count; i++)
+        taken |= w->tables.items[i].key == key;
     return taken;
 }
 
@@ -79,6 +84,21 @@ static uint64_t new_key(const world *w, const void *from, size_t size) {
     while (key_is_taken(w, vast_hash(seed, from, size)))
         seed++;
     return vast_hash(seed, from, size);
+}
+
+// As 1234567890123456 and 123456789012e345 do.
+static bool reads_as_number(const char *text) {
+    static const char digits[] = "0123456789";
+    const char *rest = text + strspn(text, digits);
+    return !*rest || (rest > text && *rest == 'e' && rest[1] && !rest[1 + strspn(rest + 1, digits)]);
+}
+
+// One that needs no 0x in plants.csv.
+static uint64_t new_plain_key(const world *w, const void *from, size_t size) {
+    uint64_t key = new_key(w, from, size);
+    for (key_text text = key_format(key); reads_as_number(text.text); text = key_format(key))
+        key = new_key(w, &key, sizeof key);
+    return key;
 }
 
 bool world_species_named(world *w, const char *name, size_t *index, vast_error *error) {
@@ -91,18 +111,45 @@ bool world_species_named(world *w, const char *name, size_t *index, vast_error *
         return fail(error, "a species needs a name");
     if (w->species.count == VAST_MAX_SPECIES)
         return fail(error, "a world has at most %d species", VAST_MAX_SPECIES);
-    added.key = new_key(w, added.name, strlen(added.name));
+    added.key = new_plain_key(w, added.name, strlen(added.name));
     PUSH(w->species, added);
     return true;
 }
 
+// A spreadsheet keeps from 3 to 15 digits of a number, as in 1.23E+15 and 1234567890123450.
+static bool rounds_to(uint64_t key, const char *text) {
+    enum { MOST_KEPT = 15 };
+    key_text whole = key_format(key);
+    number_text plain = {0};
+    for (size_t i = 0; text[i] && i + 1 < sizeof plain.text; i++)
+        plain.text[i] = text[i] == ',' ? '.' : text[i];
+    double exact, rounded;
+    if (!reads_as_number(whole.text) || !number_parse(whole.text, &exact) || !number_parse(plain.text, &rounded))
+        return false;
+    double digits = fmin((double)strcspn(plain.text, "eE") - (strchr(plain.text, '.') != NULL), MOST_KEPT);
+    return fabs(exact - rounded) <= exact * pow(10, 1 - fmax(digits, 3));
+}
+
 bool world_species_keyed(const world *w, const char *key, size_t *index, vast_error *error) {
     uint64_t bits;
-    TRY(key_parse(key, &bits, error));
-    for (*index = 0; *index < w->species.count; ++*index)
+    bool whole = key_parse(key, &bits, error);
+    for (*index = 0; whole && *index < w->species.count; ++*index)
         if (w->species.items[*index].key == bits)
             return true;
-    return fail(error, "no species has the key %s", key);
+    size_t alike = 0;
+    for (size_t i = 0; i < w->species.count; i++)
+        if (rounds_to(w->species.items[i].key, key))
+            *index = i, alike++;
+    return alike == 1 || (whole && fail(error, "no species has the key %s", key));
+}
+
+bool world_add_table(world *w, const char *name, uint64_t digest, vast_error *error) {
+    if (w->tables.count == MOST_TABLES)
+        return fail(error, "a world has plants from at most %d tables; join some", MOST_TABLES);
+    world_table added = {.key = new_plain_key(w, &digest, sizeof digest)};
+    snprintf(added.name, sizeof added.name, "%s", name);
+    PUSH(w->tables, added);
+    return true;
 }
 
 bool world_add_rule(world *w, vast_scatter_rule rule, vast_error *error) {
@@ -123,14 +170,25 @@ void world_anchor(world *w, double x, double y) {
 }
 
 key_text key_format(uint64_t key) {
-    key_text made;
-    snprintf(made.text, sizeof made.text, "%016" PRIx64, key);
+    key_text made = {0};
+    for (int i = 0; i < KEY_DIGITS; i++)
+        made.text[i] = "0123456789abcdef"[key >> 4 * (KEY_DIGITS - 1 - i) & 15];
     return made;
 }
 
+key_text key_field(uint64_t key) {
+    key_text plain = key_format(key), marked = {"0x"};
+    memcpy(marked.text + 2, plain.text, KEY_DIGITS);
+    return reads_as_number(plain.text) ? marked : plain;
+}
+
 bool key_parse(const char *text, uint64_t *out, vast_error *error) {
-    if (strlen(text) != 16 || strspn(text, "0123456789abcdefABCDEF") != 16)
-        return fail(error, "\"%s\" is not 16 hexadecimal digits", text);
-    *out = strtoull(text, NULL, 16);
+    const char *digits = text + (strncasecmp(text, "0x", 2) == 0 ? 2 : 0);
+    if (strlen(digits) != KEY_DIGITS || strspn(digits, "0123456789abcdefABCDEF") != KEY_DIGITS)
+        return fail(error, "\"%s\" is not 16 hexadecimal digits%s", text,
+                    strstr(text, "E+") ? "; a spreadsheet has rounded it" : "");
+    *out = 0;
+    for (; *digits; digits++)
+        *out = *out << 4 | (uint64_t)((*digits & 15) + (*digits > '9' ? 9 : 0));
     return true;
 }

@@ -14,7 +14,7 @@
 #define MAP_REACH_M 1e12
 #define MAP_HEIGHT_M 1e6
 
-enum { WORLD_VERSION = 1 };
+enum { WORLD_VERSION = 2, MOST_TABLES = 16384 };
 
 typedef struct world_species {
     uint64_t key;
@@ -32,6 +32,12 @@ typedef struct world_image {
     double west, south, east, north;
 } world_image;
 
+// A table that plants were imported from.
+typedef struct world_table {
+    uint64_t key;
+    char name[WORLD_NAME_SIZE]; // Of its file, with no folder. Two tables may share one.
+} world_table;
+
 typedef struct world {
     world_folder folder;
     uint64_t id;
@@ -45,6 +51,7 @@ typedef struct world {
     ARRAY(world_species) species;
     ARRAY(vast_scatter_rule) rules;
     ARRAY(world_image) images;
+    ARRAY(world_table) tables;
 } world;
 
 // With `create`, a missing or empty folder is a new world. Call `world_close` whatever this returns.
@@ -57,18 +64,23 @@ bool world_commit(world *w, vast_error *error);
 
 // Finds a species by its name as `text_name` spells it, or adds it with no model.
 bool world_species_named(world *w, const char *name, size_t *index, vast_error *error);
-// Finds one by its key in hexadecimal.
+// Finds one by its key in hexadecimal, or as a spreadsheet rounded it.
 bool world_species_keyed(const world *w, const char *key, size_t *index, vast_error *error);
 // Gives it a key and the newest version.
 bool world_add_rule(world *w, vast_scatter_rule rule, vast_error *error);
+// Its key is made from `digest`, which stands for its rows, so two branches give one table one key.
+bool world_add_table(world *w, const char *name, uint64_t digest, vast_error *error);
 // Fixes the map's origin at the corner of a cell near this point, unless it has one.
 void world_anchor(world *w, double x, double y);
 
 // Keys and ids are written as 16 hexadecimal digits.
 typedef struct key_text {
-    char text[17];
+    char text[19];
 } key_text;
 key_text key_format(uint64_t key);
+// For a field of a table. One that a spreadsheet would take for a number, and round, gets 0x before it.
+key_text key_field(uint64_t key);
+// Takes either form.
 bool key_parse(const char *text, uint64_t *out, vast_error *error);
 
 #endif

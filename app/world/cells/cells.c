@@ -56,11 +56,12 @@ typedef struct scan {
 static bool scan_row(void *user, table_row *row, vast_error *error) {
     scan *s = user;
     map_plant plant;
-    uint64_t key;
-    TRY(plant_line_read(row, &plant, &key, error));
+    TRY(plant_line_read(row, &plant, error));
+    uint64_t key = 0;
+    bool whole = key_parse(row->fields[PLANT_SPECIES], &key, error);
     size_t species = s->guesses[key % SPECIES_GUESSES];
-    if (species >= s->w->species.count || s->w->species.items[species].key != key)
-        TRY(world_species_keyed(s->w, row->fields[PLANT_SPECIES], &species, error));
+    if (!whole || species >= s->w->species.count || s->w->species.items[species].key != key)
+        TRY(world_species_keyed(s->w, row->fields[PLANT_SPECIES], &species, error) || blame(error, "the species' key"));
     plant.species = s->guesses[key % SPECIES_GUESSES] = (uint16_t)species;
     vast_cell_key home = plant_cell(s->w, &plant);
     if (cell_compare(&home, s->key) != 0) {
@@ -82,8 +83,8 @@ bool cell_scan(const world *w, const vast_cell_key *key, cell_visitor *visit, ta
                vast_error *error) {
     path name = cell_file(key), file = path_format("%s/%s", w->folder.root.text, name.text);
     scan s = {.w = w, .key = key, .visit = visit, .fault = fault, .user = user};
-    return access(file.text, F_OK) != 0 ||
-           table_scan(file.text, plant_line_columns, PLANT_COLUMNS, scan_row, fault ? scan_fault : NULL, &s, error);
+    return access(file.text, F_OK) != 0 || table_scan(file.text, plant_line_columns, PLANT_LINE_COLUMNS, scan_row,
+                                                      fault ? scan_fault : NULL, &s, error);
 }
 
 static void keep_plant(void *user, size_t line, const map_plant *plant) {
@@ -124,8 +125,11 @@ bool cell_write(const world *w, const vast_cell_key *key, map_plants *plants, va
     if (!file)
         return false;
     sort_by_id(plants->items, plants->count);
-    fputs(PLANT_LINE_HEADER, file);
+    bool with_origin = false;
     for (size_t i = 0; i < plants->count; i++)
-        plant_line_write(file, &plants->items[i], w->species.items[plants->items[i].species].key);
+        with_origin |= plants->items[i].origin.table != 0;
+    fputs(with_origin ? PLANT_ORIGIN_HEADER : PLANT_LINE_HEADER, file);
+    for (size_t i = 0; i < plants->count; i++)
+        plant_line_write(file, &plants->items[i], w->species.items[plants->items[i].species].key, with_origin);
     return file_finish(file, staged.text, error);
 }

@@ -4,16 +4,19 @@
 #include <cglm/struct.h>
 #include <string.h>
 
-const table_column plant_line_columns[PLANT_COLUMNS] = {{"x", "x", true},
-                                                        {"y", "y", true},
-                                                        {"elevation", "elevation", false},
-                                                        {"above_ground", "above_ground", false},
-                                                        {"yaw", "yaw", false},
-                                                        {"pitch", "pitch", false},
-                                                        {"roll", "roll", false},
-                                                        {"scale", "scale", false},
-                                                        {"species", "species", true},
-                                                        {"id", "id", true}};
+const table_column plant_line_columns[PLANT_LINE_COLUMNS] = {{"x", "x", true},
+                                                             {"y", "y", true},
+                                                             {"elevation", "elevation", false},
+                                                             {"above_ground", "above_ground", false},
+                                                             {"yaw", "yaw", false},
+                                                             {"pitch", "pitch", false},
+                                                             {"roll", "roll", false},
+                                                             {"scale", "scale", false},
+                                                             {"species", "species", true},
+                                                             {"id", "id", true},
+                                                             {"table", "table", false},
+                                                             {"row_id", "row_id", false},
+                                                             {"row_hash", "row_hash", false}};
 
 bool plant_from_row(table_row *row, map_plant *plant, vast_error *error) {
     double above_ground, *const numbers[] = {&plant->x,   &plant->y,     &plant->height, &above_ground,
@@ -99,7 +102,15 @@ vast_placement plant_placement(const world *w, const map_plant *plant) {
                             (uint32_t)(plant->id & 0xffff)};
 }
 
-bool plant_line_read(table_row *row, map_plant *plant, uint64_t *species_key, vast_error *error) {
+static bool read_origin(const table_row *row, plant_origin *origin, vast_error *error) {
+    uint64_t *const keys[] = {&origin->table, &origin->row_id, &origin->row_hash};
+    for (size_t i = 0; i < COUNT_OF(keys) && *row->fields[PLANT_TABLE]; i++)
+        if (*row->fields[PLANT_TABLE + i] && !key_parse(row->fields[PLANT_TABLE + i], keys[i], error))
+            return blame(error, "\"%s\"", row->headers[PLANT_TABLE + i]);
+    return true;
+}
+
+bool plant_line_read(table_row *row, map_plant *plant, vast_error *error) {
     *plant = (map_plant){0};
     if (*row->unread)
         return fail(error, "the next save would drop the column %s; keep it in another file beside this", row->unread);
@@ -107,7 +118,7 @@ bool plant_line_read(table_row *row, map_plant *plant, uint64_t *species_key, va
         return fail(error, "it has both an elevation and a height above the ground");
     return plant_from_row(row, plant, error) && plant_check(plant, error) &&
            (key_parse(row->fields[PLANT_ID], &plant->id, error) || blame(error, "the id")) &&
-           (key_parse(row->fields[PLANT_SPECIES], species_key, error) || blame(error, "the species' key"));
+           read_origin(row, &plant->origin, error);
 }
 
 // Surveys give few decimals, and trying those first is many times quicker than printf and strtod. The quotient of two
@@ -150,14 +161,22 @@ void plant_numbers_write(FILE *out, const map_plant *plant, double ground_m) {
         if (!isnan(numbers[i]))
             end = put_number(end, numbers[i]);
     }
-    *end++ = '\n';
     fwrite(line, 1, (size_t)(end - line), out);
 }
 
-void plant_line_write(FILE *out, const map_plant *plant, uint64_t species_key) {
-    key_text id = key_format(plant->id), species = key_format(species_key);
+void plant_line_write(FILE *out, const map_plant *plant, uint64_t species_key, bool with_origin) {
+    key_text id = key_field(plant->id), species = key_field(species_key);
     fputs(id.text, out);
     fputc(',', out);
     fputs(species.text, out);
     plant_numbers_write(out, plant, NAN);
+    const uint64_t origin[] = {plant->origin.table, plant->origin.row_id, plant->origin.row_hash};
+    char rest[COUNT_OF(origin) * sizeof(key_text)], *end = rest;
+    for (size_t i = 0; with_origin && i < COUNT_OF(origin); i++) {
+        key_text key = origin[i] ? key_field(origin[i]) : (key_text){0};
+        *end++ = ',';
+        end = stpcpy(end, key.text);
+    }
+    *end++ = '\n';
+    fwrite(rest, 1, (size_t)(end - rest), out);
 }

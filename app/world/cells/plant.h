@@ -5,10 +5,18 @@
 #include "world/table/table.h"
 #include "world/world.h"
 
+// What a plant was last imported from. All zero for one that remembers no table.
+typedef struct plant_origin {
+    uint64_t table;    // Its key.
+    uint64_t row_id;   // A hash of the table's own id for the row. Zero: it gave none.
+    uint64_t row_hash; // Of the values that the row gave, which finds the plant after any edit in the world.
+} plant_origin;
+
 typedef struct map_plant {
     uint64_t id;
     double x, y, height;            // Easting and northing.
     double yaw, pitch, roll, scale; // Degrees, as for an aircraft. NaN: not given.
+    plant_origin origin;
     uint32_t species;
     bool grounded; // The height is above the ground, and not an elevation.
 } map_plant;
@@ -34,7 +42,7 @@ enum {
 bool plant_from_row(table_row *row, map_plant *plant, vast_error *error);
 bool plant_check(const map_plant *plant, vast_error *error);
 int plant_compare_ids(const void *a, const void *b);
-// Orders them by all but their ids. Zero: the same.
+// Orders them by all but their ids and origins. Zero: the same.
 int plant_compare_values(const map_plant *a, const map_plant *b);
 // Sets its yaw, pitch and roll from a unit quaternion in the land's axes.
 void plant_turn(map_plant *plant, vast_dquat rotation);
@@ -44,12 +52,17 @@ vast_placement plant_placement(const world *w, const map_plant *plant);
 
 // ---- One line of a cell's file, apart from any world
 
-#define PLANT_LINE_HEADER "id,species,x,y,elevation,above_ground,yaw,pitch,roll,scale\n"
-extern const table_column plant_line_columns[PLANT_COLUMNS];
-// The species comes as its key, and the plant's own is left at zero.
-bool plant_line_read(table_row *row, map_plant *plant, uint64_t *species_key, vast_error *error);
-void plant_line_write(FILE *out, const map_plant *plant, uint64_t species_key);
-// Writes the rest of a line, from the comma before x. `ground_m` is NaN, or gives a grounded plant its elevation too.
+// An export has these columns, and so has a cell none of whose plants has an origin.
+#define PLANT_HEADER "id,species,x,y,elevation,above_ground,yaw,pitch,roll,scale"
+#define PLANT_LINE_HEADER PLANT_HEADER "\n"
+#define PLANT_ORIGIN_HEADER PLANT_HEADER ",table,row_id,row_hash\n"
+enum { PLANT_TABLE = PLANT_COLUMNS, PLANT_ROW_ID, PLANT_ROW_HASH, PLANT_LINE_COLUMNS };
+extern const table_column plant_line_columns[PLANT_LINE_COLUMNS];
+// Reads all but the species.
+bool plant_line_read(table_row *row, map_plant *plant, vast_error *error);
+// `with_origin` is whether the file has PLANT_ORIGIN_HEADER.
+void plant_line_write(FILE *out, const map_plant *plant, uint64_t species_key, bool with_origin);
+// Writes from the comma before x to the scale. `ground_m` is NaN, or gives a grounded plant its elevation too.
 void plant_numbers_write(FILE *out, const map_plant *plant, double ground_m);
 
 #endif

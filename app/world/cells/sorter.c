@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 // Each cell is a folder, and a million of those is more than file systems and git bear well.
-enum { BATCH_PLANTS = 1 << 18, MOST_CELLS = 1 << 20 };
+enum { BATCH_PLANTS = 200000, MOST_CELLS = 1 << 20 };
 
 bool cell_sorter_open(cell_sorter *s, const world *w, vast_error *error) {
     path folder = folder_staged(&w->folder, "");

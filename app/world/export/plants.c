@@ -64,10 +64,11 @@ static bool write_plant(table *t, map_plant plant, vast_error *error) {
         return true;
     TRY(!plant.grounded || !e->info->layout->columns || probe_height(&e->ground, x_m, z_m, &ground_m, error));
     TRY(geo_route_apply(&t->route, &plant.x, &plant.y, error));
-    key_text id = key_format(plant.id);
+    key_text id = key_field(plant.id);
     fprintf(t->out, "%s,", id.text);
     table_write_text(t->out, t->names.items[plant.species]);
     plant_numbers_write(t->out, &plant, ground_m);
+    fputc('\n', t->out);
     t->count++;
     return true;
 }

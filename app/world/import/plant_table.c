@@ -272,8 +272,7 @@ static bool read_row(void *user, table_row *row, vast_error *error) {
     TRY(read_rotation(in, row, &plant, error) && read_stretch(in, row, &plant, error) && plant_check(&plant, error) &&
         read_species(in, row, &plant, error));
     // A survey's own numbering is no id: two surveys would clash.
-    bool named =
-        strlen(row->fields[PLANT_ID]) == sizeof(key_text) - 1 && key_parse(row->fields[PLANT_ID], &plant.id, error);
+    bool named = key_parse(row->fields[PLANT_ID], &plant.id, error);
     const double place[] = {plant.x + 0.0, plant.y + 0.0, plant.height + 0.0};
     if (!named)
         plant.id = id_from_hash(vast_hash(in->w->species.items[plant.species].key, place, sizeof place));

@@ -22,6 +22,17 @@ static bool read_number(const json_t *value, field into, vast_error *error) {
     return true;
 }
 
+static bool leads_down(const char *text) {
+    for (;; text++) {
+        size_t length = strcspn(text, "/");
+        if (length <= 2 && strspn(text, ".") == length)
+            return false;
+        text += length;
+        if (!*text)
+            return true;
+    }
+}
+
 static bool read_text(const char *text, field into, vast_error *error) {
     if (!text)
         return fail(error, "it must be text, between quotes");
@@ -31,7 +42,9 @@ static bool read_text(const char *text, field into, vast_error *error) {
         *(const char **)into.out = text;
         return true;
     }
-    if (strchr(text, '/') || strcmp(text, "..") == 0)
+    if (into.kind == FIELD_PATH && *text && (!leads_down(text) || (strchr(text, '/') && strchr(text, '\\'))))
+        return fail(error, "\"%s\" must be a file's name, with no folder but those below its own, as in a/b.glb", text);
+    if (into.kind == FIELD_FILE && (strchr(text, '/') || strcmp(text, "..") == 0))
         return fail(error, "\"%s\" must be a file's name, with no folder", text);
     return snprintf(into.out, WORLD_NAME_SIZE, "%s", text) < WORLD_NAME_SIZE ||
            fail(error, "it is longer than %d bytes", WORLD_NAME_SIZE - 1);

@@ -14,6 +14,7 @@ typedef enum field_kind {
     FIELD_KEY,    // uint64_t, from 16 hexadecimal digits
     FIELD_TEXT,   // const char *, which lasts as long as the object
     FIELD_FILE,   // char[WORLD_NAME_SIZE]: a name with no folder
+    FIELD_PATH,   // char[WORLD_NAME_SIZE]: a name that may lead down into folders, and never up
     FIELD_LIST,   // json_t *
     FIELD_OBJECT  // json_t *
 } field_kind;
@@ -36,5 +37,7 @@ bool species_from_json(world *w, json_t *entry, vast_error *error);
 json_t *species_to_json(const world_species *species);
 bool rule_from_json(world *w, json_t *entry, vast_error *error);
 json_t *rule_to_json(const world *w, const vast_scatter_rule *rule);
+bool table_from_json(world *w, json_t *entry, vast_error *error);
+json_t *table_to_json(const world_table *table);
 
 #endif

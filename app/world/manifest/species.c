@@ -49,7 +49,7 @@ static bool read_settings(world_species *species, json_t *entry, vast_error *err
     json_t *lods = NULL, *collider = NULL;
     const field fields[] = {{"key", FIELD_KEY, &species->key, true},
                             {"name", FIELD_TEXT, &name, true},
-                            {"model", FIELD_FILE, species->model, false},
+                            {"model", FIELD_PATH, species->model, false},
                             {"height_m", FIELD_NUMBER, &species->height_m, false},
                             {"lod_m", FIELD_LIST, &lods, false},
                             {"fade_m", FIELD_METRES, &species->fade_m, false},

@@ -1,4 +1,5 @@
-// Plants are matched by id. A plant's species, place, rotation and scale each merge on their own.
+// Plants are matched by id. A plant's species, place, rotation, scale and origin each merge on their own.
+#include "base/number.h"
 #include "world/cells/cells.h"
 #include "world/merge/merge.h"
 
@@ -16,7 +17,8 @@ typedef ARRAY(line) lines;
 static bool keep_line(void *user, table_row *row, vast_error *error) {
     lines *all = user;
     line read;
-    TRY(plant_line_read(row, &read.plant, &read.species_key, error));
+    TRY(plant_line_read(row, &read.plant, error));
+    TRY(key_parse(row->fields[PLANT_SPECIES], &read.species_key, error) || blame(error, "the species' key"));
     if (all->count == MOST_CELL_PLANTS)
         return fail(error, "a cell holds at most %d plants", MOST_CELL_PLANTS);
     PUSH(*all, read);
@@ -24,7 +26,7 @@ static bool keep_line(void *user, table_row *row, vast_error *error) {
 }
 
 static bool read_lines(const char *file, lines *all, vast_error *error) {
-    TRY(merge_file_is_empty(file) || table_read(file, plant_line_columns, PLANT_COLUMNS, keep_line, all, error));
+    TRY(merge_file_is_empty(file) || table_read(file, plant_line_columns, PLANT_LINE_COLUMNS, keep_line, all, error));
     if (all->count)
         qsort(all->items, all->count, sizeof *all->items, plant_compare_ids);
     for (size_t i = 1; i < all->count; i++)
@@ -70,32 +72,56 @@ static line take_changes(const line *base, const line *mine, const line *other) 
     return merged;
 }
 
-static void write_line(FILE *out, const line *l) {
+static int compare_origins(const line *a, const line *b) {
+    const plant_origin *first = &a->plant.origin, *second = &b->plant.origin;
+    int order = compare_words(&first->table, &second->table);
+    order = order ? order : compare_words(&first->row_id, &second->row_id);
+    return order ? order : compare_words(&first->row_hash, &second->row_hash);
+}
+
+// An origin is never a conflict, since nobody could choose between two hashes. Where both sides changed it, the greater
+// is taken, so that a table comes before none and the direction of the merge does not matter.
+static plant_origin merge_origin(const line *base, const line *ours, const line *theirs) {
+    if (base && compare_origins(base, ours) == 0)
+        return theirs->plant.origin;
+    if (base && compare_origins(base, theirs) == 0)
+        return ours->plant.origin;
+    return (compare_origins(ours, theirs) > 0 ? ours : theirs)->plant.origin;
+}
+
+typedef struct output {
+    FILE *file;
+    bool with_origin;
+} output;
+
+static void write_line(output out, const line *l) {
     if (l)
-        plant_line_write(out, &l->plant, l->species_key);
+        plant_line_write(out.file, &l->plant, l->species_key, out.with_origin);
 }
 
 // False for a conflict.
-static bool merge_line(FILE *out, const line *base, const line *ours, const line *theirs) {
+static bool merge_line(output out, const line *base, const line *ours, const line *theirs) {
     line for_us, for_them;
-    if (base && ours && theirs) {
-        for_us = take_changes(base, ours, theirs);
-        for_them = take_changes(base, theirs, ours);
+    if (ours && theirs) {
+        for_us = base ? take_changes(base, ours, theirs) : *ours;
+        for_them = base ? take_changes(base, theirs, ours) : *theirs;
+        if (same(&for_us, &for_them))
+            for_us.plant.origin = for_them.plant.origin = merge_origin(base, ours, theirs);
         ours = &for_us, theirs = &for_them;
     }
     if (same(ours, theirs) || same(base, theirs) || same(base, ours)) {
         write_line(out, same(base, ours) ? theirs : ours);
         return true;
     }
-    fputs(MERGE_OURS, out);
+    fputs(MERGE_OURS, out.file);
     write_line(out, ours);
-    fputs(MERGE_THEIRS, out);
+    fputs(MERGE_THEIRS, out.file);
     write_line(out, theirs);
-    fputs(MERGE_END, out);
+    fputs(MERGE_END, out.file);
     return false;
 }
 
-static size_t merge_lines(FILE *out, const lines *sides) {
+static size_t merge_lines(output out, const lines *sides) {
     size_t next[SIDES] = {0}, conflicts = 0;
     for (;;) {
         const line *heads[SIDES], *least = NULL;
@@ -115,13 +141,21 @@ static size_t merge_lines(FILE *out, const lines *sides) {
     }
 }
 
+static bool has_origins(const lines *side) {
+    for (size_t i = 0; i < side->count; i++)
+        if (side->items[i].plant.origin.table)
+            return true;
+    return false;
+}
+
 bool merge_plants(const merge_files *files, FILE *out, size_t *conflicts, vast_error *error) {
     lines sides[SIDES] = {0};
     bool ok = read_lines(files->base, &sides[BASE], error) && read_lines(files->ours, &sides[OURS], error) &&
               read_lines(files->theirs, &sides[THEIRS], error);
     if (ok) {
-        fputs(PLANT_LINE_HEADER, out);
-        *conflicts = merge_lines(out, sides);
+        bool with_origin = has_origins(&sides[OURS]) || has_origins(&sides[THEIRS]);
+        fputs(with_origin ? PLANT_ORIGIN_HEADER : PLANT_LINE_HEADER, out);
+        *conflicts = merge_lines((output){out, with_origin}, sides);
     }
     for (int side = 0; side < SIDES; side++)
         free(sides[side].items);
