@@ -17,7 +17,7 @@ typedef struct tree {
     vec3s leaf, bark;
 } tree;
 
-static const tree trees[] = {
+static const tree trees[TREE_KINDS] = {
     {"spruce", true, 26, 4.6f, 5, 0.36f, {{0.060f, 0.135f, 0.052f}}, {{0.200f, 0.125f, 0.080f}}},
     {"pine", true, 24, 4.4f, 8, 0.34f, {{0.085f, 0.160f, 0.050f}}, {{0.300f, 0.150f, 0.075f}}},
     {"fir", true, 28, 4.2f, 4, 0.36f, {{0.050f, 0.125f, 0.066f}}, {{0.190f, 0.155f, 0.120f}}},
@@ -179,10 +179,15 @@ static void grow_broadleaf(model *m, const tree *t, uint32_t lod) {
     }
 }
 
+size_t tree_kind(const char *name) {
+    size_t kind = 0;
+    while (!strcasestr(name, trees[kind].word))
+        kind++;
+    return kind;
+}
+
 void tree_grow(model *m, const char *name) {
-    const tree *t = trees;
-    while (!strcasestr(name, t->word))
-        t++;
+    const tree *t = &trees[tree_kind(name)];
     PUSH(m->textures, t->conifer ? leaves_paint_bough() : leaves_paint_spray());
     PUSH(m->textures, leaves_paint_bark(t->bark.y > PAPERY));
     for (uint32_t lod = 0; lod < LODS; lod++)

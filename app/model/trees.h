@@ -4,7 +4,11 @@
 
 #include "model/model.h"
 
-// Grows a spruce, pine, fir, larch, birch or maple if the name has that word, and otherwise an oak.
+enum { TREE_KINDS = 7 };
+
+// A spruce, pine, fir, larch, birch or maple if the name has that word, and otherwise an oak. Below TREE_KINDS.
+size_t tree_kind(const char *name);
+// Names of one kind grow the same tree.
 void tree_grow(model *m, const char *name);
 // How far along its stem a bough is widest. Its picture tapers to both ends, so its card may.
 #define BOUGH_WIDEST 0.62f
