@@ -20,32 +20,9 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
 endif()
 set(vast_SHADER_DIR ${PROJECT_SOURCE_DIR}/shaders CACHE INTERNAL "The folder that holds vast/*.glsl")
 
+include(cmake/compiler.cmake)
 include(cmake/library.cmake)
 include(cmake/list.cmake)
-
-# Settings for every target of this project.
-function(vast_target target)
-    set_target_properties(${target} PROPERTIES
-        C_STANDARD 17 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF C_VISIBILITY_PRESET hidden)
-    if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
-        # A fused multiply-add rounds once, not twice, so results would differ between machines.
-        target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno -Wall -Wextra)
-    endif()
-endfunction()
-
-# The same, with the strict warnings that tests are spared.
-function(vast_strict_target target)
-    vast_target(${target})
-    if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
-        target_compile_options(${target} PRIVATE -Wconversion -Wshadow $<$<BOOL:${VAST_WERROR}>:-Werror>)
-    endif()
-    if(MINGW)
-        # Its isfinite and isnan pass a double to their float forms, in a branch that is never taken.
-        target_compile_options(${target} PRIVATE -Wno-float-conversion)
-        # gcc spills AVX registers as if Windows aligned the stack for them (gcc bug 54412). Needs binutils 2.38.
-        target_compile_options(${target} PRIVATE $<$<C_COMPILER_ID:GNU>:-Wa,-muse-unaligned-vector-move>)
-    endif()
-endfunction()
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c)
 vast_add_library(vast ${core_sources})

@@ -4,8 +4,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Kernels use unaligned loads, so what malloc gives is enough.
-#define ALIGNMENT _Alignof(max_align_t)
+// Kernels use unaligned loads, so what malloc gives is enough. MSVC has no max_align_t in C.
+typedef union widest {
+    long double number;
+    uint64_t word;
+    void *pointer;
+} widest;
+#define ALIGNMENT _Alignof(widest)
 
 vast_result vasti_host_read(vast_host *ours, const vast_host *theirs, vast_error *error) {
     VASTI_READ(vast_host, ours, theirs, error);

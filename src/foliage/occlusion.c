@@ -1,5 +1,6 @@
 // From the host's meshes to clipped triangles on the buffer's screen.
 #include "foliage/occlusion.h"
+#include "base/cpu.h"
 #include "base/desc.h"
 
 #include <string.h>
@@ -34,6 +35,7 @@ vast_result vast_occlusion_create(const vast_occlusion_desc *desc, vast_occlusio
     if (!o)
         return VAST_ERR_MEMORY;
     o->host = host;
+    o->wide = !host.no_simd && vasti_has_avx2();
     o->width = own.width ? (int32_t)own.width : DEFAULT_WIDTH;
     o->height = own.height ? (int32_t)own.height : DEFAULT_HEIGHT;
     o->stride = (o->width + VASTI_SHEETS - 1) / VASTI_SHEETS * VASTI_SHEETS;

@@ -32,6 +32,7 @@ typedef struct vasti_clip_vertex {
 
 struct vast_occlusion {
     vast_host host;
+    bool wide; // Whether the AVX2 kernel runs.
     int32_t width, height, block_columns, block_rows;
     int32_t stride; // The width, up to a whole number of VASTI_SHEETS.
     double view_projection[16];

@@ -172,7 +172,7 @@ void vasti_occlusion_fill(vast_occlusion *occlusion) {
     for (size_t i = 0; i < occlusion->triangles.count; i++) {
         const vasti_triangle *t = &occlusion->triangles.items[(uint32_t)order[i]];
 #ifdef VASTI_AVX2
-        if (!occlusion->host.no_simd && vasti_has_avx2() && vasti_occlusion_fill_small(occlusion, t))
+        if (occlusion->wide && vasti_occlusion_fill_small(occlusion, t))
             continue;
 #endif
         fill_triangle(occlusion, t);

@@ -87,14 +87,8 @@ vasti_culler vasti_scalar_culler(void);
 
 #ifdef VASTI_AVX2
 vasti_culler vasti_wide_culler(void);
-static inline bool vasti_can_walk_wide(void) {
-    return vasti_has_avx2() && __builtin_cpu_supports("bmi");
-}
 #else
 #define vasti_wide_culler vasti_scalar_culler
-static inline bool vasti_can_walk_wide(void) {
-    return false;
-}
 #endif
 
 #endif

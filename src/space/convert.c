@@ -33,7 +33,7 @@ static float narrow(vast_fixed value, limbs origin, double units_per_m) {
     return (float)((((own.top - origin.top) + (own.middle - origin.middle)) + (own.low - origin.low)) * units_per_m);
 }
 
-void vasti_to_local_scalar(const vast_pos *origin, double units_per_m, const vast_pos *pos, size_t count,
+static void to_local_scalar(const vast_pos *origin, double units_per_m, const vast_pos *pos, size_t count,
                            vast_vec3 *out) {
     limbs x = cut(origin->x), y = cut(origin->y), z = cut(origin->z);
     for (size_t i = 0; i < count; i++)
@@ -83,14 +83,17 @@ VASTI_AVX2 static void to_local_avx2(const vast_pos *origin, double units_per_m,
 }
 #endif
 
-void vast_pos_to_local(const vast_pos *origin, double units_per_m, const vast_pos *pos, size_t count, vast_vec3 *out) {
-    size_t done = 0;
+void vasti_to_local(const vast_pos *origin, double units_per_m, const vast_pos *pos, size_t count, vast_vec3 *out,
+                    bool wide) {
+    size_t done = wide ? count - count % 4 : 0;
 #ifdef VASTI_AVX2
-    if (count >= 4 && vasti_has_avx2()) {
-        done = count - count % 4;
+    if (done)
         to_local_avx2(origin, units_per_m, pos, done, out);
-    }
 #endif
     if (done < count)
-        vasti_to_local_scalar(origin, units_per_m, pos + done, count - done, out + done);
+        to_local_scalar(origin, units_per_m, pos + done, count - done, out + done);
+}
+
+void vast_pos_to_local(const vast_pos *origin, double units_per_m, const vast_pos *pos, size_t count, vast_vec3 *out) {
+    vasti_to_local(origin, units_per_m, pos, count, out, vasti_avx2_pays(count));
 }

@@ -4,6 +4,7 @@
 // fits, and one scale serves from a nanometre to the whole range with no test and no normalising.
 #include "base/cpu.h"
 #include "base/error.h"
+#include "space/convert.h"
 #include "space/lens.h"
 #include "space/vector.h"
 
@@ -105,12 +106,13 @@ vast_result vast_lens_project(const vast_lens *lens, const vast_pos *pos, const 
     vasti_lens own;
     VASTI_TRY(vasti_lens_read(&own, lens, error));
     const kernel k = kernel_of(&own);
+    const bool wide = !own.no_simd && vasti_avx2_pays(count);
     for (size_t first = 0; first < count; first += CHUNK) {
         vast_vec3 points[CHUNK];
         size_t size = count - first < CHUNK ? count - first : CHUNK, done = 0;
-        vast_pos_to_local(&own.given.pos, 1 / UNIT_M, pos + first, size, points);
+        vasti_to_local(&own.given.pos, 1 / UNIT_M, pos + first, size, points, wide);
 #ifdef VASTI_AVX2
-        if (!own.no_simd && vasti_has_avx2()) {
+        if (wide) {
             done = size - size % 8;
             project_avx2(k, points, radii_m ? radii_m + first : NULL, done, out + first);
         }

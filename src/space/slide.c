@@ -30,7 +30,7 @@ VASTI_AVX2 static size_t slide_avx2(unsigned char *points, size_t count, vast_dv
 void vasti_slide(void *points, size_t count, vast_dvec3 offset) {
     size_t done = 0;
 #ifdef VASTI_AVX2
-    if (vasti_has_avx2())
+    if (vasti_avx2_pays(count))
         done = slide_avx2(points, count, offset);
 #endif
     for (unsigned char *at = (unsigned char *)points + done * sizeof(vast_vec3); done < count; done++) {

@@ -1,3 +1,4 @@
+#include "base/cpu.h"
 #include "space/convert.h"
 #include "support/test.h"
 
@@ -7,8 +8,8 @@ TEST(the_wide_kernel_matches_its_scalar_twin_and_writes_no_further) {
         vast_vec3 wide[BATCH + 1] = {0}, scalar[BATCH + 1] = {0};
         size_t count = random_batch(&origin, pos);
         double scale = pow(10, random_between(-25, 8));
-        vast_pos_to_local(&origin, scale, pos, count, wide);
-        vasti_to_local_scalar(&origin, scale, pos, count, scalar);
+        vasti_to_local(&origin, scale, pos, count, wide, vasti_has_avx2());
+        vasti_to_local(&origin, scale, pos, count, scalar, false);
         assert_memory_equal(wide, scalar, sizeof wide);
     }
 }

@@ -25,6 +25,9 @@ foreach(file ${files})
 endforeach()
 
 if(WIN32)
+    add_test(NAME compilers/clang-cl COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/clang-cl $<TARGET_OBJECTS:core_golden>
+        $<TARGET_FILE:test_support>)
+
     # Debian has no SQLite or zstd for Windows, so the store is compiled and not linked. Their headers suit any
     # platform, and are copied out so that none of this machine's C library comes with them.
     foreach(header sqlite3.h zstd.h zstd_errors.h)

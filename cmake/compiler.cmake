@@ -1,0 +1,41 @@
+# What each compiler is told.
+include(CheckCSourceCompiles)
+
+# Settings for every target of this project. None may fuse a multiply and an add: that rounds once, not twice, so
+# results would differ between machines.
+function(vast_target target)
+    set_target_properties(${target} PROPERTIES
+        C_STANDARD 17 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF C_VISIBILITY_PRESET hidden)
+    if(CMAKE_C_COMPILER_ID MATCHES "Clang" AND MSVC)
+        # clang-cl ignores clang's own flags unless they are wrapped, and takes -Wall for every warning that it has.
+        target_compile_options(${target} PRIVATE /clang:-ffp-contract=off /clang:-fno-math-errno /W4)
+    elseif(MSVC)
+        # Without /utf-8 it reads the source in the machine's code page, and the units hold a "µ".
+        target_compile_options(${target} PRIVATE
+            /fp:precise /FI${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../src/base/msvc.h /utf-8)
+    elseif(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
+        target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno -Wall -Wextra)
+    endif()
+    if(VAST_CPU_SUPPORTS_LINKS)
+        target_compile_definitions(${target} PRIVATE VASTI_CPU_SUPPORTS_LINKS)
+    endif()
+endfunction()
+
+# The same, with the strict warnings that tests are spared.
+function(vast_strict_target target)
+    vast_target(${target})
+    if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
+        target_compile_options(${target} PRIVATE -Wconversion -Wshadow $<$<BOOL:${VAST_WERROR}>:-Werror>)
+    endif()
+    if(MINGW)
+        # Its isfinite and isnan pass a double to their float forms, in a branch that is never taken.
+        target_compile_options(${target} PRIVATE -Wno-float-conversion)
+        # gcc spills AVX registers as if Windows aligned the stack for them (gcc bug 54412). Needs binutils 2.38.
+        target_compile_options(${target} PRIVATE $<$<C_COMPILER_ID:GNU>:-Wa,-muse-unaligned-vector-move>)
+    endif()
+endfunction()
+
+# See src/base/cpu.h. A toolchain that only archives its trial builds cannot tell what links.
+if(CMAKE_C_COMPILER_ID MATCHES "Clang" AND NOT CMAKE_TRY_COMPILE_TARGET_TYPE STREQUAL STATIC_LIBRARY)
+    check_c_source_compiles([[int main(void) { return !__builtin_cpu_supports("avx2"); }]] VAST_CPU_SUPPORTS_LINKS)
+endif()
