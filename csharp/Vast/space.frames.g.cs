@@ -28,7 +28,9 @@ namespace Vast {
         public vast_dvec3 spin_axis;
         /// <summary>Seconds for one turn. Default: no spin.</summary>
         public vast_fixed spin_period;
-        /// <summary>Adds its own position and velocity, so that the mass is at `pos`. It is copied. Default: none.</summary>
+        /// <summary>Adds its own position and velocity, so that the mass is at `pos`. It is copied. Default: none.
+        /// The orbit, `rotation` and `spin_axis` are then in the axes that the parent has at `time`, and stay fixed among
+        /// the stars however the parent turns.</summary>
         public vast_orbit* orbit;
 
         /// <summary>The defaults: all zeros, with the size set.</summary>
@@ -66,8 +68,8 @@ namespace Vast {
         public static extern int vast_frames_set(vast_frames* frames, vast_frame frame, vast_frame parent, vast_frame_motion* motion, vast_error* error);
 
         /// <summary>Gives a frame another parent with no jump: at `time` its pose, velocity and spin are as they were. From there it
-        /// goes straight on or, if `gm` (m³/s²) is not zero, orbits such a mass at the new parent's zero.
-        /// Threads: changes `frames`.</summary>
+        /// goes straight on in the new parent or, if `gm` (m³/s²) is not zero, orbits such a mass at the new parent's zero.
+        /// The parent's spin does not change that orbit. Threads: changes `frames`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_frames_reparent(vast_frames* frames, vast_frame frame, vast_frame parent, double gm, vast_fixed time, vast_error* error);
 

@@ -53,8 +53,8 @@ namespace Vast {
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_orbit_from_state(double gm, vast_pos* pos, vast_dvec3* velocity, vast_fixed time, vast_orbit* @out, vast_error* error);
 
-        /// <summary>Seconds for one turn, after which the orbit repeats bit for bit. Zero if it escapes, or takes over 2^94 s.
-        /// Threads: any.</summary>
+        /// <summary>Seconds for one turn, to the nearest step of time; the orbit itself keeps its period to 30 digits. Zero if it
+        /// escapes, or takes over 2^94 s. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern vast_fixed vast_orbit_period(vast_orbit* orbit);
 

@@ -34,7 +34,7 @@ static float narrow(vast_fixed value, limbs origin, double units_per_m) {
 }
 
 static void to_local_scalar(const vast_pos *origin, double units_per_m, const vast_pos *pos, size_t count,
-                           vast_vec3 *out) {
+                            vast_vec3 *out) {
     limbs x = cut(origin->x), y = cut(origin->y), z = cut(origin->z);
     for (size_t i = 0; i < count; i++)
         out[i] = (vast_vec3){narrow(pos[i].x, x, units_per_m), narrow(pos[i].y, y, units_per_m),

@@ -37,6 +37,30 @@ static vast_result resolve(const vast_frames *frames, vast_frame frame, uint32_t
     return VAST_OK;
 }
 
+// A frame's attitude in the root. A frame on an orbit has fixed axes, so nothing above the nearest one counts.
+static vasti_attitude attitude_of(const node *nodes, uint32_t slot, vast_fixed time) {
+    vasti_attitude all = {.rotation.w = 1};
+    for (; slot != ROOT; slot = nodes[slot].parent) {
+        const vasti_motion *motion = &nodes[slot].motion;
+        vasti_attitude own = vasti_motion_attitude(motion, time);
+        all = (vasti_attitude){vasti_quat_multiply(own.rotation, all.rotation),
+                               vasti_add(own.spin, vasti_rotate(own.rotation, all.spin))};
+        if (vasti_motion_orbits(motion))
+            return (vasti_attitude){vasti_quat_unit(vasti_quat_multiply(motion->axes, all.rotation)),
+                                    vasti_rotate(motion->axes, all.spin)};
+    }
+    return all;
+}
+
+// An orbit takes the axes that its parent has at the motion's time, and keeps them however the parent turns.
+static vast_result read_motion(const vast_frames *frames, uint32_t parent, const vast_frame_motion *theirs,
+                               vasti_motion *kept, vast_error *error) {
+    VASTI_TRY(vasti_motion_read(kept, theirs, error));
+    if (vasti_motion_orbits(kept))
+        kept->axes = attitude_of(frames->nodes.items, parent, kept->given.time).rotation;
+    return VAST_OK;
+}
+
 vast_result vast_frames_create(const vast_host *host, vast_frames **out, vast_error *error) {
     vast_host own;
     VASTI_TRY(vasti_host_read(&own, host, error));
@@ -86,7 +110,7 @@ vast_result vast_frames_add(vast_frames *frames, uint64_t key, vast_frame parent
     node added = {.key = key, .live = true};
     vast_frame taken;
     VASTI_TRY(resolve(frames, parent, &added.parent, error));
-    VASTI_TRY(vasti_motion_read(&added.motion, motion, error));
+    VASTI_TRY(read_motion(frames, added.parent, motion, &added.motion, error));
     if (vast_frames_find(frames, key, &taken) == VAST_OK)
         return vasti_fail(error, VAST_ERR_ARGUMENT, "another frame has the key %llu", (unsigned long long)key);
     VASTI_TRY(VASTI_RESERVE(&frames->host, frames->nodes, frames->nodes.count + 1, error));
@@ -110,10 +134,10 @@ vast_result vast_frames_add(vast_frames *frames, uint64_t key, vast_frame parent
 vast_result vast_frames_set(vast_frames *frames, vast_frame frame, vast_frame parent, const vast_frame_motion *motion,
                             vast_error *error) {
     uint32_t slot, parent_slot;
-    vasti_motion checked;
+    vasti_motion checked = {0};
     VASTI_TRY(resolve(frames, frame, &slot, error));
     VASTI_TRY(resolve(frames, parent, &parent_slot, error));
-    VASTI_TRY(vasti_motion_read(&checked, motion, error));
+    VASTI_TRY(read_motion(frames, parent_slot, motion, &checked, error));
     node *nodes = frames->nodes.items;
     if (slot == ROOT)
         return vasti_fail(error, VAST_ERR_ARGUMENT, "the root frame cannot move");
@@ -131,6 +155,13 @@ vast_result vast_frames_reparent(vast_frames *frames, vast_frame frame, vast_fra
                                  vast_error *error) {
     vast_body now = {.frame = frame};
     VASTI_TRY(vast_frames_transfer(frames, &now, parent, time, &now, error));
+    if (gm != 0) {
+        // An orbit's axes do not spin, so it takes the motion that the parent's own spin hides.
+        vasti_attitude above = attitude_of(frames->nodes.items, (uint32_t)parent.bits, time);
+        vast_dvec3 spin = vasti_unrotate(above.rotation, above.spin);
+        now.velocity = vasti_add(now.velocity, vasti_cross(spin, vast_pos_to_metres(&now.pos)));
+        now.spin = vasti_add(now.spin, spin);
+    }
     vast_frame_motion motion = {
         .struct_size = sizeof motion, .time = time, .rotation = now.rotation, .spin_axis = now.spin};
     // A period that is past the range is no spin.
@@ -169,6 +200,12 @@ static size_t depth_of(const node *nodes, uint32_t slot) {
     return depth;
 }
 
+static bool link_at(const node *nodes, uint32_t slot, vast_fixed time, vast_body *link) {
+    const vasti_motion *motion = &nodes[slot].motion;
+    vasti_attitude parent = attitude_of(nodes, vasti_motion_orbits(motion) ? nodes[slot].parent : ROOT, time);
+    return vasti_motion_at(motion, &parent, time, link);
+}
+
 static bool route(const node *nodes, uint32_t from, uint32_t to, vast_fixed time, vast_body *body) {
     size_t from_depth = depth_of(nodes, from), to_depth = depth_of(nodes, to), descent = 0;
     vast_body link;
@@ -178,7 +215,7 @@ static bool route(const node *nodes, uint32_t from, uint32_t to, vast_fixed time
             descent++;
             continue;
         }
-        if (!vasti_motion_at(&nodes[from].motion, time, &link) || !vasti_body_to_parent(&link, body))
+        if (!link_at(nodes, from, time, &link) || !vasti_body_to_parent(&link, body))
             return false;
         from = nodes[from].parent;
         from_depth--;
@@ -189,8 +226,7 @@ static bool route(const node *nodes, uint32_t from, uint32_t to, vast_fixed time
         for (size_t i = 0; i < descent; i++, slot = nodes[slot].parent)
             path[i % ROUTE_CHUNK] = slot;
         for (int i = 0; i < ROUTE_CHUNK && descent; i++) {
-            const vasti_motion *motion = &nodes[path[--descent % ROUTE_CHUNK]].motion;
-            if (!vasti_motion_at(motion, time, &link) || !vasti_body_to_child(&link, body))
+            if (!link_at(nodes, path[--descent % ROUTE_CHUNK], time, &link) || !vasti_body_to_child(&link, body))
                 return false;
         }
     }

@@ -35,30 +35,18 @@ vast_result vasti_motion_read(vasti_motion *kept, const vast_frame_motion *their
     return VAST_OK;
 }
 
-bool vasti_motion_at(const vasti_motion *kept, vast_fixed time, vast_body *link) {
+vasti_attitude vasti_motion_attitude(const vasti_motion *kept, vast_fixed time) {
     const vast_frame_motion *motion = &kept->given;
-    vast_fixed elapsed = vasti_fixed_sub(time, motion->time);
-    *link = (vast_body){.rotation = motion->rotation, .velocity = motion->velocity};
-    if (!vasti_fixed_is_zero(motion->spin_period)) {
-        // Whole turns go in integers, so the angle is as good after a billion of them as after one.
-        vast_fixed into_turn;
-        vasti_fixed_divide(elapsed, motion->spin_period, &into_turn);
-        double period = vast_fixed_to_double(motion->spin_period);
-        vasti_angle half = vasti_sincos_turns(vast_fixed_to_double(into_turn) / period / 2);
-        vast_dvec3 axis = vasti_scale(motion->spin_axis, half.sine);
-        link->rotation = vasti_quat_multiply((vast_dquat){axis.x, axis.y, axis.z, half.cosine}, motion->rotation);
-        link->spin = vasti_scale(motion->spin_axis, VASTI_TAU / period);
-    }
-    vast_pos start = motion->pos;
-    if (kept->orbit.gm > 0) {
-        vast_pos round;
-        vast_dvec3 velocity;
-        if (vast_orbit_at(&kept->orbit, time, &round, &velocity, NULL) != VAST_OK ||
-            vast_pos_sum(&start, &round, &start) != VAST_OK)
-            return false;
-        link->velocity = vasti_add(link->velocity, velocity);
-    }
-    return vasti_pos_advance(&start, motion->velocity, elapsed, &link->pos);
+    if (vasti_fixed_is_zero(motion->spin_period))
+        return (vasti_attitude){.rotation = motion->rotation};
+    // Whole turns go in integers, so the angle is as good after a billion of them as after one.
+    vast_fixed into_turn;
+    vasti_fixed_divide(vasti_fixed_sub(time, motion->time), motion->spin_period, &into_turn);
+    double period = vast_fixed_to_double(motion->spin_period);
+    vasti_angle half = vasti_sincos_turns(vast_fixed_to_double(into_turn) / period / 2);
+    vast_dvec3 axis = vasti_scale(motion->spin_axis, half.sine);
+    return (vasti_attitude){vasti_quat_multiply((vast_dquat){axis.x, axis.y, axis.z, half.cosine}, motion->rotation),
+                            vasti_scale(motion->spin_axis, VASTI_TAU / period)};
 }
 
 // start + rotation(arm). The matrix is rounded but its products are exact, so two points far along one arm keep their
@@ -69,6 +57,36 @@ static bool swing(vast_pos start, vast_dquat rotation, vast_pos arm, vast_pos *o
     return vasti_pos_advance(&start, vasti_rotate(rotation, (vast_dvec3){1, 0, 0}), arm.x, &start) &&
            vasti_pos_advance(&start, vasti_rotate(rotation, (vast_dvec3){0, 1, 0}), arm.y, &start) &&
            vasti_pos_advance(&start, vasti_rotate(rotation, (vast_dvec3){0, 0, 1}), arm.z, out);
+}
+
+// A parent that has not turned at all gives no rounding.
+static vast_dquat fixed_axes_in_parent(vast_dquat axes, vast_dquat parent) {
+    if (axes.x == parent.x && axes.y == parent.y && axes.z == parent.z && axes.w == parent.w)
+        return (vast_dquat){0, 0, 0, 1};
+    return vasti_quat_unit(vasti_quat_multiply(vasti_quat_inverse(parent), axes));
+}
+
+// Adds the orbit to a link that stands at its mass. To the parent, the orbit's axes turn backwards.
+static bool add_orbit(const vasti_motion *kept, const vasti_attitude *parent, vast_fixed time, vast_body *link) {
+    vast_dquat turn = fixed_axes_in_parent(kept->axes, parent->rotation);
+    vast_dvec3 parent_spin = vasti_unrotate(parent->rotation, parent->spin), velocity;
+    vast_pos round;
+    if (vast_orbit_at(&kept->orbit, time, &round, &velocity, NULL) != VAST_OK ||
+        !swing((vast_pos){0}, turn, round, &round))
+        return false;
+    velocity = vasti_sub(vasti_rotate(turn, velocity), vasti_cross(parent_spin, vast_pos_to_metres(&round)));
+    link->rotation = vasti_quat_multiply(turn, link->rotation);
+    link->velocity = vasti_add(link->velocity, velocity);
+    link->spin = vasti_sub(vasti_rotate(turn, link->spin), parent_spin);
+    return vast_pos_sum(&link->pos, &round, &link->pos) == VAST_OK;
+}
+
+bool vasti_motion_at(const vasti_motion *kept, const vasti_attitude *parent, vast_fixed time, vast_body *link) {
+    const vast_frame_motion *motion = &kept->given;
+    vasti_attitude own = vasti_motion_attitude(kept, time);
+    *link = (vast_body){.pos = motion->pos, .rotation = own.rotation, .velocity = motion->velocity, .spin = own.spin};
+    return (!vasti_motion_orbits(kept) || add_orbit(kept, parent, time, link)) &&
+           vasti_pos_advance(&link->pos, motion->velocity, vasti_fixed_sub(time, motion->time), &link->pos);
 }
 
 // The velocity, in the parent, of the child frame's own point at `pos`.

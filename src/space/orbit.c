@@ -5,6 +5,7 @@
 #include "base/exp.h"
 #include "base/trig.h"
 #include "space/fixed.h"
+#include "space/period.h"
 #include "space/vector.h"
 
 enum { MOST_STEPS = 200 };
@@ -75,24 +76,6 @@ vast_result vast_orbit_from_elements(const vast_orbit_elements *elements, vast_o
     return VAST_OK;
 }
 
-vast_fixed vast_orbit_period(const vast_orbit *orbit) {
-    vast_fixed period;
-    if (orbit->inverse_axis > 0 && vast_fixed_from_double(VASTI_TAU / mean_motion(orbit), &period) == VAST_OK)
-        return period;
-    return (vast_fixed){0};
-}
-
-// Whole turns go in integers, so the orbit is as good after a billion of them as after one.
-static double seconds_from_start(const vast_orbit *orbit, vast_fixed time) {
-    vast_fixed elapsed = vasti_fixed_sub(time, orbit->time), period = vast_orbit_period(orbit);
-    if (!vasti_fixed_is_zero(period)) {
-        vasti_fixed_divide(elapsed, period, &elapsed);
-        if (vasti_fixed_less(vasti_fixed_sub(period, elapsed), elapsed))
-            elapsed = vasti_fixed_sub(elapsed, period);
-    }
-    return vast_fixed_to_double(elapsed);
-}
-
 // The start, in Battin's terms.
 typedef struct conic {
     double radius, sigma, alpha;
@@ -156,7 +139,7 @@ vast_result vast_orbit_at(const vast_orbit *orbit, vast_fixed time, vast_pos *po
     if (!vasti_fixed_valid(time))
         return vasti_fail(error, VAST_ERR_RANGE, "the time is past 2^94 s");
     // The past is the future of the orbit run backwards.
-    double elapsed = seconds_from_start(orbit, time), way = elapsed < 0 ? -1 : 1, root_gm = sqrt(orbit->gm);
+    double elapsed = vasti_orbit_elapsed(orbit, time), way = elapsed < 0 ? -1 : 1, root_gm = sqrt(orbit->gm);
     vast_dvec3 r = vast_pos_to_metres(&orbit->pos), v = orbit->velocity;
     conic c = {vasti_length(r), way * vasti_dot(r, v) / root_gm, orbit->inverse_axis};
     place p = solve(&c, root_gm * fabs(elapsed));

@@ -170,7 +170,88 @@ TEST(a_waves_phase_matches_big_numbers_at_any_distance_and_age) {
     assert_true(isnan(vast_phase_wave(&(vast_pos){0}, &(vast_dvec3){NAN, 0, 0}, (vast_fixed){0}, 0)));
 }
 
-RUN_TESTS(CASE(adding_metres_agrees_with_big_integers), CASE(sums_agree_with_big_integers),
+// Gauss and Legendre's iteration.
+static void big_tau(mpf_t tau) {
+    mpf_t a, b, t, step;
+    mpf_init_set_ui(a, 1), mpf_init_set_d(b, 0.5), mpf_init_set_d(t, 0.25), mpf_init(step);
+    mpf_sqrt(b, b);
+    for (unsigned i = 0; i < 8; i++) {
+        mpf_sub(step, a, b), mpf_div_2exp(step, step, 1);
+        mpf_mul(b, a, b), mpf_sqrt(b, b);
+        mpf_sub(a, a, step);
+        mpf_mul(step, step, step), mpf_mul_2exp(step, step, i), mpf_sub(t, t, step);
+    }
+    mpf_mul(tau, a, a), mpf_div(tau, tau, t), mpf_mul_2exp(tau, tau, 1);
+    mpf_clears(a, b, t, step, NULL);
+}
+
+// Kepler's third law.
+static void big_period(mpf_t period_s, const vast_orbit *orbit) {
+    mpf_t rate, gm;
+    mpf_init_set_d(rate, orbit->inverse_axis), mpf_init_set_d(gm, orbit->gm);
+    mpf_pow_ui(rate, rate, 3), mpf_mul(rate, rate, gm), mpf_sqrt(rate, rate);
+    big_tau(period_s);
+    mpf_div(period_s, period_s, rate);
+    mpf_clears(rate, gm, NULL);
+}
+
+static void big_seconds(mpf_t out, vast_fixed time) {
+    mpz_t steps;
+    mpz_init(steps);
+    big_from_fixed(steps, time);
+    mpf_set_z(out, steps), mpf_div_2exp(out, out, 32);
+    mpz_clear(steps);
+}
+
+// How far through its turn an orbit is, from 0 to 1.
+static double big_phase(const vast_orbit *orbit, vast_fixed time) {
+    mpf_t turns, other;
+    mpf_inits(turns, other, NULL);
+    big_seconds(turns, time), big_period(other, orbit);
+    mpf_div(turns, turns, other), mpf_floor(other, turns), mpf_sub(turns, turns, other);
+    double phase = mpf_get_d(turns);
+    mpf_clears(turns, other, NULL);
+    return phase;
+}
+
+// From orbits of a minute to orbits of a thousand years, out to ten times the age of the universe.
+TEST(an_orbits_error_does_not_build_up) {
+    mpf_set_default_prec(300);
+    for (int i = 0; i < 2000; i++) {
+        double axis_m = exp2(random_between(10, 45)), period_s = exp2(random_between(6, 35)), e = i % 4 * 0.2;
+        vast_orbit_elements elements = {sizeof elements, pow(axis_m, 3) * pow(2 * M_PI / period_s, 2), axis_m * (1 - e),
+                                        .eccentricity = e};
+        vast_orbit orbit;
+        vast_pos pos;
+        vast_fixed time = seconds((i % 3 ? 1 : -1) * exp2(random_between(20, 62)));
+        assert_ok(vast_orbit_from_elements(&elements, &orbit, NULL));
+        assert_ok(vast_orbit_at(&orbit, time, &pos, NULL, NULL));
+        double mean = 2 * M_PI * big_phase(&orbit, time), u = mean;
+        for (int round = 0; round < 100; round++)
+            u = mean + e * sin(u);
+        vast_dvec3 truth = {axis_m * (cos(u) - e), axis_m * sqrt(1 - e * e) * sin(u), 0};
+        double turns = fabs(vast_fixed_to_double(time)) / period_s;
+        assert_near(distance_between(vast_pos_to_metres(&pos), truth), 0,
+                    axis_m * (1e-13 + turns * (1e-29 + 1e-24 / period_s)) + 1e-9);
+    }
+}
+
+TEST(a_period_is_the_nearest_step_to_keplers) {
+    mpf_set_default_prec(300);
+    mpf_t truth, ours;
+    mpf_inits(truth, ours, NULL);
+    for (int i = 0; i < 2000; i++) {
+        double inverse_axis = exp2(random_between(-250, 250)), period_s = exp2(random_between(-20, 60));
+        vast_orbit orbit = {pow(2 * M_PI / period_s, 2) / pow(inverse_axis, 3), inverse_axis};
+        big_period(truth, &orbit), big_seconds(ours, vast_orbit_period(&orbit));
+        mpf_sub(ours, ours, truth);
+        assert_near(mpf_get_d(ours), 0, 0x1p-33 + 1e-30 * period_s);
+    }
+    mpf_clears(truth, ours, NULL);
+}
+
+RUN_TESTS(CASE(an_orbits_error_does_not_build_up), CASE(a_period_is_the_nearest_step_to_keplers),
+          CASE(adding_metres_agrees_with_big_integers), CASE(sums_agree_with_big_integers),
           CASE(a_difference_is_the_nearest_double), CASE(lengths_with_units_agree_with_exact_fractions),
           CASE(a_grid_agrees_with_big_integer_division), CASE(local_floats_are_within_an_ulp_of_big_integers),
           CASE(a_waves_phase_matches_big_numbers_at_any_distance_and_age))

@@ -1,5 +1,5 @@
-#include "base/cpu.h"
 #include "space/convert.h"
+#include "base/cpu.h"
 #include "support/test.h"
 
 TEST(the_wide_kernel_matches_its_scalar_twin_and_writes_no_further) {

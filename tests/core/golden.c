@@ -1,4 +1,4 @@
-// One hash of what the library works out, which every platform must match: see docs/ports.md.
+// Hashes of what the library works out, which every platform must match: see docs/ports.md.
 // The inputs use no function of libm that may differ, and never two random draws in one expression, whose order C
 // leaves open.
 #include "support/test.h"
@@ -7,7 +7,6 @@
 #include <vast/space/phase.h>
 #include <vast/track.h>
 
-#define GOLDEN UINT64_C(0x8ad155b2443a0d2e)
 #define SUN_GM 1.32712440018e20
 
 static uint64_t hash;
@@ -175,12 +174,24 @@ static void mix_walker(void) {
     vast_gravity_destroy(gravity);
 }
 
-// Compare what two platforms print to find the first part in which they differ.
-#define PART(name) (mix_##name(), print_error("%016llx after " #name "\n", (unsigned long long)hash))
-
+// Each part has its own hash, so a change that is meant for one cannot hide a change in another.
 TEST(every_platform_gets_the_same_bits) {
-    PART(positions), PART(orbits), PART(frames), PART(scatter), PART(track), PART(walker);
-    assert_int_equal(hash, GOLDEN);
+    const struct {
+        const char *name;
+        void (*mix)(void);
+        uint64_t golden;
+    } parts[] = {{"positions", mix_positions, 0x96bc44f584240125}, {"orbits", mix_orbits, 0xc517bd8bb0e51d6f},
+                 {"frames", mix_frames, 0x4584fe308e99242d},       {"scatter", mix_scatter, 0xf128ad441415e13b},
+                 {"track", mix_track, 0x789443b36cc61c9c},         {"walker", mix_walker, 0xf29642b3d491f51b}};
+    int differing = 0;
+    for (size_t i = 0; i < COUNT(parts); i++) {
+        hash = 0;
+        parts[i].mix();
+        print_error("%016llx %s%s\n", (unsigned long long)hash, parts[i].name,
+                    hash == parts[i].golden ? "" : " differs");
+        differing += hash != parts[i].golden;
+    }
+    assert_int_equal(differing, 0);
 }
 
 RUN_TESTS(CASE(every_platform_gets_the_same_bits))

@@ -84,13 +84,123 @@ TEST(a_state_goes_where_newtons_law_takes_it) {
     }
 }
 
-TEST(a_billion_turns_change_no_bit) {
+TEST(an_orbit_closes_after_its_period) {
     vast_orbit orbit = orbit_of((vast_orbit_elements){.gm = SUN_GM, .periapsis_m = 0.7 * AU, .eccentricity = 0.3});
-    vast_fixed period = vast_orbit_period(&orbit), soon = seconds(1234567.25);
+    vast_fixed period = vast_orbit_period(&orbit), later;
     assert_near(vast_fixed_to_double(period), 2 * M_PI * sqrt(AU * AU * AU / SUN_GM), 1e-7);
-    unsigned __int128 steps = (unsigned __int128)period.lo * 1000000000 + soon.lo;
-    vast_fixed late = {(uint64_t)steps, (int64_t)(steps >> 64)};
-    assert_near(distance_between(place(&orbit, late), place(&orbit, soon)), 0, 0);
+    assert_ok(vast_fixed_add(period, 1234567.25, &later));
+    assert_near(distance_between(place(&orbit, later), place(&orbit, seconds(1234567.25))), 0, 1e-4);
+    orbit.inverse_axis = 1e-30;
+    assert_near(vast_fixed_to_double(vast_orbit_period(&orbit)), 0, 0);
+}
+
+// A planet that spins, with a tilted moon whose own axes spin too, and a dish that is fixed on the moon.
+typedef struct spinning {
+    vast_frames *frames;
+    vast_frame parents[3];
+} spinning;
+
+static spinning spinning_parents(void) {
+    spinning s;
+    vast_orbit orbit = orbit_of((vast_orbit_elements){.gm = SUN_GM, .periapsis_m = 4e8});
+    const vast_frame_motion motions[] = {
+        {sizeof *motions, .rotation = random_rotation(), .spin_axis = {1, 2, 3}, .spin_period = seconds(21549.425)},
+        {sizeof *motions, seconds(40), .rotation = random_rotation(), .spin_axis = {0, 1, 0},
+         .spin_period = seconds(700), .orbit = &orbit},
+        {sizeof *motions, .rotation = random_rotation()}};
+    assert_ok(vast_frames_create(NULL, &s.frames, NULL));
+    for (size_t i = 0; i < COUNT(motions); i++)
+        assert_ok(vast_frames_add(s.frames, 1 + i, i ? s.parents[i - 1] : root, &motions[i], &s.parents[i], NULL));
+    return s;
+}
+
+// In the root's axes, with its place and velocity measured from the parent's zero.
+static vast_body seen_among_the_stars(const vast_frames *frames, vast_frame frame, vast_frame parent, double time) {
+    vast_body body = {.frame = frame}, centre = {.frame = parent};
+    assert_ok(vast_frames_transfer(frames, &body, root, seconds(time), &body, NULL));
+    assert_ok(vast_frames_transfer(frames, &centre, root, seconds(time), &centre, NULL));
+    vast_dvec3 apart = vast_pos_diff(&body.pos, &centre.pos), v = body.velocity, u = centre.velocity;
+    assert_ok(vast_pos_from_metres(&apart, &body.pos));
+    body.velocity = (vast_dvec3){v.x - u.x, v.y - u.y, v.z - u.z};
+    return body;
+}
+
+// From the state that it has at `start`, it must follow Kepler, and spin evenly, as the stars see it.
+static void assert_orbits(const vast_frames *frames, vast_frame ship, vast_frame parent, double gm, vast_body first,
+                          double start) {
+    vast_orbit truth;
+    assert_ok(vast_orbit_from_state(gm, &first.pos, &first.velocity, seconds(start), &truth, NULL));
+    double rate = distance_between(first.spin, (vast_dvec3){0});
+    vast_dvec3 nose = rotated(first.rotation, (vast_dvec3){1, 0, 0}), w = first.spin;
+    for (int i = 0; i < 8; i++) {
+        double time = start + 333 * i, half = rate * 333 * i / 2, k = sin(half) / rate;
+        vast_body now = seen_among_the_stars(frames, ship, parent, time);
+        vast_pos pos;
+        vast_dvec3 velocity;
+        assert_ok(vast_orbit_at(&truth, seconds(time), &pos, &velocity, NULL));
+        assert_near(distance_between(metres(now.pos), metres(pos)), 0, 1e-3);
+        assert_near(distance_between(now.velocity, velocity), 0, 1e-6);
+        assert_near(distance_between(now.spin, first.spin), 0, 1e-10);
+        assert_near(distance_between(rotated(now.rotation, (vast_dvec3){1, 0, 0}),
+                                     rotated((vast_dquat){w.x * k, w.y * k, w.z * k, cos(half)}, nose)),
+                    0, 1e-8);
+    }
+}
+
+TEST(a_ship_handed_to_a_spinning_parent_keeps_its_orbit) {
+    const double gm = 3.5316e12, start = 1000;
+    for (size_t i = 0; i < 3; i++) {
+        spinning s = spinning_parents();
+        vast_frame ship, parent = s.parents[i];
+        vast_body centre = {.frame = parent};
+        assert_ok(vast_frames_transfer(s.frames, &centre, root, seconds(start), &centre, NULL));
+        vast_dvec3 v = centre.velocity;
+        vast_frame_motion flight = {sizeof flight,
+                                    seconds(start),
+                                    moved(centre.pos, 700e3, 0, 0),
+                                    random_rotation(),
+                                    {v.x, v.y + 2246, v.z + 90},
+                                    {3, 0, 1},
+                                    seconds(90)};
+        assert_ok(vast_frames_add(s.frames, 9, root, &flight, &ship, NULL));
+        vast_body first = seen_among_the_stars(s.frames, ship, parent, start);
+        assert_ok(vast_frames_reparent(s.frames, ship, parent, gm, seconds(start), NULL));
+        assert_orbits(s.frames, ship, parent, gm, first, start);
+        vast_frames_destroy(s.frames);
+    }
+}
+
+TEST(an_orbit_starts_in_its_parents_axes_and_does_not_turn_with_them) {
+    const double gm = 3.5316e12, start = 1000;
+    vast_orbit orbit = orbit_of((vast_orbit_elements){.gm = gm, .periapsis_m = 700e3, .eccentricity = 0.1});
+    vast_frame_motion flight = {sizeof flight, seconds(start), .spin_axis = {0, 1, 1}, .spin_period = seconds(90),
+                                .orbit = &orbit};
+    for (size_t i = 0; i < 3; i++) {
+        spinning s = spinning_parents();
+        vast_frame ship, parent = s.parents[i];
+        assert_ok(vast_frames_add(s.frames, 9, parent, &flight, &ship, NULL));
+        vast_body local = {.frame = ship}, first = seen_among_the_stars(s.frames, ship, parent, start);
+        assert_ok(vast_frames_transfer(s.frames, &local, parent, seconds(start), &local, NULL));
+        assert_near(distance_between(metres(local.pos), place(&orbit, seconds(start))), 0, 0);
+        assert_orbits(s.frames, ship, parent, gm, first, start);
+
+        vast_frame_motion steered = {sizeof steered, .rotation = random_rotation()};
+        assert_ok(vast_frames_set(s.frames, s.parents[0], root, &steered, NULL));
+        assert_orbits(s.frames, ship, parent, gm, first, start);
+        vast_frames_destroy(s.frames);
+    }
+}
+
+TEST(a_ship_that_lands_is_carried_round_by_its_parent) {
+    spinning s = spinning_parents();
+    vast_frame ship;
+    vast_frame_motion parked = {sizeof parked, .pos = parse_pos("600km,0,0")};
+    assert_ok(vast_frames_add(s.frames, 9, s.parents[2], &parked, &ship, NULL));
+    assert_ok(vast_frames_reparent(s.frames, ship, s.parents[1], 0, seconds(5), NULL));
+    vast_body later = {.frame = ship};
+    assert_ok(vast_frames_transfer(s.frames, &later, s.parents[2], seconds(500), &later, NULL));
+    assert_near(distance_between(metres(later.pos), (vast_dvec3){600e3, 0, 0}), 0, 1e-6);
+    vast_frames_destroy(s.frames);
 }
 
 TEST(a_ship_changes_system_with_no_jump_and_then_orbits) {
@@ -143,5 +253,8 @@ TEST(impossible_orbits_are_refused) {
 }
 
 RUN_TESTS(CASE(every_conic_follows_its_closed_form), CASE(the_angles_are_the_classical_ones),
-          CASE(a_state_goes_where_newtons_law_takes_it), CASE(a_billion_turns_change_no_bit),
+          CASE(a_state_goes_where_newtons_law_takes_it), CASE(an_orbit_closes_after_its_period),
+          CASE(a_ship_handed_to_a_spinning_parent_keeps_its_orbit),
+          CASE(an_orbit_starts_in_its_parents_axes_and_does_not_turn_with_them),
+          CASE(a_ship_that_lands_is_carried_round_by_its_parent),
           CASE(a_ship_changes_system_with_no_jump_and_then_orbits), CASE(impossible_orbits_are_refused))

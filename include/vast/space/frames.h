@@ -25,6 +25,8 @@ typedef struct vast_frame_motion {
     vast_dvec3 spin_axis;   ///< In the parent's axes; any length. Right-handed.
     vast_fixed spin_period; ///< Seconds for one turn. Default: no spin.
     /// Adds its own position and velocity, so that the mass is at `pos`. It is copied. Default: none.
+    /// The orbit, `rotation` and `spin_axis` are then in the axes that the parent has at `time`, and stay fixed among
+    /// the stars however the parent turns.
     const vast_orbit *orbit;
 } vast_frame_motion;
 
@@ -49,8 +51,8 @@ VAST_API vast_result vast_frames_add(vast_frames *frames, uint64_t key, vast_fra
 VAST_API vast_result vast_frames_set(vast_frames *frames, vast_frame frame, vast_frame parent,
                                      const vast_frame_motion *motion, vast_error *error);
 /// Gives a frame another parent with no jump: at `time` its pose, velocity and spin are as they were. From there it
-/// goes straight on or, if `gm` (m³/s²) is not zero, orbits such a mass at the new parent's zero.
-/// Threads: changes `frames`.
+/// goes straight on in the new parent or, if `gm` (m³/s²) is not zero, orbits such a mass at the new parent's zero.
+/// The parent's spin does not change that orbit. Threads: changes `frames`.
 VAST_API vast_result vast_frames_reparent(vast_frames *frames, vast_frame frame, vast_frame parent, double gm,
                                           vast_fixed time, vast_error *error);
 /// Removes a frame that has no children. Threads: changes `frames`.

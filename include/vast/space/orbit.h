@@ -38,8 +38,8 @@ VAST_API vast_result vast_orbit_from_elements(const vast_orbit_elements *element
 /// Threads: any.
 VAST_API vast_result vast_orbit_from_state(double gm, const vast_pos *pos, const vast_dvec3 *velocity, vast_fixed time,
                                            vast_orbit *out, vast_error *error);
-/// Seconds for one turn, after which the orbit repeats bit for bit. Zero if it escapes, or takes over 2^94 s.
-/// Threads: any.
+/// Seconds for one turn, to the nearest step of time; the orbit itself keeps its period to 30 digits. Zero if it
+/// escapes, or takes over 2^94 s. Threads: any.
 VAST_API vast_fixed vast_orbit_period(const vast_orbit *orbit);
 /// Where the orbit is at any time, past or future. `velocity` may be NULL. Threads: any.
 VAST_API vast_result vast_orbit_at(const vast_orbit *orbit, vast_fixed time, vast_pos *pos, vast_dvec3 *velocity,
