@@ -1,7 +1,14 @@
 find_package(PkgConfig REQUIRED)
+# The least versions are those of Debian 12, the oldest that the program is tested with.
 find_package(meshoptimizer REQUIRED)
-pkg_check_modules(app_libraries REQUIRED IMPORTED_TARGET GLOBAL sdl2 epoxy cglm stb gdal assimp jansson icu-uc)
+# Given a version, its package would take that one alone.
+if(meshoptimizer_VERSION VERSION_LESS 0.18)
+    message(FATAL_ERROR "vast needs meshoptimizer 0.18 or later, and found ${meshoptimizer_VERSION}")
+endif()
+pkg_check_modules(app_libraries REQUIRED IMPORTED_TARGET GLOBAL sdl2>=2.26 epoxy>=1.5 cglm>=0.8.8 stb gdal>=3.6
+    assimp>=5.2.4 libwebp>=1.2.4 jansson>=2.14 icu-uc>=72 sqlite3>=3.40 zlib>=1.2.13)
 find_library(VAST_CSV_LIBRARY csv REQUIRED)
+find_library(VAST_DRACO_LIBRARY draco REQUIRED)
 find_file(VAST_FONT DejaVuSansMono.ttf REQUIRED PATHS /usr/share/fonts /usr/local/share/fonts
     PATH_SUFFIXES truetype/dejavu dejavu dejavu-sans-mono-fonts TTF)
 
@@ -20,7 +27,8 @@ add_library(vast_app STATIC ${sources} shader_files.c)
 vast_strict_target(vast_app)
 target_include_directories(vast_app PUBLIC . PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(vast_app PUBLIC _GNU_SOURCE PRIVATE VAST_FONT="${VAST_FONT}" VAST_VERSION="${PROJECT_VERSION}")
-target_link_libraries(vast_app PUBLIC vast_store vast_ode PkgConfig::app_libraries ${VAST_CSV_LIBRARY} PRIVATE meshoptimizer::meshoptimizer)
+target_link_libraries(vast_app PUBLIC vast_store vast_ode PkgConfig::app_libraries ${VAST_CSV_LIBRARY}
+    PRIVATE meshoptimizer::meshoptimizer ${VAST_DRACO_LIBRARY})
 
 add_executable(vast_program main.c)
 vast_strict_target(vast_program)
