@@ -38,6 +38,8 @@ if(VAST_ODE)
     add_subdirectory(physics)
 endif()
 if(VAST_BUILD_APP)
+    # Draco, which unpacks some glTF, has no C interface.
+    enable_language(CXX)
     add_subdirectory(app)
 endif()
 if(VAST_INSTALL)
