@@ -161,14 +161,17 @@ static void add_lod(model *m, uint32_t lod, goal aim) {
         // A shadow needs a texture only for its holes.
         uint32_t texture =
             part.texture && (lit || texture_has_holes(&m->textures.items[part.texture - 1])) ? part.texture : 0;
-        const vast_model_part *last = &m->parts.items[m->parts.count - 1];
-        if (lit || last->lod != lod || last->texture != texture)
-            model_begin_part(m, lod, texture);
+        vast_model_material material = lit || texture ? m->materials.items[i] : (vast_model_material){0};
+        material.normal_map = lit ? material.normal_map : 0;
+        size_t last = m->parts.count - 1;
+        if (lit || m->parts.items[last].lod != lod || m->parts.items[last].texture != texture ||
+            memcmp(&m->materials.items[last], &material, sizeof material) != 0)
+            model_begin_part_with(m, lod, texture, material);
         solid.count = 0;
         model_thin_cards(m, part, glms_aabb_size(box), aim.share, &solid);
         if (solid.count)
-            add_simplified(m, &solid, texture, lit, aim);
-        m->parts.count -= !m->parts.items[m->parts.count - 1].index_count;
+            add_simplified(m, &solid, texture || material.normal_map, lit, aim);
+        model_keep_parts(m, m->parts.count - !m->parts.items[m->parts.count - 1].index_count);
     }
     free(solid.items);
 }
@@ -176,7 +179,7 @@ static void add_lod(model *m, uint32_t lod, goal aim) {
 static void undo_to(model *m, const model *before) {
     m->vertices.count = before->vertices.count;
     m->indices.count = before->indices.count;
-    m->parts.count = before->parts.count;
+    model_keep_parts(m, before->parts.count);
 }
 
 static void add_coarser_lods(model *m) {

@@ -6,11 +6,23 @@ void model_destroy(model *m) {
     free(m->vertices.items);
     free(m->indices.items);
     free(m->parts.items);
+    free(m->materials.items);
     free(m->textures.items);
+    free((void *)m->billboard.colours.pixels);
+    free((void *)m->billboard.normals.pixels);
 }
 
 void model_begin_part(model *m, uint32_t lod, uint32_t texture) {
+    model_begin_part_with(m, lod, texture, (vast_model_material){0});
+}
+
+void model_begin_part_with(model *m, uint32_t lod, uint32_t texture, vast_model_material material) {
     PUSH(m->parts, (vast_model_part){lod, (uint32_t)m->indices.count, 0, texture});
+    PUSH(m->materials, material);
+}
+
+void model_keep_parts(model *m, size_t count) {
+    m->parts.count = m->materials.count = count;
 }
 
 void model_triangle(model *m, uint32_t a, uint32_t b, uint32_t c) {
@@ -50,6 +62,10 @@ void model_scale_to(model *m, double height_m) {
     float scale = (float)(height_m / model_height(m));
     for (size_t i = 0; i < m->vertices.count; i++)
         m->vertices.items[i].pos = vec3_to(glms_vec3_scale(vec3_from(m->vertices.items[i].pos), scale));
+    m->billboard.centre = vec3_to(glms_vec3_scale(vec3_from(m->billboard.centre), scale));
+    m->billboard.radius_m *= scale;
+    m->billboard.half_height_m *= scale;
+    m->billboard.crown_m2 *= scale * scale;
 }
 
 bool texture_has_holes(const vast_model_texture *texture) {
@@ -72,7 +88,9 @@ vast_model model_view(const model *m, uint64_t key, const char *name) {
                         m->parts.count,
                         m->textures.items,
                         m->textures.count,
-                        .billboard_lod = m->billboard_lod};
+                        .billboard_lod = m->billboard_lod,
+                        .materials = m->materials.items,
+                        .billboard = m->billboard.struct_size ? &m->billboard : NULL};
 }
 
 uint32_t model_lod_count(const vast_model *m) {

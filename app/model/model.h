@@ -13,13 +13,19 @@ typedef struct model {
     ARRAY(vast_model_vertex) vertices;
     ARRAY(uint32_t) indices;
     ARRAY(vast_model_part) parts;
-    ARRAY(vast_model_texture) textures; // It owns their pixels.
+    ARRAY(vast_model_material) materials; // One for each part.
+    ARRAY(vast_model_texture) textures;   // It owns their pixels.
     uint32_t billboard_lod;
+    vast_model_billboard billboard; // Its `struct_size` is zero until it is painted.
+    bool names_billboard;           // Its file has one of its own, as the last LOD.
 } model;
 
 void model_destroy(model *m);
 // Triangles go into the last part that was begun.
 void model_begin_part(model *m, uint32_t lod, uint32_t texture);
+void model_begin_part_with(model *m, uint32_t lod, uint32_t texture, vast_model_material material);
+// Keeps the first `count`. It leaves their triangles to the caller.
+void model_keep_parts(model *m, size_t count);
 void model_triangle(model *m, uint32_t a, uint32_t b, uint32_t c);
 // The colour is linear. Returns the vertex's index.
 uint32_t model_vertex(model *m, vec3s pos, vec3s normal, float u, float v, vec3s colour);

@@ -151,6 +151,7 @@ static bool add_lods(reading *r, vast_error *error) {
     if (only_helpers)
         r->roles[BILLBOARD] = r->roles[SHADOW] = false;
     qsort(r->pieces.items, r->pieces.count, sizeof *r->pieces.items, compare_pieces);
+    r->m->names_billboard = r->roles[BILLBOARD];
     uint32_t lod = 0;
     for (int role = 0; role <= BILLBOARD; role++) {
         if (r->roles[role] && lod == VAST_MAX_LODS)

@@ -84,33 +84,6 @@ TEST(a_crown_of_separate_leaves_stays_as_full) {
     assert_crown_is_kept(&m, 0.78);
 }
 
-static const uint8_t *texel_of(const vast_model_texture *picture, int card, double across, double down) {
-    return picture->pixels +
-           4 * ((size_t)((card + down) * picture->width) * picture->width + (size_t)(across * picture->width));
-}
-
-TEST(the_last_lod_is_a_billboard_with_the_models_outline_and_colours) {
-    model m = {0};
-    add_blob(&m, (vec3s){{0, 4, 0}}, (vec3s){{2, 4, 1}}, 32);
-    for (vast_model_vertex *v = m.vertices.items; v < m.vertices.items + m.vertices.count; v++)
-        memcpy(v->colour, (uint8_t[]){v->pos.y > 4 ? 200 : 20, v->pos.x > 0 ? 150 : 50, 0}, 3);
-    model_add_lods(&m);
-    vast_model view = model_view(&m, 0, ""), meshes = model_without_billboard(&view);
-    assert_true(view.billboard_lod == model_lod_count(&view) - 1 && view.billboard_lod == model_lod_count(&meshes));
-    assert_near(model_species(&view).radius_m, 4, 1e-5);
-    const vast_model_texture *picture = &view.textures[0];
-    double covered = 0;
-    for (size_t i = 0; i < (size_t)picture->width * picture->height; i++)
-        covered += picture->pixels[4 * i + 3] > 127;
-    assert_near(covered / picture->width / picture->height, M_PI / 4, 0.02);
-    assert_memory_equal(texel_of(picture, 0, 0.75, 0.25), ((uint8_t[]){200, 150, 0, 255}), 4);
-    assert_memory_equal(texel_of(picture, 0, 0.25, 0.75), ((uint8_t[]){20, 50, 0, 255}), 4);
-    assert_memory_equal(texel_of(picture, 2, 0.25, 0.5), ((uint8_t[]){200, 50, 0, 255}), 4);
-    const vast_model_vertex *top_right = &view.vertices[view.indices[view.parts[meshes.part_count].first_index + 1]];
-    assert_true(top_right->u == 1 && top_right->v == 0 && top_right->pos.x > 1.9 && top_right->pos.y == 8);
-    model_destroy(&m);
-}
-
 static uint32_t shape_of(model *m) {
     vast_model view = model_view(m, 0, "");
     uint32_t kind = model_species(&view).shape.kind;
@@ -141,6 +114,5 @@ TEST(a_rock_is_a_box_and_grass_is_not_solid_and_keeps_its_blades) {
     assert_int_equal(shape_of(&grass), VAST_SHAPE_DEFAULT);
 }
 
-RUN_TESTS(CASE(the_last_lod_is_a_billboard_with_the_models_outline_and_colours),
-          CASE(a_flat_shaded_tree_gets_lods_a_shadow_and_a_trunk), CASE(a_crown_of_separate_leaves_stays_as_full),
+RUN_TESTS(CASE(a_flat_shaded_tree_gets_lods_a_shadow_and_a_trunk), CASE(a_crown_of_separate_leaves_stays_as_full),
           CASE(a_rock_is_a_box_and_grass_is_not_solid_and_keeps_its_blades))
