@@ -10,6 +10,9 @@ typedef struct headless headless;
 
 bool window_open(const char *title, int width, int height, window **out, vast_error *error);
 void window_close(window *w);
+// Runs a long job on another thread, which has the OpenGL context meanwhile, so that the window still answers. False as
+// soon as the player asks to quit: the job is then still running, and all that is left to do is `_exit`.
+bool window_wait_for(window *w, void (*job)(void *user), void *user);
 // Whether the mouse stays a cursor, or is taken by the first click. Call it once, before `window_poll`.
 void window_listen(window *w, bool pointer);
 // The controls now, with the news since the last call. False once the player has asked to quit.

@@ -60,6 +60,49 @@ void window_close(window *w) {
     free(w);
 }
 
+typedef struct window_job {
+    window *window;
+    void (*run)(void *user);
+    void *user;
+    SDL_sem *done;
+} window_job;
+
+static int run_with_context(void *given) {
+    const window_job *job = given;
+    SDL_GL_MakeCurrent(job->window->handle, job->window->context);
+    job->run(job->user);
+    SDL_GL_MakeCurrent(job->window->handle, NULL);
+    SDL_SemPost(job->done);
+    return 0;
+}
+
+// SDL reports SIGINT, SIGTERM and the window's close button alike. Other events stay in the queue for the first frame.
+static bool quit_is_asked(void) {
+    enum { MOST_KEYS = 256 };
+    SDL_Event keys[MOST_KEYS];
+    bool asked = SDL_QuitRequested();
+    for (int i = SDL_PeepEvents(keys, MOST_KEYS, SDL_PEEKEVENT, SDL_KEYDOWN, SDL_KEYDOWN); i-- > 0;)
+        asked |= keys[i].key.keysym.scancode == SDL_SCANCODE_ESCAPE;
+    return asked;
+}
+
+bool window_wait_for(window *w, void (*job)(void *user), void *user) {
+    enum { POLL_MS = 20 };
+    // On the heap, since the thread outlives this call if the player quits.
+    window_job *shared = allocate(1, sizeof *shared);
+    *shared = (window_job){w, job, user, memory_granted(SDL_CreateSemaphore(0))};
+    SDL_GL_MakeCurrent(w->handle, NULL);
+    SDL_Thread *worker = memory_granted(SDL_CreateThread(run_with_context, "vast loading", shared));
+    while (SDL_SemWaitTimeout(shared->done, POLL_MS) != 0)
+        if (quit_is_asked())
+            return false;
+    SDL_WaitThread(worker, NULL);
+    SDL_DestroySemaphore(shared->done);
+    free(shared);
+    SDL_GL_MakeCurrent(w->handle, w->context);
+    return true;
+}
+
 void window_listen(window *w, bool pointer) {
     w->reader = input_open(pointer);
 }

@@ -7,6 +7,7 @@
 #include "scenes/menu.h"
 
 #include <string.h>
+#include <unistd.h>
 
 // After a stall the scene loses time, and does not race to catch up.
 #define LONGEST_FRAME_S 0.5
@@ -97,11 +98,39 @@ static bool show_frames(player *p, vast_error *error) {
     return viewing_report(v, r, figures, v->as_json && !p->menu.chosen, error);
 }
 
+typedef struct loading {
+    player *player;
+    int width, height;
+    vast_error *error;
+    bool ok;
+} loading;
+
+// It draws a frame too, since drivers leave much of the work on shaders until then.
+static void load_scene(void *user) {
+    loading *job = user;
+    viewing *v = job->player->viewing;
+    run *r = job->player->run;
+    job->ok = viewing_start(v, true, r, job->error) &&
+              run_until(r, v->time_s, run_fps(r, v->fps), FRAME_SKIP, job->error) &&
+              run_draw(r, job->width, job->height, !v->no_hud, job->error);
+    glFinish();
+}
+
+// Nothing can call off a bake or a driver's compiler, so quitting ends the process under them. Packs and saves are
+// written so as to survive that.
+static bool load(player *p, vast_error *error) {
+    loading job = {.player = p, .error = error};
+    window_size(p->window, &job.width, &job.height);
+    if (!window_wait_for(p->window, load_scene, &job)) {
+        notice("stopped while loading %s", p->viewing->scene.target);
+        _exit(EXIT_SUCCESS);
+    }
+    return job.ok;
+}
+
 static bool play(player *p, vast_error *error) {
-    const viewing *v = p->viewing;
     run *r = p->run;
     p->autopilot = r->kind->starts_on_autopilot;
-    TRY(run_until(r, v->time_s, run_fps(r, v->fps), FRAME_SKIP, error));
     r->period_s = 0;
     window_listen(p->window, r->kind->pointer);
     speaker *sound = r->kind->sound ? speaker_open(SAMPLES_A_SECOND, r->kind->sound, r->scene, error) : NULL;
@@ -117,7 +146,7 @@ static bool play_in_window(viewing *v, const scene_kind **next, vast_error *erro
     run r;
     player p = {.viewing = v, .run = &r};
     TRY(window_open("vast", v->size[0], v->size[1], &p.window, error));
-    bool ok = viewing_start(v, true, &r, error) && play(&p, error);
+    bool ok = load(&p, error) && play(&p, error);
     run_stop(&r);
     window_close(p.window);
     *next = p.menu.chosen;

@@ -81,7 +81,7 @@ static long await(pid_t process, const char *file, const char *text) {
     }
 }
 
-void window_start_command(const char *command) {
+pid_t window_launch(const char *command) {
     if (!display) {
         char name[32];
         display = start_command("display", "Xvfb -displayfd 1 -screen 0 640x360x24 -nolisten tcp -noreset");
@@ -91,7 +91,11 @@ void window_start_command(const char *command) {
         setenv("SDL_VIDEODRIVER", "x11", 1);
         setenv("SDL_AUDIODRIVER", "dummy", 0);
     }
-    player = start_command("play", "%s", command);
+    return player = start_command("play", "%s", command);
+}
+
+void window_start_command(const char *command) {
+    window_launch(command);
     window_await("playing");
 }
 
@@ -113,6 +117,10 @@ void window_do(const char *actions) {
 
 outcome window_quit(void) {
     window_do("key Escape");
+    return window_finish();
+}
+
+outcome window_finish(void) {
     outcome result = finish_command("play", player);
     player = 0;
     if (result.status != 0)

@@ -18,11 +18,15 @@ void assert_one_state_hash(const char *target, double seconds);
 void window_start(const char *arguments);
 // The same for any program that has "vast" in its title, and says "playing".
 void window_start_command(const char *command);
+// The same, with no waiting.
+pid_t window_launch(const char *command);
 // Waits for the program to say this, and gives its window the keyboard again.
 void window_await(const char *words);
 // Runs xdotool there: "keydown w sleep 0.5 keyup w".
 void window_do(const char *actions);
 // Presses Escape, and checks that the program ends cleanly.
 outcome window_quit(void);
+// The same, for a program that has been told to end in some other way.
+outcome window_finish(void);
 
 #endif
