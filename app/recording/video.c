@@ -15,17 +15,23 @@
     "-color_primaries bt709 -color_trc iec61966-2-1 "
 #define H264 FOR_PLAYERS "-c:v libx264 -crf 18 -c:a aac -b:a 192k "
 
+// Each frame has a palette of its own. One for them all would keep every frame in memory until the last had been seen.
+#define GIF "-vf split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1 -f gif"
+// A GIF counts in hundredths of a second, and browsers show a frame of under two for ten.
+#define GIF_MOST_FPS 50
+
 struct video_format {
     const char *ending, *options;
     bool silent;
+    double most_fps;
 };
 
 static const video_format formats[] = {
-    {".mp4", H264 "-movflags +faststart -f mp4", false},
-    {".mov", H264 "-f mov", false},
-    {".mkv", H264 "-f matroska", false},
-    {".webm", FOR_PLAYERS "-c:v libvpx-vp9 -crf 26 -b:v 0 -cpu-used 4 -c:a libopus -f webm", false},
-    {".gif", "-vf split[a][b];[a]palettegen[p];[b][p]paletteuse -f gif", true},
+    {".mp4", H264 "-movflags +faststart -f mp4", false, INFINITY},
+    {".mov", H264 "-f mov", false, INFINITY},
+    {".mkv", H264 "-f matroska", false, INFINITY},
+    {".webm", FOR_PLAYERS "-c:v libvpx-vp9 -crf 26 -b:v 0 -cpu-used 4 -c:a libopus -f webm", false, INFINITY},
+    {".gif", GIF, true, GIF_MOST_FPS},
 };
 
 const video_format *video_format_of(const char *name) {
@@ -37,6 +43,10 @@ const video_format *video_format_of(const char *name) {
 
 bool video_format_has_sound(const video_format *format) {
     return !format->silent;
+}
+
+double video_format_most_fps(const video_format *format) {
+    return format->most_fps;
 }
 
 // Gives an `errno`.

@@ -28,6 +28,8 @@ typedef struct video {
 // By the name's ending. NULL if that is none of VIDEO_ENDINGS.
 const video_format *video_format_of(const char *name);
 bool video_format_has_sound(const video_format *format);
+// Any faster, and players would not keep its time.
+double video_format_most_fps(const video_format *format);
 
 bool video_start(video *v, const video_desc *desc, vast_error *error);
 // RGB, top row first.

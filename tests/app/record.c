@@ -1,6 +1,8 @@
 #include "app/support/scene.h"
+#include "recording/video.h"
 
 #include <signal.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -34,6 +36,51 @@ TEST(a_video_has_every_frame_and_its_name_is_only_a_name) {
     assert_int_equal(figure(probed, "streams.0.width"), 66);
     assert_string_equal(stream_text(probed, 1, "codec_type"), "");
     assert_int_not_equal(access("x", F_OK), 0);
+}
+
+// Browsers show a frame for as many hundredths of a second as it says, unless that is under two.
+static double seconds_in_a_browser(const char *gif) {
+    const char control_block[] = {0, 0x21, (char)0xf9, 4};
+    size_t size;
+    char *bytes = read_text_file(gif, &size);
+    int hundredths = 0;
+    for (const char *at = bytes; (at = memmem(at, size - (size_t)(at - bytes), control_block, 4)); at++) {
+        int delay = (uint8_t)at[5] | (uint8_t)at[6] << 8;
+        hundredths += delay < 2 ? 10 : delay;
+    }
+    free(bytes);
+    return hundredths / 100.0;
+}
+
+TEST(a_gif_plays_at_true_speed_in_a_browser_whatever_the_rate) {
+    const char *const rates[] = {"", "--fps 60", "--fps 45", "--fps 144"};
+    enter_scratch_folder();
+    for (size_t i = 0; i < COUNT(rates); i++) {
+        vast("record station --seconds 0.4 --size 16x9 --quality low --no-hud %s -o a.gif", rates[i]);
+        assert_near(seconds_in_a_browser("a.gif"), 0.4, 0.015);
+    }
+}
+
+// The most that any of this test program's children has held, in KiB.
+static long peak_after_gif(int frames) {
+    enum { SIDE = 512 };
+    static uint8_t pixels[3 * SIDE * SIDE];
+    video out;
+    vast_error error;
+    struct rusage used;
+    assert_true(video_start(&out, &(video_desc){"a.gif", video_format_of("a.gif"), SIDE, SIDE, 50, NULL}, &error));
+    for (int i = 0; i < frames; i++)
+        assert_true(video_add(&out, memset(pixels, i, sizeof pixels), &error));
+    assert_true(video_finish(&out, &error));
+    assert_int_equal(getrusage(RUSAGE_CHILDREN, &used), 0);
+    return used.ru_maxrss;
+}
+
+// It comes first, while ffmpeg is the only child. Each frame that is kept takes 1 MiB.
+TEST(a_gif_ten_times_as_long_takes_no_more_memory) {
+    enter_scratch_folder();
+    long brief = peak_after_gif(25);
+    assert_in_range(peak_after_gif(250), brief, brief + 50 * 1024);
 }
 
 TEST(a_failed_recording_leaves_the_old_file_and_nothing_else) {
@@ -74,7 +121,9 @@ TEST(an_old_opengl_is_named) {
     assert_contains(old.err, "needs OpenGL 4.5, and found 3.3");
 }
 
-RUN_TESTS(CASE(a_scene_with_no_sound_gives_silence_and_says_so),
+RUN_TESTS(CASE(a_gif_ten_times_as_long_takes_no_more_memory),
+          CASE(a_gif_plays_at_true_speed_in_a_browser_whatever_the_rate),
+          CASE(a_scene_with_no_sound_gives_silence_and_says_so),
           CASE(a_video_has_every_frame_and_its_name_is_only_a_name),
           CASE(a_failed_recording_leaves_the_old_file_and_nothing_else), CASE(an_interrupted_recording_leaves_nothing),
           CASE(an_old_opengl_is_named))

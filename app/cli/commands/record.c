@@ -80,7 +80,10 @@ static bool write_frames(recording *job, run *r, video *out, double fps, vast_er
 
 static bool encode(recording *job, run *r, FILE *sound, vast_error *error) {
     const viewing *v = &job->viewing;
-    video_desc desc = {job->draft.name.text, job->format, v->size[0], v->size[1], run_fps(r, v->fps), sound};
+    double fps = fmin(run_fps(r, v->fps), video_format_most_fps(job->format));
+    if (fps < v->fps)
+        notice("browsers play no faster than %g frames a second in this format, so that is its rate", fps);
+    video_desc desc = {job->draft.name.text, job->format, v->size[0], v->size[1], fps, sound};
     video out;
     TRY(video_start(&out, &desc, error));
     bool written = write_frames(job, r, &out, desc.fps, error);
