@@ -14,6 +14,8 @@ enum { WIDTH = 640, HEIGHT = 360, SIGHT_M = 400 };
 typedef struct look {
     GLuint vertices, indices, *textures;
     vast_model_part *parts;
+    vast_model_material *materials;
+    double height_m;
     size_t part_count;
 } look;
 
@@ -46,7 +48,7 @@ static const char vertex_shader[] =
     "uniform mat4 clip_from_view; out vec3 lit; out vec2 uv; out float away;\n"
     "void main() {\n"
     "    gl_Position = clip_from_view * model * vec4(pos, 1);\n"
-    "    lit = colour.rgb * (0.75 + 0.4 * dot(normalize(mat3(model) * normal), vec3(0.6, 0.64, 0.48)));\n"
+    "    lit = colour.rgb * (0.75 + 0.4 * dot(mat3(model) * normal / length(model[0]), vec3(0.6, 0.64, 0.48)));\n"
     "    uv = own_uv; away = gl_Position.w;\n"
     "}\n";
 static const char fragment_shader[] =
@@ -113,12 +115,20 @@ static void upload_species(size_t species) {
     const vast_model *m;
     MUST(vast_pack_model(pack, species, VAST_AXES_Y_UP, &m, &error));
     look *l = &looks[species];
-    *l = (look){make_buffer(m->vertices, m->vertex_count * sizeof *m->vertices),
-                make_buffer(m->indices, m->index_count * sizeof *m->indices),
-                calloc(m->texture_count + 1, sizeof *l->textures), calloc(m->part_count + 1, sizeof *l->parts),
-                m->part_count};
-    must(l->textures && l->parts, "out of memory");
+    if (m->shared_from && m->shared_from <= species && looks[m->shared_from - 1].height_m == m->height_m) {
+        *l = looks[m->shared_from - 1];
+        return;
+    }
+    *l = (look){.vertices = make_buffer(m->vertices, m->vertex_count * sizeof *m->vertices),
+                .indices = make_buffer(m->indices, m->index_count * sizeof *m->indices),
+                .textures = calloc(m->texture_count + 1, sizeof *l->textures),
+                .parts = calloc(m->part_count + 1, sizeof *l->parts),
+                .materials = calloc(m->part_count + 1, sizeof *l->materials),
+                .height_m = m->height_m,
+                .part_count = m->part_count};
+    must(l->textures && l->parts && l->materials, "out of memory");
     memcpy(l->parts, m->parts, m->part_count * sizeof *l->parts);
+    memcpy(l->materials, m->materials, m->part_count * sizeof *l->materials);
     for (size_t i = 0; i <= m->texture_count; i++)
         l->textures[i] = i ? make_texture(&m->textures[i - 1]) : plain;
 }
@@ -166,7 +176,10 @@ static size_t draw_plants(const vast_camera *camera) {
         for (const vast_model_part *part = l->parts; part < l->parts + l->part_count; part++) {
             if (part->lod != range->lod)
                 continue;
+            const GLint wraps[] = {GL_REPEAT, GL_CLAMP_TO_EDGE, GL_MIRRORED_REPEAT};
             glBindTexture(GL_TEXTURE_2D, l->textures[part->texture]);
+            glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wraps[l->materials[part - l->parts].wrap_u]);
+            glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wraps[l->materials[part - l->parts].wrap_v]);
             glDrawElementsInstanced(GL_TRIANGLES, (GLsizei)part->index_count, GL_UNSIGNED_INT,
                                     (void *)(part->first_index * sizeof(uint32_t)), (GLsizei)range->count); // NOLINT
         }

@@ -28,13 +28,16 @@ highp vec3 vast_bend_inverse(vast_bend bend, highp vec3 drawn) {
     return drawn - bend.curve * (reach * reach);
 }
 
+// Zero stays zero, where `normalize` is undefined.
+highp vec3 vasti_bend_unit(highp vec3 v) { return v * inversesqrt(max(dot(v, v), 1e-30)); }
+
 // In these two `pos` is the straight point, and the result is a unit vector.
 highp vec3 vast_bend_normal(vast_bend bend, highp vec3 pos, highp vec3 normal) {
-    return normalize(normal - bend.along * (2.0 * vast_bend_reach(bend, pos) * dot(bend.curve, normal)));
+    return vasti_bend_unit(normal - bend.along * (2.0 * vast_bend_reach(bend, pos) * dot(bend.curve, normal)));
 }
 
 highp vec3 vast_bend_direction(vast_bend bend, highp vec3 pos, highp vec3 direction) {
-    return normalize(direction + bend.curve * (2.0 * vast_bend_reach(bend, pos) * dot(bend.along, direction)));
+    return vasti_bend_unit(direction + bend.curve * (2.0 * vast_bend_reach(bend, pos) * dot(bend.along, direction)));
 }
 
 // Changes a straight box into one that holds all of it as drawn.

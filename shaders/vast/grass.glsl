@@ -24,7 +24,7 @@ vast_decoded_blade vast_blade_decode(highp uvec4 words, highp float reach_m) {
 
 // From 1 near by to 0 at its last distance. Multiply its width and its length by this.
 highp float vast_blade_growth(vast_decoded_blade blade, highp float distance_m) {
-    return 1.0 - smoothstep(0.7 * blade.last_m, blade.last_m, distance_m);
+    return 1.0 - smoothstep(0.7, 1.0, distance_m / max(blade.last_m, 1e-6));
 }
 
 // Multiplies the width, so that the fewer blades far off cover as much of the view. `full_m` is reach / 2^levels.

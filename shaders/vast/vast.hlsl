@@ -10,9 +10,11 @@
 #define uvec3 uint3
 #define uvec4 uint4
 #define fract frac
+#define inversesqrt rsqrt
 #define uintBitsToFloat asfloat
 
 #include "bend.glsl"
+#include "billboard.glsl"
 #include "grass.glsl"
 #include "plant.glsl"
 #include "ring.glsl"
@@ -25,6 +27,7 @@
 #undef uvec3
 #undef uvec4
 #undef fract
+#undef inversesqrt
 #undef uintBitsToFloat
 
 #endif

@@ -36,7 +36,7 @@ TEST(the_gpu_agrees_with_c_within_a_millimetre_over_the_view_distance) {
         "layout(std140, binding = 1) buffer Out { vec3 results[][6]; };\n"
         "void main() {\n"
         "    Given g = given[gl_WorkGroupID.x];\n"
-        "    vec3 low = g.pos, high = g.pos + 20;\n"
+        "    vec3 low = g.pos, high = g.pos + 20.0;\n"
         "    vast_bend_bounds(g.bend, low, high);\n"
         "    results[gl_WorkGroupID.x] = vec3[](vast_bend_point(g.bend, g.pos), vast_bend_inverse(g.bend, g.pos),\n"
         "        low, high, vast_bend_normal(g.bend, g.pos, g.normal), vast_bend_direction(g.bend, g.pos, g.normal));\n"

@@ -11,7 +11,8 @@ static void assert_compiles(const char *flags, const char *file) {
 
 TEST(each_include_compiles_alone_for_phones_and_old_desktops) {
     enter_scratch_folder();
-    const char *const names[] = {"bend", "grass", "plant", "ring", "wind"}, *const versions[] = {"300 es", "330 core"};
+    const char *const names[] = {"bend", "billboard", "grass", "plant", "ring", "wind"}, *const versions[] = {
+                                                                                             "300 es", "330 core"};
     for (size_t i = 0; i < COUNT(names) * COUNT(versions); i++) {
         char text[256];
         snprintf(
@@ -33,6 +34,7 @@ TEST(all_of_them_compile_as_hlsl) {
                "    vast_decoded_blade blade = vast_blade_decode(words, 64);\n"
                "    p = vast_plant_point(vast_plant_decode(words, 0.001), p) + vast_blade_spine(0.5, n, blade.pos);\n"
                "    p = vast_ring_bend(12, p + vast_wind_sway(vast_wind_push(phase, n, n), vast_plant_phase(words)));\n"
+               "    p += vast_billboard_corner(n, float2(1, 2), vast_billboard_uv(n, float2(4, 6), p.xy));\n"
                "    float3 low = p, high = p + 1;\n"
                "    vast_bend_bounds(bend, low, high);\n"
                "    return float4(vast_bend_point(bend, p) + vast_bend_inverse(bend, low) + high +\n"
@@ -41,21 +43,22 @@ TEST(all_of_them_compile_as_hlsl) {
     assert_compiles("-D -V -S vert -e main " INCLUDES, "use.hlsl");
 }
 
-TEST(the_gpu_bends_a_ring_as_c_does) {
+TEST(a_gpu_with_a_rough_sine_bends_a_ring_as_c_does_all_the_way_round) {
     enum { SAMPLES = 200 };
     static float given[SAMPLES][4], bent[SAMPLES][2][4];
     for (size_t i = 0; i < SAMPLES; i++)
         for (size_t axis = 0; axis < 3; axis++)
-            given[i][axis] = random_between(-300, 300);
-    run_on_gpu("ring.glsl",
-               "layout(local_size_x = 1) in;\n"
-               "layout(std430, binding = 0) buffer In { vec3 given[]; };\n"
-               "layout(std430, binding = 1) buffer Out { vec3 bent[][2]; };\n"
-               "void main() {\n"
-               "    vec3 p = given[gl_WorkGroupID.x];\n"
-               "    bent[gl_WorkGroupID.x] = vec3[](vast_ring_bend(830, p), vast_ring_turn(830, p, vec3(1, 2, 3)));\n"
-               "}\n",
-               SAMPLES, given, sizeof given, bent, sizeof bent);
+            given[i][axis] = random_between(-300, 300) * (axis == 0 && i % 2 ? 20 : 1);
+    run_on_gpu(
+        "ring.glsl",
+        "layout(local_size_x = 1) in;\n"
+        "layout(std430, binding = 0) buffer In { vec3 given[]; };\n"
+        "layout(std430, binding = 1) buffer Out { vec3 bent[][2]; };\n"
+        "void main() {\n"
+        "    vec3 p = given[gl_WorkGroupID.x];\n"
+        "    bent[gl_WorkGroupID.x] = vec3[](vast_ring_bend(830.0, p), vast_ring_turn(830.0, p, vec3(1, 2, 3)));\n"
+        "}\n",
+        SAMPLES, given, sizeof given, bent, sizeof bent);
     for (size_t i = 0; i < SAMPLES; i++) {
         vast_dquat turn;
         vast_dvec3 right[2] = {vast_ring_bend(830, &(vast_dvec3){given[i][0], given[i][1], given[i][2]}, &turn)};
@@ -66,4 +69,4 @@ TEST(the_gpu_bends_a_ring_as_c_does) {
 }
 
 RUN_TESTS(CASE(each_include_compiles_alone_for_phones_and_old_desktops), CASE(all_of_them_compile_as_hlsl),
-          CASE(the_gpu_bends_a_ring_as_c_does))
+          CASE(a_gpu_with_a_rough_sine_bends_a_ring_as_c_does_all_the_way_round))

@@ -1,5 +1,6 @@
 // Soft capsules that face the lens: a sprite where the two ends meet, and otherwise a piece of a line.
 #include "lens.glsl"
+#include "safe.glsl"
 
 noperspective VARYING vec2 across; // From −1 to 1.
 VARYING vec4 colour;
@@ -14,7 +15,7 @@ layout(location = 3) in vec4 second_colour;
 const float least_radius_px = 1.2;
 
 void main() {
-    vec2 corner = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2 - 1;
+    vec2 corner = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0 - 1.0;
     vec4 a = clip_from_offset * vec4(first_end.xyz - lens_pos, 1), b = clip_from_offset * vec4(second_end.xyz - lens_pos, 1);
     float near = 1.01 * lens_near;
     if (max(a.w, b.w) < near) {
@@ -26,21 +27,21 @@ void main() {
     a = a.w < near ? crossing : a;
     b = b.w < near ? crossing : b;
     bool sprite = first_end.xyz == second_end.xyz;
-    vec4 end = corner.x < 0 ? a : b;
-    float radius = corner.x < 0 ? first_end.w : second_end.w;
-    float radius_px = radius < 0 ? -radius * lens_pixels.y / 720 : radius / end.w / lens_pixel_angle;
+    vec4 end = corner.x < 0.0 ? a : b;
+    float radius = corner.x < 0.0 ? first_end.w : second_end.w;
+    float radius_px = radius < 0.0 ? -radius * lens_pixels.y / 720.0 : radius / end.w / lens_pixel_angle;
     float drawn_px = max(radius_px, least_radius_px), kept = radius_px / drawn_px;
-    vec2 along = normalize((b.xy / b.w - a.xy / a.w) * lens_pixels + vec2(1e-9, 0));
-    across = vec2(sprite ? corner.x : 0, corner.y);
-    colour = (corner.x < 0 ? first_colour : second_colour) * (sprite ? kept * kept : kept);
-    end.xy += (along * across.x + vec2(-along.y, along.x) * across.y) * drawn_px * 2 / lens_pixels * end.w;
+    vec2 along = safe_normalize((b.xy / b.w - a.xy / a.w) * lens_pixels + vec2(1e-9, 0));
+    across = vec2(sprite ? corner.x : 0.0, corner.y);
+    colour = (corner.x < 0.0 ? first_colour : second_colour) * (sprite ? kept * kept : kept);
+    end.xy += (along * across.x + vec2(-along.y, along.x) * across.y) * drawn_px * 2.0 / lens_pixels * end.w;
     gl_Position = end;
 }
 #else
 out vec4 result;
 
 void main() {
-    float inside = max(1 - dot(across, across), 0);
+    float inside = max(1.0 - dot(across, across), 0.0);
     result = colour * inside * inside;
 }
 #endif

@@ -15,12 +15,12 @@ void main() {
     vec2 place = (mix(quad.box.xy, quad.box.zw, corner) + offset_and_size.xy) / offset_and_size.zw;
     uv = mix(quad.uv.xy, quad.uv.zw, corner);
     colour = quad.colour;
-    plain = float(quad.uv.z == 0);
-    gl_Position = vec4(place.x * 2 - 1, 1 - place.y * 2, 0, 1);
+    plain = float(quad.uv.z == 0.0);
+    gl_Position = vec4(place.x * 2.0 - 1.0, 1.0 - place.y * 2.0, 0, 1);
 }
 #else
 layout(binding = 0) uniform sampler2D atlas;
 out vec4 result;
 
-void main() { result = vec4(colour.rgb, colour.a * max(plain, pow(texture(atlas, uv).r, 0.75))); }
+void main() { result = vec4(colour.rgb, colour.a * max(plain, pow(max(texture(atlas, uv).r, 0.0), 0.75))); }
 #endif

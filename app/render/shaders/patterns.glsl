@@ -17,11 +17,11 @@ float dither(vec2 pixel) { return fract(dot(pixel, vec2(0.7549, 0.5698))); }
 
 // How much of a pixel lies within `half_width` of zero.
 float stripe(float at, float half_width, float blur) {
-    return clamp((half_width - abs(at)) / blur + 0.5, 0, min(2 * half_width / blur, 1));
+    return clamp((half_width - abs(at)) / blur + 0.5, 0.0, min(2.0 * half_width / blur, 1.0));
 }
 
 // Such a stripe at every whole number.
 float stripes(float at, float half_width, float blur) {
-    return mix(stripe(fract(at + 0.5) - 0.5, half_width, blur), 2 * half_width, clamp(2 * blur - 1, 0, 1));
+    return mix(stripe(fract(at + 0.5) - 0.5, half_width, blur), 2.0 * half_width, clamp(2.0 * blur - 1.0, 0.0, 1.0));
 }
 #endif

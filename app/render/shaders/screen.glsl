@@ -3,7 +3,7 @@ VARYING vec2 clip;
 
 #ifdef VERTEX
 void main() {
-    clip = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 4 - 1;
+    clip = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 4.0 - 1.0;
     gl_Position = vec4(clip, 0, 1);
 }
 #endif

@@ -4,6 +4,7 @@
 //   #define SOLID_FINISH  vec3 finish(Surface s, vec3 light)                         after it is lit
 // They come after the include, so that they can use all that is here.
 #include "lens.glsl"
+#include "safe.glsl"
 
 layout(std140, binding = 7) uniform Lighting {
     mat4 shadow_from_offset;
@@ -51,7 +52,7 @@ void main() {
     mat3 axes = mat3(instance_matrix);
     vec3 scale = vec3(length(axes[0]), length(axes[1]), length(axes[2]));
     precise vec3 pos = axes * vertex_pos + instance_matrix[3].xyz;
-    vec3 normal = normalize(mat3(axes[0] / scale.x, axes[1] / scale.y, axes[2] / scale.z) * (vertex_normal * (scale.x / scale)));
+    vec3 normal = safe_normalize(mat3(axes[0] / scale.x, axes[1] / scale.y, axes[2] / scale.z) * (vertex_normal * (scale.x / scale)));
 #ifdef SOLID_WARP
     warp(pos, normal, instance_extra);
 #endif
@@ -81,28 +82,28 @@ vec3 finish(Surface s, vec3 light);
 
 // What the surface sends to the lens from a light that way. The highlight is Blinn's, normalised.
 vec3 reflected(Surface s, vec3 towards) {
-    float sharpness = exp2(2 + 8 * s.gloss), aligned = max(dot(s.normal, normalize(towards - normalize(s.offset))), 1e-6);
-    return (s.colour + s.gloss * (0.01 * sharpness + 0.08) * pow(aligned, sharpness)) * max(dot(s.normal, towards), 0);
+    float sharpness = exp2(2.0 + 8.0 * s.gloss), aligned = dot(s.normal, safe_normalize(towards - safe_normalize(s.offset)));
+    return (s.colour + s.gloss * (0.01 * sharpness + 0.08) * pow(max(aligned, 1e-6), sharpness)) * max(dot(s.normal, towards), 0.0);
 }
 
 float sun_reaching(Surface s) {
-    if (shadow_texel == 0)
-        return 1;
+    if (shadow_texel == 0.0)
+        return 1.0;
     vec3 place = (shadow_from_offset * vec4(s.offset + (1.5 * s.normal + sun) * shadow_texel, 1)).xyz;
     vec3 lookup = vec3(place.xy * 0.5 + 0.5, place.z);
 #ifdef COARSE
     float lit = texture(shadow_map, lookup);
 #else
-    vec3 step = vec3(0.9, 0.35, 0) / textureSize(shadow_map, 0).x, across = vec3(-step.y, step.x, 0);
+    vec3 step = vec3(0.9, 0.35, 0) / float(textureSize(shadow_map, 0).x), across = vec3(-step.y, step.x, 0);
     float lit = (texture(shadow_map, lookup + step) + texture(shadow_map, lookup - step) +
-                 texture(shadow_map, lookup + across) + texture(shadow_map, lookup - across)) / 4;
+                 texture(shadow_map, lookup + across) + texture(shadow_map, lookup - across)) / 4.0;
 #endif
-    return mix(lit, 1, smoothstep(0.85, 1, max(abs(place.x), abs(place.y))));
+    return mix(lit, 1.0, smoothstep(0.85, 1.0, max(abs(place.x), abs(place.y))));
 }
 
 vec3 lit_by(Surface s, float sunlit) {
-    vec3 view = normalize(s.offset);
-    float grazing = 1 - abs(dot(view, s.normal));
+    vec3 view = safe_normalize(s.offset);
+    float grazing = 1.0 - abs(dot(view, s.normal));
     vec3 light = s.colour * (ambient(s.normal) + s.glow) + sun_colour * reflected(s, sun) * sunlit;
     return light + ambient(reflect(view, s.normal)) * s.gloss * (0.06 + 0.7 * grazing * grazing * grazing * grazing);
 }
@@ -110,7 +111,7 @@ vec3 lit_by(Surface s, float sunlit) {
 vec3 lit(Surface s) { return lit_by(s, sun_reaching(s)); }
 
 void main() {
-    Surface s = Surface(solid_offset, normalize(solid_normal), vec3(0), vec3(0), solid_colour, solid_material.x,
+    Surface s = Surface(solid_offset, safe_normalize(solid_normal), vec3(0), vec3(0), solid_colour, solid_material.x,
                         solid_material.y, solid_material.z, solid_extra);
 #ifdef SOLID_PAINT
     s.model_pos = solid_model_pos;

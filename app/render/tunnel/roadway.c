@@ -72,7 +72,7 @@ static GLuint make_grain(void) {
 
 static bool paint_beams(roadway *r, vast_error *error) {
     GLuint painter;
-    TRY(program_create("tunnel/beams.glsl", "#define PAINTER", &painter, error));
+    TRY(program_create("tunnel/beam_paint.glsl", "", &painter, error));
     r->textures[UNIT_PAINT] = texture_create(GL_RG16F, PAINT_SIDE, PAINT_SIDE, 1);
     GLuint framebuffer = framebuffer_create(r->textures[UNIT_PAINT], 0, 0);
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);

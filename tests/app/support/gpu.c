@@ -3,11 +3,16 @@
 #include "platform/display.h"
 #include "render/gl.h"
 
+// As rough as Vulkan allows, so that no include can come to rely on a better one.
+#define ROUGH_TRIG                                                                                                     \
+    "#define sin(x) (round(sin(x) * 1024.0) / 1024.0)\n"                                                               \
+    "#define cos(x) (round(cos(x) * 1024.0) / 1024.0)\n"
+
 static char *whole_shader(const char *file, const char *source) {
     char path[4096], *text;
     snprintf(path, sizeof path, VAST_SOURCE_DIR "/shaders/vast/%s", file);
     char *included = read_text_file(path, NULL);
-    assert_true(asprintf(&text, "#version 450\n%s\n%s", included, source) > 0);
+    assert_true(asprintf(&text, "#version 450\n" ROUGH_TRIG "%s\n%s", included, source) > 0);
     free(included);
     return text;
 }

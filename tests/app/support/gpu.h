@@ -5,6 +5,7 @@
 #include "support/test.h"
 
 // Runs `source` after that file as a compute shader, `count` times. Buffer 0 is `in`, and buffer 1 is `out`.
+// Its `sin` and `cos` are good only to 2^-11.
 void run_on_gpu(const char *file, const char *source, size_t count, const void *in, size_t in_size, void *out,
                 size_t out_size);
 

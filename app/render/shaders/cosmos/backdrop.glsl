@@ -9,7 +9,7 @@ out vec4 result;
 
 void main() {
     vec3 at = picture_from_screen * vec3(clip, 1);
-    vec3 root = textureLod(picture, at.xy / at.z * 0.5 + 0.5, 0).rgb;
+    vec3 root = textureLod(picture, at.xy / at.z * 0.5 + 0.5, 0.0).rgb;
     root /= 1.02 - root;
     result = vec4(gain * root * root, 1);
 }

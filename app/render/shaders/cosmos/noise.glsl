@@ -5,17 +5,17 @@ vec3 hash3(ivec3 cell, uint seed) {
     v += v.yzx * v.zxy;
     v ^= v >> 16;
     v += v.yzx * v.zxy;
-    return vec3(ivec3(v >> 8)) / 16777216;
+    return vec3(ivec3(v >> 8)) / 16777216.0;
 }
 
 float gradient_noise(vec3 p, int period, uint seed, int corners) {
     ivec3 cell = ivec3(floor(p));
-    vec3 f = fract(p), w = f * f * (3 - 2 * f);
-    float sum = 0;
+    vec3 f = fract(p), w = f * f * (3.0 - 2.0 * f);
+    float sum = 0.0;
     for (int i = 0; i < corners; i++) {
         ivec3 corner = ivec3(i & 1, i >> 1 & 1, i >> 2);
-        vec3 share = mix(1 - w, w, vec3(corner));
-        sum += dot(hash3(cell + corner & period - 1, seed) * 2 - 1, f - corner) * share.x * share.y * share.z;
+        vec3 share = mix(1.0 - w, w, vec3(corner));
+        sum += dot(hash3(cell + corner & period - 1, seed) * 2.0 - 1.0, f - vec3(corner)) * share.x * share.y * share.z;
     }
-    return sum * 2;
+    return sum * 2.0;
 }

@@ -8,8 +8,8 @@ out vec4 result;
 
 vec3 four_round(vec2 uv, vec2 step) {
     vec2 across = vec2(step.x, -step.y);
-    return (textureLod(source, uv + step, 0).rgb + textureLod(source, uv - step, 0).rgb +
-            textureLod(source, uv + across, 0).rgb + textureLod(source, uv - across, 0).rgb) / 4;
+    return (textureLod(source, uv + step, 0.0).rgb + textureLod(source, uv - step, 0.0).rgb +
+            textureLod(source, uv + across, 0.0).rgb + textureLod(source, uv - across, 0.0).rgb) / 4.0;
 }
 
 void main() {

@@ -2,7 +2,7 @@
 #ifdef VERTEX
 layout(location = 0) uniform float depth;
 
-void main() { gl_Position = vec4(vec2(gl_VertexID & 1, gl_VertexID >> 1) * 4 - 1, depth, 1); }
+void main() { gl_Position = vec4(vec2(gl_VertexID & 1, gl_VertexID >> 1) * 4.0 - 1.0, depth, 1); }
 #else
 void main() {}
 #endif

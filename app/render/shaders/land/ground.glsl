@@ -33,7 +33,7 @@ void main() {
 #endif
     gl_Position = clip_from_eye * vec4(from_eye, 1);
 #ifndef SHADOW
-    normal = land_axes(from_eye) * vec3(tilt.x, sqrt(max(1 - dot(tilt, tilt), 0)), tilt.y);
+    normal = land_axes(from_eye) * vec3(tilt.x, sqrt(max(1.0 - dot(tilt, tilt), 0.0)), tilt.y);
     canopy = vertex_canopy;
 #endif
 }

@@ -25,6 +25,6 @@ vec3 swayed(vast_decoded_plant plant, vec3 offset, float share) {
 
 // No two plants are quite one colour.
 vec3 plant_tint(vast_decoded_plant plant, vec3 root) {
-    vec2 luck = vec2(plant.tag & 31u, plant.tag >> 5 & 31u) / 31 - 0.5;
-    return (1 + 0.26 * luck.x) * vec3(1 + 0.2 * luck.y, 1 - 0.06 * luck.y, 1) * stand_tint(broad_noise(land_place(root), 0));
+    vec2 luck = vec2(plant.tag & 31u, plant.tag >> 5 & 31u) / 31.0 - 0.5;
+    return (1.0 + 0.26 * luck.x) * vec3(1.0 + 0.2 * luck.y, 1.0 - 0.06 * luck.y, 1) * stand_tint(broad_noise(land_place(root), 0.0));
 }

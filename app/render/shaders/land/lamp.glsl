@@ -25,9 +25,9 @@ out vec4 result;
 void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy);
     vec3 arm = ball.xyz - ray_through(clip) * near_m / max(texelFetch(depths, pixel, 0).r, 1e-9);
-    float away_m2 = dot(arm, arm), window = max(1 - away_m2 / (ball.w * ball.w), 0);
+    float away_m2 = dot(arm, arm), window = max(1.0 - away_m2 / (ball.w * ball.w), 0.0);
     vec4 surface = texelFetch(normals, pixel, 0);
-    float facing = dot(surface.xyz * 2 - 1, arm) * inversesqrt(away_m2 + 1e-6);
-    result = vec4(colour * mix(max(facing, 0), 0.55 + 0.35 * facing, surface.a) * window * window / (1 + away_m2), 0);
+    float facing = dot(surface.xyz * 2.0 - 1.0, arm) * inversesqrt(dot(arm, arm) + 1e-6);
+    result = vec4(colour * mix(max(facing, 0.0), 0.55 + 0.35 * facing, surface.a) * window * window / (1.0 + away_m2), 0);
 }
 #endif

@@ -1,5 +1,6 @@
 // Lights the ground, with GROUND, or all else. With LAMPS, lamp.glsl has been before it.
 #include "land/pass.glsl"
+#include "safe.glsl"
 #include "screen.glsl"
 
 #ifdef FRAGMENT
@@ -16,9 +17,9 @@ out vec4 result;
 void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy);
     vec4 first = texelFetch(albedos, pixel, 0), second = texelFetch(normals, pixel, 0);
-    vec3 offset = ray_through(clip) * near_m / texelFetch(depths, pixel, 0).r, normal = second.xyz * 2 - 1;
+    vec3 offset = ray_through(clip) * near_m / texelFetch(depths, pixel, 0).r, normal = second.xyz * 2.0 - 1.0;
     bool glows = dot(normal, normal) < 0.25;
-    normal = normalize(normal);
+    normal = safe_normalize(normal);
     float leafiness = second.a;
 #ifdef GROUND
     paint_soil(offset, first, normal, leafiness);
@@ -27,22 +28,22 @@ void main() {
     float openness = first.a, facing = dot(normal, sun_at(offset));
 
     float sunny = sun_reaching(offset, normal, openness, leafiness);
-    sunny *= 1 - 0.7 * cloud_shade(offset);
+    sunny *= 1.0 - 0.7 * cloud_shade(offset);
     // Leaves pass light on, most of all straight through.
-    float through = max(dot(normalize(offset), sun_at(offset)), 0);
-    float direct = mix(max(facing, 0), max(facing * 0.72 + 0.28, 0) + 0.06 + 0.45 * through * through * through, leafiness);
+    float through = max(dot(safe_normalize(offset), sun_at(offset)), 0.0);
+    float direct = mix(max(facing, 0.0), max(facing * 0.72 + 0.28, 0.0) + 0.06 + 0.45 * through * through * through, leafiness);
     // Under the crowns, the sky's blue gives way to sunlight that has come through leaves.
     vec3 bounced = sunlight * vec3(0.05, 0.055, 0.04) + skylight * 0.08;
     vec3 ambient = mix(bounced, skylight, 0.55 + 0.45 * dot(normal, land_axes(offset)[1])) * (0.4 + 0.6 * openness);
     // The eye adapts to the shade when it is down among the trees.
-    float close = mist * 500;
+    float close = mist * 500.0;
     vec3 light = sunlight * direct * sunny * 0.75 + ambient + (bounced * 1.5 + skylight * 0.25) * (1.1 - openness) * close;
     // The eye sees little colour by moonlight.
     vec3 seen = mix(albedo, vec3(dot(albedo, vec3(0.3, 0.5, 0.2))), 0.6 * night) * light;
 #ifdef LAMPS
     seen += albedo * texelFetch(lamplight, pixel, 0).rgb;
 #endif
-    seen = misted(hazed(glows ? albedo * 4 : seen, offset), offset);
-    result = vec4(displayed(seen) + (dither(gl_FragCoord.xy) - 0.5) / 255, 1);
+    seen = misted(hazed(glows ? albedo * 4.0 : seen, offset), offset);
+    result = vec4(displayed(seen) + (dither(gl_FragCoord.xy) - 0.5) / 255.0, 1);
 }
 #endif

@@ -1,5 +1,6 @@
 // The twin of `pass` in render/land/pass.h.
 #include "patterns.glsl"
+#include "safe.glsl"
 
 layout(std140, binding = 0) uniform Pass {
     mat4 clip_from_eye;
@@ -31,12 +32,12 @@ layout(std140, binding = 0) uniform Pass {
 
 const vec3 wind_direction = vec3(0.8, 0, 0.6);
 // Nothing shows through more water than this.
-const float clear_water_m = 6;
+const float clear_water_m = 6.0;
 
 layout(binding = 4) uniform sampler2D noise;
 
 // Turns by 27° and grows by √5, and yet keeps a pattern's period.
-vec2 skew(vec2 p) { return vec2(2 * p.x + p.y, 2 * p.y - p.x); }
+vec2 skew(vec2 p) { return vec2(2.0 * p.x + p.y, 2.0 * p.y - p.x); }
 
 // Its length along the view is 1.
 vec3 ray_through(vec2 clip) { return mat3(ray_from_clip) * vec3(clip, 1); }
@@ -46,19 +47,19 @@ vec3 ray_through(vec2 clip) { return mat3(ray_from_clip) * vec3(clip, 1); }
 #ifdef RING
 vec2 from_axis(vec3 offset) { return eye_down * (ring_m - eye_altitude) + offset.xy; }
 float map_x(vec2 radial) {
-    return ground_place.x + turn_m * atan(eye_down.x * radial.y - eye_down.y * radial.x, dot(eye_down, radial));
+    return ground_place.x + turn_m * safe_atan(eye_down.x * radial.y - eye_down.y * radial.x, dot(eye_down, radial));
 }
 vec3 land_place(vec3 offset) {
     return vec3(map_x(from_axis(offset)), ring_m - length(from_axis(offset)), ground_place.y + offset.z);
 }
 mat3 land_axes(vec3 offset) {
-    vec2 up = -normalize(from_axis(offset) + 1e-6);
+    vec2 up = -safe_normalize(from_axis(offset) + 1e-6);
     return mat3(up.y, -up.x, 0, up, 0, 0, 0, 1);
 }
 // How far along a unit ray it enters and leaves a cylinder round the axis. Both are the same if it misses.
 vec2 crossings(vec3 direction, float radius) {
     float from = ring_m - eye_altitude, level = max(dot(direction.xy, direction.xy), 1e-12), along = -from * dot(eye_down, direction.xy);
-    return (along + vec2(-1, 1) * sqrt(max(along * along + level * (radius - from) * (radius + from), 0))) / level;
+    return (along + vec2(-1, 1) * sqrt(max(along * along + level * (radius - from) * (radius + from), 0.0))) / level;
 }
 #else
 vec3 land_place(vec3 offset) { return vec3(ground_place.x, eye_altitude, ground_place.y) + offset; }

@@ -21,7 +21,7 @@ void main() {
     in_picture = seen.xy / view_extent(axes[2]);
     colour = model_colour.rgb;
     normal = model_normal * axes;
-    gl_Position = vec4((view + 0.5 + in_picture / 2) / views * 2 - 1, 0.5 + seen.z / (4 * shape.x + 2 * (shape.z - shape.y)), 1);
+    gl_Position = vec4((view + 0.5 + in_picture / 2.0) / views * 2.0 - 1.0, 0.5 + seen.z / (4.0 * shape.x + 2.0 * (shape.z - shape.y)), 1);
 }
 #else
 layout(binding = 0) uniform sampler2D skin;

@@ -1,11 +1,13 @@
 // What a surface leaves for light.glsl.
+#include "safe.glsl"
+
 layout(location = 0) out vec4 albedo_and_openness;
 layout(location = 1) out vec4 normal_and_leafiness;
 
 // The colour is sRGB. Openness is how much of the sky the forest leaves it.
 void write_surface(vec3 colour, vec3 normal, float openness, float leafiness) {
     albedo_and_openness = vec4(colour, openness);
-    normal_and_leafiness = vec4(normalize(normal) * 0.5 + 0.5, leafiness);
+    normal_and_leafiness = vec4(safe_normalize(normal) * 0.5 + 0.5, leafiness);
 }
 
 // One that gives off its own light has no normal.

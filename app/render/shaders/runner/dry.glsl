@@ -15,13 +15,13 @@ void warp(inout vec3 pos, inout vec3 normal, vec4 extra) {
     pos.y -= extra.x * smoothstep(0.7 * extra.y, extra.y, length(pos.xz - lens_pos.xz));
     vec3 offset = pos - lens_pos;
     vec4 air = veil(offset);
-    vec3 colour = vertex_colour * (1 - air.a);
+    vec3 colour = vertex_colour * (1.0 - air.a);
     shaded = colour * (ambient(normal) + vertex_material.x);
-    sunlit = colour * sun_colour * max(dot(normal, sun), 0);
+    sunlit = colour * sun_colour * max(dot(normal, sun), 0.0);
     airlit = air.rgb * air.a;
 #ifdef FAR
-    vec4 grain = textureLod(noises, (lens_place.xz + offset.xz) / grain_m, 3) * 2 - 1;
-    airlit += (shaded + sunlit) * (vertex_material.z == ground_pattern ? mottle(grain) : 1);
+    vec4 grain = textureLod(noises, (lens_place.xz + offset.xz) / grain_m, 3.0) * 2.0 - 1.0;
+    airlit += (shaded + sunlit) * (vertex_material.z == ground_pattern ? mottle(grain) : 1.0);
 #endif
 }
 #elif defined(FAR)
@@ -29,6 +29,6 @@ vec3 finish(Surface s, vec3 unused) { return airlit; }
 #else
 vec3 finish(Surface s, vec3 unused) {
     float grain = mottle(noise_at(s.offset.xz, grain_m, vec2(0)));
-    return airlit + (shaded + sunlit * sun_reaching(s)) * (s.pattern == ground_pattern ? grain : 1);
+    return airlit + (shaded + sunlit * sun_reaching(s)) * (s.pattern == ground_pattern ? grain : 1.0);
 }
 #endif

@@ -2,6 +2,7 @@
 #define SOLID_PAINT
 #define SOLID_FINISH
 #include "patterns.glsl"
+#include "safe.glsl"
 #include "solids.glsl"
 
 #if defined(FRAGMENT) && !defined(SHADOW)
@@ -14,19 +15,19 @@ float height;
 
 void paint(inout Surface s) {
     height = lens_place.y + s.offset.y;
-    met = height < 0 ? s.offset * (lens_place.y / -s.offset.y) : s.offset;
-    grain = noise_at(met.xz, grain_m, height < 0 ? vec2(3, 7) : vec2(0));
+    met = height < 0.0 ? s.offset * (lens_place.y / -s.offset.y) : s.offset;
+    grain = noise_at(met.xz, grain_m, height < 0.0 ? vec2(3, 7) : vec2(0));
     if (s.pattern == ground_pattern)
-        s.colour = mix(vec3(0.62, 0.5, 0.3), s.colour, smoothstep(0.7, 1, height + 0.5 * grain.r)) * mottle(grain);
+        s.colour = mix(vec3(0.62, 0.5, 0.3), s.colour, smoothstep(0.7, 1.0, height + 0.5 * grain.r)) * mottle(grain);
 }
 
 vec3 water(vec3 bed, vec3 ray, float sunlit) {
-    vec3 normal = normalize(vec3(grain.g, 9, grain.b)), bounced = reflect(ray, normal);
-    vec3 deep = vec3(0.008, 0.1, 0.15) * (sky_colour + sun_colour * sun.y * sunlit) * (1 + 0.4 * grain.r);
-    vec3 murk = 1 - height * vec3(0.5, 0.22, 0.19);
+    vec3 normal = safe_normalize(vec3(grain.g, 9, grain.b)), bounced = reflect(ray, normal);
+    vec3 deep = vec3(0.008, 0.1, 0.15) * (sky_colour + sun_colour * sun.y * sunlit) * (1.0 + 0.4 * grain.r);
+    vec3 murk = 1.0 - height * vec3(0.5, 0.22, 0.19);
     murk *= murk;
-    vec3 colour = mix(deep, bed, 1 / (murk * murk));
-    float grazing = square(1 - max(-dot(ray, normal), 0)), sheen = square(square(square(square(max(dot(bounced, sun), 0)))));
+    vec3 colour = mix(deep, bed, 1.0 / (murk * murk));
+    float grazing = square(1.0 - max(-dot(ray, normal), 0.0)), sheen = square(square(square(square(max(dot(bounced, sun), 0.0)))));
     colour = mix(colour, clear_sky(bounced), 0.03 + 0.6 * grazing * grazing * grazing);
     colour += sun_colour * sunlit * (1.2 * square(square(square(square(square(sheen))))) + 0.06 * sheen);
     return mix(colour, vec3(0.7 + 0.5 * sunlit), 0.7 * smoothstep(-0.22, -0.05, height + 0.1 * grain.a));
@@ -38,6 +39,6 @@ vec3 finish(Surface s, vec3 unused) {
     float sunlit = sun_reaching(s);
     vec3 light = lit_by(s, sunlit);
     vec4 air = veil(met);
-    return mix(height < 0 ? water(light, normalize(met), sunlit) : light, air.rgb, air.a);
+    return mix(height < 0.0 ? water(light, safe_normalize(met), sunlit) : light, air.rgb, air.a);
 }
 #endif
