@@ -42,7 +42,8 @@ namespace Vast {
         /// <summary>Copied.</summary>
         public vast_stream_layer* layers;
         public UIntPtr layer_count;
-        /// <summary>For loaded and loading cells together. The farthest give way. Default: no limit.</summary>
+        /// <summary>For loaded and loading cells together. The farthest give way first. In a grid with several levels, the cells
+        /// that a quadtree needs to reach its finest level at an observer give way last. Default: no limit.</summary>
         public ulong budget_bytes;
         /// <summary>Under way at once. Default 16.</summary>
         public ulong max_loads;

@@ -35,10 +35,12 @@ typedef struct vast_streamer_desc {
     const vast_host *host;
     const vast_stream_layer *layers; ///< Copied.
     size_t layer_count;
-    uint64_t budget_bytes; ///< For loaded and loading cells together. The farthest give way. Default: no limit.
-    uint64_t max_loads;    ///< Under way at once. Default 16.
-    double lookahead_s;    ///< Cells near where an observer will be by then load first. Default 1.
-    double retry_s;        ///< The wait after a failed load; it doubles each time, up to 64 times. Default 0.5.
+    /// For loaded and loading cells together. The farthest give way first. In a grid with several levels, the cells
+    /// that a quadtree needs to reach its finest level at an observer give way last. Default: no limit.
+    uint64_t budget_bytes;
+    uint64_t max_loads; ///< Under way at once. Default 16.
+    double lookahead_s; ///< Cells near where an observer will be by then load first. Default 1.
+    double retry_s;     ///< The wait after a failed load; it doubles each time, up to 64 times. Default 0.5.
 } vast_streamer_desc;
 
 typedef struct vast_observer {

@@ -4,6 +4,8 @@
 #include "space/grid.h"
 #include "space/vector.h"
 
+#include <string.h>
+
 #define LONGEST_WRAP (UINT64_C(1) << 60)
 
 vast_result vasti_layer_read(vasti_layer *ours, const vast_stream_layer *theirs, size_t index, vast_error *error) {
@@ -115,6 +117,7 @@ bool vasti_sweep_next(vasti_sweep *sweep) {
         bool near = sweep->distance_m <= sweep->radius_m;
         if (near) {
             sweep->ahead_m = distance_from(sweep, 1);
+            memcpy(sweep->current, step, sizeof sweep->current);
             sweep->key.x = vasti_index_wrap(sweep->home[0] + step[0], sweep->layer->desc.wrap[0]);
             sweep->key.y = vasti_index_wrap(sweep->home[1] + step[1], sweep->layer->desc.wrap[1]);
             sweep->key.z = vasti_index_wrap(sweep->home[2] + step[2], sweep->layer->desc.wrap[2]);
@@ -125,4 +128,16 @@ bool vasti_sweep_next(vasti_sweep *sweep) {
             return true;
     }
     return false;
+}
+
+double vasti_sweep_parent_gap(const vasti_sweep *sweep) {
+    double gap = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        if (sweep->layer->size_m[axis] == 0)
+            continue;
+        int64_t step = sweep->current[axis], first_child = step - ((sweep->home[axis] ^ step) & 1);
+        double low = ((double)first_child - sweep->offset_m[axis] / sweep->layer->size_m[axis]) / 2;
+        gap = vasti_max(gap, vasti_max(low, -low - 1));
+    }
+    return gap;
 }

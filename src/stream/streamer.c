@@ -13,6 +13,8 @@ static vast_result read_layers(vast_streamer *streamer, const vast_stream_layer 
             const vast_stream_layer *a = &streamer->layers[i].desc, *b = &streamer->layers[j].desc;
             if (a->grid.id == b->grid.id && a->level == b->level)
                 return vasti_fail(error, VAST_ERR_ARGUMENT, "layers %zu and %zu have the same grid id and level", j, i);
+            if (a->grid.id == b->grid.id && (a->level == b->level + 1 || b->level == a->level + 1))
+                streamer->layers[i].in_tree = streamer->layers[j].in_tree = true;
         }
     }
     return VAST_OK;
@@ -61,7 +63,8 @@ vast_result vasti_streamer_track(vast_streamer *streamer, const vast_cell_key *k
     size_t count = streamer->cells.count + 1;
     VASTI_TRY(VASTI_RESERVE(&streamer->host, streamer->cells, count, error));
     VASTI_TRY(vasti_cell_map_reserve(&streamer->by_key, &streamer->host, count, error));
-    streamer->cells.items[streamer->cells.count++] = (vasti_tracked){.key = *key, .bytes = bytes, .rank = HUGE_VAL};
+    streamer->cells.items[streamer->cells.count++] =
+        (vasti_tracked){.key = *key, .bytes = bytes, .rank = HUGE_VAL, .parent_gap = HUGE_VAL};
     vasti_cell_map_put(&streamer->by_key, key, count);
     return VAST_OK;
 }

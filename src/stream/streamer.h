@@ -14,8 +14,10 @@ typedef struct vasti_tracked {
     uint64_t ticket, bytes; // The cost is an estimate until the first load, and is remembered while the cell is wanted.
     double retry_at_s;
     void *data;
+    void *held;        // What the streamer's owner keeps for a loaded cell, beside the host's `data`.
     bool wanted, kept; // Within someone's load radius, and unload radius. Like `rank`, worked out by each update.
     double rank;       // Lower is more urgent.
+    double parent_gap; // The least `vasti_sweep_parent_gap` from any observer, for a cell in a tree of levels.
 } vasti_tracked;
 
 typedef struct vasti_ranked {
@@ -32,8 +34,11 @@ struct vast_streamer {
     vasti_cell_map by_key;
     VASTI_ARRAY(vasti_ranked) queue;
     VASTI_ARRAY(vast_stream_task) tasks;
+    size_t tasks_carried; // So many at the start of `tasks` have not reached the host, and the next update keeps them.
     uint64_t last_ticket;
     double now_s;
+    void *owner;
+    void (*release_held)(void *owner, void *held); // Called as a cell unloads, if it is set.
 };
 
 static inline vasti_tracked *vasti_streamer_cell(const vast_streamer *streamer, const vast_cell_key *key) {

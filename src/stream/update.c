@@ -5,6 +5,8 @@
 
 // A cell that has memory keeps it unless the other is clearly nearer, so a wobbling observer causes no churn.
 #define HOLDER_ADVANTAGE 0.8
+// Ranks are distances, and these come before any.
+enum { PINNED_RANK = -2, SUPPORT_RANK = -1 };
 
 static vast_result rank_layer(vast_streamer *streamer, const vasti_layer *layer, const vast_observer *observer,
                               vast_error *error) {
@@ -27,6 +29,8 @@ static vast_result rank_layer(vast_streamer *streamer, const vasti_layer *layer,
         cell->wanted |= wanted;
         // Nearness outweighs the heading, so the cell under the observer is always first.
         cell->rank = vasti_min(cell->rank, sweep.distance_m + sweep.ahead_m / 2);
+        if (layer->in_tree && streamer->desc.budget_bytes != UINT64_MAX)
+            cell->parent_gap = vasti_min(cell->parent_gap, vasti_sweep_parent_gap(&sweep));
     }
     return VAST_OK;
 }
@@ -37,7 +41,8 @@ static vast_result rank_cells(vast_streamer *streamer, const vast_observer *obse
     for (size_t i = 0; i < streamer->cells.count; i++) {
         vasti_tracked *cell = &streamer->cells.items[i];
         cell->wanted = cell->kept = cell->pins > 0;
-        cell->rank = cell->pins ? -1 : HUGE_VAL;
+        cell->rank = cell->pins ? PINNED_RANK : HUGE_VAL;
+        cell->parent_gap = HUGE_VAL;
     }
     for (size_t i = 0; i < count; i++) {
         vast_observer observer;
@@ -47,7 +52,7 @@ static vast_result rank_cells(vast_streamer *streamer, const vast_observer *obse
                 VASTI_TRY(rank_layer(streamer, &streamer->layers[layer], &observer, error));
     }
     VASTI_TRY(VASTI_RESERVE(&streamer->host, streamer->queue, streamer->cells.count, error));
-    return VASTI_RESERVE(&streamer->host, streamer->tasks, streamer->cells.count, error);
+    return VASTI_RESERVE(&streamer->host, streamer->tasks, streamer->tasks_carried + streamer->cells.count, error);
 }
 
 static void emit(vast_streamer *streamer, const vasti_tracked *cell, uint32_t kind) {
@@ -58,8 +63,10 @@ static void emit(vast_streamer *streamer, const vasti_tracked *cell, uint32_t ki
 static void evict(vast_streamer *streamer, vasti_tracked *cell) {
     if (cell->state != VASTI_CELL_ABSENT)
         emit(streamer, cell, cell->state == VASTI_CELL_LOADED ? VAST_TASK_UNLOAD : VAST_TASK_CANCEL);
+    if (cell->held)
+        streamer->release_held(streamer->owner, cell->held);
     cell->state = VASTI_CELL_ABSENT;
-    cell->data = NULL;
+    cell->data = cell->held = NULL;
 }
 
 static uint64_t add_bytes(uint64_t a, uint64_t b) {
@@ -75,17 +82,28 @@ static bool more_urgent(const vasti_ranked *a, const vasti_ranked *b) {
 
 VASTI_DEFINE_SORT(sort_queue, vasti_ranked, more_urgent)
 
-// Queues the cells that could start loading, and, if asked, those that hold memory.
-static void fill_queue(vast_streamer *streamer, bool with_holders) {
+// A tile is drawn only with its siblings, and beside tiles at most one level coarser. So the finest tile under an
+// observer is supported, at every level, by the children of the 3 by 3 parents round it, however far off those reach.
+static double claim_to_memory(const vasti_tracked *cell) {
+    // A cell that only hysteresis keeps gives way to every wanted one.
+    if (!cell->wanted)
+        return HUGE_VAL;
+    double advantage = cell->state == VASTI_CELL_ABSENT ? 1 : HOLDER_ADVANTAGE, gap = cell->parent_gap * advantage;
+    return cell->pins ? PINNED_RANK : gap < 1 ? SUPPORT_RANK + gap : cell->rank * advantage;
+}
+
+static bool may_start(const vast_streamer *streamer, const vasti_tracked *cell) {
+    return cell->state == VASTI_CELL_ABSENT && !cell->over_budget && cell->retry_at_s <= streamer->now_s;
+}
+
+// Queues the cells that could start loading, by urgency; or those and the ones that hold memory, by their claim to it.
+static void fill_queue(vast_streamer *streamer, bool for_memory) {
     streamer->queue.count = 0;
     for (size_t i = 0; i < streamer->cells.count; i++) {
         const vasti_tracked *cell = &streamer->cells.items[i];
-        bool holds = cell->state != VASTI_CELL_ABSENT;
-        if (holds ? !with_holders : cell->over_budget || cell->retry_at_s > streamer->now_s)
-            continue;
-        // A cell that only hysteresis keeps gives way to every wanted one.
-        double rank = !cell->wanted ? HUGE_VAL : holds ? cell->rank * HOLDER_ADVANTAGE : cell->rank;
-        streamer->queue.items[streamer->queue.count++] = (vasti_ranked){rank, cell->key.level, i};
+        if (may_start(streamer, cell) || (for_memory && cell->state != VASTI_CELL_ABSENT))
+            streamer->queue.items[streamer->queue.count++] =
+                (vasti_ranked){for_memory ? claim_to_memory(cell) : cell->rank, cell->key.level, i};
     }
     sort_queue(streamer->queue.items, streamer->queue.count);
 }
@@ -131,7 +149,8 @@ vast_result vast_streamer_update(vast_streamer *streamer, const vast_observer *o
         return result;
     }
     streamer->now_s += elapsed_s;
-    streamer->tasks.count = 0;
+    streamer->tasks.count = streamer->tasks_carried;
+    streamer->tasks_carried = 0;
     uint64_t demand = 0;
     for (size_t i = streamer->cells.count; i-- > 0;) {
         vasti_tracked *cell = &streamer->cells.items[i];
