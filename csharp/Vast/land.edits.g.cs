@@ -49,10 +49,16 @@ namespace Vast {
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_land_fell(vast_land* land, vast_plant_id* id, vast_land_change* change, vast_error* error);
 
-        /// <summary>VAST_ERR_NOT_FOUND if the cell there is not loaded, or for an unknown species. `change` may be NULL.
+        /// <summary>It keeps its height above the ground if a later version of the world changes the terrain.
+        /// VAST_ERR_NOT_FOUND if the cell there is not loaded, or for an unknown species. `change` may be NULL.
         /// Threads: changes `land`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_land_plant(vast_land* land, vast_planting* plant, vast_land_change* change, vast_error* error);
+
+        /// <summary>Sets `key` to a cell that has edits, and `hash` to a hash of them: whoever holds edits with that hash has these.
+        /// Start `cursor` at zero, and call it until VAST_ERR_NOT_FOUND. Threads: reads `land`.</summary>
+        [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int vast_land_edits_list(vast_land* land, UIntPtr* cursor, vast_cell_key* key, ulong* hash);
 
         /// <summary>Sets `key` to a cell whose edits have changed since `vast_land_edits_saved`. Start `cursor` at zero, and call it
         /// until VAST_ERR_NOT_FOUND. Threads: reads `land`.</summary>
@@ -73,18 +79,24 @@ namespace Vast {
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern void vast_land_edits_saved(vast_land* land, ulong revision);
 
+        /// <summary>Nonzero once `vast_land_edits_saved` has been called, as restoring from a save and committing to one do. Until then
+        /// the land's edits must not replace those in a store, which would lose them. Threads: reads `land`.</summary>
+        [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
+        public static extern uint vast_land_edits_ever_saved(vast_land* land);
+
         /// <summary>Replaces the edits of a cell that is not loaded. They count as saved. Threads: changes `land`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_land_edits_decode(vast_land* land, vast_cell_key* key, void* bytes, UIntPtr size, vast_error* error);
 
-        /// <summary>Loads and drops each edited cell that has not loaded yet, so that `vast_land_edits_unmatched` knows of them all.
-        /// Blocks on the loader's source. Threads: changes `land` and `loader`.</summary>
+        /// <summary>Loads and drops each edited cell that has not loaded yet, so that `vast_land_edits_unmatched` knows of them all, and
+        /// the cells next to any that has lost a felled plant. Blocks on the loader's source.
+        /// Threads: changes `land` and `loader`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_land_edits_check(vast_land* land, vast_loader* loader, vast_error* error);
 
-        /// <summary>Counts the edits that did not fit when their cell loaded: a felled plant that no longer grows, or a planted one
-        /// whose species is gone. They are kept, in case they fit again. Past `capacity` they are counted and not written.
-        /// Threads: reads `land`.</summary>
+        /// <summary>Counts the edits that did not fit when their cell loaded: a felled plant that no longer grows, a planted one whose
+        /// species is gone, or either from cells of another width. They are kept, in case they fit again. Past `capacity` they
+        /// are counted and not written. Threads: reads `land`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern UIntPtr vast_land_edits_unmatched(vast_land* land, vast_plant_id* ids, UIntPtr capacity);
     }

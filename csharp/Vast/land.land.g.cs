@@ -92,6 +92,9 @@ namespace Vast {
         /// <summary>Those that rules name. Borrowed: they must outlive the land.</summary>
         public vast_density_image* images;
         public UIntPtr image_count;
+        /// <summary>Nonzero if no two placed plants share an id, in whatever cells, as in a world folder. A felled one then stays
+        /// felled when a later version of the world moves it to another cell. Default: an id is unique only in its cell.</summary>
+        public ulong unique_placed_ids;
 
         /// <summary>The defaults: all zeros, with the size set.</summary>
         public static vast_land_desc Default => new vast_land_desc { struct_size = (ulong)sizeof(vast_land_desc) };
@@ -119,7 +122,8 @@ namespace Vast {
         public const int VAST_GRID_TERRAIN = 1;
         /// <summary>The `grid` of a land's cell keys. Both use x and z. Their y is zero, and is kept for the faces of a planet.</summary>
         public const int VAST_GRID_PLANTS = 2;
-        public const int VAST_CELL_VERSION = 1;
+        /// <summary>The newest of any tile, placed plants or edits.</summary>
+        public const int VAST_CELL_VERSION = 2;
         public const int VAST_TILE_BYTES = 8 + 4 * VAST_TILE_SAMPLES;
 
         /// <summary>The layout as a land takes it, with its defaults filled in and a ring's sizes stretched. `out` has its `struct_size`
@@ -167,8 +171,8 @@ namespace Vast {
         public static extern int vast_land_update(vast_land* land, vast_observer* observers, UIntPtr observer_count, double elapsed_s, vast_stream_tasks* tasks, vast_error* error);
 
         /// <summary>Puts a loaded cell into the land, which then owns it; it can be read until it unloads. Its tile draws and ranges
-        /// carry `user`. This makes its edits again, so upload its `patch` afterwards. On any failure, VAST_ERR_STALE for a
-        /// cancelled load included, the cell is still the caller's to discard, and the load to report as failed.
+        /// carry `user`. On any failure the cell is still the caller's to discard, and the load to report as failed.
+        /// VAST_ERR_STALE if the load was cancelled, or if the cell's edits were replaced meanwhile, and it must load again.
         /// Threads: changes `land`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_land_finish(vast_land* land, vast_stream_task* load, vast_land_cell* cell, void* user, vast_error* error);
@@ -204,11 +208,13 @@ namespace Vast {
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern vast_terrain* vast_land_terrain(vast_land* land);
 
-        /// <summary>Its plants, likewise. Threads: reads `land`.</summary>
+        /// <summary>Its plants, to cull and ask. It lasts as long as the land, and a change to the land is a change to it.
+        /// Threads: reads `land`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern vast_foliage* vast_land_foliage(vast_land* land);
 
-        /// <summary>Its cells, likewise. The streamer works in flat metres. Threads: reads `land`.</summary>
+        /// <summary>Its streamer, which works in flat metres, and lasts as long as the land. `vast_streamer_find` gives a loaded cell's
+        /// `user`. Threads: reads `land`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern vast_streamer* vast_land_streamer(vast_land* land);
 
@@ -226,14 +232,15 @@ namespace Vast {
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern void vast_loader_destroy(vast_loader* loader);
 
-        /// <summary>Does the work of a load task: reads a tile, or grows and packs a cell's plants. Blocks on the source.
-        /// Threads: changes `loader`; the land may change meanwhile.</summary>
+        /// <summary>Does the work of a load task: reads a tile, or grows a cell's plants, makes its edits again and packs them.
+        /// Blocks on the source. Threads: changes `loader`; the land may change meanwhile.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_loader_load(vast_loader* loader, vast_cell_key* key, vast_land_cell** @out, vast_error* error);
 
         /// <summary>Updates the land and does every load with one of its loaders, here and now, until nothing that the observers want is
-        /// missing. Loads that were under way are done too, and their own finish is then stale. The cells get no `user`, and
-        /// none is handed back, so it suits a server or a tool. After a failed load, those before it stay loaded.
+        /// missing. Loads that were under way are done too, and their own finish is then stale. The cells get no `user`, so it
+        /// suits a server or a tool. If it unloads a cell that has one, the next update lists that unload. After a failed load,
+        /// those before it stay loaded.
         /// Threads: changes `land` and `loader`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_land_fill(vast_land* land, vast_loader* loader, vast_observer* observers, UIntPtr observer_count, vast_error* error);

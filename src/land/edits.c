@@ -1,70 +1,8 @@
-// The record of what was felled and planted, and its effect on patches.
+// Felling and planting in the cells that are loaded, and the report of edits that no longer fit.
 #include "base/desc.h"
 #include "land/land.h"
 #include "space/fixed.h"
 #include "space/vector.h"
-
-#include <string.h>
-
-vasti_edited *vasti_land_edited(const vast_land *land, const vast_cell_key *key) {
-    size_t place = vasti_cell_map_get(&land->edited_by_key, key);
-    return place ? &land->edited.items[place - 1] : NULL;
-}
-
-vast_result vasti_land_reserve_edits(vast_land *land, const vast_cell_key *key, size_t count, vasti_edited **out,
-                                     vast_error *error) {
-    if (count > VAST_MAX_PATCH_PLANTS)
-        return vasti_fail(error, VAST_ERR_LIMIT, "a cell has at most %d edits", VAST_MAX_PATCH_PLANTS);
-    if (!vasti_land_edited(land, key)) {
-        size_t cells = land->edited.count + 1;
-        VASTI_TRY(VASTI_RESERVE(&land->host, land->edited, cells, error));
-        VASTI_TRY(vasti_cell_map_reserve(&land->edited_by_key, &land->host, cells, error));
-        land->edited.items[land->edited.count++] = (vasti_edited){.key = *key};
-        vasti_cell_map_put(&land->edited_by_key, key, cells);
-    }
-    *out = &land->edited.items[vasti_cell_map_get(&land->edited_by_key, key) - 1];
-    return VASTI_RESERVE(&land->host, (*out)->edits, count, error);
-}
-
-void vasti_land_release_edits(vast_land *land) {
-    for (size_t i = 0; i < land->edited.count; i++)
-        VASTI_RELEASE_ARRAY(&land->host, land->edited.items[i].edits);
-    VASTI_RELEASE_ARRAY(&land->host, land->edited);
-    vasti_cell_map_release(&land->edited_by_key, &land->host);
-}
-
-static vast_result insert(const vast_land *land, vasti_cell *cell, vast_placement plant, vast_patch_change *change,
-                          vast_error *error) {
-    if (!cell->patch)
-        VASTI_TRY(vasti_land_make_patch(land, cell, NULL, 0, error));
-    vasti_land_bend(land, &plant);
-    return vast_patch_insert(cell->patch, &plant, NULL, change, error);
-}
-
-static vast_result redo(const vast_land *land, vasti_cell *cell, const vasti_edit *edit, vast_error *error) {
-    if (edit->felled)
-        return cell->patch ? vast_patch_remove(cell->patch, edit->plant.id, NULL, NULL) : VAST_ERR_NOT_FOUND;
-    vast_placement plant = edit->plant;
-    for (plant.species = 0; plant.species < land->species_count; plant.species++)
-        if (land->species_keys[plant.species] == edit->species_key)
-            return insert(land, cell, plant, NULL, error);
-    return VAST_ERR_NOT_FOUND;
-}
-
-vast_result vasti_land_redo_edits(vast_land *land, vasti_cell *cell, vast_error *error) {
-    vasti_edited *edited = vasti_land_edited(land, &cell->shown.key);
-    if (!edited)
-        return VAST_OK;
-    for (size_t i = 0; i < edited->edits.count; i++) {
-        vast_error cause;
-        vast_result result = redo(land, cell, &edited->edits.items[i], &cause);
-        if (result == VAST_ERR_MEMORY)
-            return vasti_fail(error, result, "%s", cause.message);
-        edited->edits.items[i].unmatched = result != VAST_OK;
-    }
-    edited->checked = true;
-    return VAST_OK;
-}
 
 vast_plant_id vast_land_identify(const vast_land *land, const vast_patch *patch, uint64_t bits) {
     vast_patch_info info = {.struct_size = sizeof info};
@@ -82,21 +20,16 @@ vast_plant_id vast_land_identify(const vast_land *land, const vast_patch *patch,
 // Finds the cell, and makes room for one more edit of it.
 static vast_result begin_edit(vast_land *land, const vast_cell_key *key, vasti_cell **cell, vasti_edited **edited,
                               vast_error *error) {
-    void *data;
-    if (key->grid != VAST_GRID_PLANTS || vast_streamer_find(land->streamer, key, &data) != VAST_OK)
+    *cell = vasti_land_loaded(land, key);
+    if (key->grid != VAST_GRID_PLANTS || !*cell)
         return vasti_fail(error, VAST_ERR_NOT_FOUND, "cell %lld, %lld of plants is not loaded", (long long)key->x,
                           (long long)key->z);
-    *cell = data;
-    const vasti_edited *known = vasti_land_edited(land, key);
-    return vasti_land_reserve_edits(land, key, known ? known->edits.count + 1 : 1, edited, error);
+    return vasti_edit_log_reserve(land->log, key, edited, error);
 }
 
-static void finish_edit(vast_land *land, vasti_edited *edited, const vasti_cell *cell, uint64_t bits,
-                        vast_patch_change plants, vast_land_change *change) {
-    edited->revision = ++land->revision;
-    edited->checked = true;
+static void report(const vasti_cell *cell, uint64_t bits, vast_patch_change plants, vast_land_change *change) {
     if (change)
-        *change = (vast_land_change){{edited->key, bits}, cell->patch, cell->user, plants};
+        *change = (vast_land_change){{cell->shown.key, bits}, cell->patch, cell->user, plants};
 }
 
 vast_result vast_land_fell(vast_land *land, const vast_plant_id *id, vast_land_change *change, vast_error *error) {
@@ -108,23 +41,27 @@ vast_result vast_land_fell(vast_land *land, const vast_plant_id *id, vast_land_c
         return vasti_fail(error, VAST_ERR_NOT_FOUND, "the cell has no plants");
     VASTI_TRY(vast_patch_remove(cell->patch, id->bits, &plants, error));
     // Felling what was planted leaves no trace.
-    vasti_edit *edits = edited->edits.items;
-    size_t at = 0;
-    while (at < edited->edits.count && (edits[at].plant.id != id->bits || edits[at].felled || edits[at].unmatched))
+    const vasti_edit *edits = edited->list.edits.items;
+    size_t at = 0, count = edited->list.edits.count;
+    while (at < count && (edits[at].plant.id != id->bits || edits[at].kind == VASTI_FELLED || edits[at].unmatched))
         at++;
-    if (at < edited->edits.count)
-        memmove(&edits[at], &edits[at + 1], (--edited->edits.count - at) * sizeof *edits);
+    if (at < count)
+        vasti_edit_log_remove_planting(land->log, edited, at);
     else
-        edits[edited->edits.count++] = (vasti_edit){.plant.id = id->bits, .felled = true};
-    finish_edit(land, edited, cell, id->bits, plants, change);
+        vasti_edit_log_append(land->log, edited,
+                              &(vasti_edit){.plant.id = id->bits, .cell_m = land->layout.cell_m, .kind = VASTI_FELLED});
+    report(cell, id->bits, plants, change);
     return VAST_OK;
 }
 
 // A cell that had no patch gets one in the foliage, or keeps none.
-static vast_result insert_shown(vast_land *land, vasti_cell *cell, vast_placement plant, vast_patch_change *change,
-                                vast_error *error) {
+static vast_result insert(vast_land *land, vasti_cell *cell, vast_placement plant, vast_patch_change *change,
+                          vast_error *error) {
     bool was_bare = !cell->patch;
-    vast_result result = insert(land, cell, plant, change, error);
+    if (was_bare)
+        VASTI_TRY(vasti_land_make_patch(land, cell, NULL, 0, error));
+    vasti_land_bend(land, &plant);
+    vast_result result = vast_patch_insert(cell->patch, &plant, NULL, change, error);
     if (was_bare && result == VAST_OK)
         result = vast_foliage_add(land->foliage, cell->patch, cell->user, error);
     if (was_bare && result != VAST_OK) {
@@ -132,6 +69,20 @@ static vast_result insert_shown(vast_land *land, vasti_cell *cell, vast_placemen
         cell->shown.patch = cell->patch = NULL;
     }
     return result;
+}
+
+// Notes the finest ground under a planting, or, if that is not loaded, as near to it as the cell knows.
+static void measure_ground(const vast_land *land, const vasti_cell *cell, const vast_pos *flat, vasti_edit *edit) {
+    vast_cell_key key;
+    vast_dvec3 offset;
+    const vasti_cell *tile = NULL;
+    if (vast_grid_locate(&land->tile_grid, 0, flat, &key, &offset) == VAST_OK) {
+        key.x = vasti_index_wrap(key.x, land->tiles_round);
+        tile = vasti_land_loaded(land, &key);
+    }
+    edit->kind = tile ? VASTI_PLANTED : VASTI_PLANTED_BY_SPOT_HEIGHT;
+    edit->ground_m = tile ? (float)vast_tile_ground(tile->heights, land->layout.spacing_m, offset.x, offset.z).height_m
+                          : vasti_cell_spot_height(land, cell, edit->plant.pos);
 }
 
 vast_result vast_land_plant(vast_land *land, const vast_planting *plant, vast_land_change *change, vast_error *error) {
@@ -156,38 +107,95 @@ vast_result vast_land_plant(vast_land *land, const vast_planting *plant, vast_la
                                  (float)own.scale,
                                  own.species,
                                  own.tag},
-                       .species_key = land->species_keys[own.species]};
+                       .species_key = land->species_keys[own.species],
+                       .cell_m = land->layout.cell_m};
     vasti_cell *cell;
     vasti_edited *edited;
     vast_patch_change plants;
     VASTI_TRY(begin_edit(land, &key, &cell, &edited, error));
-    VASTI_TRY(insert_shown(land, cell, edit.plant, &plants, error));
-    edited->edits.items[edited->edits.count++] = edit;
-    finish_edit(land, edited, cell, own.id, plants, change);
+    VASTI_TRY(insert(land, cell, edit.plant, &plants, error));
+    measure_ground(land, cell, &flat, &edit);
+    vasti_edit_log_append(land->log, edited, &edit);
+    report(cell, own.id, plants, change);
+    return VAST_OK;
+}
+
+// ---- What loaders found
+
+bool vasti_land_edits_current(const vast_land *land, const vasti_cell *cell) {
+    const vasti_edited *edited = vasti_edit_log_find(land->log, &cell->shown.key);
+    return cell->copied_hash == (edited ? edited->list.hash : 0);
+}
+
+void vasti_cell_release_edits(const vast_land *land, vasti_cell *cell) {
+    VASTI_RELEASE_ARRAY(&land->host, cell->edits.edits);
+    VASTI_RELEASE_ARRAY(&land->host, cell->met_ids);
+    cell->edits = (vasti_edit_list){0};
+    cell->met_ids.items = NULL;
+    cell->met_ids.count = cell->met_ids.capacity = 0;
+}
+
+void vasti_land_adopt_edits(vast_land *land, vasti_cell *cell) {
+    vasti_edited *edited = vasti_edit_log_find(land->log, &cell->shown.key);
+    if (edited)
+        vasti_edit_log_adopt(land->log, edited, &cell->edits);
+    for (size_t i = 0; i < cell->met_ids.count; i++)
+        vasti_edit_log_mark_met(land->log, cell->met_ids.items[i]);
+    vasti_cell_release_edits(land, cell);
+}
+
+static vast_result load_and_drop(vast_land *land, vast_loader *loader, const vast_cell_key *key, vast_error *error) {
+    vast_land_cell *cell;
+    VASTI_TRY(vast_loader_load(loader, key, &cell, error));
+    vasti_land_adopt_edits(land, (vasti_cell *)cell);
+    vast_land_discard(land, cell);
+    return VAST_OK;
+}
+
+static bool lacks_a_felled_plant(const vast_land *land, const vasti_edited *edited) {
+    for (size_t i = 0; i < edited->list.edits.count; i++) {
+        const vasti_edit *edit = &edited->list.edits.items[i];
+        if (edit->kind == VASTI_FELLED && vasti_edit_log_unmatched(land->log, edit))
+            return true;
+    }
+    return false;
+}
+
+// A felled plant that is gone from its cell may have been moved over the border.
+static vast_result search_next_door(vast_land *land, vast_loader *loader, const vasti_edited *edited,
+                                    vast_error *error) {
+    for (int i = 0; i < 9 && lacks_a_felled_plant(land, edited); i++) {
+        vast_cell_key key = edited->key;
+        if (!vasti_index_add(key.x, i % 3 - 1, &key.x) || !vasti_index_add(key.z, i / 3 - 1, &key.z))
+            continue;
+        key.x = vasti_index_wrap(key.x, land->cells_round);
+        if (!vasti_edit_log_find(land->log, &key) && !vasti_land_loaded(land, &key))
+            VASTI_TRY(load_and_drop(land, loader, &key, error));
+    }
     return VAST_OK;
 }
 
 vast_result vast_land_edits_check(vast_land *land, vast_loader *loader, vast_error *error) {
-    for (size_t i = 0; i < land->edited.count; i++) {
-        vast_land_cell *cell;
-        if (land->edited.items[i].checked)
-            continue;
-        VASTI_TRY(vast_loader_load(loader, &land->edited.items[i].key, &cell, error));
-        vast_result result = vasti_land_redo_edits(land, (vasti_cell *)cell, error);
-        vast_land_discard(land, cell);
-        VASTI_TRY(result);
-    }
+    const vasti_edit_log *log = land->log;
+    for (size_t i = 0; i < log->cells.count; i++)
+        if (!log->cells.items[i].checked && !vasti_land_loaded(land, &log->cells.items[i].key))
+            VASTI_TRY(load_and_drop(land, loader, &log->cells.items[i].key, error));
+    for (size_t i = 0; log->follows_ids && i < log->cells.count; i++)
+        VASTI_TRY(search_next_door(land, loader, &log->cells.items[i], error));
     return VAST_OK;
 }
 
 size_t vast_land_edits_unmatched(const vast_land *land, vast_plant_id *ids, size_t capacity) {
     size_t count = 0;
-    for (size_t i = 0; i < land->edited.count; i++) {
-        const vasti_edited *edited = &land->edited.items[i];
-        for (size_t j = 0; j < edited->edits.count; j++) {
-            if (edited->edits.items[j].unmatched && count < capacity)
-                ids[count] = (vast_plant_id){edited->key, edited->edits.items[j].plant.id};
-            count += edited->edits.items[j].unmatched;
+    for (size_t i = 0; i < land->log->cells.count; i++) {
+        const vasti_edited *edited = &land->log->cells.items[i];
+        for (size_t j = 0; j < edited->list.edits.count; j++) {
+            const vasti_edit *edit = &edited->list.edits.items[j];
+            if (!vasti_edit_log_unmatched(land->log, edit))
+                continue;
+            if (count < capacity)
+                ids[count] = (vast_plant_id){edited->key, edit->plant.id};
+            count++;
         }
     }
     return count;

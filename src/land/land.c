@@ -6,9 +6,6 @@
 #include "space/vector.h"
 #include "stream/streamer.h"
 
-// After this long, every load that failed is due again.
-#define LONGEST_RETRY_S 32
-
 static vast_result read_rules(vast_land *land, const vast_land_desc *desc, vast_error *error) {
     land->rules = vasti_allocate(&land->host, land->rule_count, sizeof *land->rules, error);
     if (!land->rules)
@@ -33,14 +30,30 @@ static vast_result read_species_keys(vast_land *land, const vast_land_desc *desc
     land->species_keys = vasti_allocate(&land->host, land->species_count, sizeof *land->species_keys, error);
     if (!land->species_keys)
         return VAST_ERR_MEMORY;
+    VASTI_TRY(vasti_cell_map_reserve(&land->species_by_key, &land->host, land->species_count, error));
     for (size_t i = 0; i < land->species_count; i++) {
         land->species_keys[i] = desc->species_keys ? desc->species_keys[i] : i;
-        for (size_t j = 0; j < i; j++)
-            if (land->species_keys[j] == land->species_keys[i])
-                return vasti_fail(error, VAST_ERR_ARGUMENT,
-                                  "species %zu and %zu have one key, so a save could not tell them apart", j, i);
+        const vast_cell_key key = vasti_number_key(land->species_keys[i]);
+        size_t twin = vasti_cell_map_get(&land->species_by_key, &key);
+        if (twin)
+            return vasti_fail(error, VAST_ERR_ARGUMENT,
+                              "species %zu and %zu have one key, so a save could not tell them apart", twin - 1, i);
+        vasti_cell_map_put(&land->species_by_key, &key, i + 1);
     }
     return VAST_OK;
+}
+
+uint32_t vasti_land_species_keyed(const vast_land *land, uint64_t key) {
+    const vast_cell_key number = vasti_number_key(key);
+    return (uint32_t)vasti_cell_map_get(&land->species_by_key, &number) - 1;
+}
+
+static void unload(void *owner, void *held) {
+    vast_land *land = owner;
+    vast_land_cell *cell = held;
+    if (cell->heights)
+        vast_terrain_remove(land->terrain, &cell->key);
+    vast_land_discard(land, cell);
 }
 
 static vast_result create_streamer(vast_land *land, const vast_land_desc *desc, vast_error *error) {
@@ -79,7 +92,10 @@ static vast_result create_streamer(vast_land *land, const vast_land_desc *desc, 
                                    .layer_count = (size_t)layout->levels + 1,
                                    .budget_bytes = desc->budget_bytes,
                                    .max_loads = desc->max_loads};
-    return vast_streamer_create(&streamer, &land->streamer, error);
+    VASTI_TRY(vast_streamer_create(&streamer, &land->streamer, error));
+    land->streamer->owner = land;
+    land->streamer->release_held = unload;
+    return VAST_OK;
 }
 
 static vast_result create_parts(vast_land *land, const vast_land_desc *desc, vast_error *error) {
@@ -111,6 +127,10 @@ static vast_result create_parts(vast_land *land, const vast_land_desc *desc, vas
     VASTI_TRY(vast_foliage_create(&foliage, &land->foliage, error));
     VASTI_TRY(read_rules(land, desc, error));
     VASTI_TRY(read_species_keys(land, desc, error));
+    land->log = vasti_allocate(&land->host, 1, sizeof *land->log, error);
+    if (!land->log)
+        return VAST_ERR_MEMORY;
+    *land->log = (vasti_edit_log){.host = land->host, .follows_ids = desc->unique_placed_ids};
     return create_streamer(land, desc, error);
 }
 
@@ -139,6 +159,7 @@ void vast_land_discard(const vast_land *land, vast_land_cell *cell) {
         return;
     vasti_cell *whole = (vasti_cell *)cell;
     vast_patch_destroy(whole->patch);
+    vasti_cell_release_edits(land, whole);
     vasti_release(&land->host, whole, whole->bytes, 1);
 }
 
@@ -147,14 +168,17 @@ void vast_land_destroy(vast_land *land) {
         return;
     vast_host host = land->host;
     for (size_t i = 0; land->streamer && i < land->streamer->cells.count; i++)
-        vast_land_discard(land, land->streamer->cells.items[i].data);
+        vast_land_discard(land, land->streamer->cells.items[i].held);
     vast_streamer_destroy(land->streamer);
     vast_terrain_destroy(land->terrain);
     vast_foliage_destroy(land->foliage);
     vasti_release(&host, land->rules, land->rule_count, sizeof *land->rules);
     vasti_release(&host, land->species_keys, land->species_count, sizeof *land->species_keys);
     VASTI_RELEASE_ARRAY(&host, land->observers);
-    vasti_land_release_edits(land);
+    vasti_cell_map_release(&land->species_by_key, &host);
+    if (land->log)
+        vasti_edit_log_release(land->log);
+    vasti_release(&host, land->log, 1, sizeof *land->log);
     vasti_release(&host, land, 1, sizeof *land);
 }
 
@@ -173,79 +197,41 @@ vast_result vast_land_update(vast_land *land, const vast_observer *observers, si
     VASTI_TRY(VASTI_RESERVE(&land->host, land->observers, observer_count, error));
     for (size_t i = 0; i < observer_count; i++)
         VASTI_TRY(flatten_observer(land, observers, i, &land->observers.items[i], error));
-    VASTI_TRY(vast_streamer_update(land->streamer, land->observers.items, observer_count, elapsed_s, tasks, error));
-    for (size_t i = 0; i < tasks->count; i++) {
-        vast_stream_task *task = &land->streamer->tasks.items[i];
-        if (task->kind != VAST_TASK_UNLOAD)
-            continue;
-        vasti_cell *cell = task->data;
-        task->data = cell->user;
-        if (cell->shown.heights)
-            vast_terrain_remove(land->terrain, &task->key);
-        vast_land_discard(land, &cell->shown);
-    }
-    return VAST_OK;
+    return vast_streamer_update(land->streamer, land->observers.items, observer_count, elapsed_s, tasks, error);
+}
+
+vasti_cell *vasti_land_loaded(const vast_land *land, const vast_cell_key *key) {
+    const vasti_tracked *tracked = vasti_streamer_cell(land->streamer, key);
+    return tracked ? tracked->held : NULL;
 }
 
 vast_result vast_land_finish(vast_land *land, const vast_stream_task *load, vast_land_cell *cell, void *user,
                              vast_error *error) {
     vasti_cell *whole = (vasti_cell *)cell;
-    if (!vasti_streamer_loading(land->streamer, load))
+    vasti_tracked *tracked = vasti_streamer_loading(land->streamer, load);
+    if (!tracked)
         return vasti_fail(error, VAST_ERR_STALE, "the load was cancelled");
     if (!vasti_cell_equal(&cell->key, &load->key))
         return vasti_fail(error, VAST_ERR_ARGUMENT, "the cell is not the one that the task asked for");
+    if (!vasti_land_edits_current(land, whole)) {
+        tracked->state = VASTI_CELL_ABSENT;
+        return vasti_fail(error, VAST_ERR_STALE, "the cell's edits changed while it loaded, so it will load again");
+    }
     if (cell->heights)
         VASTI_TRY(vast_terrain_add(land->terrain, &cell->key, cell->heights, user, error));
-    else
-        VASTI_TRY(vasti_land_redo_edits(land, whole, error));
     vast_patch_info info = {.struct_size = sizeof info};
     if (whole->patch) {
         VASTI_TRY(vast_foliage_add(land->foliage, whole->patch, user, error));
         vast_patch_describe(whole->patch, &info);
     }
+    vasti_land_adopt_edits(land, whole);
     whole->user = user;
-    return vast_streamer_finish(land->streamer, load, whole->bytes + info.bytes, whole);
+    tracked->held = whole;
+    return vast_streamer_finish(land->streamer, load, whole->bytes + info.bytes, user);
 }
 
 vast_result vast_land_fail(vast_land *land, const vast_stream_task *load) {
     return vast_streamer_fail(land->streamer, load);
-}
-
-static vast_result load_now(vast_land *land, vast_loader *loader, const vast_stream_task *load, vast_error *error) {
-    vast_land_cell *cell;
-    VASTI_TRY(vast_loader_load(loader, &load->key, &cell, error));
-    vast_result result = vast_land_finish(land, load, cell, NULL, error);
-    if (result != VAST_OK)
-        vast_land_discard(land, cell);
-    return result;
-}
-
-// Does every load that is under way, whoever began it. After a failure the rest count as failed too.
-static vast_result finish_loads(vast_land *land, vast_loader *loader, bool *any, vast_error *error) {
-    vast_result result = VAST_OK;
-    *any = false;
-    for (size_t i = 0; i < land->streamer->cells.count; i++) {
-        const vasti_tracked *cell = &land->streamer->cells.items[i];
-        const vast_stream_task load = {.key = cell->key, .ticket = cell->ticket};
-        if (cell->state != VASTI_CELL_LOADING)
-            continue;
-        *any = true;
-        if (result == VAST_OK)
-            result = load_now(land, loader, &load, error);
-        if (result != VAST_OK)
-            vast_land_fail(land, &load);
-    }
-    return result;
-}
-
-vast_result vast_land_fill(vast_land *land, vast_loader *loader, const vast_observer *observers, size_t observer_count,
-                           vast_error *error) {
-    for (bool any = true; any;) {
-        vast_stream_tasks tasks;
-        VASTI_TRY(vast_land_update(land, observers, observer_count, LONGEST_RETRY_S, &tasks, error));
-        VASTI_TRY(finish_loads(land, loader, &any, error));
-    }
-    return VAST_OK;
 }
 
 vast_result vast_land_status(const vast_land *land, const vast_observer *around, double radius_m,

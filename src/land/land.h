@@ -1,27 +1,17 @@
 #ifndef VASTI_LAND_H
 #define VASTI_LAND_H
 
-#include "space/cell_map.h"
+#include "land/edit_log.h"
 #include "space/grid.h"
 #include "space/surface.h"
 
 #include <stdbool.h>
 #include <vast/land.h>
 
-typedef struct vasti_edit {
-    vast_placement plant; // Flat, from the cell's corner. A felled plant has only its id.
-    uint64_t species_key;
-    bool felled, unmatched;
-} vasti_edit;
+// A cell of plants knows the finest ground at so many points a side.
+enum { VASTI_SPOT_SIDE = 8 };
 
-typedef struct vasti_edited {
-    vast_cell_key key;
-    VASTI_ARRAY(vasti_edit) edits;
-    uint64_t revision; // Of the land, after its last edit here.
-    bool checked;
-} vasti_edited;
-
-// Loaders read all of this but the streamer, the terrain and the edits, and none of what they read ever changes.
+// Loaders read all of this but the streamer, the terrain and the observers. Of what they read, only the log changes.
 struct vast_land {
     vast_host host;
     vast_layout layout;
@@ -30,9 +20,8 @@ struct vast_land {
     uint64_t tiles_round, cells_round; // Of a ring, at level 0. Otherwise zero.
     uint64_t *species_keys;
     size_t species_count;
-    VASTI_ARRAY(vasti_edited) edited;
-    vasti_cell_map edited_by_key;
-    uint64_t revision, saved_revision;
+    vasti_cell_map species_by_key;
+    vasti_edit_log *log;
     VASTI_ARRAY(vast_observer) observers; // Flat.
     vast_scatter_cell scatter;            // What is the same for every cell.
     vast_scatter_rule *rules;
@@ -47,7 +36,11 @@ typedef struct vasti_cell {
     vast_patch *patch;
     void *user;
     size_t bytes;
-    float heights[];
+    // What the loader found of the edits, until the land takes the cell.
+    vasti_edit_list edits;
+    uint64_t copied_hash;          // Of the edits as the loader was given them.
+    VASTI_ARRAY(uint64_t) met_ids; // Of its placed plants that were felled, here or where they stood before.
+    float heights[];               // A tile's samples, or a cell's spot heights.
 } vasti_cell;
 
 // Checks the caller's layout and fills in its defaults.
@@ -69,17 +62,24 @@ static inline vast_scatter_cell vasti_land_scatter_cell(const vast_land *land, c
     return cell;
 }
 
-// Gives a cell its patch, from flat plants that it bends in place.
-vast_result vasti_land_make_patch(const vast_land *land, vasti_cell *cell, vast_placement *plants, size_t count,
+// NULL if it is not loaded.
+vasti_cell *vasti_land_loaded(const vast_land *land, const vast_cell_key *key);
+
+// The index of the species with this key, or UINT32_MAX.
+uint32_t vasti_land_species_keyed(const vast_land *land, uint64_t key);
+
+// Gives a cell its patch, from plants that are bent.
+vast_result vasti_land_make_patch(const vast_land *land, vasti_cell *cell, const vast_placement *plants, size_t count,
                                   vast_error *error);
 void vasti_land_bend(const vast_land *land, vast_placement *plant);
+// The cell's spot height that is nearest to a flat point in it.
+float vasti_cell_spot_height(const vast_land *land, const vasti_cell *cell, vast_vec3 pos);
 
-// NULL if the cell was never edited.
-vasti_edited *vasti_land_edited(const vast_land *land, const vast_cell_key *key);
-vast_result vasti_land_reserve_edits(vast_land *land, const vast_cell_key *key, size_t count, vasti_edited **out,
-                                     vast_error *error);
-void vasti_land_release_edits(vast_land *land);
-// Makes a cell's edits again, on a patch that is not yet in the foliage.
-vast_result vasti_land_redo_edits(vast_land *land, vasti_cell *cell, vast_error *error);
+// Whether the edits that a loader made on this cell are still the cell's.
+bool vasti_land_edits_current(const vast_land *land, const vasti_cell *cell);
+// Takes what the loader found of those edits.
+void vasti_land_adopt_edits(vast_land *land, vasti_cell *cell);
+// Frees that.
+void vasti_cell_release_edits(const vast_land *land, vasti_cell *cell);
 
 #endif

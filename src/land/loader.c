@@ -1,28 +1,17 @@
 // Making one cell: a tile from the source, or scattered and placed plants stood on the finest ground.
+#include "land/loader.h"
 #include "base/desc.h"
 #include "foliage/scatter.h"
-#include "land/land.h"
-#include "space/cell_map.h"
 #include "space/fixed.h"
 #include "space/grid.h"
 #include "space/vector.h"
 
 #include <string.h>
 
-typedef struct cached_tile {
+typedef struct vasti_cached_tile {
     vast_cell_key key; // Its grid is zero while it holds nothing.
     float heights[VAST_TILE_SAMPLES];
 } cached_tile;
-
-struct vast_loader {
-    const vast_land *land;
-    vast_land_source source;
-    cached_tile **cache; // A square that wraps, wider than a cell, so one cell's tiles never evict each other.
-    size_t cache_side;
-    VASTI_ARRAY(vast_placement) plants;
-    vast_cell_key home; // The tile of level 0 that ground is being measured from,
-    vast_dvec3 offset;  // and the point in it.
-};
 
 vast_result vast_loader_create(const vast_land *land, const vast_land_source *source, vast_loader **out,
                                vast_error *error) {
@@ -76,8 +65,8 @@ static int64_t clamp_index(int64_t index, const vast_cell_range *range, int axis
     return index < range->min[axis] ? range->min[axis] : index > range->max[axis] ? range->max[axis] : index;
 }
 
-// The ground at a point measured from `offset`. Past the rim of one level it is that of the next, as it is drawn.
-static vast_result ground_at(vast_loader *loader, double x_m, double z_m, vast_ground *out, vast_error *error) {
+// Past the rim of one level it is that of the next, as it is drawn.
+vast_result vasti_loader_ground(vast_loader *loader, double x_m, double z_m, vast_ground *out, vast_error *error) {
     const vast_layout *layout = &loader->land->layout;
     double width = loader->land->tile_grid.cell_m.x, x = loader->offset.x + x_m, z = loader->offset.z + z_m;
     double across = floor(x / width), along = floor(z / width);
@@ -119,20 +108,41 @@ vast_result vast_loader_ground(vast_loader *loader, const vast_pos *pos, vast_gr
     if (vast_surface_flatten(&loader->land->surface, pos, &flat, NULL) != VAST_OK)
         return vasti_fail(error, VAST_ERR_RANGE, "the position is " VASTI_RANGE_TEXT);
     VASTI_TRY(measure_from(loader, &flat, error));
-    return ground_at(loader, 0, 0, out, error);
+    return vasti_loader_ground(loader, 0, 0, out, error);
 }
 
 static vast_result ground_for_rules(void *user, double u_m, double v_m, vast_ground *out, vast_error *error) {
     vast_loader *loader = user;
     if (vasti_layout_covers(&loader->land->layout, loader->home.x, loader->home.z, loader->offset.x + u_m,
                             loader->offset.z + v_m))
-        return ground_at(loader, u_m, v_m, out, error);
+        return vasti_loader_ground(loader, u_m, v_m, out, error);
     out->height_m = NAN;
     return VAST_OK;
 }
 
-static vast_result gather_plants(vast_loader *loader, const vast_cell_key *key, vast_error *error) {
+// Leaves out those that were felled, in whatever cell they stood then.
+static vast_result gather_placed(vast_loader *loader, vasti_cell *cell, const vast_placed *placed, vast_error *error) {
     const vast_land *land = loader->land;
+    loader->plants.count = 0;
+    for (size_t i = 0; i < placed->count; i++) {
+        vast_ground ground = {0, 0};
+        vast_placement plant = placed->plants[i];
+        if (vasti_edit_log_fells(land->log, plant.id)) {
+            VASTI_TRY(VASTI_RESERVE(&land->host, cell->met_ids, cell->met_ids.count + 1, error));
+            cell->met_ids.items[cell->met_ids.count++] = plant.id;
+            continue;
+        }
+        if (i < placed->grounded_count)
+            VASTI_TRY(vasti_loader_ground(loader, plant.pos.x, plant.pos.z, &ground, error));
+        plant.pos.y = (float)(plant.pos.y + ground.height_m);
+        loader->plants.items[loader->plants.count++] = plant;
+    }
+    return VAST_OK;
+}
+
+static vast_result gather_plants(vast_loader *loader, vasti_cell *made, vast_error *error) {
+    const vast_land *land = loader->land;
+    const vast_cell_key *key = &made->shown.key;
     vast_placed placed = {0};
     if (loader->source.placed)
         VASTI_TRY(loader->source.placed(loader->source.user, key, &placed, error));
@@ -141,15 +151,8 @@ static vast_result gather_plants(vast_loader *loader, const vast_cell_key *key, 
     for (size_t i = 0; i < land->rule_count; i++)
         most += (size_t)vasti_rule_candidates(&land->rules[i], land->layout.cell_m) + 1;
     VASTI_TRY(VASTI_RESERVE(&land->host, loader->plants, most, error));
+    VASTI_TRY(gather_placed(loader, made, &placed, error));
     vast_placement *plants = loader->plants.items;
-    for (size_t i = 0; i < placed.count; i++) {
-        vast_ground ground = {0, 0};
-        plants[i] = placed.plants[i];
-        if (i < placed.grounded_count)
-            VASTI_TRY(ground_at(loader, plants[i].pos.x, plants[i].pos.z, &ground, error));
-        plants[i].pos.y = (float)(plants[i].pos.y + ground.height_m);
-    }
-    loader->plants.count = placed.count;
     vast_scatter_cell cell = vasti_land_scatter_cell(land, key, loader, ground_for_rules);
     for (size_t i = 0; i < land->rule_count; i++) {
         size_t grown;
@@ -170,17 +173,34 @@ void vasti_land_bend(const vast_land *land, vast_placement *plant) {
     plant->rotation = (vast_quat){(float)own.x, (float)own.y, (float)own.z, (float)own.w};
 }
 
-vast_result vasti_land_make_patch(const vast_land *land, vasti_cell *cell, vast_placement *plants, size_t count,
+vast_result vasti_land_make_patch(const vast_land *land, vasti_cell *cell, const vast_placement *plants, size_t count,
                                   vast_error *error) {
     vast_patch_desc patch = {.struct_size = sizeof patch, .plants = plants, .plant_count = count};
     if (vast_grid_corner(&land->plant_grid, &cell->shown.key, &patch.pos) != VAST_OK ||
         vast_surface_place(&land->surface, &patch.pos, &patch.pos, &patch.rotation) != VAST_OK)
         return vasti_fail(error, VAST_ERR_RANGE, "the cell is " VASTI_RANGE_TEXT);
-    for (size_t i = 0; i < count; i++)
-        vasti_land_bend(land, &plants[i]);
     VASTI_TRY(vast_patch_create(land->foliage, &patch, &cell->patch, error));
     cell->shown.patch = cell->patch;
     return VAST_OK;
+}
+
+// The land has no source to ask, so these tell it how high the ground was round a planting that has no fine tile
+// loaded.
+static vast_result measure_spot_heights(vast_loader *loader, vasti_cell *cell, vast_error *error) {
+    double step_m = loader->land->layout.cell_m / VASTI_SPOT_SIDE;
+    for (int row = 0; row < VASTI_SPOT_SIDE; row++)
+        for (int column = 0; column < VASTI_SPOT_SIDE; column++) {
+            vast_ground ground;
+            VASTI_TRY(vasti_loader_ground(loader, (column + 0.5) * step_m, (row + 0.5) * step_m, &ground, error));
+            cell->heights[row * VASTI_SPOT_SIDE + column] = (float)ground.height_m;
+        }
+    return VAST_OK;
+}
+
+float vasti_cell_spot_height(const vast_land *land, const vasti_cell *cell, vast_vec3 pos) {
+    double step_m = land->layout.cell_m / VASTI_SPOT_SIDE;
+    return cell->heights[(int)vasti_clamp(pos.z / step_m, 0, VASTI_SPOT_SIDE - 1) * VASTI_SPOT_SIDE +
+                         (int)vasti_clamp(pos.x / step_m, 0, VASTI_SPOT_SIDE - 1)];
 }
 
 static vast_result load_plants(vast_loader *loader, vasti_cell *cell, vast_error *error) {
@@ -188,7 +208,12 @@ static vast_result load_plants(vast_loader *loader, vasti_cell *cell, vast_error
     if (vast_grid_corner(&loader->land->plant_grid, &cell->shown.key, &corner) != VAST_OK)
         return vasti_fail(error, VAST_ERR_RANGE, "the cell is " VASTI_RANGE_TEXT);
     VASTI_TRY(measure_from(loader, &corner, error));
-    VASTI_TRY(gather_plants(loader, &cell->shown.key, error));
+    VASTI_TRY(gather_plants(loader, cell, error));
+    if (loader->land->species_count)
+        VASTI_TRY(measure_spot_heights(loader, cell, error));
+    for (size_t i = 0; i < loader->plants.count; i++)
+        vasti_land_bend(loader->land, &loader->plants.items[i]);
+    VASTI_TRY(vasti_loader_replay(loader, cell, error));
     return loader->plants.count
                ? vasti_land_make_patch(loader->land, cell, loader->plants.items, loader->plants.count, error)
                : VAST_OK;
@@ -205,7 +230,8 @@ vast_result vast_loader_load(vast_loader *loader, const vast_cell_key *key, vast
     bool is_tile = key->grid == VAST_GRID_TERRAIN;
     if (is_tile ? key->level >= loader->land->layout.levels : key->grid != VAST_GRID_PLANTS || key->level != 0)
         return vasti_fail(error, VAST_ERR_NOT_FOUND, "a land has no level %u of grid %u", key->level, key->grid);
-    size_t bytes = sizeof(vasti_cell) + (is_tile ? VAST_TILE_SAMPLES * sizeof(float) : 0);
+    size_t bytes =
+        sizeof(vasti_cell) + (is_tile ? VAST_TILE_SAMPLES : VASTI_SPOT_SIDE * VASTI_SPOT_SIDE) * sizeof(float);
     vasti_cell *cell = vasti_allocate(&loader->land->host, bytes, 1, error);
     if (!cell)
         return VAST_ERR_MEMORY;

@@ -18,13 +18,13 @@ static inline uint32_t vasti_get_word(const unsigned char *at, size_t stride) {
     return at[0] | (uint32_t)at[stride] << 8 | (uint32_t)at[2 * stride] << 16 | (uint32_t)at[3 * stride] << 24;
 }
 
-static inline void vasti_put_head(unsigned char *bytes, const char *tag) {
+static inline void vasti_put_head(unsigned char *bytes, const char *tag, uint32_t version) {
     memcpy(bytes, tag, 4);
-    vasti_put_word(bytes + 4, 1, VAST_CELL_VERSION);
+    vasti_put_word(bytes + 4, 1, version);
 }
 
 // It also checks that two words follow.
-vast_result vasti_check_head(const unsigned char *bytes, size_t size, const char *tag, const char *what,
-                             vast_error *error);
+vast_result vasti_check_head(const unsigned char *bytes, size_t size, const char *tag, uint32_t newest,
+                             const char *what, vast_error *error);
 
 #endif

@@ -55,8 +55,9 @@ static double drawn_height(const hills *h, const vast_tile_draws *draws, double 
         if (x < corner.x || x > corner.x + width || z < corner.z || z > corner.z + width)
             continue;
         vast_land_cell *tile;
-        assert_ok(vast_streamer_find(vast_land_streamer(h->land), &draw->key, (void **)&tile));
+        assert_ok(vast_loader_load(h->loader, &draw->key, &tile, NULL));
         vast_tile_vertices(tile->heights, tile->spacing_m, v);
+        vast_land_discard(h->land, tile);
         for (size_t t = 0, count = vast_tile_indices(draw->stitch, indices); isnan(height) && t < count; t += 3)
             height =
                 height_on(v[indices[t]].pos, v[indices[t + 1]].pos, v[indices[t + 2]].pos, x - corner.x, z - corner.z);

@@ -123,6 +123,10 @@ static vast_result edit_with(const vast_host *host) {
         result = load_land_around(h.land, h.loader, hills_place(&h, 0, 0, 0));
     if (result == VAST_OK)
         result = fell_and_plant(&h, &felled, &planted);
+    if (result == VAST_OK)
+        result = vast_land_fill(h.land, h.loader, NULL, 0, NULL);
+    if (result == VAST_OK)
+        result = load_land_around(h.land, h.loader, hills_place(&h, 0, 0, 0));
     hills_destroy(&h);
     return result;
 }
@@ -169,9 +173,12 @@ TEST(a_pinned_cell_can_be_edited_with_nobody_near) {
 TEST(a_refused_plant_leaves_a_bare_cell_bare) {
     hills h;
     vast_land_cell *cell;
+    vast_stream_tasks tasks;
     assert_ok(hills_create(&h, (hills_desc){0}));
-    assert_ok(load_land_around(h.land, h.loader, h.origin));
-    assert_ok(vast_streamer_find(vast_land_streamer(h.land), &(vast_cell_key){VAST_GRID_PLANTS}, (void **)&cell));
+    assert_ok(vast_land_pin(h.land, &(vast_cell_key){VAST_GRID_PLANTS}, NULL));
+    assert_ok(vast_land_update(h.land, NULL, 0, 0, &tasks, NULL));
+    assert_ok(vast_loader_load(h.loader, &tasks.items->key, &cell, NULL));
+    assert_ok(vast_land_finish(h.land, tasks.items, cell, NULL, NULL));
     const vast_planting giant = {sizeof giant, PLANTED, hills_place(&h, 1, 0, 1), .scale = 1000};
     assert_int_equal(vast_land_plant(h.land, &giant, NULL, NULL), VAST_ERR_ARGUMENT);
     assert_null(cell->patch);

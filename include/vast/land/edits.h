@@ -38,6 +38,7 @@ VAST_API vast_plant_id vast_land_identify(const vast_land *land, const vast_patc
 /// VAST_ERR_NOT_FOUND if its cell is not loaded, or has no such plant. `change` may be NULL. Threads: changes `land`.
 VAST_API vast_result vast_land_fell(vast_land *land, const vast_plant_id *id, vast_land_change *change,
                                     vast_error *error);
+/// It keeps its height above the ground if a later version of the world changes the terrain.
 /// VAST_ERR_NOT_FOUND if the cell there is not loaded, or for an unknown species. `change` may be NULL.
 /// Threads: changes `land`.
 VAST_API vast_result vast_land_plant(vast_land *land, const vast_planting *plant, vast_land_change *change,
@@ -45,6 +46,9 @@ VAST_API vast_result vast_land_plant(vast_land *land, const vast_planting *plant
 
 // ---- Saving
 
+/// Sets `key` to a cell that has edits, and `hash` to a hash of them: whoever holds edits with that hash has these.
+/// Start `cursor` at zero, and call it until VAST_ERR_NOT_FOUND. Threads: reads `land`.
+VAST_API vast_result vast_land_edits_list(const vast_land *land, size_t *cursor, vast_cell_key *key, uint64_t *hash);
 /// Sets `key` to a cell whose edits have changed since `vast_land_edits_saved`. Start `cursor` at zero, and call it
 /// until VAST_ERR_NOT_FOUND. Threads: reads `land`.
 VAST_API vast_result vast_land_edits_unsaved(const vast_land *land, size_t *cursor, vast_cell_key *key);
@@ -56,16 +60,20 @@ VAST_API uint64_t vast_land_edits_revision(const vast_land *land);
 /// Says that all which was unsaved at `revision` is safely stored. Edits made since stay unsaved, so the writing may
 /// happen on another thread. Threads: changes `land`.
 VAST_API void vast_land_edits_saved(vast_land *land, uint64_t revision);
+/// Nonzero once `vast_land_edits_saved` has been called, as restoring from a save and committing to one do. Until then
+/// the land's edits must not replace those in a store, which would lose them. Threads: reads `land`.
+VAST_API uint32_t vast_land_edits_ever_saved(const vast_land *land);
 /// Replaces the edits of a cell that is not loaded. They count as saved. Threads: changes `land`.
 VAST_API vast_result vast_land_edits_decode(vast_land *land, const vast_cell_key *key, const void *bytes, size_t size,
                                             vast_error *error);
 
-/// Loads and drops each edited cell that has not loaded yet, so that `vast_land_edits_unmatched` knows of them all.
-/// Blocks on the loader's source. Threads: changes `land` and `loader`.
+/// Loads and drops each edited cell that has not loaded yet, so that `vast_land_edits_unmatched` knows of them all, and
+/// the cells next to any that has lost a felled plant. Blocks on the loader's source.
+/// Threads: changes `land` and `loader`.
 VAST_API vast_result vast_land_edits_check(vast_land *land, vast_loader *loader, vast_error *error);
-/// Counts the edits that did not fit when their cell loaded: a felled plant that no longer grows, or a planted one
-/// whose species is gone. They are kept, in case they fit again. Past `capacity` they are counted and not written.
-/// Threads: reads `land`.
+/// Counts the edits that did not fit when their cell loaded: a felled plant that no longer grows, a planted one whose
+/// species is gone, or either from cells of another width. They are kept, in case they fit again. Past `capacity` they
+/// are counted and not written. Threads: reads `land`.
 VAST_API size_t vast_land_edits_unmatched(const vast_land *land, vast_plant_id *ids, size_t capacity);
 
 #ifdef __cplusplus

@@ -58,7 +58,10 @@ typedef struct vast_land_source {
 //
 // Little-endian and versioned; docs/pack.md gives the layout. They are arranged to compress well.
 
-enum { VAST_CELL_VERSION = 1, VAST_TILE_BYTES = 8 + 4 * VAST_TILE_SAMPLES };
+enum {
+    VAST_CELL_VERSION = 2, ///< The newest of any tile, placed plants or edits.
+    VAST_TILE_BYTES = 8 + 4 * VAST_TILE_SAMPLES
+};
 
 /// Writes VAST_TILE_BYTES. Threads: any.
 VAST_API void vast_tile_encode(const float *heights, void *bytes);
@@ -93,6 +96,9 @@ typedef struct vast_land_desc {
     const uint64_t *species_keys;     ///< Permanent and distinct; edits name species by them. Default: their indices.
     const vast_density_image *images; ///< Those that rules name. Borrowed: they must outlive the land.
     size_t image_count;
+    /// Nonzero if no two placed plants share an id, in whatever cells, as in a world folder. A felled one then stays
+    /// felled when a later version of the world moves it to another cell. Default: an id is unique only in its cell.
+    uint64_t unique_placed_ids;
 } vast_land_desc;
 
 /// A loaded tile or cell of plants. Only the library makes these.
@@ -114,8 +120,8 @@ VAST_API void vast_land_destroy(vast_land *land);
 VAST_API vast_result vast_land_update(vast_land *land, const vast_observer *observers, size_t observer_count,
                                       double elapsed_s, vast_stream_tasks *tasks, vast_error *error);
 /// Puts a loaded cell into the land, which then owns it; it can be read until it unloads. Its tile draws and ranges
-/// carry `user`. This makes its edits again, so upload its `patch` afterwards. On any failure, VAST_ERR_STALE for a
-/// cancelled load included, the cell is still the caller's to discard, and the load to report as failed.
+/// carry `user`. On any failure the cell is still the caller's to discard, and the load to report as failed.
+/// VAST_ERR_STALE if the load was cancelled, or if the cell's edits were replaced meanwhile, and it must load again.
 /// Threads: changes `land`.
 VAST_API vast_result vast_land_finish(vast_land *land, const vast_stream_task *load, vast_land_cell *cell, void *user,
                                       vast_error *error);
@@ -138,9 +144,11 @@ VAST_API const vast_surface *vast_land_surface(const vast_land *land);
 /// Its tiles, to select and ask. It lasts as long as the land, and a change to the land is a change to it.
 /// Threads: reads `land`.
 VAST_API const vast_terrain *vast_land_terrain(const vast_land *land);
-/// Its plants, likewise. Threads: reads `land`.
+/// Its plants, to cull and ask. It lasts as long as the land, and a change to the land is a change to it.
+/// Threads: reads `land`.
 VAST_API const vast_foliage *vast_land_foliage(const vast_land *land);
-/// Its cells, likewise. The streamer works in flat metres. Threads: reads `land`.
+/// Its streamer, which works in flat metres, and lasts as long as the land. `vast_streamer_find` gives a loaded cell's
+/// `user`. Threads: reads `land`.
 VAST_API const vast_streamer *vast_land_streamer(const vast_land *land);
 
 /// For each of a tile's VAST_TILE_VERTICES, the share of a rule's density that grows there.
@@ -159,13 +167,14 @@ VAST_API vast_result vast_loader_create(const vast_land *land, const vast_land_s
                                         vast_error *error);
 /// The cells that it loaded stay. Threads: changes `loader`.
 VAST_API void vast_loader_destroy(vast_loader *loader);
-/// Does the work of a load task: reads a tile, or grows and packs a cell's plants. Blocks on the source.
-/// Threads: changes `loader`; the land may change meanwhile.
+/// Does the work of a load task: reads a tile, or grows a cell's plants, makes its edits again and packs them.
+/// Blocks on the source. Threads: changes `loader`; the land may change meanwhile.
 VAST_API vast_result vast_loader_load(vast_loader *loader, const vast_cell_key *key, vast_land_cell **out,
                                       vast_error *error);
 /// Updates the land and does every load with one of its loaders, here and now, until nothing that the observers want is
-/// missing. Loads that were under way are done too, and their own finish is then stale. The cells get no `user`, and
-/// none is handed back, so it suits a server or a tool. After a failed load, those before it stay loaded.
+/// missing. Loads that were under way are done too, and their own finish is then stale. The cells get no `user`, so it
+/// suits a server or a tool. If it unloads a cell that has one, the next update lists that unload. After a failed load,
+/// those before it stay loaded.
 /// Threads: changes `land` and `loader`.
 VAST_API vast_result vast_land_fill(vast_land *land, vast_loader *loader, const vast_observer *observers,
                                     size_t observer_count, vast_error *error);

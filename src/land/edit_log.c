@@ -1,0 +1,185 @@
+#include "land/edit_log.h"
+
+#include <string.h>
+
+// A value in `by_id` counts the fellings of its id in twos, and its lowest bit is set once a load has met the plant.
+enum { MET = 1, ONE_FELLING = 2 };
+// A loader takes the lock for this many edits at a time, so that the land's thread never waits long.
+enum { EDITS_A_COPY = 64 };
+
+static uint64_t hash_with(uint64_t hash, const vasti_edit *edit) {
+    // A species' index is left out, since it is not stored.
+    vast_placement plant = edit->plant;
+    plant.species = edit->kind;
+    hash = vast_hash(hash ^ edit->species_key, &plant, sizeof plant);
+    return vast_hash(hash, (double[]){edit->cell_m, edit->ground_m}, 2 * sizeof(double));
+}
+
+uint64_t vasti_edits_hash(const vasti_edit_list *list) {
+    uint64_t hash = 0;
+    for (size_t i = 0; i < list->edits.count; i++)
+        hash = hash_with(hash, &list->edits.items[i]);
+    return hash;
+}
+
+void vasti_edit_log_release(vasti_edit_log *log) {
+    for (size_t i = 0; i < log->cells.count; i++)
+        VASTI_RELEASE_ARRAY(&log->host, log->cells.items[i].list.edits);
+    VASTI_RELEASE_ARRAY(&log->host, log->cells);
+    vasti_cell_map_release(&log->by_key, &log->host);
+    vasti_cell_map_release(&log->by_id, &log->host);
+}
+
+vasti_edited *vasti_edit_log_find(const vasti_edit_log *log, const vast_cell_key *key) {
+    size_t place = vasti_cell_map_get(&log->by_key, key);
+    return place ? &log->cells.items[place - 1] : NULL;
+}
+
+// Finds a cell or adds it, and makes room for more felled ids. The lock is held.
+static vast_result make_room(vasti_edit_log *log, const vast_cell_key *key, size_t fellings, vasti_edited **out,
+                             vast_error *error) {
+    if (log->follows_ids)
+        VASTI_TRY(vasti_cell_map_reserve(&log->by_id, &log->host, log->by_id.count + fellings, error));
+    *out = vasti_edit_log_find(log, key);
+    if (*out)
+        return VAST_OK;
+    size_t count = log->cells.count + 1;
+    VASTI_TRY(VASTI_RESERVE(&log->host, log->cells, count, error));
+    VASTI_TRY(vasti_cell_map_reserve(&log->by_key, &log->host, count, error));
+    *out = &log->cells.items[log->cells.count++];
+    **out = (vasti_edited){.key = *key};
+    vasti_cell_map_put(&log->by_key, key, count);
+    return VAST_OK;
+}
+
+static void count_felling(vasti_edit_log *log, const vasti_edit *edit, bool added) {
+    if (!log->follows_ids || edit->kind != VASTI_FELLED)
+        return;
+    const vast_cell_key key = vasti_number_key(edit->plant.id);
+    size_t value = vasti_cell_map_get(&log->by_id, &key);
+    value = added ? value + ONE_FELLING : value - ONE_FELLING;
+    if (value >= ONE_FELLING)
+        vasti_cell_map_put(&log->by_id, &key, value);
+    else
+        vasti_cell_map_remove(&log->by_id, &key);
+}
+
+vast_result vasti_edit_log_reserve(vasti_edit_log *log, const vast_cell_key *key, vasti_edited **out,
+                                   vast_error *error) {
+    const vasti_edited *known = vasti_edit_log_find(log, key);
+    size_t count = known ? known->list.edits.count + 1 : 1;
+    if (count > VAST_MAX_PATCH_PLANTS)
+        return vasti_fail(error, VAST_ERR_LIMIT, "a cell has at most %d edits", VAST_MAX_PATCH_PLANTS);
+    vasti_lock(&log->lock);
+    vast_result result = make_room(log, key, 1, out, error);
+    if (result == VAST_OK)
+        result = VASTI_RESERVE(&log->host, (*out)->list.edits, count, error);
+    vasti_unlock(&log->lock);
+    return result;
+}
+
+void vasti_edit_log_append(vasti_edit_log *log, vasti_edited *cell, const vasti_edit *edit) {
+    vasti_lock(&log->lock);
+    cell->list.edits.items[cell->list.edits.count++] = *edit;
+    cell->list.hash = hash_with(cell->list.hash, edit);
+    count_felling(log, edit, true);
+    vasti_unlock(&log->lock);
+    cell->revision = ++log->revision;
+    cell->checked = true;
+}
+
+void vasti_edit_log_remove_planting(vasti_edit_log *log, vasti_edited *cell, size_t index) {
+    vasti_edit *edits = cell->list.edits.items;
+    vasti_lock(&log->lock);
+    memmove(&edits[index], &edits[index + 1], (--cell->list.edits.count - index) * sizeof *edits);
+    cell->list.hash = vasti_edits_hash(&cell->list);
+    vasti_unlock(&log->lock);
+    cell->revision = ++log->revision;
+}
+
+static void exchange(vasti_edit_list *a, vasti_edit_list *b) {
+    vasti_edit_list held = *a;
+    *a = *b;
+    *b = held;
+}
+
+vast_result vasti_edit_log_replace(vasti_edit_log *log, const vast_cell_key *key, vasti_edit_list *list,
+                                   vast_error *error) {
+    vasti_edited *cell;
+    size_t fellings = 0;
+    for (size_t i = 0; i < list->edits.count; i++)
+        fellings += list->edits.items[i].kind == VASTI_FELLED;
+    vasti_lock(&log->lock);
+    vast_result result = make_room(log, key, fellings, &cell, error);
+    if (result == VAST_OK) {
+        for (size_t i = 0; i < list->edits.count; i++)
+            count_felling(log, &list->edits.items[i], true);
+        for (size_t i = 0; i < cell->list.edits.count; i++)
+            count_felling(log, &cell->list.edits.items[i], false);
+        exchange(&cell->list, list);
+        cell->revision = 0;
+        cell->checked = false;
+    }
+    vasti_unlock(&log->lock);
+    return result;
+}
+
+void vasti_edit_log_adopt(vasti_edit_log *log, vasti_edited *cell, vasti_edit_list *copy) {
+    if (copy->hash != cell->list.hash)
+        cell->revision = ++log->revision;
+    cell->checked = true;
+    vasti_lock(&log->lock);
+    exchange(&cell->list, copy);
+    vasti_unlock(&log->lock);
+}
+
+void vasti_edit_log_mark_met(vasti_edit_log *log, uint64_t id) {
+    const vast_cell_key key = vasti_number_key(id);
+    size_t value = vasti_cell_map_get(&log->by_id, &key);
+    if (!value)
+        return;
+    vasti_lock(&log->lock);
+    vasti_cell_map_put(&log->by_id, &key, value | MET);
+    vasti_unlock(&log->lock);
+}
+
+bool vasti_edit_log_unmatched(const vasti_edit_log *log, const vasti_edit *edit) {
+    const vast_cell_key key = vasti_number_key(edit->plant.id);
+    return edit->unmatched && !(edit->kind == VASTI_FELLED && vasti_cell_map_get(&log->by_id, &key) & MET);
+}
+
+// Copies as many more edits as `out` has room for, and starts again if they have changed. Returns how many there are.
+static size_t copy_some(vasti_edit_log *log, const vast_cell_key *key, vasti_edit_list *out) {
+    vasti_lock(&log->lock);
+    const vasti_edited *cell = vasti_edit_log_find(log, key);
+    const vasti_edit_list list = cell ? cell->list : (vasti_edit_list){0};
+    if (list.hash != out->hash || list.edits.count < out->edits.count)
+        out->edits.count = 0;
+    out->hash = list.hash;
+    for (size_t i = 0;
+         i < EDITS_A_COPY && out->edits.count < list.edits.count && out->edits.count < out->edits.capacity;
+         i++, out->edits.count++)
+        out->edits.items[out->edits.count] = list.edits.items[out->edits.count];
+    vasti_unlock(&log->lock);
+    return list.edits.count;
+}
+
+vast_result vasti_edit_log_copy(vasti_edit_log *log, const vast_cell_key *key, vasti_edit_list *out,
+                                vast_error *error) {
+    for (;;) {
+        size_t count = copy_some(log, key, out);
+        if (count == out->edits.count)
+            return VAST_OK;
+        VASTI_TRY(VASTI_RESERVE(&log->host, out->edits, count, error));
+    }
+}
+
+bool vasti_edit_log_fells(vasti_edit_log *log, uint64_t id) {
+    if (!log->follows_ids)
+        return false;
+    const vast_cell_key key = vasti_number_key(id);
+    vasti_lock(&log->lock);
+    bool felled = vasti_cell_map_get(&log->by_id, &key);
+    vasti_unlock(&log->lock);
+    return felled;
+}

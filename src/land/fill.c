@@ -1,0 +1,83 @@
+// Loading all that is wanted, here and now.
+#include "land/land.h"
+#include "stream/streamer.h"
+
+// After this long, every load that failed is due again.
+#define LONGEST_RETRY_S 32
+// Costs are guesses until cells have loaded. When a round passes the budget by this share of it, all is ranked again.
+#define MOST_OVERDRAFT 0.125
+
+static vast_result load_now(vast_land *land, vast_loader *loader, const vasti_tracked *tracked, vast_error *error) {
+    const vast_stream_task load = {.key = tracked->key, .ticket = tracked->ticket};
+    vast_land_cell *cell = NULL;
+    vast_result result = vast_loader_load(loader, &load.key, &cell, error);
+    if (result == VAST_OK)
+        result = vast_land_finish(land, &load, cell, NULL, error);
+    if (result != VAST_OK) {
+        vast_land_discard(land, cell);
+        vast_land_fail(land, &load);
+    }
+    return result;
+}
+
+// Starts every load at once, since each update ranks every cell.
+static vast_result start_all(vast_land *land, const vast_observer *observers, size_t observer_count,
+                             vast_error *error) {
+    vast_stream_tasks tasks;
+    uint64_t max_loads = land->streamer->desc.max_loads;
+    land->streamer->desc.max_loads = UINT64_MAX;
+    vast_result result = vast_land_update(land, observers, observer_count, LONGEST_RETRY_S, &tasks, error);
+    land->streamer->desc.max_loads = max_loads;
+    return result;
+}
+
+// Does the loads that the last update started, most urgent first. Those after a failure or an overdraft wait again.
+static vast_result do_new_loads(vast_land *land, vast_loader *loader, bool *any, vast_error *error) {
+    const vast_streamer *streamer = land->streamer;
+    vast_stream_status status = {.struct_size = sizeof status};
+    vast_result result = vast_streamer_status(streamer, NULL, 0, &status, error);
+    double room = (double)streamer->desc.budget_bytes * (1 + MOST_OVERDRAFT) - (double)status.bytes;
+    for (size_t i = 0; i < streamer->tasks.count; i++) {
+        if (streamer->tasks.items[i].kind != VAST_TASK_LOAD)
+            continue;
+        vasti_tracked *tracked = vasti_streamer_cell(streamer, &streamer->tasks.items[i].key);
+        if (result == VAST_OK && (room > 0 || !*any || tracked->pins)) {
+            result = load_now(land, loader, tracked, error);
+            room -= (double)tracked->bytes;
+        } else {
+            tracked->state = VASTI_CELL_ABSENT;
+        }
+        *any = true;
+    }
+    return result;
+}
+
+// Does the loads that the host began.
+static vast_result do_other_loads(vast_land *land, vast_loader *loader, bool *any, vast_error *error) {
+    for (size_t i = 0; i < land->streamer->cells.count; i++)
+        if (land->streamer->cells.items[i].state == VASTI_CELL_LOADING) {
+            *any = true;
+            VASTI_TRY(load_now(land, loader, &land->streamer->cells.items[i], error));
+        }
+    return VAST_OK;
+}
+
+// The host's next update hands back each `user` that it gave.
+static void carry_unloads(vast_streamer *streamer) {
+    for (size_t i = 0; i < streamer->tasks.count; i++)
+        if (streamer->tasks.items[i].kind == VAST_TASK_UNLOAD && streamer->tasks.items[i].data)
+            streamer->tasks.items[streamer->tasks_carried++] = streamer->tasks.items[i];
+}
+
+vast_result vast_land_fill(vast_land *land, vast_loader *loader, const vast_observer *observers, size_t observer_count,
+                           vast_error *error) {
+    for (bool any = true; any;) {
+        any = false;
+        VASTI_TRY(start_all(land, observers, observer_count, error));
+        vast_result result = do_new_loads(land, loader, &any, error);
+        carry_unloads(land->streamer);
+        VASTI_TRY(result);
+        VASTI_TRY(do_other_loads(land, loader, &any, error));
+    }
+    return VAST_OK;
+}
