@@ -3,7 +3,7 @@
 #include <string.h>
 #include <zstd.h>
 
-enum { COMPRESSION_LEVEL = 3, FULL_BYTES = 8 << 20, LANE_BYTES = 1 << 16 };
+enum { FULL_BYTES = 8 << 20, LANE_BYTES = 1 << 16 };
 
 static void compress_lane(void *context, size_t lane) {
     vasti_batch *batch = context;
@@ -14,7 +14,7 @@ static void compress_lane(void *context, size_t lane) {
         if (!blob->raw_size)
             continue;
         blob->row.size = ZSTD_compressCCtx(batch->deflaters[lane], packed, blob->row.size,
-                                           batch->raw.items + blob->raw_at, blob->raw_size, COMPRESSION_LEVEL);
+                                           batch->raw.items + blob->raw_at, blob->raw_size, VASTI_COMPRESSION_LEVEL);
         if (!ZSTD_isError(blob->row.size))
             blob->row.seal = vasti_row_seal(&blob->row);
     }
@@ -44,7 +44,6 @@ vast_result vasti_batch_flush(vasti_batch *batch, vasti_blobs *blobs, vast_error
         if (ZSTD_isError(row->size))
             return vasti_fail(error, VAST_ERR_MEMORY, "zstd failed: %s", ZSTD_getErrorName(row->size));
         VASTI_TRY(vasti_blobs_insert(blobs, row, error));
-        batch->seal_sum += row->seal;
     }
     batch->waiting.count = batch->raw.count = batch->packed.count = 0;
     return VAST_OK;

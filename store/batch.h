@@ -18,7 +18,6 @@ typedef struct vasti_batch {
     vasti_bytes raw, packed;
     struct ZSTD_CCtx_s *deflaters[VASTI_BATCH_LANES];
     size_t lanes;
-    uint64_t seal_sum; // Of all that it has written.
 } vasti_batch;
 
 vast_result vasti_batch_add(vasti_batch *batch, vasti_blobs *blobs, const vast_cell_key *key, const void *bytes,

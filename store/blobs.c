@@ -1,13 +1,9 @@
 #include "blobs.h"
 
-#include <zstd.h>
-
 #define SELECT "SELECT grid, level, x, y, z, seal, data FROM blobs"
 #define AT_KEY " WHERE grid = ? AND level = ? AND x = ? AND y = ? AND z = ?"
 
 enum { KEY_COLUMNS = 5, SEAL_COLUMN = 5, DATA_COLUMN = 6 };
-// The most that zstd can shrink anything by: a block of 128 KiB to 4 bytes.
-enum { BEST_RATIO = 32768 };
 
 vast_result vasti_blobs_start(vasti_blobs *blobs, vast_error *error) {
     vasti_database *database = &blobs->database;
@@ -15,8 +11,8 @@ vast_result vasti_blobs_start(vasti_blobs *blobs, vast_error *error) {
     VASTI_TRY(vasti_database_prepare(database, "INSERT OR REPLACE INTO blobs VALUES (?, ?, ?, ?, ?, ?, ?)",
                                      &blobs->insert, error));
     VASTI_TRY(vasti_database_prepare(database, "DELETE FROM blobs" AT_KEY, &blobs->erase, error));
-    blobs->inflater = ZSTD_createDCtx();
-    return blobs->inflater ? VAST_OK : vasti_fail(error, VAST_ERR_MEMORY, "out of memory in zstd");
+    blobs->inflater = (vasti_inflater){.host = &blobs->host, .noun = database->format->noun};
+    return VAST_OK;
 }
 
 void vasti_blobs_close(vasti_blobs *blobs) {
@@ -24,19 +20,8 @@ void vasti_blobs_close(vasti_blobs *blobs) {
     sqlite3_finalize(blobs->insert);
     sqlite3_finalize(blobs->erase);
     vasti_database_close(&blobs->database);
-    ZSTD_freeDCtx(blobs->inflater);
-}
-
-uint64_t vasti_row_seal(const vasti_row *row) {
-    return vast_hash(vast_hash(0, &row->key, sizeof row->key), row->packed, row->size);
-}
-
-bool vasti_key_before(const vast_cell_key *a, const vast_cell_key *b) {
-    return a->grid != b->grid     ? a->grid < b->grid
-           : a->level != b->level ? a->level < b->level
-           : a->y != b->y         ? a->y < b->y
-           : a->z != b->z         ? a->z < b->z
-                                  : a->x < b->x;
+    vasti_inflater_release(&blobs->inflater);
+    blobs->find = blobs->insert = blobs->erase = NULL;
 }
 
 static void bind_key(sqlite3_stmt *statement, const vast_cell_key *key) {
@@ -46,7 +31,7 @@ static void bind_key(sqlite3_stmt *statement, const vast_cell_key *key) {
 }
 
 static vast_result damaged(const vasti_blobs *blobs, const char *how, vast_error *error) {
-    return vasti_fail(error, VAST_ERR_CORRUPT, "the %s is damaged: %s", blobs->database.format->noun, how);
+    return vasti_damaged(blobs->database.format->noun, how, error);
 }
 
 // VAST_ERR_NOT_FOUND, with no message, after the last row.
@@ -103,19 +88,56 @@ vast_result vasti_blobs_scan(vasti_blobs *blobs, uint32_t grid, vasti_row_visito
     return result;
 }
 
-vast_result vasti_blobs_inflate(vasti_blobs *blobs, const vasti_row *row, size_t largest, vasti_bytes *out,
-                                vast_error *error) {
-    unsigned long long size = ZSTD_getFrameContentSize(row->packed, row->size);
-    // The two codes for a bad frame are larger than any limit.
-    if (size == 0 || size > largest || size / BEST_RATIO > row->size)
-        return damaged(blobs, "a blob has no size, or an impossible one", error);
-    out->count = 0;
-    VASTI_TRY(VASTI_RESERVE(&blobs->host, *out, (size_t)size, error));
-    size_t got = ZSTD_decompressDCtx(blobs->inflater, out->items, (size_t)size, row->packed, row->size);
-    if (got != size)
-        return damaged(blobs, ZSTD_getErrorName(got), error);
-    out->count = got;
+static vast_result accept_row(void *user, const vasti_row *row, vast_error *error) {
+    (void)user, (void)row, (void)error;
     return VAST_OK;
+}
+
+// Opens the file as it stands, and checks every page and every row.
+static vast_result open_if_whole(vasti_blobs *blobs, const char *path, vast_error *error) {
+    sqlite3_stmt *rows;
+    VASTI_TRY(vasti_database_read(&blobs->database, path, VASTI_JOURNAL_IGNORE, error));
+    VASTI_TRY(vasti_database_examine(&blobs->database, error));
+    VASTI_TRY(vasti_database_prepare(&blobs->database, SELECT " ORDER BY grid, level, y, z, x", &rows, error));
+    vast_result result = visit_rows(blobs, rows, accept_row, NULL, error);
+    sqlite3_finalize(rows);
+    return result;
+}
+
+// SQLite would play a journal into whatever file has its name, and someone may have put a good one there since the
+// kill. A write that was cut short leaves pages that do not fit together, so a file that is whole needs no journal.
+static vast_result open_beside_journal(vasti_blobs *blobs, const char *path, vast_error *error) {
+    vast_error cause;
+    vasti_database_close(&blobs->database);
+    vast_result result = open_if_whole(blobs, path, &cause);
+    if (result == VAST_OK) {
+        vasti_database_drop_journal(&blobs->database);
+        return VAST_OK;
+    }
+    if (result != VAST_ERR_CORRUPT && result != VAST_ERR_STALE)
+        return vasti_fail(error, result, "%s", cause.message);
+    vasti_database_close(&blobs->database);
+    return vasti_database_read(&blobs->database, path, VASTI_JOURNAL_PLAY, error);
+}
+
+vast_result vasti_blobs_open(vasti_blobs *blobs, const char *path, vast_error *error) {
+    vast_error cause;
+    vast_result result = vasti_database_read(&blobs->database, path, VASTI_JOURNAL_REFUSE, &cause);
+    if (result != VAST_OK && !vasti_database_met_journal(&blobs->database))
+        return vasti_fail(error, result, "%s", cause.message);
+    if (result != VAST_OK)
+        VASTI_TRY(open_beside_journal(blobs, path, error));
+    return vasti_blobs_start(blobs, error);
+}
+
+vast_result vasti_blobs_recover(const vast_host *host, const vasti_format *format, const char *path,
+                                vast_error *error) {
+    vasti_format impatient = *format;
+    impatient.patience_ms = 0;
+    vasti_blobs blobs = {.host = *host, .database.format = &impatient};
+    vast_result result = vasti_blobs_open(&blobs, path, error);
+    vasti_blobs_close(&blobs);
+    return result;
 }
 
 vast_result vasti_blobs_get(vasti_blobs *blobs, const vast_cell_key *key, size_t largest, vasti_bytes *out,
@@ -125,7 +147,7 @@ vast_result vasti_blobs_get(vasti_blobs *blobs, const vast_cell_key *key, size_t
     if (result == VAST_ERR_NOT_FOUND)
         result = damaged(blobs, "a part of it is missing", error);
     if (result == VAST_OK)
-        result = vasti_blobs_inflate(blobs, &row, largest, out, error);
+        result = vasti_row_inflate(&blobs->inflater, &row, largest, out, error);
     sqlite3_reset(blobs->find);
     return result;
 }

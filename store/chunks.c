@@ -17,7 +17,7 @@ static size_t padded(size_t size) {
 static vast_result put(const vasti_writer *w, const void *items, size_t count, size_t item_size, size_t zeros) {
     vasti_bytes *out = w->out;
     if (count > VAST_MAX_RECORD_BYTES / item_size ||
-        out->count + WORD + padded(count * item_size + zeros) > VAST_MAX_RECORD_BYTES)
+        out->count - w->start + WORD + padded(count * item_size + zeros) > VAST_MAX_RECORD_BYTES)
         return vasti_fail(w->error, VAST_ERR_LIMIT, "a record holds at most %d MiB", VAST_MAX_RECORD_BYTES >> 20);
     size_t size = count * item_size, whole = WORD + padded(size + zeros);
     uint64_t length = size + zeros;

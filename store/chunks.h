@@ -14,6 +14,7 @@ typedef struct vasti_writer {
     const vast_host *host;
     vasti_bytes *out;
     vast_error *error;
+    size_t start; // Of the record, in `out`.
 } vasti_writer;
 
 // What it takes points into the record.

@@ -17,6 +17,10 @@ static int system_errno(const vasti_database *database) {
 #endif
 }
 
+bool vasti_database_met_journal(const vasti_database *database) {
+    return sqlite3_extended_errcode(database->db) == SQLITE_READONLY_ROLLBACK;
+}
+
 vast_result vasti_database_fail(const vasti_database *database, vast_error *error) {
     int code = sqlite3_errcode(database->db), cause = system_errno(database);
     const char *message = sqlite3_errmsg(database->db), *noun = database->format->noun;
@@ -30,7 +34,7 @@ vast_result vasti_database_fail(const vasti_database *database, vast_error *erro
         return vasti_fail(error, VAST_ERR_IO, "the %s is in use", noun);
     if (code == SQLITE_FULL)
         return vasti_fail(error, VAST_ERR_IO, "the disk is full");
-    if (sqlite3_extended_errcode(database->db) == SQLITE_READONLY_ROLLBACK)
+    if (vasti_database_met_journal(database))
         return vasti_fail(error, VAST_ERR_IO, "a write to the %s was cut short, and undoing it needs leave to write",
                           noun);
     return vasti_fail(error, VAST_ERR_IO, "%s%s%s", message, cause ? ": " : "", cause ? strerror(cause) : "");
@@ -66,9 +70,13 @@ static bool names_a_file(sqlite3_file *journal) {
            memcmp(tail, magic, sizeof magic) == 0;
 }
 
+static const char *journal_path(const vasti_database *database) {
+    return sqlite3_filename_journal(sqlite3_db_filename(database->db, "main"));
+}
+
 // Through SQLite's own file layer, since on Windows fopen does not take a path as UTF-8.
 static vast_result vet_journal(const vasti_database *database, vast_error *error) {
-    const char *path = sqlite3_filename_journal(sqlite3_db_filename(database->db, "main"));
+    const char *path = journal_path(database);
     sqlite3_vfs *files = sqlite3_vfs_find(NULL);
     int exists = 0, flags = SQLITE_OPEN_READONLY | SQLITE_OPEN_MAIN_JOURNAL;
     if (files->xAccess(files, path, SQLITE_ACCESS_EXISTS, &exists) == SQLITE_OK && !exists)
@@ -87,12 +95,23 @@ static vast_result vet_journal(const vasti_database *database, vast_error *error
     return VAST_OK;
 }
 
-static vast_result connect(vasti_database *database, const char *path, int flags, vast_error *error) {
-    // SQLite gives "", ":memory:" and "file:..." meanings of their own. A path is only a path.
+// SQLite gives "", ":memory:" and "file:..." meanings of their own. A path is only a path.
+static char *name_for(const char *path, bool ignoring_journal) {
     bool special = !path[0] || path[0] == ':' || strncmp(path, "file:", 5) == 0;
-    char *plain = sqlite3_mprintf("%s%s", special ? "./" : "", path);
-    int code = plain ? sqlite3_open_v2(plain, &database->db, flags | SQLITE_OPEN_NOMUTEX, NULL) : SQLITE_NOMEM;
-    sqlite3_free(plain);
+    if (!ignoring_journal)
+        return sqlite3_mprintf("%s%s", special ? "./" : "", path);
+    sqlite3_str *uri = sqlite3_str_new(NULL);
+    sqlite3_str_appendf(uri, "file:%s", special ? "./" : "");
+    for (const char *c = path; *c; c++)
+        sqlite3_str_appendf(uri, "%%%02x", (unsigned char)*c);
+    sqlite3_str_appendall(uri, "?immutable=1");
+    return sqlite3_str_finish(uri);
+}
+
+static vast_result connect(vasti_database *database, const char *path, int flags, vast_error *error) {
+    char *name = name_for(path, flags & SQLITE_OPEN_URI);
+    int code = name ? sqlite3_open_v2(name, &database->db, flags | SQLITE_OPEN_NOMUTEX, NULL) : SQLITE_NOMEM;
+    sqlite3_free(name);
     if (code != SQLITE_OK)
         return vasti_database_fail(database, error);
     VASTI_TRY(vet_journal(database, error));
@@ -102,9 +121,14 @@ static vast_result connect(vasti_database *database, const char *path, int flags
     return VAST_OK;
 }
 
-static vast_result measure(vasti_database *database, sqlite3_int64 *size, vast_error *error) {
+static sqlite3_file *file_of(const vasti_database *database) {
     sqlite3_file *file = NULL;
     sqlite3_file_control(database->db, "main", SQLITE_FCNTL_FILE_POINTER, &file);
+    return file;
+}
+
+static vast_result measure(vasti_database *database, sqlite3_int64 *size, vast_error *error) {
+    sqlite3_file *file = file_of(database);
     if (!file || file->pMethods->xFileSize(file, size) != SQLITE_OK)
         return vasti_fail(error, VAST_ERR_IO, "the size of the %s cannot be read", database->format->noun);
     return VAST_OK;
@@ -138,32 +162,36 @@ static vast_result vet(vasti_database *database, vast_error *error) {
     return ours ? VAST_OK : vasti_fail(error, VAST_ERR_CORRUPT, "the %s is damaged: its table is wrong", format->noun);
 }
 
-static vast_result start_reading(vasti_database *database, const char *path, int flags, vast_error *error) {
-    VASTI_TRY(connect(database, path, flags, error));
+vast_result vasti_database_read(vasti_database *database, const char *path, vasti_journal_use use, vast_error *error) {
+    static const int flags[] = {[VASTI_JOURNAL_REFUSE] = SQLITE_OPEN_READONLY,
+                                [VASTI_JOURNAL_IGNORE] = SQLITE_OPEN_READONLY | SQLITE_OPEN_URI,
+                                [VASTI_JOURNAL_PLAY] = SQLITE_OPEN_READWRITE};
+    VASTI_TRY(connect(database, path, flags[use], error));
+    // SQLite takes no lock on a file that it is told cannot change, so this keeps that true.
+    sqlite3_file *file = file_of(database);
+    if (use == VASTI_JOURNAL_IGNORE && file->pMethods->xLock(file, SQLITE_LOCK_SHARED) != SQLITE_OK)
+        return vasti_fail(error, VAST_ERR_STALE, "the %s is in use", database->format->noun);
     sqlite3_busy_timeout(database->db, database->format->patience_ms);
     VASTI_TRY(vasti_database_run(database, "PRAGMA cache_size = -512; BEGIN", error));
     return vet(database, error);
 }
 
-vast_result vasti_database_read(vasti_database *database, const char *path, vast_error *error) {
-    vast_error cause;
-    vast_result result = start_reading(database, path, SQLITE_OPEN_READONLY, &cause);
-    if (result == VAST_OK)
-        return VAST_OK;
-    if (sqlite3_extended_errcode(database->db) != SQLITE_READONLY_ROLLBACK)
-        return vasti_fail(error, result, "%s", cause.message);
-    vasti_database_close(database);
-    return start_reading(database, path, SQLITE_OPEN_READWRITE, error);
+void vasti_database_drop_journal(vasti_database *database) {
+    // The killed writer may have written all its pages, and not have synced them.
+    sqlite3_file *file = file_of(database);
+    file->pMethods->xSync(file, SQLITE_SYNC_FULL);
+    sqlite3_vfs *files = sqlite3_vfs_find(NULL);
+    files->xDelete(files, journal_path(database), 1);
 }
 
-vast_result vasti_database_write(vasti_database *database, const char *path, bool journaled, bool *fresh,
-                                 vast_error *error) {
+vast_result vasti_database_write(vasti_database *database, const char *path, bool *fresh, vast_error *error) {
     sqlite3_int64 size;
     VASTI_TRY(connect(database, path, SQLITE_OPEN_READWRITE | (fresh ? SQLITE_OPEN_CREATE : 0), error));
-    if (!journaled)
+    if (fresh)
         VASTI_TRY(vasti_database_run(database, "PRAGMA journal_mode = OFF", error));
-    VASTI_TRY(
-        vasti_database_run(database, "PRAGMA page_size = 1024; PRAGMA synchronous = EXTRA; BEGIN EXCLUSIVE", error));
+    VASTI_TRY(vasti_database_run(
+        database, "PRAGMA page_size = 1024; PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON; BEGIN EXCLUSIVE",
+        error));
     VASTI_TRY(measure(database, &size, error));
     if (fresh)
         *fresh = size == 0;

@@ -18,14 +18,20 @@ typedef struct vasti_database {
     sqlite3 *db;
 } vasti_database;
 
+// What a reader does about a journal that a killed writer left.
+typedef enum vasti_journal_use { VASTI_JOURNAL_REFUSE, VASTI_JOURNAL_IGNORE, VASTI_JOURNAL_PLAY } vasti_journal_use;
+
 // `database` is zeroed but for its format. Close it even after a failure.
-// Opens it to read, and holds it as it is.
-vast_result vasti_database_read(vasti_database *database, const char *path, vast_error *error);
+// Opens it to read, and holds it as it is. VAST_ERR_STALE if a journal is to be ignored, but someone is writing.
+vast_result vasti_database_read(vasti_database *database, const char *path, vasti_journal_use use, vast_error *error);
+// Whether a journal is why that failed.
+bool vasti_database_met_journal(const vasti_database *database);
+// Removes the journal that was ignored, if it can.
+void vasti_database_drop_journal(vasti_database *database);
 // Opens it for this connection alone, in a transaction. With `fresh` the file may be missing or empty, and then gets
-// the table. Such a file has no journal unless it is `journaled`.
-vast_result vasti_database_write(vasti_database *database, const char *path, bool journaled, bool *fresh,
-                                 vast_error *error);
-// Checks every page, the free ones too, since a write to a damaged file could spoil what is still sound.
+// the table, and there is no journal.
+vast_result vasti_database_write(vasti_database *database, const char *path, bool *fresh, vast_error *error);
+// Checks every page, the free ones too.
 vast_result vasti_database_examine(vasti_database *database, vast_error *error);
 // Marks the file as of this format, and ends the transaction on disk.
 vast_result vasti_database_commit(vasti_database *database, vast_error *error);

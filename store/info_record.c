@@ -9,6 +9,7 @@ typedef struct info_head {
     double map_x, map_y, min_height_m, max_height_m, start_x_m, start_z_m;
     uint64_t stamp, image_count;
     double peak_x_m, peak_z_m;
+    uint64_t unique_placed_ids; // From version 2.
 } info_head;
 
 typedef struct image_head {
@@ -53,10 +54,10 @@ vast_result vasti_info_encode(const vasti_writer *w, const vast_pack_info *info,
     vast_layout layout;
     VASTI_READ(vast_pack_info, &own, info, w->error);
     VASTI_READ(vast_layout, &layout, own.layout, w->error);
-    const info_head head = {sizeof head,      own.world_id,     own.species_count, own.rule_count,
-                            own.void_count,   own.placed_count, own.map_x,         own.map_y,
-                            own.min_height_m, own.max_height_m, own.start_x_m,     own.start_z_m,
-                            own.stamp,        own.image_count,  own.peak_x_m,      own.peak_z_m};
+    const info_head head = {
+        sizeof head, own.world_id,    own.species_count, own.rule_count,   own.void_count,       own.placed_count,
+        own.map_x,   own.map_y,       own.min_height_m,  own.max_height_m, own.start_x_m,        own.start_z_m,
+        own.stamp,   own.image_count, own.peak_x_m,      own.peak_z_m,     own.unique_placed_ids};
     VASTI_TRY(vasti_put(w, &head, 1, sizeof head));
     VASTI_TRY(vasti_put(w, &layout, 1, sizeof layout));
     VASTI_TRY(vasti_put_text(w, own.crs));
@@ -145,7 +146,8 @@ vast_result vasti_info_decode(const vast_host *host, vasti_info_record *record, 
                                     .stamp = head.stamp,
                                     .image_count = (size_t)head.image_count,
                                     .peak_x_m = head.peak_x_m,
-                                    .peak_z_m = head.peak_z_m};
+                                    .peak_z_m = head.peak_z_m,
+                                    .unique_placed_ids = head.unique_placed_ids};
     VASTI_TRY(vasti_take_struct(&r, &record->layout, sizeof record->layout));
     VASTI_TRY(vasti_take_text(&r, &record->info.crs));
     VASTI_TRY(vasti_take_text(&r, &record->info.terrain_crs));

@@ -13,8 +13,7 @@ vast_result vasti_pack_read_info(vasti_blobs *blobs, vasti_info_record *record, 
 }
 
 static vast_result start(vast_pack *pack, const char *path, vast_error *error) {
-    VASTI_TRY(vasti_database_read(&pack->blobs.database, path, error));
-    VASTI_TRY(vasti_blobs_start(&pack->blobs, error));
+    VASTI_TRY(vasti_blobs_open(&pack->blobs, path, error));
     return vasti_pack_read_info(&pack->blobs, &pack->info, error);
 }
 
@@ -102,6 +101,7 @@ vast_result vast_pack_land(const vast_pack *pack, vast_land_desc *desc) {
     own.species_keys = info->species_keys;
     own.images = info->images;
     own.image_count = info->image_count;
+    own.unique_placed_ids = info->unique_placed_ids;
     vasti_desc_write(desc, &own, sizeof own);
     return VAST_OK;
 }

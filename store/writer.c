@@ -1,4 +1,5 @@
 // Writing a pack.
+#include "base/desc.h"
 #include "base/sort.h"
 #include "batch.h"
 #include "pack.h"
@@ -43,7 +44,7 @@ static vast_result adopt_entry(vast_pack_writer *writer, const vast_pack_entry *
 // A new file has no old state for a journal to keep, and without the info, which comes last, it is no pack.
 static vast_result start_afresh(vast_pack_writer *writer, const char *path, vast_error *error) {
     bool fresh = true;
-    vast_result result = vasti_database_write(&writer->blobs.database, path, false, &fresh, error);
+    vast_result result = vasti_database_write(&writer->blobs.database, path, &fresh, error);
     if (!fresh || result == VAST_ERR_CORRUPT)
         return vasti_fail(error, VAST_ERR_IO, "a pack is written only to a new or empty file");
     VASTI_TRY(result);
@@ -51,7 +52,8 @@ static vast_result start_afresh(vast_pack_writer *writer, const char *path, vast
 }
 
 static vast_result start_patch(vast_pack_writer *writer, const char *path, vast_error *error) {
-    VASTI_TRY(vasti_database_write(&writer->blobs.database, path, true, NULL, error));
+    VASTI_TRY(vasti_blobs_recover(&writer->blobs.host, &vasti_pack_format, path, error));
+    VASTI_TRY(vasti_database_write(&writer->blobs.database, path, NULL, error));
     VASTI_TRY(vasti_blobs_start(&writer->blobs, error));
     // What its maker has removed must not ship in the file's free pages.
     VASTI_TRY(vasti_database_run(&writer->blobs.database, "PRAGMA secure_delete = ON", error));
@@ -102,7 +104,7 @@ void vast_pack_writer_destroy(vast_pack_writer *writer) {
 
 static vasti_writer begin_record(vast_pack_writer *writer, vast_error *error) {
     writer->bytes.count = 0;
-    return (vasti_writer){&writer->blobs.host, &writer->bytes, error};
+    return (vasti_writer){&writer->blobs.host, &writer->bytes, error, 0};
 }
 
 static vast_result add_record(vast_pack_writer *writer, const vast_cell_key *key, vast_error *error) {
@@ -116,7 +118,7 @@ vast_result vast_pack_writer_tile(vast_pack_writer *writer, const vast_cell_key 
     VASTI_TRY(entry_at(writer, &terrain_key, &entry, error));
     vast_tile_encode(heights, bytes);
     return vasti_batch_add(&writer->batch, &writer->blobs,
-                           &(vast_cell_key){VAST_GRID_TERRAIN, key->level, key->x, 0, key->z}, bytes, sizeof bytes,
+                           &(vast_cell_key){VAST_GRID_TERRAIN, key->level, key->x, key->y, key->z}, bytes, sizeof bytes,
                            error);
 }
 
@@ -144,12 +146,15 @@ static void sum_up(vast_pack_entry *entry, const vast_placed *placed) {
 
 vast_result vast_pack_writer_placed(vast_pack_writer *writer, const vast_cell_key *key, const vast_placed *placed,
                                     vast_error *error) {
+    VASTI_CHECK_RESERVED(vast_placed, placed, error);
+    if (key->level)
+        return vasti_fail(error, VAST_ERR_ARGUMENT, "cells of plants have level 0, not %u", key->level);
     if (placed->count > VAST_MAX_PATCH_PLANTS)
         return vasti_fail(error, VAST_ERR_LIMIT, "a cell has %zu plants; the limit is %d", placed->count,
                           VAST_MAX_PATCH_PLANTS);
     if (placed->grounded_count > placed->count)
         return vasti_fail(error, VAST_ERR_ARGUMENT, "a cell has more grounded plants than plants");
-    const vast_cell_key cell = {VAST_GRID_PLANTS, 0, key->x, 0, key->z};
+    const vast_cell_key cell = {VAST_GRID_PLANTS, 0, key->x, key->y, key->z};
     vast_pack_entry *entry;
     VASTI_TRY(VASTI_RESERVE(&writer->blobs.host, writer->bytes, vast_placed_size(placed->count), error));
     VASTI_TRY(entry_at(writer, &cell, &entry, error));

@@ -44,6 +44,8 @@ namespace Vast {
         public double peak_x_m;
         /// <summary>Where the terrain is highest.</summary>
         public double peak_z_m;
+        /// <summary>As in `vast_land_desc`.</summary>
+        public ulong unique_placed_ids;
 
         /// <summary>The defaults: all zeros, with the size set.</summary>
         public static vast_pack_info Default => new vast_pack_info { struct_size = (ulong)sizeof(vast_pack_info) };
@@ -97,7 +99,7 @@ namespace Vast {
     }
 
     public static unsafe partial class Native {
-        public const int VAST_PACK_VERSION = 1;
+        public const int VAST_PACK_VERSION = 2;
         public const int VAST_MAX_PACK_ENTRIES = 1 << 22;
         /// <summary>For one model, the files of one cell, or one item of a save.</summary>
         public const int VAST_MAX_RECORD_BYTES = 900 << 20;
@@ -111,7 +113,8 @@ namespace Vast {
         public static extern vast_cell_key vast_cell_key_named([MarshalAs(UnmanagedType.LPUTF8Str)] string name);
 
         /// <summary>`host` lends the memory for what is read. SQLite and zstd use their own. It waits for a patch that is being
-        /// written, and undoes one that was cut short, which is the only time that it writes. Threads: any.</summary>
+        /// written, and undoes one that was cut short, which is the only time that it writes. A journal beside a pack that is
+        /// whole is removed, and not played. Threads: any.</summary>
         [DllImport(StoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_pack_open(vast_host* host, [MarshalAs(UnmanagedType.LPUTF8Str)] string path, vast_pack** @out, vast_error* error);
 
@@ -131,8 +134,8 @@ namespace Vast {
         [DllImport(StoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern vast_pack_entry* vast_pack_find(vast_pack* pack, vast_cell_key* key);
 
-        /// <summary>Sets the layout, species, keys, rules and images of a desc, whose `struct_size` is set, for `vast_land_create`.
-        /// The pack must outlive the land. Threads: reads `pack`.</summary>
+        /// <summary>Sets the layout, species, keys, rules, images and `unique_placed_ids` of a desc, whose `struct_size` is set, for
+        /// `vast_land_create`. The pack must outlive the land. Threads: reads `pack`.</summary>
         [DllImport(StoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_pack_land(vast_pack* pack, vast_land_desc* desc);
 

@@ -12,14 +12,16 @@ namespace Vast {
     public unsafe delegate int vast_save_each_visit_fn(void* user, vast_file* item);
 
     public static unsafe partial class Native {
-        public const int VAST_SAVE_VERSION = 1;
+        public const int VAST_SAVE_VERSION = 2;
 
-        /// <summary>Opens the save of the world with this `world_id`, from any of its packs, or starts one in a file that is missing or
-        /// empty. All of it is checked now. Until it is closed, anyone else who opens it gets VAST_ERR_IO. Threads: any.</summary>
+        /// <summary>Opens the save of the world with this `world_id`, from any of its packs, or starts one if there is no such file. It
+        /// reads and checks all of it now, and keeps it in memory, compressed. Until it is closed, anyone else who opens it
+        /// gets VAST_ERR_IO. Threads: any.</summary>
         [DllImport(StoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_save_open(vast_host* host, [MarshalAs(UnmanagedType.LPUTF8Str)] string path, ulong world_id, vast_save** @out, vast_error* error);
 
-        /// <summary>Opens a save of any world only to read it, as for a menu. Threads: any.</summary>
+        /// <summary>Opens a save of any world only to read it, as for a menu. It gives the last commit, and goes on giving that. A game
+        /// may have the save open meanwhile, and is never held up. Threads: any.</summary>
         [DllImport(StoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_save_peek(vast_host* host, [MarshalAs(UnmanagedType.LPUTF8Str)] string path, vast_save** @out, vast_error* error);
 
@@ -36,14 +38,21 @@ namespace Vast {
         [DllImport(StoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_save_restore(vast_save* save, vast_land* land, vast_error* error);
 
-        /// <summary>Stores the edits that have changed and the game's `items`, and returns once they are on the disk. An item replaces
-        /// the one with its name, or removes it if `bytes` is NULL. `land` is the one that was restored, or NULL.
-        /// After a failure the edits still count as unsaved, and the call may be tried again.
-        /// Threads: changes `save` and `land`.</summary>
+        /// <summary>Makes the save hold the land as it is now, with whatever was staged and the game's `items`, and returns once they
+        /// are on the disk. An item replaces the one with its name, or removes it if `bytes` is NULL. `land` may be NULL, and
+        /// may go to any number of saves; one that was never restored or committed is refused by a save that has edits. After a
+        /// failure the save is as it was, and the call may be tried again. VAST_ERR_IO if a different file has been put in its
+        /// place. Threads: changes `save` and `land`.</summary>
         [DllImport(StoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_save_commit(vast_save* save, vast_land* land, vast_file* items, UIntPtr item_count, vast_error* error);
 
-        /// <summary>Replaces all that `to` holds with what has been committed to `from`: for a second slot, or a backup.
+        /// <summary>Copies what `vast_save_commit` would write now, and touches no file. The next commit writes it, so that one may run
+        /// on another thread, with a NULL land, while the land goes on changing. It stays staged until a commit succeeds.
+        /// Threads: changes `save` and `land`.</summary>
+        [DllImport(StoreLibrary, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int vast_save_stage(vast_save* save, vast_land* land, vast_file* items, UIntPtr item_count, vast_error* error);
+
+        /// <summary>Replaces all that `to` holds or has staged with what has been committed to `from`, items and all.
         /// Threads: changes `from` and `to`.</summary>
         [DllImport(StoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_save_copy(vast_save* from, vast_save* to, vast_error* error);

@@ -174,19 +174,19 @@ TEST(the_bytes_of_cells_edits_and_bodies_of_version_1_are_read_whole) {
 
 // So a new version cannot be brought in without its sample.
 TEST(the_newest_sample_is_of_todays_versions_and_any_newer_is_refused) {
-    _Static_assert(WORLD_VERSION == 1 && VAST_PACK_VERSION == 1 && VAST_SAVE_VERSION == 1 && VAST_CELL_VERSION == 1 &&
+    _Static_assert(WORLD_VERSION == 2 && VAST_PACK_VERSION == 2 && VAST_SAVE_VERSION == 2 && VAST_CELL_VERSION == 2 &&
                        VAST_SCATTER_VERSION == 1,
                    "add a sample, and a test of it");
     take_sample(1);
-    change_database("s/pack.vast", "PRAGMA user_version = 2");
-    change_database("s/save.vsave", "PRAGMA user_version = 2");
+    change_database("s/pack.vast", "PRAGMA user_version = 3");
+    change_database("s/save.vsave", "PRAGMA user_version = 3");
     vast_refuses(1, "use a newer vast", "info s/pack.vast");
     vast_refuses(1, "use a newer vast", "check s/save.vsave");
     edit_text("s/world/world.json", "      \"version\": 1", "      \"version\": 2");
     vast_refuses(1, "use a newer vast", "info s/world");
-    edit_text("s/world/world.json", "\"version\": 1", "\"version\": 2, \"moons\": 3");
+    edit_text("s/world/world.json", "\"version\": 1", "\"version\": 3, \"moons\": 3");
     uint64_t before = folder_hash("s/world");
-    vast_refuses(1, "format version 2", "scatter s/world --species oak --per-hectare 1");
+    vast_refuses(1, "format version 3", "scatter s/world --species oak --per-hectare 1");
     assert_int_equal(folder_hash("s/world"), before);
 }
 

@@ -182,6 +182,34 @@ TEST(a_row_that_is_lost_or_moved_is_damage_and_not_an_empty_cell) {
     }
 }
 
+TEST(keys_that_differ_only_in_y_are_different_cells) {
+    vast_pack_writer *writer;
+    vast_pack *pack;
+    vast_land_source source = {.struct_size = sizeof source};
+    vast_placed placed;
+    float heights[VAST_TILE_SAMPLES];
+    enter_scratch_folder();
+    assert_ok(vast_pack_writer_create(NULL, "a.vast", &writer, NULL));
+    for (int64_t y = 0; y < 2; y++) {
+        assert_ok(vast_pack_writer_tile(writer, &(vast_cell_key){VAST_GRID_TERRAIN, .y = y}, tiles[y], NULL));
+        assert_ok(vast_pack_writer_placed(writer, &(vast_cell_key){VAST_GRID_PLANTS, .y = y},
+                                          &(vast_placed){&plants[y], 1}, NULL));
+    }
+    assert_int_equal(vast_pack_writer_placed(writer, &cell_key, &(vast_placed){.reserved = {1}}, NULL),
+                     VAST_ERR_VERSION);
+    assert_ok(vast_pack_writer_commit(writer, &info, NULL));
+    vast_pack_writer_destroy(writer);
+    assert_ok(vast_pack_open(NULL, "a.vast", &pack, NULL));
+    assert_ok(vast_pack_source(pack, &source));
+    for (int64_t y = 0; y < 2; y++) {
+        assert_ok(source.heights(source.user, &(vast_cell_key){VAST_GRID_TERRAIN, .y = y}, heights, NULL));
+        assert_memory_equal(heights, tiles[y], sizeof heights);
+        assert_ok(source.placed(source.user, &(vast_cell_key){VAST_GRID_PLANTS, .y = y}, &placed, NULL));
+        assert_int_equal(placed.plants->id, plants[y].id);
+    }
+    vast_pack_close(pack);
+}
+
 TEST(a_pack_that_is_open_is_not_patched) {
     vast_pack *pack;
     vast_pack_writer *writer;
@@ -274,5 +302,6 @@ RUN_TESTS(CASE(a_model_comes_in_any_axes_with_its_faces_outward),
           CASE(a_pack_is_written_copied_read_and_patched_and_a_full_allocator_leaks_nothing),
           CASE(every_cut_is_refused_and_no_changed_byte_gives_wrong_data),
           CASE(a_row_that_is_lost_or_moved_is_damage_and_not_an_empty_cell), CASE(a_pack_that_is_open_is_not_patched),
+          CASE(keys_that_differ_only_in_y_are_different_cells),
           CASE(a_file_whose_name_could_leave_its_folder_is_refused), CASE(a_journal_that_names_another_file_is_refused),
           CASE(a_missing_or_newer_pack_is_named_as_such))

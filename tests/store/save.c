@@ -1,14 +1,16 @@
 #include "support/damage.h"
 #include "support/land.h"
 #include "support/mishap.h"
+#include "support/whole_files.h"
 
+#include <fcntl.h>
 #include <sqlite3.h>
 #include <sys/mman.h>
 #include <unistd.h>
 #include <vast/land/edits.h>
 #include <vast/store.h>
 
-enum { WORLD = 77, TURNS = 3, FIRST_BITS = 1000 };
+enum { WORLD = 77, TURNS = 5, FIRST_BITS = 1000, VERSION_BYTE = 63, ID_BYTE = 71 };
 
 #define THEN(call) result = result == VAST_OK ? (call) : result
 
@@ -50,7 +52,12 @@ static vast_result plant_pair(game *g, uint64_t turn) {
 }
 
 static vast_result commit_turn(game *g, uint64_t turn) {
-    return vast_save_commit(g->save, g->land, &(vast_file){"turn", &turn, sizeof turn}, 1, NULL);
+    static uint64_t noise[3000];
+    for (size_t i = 0; i < COUNT(noise); i++)
+        noise[i] = random_bits();
+    // Every other turn removes the noise, which leaves the file long enough to be compacted.
+    const vast_file items[] = {{"turn", &turn, sizeof turn}, {"noise", turn % 2 ? NULL : noise, sizeof noise}};
+    return vast_save_commit(g->save, g->land, items, COUNT(items), NULL);
 }
 
 // The turn that the save says it is at, which must also be the number of trees in each cell.
@@ -110,7 +117,10 @@ TEST(a_kill_or_a_full_disk_at_any_point_loses_no_confirmed_edit) {
             *confirmed = 0;
             (void)remove("a.save");
             mishap_outcome end = run_with_mishap(kind, step, play_in_child, confirmed);
-            uint64_t turn = saved_turn("a.save");
+            // The one file is all that is needed.
+            (void)remove("copy.save");
+            (void)rename("a.save", "copy.save");
+            uint64_t turn = saved_turn("copy.save");
             assert_in_range(turn, *confirmed, *confirmed + 1);
             assert_true(!end.finished || end.result == VAST_OK || end.result == VAST_ERR_IO);
             turns_seen |= 1u << turn;
@@ -148,10 +158,7 @@ TEST(a_full_allocator_leaks_nothing_and_loses_nothing) {
 TEST(every_cut_is_refused_and_no_changed_byte_gives_wrong_data) {
     enter_scratch_folder();
     assert_ok(play_and_keep_what_is_confirmed(NULL));
-    // SQLite takes a file of one byte for an empty one, and that is a new save.
-    sweep_damage("a.save", 2, read_last_turn);
-    change_database("a.save", "DELETE FROM blobs WHERE grid = 2 AND x = 0");
-    assert_int_equal(read_last_turn(NULL), VAST_ERR_CORRUPT);
+    sweep_damage("a.save", 0, read_last_turn);
 }
 
 static vast_result add_size(void *user, const vast_file *item) {
@@ -190,13 +197,18 @@ TEST(a_copy_replaces_a_slot_with_all_that_was_ever_committed) {
     assert_ok(game_start(&g, NULL, "a.save"));
     assert_ok(game_start(&other, NULL, "b.save"));
     assert_ok(plant_pair(&other, 1));
-    assert_ok(commit_turn(&other, 1));
+    assert_ok(vast_save_commit(other.save, other.land, &(vast_file){"extra", "", 0}, 1, NULL));
     assert_ok(vast_save_copy(g.save, other.save, NULL));
-    assert_int_equal(vast_save_commit(other.save, other.land, NULL, 0, NULL), VAST_ERR_ARGUMENT);
-    assert_int_equal(vast_save_commit(other.save, g.land, NULL, 0, NULL), VAST_ERR_ARGUMENT);
+    assert_int_equal(vast_save_get(other.save, "extra", &(vast_file){0}, NULL), VAST_ERR_NOT_FOUND);
     game_stop(&other);
     game_stop(&g);
     assert_int_equal(saved_turn("b.save"), TURNS);
+}
+
+static void set_byte(const char *file, off_t at, unsigned char value) {
+    int handle = open(file, O_WRONLY);
+    assert_int_equal(pwrite(handle, &value, 1, at), 1);
+    close(handle);
 }
 
 static void assert_refused(uint64_t world, vast_result code, const char *cause) {
@@ -218,16 +230,192 @@ TEST(a_second_writer_another_world_and_a_newer_version_are_refused) {
     assert_ok(game_start(&g, NULL, "a.save"));
     assert_refused(WORLD, VAST_ERR_IO, "in use");
     game_stop(&g);
-    assert_int_not_equal(access("a.save-journal", F_OK), 0);
     assert_refused(WORLD + 1, VAST_ERR_ARGUMENT, "world");
     assert_int_equal(saved_turn("a.save"), 1);
-    change_database("a.save", "PRAGMA user_version = 2");
+    set_byte("a.save", VERSION_BYTE, VAST_SAVE_VERSION + 1);
     assert_refused(WORLD, VAST_ERR_VERSION, "newer vast");
-    change_database("a.save", "PRAGMA application_id = 1");
+    set_byte("a.save", ID_BYTE, 1);
     assert_refused(WORLD, VAST_ERR_CORRUPT, "not a vast save");
 }
 
-RUN_TESTS(CASE(a_kill_or_a_full_disk_at_any_point_loses_no_confirmed_edit),
+TEST(a_release_that_reads_saves_with_sqlite_finds_the_version) {
+    sqlite3 *database;
+    sqlite3_stmt *question;
+    enter_scratch_folder();
+    assert_ok(play_and_keep_what_is_confirmed(NULL));
+    assert_int_equal(sqlite3_open_v2("a.save", &database, SQLITE_OPEN_READONLY, NULL), SQLITE_OK);
+    assert_int_equal(sqlite3_prepare_v2(database, "PRAGMA user_version", -1, &question, NULL), SQLITE_OK);
+    assert_int_equal(sqlite3_step(question), SQLITE_ROW);
+    assert_int_equal(sqlite3_column_int(question, 0), VAST_SAVE_VERSION);
+    sqlite3_finalize(question);
+    sqlite3_close(database);
+}
+
+static vast_save *open_slot(const char *file) {
+    vast_save *save;
+    assert_ok(vast_save_open(NULL, file, WORLD, &save, NULL));
+    return save;
+}
+
+static void commit_to(const char *file, const game *g, uint64_t turn) {
+    game slot = {g->land, .save = open_slot(file)};
+    assert_ok(commit_turn(&slot, turn));
+    vast_save_close(slot.save);
+}
+
+TEST(each_slot_has_the_land_as_it_was_at_its_last_commit) {
+    game g;
+    enter_scratch_folder();
+    assert_ok(game_start(&g, NULL, "auto.save"));
+    for (uint64_t turn = 1; turn <= 4; turn++) {
+        assert_ok(plant_pair(&g, turn));
+        if (turn != 3)
+            commit_to(turn % 2 ? "odd.save" : "even.save", &g, turn);
+        if (turn < 4)
+            assert_ok(commit_turn(&g, turn));
+    }
+    game_stop(&g);
+    assert_true(saved_turn("odd.save") == 1 && saved_turn("auto.save") == 3 && saved_turn("even.save") == 4);
+
+    // An earlier game, and then a new one, go over a later one.
+    assert_ok(game_start(&g, NULL, "odd.save"));
+    commit_to("even.save", &g, 1);
+    game_stop(&g);
+    assert_ok(game_start(&g, NULL, "new.save"));
+    commit_to("auto.save", &g, 0);
+    game_stop(&g);
+    assert_true(saved_turn("even.save") == 1 && saved_turn("auto.save") == 0);
+}
+
+TEST(a_land_that_was_never_restored_replaces_no_edits_even_at_the_address_of_one_that_was) {
+    game g;
+    vast_error error;
+    enter_scratch_folder();
+    assert_ok(play_and_keep_what_is_confirmed(NULL));
+    assert_ok(game_start(&g, NULL, "a.save"));
+    vast_loader_destroy(g.loader);
+    vast_land_destroy(g.land);
+    g.loader = NULL;
+    assert_ok(vast_land_create(&(vast_land_desc){.struct_size = sizeof(vast_land_desc)}, &g.land, NULL));
+    assert_int_equal(vast_save_commit(g.save, g.land, NULL, 0, &error), VAST_ERR_ARGUMENT);
+    assert_contains(error.message, "restore");
+    assert_int_equal(vast_save_stage(g.save, g.land, NULL, 0, NULL), VAST_ERR_ARGUMENT);
+    game_stop(&g);
+    assert_int_equal(saved_turn("a.save"), TURNS);
+}
+
+TEST(a_commit_writes_what_was_staged_and_not_what_changed_since) {
+    game g;
+    enter_scratch_folder();
+    assert_ok(game_start(&g, NULL, "a.save"));
+    for (uint64_t turn = 1; turn <= 2; turn++) {
+        assert_ok(plant_pair(&g, turn));
+        assert_ok(vast_save_stage(g.save, g.land, &(vast_file){"turn", &turn, sizeof turn}, 1, NULL));
+    }
+    assert_ok(plant_pair(&g, 3));
+    // A call that fails leaves nothing of its own staged.
+    const vast_file bad[] = {{"turn", &(uint64_t){3}, sizeof(uint64_t)}, {0}};
+    assert_int_equal(vast_save_stage(g.save, g.land, bad, COUNT(bad), NULL), VAST_ERR_ARGUMENT);
+    assert_int_equal(vast_save_commit(g.save, g.land, bad, COUNT(bad), NULL), VAST_ERR_ARGUMENT);
+    assert_ok(vast_save_commit(g.save, NULL, NULL, 0, NULL));
+    game_stop(&g);
+    assert_int_equal(saved_turn("a.save"), 2);
+}
+
+TEST(a_commit_adds_only_what_changed_and_the_file_never_grows_without_end) {
+    static uint64_t chest[20000];
+    game g;
+    enter_scratch_folder();
+    for (size_t i = 0; i < COUNT(chest); i++)
+        chest[i] = random_bits();
+    assert_ok(game_start(&g, NULL, "a.save"));
+    assert_ok(plant_pair(&g, 1));
+    assert_ok(vast_save_commit(g.save, g.land, &(vast_file){"chest", chest, sizeof chest}, 1, NULL));
+    game_stop(&g);
+    size_t before = size_of_file("a.save");
+    assert_ok(game_start(&g, NULL, "a.save"));
+    assert_ok(vast_save_commit(g.save, g.land, NULL, 0, NULL));
+    assert_int_equal(size_of_file("a.save"), before);
+    assert_ok(plant_pair(&g, 2));
+    assert_ok(vast_save_commit(g.save, g.land, NULL, 0, NULL));
+    assert_in_range(size_of_file("a.save"), before + 1, before + 1000);
+    for (int i = 0; i < 10; i++) {
+        assert_ok(vast_save_commit(g.save, NULL, &(vast_file){"chest", chest, sizeof chest}, 1, NULL));
+        assert_true(size_of_file("a.save") < 2.2 * sizeof chest);
+    }
+    game_stop(&g);
+}
+
+static void replace_by_rename(const char *from, const char *to) {
+    copy_whole_file(from, "incoming");
+    assert_int_equal(rename("incoming", to), 0);
+}
+
+static void remove_second(const char *from, const char *to) {
+    (void)from;
+    assert_int_equal(remove(to), 0);
+}
+
+TEST(a_commit_reaches_a_copy_that_took_the_files_place_and_spares_any_other_file) {
+    void (*const replacements[])(const char *, const char *) = {replace_by_rename, copy_whole_file, remove_second};
+    for (size_t i = 0; i < COUNT(replacements); i++) {
+        game g;
+        enter_scratch_folder();
+        assert_ok(play_and_keep_what_is_confirmed(NULL));
+        assert_ok(game_start(&g, NULL, "b.save"));
+        for (uint64_t turn = 1; turn <= 2; turn++) {
+            replace_by_rename("b.save", "b.save");
+            assert_ok(plant_pair(&g, turn));
+            assert_ok(commit_turn(&g, turn));
+        }
+        copy_whole_file("b.save", "ours.save");
+        assert_int_equal(saved_turn("ours.save"), 2);
+
+        replacements[i]("a.save", "b.save");
+        assert_ok(plant_pair(&g, 3));
+        assert_int_equal(commit_turn(&g, 3), VAST_ERR_IO);
+        // The player may then choose to keep this game.
+        commit_to("kept.save", &g, 3);
+        game_stop(&g);
+        assert_int_equal(saved_turn("kept.save"), 3);
+        assert_int_equal(saved_turn("b.save"), replacements[i] == remove_second ? 0 : TURNS);
+    }
+}
+
+static uint64_t turn_in(vast_save *save) {
+    vast_file item;
+    assert_ok(vast_save_get(save, "turn", &item, NULL));
+    return *(const uint64_t *)item.bytes;
+}
+
+TEST(a_peek_holds_up_no_game_and_keeps_what_it_saw) {
+    game g;
+    vast_save *early, *late;
+    enter_scratch_folder();
+    assert_ok(game_start(&g, NULL, "a.save"));
+    assert_ok(commit_turn(&g, 0));
+    game_stop(&g);
+    assert_ok(vast_save_peek(NULL, "a.save", &early, NULL));
+    assert_ok(game_start(&g, NULL, "a.save"));
+    for (uint64_t turn = 1; turn <= TURNS; turn++) {
+        assert_ok(commit_turn(&g, turn));
+        assert_ok(vast_save_peek(NULL, "a.save", &late, NULL));
+        assert_true(turn_in(early) == 0 && turn_in(late) == turn);
+        vast_save_close(late);
+        assert_refused(WORLD, VAST_ERR_IO, "in use");
+    }
+    vast_save_close(early);
+    game_stop(&g);
+}
+
+RUN_TESTS(CASE(a_release_that_reads_saves_with_sqlite_finds_the_version),
+          CASE(each_slot_has_the_land_as_it_was_at_its_last_commit),
+          CASE(a_land_that_was_never_restored_replaces_no_edits_even_at_the_address_of_one_that_was),
+          CASE(a_commit_writes_what_was_staged_and_not_what_changed_since),
+          CASE(a_commit_adds_only_what_changed_and_the_file_never_grows_without_end),
+          CASE(a_commit_reaches_a_copy_that_took_the_files_place_and_spares_any_other_file),
+          CASE(a_peek_holds_up_no_game_and_keeps_what_it_saw),
+          CASE(a_kill_or_a_full_disk_at_any_point_loses_no_confirmed_edit),
           CASE(a_full_allocator_leaks_nothing_and_loses_nothing),
           CASE(every_cut_is_refused_and_no_changed_byte_gives_wrong_data),
           CASE(items_are_replaced_removed_and_listed_and_their_names_stay_text),

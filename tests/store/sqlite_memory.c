@@ -60,7 +60,10 @@ static vast_result count_in_save(void) {
     static uint64_t confirmed;
     vast_save *save = NULL;
     vast_file item = {.bytes = &confirmed};
-    vast_result result = vast_save_open(NULL, "a.save", 1, &save, NULL);
+    vast_result result = vast_save_peek(NULL, VAST_SOURCE_DIR "/tests/samples/1/save.vsave", &save, NULL);
+    vast_save_close(save);
+    save = NULL;
+    THEN(vast_save_open(NULL, "a.save", 1, &save, NULL));
     if (confirmed)
         THEN(vast_save_get(save, "count", &item, NULL));
     if (result == VAST_OK)

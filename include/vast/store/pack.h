@@ -10,7 +10,7 @@ extern "C" {
 #endif
 
 enum {
-    VAST_PACK_VERSION = 1,
+    VAST_PACK_VERSION = 2,
     VAST_MAX_PACK_ENTRIES = 1 << 22,
     VAST_MAX_RECORD_BYTES = 900 << 20 ///< For one model, the files of one cell, or one item of a save.
 };
@@ -38,7 +38,8 @@ typedef struct vast_pack_info {
     uint64_t stamp;               ///< The writer's own: what the whole pack was made from.
     const vast_density_image *images; ///< Those that the rules name.
     size_t image_count;
-    double peak_x_m, peak_z_m; ///< Where the terrain is highest.
+    double peak_x_m, peak_z_m;  ///< Where the terrain is highest.
+    uint64_t unique_placed_ids; ///< As in `vast_land_desc`.
 } vast_pack_info;
 
 /// A cell, a model, or the whole terrain, whose key is all zeros but for its grid. The figures are those of a cell.
@@ -74,7 +75,8 @@ VAST_API vast_cell_key vast_cell_key_named(const char *name);
 typedef struct vast_pack vast_pack;
 
 /// `host` lends the memory for what is read. SQLite and zstd use their own. It waits for a patch that is being
-/// written, and undoes one that was cut short, which is the only time that it writes. Threads: any.
+/// written, and undoes one that was cut short, which is the only time that it writes. A journal beside a pack that is
+/// whole is removed, and not played. Threads: any.
 VAST_API vast_result vast_pack_open(const vast_host *host, const char *path, vast_pack **out, vast_error *error);
 /// All that was read from it goes too. Threads: changes `pack`.
 VAST_API void vast_pack_close(vast_pack *pack);
@@ -84,8 +86,8 @@ VAST_API const vast_pack_info *vast_pack_describe(const vast_pack *pack);
 VAST_API const vast_pack_entry *vast_pack_entries(const vast_pack *pack, size_t *count);
 /// One of those, or NULL. Threads: reads `pack`.
 VAST_API const vast_pack_entry *vast_pack_find(const vast_pack *pack, const vast_cell_key *key);
-/// Sets the layout, species, keys, rules and images of a desc, whose `struct_size` is set, for `vast_land_create`.
-/// The pack must outlive the land. Threads: reads `pack`.
+/// Sets the layout, species, keys, rules, images and `unique_placed_ids` of a desc, whose `struct_size` is set, for
+/// `vast_land_create`. The pack must outlive the land. Threads: reads `pack`.
 VAST_API vast_result vast_pack_land(const vast_pack *pack, vast_land_desc *desc);
 /// Fills a source, whose `struct_size` is set, for `vast_loader_create`. The pack must outlive the loader.
 /// Threads: changes `pack`, as the loader then does.
