@@ -9,7 +9,7 @@ static bool bake_cache(const world *w, path *pack, vast_error *error) {
                     "%s cannot be written to, so it can keep no cache; make a pack with `vast bake`, and use that",
                     w->folder.root.text);
     return folder_cached(&w->folder, "world.vast", pack, error) &&
-           bake(w, pack->text, &(bake_options){0}, &(bake_report){0}, error);
+           bake(w, pack->text, &(bake_options){.cache = true}, &(bake_report){0}, error);
 }
 
 static bool bake_if_needed(const char *target, path *pack, vast_error *error) {

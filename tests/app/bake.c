@@ -3,6 +3,8 @@
 #include "base/files.h"
 
 #include <fcntl.h>
+#include <sys/file.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #define CELL "w/cells/0_-1/plants.csv"
@@ -69,9 +71,10 @@ TEST(a_copy_of_a_world_bakes_to_the_same_bytes_and_no_change_writes_nothing) {
     assert_int_equal(stat("a.vast", &after), 0);
     assert_memory_equal(&before.st_ctim, &after.st_ctim, sizeof after.st_ctim);
     assert_int_not_equal(access("a.vast.partial", F_OK), 0);
+    assert_int_not_equal(access("a.vast.lock", F_OK), 0);
 }
 
-TEST(a_large_pack_is_patched_unless_someone_else_would_see_it_change) {
+TEST(a_large_pack_is_patched_and_nobody_who_has_the_old_one_sees_it_change) {
     struct stat status;
     vast_pack *pack;
     make_small_world();
@@ -89,7 +92,11 @@ TEST(a_large_pack_is_patched_unless_someone_else_would_see_it_change) {
     assert_ok(vast_pack_open(NULL, "a.vast", &pack, NULL));
     edit_text(CELL, ",11,20,", ",12,20,");
     assert_redoes(0, 0, 1);
-    assert_false(patching);
+    vast_land_source source = {.struct_size = sizeof source};
+    vast_placed placed;
+    assert_ok(vast_pack_source(pack, &source));
+    assert_ok(source.placed(source.user, &(vast_cell_key){VAST_GRID_PLANTS, .z = -1}, &placed, NULL));
+    assert_near(placed.plants[0].pos.x, 11, 0);
     vast_pack_close(pack);
 
     uint64_t shipped = pack_hash("a.vast");
@@ -102,6 +109,35 @@ TEST(a_large_pack_is_patched_unless_someone_else_would_see_it_change) {
     edit_text(CELL, ",13,20,", ",oops,20,");
     vast_refuses(1, "oops", "bake w -o a.vast");
     assert_int_equal(pack_hash("a.vast"), shipped);
+}
+
+TEST(a_large_cache_is_patched_where_it_lies) {
+    struct stat before, after;
+    make_small_world();
+    write_noise("w/cells/ballast/noise", BALLAST_BYTES);
+    usleep(30000);
+    vast_quietly("info w");
+    assert_int_equal(stat("w/.cache/world.vast", &before), 0);
+    edit_text(CELL, ",10,20,", ",11,20,");
+    vast_quietly("info w");
+    vast_quietly("bake w -o fresh.vast");
+    assert_int_equal(stat("w/.cache/world.vast", &after), 0);
+    assert_int_equal(before.st_ino, after.st_ino);
+    assert_int_equal(pack_hash("w/.cache/world.vast"), pack_hash("fresh.vast"));
+}
+
+// Stands in for the C library's. On NFS and SMB, flock takes a lock on all of a file's bytes, as SQLite's locks do.
+int flock(int handle, int operation) {
+    struct stat status;
+    if (fstat(handle, &status) == 0 && !S_ISREG(status.st_mode))
+        return (int)syscall(SYS_flock, handle, operation);
+    return fcntl(handle, F_OFD_SETLKW, &(struct flock){.l_type = operation & LOCK_EX ? F_WRLCK : F_RDLCK});
+}
+
+TEST(a_bake_works_where_flock_locks_bytes) {
+    make_small_world();
+    assert_int_equal(vast_here("bake w -o a.vast"), 0);
+    vast("check a.vast");
 }
 
 TEST(a_damaged_pack_is_baked_again) {
@@ -175,6 +211,7 @@ TEST(thirty_thousand_trees_take_under_a_megabyte) {
 RUN_TESTS(CASE(each_kind_of_change_redoes_its_own_part_and_gives_the_bytes_of_a_full_bake),
           CASE(putting_the_species_in_another_order_redoes_the_cells_that_name_them),
           CASE(a_copy_of_a_world_bakes_to_the_same_bytes_and_no_change_writes_nothing),
-          CASE(a_large_pack_is_patched_unless_someone_else_would_see_it_change), CASE(a_damaged_pack_is_baked_again),
-          CASE(a_users_files_reach_the_game_with_their_cells), CASE(input_past_a_limit_and_an_unfit_output_are_refused),
-          CASE(thirty_thousand_trees_take_under_a_megabyte))
+          CASE(a_large_pack_is_patched_and_nobody_who_has_the_old_one_sees_it_change),
+          CASE(a_damaged_pack_is_baked_again), CASE(a_large_cache_is_patched_where_it_lies),
+          CASE(a_bake_works_where_flock_locks_bytes), CASE(a_users_files_reach_the_game_with_their_cells),
+          CASE(input_past_a_limit_and_an_unfit_output_are_refused), CASE(thirty_thousand_trees_take_under_a_megabyte))

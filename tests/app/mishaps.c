@@ -108,6 +108,8 @@ static void reset_pack(void) {
 }
 
 static uint64_t pack_state(void) {
+    // The one file is all that is needed.
+    assert_int_not_equal(access("a.vast-journal", F_OK), 0);
     return pack_hash("a.vast");
 }
 

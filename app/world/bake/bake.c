@@ -1,5 +1,6 @@
 // A new pack is written beside the old one, from which it copies what has not changed, and is renamed over it. That
-// gives the very bytes of a full bake. Where the copying would be most of the work, the old pack is patched instead.
+// gives the very bytes of a full bake. Where the copying would be most of the work, a copy of the old file is patched
+// instead, or a cache's own file.
 #include "world/bake/bake.h"
 #include "world/bake/baking.h"
 #include "world/bake/output.h"
@@ -18,7 +19,7 @@ typedef struct bake_job {
     plan plan;
     pack_output output;
     vast_pack *old;
-    bool large, linked; // Of the old pack's file.
+    bool large, in_place; // Whether the old pack is worth patching, and may be patched where it lies.
 } bake_job;
 
 static bool write_pieces(baking *b, vast_error *error) {
@@ -61,13 +62,15 @@ static void baking_start(baking *b, const bake_job *job) {
                                .terrain_crs = w->terrain_crs,
                                .map_x = w->map_x,
                                .map_y = w->map_y,
-                               .stamp = job->plan.stamp};
+                               .stamp = job->plan.stamp,
+                               .unique_placed_ids = true};
     if (!job->old)
         return;
     const vast_pack_info *old = vast_pack_describe(job->old);
     for (size_t i = 0; i < w->species.count && i < old->species_count; i++)
         b->species[i] = old->species[i];
     b->layout = *old->layout;
+    b->info.void_count = w->rasters.count ? old->void_count : 0;
     b->info.peak_x_m = w->rasters.count ? old->peak_x_m : 0;
     b->info.peak_z_m = w->rasters.count ? old->peak_z_m : 0;
 }
@@ -88,7 +91,7 @@ static void open_old(bake_job *job) {
     if (stat(job->output.file.text, &status) || vast_pack_open(NULL, job->output.file.text, &job->old, NULL) != VAST_OK)
         return;
     job->large = status.st_size >= LEAST_PATCHED_BYTES;
-    job->linked = status.st_nlink > 1;
+    job->in_place &= status.st_nlink == 1;
     if (!job->large && !pack_is_whole(job->old))
         close_old(job);
 }
@@ -109,12 +112,14 @@ static bool patch(bake_job *job, bool *begun, vast_error *error) {
     baking b;
     baking_start(&b, job);
     close_old(job);
-    bool ok = *begun = vast_pack_writer_patch(&job->host, job->output.file.text, &b.writer, error) == VAST_OK;
+    const path *file = job->in_place ? &job->output.file : &job->output.partial;
+    bool ok = *begun = (job->in_place || output_copy(&job->output, error)) &&
+                       vast_pack_writer_patch(&job->host, file->text, &b.writer, error) == VAST_OK;
     for (size_t i = 0; ok && i < job->plan.gone.count; i++)
         ok = vast_pack_writer_remove(b.writer, &job->plan.gone.items[i], error) == VAST_OK;
     ok = ok && write_pieces(&b, error);
     baking_end(&b);
-    return ok;
+    return ok && (job->in_place || output_replace(&job->output, error));
 }
 
 static void count_pieces(const plan *p, bake_report *report) {
@@ -143,7 +148,7 @@ static void announce(const bake_report *report) {
 }
 
 static bool update(bake_job *job, bake_report *report, vast_error *error) {
-    if (job->old && job->large && !job->linked && job->plan.changed_share <= MOST_PATCHED_SHARE) {
+    if (job->old && job->large && job->plan.changed_share <= MOST_PATCHED_SHARE) {
         bool ok = patch(job, &report->patched, error);
         if (report->patched)
             return ok;
@@ -179,7 +184,9 @@ static bool run(bake_job *job, const bake_options *options, bake_report *report,
 bool bake(const world *w, const char *file, const bake_options *options, bake_report *report, vast_error *error) {
     team *workers = team_create(options->threads ? options->threads : processor_count(), error);
     TRY(workers);
-    bake_job job = {.w = w, .host = {.struct_size = sizeof job.host, .user = workers, .parallel_for = team_run}};
+    bake_job job = {.w = w,
+                    .host = {.struct_size = sizeof job.host, .user = workers, .parallel_for = team_run},
+                    .in_place = options->cache};
     *report = (bake_report){0};
     bool ok = output_open(&job.output, file, &w->folder, error) && plan_make(&job.plan, w, workers, error) &&
               run(&job, options, report, error);

@@ -10,6 +10,7 @@ typedef struct bake_options {
     unsigned threads; // Default: one for each processor.
     bool full;        // Take nothing from the pack that is there.
     bool quiet;       // Do not say what is about to be baked.
+    bool cache;       // Nobody copies this file, so it may be patched where it lies, with a journal beside it.
 } bake_options;
 
 typedef struct bake_count {

@@ -1,6 +1,8 @@
 #include "world/bake/output.h"
 
+#include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <unistd.h>
 
 // The absolute name, with no links, of a file that may not exist yet.
@@ -22,29 +24,51 @@ bool output_open(pack_output *out, const char *file, const world_folder *world, 
     TRY(resolve(file, &out->file, error) && folder_check_output(world->root.text, out->file.text, error));
     out->folder = path_folder(out->file.text);
     out->partial = path_format("%s.partial", out->file.text);
-    out->lock = file_lock(out->partial.text, O_RDWR | O_CREAT | O_NOFOLLOW);
-    return out->lock >= 0 || fail_on_file(error, out->partial.text);
+    out->lock_file = path_format("%s.lock", out->file.text);
+    out->lock = file_lock(out->lock_file.text, O_RDWR | O_CREAT | O_NOFOLLOW);
+    return out->lock >= 0 || fail_on_file(error, out->lock_file.text);
+}
+
+static void remove_journal(const path *pack) {
+    path journal = path_format("%s-journal", pack->text);
+    unlink(journal.text);
 }
 
 bool output_restart(pack_output *out, vast_error *error) {
-    struct stat status;
-    if (fstat(out->lock, &status) || status.st_nlink > 1)
-        return fail(error, "%s is a link to another file; remove it", out->partial.text);
-    return ftruncate(out->lock, 0) == 0 || fail_on_file(error, out->partial.text);
+    remove_journal(&out->partial);
+    return unlink(out->partial.text) == 0 || errno == ENOENT || fail_on_file(error, out->partial.text);
+}
+
+// A file system that can share blocks between files does so, and the copy then takes no time.
+static bool copy_bytes(int from, int to) {
+    ssize_t copied = 1;
+    while (copied > 0)
+        copied = copy_file_range(from, NULL, to, NULL, INT_MAX, 0);
+    return copied == 0;
+}
+
+bool output_copy(pack_output *out, vast_error *error) {
+    TRY(output_restart(out, error));
+    int from = open(out->file.text, O_RDONLY | O_CLOEXEC);
+    if (from < 0)
+        return fail_on_file(error, out->file.text);
+    int to = open(out->partial.text, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    bool ok = (to >= 0 && copy_bytes(from, to)) || fail_on_file(error, out->partial.text);
+    close(from);
+    return (to < 0 || close(to) == 0 || fail_on_file(error, out->partial.text)) && ok;
 }
 
 bool output_replace(pack_output *out, vast_error *error) {
-    // Opening the old pack has used any journal that was of use. SQLite would play another into the new pack.
-    path journal = path_format("%s-journal", out->file.text);
-    unlink(journal.text);
-    out->replaced = rename(out->partial.text, out->file.text) == 0;
-    return out->replaced ? file_sync(out->folder.text, error) : fail_on_file(error, out->file.text);
+    // Opening the old pack has used any journal that was of use.
+    remove_journal(&out->file);
+    return rename(out->partial.text, out->file.text) == 0 ? file_sync(out->folder.text, error)
+                                                          : fail_on_file(error, out->file.text);
 }
 
 void output_close(pack_output *out) {
     if (out->lock < 0)
         return;
-    if (!out->replaced)
-        unlink(out->partial.text);
+    output_restart(out, &(vast_error){0});
+    unlink(out->lock_file.text);
     close(out->lock);
 }

@@ -6,15 +6,17 @@
 
 typedef struct pack_output {
     path file, folder;
-    path partial; // An empty file beside it, for a new pack. It is also the lock.
+    path partial;   // Beside it, for a new pack.
+    path lock_file; // Apart from the files that SQLite locks: on NFS and SMB, the two kinds of lock meet.
     int lock;
-    bool replaced;
 } pack_output;
 
 // Call `output_close` whatever this returns.
 bool output_open(pack_output *out, const char *file, const world_folder *world, vast_error *error);
-// Empties the partial file.
+// Removes the partial file, for a new one to be written.
 bool output_restart(pack_output *out, vast_error *error);
+// Makes the partial file a copy of the pack, to be patched.
+bool output_copy(pack_output *out, vast_error *error);
 // Makes the partial file the pack.
 bool output_replace(pack_output *out, vast_error *error);
 void output_close(pack_output *out);
