@@ -17,6 +17,13 @@ typedef struct vasti_kind {
 
 typedef struct vasti_members vasti_members;
 
+// See solid_index.h.
+typedef struct vasti_solid_index {
+    uint64_t *keys; // NULL if the patch has no index.
+    uint32_t count, capacity;
+    uint32_t classes; // A bit for each size class that may have keys.
+} vasti_solid_index;
+
 // What a cull reads comes first.
 struct vast_patch {
     vast_dvec3 offset; // Of the corner, from its group's.
@@ -36,6 +43,7 @@ struct vast_patch {
     vast_shape *shapes; // For each plant, or NULL.
     uint16_t *codes;    // Of each subcell, rising.
     size_t block_bytes;
+    vasti_solid_index solids;
 
     float step_m;
     vast_dquat rotation;

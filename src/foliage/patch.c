@@ -1,10 +1,12 @@
 // Reading a patch.
 #include "foliage/patch.h"
 #include "base/desc.h"
+#include "foliage/solid_index.h"
 #include "space/origin.h"
 
 void vasti_patch_release(vast_patch *patch) {
     const vast_host *host = &patch->foliage->host;
+    vasti_solid_index_release(patch);
     vasti_release(host, patch->boxes, patch->block_bytes, 1);
     vasti_release(host, patch, 1, sizeof *patch);
 }
@@ -28,7 +30,8 @@ vast_result vast_patch_describe(const vast_patch *patch, vast_patch_info *info) 
                            .ids = patch->ids,
                            .plant_count = patch->plant_count,
                            .subcell_count = patch->subcell_count,
-                           .bytes = sizeof *patch + patch->block_bytes,
+                           .bytes =
+                               sizeof *patch + patch->block_bytes + patch->solids.capacity * sizeof *patch->solids.keys,
                            .step_m = patch->step_m,
                            .pos = patch->pos,
                            .rotation = patch->rotation,
@@ -41,12 +44,19 @@ void vast_patch_matrix(const vast_patch *patch, const vast_origin *origin, float
     vast_origin_matrix(origin, &patch->corner, &patch->rotation, matrix);
 }
 
+size_t vasti_slot_of(const vast_patch *patch, size_t index) {
+    size_t low = 0, high = patch->species_count;
+    while (high - low > 1) {
+        size_t middle = (low + high) / 2;
+        *(vasti_slot_start(patch, middle) <= index ? &low : &high) = middle;
+    }
+    return low;
+}
+
 vast_result vast_patch_get(const vast_patch *patch, size_t index, vast_placement *out) {
     if (index >= patch->plant_count)
         return VAST_ERR_NOT_FOUND;
-    size_t slot = 0;
-    while (vasti_slot_start(patch, slot + 1) <= index)
-        slot++;
+    size_t slot = vasti_slot_of(patch, index);
     const vast_plant *plant = &patch->plants[index];
     vast_vec3 pos = vasti_narrow(vasti_add(corner_m(patch), vasti_widen(vasti_plant_pos(plant, patch->step_m))));
     *out = (vast_placement){patch->ids[index],           pos,

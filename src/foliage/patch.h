@@ -31,6 +31,13 @@ static inline const vasti_kind *vasti_slot_kind(const vast_patch *patch, size_t 
     return &patch->foliage->kinds[patch->species[slot]];
 }
 
+// The slot of the species of the plant at `index`.
+size_t vasti_slot_of(const vast_patch *patch, size_t index);
+
+static inline bool vasti_slot_may_be_solid(const vast_patch *patch, size_t slot) {
+    return patch->shapes || vasti_shape_solid(&vasti_slot_kind(patch, slot)->shape);
+}
+
 static inline bool vasti_has_own_shape(const vast_patch *patch, size_t index) {
     return patch->shapes && patch->shapes[index].kind != VAST_SHAPE_DEFAULT;
 }

@@ -1,6 +1,7 @@
 // From a plain array to a patch: check, pack, sort by counting, and bound.
 #include "base/desc.h"
 #include "foliage/patch.h"
+#include "foliage/solid_index.h"
 #include "space/camera.h"
 #include "space/fixed.h"
 
@@ -231,7 +232,7 @@ static vast_result build(builder *b, vast_patch *patch, vast_error *error) {
                                                vasti_slot_kind(patch, slot));
     }
     vasti_patch_bound(patch);
-    return VAST_OK;
+    return vasti_solid_index_build(patch, error);
 }
 
 vast_result vast_patch_create(const vast_foliage *foliage, const vast_patch_desc *desc, vast_patch **out,

@@ -2,6 +2,7 @@
 //
 // Bounds grow and never shrink, so felling a tree changes no LOD round it.
 #include "foliage/patch.h"
+#include "foliage/solid_index.h"
 
 #include <string.h>
 
@@ -37,6 +38,7 @@ vast_result vast_patch_remove(vast_patch *patch, uint64_t id, vast_patch_change 
     for (size_t run = (size_t)patch->species_count * patch->subcell_count; patch->firsts[run] > index; run--)
         patch->firsts[run]--;
     patch->plant_count--;
+    vasti_solid_index_remove(&patch->solids, (uint32_t)index);
     vasti_foliage_refresh(patch);
     if (change)
         *change = (vast_patch_change){(uint32_t)index, (uint32_t)index, patch->plant_count - (uint32_t)index,
@@ -153,9 +155,14 @@ vast_result vast_patch_insert(vast_patch *patch, const vast_placement *plant, co
     if (shape && grown.shapes)
         grown.shapes[o.index] = *shape;
     take_in(&grown, &o);
+    if (vasti_solid_index_insert(&grown, patch, o.index, error) != VAST_OK) {
+        vasti_release(&patch->foliage->host, grown.boxes, grown.block_bytes, 1);
+        return VAST_ERR_MEMORY;
+    }
 
     bool moved = memcmp(&grown.corner, &patch->corner, sizeof grown.corner) != 0;
     uint32_t first = moved ? 0 : o.index;
+    vasti_solid_index_release(patch);
     vasti_release(&patch->foliage->host, patch->boxes, patch->block_bytes, 1);
     *patch = grown;
     vasti_foliage_refresh(patch);

@@ -1,6 +1,7 @@
 // Regions and rays. To the boxes of groups, patches, subcells and plants, both are a box that slides.
 #include "foliage/search.h"
 #include "base/desc.h"
+#include "foliage/solid_index.h"
 #include "space/camera.h"
 #include "space/fixed.h"
 #include "space/gap.h"
@@ -68,15 +69,32 @@ static vast_result search_plant(search *s, const vast_patch *patch, size_t slot,
     return !s->region || is_ray || vasti_solids_touch(&s->local, &found.solid) ? s->take(s->user, &found) : VAST_OK;
 }
 
+static vast_result search_indexed(void *s, const vast_patch *patch, uint32_t index) {
+    return search_plant(s, patch, vasti_slot_of(patch, index), index);
+}
+
+// The box round all of the slide, if it is small enough that the index serves better than the subcells.
+static bool suits_index(const search *s, const vast_patch *patch, vasti_box *box) {
+    double subcell_m = (double)patch->step_m * VASTI_SUBCELL_STEPS;
+    if (!patch->solids.keys || !s->region || s->which != VAST_QUERY_SOLID || s->length_m > subcell_m)
+        return false;
+    vast_dvec3 half = {s->slide.half[0], s->slide.half[1], s->slide.half[2]}, from = s->local.centre;
+    *box = vasti_box_union(vasti_box_around(from, half),
+                           vasti_box_around(vasti_along(from, s->local_direction, s->length_m), half));
+    return vasti_max(half.x, half.z) <= subcell_m;
+}
+
 static vast_result search_patch(search *s, const vast_patch *patch) {
     if (s->region)
         localise(s, &patch->corner, patch->rotation, patch->size_m);
+    vasti_box box;
+    if (suits_index(s, patch, &box))
+        return vasti_solid_index_visit(patch, box, search_indexed, s);
     for (size_t subcell = 0; subcell < patch->subcell_count; subcell++) {
         if (s->region && !meets(s, vasti_boxes_get(patch->boxes, subcell)))
             continue;
         for (size_t slot = 0; slot < patch->species_count; slot++) {
-            if (s->which == VAST_QUERY_SOLID && !patch->shapes &&
-                !vasti_shape_solid(&vasti_slot_kind(patch, slot)->shape))
+            if (s->which == VAST_QUERY_SOLID && !vasti_slot_may_be_solid(patch, slot))
                 continue;
             const uint32_t *first = &patch->firsts[slot * patch->subcell_count + subcell];
             for (uint32_t i = first[0]; i < first[1]; i++)

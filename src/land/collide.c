@@ -1,9 +1,8 @@
 // The walker's collider for a land.
+#include "foliage/search.h"
 #include "land/land.h"
+#include "space/fixed.h"
 #include "terrain/terrain.h"
-
-// More plants than this within reach of one capsule add nothing that it could feel.
-enum { MOST_PLANTS = 4 * VAST_MAX_CONTACTS };
 
 static void touch_triangle(void *probe, const vast_dvec3 corners[3]) {
     vast_probe_triangle(probe, corners);
@@ -30,19 +29,22 @@ static vast_contact *touch_plant(vast_probe *probe, const vast_obstacle *plant) 
     return contact;
 }
 
-void vast_foliage_collide(void *foliage, vast_probe *probe) {
-    vast_volume reach = {.pos = probe->centre, .radius_m = vasti_length(probe->half_axis) + probe->radius_m};
-    vast_obstacle plants[MOST_PLANTS];
-    size_t count;
-    if (vast_foliage_obstacles(foliage, &reach, VAST_QUERY_SOLID, plants, MOST_PLANTS, &count, NULL) != VAST_OK)
-        return;
-    for (size_t i = 0; i < count && i < MOST_PLANTS; i++) {
-        vast_contact *contact = touch_plant(probe, &plants[i]);
-        if (!contact)
-            continue;
-        contact->owner = (uintptr_t)plants[i].patch;
-        contact->body = plants[i].id;
+static vast_result touch_found(void *probe, const vasti_found *found) {
+    vast_obstacle plant = vasti_obstacle_of(found);
+    vast_contact *contact = touch_plant(probe, &plant);
+    if (contact) {
+        contact->owner = (uintptr_t)plant.patch;
+        contact->body = plant.id;
     }
+    return VAST_OK;
+}
+
+void vast_foliage_collide(void *foliage, vast_probe *probe) {
+    if (!vasti_pos_valid(&probe->centre) || !vasti_finite(probe->half_axis) || !isfinite(probe->radius_m))
+        return;
+    vasti_solid capsule = vasti_capsule((vast_dvec3){0}, probe->half_axis, probe->radius_m);
+    vast_volume reach = {probe->centre, capsule.rotation, capsule.half, capsule.radius};
+    vasti_search(foliage, &reach, VAST_QUERY_SOLID, touch_found, probe);
 }
 
 void vast_land_collide(void *land, vast_probe *probe) {
