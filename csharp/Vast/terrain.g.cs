@@ -135,7 +135,8 @@ namespace Vast {
         public static extern int vast_terrain_ground(vast_terrain* terrain, vast_pos* pos, vast_ground* @out);
 
         /// <summary>Where a ray first comes down on the finest tiles loaded, or VAST_ERR_NOT_FOUND. `direction` has any length.
-        /// `length_m` may span VAST_MAX_RAY_SQUARES of level 0. Threads: reads `terrain`.</summary>
+        /// `length_m` may be INFINITY. VAST_ERR_LIMIT if the ray passes near more than VAST_MAX_RAY_SQUARES of loaded ground.
+        /// Threads: reads `terrain`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_terrain_ray(vast_terrain* terrain, vast_pos* from, vast_dvec3* direction, double length_m, vast_terrain_hit* @out, vast_error* error);
 

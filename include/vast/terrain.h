@@ -104,7 +104,8 @@ VAST_API vast_result vast_terrain_remove(vast_terrain *terrain, const vast_cell_
 /// The ground under `pos` on the finest tile loaded there, or VAST_ERR_NOT_FOUND. Threads: reads `terrain`.
 VAST_API vast_result vast_terrain_ground(const vast_terrain *terrain, const vast_pos *pos, vast_ground *out);
 /// Where a ray first comes down on the finest tiles loaded, or VAST_ERR_NOT_FOUND. `direction` has any length.
-/// `length_m` may span VAST_MAX_RAY_SQUARES of level 0. Threads: reads `terrain`.
+/// `length_m` may be INFINITY. VAST_ERR_LIMIT if the ray passes near more than VAST_MAX_RAY_SQUARES of loaded ground.
+/// Threads: reads `terrain`.
 VAST_API vast_result vast_terrain_ray(const vast_terrain *terrain, const vast_pos *from, const vast_dvec3 *direction,
                                       double length_m, vast_terrain_hit *out, vast_error *error);
 

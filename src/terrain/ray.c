@@ -4,7 +4,10 @@
 
 // The place where the level changes is found to this.
 #define BORDER_M 1e-7
-enum { MOST_HALVINGS = 64 };
+enum {
+    MOST_HALVINGS = 64,
+    PIECES_A_SURVEY = 256 // A long ray looks at every tile this often, to skip what is empty. A short one never does.
+};
 
 // A piece of the ray, whose middle is at zero.
 typedef struct piece {
@@ -74,15 +77,68 @@ static void close_in(const route *r, station *before, station *after) {
     }
 }
 
+// A stretch of the ray, in metres along it.
+typedef struct stretch {
+    double from_m, to_m;
+} stretch;
+
+static stretch stretch_in_box(const route *r, vast_dvec3 centre, vast_dvec3 half) {
+    const double middle[] = {centre.x, centre.y, centre.z}, reach[] = {half.x, half.y, half.z},
+                 way[] = {r->direction.x, r->direction.y, r->direction.z};
+    stretch inside = {0, HUGE_VAL};
+    for (int axis = 0; axis < 3; axis++) {
+        if (way[axis] == 0) {
+            inside.to_m = fabs(middle[axis]) > reach[axis] ? -HUGE_VAL : inside.to_m;
+            continue;
+        }
+        double to_side = copysign(reach[axis], way[axis]);
+        inside.from_m = vasti_max(inside.from_m, (middle[axis] - to_side) / way[axis]);
+        inside.to_m = vasti_min(inside.to_m, (middle[axis] + to_side) / way[axis]);
+    }
+    return inside;
+}
+
+// The next stretch from `along_m` on that is near a loaded tile. It starts at infinity if there is none.
+static stretch next_stretch(const route *r, double along_m) {
+    const vast_terrain *terrain = r->terrain;
+    const vasti_tile *tiles = terrain->tiles.items;
+    // The step where two levels meet may be above one tile's box and below the other's.
+    double lowest_m = HUGE_VAL, highest_m = -HUGE_VAL;
+    for (size_t i = 0; i < terrain->tiles.count; i++) {
+        lowest_m = vasti_min(lowest_m, tiles[i].min_m);
+        highest_m = vasti_max(highest_m, tiles[i].max_m);
+    }
+    stretch next = {HUGE_VAL, HUGE_VAL};
+    for (size_t i = 0; i < terrain->tiles.count; i++) {
+        double square_m = vasti_tile_spacing(terrain, tiles[i].key.level), relief_m = highest_m - lowest_m + square_m;
+        vast_dvec3 half =
+            vasti_add(tiles[i].half, (vast_dvec3){terrain->round ? relief_m : square_m, relief_m, square_m});
+        stretch own = stretch_in_box(r, vasti_add(vasti_pos_diff(&tiles[i].corner, r->from), tiles[i].centre), half);
+        own.from_m = vasti_max(own.from_m, along_m);
+        if (own.from_m < own.to_m && (own.from_m < next.from_m || (own.from_m == next.from_m && own.to_m > next.to_m)))
+            next = own;
+    }
+    return next;
+}
+
 vast_result vast_terrain_ray(const vast_terrain *terrain, const vast_pos *from, const vast_dvec3 *direction,
                              double length_m, vast_terrain_hit *out, vast_error *error) {
     const route r = {terrain, from, vasti_direction_or(*direction, (vast_dvec3){0})};
     if (vasti_is_zero(r.direction) || !(length_m >= 0))
         return vasti_fail(error, VAST_ERR_ARGUMENT,
                           "a ray needs a finite direction, and a length that is not negative");
-    if (length_m > VAST_MAX_RAY_SQUARES * vasti_tile_spacing(terrain, 0))
-        return vasti_fail(error, VAST_ERR_LIMIT, "a ray spans at most %d squares of terrain", VAST_MAX_RAY_SQUARES);
+    stretch near = {0};
+    long pieces = 0;
     for (station start = station_at(&r, 0), next; start.along_m < length_m; start = next) {
+        if (++pieces > VAST_MAX_RAY_SQUARES)
+            return vasti_fail(error, VAST_ERR_LIMIT, "a ray crosses at most %d squares of loaded terrain",
+                              VAST_MAX_RAY_SQUARES);
+        if (pieces % PIECES_A_SURVEY == 0 && start.along_m >= near.to_m) {
+            near = next_stretch(&r, start.along_m);
+            if (near.from_m >= length_m)
+                break;
+            start = station_at(&r, near.from_m);
+        }
         station end = next = station_at(&r, vasti_min(start.along_m + start.stride_m, length_m));
         if (next.level != start.level) {
             end = start;

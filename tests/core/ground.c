@@ -38,6 +38,28 @@ TEST(a_ray_stops_where_small_steps_first_go_underground) {
     }
 }
 
+TEST(an_endless_ray_finds_what_a_long_one_does) {
+    for (int ring = 0; ring < 2; ring++) {
+        hills h;
+        assert_ok(hills_create(&h, (hills_desc){.ring_radius_m = 150 * ring, .height_m = 10}));
+        assert_ok(load_land_around(h.land, h.loader, hills_place(&h, 0, 0, 0)));
+        const vast_terrain *terrain = vast_land_terrain(h.land);
+        int hits = 0;
+        for (int i = 0; i < 100; i++) {
+            vast_pos from = hills_place(&h, random_between(-20, 20), 13, random_between(-20, 20));
+            vast_dvec3 way = i ? rotated(random_rotation(), (vast_dvec3){1, 0, 0}) : (vast_dvec3){0, 0, 1};
+            vast_terrain_hit near = {0}, endless = {0};
+            vast_result found = vast_terrain_ray(terrain, &from, &way, 20000, &near, NULL);
+            assert_int_equal(vast_terrain_ray(terrain, &from, &way, INFINITY, &endless, NULL), found);
+            assert_true(found == VAST_OK || found == VAST_ERR_NOT_FOUND);
+            assert_near(endless.distance_m, near.distance_m, 0);
+            hits += found == VAST_OK;
+        }
+        assert_in_range(hits, 20, 99);
+        hills_destroy(&h);
+    }
+}
+
 // The triangle's height over x and z, or NaN if it is not there.
 static double height_on(vast_vec3 a, vast_vec3 b, vast_vec3 c, double x, double z) {
     double area = (double)(b.x - a.x) * (c.z - a.z) - (double)(c.x - a.x) * (b.z - a.z),
@@ -118,5 +140,5 @@ TEST(no_ray_passes_through_the_ground_between_levels) {
     }
 }
 
-RUN_TESTS(CASE(a_ray_stops_where_small_steps_first_go_underground), CASE(the_occluder_lies_just_under_the_drawn_ground),
-          CASE(no_ray_passes_through_the_ground_between_levels))
+RUN_TESTS(CASE(an_endless_ray_finds_what_a_long_one_does), CASE(a_ray_stops_where_small_steps_first_go_underground),
+          CASE(the_occluder_lies_just_under_the_drawn_ground), CASE(no_ray_passes_through_the_ground_between_levels))

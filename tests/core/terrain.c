@@ -113,6 +113,22 @@ static double lands_at(const vast_terrain *terrain, double x, double y, vast_dve
     return x + (hit.distance_m - back) * way.x;
 }
 
+TEST(an_endless_ray_crosses_any_gap_to_the_ground) {
+    vast_terrain *terrain = two_levels(2, 1);
+    vast_terrain_hit hit;
+    vast_pos orbit = moved((vast_pos){0}, 5, 4e8, 5), far_east = moved((vast_pos){0}, 1e9, 0.5, 5);
+    assert_ok(vast_terrain_ray(terrain, &orbit, &(vast_dvec3){0, -1, 0}, INFINITY, &hit, NULL));
+    assert_near(hit.distance_m, 4e8 - 1, 1e-6);
+    assert_int_equal(vast_terrain_ray(terrain, &orbit, &(vast_dvec3){0, -1, 0}, 4e8 - 2, &hit, NULL),
+                     VAST_ERR_NOT_FOUND);
+    assert_int_equal(vast_terrain_ray(terrain, &orbit, &(vast_dvec3){0, 1, 0}, INFINITY, &hit, NULL),
+                     VAST_ERR_NOT_FOUND);
+    // This passes over the lower tile, and meets the step up to the higher.
+    assert_ok(vast_terrain_ray(terrain, &far_east, &(vast_dvec3){-1, 0, 0}, INFINITY, &hit, NULL));
+    assert_near(hit.distance_m, 1e9 - 32, 1e-5);
+    vast_terrain_destroy(terrain);
+}
+
 TEST(a_ray_is_not_lost_where_levels_meet_or_the_tiles_end) {
     const vast_dvec3 east = {0.96, -0.28, 0}, west = {-0.96, -0.28, 0};
     vast_terrain *terrain = two_levels(2, 0);
@@ -173,6 +189,7 @@ TEST(a_removed_tile_is_gone_from_the_ground_and_the_occluder) {
     vast_terrain_eye_destroy(eye);
 }
 
-RUN_TESTS(CASE(the_surface_has_no_crack_whichever_tiles_are_missing), CASE(the_ground_is_the_surface_that_is_drawn),
+RUN_TESTS(CASE(an_endless_ray_crosses_any_gap_to_the_ground),
+          CASE(the_surface_has_no_crack_whichever_tiles_are_missing), CASE(the_ground_is_the_surface_that_is_drawn),
           CASE(a_ray_is_not_lost_where_levels_meet_or_the_tiles_end),
           CASE(a_removed_tile_is_gone_from_the_ground_and_the_occluder))
