@@ -17,7 +17,11 @@ namespace Vast {
         /// <summary>Yours, like the next: the walker hands them back. Says whose number `body` is.</summary>
         public ulong owner;
         public ulong body;
-        public fixed ulong reserved[2];
+        /// <summary>For a surface that moves: a point that is fixed to it, from the probe's centre. A rider follows that point, so
+        /// it stays put however the host steps the surface. The shapes below set it. Zero: the velocity changes evenly.</summary>
+        public vast_vec3 anchor_m;
+        /// <summary>With an anchor: how far the surface is turned about the probe's axis, from any fixed zero.</summary>
+        public float heading_rad;
     }
 
     /// <summary>A capsule in the walker's frame, and what was found in it.</summary>

@@ -108,7 +108,7 @@ namespace Vast {
     public static unsafe partial class Native {
         public const int VAST_WALKER_FALLING = 0;
         public const int VAST_WALKER_GROUNDED = 1;
-        /// <summary>On a slope too steep to stand on.</summary>
+        /// <summary>On a slope too steep to stand on, or in a gully that is.</summary>
         public const int VAST_WALKER_SLIDING = 2;
         /// <summary>Weightless: it steers along its line of sight, and jumps off whatever it touches.</summary>
         public const int VAST_WALKER_FLOATING = 3;

@@ -93,7 +93,7 @@ static void jump_if_able(vasti_walk *walk) {
         now->velocity = velocity_of_centre(walk);
     else if (now->state == VAST_WALKER_FLOATING && vasti_dot(now->floor.normal, now->floor.normal) > 0)
         away = now->floor.normal;
-    else if (vasti_dot(now->floor.normal, away) < walk->level) // Two steep slopes that wedge it do give footing.
+    else if (vasti_dot(now->floor.normal, away) < walk->level)
         return;
     now->velocity = vasti_along(now->velocity, away, walk->input.jump_m_s);
     now->floor.normal = (vast_dvec3){0};

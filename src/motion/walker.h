@@ -50,14 +50,30 @@ double vasti_piece_s(const vasti_walk *walk, double speed_m_s);
 
 // ---- walker_touch.c
 
-// Finds what is within `margin_m` of the walker. A depth is negative by the gap.
-void vasti_feel(const vasti_walk *walk, double margin_m, vast_probe *probe);
+// Finds what is within `margin_m` of the walker. A depth is negative by the gap. If steep slopes make a floor between
+// them, that is a contact too, and is returned.
+const vast_contact *vasti_feel(const vasti_walk *walk, double margin_m, vast_probe *probe);
 // Whether a contact too steep to stand on is the edge of a tread no higher than `highest_m` above the feet, and how
 // high.
 bool vasti_is_tread(const vasti_walk *walk, const vast_contact *contact, double highest_m, double *height_m);
 // The shortest vector, or nearly, that has at least `needs[i]` along each of `normals`.
 vast_dvec3 vasti_satisfy(const vast_dvec3 *normals, const double *needs, size_t count);
 void vasti_note_bump(vasti_walk *walk, const vast_contact *contact, vast_dvec3 normal, vast_dvec3 meant);
+
+// ---- walker_crease.c
+
+// Whether a contact lies in or behind the plane of a nearer one. The edge of a triangle has a normal of its own even
+// where its neighbour carries on in the same plane.
+bool vasti_is_behind_another(const vasti_walk *walk, const vast_probe *probe, const vast_contact *contact);
+// The highest floor that two or three contacts make together, of those that are too steep to stand on alone.
+bool vasti_find_crease(const vasti_walk *walk, const vast_probe *probe, vast_contact *crease);
+
+// ---- walker_ride.c
+
+// Carries the walker along with its floor, as that was last seen to move.
+void vasti_ride(vasti_walk *walk, double seconds);
+// After a whole step's ride, makes up for how the floor's motion changed during it. `floor` is as it is now found.
+void vasti_catch_up(vasti_walk *walk, const vast_contact *floor);
 
 // ---- walker_ground.c and walker_air.c. Each goes on until the step ends or the walker is the other's.
 

@@ -36,6 +36,15 @@ static void feel_now(const vasti_walk *walk, vast_probe *probe) {
     vasti_feel(walk, walk->desc.radius_m / 2, probe);
     for (vast_contact *c = probe->contacts; c < probe->contacts + probe->count; c++)
         c->depth_m -= vasti_dot(c->velocity, c->normal) * (walk->seconds - walk->now.time);
+    // The seams of a mesh would bounce a walker who slides over them.
+    bool hidden[VAST_MAX_CONTACTS];
+    size_t count = (size_t)probe->count;
+    for (size_t i = 0; i < count; i++)
+        hidden[i] = vasti_is_behind_another(walk, probe, &probe->contacts[i]);
+    probe->count = 0;
+    for (size_t i = 0; i < count; i++)
+        if (!hidden[i])
+            probe->contacts[probe->count++] = probe->contacts[i];
 }
 
 static double closing_speed(const vasti_walk *walk, const vast_contact *c) {

@@ -33,35 +33,50 @@ static bool can_carry(const vasti_walk *walk, const vast_contact *c, double held
     return height >= held_at - d->snap_m - NEAR_M;
 }
 
+// The sides of a crease lift the walker as it goes along them, so only what is left of them stands in its way.
+static void add_wall(const vasti_walk *walk, const vast_contact *c, bool in_crease, footing *f) {
+    vast_dvec3 up = walk->now.look.up, across = vasti_flatten(c->normal, up);
+    double depth = c->depth_m, rise = vasti_dot(c->normal, up);
+    if (in_crease) {
+        across = vasti_along(c->normal, f->floor.normal, -rise / vasti_dot(f->floor.normal, up));
+        depth -= rise * f->lift;
+    }
+    double share = vasti_length(across);
+    if (depth > -NEAR_M && share > 0.1) {
+        vast_contact *wall = &f->walls[f->wall_count++];
+        *wall = *c;
+        wall->normal = vasti_scale(across, 1 / share);
+        wall->depth_m = depth / share;
+    }
+}
+
 static void find_footing(const vasti_walk *walk, double margin, double held_at, footing *f) {
     vast_probe probe;
-    vasti_feel(walk, margin, &probe);
-    f->held = false;
+    const vast_contact *crease = vasti_feel(walk, margin, &probe), *floor = NULL, *others[VAST_MAX_CONTACTS];
+    size_t other_count = 0;
     f->wall_count = 0;
     f->lift = f->overlap = 0;
     for (const vast_contact *c = probe.contacts; c < probe.contacts + probe.count; c++) {
         double lift;
-        if (can_carry(walk, c, held_at, &lift)) {
-            if (!f->held || lift > f->lift) {
-                f->held = true;
-                f->floor = *c;
-                f->lift = lift;
-            }
-            continue;
+        if (!can_carry(walk, c, held_at, &lift)) {
+            others[other_count++] = c;
+        } else if (!floor || lift > f->lift) {
+            floor = c;
+            f->floor = *c;
+            f->lift = lift;
         }
+    }
+    f->held = floor != NULL;
+    const bool in_crease = f->held && floor == crease;
+    for (size_t i = 0; i < other_count; i++) {
+        const vast_contact *c = others[i];
         // A step that it is about to meet is no wall.
         double height;
         if (c->depth_m <= 0 && c->depth_m > -NEAR_M && vasti_is_tread(walk, c, held_at + walk->desc.step_m, &height))
             continue;
         f->overlap = vasti_max(f->overlap, c->depth_m);
-        vast_dvec3 across = vasti_flatten(c->normal, walk->now.look.up);
-        double share = vasti_length(across);
-        if (c->depth_m > -NEAR_M && share > 0.1) {
-            vast_contact *wall = &f->walls[f->wall_count++];
-            *wall = *c;
-            wall->normal = vasti_scale(across, 1 / share);
-            wall->depth_m /= share;
-        }
+        if (!in_crease || !vasti_is_behind_another(walk, &probe, c))
+            add_wall(walk, c, in_crease, f);
     }
 }
 
@@ -75,11 +90,16 @@ static vast_dvec3 way_out(const footing *f) {
     return vasti_satisfy(normals, needs, f->wall_count);
 }
 
+// How far above its feet the floor last touched the walker.
+static double foothold(const vasti_walk *walk) {
+    return walk->desc.radius_m * (1 - vasti_dot(walk->now.floor.normal, walk->now.look.up));
+}
+
 // Moves the walker out of walls and onto the floor. With no floor in reach it keeps its height.
 static void settle(vasti_walk *walk, footing *f) {
     vasti_stance *now = &walk->now;
     const vast_walker_desc *d = &walk->desc;
-    double held_at = d->radius_m * (1 - vasti_dot(now->floor.normal, now->look.up)), lifted = 0, margin = NEAR_M;
+    double held_at = foothold(walk), lifted = 0, margin = NEAR_M;
     for (int round = 0; round < MOST_ROUNDS; round++) {
         find_footing(walk, margin, held_at - lifted, f);
         // It may sink only as far as it has looked.
@@ -115,24 +135,6 @@ static vast_dvec3 slide(vasti_walk *walk, const footing *f, vast_dvec3 own) {
         needs[count++] = retreat - vasti_dot(own, wall->normal);
     }
     return vasti_add(own, vasti_satisfy(normals, needs, count));
-}
-
-// Carries the walker along its floor's screw motion. A straight step along the velocity would spiral off a turntable.
-static void ride(vasti_walk *walk, double seconds) {
-    vasti_stance *now = &walk->now;
-    vast_dvec3 velocity = now->floor.velocity, travel = vasti_scale(velocity, seconds);
-    double rate = vasti_length(now->floor.spin);
-    if (fabs(rate * seconds) > 1e-12) {
-        vast_dvec3 axis = vasti_scale(now->floor.spin, 1 / rate), round = vasti_flatten(velocity, axis);
-        vast_dquat turn = vasti_turn_about(axis, rate * seconds);
-        vast_dvec3 chord = vasti_rotate(vasti_turn_about(axis, rate * seconds / 2), round);
-        double half_sine = vasti_dot((vast_dvec3){turn.x, turn.y, turn.z}, axis);
-        travel = vasti_along(vasti_along(travel, round, -seconds), chord, 2 * half_sine / rate);
-        now->velocity = vasti_rotate(turn, now->velocity);
-        now->floor.velocity = vasti_rotate(turn, velocity);
-        vasti_look_carry(&now->look, turn);
-    }
-    now->centre = vasti_add(now->centre, travel);
 }
 
 // Moves the feet over the local horizontal, and returns the walker's own velocity at the end.
@@ -186,16 +188,38 @@ static void stride(vasti_walk *walk, double seconds) {
     }
 }
 
+static bool keeps_straight_on(const vast_contact *before, const vast_contact *after) {
+    return vasti_is_zero(vasti_sub(before->velocity, after->velocity)) && vasti_is_zero(before->spin) &&
+           vasti_is_zero(after->spin);
+}
+
+// Looks at the floor from where the ride has left the walker.
+static void keep_up_with_floor(vasti_walk *walk) {
+    footing f;
+    find_footing(walk, NEAR_M + walk->desc.snap_m, foothold(walk), &f);
+    if (f.held)
+        vasti_catch_up(walk, &f.floor);
+}
+
 void vasti_walk_on_ground(vasti_walk *walk) {
     vasti_stance *now = &walk->now;
     // The collider shows the floor where the step ends, so the whole ride comes first.
-    ride(walk, walk->seconds - now->time);
+    vasti_ride(walk, walk->seconds - now->time);
     double speed = vasti_max(vasti_length(vasti_sub(now->velocity, now->floor.velocity)), fabs(walk->input.speed_m_s));
     double longest = HUGE_VAL;
+    // What the walker knows of its floor is a step old, unless it has just landed.
+    bool stale = now->time == 0;
     while (now->time < walk->seconds && now->state == VAST_WALKER_GROUNDED) {
         const vasti_stance before = *now;
         double seconds = vasti_min(vasti_piece_s(walk, speed), longest);
         stride(walk, seconds);
+        if (stale && !keeps_straight_on(&before.floor, &now->floor)) {
+            *now = before;
+            keep_up_with_floor(walk);
+            stale = false;
+            continue;
+        }
+        stale = false;
         // Close in on a brink, so that the fall starts there at any rate.
         if (now->state == VAST_WALKER_FALLING && seconds * speed > VASTI_TOUCH_M && seconds > walk->seconds / 1024) {
             *now = before;
@@ -203,5 +227,5 @@ void vasti_walk_on_ground(vasti_walk *walk) {
         }
     }
     if (now->state != VAST_WALKER_GROUNDED)
-        ride(walk, now->time - walk->seconds);
+        vasti_ride(walk, now->time - walk->seconds);
 }

@@ -1,4 +1,5 @@
 // What a walker learns from its collider.
+#include "motion/probe.h"
 #include "motion/walker.h"
 
 // The feeler that tells a tread from a slope hovers this far above the spot, and a little to the walker's side of it.
@@ -16,12 +17,18 @@ static void ask(const vasti_walk *walk, vast_dvec3 centre, vast_dvec3 half_axis,
         probe->count = VAST_MAX_CONTACTS;
 }
 
-void vasti_feel(const vasti_walk *walk, double margin_m, vast_probe *probe) {
+const vast_contact *vasti_feel(const vasti_walk *walk, double margin_m, vast_probe *probe) {
     const vast_walker_desc *d = &walk->desc;
     ask(walk, walk->now.centre, vasti_scale(walk->now.look.up, d->height_m / 2 - d->radius_m), d->radius_m + margin_m,
         probe);
     for (size_t i = 0; i < probe->count; i++)
         probe->contacts[i].depth_m -= margin_m;
+    vast_contact crease;
+    if (probe->count < 2 || !vasti_find_crease(walk, probe, &crease) || crease.depth_m <= -margin_m)
+        return NULL;
+    vast_contact *slot = vasti_probe_slot(probe);
+    *slot = crease;
+    return slot;
 }
 
 bool vasti_is_tread(const vasti_walk *walk, const vast_contact *contact, double highest_m, double *height_m) {

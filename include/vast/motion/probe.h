@@ -16,7 +16,10 @@ typedef struct vast_contact {
     vast_dvec3 spin;     ///< Of the surface, in radians a second.
     uint64_t owner;      ///< Yours, like the next: the walker hands them back. Says whose number `body` is.
     uint64_t body;
-    uint64_t reserved[2];
+    /// For a surface that moves: a point that is fixed to it, from the probe's centre. A rider follows that point, so
+    /// it stays put however the host steps the surface. The shapes below set it. Zero: the velocity changes evenly.
+    vast_vec3 anchor_m;
+    float heading_rad; ///< With an anchor: how far the surface is turned about the probe's axis, from any fixed zero.
 } vast_contact;
 
 enum { VAST_MAX_CONTACTS = 16 };

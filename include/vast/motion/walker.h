@@ -40,7 +40,7 @@ typedef struct vast_walker_input {
 enum {
     VAST_WALKER_FALLING = 0,
     VAST_WALKER_GROUNDED = 1,
-    VAST_WALKER_SLIDING = 2, ///< On a slope too steep to stand on.
+    VAST_WALKER_SLIDING = 2, ///< On a slope too steep to stand on, or in a gully that is.
     VAST_WALKER_FLOATING = 3 ///< Weightless: it steers along its line of sight, and jumps off whatever it touches.
 };
 
