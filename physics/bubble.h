@@ -36,6 +36,7 @@ struct vast_bubble {
     VASTI_ARRAY(dBodyID) bodies;
     vasti_cell_map places;                 // From a body's address to one more than its place in `bodies`.
     VASTI_ARRAY(vasti_ranked_geom) shapes; // Every geom, as of the last `vasti_bubble_gather`.
+    size_t hidden_shapes;                  // How many geoms quadtree spaces hid from that.
     VASTI_ARRAY(vasti_flight) flights;
 };
 
@@ -50,6 +51,11 @@ static inline void vasti_body_pose(dBodyID body, vast_dvec3 pos, vast_dquat q) {
     dBodySetQuaternion(body, (dQuaternion){q.w, q.x, q.y, q.z});
 }
 
+// Visits the members of a space. Of a quadtree it visits only those near a box that are enabled, and have a category or
+// collide bit; it returns how many it left out.
+typedef void vasti_geom_visitor(void *user, dGeomID geom);
+size_t vasti_space_visit(dSpaceID space, vast_dvec3 centre, vast_dvec3 half, vasti_geom_visitor *visit, void *user);
+
 // Lists the geoms of the space, and of the spaces in it, in `shapes`.
 vast_result vasti_bubble_gather(vast_bubble *bubble, vast_error *error);
 // Makes one contact joint for the coming step, if the host's hook agrees.
@@ -57,7 +63,7 @@ void vasti_bubble_join(vast_bubble *bubble, dContactGeom point);
 // Makes this step's contact joints from the gathered geoms. The bubble has a body.
 void vasti_bubble_find_contacts(vast_bubble *bubble);
 
-// Refuses a joint that no shift can carry. `anchored` says whether a gathered geom or a joint is fixed in the frame.
+// Refuses what no shift can carry. `anchored` says whether a gathered geom or a joint is fixed in the frame.
 vast_result vasti_bubble_survey(const vast_bubble *bubble, bool *anchored, vast_error *error);
 // The subscriber to the bubble's own view: moves the bodies, the gathered geoms and the joints.
 void vasti_bubble_repair(void *user, const vast_shift *shift);

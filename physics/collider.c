@@ -1,6 +1,7 @@
 // A walker among a bubble's geoms. ODE's own capsule tests give the way out of an overlap, and a walker needs the
 // nearest point, so the library's shapes are used wherever they fit.
 #include "bubble.h"
+#include "motion/probe.h"
 
 #include <vast/ode/motion.h>
 
@@ -99,33 +100,37 @@ static void hand_over(search *s, dBodyID body) {
         dBodyGetPointVel(body, s->centre.x, s->centre.y, s->centre.z, velocity);
         kept->velocity = vasti_add(vasti_rotate(to_frame, vasti_from_ode(velocity)), s->origin->velocity);
         kept->spin = vasti_rotate(to_frame, vasti_from_ode(dBodyGetAngularVel(body)));
+        vast_dquat rotation = vasti_quat_multiply(to_frame, vasti_rotation_from_ode(dBodyGetQuaternion(body)));
+        vasti_contact_anchor(kept, s->probe, vasti_rotate(to_frame, from_centre(s, dBodyGetPosition(body))),
+                             vasti_level_edge(s->probe, rotation));
         kept->owner = (uintptr_t)s->bubble;
         kept->body = (uintptr_t)body;
     }
     s->local.count = 0;
 }
 
+// The half sizes of the box round the probe.
+static vast_dvec3 reach_of(const search *s) {
+    double r = s->local.radius_m;
+    return vasti_add(vasti_abs(s->local.half_axis), (vast_dvec3){r, r, r});
+}
+
 static bool is_near(const search *s, dGeomID geom) {
     dReal b[VASTI_BOUNDS];
     dGeomGetAABB(geom, b);
-    double r = s->local.radius_m;
-    vast_dvec3 reach = vasti_add(vasti_abs(s->local.half_axis), (vast_dvec3){r, r, r});
-    vast_dvec3 low = vasti_sub(s->centre, reach), high = vasti_add(s->centre, reach);
+    vast_dvec3 low = vasti_sub(s->centre, reach_of(s)), high = vasti_add(s->centre, reach_of(s));
     return b[0] <= high.x && b[1] >= low.x && b[2] <= high.y && b[3] >= low.y && b[4] <= high.z && b[5] >= low.z;
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): as deep as the host nests its spaces.
-static void search_space(search *s, dSpaceID space) {
-    for (int i = 0, count = dSpaceGetNumGeoms(space); i < count; i++) {
-        dGeomID geom = dSpaceGetGeom(space, i);
-        if (!dGeomIsEnabled(geom) || !(dGeomGetCollideBits(geom) & VAST_WALKER_BIT))
-            continue;
-        if (dGeomIsSpace(geom)) {
-            search_space(s, (dSpaceID)geom);
-        } else if (is_near(s, geom)) {
-            (dGeomGetClass(geom) == dPlaneClass ? touch_plane : touch_placed)(s, geom);
-            hand_over(s, dGeomGetBody(geom));
-        }
+static void search_geom(void *user, dGeomID geom) {
+    search *s = user;
+    if (!dGeomIsEnabled(geom) || !(dGeomGetCollideBits(geom) & VAST_WALKER_BIT))
+        return;
+    if (dGeomIsSpace(geom)) {
+        vasti_space_visit((dSpaceID)geom, s->centre, reach_of(s), search_geom, s);
+    } else if (is_near(s, geom)) {
+        (dGeomGetClass(geom) == dPlaneClass ? touch_plane : touch_placed)(s, geom);
+        hand_over(s, dGeomGetBody(geom));
     }
 }
 
@@ -137,5 +142,5 @@ void vast_bubble_collide(void *bubble, vast_probe *probe) {
                 origin,
                 bubble};
     if (dAllocateODEDataForThread((unsigned)dAllocateMaskAll))
-        search_space(&s, vast_bubble_space(bubble));
+        vasti_space_visit(vast_bubble_space(bubble), s.centre, reach_of(&s), search_geom, &s);
 }

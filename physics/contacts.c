@@ -12,23 +12,34 @@ enum { MOST_CONTACTS = 8, RANKS_A_METRE = 64 };
 // Keeps the round numbers that people place things at away from the edge between two ranks.
 #define RANK_BIAS 0.381966
 
-// NOLINTNEXTLINE(misc-no-recursion): as deep as the host nests its spaces.
-static vast_result gather_from(vast_bubble *bubble, dSpaceID space, vast_error *error) {
-    for (int i = 0, count = dSpaceGetNumGeoms(space); i < count; i++) {
-        dGeomID geom = dSpaceGetGeom(space, i);
-        if (dGeomIsSpace(geom)) {
-            VASTI_TRY(gather_from(bubble, (dSpaceID)geom, error));
-            continue;
-        }
-        VASTI_TRY(VASTI_RESERVE(&bubble->host, bubble->shapes, bubble->shapes.count + 1, error));
-        bubble->shapes.items[bubble->shapes.count++].geom = geom;
+typedef struct gathering {
+    vast_bubble *bubble;
+    vast_result result;
+    vast_error *error;
+} gathering;
+
+static void gather_geom(void *user, dGeomID geom) {
+    const vast_dvec3 everywhere = {1e300, 1e300, 1e300};
+    gathering *g = user;
+    vast_bubble *bubble = g->bubble;
+    if (g->result != VAST_OK)
+        return;
+    if (dGeomIsSpace(geom)) {
+        size_t hidden = vasti_space_visit((dSpaceID)geom, (vast_dvec3){0}, everywhere, gather_geom, g);
+        bubble->hidden_shapes += hidden;
+        return;
     }
-    return VAST_OK;
+    g->result = VASTI_RESERVE(&bubble->host, bubble->shapes, bubble->shapes.count + 1, g->error);
+    if (g->result == VAST_OK)
+        bubble->shapes.items[bubble->shapes.count++].geom = geom;
 }
 
 vast_result vasti_bubble_gather(vast_bubble *bubble, vast_error *error) {
+    gathering g = {bubble, VAST_OK, error};
     bubble->shapes.count = 0;
-    return gather_from(bubble, bubble->space, error);
+    bubble->hidden_shapes = 0;
+    gather_geom(&g, (dGeomID)bubble->space);
+    return g.result;
 }
 
 static double rank_of(double coordinate, double reference) {

@@ -12,7 +12,25 @@ static bool can_carry(dJointType type) {
            type == dJointTypeContact || type == dJointTypeNull;
 }
 
+static bool is_hidden(dGeomID geom) {
+    return dGeomGetSpace(geom) && dSpaceGetClass(dGeomGetSpace(geom)) == dQuadTreeSpaceClass &&
+           !(dGeomIsEnabled(geom) && (dGeomGetCategoryBits(geom) || dGeomGetCollideBits(geom)));
+}
+
+// A geom on a body goes wherever the body does, seen or not.
+static bool hides_static_geoms(const vast_bubble *bubble) {
+    size_t on_bodies = 0;
+    for (size_t i = 0; i < bubble->bodies.count && on_bodies < bubble->hidden_shapes; i++)
+        for (dGeomID geom = dBodyGetFirstGeom(bubble->bodies.items[i]); geom; geom = dBodyGetNextGeom(geom))
+            on_bodies += is_hidden(geom);
+    return on_bodies < bubble->hidden_shapes;
+}
+
 vast_result vasti_bubble_survey(const vast_bubble *bubble, bool *anchored, vast_error *error) {
+    if (hides_static_geoms(bubble))
+        return vasti_fail(error, VAST_ERR_ARGUMENT,
+                          "a quadtree space hides a static geom that is disabled or has no bits, so a shift would "
+                          "leave it behind; keep it in another kind of space");
     *anchored = false;
     for (size_t i = 0; i < bubble->shapes.count; i++)
         *anchored |= !dGeomGetBody(bubble->shapes.items[i].geom);

@@ -206,7 +206,68 @@ TEST(a_steady_step_under_fields_takes_no_memory_from_the_host) {
     assert_int_equal(heap.live_bytes, 0);
 }
 
-RUN_TESTS(CASE(bodies_land_where_the_closed_forms_say),
+static dSpaceID nest_quadtree(const place *p) {
+    return dQuadTreeSpaceCreate(vast_bubble_space(p->bubble), (dVector3){0}, (dVector3){40, 40, 40}, 3);
+}
+
+TEST(geoms_in_any_nested_space_hold_bodies_and_walkers_across_a_shift) {
+    for (int kind = 0; kind < 4; kind++) {
+        place p = open_place(0, 0, 60);
+        dSpaceID outer = vast_bubble_space(p.bubble);
+        dSpaceID space = kind == 0   ? nest_quadtree(&p)
+                         : kind == 1 ? dSimpleSpaceCreate(nest_quadtree(&p))
+                         : kind == 2 ? dHashSpaceCreate(outer)
+                                     : dSweepAndPruneSpaceCreate(outer, dSAP_AXES_XZY);
+        for (int i = 0; i < 10; i++)
+            dGeomSetPosition(dCreateBox(space, 2, 1, 6), 2 * i, -0.5, 0);
+        dBodyID ball = add_body(&p, (vast_dvec3){5, 1, 2}, (vast_dvec3){0}, dCreateSphere(space, 0.4), 1);
+        walk(&p, 2, 2);
+        vast_pos far = moved(p.floor.centre, 700, 30, -900);
+        assert_ok(vast_bubble_move(p.bubble, &far, NULL, NULL));
+        p.ticks_in_air = 0;
+        walk(&p, 2, 3);
+        assert_int_equal(p.ticks_in_air, 0);
+        assert_near(distance_between(where(&p, NULL), (vast_dvec3){10 - 0.16, 0, 0}), 0, 1e-3);
+        assert_near(distance_between(where(&p, ball), (vast_dvec3){5, 0.4, 2}), 0, 0.01);
+        close_place(&p);
+    }
+}
+
+TEST(a_static_geom_that_a_quadtree_hides_is_refused) {
+    place p = open_place(0, 0, 60);
+    dSpaceID space = nest_quadtree(&p);
+    dGeomID ghost = dCreateSphere(space, 1), door = dCreateBox(space, 1, 1, 1);
+    add_body(&p, (vast_dvec3){5, 1, 2}, (vast_dvec3){0}, ghost, 1);
+    dGeomDisable(ghost);
+    step(&p);
+    dGeomDisable(door);
+    vast_error error;
+    assert_int_equal(vast_bubble_step(p.bubble, seconds(0.5), NULL, &error), VAST_ERR_ARGUMENT);
+    assert_contains(error.message, "quadtree");
+    dGeomEnable(door);
+    step(&p);
+    close_place(&p);
+}
+
+TEST(a_walker_stays_put_on_a_body_that_speeds_up) {
+    place p = open_place(0, 0, 30);
+    dBodyID raft =
+        add_body(&p, (vast_dvec3){0, -0.5, 0}, (vast_dvec3){0}, dCreateBox(vast_bubble_space(p.bubble), 4, 1, 4), 100);
+    dBodySetKinematic(raft);
+    dBodySetAutoDisableFlag(raft, 0);
+    walk(&p, 0, 1);
+    for (int second = 1; second <= 5; second++) {
+        dBodySetLinearVel(raft, 3 * second, 0, 0);
+        walk(&p, 0, 1);
+        assert_near(where(&p, NULL).x, where(&p, raft).x, 1e-3);
+    }
+    assert_near(where(&p, raft).x, 45, 1e-6);
+    close_place(&p);
+}
+
+RUN_TESTS(CASE(geoms_in_any_nested_space_hold_bodies_and_walkers_across_a_shift),
+          CASE(a_static_geom_that_a_quadtree_hides_is_refused), CASE(a_walker_stays_put_on_a_body_that_speeds_up),
+          CASE(bodies_land_where_the_closed_forms_say),
           CASE(a_crate_sleeps_on_its_corners_and_a_ball_rolls_with_no_bump),
           CASE(a_walker_pushes_a_light_crate_and_is_stopped_by_a_heavy_one),
           CASE(stairs_of_boxes_or_of_triangles_are_climbed_on_foot),
