@@ -1,4 +1,5 @@
 #include "base/files.h"
+#include "base/lfs.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -48,7 +49,7 @@ bool file_find(const char *name, path *out, vast_error *error) {
         return fail_on_file(error, name);
     if (!S_ISREG(status.st_mode))
         return fail(error, "%s is not a file", name);
-    return status.st_size > 0 || fail(error, "%s is empty", name);
+    return status.st_size > 0 ? lfs_refuse_pointer(name, error) : fail(error, "%s is empty", name);
 }
 
 bool file_read(const char *name, bytes *out, vast_error *error) {

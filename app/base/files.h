@@ -19,7 +19,7 @@ path path_folder(const char *file);
 const char *path_name(const char *file);
 // In any case. `ending` starts with its dot.
 bool path_ends_in(const char *file, const char *ending);
-// The absolute name, with no links, of a plain file that is not empty.
+// The absolute name, with no links, of a plain file that is not empty, and is no Git LFS pointer.
 bool file_find(const char *name, path *out, vast_error *error);
 // Says what `errno` means for this file, and is false.
 #define fail_on_file(error, name) (error_set_from_errno(error, name), false)

@@ -1,10 +1,12 @@
 #include "base/text.h"
 
+#include <errno.h>
 #include <string.h>
 #include <unicode/uchar.h>
 #include <unicode/ucnv.h>
 #include <unicode/unorm2.h>
 #include <unicode/ustring.h>
+#include <zlib.h>
 
 enum { BLOCK = 4096, LONGEST_MARK = 5, LONGEST_NAME = 1024 };
 
@@ -31,6 +33,16 @@ bool text_decode(text_decoder *decoder, const char *text, bytes *out, vast_error
 
 void text_decoder_close(text_decoder *decoder) {
     ucnv_close(decoder);
+}
+
+size_t text_drop_returns(char *text, size_t size) {
+    char *end = text + size, *kept = size ? memchr(text, '\r', size) : NULL;
+    if (!kept)
+        return size;
+    for (const char *next = kept; next < end; next++)
+        if (*next != '\r' || next + 1 == end || next[1] != '\n')
+            *kept++ = *next;
+    return (size_t)(kept - text);
 }
 
 bool text_is_utf8(const char *text, size_t size) {
@@ -72,15 +84,8 @@ static FILE *copy_as_utf8(FILE *in, const char *file, const char *encoding, vast
     return ok ? copy : NULL;
 }
 
-FILE *text_open(const char *file, vast_error *error) {
-    return text_open_as(file, NULL, error);
-}
-
-FILE *text_open_as(const char *file, const char *encoding, vast_error *error) {
-    path real;
-    if (!file_find(file, &real, error))
-        return NULL;
-    FILE *in = fopen(real.text, "rb");
+// Takes `in`, which may be NULL.
+static FILE *open_as_utf8(FILE *in, const char *file, const char *encoding, vast_error *error) {
     if (!in) {
         error_set_from_errno(error, file);
         return NULL;
@@ -96,6 +101,42 @@ FILE *text_open_as(const char *file, const char *encoding, vast_error *error) {
     FILE *copy = copy_as_utf8(in, file, encoding, error);
     fclose(in);
     return copy;
+}
+
+FILE *text_open(const char *file, vast_error *error) {
+    path real;
+    return file_find(file, &real, error) ? open_as_utf8(fopen(real.text, "rb"), file, NULL, error) : NULL;
+}
+
+static ssize_t gzip_read(void *packed, char *out, size_t size) {
+    int got = gzread(packed, out, (unsigned)size), status;
+    gzerror(packed, &status);
+    if (status != Z_OK && status != Z_ERRNO)
+        errno = TEXT_DAMAGED;
+    return status == Z_OK ? got : -1;
+}
+
+static int gzip_seek(void *packed, off64_t *offset, int from) {
+    *offset = gzseek(packed, *offset, from);
+    return *offset < 0 ? -1 : 0;
+}
+
+static int gzip_close(void *packed) {
+    return gzclose(packed) == Z_OK ? 0 : EOF;
+}
+
+static FILE *open_unpacked(const char *file) {
+    gzFile packed = gzopen(file, "rb");
+    if (packed && !gzdirect(packed))
+        return memory_granted(fopencookie(
+            packed, "r", (cookie_io_functions_t){.read = gzip_read, .seek = gzip_seek, .close = gzip_close}));
+    gzclose(packed);
+    return fopen(file, "rb");
+}
+
+FILE *text_import(const char *file, const char *encoding, vast_error *error) {
+    path real;
+    return file_find(file, &real, error) ? open_as_utf8(open_unpacked(real.text), file, encoding, error) : NULL;
 }
 
 // Gives the length that is left, or −1 at a control character.

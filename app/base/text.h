@@ -7,8 +7,14 @@
 // Opens a file to read as UTF-8. One whose byte order mark names another form of Unicode is read through a nameless
 // copy. NULL on failure.
 FILE *text_open(const char *file, vast_error *error);
-// The same for a file in an encoding that ICU knows by this name, which may be NULL. A byte order mark overrules it.
-FILE *text_open_as(const char *file, const char *encoding, vast_error *error);
+// The same for a file that may be gzipped, in an encoding that ICU knows by this name, which may be NULL. A byte order
+// mark overrules it.
+FILE *text_import(const char *file, const char *encoding, vast_error *error);
+// What `errno` is when a read finds that gzip's data is cut off or wrong.
+#define TEXT_DAMAGED EBADMSG
+
+// Makes each CRLF an LF, and gives the size that is left.
+size_t text_drop_returns(char *text, size_t size);
 
 bool text_is_utf8(const char *text, size_t size);
 #define TEXT_NOT_UTF8 "it is not UTF-8; name its encoding, as in --encoding windows-1252"

@@ -1,12 +1,13 @@
 // Stamps come from the bytes of files and never from their times, so a pack is the same wherever it is baked.
 #include "world/bake/plan.h"
 #include "world/bake/digests.h"
+#include "world/bake/shared_models.h"
 
 #include <math.h>
 #include <string.h>
 
 // Raise this when the same folder would bake to something else.
-enum { BAKE_REVISION = 4 };
+enum { BAKE_REVISION = 5 };
 
 #define STIR(hash, value) vast_hash(hash, &(value), sizeof(value))
 
@@ -43,6 +44,7 @@ static uint64_t species_settings(const world_species *species, uint64_t program)
 
 static void add_species(plan *p, const world *w, uint64_t program, const uint64_t *digests) {
     p->species_stamps = allocate(w->species.count + 1, sizeof *p->species_stamps);
+    uint64_t *shared_from = shared_models_find(w);
     for (size_t i = 0; i < w->species.count; i++) {
         const world_species *species = &w->species.items[i];
         const uint64_t to_plants[] = {species->key, !*species->model};
@@ -50,9 +52,10 @@ static void add_species(plan *p, const world *w, uint64_t program, const uint64_
         path folder = path_format("models/%s/", home.text);
         cell_folder source = {.key = {.grid = VAST_GRID_MODEL, .x = (int64_t)i},
                               .files = listing_find(&w->folder.listing, folder.text)};
-        add_piece(p, &w->folder.listing, source, species_settings(species, program), digests);
+        add_piece(p, &w->folder.listing, source, species_settings(species, STIR(program, shared_from[i])), digests);
         p->species_stamps[i + 1] = STIR(p->species_stamps[i], to_plants);
     }
+    free(shared_from);
 }
 
 static void add_pieces(plan *p, const world *w, const cell_folders *cells, const uint64_t *digests) {

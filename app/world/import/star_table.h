@@ -19,14 +19,21 @@ typedef ARRAY(star_row) star_rows;
 
 // NULL and zero stand for an option that was not given.
 typedef struct star_options {
-    const char *columns, *ascension_unit;
-    double unit_m; // Of lengths whose header names none.
+    const char *columns, *ascension_unit, *encoding;
+    double unit_m;     // Of lengths whose header names none.
+    bool add, replace; // What to do with a star that is perhaps there already.
 } star_options;
 
 // Stages the world's stars with those of a file added. A star that is there already is replaced.
 bool import_stars(world *w, const char *file, const star_options *options, vast_error *error);
-// Appends the stars of a file, or of `data` if that is not NULL. It counts those that have no distance in `skipped`.
+// Appends the stars of a file of the user's own. It counts those that have no place in `skipped`.
+bool star_table_import(const char *file, const star_options *options, star_rows *out, size_t *skipped,
+                       vast_error *error);
+// The same for a world's file, or for `data` if that is not NULL.
 bool star_table_read(const char *file, const void *data, size_t size, const star_options *options, star_rows *out,
                      size_t *skipped, vast_error *error);
+
+#define STAR_HEADER "name,x_pc,y_pc,z_pc,vmag,b_v\n"
+void star_line_write(FILE *out, const star_row *star);
 
 #endif

@@ -1,70 +1,111 @@
-#include "base/number.h"
-#include "world/import/star_table.h"
-#include "world/table/table.h"
+#include "world/import/star_match.h"
 
-#include <string.h>
 #include <unistd.h>
 
-static int compare_stars(const void *first, const void *second) {
-    const star_row *a = first, *b = second;
-    const double gaps[] = {a->parsecs.x - b->parsecs.x, a->parsecs.y - b->parsecs.y, a->parsecs.z - b->parsecs.z};
-    for (size_t i = 0; i < COUNT_OF(gaps); i++)
-        if (gaps[i] != 0)
-            return gaps[i] < 0 ? -1 : 1;
-    return strcmp(a->name, b->name);
-}
+typedef struct star_import {
+    star_rows fresh, all; // The second starts as the world's own.
+    star_match *matches;
+    size_t skipped, repeated, alike, replaced;
+} star_import;
 
-// The order is total, so the file does not depend on the order of the rows that went into it.
-static int compare_wholly(const void *first, const void *second) {
-    int order = compare_stars(first, second);
-    return order ? order : memcmp(first, second, sizeof(star_row));
+static void sort_stars(star_rows *stars) {
+    qsort(stars->items, stars->count, sizeof *stars->items, star_compare);
 }
 
 static bool write_stars(const world *w, const star_rows *stars, vast_error *error) {
     path name = folder_staged(&w->folder, STAR_PATH);
     FILE *out = file_create(name.text, error);
     TRY(out);
-    fputs("name,x_pc,y_pc,z_pc,vmag,b_v\n", out);
-    for (const star_row *s = stars->items; s < stars->items + stars->count; s++) {
-        const double numbers[] = {s->parsecs.x, s->parsecs.y, s->parsecs.z, s->magnitude, s->colour};
-        table_write_text(out, s->name);
-        for (size_t i = 0; i < COUNT_OF(numbers); i++)
-            fprintf(out, ",%s", isnan(numbers[i]) ? "" : number_format(numbers[i]).text);
-        fputc('\n', out);
-    }
+    fputs(STAR_HEADER, out);
+    for (size_t i = 0; i < stars->count; i++)
+        star_line_write(out, &stars->items[i]);
     return file_finish(out, name.text, error);
 }
 
-static bool merge(world *w, const char *file, const star_options *options, star_rows *all, star_rows *old,
-                  vast_error *error) {
-    size_t skipped, unused;
-    TRY(star_table_read(file, NULL, 0, options, all, &skipped, error));
-    size_t added = all->count;
-    if (!added)
-        return fail(error, skipped ? "no star in %s has a distance" : "%s has a header but no stars", file);
+// Gaia's number tells a star that is listed twice, as where two downloads overlap. Any other two rows that are alike
+// may be the stars of a close pair.
+static void drop_repeats(star_import *in) {
+    sort_stars(&in->fresh);
+    size_t kept = 1;
+    for (size_t i = 1; i < in->fresh.count; i++) {
+        const star_row *star = &in->fresh.items[i];
+        bool alike = star_compare(&in->fresh.items[kept - 1], star) == 0;
+        if (alike && star_has_gaia_number(star))
+            continue;
+        in->alike += alike;
+        in->fresh.items[kept++] = *star;
+    }
+    in->repeated = in->fresh.count - kept;
+    in->fresh.count = kept;
+}
+
+static path describe(const star_row *star) {
+    return *star->name ? path_format("\"%s\"", star->name)
+                       : path_format("one at %.4g, %.4g, %.4g pc", star->parsecs.x, star->parsecs.y, star->parsecs.z);
+}
+
+static bool refuse_doubts(const star_import *in, const char *file, vast_error *error) {
+    size_t count = 0, example = 0;
+    for (size_t i = 0; i < in->fresh.count; i++)
+        if (in->matches[i].likeness == STAR_PERHAPS_SAME &&
+            (!count++ || !*in->all.items[in->matches[example].old].name))
+            example = i;
+    return !count || fail(error,
+                          "%s: the world may have %zu of its stars already, such as %s as %s; give --replace if they "
+                          "are the same stars, or --add if they are others",
+                          file, count, describe(&in->fresh.items[example]).text,
+                          describe(&in->all.items[in->matches[example].old]).text);
+}
+
+static void report(const star_import *in) {
+    notice("%zu star%s", in->fresh.count, in->fresh.count > 1 ? "s" : "");
+    if (in->skipped)
+        notice("%zu %s no distance or no direction, and %s skipped", in->skipped,
+               in->skipped == 1 ? "row has" : "rows have", in->skipped == 1 ? "was" : "were");
+    if (in->repeated)
+        notice("%zu %s another, and %s skipped", in->repeated, in->repeated == 1 ? "row repeats" : "rows repeat",
+               in->repeated == 1 ? "was" : "were");
+    if (in->alike)
+        notice("%zu of them %s the place, name and light of another", in->alike, in->alike == 1 ? "has" : "have");
+    if (in->replaced)
+        notice("%zu %s there already", in->replaced, in->replaced == 1 ? "star was" : "stars were");
+}
+
+static bool add_stars(world *w, const char *file, const star_options *options, star_import *in, vast_error *error) {
+    if (options->add && options->replace)
+        return fail_usage(error, "give --add or --replace, and not both");
+    TRY(star_table_import(file, options, &in->fresh, &in->skipped, error));
+    if (!in->fresh.count)
+        return fail(
+            error, in->skipped ? "no star in %s has a distance and a direction" : "%s has a header but no stars", file);
+    drop_repeats(in);
     path kept = path_format("%s/%s", w->folder.root.text, STAR_PATH);
-    TRY(access(kept.text, F_OK) != 0 || star_table_read(kept.text, NULL, 0, &(star_options){0}, old, &unused, error));
-    qsort(all->items, added, sizeof *all->items, compare_stars);
-    for (size_t i = 0; i < old->count; i++)
-        if (!bsearch(&old->items[i], all->items, added, sizeof *all->items, compare_stars))
-            PUSH(*all, old->items[i]);
-    if (all->count > MOST_STARS)
-        return fail(error, "a world may have %d stars, and these would make %zu", MOST_STARS, all->count);
-    qsort(all->items, all->count, sizeof *all->items, compare_wholly);
-    TRY(write_stars(w, all, error));
-    notice("%zu star%s", added, added > 1 ? "s" : "");
-    if (skipped)
-        notice("%zu %s no distance, and %s skipped", skipped, skipped == 1 ? "row has" : "rows have",
-               skipped == 1 ? "was" : "were");
-    if (old->count + added > all->count)
-        notice("%zu stars were there already", old->count + added - all->count);
+    TRY(access(kept.text, F_OK) != 0 ||
+        star_table_read(kept.text, NULL, 0, &(star_options){0}, &in->all, &(size_t){0}, error));
+    in->matches = stars_match(&in->fresh, &in->all);
+    TRY(options->add || options->replace || refuse_doubts(in, file, error));
+    for (size_t i = 0; i < in->fresh.count; i++) {
+        star_match match = in->matches[i];
+        bool same = match.likeness == STAR_SAME || (match.likeness == STAR_PERHAPS_SAME && options->replace);
+        if (same)
+            in->all.items[match.old] = star_updated(&in->all.items[match.old], &in->fresh.items[i]);
+        else
+            PUSH(in->all, in->fresh.items[i]);
+        in->replaced += same;
+    }
+    if (in->all.count > MOST_STARS)
+        return fail(error, "a world may have %d stars, and these would make %zu", MOST_STARS, in->all.count);
+    sort_stars(&in->all);
+    TRY(write_stars(w, &in->all, error));
+    report(in);
     return true;
 }
 
 bool import_stars(world *w, const char *file, const star_options *options, vast_error *error) {
-    star_rows all = {0}, old = {0};
-    bool ok = merge(w, file, options, &all, &old, error);
-    free(all.items);
-    free(old.items);
+    star_import in = {0};
+    bool ok = add_stars(w, file, options, &in, error);
+    free(in.fresh.items);
+    free(in.all.items);
+    free(in.matches);
     return ok;
 }

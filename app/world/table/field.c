@@ -26,20 +26,25 @@ static bool take(const char **text, const char *start) {
     return true;
 }
 
-static const char *skip_filler(const char *text) {
+// A comma is filler in a header such as "lat, lon", and stands between the names that it is matched to.
+#define NAME_FILLER " \r\n_-.#*:/()[]"
+#define HEADER_FILLER NAME_FILLER ","
+
+static const char *skip_filler(const char *text, const char *filler) {
     do
-        text += strspn(text, " \t\r\n_-.#*:/()[]");
+        text += strspn(text, filler);
     while (take(&text, no_break_space));
     return text;
 }
 
 // What is left of `header` after the first of `names`, or NULL if it does not start so.
 static const char *after_name(const char *header, const char *names) {
-    header = skip_filler(header);
-    for (names = skip_filler(names); *names && *names != ','; names = skip_filler(names + 1)) {
+    header = skip_filler(header, HEADER_FILLER);
+    for (names = skip_filler(names, NAME_FILLER); *names && *names != ',';
+         names = skip_filler(names + 1, NAME_FILLER)) {
         if (tolower((unsigned char)*header) != tolower((unsigned char)*names))
             return NULL;
-        header = skip_filler(header + 1);
+        header = skip_filler(header + 1, HEADER_FILLER);
     }
     return header;
 }
@@ -85,7 +90,8 @@ double table_header_unit(const char *header, const char *names) {
 }
 
 double table_unit(const table_row *row, size_t column) {
-    return table_header_unit(row->headers[column], row->columns[column].names);
+    double unit = table_header_unit(row->headers[column], row->columns[column].names);
+    return unit == 0 && row->units[column] ? unit_named(row->units[column]) : unit;
 }
 
 // As R, pandas, NumPy, Astropy, SQL, Excel and C libraries write it.
@@ -201,7 +207,8 @@ static bool starts_formula(const char *text) {
 }
 
 void table_write_text(FILE *out, const char *text) {
-    if (!starts_formula(text) && !strpbrk(text, ",;\"\t\r\n")) {
+    // At the start of a line, these would be taken for git's markers.
+    if (!starts_formula(text) && !strpbrk(text, ",;\"\t\r\n") && !strspn(text, "<>|")) {
         fputs(text, out);
         return;
     }

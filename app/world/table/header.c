@@ -75,6 +75,55 @@ static void find_twins_and_unread(table_header *h, const table_row *row) {
     fclose(unread);
 }
 
+// The text after `key`, where that starts the line's mapping or follows a comma in it. NULL if it does neither.
+static const char *yaml_value(const char *line, const char *end, const char *key, size_t *size) {
+    for (const char *at = line; at; at = memchr(at + 1, ',', (size_t)(end - at - 1))) {
+        at += strspn(at, "#-{, ");
+        if (at + strlen(key) >= end)
+            return NULL;
+        if (strncmp(at, key, strlen(key)) != 0)
+            continue;
+        at += strlen(key) + strspn(at + strlen(key), " '\"");
+        *size = strcspn(at, ",}'\"\r\n");
+        return at;
+    }
+    return NULL;
+}
+
+void table_header_read_ecsv(table_header *h, const char *line, size_t size) {
+    size_t length;
+    const char *name = yaml_value(line, line + size, "name:", &length);
+    if (name && h->declared.starts.count % 2)
+        table_record_add(&h->declared, "", 0);
+    if (name)
+        table_record_add(&h->declared, name, length);
+    const char *unit = yaml_value(line, line + size, "unit:", &length);
+    if (unit && h->declared.starts.count % 2)
+        table_record_add(&h->declared, unit, length);
+}
+
+static const char *declared_unit(const table_header *h, const char *name) {
+    for (size_t i = 0; name && i < h->declared.starts.count; i += 2)
+        if (strcmp(table_record_field(&h->declared, i), name) == 0 && *table_record_field(&h->declared, i + 1))
+            return table_record_field(&h->declared, i + 1);
+    return NULL;
+}
+
+static void set_units(const table_header *h, table_row *row) {
+    for (size_t column = 0; column < h->column_count; column++)
+        row->units[column] = declared_unit(h, row->headers[column]);
+}
+
+void table_header_read_units(table_header *h, const table_record *record, table_row *row) {
+    h->declared.text.count = h->declared.starts.count = 0;
+    for (size_t place = 0; place < h->names.starts.count; place++) {
+        const char *name = table_record_field(&h->names, place), *unit = table_record_field(record, place);
+        table_record_add(&h->declared, name, strlen(name));
+        table_record_add(&h->declared, unit, strlen(unit));
+    }
+    set_units(h, row);
+}
+
 bool table_header_take(table_header *h, table_record *record, table_row *row) {
     size_t found = 0, missing = SIZE_MAX;
     for (size_t column = h->column_count; column-- > 0;) {
@@ -93,6 +142,7 @@ bool table_header_take(table_header *h, table_record *record, table_row *row) {
     row->columns = h->columns;
     for (size_t column = 0; column < h->column_count; column++)
         row->headers[column] = h->places[column] == SIZE_MAX ? NULL : table_record_field(&h->names, h->places[column]);
+    set_units(h, row);
     find_twins_and_unread(h, row);
     row->unread = h->unread.items;
     return true;
@@ -121,16 +171,38 @@ static double last_digit(const char *field) {
     return pow(10, (*end ? strtod(end + 1, NULL) : 0) - (decimals ? (double)(end - digit) : 0));
 }
 
-// Where the units differ, one number was made from the other, and rounded.
-static bool numbers_agree(table_row first, table_row second, size_t column) {
-    double a, b, first_unit = table_unit(&first, column), second_unit = table_unit(&second, column);
-    vast_error ignored;
-    TRY(table_number(&first, column, &a, &ignored) && table_number(&second, column, &b, &ignored));
-    if (first_unit == second_unit)
-        return a == b;
-    double unit = second_unit > 0 ? second_unit : 1;
-    double slack = (last_digit(first.fields[column]) * first_unit + last_digit(second.fields[column]) * unit) / 2;
-    return fabs(a * first_unit - b * unit) <= slack + 1e-7 * fabs(a * first_unit) || (second_unit == 0 && a == b);
+typedef struct measure {
+    double value, last_digit;
+    double unit; // Zero where the header names none.
+    bool sexagesimal;
+} measure;
+
+static bool read_measure(table_row row, size_t column, measure *out) {
+    const char *field = row.fields[column];
+    out->unit = table_header_unit(row.headers[column], row.columns[column].names);
+    out->sexagesimal = table_sexagesimal(field, &out->value);
+    out->last_digit = out->sexagesimal ? 1.0 / 60 : last_digit(field);
+    return out->sexagesimal || table_number(&row, column, &out->value, &(vast_error){0});
+}
+
+static bool agree_in(measure a, double a_unit, measure b, double b_unit) {
+    return fabs(a.value * a_unit - b.value * b_unit) <=
+           (a.last_digit * a_unit + b.last_digit * b_unit) / 2 + 1e-7 * fabs(a.value * a_unit);
+}
+
+// Where their forms differ, one number was made from the other, and rounded. One with no unit may be in the other's, in
+// metres or degrees, or in hours.
+static bool numbers_agree(const table_row *first, const table_row *second, size_t column) {
+    enum { DEGREES_AN_HOUR = 15 };
+    measure a, b;
+    TRY(read_measure(*first, column, &a) && read_measure(*second, column, &b));
+    if (a.unit == b.unit && a.sexagesimal == b.sexagesimal)
+        return a.value == b.value;
+    double unit = a.unit > 0 ? a.unit : 1;
+    if (b.unit > 0)
+        return agree_in(a, unit, b, b.unit);
+    return agree_in(a, unit, b, unit) || agree_in(a, unit, b, 1) ||
+           (a.sexagesimal ? agree_in(a, DEGREES_AN_HOUR, b, 1) : agree_in(a, unit, b, DEGREES_AN_HOUR));
 }
 
 static bool settle_twin(const table_header *h, const table_record *record, table_twin twin, table_row *row,
@@ -138,16 +210,18 @@ static bool settle_twin(const table_header *h, const table_record *record, table
     size_t column = twin.column;
     table_row other = *row;
     other.headers[column] = table_record_field(&h->names, twin.place);
+    other.units[column] = NULL;
     set_field(h, record, column, twin.place, &other);
     const char *first = row->fields[column], *second = other.fields[column];
-    bool same_unit = table_unit(row, column) == table_unit(&other, column);
+    const char *names = h->columns[column].names;
+    bool same_unit = table_header_unit(row->headers[column], names) == table_header_unit(other.headers[column], names);
     if (table_is_blank(second))
         return true;
     if (table_is_blank(first) && same_unit) {
         set_field(h, record, column, twin.place, row);
         return true;
     }
-    if ((same_unit && strcmp(first, second) == 0) || numbers_agree(*row, other, column))
+    if ((same_unit && strcmp(first, second) == 0) || numbers_agree(row, &other, column))
         return true;
     path hint = path_format("choose one with --columns %s=NAME", h->columns[column].label);
     return fail(error,
@@ -172,6 +246,7 @@ void table_header_report_unread(const table_header *h) {
 
 void table_header_free(table_header *h) {
     table_record_free(&h->names);
+    table_record_free(&h->declared);
     free(h->twins.items);
     free(h->unread.items);
 }

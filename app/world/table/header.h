@@ -27,6 +27,7 @@ typedef struct table_header {
     uint32_t filled;   // A bit for each column that the reader fills from elsewhere.
     const bool *exact; // For each place, whether the file stores a number there and not text. May be NULL.
     table_record names;
+    table_record declared; // Pairs of a header and its unit.
     size_t places[TABLE_MOST_COLUMNS];
     ARRAY(table_twin) twins;
     bytes unread;
@@ -35,6 +36,10 @@ typedef struct table_header {
 
 // If the record has every required column, this takes its memory, and sets the row's headers.
 bool table_header_take(table_header *header, table_record *record, table_row *row);
+// Takes note of a unit that a line of an ECSV file's comments gives, as YAML in a block or in braces.
+void table_header_read_ecsv(table_header *header, const char *line, size_t size);
+// Takes note of a row of units.
+void table_header_read_units(table_header *header, const table_record *record, table_row *row);
 // Says that no record was taken, and is false.
 bool table_header_fail(const table_header *header, const char *file, vast_error *error);
 // Sets the row's fields. It fails if two places that fit one column disagree.

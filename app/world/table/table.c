@@ -1,10 +1,12 @@
 #include "base/lfs.h"
+#include "base/number.h"
 #include "base/text.h"
 #include "world/geo/layer.h"
 #include "world/table/header.h"
 
 #include <csv.h>
 #include <ctype.h>
+#include <errno.h>
 #include <math.h>
 #include <string.h>
 
@@ -46,7 +48,22 @@ static bool row_has_only(const reader *r, const char *letters, bool among) {
     return true;
 }
 
+// VizieR puts them between the header and a rule of dashes.
+static bool is_row_of_units(const reader *r) {
+    if (r->row.line != r->header_line + 1)
+        return false;
+    for (size_t place = 0; place < r->record.starts.count; place++)
+        if (number_parse(table_record_field(&r->record, place), &(double){0}))
+            return false;
+    const char *line = r->buffer + r->next, *below = line + strcspn(line, "\r\n");
+    return strncmp(below + strspn(below, "\r\n"), "--", 2) == 0;
+}
+
 static bool take_row(reader *r, bool ended) {
+    if (r->comments && is_row_of_units(r)) {
+        table_header_read_units(&r->header, &r->record, &r->row);
+        return true;
+    }
     // Catalogues rule off their header with dashes.
     if (repeats_header(r) || row_has_only(r, "-", true))
         return true;
@@ -129,7 +146,8 @@ static bool refill(reader *r) {
     r->end += fread(r->buffer + r->end, 1, r->capacity - r->end, r->file);
     r->buffer[r->end] = 0;
     if (ferror(r->file))
-        return fail_on_file(r->error, r->name);
+        return errno == TEXT_DAMAGED ? fail(r->error, "%s is damaged or cut off", r->name)
+                                     : fail_on_file(r->error, r->name);
     return strlen(r->buffer) == r->end ||
            fail(r->error, "%s is not a table as text; %ssave it as \"CSV UTF-8\"%s", r->name,
                 r->imported ? "unpack it, or " : "", r->imported ? ", or if it is UTF-16 give --encoding" : "");
@@ -197,6 +215,8 @@ static void parse_line(reader *r, const char *text, size_t size) {
         if (is_comment(r, text, size)) {
             r->is_ecsv |= strncmp(text, "# %ECSV", strlen("# %ECSV")) == 0;
             r->comments++;
+            if (r->is_ecsv && !r->header_width)
+                table_header_read_ecsv(&r->header, text, size);
             if (r->header_width || !r->header_is_comment)
                 return;
         }
@@ -212,10 +232,15 @@ static void parse_line(reader *r, const char *text, size_t size) {
         reject_quotes(r);
 }
 
+static bool fail_on_length(reader *r) {
+    return fail(r->error, "%s has more than the limit of %d rows; split it", r->name, TABLE_MOST_ROWS);
+}
+
 // Stops early if no header turns up with this separator.
 static void parse(reader *r, char separator) {
     rewind(r->file);
     r->next = r->end = r->line = r->comments = 0;
+    r->header.declared.text.count = r->header.declared.starts.count = 0;
     r->buffer[0] = 0;
     r->row.separator = separator;
     restart_parser(r);
@@ -223,6 +248,8 @@ static void parse(reader *r, char separator) {
         if (!r->header_width && r->line - r->comments == HEADER_LINES)
             return;
         parse_line(r, r->buffer + r->next, size);
+        if (r->line - r->header_line > TABLE_MOST_ROWS + HEADER_LINES)
+            r->failed = !fail_on_length(r);
     }
     if (!r->failed && csv_fini(&r->parser, on_field, on_row, r))
         reject_quotes(r);
@@ -239,7 +266,7 @@ static bool check_length(reader *r, off_t size) {
         for (size_t i = 0; i < got; i++)
             lines += r->buffer[i] == '\n';
         if (lines > TABLE_MOST_ROWS + HEADER_LINES)
-            return fail(r->error, "%s has more than the limit of %d rows; split it", r->name, TABLE_MOST_ROWS);
+            return fail_on_length(r);
     }
     return true;
 }
@@ -277,8 +304,9 @@ static bool read_and_close(reader *r, off_t size) {
 }
 
 static bool read_file(reader *r, const char *encoding) {
-    struct stat status = {0};
-    r->file = text_open_as(r->name, encoding, r->error);
+    // One that is compressed has no size until it has been read.
+    struct stat status = {.st_size = TABLE_MOST_ROW_BYTES};
+    r->file = r->imported ? text_import(r->name, encoding, r->error) : text_open(r->name, r->error);
     TRY(r->file);
     fstat(fileno(r->file), &status);
     return read_and_close(r, status.st_size);

@@ -19,6 +19,7 @@ typedef struct table_row {
     const table_column *columns;
     const char *headers[TABLE_MOST_COLUMNS]; // NULL for a column that the file lacks.
     const char *fields[TABLE_MOST_COLUMNS];  // Empty if it is lacking or blank.
+    const char *units[TABLE_MOST_COLUMNS];   // As an ECSV file or a row below the header gives it. NULL: none.
     const char *unread;                      // The file's other headers, as a list for people. May be empty.
     size_t line;                             // Where the row starts, or the feature's number, from 1.
     const char *noun;                        // What that counts: "line" or "feature".
@@ -52,8 +53,8 @@ typedef struct table_options {
     bool reads_points;
     size_t x_column, y_column;
 } table_options;
-// As `table_read`, for a file of the user's own: text, GeoJSON, a GeoPackage or a Shapefile. When it succeeds, it lists
-// the columns that it did not read.
+// As `table_read`, for a file of the user's own: text that may be gzipped, GeoJSON, a GeoPackage or a Shapefile. When
+// it succeeds, it lists the columns that it did not read.
 bool table_import(const char *file, const table_options *options, const table_column *columns, size_t count,
                   table_visitor *visit, void *user, vast_error *error);
 
@@ -69,7 +70,7 @@ bool table_sexagesimal(const char *field, double *out);
 size_t table_header_rank(const char *header, const char *names);
 // Whether a header, which may be NULL, is one of `names`.
 bool table_header_is(const char *header, const char *names);
-// The unit that a column's header names, in metres or degrees. Zero: none.
+// The unit that a column's header names, or that the file declares for it, in metres or degrees. Zero: none.
 double table_unit(const table_row *row, size_t column);
 double table_header_unit(const char *header, const char *names);
 
