@@ -5,8 +5,6 @@
 
 #include <string.h>
 
-typedef bool merger(const merge_files *files, FILE *out, size_t *conflicts, vast_error *error);
-
 static void merge_both_ways(merger *run, const path *files) {
     size_t conflicts[2] = {0};
     bool ok[2];

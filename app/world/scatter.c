@@ -1,9 +1,12 @@
 #include "world/scatter.h"
 #include "world/folder/images.h"
 #include "world/geo/crs.h"
+#include "world/manifest/fields.h"
+#include "world/manifest/manifest.h"
 #include "world/terrain/heightfield.h"
 
 #include <math.h>
+#include <string.h>
 
 #define USUAL_BARE_SHARE 0.3
 
@@ -32,6 +35,36 @@ static void report(const world *w, const vast_scatter_rule *rule, const vast_lay
         notice("up to %.0f plants, none of them stored", floor(heightfield_hectares(layout) * rule->per_hectare));
 }
 
+uint64_t scatter_rule_key(json_t *entry, uint64_t seed) {
+    json_t *rest = json_copy(entry);
+    json_object_del(rest, "key");
+    char *text = memory_granted(json_dumps(rest, JSON_COMPACT | JSON_SORT_KEYS | JSON_REAL_PRECISION(12)));
+    uint64_t key = vast_hash(seed, text, strlen(text));
+    free(text);
+    json_decref(rest);
+    return key;
+}
+
+static bool is_taken(const world *w, uint64_t key) {
+    for (size_t i = 0; i < w->rules.count; i++)
+        if (w->rules.items[i].key == key)
+            return true;
+    return false;
+}
+
+static bool add_rule(world *w, vast_scatter_rule rule, vast_error *error) {
+    rule.struct_size = sizeof rule;
+    rule.version = VAST_SCATTER_VERSION;
+    json_t *entry = rule_to_json(w, &rule);
+    uint64_t seed = 0;
+    do
+        rule.key = scatter_rule_key(entry, seed++);
+    while (is_taken(w, rule.key));
+    json_decref(entry);
+    PUSH(w->rules, rule);
+    return manifest_check(w, error);
+}
+
 bool scatter_add(world *w, const scatter_options *options, vast_error *error) {
     vast_scatter_rule rule = options->rule;
     if (!options->image && !isnan(options->area[0]))
@@ -55,7 +88,7 @@ bool scatter_add(world *w, const scatter_options *options, vast_error *error) {
     rule.min_altitude_m = options->altitude_m[0], rule.max_altitude_m = options->altitude_m[1];
     if (rule.clump_m != 0 && rule.bare_share == 0)
         rule.bare_share = USUAL_BARE_SHARE;
-    TRY(world_add_rule(w, rule, error));
+    TRY(add_rule(w, rule, error));
     report(w, &rule, &layout);
     return true;
 }

@@ -4,6 +4,8 @@
 
 #include "world/world.h"
 
+#include <jansson.h>
+
 typedef struct scatter_options {
     const char *species;
     vast_scatter_rule rule; // All but what the other options give.
@@ -14,5 +16,8 @@ typedef struct scatter_options {
 
 // Stages the change; `world_commit` makes it.
 bool scatter_add(world *w, const scatter_options *options, vast_error *error);
+// A key for an entry of "rules", from all that it says but its own key. So two branches that add the same rule get one,
+// and two that add different rules get two, whose plants have other places and ids. `seed` makes another.
+uint64_t scatter_rule_key(json_t *entry, uint64_t seed);
 
 #endif

@@ -162,12 +162,16 @@ TEST(a_conflict_in_world_json_marks_only_its_own_lines) {
     free(text);
 }
 
-TEST(a_file_that_the_driver_cannot_read_is_left_as_it_was) {
+TEST(files_that_the_driver_cannot_read_are_both_left_between_markers) {
     start();
-    write_text("broken.csv", PLANT_LINE_HEADER "nonsense\n");
-    uint64_t before = folder_hash("w/cells");
-    vast_refuses(1, "broken.csv, line 2", "merge " CELL " " CELL " broken.csv");
-    assert_int_equal(folder_hash("w/cells"), before);
+    write_text("base.csv", PLANT_LINE_HEADER);
+    write_text("ours.csv", PLANT_LINE_HEADER "ours\nboth\n");
+    write_text("theirs.csv", PLANT_LINE_HEADER "theirs\r\nboth\r\n");
+    vast_refuses(1, "missing.csv", "merge base.csv ours.csv missing.csv");
+    vast_refuses(1, "ours.csv, line 2", "merge base.csv ours.csv theirs.csv");
+    char *text = read_text_file("ours.csv", NULL);
+    assert_string_equal(text, PLANT_LINE_HEADER "<<<<<<< ours\nours\n=======\ntheirs\n>>>>>>> theirs\nboth\n");
+    free(text);
 }
 
 RUN_TESTS(CASE(saving_with_no_change_rewrites_nothing), CASE(moving_one_tree_changes_one_line),
@@ -175,4 +179,4 @@ RUN_TESTS(CASE(saving_with_no_change_rewrites_nothing), CASE(moving_one_tree_cha
           CASE(branches_that_edit_and_add_in_one_cell_merge_by_id),
           CASE(a_true_conflict_is_left_between_markers_for_check_to_find),
           CASE(a_conflict_in_world_json_marks_only_its_own_lines),
-          CASE(a_file_that_the_driver_cannot_read_is_left_as_it_was))
+          CASE(files_that_the_driver_cannot_read_are_both_left_between_markers))

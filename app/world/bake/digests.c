@@ -1,11 +1,18 @@
 #include "world/bake/digests.h"
+#include "base/lfs.h"
 #include "base/number.h"
 #include "base/progress.h"
+#include "base/text.h"
+#include "world/cells/cells.h"
+#include "world/import/star_table.h"
 
 #include <string.h>
 
 // A smaller world is read in less time than it takes to remember.
 enum { LEAST_REMEMBERED_BYTES = 4 << 20, BLOCK_BYTES = 1 << 16, FILES_AT_ONCE = 256 };
+
+// Raise this when the same file would have another digest, or be refused.
+enum { DIGEST_REVISION = 1 };
 
 // The cache's file is a sorted array of these. The first holds zero, and a hash of the rest.
 typedef struct memo {
@@ -20,16 +27,36 @@ typedef struct reading {
     size_t count;
 } reading;
 
+// Whether it is text that bakes the same with either line ending. The user's own files go into the pack as they are.
+static bool has_free_line_endings(const char *name) {
+    if (strncmp(name, "models/", strlen("models/")) == 0)
+        return path_ends_in(name, ".obj") || path_ends_in(name, ".mtl") || path_ends_in(name, ".gltf") ||
+               path_ends_in(name, ".dae");
+    return strcmp(name, "world.json") == 0 || strcmp(name, STAR_PATH) == 0 ||
+           (strncmp(name, "cells/", strlen("cells/")) == 0 &&
+            cell_of_file(name + strlen("cells/"), &(vast_cell_key){0}));
+}
+
 static bool digest_file(const world_folder *folder, size_t index, uint64_t *digest, vast_error *error) {
-    path name = path_format("%s/%s", folder->root.text, folder->listing.items[index].name);
+    const char *listed = folder->listing.items[index].name;
+    path name = path_format("%s/%s", folder->root.text, listed);
     FILE *file = fopen(name.text, "rb");
     if (!file)
         return fail_on_file(error, name.text);
-    char block[BLOCK_BYTES];
-    *digest = 0;
-    for (size_t size; !feof(file) && (size = fread(block, 1, sizeof block, file));)
-        *digest = vast_hash(*digest, block, size);
-    return file_finish(file, name.text, error);
+    // The byte after a block shows whether a CR at its end is half of a CRLF.
+    char block[BLOCK_BYTES + 1];
+    size_t size = fread(block, 1, sizeof block, file);
+    bool is_text = has_free_line_endings(listed), ok = lfs_refuse_pointer_bytes(name.text, block, size, error);
+    for (*digest = 0; ok && size; size += fread(block + size, 1, sizeof block - size, file)) {
+        size = is_text ? text_drop_returns(block, size) : size;
+        if (size < sizeof block && !feof(file) && !ferror(file))
+            continue;
+        size_t whole = size < BLOCK_BYTES ? size : BLOCK_BYTES;
+        *digest = vast_hash(*digest, block, whole);
+        size -= whole;
+        memmove(block, block + whole, size);
+    }
+    return file_finish(file, name.text, ok ? error : &(vast_error){0}) && ok;
 }
 
 static void digest_job(void *context, size_t index) {
@@ -54,8 +81,9 @@ static size_t recall(const world_folder *folder, bytes *stored) {
         !file_read(name.text, stored, &(vast_error){0}) || stored->count < sizeof(memo))
         return 0;
     const memo *memos = (const memo *)stored->items;
-    return memos->digest == vast_hash(0, memos + 1, stored->count - sizeof(memo)) ? stored->count / sizeof(memo) - 1
-                                                                                  : 0;
+    return memos->digest == vast_hash(DIGEST_REVISION, memos + 1, stored->count - sizeof(memo))
+               ? stored->count / sizeof(memo) - 1
+               : 0;
 }
 
 // A world that cannot be written to is only slower.
@@ -70,7 +98,7 @@ static void remember(const world_folder *folder, const uint64_t *digests) {
             memos[++count] = (memo){list->items[i].state, digests[i]};
     }
     qsort(memos + 1, count, sizeof *memos, compare_words);
-    memos->digest = vast_hash(0, memos + 1, count * sizeof *memos);
+    memos->digest = vast_hash(DIGEST_REVISION, memos + 1, count * sizeof *memos);
     path name;
     vast_error ignored;
     if (size >= LEAST_REMEMBERED_BYTES && folder_cached(folder, "digests", &name, &ignored)) {

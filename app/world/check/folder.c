@@ -1,5 +1,7 @@
+#include "base/lfs.h"
 #include "world/bake/baking.h"
 #include "world/check/check.h"
+#include "world/folder/attributes.h"
 #include "world/folder/conflicts.h"
 #include "world/folder/images.h"
 #include "world/geo/geo.h"
@@ -67,6 +69,7 @@ static void check_text(const world *w, const listed_file *file, faults *found) {
     if (file->size > VAST_MAX_RECORD_BYTES)
         return;
     if (!file_read(name.text, &content, &error) ||
+        !lfs_refuse_pointer_bytes(file->name, content.items, content.count, &error) ||
         (!memchr(content.items, 0, content.count < TEXT_TEST_BYTES ? content.count : TEXT_TEST_BYTES) &&
          !conflicts_find(content.items, content.count, file->name, found, &error)))
         faults_add(found, &error);
@@ -98,6 +101,19 @@ static void check_own_files(const world *w, const cell_folder *cell, faults *fou
     cell_files_fit(&w->folder.listing, cell, found, &(vast_error){0});
 }
 
+static void check_attributes(const world *w, const cell_folders *cells, faults *found) {
+    bool has_own = false;
+    for (const cell_folder *cell = cells->items; cell < cells->items + cells->count; cell++)
+        for (size_t i = 0; i < cell->files.count; i++) {
+            const listed_file *file = &w->folder.listing.items[cell->files.first + i];
+            has_own |= cell_file_is_own(cell, file) && strcmp(file->name, STAR_PATH) != 0;
+        }
+    if (has_own && !attributes_cover_own_files(&w->folder))
+        faults_warn(found,
+                    "git on Windows may change the line endings of your own files in cells/, and so the pack; put "
+                    "the line \"" ATTRIBUTES_OF_OWN_FILES "\" first in .gitattributes, as any import does");
+}
+
 bool check_folder(const world *w, faults *found, vast_error *error) {
     for (size_t i = 0; i < w->rasters.count; i++)
         check_raster(w, &w->rasters.items[i], found);
@@ -109,6 +125,8 @@ bool check_folder(const world *w, faults *found, vast_error *error) {
     bool ok = cell_folders_list(&w->folder.listing, &cells, found, error);
     for (size_t i = 0; i < cells.count; i++)
         check_own_files(w, &cells.items[i], found);
+    if (cells.count)
+        check_attributes(w, &cells, found);
     ok = ok && (w->cell_m == 0 || check_cells(w, &cells, found, error));
     free(cells.items);
     return ok;

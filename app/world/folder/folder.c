@@ -1,6 +1,7 @@
 // Renaming `.staged` to `.committed` is the one step that makes a change. Whoever opens the world next moves the files
 // into place if this command did not get that far.
 #include "world/folder/folder.h"
+#include "base/lfs.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -79,7 +80,9 @@ bool folder_open(world_folder *folder, const char *name, bool create, faults *fo
     path committed = within(folder, ".committed");
     if (lstat(committed.text, &(struct stat){0}) == 0)
         TRY(listing_make(&folder->listing, name, NULL, error) && complete(folder, error));
-    return listing_make(&folder->listing, name, found, error);
+    return listing_make(&folder->listing, name, found, error) &&
+           (!listing_find(&folder->listing, "world.json").count ||
+            lfs_refuse_pointer(path_format("%s/world.json", name).text, error));
 }
 
 void folder_close(world_folder *folder) {
