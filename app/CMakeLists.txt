@@ -21,10 +21,11 @@ vast_list_files(commands.inc "\\.c$" cli/commands/*.c)
 vast_list_files(scenes.inc "_scene\\.c$" scenes/*/*_scene.c)
 
 # All but main, so that tests and benchmarks run the very code that the program does.
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cpp)
 list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.c)
 add_library(vast_app STATIC ${sources} shader_files.c)
 vast_strict_target(vast_app)
+set_target_properties(vast_app PROPERTIES CXX_STANDARD 17)
 target_include_directories(vast_app PUBLIC . PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(vast_app PUBLIC _GNU_SOURCE PRIVATE VAST_FONT="${VAST_FONT}" VAST_VERSION="${PROJECT_VERSION}")
 target_link_libraries(vast_app PUBLIC vast_store vast_ode PkgConfig::app_libraries ${VAST_CSV_LIBRARY}

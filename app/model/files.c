@@ -7,9 +7,34 @@
 enum { LONGEST_NAME = 1024 };
 
 // What follows the folder, if the name starts with it.
-static const char *within(const model_files *files, const char *name) {
-    size_t length = strcmp(files->folder.text, "/") == 0 ? 0 : strlen(files->folder.text);
-    return strncmp(name, files->folder.text, length) == 0 && name[length] == '/' ? name + length + 1 : NULL;
+static const char *within(const path *folder, const char *name) {
+    size_t length = strcmp(folder->text, "/") == 0 ? 0 : strlen(folder->text);
+    return *folder->text && strncmp(name, folder->text, length) == 0 && name[length] == '/' ? name + length + 1 : NULL;
+}
+
+// The model's folder or the root, if an absolute name is in one and not hidden there.
+static const path *folder_that_allows(const model_files *files, const char *name) {
+    const path *const folders[] = {&files->folder, &files->root};
+    for (size_t i = 0; i < COUNT_OF(folders); i++) {
+        const char *rest = within(folders[i], name);
+        if (rest && (!strstr(rest - 1, "/.") || strcmp(name, files->used.items[0]) == 0))
+            return folders[i];
+    }
+    return NULL;
+}
+
+// Takes out "." and ".." by the text alone, so that nothing is looked at before it is known to be allowed.
+static path made_absolute(const model_files *files, const char *name) {
+    path given = path_format("%s/%s", *name == '/' ? "" : files->folder.text, name), plain = {0};
+    char *end = plain.text;
+    for (char *rest = given.text, *step; (step = strsep(&rest, "/"));) {
+        if (strcmp(step, "..") == 0) {
+            end = *plain.text ? strrchr(plain.text, '/') : end;
+            *end = 0;
+        } else if (*step && strcmp(step, ".") != 0)
+            end = stpcpy(stpcpy(end, "/"), step);
+    }
+    return plain;
 }
 
 // Appends a folder's entry of this name, or else the first that differs from it only in case, as Windows allows.
@@ -30,28 +55,32 @@ static bool enter(path *place, const char *name) {
     return *best.text;
 }
 
-// Walks down from the model's folder a name at a time, so it never so much as looks outside.
-static bool walk(const model_files *files, const char *name, path *out, vast_error *error) {
-    path copy = path_format("%s", name), real;
-    *out = files->folder;
-    if (*name == '/' || (*name && name[1] == ':') || strstr(name, "://"))
-        return fail(error, "%s is outside the model's folder; put it beside the model", name);
-    for (char *rest = copy.text, *step; (step = strsep(&rest, "/"));) {
-        if (!*step || strcmp(step, ".") == 0)
-            continue;
-        bool is_model = !files->used->count || strcmp(name, files->used->items[0].text) == 0;
-        if (*step == '.' && !is_model)
-            return fail(error, "%s is hidden, or outside the model's folder; put it beside the model", name);
-        if (!enter(out, step))
-            return fail(error, "%s is missing from the model's folder", name);
-        if (!realpath(out->text, real.text) || !within(files, real.text) ||
-            (!is_model && strstr(within(files, real.text) - 1, "/.")))
-            return fail(error, "%s is a link that leads outside the model's folder; put a copy there", name);
-    }
+static bool check_size(const char *file, const char *name, vast_error *error) {
+    path real;
     struct stat status;
-    TRY(file_find(out->text, &real, error));
+    TRY(file_find(file, &real, error));
     return (stat(real.text, &status) == 0 && status.st_size <= (off_t)MOST_MODEL_MIB << 20) ||
            fail(error, "%s is larger than the limit of %d MiB", name, MOST_MODEL_MIB);
+}
+
+// Walks down from a folder that is allowed, a name at a time, so it never so much as looks outside.
+static bool walk(const model_files *files, const char *name, path *out, vast_error *error) {
+    path whole = made_absolute(files, name), real;
+    bool foreign = (*name && name[1] == ':') || strstr(name, "://");
+    const path *top = foreign ? NULL : folder_that_allows(files, whole.text);
+    if (!top && within(&files->folder, whole.text) && !foreign)
+        return fail(error, "%s is hidden, and so counts as outside the model's folder; give it a plain name", name);
+    if (!top)
+        return fail(error, "%s is outside the model's folder; put it beside the model, or name its folder with --root",
+                    name);
+    *out = path_format("%s", strcmp(top->text, "/") == 0 ? "" : top->text);
+    for (char *rest = whole.text + strlen(out->text) + 1, *step; (step = strsep(&rest, "/"));) {
+        if (!enter(out, step))
+            return fail(error, "%s is missing; put it beside the model, or name its folder with --root", name);
+        if (!realpath(out->text, real.text) || !folder_that_allows(files, real.text))
+            return fail(error, "%s is a link that leads outside the model's folder; put a copy there", name);
+    }
+    return check_size(out->text, name, error);
 }
 
 // glTF writes a space as %20.
@@ -65,7 +94,40 @@ static path unescaped(const char *name) {
     return plain;
 }
 
-static bool search(const model_files *files, const char *name, path *out, vast_error *error) {
+static bool list_file(void *user, const char *name, const struct stat *status, vast_error *error) {
+    (void)status, (void)error;
+    model_files *files = user;
+    path whole = path_format("%s/%s", files->root.text, name);
+    if (folder_that_allows(files, whole.text))
+        PUSH(files->under_root, memory_granted(strdup(whole.text)));
+    return true;
+}
+
+// How many steps at the ends of two paths are the same, in any case.
+static size_t shared_steps(const char *first, const char *second) {
+    size_t steps = 0, a = strlen(first), b = strlen(second);
+    for (; a && b && tolower((unsigned char)first[a - 1]) == tolower((unsigned char)second[b - 1]); a--, b--)
+        steps += first[a - 1] == '/';
+    return steps;
+}
+
+// The file under the root whose path ends most like this one. It is the same one among the copies in a world.
+static bool search_root(model_files *files, const char *name, path *out) {
+    vast_error unread; // What lies beyond a folder that cannot be read is missing.
+    if (*files->root.text && !files->listed)
+        folder_walk(files->root.text, list_file, files, &unread);
+    files->listed = true;
+    path wanted = path_format("/%s", name);
+    const char *best = NULL;
+    for (size_t i = 0, most = 0; i < files->under_root.count; i++) {
+        size_t steps = shared_steps(files->under_root.items[i], wanted.text);
+        if (steps > most)
+            most = steps, best = files->under_root.items[i];
+    }
+    return best && walk(files, best, out, &unread);
+}
+
+static bool search(model_files *files, const char *name, path *out, vast_error *error) {
     if (walk(files, name, out, error))
         return true;
     path given = path_format("%s", name);
@@ -76,69 +138,47 @@ static bool search(const model_files *files, const char *name, path *out, vast_e
     for (size_t i = 0; i < COUNT_OF(tries); i++)
         if (walk(files, tries[i], out, i ? &(vast_error){0} : error))
             return true;
-    return false;
+    return search_root(files, given.text, out) || search_root(files, plain.text, out);
 }
 
 bool model_files_find(model_files *files, const char *name, path *out, vast_error *error) {
-    const char *inside = within(files, name);
+    const char *inside = within(&files->folder, name);
     if (inside)
         name = inside;
     if (strlen(name) > LONGEST_NAME)
         return fail(error, "it names a file with more than %d bytes", LONGEST_NAME);
     TRY(search(files, name, out, error));
-    path found = path_format("%s", out->text + strlen(files->folder.text) + 1);
-    for (size_t i = 0; i < files->used->count; i++)
-        if (strcmp(files->used->items[i].text, found.text) == 0)
+    for (size_t i = 0; i < files->used.count; i++)
+        if (strcmp(files->used.items[i], out->text) == 0)
             return true;
-    PUSH(*files->used, found);
+    PUSH(files->used, memory_granted(strdup(out->text)));
     return true;
 }
 
-static FILE *stream_of(const struct aiFile *file) {
-    return (FILE *)file->UserData;
-}
-static size_t on_read(struct aiFile *file, char *to, size_t size, size_t count) {
-    return fread(to, size, count, stream_of(file));
-}
-static size_t on_tell(struct aiFile *file) {
-    return (size_t)ftello(stream_of(file));
-}
-static void on_flush(struct aiFile *file) {
-    (void)file;
-}
-
-static size_t on_size(struct aiFile *file) {
-    struct stat status;
-    return fstat(fileno(stream_of(file)), &status) ? 0 : (size_t)status.st_size;
-}
-
-static enum aiReturn on_seek(struct aiFile *file, size_t offset, enum aiOrigin from) {
-    return fseeko(stream_of(file), (off_t)offset,
-                  from == aiOrigin_SET   ? SEEK_SET
-                  : from == aiOrigin_CUR ? SEEK_CUR
-                                         : SEEK_END)
-               ? aiReturn_FAILURE
-               : aiReturn_SUCCESS;
-}
-
-static struct aiFile *on_open(struct aiFileIO *io, const char *name, const char *mode) {
-    model_files *files = (model_files *)io->UserData;
+bool model_files_open(model_files *files, const char *model, const char *root, vast_error *error) {
     path real;
-    vast_error *refusal = *files->refusal.message ? &(vast_error){0} : &files->refusal;
-    FILE *stream = mode[0] == 'r' && model_files_find(files, name, &real, refusal) ? fopen(real.text, "rb") : NULL;
-    if (!stream)
-        return NULL;
-    struct aiFile *file = allocate(1, sizeof *file);
-    *file = (struct aiFile){on_read, NULL, on_tell, on_size, on_seek, on_flush, (aiUserData)stream};
-    return file;
+    TRY(file_find(model, &real, error) && check_size(real.text, model, error));
+    files->folder = path_folder(real.text);
+    PUSH(files->used, memory_granted(strdup(real.text)));
+    if (root && !realpath(root, files->root.text))
+        return fail_on_file(error, root);
+    return !root || is_folder(root) || fail(error, "%s is not a folder", root);
 }
 
-static void on_close(struct aiFileIO *io, struct aiFile *file) {
-    (void)io;
-    fclose(stream_of(file));
-    free(file);
+void model_files_destroy(model_files *files) {
+    for (size_t i = 0; i < files->used.count; i++)
+        free(files->used.items[i]);
+    for (size_t i = 0; i < files->under_root.count; i++)
+        free(files->under_root.items[i]);
+    free(files->used.items);
+    free(files->under_root.items);
 }
 
-struct aiFileIO model_files_io(model_files *files) {
-    return (struct aiFileIO){on_open, on_close, (aiUserData)files};
+size_t model_files_shared_length(const model_files *files) {
+    const char *model = files->used.items[0];
+    size_t length = (size_t)(path_name(model) - model);
+    for (size_t i = 1; i < files->used.count; i++)
+        while (model[length - 1] != '/' || strncmp(model, files->used.items[i], length) != 0)
+            length--;
+    return length;
 }

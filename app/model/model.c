@@ -1,4 +1,5 @@
 #include "model/model.h"
+#include "model/picture.h"
 
 void model_destroy(model *m) {
     for (size_t i = 0; i < m->textures.count; i++)
@@ -32,17 +33,13 @@ void model_triangle(model *m, uint32_t a, uint32_t b, uint32_t c) {
     m->parts.items[m->parts.count - 1].index_count += 3;
 }
 
-static uint8_t to_srgb(float linear) {
-    double value = linear > 0 ? fmin(linear, 1) : 0;
-    return (uint8_t)lround(255 * (value < 0.0031308 ? 12.92 * value : 1.055 * pow(value, 1 / 2.4) - 0.055));
-}
-
 uint32_t model_vertex(model *m, vec3s pos, vec3s normal, float u, float v, vec3s colour) {
-    PUSH(m->vertices, (vast_model_vertex){vec3_to(pos),
-                                          vec3_to(glms_vec3_normalize(normal)),
-                                          u,
-                                          v,
-                                          {to_srgb(colour.x), to_srgb(colour.y), to_srgb(colour.z), 255}});
+    PUSH(m->vertices, (vast_model_vertex){
+                          vec3_to(pos),
+                          vec3_to(glms_vec3_normalize(normal)),
+                          u,
+                          v,
+                          {srgb_from_linear(colour.x), srgb_from_linear(colour.y), srgb_from_linear(colour.z), 255}});
     return (uint32_t)m->vertices.count - 1;
 }
 

@@ -2,12 +2,7 @@
 #ifndef APP_MODEL_H
 #define APP_MODEL_H
 
-#include "base/files.h"
-
-#include <cglm/struct.h>
-#include <vast/store.h>
-
-enum { MOST_MODEL_MIB = 512, MOST_MODEL_VERTICES = 1 << 22, MOST_MODEL_TRIANGLES = 1 << 23, MOST_NODE_DEPTH = 256 };
+#include "model/asset.h"
 
 typedef struct model {
     ARRAY(vast_model_vertex) vertices;
@@ -47,7 +42,10 @@ vast_species model_species(const vast_model *m);
 uint32_t model_lod_count(const vast_model *m);
 size_t model_triangles(const vast_model *m, uint32_t lod);
 
-// Reads a file through Assimp, and lists the files that it took, from the model's folder. It may use no others.
+// Reads the asset's images as it needs them, and says what it leaves out.
+bool model_from_asset(model *m, asset *a, vast_error *error);
+// A world's own copy, at `name` in the species' folder. It reads nothing outside that.
+bool model_read_kept(model *m, const char *folder, const char *name, vast_error *error);
 typedef ARRAY(path) paths;
 bool model_read(model *m, const char *file, paths *used, vast_error *error);
 

@@ -1,7 +1,6 @@
 #include "ring/wrap.h"
 #include "ring/wrap_mesh.h"
 
-#include <stdio.h>
 #include <vast/space/ring.h>
 
 static const double WELD_M = 0.001, FINEST_ERROR_M = 1e-5;
@@ -83,6 +82,7 @@ static void lay_flat(wrapping *w, const module *m) {
              c++) {
             c->pos.x = (c->pos.x - m->start_m) * m->stretch;
             c->normal.x /= m->stretch;
+            c->tangent.x *= (float)m->stretch;
             if (m->closes && fabs(c->pos.x) < WELD_M * m->stretch / 2) {
                 c->pos.x = 0;
                 PUSH(starts, c->pos);
@@ -117,6 +117,8 @@ static wrap_corner bend(const module *m, size_t copy, wrap_corner c) {
     c.pos.x = round_ring(m, copy, c.pos.x);
     vast_ring_wrap(m->radius_m, &c.pos, &turn, NULL);
     c.normal = dquat_rotate(turn, dvec_unit((vast_dvec3){c.normal.x / squeeze, c.normal.y, c.normal.z}));
+    c.tangent =
+        dvec_narrow(dquat_rotate(turn, dvec_unit((vast_dvec3){c.tangent.x * squeeze, c.tangent.y, c.tangent.z})));
     return c;
 }
 
@@ -142,8 +144,7 @@ static void stand_prop(wrapping *w, wrap_node node, const module *m) {
         wrap_node placed = node;
         placed.pos = (vast_dvec3){round_ring(m, copy, (base.x - m->start_m) * m->stretch), base.y, base.z};
         vast_ring_wrap(m->radius_m, &placed.pos, &placed.rotation, NULL);
-        if (m->copies > 1)
-            placed.name.length = (unsigned)snprintf(placed.name.data, MAXLEN, "%.900s.%zu", node.name.data, copy + 1);
+        placed.copy = m->copies > 1 ? copy + 1 : 0;
         PUSH(w->nodes, placed);
     }
 }
@@ -178,7 +179,7 @@ static bool wrap_pieces(wrapping *w, const wrap_options *how, wrap_report *repor
             if (!leader->rigid)
                 bend_piece(&w->pieces.items[end], &m);
         }
-        wrap_node node = {leader->owner->mName, first, end - first, .rotation.w = 1};
+        wrap_node node = {.name = leader->name, .first = first, .count = end - first, .rotation.w = 1};
         report->rigid_props += leader->rigid ? m.copies : 0;
         if (leader->rigid)
             stand_prop(w, node, &m);
@@ -194,7 +195,7 @@ bool wrap_model(const char *from, const wrap_options *how, const char *to, wrap_
         return fail(error, "the error must be at least %g mm", FINEST_ERROR_M * 1000);
     TRY(wrapping_can_write(to, error));
     wrapping w = {0};
-    bool ok = wrapping_read(&w, from, how->rigid, error) &&
+    bool ok = wrapping_read(&w, from, how->root, how->rigid, error) &&
               (wrap_pieces(&w, how, report, error) || blame(error, "%s", from)) && wrapping_write(&w, to, error);
     wrapping_destroy(&w);
     return ok;
@@ -208,16 +209,17 @@ bool wrap_plain(double radius_m, double width_m, uint64_t sides, const char *to,
     uint32_t *indices = allocate(6 * sides, sizeof *indices);
     bool ok = wrapping_can_write(to, error) &&
               vast_ring_mesh(radius_m, width_m, (uint32_t)sides, vertices, indices, error) == VAST_OK;
-    wrap_piece floor = {.uv_sets = 1};
+    wrap_piece floor = {.has.uv_sets = 1};
     for (size_t i = 0; ok && i < 6 * sides; i++) {
         const vast_ring_vertex *v = &vertices[indices[i]];
         PUSH(floor.corners, (wrap_corner){.pos = {v->pos.x, v->pos.y, v->pos.z},
                                           .normal = {v->normal.x, v->normal.y, v->normal.z},
-                                          .uvs[0] = {{v->u, v->v}}});
+                                          .uvs[0] = {{v->u, 1 - v->v}}});
     }
     wrapping w = {0};
     PUSH(w.pieces, floor);
-    PUSH(w.nodes, (wrap_node){{5, "floor"}, 0, 1, .rotation.w = 1});
+    PUSH(w.nodes, (wrap_node){.name = "floor", .count = 1, .rotation.w = 1});
+    PUSH(w.source.materials, (asset_material){.name = "floor", .colour = {{1, 1, 1}}, .alpha = 1});
     ok = ok && wrapping_write(&w, to, error);
     *report = (wrap_report){.triangles = 2 * sides, .stretch = 1, .degrees = 360};
     wrapping_destroy(&w);

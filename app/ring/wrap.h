@@ -10,6 +10,7 @@ typedef struct wrap_options {
     uint64_t repeat;   // Zero: once, at its own length. Otherwise it is stretched, so that this many close the ring.
     double length_m;   // Of a module that repeats. Zero: as long as what is bent of it.
     const char *rigid; // Names of props, with commas between them and * for any letters. May be NULL.
+    const char *root;  // A folder that its textures may be in, besides its own. May be NULL.
 } wrap_options;
 
 typedef struct wrap_report {

@@ -8,8 +8,11 @@ static bool comes_first(vast_dvec3 a, vast_dvec3 b) {
 }
 
 static wrap_corner between(const wrap_corner *a, const wrap_corner *b, double share) {
-    wrap_corner c = {.pos = dvec_mix(a->pos, b->pos, share), .normal = dvec_mix(a->normal, b->normal, share)};
-    for (int i = 0; i < WRAP_UV_SETS; i++)
+    wrap_corner c = {.pos = dvec_mix(a->pos, b->pos, share),
+                     .normal = dvec_mix(a->normal, b->normal, share),
+                     .tangent = glms_vec3_lerp(a->tangent, b->tangent, (float)share),
+                     .handedness = a->handedness};
+    for (int i = 0; i < ASSET_UV_SETS; i++)
         c.uvs[i] = glms_vec2_lerp(a->uvs[i], b->uvs[i], (float)share);
     for (int i = 0; i < 4; i++)
         c.colour[i] = glm_lerp(a->colour[i], b->colour[i], (float)share);

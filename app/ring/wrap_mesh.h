@@ -2,17 +2,16 @@
 #ifndef APP_WRAP_MESH_H
 #define APP_WRAP_MESH_H
 
-#include "base/error.h"
-#include "base/memory.h"
 #include "base/vector.h"
+#include "model/asset.h"
 
-#include <assimp/scene.h>
-
-enum { WRAP_UV_SETS = 4, WRAP_MOST_TRIANGLES = 1 << 21 };
+enum { WRAP_MOST_TRIANGLES = 1 << 21 };
 
 typedef struct wrap_corner {
     vast_dvec3 pos, normal;
-    vec2s uvs[WRAP_UV_SETS];
+    vec3s tangent;
+    float handedness;
+    vec2s uvs[ASSET_UV_SETS];
     float colour[4];
 } wrap_corner;
 
@@ -20,32 +19,34 @@ typedef ARRAY(wrap_corner) wrap_triangles; // Three corners each.
 
 // One mesh of one node, in the model's space.
 typedef struct wrap_piece {
-    const struct aiNode *owner; // Its node, or the rigid prop that it is part of. An owner's pieces are neighbours.
+    size_t owner;     // Its node, or the rigid prop that it is part of. An owner's pieces are neighbours.
+    const char *name; // The owner's.
     bool rigid;
-    unsigned material, uv_sets;
-    bool coloured;
+    size_t material;
+    asset_attributes has;
     wrap_triangles corners;
 } wrap_piece;
 
 // A node of the result, which shows a run of pieces.
 typedef struct wrap_node {
-    struct aiString name;
+    const char *name;
+    size_t copy; // Which of a prop's copies it is, from 1. Zero: it has no others.
     size_t first, count;
     vast_dvec3 pos;
     vast_dquat rotation;
 } wrap_node;
 
 typedef struct wrapping {
-    const struct aiScene *source; // For its materials and textures. NULL: there is one plain material.
+    asset source; // For its materials and images.
     ARRAY(wrap_piece) pieces;
     ARRAY(wrap_node) nodes;
 } wrapping;
 
-// Reads the pieces. Those under a node that `rigid` names are rigid.
-bool wrapping_read(wrapping *w, const char *file, const char *rigid, vast_error *error);
+// Reads the pieces. Those under a node that `rigid` names are rigid. `rigid` and `root` may be NULL.
+bool wrapping_read(wrapping *w, const char *file, const char *root, const char *rigid, vast_error *error);
 // Refuses a name that is neither .glb nor .obj.
 bool wrapping_can_write(const char *file, vast_error *error);
-bool wrapping_write(const wrapping *w, const char *file, vast_error *error);
+bool wrapping_write(wrapping *w, const char *file, vast_error *error);
 void wrapping_destroy(wrapping *w);
 
 typedef struct wrap_cutter {

@@ -12,9 +12,9 @@ static model loaded;
 static const model *try_model(const char *file) {
     model_destroy(&loaded);
     loaded = (model){0};
-    paths used = {0};
-    bool ok = model_read(&loaded, file, &used, &error);
-    free(used.items);
+    asset a;
+    bool ok = asset_read(&a, file, NULL, &error) && model_from_asset(&loaded, &a, &error);
+    asset_destroy(&a);
     return ok ? &loaded : NULL;
 }
 
@@ -93,11 +93,9 @@ TEST(texture_coordinates_follow_gltfs_transform) {
     }
 }
 
-TEST(gltf_that_assimp_would_misread_is_refused_with_the_way_to_convert_it) {
+TEST(gltf_that_cannot_be_read_is_refused_with_the_cause) {
     enter_scratch_folder();
-    const char *const cases[][3] = {{"{'mesh':0}", "'extensionsUsed':['KHR_mesh_quantization'],", "gltfpack -noq"},
-                                    {"{'mesh':0}", "'extensionsUsed':['EXT_mesh_gpu_instancing'],", "Blender"},
-                                    {"{'mesh':0}", "'extensionsRequired':['KHR_texture_basisu'],", "PNG"},
+    const char *const cases[][3] = {{"{'mesh':0}", "'extensionsRequired':['KHR_texture_basisu'],", "PNG"},
                                     {"{'children':[1,1]},{'mesh':0}", "", "not a tree"},
                                     {"{'children':[1]},{'children':[0]}", "", "not a tree"},
                                     {"{'mesh':0,'scale':[1e30,1,1]}", "", "out of range"}};
@@ -105,15 +103,6 @@ TEST(gltf_that_assimp_would_misread_is_refused_with_the_way_to_convert_it) {
         write_gltf(cases[i][0], "{}", cases[i][1]);
         assert_null(try_model("a.gltf"));
         assert_contains(error.message, cases[i][2]);
-    }
-    const char *const accessors[][2] = {{"5123,\"count\":3", "gltfpack -noq"}, {"5126,\"count\":2000000000", "limit"}};
-    for (size_t i = 0; i < COUNT(accessors); i++) {
-        write_printed("b.gltf",
-                      "{\"asset\":{\"version\":\"2.0\"},\"accessors\":[{\"componentType\":%s}],"
-                      "\"meshes\":[{\"primitives\":[{\"attributes\":{\"TEXCOORD_0\":0}}]}]}",
-                      accessors[i][0]);
-        assert_null(try_model("b.gltf"));
-        assert_contains(error.message, accessors[i][1]);
     }
 }
 
@@ -192,13 +181,6 @@ TEST(fbx_comes_in_metres_with_y_up) {
     assert_near(box[0].z, -0.508, 1e-6);
 }
 
-TEST(an_obj_that_assimp_would_misread_is_refused) {
-    enter_scratch_folder();
-    write_text("a.obj", "v 0 0 0\nv .5 0 0\nv 0 1 0\nv 1 1 0\nf 1 2 3\n");
-    assert_null(try_model("a.obj"));
-    assert_contains(error.message, "line 2");
-}
-
 TEST(a_glb_keeps_its_texture) {
     enter_scratch_folder();
     write_gltf("{'mesh':0}", "{'alphaMode':'MASK'," TEXTURED "}}}", "");
@@ -271,8 +253,8 @@ TEST(binary_fbx_is_in_centimetres_unless_it_says) {
 
 RUN_TESTS(CASE(node_transforms_are_applied_and_a_mirror_keeps_faces_outward),
           CASE(leaves_are_cut_out_where_their_material_says), CASE(texture_coordinates_follow_gltfs_transform),
-          CASE(gltf_that_assimp_would_misread_is_refused_with_the_way_to_convert_it),
+          CASE(gltf_that_cannot_be_read_is_refused_with_the_cause),
           CASE(names_give_lods_and_a_shadow_and_parts_are_not_lods),
           CASE(an_obj_from_windows_finds_its_texture_and_mask_and_takes_them_along),
-          CASE(fbx_comes_in_metres_with_y_up), CASE(an_obj_that_assimp_would_misread_is_refused),
-          CASE(a_glb_keeps_its_texture), CASE(binary_fbx_is_in_centimetres_unless_it_says))
+          CASE(fbx_comes_in_metres_with_y_up), CASE(a_glb_keeps_its_texture),
+          CASE(binary_fbx_is_in_centimetres_unless_it_says))

@@ -64,7 +64,8 @@ TEST(models_have_their_triangles_parts_and_heights) {
     assert_near(figure(info, "species.1.lods.0.parts"), 3, 0);
     assert_near(figure(info, "species.1.height_m"), 1.332, 0.001);
     assert_near(figure(info, "species.2.textures"), 1, 0);
-    vast_refuses(1, "EXT_mesh_gpu_instancing", "import model data/models/GpuInstancesMetadata.gltf w");
+    vast("import model data/models/GpuInstancesMetadata.gltf cubes");
+    assert_near(figure(vast("info cubes --json"), "species.0.lods.0.triangles"), 10 * 12, 0);
 }
 
 TEST(the_low_poly_trees_get_lods_and_a_shadow_that_keeps_their_crowns) {
@@ -73,8 +74,7 @@ TEST(the_low_poly_trees_get_lods_and_a_shadow_that_keeps_their_crowns) {
                                  "data/models/tree_oak_fall.glb"};
     for (size_t i = 0; i < COUNT(files); i++) {
         model m = {0};
-        paths used = {0};
-        assert_true(model_read(&m, files[i], &used, &(vast_error){0}));
+        assert_true(model_read_kept(&m, "data/models", path_name(files[i]), &(vast_error){0}));
         model_add_lods(&m);
         vast_model view = model_view(&m, 0, "");
         vec3s box[2];
@@ -87,7 +87,6 @@ TEST(the_low_poly_trees_get_lods_and_a_shadow_that_keeps_their_crowns) {
         assert_true(kept > 0.88 && cast < 1.05);
         assert_int_equal(model_species(&view).shape.kind, VAST_SHAPE_CAPSULE);
         model_destroy(&m);
-        free(used.items);
     }
 }
 

@@ -168,22 +168,6 @@ TEST(what_cannot_be_wrapped_is_refused_and_writes_nothing) {
     assert_int_not_equal(access("ring.glb", F_OK), 0);
 }
 
-TEST(tangents_are_dropped_with_a_warning) {
-    enter_scratch_folder();
-    const float corners[3][4] = {{0, 0, 1, 1}, {1, 0, 0, 1}, {0, 1, 0, 1}};
-    assert_true(file_write("a.bin", corners, sizeof corners, &(vast_error){0}));
-    write_text(
-        "a.gltf",
-        "{\"asset\": {\"version\": \"2.0\"}, \"scene\": 0, \"scenes\": [{\"nodes\": [0]}], \"nodes\": [{\"mesh\": 0}],"
-        "\"meshes\": [{\"primitives\": [{\"attributes\": {\"POSITION\": 0, \"NORMAL\": 0, \"TANGENT\": 1}}]}],"
-        "\"accessors\": [{\"bufferView\": 0, \"componentType\": 5126, \"count\": 3, \"type\": \"VEC3\"},"
-        "{\"bufferView\": 0, \"componentType\": 5126, \"count\": 3, \"type\": \"VEC4\"}],"
-        "\"bufferViews\": [{\"buffer\": 0, \"byteLength\": 48, \"byteStride\": 16}],"
-        "\"buffers\": [{\"uri\": \"a.bin\", \"byteLength\": 48}]}");
-    assert_contains(vast("wrap a.gltf --radius 12 -o ring.glb").err, "tangents are left out");
-}
-
-RUN_TESTS(CASE(tangents_are_dropped_with_a_warning),
-          CASE(faces_keep_within_the_error_with_their_normals_uvs_and_materials),
+RUN_TESTS(CASE(faces_keep_within_the_error_with_their_normals_uvs_and_materials),
           CASE(copies_close_the_ring_with_no_seam_and_props_stand_rigid),
           CASE(a_plain_ring_has_its_sides_and_is_closed), CASE(what_cannot_be_wrapped_is_refused_and_writes_nothing))

@@ -6,12 +6,13 @@
 
 static int run_import_model(const invocation *call) {
     const char *file, *name;
-    model_options how = {NULL, NAN};
+    model_options how = {.height_m = NAN};
     const option options[] = {
         {"FILE", NULL, read_text, &file, "glTF, GLB, OBJ or FBX", true},
         {"WORLD", NULL, read_text, &name, "the world's folder, which is made if need be", true},
         {"--name", "NAME", read_text, &how.name, "of the species (default: the file's)", false},
         {"--height", "D", read_size, &how.height_m, "scale the model to this", false},
+        {"--root", "DIR", read_text, &how.root, "a folder that its textures may be in, besides its own", false},
     };
     arguments_read(call, options, COUNT_OF(options));
     world w;

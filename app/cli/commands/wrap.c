@@ -11,8 +11,8 @@ static const char *misuse(const char *model, const wrap_options *how, double wid
         return "give a MODEL to bend, or --width for a plain ring";
     if (model && sides != NOT_GIVEN)
         return "--sides is for a plain ring; a model is cut to --error";
-    if (!model && (how->repeat != NOT_GIVEN || how->rigid || how->length_m > 0 || how->error_m > 0))
-        return "--error, --repeat, --length and --rigid need a MODEL";
+    if (!model && (how->repeat != NOT_GIVEN || how->rigid || how->root || how->length_m > 0 || how->error_m > 0))
+        return "--error, --repeat, --length, --rigid and --root need a MODEL";
     if (how->length_m > 0 && how->repeat == NOT_GIVEN)
         return "--length needs --repeat";
     return how->repeat == 0 ? "--repeat must be at least 1" : NULL;
@@ -45,6 +45,7 @@ static int run_wrap(const invocation *call) {
         {"--repeat", "N", read_whole, &how.repeat, "close the ring with N copies, stretched to fit and welded", false},
         {"--length", "D", read_size, &how.length_m, "from one copy to the next, if parts overhang", false},
         {"--rigid", "NAMES", read_text, &how.rigid, "objects that stand upright and unbent: 'chair*,lamp'", false},
+        {"--root", "DIR", read_text, &how.root, "a folder that its textures may be in, besides its own", false},
         {"--width", "W", read_signed_length, &width_m, "with no MODEL: make a plain ring this wide", false},
         {"--sides", "N", read_whole, &sides, "of a plain ring (default:  128)", false},
         JSON_OPTION(&as_json),

@@ -7,33 +7,34 @@
 #define LOWEST_PLANT_M 0.03
 #define TALLEST_PLANT_M 130
 
-static bool stage_files(const world *w, const char *file, const paths *used, uint64_t key, vast_error *error) {
-    path real;
-    TRY(file_find(file, &real, error));
-    path folder = path_folder(real.text);
+// The files keep their places among each other.
+static bool stage_files(const world *w, const model_files *files, uint64_t key, vast_error *error) {
     key_text home = key_format(key);
     bytes content = {0};
     bool ok = true;
-    for (size_t i = 0; ok && i < used->count; i++) {
-        path from = path_format("%s/%s", folder.text, used->items[i].text),
-             name = path_format("models/%s/%s", home.text, used->items[i].text),
-             to = folder_staged(&w->folder, name.text);
-        ok = file_read(from.text, &content, error) && file_write(to.text, content.items, content.count, error);
+    for (size_t i = 0, shared = model_files_shared_length(files); ok && i < files->used.count; i++) {
+        const char *from = files->used.items[i];
+        path name = path_format("models/%s/%s", home.text, from + shared), to = folder_staged(&w->folder, name.text);
+        // From the slash before the name. A bake would not read what lies in a hidden folder.
+        ok = (strstr(from + shared - 1, "/.") == NULL || (i == 0 && !strchr(from + shared, '/')) ||
+              fail(error, "%s is in a hidden folder; move it out", from)) &&
+             file_read(from, &content, error) && file_write(to.text, content.items, content.count, error);
     }
     free(content.items);
     return ok;
 }
 
 // They are not removed, since one may be the user's own, such as a licence.
-static void name_leftovers(const world *w, const paths *used, uint64_t key) {
+static void name_leftovers(const world *w, const model_files *files, uint64_t key) {
     key_text home = key_format(key);
     path folder = path_format("models/%s/", home.text);
     file_range old = listing_find(&w->folder.listing, folder.text);
+    size_t shared = model_files_shared_length(files);
     for (size_t i = old.first; i < old.first + old.count; i++) {
         const char *name = w->folder.listing.items[i].name;
         bool needed = false;
-        for (size_t j = 0; j < used->count; j++)
-            needed |= strcmp(name + strlen(folder.text), used->items[j].text) == 0;
+        for (size_t j = 0; j < files->used.count; j++)
+            needed |= strcmp(name + strlen(folder.text), files->used.items[j] + shared) == 0;
         if (!needed)
             notice("the model does not use %s, which you can delete", name);
     }
@@ -51,9 +52,8 @@ static void report(const model *m, const world_species *species) {
         notice("that is an odd height for a plant; if the file is not in metres, give --height");
 }
 
-static bool add_model(world *w, const char *file, const model_options *options, model *m, paths *used,
-                      vast_error *error) {
-    TRY(model_read(m, file, used, error));
+static bool add_model(world *w, const char *file, const model_options *options, model *m, asset *a, vast_error *error) {
+    TRY(asset_read(a, file, options->root, error) && (model_from_asset(m, a, error) || blame(error, "%s", file)));
     vec3s box[2];
     model_box(m->vertices.items, m->vertices.count, box);
     bool scaled = !isnan(options->height_m);
@@ -71,19 +71,23 @@ static bool add_model(world *w, const char *file, const model_options *options, 
     world_species *species = &w->species.items[index];
     if (*species->model)
         notice("this replaces %s as the model of %s", species->model, species->name);
-    snprintf(species->model, sizeof species->model, "%.255s", used->items[0].text);
+    const char *kept = a->files.used.items[0] + model_files_shared_length(&a->files);
+    if (strlen(kept) >= sizeof species->model || (strchr(kept, '/') && strchr(kept, '\\')))
+        return fail(error, "%s: its name has a backslash or is too long; rename it, or move it nearer its textures",
+                    file);
+    strcpy(species->model, kept);
     species->height_m = scaled ? options->height_m : 0;
     model_add_lods(m);
     report(m, species);
-    name_leftovers(w, used, species->key);
-    return stage_files(w, file, used, species->key, error);
+    name_leftovers(w, &a->files, species->key);
+    return stage_files(w, &a->files, species->key, error);
 }
 
 bool import_model(world *w, const char *file, const model_options *options, vast_error *error) {
     model m = {0};
-    paths used = {0};
-    bool ok = add_model(w, file, options, &m, &used, error);
+    asset a;
+    bool ok = add_model(w, file, options, &m, &a, error);
     model_destroy(&m);
-    free(used.items);
+    asset_destroy(&a);
     return ok;
 }

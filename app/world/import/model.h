@@ -7,6 +7,7 @@
 typedef struct model_options {
     const char *name;
     double height_m;
+    const char *root; // A folder that its textures may be in, besides its own. May be NULL.
 } model_options;
 
 bool import_model(world *w, const char *file, const model_options *options, vast_error *error);

@@ -1,0 +1,131 @@
+#include "model/picture.h"
+
+#include <stb_image.h>
+#include <stb_image_write.h>
+#include <string.h>
+#include <webp/decode.h>
+
+uint8_t srgb_from_linear(float linear) {
+    double value = linear > 0 ? fmin(linear, 1) : 0;
+    return (uint8_t)lround(255 * (value < 0.0031308 ? 12.92 * value : 1.055 * pow(value, 1 / 2.4) - 0.055));
+}
+
+float srgb_to_linear(uint8_t srgb) {
+    double value = srgb / 255.0;
+    return (float)(value < 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4));
+}
+
+const char *picture_format(byte_span content) {
+    static const struct {
+        const char *format, *mark;
+        size_t offset;
+    } marks[] = {{"png", "\x89PNG", 0}, {"jpeg", "\xff\xd8\xff", 0}, {"webp", "WEBP", 8}, {"ktx2", "KTX 20", 1}};
+    for (size_t i = 0; i < COUNT_OF(marks); i++)
+        if (content.size >= marks[i].offset + strlen(marks[i].mark) &&
+            memcmp(content.data + marks[i].offset, marks[i].mark, strlen(marks[i].mark)) == 0)
+            return marks[i].format;
+    return "";
+}
+
+static bool decode_webp(byte_span content, picture *out) {
+    out->pixels = allocate(picture_texels(out), 4);
+    if (WebPDecodeRGBAInto(content.data, content.size, out->pixels, 4 * picture_texels(out), 4 * out->width))
+        return true;
+    free(out->pixels);
+    out->pixels = NULL;
+    return false;
+}
+
+bool picture_of_image(asset *a, size_t image, size_t room, picture *out, vast_error *error) {
+    const char *name = a->images.items[image - 1].name;
+    byte_span content;
+    *out = (picture){0};
+    TRY(asset_image_content(a, image, &content, error));
+    bool webp = strcmp(picture_format(content), "webp") == 0;
+    if (!content.size || content.size > INT32_MAX ||
+        !(webp ? WebPGetInfo(content.data, content.size, &out->width, &out->height)
+               : stbi_info_from_memory(content.data, (int)content.size, &out->width, &out->height, NULL)))
+        return fail(error, "texture %s is not PNG, JPEG, WebP, TGA or BMP; convert it to one", name);
+    // A BMP whose top row is first has a negative height.
+    if (out->width > VAST_MAX_TEXTURE_SIDE || out->height > VAST_MAX_TEXTURE_SIDE || out->width < 1 ||
+        out->height == 0 || out->height < -VAST_MAX_TEXTURE_SIDE)
+        return fail(error, "texture %s is %d by %d; the limit is %d", name, out->width, out->height,
+                    VAST_MAX_TEXTURE_SIDE);
+    if ((size_t)out->width * (size_t)abs(out->height) > room)
+        return fail(error, "its textures have more than the limit of %d texels in all", MOST_MODEL_TEXELS);
+    if (webp)
+        return decode_webp(content, out) || fail(error, "texture %s is damaged, cut off or animated", name);
+    out->pixels = stbi_load_from_memory(content.data, (int)content.size, &out->width, &out->height, NULL, 4);
+    return out->pixels || fail(error, "texture %s is damaged: %s", name, stbi_failure_reason());
+}
+
+uint8_t picture_least_alpha(const picture *p) {
+    uint8_t least = UINT8_MAX;
+    for (size_t i = 0; i < picture_texels(p); i++)
+        least = p->pixels[4 * i + 3] < least ? p->pixels[4 * i + 3] : least;
+    return least;
+}
+
+// A mask is its alpha if it has any, and otherwise its grey.
+static void apply_mask(picture *p, const picture *mask) {
+    size_t channel = picture_least_alpha(mask) < UINT8_MAX ? 3 : 1;
+    uint8_t *texel = p->pixels;
+    for (size_t y = 0; y < (size_t)p->height; y++)
+        for (size_t x = 0; x < (size_t)p->width; x++, texel += 4) {
+            size_t row = y * (size_t)mask->height / (size_t)p->height,
+                   column = x * (size_t)mask->width / (size_t)p->width;
+            texel[3] = mask->pixels[4 * (row * (size_t)mask->width + column) + channel];
+        }
+}
+
+bool picture_of_material(asset *a, const asset_material *material, size_t room, picture *out, vast_error *error) {
+    size_t colour = material->maps[ASSET_COLOUR_MAP].image, opacity = material->maps[ASSET_OPACITY_MAP].image;
+    TRY(picture_of_image(a, colour ? colour : opacity, room, out, error));
+    if (!opacity || opacity == colour)
+        return true;
+    picture mask;
+    bool ok = picture_of_image(a, opacity, room, &mask, error);
+    if (!colour)
+        memset(out->pixels, UINT8_MAX, 4 * picture_texels(out));
+    if (ok)
+        apply_mask(out, &mask);
+    else {
+        free(out->pixels);
+        out->pixels = NULL;
+    }
+    free(mask.pixels);
+    return ok;
+}
+
+void picture_move_cutoff(picture *p, float cutoff) {
+    uint8_t moved[UINT8_MAX + 1];
+    for (int i = 0; i <= UINT8_MAX; i++) {
+        float alpha = (float)i / UINT8_MAX;
+        moved[i] = (uint8_t)(cutoff <= 0      ? UINT8_MAX
+                             : alpha < cutoff ? lroundf(127 * alpha / cutoff)
+                                              : UINT8_MAX - lroundf(127 * (1 - alpha) / fmaxf(1 - cutoff, 1e-6f)));
+    }
+    for (size_t i = 0; i < picture_texels(p); i++)
+        p->pixels[4 * i + 3] = moved[p->pixels[4 * i + 3]];
+}
+
+bool picture_holds_normals(const picture *p) {
+    double excess = 0; // Of blue over the mean of red and green. It is 127 on a flat normal map.
+    for (const uint8_t *texel = p->pixels; texel < p->pixels + 4 * picture_texels(p); texel += 4)
+        excess += texel[2] - (texel[0] + texel[1]) / 2.0;
+    return excess > 32 * (double)picture_texels(p);
+}
+
+static void append(void *to, void *data, int size) {
+    bytes *png = to;
+    RESERVE(*png, png->count + (size_t)size);
+    memcpy(png->items + png->count, data, (size_t)size);
+    png->count += (size_t)size;
+}
+
+bytes picture_as_png(const picture *p) {
+    bytes png = {0};
+    stbi_write_png_to_func(append, &png, p->width, p->height, 4, p->pixels, 0);
+    png.items = memory_granted(png.items);
+    return png;
+}
