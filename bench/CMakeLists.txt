@@ -15,6 +15,8 @@ target_include_directories(vast_bench PRIVATE . ${CMAKE_CURRENT_BINARY_DIR})
 # The metered copy comes first, so vast_app itself only brings what it needs.
 target_link_libraries(vast_bench PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/metered_app.a vast_app PkgConfig::bullet)
 # The peers get every advantage. The library is built as its users get it.
-set_source_files_properties(support/flat.c support/bullet.cpp PROPERTIES COMPILE_OPTIONS "-O3;-mavx2;-mfma")
+set_source_files_properties(support/flat.c support/bullet.cpp support/quadtree.c
+    PROPERTIES COMPILE_OPTIONS "-O3;-mavx2;-mfma")
+set_property(SOURCE support/quadtree.c APPEND PROPERTY COMPILE_OPTIONS -ffp-contract=fast)
 # gcc warns of Bullet's own inline code.
 set_property(SOURCE support/bullet.cpp APPEND PROPERTY COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)

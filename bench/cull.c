@@ -1,17 +1,19 @@
-// One camera's cull, beside every plant tested and Bullet's tree.
+// One camera's cull, beside peers that give the same kind of answer: single plants, or draws of many.
 #include "support/bullet.h"
 #include "support/flat.h"
+#include "support/quadtree.h"
 #include "world/table/table.h"
 
 typedef struct field {
     stand stand;
     flat flat;
     bullet_tree *tree;
+    quadtree chunks;
     vast_visible visible; // Of the library's last cull.
     size_t listed;        // By a peer's.
 } field;
 
-enum { RANGES, EXACT, FLAT, FUSED, BULLET, CGLM, METHODS };
+enum { RANGES, EXACT, FLAT, FUSED, BULLET, CGLM, QUADTREE, METHODS };
 
 static void by_ranges(void *user, size_t heading) {
     field *f = user;
@@ -45,13 +47,25 @@ static void by_cglm(void *user, size_t heading) {
     f->listed = flat_cull_cglm(&f->flat, f->stand.planes[heading]);
 }
 
-static void (*const runs[METHODS])(void *, size_t) = {by_ranges, by_exact, by_flat, by_fused, by_bullet, by_cglm};
-static const char *const names[METHODS] = {"ranges", "exact", "flat_avx2", "flat_avx2_fma", "bullet", "cglm"};
+static void by_quadtree(void *user, size_t heading) {
+    field *f = user;
+    f->listed = quadtree_cull(&f->chunks, f->stand.planes[heading], f->stand.eye_pos);
+}
+
+static void (*const runs[METHODS])(void *, size_t) = {by_ranges, by_exact, by_flat,    by_fused,
+                                                      by_bullet, by_cglm,  by_quadtree};
+static const char *const names[METHODS] = {"ranges", "exact", "flat_avx2", "flat_avx2_fma",
+                                           "bullet", "cglm",  "quadtree"};
 
 // Sets a method's bit in the mark of each plant that it sees.
 static void mark_seen(field *f, int which, size_t heading, uint8_t *marks) {
     runs[which](f, heading);
-    for (size_t i = 0; which >= FLAT && i < f->listed; i++)
+    for (size_t i = 0; which == QUADTREE && i < f->listed; i++) {
+        const uint32_t *first = &f->chunks.firsts[f->chunks.draws[i].chunk];
+        for (uint32_t j = first[0]; j < first[1]; j++)
+            marks[f->chunks.plants[j]] |= 1 << QUADTREE;
+    }
+    for (size_t i = 0; which >= FLAT && which != QUADTREE && i < f->listed; i++)
         marks[f->flat.list[i]] |= (uint8_t)(1 << which);
     for (size_t i = 0; which < FLAT && i < f->visible.range_count; i++) {
         const vast_range *range = &f->visible.ranges[i];
@@ -61,7 +75,7 @@ static void mark_seen(field *f, int which, size_t heading, uint8_t *marks) {
 }
 
 // The exact list must be the flat one, and ranges must hold all of it. The other peers round differently or test
-// boxes, so they may miss a plant in 10,000 and add 5%.
+// boxes, so they may miss a plant in 10,000, and those that list single plants may add 5%.
 static bool compare(field *f, double seen[METHODS], vast_error *error) {
     uint8_t *marks = allocate(f->flat.count, 1);
     double missed[METHODS] = {0};
@@ -78,7 +92,7 @@ static bool compare(field *f, double seen[METHODS], vast_error *error) {
     free(marks);
     for (int which = 0; which < METHODS; which++)
         if (missed[which] > (which < FLAT ? 0 : seen[FLAT] / 1e4) ||
-            (which != RANGES && seen[which] > seen[FLAT] * (which == EXACT ? 1 : 1.05)))
+            (which != RANGES && which != QUADTREE && seen[which] > seen[FLAT] * (which == EXACT ? 1 : 1.05)))
             return fail(error, "%s sees %.0f plants, and misses %.0f of the %.0f that the flat test sees", names[which],
                         seen[which], missed[which], seen[FLAT]);
     return true;
@@ -87,6 +101,7 @@ static bool compare(field *f, double seen[METHODS], vast_error *error) {
 static bool race_field(field *f, method methods[METHODS], double seen[METHODS], vast_error *error) {
     flat_create(&f->flat, &f->stand);
     f->tree = bullet_tree_create(f->flat.spheres, f->flat.count);
+    quadtree_create(&f->chunks, &f->flat);
     TRY(compare(f, seen, error));
     for (int which = 0; which < METHODS; which++)
         methods[which] = (method){runs[which], f, 0};
@@ -96,6 +111,7 @@ static bool race_field(field *f, method methods[METHODS], double seen[METHODS], 
 
 static void field_destroy(field *f) {
     bullet_tree_destroy(f->tree);
+    quadtree_destroy(&f->chunks);
     flat_destroy(&f->flat);
     stand_destroy(&f->stand);
 }
@@ -110,6 +126,18 @@ static double report_times(const char *prefix, const method methods[METHODS]) {
     return fmin(methods[FLAT].seconds, methods[FUSED].seconds);
 }
 
+static void report_draws(field *f) {
+    double ranges = 0, chunks = 0;
+    for (size_t heading = 0; heading < HEADINGS; heading++) {
+        by_ranges(f, heading);
+        by_quadtree(f, heading);
+        ranges += (double)f->visible.range_count;
+        chunks += (double)f->listed;
+    }
+    report("ranges_draws", ranges / HEADINGS);
+    report("quadtree_draws", chunks / HEADINGS);
+}
+
 static bool race_standard(field *f, vast_error *error) {
     method methods[METHODS];
     double seen[METHODS] = {0};
@@ -118,11 +146,15 @@ static bool race_standard(field *f, vast_error *error) {
     report("plants", (double)f->stand.plant_count);
     report("visible", seen[FLAT] / HEADINGS);
     double flat_s = report_times("", methods);
+    report_at_least("exact_vs_flat_avx2", flat_s / methods[EXACT].seconds, 10);
+    report_at_least("exact_vs_bullet", methods[BULLET].seconds / methods[EXACT].seconds, 15);
+    report("ranges_vs_quadtree", methods[QUADTREE].seconds / methods[RANGES].seconds);
+    report_draws(f);
+    report("quadtree_extra_share", seen[QUADTREE] / seen[FLAT] - 1);
     report_at_least("ranges_vs_flat_avx2", flat_s / methods[RANGES].seconds, 100);
     report_at_least("ranges_vs_bullet", methods[BULLET].seconds / methods[RANGES].seconds, 150);
     report("ranges_vs_cglm", methods[CGLM].seconds / methods[RANGES].seconds);
     report_at_most("ranges_extra_share", seen[RANGES] / seen[FLAT] - 1, 0.15);
-    report_at_least("exact_vs_flat_avx2", flat_s / methods[EXACT].seconds, 10);
 
     field large = {0};
     stand_create_standard(&large.stand, 1e7, 1);
