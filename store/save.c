@@ -73,8 +73,11 @@ static vast_result list_cells(const vast_save *save, const vast_land *land, chan
                           "remove the file to start a new game");
     vast_cell_key key;
     uint64_t hash;
-    for (size_t cursor = 0; vast_land_edits_list(land, &cursor, &key, &hash) == VAST_OK;) {
-        const vasti_save_row *saved = vasti_save_file_find(file, &key);
+    for (size_t cursor = 0, next = 0; vast_land_edits_list(land, &cursor, &key, &hash) == VAST_OK;) {
+        // A save lists cells mostly in the land's order, and reading on is much quicker than the map.
+        bool in_order = next < file->rows.count && vasti_cell_equal(&file->rows.items[next].row.key, &key);
+        const vasti_save_row *saved = in_order ? &file->rows.items[next] : vasti_save_file_find(file, &key);
+        next = saved ? (size_t)(saved - file->rows.items) + 1 : next;
         only_saved -= saved != NULL;
         if (!saved || saved->stamp != hash)
             VASTI_TRY(list_cell(&file->host, land, &key, hash, list, error));
@@ -203,10 +206,13 @@ vast_result vast_save_commit(vast_save *save, vast_land *land, const vast_file *
 
 static vast_result list_differences(const vasti_save_file *from, const vasti_save_file *to, row_list *rows,
                                     vast_error *error) {
-    VASTI_TRY(VASTI_RESERVE(&to->host, *rows, from->rows.count + to->rows.count, error));
+    rows->items = vasti_allocate(&to->host, from->rows.count + to->rows.count, sizeof *rows->items, error);
+    if (!rows->items)
+        return VAST_ERR_MEMORY;
+    rows->capacity = from->rows.count + to->rows.count;
     for (size_t i = 0; i < to->rows.count; i++)
         if (!vasti_save_file_find(from, &to->rows.items[i].row.key))
-            rows->items[rows->count++] = (vasti_save_row){.row.key = to->rows.items[i].row.key};
+            rows->items[rows->count++].row.key = to->rows.items[i].row.key;
     for (size_t i = 0; i < from->rows.count; i++) {
         const vasti_save_row *wanted = &from->rows.items[i], *held = vasti_save_file_find(to, &wanted->row.key);
         if (held && held->row.seal == wanted->row.seal)

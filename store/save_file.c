@@ -34,23 +34,31 @@ vast_result vasti_save_file_reserve(vasti_save_file *save, size_t count, vast_er
     return vasti_cell_map_reserve(&save->by_key, &save->host, save->rows.count + count, error);
 }
 
+static void empty_row(vasti_save_file *save, vasti_save_row *row) {
+    save->row_bytes -= sizeof(vasti_row_head) + row->row.size;
+    vasti_save_row_release(&save->host, row);
+}
+
 static void drop_row(vasti_save_file *save, size_t index) {
-    vasti_save_row gone = save->rows.items[index], *last = &save->rows.items[--save->rows.count];
+    vasti_save_row *gone = &save->rows.items[index], *last = &save->rows.items[--save->rows.count];
     vasti_cell_map_put(&save->by_key, &last->row.key, index + 1);
-    vasti_cell_map_remove(&save->by_key, &gone.row.key);
-    save->rows.items[index] = *last;
-    save->row_bytes -= sizeof(vasti_row_head) + gone.row.size;
-    vasti_save_row_release(&save->host, &gone);
+    vasti_cell_map_remove(&save->by_key, &gone->row.key);
+    empty_row(save, gone);
+    *gone = *last;
 }
 
 void vasti_save_file_put(vasti_save_file *save, vasti_save_row *change) {
     size_t place = vasti_cell_map_get(&save->by_key, &change->row.key);
-    if (place)
-        drop_row(save, place - 1);
-    if (!change->row.size)
+    if (!change->row.size) {
+        if (place)
+            drop_row(save, place - 1);
         return;
-    save->rows.items[save->rows.count++] = *change;
-    vasti_cell_map_put(&save->by_key, &change->row.key, save->rows.count);
+    }
+    if (place)
+        empty_row(save, &save->rows.items[place - 1]);
+    else
+        vasti_cell_map_put(&save->by_key, &change->row.key, place = ++save->rows.count);
+    save->rows.items[place - 1] = *change;
     save->row_bytes += sizeof(vasti_row_head) + change->row.size;
     *change = (vasti_save_row){0};
 }

@@ -127,11 +127,11 @@ TEST(a_large_cache_is_patched_where_it_lies) {
 }
 
 // Stands in for the C library's. On NFS and SMB, flock takes a lock on all of a file's bytes, as SQLite's locks do.
-int flock(int handle, int operation) {
+int flock(int fd, int operation) {
     struct stat status;
-    if (fstat(handle, &status) == 0 && !S_ISREG(status.st_mode))
-        return (int)syscall(SYS_flock, handle, operation);
-    return fcntl(handle, F_OFD_SETLKW, &(struct flock){.l_type = operation & LOCK_EX ? F_WRLCK : F_RDLCK});
+    if (fstat(fd, &status) == 0 && !S_ISREG(status.st_mode))
+        return (int)syscall(SYS_flock, fd, operation);
+    return fcntl(fd, F_OFD_SETLKW, &(struct flock){.l_type = operation & LOCK_EX ? F_WRLCK : F_RDLCK});
 }
 
 TEST(a_bake_works_where_flock_locks_bytes) {
