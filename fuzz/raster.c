@@ -2,6 +2,7 @@
 #include "world/terrain/raster.h"
 #include "support/input_file.h"
 #include "world/geo/screen.h"
+#include "world/geo/tiff.h"
 
 #include <string.h>
 
@@ -10,6 +11,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const char *name = input_file(data, size);
     FILE *file = memory_granted(fopen(name, "rb"));
     geo_screen_tiff(file, &error);
+    tiff_vertical_unit(file);
     fclose(file);
     geo_screen_prj(name, &error);
     char *shape = memory_granted(strndup((const char *)data, size));

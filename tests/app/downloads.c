@@ -104,10 +104,17 @@ TEST(a_raster_reads_nothing_outside_its_folder) {
     }
     vast_refuses(1, "No such file", "import terrain %s w", remote.text);
 
-    const char *const sidecars[] = {"in/good.tif.ovr", "in/good.tif.msk", "in/good.aux", "in/good.tab"};
+    const char *const sidecars[] = {"in/good.tif.ovr", "in/good.aux", "in/good.tab"};
     for (size_t i = 0; i < COUNT(sidecars); i++)
         assert_int_equal(symlink(secret.text, sidecars[i]), 0);
     vast("import terrain in/good.tif w");
+    assert_int_equal(symlink(secret.text, "in/good.tif.msk"), 0);
+    vast_refuses(1, "msk is not a plain file", "import terrain in/good.tif w");
+    assert_int_equal(remove("in/good.tif.msk") | rename("in/virtual.tif", "in/good.tif.msk"), 0);
+    vast_refuses(1, "not GeoTIFF", "import terrain in/good.tif w");
+    write_naming("in/good.tif.msk", secret.text);
+    vast_refuses(1, "names another file", "import terrain in/good.tif w");
+    assert_int_equal(remove("in/good.tif.msk"), 0);
     write_printed(
         "in/good.tif.aux.xml",
         "<PAMDataset><Metadata domain=\"OVERVIEWS\"><MDI key=\"OVERVIEW_FILE\">%s</MDI></Metadata></PAMDataset>",

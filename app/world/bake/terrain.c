@@ -71,6 +71,9 @@ static bool resample(baking *b, vast_error *error) {
     if (ok)
         find_peak(b, &field);
     b->layout = field.layout;
+    b->info.void_count = field.gap_count;
+    for (size_t i = 0; i < b->w->rasters.count; i++)
+        b->info.void_count += b->w->rasters.items[i].voids;
     heightfield_destroy(&field);
     return ok;
 }
@@ -81,11 +84,9 @@ bool bake_terrain(baking *b, vast_error *error) {
         return heightfield_layout(w, &b->layout, error);
     b->info.min_height_m = INFINITY;
     b->info.max_height_m = -INFINITY;
-    b->info.void_count = 0;
     for (size_t i = 0; i < w->rasters.count; i++) {
         b->info.min_height_m = fmin(b->info.min_height_m, w->rasters.items[i].min_m);
         b->info.max_height_m = fmax(b->info.max_height_m, w->rasters.items[i].max_m);
-        b->info.void_count += w->rasters.items[i].voids;
     }
     const piece *terrain = &b->plan->pieces.items[0];
     return (terrain->kept || resample(b, error)) && baking_finish_piece(b, terrain, error);

@@ -10,7 +10,10 @@
 bool geo_crs_from_epsg(const char *text, char **out, vast_error *error);
 bool geo_crs_from_wkt(const char *text, char **out, vast_error *error);
 bool geo_crs_of(GDALDatasetH raster, char **out, vast_error *error);
-// The CRS itself if it is in true metres. Otherwise a transverse Mercator centred on this point of it.
+// The CRS itself if, over this area of it, it is in true metres with north upwards. Otherwise a transverse Mercator
+// that is centred there. The area is its least x and y, and then its greatest.
+bool geo_crs_for_area(const char *crs, const double area[4], char **out, vast_error *error);
+// The same for one point.
 bool geo_crs_for_map(const char *crs, double x, double y, char **out, vast_error *error);
 
 // The length of its unit. Zero for degrees.

@@ -20,11 +20,20 @@ void geo_start(void) {
     CPLSetConfigOption("GDAL_PAM_ENABLED", "NO");
     // Otherwise a grid of whole numbers has no room for "nan".
     CPLSetConfigOption("AAIGRID_DATATYPE", "Float64");
+    // Otherwise the vertical CRS of a GeoTIFF 1.0 is left out.
+    CPLSetConfigOption("GTIFF_REPORT_COMPD_CS", "YES");
     GDALRegister_GTiff();
     GDALRegister_SRTMHGT();
     GDALRegister_AAIGrid();
     GDALRegister_PNG();
     GDALRegister_MEM();
+}
+
+bool geo_find_sidecar(const char *file, bool *found, vast_error *error) {
+    struct stat status;
+    *found = lstat(file, &status) == 0;
+    return !*found || S_ISREG(status.st_mode) ||
+           fail(error, "%s is not a plain file, and might lead out of its folder; put a copy there", file);
 }
 
 // GDAL is told that the folder holds only these, so it follows no overview, mask or metadata file.
@@ -33,12 +42,10 @@ static bool list_sidecars(const char *file, char ***names, vast_error *error) {
     *names = CSLAddString(NULL, path_name(file));
     for (size_t i = 0; i < COUNT_OF(endings); i++) {
         path sidecar = path_format("%s", CPLResetExtension(file, endings[i]));
-        struct stat status;
-        if (lstat(sidecar.text, &status))
+        bool found;
+        TRY(geo_find_sidecar(sidecar.text, &found, error));
+        if (!found)
             continue;
-        if (!S_ISREG(status.st_mode))
-            return fail(error, "%s is not a plain file, and might lead out of its folder; put a copy there",
-                        sidecar.text);
         TRY(strcasecmp(endings[i], "prj") != 0 || geo_screen_prj(sidecar.text, error));
         *names = CSLAddString(*names, path_name(sidecar.text));
     }
@@ -75,7 +82,7 @@ static bool check_raster(const char *name, GDALDatasetH raster, vast_error *erro
         return fail(error,
                     "%s is stored in pieces of %.0f MiB, and the limit is %d; convert it with gdal_translate -b 1",
                     name, size / (1 << 20), MOST_BLOCK_ROW_BYTES >> 20);
-    GDALSetCacheMax64(MAX(GDALGetCacheMax64(), (GIntBig)size + LEAST_CACHE_BYTES));
+    GDALSetCacheMax64((GIntBig)fmax((double)GDALGetCacheMax64(), size + LEAST_CACHE_BYTES));
     return true;
 }
 

@@ -1,9 +1,10 @@
 #include "world/geo/screen.h"
+#include "world/geo/tiff.h"
 
 #include <string.h>
 
-enum { MOST_TEXT_BYTES = 1 << 20, MOST_TAGS = 1 << 16 };
-enum { TIFF_CLASSIC = 42, TIFF_BIG = 43, TIFF_ASCII = 2, TAG_GEO_TEXT = 34737 };
+enum { MOST_TEXT_BYTES = 1 << 20 };
+enum { TIFF_ASCII = 2, TAG_GEO_TEXT = 34737 };
 
 bool geo_screen_text(const char *crs, size_t size, vast_error *error) {
     static const char *const signs[] = {"PARAMETERFILE", "PROJ4_GRIDS", "GEOIDMODEL", "PROJ-based",
@@ -46,38 +47,12 @@ bool geo_screen_prj(const char *name, vast_error *error) {
     return ok || blame(error, "%s", name);
 }
 
-// Zeros past the end of the file.
-static uint64_t read_number(FILE *file, int size, bool big_endian) {
-    unsigned char digits[8] = {0};
-    uint64_t value = 0;
-    if (fread(digits, 1, (size_t)size, file) == (size_t)size)
-        for (int i = 0; i < size; i++)
-            value = value << 8 | digits[big_endian ? i : size - 1 - i];
-    return value;
-}
-
-static bool seek(FILE *file, uint64_t offset) {
-    return offset <= INT64_MAX && fseeko(file, (off_t)offset, SEEK_SET) == 0;
+static bool screen_tag(void *user, const tiff_tag *tag, vast_error *error) {
+    (void)user;
+    return tag->type == TIFF_ASCII ? screen_span(tag->file, tag->count, error)
+                                   : fail(error, "its CRS is not stored as text");
 }
 
 bool geo_screen_tiff(FILE *file, vast_error *error) {
-    bool big_endian = (read_number(file, 2, false) & 0xff) == 'M';
-    uint64_t version = read_number(file, 2, big_endian);
-    if (version != TIFF_CLASSIC && version != TIFF_BIG)
-        return true;
-    int word = version == TIFF_BIG ? 8 : 4, count_size = version == TIFF_BIG ? 8 : 2;
-    seek(file, (uint64_t)word);
-    uint64_t directory = read_number(file, word, big_endian),
-             count = seek(file, directory) ? read_number(file, count_size, big_endian) : 0;
-    for (uint64_t i = 0; i < count && i < MOST_TAGS && !feof(file); i++) {
-        seek(file, directory + (uint64_t)count_size + i * (4 + 2 * (uint64_t)word));
-        if (read_number(file, 2, big_endian) != TAG_GEO_TEXT)
-            continue;
-        if (read_number(file, 2, big_endian) != TIFF_ASCII)
-            return fail(error, "its CRS is not stored as text");
-        uint64_t size = read_number(file, word, big_endian), offset = read_number(file, word, big_endian);
-        TRY(size <= (uint64_t)word || !seek(file, offset) || screen_span(file, size, error));
-        clearerr(file);
-    }
-    return true;
+    return tiff_visit_tags(file, TAG_GEO_TEXT, screen_tag, NULL, error);
 }

@@ -4,10 +4,11 @@
 #include "base/number.h"
 #include "world/geo/crs.h"
 #include "world/manifest/manifest.h"
+#include "world/terrain/footprint.h"
 #include "world/terrain/heightfield.h"
-#include "world/terrain/mosaic.h"
-#include "world/terrain/raster.h"
+#include "world/terrain/stack.h"
 #include "world/terrain/tags.h"
+#include "world/terrain/terrain_file.h"
 
 #include <cpl_conv.h>
 #include <string.h>
@@ -26,9 +27,14 @@ typedef struct intake {
 
 static bool find_place(const world *w, intake *in, vast_error *error) {
     const terrain_options *options = in->options;
-    TRY(raster_tags_read(in->source.dataset, in->source.name, !options->crs, &in->tags, error));
-    TRY(!options->crs || geo_crs_from_epsg(options->crs, &in->tags.crs, error));
+    bool with_unit = isnan(options->unit_m) && isnan(options->heights_m[0]);
+    TRY(raster_tags_read(&in->source, options->crs, with_unit, &in->tags, error));
     if (in->tags.placed) {
+        if (in->tags.local_unit_m != 1)
+            notice("%s is in a site's own grid, with a unit of %.9g m; in the world, its coordinates are in metres",
+                   in->source.name, in->tags.local_unit_m);
+        for (size_t i = 0; i < COUNT_OF(in->tags.place); i++)
+            in->tags.place[i] *= in->tags.local_unit_m;
         double step = hypot(in->tags.place[1], in->tags.place[4]);
         if (!in->tags.crs && step < SMALLEST_STEP_M && fabs(in->tags.place[0]) <= 360 && fabs(in->tags.place[3]) <= 91)
             return fail(error, "%s has no CRS, and samples %g apart; if that is degrees, give --crs EPSG:4326",
@@ -75,15 +81,21 @@ static bool find_units(intake *in, vast_error *error) {
         return stretch_to_heights(in, error);
     double unit_m = isnan(in->options->unit_m) ? in->tags.unit_m : in->options->unit_m;
     if (isnan(unit_m)) {
-        double across_m = in->tags.crs ? geo_crs_unit_m(in->tags.crs) : 0;
+        double across_m = in->tags.crs ? geo_crs_unit_m(in->tags.crs) : in->tags.local_unit_m;
         if (across_m > 0 && across_m != 1)
             notice("%s is not laid out in metres, but its heights are taken to be; for feet, give --unit ft", name);
         else if (!in->tags.placed && !GDALDataTypeIsFloating(in->source.type))
             notice("%s does not say what its samples stand for; taking metres (see --heights)", name);
         unit_m = 1;
     }
-    in->scale = in->tags.scale * unit_m;
-    in->offset = in->tags.offset * unit_m;
+    if (in->tags.down)
+        notice("%s holds depths, so its heights are their negatives", name);
+    else if (unit_m != 1 && isnan(in->options->unit_m))
+        notice("%s gives its heights in a unit of %.9g m", name, unit_m);
+    double up_m = in->tags.down ? -unit_m : unit_m;
+    in->scale = in->tags.scale * up_m;
+    // A depth of zero is not to become a height of minus zero.
+    in->offset = in->tags.offset != 0 ? in->tags.offset * up_m : 0;
     return true;
 }
 
@@ -103,8 +115,8 @@ static bool convert_row(intake *in, int index, double *row, double *suspect, vas
                         in->source.name, index + 1, sample, MAP_HEIGHT_M / 1000);
         in->steps_m += i && !isnan(row[i - 1]) ? fabs(row[i] - row[i - 1]) : 0;
         double kept = (float)row[i];
-        in->summary.min_m = MIN(in->summary.min_m, kept);
-        in->summary.max_m = MAX(in->summary.max_m, kept);
+        in->summary.min_m = kept < in->summary.min_m ? kept : in->summary.min_m;
+        in->summary.max_m = kept > in->summary.max_m ? kept : in->summary.max_m;
     }
     return true;
 }
@@ -139,34 +151,40 @@ static bool copy_heights(intake *in, GDALRasterBandH band, vast_error *error) {
     return ok;
 }
 
-static bool write_copy(intake *in, const char *file, vast_error *error) {
-    path folder = path_folder(file);
-    TRY(folder_create(folder.text, error));
-    GDALDatasetH copy =
-        GDALCreate(GDALGetDriverByName("GTiff"), file, in->source.width, in->source.height, 1, GDT_Float32,
-                   (char *[]){"COMPRESS=DEFLATE", "ZLEVEL=1", "PREDICTOR=3", "BIGTIFF=IF_SAFER", NULL});
-    if (!copy)
-        return fail_in_gdal(error, file);
-    GDALRasterBandH band = GDALGetRasterBand(copy, 1);
-    GDALSetGeoTransform(copy, in->tags.place);
-    if (in->tags.crs)
-        GDALSetProjection(copy, in->tags.crs);
-    GDALSetRasterNoDataValue(band, NAN);
-    bool ok = copy_heights(in, band, error);
+static bool write_copy(const world *w, intake *in, vast_error *error) {
+    terrain_file copy = {.crs = in->tags.crs, .width = in->source.width, .height = in->source.height};
+    memcpy(copy.place, in->tags.place, sizeof copy.place);
+    TRY(terrain_file_create(w, in->summary.file, &copy, error));
+    bool ok = copy_heights(in, GDALGetRasterBand(copy.dataset, 1), error);
     CPLErrorReset();
-    GDALClose(copy);
-    return ok && (CPLGetLastErrorType() < CE_Failure || fail_in_gdal(error, file));
+    GDALClose(copy.dataset);
+    return ok && (CPLGetLastErrorType() < CE_Failure || fail_in_gdal(error, "writing the terrain"));
 }
 
-// The first terrain fixes the map, and the spacing at which the world is baked.
-static bool fit_map(world *w, intake *in, bool first, vast_error *error) {
+static bool choose_map_crs(world *w, intake *in, vast_error *error) {
+    double area[4] = EMPTY_BOX;
+    for (int i = 0; i < 4; i++) {
+        map_point corner = box_outline((double[]){0, 0, in->source.width, in->source.height}, i, 4);
+        GDALApplyGeoTransform(in->tags.place, corner.x, corner.y, &corner.x, &corner.y);
+        box_add(area, corner.x, corner.y);
+    }
+    return geo_crs_for_area(in->tags.crs, area, &w->crs, error) || blame(error, "%s", in->source.name);
+}
+
+// The samples in the middle of a file, as they lie on the map.
+typedef struct sampling {
+    double across_m, along_m;
+    bool projected;
+} sampling;
+
+// The first terrain fixes the map.
+static bool fit_map(world *w, intake *in, sampling *out, vast_error *error) {
     double x[3], y[3];
     for (int i = 0; i < 3; i++)
         GDALApplyGeoTransform(in->tags.place, in->source.width / 2.0 + (i == 1), in->source.height / 2.0 + (i == 2),
                               &x[i], &y[i]);
     bool had_crs = w->crs;
-    if (in->tags.crs && !w->crs)
-        TRY(geo_crs_for_map(in->tags.crs, x[0], y[0], &w->crs, error));
+    TRY(!in->tags.crs || had_crs || choose_map_crs(w, in, error));
     geo_route route;
     bool ok = geo_route_open(&route, in->tags.crs, w->crs, error), projected = route.transform;
     for (int i = 0; ok && i < 3; i++)
@@ -178,50 +196,41 @@ static bool fit_map(world *w, intake *in, bool first, vast_error *error) {
             error, "%s must be projected, but this world has no CRS to project it to; import it into a new world first",
             in->source.name);
     world_anchor(w, x[0], y[0]);
-    double across = hypot(x[1] - x[0], y[1] - y[0]), along = hypot(x[2] - x[0], y[2] - y[0]),
-           spacing = fmin(across, along);
-    // Samples that the bake's grid cannot land on are taken twice as finely, which keeps the peaks.
-    double diagonal = hypot(across * in->source.width, along * in->source.height), own = spacing;
-    if (projected || fabs(across / along - 1) > 1e-9 || in->tags.place[2] != 0)
-        spacing =
-            fmax(exp2(round(log2(spacing / 2))), exp2(ceil(log2(fmax(diagonal / MOST_TERRAIN_SIDE, SMALLEST_STEP_M)))));
-    else
-        spacing = fabs(in->tags.place[1]);
-    if (first) {
-        w->spacing_m = spacing;
-        free(w->terrain_crs);
-        w->terrain_crs = projected && in->tags.crs ? memory_granted(strdup(in->tags.crs)) : NULL;
-    }
-    if (in->tags.placed && !isnan(in->options->spacing_m))
-        w->spacing_m = in->options->spacing_m;
-    else if (own < 0.75 * w->spacing_m)
-        notice("%s has samples %.3g m apart, and the world is baked at %g m (see --spacing)", in->source.name, own,
-               w->spacing_m);
+    *out = (sampling){hypot(x[1] - x[0], y[1] - y[0]), hypot(x[2] - x[0], y[2] - y[0]), projected};
     return true;
 }
 
-static bool holds_middle_of(double *place, int width, int height, double *other, int other_width, int other_height) {
-    double inverse[6], x, y;
-    GDALApplyGeoTransform(other, other_width / 2.0, other_height / 2.0, &x, &y);
-    if (!GDALInvGeoTransform(place, inverse))
-        return false;
-    GDALApplyGeoTransform(inverse, x, y, &x, &y);
-    return x > 0 && y > 0 && x < width && y < height;
+// Samples that the bake's grid cannot land on are taken twice as finely, which keeps the peaks.
+static double default_spacing(const intake *in, const sampling *own) {
+    if (!own->projected && fabs(own->across_m / own->along_m - 1) <= 1e-9 && in->tags.place[2] == 0)
+        return fabs(in->tags.place[1]);
+    double diagonal = hypot(own->across_m * in->source.width, own->along_m * in->source.height);
+    return fmax(exp2(round(log2(fmin(own->across_m, own->along_m) / 2))),
+                exp2(ceil(log2(fmax(diagonal / MOST_TERRAIN_SIDE, SMALLEST_STEP_M)))));
 }
 
-// Engines give every tile's file the same name, each in a folder of its own.
-static bool lies_elsewhere(const world *w, size_t index, intake *in) {
-    terrain_file old;
-    bool apart =
-        terrain_file_open(w, index, &old, &(vast_error){0}) && !old.crs == !in->tags.crs &&
-        !holds_middle_of(old.place, old.width, old.height, in->tags.place, in->source.width, in->source.height) &&
-        !holds_middle_of(in->tags.place, in->source.width, in->source.height, old.place, old.width, old.height);
-    terrain_file_close(&old);
-    return apart;
+// Only the file that fixes the grid says how finely the world is baked. `index` is of the file that this replaces.
+static void fit_spacing(world *w, const intake *in, const sampling *own, size_t index) {
+    double asked = in->tags.placed ? in->options->spacing_m : NAN, finest = fmin(own->across_m, own->along_m);
+    if (index == 0 && w->rasters.count <= 1) {
+        w->spacing_m = default_spacing(in, own);
+        free(w->terrain_crs);
+        w->terrain_crs = own->projected ? memory_granted(strdup(in->tags.crs)) : NULL;
+    }
+    if (index == terrain_grid_file(w) && !isnan(asked))
+        w->spacing_m = asked;
+    else if (isnan(asked) ? finest < 0.75 * w->spacing_m : asked != w->spacing_m)
+        notice("%s keeps its samples, %.3g m apart, but the world is baked at %g m; that is set for all of it, by its "
+               "first file's --spacing or by \"spacing_m\" in world.json",
+               in->source.name, finest, w->spacing_m);
 }
 
 // Names the copy, and gives the index of the file that it replaces, or the next.
 static size_t choose_name(const world *w, intake *in) {
+    raster_extent extent = {.columns = (uint64_t)in->source.width,
+                            .rows = (uint64_t)in->source.height,
+                            .crs = in->tags.crs ? RASTER_OWN_CRS : RASTER_NO_CRS};
+    memcpy(extent.place, in->tags.place, sizeof extent.place);
     path stem = path_format("%.200s", CPLGetBasename(in->source.name));
     for (int number = 1;; number++) {
         path name = number > 1 ? path_format("%s-%d.tif", stem.text, number) : path_format("%s.tif", stem.text);
@@ -229,9 +238,11 @@ static size_t choose_name(const world *w, intake *in) {
         size_t index = 0;
         while (index < w->rasters.count && strcmp(w->rasters.items[index].file, name.text) != 0)
             index++;
-        if (index == w->rasters.count || !lies_elsewhere(w, index, in))
+        // Engines give every tile's file the same name, each in a folder of its own.
+        if (index == w->rasters.count || !stack_lies_elsewhere(w, index, &extent))
             return index;
-        notice("terrain/%s lies elsewhere, and is kept", name.text);
+        if (number == 1)
+            notice("terrain/%s lies elsewhere, and is kept", name.text);
     }
 }
 
@@ -239,18 +250,15 @@ static bool add_raster(world *w, intake *in, vast_error *error) {
     TRY(find_place(w, in, error) && find_units(in, error));
     find_voids(in);
     size_t index = choose_name(w, in);
-    TRY(fit_map(w, in, index == 0 && w->rasters.count <= 1, error) && manifest_check(w, error));
-    path name = path_format("terrain/%s", in->summary.file), staged = folder_staged(&w->folder, name.text);
-    TRY(write_copy(in, staged.text, error));
-    if (index < w->rasters.count) {
-        notice("this replaces %s", name.text);
-        w->rasters.items[index] = in->summary;
-    } else {
-        if (index > 0 && !in->tags.placed && isnan(in->options->origin[0]))
-            notice("%s starts at 0, 0, over any terrain that is there (see --origin)", in->source.name);
-        PUSH(w->rasters, in->summary);
-    }
-    TRY(heightfield_check(w, error));
+    sampling own;
+    TRY(fit_map(w, in, &own, error));
+    fit_spacing(w, in, &own, index);
+    TRY(manifest_check(w, error) && write_copy(w, in, error));
+    if (index < w->rasters.count)
+        notice("this replaces terrain/%s", in->summary.file);
+    else if (index > 0 && !in->tags.placed && isnan(in->options->origin[0]))
+        notice("%s starts at 0, 0, over any terrain that is there (see --origin)", in->source.name);
+    TRY(stack_put_on_top(w, index, &in->summary, error) && heightfield_check(w, error));
     notice("%d by %d samples, from %g to %g m, with %llu voids filled", in->source.width, in->source.height,
            in->summary.min_m, in->summary.max_m, (unsigned long long)in->summary.voids);
     return true;

@@ -3,13 +3,55 @@
 
 #include <string.h>
 
+static const char *const crs_names[] = {[RASTER_NO_CRS] = "none", [RASTER_MAP_CRS] = "map", [RASTER_OWN_CRS] = "own"};
+
+static bool numbers_from_json(json_t *list, const char *key, double *out, size_t count, vast_error *error) {
+    if (json_array_size(list) != count)
+        return fail(error, "\"%s\" must be a list of %zu numbers", key, count);
+    for (size_t i = 0; i < count; i++)
+        TRY(field_read(json_array_get(list, i), (field){key, FIELD_NUMBER, &out[i], true}, error));
+    return true;
+}
+
+static bool extent_from_json(json_t *object, raster_extent *out, vast_error *error) {
+    json_t *place, *area;
+    const char *crs;
+    const field fields[] = {{"bytes", FIELD_WHOLE, &out->bytes, true}, {"columns", FIELD_WHOLE, &out->columns, true},
+                            {"rows", FIELD_WHOLE, &out->rows, true},   {"geotransform", FIELD_LIST, &place, true},
+                            {"crs", FIELD_TEXT, &crs, true},           {"area", FIELD_LIST, &area, true}};
+    TRY(fields_read(object, fields, COUNT_OF(fields), error) &&
+        numbers_from_json(place, "geotransform", out->place, COUNT_OF(out->place), error) &&
+        numbers_from_json(area, "area", out->area, COUNT_OF(out->area), error));
+    for (out->crs = RASTER_NO_CRS; out->crs <= RASTER_OWN_CRS; out->crs++)
+        if (strcmp(crs, crs_names[out->crs]) == 0)
+            return true;
+    return fail(error, "\"crs\" must be \"none\", \"map\" or \"own\"");
+}
+
+static json_t *extent_to_json(const raster_extent *extent) {
+    const double *p = extent->place, *a = extent->area;
+    return json_pack("{s:I, s:I, s:I, s:[ffffff], s:s, s:[ffff]}", "bytes", (json_int_t)extent->bytes, "columns",
+                     (json_int_t)extent->columns, "rows", (json_int_t)extent->rows, "geotransform", p[0], p[1], p[2],
+                     p[3], p[4], p[5], "crs", crs_names[extent->crs], "area", a[0], a[1], a[2], a[3]);
+}
+
 bool raster_from_json(world *w, json_t *entry, vast_error *error) {
-    world_raster raster;
+    world_raster raster = {0};
+    json_t *extent = NULL;
     const field fields[] = {{"file", FIELD_FILE, raster.file, true},
                             {"min_m", FIELD_NUMBER, &raster.min_m, true},
                             {"max_m", FIELD_NUMBER, &raster.max_m, true},
-                            {"voids", FIELD_WHOLE, &raster.voids, true}};
-    TRY(fields_read(entry, fields, COUNT_OF(fields), error));
+                            {"voids", FIELD_WHOLE, &raster.voids, true},
+                            {"extent", FIELD_OBJECT, &extent, false}};
+    json_t *flag = json_object_get(entry, "fixes_grid");
+    if (flag && !json_is_boolean(flag))
+        return fail(error, "\"fixes_grid\" must be true or false");
+    raster.fixes_grid = json_is_true(flag);
+    json_t *others = json_copy(entry);
+    json_object_del(others, "fixes_grid");
+    bool ok = fields_read(others, fields, COUNT_OF(fields), error);
+    json_decref(others);
+    TRY(ok && (!extent || extent_from_json(extent, &raster.extent, error) || blame(error, "\"extent\"")));
     PUSH(w->rasters, raster);
     return true;
 }
@@ -28,8 +70,11 @@ json_t *terrain_to_json(const world *w) {
     json_t *files = json_array();
     for (size_t i = 0; i < w->rasters.count; i++) {
         const world_raster *raster = &w->rasters.items[i];
-        json_array_append_new(files, json_pack("{s:s, s:f, s:f, s:I}", "file", raster->file, "min_m", raster->min_m,
-                                               "max_m", raster->max_m, "voids", (json_int_t)raster->voids));
+        json_array_append_new(files,
+                              json_pack("{s:s, s:f, s:f, s:I, s:o*, s:o*}", "file", raster->file, "min_m",
+                                        raster->min_m, "max_m", raster->max_m, "voids", (json_int_t)raster->voids,
+                                        "fixes_grid", raster->fixes_grid ? json_true() : NULL, "extent",
+                                        raster->extent.bytes ? extent_to_json(&raster->extent) : NULL));
     }
     return json_pack("{s:f, s:s*, s:o}", "spacing_m", w->spacing_m, "crs", w->terrain_crs, "files", files);
 }

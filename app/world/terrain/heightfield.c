@@ -1,67 +1,53 @@
 #include "world/terrain/heightfield.h"
 #include "base/scratch.h"
-#include "world/geo/crs.h"
 #include "world/manifest/manifest.h"
+#include "world/terrain/gaps.h"
 #include "world/terrain/mosaic.h"
+#include "world/terrain/terrain_file.h"
 #include "world/terrain/voids.h"
 
 #include <math.h>
 
-enum { HELD_SAMPLES = 16, EDGE_POINTS = 32 };
+enum { HELD_SAMPLES = 16 };
 
-typedef struct bounds {
-    double west, east, south, north;
-    double anchor_x, anchor_y; // A point that the grid passes through.
-} bounds;
-
-static bool add_outline(const world *w, terrain_file *file, bounds *box, vast_error *error) {
-    double width = file->width - 1, height = file->height - 1;
-    geo_route route;
-    bool ok = geo_route_open(&route, file->crs, w->crs, error);
-    for (int i = 0; ok && i < 4 * (EDGE_POINTS + 1); i++) {
-        int point = i / 4;
-        double along = (double)point / EDGE_POINTS, side = i % 2, x, y;
-        GDALApplyGeoTransform(file->place, 0.5 + width * (i % 4 < 2 ? along : side),
-                              0.5 + height * (i % 4 < 2 ? side : along), &x, &y);
-        ok = geo_route_apply(&route, &x, &y, error);
-        if (isinf(box->west) && !route.transform)
-            box->anchor_x = x, box->anchor_y = y;
-        *box = (bounds){fmin(box->west, x),  fmax(box->east, x), fmin(box->south, y),
-                        fmax(box->north, y), box->anchor_x,      box->anchor_y};
-    }
-    geo_route_close(&route);
-    return ok;
-}
-
-bool heightfield_layout(const world *w, vast_layout *layout, vast_error *error) {
+// `footprints` is NULL to go by what world.json remembers.
+static bool lay_out(const world *w, const footprint *footprints, vast_layout *layout, vast_error *error) {
     *layout = (vast_layout){
         .struct_size = sizeof *layout, .cell_m = w->cell_m, .spacing_m = w->rasters.count ? w->spacing_m : 32};
     if (!w->rasters.count)
         return true;
     if (w->rasters.count > MOST_TERRAIN_FILES)
         return fail(error, "a world has at most %d terrain files; join some with gdalwarp", MOST_TERRAIN_FILES);
-    bounds box = {INFINITY, -INFINITY, INFINITY, -INFINITY, w->map_x, w->map_y};
-    for (size_t i = 0; i < w->rasters.count; i++) {
-        terrain_file file;
-        bool ok = terrain_file_open(w, i, &file, error) && add_outline(w, &file, &box, error);
-        terrain_file_close(&file);
-        TRY(ok);
+    double box[4] = EMPTY_BOX;
+    map_point anchor = {w->map_x, w->map_y}; // The grid passes through it.
+    for (size_t i = 0, grid_file = terrain_grid_file(w); i < w->rasters.count; i++) {
+        raster_extent extent;
+        if (footprints)
+            extent = footprints[i].extent;
+        else
+            TRY(footprint_extent(w, i, &extent, error));
+        box_add(box, extent.area[0], extent.area[1]);
+        box_add(box, extent.area[2], extent.area[3]);
+        if (i == grid_file && extent.crs != RASTER_OWN_CRS)
+            GDALApplyGeoTransform(extent.place, 0.5, 0.5, &anchor.x, &anchor.y);
     }
     double step = w->spacing_m, slack = 1e-6;
-    double west = floor((box.west - box.anchor_x) / step + slack),
-           east = ceil((box.east - box.anchor_x) / step - slack);
-    double south = floor((box.south - box.anchor_y) / step + slack),
-           north = ceil((box.north - box.anchor_y) / step - slack);
+    double west = floor((box[0] - anchor.x) / step + slack), east = ceil((box[2] - anchor.x) / step - slack);
+    double south = floor((box[1] - anchor.y) / step + slack), north = ceil((box[3] - anchor.y) / step - slack);
     if (!(east - west < MOST_TERRAIN_SIDE && north - south < MOST_TERRAIN_SIDE && east > west && north > south))
         return fail(error,
                     "the terrain spans %.0f by %.0f samples of %g m, and a side has from 2 to %d; do its files lie "
                     "together, and is --spacing right?",
                     east - west + 1, north - south + 1, step, MOST_TERRAIN_SIDE);
-    layout->corner_x_m = box.anchor_x - w->map_x + west * step;
-    layout->corner_z_m = w->map_y - box.anchor_y - north * step;
+    layout->corner_x_m = anchor.x - w->map_x + west * step;
+    layout->corner_z_m = w->map_y - anchor.y - north * step;
     layout->columns = (uint64_t)(east - west + 1);
     layout->rows = (uint64_t)(north - south + 1);
     return true;
+}
+
+bool heightfield_layout(const world *w, vast_layout *layout, vast_error *error) {
+    return lay_out(w, NULL, layout, error);
 }
 
 bool heightfield_covers(const vast_layout *layout, double x_m, double z_m) {
@@ -103,15 +89,24 @@ static void sum_edge(heightfield *field) {
         sums[i + 1] += sums[i];
 }
 
+static bool draw_files(heightfield *field, const world *w, footprint *footprints, const char *scratch,
+                       vast_error *error) {
+    for (size_t i = 0; i < w->rasters.count; i++)
+        TRY(footprint_measure(w, i, &footprints[i], error));
+    TRY(lay_out(w, footprints, &field->layout, error));
+    field->heights = scratch_map(scratch, byte_count(field), error);
+    return field->heights && mosaic_draw(w, footprints, &field->layout, field->heights, error) &&
+           gaps_count(w, footprints, &field->layout, field->heights, &field->gap_count, error);
+}
+
 bool heightfield_create(heightfield *field, const world *w, const char *scratch, vast_error *error) {
     *field = (heightfield){0};
-    TRY(heightfield_layout(w, &field->layout, error));
-    size_t columns = field->layout.columns, rows = field->layout.rows;
-    if (!columns)
-        return true;
-    field->heights = scratch_map(scratch, byte_count(field), error);
-    TRY(field->heights && mosaic_draw(w, &field->layout, field->heights, error) &&
-        voids_fill(field->heights, columns, rows, scratch, error));
+    if (!w->rasters.count)
+        return heightfield_layout(w, &field->layout, error);
+    footprint *footprints = allocate(w->rasters.count, sizeof *footprints);
+    bool drawn = draw_files(field, w, footprints, scratch, error);
+    free(footprints);
+    TRY(drawn && voids_fill(field->heights, field->layout.columns, field->layout.rows, scratch, error));
     if (isnan(field->heights[0]))
         return fail(error, "no terrain sample falls on a grid of %g m", field->layout.spacing_m);
     sum_edge(field);

@@ -6,11 +6,13 @@
 
 typedef struct heightfield {
     vast_layout layout;
-    float *heights;    // Row by row, from the north.
-    double *edge_sums; // Running sums of the heights round the edge.
+    float *heights;     // Row by row, from the north.
+    double *edge_sums;  // Running sums of the heights round the edge.
+    uint64_t gap_count; // Samples between the files, which were made up.
 } heightfield;
 
-// Where the samples will lie. It has no columns if the world has no terrain.
+// Where the samples will lie. It has no columns if the world has no terrain. It opens only the files whose place
+// world.json does not remember (see `footprints_remember`).
 bool heightfield_layout(const world *w, vast_layout *layout, vast_error *error);
 // Whether a point, in the land's metres, is on the samples or within half a spacing of them.
 bool heightfield_covers(const vast_layout *layout, double x_m, double z_m);

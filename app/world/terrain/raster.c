@@ -87,6 +87,50 @@ static bool check_words(const raster *r, vast_error *error) {
                   fail(error, "%s has %lld samples, and its header says %lld; is it cut off?", r->name, count, needed));
 }
 
+// Where the raster is named by a link, its sidecars may be beside the link or beside the file.
+bool raster_find_sidecar(const raster *r, const char *const endings[2], bool added, path *out, vast_error *error) {
+    path real;
+    TRY(file_find(r->name, &real, error));
+    for (int i = 0; i < 4; i++) {
+        const char *name = i < 2 ? r->name : real.text, *ending = endings[i % 2];
+        bool found;
+        *out = added ? path_format("%s.%s", name, ending) : path_format("%s", CPLResetExtension(name, ending));
+        TRY(geo_find_sidecar(out->text, &found, error));
+        if (found)
+            return true;
+    }
+    *out->text = '\0';
+    return true;
+}
+
+// GDAL itself takes alpha for a mask only if it is of whole numbers, and is the last of two or four bands.
+static GDALRasterBandH find_alpha(GDALDatasetH dataset) {
+    for (int index = GDALGetRasterCount(dataset); index > 1; index--)
+        if (GDALGetRasterColorInterpretation(GDALGetRasterBand(dataset, index)) == GCI_AlphaBand)
+            return GDALGetRasterBand(dataset, index);
+    return NULL;
+}
+
+static bool find_masks(raster *r, GDALRasterBandH alpha, vast_error *error) {
+    GDALRasterBandH band = GDALGetRasterBand(r->dataset, 1);
+    if (alpha)
+        r->masks[r->mask_count++] = alpha;
+    if ((GDALGetMaskFlags(band) & (GMF_PER_DATASET | GMF_ALPHA)) == GMF_PER_DATASET)
+        r->masks[r->mask_count++] = GDALGetMaskBand(band);
+    // It is opened here, and not by GDAL, so that it is held to the same rules as any raster.
+    path file;
+    TRY(raster_find_sidecar(r, (const char *[]){"msk", "MSK"}, true, &file, error));
+    if (!*file.text)
+        return true;
+    TRY(geo_open_raster(file.text, &r->mask_file, error));
+    int width = GDALGetRasterXSize(r->mask_file), height = GDALGetRasterYSize(r->mask_file);
+    if (width != r->width || height != r->height)
+        return fail(error, "%s has %d by %d samples, and its raster %d by %d; remove it if it is left from another",
+                    file.text, width, height, r->width, r->height);
+    r->masks[r->mask_count++] = GDALGetRasterBand(r->mask_file, 1);
+    return true;
+}
+
 static bool open_dataset(raster *r, vast_error *error) {
     static const char *const bare_endings[] = {"raw", "r16", "r32"};
     for (size_t i = 0; i < COUNT_OF(bare_endings); i++)
@@ -103,15 +147,11 @@ static bool open_dataset(raster *r, vast_error *error) {
     r->palette = GDALGetRasterColorInterpretation(band) == GCI_PaletteIndex ? GDALGetRasterColorTable(band) : NULL;
     const char *bits = GDALGetMetadataItem(band, "NBITS", "IMAGE_STRUCTURE");
     r->bits = r->palette ? 8 : bits ? (int)strtol(bits, NULL, 10) : GDALGetDataTypeSizeBits(r->type);
-    // GDAL itself takes alpha for a mask only if it is of whole numbers.
-    GDALRasterBandH last = GDALGetRasterBand(r->dataset, GDALGetRasterCount(r->dataset));
-    if (last != band && GDALGetRasterColorInterpretation(last) == GCI_AlphaBand)
-        r->mask = last;
-    else if (GDALGetMaskFlags(band) & GMF_PER_DATASET)
-        r->mask = GDALGetMaskBand(band);
+    GDALRasterBandH alpha = find_alpha(r->dataset);
+    TRY(find_masks(r, alpha, error));
     r->colour = GDALGetRasterCount(r->dataset) >= 3 &&
                 (r->type == GDT_Byte || GDALGetRasterColorInterpretation(band) == GCI_RedBand);
-    if (GDALGetRasterCount(r->dataset) > 1 + (r->mask == last) && !r->colour)
+    if (GDALGetRasterCount(r->dataset) > 1 + (alpha != NULL) && !r->colour)
         notice("%s has %d bands; taking the first", r->name, GDALGetRasterCount(r->dataset));
     return strcmp(GDALGetDriverShortName(GDALGetDatasetDriver(r->dataset)), "AAIGrid") != 0 || check_words(r, error);
 }
@@ -127,6 +167,8 @@ bool raster_open(raster *r, const char *name, const char *raw, vast_error *error
 void raster_close(raster *r) {
     if (r->dataset)
         GDALClose(r->dataset);
+    if (r->mask_file)
+        GDALClose(r->mask_file);
     if (r->bare)
         fclose(r->bare);
     free(r->spare);
@@ -134,32 +176,43 @@ void raster_close(raster *r) {
 
 static bool read_band(const raster *r, GDALRasterBandH band, int index, double *samples, vast_error *error) {
     return GDALRasterIO(band, GF_Read, 0, index, r->width, 1, samples, r->width, 1, GDT_Float64, 0, 0) == CE_None ||
-           fail(error, "%s is damaged or cut off at row %d: %s", r->name, index + 1, CPLGetLastErrorMsg());
+           fail(error, "%s%s is damaged or cut off at row %d: %s", r->name,
+                r->mask_file && GDALGetBandDataset(band) == r->mask_file ? ".msk" : "", index + 1,
+                CPLGetLastErrorMsg());
 }
 
 static bool fail_on_colour(const raster *r, vast_error *error) {
     return fail(error, "%s is in colour, so it is a picture or packs its heights; export them as 16-bit grey", r->name);
 }
 
-static bool dataset_row(raster *r, int index, double *samples, vast_error *error) {
-    GDALRasterBandH band = GDALGetRasterBand(r->dataset, 1);
-    TRY(read_band(r, band, index, samples, error));
-    for (int i = 0; r->palette && i < r->width; i++) {
-        const GDALColorEntry *entry = GDALGetColorEntry(r->palette, (int)fmin(fmax(samples[i], 0), UINT16_MAX));
-        if (!entry || entry->c1 != entry->c2 || entry->c1 != entry->c3)
+static bool look_up_palette(const raster *r, double *samples, vast_error *error) {
+    for (int i = 0; i < r->width; i++) {
+        if (isnan(samples[i]))
+            continue;
+        const GDALColorEntry *entry = GDALGetColorEntry(r->palette, (int)clamp(samples[i], 0, UINT16_MAX));
+        if (!entry || (entry->c4 && (entry->c1 != entry->c2 || entry->c1 != entry->c3)))
             return fail_on_colour(r, error);
         samples[i] = entry->c4 ? (double)entry->c1 : NAN;
     }
+    return true;
+}
+
+// Masks come first, since a void may be of any colour.
+static bool dataset_row(raster *r, int index, double *samples, vast_error *error) {
+    TRY(read_band(r, GDALGetRasterBand(r->dataset, 1), index, samples, error));
+    for (size_t mask = 0; mask < r->mask_count; mask++) {
+        TRY(read_band(r, r->masks[mask], index, r->spare, error));
+        for (int i = 0; i < r->width; i++)
+            if (r->spare[i] == 0)
+                samples[i] = NAN;
+    }
     for (int other = 2; r->colour && other <= 3; other++) {
         TRY(read_band(r, GDALGetRasterBand(r->dataset, other), index, r->spare, error));
-        if (memcmp(samples, r->spare, (size_t)r->width * sizeof *samples) != 0)
-            return fail_on_colour(r, error);
+        for (int i = 0; i < r->width; i++)
+            if (!isnan(samples[i]) && samples[i] != r->spare[i])
+                return fail_on_colour(r, error);
     }
-    TRY(!r->mask || read_band(r, r->mask, index, r->spare, error));
-    for (int i = 0; r->mask && i < r->width; i++)
-        if (r->spare[i] == 0)
-            samples[i] = NAN;
-    return true;
+    return !r->palette || look_up_palette(r, samples, error);
 }
 
 bool raster_row(raster *r, int index, double *samples, vast_error *error) {

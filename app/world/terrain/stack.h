@@ -1,0 +1,14 @@
+// The order of a world's terrain files, in which each lies on those before it.
+#ifndef APP_TERRAIN_STACK_H
+#define APP_TERRAIN_STACK_H
+
+#include "world/world.h"
+
+// Whether a file of the world and a new one are different tiles, and not two versions of one. It goes by their own
+// coordinates, so that a tile is known again when its CRS is corrected. The new one needs no `area` or `bytes`.
+bool stack_lies_elsewhere(const world *w, size_t index, const raster_extent *other);
+// Adds a file that has been staged, in place of the one at `index` if there is one. It also gives every file its
+// extent.
+bool stack_put_on_top(world *w, size_t index, const world_raster *raster, vast_error *error);
+
+#endif
