@@ -1,7 +1,7 @@
 # Each library is compiled once, and linked twice: NAME is static, and NAME_shared is made of the same objects.
 
 # What each one needs, as pkg-config knows it, with the least version.
-set(vast_store_modules sqlite3>=3.31 libzstd>=1.3)
+set(vast_store_modules sqlite3>=3.32 libzstd>=1.3.8)
 set(vast_ode_modules ode>=0.16)
 
 get_property(can_share GLOBAL PROPERTY TARGET_SUPPORTS_SHARED_LIBS)
