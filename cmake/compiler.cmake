@@ -27,6 +27,11 @@ function(vast_strict_target target)
     if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
         target_compile_options(${target} PRIVATE -Wconversion -Wshadow $<$<BOOL:${VAST_WERROR}>:-Werror>)
     endif()
+    if(CMAKE_C_COMPILER_ID MATCHES "Clang")
+        # Later clangs bring these rules of C++20 with -Wconversion. In C a constant of an enum is a plain int.
+        target_compile_options(${target} PRIVATE
+            -Wno-enum-float-conversion -Wno-enum-enum-conversion -Wno-enum-compare-conditional)
+    endif()
     if(MINGW)
         # Its isfinite and isnan pass a double to their float forms, in a branch that is never taken.
         target_compile_options(${target} PRIVATE -Wno-float-conversion)
