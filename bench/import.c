@@ -48,7 +48,7 @@ static bool take_step(const char *folder, step *s, vast_error *error) {
 }
 
 static bool add_plants(world *w, const char *file, vast_error *error) {
-    return import_plants(w, file, &(plant_options){0}, error) && world_commit(w, error);
+    return import_plants(w, file, &(plant_options){.add = true}, error) && world_commit(w, error);
 }
 
 static bool add_terrain(world *w, const char *file, vast_error *error) {

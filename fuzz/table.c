@@ -10,8 +10,8 @@ static bool compare_line(void *user, table_row *row, vast_error *error) {
     return back.id == given->id && plant_compare_values(given, &back) == 0;
 }
 
-static bool write_and_read(void *user, const map_plant *plant, bool named, vast_error *error) {
-    (void)user, (void)named;
+static bool write_and_read(void *user, const map_plant *plant, vast_error *error) {
+    (void)user;
     char *text;
     size_t size;
     FILE *out = memory_granted(open_memstream(&text, &size));

@@ -8,8 +8,6 @@
 #include <sys/random.h>
 #include <unistd.h>
 
-enum { KEY_DIGITS = 16 };
-
 static bool refuse_visible(void *user, const char *name, const struct stat *status, vast_error *error) {
     (void)status;
     return name[0] == '.' ||

@@ -74,8 +74,9 @@ bool world_add_table(world *w, const char *name, uint64_t digest, vast_error *er
 void world_anchor(world *w, double x, double y);
 
 // Keys and ids are written as 16 hexadecimal digits.
+enum { KEY_DIGITS = 16 };
 typedef struct key_text {
-    char text[19];
+    char text[sizeof "0x" + KEY_DIGITS];
 } key_text;
 key_text key_format(uint64_t key);
 // For a field of a table. One that a spreadsheet would take for a number, and round, gets 0x before it.

@@ -51,7 +51,8 @@ TEST(an_export_imports_again_to_the_same_plants) {
         assert_done(add_plants("again", "out.csv", (plant_options){0}));
         assert_same_plants("w", "again", true);
     }
-    assert_int_equal(folder_hash("again/cells"), folder_hash("w/cells"));
+    vast("export again -o again.csv");
+    assert_true(files_match("again.csv", "out.csv"));
     char *text = read_text_file("out.csv", NULL), *place = strstr(text, ",747385.343,4308573.595,");
     assert_non_null(place);
     assert_near(strtod(place + strlen(",747385.343,4308573.595,"), NULL), hillside(747385.343, 4308573.595), 1e-3);
@@ -100,7 +101,8 @@ TEST(names_stay_text_in_paths_and_spreadsheets) {
         assert_contains(text, fields[i]);
     free(text);
     vast("import plants out.csv again");
-    assert_int_equal(folder_hash("again/cells"), folder_hash("w/cells"));
+    vast("export again -o again.csv");
+    assert_true(files_match("again.csv", "out.csv"));
     write_text("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
     vast("import model a.obj w --name ../../up");
     assert_int_not_equal(access("up", F_OK), 0);

@@ -12,7 +12,7 @@ static const char *git(const char *arguments) {
 
 static void plant(const char *rows) {
     write_printed("a.csv", "x,y,species\n%s", rows);
-    assert_done(add_plants("w", "a.csv", (plant_options){0}));
+    assert_done(add_plants("w", "a.csv", (plant_options){.add = true}));
 }
 
 static void commit(void) {
@@ -122,7 +122,7 @@ TEST(branches_that_edit_and_add_in_one_cell_merge_by_id) {
     git("merge -q --no-edit other");
     assert_xs((double[]){11, 22, 40, 50, 60, 300, -5, -6}, 8);
     char *text = read_text_file(CELL, NULL);
-    assert_contains(text, ",11,10,,0,,,,2.5\n");
+    assert_contains(text, ",11,10,,0,,,,2.5,");
     free(text);
     assert_int_equal(json_array_size(json_object_get(vast("info w --json").json, "species")), 3);
     vast("check w");

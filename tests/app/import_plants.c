@@ -1,6 +1,7 @@
 #include "app/support/inputs.h"
 #include "base/number.h"
 
+#include <gdal_utils.h>
 #include <unistd.h>
 
 static const plant_options usual;
@@ -31,7 +32,7 @@ TEST(a_table_gives_the_same_world_however_it_was_saved) {
         "species,x,y,scale\nÉrable,\"1,047.25\",\"2,100.5\",1.5\n樫,\"1,200\",\"2,300\",\nTotal,2247.25,4400.5,\n",
         "species;x;y;scale\nÉrable;1\xc2\xa0"
         "047,25;2 100,5;1,5\nspecies;x;y;scale\n樫;1 200;2 300;\n",
-        "id,note,scale,y,x,species\n1,\"two\nlines\",1.5,2.1005e3,+1047.25,Érable\n2,12\" wide,,2300,1200,樫\n"};
+        "n,note,scale,y,x,species\n1,\"two\nlines\",1.5,2.1005e3,+1047.25,Érable\n2,12\" wide,,2300,1200,樫\n"};
     uint64_t clean = 0;
     for (size_t i = 0; i < COUNT(forms); i++) {
         folder_remove("w");
@@ -154,16 +155,21 @@ TEST(plants_in_another_crs_land_on_the_terrain_and_strays_are_counted) {
                                  .crs = "EPSG:32617", .sample = level});
     assert_done(add_terrain("w", "a.tif", (terrain_options)TERRAIN_DEFAULTS));
     write_text("degrees.csv", "Latitude,Longitude,species\n0,-81,a\n");
-    write_text("south.csv", "x,y,species\n500000,10000000,b\n500000,9000000,b\n");
+    write_text("south.csv", "x,y,species\n500000,10000010,b\n500000,9999960,b\n");
     write_text("unsaid.csv", "X,Y\n-81,0\n");
     assert_contains(add_plants("w", "unsaid.csv", usual), "--crs EPSG:4326");
     assert_null(strstr(vast("import plants degrees.csv w").err, "off the terrain"));
     assert_contains(vast("import plants south.csv w --crs EPSG:32717").err, "1 plants lie off the terrain");
     map_plants plants = plants_of("w");
+    double sum = 0;
     for (size_t i = 0; i < 3; i++) {
         assert_near(plants.items[i].x, 500000, 1e-3);
-        assert_near(plants.items[i].y, i < 2 ? 0 : -1000000, 1e-3);
+        sum += plants.items[i].y;
     }
+    assert_near(sum, 10 - 40, 1e-3);
+    write_text("far.csv", "x,y\n500000,0\n500000,-46\n");
+    assert_contains(add_plants("w", "far.csv", usual),
+                    "line 3: the plant lies 31 m off the terrain, which is 30 m wide");
     free(plants.items);
 }
 
@@ -201,7 +207,7 @@ TEST(thirty_thousand_trees_share_one_mesh) {
     struct stat one, many;
     assert_done(add_plants("w", "one.csv", usual));
     vast("bake w -o one.vast");
-    assert_done(add_plants("w", "many.csv", usual));
+    assert_done(add_plants("w", "many.csv", (plant_options){.add = true}));
     vast("bake w -o many.vast");
     assert_int_equal(stat("one.vast", &one) | stat("many.vast", &many), 0);
     assert_in_range(many.st_size - one.st_size, 30000, 1000000);
@@ -252,13 +258,93 @@ TEST(a_gis_may_give_each_place_as_a_point) {
     assert_true(plant.x == 3 && plant.y == 4);
 }
 
-RUN_TESTS(CASE(a_gis_may_give_each_place_as_a_point),
-          CASE(a_name_is_one_species_however_it_is_encoded_composed_or_spaced),
-          CASE(a_table_gives_the_same_world_however_it_was_saved),
+TEST(rows_with_no_place_are_skipped_and_counted_and_unread_columns_are_listed) {
+    enter_scratch_folder();
+    write_text("a.csv", "x,y,girth,species\n,,1,yew\n1,2,3,oak\nNA,nan,4,oak\n");
+    const char *said = vast("import plants a.csv w").err;
+    assert_contains(said, "2 rows with no place are skipped");
+    assert_contains(said, "girth");
+    outcome info = vast("info w --json");
+    assert_true(figure(info, "plants") == 1 && json_array_size(json_object_get(info.json, "species")) == 1);
+    assert_true(only_plant("wkt,species\nPOINT EMPTY,oak\n,oak\nPOINT (1 2),oak\n", usual).x == 1);
+    write_text("none.csv", "x,y,species\n,,oak\n");
+    assert_contains(add_plants("w", "none.csv", usual), "no row with a place");
+}
+
+TEST(one_column_may_give_latitude_and_longitude) {
+    enter_scratch_folder();
+    map_plant apart = only_plant("lat,lon\n40.1234,-80.2345\n", usual);
+    const char *const forms[] = {"lat_lon\n\"40.1234, -80.2345\"\n", "Location,n\n\"(40.1234,-80.2345)\",1\n",
+                                 "n;LonLat\n1;-80.2345 40.1234\n",   "location\nPOINT (-80.2345 40.1234)\n",
+                                 "n;lat/lon\n1;40.1234, -80.2345\n", "location,lat,lon\nyard,40.1234,-80.2345\n"};
+    for (size_t i = 0; i < COUNT(forms); i++) {
+        map_plant plant = only_plant(forms[i], usual);
+        assert_true(plant.x == apart.x && plant.y == apart.y);
+    }
+    map_plant chosen = only_plant("where\n\"40.1234, -80.2345\"\n", (plant_options){.columns = "x=where,y=where"});
+    assert_true(chosen.x == apart.x && chosen.y == apart.y);
+    write_text("a.csv", "coordinates\n\"-100.2, 40.1\"\n");
+    assert_contains(add_plants("w", "a.csv", usual), "lon_lat");
+}
+
+TEST(a_code_page_is_named_and_never_guessed) {
+    enter_scratch_folder();
+    write_text("a.csv", "species,x,y,yaw (\xb0)\nH\xeatre,1,2,45\n");
+    assert_contains(add_plants("w", "a.csv", usual), "--encoding");
+    vast("import plants a.csv w --encoding windows-1252");
+    assert_contains(vast("info w").out, "Hêtre");
+    map_plants plants = plants_of("w");
+    assert_near(plants.items->yaw, 45, 0);
+    free(plants.items);
+}
+
+static void convert_layer(const char *from, const char *to, const char *crs) {
+    GDALAllRegister();
+    GDALDatasetH source = GDALOpenEx(from, GDAL_OF_VECTOR, NULL, NULL, NULL);
+    GDALVectorTranslateOptions *how = GDALVectorTranslateOptionsNew((char *[]){"-t_srs", (char *)crs, NULL}, NULL);
+    GDALDatasetH made = GDALVectorTranslate(to, NULL, 1, &source, how, NULL);
+    assert_non_null(made);
+    GDALClose(made);
+    GDALVectorTranslateOptionsFree(how);
+    GDALClose(source);
+}
+
+// Each is the same three features, so after the first each is only a new version.
+TEST(a_gis_layer_brings_its_own_crs) {
+    enter_scratch_folder();
+    write_raster((sample_raster){"a.tif", NULL, GDT_Float32, 4, 4, .place = {499980, 10, 0, 20, 0, -10},
+                                 .crs = "EPSG:32617", .sample = level});
+    assert_done(add_terrain("w", "a.tif", (terrain_options)TERRAIN_DEFAULTS));
+#define FEATURE(geometry) "{\"type\": \"Feature\", \"properties\": {\"species\": \"oak\"}, \"geometry\": " geometry "}"
+#define POINT(place) FEATURE("{\"type\": \"Point\", \"coordinates\": [" place "]}")
+    write_text("a.geojson", "{\"type\": \"FeatureCollection\", \"features\": [" POINT("-81, 0, 0") "," FEATURE(
+                                "null") "," POINT("-81, 0.0001, 7") "]}");
+    convert_layer("a.geojson", "a.gpkg", "EPSG:32717");
+    convert_layer("a.geojson", "a.shp", "EPSG:3857");
+    const char *const files[] = {"a.geojson", "a.gpkg", "a.shp"};
+    for (size_t i = 0; i < COUNT(files); i++) {
+        assert_contains(vast("import plants %s w", files[i]).err, "1 row with no place");
+        map_plants plants = plants_of("w");
+        assert_int_equal(plants.count, 2);
+        for (const map_plant *p = plants.items; p < plants.items + 2; p++) {
+            assert_near(p->x, 500000, 1e-3);
+            assert_near(p->y, p->grounded ? 0 : 11.053, 1e-3);
+            assert_near(p->height, p->grounded ? 0 : 7, 1e-3);
+        }
+        assert_int_not_equal(plants.items[0].grounded, plants.items[1].grounded);
+        free(plants.items);
+    }
+}
+
+RUN_TESTS(CASE(a_table_gives_the_same_world_however_it_was_saved),
           CASE(what_is_ambiguous_or_wrong_is_refused_with_its_line_and_cause),
           CASE(headers_give_units_and_options_give_headers),
           CASE(each_engines_axes_units_and_angles_give_the_same_plant),
           CASE(a_quaternion_turns_a_plant_as_it_does_in_its_engine),
           CASE(plants_in_another_crs_land_on_the_terrain_and_strays_are_counted),
           CASE(a_long_table_loses_no_plant_and_no_digit), CASE(thirty_thousand_trees_share_one_mesh),
-          CASE(a_table_past_a_limit_is_refused))
+          CASE(a_table_past_a_limit_is_refused), CASE(a_name_is_one_species_however_it_is_encoded_composed_or_spaced),
+          CASE(a_gis_may_give_each_place_as_a_point),
+          CASE(rows_with_no_place_are_skipped_and_counted_and_unread_columns_are_listed),
+          CASE(one_column_may_give_latitude_and_longitude), CASE(a_code_page_is_named_and_never_guessed),
+          CASE(a_gis_layer_brings_its_own_crs))

@@ -53,6 +53,39 @@ int plant_compare_values(const map_plant *a, const map_plant *b) {
     return 0;
 }
 
+// It starts with a letter, so that no spreadsheet takes it for a number and rounds it.
+static uint64_t lettered(uint64_t hash) {
+    return hash | UINT64_C(0xc) << 60;
+}
+
+// Zero and NaN each have more than one pattern of bits.
+static double canonical(double value) {
+    return isnan(value) ? INFINITY : value + 0.0;
+}
+
+uint64_t plant_hash_look(const map_plant *plant) {
+    const double look[] = {canonical(plant->height), canonical(plant->yaw), canonical(plant->pitch),
+                           canonical(plant->roll), canonical(plant->scale)};
+    return lettered(vast_hash(plant->grounded, look, sizeof look));
+}
+
+uint64_t plant_hash(const world *w, const map_plant *plant) {
+    return plant_derive_id(plant_first_id(w, plant), plant_hash_look(plant));
+}
+
+uint64_t plant_first_id(const world *w, const map_plant *plant) {
+    const double place[] = {canonical(plant->x), canonical(plant->y), canonical(plant->height)};
+    return lettered(vast_hash(w->species.items[plant->species].key, place, sizeof place));
+}
+
+uint64_t plant_derive_id(uint64_t id, uint64_t row_id) {
+    return lettered(vast_hash(row_id, &id, sizeof id));
+}
+
+uint64_t plant_hash_row_id(const void *id, size_t size) {
+    return lettered(vast_hash(0, id, size));
+}
+
 vast_cell_key plant_cell(const world *w, const map_plant *plant) {
     return (vast_cell_key){.grid = VAST_GRID_PLANTS,
                            .x = (int64_t)clamp(floor((plant->x - w->map_x) / w->cell_m), -1e18, 1e18),

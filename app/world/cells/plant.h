@@ -19,6 +19,7 @@ typedef struct map_plant {
     plant_origin origin;
     uint32_t species;
     bool grounded; // The height is above the ground, and not an elevation.
+    bool named;    // In a row of a table: the id is the one that the row gave.
 } map_plant;
 
 typedef ARRAY(map_plant) map_plants;
@@ -44,6 +45,15 @@ bool plant_check(const map_plant *plant, vast_error *error);
 int plant_compare_ids(const void *a, const void *b);
 // Orders them by all but their ids and origins. Zero: the same.
 int plant_compare_values(const map_plant *a, const map_plant *b);
+// Of its height, angles and scale; and of those with its species and place. Neither starts with a digit in hexadecimal.
+uint64_t plant_hash_look(const map_plant *plant);
+uint64_t plant_hash(const world *w, const map_plant *plant);
+// The id of a new plant, from its species and place.
+uint64_t plant_first_id(const world *w, const map_plant *plant);
+// An id that is made from another, and from a table's own id if that is not zero.
+uint64_t plant_derive_id(uint64_t id, uint64_t row_id);
+// For `plant_origin.row_id`.
+uint64_t plant_hash_row_id(const void *id, size_t size);
 // Sets its yaw, pitch and roll from a unit quaternion in the land's axes.
 void plant_turn(map_plant *plant, vast_dquat rotation);
 vast_cell_key plant_cell(const world *w, const map_plant *plant);

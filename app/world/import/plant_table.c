@@ -2,6 +2,7 @@
 #include "base/number.h"
 #include "world/geo/crs.h"
 
+#include <ctype.h>
 #include <string.h>
 
 enum { X, Y, Z, W };
@@ -10,6 +11,9 @@ enum { ROTATION = PLANT_COLUMNS, STRETCH = ROTATION + 4, COLUMNS = STRETCH + 3, 
 
 #define LONGITUDE "lon,long,lng,longitude,decimal_longitude"
 #define GEOMETRY "wkt,geometry,geom,the_geom"
+#define LAT_LON "lat_lon,lat_long,lat_lng,latitude_longitude,geo_point_2d,geo_point,geolocation,location,coordinates"
+#define LON_LAT "lon_lat,long_lat,lng_lat,longitude_latitude"
+#define POINTS GEOMETRY "," LON_LAT "," LAT_LON
 #define POSITION(a) #a ",pos_" #a ",position_" #a ",location_" #a ",loc_" #a ",translation_" #a ",p" #a
 #define TURN(a) "q" #a ",quat_" #a ",quaternion_" #a ",rot_" #a ",rotation_" #a ",euler_" #a ",euler_angles_" #a ",r" #a
 #define SIZE(a) "scale_" #a ",local_scale_" #a ",scale3d_" #a ",s" #a
@@ -29,12 +33,11 @@ static const axes known_axes[] = {{"map", X, Y, Z, 1, 1, 1, 1, 1, 1},
 static const axes *const map_axes = known_axes;
 
 static const table_column map_columns[COLUMNS] = {
-    {"x",
-     "easting,east," POSITION(x) ",point_x,x_coord,x_coordinate,utm_x,utm_e,utm_easting,gx," LONGITUDE "," GEOMETRY,
+    {"x", "easting,east," POSITION(x) ",point_x,x_coord,x_coordinate,utm_x,utm_e,utm_easting,gx," LONGITUDE "," POINTS,
      true},
     {"y",
      "northing,north," POSITION(
-         y) ",point_y,y_coord,y_coordinate,utm_y,utm_n,utm_northing,gy,lat,latitude,decimal_latitude," GEOMETRY,
+         y) ",point_y,y_coord,y_coordinate,utm_y,utm_n,utm_northing,gy,lat,latitude,decimal_latitude," POINTS,
      true},
     {"elevation", "elevation,elev,altitude,alt," POSITION(z) ",point_z", false},
     {"above_ground", "above_ground", false},
@@ -44,7 +47,7 @@ static const table_column map_columns[COLUMNS] = {
     {"scale", "scale", false},
     {"species",
      "species,species_name,species_code,sp,spp,scientific_name,common_name,prefab,prototype,static_mesh,mesh", false},
-    {"id", "id", false},
+    {"id", "id,stem_id,stem,plant_id,tree_id,tree_tag,uuid,guid,global_id,object_id,fid", false},
     {"rot_x", TURN(x), false},
     {"rot_y", TURN(y), false},
     {"rot_z", TURN(z), false},
@@ -64,20 +67,25 @@ typedef struct intake {
     double units[COLUMNS]; // To metres and degrees.
     char *chosen_names, *crs;
     geo_route route;
-    size_t count, stretched;
+    double geometry_unit_m; // Of a feature's z.
+    bool degrees;           // The one column of x and y has them.
+    bool has_named;
+    size_t count, placeless, stretched, rounded_line;
     uint16_t guesses[SPECIES_GUESSES]; // By a hash of its name, the species that was last found.
 } intake;
 
 // In --columns, x, y and z are the axes of the table, and the rest are the labels of the columns.
+// A pair with no name leaves its column unread.
 static bool choose_column(intake *in, char *pair, vast_error *error) {
     char *name = strchr(pair, '=');
     if (name)
         *name++ = 0;
     const char up[] = {"xyz"[in->axes->up], 0};
-    for (size_t i = 0; name && *name && i < COLUMNS; i++)
-        if (table_header_is(pair, in->columns[i].label) || (i == PLANT_ELEVATION && table_header_is(pair, up))) {
+    for (size_t i = 0; name && i < COLUMNS; i++)
+        if ((*name || !in->columns[i].required) &&
+            (table_header_is(pair, in->columns[i].label) || (i == PLANT_ELEVATION && table_header_is(pair, up)))) {
             in->columns[i].names = name;
-            in->chosen[i] = true;
+            in->chosen[i] = *name;
             return true;
         }
     return fail_usage(
@@ -129,15 +137,15 @@ static bool check_header(const intake *in, const table_row *row, vast_error *err
     if (row->headers[ROTATION + W] &&
         !(row->headers[ROTATION + X] && row->headers[ROTATION + Y] && row->headers[ROTATION + Z]))
         return fail(error, "\"%s\" is part of a quaternion, which needs x, y, z and w", row->headers[ROTATION + W]);
-    if (*row->unread)
-        notice("these columns are not read (see --columns): %s", row->unread);
     return true;
 }
 
 static bool choose_crs(intake *in, const table_row *row, const map_plant *first, vast_error *error) {
     world *w = in->w;
     const char *header = row->headers[PLANT_X];
-    if (in->options->crs || table_header_is(header, LONGITUDE))
+    if (!in->options->crs && row->has_geometry && row->crs)
+        in->crs = memory_granted(strdup(row->crs));
+    else if (in->options->crs || in->degrees || table_header_is(header, LONGITUDE))
         TRY(geo_crs_from_epsg(in->options->crs ? in->options->crs : "EPSG:4326", &in->crs, error));
     else if (w->terrain_crs && in->axes == map_axes)
         in->crs = memory_granted(strdup(w->terrain_crs));
@@ -158,11 +166,13 @@ static void choose_units(intake *in, const table_row *row) {
         double named = table_unit(row, i);
         in->units[i] = named > 0 ? named : i <= PLANT_ABOVE_GROUND ? in->axes->unit_m : 1;
     }
+    in->geometry_unit_m = 1;
     if (!in->crs || in->axes != map_axes)
         return;
     // A CRS has a unit of its own.
     in->units[PLANT_X] = in->units[PLANT_Y] = 1;
     double unit_m = geo_crs_unit_m(in->crs);
+    in->geometry_unit_m = unit_m > 0 ? unit_m : 1;
     if (unit_m > 0 && unit_m != 1 && row->headers[PLANT_ELEVATION] && table_unit(row, PLANT_ELEVATION) == 0)
         notice("the CRS is not in metres, but \"%s\" is taken to be; for feet, end its header in (ft)",
                row->headers[PLANT_ELEVATION]);
@@ -223,38 +233,98 @@ static bool read_species(intake *in, const table_row *row, map_plant *plant, vas
     return true;
 }
 
-// An id starts with a letter, so that no spreadsheet takes it for a number and rounds it.
-static uint64_t id_from_hash(uint64_t hash) {
-    return hash | UINT64_C(0xc) << 60;
-}
-
-uint64_t plant_next_id(uint64_t id) {
-    return id_from_hash(vast_hash(0, &id, sizeof id));
-}
-
 // Dividing by 100 gives the double nearest to the decimal, which multiplying by 0.01 does not.
 static double in_metres(double length, double unit_m) {
     return unit_m == 0.01 ? length / 100 : length * unit_m;
 }
 
-// A GIS may write x and y in one column, as POINT (x y), and with them the elevation of a row that has no other.
-static bool read_point(table_row *row, map_plant *plant, vast_error *error) {
-    const char *text = row->fields[PLANT_X];
+// As in "40.1, -100.2" and "(40.1, -100.2)".
+static bool parse_degrees(const char *text, const char *header, double point[3]) {
+    char first[32], second[32];
+    int end = 0;
+    text += *text == '(';
+    TRY(sscanf(text, " %31[-+.0-9eE]%*[ ,;]%31[-+.0-9eE] %n", first, second, &end) == 2 &&
+        strcmp(text + end + (text[end] == ')'), "") == 0);
+    bool east_first = table_header_is(header, LON_LAT);
+    point[Z] = NAN;
+    return number_parse(first, &point[east_first ? X : Y]) && number_parse(second, &point[east_first ? Y : X]);
+}
+
+// One column may have both x and y: as a GIS writes them, with the elevation of a row that has no other, or in degrees.
+static bool read_point(intake *in, table_row *row, map_plant *plant, vast_error *error) {
+    const char *text = row->fields[PLANT_X], *header = row->headers[PLANT_X];
     row->fields[PLANT_X] = row->fields[PLANT_Y] = "0";
     TRY(plant_from_row(row, plant, error));
     double point[3];
-    if (!geo_parse_point(text, point))
-        return fail(error, "\"%s\" is \"%.60s\", and not a point such as POINT (1 2)", row->headers[PLANT_X], text);
+    bool degrees = !table_header_is(header, GEOMETRY) && parse_degrees(text, header, point);
+    if (!degrees && !geo_parse_point(text, point))
+        return fail(error,
+                    "\"%s\" is \"%.60s\", and not a point such as POINT (1 2), or a latitude and a longitude "
+                    "such as 40.1, -100.2",
+                    header, text);
+    if (degrees && !(fabs(point[X]) <= 360 && fabs(point[Y]) <= 90))
+        return fail(error,
+                    "\"%s\" is \"%.60s\", and not a latitude and a longitude; its header gives their order, as "
+                    "lat_lon or lon_lat",
+                    header, text);
+    in->degrees = degrees || (!table_header_is(header, GEOMETRY) && table_header_is(header, LAT_LON "," LON_LAT) &&
+                              fabs(point[X]) <= 360 && fabs(point[Y]) <= 90);
     plant->x = point[X], plant->y = point[Y];
     if (!isnan(point[Z]) && !*row->fields[PLANT_ELEVATION] && !*row->fields[PLANT_ABOVE_GROUND])
         plant->height = point[Z], plant->grounded = false;
     return true;
 }
 
+static bool has_no_place(const table_row *row) {
+    const char *x = row->fields[PLANT_X];
+    if (row->headers[PLANT_X] == row->headers[PLANT_Y])
+        return table_is_blank(x) || !x[strspn(x, "(), ")] || strcasestr(x, " EMPTY");
+    return table_is_blank(x) && table_is_blank(row->fields[PLANT_Y]);
+}
+
+// As a spreadsheet leaves an id that was all digits, such as 1.23457E+15.
+static bool is_rounded(const char *id) {
+    return isdigit((unsigned char)id[0]) && (id[1] == '.' || id[1] == ',') && strstr(id, "E+");
+}
+
+// A spreadsheet turns 007 into 7, and pandas 7 into 7.0.
+static uint64_t hash_own_id(const char *id) {
+    size_t length = strspn(id, "0123456789");
+    if (!length || (id[length] && strcmp(id + length, ".0") != 0))
+        return plant_hash_row_id(id, strlen(id));
+    while (*id == '0' && length > 1)
+        id++, length--;
+    return plant_hash_row_id(id, length);
+}
+
+static bool identify(intake *in, const table_row *row, map_plant *plant, vast_error *error) {
+    const char *id = row->fields[PLANT_ID];
+    plant->named = strlen(id) >= KEY_DIGITS &&
+                   (in->chosen[PLANT_ID] || table_header_is(row->headers[PLANT_ID], "id")) &&
+                   key_parse(id, &plant->id, error);
+    if (plant->named) {
+        plant->origin.row_id = plant_hash_row_id(&plant->id, sizeof plant->id);
+    } else {
+        plant->origin.row_id = table_is_blank(id) ? 0 : hash_own_id(id);
+        plant->id = plant_first_id(in->w, plant);
+    }
+    plant->origin.row_hash = plant_hash(in->w, plant);
+    in->has_named |= plant->named;
+    in->rounded_line = is_rounded(id) ? row->line : in->rounded_line;
+    return !in->has_named || !in->rounded_line ||
+           fail(error, "a spreadsheet has rounded the id on %s %zu; take it from a new export, whose ids stay whole",
+                row->noun, in->rounded_line);
+}
+
 static bool read_row(void *user, table_row *row, vast_error *error) {
     intake *in = user;
     map_plant plant = {0};
-    TRY((row->headers[PLANT_X] == row->headers[PLANT_Y] ? read_point : plant_from_row)(row, &plant, error));
+    if (has_no_place(row)) {
+        in->placeless++;
+        return true;
+    }
+    TRY(row->headers[PLANT_X] == row->headers[PLANT_Y] ? read_point(in, row, &plant, error)
+                                                       : plant_from_row(row, &plant, error));
     // The first row decides what the coordinates mean.
     if (in->count++ == 0) {
         TRY(check_header(in, row, error) && choose_crs(in, row, &plant, error));
@@ -263,6 +333,9 @@ static bool read_row(void *user, table_row *row, vast_error *error) {
     plant.x = in_metres(plant.x, in->units[PLANT_X]);
     plant.y = in_metres(plant.y, in->units[PLANT_Y]) * in->axes->north_sign;
     plant.height = in_metres(plant.height, in->units[plant.grounded ? PLANT_ABOVE_GROUND : PLANT_ELEVATION]);
+    // A GIS writes zero for the z of a layer that has no heights.
+    if (!isnan(row->z) && row->z != 0 && !*row->fields[PLANT_ELEVATION] && !*row->fields[PLANT_ABOVE_GROUND])
+        plant.height = row->z * in->geometry_unit_m, plant.grounded = false;
     TRY(geo_route_apply(&in->route, &plant.x, &plant.y, error));
     // The last digits of a projection differ between machines, and would change the line and the id.
     if (in->route.transform) {
@@ -271,21 +344,26 @@ static bool read_row(void *user, table_row *row, vast_error *error) {
     }
     TRY(read_rotation(in, row, &plant, error) && read_stretch(in, row, &plant, error) && plant_check(&plant, error) &&
         read_species(in, row, &plant, error));
-    // A survey's own numbering is no id: two surveys would clash.
-    bool named = key_parse(row->fields[PLANT_ID], &plant.id, error);
-    const double place[] = {plant.x + 0.0, plant.y + 0.0, plant.height + 0.0};
-    if (!named)
-        plant.id = id_from_hash(vast_hash(in->w->species.items[plant.species].key, place, sizeof place));
+    TRY(identify(in, row, &plant, error));
     world_anchor(in->w, plant.x, plant.y);
-    return in->visit(in->user, &plant, named, error);
+    return in->visit(in->user, &plant, error);
 }
 
 bool import_table(world *w, const char *file, const plant_options *options, plant_visitor *visit, void *user,
                   vast_error *error) {
     intake *in = allocate(1, sizeof *in);
     *in = (intake){.w = w, .options = options, .visit = visit, .user = user};
-    bool ok = choose_columns(in, error) && table_read(file, in->columns, COLUMNS, read_row, in, error) &&
-              (in->count || fail(error, "%s has a header but no plants", file));
+    const table_options how = {.encoding = options->encoding,
+                               .layer = options->layer,
+                               .reads_points = true,
+                               .x_column = PLANT_X,
+                               .y_column = PLANT_Y};
+    bool ok = choose_columns(in, error) && table_import(file, &how, in->columns, COLUMNS, read_row, in, error) &&
+              (in->count ||
+               fail(error, in->placeless ? "%s has no row with a place" : "%s has a header but no plants", file));
+    if (ok && in->placeless)
+        notice("%zu row%s with no place %s skipped", in->placeless, in->placeless > 1 ? "s" : "",
+               in->placeless > 1 ? "are" : "is");
     if (ok && in->stretched)
         notice("%zu plants have a scale for each axis, and take the one along their height", in->stretched);
     geo_route_close(&in->route);

@@ -1,7 +1,7 @@
-// A plant whose id is there already is replaced, so importing a file twice is importing it once.
+// The rows are sorted into their cells, matched with the plants that are there, and then written.
 #include "base/number.h"
-#include "platform/threads.h"
-#include "world/cells/sorter.h"
+#include "base/text.h"
+#include "world/import/plant_cells.h"
 #include "world/import/plant_table.h"
 #include "world/terrain/heightfield.h"
 
@@ -13,103 +13,60 @@
 
 typedef struct addition {
     world *w;
+    const plant_options *options;
     vast_layout layout;
     double lowest_m, highest_m; // Of the terrain.
     cell_sorter sorter;
-    ARRAY(uint64_t) named; // The ids that the table gave. Those plants may have come from any cell.
+    ARRAY(uint64_t) named; // The plants' ids that the table gave.
     cell_keys cells;
     size_t count, strays, adrift;
     double west, east, south, north;
+    uint64_t digest; // Of the rows, in any order.
+    char name[WORLD_NAME_SIZE];
 
-    monitor *lock; // Over the rest, while the cells are merged.
-    size_t replaced, failed_cell;
-    vast_error failure;
+    candidates matched;
+    revision revision;
+    change_counts changes;
 } addition;
 
-static bool add_plant(void *user, const map_plant *plant, bool named, vast_error *error) {
+// As a GIS saves a layer in degrees: with the headers X and Y, and no word of its CRS.
+static bool may_be_degrees(const addition *a) {
+    return !a->options->crs && !a->options->axes && !a->w->terrain_crs && fmax(-a->west, a->east) <= 180 &&
+           fmax(-a->south, a->north) <= 90;
+}
+
+// So far off, it is a typing mistake, another CRS, or a place that stands for "unknown".
+static bool check_stray(const addition *a, const map_plant *plant, vast_error *error) {
+    const vast_layout *layout = &a->layout;
+    double width_m = (double)(layout->columns - 1) * layout->spacing_m,
+           length_m = (double)(layout->rows - 1) * layout->spacing_m;
+    double x_m = plant->x - a->w->map_x - layout->corner_x_m, z_m = a->w->map_y - plant->y - layout->corner_z_m;
+    double off_m = hypot(x_m - clamp(x_m, 0, width_m), z_m - clamp(z_m, 0, length_m));
+    if (off_m <= fmax(width_m, length_m))
+        return true;
+    const char *advice = a->count > a->strays             ? "mend or delete the row"
+                         : a->w->crs && may_be_degrees(a) ? "if x and y are degrees, give --crs EPSG:4326"
+                                                          : "are x and y swapped, or in another CRS (see --crs)?";
+    return fail(error, "the plant lies %.0f m off the terrain, which is %.0f m wide; %s", off_m,
+                fmax(width_m, length_m), advice);
+}
+
+static bool add_plant(void *user, const map_plant *plant, vast_error *error) {
     addition *a = user;
     a->count++;
-    if (named)
+    a->digest += plant->origin.row_hash + plant->origin.row_id;
+    if (plant->named)
         PUSH(a->named, plant->id);
     a->west = fmin(a->west, plant->x), a->east = fmax(a->east, plant->x);
     a->south = fmin(a->south, plant->y), a->north = fmax(a->north, plant->y);
     if (a->layout.columns) {
-        a->strays += !heightfield_covers(&a->layout, plant->x - a->w->map_x, a->w->map_y - plant->y);
+        bool stray = !heightfield_covers(&a->layout, plant->x - a->w->map_x, a->w->map_y - plant->y);
+        a->strays += stray;
+        TRY(!stray || check_stray(a, plant, error));
         a->adrift +=
             !plant->grounded && (plant->height < a->lowest_m - ADRIFT_M || plant->height > a->highest_m + ADRIFT_M);
     }
     return cell_sorter_add(&a->sorter, plant, error);
-}
-
-static int compare_wholly(const void *a, const void *b) {
-    int order = plant_compare_ids(a, b);
-    return order ? order : plant_compare_values(a, b);
-}
-
-// Stems that share a place get a chain of hashes, whatever the order of their rows.
-static void separate_ids(map_plants *plants) {
-    for (bool shared = plants->count > 1; shared;) {
-        map_plant *p = plants->items;
-        qsort(p, plants->count, sizeof *p, compare_wholly);
-        shared = false;
-        for (size_t i = 1, first = 0; i < plants->count; i++)
-            if (p[i].id == p[first].id)
-                p[i].id = plant_next_id(p[i - 1].id), shared = true;
-            else
-                first = i;
-    }
-}
-
-// What the bake would refuse, as far as it can be told without the ground at each plant.
-static bool check_relief(const addition *a, const map_plants *plants, vast_error *error) {
-    double lowest = INFINITY, highest = -INFINITY;
-    for (size_t i = 0; i < plants->count; i++) {
-        const map_plant *plant = &plants->items[i];
-        lowest = fmin(lowest, plant->height + (plant->grounded ? a->highest_m : 0));
-        highest = fmax(highest, plant->height + (plant->grounded ? a->lowest_m : 0));
-    }
-    return !(highest - lowest >= MOST_RELIEF_M) ||
-           fail(error, "the plants near %.10g, %.10g would stand from %g to %g m, and a cell spans under %d m",
-                plants->items->x, plants->items->y, lowest, highest, MOST_RELIEF_M);
-}
-
-static bool join_plants(const addition *a, const vast_cell_key *key, map_plants *old, map_plants *added,
-                        size_t *replaced, vast_error *error) {
-    TRY(cell_read(a->w, key, old, error) && cell_sorter_read(&a->sorter, key, added, error));
-    separate_ids(added);
-    size_t count = added->count, same = 0;
-    for (size_t i = 0, next = 0; i < old->count; i++) {
-        const map_plant *plant = &old->items[i];
-        while (next < count && added->items[next].id < plant->id)
-            next++;
-        bool here = next < count && added->items[next].id == plant->id;
-        same += here && plant_compare_values(plant, &added->items[next]) == 0;
-        if (here ||
-            (a->named.count && bsearch(&plant->id, a->named.items, a->named.count, sizeof plant->id, compare_words)))
-            ++*replaced;
-        else
-            PUSH(*added, *plant);
-    }
-    return (same == count && same == *replaced) ||
-           (check_relief(a, added, error) && cell_write(a->w, key, added, error));
-}
-
-static void merge_cell(void *context, size_t index) {
-    addition *a = context;
-    monitor_enter(a->lock);
-    bool moot = a->failed_cell < index;
-    monitor_leave(a->lock);
-    map_plants old = {0}, added = {0};
-    size_t replaced = 0;
-    vast_error error;
-    bool ok = moot || join_plants(a, &a->cells.items[index], &old, &added, &replaced, &error);
-    free(old.items);
-    free(added.items);
-    monitor_enter(a->lock);
-    a->replaced += replaced;
-    if (!ok && index < a->failed_cell)
-        a->failed_cell = index, a->failure = error;
-    monitor_leave(a->lock);
 }
 
 // A row that was copied in a spreadsheet has the id of the first, and nothing tells which of them a save means.
@@ -124,39 +81,112 @@ static bool sort_named(addition *a, vast_error *error) {
     return true;
 }
 
-static bool add_old_cells(addition *a, vast_error *error) {
-    TRY(cells_list(a->w, &a->cells, error));
-    size_t kept = 1;
-    for (size_t i = 1; i < a->cells.count; i++)
-        if (cell_compare(&a->cells.items[i], &a->cells.items[kept - 1]) != 0)
-            a->cells.items[kept++] = a->cells.items[i];
-    a->cells.count = kept;
+static bool read_rows(addition *a, const char *file, vast_error *error) {
+    world *w = a->w;
+    TRY(heightfield_layout(w, &a->layout, error));
+    for (size_t i = 0; i < w->rasters.count; i++) {
+        a->lowest_m = i ? fmin(a->lowest_m, w->rasters.items[i].min_m) : w->rasters.items[i].min_m;
+        a->highest_m = i ? fmax(a->highest_m, w->rasters.items[i].max_m) : w->rasters.items[i].max_m;
+    }
+    TRY(cell_sorter_open(&a->sorter, w, error) && import_table(w, file, a->options, add_plant, a, error));
+    if (a->strays == a->count && w->crs && may_be_degrees(a))
+        return fail(error,
+                    "%s: no plant is on the terrain; if x and y are degrees, give --crs EPSG:4326, and if they are "
+                    "right, --axes map",
+                    file);
+    return (sort_named(a, error) && cell_sorter_finish(&a->sorter, &a->cells, error)) || blame(error, "%s", file);
+}
+
+// world.json holds only UTF-8, and a file may have any bytes for a name.
+static void name_table(addition *a, const char *file) {
+    if (text_name(path_name(file), a->name, sizeof a->name, &(vast_error){0}))
+        return;
+    snprintf(a->name, sizeof a->name, "%s", path_name(file));
+    for (char *letter = a->name; *letter; letter++)
+        *letter = *letter > ' ' && *letter <= '~' ? *letter : '_';
+}
+
+static bool stays_with_its_table(const candidate *plant) {
+    return plant->bond == BOND_PLANT_ID || plant->bond == BOND_SHARED;
+}
+
+// Forgets each table that is left with no plants.
+static void prune_tables(addition *a, uint64_t home, bool home_has_rows) {
+    world *w = a->w;
+    const candidates *c = &a->matched;
+    size_t *sizes = allocate(w->tables.count + 1, sizeof *sizes), kept = 0;
+    for (size_t t = 1; t < c->table_count; t++)
+        sizes[t] = c->table_sizes[t] * !revision_replaces(&a->revision, w->tables.items[t - 1].key);
+    for (size_t i = 0; i < c->plants.count; i++) {
+        const candidate *plant = &c->plants.items[i];
+        if (!plant->bond || !plant->table)
+            continue;
+        if (revision_replaces(&a->revision, w->tables.items[plant->table - 1].key))
+            sizes[plant->table] += stays_with_its_table(plant);
+        else
+            sizes[plant->table] -= !stays_with_its_table(plant);
+    }
+    for (size_t i = 0; i < w->tables.count; i++)
+        if (sizes[i + 1] || (home_has_rows && w->tables.items[i].key == home))
+            w->tables.items[kept++] = w->tables.items[i];
+    w->tables.count = kept;
+    free(sizes);
+}
+
+static bool stage(addition *a, vast_error *error) {
+    world *w = a->w;
+    size_t home = a->revision.home, own_rows = a->count;
+    for (size_t i = 0; i < a->matched.rows.count; i++)
+        own_rows -= stays_with_its_table(&a->matched.rows.items[i]);
+    if (!home && own_rows) {
+        TRY(world_add_table(w, a->name, a->digest, error));
+        home = w->tables.count;
+    }
+    const cell_changes changes = {.rows = &a->sorter,
+                                  .matched = &a->matched,
+                                  .revision = &a->revision,
+                                  .table = home ? w->tables.items[home - 1].key : 0,
+                                  .named = a->named.items,
+                                  .named_count = a->named.count};
+    TRY(plant_cells_stage(&changes, &a->changes, error));
+    // A mere copy under another name changes nothing.
+    if (home && (a->changes.added || a->changes.changed || a->revision.removed))
+        memcpy(w->tables.items[home - 1].name, a->name, sizeof a->name);
+    prune_tables(a, changes.table, own_rows);
     return true;
 }
 
-static bool merge_cells(addition *a, vast_error *error) {
-    team *workers = team_create(processor_count(), error);
-    TRY(workers);
-    a->lock = monitor_create();
-    a->failed_cell = SIZE_MAX;
-    team_run(workers, a->cells.count, merge_cell, a);
-    team_destroy(workers);
-    monitor_destroy(a->lock);
-    if (a->failed_cell != SIZE_MAX)
-        *error = a->failure;
-    return a->failed_cell == SIZE_MAX;
+static const char *plural(size_t count) {
+    return count == 1 ? "" : "s";
 }
 
-// As a GIS saves a layer in degrees: with the headers X and Y, and no word of its CRS.
-static bool may_be_degrees(const addition *a, const plant_options *options) {
-    return !options->crs && !options->axes && !a->w->terrain_crs && fmax(-a->west, a->east) <= 180 &&
-           fmax(-a->south, a->north) <= 90;
+static void report_changes(const addition *a) {
+    const change_counts *n = &a->changes;
+    const revision *r = &a->revision;
+    notice("%zu plant%s in %zu cell%s", a->count, plural(a->count), a->cells.count, plural(a->cells.count));
+    if (n->added < a->count || r->removed)
+        notice("%zu of them were there already; %zu changed, %zu added, %zu removed", a->count - n->added, n->changed,
+               n->added, r->removed);
+    if (hypot(r->shift.x, r->shift.y) > SAME_PLACE_M)
+        notice("the table has shifted by %.2f m east and %.2f m north", r->shift.x, r->shift.y);
+    if (r->renumbered)
+        notice("its ids have been renumbered, so its rows were matched by their places");
+    if (r->doubtful)
+        notice("%zu of them were about as near to one plant as to another, and took the nearest that was free; a "
+               "column of ids would settle it",
+               r->doubtful);
+    if (n->edits_kept)
+        notice("edits made in the world are kept in %zu plant%s, whose rows have not changed", n->edits_kept,
+               plural(n->edits_kept));
+    if (n->edits_lost)
+        notice("new rows overrule edits made in the world to %zu plant%s", n->edits_lost, plural(n->edits_lost));
+    if (r->twins)
+        notice("%zu of them share a place with a plant of their species that was there", r->twins);
+    if (r->tableless)
+        notice("the world keeps %zu other plant%s from no known table", r->tableless, plural(r->tableless));
 }
 
-static void report(const addition *a, const plant_options *options, size_t cells) {
-    notice("%zu plant%s in %zu cell%s", a->count, a->count > 1 ? "s" : "", cells, cells > 1 ? "s" : "");
-    if (a->replaced)
-        notice("%zu of them were there already", a->replaced);
+static void report_oddities(const addition *a) {
     if (a->strays)
         notice("%zu plants lie off the terrain, and are kept at the height of its edge%s", a->strays,
                a->strays == a->count ? "; are they in another CRS (see --crs)?" : "");
@@ -165,35 +195,31 @@ static void report(const addition *a, const plant_options *options, size_t cells
                "--columns above_ground=NAME",
                a->adrift, a->lowest_m, a->highest_m);
     double spread = fmax(a->east - a->west, a->north - a->south);
-    if (spread > 0 && spread < 0.5 && may_be_degrees(a, options))
+    if (spread > 0 && spread < 0.5 && may_be_degrees(a))
         notice("all the plants lie within %.2g m; if x and y are in degrees, give --crs EPSG:4326", spread);
 }
 
-static bool add_plants(addition *a, const char *file, const plant_options *options, vast_error *error) {
-    world *w = a->w;
-    TRY(heightfield_layout(w, &a->layout, error));
-    for (size_t i = 0; i < w->rasters.count; i++) {
-        a->lowest_m = i ? fmin(a->lowest_m, w->rasters.items[i].min_m) : w->rasters.items[i].min_m;
-        a->highest_m = i ? fmax(a->highest_m, w->rasters.items[i].max_m) : w->rasters.items[i].max_m;
-    }
-    TRY(cell_sorter_open(&a->sorter, w, error) && import_table(w, file, options, add_plant, a, error));
-    if (a->strays == a->count && w->crs && may_be_degrees(a, options))
-        return fail(error,
-                    "%s: no plant is on the terrain; if x and y are degrees, give --crs EPSG:4326, and if they are "
-                    "right, --axes map",
-                    file);
-    if (!sort_named(a, error) || !cell_sorter_finish(&a->sorter, &a->cells, error))
-        return blame(error, "%s", file);
-    size_t cells = a->cells.count;
-    TRY((!a->named.count || add_old_cells(a, error)) && merge_cells(a, error));
-    report(a, options, cells);
+static bool add_plants(addition *a, const char *file, vast_error *error) {
+    const plant_options *options = a->options;
+    if (options->add && options->replace)
+        return fail_usage(error, "a table is more plants or a new version: give --add or --replace, and not both");
+    table_intent intent = options->add ? TABLE_ADDS : options->replace ? TABLE_REPLACES : TABLE_UNSTATED;
+    name_table(a, file);
+    TRY(read_rows(a, file, error) && candidates_gather(&a->matched, &a->sorter, &a->cells, error));
+    TRY(revision_decide(&a->revision, &a->matched, a->w, a->name, intent, error) || blame(error, "%s", file));
+    TRY(stage(a, error));
+    report_changes(a);
+    report_oddities(a);
     return true;
 }
 
 bool import_plants(world *w, const char *file, const plant_options *options, vast_error *error) {
-    addition a = {.w = w, .west = INFINITY, .east = -INFINITY, .south = INFINITY, .north = -INFINITY};
-    bool ok = add_plants(&a, file, options, error);
+    addition a = {
+        .w = w, .options = options, .west = INFINITY, .east = -INFINITY, .south = INFINITY, .north = -INFINITY};
+    bool ok = add_plants(&a, file, error);
     cell_sorter_close(&a.sorter);
+    candidates_release(&a.matched);
+    free(a.revision.replaced.items);
     free(a.named.items);
     free(a.cells.items);
     return ok;
