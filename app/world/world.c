@@ -1,6 +1,7 @@
 #include "world/world.h"
 #include "base/number.h"
 #include "base/text.h"
+#include "world/folder/attributes.h"
 #include "world/manifest/manifest.h"
 
 #include <math.h>
@@ -45,23 +46,9 @@ void world_close(world *w) {
     free(w->tables.items);
 }
 
-// It names the merge driver, and keeps git on Windows from changing line endings.
-static bool stage_git_attributes(const world *w, vast_error *error) {
-    static const char text[] = "# To merge by id, run once in each clone:\n"
-                               "#     git config merge.vast.driver \"vast merge %O %A %B\"\n"
-                               "/cells/*/plants.csv text eol=lf merge=vast\n"
-                               "/world.json text eol=lf merge=vast\n"
-                               "/images/** binary\n"
-                               "/models/** -text\n"
-                               "/terrain/** binary\n";
-    path present = path_format("%s/.gitattributes", w->folder.root.text),
-         staged = folder_staged(&w->folder, ".gitattributes");
-    return access(present.text, F_OK) == 0 || file_write(staged.text, text, sizeof text - 1, error);
-}
-
 bool world_commit(world *w, vast_error *error) {
     path manifest = folder_staged(&w->folder, "world.json");
-    return manifest_write(w, manifest.text, error) && stage_git_attributes(w, error) &&
+    return manifest_write(w, manifest.text, error) && attributes_stage(&w->folder, error) &&
            folder_commit(&w->folder, error);
 }
 
@@ -148,15 +135,6 @@ bool world_add_table(world *w, const char *name, uint64_t digest, vast_error *er
     snprintf(added.name, sizeof added.name, "%s", name);
     PUSH(w->tables, added);
     return true;
-}
-
-bool world_add_rule(world *w, vast_scatter_rule rule, vast_error *error) {
-    key_text from = key_format(w->species.items[rule.species].key);
-    rule.struct_size = sizeof rule;
-    rule.key = new_key(w, from.text, strlen(from.text));
-    rule.version = VAST_SCATTER_VERSION;
-    PUSH(w->rules, rule);
-    return manifest_check(w, error);
 }
 
 void world_anchor(world *w, double x, double y) {

@@ -66,8 +66,6 @@ bool world_commit(world *w, vast_error *error);
 bool world_species_named(world *w, const char *name, size_t *index, vast_error *error);
 // Finds one by its key in hexadecimal, or as a spreadsheet rounded it.
 bool world_species_keyed(const world *w, const char *key, size_t *index, vast_error *error);
-// Gives it a key and the newest version.
-bool world_add_rule(world *w, vast_scatter_rule rule, vast_error *error);
 // Its key is made from `digest`, which stands for its rows, so two branches give one table one key.
 bool world_add_table(world *w, const char *name, uint64_t digest, vast_error *error);
 // Fixes the map's origin at the corner of a cell near this point, unless it has one.

@@ -274,9 +274,9 @@ TEST(rows_with_no_place_are_skipped_and_counted_and_unread_columns_are_listed) {
 TEST(one_column_may_give_latitude_and_longitude) {
     enter_scratch_folder();
     map_plant apart = only_plant("lat,lon\n40.1234,-80.2345\n", usual);
-    const char *const forms[] = {"lat_lon\n\"40.1234, -80.2345\"\n", "Location,n\n\"(40.1234,-80.2345)\",1\n",
-                                 "n;LonLat\n1;-80.2345 40.1234\n",   "location\nPOINT (-80.2345 40.1234)\n",
-                                 "n;lat/lon\n1;40.1234, -80.2345\n", "location,lat,lon\nyard,40.1234,-80.2345\n"};
+    const char *const forms[] = {"lat_lon\n\"40.1234, -80.2345\"\n",  "Location,n\n\"(40.1234,-80.2345)\",1\n",
+                                 "n;LonLat\n1;-80.2345 40.1234\n",    "location\nPOINT (-80.2345 40.1234)\n",
+                                 "n;lat, lon\n1;40.1234, -80.2345\n", "location,lat,lon\nyard,40.1234,-80.2345\n"};
     for (size_t i = 0; i < COUNT(forms); i++) {
         map_plant plant = only_plant(forms[i], usual);
         assert_true(plant.x == apart.x && plant.y == apart.y);

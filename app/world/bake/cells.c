@@ -1,7 +1,9 @@
 // Cells are read on many threads, a batch at a time, and written in order.
 #include "world/cells/cells.h"
 #include "base/progress.h"
+#include "base/text.h"
 #include "world/bake/baking.h"
+#include "world/import/star_table.h"
 
 #include <string.h>
 
@@ -35,6 +37,9 @@ static bool read_own_file(cell_job *job, const listed_file *file) {
     path name = path_format("%s/%s", job->w->folder.root.text, file->name);
     bytes content = {0};
     bool ok = file_read(name.text, &content, &job->error);
+    // It is vast's own text, whose line endings git may have changed.
+    if (strcmp(file->name, STAR_PATH) == 0)
+        content.count = text_drop_returns(content.items, content.count);
     PUSH(job->files, (vast_file){file->name + job->cell->source.prefix_length, content.items, content.count});
     return ok;
 }

@@ -17,9 +17,9 @@ typedef struct trial {
 typedef struct crossings {
     size_t rows, plants;
     size_t paired;  // By their ids.
-    size_t crossed; // Rows that stand clearly on such a plant with another id.
+    size_t crossed; // Rows that stand clearly on a plant with another id.
     size_t exact;   // Those of them that have all its values.
-    size_t neutral; // Rows that stand on a settled plant, as another stem of one tree does.
+    size_t ousted;  // Settled rows that lost their places to those, as to a new stem of the same tree.
 } crossings;
 
 static void undo(const trial *t) {
@@ -71,8 +71,12 @@ static double id_gap_m(const trial *t, size_t index) {
 static void count_row(const trial *t, size_t index, crossings *found) {
     const candidate *row = &t->m->rows->items[index], *plant = match_partner(t->m, row);
     double far_m = id_gap_m(t, index);
-    if (t->fixed[index] || !row->row_id || far_m <= SAME_PLACE_M)
+    if (t->fixed[index] || !row->row_id)
         return;
+    if (far_m <= SAME_PLACE_M) {
+        found->ousted += !plant || match_gap_m(t->m, row) > SAME_PLACE_M;
+        return;
+    }
     found->rows++;
     found->paired += t->by_id[index] != 0;
     if (!plant || !row_ids_differ(row, plant))
@@ -81,10 +85,8 @@ static void count_row(const trial *t, size_t index, crossings *found) {
     double gap_m = match_gap_m(t->m, row);
     if (!exact && (row->doubtful || gap_m > CLOSE_M || NEARER_RATIO * gap_m >= far_m))
         return;
-    if (t->settled[row->partner])
-        found->neutral++;
-    else
-        found->crossed++, found->exact += exact;
+    found->crossed++;
+    found->exact += exact;
 }
 
 static crossings count_crossings(const trial *t) {
@@ -97,14 +99,16 @@ static crossings count_crossings(const trial *t) {
         count_row(t, i, &found);
     for (size_t i = 0; i < m->plants->count; i++)
         found.plants += !t->settled[i] && m->open[m->plants->items[i].table] && m->plants->items[i].row_id;
+    found.crossed -= found.ousted < found.crossed ? found.ousted : found.crossed;
     return found;
 }
 
 // Where no id has come or gone, the ids explain everything, so the places must explain nearly everything too.
 static id_verdict judge(const crossings *c) {
     bool many = c->crossed > MOST_CHANCE_CROSSINGS, same_ids = c->paired == c->rows && c->paired == c->plants;
-    double possible = fmin((double)(c->rows - c->neutral), (double)c->plants), crossed = (double)c->crossed;
-    if (same_ids ? many && crossed >= 0.95 * possible : (many || c->exact) && crossed >= 0.75 * possible)
+    double possible = fmin((double)c->rows, (double)c->plants), crossed = (double)c->crossed;
+    if (same_ids ? many && crossed >= 0.95 * possible
+                 : (many || (c->exact && c->crossed)) && crossed >= 0.75 * possible)
         return IDS_RENUMBERED;
     return many && crossed > 0.5 * possible ? IDS_CROSSED : IDS_HOLD;
 }

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "world/import/plant_cells.h"
 #include "world/import/plant_table.h"
+#include "world/terrain/footprint.h"
 #include "world/terrain/heightfield.h"
 
 #include <math.h>
@@ -83,7 +84,7 @@ static bool sort_named(addition *a, vast_error *error) {
 
 static bool read_rows(addition *a, const char *file, vast_error *error) {
     world *w = a->w;
-    TRY(heightfield_layout(w, &a->layout, error));
+    TRY(footprints_remember(w, error) && heightfield_layout(w, &a->layout, error));
     for (size_t i = 0; i < w->rasters.count; i++) {
         a->lowest_m = i ? fmin(a->lowest_m, w->rasters.items[i].min_m) : w->rasters.items[i].min_m;
         a->highest_m = i ? fmax(a->highest_m, w->rasters.items[i].max_m) : w->rasters.items[i].max_m;
