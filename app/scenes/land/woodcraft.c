@@ -1,4 +1,5 @@
 #include "scenes/land/woodcraft.h"
+#include "base/lfs.h"
 #include "base/number.h"
 #include "base/vector.h"
 
@@ -15,6 +16,7 @@ bool woodcraft_open_save(woodcraft *w, const char *file, vast_loader *loader, va
     const landscape *l = w->landscape;
     uint64_t world_id =
         l->pack ? vast_pack_describe(l->pack)->world_id : vast_hash(l->seed, "forest", strlen("forest"));
+    TRY(lfs_refuse_pointer(file, error));
     if (vast_save_open(&counted_host, file, world_id, &w->save, error) != VAST_OK ||
         vast_save_restore(w->save, w->land, error) != VAST_OK)
         return blame(error, "%s", file);
