@@ -1,7 +1,6 @@
 #include "base/desc.h"
 #include "records.h"
 
-#include <float.h>
 #include <math.h>
 #include <stdbool.h>
 #include <string.h>
@@ -38,7 +37,8 @@ static bool materials_are_sound(const vast_model *model) {
     for (size_t i = 0; model->materials && i < model->part_count; i++) {
         const vast_model_material *material = &model->materials[i];
         if (material->wrap_u > VAST_WRAP_MIRROR || material->wrap_v > VAST_WRAP_MIRROR ||
-            material->normal_map > model->texture_count)
+            material->normal_map > model->texture_count ||
+            !(material->colour_variation >= 0 && material->colour_variation <= 1))
             return false;
     }
     return true;
@@ -56,10 +56,8 @@ static bool billboard_is_sound(const vast_model_billboard *b) {
 }
 
 static vast_result check_reserved(const vast_model *model, vast_error *error) {
-    static const vast_model_material plain;
     for (size_t i = 0; model->materials && i < model->part_count; i++)
-        if (memcmp(model->materials[i].reserved, plain.reserved, sizeof plain.reserved) != 0)
-            return vasti_fail(error, VAST_ERR_VERSION, "a vast_model_material has reserved words that are not zero");
+        VASTI_CHECK_RESERVED(vast_model_material, &model->materials[i], error);
     if (model->billboard && model->billboard->reserved)
         return vasti_fail(error, VAST_ERR_VERSION, "a vast_model_billboard has a reserved word that is not zero");
     return VAST_OK;
@@ -242,29 +240,6 @@ void vasti_model_turn(vasti_model_record *record, uint32_t axes) {
     }
 }
 
-static vast_vec3 scaled(vast_vec3 v, float scale) {
-    return (vast_vec3){v.x * scale, v.y * scale, v.z * scale};
-}
-
-bool vasti_model_scale(vasti_model_record *record, double height_m) {
-    vast_model_vertex *vertices = (vast_model_vertex *)record->model.vertices;
-    if (height_m == record->model.height_m)
-        return true;
-    double ratio = height_m / record->model.height_m;
-    if (!(ratio > 0 && ratio <= FLT_MAX))
-        return false;
-    float scale = (float)ratio;
-    for (size_t i = 0; i < record->model.vertex_count; i++)
-        vertices[i].pos = scaled(vertices[i].pos, scale);
-    vast_model_billboard *billboard = &record->billboard;
-    billboard->centre = scaled(billboard->centre, scale);
-    billboard->radius_m *= scale;
-    billboard->half_height_m *= scale;
-    billboard->crown_m2 *= scale * scale;
-    record->model.height_m = height_m;
-    return true;
-}
-
 static void release_record(const vast_host *host, vasti_model_record *record) {
     VASTI_RELEASE_ARRAY(host, record->bytes);
     VASTI_RELEASE_ARRAY(host, record->textures);
@@ -273,5 +248,7 @@ static void release_record(const vast_host *host, vasti_model_record *record) {
 
 void vasti_model_release(const vast_host *host, vasti_model_reading *reading) {
     release_record(host, &reading->own);
-    release_record(host, &reading->source);
+    for (size_t i = 0; i < VASTI_KEPT_SOURCES; i++)
+        release_record(host, &reading->sources[i].record);
+    VASTI_RELEASE_ARRAY(host, reading->scaled_vertices);
 }

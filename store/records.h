@@ -4,7 +4,6 @@
 
 #include "chunks.h"
 
-#include <stdbool.h>
 #include <vast/store.h>
 
 typedef struct vasti_info_record {
@@ -27,16 +26,24 @@ typedef struct vasti_model_record {
     VASTI_ARRAY(vast_model_material) plain_materials; // Zeros, for a record that has no materials.
 } vasti_model_record;
 
+// A model that species share. It is kept, so that each of them need not read it again.
+typedef struct vasti_model_source {
+    vasti_model_record record;
+    uint64_t shared_from; // Zero: it holds nothing.
+    uint32_t axes;
+} vasti_model_source;
+
+// Enough for all of the program's built-in trees.
+enum { VASTI_KEPT_SOURCES = 8 };
+
 // The model that was last read from a pack.
 typedef struct vasti_model_reading {
     vast_model model;
-    vasti_model_record own, source; // The species' record, and the one that it shares.
-    // How `source` has been converted, so that a run of species which share it reads it once.
-    struct {
-        uint64_t shared_from;
-        double height_m;
-        uint32_t axes;
-    } held;
+    vasti_model_record own;
+    vasti_model_source sources[VASTI_KEPT_SOURCES];
+    size_t sources_read;
+    VASTI_ARRAY(vast_model_vertex) scaled_vertices;
+    vast_model_billboard scaled_billboard;
 } vasti_model_reading;
 
 typedef struct vasti_files_record {
@@ -56,8 +63,6 @@ vast_result vasti_model_encode(const vasti_writer *w, const vast_model *model);
 vast_result vasti_model_decode(const vast_host *host, vasti_model_record *record, vast_error *error);
 // Converts a decoded model, in place, to other axes.
 void vasti_model_turn(vasti_model_record *record, uint32_t axes);
-// Scales a decoded model, in place. False if it has no height to scale, or would overflow.
-bool vasti_model_scale(vasti_model_record *record, double height_m);
 void vasti_model_release(const vast_host *host, vasti_model_reading *reading);
 
 vast_result vasti_files_encode(const vasti_writer *w, const vast_cell_files *cell);

@@ -46,8 +46,6 @@ size_t model_triangles(const vast_model *m, uint32_t lod);
 bool model_from_asset(model *m, asset *a, vast_error *error);
 // A world's own copy, at `name` in the species' folder. It reads nothing outside that.
 bool model_read_kept(model *m, const char *folder, const char *name, vast_error *error);
-typedef ARRAY(path) paths;
-bool model_read(model *m, const char *file, paths *used, vast_error *error);
 
 static inline vec3s vec3_from(vast_vec3 v) {
     return (vec3s){{v.x, v.y, v.z}};

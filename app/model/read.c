@@ -281,9 +281,3 @@ bool model_read_kept(model *m, const char *folder, const char *name, vast_error 
     asset_destroy(&a);
     return ok;
 }
-
-bool model_read(model *m, const char *file, paths *used, vast_error *error) {
-    (void)used;
-    path folder = path_folder(file);
-    return model_read_kept(m, folder.text, path_name(file), error);
-}

@@ -27,6 +27,7 @@ static const tree trees[TREE_KINDS] = {
     {"", false, 20, 6.2f, 4.5f, 0.42f, {{0.150f, 0.270f, 0.045f}}, {{0.190f, 0.140f, 0.090f}}},
 };
 
+static const vast_model_material bark_material = {.colour_variation = 0.3f}, leaf_material = {.colour_variation = 1};
 static const vec3s up = {{0, 1, 0}};
 
 static float between(uint64_t *luck, double low, double high) {
@@ -104,7 +105,7 @@ static void add_bough(model *m, vec3s root, float heading, float length, float w
 
 static void grow_conifer(model *m, const tree *t, uint32_t lod) {
     uint64_t luck = 3, snag_luck = 4;
-    model_begin_part(m, lod, BARK);
+    model_begin_part_with(m, lod, BARK, bark_material);
     add_trunk(m, t, t->height_m - 1, 0.04f, lod);
     // The dead branches under the crown.
     for (int i = 0; i < (lod ? 0 : 9); i++) {
@@ -112,7 +113,7 @@ static void grow_conifer(model *m, const tree *t, uint32_t lod) {
         add_branch(m, t, from, step(step(from, toward((float)i * 2.4f), between(&snag_luck, 0.7, 2.2)), up, -0.3f),
                    0.04f, 0.07f);
     }
-    model_begin_part(m, lod, LEAVES);
+    model_begin_part_with(m, lod, LEAVES, leaf_material);
     int boughs = lod ? 76 : 190;
     for (int i = 0; i < boughs; i++) {
         // From the top down, which is nearest first from the air.
@@ -158,7 +159,7 @@ static void grow_broadleaf(model *m, const tree *t, uint32_t lod) {
     uint64_t luck = (uint64_t)t->height_m;
     float lobe_radius = t->crown_radius_m * 0.45f, span = t->height_m - t->crown_base_m - 2 * lobe_radius;
     vec3s lobes[LOBES];
-    model_begin_part(m, lod, BARK);
+    model_begin_part_with(m, lod, BARK, bark_material);
     add_trunk(m, t, t->height_m * 0.8f, 0.22f, lod);
     for (int i = 0; i < LOBES; i++) {
         float down = (float)i / (LOBES - 1), reach = (t->crown_radius_m - lobe_radius * 0.7f) *
@@ -168,7 +169,7 @@ static void grow_broadleaf(model *m, const tree *t, uint32_t lod) {
         if (!lod && i > 3)
             add_branch(m, t, (vec3s){{0, lobes[i].y * 0.55f, 0}}, lobes[i], t->trunk_radius_m * 0.42f, -0.12f);
     }
-    model_begin_part(m, lod, LEAVES);
+    model_begin_part_with(m, lod, LEAVES, leaf_material);
     for (int i = 0; i < LOBES; i++) {
         uint64_t lobe_luck = (uint64_t)i + 100;
         vec3s colour = glms_vec3_scale(t->leaf, between(&lobe_luck, 0.85, 1.15));

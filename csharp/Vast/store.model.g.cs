@@ -26,7 +26,7 @@ namespace Vast {
         public uint texture;
     }
 
-    /// <summary>How a part's textures are read. All zeros repeats, and has no normal map.</summary>
+    /// <summary>How a part is painted. All zeros repeats its texture, and has no normal map.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct vast_model_material {
         /// <summary>VAST_WRAP_*, for the part's texture and its normal map alike.</summary>
@@ -37,7 +37,9 @@ namespace Vast {
         /// way that u grows on the surface, green the way that v falls (up the picture), and blue the vertex's normal.
         /// That holds in all axes, mirrored ones too, so make tangents from the positions and UVs that you were given.</summary>
         public uint normal_map;
-        public fixed uint reserved[5];
+        /// <summary>From 0 to 1: how freely a renderer may shift its hue from plant to plant. Zero: it keeps its own colours.</summary>
+        public float colour_variation;
+        public fixed ulong reserved[2];
     }
 
     [StructLayout(LayoutKind.Sequential)]

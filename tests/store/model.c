@@ -114,14 +114,15 @@ TEST(a_billboard_that_could_not_be_drawn_is_refused) {
 }
 
 TEST(a_material_out_of_range_is_refused) {
-    const vast_model_material wrong[][2] = {{{.wrap_u = 3}}, {{0}, {.wrap_v = 3}}, {{.normal_map = 3}}};
+    const vast_model_material wrong[][2] = {
+        {{.wrap_u = 3}}, {{0}, {.wrap_v = 3}}, {{.normal_map = 3}}, {{.colour_variation = NAN}}};
     vast_model model = card;
     enter_scratch_folder();
     for (size_t i = 0; i < COUNT(wrong); i++) {
         model.materials = wrong[i];
         assert_int_equal(write_models(&model, 1), VAST_ERR_ARGUMENT);
     }
-    model.materials = (vast_model_material[2]){{0}, {.reserved[4] = 1}};
+    model.materials = (vast_model_material[2]){{0}, {.reserved[1] = 1}};
     assert_int_equal(write_models(&model, 1), VAST_ERR_VERSION);
 }
 

@@ -50,12 +50,12 @@ void ground_destroy(ground *g) {
 }
 
 bool ground_vertices(const vast_land *land, const vast_land_cell *tile, const vast_scatter_rule *rules,
-                     size_t rule_count, const look *looks, ground_vertex *vertices, vast_error *error) {
+                     size_t rule_count, const plants *species, ground_vertex *vertices, vast_error *error) {
     vast_tile_vertex plain[VAST_TILE_VERTICES];
     vec4s crowns[VAST_TILE_VERTICES] = {0};
     float shares[VAST_TILE_VERTICES];
     for (size_t rule = 0; rule < rule_count; rule++) {
-        const look *l = &looks[rules[rule].species];
+        const look *l = plants_look_of(species, rules[rule].species);
         double scale = rules[rule].min_scale > 0
                            ? (rules[rule].min_scale + fmax(rules[rule].min_scale, rules[rule].max_scale)) / 2
                            : 1;

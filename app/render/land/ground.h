@@ -4,8 +4,8 @@
 
 #include "render/land/batch.h"
 #include "render/land/cell.h"
-#include "render/land/looks.h"
 #include "render/land/pass.h"
+#include "render/land/plants.h"
 #include "render/land/sight.h"
 
 enum { GROUND_SEEN = CASCADES };
@@ -48,7 +48,7 @@ bool ground_create(ground *g, flavour kind, vast_error *error);
 void ground_destroy(ground *g);
 // Writes VAST_TILE_VERTICES. Uses no OpenGL, so any thread may.
 bool ground_vertices(const vast_land *land, const vast_land_cell *tile, const vast_scatter_rule *rules,
-                     size_t rule_count, const look *looks, ground_vertex *vertices, vast_error *error);
+                     size_t rule_count, const plants *species, ground_vertex *vertices, vast_error *error);
 void ground_take_notes(const vast_land_cell *tile, const vast_layout *layout, const ground_vertex *vertices,
                        tile_notes *notes);
 // Each draw's `user` is an outdoors_cell. `which` is a cascade, or GROUND_SEEN for the eye.

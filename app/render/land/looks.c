@@ -1,8 +1,8 @@
 #include "render/land/looks.h"
-#include "model/model.h"
+#include "model/billboard.h"
 
-// As in shaders/land/views.glsl.
-enum { HEADINGS = 4, ELEVATIONS = 6, BILLBOARD_LEVELS = 6 };
+// Any smaller, and a billboard's pictures would run into each other.
+enum { BILLBOARD_LEVELS = 6, ALL_LEVELS = 16 };
 
 void look_prepare_batch(const batch *meshes) {
     batch_attribute(meshes, 0, 3, GL_FLOAT, offsetof(vast_model_vertex, pos));
@@ -16,34 +16,19 @@ void look_bind_mesh(const look *l, const batch *meshes) {
     glVertexArrayElementBuffer(meshes->layout, l->indices);
 }
 
-// Colours are multiplied by alpha, so that what is cut out does not darken the edges of smaller levels.
-static GLuint upload_texture(const vast_model_texture *texture) {
+// Texels that `cutout` cuts out become zeros, so that they do not darken the edges of smaller levels.
+static GLuint upload_texture(const vast_model_texture *texture, const uint8_t *cutout, int most_levels) {
     size_t size = (size_t)texture->width * texture->height * 4;
     uint8_t *pixels = allocate(size, 1);
     for (size_t i = 0; i < size; i++)
-        pixels[i] = texture->pixels[i | 3] < 128 ? 0 : i % 4 == 3 ? 255 : texture->pixels[i];
+        pixels[i] = cutout && cutout[i | 3] < 128 ? 0 : i % 4 == 3 ? 255 : texture->pixels[i];
     GLuint name = texture_create(GL_RGBA8, (int)texture->width, (int)texture->height,
-                                 1 + ilogb(fmax(texture->width, texture->height)));
+                                 (int)fmin(1 + ilogb(fmax(texture->width, texture->height)), most_levels));
     glTextureSubImage2D(name, 0, 0, 0, (GLsizei)texture->width, (GLsizei)texture->height, GL_RGBA, GL_UNSIGNED_BYTE,
                         pixels);
-    glTextureParameteri(name, GL_TEXTURE_WRAP_S, GL_REPEAT);
-    glTextureParameteri(name, GL_TEXTURE_WRAP_T, GL_REPEAT);
     glGenerateTextureMipmap(name);
-    glTextureParameteri(name, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_NEAREST);
     free(pixels);
     return name;
-}
-
-// A model in flat colours is painted to be shown unlit, and would glare in a sun that suits real leaves. This deepens
-// its colours, holds them under a leaf's brightness, and takes the blue out of its greens as a leaf does.
-static void tone_down(vast_model_vertex *vertex) {
-    vec3s colour = {{vertex->colour[0] / 255.f, vertex->colour[1] / 255.f, vertex->colour[2] / 255.f}};
-    colour = glms_vec3_mul(colour, glms_vec3_adds(glms_vec3_scale(colour, 0.6f), 0.4f));
-    if (1.15f * colour.y > colour.z && fminf(colour.y, colour.z) > colour.x)
-        colour = (vec3s){{glm_lerp(colour.x, colour.y, 0.3f), 0.78f * colour.y, glm_lerp(colour.x, colour.z, 0.15f)}};
-    float brightness = glms_vec3_dot(colour, (vec3s){{0.2f, 0.5f, 0.3f}});
-    for (int i = 0; i < 3; i++)
-        vertex->colour[i] = (uint8_t)(255 * colour.raw[i] / hypotf(1, brightness / 0.36f));
 }
 
 // Models do not say. The faces of a solid look equally every way, and hold a volume that suits their area.
@@ -62,101 +47,129 @@ static bool is_closed(const vast_model *m, const vast_model_part *part) {
     return glms_vec3_norm(facing) < 0.05f * area && volume > 0.02f * area * sqrtf(area);
 }
 
-// Where some of a model's textures are cut out, those are its leaves and the rest is wood.
+typedef struct uploaded_texture {
+    GLuint colours, normals;
+    bool has_holes;
+} uploaded_texture;
+
+// Each texture goes to the GPU when a part first uses it.
+static look_part upload_part(const vast_model *m, size_t index, uploaded_texture *uploaded) {
+    const vast_model_texture white = {1, 1, (const uint8_t[]){255, 255, 255, 255}};
+    const vast_model_part *part = &m->parts[index];
+    uint32_t normal_map = m->materials[index].normal_map;
+    const vast_model_texture *texture = part->texture ? &m->textures[part->texture - 1] : &white;
+    uploaded_texture *skin = &uploaded[part->texture];
+    if (!skin->colours) {
+        skin->colours = upload_texture(texture, texture->pixels, ALL_LEVELS);
+        skin->has_holes = texture_has_holes(texture);
+    }
+    if (normal_map && !uploaded[normal_map].normals)
+        uploaded[normal_map].normals = upload_texture(&m->textures[normal_map - 1], NULL, ALL_LEVELS);
+    return (look_part){.lod = part->lod,
+                       .first_index = part->first_index,
+                       .index_count = part->index_count,
+                       .textures = {skin->colours, uploaded[normal_map].normals},
+                       .material = m->materials[index],
+                       .closed = !skin->has_holes && is_closed(m, part),
+                       .leafiness = skin->has_holes};
+}
+
+// Where some of a model's textures are cut out, those are its leaves and the rest is wood. Where none is, it may be
+// either, and is lit as something between.
 static void upload_parts(look *l, const vast_model *m) {
-    look_part *skins = allocate(m->texture_count + 1, sizeof *skins);
+    uploaded_texture *uploaded = allocate(m->texture_count + 1, sizeof *uploaded);
     bool has_leaves = false;
-    skins[0].texture = upload_texture(&(vast_model_texture){1, 1, (const uint8_t[]){255, 255, 255, 255}});
-    for (size_t i = 0; i < m->texture_count; i++) {
-        skins[i + 1] =
-            (look_part){.texture = upload_texture(&m->textures[i]), .leafy = texture_has_holes(&m->textures[i])};
-        has_leaves |= skins[i + 1].leafy;
-    }
-    // The billboard needs a LOD of its own.
-    l->lod_count = model_lod_count(m) < VAST_MAX_LODS ? model_lod_count(m) : VAST_MAX_LODS - 1;
-    l->shadow_lod = l->lod_count - 1;
-    for (const vast_model_part *part = m->parts; part < m->parts + m->part_count; part++) {
-        const look_part *skin = &skins[part->texture];
-        PUSH(l->parts, (look_part){part->lod, part->first_index, part->index_count, skin->texture,
-                                   .closed = !skin->leafy && is_closed(m, part), .leafy = skin->leafy || !has_leaves});
-        if (part->lod == VAST_LOD_SHADOW)
+    for (size_t i = 0; i < m->part_count; i++) {
+        look_part part = upload_part(m, i, uploaded);
+        PUSH(l->parts, part);
+        has_leaves |= part.leafiness > 0 && part.lod == 0;
+        if (part.lod == VAST_LOD_SHADOW)
             l->shadow_lod = VAST_LOD_SHADOW;
+        l->colour_variation = fmaxf(l->colour_variation, part.material.colour_variation);
     }
-    free(skins);
+    l->leafiness = has_leaves ? 1 : 0.75f;
+    for (size_t i = 0; !has_leaves && i < l->parts.count; i++)
+        l->parts.items[i].leafiness = l->leafiness;
+    free(uploaded);
 }
 
 static void upload_mesh(look *l, const vast_model *m) {
     glCreateBuffers(1, &l->vertices);
     glCreateBuffers(1, &l->indices);
-    vast_model_vertex *vertices = allocate(m->vertex_count, sizeof *vertices);
-    for (size_t i = 0; i < m->vertex_count; i++) {
-        vertices[i] = m->vertices[i];
-        if (!m->texture_count)
-            tone_down(&vertices[i]);
-    }
-    glNamedBufferData(l->vertices, (GLsizeiptr)(m->vertex_count * sizeof *vertices), vertices, GL_STATIC_DRAW);
-    free(vertices);
+    glNamedBufferData(l->vertices, (GLsizeiptr)(m->vertex_count * sizeof *m->vertices), m->vertices, GL_STATIC_DRAW);
     glNamedBufferData(l->indices, (GLsizeiptr)(m->index_count * sizeof *m->indices), m->indices, GL_STATIC_DRAW);
-    l->shape = (vec4s){{1e-6f, INFINITY, -INFINITY, 0}};
-    for (const vast_model_vertex *v = m->vertices; v < m->vertices + m->vertex_count; v++)
-        l->shape = (vec4s){{fmaxf(l->shape.x, hypotf(v->pos.x, v->pos.z)), fminf(l->shape.y, v->pos.y),
-                            fmaxf(l->shape.z, v->pos.y + 1e-6f), 0}};
+    l->shape = (vec3s){{1e-6f, INFINITY, -INFINITY}};
+    for (const vast_model_part *part = m->parts; part < m->parts + m->part_count; part++)
+        for (uint32_t i = 0; i < part->index_count; i++) {
+            vast_vec3 pos = m->vertices[m->indices[part->first_index + i]].pos;
+            l->shape = (vec3s){
+                {fmaxf(l->shape.x, hypotf(pos.x, pos.z)), fminf(l->shape.y, pos.y), fmaxf(l->shape.z, pos.y + 1e-6f)}};
+        }
 }
 
-static void paint_billboard(look *l, batch *meshes, GLuint portrait, int side) {
-    for (int i = 0; i < 2; i++) {
-        l->billboard[i] = texture_create(GL_RGBA8, side * HEADINGS, side * ELEVATIONS, BILLBOARD_LEVELS);
-        glClearTexImage(l->billboard[i], 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
-    }
-    GLuint depth = texture_create(GL_DEPTH_COMPONENT32F, side * HEADINGS, side * ELEVATIONS, 1),
-           framebuffer = framebuffer_create(l->billboard[0], l->billboard[1], depth);
-    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-    glViewport(0, 0, side * HEADINGS, side * ELEVATIONS);
-    glEnable(GL_DEPTH_TEST);
-    glClear(GL_DEPTH_BUFFER_BIT);
-    glUseProgram(portrait);
-    glUniform4fv(0, 1, l->shape.raw);
-    look_bind_mesh(l, meshes);
-    for (const look_part *part = l->parts.items; part < l->parts.items + l->parts.count; part++) {
-        if (part->lod)
-            continue;
-        glBindTextureUnit(0, part->texture);
-        batch_add(meshes, (batch_command){part->index_count, HEADINGS * ELEVATIONS, part->first_index, 0, 0},
-                  &(batch_record){0});
-        batch_flush(meshes, GL_UNSIGNED_INT, &(draw_stats){0});
-    }
-    glDeleteFramebuffers(1, &framebuffer);
-    glDeleteTextures(1, &depth);
-    for (int i = 0; i < 2; i++) {
-        glGenerateTextureMipmap(l->billboard[i]);
+// Gives a texture of the smaller levels alone, in place of the whole.
+static GLuint drop_levels(GLuint whole, int width, int height, int count) {
+    if (!count || width < 1 << BILLBOARD_LEVELS || height < 1 << BILLBOARD_LEVELS)
+        return whole;
+    GLuint smaller = texture_create(GL_RGBA8, width >> count, height >> count, BILLBOARD_LEVELS - count);
+    for (int level = count; level < BILLBOARD_LEVELS; level++)
+        glCopyImageSubData(whole, GL_TEXTURE_2D, level, 0, 0, 0, smaller, GL_TEXTURE_2D, level - count, 0, 0, 0,
+                           width >> level, height >> level, 1);
+    glDeleteTextures(1, &whole);
+    return smaller;
+}
+
+static void upload_billboard(look *l, const vast_model_billboard *b, int halvings) {
+    l->colour = glms_vec3_divs((vec3s){{b->crown_colour[0], b->crown_colour[1], b->crown_colour[2]}}, UINT8_MAX);
+    l->crown_m2 = b->crown_m2;
+    l->cylinder = glms_vec4(vec3_from(b->centre), b->radius_m);
+    l->views = (vec3s){{(float)b->headings, (float)b->elevations, b->half_height_m}};
+    for (int i = 0; i < 2 && b->colours.width; i++) {
+        GLuint whole = upload_texture(i ? &b->normals : &b->colours, b->colours.pixels, BILLBOARD_LEVELS);
+        l->billboard[i] = drop_levels(whole, (int)b->colours.width, (int)b->colours.height, halvings);
         glTextureParameteri(l->billboard[i], GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_NEAREST);
     }
 }
 
-static void measure_crown(look *l, int side) {
-    size_t row = (size_t)(side >> (BILLBOARD_LEVELS - 1)) * (size_t)(side >> (BILLBOARD_LEVELS - 1)) * HEADINGS,
-           count = row * ELEVATIONS;
-    float *texels = allocate(count, sizeof(vec4)), from_above = 0;
-    vec4s sum = {{0, 0, 0, 1e-6f}};
-    glGetTextureImage(l->billboard[0], BILLBOARD_LEVELS - 1, GL_RGBA, GL_FLOAT, (GLsizei)(count * sizeof(vec4)),
-                      texels);
-    for (size_t i = 0; i < 4 * count; i++)
-        sum.raw[i % 4] += texels[i];
-    for (size_t i = count - row; i < count; i++)
-        from_above += texels[4 * i + 3] / (float)row;
-    l->colour = glms_vec3_divs(glms_vec3(sum), sum.w);
-    l->crown_m2 = from_above * 4 * l->shape.x * l->shape.x;
-    free(texels);
+static vast_model_billboard paint_missing_billboard(const vast_model *m) {
+    const vast_model meshes = model_without_billboard(m);
+    return billboard_paint(&meshes, false);
 }
 
-void look_create(look *l, const vast_model *m, batch *meshes, GLuint portrait, int side) {
-    *l = (look){0};
-    upload_mesh(l, m);
-    upload_parts(l, m);
-    paint_billboard(l, meshes, portrait, side);
-    measure_crown(l, side);
+// The ground is exposed for dark leaves, and would glare where it stands for crowns that light.glsl exposes less.
+static vec3s dim_crown(vec3s colour) {
+    float brightest = glms_vec3_max(colour);
+    return glms_vec3_divs(colour, sqrtf(1 + 2 * brightest * brightest * brightest));
+}
+
+look look_create(const vast_model *m, int halvings) {
+    look l = {.height_m = m->height_m, .scale = 1};
+    // The trees of the built-in scenes were never baked, and packs of version 1 have cards alone.
+    vast_model_billboard painted = m->billboard ? (vast_model_billboard){0} : paint_missing_billboard(m);
+    upload_billboard(&l, m->billboard ? m->billboard : &painted, halvings);
+    free((void *)painted.colours.pixels);
+    free((void *)painted.normals.pixels);
+
+    // Facing quads take the place of the crossed cards, or else need a LOD of their own.
+    const vast_model meshes = l.billboard[0] ? model_without_billboard(m) : *m;
+    l.far_lod = model_lod_count(&meshes) - (!l.billboard[0] || model_lod_count(&meshes) == VAST_MAX_LODS);
+    l.shadow_lod = l.far_lod ? l.far_lod - 1 : 0;
+    upload_mesh(&l, &meshes);
+    upload_parts(&l, &meshes);
+    if (l.colour_variation == 0)
+        l.colour = dim_crown(l.colour);
+    return l;
+}
+
+look look_borrow(const look *source, const vast_model *m) {
+    look l = *source;
+    l.borrowed = true;
+    l.scale = m->height_m == l.height_m ? 1 : (float)(m->height_m / l.height_m);
+    l.crown_m2 *= l.scale * l.scale / (source->scale * source->scale);
+    return l;
 }
 
 void look_destroy(look *l) {
-    free(l->parts.items);
+    if (!l->borrowed)
+        free(l->parts.items);
 }

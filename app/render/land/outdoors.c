@@ -9,7 +9,6 @@ static const settings levels[] = {
                      .mesh_radii = 1.6f,
                      .fade_m = 2,
                      .supersample = 1,
-                     .billboard_side = 128,
                      .shadow_side = 1024,
                      .occlusion_side = 40,
                      .shadow_radii_m = {28, 128, 512, 12288},
@@ -19,7 +18,6 @@ static const settings levels[] = {
                         .mesh_radii = 14,
                         .fade_m = 8,
                         .supersample = 1.5f,
-                        .billboard_side = 256,
                         .shadow_side = 2048,
                         .occlusion_side = 80,
                         .live_cascades = 1,
@@ -29,7 +27,6 @@ static const settings levels[] = {
                       .mesh_radii = 26,
                       .fade_m = 12,
                       .supersample = 2,
-                      .billboard_side = 256,
                       .shadow_side = 4096,
                       .occlusion_side = 112,
                       .live_cascades = 2,
@@ -77,7 +74,7 @@ void outdoors_destroy(outdoors *o) {
 // The meshes, then the billboard. Distances that a world sets, and so are not the model's usual ones, are kept as far
 // as the quality reaches.
 static void set_distances(const settings *level, const vast_species *usual, look *l, vast_species *species) {
-    uint32_t given = 0, meshes = l->lod_count;
+    uint32_t given = 0, meshes = l->far_lod;
     bool own = false;
     for (; given < VAST_MAX_LODS && species->lod_m[given] > 0; given++)
         own |= species->lod_m[given] != usual->lod_m[given];
@@ -92,17 +89,14 @@ static void set_distances(const settings *level, const vast_species *usual, look
         species->lod_m[lod] = lod == meshes ? reach_m : 0;
     if (species->fade_m == usual->fade_m)
         species->fade_m = fminf(level->fade_m, species->lod_m[0] / 2);
-    l->shape.w = reach_m;
+    l->reach_m = reach_m;
 }
 
 void outdoors_add_species(outdoors *o, const vast_model *m, vast_species *species) {
-    int side = o->level->billboard_side;
-    while (side > 32 && o->desc.species_count * (size_t)(side * side) > (size_t)16 * 256 * 256)
-        side /= 2;
-    vast_model meshes = model_without_billboard(m);
-    plants_add_species(&o->plants, &meshes, side);
+    look l = plants_make_look(&o->plants, m);
     vast_species usual = model_species(m);
-    set_distances(o->level, &usual, &o->plants.looks.items[o->plants.looks.count - 1], species);
+    set_distances(o->level, &usual, &l, species);
+    plants_add_species(&o->plants, &l);
 }
 
 bool outdoors_prepare(const outdoors *o, const vast_land *land, const vast_land_cell *cell, outdoors_cell **out,
@@ -112,7 +106,7 @@ bool outdoors_prepare(const outdoors *o, const vast_land *land, const vast_land_
         return true;
     (*out)->vertices = allocate(VAST_TILE_VERTICES, sizeof(ground_vertex));
     (*out)->notes = allocate(1, sizeof(tile_notes));
-    TRY(ground_vertices(land, cell, o->desc.rules, o->desc.rule_count, o->plants.looks.items, (*out)->vertices, error));
+    TRY(ground_vertices(land, cell, o->desc.rules, o->desc.rule_count, &o->plants, (*out)->vertices, error));
     ground_take_notes(cell, o->desc.layout, (*out)->vertices, (*out)->notes);
     return true;
 }

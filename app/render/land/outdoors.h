@@ -33,7 +33,7 @@ typedef struct outdoors_desc {
     vast_pos zero;                  // Of the land.
     const vast_layout *layout;      // Resolved.
     const vast_scatter_rule *rules; // Borrowed.
-    size_t rule_count, species_count;
+    size_t rule_count;
     ring_ends ends;
 } outdoors_desc;
 

@@ -15,7 +15,7 @@ typedef struct settings {
     float mesh_radii; // A plant is a mesh out to this many of its radii.
     float fade_m;
     float supersample;
-    int billboard_side, shadow_side;
+    int shadow_side;
     uint32_t occlusion_side;
     int live_cascades; // So many are drawn every frame, and their shadows move in the wind.
     double shadow_radii_m[CASCADES];

@@ -5,12 +5,26 @@
 
 enum { QUADS_A_DRAW = 16384 };
 
+static void create_samplers(plants *p) {
+    static const GLint wraps[WRAP_MODES] = {
+        [VAST_WRAP_REPEAT] = GL_REPEAT, [VAST_WRAP_CLAMP] = GL_CLAMP_TO_EDGE, [VAST_WRAP_MIRROR] = GL_MIRRORED_REPEAT};
+    for (size_t u = 0; u < WRAP_MODES; u++) {
+        glCreateSamplers(WRAP_MODES, p->samplers[u]);
+        for (size_t v = 0; v < WRAP_MODES; v++) {
+            glSamplerParameteri(p->samplers[u][v], GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_NEAREST);
+            glSamplerParameteri(p->samplers[u][v], GL_TEXTURE_WRAP_S, wraps[u]);
+            glSamplerParameteri(p->samplers[u][v], GL_TEXTURE_WRAP_T, wraps[v]);
+        }
+    }
+}
+
 bool plants_create(plants *p, flavour kind, vast_error *error) {
     *p = (plants){.kind = kind, .store.item_size = sizeof(vast_plant)};
     batch_create(&p->meshes);
     batch_create(&p->billboards);
     glCreateBuffers(1, &p->loose_store);
     look_prepare_batch(&p->meshes);
+    create_samplers(p);
     // Billboards are not instanced, since GPUs are slow at instances of two triangles. The vertex's number finds the
     // plant. The second half of the list runs backwards.
     uint16_t *indices = allocate(QUADS_A_DRAW, 12 * sizeof *indices);
@@ -21,7 +35,7 @@ bool plants_create(plants *p, flavour kind, vast_error *error) {
     glNamedBufferData(buffer, (GLsizeiptr)(sizeof *indices * 12 * QUADS_A_DRAW), indices, GL_STATIC_DRAW);
     glVertexArrayElementBuffer(p->billboards.layout, buffer);
     free(indices);
-    return pass_program("portrait", kind, "", &p->portrait_program, error) &&
+    return pass_program("mesh", kind, "#define NORMAL_MAP", &p->normal_mapped_program, error) &&
            pass_program("mesh", kind, "", &p->mesh_programs[0], error) &&
            pass_program("mesh", kind, "#define SHADOW", &p->mesh_programs[1], error) &&
            pass_program("billboard", kind, "", &p->billboard_programs[0], error) &&
@@ -35,18 +49,39 @@ void plants_destroy(plants *p) {
     batch_destroy(&p->meshes);
     batch_destroy(&p->billboards);
     free(p->looks.items);
+    free(p->species_looks.items);
     free(p->sorted.items);
     free(p->ends.items);
 }
 
-void plants_add_species(plants *p, const vast_model *m, int billboard_side) {
-    RESERVE(p->looks, p->looks.count + 1);
-    look *l = &p->looks.items[p->looks.count++];
-    look_create(l, m, &p->meshes, p->portrait_program, billboard_side);
-    if (p->kind.coarse) {
-        glTextureParameteri(l->billboard[1], GL_TEXTURE_MIN_FILTER, GL_NEAREST_MIPMAP_NEAREST);
-        glTextureParameteri(l->billboard[1], GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+const look *plants_look_of(const plants *p, size_t species) {
+    return &p->looks.items[p->species_looks.items[species]];
+}
+
+look plants_make_look(plants *p, const vast_model *m) {
+    if (m->shared_from && m->shared_from <= p->species_looks.count)
+        return look_borrow(plants_look_of(p, (size_t)m->shared_from - 1), m);
+    // A billboard takes 4 MiB, so those of a world with very many models get smaller.
+    look l = look_create(m, (p->models_uploaded >= 32) + (p->models_uploaded >= 160));
+    p->models_uploaded++;
+    if (p->kind.coarse && l.billboard[1]) {
+        glTextureParameteri(l.billboard[1], GL_TEXTURE_MIN_FILTER, GL_NEAREST_MIPMAP_NEAREST);
+        glTextureParameteri(l.billboard[1], GL_TEXTURE_MAG_FILTER, GL_NEAREST);
     }
+    return l;
+}
+
+static bool look_the_same(const look *a, const look *b) {
+    return a->vertices == b->vertices && a->scale == b->scale && a->reach_m == b->reach_m;
+}
+
+void plants_add_species(plants *p, const look *l) {
+    size_t index = 0;
+    while (index < p->looks.count && !look_the_same(&p->looks.items[index], l))
+        index++;
+    if (index == p->looks.count)
+        PUSH(p->looks, *l);
+    PUSH(p->species_looks, index);
 }
 
 enum { BILLBOARD = VAST_MAX_LODS - 1 };
@@ -60,9 +95,9 @@ static bool casts(plants_style style) {
 static size_t group_of(const plants *p, const vast_range *range, plants_style style) {
     if (casts(style) && range->fade < 0)
         return p->ends.count - 1;
-    size_t lod = range->lod < p->looks.items[range->species].lod_count ? range->lod : BILLBOARD;
+    size_t lod = range->lod < plants_look_of(p, range->species)->far_lod ? range->lod : BILLBOARD;
     lod = style == PLANTS_CAST_MESHES ? 0 : style == PLANTS_CAST_BILLBOARDS ? BILLBOARD : lod;
-    return lod * p->looks.count + range->species;
+    return lod * p->looks.count + p->species_looks.items[range->species];
 }
 
 // A counting sort, which keeps each group's patches nearest first.
@@ -128,41 +163,52 @@ vec3s plants_stain(plants_style style, uint32_t lod, bool billboard) {
     return (vec3s){{0.95f, fmaxf(0.95f - 0.2f * (float)lod, 0.4f), lod ? 0.1f : 0.9f}};
 }
 
-static void use_program(const GLuint *programs, const look *l, plants_style style, uint32_t lod) {
-    glUseProgram(programs[casts(style)]);
-    glUniform4fv(0, 1, l->shape.raw);
+static void use_program(GLuint program, const look *l, plants_style style, uint32_t lod) {
+    glUseProgram(program);
+    glUniform4fv(0, 1, glms_vec4(l->shape, l->scale).raw);
+    glUniform1f(1, l->reach_m);
     if (!casts(style))
-        glUniform4fv(1, 1, glms_vec4(plants_stain(style, lod, lod == BILLBOARD), style == PLANTS_SEEN ? 0 : 0.85f).raw);
+        glUniform4fv(
+            2, 1, glms_vec4(plants_stain(style, lod, lod && lod == l->far_lod), style == PLANTS_SEEN ? 0 : 0.85f).raw);
 }
 
-static void flush_part(plants *p, const look_part *part, plants_style style, draw_stats *stats) {
+static void flush_part(plants *p, const look *l, const look_part *part, plants_style style, draw_stats *stats) {
+    GLuint sampler = p->samplers[part->material.wrap_u][part->material.wrap_v];
+    bool mapped = part->textures[1] && !casts(style);
+    use_program(mapped ? p->normal_mapped_program : p->mesh_programs[casts(style)], l, style, part->lod);
     if (!casts(style))
-        glUniform1f(2, part->leafy);
-    glBindTextureUnit(0, part->texture);
+        glUniform2f(3, part->leafiness, part->material.colour_variation);
+    glBindTextures(0, 2, part->textures);
+    glBindSamplers(0, 2, (GLuint[]){sampler, sampler});
     if (part->closed)
         glEnable(GL_CULL_FACE);
     batch_flush(&p->meshes, GL_UNSIGNED_INT, stats);
     glDisable(GL_CULL_FACE);
+    glBindSamplers(0, 2, NULL);
 }
 
-static void draw_meshes(plants *p, const look *l, const vast_range *ranges, size_t count, plants_style style,
-                        draw_stats *stats) {
-    uint32_t lod = casts(style) ? l->shadow_lod : ranges->lod;
-    use_program(p->mesh_programs, l, style, lod);
+static void draw_meshes(plants *p, const look *l, uint32_t lod, const vast_range *ranges, size_t count,
+                        plants_style style, draw_stats *stats) {
     look_bind_mesh(l, &p->meshes);
     for (const look_part *part = l->parts.items; part < l->parts.items + l->parts.count; part++) {
-        for (size_t i = 0, first; part->lod == lod && i < count; i++) {
+        if (part->lod != lod)
+            continue;
+        for (size_t i = 0, first; i < count; i++) {
             batch_record record = record_of(&ranges[i], &first);
             batch_add(&p->meshes, (batch_command){part->index_count, ranges[i].count, part->first_index, 0, 0},
                       &record);
         }
-        flush_part(p, part, style, stats);
+        flush_part(p, l, part, style, stats);
     }
 }
 
 static void draw_billboards(plants *p, const look *l, const vast_range *ranges, size_t count, bool backwards,
                             plants_style style, draw_stats *stats) {
-    use_program(p->billboard_programs, l, style, BILLBOARD);
+    use_program(p->billboard_programs[casts(style)], l, style, l->far_lod);
+    if (!casts(style))
+        glUniform2f(3, l->leafiness, l->colour_variation);
+    glUniform4fv(4, 1, l->cylinder.raw);
+    glUniform3fv(5, 1, l->views.raw);
     glBindTextures(0, 2, l->billboard);
     for (size_t i = 0, first; i < count; i++) {
         batch_record record = record_of(&ranges[i], &first);
@@ -188,10 +234,13 @@ void plants_draw(plants *p, const vast_visible *visible, vec3s ahead, plants_sty
         if (!count)
             continue;
         const look *l = &p->looks.items[group % p->looks.count];
-        if (group / p->looks.count == BILLBOARD)
-            draw_billboards(p, l, p->sorted.items + start, count, backwards, style, stats);
+        const vast_range *ranges = p->sorted.items + start;
+        if (group / p->looks.count != BILLBOARD)
+            draw_meshes(p, l, casts(style) ? l->shadow_lod : ranges->lod, ranges, count, style, stats);
+        else if (l->billboard[0])
+            draw_billboards(p, l, ranges, count, backwards, style, stats);
         else
-            draw_meshes(p, l, p->sorted.items + start, count, style, stats);
+            draw_meshes(p, l, l->far_lod, ranges, count, style, stats);
         pass_hand_over(p->kind);
     }
 }
@@ -206,12 +255,12 @@ void plants_draw_loose(plants *p, const loose_plant *plant, const vast_origin *o
     vast_origin_matrix(origin, &plant->pos, &plant->rotation, record.values);
     for (int i = 0; i < 12; i++)
         record.values[i] *= plant->scale;
-    const look *l = &p->looks.items[plant->species];
-    use_program(p->mesh_programs, l, style, 0);
+    const look *l = plants_look_of(p, plant->species);
     look_bind_mesh(l, &p->meshes);
     for (const look_part *part = l->parts.items; part < l->parts.items + l->parts.count; part++) {
-        if (part->lod == (casts(style) ? l->shadow_lod : 0))
-            batch_add(&p->meshes, (batch_command){part->index_count, 1, part->first_index, 0, 0}, &record);
-        flush_part(p, part, style, stats);
+        if (part->lod != (casts(style) ? l->shadow_lod : 0))
+            continue;
+        batch_add(&p->meshes, (batch_command){part->index_count, 1, part->first_index, 0, 0}, &record);
+        flush_part(p, l, part, style, stats);
     }
 }

@@ -23,14 +23,19 @@ typedef struct loose_plant {
     vast_dquat rotation;
 } loose_plant;
 
+enum { WRAP_MODES = VAST_WRAP_MIRROR + 1 };
+
 typedef struct plants {
     flavour kind;
     pool store;
     GLuint loose_store;
-    ARRAY(look) looks;
+    ARRAY(look) looks;           // Species that look the same have one, and are drawn together.
+    ARRAY(size_t) species_looks; // An index into `looks` for each species.
+    size_t models_uploaded;
+    GLuint samplers[WRAP_MODES][WRAP_MODES]; // By the wrap modes of u and v.
     batch meshes, billboards;
     GLuint mesh_programs[2], billboard_programs[2]; // To be seen, and to cast.
-    GLuint portrait_program;
+    GLuint normal_mapped_program;
     ARRAY(vast_range) sorted;
     ARRAY(size_t) ends;
     uint64_t frame;
@@ -38,7 +43,10 @@ typedef struct plants {
 
 bool plants_create(plants *p, flavour kind, vast_error *error);
 void plants_destroy(plants *p);
-void plants_add_species(plants *p, const vast_model *m, int billboard_side);
+// Uploads the next species' model, unless an earlier one has it. Set the result's reach, and then add it.
+look plants_make_look(plants *p, const vast_model *m);
+void plants_add_species(plants *p, const look *l);
+const look *plants_look_of(const plants *p, size_t species);
 // Once a frame, before the lists are drawn. Each range's `user` is an outdoors_cell.
 void plants_place(plants *p, const vast_passes *lists, const vast_origin *origin);
 // `ahead` is the way that the pass looks, in the map's axes.

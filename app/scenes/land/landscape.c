@@ -37,8 +37,7 @@ bool landscape_raise(landscape *l, const scene_options *options, const vast_pos 
                      outdoors **looks, vast_error *error) {
     l->resolved.struct_size = sizeof l->resolved;
     TRY_VAST(vast_layout_resolve(l->layout, &l->resolved, error));
-    outdoors_desc wish = {options->quality, l->climate,       *zero,  &l->resolved, l->rules,
-                          l->rule_count,    l->species.count, l->ends};
+    outdoors_desc wish = {options->quality, l->climate, *zero, &l->resolved, l->rules, l->rule_count, l->ends};
     TRY((!options->picture || outdoors_create(&wish, looks, error)) && load_species(l, *looks, error));
     outdoors_reach reach = outdoors_reach_at(options->quality);
     // Plants load a little beyond where they are drawn, to be there in time.

@@ -1,6 +1,8 @@
 #include "base/progress.h"
+#include "model/billboard.h"
 #include "model/trees.h"
 #include "world/bake/baking.h"
+#include "world/bake/shared_models.h"
 
 #include <string.h>
 
@@ -8,48 +10,47 @@ enum { MODELS_AT_ONCE = 16 };
 
 typedef struct model_job {
     size_t index;
-    model made;
+    model made; // Of a built-in tree, only its vertices are its own.
     bool ok;
     vast_error error;
 } model_job;
 
 typedef struct model_jobs {
     baking *b;
+    uint64_t *shared_from;
+    const char *tree_names[TREE_KINDS]; // Of a species that needs each.
+    model trees[TREE_KINDS];
     model_job jobs[MODELS_AT_ONCE];
 } model_jobs;
 
-// Its model, or a built-in tree, at its height, with LODs and a shadow impostor.
-static bool model_of_species(const world *w, const world_species *species, model *m, vast_error *error) {
-    if (*species->model) {
-        key_text home = key_format(species->key);
-        path file = path_format("%s/models/%s/%s", w->folder.root.text, home.text, species->model);
-        paths used = {0};
-        bool ok = model_read(m, file.text, &used, error);
-        free(used.items);
-        TRY(ok);
-    } else
-        tree_grow(m, species->name);
-    model_add_lods(m);
-    // A built-in tree grows with its LODs.
-    if (!*species->model)
-        model_add_billboard(m);
+// Gives the model the species' height, and the species what it does not set for itself.
+static vast_species fit_species(const world_species *species, model *m) {
     if (species->height_m > 0 && model_height(m) > 0)
         model_scale_to(m, species->height_m);
-    return true;
+    vast_model view = model_view(m, species->key, species->name);
+    vast_species out = model_species(&view);
+    if (species->lod_m[0] != 0)
+        memcpy(out.lod_m, species->lod_m, sizeof out.lod_m);
+    if (species->fade_m != 0)
+        out.fade_m = species->fade_m;
+    if (species->sway_m != 0)
+        out.sway_m = species->sway_m;
+    if (species->shape.kind)
+        out.shape = species->shape;
+    return out;
 }
 
 bool species_make(const world *w, const world_species *species, model *m, vast_species *out, vast_error *error) {
-    TRY(model_of_species(w, species, m, error));
-    vast_model view = model_view(m, species->key, species->name);
-    *out = model_species(&view);
-    if (species->lod_m[0] != 0)
-        memcpy(out->lod_m, species->lod_m, sizeof out->lod_m);
-    if (species->fade_m != 0)
-        out->fade_m = species->fade_m;
-    if (species->sway_m != 0)
-        out->sway_m = species->sway_m;
-    if (species->shape.kind)
-        out->shape = species->shape;
+    key_text home = key_format(species->key);
+    path folder = path_format("%s/models/%s", w->folder.root.text, home.text);
+    TRY(model_read_kept(m, folder.text, species->model, error));
+    model_add_lods(m);
+    // A model that names its LODs gets no more, and so has not been painted yet.
+    if (!m->billboard.struct_size) {
+        vast_model view = model_view(m, 0, "");
+        m->billboard = billboard_paint(&view, m->names_billboard);
+    }
+    *out = fit_species(species, m);
     return true;
 }
 
@@ -57,46 +58,81 @@ static const piece *piece_of(const baking *b, size_t species) {
     return &b->plan->pieces.items[b->plan->first_model + species];
 }
 
+static void grow_job(void *context, size_t kind) {
+    model_jobs *all = context;
+    if (!all->tree_names[kind])
+        return;
+    tree_grow(&all->trees[kind], all->tree_names[kind]);
+    model_add_lods(&all->trees[kind]);
+    model_add_billboard(&all->trees[kind]);
+}
+
+static void grow_trees(model_jobs *all) {
+    const world *w = all->b->w;
+    for (size_t i = 0; i < w->species.count; i++)
+        if (!*w->species.items[i].model && !piece_of(all->b, i)->kept)
+            all->tree_names[tree_kind(w->species.items[i].name)] = w->species.items[i].name;
+    team_run(all->b->workers, TREE_KINDS, grow_job, all);
+}
+
 static void make_job(void *context, size_t index) {
     model_jobs *all = context;
     model_job *job = &all->jobs[index];
-    const world *w = all->b->w;
-    job->ok = piece_of(all->b, job->index)->kept ||
-              species_make(w, &w->species.items[job->index], &job->made, &all->b->species[job->index], &job->error);
+    const world_species *species = &all->b->w->species.items[job->index];
+    vast_species *out = &all->b->species[job->index];
+    if (piece_of(all->b, job->index)->kept)
+        return;
+    if (*species->model) {
+        job->ok = species_make(all->b->w, species, &job->made, out, &job->error);
+        return;
+    }
+    job->made = all->trees[tree_kind(species->name)];
+    size_t size = job->made.vertices.count * sizeof *job->made.vertices.items;
+    job->made.vertices.items = memcpy(allocate(size, 1), job->made.vertices.items, size);
+    *out = fit_species(species, &job->made);
 }
 
-static bool write_model(baking *b, const model_job *job, vast_error *error) {
+static bool write_model(const model_jobs *all, const model_job *job, vast_error *error) {
+    baking *b = all->b;
     const world_species *species = &b->w->species.items[job->index];
     if (!job->ok)
         return fail(error, "%s", job->error.message);
     if (!piece_of(b, job->index)->kept) {
         vast_model view = model_view(&job->made, species->key, species->name);
+        view.shared_from = all->shared_from[job->index];
         TRY_VAST(vast_pack_writer_model(b->writer, job->index, &view, error));
     }
     return baking_finish_piece(b, piece_of(b, job->index), error);
 }
 
-static bool bake_some(baking *b, size_t first, size_t count, vast_error *error) {
-    model_jobs all = {.b = b};
+static bool bake_some(model_jobs *all, size_t first, size_t count, vast_error *error) {
     for (size_t i = 0; i < count; i++)
-        all.jobs[i].index = first + i;
-    team_run(b->workers, count, make_job, &all);
+        all->jobs[i] = (model_job){.index = first + i, .ok = true};
+    team_run(all->b->workers, count, make_job, all);
     bool ok = true;
-    for (size_t i = 0; i < count; i++) {
-        ok = ok && write_model(b, &all.jobs[i], error);
-        model_destroy(&all.jobs[i].made);
+    for (model_job *job = all->jobs; job < all->jobs + count; job++) {
+        ok = ok && write_model(all, job, error);
+        if (*all->b->w->species.items[job->index].model)
+            model_destroy(&job->made);
+        else
+            free(job->made.vertices.items);
     }
     return ok;
 }
 
 bool bake_models(baking *b, vast_error *error) {
     size_t count = b->w->species.count;
+    model_jobs all = {.b = b, .shared_from = shared_models_find(b->w)};
     progress shown = progress_start("baking models", count);
+    grow_trees(&all);
     bool ok = true;
     for (size_t first = 0; ok && first < count; first += MODELS_AT_ONCE) {
         progress_show(&shown, first);
-        ok = bake_some(b, first, count - first < MODELS_AT_ONCE ? count - first : MODELS_AT_ONCE, error);
+        ok = bake_some(&all, first, count - first < MODELS_AT_ONCE ? count - first : MODELS_AT_ONCE, error);
     }
     progress_end(&shown);
+    for (size_t kind = 0; kind < TREE_KINDS; kind++)
+        model_destroy(&all.trees[kind]);
+    free(all.shared_from);
     return ok;
 }

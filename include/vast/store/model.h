@@ -30,14 +30,16 @@ typedef struct vast_model_part {
 /// What a texture shows where u or v is outside 0 to 1.
 enum { VAST_WRAP_REPEAT = 0, VAST_WRAP_CLAMP = 1, VAST_WRAP_MIRROR = 2 };
 
-/// How a part's textures are read. All zeros repeats, and has no normal map.
+/// How a part is painted. All zeros repeats its texture, and has no normal map.
 typedef struct vast_model_material {
     uint32_t wrap_u, wrap_v; ///< VAST_WRAP_*, for the part's texture and its normal map alike.
     /// A texture, counting from 1, whose bytes are linear: 0 is −1 and 255 is 1. Zero: none. As in glTF, red is the
     /// way that u grows on the surface, green the way that v falls (up the picture), and blue the vertex's normal.
     /// That holds in all axes, mirrored ones too, so make tangents from the positions and UVs that you were given.
     uint32_t normal_map;
-    uint32_t reserved[5];
+    /// From 0 to 1: how freely a renderer may shift its hue from plant to plant. Zero: it keeps its own colours.
+    float colour_variation;
+    uint64_t reserved[2];
 } vast_model_material;
 
 typedef struct vast_model_texture {

@@ -5,7 +5,6 @@
 layout(std430, binding = 0) readonly buffer Store { uvec4 store[]; };
 layout(location = 8) in mat4 record; // Its last row has the step, the first plant in two halves, and the fade.
 
-vast_decoded_plant plant_at(int index) { return vast_plant_decode(store[index], record[0].w); }
 int first_plant() { return int(record[1].w) + (int(record[2].w) << 16); }
 
 // Through view space, as any engine would go.
@@ -13,6 +12,14 @@ vec3 from_eye(vec3 in_patch) {
     precise vec3 in_view = mat3(record) * in_patch + record[3].xyz;
     precise vec3 offset = in_view - eye;
     return offset;
+}
+
+// Each sinks away at a distance of its own, while the ground takes on the forest's colour.
+vast_decoded_plant plant_at(int index) {
+    vast_decoded_plant plant = vast_plant_decode(store[index], record[0].w);
+    float last_m = reach_m * (0.7 + 0.3 * float(plant.tag >> 10) / 63.0);
+    plant.scale *= shape.w * clamp((last_m - length(from_eye(plant.pos))) / (0.08 * reach_m), 0.0, 1.0);
+    return plant;
 }
 
 // How far the wind moves a point of a plant that is `share` of the way up it.
@@ -23,8 +30,10 @@ vec3 swayed(vast_decoded_plant plant, vec3 offset, float share) {
     return vast_wind_sway(vast_wind_push(wind_phase + vec4(offset, 0), wind, axes[1]), share);
 }
 
-// No two plants are quite one colour.
-vec3 plant_tint(vast_decoded_plant plant, vec3 root) {
+// No two plants are quite as bright, nor of one hue where their model allows it.
+vec3 plant_tint(vast_decoded_plant plant, vec3 root, float variation) {
     vec2 luck = vec2(plant.tag & 31u, plant.tag >> 5 & 31u) / 31.0 - 0.5;
-    return (1.0 + 0.26 * luck.x) * vec3(1.0 + 0.2 * luck.y, 1.0 - 0.06 * luck.y, 1) * stand_tint(broad_noise(land_place(root), 0.0));
+    vec3 tint = (1.0 + 0.26 * luck.x) * vec3(1.0 + 0.2 * luck.y, 1.0 - 0.06 * luck.y, 1) * stand_tint(broad_noise(land_place(root), 0.0));
+    // It is only ever darker, since a colour that passed 1 would be clipped to another hue.
+    return variation > 0.0 ? mix(vec3(1), tint, variation) : vec3(0.92 + 0.16 * luck.x);
 }

@@ -19,7 +19,7 @@ float sun_reaching(vec3 offset, vec3 normal, float openness, float leafiness) {
     int cascade = edge_in(0, offset) < border ? 0 : edge_in(1, offset) < border ? 1 : edge_in(2, offset) < border ? 2 : 3;
     // Leaves step out from what casts in their place: a simpler crown near by, and beyond it a card through the middle.
     float texel = dot(texel_m, vec4(equal(ivec4(cascade), ivec4(0, 1, 2, 3))));
-    float clearance = leafiness * leafiness * leafiness * (cascade == 0 ? 0.4 : 1.0);
+    float clearance = (leafiness > 0.7 ? 1.0 : leafiness * leafiness * leafiness) * (cascade == 0 ? 0.4 : 1.0);
     vec4 lookup = lookup_in(cascade, offset + normal * (1.2 * texel + 0.002 * away + clearance) + sun_at(offset) * (texel + 0.004 * away + 1.5 * clearance));
 #ifdef COARSE
     float lit = texture(shadow_maps, lookup);
