@@ -3,11 +3,11 @@
 #define APP_COMMIT_H
 
 #include "cli/arguments.h"
-#include "world/world.h"
+#include "world/check/change.h"
 
-// Commits what was staged if all went well, closes the world, and gives the exit status.
+// Commits what was staged if all went well and it passes its check, closes the world, and gives the exit status.
 static inline int command_commit(world *w, bool ok, vast_error *error) {
-    ok = ok && world_commit(w, error);
+    ok = ok && check_change(w, error) && world_commit(w, error);
     world_close(w);
     return command_outcome(ok, error);
 }

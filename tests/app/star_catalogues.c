@@ -93,7 +93,7 @@ TEST(columns_that_disagree_are_refused_until_one_is_chosen) {
 #define GAIA_ROWS                                                                                                      \
     "source_id,ra,dec,parallax,parallax_error,phot_g_mean_mag,bp_rp\n"                                                 \
     "4295806720,0,0,100,0.1,4.67,0.82\n"                                                                               \
-    "4295806721,10,0,100,0.1,0.03,0\n"                                                                                 \
+    "4295806721.0,10,0,100,0.1,0.03,0\n"                                                                               \
     "5853498713190525696,20,0,768,0.1,8.985,3.805\n"                                                                   \
     "4295806722,5,0,10,0.1,15,null\n"                                                                                  \
     "4295806723,6,0,null,null,20,nan\n"                                                                                \

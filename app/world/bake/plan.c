@@ -32,7 +32,7 @@ static void add_piece(plan *p, const listing *list, cell_folder source, uint64_t
 static uint64_t terrain_settings(const world *w, uint64_t map) {
     uint64_t hash = STIR(stir_text(map, w->crs), w->spacing_m);
     for (size_t i = 0; i < w->rasters.count; i++)
-        hash = stir_text(hash, w->rasters.items[i].file);
+        hash = STIR(stir_text(hash, w->rasters.items[i].file), w->rasters.items[i].fixes_grid);
     return hash;
 }
 

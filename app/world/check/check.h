@@ -11,7 +11,7 @@ bool check_target(const char *target, faults *found, vast_error *error);
 // The files of an open world, each apart from the others.
 bool check_folder(const world *w, faults *found, vast_error *error);
 bool check_cells(const world *w, const cell_folders *cells, faults *found, vast_error *error);
-// Reads all of it, and loads each cell that has placed plants as a game would. `name` is for messages.
+// Reads all of it, and loads each cell that has placed plants or steep ground as a game would. `name` is for messages.
 void check_pack(vast_pack *pack, const char *name, faults *found);
 // Whether all of it can be read.
 bool pack_is_whole(vast_pack *pack);

@@ -1,12 +1,13 @@
+#include "base/lfs.h"
 #include "base/number.h"
 #include "base/progress.h"
 #include "world/check/check.h"
-#include "world/probe.h"
+#include "world/check/relief.h"
 
 #include <inttypes.h>
 
 // Past this, a terrain is more likely missing than damaged here and there.
-enum { MOST_BAD_TILES = 1000 };
+enum { MOST_BAD_TILES = 1000, MOST_BAD_CELLS = 100 };
 
 typedef struct pack_check {
     vast_pack *pack;
@@ -14,7 +15,16 @@ typedef struct pack_check {
     faults *found;
     probe ground; // With no loader, cells are only read.
     ARRAY(uint64_t) ids;
+    float low_m, high_m; // Of the terrain.
+    size_t bad_cells;
 } pack_check;
+
+static void note_heights(pack_check *c, const float *heights) {
+    for (size_t i = 0; c->ground.loader && i < VAST_TILE_SAMPLES; i++) {
+        c->low_m = heights[i] < c->low_m ? heights[i] : c->low_m;
+        c->high_m = heights[i] > c->high_m ? heights[i] : c->high_m;
+    }
+}
 
 static void check_tiles(pack_check *c) {
     const vast_layout *layout = vast_pack_describe(c->pack)->layout;
@@ -26,8 +36,10 @@ static void check_tiles(pack_check *c) {
          c->ground.source.heights && vast_layout_tiles(layout, key.level, &range, NULL) == VAST_OK; key.level++)
         for (key.z = range.min[2]; key.z <= range.max[2]; key.z++)
             for (key.x = range.min[0]; key.x <= range.max[0]; key.x++) {
-                if (c->ground.source.heights(c->ground.source.user, &key, heights, &error) == VAST_OK)
+                if (c->ground.source.heights(c->ground.source.user, &key, heights, &error) == VAST_OK) {
+                    note_heights(c, heights);
                     continue;
+                }
                 faults_error(c->found, "%s: terrain tile %" PRId64 ", %" PRId64 " of level %u: %s%s", c->name, key.x,
                              key.z, key.level, error.message,
                              ++bad == MOST_BAD_TILES ? "; the rest were not read" : "");
@@ -49,16 +61,46 @@ static bool check_ids(pack_check *c, const vast_placed *placed, vast_error *erro
 
 static bool check_plants(pack_check *c, const vast_pack_entry *entry, vast_error *error) {
     vast_placed placed = {0};
-    vast_land_cell *loaded;
     TRY_VAST(c->ground.source.placed(c->ground.source.user, &entry->key, &placed, error));
     if (placed.count != entry->plant_count)
         return fail(error, "it has %zu plants, and the pack lists %u", placed.count, entry->plant_count);
     if (!c->ground.loader || !placed.count)
         return true;
     TRY(check_ids(c, &placed, error));
-    TRY_VAST(vast_loader_load(c->ground.loader, &entry->key, &loaded, error));
-    vast_land_discard(c->ground.land, loaded);
+    if (!relief_load_cell(&c->ground, &entry->key, error))
+        faults_error(c->found, "%s: %s", c->name, error->message);
     return true;
+}
+
+static bool check_files(pack_check *c, const vast_cell_key *key, vast_error *error) {
+    vast_cell_files files = {0};
+    TRY_VAST(vast_pack_files(c->pack, key, &files, error));
+    for (size_t i = 0; c->ground.loader && i < files.count; i++)
+        TRY(lfs_refuse_pointer_bytes(files.files[i].name, files.files[i].bytes, files.files[i].size, error));
+    return true;
+}
+
+static bool note_bad_cell(void *user, const vast_cell_key *key, vast_error *error) {
+    pack_check *c = user;
+    const vast_pack_entry *entry = vast_pack_find(c->pack, key);
+    // One with placed plants has been reported already.
+    if (!entry || !entry->plant_count)
+        faults_error(c->found, "%s: %s%s", c->name, error->message,
+                     ++c->bad_cells == MOST_BAD_CELLS ? "; no more were looked for" : "");
+    return c->bad_cells < MOST_BAD_CELLS;
+}
+
+// A fault of a rule shows in any cell, and one of the ground only where that is steep. A tile that cannot be read has
+// been reported already.
+static void check_scattered(pack_check *c) {
+    const vast_layout *layout = vast_pack_describe(c->pack)->layout;
+    const vast_cell_key any = {.grid = VAST_GRID_PLANTS};
+    vast_cell_range tiles;
+    vast_error error;
+    if (c->high_m - c->low_m >= SAFE_RELIEF_M && vast_layout_tiles(layout, 0, &tiles, NULL) == VAST_OK)
+        relief_load_steep(&c->ground, layout, &tiles, note_bad_cell, c, &error);
+    if (!c->found->errors.count && !relief_load_cell(&c->ground, &any, &error))
+        note_bad_cell(c, &any, &error);
 }
 
 static void check_entries(pack_check *c) {
@@ -72,7 +114,7 @@ static void check_entries(pack_check *c) {
         if (key->grid == VAST_GRID_PLANTS && !check_plants(c, &entries[i], &error))
             faults_error(c->found, "%s: the plants of cell %" PRId64 "_%" PRId64 ": %s", c->name, key->x, key->z,
                          error.message);
-        if (vast_pack_files(c->pack, key, &(vast_cell_files){0}, &error) != VAST_OK)
+        if (!check_files(c, key, &error))
             faults_error(c->found, "%s: the files of %s %" PRId64 "_%" PRId64 ": %s", c->name, kind, key->x, key->z,
                          error.message);
         progress_show(&shown, i + 1);
@@ -92,11 +134,13 @@ static void read_all(pack_check *c) {
 }
 
 void check_pack(vast_pack *pack, const char *name, faults *found) {
-    pack_check c = {.pack = pack, .name = name, .found = found};
+    pack_check c = {.pack = pack, .name = name, .found = found, .low_m = INFINITY, .high_m = -INFINITY};
     vast_error error;
     if (!probe_open(&c.ground, pack, &error))
         faults_error(found, "%s: its layout, species or rules: %s", name, error.message);
     read_all(&c);
+    if (c.ground.loader && vast_pack_describe(pack)->rule_count)
+        check_scattered(&c);
     probe_close(&c.ground);
 }
 

@@ -17,7 +17,8 @@
 #define PARALLAX_NAMES "parallax_mas,parallax,plx"
 #define ASCENSION_NAMES "ra,right_ascension,ra_j2000,ra_icrs," HOUR_NAMES
 #define X_NAMES "x_pc,x_ly,x,x0"
-#define SHORTEST_GAIA_ID 10
+#define SHORTEST_GAIA_ID 10 // In digits.
+#define LONGEST_GAIA_ID 19
 #define MOST_PLACE_GAP 0.1 // Of a star's distance, between two forms of its place.
 
 // `--columns` can name those before RADIAN_ASCENSION.
@@ -318,9 +319,10 @@ static bool is_nameless(const char *field) {
 static bool read_name(const reading *r, const table_row *row, star_row *star, vast_error *error) {
     const char *name = row->fields[NAME], *id = row->fields[SOURCE_ID];
     char numbered[STAR_TEXT_SIZE] = "";
-    // A spreadsheet rounds such a number, and writes it with an exponent.
-    if (strlen(id) >= SHORTEST_GAIA_ID && !id[strspn(id, "0123456789")])
-        snprintf(numbered, sizeof numbered, "Gaia %s", id);
+    // A spreadsheet rounds such a number, and then writes it with an exponent.
+    size_t digits = strspn(id, "0123456789");
+    if (digits >= SHORTEST_GAIA_ID && digits <= LONGEST_GAIA_ID && (!id[digits] || is(id + digits, ".0")))
+        snprintf(numbered, sizeof numbered, "Gaia %.*s", (int)digits, id);
     if (r->imported && is_nameless(name))
         name = is_nameless(row->fields[DESIGNATION]) ? numbered : row->fields[DESIGNATION];
     return text_name(table_text(name), star->name, sizeof star->name, error);

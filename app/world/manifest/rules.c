@@ -4,6 +4,8 @@
 
 #include <math.h>
 
+#define FARTHEST_IMAGE_M 1e300 // So that its size, and its distance from the origin, are finite.
+
 // How a number of the file stands to that of the rule.
 typedef enum measure { AS_IT_IS, ANGLE, SLOPE } measure;
 
@@ -54,6 +56,8 @@ static bool read_image(world *w, json_t *entry, vast_error *error) {
     TRY(fields_read(entry, fields, COUNT_OF(fields), error));
     if (!(image.west < image.east && image.south < image.north))
         return fail(error, "west must be less than east, and south less than north");
+    if (fmax(fmax(-image.west, image.east), fmax(-image.south, image.north)) > FARTHEST_IMAGE_M)
+        return fail(error, "its area is out of range");
     PUSH(w->images, image);
     return true;
 }
