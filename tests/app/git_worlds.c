@@ -188,6 +188,43 @@ static void add_textured_model(void) {
     vast_quietly("import model elm.obj w --name elm");
 }
 
+static void assert_same_pack(const char *clone) {
+    vast_quietly("bake w -o a.vast");
+    vast_quietly(path_format("bake %s -o %s.vast", clone, clone).text);
+    assert_true(files_match("a.vast", path_format("%s.vast", clone).text));
+}
+
+TEST(a_clone_with_windows_line_endings_bakes_the_same_pack) {
+    start();
+    add_textured_model();
+    add_stars("Ash,1,2,3\n");
+    // Longer than a block of a digest.
+    FILE *out = fopen("many.csv", "w");
+    fputs("x,y\n", out);
+    for (int i = 0; i < 5000; i++)
+        fprintf(out, "%g,%d\n", 1300 + i * 0.01, 1300 + i % 97);
+    fclose(out);
+    vast_quietly("import plants many.csv w");
+    // With no attributes, git changes every file that vast reads as text.
+    assert_int_equal(remove("w/.gitattributes"), 0);
+    commit();
+    git("clone -qc core.autocrlf=true . ../bare");
+    assert_file_has("bare/world.json", "\r\n");
+    assert_same_pack("bare");
+
+    write_file("w/cells/0_-1/quest.txt", "one\ntwo\n", 8);
+    write_file("w/cells/cave/notes.txt", "one\r\ntwo\r\n", 10);
+    write_text("w/.gitattributes", "/world.json text eol=lf merge=vast\r\n*.png filter=mine\r\n");
+    assert_contains(vast("check w").err, "line endings");
+    vast_quietly("scatter w --species oak --per-hectare 5");
+    assert_null(strstr(vast("check w").err, "line endings"));
+    assert_file_has("w/.gitattributes",
+                    "/terrain/** binary\n/world.json text eol=lf merge=vast\r\n*.png filter=mine\r\n");
+    commit();
+    git("clone -qc core.autocrlf=true . ../windows");
+    assert_same_pack("windows");
+}
+
 TEST(an_lfs_pointer_is_named_wherever_it_stands) {
     make_small_world();
     add_textured_model();
@@ -227,4 +264,4 @@ RUN_TESTS(CASE(two_branches_that_each_add_a_rule_get_both_and_the_plants_of_neit
           CASE(a_criss_cross_merge_whose_bases_conflict_leaves_both_sides),
           CASE(the_branch_that_reordered_the_terrain_says_what_lies_on_top),
           CASE(stars_that_two_branches_add_are_merged_and_not_doubled),
-          CASE(an_lfs_pointer_is_named_wherever_it_stands))
+          CASE(a_clone_with_windows_line_endings_bakes_the_same_pack), CASE(an_lfs_pointer_is_named_wherever_it_stands))

@@ -148,7 +148,7 @@ TEST(imports_at_once_into_one_new_world_all_arrive) {
         path name = path_format("%d.csv", i), table = path_format("x,y,species\n%d,5,oak\n%d,900,oak\n", i, i);
         write_text(name.text, table.text);
     }
-    run_together("import plants %d.csv w");
+    run_together("import plants %d.csv w --add");
     assert_near(figure(vast("info w --json"), "plants"), 2 * WRITERS, 0);
     vast("check w");
 }

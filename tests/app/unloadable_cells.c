@@ -94,6 +94,8 @@ TEST(a_change_that_would_not_read_back_or_bake_is_refused) {
         .file = "grey.png", .driver = "PNG", .type = GDT_Byte, .width = 2, .height = 2, .sample = hypot});
     refused("out of range",
             "scatter w --species oak --per-hectare 5 --density-image grey.png --image-area -1e308,0,1e308,1");
+    write_ground("sparse.asc", 0, 40, 5, -9999, 3, 4, 100);
+    vast_refuses(1, "no terrain sample", "import terrain sparse.asc new --nodata -9999 --spacing 60");
     write_text("thin.obj", "v 0 0 0\nv 1000 0 0\nv 0 1e-30 1\nf 1 2 3\n");
     refused("thin", "import model thin.obj w --height 10000");
     write_text("stars.csv", "name,x,y,z\n\"<<<<<<< a\",1,2,3\n");

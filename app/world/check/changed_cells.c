@@ -157,7 +157,7 @@ static bool keep_doubtful(survey *s, vast_error *error) {
 static void choose_terrain(survey *s) {
     const world *w = s->w;
     double needed[4] = EMPTY_BOX, box[4];
-    bool all = false;
+    bool all = w->rasters.count == 1;
     if (w->rules.count)
         memcpy(needed, s->area, sizeof needed);
     for (size_t i = 0; i < s->cells.count; i++) {
@@ -261,13 +261,19 @@ static bool is_outside_area(void *user, const vast_cell_key *key, vast_error *er
     return !boxes_meet(box, s->area);
 }
 
+// A world's first terrain must put a sample on the grid, which one that is mostly voids may not.
+static bool may_miss_the_grid(const survey *s) {
+    return s->w->rasters.count == 1 && listing_find(&s->change->staged.folder.listing, "terrain/").count &&
+           2 * s->w->rasters.items[0].voids > s->extents[0].columns * s->extents[0].rows;
+}
+
 static bool load_doubtful(survey *s, vast_error *error) {
     span ground = ground_of(&s->nearby);
     bool scattered = s->w->rules.count && !isinf(s->area[0]) && ground.high - ground.low >= SAFE_RELIEF_M,
          planted = false;
     for (size_t i = 0; i < s->cells.count; i++)
         planted |= !is_safe(s->w, &s->cells.items[i], ground);
-    if (!scattered && !planted)
+    if (!scattered && !planted && !may_miss_the_grid(s))
         return true;
     TRY(open_ground(s, error));
     for (const planted_cell *cell = s->cells.items; cell < s->cells.items + s->cells.count; cell++)
