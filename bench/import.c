@@ -51,6 +51,10 @@ static bool add_plants(world *w, const char *file, vast_error *error) {
     return import_plants(w, file, &(plant_options){.add = true}, error) && world_commit(w, error);
 }
 
+static bool update_plants(world *w, const char *file, vast_error *error) {
+    return import_plants(w, file, &(plant_options){0}, error) && world_commit(w, error);
+}
+
 static bool add_terrain(world *w, const char *file, vast_error *error) {
     return import_terrain(w, file, &(terrain_options)TERRAIN_DEFAULTS, error) && world_commit(w, error);
 }
@@ -60,7 +64,7 @@ static bool bake_world(world *w, const char *file, vast_error *error) {
 }
 
 // The rows are in no order, which is the worst for sorting them into cells.
-static bool write_plants(const char *folder, const char *name, size_t count, vast_error *error) {
+static bool write_plants(const char *folder, const char *name, size_t count, double east_m, vast_error *error) {
     static const char *const species[] = {"spruce", "pine", "birch", "oak"};
     path file = path_format("%s/%s", folder, name);
     FILE *out = file_create(file.text, error);
@@ -71,7 +75,7 @@ static bool write_plants(const char *folder, const char *name, size_t count, vas
     for (size_t i = 0; i < count; i++) {
         double x = random_range(&luck, 0, side_m), y = random_range(&luck, 0, side_m),
                yaw = random_range(&luck, 0, 360);
-        fprintf(out, "%.3f,%.3f,%s,%.1f,%.2f\n", WEST + x, SOUTH + y, species[i % COUNT_OF(species)], yaw,
+        fprintf(out, "%.3f,%.3f,%s,%.1f,%.2f\n", WEST + east_m + x, SOUTH + y, species[i % COUNT_OF(species)], yaw,
                 random_range(&luck, 0.5, 1.5));
     }
     return file_finish(out, file.text, error);
@@ -105,7 +109,8 @@ static bool write_raster(world *w, const char *file, vast_error *error) {
 
 static bool measure_plants(const char *folder, vast_error *error) {
     double seconds[FEW_RUNS], cpu_seconds[FEW_RUNS];
-    TRY(write_plants(folder, "few.csv", FEW_PLANTS, error) && write_plants(folder, "many.csv", MANY_PLANTS, error));
+    TRY(write_plants(folder, "few.csv", FEW_PLANTS, 0, error) &&
+        write_plants(folder, "many.csv", MANY_PLANTS, 0, error));
     for (int i = 0; i < FEW_RUNS; i++) {
         path name = path_format("few-%d", i);
         step few = {.run = add_plants, .world = name.text, .file = "few.csv"};
@@ -122,9 +127,18 @@ static bool measure_plants(const char *folder, vast_error *error) {
     return true;
 }
 
+// With no ids, so that every row must be found by its place.
+static bool measure_update(const char *folder, vast_error *error) {
+    step moved = {.run = update_plants, .world = "few-0", .file = "few.csv"};
+    TRY(write_plants(folder, moved.file, FEW_PLANTS, 0.5, error) && take_step(folder, &moved, error));
+    report("update_1m_s", moved.seconds);
+    report_at_most("update_1m_peak_mb", moved.peak_mb, MOST_MB);
+    return true;
+}
+
 static bool measure_bake(const char *folder, vast_error *error) {
     step full = {.run = bake_world, .world = "many", .file = "many.vast"}, again = full;
-    TRY(take_step(folder, &full, error) && write_plants(folder, "one.csv", 1, error) &&
+    TRY(take_step(folder, &full, error) && write_plants(folder, "one.csv", 1, 0.5, error) &&
         take_step(folder, &(step){.run = add_plants, .world = "many", .file = "one.csv"}, error) &&
         take_step(folder, &again, error));
     path file = path_format("%s/%s", folder, full.file);
@@ -155,8 +169,8 @@ bool bench_import(vast_error *error) {
     path folder = path_format("%s/vast-bench-XXXXXX", getenv("TMPDIR") ? getenv("TMPDIR") : "/var/tmp");
     if (!mkdtemp(folder.text))
         return fail_on_file(error, folder.text);
-    bool ok =
-        measure_plants(folder.text, error) && measure_bake(folder.text, error) && measure_raster(folder.text, error);
+    bool ok = measure_plants(folder.text, error) && measure_update(folder.text, error) &&
+              measure_bake(folder.text, error) && measure_raster(folder.text, error);
     folder_remove(folder.text);
     return ok;
 }

@@ -298,10 +298,10 @@ TEST(a_code_page_is_named_and_never_guessed) {
     free(plants.items);
 }
 
-static void convert_layer(const char *from, const char *to, const char *crs) {
+static void convert_layer(const char *from, const char *to, char *option, const char *crs) {
     GDALAllRegister();
     GDALDatasetH source = GDALOpenEx(from, GDAL_OF_VECTOR, NULL, NULL, NULL);
-    GDALVectorTranslateOptions *how = GDALVectorTranslateOptionsNew((char *[]){"-t_srs", (char *)crs, NULL}, NULL);
+    GDALVectorTranslateOptions *how = GDALVectorTranslateOptionsNew((char *[]){option, (char *)crs, NULL}, NULL);
     GDALDatasetH made = GDALVectorTranslate(to, NULL, 1, &source, how, NULL);
     assert_non_null(made);
     GDALClose(made);
@@ -319,8 +319,8 @@ TEST(a_gis_layer_brings_its_own_crs) {
 #define POINT(place) FEATURE("{\"type\": \"Point\", \"coordinates\": [" place "]}")
     write_text("a.geojson", "{\"type\": \"FeatureCollection\", \"features\": [" POINT("-81, 0, 0") "," FEATURE(
                                 "null") "," POINT("-81, 0.0001, 7") "]}");
-    convert_layer("a.geojson", "a.gpkg", "EPSG:32717");
-    convert_layer("a.geojson", "a.shp", "EPSG:3857");
+    convert_layer("a.geojson", "a.gpkg", "-t_srs", "EPSG:32717");
+    convert_layer("a.geojson", "a.shp", "-t_srs", "EPSG:3857");
     const char *const files[] = {"a.geojson", "a.gpkg", "a.shp"};
     for (size_t i = 0; i < COUNT(files); i++) {
         assert_contains(vast("import plants %s w", files[i]).err, "1 row with no place");
@@ -336,6 +336,20 @@ TEST(a_gis_layer_brings_its_own_crs) {
     }
 }
 
+// EPSG:6360 is heights in US survey feet.
+TEST(a_vertical_crs_gives_the_unit_of_elevations) {
+    enter_scratch_folder();
+    const plant_options feet = {.crs = "EPSG:26917+6360"};
+    assert_near(only_plant("x,y,elevation\n500000,4000000,3937\n", feet).height, 1200, 1e-9);
+    assert_near(only_plant("x,y,elevation_m\n500000,4000000,3937\n", feet).height, 3937, 0);
+    write_text("a.csv", "WKT,species\nPOINT Z (500000 4000000 3937),oak\n");
+    convert_layer("a.csv", "a.gpkg", "-a_srs", feet.crs);
+    assert_done(add_plants("w", "a.gpkg", usual));
+    map_plants plants = plants_of("w");
+    assert_near(plants.items->height, 1200, 1e-9);
+    free(plants.items);
+}
+
 RUN_TESTS(CASE(a_table_gives_the_same_world_however_it_was_saved),
           CASE(what_is_ambiguous_or_wrong_is_refused_with_its_line_and_cause),
           CASE(headers_give_units_and_options_give_headers),
@@ -347,4 +361,4 @@ RUN_TESTS(CASE(a_table_gives_the_same_world_however_it_was_saved),
           CASE(a_gis_may_give_each_place_as_a_point),
           CASE(rows_with_no_place_are_skipped_and_counted_and_unread_columns_are_listed),
           CASE(one_column_may_give_latitude_and_longitude), CASE(a_code_page_is_named_and_never_guessed),
-          CASE(a_gis_layer_brings_its_own_crs))
+          CASE(a_gis_layer_brings_its_own_crs), CASE(a_vertical_crs_gives_the_unit_of_elevations))

@@ -1,7 +1,9 @@
 #include "world/import/plant_table.h"
 #include "base/number.h"
 #include "world/geo/crs.h"
+#include "world/geo/system.h"
 
+#include <cpl_conv.h>
 #include <ctype.h>
 #include <string.h>
 
@@ -161,21 +163,41 @@ static bool choose_crs(intake *in, const table_row *row, const map_plant *first,
                        "own metres, or import its terrain with --crs");
 }
 
-static void choose_units(intake *in, const table_row *row) {
+// The CRS as it was given, which may have a vertical part.
+static bool read_system(const intake *in, const table_row *row, geo_system *system, vast_error *error) {
+    if (in->options->crs)
+        return geo_system_from_epsg(in->options->crs, system, error);
+    OGRSpatialReferenceH reference = row->geometry && row->crs ? OGR_G_GetSpatialReference(row->geometry) : NULL;
+    char *text = NULL;
+    bool ok = !reference || OSRExportToWktEx(reference, &text, (const char *[]){"FORMAT=WKT2", NULL}) != OGRERR_NONE ||
+              geo_system_from_wkt(text, system, error);
+    CPLFree(text);
+    return ok;
+}
+
+static bool choose_units(intake *in, const table_row *row, vast_error *error) {
     for (size_t i = 0; i < COLUMNS; i++) {
         double named = table_unit(row, i);
         in->units[i] = named > 0 ? named : i <= PLANT_ABOVE_GROUND ? in->axes->unit_m : 1;
     }
     in->geometry_unit_m = 1;
     if (!in->crs || in->axes != map_axes)
-        return;
+        return true;
     // A CRS has a unit of its own.
     in->units[PLANT_X] = in->units[PLANT_Y] = 1;
-    double unit_m = geo_crs_unit_m(in->crs);
-    in->geometry_unit_m = unit_m > 0 ? unit_m : 1;
-    if (unit_m > 0 && unit_m != 1 && row->headers[PLANT_ELEVATION] && table_unit(row, PLANT_ELEVATION) == 0)
+    geo_system system = {0};
+    bool ok = read_system(in, row, &system, error);
+    free(system.crs);
+    TRY(ok);
+    double unit_m = geo_crs_unit_m(in->crs), height_unit_m = system.height_unit_m * (system.down ? -1 : 1);
+    bool unsaid = table_unit(row, PLANT_ELEVATION) == 0;
+    in->geometry_unit_m = height_unit_m != 0 ? height_unit_m : unit_m > 0 ? unit_m : 1;
+    if (unsaid && height_unit_m != 0)
+        in->units[PLANT_ELEVATION] = height_unit_m;
+    else if (unsaid && row->headers[PLANT_ELEVATION] && unit_m > 0 && unit_m != 1)
         notice("the CRS is not in metres, but \"%s\" is taken to be; for feet, end its header in (ft)",
                row->headers[PLANT_ELEVATION]);
+    return true;
 }
 
 static bool turn_by_quaternion(const axes *from, const double *q, map_plant *plant, vast_error *error) {
@@ -326,10 +348,8 @@ static bool read_row(void *user, table_row *row, vast_error *error) {
     TRY(row->headers[PLANT_X] == row->headers[PLANT_Y] ? read_point(in, row, &plant, error)
                                                        : plant_from_row(row, &plant, error));
     // The first row decides what the coordinates mean.
-    if (in->count++ == 0) {
-        TRY(check_header(in, row, error) && choose_crs(in, row, &plant, error));
-        choose_units(in, row);
-    }
+    if (in->count++ == 0)
+        TRY(check_header(in, row, error) && choose_crs(in, row, &plant, error) && choose_units(in, row, error));
     plant.x = in_metres(plant.x, in->units[PLANT_X]);
     plant.y = in_metres(plant.y, in->units[PLANT_Y]) * in->axes->north_sign;
     plant.height = in_metres(plant.height, in->units[plant.grounded ? PLANT_ABOVE_GROUND : PLANT_ELEVATION]);
