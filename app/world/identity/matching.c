@@ -106,8 +106,12 @@ static bool index_create(key_index *index, const matcher *m, key_maker *key_of) 
                          .slots = allocate(2 * count, sizeof(uint32_t)),
                          .next = allocate(m->plants->count + 1, sizeof(uint32_t)),
                          .slot_count = 2 * count};
-    for (uint32_t plant = (uint32_t)m->plants->count; plant; plant--)
-        if (takes_part(m, &index->plants[plant - 1]) && key_of(&index->plants[plant - 1], false, &key)) {
+    // A line that was copied and then edited has the key of the original, which must come first in their chain.
+    for (int edited = 1; edited >= 0; edited--)
+        for (uint32_t plant = (uint32_t)m->plants->count; plant; plant--) {
+            const candidate *c = &index->plants[plant - 1];
+            if (c->edited != edited || !takes_part(m, c) || !key_of(c, false, &key))
+                continue;
             uint32_t *slot = slot_for(index, key);
             index->next[plant] = *slot;
             *slot = plant;

@@ -245,45 +245,61 @@ static bool match_rest(decision *d, size_t earlier, table_intent intent, vast_er
     return true;
 }
 
-static bool revise(decision *d, size_t table, table_intent intent, vast_error *error) {
-    for (size_t t = 0; t < d->table_count; t++)
-        d->open[t] = t == table;
-    undo(d);
-    d->m.shift = (shift){0};
-    id_verdict verdict = match_version(&d->m);
-    size_t missing = d->tables[table].size, doubtful = 0;
-    for (size_t i = 0; i < d->m.rows->count; i++)
-        if (!d->settled[i] && d->m.rows->items[i].bond)
-            missing--, doubtful += d->m.rows->items[i].doubtful;
-    settle(d);
-    revision *r = d->r;
-    r->home = table ? table : r->home;
-    r->renumbered = verdict == IDS_RENUMBERED;
-    r->doubtful = doubtful;
-    r->shift = d->m.shift;
-    r->tableless = table ? 0 : missing;
-    if (table && intent == TABLE_REPLACES) {
-        PUSH(r->replaced, d->w->tables.items[table - 1].key);
-        r->removed = missing;
-    }
-    TRY(!d->rest || match_rest(d, table, intent, error));
-    if (intent != TABLE_UNSTATED)
-        return true;
-    path title = title_of(d, table);
-    if (verdict == IDS_CROSSED)
+// What following the rows would do to an earlier table.
+typedef struct effects {
+    size_t table;
+    id_verdict verdict;
+    size_t matched, missing;
+    size_t far; // Plants that their rows' ids would move farther than MOVE_M.
+} effects;
+
+// Refuses an update that might not be one, or that might lose or swap plants.
+static bool check_effects(const decision *d, const effects *e, vast_error *error) {
+    path title = title_of(d, e->table);
+    if (e->verdict == IDS_CROSSED)
         return fail(error,
                     "its ids would move plants of %s onto each other's places; give --replace if they are right, "
                     "--columns id= to go by places, or --add if it is more plants",
                     title.text);
-    if (missing && !table && d->rest)
+    if (2 * e->far > e->matched && e->far > 2)
+        return fail(error, "its rows have the ids of %s, in other places; " EITHER, title.text);
+    if (e->missing && !e->table && d->rest)
         return fail(error, "%zu of its rows are new, or are plants that have moved far; " EITHER, d->rest);
-    if (missing && table && (!d->is_export || d->rest))
+    if (e->missing && e->table && (!d->is_export || d->rest))
         return fail(error,
                     "it has no row for %zu plant%s of %s; give --replace if it is a new version, which removes %s, or "
                     "--add if it is more plants",
-                    missing, missing > 1 ? "s" : "", title.text, missing > 1 ? "them" : "it");
-    return !doubtful || fail(error, "%zu of its rows are about as near to one plant of %s as to another; " EITHER,
-                             doubtful, title.text);
+                    e->missing, e->missing > 1 ? "s" : "", title.text, e->missing > 1 ? "them" : "it");
+    return !d->r->doubtful || fail(error, "%zu of its rows are about as near to one plant of %s as to another; " EITHER,
+                                   d->r->doubtful, title.text);
+}
+
+static bool revise(decision *d, size_t table, table_intent intent, vast_error *error) {
+    revision *r = d->r;
+    for (size_t t = 0; t < d->table_count; t++)
+        d->open[t] = t == table;
+    undo(d);
+    d->m.shift = (shift){0};
+    effects e = {.table = table, .verdict = match_version(&d->m)};
+    for (size_t i = 0; i < d->m.rows->count; i++) {
+        const candidate *row = &d->m.rows->items[i];
+        if (d->settled[i] || !row->bond)
+            continue;
+        e.matched++;
+        e.far += row->bond == BOND_ROW_ID && match_gap_m(&d->m, row) > MOVE_M;
+        r->doubtful += row->doubtful;
+    }
+    settle(d);
+    e.missing = d->tables[table].size - e.matched;
+    r->home = table ? table : r->home;
+    r->renumbered = e.verdict == IDS_RENUMBERED;
+    r->shift = d->m.shift;
+    r->tableless = table ? 0 : e.missing;
+    if (table && intent == TABLE_REPLACES) {
+        PUSH(r->replaced, d->w->tables.items[table - 1].key);
+        r->removed = e.missing;
+    }
+    return (!d->rest || match_rest(d, table, intent, error)) && (intent != TABLE_UNSTATED || check_effects(d, &e, error));
 }
 
 // An export that lists most of a table stands for all of it.
@@ -349,8 +365,9 @@ static bool decide(decision *d, table_intent intent, vast_error *error) {
     if (kin != SAME_TABLE && intent == TABLE_UNSTATED)
         return refuse_likeness(d, table, error);
     if (kin == UNRELATED ? !find_neighbour(d, &table) : kin < PLACED_ALIKE && has_equal(d, table))
-        return fail(error, "nothing says which table it would replace; give the file a name that only that one has in "
-                           "world.json, or give --add if it is more plants");
+        return fail(error, "nothing says which table it would replace; %s, or give --add if it is more plants",
+                    d->table_count > 1 ? "give the file that table's name, as it is in world.json"
+                                       : "import the earlier version first, so that the world remembers it");
     return revise(d, table, intent, error);
 }
 
