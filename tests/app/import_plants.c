@@ -350,6 +350,18 @@ TEST(a_vertical_crs_gives_the_unit_of_elevations) {
     free(plants.items);
 }
 
+TEST(a_cell_that_the_ground_would_stretch_too_far_is_refused) {
+    enter_scratch_folder();
+    write_raster((sample_raster){"a.tif", NULL, GDT_Float32, 4, 4, .place = {0, 10, 0, 40, 0, -10}, .sample = level});
+    assert_done(add_terrain("w", "a.tif", (terrain_options)TERRAIN_DEFAULTS));
+    write_text("ground.csv", "x,y\n10,10\n");
+    write_text("sky.csv", "x,y,elevation\n30,30,2060\n");
+    vast("import plants ground.csv w");
+    uint64_t before = folder_hash("w");
+    vast_refuses(1, "2048 m", "import plants sky.csv w");
+    assert_int_equal(folder_hash("w"), before);
+}
+
 RUN_TESTS(CASE(a_table_gives_the_same_world_however_it_was_saved),
           CASE(what_is_ambiguous_or_wrong_is_refused_with_its_line_and_cause),
           CASE(headers_give_units_and_options_give_headers),
@@ -361,4 +373,5 @@ RUN_TESTS(CASE(a_table_gives_the_same_world_however_it_was_saved),
           CASE(a_gis_may_give_each_place_as_a_point),
           CASE(rows_with_no_place_are_skipped_and_counted_and_unread_columns_are_listed),
           CASE(one_column_may_give_latitude_and_longitude), CASE(a_code_page_is_named_and_never_guessed),
-          CASE(a_gis_layer_brings_its_own_crs), CASE(a_vertical_crs_gives_the_unit_of_elevations))
+          CASE(a_gis_layer_brings_its_own_crs), CASE(a_vertical_crs_gives_the_unit_of_elevations),
+          CASE(a_cell_that_the_ground_would_stretch_too_far_is_refused))

@@ -152,7 +152,8 @@ TEST(another_survey_of_the_same_ground_name_and_numbers_is_refused) {
 TEST(a_copied_line_never_takes_the_place_of_its_original) {
     start(THREE);
     char *text = read_text_file(CELL, NULL), *line = strstr(text, ",10,10,");
-    write_printed(CELL, "%sa000000000000001,%.16s,90,90,%.*s", text, line - KEY_DIGITS, (int)strcspn(line, "\n") - 6, line + 7);
+    write_printed(CELL, "%sa000000000000001,%.16s,90,90,%.*s", text, line - KEY_DIGITS, (int)strcspn(line, "\n") - 6,
+                  line + 7);
     free(text);
     assert_refused("a.csv", THREE, "no row for 1 plant");
     assert_done(add_plants("w", "a.csv", replace));
@@ -453,4 +454,23 @@ TEST(a_great_many_stems_may_share_one_place_and_one_id) {
     assert_int_equal(plant_count(), STEMS);
 }
 
-RUN_TESTS(CASE(the_same_rows_change_nothing_in_any_order_or_under_any_name), CASE(own_ids_of_any_form_follow_their_plants_however_far), CASE(two_rows_that_trade_places_take_their_ids_along), CASE(rows_with_no_ids_are_found_by_species_and_nearness), CASE(a_corrected_file_of_a_new_name_is_an_update_only_where_that_is_plain), CASE(another_survey_with_the_same_name_or_numbers_takes_no_plant), CASE(another_survey_of_the_same_ground_name_and_numbers_is_refused), CASE(a_copied_line_never_takes_the_place_of_its_original), CASE(plants_are_removed_only_by_replace_and_only_from_their_table), CASE(renumbered_rows_keep_the_plants_of_their_places), CASE(stems_that_share_places_are_renumbered_without_a_swap), CASE(ids_that_would_move_most_plants_onto_each_other_are_refused), CASE(a_new_id_beside_a_lost_one_is_a_new_plant), CASE(a_row_between_two_plants_is_refused), CASE(a_new_plant_never_gets_the_id_of_one_that_moved_away), CASE(a_world_with_an_id_in_two_cells_is_refused), CASE(a_survey_in_two_files_keeps_the_stems_that_share_a_place), CASE(edits_in_the_world_outlast_a_row_that_has_not_changed), CASE(an_export_edits_plants_and_leaves_them_with_their_table), CASE(plants_of_version_1_keep_their_ids_when_their_survey_comes_again), CASE(keys_that_look_like_numbers_survive_a_spreadsheet), CASE(a_merge_carries_origins_between_files_of_either_version), CASE(two_branches_that_import_tables_of_one_name_keep_both), CASE(a_dense_stand_that_shifts_as_a_whole_swaps_no_stem), CASE(a_great_many_stems_may_share_one_place_and_one_id))
+RUN_TESTS(
+    CASE(the_same_rows_change_nothing_in_any_order_or_under_any_name),
+    CASE(own_ids_of_any_form_follow_their_plants_however_far), CASE(two_rows_that_trade_places_take_their_ids_along),
+    CASE(rows_with_no_ids_are_found_by_species_and_nearness),
+    CASE(a_corrected_file_of_a_new_name_is_an_update_only_where_that_is_plain),
+    CASE(another_survey_with_the_same_name_or_numbers_takes_no_plant),
+    CASE(another_survey_of_the_same_ground_name_and_numbers_is_refused),
+    CASE(a_copied_line_never_takes_the_place_of_its_original),
+    CASE(plants_are_removed_only_by_replace_and_only_from_their_table),
+    CASE(renumbered_rows_keep_the_plants_of_their_places), CASE(stems_that_share_places_are_renumbered_without_a_swap),
+    CASE(ids_that_would_move_most_plants_onto_each_other_are_refused), CASE(a_new_id_beside_a_lost_one_is_a_new_plant),
+    CASE(a_row_between_two_plants_is_refused), CASE(a_new_plant_never_gets_the_id_of_one_that_moved_away),
+    CASE(a_world_with_an_id_in_two_cells_is_refused), CASE(a_survey_in_two_files_keeps_the_stems_that_share_a_place),
+    CASE(edits_in_the_world_outlast_a_row_that_has_not_changed),
+    CASE(an_export_edits_plants_and_leaves_them_with_their_table),
+    CASE(plants_of_version_1_keep_their_ids_when_their_survey_comes_again),
+    CASE(keys_that_look_like_numbers_survive_a_spreadsheet),
+    CASE(a_merge_carries_origins_between_files_of_either_version),
+    CASE(two_branches_that_import_tables_of_one_name_keep_both),
+    CASE(a_dense_stand_that_shifts_as_a_whole_swaps_no_stem), CASE(a_great_many_stems_may_share_one_place_and_one_id))

@@ -299,7 +299,8 @@ static bool revise(decision *d, size_t table, table_intent intent, vast_error *e
         PUSH(r->replaced, d->w->tables.items[table - 1].key);
         r->removed = e.missing;
     }
-    return (!d->rest || match_rest(d, table, intent, error)) && (intent != TABLE_UNSTATED || check_effects(d, &e, error));
+    return (!d->rest || match_rest(d, table, intent, error)) &&
+           (intent != TABLE_UNSTATED || check_effects(d, &e, error));
 }
 
 // An export that lists most of a table stands for all of it.
