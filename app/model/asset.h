@@ -110,6 +110,8 @@ void asset_destroy(asset *a);
 // Reads an image's file, if that has not been done. `image` counts from 1.
 bool asset_image_content(asset *a, size_t image, byte_span *out, vast_error *error);
 
+// Refuses more than a model may have.
+bool model_within_limits(size_t meshes, size_t vertices, size_t triangles, vast_error *error);
 // Joins vertices that are the same, and drops those that are not used.
 void mesh_weld(asset_mesh *mesh);
 void mesh_destroy(asset_mesh *mesh);

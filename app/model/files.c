@@ -64,7 +64,7 @@ static bool check_size(const char *file, const char *name, vast_error *error) {
 }
 
 // Walks down from a folder that is allowed, a name at a time, so it never so much as looks outside.
-static bool walk(const model_files *files, const char *name, path *out, vast_error *error) {
+static bool walk(model_files *files, const char *name, path *out, vast_error *error) {
     path whole = made_absolute(files, name), real;
     bool foreign = (*name && name[1] == ':') || strstr(name, "://");
     const path *top = foreign ? NULL : folder_that_allows(files, whole.text);
@@ -80,7 +80,12 @@ static bool walk(const model_files *files, const char *name, path *out, vast_err
         if (!realpath(out->text, real.text) || !folder_that_allows(files, real.text))
             return fail(error, "%s is a link that leads outside the model's folder; put a copy there", name);
     }
-    return check_size(out->text, name, error);
+    struct stat status;
+    if (check_size(out->text, name, error))
+        return true;
+    if (stat(out->text, &status) == 0 && S_ISREG(status.st_mode) && status.st_size)
+        files->unusable = *error;
+    return false;
 }
 
 // glTF writes a space as %20.
@@ -147,7 +152,14 @@ bool model_files_find(model_files *files, const char *name, path *out, vast_erro
         name = inside;
     if (strlen(name) > LONGEST_NAME)
         return fail(error, "it names a file with more than %d bytes", LONGEST_NAME);
-    TRY(search(files, name, out, error));
+    vast_error earlier = files->unusable;
+    files->unusable = (vast_error){0};
+    bool found = search(files, name, out, error);
+    if (!found && *files->unusable.message)
+        *error = files->unusable;
+    else
+        files->unusable = earlier;
+    TRY(found);
     for (size_t i = 0; i < files->used.count; i++)
         if (strcmp(files->used.items[i], out->text) == 0)
             return true;

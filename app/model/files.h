@@ -11,6 +11,7 @@ typedef struct model_files {
     ARRAY(char *) used;       // Absolute. The first is the model itself.
     ARRAY(char *) under_root; // Listed when a search first needs it.
     bool listed;
+    vast_error unusable; // Why the last file that was there could not be used: it is too large, say.
 } model_files;
 
 // Starts the list with the model. `root` may be NULL.

@@ -66,33 +66,35 @@ uint8_t picture_least_alpha(const picture *p) {
     return least;
 }
 
-// A mask is its alpha if it has any, and otherwise its grey.
-static void apply_mask(picture *p, const picture *mask) {
+// The texel of `p` that lies where this one does in a picture of another size.
+static const uint8_t *texel_under(const picture *p, const picture *other, size_t x, size_t y) {
+    size_t row = y * (size_t)p->height / (size_t)other->height, column = x * (size_t)p->width / (size_t)other->width;
+    return p->pixels + 4 * (row * (size_t)p->width + column);
+}
+
+// A mask is its alpha if it has any, and otherwise its grey. The result is as fine as the finer of the two.
+static picture masked(const picture *colours, const picture *mask) {
+    picture both = picture_texels(mask) > picture_texels(colours) ? *mask : *colours;
     size_t channel = picture_least_alpha(mask) < UINT8_MAX ? 3 : 1;
-    uint8_t *texel = p->pixels;
-    for (size_t y = 0; y < (size_t)p->height; y++)
-        for (size_t x = 0; x < (size_t)p->width; x++, texel += 4) {
-            size_t row = y * (size_t)mask->height / (size_t)p->height,
-                   column = x * (size_t)mask->width / (size_t)p->width;
-            texel[3] = mask->pixels[4 * (row * (size_t)mask->width + column) + channel];
+    uint8_t *texel = both.pixels = allocate(picture_texels(&both), 4);
+    for (size_t y = 0; y < (size_t)both.height; y++)
+        for (size_t x = 0; x < (size_t)both.width; x++, texel += 4) {
+            memcpy(texel, texel_under(colours, &both, x, y), 3);
+            texel[3] = texel_under(mask, &both, x, y)[channel];
         }
+    return both;
 }
 
 bool picture_of_material(asset *a, const asset_material *material, size_t room, picture *out, vast_error *error) {
     size_t colour = material->maps[ASSET_COLOUR_MAP].image, opacity = material->maps[ASSET_OPACITY_MAP].image;
-    TRY(picture_of_image(a, colour ? colour : opacity, room, out, error));
     if (!opacity || opacity == colour)
-        return true;
-    picture mask;
-    bool ok = picture_of_image(a, opacity, room, &mask, error);
-    if (!colour)
-        memset(out->pixels, UINT8_MAX, 4 * picture_texels(out));
-    if (ok)
-        apply_mask(out, &mask);
-    else {
-        free(out->pixels);
-        out->pixels = NULL;
-    }
+        return picture_of_image(a, colour, room, out, error);
+    picture colours = {0}, mask = {0};
+    const picture white = {1, 1, (uint8_t[]){UINT8_MAX, UINT8_MAX, UINT8_MAX, UINT8_MAX}};
+    bool ok = (!colour || picture_of_image(a, colour, room, &colours, error)) &&
+              picture_of_image(a, opacity, room, &mask, error);
+    *out = ok ? masked(colour ? &colours : &white, &mask) : (picture){0};
+    free(colours.pixels);
     free(mask.pixels);
     return ok;
 }

@@ -143,10 +143,8 @@ static bool add_vertex(reading *r, const asset_mesh *mesh, uint32_t index, const
 }
 
 static bool add_mesh(reading *r, const asset_mesh *mesh, const appearance *look, vast_error *error) {
-    if (mesh->vertices.count > MOST_MODEL_VERTICES - r->m->vertices.count ||
-        mesh->indices.count / 3 > MOST_MODEL_TRIANGLES - r->m->indices.count / 3)
-        return fail(error, "it has more than the limit of %d vertices or %d triangles", MOST_MODEL_VERTICES,
-                    MOST_MODEL_TRIANGLES);
+    TRY(model_within_limits(0, r->m->vertices.count + mesh->vertices.count,
+                            (r->m->indices.count + mesh->indices.count) / 3, error));
     mat3s to_picture = look->map ? asset_map_transform(look->map) : glms_mat3_identity();
     uint32_t *numbers = allocate(mesh->vertices.count, sizeof *numbers); // In the model, from 1.
     bool ok = true;

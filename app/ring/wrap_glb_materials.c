@@ -128,10 +128,13 @@ static json_t *translated(glb *g, wrap_images *images, const asset_material *m) 
         json_object_set_new(entry, "normalTexture", plain_use_of(g, images, normals));
         json_object_set_new(json_object_get(entry, "normalTexture"), "scale", json_real(normals->strength));
     }
-    if (m->maps[ASSET_SPECULAR_MAP].image)
+    // It gives the strength, from its alpha, as well as the colour: Assimp 5.4 refuses a file that has the colour
+    // alone.
+    json_t *specular = plain_use_of(g, images, &m->maps[ASSET_SPECULAR_MAP]);
+    if (specular)
         json_object_set_new(entry, "extensions",
-                            json_pack("{s:{s:o}}", "KHR_materials_specular", "specularColorTexture",
-                                      plain_use_of(g, images, &m->maps[ASSET_SPECULAR_MAP])));
+                            json_pack("{s:{s:O, s:o}}", "KHR_materials_specular", "specularTexture", specular,
+                                      "specularColorTexture", specular));
     name_lost_maps(images->source, m, normals);
     return entry;
 }

@@ -1,6 +1,5 @@
 // The ring that `vast wrap` writes is read back through Assimp, and unbent with the C library's trigonometry.
-#include "app/support/program.h"
-#include "base/files.h"
+#include "app/support/model_files.h"
 
 #include <assimp/cimport.h>
 #include <assimp/postprocess.h>
@@ -168,6 +167,78 @@ TEST(what_cannot_be_wrapped_is_refused_and_writes_nothing) {
     assert_int_not_equal(access("ring.glb", F_OK), 0);
 }
 
+// The text of a GLB, for `json_decref`.
+static json_t *text_of_glb(const char *file) {
+    size_t size;
+    char *content = read_text_file(file, &size);
+    json_t *root = json_loadb(content + 20, size - 20, JSON_DISABLE_EOF_CHECK | JSON_REJECT_DUPLICATES, NULL);
+    free(content);
+    assert_non_null(root);
+    return root;
+}
+
+static void assert_names(const char *file, const char *names) {
+    vast("wrap %s --radius 50 -o ring.obj", file);
+    vast("wrap %s --radius 50 -o ring.glb", file);
+    path found = {0};
+    json_t *root = text_of_glb("ring.glb"), *nodes = json_object_get(root, "nodes");
+    for (size_t i = 1; i < json_array_size(nodes); i++)
+        found =
+            path_format("%so %s\n", found.text, json_string_value(json_object_get(json_array_get(nodes, i), "name")));
+    json_decref(root);
+    assert_string_equal(found.text, names);
+    assert_string_equal(run_command("grep '^[og] ' ring.obj").out, names);
+}
+
+TEST(objects_keep_their_names) {
+    card_start();
+    write_text("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\ng loose\nf 1 2 3\no main deck\nf 1 2 3\no main hatch\ng default\n"
+                        "f 1 2 3\no caf\xe9\nf 1 2 3\no stairs\ng steps\nf 1 2 3\ng rail\nf 1 2 3\n");
+    assert_names("a.obj", "o loose\no main deck\no main hatch\no caf_\no steps\no rail\n");
+    assert_near(figure(vast("wrap a.obj --radius 50 --rigid 'stairs,main d*' -o ring.glb --json"), "rigid_props"), 2,
+                0);
+    card_write("'nodes':[{'name':'Tür\\nv 1','children':[1,2]},{'mesh':0},{'name':'pane','mesh':0}]");
+    assert_names("card.gltf", "o Tür_v 1\no pane\n");
+    card_write_fbx(NULL, "", "", "", "");
+    assert_names("card.fbx", "o card\n");
+}
+
+TEST(a_gltfs_materials_and_credit_reach_the_glb_whole) {
+    card_start();
+    card_write("'asset':{'version':'2.0','copyright':'A. Maker'},'textures':[{'source':0,'sampler':0}],"
+               "'samplers':[{'name':'sharp','magFilter':9728}],'materials':[{'doubleSided':true,'occlusionTexture':"
+               "{'index':0},'extensions':{'KHR_materials_clearcoat':{'clearcoatFactor':0.25}}}]");
+    vast("wrap card.gltf --radius 50 -o ring.glb");
+    json_t *source = json_load_file("card.gltf", 0, NULL), *ring = text_of_glb("ring.glb");
+    const char *const lists[] = {"materials", "textures", "samplers"};
+    for (size_t i = 0; i < COUNT(lists); i++)
+        assert_true(json_equal(json_object_get(source, lists[i]), json_object_get(ring, lists[i])));
+    assert_string_equal(json_string_value(json_array_get(json_object_get(ring, "extensionsUsed"), 0)),
+                        "KHR_materials_clearcoat");
+    assert_string_equal(json_string_value(json_object_get(json_object_get(ring, "asset"), "copyright")), "A. Maker");
+    json_decref(source);
+    json_decref(ring);
+}
+
+TEST(tangents_are_bent_with_the_surface) {
+    card_start();
+    card_add_accessor(GLTF_FLOAT, "VEC3", 4, (float[]){0, 0, 1, 0, 0, 1, 0, 0, 1, 0, 0, 1}, 48, "");
+    card_add_accessor(GLTF_FLOAT, "VEC4", 4, (float[]){1, 0, 0, -1, 1, 0, 0, -1, 1, 0, 0, -1, 1, 0, 0, -1}, 64, "");
+    card_write(CARD_MESH("'POSITION':0,'TEXCOORD_0':1,'NORMAL':3,'TANGENT':4", "") "}]");
+    vast("wrap card.gltf --radius 3 -o ring.glb");
+    const struct aiScene *scene = read_ring("ring.glb");
+    const struct aiMesh *mesh = scene->mMeshes[0];
+    assert_non_null(mesh->mTangents);
+    for (unsigned i = 0; i < mesh->mNumVertices; i++) {
+        double angle = atan2(mesh->mVertices[i].x, -mesh->mVertices[i].y);
+        assert_near(distance_between(wide(mesh->mTangents[i]), (vast_dvec3){cos(angle), sin(angle), 0}), 0, 1e-5);
+        assert_near(distance_between(wide(mesh->mBitangents[i]), (vast_dvec3){sin(angle), -cos(angle), 0}), 0, 1e-5);
+    }
+    aiReleaseImport(scene);
+}
+
 RUN_TESTS(CASE(faces_keep_within_the_error_with_their_normals_uvs_and_materials),
           CASE(copies_close_the_ring_with_no_seam_and_props_stand_rigid),
-          CASE(a_plain_ring_has_its_sides_and_is_closed), CASE(what_cannot_be_wrapped_is_refused_and_writes_nothing))
+          CASE(a_plain_ring_has_its_sides_and_is_closed), CASE(what_cannot_be_wrapped_is_refused_and_writes_nothing),
+          CASE(objects_keep_their_names), CASE(a_gltfs_materials_and_credit_reach_the_glb_whole),
+          CASE(tangents_are_bent_with_the_surface))

@@ -13,7 +13,7 @@ typedef struct assimp_reading {
     const struct aiScene *scene;
 } assimp_reading;
 
-// Sets the scene, for `aiReleaseImport`. Assimp reads only what the asset's files allow.
+// Sets the scene, for `aiReleaseImport` even if it fails. Assimp reads only what the asset's files allow.
 bool assimp_import(assimp_reading *r, const char *file, vast_error *error);
 // Adds one for each of the scene's, and their images.
 void assimp_read_materials(assimp_reading *r);

@@ -102,13 +102,14 @@ bool assimp_import(assimp_reading *r, const char *file, vast_error *error) {
         error_set(error, "it is damaged, cut off or incomplete: %s",
                   *server.refusal.message ? server.refusal.message : aiGetErrorString());
     pthread_mutex_unlock(&lock);
-    // Assimp goes on without an OBJ's materials.
-    if (r->scene && !r->fbx && *server.refusal.message && r->a->files.used.count == 1)
+    // Assimp goes on without an OBJ's materials, which is right only if they are missing.
+    bool ok = r->scene && (!*r->a->files.unusable.message || fail(error, "%s", r->a->files.unusable.message));
+    if (ok && !r->fbx && *server.refusal.message && r->a->files.used.count == 1)
         notice("%s is read without its materials: %s", path_name(file), server.refusal.message);
     for (size_t i = 0; i < server.texts.count; i++) {
         free(server.texts.items[i].file);
         free(server.texts.items[i].text);
     }
     free(server.texts.items);
-    return r->scene;
+    return ok;
 }

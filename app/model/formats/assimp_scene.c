@@ -129,7 +129,7 @@ static bool read_mesh(scene_reading *r, const struct aiNode *node, const struct 
     size_t triangles = 0;
     for (unsigned i = 0; i < from->mNumFaces; i++)
         triangles += from->mFaces[i].mNumIndices > 2 ? from->mFaces[i].mNumIndices - 2 : 0;
-    TRY(asset_has_room(&(asset){0}, ++r->meshes, 0, 0, error) && asset_has_room(r->from->a, 1, 0, triangles, error));
+    TRY(model_within_limits(++r->meshes, 0, 0, error) && asset_has_room(r->from->a, 1, 0, triangles, error));
     if (!triangles)
         return true;
     RESERVE(mesh->vertices, from->mNumVertices);

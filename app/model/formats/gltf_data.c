@@ -216,7 +216,7 @@ static bool start_numbers(gltf *g, const json_t *accessor, size_t count, gltf_nu
     size_t width = 0;
     for (size_t i = 0; i < COUNT_OF(types); i++)
         width = text_is(accessor, "type", types[i].name) ? types[i].width : width;
-    TRY(asset_has_room(&(asset){0}, 0, width > 1 ? count : 0, count / 3, error) &&
+    TRY(model_within_limits(0, width > 1 ? count : 0, count / 3, error) &&
         gltf_spend(g, count, width * sizeof(float), error));
     free(out->values);
     *out = (gltf_numbers){allocate(count * width, sizeof(float)), count, width};

@@ -146,7 +146,7 @@ static bool add_mesh(scene_reading *r, const json_t *node, mat4s to_model, vast_
     const json_t *primitives = json_object_get(mesh, "primitives"), *skin = json_object_get(node, "skin"),
                  *weights = json_object_get(node, "weights");
     r->primitives += json_array_size(primitives);
-    TRY(asset_has_room(&(asset){0}, r->primitives, 0, 0, error));
+    TRY(model_within_limits(r->primitives, 0, 0, error));
     gltf_pose pose = {.weights = weights ? weights : json_object_get(mesh, "weights"), .to_model = to_model};
     ARRAY(asset_mesh) meshes = {0};
     bool ok = !skin || read_skin(r, skin, &pose, error);

@@ -55,11 +55,6 @@ void mesh_skin(asset_mesh *mesh, const mat4s *sums, mat4s unweighted) {
         reverse_triangles(mesh);
 }
 
-static bool fail_on_size(vast_error *error) {
-    return fail(error, "it has more than the limit of %d vertices or %d triangles", MOST_MODEL_VERTICES,
-                MOST_MODEL_TRIANGLES);
-}
-
 bool mesh_add_flat_normals(asset_mesh *mesh, vast_error *error) {
     enum { MOST_COMPARED = 8 };
     asset_mesh flat = {0};
@@ -89,7 +84,7 @@ bool mesh_add_flat_normals(asset_mesh *mesh, vast_error *error) {
     free(earlier.items);
     free(mesh->vertices.items);
     mesh->vertices = flat.vertices;
-    return mesh->vertices.count <= MOST_MODEL_VERTICES || fail_on_size(error);
+    return model_within_limits(0, mesh->vertices.count, 0, error);
 }
 
 void mesh_weld(asset_mesh *mesh) {
@@ -110,12 +105,17 @@ void mesh_destroy(asset_mesh *mesh) {
     free(mesh->indices.items);
 }
 
-bool asset_has_room(const asset *a, size_t meshes, size_t vertices, size_t triangles, vast_error *error) {
-    if (meshes > MOST_MODEL_MESHES - a->meshes.count)
+bool model_within_limits(size_t meshes, size_t vertices, size_t triangles, vast_error *error) {
+    if (meshes > MOST_MODEL_MESHES)
         return fail(error, "it has more than the limit of %d meshes", MOST_MODEL_MESHES);
-    return (vertices <= MOST_MODEL_VERTICES - a->vertex_count &&
-            triangles <= MOST_MODEL_TRIANGLES - a->triangle_count) ||
-           fail_on_size(error);
+    return (vertices <= MOST_MODEL_VERTICES && triangles <= MOST_MODEL_TRIANGLES) ||
+           fail(error, "it has more than the limit of %d vertices or %d triangles", MOST_MODEL_VERTICES,
+                MOST_MODEL_TRIANGLES);
+}
+
+bool asset_has_room(const asset *a, size_t meshes, size_t vertices, size_t triangles, vast_error *error) {
+    return model_within_limits(a->meshes.count + meshes, a->vertex_count + vertices, a->triangle_count + triangles,
+                               error);
 }
 
 static void *copy_of(const void *items, size_t count, size_t size) {
@@ -127,12 +127,13 @@ bool asset_add_mesh(asset *a, const asset_mesh *mesh, mat4s to_model, vast_error
     if (!indices)
         return true;
     TRY(asset_has_room(a, 1, vertices, indices / 3, error));
-    PUSH(a->meshes, (asset_mesh){.name = mesh->name,
-                                 .node = a->nodes.count - 1,
-                                 .material = mesh->material,
-                                 .has = mesh->has,
-                                 .vertices = {copy_of(mesh->vertices.items, vertices, sizeof(asset_vertex)), vertices},
-                                 .indices = {copy_of(mesh->indices.items, indices, sizeof(uint32_t)), indices}});
+    PUSH(a->meshes,
+         (asset_mesh){.name = mesh->name,
+                      .node = a->nodes.count - 1,
+                      .material = mesh->material,
+                      .has = mesh->has,
+                      .vertices = {copy_of(mesh->vertices.items, vertices, sizeof(asset_vertex)), vertices, vertices},
+                      .indices = {copy_of(mesh->indices.items, indices, sizeof(uint32_t)), indices, indices}});
     a->vertex_count += vertices;
     a->triangle_count += indices / 3;
     asset_mesh *placed = &a->meshes.items[a->meshes.count - 1];

@@ -47,34 +47,35 @@ size_t obj_note_index(const char *name) {
     return *name == '#' ? strtoul(name + 1, NULL, 10) : SIZE_MAX;
 }
 
+static void put_with_zeros(const char *line, FILE *out) {
+    for (const char *c = line; *c; c++) {
+        if (*line == 'v' && *c == '.' && isblank((unsigned char)c[-1]))
+            putc_unlocked('0', out);
+        putc_unlocked(*c, out);
+    }
+    putc_unlocked('\n', out);
+}
+
+// A group is held back until a face needs it, so that none is empty.
 void obj_rewrite(asset *a, FILE *in, FILE *out, obj_notes *notes) {
     line_reader lines = {.in = in};
     obj_group group = {"", "", 0};
-    bool announced = true;
+    bool new_group = false;
     for (char *line; (line = next_line(&lines, true));) {
-        bool object = starts_with_word(line, "o");
-        if (object || starts_with_word(line, "g")) {
-            const char *name = after_word(line);
-            if (object)
-                group = (obj_group){asset_keep_text(a, name), "", group.object_number + 1};
-            else if (strcmp(name, group.name) != 0)
-                group.name = asset_keep_text(a, name);
-            else
-                continue;
-            announced = false;
-            continue;
+        if (starts_with_word(line, "o")) {
+            group = (obj_group){asset_keep_text(a, after_word(line)), "", group.object_number + 1};
+            new_group = true;
+        } else if (starts_with_word(line, "g")) {
+            new_group |= strcmp(after_word(line), group.name) != 0;
+            group.name = asset_keep_text(a, after_word(line));
+        } else {
+            if (*line == 'f' && new_group) {
+                fprintf(out, "g #%zu\n", notes->groups.count);
+                PUSH(notes->groups, group);
+                new_group = false;
+            }
+            put_with_zeros(line, out);
         }
-        if (!announced && starts_with_word(line, "f")) {
-            fprintf(out, "g #%zu\n", notes->groups.count);
-            PUSH(notes->groups, group);
-            announced = true;
-        }
-        for (const char *c = line; *c; c++) {
-            if (*line == 'v' && *c == '.' && isblank((unsigned char)c[-1]))
-                putc_unlocked('0', out);
-            putc_unlocked(*c, out);
-        }
-        putc_unlocked('\n', out);
     }
     free(lines.text.items);
 }
