@@ -124,7 +124,7 @@ static void upload_billboard(look *l, const vast_model_billboard *b, int halving
     l->crown_m2 = b->crown_m2;
     l->cylinder = glms_vec4(vec3_from(b->centre), b->radius_m);
     l->views = (vec3s){{(float)b->headings, (float)b->elevations, b->half_height_m}};
-    for (int i = 0; i < 2 && b->colours.width; i++) {
+    for (int i = 0; i < 2 && b->colours.width && b->colours.pixels; i++) {
         GLuint whole = upload_texture(i ? &b->normals : &b->colours, b->colours.pixels, BILLBOARD_LEVELS);
         l->billboard[i] = drop_levels(whole, (int)b->colours.width, (int)b->colours.height, halvings);
         glTextureParameteri(l->billboard[i], GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_NEAREST);
