@@ -17,11 +17,11 @@ void look_bind_mesh(const look *l, const batch *meshes) {
 }
 
 // Texels that `cutout` cuts out become zeros, so that they do not darken the edges of smaller levels.
-static GLuint upload_texture(const vast_model_texture *texture, const uint8_t *cutout, int most_levels) {
+static GLuint upload_texture(const vast_model_texture *texture, const vast_model_texture *cutout, int most_levels) {
     size_t size = (size_t)texture->width * texture->height * 4;
     uint8_t *pixels = allocate(size, 1);
     for (size_t i = 0; i < size; i++)
-        pixels[i] = cutout && cutout[i | 3] < 128 ? 0 : i % 4 == 3 ? 255 : texture->pixels[i];
+        pixels[i] = cutout && cutout->pixels[i | 3] < 128 ? 0 : i % 4 == 3 ? 255 : texture->pixels[i];
     GLuint name = texture_create(GL_RGBA8, (int)texture->width, (int)texture->height,
                                  (int)fmin(1 + ilogb(fmax(texture->width, texture->height)), most_levels));
     glTextureSubImage2D(name, 0, 0, 0, (GLsizei)texture->width, (GLsizei)texture->height, GL_RGBA, GL_UNSIGNED_BYTE,
@@ -60,7 +60,7 @@ static look_part upload_part(const vast_model *m, size_t index, uploaded_texture
     const vast_model_texture *texture = part->texture ? &m->textures[part->texture - 1] : &white;
     uploaded_texture *skin = &uploaded[part->texture];
     if (!skin->colours) {
-        skin->colours = upload_texture(texture, texture->pixels, ALL_LEVELS);
+        skin->colours = upload_texture(texture, texture, ALL_LEVELS);
         skin->has_holes = texture_has_holes(texture);
     }
     if (normal_map && !uploaded[normal_map].normals)
@@ -124,8 +124,8 @@ static void upload_billboard(look *l, const vast_model_billboard *b, int halving
     l->crown_m2 = b->crown_m2;
     l->cylinder = glms_vec4(vec3_from(b->centre), b->radius_m);
     l->views = (vec3s){{(float)b->headings, (float)b->elevations, b->half_height_m}};
-    for (int i = 0; i < 2 && b->colours.width && b->colours.pixels; i++) {
-        GLuint whole = upload_texture(i ? &b->normals : &b->colours, b->colours.pixels, BILLBOARD_LEVELS);
+    for (int i = 0; i < 2 && b->colours.width; i++) {
+        GLuint whole = upload_texture(i ? &b->normals : &b->colours, &b->colours, BILLBOARD_LEVELS);
         l->billboard[i] = drop_levels(whole, (int)b->colours.width, (int)b->colours.height, halvings);
         glTextureParameteri(l->billboard[i], GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_NEAREST);
     }
