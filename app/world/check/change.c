@@ -5,13 +5,8 @@
 
 #include <string.h>
 
-static bool is_listed(const listing *list, const char *name) {
-    file_range range = listing_find(list, name);
-    return range.count && strcmp(list->items[range.first].name, name) == 0;
-}
-
 bool change_has(const world_change *c, const char *name) {
-    return is_listed(&c->staged.folder.listing, name);
+    return listing_has(&c->staged.folder.listing, name);
 }
 
 static bool read_back(const world *w, world_change *c, vast_error *error) {
@@ -20,7 +15,7 @@ static bool read_back(const world *w, world_change *c, vast_error *error) {
     world before = {.folder.lock = -1};
     bool ok = manifest_write(w, file.text, error) && file_read(file.text, &text, error) &&
               manifest_parse(&c->after, text.items, text.count, "world.json", NULL, error) &&
-              (!is_listed(&w->folder.listing, "world.json") || manifest_read(&before, old.text, NULL, error));
+              (!listing_has(&w->folder.listing, "world.json") || manifest_read(&before, old.text, NULL, error));
     size_t size = c->after.rules.count * sizeof *before.rules.items;
     c->new_rules =
         ok && size &&

@@ -15,9 +15,7 @@ enum { TEXT_TEST_BYTES = 8000 };
 
 // One that is a link has been reported already, and must not be followed.
 static bool is_listed(const world *w, const path *name, faults *found) {
-    const listing *list = &w->folder.listing;
-    file_range range = listing_find(list, name->text);
-    if (range.count && strcmp(list->items[range.first].name, name->text) == 0)
+    if (listing_has(&w->folder.listing, name->text))
         return true;
     faults_error(found, "%s: world.json names it, but there is no such plain file", name->text);
     return false;

@@ -95,6 +95,11 @@ file_range listing_find(const listing *list, const char *prefix) {
     return range;
 }
 
+bool listing_has(const listing *list, const char *name) {
+    return list->count &&
+           bsearch(&(listed_file){.name = (char *)name}, list->items, list->count, sizeof *list->items, by_name);
+}
+
 bool listed_file_is_current(const char *root, const listed_file *file) {
     path name = path_format("%s/%s", root, file->name);
     struct stat status;

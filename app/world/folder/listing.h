@@ -24,6 +24,7 @@ bool listing_make(listing *list, const char *root, faults *found, vast_error *er
 void listing_release(listing *list);
 // The files whose names start with `prefix`.
 file_range listing_find(const listing *list, const char *prefix);
+bool listing_has(const listing *list, const char *name);
 // Whether the file is still as it was when it was listed.
 bool listed_file_is_current(const char *root, const listed_file *file);
 // Whether a name is right in the world's folder, or within one of the folders that are listed.
