@@ -154,7 +154,7 @@ TEST(each_kind_of_layer_gives_the_same_rows) {
     enter_scratch_folder();
     assert_string_equal(features_of(UTM, TREES), TREE_ROWS);
     assert_string_equal(seen.unread, "x");
-    translate("t #1?.gpkg", (const char *[]){"-f", "GPKG", NULL});
+    translate("t #1?.gpkg", NULL);
     translate("t.shp", (const char *[]){"-nlt", "MULTIPOINT", NULL});
     uint64_t before = folder_hash(".");
     const char *const files[] = {"t.geojson", "t #1?.gpkg", "t.shp"};

@@ -51,10 +51,11 @@ static bool check_model(const world_change *c, const world_species *species, vas
 }
 
 static bool check_models(const world_change *c, vast_error *error) {
-    for (const world_species *each = c->after.species.items; each < c->after.species.items + c->after.species.count;
-         each++)
+    for (size_t i = 0; i < c->after.species.count; i++) {
+        const world_species *each = &c->after.species.items[i];
         if (*each->model && change_has(c, path_format("models/%s/%s", key_format(each->key).text, each->model).text))
             TRY(check_model(c, each, error));
+    }
     return true;
 }
 

@@ -276,8 +276,10 @@ static bool load_doubtful(survey *s, vast_error *error) {
     if (!scattered && !planted && !may_miss_the_grid(s))
         return true;
     TRY(open_ground(s, error));
-    for (const planted_cell *cell = s->cells.items; cell < s->cells.items + s->cells.count; cell++)
+    for (size_t i = 0; i < s->cells.count; i++) {
+        const planted_cell *cell = &s->cells.items[i];
         TRY(is_safe(s->w, cell, ground_under(s, &cell->key)) || relief_load_cell(&s->ground, &cell->key, error));
+    }
     vast_cell_range tiles;
     return !scattered || (vast_layout_tiles(&s->field.layout, 0, &tiles, error) == VAST_OK &&
                           relief_load_steep(&s->ground, &s->field.layout, &tiles, is_outside_area, s, error));
