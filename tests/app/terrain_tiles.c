@@ -273,7 +273,7 @@ TEST(a_folder_that_remembers_no_extents_bakes_the_same_and_gains_them_at_an_impo
     add_level("w", in_degrees("east.tif", 10, 46, steep), 0);
     uint64_t with, without;
     layout_of("w", &with);
-    const char *const imports[] = {"terrain east.tif"};
+    const char *const imports[] = {"terrain east.tif", "plants a.csv"};
     for (size_t i = 0; i < COUNT(imports); i++) {
         forget_extents();
         layout_of("w", &without);
