@@ -66,7 +66,7 @@ static bool check_size(const char *file, const char *name, vast_error *error) {
 // Walks down from a folder that is allowed, a name at a time, so it never so much as looks outside.
 static bool walk(model_files *files, const char *name, path *out, vast_error *error) {
     path whole = made_absolute(files, name), real;
-    bool foreign = (*name && name[1] == ':') || strstr(name, "://");
+    bool foreign = (*name && name[1] == ':' && (name[2] == '/' || name[2] == '\\')) || strstr(name, "://");
     const path *top = foreign ? NULL : folder_that_allows(files, whole.text);
     if (!top && within(&files->folder, whole.text) && !foreign)
         return fail(error, "%s is hidden, and so counts as outside the model's folder; give it a plain name", name);

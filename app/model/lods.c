@@ -165,7 +165,7 @@ static void add_lod(model *m, uint32_t lod, goal aim) {
         material.normal_map = lit ? material.normal_map : 0;
         size_t last = m->parts.count - 1;
         if (lit || m->parts.items[last].lod != lod || m->parts.items[last].texture != texture ||
-            memcmp(&m->materials.items[last], &material, sizeof material) != 0)
+            m->materials.items[last].wrap_u != material.wrap_u || m->materials.items[last].wrap_v != material.wrap_v)
             model_begin_part_with(m, lod, texture, material);
         solid.count = 0;
         model_thin_cards(m, part, glms_aabb_size(box), aim.share, &solid);

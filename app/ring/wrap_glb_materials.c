@@ -111,7 +111,7 @@ static json_t *translated(glb *g, wrap_images *images, const asset_material *m) 
     if (m->maps[ASSET_EMISSIVE_MAP].image && glms_vec3_eq(glow, 0))
         glow = glms_vec3_one();
     // Blender's way between the two.
-    double roughness = 1 - sqrt(glm_clamp_zo(m->shininess / 1000));
+    double roughness = 1 - sqrtf(glm_clamp_zo(m->shininess / 1000));
     path name = wrap_name(m->name, 0);
     json_t *entry =
         json_pack("{s:s, s:{s:[ffff], s:f, s:f, s:o*}, s:[fff], s:s, s:b}", "name", name.text, "pbrMetallicRoughness",

@@ -246,6 +246,7 @@ TEST(an_lfs_pointer_is_named_wherever_it_stands) {
     const char *const commands[][2] = {{"p.tif", "import terrain p.tif w"},
                                        {"p.glb", "import model p.glb w"},
                                        {"bark.png", "import model elm.obj w"},
+                                       {"elm.mtl", "import model elm.obj w"},
                                        {"p.gpkg", "import plants p.gpkg w"},
                                        {"p.csv.gz", "import stars p.csv.gz w"},
                                        {"p.png", "scatter w --species oak --per-hectare 5 --density-image p.png"},

@@ -162,6 +162,12 @@ TEST(an_obj_from_windows_finds_its_texture_and_mask_and_takes_them_along) {
     assert_near(figure(info, "species.0.height_m"), 7, 1e-5);
 }
 
+TEST(a_colon_in_a_name_is_not_taken_for_a_drive) {
+    enter_scratch_folder();
+    write_text("a:b.obj", CORNERS "f 1 2 3\n");
+    assert_near(view_of("a:b.obj").height_m, 2, 0);
+}
+
 TEST(fbx_comes_in_metres_with_y_up) {
     enter_scratch_folder();
     write_text("a.fbx",
@@ -256,5 +262,5 @@ RUN_TESTS(CASE(node_transforms_are_applied_and_a_mirror_keeps_faces_outward),
           CASE(gltf_that_cannot_be_read_is_refused_with_the_cause),
           CASE(names_give_lods_and_a_shadow_and_parts_are_not_lods),
           CASE(an_obj_from_windows_finds_its_texture_and_mask_and_takes_them_along),
-          CASE(fbx_comes_in_metres_with_y_up), CASE(a_glb_keeps_its_texture),
-          CASE(binary_fbx_is_in_centimetres_unless_it_says))
+          CASE(a_colon_in_a_name_is_not_taken_for_a_drive), CASE(fbx_comes_in_metres_with_y_up),
+          CASE(a_glb_keeps_its_texture), CASE(binary_fbx_is_in_centimetres_unless_it_says))

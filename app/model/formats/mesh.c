@@ -61,6 +61,8 @@ bool mesh_add_flat_normals(asset_mesh *mesh, vast_error *error) {
     uint32_t *latest = allocate(mesh->vertices.count, sizeof *latest); // Each vertex's last copy, from 1.
     ARRAY(uint32_t) earlier = {0};                                     // The copy before each copy.
     const asset_vertex *given = mesh->vertices.items;
+    RESERVE(flat.vertices, mesh->vertices.count);
+    RESERVE(earlier, mesh->vertices.count);
     for (size_t i = 0; i < mesh->indices.count && flat.vertices.count <= MOST_MODEL_VERTICES; i += 3) {
         uint32_t *t = mesh->indices.items + i;
         vast_dvec3 first = dvec_widen(given[t[0]].pos);

@@ -114,7 +114,8 @@ const model *model_by_route(const char *file, int route) {
         fail_msg("%s", error.message);
     for (size_t i = 0; ring && i < loaded.vertices.count; i++) {
         vast_vec3 *pos = &loaded.vertices.items[i].pos;
-        *pos = (vast_vec3){RADIUS_M * atan2(pos->x, -pos->y), RADIUS_M - hypot(pos->x, pos->y), pos->z};
+        double x = pos->x, y = pos->y;
+        *pos = (vast_vec3){RADIUS_M * atan2(x, -y), RADIUS_M - hypot(x, y), pos->z};
     }
     return &loaded;
 }
