@@ -15,6 +15,8 @@ enum { WILD_COUNT = 19, SAPLING = 0x5a9 };
 #define WILD_ID_SUM 0x69ff83bbc058f886u
 #define FELLED 0xf134da24555bee34u
 
+enum { USER_VERSION_LOW_BYTE = 63 }; // In the header of an SQLite file.
+
 static void take_sample(int version) {
     path folder = path_format(SAMPLES "%d", version);
     enter_scratch_folder();
@@ -82,8 +84,8 @@ static void assert_edited(const game *g) {
     assert_true(sapling.species == 1 && sapling.scale == 2);
 }
 
-TEST(the_folder_the_pack_and_the_save_of_version_1_open_whole) {
-    take_sample(1);
+static void assert_opens_whole(int version) {
+    take_sample(version);
     vast_quietly("check s/world");
     vast_quietly("check s/pack.vast");
     vast_quietly("check s/save.vsave");
@@ -107,6 +109,25 @@ TEST(the_folder_the_pack_and_the_save_of_version_1_open_whole) {
         assert_string_equal(item.bytes, "at the cave");
         game_stop(&g);
     }
+}
+
+TEST(the_folder_the_pack_and_the_save_of_version_1_open_whole) {
+    assert_opens_whole(1);
+}
+
+TEST(the_folder_the_pack_and_the_save_of_version_2_open_whole) {
+    assert_opens_whole(2);
+}
+
+// The folder keeps hashes of a table's own ids, so the way that they are hashed is part of its format.
+TEST(a_plant_of_version_2_is_found_by_the_id_that_its_table_gave_it) {
+    take_sample(2);
+    write_text("survey.csv", "id,x,y,species,elevation,above_ground,yaw,pitch,roll,scale\n"
+                             "T1,200,200,oak,,0,,,,\nT2,30,40,берёза,110.25,,90,5,-5,1.5\nT3,1100,1100,oak,,0,,,,\n");
+    assert_contains(vast("import plants survey.csv s/world").err, "1 changed, 0 added, 0 removed");
+    char *plants = read_text_file("s/world/cells/0_-1/plants.csv", NULL);
+    assert_contains(plants, "d5d9166ca4f4d238,5d13e88c24ad5712,200,200,");
+    free(plants);
 }
 
 // To the precision of the list, and of a plant in a patch.
@@ -133,6 +154,18 @@ TEST(a_rule_of_version_1_grows_the_plants_that_it_always_did) {
     game_stop(&g);
 }
 
+static void assert_edit_bytes(void) {
+    size_t size;
+    char *edits = read_text_file("s/edits.bin", &size);
+    game g = game_start("s/pack.vast", "new.vsave");
+    game_walk_to(&g, 1900, -1900);
+    assert_ok(vast_land_edits_decode(g.land, &home_cell, edits, size, NULL));
+    game_walk_to(&g, 128, -128);
+    assert_edited(&g);
+    game_stop(&g);
+    free(edits);
+}
+
 // A game may keep these in storage of its own, or send them to a player who has another release.
 TEST(the_bytes_of_cells_edits_and_bodies_of_version_1_are_read_whole) {
     take_sample(1);
@@ -151,13 +184,7 @@ TEST(the_bytes_of_cells_edits_and_bodies_of_version_1_are_read_whole) {
     assert_ok(vast_placed_decode(cell, size, plants, &placed, NULL));
     assert_home_plants(placed);
 
-    char *edits = read_text_file("s/edits.bin", &size);
-    game g = game_start("s/pack.vast", "new.vsave");
-    game_walk_to(&g, 1900, -1900);
-    assert_ok(vast_land_edits_decode(g.land, &home_cell, edits, size, NULL));
-    game_walk_to(&g, 128, -128);
-    assert_edited(&g);
-    game_stop(&g);
+    assert_edit_bytes();
 
     vast_body body;
     vast_fixed time;
@@ -168,8 +195,12 @@ TEST(the_bytes_of_cells_edits_and_bodies_of_version_1_are_read_whole) {
     assert_near(vast_fixed_to_double(time), 90, 0);
     free(tile);
     free(cell);
-    free(edits);
     free(packet);
+}
+
+TEST(the_bytes_of_edits_of_version_2_are_read_whole) {
+    take_sample(2);
+    assert_edit_bytes();
 }
 
 // So a new version cannot be brought in without its sample.
@@ -177,20 +208,27 @@ TEST(the_newest_sample_is_of_todays_versions_and_any_newer_is_refused) {
     _Static_assert(WORLD_VERSION == 2 && VAST_PACK_VERSION == 2 && VAST_SAVE_VERSION == 2 && VAST_CELL_VERSION == 2 &&
                        VAST_SCATTER_VERSION == 1,
                    "add a sample, and a test of it");
-    take_sample(1);
+    take_sample(2);
     change_database("s/pack.vast", "PRAGMA user_version = 3");
-    change_database("s/save.vsave", "PRAGMA user_version = 3");
+    size_t size;
+    char *save = read_text_file("s/save.vsave", &size);
+    save[USER_VERSION_LOW_BYTE] = 3;
+    write_file("s/save.vsave", save, size);
+    free(save);
     vast_refuses(1, "use a newer vast", "info s/pack.vast");
     vast_refuses(1, "use a newer vast", "check s/save.vsave");
     edit_text("s/world/world.json", "      \"version\": 1", "      \"version\": 2");
     vast_refuses(1, "use a newer vast", "info s/world");
-    edit_text("s/world/world.json", "\"version\": 1", "\"version\": 3, \"moons\": 3");
+    edit_text("s/world/world.json", "\"version\": 2", "\"version\": 3, \"moons\": 3");
     uint64_t before = folder_hash("s/world");
     vast_refuses(1, "format version 3", "scatter s/world --species oak --per-hectare 1");
     assert_int_equal(folder_hash("s/world"), before);
 }
 
 RUN_TESTS(CASE(the_folder_the_pack_and_the_save_of_version_1_open_whole),
+          CASE(the_folder_the_pack_and_the_save_of_version_2_open_whole),
+          CASE(a_plant_of_version_2_is_found_by_the_id_that_its_table_gave_it),
           CASE(a_rule_of_version_1_grows_the_plants_that_it_always_did),
           CASE(the_bytes_of_cells_edits_and_bodies_of_version_1_are_read_whole),
+          CASE(the_bytes_of_edits_of_version_2_are_read_whole),
           CASE(the_newest_sample_is_of_todays_versions_and_any_newer_is_refused))
