@@ -16,12 +16,17 @@ static id_list untouched(void) {
     return list;
 }
 
-static uint64_t placed_id(const game *g) {
+// Of the cell's placed plant that is this far from its western edge.
+static uint64_t placed_id_at(const game *g, vast_cell_key cell, float x_m) {
     vast_land_source source = {.struct_size = sizeof source};
     vast_placed placed = {0};
     vast_pack_source(g->pack, &source);
-    assert_ok(source.placed(source.user, &home_cell, &placed, NULL));
-    return placed.plants[0].id;
+    assert_ok(source.placed(source.user, &cell, &placed, NULL));
+    for (size_t i = 0; i < placed.count; i++)
+        if (fabsf(placed.plants[i].pos.x - x_m) < 0.01f)
+            return placed.plants[i].id;
+    fail_msg("no plant is at %g", x_m);
+    return 0;
 }
 
 // What stands is what a new game has, less the felled trees, and with the sapling.
@@ -39,7 +44,7 @@ static game play(uint64_t *felled) {
     vast_quietly("scatter w --species oak --per-hectare 40");
     game g = start_on_new_bake("a.save");
     id_list wild = game_standing(&g);
-    felled[0] = placed_id(&g);
+    felled[0] = placed_id_at(&g, home_cell, 10);
     felled[1] = wild.items[wild.count / 2];
     for (int i = 0; i < FELLED_COUNT; i++)
         assert_ok(vast_land_fell(g.land, &(vast_plant_id){home_cell, felled[i]}, NULL, NULL));
@@ -84,6 +89,30 @@ TEST(an_update_brings_no_felled_tree_back_and_fells_no_other) {
     game_stop(&g);
 }
 
+TEST(a_felled_tree_stays_felled_when_a_corrected_survey_moves_it_to_another_cell) {
+    make_small_world();
+    write_text("edge.csv", "x,y,species\n256.4,100,oak\n256.6,120,oak\n");
+    vast_quietly("import plants edge.csv w");
+    game g = start_on_new_bake("a.save");
+    const vast_cell_key east = {VAST_GRID_PLANTS, 0, 1, 0, -1};
+    const size_t before = game_standing(&g).count;
+    game_walk_to(&g, 250, -100);
+    const uint64_t felled = placed_id_at(&g, east, 0.4f), spared = placed_id_at(&g, east, 0.6f);
+    assert_ok(vast_land_fell(g.land, &(vast_plant_id){east, felled}, NULL, NULL));
+    assert_ok(vast_save_commit(g.save, g.land, NULL, 0, NULL));
+    game_stop(&g);
+
+    write_text("edge.csv", "x,y,species\n255.7,100,oak\n255.9,120,oak\n");
+    vast_quietly("import plants edge.csv w");
+    g = start_on_new_bake("a.save");
+    id_list now = game_standing(&g);
+    assert_int_equal(now.count, before + 1);
+    assert_true(ids_have(&now, spared) && !ids_have(&now, felled));
+    assert_ok(vast_land_edits_check(g.land, g.loader, NULL));
+    assert_int_equal(vast_land_edits_unmatched(g.land, NULL, 0), 0);
+    game_stop(&g);
+}
+
 TEST(an_edit_that_no_longer_fits_is_reported_and_kept_for_when_it_does) {
     uint64_t felled[FELLED_COUNT];
     vast_plant_id unmatched;
@@ -109,4 +138,5 @@ TEST(an_edit_that_no_longer_fits_is_reported_and_kept_for_when_it_does) {
 
 RUN_TESTS(CASE(felled_trees_stay_felled_through_unloading_and_a_restart),
           CASE(an_update_brings_no_felled_tree_back_and_fells_no_other),
+          CASE(a_felled_tree_stays_felled_when_a_corrected_survey_moves_it_to_another_cell),
           CASE(an_edit_that_no_longer_fits_is_reported_and_kept_for_when_it_does))
