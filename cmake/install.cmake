@@ -61,7 +61,7 @@ install(FILES ${PROJECT_BINARY_DIR}/vast-config.cmake ${PROJECT_BINARY_DIR}/vast
 if(VAST_BUILD_APP)
     set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME program)
     install(TARGETS vast_program)
-    install(FILES README.md TYPE DOC)
+    install(FILES README.md CHANGELOG.md TYPE DOC)
     install(DIRECTORY docs TYPE DOC)
 endif()
 if(VAST_BUILD_APP AND NOT CMAKE_CROSSCOMPILING)

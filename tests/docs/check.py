@@ -1,4 +1,4 @@
-"""Holds README.md and docs/ to the tree: their code compiles, and their links, paths and names exist.
+"""Holds the manual's pages to the tree: their code compiles, and their links, paths and names exist.
 
 usage: check.py LIBVAST CC [FLAG...]
 
@@ -137,7 +137,8 @@ def faults_of(page: Path, names: set[str], compilers: Compilers) -> Iterator[tup
 
 
 def main() -> int:
-    pages, names, faults = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], known_names(), 0
+    pages = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
+    names, faults = known_names(), 0
     with tempfile.TemporaryDirectory() as scratch:
         compilers = Compilers(Path(scratch), sys.argv[1], sys.argv[2:])
         for page in pages:
