@@ -224,6 +224,17 @@ TEST(only_the_first_files_spacing_resamples_the_world) {
     GDALClose(kept);
 }
 
+TEST(the_first_file_sets_the_spacing_again_even_if_it_does_not_say_where_it_lies) {
+    enter_scratch_folder();
+    write_text("first.raw", "abcdefghi");
+    write_text("later.raw", "abcdefghi");
+    vast("import terrain first.raw w --raw 3x3:u8 --spacing 2");
+    vast("import terrain later.raw w --raw 3x3:u8 --spacing 8 --origin 20,0");
+    assert_near(layout_of("w", NULL).spacing_m, 2, 0);
+    assert_null(strstr(vast("import terrain first.raw w --raw 3x3:u8 --spacing 1").err, "baked at"));
+    assert_near(layout_of("w", NULL).spacing_m, 1, 0);
+}
+
 static int watch_terrain(void) {
     int watcher = inotify_init1(IN_NONBLOCK);
     assert_true(inotify_add_watch(watcher, "w/terrain", IN_OPEN) >= 0);
@@ -311,6 +322,7 @@ RUN_TESTS(CASE(the_last_file_lies_on_top_in_every_order_of_mixed_grids),
           CASE(ground_that_is_made_up_between_tiles_is_counted_as_voids),
           CASE(a_missing_tile_in_degrees_is_counted_and_the_slivers_round_whole_ones_are_not),
           CASE(only_the_first_files_spacing_resamples_the_world),
+          CASE(the_first_file_sets_the_spacing_again_even_if_it_does_not_say_where_it_lies),
           CASE(an_import_opens_none_of_the_terrain_that_is_there),
           CASE(a_folder_that_remembers_no_extents_bakes_the_same_and_gains_them_at_an_import),
           CASE(a_file_that_was_changed_in_the_folder_is_measured_again), CASE(a_bad_extent_in_world_json_is_named))

@@ -211,13 +211,16 @@ static double default_spacing(const intake *in, const sampling *own) {
 
 // Only the file that fixes the grid says how finely the world is baked. `index` is of the file that this replaces.
 static void fit_spacing(world *w, const intake *in, const sampling *own, size_t index) {
-    double asked = in->tags.placed ? in->options->spacing_m : NAN, finest = fmin(own->across_m, own->along_m);
+    bool fixes_grid = index == terrain_grid_file(w);
+    // For a later file that does not say where it lies, --spacing only gives that of its own samples.
+    double asked = in->tags.placed || fixes_grid ? in->options->spacing_m : NAN,
+           finest = fmin(own->across_m, own->along_m);
     if (index == 0 && w->rasters.count <= 1) {
         w->spacing_m = default_spacing(in, own);
         free(w->terrain_crs);
         w->terrain_crs = own->projected ? memory_granted(strdup(in->tags.crs)) : NULL;
     }
-    if (index == terrain_grid_file(w) && !isnan(asked))
+    if (fixes_grid && !isnan(asked))
         w->spacing_m = asked;
     else if (isnan(asked) ? finest < 0.75 * w->spacing_m : asked != w->spacing_m)
         notice("%s keeps its samples, %.3g m apart, but the world is baked at %g m; that is set for all of it, by its "
