@@ -68,6 +68,19 @@ TEST(an_mtl_map_has_its_scale_and_offset_however_many_numbers_they_have) {
     }
 }
 
+TEST(an_mtl_maps_options_may_follow_its_name_which_may_be_in_quotes) {
+    card_start();
+    assert_int_equal(link("quarters.png", "a -s 2 b.png"), 0);
+    const char *const cases[][2] = {{"map_Kd quarters.png -s 0.5 1 1", "rrbb"},
+                                    {"map_Kd -o 1 0 quarters.png\t -bm 0.5 -clamp on", "gg.."},
+                                    {"map_Kd a -s 2 b.png", "rgb."},
+                                    {"map_Kd \"a -s 2 b.png\" -o 0.5", "gr.b"}};
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        write_obj_card(cases[i][0]);
+        assert_card("card.obj", cases[i][1]);
+    }
+}
+
 TEST(cut_outs_survive_and_what_is_solid_stays_so) {
     card_start();
     stbi_write_png("mask.png", 2, 1, 1, (uint8_t[]){0, 255}, 0);
@@ -274,6 +287,7 @@ TEST(materials_that_are_an_lfs_pointer_are_refused) {
 RUN_TESTS(CASE(a_samplers_wrap_modes_are_kept), CASE(texture_transforms_and_uv_sets_are_followed),
           CASE(an_fbx_texture_has_its_transform_and_its_uv_set),
           CASE(an_mtl_map_has_its_scale_and_offset_however_many_numbers_they_have),
+          CASE(an_mtl_maps_options_may_follow_its_name_which_may_be_in_quotes),
           CASE(cut_outs_survive_and_what_is_solid_stays_so), CASE(the_base_colour_multiplies_the_texture_and_its_alpha),
           CASE(what_alpha_hides_is_left_out_unless_it_is_all_there_is),
           CASE(vertex_colours_paint_an_fbx_only_where_it_has_no_texture), CASE(webp_textures_are_read),

@@ -86,7 +86,7 @@ static int read_numbers(char **text, float *out, int most) {
     for (; count < most; count++, *text = after_word(*text)) {
         char *end;
         double number = strtod(*text, &end);
-        if (end == *text || !isblank((unsigned char)*end) || !(fabs(number) < FLT_MAX))
+        if (end == *text || (*end && !isblank((unsigned char)*end)) || !(fabs(number) < FLT_MAX))
             break;
         out[count] = (float)number;
     }
@@ -102,32 +102,66 @@ static bool is_other_option(const char *text) {
     return false;
 }
 
-// `text` is the options and then the file's name.
-static obj_map read_map(asset *a, char *text) {
-    float scale[] = {1, 1, 1}, offset[] = {0, 0, 0}, unused[3];
-    asset_map how = {.strength = 1};
+typedef struct map_options {
+    float scale[3], offset[3];
+    asset_map how;
+} map_options;
+
+// Gives the text after them.
+static char *read_options(char *text, map_options *o) {
+    float unused[3];
     while (*text == '-') {
         char *option = text;
         text = after_word(text);
-        float *triple = starts_with_word(option, "-s") ? scale : starts_with_word(option, "-o") ? offset : unused;
+        float *triple = starts_with_word(option, "-s") ? o->scale : starts_with_word(option, "-o") ? o->offset : unused;
         if (triple != unused || starts_with_word(option, "-t"))
-            how.new_to_worlds |= read_numbers(&text, triple, 3) < 3;
+            o->how.new_to_worlds |= read_numbers(&text, triple, 3) < 3;
         else if (starts_with_word(option, "-bm"))
-            read_numbers(&text, &how.strength, 1);
+            read_numbers(&text, &o->how.strength, 1);
         else if (starts_with_word(option, "-mm"))
             read_numbers(&text, unused, 2);
         else if (starts_with_word(option, "-clamp")) {
-            how.wrap_u = how.wrap_v = starts_with_word(text, "on") ? VAST_WRAP_CLAMP : VAST_WRAP_REPEAT;
+            o->how.wrap_u = o->how.wrap_v = starts_with_word(text, "on") ? VAST_WRAP_CLAMP : VAST_WRAP_REPEAT;
             text = after_word(text);
         } else if (is_other_option(option))
             text = after_word(text);
-        else {
-            text = option; // The file's name starts with a dash.
-            break;
-        }
+        else
+            return option; // It is part of the file's name.
     }
-    map_set_upward_transform(&how, (vec2s){{scale[0], scale[1]}}, (vec2s){{offset[0], offset[1]}});
-    return (obj_map){asset_keep_text(a, text), how};
+    return text;
+}
+
+// Maya writes `bump bark.png -bm 0.5`. A name may have spaces, so it ends only where all that follows is options.
+static void cut_trailing_options(char *name, map_options *o) {
+    for (char *word = after_word(name); *word;) {
+        map_options tried = *o;
+        char *rest = read_options(word, &tried);
+        if (!*rest) {
+            *o = tried;
+            while (isblank((unsigned char)word[-1]))
+                word--;
+            *word = '\0';
+            return;
+        }
+        word = after_word(rest);
+    }
+}
+
+static char *unquoted(char *name) {
+    size_t length = strlen(name);
+    if (length < 2 || name[0] != '"' || name[length - 1] != '"')
+        return name;
+    name[length - 1] = '\0';
+    return name + 1;
+}
+
+// `text` is the file's name, with options before it or after it.
+static obj_map read_map(asset *a, char *text) {
+    map_options o = {.scale = {1, 1, 1}, .how.strength = 1};
+    char *name = read_options(text, &o);
+    cut_trailing_options(name, &o);
+    map_set_upward_transform(&o.how, (vec2s){{o.scale[0], o.scale[1]}}, (vec2s){{o.offset[0], o.offset[1]}});
+    return (obj_map){asset_keep_text(a, unquoted(name)), o.how};
 }
 
 void mtl_rewrite(asset *a, FILE *in, FILE *out, obj_notes *notes) {
