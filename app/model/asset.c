@@ -39,6 +39,19 @@ unsigned asset_map_uv_set(const asset_map *map, asset_attributes has) {
     return map->uv_set < has.uv_sets ? map->uv_set : 0;
 }
 
+bool asset_same_transform(const asset_map *a, const asset_map *b) {
+    return glms_vec2_eqv(a->scale, b->scale) && glms_vec2_eqv(a->offset, b->offset) && a->rotation == b->rotation;
+}
+
+void asset_name_misfit_opacity_maps(const asset *a) {
+    for (const asset_material *m = a->materials.items; m < a->materials.items + a->materials.count; m++) {
+        const asset_map *colour = &m->maps[ASSET_COLOUR_MAP], *opacity = &m->maps[ASSET_OPACITY_MAP];
+        if (colour->image && opacity->image && opacity->image != colour->image &&
+            (opacity->uv_set != colour->uv_set || !asset_same_transform(opacity, colour)))
+            notice("the opacity map of \"%s\" loses its own coordinates, and takes those of the colour map", m->name);
+    }
+}
+
 mat3s asset_map_transform(const asset_map *map) {
     float cosine = cosf(map->rotation), sine = sinf(map->rotation);
     return (mat3s){.raw = {{cosine * map->scale.x, -sine * map->scale.x, 0},

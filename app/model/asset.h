@@ -122,6 +122,9 @@ const asset_map *asset_main_map(const asset_material *material);
 unsigned asset_map_uv_set(const asset_map *map, asset_attributes has);
 // From a mesh's u, v and 1, to the place in the map's picture.
 mat3s asset_map_transform(const asset_map *map);
+bool asset_same_transform(const asset_map *a, const asset_map *b);
+// Warns of each that cannot be merged with its colour map as it is, since their coordinates differ.
+void asset_name_misfit_opacity_maps(const asset *a);
 
 static inline vec2s uv_transformed(mat3s transform, vec2s uv) {
     return glms_vec2(glms_mat3_mulv(transform, (vec3s){{uv.x, uv.y, 1}}));

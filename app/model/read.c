@@ -101,8 +101,7 @@ static void gather(reading *r) {
 }
 
 static bool same_coordinates(const asset_map *a, const asset_map *b, asset_attributes has) {
-    return asset_map_uv_set(a, has) == asset_map_uv_set(b, has) && glms_vec2_eqv(a->scale, b->scale) &&
-           glms_vec2_eqv(a->offset, b->offset) && a->rotation == b->rotation;
+    return asset_map_uv_set(a, has) == asset_map_uv_set(b, has) && asset_same_transform(a, b);
 }
 
 // What is all glass is drawn solid, since a pack has no glass and the model would otherwise vanish.
@@ -253,6 +252,7 @@ static bool read_asset(model *m, asset *a, bool quiet, vast_error *error) {
 }
 
 bool model_from_asset(model *m, asset *a, vast_error *error) {
+    asset_name_misfit_opacity_maps(a);
     return read_asset(m, a, false, error);
 }
 

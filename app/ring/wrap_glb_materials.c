@@ -144,6 +144,7 @@ void glb_add_materials(glb *g, asset *source) {
     if (source->gltf)
         pass_on(g, &images);
     else {
+        asset_name_misfit_opacity_maps(source);
         for (size_t i = 0; i < source->materials.count; i++)
             glb_add(g, "materials", translated(g, &images, &source->materials.items[i]));
         for (size_t i = 0; i < images.all.count; i++)

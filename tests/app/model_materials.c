@@ -150,6 +150,24 @@ TEST(vertex_colours_paint_an_fbx_only_where_it_has_no_texture) {
     assert_card("card.fbx", "bbbb");
 }
 
+TEST(vertex_colours_with_no_material_are_not_darkened) {
+    card_start();
+    write_text("scan.obj", "v 0 0 0 1 0 1\nv 2 0 0 1 0 1\nv 2 2 0 1 0 1\nf 1 2 3\n");
+    for (int route = 0; route < ROUTES; route++)
+        assert_memory_equal(model_by_route("scan.obj", route)->vertices.items->colour, ((uint8_t[]){255, 0, 255}), 3);
+}
+
+TEST(an_opacity_map_with_coordinates_of_its_own_is_named_unless_the_ring_keeps_them) {
+    card_start();
+    stbi_write_png("mask.png", 2, 1, 1, (uint8_t[]){0, 255}, 0);
+    write_obj_card("map_Kd -s 2 2 1 quarters.png\nmap_d mask.png");
+    assert_contains(vast("import model card.obj w").err, "opacity map of \"leaf\"");
+    assert_contains(vast("wrap card.obj --radius 50 -o ring.glb").err, "opacity map of \"leaf\"");
+    assert_null(strstr(vast("wrap card.obj --radius 50 -o ring.obj").err, "opacity map"));
+    write_obj_card("map_Kd -s 2 2 1 quarters.png\nmap_d -s 2 2 1 mask.png");
+    assert_null(strstr(vast("import model card.obj w").err, "opacity map"));
+}
+
 TEST(webp_textures_are_read) {
     card_start();
     uint8_t *webp;
@@ -290,7 +308,10 @@ RUN_TESTS(CASE(a_samplers_wrap_modes_are_kept), CASE(texture_transforms_and_uv_s
           CASE(an_mtl_maps_options_may_follow_its_name_which_may_be_in_quotes),
           CASE(cut_outs_survive_and_what_is_solid_stays_so), CASE(the_base_colour_multiplies_the_texture_and_its_alpha),
           CASE(what_alpha_hides_is_left_out_unless_it_is_all_there_is),
-          CASE(vertex_colours_paint_an_fbx_only_where_it_has_no_texture), CASE(webp_textures_are_read),
+          CASE(vertex_colours_paint_an_fbx_only_where_it_has_no_texture),
+          CASE(vertex_colours_with_no_material_are_not_darkened),
+          CASE(an_opacity_map_with_coordinates_of_its_own_is_named_unless_the_ring_keeps_them),
+          CASE(webp_textures_are_read),
           CASE(normal_maps_are_kept_with_their_strength_and_heights_are_not_taken_for_them),
           CASE(every_lod_has_the_wrap_modes_and_normal_map_and_the_shadow_has_the_wrap_modes),
           CASE(a_world_without_copies_of_what_the_first_release_overlooked_still_bakes),

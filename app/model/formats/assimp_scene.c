@@ -183,11 +183,18 @@ static bool add_node(scene_reading *r, const struct aiNode *node, size_t parent,
     return true;
 }
 
-// Exporters leave a grey where a texture replaces it. It is kept only for a mesh that cannot show the texture.
-static void whiten_textured_materials(asset *a) {
+// Assimp makes up a grey one for a mesh that has none.
+static bool is_made_up(const asset_material *material) {
+    return strcmp(material->name, AI_DEFAULT_MATERIAL_NAME) == 0 && glms_vec3_eq_all(material->colour);
+}
+
+// Exporters leave a grey where a texture replaces it. It is kept only for a mesh that cannot show the texture. Nor must
+// a made-up grey darken the colours of vertices.
+static void whiten_painted_materials(asset *a) {
     for (const asset_mesh *mesh = a->meshes.items; mesh < a->meshes.items + a->meshes.count; mesh++) {
         asset_material *material = &a->materials.items[mesh->material];
-        if (mesh->has.uv_sets && material->maps[ASSET_COLOUR_MAP].image)
+        if ((mesh->has.uv_sets && material->maps[ASSET_COLOUR_MAP].image) ||
+            (mesh->has.colours == COLOURS_PAINT && is_made_up(material)))
             material->colour = glms_vec3_one();
     }
 }
@@ -201,7 +208,7 @@ bool asset_read_with_assimp(asset *a, const char *file, vast_error *error) {
         const struct aiNode *root = from.scene->mRootNode;
         ok = place_nodes(&r, root, from.fbx ? fbx_to_model(from.scene) : glms_mat4_identity(), 0, error) &&
              add_node(&r, root, 0, &(size_t){0}, error);
-        whiten_textured_materials(a);
+        whiten_painted_materials(a);
     }
     aiReleaseImport(from.scene);
     json_decref(r.numbers);
