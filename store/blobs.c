@@ -93,22 +93,29 @@ static vast_result accept_row(void *user, const vasti_row *row, vast_error *erro
     return VAST_OK;
 }
 
-// Opens the file as it stands, and checks every page and every row.
+static vast_result open_to_read(vasti_blobs *blobs, const char *path, vasti_journal_use use, vast_error *error) {
+    VASTI_TRY(vasti_database_read(&blobs->database, path, use, error));
+    return vasti_blobs_start(blobs, error);
+}
+
+// Opens the file as it stands, and checks every page, every row, and that no row is missing.
 static vast_result open_if_whole(vasti_blobs *blobs, const char *path, vast_error *error) {
     sqlite3_stmt *rows;
-    VASTI_TRY(vasti_database_read(&blobs->database, path, VASTI_JOURNAL_IGNORE, error));
+    VASTI_TRY(open_to_read(blobs, path, VASTI_JOURNAL_IGNORE, error));
     VASTI_TRY(vasti_database_examine(&blobs->database, error));
     VASTI_TRY(vasti_database_prepare(&blobs->database, SELECT " ORDER BY grid, level, y, z, x", &rows, error));
     vast_result result = visit_rows(blobs, rows, accept_row, NULL, error);
     sqlite3_finalize(rows);
-    return result;
+    VASTI_TRY(result);
+    return blobs->database.format->check_rows(blobs, error);
 }
 
 // SQLite would play a journal into whatever file has its name, and someone may have put a good one there since the
-// kill. A write that was cut short leaves pages that do not fit together, so a file that is whole needs no journal.
+// kill. A write that was cut short leaves pages that do not fit together or, if it only removed rows, a description
+// that does not fit them. So a file that is whole needs no journal.
 static vast_result open_beside_journal(vasti_blobs *blobs, const char *path, vast_error *error) {
     vast_error cause;
-    vasti_database_close(&blobs->database);
+    vasti_blobs_close(blobs);
     vast_result result = open_if_whole(blobs, path, &cause);
     if (result == VAST_OK) {
         vasti_database_drop_journal(&blobs->database);
@@ -116,18 +123,17 @@ static vast_result open_beside_journal(vasti_blobs *blobs, const char *path, vas
     }
     if (result != VAST_ERR_CORRUPT && result != VAST_ERR_STALE)
         return vasti_fail(error, result, "%s", cause.message);
-    vasti_database_close(&blobs->database);
-    return vasti_database_read(&blobs->database, path, VASTI_JOURNAL_PLAY, error);
+    vasti_blobs_close(blobs);
+    return open_to_read(blobs, path, VASTI_JOURNAL_PLAY, error);
 }
 
 vast_result vasti_blobs_open(vasti_blobs *blobs, const char *path, vast_error *error) {
     vast_error cause;
-    vast_result result = vasti_database_read(&blobs->database, path, VASTI_JOURNAL_REFUSE, &cause);
-    if (result != VAST_OK && !vasti_database_met_journal(&blobs->database))
-        return vasti_fail(error, result, "%s", cause.message);
-    if (result != VAST_OK)
-        VASTI_TRY(open_beside_journal(blobs, path, error));
-    return vasti_blobs_start(blobs, error);
+    vast_result result = open_to_read(blobs, path, VASTI_JOURNAL_REFUSE, &cause);
+    if (result == VAST_OK)
+        return VAST_OK;
+    return vasti_database_met_journal(&blobs->database) ? open_beside_journal(blobs, path, error)
+                                                        : vasti_fail(error, result, "%s", cause.message);
 }
 
 vast_result vasti_blobs_recover(const vast_host *host, const vasti_format *format, const char *path,
@@ -140,12 +146,15 @@ vast_result vasti_blobs_recover(const vast_host *host, const vasti_format *forma
     return result;
 }
 
+vast_result vasti_blobs_require(vasti_blobs *blobs, const vast_cell_key *key, vasti_row *row, vast_error *error) {
+    vast_result result = vasti_blobs_find(blobs, key, row, error);
+    return result == VAST_ERR_NOT_FOUND ? damaged(blobs, "a part of it is missing", error) : result;
+}
+
 vast_result vasti_blobs_get(vasti_blobs *blobs, const vast_cell_key *key, size_t largest, vasti_bytes *out,
                             vast_error *error) {
     vasti_row row;
-    vast_result result = vasti_blobs_find(blobs, key, &row, error);
-    if (result == VAST_ERR_NOT_FOUND)
-        result = damaged(blobs, "a part of it is missing", error);
+    vast_result result = vasti_blobs_require(blobs, key, &row, error);
     if (result == VAST_OK)
         result = vasti_row_inflate(&blobs->inflater, &row, largest, out, error);
     sqlite3_reset(blobs->find);

@@ -26,6 +26,8 @@ vast_result vasti_blobs_find(vasti_blobs *blobs, const vast_cell_key *key, vasti
 typedef vast_result vasti_row_visitor(void *user, const vasti_row *row, vast_error *error);
 vast_result vasti_blobs_scan(vasti_blobs *blobs, uint32_t grid, vasti_row_visitor *visit, void *user,
                              vast_error *error);
+// Finds a row that must be there.
+vast_result vasti_blobs_require(vasti_blobs *blobs, const vast_cell_key *key, vasti_row *row, vast_error *error);
 // Finds and inflates a row that must be there.
 vast_result vasti_blobs_get(vasti_blobs *blobs, const vast_cell_key *key, size_t largest, vasti_bytes *out,
                             vast_error *error);

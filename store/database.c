@@ -184,18 +184,28 @@ void vasti_database_drop_journal(vasti_database *database) {
     files->xDelete(files, journal_path(database), 1);
 }
 
-vast_result vasti_database_write(vasti_database *database, const char *path, bool *fresh, vast_error *error) {
+static vast_result check_empty(vasti_database *database, vast_error *error) {
     sqlite3_int64 size;
+    VASTI_TRY(measure(database, &size, error));
+    return size ? vasti_fail(error, VAST_ERR_IO, "a %s is written only to a new or empty file", database->format->noun)
+                : VAST_OK;
+}
+
+vast_result vasti_database_write(vasti_database *database, const char *path, bool fresh, vast_error *error) {
     VASTI_TRY(connect(database, path, SQLITE_OPEN_READWRITE | (fresh ? SQLITE_OPEN_CREATE : 0), error));
-    if (fresh)
+    if (fresh) {
+        // Before any statement, which would play a stale journal into a file that is not ours to change.
+        VASTI_TRY(check_empty(database, error));
         VASTI_TRY(vasti_database_run(database, "PRAGMA journal_mode = OFF", error));
+    }
     VASTI_TRY(vasti_database_run(
         database, "PRAGMA page_size = 1024; PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON; BEGIN EXCLUSIVE",
         error));
-    VASTI_TRY(measure(database, &size, error));
-    if (fresh)
-        *fresh = size == 0;
-    return fresh && *fresh ? vasti_database_run(database, TABLE, error) : vet(database, error);
+    if (!fresh)
+        return vet(database, error);
+    // Another writer may have filled it before the lock was taken.
+    VASTI_TRY(check_empty(database, error));
+    return vasti_database_run(database, TABLE, error);
 }
 
 vast_result vasti_database_examine(vasti_database *database, vast_error *error) {

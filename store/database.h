@@ -7,10 +7,14 @@
 #include <sqlite3.h>
 #include <stdbool.h>
 
+struct vasti_blobs;
+
 typedef struct vasti_format {
     const char *noun; // For messages.
     int id, version;  // SQLite's application_id and user_version.
     int patience_ms;  // How long a reader waits for a writer.
+    // VAST_ERR_CORRUPT if the file lacks a row that its own description lists.
+    vast_result (*check_rows)(struct vasti_blobs *blobs, vast_error *error);
 } vasti_format;
 
 typedef struct vasti_database {
@@ -28,9 +32,9 @@ vast_result vasti_database_read(vasti_database *database, const char *path, vast
 bool vasti_database_met_journal(const vasti_database *database);
 // Removes the journal that was ignored, if it can.
 void vasti_database_drop_journal(vasti_database *database);
-// Opens it for this connection alone, in a transaction. With `fresh` the file may be missing or empty, and then gets
-// the table, and there is no journal.
-vast_result vasti_database_write(vasti_database *database, const char *path, bool *fresh, vast_error *error);
+// Opens it for this connection alone, in a transaction. With `fresh` it makes the table, with no journal, in a file
+// that is missing or empty. It refuses any other file, and leaves it alone.
+vast_result vasti_database_write(vasti_database *database, const char *path, bool fresh, vast_error *error);
 // Checks every page, the free ones too.
 vast_result vasti_database_examine(vasti_database *database, vast_error *error);
 // Marks the file as of this format, and ends the transaction on disk.

@@ -4,13 +4,49 @@
 
 #include <string.h>
 
-const vasti_format vasti_pack_format = {"pack", 0x56415354 /* "VAST" */, VAST_PACK_VERSION, 60000};
-
 vast_result vasti_pack_read_info(vasti_blobs *blobs, vasti_info_record *record, vast_error *error) {
     const vast_cell_key key = {.grid = VASTI_GRID_INFO};
     VASTI_TRY(vasti_blobs_get(blobs, &key, VAST_MAX_RECORD_BYTES, &record->bytes, error));
     return vasti_info_decode(&blobs->host, record, error);
 }
+
+static vast_result check_entry_rows(vasti_blobs *blobs, const vast_pack_entry *entry, vast_error *error) {
+    const vast_cell_key files = vasti_files_key(&entry->key);
+    vasti_row row;
+    if (entry->key.grid == VAST_GRID_MODEL || entry->plant_count)
+        VASTI_TRY(vasti_blobs_require(blobs, &entry->key, &row, error));
+    return entry->file_count ? vasti_blobs_require(blobs, &files, &row, error) : VAST_OK;
+}
+
+static vast_result note_tile(void *found, const vasti_row *row, vast_error *error) {
+    (void)row, (void)error;
+    *(bool *)found = true;
+    return VAST_OK;
+}
+
+static vast_result check_listed_rows(vasti_blobs *blobs, const vasti_info_record *record, vast_error *error) {
+    for (size_t i = 0; i < record->entry_count; i++)
+        VASTI_TRY(check_entry_rows(blobs, &record->entries[i], error));
+    // A patch removes all the tiles or none.
+    bool has_tiles = false;
+    VASTI_TRY(vasti_blobs_scan(blobs, VAST_GRID_TERRAIN, note_tile, &has_tiles, error));
+    return has_tiles || !record->layout.columns ? VAST_OK : vasti_damaged("pack", "its terrain is missing", error);
+}
+
+static vast_result check_rows(vasti_blobs *blobs, vast_error *error) {
+    vasti_info_record record = {0};
+    vast_result result = vasti_pack_read_info(blobs, &record, error);
+    if (result == VAST_OK)
+        result = check_listed_rows(blobs, &record, error);
+    vasti_info_release(&blobs->host, &record);
+    return result;
+}
+
+const vasti_format vasti_pack_format = {.noun = "pack",
+                                        .id = 0x56415354 /* "VAST" */,
+                                        .version = VAST_PACK_VERSION,
+                                        .patience_ms = 60000,
+                                        .check_rows = check_rows};
 
 static vast_result start(vast_pack *pack, const char *path, vast_error *error) {
     VASTI_TRY(vasti_blobs_open(&pack->blobs, path, error));

@@ -123,7 +123,41 @@ static vast_result read_sector(const vasti_file *file, unsigned char *sector, va
 
 enum { GRID_FIRST_HEAD = 100, LARGEST_FIRST_HEAD = 8192 };
 
-static const vasti_format first_format = {"save", VASTI_SAVE_ID, 1, 0};
+typedef struct first_head {
+    uint64_t struct_size, world_id, seal_sum;
+} first_head;
+
+static vast_result read_first_head(vasti_blobs *blobs, first_head *head, vast_error *error) {
+    vasti_bytes bytes = {0};
+    vast_result result =
+        vasti_blobs_get(blobs, &(vast_cell_key){.grid = GRID_FIRST_HEAD}, LARGEST_FIRST_HEAD, &bytes, error);
+    if (result == VAST_OK)
+        result = vasti_take_struct(&(vasti_reader){bytes.items, bytes.count, error}, head, sizeof *head);
+    VASTI_RELEASE_ARRAY(&blobs->host, bytes);
+    return result;
+}
+
+static vast_result scan_first_rows(vasti_blobs *blobs, vasti_row_visitor *visit, void *user, vast_error *error) {
+    VASTI_TRY(vasti_blobs_scan(blobs, VAST_GRID_PLANTS, visit, user, error));
+    return vasti_blobs_scan(blobs, VASTI_GRID_ITEM, visit, user, error);
+}
+
+static vast_result add_seal(void *sum, const vasti_row *row, vast_error *error) {
+    (void)error;
+    *(uint64_t *)sum += row->seal;
+    return VAST_OK;
+}
+
+static vast_result check_first_rows(vasti_blobs *blobs, vast_error *error) {
+    first_head head;
+    uint64_t sum = 0;
+    VASTI_TRY(read_first_head(blobs, &head, error));
+    VASTI_TRY(scan_first_rows(blobs, add_seal, &sum, error));
+    return sum == head.seal_sum ? VAST_OK : vasti_damaged("save", "a part of it is missing", error);
+}
+
+static const vasti_format first_format = {
+    .noun = "save", .id = VASTI_SAVE_ID, .version = 1, .check_rows = check_first_rows};
 
 static vast_result adopt_row(void *user, const vasti_row *row, vast_error *error) {
     vasti_save_file *save = user;
@@ -131,29 +165,21 @@ static vast_result adopt_row(void *user, const vasti_row *row, vast_error *error
     VASTI_TRY(vasti_save_file_reserve(save, 1, error));
     VASTI_TRY(vasti_save_row_copy(&save->host, row, 0, &copy, error));
     vasti_save_file_put(save, &copy);
-    save->head.sum += row->seal;
     return VAST_OK;
 }
 
-static vast_result read_database(vasti_save_file *save, vasti_blobs *blobs, vasti_bytes *bytes, vast_error *error) {
-    struct {
-        uint64_t struct_size, world_id, seal_sum;
-    } head;
-    VASTI_TRY(vasti_blobs_get(blobs, &(vast_cell_key){.grid = GRID_FIRST_HEAD}, LARGEST_FIRST_HEAD, bytes, error));
-    VASTI_TRY(vasti_take_struct(&(vasti_reader){bytes->items, bytes->count, error}, &head, sizeof head));
+static vast_result read_database(vasti_save_file *save, vasti_blobs *blobs, vast_error *error) {
+    first_head head;
+    VASTI_TRY(vasti_blobs_open(blobs, save->file.name, error));
+    VASTI_TRY(check_first_rows(blobs, error));
+    VASTI_TRY(read_first_head(blobs, &head, error));
     save->head = (vasti_save_head){.world_id = head.world_id};
-    VASTI_TRY(vasti_blobs_scan(blobs, VAST_GRID_PLANTS, adopt_row, save, error));
-    VASTI_TRY(vasti_blobs_scan(blobs, VASTI_GRID_ITEM, adopt_row, save, error));
-    return save->head.sum == head.seal_sum ? VAST_OK : vasti_damaged("save", "a part of it is missing", error);
+    return scan_first_rows(blobs, adopt_row, save, error);
 }
 
 static vast_result read_first_version(vasti_save_file *save, vast_error *error) {
     vasti_blobs blobs = {.host = save->host, .database.format = &first_format};
-    vasti_bytes bytes = {0};
-    vast_result result = vasti_blobs_open(&blobs, save->file.name, error);
-    if (result == VAST_OK)
-        result = read_database(save, &blobs, &bytes, error);
-    VASTI_RELEASE_ARRAY(&save->host, bytes);
+    vast_result result = read_database(save, &blobs, error);
     vasti_blobs_close(&blobs);
     return result;
 }

@@ -43,17 +43,13 @@ static vast_result adopt_entry(vast_pack_writer *writer, const vast_pack_entry *
 
 // A new file has no old state for a journal to keep, and without the info, which comes last, it is no pack.
 static vast_result start_afresh(vast_pack_writer *writer, const char *path, vast_error *error) {
-    bool fresh = true;
-    vast_result result = vasti_database_write(&writer->blobs.database, path, &fresh, error);
-    if (!fresh || result == VAST_ERR_CORRUPT)
-        return vasti_fail(error, VAST_ERR_IO, "a pack is written only to a new or empty file");
-    VASTI_TRY(result);
+    VASTI_TRY(vasti_database_write(&writer->blobs.database, path, true, error));
     return vasti_blobs_start(&writer->blobs, error);
 }
 
 static vast_result start_patch(vast_pack_writer *writer, const char *path, vast_error *error) {
     VASTI_TRY(vasti_blobs_recover(&writer->blobs.host, &vasti_pack_format, path, error));
-    VASTI_TRY(vasti_database_write(&writer->blobs.database, path, NULL, error));
+    VASTI_TRY(vasti_database_write(&writer->blobs.database, path, false, error));
     VASTI_TRY(vasti_blobs_start(&writer->blobs, error));
     // What its maker has removed must not ship in the file's free pages.
     VASTI_TRY(vasti_database_run(&writer->blobs.database, "PRAGMA secure_delete = ON", error));

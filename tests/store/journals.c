@@ -80,6 +80,60 @@ TEST(a_patch_that_is_killed_leaves_one_whole_edition_and_its_journal_spares_anot
     assert_true(step > 10);
 }
 
+enum { SMALL_CELLS = 200 };
+
+static const vast_species tree = {.struct_size = sizeof tree, .radius_m = 1};
+static const vast_pack_info one_species = {.struct_size = sizeof one_species, .species = &tree, .species_count = 1};
+
+static void make_pack_of_small_cells(const char *file) {
+    vast_pack_writer *writer;
+    assert_ok(vast_pack_writer_create(NULL, file, &writer, NULL));
+    for (int64_t x = 0; x < SMALL_CELLS; x++)
+        assert_ok(vast_pack_writer_placed(writer, &(vast_cell_key){VAST_GRID_PLANTS, .x = x},
+                                          &(vast_placed){&(vast_placement){.id = 1}, 1}, NULL));
+    assert_ok(vast_pack_writer_commit(writer, &one_species, NULL));
+    vast_pack_writer_destroy(writer);
+}
+
+static int remove_a_cell(void *key) {
+    vast_pack_writer *writer = NULL;
+    vast_result result = vast_pack_writer_patch(NULL, PACK, &writer, NULL);
+    THEN(vast_pack_writer_remove(writer, key, NULL));
+    THEN(vast_pack_writer_commit(writer, &one_species, NULL));
+    vast_pack_writer_destroy(writer);
+    return result;
+}
+
+// The pages of the row and of the list of cells are apart, so either change alone leaves a sound database.
+TEST(a_killed_patch_that_only_removes_a_cell_leaves_it_whole_or_gone) {
+    vast_cell_key key = {VAST_GRID_PLANTS, .x = 3};
+    enter_scratch_folder();
+    make_pack_of_small_cells("first.vast");
+    for (size_t step = 0, struck = true; struck; step++) {
+        vast_pack *pack;
+        (void)remove(PACK "-journal");
+        copy_whole_file("first.vast", PACK);
+        struck = run_with_mishap(MISHAP_KILL, step, remove_a_cell, &key).struck;
+        assert_ok(vast_pack_open(NULL, PACK, &pack, NULL));
+        vast_land_source source = {.struct_size = sizeof source};
+        assert_ok(vast_pack_source(pack, &source));
+        assert_ok(source.placed(source.user, &key, &(vast_placed){0}, NULL));
+        vast_pack_close(pack);
+    }
+}
+
+TEST(a_new_pack_that_is_refused_plays_no_journal_into_the_file_in_its_way) {
+    vast_pack_writer *writer;
+    enter_scratch_folder();
+    make_pack("first.vast", 1);
+    make_pack("good.vast", 7);
+    for (size_t step = 0; kill_patch(step); step++) {
+        copy_whole_file("good.vast", PACK);
+        assert_int_equal(vast_pack_writer_create(NULL, PACK, &writer, NULL), VAST_ERR_IO);
+        assert_int_equal(hash_of_file(PACK), hash_of_file("good.vast"));
+    }
+}
+
 static vast_result read_player(const vast_host *host, const char *file, bool peek, char *out) {
     vast_save *save = NULL;
     vast_file item;
@@ -136,6 +190,28 @@ TEST(a_journal_of_version_1_mends_its_own_save_and_spares_a_backup) {
         }
 }
 
+static int remove_rows_with_sqlite(void *user) {
+    (void)user;
+    change_database("a.save", "DELETE FROM blobs WHERE grid = 2");
+    return 0;
+}
+
+// As when a kill comes after a removal has been written, and before the head that tells of it.
+TEST(a_journal_of_version_1_puts_back_rows_that_its_head_still_counts) {
+    size_t journals = 0;
+    enter_scratch_folder();
+    for (size_t step = 0, struck = true; struck; step++) {
+        (void)remove("a.save-journal");
+        copy_whole_file(OLD_SAVE, "a.save");
+        struck = run_with_mishap(MISHAP_KILL, step, remove_rows_with_sqlite, NULL).struck;
+        if (access("a.save-journal", F_OK) == 0) {
+            journals++;
+            assert_ok(read_old_save(NULL));
+        }
+    }
+    assert_true(journals > 5);
+}
+
 TEST(a_save_of_version_1_that_is_cut_or_damaged_is_refused) {
     enter_scratch_folder();
     copy_whole_file(OLD_SAVE, "a.save");
@@ -175,6 +251,9 @@ TEST(the_first_commit_to_a_save_of_version_1_loses_nothing_whatever_befalls_it) 
 }
 
 RUN_TESTS(CASE(a_patch_that_is_killed_leaves_one_whole_edition_and_its_journal_spares_another_pack),
+          CASE(a_killed_patch_that_only_removes_a_cell_leaves_it_whole_or_gone),
+          CASE(a_new_pack_that_is_refused_plays_no_journal_into_the_file_in_its_way),
           CASE(a_journal_of_version_1_mends_its_own_save_and_spares_a_backup),
+          CASE(a_journal_of_version_1_puts_back_rows_that_its_head_still_counts),
           CASE(a_save_of_version_1_that_is_cut_or_damaged_is_refused),
           CASE(the_first_commit_to_a_save_of_version_1_loses_nothing_whatever_befalls_it))
