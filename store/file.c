@@ -3,7 +3,10 @@
 #include <windows.h>
 #else
 #define _POSIX_C_SOURCE 200809L // NOLINT(bugprone-reserved-identifier): POSIX has programs define it.
+#define _DARWIN_C_SOURCE        // NOLINT(bugprone-reserved-identifier): without it, the line above hides F_FULLFSYNC.
+#define _FILE_OFFSET_BITS 64    // NOLINT(bugprone-reserved-identifier): or stat fails for a large file on 32 bits.
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #endif
 
@@ -39,6 +42,89 @@ static vast_result check(int code, const char *deed, vast_error *error) {
     return vasti_fail(error, VAST_ERR_IO, "the file cannot be %s: %s", deed, cause);
 }
 
+// ---- What SQLite's layer lacks. These return its codes.
+
+#ifdef _WIN32
+
+static int rename_durably(const char *from, const char *to) {
+    int room = (int)strlen(from) + 1;
+    wchar_t *names = sqlite3_malloc(2 * room * (int)sizeof *names);
+    if (!names)
+        return SQLITE_NOMEM;
+    bool moved = MultiByteToWideChar(CP_UTF8, 0, from, -1, names, room) &&
+                 MultiByteToWideChar(CP_UTF8, 0, to, -1, names + room, room) &&
+                 MoveFileExW(names, names + room, MOVEFILE_WRITE_THROUGH);
+    sqlite3_free(names);
+    return moved ? SQLITE_OK : SQLITE_IOERR;
+}
+
+static bool is_missing(const char *name) {
+    sqlite3_vfs *system = sqlite3_vfs_find(NULL);
+    int found = 0;
+    // SQLITE_ACCESS_EXISTS takes an empty file for a missing one.
+    return system->xAccess(system, name, SQLITE_ACCESS_READ, &found) == SQLITE_OK && !found;
+}
+
+// Here SQLite leaves the links in a name.
+static int keep_path(vasti_file *file, const char *path) {
+    (void)path;
+    file->path = sqlite3_mprintf("%s", file->name);
+    return file->path ? SQLITE_OK : SQLITE_NOMEM;
+}
+
+static bool path_leads_to_name(const vasti_file *file) {
+    (void)file;
+    return true;
+}
+
+#else
+
+// Syncs the folder that holds a file. With F_FULLFSYNC that also empties the drive's cache of all that was synced
+// before.
+static int sync_folder(const char *name) {
+    char *folder = sqlite3_mprintf("%.*s", (int)(strrchr(name, '/') - name) + 1, name);
+    if (!folder)
+        return SQLITE_NOMEM;
+    int handle = open(folder, O_RDONLY | O_CLOEXEC);
+    sqlite3_free(folder);
+    // As in SQLite, a folder that cannot be opened or synced is no error: some file systems never allow it.
+    if (handle < 0)
+        return SQLITE_OK;
+#ifdef F_FULLFSYNC
+    if (fcntl(handle, F_FULLFSYNC) != 0)
+#endif
+        fsync(handle);
+    close(handle);
+    return SQLITE_OK;
+}
+
+static int rename_durably(const char *from, const char *to) {
+    return rename(from, to) == 0 ? sync_folder(to) : SQLITE_IOERR;
+}
+
+// SQLite's own test takes an empty file, or any failure to look, for a missing one.
+static bool is_missing(const char *name) {
+    return access(name, F_OK) != 0 && errno == ENOENT;
+}
+
+static int keep_path(vasti_file *file, const char *path) {
+    char folder[4096] = "";
+    if (path[0] != '/' && !getcwd(folder, sizeof folder))
+        return SQLITE_CANTOPEN;
+    file->path = sqlite3_mprintf("%s%s%s", folder, folder[0] ? "/" : "", path);
+    return file->path ? SQLITE_OK : SQLITE_NOMEM;
+}
+
+static bool path_leads_to_name(const vasti_file *file) {
+    struct stat by_path, by_name;
+    return stat(file->path, &by_path) == 0 && stat(file->name, &by_name) == 0 && by_path.st_dev == by_name.st_dev &&
+           by_path.st_ino == by_name.st_ino;
+}
+
+#endif
+
+// ---- Opening
+
 // Gives the file its name: the absolute form of `path`, and then `ending`.
 static vast_result name_file(vasti_file *file, const char *path, const char *ending, vast_error *error) {
     sqlite3_vfs *system = sqlite3_vfs_find(NULL);
@@ -70,6 +156,7 @@ static vast_result open_named(vasti_file *file, int flags, vast_error *error) {
 
 vast_result vasti_file_open(vasti_file *file, const char *path, bool writable, vast_error *error) {
     VASTI_TRY(name_file(file, path, "", error));
+    VASTI_TRY(check(keep_path(file, path), "found", error));
     return open_named(file, writable ? SQLITE_OPEN_READWRITE : SQLITE_OPEN_READONLY, error);
 }
 
@@ -83,7 +170,8 @@ static void close_handle(vasti_file *file) {
 void vasti_file_close(vasti_file *file) {
     close_handle(file);
     sqlite3_free_filename(file->name);
-    file->name = NULL;
+    sqlite3_free(file->path);
+    file->name = file->path = NULL;
 }
 
 vast_result vasti_file_lock(vasti_file *file, vast_error *error) {
@@ -101,8 +189,10 @@ vast_result vasti_file_lock(vasti_file *file, vast_error *error) {
 bool vasti_file_has_moved(const vasti_file *file) {
     int moved = 0;
     file->handle->pMethods->xFileControl(file->handle, SQLITE_FCNTL_HAS_MOVED, &moved);
-    return moved;
+    return moved || !path_leads_to_name(file);
 }
+
+// ---- Reading and writing
 
 static sqlite3_int64 on_disk(uint64_t at) {
     return (sqlite3_int64)(at < LOCKED_AT ? at : at + PIECE);
@@ -141,62 +231,22 @@ vast_result vasti_file_write(vasti_file *file, uint64_t at, const void *bytes, s
     return VAST_OK;
 }
 
-// On Apple's systems a plain fsync leaves the bytes in the drive's cache, and this flag asks for F_FULLFSYNC.
 vast_result vasti_file_sync(vasti_file *file, vast_error *error) {
-    return check(file->handle->pMethods->xSync(file->handle, SQLITE_SYNC_FULL), "written to the disk", error);
+    int code = file->handle->pMethods->xSync(file->handle, SQLITE_SYNC_FULL);
+#ifdef F_FULLFSYNC
+    // That flag asks for F_FULLFSYNC, but Apple's own build of SQLite only orders the writes. The folder stands in for
+    // the file, since closing a second descriptor of the file would drop its lock.
+    if (code == SQLITE_OK)
+        code = sync_folder(file->name);
+#endif
+    return check(code, "written to the disk", error);
 }
 
 void vasti_file_shorten(vasti_file *file, uint64_t size) {
     file->handle->pMethods->xTruncate(file->handle, on_disk(size));
 }
 
-// ---- Making a file. SQLite's layer cannot rename one.
-
-#ifdef _WIN32
-
-static int rename_durably(const char *from, const char *to) {
-    int room = (int)strlen(from) + 1;
-    wchar_t *names = sqlite3_malloc(2 * room * (int)sizeof *names);
-    if (!names)
-        return SQLITE_NOMEM;
-    bool moved = MultiByteToWideChar(CP_UTF8, 0, from, -1, names, room) &&
-                 MultiByteToWideChar(CP_UTF8, 0, to, -1, names + room, room) &&
-                 MoveFileExW(names, names + room, MOVEFILE_WRITE_THROUGH);
-    sqlite3_free(names);
-    return moved ? SQLITE_OK : SQLITE_IOERR;
-}
-
-#else
-
-static int rename_durably(const char *from, const char *to) {
-    char *folder = sqlite3_mprintf("%.*s", (int)(strrchr(to, '/') - to) + 1, to);
-    if (!folder)
-        return SQLITE_NOMEM;
-    int code = rename(from, to) == 0 ? SQLITE_OK : SQLITE_IOERR;
-    int handle = code == SQLITE_OK ? open(folder, O_RDONLY | O_CLOEXEC) : -1;
-    // As in SQLite, a folder that cannot be opened or synced is no error: some file systems never allow it.
-    if (handle >= 0) {
-        fsync(handle);
-        close(handle);
-    }
-    sqlite3_free(folder);
-    return code;
-}
-
-#endif
-
-// SQLite's own test takes an empty file for a missing one.
-static bool exists(const vasti_file *file) {
-    sqlite3_vfs *system = sqlite3_vfs_find(NULL);
-    int found = 0;
-#ifdef _WIN32
-    system->xAccess(system, file->name, SQLITE_ACCESS_READ, &found);
-#else
-    (void)system;
-    found = access(file->name, F_OK) == 0;
-#endif
-    return found;
-}
+// ---- Making a file
 
 static vast_result write_draft(vasti_file *draft, const vasti_file *target, const void *bytes, size_t size,
                                vast_error *error) {
@@ -206,6 +256,9 @@ static vast_result write_draft(vasti_file *draft, const vasti_file *target, cons
 #ifdef _WIN32
     close_handle(draft);
 #endif
+    // A sync client may have put one there while the disk was waited for.
+    if (!is_missing(target->name))
+        return VAST_OK;
     return check(rename_durably(draft->name, target->name), "put in its place", error);
 }
 
@@ -213,8 +266,8 @@ static vast_result create_by_draft(vasti_file *draft, const vasti_file *target, 
                                    vast_error *error) {
     VASTI_TRY(open_named(draft, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, error));
     VASTI_TRY(vasti_file_lock(draft, error));
-    // Another maker may have had the lock, and finished.
-    vast_result result = exists(target) ? VAST_OK : write_draft(draft, target, bytes, size, error);
+    // Another maker may have had the lock, and renamed this very file.
+    vast_result result = is_missing(target->name) ? write_draft(draft, target, bytes, size, error) : VAST_OK;
     close_handle(draft);
     sqlite3_vfs *system = sqlite3_vfs_find(NULL);
     system->xDelete(system, draft->name, 0);
@@ -224,7 +277,7 @@ static vast_result create_by_draft(vasti_file *draft, const vasti_file *target, 
 vast_result vasti_file_create(const char *path, const void *bytes, size_t size, vast_error *error) {
     vasti_file target = {0}, draft = {0};
     vast_result result = name_file(&target, path, "", error);
-    if (result == VAST_OK && !exists(&target)) {
+    if (result == VAST_OK && is_missing(target.name)) {
         result = name_file(&draft, path, ".partial", error);
         if (result == VAST_OK)
             result = create_by_draft(&draft, &target, bytes, size, error);

@@ -11,6 +11,7 @@
 typedef struct vasti_file {
     sqlite3_file *handle;
     char *name; // Absolute, with no links.
+    char *path; // What it was opened by: absolute, with its links.
 } vasti_file;
 
 vast_result vasti_file_open(vasti_file *file, const char *path, bool writable, vast_error *error);
@@ -20,7 +21,7 @@ vast_result vasti_file_create(const char *path, const void *bytes, size_t size, 
 
 // Keeps out other writers, and no reader, until it is closed.
 vast_result vasti_file_lock(vasti_file *file, vast_error *error);
-// Whether its name now names another file, or none.
+// Whether its path now names another file, or none.
 bool vasti_file_has_moved(const vasti_file *file);
 
 vast_result vasti_file_size(const vasti_file *file, uint64_t *size, vast_error *error);

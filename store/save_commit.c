@@ -120,7 +120,7 @@ static vast_result follow_name(vasti_save_file *save, vast_error *error) {
     if (!vasti_file_has_moved(&save->file))
         return check_is_ours(save, &save->file, error);
     vasti_file named = {0};
-    vast_result result = vasti_file_open(&named, save->file.name, true, error);
+    vast_result result = vasti_file_open(&named, save->file.path, true, error);
     if (result == VAST_ERR_IO)
         result = replaced(error);
     if (result == VAST_OK)

@@ -40,9 +40,9 @@ namespace Vast {
 
         /// <summary>Makes the save hold the land as it is now, with whatever was staged and the game's `items`, and returns once they
         /// are on the disk. An item replaces the one with its name, or removes it if `bytes` is NULL. `land` may be NULL, and
-        /// may go to any number of saves; one that was never restored or committed is refused by a save that has edits. After a
-        /// failure the save is as it was, and the call may be tried again. VAST_ERR_IO if a different file has been put in its
-        /// place. Threads: changes `save` and `land`.</summary>
+        /// may go to any number of saves; one that was never restored, staged or committed is refused by a save that has edits.
+        /// After a failure the save is as it was, and the call may be tried again. VAST_ERR_IO if a different file has been put
+        /// in its place. Threads: changes `save` and `land`.</summary>
         [DllImport(StoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_save_commit(vast_save* save, vast_land* land, vast_file* items, UIntPtr item_count, vast_error* error);
 

@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <sqlite3.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <vast/land/edits.h>
 #include <vast/store.h>
@@ -382,6 +383,95 @@ TEST(a_commit_reaches_a_copy_that_took_the_files_place_and_spares_any_other_file
     }
 }
 
+TEST(a_commit_goes_where_its_path_leads_now_from_the_folder_that_it_was_opened_in) {
+    game g;
+    enter_scratch_folder();
+    assert_int_equal(symlink("real.save", "link.save"), 0);
+    assert_int_equal(mkdir("elsewhere", 0777), 0);
+    assert_ok(game_start(&g, NULL, "link.save"));
+    for (uint64_t turn = 1; turn <= 2; turn++) {
+        // The second time, a copy takes the place of the link itself.
+        replace_by_rename("real.save", turn == 1 ? "real.save" : "link.save");
+        assert_ok(plant_pair(&g, turn));
+        assert_int_equal(chdir("elsewhere"), 0);
+        assert_ok(commit_turn(&g, turn));
+        assert_int_equal(chdir(".."), 0);
+    }
+    game_stop(&g);
+    assert_true(saved_turn("real.save") == 1 && saved_turn("link.save") == 2);
+}
+
+// The system's own layer, but for a sync that does something first.
+static sqlite3_vfs *plain_files;
+static sqlite3_io_methods spied_methods;
+static int (*plain_sync)(sqlite3_file *file, int flags);
+static void (*before_sync)(int flags);
+
+static int spied_sync(sqlite3_file *file, int flags) {
+    before_sync(flags);
+    return plain_sync(file, flags);
+}
+
+static int spied_open(sqlite3_vfs *files, const char *name, sqlite3_file *file, int flags, int *given) {
+    (void)files;
+    int code = plain_files->xOpen(plain_files, name, file, flags, given);
+    if (code == SQLITE_OK) {
+        spied_methods = *file->pMethods;
+        plain_sync = spied_methods.xSync;
+        spied_methods.xSync = spied_sync;
+        file->pMethods = &spied_methods;
+    }
+    return code;
+}
+
+// NULL stops it.
+static void spy_on_syncs(void (*spy)(int flags)) {
+    static sqlite3_vfs files;
+    before_sync = spy;
+    if (!spy) {
+        sqlite3_vfs_unregister(&files);
+        sqlite3_vfs_register(plain_files, 1);
+        return;
+    }
+    plain_files = sqlite3_vfs_find(NULL);
+    files = *plain_files;
+    files.zName = "spied";
+    files.xOpen = spied_open;
+    sqlite3_vfs_register(&files, 1);
+}
+
+static int full_syncs;
+
+static void count_full_sync(int flags) {
+    assert_int_equal(flags, SQLITE_SYNC_FULL);
+    full_syncs++;
+}
+
+TEST(a_commit_asks_for_a_full_sync_of_its_rows_and_then_of_its_head) {
+    enter_scratch_folder();
+    spy_on_syncs(count_full_sync);
+    vast_save *save = open_slot("a.save");
+    full_syncs = 0;
+    assert_ok(vast_save_commit(save, NULL, &(vast_file){"bag", "", 0}, 1, NULL));
+    assert_int_equal(full_syncs, 2);
+    vast_save_close(save);
+    spy_on_syncs(NULL);
+}
+
+static void deliver_a_save(int flags) {
+    (void)flags;
+    replace_by_rename("a.save", "b.save");
+}
+
+TEST(a_save_that_arrives_while_a_new_one_is_being_made_is_kept) {
+    enter_scratch_folder();
+    assert_ok(play_and_keep_what_is_confirmed(NULL));
+    spy_on_syncs(deliver_a_save);
+    uint64_t turn = saved_turn("b.save");
+    spy_on_syncs(NULL);
+    assert_int_equal(turn, TURNS);
+}
+
 static uint64_t turn_in(vast_save *save) {
     vast_file item;
     assert_ok(vast_save_get(save, "turn", &item, NULL));
@@ -414,6 +504,9 @@ RUN_TESTS(CASE(a_release_that_reads_saves_with_sqlite_finds_the_version),
           CASE(a_commit_writes_what_was_staged_and_not_what_changed_since),
           CASE(a_commit_adds_only_what_changed_and_the_file_never_grows_without_end),
           CASE(a_commit_reaches_a_copy_that_took_the_files_place_and_spares_any_other_file),
+          CASE(a_commit_goes_where_its_path_leads_now_from_the_folder_that_it_was_opened_in),
+          CASE(a_commit_asks_for_a_full_sync_of_its_rows_and_then_of_its_head),
+          CASE(a_save_that_arrives_while_a_new_one_is_being_made_is_kept),
           CASE(a_peek_holds_up_no_game_and_keeps_what_it_saw),
           CASE(a_kill_or_a_full_disk_at_any_point_loses_no_confirmed_edit),
           CASE(a_full_allocator_leaks_nothing_and_loses_nothing),

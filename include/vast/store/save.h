@@ -31,9 +31,9 @@ VAST_API uint64_t vast_save_world_id(const vast_save *save);
 VAST_API vast_result vast_save_restore(vast_save *save, vast_land *land, vast_error *error);
 /// Makes the save hold the land as it is now, with whatever was staged and the game's `items`, and returns once they
 /// are on the disk. An item replaces the one with its name, or removes it if `bytes` is NULL. `land` may be NULL, and
-/// may go to any number of saves; one that was never restored or committed is refused by a save that has edits. After a
-/// failure the save is as it was, and the call may be tried again. VAST_ERR_IO if a different file has been put in its
-/// place. Threads: changes `save` and `land`.
+/// may go to any number of saves; one that was never restored, staged or committed is refused by a save that has edits.
+/// After a failure the save is as it was, and the call may be tried again. VAST_ERR_IO if a different file has been put
+/// in its place. Threads: changes `save` and `land`.
 VAST_API vast_result vast_save_commit(vast_save *save, vast_land *land, const vast_file *items, size_t item_count,
                                       vast_error *error);
 /// Copies what `vast_save_commit` would write now, and touches no file. The next commit writes it, so that one may run
