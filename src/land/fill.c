@@ -4,7 +4,7 @@
 
 // After this long, every load that failed is due again.
 #define LONGEST_RETRY_S 32
-// Costs are guesses until cells have loaded. When a round passes the budget by this share of it, all is ranked again.
+// Costs are guesses until cells have loaded. When a round passes the budget by this share of it, it keeps no more.
 #define MOST_OVERDRAFT 0.125
 
 static vast_result load_now(vast_land *land, vast_loader *loader, const vasti_tracked *tracked, vast_error *error) {
@@ -20,6 +20,21 @@ static vast_result load_now(vast_land *land, vast_loader *loader, const vasti_tr
     return result;
 }
 
+// Learns what a cell costs without keeping it, so that the next round need not guess.
+static vast_result measure_cost(vast_land *land, vast_loader *loader, vasti_tracked *tracked, vast_error *error) {
+    vast_land_cell *cell;
+    vast_result result = vast_loader_load(loader, &tracked->key, &cell, error);
+    if (result != VAST_OK) {
+        vast_land_fail(land, &(vast_stream_task){.key = tracked->key, .ticket = tracked->ticket});
+        return result;
+    }
+    tracked->bytes = vasti_cell_cost((vasti_cell *)cell);
+    tracked->state = VASTI_CELL_ABSENT;
+    tracked->failures = 0;
+    vast_land_discard(land, cell);
+    return VAST_OK;
+}
+
 // Starts every load at once, since each update ranks every cell.
 static vast_result start_all(vast_land *land, const vast_observer *observers, size_t observer_count,
                              vast_error *error) {
@@ -31,7 +46,7 @@ static vast_result start_all(vast_land *land, const vast_observer *observers, si
     return result;
 }
 
-// Does the loads that the last update started, most urgent first. Those after a failure or an overdraft wait again.
+// Does the loads that the last update started, most urgent first. Those after a failure wait again.
 static vast_result do_new_loads(vast_land *land, vast_loader *loader, bool *any, vast_error *error) {
     const vast_streamer *streamer = land->streamer;
     vast_stream_status status = {.struct_size = sizeof status};
@@ -41,11 +56,13 @@ static vast_result do_new_loads(vast_land *land, vast_loader *loader, bool *any,
         if (streamer->tasks.items[i].kind != VAST_TASK_LOAD)
             continue;
         vasti_tracked *tracked = vasti_streamer_cell(streamer, &streamer->tasks.items[i].key);
-        if (result == VAST_OK && (room > 0 || !*any || tracked->pins)) {
+        if (result != VAST_OK) {
+            tracked->state = VASTI_CELL_ABSENT;
+        } else if (room > 0 || !*any || tracked->pins) {
             result = load_now(land, loader, tracked, error);
             room -= (double)tracked->bytes;
         } else {
-            tracked->state = VASTI_CELL_ABSENT;
+            result = measure_cost(land, loader, tracked, error);
         }
         *any = true;
     }

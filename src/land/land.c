@@ -205,6 +205,13 @@ vasti_cell *vasti_land_loaded(const vast_land *land, const vast_cell_key *key) {
     return tracked ? tracked->held : NULL;
 }
 
+uint64_t vasti_cell_cost(const vasti_cell *cell) {
+    vast_patch_info info = {.struct_size = sizeof info};
+    if (cell->patch)
+        vast_patch_describe(cell->patch, &info);
+    return cell->bytes + info.bytes;
+}
+
 vast_result vast_land_finish(vast_land *land, const vast_stream_task *load, vast_land_cell *cell, void *user,
                              vast_error *error) {
     vasti_cell *whole = (vasti_cell *)cell;
@@ -219,15 +226,12 @@ vast_result vast_land_finish(vast_land *land, const vast_stream_task *load, vast
     }
     if (cell->heights)
         VASTI_TRY(vast_terrain_add(land->terrain, &cell->key, cell->heights, user, error));
-    vast_patch_info info = {.struct_size = sizeof info};
-    if (whole->patch) {
+    if (whole->patch)
         VASTI_TRY(vast_foliage_add(land->foliage, whole->patch, user, error));
-        vast_patch_describe(whole->patch, &info);
-    }
     vasti_land_adopt_edits(land, whole);
     whole->user = user;
     tracked->held = whole;
-    return vast_streamer_finish(land->streamer, load, whole->bytes + info.bytes, user);
+    return vast_streamer_finish(land->streamer, load, vasti_cell_cost(whole), user);
 }
 
 vast_result vast_land_fail(vast_land *land, const vast_stream_task *load) {

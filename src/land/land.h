@@ -65,6 +65,9 @@ static inline vast_scatter_cell vasti_land_scatter_cell(const vast_land *land, c
 // NULL if it is not loaded.
 vasti_cell *vasti_land_loaded(const vast_land *land, const vast_cell_key *key);
 
+// What a cell counts for in the budget.
+uint64_t vasti_cell_cost(const vasti_cell *cell);
+
 // The index of the species with this key, or UINT32_MAX.
 uint32_t vasti_land_species_keyed(const vast_land *land, uint64_t key);
 

@@ -141,6 +141,29 @@ TEST(a_fill_ranks_the_cells_once_for_all_its_loads) {
     stop(l);
 }
 
+static vast_result crowd_and_move_observer(void *user, const vast_cell_key *key, vast_placed *placed,
+                                           vast_error *error) {
+    spied->pos = moved((vast_pos){0}, 1e6, 0, 0);
+    return key->x < 100 ? crowded_cell(user, key, placed, error) : VAST_OK;
+}
+
+TEST(a_fill_ranks_the_cells_once_to_learn_their_costs_however_far_they_pass_the_budget) {
+    const vast_layout layout = {.struct_size = sizeof layout, .levels = 1};
+    vast_land_desc desc = {.layout = &layout, .horizon_m = 1, .plant_radius_m = 2500};
+    vast_observer observer = {sizeof observer, .ignored_layers = 1};
+    level_land plain = start(desc, NULL);
+    assert_ok(vast_land_fill(plain.land, plain.loader, &observer, 1, NULL));
+    desc.budget_bytes = 400000;
+    level_land l = start(desc, &(vast_land_source){sizeof(vast_land_source), .placed = crowd_and_move_observer});
+    watched = l.land;
+    spied = &observer;
+    loads = 0;
+    assert_ok(vast_land_fill(l.land, l.loader, &observer, 1, NULL));
+    assert_int_equal(loads, status_of(plain).loaded);
+    stop(plain);
+    stop(l);
+}
+
 TEST(each_user_of_a_cell_that_a_fill_unloads_comes_back_with_the_next_update) {
     static char users[4096];
     size_t given = 0;
@@ -175,4 +198,5 @@ RUN_TESTS(CASE(the_ground_underfoot_is_the_last_to_give_way),
           CASE(an_observer_that_wobbles_over_a_border_of_every_level_unloads_nothing),
           CASE(a_fill_stays_near_its_budget_when_cells_cost_more_than_was_foreseen),
           CASE(a_fill_ranks_the_cells_once_for_all_its_loads),
+          CASE(a_fill_ranks_the_cells_once_to_learn_their_costs_however_far_they_pass_the_budget),
           CASE(each_user_of_a_cell_that_a_fill_unloads_comes_back_with_the_next_update))
