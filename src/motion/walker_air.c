@@ -34,9 +34,7 @@ static void glide(vasti_walk *walk, double seconds) {
 // The collider shows the end of the step, so moving surfaces are wound back to the present.
 static void feel_now(const vasti_walk *walk, vast_probe *probe) {
     vasti_feel(walk, walk->desc.radius_m / 2, probe);
-    for (vast_contact *c = probe->contacts; c < probe->contacts + probe->count; c++)
-        c->depth_m -= vasti_dot(c->velocity, c->normal) * (walk->seconds - walk->now.time);
-    // The seams of a mesh would bounce a walker who slides over them.
+    // The seams of a mesh would bounce a walker who slides over them. Only the depths as found tell which are seams.
     bool hidden[VAST_MAX_CONTACTS];
     size_t count = (size_t)probe->count;
     for (size_t i = 0; i < count; i++)
@@ -45,6 +43,8 @@ static void feel_now(const vasti_walk *walk, vast_probe *probe) {
     for (size_t i = 0; i < count; i++)
         if (!hidden[i])
             probe->contacts[probe->count++] = probe->contacts[i];
+    for (vast_contact *c = probe->contacts; c < probe->contacts + probe->count; c++)
+        c->depth_m -= vasti_dot(c->velocity, c->normal) * (walk->seconds - walk->now.time);
 }
 
 static double closing_speed(const vasti_walk *walk, const vast_contact *c) {

@@ -85,4 +85,38 @@ TEST(a_rider_stays_within_a_centimetre_however_the_host_moves_the_platform) {
                 assert_near(worst_slip(shape, host, i % 2 ? swinging : speeding_up, sizes[i / 2]), 0, 0.01);
 }
 
-RUN_TESTS(CASE(a_rider_stays_within_a_centimetre_however_the_host_moves_the_platform))
+// A deck of squares of half a metre, which moves along x.
+static void collide_mesh(void *user, vast_probe *probe) {
+    const platform *p = user;
+    for (int square = 0; square < 100; square++) {
+        vast_dvec3 c[4];
+        for (int k = 0; k < 4; k++) {
+            int column = square % 10 + k % 2 - 5, row = square / 10 + k / 2 - 5;
+            c[k] = point_on(p, column * 0.5, 0, row * 0.5, &probe->centre);
+        }
+        const vast_dvec3 halves[][3] = {{c[0], c[2], c[1]}, {c[3], c[1], c[2]}};
+        for (size_t i = 0; i < COUNT(halves); i++) {
+            vast_contact *contact = vast_probe_triangle(probe, halves[i]);
+            if (contact)
+                contact->velocity.x = p->rate[X];
+        }
+    }
+}
+
+TEST(a_jump_on_a_fast_mesh_comes_down_where_it_began) {
+    for (double speed = 5; speed <= 40; speed *= 2) {
+        platform p = {.rate[X] = speed};
+        vast_walker_desc desc = {.struct_size = sizeof desc, .collide = collide_mesh, .user = &p};
+        vast_walker walker = {.pos = moved((vast_pos){0}, 0.1, 0, 0.2), .velocity.x = speed};
+        for (int tick = 0; tick < 60; tick++) {
+            p.at[X] += speed * STEP_S;
+            const vast_walker_input input = {.jump_m_s = tick == 5 ? 3 : 0};
+            assert_ok(vast_walker_step(&walker, &desc, &input, STEP_S, NULL, NULL));
+        }
+        assert_int_equal(walker.state, VAST_WALKER_GROUNDED);
+        assert_near(distance_between(point_on(&p, 0.1, 0, 0.2, &walker.pos), (vast_dvec3){0}), 0, 0.01);
+    }
+}
+
+RUN_TESTS(CASE(a_rider_stays_within_a_centimetre_however_the_host_moves_the_platform),
+          CASE(a_jump_on_a_fast_mesh_comes_down_where_it_began))
