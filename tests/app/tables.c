@@ -232,6 +232,19 @@ TEST(a_layer_that_is_cut_off_or_lacks_a_part_is_refused) {
     assert_contains(imported("t.shp", (table_options){0}), "needs its .dbf");
 }
 
+TEST(a_feature_that_gdal_would_pass_over_is_refused) {
+    enter_scratch_folder();
+    const char *const types[] = {"\"type\": \"feature\",", ""};
+    for (size_t i = 0; i < COUNT(types); i++) {
+        const char *point = "\"properties\": {}, \"geometry\": {\"type\": \"Point\", \"coordinates\": [1, 2]}";
+        write_printed("t.geojson",
+                      "{\"type\": \"FeatureCollection\", \"about\": [{}, {}], "
+                      "\"features\": [{\"type\": \"Feature\", %s}, {%s %s}]}",
+                      point, types[i], point);
+        assert_contains(imported("t.geojson", (table_options){0}), "1 of its 2 features lack");
+    }
+}
+
 static const char *geopackage_after(const char *change) {
     sqlite3 *db;
     unlink("t.gpkg");
@@ -276,4 +289,5 @@ RUN_TESTS(CASE(text_is_utf8_or_is_in_the_encoding_that_was_named),
           CASE(every_column_that_is_not_read_is_listed), CASE(each_kind_of_layer_gives_the_same_rows),
           CASE(a_feature_has_its_own_id_and_z_and_is_named_by_its_number),
           CASE(a_shapefile_is_in_the_code_page_that_it_or_the_user_names), CASE(one_of_several_layers_must_be_chosen),
-          CASE(a_layer_that_is_cut_off_or_lacks_a_part_is_refused), CASE(a_layer_that_names_another_file_is_refused))
+          CASE(a_layer_that_is_cut_off_or_lacks_a_part_is_refused),
+          CASE(a_feature_that_gdal_would_pass_over_is_refused), CASE(a_layer_that_names_another_file_is_refused))

@@ -91,8 +91,8 @@ bool geo_layer_open(geo_layer *out, const char *file, const char *layer, bool ra
         return fail(error, "%s is not GeoJSON, a GeoPackage or a Shapefile", file);
     geo_start();
     formats[format].enable();
-    size_t ids = 0;
-    bool ok = format == GEOJSON      ? geo_screen_geojson(real.text, &ids, error)
+    geojson_counts listed = {0};
+    bool ok = format == GEOJSON      ? geo_screen_geojson(real.text, &listed, error)
               : format == GEOPACKAGE ? geo_screen_geopackage(real.text, error)
                                      : geo_screen_shapefile(real.text, error);
     TRY(ok || blame(error, "%s", file));
@@ -105,9 +105,13 @@ bool geo_layer_open(geo_layer *out, const char *file, const char *layer, bool ra
         return fail(error, "%s is damaged, cut off, or not %s%s%s", file, formats[format].name,
                     *CPLGetLastErrorMsg() ? ": " : "", CPLGetLastErrorMsg());
     TRY(choose_layer(out, file, layer, error));
+    size_t found = listed.features ? (size_t)OGR_L_GetFeatureCount(out->features, true) : 0;
+    if (found < listed.features)
+        return fail(error, "%s: %zu of its %zu features lack \"type\": \"Feature\"", file, listed.features - found,
+                    listed.features);
     if (*OGR_L_GetFIDColumn(out->features))
         out->id_name = OGR_L_GetFIDColumn(out->features);
-    else if (ids && (GIntBig)ids == OGR_L_GetFeatureCount(out->features, true))
+    else if (listed.ids && listed.ids == found)
         out->id_name = "id";
     if (format == SHAPEFILE && has_places(out->features) && !OGR_L_GetSpatialRef(out->features) && has_prj(real.text))
         return fail(error, "%s: its .prj is not a CRS; delete it, and give the CRS with --crs", file);

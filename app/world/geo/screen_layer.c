@@ -71,10 +71,11 @@ static bool screen_crs_member(FILE *in, vast_error *error) {
                              "file or an address; delete it, and give the CRS with --crs");
 }
 
-static bool skim_geojson(FILE *in, size_t *ids, vast_error *error) {
+static bool skim_geojson(FILE *in, geojson_counts *counts, vast_error *error) {
     enum { FEATURE_DEPTH = 3 }; // In the list of features, in the collection.
-    char key[8] = "";
+    char key[16] = "";
     long depth = 0;
+    bool in_features = false;
     for (int letter; (letter = getc_unlocked(in)) != EOF;) {
         // GDAL allows comments and single quotes, which could hide a member from this.
         if (letter == '/' || letter == '\'')
@@ -84,20 +85,23 @@ static bool skim_geojson(FILE *in, size_t *ids, vast_error *error) {
         depth += (letter == '{' || letter == '[') - (letter == '}' || letter == ']');
         if (letter == '{' && depth == 1 && *key)
             return fail(error, "it has more than one JSON value; put its features in one FeatureCollection");
+        counts->features += in_features && letter == '{' && depth == FEATURE_DEPTH;
         if (letter != ':')
             continue;
-        *ids += depth == FEATURE_DEPTH && strcmp(key, "id") == 0 && peek_past_spaces(in) != 'n';
+        if (depth == 1)
+            in_features = strcmp(key, "features") == 0;
+        counts->ids += in_features && depth == FEATURE_DEPTH && strcmp(key, "id") == 0 && peek_past_spaces(in) != 'n';
         if (strcasecmp(key, "crs") == 0 && peek_past_spaces(in) == '{')
             TRY(screen_crs_member(in, error));
     }
     return depth == 0 || fail(error, "it is cut off, or is not JSON");
 }
 
-bool geo_screen_geojson(const char *file, size_t *ids, vast_error *error) {
+bool geo_screen_geojson(const char *file, geojson_counts *counts, vast_error *error) {
     FILE *in = fopen(file, "rb");
     if (!in)
         return fail_on_file(error, "it cannot be read");
-    bool ok = skim_geojson(in, ids, error);
+    bool ok = skim_geojson(in, counts, error);
     fclose(in);
     return ok;
 }

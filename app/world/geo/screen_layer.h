@@ -4,8 +4,13 @@
 
 #include "base/files.h"
 
-// `ids` is how many features have a member "id", which GDAL does not tell from the numbers that it makes up.
-bool geo_screen_geojson(const char *file, size_t *ids, vast_error *error);
+// What GDAL does not tell of a GeoJSON file.
+typedef struct geojson_counts {
+    size_t features; // The objects in its list of features. GDAL passes over one whose "type" is not "Feature".
+    size_t ids;      // Those with a member "id". GDAL makes up numbers for the rest.
+} geojson_counts;
+
+bool geo_screen_geojson(const char *file, geojson_counts *counts, vast_error *error);
 bool geo_screen_geopackage(const char *file, vast_error *error);
 // The .shp, with the parts beside it.
 bool geo_screen_shapefile(const char *file, vast_error *error);
