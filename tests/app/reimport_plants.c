@@ -255,6 +255,55 @@ TEST(a_survey_in_two_files_keeps_the_stems_that_share_a_place) {
     assert_true(plant_count() == 6 && table_count() == 1 && id_at(10, 10.1) == first);
 }
 
+TEST(joined_surveys_follow_their_ids_however_far) {
+    start(NUMBERED "4,70,70\n5,90,20\n");
+    assert_done(import("b.csv", "id,x,y\n6,200,200\n7,220,200\n8,240,210\n", usual));
+    uint64_t near = id_at(200, 200), far = id_at(240, 210);
+    assert_refused("whole.csv", NUMBERED "4,70,70\n5,90,20\n6,203,200\n7,220,196\n8,240,240\n", "the earlier b.csv");
+    assert_done(add_plants("w", "whole.csv", replace));
+    assert_true(plant_count() == 8 && table_count() == 1 && id_at(203, 200) == near && id_at(240, 240) == far);
+}
+
+// Forty trees at least 7 m apart, on no grid.
+static void write_survey(const char *file, bool ids, const char *species, double east_m, double scatter_m) {
+    FILE *out = fopen(file, "w");
+    fprintf(out, "%s,x,y,species\n", ids ? "id" : "note");
+    for (int i = 0; i < 40; i++)
+        fprintf(out, "%d,%g,%d,%s%d\n", i, i * 7 + east_m + i % 3 * scatter_m, i * i * 13 % 97, species, i % 2);
+    fclose(out);
+}
+
+TEST(a_survey_whose_species_were_renamed_as_it_was_corrected_is_not_doubled) {
+    const struct {
+        bool ids;
+        double east_m, scatter_m;
+    } corrections[] = {{true, 12, 0}, {false, 12, 0}, {false, 0.5, 0.5}};
+    for (size_t i = 0; i < COUNT(corrections); i++) {
+        enter_scratch_folder();
+        write_survey("a.csv", corrections[i].ids, "code", 0, 0);
+        assert_done(add_plants("w", "a.csv", usual));
+        uint64_t id = id_at(21, 20);
+        write_survey("b.csv", corrections[i].ids, "Latin", corrections[i].east_m, corrections[i].scatter_m);
+        assert_contains(add_plants("w", "b.csv", usual), "40 of its rows stand at or near those of the earlier a.csv");
+        assert_done(add_plants("w", "b.csv", replace));
+        assert_true(plant_count() == 40 && id_at(21 + corrections[i].east_m, 20) == id);
+    }
+}
+
+TEST(another_species_of_the_same_wood_is_added) {
+    enter_scratch_folder();
+    const char *const files[] = {"oak.csv", "ash.csv"};
+    for (size_t i = 0; i < COUNT(files); i++) {
+        FILE *out = fopen(files[i], "w");
+        fputs("x,y,species\n", out);
+        for (int row = 0; row < 1000; row++)
+            fprintf(out, "%.3f,%.3f,%.3s\n", random_between(0, 100), random_between(0, 100), files[i]);
+        fclose(out);
+        assert_done(add_plants("w", files[i], usual));
+    }
+    assert_true(plant_count() == 2000 && table_count() == 2);
+}
+
 TEST(edits_in_the_world_outlast_a_row_that_has_not_changed) {
     start(THREE);
     edit_text(CELL, ",10,10,", ",100,100,");
@@ -467,7 +516,9 @@ RUN_TESTS(
     CASE(ids_that_would_move_most_plants_onto_each_other_are_refused), CASE(a_new_id_beside_a_lost_one_is_a_new_plant),
     CASE(a_row_between_two_plants_is_refused), CASE(a_new_plant_never_gets_the_id_of_one_that_moved_away),
     CASE(a_world_with_an_id_in_two_cells_is_refused), CASE(a_survey_in_two_files_keeps_the_stems_that_share_a_place),
-    CASE(edits_in_the_world_outlast_a_row_that_has_not_changed),
+    CASE(joined_surveys_follow_their_ids_however_far),
+    CASE(a_survey_whose_species_were_renamed_as_it_was_corrected_is_not_doubled),
+    CASE(another_species_of_the_same_wood_is_added), CASE(edits_in_the_world_outlast_a_row_that_has_not_changed),
     CASE(an_export_edits_plants_and_leaves_them_with_their_table),
     CASE(plants_of_version_1_keep_their_ids_when_their_survey_comes_again),
     CASE(keys_that_look_like_numbers_survive_a_spreadsheet),

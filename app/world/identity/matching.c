@@ -291,7 +291,7 @@ static void match_with_and_without_shift(matcher *m, kd_tree *tree, double reach
 
 // Only the very same spot counts for more than a row's species.
 void match_by_place(matcher *m, double reach_m) {
-    kd_tree tree = tree_of_plants(m, false);
+    kd_tree tree = tree_of_plants(m, m->any_species);
     if (tree.order.count) {
         m->shift = shift_find(&tree, m->rows);
         match_with_and_without_shift(m, &tree, SAME_PLACE_M);

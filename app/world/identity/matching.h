@@ -16,6 +16,7 @@
 typedef struct matcher {
     candidate_list *rows, *plants;
     const bool *open; // For each `candidate.table`, whether its plants take part.
+    bool any_species; // Rows are matched by their places alone, since the species may have been renamed.
     shift shift;      // As `match_by_place` last found it.
 } matcher;
 

@@ -15,6 +15,7 @@ typedef struct likeness {
     size_t close;    // Within CLOSE_M.
     size_t paired;   // Within MOVE_M, or anywhere with the own id and the species of one of its plants.
     size_t numbered; // Of the last, those that only the id pairs.
+    size_t tagged;   // Rows within MOVE_M of a plant with their own id and their species. They count as close.
 } likeness;
 
 // From the least to the most likely to be an earlier version.
@@ -53,7 +54,9 @@ static void count_row(decision *d, const candidate *row, const candidate *plant)
     likeness *t = &d->tables[plant->table];
     double apart_m = candidates_apart_m(row, plant);
     bool unchanged = row->bond == BOND_VALUES || row->bond == BOND_BIRTH, by_id = row->bond == BOND_ROW_ID;
-    bool close = unchanged || match_gap_m(&d->m, row) <= CLOSE_M, alike = row->species == plant->species, sure;
+    bool alike = row->species == plant->species, sure;
+    bool tagged = alike && row->row_id && row->row_id == plant->row_id && match_gap_m(&d->m, row) <= MOVE_M;
+    bool close = unchanged || tagged || match_gap_m(&d->m, row) <= CLOSE_M;
     if (t->namesake)
         sure = unchanged || apart_m <= (by_id || close ? MOVE_M : 0);
     else
@@ -64,6 +67,7 @@ static void count_row(decision *d, const candidate *row, const candidate *plant)
     t->close += sure || close;
     t->paired += sure || close || alike;
     t->numbered += by_id && alike && !sure && !close;
+    t->tagged += tagged;
 }
 
 static void count_rows(decision *d) {
@@ -144,6 +148,31 @@ static size_t find_earlier(decision *d) {
     return likeliest(d);
 }
 
+static bool are_nearly_equal(size_t a, size_t b) {
+    return 10 * a >= 9 * b && 10 * b >= 9 * a;
+}
+
+// A survey whose species were all renamed, as from codes to Latin, finds its plants only if species are ignored. That
+// also pairs two surveys of one wood, so it counts only where nearly every row and every plant has a partner.
+static size_t find_renamed(decision *d, size_t likeliest_so_far) {
+    enum { LEAST_ROWS = 6 };
+    bool possible = false;
+    for (size_t t = 0; t < d->table_count; t++)
+        possible |= are_nearly_equal(d->rest, d->tables[t].size);
+    if (!possible || d->rest < LEAST_ROWS)
+        return likeliest_so_far;
+    for (size_t t = 0; t < d->table_count; t++)
+        d->open[t] &= are_nearly_equal(d->rest, d->tables[t].size);
+    d->m.any_species = true;
+    compare(d);
+    size_t table = likeliest(d);
+    const likeness *t = &d->tables[table];
+    if (are_nearly_equal(t->close, d->rest) && are_nearly_equal(t->close, t->size))
+        return table;
+    d->m.any_species = false;
+    return find_earlier(d);
+}
+
 static path title_of(const decision *d, size_t table) {
     return table ? path_format("the earlier %s", d->w->tables.items[table - 1].name)
                  : path_format("the plants that remember no table");
@@ -218,6 +247,10 @@ static void add_all(decision *d) {
     }
 }
 
+static bool keeps_its_ids(const likeness *t) {
+    return 2 * t->tagged > t->size + t->listed;
+}
+
 // The rows that are left may be plants of other tables, as when two surveys have been joined. Unchanged ones stay with
 // their tables. With --replace, a table that is mostly among the rest gives its plants up to this one.
 static bool match_rest(decision *d, size_t earlier, table_intent intent, vast_error *error) {
@@ -238,9 +271,16 @@ static bool match_rest(decision *d, size_t earlier, table_intent intent, vast_er
             continue;
         if ((row->bond == BOND_VALUES || row->bond == BOND_BIRTH) && !row_ids_differ(row, plant))
             share(d, row);
-        else if (!d->open[plant->table] || match_gap_m(&d->m, row) > CLOSE_M)
+        else if (!d->open[plant->table] || keeps_its_ids(&d->tables[plant->table]) || match_gap_m(&d->m, row) > CLOSE_M)
             match_undo(&d->m, row);
     }
+    // Where most of a table's ids have come along, the rest count too, however far their plants have moved.
+    bool numbered = false;
+    for (size_t t = 0; t < d->table_count; t++)
+        numbered |= d->open[t] &= keeps_its_ids(&d->tables[t]);
+    d->m.shift = (shift){0};
+    if (numbered)
+        match_version(&d->m);
     settle(d);
     return true;
 }
@@ -281,6 +321,7 @@ static bool revise(decision *d, size_t table, table_intent intent, vast_error *e
     undo(d);
     d->m.shift = (shift){0};
     effects e = {.table = table, .verdict = match_version(&d->m)};
+    d->m.any_species = false;
     for (size_t i = 0; i < d->m.rows->count; i++) {
         const candidate *row = &d->m.rows->items[i];
         if (d->settled[i] || !row->bond)
@@ -352,6 +393,8 @@ static bool decide(decision *d, table_intent intent, vast_error *error) {
     if (!d->rest)
         return extend_export(d, intent, error);
     size_t table = find_earlier(d);
+    if (intent != TABLE_ADDS && rank_of(d, table) < PLACED_ALIKE)
+        table = find_renamed(d, table);
     kinship kin = kinship_of(d, table);
     if (intent == TABLE_ADDS && !repeats_tableless(d)) {
         add_all(d);
