@@ -447,6 +447,30 @@ TEST(two_branches_that_import_tables_of_one_name_keep_both) {
     assert_int_equal(folder_hash("w"), before);
 }
 
+TEST(two_branches_that_import_versions_of_one_survey_conflict_over_its_corrected_trees) {
+    const char *const versions[][2] = {
+        {"id,x,y\n1,100,100\n2,120,100\n3,140,150\n", "id,x,y\n1,100,100\n2,117,100\n4,141,150\n"},
+        {"x,y\n100,100\n120,100\n140,150\n", "x,y\n100,100\n120.1,100\n141,150\n"}};
+    for (size_t i = 0; i < COUNT(versions); i++) {
+        start(THREE);
+        copy_folder("w", "base");
+        assert_done(import("b.csv", versions[i][1], usual));
+        copy_folder("w", "theirs");
+        folder_remove("w");
+        copy_folder("base", "w");
+        assert_done(import("b.csv", versions[i][0], usual));
+        vast("merge base/world.json w/world.json theirs/world.json");
+        vast_refuses(1, "one thing: 1", "merge base/cells/0_-1/plants.csv " CELL " theirs/cells/0_-1/plants.csv");
+        char *text = read_text_file(CELL, NULL), *ours = strstr(text, "<<<<<<<"), *theirs = strstr(text, "=======");
+        assert_true(ours && theirs);
+        assert_contains(theirs, i ? ",120.1,100," : ",117,100,");
+        write_printed(CELL, "%.*s%.*s%s", (int)(ours - text), text, (int)(theirs - strchr(ours, '\n')) - 1,
+                      strchr(ours, '\n') + 1, strchr(strstr(theirs, ">>>>>>>"), '\n') + 1);
+        free(text);
+        assert_true(plant_count() == 7 && id_at(120, 100));
+    }
+}
+
 // The scale tells which row a plant came from. Each twentieth place has four stems.
 static void write_stand(size_t count, double east_m, double north_m) {
     FILE *out = fopen("a.csv", "w");
@@ -524,4 +548,5 @@ RUN_TESTS(
     CASE(keys_that_look_like_numbers_survive_a_spreadsheet),
     CASE(a_merge_carries_origins_between_files_of_either_version),
     CASE(two_branches_that_import_tables_of_one_name_keep_both),
+    CASE(two_branches_that_import_versions_of_one_survey_conflict_over_its_corrected_trees),
     CASE(a_dense_stand_that_shifts_as_a_whole_swaps_no_stem), CASE(a_great_many_stems_may_share_one_place_and_one_id))

@@ -1,6 +1,7 @@
 // Plants are matched by id. A plant's species, place, rotation, scale and origin each merge on their own.
 #include "base/number.h"
 #include "world/cells/cells.h"
+#include "world/identity/matching.h"
 #include "world/merge/merge.h"
 
 #include <string.h>
@@ -10,13 +11,14 @@ enum { BASE, OURS, THEIRS, SIDES };
 typedef struct line {
     map_plant plant;
     uint64_t species_key;
+    const struct line *rival; // The other branch's new plant that may be this one, with another id.
 } line;
 
 typedef ARRAY(line) lines;
 
 static bool keep_line(void *user, table_row *row, vast_error *error) {
     lines *all = user;
-    line read;
+    line read = {0};
     TRY(plant_line_read(row, &read.plant, error));
     TRY(key_parse(row->fields[PLANT_SPECIES], &read.species_key, error) || blame(error, "the species' key"));
     if (all->count == MOST_CELL_PLANTS)
@@ -99,6 +101,14 @@ static void write_line(output out, const line *l) {
         plant_line_write(out.file, &l->plant, l->species_key, out.with_origin);
 }
 
+static void write_conflict(output out, const line *ours, const line *theirs) {
+    fputs(MERGE_OURS, out.file);
+    write_line(out, ours);
+    fputs(MERGE_THEIRS, out.file);
+    write_line(out, theirs);
+    fputs(MERGE_END, out.file);
+}
+
 // False for a conflict.
 static bool merge_line(output out, const line *base, const line *ours, const line *theirs) {
     line for_us, for_them;
@@ -113,12 +123,59 @@ static bool merge_line(output out, const line *base, const line *ours, const lin
         write_line(out, same(base, ours) ? theirs : ours);
         return true;
     }
-    fputs(MERGE_OURS, out.file);
-    write_line(out, ours);
-    fputs(MERGE_THEIRS, out.file);
-    write_line(out, theirs);
-    fputs(MERGE_END, out.file);
+    write_conflict(out, ours, theirs);
     return false;
+}
+
+typedef ARRAY(line *) line_list;
+
+static int compare_kinds(const line *a, const line *b) {
+    int order = compare_words(&a->species_key, &b->species_key);
+    return order ? order : compare_words(&a->plant.origin.row_id, &b->plant.origin.row_id);
+}
+
+static int by_kind_and_x(const void *first, const void *second) {
+    const line *a = *(line *const *)first, *b = *(line *const *)second;
+    int order = compare_kinds(a, b);
+    order = order ? order : (a->plant.x > b->plant.x) - (a->plant.x < b->plant.x);
+    return order ? order : plant_compare_ids(a, b);
+}
+
+static bool has_id_of(const lines *side, const line *l) {
+    return side->count && bsearch(l, side->items, side->count, sizeof *l, plant_compare_ids);
+}
+
+// The plants that only this side has, in the order of `by_kind_and_x`.
+static line_list additions(const lines *side, const lines *base, const lines *other) {
+    line_list added = {0};
+    for (size_t i = 0; i < side->count; i++)
+        if (!has_id_of(base, &side->items[i]) && !has_id_of(other, &side->items[i]))
+            PUSH(added, &side->items[i]);
+    if (added.count)
+        qsort(added.items, added.count, sizeof(line *), by_kind_and_x);
+    return added;
+}
+
+// An id is a hash of a plant's first place, so two versions of one survey give a corrected tree two ids.
+static void find_rivals(lines *sides) {
+    enum { MOST_LOOKS = 256 }; // So that a great many plants in one line do not take for ever.
+    line_list ours = additions(&sides[OURS], &sides[BASE], &sides[THEIRS]),
+              theirs = additions(&sides[THEIRS], &sides[BASE], &sides[OURS]);
+    for (size_t i = 0, first = 0; i < ours.count; i++) {
+        line *mine = ours.items[i], west = *mine, *const bound = &west;
+        double reach_m = mine->plant.origin.row_id ? MOVE_M : SAME_PLACE_M;
+        west.plant.x -= reach_m;
+        while (first < theirs.count && by_kind_and_x(&theirs.items[first], &bound) < 0)
+            first++;
+        for (size_t at = first; at < theirs.count && at < first + MOST_LOOKS && !mine->rival; at++) {
+            line *other = theirs.items[at];
+            if (!other->rival && compare_kinds(mine, other) == 0 &&
+                hypot(other->plant.x - mine->plant.x, other->plant.y - mine->plant.y) <= reach_m)
+                mine->rival = other, other->rival = mine;
+        }
+    }
+    free(ours.items);
+    free(theirs.items);
 }
 
 static size_t merge_lines(output out, const lines *sides) {
@@ -137,7 +194,12 @@ static size_t merge_lines(output out, const lines *sides) {
                 next[side]++;
             else
                 heads[side] = NULL;
-        conflicts += !merge_line(out, heads[BASE], heads[OURS], heads[THEIRS]);
+        if (!least->rival) {
+            conflicts += !merge_line(out, heads[BASE], heads[OURS], heads[THEIRS]);
+        } else if (heads[OURS]) {
+            write_conflict(out, least, least->rival);
+            conflicts++;
+        }
     }
 }
 
@@ -154,6 +216,7 @@ bool merge_plants(const merge_files *files, FILE *out, size_t *conflicts, vast_e
               read_lines(files->theirs, &sides[THEIRS], error);
     if (ok) {
         bool with_origin = has_origins(&sides[OURS]) || has_origins(&sides[THEIRS]);
+        find_rivals(sides);
         fputs(with_origin ? PLANT_ORIGIN_HEADER : PLANT_LINE_HEADER, out);
         *conflicts = merge_lines((output){out, with_origin}, sides);
     }
