@@ -90,6 +90,9 @@ TEST(headers_give_units_and_options_give_headers) {
     assert_near(plant.yaw, 0.5 * 180 / M_PI, 1e-9);
     plant = only_plant("rechts,hoch,z\n1,2,3\n", (plant_options){.columns = "x=Rechts,y=hoch,above_ground=z"});
     assert_true(plant.x == 1 && plant.y == 2 && plant.height == 3 && plant.grounded);
+    // An export's columns, as a Shapefile cuts them short.
+    plant = only_plant("x,y,elevation,above_grou\n1,2,300,0.5\n", usual);
+    assert_true(plant.height == 0.5 && plant.grounded);
 }
 
 // Where the nose and the top of the plant point, as the library is given them.
@@ -159,7 +162,7 @@ TEST(plants_in_another_crs_land_on_the_terrain_and_strays_are_counted) {
     write_text("unsaid.csv", "X,Y\n-81,0\n");
     assert_contains(add_plants("w", "unsaid.csv", usual), "--crs EPSG:4326");
     assert_null(strstr(vast("import plants degrees.csv w").err, "off the terrain"));
-    assert_contains(vast("import plants south.csv w --crs EPSG:32717").err, "1 plants lie off the terrain");
+    assert_contains(vast("import plants south.csv w --crs EPSG:32717").err, "1 plant lies off the terrain");
     map_plants plants = plants_of("w");
     double sum = 0;
     for (size_t i = 0; i < 3; i++) {

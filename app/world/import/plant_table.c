@@ -42,7 +42,7 @@ static const table_column map_columns[COLUMNS] = {
          y) ",point_y,y_coord,y_coordinate,utm_y,utm_n,utm_northing,gy,lat,latitude,decimal_latitude," POINTS,
      true},
     {"elevation", "elevation,elev,altitude,alt," POSITION(z) ",point_z", false},
-    {"above_ground", "above_ground", false},
+    {"above_ground", "above_ground,above_grou", false}, // A Shapefile keeps ten letters of a name.
     {"yaw", "yaw,rotation_yaw,rot_yaw,heading,rotation", false},
     {"pitch", "pitch,rotation_pitch,rot_pitch", false},
     {"roll", "roll,rotation_roll,rot_roll", false},

@@ -189,12 +189,13 @@ static void report_changes(const addition *a) {
 
 static void report_oddities(const addition *a) {
     if (a->strays)
-        notice("%zu plants lie off the terrain, and are kept at the height of its edge%s", a->strays,
+        notice("%zu %s off the terrain, and %s kept at the height of its edge%s", a->strays,
+               a->strays == 1 ? "plant lies" : "plants lie", a->strays == 1 ? "is" : "are",
                a->strays == a->count ? "; are they in another CRS (see --crs)?" : "");
     if (a->adrift)
-        notice("%zu plants have an elevation far from the terrain's %g to %g m; for heights above the ground, give "
+        notice("%zu %s an elevation far from the terrain's %g to %g m; for heights above the ground, give "
                "--columns above_ground=NAME",
-               a->adrift, a->lowest_m, a->highest_m);
+               a->adrift, a->adrift == 1 ? "plant has" : "plants have", a->lowest_m, a->highest_m);
     double spread = fmax(a->east - a->west, a->north - a->south);
     if (spread > 0 && spread < 0.5 && may_be_degrees(a))
         notice("all the plants lie within %.2g m; if x and y are in degrees, give --crs EPSG:4326", spread);
