@@ -1,6 +1,7 @@
-// The glTF reader, and what rewrites an OBJ for Assimp, survive any bytes. Any name of a file leads into the model's
-// folder or is refused.
+// The glTF reader, and what rewrites an OBJ or an FBX for Assimp, survive any bytes. Any name of a file leads into the
+// model's folder or is refused.
 #include "model/model.h"
+#include "model/formats/fbx_notes.h"
 #include "model/formats/obj_text.h"
 #include "support/input_file.h"
 
@@ -18,6 +19,13 @@ static void read_as_obj(asset *a, const char *file) {
     free(notes.maps.items);
 }
 
+static void read_as_fbx(asset *a, const uint8_t *data, size_t size) {
+    fbx_notes notes = {0};
+    if (size)
+        fbx_take_notes(a, memcpy(asset_keep(a, allocate(size, 1)), data, size), size, &notes);
+    fbx_notes_destroy(&notes);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     vast_error error;
     asset a = {0};
@@ -30,6 +38,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         if (asset_read_gltf(&a, (byte_span){data, size}, &error) && a.meshes.count)
             model_from_asset(&m, &a, &error);
         read_as_obj(&a, file);
+        read_as_fbx(&a, data, size);
     }
     model_destroy(&m);
     asset_destroy(&a);

@@ -2,6 +2,7 @@
 #ifndef APP_MODEL_ASSIMP_H
 #define APP_MODEL_ASSIMP_H
 
+#include "model/formats/fbx_notes.h"
 #include "model/formats/obj_text.h"
 
 #include <assimp/scene.h>
@@ -10,6 +11,7 @@ typedef struct assimp_reading {
     asset *a;
     bool fbx;
     obj_notes notes;
+    fbx_notes fbx_notes;
     const struct aiScene *scene;
 } assimp_reading;
 

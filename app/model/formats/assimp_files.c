@@ -46,27 +46,38 @@ static enum aiReturn on_seek(struct aiFile *file, size_t offset, enum aiOrigin f
 }
 
 // All that an OBJ has Assimp open, besides itself, is MTL.
+static bool rewrite_obj(assimp_reading *r, rewritten *made, vast_error *error) {
+    FILE *in = text_open(made->file, error);
+    TRY(in);
+    FILE *out = memory_granted(open_memstream(&made->text, &made->size));
+    (strcmp(made->file, r->a->files.used.items[0]) == 0 ? obj_rewrite : mtl_rewrite)(r->a, in, out, &r->notes);
+    fputc('\n', out);
+    bool whole = !ferror(in) && !ferror(out);
+    fclose(in);
+    whole &= fclose(out) == 0;
+    if (!whole)
+        error_set_from_errno(error, made->file);
+    return whole;
+}
+
+static bool rewrite_fbx(assimp_reading *r, rewritten *made, vast_error *error) {
+    bytes content = {0};
+    bool ok = file_read(made->file, &content, error);
+    made->text = content.items, made->size = content.count;
+    if (ok && made->size)
+        fbx_take_notes(r->a, made->text, made->size, &r->fbx_notes);
+    return ok;
+}
+
 static FILE *open_rewritten(file_server *server, const char *file, vast_error *error) {
     size_t i = 0;
     while (i < server->texts.count && strcmp(server->texts.items[i].file, file) != 0)
         i++;
     if (i == server->texts.count) {
-        FILE *in = text_open(file, error);
-        if (!in)
-            return NULL;
-        asset *a = server->r->a;
         rewritten made = {.file = memory_granted(strdup(file))};
-        FILE *out = memory_granted(open_memstream(&made.text, &made.size));
-        (strcmp(file, a->files.used.items[0]) == 0 ? obj_rewrite : mtl_rewrite)(a, in, out, &server->r->notes);
-        fputc('\n', out);
-        bool whole = !ferror(in) && !ferror(out);
-        fclose(in);
-        whole &= fclose(out) == 0;
+        if (!(server->r->fbx ? rewrite_fbx : rewrite_obj)(server->r, &made, error))
+            made.size = 0;
         PUSH(server->texts, made);
-        if (!whole) {
-            error_set_from_errno(error, file);
-            server->texts.items[i].size = 0;
-        }
     }
     return server->texts.items[i].size ? fmemopen(server->texts.items[i].text, server->texts.items[i].size, "r") : NULL;
 }
@@ -77,7 +88,7 @@ static struct aiFile *on_open(struct aiFileIO *io, const char *name, const char 
     vast_error *refusal = *server->refusal.message ? &(vast_error){0} : &server->refusal;
     if (mode[0] != 'r' || !model_files_find(&server->r->a->files, name, &real, refusal))
         return NULL;
-    FILE *stream = server->r->fbx ? fopen(real.text, "rb") : open_rewritten(server, real.text, refusal);
+    FILE *stream = open_rewritten(server, real.text, refusal);
     if (!stream)
         return NULL;
     struct aiFile *file = allocate(1, sizeof *file);

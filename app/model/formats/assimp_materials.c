@@ -48,6 +48,10 @@ static asset_map read_map(assimp_reading *r, json_t *numbers, const struct aiMat
         map_set_upward_transform(&map, (vec2s){{t.mScaling.x, t.mScaling.y}},
                                  (vec2s){{t.mTranslation.x, t.mTranslation.y}});
     }
+    if (note < r->fbx_notes.textures.count) {
+        const fbx_texture *texture = &r->fbx_notes.textures.items[note];
+        file = texture->file, map.wrap_u = texture->wrap_u, map.wrap_v = texture->wrap_v;
+    }
     map.image = *file ? image_named(r, numbers, file) : 0;
     return map;
 }

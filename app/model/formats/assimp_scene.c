@@ -98,6 +98,25 @@ static void apply_skin(const scene_reading *r, const struct aiNode *node, const 
     free(sums);
 }
 
+// Each of Assimp's shapes is the whole mesh, with that shape at its full weight.
+static void apply_morphs(const fbx_notes *notes, const struct aiMesh *from, asset_mesh *mesh) {
+    for (unsigned i = 0, repeats = 0; i < from->mNumAnimMeshes; i++) {
+        const struct aiAnimMesh *shape = from->mAnimMeshes[i];
+        repeats = i && strcmp(shape->mName.data, from->mAnimMeshes[i - 1]->mName.data) == 0 ? repeats + 1 : 0;
+        float weight = fbx_shape_weight(notes, shape->mName.data, repeats);
+        if (weight == 0 || !shape->mVertices || shape->mNumVertices != from->mNumVertices)
+            continue;
+        for (unsigned j = 0; j < from->mNumVertices; j++) {
+            asset_vertex *v = &mesh->vertices.items[j];
+            v->pos = glms_vec3_muladds(glms_vec3_sub(vector_of(shape->mVertices[j]), vector_of(from->mVertices[j])),
+                                       weight, v->pos);
+            if (from->mNormals && shape->mNormals)
+                v->normal = glms_vec3_muladds(
+                    glms_vec3_sub(vector_of(shape->mNormals[j]), vector_of(from->mNormals[j])), weight, v->normal);
+        }
+    }
+}
+
 static asset_vertex vertex_of(const struct aiMesh *from, unsigned index, asset_attributes has) {
     asset_vertex v = {.pos = vector_of(from->mVertices[index])};
     if (from->mNormals)
@@ -135,6 +154,7 @@ static bool read_mesh(scene_reading *r, const struct aiNode *node, const struct 
     RESERVE(mesh->vertices, from->mNumVertices);
     for (unsigned i = 0; i < from->mNumVertices; i++)
         PUSH(mesh->vertices, vertex_of(from, i, mesh->has));
+    apply_morphs(&r->from->fbx_notes, from, mesh);
     for (unsigned i = 0; i < from->mNumFaces; i++)
         TRY(mesh_add_polygon(mesh, from->mFaces[i].mIndices, from->mFaces[i].mNumIndices, error));
     if (from->mNumBones)
@@ -215,5 +235,6 @@ bool asset_read_with_assimp(asset *a, const char *file, vast_error *error) {
     free(r.to_model.items);
     free(from.notes.groups.items);
     free(from.notes.maps.items);
+    fbx_notes_destroy(&from.fbx_notes);
     return ok;
 }
