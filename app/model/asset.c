@@ -43,6 +43,12 @@ bool asset_same_transform(const asset_map *a, const asset_map *b) {
     return glms_vec2_eqv(a->scale, b->scale) && glms_vec2_eqv(a->offset, b->offset) && a->rotation == b->rotation;
 }
 
+void asset_name_damage(const asset *a) {
+    if (a->damaged)
+        notice("%s is damaged: triangles whose vertices are not there, and attributes that are too short, are left out",
+               path_name(a->files.used.items[0]));
+}
+
 void asset_name_misfit_opacity_maps(const asset *a) {
     for (const asset_material *m = a->materials.items; m < a->materials.items + a->materials.count; m++) {
         const asset_map *colour = &m->maps[ASSET_COLOUR_MAP], *opacity = &m->maps[ASSET_OPACITY_MAP];
@@ -72,7 +78,8 @@ static bool read_format(asset *a, vast_error *error) {
 bool asset_read(asset *a, const char *file, const char *root, vast_error *error) {
     *a = (asset){0};
     TRY(model_files_open(&a->files, file, root, error));
-    return (read_format(a, error) && (a->meshes.count || fail(error, "it has no triangles"))) ||
+    return (read_format(a, error) &&
+            (a->meshes.count || fail(error, "%sit has no triangles", a->damaged ? "it is damaged, and " : ""))) ||
            blame(error, "%s", file);
 }
 

@@ -98,6 +98,7 @@ typedef struct asset {
     ARRAY(asset_material) materials;
     ARRAY(asset_image) images;
     json_t *gltf; // The file's root, if it is glTF. Its materials and images start those above, in their order.
+    bool damaged; // Parts of it were left out.
     model_files files;
     size_t vertex_count, triangle_count;
     ARRAY(void *) blocks; // What its names and images are in.
@@ -123,6 +124,8 @@ unsigned asset_map_uv_set(const asset_map *map, asset_attributes has);
 // From a mesh's u, v and 1, to the place in the map's picture.
 mat3s asset_map_transform(const asset_map *map);
 bool asset_same_transform(const asset_map *a, const asset_map *b);
+// Warns if it is damaged.
+void asset_name_damage(const asset *a);
 // Warns of each that cannot be merged with its colour map as it is, since their coordinates differ.
 void asset_name_misfit_opacity_maps(const asset *a);
 

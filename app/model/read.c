@@ -252,6 +252,7 @@ static bool read_asset(model *m, asset *a, bool quiet, vast_error *error) {
 }
 
 bool model_from_asset(model *m, asset *a, vast_error *error) {
+    asset_name_damage(a);
     asset_name_misfit_opacity_maps(a);
     return read_asset(m, a, false, error);
 }

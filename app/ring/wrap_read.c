@@ -77,6 +77,8 @@ bool wrapping_read(wrapping *w, const char *file, const char *root, const char *
     for (char *name = strtok_r(names, ",", &rest); name; name = strtok_r(NULL, ",", &rest))
         PUSH(wanted, (pattern){name + strspn(name, " "), false});
     bool ok = asset_read(&w->source, file, root, error) && (add_pieces(w, &wanted, error) || blame(error, "%s", file));
+    if (ok)
+        asset_name_damage(&w->source);
     free(wanted.items);
     free(names);
     return ok;

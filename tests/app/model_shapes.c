@@ -271,6 +271,17 @@ TEST(a_damaged_file_gives_a_message_or_a_model_and_never_a_crash) {
     }
 }
 
+TEST(a_damaged_gltf_is_named_once_by_each_command) {
+    card_start();
+    card_add_accessor(GLTF_UNSIGNED_SHORT, "SCALAR", 6, (uint16_t[]){0, 1, 2, 0, 2, 9}, 12, "");
+    card_write("'meshes':[{'primitives':[{'attributes':{'POSITION':0},'indices':3}]}]");
+    const char *const commands[] = {"import model card.gltf w", "wrap card.gltf --radius 50 -o ring.glb"};
+    for (size_t i = 0; i < COUNT(commands); i++) {
+        const char *said = strstr(vast("%s", commands[i]).err, "is damaged");
+        assert_true(said && !strstr(said + 1, "is damaged"));
+    }
+}
+
 RUN_TESTS(CASE(a_concave_face_keeps_its_area_and_its_side_from_whichever_corner_it_starts),
           CASE(a_face_with_very_many_dents_is_cut_up_exactly),
           CASE(an_objs_numbers_and_lines_may_be_written_in_any_usual_way),
@@ -279,5 +290,5 @@ RUN_TESTS(CASE(a_concave_face_keeps_its_area_and_its_side_from_whichever_corner_
           CASE(quantised_positions_and_coordinates_are_read), CASE(meshopt_compression_is_unpacked),
           CASE(draco_compression_is_unpacked), CASE(each_instance_is_placed_and_can_stand_as_a_prop),
           CASE(strips_and_fans_face_the_right_way), CASE(a_parent_that_is_not_in_the_scene_moves_nothing),
-          CASE(what_is_past_a_limit_is_refused_before_it_is_made),
+          CASE(what_is_past_a_limit_is_refused_before_it_is_made), CASE(a_damaged_gltf_is_named_once_by_each_command),
           CASE(a_damaged_file_gives_a_message_or_a_model_and_never_a_crash))

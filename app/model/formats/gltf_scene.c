@@ -188,9 +188,7 @@ bool asset_read_gltf(asset *a, byte_span content, vast_error *error) {
     scene_reading r = {.g = &g, .nodes = json_object_get(g.root, "nodes")};
     r.places = allocate(json_array_size(r.nodes), sizeof *r.places);
     ok = ok && add_scene(&r, error);
-    if (ok && g.damaged)
-        notice("%s is damaged: triangles whose vertices are not there, and attributes that are too short, are left out",
-               path_name(a->files.used.items[0]));
+    a->damaged = g.damaged;
     free(r.places);
     gltf_close(&g);
     return ok;
