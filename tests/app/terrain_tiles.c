@@ -235,6 +235,47 @@ TEST(the_first_file_sets_the_spacing_again_even_if_it_does_not_say_where_it_lies
     assert_near(layout_of("w", NULL).spacing_m, 1, 0);
 }
 
+TEST(a_file_of_the_same_name_and_place_replaces_the_old_one_in_any_crs) {
+    enter_scratch_folder();
+    sample_raster in_utm = square("a.tif", 577330, 5094700, 10, 90), corner = square("a.tif", 577500, 5094800, 10, 9);
+    in_utm.crs = corner.crs = "EPSG:32632";
+    const sample_raster degrees = in_degrees("a.tif", 10, 46, level),
+                        pairs[][2] = {{in_utm, degrees},
+                                      {degrees, in_utm},
+                                      {degrees, corner},
+                                      {corner, degrees},
+                                      {in_utm, in_degrees("a.tif", 10.02, 46, level)}};
+    for (size_t i = 0; i < COUNT(pairs); i++) {
+        folder_remove("w");
+        add_level("w", pairs[i][0], 1);
+        write_raster(pairs[i][1]);
+        bool apart = i == COUNT(pairs) - 1;
+        assert_contains(vast("import terrain a.tif w").err, apart ? "lies elsewhere" : "replaces terrain/a.tif");
+        assert_int_equal(access("w/terrain/a-2.tif", F_OK) == 0, apart);
+    }
+}
+
+TEST(a_chosen_spacing_outlasts_a_new_import_of_the_only_file_and_the_files_own_does_not) {
+    enter_scratch_folder();
+    sample_raster in_utm = square("a.tif", 577330, 5094700, 10, 40);
+    in_utm.crs = "EPSG:32632";
+    const sample_raster files[] = {in_utm, in_degrees("a.tif", 10, 46, level)};
+    for (size_t i = 0; i < COUNT(files); i++) {
+        sample_raster finer = files[i];
+        finer.width *= 2, finer.height *= 2, finer.place[1] /= 2, finer.place[5] /= 2;
+        folder_remove("w");
+        add_level("w", files[i], 1);
+        double own_m = layout_of("w", NULL).spacing_m;
+        add_level("w", finer, 1);
+        assert_near(layout_of("w", NULL).spacing_m, own_m / 2, 0);
+        vast("import terrain a.tif w --spacing 25");
+        add_level("w", finer, 1);
+        assert_near(layout_of("w", NULL).spacing_m, 25, 0);
+        add_level("w", files[i], 1);
+        assert_near(layout_of("w", NULL).spacing_m, 25, 0);
+    }
+}
+
 static int watch_terrain(void) {
     int watcher = inotify_init1(IN_NONBLOCK);
     assert_true(inotify_add_watch(watcher, "w/terrain", IN_OPEN) >= 0);
@@ -323,6 +364,8 @@ RUN_TESTS(CASE(the_last_file_lies_on_top_in_every_order_of_mixed_grids),
           CASE(a_missing_tile_in_degrees_is_counted_and_the_slivers_round_whole_ones_are_not),
           CASE(only_the_first_files_spacing_resamples_the_world),
           CASE(the_first_file_sets_the_spacing_again_even_if_it_does_not_say_where_it_lies),
+          CASE(a_file_of_the_same_name_and_place_replaces_the_old_one_in_any_crs),
+          CASE(a_chosen_spacing_outlasts_a_new_import_of_the_only_file_and_the_files_own_does_not),
           CASE(an_import_opens_none_of_the_terrain_that_is_there),
           CASE(a_folder_that_remembers_no_extents_bakes_the_same_and_gains_them_at_an_import),
           CASE(a_file_that_was_changed_in_the_folder_is_measured_again), CASE(a_bad_extent_in_world_json_is_named))

@@ -173,40 +173,61 @@ static bool choose_map_crs(world *w, intake *in, vast_error *error) {
 
 // The samples in the middle of a file, as they lie on the map.
 typedef struct sampling {
+    map_point middle;
     double across_m, along_m;
     bool projected;
 } sampling;
 
-// The first terrain fixes the map.
-static bool fit_map(world *w, intake *in, sampling *out, vast_error *error) {
+static raster_extent extent_of(const intake *in) {
+    raster_extent extent = {.columns = (uint64_t)in->source.width, .rows = (uint64_t)in->source.height};
+    memcpy(extent.place, in->tags.place, sizeof extent.place);
+    return extent;
+}
+
+static bool measure_samples(const world *w, raster_extent extent, const char *crs, sampling *out, vast_error *error) {
     double x[3], y[3];
     for (int i = 0; i < 3; i++)
-        GDALApplyGeoTransform(in->tags.place, in->source.width / 2.0 + (i == 1), in->source.height / 2.0 + (i == 2),
+        GDALApplyGeoTransform(extent.place, (double)extent.columns / 2 + (i == 1), (double)extent.rows / 2 + (i == 2),
                               &x[i], &y[i]);
-    bool had_crs = w->crs;
-    TRY(!in->tags.crs || had_crs || choose_map_crs(w, in, error));
     geo_route route;
-    bool ok = geo_route_open(&route, in->tags.crs, w->crs, error), projected = route.transform;
+    bool ok = geo_route_open(&route, crs, w->crs, error), projected = route.transform;
     for (int i = 0; ok && i < 3; i++)
         ok = geo_route_apply(&route, &x[i], &y[i], error);
     geo_route_close(&route);
-    TRY(ok);
-    if (projected && w->has_map && !had_crs)
+    *out = (sampling){{x[0], y[0]}, hypot(x[1] - x[0], y[1] - y[0]), hypot(x[2] - x[0], y[2] - y[0]), projected};
+    return ok;
+}
+
+// The first terrain fixes the map.
+static bool fit_map(world *w, intake *in, sampling *out, vast_error *error) {
+    bool had_crs = w->crs;
+    TRY(!in->tags.crs || had_crs || choose_map_crs(w, in, error));
+    TRY(measure_samples(w, extent_of(in), in->tags.crs, out, error));
+    if (out->projected && w->has_map && !had_crs)
         return fail(
             error, "%s must be projected, but this world has no CRS to project it to; import it into a new world first",
             in->source.name);
-    world_anchor(w, x[0], y[0]);
-    *out = (sampling){hypot(x[1] - x[0], y[1] - y[0]), hypot(x[2] - x[0], y[2] - y[0]), projected};
+    world_anchor(w, out->middle.x, out->middle.y);
     return true;
 }
 
 // Samples that the bake's grid cannot land on are taken twice as finely, which keeps the peaks.
-static double default_spacing(const intake *in, const sampling *own) {
-    if (!own->projected && fabs(own->across_m / own->along_m - 1) <= 1e-9 && in->tags.place[2] == 0)
-        return fabs(in->tags.place[1]);
-    double diagonal = hypot(own->across_m * in->source.width, own->along_m * in->source.height);
+static double default_spacing(raster_extent extent, const sampling *own) {
+    if (!own->projected && fabs(own->across_m / own->along_m - 1) <= 1e-9 && extent.place[2] == 0)
+        return fabs(extent.place[1]);
+    double diagonal = hypot(own->across_m * (double)extent.columns, own->along_m * (double)extent.rows);
     return fmax(exp2(round(log2(fmin(own->across_m, own->along_m) / 2))),
                 exp2(ceil(log2(fmax(diagonal / MOST_TERRAIN_SIDE, SMALLEST_STEP_M)))));
+}
+
+// Whether a world of one file is baked at another spacing than that file would give it.
+static bool spacing_was_chosen(const world *w) {
+    raster_extent old;
+    sampling own;
+    vast_error ignored;
+    return w->rasters.count && footprint_extent(w, 0, &old, &ignored) &&
+           measure_samples(w, old, w->terrain_crs, &own, &ignored) &&
+           fabs(default_spacing(old, &own) / w->spacing_m - 1) > 1e-9;
 }
 
 // Only the file that fixes the grid says how finely the world is baked. `index` is of the file that this replaces.
@@ -216,7 +237,8 @@ static void fit_spacing(world *w, const intake *in, const sampling *own, size_t 
     double asked = in->tags.placed || fixes_grid ? in->options->spacing_m : NAN,
            finest = fmin(own->across_m, own->along_m);
     if (index == 0 && w->rasters.count <= 1) {
-        w->spacing_m = default_spacing(in, own);
+        if (!spacing_was_chosen(w))
+            w->spacing_m = default_spacing(extent_of(in), own);
         free(w->terrain_crs);
         w->terrain_crs = own->projected ? memory_granted(strdup(in->tags.crs)) : NULL;
     }
@@ -230,10 +252,7 @@ static void fit_spacing(world *w, const intake *in, const sampling *own, size_t 
 
 // Names the copy, and gives the index of the file that it replaces, or the next.
 static size_t choose_name(const world *w, intake *in) {
-    raster_extent extent = {.columns = (uint64_t)in->source.width,
-                            .rows = (uint64_t)in->source.height,
-                            .crs = in->tags.crs ? RASTER_OWN_CRS : RASTER_NO_CRS};
-    memcpy(extent.place, in->tags.place, sizeof extent.place);
+    raster_extent extent = extent_of(in);
     path stem = path_format("%.200s", CPLGetBasename(in->source.name));
     for (int number = 1;; number++) {
         path name = number > 1 ? path_format("%s-%d.tif", stem.text, number) : path_format("%s.tif", stem.text);
@@ -242,7 +261,7 @@ static size_t choose_name(const world *w, intake *in) {
         while (index < w->rasters.count && strcmp(w->rasters.items[index].file, name.text) != 0)
             index++;
         // Engines give every tile's file the same name, each in a folder of its own.
-        if (index == w->rasters.count || !stack_lies_elsewhere(w, index, &extent))
+        if (index == w->rasters.count || !stack_lies_elsewhere(w, index, &extent, in->tags.crs))
             return index;
         if (number == 1)
             notice("terrain/%s lies elsewhere, and is kept", name.text);

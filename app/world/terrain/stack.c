@@ -1,25 +1,55 @@
 #include "world/terrain/stack.h"
+#include "world/geo/crs.h"
 #include "world/terrain/footprint.h"
 #include "world/terrain/terrain_file.h"
 
 #include <math.h>
 #include <string.h>
 
-static bool holds_middle_of(const raster_extent *one, const raster_extent *other) {
+static map_point middle_of(const raster_extent *extent) {
+    map_point at;
+    GDALApplyGeoTransform((double *)extent->place, (double)extent->columns / 2, (double)extent->rows / 2, &at.x, &at.y);
+    return at;
+}
+
+static bool holds(const raster_extent *extent, map_point at) {
     double inverse[6], x, y;
-    GDALApplyGeoTransform((double *)other->place, (double)other->columns / 2, (double)other->rows / 2, &x, &y);
-    if (!GDALInvGeoTransform((double *)one->place, inverse))
+    if (!GDALInvGeoTransform((double *)extent->place, inverse))
         return false;
-    GDALApplyGeoTransform(inverse, x, y, &x, &y);
-    return x > 0 && y > 0 && x < (double)one->columns && y < (double)one->rows;
+    GDALApplyGeoTransform(inverse, at.x, at.y, &x, &y);
+    return x > 0 && y > 0 && x < (double)extent->columns && y < (double)extent->rows;
+}
+
+static bool convert(const char *from, const char *to, map_point *at) {
+    geo_route route;
+    vast_error ignored;
+    bool ok = geo_route_open(&route, from, to, &ignored) && geo_route_apply(&route, &at->x, &at->y, &ignored);
+    geo_route_close(&route);
+    return ok;
+}
+
+// Whether either holds the other's middle, on the ground.
+static bool share_ground(const world *w, size_t index, const raster_extent *old, const raster_extent *other,
+                         const char *crs) {
+    map_point at = {(old->area[0] + old->area[2]) / 2, (old->area[1] + old->area[3]) / 2};
+    if (convert(w->crs, crs, &at) && holds(other, at))
+        return true;
+    at = middle_of(other);
+    TRY(convert(crs, w->crs, &at) && boxes_meet(old->area, (double[]){at.x, at.y, at.x, at.y}));
+    // The box round a slanted tile can hold its neighbour's middle, and only the file knows its CRS.
+    terrain_file file;
+    bool held =
+        terrain_file_open(w, index, &file, &(vast_error){0}) && convert(w->crs, file.crs, &at) && holds(old, at);
+    terrain_file_close(&file);
+    return held;
 }
 
 // A file that cannot be read is in need of replacing.
-bool stack_lies_elsewhere(const world *w, size_t index, const raster_extent *other) {
+bool stack_lies_elsewhere(const world *w, size_t index, const raster_extent *other, const char *crs) {
     raster_extent old;
-    return footprint_extent(w, index, &old, &(vast_error){0}) &&
-           (old.crs == RASTER_NO_CRS) == (other->crs == RASTER_NO_CRS) && !holds_middle_of(&old, other) &&
-           !holds_middle_of(other, &old);
+    return footprint_extent(w, index, &old, &(vast_error){0}) && (old.crs == RASTER_NO_CRS) == !crs &&
+           !holds(&old, middle_of(other)) && !holds(other, middle_of(&old)) &&
+           !(crs && share_ground(w, index, &old, other, crs));
 }
 
 // Just short of the outsides of its samples, so that tiles that lie edge to edge do not meet.

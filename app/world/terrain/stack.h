@@ -4,9 +4,10 @@
 
 #include "world/world.h"
 
-// Whether a file of the world and a new one are different tiles, and not two versions of one. It goes by their own
-// coordinates, so that a tile is known again when its CRS is corrected. The new one needs no `area` or `bytes`.
-bool stack_lies_elsewhere(const world *w, size_t index, const raster_extent *other);
+// Whether a file of the world and a new one are different tiles, and not two versions of one. They are one if they lie
+// together on the ground, or in their own coordinates, as when a CRS is corrected. The new one needs only its size and
+// place, and its `crs` may be NULL.
+bool stack_lies_elsewhere(const world *w, size_t index, const raster_extent *other, const char *crs);
 // Adds a file that has been staged, in place of the one at `index` if there is one. It also gives every file its
 // extent.
 bool stack_put_on_top(world *w, size_t index, const world_raster *raster, vast_error *error);
