@@ -12,8 +12,8 @@ find_library(VAST_DRACO_LIBRARY draco REQUIRED)
 find_file(VAST_FONT DejaVuSansMono.ttf REQUIRED PATHS /usr/share/fonts /usr/local/share/fonts
     PATH_SUFFIXES truetype/dejavu dejavu dejavu-sans-mono-fonts TTF)
 
-set(shader_folders ${PROJECT_SOURCE_DIR}/shaders ${CMAKE_CURRENT_SOURCE_DIR}/render/shaders)
-file(GLOB_RECURSE shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*.glsl render/shaders/*.glsl)
+set(shader_folders ${PROJECT_SOURCE_DIR}/shaders ${CMAKE_CURRENT_SOURCE_DIR})
+file(GLOB_RECURSE shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*.glsl *.glsl)
 add_custom_command(OUTPUT shader_files.c DEPENDS ${shaders} ${PROJECT_SOURCE_DIR}/cmake/embed.cmake VERBATIM
     COMMAND ${CMAKE_COMMAND} -DOUTPUT=shader_files.c "-DFOLDERS=${shader_folders}" -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
 

@@ -1,9 +1,9 @@
 // Every scene's frames at 640x360 and low quality, in bursts along two minutes of its autopilot.
 #include "platform/display.h"
 #include "platform/threads.h"
-#include "scenes/run.h"
 #include "support/bench.h"
 #include "support/meter.h"
+#include "viewer/run.h"
 
 // The frames before a burst compile its shaders and fill its caches, as playing up to it would have.
 enum { BURSTS = 16, SETTLING = 3, BURST = 16, FRAMES = BURSTS * BURST, FPS = 15, WIDTH = 640, HEIGHT = 360 };

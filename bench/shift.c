@@ -1,8 +1,8 @@
 // A frame with an origin shift, beside one without: the library's share of it, and the whole of the viewer's.
 #include "platform/display.h"
-#include "scenes/land/flight.h"
-#include "scenes/run.h"
 #include "support/stand.h"
+#include "viewer/land/flight.h"
+#include "viewer/run.h"
 
 typedef struct walker {
     const stand *stand;

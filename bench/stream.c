@@ -1,8 +1,8 @@
 // Flight at 300 m/s over the built-in forest, in real time, with two threads loading it.
 #include "platform/threads.h"
-#include "scenes/land/flight.h"
-#include "scenes/run.h"
 #include "support/bench.h"
+#include "viewer/land/flight.h"
+#include "viewer/run.h"
 
 enum { SPEED_M_S = 300, FPS = 60, FRAMES = 20 * FPS };
 

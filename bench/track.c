@@ -1,8 +1,8 @@
 // The track's update at its start and 10^12 segments on, the sound, and a day's ride.
-#include "audio/soundtrack.h"
 #include "platform/threads.h"
-#include "scenes/run.h"
+#include "scenes/tunnel/sound/soundtrack.h"
 #include "support/bench.h"
+#include "viewer/run.h"
 
 #include <vast/track.h>
 

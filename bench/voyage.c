@@ -1,7 +1,7 @@
 // Memory over ten round trips of the voyage, with no picture.
-#include "scenes/run.h"
 #include "scenes/voyage/course.h"
 #include "support/bench.h"
+#include "viewer/run.h"
 
 #include <malloc.h>
 

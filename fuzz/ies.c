@@ -1,5 +1,5 @@
 // Any bytes are refused with a message, or give a profile whose light is finite and not negative in every direction.
-#include "render/tunnel/ies.h"
+#include "scenes/tunnel/ies.h"
 #include "base/memory.h"
 #include "base/vector.h"
 

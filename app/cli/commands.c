@@ -1,5 +1,5 @@
 #include "cli/commands.h"
-#include "scenes/scene.h"
+#include "viewer/scene.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #define APP_VIEWING_H
 
 #include "cli/arguments.h"
-#include "scenes/run.h"
+#include "viewer/run.h"
 
 typedef struct viewing {
     scene_options scene;

@@ -4,11 +4,11 @@
 
 bool film_create(film *f, quality level, vast_error *error) {
     *f = (film){.quality = level};
-    return program_create("film/bloom.glsl", "#define SHRINK", &f->shrink_program, error) &&
-           program_create("film/bloom.glsl", "", &f->spread_program, error) &&
-           program_create("film/tone.glsl", "", &f->tone_programs[0], error) &&
-           program_create("film/tone.glsl", "#define BLOOM", &f->tone_programs[1], error) &&
-           program_create("film/smooth.glsl", "", &f->smooth_program, error);
+    return program_create("render/shaders/bloom.glsl", "#define SHRINK", &f->shrink_program, error) &&
+           program_create("render/shaders/bloom.glsl", "", &f->spread_program, error) &&
+           program_create("render/shaders/tone.glsl", "", &f->tone_programs[0], error) &&
+           program_create("render/shaders/tone.glsl", "#define BLOOM", &f->tone_programs[1], error) &&
+           program_create("render/shaders/smooth.glsl", "", &f->smooth_program, error);
 }
 
 // The first level skips a step at low quality, which saves most of the work, and at high, where the film is larger.

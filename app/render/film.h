@@ -2,7 +2,7 @@
 #ifndef APP_FILM_H
 #define APP_FILM_H
 
-#include "render/canvas.h"
+#include "gpu/canvas.h"
 #include "render/lens.h"
 
 enum { BLOOM_LEVELS = 5 };

@@ -10,7 +10,7 @@ bool glow_create(glow *g, vast_error *error) {
         layout_floats(g->layout, 0, end, 4, end * sizeof(glow_point));
         layout_floats(g->layout, 0, 2 + end, 4, end * sizeof(glow_point) + offsetof(glow_point, colour));
     }
-    return program_create("glow.glsl", "", &g->program, error);
+    return program_create("render/shaders/glow.glsl", "", &g->program, error);
 }
 
 void glow_destroy(glow *g) {

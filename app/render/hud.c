@@ -30,7 +30,7 @@ bool hud_create(hud **out, vast_error *error) {
     h->atlas = texture_create(GL_R8, ATLAS, ATLAS, 1);
     glCreateBuffers(1, &h->buffer);
     glCreateVertexArrays(1, &h->layout);
-    return program_create("hud.glsl", "", &h->program, error);
+    return program_create("render/shaders/hud.glsl", "", &h->program, error);
 }
 
 void hud_destroy(hud *h) {

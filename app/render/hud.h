@@ -2,7 +2,7 @@
 #ifndef APP_HUD_H
 #define APP_HUD_H
 
-#include "render/canvas.h"
+#include "gpu/canvas.h"
 
 typedef struct hud hud;
 typedef enum hud_corner { HUD_TOP_LEFT, HUD_TOP_RIGHT, HUD_BOTTOM_LEFT, HUD_BOTTOM_RIGHT } hud_corner;

@@ -2,7 +2,7 @@
 #ifndef APP_LENS_H
 #define APP_LENS_H
 
-#include "render/gl.h"
+#include "gpu/gl.h"
 
 #include <vast/space/camera.h>
 

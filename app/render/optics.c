@@ -2,7 +2,7 @@
 
 bool optics_create(optics *o, quality level, vast_error *error) {
     *o = (optics){0};
-    return program_create("film/optics.glsl", level == QUALITY_HIGH ? "#define TAPS 32" : "#define TAPS 24",
+    return program_create("render/shaders/optics.glsl", level == QUALITY_HIGH ? "#define TAPS 32" : "#define TAPS 24",
                           &o->program, error);
 }
 

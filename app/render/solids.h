@@ -36,7 +36,7 @@ typedef struct solids {
     ARRAY(solid_instance) instances;
 } solids;
 
-// `shader` is "solids.glsl", or a file that includes it, as that describes.
+// `shader` is "render/shaders/solids.glsl", or a file that includes it, as that describes.
 bool solids_create(solids *s, quality level, const char *shader, vast_error *error);
 // Makes another such program, for the meshes that choose it.
 bool solids_shade(const solids *s, const char *shader, const char *defines, GLuint *out, vast_error *error);

@@ -63,7 +63,8 @@ bool valleys_open(valleys *v, const char *hgt_file, vast_error *error) {
     vast_land_source source = {.struct_size = sizeof source, .user = v, .heights = read_tile};
     TRY(read_samples(v, hgt_file, error) && settler_create(&v->settler, &desc, &source, error));
     gl_start();
-    TRY(film_create(&v->film, QUALITY_LOW, error) && solids_create(&v->solids, QUALITY_LOW, "solids.glsl", error));
+    TRY(film_create(&v->film, QUALITY_LOW, error) &&
+        solids_create(&v->solids, QUALITY_LOW, "render/shaders/solids.glsl", error));
     shape cone = shape_start();
     shape_point(&cone, VEC3(0, TREE_M, 0), VEC3(0, 1, 0));
     for (uint32_t i = 0; i < 4; i++) {

@@ -1,5 +1,5 @@
-#include "cosmos/sky_view.h"
-#include "cosmos/sol.h"
+#include "scenes/galaxy/cosmos/sky_view.h"
+#include "scenes/galaxy/cosmos/sol.h"
 #include "support/test.h"
 
 #define TICK_S (1.0 / 120)

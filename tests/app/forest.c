@@ -1,6 +1,6 @@
 #include "app/support/scene.h"
-#include "scenes/land/flight.h"
-#include "scenes/run.h"
+#include "viewer/land/flight.h"
+#include "viewer/run.h"
 
 TEST(the_picture_is_the_same_anywhere_but_not_with_floats) {
     enter_scratch_folder();

@@ -1,8 +1,8 @@
 // Walking, felling, the dungeon and the clock, driven through the scene's own controls with no picture.
 #include "app/support/scene.h"
 #include "base/vector.h"
-#include "scenes/land/flight.h"
-#include "scenes/run.h"
+#include "viewer/land/flight.h"
+#include "viewer/run.h"
 
 enum { MOST_NEAR = 4096 };
 

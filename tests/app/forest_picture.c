@@ -2,10 +2,10 @@
 #include "app/support/scene.h"
 #include "base/vector.h"
 #include "platform/display.h"
-#include "render/drum/plan.h"
-#include "scenes/land/flight.h"
-#include "scenes/run.h"
 #include "scenes/voyage/inside.h"
+#include "scenes/voyage/plan.h"
+#include "viewer/land/flight.h"
+#include "viewer/run.h"
 
 #include <vast/foliage/wind.h>
 

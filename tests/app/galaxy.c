@@ -1,7 +1,7 @@
 #include "scenes/galaxy/galaxy.h"
 #include "app/support/scene.h"
 #include "scenes/galaxy/labels.h"
-#include "scenes/run.h"
+#include "viewer/run.h"
 
 static run r;
 static galaxy *g;

@@ -1,4 +1,4 @@
-#include "render/tunnel/ies.h"
+#include "scenes/tunnel/ies.h"
 #include "support/test.h"
 
 #define HEADING "IESNA:LM-63-2002\n[TEST] 1\nTILT=NONE\n"

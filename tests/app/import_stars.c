@@ -1,6 +1,6 @@
 #include "app/support/program.h"
 #include "scenes/galaxy/galaxy.h"
-#include "scenes/run.h"
+#include "viewer/run.h"
 
 #define KEPT "/cells/stars/stars.csv"
 

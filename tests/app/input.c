@@ -1,9 +1,9 @@
 // Events are put into SDL's own queue, and steer the tunnel's bike and the station's walker.
 #include "platform/input.h"
 #include "platform/pacing.h"
-#include "scenes/menu.h"
-#include "scenes/run.h"
 #include "support/test.h"
+#include "viewer/menu.h"
+#include "viewer/run.h"
 
 #include <SDL.h>
 

@@ -1,6 +1,6 @@
 // The figures that are published with the real star table.
 #include "app/support/program.h"
-#include "cosmos/catalogue.h"
+#include "scenes/galaxy/cosmos/catalogue.h"
 
 static vast_dvec3 from_sun(const catalogue *c, const char *name) {
     for (size_t i = 0; i < c->list.count; i++)

@@ -1,5 +1,5 @@
 #include "app/support/scene.h"
-#include "recording/video.h"
+#include "cli/recording/video.h"
 
 #include <signal.h>
 #include <sys/resource.h>

@@ -1,7 +1,7 @@
 #include "app/support/scene.h"
 
-#include "render/runner/valley.h"
 #include "scenes/runner/sortie.h"
+#include "scenes/runner/valley.h"
 
 #define SHOT "shot runner --size 320x180 --quality low --no-hud --fps 50 --json "
 

@@ -1,7 +1,7 @@
-#include "audio/reverb.h"
-#include "audio/soundtrack.h"
-#include "audio/synth.h"
-#include "audio/vehicle.h"
+#include "scenes/tunnel/sound/reverb.h"
+#include "scenes/tunnel/sound/soundtrack.h"
+#include "scenes/tunnel/sound/synth.h"
+#include "scenes/tunnel/sound/vehicle.h"
 #include "support/test.h"
 
 enum { RATE = SAMPLES_A_SECOND, DAY_S = 86400, ALL_KEYS = (1 << SOUNDTRACK_KEYS) - 1 };

@@ -1,7 +1,7 @@
 // Everything that runs on more than one thread. It is run under TSan too.
 #include "platform/threads.h"
 #include "app/support/program.h"
-#include "audio/soundtrack.h"
+#include "scenes/tunnel/sound/soundtrack.h"
 
 TEST(streaming_gives_one_state_on_any_number_of_threads) {
     enter_scratch_folder();

@@ -1,6 +1,6 @@
 #include "app/support/scene.h"
-#include "scenes/scene.h"
 #include "scenes/tunnel/ride.h"
+#include "viewer/scene.h"
 
 #include <malloc.h>
 

@@ -1,8 +1,8 @@
 #include "scenes/voyage/voyage.h"
 #include "app/support/scene.h"
 #include "platform/display.h"
-#include "render/drum/plan.h"
-#include "scenes/run.h"
+#include "scenes/voyage/plan.h"
+#include "viewer/run.h"
 
 static vast_error error;
 

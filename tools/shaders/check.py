@@ -16,7 +16,7 @@ from pathlib import Path
 from sources import Line, Program, embedded_programs, file_programs, lines_of
 from undefined import undefined_calls
 
-SHADER_FOLDERS = ["shaders", "app/render/shaders"]
+SHADER_FOLDERS = ["shaders", "app"]
 C_FOLDERS = ["app", "bench", "examples", "tests"]
 SAMPLERS = ["sampler2D", "sampler3D", "sampler2DShadow", "sampler2DArrayShadow"]
 # The counts that the program defines as it compiles a shader.

@@ -1,4 +1,4 @@
-#include "ring/habitat.h"
+#include "base/habitat.h"
 #include "cli/commands.h"
 
 #include <math.h>

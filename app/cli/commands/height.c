@@ -1,7 +1,7 @@
 // It reads the pack, so it answers as a game would.
+#include "base/probe.h"
 #include "cli/commands.h"
 #include "world/geo/crs.h"
-#include "world/probe.h"
 #include "world/target.h"
 #include "world/terrain/heightfield.h"
 

@@ -4,7 +4,7 @@
 #include "platform/pacing.h"
 #include "platform/speaker.h"
 #include "platform/threads.h"
-#include "scenes/menu.h"
+#include "viewer/menu.h"
 
 #include <string.h>
 #include <unistd.h>

@@ -1,9 +1,9 @@
 #include "base/draft.h"
 #include "cli/commands.h"
+#include "cli/recording/video.h"
+#include "cli/recording/wave.h"
 #include "cli/viewing.h"
 #include "platform/display.h"
-#include "recording/video.h"
-#include "recording/wave.h"
 
 #include <signal.h>
 #include <unistd.h>

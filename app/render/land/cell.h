@@ -2,8 +2,8 @@
 #ifndef APP_CELL_H
 #define APP_CELL_H
 
-#include "render/land/batch.h"
-#include "render/land/pool.h"
+#include "gpu/batch.h"
+#include "gpu/pool.h"
 
 #include <vast/terrain.h>
 

@@ -7,7 +7,7 @@
 // The hour that a land is shown at, unless another is asked for.
 #define AFTERNOON 15.4
 
-// The end of the block in shaders/land/pass.glsl. Colours are linear.
+// The end of the block in shaders/pass.glsl. Colours are linear.
 typedef struct daylight {
     vec4s sun;      // Towards it, or towards the moon. w is from 0 by day to 1 at night.
     vec4s sunlight; // w is how far the stars have turned.

@@ -3,7 +3,7 @@
 
 #include <vast/base.h>
 
-// As in shaders/land/blade.glsl.
+// As in shaders/blade.glsl.
 enum { GRASS, FLOWER, FERN, EAR };
 enum { SAMPLES_A_CLUMP = 4 };
 

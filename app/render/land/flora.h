@@ -18,7 +18,7 @@ typedef struct spot {
 } spot;
 
 void flora_create(flora *f, double lowest_m, double highest_m, double per_m2);
-// Writes the tag that shaders/land/blade.glsl reads, and may move the point. False: nothing grows.
+// Writes the tag that shaders/blade.glsl reads, and may move the point. False: nothing grows.
 bool flora_choose(const flora *f, const spot *at, uint64_t luck, double *x, double *z, uint16_t *tag);
 
 #endif

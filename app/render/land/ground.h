@@ -2,7 +2,7 @@
 #ifndef APP_GROUND_H
 #define APP_GROUND_H
 
-#include "render/land/batch.h"
+#include "gpu/batch.h"
 #include "render/land/cell.h"
 #include "render/land/pass.h"
 #include "render/land/plants.h"

@@ -14,8 +14,8 @@ bool lamps_create(lamps *l, vast_error *error) {
         batch_create(&l->quads[tier]);
         glVertexArrayElementBuffer(l->quads[tier].layout, buffer);
     }
-    return program_create("land/lamp.glsl", "", &l->program, error) &&
-           program_create("land/beyond.glsl", "", &l->beyond_program, error);
+    return program_create("render/land/shaders/lamp.glsl", "", &l->program, error) &&
+           program_create("render/land/shaders/beyond.glsl", "", &l->beyond_program, error);
 }
 
 void lamps_destroy(lamps *l) {

@@ -2,8 +2,8 @@
 #ifndef APP_LAMPS_H
 #define APP_LAMPS_H
 
+#include "gpu/batch.h"
 #include "render/glow.h"
-#include "render/land/batch.h"
 
 #include <vast/space.h>
 

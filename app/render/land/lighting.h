@@ -2,7 +2,7 @@
 #ifndef APP_LIGHTING_H
 #define APP_LIGHTING_H
 
-#include "render/canvas.h"
+#include "gpu/canvas.h"
 #include "render/land/pass.h"
 
 // Shaders by day, and with lamps and stars.

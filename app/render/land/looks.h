@@ -2,7 +2,7 @@
 #ifndef APP_LOOKS_H
 #define APP_LOOKS_H
 
-#include "render/land/batch.h"
+#include "gpu/batch.h"
 
 #include <vast/store.h>
 

@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-// As in shaders/land/blade.glsl.
+// As in shaders/blade.glsl.
 enum { NUMBERS_A_BLADE = 8 };
 
 // How many tiles of all levels come due as the eye moves by the reach of the finest.

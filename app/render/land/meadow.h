@@ -2,7 +2,7 @@
 #ifndef APP_MEADOW_H
 #define APP_MEADOW_H
 
-#include "render/land/batch.h"
+#include "gpu/batch.h"
 #include "render/land/flora.h"
 #include "render/land/pass.h"
 

@@ -3,7 +3,7 @@
 #ifndef APP_OUTDOORS_H
 #define APP_OUTDOORS_H
 
-#include "render/canvas.h"
+#include "gpu/canvas.h"
 #include "render/land/lamps.h"
 #include "render/land/plants.h"
 #include "render/land/props.h"

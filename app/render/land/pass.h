@@ -1,8 +1,8 @@
-// What every shader of a land is told: the block in shaders/land/pass.glsl.
+// What every shader of a land is told: the block in shaders/pass.glsl.
 #ifndef APP_PASS_H
 #define APP_PASS_H
 
-#include "render/gl.h"
+#include "gpu/gl.h"
 #include "render/land/daylight.h"
 
 // Which shaders to compile.
@@ -11,7 +11,7 @@ typedef struct flavour {
     bool ring;
 } flavour;
 
-// Of a file in shaders/land. `more` is further defines.
+// Of a file in shaders/. `more` is further defines.
 bool pass_program(const char *name, flavour kind, const char *more, GLuint *out, vast_error *error);
 
 // A software renderer does vertices on the calling thread, and its other threads stand idle until a flush. This lets

@@ -6,7 +6,7 @@
 #include <vast/foliage/wind.h>
 
 #define NEAR_M 0.12f
-// As in shaders/land/pass.glsl.
+// As in shaders/pass.glsl.
 #define GROUND_PERIOD_M 16384.0
 #define CLOUD_PERIOD_M 131072.0
 #define RING_PERIOD_M 8192.0

@@ -3,7 +3,7 @@
 #include "base/vector.h"
 #include "render/land/picture.h"
 
-// As in shaders/land/pass.glsl.
+// As in shaders/pass.glsl.
 #define CLEAR_WATER_M 6
 #define OCCLUDERS_M 7000
 // What may stand above the ground under the eye: near by, and at the reach of grass.

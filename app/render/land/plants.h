@@ -2,9 +2,9 @@
 #ifndef APP_PLANTS_H
 #define APP_PLANTS_H
 
+#include "gpu/pool.h"
 #include "render/land/looks.h"
 #include "render/land/pass.h"
-#include "render/land/pool.h"
 
 typedef enum plants_style {
     PLANTS_SEEN,

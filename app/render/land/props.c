@@ -7,8 +7,8 @@ bool props_create(props *p, vast_error *error) {
     batch_attribute(&p->draws, 1, 3, GL_FLOAT, offsetof(shape_vertex, normal));
     batch_attribute(&p->draws, 2, 4, GL_FLOAT, offsetof(shape_vertex, paint.colour));
     batch_attribute(&p->draws, 3, 1, GL_FLOAT, offsetof(shape_vertex, paint.pattern));
-    return program_create("land/prop.glsl", "", &p->programs[0], error) &&
-           program_create("land/prop.glsl", "#define SHADOW", &p->programs[1], error);
+    return program_create("render/land/shaders/prop.glsl", "", &p->programs[0], error) &&
+           program_create("render/land/shaders/prop.glsl", "#define SHADOW", &p->programs[1], error);
 }
 
 void props_destroy(props *p) {

@@ -2,8 +2,8 @@
 #ifndef APP_PROPS_H
 #define APP_PROPS_H
 
-#include "render/land/batch.h"
-#include "render/land/pool.h"
+#include "gpu/batch.h"
+#include "gpu/pool.h"
 #include "render/shapes.h"
 
 #include <vast/space.h>

@@ -1,6 +1,6 @@
 // Soft capsules that face the lens: a sprite where the two ends meet, and otherwise a piece of a line.
-#include "lens.glsl"
-#include "safe.glsl"
+#include "render/shaders/lens.glsl"
+#include "render/shaders/safe.glsl"
 
 noperspective VARYING vec2 across; // From −1 to 1.
 VARYING vec4 colour;

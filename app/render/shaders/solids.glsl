@@ -3,8 +3,8 @@
 //   #define SOLID_PAINT   void paint(inout Surface s)                                before it is lit
 //   #define SOLID_FINISH  vec3 finish(Surface s, vec3 light)                         after it is lit
 // They come after the include, so that they can use all that is here.
-#include "lens.glsl"
-#include "safe.glsl"
+#include "render/shaders/lens.glsl"
+#include "render/shaders/safe.glsl"
 
 layout(std140, binding = 7) uniform Lighting {
     mat4 shadow_from_offset;

@@ -2,10 +2,10 @@
 #ifndef APP_GALAXY_H
 #define APP_GALAXY_H
 
-#include "cosmos/catalogue.h"
-#include "render/cosmos/heavens.h"
+#include "scenes/galaxy/cosmos/catalogue.h"
+#include "scenes/galaxy/render/heavens.h"
 #include "scenes/galaxy/tour.h"
-#include "scenes/scene.h"
+#include "viewer/scene.h"
 
 typedef struct galaxy {
     scene_options options;

@@ -2,8 +2,8 @@
 #ifndef APP_LABELS_H
 #define APP_LABELS_H
 
-#include "cosmos/sky_view.h"
 #include "render/hud.h"
+#include "scenes/galaxy/cosmos/sky_view.h"
 
 typedef struct length_text {
     char text[40];

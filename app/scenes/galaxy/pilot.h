@@ -3,7 +3,7 @@
 #ifndef APP_PILOT_H
 #define APP_PILOT_H
 
-#include "cosmos/cosmos.h"
+#include "scenes/galaxy/cosmos/cosmos.h"
 
 #include <vast/space/zoom.h>
 

@@ -1,6 +1,6 @@
 // From keys, clicks and names to what the pilot does.
 #include "base/number.h"
-#include "cosmos/sol.h"
+#include "scenes/galaxy/cosmos/sol.h"
 #include "scenes/galaxy/galaxy.h"
 
 #include <strings.h>

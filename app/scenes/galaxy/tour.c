@@ -1,8 +1,8 @@
 #include "scenes/galaxy/tour.h"
 #include "base/number.h"
 #include "base/spline.h"
-#include "cosmos/sol.h"
-#include "scenes/scene.h"
+#include "scenes/galaxy/cosmos/sol.h"
+#include "viewer/scene.h"
 
 enum { PAUSE_S = 4, LEG_S = 32, LAUNCH_S = 18, SUNLIKE_LEVEL = 3, BRIGHT_CANDIDATES = 60 };
 #define ARRIVAL_S 52.0

@@ -1,8 +1,8 @@
 // A pool of crates, which ODE tumbles in a bubble that follows them.
 #include "base/number.h"
 #include "base/vector.h"
-#include "render/runner/valley.h"
 #include "scenes/runner/sortie.h"
+#include "scenes/runner/valley.h"
 
 #define SIDE_M 1.0
 #define MASS_KG 40.0

@@ -1,7 +1,7 @@
 #include "scenes/runner/kept.h"
 #include "base/number.h"
 #include "base/vector.h"
-#include "render/runner/models.h"
+#include "scenes/runner/models.h"
 
 #include <vast/space/repair.h>
 

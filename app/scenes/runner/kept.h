@@ -2,7 +2,7 @@
 #ifndef APP_KEPT_H
 #define APP_KEPT_H
 
-#include "render/runner/picture.h"
+#include "scenes/runner/picture.h"
 #include "scenes/runner/sortie.h"
 
 #include <vast/motion/follow.h>

@@ -1,9 +1,9 @@
 // A plane over endless tiles, with an origin that shifts every 50 m, and a key to turn off each repair.
 #include "base/number.h"
 #include "base/vector.h"
-#include "render/runner/valley.h"
 #include "scenes/runner/kept.h"
-#include "scenes/scene.h"
+#include "scenes/runner/valley.h"
+#include "viewer/scene.h"
 
 #include <string.h>
 #include <vast/space/phase.h>

@@ -2,8 +2,8 @@
 #include "base/memory.h"
 #include "base/number.h"
 #include "base/vector.h"
-#include "render/runner/valley.h"
-#include "scenes/scene.h"
+#include "scenes/runner/valley.h"
+#include "viewer/scene.h"
 
 #define GRAVITY 9.81
 #define CRUISE_SPEED 38.0

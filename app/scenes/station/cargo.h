@@ -2,7 +2,7 @@
 #ifndef APP_CARGO_H
 #define APP_CARGO_H
 
-#include "render/station/plan.h"
+#include "scenes/station/plan.h"
 
 #include <vast/ode/motion.h>
 

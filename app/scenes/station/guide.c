@@ -1,6 +1,6 @@
 #include "scenes/station/guide.h"
 #include "base/number.h"
-#include "scenes/scene.h"
+#include "viewer/scene.h"
 
 static const double TURN_SHARE = 1.8 / TICKS_A_SECOND, JUMP_M_S = 3;
 

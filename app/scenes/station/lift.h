@@ -3,7 +3,7 @@
 #ifndef APP_LIFT_H
 #define APP_LIFT_H
 
-#include "render/station/plan.h"
+#include "scenes/station/plan.h"
 
 #include <vast/ode/motion.h>
 

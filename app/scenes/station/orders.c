@@ -1,5 +1,5 @@
 #include "scenes/station/orders.h"
-#include "scenes/scene.h"
+#include "viewer/scene.h"
 
 static const double RADIANS_A_PIXEL = 0.0025, TURN_A_TICK = 2.4 / TICKS_A_SECOND;
 

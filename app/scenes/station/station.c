@@ -1,6 +1,6 @@
 #include "scenes/station/station.h"
 #include "base/number.h"
-#include "scenes/scene.h"
+#include "viewer/scene.h"
 
 #include <vast/space/clock.h>
 

@@ -2,10 +2,10 @@
 // which the stars hold still.
 #include "base/number.h"
 #include "render/film.h"
-#include "render/station/drawing.h"
-#include "scenes/scene.h"
+#include "scenes/station/drawing.h"
 #include "scenes/station/guide.h"
 #include "scenes/station/orders.h"
+#include "viewer/scene.h"
 
 #include <string.h>
 #include <vast/space/clock.h>

@@ -3,7 +3,7 @@
 #define APP_STATION_STRUCTURE_H
 
 #include "base/memory.h"
-#include "render/station/plan.h"
+#include "scenes/station/plan.h"
 
 #include <vast/ode/motion.h>
 

@@ -1,7 +1,7 @@
 #include "scenes/tunnel/ride.h"
 #include "base/memory.h"
 #include "base/number.h"
-#include "scenes/scene.h"
+#include "viewer/scene.h"
 
 #define GRAVITY 9.81
 #define CRUISE_M_S 118.0

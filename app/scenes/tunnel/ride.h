@@ -3,8 +3,8 @@
 #define APP_RIDE_H
 
 #include "platform/controls.h"
-#include "render/tunnel/roadway.h"
-#include "render/tunnel/structure.h"
+#include "scenes/tunnel/roadway.h"
+#include "scenes/tunnel/structure.h"
 
 // What is drawn between two ticks. Sideways figures are to the right.
 typedef struct ride_pose {

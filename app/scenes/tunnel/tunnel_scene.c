@@ -1,10 +1,10 @@
 // An endless ride through a city at night.
-#include "audio/soundtrack.h"
 #include "base/memory.h"
 #include "base/vector.h"
 #include "render/optics.h"
-#include "scenes/scene.h"
 #include "scenes/tunnel/chase.h"
+#include "scenes/tunnel/sound/soundtrack.h"
+#include "viewer/scene.h"
 
 #include <inttypes.h>
 

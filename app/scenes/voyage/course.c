@@ -1,8 +1,8 @@
 #include "scenes/voyage/course.h"
 #include "base/number.h"
 #include "base/spline.h"
-#include "cosmos/sol.h"
-#include "render/drum/plan.h"
+#include "scenes/galaxy/cosmos/sol.h"
+#include "scenes/voyage/plan.h"
 
 // The camera rolls up to the drum's spin between these times. With the round trip two turns long, they are the times at
 // which it also comes to rest on the way out as it began.

@@ -2,7 +2,7 @@
 #ifndef APP_COURSE_H
 #define APP_COURSE_H
 
-#include "cosmos/cosmos.h"
+#include "scenes/galaxy/cosmos/cosmos.h"
 
 #define COURSE_S 120.0
 #define ROUND_TRIP_S 254.0

@@ -1,8 +1,8 @@
 #include "scenes/voyage/inside.h"
 #include "base/number.h"
 #include "base/vector.h"
-#include "render/drum/plan.h"
 #include "scenes/voyage/course.h"
+#include "scenes/voyage/plan.h"
 
 #define ROUND_M (2 * M_PI * DRUM_RADIUS_M)
 // Six top tiles go round.

@@ -2,8 +2,8 @@
 #ifndef APP_INSIDE_H
 #define APP_INSIDE_H
 
-#include "scenes/land/streaming.h"
-#include "scenes/scene.h"
+#include "viewer/land/streaming.h"
+#include "viewer/scene.h"
 
 typedef struct inside {
     landscape landscape;

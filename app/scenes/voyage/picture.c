@@ -1,6 +1,6 @@
 // What is drawn where: space and the hull from outside, the tunnel with what its two ends show, or the land.
 #include "base/number.h"
-#include "render/drum/plan.h"
+#include "scenes/voyage/plan.h"
 #include "scenes/voyage/voyage.h"
 
 #define NEAR_M 0.2f

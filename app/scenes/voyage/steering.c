@@ -1,8 +1,8 @@
 // The player's hands: flight at a speed that suits the distance to things, and walking inside the drum.
 #include "base/number.h"
-#include "render/drum/plan.h"
-#include "scenes/land/player.h"
+#include "scenes/voyage/plan.h"
 #include "scenes/voyage/voyage.h"
+#include "viewer/land/player.h"
 
 #define CROUCHED_M 0.3
 // Flight covers this share of the way to the nearest thing each second.

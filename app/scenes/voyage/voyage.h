@@ -2,9 +2,9 @@
 #ifndef APP_VOYAGE_H
 #define APP_VOYAGE_H
 
-#include "render/cosmos/heavens.h"
-#include "render/drum/drum.h"
+#include "scenes/galaxy/render/heavens.h"
 #include "scenes/voyage/course.h"
+#include "scenes/voyage/drum.h"
 #include "scenes/voyage/inside.h"
 #include "scenes/voyage/walls.h"
 

@@ -1,7 +1,7 @@
 // One camera that is handed from frame to frame, from the galaxy's down to that of a spinning cylinder.
 #include "base/number.h"
-#include "render/drum/plan.h"
 #include "scenes/galaxy/labels.h"
+#include "scenes/voyage/plan.h"
 #include "scenes/voyage/voyage.h"
 
 #include <inttypes.h>

@@ -1,6 +1,6 @@
 #include "scenes/voyage/walls.h"
 #include "base/number.h"
-#include "render/drum/plan.h"
+#include "scenes/voyage/plan.h"
 
 // A camera keeps this far from the tunnel's wall.
 #define MARGIN_M 1.5

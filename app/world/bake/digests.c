@@ -1,8 +1,8 @@
 #include "world/bake/digests.h"
 #include "base/lfs.h"
 #include "base/number.h"
-#include "base/progress.h"
 #include "base/text.h"
+#include "platform/progress.h"
 #include "world/cells/cells.h"
 #include "world/import/star_table.h"
 

@@ -1,6 +1,6 @@
-#include "base/progress.h"
 #include "model/billboard.h"
 #include "model/trees.h"
+#include "platform/progress.h"
 #include "world/bake/baking.h"
 #include "world/bake/shared_models.h"
 

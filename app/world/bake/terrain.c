@@ -1,4 +1,4 @@
-#include "base/progress.h"
+#include "platform/progress.h"
 #include "world/bake/baking.h"
 #include "world/terrain/heightfield.h"
 

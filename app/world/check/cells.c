@@ -1,6 +1,6 @@
 // Every bad line and repeated id of a world's plants.
 #include "world/cells/cells.h"
-#include "base/progress.h"
+#include "platform/progress.h"
 #include "platform/threads.h"
 #include "world/check/check.h"
 

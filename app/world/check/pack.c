@@ -1,6 +1,6 @@
 #include "base/lfs.h"
 #include "base/number.h"
-#include "base/progress.h"
+#include "platform/progress.h"
 #include "world/check/check.h"
 #include "world/check/relief.h"
 

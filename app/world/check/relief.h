@@ -3,8 +3,8 @@
 #ifndef APP_CHECK_RELIEF_H
 #define APP_CHECK_RELIEF_H
 
+#include "base/probe.h"
 #include "world/cells/cells.h"
-#include "world/probe.h"
 
 // Less a little, for rounding.
 #define SAFE_RELIEF_M (MOST_RELIEF_M - 1.0)

@@ -3,7 +3,7 @@
 #define APP_EXPORT_H
 
 #include "base/files.h"
-#include "world/probe.h"
+#include "base/probe.h"
 
 // In the land's metres, where +Z is south.
 typedef struct land_area {

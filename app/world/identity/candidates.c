@@ -1,7 +1,7 @@
 #include "world/identity/candidates.h"
 #include "base/number.h"
-#include "base/progress.h"
 #include "base/scratch.h"
+#include "platform/progress.h"
 #include "platform/threads.h"
 
 #include <sys/mman.h>

@@ -1,7 +1,7 @@
 #include "app/support/gpu.h"
 #include "app/support/program.h"
+#include "gpu/gl.h"
 #include "platform/display.h"
-#include "render/gl.h"
 
 // As rough as Vulkan allows, so that no include can come to rely on a better one.
 #define ROUGH_TRIG                                                                                                     \

@@ -1,6 +1,6 @@
 #include "app/support/inputs.h"
+#include "base/probe.h"
 #include "world/geo/crs.h"
-#include "world/probe.h"
 #include "world/target.h"
 
 static vast_error last;

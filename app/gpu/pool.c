@@ -1,0 +1,57 @@
+#include "gpu/pool.h"
+
+#include <string.h>
+
+static void remove_gap(pool *p, size_t index) {
+    p->gaps.count--;
+    memmove(&p->gaps.items[index], &p->gaps.items[index + 1], (p->gaps.count - index) * sizeof(pool_span));
+}
+
+void pool_release(pool *p, pool_span span) {
+    size_t index = 0;
+    RESERVE(p->gaps, p->gaps.count + 1);
+    pool_span *gaps = p->gaps.items;
+    while (index < p->gaps.count && gaps[index].first + gaps[index].count < span.first)
+        index++;
+    while (index < p->gaps.count && gaps[index].first <= span.first + span.count) {
+        span = (pool_span){gaps[index].first < span.first ? gaps[index].first : span.first,
+                           gaps[index].count + span.count};
+        remove_gap(p, index);
+    }
+    memmove(&gaps[index + 1], &gaps[index], (p->gaps.count++ - index) * sizeof *gaps);
+    gaps[index] = span;
+}
+
+static void grow(pool *p, size_t count) {
+    size_t added = count + p->capacity / 2 + (1 << 20) / p->item_size;
+    GLuint larger;
+    glCreateBuffers(1, &larger);
+    glNamedBufferStorage(larger, (GLsizeiptr)((p->capacity + added) * p->item_size), NULL, GL_DYNAMIC_STORAGE_BIT);
+    if (p->capacity)
+        glCopyNamedBufferSubData(p->buffer, larger, 0, 0, (GLsizeiptr)(p->capacity * p->item_size));
+    glDeleteBuffers(1, &p->buffer);
+    p->buffer = larger;
+    pool_release(p, (pool_span){p->capacity, added});
+    p->capacity += added;
+}
+
+pool_span pool_upload(pool *p, const void *items, size_t count) {
+    size_t index = 0;
+    while (index < p->gaps.count && p->gaps.items[index].count < count)
+        index++;
+    if (index == p->gaps.count) {
+        grow(p, count);
+        index = p->gaps.count - 1;
+    }
+    pool_span *gap = &p->gaps.items[index], span = {gap->first, count};
+    *gap = (pool_span){gap->first + count, gap->count - count};
+    if (!gap->count)
+        remove_gap(p, index);
+    glNamedBufferSubData(p->buffer, (GLintptr)(span.first * p->item_size), (GLsizeiptr)(count * p->item_size), items);
+    p->uploaded += count;
+    return span;
+}
+
+void pool_destroy(pool *p) {
+    free(p->gaps.items);
+}

@@ -1,9 +1,0 @@
-#ifndef APP_CONTINENTS_H
-#define APP_CONTINENTS_H
-
-#include "render/gl.h"
-
-// A rough chart of the Earth by longitude and latitude, with land in red and desert in green. Noise gives it coasts.
-GLuint continents_texture(void);
-
-#endif

@@ -1,0 +1,24 @@
+// One step down the bloom's chain with SHRINK, or else one step up it.
+#include "render/shaders/screen.glsl"
+
+#ifdef FRAGMENT
+layout(binding = 0) uniform sampler2D source;
+layout(location = 0) uniform vec2 texel; // Of the target.
+out vec4 result;
+
+vec3 four_round(vec2 uv, vec2 step) {
+    vec2 across = vec2(step.x, -step.y);
+    return (textureLod(source, uv + step, 0.0).rgb + textureLod(source, uv - step, 0.0).rgb +
+            textureLod(source, uv + across, 0.0).rgb + textureLod(source, uv - across, 0.0).rgb) / 4.0;
+}
+
+void main() {
+    vec2 uv = clip * 0.5 + 0.5;
+#ifdef SHRINK
+    // An infinity would spread over the whole picture.
+    result = vec4(min(mix(four_round(uv, texel * 0.25), four_round(uv, texel * 0.75), 0.5), 6e4), 1);
+#else
+    result = vec4(four_round(uv, texel), 0.62);
+#endif
+}
+#endif

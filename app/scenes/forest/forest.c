@@ -1,0 +1,76 @@
+// The built-in forest: endless mountains in autumn, with a valley of lakes that winds north for ever.
+#include "base/number.h"
+#include "viewer/land/landscape.h"
+
+static const vast_layout layout = {.struct_size = sizeof layout, .cell_m = 256, .spacing_m = 8, .levels = 8};
+
+static const vast_scatter_rule rules[] = {
+    RULE(1, SPRUCE, 190, 0.55, 1.25, 1.0, 760, 4, 1024, 0.30), RULE(2, FIR, 60, 0.45, 1.2, 1.05, 900, 120, 512, 0.42),
+    RULE(3, LARCH, 90, 0.6, 1.2, 1.0, 960, 90, 512, 0.56),     RULE(4, BIRCH, 90, 0.6, 1.2, 0.75, 420, 3, 256, 0.60),
+    RULE(5, MAPLE, 55, 0.65, 1.25, 0.65, 260, 3, 256, 0.68),   RULE(6, OAK, 36, 0.6, 1.2, 0.6, 200, 3, 256, 0.55),
+    RULE(7, SPRUCE, 9, 0.25, 0.9, 1.1, 900, 3, 128, 0.45),
+};
+
+static double wave(uint64_t seed, double x, double z, double length_m) {
+    return noise_at(seed, x / length_m, z / length_m, 0).value;
+}
+
+static double valley_x(uint64_t seed, double z) {
+    return 1500 * wave(seed + 1, 3000, z, 8000) + 200 * wave(seed + 2, 900, z, 2300);
+}
+
+// Ridged noise. Where the larger octaves are already steep the smaller ones are damped, which looks like erosion.
+static double mountains(uint64_t seed, double x, double z) {
+    double sum = 0, weight = 0.56, slope_x = 0, slope_z = 0, crest = 1;
+    x /= 7000;
+    z /= 7000;
+    for (uint64_t octave = 0; octave < 9; octave++) {
+        noise n = noise_at(seed + 10 + octave, x, z, 0);
+        double fold = sqrt(n.value * n.value + 0.0004), ridge = fmax(1 - fold * 0.85, 0);
+        slope_x += n.dx * n.value / fold * weight;
+        slope_z += n.dy * n.value / fold * weight;
+        sum += weight * ridge * ridge * crest / (1 + 0.12 * (slope_x * slope_x + slope_z * slope_z));
+        crest = clamp(0.25 + sum * 1.5, 0, 1);
+        weight *= 0.47;
+        double turned = 1.66 * x - 1.24 * z + 0.37;
+        z = 1.24 * x + 1.66 * z + 0.71;
+        x = turned;
+    }
+    return sum;
+}
+
+static double forest_height(const landscape *l, double x, double z) {
+    uint64_t seed = l->seed * 32;
+    double aside = fabs(x - valley_x(seed, z)),
+           shore = aside + 210 * wave(seed + 3, x, z, 900) + 55 * wave(seed + 4, x, z, 240);
+    double floor_m =
+        -7 + 17 * wave(seed + 5, 500, z, 2100) + 13 * wave(seed + 6, x, z, 330) + 2.2 * wave(seed + 7, x, z, 70);
+    double warped_x = x + 380 * wave(seed + 8, x, z, 2600), warped_z = z + 380 * wave(seed + 9, x, z, 2600);
+    double rise = smoothstep(-200, 3900, aside) * smoothstep(100, 900, shore);
+    // Spurs and gullies, drawn out down the valley's sides.
+    double spurs = 150 * (0.3 - fabs(wave(seed + 21, warped_x * 0.4, warped_z, 950))) +
+                   55 * (0.3 - fabs(wave(seed + 22, warped_x * 0.5, warped_z, 330)));
+    return floor_m + spurs * smoothstep(500, 2200, aside) + 60 * smoothstep(60, 800, shore) +
+           2900 * rise * mountains(seed, warped_x, warped_z);
+}
+
+static waypoint up_the_valley(const landscape *l, double time_s) {
+    uint64_t seed = l->seed * 32;
+    double z = -time_s * l->speed_m_s, x = valley_x(seed, z), ahead_m = 1200;
+    return (waypoint){
+        {x, 105 + 12 * wave(seed + 20, 700, z, 1500), z}, atan2(x - valley_x(seed, z - ahead_m), ahead_m), -0.03};
+}
+
+bool forest_open(landscape *l, const char *target, uint64_t seed, vast_error *error) {
+    (void)target, (void)error;
+    *l = (landscape){.layout = &layout,
+                     .rules = rules,
+                     .rule_count = COUNT_OF(rules),
+                     .species.count = TREE_COUNT,
+                     .climate = {0, 1050, 1300},
+                     .speed_m_s = 45,
+                     .height_at = forest_height,
+                     .course = up_the_valley,
+                     .seed = seed};
+    return true;
+}

@@ -1,0 +1,78 @@
+#include "scenes/galaxy/render/hulls.h"
+#include "base/number.h"
+#include "scenes/galaxy/render/globes.h"
+#include "scenes/galaxy/render/ship_model.h"
+
+#define LEAST_PX 0.4
+#define STARLIGHT VEC3(0.11f, 0.115f, 0.145f)
+
+bool hulls_create(hulls *h, quality level, vast_error *error) {
+    TRY(solids_create(&h->solids, level, "scenes/galaxy/shaders/hull.glsl", error) && glow_create(&h->flames, error));
+    shape bolts = ship_bolts_shape(), lid = ship_lid_shape(), hull = ship_hull_shape();
+    h->bolts = solids_take(&h->solids, &bolts, false);
+    h->lid = solids_take(&h->solids, &lid, false);
+    h->hull = solids_take(&h->solids, &hull, true);
+    return solids_shade(&h->solids, "scenes/galaxy/shaders/hatch.glsl", "#define BOLT",
+                        &h->solids.meshes.items[h->bolts].program, error) &&
+           solids_shade(&h->solids, "scenes/galaxy/shaders/hatch.glsl", "", &h->solids.meshes.items[h->lid].program,
+                        error);
+}
+
+void hulls_destroy(hulls *h) {
+    solids_destroy(&h->solids);
+    glow_destroy(&h->flames);
+}
+
+// The sun, unless the planet hides it, and the planet's own glow from below.
+static bool light_of(const sky_view *s, const sight *seen, solid_light *light, vast_error *error) {
+    const globe_facts *port = &seen->ship->port->facts;
+    vast_dvec3 port_m;
+    vast_dquat unused;
+    TRY(sky_view_locate(s, seen->ship->port->frame, &port_m, &unused, error));
+    vast_dvec3 above = dvec_scale(dvec_sub(seen->offset_m, port_m), 1 / port->radius_m);
+    double clearance = dvec_length(dvec_step(above, seen->to_sun, -fmin(dvec_dot(above, seen->to_sun), 0)));
+    double shine = (0.55 + 0.45 * dvec_dot(dvec_unit(above), seen->to_sun)) / dvec_dot(above, above);
+    *light = (solid_light){
+        .sun = dvec_narrow(dquat_rotate(s->camera.rotation, seen->to_sun)),
+        .sun_colour = glms_vec3_scale(globes_sunlight(seen->system), (float)smoothstep(0.98, 1.04, clearance)),
+        .up = dvec_narrow(dquat_rotate(s->camera.rotation, dvec_unit(above))),
+        .sky_colour = STARLIGHT,
+        .ground_colour =
+            glms_vec3_muladds(glms_vec3_lerp(port->look.light, port->look.air, 0.7f), (float)shine, STARLIGHT)};
+    return true;
+}
+
+static void add_flames(hulls *h, mat4s matrix, float units, float thrust) {
+    enum { PUFFS = 30 };
+    for (int side = -1; side <= 1; side += 2)
+        for (int i = 0; i < PUFFS; i++) {
+            float along = (float)i / PUFFS, power = (0.075f + 0.42f * thrust) * (1 - along) * (1 - along);
+            vec3s at = VEC3((float)side * SHIP_NOZZLE.x, SHIP_NOZZLE.y, SHIP_NOZZLE.z + along * (7 + 13 * thrust));
+            glow_sprite(&h->flames, (glow_point){glms_mat4_mulv3(matrix, at, 1),
+                                                 units * (1.7f - 0.7f * along),
+                                                 {0.25f * power, 0.55f * power, 1.5f * power, 0}});
+        }
+}
+
+bool hulls_draw(hulls *h, const sky_view *s, const sight *seen, const lens *l, draw_stats *stats, vast_error *error) {
+    if (sky_view_pixels(s, SHIP_RADIUS_M, seen->at.distance_m) < LEAST_PX)
+        return true;
+    const vast_origin *origin = &s->camera.origin;
+    vast_body body = {.frame = seen->ship->frame};
+    TRY_VAST(vast_frames_transfer(s->cosmos->frames, &body, origin->frame, s->camera.time, &body, error));
+    mat4s matrix;
+    vast_origin_matrix(origin, &body.pos, &body.rotation, (float *)matrix.raw);
+    float units = (float)origin->units_per_m;
+    vec4s extra = glms_vec4(dvec_narrow(dquat_rotate(dquat_inverse(seen->rotation), seen->to_sun)), units);
+    solids_add_with(&h->solids, h->hull, matrix, extra);
+    solids_add_with(&h->solids, h->lid, matrix, extra);
+    if (sky_view_pixels(s, SHIP_BOLT_M, seen->at.distance_m) > LEAST_PX)
+        solids_add_with(&h->solids, h->bolts, matrix, extra);
+    solid_light light;
+    TRY(light_of(s, seen, &light, error));
+    light.shadow_centre = glms_mat4_mulv3(matrix, SHIP_MIDDLE, 1);
+    light.shadow_radius = (float)SHIP_RADIUS_M * units;
+    solids_draw(&h->solids, l, &light, stats);
+    add_flames(h, matrix, units, (float)ship_thrust(seen->ship));
+    return true;
+}

@@ -1,0 +1,16 @@
+// Stretches the galaxy's small picture over the film.
+#include "render/shaders/screen.glsl"
+
+#ifdef FRAGMENT
+layout(binding = 0) uniform sampler2D picture;
+layout(location = 0) uniform mat3 picture_from_screen;
+layout(location = 1) uniform float gain;
+out vec4 result;
+
+void main() {
+    vec3 at = picture_from_screen * vec3(clip, 1);
+    vec3 root = textureLod(picture, at.xy / at.z * 0.5 + 0.5, 0.0).rgb;
+    root /= 1.02 - root;
+    result = vec4(gain * root * root, 1);
+}
+#endif

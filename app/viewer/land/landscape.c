@@ -1,0 +1,80 @@
+#include "viewer/land/landscape.h"
+#include "model/trees.h"
+
+static const char *const forest_trees[TREE_COUNT] = {"spruce", "fir", "larch", "birch", "maple", "oak"};
+
+void landscape_close(landscape *l) {
+    vast_pack_close(l->pack);
+    free(l->species.items);
+}
+
+static bool load_species(landscape *l, outdoors *looks, vast_error *error) {
+    RESERVE(l->species, l->species.count);
+    for (size_t i = 0; i < l->species.count; i++) {
+        if (l->pack) {
+            const vast_model *stored;
+            l->species.items[i] = vast_pack_describe(l->pack)->species[i];
+            if (!looks)
+                continue;
+            if (vast_pack_model(l->pack, i, VAST_AXES_Y_UP, &stored, error) != VAST_OK)
+                return blame(error, "%s", l->file.text);
+            outdoors_add_species(looks, stored, &l->species.items[i]);
+        } else {
+            model grown = {0};
+            tree_grow(&grown, forest_trees[i]);
+            model_add_lods(&grown);
+            vast_model view = model_view(&grown, i, forest_trees[i]);
+            l->species.items[i] = model_species(&view);
+            if (looks)
+                outdoors_add_species(looks, &view, &l->species.items[i]);
+            model_destroy(&grown);
+        }
+    }
+    return true;
+}
+
+bool landscape_raise(landscape *l, const scene_options *options, const vast_pos *zero, vast_land **land,
+                     outdoors **looks, vast_error *error) {
+    l->resolved.struct_size = sizeof l->resolved;
+    TRY_VAST(vast_layout_resolve(l->layout, &l->resolved, error));
+    outdoors_desc wish = {options->quality, l->climate, *zero, &l->resolved, l->rules, l->rule_count, l->ends};
+    TRY((!options->picture || outdoors_create(&wish, looks, error)) && load_species(l, *looks, error));
+    outdoors_reach reach = outdoors_reach_at(options->quality);
+    // Plants load a little beyond where they are drawn, to be there in time.
+    vast_land_desc desc = {.struct_size = sizeof desc,
+                           .host = &counted_host,
+                           .origin = *zero,
+                           .layout = l->layout,
+                           .species_count = l->species.count,
+                           .rules = l->rules,
+                           .rule_count = l->rule_count,
+                           .plant_radius_m = reach.plants_m + 200,
+                           .split = reach.split,
+                           .max_loads = 128};
+    if (l->pack)
+        vast_pack_land(l->pack, &desc);
+    desc.species = l->species.items;
+    return vast_land_create(&desc, land, error) == VAST_OK;
+}
+
+static vast_result make_heights(void *user, const vast_cell_key *key, float *heights, vast_error *error) {
+    (void)error;
+    const landscape *l = user;
+    double spacing = ldexp(l->resolved.spacing_m, (int)key->level);
+    for (int j = -1; j <= VAST_TILE_QUADS + 1; j++)
+        for (int i = -1; i <= VAST_TILE_QUADS + 1; i++)
+            *heights++ =
+                (float)l->height_at(l, ((double)key->x * VAST_TILE_QUADS + i) * spacing + l->resolved.corner_x_m,
+                                    ((double)key->z * VAST_TILE_QUADS + j) * spacing + l->resolved.corner_z_m);
+    return VAST_OK;
+}
+
+bool landscape_source(const landscape *l, vast_land_source *source, vast_pack **pack, vast_error *error) {
+    *source = (vast_land_source){.struct_size = sizeof *source, .user = (void *)l, .heights = make_heights};
+    *pack = NULL;
+    if (!l->pack)
+        return true;
+    TRY_VAST(vast_pack_open(&counted_host, l->file.text, pack, error));
+    vast_pack_source(*pack, source);
+    return true;
+}

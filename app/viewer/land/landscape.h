@@ -1,0 +1,57 @@
+// What there is to fly over: the built-in forest, or a pack.
+#ifndef APP_LANDSCAPE_H
+#define APP_LANDSCAPE_H
+
+#include "base/files.h"
+#include "render/land/outdoors.h"
+#include "viewer/scene.h"
+
+enum { TOUR_SAMPLES = 512 };
+// The species of a land that is no pack.
+enum { SPRUCE, FIR, LARCH, BIRCH, MAPLE, OAK, TREE_COUNT };
+
+#define RULE(key, species, per_hectare, smallest, largest, slope, highest_m, fade_m, clump_m, bare)                    \
+    {                                                                                                                  \
+        .struct_size = sizeof(vast_scatter_rule), key, 1, species, per_hectare, smallest, largest, slope, 3.2,         \
+        highest_m, fade_m, clump_m, bare                                                                               \
+    }
+
+// Where the autopilot is, in the land's metres. Yaw is anticlockwise from north, seen from above.
+typedef struct waypoint {
+    vast_dvec3 place;
+    double yaw, pitch;
+} waypoint;
+
+typedef struct landscape landscape;
+struct landscape {
+    const vast_layout *layout;
+    vast_layout resolved; // From `landscape_raise`.
+    ring_ends ends;
+    const vast_scatter_rule *rules;
+    size_t rule_count;
+    ARRAY(vast_species) species;
+    climate climate;
+    double speed_m_s; // That suits its size.
+    waypoint (*course)(const landscape *l, double time_s);
+
+    uint64_t seed; // These two are for a land that is no pack.
+    double (*height_at)(const landscape *l, double x, double z);
+    path file; // For a pack, with its tour: a circle round `centre`.
+    vast_pack *pack;
+    vast_dvec3 centre;
+    double radius_m, altitudes_m[TOUR_SAMPLES];
+};
+
+// They leave `species` counted, but not filled. Call `landscape_close` whatever they return.
+typedef bool landscape_opener(landscape *l, const char *target, uint64_t seed, vast_error *error);
+bool forest_open(landscape *l, const char *target, uint64_t seed, vast_error *error);
+bool packed_open(landscape *l, const char *target, uint64_t seed, vast_error *error);
+void landscape_close(landscape *l);
+
+// Fills `species`, and makes the land and, if there is a picture, its drawing. Destroy them whatever this returns.
+bool landscape_raise(landscape *l, const scene_options *options, const vast_pos *zero, vast_land **land,
+                     outdoors **looks, vast_error *error);
+// A source for one loader. `pack` gets what to close afterwards, if anything.
+bool landscape_source(const landscape *l, vast_land_source *source, vast_pack **pack, vast_error *error);
+
+#endif

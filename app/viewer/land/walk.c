@@ -1,0 +1,135 @@
+// On foot: where to start, and the autopilot's stroll.
+#include "base/number.h"
+#include "base/vector.h"
+#include "viewer/land/flight.h"
+
+#include <string.h>
+
+#define STROLL_M_S 1.6
+// Above the water.
+#define SHORE_M 1.8
+#define WOODS_M 9
+#define FARTHEST_M 1e9
+
+static vast_dvec3 heading_of(double yaw) {
+    return (vast_dvec3){-sin(yaw), 0, -cos(yaw)};
+}
+
+static bool set_on_ground(flight *f, vast_dvec3 *place, vast_pos *pos, vast_error *error) {
+    vast_ground ground;
+    TRY(check(vast_pos_add(&f->options.at, place, pos), error));
+    TRY_VAST(vast_loader_ground(streaming_loader(f->streaming), pos, &ground, error));
+    place->y = ground.height_m;
+    return check(vast_pos_add(&f->options.at, place, pos), error);
+}
+
+// Goes east from the valley's floor at `north_m` to where the ground first rises `above_m` from the water.
+static bool find_bank(flight *f, double north_m, double above_m, vast_dvec3 *place, vast_pos *pos, vast_error *error) {
+    *place = f->landscape.course(&f->landscape, north_m / f->landscape.speed_m_s).place;
+    for (int step = 0; step < 4000; step++, place->x++) {
+        TRY(set_on_ground(f, place, pos, error));
+        if (place->y >= f->landscape.climate.water_m + above_m)
+            break;
+    }
+    return true;
+}
+
+static bool carry_eye(flight *f, double yaw, double pitch, vast_error *error) {
+    flyer_pose eye = {.yaw = yaw, .pitch = pitch};
+    TRY(check(vast_pos_add(&f->walker.pos, &(vast_dvec3){0, EYE_HEIGHT_M, 0}, &eye.pos), error));
+    flyer_carry(&f->flyer, &eye);
+    return true;
+}
+
+static bool stand_at(flight *f, vast_dvec3 place, vast_error *error) {
+    f->walker = (vast_walker){0};
+    f->on_foot = true;
+    TRY(set_on_ground(f, &place, &f->walker.pos, error));
+    f->trail_m = fmax(place.y, f->landscape.climate.water_m + SHORE_M);
+    place.y = fmax(place.y, f->landscape.climate.water_m - WADE_M);
+    return check(vast_pos_add(&f->options.at, &place, &f->walker.pos), error) &&
+           carry_eye(f, f->flyer.now.yaw, f->flyer.now.pitch, error);
+}
+
+bool walk_alight(flight *f, vast_error *error) {
+    return stand_at(f, vast_pos_diff(&f->flyer.now.pos, &f->options.at), error);
+}
+
+static bool read_place(flight *f, const char *text, vast_dvec3 *place, vast_error *error) {
+    bool shore = !strcmp(text, "shore"), named = shore || !strcmp(text, "woods") || !strcmp(text, "dungeon");
+    if (named && isfinite(f->landscape.climate.water_m))
+        return find_bank(f, 0, shore ? SHORE_M : WOODS_M, place, &(vast_pos){0}, error);
+    *place = f->landscape.centre;
+    if (!strcmp(text, "start")) {
+        if (!f->landscape.pack)
+            *place = f->landscape.course(&f->landscape, 0).place;
+        return true;
+    }
+    char east[64];
+    size_t length = strcspn(text, ",");
+    snprintf(east, sizeof east, "%.*s", (int)length, text);
+    return (text[length] && number_parse(east, &place->x) && number_parse(text + length + 1, &place->z) &&
+            fmax(fabs(place->x), fabs(place->z)) <= FARTHEST_M) ||
+           fail_usage(error, "--walk takes %sstart, or X,Z in metres up to 1e9, not \"%s\"",
+                      f->landscape.pack ? "" : "shore, woods, dungeon, ", text);
+}
+
+bool walk_prepare(flight *f, vast_error *error) {
+    vast_dvec3 place;
+    vast_pos door;
+    if (!f->landscape.pack)
+        TRY(find_bank(f, 46, SHORE_M + 0.7, &place, &door, error) &&
+            dungeon_create(&f->dungeon, &door, f->looks ? outdoors_props(f->looks) : NULL, error));
+    if (!f->wishes.walk)
+        return true;
+    f->flyer.now.pitch = 0.06;
+    TRY(read_place(f, f->wishes.walk, &place, error) && stand_at(f, place, error));
+    if (!strcmp(f->wishes.walk, "dungeon"))
+        TRY(dungeon_enter(&f->dungeon, &f->walker.pos, error) && carry_eye(f, 0, 0.06, error));
+    f->flyer = (flyer){.now = f->flyer.now, .before = f->flyer.now, .speed_m_s = f->flyer.speed_m_s};
+    return true;
+}
+
+static void collide(void *user, vast_probe *probe) {
+    flight *f = user;
+    dungeon_collide(&f->dungeon, probe);
+    if (f->dungeon.inside)
+        return;
+    vast_land_collide(f->land, probe);
+    double lowest_m = vast_pos_diff(&probe->centre, &f->options.at).y - fabs(probe->half_axis.y) - probe->radius_m,
+           sunk_m = f->landscape.climate.water_m - WADE_M - lowest_m;
+    if (sunk_m > 0)
+        vast_probe_add(probe, &(vast_dvec3){0, 1, 0}, sunk_m);
+}
+
+// How far the ground is from the trail's altitude, a few steps along a heading.
+static double off_trail_m(flight *f, double yaw) {
+    vast_dvec3 step = dvec_scale(heading_of(yaw), 9);
+    vast_pos ahead;
+    vast_ground ground = {f->trail_m, 0};
+    if (vast_pos_add(&f->walker.pos, &step, &ahead) == VAST_OK)
+        vast_terrain_ground(vast_land_terrain(f->land), &ahead, &ground);
+    return fabs(ground.height_m - f->trail_m);
+}
+
+// Outside it keeps to one altitude, and leaves the trunks to the walker. Inside it turns at the walls.
+static double autopilot_turn(flight *f) {
+    double yaw = f->flyer.now.yaw;
+    if (f->dungeon.inside)
+        return dungeon_has_room(&f->dungeon, &f->walker.pos, heading_of(yaw)) ? 0 : 0.9 * TICK_S;
+    return clamp(off_trail_m(f, yaw - 0.25) - off_trail_m(f, yaw + 0.25), -0.3, 0.3) * TICK_S;
+}
+
+bool walk_tick(flight *f, const controls *input, vast_error *error) {
+    flyer_pose eye = f->flyer.now;
+    TRY(f->dungeon.inside || streaming_wait_underfoot(f->streaming, &eye.pos, error));
+    vast_walker_input wish = input ? player_legs(input) : (vast_walker_input){.forward = 1, .speed_m_s = STROLL_M_S};
+    if (input)
+        flyer_look(&eye, input);
+    else
+        eye.yaw += autopilot_turn(f);
+    f->walker.look = (vast_look){.up = {0, 1, 0}, .forward = heading_of(eye.yaw), .pitch = eye.pitch};
+    vast_walker_desc desc = {.struct_size = sizeof desc, .collide = collide, .user = f};
+    TRY_VAST(vast_walker_step(&f->walker, &desc, &wish, TICK_S, NULL, error));
+    return dungeon_follow(&f->dungeon, &f->walker.pos, error) && carry_eye(f, eye.yaw, eye.pitch, error);
+}

@@ -1,0 +1,106 @@
+// What `play`, `shot` and `sim` run. A scene ticks at a fixed rate, and frames look at it between two ticks.
+#ifndef APP_SCENE_H
+#define APP_SCENE_H
+
+#include "platform/controls.h"
+#include "render/hud.h"
+#include "scenes/tunnel/sound/signal.h"
+
+#include <jansson.h>
+#include <stdio.h>
+#include <vast/store.h>
+
+enum { TICKS_A_SECOND = 120, MOST_SETTINGS = 8 };
+#define TICK_S (1.0 / TICKS_A_SECOND)
+
+// An option of one scene, which reads the text itself.
+typedef struct scene_setting {
+    const char *name, *value, *help;
+} scene_setting;
+
+typedef struct given_setting {
+    const char *name, *text;
+} given_setting;
+
+typedef struct scene_options {
+    const char *target;
+    vast_pos at;
+    double shift_at_m; // NaN: the scene's own.
+    bool float32;
+    uint64_t seed;
+    unsigned threads;
+    quality quality;                     // Never automatic.
+    bool picture;                        // Whether there is an OpenGL context, and `draw` may be called.
+    given_setting given[MOST_SETTINGS];  // As the user wrote them. `run_start` puts each in its place below.
+    const char *settings[MOST_SETTINGS]; // In the order of the scene's own. NULL: not given.
+} scene_options;
+
+// What a frame does about cells that have not loaded: asks for them, waits for them, or neither.
+typedef enum frame_loading { FRAME_LIVE, FRAME_WAIT, FRAME_SKIP } frame_loading;
+
+typedef struct frame {
+    double alpha;     // From the tick before last, at 0, to the last, at 1.
+    double elapsed_s; // Since the frame before.
+    frame_loading loading;
+    double period_s; // From one picture to the next, for a shutter. A shot's last step may be shorter than this.
+} frame;
+
+typedef struct scene_report {
+    uint64_t state_hash; // Of all that is simulated, relative to the scene.
+    uint64_t shifts;
+    double distance_m;
+    uint64_t failed_cells;
+} scene_report;
+
+// Every `self` is what `create` made. `destroy` is called whatever that returned.
+typedef struct scene_kind {
+    const char *name, *keys;
+    bool (*create)(const scene_options *options, void **self, vast_error *error);
+    void (*destroy)(void *self);
+    // NULL `input` is the autopilot.
+    bool (*tick)(void *self, const controls *input, vast_error *error);
+    // Places the camera, floats the origin and streams. It never changes what is simulated.
+    bool (*frame)(void *self, const frame *now, vast_error *error);
+    bool (*draw)(void *self, const canvas *target, draw_stats *stats, vast_error *error);
+    // Writes the scene's lines of the HUD.
+    void (*describe)(const void *self, FILE *lines);
+    // `more` takes any further keys for --json.
+    scene_report (*report)(const void *self, json_t *more);
+
+    // The rest may be left out.
+    scene_setting settings[MOST_SETTINGS];
+    bool starts_on_autopilot;
+    bool pointer; // The mouse stays a cursor, and is not taken for looking round.
+    // Whether this scene, and not the flight over a land, shows a pack. `create` then gets the pack as its target.
+    bool (*shows)(vast_pack *pack);
+    // The frame rate that it wants now, unless --fps is given. Zero: the display's. Infinity: no limit.
+    double (*fps)(const void *self);
+    // Gets each frame's own news before its ticks, on the autopilot too. For what is not simulated, such as a camera.
+    // Looking round in a scene that has this leaves the autopilot on.
+    void (*react)(void *self, const controls *input);
+    // Adds labels to the finished picture, when the HUD is shown.
+    void (*annotate)(const void *self, hud *h, const canvas *target);
+    // Writes the next stereo pairs. In a window it is called on the sound device's thread, while the rest run.
+    void (*sound)(void *self, float *samples, size_t pair_count);
+} scene_kind;
+
+// The built-in scenes, ending in NULL. scenes/*/NAME_scene.c defines NAME_scene, and the build lists it.
+extern const scene_kind *const scene_kinds[];
+// For a world folder or a pack.
+extern const scene_kind world_scene;
+
+// NULL if there is none.
+const scene_kind *scene_named(const char *name);
+// Reads a setting that is a length, and leaves `out` alone if `text` is NULL.
+bool scene_read_length(const char *name, const char *text, double *out, vast_error *error);
+static inline double scene_shift_at(const scene_options *options, double usual) {
+    return isnan(options->shift_at_m) ? usual : options->shift_at_m;
+}
+// A view that follows as --shift-at and --float32 ask, starting from --at.
+bool scene_view_create(const scene_options *options, double usual_shift_m, vast_view **out, vast_error *error);
+// The HUD's line for a view's shifts.
+void scene_describe_shifts(FILE *lines, const vast_view *view, bool float32);
+// The same, after lines for an exact position.
+void scene_describe_place(FILE *lines, const vast_pos *pos, const vast_view *view, bool float32);
+
+#endif
