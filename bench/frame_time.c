@@ -1,9 +1,10 @@
 // Every scene's frames at 640x360 and low quality, in bursts along two minutes of its autopilot.
+#include "cli/start_target.h"
 #include "platform/display.h"
 #include "platform/threads.h"
+#include "scenes/list.h"
 #include "support/bench.h"
 #include "support/meter.h"
-#include "viewer/run.h"
 
 // The frames before a burst compile its shaders and fill its caches, as playing up to it would have.
 enum { BURSTS = 16, SETTLING = 3, BURST = 16, FRAMES = BURSTS * BURST, FPS = 15, WIDTH = 640, HEIGHT = 360 };
@@ -105,7 +106,7 @@ static bool time_scene(const scene_kind *kind, vast_error *error) {
     scene_kind watched = *(timed = kind);
     watched.tick = timed_tick;
     run r;
-    bool ok = run_start(&r, &options, error);
+    bool ok = start_target(&r, &options, error);
     r.kind = &watched;
     ok = ok && time_bursts(&r, &t, error);
     run_stop(&r);

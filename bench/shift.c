@@ -1,8 +1,8 @@
 // A frame with an origin shift, beside one without: the library's share of it, and the whole of the viewer's.
+#include "cli/start_target.h"
 #include "platform/display.h"
 #include "support/stand.h"
-#include "viewer/land/flight.h"
-#include "viewer/run.h"
+#include "viewer/land/land_scene.h"
 
 typedef struct walker {
     const stand *stand;
@@ -69,9 +69,9 @@ static void viewer_frame(void *user, size_t call) {
 static bool race_viewer(run *still, run *shifting, vast_error *error) {
     scene_options options = {
         .target = "forest", .shift_at_m = 1024, .threads = 2, .quality = QUALITY_LOW, .picture = true};
-    TRY(run_start(still, &options, error) && run_until(still, 0, 60, FRAME_SKIP, error));
+    TRY(start_target(still, &options, error) && run_until(still, 0, 60, FRAME_SKIP, error));
     options.shift_at_m = 0;
-    TRY(run_start(shifting, &options, error) && run_until(shifting, 0, 60, FRAME_SKIP, error));
+    TRY(start_target(shifting, &options, error) && run_until(shifting, 0, 60, FRAME_SKIP, error));
     const flight *f = shifting->scene;
     uint64_t uploaded = outdoors_plants_uploaded(f->looks);
     method methods[] = {{viewer_frame, still, 0}, {viewer_frame, shifting, 0}};

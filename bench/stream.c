@@ -1,8 +1,8 @@
 // Flight at 300 m/s over the built-in forest, in real time, with two threads loading it.
+#include "cli/start_target.h"
 #include "platform/threads.h"
 #include "support/bench.h"
-#include "viewer/land/flight.h"
-#include "viewer/run.h"
+#include "viewer/land/land_scene.h"
 
 enum { SPEED_M_S = 300, FPS = 60, FRAMES = 20 * FPS };
 
@@ -52,7 +52,7 @@ bool bench_stream(vast_error *error) {
     scene_options options = {.target = "forest", .shift_at_m = NAN, .threads = 2, .quality = QUALITY_MEDIUM};
     run r;
     cell_keys late = {0};
-    bool ok = run_start(&r, &options, error) && fly(r.scene, &late, error);
+    bool ok = start_target(&r, &options, error) && fly(r.scene, &late, error);
     run_stop(&r);
     free(late.items);
     return ok;

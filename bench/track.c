@@ -1,8 +1,8 @@
 // The track's update at its start and 10^12 segments on, the sound, and a day's ride.
+#include "cli/start_target.h"
 #include "platform/threads.h"
 #include "scenes/tunnel/sound/soundtrack.h"
 #include "support/bench.h"
-#include "viewer/run.h"
 
 #include <vast/track.h>
 
@@ -88,7 +88,7 @@ static void time_sound(void) {
 }
 
 static bool time_day(run *r, vast_error *error) {
-    TRY(run_start(r, &(scene_options){.target = "tunnel", .shift_at_m = NAN}, error));
+    TRY(start_target(r, &(scene_options){.target = "tunnel", .shift_at_m = NAN}, error));
     double start_s = wall_seconds();
     TRY(run_until(r, DAY_S, FPS, FRAME_WAIT, error));
     report_at_most("day_s", wall_seconds() - start_s, 30);

@@ -1,7 +1,7 @@
 // Memory over ten round trips of the voyage, with no picture.
+#include "cli/start_target.h"
 #include "scenes/voyage/course.h"
 #include "support/bench.h"
-#include "viewer/run.h"
 
 #include <malloc.h>
 
@@ -27,8 +27,8 @@ static bool travel(run *r, vast_error *error) {
 bool bench_voyage(vast_error *error) {
     run r;
     bool ok =
-        run_start(&r, &(scene_options){.target = "voyage", .shift_at_m = NAN, .threads = 2, .quality = QUALITY_LOW},
-                  error) &&
+        start_target(&r, &(scene_options){.target = "voyage", .shift_at_m = NAN, .threads = 2, .quality = QUALITY_LOW},
+                     error) &&
         travel(&r, error);
     run_stop(&r);
     return ok;

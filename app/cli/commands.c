@@ -1,5 +1,5 @@
 #include "cli/commands.h"
-#include "viewer/scene.h"
+#include "scenes/list.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 // Two panels, each to scale: the paths as the ring's people see them, and as the stars do.
+#include "cli/habitat_plot.h"
 #include "base/chart.h"
-#include "base/habitat.h"
 #include "base/png.h"
 
 enum { PANEL_PX = 640, HEIGHT_PX = 640, TOP_PX = 130, MARGIN_PX = 60, PIECES = 120, BEAD_EVERY = 12 };

@@ -1,6 +1,7 @@
 #include "cli/viewing.h"
 #include "base/memory.h"
 #include "platform/threads.h"
+#include "scenes/list.h"
 #include "world/world.h"
 
 #include <string.h>
@@ -107,7 +108,7 @@ bool viewing_start(viewing *v, bool picture, run *r, vast_error *error) {
     v->scene.picture = picture;
     if (v->scene.quality == QUALITY_AUTOMATIC)
         v->scene.quality = picture && !gl_is_software() ? QUALITY_MEDIUM : QUALITY_LOW;
-    return run_start(r, &v->scene, error);
+    return start_target(r, &v->scene, error);
 }
 
 bool viewing_report(const viewing *v, const run *r, json_t *figures, bool print, vast_error *error) {

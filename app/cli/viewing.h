@@ -3,7 +3,7 @@
 #define APP_VIEWING_H
 
 #include "cli/arguments.h"
-#include "viewer/run.h"
+#include "cli/start_target.h"
 
 typedef struct viewing {
     scene_options scene;

@@ -4,6 +4,8 @@
 
 #include "base/error.h"
 
+enum { SAMPLES_A_SECOND = 48000 };
+
 typedef struct speaker speaker;
 // Writes the next stereo pairs, on the device's own thread.
 typedef void sound_source(void *user, float *samples, size_t pair_count);

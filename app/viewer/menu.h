@@ -5,6 +5,7 @@
 #include "viewer/scene.h"
 
 typedef struct scene_menu {
+    const scene_kind *const *kinds; // It ends in NULL.
     bool open;
     size_t line;
     const scene_kind *chosen;

@@ -1,26 +1,10 @@
 #include "viewer/run.h"
-#include "world/target.h"
 
 #include <inttypes.h>
 #include <string.h>
-#include <unistd.h>
 
 // In ticks. It keeps a time such as 0.1 s, which is 12 ticks and a rounding error, from taking a 13th.
 #define MARGIN 1e-6
-
-static bool choose_for_world(run *r, const char *target, vast_error *error) {
-    if (access(target, F_OK))
-        return fail(error, "%s is no scene, and there is no such world or pack; `vast help` lists the scenes", target);
-    path file;
-    vast_pack *pack;
-    TRY(open_target(target, &file, &pack, error));
-    r->kind = &world_scene;
-    for (const scene_kind *const *kind = scene_kinds; *kind; kind++)
-        if ((*kind)->shows && (*kind)->shows(pack))
-            r->kind = *kind;
-    vast_pack_close(pack);
-    return true;
-}
 
 // Scenes may share a setting's name, and a world does not say which scene shows it until it is opened.
 static bool place_setting(const scene_kind *kind, given_setting given, scene_options *options, vast_error *error) {
@@ -32,9 +16,8 @@ static bool place_setting(const scene_kind *kind, given_setting given, scene_opt
     return fail_usage(error, "%s has no option %s", options->target, given.name);
 }
 
-bool run_start(run *r, const scene_options *options, vast_error *error) {
-    *r = (run){.kind = scene_named(options->target), .clock = {TICKS_A_SECOND, .longest_frame_s = INFINITY}};
-    TRY(r->kind || choose_for_world(r, options->target, error));
+bool run_start(run *r, const scene_kind *kind, const scene_options *options, vast_error *error) {
+    *r = (run){.kind = kind, .clock = {TICKS_A_SECOND, .longest_frame_s = INFINITY}};
     scene_options placed = *options;
     for (size_t i = 0; i < MOST_SETTINGS && options->given[i].name; i++)
         TRY(place_setting(r->kind, options->given[i], &placed, error));

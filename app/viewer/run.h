@@ -19,8 +19,8 @@ typedef struct run {
     double frame_s, worst_s; // For the HUD. Zero: not known.
 } run;
 
-// A built-in scene's name comes before a folder's; write ./forest for that. Call `run_stop` whatever this returns.
-bool run_start(run *r, const scene_options *options, vast_error *error);
+// Call `run_stop` whatever this returns.
+bool run_start(run *r, const scene_kind *kind, const scene_options *options, vast_error *error);
 void run_stop(run *r);
 // For when there is no display: `asked` unless that is zero, or else the scene's own rate, or else 60.
 double run_fps(const run *r, double asked);

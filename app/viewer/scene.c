@@ -4,22 +4,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-#define ENTRY(name) extern const scene_kind name##_scene;
-#include "scenes.inc"
-#undef ENTRY
-
-const scene_kind *const scene_kinds[] = {
-#define ENTRY(name) &name##_scene,
-#include "scenes.inc"
-    NULL};
-
-const scene_kind *scene_named(const char *name) {
-    const scene_kind *const *kind = scene_kinds;
-    while (*kind && strcmp((*kind)->name, name) != 0)
-        kind++;
-    return *kind;
-}
-
 bool scene_read_length(const char *name, const char *text, double *out, vast_error *error) {
     vast_fixed length;
     vast_error cause;

@@ -2,9 +2,11 @@
 #ifndef APP_SCENE_H
 #define APP_SCENE_H
 
+#include "base/files.h"
+#include "base/star_row.h"
 #include "platform/controls.h"
+#include "platform/speaker.h"
 #include "render/hud.h"
-#include "scenes/tunnel/sound/signal.h"
 
 #include <jansson.h>
 #include <stdio.h>
@@ -22,8 +24,17 @@ typedef struct given_setting {
     const char *name, *text;
 } given_setting;
 
+// The viewer knows packs alone. Whoever starts a scene says how to get one from a name, and how to read its stars.
+typedef struct world_reader {
+    // `file` gets the pack's name.
+    bool (*open)(const char *name, path *file, vast_pack **pack, vast_error *error);
+    bool (*read_stars)(const vast_file *table, star_rows *out, vast_error *error);
+} world_reader;
+
 typedef struct scene_options {
     const char *target;
+    bool target_is_world; // And not the name of a scene.
+    world_reader worlds;
     vast_pos at;
     double shift_at_m; // NaN: the scene's own.
     bool float32;
@@ -71,7 +82,7 @@ typedef struct scene_kind {
     scene_setting settings[MOST_SETTINGS];
     bool starts_on_autopilot;
     bool pointer; // The mouse stays a cursor, and is not taken for looking round.
-    // Whether this scene, and not the flight over a land, shows a pack. `create` then gets the pack as its target.
+    // Whether this scene, and not `world_scene`, shows a pack. `create` then gets the pack as its target.
     bool (*shows)(vast_pack *pack);
     // The frame rate that it wants now, unless --fps is given. Zero: the display's. Infinity: no limit.
     double (*fps)(const void *self);
@@ -84,13 +95,6 @@ typedef struct scene_kind {
     void (*sound)(void *self, float *samples, size_t pair_count);
 } scene_kind;
 
-// The built-in scenes, ending in NULL. scenes/*/NAME_scene.c defines NAME_scene, and the build lists it.
-extern const scene_kind *const scene_kinds[];
-// For a world folder or a pack.
-extern const scene_kind world_scene;
-
-// NULL if there is none.
-const scene_kind *scene_named(const char *name);
 // Reads a setting that is a length, and leaves `out` alone if `text` is NULL.
 bool scene_read_length(const char *name, const char *text, double *out, vast_error *error);
 static inline double scene_shift_at(const scene_options *options, double usual) {

@@ -1,6 +1,6 @@
 #include "app/support/scene.h"
-#include "viewer/land/flight.h"
-#include "viewer/run.h"
+#include "cli/start_target.h"
+#include "viewer/land/land_scene.h"
 
 TEST(the_picture_is_the_same_anywhere_but_not_with_floats) {
     enter_scratch_folder();
@@ -25,7 +25,7 @@ TEST(a_nudge_of_a_nanometre_changes_the_hash) {
     vast_error error;
     json_t *more = json_object();
     scene_options options = {.target = "forest", .shift_at_m = NAN, .threads = 1, .quality = QUALITY_LOW};
-    assert_true(run_start(&r, &options, &error));
+    assert_true(start_target(&r, &options, &error));
     uint64_t before = r.kind->report(r.scene, more).state_hash;
     flight *f = r.scene;
     f->flyer.now.pos = moved(f->flyer.now.pos, 1e-9, 0, 0);

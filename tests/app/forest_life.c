@@ -1,8 +1,9 @@
 // Walking, felling, the dungeon and the clock, driven through the scene's own controls with no picture.
 #include "app/support/scene.h"
 #include "base/vector.h"
-#include "viewer/land/flight.h"
-#include "viewer/run.h"
+#include "cli/start_target.h"
+#include "scenes/forest/dungeon.h"
+#include "viewer/land/land_scene.h"
 
 enum { MOST_NEAR = 4096 };
 
@@ -12,7 +13,7 @@ static flight *start(run *r, const char *where, const char *save) {
     options.settings[WISH_WALK] = where;
     options.settings[WISH_SAVE] = save;
     vast_error error;
-    if (!run_start(r, &options, &error) || !run_frame(r, 0.2, &(controls){0}, FRAME_SKIP, &error))
+    if (!start_target(r, &options, &error) || !run_frame(r, 0.2, &(controls){0}, FRAME_SKIP, &error))
         fail_msg("%s", error.message);
     return r->scene;
 }
@@ -108,7 +109,7 @@ TEST(felling_and_planting_outlive_a_restart_in_a_save) {
 TEST(the_crypt_is_loaded_near_its_door_entered_through_it_and_unloaded_after) {
     run r;
     flight *f = start(&r, "shore", NULL);
-    const dungeon *d = &f->dungeon;
+    const dungeon *d = f->extras_state;
     assert_null(d->crypt);
     f->walker.pos = moved(d->barrow.pos, 0, 1, 5);
     hold(&r, 'x', 1);

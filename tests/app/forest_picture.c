@@ -1,11 +1,11 @@
 // What the forest looks like on foot. One scene is drawn again with one thing changed.
 #include "app/support/scene.h"
 #include "base/vector.h"
+#include "cli/start_target.h"
 #include "platform/display.h"
 #include "scenes/voyage/inside.h"
 #include "scenes/voyage/plan.h"
-#include "viewer/land/flight.h"
-#include "viewer/run.h"
+#include "viewer/land/land_scene.h"
 
 #include <vast/foliage/wind.h>
 
@@ -25,7 +25,7 @@ static flight *start(run *r, const char *where, const char *hour, const char *sa
                              .quality = QUALITY_LOW,
                              .picture = true,
                              .settings = {[WISH_WALK] = where, [WISH_HOUR] = hour, [WISH_SAVE] = save}};
-    assert_does(run_start(r, &options, &error) && run_frame(r, 0, NULL, FRAME_WAIT, &error) &&
+    assert_does(start_target(r, &options, &error) && run_frame(r, 0, NULL, FRAME_WAIT, &error) &&
                 run_draw(r, 240, 135, false, &error));
     return r->scene;
 }

@@ -1,7 +1,7 @@
 #include "scenes/galaxy/galaxy.h"
 #include "app/support/scene.h"
+#include "cli/start_target.h"
 #include "scenes/galaxy/labels.h"
-#include "viewer/run.h"
 
 static run r;
 static galaxy *g;
@@ -9,7 +9,7 @@ static vast_error error;
 
 static void start(void) {
     scene_options options = {.target = "galaxy", .shift_at_m = NAN, .threads = 1, .quality = QUALITY_LOW};
-    assert_true(run_start(&r, &options, &error) && run_frame(&r, 0, NULL, FRAME_WAIT, &error));
+    assert_true(start_target(&r, &options, &error) && run_frame(&r, 0, NULL, FRAME_WAIT, &error));
     g = r.scene;
 }
 

@@ -1,6 +1,6 @@
 #include "app/support/program.h"
+#include "cli/start_target.h"
 #include "scenes/galaxy/galaxy.h"
-#include "viewer/run.h"
 
 #define KEPT "/cells/stars/stars.csv"
 
@@ -91,7 +91,7 @@ TEST(from_the_sun_orion_is_the_right_way_round) {
     vast("import stars orion.csv w");
     run r;
     scene_options options = {.target = "w", .shift_at_m = NAN, .threads = 1, .quality = QUALITY_LOW};
-    assert_true(run_start(&r, &options, &error) && run_frame(&r, 0, NULL, FRAME_WAIT, &error));
+    assert_true(start_target(&r, &options, &error) && run_frame(&r, 0, NULL, FRAME_WAIT, &error));
     galaxy *g = r.scene;
     assert_true(sky_view_take(&g->seen, &g->cosmos, g->field, &g->camera, 1000, 1000, &error));
     assert_int_equal(g->seen.stars.count, 3);

@@ -1,9 +1,10 @@
 // Events are put into SDL's own queue, and steer the tunnel's bike and the station's walker.
 #include "platform/input.h"
+#include "cli/start_target.h"
 #include "platform/pacing.h"
+#include "scenes/list.h"
 #include "support/test.h"
 #include "viewer/menu.h"
-#include "viewer/run.h"
 
 #include <SDL.h>
 
@@ -52,7 +53,7 @@ static json_t *play_with(const char *target, int fps, const SDL_Event *first, si
     input_reader *reader = input_open(true);
     run r;
     vast_error error;
-    assert_true(run_start(&r, &(scene_options){.target = target, .shift_at_m = NAN}, &error));
+    assert_true(start_target(&r, &(scene_options){.target = target, .shift_at_m = NAN}, &error));
     for (size_t i = 0; i < count; i++)
         push(first[i]);
     controls input = {0};
@@ -177,7 +178,7 @@ TEST(a_mouse_turns_the_walker_and_throws) {
 
 TEST(a_pad_chooses_a_scene_from_the_menu) {
     input_reader *reader = input_open(true);
-    scene_menu menu = {0};
+    scene_menu menu = {.kinds = scene_kinds};
     const int buttons[] = {SDL_CONTROLLER_BUTTON_BACK, SDL_CONTROLLER_BUTTON_DPAD_DOWN, SDL_CONTROLLER_BUTTON_A};
     for (size_t i = 0; i < COUNT(buttons); i++) {
         push(button(buttons[i]));

@@ -1,14 +1,14 @@
 #include "scenes/voyage/voyage.h"
 #include "app/support/scene.h"
+#include "cli/start_target.h"
 #include "platform/display.h"
 #include "scenes/voyage/plan.h"
-#include "viewer/run.h"
 
 static vast_error error;
 
 static voyage *start(run *r, double time_s, bool picture) {
     scene_options options = {"voyage", .shift_at_m = NAN, .threads = 2, .quality = QUALITY_LOW, .picture = picture};
-    if (!run_start(r, &options, &error) || !run_until(r, time_s, 1, FRAME_SKIP, &error))
+    if (!start_target(r, &options, &error) || !run_until(r, time_s, 1, FRAME_SKIP, &error))
         fail_msg("%s", error.message);
     return r->scene;
 }

@@ -1,5 +1,5 @@
-#include "base/habitat.h"
 #include "cli/commands.h"
+#include "cli/habitat_plot.h"
 
 #include <math.h>
 

@@ -4,6 +4,7 @@
 #include "platform/pacing.h"
 #include "platform/speaker.h"
 #include "platform/threads.h"
+#include "scenes/list.h"
 #include "viewer/menu.h"
 
 #include <string.h>
@@ -144,7 +145,7 @@ static bool play(player *p, vast_error *error) {
 // Each scene has a window of its own, since what it makes on the GPU lasts as long as the context.
 static bool play_in_window(viewing *v, const scene_kind **next, vast_error *error) {
     run r;
-    player p = {.viewing = v, .run = &r};
+    player p = {.viewing = v, .run = &r, .menu.kinds = scene_kinds};
     TRY(window_open("vast", v->size[0], v->size[1], &p.window, error));
     bool ok = load(&p, error) && play(&p, error);
     run_stop(&r);

@@ -62,8 +62,6 @@ bool dungeon_enter(dungeon *d, vast_pos *feet, vast_error *error) {
 }
 
 bool dungeon_follow(dungeon *d, vast_pos *feet, vast_error *error) {
-    if (!d->streamer)
-        return true;
     vast_dvec3 from_door = vast_pos_diff(feet, d->inside ? &d->crypt->pos : &d->barrow.pos);
     if (d->inside) {
         d->inside = from_door.z < 0;
@@ -88,9 +86,8 @@ bool dungeon_has_room(const dungeon *d, const vast_pos *feet, vast_dvec3 heading
 }
 
 void dungeon_show(const dungeon *d, double time_s, outdoors_view *view) {
-    view->indoors = d->inside;
     if (d->inside)
         masonry_show(d->crypt, time_s, true, view);
-    else if (d->streamer && dvec_length(vast_pos_diff(&view->pose.eye, &d->barrow.pos)) < BARROW_SEEN_M)
+    else if (dvec_length(vast_pos_diff(&view->pose.eye, &d->barrow.pos)) < BARROW_SEEN_M)
         masonry_show(&d->barrow, time_s, view->lights.count, view);
 }

@@ -8,7 +8,6 @@
 
 #include <vast/motion.h>
 
-// Zeroed, it is a land with no dungeon.
 typedef struct dungeon {
     vast_streamer *streamer;
     props *gpu; // NULL with no picture.

@@ -1,15 +1,33 @@
-// The built-in forest: endless mountains in autumn, with a valley of lakes that winds north for ever.
+#include "scenes/forest/forest.h"
 #include "base/number.h"
-#include "viewer/land/landscape.h"
 
 static const vast_layout layout = {.struct_size = sizeof layout, .cell_m = 256, .spacing_m = 8, .levels = 8};
 
+// clang-format off
 static const vast_scatter_rule rules[] = {
-    RULE(1, SPRUCE, 190, 0.55, 1.25, 1.0, 760, 4, 1024, 0.30), RULE(2, FIR, 60, 0.45, 1.2, 1.05, 900, 120, 512, 0.42),
-    RULE(3, LARCH, 90, 0.6, 1.2, 1.0, 960, 90, 512, 0.56),     RULE(4, BIRCH, 90, 0.6, 1.2, 0.75, 420, 3, 256, 0.60),
-    RULE(5, MAPLE, 55, 0.65, 1.25, 0.65, 260, 3, 256, 0.68),   RULE(6, OAK, 36, 0.6, 1.2, 0.6, 200, 3, 256, 0.55),
-    RULE(7, SPRUCE, 9, 0.25, 0.9, 1.1, 900, 3, 128, 0.45),
+    {.struct_size = sizeof(vast_scatter_rule), .key = 1, .version = 1, .species = SPRUCE,
+     .per_hectare = 190, .min_scale = 0.55, .max_scale = 1.25, .max_slope = 1.0,
+     .min_altitude_m = LOWEST_TREE_M, .max_altitude_m = 760, .fade_m = 4, .clump_m = 1024, .bare_share = 0.30},
+    {.struct_size = sizeof(vast_scatter_rule), .key = 2, .version = 1, .species = FIR,
+     .per_hectare = 60, .min_scale = 0.45, .max_scale = 1.2, .max_slope = 1.05,
+     .min_altitude_m = LOWEST_TREE_M, .max_altitude_m = 900, .fade_m = 120, .clump_m = 512, .bare_share = 0.42},
+    {.struct_size = sizeof(vast_scatter_rule), .key = 3, .version = 1, .species = LARCH,
+     .per_hectare = 90, .min_scale = 0.6, .max_scale = 1.2, .max_slope = 1.0,
+     .min_altitude_m = LOWEST_TREE_M, .max_altitude_m = 960, .fade_m = 90, .clump_m = 512, .bare_share = 0.56},
+    {.struct_size = sizeof(vast_scatter_rule), .key = 4, .version = 1, .species = BIRCH,
+     .per_hectare = 90, .min_scale = 0.6, .max_scale = 1.2, .max_slope = 0.75,
+     .min_altitude_m = LOWEST_TREE_M, .max_altitude_m = 420, .fade_m = 3, .clump_m = 256, .bare_share = 0.60},
+    {.struct_size = sizeof(vast_scatter_rule), .key = 5, .version = 1, .species = MAPLE,
+     .per_hectare = 55, .min_scale = 0.65, .max_scale = 1.25, .max_slope = 0.65,
+     .min_altitude_m = LOWEST_TREE_M, .max_altitude_m = 260, .fade_m = 3, .clump_m = 256, .bare_share = 0.68},
+    {.struct_size = sizeof(vast_scatter_rule), .key = 6, .version = 1, .species = OAK,
+     .per_hectare = 36, .min_scale = 0.6, .max_scale = 1.2, .max_slope = 0.6,
+     .min_altitude_m = LOWEST_TREE_M, .max_altitude_m = 200, .fade_m = 3, .clump_m = 256, .bare_share = 0.55},
+    {.struct_size = sizeof(vast_scatter_rule), .key = 7, .version = 1, .species = SPRUCE,
+     .per_hectare = 9, .min_scale = 0.25, .max_scale = 0.9, .max_slope = 1.1,
+     .min_altitude_m = LOWEST_TREE_M, .max_altitude_m = 900, .fade_m = 3, .clump_m = 128, .bare_share = 0.45},
 };
+// clang-format on
 
 static double wave(uint64_t seed, double x, double z, double length_m) {
     return noise_at(seed, x / length_m, z / length_m, 0).value;
@@ -61,8 +79,8 @@ static waypoint up_the_valley(const landscape *l, double time_s) {
         {x, 105 + 12 * wave(seed + 20, 700, z, 1500), z}, atan2(x - valley_x(seed, z - ahead_m), ahead_m), -0.03};
 }
 
-bool forest_open(landscape *l, const char *target, uint64_t seed, vast_error *error) {
-    (void)target, (void)error;
+bool forest_open(landscape *l, const scene_options *options, vast_error *error) {
+    (void)error;
     *l = (landscape){.layout = &layout,
                      .rules = rules,
                      .rule_count = COUNT_OF(rules),
@@ -71,6 +89,7 @@ bool forest_open(landscape *l, const char *target, uint64_t seed, vast_error *er
                      .speed_m_s = 45,
                      .height_at = forest_height,
                      .course = up_the_valley,
-                     .seed = seed};
+                     .seed = options->seed};
+    l->start = up_the_valley(l, 0).place;
     return true;
 }

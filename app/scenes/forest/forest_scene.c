@@ -1,204 +1,86 @@
-#include "base/vector.h"
-#include "viewer/land/flight.h"
+// The viewer of a land, on the built-in forest, with a dungeon and places to start that have names.
+#include "scenes/forest/dungeon.h"
+#include "scenes/forest/forest.h"
+#include "viewer/land/land_scene.h"
 
-#define HOURS_A_SECOND 1.5
-#define REACH_ON_FOOT_M 30
-#define REACH_IN_FLIGHT_M 400
+#include <string.h>
 
-static bool follow_course(flight *f, vast_error *error) {
-    waypoint point = f->landscape.course(&f->landscape, (double)f->course_ticks++ / TICKS_A_SECOND);
-    flyer_pose pose = {.yaw = point.yaw, .pitch = point.pitch};
-    TRY(check(vast_pos_add(&f->options.at, &point.place, &pose.pos), error));
-    if (f->course_ticks == 1)
-        f->flyer.now = pose;
-    flyer_carry(&f->flyer, &pose);
+// Above the water.
+#define WOODS_M 9
+
+// Goes east from the valley's floor at `north_m` to where the ground first rises `above_m` from the water.
+static bool find_bank(flight *f, double north_m, double above_m, vast_dvec3 *place, vast_pos *pos, vast_error *error) {
+    *place = f->landscape.course(&f->landscape, north_m / f->landscape.speed_m_s).place;
+    for (int step = 0; step < 4000; step++, place->x++) {
+        TRY(walk_find_ground(f, place, pos, error));
+        if (place->y >= f->landscape.climate.water_m + above_m)
+            break;
+    }
     return true;
 }
 
-static void freeze_when_due(flight *f) {
-    if (!((double)f->ticks >= f->wishes.debug_s * TICKS_A_SECOND))
-        return;
-    f->wishes.debug_s = NAN;
-    f->frozen = (outdoors_pose){f->flyer.now.pos, flyer_rotation(f->flyer.now.yaw, f->flyer.now.pitch)};
-    f->camera.frozen = &f->frozen;
+static bool build_dungeon(flight *f, vast_error *error) {
+    vast_dvec3 place;
+    dungeon *d = f->extras_state = allocate(1, sizeof *d);
+    return find_bank(f, 46, SHORE_M + 0.7, &place, &f->interior.door, error) &&
+           dungeon_create(d, &f->interior.door, f->looks ? outdoors_props(f->looks) : NULL, error);
 }
 
-static bool create(const scene_options *options, landscape_opener *open, void **self, vast_error *error) {
-    flight *f = *self = memory_granted(aligned_alloc(_Alignof(flight), sizeof *f));
-    *f = (flight){.options = *options, .on_autopilot = true};
-    landscape *l = &f->landscape;
-    TRY(wishes_read(&f->wishes, options, error) && open(l, options->target, options->seed, error));
-    TRY(landscape_raise(l, options, &options->at, &f->land, &f->looks, error) &&
-        streaming_create(f->land, l, f->looks, options->threads, &f->streaming, error));
-    if (f->looks)
-        lanterns_create(&f->lanterns, outdoors_props(f->looks));
-    f->woodcraft = (woodcraft){.land = f->land, .looks = f->looks, .landscape = l, .zero = options->at};
-    if (f->wishes.save)
-        TRY(woodcraft_open_save(&f->woodcraft, f->wishes.save, streaming_loader(f->streaming), error));
-    f->hour = fmod(f->wishes.hour, 24);
-    f->flyer.speed_m_s = l->speed_m_s;
-    TRY(follow_course(f, error) && walk_prepare(f, error));
-    freeze_when_due(f);
-    return scene_view_create(options, 1024, &f->view, error);
+static void destroy_dungeon(void *state) {
+    if (state)
+        dungeon_destroy(state);
+    free(state);
 }
 
-static bool create_forest(const scene_options *options, void **self, vast_error *error) {
-    return create(options, forest_open, self, error);
-}
-static bool create_world(const scene_options *options, void **self, vast_error *error) {
-    return create(options, packed_open, self, error);
-}
-
-static void destroy(void *self) {
-    flight *f = self;
-    dungeon_destroy(&f->dungeon);
-    woodcraft_destroy(&f->woodcraft);
-    streaming_destroy(f->streaming);
-    vast_view_destroy(f->view);
-    vast_land_destroy(f->land);
-    outdoors_destroy(f->looks);
-    landscape_close(&f->landscape);
-    free(f->camera.lights.items);
-    free(f->camera.props.items);
-    free(f->camera.loose.items);
-    free(f);
+static void note_dungeon(flight *f) {
+    const dungeon *d = f->extras_state;
+    f->interior.entered = d->inside ? "dungeon" : NULL;
+    f->interior.pinned = d->crypt ? "crypt" : NULL;
 }
 
-static bool fly(flight *f, const controls *input, vast_error *error) {
-    if (!input)
-        return follow_course(f, error);
-    vast_ground ground = {-INFINITY, 0};
-    vast_terrain_ground(vast_land_terrain(f->land), &f->flyer.now.pos, &ground);
-    double altitude_m = vast_pos_diff(&f->flyer.now.pos, &f->options.at).y;
-    return flyer_steer(&f->flyer, input,
-                       altitude_m - fmax(ground.height_m, f->landscape.climate.water_m) - EYE_HEIGHT_M, error);
-}
+static const char *const places[] = {"shore", "woods", "dungeon", NULL};
 
-static double seconds_of(const flight *f) {
-    return (double)f->ticks / TICKS_A_SECOND;
-}
-
-static vast_dvec3 sight_line(const flight *f, double pitch) {
-    double yaw = f->flyer.now.yaw;
-    return (vast_dvec3){-sin(yaw) * cos(pitch), sin(pitch), -cos(yaw) * cos(pitch)};
-}
-
-static bool work_by_hand(flight *f, const controls *input, vast_error *error) {
-    const vast_pos *eye = &f->flyer.now.pos;
-    vast_dvec3 line = sight_line(f, f->flyer.now.pitch);
-    double reach_m = f->on_foot ? REACH_ON_FOOT_M : REACH_IN_FLIGHT_M;
-    if (input->pressed[KEY_MOUSE_LEFT] || input->pressed[KEY_PAD_X])
-        TRY(woodcraft_fell(&f->woodcraft, eye, line, reach_m, f->on_foot ? 1.2 : 2.5, seconds_of(f), error));
-    if (input->pressed[KEY_MOUSE_RIGHT] || input->pressed[KEY_PAD_B])
-        TRY(woodcraft_plant(&f->woodcraft, eye, line, reach_m, error));
+static bool go_to(flight *f, const char *name, vast_error *error) {
+    vast_dvec3 place;
+    TRY(find_bank(f, 0, strcmp(name, "shore") == 0 ? SHORE_M : WOODS_M, &place, &(vast_pos){0}, error) &&
+        walk_stand_at(f, place, error));
+    if (strcmp(name, "dungeon") != 0)
+        return true;
+    TRY(dungeon_enter(f->extras_state, &f->walker.pos, error));
+    f->flyer.now.yaw = 0;
+    note_dungeon(f);
     return true;
 }
 
-// On foot alone, since only there is it sure of what is loaded.
-static bool work_on_autopilot(flight *f, vast_error *error) {
-    if (!f->on_foot || isnan(f->wishes.fell_s) || f->ticks % (uint64_t)(f->wishes.fell_s * TICKS_A_SECOND))
-        return true;
-    const vast_pos *eye = &f->flyer.now.pos;
-    return woodcraft_fell(&f->woodcraft, eye, sight_line(f, 0.1), REACH_ON_FOOT_M, 4, seconds_of(f), error) &&
-           woodcraft_plant(&f->woodcraft, eye, sight_line(f, -0.2), REACH_ON_FOOT_M, error);
+static bool after_step(flight *f, vast_error *error) {
+    TRY(dungeon_follow(f->extras_state, &f->walker.pos, error));
+    note_dungeon(f);
+    return true;
 }
 
-static bool take_keys(flight *f, const controls *input, vast_error *error) {
-    f->hour += controls_axis(input, '[', ']') * HOURS_A_SECOND / TICKS_A_SECOND + (input->pressed['n'] ? 8 : 0);
-    if (input->pressed['v']) {
-        f->wishes.debug_s = f->camera.frozen ? NAN : 0;
-        f->camera.frozen = NULL;
-    }
-    if (f->dungeon.inside || !player_changes_gait(input))
-        return true;
-    f->on_foot = !f->on_foot;
-    return !f->on_foot || walk_alight(f, error);
+static void collide(const void *state, vast_probe *probe) {
+    dungeon_collide(state, probe);
 }
 
-static bool tick(void *self, const controls *input, vast_error *error) {
-    flight *f = self;
-    f->ticks++;
-    f->on_autopilot = !input;
-    TRY(!input || take_keys(f, input, error));
-    f->hour += isnan(f->wishes.day_s) ? 0 : 24 / (f->wishes.day_s * TICKS_A_SECOND);
-    f->hour -= 24 * floor(f->hour / 24);
-    TRY(f->on_foot ? walk_tick(f, input, error) : fly(f, input, error));
-    freeze_when_due(f);
-    return f->dungeon.inside || (input ? work_by_hand(f, input, error) : work_on_autopilot(f, error));
+static bool has_room(const void *state, const vast_pos *feet, vast_dvec3 heading) {
+    return dungeon_has_room(state, feet, heading);
 }
 
-// On the autopilot, the debug view is seen from above and behind the frozen camera.
-static bool overlook(const outdoors_pose *frozen, outdoors_pose *pose, vast_error *error) {
-    vec3s ahead = glms_quat_rotatev(frozen->rotation, VEC3(0, 0, -1));
-    double yaw = atan2f(-ahead.x, -ahead.z) + 0.45;
-    pose->rotation = flyer_rotation(yaw, -0.62);
-    return check(vast_pos_add(&frozen->eye,
-                              &(vast_dvec3){ahead.x * 110 + sin(yaw) * 300, 260, ahead.z * 110 + cos(yaw) * 300},
-                              &pose->eye),
-                 error);
+static void show(const void *state, double time_s, outdoors_view *view) {
+    dungeon_show(state, time_s, view);
 }
 
-static void furnish(flight *f) {
-    outdoors_view *camera = &f->camera;
-    double time_s = fmax(seconds_of(f) - (1 - f->alpha) / TICKS_A_SECOND, 0);
-    camera->time = (vast_fixed){(uint64_t)ldexp(time_s, 32), 0};
-    camera->hour = f->hour;
-    camera->lights.count = camera->props.count = camera->loose.count = 0;
-    if (!f->dungeon.inside) {
-        lanterns_show(&f->lanterns, vast_land_terrain(f->land), &f->options.at, f->landscape.climate.water_m, time_s,
-                      camera);
-        woodcraft_show(&f->woodcraft, time_s, camera);
-    }
-    dungeon_show(&f->dungeon, time_s, camera);
+static const land_extras extras = {.create = build_dungeon,
+                                   .destroy = destroy_dungeon,
+                                   .places = places,
+                                   .go_to = go_to,
+                                   .after_step = after_step,
+                                   .collide = collide,
+                                   .has_room = has_room,
+                                   .show = show};
+
+static bool create(const scene_options *options, void **self, vast_error *error) {
+    return flight_create(options, forest_open, &extras, self, error);
 }
 
-static bool make_frame(void *self, const frame *now, vast_error *error) {
-    flight *f = self;
-    outdoors_view *camera = &f->camera;
-    outdoors_pose *pose = &camera->pose;
-    f->alpha = now->alpha;
-    TRY(flyer_between(&f->flyer, now->alpha, &pose->eye, &pose->rotation, error));
-    // From the crypt, the land stays loaded round the door.
-    vast_observer observer = {.struct_size = sizeof observer,
-                              .pos = f->dungeon.inside ? f->dungeon.barrow.pos : pose->eye,
-                              .velocity = f->flyer.velocity};
-    if (camera->frozen && f->on_autopilot && !f->dungeon.inside)
-        TRY(overlook(camera->frozen, pose, error));
-    TRY_VAST(vast_view_update(f->view, &(vast_body){.pos = pose->eye}, (vast_fixed){0}, NULL, error));
-    camera->origin = vast_view_origin(f->view);
-    camera->elapsed_s = now->elapsed_s;
-    if (now->loading == FRAME_WAIT)
-        return streaming_wait(f->streaming, &observer, error);
-    return now->loading == FRAME_SKIP || streaming_update(f->streaming, &observer, now->elapsed_s, error);
-}
-
-static bool draw(void *self, const canvas *target, draw_stats *stats, vast_error *error) {
-    flight *f = self;
-    furnish(f);
-    return outdoors_draw(f->looks, f->land, &f->camera, target, stats, error);
-}
-
-#define KEYS                                                                                                           \
-    "`WASD` move  `Space` `C` up, down  `Shift` fast  `wheel` speed  `F` walk or fly\n"                                \
-    "`left click` fell  `right click` plant  `[` `]` `N` time of day  `V` debug view\n`click` or `arrows` look"
-
-// In the order of WISH_*.
-#define SETTINGS                                                                                                       \
-    {                                                                                                                  \
-        {"--walk", "WHERE", "on a land: start on foot at shore, woods, dungeon, start or X,Z"},                        \
-            {"--hour", "H", "on a land: the time of day, from 0 to 24 (default: 15.4)"},                               \
-            {"--day", "S", "on a land: let a day pass in this many seconds"},                                          \
-            {"--debug", "S", "on a land: freeze the camera after this many seconds, and colour what it culls"},        \
-            {"--fell", "S", "on a land: the walking autopilot fells a tree and plants one this often"},                \
-            {"--save", "F", "on a land: keep felling and planting in this file"},                                      \
-    }
-
-#define FLIGHT_SCENE(scene_name, creator)                                                                              \
-    {                                                                                                                  \
-        .name = (scene_name), .keys = KEYS, .create = (creator), .destroy = destroy, .tick = tick,                     \
-        .frame = make_frame, .draw = draw, .describe = flight_describe, .report = flight_report, .settings = SETTINGS, \
-        .annotate = flight_annotate                                                                                    \
-    }
-
-const scene_kind forest_scene = FLIGHT_SCENE("forest", create_forest);
-const scene_kind world_scene = FLIGHT_SCENE("world", create_world);
+const scene_kind forest_scene = LAND_SCENE_KIND("forest", create);

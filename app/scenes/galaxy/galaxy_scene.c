@@ -38,8 +38,8 @@ static bool create(const scene_options *options, void **self, vast_error *error)
     g->warp = 1;
     g->dragged_px = -1;
     g->wheel_pointer.x = INFINITY;
-    const char *stars = scene_named(options->target) ? given[SETTING_STARS] : options->target;
-    TRY(!stars || catalogue_open(&g->catalogue, stars, error));
+    const char *stars = options->target_is_world ? options->target : given[SETTING_STARS];
+    TRY(!stars || catalogue_open(&g->catalogue, &options->worlds, stars, error));
     TRY_VAST(vast_frames_create(&counted_host, &g->frames, error));
     cosmos_desc desc = {g->frames, 1, options->at, options->seed, g->catalogue.list, g->parked ? 0 : tour_lead_s()};
     TRY(cosmos_create(&g->cosmos, &desc, error) && tour_start(&g->tour, &g->pilot, &g->cosmos, error) &&

@@ -4,8 +4,8 @@
 #define APP_STATION_PLAN_H
 
 #include "base/error.h"
-#include "base/habitat.h"
 #include "base/vector.h"
+#include "scenes/station/habitat.h"
 
 // Bays take the furnished designs in turn, but for the lift's and those of the stairs.
 enum { FURNISHED_BAYS = 8, BAY_BARE = FURNISHED_BAYS, BAY_LIFT, BAY_DESIGNS };

@@ -17,12 +17,29 @@ static const vast_layout layout = {.struct_size = sizeof layout,
                                    .levels = 5,
                                    .ring_radius_m = DRUM_RADIUS_M};
 
+// clang-format off
 // Conifers keep to the hills' own stands, and leave wide meadows that show from the other side.
 static const vast_scatter_rule rules[] = {
-    RULE(1, SPRUCE, 150, 0.55, 1.25, 1.0, 480, 12, 1024, 0.56), RULE(2, FIR, 70, 0.45, 1.2, 1.05, 560, 60, 512, 0.62),
-    RULE(3, LARCH, 80, 0.6, 1.2, 1.0, 560, 50, 512, 0.72),      RULE(4, BIRCH, 80, 0.6, 1.2, 0.75, 70, 2, 256, 0.62),
-    RULE(5, MAPLE, 50, 0.65, 1.25, 0.65, 45, 2, 256, 0.72),     RULE(6, OAK, 40, 0.6, 1.2, 0.6, 110, 2, 512, 0.58),
+    {.struct_size = sizeof(vast_scatter_rule), .key = 1, .version = 1, .species = SPRUCE,
+     .per_hectare = 150, .min_scale = 0.55, .max_scale = 1.25, .max_slope = 1.0,
+     .min_altitude_m = LOWEST_TREE_M, .max_altitude_m = 480, .fade_m = 12, .clump_m = 1024, .bare_share = 0.56},
+    {.struct_size = sizeof(vast_scatter_rule), .key = 2, .version = 1, .species = FIR,
+     .per_hectare = 70, .min_scale = 0.45, .max_scale = 1.2, .max_slope = 1.05,
+     .min_altitude_m = LOWEST_TREE_M, .max_altitude_m = 560, .fade_m = 60, .clump_m = 512, .bare_share = 0.62},
+    {.struct_size = sizeof(vast_scatter_rule), .key = 3, .version = 1, .species = LARCH,
+     .per_hectare = 80, .min_scale = 0.6, .max_scale = 1.2, .max_slope = 1.0,
+     .min_altitude_m = LOWEST_TREE_M, .max_altitude_m = 560, .fade_m = 50, .clump_m = 512, .bare_share = 0.72},
+    {.struct_size = sizeof(vast_scatter_rule), .key = 4, .version = 1, .species = BIRCH,
+     .per_hectare = 80, .min_scale = 0.6, .max_scale = 1.2, .max_slope = 0.75,
+     .min_altitude_m = LOWEST_TREE_M, .max_altitude_m = 70, .fade_m = 2, .clump_m = 256, .bare_share = 0.62},
+    {.struct_size = sizeof(vast_scatter_rule), .key = 5, .version = 1, .species = MAPLE,
+     .per_hectare = 50, .min_scale = 0.65, .max_scale = 1.25, .max_slope = 0.65,
+     .min_altitude_m = LOWEST_TREE_M, .max_altitude_m = 45, .fade_m = 2, .clump_m = 256, .bare_share = 0.72},
+    {.struct_size = sizeof(vast_scatter_rule), .key = 6, .version = 1, .species = OAK,
+     .per_hectare = 40, .min_scale = 0.6, .max_scale = 1.2, .max_slope = 0.6,
+     .min_altitude_m = LOWEST_TREE_M, .max_altitude_m = 110, .fade_m = 2, .clump_m = 512, .bare_share = 0.58},
 };
+// clang-format on
 
 // Noise with so many waves round the ring, a power of two.
 static double wave(uint64_t seed, double x, double z, uint64_t waves) {

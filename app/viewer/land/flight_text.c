@@ -1,5 +1,5 @@
 // What the flight says of itself: on the HUD, and to --json.
-#include "viewer/land/flight.h"
+#include "viewer/land/land_scene.h"
 
 #include <inttypes.h>
 
@@ -14,8 +14,10 @@ void flight_describe(const void *self, FILE *lines) {
     vast_stream_status cells = cells_of(f);
     outdoors_counts counts = outdoors_count(f->looks);
     scene_describe_place(lines, &f->camera.pose.eye, f->view, f->options.float32);
-    fprintf(lines, "`cells`   %" PRIu64 " in %.0f MB, %" PRIu64 " to come%s", cells.loaded, (double)cells.bytes / 1e6,
-            cells.pending, f->dungeon.crypt ? ", the crypt pinned" : "");
+    fprintf(lines, "`cells`   %" PRIu64 " in %.0f MB, %" PRIu64 " to come", cells.loaded, (double)cells.bytes / 1e6,
+            cells.pending);
+    if (f->interior.pinned)
+        fprintf(lines, ", the %s pinned", f->interior.pinned);
     if (cells.failed)
         fprintf(lines, ", `%" PRIu64 " failed`", cells.failed);
     int minutes = (int)(f->hour * 60);
@@ -75,9 +77,9 @@ scene_report flight_report(const void *self, json_t *more) {
     char position[VAST_POS_TEXT_SIZE];
     vast_pos_format(&f->flyer.now.pos, position);
     json_object_update_new(more, json_pack("{s:s, s:s, s:f}", "position", position, "mode",
-                                           f->dungeon.inside ? "dungeon"
-                                           : f->on_foot      ? "walk"
-                                                             : "fly",
+                                           f->interior.entered ? f->interior.entered
+                                           : f->on_foot        ? "walk"
+                                                               : "fly",
                                            "hour", f->hour));
     put_count(more, "cells", cells.loaded);
     put_count(more, "felled", f->woodcraft.felled);

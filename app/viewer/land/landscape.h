@@ -1,4 +1,4 @@
-// What there is to fly over: the built-in forest, or a pack.
+// What there is to fly over: a pack, or a land that is made from a function.
 #ifndef APP_LANDSCAPE_H
 #define APP_LANDSCAPE_H
 
@@ -10,11 +10,8 @@ enum { TOUR_SAMPLES = 512 };
 // The species of a land that is no pack.
 enum { SPRUCE, FIR, LARCH, BIRCH, MAPLE, OAK, TREE_COUNT };
 
-#define RULE(key, species, per_hectare, smallest, largest, slope, highest_m, fade_m, clump_m, bare)                    \
-    {                                                                                                                  \
-        .struct_size = sizeof(vast_scatter_rule), key, 1, species, per_hectare, smallest, largest, slope, 3.2,         \
-        highest_m, fade_m, clump_m, bare                                                                               \
-    }
+// Trees keep this far above its water, which is at zero.
+#define LOWEST_TREE_M 3.2
 
 // Where the autopilot is, in the land's metres. Yaw is anticlockwise from north, seen from above.
 typedef struct waypoint {
@@ -32,6 +29,7 @@ struct landscape {
     ARRAY(vast_species) species;
     climate climate;
     double speed_m_s; // That suits its size.
+    vast_dvec3 start; // Where `--walk start` stands.
     waypoint (*course)(const landscape *l, double time_s);
 
     uint64_t seed; // These two are for a land that is no pack.
@@ -42,10 +40,8 @@ struct landscape {
     double radius_m, altitudes_m[TOUR_SAMPLES];
 };
 
-// They leave `species` counted, but not filled. Call `landscape_close` whatever they return.
-typedef bool landscape_opener(landscape *l, const char *target, uint64_t seed, vast_error *error);
-bool forest_open(landscape *l, const char *target, uint64_t seed, vast_error *error);
-bool packed_open(landscape *l, const char *target, uint64_t seed, vast_error *error);
+// It leaves `species` counted, but not filled. Call `landscape_close` whatever it returns.
+bool packed_open(landscape *l, const scene_options *options, vast_error *error);
 void landscape_close(landscape *l);
 
 // Fills `species`, and makes the land and, if there is a picture, its drawing. Destroy them whatever this returns.

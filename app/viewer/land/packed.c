@@ -2,7 +2,6 @@
 #include "base/number.h"
 #include "base/probe.h"
 #include "viewer/land/landscape.h"
-#include "world/target.h"
 
 // The steepest that the tour climbs, as rise over run.
 #define STEEPEST 0.22
@@ -51,14 +50,14 @@ static bool plan_tour(landscape *l, probe *ground, vast_error *error) {
                       ? clamp(width_m * (info->placed_count ? 1 : 0.4), 4 * tallest_m, info->placed_count ? 450 : 8000)
                       : 8 * tallest_m;
     l->speed_m_s = clamp(l->radius_m / 25, 5, 60);
-    l->centre = (vast_dvec3){info->start_x_m, 0, info->start_z_m};
+    l->start = l->centre = (vast_dvec3){info->start_x_m, 0, info->start_z_m};
     return probe_height(ground, l->centre.x, l->centre.z, &l->centre.y, error) &&
            plan_altitudes(l, ground, 1.5 * tallest_m + fmin(l->radius_m / 6, 110), error);
 }
 
-bool packed_open(landscape *l, const char *target, uint64_t seed, vast_error *error) {
-    *l = (landscape){.climate = {-INFINITY, INFINITY, INFINITY}, .course = tour, .seed = seed};
-    TRY(open_target(target, &l->file, &l->pack, error));
+bool packed_open(landscape *l, const scene_options *options, vast_error *error) {
+    *l = (landscape){.climate = {-INFINITY, INFINITY, INFINITY}, .course = tour, .seed = options->seed};
+    TRY(options->worlds.open(options->target, &l->file, &l->pack, error));
     const vast_pack_info *info = vast_pack_describe(l->pack);
     l->layout = info->layout;
     l->rules = info->rules;

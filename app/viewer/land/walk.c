@@ -1,37 +1,23 @@
 // On foot: where to start, and the autopilot's stroll.
 #include "base/number.h"
 #include "base/vector.h"
-#include "viewer/land/flight.h"
+#include "viewer/land/land_scene.h"
 
 #include <string.h>
 
 #define STROLL_M_S 1.6
-// Above the water.
-#define SHORE_M 1.8
-#define WOODS_M 9
 #define FARTHEST_M 1e9
 
 static vast_dvec3 heading_of(double yaw) {
     return (vast_dvec3){-sin(yaw), 0, -cos(yaw)};
 }
 
-static bool set_on_ground(flight *f, vast_dvec3 *place, vast_pos *pos, vast_error *error) {
+bool walk_find_ground(flight *f, vast_dvec3 *place, vast_pos *pos, vast_error *error) {
     vast_ground ground;
     TRY(check(vast_pos_add(&f->options.at, place, pos), error));
     TRY_VAST(vast_loader_ground(streaming_loader(f->streaming), pos, &ground, error));
     place->y = ground.height_m;
     return check(vast_pos_add(&f->options.at, place, pos), error);
-}
-
-// Goes east from the valley's floor at `north_m` to where the ground first rises `above_m` from the water.
-static bool find_bank(flight *f, double north_m, double above_m, vast_dvec3 *place, vast_pos *pos, vast_error *error) {
-    *place = f->landscape.course(&f->landscape, north_m / f->landscape.speed_m_s).place;
-    for (int step = 0; step < 4000; step++, place->x++) {
-        TRY(set_on_ground(f, place, pos, error));
-        if (place->y >= f->landscape.climate.water_m + above_m)
-            break;
-    }
-    return true;
 }
 
 static bool carry_eye(flight *f, double yaw, double pitch, vast_error *error) {
@@ -41,10 +27,10 @@ static bool carry_eye(flight *f, double yaw, double pitch, vast_error *error) {
     return true;
 }
 
-static bool stand_at(flight *f, vast_dvec3 place, vast_error *error) {
+bool walk_stand_at(flight *f, vast_dvec3 place, vast_error *error) {
     f->walker = (vast_walker){0};
     f->on_foot = true;
-    TRY(set_on_ground(f, &place, &f->walker.pos, error));
+    TRY(walk_find_ground(f, &place, &f->walker.pos, error));
     f->trail_m = fmax(place.y, f->landscape.climate.water_m + SHORE_M);
     place.y = fmax(place.y, f->landscape.climate.water_m - WADE_M);
     return check(vast_pos_add(&f->options.at, &place, &f->walker.pos), error) &&
@@ -52,48 +38,44 @@ static bool stand_at(flight *f, vast_dvec3 place, vast_error *error) {
 }
 
 bool walk_alight(flight *f, vast_error *error) {
-    return stand_at(f, vast_pos_diff(&f->flyer.now.pos, &f->options.at), error);
+    return walk_stand_at(f, vast_pos_diff(&f->flyer.now.pos, &f->options.at), error);
 }
 
-static bool read_place(flight *f, const char *text, vast_dvec3 *place, vast_error *error) {
-    bool shore = !strcmp(text, "shore"), named = shore || !strcmp(text, "woods") || !strcmp(text, "dungeon");
-    if (named && isfinite(f->landscape.climate.water_m))
-        return find_bank(f, 0, shore ? SHORE_M : WOODS_M, place, &(vast_pos){0}, error);
-    *place = f->landscape.centre;
-    if (!strcmp(text, "start")) {
-        if (!f->landscape.pack)
-            *place = f->landscape.course(&f->landscape, 0).place;
-        return true;
-    }
+static bool read_place(const char *text, vast_dvec3 *place) {
     char east[64];
     size_t length = strcspn(text, ",");
     snprintf(east, sizeof east, "%.*s", (int)length, text);
-    return (text[length] && number_parse(east, &place->x) && number_parse(text + length + 1, &place->z) &&
-            fmax(fabs(place->x), fabs(place->z)) <= FARTHEST_M) ||
-           fail_usage(error, "--walk takes %sstart, or X,Z in metres up to 1e9, not \"%s\"",
-                      f->landscape.pack ? "" : "shore, woods, dungeon, ", text);
+    return text[length] && number_parse(east, &place->x) && number_parse(text + length + 1, &place->z) &&
+           fmax(fabs(place->x), fabs(place->z)) <= FARTHEST_M;
+}
+
+static bool go_to(flight *f, const char *text, vast_error *error) {
+    char names[128] = "";
+    for (size_t i = 0, length = 0; f->extras && f->extras->places[i]; i++, length = strlen(names)) {
+        if (strcmp(text, f->extras->places[i]) == 0)
+            return f->extras->go_to(f, text, error);
+        snprintf(names + length, sizeof names - length, "%s, ", f->extras->places[i]);
+    }
+    vast_dvec3 place = f->landscape.start;
+    if (strcmp(text, "start") != 0 && !read_place(text, &place))
+        return fail_usage(error, "--walk takes %sstart, or X,Z in metres up to 1e9, not \"%s\"", names, text);
+    return walk_stand_at(f, place, error);
 }
 
 bool walk_prepare(flight *f, vast_error *error) {
-    vast_dvec3 place;
-    vast_pos door;
-    if (!f->landscape.pack)
-        TRY(find_bank(f, 46, SHORE_M + 0.7, &place, &door, error) &&
-            dungeon_create(&f->dungeon, &door, f->looks ? outdoors_props(f->looks) : NULL, error));
     if (!f->wishes.walk)
         return true;
     f->flyer.now.pitch = 0.06;
-    TRY(read_place(f, f->wishes.walk, &place, error) && stand_at(f, place, error));
-    if (!strcmp(f->wishes.walk, "dungeon"))
-        TRY(dungeon_enter(&f->dungeon, &f->walker.pos, error) && carry_eye(f, 0, 0.06, error));
+    TRY(go_to(f, f->wishes.walk, error) && carry_eye(f, f->flyer.now.yaw, f->flyer.now.pitch, error));
     f->flyer = (flyer){.now = f->flyer.now, .before = f->flyer.now, .speed_m_s = f->flyer.speed_m_s};
     return true;
 }
 
 static void collide(void *user, vast_probe *probe) {
     flight *f = user;
-    dungeon_collide(&f->dungeon, probe);
-    if (f->dungeon.inside)
+    if (f->extras)
+        f->extras->collide(f->extras_state, probe);
+    if (f->interior.entered)
         return;
     vast_land_collide(f->land, probe);
     double lowest_m = vast_pos_diff(&probe->centre, &f->options.at).y - fabs(probe->half_axis.y) - probe->radius_m,
@@ -115,14 +97,14 @@ static double off_trail_m(flight *f, double yaw) {
 // Outside it keeps to one altitude, and leaves the trunks to the walker. Inside it turns at the walls.
 static double autopilot_turn(flight *f) {
     double yaw = f->flyer.now.yaw;
-    if (f->dungeon.inside)
-        return dungeon_has_room(&f->dungeon, &f->walker.pos, heading_of(yaw)) ? 0 : 0.9 * TICK_S;
+    if (f->extras && f->interior.entered)
+        return f->extras->has_room(f->extras_state, &f->walker.pos, heading_of(yaw)) ? 0 : 0.9 * TICK_S;
     return clamp(off_trail_m(f, yaw - 0.25) - off_trail_m(f, yaw + 0.25), -0.3, 0.3) * TICK_S;
 }
 
 bool walk_tick(flight *f, const controls *input, vast_error *error) {
     flyer_pose eye = f->flyer.now;
-    TRY(f->dungeon.inside || streaming_wait_underfoot(f->streaming, &eye.pos, error));
+    TRY(f->interior.entered || streaming_wait_underfoot(f->streaming, &eye.pos, error));
     vast_walker_input wish = input ? player_legs(input) : (vast_walker_input){.forward = 1, .speed_m_s = STROLL_M_S};
     if (input)
         flyer_look(&eye, input);
@@ -131,5 +113,5 @@ bool walk_tick(flight *f, const controls *input, vast_error *error) {
     f->walker.look = (vast_look){.up = {0, 1, 0}, .forward = heading_of(eye.yaw), .pitch = eye.pitch};
     vast_walker_desc desc = {.struct_size = sizeof desc, .collide = collide, .user = f};
     TRY_VAST(vast_walker_step(&f->walker, &desc, &wish, TICK_S, NULL, error));
-    return dungeon_follow(&f->dungeon, &f->walker.pos, error) && carry_eye(f, eye.yaw, eye.pitch, error);
+    return (!f->extras || f->extras->after_step(f, error)) && carry_eye(f, eye.yaw, eye.pitch, error);
 }

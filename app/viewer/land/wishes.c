@@ -1,5 +1,5 @@
 #include "base/number.h"
-#include "viewer/land/flight.h"
+#include "viewer/land/land_scene.h"
 
 #define LONGEST_S 1e6
 

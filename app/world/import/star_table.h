@@ -2,20 +2,10 @@
 #ifndef APP_STAR_TABLE_H
 #define APP_STAR_TABLE_H
 
+#include "base/star_row.h"
 #include "world/world.h"
 
-#define STAR_CELL "stars"
-#define STAR_FILE "stars.csv"
-#define STAR_PATH "cells/" STAR_CELL "/" STAR_FILE
-enum { MOST_STARS = 1000000, STAR_TEXT_SIZE = 48 };
-
-typedef struct star_row {
-    vast_dvec3 parsecs;       // From the Sun, in equatorial axes.
-    double magnitude, colour; // Visual, as seen from the Sun, and B−V. NaN: not given.
-    char name[STAR_TEXT_SIZE];
-} star_row;
-
-typedef ARRAY(star_row) star_rows;
+enum { MOST_STARS = 1000000 };
 
 // NULL and zero stand for an option that was not given.
 typedef struct star_options {

@@ -1,6 +1,5 @@
 #include "scenes/galaxy/cosmos/catalogue.h"
 #include "base/number.h"
-#include "world/target.h"
 
 #define USUAL_MAGNITUDE 6.0
 
@@ -33,16 +32,13 @@ static void place_stars(catalogue *c) {
     }
 }
 
-bool catalogue_open(catalogue *c, const char *target, vast_error *error) {
+bool catalogue_open(catalogue *c, const world_reader *worlds, const char *target, vast_error *error) {
     path name;
     vast_pack *pack;
     vast_file file;
-    size_t skipped;
-    TRY(open_target(target, &name, &pack, error));
+    TRY(worlds->open(target, &name, &pack, error));
     bool ok = (catalogue_is_in(pack) || fail(error, "%s has no stars; add some with `vast import stars`", target)) &&
-              find_table(pack, &file, error) == VAST_OK &&
-              star_table_read("cells/" STAR_CELL "/" STAR_FILE, file.bytes, file.size, &(star_options){0}, &c->rows,
-                              &skipped, error);
+              find_table(pack, &file, error) == VAST_OK && worlds->read_stars(&file, &c->rows, error);
     vast_pack_close(pack);
     if (ok)
         place_stars(c);

@@ -3,9 +3,7 @@
 #define APP_CATALOGUE_H
 
 #include "scenes/galaxy/cosmos/stars.h"
-#include "world/import/star_table.h"
-
-#include <vast/store.h>
+#include "viewer/scene.h"
 
 typedef struct catalogue {
     star_rows rows; // They hold the names.
@@ -14,7 +12,7 @@ typedef struct catalogue {
 
 bool catalogue_is_in(vast_pack *pack);
 // From a world's folder or a pack, into a zeroed catalogue. Call `catalogue_close` whatever this returns.
-bool catalogue_open(catalogue *c, const char *target, vast_error *error);
+bool catalogue_open(catalogue *c, const world_reader *worlds, const char *target, vast_error *error);
 void catalogue_close(catalogue *c);
 
 #endif

@@ -1,11 +1,13 @@
-// What all the sound shares: blocks, oscillators and filters. Nothing in audio/ locks, or allocates once it is made.
+// What all the sound shares: blocks, oscillators and filters. Nothing in sound/ locks, or allocates once it is made.
 #ifndef APP_SIGNAL_H
 #define APP_SIGNAL_H
+
+#include "platform/speaker.h"
 
 #include <stddef.h>
 #include <stdint.h>
 
-enum { SAMPLES_A_SECOND = 48000, BLOCK_PAIRS = 80, WAVE_BITS = 10, WAVE_SIZE = 1 << WAVE_BITS };
+enum { BLOCK_PAIRS = 80, WAVE_BITS = 10, WAVE_SIZE = 1 << WAVE_BITS };
 
 typedef struct sound_block {
     float sides[2][BLOCK_PAIRS]; // Left and right.

@@ -2,8 +2,6 @@
 #ifndef APP_HABITAT_H
 #define APP_HABITAT_H
 
-#include "base/error.h"
-
 #include <vast/motion.h>
 
 typedef struct habitat {
@@ -25,7 +23,5 @@ double habitat_gravity_g(habitat h);
 double habitat_weight_walking(habitat h, double speed_m_s);
 // Where the point comes down to `height_m` above the floor, which is no higher than it began.
 landing habitat_landing(habitat h, toss t, double height_m);
-// Draws a drop and a jump, as one sees them in the ring and from outside it, into a PNG.
-bool habitat_plot(habitat h, toss drop, toss jump, const char *file, vast_error *error);
 
 #endif

@@ -1,4 +1,4 @@
-#include "base/habitat.h"
+#include "scenes/station/habitat.h"
 
 #include <math.h>
 

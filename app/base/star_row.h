@@ -1,0 +1,22 @@
+// A real star, as a world and its pack keep it.
+#ifndef APP_STAR_ROW_H
+#define APP_STAR_ROW_H
+
+#include "base/memory.h"
+
+#include <vast/space.h>
+
+#define STAR_CELL "stars"
+#define STAR_FILE "stars.csv"
+#define STAR_PATH "cells/" STAR_CELL "/" STAR_FILE
+enum { STAR_TEXT_SIZE = 48 };
+
+typedef struct star_row {
+    vast_dvec3 parsecs;       // From the Sun, in equatorial axes.
+    double magnitude, colour; // Visual, as seen from the Sun, and B−V. NaN: not given.
+    char name[STAR_TEXT_SIZE];
+} star_row;
+
+typedef ARRAY(star_row) star_rows;
+
+#endif

@@ -1,0 +1,10 @@
+// The built-in forest: endless mountains in autumn, with a valley of lakes that winds north for ever.
+#ifndef APP_FOREST_H
+#define APP_FOREST_H
+
+#include "viewer/land/landscape.h"
+
+// It leaves `species` counted, but not filled.
+bool forest_open(landscape *l, const scene_options *options, vast_error *error);
+
+#endif

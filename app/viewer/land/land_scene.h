@@ -1,0 +1,131 @@
+// The scene that flies or walks over a landscape. It shows any pack, and the forest is built on it.
+#ifndef APP_FLIGHT_H
+#define APP_FLIGHT_H
+
+#include "viewer/land/flyer.h"
+#include "viewer/land/lanterns.h"
+#include "viewer/land/player.h"
+#include "viewer/land/streaming.h"
+#include "viewer/land/woodcraft.h"
+#include "viewer/scene.h"
+
+#include <vast/motion.h>
+
+// The scene's settings, in their order.
+enum { WISH_WALK, WISH_HOUR, WISH_DAY, WISH_DEBUG, WISH_FELL, WISH_SAVE };
+
+// As they were read. A time that was not given is NaN.
+typedef struct wishes {
+    double hour, day_s, debug_s, fell_s;
+    const char *walk, *save;
+} wishes;
+
+typedef struct flight flight;
+
+// What a scene adds to a land: buildings that can be entered, and places to start that have names.
+typedef struct land_extras {
+    // Sets `extras_state`. `destroy` is called whatever it returned, and with NULL if it never ran.
+    bool (*create)(flight *f, vast_error *error);
+    void (*destroy)(void *state);
+    const char *const *places; // For --walk. It ends in NULL.
+    bool (*go_to)(flight *f, const char *place, vast_error *error);
+    // Keeps `interior` up to date, and may move the walker through a door.
+    bool (*after_step)(flight *f, vast_error *error);
+    void (*collide)(const void *state, vast_probe *probe);
+    // Indoors: whether the way is clear for some steps.
+    bool (*has_room)(const void *state, const vast_pos *feet, vast_dvec3 heading);
+    // Adds props and lights.
+    void (*show)(const void *state, double time_s, outdoors_view *view);
+} land_extras;
+
+// A place apart from the land, behind a door that stands on it.
+typedef struct interior {
+    vast_pos door;
+    const char *entered; // Its name while the walker is in it, or else NULL.
+    const char *pinned;  // The name of its cell while that is loaded, or else NULL.
+} interior;
+
+struct flight {
+    scene_options options;
+    wishes wishes;
+    landscape landscape;
+    outdoors *looks; // NULL with no picture.
+    vast_land *land;
+    streaming *streaming;
+    vast_view *view;
+
+    uint64_t ticks, course_ticks;
+    double hour;
+    flyer flyer; // The eye, on foot too.
+    bool on_foot, on_autopilot;
+    vast_walker walker;
+    double trail_m;            // The altitude that the autopilot keeps to on foot.
+    const land_extras *extras; // May be NULL.
+    void *extras_state;
+    interior interior;
+    woodcraft woodcraft;
+
+    lanterns lanterns;
+    outdoors_pose frozen;
+    outdoors_view camera; // As of the last frame,
+    double alpha;         // which was this far between two ticks.
+};
+
+bool wishes_read(wishes *w, const scene_options *options, vast_error *error);
+
+// ---- On foot
+
+// The autopilot keeps at least this far above the water.
+#define SHORE_M 1.8
+
+// Starts on foot, if --walk was given.
+bool walk_prepare(flight *f, vast_error *error);
+// Sets the height of `place`, which is in the land's metres, to the ground's, whether or not that is loaded.
+bool walk_find_ground(flight *f, vast_dvec3 *place, vast_pos *pos, vast_error *error);
+bool walk_stand_at(flight *f, vast_dvec3 place, vast_error *error);
+// Puts the walker on the ground under the eye.
+bool walk_alight(flight *f, vast_error *error);
+// NULL `input` is the autopilot.
+bool walk_tick(flight *f, const controls *input, vast_error *error);
+
+// ---- As a scene
+
+typedef bool landscape_opener(landscape *l, const scene_options *options, vast_error *error);
+// `extras` may be NULL.
+bool flight_create(const scene_options *options, landscape_opener *open, const land_extras *extras, void **self,
+                   vast_error *error);
+void flight_destroy(void *self);
+bool flight_tick(void *self, const controls *input, vast_error *error);
+bool flight_frame(void *self, const frame *now, vast_error *error);
+bool flight_draw(void *self, const canvas *target, draw_stats *stats, vast_error *error);
+void flight_describe(const void *self, FILE *lines);
+void flight_annotate(const void *self, hud *h, const canvas *target);
+scene_report flight_report(const void *self, json_t *more);
+
+#define LAND_SCENE_KEYS                                                                                                \
+    "`WASD` move  `Space` `C` up, down  `Shift` fast  `wheel` speed  `F` walk or fly\n"                                \
+    "`left click` fell  `right click` plant  `[` `]` `N` time of day  `V` debug view\n`click` or `arrows` look"
+
+// In the order of WISH_*.
+#define LAND_SCENE_SETTINGS                                                                                            \
+    {                                                                                                                  \
+        {"--walk", "WHERE", "on a land: start on foot at shore, woods, dungeon, start or X,Z"},                        \
+            {"--hour", "H", "on a land: the time of day, from 0 to 24 (default: 15.4)"},                               \
+            {"--day", "S", "on a land: let a day pass in this many seconds"},                                          \
+            {"--debug", "S", "on a land: freeze the camera after this many seconds, and colour what it culls"},        \
+            {"--fell", "S", "on a land: the walking autopilot fells a tree and plants one this often"},                \
+            {"--save", "F", "on a land: keep felling and planting in this file"},                                      \
+    }
+
+// The `scene_kind` of a scene whose `creator` calls `flight_create`.
+#define LAND_SCENE_KIND(scene_name, creator)                                                                           \
+    {                                                                                                                  \
+        .name = (scene_name), .keys = LAND_SCENE_KEYS, .create = (creator), .destroy = flight_destroy,                 \
+        .tick = flight_tick, .frame = flight_frame, .draw = flight_draw, .describe = flight_describe,                  \
+        .report = flight_report, .settings = LAND_SCENE_SETTINGS, .annotate = flight_annotate                          \
+    }
+
+// Shows a world's folder or a pack.
+extern const scene_kind world_scene;
+
+#endif
