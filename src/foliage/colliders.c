@@ -45,7 +45,7 @@ struct vast_colliders {
     const vast_foliage *foliage;
     size_t capacity, bucket_count, live_count;
     double interval_s;
-    uint64_t upsets_seen;
+    uint64_t dirty_seen;
     ledger last, next;
     VASTI_ARRAY(arrival) arrivals;
     vast_error *error; // Of the update in hand.
@@ -177,13 +177,13 @@ static double distance_to_path(const cover *path, vast_dvec3 point) {
     return vasti_length(vasti_sub(point, vasti_scale(path->travel, along)));
 }
 
-static bool was_upset(const vast_colliders *c, const cover *old) {
-    if (c->foliage->upset_count - c->upsets_seen > VASTI_UPSETS_KEPT)
+static bool is_dirty(const vast_colliders *c, const cover *old) {
+    if (c->foliage->dirty_count - c->dirty_seen > VASTI_DIRTY_REGIONS_KEPT)
         return true;
-    for (uint64_t i = c->upsets_seen; i < c->foliage->upset_count; i++) {
-        const vasti_upset *upset = &c->foliage->upsets[i % VASTI_UPSETS_KEPT];
-        vast_dvec3 centre = vasti_add(vasti_pos_diff(&upset->corner, &old->from), upset->centre);
-        if (distance_to_path(old, centre) <= old->radius_m + upset->radius_m)
+    for (uint64_t i = c->dirty_seen; i < c->foliage->dirty_count; i++) {
+        const vasti_dirty_region *region = &c->foliage->dirty_regions[i % VASTI_DIRTY_REGIONS_KEPT];
+        vast_dvec3 centre = vasti_add(vasti_pos_diff(&region->corner, &old->from), region->centre);
+        if (distance_to_path(old, centre) <= old->radius_m + region->radius_m)
             return true;
     }
     return false;
@@ -195,7 +195,7 @@ static bool still_serves(const vast_colliders *c, const cover *old, const vast_a
                end = vasti_add(start, vasti_scale(actor->velocity, step_s));
     return old->age_s < c->interval_s &&
            vasti_max(distance_to_path(old, start), distance_to_path(old, end)) + actor->radius_m <= old->radius_m &&
-           !was_upset(c, old);
+           !is_dirty(c, old);
 }
 
 static vast_result search_path(vast_colliders *c, const vast_actor *actor, double step_s, cover *made) {
@@ -287,7 +287,7 @@ static void commit(vast_colliders *c, size_t left_count) {
     ledger spent = c->last;
     c->last = c->next;
     c->next = spent;
-    c->upsets_seen = c->foliage->upset_count;
+    c->dirty_seen = c->foliage->dirty_count;
 }
 
 vast_result vast_colliders_update(vast_colliders *colliders, const vast_actor *actors, size_t actor_count,

@@ -1,6 +1,6 @@
 // Setting up culls, sharing them out, and joining what they list.
 #include "base/desc.h"
-#include "foliage/walk.h"
+#include "foliage/traverse.h"
 #include "space/fixed.h"
 
 #include <string.h>
@@ -33,16 +33,17 @@ void vast_eye_destroy(vast_eye *eye) {
 
 // Hysteresis as backlash: the camera drags the point that distances are measured from. It needs no state for each
 // subcell, so it outlives edits and unloading, and the point is exact, so it outlives shifts.
-static vast_result drag_tether(vast_eye *eye, double lead_m, vast_error *error) {
+static vast_result drag_lod_anchor(vast_eye *eye, double lead_m, vast_error *error) {
     vasti_camera *camera = &eye->passes[0];
-    if (eye->tethered && eye->tether_frame.bits == camera->origin.frame.bits) {
-        vast_dvec3 tether = vast_pos_diff(&eye->tether, &camera->origin.pos), lead = vasti_sub(tether, camera->pos);
+    if (eye->has_lod_anchor && eye->lod_anchor_frame.bits == camera->origin.frame.bits) {
+        vast_dvec3 lod_anchor = vast_pos_diff(&eye->lod_anchor, &camera->origin.pos),
+                   lead = vasti_sub(lod_anchor, camera->pos);
         double length = vasti_length(lead);
-        camera->pos = length <= lead_m ? tether : vasti_add(camera->pos, vasti_scale(lead, lead_m / length));
+        camera->pos = length <= lead_m ? lod_anchor : vasti_add(camera->pos, vasti_scale(lead, lead_m / length));
         camera->view_pos =
             vasti_narrow(vasti_scale(vasti_unrotate(camera->origin.rotation, camera->pos), camera->origin.units_per_m));
     }
-    if (vast_pos_add(&camera->origin.pos, &camera->pos, &eye->next_tether) != VAST_OK)
+    if (vast_pos_add(&camera->origin.pos, &camera->pos, &eye->next_lod_anchor) != VAST_OK)
         return vasti_fail(error, VAST_ERR_RANGE, "the camera is " VASTI_RANGE_TEXT);
     return VAST_OK;
 }
@@ -59,9 +60,9 @@ static vast_result set_up(const vast_foliage *foliage, const vast_cull_desc *cul
                              .plane_count = cull->cascades[i].plane_count};
         VASTI_TRY(vasti_camera_read(&eye->passes[1 + i], &light, error));
     }
-    eye->tethering = cull->hysteresis_m > 0;
-    if (eye->tethering)
-        VASTI_TRY(drag_tether(eye, cull->hysteresis_m, error));
+    eye->wants_lod_anchor = cull->hysteresis_m > 0;
+    if (eye->wants_lod_anchor)
+        VASTI_TRY(drag_lod_anchor(eye, cull->hysteresis_m, error));
     eye->foliage = foliage;
     eye->occlusion = cull->occlusion;
     eye->flags = cull->flags;
@@ -82,14 +83,14 @@ static void run_jobs(const vast_host *host, size_t count, void (*job)(void *cont
             job(context, i);
 }
 
-static void walk_lane(void *context, size_t index) {
+static void traverse_lane(void *context, size_t index) {
     vast_eye *eye = context;
     vasti_lane *lane = &eye->lanes.items[index];
     for (size_t i = 0; i < VASTI_LISTS; i++)
         lane->lists[i].ranges.count = lane->lists[i].plant_count = 0;
     size_t count = eye->patches.count;
     lane->result =
-        culler_of(eye).walk(eye, lane, count * index / eye->lane_count, count * (index + 1) / eye->lane_count);
+        culler_of(eye).traverse(eye, lane, count * index / eye->lane_count, count * (index + 1) / eye->lane_count);
 }
 
 static vast_result append_list(const vast_eye *eye, vasti_list *to, const vasti_list *from, vast_error *error) {
@@ -120,7 +121,7 @@ static vast_result outcome_of(const vasti_lane *lane, vast_error *error) {
 // Lanes are stretches of one order, joined in that order, so their number changes nothing.
 static vast_result run_cull(vast_eye *eye, vast_error *error) {
     VASTI_TRY(culler_of(eye).find(eye, error));
-    run_jobs(&eye->foliage->host, eye->lane_count, walk_lane, eye);
+    run_jobs(&eye->foliage->host, eye->lane_count, traverse_lane, eye);
     vasti_lane *lanes = eye->lanes.items;
     for (size_t lane = 0; lane < eye->lane_count; lane++) {
         VASTI_TRY(outcome_of(&lanes[lane], error));
@@ -196,9 +197,9 @@ static void cull_job(void *context, size_t index) {
 }
 
 static void hand_over(vast_eye *eye, vast_passes *passes) {
-    eye->tethered = eye->tethering;
-    eye->tether = eye->next_tether;
-    eye->tether_frame = eye->passes[0].origin.frame;
+    eye->has_lod_anchor = eye->wants_lod_anchor;
+    eye->lod_anchor = eye->next_lod_anchor;
+    eye->lod_anchor_frame = eye->passes[0].origin.frame;
     *passes = (vast_passes){.camera = visible_of(eye, 0), .occluded = visible_of(eye, VASTI_OCCLUDED)};
     for (size_t i = 0; i < VAST_MAX_CASCADES; i++)
         passes->cascades[i] = visible_of(eye, 1 + i);

@@ -1,7 +1,7 @@
 // The species table, and the groups of patches.
 #include "base/desc.h"
 #include "foliage/patch.h"
-#include "foliage/walk.h"
+#include "foliage/traverse.h"
 
 #include <string.h>
 
@@ -107,10 +107,10 @@ static void bound_group(vasti_group *group) {
     group->half = vasti_box_half(bounds);
 }
 
-static void note_upset(vast_foliage *foliage, const vast_patch *patch) {
-    foliage->upsets[foliage->upset_count++ % VASTI_UPSETS_KEPT] =
-        (vasti_upset){patch->corner, vasti_rotate(patch->rotation, vasti_widen(patch->centre)),
-                      vasti_length(vasti_widen(patch->half)) + VASTI_SLACK * patch->size_m};
+static void mark_dirty(vast_foliage *foliage, const vast_patch *patch) {
+    foliage->dirty_regions[foliage->dirty_count++ % VASTI_DIRTY_REGIONS_KEPT] =
+        (vasti_dirty_region){patch->corner, vasti_rotate(patch->rotation, vasti_widen(patch->centre)),
+                             vasti_length(vasti_widen(patch->half)) + VASTI_SLACK * patch->size_m};
 }
 
 void vasti_foliage_refresh(vast_patch *patch) {
@@ -123,7 +123,7 @@ void vasti_foliage_refresh(vast_patch *patch) {
         vasti_box_around(vasti_add(patch->offset, vasti_rotate(patch->rotation, vasti_widen(patch->centre))),
                          vasti_turned_half(patch->rotation, vasti_widen(patch->half))));
     bound_group(group);
-    note_upset(patch->added_to, patch);
+    mark_dirty(patch->added_to, patch);
 }
 
 vast_result vast_foliage_add(vast_foliage *foliage, vast_patch *patch, void *user, vast_error *error) {
@@ -147,7 +147,7 @@ vast_result vast_foliage_add(vast_foliage *foliage, vast_patch *patch, void *use
     patch->added_to = foliage;
     patch->members = group->members;
     patch->user = user;
-    patch->serial = foliage->upset_count;
+    patch->serial = foliage->dirty_count;
     vasti_foliage_refresh(patch);
     return VAST_OK;
 }
@@ -160,7 +160,7 @@ void vasti_foliage_remove(vast_patch *patch) {
     members->patches[member] = members->patches[--group->count];
     vasti_boxes_set(members->boxes, member, vasti_boxes_get(members->boxes, group->count));
     bound_group(group);
-    note_upset(foliage, patch);
+    mark_dirty(foliage, patch);
     if (group->count == 0) {
         *group = foliage->groups.items[--foliage->groups.count];
         group->members->group = members->group;

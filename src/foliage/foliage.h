@@ -1,4 +1,4 @@
-// The hierarchy that culls and queries walk: groups, patches, subcells.
+// The hierarchy that culls and queries traverse: groups, patches, subcells.
 #ifndef VASTI_FOLIAGE_H
 #define VASTI_FOLIAGE_H
 
@@ -70,13 +70,13 @@ typedef struct vasti_group {
 } vasti_group;
 
 // A ball round a patch that came, went or was edited.
-typedef struct vasti_upset {
+typedef struct vasti_dirty_region {
     vast_pos corner;
     vast_dvec3 centre;
     double radius_m;
-} vasti_upset;
+} vasti_dirty_region;
 
-enum { VASTI_UPSETS_KEPT = 32 };
+enum { VASTI_DIRTY_REGIONS_KEPT = 32 };
 
 struct vast_foliage {
     vast_host host;
@@ -86,8 +86,8 @@ struct vast_foliage {
     vasti_kind *kinds;
     size_t kind_count;
     VASTI_ARRAY(vasti_group) groups;
-    uint64_t upset_count;
-    vasti_upset upsets[VASTI_UPSETS_KEPT]; // The latest, in a ring.
+    uint64_t dirty_count;
+    vasti_dirty_region dirty_regions[VASTI_DIRTY_REGIONS_KEPT]; // The latest, in a ring.
 };
 
 void vasti_foliage_remove(vast_patch *patch);

@@ -4,8 +4,8 @@
 #include "base/hash.h"
 #include "base/memory.h"
 #include "foliage/boxes.h"
+#include "space/box_distance.h"
 #include "space/camera.h"
-#include "space/gap.h"
 #include "space/grid.h"
 
 #include <vast/foliage/grass.h>

@@ -50,15 +50,15 @@ void vasti_matrix_product(const double *a, const float *b, double *product);
 void vasti_occlusion_fill(vast_occlusion *occlusion);
 
 // A buffer, as some boxes' coordinates see it.
-typedef struct vasti_patch_sight {
+typedef struct vasti_patch_view {
     const vast_occlusion *occlusion;
     double to_clip[16];
     bool hidden; // The whole patch is.
-} vasti_patch_sight;
+} vasti_patch_view;
 
-void vasti_patch_sight_of(vasti_patch_sight *sight, const vast_occlusion *occlusion, const vast_patch *patch,
+void vasti_patch_sight_of(vasti_patch_view *sight, const vast_occlusion *occlusion, const vast_patch *patch,
                           const vast_origin *origin);
 // Which of a batch's `wanted` boxes are hidden.
-uint64_t vasti_patch_sight_hides(const vasti_patch_sight *sight, const vasti_boxes *boxes, uint64_t wanted);
+uint64_t vasti_patch_sight_hides(const vasti_patch_view *sight, const vasti_boxes *boxes, uint64_t wanted);
 
 #endif

@@ -1,4 +1,4 @@
-// The 16 bytes of a plant. docs/foliage.md has the table; shaders/vast/plant.glsl and walk_avx2.c read the same
+// The 16 bytes of a plant. docs/foliage.md has the table; shaders/vast/plant.glsl and traverse_avx2.c read the same
 // bits.
 #ifndef VASTI_PLANT_H
 #define VASTI_PLANT_H

@@ -2,9 +2,9 @@
 #include "foliage/search.h"
 #include "base/desc.h"
 #include "foliage/solid_index.h"
+#include "space/box_distance.h"
 #include "space/camera.h"
 #include "space/fixed.h"
-#include "space/gap.h"
 
 #define LARGEST_M 1e15
 

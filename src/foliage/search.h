@@ -1,4 +1,4 @@
-// The walk from groups to the plants whose shapes touch a region.
+// The traversal from groups to the plants whose shapes touch a region.
 #ifndef VASTI_SEARCH_H
 #define VASTI_SEARCH_H
 

@@ -1,5 +1,5 @@
 #include "foliage/shape.h"
-#include "space/gap.h"
+#include "space/box_distance.h"
 
 #define LARGEST_M 1e9
 #define TOUCHING_M 1e-8

@@ -1,7 +1,7 @@
 // A capsule against simple shapes. Nearest points follow Ericson, Real-Time Collision Detection, chapter 5.
 #include "motion/probe.h"
 #include "motion/turn.h"
-#include "space/gap.h"
+#include "space/box_distance.h"
 
 // Nearer than this, two points give no direction.
 static const double COINCIDENT_M = 1e-12;

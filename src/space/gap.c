@@ -1,4 +1,4 @@
-#include "space/gap.h"
+#include "space/box_distance.h"
 
 // The shortest way from a box at zero to a point.
 static vast_dvec3 point_gap(vast_dvec3 half, vast_dvec3 p) {

@@ -27,16 +27,16 @@ vast_result vast_terrain_ground(const vast_terrain *terrain, const vast_pos *pos
 }
 
 // A ball over the samples of one level, which are counted from the corner of the `home` tile.
-typedef struct patrol {
+typedef struct triangle_query {
     const vast_terrain *terrain;
     const vasti_tile *home;
     vast_dvec3 corner; // Of `home`, from the ball's centre.
     double spacing_m, lowest_m;
     vasti_triangle_visitor *visit;
     void *user;
-} patrol;
+} triangle_query;
 
-static void visit_square(const patrol *p, int64_t column, int64_t row) {
+static void visit_square(const triangle_query *p, int64_t column, int64_t row) {
     int64_t across = vasti_index_up(column, 5), along = vasti_index_up(row, 5);
     _Static_assert(QUADS == 1 << 5, "a square's tile is its index shifted");
     const vast_cell_key *home = &p->home->key;
@@ -61,7 +61,7 @@ static void visit_square(const patrol *p, int64_t column, int64_t row) {
 
 void vasti_terrain_triangles(const vast_terrain *terrain, const vast_pos *centre, double radius_m,
                              vasti_triangle_visitor *visit, void *user) {
-    patrol p = {.terrain = terrain, .visit = visit, .user = user};
+    triangle_query p = {.terrain = terrain, .visit = visit, .user = user};
     vast_dvec3 at;
     if (!(radius_m >= 0) || vasti_terrain_under(terrain, centre, &p.home, &at) != VAST_OK)
         return;

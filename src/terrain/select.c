@@ -3,8 +3,8 @@
 // The usual way forces a coarse neighbour to split, which needs tiles that may not have loaded. Here a tile waits for
 // its neighbours instead, so the surface is whole with any set of tiles.
 #include "base/sort.h"
+#include "space/box_distance.h"
 #include "space/fixed.h"
-#include "space/gap.h"
 #include "space/grid.h"
 #include "terrain/eye.h"
 

@@ -72,7 +72,7 @@ int vast_occlusion_hides(const vast_occlusion *occlusion, const float *matrix, c
     return hides(occlusion, to_clip, (vasti_box){vasti_widen(*min), vasti_widen(*max)});
 }
 
-void vasti_patch_sight_of(vasti_patch_sight *sight, const vast_occlusion *occlusion, const vast_patch *patch,
+void vasti_patch_sight_of(vasti_patch_view *sight, const vast_occlusion *occlusion, const vast_patch *patch,
                           const vast_origin *origin) {
     float matrix[16];
     vast_patch_matrix(patch, origin, matrix);
@@ -82,7 +82,7 @@ void vasti_patch_sight_of(vasti_patch_sight *sight, const vast_occlusion *occlus
         hides(occlusion, sight->to_clip, vasti_box_around(vasti_widen(patch->centre), vasti_widen(patch->half)));
 }
 
-uint64_t vasti_patch_sight_hides(const vasti_patch_sight *sight, const vasti_boxes *boxes, uint64_t wanted) {
+uint64_t vasti_patch_sight_hides(const vasti_patch_view *sight, const vasti_boxes *boxes, uint64_t wanted) {
     if (sight->hidden)
         return wanted;
     uint64_t hidden = 0;

@@ -1,9 +1,9 @@
-// The state of a cull, between its setting up in cull.c and its walk.
+// The state of a cull, between its setting up in cull.c and its traversal.
 //
-// The walk is written once, in walk_find.h and walk_list.h, and compiled twice with the kernels inlined. The scalar
-// kernels define the results, and the wide ones match them bit for bit.
-#ifndef VASTI_WALK_H
-#define VASTI_WALK_H
+// The traversal is written once, in traverse_find.h and traverse_list.h, and compiled twice with the kernels inlined.
+// The scalar kernels define the results, and the wide ones match them bit for bit.
+#ifndef VASTI_TRAVERSE_H
+#define VASTI_TRAVERSE_H
 
 #include "base/cpu.h"
 #include "foliage/foliage.h"
@@ -47,10 +47,10 @@ struct vast_eye {
     VASTI_ARRAY(vasti_near_patch) patches;
     VASTI_ARRAY(uint64_t) order; // The bits of each one's squared distance, above its index. Sorted.
     VASTI_ARRAY(vasti_lane) lanes;
-    // The end of the camera's lead, and where this cull leaves it.
-    bool tethered, tethering;
-    vast_frame tether_frame;
-    vast_pos tether, next_tether;
+    // The point that LOD distances are measured from, which trails the camera, and where this cull leaves it.
+    bool has_lod_anchor, wants_lod_anchor;
+    vast_frame lod_anchor_frame;
+    vast_pos lod_anchor, next_lod_anchor;
     vasti_camera passes[VASTI_PASSES];
 };
 
@@ -80,7 +80,7 @@ typedef struct vasti_culler {
     // Fills the eye's `patches` and `order`.
     vast_result (*find)(vast_eye *eye, vast_error *error);
     // Adds the patches from `first` up to `end` of that order to a lane.
-    vast_result (*walk)(const vast_eye *eye, vasti_lane *lane, size_t first, size_t end);
+    vast_result (*traverse)(const vast_eye *eye, vasti_lane *lane, size_t first, size_t end);
 } vasti_culler;
 
 vasti_culler vasti_scalar_culler(void);

@@ -1,40 +1,40 @@
-// The walk, eight at a time. Each kernel is the twin of one in walk_scalar.c, and nothing is fused. Bits and squares
-// past a count mean nothing.
+// The traversal, eight at a time. Each kernel is the twin of one in traverse_scalar.c, and nothing is fused. Bits and
+// squares past a count mean nothing.
 #include "foliage/plant.h"
-#include "foliage/walk.h"
+#include "foliage/traverse.h"
 
 #ifdef VASTI_AVX2
 #include <immintrin.h>
 
 #define WIDE __attribute__((target("avx2,bmi,popcnt")))
-#define WALK WIDE __attribute__((always_inline)) static inline
+#define TRAVERSE WIDE __attribute__((always_inline)) static inline
 
 typedef uint32_t words __attribute__((vector_size(32)));
 typedef struct points {
     __m256 x, y, z;
 } points;
 
-WALK __m256 all(float value) {
+TRAVERSE __m256 all(float value) {
     return _mm256_set1_ps(value);
 }
-WALK __m256 magnitude(__m256 value) {
+TRAVERSE __m256 magnitude(__m256 value) {
     return _mm256_andnot_ps(all(-0.f), value);
 }
-WALK __m256 to_float(words value) {
+TRAVERSE __m256 to_float(words value) {
     return _mm256_cvtepi32_ps((__m256i)value);
 }
-WALK uint64_t mask_of(__m256 flags) {
+TRAVERSE uint64_t mask_of(__m256 flags) {
     return (uint64_t)_mm256_movemask_ps(flags);
 }
-WALK __m256 at_least(__m256 a, __m256 b) {
+TRAVERSE __m256 at_least(__m256 a, __m256 b) {
     return _mm256_cmp_ps(a, b, _CMP_GE_OQ);
 }
 
-WALK unsigned trailing_zeros(uint64_t bits) {
+TRAVERSE unsigned trailing_zeros(uint64_t bits) {
     return (unsigned)_tzcnt_u64(bits);
 }
 
-WALK __m256 plane_distance(const vast_plane *plane, points p) {
+TRAVERSE __m256 plane_distance(const vast_plane *plane, points p) {
     return plane->x * p.x + plane->y * p.y + plane->z * p.z + plane->d;
 }
 
@@ -50,11 +50,12 @@ WALK __m256 plane_distance(const vast_plane *plane, points p) {
         bits = bits << 8 | mask_of(flags);                                                                             \
     return bits
 
-WALK __m256 load_row(const char *row, size_t eight) {
+TRAVERSE __m256 load_row(const char *row, size_t eight) {
     return _mm256_loadu_ps((const void *)(row + eight * sizeof(vasti_boxes)));
 }
 
-WALK uint64_t test_corners(const vasti_boxes *boxes, size_t count, const vast_plane *plane, float least, bool along) {
+TRAVERSE uint64_t test_corners(const vasti_boxes *boxes, size_t count, const vast_plane *plane, float least,
+                               bool along) {
     const char *start = (const char *)boxes, *x = start + offsetof(vasti_boxes, sides[0][0]),
                *y = start + offsetof(vasti_boxes, sides[0][1]), *z = start + offsetof(vasti_boxes, sides[0][2]);
     x += (plane->x >= 0) == along ? sizeof *boxes->sides : 0;
@@ -65,20 +66,20 @@ WALK uint64_t test_corners(const vasti_boxes *boxes, size_t count, const vast_pl
                  at_least(n.x * load_row(x, eight) + n.y * load_row(y, eight) + n.z * load_row(z, eight), all(least)));
 }
 
-WALK uint64_t touching(const vasti_boxes *boxes, size_t count, const vast_plane *plane, float slack) {
+TRAVERSE uint64_t touching(const vasti_boxes *boxes, size_t count, const vast_plane *plane, float slack) {
     return test_corners(boxes, count, plane, -slack - plane->d, true);
 }
 
-WALK uint64_t inside(const vasti_boxes *boxes, size_t count, const vast_plane *plane, float slack) {
+TRAVERSE uint64_t inside(const vasti_boxes *boxes, size_t count, const vast_plane *plane, float slack) {
     return test_corners(boxes, count, plane, slack - plane->d, false);
 }
 
-WALK __m256 gap(const vasti_boxes *eight, int axis, __m256 eye) {
+TRAVERSE __m256 gap(const vasti_boxes *eight, int axis, __m256 eye) {
     return eye - _mm256_min_ps(_mm256_max_ps(eye, _mm256_loadu_ps(eight->sides[0][axis])),
                                _mm256_loadu_ps(eight->sides[1][axis]));
 }
 
-WALK void measure(const vasti_boxes *boxes, size_t count, const vast_vec3 *eye, float *squares) {
+TRAVERSE void measure(const vasti_boxes *boxes, size_t count, const vast_vec3 *eye, float *squares) {
     const points from = {all(eye->x), all(eye->y), all(eye->z)};
     for (size_t i = 0; i < count; i += 8, boxes++) {
         __m256 x = gap(boxes, 0, from.x), y = gap(boxes, 1, from.y), z = gap(boxes, 2, from.z);
@@ -86,12 +87,12 @@ WALK void measure(const vasti_boxes *boxes, size_t count, const vast_vec3 *eye, 
     }
 }
 
-WALK uint64_t within(const float *squares, size_t count, float square) {
+TRAVERSE uint64_t within(const float *squares, size_t count, float square) {
     RETURN_MASKS(count, at_least(all(square), _mm256_loadu_ps(squares + 8 * eight)));
 }
 
 // It reads and writes whole sixteens.
-WALK void count_smaller(const int32_t *keys, size_t count, int32_t *counts) {
+TRAVERSE void count_smaller(const int32_t *keys, size_t count, int32_t *counts) {
     for (size_t start = 0; start < count; start += 16) {
         const __m256i *own = (const void *)(keys + start), first = _mm256_loadu_si256(own),
                       second = _mm256_loadu_si256(own + 1);
@@ -105,7 +106,7 @@ WALK void count_smaller(const int32_t *keys, size_t count, int32_t *counts) {
     }
 }
 
-WALK uint32_t *list_all(uint32_t first, uint32_t end, uint32_t *list) {
+TRAVERSE uint32_t *list_all(uint32_t first, uint32_t end, uint32_t *list) {
     words indices = (words){0, 1, 2, 3, 4, 5, 6, 7} + first;
     for (uint32_t *at = list; at < list + (end - first); at += VASTI_SCRIBBLE) {
 #pragma GCC unroll 4
@@ -115,7 +116,7 @@ WALK uint32_t *list_all(uint32_t first, uint32_t end, uint32_t *list) {
     return list + (end - first);
 }
 
-WALK __m256 load_pair(const vast_plant *plant) {
+TRAVERSE __m256 load_pair(const vast_plant *plant) {
     return _mm256_loadu2_m128((const void *)(plant + 4), (const void *)plant);
 }
 
@@ -125,7 +126,7 @@ typedef struct eight_plants {
     __m256 scale;
 } eight_plants;
 
-WALK eight_plants load_plants(const vast_plant *plants) {
+TRAVERSE eight_plants load_plants(const vast_plant *plants) {
     __m256 r0 = load_pair(plants), r1 = load_pair(plants + 1), r2 = load_pair(plants + 2), r3 = load_pair(plants + 3);
     __m256 low01 = _mm256_unpacklo_ps(r0, r1), low23 = _mm256_unpacklo_ps(r2, r3), high01 = _mm256_unpackhi_ps(r0, r1),
            high23 = _mm256_unpackhi_ps(r2, r3);
@@ -138,7 +139,7 @@ WALK eight_plants load_plants(const vast_plant *plants) {
 }
 
 // The twin of vasti_plant_sphere. Returns the radius.
-WALK __m256 eight_spheres(const vasti_plant_test *test, const vast_plant *plants, points *centre) {
+TRAVERSE __m256 eight_spheres(const vasti_plant_test *test, const vast_plant *plants, points *centre) {
     eight_plants own = load_plants(plants);
     points p = {own.steps.x * test->step_m, own.steps.y * test->step_m, own.steps.z * test->step_m};
     words turn = own.turn;
@@ -167,7 +168,7 @@ WALK __m256 eight_spheres(const vasti_plant_test *test, const vast_plant *plants
 static const uint64_t places[256] = {PLACES_64(0u), PLACES_64(64u), PLACES_64(128u), PLACES_64(192u)};
 
 // Appends those of eight indices whose bit is set. Every lane of `first` holds the first.
-WALK uint32_t *append(uint32_t *list, words first, unsigned bits) {
+TRAVERSE uint32_t *append(uint32_t *list, words first, unsigned bits) {
     words spread = (words)_mm256_cvtepu8_epi32(_mm_loadl_epi64((const void *)&places[bits]));
     _mm256_storeu_si256((void *)list, (__m256i)(spread + first));
     return list + __builtin_popcount(bits);
@@ -188,7 +189,7 @@ WIDE __attribute__((noinline)) static unsigned eight_seen(const vasti_plant_test
 }
 
 // How far inside the patch's cut and the draw distance eight spheres reach, if each is centred on its species' lean.
-WALK __m256 depth_in_cut(const vasti_plant_test *test, const eight_plants *own) {
+TRAVERSE __m256 depth_in_cut(const vasti_plant_test *test, const eight_plants *own) {
     const vast_vec3 lean = test->lean.centre;
     points c = {own->steps.x * test->step_m + own->scale * lean.x, own->steps.y * test->step_m + own->scale * lean.y,
                 own->steps.z * test->step_m + own->scale * lean.z};
@@ -204,7 +205,8 @@ WALK __m256 depth_in_cut(const vasti_plant_test *test, const eight_plants *own) 
 
 // However it is turned, a plant's sphere has its centre within the species' lean. That places it well enough, against
 // the few planes that cut the patch, unless it is within that doubt of one. Only then is it decoded in full.
-WALK uint32_t *list_cut(const vasti_plant_test *test, bool one_plane, uint32_t first, uint32_t end, uint32_t *list) {
+TRAVERSE uint32_t *list_cut(const vasti_plant_test *test, bool one_plane, uint32_t first, uint32_t end,
+                            uint32_t *list) {
     const vast_plane n = one_plane ? test->cut->planes[0] : (vast_plane){0},
                      by_step = {n.x * test->step_m, n.y * test->step_m, n.z * test->step_m, n.d};
     const vast_sphere lean = test->lean;
@@ -243,17 +245,17 @@ WIDE static uint32_t *list_seen(const vasti_plant_test *test, uint32_t first, ui
                                                                     : list_cut(test, false, first, end, list);
 }
 
-#include "foliage/walk_list.h"
+#include "foliage/traverse_list.h"
 
 WIDE static vast_result find_wide(vast_eye *eye, vast_error *error) {
     return find_patches(eye, error);
 }
 
-WIDE static vast_result walk_wide(const vast_eye *eye, vasti_lane *lane, size_t first, size_t end) {
-    return walk_patches(eye, lane, first, end);
+WIDE static vast_result traverse_wide(const vast_eye *eye, vasti_lane *lane, size_t first, size_t end) {
+    return traverse_patches(eye, lane, first, end);
 }
 
 vasti_culler vasti_wide_culler(void) {
-    return (vasti_culler){find_wide, walk_wide};
+    return (vasti_culler){find_wide, traverse_wide};
 }
 #endif

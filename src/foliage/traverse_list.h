@@ -1,30 +1,30 @@
-// The second half of the walk: from patches to ranges of subcells, and on to single plants if asked.
-// The file that includes this defines WALK, the attributes of a function, and the kernels.
+// The second half of the traversal: from patches to ranges of subcells, and on to single plants if asked.
+// The file that includes this defines TRAVERSE, the attributes of a function, and the kernels.
 //
 // The camera is brought to each patch, never the plants to the camera, so a cull costs the same after a shift.
 #include "foliage/occlusion.h"
-#include "foliage/walk_find.h"
+#include "foliage/traverse_find.h"
 
-// What a cull asks for. Functions take it as a constant, so the plainer walks are compiled without the rest.
+// What a cull asks for. Functions take it as a constant, so the plainer traversals are compiled without the rest.
 typedef struct features {
     bool passes; // Cascades, or occlusion.
     bool fades;
     bool single_plants;
 } features;
 
-// One list, while one patch is walked.
-typedef struct outlet {
+// One list, while one patch is traversed.
+typedef struct output_list {
     uint64_t touched, whole; // Subcells of the batch that are within its planes: in part, and altogether.
     vasti_list *list;
     const vasti_camera *pass;
     vasti_cut cut;
-} outlet;
+} output_list;
 
-typedef struct walk {
+typedef struct traversal {
     const vast_eye *eye;
     vasti_lane *lane;
     const vast_patch *patch;
-    standpoint standpoint;
+    viewpoint viewpoint;
     float detail;
     // The batch of subcells in hand.
     const vasti_boxes *boxes;
@@ -33,43 +33,43 @@ typedef struct walk {
     float squares[VASTI_BATCH];
     vasti_plant_test plants;
     size_t outlet_count;
-    outlet outlets[VASTI_LISTS];
-} walk;
+    output_list outlets[VASTI_LISTS];
+} traversal;
 
 enum { FADE_STEPS = 1024 };
 
-WALK void measure_batch(walk *w) {
+TRAVERSE void measure_batch(traversal *w) {
     if (!w->measured)
-        measure(w->boxes, w->count, &w->standpoint.eye, w->squares);
+        measure(w->boxes, w->count, &w->viewpoint.eye, w->squares);
     w->measured = true;
 }
 
 // The subcells that come within `metres`. Most patches lie wholly to one side of it, and are not measured.
-WALK uint64_t subcells_within(walk *w, float metres) {
+TRAVERSE uint64_t subcells_within(traversal *w, float metres) {
     float square = metres * metres;
-    if (square < w->standpoint.nearest)
+    if (square < w->viewpoint.nearest)
         return 0;
-    if (square >= w->standpoint.farthest)
+    if (square >= w->viewpoint.farthest)
         return UINT64_MAX;
     measure_batch(w);
     return within(w->squares, w->count, square);
 }
 
 // Clears the lowest run of set bits, and gives the plants of those subcells.
-WALK void take_run(uint64_t *subcells, const uint32_t *firsts, uint32_t *first, uint32_t *end) {
+TRAVERSE void take_run(uint64_t *subcells, const uint32_t *firsts, uint32_t *first, uint32_t *end) {
     uint64_t carried = *subcells + (*subcells & (0 - *subcells));
     *first = firsts[trailing_zeros(*subcells)];
     *end = firsts[trailing_zeros(carried)];
     *subcells &= carried;
 }
 
-WALK void put_range(vast_range *out, const vast_range *pattern, uint32_t first, uint32_t count) {
+TRAVERSE void put_range(vast_range *out, const vast_range *pattern, uint32_t first, uint32_t count) {
     *out = *pattern;
     out->first = first;
     out->count = count;
 }
 
-WALK void list_runs(vasti_list *list, const vast_range *range, const uint32_t *firsts, uint64_t subcells) {
+TRAVERSE void list_runs(vasti_list *list, const vast_range *range, const uint32_t *firsts, uint64_t subcells) {
     vast_range *out = list->ranges.items + list->ranges.count;
     const vast_range pattern = *range;
     uint32_t plants = 0, first, end;
@@ -84,8 +84,8 @@ WALK void list_runs(vasti_list *list, const vast_range *range, const uint32_t *f
 }
 
 // Only the subcells that are not `whole` have their plants tested.
-WALK void list_plants(walk *w, const outlet *o, const vast_range *range, const uint32_t *firsts, uint64_t subcells,
-                      uint64_t whole) {
+TRAVERSE void list_plants(traversal *w, const output_list *o, const vast_range *range, const uint32_t *firsts,
+                          uint64_t subcells, uint64_t whole) {
     vasti_list *list = o->list;
     uint32_t *start = list->indices.items + list->plant_count, *at = start, first, end;
     for (uint64_t runs = subcells & whole; runs;) {
@@ -108,8 +108,9 @@ WALK void list_plants(walk *w, const outlet *o, const vast_range *range, const u
 }
 
 // Gives subcells to each list that wants them. All of the plants of those in `near` are within the draw distance.
-WALK void emit(walk *w, features f, const vast_range *range, const uint32_t *firsts, uint64_t subcells, uint64_t near) {
-    for (const outlet *o = w->outlets; o < w->outlets + (f.passes ? w->outlet_count : 1); o++) {
+TRAVERSE void emit(traversal *w, features f, const vast_range *range, const uint32_t *firsts, uint64_t subcells,
+                   uint64_t near) {
+    for (const output_list *o = w->outlets; o < w->outlets + (f.passes ? w->outlet_count : 1); o++) {
         if (!(subcells & o->touched))
             continue;
         if (f.single_plants)
@@ -120,8 +121,8 @@ WALK void emit(walk *w, features f, const vast_range *range, const uint32_t *fir
 }
 
 // Each of these subcells has a weight of its own, in this LOD and in the next.
-WALK void emit_fading(walk *w, features f, const vasti_kind *kind, vast_range range, const uint32_t *firsts,
-                      uint64_t subcells, uint64_t near) {
+TRAVERSE void emit_fading(traversal *w, features f, const vasti_kind *kind, vast_range range, const uint32_t *firsts,
+                          uint64_t subcells, uint64_t near) {
     uint16_t lod = range.lod;
     measure_batch(w);
     for (; subcells; subcells &= subcells - 1) {
@@ -137,22 +138,22 @@ WALK void emit_fading(walk *w, features f, const vasti_kind *kind, vast_range ra
 }
 
 // Readies the test of single plants for one species, and returns the subcells that lie wholly within its reach.
-WALK uint64_t prepare_plants(walk *w, const vasti_kind *kind, size_t slot, float reach_m) {
-    float sure_m = reach_m - w->standpoint.slack, near_m = sure_m - w->patch->widest_subcell_m;
+TRAVERSE uint64_t prepare_plants(traversal *w, const vasti_kind *kind, size_t slot, float reach_m) {
+    float sure_m = reach_m - w->viewpoint.slack, near_m = sure_m - w->patch->widest_subcell_m;
     w->plants.model = kind->sphere;
     w->plants.lean = w->patch->leans[slot];
     w->plants.reach = reach_m * w->plants.units_per_m;
-    w->plants.reach_m = sure_m > 0 && sure_m * sure_m > w->standpoint.farthest ? INFINITY : reach_m;
+    w->plants.reach_m = sure_m > 0 && sure_m * sure_m > w->viewpoint.farthest ? INFINITY : reach_m;
     return near_m > 0 ? subcells_within(w, near_m) : 0;
 }
 
-WALK void emit_species(walk *w, features f, size_t slot, const uint32_t *firsts, uint64_t left) {
+TRAVERSE void emit_species(traversal *w, features f, size_t slot, const uint32_t *firsts, uint64_t left) {
     const vast_patch *patch = w->patch;
     const vasti_kind *kind = &w->eye->foliage->kinds[patch->species[slot]];
     uint32_t last = kind->lod_count - 1;
     float reach_m = kind->lod_m[last] * w->detail;
     uint64_t near = f.single_plants ? prepare_plants(w, kind, slot, reach_m) : 0;
-    left &= subcells_within(w, reach_m + w->standpoint.slack);
+    left &= subcells_within(w, reach_m + w->viewpoint.slack);
     for (uint32_t lod = 0; left; lod++) {
         uint64_t subcells = lod < last ? left & subcells_within(w, kind->lod_m[lod] * w->detail) : left;
         if (!subcells)
@@ -168,7 +169,7 @@ WALK void emit_species(walk *w, features f, size_t slot, const uint32_t *firsts,
     }
 }
 
-WALK void open_outlet(walk *w, outlet *o, size_t pass, uint32_t planes) {
+TRAVERSE void open_output_list(traversal *w, output_list *o, size_t pass, uint32_t planes) {
     const vasti_camera *camera = &w->eye->passes[pass];
     vast_plane *plane = o->cut.planes;
     o->list = &w->lane->lists[pass];
@@ -176,7 +177,7 @@ WALK void open_outlet(walk *w, outlet *o, size_t pass, uint32_t planes) {
     for (; planes; planes &= planes - 1) {
         unsigned i = vasti_lowest_bit(planes);
         vast_dvec3 normal = camera->normals[i];
-        double d = camera->distances_m[i] + vasti_dot(normal, w->standpoint.offset);
+        double d = camera->distances_m[i] + vasti_dot(normal, w->viewpoint.offset);
         if (w->patch->turned)
             normal = vasti_unrotate(w->patch->rotation, normal);
         *plane++ = (vast_plane){(float)normal.x, (float)normal.y, (float)normal.z, (float)d};
@@ -185,7 +186,7 @@ WALK void open_outlet(walk *w, outlet *o, size_t pass, uint32_t planes) {
 }
 
 // Makes room for all that the patch could add. A subcell in a fade comes twice.
-WALK vast_result make_room(walk *w, features f, vasti_list *list) {
+TRAVERSE vast_result make_room(traversal *w, features f, vasti_list *list) {
     const vast_patch *patch = w->patch;
     size_t runs = (size_t)patch->species_count * patch->subcell_count, copies = f.fades ? 2 : 1;
     vast_error *error = &w->lane->error;
@@ -199,21 +200,21 @@ WALK vast_result make_room(walk *w, features f, vasti_list *list) {
     return VASTI_RESERVE(&w->eye->host, list->ranges, list->ranges.count + copies * runs + 1, error);
 }
 
-WALK void test_planes(walk *w, features f, outlet *o) {
+TRAVERSE void test_planes(traversal *w, features f, output_list *o) {
     uint64_t touched = vasti_low_bits(w->count), whole = touched;
     for (size_t i = 0; i < o->cut.plane_count; i++) {
-        touched &= touching(w->boxes, w->count, &o->cut.planes[i], w->standpoint.slack);
+        touched &= touching(w->boxes, w->count, &o->cut.planes[i], w->viewpoint.slack);
         if (f.single_plants)
-            whole &= inside(w->boxes, w->count, &o->cut.planes[i], w->standpoint.slack);
+            whole &= inside(w->boxes, w->count, &o->cut.planes[i], w->viewpoint.slack);
     }
     o->touched = touched;
     o->whole = whole;
 }
 
 // Takes the hidden subcells from the camera, and gives them to the last outlet if that is for them.
-WALK void occlude(walk *w, const vasti_patch_sight *patch, bool listed) {
-    outlet *camera = &w->outlets[0];
-    float reach_m = (float)(w->eye->foliage->farthest_m * w->detail) + w->standpoint.slack;
+TRAVERSE void occlude(traversal *w, const vasti_patch_view *patch, bool listed) {
+    output_list *camera = &w->outlets[0];
+    float reach_m = (float)(w->eye->foliage->farthest_m * w->detail) + w->viewpoint.slack;
     uint64_t hidden = vasti_patch_sight_hides(patch, w->boxes, camera->touched & subcells_within(w, reach_m));
     camera->touched &= ~hidden;
     if (listed) {
@@ -222,17 +223,17 @@ WALK void occlude(walk *w, const vasti_patch_sight *patch, bool listed) {
     }
 }
 
-WALK vast_result walk_patch(walk *w, features f, const vasti_near_patch *near) {
+TRAVERSE vast_result traverse_patch(traversal *w, features f, const vasti_near_patch *near) {
     const vast_patch *patch = w->patch = near->patch;
     vast_dvec3 eye = vasti_sub(w->eye->passes[0].pos, near->offset);
-    stand_at(&w->standpoint, near->offset, patch->turned ? vasti_unrotate(patch->rotation, eye) : eye, patch->centre,
+    stand_at(&w->viewpoint, near->offset, patch->turned ? vasti_unrotate(patch->rotation, eye) : eye, patch->centre,
              patch->half, patch->size_m);
     size_t tested = 0;
     for (uint32_t passes = f.passes ? near->passes : 1; passes; passes &= passes - 1)
-        open_outlet(w, &w->outlets[tested++], vasti_lowest_bit(passes), near->planes[vasti_lowest_bit(passes)]);
+        open_output_list(w, &w->outlets[tested++], vasti_lowest_bit(passes), near->planes[vasti_lowest_bit(passes)]);
     bool occluding = f.passes && w->eye->occlusion && near->passes & 1,
          listed = occluding && w->eye->flags & VAST_CULL_LIST_OCCLUDED;
-    vasti_patch_sight sight;
+    vasti_patch_view sight;
     if (occluding)
         vasti_patch_sight_of(&sight, w->eye->occlusion, patch, &w->eye->passes[0].origin);
     if (listed) {
@@ -246,8 +247,8 @@ WALK vast_result walk_patch(walk *w, features f, const vasti_near_patch *near) {
         w->has_matrix = false;
         w->plants.plants = patch->plants;
         w->plants.step_m = patch->step_m;
-        w->plants.eye = w->standpoint.eye;
-        w->plants.slack = w->standpoint.slack;
+        w->plants.eye = w->viewpoint.eye;
+        w->plants.slack = w->viewpoint.slack;
     }
     for (size_t start = 0; start < patch->subcell_count; start += VASTI_BATCH) {
         w->boxes = patch->boxes + start / 8;
@@ -266,22 +267,22 @@ WALK vast_result walk_patch(walk *w, features f, const vasti_near_patch *near) {
     return VAST_OK;
 }
 
-WALK vast_result walk_with(features f, const vast_eye *eye, vasti_lane *lane, size_t first, size_t end) {
-    walk w; // Not zeroed: it is large, and each part is set before it is read.
+TRAVERSE vast_result traverse_with(features f, const vast_eye *eye, vasti_lane *lane, size_t first, size_t end) {
+    traversal w; // Not zeroed: it is large, and each part is set before it is read.
     w.eye = eye;
     w.lane = lane;
     w.detail = (float)eye->passes[0].detail;
     w.plants.view_eye = eye->passes[0].view_pos;
     w.plants.units_per_m = (float)eye->passes[0].origin.units_per_m;
     for (size_t i = first; i < end; i++)
-        VASTI_TRY(walk_patch(&w, f, &eye->patches.items[(uint32_t)eye->order.items[i]]));
+        VASTI_TRY(traverse_patch(&w, f, &eye->patches.items[(uint32_t)eye->order.items[i]]));
     return VAST_OK;
 }
 
-WALK vast_result walk_patches(const vast_eye *eye, vasti_lane *lane, size_t first, size_t end) {
+TRAVERSE vast_result traverse_patches(const vast_eye *eye, vasti_lane *lane, size_t first, size_t end) {
     if (eye->flags & VAST_CULL_SINGLE_PLANTS)
-        return walk_with((features){true, eye->foliage->fades, true}, eye, lane, first, end);
+        return traverse_with((features){true, eye->foliage->fades, true}, eye, lane, first, end);
     if (eye->pass_count > 1 || eye->occlusion || eye->foliage->fades)
-        return walk_with((features){true, eye->foliage->fades, false}, eye, lane, first, end);
-    return walk_with((features){false, false, false}, eye, lane, first, end);
+        return traverse_with((features){true, eye->foliage->fades, false}, eye, lane, first, end);
+    return traverse_with((features){false, false, false}, eye, lane, first, end);
 }

@@ -1,23 +1,24 @@
-// The first half of the walk: from groups to the patches that some pass may see, nearest first.
-// The file that includes this defines WALK, the attributes of a function, and the kernels.
+// The first half of the traversal: from groups to the patches that some pass may see, nearest first.
+// The file that includes this defines TRAVERSE, the attributes of a function, and the kernels.
 #include "base/sort.h"
 #include "space/fixed.h"
 
 #include <string.h>
 
 // The eye, from the corner of some boxes.
-typedef struct standpoint {
+typedef struct viewpoint {
     vast_dvec3 offset; // Of that corner, from the origin.
     vast_vec3 eye;
     float slack;
     float nearest, farthest; // Squares of distances that the boxes lie between.
-} standpoint;
+} viewpoint;
 
-WALK double sum_of(vast_dvec3 a) {
+TRAVERSE double sum_of(vast_dvec3 a) {
     return fabs(a.x) + fabs(a.y) + fabs(a.z);
 }
 
-WALK void stand_at(standpoint *s, vast_dvec3 offset, vast_dvec3 eye, vast_vec3 centre, vast_vec3 half, float size_m) {
+TRAVERSE void stand_at(viewpoint *s, vast_dvec3 offset, vast_dvec3 eye, vast_vec3 centre, vast_vec3 half,
+                       float size_m) {
     s->offset = offset;
     s->eye = vasti_narrow(eye);
     s->slack = (float)(VASTI_SLACK * (sum_of(offset) + sum_of(eye) + size_m));
@@ -29,8 +30,8 @@ WALK void stand_at(standpoint *s, vast_dvec3 offset, vast_dvec3 eye, vast_vec3 c
 }
 
 // Which of a group's members one pass may see, and for each of those a bit in `cutting` for each plane that may cut it.
-WALK uint64_t members_seen(const vasti_camera *pass, const vasti_group *group, const standpoint *s, uint64_t seen,
-                           uint16_t cutting[VASTI_BATCH]) {
+TRAVERSE uint64_t members_seen(const vasti_camera *pass, const vasti_group *group, const viewpoint *s, uint64_t seen,
+                               uint16_t cutting[VASTI_BATCH]) {
     vast_plane planes[VAST_MAX_PLANES];
     uint32_t crossing = 0;
     for (size_t i = 0; i < pass->plane_count; i++) {
@@ -54,7 +55,7 @@ WALK uint64_t members_seen(const vasti_camera *pass, const vasti_group *group, c
     return seen;
 }
 
-WALK void add_members(vast_eye *eye, const vasti_group *group, const standpoint *s, float reach_m) {
+TRAVERSE void add_members(vast_eye *eye, const vasti_group *group, const viewpoint *s, float reach_m) {
     float squares[VASTI_BATCH];
     uint16_t cutting[VASTI_PASSES][VASTI_BATCH];
     uint64_t seen[VASTI_PASSES], any = 0;
@@ -89,7 +90,7 @@ static bool before(const uint64_t *a, const uint64_t *b) {
 VASTI_DEFINE_SORT(sort_many, uint64_t, before)
 
 // A camera seldom sees more than a batch of patches, and counting the nearer ones has no branch to mispredict.
-WALK void sort_few(uint64_t *order, size_t count) {
+TRAVERSE void sort_few(uint64_t *order, size_t count) {
     int32_t keys[VASTI_BATCH] = {0}, ranks[VASTI_BATCH];
     for (size_t i = 0; i < count; i++)
         keys[i] = ((int32_t)(order[i] >> 32) & -VASTI_BATCH) | (int32_t)i;
@@ -98,13 +99,13 @@ WALK void sort_few(uint64_t *order, size_t count) {
         order[ranks[i]] = i;
 }
 
-WALK vast_result find_patches(vast_eye *eye, vast_error *error) {
+TRAVERSE vast_result find_patches(vast_eye *eye, vast_error *error) {
     const vasti_camera *camera = &eye->passes[0];
     eye->patches.count = 0;
     for (size_t i = 0; i < eye->foliage->groups.count; i++) {
         const vasti_group *group = &eye->foliage->groups.items[i];
         vast_dvec3 offset = vasti_pos_diff(&group->corner, &camera->origin.pos);
-        standpoint s;
+        viewpoint s;
         stand_at(&s, offset, vasti_sub(camera->pos, offset), vasti_narrow(group->centre), vasti_narrow(group->half),
                  (float)(sum_of(group->centre) + sum_of(group->half)));
         float reach_m = (float)(eye->foliage->farthest_m * camera->detail) + s.slack;

@@ -1,8 +1,8 @@
-// The walk with the kernels that define its results. Those on boxes take up to a batch, and give a bit for each.
+// The traversal with the kernels that define its results. Those on boxes take up to a batch, and give a bit for each.
 #include "foliage/plant.h"
-#include "foliage/walk.h"
+#include "foliage/traverse.h"
 
-#define WALK static
+#define TRAVERSE static
 
 static unsigned trailing_zeros(uint64_t bits) {
     return bits ? vasti_lowest_bit(bits) : 64;
@@ -82,8 +82,8 @@ static uint32_t *list_seen(const vasti_plant_test *test, uint32_t first, uint32_
     return list;
 }
 
-#include "foliage/walk_list.h"
+#include "foliage/traverse_list.h"
 
 vasti_culler vasti_scalar_culler(void) {
-    return (vasti_culler){find_patches, walk_patches};
+    return (vasti_culler){find_patches, traverse_patches};
 }

@@ -1,6 +1,6 @@
 // How far points and lines are from boxes that lie along the axes.
-#ifndef VASTI_GAP_H
-#define VASTI_GAP_H
+#ifndef VASTI_BOX_DISTANCE_H
+#define VASTI_BOX_DISTANCE_H
 
 #include "space/vector.h"
 
