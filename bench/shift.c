@@ -59,28 +59,28 @@ static bool race_library(vast_error *error) {
 // Nothing is streamed, so whatever is uploaded is the shift's doing.
 static void viewer_frame(void *user, size_t call) {
     (void)call;
-    run *r = user;
+    viewer *r = user;
     vast_error error;
-    if (!run_frame(r, r->time_s + 1.0 / 60, NULL, FRAME_SKIP, &error) || !run_draw(r, 640, 360, false, &error))
+    if (!viewer_frame(r, r->time_s + 1.0 / 60, NULL, FRAME_SKIP, &error) || !viewer_draw(r, 640, 360, false, &error))
         must(VAST_ERR_ARGUMENT);
     glFinish();
 }
 
-static bool race_viewer(run *still, run *shifting, vast_error *error) {
+static bool race_viewer(viewer *still, viewer *shifting, vast_error *error) {
     scene_options options = {
         .target = "forest", .shift_at_m = 1024, .threads = 2, .quality = QUALITY_LOW, .picture = true};
-    TRY(start_target(still, &options, error) && run_until(still, 0, 60, FRAME_SKIP, error));
+    TRY(start_target(still, &options, error) && viewer_run_until(still, 0, 60, FRAME_SKIP, error));
     options.shift_at_m = 0;
-    TRY(start_target(shifting, &options, error) && run_until(shifting, 0, 60, FRAME_SKIP, error));
-    const flight *f = shifting->scene;
-    uint64_t uploaded = outdoors_plants_uploaded(f->looks);
+    TRY(start_target(shifting, &options, error) && viewer_run_until(shifting, 0, 60, FRAME_SKIP, error));
+    const land_scene *f = shifting->scene;
+    uint64_t uploaded = land_renderer_plants_uploaded(f->renderer);
     method methods[] = {{viewer_frame, still, 0}, {viewer_frame, shifting, 0}};
     race_warm(methods, COUNT_OF(methods), 25, 1);
     report_text("renderer", gl_renderer());
     report("viewer_frame_ms", methods[0].seconds * 1e3);
     report("viewer_shifts", (double)vast_view_origin(f->view)->epoch);
     report_at_most("viewer_time_with_over_without", methods[1].seconds / methods[0].seconds, 1.2);
-    report_at_most("plants_uploaded", (double)(outdoors_plants_uploaded(f->looks) - uploaded), 0);
+    report_at_most("plants_uploaded", (double)(land_renderer_plants_uploaded(f->renderer) - uploaded), 0);
     return true;
 }
 
@@ -88,10 +88,10 @@ bool bench_shift(vast_error *error) {
     headless *context;
     TRY(race_library(error) && headless_open(&context, error));
     gl_start();
-    run still = {0}, shifting = {0};
+    viewer still = {0}, shifting = {0};
     bool ok = race_viewer(&still, &shifting, error);
-    run_stop(&still);
-    run_stop(&shifting);
+    viewer_stop(&still);
+    viewer_stop(&shifting);
     headless_close(context);
     return ok;
 }

@@ -9,8 +9,8 @@ enum { SPEED_M_S = 300, FPS = 60, FRAMES = 20 * FPS };
 typedef ARRAY(vast_cell_key) cell_keys;
 
 // Adds the cells of plants that are near enough to be drawn, and are not loaded.
-static void note_late_cells(const flight *f, double north_m, cell_keys *late) {
-    double cell_m = f->landscape.layout->cell_m, reach_m = outdoors_reach_at(f->options.quality).plants_m;
+static void note_late_cells(const land_scene *f, double north_m, cell_keys *late) {
+    double cell_m = f->landscape.layout->cell_m, reach_m = land_renderer_reach_at(f->options.quality).plants_m;
     int64_t cells = (int64_t)(reach_m / cell_m) + 1, own_z = (int64_t)floor(-north_m / cell_m);
     for (int64_t z = own_z - cells; z <= own_z + cells; z++)
         for (int64_t x = -cells; x <= cells; x++) {
@@ -25,7 +25,7 @@ static void note_late_cells(const flight *f, double north_m, cell_keys *late) {
         }
 }
 
-static bool fly(const flight *f, cell_keys *late, vast_error *error) {
+static bool fly(const land_scene *f, cell_keys *late, vast_error *error) {
     vast_observer observer = {.struct_size = sizeof observer, .velocity = {0, 0, -SPEED_M_S}};
     TRY(streaming_wait(f->streaming, &observer, error));
     double times[FRAMES], first_s = wall_seconds();
@@ -50,10 +50,10 @@ static bool fly(const flight *f, cell_keys *late, vast_error *error) {
 
 bool bench_stream(vast_error *error) {
     scene_options options = {.target = "forest", .shift_at_m = NAN, .threads = 2, .quality = QUALITY_MEDIUM};
-    run r;
+    viewer r;
     cell_keys late = {0};
     bool ok = start_target(&r, &options, error) && fly(r.scene, &late, error);
-    run_stop(&r);
+    viewer_stop(&r);
     free(late.items);
     return ok;
 }

@@ -13,12 +13,12 @@ typedef struct crowd {
 
 typedef struct staffing {
     crowd *crowd;
-    team *team;
+    thread_pool *pool;
 } staffing;
 
 static void cull_crowd(void *user, size_t heading) {
     const staffing *s = user;
-    s->crowd->stand.team = s->team;
+    s->crowd->stand.pool = s->pool;
     must(vast_foliage_cull_passes(s->crowd->stand.foliage, s->crowd->culls[heading], CAMERAS, s->crowd->passes, NULL));
 }
 
@@ -26,8 +26,8 @@ static void cull_exactly(void *user, size_t heading) {
     const staffing *s = user;
     vast_cull_desc cull = s->crowd->culls[heading][0];
     cull.flags = VAST_CULL_SINGLE_PLANTS;
-    cull.jobs = s->team ? JOBS : 1;
-    s->crowd->stand.team = s->team;
+    cull.jobs = s->pool ? JOBS : 1;
+    s->crowd->stand.pool = s->pool;
     must(vast_foliage_cull_passes(s->crowd->stand.foliage, &cull, 1, s->crowd->passes, NULL));
 }
 
@@ -55,7 +55,7 @@ static bool race_staffings(method methods[2], const crowd *c, size_t cameras, va
     return true;
 }
 
-static bool race_crowd(crowd *c, team *pair, vast_error *error) {
+static bool race_crowd(crowd *c, thread_pool *pair, vast_error *error) {
     staffing one = {c, NULL}, two = {c, pair};
     method crowds[] = {{cull_crowd, &one, 0}, {cull_crowd, &two, 0}},
            exact[] = {{cull_exactly, &one, 0}, {cull_exactly, &two, 0}};
@@ -80,9 +80,9 @@ bool bench_threads(vast_error *error) {
             c->culls[heading][i] = c->views[heading][i].cull;
         }
     }
-    team *pair = team_create(2, error);
+    thread_pool *pair = thread_pool_create(2, error);
     bool ok = pair && race_crowd(c, pair, error);
-    team_destroy(pair);
+    thread_pool_destroy(pair);
     for (size_t i = 0; i < CAMERAS; i++)
         vast_eye_destroy(c->eyes[i]);
     stand_destroy(&c->stand);

@@ -87,10 +87,10 @@ static void time_sound(void) {
     report_at_least("sound_over_real_time", SOUND_PAIRS / (playing.seconds * SAMPLES_A_SECOND), 50);
 }
 
-static bool time_day(run *r, vast_error *error) {
+static bool time_day(viewer *r, vast_error *error) {
     TRY(start_target(r, &(scene_options){.target = "tunnel", .shift_at_m = NAN}, error));
     double start_s = wall_seconds();
-    TRY(run_until(r, DAY_S, FPS, FRAME_WAIT, error));
+    TRY(viewer_run_until(r, DAY_S, FPS, FRAME_WAIT, error));
     report_at_most("day_s", wall_seconds() - start_s, 30);
     json_t *more = json_object();
     scene_report ridden = r->kind->report(r->scene, more);
@@ -103,8 +103,8 @@ static bool time_day(run *r, vast_error *error) {
 bool bench_track(vast_error *error) {
     TRY(race_updates(error));
     time_sound();
-    run r;
+    viewer r;
     bool ok = time_day(&r, error);
-    run_stop(&r);
+    viewer_stop(&r);
     return ok;
 }

@@ -1,6 +1,6 @@
 // Memory over ten round trips of the voyage, with no picture.
 #include "cli/start_target.h"
-#include "scenes/voyage/course.h"
+#include "scenes/voyage/autopilot.h"
 #include "support/bench.h"
 
 #include <malloc.h>
@@ -12,10 +12,10 @@ static double heap_mb(void) {
     return (double)(heap.uordblks + heap.hblkhd) / 1e6;
 }
 
-static bool travel(run *r, vast_error *error) {
+static bool travel(viewer *r, vast_error *error) {
     double first_mb = 0, last_mb = 0;
     for (int trip = 0; trip < TRIPS; trip++) {
-        TRY(run_until(r, trip * ROUND_TRIP_S + COURSE_S, 1, FRAME_WAIT, error));
+        TRY(viewer_run_until(r, trip * ROUND_TRIP_S + COURSE_S, 1, FRAME_WAIT, error));
         last_mb = heap_mb();
         first_mb = trip ? first_mb : last_mb;
     }
@@ -25,11 +25,11 @@ static bool travel(run *r, vast_error *error) {
 }
 
 bool bench_voyage(vast_error *error) {
-    run r;
+    viewer r;
     bool ok =
         start_target(&r, &(scene_options){.target = "voyage", .shift_at_m = NAN, .threads = 2, .quality = QUALITY_LOW},
                      error) &&
         travel(&r, error);
-    run_stop(&r);
+    viewer_stop(&r);
     return ok;
 }

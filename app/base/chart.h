@@ -1,7 +1,7 @@
 // A picture that is drawn with no GPU. Places are pixels from the top left, and colours are sRGB from 0 to 1.
 // What falls off it is left out.
-#ifndef APP_CHART_H
-#define APP_CHART_H
+#ifndef APP_BASE_CHART_H
+#define APP_BASE_CHART_H
 
 #include "base/files.h"
 

@@ -1,6 +1,6 @@
 // The program's functions return false on failure, with the cause in a vast_error.
-#ifndef APP_ERROR_H
-#define APP_ERROR_H
+#ifndef APP_BASE_ERROR_H
+#define APP_BASE_ERROR_H
 
 #include <stdbool.h>
 #include <vast/base.h>

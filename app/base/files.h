@@ -1,6 +1,6 @@
 // Paths, whole files and folders.
-#ifndef APP_FILES_H
-#define APP_FILES_H
+#ifndef APP_BASE_FILES_H
+#define APP_BASE_FILES_H
 
 #include "base/error.h"
 #include "base/memory.h"

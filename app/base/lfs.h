@@ -1,6 +1,6 @@
 // A clone that was made without Git LFS has a few lines of text in place of each large file.
-#ifndef APP_LFS_H
-#define APP_LFS_H
+#ifndef APP_BASE_LFS_H
+#define APP_BASE_LFS_H
 
 #include "base/error.h"
 

@@ -1,6 +1,6 @@
 // The program's own memory. Running out ends it with a message, which is safe since files are only replaced whole.
-#ifndef APP_MEMORY_H
-#define APP_MEMORY_H
+#ifndef APP_BASE_MEMORY_H
+#define APP_BASE_MEMORY_H
 
 #include <stdlib.h>
 #include <vast/base.h>

@@ -1,6 +1,6 @@
 // Small arithmetic, seeded randomness and noise. None of it calls the C library's trig, so it repeats everywhere.
-#ifndef APP_NUMBER_H
-#define APP_NUMBER_H
+#ifndef APP_BASE_NUMBER_H
+#define APP_BASE_NUMBER_H
 
 #include <math.h>
 #include <stdbool.h>

@@ -1,5 +1,5 @@
-#ifndef APP_PNG_H
-#define APP_PNG_H
+#ifndef APP_BASE_PNG_H
+#define APP_BASE_PNG_H
 
 #include "base/error.h"
 

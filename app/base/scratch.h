@@ -1,6 +1,6 @@
 // Nameless files for what is too big for memory. They go when they are closed, or the program dies.
-#ifndef APP_SCRATCH_H
-#define APP_SCRATCH_H
+#ifndef APP_BASE_SCRATCH_H
+#define APP_BASE_SCRATCH_H
 
 #include "base/files.h"
 

@@ -1,6 +1,6 @@
 // A cubic through keys at uneven times, after Catmull and Rom. It gives weights, which serve any kind of value.
-#ifndef APP_SPLINE_H
-#define APP_SPLINE_H
+#ifndef APP_BASE_SPLINE_H
+#define APP_BASE_SPLINE_H
 
 #include "base/vector.h"
 

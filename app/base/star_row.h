@@ -1,6 +1,6 @@
 // A real star, as a world and its pack keep it.
-#ifndef APP_STAR_ROW_H
-#define APP_STAR_ROW_H
+#ifndef APP_BASE_STAR_ROW_H
+#define APP_BASE_STAR_ROW_H
 
 #include "base/memory.h"
 

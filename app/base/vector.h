@@ -1,6 +1,6 @@
 // Vectors and rotations in doubles, for what scenes simulate. cglm has the floats that they draw with.
-#ifndef APP_VECTOR_H
-#define APP_VECTOR_H
+#ifndef APP_BASE_VECTOR_H
+#define APP_BASE_VECTOR_H
 
 #include <cglm/struct.h>
 #include <vast/space.h>

@@ -1,6 +1,6 @@
 // A command's words and options. An argument such as -71.3 is a word, which getopt would not allow.
-#ifndef APP_ARGUMENTS_H
-#define APP_ARGUMENTS_H
+#ifndef APP_CLI_ARGUMENTS_H
+#define APP_CLI_ARGUMENTS_H
 
 #include "base/error.h"
 

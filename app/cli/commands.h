@@ -1,6 +1,6 @@
 // cli/commands/NAME.c defines NAME_command, and the build lists it.
-#ifndef APP_COMMANDS_H
-#define APP_COMMANDS_H
+#ifndef APP_CLI_COMMANDS_H
+#define APP_CLI_COMMANDS_H
 
 #include "cli/arguments.h"
 

@@ -1,6 +1,6 @@
 // How a command that changes a world ends.
-#ifndef APP_COMMIT_H
-#define APP_COMMIT_H
+#ifndef APP_CLI_COMMIT_H
+#define APP_CLI_COMMIT_H
 
 #include "cli/arguments.h"
 #include "world/check/change.h"

@@ -1,6 +1,6 @@
 // The picture that `vast habitat` draws.
-#ifndef APP_HABITAT_PLOT_H
-#define APP_HABITAT_PLOT_H
+#ifndef APP_CLI_HABITAT_PLOT_H
+#define APP_CLI_HABITAT_PLOT_H
 
 #include "base/error.h"
 #include "scenes/station/habitat.h"

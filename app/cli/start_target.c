@@ -10,6 +10,8 @@ static bool read_stars(const vast_file *table, star_rows *out, vast_error *error
     return star_table_read(STAR_PATH, table->bytes, table->size, &(star_options){0}, out, &skipped, error);
 }
 
+const world_reader folders_and_packs = {.open = open_target, .read_stars = read_stars};
+
 static bool choose_for_world(const char *target, const scene_kind **kind, vast_error *error) {
     if (access(target, F_OK))
         return fail(error, "%s is no scene, and there is no such world or pack; `vast help` lists the scenes", target);
@@ -21,11 +23,11 @@ static bool choose_for_world(const char *target, const scene_kind **kind, vast_e
     return true;
 }
 
-bool start_target(run *r, const scene_options *options, vast_error *error) {
+bool start_target(viewer *r, const scene_options *options, vast_error *error) {
     const scene_kind *kind = scene_named(options->target);
     scene_options whole = *options;
     whole.target_is_world = !kind;
-    whole.worlds = (world_reader){.open = open_target, .read_stars = read_stars};
-    *r = (run){0};
-    return (kind || choose_for_world(options->target, &kind, error)) && run_start(r, kind, &whole, error);
+    whole.worlds = folders_and_packs;
+    *r = (viewer){0};
+    return (kind || choose_for_world(options->target, &kind, error)) && viewer_start(r, kind, &whole, error);
 }

@@ -102,7 +102,7 @@ void viewing_read(viewing *v, const invocation *call, bool needs_target, const o
     free(all.items);
 }
 
-bool viewing_start(viewing *v, bool picture, run *r, vast_error *error) {
+bool viewing_start(viewing *v, bool picture, viewer *r, vast_error *error) {
     if (picture)
         gl_start();
     v->scene.picture = picture;
@@ -111,7 +111,7 @@ bool viewing_start(viewing *v, bool picture, run *r, vast_error *error) {
     return start_target(r, &v->scene, error);
 }
 
-bool viewing_report(const viewing *v, const run *r, json_t *figures, bool print, vast_error *error) {
+bool viewing_report(const viewing *v, const viewer *r, json_t *figures, bool print, vast_error *error) {
     json_t *more = json_object();
     scene_report report = r->kind->report(r->scene, more);
     key_text hash = key_format(report.state_hash);

@@ -1,8 +1,8 @@
 // What all drawing shares. Depth is reversed: 1 is near, 0 is infinitely far.
 //
 // GL objects are made once and last as long as the context, unless a function here deletes them.
-#ifndef APP_GL_H
-#define APP_GL_H
+#ifndef APP_GPU_GL_H
+#define APP_GPU_GL_H
 
 #include "base/error.h"
 
@@ -43,7 +43,7 @@ enum { BLOCK_LENS = 6, BLOCK_LIGHTING, BLOCK_COUNT };
 void uniforms_set(GLuint binding, const void *block, size_t size);
 // Runs a program built on screen.glsl over the viewport.
 void draw_screen(GLuint program, draw_stats *stats);
-// The same, where nothing has been drawn. Call it after the solids, so that none of it is shaded behind them.
+// The same, where nothing has been drawn. Call it after the meshes, so that none of it is shaded behind them.
 void draw_sky(GLuint program, draw_stats *stats);
 
 // From camera space, looking down −Z, with no far plane.

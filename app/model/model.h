@@ -1,6 +1,6 @@
 // A model while it is being made.
-#ifndef APP_MODEL_H
-#define APP_MODEL_H
+#ifndef APP_MODEL_MODEL_H
+#define APP_MODEL_MODEL_H
 
 #include "model/asset.h"
 

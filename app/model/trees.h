@@ -1,6 +1,6 @@
 // The built-in trees, grown from a few numbers each.
-#ifndef APP_TREES_H
-#define APP_TREES_H
+#ifndef APP_MODEL_TREES_H
+#define APP_MODEL_TREES_H
 
 #include "model/model.h"
 

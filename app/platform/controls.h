@@ -1,6 +1,6 @@
 // What the player is doing.
-#ifndef APP_CONTROLS_H
-#define APP_CONTROLS_H
+#ifndef APP_PLATFORM_CONTROLS_H
+#define APP_PLATFORM_CONTROLS_H
 
 #include <stdbool.h>
 

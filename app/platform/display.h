@@ -1,6 +1,6 @@
 // An OpenGL 4.5 context: in a window, or with no display at all.
-#ifndef APP_DISPLAY_H
-#define APP_DISPLAY_H
+#ifndef APP_PLATFORM_DISPLAY_H
+#define APP_PLATFORM_DISPLAY_H
 
 #include "base/error.h"
 #include "platform/controls.h"

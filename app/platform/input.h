@@ -1,6 +1,6 @@
 // Turns the events of the keyboard, the mouse, gamepads and a touch screen into controls.
-#ifndef APP_INPUT_H
-#define APP_INPUT_H
+#ifndef APP_PLATFORM_INPUT_H
+#define APP_PLATFORM_INPUT_H
 
 #include "platform/controls.h"
 

@@ -1,6 +1,6 @@
 // When to start each frame and when to show it, so that frames come evenly and their input is fresh.
-#ifndef APP_PACING_H
-#define APP_PACING_H
+#ifndef APP_PLATFORM_PACING_H
+#define APP_PLATFORM_PACING_H
 
 typedef struct pacer {
     double show_s; // When the last frame was due. Start it at the time now.

@@ -1,7 +1,7 @@
 // How far a long job has come, on standard error: in place on a terminal, and otherwise a line now and then.
 // A job that is soon over shows nothing.
-#ifndef APP_PROGRESS_H
-#define APP_PROGRESS_H
+#ifndef APP_PLATFORM_PROGRESS_H
+#define APP_PLATFORM_PROGRESS_H
 
 #include <stdbool.h>
 #include <stdint.h>

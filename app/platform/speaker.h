@@ -1,6 +1,6 @@
 // The sound device.
-#ifndef APP_SPEAKER_H
-#define APP_SPEAKER_H
+#ifndef APP_PLATFORM_SPEAKER_H
+#define APP_PLATFORM_SPEAKER_H
 
 #include "base/error.h"
 

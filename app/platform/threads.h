@@ -1,6 +1,6 @@
 // Threads, a lock to wait on, and the wall clock.
-#ifndef APP_THREADS_H
-#define APP_THREADS_H
+#ifndef APP_PLATFORM_THREADS_H
+#define APP_PLATFORM_THREADS_H
 
 #include "base/error.h"
 
@@ -14,12 +14,12 @@ void thread_join(thread *t);
 unsigned processor_count(void);
 
 // Threads that wait to share out a loop.
-typedef struct team team;
+typedef struct thread_pool thread_pool;
 // The caller of the loop counts as one of them. NULL on failure.
-team *team_create(unsigned size, vast_error *error);
-void team_destroy(team *t);
-// A `parallel_for` for a vast_host whose `user` is the team. One loop at a time.
-void team_run(void *user, size_t count, void (*job)(void *context, size_t index), void *context);
+thread_pool *thread_pool_create(unsigned size, vast_error *error);
+void thread_pool_destroy(thread_pool *t);
+// A `parallel_for` for a vast_host whose `user` is the pool. One loop at a time.
+void thread_pool_run(void *user, size_t count, void (*job)(void *context, size_t index), void *context);
 
 monitor *monitor_create(void);
 void monitor_destroy(monitor *m);

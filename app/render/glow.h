@@ -1,6 +1,6 @@
-// Sprites and lines of light or smoke, in view space. They are hidden by solids, and hide nothing themselves.
-#ifndef APP_GLOW_H
-#define APP_GLOW_H
+// Sprites and lines of light or smoke, in view space. They are hidden by meshes, and hide nothing themselves.
+#ifndef APP_RENDER_GLOW_H
+#define APP_RENDER_GLOW_H
 
 #include "base/memory.h"
 #include "render/lens.h"

@@ -105,15 +105,15 @@ static void lay_out(hud *h, const char *text, float most_width_px) {
     h->quads.items[0].box[3] = y - roundf(h->size_px * 0.95f) + pad;
 }
 
-static void fit_to(hud *h, const canvas *target) {
+static void fit_to(hud *h, const render_target *target) {
     set_size(h, glm_clamp(roundf(fminf((float)target->height / 50, (float)target->width / 80)), 11, 40));
 }
 
-static void draw_quads(const hud *h, const canvas *target, float left_px, float top_px) {
+static void draw_quads(const hud *h, const render_target *target, float left_px, float top_px) {
     glProgramUniform4f(h->program, 0, roundf(left_px), roundf(top_px), (float)target->width, (float)target->height);
     glNamedBufferData(h->buffer, (GLsizeiptr)(h->quads.count * sizeof(quad)), h->quads.items, GL_STREAM_DRAW);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, h->buffer);
-    canvas_use(target);
+    render_target_use(target);
     glUseProgram(h->program);
     glBindTextureUnit(0, h->atlas);
     glBindVertexArray(h->layout);
@@ -124,7 +124,7 @@ static void draw_quads(const hud *h, const canvas *target, float left_px, float 
     glDisable(GL_BLEND);
 }
 
-void hud_panel(hud *h, const canvas *target, hud_corner corner, const char *text) {
+void hud_panel(hud *h, const render_target *target, hud_corner corner, const char *text) {
     fit_to(h, target);
     const float margin = roundf(h->size_px * 0.7f);
     lay_out(h, text, (float)target->width - 2 * margin);
@@ -133,11 +133,11 @@ void hud_panel(hud *h, const canvas *target, hud_corner corner, const char *text
                corner / 2 ? (float)target->height - margin - panel[3] : margin);
 }
 
-static vec2s pixel_at(const canvas *target, float x, float y) {
+static vec2s pixel_at(const render_target *target, float x, float y) {
     return (vec2s){{roundf((1 + x) / 2 * (float)target->width), roundf((1 - y) / 2 * (float)target->height)}};
 }
 
-void hud_label(hud *h, const canvas *target, float x, float y, float opacity, const char *text) {
+void hud_label(hud *h, const render_target *target, float x, float y, float opacity, const char *text) {
     fit_to(h, target);
     lay_out(h, text, INFINITY);
     // With no panel, it needs a shadow to be read against what is bright.
@@ -155,7 +155,7 @@ void hud_label(hud *h, const canvas *target, float x, float y, float opacity, co
     draw_quads(h, target, start.x - h->size_px * 0.6f, start.y - h->size_px * 1.1f);
 }
 
-void hud_box(hud *h, const canvas *target, vec4s corners, vec4s colour) {
+void hud_box(hud *h, const render_target *target, vec4s corners, vec4s colour) {
     vec2s a = pixel_at(target, corners.x, corners.y), b = pixel_at(target, corners.z, corners.w);
     h->quads.count = 0;
     PUSH(h->quads, (quad){.box = {0, 0, fmaxf(fabsf(b.x - a.x), 1), fmaxf(fabsf(b.y - a.y), 1)},

@@ -1,6 +1,6 @@
 // A camera in view space, for the shaders that include lens.glsl.
-#ifndef APP_LENS_H
-#define APP_LENS_H
+#ifndef APP_RENDER_LENS_H
+#define APP_RENDER_LENS_H
 
 #include "gpu/gl.h"
 

@@ -1,6 +1,6 @@
 // Meshes built from primitives. Faces are counter-clockwise from outside, and are drawn from there alone.
-#ifndef APP_SHAPES_H
-#define APP_SHAPES_H
+#ifndef APP_RENDER_SHAPES_H
+#define APP_RENDER_SHAPES_H
 
 #include "base/memory.h"
 #include "base/number.h"

@@ -1,6 +1,6 @@
 // Bends a flat model into a ring. vast/space/ring.h has the axes.
-#ifndef APP_WRAP_H
-#define APP_WRAP_H
+#ifndef APP_RING_WRAP_H
+#define APP_RING_WRAP_H
 
 #include "base/error.h"
 

@@ -1,6 +1,6 @@
 // A GLB while it is being made.
-#ifndef APP_WRAP_GLB_H
-#define APP_WRAP_GLB_H
+#ifndef APP_RING_WRAP_GLB_H
+#define APP_RING_WRAP_GLB_H
 
 #include "ring/wrap_write.h"
 

@@ -1,6 +1,6 @@
 // A model on its way round a ring: what reads it, cuts it and writes it.
-#ifndef APP_WRAP_MESH_H
-#define APP_WRAP_MESH_H
+#ifndef APP_RING_WRAP_MESH_H
+#define APP_RING_WRAP_MESH_H
 
 #include "base/vector.h"
 #include "model/asset.h"

@@ -1,6 +1,6 @@
 // The writer of each format, and what they share.
-#ifndef APP_WRAP_WRITE_H
-#define APP_WRAP_WRITE_H
+#ifndef APP_RING_WRAP_WRITE_H
+#define APP_RING_WRAP_WRITE_H
 
 #include "ring/wrap_mesh.h"
 

@@ -16,7 +16,7 @@ void menu_react(scene_menu *m, controls *input) {
     *input = (controls){.aspect = input->aspect};
 }
 
-void menu_draw(const scene_menu *m, hud *h, const canvas *target) {
+void menu_draw(const scene_menu *m, hud *h, const render_target *target) {
     if (!m->open)
         return;
     char text[1024] = "";

@@ -1,6 +1,6 @@
 // The list of scenes that M, or a gamepad's Back, opens in a window.
-#ifndef APP_MENU_H
-#define APP_MENU_H
+#ifndef APP_VIEWER_MENU_H
+#define APP_VIEWER_MENU_H
 
 #include "viewer/scene.h"
 
@@ -13,6 +13,6 @@ typedef struct scene_menu {
 
 // While it is open it takes the input, and leaves none for the scene.
 void menu_react(scene_menu *m, controls *input);
-void menu_draw(const scene_menu *m, hud *h, const canvas *target);
+void menu_draw(const scene_menu *m, hud *h, const render_target *target);
 
 #endif

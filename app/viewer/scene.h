@@ -1,6 +1,6 @@
 // What `play`, `shot` and `sim` run. A scene ticks at a fixed rate, and frames look at it between two ticks.
-#ifndef APP_SCENE_H
-#define APP_SCENE_H
+#ifndef APP_VIEWER_SCENE_H
+#define APP_VIEWER_SCENE_H
 
 #include "base/files.h"
 #include "base/star_row.h"
@@ -72,7 +72,7 @@ typedef struct scene_kind {
     bool (*tick)(void *self, const controls *input, vast_error *error);
     // Places the camera, floats the origin and streams. It never changes what is simulated.
     bool (*frame)(void *self, const frame *now, vast_error *error);
-    bool (*draw)(void *self, const canvas *target, draw_stats *stats, vast_error *error);
+    bool (*draw)(void *self, const render_target *target, draw_stats *stats, vast_error *error);
     // Writes the scene's lines of the HUD.
     void (*describe)(const void *self, FILE *lines);
     // `more` takes any further keys for --json.
@@ -90,7 +90,7 @@ typedef struct scene_kind {
     // Looking round in a scene that has this leaves the autopilot on.
     void (*react)(void *self, const controls *input);
     // Adds labels to the finished picture, when the HUD is shown.
-    void (*annotate)(const void *self, hud *h, const canvas *target);
+    void (*annotate)(const void *self, hud *h, const render_target *target);
     // Writes the next stereo pairs. In a window it is called on the sound device's thread, while the rest run.
     void (*sound)(void *self, float *samples, size_t pair_count);
 } scene_kind;

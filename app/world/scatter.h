@@ -1,6 +1,6 @@
 // Adding a scatter rule to a world.
-#ifndef APP_SCATTER_H
-#define APP_SCATTER_H
+#ifndef APP_WORLD_SCATTER_H
+#define APP_WORLD_SCATTER_H
 
 #include "world/world.h"
 

@@ -6,12 +6,12 @@ bool settler_create(settler *s, const vast_land_desc *desc, const vast_land_sour
     TRY_VAST(vast_terrain_eye_create(vast_land_terrain(s->land), &s->terrain_eye, error));
     for (size_t i = 0; i < SETTLER_THREADS; i++)
         TRY_VAST(vast_loader_create(s->land, source, &s->loaders[i], error));
-    s->team = team_create(SETTLER_THREADS, error);
-    return s->team;
+    s->pool = thread_pool_create(SETTLER_THREADS, error);
+    return s->pool;
 }
 
 void settler_destroy(settler *s) {
-    team_destroy(s->team);
+    thread_pool_destroy(s->pool);
     for (size_t i = 0; i < SETTLER_THREADS; i++)
         vast_loader_destroy(s->loaders[i]);
     vast_terrain_eye_destroy(s->terrain_eye);
@@ -45,7 +45,7 @@ void settler_follow(settler *s, const vast_observer *observer, double elapsed_s)
                 PUSH(s->loads, tasks.items[i]);
         RESERVE(s->cells, s->loads.count + 1);
         if (s->loads.count)
-            team_run(s->team, SETTLER_THREADS, load_share, s);
+            thread_pool_run(s->pool, SETTLER_THREADS, load_share, s);
         for (size_t i = 0; i < s->loads.count; i++)
             finish(s, &s->loads.items[i], s->cells.items[i]);
     } while (s->loads.count);

@@ -11,7 +11,7 @@ typedef struct settler {
     vast_land *land;
     vast_terrain_eye *terrain_eye;
     vast_loader *loaders[SETTLER_THREADS];
-    team *team;
+    thread_pool *pool;
     ARRAY(vast_stream_task) loads;
     ARRAY(vast_land_cell *) cells;
     double plants_grown;

@@ -18,9 +18,9 @@ static void give_back(void *user, void *memory, size_t size, size_t alignment) {
 
 static void run_jobs(void *user, size_t count, void (*job)(void *context, size_t index), void *context) {
     const stand *s = user;
-    if (s->team)
-        team_run(s->team, count, job, context);
-    for (size_t i = 0; !s->team && i < count; i++)
+    if (s->pool)
+        thread_pool_run(s->pool, count, job, context);
+    for (size_t i = 0; !s->pool && i < count; i++)
         job(context, i);
 }
 

@@ -8,8 +8,8 @@
 enum { HEADINGS = 64, CELL_M = 256, DRAW_M = 1600 };
 
 typedef struct stand {
-    vast_host host; // Counts into `bytes`, and runs jobs on `team`.
-    team *team;     // NULL: on the calling thread.
+    vast_host host;    // Counts into `bytes`, and runs jobs on `pool`.
+    thread_pool *pool; // NULL: on the calling thread.
     size_t bytes, plant_count;
     vast_foliage *foliage;
     vast_eye *eye;

@@ -63,8 +63,8 @@ bool valleys_open(valleys *v, const char *hgt_file, vast_error *error) {
     vast_land_source source = {.struct_size = sizeof source, .user = v, .heights = read_tile};
     TRY(read_samples(v, hgt_file, error) && settler_create(&v->settler, &desc, &source, error));
     gl_start();
-    TRY(film_create(&v->film, QUALITY_LOW, error) &&
-        solids_create(&v->solids, QUALITY_LOW, "render/shaders/solids.glsl", error));
+    TRY(hdr_target_create(&v->hdr, QUALITY_LOW, error) &&
+        mesh_renderer_create(&v->renderer, QUALITY_LOW, "render/shaders/mesh_renderer.glsl", error));
     shape cone = shape_start();
     shape_point(&cone, VEC3(0, TREE_M, 0), VEC3(0, 1, 0));
     for (uint32_t i = 0; i < 4; i++) {
@@ -72,12 +72,12 @@ bool valleys_open(valleys *v, const char *hgt_file, vast_error *error) {
         shape_point(&cone, VEC3(3 * out.x, 3, 3 * out.z), out);
         shape_triangle(&cone, 0, 1 + i, 1 + (i + 1) % 4);
     }
-    v->tree_mesh = solids_take(&v->solids, &cone, false);
+    v->tree_mesh = mesh_renderer_upload(&v->renderer, &cone, false);
     return true;
 }
 
 void valleys_close(valleys *v) {
-    solids_destroy(&v->solids);
+    mesh_renderer_destroy(&v->renderer);
     settler_destroy(&v->settler);
     free(v->samples);
 }
@@ -100,7 +100,7 @@ static void build_ground(valleys *v) {
         for (size_t i = 0; i < index_count; i += 3)
             shape_triangle(&ground, first + indices[i], first + indices[i + 1], first + indices[i + 2]);
     }
-    v->ground_mesh = solids_take(&v->solids, &ground, false);
+    v->ground_mesh = mesh_renderer_upload(&v->renderer, &ground, false);
 }
 
 void valleys_enter(valleys *v, size_t valley) {
@@ -128,31 +128,32 @@ void valleys_face(valleys *v, size_t heading) {
 }
 
 double valleys_draw(valleys *v, const vast_visible *visible, int width, int height) {
-    canvas_resize(&v->canvas, width, height);
-    film_begin(&v->film, &v->canvas);
+    render_target_resize(&v->target, width, height);
+    hdr_target_begin(&v->hdr, &v->target);
     glFinish();
     double start_s = wall_seconds();
-    solids_add(&v->solids, v->ground_mesh, glms_mat4_identity());
+    mesh_renderer_add(&v->renderer, v->ground_mesh, glms_mat4_identity());
     ARRAY(float) matrices = {0};
     for (size_t range = 0; range < visible->range_count; range++) {
         RESERVE(matrices, 16 * (size_t)visible->ranges[range].count);
         vast_visible_matrices(visible, range, &v->origin, matrices.items);
         for (size_t i = 0; i < visible->ranges[range].count; i++)
-            memcpy(solids_add(&v->solids, v->tree_mesh, glms_mat4_identity())->matrix, matrices.items + 16 * i,
+            memcpy(mesh_renderer_add(&v->renderer, v->tree_mesh, glms_mat4_identity())->matrix, matrices.items + 16 * i,
                    sizeof(mat4s));
     }
     free(matrices.items);
-    lens l = film_lens(&v->film, v->lens.pos, v->lens.rotation, v->lens.fov, NEAR_M);
+    lens l = hdr_target_lens(&v->hdr, v->lens.pos, v->lens.rotation, v->lens.fov, NEAR_M);
     lens_use(&l);
-    solids_draw(&v->solids, &l, &(solid_light){.sun.y = 1, .sun_colour = VEC3(1, 1, 1), .up.y = 1}, &(draw_stats){0});
+    mesh_renderer_draw(&v->renderer, &l, &(mesh_light){.sun.y = 1, .sun_colour = VEC3(1, 1, 1), .up.y = 1},
+                       &(draw_stats){0});
     glFinish();
     return wall_seconds() - start_s;
 }
 
 float *valleys_depths(const valleys *v) {
-    size_t count = (size_t)v->film.width * (size_t)v->film.height;
+    size_t count = (size_t)v->hdr.width * (size_t)v->hdr.height;
     float *depths = allocate(count, sizeof *depths);
-    glGetTextureImage(v->film.depth, 0, GL_DEPTH_COMPONENT, GL_FLOAT, (GLsizei)(count * sizeof *depths), depths);
+    glGetTextureImage(v->hdr.depth, 0, GL_DEPTH_COMPONENT, GL_FLOAT, (GLsizei)(count * sizeof *depths), depths);
     for (size_t i = 0; i < count; i++)
         depths[i] = NEAR_M / depths[i];
     return depths;

@@ -2,8 +2,8 @@
 #ifndef BENCH_VALLEYS_H
 #define BENCH_VALLEYS_H
 
-#include "render/film.h"
-#include "render/solids.h"
+#include "render/hdr_target.h"
+#include "render/mesh_renderer.h"
 #include "support/settler.h"
 
 enum { VALLEYS = 4, VALLEY_HEADINGS = 4, VALLEY_FAR_M = 5000 };
@@ -16,9 +16,9 @@ typedef struct valleys {
     mat4s view_projection; // With the far plane, and depth from −1 to 1.
     vast_plane planes[6];
     vast_camera camera;
-    canvas canvas;
-    film film;
-    solids solids;
+    render_target target;
+    hdr_target hdr;
+    mesh_renderer renderer;
     size_t tree_mesh, ground_mesh;
 } valleys;
 

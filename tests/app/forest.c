@@ -21,17 +21,17 @@ TEST(the_simulation_is_the_same_however_it_is_viewed) {
 }
 
 TEST(a_nudge_of_a_nanometre_changes_the_hash) {
-    run r;
+    viewer r;
     vast_error error;
     json_t *more = json_object();
     scene_options options = {.target = "forest", .shift_at_m = NAN, .threads = 1, .quality = QUALITY_LOW};
     assert_true(start_target(&r, &options, &error));
     uint64_t before = r.kind->report(r.scene, more).state_hash;
-    flight *f = r.scene;
-    f->flyer.now.pos = moved(f->flyer.now.pos, 1e-9, 0, 0);
+    land_scene *f = r.scene;
+    f->eye.now.pos = moved(f->eye.now.pos, 1e-9, 0, 0);
     assert_int_not_equal(r.kind->report(r.scene, more).state_hash, before);
     json_decref(more);
-    run_stop(&r);
+    viewer_stop(&r);
 }
 
 static vast_pos position_of(outcome run) {

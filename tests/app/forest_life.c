@@ -7,29 +7,29 @@
 
 enum { MOST_NEAR = 4096 };
 
-static flight *start(run *r, const char *where, const char *save) {
+static land_scene *start(viewer *r, const char *where, const char *save) {
     scene_options options = {
         .target = "forest", .at = parse_pos("26000ly,0,1e20"), .shift_at_m = NAN, .threads = 1, .quality = QUALITY_LOW};
-    options.settings[WISH_WALK] = where;
-    options.settings[WISH_SAVE] = save;
+    options.settings[LAND_SETTING_WALK] = where;
+    options.settings[LAND_SETTING_SAVE] = save;
     vast_error error;
-    if (!start_target(r, &options, &error) || !run_frame(r, 0.2, &(controls){0}, FRAME_SKIP, &error))
+    if (!start_target(r, &options, &error) || !viewer_frame(r, 0.2, &(controls){0}, FRAME_SKIP, &error))
         fail_msg("%s", error.message);
     return r->scene;
 }
 
-static void hold(run *r, int key, double for_s) {
+static void hold(viewer *r, int key, double for_s) {
     controls input = {0};
     vast_error error;
     input.held[key] = input.pressed[key] = true;
-    if (!run_frame(r, r->time_s + for_s, &input, FRAME_SKIP, &error))
+    if (!viewer_frame(r, r->time_s + for_s, &input, FRAME_SKIP, &error))
         fail_msg("%s", error.message);
 }
 
-static void face(flight *f, const vast_pos *target, double pitch) {
+static void face(land_scene *f, const vast_pos *target, double pitch) {
     vast_dvec3 arm = vast_pos_diff(target, &f->walker.pos);
-    f->flyer.now.yaw = atan2(-arm.x, -arm.z);
-    f->flyer.now.pitch = pitch;
+    f->eye.now.yaw = atan2(-arm.x, -arm.z);
+    f->eye.now.pitch = pitch;
 }
 
 static double level_distance(const vast_pos *a, const vast_pos *b) {
@@ -43,7 +43,7 @@ typedef struct survey {
     vast_obstacle nearest;
 } survey;
 
-static survey trunks_round(const flight *f, vast_pos centre) {
+static survey trunks_round(const land_scene *f, vast_pos centre) {
     static vast_obstacle found[MOST_NEAR];
     survey s = {0};
     assert_ok(vast_foliage_obstacles(vast_land_foliage(f->land), &(vast_volume){centre, .radius_m = 35},
@@ -58,8 +58,8 @@ static survey trunks_round(const flight *f, vast_pos centre) {
 }
 
 // Walks at a point for some seconds, and returns how near it came.
-static double walk_at(run *r, const vast_pos *target) {
-    flight *f = r->scene;
+static double walk_at(viewer *r, const vast_pos *target) {
+    land_scene *f = r->scene;
     double nearest_m = INFINITY;
     for (int step = 0; step < 150; step++) {
         face(f, target, 0);
@@ -70,45 +70,45 @@ static double walk_at(run *r, const vast_pos *target) {
 }
 
 TEST(a_trunk_stops_the_walker_until_it_is_felled) {
-    run r;
-    flight *f = start(&r, "woods", NULL);
+    viewer r;
+    land_scene *f = start(&r, "woods", NULL);
     vast_volume trunk = trunks_round(f, f->walker.pos).nearest.volume;
     assert_near(walk_at(&r, &trunk.pos), trunk.radius_m + 0.3, 0.06);
     vast_ground ground;
     assert_ok(vast_terrain_ground(vast_land_terrain(f->land), &f->walker.pos, &ground));
-    assert_near(vast_pos_diff(&f->flyer.now.pos, &f->options.at).y, ground.height_m + 1.7, 0.1);
+    assert_near(vast_pos_diff(&f->eye.now.pos, &f->options.at).y, ground.height_m + 1.7, 0.1);
     face(f, &trunk.pos, 0);
     hold(&r, KEY_MOUSE_LEFT, 0.1);
     assert_true(walk_at(&r, &trunk.pos) < 0.1);
-    run_stop(&r);
+    viewer_stop(&r);
 }
 
 TEST(felling_and_planting_outlive_a_restart_in_a_save) {
     enter_scratch_folder();
-    run r;
-    flight *f = start(&r, "woods", "my forest.save");
+    viewer r;
+    land_scene *f = start(&r, "woods", "my forest.save");
     vast_pos centre = f->walker.pos;
     survey wild = trunks_round(f, centre);
     face(f, &wild.nearest.volume.pos, 0.2);
     hold(&r, KEY_MOUSE_LEFT, 0.1);
     assert_int_equal(trunks_round(f, centre).id_sum, wild.id_sum - wild.nearest.id);
-    f->flyer.now.pitch = -0.5;
+    f->eye.now.pitch = -0.5;
     hold(&r, KEY_MOUSE_RIGHT, 0.1);
     survey tended = trunks_round(f, centre);
     assert_int_equal(tended.count, wild.count);
     assert_int_not_equal(tended.id_sum, wild.id_sum);
-    run_stop(&r);
+    viewer_stop(&r);
 
     assert_int_equal(trunks_round(start(&r, "woods", "my forest.save"), centre).id_sum, tended.id_sum);
-    run_stop(&r);
+    viewer_stop(&r);
     assert_int_equal(trunks_round(start(&r, "woods", NULL), centre).id_sum, wild.id_sum);
-    run_stop(&r);
+    viewer_stop(&r);
     vast_refuses(1, "world", "sim forest --seconds 0 --seed 5 --save 'my forest.save'");
 }
 
 TEST(the_crypt_is_loaded_near_its_door_entered_through_it_and_unloaded_after) {
-    run r;
-    flight *f = start(&r, "shore", NULL);
+    viewer r;
+    land_scene *f = start(&r, "shore", NULL);
     const dungeon *d = f->extras_state;
     assert_null(d->crypt);
     f->walker.pos = moved(d->barrow.pos, 0, 1, 5);
@@ -122,12 +122,12 @@ TEST(the_crypt_is_loaded_near_its_door_entered_through_it_and_unloaded_after) {
     assert_true(within.z < -25 && within.z > -40 && fabs(within.y) < 1);
     hold(&r, 's', 13);
     assert_true(!d->inside && level_distance(&f->walker.pos, &d->barrow.pos) < 15);
-    assert_true(f->flyer.distance_m < 120);
+    assert_true(f->eye.distance_m < 120);
     hold(&r, 's', 16);
     vast_cell_key key = vast_cell_key_named("crypt");
     assert_null(d->crypt);
     assert_int_equal(vast_streamer_find(d->streamer, &key, NULL), VAST_ERR_NOT_FOUND);
-    run_stop(&r);
+    viewer_stop(&r);
 }
 
 TEST(walking_and_felling_are_the_same_however_they_are_viewed) {

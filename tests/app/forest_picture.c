@@ -3,7 +3,7 @@
 #include "base/vector.h"
 #include "cli/start_target.h"
 #include "platform/display.h"
-#include "scenes/voyage/inside.h"
+#include "scenes/voyage/drum_land.h"
 #include "scenes/voyage/plan.h"
 #include "viewer/land/land_scene.h"
 
@@ -18,30 +18,31 @@
 static vast_error error;
 
 // It has drawn one frame.
-static flight *start(run *r, const char *where, const char *hour, const char *save) {
-    scene_options options = {.target = "forest",
-                             .shift_at_m = NAN,
-                             .threads = 2,
-                             .quality = QUALITY_LOW,
-                             .picture = true,
-                             .settings = {[WISH_WALK] = where, [WISH_HOUR] = hour, [WISH_SAVE] = save}};
-    assert_does(start_target(r, &options, &error) && run_frame(r, 0, NULL, FRAME_WAIT, &error) &&
-                run_draw(r, 240, 135, false, &error));
+static land_scene *start(viewer *r, const char *where, const char *hour, const char *save) {
+    scene_options options = {
+        .target = "forest",
+        .shift_at_m = NAN,
+        .threads = 2,
+        .quality = QUALITY_LOW,
+        .picture = true,
+        .settings = {[LAND_SETTING_WALK] = where, [LAND_SETTING_HOUR] = hour, [LAND_SETTING_SAVE] = save}};
+    assert_does(start_target(r, &options, &error) && viewer_frame(r, 0, NULL, FRAME_WAIT, &error) &&
+                viewer_draw(r, 240, 135, false, &error));
     return r->scene;
 }
 
-static void shoot(run *r, const char *file) {
-    flight *f = r->scene;
-    assert_does(outdoors_draw(f->looks, f->land, &f->camera, &r->canvas, &r->stats, &error) &&
-                canvas_save_png(&r->canvas, file, &error) && gl_check(&error));
+static void shoot(viewer *r, const char *file) {
+    land_scene *f = r->scene;
+    assert_does(land_renderer_draw(f->renderer, f->land, &f->camera, &r->target, &r->stats, &error) &&
+                render_target_save_png(&r->target, file, &error) && gl_check(&error));
 }
 
 TEST(wind_moves_the_grass_and_lanterns_light_it) {
-    run r;
-    flight *f = start(&r, "shore", "22", NULL);
-    f->camera.pose.rotation = flyer_rotation(-1, -0.7);
+    viewer r;
+    land_scene *f = start(&r, "shore", "22", NULL);
+    f->camera.pose.rotation = fly_camera_rotation(-1, -0.7);
     shoot(&r, "lit.png");
-    outdoors_counts counts = outdoors_count(f->looks);
+    land_counts counts = land_renderer_count(f->renderer);
     assert_true(counts.lights >= 256 && counts.blades > 2000);
     f->camera.time = seconds(VAST_WIND_PERIOD);
     shoot(&r, "again.png");
@@ -53,22 +54,22 @@ TEST(wind_moves_the_grass_and_lanterns_light_it) {
     f->camera.lights.items[counts.lights - 1].pos = moved(f->camera.pose.eye, 1.7, -0.2, -1.1);
     shoot(&r, "brighter.png");
     assert_true(share_that_differs("later.png", "brighter.png") > 0.5);
-    run_stop(&r);
+    viewer_stop(&r);
 }
 
 TEST(an_edited_patch_looks_as_it_does_when_loaded_from_the_save) {
-    run r;
-    flight *f = start(&r, "woods", NULL, "edits.save");
+    viewer r;
+    land_scene *f = start(&r, "woods", NULL, "edits.save");
     shoot(&r, "wild.png");
     const vast_pos *eye = &f->camera.pose.eye;
     for (int i = 0; i < 3; i++)
-        assert_does(woodcraft_fell(&f->woodcraft, eye, (vast_dvec3){0, 0, -1}, 60, 4, 0, &error));
+        assert_does(tree_edits_fell(&f->edits, eye, (vast_dvec3){0, 0, -1}, 60, 4, 0, &error));
     shoot(&r, "felled.png");
     for (int i = 0; i < 4; i++)
-        assert_does(woodcraft_plant(&f->woodcraft, eye, (vast_dvec3){0.1 * i, -0.14, -0.97}, 60, &error));
-    assert_true(f->woodcraft.felled == 3 && f->woodcraft.planted == 4);
+        assert_does(tree_edits_plant(&f->edits, eye, (vast_dvec3){0.1 * i, -0.14, -0.97}, 60, &error));
+    assert_true(f->edits.felled == 3 && f->edits.planted == 4);
     shoot(&r, "planted.png");
-    run_stop(&r);
+    viewer_stop(&r);
     assert_true(share_that_differs("wild.png", "felled.png") > 0.03);
     assert_true(share_that_differs("felled.png", "planted.png") > 0.03);
     start(&r, "woods", NULL, "edits.save");
@@ -77,26 +78,26 @@ TEST(an_edited_patch_looks_as_it_does_when_loaded_from_the_save) {
 
     // The debug view draws what the frozen camera culled, from anywhere.
     f = r.scene;
-    outdoors_pose frozen = f->camera.pose;
+    camera_pose frozen = f->camera.pose;
     uint64_t drawn[2];
     for (int i = 0; i < 2; i++) {
         r.stats.plants = 0;
         shoot(&r, "debug.png");
         drawn[i] = r.stats.plants;
         f->camera.frozen = &frozen;
-        f->camera.pose = (outdoors_pose){moved(frozen.eye, 50, 200, 0), flyer_rotation(2, -1)};
+        f->camera.pose = (camera_pose){moved(frozen.eye, 50, 200, 0), fly_camera_rotation(2, -1)};
     }
-    outdoors_counts counts = outdoors_count(f->looks);
+    land_counts counts = land_renderer_count(f->renderer);
     assert_int_equal(drawn[0], drawn[1]);
     assert_true(counts.occluded > 0 && counts.casting > 1000);
-    run_stop(&r);
+    viewer_stop(&r);
 }
 
 TEST(grass_stands_underfoot_all_round_a_ring_with_no_seam) {
-    inside in = {0};
-    canvas picture = {0};
-    canvas_resize(&picture, 240, 135);
-    assert_does(inside_create(&in, &(scene_options){.threads = 2, .quality = QUALITY_LOW, .picture = true}, &error));
+    drum_land in = {0};
+    render_target picture = {0};
+    render_target_resize(&picture, 240, 135);
+    assert_does(drum_land_create(&in, &(scene_options){.threads = 2, .quality = QUALITY_LOW, .picture = true}, &error));
     for (int quarter = 0; quarter < 3; quarter++) {
         vast_body eye = {0};
         vast_ground ground = {0};
@@ -112,13 +113,13 @@ TEST(grass_stands_underfoot_all_round_a_ring_with_no_seam) {
             eye.rotation = dquat_multiply(eye.rotation, dquat_about((vast_dvec3){0, 1, 0}, -1.6 * quarter));
             vast_origin origin = {.pos = eye.pos, .units_per_m = 1};
             assert_does(streaming_wait(in.streaming, &(vast_observer){sizeof(vast_observer), .pos = eye.pos}, &error) &&
-                        inside_draw(&in, &origin, &eye, seconds(0), 0, &picture, &(draw_stats){0}, &error) &&
-                        canvas_save_png(&picture, side ? "after.png" : "before.png", &error));
-            assert_true(outdoors_count(in.looks).blades > 2000);
+                        drum_land_draw(&in, &origin, &eye, seconds(0), 0, &picture, &(draw_stats){0}, &error) &&
+                        render_target_save_png(&picture, side ? "after.png" : "before.png", &error));
+            assert_true(land_renderer_count(in.renderer).blades > 2000);
         }
         assert_near(share_that_differs("before.png", "after.png"), 0, 0.05);
     }
-    inside_destroy(&in);
+    drum_land_destroy(&in);
 }
 
 TEST(grass_wind_and_lanterns_are_the_same_anywhere) {

@@ -3,20 +3,20 @@
 #include "cli/start_target.h"
 #include "scenes/galaxy/labels.h"
 
-static run r;
+static viewer r;
 static galaxy *g;
 static vast_error error;
 
 static void start(void) {
     scene_options options = {.target = "galaxy", .shift_at_m = NAN, .threads = 1, .quality = QUALITY_LOW};
-    assert_true(start_target(&r, &options, &error) && run_frame(&r, 0, NULL, FRAME_WAIT, &error));
+    assert_true(start_target(&r, &options, &error) && viewer_frame(&r, 0, NULL, FRAME_WAIT, &error));
     g = r.scene;
 }
 
 static void play(controls input, double seconds) {
     input.aspect = 2;
-    assert_true(run_frame(&r, r.time_s + 0.1, &input, FRAME_SKIP, &error));
-    assert_true(run_frame(&r, r.time_s + seconds, &input, FRAME_SKIP, &error));
+    assert_true(viewer_frame(&r, r.time_s + 0.1, &input, FRAME_SKIP, &error));
+    assert_true(viewer_frame(&r, r.time_s + seconds, &input, FRAME_SKIP, &error));
     assert_true(sky_view_take(&g->seen, &g->cosmos, g->field, &g->camera, 2000, 1000, &error));
 }
 
@@ -48,7 +48,7 @@ TEST(the_simulation_is_the_same_however_it_is_viewed) {
     nudge.rotation = sun.rotation;
     assert_ok(vast_frames_set(g->frames, g->cosmos.systems[1].globes[0].frame, g->cosmos.galaxy, &nudge, NULL));
     assert_int_not_equal(cosmos_hash(&g->cosmos), before);
-    run_stop(&r);
+    viewer_stop(&r);
 }
 
 TEST(the_autopilot_zooms_from_the_galaxy_to_a_bolt_with_no_cut) {
@@ -58,7 +58,7 @@ TEST(the_autopilot_zooms_from_the_galaxy_to_a_bolt_with_no_cut) {
     for (int frame = 1; frame <= 60 * 30; frame++) {
         double before_m = g->camera.focus_m;
         vast_body eye;
-        assert_true(run_frame(&r, frame / 30.0, NULL, FRAME_SKIP, &error));
+        assert_true(viewer_frame(&r, frame / 30.0, NULL, FRAME_SKIP, &error));
         assert_true(cosmos_camera_in(&g->cosmos, &g->camera, g->cosmos.ships[0].frame, &eye, &error));
         vast_dvec3 way = dvec_unit(vast_pos_diff(&eye.pos, &(vast_pos){0}));
         assert_true(g->camera.focus_m < 1.001 * before_m && g->camera.focus_m > 0.88 * before_m);
@@ -66,7 +66,7 @@ TEST(the_autopilot_zooms_from_the_galaxy_to_a_bolt_with_no_cut) {
         last = way;
     }
     assert_true(g->camera.focus_m < 0.1);
-    run_stop(&r);
+    viewer_stop(&r);
 }
 
 TEST(travel_takes_no_more_memory) {
@@ -97,13 +97,13 @@ TEST(the_wheel_zooms_about_the_cursor_and_comes_back) {
     play(input, 4);
     assert_true(on_screen(&mark).distance_m < 0.1 * mark_before.distance_m);
     assert_near(hypotf(on_screen(&mark).x_px - mark_before.x_px, on_screen(&mark).y_px - mark_before.y_px), 0, 1);
-    run_stop(&r);
+    viewer_stop(&r);
 }
 
 TEST(a_click_on_a_star_flies_to_its_planets) {
     start();
     play((controls){.pressed['3'] = true}, 15);
-    assert_string_equal(g->pilot.focus.name.text, "Earth");
+    assert_string_equal(g->zoomer.focus.name.text, "Earth");
     const seen_star *best = NULL;
     for (const seen_star *s = g->seen.stars.items; s < g->seen.stars.items + g->seen.stars.count; s++)
         if (s->at.x_px > 0 && s->at.x_px < 500 && s->at.y_px > 0 && s->at.y_px < 1000 &&
@@ -117,10 +117,10 @@ TEST(a_click_on_a_star_flies_to_its_planets) {
     controls input = pointing_at(best->at);
     input.pressed[KEY_MOUSE_LEFT] = true;
     play(input, 20);
-    assert_string_equal(g->pilot.focus.name.text, name.text);
+    assert_string_equal(g->zoomer.focus.name.text, name.text);
     assert_near(hypotf(on_screen(&pos).x_px - 1000, on_screen(&pos).y_px - 500), 0, 0.5);
     assert_true(g->seen.sights.count >= 4 && on_screen(&pos).distance_m < LIGHT_YEAR_M);
-    run_stop(&r);
+    viewer_stop(&r);
 }
 
 TEST(lengths_take_a_fitting_unit) {

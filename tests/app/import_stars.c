@@ -1,6 +1,7 @@
 #include "app/support/program.h"
 #include "cli/start_target.h"
 #include "scenes/galaxy/galaxy.h"
+#include "world/import/star_table.h"
 
 #define KEPT "/cells/stars/stars.csv"
 
@@ -89,9 +90,9 @@ TEST(from_the_sun_orion_is_the_right_way_round) {
     write_text("orion.csv", "name,ra,dec,dist_ly,mag\nBetelgeuse,88.793,7.407,550,0.5\nRigel,78.634,-8.202,860,0.1\n"
                             "Bellatrix,81.283,6.350,250,1.6\n");
     vast("import stars orion.csv w");
-    run r;
+    viewer r;
     scene_options options = {.target = "w", .shift_at_m = NAN, .threads = 1, .quality = QUALITY_LOW};
-    assert_true(start_target(&r, &options, &error) && run_frame(&r, 0, NULL, FRAME_WAIT, &error));
+    assert_true(start_target(&r, &options, &error) && viewer_frame(&r, 0, NULL, FRAME_WAIT, &error));
     galaxy *g = r.scene;
     assert_true(sky_view_take(&g->seen, &g->cosmos, g->field, &g->camera, 1000, 1000, &error));
     assert_int_equal(g->seen.stars.count, 3);
@@ -99,7 +100,7 @@ TEST(from_the_sun_orion_is_the_right_way_round) {
     assert_true(betelgeuse.x_px < star_called(&g->seen, "Bellatrix").x_px && betelgeuse.y_px < 500 && rigel.y_px > 500);
     double apart_px = hypotf(betelgeuse.x_px - rigel.x_px, betelgeuse.y_px - rigel.y_px);
     assert_near(2 * atan(apart_px / 1000 * tan(PILOT_FOV / 2)) * 180 / M_PI, 18.6, 0.05);
-    run_stop(&r);
+    viewer_stop(&r);
 }
 
 RUN_TESTS(CASE(every_form_of_a_star_gives_the_same_place), CASE(rows_with_no_distance_are_skipped_and_counted),

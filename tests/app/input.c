@@ -51,7 +51,7 @@ static json_t *play_with(const char *target, int fps, const SDL_Event *first, si
                          uint64_t *hash) {
     // With no window the mouse cannot be taken, so it drags.
     input_reader *reader = input_open(true);
-    run r;
+    viewer r;
     vast_error error;
     assert_true(start_target(&r, &(scene_options){.target = target, .shift_at_m = NAN}, &error));
     for (size_t i = 0; i < count; i++)
@@ -63,11 +63,11 @@ static json_t *play_with(const char *target, int fps, const SDL_Event *first, si
         controls fresh = poll(reader);
         r.kind->react(r.scene, &fresh);
         controls_catch_up(&input, &fresh);
-        assert_true(run_frame(&r, (i + 1.0) / fps, &input, FRAME_LIVE, &error));
+        assert_true(viewer_frame(&r, (i + 1.0) / fps, &input, FRAME_LIVE, &error));
     }
     json_t *more = json_object();
     *hash = r.kind->report(r.scene, more).state_hash;
-    run_stop(&r);
+    viewer_stop(&r);
     input_close(reader);
     return more;
 }

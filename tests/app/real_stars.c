@@ -1,5 +1,6 @@
 // The figures that are published with the real star table.
 #include "app/support/program.h"
+#include "cli/start_target.h"
 #include "scenes/galaxy/cosmos/catalogue.h"
 
 static vast_dvec3 from_sun(const catalogue *c, const char *name) {
@@ -22,7 +23,7 @@ TEST(both_forms_of_the_table_put_the_stars_where_they_are) {
     for (int form = 0; form < 2; form++) {
         catalogue c = {0};
         vast_error error;
-        assert_true(catalogue_open(&c, form ? "angles" : "xyz", &error));
+        assert_true(catalogue_open(&c, &folders_and_packs, form ? "angles" : "xyz", &error));
         assert_near(dvec_length(from_sun(&c, "Proxima Cen")) * LIGHT_YEAR_M / PARSEC_M, 1.302, 1e-3);
         // Betelgeuse is at galactic longitude 199.79° and latitude −8.96°.
         vast_dvec3 way = dvec_unit(from_sun(&c, "Betelgeuse"));

@@ -1,6 +1,6 @@
 #include "app/support/scene.h"
 
-#include "scenes/runner/sortie.h"
+#include "scenes/runner/runner_state.h"
 #include "scenes/runner/valley.h"
 
 #define SHOT "shot runner --size 320x180 --quality low --no-hud --fps 50 --json "
@@ -15,12 +15,12 @@ TEST(the_state_is_the_same_however_it_is_placed_shifted_or_watched) {
     assert_int_equal(state_hash(vast("sim runner --seconds 20 --json --without camera,trails --camera ahead")), usual);
 }
 
-static sortie flown_for(int ticks, const controls *input) {
-    sortie s;
+static runner_state flown_for(int ticks, const controls *input) {
+    runner_state s;
     vast_error error;
-    assert_true(sortie_start(&s, &(vast_pos){0}, 1, &error));
+    assert_true(runner_state_start(&s, &(vast_pos){0}, 1, &error));
     for (int i = 0; i < ticks; i++) {
-        assert_true(sortie_tick(&s, input, &error));
+        assert_true(runner_state_tick(&s, input, &error));
         vast_dvec3 place = vast_pos_diff(&s.plane.body.pos, &s.at);
         assert_true(place.y > fmax(valley_height(1, place.x, place.z), 0) + 2.9);
         assert_true(input || fabs(valley_off_river(place.x, place.z)) < 25);
@@ -29,25 +29,25 @@ static sortie flown_for(int ticks, const controls *input) {
 }
 
 TEST(crates_come_to_rest_on_the_valley_and_nudging_one_changes_the_hash) {
-    sortie s = flown_for(60 * 120, NULL);
+    runner_state s = flown_for(60 * 120, NULL);
     vast_body *oldest = &s.crates[s.throws % SORTIE_CRATES].state;
     vast_dvec3 place = vast_pos_diff(&oldest->pos, &s.at);
     assert_near(place.y, fmax(valley_height(1, place.x, place.z) + 0.5, 0), 0.7);
-    uint64_t before = sortie_hash(&s);
+    uint64_t before = runner_state_hash(&s);
     oldest->pos = moved(oldest->pos, 1e-9, 0, 0);
-    assert_int_not_equal(sortie_hash(&s), before);
-    sortie_stop(&s);
+    assert_int_not_equal(runner_state_hash(&s), before);
+    runner_state_stop(&s);
 }
 
 TEST(a_pilot_throws_a_crate_for_each_press) {
-    sortie s = flown_for(3, &(controls){.pressed[' '] = true});
+    runner_state s = flown_for(3, &(controls){.pressed[' '] = true});
     assert_int_equal(s.throws, 3);
-    sortie_stop(&s);
+    runner_state_stop(&s);
 }
 
 TEST(a_pilot_who_dives_at_the_mountains_stays_above_them) {
-    sortie s = flown_for(40 * 120, &(controls){.held['s'] = true, .held[KEY_SHIFT] = true, .left_stick.x = 0.1});
-    sortie_stop(&s);
+    runner_state s = flown_for(40 * 120, &(controls){.held['s'] = true, .held[KEY_SHIFT] = true, .left_stick.x = 0.1});
+    runner_state_stop(&s);
 }
 
 TEST(the_picture_is_the_same_anywhere_and_floats_alone_break_it) {

@@ -1,5 +1,5 @@
 #include "app/support/scene.h"
-#include "scenes/station/guide.h"
+#include "scenes/station/autopilot.h"
 
 static station_plan plan;
 static station life;
@@ -9,15 +9,15 @@ static void board(size_t preset, bool simple) {
     assert_true(station_create(&life, &plan, simple, NULL));
 }
 
-static void pass(station_orders first, double time_s) {
+static void pass(station_input first, double time_s) {
     for (int tick = 0; tick < time_s * 120; tick++)
-        assert_true(station_tick(&life, tick ? &(station_orders){.walk = first.walk} : &first, NULL));
+        assert_true(station_tick(&life, tick ? &(station_input){.walk = first.walk} : &first, NULL));
 }
 
 TEST(a_dropped_ball_lands_behind_in_true_gravity_and_straight_down_in_simple) {
     board(0, false);
     for (int simple = 0; simple < 2; simple++) {
-        pass((station_orders){.drop = true, .switch_gravity = simple}, 1);
+        pass((station_input){.drop = true, .switch_gravity = simple}, 1);
         const prop *ball = &life.cargo.items[life.cargo.count - 1];
         vast_dvec3 from = station_flatten(&plan, ball->trail[0]), to = station_flatten(&plan, ball->landing);
         double angle = acos((12 - from.y) / (12 - to.y));
@@ -32,7 +32,7 @@ TEST(the_scale_shows_more_with_the_spin_and_less_against_it) {
     for (int way = -1; way <= 1; way += 2) {
         board(0, false);
         life.walker.look.forward.z = 0;
-        pass((station_orders){.walk = {way, .speed_m_s = 1.4}}, 1.5);
+        pass((station_input){.walk = {way, .speed_m_s = 1.4}}, 1.5);
         assert_near(station_weight_g(&life), way > 0 ? 1.274767 : 0.758544, 1e-4);
         station_destroy(&life);
     }
@@ -41,11 +41,11 @@ TEST(the_scale_shows_more_with_the_spin_and_less_against_it) {
 TEST(in_every_preset_the_tour_takes_the_stairs_and_the_lift_floats_and_comes_back) {
     for (size_t round = 0; round <= STATION_PRESETS; round++) {
         board(round % STATION_PRESETS, round == STATION_PRESETS);
-        guide g = {0};
+        station_autopilot g = {0};
         bool on_deck = false;
         int ticks_afloat = 0;
         while (g.leg != TOUR_ON) {
-            station_orders orders = guide_orders(&g, &life);
+            station_input orders = station_autopilot_input(&g, &life);
             assert_true(station_tick(&life, &orders, NULL) && life.ticks < 200 * 120);
             double height = station_flatten(&plan, station_feet(&life)).y;
             on_deck |= g.leg == TOUR_TO_LIFT && fabs(height - 0.9) < 0.01 && life.walker.state == VAST_WALKER_GROUNDED;
@@ -73,7 +73,7 @@ TEST(a_crate_that_overhangs_another_tips_under_the_walker) {
         vast_dvec3 feet = dvec_step((vast_dvec3){0, 0, 0.2}, life.walker.look.up, 0.3);
         if (stood_on)
             life.walker.pos = moved(body.pos, feet.x, feet.y, feet.z);
-        pass((station_orders){0}, 2);
+        pass((station_input){0}, 2);
         assert_int_equal(station_flatten(&plan, vast_pos_to_metres(&top->now.pos)).y < 0.6, stood_on);
         station_destroy(&life);
     }
@@ -84,7 +84,7 @@ TEST(nudging_one_crate_changes_the_hash) {
     for (int i = 0; i < 3; i++) {
         board(0, false);
         dBodyAddForce(life.cargo.items[1].body, i == 2 ? 0.01 : 0, 0, 0);
-        pass((station_orders){0}, 0.1);
+        pass((station_input){0}, 0.1);
         hashes[i] = station_hash(&life);
         station_destroy(&life);
     }

@@ -30,7 +30,7 @@ TEST(an_import_a_bake_and_a_check_share_out_many_cells) {
 TEST(a_cull_on_a_team_lists_every_plant_once) {
     enum { PATCHES = 40, EACH = 200 };
     vast_error error;
-    vast_host host = {sizeof host, .user = team_create(4, &error), .parallel_for = team_run};
+    vast_host host = {sizeof host, .user = thread_pool_create(4, &error), .parallel_for = thread_pool_run};
     vast_species species = {.struct_size = sizeof species, .radius_m = 1};
     vast_foliage *foliage;
     assert_ok(vast_foliage_create(&(vast_foliage_desc){sizeof(vast_foliage_desc), &host, .species = &species, 1},
@@ -54,7 +54,7 @@ TEST(a_cull_on_a_team_lists_every_plant_once) {
     }
     vast_eye_destroy(cull.eye);
     vast_foliage_destroy(foliage);
-    team_destroy(host.user);
+    thread_pool_destroy(host.user);
 }
 
 static float loudest;

@@ -185,7 +185,7 @@ TEST(the_search_finds_just_the_cells_that_fail_and_loads_few) {
                                .rule_count = 1,
                                .species = &(vast_species){.struct_size = sizeof(vast_species), .radius_m = 1},
                                .species_count = 1};
-        probe p = {
+        land_reader p = {
             .source = {.struct_size = sizeof p.source, .user = &t, .heights = terrace_heights, .placed = count_load}};
         vast_cell_range tiles;
         vast_error error;
@@ -201,7 +201,7 @@ TEST(the_search_finds_just_the_cells_that_fail_and_loads_few) {
         assert_int_equal(t.found.count, failing);
         failures += failing;
         free(t.found.items);
-        probe_close(&p);
+        land_reader_close(&p);
     }
     assert_true(failures > 20);
 }

@@ -6,20 +6,20 @@
 
 static vast_error error;
 
-static voyage *start(run *r, double time_s, bool picture) {
+static voyage *start(viewer *r, double time_s, bool picture) {
     scene_options options = {"voyage", .shift_at_m = NAN, .threads = 2, .quality = QUALITY_LOW, .picture = picture};
-    if (!start_target(r, &options, &error) || !run_until(r, time_s, 1, FRAME_SKIP, &error))
+    if (!start_target(r, &options, &error) || !viewer_run_until(r, time_s, 1, FRAME_SKIP, &error))
         fail_msg("%s", error.message);
     return r->scene;
 }
 
 // Watches one tick from the orbit's frame, whichever frame holds the camera. The step must be what the velocities at
 // its ends make it, and the velocity must change as little as in flight.
-static void tick_smoothly(run *r, controls *input, double slack_m_s) {
+static void tick_smoothly(viewer *r, controls *input, double slack_m_s) {
     voyage *v = r->scene;
     vast_body from, to;
     assert_true(voyage_camera_in(v, REALM_ORBIT, &from, &error));
-    assert_true(run_frame(r, r->time_s + TICK_S, input, FRAME_SKIP, &error));
+    assert_true(viewer_frame(r, r->time_s + TICK_S, input, FRAME_SKIP, &error));
     assert_true(voyage_camera_in(v, REALM_ORBIT, &to, &error));
     vast_dvec3 mean = dvec_mix(from.velocity, to.velocity, 0.5),
                stepped = dvec_scale(vast_pos_diff(&to.pos, &from.pos), 1 / TICK_S);
@@ -32,23 +32,23 @@ static void tick_smoothly(run *r, controls *input, double slack_m_s) {
 }
 
 TEST(the_camera_never_jumps_on_a_round_trip_through_five_frames) {
-    run r;
+    viewer r;
     voyage *v = start(&r, 0, false);
     assert_true(dvec_length(place_of(&v->camera)) > 80000 * LIGHT_YEAR_M);
     while (r.time_s < ROUND_TRIP_S + 1)
         tick_smoothly(&r, NULL, 0.01);
     assert_int_equal(v->handovers, 2 * (REALMS - 1));
-    run_stop(&r);
+    viewer_stop(&r);
 }
 
 TEST(the_shot_goes_through_the_tunnel_clears_the_ground_and_ends_in_the_grass) {
-    run r;
+    viewer r;
     voyage *v = start(&r, 45, false);
     double clearance_m = NAN, in_tube_s = 0;
     while (r.time_s < COURSE_S) {
         vast_body from, to;
         assert_true(voyage_camera_in(v, REALM_DRUM, &from, &error));
-        assert_true(run_frame(&r, r.time_s + 0.1, NULL, FRAME_SKIP, &error));
+        assert_true(viewer_frame(&r, r.time_s + 0.1, NULL, FRAME_SKIP, &error));
         assert_true(voyage_camera_in(v, REALM_DRUM, &to, &error));
         assert_true(drum_lets_pass(place_of(&from), place_of(&to)));
         in_tube_s += 0.1 * (drum_part_at(place_of(&to)) == DRUM_TUBE);
@@ -60,37 +60,37 @@ TEST(the_shot_goes_through_the_tunnel_clears_the_ground_and_ends_in_the_grass) {
         assert_true(clearance_m > 0.15);
     }
     assert_true(in_tube_s > 10 && clearance_m < 0.7 && v->on_foot);
-    run_stop(&r);
+    viewer_stop(&r);
 }
 
 TEST(the_player_can_take_over_anywhere_and_leave_with_no_jump) {
     const double times_s[] = {14, 30, 44, 60, 68, 78, 95};
     for (size_t i = 0; i < COUNT(times_s); i++) {
-        run r;
+        viewer r;
         start(&r, times_s[i], false);
         for (int tick = 0; tick < 60; tick++)
             tick_smoothly(&r, &(controls){0}, 0.5);
-        run_stop(&r);
+        viewer_stop(&r);
     }
-    run r;
+    viewer r;
     voyage *v = start(&r, 68, false);
     assert_int_equal(v->realm, REALM_DRUM);
     for (int tick = 0; tick < 120 * TICKS_A_SECOND && v->realm != REALM_SUN; tick++)
         tick_smoothly(&r, &(controls){.held['s'] = true}, 8);
     assert_int_equal(v->realm, REALM_SUN);
-    run_stop(&r);
+    viewer_stop(&r);
 }
 
 TEST(at_the_end_the_player_is_on_foot) {
-    run r;
+    viewer r;
     voyage *v = start(&r, COURSE_S, false);
     vast_pos crouched = v->camera.pos;
-    assert_true(run_frame(&r, r.time_s + 3, &(controls){.held['w'] = true}, FRAME_SKIP, &error));
+    assert_true(viewer_frame(&r, r.time_s + 3, &(controls){.held['w'] = true}, FRAME_SKIP, &error));
     vast_dvec3 walked = vast_pos_diff(&v->camera.pos, &crouched);
     assert_int_equal(v->walker.state, VAST_WALKER_GROUNDED);
     assert_near(hypot(walked.x, walked.z), 9.3, 0.5);
     assert_near(walked.y, 1.3, 0.6);
-    run_stop(&r);
+    viewer_stop(&r);
 }
 
 // Played live, with loads racing the frames, a picture is the one that waiting for every cell gives.
@@ -99,25 +99,25 @@ TEST(every_part_is_drawn_and_no_picture_lacks_a_cell) {
     enter_scratch_folder();
     assert_true(headless_open(&context, &error));
     gl_start();
-    run r;
+    viewer r;
     voyage *v = start(&r, 0, true);
     const double times_s[] = {1, 30, 52, 70.5, 78, 85.5, 92, 104, COURSE_S};
     for (size_t i = 0; i < COUNT(times_s); i++) {
         while (r.time_s < times_s[i])
-            assert_true(run_frame(&r, fmin(r.time_s + 0.25, times_s[i]), NULL, FRAME_LIVE, &error));
+            assert_true(viewer_frame(&r, fmin(r.time_s + 0.25, times_s[i]), NULL, FRAME_LIVE, &error));
         if (drum_shows_land(place_of(&v->eye_in_drum))) {
             vast_stream_status cells = {.struct_size = sizeof cells};
             assert_ok(vast_land_status(v->inside.land, NULL, 0, &cells, NULL));
             assert_true(cells.loaded > 100 && cells.failed == 0);
         }
-        if (!run_draw(&r, 240, 135, false, &error) || !canvas_save_png(&r.canvas, "live.png", &error))
+        if (!viewer_draw(&r, 240, 135, false, &error) || !render_target_save_png(&r.target, "live.png", &error))
             fail_msg("%s", error.message);
         assert_true(colours_in("live.png") > 30);
-        assert_true(run_frame(&r, times_s[i], NULL, FRAME_WAIT, &error) && run_draw(&r, 240, 135, false, &error));
-        assert_true(canvas_save_png(&r.canvas, "waited.png", &error));
+        assert_true(viewer_frame(&r, times_s[i], NULL, FRAME_WAIT, &error) && viewer_draw(&r, 240, 135, false, &error));
+        assert_true(render_target_save_png(&r.target, "waited.png", &error));
         assert_near(share_that_differs("live.png", "waited.png"), 0, 0.005);
     }
-    run_stop(&r);
+    viewer_stop(&r);
     headless_close(context);
 }
 

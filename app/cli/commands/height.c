@@ -1,5 +1,5 @@
 // It reads the pack, so it answers as a game would.
-#include "base/probe.h"
+#include "base/land_reader.h"
 #include "cli/commands.h"
 #include "world/geo/crs.h"
 #include "world/target.h"
@@ -21,9 +21,9 @@ static bool find_height(vast_pack *pack, double given_x, double given_y, double 
                     "%.10g, %.10g is outside the terrain; give easting then northing, or longitude then latitude, as "
                     "in the terrain's file",
                     given_x, given_y);
-    probe ground;
-    ok = probe_open(&ground, pack, error) && probe_height(&ground, x_m, z_m, height_m, error);
-    probe_close(&ground);
+    land_reader ground;
+    ok = land_reader_open(&ground, pack, error) && land_reader_height(&ground, x_m, z_m, height_m, error);
+    land_reader_close(&ground);
     return ok;
 }
 

@@ -19,7 +19,7 @@ typedef struct frame_times {
 } frame_times;
 
 // The HUD's figures change once a second, so that they can be read.
-static void note_frame(frame_times *times, double seconds, run *r) {
+static void note_frame(frame_times *times, double seconds, viewer *r) {
     *times = (frame_times){times->sum_s + seconds, fmax(times->worst_s, seconds), times->count + 1};
     if (times->sum_s < 1 && r->frame_s > 0)
         return;
@@ -30,7 +30,7 @@ static void note_frame(frame_times *times, double seconds, run *r) {
 
 typedef struct player {
     viewing *viewing;
-    run *run;
+    viewer *run;
     window *window;
     controls input; // Its news waits for a tick, which a short frame may not have.
     bool autopilot;
@@ -57,19 +57,19 @@ static bool read_input(player *p) {
 }
 
 static bool make_frame(player *p, double step_s, vast_error *error) {
-    run *r = p->run;
+    viewer *r = p->run;
     int width, height;
     window_size(p->window, &width, &height);
-    TRY(run_frame(r, r->time_s + fmin(step_s, LONGEST_FRAME_S), p->autopilot ? NULL : &p->input, FRAME_LIVE, error));
-    TRY(run_draw(r, width, height, !p->viewing->no_hud || p->menu.open, error));
-    menu_draw(&p->menu, r->hud, &r->canvas);
-    canvas_to_window(&r->canvas);
+    TRY(viewer_frame(r, r->time_s + fmin(step_s, LONGEST_FRAME_S), p->autopilot ? NULL : &p->input, FRAME_LIVE, error));
+    TRY(viewer_draw(r, width, height, !p->viewing->no_hud || p->menu.open, error));
+    menu_draw(&p->menu, r->hud, &r->target);
+    render_target_to_window(&r->target);
     return true;
 }
 
 static bool show_frames(player *p, vast_error *error) {
     const viewing *v = p->viewing;
-    run *r = p->run;
+    viewer *r = p->run;
     frame_times times = {0};
     json_int_t frames = 0;
     double shown_s = wall_seconds(), fps;
@@ -110,10 +110,10 @@ typedef struct loading {
 static void load_scene(void *user) {
     loading *job = user;
     viewing *v = job->player->viewing;
-    run *r = job->player->run;
+    viewer *r = job->player->run;
     job->ok = viewing_start(v, true, r, job->error) &&
-              run_until(r, v->time_s, run_fps(r, v->fps), FRAME_SKIP, job->error) &&
-              run_draw(r, job->width, job->height, !v->no_hud, job->error);
+              viewer_run_until(r, v->time_s, viewer_fps(r, v->fps), FRAME_SKIP, job->error) &&
+              viewer_draw(r, job->width, job->height, !v->no_hud, job->error);
     glFinish();
 }
 
@@ -130,7 +130,7 @@ static bool load(player *p, vast_error *error) {
 }
 
 static bool play(player *p, vast_error *error) {
-    run *r = p->run;
+    viewer *r = p->run;
     p->autopilot = r->kind->starts_on_autopilot;
     r->period_s = 0;
     window_listen(p->window, r->kind->pointer);
@@ -144,11 +144,11 @@ static bool play(player *p, vast_error *error) {
 
 // Each scene has a window of its own, since what it makes on the GPU lasts as long as the context.
 static bool play_in_window(viewing *v, const scene_kind **next, vast_error *error) {
-    run r;
+    viewer r;
     player p = {.viewing = v, .run = &r, .menu.kinds = scene_kinds};
     TRY(window_open("vast", v->size[0], v->size[1], &p.window, error));
     bool ok = load(&p, error) && play(&p, error);
-    run_stop(&r);
+    viewer_stop(&r);
     window_close(p.window);
     *next = p.menu.chosen;
     return ok;

@@ -1,4 +1,4 @@
-#include "base/draft.h"
+#include "base/atomic_file.h"
 #include "cli/commands.h"
 #include "cli/recording/video.h"
 #include "cli/recording/wave.h"
@@ -15,7 +15,7 @@ typedef struct recording {
     double seconds;
     const char *file;
     const video_format *format; // NULL: sound alone.
-    draft draft;
+    atomic_file draft;
     json_t *figures;
 } recording;
 
@@ -31,16 +31,16 @@ static bool read_duration(const char *text, void *out, vast_error *error) {
 }
 
 // A tick's worth at a time, so that the sound does not depend on the frame rate.
-static bool write_sound(const recording *job, run *r, FILE *file, vast_error *error) {
+static bool write_sound(const recording *job, viewer *r, FILE *file, vast_error *error) {
     uint64_t total = (uint64_t)llround(job->seconds * SAMPLES_A_SECOND);
     if (total > WAVE_MOST_PAIRS)
         return fail(error, "a .wav holds at most %u seconds of sound", WAVE_MOST_PAIRS / SAMPLES_A_SECOND);
-    TRY(run_until(r, job->viewing.time_s, run_fps(r, job->viewing.fps), FRAME_SKIP, error));
+    TRY(viewer_run_until(r, job->viewing.time_s, viewer_fps(r, job->viewing.fps), FRAME_SKIP, error));
     wave_start(file, SAMPLES_A_SECOND, (uint32_t)total);
     for (uint64_t done = 0; done < total && !ferror(file); done += PAIRS_A_TICK) {
         float samples[2 * PAIRS_A_TICK] = {0};
         if (r->kind->sound) {
-            TRY(run_frame(r, job->viewing.time_s + (double)done / SAMPLES_A_SECOND, NULL, FRAME_SKIP, error));
+            TRY(viewer_frame(r, job->viewing.time_s + (double)done / SAMPLES_A_SECOND, NULL, FRAME_SKIP, error));
             r->kind->sound(r->scene, samples, PAIRS_A_TICK);
         }
         wave_add(file, samples, total - done < PAIRS_A_TICK ? total - done : PAIRS_A_TICK);
@@ -51,24 +51,24 @@ static bool write_sound(const recording *job, run *r, FILE *file, vast_error *er
 static bool record_sound(recording *job, FILE *file, vast_error *error) {
     // Starting settles the quality, which the picture must be free to choose for itself.
     viewing v = job->viewing;
-    run r;
+    viewer r;
     bool ok = viewing_start(&v, false, &r, error) && write_sound(job, &r, file, error);
     if (ok && !r.kind->sound)
         notice("%s makes no sound, so this is silence", v.scene.target);
     ok = ok && (job->format || viewing_report(&v, &r, json_incref(job->figures), v.as_json, error));
-    run_stop(&r);
+    viewer_stop(&r);
     return ok;
 }
 
-static bool write_frames(recording *job, run *r, video *out, double fps, vast_error *error) {
+static bool write_frames(recording *job, viewer *r, video *out, double fps, vast_error *error) {
     const viewing *v = &job->viewing;
     json_int_t count = (json_int_t)fmax(round(job->seconds * fps), 1);
     json_object_set_new(job->figures, "frames", json_integer(count));
-    TRY(run_until(r, v->time_s, fps, FRAME_SKIP, error));
+    TRY(viewer_run_until(r, v->time_s, fps, FRAME_SKIP, error));
     for (json_int_t i = 0; i < count; i++) {
-        TRY(!i || run_frame(r, v->time_s + (double)i / fps, NULL, FRAME_WAIT, error));
-        TRY(run_draw(r, v->size[0], v->size[1], !v->no_hud, error));
-        uint8_t *pixels = canvas_read(&r->canvas);
+        TRY(!i || viewer_frame(r, v->time_s + (double)i / fps, NULL, FRAME_WAIT, error));
+        TRY(viewer_draw(r, v->size[0], v->size[1], !v->no_hud, error));
+        uint8_t *pixels = render_target_read(&r->target);
         bool taken = video_add(out, pixels, error);
         free(pixels);
         TRY(taken);
@@ -78,9 +78,9 @@ static bool write_frames(recording *job, run *r, video *out, double fps, vast_er
     return true;
 }
 
-static bool encode(recording *job, run *r, FILE *sound, vast_error *error) {
+static bool encode(recording *job, viewer *r, FILE *sound, vast_error *error) {
     const viewing *v = &job->viewing;
-    double fps = fmin(run_fps(r, v->fps), video_format_most_fps(job->format));
+    double fps = fmin(viewer_fps(r, v->fps), video_format_most_fps(job->format));
     if (fps < v->fps)
         notice("browsers play no faster than %g frames a second in this format, so that is its rate", fps);
     video_desc desc = {job->draft.name.text, job->format, v->size[0], v->size[1], fps, sound};
@@ -91,7 +91,7 @@ static bool encode(recording *job, run *r, FILE *sound, vast_error *error) {
 }
 
 // A run repeats exactly, so the sound is made first by a run of its own. Two live pipes could block each other.
-static bool encode_with_sound(recording *job, run *r, vast_error *error) {
+static bool encode_with_sound(recording *job, viewer *r, vast_error *error) {
     FILE *sound = tmpfile();
     if (!sound)
         return fail_on_file(error, "a temporary file");
@@ -105,12 +105,12 @@ static bool encode_with_sound(recording *job, run *r, vast_error *error) {
 static bool record_video(recording *job, vast_error *error) {
     headless *context;
     TRY(headless_open(&context, error));
-    run r;
+    viewer r;
     bool ok = viewing_start(&job->viewing, true, &r, error) &&
               (r.kind->sound && video_format_has_sound(job->format) ? encode_with_sound(job, &r, error)
                                                                     : encode(job, &r, NULL, error)) &&
               viewing_report(&job->viewing, &r, json_incref(job->figures), job->viewing.as_json, error);
-    run_stop(&r);
+    viewer_stop(&r);
     headless_close(context);
     return ok;
 }
@@ -132,12 +132,12 @@ static void on_interruption(void (*handler)(int)) {
 }
 
 static bool record(recording *job, vast_error *error) {
-    TRY(draft_open(&job->draft, job->file, error));
+    TRY(atomic_file_open(&job->draft, job->file, error));
     unfinished = job->draft.name.text;
     on_interruption(give_up);
     bool made = job->format ? record_video(job, error) : record_sound(job, job->draft.out, error);
     on_interruption(SIG_DFL);
-    TRY(draft_finish(&job->draft, made, error));
+    TRY(atomic_file_finish(&job->draft, made, error));
     notice("wrote %s", job->file);
     return true;
 }

@@ -2,9 +2,9 @@
 #include "cli/viewing.h"
 #include "platform/display.h"
 
-static bool shoot(const viewing *v, run *r, const char *file, vast_error *error) {
-    TRY(run_until(r, v->time_s, run_fps(r, v->fps), FRAME_SKIP, error));
-    TRY(run_draw(r, v->size[0], v->size[1], !v->no_hud, error) && canvas_save_png(&r->canvas, file, error));
+static bool shoot(const viewing *v, viewer *r, const char *file, vast_error *error) {
+    TRY(viewer_run_until(r, v->time_s, viewer_fps(r, v->fps), FRAME_SKIP, error));
+    TRY(viewer_draw(r, v->size[0], v->size[1], !v->no_hud, error) && render_target_save_png(&r->target, file, error));
     notice("wrote %s", file);
     json_t *figures = json_pack("{s:I, s:I, s:I, s:s}", "plants_drawn", (json_int_t)r->stats.plants, "triangles",
                                 (json_int_t)r->stats.triangles, "draw_calls", (json_int_t)r->stats.draw_calls,
@@ -20,9 +20,9 @@ static int run_shot(const invocation *call) {
     vast_error error;
     if (!headless_open(&context, &error))
         return command_outcome(false, &error);
-    run r;
+    viewer r;
     bool ok = viewing_start(&v, true, &r, &error) && shoot(&v, &r, file, &error);
-    run_stop(&r);
+    viewer_stop(&r);
     headless_close(context);
     return command_outcome(ok, &error);
 }

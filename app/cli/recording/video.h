@@ -1,6 +1,6 @@
 // Frames and their sound, encoded by ffmpeg. No shell is involved.
-#ifndef APP_VIDEO_H
-#define APP_VIDEO_H
+#ifndef APP_CLI_RECORDING_VIDEO_H
+#define APP_CLI_RECORDING_VIDEO_H
 
 #include "base/error.h"
 

@@ -1,6 +1,6 @@
 // Stereo sound as a 16-bit .wav. Whoever closes the file learns of writes that failed.
-#ifndef APP_WAVE_H
-#define APP_WAVE_H
+#ifndef APP_CLI_RECORDING_WAVE_H
+#define APP_CLI_RECORDING_WAVE_H
 
 #include <stdint.h>
 #include <stdio.h>

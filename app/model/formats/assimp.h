@@ -1,6 +1,6 @@
 // An OBJ or an FBX while it is being read, through Assimp.
-#ifndef APP_MODEL_ASSIMP_H
-#define APP_MODEL_ASSIMP_H
+#ifndef APP_MODEL_FORMATS_ASSIMP_H
+#define APP_MODEL_FORMATS_ASSIMP_H
 
 #include "model/formats/fbx_notes.h"
 #include "model/formats/obj_text.h"

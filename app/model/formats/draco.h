@@ -1,6 +1,6 @@
 // Draco's decoder, for C.
-#ifndef APP_MODEL_DRACO_H
-#define APP_MODEL_DRACO_H
+#ifndef APP_MODEL_FORMATS_DRACO_H
+#define APP_MODEL_FORMATS_DRACO_H
 
 #include <stdbool.h>
 #include <stddef.h>

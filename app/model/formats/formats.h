@@ -1,6 +1,6 @@
 // The reader of each format, and what they build an asset with.
-#ifndef APP_MODEL_FORMATS_H
-#define APP_MODEL_FORMATS_H
+#ifndef APP_MODEL_FORMATS_FORMATS_H
+#define APP_MODEL_FORMATS_FORMATS_H
 
 #include "model/asset.h"
 

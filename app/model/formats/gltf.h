@@ -1,7 +1,7 @@
 // A glTF file while it is being read. Assimp misreads quantised and instanced glTF, and neither it nor tinygltf opens
 // meshopt-compressed files, so jansson reads the text here, and meshoptimizer and Draco unpack the numbers.
-#ifndef APP_MODEL_GLTF_H
-#define APP_MODEL_GLTF_H
+#ifndef APP_MODEL_FORMATS_GLTF_H
+#define APP_MODEL_FORMATS_GLTF_H
 
 #include "model/formats/formats.h"
 

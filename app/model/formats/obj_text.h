@@ -1,7 +1,7 @@
 // Rewrites OBJ and MTL text before Assimp reads it. Assimp drops numbers such as ".5", cuts an object's name at a space
 // and forgets it at the next group, and skips a map's -s and -o, along with the file's name if they are short.
-#ifndef APP_MODEL_OBJ_TEXT_H
-#define APP_MODEL_OBJ_TEXT_H
+#ifndef APP_MODEL_FORMATS_OBJ_TEXT_H
+#define APP_MODEL_FORMATS_OBJ_TEXT_H
 
 #include "model/formats/formats.h"
 

@@ -1,6 +1,6 @@
 // The light at an hour of the day: at the equinox, 30° north, with a full moon.
-#ifndef APP_DAYLIGHT_H
-#define APP_DAYLIGHT_H
+#ifndef APP_RENDER_LAND_DAYLIGHT_H
+#define APP_RENDER_LAND_DAYLIGHT_H
 
 #include <cglm/struct.h>
 

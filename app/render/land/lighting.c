@@ -38,7 +38,7 @@ static vast_model_texture paint_noise(void) {
     return (vast_model_texture){NOISE_SIDE, NOISE_SIDE, pixels};
 }
 
-static bool create_programs(lighting_programs *p, flavour kind, const char *more, vast_error *error) {
+static bool create_programs(lighting_programs *p, shader_variant kind, const char *more, vast_error *error) {
     char ground[64];
     snprintf(ground, sizeof ground, "%s\n#define GROUND", more);
     return pass_program("light", kind, ground, &p->ground, error) &&
@@ -46,7 +46,7 @@ static bool create_programs(lighting_programs *p, flavour kind, const char *more
            pass_program(kind.ring ? "walls" : "sky", kind, more, &p->sky, error);
 }
 
-bool lighting_create(lighting *l, flavour kind, vast_error *error) {
+bool lighting_create(lighting *l, shader_variant kind, vast_error *error) {
     *l = (lighting){.noise = upload_pattern(paint_noise(), kind.coarse),
                     .litter = upload_pattern(leaves_paint_litter(), kind.coarse)};
     return create_programs(&l->programs[0], kind, "", error) &&
@@ -170,8 +170,8 @@ void lighting_add_water(const lighting *l, draw_stats *stats) {
     glDisable(GL_STENCIL_TEST);
 }
 
-void lighting_finish(const lighting *l, const canvas *target) {
+void lighting_finish(const lighting *l, const render_target *target) {
     glDepthMask(GL_TRUE);
     glBindTextures(0, 4, NULL);
-    canvas_fill(target, l->output, l->width, l->height);
+    render_target_fill(target, l->output, l->width, l->height);
 }

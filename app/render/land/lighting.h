@@ -1,8 +1,8 @@
 // Surfaces are drawn unlit, and lit once a pixel afterwards, since a forest draws most pixels many times over.
-#ifndef APP_LIGHTING_H
-#define APP_LIGHTING_H
+#ifndef APP_RENDER_LAND_LIGHTING_H
+#define APP_RENDER_LAND_LIGHTING_H
 
-#include "gpu/canvas.h"
+#include "gpu/render_target.h"
 #include "render/land/pass.h"
 
 // Shaders by day, and with lamps and stars.
@@ -19,7 +19,7 @@ typedef struct lighting {
     lighting_programs programs[2];
 } lighting;
 
-bool lighting_create(lighting *l, flavour kind, vast_error *error);
+bool lighting_create(lighting *l, shader_variant kind, vast_error *error);
 // Binds the textures that any pass may read.
 void lighting_bind_patterns(const lighting *l);
 // Binds and clears the buffers that surfaces are drawn to.
@@ -31,7 +31,7 @@ void lighting_begin_lamps(const lighting *l);
 // Adds sun, lamps, sky and haze. `output` stays bound, with the depth to test against and to read.
 void lighting_shine(const lighting *l, bool with_lamps, draw_stats *stats);
 void lighting_add_water(const lighting *l, draw_stats *stats);
-// Fills the canvas.
-void lighting_finish(const lighting *l, const canvas *target);
+// Fills the render target.
+void lighting_finish(const lighting *l, const render_target *target);
 
 #endif

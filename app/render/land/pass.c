@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-bool pass_program(const char *name, flavour kind, const char *more, GLuint *out, vast_error *error) {
+bool pass_program(const char *name, shader_variant kind, const char *more, GLuint *out, vast_error *error) {
     char file[64], defines[160];
     snprintf(file, sizeof file, "render/land/shaders/%s.glsl", name);
     snprintf(defines, sizeof defines, "%s%s%s", kind.coarse ? "#define COARSE\n" : "",
@@ -10,7 +10,7 @@ bool pass_program(const char *name, flavour kind, const char *more, GLuint *out,
     return program_create(file, defines, out, error);
 }
 
-void pass_hand_over(flavour kind) {
+void pass_hand_over(shader_variant kind) {
     if (kind.coarse)
         glFlush();
 }

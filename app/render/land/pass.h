@@ -1,22 +1,22 @@
 // What every shader of a land is told: the block in shaders/pass.glsl.
-#ifndef APP_PASS_H
-#define APP_PASS_H
+#ifndef APP_RENDER_LAND_PASS_H
+#define APP_RENDER_LAND_PASS_H
 
 #include "gpu/gl.h"
 #include "render/land/daylight.h"
 
 // Which shaders to compile.
-typedef struct flavour {
+typedef struct shader_variant {
     bool coarse; // With the shortcuts that a software renderer needs.
     bool ring;
-} flavour;
+} shader_variant;
 
 // Of a file in shaders/. `more` is further defines.
-bool pass_program(const char *name, flavour kind, const char *more, GLuint *out, vast_error *error);
+bool pass_program(const char *name, shader_variant kind, const char *more, GLuint *out, vast_error *error);
 
 // A software renderer does vertices on the calling thread, and its other threads stand idle until a flush. This lets
 // them fill the pixels of what has been drawn so far.
-void pass_hand_over(flavour kind);
+void pass_hand_over(shader_variant kind);
 
 enum { STENCIL_GROUND = 1, STENCIL_WATER = 2, STENCIL_BEYOND_LAMPS = 4 };
 // What is drawn between these two sets one of those bits, and nothing else.

@@ -2,29 +2,29 @@
 
 bool props_create(props *p, vast_error *error) {
     *p = (props){.vertices.item_size = sizeof(shape_vertex), .indices.item_size = sizeof(uint32_t)};
-    batch_create(&p->draws);
-    batch_attribute(&p->draws, 0, 3, GL_FLOAT, offsetof(shape_vertex, pos));
-    batch_attribute(&p->draws, 1, 3, GL_FLOAT, offsetof(shape_vertex, normal));
-    batch_attribute(&p->draws, 2, 4, GL_FLOAT, offsetof(shape_vertex, paint.colour));
-    batch_attribute(&p->draws, 3, 1, GL_FLOAT, offsetof(shape_vertex, paint.pattern));
+    draw_batch_create(&p->draws);
+    draw_batch_attribute(&p->draws, 0, 3, GL_FLOAT, offsetof(shape_vertex, pos));
+    draw_batch_attribute(&p->draws, 1, 3, GL_FLOAT, offsetof(shape_vertex, normal));
+    draw_batch_attribute(&p->draws, 2, 4, GL_FLOAT, offsetof(shape_vertex, paint.colour));
+    draw_batch_attribute(&p->draws, 3, 1, GL_FLOAT, offsetof(shape_vertex, paint.pattern));
     return program_create("render/land/shaders/prop.glsl", "", &p->programs[0], error) &&
            program_create("render/land/shaders/prop.glsl", "#define SHADOW", &p->programs[1], error);
 }
 
 void props_destroy(props *p) {
-    pool_destroy(&p->vertices);
-    pool_destroy(&p->indices);
-    batch_destroy(&p->draws);
+    buffer_pool_destroy(&p->vertices);
+    buffer_pool_destroy(&p->indices);
+    draw_batch_destroy(&p->draws);
 }
 
 prop_mesh props_upload(props *p, const shape *built) {
-    return (prop_mesh){pool_upload(&p->vertices, built->vertices.items, built->vertices.count),
-                       pool_upload(&p->indices, built->indices.items, built->indices.count)};
+    return (prop_mesh){buffer_pool_upload(&p->vertices, built->vertices.items, built->vertices.count),
+                       buffer_pool_upload(&p->indices, built->indices.items, built->indices.count)};
 }
 
 void props_release(props *p, prop_mesh mesh) {
-    pool_release(&p->vertices, mesh.vertices);
-    pool_release(&p->indices, mesh.indices);
+    buffer_pool_release(&p->vertices, mesh.vertices);
+    buffer_pool_release(&p->indices, mesh.indices);
 }
 
 void prop_matrix(const prop *item, const vast_origin *origin, float *matrix) {
@@ -38,18 +38,18 @@ void props_draw(props *p, const prop *items, size_t count, const vast_origin *or
         const prop *item = &items[i];
         if (shadow && !item->casts)
             continue;
-        batch_record record;
+        draw_record record;
         prop_matrix(item, origin, record.values);
         const prop_mesh *mesh = item->mesh;
-        batch_add(&p->draws,
-                  (batch_command){(uint32_t)mesh->indices.count, 1, (uint32_t)mesh->indices.first,
-                                  (int32_t)mesh->vertices.first, 0},
-                  &record);
+        draw_batch_add(&p->draws,
+                       (draw_command){(uint32_t)mesh->indices.count, 1, (uint32_t)mesh->indices.first,
+                                      (int32_t)mesh->vertices.first, 0},
+                       &record);
     }
     glUseProgram(p->programs[shadow]);
     glVertexArrayVertexBuffer(p->draws.layout, 0, p->vertices.buffer, 0, sizeof(shape_vertex));
     glVertexArrayElementBuffer(p->draws.layout, p->indices.buffer);
     glEnable(GL_CULL_FACE);
-    batch_flush(&p->draws, GL_UNSIGNED_INT, stats);
+    draw_batch_flush(&p->draws, GL_UNSIGNED_INT, stats);
     glDisable(GL_CULL_FACE);
 }

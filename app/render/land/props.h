@@ -1,16 +1,16 @@
 // Things on the land that are built from shapes, and lit like the rest of it.
-#ifndef APP_PROPS_H
-#define APP_PROPS_H
+#ifndef APP_RENDER_LAND_PROPS_H
+#define APP_RENDER_LAND_PROPS_H
 
-#include "gpu/batch.h"
-#include "gpu/pool.h"
+#include "gpu/buffer_pool.h"
+#include "gpu/draw_batch.h"
 #include "render/shapes.h"
 
 #include <vast/space.h>
 
 // A paint's `pattern` is the height of a course of masonry, or zero.
 typedef struct prop_mesh {
-    pool_span vertices, indices;
+    buffer_span vertices, indices;
 } prop_mesh;
 
 typedef struct prop {
@@ -23,8 +23,8 @@ typedef struct prop {
 } prop;
 
 typedef struct props {
-    pool vertices, indices;
-    batch draws;
+    buffer_pool vertices, indices;
+    draw_batch draws;
     GLuint programs[2]; // To be seen, and to cast.
 } props;
 

@@ -1,7 +1,7 @@
 // The sun's shadow maps. They are fixed to the land and not to the view, so they survive a shift. Most are kept from
 // frame to frame, and so hold every caster in their box.
-#ifndef APP_SHADOWS_H
-#define APP_SHADOWS_H
+#ifndef APP_RENDER_LAND_SHADOWS_H
+#define APP_RENDER_LAND_SHADOWS_H
 
 #include "render/land/pass.h"
 

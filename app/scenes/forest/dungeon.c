@@ -4,27 +4,27 @@
 #define DEPTH_M 1e6
 #define PIN_M 30
 #define UNPIN_M 45
-// Both doorways are at their masonry's zero and are entered northwards, so a step across one keeps its heading.
+// Both doorways are at their building's zero and are entered northwards, so a step across one keeps its heading.
 #define THRESHOLD_M 0.5
 #define BARROW_SEEN_M 1500
 
 bool dungeon_create(dungeon *d, const vast_pos *door, props *gpu, vast_error *error) {
     *d = (dungeon){.gpu = gpu};
-    masonry_build_barrow(&d->barrow, door, gpu);
+    building_make_barrow(&d->barrow, door, gpu);
     vast_streamer_desc desc = {.struct_size = sizeof desc, .host = &counted_host};
     return vast_streamer_create(&desc, &d->streamer, error) == VAST_OK;
 }
 
 static void unload(dungeon *d) {
     if (d->crypt)
-        masonry_destroy(d->crypt, d->gpu);
+        building_destroy(d->crypt, d->gpu);
     free(d->crypt);
     d->crypt = NULL;
 }
 
 void dungeon_destroy(dungeon *d) {
     unload(d);
-    masonry_destroy(&d->barrow, d->gpu);
+    building_destroy(&d->barrow, d->gpu);
     vast_streamer_destroy(d->streamer);
 }
 
@@ -33,7 +33,7 @@ static bool load(dungeon *d, const vast_stream_task *task, vast_error *error) {
     vast_pos below;
     TRY(check(vast_pos_add(&d->barrow.pos, &(vast_dvec3){0, -DEPTH_M, 0}, &below), error));
     d->crypt = allocate(1, sizeof *d->crypt);
-    masonry_build_crypt(d->crypt, &below, d->gpu);
+    building_make_crypt(d->crypt, &below, d->gpu);
     return check(vast_streamer_finish(d->streamer, task, d->crypt->blocks.count * sizeof(block), d->crypt), error);
 }
 
@@ -73,7 +73,7 @@ bool dungeon_follow(dungeon *d, vast_pos *feet, vast_error *error) {
 }
 
 void dungeon_collide(const dungeon *d, vast_probe *probe) {
-    masonry_collide(d->inside ? d->crypt : &d->barrow, probe);
+    building_collide(d->inside ? d->crypt : &d->barrow, probe);
 }
 
 bool dungeon_has_room(const dungeon *d, const vast_pos *feet, vast_dvec3 heading) {
@@ -81,13 +81,13 @@ bool dungeon_has_room(const dungeon *d, const vast_pos *feet, vast_dvec3 heading
     vast_probe probe = {.half_axis = dvec_scale(heading, 1.5), .radius_m = 0.6};
     if (vast_pos_add(feet, &ahead, &probe.centre) != VAST_OK)
         return false;
-    masonry_collide(d->crypt, &probe);
+    building_collide(d->crypt, &probe);
     return !probe.count;
 }
 
-void dungeon_show(const dungeon *d, double time_s, outdoors_view *view) {
+void dungeon_show(const dungeon *d, double time_s, land_view *view) {
     if (d->inside)
-        masonry_show(d->crypt, time_s, true, view);
+        building_show(d->crypt, time_s, true, view);
     else if (dvec_length(vast_pos_diff(&view->pose.eye, &d->barrow.pos)) < BARROW_SEEN_M)
-        masonry_show(&d->barrow, time_s, view->lights.count, view);
+        building_show(&d->barrow, time_s, view->lights.count, view);
 }

@@ -1,18 +1,18 @@
 // A barrow by the lake, and the crypt that its door leads to. The crypt is a cell of no grid, a thousand kilometres
 // down: it is pinned as the walker nears the door, and unloaded when the walker has gone.
-#ifndef APP_DUNGEON_H
-#define APP_DUNGEON_H
+#ifndef APP_SCENES_FOREST_DUNGEON_H
+#define APP_SCENES_FOREST_DUNGEON_H
 
-#include "render/land/outdoors.h"
-#include "scenes/forest/masonry.h"
+#include "render/land/land_renderer.h"
+#include "scenes/forest/building.h"
 
 #include <vast/motion.h>
 
 typedef struct dungeon {
     vast_streamer *streamer;
     props *gpu; // NULL with no picture.
-    masonry barrow;
-    masonry *crypt; // NULL unless its cell is loaded.
+    building barrow;
+    building *crypt; // NULL unless its cell is loaded.
     bool pinned, inside;
 } dungeon;
 
@@ -26,6 +26,6 @@ void dungeon_collide(const dungeon *d, vast_probe *probe);
 // Inside: whether the way is clear for some steps.
 bool dungeon_has_room(const dungeon *d, const vast_pos *feet, vast_dvec3 heading);
 // Adds its props and lights.
-void dungeon_show(const dungeon *d, double time_s, outdoors_view *view);
+void dungeon_show(const dungeon *d, double time_s, land_view *view);
 
 #endif

@@ -1,6 +1,6 @@
 // The built-in forest: endless mountains in autumn, with a valley of lakes that winds north for ever.
-#ifndef APP_FOREST_H
-#define APP_FOREST_H
+#ifndef APP_SCENES_FOREST_FOREST_H
+#define APP_SCENES_FOREST_FOREST_H
 
 #include "viewer/land/landscape.h"
 

@@ -9,7 +9,8 @@
 #define WOODS_M 9
 
 // Goes east from the valley's floor at `north_m` to where the ground first rises `above_m` from the water.
-static bool find_bank(flight *f, double north_m, double above_m, vast_dvec3 *place, vast_pos *pos, vast_error *error) {
+static bool find_bank(land_scene *f, double north_m, double above_m, vast_dvec3 *place, vast_pos *pos,
+                      vast_error *error) {
     *place = f->landscape.course(&f->landscape, north_m / f->landscape.speed_m_s).place;
     for (int step = 0; step < 4000; step++, place->x++) {
         TRY(walk_find_ground(f, place, pos, error));
@@ -19,11 +20,11 @@ static bool find_bank(flight *f, double north_m, double above_m, vast_dvec3 *pla
     return true;
 }
 
-static bool build_dungeon(flight *f, vast_error *error) {
+static bool build_dungeon(land_scene *f, vast_error *error) {
     vast_dvec3 place;
     dungeon *d = f->extras_state = allocate(1, sizeof *d);
     return find_bank(f, 46, SHORE_M + 0.7, &place, &f->interior.door, error) &&
-           dungeon_create(d, &f->interior.door, f->looks ? outdoors_props(f->looks) : NULL, error);
+           dungeon_create(d, &f->interior.door, f->renderer ? land_renderer_props(f->renderer) : NULL, error);
 }
 
 static void destroy_dungeon(void *state) {
@@ -32,7 +33,7 @@ static void destroy_dungeon(void *state) {
     free(state);
 }
 
-static void note_dungeon(flight *f) {
+static void note_dungeon(land_scene *f) {
     const dungeon *d = f->extras_state;
     f->interior.entered = d->inside ? "dungeon" : NULL;
     f->interior.pinned = d->crypt ? "crypt" : NULL;
@@ -40,19 +41,19 @@ static void note_dungeon(flight *f) {
 
 static const char *const places[] = {"shore", "woods", "dungeon", NULL};
 
-static bool go_to(flight *f, const char *name, vast_error *error) {
+static bool go_to(land_scene *f, const char *name, vast_error *error) {
     vast_dvec3 place;
     TRY(find_bank(f, 0, strcmp(name, "shore") == 0 ? SHORE_M : WOODS_M, &place, &(vast_pos){0}, error) &&
         walk_stand_at(f, place, error));
     if (strcmp(name, "dungeon") != 0)
         return true;
     TRY(dungeon_enter(f->extras_state, &f->walker.pos, error));
-    f->flyer.now.yaw = 0;
+    f->eye.now.yaw = 0;
     note_dungeon(f);
     return true;
 }
 
-static bool after_step(flight *f, vast_error *error) {
+static bool after_step(land_scene *f, vast_error *error) {
     TRY(dungeon_follow(f->extras_state, &f->walker.pos, error));
     note_dungeon(f);
     return true;
@@ -66,7 +67,7 @@ static bool has_room(const void *state, const vast_pos *feet, vast_dvec3 heading
     return dungeon_has_room(state, feet, heading);
 }
 
-static void show(const void *state, double time_s, outdoors_view *view) {
+static void show(const void *state, double time_s, land_view *view) {
     dungeon_show(state, time_s, view);
 }
 
@@ -80,7 +81,7 @@ static const land_extras extras = {.create = build_dungeon,
                                    .show = show};
 
 static bool create(const scene_options *options, void **self, vast_error *error) {
-    return flight_create(options, forest_open, &extras, self, error);
+    return land_scene_create(options, forest_open, &extras, self, error);
 }
 
 const scene_kind forest_scene = LAND_SCENE_KIND("forest", create);

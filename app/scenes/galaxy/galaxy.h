@@ -1,10 +1,10 @@
 // The galaxy scene's state.
-#ifndef APP_GALAXY_H
-#define APP_GALAXY_H
+#ifndef APP_SCENES_GALAXY_GALAXY_H
+#define APP_SCENES_GALAXY_GALAXY_H
 
+#include "scenes/galaxy/autopilot.h"
 #include "scenes/galaxy/cosmos/catalogue.h"
-#include "scenes/galaxy/render/heavens.h"
-#include "scenes/galaxy/tour.h"
+#include "scenes/galaxy/render/cosmos_renderer.h"
 #include "viewer/scene.h"
 
 typedef struct galaxy {
@@ -12,8 +12,8 @@ typedef struct galaxy {
     catalogue catalogue;
     vast_frames *frames;
     cosmos cosmos;
-    pilot pilot;
-    tour tour;
+    zoom_camera zoomer;
+    galaxy_autopilot autopilot;
     bool parked; // The options chose the view, so the autopilot leaves it alone.
     double warp, distance_m;
     double dragged_px; // Since the left button went down. Negative while it is up.
@@ -25,8 +25,8 @@ typedef struct galaxy {
     cosmos_camera camera;
     star_field *field;
     sky_view seen;
-    heavens *heavens;
-    film film;
+    cosmos_renderer *renderer;
+    hdr_target hdr;
 } galaxy;
 
 // One tick of the player's input.

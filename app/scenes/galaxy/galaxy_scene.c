@@ -15,10 +15,10 @@ static bool park(galaxy *g, const char *name, const char *distance, vast_error *
     if (d.best_m < d.nearest_m || d.best_m > FARTHEST_M)
         return fail(error, "--distance from %s is %s to %s", d.name.text, length_format(d.nearest_m).text,
                     length_format(FARTHEST_M).text);
-    pilot_place(&g->pilot, &d, d.best_m, dquat_looking(d.ahead, d.up));
+    zoom_camera_place(&g->zoomer, &d, d.best_m, dquat_looking(d.ahead, d.up));
     for (int i = 0; i < SETTLING_TICKS; i++) {
-        pilot_fly(&g->pilot, &d);
-        TRY(pilot_step(&g->pilot, &g->cosmos, TICK_S, error));
+        zoom_camera_fly(&g->zoomer, &d);
+        TRY(zoom_camera_step(&g->zoomer, &g->cosmos, TICK_S, error));
     }
     return true;
 }
@@ -41,10 +41,11 @@ static bool create(const scene_options *options, void **self, vast_error *error)
     const char *stars = options->target_is_world ? options->target : given[SETTING_STARS];
     TRY(!stars || catalogue_open(&g->catalogue, &options->worlds, stars, error));
     TRY_VAST(vast_frames_create(&counted_host, &g->frames, error));
-    cosmos_desc desc = {g->frames, 1, options->at, options->seed, g->catalogue.list, g->parked ? 0 : tour_lead_s()};
-    TRY(cosmos_create(&g->cosmos, &desc, error) && tour_start(&g->tour, &g->pilot, &g->cosmos, error) &&
-        apply_settings(g, error));
-    g->pilot.before = g->pilot.zoom;
+    cosmos_desc desc = {
+        g->frames, 1, options->at, options->seed, g->catalogue.list, g->parked ? 0 : galaxy_autopilot_lead_s()};
+    TRY(cosmos_create(&g->cosmos, &desc, error) &&
+        galaxy_autopilot_start(&g->autopilot, &g->zoomer, &g->cosmos, error) && apply_settings(g, error));
+    g->zoomer.before = g->zoomer.zoom;
     g->field = star_field_create(&g->cosmos.source);
 
     double boundary = scene_shift_at(options, USUAL_SHIFT_UNITS);
@@ -54,13 +55,13 @@ static bool create(const scene_options *options, void **self, vast_error *error)
                            .boundary = boundary,
                            .follow = boundary > 0 ? VAST_FOLLOW_BOUNDARY : VAST_FOLLOW_ALWAYS};
     TRY_VAST(vast_view_create(&view, &g->view, error));
-    return !options->picture || (film_create(&g->film, options->quality, error) &&
-                                 heavens_create(options->quality, options->seed, &g->heavens, error));
+    return !options->picture || (hdr_target_create(&g->hdr, options->quality, error) &&
+                                 cosmos_renderer_create(options->quality, options->seed, &g->renderer, error));
 }
 
 static void destroy(void *self) {
     galaxy *g = self;
-    heavens_destroy(g->heavens);
+    cosmos_renderer_destroy(g->renderer);
     sky_view_destroy(&g->seen);
     star_field_destroy(g->field);
     vast_view_destroy(g->view);
@@ -70,7 +71,7 @@ static void destroy(void *self) {
 }
 
 // How far the eye has gone in the pivot's frame since the tick before.
-static double eye_step_m(const pilot *p) {
+static double eye_step_m(const zoom_camera *p) {
     vast_pos from, to;
     bool comparable = p->before.pivot.frame.bits == p->zoom.pivot.frame.bits &&
                       vast_zoom_from_view(&p->before, &PILOT_EYE, &from) == VAST_OK &&
@@ -80,17 +81,17 @@ static double eye_step_m(const pilot *p) {
 
 static bool tick(void *self, const controls *input, vast_error *error) {
     galaxy *g = self;
-    g->pilot.before = g->pilot.zoom;
+    g->zoomer.before = g->zoomer.zoom;
     g->pointing = input;
     if (input) {
         // The opening zoom can be taken up again only if nothing has moved since it was left.
-        g->tour.descending &= g->tour.ticks == 0;
+        g->autopilot.descending &= g->autopilot.ticks == 0;
         TRY(galaxy_steer(g, input, error));
     } else if (!g->parked) {
-        TRY(tour_tick(&g->tour, &g->pilot, &g->cosmos, &g->warp, error));
+        TRY(galaxy_autopilot_tick(&g->autopilot, &g->zoomer, &g->cosmos, &g->warp, error));
     }
-    TRY(cosmos_step(&g->cosmos, TICK_S, g->warp, error) && pilot_step(&g->pilot, &g->cosmos, TICK_S, error));
-    g->distance_m += eye_step_m(&g->pilot);
+    TRY(cosmos_step(&g->cosmos, TICK_S, g->warp, error) && zoom_camera_step(&g->zoomer, &g->cosmos, TICK_S, error));
+    g->distance_m += eye_step_m(&g->zoomer);
     return true;
 }
 
@@ -106,7 +107,7 @@ static bool round_to_floats(galaxy *g, vast_error *error) {
 
 static bool make_frame(void *self, const frame *now, vast_error *error) {
     galaxy *g = self;
-    vast_zoom zoom = pilot_between(&g->pilot, now->alpha);
+    vast_zoom zoom = zoom_camera_between(&g->zoomer, now->alpha);
     vast_fixed time = cosmos_time(&g->cosmos, now->alpha);
     vast_shift zoomed;
     TRY_VAST(vast_view_zoom(g->view, &zoom, g->options.shift_at_m == 0 ? 1 : 0, time, &zoomed, NULL, error));
@@ -127,24 +128,24 @@ static bool make_frame(void *self, const frame *now, vast_error *error) {
     return true;
 }
 
-static bool draw(void *self, const canvas *target, draw_stats *stats, vast_error *error) {
+static bool draw(void *self, const render_target *target, draw_stats *stats, vast_error *error) {
     galaxy *g = self;
-    film_begin(&g->film, target);
-    TRY(sky_view_take(&g->seen, &g->cosmos, g->field, &g->camera, g->film.width, g->film.height, error));
+    hdr_target_begin(&g->hdr, target);
+    TRY(sky_view_take(&g->seen, &g->cosmos, g->field, &g->camera, g->hdr.width, g->hdr.height, error));
     float near_units = (float)(NEAR_UNITS * fmin(g->camera.focus_m, SHIP_RADIUS_M) * g->camera.origin.units_per_m);
-    TRY(heavens_draw(g->heavens, &g->seen, &g->film, near_units, true, stats, error));
-    film_develop(&g->film, g->film.colour, &HEAVENS_LOOK, target, stats);
+    TRY(cosmos_renderer_draw(g->renderer, &g->seen, &g->hdr, near_units, true, stats, error));
+    hdr_target_resolve(&g->hdr, g->hdr.colour, &HEAVENS_LOOK, target, stats);
     return true;
 }
 
-static void annotate(const void *self, hud *h, const canvas *target) {
+static void annotate(const void *self, hud *h, const render_target *target) {
     const galaxy *g = self;
     labels_draw(&g->seen, g->pointing ? &g->pointer : NULL, h, target);
 }
 
 static void describe(const void *self, FILE *lines) {
     const galaxy *g = self;
-    fprintf(lines, "`focus`   %s, %s away\n", g->pilot.focus.name.text, length_format(g->camera.focus_m).text);
+    fprintf(lines, "`focus`   %s, %s away\n", g->zoomer.focus.name.text, length_format(g->camera.focus_m).text);
     fprintf(lines, "`time`    day %.2f, warp %.0f\n", vast_fixed_to_double(g->camera.time) / 86400, g->warp);
     fprintf(lines, "`stars`   %zu of 100 billion\n", g->seen.stars.count);
     scene_describe_shifts(lines, g->view, g->options.float32);
@@ -152,14 +153,14 @@ static void describe(const void *self, FILE *lines) {
 
 static scene_report report(const void *self, json_t *more) {
     const galaxy *g = self;
-    const vast_zoom *zoom = &g->pilot.zoom;
+    const vast_zoom *zoom = &g->zoomer.zoom;
     json_int_t jumps = 0;
     for (size_t i = 0; i < SHIPS; i++)
         jumps += (json_int_t)g->cosmos.ships[i].jumps;
-    json_object_set_new(more, "focus", json_string(g->pilot.focus.name.text));
-    json_object_update_new(more, json_pack("{s:f, s:f, s:I, s:I, s:I}", "focus_distance_m", pilot_distance_m(&g->pilot),
-                                           "warp", g->warp, "jumps", jumps, "star_cells",
-                                           (json_int_t)star_field_cells_made(g->field), "imported_stars",
+    json_object_set_new(more, "focus", json_string(g->zoomer.focus.name.text));
+    json_object_update_new(more, json_pack("{s:f, s:f, s:I, s:I, s:I}", "focus_distance_m",
+                                           zoom_camera_distance_m(&g->zoomer), "warp", g->warp, "jumps", jumps,
+                                           "star_cells", (json_int_t)star_field_cells_made(g->field), "imported_stars",
                                            (json_int_t)g->catalogue.list.count));
     return (scene_report){vast_hash(cosmos_hash(&g->cosmos), zoom, sizeof *zoom), vast_view_origin(g->view)->epoch,
                           g->distance_m, 0};

@@ -52,7 +52,7 @@ double length_round_down(double metres) {
 }
 
 // The bar is true at the distance of the focus.
-static void draw_scale(const sky_view *s, hud *h, const canvas *target) {
+static void draw_scale(const sky_view *s, hud *h, const render_target *target) {
     const vec4s white = {{1, 1, 1, 0.9f}}, shade = {{0.03f, 0.05f, 0.08f, 0.55f}};
     double across_a_metre = 2 * sky_view_pixels(s, 1, s->camera.focus_m) / s->lens.width_px;
     double metres = length_round_down(LONGEST_BAR / across_a_metre);
@@ -68,7 +68,7 @@ static void draw_scale(const sky_view *s, hud *h, const canvas *target) {
 typedef struct page {
     const sky_view *seen;
     hud *hud;
-    const canvas *target;
+    const render_target *target;
     vec3s placed[MOST_LABELS]; // Each one's pixel and opacity.
     size_t count;
 } page;
@@ -125,7 +125,7 @@ static void add_pointed(page *p, const vec2s *pointer) {
     add(p, at, 1, text);
 }
 
-void labels_draw(const sky_view *s, const vec2s *pointer, hud *h, const canvas *target) {
+void labels_draw(const sky_view *s, const vec2s *pointer, hud *h, const render_target *target) {
     page p = {s, h, target, .count = 0};
     if (pointer)
         add_pointed(&p, pointer);

@@ -1,6 +1,6 @@
 // Names beside what is seen, and a scale bar.
-#ifndef APP_LABELS_H
-#define APP_LABELS_H
+#ifndef APP_SCENES_GALAXY_LABELS_H
+#define APP_SCENES_GALAXY_LABELS_H
 
 #include "render/hud.h"
 #include "scenes/galaxy/cosmos/sky_view.h"
@@ -15,6 +15,6 @@ length_text length_format(double metres);
 double length_round_down(double metres);
 
 // `pointer` is from −1 to 1, right and up; what is under it is named too. NULL: there is none.
-void labels_draw(const sky_view *s, const vec2s *pointer, hud *h, const canvas *target);
+void labels_draw(const sky_view *s, const vec2s *pointer, hud *h, const render_target *target);
 
 #endif

@@ -1,7 +1,7 @@
 // A pool of crates, which ODE tumbles in a bubble that follows them.
 #include "base/number.h"
 #include "base/vector.h"
-#include "scenes/runner/sortie.h"
+#include "scenes/runner/runner_state.h"
 #include "scenes/runner/valley.h"
 
 #define SIDE_M 1.0
@@ -11,8 +11,8 @@
 #define BUOYANCY 22.0  // Metres a second squared, when it is under.
 
 // Crates meet one another, and each meets its own ground alone.
-static bool make_crate(sortie *s, size_t index, vast_error *error) {
-    sortie_crate *crate = &s->crates[index];
+static bool make_crate(runner_state *s, size_t index, vast_error *error) {
+    runner_crate *crate = &s->crates[index];
     TRY_VAST(vast_bubble_add(s->bubble, &s->plane.body, &crate->body, error));
     dMass mass;
     dMassSetBoxTotal(&mass, MASS_KG, SIDE_M, SIDE_M, SIDE_M);
@@ -27,9 +27,9 @@ static bool make_crate(sortie *s, size_t index, vast_error *error) {
     return true;
 }
 
-bool sortie_throw_crate(sortie *s, vast_error *error) {
+bool runner_state_throw_crate(runner_state *s, vast_error *error) {
     size_t index = s->throws++ % SORTIE_CRATES;
-    sortie_crate *crate = &s->crates[index];
+    runner_crate *crate = &s->crates[index];
     if (!crate->body)
         TRY(make_crate(s, index, error));
     double side = index % 2 ? 1 : -1;
@@ -38,7 +38,8 @@ bool sortie_throw_crate(sortie *s, vast_error *error) {
     vast_dvec3 hatch = dquat_rotate(s->plane.body.rotation, (vast_dvec3){side * 0.5, 0.2, 0});
     crate->thrown_tick = s->clock.tick;
     crate->state = s->plane.body;
-    crate->state.velocity = dvec_add(crate->state.velocity, dquat_rotate(sortie_steady_rotation(&s->plane, 0), toss));
+    crate->state.velocity =
+        dvec_add(crate->state.velocity, dquat_rotate(runner_state_steady_rotation(&s->plane, 0), toss));
     crate->state.spin.x = random_range(&s->luck, -5, 5);
     crate->state.spin.y = random_range(&s->luck, -3, 3);
     crate->state.spin.z = -side * random_range(&s->luck, 2, 5);
@@ -46,7 +47,7 @@ bool sortie_throw_crate(sortie *s, vast_error *error) {
     return vast_bubble_set(s->bubble, crate->body, &crate->state, error) == VAST_OK;
 }
 
-static void lay_ground(const sortie *s, const sortie_crate *crate, vast_dvec3 place) {
+static void lay_ground(const runner_state *s, const runner_crate *crate, vast_dvec3 place) {
     double height = valley_height(s->seed, place.x, place.z);
     vast_dvec3 normal = dvec_unit((vast_dvec3){height - valley_height(s->seed, place.x + SIDE_M, place.z), SIDE_M,
                                                height - valley_height(s->seed, place.x, place.z + SIDE_M)});
@@ -55,22 +56,22 @@ static void lay_ground(const sortie *s, const sortie_crate *crate, vast_dvec3 pl
     dGeomPlaneSetParams(crate->ground, normal.x, normal.y, normal.z, dvec_dot(normal, beneath));
 }
 
-static void push(const sortie_crate *crate, double height_m) {
+static void push(const runner_crate *crate, double height_m) {
     double under = clamp(0.5 - height_m / SIDE_M, 0, 1), drag = MASS_KG * mix(AIR_DRAG, WATER_DRAG, under);
     vast_dvec3 force = dvec_scale(crate->state.velocity, -drag), torque = dvec_scale(crate->state.spin, -drag / 8);
     dBodyAddForce(crate->body, force.x, force.y + MASS_KG * BUOYANCY * under, force.z);
     dBodyAddTorque(crate->body, torque.x, torque.y, torque.z);
 }
 
-bool sortie_tumble_crates(sortie *s, vast_error *error) {
-    for (const sortie_crate *crate = s->crates; crate < s->crates + SORTIE_CRATES && crate->body; crate++) {
+bool runner_state_tumble_crates(runner_state *s, vast_error *error) {
+    for (const runner_crate *crate = s->crates; crate < s->crates + SORTIE_CRATES && crate->body; crate++) {
         vast_dvec3 place = vast_pos_diff(&crate->state.pos, &s->at);
         lay_ground(s, crate, place);
         if (dBodyIsEnabled(crate->body))
             push(crate, place.y);
     }
     TRY_VAST(vast_bubble_step(s->bubble, vast_clock_time(&s->clock), NULL, error));
-    for (sortie_crate *crate = s->crates; crate < s->crates + SORTIE_CRATES && crate->body; crate++)
+    for (runner_crate *crate = s->crates; crate < s->crates + SORTIE_CRATES && crate->body; crate++)
         TRY_VAST(vast_bubble_get(s->bubble, crate->body, &crate->state, error));
     return true;
 }

@@ -1,6 +1,6 @@
 // The runner's meshes. Each function adds to a shape, in metres, with −Z ahead.
-#ifndef APP_RUNNER_MODELS_H
-#define APP_RUNNER_MODELS_H
+#ifndef APP_SCENES_RUNNER_MODELS_H
+#define APP_SCENES_RUNNER_MODELS_H
 
 #include "render/shapes.h"
 

@@ -1,8 +1,8 @@
 // A plane over endless tiles, with an origin that shifts every 50 m, and a key to turn off each repair.
 #include "base/number.h"
 #include "base/vector.h"
-#include "scenes/runner/kept.h"
 #include "scenes/runner/valley.h"
+#include "scenes/runner/view_state.h"
 #include "viewer/scene.h"
 
 #include <string.h>
@@ -21,13 +21,13 @@ static const char *const repair_names[REPAIR_COUNT] = {"trails", "exhaust",  "ca
 typedef struct runner {
     scene_options options;
     double boundary_m;
-    sortie sortie;
+    runner_state state;
     vast_view *view;
-    kept kept;
+    view_state kept;
     bool from_ahead;
     frame now;
     double time_s, shifted_s;
-    runner_picture *picture;
+    runner_renderer *picture;
 } runner;
 
 static bool read_settings(runner *r, vast_error *error) {
@@ -55,25 +55,25 @@ static bool create(const scene_options *options, void **self, vast_error *error)
     r->boundary_m = scene_shift_at(options, USUAL_SHIFT_M);
     r->shifted_s = -INFINITY;
     TRY(read_settings(r, error));
-    TRY(sortie_start(&r->sortie, &options->at, options->seed, error));
+    TRY(runner_state_start(&r->state, &options->at, options->seed, error));
     TRY(scene_view_create(options, USUAL_SHIFT_M, &r->view, error));
-    TRY_VAST(vast_view_subscribe(r->view, 0, kept_repair_all, &r->kept, NULL, error));
-    kept_record(&r->kept, &r->sortie, vast_view_origin(r->view));
-    return !options->picture || runner_picture_create(options->quality, options->seed, &r->picture, error);
+    TRY_VAST(vast_view_subscribe(r->view, 0, view_state_repair_all, &r->kept, NULL, error));
+    view_state_record(&r->kept, &r->state, vast_view_origin(r->view));
+    return !options->picture || runner_renderer_create(options->quality, options->seed, &r->picture, error);
 }
 
 static void destroy(void *self) {
     runner *r = self;
-    runner_picture_destroy(r->picture);
+    runner_renderer_destroy(r->picture);
     vast_view_destroy(r->view);
-    sortie_stop(&r->sortie);
+    runner_state_stop(&r->state);
     free(r);
 }
 
 static bool tick(void *self, const controls *input, vast_error *error) {
     runner *r = self;
-    TRY(sortie_tick(&r->sortie, input, error));
-    kept_record(&r->kept, &r->sortie, vast_view_origin(r->view));
+    TRY(runner_state_tick(&r->state, input, error));
+    view_state_record(&r->kept, &r->state, vast_view_origin(r->view));
     return true;
 }
 
@@ -99,17 +99,17 @@ static bool follow_plane(runner *r, vast_error *error) {
     camera->aim = r->from_ahead ? (vast_dvec3){0, 0, 2} : (vast_dvec3){0, 0.9, -4};
     camera->bank = 0.5;
     camera->lag_s = 0.35;
-    vast_local target = {.pos = dvec_widen(kept_pose_at(&r->kept, 0, r->now.alpha).pos),
+    vast_local target = {.pos = dvec_widen(view_state_pose_at(&r->kept, 0, r->now.alpha).pos),
                          .rotation = dquat_mix(r->kept.steady[0], r->kept.steady[1], r->now.alpha),
-                         .velocity = r->sortie.plane.body.velocity};
+                         .velocity = r->state.plane.body.velocity};
     return vast_follow_update(camera, &target, r->now.elapsed_s, error) == VAST_OK;
 }
 
 static bool make_frame(void *self, const frame *now, vast_error *error) {
     runner *r = self;
     r->now = *now;
-    r->sortie.clock.alpha = now->alpha;
-    vast_fixed time = vast_clock_drawn_time(&r->sortie.clock);
+    r->state.clock.alpha = now->alpha;
+    vast_fixed time = vast_clock_drawn_time(&r->state.clock);
     r->time_s = vast_fixed_to_double(time);
     bool is_cut = !r->kept.camera.started;
     lens before = lens_of(r);
@@ -119,7 +119,7 @@ static bool make_frame(void *self, const frame *now, vast_error *error) {
     r->kept.last_view_projection = runner_view_projection(&before);
 
     vast_shift shift;
-    TRY_VAST(vast_view_update(r->view, &r->sortie.plane.body, time, &shift, error));
+    TRY_VAST(vast_view_update(r->view, &r->state.plane.body, time, &shift, error));
     if (shift.epochs)
         r->shifted_s = r->time_s;
     return true;
@@ -133,7 +133,7 @@ static bool find_phase(const runner *r, runner_shot *shot, vast_error *error) {
     TRY(check(vast_phase_tile(&r->options.at, &period, &of_scene), error));
     if (!r->kept.off[REPAIR_TEXTURES])
         shot->phase_m = dvec_narrow(dvec_sub(of_origin, of_scene));
-    shot->drift = (float)vast_phase_wave(&(vast_pos){0}, &(vast_dvec3){0}, vast_clock_drawn_time(&r->sortie.clock),
+    shot->drift = (float)vast_phase_wave(&(vast_pos){0}, &(vast_dvec3){0}, vast_clock_drawn_time(&r->state.clock),
                                          CLOUD_LAPS_A_SECOND);
     return true;
 }
@@ -158,25 +158,25 @@ static bool snap_shadows(const runner *r, runner_shot *shot, vast_error *error) 
 static bool compose(const runner *r, runner_shot *shot, vast_error *error) {
     *shot = (runner_shot){.origin = vast_view_origin(r->view),
                           .at = r->options.at,
-                          .focus = r->sortie.plane.body.pos,
+                          .focus = r->state.plane.body.pos,
                           .lens = lens_of(r),
                           .last_view_projection = r->kept.last_view_projection,
                           .shutter = (float)fmin(SHUTTER_S / fmax(r->now.elapsed_s, 1e-9), 1)};
     TRY(find_phase(r, shot, error));
     TRY(snap_shadows(r, shot, error));
-    kept_show(&r->kept, r->now.alpha, r->time_s, r->picture);
+    view_state_show(&r->kept, r->now.alpha, r->time_s, r->picture);
     return true;
 }
 
-static bool draw(void *self, const canvas *target, draw_stats *stats, vast_error *error) {
+static bool draw(void *self, const render_target *target, draw_stats *stats, vast_error *error) {
     const runner *r = self;
     runner_shot shot;
     TRY(compose(r, &shot, error));
-    runner_picture_draw(r->picture, &shot, target, stats);
+    runner_renderer_draw(r->picture, &shot, target, stats);
     return true;
 }
 
-static void annotate(const void *self, hud *h, const canvas *target) {
+static void annotate(const void *self, hud *h, const render_target *target) {
     const runner *r = self;
     runner_shot shot;
     vast_error unused;
@@ -184,7 +184,7 @@ static void annotate(const void *self, hud *h, const canvas *target) {
         return;
     float flash = (float)exp(-5 * (r->time_s - r->shifted_s));
     vec4s corners =
-        runner_picture_inset(r->picture, &shot, r->options.float32 ? 0 : (float)r->boundary_m, flash, target);
+        runner_renderer_inset(r->picture, &shot, r->options.float32 ? 0 : (float)r->boundary_m, flash, target);
     float line = 40 / fmaxf((float)target->height, 540);
     hud_box(h, target, (vec4s){{corners.x, corners.y - 1.2f * line, corners.z, corners.y}},
             (vec4s){{0.02f, 0.03f, 0.05f, 0.7f}});
@@ -193,7 +193,7 @@ static void annotate(const void *self, hud *h, const canvas *target) {
 
 static void describe(const void *self, FILE *lines) {
     const runner *r = self;
-    scene_describe_place(lines, &r->sortie.plane.body.pos, r->view, r->options.float32);
+    scene_describe_place(lines, &r->state.plane.body.pos, r->view, r->options.float32);
     vec3s local = r->kept.current[0].pos;
     fprintf(lines, "`floats`  %.4g m from the origin\n", round(dvec_length(dvec_widen(local))));
     for (int i = 0; i < REPAIR_COUNT; i++)
@@ -203,13 +203,13 @@ static void describe(const void *self, FILE *lines) {
 
 static scene_report report(const void *self, json_t *more) {
     const runner *r = self;
-    json_object_set_new(more, "physics_shifts", json_integer((json_int_t)vast_bubble_origin(r->sortie.bubble)->epoch));
-    json_object_set_new(more, "crates", json_integer((json_int_t)r->sortie.throws));
+    json_object_set_new(more, "physics_shifts", json_integer((json_int_t)vast_bubble_origin(r->state.bubble)->epoch));
+    json_object_set_new(more, "crates", json_integer((json_int_t)r->state.throws));
     int off = 0;
     for (int i = 0; i < REPAIR_COUNT; i++)
         off += r->kept.off[i];
     json_object_set_new(more, "repairs_off", json_integer(off));
-    return (scene_report){sortie_hash(&r->sortie), vast_view_origin(r->view)->epoch, r->sortie.distance_m, 0};
+    return (scene_report){runner_state_hash(&r->state), vast_view_origin(r->view)->epoch, r->state.distance_m, 0};
 }
 
 const scene_kind runner_scene = {

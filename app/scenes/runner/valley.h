@@ -1,6 +1,6 @@
 // A river valley that runs along Z and repeats both ways, so that a few tiles can be laid again without end.
-#ifndef APP_VALLEY_H
-#define APP_VALLEY_H
+#ifndef APP_SCENES_RUNNER_VALLEY_H
+#define APP_SCENES_RUNNER_VALLEY_H
 
 #include <stdint.h>
 

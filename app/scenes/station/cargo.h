@@ -1,6 +1,6 @@
 // Crates and balls, and the paths that they have flown.
-#ifndef APP_CARGO_H
-#define APP_CARGO_H
+#ifndef APP_SCENES_STATION_CARGO_H
+#define APP_SCENES_STATION_CARGO_H
 
 #include "scenes/station/plan.h"
 

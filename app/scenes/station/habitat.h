@@ -1,6 +1,6 @@
 // What life is like in a spinning ring, in closed form. Offsets are along the floor, and positive with the spin.
-#ifndef APP_HABITAT_H
-#define APP_HABITAT_H
+#ifndef APP_SCENES_STATION_HABITAT_H
+#define APP_SCENES_STATION_HABITAT_H
 
 #include <vast/motion.h>
 

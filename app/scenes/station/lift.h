@@ -1,7 +1,7 @@
 // A platform that runs up the spoke from the ring's floor to the hub's. It sets off when someone steps aboard, and
 // comes to whichever end they are at.
-#ifndef APP_LIFT_H
-#define APP_LIFT_H
+#ifndef APP_SCENES_STATION_LIFT_H
+#define APP_SCENES_STATION_LIFT_H
 
 #include "scenes/station/plan.h"
 

@@ -1,6 +1,6 @@
 // The station's meshes. Bays and stairs are modelled flat, and shaders/ring.glsl bends them.
-#ifndef APP_STATION_MODELS_H
-#define APP_STATION_MODELS_H
+#ifndef APP_SCENES_STATION_MODELS_H
+#define APP_SCENES_STATION_MODELS_H
 
 #include "render/shapes.h"
 #include "scenes/station/plan.h"

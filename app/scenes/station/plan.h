@@ -1,7 +1,7 @@
 // The layout of a ring station, which its physics and its picture share. It is flat, as in vast/space/ring.h: X runs
 // round the ring with the spin, and Y is height. The ring is a row of bays, and the lift is in the middle of bay 0.
-#ifndef APP_STATION_PLAN_H
-#define APP_STATION_PLAN_H
+#ifndef APP_SCENES_STATION_PLAN_H
+#define APP_SCENES_STATION_PLAN_H
 
 #include "base/error.h"
 #include "base/vector.h"

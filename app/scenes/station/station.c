@@ -111,7 +111,7 @@ void station_destroy(station *s) {
     structure_destroy(&s->structure);
 }
 
-static bool handle_props(station *s, const station_orders *orders, vast_error *error) {
+static bool handle_props(station *s, const station_input *orders, vast_error *error) {
     const vast_look *look = &s->walker.look;
     const double arm_m = 1.1, hand_m = 1.5, toss_m_s = s->plan->valley ? 12 : 7;
     vast_dvec3 aim = vast_look_direction(look), velocity = s->walker.velocity;
@@ -138,7 +138,7 @@ static bool move_legs(station *s, vast_error *error) {
            vast_bubble_set(s->bubble, s->legs, &legs, error) == VAST_OK;
 }
 
-static bool move_walker(station *s, const station_orders *orders, vast_error *error) {
+static bool move_walker(station *s, const station_input *orders, vast_error *error) {
     const vast_look_desc smooth = {sizeof smooth, .smoothing_s = LOOK_SMOOTHING_S};
     double spin = s->plan->ring.spin_rad_s;
     const vast_walker_desc desc = {
@@ -157,7 +157,7 @@ static bool move_walker(station *s, const station_orders *orders, vast_error *er
     return vast_bubble_push(s->bubble, &events, PUSH_N, TICK_S, error) == VAST_OK;
 }
 
-bool station_tick(station *s, const station_orders *orders, vast_error *error) {
+bool station_tick(station *s, const station_input *orders, vast_error *error) {
     vast_dvec3 flat = station_flatten(s->plan, station_feet(s));
     if (orders->switch_gravity)
         TRY(choose_gravity(s, !s->simple, error));

@@ -1,17 +1,17 @@
 // Life aboard: all that is simulated. It is in the frame that spins with the ring, whose zero is the hub's middle.
-#ifndef APP_STATION_H
-#define APP_STATION_H
+#ifndef APP_SCENES_STATION_STATION_H
+#define APP_SCENES_STATION_STATION_H
 
 #include "scenes/station/cargo.h"
 #include "scenes/station/lift.h"
 #include "scenes/station/structure.h"
 
 // What the player, or the autopilot, asks for in one tick.
-typedef struct station_orders {
+typedef struct station_input {
     vast_walker_input walk;
     double yaw, pitch;
     bool drop, toss, crate, send_lift, switch_gravity;
-} station_orders;
+} station_input;
 
 typedef struct station {
     const station_plan *plan;
@@ -32,7 +32,7 @@ typedef struct station {
 // It must stay where it is, and be destroyed whatever this returns. It borrows the plan.
 bool station_create(station *s, const station_plan *plan, bool simple, vast_error *error);
 void station_destroy(station *s);
-bool station_tick(station *s, const station_orders *orders, vast_error *error);
+bool station_tick(station *s, const station_input *orders, vast_error *error);
 vast_dvec3 station_feet(const station *s);
 vast_body station_eye(const station *s);
 // What a scale under the walker would show, in g.

@@ -1,10 +1,10 @@
 // Life is simulated in the ring's own frame. That frame spins at --at, and the picture is drawn from the root's, in
 // which the stars hold still.
 #include "base/number.h"
-#include "render/film.h"
-#include "scenes/station/drawing.h"
-#include "scenes/station/guide.h"
-#include "scenes/station/orders.h"
+#include "render/hdr_target.h"
+#include "scenes/station/autopilot.h"
+#include "scenes/station/input.h"
+#include "scenes/station/station_renderer.h"
 #include "viewer/scene.h"
 
 #include <string.h>
@@ -22,17 +22,17 @@ typedef struct visit {
     size_t preset, wanted_preset;
     station_plan plan;
     station life;
-    guide guide;
-    station_orders presses; // Since the last tick.
+    station_autopilot autopilot;
+    station_input presses; // Since the last tick.
     vast_body eye_before;
     double lift_before_m;
 
     // Of the frame being drawn.
     double alpha;
-    station_sight sight;
+    station_view sight;
     vast_body eye; // In the root.
-    film film;
-    station_drawing *drawings[STATION_PRESETS + 1];
+    hdr_target hdr;
+    station_renderer *drawings[STATION_PRESETS + 1];
 } visit;
 
 static bool board(visit *v, station_size size, bool simple, vast_error *error) {
@@ -43,7 +43,7 @@ static bool board(visit *v, station_size size, bool simple, vast_error *error) {
     TRY(check(vast_fixed_from_double(2 * M_PI / v->plan.ring.spin_rad_s, &spin.spin_period), error));
     TRY_VAST(vast_frames_set(v->frames, v->ring, (vast_frame){0}, &spin, error));
     TRY(station_create(&v->life, &v->plan, simple, error));
-    v->guide = (guide){0};
+    v->autopilot = (station_autopilot){0};
     v->eye_before = station_eye(&v->life);
     v->lift_before_m = lift_height_m(&v->life.lift);
     return true;
@@ -78,13 +78,13 @@ static bool create(const scene_options *options, void **self, vast_error *error)
     // Its many thin edges need smoothing, which it can afford even at low quality.
     quality level = options->quality == QUALITY_LOW ? QUALITY_MEDIUM : options->quality;
     return board(v, size, strcmp(spin, "simple") == 0, error) &&
-           (!options->picture || film_create(&v->film, level, error));
+           (!options->picture || hdr_target_create(&v->hdr, level, error));
 }
 
 static void destroy(void *self) {
     visit *v = self;
     for (size_t i = 0; i < COUNT_OF(v->drawings); i++)
-        station_drawing_destroy(v->drawings[i]);
+        station_renderer_destroy(v->drawings[i]);
     station_destroy(&v->life);
     vast_view_destroy(v->view);
     vast_frames_destroy(v->frames);
@@ -93,7 +93,7 @@ static void destroy(void *self) {
 
 static void react(void *self, const controls *input) {
     visit *v = self;
-    orders_add_presses(&v->presses, input);
+    station_input_add_presses(&v->presses, input);
     for (size_t i = 0; i < STATION_PRESETS; i++)
         if (input->pressed['1' + i])
             v->wanted_preset = i;
@@ -105,13 +105,14 @@ static bool tick(void *self, const controls *input, vast_error *error) {
     visit *v = self;
     if (v->wanted_preset != v->preset)
         TRY(board(v, station_presets[v->preset = v->wanted_preset], v->life.simple, error));
-    station_orders orders = input ? orders_to_move(input, &v->plan) : guide_orders(&v->guide, &v->life);
+    station_input orders =
+        input ? station_input_move(input, &v->plan) : station_autopilot_input(&v->autopilot, &v->life);
     orders.drop |= v->presses.drop;
     orders.toss |= v->presses.toss;
     orders.crate |= v->presses.crate;
     orders.send_lift |= v->presses.send_lift;
     orders.switch_gravity = v->presses.switch_gravity;
-    v->presses = (station_orders){0};
+    v->presses = (station_input){0};
     v->eye_before = station_eye(&v->life);
     v->lift_before_m = lift_height_m(&v->life.lift);
     return station_tick(&v->life, &orders, error);
@@ -128,11 +129,11 @@ static bool place_frame(void *self, const frame *now, vast_error *error) {
     TRY_VAST(vast_frames_transfer(v->frames, &hub, (vast_frame){0}, time, &hub, error));
     TRY_VAST(vast_view_update(v->view, &v->eye, time, NULL, error));
     v->alpha = now->alpha;
-    v->sight = (station_sight){.hub = vast_origin_to_view(vast_view_origin(v->view), &hub.pos),
-                               .rotation = hub.rotation,
-                               .eye = vast_pos_to_metres(&eye.pos),
-                               .lift_m = mix(v->lift_before_m, lift_height_m(&v->life.lift), now->alpha),
-                               .time_s = vast_fixed_to_double(time)};
+    v->sight = (station_view){.hub = vast_origin_to_view(vast_view_origin(v->view), &hub.pos),
+                              .rotation = hub.rotation,
+                              .eye = vast_pos_to_metres(&eye.pos),
+                              .lift_m = mix(v->lift_before_m, lift_height_m(&v->life.lift), now->alpha),
+                              .time_s = vast_fixed_to_double(time)};
     return true;
 }
 
@@ -140,11 +141,11 @@ static float trail_opacity(const prop *p) {
     return (float)clamp((TRAIL_LASTS_S - p->age_s) / TRAIL_FADES_S, 0, 1);
 }
 
-static bool draw(void *self, const canvas *target, draw_stats *stats, vast_error *error) {
+static bool draw(void *self, const render_target *target, draw_stats *stats, vast_error *error) {
     visit *v = self;
-    station_drawing **drawing = &v->drawings[v->preset];
+    station_renderer **drawing = &v->drawings[v->preset];
     if (!*drawing)
-        TRY(station_drawing_create(&v->plan, v->options.quality, drawing, error));
+        TRY(station_renderer_create(&v->plan, v->options.quality, drawing, error));
     station_item items[MOST_PROPS];
     for (size_t i = 0; i < v->life.cargo.count; i++) {
         const prop *p = &v->life.cargo.items[i];
@@ -159,12 +160,12 @@ static bool draw(void *self, const canvas *target, draw_stats *stats, vast_error
                                   trail_opacity(p),
                                   p->dropped};
     }
-    film_begin(&v->film, target);
-    lens camera = film_lens(&v->film, dvec_narrow(vast_origin_to_view(vast_view_origin(v->view), &v->eye.pos)),
-                            dquat_narrow(v->eye.rotation), FIELD_OF_VIEW, NEAR_M);
+    hdr_target_begin(&v->hdr, target);
+    lens camera = hdr_target_lens(&v->hdr, dvec_narrow(vast_origin_to_view(vast_view_origin(v->view), &v->eye.pos)),
+                                  dquat_narrow(v->eye.rotation), FIELD_OF_VIEW, NEAR_M);
     station_draw(*drawing, &v->plan, &v->sight, items, v->life.cargo.count, &camera, stats);
-    film_develop(&v->film, v->film.colour, &(film_look){.exposure = 1, .bloom = 0.05f, .vignette = 0.3f}, target,
-                 stats);
+    hdr_target_resolve(&v->hdr, v->hdr.colour, &(tone_mapping){.exposure = 1, .bloom = 0.05f, .vignette = 0.3f}, target,
+                       stats);
     return true;
 }
 

@@ -1,6 +1,6 @@
 // What is solid and stands still: the stairs, the ceiling, the lift's shaft and the furniture.
-#ifndef APP_STATION_STRUCTURE_H
-#define APP_STATION_STRUCTURE_H
+#ifndef APP_SCENES_STATION_STRUCTURE_H
+#define APP_SCENES_STATION_STRUCTURE_H
 
 #include "base/memory.h"
 #include "scenes/station/plan.h"

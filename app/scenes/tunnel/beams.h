@@ -1,6 +1,6 @@
 // The photometric profiles of a head lamp and a tail lamp, as a map for shaders/beams.glsl.
-#ifndef APP_BEAMS_H
-#define APP_BEAMS_H
+#ifndef APP_SCENES_TUNNEL_BEAMS_H
+#define APP_SCENES_TUNNEL_BEAMS_H
 
 #include "base/error.h"
 

@@ -1,6 +1,6 @@
 // The towers and overpasses that stand by a segment of the road. All are boxes, sized and placed from its random bits.
-#ifndef APP_CITY_H
-#define APP_CITY_H
+#ifndef APP_SCENES_TUNNEL_CITY_H
+#define APP_SCENES_TUNNEL_CITY_H
 
 #include "render/shapes.h"
 

@@ -1,6 +1,6 @@
 // A lamp's photometric profile, from the text of an IES LM-63 file of any edition since 1986.
-#ifndef APP_IES_H
-#define APP_IES_H
+#ifndef APP_SCENES_TUNNEL_IES_H
+#define APP_SCENES_TUNNEL_IES_H
 
 #include "base/error.h"
 

@@ -1,6 +1,6 @@
 // A sports motorcycle with its rider, standing on the origin and facing −Z.
-#ifndef APP_MOTORCYCLE_H
-#define APP_MOTORCYCLE_H
+#ifndef APP_SCENES_TUNNEL_MOTORCYCLE_H
+#define APP_SCENES_TUNNEL_MOTORCYCLE_H
 
 #include "render/shapes.h"
 

@@ -142,17 +142,17 @@ ride_pose ride_pose_between(const ride *r, double alpha) {
                        mix(a->enclosure, b->enclosure, alpha)};
 }
 
-bool ride_view(const ride *r, double alpha, double period_s, roadway_view *out, vast_error *error) {
+bool ride_view(const ride *r, double alpha, double period_s, tunnel_view *out, vast_error *error) {
     ride_pose pose = ride_pose_between(r, alpha);
-    *out = (roadway_view){r->track,
-                          &r->kept,
-                          .bike_x = (float)pose.x,
-                          (float)pose.lean,
-                          (float)(pose.drift_m_s / (pose.speed_m_s + 1)),
-                          (float)pose.braking,
-                          (float)pose.enclosure,
-                          (float)fmod(pose.heading, 2 * M_PI),
-                          (float)(pose.speed_m_s * period_s)};
+    *out = (tunnel_view){r->track,
+                         &r->kept,
+                         .bike_x = (float)pose.x,
+                         (float)pose.lean,
+                         (float)(pose.drift_m_s / (pose.speed_m_s + 1)),
+                         (float)pose.braking,
+                         (float)pose.enclosure,
+                         (float)fmod(pose.heading, 2 * M_PI),
+                         (float)(pose.speed_m_s * period_s)};
     TRY(check(vast_pos_add(&r->pos, &(vast_dvec3){0, 0, r->now.speed_m_s * TICK_S * (1 - alpha)}, &out->pivot), error));
     vast_drift drift = drift_of(r);
     vast_fixed distance;

@@ -1,10 +1,10 @@
 // What the tunnel simulates: a motorcycle on an endless straight road along −Z. It knows of no camera and no frame.
-#ifndef APP_RIDE_H
-#define APP_RIDE_H
+#ifndef APP_SCENES_TUNNEL_RIDE_H
+#define APP_SCENES_TUNNEL_RIDE_H
 
 #include "platform/controls.h"
-#include "scenes/tunnel/roadway.h"
-#include "scenes/tunnel/structure.h"
+#include "scenes/tunnel/road_pieces.h"
+#include "scenes/tunnel/tunnel_renderer.h"
 
 // What is drawn between two ticks. Sideways figures are to the right.
 typedef struct ride_pose {
@@ -34,7 +34,7 @@ bool ride_tick(ride *r, const controls *input, vast_error *error);
 // From the tick before last, at an `alpha` of 0, to the last, at 1.
 ride_pose ride_pose_between(const ride *r, double alpha);
 // Fills all but the origin. `period_s` is the time from one frame to the next.
-bool ride_view(const ride *r, double alpha, double period_s, roadway_view *out, vast_error *error);
+bool ride_view(const ride *r, double alpha, double period_s, tunnel_view *out, vast_error *error);
 road_pattern ride_pattern(const ride *r);
 // Relative to its start.
 uint64_t ride_hash(const ride *r);

@@ -1,8 +1,8 @@
 // An endless ride through a city at night.
 #include "base/memory.h"
 #include "base/vector.h"
-#include "render/optics.h"
-#include "scenes/tunnel/chase.h"
+#include "render/camera_blur.h"
+#include "scenes/tunnel/chase_camera.h"
 #include "scenes/tunnel/sound/soundtrack.h"
 #include "viewer/scene.h"
 
@@ -22,15 +22,15 @@ static const double frame_rates[] = {24, 60, INFINITY};
 
 typedef struct tunnel {
     ride ride;
-    chase chase, last_chase;
+    chase_camera chase, last_chase;
     scene_options options;
     size_t frame_rate;
     frame frame;
     vast_view *view;
     soundtrack *sound;
-    roadway *roadway;
-    film film;
-    optics optics;
+    tunnel_renderer *renderer;
+    hdr_target hdr;
+    camera_blur blur;
 } tunnel;
 
 static bool read_view_distance(const char *text, double *out, vast_error *error) {
@@ -48,9 +48,9 @@ static bool create_looks(tunnel *t, vast_error *error) {
         (beam_map_fill(beams, LAMP_HEAD, options->settings[SETTING_HEADLIGHT], error) || blame(error, "--headlight")) &&
         (beam_map_fill(beams, LAMP_TAIL, options->settings[SETTING_TAILLIGHT], error) || blame(error, "--taillight"));
     if (ok && options->picture)
-        ok = roadway_create(options->quality, beams, &t->roadway, error) &&
-             film_create(&t->film, options->quality, error) &&
-             (options->quality == QUALITY_LOW || optics_create(&t->optics, options->quality, error));
+        ok = tunnel_renderer_create(options->quality, beams, &t->renderer, error) &&
+             hdr_target_create(&t->hdr, options->quality, error) &&
+             (options->quality == QUALITY_LOW || camera_blur_create(&t->blur, options->quality, error));
     free(beams);
     return ok;
 }
@@ -67,7 +67,7 @@ static bool create(const scene_options *options, void **self, vast_error *error)
 
 static void destroy(void *self) {
     tunnel *t = self;
-    roadway_destroy(t->roadway);
+    tunnel_renderer_destroy(t->renderer);
     vast_view_destroy(t->view);
     ride_stop(&t->ride);
     free(t->sound);
@@ -94,7 +94,7 @@ static void react(void *self, const controls *input) {
     tunnel *t = self;
     if (input->pressed['f'] || input->pressed[KEY_PAD_Y])
         t->frame_rate = (t->frame_rate + 1) % COUNT_OF(frame_rates);
-    chase_react(&t->chase, input);
+    chase_camera_react(&t->chase, input);
     play_keys(t->sound, input);
 }
 
@@ -111,15 +111,15 @@ static bool make_frame(void *self, const frame *now, vast_error *error) {
     const ride *r = &t->ride;
     t->frame = *now;
     t->last_chase = t->chase;
-    chase_advance(&t->chase, now->elapsed_s);
+    chase_camera_advance(&t->chase, now->elapsed_s);
     soundtrack_cue(t->sound, &(sound_cues){(double)r->ticks / TICKS_A_SECOND, (float)r->now.speed_m_s,
                                            (float)r->now.throttle, (float)r->now.enclosure, r->gates});
     return vast_view_update(t->view, &(vast_body){.pos = r->pos}, (vast_fixed){0}, NULL, error) == VAST_OK;
 }
 
 static lens lens_of(const tunnel *t, vast_dvec3 pivot, const chase_shot *shot) {
-    return film_lens(&t->film, dvec_narrow(dvec_add(pivot, shot->offset)), dquat_narrow(shot->rotation),
-                     (float)shot->fov, NEAR_M);
+    return hdr_target_lens(&t->hdr, dvec_narrow(dvec_add(pivot, shot->offset)), dquat_narrow(shot->rotation),
+                           (float)shot->fov, NEAR_M);
 }
 
 // Runs the bike and the camera back to when the shutter opened.
@@ -127,11 +127,11 @@ static exposure expose(const tunnel *t, vast_dvec3 pivot) {
     double open_s = SHUTTER_SHARE * t->frame.period_s;
     ride_pose pose = ride_pose_between(&t->ride, t->frame.alpha);
     ride_pose earlier = ride_pose_between(&t->ride, t->frame.alpha - open_s * TICKS_A_SECOND);
-    chase turned = t->chase;
+    chase_camera turned = t->chase;
     turned.yaw -= (t->chase.yaw - t->last_chase.yaw) * SHUTTER_SHARE;
     turned.pitch -= (t->chase.pitch - t->last_chase.pitch) * SHUTTER_SHARE;
-    chase_shot now = chase_aim(&t->chase, &pose, frame_time_s(t)),
-               opening = chase_aim(&turned, &earlier, frame_time_s(t) - open_s);
+    chase_shot now = chase_camera_aim(&t->chase, &pose, frame_time_s(t)),
+               opening = chase_camera_aim(&turned, &earlier, frame_time_s(t) - open_s);
     vast_dvec3 gone = {0, 0, -pose.speed_m_s * open_s};
     return (exposure){lens_of(t, pivot, &now),
                       lens_of(t, dvec_sub(pivot, gone), &opening),
@@ -141,18 +141,18 @@ static exposure expose(const tunnel *t, vast_dvec3 pivot) {
                       .clear_radius = 4};
 }
 
-static bool draw(void *self, const canvas *target, draw_stats *stats, vast_error *error) {
+static bool draw(void *self, const render_target *target, draw_stats *stats, vast_error *error) {
     tunnel *t = self;
-    roadway_view view;
+    tunnel_view view;
     TRY(ride_view(&t->ride, t->frame.alpha, t->frame.period_s, &view, error));
     view.origin = vast_view_origin(t->view);
-    film_begin(&t->film, target);
+    hdr_target_begin(&t->hdr, target);
     exposure shot = expose(t, vast_origin_to_view(view.origin, &view.pivot));
-    roadway_draw(t->roadway, &view, &shot.now, stats);
+    tunnel_renderer_draw(t->renderer, &view, &shot.now, stats);
     bool plain = t->options.quality == QUALITY_LOW;
-    film_look look = {.exposure = 1.25f, .bloom = plain ? 0 : 0.14f, .vignette = 0.7f};
-    film_develop(&t->film, plain ? t->film.colour : optics_apply(&t->optics, &t->film, &shot, stats), &look, target,
-                 stats);
+    tone_mapping look = {.exposure = 1.25f, .bloom = plain ? 0 : 0.14f, .vignette = 0.7f};
+    hdr_target_resolve(&t->hdr, plain ? t->hdr.colour : camera_blur_apply(&t->blur, &t->hdr, &shot, stats), &look,
+                       target, stats);
     return true;
 }
 

@@ -1,8 +1,8 @@
 // The cylinder's meshes.
-#ifndef APP_DRUM_MODELS_H
-#define APP_DRUM_MODELS_H
+#ifndef APP_SCENES_VOYAGE_MODELS_H
+#define APP_SCENES_VOYAGE_MODELS_H
 
-#include "render/solids.h"
+#include "render/mesh_renderer.h"
 
 typedef enum tube_pattern { TUBE_RINGS, TUBE_STRIPS, TUBE_GALLERY, TUBE_PATTERNS } tube_pattern;
 

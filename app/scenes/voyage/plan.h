@@ -1,6 +1,6 @@
 // The voyage's cylinder, in the metres of the frame that spins with it. Its axis is Z, and the way in is along −Z.
-#ifndef APP_DRUM_PLAN_H
-#define APP_DRUM_PLAN_H
+#ifndef APP_SCENES_VOYAGE_PLAN_H
+#define APP_SCENES_VOYAGE_PLAN_H
 
 #define DRUM_RADIUS_M 4000.0  // To the water.
 #define DRUM_LENGTH_M 16000.0 // The land runs from z = 0 down to minus this.

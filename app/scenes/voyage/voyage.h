@@ -1,11 +1,11 @@
 // The voyage's state, for its parts and for tests.
-#ifndef APP_VOYAGE_H
-#define APP_VOYAGE_H
+#ifndef APP_SCENES_VOYAGE_VOYAGE_H
+#define APP_SCENES_VOYAGE_VOYAGE_H
 
-#include "scenes/galaxy/render/heavens.h"
-#include "scenes/voyage/course.h"
-#include "scenes/voyage/drum.h"
-#include "scenes/voyage/inside.h"
+#include "scenes/galaxy/render/cosmos_renderer.h"
+#include "scenes/voyage/autopilot.h"
+#include "scenes/voyage/drum_land.h"
+#include "scenes/voyage/drum_renderer.h"
 #include "scenes/voyage/walls.h"
 
 #include <vast/motion.h>
@@ -14,8 +14,8 @@ typedef struct voyage {
     scene_options options;
     vast_frames *frames;
     cosmos cosmos;
-    course course;
-    inside inside;
+    voyage_autopilot autopilot;
+    drum_land inside;
     vast_gravity *gravity; // In the drum's frame.
 
     uint64_t ticks;
@@ -37,10 +37,10 @@ typedef struct voyage {
     // For the picture.
     star_field *stars;
     sky_view sky;
-    heavens *heavens;
-    drum *drum;
-    film film;
-    canvas beyond_portal;
+    cosmos_renderer *renderer;
+    drum_renderer *drum;
+    hdr_target hdr;
+    render_target beyond_portal;
 } voyage;
 
 // In its frame's metres.
@@ -52,6 +52,6 @@ static inline vast_dvec3 place_of(const vast_body *body) {
 bool voyage_camera_in(const voyage *v, realm where, vast_body *out, vast_error *error);
 // One tick by hand, which leaves `camera` in any frame. The cosmos has been stepped already.
 bool voyage_steer(voyage *v, const controls *input, vast_error *error);
-bool voyage_draw(void *self, const canvas *target, draw_stats *stats, vast_error *error);
+bool voyage_draw(void *self, const render_target *target, draw_stats *stats, vast_error *error);
 
 #endif

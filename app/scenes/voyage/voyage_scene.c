@@ -18,7 +18,7 @@ static double seconds_of(const voyage *v) {
 }
 
 bool voyage_camera_in(const voyage *v, realm where, vast_body *out, vast_error *error) {
-    return vast_frames_transfer(v->frames, &v->camera, v->course.realms[where], cosmos_time(&v->cosmos, 1), out,
+    return vast_frames_transfer(v->frames, &v->camera, v->autopilot.realms[where], cosmos_time(&v->cosmos, 1), out,
                                 error) == VAST_OK;
 }
 
@@ -39,8 +39,9 @@ static bool hand_over(voyage *v, vast_error *error) {
 
 static bool create_picture(voyage *v, vast_error *error) {
     quality level = v->options.quality;
-    return film_create(&v->film, level, error) && heavens_create(level, v->options.seed, &v->heavens, error) &&
-           drum_create(level, &v->drum, error);
+    return hdr_target_create(&v->hdr, level, error) &&
+           cosmos_renderer_create(level, v->options.seed, &v->renderer, error) &&
+           drum_renderer_create(level, &v->drum, error);
 }
 
 static bool create(const scene_options *options, void **self, vast_error *error) {
@@ -48,8 +49,9 @@ static bool create(const scene_options *options, void **self, vast_error *error)
     *v = (voyage){.options = *options, .pace = 1};
     TRY_VAST(vast_frames_create(&counted_host, &v->frames, error));
     TRY(cosmos_create(&v->cosmos, &(cosmos_desc){v->frames, 1, options->at, options->seed, .lead_s = 50}, error));
-    TRY(course_create(&v->course, &v->cosmos, 1 + COSMOS_FRAMES, error) && course_at(&v->course, 0, &v->camera, error));
-    TRY(hand_over(v, error) && inside_create(&v->inside, options, error));
+    TRY(voyage_autopilot_create(&v->autopilot, &v->cosmos, 1 + COSMOS_FRAMES, error) &&
+        voyage_autopilot_at(&v->autopilot, 0, &v->camera, error));
+    TRY(hand_over(v, error) && drum_land_create(&v->inside, options, error));
     v->before = v->camera;
     v->stars = star_field_create(&v->cosmos.source);
     vast_gravity_field spin = {sizeof spin, VAST_GRAVITY_SPIN_TRUE, .spin_rad_s = 2 * M_PI / DRUM_PERIOD_S};
@@ -63,11 +65,11 @@ static bool create(const scene_options *options, void **self, vast_error *error)
 
 static void destroy(void *self) {
     voyage *v = self;
-    drum_destroy(v->drum);
-    heavens_destroy(v->heavens);
+    drum_renderer_destroy(v->drum);
+    cosmos_renderer_destroy(v->renderer);
     sky_view_destroy(&v->sky);
     star_field_destroy(v->stars);
-    inside_destroy(&v->inside);
+    drum_land_destroy(&v->inside);
     vast_view_destroy(v->view);
     vast_gravity_destroy(v->gravity);
     vast_frames_destroy(v->frames);
@@ -81,10 +83,10 @@ static bool tick(void *self, const controls *input, vast_error *error) {
     v->ticks++;
     v->before = v->camera;
     TRY(cosmos_step(&v->cosmos, TICK_S, 1, error));
-    TRY(input ? voyage_steer(v, input, error) : course_at(&v->course, seconds_of(v), &v->camera, error));
+    TRY(input ? voyage_steer(v, input, error) : voyage_autopilot_at(&v->autopilot, seconds_of(v), &v->camera, error));
     v->by_hand = input;
     if (!input)
-        v->on_foot = course_is_on_foot(seconds_of(v));
+        v->on_foot = voyage_autopilot_is_on_foot(seconds_of(v));
     TRY(hand_over(v, error));
     if (cut)
         v->before = v->camera;
@@ -136,19 +138,19 @@ static bool make_frame(void *self, const frame *now, vast_error *error) {
     eye.rotation = dquat_mix(v->before.rotation, eye.rotation, now->alpha);
     TRY(check(vast_pos_add(&eye.pos, &back, &eye.pos), error));
     TRY((!v->options.float32 || round_to_floats(v, &eye, time, error)) && float_origin(v, &eye, time, error));
-    TRY_VAST(vast_frames_transfer(v->frames, &eye, v->course.realms[REALM_DRUM], time, &v->eye_in_drum, error));
+    TRY_VAST(vast_frames_transfer(v->frames, &eye, v->autopilot.realms[REALM_DRUM], time, &v->eye_in_drum, error));
     const vast_origin *origin = vast_view_origin(v->view);
     v->seen_from = (cosmos_camera){*origin,
                                    vast_origin_to_view(origin, &eye.pos),
                                    eye.rotation,
-                                   OUTDOORS_FOV,
+                                   LAND_FOV,
                                    fmax(dvec_length(place_of(&v->eye_in_drum)), DRUM_RADIUS_M),
                                    time};
     v->elapsed_s = now->elapsed_s;
     return now->loading == FRAME_SKIP || stream_land(v, now, error);
 }
 
-static void annotate(const void *self, hud *h, const canvas *target) {
+static void annotate(const void *self, hud *h, const render_target *target) {
     const voyage *v = self;
     if (v->realm < REALM_ORBIT)
         labels_draw(&v->sky, NULL, h, target);

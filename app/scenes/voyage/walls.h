@@ -1,6 +1,6 @@
 // Where a point is, among the cylinder's walls. Points are metres in the drum's frame.
-#ifndef APP_WALLS_H
-#define APP_WALLS_H
+#ifndef APP_SCENES_VOYAGE_WALLS_H
+#define APP_SCENES_VOYAGE_WALLS_H
 
 #include "base/vector.h"
 

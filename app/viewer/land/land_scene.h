@@ -1,41 +1,48 @@
 // The scene that flies or walks over a landscape. It shows any pack, and the forest is built on it.
-#ifndef APP_FLIGHT_H
-#define APP_FLIGHT_H
+#ifndef APP_VIEWER_LAND_LAND_SCENE_H
+#define APP_VIEWER_LAND_LAND_SCENE_H
 
-#include "viewer/land/flyer.h"
+#include "viewer/land/fly_camera.h"
 #include "viewer/land/lanterns.h"
-#include "viewer/land/player.h"
+#include "viewer/land/player_input.h"
 #include "viewer/land/streaming.h"
-#include "viewer/land/woodcraft.h"
+#include "viewer/land/tree_edits.h"
 #include "viewer/scene.h"
 
 #include <vast/motion.h>
 
 // The scene's settings, in their order.
-enum { WISH_WALK, WISH_HOUR, WISH_DAY, WISH_DEBUG, WISH_FELL, WISH_SAVE };
+enum {
+    LAND_SETTING_WALK,
+    LAND_SETTING_HOUR,
+    LAND_SETTING_DAY,
+    LAND_SETTING_DEBUG,
+    LAND_SETTING_FELL,
+    LAND_SETTING_SAVE
+};
 
 // As they were read. A time that was not given is NaN.
-typedef struct wishes {
+typedef struct land_options {
     double hour, day_s, debug_s, fell_s;
     const char *walk, *save;
-} wishes;
+} land_options;
 
-typedef struct flight flight;
+typedef struct land_scene land_scene;
 
 // What a scene adds to a land: buildings that can be entered, and places to start that have names.
 typedef struct land_extras {
     // Sets `extras_state`. `destroy` is called whatever it returned, and with NULL if it never ran.
-    bool (*create)(flight *f, vast_error *error);
+    bool (*create)(land_scene *f, vast_error *error);
     void (*destroy)(void *state);
     const char *const *places; // For --walk. It ends in NULL.
-    bool (*go_to)(flight *f, const char *place, vast_error *error);
+    bool (*go_to)(land_scene *f, const char *place, vast_error *error);
     // Keeps `interior` up to date, and may move the walker through a door.
-    bool (*after_step)(flight *f, vast_error *error);
+    bool (*after_step)(land_scene *f, vast_error *error);
     void (*collide)(const void *state, vast_probe *probe);
     // Indoors: whether the way is clear for some steps.
     bool (*has_room)(const void *state, const vast_pos *feet, vast_dvec3 heading);
     // Adds props and lights.
-    void (*show)(const void *state, double time_s, outdoors_view *view);
+    void (*show)(const void *state, double time_s, land_view *view);
 } land_extras;
 
 // A place apart from the land, behind a door that stands on it.
@@ -45,33 +52,34 @@ typedef struct interior {
     const char *pinned;  // The name of its cell while that is loaded, or else NULL.
 } interior;
 
-struct flight {
+struct land_scene {
     scene_options options;
-    wishes wishes;
+    land_options settings;
     landscape landscape;
-    outdoors *looks; // NULL with no picture.
+    land_renderer *renderer; // NULL with no picture.
     vast_land *land;
     streaming *streaming;
     vast_view *view;
 
     uint64_t ticks, course_ticks;
     double hour;
-    flyer flyer; // The eye, on foot too.
+    fly_camera eye; // On foot too.
     bool on_foot, on_autopilot;
     vast_walker walker;
-    double trail_m;            // The altitude that the autopilot keeps to on foot.
+    double trail_m; // The altitude that the autopilot keeps to on foot.
+
     const land_extras *extras; // May be NULL.
     void *extras_state;
     interior interior;
-    woodcraft woodcraft;
+    tree_edits edits;
 
     lanterns lanterns;
-    outdoors_pose frozen;
-    outdoors_view camera; // As of the last frame,
-    double alpha;         // which was this far between two ticks.
+    camera_pose frozen;
+    land_view camera; // As of the last frame,
+    double alpha;     // which was this far between two ticks.
 };
 
-bool wishes_read(wishes *w, const scene_options *options, vast_error *error);
+bool land_options_read(land_options *w, const scene_options *options, vast_error *error);
 
 // ---- On foot
 
@@ -79,28 +87,28 @@ bool wishes_read(wishes *w, const scene_options *options, vast_error *error);
 #define SHORE_M 1.8
 
 // Starts on foot, if --walk was given.
-bool walk_prepare(flight *f, vast_error *error);
+bool walk_prepare(land_scene *f, vast_error *error);
 // Sets the height of `place`, which is in the land's metres, to the ground's, whether or not that is loaded.
-bool walk_find_ground(flight *f, vast_dvec3 *place, vast_pos *pos, vast_error *error);
-bool walk_stand_at(flight *f, vast_dvec3 place, vast_error *error);
+bool walk_find_ground(land_scene *f, vast_dvec3 *place, vast_pos *pos, vast_error *error);
+bool walk_stand_at(land_scene *f, vast_dvec3 place, vast_error *error);
 // Puts the walker on the ground under the eye.
-bool walk_alight(flight *f, vast_error *error);
+bool walk_alight(land_scene *f, vast_error *error);
 // NULL `input` is the autopilot.
-bool walk_tick(flight *f, const controls *input, vast_error *error);
+bool walk_tick(land_scene *f, const controls *input, vast_error *error);
 
 // ---- As a scene
 
 typedef bool landscape_opener(landscape *l, const scene_options *options, vast_error *error);
 // `extras` may be NULL.
-bool flight_create(const scene_options *options, landscape_opener *open, const land_extras *extras, void **self,
-                   vast_error *error);
-void flight_destroy(void *self);
-bool flight_tick(void *self, const controls *input, vast_error *error);
-bool flight_frame(void *self, const frame *now, vast_error *error);
-bool flight_draw(void *self, const canvas *target, draw_stats *stats, vast_error *error);
-void flight_describe(const void *self, FILE *lines);
-void flight_annotate(const void *self, hud *h, const canvas *target);
-scene_report flight_report(const void *self, json_t *more);
+bool land_scene_create(const scene_options *options, landscape_opener *open, const land_extras *extras, void **self,
+                       vast_error *error);
+void land_scene_destroy(void *self);
+bool land_scene_tick(void *self, const controls *input, vast_error *error);
+bool land_scene_frame(void *self, const frame *now, vast_error *error);
+bool land_scene_draw(void *self, const render_target *target, draw_stats *stats, vast_error *error);
+void land_scene_describe(const void *self, FILE *lines);
+void land_scene_annotate(const void *self, hud *h, const render_target *target);
+scene_report land_scene_report(const void *self, json_t *more);
 
 #define LAND_SCENE_KEYS                                                                                                \
     "`WASD` move  `Space` `C` up, down  `Shift` fast  `wheel` speed  `F` walk or fly\n"                                \
@@ -117,12 +125,12 @@ scene_report flight_report(const void *self, json_t *more);
             {"--save", "F", "on a land: keep felling and planting in this file"},                                      \
     }
 
-// The `scene_kind` of a scene whose `creator` calls `flight_create`.
+// The `scene_kind` of a scene whose `creator` calls `land_scene_create`.
 #define LAND_SCENE_KIND(scene_name, creator)                                                                           \
     {                                                                                                                  \
-        .name = (scene_name), .keys = LAND_SCENE_KEYS, .create = (creator), .destroy = flight_destroy,                 \
-        .tick = flight_tick, .frame = flight_frame, .draw = flight_draw, .describe = flight_describe,                  \
-        .report = flight_report, .settings = LAND_SCENE_SETTINGS, .annotate = flight_annotate                          \
+        .name = (scene_name), .keys = LAND_SCENE_KEYS, .create = (creator), .destroy = land_scene_destroy,             \
+        .tick = land_scene_tick, .frame = land_scene_frame, .draw = land_scene_draw, .describe = land_scene_describe,  \
+        .report = land_scene_report, .settings = LAND_SCENE_SETTINGS, .annotate = land_scene_annotate                  \
     }
 
 // Shows a world's folder or a pack.

@@ -8,38 +8,38 @@ void landscape_close(landscape *l) {
     free(l->species.items);
 }
 
-static bool load_species(landscape *l, outdoors *looks, vast_error *error) {
+static bool load_species(landscape *l, land_renderer *renderer, vast_error *error) {
     RESERVE(l->species, l->species.count);
     for (size_t i = 0; i < l->species.count; i++) {
         if (l->pack) {
             const vast_model *stored;
             l->species.items[i] = vast_pack_describe(l->pack)->species[i];
-            if (!looks)
+            if (!renderer)
                 continue;
             if (vast_pack_model(l->pack, i, VAST_AXES_Y_UP, &stored, error) != VAST_OK)
                 return blame(error, "%s", l->file.text);
-            outdoors_add_species(looks, stored, &l->species.items[i]);
+            land_renderer_add_species(renderer, stored, &l->species.items[i]);
         } else {
             model grown = {0};
             tree_grow(&grown, forest_trees[i]);
             model_add_lods(&grown);
             vast_model view = model_view(&grown, i, forest_trees[i]);
             l->species.items[i] = model_species(&view);
-            if (looks)
-                outdoors_add_species(looks, &view, &l->species.items[i]);
+            if (renderer)
+                land_renderer_add_species(renderer, &view, &l->species.items[i]);
             model_destroy(&grown);
         }
     }
     return true;
 }
 
-bool landscape_raise(landscape *l, const scene_options *options, const vast_pos *zero, vast_land **land,
-                     outdoors **looks, vast_error *error) {
+bool landscape_create_land(landscape *l, const scene_options *options, const vast_pos *zero, vast_land **land,
+                           land_renderer **renderer, vast_error *error) {
     l->resolved.struct_size = sizeof l->resolved;
     TRY_VAST(vast_layout_resolve(l->layout, &l->resolved, error));
-    outdoors_desc wish = {options->quality, l->climate, *zero, &l->resolved, l->rules, l->rule_count, l->ends};
-    TRY((!options->picture || outdoors_create(&wish, looks, error)) && load_species(l, *looks, error));
-    outdoors_reach reach = outdoors_reach_at(options->quality);
+    land_renderer_desc wish = {options->quality, l->climate, *zero, &l->resolved, l->rules, l->rule_count, l->ends};
+    TRY((!options->picture || land_renderer_create(&wish, renderer, error)) && load_species(l, *renderer, error));
+    land_reach reach = land_renderer_reach_at(options->quality);
     // Plants load a little beyond where they are drawn, to be there in time.
     vast_land_desc desc = {.struct_size = sizeof desc,
                            .host = &counted_host,

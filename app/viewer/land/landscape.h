@@ -1,9 +1,9 @@
 // What there is to fly over: a pack, or a land that is made from a function.
-#ifndef APP_LANDSCAPE_H
-#define APP_LANDSCAPE_H
+#ifndef APP_VIEWER_LAND_LANDSCAPE_H
+#define APP_VIEWER_LAND_LANDSCAPE_H
 
 #include "base/files.h"
-#include "render/land/outdoors.h"
+#include "render/land/land_renderer.h"
 #include "viewer/scene.h"
 
 enum { TOUR_SAMPLES = 512 };
@@ -22,7 +22,7 @@ typedef struct waypoint {
 typedef struct landscape landscape;
 struct landscape {
     const vast_layout *layout;
-    vast_layout resolved; // From `landscape_raise`.
+    vast_layout resolved; // From `landscape_create_land`.
     ring_ends ends;
     const vast_scatter_rule *rules;
     size_t rule_count;
@@ -41,12 +41,12 @@ struct landscape {
 };
 
 // It leaves `species` counted, but not filled. Call `landscape_close` whatever it returns.
-bool packed_open(landscape *l, const scene_options *options, vast_error *error);
+bool landscape_open_pack(landscape *l, const scene_options *options, vast_error *error);
 void landscape_close(landscape *l);
 
 // Fills `species`, and makes the land and, if there is a picture, its drawing. Destroy them whatever this returns.
-bool landscape_raise(landscape *l, const scene_options *options, const vast_pos *zero, vast_land **land,
-                     outdoors **looks, vast_error *error);
+bool landscape_create_land(landscape *l, const scene_options *options, const vast_pos *zero, vast_land **land,
+                           land_renderer **renderer, vast_error *error);
 // A source for one loader. `pack` gets what to close afterwards, if anything.
 bool landscape_source(const landscape *l, vast_land_source *source, vast_pack **pack, vast_error *error);
 

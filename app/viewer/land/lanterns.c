@@ -37,7 +37,7 @@ typedef struct evening {
     const vast_pos *zero;
     vast_dvec3 eye;
     double water_m, time_s, dark;
-    outdoors_view *view;
+    land_view *view;
 } evening;
 
 static void add_lantern(const evening *e, const swarm *s, double column, double row) {
@@ -63,7 +63,7 @@ static void add_lantern(const evening *e, const swarm *s, double column, double 
 }
 
 void lanterns_show(const lanterns *l, const vast_terrain *terrain, const vast_pos *zero, double water_m, double time_s,
-                   outdoors_view *view) {
+                   land_view *view) {
     evening e = {l,
                  terrain,
                  zero,

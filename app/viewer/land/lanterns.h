@@ -1,8 +1,8 @@
 // 256 paper lanterns that come out at dusk. Each belongs to a square of the land, so they stay put as the eye moves.
-#ifndef APP_LANTERNS_H
-#define APP_LANTERNS_H
+#ifndef APP_VIEWER_LAND_LANTERNS_H
+#define APP_VIEWER_LAND_LANTERNS_H
 
-#include "render/land/outdoors.h"
+#include "render/land/land_renderer.h"
 
 enum { LANTERN_COLOURS = 3 };
 
@@ -13,6 +13,6 @@ typedef struct lanterns {
 void lanterns_create(lanterns *l, props *gpu);
 // Adds their props and lights, if it is dark at the view's hour. `zero` is the land's.
 void lanterns_show(const lanterns *l, const vast_terrain *terrain, const vast_pos *zero, double water_m, double time_s,
-                   outdoors_view *view);
+                   land_view *view);
 
 #endif

@@ -9,7 +9,7 @@
 typedef struct job {
     vast_stream_task task;
     vast_land_cell *cell; // NULL if the load failed.
-    outdoors_cell *prepared;
+    gpu_cell *prepared;
     vast_error error;
 } job;
 
@@ -24,7 +24,7 @@ typedef struct worker {
 
 struct streaming {
     vast_land *land;
-    outdoors *looks;
+    land_renderer *renderer;
     ARRAY(worker) workers; // The first has no thread: it is the caller's.
     jobs arrived;          // The main thread's own.
 
@@ -36,9 +36,9 @@ struct streaming {
 
 static void do_job(const worker *w, job *j) {
     const streaming *s = w->owner;
-    if (vast_loader_load(w->loader, &j->task.key, &j->cell, &j->error) != VAST_OK || !s->looks)
+    if (vast_loader_load(w->loader, &j->task.key, &j->cell, &j->error) != VAST_OK || !s->renderer)
         return;
-    if (outdoors_prepare(s->looks, s->land, j->cell, &j->prepared, &j->error))
+    if (land_renderer_prepare(s->renderer, s->land, j->cell, &j->prepared, &j->error))
         return;
     vast_land_discard(s->land, j->cell);
     j->cell = NULL;
@@ -71,10 +71,10 @@ static int work(void *user) {
     return 0;
 }
 
-bool streaming_create(vast_land *land, const landscape *from, outdoors *looks, unsigned threads, streaming **out,
-                      vast_error *error) {
+bool streaming_create(vast_land *land, const landscape *from, land_renderer *renderer, unsigned threads,
+                      streaming **out, vast_error *error) {
     streaming *s = *out = allocate(1, sizeof *s);
-    *s = (streaming){.land = land, .looks = looks, .lock = monitor_create()};
+    *s = (streaming){.land = land, .renderer = renderer, .lock = monitor_create()};
     RESERVE(s->workers, threads + 1);
     while (s->workers.count <= threads) {
         worker *w = &s->workers.items[s->workers.count++];
@@ -93,12 +93,12 @@ bool streaming_create(vast_land *land, const landscape *from, outdoors *looks, u
 static void take_in(streaming *s, job *j) {
     vast_result result = j->cell ? vast_land_finish(s->land, &j->task, j->cell, j->prepared, &j->error) : VAST_ERR_IO;
     if (result == VAST_OK) {
-        if (s->looks)
-            outdoors_upload(s->looks, j->prepared, j->cell);
+        if (s->renderer)
+            land_renderer_upload(s->renderer, j->prepared, j->cell);
         return;
     }
     vast_land_discard(s->land, j->cell);
-    outdoors_release(j->prepared);
+    land_renderer_release(j->prepared);
     const vast_cell_key *key = &j->task.key;
     if (vast_land_fail(s->land, &j->task) == VAST_OK && j->task.failures == 0)
         notice("%s %" PRId64 ", %" PRId64 " of level %u did not load, and will be tried again: %s",
@@ -124,7 +124,7 @@ bool streaming_update(streaming *s, const vast_observer *observer, double elapse
         if (task->kind == VAST_TASK_LOAD)
             PUSH(s->waiting, *task);
         if (task->kind == VAST_TASK_UNLOAD)
-            outdoors_release(task->data);
+            land_renderer_release(task->data);
         for (size_t i = 0; task->kind == VAST_TASK_CANCEL && i < s->waiting.count; i++)
             if (s->waiting.items[i].ticket == task->ticket)
                 drop_waiting(s, i);

@@ -1,14 +1,14 @@
 // Does a land's loads on background threads.
-#ifndef APP_STREAMING_H
-#define APP_STREAMING_H
+#ifndef APP_VIEWER_LAND_STREAMING_H
+#define APP_VIEWER_LAND_STREAMING_H
 
 #include "viewer/land/landscape.h"
 
 typedef struct streaming streaming;
 
-// `looks` may be NULL. Call `streaming_destroy` whatever this returns.
-bool streaming_create(vast_land *land, const landscape *from, outdoors *looks, unsigned threads, streaming **out,
-                      vast_error *error);
+// `renderer` may be NULL. Call `streaming_destroy` whatever this returns.
+bool streaming_create(vast_land *land, const landscape *from, land_renderer *renderer, unsigned threads,
+                      streaming **out, vast_error *error);
 // Unloads every cell too.
 void streaming_destroy(streaming *s);
 // Takes in the cells that are ready and asks for more. It never waits for one.

@@ -12,7 +12,7 @@ static vast_dvec3 heading_of(double yaw) {
     return (vast_dvec3){-sin(yaw), 0, -cos(yaw)};
 }
 
-bool walk_find_ground(flight *f, vast_dvec3 *place, vast_pos *pos, vast_error *error) {
+bool walk_find_ground(land_scene *f, vast_dvec3 *place, vast_pos *pos, vast_error *error) {
     vast_ground ground;
     TRY(check(vast_pos_add(&f->options.at, place, pos), error));
     TRY_VAST(vast_loader_ground(streaming_loader(f->streaming), pos, &ground, error));
@@ -20,25 +20,25 @@ bool walk_find_ground(flight *f, vast_dvec3 *place, vast_pos *pos, vast_error *e
     return check(vast_pos_add(&f->options.at, place, pos), error);
 }
 
-static bool carry_eye(flight *f, double yaw, double pitch, vast_error *error) {
-    flyer_pose eye = {.yaw = yaw, .pitch = pitch};
+static bool carry_eye(land_scene *f, double yaw, double pitch, vast_error *error) {
+    fly_pose eye = {.yaw = yaw, .pitch = pitch};
     TRY(check(vast_pos_add(&f->walker.pos, &(vast_dvec3){0, EYE_HEIGHT_M, 0}, &eye.pos), error));
-    flyer_carry(&f->flyer, &eye);
+    fly_camera_carry(&f->eye, &eye);
     return true;
 }
 
-bool walk_stand_at(flight *f, vast_dvec3 place, vast_error *error) {
+bool walk_stand_at(land_scene *f, vast_dvec3 place, vast_error *error) {
     f->walker = (vast_walker){0};
     f->on_foot = true;
     TRY(walk_find_ground(f, &place, &f->walker.pos, error));
     f->trail_m = fmax(place.y, f->landscape.climate.water_m + SHORE_M);
     place.y = fmax(place.y, f->landscape.climate.water_m - WADE_M);
     return check(vast_pos_add(&f->options.at, &place, &f->walker.pos), error) &&
-           carry_eye(f, f->flyer.now.yaw, f->flyer.now.pitch, error);
+           carry_eye(f, f->eye.now.yaw, f->eye.now.pitch, error);
 }
 
-bool walk_alight(flight *f, vast_error *error) {
-    return walk_stand_at(f, vast_pos_diff(&f->flyer.now.pos, &f->options.at), error);
+bool walk_alight(land_scene *f, vast_error *error) {
+    return walk_stand_at(f, vast_pos_diff(&f->eye.now.pos, &f->options.at), error);
 }
 
 static bool read_place(const char *text, vast_dvec3 *place) {
@@ -49,7 +49,7 @@ static bool read_place(const char *text, vast_dvec3 *place) {
            fmax(fabs(place->x), fabs(place->z)) <= FARTHEST_M;
 }
 
-static bool go_to(flight *f, const char *text, vast_error *error) {
+static bool go_to(land_scene *f, const char *text, vast_error *error) {
     char names[128] = "";
     for (size_t i = 0, length = 0; f->extras && f->extras->places[i]; i++, length = strlen(names)) {
         if (strcmp(text, f->extras->places[i]) == 0)
@@ -62,17 +62,17 @@ static bool go_to(flight *f, const char *text, vast_error *error) {
     return walk_stand_at(f, place, error);
 }
 
-bool walk_prepare(flight *f, vast_error *error) {
-    if (!f->wishes.walk)
+bool walk_prepare(land_scene *f, vast_error *error) {
+    if (!f->settings.walk)
         return true;
-    f->flyer.now.pitch = 0.06;
-    TRY(go_to(f, f->wishes.walk, error) && carry_eye(f, f->flyer.now.yaw, f->flyer.now.pitch, error));
-    f->flyer = (flyer){.now = f->flyer.now, .before = f->flyer.now, .speed_m_s = f->flyer.speed_m_s};
+    f->eye.now.pitch = 0.06;
+    TRY(go_to(f, f->settings.walk, error) && carry_eye(f, f->eye.now.yaw, f->eye.now.pitch, error));
+    f->eye = (fly_camera){.now = f->eye.now, .before = f->eye.now, .speed_m_s = f->eye.speed_m_s};
     return true;
 }
 
 static void collide(void *user, vast_probe *probe) {
-    flight *f = user;
+    land_scene *f = user;
     if (f->extras)
         f->extras->collide(f->extras_state, probe);
     if (f->interior.entered)
@@ -85,7 +85,7 @@ static void collide(void *user, vast_probe *probe) {
 }
 
 // How far the ground is from the trail's altitude, a few steps along a heading.
-static double off_trail_m(flight *f, double yaw) {
+static double off_trail_m(land_scene *f, double yaw) {
     vast_dvec3 step = dvec_scale(heading_of(yaw), 9);
     vast_pos ahead;
     vast_ground ground = {f->trail_m, 0};
@@ -95,19 +95,19 @@ static double off_trail_m(flight *f, double yaw) {
 }
 
 // Outside it keeps to one altitude, and leaves the trunks to the walker. Inside it turns at the walls.
-static double autopilot_turn(flight *f) {
-    double yaw = f->flyer.now.yaw;
+static double autopilot_turn(land_scene *f) {
+    double yaw = f->eye.now.yaw;
     if (f->extras && f->interior.entered)
         return f->extras->has_room(f->extras_state, &f->walker.pos, heading_of(yaw)) ? 0 : 0.9 * TICK_S;
     return clamp(off_trail_m(f, yaw - 0.25) - off_trail_m(f, yaw + 0.25), -0.3, 0.3) * TICK_S;
 }
 
-bool walk_tick(flight *f, const controls *input, vast_error *error) {
-    flyer_pose eye = f->flyer.now;
+bool walk_tick(land_scene *f, const controls *input, vast_error *error) {
+    fly_pose eye = f->eye.now;
     TRY(f->interior.entered || streaming_wait_underfoot(f->streaming, &eye.pos, error));
     vast_walker_input wish = input ? player_legs(input) : (vast_walker_input){.forward = 1, .speed_m_s = STROLL_M_S};
     if (input)
-        flyer_look(&eye, input);
+        fly_camera_look(&eye, input);
     else
         eye.yaw += autopilot_turn(f);
     f->walker.look = (vast_look){.up = {0, 1, 0}, .forward = heading_of(eye.yaw), .pitch = eye.pitch};

@@ -182,10 +182,10 @@ static bool run(bake_job *job, const bake_options *options, bake_report *report,
 }
 
 bool bake(const world *w, const char *file, const bake_options *options, bake_report *report, vast_error *error) {
-    team *workers = team_create(options->threads ? options->threads : processor_count(), error);
+    thread_pool *workers = thread_pool_create(options->threads ? options->threads : processor_count(), error);
     TRY(workers);
     bake_job job = {.w = w,
-                    .host = {.struct_size = sizeof job.host, .user = workers, .parallel_for = team_run},
+                    .host = {.struct_size = sizeof job.host, .user = workers, .parallel_for = thread_pool_run},
                     .in_place = options->cache};
     *report = (bake_report){0};
     bool ok = output_open(&job.output, file, &w->folder, error) && plan_make(&job.plan, w, workers, error) &&
@@ -193,6 +193,6 @@ bool bake(const world *w, const char *file, const bake_options *options, bake_re
     close_old(&job);
     output_close(&job.output);
     plan_release(&job.plan);
-    team_destroy(workers);
+    thread_pool_destroy(workers);
     return ok;
 }

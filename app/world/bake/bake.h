@@ -1,6 +1,6 @@
 // From a world folder to a pack.
-#ifndef APP_BAKE_H
-#define APP_BAKE_H
+#ifndef APP_WORLD_BAKE_BAKE_H
+#define APP_WORLD_BAKE_BAKE_H
 
 #include "world/world.h"
 

@@ -1,6 +1,6 @@
 // One attempt at writing a pack, which each kind of piece adds to.
-#ifndef APP_BAKE_BAKING_H
-#define APP_BAKE_BAKING_H
+#ifndef APP_WORLD_BAKE_BAKING_H
+#define APP_WORLD_BAKE_BAKING_H
 
 #include "model/model.h"
 #include "world/bake/plan.h"
@@ -8,7 +8,7 @@
 typedef struct baking {
     const world *w;
     const plan *plan;
-    team *workers;
+    thread_pool *workers;
     const char *scratch; // A folder on the pack's disk.
     vast_pack *old;      // To copy kept pieces from. NULL if the writer has them already.
     vast_pack_writer *writer;

@@ -104,7 +104,7 @@ static bool write_cell(baking *b, const cell_job *job, vast_error *error) {
 }
 
 static bool bake_batch(baking *b, cell_job *jobs, size_t count, vast_error *error) {
-    team_run(b->workers, count, read_cell, jobs);
+    thread_pool_run(b->workers, count, read_cell, jobs);
     bool ok = true;
     for (size_t i = 0; i < count; i++) {
         ok = ok && write_cell(b, &jobs[i], error);

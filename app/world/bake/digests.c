@@ -64,8 +64,8 @@ static void digest_job(void *context, size_t index) {
     r->failed[index] = !digest_file(r->folder, r->files[index], &r->digests[r->files[index]], &(vast_error){0});
 }
 
-static bool read_waiting(reading *r, team *workers, vast_error *error) {
-    team_run(workers, r->count, digest_job, r);
+static bool read_waiting(reading *r, thread_pool *workers, vast_error *error) {
+    thread_pool_run(workers, r->count, digest_job, r);
     for (size_t i = 0; i < r->count; i++)
         if (r->failed[i])
             TRY(digest_file(r->folder, r->files[i], &r->digests[r->files[i]], error));
@@ -109,7 +109,7 @@ static void remember(const world_folder *folder, const uint64_t *digests) {
     free(memos);
 }
 
-bool digests_find(const world_folder *folder, team *workers, uint64_t *digests, vast_error *error) {
+bool digests_find(const world_folder *folder, thread_pool *workers, uint64_t *digests, vast_error *error) {
     const listing *list = &folder->listing;
     reading r = {.folder = folder, .digests = digests};
     bytes stored = {0};

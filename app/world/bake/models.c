@@ -72,7 +72,7 @@ static void grow_trees(model_jobs *all) {
     for (size_t i = 0; i < w->species.count; i++)
         if (!*w->species.items[i].model && !piece_of(all->b, i)->kept)
             all->tree_names[tree_kind(w->species.items[i].name)] = w->species.items[i].name;
-    team_run(all->b->workers, TREE_KINDS, grow_job, all);
+    thread_pool_run(all->b->workers, TREE_KINDS, grow_job, all);
 }
 
 static void make_job(void *context, size_t index) {
@@ -108,7 +108,7 @@ static bool write_model(const model_jobs *all, const model_job *job, vast_error 
 static bool bake_some(model_jobs *all, size_t first, size_t count, vast_error *error) {
     for (size_t i = 0; i < count; i++)
         all->jobs[i] = (model_job){.index = first + i, .ok = true};
-    team_run(all->b->workers, count, make_job, all);
+    thread_pool_run(all->b->workers, count, make_job, all);
     bool ok = true;
     for (model_job *job = all->jobs; job < all->jobs + count; job++) {
         ok = ok && write_model(all, job, error);

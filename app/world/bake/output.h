@@ -1,6 +1,6 @@
 // The place of a pack, held by one bake at a time.
-#ifndef APP_BAKE_OUTPUT_H
-#define APP_BAKE_OUTPUT_H
+#ifndef APP_WORLD_BAKE_OUTPUT_H
+#define APP_WORLD_BAKE_OUTPUT_H
 
 #include "world/folder/folder.h"
 

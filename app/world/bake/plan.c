@@ -83,7 +83,7 @@ static bool list_cells(const world *w, cell_folders *cells, vast_error *error) {
     return true;
 }
 
-bool plan_make(plan *p, const world *w, team *workers, vast_error *error) {
+bool plan_make(plan *p, const world *w, thread_pool *workers, vast_error *error) {
     cell_folders cells = {0};
     uint64_t *digests = allocate(w->folder.listing.count, sizeof *digests);
     *p = (plan){0};

@@ -1,6 +1,6 @@
 // The pieces that a pack is made of, and which of them an old pack already has.
-#ifndef APP_BAKE_PLAN_H
-#define APP_BAKE_PLAN_H
+#ifndef APP_WORLD_BAKE_PLAN_H
+#define APP_WORLD_BAKE_PLAN_H
 
 #include "platform/threads.h"
 #include "world/cells/folders.h"
@@ -24,7 +24,7 @@ typedef struct plan {
 } plan;
 
 // No piece is kept yet. Call `plan_release` whatever this returns.
-bool plan_make(plan *p, const world *w, team *workers, vast_error *error);
+bool plan_make(plan *p, const world *w, thread_pool *workers, vast_error *error);
 // Marks what can be kept of `old`, which may be NULL.
 void plan_compare(plan *p, const vast_pack *old);
 // The stamp of a piece whose plants name only species below `species_end`.

@@ -1,6 +1,6 @@
 // Species that are the same built-in tree share the model of the first of them.
-#ifndef APP_BAKE_SHARED_MODELS_H
-#define APP_BAKE_SHARED_MODELS_H
+#ifndef APP_WORLD_BAKE_SHARED_MODELS_H
+#define APP_WORLD_BAKE_SHARED_MODELS_H
 
 #include "world/world.h"
 

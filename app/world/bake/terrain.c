@@ -20,7 +20,7 @@ static void cut_tile(void *context, size_t index) {
 
 static bool write_row(baking *b, tile_row *row, size_t count, vast_error *error) {
     RESERVE(row->heights, count * VAST_TILE_SAMPLES);
-    team_run(b->workers, count, cut_tile, row);
+    thread_pool_run(b->workers, count, cut_tile, row);
     vast_cell_key key = row->first;
     for (size_t i = 0; i < count; i++, key.x++)
         TRY_VAST(vast_pack_writer_tile(b->writer, &key, row->heights.items + i * VAST_TILE_SAMPLES, error));

@@ -1,6 +1,6 @@
 // The placed plants of a world: cells/<x>_<z>/plants.csv. Any number of threads may read, or write different cells.
-#ifndef APP_CELLS_H
-#define APP_CELLS_H
+#ifndef APP_WORLD_CELLS_CELLS_H
+#define APP_WORLD_CELLS_CELLS_H
 
 #include "world/cells/plant.h"
 

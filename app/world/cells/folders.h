@@ -1,6 +1,6 @@
 // The folders in cells/: on the map, as cells/<x>_<z>/, or standing alone, as cells/<name>/.
-#ifndef APP_CELL_FOLDERS_H
-#define APP_CELL_FOLDERS_H
+#ifndef APP_WORLD_CELLS_FOLDERS_H
+#define APP_WORLD_CELLS_FOLDERS_H
 
 #include "world/folder/listing.h"
 

@@ -1,6 +1,6 @@
 // One placed plant: as a row of a table, as a line of a cell, and as the library takes it.
-#ifndef APP_PLANT_H
-#define APP_PLANT_H
+#ifndef APP_WORLD_CELLS_PLANT_H
+#define APP_WORLD_CELLS_PLANT_H
 
 #include "world/table/table.h"
 #include "world/world.h"

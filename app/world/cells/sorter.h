@@ -1,6 +1,6 @@
 // Sorts any number of plants into their cells, by way of the disk, in memory that does not grow with them.
-#ifndef APP_CELL_SORTER_H
-#define APP_CELL_SORTER_H
+#ifndef APP_WORLD_CELLS_SORTER_H
+#define APP_WORLD_CELLS_SORTER_H
 
 #include "world/cells/cells.h"
 

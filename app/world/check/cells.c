@@ -92,7 +92,7 @@ static void find_twins(const listing *list, const cell_folders *cells, sightings
 }
 
 bool check_cells(const world *w, const cell_folders *cells, faults *found, vast_error *error) {
-    team *workers = team_create(processor_count(), error);
+    thread_pool *workers = thread_pool_create(processor_count(), error);
     TRY(workers);
     sightings all = {0};
     progress shown = progress_start("checking cells", cells->count);
@@ -103,7 +103,7 @@ bool check_cells(const world *w, const cell_folders *cells, faults *found, vast_
             checks[i] = (cell_check){.w = w,
                                      .cell = if_planted(&w->folder.listing, &cells->items[first + i]),
                                      .index = (uint32_t)(first + i)};
-        team_run(workers, count, check_cell, checks);
+        thread_pool_run(workers, count, check_cell, checks);
         for (cell_check *c = checks; c < checks + count; c++) {
             faults_take(found, &c->found);
             for (size_t i = 0; i < c->seen.count; i++)
@@ -115,6 +115,6 @@ bool check_cells(const world *w, const cell_folders *cells, faults *found, vast_
     progress_end(&shown);
     find_twins(&w->folder.listing, cells, &all, found);
     free(all.items);
-    team_destroy(workers);
+    thread_pool_destroy(workers);
     return true;
 }

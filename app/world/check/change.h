@@ -1,7 +1,7 @@
 // What every command's change to a world must pass before it is committed, so that no command leaves a world that fails
 // `vast check`. Its cost follows the change, and not the world.
-#ifndef APP_CHECK_CHANGE_H
-#define APP_CHECK_CHANGE_H
+#ifndef APP_WORLD_CHECK_CHANGE_H
+#define APP_WORLD_CHECK_CHANGE_H
 
 #include "world/world.h"
 

@@ -37,7 +37,7 @@ typedef struct survey {
     // What the cells in doubt are loaded from.
     world nearby; // With only the terrain files under them.
     heightfield field;
-    probe ground;
+    land_reader ground;
     vast_density_image *images;
     map_plants plants;
     ARRAY(vast_placement) placements;
@@ -138,10 +138,10 @@ static void read_job(void *context, size_t index) {
 }
 
 static bool keep_doubtful(survey *s, vast_error *error) {
-    team *workers = team_create(processor_count(), error);
+    thread_pool *workers = thread_pool_create(processor_count(), error);
     TRY(workers);
-    team_run(workers, s->cells.count, read_job, s->cells.items);
-    team_destroy(workers);
+    thread_pool_run(workers, s->cells.count, read_job, s->cells.items);
+    thread_pool_destroy(workers);
     size_t kept = 0;
     span ground = ground_of(s->w);
     for (size_t i = 0; i < s->cells.count; i++) {
@@ -223,7 +223,7 @@ static bool open_ground(survey *s, vast_error *error) {
                            .images = s->images,
                            .image_count = w->images.count,
                            .plant_radius_m = w->cell_m};
-    probe *p = &s->ground;
+    land_reader *p = &s->ground;
     p->source = (vast_land_source){.struct_size = sizeof p->source,
                                    .user = s,
                                    .heights = s->field.heights ? give_heights : NULL,
@@ -299,7 +299,7 @@ bool check_changed_cells(const world_change *c, vast_error *error) {
         choose_terrain(&s);
         ok = load_doubtful(&s, error);
     }
-    probe_close(&s.ground);
+    land_reader_close(&s.ground);
     heightfield_destroy(&s.field);
     for (size_t i = 0; i < w->images.count; i++)
         free((void *)s.images[i].pixels);

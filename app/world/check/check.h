@@ -1,6 +1,6 @@
 // Looking for every fault of a world folder, a pack or a save.
-#ifndef APP_CHECK_H
-#define APP_CHECK_H
+#ifndef APP_WORLD_CHECK_CHECK_H
+#define APP_WORLD_CHECK_CHECK_H
 
 #include "world/cells/folders.h"
 #include "world/world.h"

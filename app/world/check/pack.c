@@ -13,7 +13,7 @@ typedef struct pack_check {
     vast_pack *pack;
     const char *name;
     faults *found;
-    probe ground; // With no loader, cells are only read.
+    land_reader ground; // With no loader, cells are only read.
     ARRAY(uint64_t) ids;
     float low_m, high_m; // Of the terrain.
     size_t bad_cells;
@@ -136,12 +136,12 @@ static void read_all(pack_check *c) {
 void check_pack(vast_pack *pack, const char *name, faults *found) {
     pack_check c = {.pack = pack, .name = name, .found = found, .low_m = INFINITY, .high_m = -INFINITY};
     vast_error error;
-    if (!probe_open(&c.ground, pack, &error))
+    if (!land_reader_open(&c.ground, pack, &error))
         faults_error(found, "%s: its layout, species or rules: %s", name, error.message);
     read_all(&c);
     if (c.ground.loader && vast_pack_describe(pack)->rule_count)
         check_scattered(&c);
-    probe_close(&c.ground);
+    land_reader_close(&c.ground);
 }
 
 bool pack_is_whole(vast_pack *pack) {

@@ -6,7 +6,7 @@
 
 enum { TRIED_SLOTS = 4096 };
 
-bool relief_load_cell(const probe *ground, const vast_cell_key *key, vast_error *error) {
+bool relief_load_cell(const land_reader *ground, const vast_cell_key *key, vast_error *error) {
     vast_land_cell *loaded;
     if (vast_loader_load(ground->loader, key, &loaded, error) == VAST_OK) {
         vast_land_discard(ground->land, loaded);
@@ -58,7 +58,7 @@ static bool has_share_of_relief(const vast_layout *layout, const float *heights)
 }
 
 typedef struct search {
-    const probe *ground;
+    const land_reader *ground;
     const vast_layout *layout;
     relief_fault *fault;
     void *user;
@@ -99,7 +99,7 @@ static bool search_tile(search *s, const vast_cell_key *tile, vast_error *error)
     return true;
 }
 
-bool relief_load_steep(const probe *ground, const vast_layout *layout, const vast_cell_range *tiles,
+bool relief_load_steep(const land_reader *ground, const vast_layout *layout, const vast_cell_range *tiles,
                        relief_fault *fault, void *user, vast_error *error) {
     search s = {.ground = ground,
                 .layout = layout,

@@ -67,8 +67,8 @@ bool export_to(const char *file, exporter *write, const char *target, const expo
     exporting e = {.target = target, .file = file, .options = options};
     TRY(folder_check_output(target, file, error) && open_target(target, &(path){0}, &e.pack, error));
     e.info = vast_pack_describe(e.pack);
-    bool ok = probe_open(&e.ground, e.pack, error) && choose_area(&e, error) && write(&e, error);
-    probe_close(&e.ground);
+    bool ok = land_reader_open(&e.ground, e.pack, error) && choose_area(&e, error) && write(&e, error);
+    land_reader_close(&e.ground);
     vast_pack_close(e.pack);
     return ok;
 }

@@ -1,9 +1,9 @@
 // What a world or a pack gives back: its plants as a table, its collision as a mesh, and a map.
-#ifndef APP_EXPORT_H
-#define APP_EXPORT_H
+#ifndef APP_WORLD_EXPORT_EXPORT_H
+#define APP_WORLD_EXPORT_EXPORT_H
 
 #include "base/files.h"
-#include "base/probe.h"
+#include "base/land_reader.h"
 
 // In the land's metres, where +Z is south.
 typedef struct land_area {
@@ -23,7 +23,7 @@ typedef struct exporting {
     vast_pack *pack;
     const vast_pack_info *info;
 
-    probe ground;
+    land_reader ground;
     land_area area; // What was asked for, or else the terrain, or else the cells of placed plants.
     bool cropped;
 } exporting;

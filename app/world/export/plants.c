@@ -1,5 +1,5 @@
 // A folder gives its plants just as they were imported. A pack gives them as the game gets them.
-#include "base/draft.h"
+#include "base/atomic_file.h"
 #include "world/cells/cells.h"
 #include "world/export/export.h"
 #include "world/geo/crs.h"
@@ -62,7 +62,7 @@ static bool write_plant(table *t, map_plant plant, vast_error *error) {
     double x_m = plant.x - e->info->map_x, z_m = e->info->map_y - plant.y, ground_m = 0;
     if (e->cropped && !area_holds(&e->area, x_m, z_m))
         return true;
-    TRY(!plant.grounded || !e->info->layout->columns || probe_height(&e->ground, x_m, z_m, &ground_m, error));
+    TRY(!plant.grounded || !e->info->layout->columns || land_reader_height(&e->ground, x_m, z_m, &ground_m, error));
     TRY(geo_route_apply(&t->route, &plant.x, &plant.y, error));
     key_text id = key_field(plant.id);
     fprintf(t->out, "%s,", id.text);
@@ -107,11 +107,12 @@ static bool write_table(table *t, vast_error *error) {
 }
 
 bool export_plants(exporting *e, vast_error *error) {
-    draft d;
-    TRY(draft_open(&d, e->file, error));
+    atomic_file d;
+    TRY(atomic_file_open(&d, e->file, error));
     world w;
     table t = {.e = e, .out = d.out, .w = is_folder(e->target) ? &w : NULL};
-    bool ok = draft_finish(&d, (!t.w || world_open(&w, e->target, false, error)) && write_table(&t, error), error);
+    bool ok =
+        atomic_file_finish(&d, (!t.w || world_open(&w, e->target, false, error)) && write_table(&t, error), error);
     if (t.w)
         world_close(&w);
     for (size_t i = 0; i < t.names.count; i++)

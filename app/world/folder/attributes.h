@@ -1,7 +1,7 @@
 // A world's .gitattributes. It names the merge driver, and keeps git on Windows from changing line endings, which would
 // change the pack.
-#ifndef APP_ATTRIBUTES_H
-#define APP_ATTRIBUTES_H
+#ifndef APP_WORLD_FOLDER_ATTRIBUTES_H
+#define APP_WORLD_FOLDER_ATTRIBUTES_H
 
 #include "world/folder/folder.h"
 

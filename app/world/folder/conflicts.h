@@ -1,6 +1,6 @@
 // The markers that git leaves in a file that it could not merge.
-#ifndef APP_CONFLICTS_H
-#define APP_CONFLICTS_H
+#ifndef APP_WORLD_FOLDER_CONFLICTS_H
+#define APP_WORLD_FOLDER_CONFLICTS_H
 
 #include "world/folder/faults.h"
 

@@ -1,6 +1,6 @@
 // What `vast check` has found. A reader that is given no `faults` stops at the first.
-#ifndef APP_FAULTS_H
-#define APP_FAULTS_H
+#ifndef APP_WORLD_FOLDER_FAULTS_H
+#define APP_WORLD_FOLDER_FAULTS_H
 
 #include "base/error.h"
 #include "base/memory.h"

@@ -1,6 +1,6 @@
 // A world folder, held for one command. Changes are staged, and then all of them happen or none.
-#ifndef APP_FOLDER_H
-#define APP_FOLDER_H
+#ifndef APP_WORLD_FOLDER_FOLDER_H
+#define APP_WORLD_FOLDER_FOLDER_H
 
 #include "world/folder/listing.h"
 

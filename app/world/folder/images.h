@@ -1,6 +1,6 @@
 // The density images of scatter rules, in images/.
-#ifndef APP_IMAGES_H
-#define APP_IMAGES_H
+#ifndef APP_WORLD_FOLDER_IMAGES_H
+#define APP_WORLD_FOLDER_IMAGES_H
 
 #include "world/world.h"
 

@@ -1,6 +1,6 @@
 // The files of a world that vast reads. They are all plain files, so none of them leads out of the folder.
-#ifndef APP_LISTING_H
-#define APP_LISTING_H
+#ifndef APP_WORLD_FOLDER_LISTING_H
+#define APP_WORLD_FOLDER_LISTING_H
 
 #include "base/files.h"
 #include "world/folder/faults.h"

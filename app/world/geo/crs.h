@@ -1,6 +1,6 @@
 // Coordinate systems, and the ways between them. A CRS is WKT, or NULL where it is unknown.
-#ifndef APP_CRS_H
-#define APP_CRS_H
+#ifndef APP_WORLD_GEO_CRS_H
+#define APP_WORLD_GEO_CRS_H
 
 #include "world/geo/geo.h"
 

@@ -1,6 +1,6 @@
 // GDAL, set up for local files only.
-#ifndef APP_GEO_H
-#define APP_GEO_H
+#ifndef APP_WORLD_GEO_GEO_H
+#define APP_WORLD_GEO_GEO_H
 
 #include "base/files.h"
 

@@ -1,7 +1,7 @@
 // The features of a GeoJSON, GeoPackage or Shapefile, through GDAL, which reads no other file for them than a
 // Shapefile's parts.
-#ifndef APP_GEO_LAYER_H
-#define APP_GEO_LAYER_H
+#ifndef APP_WORLD_GEO_LAYER_H
+#define APP_WORLD_GEO_LAYER_H
 
 #include "world/geo/geo.h"
 

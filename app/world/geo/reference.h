@@ -1,6 +1,6 @@
 // Between a CRS as text and GDAL's object for it. For the files of this folder.
-#ifndef APP_GEO_REFERENCE_H
-#define APP_GEO_REFERENCE_H
+#ifndef APP_WORLD_GEO_REFERENCE_H
+#define APP_WORLD_GEO_REFERENCE_H
 
 #include "world/geo/geo.h"
 

@@ -1,7 +1,7 @@
 // A CRS can name grids and lists of definitions by their paths, and PROJ opens some of them while it parses the text.
 // So the text is looked at before GDAL sees it.
-#ifndef APP_GEO_SCREEN_H
-#define APP_GEO_SCREEN_H
+#ifndef APP_WORLD_GEO_SCREEN_H
+#define APP_WORLD_GEO_SCREEN_H
 
 #include "base/files.h"
 

@@ -1,6 +1,6 @@
 // A file of features can name other files and addresses, which GDAL would open. So it is looked at before GDAL sees it.
-#ifndef APP_GEO_SCREEN_LAYER_H
-#define APP_GEO_SCREEN_LAYER_H
+#ifndef APP_WORLD_GEO_SCREEN_LAYER_H
+#define APP_WORLD_GEO_SCREEN_LAYER_H
 
 #include "base/files.h"
 

@@ -1,6 +1,6 @@
 // All that a coordinate system says, of heights as well as of places.
-#ifndef APP_GEO_SYSTEM_H
-#define APP_GEO_SYSTEM_H
+#ifndef APP_WORLD_GEO_SYSTEM_H
+#define APP_WORLD_GEO_SYSTEM_H
 
 #include "world/geo/geo.h"
 

@@ -1,6 +1,6 @@
 // The tags of a TIFF's first image, for the little that must be known before GDAL opens it, or that GDAL passes over.
-#ifndef APP_GEO_TIFF_H
-#define APP_GEO_TIFF_H
+#ifndef APP_WORLD_GEO_TIFF_H
+#define APP_WORLD_GEO_TIFF_H
 
 #include "base/files.h"
 

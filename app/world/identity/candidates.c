@@ -166,12 +166,12 @@ static void read_cell(void *context, size_t index) {
     job->ok = cell_read(job->w, &job->key, &job->plants, &job->error);
 }
 
-static bool take_cells(gathering *g, team *workers, size_t first, vast_error *error) {
+static bool take_cells(gathering *g, thread_pool *workers, size_t first, vast_error *error) {
     candidate_list *list = &g->c->plants;
     size_t count = list->cells.count - first < CELLS_AT_ONCE ? list->cells.count - first : CELLS_AT_ONCE;
     for (size_t i = 0; i < count; i++)
         g->jobs[i].w = g->w, g->jobs[i].key = list->cells.items[first + i];
-    team_run(workers, count, read_cell, g->jobs);
+    thread_pool_run(workers, count, read_cell, g->jobs);
     for (const cell_job *job = g->jobs; job < g->jobs + count; job++) {
         if (!job->ok)
             return fail(error, "%s", job->error.message);
@@ -184,7 +184,7 @@ static bool take_cells(gathering *g, team *workers, size_t first, vast_error *er
 
 static bool list_plants(gathering *g, vast_error *error) {
     candidates *c = g->c;
-    team *workers = team_create(processor_count(), error);
+    thread_pool *workers = thread_pool_create(processor_count(), error);
     TRY(workers);
     progress shown = progress_start("reading cells", c->plants.cells.count);
     bool ok = true;
@@ -193,7 +193,7 @@ static bool list_plants(gathering *g, vast_error *error) {
         progress_show(&shown, first);
     }
     progress_end(&shown);
-    team_destroy(workers);
+    thread_pool_destroy(workers);
     return ok && ((fflush(c->edits) == 0 && !ferror(c->edits)) || fail_on_file(error, g->scratch.text));
 }
 

@@ -1,8 +1,8 @@
 // The rows of a table and the plants of a world that might be the same plants, in the form that matching needs.
 // They are paged to nameless files. A row or a plant that has nothing of the other side near it, and shares no id or
 // hash with it, is left out, so a small import into a large world takes little room, and so does the reverse.
-#ifndef APP_CANDIDATES_H
-#define APP_CANDIDATES_H
+#ifndef APP_WORLD_IDENTITY_CANDIDATES_H
+#define APP_WORLD_IDENTITY_CANDIDATES_H
 
 #include "world/cells/sorter.h"
 

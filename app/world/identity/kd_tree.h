@@ -1,6 +1,6 @@
 // Finds the nearest plant that has no bond yet (Friedman, Bentley and Finkel, 1977).
-#ifndef APP_KD_TREE_H
-#define APP_KD_TREE_H
+#ifndef APP_WORLD_IDENTITY_KD_TREE_H
+#define APP_WORLD_IDENTITY_KD_TREE_H
 
 #include "world/identity/candidates.h"
 

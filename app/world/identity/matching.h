@@ -1,6 +1,6 @@
 // Ways to give rows and plants that have no bond a partner each.
-#ifndef APP_MATCHING_H
-#define APP_MATCHING_H
+#ifndef APP_WORLD_IDENTITY_MATCHING_H
+#define APP_WORLD_IDENTITY_MATCHING_H
 
 #include "world/identity/shift.h"
 

@@ -1,7 +1,7 @@
 // Decides whether a table is more plants or a new version of an earlier table, and gives its rows their plants.
 // docs/import-plants.md has the rules.
-#ifndef APP_REVISION_H
-#define APP_REVISION_H
+#ifndef APP_WORLD_IDENTITY_REVISION_H
+#define APP_WORLD_IDENTITY_REVISION_H
 
 #include "world/identity/row_ids.h"
 

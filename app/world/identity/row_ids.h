@@ -1,7 +1,7 @@
 // Matches a table with its earlier version. Its own ids count, unless they have been renumbered, as a GIS does to the
 // rows after one that is deleted.
-#ifndef APP_ROW_IDS_H
-#define APP_ROW_IDS_H
+#ifndef APP_WORLD_IDENTITY_ROW_IDS_H
+#define APP_WORLD_IDENTITY_ROW_IDS_H
 
 #include "world/identity/matching.h"
 

@@ -1,7 +1,7 @@
 // Finds how far a whole survey has moved, as it does when its datum or its origin is corrected. In a dense stand, a
 // shift of half a metre would otherwise leave most rows nearer to a neighbour than to their own plants.
-#ifndef APP_SHIFT_H
-#define APP_SHIFT_H
+#ifndef APP_WORLD_IDENTITY_SHIFT_H
+#define APP_WORLD_IDENTITY_SHIFT_H
 
 #include "world/identity/kd_tree.h"
 

@@ -1,6 +1,6 @@
 // Adding a model to a world. It stages its change; `world_commit` makes it.
-#ifndef APP_IMPORT_MODEL_H
-#define APP_IMPORT_MODEL_H
+#ifndef APP_WORLD_IMPORT_MODEL_H
+#define APP_WORLD_IMPORT_MODEL_H
 
 #include "world/world.h"
 

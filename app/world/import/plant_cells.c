@@ -201,15 +201,15 @@ static cell_keys join_cells(const cell_keys *a, const cell_keys *b) {
 }
 
 bool plant_cells_stage(const cell_changes *changes, change_counts *counts, vast_error *error) {
-    team *workers = team_create(processor_count(), error);
+    thread_pool *workers = thread_pool_create(processor_count(), error);
     TRY(workers);
     staging s = {.changes = changes,
                  .w = changes->rows->w,
                  .cells = join_cells(&changes->matched->rows.cells, &changes->matched->plants.cells),
                  .lock = monitor_create(),
                  .failed_cell = SIZE_MAX};
-    team_run(workers, s.cells.count, stage_cell, &s);
-    team_destroy(workers);
+    thread_pool_run(workers, s.cells.count, stage_cell, &s);
+    thread_pool_destroy(workers);
     monitor_destroy(s.lock);
     free(s.cells.items);
     *counts = s.counts;

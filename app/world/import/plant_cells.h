@@ -1,6 +1,6 @@
 // Stages the cells of an import, once each row has its plant or is known to be new.
-#ifndef APP_IMPORT_PLANT_CELLS_H
-#define APP_IMPORT_PLANT_CELLS_H
+#ifndef APP_WORLD_IMPORT_PLANT_CELLS_H
+#define APP_WORLD_IMPORT_PLANT_CELLS_H
 
 #include "world/identity/revision.h"
 

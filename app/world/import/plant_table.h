@@ -1,6 +1,6 @@
 // Someone's table of plants: its columns, axes, units and CRS, turned into plants on the world's map.
-#ifndef APP_IMPORT_TABLE_H
-#define APP_IMPORT_TABLE_H
+#ifndef APP_WORLD_IMPORT_PLANT_TABLE_H
+#define APP_WORLD_IMPORT_PLANT_TABLE_H
 
 #include "world/cells/cells.h"
 #include "world/import/plants.h"

@@ -1,6 +1,6 @@
 // Adding a table of plants to a world, or a new version of one. It stages its change; `world_commit` makes it.
-#ifndef APP_IMPORT_PLANTS_H
-#define APP_IMPORT_PLANTS_H
+#ifndef APP_WORLD_IMPORT_PLANTS_H
+#define APP_WORLD_IMPORT_PLANTS_H
 
 #include "world/world.h"
 

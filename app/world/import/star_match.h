@@ -1,6 +1,6 @@
 // Which stars of a table a world has already.
-#ifndef APP_STAR_MATCH_H
-#define APP_STAR_MATCH_H
+#ifndef APP_WORLD_IMPORT_STAR_MATCH_H
+#define APP_WORLD_IMPORT_STAR_MATCH_H
 
 #include "world/import/star_table.h"
 

@@ -1,6 +1,6 @@
 // Tables of real stars: people's own, and the one that a world keeps in cells/stars/stars.csv.
-#ifndef APP_STAR_TABLE_H
-#define APP_STAR_TABLE_H
+#ifndef APP_WORLD_IMPORT_STAR_TABLE_H
+#define APP_WORLD_IMPORT_STAR_TABLE_H
 
 #include "base/star_row.h"
 #include "world/world.h"

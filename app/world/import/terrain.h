@@ -1,6 +1,6 @@
 // Adding a raster of heights to a world. It stages its change; `world_commit` makes it.
-#ifndef APP_IMPORT_TERRAIN_H
-#define APP_IMPORT_TERRAIN_H
+#ifndef APP_WORLD_IMPORT_TERRAIN_H
+#define APP_WORLD_IMPORT_TERRAIN_H
 
 #include "world/world.h"
 

@@ -1,7 +1,7 @@
 // The parts of world.json. A key that is not known is an error: it is most likely a typing mistake, and the next save
 // would drop it.
-#ifndef APP_MANIFEST_FIELDS_H
-#define APP_MANIFEST_FIELDS_H
+#ifndef APP_WORLD_MANIFEST_FIELDS_H
+#define APP_WORLD_MANIFEST_FIELDS_H
 
 #include "world/world.h"
 

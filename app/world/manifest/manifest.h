@@ -1,6 +1,6 @@
 // world.json, to and from a `world`.
-#ifndef APP_MANIFEST_H
-#define APP_MANIFEST_H
+#ifndef APP_WORLD_MANIFEST_MANIFEST_H
+#define APP_WORLD_MANIFEST_MANIFEST_H
 
 #include "world/world.h"
 

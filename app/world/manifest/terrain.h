@@ -1,6 +1,6 @@
 // The "terrain" of world.json.
-#ifndef APP_MANIFEST_TERRAIN_H
-#define APP_MANIFEST_TERRAIN_H
+#ifndef APP_WORLD_MANIFEST_TERRAIN_H
+#define APP_WORLD_MANIFEST_TERRAIN_H
 
 #include "world/world.h"
 

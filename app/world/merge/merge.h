@@ -1,7 +1,7 @@
 // Git's merge driver for a world's files. Each merges what `theirs` changed since `base` into the file `ours`.
 // A conflict is left between git's markers, and counted.
-#ifndef APP_MERGE_H
-#define APP_MERGE_H
+#ifndef APP_WORLD_MERGE_MERGE_H
+#define APP_WORLD_MERGE_MERGE_H
 
 #include "world/world.h"
 

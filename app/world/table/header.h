@@ -1,6 +1,6 @@
 // Finds the wanted columns among a file's headers, and then their fields in each row.
-#ifndef APP_TABLE_HEADER_H
-#define APP_TABLE_HEADER_H
+#ifndef APP_WORLD_TABLE_HEADER_H
+#define APP_WORLD_TABLE_HEADER_H
 
 #include "world/table/table.h"
 

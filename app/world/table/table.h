@@ -1,8 +1,8 @@
 // A CSV file as spreadsheets save it: commas, semicolons or tabs, a title above the header, empty rows.
 // An import may also be of a GIS layer, whose features are the rows.
 // It is read a piece at a time, so its size costs no memory.
-#ifndef APP_TABLE_H
-#define APP_TABLE_H
+#ifndef APP_WORLD_TABLE_TABLE_H
+#define APP_WORLD_TABLE_TABLE_H
 
 #include "base/files.h"
 

@@ -1,6 +1,6 @@
 // Where a terrain file lies on the map.
-#ifndef APP_TERRAIN_FOOTPRINT_H
-#define APP_TERRAIN_FOOTPRINT_H
+#ifndef APP_WORLD_TERRAIN_FOOTPRINT_H
+#define APP_WORLD_TERRAIN_FOOTPRINT_H
 
 #include "world/world.h"
 

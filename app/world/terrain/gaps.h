@@ -1,6 +1,6 @@
 // Counts the ground that must be made up between a world's terrain files.
-#ifndef APP_TERRAIN_GAPS_H
-#define APP_TERRAIN_GAPS_H
+#ifndef APP_WORLD_TERRAIN_GAPS_H
+#define APP_WORLD_TERRAIN_GAPS_H
 
 #include "world/terrain/footprint.h"
 

@@ -1,6 +1,6 @@
 // All of a world's terrain on one grid of its map, and the ground beyond it.
-#ifndef APP_HEIGHTFIELD_H
-#define APP_HEIGHTFIELD_H
+#ifndef APP_WORLD_TERRAIN_HEIGHTFIELD_H
+#define APP_WORLD_TERRAIN_HEIGHTFIELD_H
 
 #include "world/world.h"
 

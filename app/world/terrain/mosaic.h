@@ -1,6 +1,6 @@
 // A world's terrain files, placed on its map.
-#ifndef APP_MOSAIC_H
-#define APP_MOSAIC_H
+#ifndef APP_WORLD_TERRAIN_MOSAIC_H
+#define APP_WORLD_TERRAIN_MOSAIC_H
 
 #include "world/terrain/footprint.h"
 

@@ -1,6 +1,6 @@
 // A file of heights, read a row at a time: through GDAL, or as bare samples.
-#ifndef APP_RASTER_H
-#define APP_RASTER_H
+#ifndef APP_WORLD_TERRAIN_RASTER_H
+#define APP_WORLD_TERRAIN_RASTER_H
 
 #include "world/geo/geo.h"
 

@@ -1,6 +1,6 @@
 // The order of a world's terrain files, in which each lies on those before it.
-#ifndef APP_TERRAIN_STACK_H
-#define APP_TERRAIN_STACK_H
+#ifndef APP_WORLD_TERRAIN_STACK_H
+#define APP_WORLD_TERRAIN_STACK_H
 
 #include "world/world.h"
 

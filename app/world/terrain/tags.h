@@ -1,7 +1,7 @@
 // What a raster says of its samples: in itself, in a .prj, or in the .aux.xml where GDAL, QGIS and ArcGIS put what its
 // format has no room for, and what was set later.
-#ifndef APP_TAGS_H
-#define APP_TAGS_H
+#ifndef APP_WORLD_TERRAIN_TAGS_H
+#define APP_WORLD_TERRAIN_TAGS_H
 
 #include "world/geo/system.h"
 #include "world/terrain/raster.h"

@@ -1,6 +1,6 @@
 // A file in a world's terrain/: heights in metres, as float GeoTIFF.
-#ifndef APP_TERRAIN_FILE_H
-#define APP_TERRAIN_FILE_H
+#ifndef APP_WORLD_TERRAIN_TERRAIN_FILE_H
+#define APP_WORLD_TERRAIN_TERRAIN_FILE_H
 
 #include "world/geo/geo.h"
 #include "world/world.h"

@@ -1,6 +1,6 @@
 // Fills the holes in a grid of heights.
-#ifndef APP_VOIDS_H
-#define APP_VOIDS_H
+#ifndef APP_WORLD_TERRAIN_VOIDS_H
+#define APP_WORLD_TERRAIN_VOIDS_H
 
 #include "base/error.h"
 

@@ -1,5 +1,5 @@
 #include "app/support/inputs.h"
-#include "base/probe.h"
+#include "base/land_reader.h"
 #include "world/geo/crs.h"
 #include "world/target.h"
 
@@ -41,18 +41,18 @@ map_plants plants_of(const char *name) {
 void heights_of(const char *name, const double (*places)[2], size_t count, double *heights) {
     path file;
     vast_pack *pack;
-    probe ground;
+    land_reader ground;
     geo_route route;
-    require(open_target(name, &file, &pack, &last) && probe_open(&ground, pack, &last));
+    require(open_target(name, &file, &pack, &last) && land_reader_open(&ground, pack, &last));
     const vast_pack_info *info = vast_pack_describe(pack);
     require(geo_route_open(&route, info->terrain_crs, info->crs, &last));
     for (size_t i = 0; i < count; i++) {
         double x = places[i][0], y = places[i][1];
         require(geo_route_apply(&route, &x, &y, &last) &&
-                probe_height(&ground, x - info->map_x, info->map_y - y, &heights[i], &last));
+                land_reader_height(&ground, x - info->map_x, info->map_y - y, &heights[i], &last));
     }
     geo_route_close(&route);
-    probe_close(&ground);
+    land_reader_close(&ground);
     vast_pack_close(pack);
 }
 

@@ -16,7 +16,7 @@ layout(std430, binding = 0) readonly buffer Store { uvec4 store[]; };
 layout(location = 8) in mat4 record;
 layout(location = 0) uniform vec2 sizes_m; // The reach of full density, and the width of a blade there.
 
-// As in render/land/flora.c.
+// As in render/land/grass_mix.c.
 const uint grass = 0u, flower = 1u, fern = 2u, ear = 3u;
 
 void main() {

@@ -1,6 +1,6 @@
 // The stars that were imported into a world, placed round the Sun.
-#ifndef APP_CATALOGUE_H
-#define APP_CATALOGUE_H
+#ifndef APP_SCENES_GALAXY_COSMOS_CATALOGUE_H
+#define APP_SCENES_GALAXY_COSMOS_CATALOGUE_H
 
 #include "scenes/galaxy/cosmos/stars.h"
 #include "viewer/scene.h"

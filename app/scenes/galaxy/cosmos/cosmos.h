@@ -1,6 +1,6 @@
 // A galaxy with the Solar System in it, a few other systems, and ships that go between them. It has no camera.
-#ifndef APP_COSMOS_H
-#define APP_COSMOS_H
+#ifndef APP_SCENES_GALAXY_COSMOS_COSMOS_H
+#define APP_SCENES_GALAXY_COSMOS_COSMOS_H
 
 #include "scenes/galaxy/cosmos/ship.h"
 

@@ -1,6 +1,6 @@
 // A ship that orbits a planet, and jumps to another star's. It is a frame, whose zero is a bolt on its deck.
-#ifndef APP_SHIP_H
-#define APP_SHIP_H
+#ifndef APP_SCENES_GALAXY_COSMOS_SHIP_H
+#define APP_SCENES_GALAXY_COSMOS_SHIP_H
 
 #include "scenes/galaxy/cosmos/system.h"
 

@@ -1,6 +1,6 @@
 // What one camera sees of a cosmos: for drawing, for labels and for picking.
-#ifndef APP_SKY_VIEW_H
-#define APP_SKY_VIEW_H
+#ifndef APP_SCENES_GALAXY_COSMOS_SKY_VIEW_H
+#define APP_SCENES_GALAXY_COSMOS_SKY_VIEW_H
 
 #include "base/memory.h"
 #include "scenes/galaxy/cosmos/cosmos.h"

@@ -1,5 +1,5 @@
-#ifndef APP_SOL_H
-#define APP_SOL_H
+#ifndef APP_SCENES_GALAXY_COSMOS_SOL_H
+#define APP_SCENES_GALAXY_COSMOS_SOL_H
 
 #include "scenes/galaxy/cosmos/system.h"
 

@@ -1,6 +1,6 @@
 // The shape of the galaxy. Lengths are light years from its centre, with +Y north and the Sun out along +Z.
-#ifndef APP_SPIRAL_H
-#define APP_SPIRAL_H
+#ifndef APP_SCENES_GALAXY_COSMOS_SPIRAL_H
+#define APP_SCENES_GALAXY_COSMOS_SPIRAL_H
 
 #include "base/vector.h"
 

@@ -1,6 +1,6 @@
 // The stars that can be seen from where a camera is. Its memory is all taken at the start.
-#ifndef APP_STAR_FIELD_H
-#define APP_STAR_FIELD_H
+#ifndef APP_SCENES_GALAXY_COSMOS_STAR_FIELD_H
+#define APP_SCENES_GALAXY_COSMOS_STAR_FIELD_H
 
 #include "scenes/galaxy/cosmos/stars.h"
 

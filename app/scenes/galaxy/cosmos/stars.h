@@ -2,8 +2,8 @@
 //
 // Stars are sorted into levels by brightness. Each level is seen from twice as far as the one below, and has cells
 // twice as wide, so a camera needs the same few cells of every level wherever it is.
-#ifndef APP_STARS_H
-#define APP_STARS_H
+#ifndef APP_SCENES_GALAXY_COSMOS_STARS_H
+#define APP_SCENES_GALAXY_COSMOS_STARS_H
 
 #include "scenes/galaxy/cosmos/spiral.h"
 

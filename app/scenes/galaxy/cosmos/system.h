@@ -1,6 +1,6 @@
 // A star with its planets and moons, as frames on Kepler orbits. The plane of a system has +Y for its north.
-#ifndef APP_SYSTEM_H
-#define APP_SYSTEM_H
+#ifndef APP_SCENES_GALAXY_COSMOS_SYSTEM_H
+#define APP_SCENES_GALAXY_COSMOS_SYSTEM_H
 
 #include "base/error.h"
 #include "scenes/galaxy/cosmos/stars.h"

@@ -100,8 +100,8 @@ static void take_picture(haze *h, const haze_sight *sight, draw_stats *stats) {
     glProgramUniform1f(program, 4, (float)spiral_within(place));
     if (program == h->near_program)
         glProgramUniform1f(program, 5, DETAIL_REACH_KLY);
-    canvas_resize(&h->picture, (int)ceilf(l->height_px * l->aspect), (int)ceilf(l->height_px));
-    canvas_use(&h->picture);
+    render_target_resize(&h->picture, (int)ceilf(l->height_px * l->aspect), (int)ceilf(l->height_px));
+    render_target_use(&h->picture);
     glBindTextureUnit(0, h->map);
     draw_screen(program, stats);
 }
@@ -132,9 +132,9 @@ static bool picture_serves(const haze *h, const haze_sight *now) {
     return serves;
 }
 
-void haze_draw(haze *h, const film *f, const vast_lens *eye, float gain, draw_stats *stats) {
+void haze_draw(haze *h, const hdr_target *f, const vast_lens *eye, float gain, draw_stats *stats) {
     haze_sight now = {spiral_place(&eye->pos),
-                      film_lens(f, glms_vec3_zero(), dquat_narrow(eye->rotation), (float)eye->fov_y, 1)},
+                      hdr_target_lens(f, glms_vec3_zero(), dquat_narrow(eye->rotation), (float)eye->fov_y, 1)},
                wanted;
     now.lens.height_px /= (float)levels[f->quality].shrink;
     wanted = now;

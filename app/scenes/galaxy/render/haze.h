@@ -1,8 +1,8 @@
 // The galaxy as a glow: arms, bulge, dust and nebulae, from outside or from within.
-#ifndef APP_HAZE_H
-#define APP_HAZE_H
+#ifndef APP_SCENES_GALAXY_RENDER_HAZE_H
+#define APP_SCENES_GALAXY_RENDER_HAZE_H
 
-#include "render/film.h"
+#include "render/hdr_target.h"
 
 #include <vast/space/lens.h>
 
@@ -16,12 +16,12 @@ typedef struct haze_sight {
 
 typedef struct haze {
     GLuint map, clouds, far_program, near_program, backdrop_program;
-    canvas picture;
+    render_target picture;
     haze_sight pictured, last; // What the picture shows, and what the frame before did.
 } haze;
 
 bool haze_create(haze *h, quality level, uint64_t seed, vast_error *error);
-// Covers the film, which it leaves bound. `eye` is in the galaxy's frame.
-void haze_draw(haze *h, const film *f, const vast_lens *eye, float gain, draw_stats *stats);
+// Covers the HDR target, which it leaves bound. `eye` is in the galaxy's frame.
+void haze_draw(haze *h, const hdr_target *f, const vast_lens *eye, float gain, draw_stats *stats);
 
 #endif

@@ -1,6 +1,6 @@
 // The ship's meshes, in metres from the top of one bolt, with the nose towards −Z.
-#ifndef APP_SHIP_MODEL_H
-#define APP_SHIP_MODEL_H
+#ifndef APP_SCENES_GALAXY_RENDER_SHIP_MODEL_H
+#define APP_SCENES_GALAXY_RENDER_SHIP_MODEL_H
 
 #include "render/shapes.h"
 

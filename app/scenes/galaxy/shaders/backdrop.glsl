@@ -1,4 +1,4 @@
-// Stretches the galaxy's small picture over the film.
+// Stretches the galaxy's small picture over the HDR target.
 #include "render/shaders/screen.glsl"
 
 #ifdef FRAGMENT

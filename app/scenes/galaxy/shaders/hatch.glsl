@@ -2,7 +2,7 @@
 #define SOLID_PAINT
 #define SOLID_FINISH
 #include "render/shaders/safe.glsl"
-#include "render/shaders/solids.glsl"
+#include "render/shaders/mesh_renderer.glsl"
 
 #ifdef FRAGMENT
 #include "scenes/galaxy/shaders/skin.glsl"

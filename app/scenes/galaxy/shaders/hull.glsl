@@ -1,7 +1,7 @@
 // The ship's skin: plates, seams, rivets and stains.
 #define SOLID_PAINT
 #include "render/shaders/safe.glsl"
-#include "render/shaders/solids.glsl"
+#include "render/shaders/mesh_renderer.glsl"
 
 #if defined(FRAGMENT) && !defined(SHADOW)
 #include "scenes/galaxy/shaders/skin.glsl"

@@ -3,7 +3,7 @@
 // An instance sinks by `extra.x` as it nears a distance of `extra.y`, so that trees grow into sight and do not pop.
 #define SOLID_WARP
 #define SOLID_FINISH
-#include "render/shaders/solids.glsl"
+#include "render/shaders/mesh_renderer.glsl"
 #include "scenes/runner/shaders/air.glsl"
 
 VARYING vec3 shaded; // What reaches the lens of the surface in shadow,

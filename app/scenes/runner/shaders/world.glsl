@@ -3,7 +3,7 @@
 #define SOLID_FINISH
 #include "render/shaders/patterns.glsl"
 #include "render/shaders/safe.glsl"
-#include "render/shaders/solids.glsl"
+#include "render/shaders/mesh_renderer.glsl"
 
 #if defined(FRAGMENT) && !defined(SHADOW)
 #include "scenes/runner/shaders/air.glsl"

@@ -3,7 +3,7 @@
 #define SOLID_FINISH
 #include "render/shaders/patterns.glsl"
 #include "render/shaders/safe.glsl"
-#include "render/shaders/solids.glsl"
+#include "render/shaders/mesh_renderer.glsl"
 #include "vast/ring.glsl"
 
 layout(std140, binding = 0) uniform Ring {

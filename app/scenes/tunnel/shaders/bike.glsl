@@ -2,7 +2,7 @@
 // they pass several times a second and would make it flash.
 #define SOLID_FINISH
 #include "render/shaders/safe.glsl"
-#include "render/shaders/solids.glsl"
+#include "render/shaders/mesh_renderer.glsl"
 #include "scenes/tunnel/shaders/night.glsl"
 
 #if defined(FRAGMENT) && !defined(SHADOW)

@@ -4,7 +4,7 @@
 #define SOLID_PAINT
 #define SOLID_FINISH
 #include "render/shaders/safe.glsl"
-#include "render/shaders/solids.glsl"
+#include "render/shaders/mesh_renderer.glsl"
 #include "scenes/tunnel/shaders/night.glsl"
 
 VARYING vec3 straight;

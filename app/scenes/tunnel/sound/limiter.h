@@ -1,6 +1,6 @@
 // Turns the sound down just before it would be too loud. Bending the peaks instead would be heard as distortion.
-#ifndef APP_LIMITER_H
-#define APP_LIMITER_H
+#ifndef APP_SCENES_TUNNEL_SOUND_LIMITER_H
+#define APP_SCENES_TUNNEL_SOUND_LIMITER_H
 
 #include "scenes/tunnel/sound/signal.h"
 

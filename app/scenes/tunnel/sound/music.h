@@ -1,6 +1,6 @@
 // Ambient music with no end. What is played at each step follows from the seed and the step's number alone.
-#ifndef APP_MUSIC_H
-#define APP_MUSIC_H
+#ifndef APP_SCENES_TUNNEL_SOUND_MUSIC_H
+#define APP_SCENES_TUNNEL_SOUND_MUSIC_H
 
 #include "scenes/tunnel/sound/synth.h"
 

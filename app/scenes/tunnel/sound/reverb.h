@@ -1,6 +1,6 @@
 // A room: eight delays that feed each other, after Jot and Chaigne, "Digital delay networks", 1991.
-#ifndef APP_REVERB_H
-#define APP_REVERB_H
+#ifndef APP_SCENES_TUNNEL_SOUND_REVERB_H
+#define APP_SCENES_TUNNEL_SOUND_REVERB_H
 
 #include "scenes/tunnel/sound/signal.h"
 

@@ -1,6 +1,6 @@
 // What all the sound shares: blocks, oscillators and filters. Nothing in sound/ locks, or allocates once it is made.
-#ifndef APP_SIGNAL_H
-#define APP_SIGNAL_H
+#ifndef APP_SCENES_TUNNEL_SOUND_SIGNAL_H
+#define APP_SCENES_TUNNEL_SOUND_SIGNAL_H
 
 #include "platform/speaker.h"
 

@@ -1,6 +1,6 @@
 // All the sound of a ride. One thread cues it and another plays it, with no lock between them.
-#ifndef APP_SOUNDTRACK_H
-#define APP_SOUNDTRACK_H
+#ifndef APP_SCENES_TUNNEL_SOUND_SOUNDTRACK_H
+#define APP_SCENES_TUNNEL_SOUND_SOUNDTRACK_H
 
 #include <stddef.h>
 #include <stdint.h>

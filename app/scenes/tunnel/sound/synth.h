@@ -1,6 +1,6 @@
 // A polyphonic synthesizer.
-#ifndef APP_SYNTH_H
-#define APP_SYNTH_H
+#ifndef APP_SCENES_TUNNEL_SOUND_SYNTH_H
+#define APP_SCENES_TUNNEL_SOUND_SYNTH_H
 
 #include "scenes/tunnel/sound/signal.h"
 

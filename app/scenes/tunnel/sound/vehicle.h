@@ -1,6 +1,6 @@
 // The noise of riding: an engine, the wind, and the rush of passing through a gate.
-#ifndef APP_VEHICLE_H
-#define APP_VEHICLE_H
+#ifndef APP_SCENES_TUNNEL_SOUND_VEHICLE_H
+#define APP_SCENES_TUNNEL_SOUND_VEHICLE_H
 
 #include "scenes/tunnel/sound/signal.h"
 

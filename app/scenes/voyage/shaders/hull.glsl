@@ -1,7 +1,7 @@
 // The cylinder from outside: plates, rows of lit windows, and three long strips of glass with the land behind them.
 #define SOLID_PAINT
 #include "render/shaders/safe.glsl"
-#include "render/shaders/solids.glsl"
+#include "render/shaders/mesh_renderer.glsl"
 
 #if defined(FRAGMENT) && !defined(SHADOW)
 #include "scenes/voyage/shaders/plates.glsl"

@@ -3,7 +3,7 @@
 #define SOLID_PAINT
 #define SOLID_FINISH
 #include "render/shaders/safe.glsl"
-#include "render/shaders/solids.glsl"
+#include "render/shaders/mesh_renderer.glsl"
 
 #if defined(FRAGMENT) && !defined(SHADOW)
 #include "scenes/voyage/shaders/plates.glsl"
@@ -14,7 +14,7 @@ layout(location = 0) uniform vec2 adapted_and_time;
 const float wall = 1.0, end = 2.0, rings = 0.0, strips = 1.0;
 const vec3 air = vec3(0.03, 0.07, 0.13), daylight = vec3(3.2, 3.4, 3.3);
 
-// The light that the film's curve turns into this colour.
+// The light that the HDR target's curve turns into this colour.
 vec3 undisplayed(vec3 colour) {
     vec3 y = pow(max(min(colour, 0.999), 0.0), vec3(2.2)), a = 2.51 - 2.43 * y, b = 0.03 - 0.59 * y;
     return (sqrt(max(b * b + 0.56 * a * y, 0.0)) - b) / (2.0 * a) / 0.8;

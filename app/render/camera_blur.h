@@ -1,0 +1,25 @@
+// What a real camera does to an HDR target: motion blur and depth of field.
+#ifndef APP_RENDER_CAMERA_BLUR_H
+#define APP_RENDER_CAMERA_BLUR_H
+
+#include "render/hdr_target.h"
+
+typedef struct camera_blur {
+    GLuint program;
+    render_target picture;
+} camera_blur;
+
+// The world stands still, but for a subject, which is wherever the HDR target's alpha is 1. Lengths are in view units.
+typedef struct exposure {
+    lens now, opening;    // At the picture's instant, and as long before it as the shutter is open.
+    vec3s subject_motion; // In that time.
+    float focus;          // The distance that is sharp.
+    float far_blur;       // The radius of a point at infinity, as a share of the picture's height.
+    float clear_radius;   // No part of the world comes much nearer than this to the lens's path.
+} exposure;
+
+bool camera_blur_create(camera_blur *o, quality level, vast_error *error);
+// Returns the texture to develop.
+GLuint camera_blur_apply(camera_blur *o, const hdr_target *f, const exposure *shot, draw_stats *stats);
+
+#endif

@@ -1,0 +1,89 @@
+#include "render/land/culling.h"
+
+enum { SIDES = 4, OCCLUDER_STEP = 8 };
+
+// A walker's head sways by less.
+#define HYSTERESIS_M 0.5
+
+void frustum_set(frustum *f, mat4s clip_from_offset, vec3s zero, vec3s pos, const vast_origin *origin) {
+    size_t count = vast_planes_from_matrix(clip_from_offset.raw[0], VAST_DEPTH_ZERO_TO_ONE, f->planes);
+    for (vast_plane *p = f->planes; p < f->planes + count; p++)
+        p->d -= p->x * zero.x + p->y * zero.y + p->z * zero.z;
+    f->camera = (vast_camera){.struct_size = sizeof f->camera,
+                              .origin = origin,
+                              .planes = f->planes,
+                              .plane_count = count,
+                              .pos = {pos.x, pos.y, pos.z}};
+}
+
+bool frustum_sees(const frustum *f, mat4s matrix, const vast_vec3 *box) {
+    for (const vast_plane *p = f->planes; p < f->planes + f->camera.plane_count; p++) {
+        vec4s own = glms_mat4_mulv(glms_mat4_transpose(matrix), (vec4s){{p->x, p->y, p->z, p->d}});
+        if (own.x * box[own.x > 0].x + own.y * box[own.y > 0].y + own.z * box[own.z > 0].z + own.w < 0)
+            return false;
+    }
+    return true;
+}
+
+void frustum_trim(frustum *box, const frustum *view, vec3s sun) {
+    vast_plane casters[VAST_MAX_PLANES];
+    size_t count = vast_cascade_planes(view->planes, SIDES, &(vast_vec3){sun.x, sun.y, sun.z}, casters);
+    for (size_t i = 0; i < count && box->camera.plane_count < VAST_MAX_PLANES; i++)
+        box->planes[box->camera.plane_count++] = casters[i];
+}
+
+bool culling_create(culling *s, uint32_t side, vast_error *error) {
+    *s = (culling){0};
+    vast_occlusion_desc desc = {sizeof desc, &counted_host, side, side};
+    TRY_VAST(vast_eye_create(&counted_host, &s->eye, error));
+    return vast_occlusion_create(&desc, &s->occlusion, error) == VAST_OK;
+}
+
+void culling_destroy(culling *s) {
+    vast_eye_destroy(s->eye);
+    vast_terrain_eye_destroy(s->terrain_eye);
+    vast_occlusion_destroy(s->occlusion);
+    free(s->occluders.items);
+    free(s->matrices.items);
+}
+
+bool culling_watch(culling *s, const vast_terrain *terrain, vast_error *error) {
+    return s->terrain_eye || vast_terrain_eye_create(terrain, &s->terrain_eye, error) == VAST_OK;
+}
+
+bool culling_occlude(culling *s, const lens *l, const frustum *view, double reach_m, const prop *items, size_t count,
+                     vast_error *error) {
+    vast_terrain_mesh hills;
+    TRY_VAST(vast_terrain_eye_occluders(s->terrain_eye, &view->camera, reach_m, OCCLUDER_STEP, &hills, error));
+    s->occluders.count = 0;
+    RESERVE(s->matrices, count);
+    if (hills.index_count)
+        PUSH(s->occluders, (vast_occluder){sizeof(vast_occluder), NULL, hills.vertices, hills.vertex_count, 0,
+                                           hills.indices, hills.index_count, VAST_FACES_COUNTER_CLOCKWISE});
+    for (size_t i = 0; i < count; i++) {
+        const shape *walls = items[i].walls;
+        if (!walls)
+            continue;
+        prop_matrix(&items[i], view->camera.origin, s->matrices.items[i].values);
+        PUSH(s->occluders,
+             (vast_occluder){sizeof(vast_occluder), s->matrices.items[i].values,
+                             (const vast_vec3 *)walls->vertices.items, walls->vertices.count, sizeof(shape_vertex),
+                             walls->indices.items, walls->indices.count, VAST_FACES_COUNTER_CLOCKWISE});
+    }
+    mat4s clip_from_view = glms_translate(lens_clip_from_offset(l), glms_vec3_negate(l->pos));
+    return vast_occlusion_draw(s->occlusion, clip_from_view.raw[0], VAST_DEPTH_ZERO_TO_ONE, s->occluders.items,
+                               s->occluders.count, error) == VAST_OK;
+}
+
+bool culling_run(culling *s, const vast_foliage *foliage, const frustum *view, const vast_cascade *cascades,
+                 size_t count, bool list_occluded, vast_passes *out, vast_error *error) {
+    vast_cull_desc cull = {.struct_size = sizeof cull,
+                           .eye = s->eye,
+                           .camera = &view->camera,
+                           .cascades = cascades,
+                           .cascade_count = count,
+                           .occlusion = s->occlusion,
+                           .hysteresis_m = HYSTERESIS_M,
+                           .flags = list_occluded ? VAST_CULL_LIST_OCCLUDED : 0};
+    return vast_foliage_cull_passes(foliage, &cull, 1, out, error) == VAST_OK;
+}

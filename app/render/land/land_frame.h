@@ -1,0 +1,45 @@
+// One frame of a land, for the files that aim it, choose what is in it, and draw it.
+#ifndef APP_RENDER_LAND_LAND_FRAME_H
+#define APP_RENDER_LAND_LAND_FRAME_H
+
+#include "render/land/land_renderer_parts.h"
+
+// From higher above the ground than this, there is no use in the first cascade, nor any mist.
+#define TREETOPS_M 45
+
+// The last cascade is too coarse for plants.
+enum { PLANT_CASCADES = CASCADES - 1 };
+
+typedef struct land_frame {
+    land_renderer *o;
+    vast_land *land;
+    const land_view *view;
+    draw_stats *stats;
+    lens lens, culling_lens; // They differ in the debug view alone, like the next two.
+    frustum seen, culled;
+    vast_dvec3 place, focus; // From the land's zero: the eye, and the ground under the camera that culls.
+    vast_pos flat_eye;
+    vast_dquat turn; // From the map's axes there.
+    vec3s ahead;     // In those axes.
+    double above_ground_m;
+    pass pass;
+    frustum boxes[CASCADES];
+    bool due[CASCADES];
+    vast_passes lists;
+    const vast_visible *casters[CASCADES];
+} land_frame;
+
+static inline float wrapped(double metres, double period) {
+    return (float)(metres - floor(metres / period) * period);
+}
+
+static inline bool is_ring(const land_frame *p) {
+    return p->o->surface.ring_radius_m > 0;
+}
+
+// Sets the lenses, the places and the pass, but for its shadows.
+bool land_frame_aim(land_frame *p, const render_target *target, vast_error *error);
+// Culls, out of doors. All that is asked of the library comes before any drawing, whose threads would compete with it.
+bool land_frame_cull(land_frame *p, vast_error *error);
+
+#endif

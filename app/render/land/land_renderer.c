@@ -1,0 +1,172 @@
+#include "model/model.h"
+#include "render/land/gpu_cell.h"
+#include "render/land/land_renderer_parts.h"
+
+#define SHADOW_DEPTH_M 32768
+
+static const quality_settings levels[] = {
+    [QUALITY_LOW] = {.reach = {900, 1},
+                     .mesh_radii = 1.6f,
+                     .fade_m = 2,
+                     .supersample = 1,
+                     .shadow_side = 1024,
+                     .occlusion_side = 40,
+                     .shadow_radii_m = {28, 128, 512, 12288},
+                     .grass = {56, 52, 3, 2, 0.042f},
+                     .coarse = true},
+    [QUALITY_MEDIUM] = {.reach = {2400, 2.5},
+                        .mesh_radii = 14,
+                        .fade_m = 8,
+                        .supersample = 1.5f,
+                        .shadow_side = 2048,
+                        .occlusion_side = 80,
+                        .live_cascades = 1,
+                        .shadow_radii_m = {40, 160, 1024, 16384},
+                        .grass = {96, 130, 3, 3, 0.026f}},
+    [QUALITY_HIGH] = {.reach = {4000, 4},
+                      .mesh_radii = 26,
+                      .fade_m = 12,
+                      .supersample = 2,
+                      .shadow_side = 4096,
+                      .occlusion_side = 112,
+                      .live_cascades = 2,
+                      .shadow_radii_m = {64, 256, 2048, 20480},
+                      .grass = {200, 230, 4, 3, 0.018f}},
+};
+
+land_reach land_renderer_reach_at(quality level) {
+    return levels[level].reach;
+}
+
+bool land_renderer_create(const land_renderer_desc *desc, land_renderer **out, vast_error *error) {
+    land_renderer *o = *out = allocate(1, sizeof *o);
+    o->desc = *desc;
+    o->level = &levels[desc->quality];
+    const quality_settings *level = o->level;
+    double ring_m = desc->layout->ring_radius_m, radii_m[CASCADES];
+    shader_variant kind = {level->coarse, ring_m > 0};
+    o->surface = (vast_surface){sizeof o->surface, desc->zero, ring_m};
+    // In a ring one direction of light holds only near by, and the land overhead must cast nothing.
+    for (int i = 0; i < CASCADES; i++)
+        radii_m[i] = kind.ring ? fmin(level->shadow_radii_m[i], ring_m / 4) : level->shadow_radii_m[i];
+    shadows_create(&o->shadows, level->shadow_side, kind.ring ? ring_m / 2 : SHADOW_DEPTH_M, radii_m);
+    grass_renderer_desc grass = {level->grass, o->surface, *desc->layout, desc->climate.water_m + 0.6f,
+                                 desc->climate.rock_m - 150};
+    return culling_create(&o->culling, level->occlusion_side, error) &&
+           terrain_renderer_create(&o->ground, kind, error) && plant_renderer_create(&o->plants, kind, error) &&
+           grass_renderer_create(&o->grass, &grass, kind, error) && props_create(&o->props, error) &&
+           point_lights_create(&o->lamps, error) && glow_create(&o->glow, error) &&
+           lighting_create(&o->lighting, kind, error) && pass_program("cells", kind, "", &o->cells_program, error);
+}
+
+void land_renderer_destroy(land_renderer *o) {
+    if (!o)
+        return;
+    terrain_renderer_destroy(&o->ground);
+    plant_renderer_destroy(&o->plants);
+    grass_renderer_destroy(&o->grass);
+    props_destroy(&o->props);
+    point_lights_destroy(&o->lamps);
+    glow_destroy(&o->glow);
+    culling_destroy(&o->culling);
+    free(o);
+}
+
+// The meshes, then the billboard. Distances that a world sets, and so are not the model's usual ones, are kept as far
+// as the quality reaches.
+static void set_distances(const quality_settings *level, const vast_species *usual, species_mesh *l,
+                          vast_species *species) {
+    uint32_t given = 0, meshes = l->far_lod;
+    bool own = false;
+    for (; given < VAST_MAX_LODS && species->lod_m[given] > 0; given++)
+        own |= species->lod_m[given] != usual->lod_m[given];
+    float reach_m = fminf((float)level->reach.plants_m,
+                          own ? species->lod_m[given - 1] : species->radius_m * (float)level->reach.plants_m / 4),
+          mesh_m = fminf(species->radius_m * level->mesh_radii, reach_m / 2), before_m = 0;
+    for (uint32_t lod = 0; lod < meshes; lod++) {
+        float wished_m = own && lod + 1 < given ? species->lod_m[lod] : before_m + mesh_m / (float)meshes;
+        species->lod_m[lod] = before_m = fminf(wished_m, (before_m + reach_m) / 2);
+    }
+    for (uint32_t lod = meshes; lod < VAST_MAX_LODS; lod++)
+        species->lod_m[lod] = lod == meshes ? reach_m : 0;
+    if (species->fade_m == usual->fade_m)
+        species->fade_m = fminf(level->fade_m, species->lod_m[0] / 2);
+    l->reach_m = reach_m;
+}
+
+void land_renderer_add_species(land_renderer *o, const vast_model *m, vast_species *species) {
+    species_mesh l = plant_renderer_make_mesh(&o->plants, m);
+    vast_species usual = model_species(m);
+    set_distances(o->level, &usual, &l, species);
+    plant_renderer_add_species(&o->plants, &l);
+}
+
+bool land_renderer_prepare(const land_renderer *o, const vast_land *land, const vast_land_cell *cell, gpu_cell **out,
+                           vast_error *error) {
+    *out = allocate(1, sizeof **out);
+    if (!cell->heights)
+        return true;
+    (*out)->vertices = allocate(VAST_TILE_VERTICES, sizeof(ground_vertex));
+    (*out)->notes = allocate(1, sizeof(tile_notes));
+    TRY(terrain_renderer_vertices(land, cell, o->desc.rules, o->desc.rule_count, &o->plants, (*out)->vertices, error));
+    terrain_renderer_take_notes(cell, o->desc.layout, (*out)->vertices, (*out)->notes);
+    return true;
+}
+
+static void upload_patch(land_renderer *o, gpu_cell *cell, const vast_patch *patch) {
+    vast_patch_info info = {.struct_size = sizeof info};
+    vast_patch_describe(patch, &info);
+    if (cell->home)
+        buffer_pool_release(cell->home, cell->span);
+    cell->home = info.plant_count ? &o->plants.store : NULL;
+    cell->span = cell->home ? buffer_pool_upload(cell->home, info.plants, info.plant_count) : (buffer_span){0};
+}
+
+void land_renderer_upload(land_renderer *o, gpu_cell *prepared, const vast_land_cell *cell) {
+    if (cell->patch)
+        upload_patch(o, prepared, cell->patch);
+    if (cell->heights) {
+        prepared->home = &o->ground.store;
+        prepared->span = buffer_pool_upload(prepared->home, prepared->vertices, VAST_TILE_VERTICES);
+        grass_renderer_note_tile(&o->grass, cell);
+    }
+    free(prepared->vertices);
+    prepared->vertices = NULL;
+    shadows_disturb(&o->shadows);
+}
+
+void land_renderer_edit(land_renderer *o, const vast_land_change *change) {
+    gpu_cell *cell = change->user;
+    const vast_patch_change *moved = &change->plants;
+    vast_patch_info info = {.struct_size = sizeof info};
+    vast_patch_describe(change->patch, &info);
+    if (moved->plant_count > cell->span.count)
+        upload_patch(o, cell, change->patch);
+    else
+        glNamedBufferSubData(o->plants.store.buffer, (GLintptr)((cell->span.first + moved->first) * sizeof(vast_plant)),
+                             (GLsizeiptr)(moved->count * sizeof(vast_plant)), info.plants + moved->first);
+    shadows_disturb(&o->shadows);
+    shadows_forget(&o->shadows, 2);
+}
+
+void land_renderer_release(gpu_cell *cell) {
+    if (!cell)
+        return;
+    if (cell->home)
+        buffer_pool_release(cell->home, cell->span);
+    free(cell->vertices);
+    free(cell->notes);
+    free(cell);
+}
+
+uint64_t land_renderer_plants_uploaded(const land_renderer *o) {
+    return o->plants.store.uploaded;
+}
+
+props *land_renderer_props(land_renderer *o) {
+    return &o->props;
+}
+
+land_counts land_renderer_count(const land_renderer *o) {
+    return o->counts;
+}

@@ -1,0 +1,44 @@
+// The inside of a `land_renderer`, for the files that make it and draw with it.
+#ifndef APP_RENDER_LAND_LAND_RENDERER_PARTS_H
+#define APP_RENDER_LAND_LAND_RENDERER_PARTS_H
+
+#include "render/land/culling.h"
+#include "render/land/grass_renderer.h"
+#include "render/land/land_renderer.h"
+#include "render/land/lighting.h"
+#include "render/land/shadows.h"
+#include "render/land/terrain_renderer.h"
+
+// What a quality means.
+typedef struct quality_settings {
+    land_reach reach;
+    float mesh_radii; // A plant is a mesh out to this many of its radii.
+    float fade_m;
+    float supersample;
+    int shadow_side;
+    uint32_t occlusion_side;
+    int live_cascades; // So many are drawn every frame, and their shadows move in the wind.
+    double shadow_radii_m[CASCADES];
+    grass_detail grass;
+    bool coarse;
+} quality_settings;
+
+struct land_renderer {
+    land_renderer_desc desc;
+    const quality_settings *level;
+    vast_surface surface;
+    culling culling;
+    terrain_renderer ground;
+    plant_renderer plants;
+    grass_renderer grass;
+    props props;
+    shadows shadows;
+    lighting lighting;
+    point_lights lamps;
+    glow glow;
+    GLuint cells_program;
+    bool was_frozen;
+    land_counts counts;
+};
+
+#endif

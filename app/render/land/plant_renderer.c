@@ -1,0 +1,268 @@
+#include "render/land/plant_renderer.h"
+#include "render/land/gpu_cell.h"
+
+#include <string.h>
+
+enum { QUADS_A_DRAW = 16384 };
+
+static void create_samplers(plant_renderer *p) {
+    static const GLint wraps[WRAP_MODES] = {
+        [VAST_WRAP_REPEAT] = GL_REPEAT, [VAST_WRAP_CLAMP] = GL_CLAMP_TO_EDGE, [VAST_WRAP_MIRROR] = GL_MIRRORED_REPEAT};
+    for (size_t u = 0; u < WRAP_MODES; u++) {
+        glCreateSamplers(WRAP_MODES, p->samplers[u]);
+        for (size_t v = 0; v < WRAP_MODES; v++) {
+            glSamplerParameteri(p->samplers[u][v], GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_NEAREST);
+            glSamplerParameteri(p->samplers[u][v], GL_TEXTURE_WRAP_S, wraps[u]);
+            glSamplerParameteri(p->samplers[u][v], GL_TEXTURE_WRAP_T, wraps[v]);
+        }
+    }
+}
+
+bool plant_renderer_create(plant_renderer *p, shader_variant kind, vast_error *error) {
+    *p = (plant_renderer){.kind = kind, .store.item_size = sizeof(vast_plant)};
+    draw_batch_create(&p->meshes);
+    draw_batch_create(&p->billboards);
+    glCreateBuffers(1, &p->loose_store);
+    species_mesh_prepare_batch(&p->meshes);
+    create_samplers(p);
+    // Billboards are not instanced, since GPUs are slow at instances of two triangles. The vertex's number finds the
+    // plant. The second half of the list runs backwards.
+    uint16_t *indices = allocate(QUADS_A_DRAW, 12 * sizeof *indices);
+    for (int i = 0; i < 6 * QUADS_A_DRAW; i++)
+        indices[i] = indices[12 * QUADS_A_DRAW - 1 - i] = (uint16_t)(i / 6 * 4 + (int[]){0, 1, 2, 2, 1, 3}[i % 6]);
+    GLuint buffer;
+    glCreateBuffers(1, &buffer);
+    glNamedBufferData(buffer, (GLsizeiptr)(sizeof *indices * 12 * QUADS_A_DRAW), indices, GL_STATIC_DRAW);
+    glVertexArrayElementBuffer(p->billboards.layout, buffer);
+    free(indices);
+    return pass_program("mesh", kind, "#define NORMAL_MAP", &p->normal_mapped_program, error) &&
+           pass_program("mesh", kind, "", &p->mesh_programs[0], error) &&
+           pass_program("mesh", kind, "#define SHADOW", &p->mesh_programs[1], error) &&
+           pass_program("billboard", kind, "", &p->billboard_programs[0], error) &&
+           pass_program("billboard", kind, "#define SHADOW", &p->billboard_programs[1], error);
+}
+
+void plant_renderer_destroy(plant_renderer *p) {
+    for (size_t i = 0; i < p->species_meshes.count; i++)
+        species_mesh_destroy(&p->species_meshes.items[i]);
+    buffer_pool_destroy(&p->store);
+    draw_batch_destroy(&p->meshes);
+    draw_batch_destroy(&p->billboards);
+    free(p->species_meshes.items);
+    free(p->mesh_indices.items);
+    free(p->sorted.items);
+    free(p->ends.items);
+}
+
+const species_mesh *plant_renderer_mesh_of(const plant_renderer *p, size_t species) {
+    return &p->species_meshes.items[p->mesh_indices.items[species]];
+}
+
+species_mesh plant_renderer_make_mesh(plant_renderer *p, const vast_model *m) {
+    if (m->shared_from && m->shared_from <= p->mesh_indices.count)
+        return species_mesh_borrow(plant_renderer_mesh_of(p, (size_t)m->shared_from - 1), m);
+    // A billboard takes 4 MiB, so those of a world with very many models get smaller.
+    species_mesh l = species_mesh_create(m, (p->models_uploaded >= 32) + (p->models_uploaded >= 160));
+    p->models_uploaded++;
+    if (p->kind.coarse && l.billboard[1]) {
+        glTextureParameteri(l.billboard[1], GL_TEXTURE_MIN_FILTER, GL_NEAREST_MIPMAP_NEAREST);
+        glTextureParameteri(l.billboard[1], GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    }
+    return l;
+}
+
+static bool species_mesh_the_same(const species_mesh *a, const species_mesh *b) {
+    return a->vertices == b->vertices && a->scale == b->scale && a->reach_m == b->reach_m;
+}
+
+void plant_renderer_add_species(plant_renderer *p, const species_mesh *l) {
+    size_t index = 0;
+    while (index < p->species_meshes.count && !species_mesh_the_same(&p->species_meshes.items[index], l))
+        index++;
+    if (index == p->species_meshes.count)
+        PUSH(p->species_meshes, *l);
+    PUSH(p->mesh_indices, index);
+}
+
+enum { BILLBOARD = VAST_MAX_LODS - 1 };
+
+static bool casts(plants_style style) {
+    return style >= PLANTS_CAST_MESHES;
+}
+
+// Meshes come before billboards, since they are nearer and hide them. A plant in a cross-fade is listed twice, and
+// casts once: the other goes in the last group, which is not drawn.
+static size_t group_of(const plant_renderer *p, const vast_range *range, plants_style style) {
+    if (casts(style) && range->fade < 0)
+        return p->ends.count - 1;
+    size_t lod = range->lod < plant_renderer_mesh_of(p, range->species)->far_lod ? range->lod : BILLBOARD;
+    lod = style == PLANTS_CAST_MESHES ? 0 : style == PLANTS_CAST_BILLBOARDS ? BILLBOARD : lod;
+    return lod * p->species_meshes.count + p->mesh_indices.items[range->species];
+}
+
+// A counting sort, which keeps each group's patches nearest first.
+static void sort_ranges(plant_renderer *p, const vast_visible *visible, plants_style style, bool backwards) {
+    p->ends.count = VAST_MAX_LODS * p->species_meshes.count + 1;
+    RESERVE(p->ends, p->ends.count + 1);
+    RESERVE(p->sorted, visible->range_count);
+    memset(p->ends.items, 0, (p->ends.count + 1) * sizeof *p->ends.items);
+    for (size_t i = 0; i < visible->range_count; i++)
+        p->ends.items[group_of(p, &visible->ranges[i], style) + 1]++;
+    for (size_t i = 0; i < p->ends.count; i++)
+        p->ends.items[i + 1] += p->ends.items[i];
+    for (size_t start = 0, end = 0; start < visible->range_count; start = end) {
+        while (end < visible->range_count && visible->ranges[end].patch == visible->ranges[start].patch)
+            end++;
+        for (size_t i = start; i < end; i++) {
+            const vast_range *range = &visible->ranges[backwards ? start + end - 1 - i : i];
+            p->sorted.items[p->ends.items[group_of(p, range, style)]++] = *range;
+        }
+    }
+}
+
+static void place_list(const plant_renderer *p, const vast_visible *visible, const vast_origin *origin) {
+    for (size_t i = 0; i < visible->range_count; i++) {
+        gpu_cell *cell = visible->ranges[i].user;
+        if (cell->placed == p->frame)
+            continue;
+        vast_patch_info info = {.struct_size = sizeof info};
+        vast_patch_describe(visible->ranges[i].patch, &info);
+        vast_patch_matrix(visible->ranges[i].patch, origin, cell->record.values);
+        cell->record.values[3] = (float)info.step_m;
+        cell->placed = p->frame;
+    }
+}
+
+void plant_renderer_place(plant_renderer *p, const vast_passes *lists, const vast_origin *origin) {
+    p->frame++;
+    place_list(p, &lists->camera, origin);
+    place_list(p, &lists->occluded, origin);
+    for (size_t i = 0; i < COUNT_OF(lists->cascades); i++)
+        place_list(p, &lists->cascades[i], origin);
+}
+
+// The patch's matrix, whose unused last row carries the step, the first plant in two halves that floats hold
+// exactly, and the fade.
+static draw_record record_of(const vast_range *range, size_t *first) {
+    const gpu_cell *cell = range->user;
+    draw_record record = cell->record;
+    *first = cell->span.first + range->first;
+    record.values[7] = (float)(*first & 0xffff);
+    record.values[11] = (float)(*first >> 16);
+    record.values[15] = range->fade;
+    return record;
+}
+
+vec3s plants_stain(plants_style style, uint32_t lod, bool billboard) {
+    if (style == PLANTS_SHADOW_ONLY)
+        return (vec3s){{0.3f, 0.4f, 0.95f}};
+    if (style == PLANTS_OCCLUDED)
+        return (vec3s){{0.9f, 0.15f, 0.15f}};
+    if (billboard)
+        return (vec3s){{0.25f, 0.7f, 0.3f}};
+    return (vec3s){{0.95f, fmaxf(0.95f - 0.2f * (float)lod, 0.4f), lod ? 0.1f : 0.9f}};
+}
+
+static void use_program(GLuint program, const species_mesh *l, plants_style style, uint32_t lod) {
+    glUseProgram(program);
+    glUniform4fv(0, 1, glms_vec4(l->shape, l->scale).raw);
+    glUniform1f(1, l->reach_m);
+    if (!casts(style))
+        glUniform4fv(
+            2, 1, glms_vec4(plants_stain(style, lod, lod && lod == l->far_lod), style == PLANTS_SEEN ? 0 : 0.85f).raw);
+}
+
+static void flush_part(plant_renderer *p, const species_mesh *l, const species_mesh_part *part, plants_style style,
+                       draw_stats *stats) {
+    GLuint sampler = p->samplers[part->material.wrap_u][part->material.wrap_v];
+    bool mapped = part->textures[1] && !casts(style);
+    use_program(mapped ? p->normal_mapped_program : p->mesh_programs[casts(style)], l, style, part->lod);
+    if (!casts(style))
+        glUniform2f(3, part->leafiness, part->material.colour_variation);
+    glBindTextures(0, 2, part->textures);
+    glBindSamplers(0, 2, (GLuint[]){sampler, sampler});
+    if (part->closed)
+        glEnable(GL_CULL_FACE);
+    draw_batch_flush(&p->meshes, GL_UNSIGNED_INT, stats);
+    glDisable(GL_CULL_FACE);
+    glBindSamplers(0, 2, NULL);
+}
+
+static void draw_meshes(plant_renderer *p, const species_mesh *l, uint32_t lod, const vast_range *ranges, size_t count,
+                        plants_style style, draw_stats *stats) {
+    species_mesh_bind(l, &p->meshes);
+    for (const species_mesh_part *part = l->parts.items; part < l->parts.items + l->parts.count; part++) {
+        if (part->lod != lod)
+            continue;
+        for (size_t i = 0, first; i < count; i++) {
+            draw_record record = record_of(&ranges[i], &first);
+            draw_batch_add(&p->meshes, (draw_command){part->index_count, ranges[i].count, part->first_index, 0, 0},
+                           &record);
+        }
+        flush_part(p, l, part, style, stats);
+    }
+}
+
+static void draw_billboards(plant_renderer *p, const species_mesh *l, const vast_range *ranges, size_t count,
+                            bool backwards, plants_style style, draw_stats *stats) {
+    use_program(p->billboard_programs[casts(style)], l, style, l->far_lod);
+    if (!casts(style))
+        glUniform2f(3, l->leafiness, l->colour_variation);
+    glUniform4fv(4, 1, l->cylinder.raw);
+    glUniform3fv(5, 1, l->views.raw);
+    glBindTextures(0, 2, l->billboard);
+    for (size_t i = 0, first; i < count; i++) {
+        draw_record record = record_of(&ranges[i], &first);
+        for (uint32_t done = 0; done < ranges[i].count; done += QUADS_A_DRAW) {
+            uint32_t left = ranges[i].count - done, indices = 6 * (left < QUADS_A_DRAW ? left : QUADS_A_DRAW);
+            draw_batch_add(&p->billboards,
+                           (draw_command){indices, 1, backwards ? 12 * QUADS_A_DRAW - indices : 0,
+                                          (int32_t)(4 * (first + done)), 0},
+                           &record);
+        }
+    }
+    draw_batch_flush(&p->billboards, GL_UNSIGNED_SHORT, stats);
+}
+
+void plant_renderer_draw(plant_renderer *p, const vast_visible *visible, vec3s ahead, plants_style style,
+                         draw_stats *stats) {
+    // A patch's subcells run along +X, in rows along +Z. Taken from the near end, most of a forest fails the depth
+    // test.
+    bool backwards = 2 * ahead.z + ahead.x < 0;
+    sort_ranges(p, visible, style, backwards);
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, p->store.buffer);
+    for (size_t group = 0, start = 0; group + 1 < p->ends.count; start = p->ends.items[group++]) {
+        size_t count = p->ends.items[group] - start;
+        if (!count)
+            continue;
+        const species_mesh *l = &p->species_meshes.items[group % p->species_meshes.count];
+        const vast_range *ranges = p->sorted.items + start;
+        if (group / p->species_meshes.count != BILLBOARD)
+            draw_meshes(p, l, casts(style) ? l->shadow_lod : ranges->lod, ranges, count, style, stats);
+        else if (l->billboard[0])
+            draw_billboards(p, l, ranges, count, backwards, style, stats);
+        else
+            draw_meshes(p, l, l->far_lod, ranges, count, style, stats);
+        pass_hand_over(p->kind);
+    }
+}
+
+void plant_renderer_draw_loose(plant_renderer *p, const loose_plant *plant, const vast_origin *origin,
+                               plants_style style, draw_stats *stats) {
+    // At its patch's corner, unturned and at scale 1, in the bits of docs/foliage.md.
+    vast_plant bits = {{0, 0, 1024 | 1024 << 11 | 512u << 22, 0x8000 | plant->user << 16}};
+    glNamedBufferData(p->loose_store, sizeof bits, &bits, GL_STREAM_DRAW);
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, p->loose_store);
+    draw_record record;
+    vast_origin_matrix(origin, &plant->pos, &plant->rotation, record.values);
+    for (int i = 0; i < 12; i++)
+        record.values[i] *= plant->scale;
+    const species_mesh *l = plant_renderer_mesh_of(p, plant->species);
+    species_mesh_bind(l, &p->meshes);
+    for (const species_mesh_part *part = l->parts.items; part < l->parts.items + l->parts.count; part++) {
+        if (part->lod != (casts(style) ? l->shadow_lod : 0))
+            continue;
+        draw_batch_add(&p->meshes, (draw_command){part->index_count, 1, part->first_index, 0, 0}, &record);
+        flush_part(p, l, part, style, stats);
+    }
+}

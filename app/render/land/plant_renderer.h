@@ -1,0 +1,60 @@
+// Drawing the ranges of a cull. A plant's 16 bytes go to the GPU once, when its cell arrives.
+#ifndef APP_RENDER_LAND_PLANT_RENDERER_H
+#define APP_RENDER_LAND_PLANT_RENDERER_H
+
+#include "gpu/buffer_pool.h"
+#include "render/land/pass.h"
+#include "render/land/species_meshes.h"
+
+typedef enum plants_style {
+    PLANTS_SEEN,
+    PLANTS_BY_LOD, // Stained, for the debug view, like the next two.
+    PLANTS_SHADOW_ONLY,
+    PLANTS_OCCLUDED,
+    PLANTS_CAST_MESHES,
+    PLANTS_CAST_BILLBOARDS
+} plants_style;
+
+// One that is in no patch, such as a tree as it falls.
+typedef struct loose_plant {
+    uint32_t species, user;
+    float scale;
+    vast_pos pos;
+    vast_dquat rotation;
+} loose_plant;
+
+enum { WRAP_MODES = VAST_WRAP_MIRROR + 1 };
+
+typedef struct plant_renderer {
+    shader_variant kind;
+    buffer_pool store;
+    GLuint loose_store;
+    ARRAY(species_mesh) species_meshes; // Species that look the same have one, and are drawn together.
+    ARRAY(size_t) mesh_indices;         // An index into `species_meshes` for each species.
+    size_t models_uploaded;
+    GLuint samplers[WRAP_MODES][WRAP_MODES]; // By the wrap modes of u and v.
+    draw_batch meshes, billboards;
+    GLuint mesh_programs[2], billboard_programs[2]; // To be seen, and to cast.
+    GLuint normal_mapped_program;
+    ARRAY(vast_range) sorted;
+    ARRAY(size_t) ends;
+    uint64_t frame;
+} plant_renderer;
+
+bool plant_renderer_create(plant_renderer *p, shader_variant kind, vast_error *error);
+void plant_renderer_destroy(plant_renderer *p);
+// Uploads the next species' model, unless an earlier one has it. Set the result's reach, and then add it.
+species_mesh plant_renderer_make_mesh(plant_renderer *p, const vast_model *m);
+void plant_renderer_add_species(plant_renderer *p, const species_mesh *l);
+const species_mesh *plant_renderer_mesh_of(const plant_renderer *p, size_t species);
+// Once a frame, before the lists are drawn. Each range's `user` is an gpu_cell.
+void plant_renderer_place(plant_renderer *p, const vast_passes *lists, const vast_origin *origin);
+// `ahead` is the way that the pass looks, in the map's axes.
+void plant_renderer_draw(plant_renderer *p, const vast_visible *visible, vec3s ahead, plants_style style,
+                         draw_stats *stats);
+void plant_renderer_draw_loose(plant_renderer *p, const loose_plant *plant, const vast_origin *origin,
+                               plants_style style, draw_stats *stats);
+// In sRGB, for the debug view and its legend.
+vec3s plants_stain(plants_style style, uint32_t lod, bool billboard);
+
+#endif

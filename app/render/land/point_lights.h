@@ -1,0 +1,32 @@
+// Point lights. They are added up once a pixel, so they light plants, grass and ground alike.
+#ifndef APP_RENDER_LAND_POINT_LIGHTS_H
+#define APP_RENDER_LAND_POINT_LIGHTS_H
+
+#include "gpu/draw_batch.h"
+#include "render/glow.h"
+
+#include <vast/space.h>
+
+typedef struct point_light {
+    vast_pos pos;
+    vec3s colour;   // Linear, as from a metre away.
+    float radius_m; // Where its light ends.
+    float halo_m;
+} point_light;
+
+enum { LAMP_TIERS = 3 };
+
+typedef struct point_lights {
+    draw_batch quads[LAMP_TIERS]; // By how far off their light ends.
+    GLuint program, beyond_program;
+} point_lights;
+
+bool point_lights_create(point_lights *l, vast_error *error);
+void point_lights_destroy(point_lights *l);
+// Lists those that the lens sees, and adds their halos to `halos`.
+void point_lights_choose(point_lights *l, const point_light *lights, size_t count, const vast_origin *origin,
+                         const lens *camera, glow *halos);
+// Adds that list to the bound buffer, and forgets it.
+void point_lights_draw(point_lights *l, const lens *camera, draw_stats *stats);
+
+#endif

@@ -1,0 +1,37 @@
+// Buildings of stone: what is drawn of them, what is solid, and their fires.
+#ifndef APP_SCENES_FOREST_BUILDING_H
+#define APP_SCENES_FOREST_BUILDING_H
+
+#include "render/land/land_renderer.h"
+
+#include <vast/motion.h>
+
+#define DOOR_WIDTH_M 2.2f
+#define DOORSTEP_M 0.25f
+
+typedef struct block {
+    vast_dvec3 centre, half;
+} block;
+
+typedef struct fire {
+    vast_dvec3 place;
+    vec3s colour;
+    float radius_m;
+} fire;
+
+typedef struct building {
+    vast_pos pos; // Of the middle of its doorway's sill.
+    ARRAY(block) blocks;
+    ARRAY(fire) fires;
+    shape walls; // Those that hide plants.
+    prop_mesh mesh;
+} building;
+
+// `gpu` may be NULL.
+void building_make_barrow(building *m, const vast_pos *pos, props *gpu);
+void building_make_crypt(building *m, const vast_pos *pos, props *gpu);
+void building_destroy(building *m, props *gpu);
+void building_collide(const building *m, vast_probe *probe);
+void building_show(const building *m, double time_s, bool with_fires, land_view *view);
+
+#endif

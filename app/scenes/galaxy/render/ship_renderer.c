@@ -1,0 +1,80 @@
+#include "scenes/galaxy/render/ship_renderer.h"
+#include "base/number.h"
+#include "scenes/galaxy/render/globe_renderer.h"
+#include "scenes/galaxy/render/ship_model.h"
+
+#define LEAST_PX 0.4
+#define STARLIGHT VEC3(0.11f, 0.115f, 0.145f)
+
+bool ship_renderer_create(ship_renderer *h, quality level, vast_error *error) {
+    TRY(mesh_renderer_create(&h->renderer, level, "scenes/galaxy/shaders/hull.glsl", error) &&
+        glow_create(&h->flames, error));
+    shape bolts = ship_bolts_shape(), lid = ship_lid_shape(), hull = ship_hull_shape();
+    h->bolts = mesh_renderer_upload(&h->renderer, &bolts, false);
+    h->lid = mesh_renderer_upload(&h->renderer, &lid, false);
+    h->hull = mesh_renderer_upload(&h->renderer, &hull, true);
+    return mesh_renderer_program(&h->renderer, "scenes/galaxy/shaders/hatch.glsl", "#define BOLT",
+                                 &h->renderer.meshes.items[h->bolts].program, error) &&
+           mesh_renderer_program(&h->renderer, "scenes/galaxy/shaders/hatch.glsl", "",
+                                 &h->renderer.meshes.items[h->lid].program, error);
+}
+
+void ship_renderer_destroy(ship_renderer *h) {
+    mesh_renderer_destroy(&h->renderer);
+    glow_destroy(&h->flames);
+}
+
+// The sun, unless the planet hides it, and the planet's own glow from below.
+static bool light_of(const sky_view *s, const sight *seen, mesh_light *light, vast_error *error) {
+    const globe_facts *port = &seen->ship->port->facts;
+    vast_dvec3 port_m;
+    vast_dquat unused;
+    TRY(sky_view_locate(s, seen->ship->port->frame, &port_m, &unused, error));
+    vast_dvec3 above = dvec_scale(dvec_sub(seen->offset_m, port_m), 1 / port->radius_m);
+    double clearance = dvec_length(dvec_step(above, seen->to_sun, -fmin(dvec_dot(above, seen->to_sun), 0)));
+    double shine = (0.55 + 0.45 * dvec_dot(dvec_unit(above), seen->to_sun)) / dvec_dot(above, above);
+    *light = (mesh_light){
+        .sun = dvec_narrow(dquat_rotate(s->camera.rotation, seen->to_sun)),
+        .sun_colour = glms_vec3_scale(globe_renderer_sunlight(seen->system), (float)smoothstep(0.98, 1.04, clearance)),
+        .up = dvec_narrow(dquat_rotate(s->camera.rotation, dvec_unit(above))),
+        .sky_colour = STARLIGHT,
+        .ground_colour =
+            glms_vec3_muladds(glms_vec3_lerp(port->look.light, port->look.air, 0.7f), (float)shine, STARLIGHT)};
+    return true;
+}
+
+static void add_flames(ship_renderer *h, mat4s matrix, float units, float thrust) {
+    enum { PUFFS = 30 };
+    for (int side = -1; side <= 1; side += 2)
+        for (int i = 0; i < PUFFS; i++) {
+            float along = (float)i / PUFFS, power = (0.075f + 0.42f * thrust) * (1 - along) * (1 - along);
+            vec3s at = VEC3((float)side * SHIP_NOZZLE.x, SHIP_NOZZLE.y, SHIP_NOZZLE.z + along * (7 + 13 * thrust));
+            glow_sprite(&h->flames, (glow_point){glms_mat4_mulv3(matrix, at, 1),
+                                                 units * (1.7f - 0.7f * along),
+                                                 {0.25f * power, 0.55f * power, 1.5f * power, 0}});
+        }
+}
+
+bool ship_renderer_draw(ship_renderer *h, const sky_view *s, const sight *seen, const lens *l, draw_stats *stats,
+                        vast_error *error) {
+    if (sky_view_pixels(s, SHIP_RADIUS_M, seen->at.distance_m) < LEAST_PX)
+        return true;
+    const vast_origin *origin = &s->camera.origin;
+    vast_body body = {.frame = seen->ship->frame};
+    TRY_VAST(vast_frames_transfer(s->cosmos->frames, &body, origin->frame, s->camera.time, &body, error));
+    mat4s matrix;
+    vast_origin_matrix(origin, &body.pos, &body.rotation, (float *)matrix.raw);
+    float units = (float)origin->units_per_m;
+    vec4s extra = glms_vec4(dvec_narrow(dquat_rotate(dquat_inverse(seen->rotation), seen->to_sun)), units);
+    mesh_renderer_add_with(&h->renderer, h->hull, matrix, extra);
+    mesh_renderer_add_with(&h->renderer, h->lid, matrix, extra);
+    if (sky_view_pixels(s, SHIP_BOLT_M, seen->at.distance_m) > LEAST_PX)
+        mesh_renderer_add_with(&h->renderer, h->bolts, matrix, extra);
+    mesh_light light;
+    TRY(light_of(s, seen, &light, error));
+    light.shadow_centre = glms_mat4_mulv3(matrix, SHIP_MIDDLE, 1);
+    light.shadow_radius = (float)SHIP_RADIUS_M * units;
+    mesh_renderer_draw(&h->renderer, l, &light, stats);
+    add_flames(h, matrix, units, (float)ship_thrust(seen->ship));
+    return true;
+}

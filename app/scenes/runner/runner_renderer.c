@@ -1,0 +1,263 @@
+#include "scenes/runner/runner_renderer.h"
+#include "base/number.h"
+#include "base/vector.h"
+#include "scenes/runner/models.h"
+
+enum { REACH_TILES = VALLEY_TILES / 2 - 1, SIGHT_M = REACH_TILES * VALLEY_TILE_M, SHADOW_RADIUS_M = 110 };
+enum { NOISE_SIDE = 256, UNIT_NOISE = 2, RING_PIECES = 64, INSET_HEIGHT_M = 3000 };
+// The locations of the uniforms in shaders/air.glsl.
+enum { UNIFORM_PHASE = 0, UNIFORM_SUN = 1, UNIFORM_HAZE = 2 };
+
+// What stands on a tile may overhang its edge by this much, and none of it is higher or lower than these.
+#define TILE_MARGIN_M 12.0f
+#define TILE_TOP_M 240.0f
+#define TILE_BOTTOM_M (-8.0f)
+#define TILE_RADIUS_M 100.0f
+// At low quality, trees and houses end here.
+#define FEW_THINGS_M 470.0f
+// The plane is this much larger in the inset, where it would be a speck.
+#define INSET_PLANE_SCALE 2.5f
+#define PROPELLER_TURNS_A_SECOND 11.3
+
+static const tone_mapping look = {.exposure = 0.9f, .bloom = 0.05f, .vignette = 0.35f};
+
+static mesh_light daylight(void) {
+    return (mesh_light){.sun = glms_vec3_normalize(VEC3(-0.6f, 0.55f, -0.55f)),
+                        .sun_colour = VEC3(2.4f, 1.9f, 1.3f),
+                        .up = VEC3(0, 1, 0),
+                        .sky_colour = VEC3(0.42f, 0.54f, 0.8f),
+                        .ground_colour = VEC3(0.36f, 0.32f, 0.22f),
+                        .shadow_radius = SHADOW_RADIUS_M};
+}
+
+// Clouds in red, ripples' slopes in green and blue, and grain in alpha.
+static GLuint noise_texture(void) {
+    uint8_t(*texels)[NOISE_SIDE][4] = allocate(NOISE_SIDE, sizeof *texels);
+    for (int y = 0; y < NOISE_SIDE; y++)
+        for (int x = 0; x < NOISE_SIDE; x++) {
+            double u = (double)x / NOISE_SIDE, v = (double)y / NOISE_SIDE, clouds = 0;
+            for (uint64_t cells = 4; cells <= 64; cells *= 2)
+                clouds += noise_at(cells, u * (double)cells, v * (double)cells, cells).value * 2.2 / (double)cells;
+            noise ripples = noise_at(1, u * 32, v * 32, 32);
+            const double channels[] = {clouds, ripples.dx * 0.4, ripples.dy * 0.4, ripples.value};
+            for (int c = 0; c < 4; c++)
+                texels[y][x][c] = (uint8_t)clamp(128 + 127 * channels[c], 0, 255);
+        }
+    GLuint texture = texture_tiling(NOISE_SIDE, texels);
+    free(texels);
+    return texture;
+}
+
+static size_t take_model(runner_renderer *p, void (*build)(shape *s)) {
+    shape s = shape_start();
+    build(&s);
+    return mesh_renderer_upload(&p->renderer, &s, true);
+}
+
+bool runner_renderer_create(quality level, uint64_t seed, runner_renderer **out, vast_error *error) {
+    runner_renderer *p = *out = allocate(1, sizeof *p);
+    p->seed = seed;
+    TRY(hdr_target_create(&p->hdr, level, error) && hdr_target_create(&p->inset_film, level, error));
+    TRY(mesh_renderer_create(&p->renderer, level, "scenes/runner/shaders/world.glsl", error) &&
+        glow_create(&p->glow, error));
+    TRY(mesh_renderer_program(&p->renderer, "scenes/runner/shaders/dry.glsl", "", &p->near_program, error));
+    TRY(mesh_renderer_program(&p->renderer, "scenes/runner/shaders/dry.glsl", "#define FAR", &p->far_program, error));
+    TRY(program_create("scenes/runner/shaders/sky.glsl", "", &p->sky_program, error));
+    TRY(program_create("scenes/runner/shaders/blur.glsl", level == QUALITY_LOW ? "#define TAPS 2" : "#define TAPS 6",
+                       &p->blur_program, error));
+    p->noise = noise_texture();
+    p->plane = take_model(p, runner_model_plane);
+    p->propeller = take_model(p, runner_model_propeller);
+    p->crate = take_model(p, runner_model_crate);
+    return true;
+}
+
+void runner_renderer_destroy(runner_renderer *p) {
+    if (!p)
+        return;
+    mesh_renderer_destroy(&p->renderer);
+    glow_destroy(&p->glow);
+    free(p);
+}
+
+mat4s runner_view_projection(const lens *l) {
+    lens square = *l;
+    square.aspect = 1;
+    return glms_translate(lens_clip_from_offset(&square), glms_vec3_negate(l->pos));
+}
+
+float runner_shadow_grid(const runner_renderer *p, vec3s *right, vec3s *up) {
+    mesh_light light = daylight();
+    return mesh_renderer_shadow_grid(&p->renderer, &light, right, up);
+}
+
+void runner_renderer_place_plane(runner_renderer *p, mat4s matrix, double time_s) {
+    p->plane_matrix = matrix;
+    p->propeller_angle = (float)(2 * M_PI * fmod(time_s * PROPELLER_TURNS_A_SECOND, 1));
+}
+
+static void add_plane(runner_renderer *p, float scale) {
+    mat4s matrix = glms_scale_uni(p->plane_matrix, scale);
+    mesh_renderer_add(&p->renderer, p->plane, matrix);
+    mesh_renderer_add(&p->renderer, p->propeller, glms_rotate_z(matrix, p->propeller_angle));
+}
+
+void runner_renderer_add_crate(runner_renderer *p, mat4s matrix) {
+    mesh_renderer_add(&p->renderer, p->crate, matrix);
+}
+
+static size_t tile_meshes(runner_renderer *p, const vast_cell_key *key) {
+    int column = (int)((uint64_t)key->x % VALLEY_TILES), row = (int)((uint64_t)key->z % VALLEY_TILES);
+    if (!p->tiles[row][column]) {
+        shape parts[TILE_PARTS] = {shape_start(), shape_start(), shape_start()};
+        runner_model_tile(parts, p->seed, column, row);
+        p->tiles[row][column] = p->renderer.meshes.count;
+        for (tile_part part = 0; part < TILE_PARTS; part++)
+            mesh_renderer_upload(&p->renderer, &parts[part], false);
+    }
+    return p->tiles[row][column];
+}
+
+static float level_distance(vec3s a, vec3s b) {
+    return hypotf(a.x - b.x, a.z - b.z);
+}
+
+// The shadow map covers a strip of the ground, which is longer towards the sun than across.
+static bool is_under_shadow_map(const runner_renderer *p, const mesh_light *light, vec3s middle) {
+    vec3s across, up, off = glms_vec3_sub(middle, light->shadow_centre);
+    mesh_renderer_shadow_grid(&p->renderer, light, &across, &up);
+    return light->shadow_radius > 0 && fabsf(glms_vec3_dot(off, across)) < light->shadow_radius + TILE_RADIUS_M &&
+           level_distance(off, GLMS_VEC3_ZERO) < 2 * light->shadow_radius + TILE_RADIUS_M;
+}
+
+// Only what stands on the ground casts a shadow: the ground itself would fill the whole map, for next to nothing.
+static void add_tile(runner_renderer *p, const vast_cell_key *key, vec3s corner, const lens_bounds *sight,
+                     const mesh_light *light) {
+    vec3s middle = glms_vec3_add(corner, VEC3(VALLEY_TILE_M / 2.0f, 0, VALLEY_TILE_M / 2.0f));
+    const float half = VALLEY_TILE_M / 2.0f + TILE_MARGIN_M,
+                away_m = level_distance(middle, sight->pos) - TILE_RADIUS_M;
+    bool near = is_under_shadow_map(p, light, middle);
+    bool seen = away_m < SIGHT_M && lens_may_see(sight, glms_vec3_add(middle, VEC3(-half, TILE_BOTTOM_M, -half)),
+                                                 glms_vec3_add(middle, VEC3(half, TILE_TOP_M, half)));
+    if (!near && !seen)
+        return;
+    mat4s place = glms_translate_make(corner);
+    size_t first = tile_meshes(p, key);
+    instanced_mesh *meshes = &p->renderer.meshes.items[first];
+    meshes[TILE_DRY].program = meshes[TILE_THINGS].program = near ? p->near_program : p->far_program;
+    meshes[TILE_THINGS].casts_shadow = near;
+    meshes[TILE_THINGS].unseen = !seen;
+    for (tile_part part = TILE_SHORE; seen && part < TILE_THINGS; part++)
+        mesh_renderer_add_with(&p->renderer, first + part, place, (vec4s){{0, SIGHT_M}});
+    float things_m = p->hdr.quality == QUALITY_LOW ? FEW_THINGS_M : 2 * SIGHT_M;
+    if (away_m < things_m)
+        mesh_renderer_add_with(&p->renderer, first + TILE_THINGS, place, (vec4s){{TALLEST_THING_M, things_m}});
+}
+
+// Each tile's place is derived from its exact corner, so a shift needs no repair here.
+static void add_tiles(runner_renderer *p, const runner_shot *shot, const lens *l, const mesh_light *light) {
+    const vast_grid grid = {shot->at, .cell_m = {VALLEY_TILE_M, 0, VALLEY_TILE_M}};
+    vast_cell_key home = {0};
+    if (vast_grid_locate(&grid, 0, &shot->focus, &home, NULL) != VAST_OK)
+        return;
+    lens_bounds sight = lens_bounds_of(l);
+    for (int j = -REACH_TILES; j <= REACH_TILES; j++)
+        for (int i = -REACH_TILES; i <= REACH_TILES; i++) {
+            vast_cell_key key = {.x = home.x + i, .z = home.z + j};
+            vast_pos corner;
+            if (vast_grid_corner(&grid, &key, &corner) == VAST_OK)
+                add_tile(p, &key, dvec_narrow(vast_origin_to_view(shot->origin, &corner)), &sight, light);
+        }
+}
+
+static void draw_world(runner_renderer *p, const runner_shot *shot, const lens *l, const mesh_light *light, float haze,
+                       draw_stats *stats) {
+    // Patterns and heights are measured from the lens, in doubles, so that only small numbers reach the shaders.
+    vast_dvec3 lens_m = dvec_add(dvec_widen(l->pos), dvec_widen(shot->phase_m));
+    double height_m = l->pos.y - vast_origin_to_view(shot->origin, &shot->at).y;
+    const GLuint programs[] = {p->renderer.program, p->near_program, p->far_program, p->sky_program};
+    for (size_t i = 0; i < COUNT_OF(programs); i++) {
+        glProgramUniform4f(programs[i], UNIFORM_PHASE, (float)remainder(lens_m.x, VALLEY_PERIOD_M), (float)height_m,
+                           (float)remainder(lens_m.z, VALLEY_PERIOD_M), shot->drift);
+        glProgramUniform3fv(programs[i], UNIFORM_SUN, 1, light->sun.raw);
+        if (programs[i] != p->sky_program)
+            glProgramUniform1f(programs[i], UNIFORM_HAZE, haze);
+    }
+    glBindTextureUnit(UNIT_NOISE, p->noise);
+    add_tiles(p, shot, l, light);
+    mesh_renderer_draw(&p->renderer, l, light, stats);
+    draw_sky(p->sky_program, stats);
+}
+
+// Leaves the result in `blurred`.
+static void blur(runner_renderer *p, const runner_shot *shot, const lens *l, draw_stats *stats) {
+    const hdr_target *f = &p->hdr;
+    mat4s last =
+        glms_mat4_mul(glms_scale_make(VEC3(1 / l->aspect, 1, 1)), glms_translate(shot->last_view_projection, l->pos));
+    glProgramUniformMatrix4fv(p->blur_program, 0, 1, GL_FALSE, last.raw[0]);
+    glProgramUniform1f(p->blur_program, 1, shot->shutter);
+    render_target_resize_for_light(&p->blurred, f->width, f->height);
+    render_target_use(&p->blurred);
+    glBindTextureUnit(0, f->colour);
+    glBindTextureUnit(1, f->depth);
+    draw_screen(p->blur_program, stats);
+}
+
+void runner_renderer_draw(runner_renderer *p, const runner_shot *shot, const render_target *target, draw_stats *stats) {
+    hdr_target_begin(&p->hdr, target);
+    lens l = hdr_target_lens(&p->hdr, shot->lens.pos, shot->lens.rotation, shot->lens.fov, shot->lens.near_units);
+    mesh_light light = daylight();
+    light.shadow_centre = shot->shadow_centre;
+    add_plane(p, 1);
+    draw_world(p, shot, &l, &light, 1.0f / SIGHT_M, stats);
+    glow_draw(&p->glow, &l, stats);
+    blur(p, shot, &l, stats);
+    tone_mapping finish = look;
+    finish.bloom *= p->hdr.quality != QUALITY_LOW;
+    hdr_target_resolve(&p->hdr, p->blurred.texture, &finish, target, stats);
+}
+
+static void add_boundary(glow *g, float radius, float flash) {
+    glow_point from = {.radius = -9 - 12 * flash, .colour = {3 + 4 * flash, 1.7f + 4 * flash, 0.25f + 3 * flash, 1}},
+               to = from;
+    glow_sprite(g, (glow_point){.radius = -26, .colour = {3, 1.7f, 0.25f, 1}});
+    for (int i = 0; i < RING_PIECES; i++) {
+        float a = 2 * GLM_PIf * (float)i / RING_PIECES, b = 2 * GLM_PIf * (float)(i + 1) / RING_PIECES;
+        from.pos = VEC3(radius * cosf(a), 0, radius * sinf(a));
+        to.pos = VEC3(radius * cosf(b), 0, radius * sinf(b));
+        glow_line(g, from, to);
+    }
+}
+
+vec4s runner_renderer_inset(runner_renderer *p, const runner_shot *shot, float boundary_m, float flash,
+                            const render_target *target) {
+    int shorter = target->height < target->width ? target->height : target->width;
+    int side = 1 + shorter / 3, margin = shorter / 50, left = target->width - margin - side,
+        bottom = target->height - margin - side;
+    float reach_m = glm_clamp(1.3f * boundary_m, 65, 400);
+    // With a boundary too wide to show, it keeps the plane in sight.
+    vec3s focus = dvec_narrow(vast_origin_to_view(shot->origin, &shot->focus));
+    vec3s centre = level_distance(focus, GLMS_VEC3_ZERO) > reach_m || boundary_m > reach_m ? focus : GLMS_VEC3_ZERO;
+    centre.y += INSET_HEIGHT_M;
+
+    draw_stats uncounted = {0};
+    render_target_resize(&p->inset, side, side);
+    hdr_target_begin(&p->inset_film, &p->inset);
+    lens l =
+        hdr_target_lens(&p->inset_film, centre, glms_quat(-GLM_PI_2f, 1, 0, 0), 2 * atanf(reach_m / INSET_HEIGHT_M), 1);
+    mesh_light light = daylight();
+    light.shadow_radius = 0;
+    add_plane(p, INSET_PLANE_SCALE);
+    draw_world(p, shot, &l, &light, 0, &uncounted);
+    glDisable(GL_DEPTH_TEST);
+    add_boundary(&p->glow, boundary_m, flash);
+    glow_draw(&p->glow, &l, &uncounted);
+    hdr_target_resolve(&p->inset_film, p->inset_film.colour, &(tone_mapping){look.exposure, 0, 0.6f}, &p->inset,
+                       &uncounted);
+    glBlitNamedFramebuffer(p->inset.framebuffer, target->framebuffer, 0, 0, side, side, left, bottom, left + side,
+                           bottom + side, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    vec4s corners = {{(float)left, (float)bottom, (float)(left + side), (float)(bottom + side)}};
+    for (int i = 0; i < 4; i++)
+        corners.raw[i] = 2 * corners.raw[i] / (float)(i % 2 ? target->height : target->width) - 1;
+    return corners;
+}

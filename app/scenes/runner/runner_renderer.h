@@ -1,0 +1,54 @@
+// Draws the runner's valley and what flies over it, from the camera and from above.
+#ifndef APP_SCENES_RUNNER_RUNNER_RENDERER_H
+#define APP_SCENES_RUNNER_RUNNER_RENDERER_H
+
+#include "render/glow.h"
+#include "render/hdr_target.h"
+#include "render/mesh_renderer.h"
+#include "scenes/runner/valley.h"
+
+#include <vast/space.h>
+
+typedef struct runner_shot {
+    const vast_origin *origin;
+    vast_pos at, focus; // The valley's zero, and the place that tiles are laid around.
+    lens lens;          // The HDR target sets its shape.
+    vec3s phase_m;      // What to add to view space to get the coordinates of the patterns.
+    float drift;        // How far the wind has carried them, in periods.
+    vec3s shadow_centre;
+    mat4s last_view_projection; // From `runner_view_projection`.
+    float shutter;              // The share of the time since then that it was open for.
+} runner_shot;
+
+typedef struct runner_renderer {
+    uint64_t seed;
+    hdr_target hdr, inset_film;
+    render_target inset, blurred;
+    mesh_renderer renderer;
+    glow glow;
+    GLuint near_program, far_program, sky_program, blur_program, noise;
+    size_t plane, propeller, crate;
+    mat4s plane_matrix;
+    float propeller_angle;
+    size_t tiles[VALLEY_TILES]
+                [VALLEY_TILES]; // The first of its parts, which are built when first seen. Zero until then.
+} runner_renderer;
+
+// Call `runner_renderer_destroy` whatever this returns.
+bool runner_renderer_create(quality level, uint64_t seed, runner_renderer **out, vast_error *error);
+void runner_renderer_destroy(runner_renderer *p);
+// From view space, for a square picture.
+mat4s runner_view_projection(const lens *l);
+// The shadow map's axes, and the width of a texel.
+float runner_shadow_grid(const runner_renderer *p, vec3s *right, vec3s *up);
+
+void runner_renderer_place_plane(runner_renderer *p, mat4s matrix, double time_s);
+void runner_renderer_add_crate(runner_renderer *p, mat4s matrix);
+// Both of these draw what was added, and forget it.
+void runner_renderer_draw(runner_renderer *p, const runner_shot *shot, const render_target *target, draw_stats *stats);
+// View space from above, in the top right corner, with a ring for the boundary that `flash`, from 0 to 1, lights up.
+// Returns its left, bottom, right and top, from −1 to 1.
+vec4s runner_renderer_inset(runner_renderer *p, const runner_shot *shot, float boundary_m, float flash,
+                            const render_target *target);
+
+#endif

@@ -1,0 +1,70 @@
+// A world folder or a pack, and a tour round its starting place.
+#include "base/land_reader.h"
+#include "base/number.h"
+#include "viewer/land/landscape.h"
+
+// The steepest that the tour climbs, as rise over run.
+#define STEEPEST 0.22
+
+// The tour starts south-west of the centre, with the sun to its left.
+static waypoint on_circle(const landscape *l, double turns) {
+    double angle = 2 * M_PI * turns - 0.5, along = (turns - floor(turns)) * TOUR_SAMPLES, t = along - floor(along);
+    // A quadratic B-spline, so that the climb changes smoothly.
+    const double weights[3] = {(1 - t) * (1 - t) / 2, 0.5 + t * (1 - t), t * t / 2};
+    double altitude_m = 0;
+    for (int i = 0; i < 3; i++)
+        altitude_m += weights[i] * l->altitudes_m[((int)along + i + TOUR_SAMPLES - 1) % TOUR_SAMPLES];
+    return (waypoint){{l->centre.x + l->radius_m * sin(angle), altitude_m, l->centre.z + l->radius_m * cos(angle)},
+                      angle,
+                      clamp(atan2(l->centre.y - altitude_m, l->radius_m) - 0.12, -0.3, 0.04)};
+}
+
+static waypoint tour(const landscape *l, double time_s) {
+    return on_circle(l, time_s * l->speed_m_s / (2 * M_PI * l->radius_m));
+}
+
+// As low over the ground as a gentle climb allows.
+static bool plan_altitudes(landscape *l, land_reader *ground, double clearance_m, vast_error *error) {
+    double *altitudes = l->altitudes_m, climb_m = STEEPEST * 2 * M_PI * l->radius_m / TOUR_SAMPLES;
+    for (int i = 0; i < TOUR_SAMPLES; i++) {
+        vast_dvec3 place = on_circle(l, (double)i / TOUR_SAMPLES).place;
+        TRY(land_reader_height(ground, place.x, place.z, &altitudes[i], error));
+        altitudes[i] += clearance_m;
+    }
+    for (int i = 0; i < 2 * TOUR_SAMPLES; i++) {
+        int here = i % TOUR_SAMPLES, next = (i + 1) % TOUR_SAMPLES, last = TOUR_SAMPLES - 1;
+        altitudes[next] = fmax(altitudes[next], altitudes[here] - climb_m);
+        altitudes[last - next] = fmax(altitudes[last - next], altitudes[last - here] - climb_m);
+    }
+    return true;
+}
+
+static bool plan_tour(landscape *l, land_reader *ground, vast_error *error) {
+    const vast_pack_info *info = vast_pack_describe(l->pack);
+    double width_m = (double)(l->layout->columns < l->layout->rows ? l->layout->columns : l->layout->rows) *
+                     l->layout->spacing_m,
+           tallest_m = 2;
+    for (size_t i = 0; i < info->species_count; i++)
+        tallest_m = fmax(tallest_m, (double)info->species[i].centre.y + info->species[i].radius_m);
+    l->radius_m = l->layout->columns
+                      ? clamp(width_m * (info->placed_count ? 1 : 0.4), 4 * tallest_m, info->placed_count ? 450 : 8000)
+                      : 8 * tallest_m;
+    l->speed_m_s = clamp(l->radius_m / 25, 5, 60);
+    l->start = l->centre = (vast_dvec3){info->start_x_m, 0, info->start_z_m};
+    return land_reader_height(ground, l->centre.x, l->centre.z, &l->centre.y, error) &&
+           plan_altitudes(l, ground, 1.5 * tallest_m + fmin(l->radius_m / 6, 110), error);
+}
+
+bool landscape_open_pack(landscape *l, const scene_options *options, vast_error *error) {
+    *l = (landscape){.climate = {-INFINITY, INFINITY, INFINITY}, .course = tour, .seed = options->seed};
+    TRY(options->worlds.open(options->target, &l->file, &l->pack, error));
+    const vast_pack_info *info = vast_pack_describe(l->pack);
+    l->layout = info->layout;
+    l->rules = info->rules;
+    l->rule_count = info->rule_count;
+    l->species.count = info->species_count;
+    land_reader ground;
+    bool ok = land_reader_open(&ground, l->pack, error) && plan_tour(l, &ground, error);
+    land_reader_close(&ground);
+    return ok || blame(error, "%s", l->file.text);
+}

@@ -1,0 +1,21 @@
+// What the player's hands mean on any land, flat or in a ring.
+#ifndef APP_VIEWER_LAND_PLAYER_INPUT_H
+#define APP_VIEWER_LAND_PLAYER_INPUT_H
+
+#include "platform/controls.h"
+
+#include <vast/motion.h>
+
+#define EYE_HEIGHT_M 1.7
+// The walker swims rather than go deeper.
+#define WADE_M 1.3
+
+// In one tick, to the left and upwards, in radians.
+control_point player_turn(const controls *input);
+// From −1 to 1 each way, in a camera's axes.
+vast_dvec3 player_wish(const controls *input);
+vast_walker_input player_legs(const controls *input);
+// From flying to walking, or back.
+bool player_changes_gait(const controls *input);
+
+#endif

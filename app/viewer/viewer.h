@@ -1,0 +1,33 @@
+// A scene, with its clock and its picture.
+#ifndef APP_VIEWER_VIEWER_H
+#define APP_VIEWER_VIEWER_H
+
+#include "render/hud.h"
+#include "viewer/scene.h"
+
+#include <vast/space/clock.h>
+
+typedef struct viewer {
+    const scene_kind *kind;
+    void *scene;
+    vast_clock clock;
+    double time_s;
+    double period_s; // Of the frame rate that `viewer_run_until` keeps. Zero: each frame lasts as long as its step.
+    render_target target;
+    hud *hud;
+    draw_stats stats;        // Of the last frame.
+    double frame_s, worst_s; // For the HUD. Zero: not known.
+} viewer;
+
+// Call `viewer_stop` whatever this returns.
+bool viewer_start(viewer *r, const scene_kind *kind, const scene_options *options, vast_error *error);
+void viewer_stop(viewer *r);
+// For when there is no display: `asked` unless that is zero, or else the scene's own rate, or else 60.
+double viewer_fps(const viewer *r, double asked);
+// Ticks on to `time_s`, and makes one frame there. The first tick uses up the news in `input`, which may be NULL.
+bool viewer_frame(viewer *r, double time_s, controls *input, frame_loading loading, vast_error *error);
+// Makes frames on the autopilot, `fps` to the second, up to one at `time_s` that waits for its cells.
+bool viewer_run_until(viewer *r, double time_s, double fps, frame_loading on_the_way, vast_error *error);
+bool viewer_draw(viewer *r, int width, int height, bool with_hud, vast_error *error);
+
+#endif
