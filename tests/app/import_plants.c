@@ -81,6 +81,23 @@ TEST(what_is_ambiguous_or_wrong_is_refused_with_its_line_and_cause) {
     }
 }
 
+TEST(a_missing_species_as_r_writes_it_is_no_species) {
+    enter_scratch_folder();
+    write_text("blank.csv", "x,y,species\n1,2,oak\n30,40,\n50,60,\n");
+    write_text("r.csv", "x,y,species\n1,2,oak\n30,40,NA\n50,60,NULL\n");
+    assert_done(add_plants("blank", "blank.csv", usual));
+    assert_done(add_plants("r", "r.csv", usual));
+    assert_int_equal(folder_hash("r/cells"), folder_hash("blank/cells"));
+
+    // Unless the world has one of that name, as an export of it would list.
+    assert_done(add_plants("named", "blank.csv", (plant_options){.species = "NA"}));
+    write_text("more.csv", "x,y,species\n300,400,NA\n");
+    assert_done(add_plants("named", "more.csv", usual));
+    char *manifest = read_text_file("named/world.json", NULL);
+    assert_null(strstr(manifest, "\"tree\""));
+    free(manifest);
+}
+
 TEST(headers_give_units_and_options_give_headers) {
     enter_scratch_folder();
     map_plant plant = only_plant("X (ft),Y [cm],Elevation_ft,Yaw (rad)\n100,250,10,0.5\n", usual);
@@ -367,7 +384,7 @@ TEST(a_cell_that_the_ground_would_stretch_too_far_is_refused) {
 
 RUN_TESTS(CASE(a_table_gives_the_same_world_however_it_was_saved),
           CASE(what_is_ambiguous_or_wrong_is_refused_with_its_line_and_cause),
-          CASE(headers_give_units_and_options_give_headers),
+          CASE(a_missing_species_as_r_writes_it_is_no_species), CASE(headers_give_units_and_options_give_headers),
           CASE(each_engines_axes_units_and_angles_give_the_same_plant),
           CASE(a_quaternion_turns_a_plant_as_it_does_in_its_engine),
           CASE(plants_in_another_crs_land_on_the_terrain_and_strays_are_counted),

@@ -239,10 +239,17 @@ static bool read_stretch(intake *in, table_row *row, map_plant *plant, vast_erro
     return true;
 }
 
+// R writes NA for a species that is missing. A world that has a species with such a name keeps it.
+static bool names_species(const world *w, const char *field) {
+    bool named = !table_is_blank(field);
+    for (size_t i = 0; !named && *field && i < w->species.count; i++)
+        named = strcmp(w->species.items[i].name, field) == 0;
+    return named;
+}
+
 static bool read_species(intake *in, const table_row *row, map_plant *plant, vast_error *error) {
-    const char *name = *row->fields[PLANT_SPECIES] ? table_text(row->fields[PLANT_SPECIES])
-                       : in->options->species      ? in->options->species
-                                                   : "tree";
+    const char *field = row->fields[PLANT_SPECIES], *otherwise = in->options->species ? in->options->species : "tree",
+               *name = names_species(in->w, field) ? table_text(field) : otherwise;
     uint16_t *guess = &in->guesses[vast_hash(0, name, strlen(name)) % SPECIES_GUESSES];
     size_t species = *guess;
     size_t known = in->w->species.count;
