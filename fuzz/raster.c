@@ -1,8 +1,8 @@
 // What looks at a raster before GDAL does survives any bytes, and so does reading them as the shape that they name.
 #include "world/terrain/raster.h"
 #include "support/input_file.h"
-#include "world/geo/screen.h"
 #include "world/geo/tiff.h"
+#include "world/geo/validate_crs.h"
 
 #include <string.h>
 
@@ -10,10 +10,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     vast_error error;
     const char *name = input_file(data, size);
     FILE *file = memory_granted(fopen(name, "rb"));
-    geo_screen_tiff(file, &error);
+    geo_validate_tiff(file, &error);
     tiff_vertical_unit(file);
     fclose(file);
-    geo_screen_prj(name, &error);
+    geo_validate_prj(name, &error);
     char *shape = memory_granted(strndup((const char *)data, size));
     raster r;
     if (raster_open(&r, name, shape, &error)) {

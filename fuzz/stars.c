@@ -1,6 +1,6 @@
 // Any table is refused, or gives stars with a place and a name that is spelled as it would be again.
-#include "base/text.h"
-#include "world/import/star_table.h"
+#include "world/stars/star_table.h"
+#include "world/text.h"
 
 #include <math.h>
 #include <string.h>

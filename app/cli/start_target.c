@@ -1,7 +1,7 @@
 #include "cli/start_target.h"
 #include "scenes/list.h"
-#include "world/import/star_table.h"
-#include "world/target.h"
+#include "world/bake/open_target.h"
+#include "world/stars/star_table.h"
 
 #include <unistd.h>
 

@@ -2,7 +2,7 @@
 #include "base/memory.h"
 #include "platform/threads.h"
 #include "scenes/list.h"
-#include "world/world.h"
+#include "world/manifest/world.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 #include "ring/wrap_write.h"
-#include "base/text.h"
+#include "world/text.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 // Rules, stars and terrain across branches, and clones on other people's machines.
 #include "app/support/worlds.h"
 #include "base/png.h"
-#include "world/import/star_table.h"
+#include "world/stars/star_table.h"
 
 #define GIT "git -C w -c user.name=a -c user.email=a@example.com "
 #define POINTER                                                                                                        \

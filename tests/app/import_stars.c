@@ -1,7 +1,7 @@
 #include "app/support/program.h"
 #include "cli/start_target.h"
 #include "scenes/galaxy/galaxy.h"
-#include "world/import/star_table.h"
+#include "world/stars/star_table.h"
 
 #define KEPT "/cells/stars/stars.csv"
 

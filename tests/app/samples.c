@@ -2,8 +2,8 @@
 #include "app/support/game.h"
 #include "app/support/worlds.h"
 #include "support/damage.h"
-#include "world/import/star_table.h"
-#include "world/world.h"
+#include "world/manifest/world.h"
+#include "world/stars/star_table.h"
 
 #include <sqlite3.h>
 #include <vast/space/body.h>

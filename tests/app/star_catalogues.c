@@ -1,7 +1,7 @@
 // Catalogues in the forms that they are downloaded in, and what a second import does to the stars of the first.
 #include "app/support/worlds.h"
 #include "base/vector.h"
-#include "world/import/star_table.h"
+#include "world/stars/star_table.h"
 
 #include <zlib.h>
 

@@ -1,7 +1,7 @@
 // Cells whose plants would span more height than a cell can: no command makes one, and `vast check` finds each.
 #include "app/support/inputs.h"
 #include "app/support/worlds.h"
-#include "world/check/relief.h"
+#include "world/pack_check/steep_cells.h"
 
 #include <sys/inotify.h>
 #include <unistd.h>
@@ -192,12 +192,12 @@ TEST(the_search_finds_just_the_cells_that_fail_and_loads_few) {
         assert_ok(vast_land_create(&desc, &p.land, &error));
         assert_ok(vast_loader_create(p.land, &p.source, &p.loader, &error));
         assert_ok(vast_layout_tiles(&t.layout, 0, &tiles, &error));
-        assert_true(relief_load_steep(&p, &t.layout, &tiles, keep_fault, &t, &error));
+        assert_true(steep_cells_load(&p, &t.layout, &tiles, keep_fault, &t, &error));
         assert_true(t.loads < CELLS * CELLS / 2);
         size_t failing = 0;
         for (int64_t z = -1; z <= CELLS; z++)
             for (int64_t x = -1; x <= CELLS; x++)
-                failing += !relief_load_cell(&p, &(vast_cell_key){.grid = VAST_GRID_PLANTS, .x = x, .z = z}, &error);
+                failing += !load_cell_to_check(&p, &(vast_cell_key){.grid = VAST_GRID_PLANTS, .x = x, .z = z}, &error);
         assert_int_equal(t.found.count, failing);
         failures += failing;
         free(t.found.items);

@@ -1,8 +1,8 @@
 // It reads the pack, so it answers as a game would.
 #include "base/land_reader.h"
 #include "cli/commands.h"
+#include "world/bake/open_target.h"
 #include "world/geo/crs.h"
-#include "world/target.h"
 #include "world/terrain/heightfield.h"
 
 static bool find_height(vast_pack *pack, double given_x, double given_y, double *height_m, vast_error *error) {

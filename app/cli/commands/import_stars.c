@@ -1,6 +1,6 @@
 #include "cli/commands.h"
 #include "cli/commit.h"
-#include "world/import/star_table.h"
+#include "world/import/stars.h"
 
 static int run_import_stars(const invocation *call) {
     const char *file, *name;

@@ -1,7 +1,7 @@
 // It reads the pack, so it answers as a game would.
 #include "cli/commands.h"
 #include "model/model.h"
-#include "world/target.h"
+#include "world/bake/open_target.h"
 #include "world/terrain/heightfield.h"
 
 static json_t *species_json(const vast_model *m) {

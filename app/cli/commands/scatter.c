@@ -1,6 +1,6 @@
-#include "world/scatter.h"
 #include "cli/commands.h"
 #include "cli/commit.h"
+#include "world/import/scatter_rule.h"
 
 #include <math.h>
 

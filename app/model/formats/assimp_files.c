@@ -1,6 +1,6 @@
 // Runs Assimp, and stands between it and the file system.
-#include "base/text.h"
 #include "model/formats/assimp.h"
+#include "world/text.h"
 
 #include <assimp/cfileio.h>
 #include <assimp/cimport.h>

@@ -4,8 +4,8 @@
 #include "world/bake/bake.h"
 #include "world/bake/baking.h"
 #include "world/bake/output.h"
-#include "world/check/check.h"
-#include "world/folder/images.h"
+#include "world/manifest/density_images.h"
+#include "world/pack_check/pack_check.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef APP_WORLD_BAKE_BAKE_H
 #define APP_WORLD_BAKE_BAKE_H
 
-#include "world/world.h"
+#include "world/manifest/world.h"
 
 #include <vast/store.h>
 

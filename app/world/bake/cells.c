@@ -1,9 +1,9 @@
 // Cells are read on many threads, a batch at a time, and written in order.
 #include "world/cells/cells.h"
-#include "base/text.h"
 #include "platform/progress.h"
 #include "world/bake/baking.h"
-#include "world/import/star_table.h"
+#include "world/stars/star_table.h"
+#include "world/text.h"
 
 #include <string.h>
 

@@ -1,10 +1,10 @@
 #include "world/bake/digests.h"
 #include "base/lfs.h"
 #include "base/number.h"
-#include "base/text.h"
 #include "platform/progress.h"
 #include "world/cells/cells.h"
-#include "world/import/star_table.h"
+#include "world/stars/star_table.h"
+#include "world/text.h"
 
 #include <string.h>
 

@@ -4,7 +4,7 @@
 
 #include "platform/threads.h"
 #include "world/cells/folders.h"
-#include "world/world.h"
+#include "world/manifest/world.h"
 
 // The terrain, a model or a cell: one entry of the pack.
 typedef struct piece {

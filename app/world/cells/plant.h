@@ -2,8 +2,8 @@
 #ifndef APP_WORLD_CELLS_PLANT_H
 #define APP_WORLD_CELLS_PLANT_H
 
+#include "world/manifest/world.h"
 #include "world/table/table.h"
-#include "world/world.h"
 
 // What a plant was last imported from. All zero for one that remembers no table.
 typedef struct plant_origin {

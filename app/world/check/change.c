@@ -1,7 +1,7 @@
 #include "world/check/change.h"
 #include "world/bake/baking.h"
-#include "world/import/star_table.h"
 #include "world/manifest/manifest.h"
+#include "world/stars/star_table.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #ifndef APP_WORLD_CHECK_CHANGE_H
 #define APP_WORLD_CHECK_CHANGE_H
 
-#include "world/world.h"
+#include "world/manifest/world.h"
 
 bool check_change(const world *w, vast_error *error);
 

@@ -3,8 +3,8 @@
 #include "base/number.h"
 #include "platform/threads.h"
 #include "world/check/change.h"
-#include "world/check/relief.h"
-#include "world/folder/images.h"
+#include "world/manifest/density_images.h"
+#include "world/pack_check/steep_cells.h"
 #include "world/terrain/footprint.h"
 #include "world/terrain/heightfield.h"
 
@@ -278,11 +278,11 @@ static bool load_doubtful(survey *s, vast_error *error) {
     TRY(open_ground(s, error));
     for (size_t i = 0; i < s->cells.count; i++) {
         const planted_cell *cell = &s->cells.items[i];
-        TRY(is_safe(s->w, cell, ground_under(s, &cell->key)) || relief_load_cell(&s->ground, &cell->key, error));
+        TRY(is_safe(s->w, cell, ground_under(s, &cell->key)) || load_cell_to_check(&s->ground, &cell->key, error));
     }
     vast_cell_range tiles;
     return !scattered || (vast_layout_tiles(&s->field.layout, 0, &tiles, error) == VAST_OK &&
-                          relief_load_steep(&s->ground, &s->field.layout, &tiles, is_outside_area, s, error));
+                          steep_cells_load(&s->ground, &s->field.layout, &tiles, is_outside_area, s, error));
 }
 
 bool check_changed_cells(const world_change *c, vast_error *error) {

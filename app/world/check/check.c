@@ -1,5 +1,6 @@
 #include "world/check/check.h"
 #include "world/bake/bake.h"
+#include "world/pack_check/pack_check.h"
 
 #include <string.h>
 #include <unistd.h>

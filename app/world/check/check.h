@@ -3,7 +3,7 @@
 #define APP_WORLD_CHECK_CHECK_H
 
 #include "world/cells/folders.h"
-#include "world/world.h"
+#include "world/manifest/world.h"
 
 // Whichever of them `target` is. False if it cannot be looked at.
 bool check_target(const char *target, faults *found, vast_error *error);
@@ -11,9 +11,5 @@ bool check_target(const char *target, faults *found, vast_error *error);
 // The files of an open world, each apart from the others.
 bool check_folder(const world *w, faults *found, vast_error *error);
 bool check_cells(const world *w, const cell_folders *cells, faults *found, vast_error *error);
-// Reads all of it, and loads each cell that has placed plants or steep ground as a game would. `name` is for messages.
-void check_pack(vast_pack *pack, const char *name, faults *found);
-// Whether all of it can be read.
-bool pack_is_whole(vast_pack *pack);
 
 #endif

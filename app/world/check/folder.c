@@ -3,9 +3,9 @@
 #include "world/check/check.h"
 #include "world/folder/attributes.h"
 #include "world/folder/conflicts.h"
-#include "world/folder/images.h"
 #include "world/geo/geo.h"
-#include "world/import/star_table.h"
+#include "world/manifest/density_images.h"
+#include "world/stars/star_table.h"
 
 #include <gdal_alg.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 #include "world/export/export.h"
 #include "base/number.h"
+#include "world/bake/open_target.h"
 #include "world/geo/crs.h"
-#include "world/target.h"
-#include "world/world.h"
+#include "world/manifest/world.h"
 
 static const land_area nowhere = {INFINITY, -INFINITY, INFINITY, -INFINITY};
 

@@ -2,7 +2,7 @@
 #include "base/chart.h"
 #include "base/number.h"
 #include "base/png.h"
-#include "world/export/relief.h"
+#include "world/export/map_samples.h"
 
 enum { MARGIN = 16, LEGEND_HEIGHT = 84, KEY_WIDTH = 150, KEY_GAP = 32, BAR_HEIGHT = 10, LINE = 18 };
 enum { FEWEST_PIXELS = 64, MOST_PIXELS = 8192, CLOSEST_LINES_PX = 24, NARROWEST_NAMED_CELL_PX = 80 };

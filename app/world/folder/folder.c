@@ -38,7 +38,7 @@ static bool move_into_place(void *user, const char *name, const struct stat *sta
     change *c = user;
     path from = path_format("%s/.committed/%s", c->folder->root.text, name), to = within(c->folder, name),
          above = path_folder(to.text);
-    // Any other folder has not been screened for links.
+    // Any other folder has not been checked for links.
     if (!listing_covers(name))
         return fail(error, "%s was not left by vast; remove .committed", from.text);
     TRY(folder_create(above.text, error));

@@ -4,7 +4,7 @@
 #include <time.h>
 
 static const char *const own_folders[] = {"cells", "images", "models", "terrain"};
-// These are screened, but they are no part of the world.
+// These are checked for links, but they are no part of the world.
 static const char *const working_places[] = {".cache", ".committed", ".gitattributes"};
 
 // How coarse a file system's clock may be, if it shows fractions of a second and if it does not.
@@ -12,7 +12,7 @@ static const char *const working_places[] = {".cache", ".committed", ".gitattrib
 #define COARSE_TICK_S 2.0
 
 typedef struct lister {
-    listing *list; // NULL: screen only.
+    listing *list; // NULL: only check for links.
     const char *root, *folder;
     struct timespec now;
     faults *found;

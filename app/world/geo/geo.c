@@ -1,5 +1,5 @@
 #include "world/geo/geo.h"
-#include "world/geo/screen.h"
+#include "world/geo/validate_crs.h"
 
 #include <cpl_conv.h>
 #include <cpl_string.h>
@@ -46,7 +46,7 @@ static bool list_sidecars(const char *file, char ***names, vast_error *error) {
         TRY(geo_find_sidecar(sidecar.text, &found, error));
         if (!found)
             continue;
-        TRY(strcasecmp(endings[i], "prj") != 0 || geo_screen_prj(sidecar.text, error));
+        TRY(strcasecmp(endings[i], "prj") != 0 || geo_validate_prj(sidecar.text, error));
         *names = CSLAddString(*names, path_name(sidecar.text));
     }
     return true;
@@ -95,7 +95,7 @@ bool geo_open_raster(const char *name, GDALDatasetH *out, vast_error *error) {
     FILE *file = fopen(real.text, "rb");
     if (!file)
         return fail_on_file(error, name);
-    bool ok = geo_screen_tiff(file, error) || blame(error, "%s", name);
+    bool ok = geo_validate_tiff(file, error) || blame(error, "%s", name);
     fclose(file);
     char **sidecars = NULL;
     ok = ok && list_sidecars(real.text, &sidecars, error);

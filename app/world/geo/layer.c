@@ -1,6 +1,6 @@
 #include "world/geo/layer.h"
 #include "world/geo/crs.h"
-#include "world/geo/screen_layer.h"
+#include "world/geo/validate_layer.h"
 
 #include <cpl_conv.h>
 #include <ogr_api.h>
@@ -92,9 +92,9 @@ bool geo_layer_open(geo_layer *out, const char *file, const char *layer, bool ra
     geo_start();
     formats[format].enable();
     geojson_counts listed = {0};
-    bool ok = format == GEOJSON      ? geo_screen_geojson(real.text, &listed, error)
-              : format == GEOPACKAGE ? geo_screen_geopackage(real.text, error)
-                                     : geo_screen_shapefile(real.text, error);
+    bool ok = format == GEOJSON      ? geo_validate_geojson(real.text, &listed, error)
+              : format == GEOPACKAGE ? geo_validate_geopackage(real.text, error)
+                                     : geo_validate_shapefile(real.text, error);
     TRY(ok || blame(error, "%s", file));
     const char *const drivers[] = {formats[format].driver, NULL}, *const raw[] = {"ENCODING=", NULL},
                       *const alone[] = {path_name(real.text), NULL};

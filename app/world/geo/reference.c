@@ -1,5 +1,5 @@
 #include "world/geo/reference.h"
-#include "world/geo/screen.h"
+#include "world/geo/validate_crs.h"
 
 #include <cpl_conv.h>
 #include <string.h>
@@ -7,7 +7,7 @@
 OGRSpatialReferenceH geo_reference_from_text(const char *crs) {
     geo_start();
     vast_error refusal;
-    if (crs && !geo_screen_text(crs, strlen(crs), &refusal)) {
+    if (crs && !geo_validate_text(crs, strlen(crs), &refusal)) {
         CPLError(CE_Failure, CPLE_AppDefined, "%s", refusal.message);
         return NULL;
     }
@@ -37,5 +37,5 @@ bool geo_reference_horizontal(OGRSpatialReferenceH given, char **out, vast_error
     if (OSRGetAxesCount(level) > 2)
         OSRDemoteTo2D(level, NULL);
     *out = geo_reference_into_text(level);
-    return !*out || geo_screen_text(*out, strlen(*out), error);
+    return !*out || geo_validate_text(*out, strlen(*out), error);
 }

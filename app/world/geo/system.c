@@ -1,7 +1,7 @@
 #include "world/geo/system.h"
 #include "base/number.h"
 #include "world/geo/reference.h"
-#include "world/geo/screen.h"
+#include "world/geo/validate_crs.h"
 
 #include <cpl_conv.h>
 #include <cpl_string.h>
@@ -184,7 +184,7 @@ static bool from_keywords(const char *text, geo_system *out, vast_error *error) 
 bool geo_system_from_prj(const char *file, geo_system *out, vast_error *error) {
     *out = (geo_system){0};
     bytes text = {0};
-    bool ok = geo_screen_prj(file, error) && file_read(file, &text, error);
+    bool ok = geo_validate_prj(file, error) && file_read(file, &text, error);
     if (ok) {
         const char *start = text.items + (strncmp(text.items, "\xef\xbb\xbf", 3) == 0 ? 3 : 0);
         start += strspn(start, " \t\r\n");

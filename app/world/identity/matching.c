@@ -28,13 +28,13 @@ void match_undo(matcher *m, candidate *row) {
     row->doubtful = false;
 }
 
-static candidate moved_back(candidate row, shift by) {
+static candidate moved_back(candidate row, survey_offset by) {
     row.x -= by.x, row.y -= by.y;
     return row;
 }
 
 double match_gap_to_m(const matcher *m, const candidate *row, const candidate *plant) {
-    candidate back = moved_back(*row, m->shift);
+    candidate back = moved_back(*row, m->offset);
     return fmin(candidates_apart_m(row, plant), candidates_apart_m(&back, plant));
 }
 
@@ -165,7 +165,7 @@ void match_by_row_id(matcher *m, double reach_m, double shared_reach_m) {
     if (!index_create(&index, m, row_id_key))
         return;
     for (candidate *row = m->rows->items; row < m->rows->items + m->rows->count; row++) {
-        candidate back = moved_back(*row, m->shift);
+        candidate back = moved_back(*row, m->offset);
         uint32_t chain = chain_for(&index, row), plant = chain, nearest = 0;
         double least_m = INFINITY;
         for (int seen = 0; plant && seen < MOST_WITH_ONE_ID; plant = index.next[plant], seen++) {
@@ -197,7 +197,7 @@ typedef struct bid {
 typedef struct place_pass {
     matcher *m;
     kd_tree *tree;
-    shift shift;
+    survey_offset offset;
     double reach_m;
     ARRAY(bid) bids;
 } place_pass;
@@ -210,7 +210,7 @@ static int by_gap(const void *a, const void *b) {
 }
 
 static bool make_bid(const place_pass *pass, uint32_t row, bid *out) {
-    kd_query query = {.row = moved_back(pass->m->rows->items[row], pass->shift), .reach_m = pass->reach_m};
+    kd_query query = {.row = moved_back(pass->m->rows->items[row], pass->offset), .reach_m = pass->reach_m};
     const candidate *plant = kd_tree_nearest(pass->tree, &query);
     TRY(plant);
     // Of the rows in one place, the one that looks like the plant goes first.
@@ -220,7 +220,7 @@ static bool make_bid(const place_pass *pass, uint32_t row, bid *out) {
 }
 
 static bool has_rival_plant(const place_pass *pass, const bid *b) {
-    kd_query query = {.row = moved_back(pass->m->rows->items[b->row], pass->shift),
+    kd_query query = {.row = moved_back(pass->m->rows->items[b->row], pass->offset),
                       .reach_m = RIVAL_RATIO * b->gap_m,
                       .shunned = &pass->tree->plants[b->plant],
                       .shunned_m = SAME_PLACE_M};
@@ -258,8 +258,8 @@ static void settle_bids(place_pass *pass, bool last) {
     pass->bids.count = waiting;
 }
 
-static void match_nearest(matcher *m, kd_tree *tree, shift by, double reach_m) {
-    place_pass pass = {.m = m, .tree = tree, .shift = by, .reach_m = reach_m};
+static void match_nearest(matcher *m, kd_tree *tree, survey_offset by, double reach_m) {
+    place_pass pass = {.m = m, .tree = tree, .offset = by, .reach_m = reach_m};
     bid b;
     for (uint32_t row = 0; row < m->rows->count; row++)
         if (!m->rows->items[row].bond && make_bid(&pass, row, &b))
@@ -283,21 +283,21 @@ static kd_tree tree_of_plants(const matcher *m, bool any_species) {
 }
 
 static void match_with_and_without_shift(matcher *m, kd_tree *tree, double reach_m) {
-    if (tree->order.count && (m->shift.x != 0 || m->shift.y != 0))
-        match_nearest(m, tree, m->shift, reach_m);
+    if (tree->order.count && (m->offset.x != 0 || m->offset.y != 0))
+        match_nearest(m, tree, m->offset, reach_m);
     if (tree->order.count)
-        match_nearest(m, tree, (shift){0}, reach_m);
+        match_nearest(m, tree, (survey_offset){0}, reach_m);
 }
 
 // Only the very same spot counts for more than a row's species.
 void match_by_place(matcher *m, double reach_m) {
     kd_tree tree = tree_of_plants(m, m->any_species);
     if (tree.order.count) {
-        m->shift = shift_find(&tree, m->rows);
+        m->offset = survey_offset_find(&tree, m->rows);
         match_with_and_without_shift(m, &tree, SAME_PLACE_M);
         kd_tree mixed = tree_of_plants(m, true);
         match_with_and_without_shift(m, &mixed, SAME_SPOT_M);
-        match_nearest(m, &tree, m->shift, reach_m);
+        match_nearest(m, &tree, m->offset, reach_m);
         match_with_and_without_shift(m, &mixed, SAME_PLACE_M);
         kd_tree_destroy(&mixed);
     }

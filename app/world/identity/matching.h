@@ -2,7 +2,7 @@
 #ifndef APP_WORLD_IDENTITY_MATCHING_H
 #define APP_WORLD_IDENTITY_MATCHING_H
 
-#include "world/identity/shift.h"
+#include "world/identity/survey_offset.h"
 
 #include <math.h>
 
@@ -15,9 +15,9 @@
 
 typedef struct matcher {
     candidate_list *rows, *plants;
-    const bool *open; // For each `candidate.table`, whether its plants take part.
-    bool any_species; // Rows are matched by their places alone, since the species may have been renamed.
-    shift shift;      // As `match_by_place` last found it.
+    const bool *open;     // For each `candidate.table`, whether its plants take part.
+    bool any_species;     // Rows are matched by their places alone, since the species may have been renamed.
+    survey_offset offset; // As `match_by_place` last found it.
 } matcher;
 
 typedef enum match_key {

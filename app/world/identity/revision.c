@@ -84,7 +84,7 @@ static void count_rows(decision *d) {
 // Pairs the rows with the open tables for a trial. Places go before ids, which other surveys may have too.
 static void compare(decision *d) {
     undo(d);
-    d->m.shift = (shift){0};
+    d->m.offset = (survey_offset){0};
     match_by_key(&d->m, MATCH_WHOLE_ROW);
     match_by_key(&d->m, MATCH_VALUES);
     match_by_key(&d->m, MATCH_BIRTH);
@@ -278,7 +278,7 @@ static bool match_rest(decision *d, size_t earlier, table_intent intent, vast_er
     bool numbered = false;
     for (size_t t = 0; t < d->table_count; t++)
         numbered |= d->open[t] &= keeps_its_ids(&d->tables[t]);
-    d->m.shift = (shift){0};
+    d->m.offset = (survey_offset){0};
     if (numbered)
         match_version(&d->m);
     settle(d);
@@ -319,7 +319,7 @@ static bool revise(decision *d, size_t table, table_intent intent, vast_error *e
     for (size_t t = 0; t < d->table_count; t++)
         d->open[t] = t == table;
     undo(d);
-    d->m.shift = (shift){0};
+    d->m.offset = (survey_offset){0};
     effects e = {.table = table, .verdict = match_version(&d->m)};
     d->m.any_species = false;
     for (size_t i = 0; i < d->m.rows->count; i++) {
@@ -334,7 +334,7 @@ static bool revise(decision *d, size_t table, table_intent intent, vast_error *e
     e.missing = d->tables[table].size - e.matched;
     r->home = table ? table : r->home;
     r->renumbered = e.verdict == IDS_RENUMBERED;
-    r->shift = d->m.shift;
+    r->offset = d->m.offset;
     r->tableless = table ? 0 : e.missing;
     if (table && intent == TABLE_REPLACES) {
         PUSH(r->replaced, d->w->tables.items[table - 1].key);

@@ -15,7 +15,7 @@ typedef struct revision {
     size_t twins;     // Rows that are added in the same place as a plant of their species, as --add asks.
     size_t doubtful;  // Rows that could as well be other plants, and are taken for the nearest, as --replace asks.
     bool renumbered;
-    shift shift;
+    survey_offset offset;
 } revision;
 
 // `name` is the table's. Refuses one that might be either, unless `intent` says which.

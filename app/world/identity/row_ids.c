@@ -37,7 +37,7 @@ static void match_without_ids(matcher *m) {
 // Rows and plants are left to their places only where one of the two has no id.
 static void follow_ids(const trial *t) {
     matcher *m = t->m;
-    shift found = m->shift;
+    survey_offset found = m->offset;
     undo(t);
     match_by_row_id(m, INFINITY, SAME_PLACE_M);
     match_without_ids(m);
@@ -46,7 +46,7 @@ static void follow_ids(const trial *t) {
         if (!t->fixed[i] && row->bond && row_ids_differ(row, match_partner(m, row)))
             match_undo(m, row);
     }
-    m->shift = found;
+    m->offset = found;
     match_by_row_id(m, INFINITY, INFINITY);
 }
 

@@ -2,7 +2,7 @@
 #ifndef APP_WORLD_IMPORT_MODEL_H
 #define APP_WORLD_IMPORT_MODEL_H
 
-#include "world/world.h"
+#include "world/manifest/world.h"
 
 typedef struct model_options {
     const char *name;

@@ -1,10 +1,10 @@
 // The rows are sorted into their cells, matched with the plants that are there, and then written.
 #include "base/number.h"
-#include "base/text.h"
 #include "world/import/plant_cells.h"
 #include "world/import/plant_table.h"
 #include "world/terrain/footprint.h"
 #include "world/terrain/heightfield.h"
+#include "world/text.h"
 
 #include <math.h>
 #include <string.h>
@@ -168,8 +168,8 @@ static void report_changes(const addition *a) {
     if (n->added < a->count || r->removed)
         notice("%zu of them were there already; %zu changed, %zu added, %zu removed", a->count - n->added, n->changed,
                n->added, r->removed);
-    if (hypot(r->shift.x, r->shift.y) > SAME_PLACE_M)
-        notice("the table has shifted by %.2f m east and %.2f m north", r->shift.x, r->shift.y);
+    if (hypot(r->offset.x, r->offset.y) > SAME_PLACE_M)
+        notice("the table has shifted by %.2f m east and %.2f m north", r->offset.x, r->offset.y);
     if (r->renumbered)
         notice("its ids have been renumbered, so its rows were matched by their places");
     if (r->doubtful)

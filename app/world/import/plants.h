@@ -2,7 +2,7 @@
 #ifndef APP_WORLD_IMPORT_PLANTS_H
 #define APP_WORLD_IMPORT_PLANTS_H
 
-#include "world/world.h"
+#include "world/manifest/world.h"
 
 typedef struct plant_options {
     const char *species, *columns, *crs, *axes, *encoding, *layer;

@@ -1,4 +1,5 @@
-#include "world/import/star_match.h"
+#include "world/import/stars.h"
+#include "world/stars/star_match.h"
 
 #include <unistd.h>
 

@@ -3,7 +3,7 @@
 #ifndef APP_WORLD_MANIFEST_FIELDS_H
 #define APP_WORLD_MANIFEST_FIELDS_H
 
-#include "world/world.h"
+#include "world/manifest/world.h"
 
 #include <jansson.h>
 

@@ -2,7 +2,7 @@
 #ifndef APP_WORLD_MANIFEST_MANIFEST_H
 #define APP_WORLD_MANIFEST_MANIFEST_H
 
-#include "world/world.h"
+#include "world/manifest/world.h"
 
 #include <jansson.h>
 

@@ -1,6 +1,6 @@
 // An entry of "species" in world.json.
-#include "base/text.h"
 #include "world/manifest/fields.h"
+#include "world/text.h"
 
 #include <float.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 // An entry of "tables" in world.json.
-#include "base/text.h"
 #include "world/manifest/fields.h"
+#include "world/text.h"
 
 bool table_from_json(world *w, json_t *entry, vast_error *error) {
     world_table table;

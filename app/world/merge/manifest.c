@@ -1,8 +1,8 @@
 // Two branches that each add a species both append to one list, which git takes for a conflict. Here objects merge by
 // their keys, and the entries of a list by their "key" or "file".
 #include "world/manifest/manifest.h"
+#include "world/import/scatter_rule.h"
 #include "world/merge/merge.h"
-#include "world/scatter.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "world/merge/merge.h"
 #include "base/atomic_file.h"
-#include "base/text.h"
-#include "world/import/star_table.h"
+#include "world/stars/star_table.h"
+#include "world/text.h"
 
 #include <string.h>
 

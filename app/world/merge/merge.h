@@ -3,7 +3,7 @@
 #ifndef APP_WORLD_MERGE_MERGE_H
 #define APP_WORLD_MERGE_MERGE_H
 
-#include "world/world.h"
+#include "world/manifest/world.h"
 
 typedef struct merge_files {
     const char *base, *ours, *theirs;

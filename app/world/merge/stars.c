@@ -1,6 +1,6 @@
 // Stars have no ids, so a branch's changes are the lines that it removed and those that it added.
-#include "world/import/star_match.h"
 #include "world/merge/merge.h"
+#include "world/stars/star_match.h"
 
 enum { BASE, OURS, THEIRS, SIDES };
 

@@ -1,8 +1,8 @@
 // The features of a GIS layer as rows: their attributes are the columns.
 #include "base/number.h"
-#include "base/text.h"
 #include "world/geo/layer.h"
 #include "world/table/header.h"
+#include "world/text.h"
 
 #include <ogr_api.h>
 #include <string.h>

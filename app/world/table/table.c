@@ -1,8 +1,8 @@
 #include "base/lfs.h"
 #include "base/number.h"
-#include "base/text.h"
 #include "world/geo/layer.h"
 #include "world/table/header.h"
+#include "world/text.h"
 
 #include <csv.h>
 #include <ctype.h>

@@ -2,7 +2,7 @@
 #ifndef APP_WORLD_TERRAIN_FOOTPRINT_H
 #define APP_WORLD_TERRAIN_FOOTPRINT_H
 
-#include "world/world.h"
+#include "world/manifest/world.h"
 
 enum { FOOTPRINT_POINTS = 128 };
 

@@ -2,7 +2,7 @@
 #ifndef APP_WORLD_TERRAIN_HEIGHTFIELD_H
 #define APP_WORLD_TERRAIN_HEIGHTFIELD_H
 
-#include "world/world.h"
+#include "world/manifest/world.h"
 
 typedef struct heightfield {
     vast_layout layout;

@@ -1,6 +1,6 @@
 #include "world/terrain/raster.h"
 #include "base/number.h"
-#include "world/world.h"
+#include "world/manifest/world.h"
 
 #include <cpl_conv.h>
 #include <ctype.h>

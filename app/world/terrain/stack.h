@@ -2,7 +2,7 @@
 #ifndef APP_WORLD_TERRAIN_STACK_H
 #define APP_WORLD_TERRAIN_STACK_H
 
-#include "world/world.h"
+#include "world/manifest/world.h"
 
 // Whether a file of the world and a new one are different tiles, and not two versions of one. They are one if they lie
 // together on the ground, or in their own coordinates, as when a CRS is corrected. The new one needs only its size and

@@ -3,7 +3,7 @@
 #define APP_WORLD_TERRAIN_TERRAIN_FILE_H
 
 #include "world/geo/geo.h"
-#include "world/world.h"
+#include "world/manifest/world.h"
 
 typedef struct terrain_file {
     GDALDatasetH dataset;

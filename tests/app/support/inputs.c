@@ -1,7 +1,7 @@
 #include "app/support/inputs.h"
 #include "base/land_reader.h"
+#include "world/bake/open_target.h"
 #include "world/geo/crs.h"
-#include "world/target.h"
 
 static vast_error last;
 

@@ -1,4 +1,4 @@
-#include "base/text.h"
+#include "world/text.h"
 
 #include <errno.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 // What a command reads when it is given a world: a pack, or the bake that a folder keeps in its .cache.
-#ifndef APP_WORLD_TARGET_H
-#define APP_WORLD_TARGET_H
+#ifndef APP_WORLD_BAKE_OPEN_TARGET_H
+#define APP_WORLD_BAKE_OPEN_TARGET_H
 
 #include "base/files.h"
 

@@ -1,4 +1,4 @@
-#include "world/target.h"
+#include "world/bake/open_target.h"
 #include "world/bake/bake.h"
 
 #include <unistd.h>

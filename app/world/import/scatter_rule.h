@@ -1,8 +1,8 @@
 // Adding a scatter rule to a world.
-#ifndef APP_WORLD_SCATTER_H
-#define APP_WORLD_SCATTER_H
+#ifndef APP_WORLD_IMPORT_SCATTER_RULE_H
+#define APP_WORLD_IMPORT_SCATTER_RULE_H
 
-#include "world/world.h"
+#include "world/manifest/world.h"
 
 #include <jansson.h>
 

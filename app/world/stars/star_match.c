@@ -1,6 +1,6 @@
 // A star is surely the same if it has the same place, or the same name in the same direction. Two catalogues differ in
 // all of these, and so do the stars of a close pair, so anything less is only perhaps the same.
-#include "world/import/star_match.h"
+#include "world/stars/star_match.h"
 #include "base/number.h"
 #include "base/vector.h"
 

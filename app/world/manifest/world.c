@@ -1,8 +1,8 @@
-#include "world/world.h"
+#include "world/manifest/world.h"
 #include "base/number.h"
-#include "base/text.h"
 #include "world/folder/attributes.h"
 #include "world/manifest/manifest.h"
+#include "world/text.h"
 
 #include <math.h>
 #include <string.h>

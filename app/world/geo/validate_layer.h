@@ -1,6 +1,6 @@
 // A file of features can name other files and addresses, which GDAL would open. So it is looked at before GDAL sees it.
-#ifndef APP_WORLD_GEO_SCREEN_LAYER_H
-#define APP_WORLD_GEO_SCREEN_LAYER_H
+#ifndef APP_WORLD_GEO_VALIDATE_LAYER_H
+#define APP_WORLD_GEO_VALIDATE_LAYER_H
 
 #include "base/files.h"
 
@@ -10,9 +10,9 @@ typedef struct geojson_counts {
     size_t ids;      // Those with a member "id". GDAL makes up numbers for the rest.
 } geojson_counts;
 
-bool geo_screen_geojson(const char *file, geojson_counts *counts, vast_error *error);
-bool geo_screen_geopackage(const char *file, vast_error *error);
+bool geo_validate_geojson(const char *file, geojson_counts *counts, vast_error *error);
+bool geo_validate_geopackage(const char *file, vast_error *error);
 // The .shp, with the parts beside it.
-bool geo_screen_shapefile(const char *file, vast_error *error);
+bool geo_validate_shapefile(const char *file, vast_error *error);
 
 #endif

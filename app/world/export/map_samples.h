@@ -1,6 +1,6 @@
 // The ground and the plants of an area, sampled at each pixel of a map.
-#ifndef APP_WORLD_EXPORT_RELIEF_H
-#define APP_WORLD_EXPORT_RELIEF_H
+#ifndef APP_WORLD_EXPORT_MAP_SAMPLES_H
+#define APP_WORLD_EXPORT_MAP_SAMPLES_H
 
 #include "world/export/export.h"
 

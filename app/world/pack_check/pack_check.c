@@ -1,8 +1,8 @@
+#include "world/pack_check/pack_check.h"
 #include "base/lfs.h"
 #include "base/number.h"
 #include "platform/progress.h"
-#include "world/check/check.h"
-#include "world/check/relief.h"
+#include "world/pack_check/steep_cells.h"
 
 #include <inttypes.h>
 
@@ -67,7 +67,7 @@ static bool check_plants(pack_check *c, const vast_pack_entry *entry, vast_error
     if (!c->ground.loader || !placed.count)
         return true;
     TRY(check_ids(c, &placed, error));
-    if (!relief_load_cell(&c->ground, &entry->key, error))
+    if (!load_cell_to_check(&c->ground, &entry->key, error))
         faults_error(c->found, "%s: %s", c->name, error->message);
     return true;
 }
@@ -98,8 +98,8 @@ static void check_scattered(pack_check *c) {
     vast_cell_range tiles;
     vast_error error;
     if (c->high_m - c->low_m >= SAFE_RELIEF_M && vast_layout_tiles(layout, 0, &tiles, NULL) == VAST_OK)
-        relief_load_steep(&c->ground, layout, &tiles, note_bad_cell, c, &error);
-    if (!c->found->errors.count && !relief_load_cell(&c->ground, &any, &error))
+        steep_cells_load(&c->ground, layout, &tiles, note_bad_cell, c, &error);
+    if (!c->found->errors.count && !load_cell_to_check(&c->ground, &any, &error))
         note_bad_cell(c, &any, &error);
 }
 

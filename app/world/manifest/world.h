@@ -1,9 +1,9 @@
 // A world folder and its world.json. docs/world.md gives the format.
-#ifndef APP_WORLD_WORLD_H
-#define APP_WORLD_WORLD_H
+#ifndef APP_WORLD_MANIFEST_WORLD_H
+#define APP_WORLD_MANIFEST_WORLD_H
 
 #include "world/folder/folder.h"
-#include "world/terrain/files.h"
+#include "world/manifest/terrain_files.h"
 
 #include <vast/land.h>
 

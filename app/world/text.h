@@ -1,6 +1,6 @@
 // People's text, through ICU.
-#ifndef APP_BASE_TEXT_H
-#define APP_BASE_TEXT_H
+#ifndef APP_WORLD_TEXT_H
+#define APP_WORLD_TEXT_H
 
 #include "base/files.h"
 

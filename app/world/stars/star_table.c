@@ -1,9 +1,9 @@
-#include "world/import/star_table.h"
+#include "world/stars/star_table.h"
 #include "base/number.h"
-#include "base/text.h"
 #include "base/vector.h"
-#include "world/import/gaia.h"
+#include "world/stars/gaia.h"
 #include "world/table/table.h"
+#include "world/text.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "world/folder/images.h"
+#include "world/manifest/density_images.h"
 
 #include <stb_image.h>
 #include <string.h>

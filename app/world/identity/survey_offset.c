@@ -1,5 +1,5 @@
 // A Hough transform: each of a sample of rows votes for its offset from every plant around it.
-#include "world/identity/shift.h"
+#include "world/identity/survey_offset.h"
 
 #include <math.h>
 
@@ -17,7 +17,7 @@ typedef struct bin {
 typedef struct poll {
     bin bins[SIDE][SIDE];
     const candidate *neighbours[MOST_NEIGHBOURS];
-    ARRAY(shift) offsets;
+    ARRAY(survey_offset) offsets;
     uint8_t voters;
 } poll;
 
@@ -29,7 +29,7 @@ static void vote(poll *p, kd_tree *plants, const candidate *row) {
     size_t count = kd_tree_within(plants, &(kd_query){.row = *row, .reach_m = REACH_M}, p->neighbours, MOST_NEIGHBOURS);
     p->voters++;
     for (size_t i = 0; i < count; i++) {
-        shift offset = {row->x - p->neighbours[i]->x, row->y - p->neighbours[i]->y};
+        survey_offset offset = {row->x - p->neighbours[i]->x, row->y - p->neighbours[i]->y};
         bool fresh = false;
         for (int y = bin_of(offset.y) - 1; y <= bin_of(offset.y) + 1; y++)
             for (int x = bin_of(offset.x) - 1; x <= bin_of(offset.x) + 1; x++)
@@ -54,8 +54,8 @@ static int find_peak(const poll *p, const int *away_from, int peak[2]) {
 }
 
 // The offset that most others agree with, or their mean if they scatter.
-static shift refine(poll *p, const int peak[2]) {
-    shift *offsets = p->offsets.items, mean = {0}, best = {0};
+static survey_offset refine(poll *p, const int peak[2]) {
+    survey_offset *offsets = p->offsets.items, mean = {0}, best = {0};
     size_t count = 0, most = 0;
     for (size_t i = 0; i < p->offsets.count && count < MOST_FINALISTS; i++)
         if (abs(bin_of(offsets[i].x) - peak[0]) <= 2 && abs(bin_of(offsets[i].y) - peak[1]) <= 2)
@@ -71,12 +71,12 @@ static shift refine(poll *p, const int peak[2]) {
     return 2 * most >= p->voters ? best : mean;
 }
 
-shift shift_find(kd_tree *plants, const candidate_list *rows) {
+survey_offset survey_offset_find(kd_tree *plants, const candidate_list *rows) {
     size_t unbonded = 0;
     for (size_t i = 0; i < rows->count; i++)
         unbonded += !rows->items[i].bond;
     if (unbonded < LEAST_VOTERS)
-        return (shift){0};
+        return (survey_offset){0};
     poll *p = allocate(1, sizeof *p);
     for (size_t i = 0, seen = 0, stride = (unbonded + MOST_VOTERS - 1) / MOST_VOTERS; i < rows->count; i++)
         if (!rows->items[i].bond && seen++ % stride == 0)
@@ -84,7 +84,7 @@ shift shift_find(kd_tree *plants, const candidate_list *rows) {
     int peak[2] = {0}, other[2], votes = find_peak(p, NULL, peak);
     // Rows on a grid fit at many shifts.
     bool clear = votes >= LEAST_VOTERS && 2 * votes >= p->voters && votes >= 2 * find_peak(p, peak, other);
-    shift found = clear ? refine(p, peak) : (shift){0};
+    survey_offset found = clear ? refine(p, peak) : (survey_offset){0};
     free(p->offsets.items);
     free(p);
     return found;

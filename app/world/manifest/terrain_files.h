@@ -1,6 +1,6 @@
 // What world.json knows of each file in terrain/.
-#ifndef APP_WORLD_TERRAIN_FILES_H
-#define APP_WORLD_TERRAIN_FILES_H
+#ifndef APP_WORLD_MANIFEST_TERRAIN_FILES_H
+#define APP_WORLD_MANIFEST_TERRAIN_FILES_H
 
 #include "world/folder/folder.h"
 

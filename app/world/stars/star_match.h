@@ -1,8 +1,8 @@
 // Which stars of a table a world has already.
-#ifndef APP_WORLD_IMPORT_STAR_MATCH_H
-#define APP_WORLD_IMPORT_STAR_MATCH_H
+#ifndef APP_WORLD_STARS_STAR_MATCH_H
+#define APP_WORLD_STARS_STAR_MATCH_H
 
-#include "world/import/star_table.h"
+#include "world/stars/star_table.h"
 
 typedef enum star_likeness { STAR_UNLIKE, STAR_PERHAPS_SAME, STAR_SAME } star_likeness;
 

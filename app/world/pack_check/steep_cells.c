@@ -1,4 +1,4 @@
-#include "world/check/relief.h"
+#include "world/pack_check/steep_cells.h"
 #include "base/number.h"
 
 #include <inttypes.h>
@@ -6,7 +6,7 @@
 
 enum { TRIED_SLOTS = 4096 };
 
-bool relief_load_cell(const land_reader *ground, const vast_cell_key *key, vast_error *error) {
+bool load_cell_to_check(const land_reader *ground, const vast_cell_key *key, vast_error *error) {
     vast_land_cell *loaded;
     if (vast_loader_load(ground->loader, key, &loaded, error) == VAST_OK) {
         vast_land_discard(ground->land, loaded);
@@ -60,7 +60,7 @@ static bool has_share_of_relief(const vast_layout *layout, const float *heights)
 typedef struct search {
     const land_reader *ground;
     const vast_layout *layout;
-    relief_fault *fault;
+    cell_fault_handler *fault;
     void *user;
     // A cell may lie on many tiles. Those that failed are all kept, and others until another takes their slot.
     cell_keys failed;
@@ -75,7 +75,7 @@ static bool try_cell(search *s, vast_cell_key key, vast_error *error) {
     for (size_t i = 0; i < s->failed.count; i++)
         if (cell_compare(&s->failed.items[i], &key) == 0)
             return true;
-    if (relief_load_cell(s->ground, &key, error))
+    if (load_cell_to_check(s->ground, &key, error))
         return true;
     PUSH(s->failed, key);
     return s->fault(s->user, &key, error);
@@ -99,8 +99,8 @@ static bool search_tile(search *s, const vast_cell_key *tile, vast_error *error)
     return true;
 }
 
-bool relief_load_steep(const land_reader *ground, const vast_layout *layout, const vast_cell_range *tiles,
-                       relief_fault *fault, void *user, vast_error *error) {
+bool steep_cells_load(const land_reader *ground, const vast_layout *layout, const vast_cell_range *tiles,
+                      cell_fault_handler *fault, void *user, vast_error *error) {
     search s = {.ground = ground,
                 .layout = layout,
                 .fault = fault,

@@ -1,9 +1,9 @@
 // Tables of real stars: people's own, and the one that a world keeps in cells/stars/stars.csv.
-#ifndef APP_WORLD_IMPORT_STAR_TABLE_H
-#define APP_WORLD_IMPORT_STAR_TABLE_H
+#ifndef APP_WORLD_STARS_STAR_TABLE_H
+#define APP_WORLD_STARS_STAR_TABLE_H
 
 #include "base/star_row.h"
-#include "world/world.h"
+#include "world/manifest/world.h"
 
 enum { MOST_STARS = 1000000 };
 
@@ -14,8 +14,6 @@ typedef struct star_options {
     bool add, replace; // What to do with a star that is perhaps there already.
 } star_options;
 
-// Stages the world's stars with those of a file added. A star that is there already is replaced.
-bool import_stars(world *w, const char *file, const star_options *options, vast_error *error);
 // Appends the stars of a file of the user's own. It counts those that have no place in `skipped`.
 bool star_table_import(const char *file, const star_options *options, star_rows *out, size_t *skipped,
                        vast_error *error);

@@ -1,6 +1,6 @@
-#include "world/scatter.h"
-#include "world/folder/images.h"
+#include "world/import/scatter_rule.h"
 #include "world/geo/crs.h"
+#include "world/manifest/density_images.h"
 #include "world/manifest/fields.h"
 #include "world/manifest/manifest.h"
 #include "world/terrain/heightfield.h"

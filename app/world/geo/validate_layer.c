@@ -1,6 +1,6 @@
-#include "world/geo/screen_layer.h"
+#include "world/geo/validate_layer.h"
 #include "base/lfs.h"
-#include "world/geo/screen.h"
+#include "world/geo/validate_crs.h"
 
 #include <cpl_string.h>
 #include <ctype.h>
@@ -51,7 +51,7 @@ static bool is_registered_crs(const char *name) {
     return known;
 }
 
-static bool screen_crs_member(FILE *in, vast_error *error) {
+static bool validate_crs_member(FILE *in, vast_error *error) {
     // GDAL matches keys in any case, so any other key might take the place of one of these.
     json_t *member = json_loadf(in, JSON_DISABLE_EOF_CHECK | JSON_REJECT_DUPLICATES, NULL);
     if (!member)
@@ -92,12 +92,12 @@ static bool skim_geojson(FILE *in, geojson_counts *counts, vast_error *error) {
             in_features = strcmp(key, "features") == 0;
         counts->ids += in_features && depth == FEATURE_DEPTH && strcmp(key, "id") == 0 && peek_past_spaces(in) != 'n';
         if (strcasecmp(key, "crs") == 0 && peek_past_spaces(in) == '{')
-            TRY(screen_crs_member(in, error));
+            TRY(validate_crs_member(in, error));
     }
     return depth == 0 || fail(error, "it is cut off, or is not JSON");
 }
 
-bool geo_screen_geojson(const char *file, geojson_counts *counts, vast_error *error) {
+bool geo_validate_geojson(const char *file, geojson_counts *counts, vast_error *error) {
     FILE *in = fopen(file, "rb");
     if (!in)
         return fail_on_file(error, "it cannot be read");
@@ -115,7 +115,7 @@ static int deny_recursion(void *user, int action, const char *a, const char *b, 
 }
 
 // GDAL adds functions and kinds of table to SQLite that open files. Without them, whatever uses one does not compile.
-static bool screen_table(sqlite3 *db, const char *name, vast_error *error) {
+static bool validate_table(sqlite3 *db, const char *name, vast_error *error) {
     char *query = memory_granted(sqlite3_mprintf("SELECT * FROM \"%w\"", name));
     sqlite3_stmt *rows;
     bool ok = sqlite3_prepare_v2(db, query, -1, &rows, NULL) == SQLITE_OK ||
@@ -125,20 +125,20 @@ static bool screen_table(sqlite3 *db, const char *name, vast_error *error) {
     return ok;
 }
 
-static bool screen_crs_field(sqlite3 *db, const char *text, vast_error *error) {
+static bool validate_crs_field(sqlite3 *db, const char *text, vast_error *error) {
     (void)db;
-    return geo_screen_text(text, strlen(text), error);
+    return geo_validate_text(text, strlen(text), error);
 }
 
-static bool screen_each_field(sqlite3 *db, const char *query, bool (*screen)(sqlite3 *, const char *, vast_error *),
-                              vast_error *error) {
+static bool validate_each_field(sqlite3 *db, const char *query, bool (*validate)(sqlite3 *, const char *, vast_error *),
+                                vast_error *error) {
     sqlite3_stmt *rows;
     int status = sqlite3_prepare_v2(db, query, -1, &rows, NULL);
     bool ok = true;
     while (ok && rows && (status = sqlite3_step(rows)) == SQLITE_ROW)
         for (int i = 0; ok && i < sqlite3_column_count(rows); i++) {
             const char *field = (const char *)sqlite3_column_text(rows, i);
-            ok = !field || screen(db, field, error);
+            ok = !field || validate(db, field, error);
         }
     ok = ok &&
          (status == SQLITE_DONE || fail(error, "it is damaged, cut off, or not a GeoPackage: %s", sqlite3_errmsg(db)));
@@ -146,7 +146,7 @@ static bool screen_each_field(sqlite3 *db, const char *query, bool (*screen)(sql
     return ok;
 }
 
-bool geo_screen_geopackage(const char *file, vast_error *error) {
+bool geo_validate_geopackage(const char *file, vast_error *error) {
     // These hold changes that are not yet in the file, which is read alone.
     static const char *const journals[] = {"-wal", "-journal"};
     for (size_t i = 0; i < COUNT_OF(journals); i++) {
@@ -160,12 +160,13 @@ bool geo_screen_geopackage(const char *file, vast_error *error) {
     sqlite3 *db;
     sqlite3_open_v2(address, &db, SQLITE_OPEN_READONLY | SQLITE_OPEN_URI, NULL);
     sqlite3_set_authorizer(memory_granted(db), deny_recursion, NULL);
-    bool ok = screen_each_field(db,
-                                "SELECT name FROM sqlite_master WHERE type IN ('table', 'view') AND (name LIKE 'gpkg%' "
-                                "OR name LIKE 'rtree%' OR name LIKE '%spatial_ref_sys' AND type = 'table' OR "
-                                "lower(name) IN (SELECT lower(table_name) FROM gpkg_contents))",
-                                screen_table, error) &&
-              screen_each_field(db, "SELECT * FROM gpkg_spatial_ref_sys", screen_crs_field, error);
+    bool ok =
+        validate_each_field(db,
+                            "SELECT name FROM sqlite_master WHERE type IN ('table', 'view') AND (name LIKE 'gpkg%' "
+                            "OR name LIKE 'rtree%' OR name LIKE '%spatial_ref_sys' AND type = 'table' OR "
+                            "lower(name) IN (SELECT lower(table_name) FROM gpkg_contents))",
+                            validate_table, error) &&
+        validate_each_field(db, "SELECT * FROM gpkg_spatial_ref_sys", validate_crs_field, error);
     sqlite3_close(db);
     sqlite3_free(address);
     CPLFree(escaped);
@@ -194,7 +195,7 @@ static bool check_attributes(const path *table, const path *index, vast_error *e
 
 // `needed` gets the part's name, and is NULL for one that may be missing.
 // GDAL looks for each part with its ending in small letters, and then in capitals.
-static bool screen_part(const char *file, const char *ending, path *needed, vast_error *error) {
+static bool validate_part(const char *file, const char *ending, path *needed, vast_error *error) {
     int stem = (int)(strlen(file) - strlen("shp"));
     path part = path_format("%.*s%s", stem, file, ending);
     bool found = false;
@@ -210,18 +211,18 @@ static bool screen_part(const char *file, const char *ending, path *needed, vast
         if (!S_ISREG(status.st_mode))
             return fail(error, "%s is not a plain file, and might lead out of its folder; put a copy there",
                         path_name(part.text));
-        TRY(lfs_refuse_pointer(part.text, error) && (strcmp(ending, "prj") != 0 || geo_screen_prj(part.text, error)));
+        TRY(lfs_refuse_pointer(part.text, error) && (strcmp(ending, "prj") != 0 || geo_validate_prj(part.text, error)));
     }
     return found || !needed || fail(error, "a Shapefile needs its .%s beside it", ending);
 }
 
-bool geo_screen_shapefile(const char *file, vast_error *error) {
+bool geo_validate_shapefile(const char *file, vast_error *error) {
     static const char *const others[] = {"shp", "prj", "cpg", "qix", "sbn", "shp.xml"};
     if (!path_ends_in(file, ".shp"))
         return fail(error, "give the part of a Shapefile whose name ends in .shp");
     path index, table;
-    TRY(screen_part(file, "shx", &index, error) && screen_part(file, "dbf", &table, error));
+    TRY(validate_part(file, "shx", &index, error) && validate_part(file, "dbf", &table, error));
     for (size_t i = 0; i < COUNT_OF(others); i++)
-        TRY(screen_part(file, others[i], NULL, error));
+        TRY(validate_part(file, others[i], NULL, error));
     return check_attributes(&table, &index, error);
 }

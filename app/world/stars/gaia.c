@@ -1,6 +1,6 @@
 // The polynomials are from Riello et al. 2021, "Gaia Early Data Release 3: Photometric content and validation",
 // A&A 649, A3, as the catalogue's documentation gives them.
-#include "world/import/gaia.h"
+#include "world/stars/gaia.h"
 #include "base/number.h"
 
 #define BLUEST (-0.5)

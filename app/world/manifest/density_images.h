@@ -1,8 +1,8 @@
 // The density images of scatter rules, in images/.
-#ifndef APP_WORLD_FOLDER_IMAGES_H
-#define APP_WORLD_FOLDER_IMAGES_H
+#ifndef APP_WORLD_MANIFEST_DENSITY_IMAGES_H
+#define APP_WORLD_MANIFEST_DENSITY_IMAGES_H
 
-#include "world/world.h"
+#include "world/manifest/world.h"
 
 enum { MOST_IMAGE_SIDE = 8192 };
 

@@ -1,4 +1,4 @@
-#include "world/export/relief.h"
+#include "world/export/map_samples.h"
 #include "base/number.h"
 
 #include <string.h>
