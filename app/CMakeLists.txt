@@ -5,8 +5,9 @@ find_package(meshoptimizer REQUIRED)
 if(meshoptimizer_VERSION VERSION_LESS 0.18)
     message(FATAL_ERROR "vast needs meshoptimizer 0.18 or later, and found ${meshoptimizer_VERSION}")
 endif()
-pkg_check_modules(app_libraries REQUIRED IMPORTED_TARGET GLOBAL sdl2>=2.26 epoxy>=1.5 cglm>=0.8.8 stb gdal>=3.6
-    assimp>=5.2.4 libwebp>=1.2.4 jansson>=2.14 icu-uc>=72 sqlite3>=3.40 zlib>=1.2.13)
+pkg_check_modules(viewer_libraries REQUIRED IMPORTED_TARGET GLOBAL sdl2>=2.26 epoxy>=1.5 cglm>=0.8.8 stb jansson>=2.14)
+pkg_check_modules(world_libraries REQUIRED IMPORTED_TARGET GLOBAL gdal>=3.6 assimp>=5.2.4 libwebp>=1.2.4 icu-uc>=72
+    sqlite3>=3.40 zlib>=1.2.13)
 find_library(VAST_CSV_LIBRARY csv REQUIRED)
 find_library(VAST_DRACO_LIBRARY draco REQUIRED)
 find_file(VAST_FONT DejaVuSansMono.ttf REQUIRED PATHS /usr/share/fonts /usr/local/share/fonts
@@ -28,8 +29,12 @@ vast_strict_target(vast_app)
 set_target_properties(vast_app PROPERTIES CXX_STANDARD 17)
 target_include_directories(vast_app PUBLIC . PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(vast_app PUBLIC _GNU_SOURCE PRIVATE VAST_FONT="${VAST_FONT}" VAST_VERSION="${PROJECT_VERSION}")
-target_link_libraries(vast_app PUBLIC vast_store vast_ode PkgConfig::app_libraries ${VAST_CSV_LIBRARY}
-    PRIVATE meshoptimizer::meshoptimizer ${VAST_DRACO_LIBRARY})
+# What the viewer and the scenes need. Only world/ needs the rest.
+add_library(vast_viewer_libraries INTERFACE)
+target_link_libraries(vast_viewer_libraries INTERFACE vast_store vast_ode PkgConfig::viewer_libraries
+    meshoptimizer::meshoptimizer)
+target_link_libraries(vast_app PUBLIC vast_viewer_libraries PkgConfig::world_libraries ${VAST_CSV_LIBRARY}
+    PRIVATE ${VAST_DRACO_LIBRARY})
 
 add_executable(vast_program main.c)
 vast_strict_target(vast_program)

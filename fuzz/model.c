@@ -1,9 +1,9 @@
 // The glTF reader, and what rewrites an OBJ or an FBX for Assimp, survive any bytes. Any name of a file leads into the
 // model's folder or is refused.
-#include "model/model.h"
-#include "model/formats/fbx_notes.h"
-#include "model/formats/obj_text.h"
 #include "support/input_file.h"
+#include "world/model_file/fbx_notes.h"
+#include "world/model_file/obj_text.h"
+#include "world/model_file/species_model.h"
 
 #include <string.h>
 

@@ -56,6 +56,9 @@ if(VAST_BUILD_APP)
         VAST_EXAMPLES_DIR="${PROJECT_BINARY_DIR}/examples")
     target_link_libraries(app_test_support PUBLIC test_support vast_app ${VAST_RECAST_LIBRARY} ${VAST_DETOUR_LIBRARY})
     add_tests(app app_test_support)
+    # It takes the archive without its libraries, so it links only while the viewer needs nothing of world/.
+    add_tests(viewer $<TARGET_FILE:vast_app> vast_viewer_libraries)
+    target_include_directories(viewer_alone PRIVATE ../app)
     include(${PROJECT_SOURCE_DIR}/fuzz/replay.cmake OPTIONAL)
 
     find_program(VAST_PYTHON python3 REQUIRED)

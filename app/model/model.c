@@ -1,5 +1,5 @@
 #include "model/model.h"
-#include "model/picture.h"
+#include "base/srgb.h"
 
 void model_destroy(model *m) {
     for (size_t i = 0; i < m->textures.count; i++)

@@ -2,7 +2,11 @@
 #ifndef APP_MODEL_MODEL_H
 #define APP_MODEL_MODEL_H
 
-#include "model/asset.h"
+#include "base/error.h"
+#include "base/memory.h"
+
+#include <cglm/struct.h>
+#include <vast/store.h>
 
 typedef struct model {
     ARRAY(vast_model_vertex) vertices;
@@ -41,11 +45,6 @@ vast_model model_view(const model *m, uint64_t key, const char *name);
 vast_species model_species(const vast_model *m);
 uint32_t model_lod_count(const vast_model *m);
 size_t model_triangles(const vast_model *m, uint32_t lod);
-
-// Reads the asset's images as it needs them, and says what it leaves out.
-bool model_from_asset(model *m, asset *a, vast_error *error);
-// A world's own copy, at `name` in the species' folder. It reads nothing outside that.
-bool model_read_kept(model *m, const char *folder, const char *name, vast_error *error);
 
 static inline vec3s vec3_from(vast_vec3 v) {
     return (vec3s){{v.x, v.y, v.z}};

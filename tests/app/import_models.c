@@ -1,5 +1,5 @@
 #include "app/support/inputs.h"
-#include "model/model.h"
+#include "world/model_file/species_model.h"
 
 #include <assimp/cexport.h>
 #include <assimp/cimport.h>

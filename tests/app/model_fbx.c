@@ -1,7 +1,7 @@
 // What is read from an FBX beside Assimp, in ASCII and in both widths of binary: wrap modes and blend shapes.
 #include "app/support/model_files.h"
 #include "app/support/worlds.h"
-#include "model/formats/fbx_notes.h"
+#include "world/model_file/fbx_notes.h"
 
 static bytes binary;
 static size_t offset_size;

@@ -1,6 +1,7 @@
 // Whatever way a file states its triangles, `import model` and `wrap` give the same ones.
 #include "app/support/model_files.h"
 #include "app/support/worlds.h"
+#include "world/model_file/species_model.h"
 
 #include <meshoptimizer.h>
 

@@ -1,7 +1,7 @@
 // The figures that are published with the real data.
 #include "app/support/outline.h"
 #include "app/support/scene.h"
-#include "model/model.h"
+#include "world/model_file/species_model.h"
 
 static void start(void) {
     enter_scratch_folder();

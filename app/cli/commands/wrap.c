@@ -1,4 +1,4 @@
-#include "ring/wrap.h"
+#include "world/wrap/wrap.h"
 #include "cli/commands.h"
 
 #include <math.h>

@@ -3,6 +3,7 @@
 #include "platform/progress.h"
 #include "world/bake/baking.h"
 #include "world/bake/shared_models.h"
+#include "world/model_file/species_model.h"
 
 #include <string.h>
 

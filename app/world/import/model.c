@@ -1,6 +1,6 @@
 // A model is kept as the files that it came in, so a later bake can take more from them.
-#include "model/model.h"
 #include "world/import/model.h"
+#include "world/model_file/species_model.h"
 
 #include <string.h>
 

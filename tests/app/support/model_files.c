@@ -1,5 +1,6 @@
 #include "app/support/model_files.h"
-#include "ring/wrap.h"
+#include "world/model_file/species_model.h"
+#include "world/wrap/wrap.h"
 
 #include <stb_image_write.h>
 
