@@ -57,7 +57,7 @@ static bool race_library(vast_error *error) {
 }
 
 // Nothing is streamed, so whatever is uploaded is the shift's doing.
-static void viewer_frame(void *user, size_t call) {
+static void draw_frame(void *user, size_t call) {
     (void)call;
     viewer *r = user;
     vast_error error;
@@ -74,7 +74,7 @@ static bool race_viewer(viewer *still, viewer *shifting, vast_error *error) {
     TRY(start_target(shifting, &options, error) && viewer_run_until(shifting, 0, 60, FRAME_SKIP, error));
     const land_scene *f = shifting->scene;
     uint64_t uploaded = land_renderer_plants_uploaded(f->renderer);
-    method methods[] = {{viewer_frame, still, 0}, {viewer_frame, shifting, 0}};
+    method methods[] = {{draw_frame, still, 0}, {draw_frame, shifting, 0}};
     race_warm(methods, COUNT_OF(methods), 25, 1);
     report_text("renderer", gl_renderer());
     report("viewer_frame_ms", methods[0].seconds * 1e3);

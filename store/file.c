@@ -92,8 +92,10 @@ static int sync_folder(const char *name) {
         return SQLITE_OK;
 #ifdef F_FULLFSYNC
     if (fcntl(handle, F_FULLFSYNC) != 0)
-#endif
         fsync(handle);
+#else
+    fsync(handle);
+#endif
     close(handle);
     return SQLITE_OK;
 }
