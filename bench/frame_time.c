@@ -30,13 +30,13 @@ static bool timed_tick(void *self, const controls *input, vast_error *error) {
     return ok;
 }
 
-static bool time_frame(viewer *r, double stages[STAGES], vast_error *error) {
+static bool time_frame(viewer *v, double stages[STAGES], vast_error *error) {
     tick_s = 0;
     meter_start();
     double start_s = wall_seconds();
-    TRY(viewer_frame(r, r->time_s + 1.0 / FPS, NULL, FRAME_LIVE, error));
+    TRY(viewer_frame(v, v->time_s + 1.0 / FPS, NULL, FRAME_LIVE, error));
     double placed_s = wall_seconds();
-    TRY(viewer_draw(r, WIDTH, HEIGHT, true, error));
+    TRY(viewer_draw(v, WIDTH, HEIGHT, true, error));
     double submitted_s = wall_seconds();
     glFinish();
     const double all[STAGES] = {tick_s,
@@ -49,12 +49,12 @@ static bool time_frame(viewer *r, double stages[STAGES], vast_error *error) {
     return true;
 }
 
-static bool time_bursts(viewer *r, times *t, vast_error *error) {
+static bool time_bursts(viewer *v, times *t, vast_error *error) {
     for (int burst = 0; burst < BURSTS; burst++) {
-        TRY(viewer_run_until(r, burst * BURSTS_APART_S, FPS, FRAME_SKIP, error));
+        TRY(viewer_run_until(v, burst * BURSTS_APART_S, FPS, FRAME_SKIP, error));
         for (int index = -SETTLING; index < BURST; index++) {
             double stages[STAGES];
-            TRY(time_frame(r, stages, error));
+            TRY(time_frame(v, stages, error));
             for (int stage = 0; index >= 0 && stage < STAGES; stage++)
                 t->seconds[stage][burst * BURST + index] = stages[stage];
             for (int i = 0; index >= 0 && i < MOST_FUNCTIONS && meter_entries[i]; i++)
@@ -105,11 +105,11 @@ static bool time_scene(const scene_kind *kind, vast_error *error) {
         .target = kind->name, .shift_at_m = NAN, .threads = 2, .quality = QUALITY_LOW, .picture = true};
     scene_kind watched = *(timed = kind);
     watched.tick = timed_tick;
-    viewer r;
-    bool ok = start_target(&r, &options, error);
-    r.kind = &watched;
-    ok = ok && time_bursts(&r, &t, error);
-    viewer_stop(&r);
+    viewer v;
+    bool ok = start_target(&v, &options, error);
+    v.kind = &watched;
+    ok = ok && time_bursts(&v, &t, error);
+    viewer_stop(&v);
     if (ok)
         report_scene(kind->name, &t);
     return ok;

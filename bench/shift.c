@@ -59,9 +59,9 @@ static bool race_library(vast_error *error) {
 // Nothing is streamed, so whatever is uploaded is the shift's doing.
 static void draw_frame(void *user, size_t call) {
     (void)call;
-    viewer *r = user;
+    viewer *v = user;
     vast_error error;
-    if (!viewer_frame(r, r->time_s + 1.0 / 60, NULL, FRAME_SKIP, &error) || !viewer_draw(r, 640, 360, false, &error))
+    if (!viewer_frame(v, v->time_s + 1.0 / 60, NULL, FRAME_SKIP, &error) || !viewer_draw(v, 640, 360, false, &error))
         must(VAST_ERR_ARGUMENT);
     glFinish();
 }
@@ -72,15 +72,15 @@ static bool race_viewer(viewer *still, viewer *shifting, vast_error *error) {
     TRY(start_target(still, &options, error) && viewer_run_until(still, 0, 60, FRAME_SKIP, error));
     options.shift_at_m = 0;
     TRY(start_target(shifting, &options, error) && viewer_run_until(shifting, 0, 60, FRAME_SKIP, error));
-    const land_scene *f = shifting->scene;
-    uint64_t uploaded = land_renderer_plants_uploaded(f->renderer);
+    const land_scene *s = shifting->scene;
+    uint64_t uploaded = land_renderer_plants_uploaded(s->renderer);
     method methods[] = {{draw_frame, still, 0}, {draw_frame, shifting, 0}};
     race_warm(methods, COUNT_OF(methods), 25, 1);
     report_text("renderer", gl_renderer());
     report("viewer_frame_ms", methods[0].seconds * 1e3);
-    report("viewer_shifts", (double)vast_view_origin(f->view)->epoch);
+    report("viewer_shifts", (double)vast_view_origin(s->view)->epoch);
     report_at_most("viewer_time_with_over_without", methods[1].seconds / methods[0].seconds, 1.2);
-    report_at_most("plants_uploaded", (double)(land_renderer_plants_uploaded(f->renderer) - uploaded), 0);
+    report_at_most("plants_uploaded", (double)(land_renderer_plants_uploaded(s->renderer) - uploaded), 0);
     return true;
 }
 

@@ -87,13 +87,13 @@ static void time_sound(void) {
     report_at_least("sound_over_real_time", SOUND_PAIRS / (playing.seconds * SAMPLES_A_SECOND), 50);
 }
 
-static bool time_day(viewer *r, vast_error *error) {
-    TRY(start_target(r, &(scene_options){.target = "tunnel", .shift_at_m = NAN}, error));
+static bool time_day(viewer *v, vast_error *error) {
+    TRY(start_target(v, &(scene_options){.target = "tunnel", .shift_at_m = NAN}, error));
     double start_s = wall_seconds();
-    TRY(viewer_run_until(r, DAY_S, FPS, FRAME_WAIT, error));
+    TRY(viewer_run_until(v, DAY_S, FPS, FRAME_WAIT, error));
     report_at_most("day_s", wall_seconds() - start_s, 30);
     json_t *more = json_object();
-    scene_report ridden = r->kind->report(r->scene, more);
+    scene_report ridden = v->kind->report(v->scene, more);
     json_decref(more);
     report("day_shifts", (double)ridden.shifts);
     report_at_least("day_mean_m_s", ridden.distance_m / DAY_S, 100);
@@ -103,8 +103,8 @@ static bool time_day(viewer *r, vast_error *error) {
 bool bench_track(vast_error *error) {
     TRY(race_updates(error));
     time_sound();
-    viewer r;
-    bool ok = time_day(&r, error);
-    viewer_stop(&r);
+    viewer v;
+    bool ok = time_day(&v, error);
+    viewer_stop(&v);
     return ok;
 }

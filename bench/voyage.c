@@ -12,10 +12,10 @@ static double heap_mb(void) {
     return (double)(heap.uordblks + heap.hblkhd) / 1e6;
 }
 
-static bool travel(viewer *r, vast_error *error) {
+static bool travel(viewer *v, vast_error *error) {
     double first_mb = 0, last_mb = 0;
     for (int trip = 0; trip < TRIPS; trip++) {
-        TRY(viewer_run_until(r, trip * ROUND_TRIP_S + COURSE_S, 1, FRAME_WAIT, error));
+        TRY(viewer_run_until(v, trip * ROUND_TRIP_S + COURSE_S, 1, FRAME_WAIT, error));
         last_mb = heap_mb();
         first_mb = trip ? first_mb : last_mb;
     }
@@ -25,11 +25,11 @@ static bool travel(viewer *r, vast_error *error) {
 }
 
 bool bench_voyage(vast_error *error) {
-    viewer r;
+    viewer v;
     bool ok =
-        start_target(&r, &(scene_options){.target = "voyage", .shift_at_m = NAN, .threads = 2, .quality = QUALITY_LOW},
+        start_target(&v, &(scene_options){.target = "voyage", .shift_at_m = NAN, .threads = 2, .quality = QUALITY_LOW},
                      error) &&
-        travel(&r, error);
-    viewer_stop(&r);
+        travel(&v, error);
+    viewer_stop(&v);
     return ok;
 }

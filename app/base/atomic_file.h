@@ -10,8 +10,8 @@ typedef struct atomic_file {
     FILE *out;
 } atomic_file;
 
-bool atomic_file_open(atomic_file *d, const char *file, vast_error *error);
+bool atomic_file_open(atomic_file *f, const char *file, vast_error *error);
 // Puts it in place if all is `ok`, and otherwise removes it and leaves `error` alone.
-bool atomic_file_finish(atomic_file *d, bool ok, vast_error *error);
+bool atomic_file_finish(atomic_file *f, bool ok, vast_error *error);
 
 #endif

@@ -13,9 +13,9 @@ typedef struct land_reader {
 } land_reader;
 
 // Call `land_reader_close` whatever this returns.
-bool land_reader_open(land_reader *p, vast_pack *pack, vast_error *error);
-void land_reader_close(land_reader *p);
+bool land_reader_open(land_reader *reader, vast_pack *pack, vast_error *error);
+void land_reader_close(land_reader *reader);
 // In the land's metres.
-bool land_reader_height(land_reader *p, double x_m, double z_m, double *height_m, vast_error *error);
+bool land_reader_height(land_reader *reader, double x_m, double z_m, double *height_m, vast_error *error);
 
 #endif

@@ -8,9 +8,9 @@ static void put_bytes(void *file, void *data, int size) {
 }
 
 bool png_save(const char *file, const uint8_t *pixels, int width, int height, vast_error *error) {
-    atomic_file d;
-    TRY(atomic_file_open(&d, file, error));
-    bool ok = stbi_write_png_to_func(put_bytes, d.out, width, height, 3, pixels, 0) ||
+    atomic_file f;
+    TRY(atomic_file_open(&f, file, error));
+    bool ok = stbi_write_png_to_func(put_bytes, f.out, width, height, 3, pixels, 0) ||
               fail(error, "%s: there is no memory to encode it", file);
-    return atomic_file_finish(&d, ok, error);
+    return atomic_file_finish(&f, ok, error);
 }

@@ -23,11 +23,11 @@ static bool choose_for_world(const char *target, const scene_kind **kind, vast_e
     return true;
 }
 
-bool start_target(viewer *r, const scene_options *options, vast_error *error) {
+bool start_target(viewer *v, const scene_options *options, vast_error *error) {
     const scene_kind *kind = scene_named(options->target);
     scene_options whole = *options;
     whole.target_is_world = !kind;
     whole.worlds = folders_and_packs;
-    *r = (viewer){0};
-    return (kind || choose_for_world(options->target, &kind, error)) && viewer_start(r, kind, &whole, error);
+    *v = (viewer){0};
+    return (kind || choose_for_world(options->target, &kind, error)) && viewer_start(v, kind, &whole, error);
 }

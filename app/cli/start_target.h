@@ -8,6 +8,6 @@
 extern const world_reader folders_and_packs;
 
 // A built-in scene's name comes before a folder's; write ./forest for that. Call `viewer_stop` whatever this returns.
-bool start_target(viewer *r, const scene_options *options, vast_error *error);
+bool start_target(viewer *v, const scene_options *options, vast_error *error);
 
 #endif

@@ -10,16 +10,16 @@ typedef struct render_target {
 } render_target;
 
 // A zeroed render target may be resized.
-void render_target_resize(render_target *c, int width, int height);
+void render_target_resize(render_target *target, int width, int height);
 // The same for one that holds light, in half floats.
-void render_target_resize_for_light(render_target *c, int width, int height);
+void render_target_resize_for_light(render_target *target, int width, int height);
 // Binds it, with a viewport over all of it.
-void render_target_use(const render_target *c);
+void render_target_use(const render_target *target);
 // Stretches a framebuffer over it.
-void render_target_fill(const render_target *c, GLuint framebuffer, int width, int height);
-void render_target_to_window(const render_target *c);
+void render_target_fill(const render_target *target, GLuint framebuffer, int width, int height);
+void render_target_to_window(const render_target *target);
 // RGB, top row first. Give it back with `free`.
-uint8_t *render_target_read(const render_target *c);
-bool render_target_save_png(const render_target *c, const char *file, vast_error *error);
+uint8_t *render_target_read(const render_target *target);
+bool render_target_save_png(const render_target *target, const char *file, vast_error *error);
 
 #endif

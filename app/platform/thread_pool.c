@@ -20,88 +20,88 @@ struct thread_pool {
     void *context;
 };
 
-static bool is_called_for(const thread_pool *t) {
-    uint64_t jobs = t->unclaimed;
-    return (uint32_t)jobs < jobs >> 32 || t->stopping;
+static bool is_called_for(const thread_pool *pool) {
+    uint64_t jobs = pool->unclaimed;
+    return (uint32_t)jobs < jobs >> 32 || pool->stopping;
 }
 
-static bool is_finished(const thread_pool *t) {
-    return !t->unfinished;
+static bool is_finished(const thread_pool *pool) {
+    return !pool->unfinished;
 }
 
-static void await(thread_pool *t, bool (*ready)(const thread_pool *)) {
+static void await(thread_pool *pool, bool (*ready)(const thread_pool *)) {
     for (double until_s = wall_seconds() + WATCH_S; wall_seconds() < until_s;)
-        if (ready(t))
+        if (ready(pool))
             return;
-    monitor_enter(t->bed);
-    t->sleepers++;
-    while (!ready(t))
-        monitor_wait(t->bed);
-    t->sleepers--;
-    monitor_leave(t->bed);
+    monitor_enter(pool->bed);
+    pool->sleepers++;
+    while (!ready(pool))
+        monitor_wait(pool->bed);
+    pool->sleepers--;
+    monitor_leave(pool->bed);
 }
 
-static void rouse(thread_pool *t) {
-    if (!t->sleepers)
+static void rouse(thread_pool *pool) {
+    if (!pool->sleepers)
         return;
-    monitor_enter(t->bed);
-    monitor_wake_all(t->bed);
-    monitor_leave(t->bed);
+    monitor_enter(pool->bed);
+    monitor_wake_all(pool->bed);
+    monitor_leave(pool->bed);
 }
 
 // The caller works from the front and the others from the back, so a job that is repeated tends to stay on one core,
 // with its data.
-static void take_jobs(thread_pool *t, bool from_back) {
-    for (uint64_t jobs = t->unclaimed; (uint32_t)jobs < jobs >> 32; jobs = t->unclaimed) {
-        if (!atomic_compare_exchange_weak(&t->unclaimed, &jobs, from_back ? jobs - (UINT64_C(1) << 32) : jobs + 1))
+static void take_jobs(thread_pool *pool, bool from_back) {
+    for (uint64_t jobs = pool->unclaimed; (uint32_t)jobs < jobs >> 32; jobs = pool->unclaimed) {
+        if (!atomic_compare_exchange_weak(&pool->unclaimed, &jobs, from_back ? jobs - (UINT64_C(1) << 32) : jobs + 1))
             continue;
-        t->job(t->context, from_back ? (size_t)(jobs >> 32) - 1 : (uint32_t)jobs);
-        if (!--t->unfinished)
-            rouse(t);
+        pool->job(pool->context, from_back ? (size_t)(jobs >> 32) - 1 : (uint32_t)jobs);
+        if (!--pool->unfinished)
+            rouse(pool);
     }
 }
 
 static int work(void *user) {
-    thread_pool *t = user;
-    for (; !t->stopping; await(t, is_called_for))
-        take_jobs(t, true);
+    thread_pool *pool = user;
+    for (; !pool->stopping; await(pool, is_called_for))
+        take_jobs(pool, true);
     return 0;
 }
 
 thread_pool *thread_pool_create(unsigned size, vast_error *error) {
-    thread_pool *t = allocate(1, sizeof *t);
-    t->bed = monitor_create();
-    while (t->threads.count + 1 < size) {
-        thread *started = thread_start(work, t, error);
+    thread_pool *pool = allocate(1, sizeof *pool);
+    pool->bed = monitor_create();
+    while (pool->threads.count + 1 < size) {
+        thread *started = thread_start(work, pool, error);
         if (!started) {
-            thread_pool_destroy(t);
+            thread_pool_destroy(pool);
             return NULL;
         }
-        PUSH(t->threads, started);
+        PUSH(pool->threads, started);
     }
-    return t;
+    return pool;
 }
 
-void thread_pool_destroy(thread_pool *t) {
-    if (!t)
+void thread_pool_destroy(thread_pool *pool) {
+    if (!pool)
         return;
-    t->stopping = true;
-    rouse(t);
-    for (size_t i = 0; i < t->threads.count; i++)
-        thread_join(t->threads.items[i]);
-    monitor_destroy(t->bed);
-    free(t->threads.items);
-    free(t);
+    pool->stopping = true;
+    rouse(pool);
+    for (size_t i = 0; i < pool->threads.count; i++)
+        thread_join(pool->threads.items[i]);
+    monitor_destroy(pool->bed);
+    free(pool->threads.items);
+    free(pool);
 }
 
 void thread_pool_run(void *user, size_t count, void (*job)(void *context, size_t index), void *context) {
-    thread_pool *t = user;
+    thread_pool *pool = user;
     assert(count <= UINT32_MAX);
-    t->job = job;
-    t->context = context;
-    t->unfinished = count;
-    t->unclaimed = (uint64_t)count << 32;
-    rouse(t);
-    take_jobs(t, false);
-    await(t, is_finished);
+    pool->job = job;
+    pool->context = context;
+    pool->unfinished = count;
+    pool->unclaimed = (uint64_t)count << 32;
+    rouse(pool);
+    take_jobs(pool, false);
+    await(pool, is_finished);
 }

@@ -17,7 +17,7 @@ unsigned processor_count(void);
 typedef struct thread_pool thread_pool;
 // The caller of the loop counts as one of them. NULL on failure.
 thread_pool *thread_pool_create(unsigned size, vast_error *error);
-void thread_pool_destroy(thread_pool *t);
+void thread_pool_destroy(thread_pool *pool);
 // A `parallel_for` for a vast_host whose `user` is the pool. One loop at a time.
 void thread_pool_run(void *user, size_t count, void (*job)(void *context, size_t index), void *context);
 

@@ -18,8 +18,8 @@ typedef struct exposure {
     float clear_radius;   // No part of the world comes much nearer than this to the lens's path.
 } exposure;
 
-bool camera_blur_create(camera_blur *o, quality level, vast_error *error);
+bool camera_blur_create(camera_blur *blur, quality level, vast_error *error);
 // Returns the texture to develop.
-GLuint camera_blur_apply(camera_blur *o, const hdr_target *f, const exposure *shot, draw_stats *stats);
+GLuint camera_blur_apply(camera_blur *blur, const hdr_target *hdr, const exposure *shot, draw_stats *stats);
 
 #endif

@@ -21,13 +21,13 @@ typedef struct tone_mapping {
     float vignette; // From 0 to 1.
 } tone_mapping;
 
-bool hdr_target_create(hdr_target *f, quality level, vast_error *error);
+bool hdr_target_create(hdr_target *hdr, quality level, vast_error *error);
 // Binds it and clears it to black, with the depth test on.
-void hdr_target_begin(hdr_target *f, const render_target *target);
+void hdr_target_begin(hdr_target *hdr, const render_target *target);
 // A lens with this HDR target's shape.
-lens hdr_target_lens(const hdr_target *f, vec3s pos, versors rotation, float fov, float near_units);
+lens hdr_target_lens(const hdr_target *hdr, vec3s pos, versors rotation, float fov, float near_units);
 // `light` is the HDR target's `colour`, or a texture of the same size that effects have made from it.
-void hdr_target_resolve(hdr_target *f, GLuint light, const tone_mapping *look, const render_target *target,
+void hdr_target_resolve(hdr_target *hdr, GLuint light, const tone_mapping *look, const render_target *target,
                         draw_stats *stats);
 
 #endif

@@ -37,20 +37,20 @@ typedef struct mesh_renderer {
 } mesh_renderer;
 
 // `shader` is "render/shaders/mesh_renderer.glsl", or a file that includes it, as that describes.
-bool mesh_renderer_create(mesh_renderer *s, quality level, const char *shader, vast_error *error);
+bool mesh_renderer_create(mesh_renderer *r, quality level, const char *shader, vast_error *error);
 // Makes another such program, for the meshes that choose it.
-bool mesh_renderer_program(const mesh_renderer *s, const char *shader, const char *defines, GLuint *out,
+bool mesh_renderer_program(const mesh_renderer *r, const char *shader, const char *defines, GLuint *out,
                            vast_error *error);
-void mesh_renderer_destroy(mesh_renderer *s);
+void mesh_renderer_destroy(mesh_renderer *r);
 // Uploads a shape and destroys it. Returns the mesh's number; meshes are drawn in that order.
-size_t mesh_renderer_upload(mesh_renderer *s, shape *built, bool casts_shadow);
+size_t mesh_renderer_upload(mesh_renderer *r, shape *built, bool casts_shadow);
 // Adds an instance to the next draw, with a white tint. What it returns may be changed until the next add.
-mesh_instance *mesh_renderer_add(mesh_renderer *s, size_t mesh, mat4s matrix);
+mesh_instance *mesh_renderer_add(mesh_renderer *r, size_t mesh, mat4s matrix);
 // The same, with four numbers for a scene's own shader.
-void mesh_renderer_add_with(mesh_renderer *s, size_t mesh, mat4s matrix, vec4s extra);
+void mesh_renderer_add_with(mesh_renderer *r, size_t mesh, mat4s matrix, vec4s extra);
 // The shadow map's two axes across the sun, and the width of a texel.
-float mesh_renderer_shadow_grid(const mesh_renderer *s, const mesh_light *light, vec3s *right, vec3s *up);
+float mesh_renderer_shadow_grid(const mesh_renderer *r, const mesh_light *light, vec3s *right, vec3s *up);
 // Draws the instances into the bound framebuffer, and forgets them.
-void mesh_renderer_draw(mesh_renderer *s, const lens *l, const mesh_light *light, draw_stats *stats);
+void mesh_renderer_draw(mesh_renderer *r, const lens *l, const mesh_light *light, draw_stats *stats);
 
 #endif

@@ -20,14 +20,14 @@ typedef struct viewer {
 } viewer;
 
 // Call `viewer_stop` whatever this returns.
-bool viewer_start(viewer *r, const scene_kind *kind, const scene_options *options, vast_error *error);
-void viewer_stop(viewer *r);
+bool viewer_start(viewer *v, const scene_kind *kind, const scene_options *options, vast_error *error);
+void viewer_stop(viewer *v);
 // For when there is no display: `asked` unless that is zero, or else the scene's own rate, or else 60.
-double viewer_fps(const viewer *r, double asked);
+double viewer_fps(const viewer *v, double asked);
 // Ticks on to `time_s`, and makes one frame there. The first tick uses up the news in `input`, which may be NULL.
-bool viewer_frame(viewer *r, double time_s, controls *input, frame_loading loading, vast_error *error);
+bool viewer_frame(viewer *v, double time_s, controls *input, frame_loading loading, vast_error *error);
 // Makes frames on the autopilot, `fps` to the second, up to one at `time_s` that waits for its cells.
-bool viewer_run_until(viewer *r, double time_s, double fps, frame_loading on_the_way, vast_error *error);
-bool viewer_draw(viewer *r, int width, int height, bool with_hud, vast_error *error);
+bool viewer_run_until(viewer *v, double time_s, double fps, frame_loading on_the_way, vast_error *error);
+bool viewer_draw(viewer *v, int width, int height, bool with_hud, vast_error *error);
 
 #endif

@@ -38,21 +38,21 @@ typedef struct traversal {
 
 enum { FADE_STEPS = 1024 };
 
-TRAVERSE void measure_batch(traversal *w) {
-    if (!w->measured)
-        measure(w->boxes, w->count, &w->viewpoint.eye, w->squares);
-    w->measured = true;
+TRAVERSE void measure_batch(traversal *t) {
+    if (!t->measured)
+        measure(t->boxes, t->count, &t->viewpoint.eye, t->squares);
+    t->measured = true;
 }
 
 // The subcells that come within `metres`. Most patches lie wholly to one side of it, and are not measured.
-TRAVERSE uint64_t subcells_within(traversal *w, float metres) {
+TRAVERSE uint64_t subcells_within(traversal *t, float metres) {
     float square = metres * metres;
-    if (square < w->viewpoint.nearest)
+    if (square < t->viewpoint.nearest)
         return 0;
-    if (square >= w->viewpoint.farthest)
+    if (square >= t->viewpoint.farthest)
         return UINT64_MAX;
-    measure_batch(w);
-    return within(w->squares, w->count, square);
+    measure_batch(t);
+    return within(t->squares, t->count, square);
 }
 
 // Clears the lowest run of set bits, and gives the plants of those subcells.
@@ -84,7 +84,7 @@ TRAVERSE void list_runs(vasti_list *list, const vast_range *range, const uint32_
 }
 
 // Only the subcells that are not `whole` have their plants tested.
-TRAVERSE void list_plants(traversal *w, const output_list *o, const vast_range *range, const uint32_t *firsts,
+TRAVERSE void list_plants(traversal *t, const output_list *o, const vast_range *range, const uint32_t *firsts,
                           uint64_t subcells, uint64_t whole) {
     vasti_list *list = o->list;
     uint32_t *start = list->indices.items + list->plant_count, *at = start, first, end;
@@ -92,15 +92,15 @@ TRAVERSE void list_plants(traversal *w, const output_list *o, const vast_range *
         take_run(&runs, firsts, &first, &end);
         at = list_all(first, end, at);
     }
-    if (subcells & ~whole && !w->has_matrix) {
-        vast_patch_matrix(w->patch, &o->pass->origin, w->plants.matrix);
-        w->has_matrix = true;
+    if (subcells & ~whole && !t->has_matrix) {
+        vast_patch_matrix(t->patch, &o->pass->origin, t->plants.matrix);
+        t->has_matrix = true;
     }
-    w->plants.pass = o->pass;
-    w->plants.cut = &o->cut;
+    t->plants.pass = o->pass;
+    t->plants.cut = &o->cut;
     for (uint64_t runs = subcells & ~whole; runs;) {
         take_run(&runs, firsts, &first, &end);
-        at = list_seen(&w->plants, first, end, at);
+        at = list_seen(&t->plants, first, end, at);
     }
     put_range(list->ranges.items + list->ranges.count, range, (uint32_t)list->plant_count, (uint32_t)(at - start));
     list->ranges.count += at != start;
@@ -108,174 +108,174 @@ TRAVERSE void list_plants(traversal *w, const output_list *o, const vast_range *
 }
 
 // Gives subcells to each list that wants them. All of the plants of those in `near` are within the draw distance.
-TRAVERSE void emit(traversal *w, features f, const vast_range *range, const uint32_t *firsts, uint64_t subcells,
+TRAVERSE void emit(traversal *t, features f, const vast_range *range, const uint32_t *firsts, uint64_t subcells,
                    uint64_t near) {
-    for (const output_list *o = w->outlets; o < w->outlets + (f.passes ? w->outlet_count : 1); o++) {
+    for (const output_list *o = t->outlets; o < t->outlets + (f.passes ? t->outlet_count : 1); o++) {
         if (!(subcells & o->touched))
             continue;
         if (f.single_plants)
-            list_plants(w, o, range, firsts, subcells & o->touched, near & o->whole);
+            list_plants(t, o, range, firsts, subcells & o->touched, near & o->whole);
         else
             list_runs(o->list, range, firsts, subcells & o->touched);
     }
 }
 
 // Each of these subcells has a weight of its own, in this LOD and in the next.
-TRAVERSE void emit_fading(traversal *w, features f, const vasti_kind *kind, vast_range range, const uint32_t *firsts,
+TRAVERSE void emit_fading(traversal *t, features f, const vasti_kind *kind, vast_range range, const uint32_t *firsts,
                           uint64_t subcells, uint64_t near) {
     uint16_t lod = range.lod;
-    measure_batch(w);
+    measure_batch(t);
     for (; subcells; subcells &= subcells - 1) {
         unsigned subcell = vasti_lowest_bit(subcells);
-        float left = (kind->lod_m[lod] - sqrtf(w->squares[subcell]) / w->detail) / kind->fade_m[lod];
+        float left = (kind->lod_m[lod] - sqrtf(t->squares[subcell]) / t->detail) / kind->fade_m[lod];
         // In steps, so that both weights are exact.
         range.fade = (float)(int)vasti_minf(vasti_maxf(left * FADE_STEPS, 1), FADE_STEPS - 1) / FADE_STEPS;
         for (range.lod = lod; range.lod <= lod + 1 && range.lod < kind->lod_count; range.lod++) {
-            emit(w, f, &range, firsts, UINT64_C(1) << subcell, near);
+            emit(t, f, &range, firsts, UINT64_C(1) << subcell, near);
             range.fade -= 1;
         }
     }
 }
 
 // Readies the test of single plants for one species, and returns the subcells that lie wholly within its reach.
-TRAVERSE uint64_t prepare_plants(traversal *w, const vasti_kind *kind, size_t slot, float reach_m) {
-    float sure_m = reach_m - w->viewpoint.slack, near_m = sure_m - w->patch->widest_subcell_m;
-    w->plants.model = kind->sphere;
-    w->plants.lean = w->patch->leans[slot];
-    w->plants.reach = reach_m * w->plants.units_per_m;
-    w->plants.reach_m = sure_m > 0 && sure_m * sure_m > w->viewpoint.farthest ? INFINITY : reach_m;
-    return near_m > 0 ? subcells_within(w, near_m) : 0;
+TRAVERSE uint64_t prepare_plants(traversal *t, const vasti_kind *kind, size_t slot, float reach_m) {
+    float sure_m = reach_m - t->viewpoint.slack, near_m = sure_m - t->patch->widest_subcell_m;
+    t->plants.model = kind->sphere;
+    t->plants.lean = t->patch->leans[slot];
+    t->plants.reach = reach_m * t->plants.units_per_m;
+    t->plants.reach_m = sure_m > 0 && sure_m * sure_m > t->viewpoint.farthest ? INFINITY : reach_m;
+    return near_m > 0 ? subcells_within(t, near_m) : 0;
 }
 
-TRAVERSE void emit_species(traversal *w, features f, size_t slot, const uint32_t *firsts, uint64_t left) {
-    const vast_patch *patch = w->patch;
-    const vasti_kind *kind = &w->eye->foliage->kinds[patch->species[slot]];
+TRAVERSE void emit_species(traversal *t, features f, size_t slot, const uint32_t *firsts, uint64_t left) {
+    const vast_patch *patch = t->patch;
+    const vasti_kind *kind = &t->eye->foliage->kinds[patch->species[slot]];
     uint32_t last = kind->lod_count - 1;
-    float reach_m = kind->lod_m[last] * w->detail;
-    uint64_t near = f.single_plants ? prepare_plants(w, kind, slot, reach_m) : 0;
-    left &= subcells_within(w, reach_m + w->viewpoint.slack);
+    float reach_m = kind->lod_m[last] * t->detail;
+    uint64_t near = f.single_plants ? prepare_plants(t, kind, slot, reach_m) : 0;
+    left &= subcells_within(t, reach_m + t->viewpoint.slack);
     for (uint32_t lod = 0; left; lod++) {
-        uint64_t subcells = lod < last ? left & subcells_within(w, kind->lod_m[lod] * w->detail) : left;
+        uint64_t subcells = lod < last ? left & subcells_within(t, kind->lod_m[lod] * t->detail) : left;
         if (!subcells)
             continue;
         left &= ~subcells;
         vast_range range = {patch, patch->user, 0, 0, (uint16_t)patch->species[slot], (uint16_t)lod, 1};
         uint64_t fading = f.fades && kind->fades
-                              ? subcells & ~subcells_within(w, (kind->lod_m[lod] - kind->fade_m[lod]) * w->detail)
+                              ? subcells & ~subcells_within(t, (kind->lod_m[lod] - kind->fade_m[lod]) * t->detail)
                               : 0;
-        emit(w, f, &range, firsts, subcells & ~fading, near);
+        emit(t, f, &range, firsts, subcells & ~fading, near);
         if (fading)
-            emit_fading(w, f, kind, range, firsts, fading, near);
+            emit_fading(t, f, kind, range, firsts, fading, near);
     }
 }
 
-TRAVERSE void open_output_list(traversal *w, output_list *o, size_t pass, uint32_t planes) {
-    const vasti_camera *camera = &w->eye->passes[pass];
+TRAVERSE void open_output_list(traversal *t, output_list *o, size_t pass, uint32_t planes) {
+    const vasti_camera *camera = &t->eye->passes[pass];
     vast_plane *plane = o->cut.planes;
-    o->list = &w->lane->lists[pass];
+    o->list = &t->lane->lists[pass];
     o->pass = camera;
     for (; planes; planes &= planes - 1) {
         unsigned i = vasti_lowest_bit(planes);
         vast_dvec3 normal = camera->normals[i];
-        double d = camera->distances_m[i] + vasti_dot(normal, w->viewpoint.offset);
-        if (w->patch->turned)
-            normal = vasti_unrotate(w->patch->rotation, normal);
+        double d = camera->distances_m[i] + vasti_dot(normal, t->viewpoint.offset);
+        if (t->patch->turned)
+            normal = vasti_unrotate(t->patch->rotation, normal);
         *plane++ = (vast_plane){(float)normal.x, (float)normal.y, (float)normal.z, (float)d};
     }
     o->cut.plane_count = (size_t)(plane - o->cut.planes);
 }
 
 // Makes room for all that the patch could add. A subcell in a fade comes twice.
-TRAVERSE vast_result make_room(traversal *w, features f, vasti_list *list) {
-    const vast_patch *patch = w->patch;
+TRAVERSE vast_result make_room(traversal *t, features f, vasti_list *list) {
+    const vast_patch *patch = t->patch;
     size_t runs = (size_t)patch->species_count * patch->subcell_count, copies = f.fades ? 2 : 1;
-    vast_error *error = &w->lane->error;
+    vast_error *error = &t->lane->error;
     if (f.single_plants) {
         size_t most = list->plant_count + copies * patch->plant_count + VASTI_SCRIBBLE;
         if (most > UINT32_MAX)
             return vasti_fail(error, VAST_ERR_LIMIT, VASTI_LONG_LIST_TEXT);
-        VASTI_TRY(VASTI_RESERVE(&w->eye->host, list->indices, most, error));
+        VASTI_TRY(VASTI_RESERVE(&t->eye->host, list->indices, most, error));
     }
     runs = runs < patch->plant_count ? runs : patch->plant_count;
-    return VASTI_RESERVE(&w->eye->host, list->ranges, list->ranges.count + copies * runs + 1, error);
+    return VASTI_RESERVE(&t->eye->host, list->ranges, list->ranges.count + copies * runs + 1, error);
 }
 
-TRAVERSE void test_planes(traversal *w, features f, output_list *o) {
-    uint64_t touched = vasti_low_bits(w->count), whole = touched;
+TRAVERSE void test_planes(traversal *t, features f, output_list *o) {
+    uint64_t touched = vasti_low_bits(t->count), whole = touched;
     for (size_t i = 0; i < o->cut.plane_count; i++) {
-        touched &= touching(w->boxes, w->count, &o->cut.planes[i], w->viewpoint.slack);
+        touched &= touching(t->boxes, t->count, &o->cut.planes[i], t->viewpoint.slack);
         if (f.single_plants)
-            whole &= inside(w->boxes, w->count, &o->cut.planes[i], w->viewpoint.slack);
+            whole &= inside(t->boxes, t->count, &o->cut.planes[i], t->viewpoint.slack);
     }
     o->touched = touched;
     o->whole = whole;
 }
 
 // Takes the hidden subcells from the camera, and gives them to the last outlet if that is for them.
-TRAVERSE void occlude(traversal *w, const vasti_patch_view *patch, bool listed) {
-    output_list *camera = &w->outlets[0];
-    float reach_m = (float)(w->eye->foliage->farthest_m * w->detail) + w->viewpoint.slack;
-    uint64_t hidden = vasti_patch_sight_hides(patch, w->boxes, camera->touched & subcells_within(w, reach_m));
+TRAVERSE void occlude(traversal *t, const vasti_patch_view *patch, bool listed) {
+    output_list *camera = &t->outlets[0];
+    float reach_m = (float)(t->eye->foliage->farthest_m * t->detail) + t->viewpoint.slack;
+    uint64_t hidden = vasti_patch_sight_hides(patch, t->boxes, camera->touched & subcells_within(t, reach_m));
     camera->touched &= ~hidden;
     if (listed) {
-        w->outlets[w->outlet_count - 1].touched = hidden;
-        w->outlets[w->outlet_count - 1].whole = camera->whole;
+        t->outlets[t->outlet_count - 1].touched = hidden;
+        t->outlets[t->outlet_count - 1].whole = camera->whole;
     }
 }
 
-TRAVERSE vast_result traverse_patch(traversal *w, features f, const vasti_near_patch *near) {
-    const vast_patch *patch = w->patch = near->patch;
-    vast_dvec3 eye = vasti_sub(w->eye->passes[0].pos, near->offset);
-    stand_at(&w->viewpoint, near->offset, patch->turned ? vasti_unrotate(patch->rotation, eye) : eye, patch->centre,
+TRAVERSE vast_result traverse_patch(traversal *t, features f, const vasti_near_patch *near) {
+    const vast_patch *patch = t->patch = near->patch;
+    vast_dvec3 eye = vasti_sub(t->eye->passes[0].pos, near->offset);
+    stand_at(&t->viewpoint, near->offset, patch->turned ? vasti_unrotate(patch->rotation, eye) : eye, patch->centre,
              patch->half, patch->size_m);
     size_t tested = 0;
     for (uint32_t passes = f.passes ? near->passes : 1; passes; passes &= passes - 1)
-        open_output_list(w, &w->outlets[tested++], vasti_lowest_bit(passes), near->planes[vasti_lowest_bit(passes)]);
-    bool occluding = f.passes && w->eye->occlusion && near->passes & 1,
-         listed = occluding && w->eye->flags & VAST_CULL_LIST_OCCLUDED;
+        open_output_list(t, &t->outlets[tested++], vasti_lowest_bit(passes), near->planes[vasti_lowest_bit(passes)]);
+    bool occluding = f.passes && t->eye->occlusion && near->passes & 1,
+         listed = occluding && t->eye->flags & VAST_CULL_LIST_OCCLUDED;
     vasti_patch_view sight;
     if (occluding)
-        vasti_patch_sight_of(&sight, w->eye->occlusion, patch, &w->eye->passes[0].origin);
+        vasti_patch_sight_of(&sight, t->eye->occlusion, patch, &t->eye->passes[0].origin);
     if (listed) {
-        w->outlets[tested] = w->outlets[0];
-        w->outlets[tested].list = &w->lane->lists[VASTI_OCCLUDED];
+        t->outlets[tested] = t->outlets[0];
+        t->outlets[tested].list = &t->lane->lists[VASTI_OCCLUDED];
     }
-    w->outlet_count = tested + listed;
+    t->outlet_count = tested + listed;
     for (size_t i = 0; i < tested + listed; i++)
-        VASTI_TRY(make_room(w, f, w->outlets[i].list));
+        VASTI_TRY(make_room(t, f, t->outlets[i].list));
     if (f.single_plants) {
-        w->has_matrix = false;
-        w->plants.plants = patch->plants;
-        w->plants.step_m = patch->step_m;
-        w->plants.eye = w->viewpoint.eye;
-        w->plants.slack = w->viewpoint.slack;
+        t->has_matrix = false;
+        t->plants.plants = patch->plants;
+        t->plants.step_m = patch->step_m;
+        t->plants.eye = t->viewpoint.eye;
+        t->plants.slack = t->viewpoint.slack;
     }
     for (size_t start = 0; start < patch->subcell_count; start += VASTI_BATCH) {
-        w->boxes = patch->boxes + start / 8;
-        w->count = patch->subcell_count - start < VASTI_BATCH ? patch->subcell_count - start : VASTI_BATCH;
-        w->measured = false;
+        t->boxes = patch->boxes + start / 8;
+        t->count = patch->subcell_count - start < VASTI_BATCH ? patch->subcell_count - start : VASTI_BATCH;
+        t->measured = false;
         for (size_t i = 0; i < tested; i++)
-            test_planes(w, f, &w->outlets[i]);
+            test_planes(t, f, &t->outlets[i]);
         if (occluding)
-            occlude(w, &sight, listed);
+            occlude(t, &sight, listed);
         uint64_t wanted = 0;
         for (size_t i = 0; i < tested + listed; i++)
-            wanted |= w->outlets[i].touched;
+            wanted |= t->outlets[i].touched;
         for (size_t slot = 0; wanted && slot < patch->species_count; slot++)
-            emit_species(w, f, slot, patch->firsts + slot * patch->subcell_count + start, wanted);
+            emit_species(t, f, slot, patch->firsts + slot * patch->subcell_count + start, wanted);
     }
     return VAST_OK;
 }
 
 TRAVERSE vast_result traverse_with(features f, const vast_eye *eye, vasti_lane *lane, size_t first, size_t end) {
-    traversal w; // Not zeroed: it is large, and each part is set before it is read.
-    w.eye = eye;
-    w.lane = lane;
-    w.detail = (float)eye->passes[0].detail;
-    w.plants.view_eye = eye->passes[0].view_pos;
-    w.plants.units_per_m = (float)eye->passes[0].origin.units_per_m;
+    traversal t; // Not zeroed: it is large, and each part is set before it is read.
+    t.eye = eye;
+    t.lane = lane;
+    t.detail = (float)eye->passes[0].detail;
+    t.plants.view_eye = eye->passes[0].view_pos;
+    t.plants.units_per_m = (float)eye->passes[0].origin.units_per_m;
     for (size_t i = first; i < end; i++)
-        VASTI_TRY(traverse_patch(&w, f, &eye->patches.items[(uint32_t)eye->order.items[i]]));
+        VASTI_TRY(traverse_patch(&t, f, &eye->patches.items[(uint32_t)eye->order.items[i]]));
     return VAST_OK;
 }
 

@@ -19,12 +19,12 @@ typedef struct frame_times {
 } frame_times;
 
 // The HUD's figures change once a second, so that they can be read.
-static void note_frame(frame_times *times, double seconds, viewer *r) {
+static void note_frame(frame_times *times, double seconds, viewer *v) {
     *times = (frame_times){times->sum_s + seconds, fmax(times->worst_s, seconds), times->count + 1};
-    if (times->sum_s < 1 && r->frame_s > 0)
+    if (times->sum_s < 1 && v->frame_s > 0)
         return;
-    r->frame_s = times->sum_s / times->count;
-    r->worst_s = times->worst_s;
+    v->frame_s = times->sum_s / times->count;
+    v->worst_s = times->worst_s;
     *times = (frame_times){0};
 }
 
@@ -57,13 +57,13 @@ static bool read_input(player *p) {
 }
 
 static bool make_frame(player *p, double step_s, vast_error *error) {
-    viewer *r = p->run;
+    viewer *v = p->run;
     int width, height;
     window_size(p->window, &width, &height);
-    TRY(viewer_frame(r, r->time_s + fmin(step_s, LONGEST_FRAME_S), p->autopilot ? NULL : &p->input, FRAME_LIVE, error));
-    TRY(viewer_draw(r, width, height, !p->viewing->no_hud || p->menu.open, error));
-    menu_draw(&p->menu, r->hud, &r->target);
-    render_target_to_window(&r->target);
+    TRY(viewer_frame(v, v->time_s + fmin(step_s, LONGEST_FRAME_S), p->autopilot ? NULL : &p->input, FRAME_LIVE, error));
+    TRY(viewer_draw(v, width, height, !p->viewing->no_hud || p->menu.open, error));
+    menu_draw(&p->menu, v->hud, &v->target);
+    render_target_to_window(&v->target);
     return true;
 }
 
@@ -130,12 +130,12 @@ static bool load(player *p, vast_error *error) {
 }
 
 static bool play(player *p, vast_error *error) {
-    viewer *r = p->run;
-    p->autopilot = r->kind->starts_on_autopilot;
-    r->period_s = 0;
-    window_listen(p->window, r->kind->pointer);
-    speaker *sound = r->kind->sound ? speaker_open(SAMPLES_A_SECOND, r->kind->sound, r->scene, error) : NULL;
-    if (r->kind->sound && !sound)
+    viewer *v = p->run;
+    p->autopilot = v->kind->starts_on_autopilot;
+    v->period_s = 0;
+    window_listen(p->window, v->kind->pointer);
+    speaker *sound = v->kind->sound ? speaker_open(SAMPLES_A_SECOND, v->kind->sound, v->scene, error) : NULL;
+    if (v->kind->sound && !sound)
         notice("there is no sound device, so it runs silent: %s", error->message);
     bool ok = show_frames(p, error);
     speaker_close(sound);

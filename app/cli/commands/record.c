@@ -31,17 +31,17 @@ static bool read_duration(const char *text, void *out, vast_error *error) {
 }
 
 // A tick's worth at a time, so that the sound does not depend on the frame rate.
-static bool write_sound(const recording *job, viewer *r, FILE *file, vast_error *error) {
+static bool write_sound(const recording *job, viewer *v, FILE *file, vast_error *error) {
     uint64_t total = (uint64_t)llround(job->seconds * SAMPLES_A_SECOND);
     if (total > WAVE_MOST_PAIRS)
         return fail(error, "a .wav holds at most %u seconds of sound", WAVE_MOST_PAIRS / SAMPLES_A_SECOND);
-    TRY(viewer_run_until(r, job->viewing.time_s, viewer_fps(r, job->viewing.fps), FRAME_SKIP, error));
+    TRY(viewer_run_until(v, job->viewing.time_s, viewer_fps(v, job->viewing.fps), FRAME_SKIP, error));
     wave_start(file, SAMPLES_A_SECOND, (uint32_t)total);
     for (uint64_t done = 0; done < total && !ferror(file); done += PAIRS_A_TICK) {
         float samples[2 * PAIRS_A_TICK] = {0};
-        if (r->kind->sound) {
-            TRY(viewer_frame(r, job->viewing.time_s + (double)done / SAMPLES_A_SECOND, NULL, FRAME_SKIP, error));
-            r->kind->sound(r->scene, samples, PAIRS_A_TICK);
+        if (v->kind->sound) {
+            TRY(viewer_frame(v, job->viewing.time_s + (double)done / SAMPLES_A_SECOND, NULL, FRAME_SKIP, error));
+            v->kind->sound(v->scene, samples, PAIRS_A_TICK);
         }
         wave_add(file, samples, total - done < PAIRS_A_TICK ? total - done : PAIRS_A_TICK);
     }
@@ -91,13 +91,13 @@ static bool encode(recording *job, viewer *r, FILE *sound, vast_error *error) {
 }
 
 // A run repeats exactly, so the sound is made first by a run of its own. Two live pipes could block each other.
-static bool encode_with_sound(recording *job, viewer *r, vast_error *error) {
+static bool encode_with_sound(recording *job, viewer *v, vast_error *error) {
     FILE *sound = tmpfile();
     if (!sound)
         return fail_on_file(error, "a temporary file");
     bool ok = record_sound(job, sound, error) &&
               ((fseek(sound, 0, SEEK_SET) == 0 && !ferror(sound)) || fail_on_file(error, "a temporary file")) &&
-              encode(job, r, sound, error);
+              encode(job, v, sound, error);
     fclose(sound);
     return ok;
 }
@@ -105,12 +105,12 @@ static bool encode_with_sound(recording *job, viewer *r, vast_error *error) {
 static bool record_video(recording *job, vast_error *error) {
     headless *context;
     TRY(headless_open(&context, error));
-    viewer r;
-    bool ok = viewing_start(&job->viewing, true, &r, error) &&
-              (r.kind->sound && video_format_has_sound(job->format) ? encode_with_sound(job, &r, error)
-                                                                    : encode(job, &r, NULL, error)) &&
-              viewing_report(&job->viewing, &r, json_incref(job->figures), job->viewing.as_json, error);
-    viewer_stop(&r);
+    viewer v;
+    bool ok = viewing_start(&job->viewing, true, &v, error) &&
+              (v.kind->sound && video_format_has_sound(job->format) ? encode_with_sound(job, &v, error)
+                                                                    : encode(job, &v, NULL, error)) &&
+              viewing_report(&job->viewing, &v, json_incref(job->figures), job->viewing.as_json, error);
+    viewer_stop(&v);
     headless_close(context);
     return ok;
 }

@@ -32,57 +32,57 @@ void frustum_trim(frustum *box, const frustum *view, vec3s sun) {
         box->planes[box->camera.plane_count++] = casters[i];
 }
 
-bool culling_create(culling *s, uint32_t side, vast_error *error) {
-    *s = (culling){0};
+bool culling_create(culling *c, uint32_t side, vast_error *error) {
+    *c = (culling){0};
     vast_occlusion_desc desc = {sizeof desc, &counted_host, side, side};
-    TRY_VAST(vast_eye_create(&counted_host, &s->eye, error));
-    return vast_occlusion_create(&desc, &s->occlusion, error) == VAST_OK;
+    TRY_VAST(vast_eye_create(&counted_host, &c->eye, error));
+    return vast_occlusion_create(&desc, &c->occlusion, error) == VAST_OK;
 }
 
-void culling_destroy(culling *s) {
-    vast_eye_destroy(s->eye);
-    vast_terrain_eye_destroy(s->terrain_eye);
-    vast_occlusion_destroy(s->occlusion);
-    free(s->occluders.items);
-    free(s->matrices.items);
+void culling_destroy(culling *c) {
+    vast_eye_destroy(c->eye);
+    vast_terrain_eye_destroy(c->terrain_eye);
+    vast_occlusion_destroy(c->occlusion);
+    free(c->occluders.items);
+    free(c->matrices.items);
 }
 
-bool culling_watch(culling *s, const vast_terrain *terrain, vast_error *error) {
-    return s->terrain_eye || vast_terrain_eye_create(terrain, &s->terrain_eye, error) == VAST_OK;
+bool culling_watch(culling *c, const vast_terrain *terrain, vast_error *error) {
+    return c->terrain_eye || vast_terrain_eye_create(terrain, &c->terrain_eye, error) == VAST_OK;
 }
 
-bool culling_occlude(culling *s, const lens *l, const frustum *view, double reach_m, const prop *items, size_t count,
+bool culling_occlude(culling *c, const lens *l, const frustum *view, double reach_m, const prop *items, size_t count,
                      vast_error *error) {
     vast_terrain_mesh hills;
-    TRY_VAST(vast_terrain_eye_occluders(s->terrain_eye, &view->camera, reach_m, OCCLUDER_STEP, &hills, error));
-    s->occluders.count = 0;
-    RESERVE(s->matrices, count);
+    TRY_VAST(vast_terrain_eye_occluders(c->terrain_eye, &view->camera, reach_m, OCCLUDER_STEP, &hills, error));
+    c->occluders.count = 0;
+    RESERVE(c->matrices, count);
     if (hills.index_count)
-        PUSH(s->occluders, (vast_occluder){sizeof(vast_occluder), NULL, hills.vertices, hills.vertex_count, 0,
+        PUSH(c->occluders, (vast_occluder){sizeof(vast_occluder), NULL, hills.vertices, hills.vertex_count, 0,
                                            hills.indices, hills.index_count, VAST_FACES_COUNTER_CLOCKWISE});
     for (size_t i = 0; i < count; i++) {
         const shape *walls = items[i].walls;
         if (!walls)
             continue;
-        prop_matrix(&items[i], view->camera.origin, s->matrices.items[i].values);
-        PUSH(s->occluders,
-             (vast_occluder){sizeof(vast_occluder), s->matrices.items[i].values,
+        prop_matrix(&items[i], view->camera.origin, c->matrices.items[i].values);
+        PUSH(c->occluders,
+             (vast_occluder){sizeof(vast_occluder), c->matrices.items[i].values,
                              (const vast_vec3 *)walls->vertices.items, walls->vertices.count, sizeof(shape_vertex),
                              walls->indices.items, walls->indices.count, VAST_FACES_COUNTER_CLOCKWISE});
     }
     mat4s clip_from_view = glms_translate(lens_clip_from_offset(l), glms_vec3_negate(l->pos));
-    return vast_occlusion_draw(s->occlusion, clip_from_view.raw[0], VAST_DEPTH_ZERO_TO_ONE, s->occluders.items,
-                               s->occluders.count, error) == VAST_OK;
+    return vast_occlusion_draw(c->occlusion, clip_from_view.raw[0], VAST_DEPTH_ZERO_TO_ONE, c->occluders.items,
+                               c->occluders.count, error) == VAST_OK;
 }
 
-bool culling_run(culling *s, const vast_foliage *foliage, const frustum *view, const vast_cascade *cascades,
+bool culling_run(culling *c, const vast_foliage *foliage, const frustum *view, const vast_cascade *cascades,
                  size_t count, bool list_occluded, vast_passes *out, vast_error *error) {
     vast_cull_desc cull = {.struct_size = sizeof cull,
-                           .eye = s->eye,
+                           .eye = c->eye,
                            .camera = &view->camera,
                            .cascades = cascades,
                            .cascade_count = count,
-                           .occlusion = s->occlusion,
+                           .occlusion = c->occlusion,
                            .hysteresis_m = HYSTERESIS_M,
                            .flags = list_occluded ? VAST_CULL_LIST_OCCLUDED : 0};
     return vast_foliage_cull_passes(foliage, &cull, 1, out, error) == VAST_OK;

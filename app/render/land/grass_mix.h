@@ -17,8 +17,8 @@ typedef struct spot {
     double height_m, slope, shade;
 } spot;
 
-void grass_mix_create(grass_mix *f, double lowest_m, double highest_m, double per_m2);
+void grass_mix_create(grass_mix *mixture, double lowest_m, double highest_m, double per_m2);
 // Writes the tag that shaders/blade.glsl reads, and may move the point. False: nothing grows.
-bool grass_mix_choose(const grass_mix *f, const spot *at, uint64_t luck, double *x, double *z, uint16_t *tag);
+bool grass_mix_choose(const grass_mix *mixture, const spot *at, uint64_t luck, double *x, double *z, uint16_t *tag);
 
 #endif

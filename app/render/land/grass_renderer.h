@@ -42,16 +42,16 @@ typedef struct grass_renderer {
     vast_tile_draws tiles;
 } grass_renderer;
 
-// `m` must not move afterwards.
-bool grass_renderer_create(grass_renderer *m, const grass_renderer_desc *desc, shader_variant kind, vast_error *error);
-void grass_renderer_destroy(grass_renderer *m);
+// `g` must not move afterwards.
+bool grass_renderer_create(grass_renderer *g, const grass_renderer_desc *desc, shader_variant kind, vast_error *error);
+void grass_renderer_destroy(grass_renderer *g);
 // Call it for each tile that arrives.
-void grass_renderer_note_tile(grass_renderer *m, const vast_land_cell *tile);
+void grass_renderer_note_tile(grass_renderer *g, const vast_land_cell *tile);
 // Grows what is missing round `eye`, which is in flat metres, and lists what the camera sees. Each tile's `user` is an
 // gpu_cell. It selects terrain tiles.
-bool grass_renderer_choose(grass_renderer *m, vast_terrain_eye *terrain, const vast_pos *eye, const vast_camera *camera,
+bool grass_renderer_choose(grass_renderer *g, vast_terrain_eye *terrain, const vast_pos *eye, const vast_camera *camera,
                            uint64_t *blades, vast_error *error);
 // Draws that list, and forgets it.
-void grass_renderer_draw(grass_renderer *m, draw_stats *stats);
+void grass_renderer_draw(grass_renderer *g, draw_stats *stats);
 
 #endif

@@ -11,7 +11,7 @@
 enum { PLANT_CASCADES = CASCADES - 1 };
 
 typedef struct land_frame {
-    land_renderer *o;
+    land_renderer *renderer;
     vast_land *land;
     const land_view *view;
     draw_stats *stats;
@@ -33,13 +33,13 @@ static inline float wrapped(double metres, double period) {
     return (float)(metres - floor(metres / period) * period);
 }
 
-static inline bool is_ring(const land_frame *p) {
-    return p->o->surface.ring_radius_m > 0;
+static inline bool is_ring(const land_frame *f) {
+    return f->renderer->surface.ring_radius_m > 0;
 }
 
 // Sets the lenses, the places and the pass, but for its shadows.
-bool land_frame_aim(land_frame *p, const render_target *target, vast_error *error);
+bool land_frame_aim(land_frame *f, const render_target *target, vast_error *error);
 // Culls, out of doors. All that is asked of the library comes before any drawing, whose threads would compete with it.
-bool land_frame_cull(land_frame *p, vast_error *error);
+bool land_frame_cull(land_frame *f, vast_error *error);
 
 #endif

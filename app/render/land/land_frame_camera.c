@@ -17,11 +17,11 @@ static float bounded(float altitude) {
     return glm_clamp(altitude, -1e7f, 1e7f);
 }
 
-static lens lens_of(const land_frame *p, const camera_pose *pose, const render_target *target) {
+static lens lens_of(const land_frame *f, const camera_pose *pose, const render_target *target) {
     // Past 4K, supersampling costs more memory than it is worth.
     float scale = glm_clamp(4096.f / (float)(target->width > target->height ? target->width : target->height), 1,
-                            p->o->level->supersample);
-    return (lens){dvec_narrow(vast_origin_to_view(p->view->origin, &pose->eye)),
+                            f->renderer->level->supersample);
+    return (lens){dvec_narrow(vast_origin_to_view(f->view->origin, &pose->eye)),
                   pose->rotation,
                   LAND_FOV,
                   NEAR_M,
@@ -29,68 +29,68 @@ static lens lens_of(const land_frame *p, const camera_pose *pose, const render_t
                   floorf((float)target->height * scale)};
 }
 
-static bool place_eyes(land_frame *p, const render_target *target, vast_error *error) {
-    const land_view *view = p->view;
+static bool place_eyes(land_frame *f, const render_target *target, vast_error *error) {
+    const land_view *view = f->view;
     const camera_pose *culling_pose = view->frozen ? view->frozen : &view->pose;
-    p->lens = lens_of(p, &view->pose, target);
-    p->culling_lens = lens_of(p, culling_pose, target);
-    vec3s from = p->culling_lens.pos;
-    frustum_set(&p->seen, lens_clip_from_offset(&p->lens), p->lens.pos, from, view->origin);
-    frustum_set(&p->culled, lens_clip_from_offset(&p->culling_lens), from, from, view->origin);
-    p->place = vast_pos_diff(&view->pose.eye, &p->o->desc.zero);
-    p->focus = vast_pos_diff(&culling_pose->eye, &p->o->desc.zero);
+    f->lens = lens_of(f, &view->pose, target);
+    f->culling_lens = lens_of(f, culling_pose, target);
+    vec3s from = f->culling_lens.pos;
+    frustum_set(&f->seen, lens_clip_from_offset(&f->lens), f->lens.pos, from, view->origin);
+    frustum_set(&f->culled, lens_clip_from_offset(&f->culling_lens), from, from, view->origin);
+    f->place = vast_pos_diff(&view->pose.eye, &f->renderer->desc.zero);
+    f->focus = vast_pos_diff(&culling_pose->eye, &f->renderer->desc.zero);
     vast_pos flat;
     vast_dquat turn;
-    TRY(check(vast_surface_flatten(&p->o->surface, &culling_pose->eye, &flat, &turn), error));
+    TRY(check(vast_surface_flatten(&f->renderer->surface, &culling_pose->eye, &flat, &turn), error));
     vast_ground below = {vast_fixed_to_double(flat.y), 0};
-    vast_terrain_ground(vast_land_terrain(p->land), &culling_pose->eye, &below);
-    p->above_ground_m = vast_fixed_to_double(flat.y) - below.height_m;
-    p->focus = dvec_step(p->focus, dquat_rotate(turn, (vast_dvec3){0, 1, 0}), -p->above_ground_m);
-    TRY(check(vast_surface_flatten(&p->o->surface, &view->pose.eye, &p->flat_eye, &p->turn), error));
-    p->ahead = glms_quat_rotatev(glms_quat_mul(dquat_narrow(dquat_inverse(p->turn)), p->lens.rotation), VEC3(0, 0, -1));
+    vast_terrain_ground(vast_land_terrain(f->land), &culling_pose->eye, &below);
+    f->above_ground_m = vast_fixed_to_double(flat.y) - below.height_m;
+    f->focus = dvec_step(f->focus, dquat_rotate(turn, (vast_dvec3){0, 1, 0}), -f->above_ground_m);
+    TRY(check(vast_surface_flatten(&f->renderer->surface, &view->pose.eye, &f->flat_eye, &f->turn), error));
+    f->ahead = glms_quat_rotatev(glms_quat_mul(dquat_narrow(dquat_inverse(f->turn)), f->lens.rotation), VEC3(0, 0, -1));
     return true;
 }
 
 // Patterns are stretched to go round a whole number of times.
-static void bend_pass(land_frame *p) {
-    const land_renderer_desc *desc = &p->o->desc;
+static void bend_pass(land_frame *f) {
+    const land_renderer_desc *desc = &f->renderer->desc;
     double ring_m = desc->layout->ring_radius_m,
            turn_m = fmax(round(2 * M_PI * ring_m / RING_PERIOD_M), 1) * RING_PERIOD_M / (2 * M_PI);
-    vec3s down = dvec_narrow(dquat_rotate(p->turn, (vast_dvec3){0, -1, 0}));
-    p->pass.place.x = wrapped(vast_fixed_to_double(p->flat_eye.x) / ring_m * turn_m, RING_PERIOD_M);
-    p->pass.ring = (vec4s){{down.x, down.y, (float)ring_m, (float)turn_m}};
-    p->pass.ends = (vec4s){{(float)(desc->layout->corner_z_m - p->place.z), (float)-p->place.z, desc->ends.portal_y_m,
+    vec3s down = dvec_narrow(dquat_rotate(f->turn, (vast_dvec3){0, -1, 0}));
+    f->pass.place.x = wrapped(vast_fixed_to_double(f->flat_eye.x) / ring_m * turn_m, RING_PERIOD_M);
+    f->pass.ring = (vec4s){{down.x, down.y, (float)ring_m, (float)turn_m}};
+    f->pass.ends = (vec4s){{(float)(desc->layout->corner_z_m - f->place.z), (float)-f->place.z, desc->ends.portal_y_m,
                             desc->ends.portal_radius_m}};
-    p->pass.mist *= 0.6f;
-    p->pass.day.sun = glms_vec4(glms_vec3_normalize(VEC3(0, 1, -0.85f)), 0);
+    f->pass.mist *= 0.6f;
+    f->pass.day.sun = glms_vec4(glms_vec3_normalize(VEC3(0, 1, -0.85f)), 0);
 }
 
-static void fill_pass(land_frame *p) {
-    const land_renderer *o = p->o;
-    const climate *lines = &o->desc.climate;
-    vast_dvec3 place = vast_pos_to_metres(&p->flat_eye);
-    bool indoors = p->view->indoors;
-    p->pass = (pass){.ray_from_clip = lens_ray_from_clip(&p->lens),
-                     .eye = glms_vec4(p->lens.pos, (float)place.y),
+static void fill_pass(land_frame *f) {
+    const land_renderer *r = f->renderer;
+    const climate *lines = &r->desc.climate;
+    vast_dvec3 place = vast_pos_to_metres(&f->flat_eye);
+    bool indoors = f->view->indoors;
+    f->pass = (pass){.ray_from_clip = lens_ray_from_clip(&f->lens),
+                     .eye = glms_vec4(f->lens.pos, (float)place.y),
                      .place = {{wrapped(place.x, GROUND_PERIOD_M), wrapped(place.z, GROUND_PERIOD_M),
                                 wrapped(place.x, CLOUD_PERIOD_M), wrapped(place.z, CLOUD_PERIOD_M)}},
-                     .lines = {{(float)o->level->reach.plants_m, bounded(lines->water_m), bounded(lines->rock_m),
+                     .lines = {{(float)r->level->reach.plants_m, bounded(lines->water_m), bounded(lines->rock_m),
                                 bounded(lines->snow_m)}},
                      .near_m = NEAR_M,
-                     .pixel_angle = 2 * tanf(LAND_FOV / 2) / p->lens.height_px,
-                     .mist = indoors ? 0 : (float)(MIST * smoothstep(TREETOPS_M, 10, p->above_ground_m)),
-                     .grass_m = (float)o->level->grass.reach_m,
-                     .day = indoors ? daylight_indoors() : daylight_at(p->view->hour)};
-    if (is_ring(p))
-        bend_pass(p);
+                     .pixel_angle = 2 * tanf(LAND_FOV / 2) / f->lens.height_px,
+                     .mist = indoors ? 0 : (float)(MIST * smoothstep(TREETOPS_M, 10, f->above_ground_m)),
+                     .grass_m = (float)r->level->grass.reach_m,
+                     .day = indoors ? daylight_indoors() : daylight_at(f->view->hour)};
+    if (is_ring(f))
+        bend_pass(f);
     // From the land's zero, so that the picture is the same wherever the land is.
     vast_pos on_land = {0};
-    vast_pos_add(&on_land, &p->place, &on_land);
-    vast_wind_phase(&on_land, p->view->time, p->pass.wind_phase.raw);
+    vast_pos_add(&on_land, &f->place, &on_land);
+    vast_wind_phase(&on_land, f->view->time, f->pass.wind_phase.raw);
 }
 
-bool land_frame_aim(land_frame *p, const render_target *target, vast_error *error) {
-    TRY(place_eyes(p, target, error));
-    fill_pass(p);
+bool land_frame_aim(land_frame *f, const render_target *target, vast_error *error) {
+    TRY(place_eyes(f, target, error));
+    fill_pass(f);
     return true;
 }

@@ -13,95 +13,95 @@
 enum { RING_SUN_STEPS = 256 };
 
 // Round a ring it turns in steps, so that shadow maps can be kept.
-static vec3s casting_sun(const land_frame *p) {
-    double angle = is_ring(p) ? vast_fixed_to_double(p->flat_eye.x) / p->o->surface.ring_radius_m : 0,
+static vec3s casting_sun(const land_frame *f) {
+    double angle = is_ring(f) ? vast_fixed_to_double(f->flat_eye.x) / f->renderer->surface.ring_radius_m : 0,
            step = 2 * M_PI / RING_SUN_STEPS;
-    return glms_vec3_rotate(glms_vec3(p->pass.day.sun), (float)(fmod(round(angle / step), RING_SUN_STEPS) * step),
+    return glms_vec3_rotate(glms_vec3(f->pass.day.sun), (float)(fmod(round(angle / step), RING_SUN_STEPS) * step),
                             VEC3(0, 0, 1));
 }
 
 // From the air, a view that is nearly level passes over all that is within `radius_m` of the ground below.
-static bool is_overlooked(const land_frame *p, double radius_m, double tallest_m) {
-    double down = LAND_FOV / 2 - asin(clamp(p->ahead.y, -1, 1));
-    return p->above_ground_m > tallest_m && (p->above_ground_m - tallest_m) * cos(down) > radius_m * sin(down);
+static bool is_overlooked(const land_frame *f, double radius_m, double tallest_m) {
+    double down = LAND_FOV / 2 - asin(clamp(f->ahead.y, -1, 1));
+    return f->above_ground_m > tallest_m && (f->above_ground_m - tallest_m) * cos(down) > radius_m * sin(down);
 }
 
-static bool is_unused(const land_frame *p, int i) {
+static bool is_unused(const land_frame *f, int i) {
     if (i == 0)
-        return p->above_ground_m > TREETOPS_M;
+        return f->above_ground_m > TREETOPS_M;
     if (i == 1)
-        return !p->view->frozen && p->above_ground_m > TREETOPS_M &&
-               is_overlooked(p, p->o->shadows.cascades[i].radius_m, TREE_M);
-    return i == PLANT_CASCADES && is_ring(p);
+        return !f->view->frozen && f->above_ground_m > TREETOPS_M &&
+               is_overlooked(f, f->renderer->shadows.cascades[i].radius_m, TREE_M);
+    return i == PLANT_CASCADES && is_ring(f);
 }
 
-static void place_cascade(land_frame *p, int i) {
-    land_renderer *o = p->o;
-    vec3s sun = casting_sun(p);
-    bool live = i < o->level->live_cascades;
-    bool unused = is_unused(p, i);
+static void place_cascade(land_frame *f, int i) {
+    land_renderer *r = f->renderer;
+    vec3s sun = casting_sun(f);
+    bool live = i < r->level->live_cascades;
+    bool unused = is_unused(f, i);
     if (live || unused)
-        o->shadows.cascades[i].drawn = false;
+        r->shadows.cascades[i].drawn = false;
     if (unused) {
         // Every point lands outside it.
-        p->pass.shadow_from_eye[i].m30 = 2;
+        f->pass.shadow_from_eye[i].m30 = 2;
         return;
     }
-    p->due[i] = shadows_renew(&o->shadows, i, p->focus, sun, p->view->elapsed_s);
-    p->pass.shadow_from_eye[i] = shadows_matrix(&o->shadows, i, p->place);
-    p->pass.texel_m.raw[i] = (float)(2 * o->shadows.cascades[i].radius_m / o->level->shadow_side);
-    frustum_set(&p->boxes[i], p->pass.shadow_from_eye[i], p->lens.pos, p->culling_lens.pos, p->view->origin);
-    if (i < PLANT_CASCADES && (live || p->view->frozen))
-        frustum_trim(&p->boxes[i], &p->culled, sun);
+    f->due[i] = shadows_renew(&r->shadows, i, f->focus, sun, f->view->elapsed_s);
+    f->pass.shadow_from_eye[i] = shadows_matrix(&r->shadows, i, f->place);
+    f->pass.texel_m.raw[i] = (float)(2 * r->shadows.cascades[i].radius_m / r->level->shadow_side);
+    frustum_set(&f->boxes[i], f->pass.shadow_from_eye[i], f->lens.pos, f->culling_lens.pos, f->view->origin);
+    if (i < PLANT_CASCADES && (live || f->view->frozen))
+        frustum_trim(&f->boxes[i], &f->culled, sun);
 }
 
-static bool cull(land_frame *p, vast_error *error) {
-    land_renderer *o = p->o;
-    bool frozen = p->view->frozen;
-    if (frozen != o->was_frozen)
-        shadows_forget(&o->shadows, CASCADES);
-    o->was_frozen = frozen;
+static bool cull(land_frame *f, vast_error *error) {
+    land_renderer *r = f->renderer;
+    bool frozen = f->view->frozen;
+    if (frozen != r->was_frozen)
+        shadows_forget(&r->shadows, CASCADES);
+    r->was_frozen = frozen;
     vast_cascade cascades[CASCADES];
     size_t count = 0;
     for (int i = 0; i < CASCADES; i++) {
-        place_cascade(p, i);
-        if (i == PLANT_CASCADES || !(p->due[i] || (frozen && i == PLANT_CASCADES - 1)))
+        place_cascade(f, i);
+        if (i == PLANT_CASCADES || !(f->due[i] || (frozen && i == PLANT_CASCADES - 1)))
             continue;
-        p->casters[i] = &p->lists.cascades[count];
-        cascades[count++] = (vast_cascade){p->boxes[i].planes, .plane_count = p->boxes[i].camera.plane_count};
+        f->casters[i] = &f->lists.cascades[count];
+        cascades[count++] = (vast_cascade){f->boxes[i].planes, .plane_count = f->boxes[i].camera.plane_count};
     }
     // The far side of a ring hides nothing.
-    double reach_m = is_ring(p) ? o->level->reach.plants_m : OCCLUDERS_M;
-    TRY(culling_occlude(&o->culling, &p->culling_lens, &p->culled, reach_m, p->view->props.items, p->view->props.count,
+    double reach_m = is_ring(f) ? r->level->reach.plants_m : OCCLUDERS_M;
+    TRY(culling_occlude(&r->culling, &f->culling_lens, &f->culled, reach_m, f->view->props.items, f->view->props.count,
                         error));
-    TRY(culling_run(&o->culling, vast_land_foliage(p->land), &p->culled, cascades, count, frozen, &p->lists, error));
-    plant_renderer_place(&o->plants, &p->lists, p->view->origin);
-    const vast_visible *seen = &p->lists.camera;
+    TRY(culling_run(&r->culling, vast_land_foliage(f->land), &f->culled, cascades, count, frozen, &f->lists, error));
+    plant_renderer_place(&r->plants, &f->lists, f->view->origin);
+    const vast_visible *seen = &f->lists.camera;
     for (size_t i = 0; i < seen->range_count; i++)
-        o->counts.fading += seen->ranges[i].fade < 0 ? seen->ranges[i].count : 0;
-    p->stats->plants += seen->plant_count - o->counts.fading;
+        r->counts.fading += seen->ranges[i].fade < 0 ? seen->ranges[i].count : 0;
+    f->stats->plants += seen->plant_count - r->counts.fading;
     return true;
 }
 
-static bool choose_ground(land_frame *p, int which, const frustum *within, vast_error *error) {
-    land_renderer *o = p->o;
+static bool choose_ground(land_frame *f, int which, const frustum *within, vast_error *error) {
+    land_renderer *r = f->renderer;
     vast_tile_draws tiles;
-    TRY_VAST(vast_terrain_eye_select(o->culling.terrain_eye, &within->camera, &tiles, error));
+    TRY_VAST(vast_terrain_eye_select(r->culling.terrain_eye, &within->camera, &tiles, error));
     // Little of a ring is behind anything, since it rises all round.
-    bool occluded = which == GROUND_SEEN && !p->view->frozen && !is_ring(p);
-    ground_filter filter = {within, occluded ? o->culling.occlusion : NULL, o->desc.climate.water_m - CLEAR_WATER_M};
-    terrain_renderer_choose(&o->ground, which, &tiles, &filter);
+    bool occluded = which == GROUND_SEEN && !f->view->frozen && !is_ring(f);
+    ground_filter filter = {within, occluded ? r->culling.occlusion : NULL, r->desc.climate.water_m - CLEAR_WATER_M};
+    terrain_renderer_choose(&r->ground, which, &tiles, &filter);
     return true;
 }
 
-bool land_frame_cull(land_frame *p, vast_error *error) {
-    land_renderer *o = p->o;
-    TRY(cull(p, error));
+bool land_frame_cull(land_frame *f, vast_error *error) {
+    land_renderer *r = f->renderer;
+    TRY(cull(f, error));
     for (int i = 0; i < CASCADES; i++)
-        TRY(!p->due[i] || choose_ground(p, i, &p->boxes[i], error));
-    double grass_m = o->level->grass.reach_m;
-    if (!p->view->frozen && p->above_ground_m < grass_m && !is_overlooked(p, grass_m, BANK_M))
-        TRY(grass_renderer_choose(&o->grass, o->culling.terrain_eye, &p->flat_eye, &p->seen.camera, &o->counts.blades,
+        TRY(!f->due[i] || choose_ground(f, i, &f->boxes[i], error));
+    double grass_m = r->level->grass.reach_m;
+    if (!f->view->frozen && f->above_ground_m < grass_m && !is_overlooked(f, grass_m, BANK_M))
+        TRY(grass_renderer_choose(&r->grass, r->culling.terrain_eye, &f->flat_eye, &f->seen.camera, &r->counts.blades,
                                   error));
-    return choose_ground(p, GROUND_SEEN, &p->seen, error);
+    return choose_ground(f, GROUND_SEEN, &f->seen, error);
 }

@@ -39,44 +39,44 @@ land_reach land_renderer_reach_at(quality level) {
 }
 
 bool land_renderer_create(const land_renderer_desc *desc, land_renderer **out, vast_error *error) {
-    land_renderer *o = *out = allocate(1, sizeof *o);
-    o->desc = *desc;
-    o->level = &levels[desc->quality];
-    const quality_settings *level = o->level;
+    land_renderer *r = *out = allocate(1, sizeof *r);
+    r->desc = *desc;
+    r->level = &levels[desc->quality];
+    const quality_settings *level = r->level;
     double ring_m = desc->layout->ring_radius_m, radii_m[CASCADES];
     shader_variant kind = {level->coarse, ring_m > 0};
-    o->surface = (vast_surface){sizeof o->surface, desc->zero, ring_m};
+    r->surface = (vast_surface){sizeof r->surface, desc->zero, ring_m};
     // In a ring one direction of light holds only near by, and the land overhead must cast nothing.
     for (int i = 0; i < CASCADES; i++)
         radii_m[i] = kind.ring ? fmin(level->shadow_radii_m[i], ring_m / 4) : level->shadow_radii_m[i];
-    shadows_create(&o->shadows, level->shadow_side, kind.ring ? ring_m / 2 : SHADOW_DEPTH_M, radii_m);
-    grass_renderer_desc grass = {level->grass, o->surface, *desc->layout, desc->climate.water_m + 0.6f,
+    shadows_create(&r->shadows, level->shadow_side, kind.ring ? ring_m / 2 : SHADOW_DEPTH_M, radii_m);
+    grass_renderer_desc grass = {level->grass, r->surface, *desc->layout, desc->climate.water_m + 0.6f,
                                  desc->climate.rock_m - 150};
-    return culling_create(&o->culling, level->occlusion_side, error) &&
-           terrain_renderer_create(&o->ground, kind, error) && plant_renderer_create(&o->plants, kind, error) &&
-           grass_renderer_create(&o->grass, &grass, kind, error) && props_create(&o->props, error) &&
-           point_lights_create(&o->lamps, error) && glow_create(&o->glow, error) &&
-           lighting_create(&o->lighting, kind, error) && pass_program("cells", kind, "", &o->cells_program, error);
+    return culling_create(&r->culling, level->occlusion_side, error) &&
+           terrain_renderer_create(&r->ground, kind, error) && plant_renderer_create(&r->plants, kind, error) &&
+           grass_renderer_create(&r->grass, &grass, kind, error) && props_create(&r->props, error) &&
+           point_lights_create(&r->lamps, error) && glow_create(&r->glow, error) &&
+           lighting_create(&r->lighting, kind, error) && pass_program("cells", kind, "", &r->cells_program, error);
 }
 
-void land_renderer_destroy(land_renderer *o) {
-    if (!o)
+void land_renderer_destroy(land_renderer *r) {
+    if (!r)
         return;
-    terrain_renderer_destroy(&o->ground);
-    plant_renderer_destroy(&o->plants);
-    grass_renderer_destroy(&o->grass);
-    props_destroy(&o->props);
-    point_lights_destroy(&o->lamps);
-    glow_destroy(&o->glow);
-    culling_destroy(&o->culling);
-    free(o);
+    terrain_renderer_destroy(&r->ground);
+    plant_renderer_destroy(&r->plants);
+    grass_renderer_destroy(&r->grass);
+    props_destroy(&r->props);
+    point_lights_destroy(&r->lamps);
+    glow_destroy(&r->glow);
+    culling_destroy(&r->culling);
+    free(r);
 }
 
 // The meshes, then the billboard. Distances that a world sets, and so are not the model's usual ones, are kept as far
 // as the quality reaches.
-static void set_distances(const quality_settings *level, const vast_species *usual, species_mesh *l,
+static void set_distances(const quality_settings *level, const vast_species *usual, species_mesh *mesh,
                           vast_species *species) {
-    uint32_t given = 0, meshes = l->far_lod;
+    uint32_t given = 0, meshes = mesh->far_lod;
     bool own = false;
     for (; given < VAST_MAX_LODS && species->lod_m[given] > 0; given++)
         own |= species->lod_m[given] != usual->lod_m[given];
@@ -91,62 +91,62 @@ static void set_distances(const quality_settings *level, const vast_species *usu
         species->lod_m[lod] = lod == meshes ? reach_m : 0;
     if (species->fade_m == usual->fade_m)
         species->fade_m = fminf(level->fade_m, species->lod_m[0] / 2);
-    l->reach_m = reach_m;
+    mesh->reach_m = reach_m;
 }
 
-void land_renderer_add_species(land_renderer *o, const vast_model *m, vast_species *species) {
-    species_mesh l = plant_renderer_make_mesh(&o->plants, m);
+void land_renderer_add_species(land_renderer *r, const vast_model *m, vast_species *species) {
+    species_mesh mesh = plant_renderer_make_mesh(&r->plants, m);
     vast_species usual = model_species(m);
-    set_distances(o->level, &usual, &l, species);
-    plant_renderer_add_species(&o->plants, &l);
+    set_distances(r->level, &usual, &mesh, species);
+    plant_renderer_add_species(&r->plants, &mesh);
 }
 
-bool land_renderer_prepare(const land_renderer *o, const vast_land *land, const vast_land_cell *cell, gpu_cell **out,
+bool land_renderer_prepare(const land_renderer *r, const vast_land *land, const vast_land_cell *cell, gpu_cell **out,
                            vast_error *error) {
     *out = allocate(1, sizeof **out);
     if (!cell->heights)
         return true;
     (*out)->vertices = allocate(VAST_TILE_VERTICES, sizeof(ground_vertex));
     (*out)->notes = allocate(1, sizeof(tile_notes));
-    TRY(terrain_renderer_vertices(land, cell, o->desc.rules, o->desc.rule_count, &o->plants, (*out)->vertices, error));
-    terrain_renderer_take_notes(cell, o->desc.layout, (*out)->vertices, (*out)->notes);
+    TRY(terrain_renderer_vertices(land, cell, r->desc.rules, r->desc.rule_count, &r->plants, (*out)->vertices, error));
+    terrain_renderer_take_notes(cell, r->desc.layout, (*out)->vertices, (*out)->notes);
     return true;
 }
 
-static void upload_patch(land_renderer *o, gpu_cell *cell, const vast_patch *patch) {
+static void upload_patch(land_renderer *r, gpu_cell *cell, const vast_patch *patch) {
     vast_patch_info info = {.struct_size = sizeof info};
     vast_patch_describe(patch, &info);
     if (cell->home)
         buffer_pool_release(cell->home, cell->span);
-    cell->home = info.plant_count ? &o->plants.store : NULL;
+    cell->home = info.plant_count ? &r->plants.store : NULL;
     cell->span = cell->home ? buffer_pool_upload(cell->home, info.plants, info.plant_count) : (buffer_span){0};
 }
 
-void land_renderer_upload(land_renderer *o, gpu_cell *prepared, const vast_land_cell *cell) {
+void land_renderer_upload(land_renderer *r, gpu_cell *prepared, const vast_land_cell *cell) {
     if (cell->patch)
-        upload_patch(o, prepared, cell->patch);
+        upload_patch(r, prepared, cell->patch);
     if (cell->heights) {
-        prepared->home = &o->ground.store;
+        prepared->home = &r->ground.store;
         prepared->span = buffer_pool_upload(prepared->home, prepared->vertices, VAST_TILE_VERTICES);
-        grass_renderer_note_tile(&o->grass, cell);
+        grass_renderer_note_tile(&r->grass, cell);
     }
     free(prepared->vertices);
     prepared->vertices = NULL;
-    shadows_disturb(&o->shadows);
+    shadows_disturb(&r->shadows);
 }
 
-void land_renderer_edit(land_renderer *o, const vast_land_change *change) {
+void land_renderer_edit(land_renderer *r, const vast_land_change *change) {
     gpu_cell *cell = change->user;
     const vast_patch_change *moved = &change->plants;
     vast_patch_info info = {.struct_size = sizeof info};
     vast_patch_describe(change->patch, &info);
     if (moved->plant_count > cell->span.count)
-        upload_patch(o, cell, change->patch);
+        upload_patch(r, cell, change->patch);
     else
-        glNamedBufferSubData(o->plants.store.buffer, (GLintptr)((cell->span.first + moved->first) * sizeof(vast_plant)),
+        glNamedBufferSubData(r->plants.store.buffer, (GLintptr)((cell->span.first + moved->first) * sizeof(vast_plant)),
                              (GLsizeiptr)(moved->count * sizeof(vast_plant)), info.plants + moved->first);
-    shadows_disturb(&o->shadows);
-    shadows_forget(&o->shadows, 2);
+    shadows_disturb(&r->shadows);
+    shadows_forget(&r->shadows, 2);
 }
 
 void land_renderer_release(gpu_cell *cell) {
@@ -159,14 +159,14 @@ void land_renderer_release(gpu_cell *cell) {
     free(cell);
 }
 
-uint64_t land_renderer_plants_uploaded(const land_renderer *o) {
-    return o->plants.store.uploaded;
+uint64_t land_renderer_plants_uploaded(const land_renderer *r) {
+    return r->plants.store.uploaded;
 }
 
-props *land_renderer_props(land_renderer *o) {
-    return &o->props;
+props *land_renderer_props(land_renderer *r) {
+    return &r->props;
 }
 
-land_counts land_renderer_count(const land_renderer *o) {
-    return o->counts;
+land_counts land_renderer_count(const land_renderer *r) {
+    return r->counts;
 }

@@ -70,23 +70,23 @@ typedef struct land_counts {
 land_reach land_renderer_reach_at(quality level);
 // Call `land_renderer_destroy` whatever this returns.
 bool land_renderer_create(const land_renderer_desc *desc, land_renderer **out, vast_error *error);
-void land_renderer_destroy(land_renderer *o);
+void land_renderer_destroy(land_renderer *r);
 // Takes each species in turn, before any cell, and sets its LOD distances and its fade.
-void land_renderer_add_species(land_renderer *o, const vast_model *m, vast_species *species);
+void land_renderer_add_species(land_renderer *r, const vast_model *m, vast_species *species);
 
 // The part of an upload that needs no OpenGL, for a loader's thread. The result is the cell's `user` in the land.
-bool land_renderer_prepare(const land_renderer *o, const vast_land *land, const vast_land_cell *cell, gpu_cell **out,
+bool land_renderer_prepare(const land_renderer *r, const vast_land *land, const vast_land_cell *cell, gpu_cell **out,
                            vast_error *error);
-void land_renderer_upload(land_renderer *o, gpu_cell *prepared, const vast_land_cell *cell);
+void land_renderer_upload(land_renderer *r, gpu_cell *prepared, const vast_land_cell *cell);
 // Whether or not it was uploaded. Accepts NULL.
 void land_renderer_release(gpu_cell *cell);
 // Uploads what an edit changed.
-void land_renderer_edit(land_renderer *o, const vast_land_change *change);
-uint64_t land_renderer_plants_uploaded(const land_renderer *o);
-props *land_renderer_props(land_renderer *o);
-land_counts land_renderer_count(const land_renderer *o);
+void land_renderer_edit(land_renderer *r, const vast_land_change *change);
+uint64_t land_renderer_plants_uploaded(const land_renderer *r);
+props *land_renderer_props(land_renderer *r);
+land_counts land_renderer_count(const land_renderer *r);
 
-bool land_renderer_draw(land_renderer *o, vast_land *land, const land_view *view, const render_target *target,
+bool land_renderer_draw(land_renderer *r, vast_land *land, const land_view *view, const render_target *target,
                         draw_stats *stats, vast_error *error);
 
 #endif

@@ -62,25 +62,25 @@ species_mesh plant_renderer_make_mesh(plant_renderer *p, const vast_model *m) {
     if (m->shared_from && m->shared_from <= p->mesh_indices.count)
         return species_mesh_borrow(plant_renderer_mesh_of(p, (size_t)m->shared_from - 1), m);
     // A billboard takes 4 MiB, so those of a world with very many models get smaller.
-    species_mesh l = species_mesh_create(m, (p->models_uploaded >= 32) + (p->models_uploaded >= 160));
+    species_mesh mesh = species_mesh_create(m, (p->models_uploaded >= 32) + (p->models_uploaded >= 160));
     p->models_uploaded++;
-    if (p->kind.coarse && l.billboard[1]) {
-        glTextureParameteri(l.billboard[1], GL_TEXTURE_MIN_FILTER, GL_NEAREST_MIPMAP_NEAREST);
-        glTextureParameteri(l.billboard[1], GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    if (p->kind.coarse && mesh.billboard[1]) {
+        glTextureParameteri(mesh.billboard[1], GL_TEXTURE_MIN_FILTER, GL_NEAREST_MIPMAP_NEAREST);
+        glTextureParameteri(mesh.billboard[1], GL_TEXTURE_MAG_FILTER, GL_NEAREST);
     }
-    return l;
+    return mesh;
 }
 
 static bool species_mesh_the_same(const species_mesh *a, const species_mesh *b) {
     return a->vertices == b->vertices && a->scale == b->scale && a->reach_m == b->reach_m;
 }
 
-void plant_renderer_add_species(plant_renderer *p, const species_mesh *l) {
+void plant_renderer_add_species(plant_renderer *p, const species_mesh *mesh) {
     size_t index = 0;
-    while (index < p->species_meshes.count && !species_mesh_the_same(&p->species_meshes.items[index], l))
+    while (index < p->species_meshes.count && !species_mesh_the_same(&p->species_meshes.items[index], mesh))
         index++;
     if (index == p->species_meshes.count)
-        PUSH(p->species_meshes, *l);
+        PUSH(p->species_meshes, *mesh);
     PUSH(p->mesh_indices, index);
 }
 
@@ -163,20 +163,21 @@ vec3s plants_stain(plants_style style, uint32_t lod, bool billboard) {
     return (vec3s){{0.95f, fmaxf(0.95f - 0.2f * (float)lod, 0.4f), lod ? 0.1f : 0.9f}};
 }
 
-static void use_program(GLuint program, const species_mesh *l, plants_style style, uint32_t lod) {
+static void use_program(GLuint program, const species_mesh *mesh, plants_style style, uint32_t lod) {
     glUseProgram(program);
-    glUniform4fv(0, 1, glms_vec4(l->shape, l->scale).raw);
-    glUniform1f(1, l->reach_m);
+    glUniform4fv(0, 1, glms_vec4(mesh->shape, mesh->scale).raw);
+    glUniform1f(1, mesh->reach_m);
     if (!casts(style))
         glUniform4fv(
-            2, 1, glms_vec4(plants_stain(style, lod, lod && lod == l->far_lod), style == PLANTS_SEEN ? 0 : 0.85f).raw);
+            2, 1,
+            glms_vec4(plants_stain(style, lod, lod && lod == mesh->far_lod), style == PLANTS_SEEN ? 0 : 0.85f).raw);
 }
 
-static void flush_part(plant_renderer *p, const species_mesh *l, const species_mesh_part *part, plants_style style,
+static void flush_part(plant_renderer *p, const species_mesh *mesh, const species_mesh_part *part, plants_style style,
                        draw_stats *stats) {
     GLuint sampler = p->samplers[part->material.wrap_u][part->material.wrap_v];
     bool mapped = part->textures[1] && !casts(style);
-    use_program(mapped ? p->normal_mapped_program : p->mesh_programs[casts(style)], l, style, part->lod);
+    use_program(mapped ? p->normal_mapped_program : p->mesh_programs[casts(style)], mesh, style, part->lod);
     if (!casts(style))
         glUniform2f(3, part->leafiness, part->material.colour_variation);
     glBindTextures(0, 2, part->textures);
@@ -188,10 +189,10 @@ static void flush_part(plant_renderer *p, const species_mesh *l, const species_m
     glBindSamplers(0, 2, NULL);
 }
 
-static void draw_meshes(plant_renderer *p, const species_mesh *l, uint32_t lod, const vast_range *ranges, size_t count,
-                        plants_style style, draw_stats *stats) {
-    species_mesh_bind(l, &p->meshes);
-    for (const species_mesh_part *part = l->parts.items; part < l->parts.items + l->parts.count; part++) {
+static void draw_meshes(plant_renderer *p, const species_mesh *mesh, uint32_t lod, const vast_range *ranges,
+                        size_t count, plants_style style, draw_stats *stats) {
+    species_mesh_bind(mesh, &p->meshes);
+    for (const species_mesh_part *part = mesh->parts.items; part < mesh->parts.items + mesh->parts.count; part++) {
         if (part->lod != lod)
             continue;
         for (size_t i = 0, first; i < count; i++) {
@@ -199,18 +200,18 @@ static void draw_meshes(plant_renderer *p, const species_mesh *l, uint32_t lod, 
             draw_batch_add(&p->meshes, (draw_command){part->index_count, ranges[i].count, part->first_index, 0, 0},
                            &record);
         }
-        flush_part(p, l, part, style, stats);
+        flush_part(p, mesh, part, style, stats);
     }
 }
 
-static void draw_billboards(plant_renderer *p, const species_mesh *l, const vast_range *ranges, size_t count,
+static void draw_billboards(plant_renderer *p, const species_mesh *mesh, const vast_range *ranges, size_t count,
                             bool backwards, plants_style style, draw_stats *stats) {
-    use_program(p->billboard_programs[casts(style)], l, style, l->far_lod);
+    use_program(p->billboard_programs[casts(style)], mesh, style, mesh->far_lod);
     if (!casts(style))
-        glUniform2f(3, l->leafiness, l->colour_variation);
-    glUniform4fv(4, 1, l->cylinder.raw);
-    glUniform3fv(5, 1, l->views.raw);
-    glBindTextures(0, 2, l->billboard);
+        glUniform2f(3, mesh->leafiness, mesh->colour_variation);
+    glUniform4fv(4, 1, mesh->cylinder.raw);
+    glUniform3fv(5, 1, mesh->views.raw);
+    glBindTextures(0, 2, mesh->billboard);
     for (size_t i = 0, first; i < count; i++) {
         draw_record record = record_of(&ranges[i], &first);
         for (uint32_t done = 0; done < ranges[i].count; done += QUADS_A_DRAW) {
@@ -235,14 +236,14 @@ void plant_renderer_draw(plant_renderer *p, const vast_visible *visible, vec3s a
         size_t count = p->ends.items[group] - start;
         if (!count)
             continue;
-        const species_mesh *l = &p->species_meshes.items[group % p->species_meshes.count];
+        const species_mesh *mesh = &p->species_meshes.items[group % p->species_meshes.count];
         const vast_range *ranges = p->sorted.items + start;
         if (group / p->species_meshes.count != BILLBOARD)
-            draw_meshes(p, l, casts(style) ? l->shadow_lod : ranges->lod, ranges, count, style, stats);
-        else if (l->billboard[0])
-            draw_billboards(p, l, ranges, count, backwards, style, stats);
+            draw_meshes(p, mesh, casts(style) ? mesh->shadow_lod : ranges->lod, ranges, count, style, stats);
+        else if (mesh->billboard[0])
+            draw_billboards(p, mesh, ranges, count, backwards, style, stats);
         else
-            draw_meshes(p, l, l->far_lod, ranges, count, style, stats);
+            draw_meshes(p, mesh, mesh->far_lod, ranges, count, style, stats);
         pass_hand_over(p->kind);
     }
 }
@@ -257,12 +258,12 @@ void plant_renderer_draw_loose(plant_renderer *p, const loose_plant *plant, cons
     vast_origin_matrix(origin, &plant->pos, &plant->rotation, record.values);
     for (int i = 0; i < 12; i++)
         record.values[i] *= plant->scale;
-    const species_mesh *l = plant_renderer_mesh_of(p, plant->species);
-    species_mesh_bind(l, &p->meshes);
-    for (const species_mesh_part *part = l->parts.items; part < l->parts.items + l->parts.count; part++) {
-        if (part->lod != (casts(style) ? l->shadow_lod : 0))
+    const species_mesh *mesh = plant_renderer_mesh_of(p, plant->species);
+    species_mesh_bind(mesh, &p->meshes);
+    for (const species_mesh_part *part = mesh->parts.items; part < mesh->parts.items + mesh->parts.count; part++) {
+        if (part->lod != (casts(style) ? mesh->shadow_lod : 0))
             continue;
         draw_batch_add(&p->meshes, (draw_command){part->index_count, 1, part->first_index, 0, 0}, &record);
-        flush_part(p, l, part, style, stats);
+        flush_part(p, mesh, part, style, stats);
     }
 }

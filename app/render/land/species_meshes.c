@@ -11,9 +11,9 @@ void species_mesh_prepare_batch(const draw_batch *meshes) {
     draw_batch_attribute(meshes, 3, 4, GL_UNSIGNED_BYTE, offsetof(vast_model_vertex, colour));
 }
 
-void species_mesh_bind(const species_mesh *l, const draw_batch *meshes) {
-    glVertexArrayVertexBuffer(meshes->layout, 0, l->vertices, 0, sizeof(vast_model_vertex));
-    glVertexArrayElementBuffer(meshes->layout, l->indices);
+void species_mesh_bind(const species_mesh *mesh, const draw_batch *meshes) {
+    glVertexArrayVertexBuffer(meshes->layout, 0, mesh->vertices, 0, sizeof(vast_model_vertex));
+    glVertexArrayElementBuffer(meshes->layout, mesh->indices);
 }
 
 // Texels that `cutout` cuts out become zeros, so that they do not darken the edges of smaller levels.
@@ -76,34 +76,34 @@ static species_mesh_part upload_part(const vast_model *m, size_t index, uploaded
 
 // Where some of a model's textures are cut out, those are its leaves and the rest is wood. Where none is, it may be
 // either, and is lit as something between.
-static void upload_parts(species_mesh *l, const vast_model *m) {
+static void upload_parts(species_mesh *mesh, const vast_model *m) {
     uploaded_texture *uploaded = allocate(m->texture_count + 1, sizeof *uploaded);
     bool has_leaves = false;
     for (size_t i = 0; i < m->part_count; i++) {
         species_mesh_part part = upload_part(m, i, uploaded);
-        PUSH(l->parts, part);
+        PUSH(mesh->parts, part);
         has_leaves |= part.leafiness > 0 && part.lod == 0;
         if (part.lod == VAST_LOD_SHADOW)
-            l->shadow_lod = VAST_LOD_SHADOW;
-        l->colour_variation = fmaxf(l->colour_variation, part.material.colour_variation);
+            mesh->shadow_lod = VAST_LOD_SHADOW;
+        mesh->colour_variation = fmaxf(mesh->colour_variation, part.material.colour_variation);
     }
-    l->leafiness = has_leaves ? 1 : 0.75f;
-    for (size_t i = 0; !has_leaves && i < l->parts.count; i++)
-        l->parts.items[i].leafiness = l->leafiness;
+    mesh->leafiness = has_leaves ? 1 : 0.75f;
+    for (size_t i = 0; !has_leaves && i < mesh->parts.count; i++)
+        mesh->parts.items[i].leafiness = mesh->leafiness;
     free(uploaded);
 }
 
-static void upload_mesh(species_mesh *l, const vast_model *m) {
-    glCreateBuffers(1, &l->vertices);
-    glCreateBuffers(1, &l->indices);
-    glNamedBufferData(l->vertices, (GLsizeiptr)(m->vertex_count * sizeof *m->vertices), m->vertices, GL_STATIC_DRAW);
-    glNamedBufferData(l->indices, (GLsizeiptr)(m->index_count * sizeof *m->indices), m->indices, GL_STATIC_DRAW);
-    l->shape = (vec3s){{1e-6f, INFINITY, -INFINITY}};
+static void upload_mesh(species_mesh *mesh, const vast_model *m) {
+    glCreateBuffers(1, &mesh->vertices);
+    glCreateBuffers(1, &mesh->indices);
+    glNamedBufferData(mesh->vertices, (GLsizeiptr)(m->vertex_count * sizeof *m->vertices), m->vertices, GL_STATIC_DRAW);
+    glNamedBufferData(mesh->indices, (GLsizeiptr)(m->index_count * sizeof *m->indices), m->indices, GL_STATIC_DRAW);
+    mesh->shape = (vec3s){{1e-6f, INFINITY, -INFINITY}};
     for (const vast_model_part *part = m->parts; part < m->parts + m->part_count; part++)
         for (uint32_t i = 0; i < part->index_count; i++) {
             vast_vec3 pos = m->vertices[m->indices[part->first_index + i]].pos;
-            l->shape = (vec3s){
-                {fmaxf(l->shape.x, hypotf(pos.x, pos.z)), fminf(l->shape.y, pos.y), fmaxf(l->shape.z, pos.y + 1e-6f)}};
+            mesh->shape = (vec3s){{fmaxf(mesh->shape.x, hypotf(pos.x, pos.z)), fminf(mesh->shape.y, pos.y),
+                                   fmaxf(mesh->shape.z, pos.y + 1e-6f)}};
         }
 }
 
@@ -119,15 +119,15 @@ static GLuint drop_levels(GLuint whole, int width, int height, int count) {
     return smaller;
 }
 
-static void upload_billboard(species_mesh *l, const vast_model_billboard *b, int halvings) {
-    l->colour = glms_vec3_divs((vec3s){{b->crown_colour[0], b->crown_colour[1], b->crown_colour[2]}}, UINT8_MAX);
-    l->crown_m2 = b->crown_m2;
-    l->cylinder = glms_vec4(vec3_from(b->centre), b->radius_m);
-    l->views = (vec3s){{(float)b->headings, (float)b->elevations, b->half_height_m}};
+static void upload_billboard(species_mesh *mesh, const vast_model_billboard *b, int halvings) {
+    mesh->colour = glms_vec3_divs((vec3s){{b->crown_colour[0], b->crown_colour[1], b->crown_colour[2]}}, UINT8_MAX);
+    mesh->crown_m2 = b->crown_m2;
+    mesh->cylinder = glms_vec4(vec3_from(b->centre), b->radius_m);
+    mesh->views = (vec3s){{(float)b->headings, (float)b->elevations, b->half_height_m}};
     for (int i = 0; i < 2 && b->colours.width; i++) {
         GLuint whole = upload_texture(i ? &b->normals : &b->colours, &b->colours, BILLBOARD_LEVELS);
-        l->billboard[i] = drop_levels(whole, (int)b->colours.width, (int)b->colours.height, halvings);
-        glTextureParameteri(l->billboard[i], GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_NEAREST);
+        mesh->billboard[i] = drop_levels(whole, (int)b->colours.width, (int)b->colours.height, halvings);
+        glTextureParameteri(mesh->billboard[i], GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_NEAREST);
     }
 }
 
@@ -143,33 +143,33 @@ static vec3s dim_crown(vec3s colour) {
 }
 
 species_mesh species_mesh_create(const vast_model *m, int halvings) {
-    species_mesh l = {.height_m = m->height_m, .scale = 1};
+    species_mesh mesh = {.height_m = m->height_m, .scale = 1};
     // The trees of the built-in scenes were never baked, and packs of version 1 have cards alone.
     vast_model_billboard painted = m->billboard ? (vast_model_billboard){0} : paint_missing_billboard(m);
-    upload_billboard(&l, m->billboard ? m->billboard : &painted, halvings);
+    upload_billboard(&mesh, m->billboard ? m->billboard : &painted, halvings);
     free((void *)painted.colours.pixels);
     free((void *)painted.normals.pixels);
 
     // Facing quads take the place of the crossed cards, or else need a LOD of their own.
-    const vast_model meshes = l.billboard[0] ? model_without_billboard(m) : *m;
-    l.far_lod = model_lod_count(&meshes) - (!l.billboard[0] || model_lod_count(&meshes) == VAST_MAX_LODS);
-    l.shadow_lod = l.far_lod ? l.far_lod - 1 : 0;
-    upload_mesh(&l, &meshes);
-    upload_parts(&l, &meshes);
-    if (l.colour_variation == 0)
-        l.colour = dim_crown(l.colour);
-    return l;
+    const vast_model meshes = mesh.billboard[0] ? model_without_billboard(m) : *m;
+    mesh.far_lod = model_lod_count(&meshes) - (!mesh.billboard[0] || model_lod_count(&meshes) == VAST_MAX_LODS);
+    mesh.shadow_lod = mesh.far_lod ? mesh.far_lod - 1 : 0;
+    upload_mesh(&mesh, &meshes);
+    upload_parts(&mesh, &meshes);
+    if (mesh.colour_variation == 0)
+        mesh.colour = dim_crown(mesh.colour);
+    return mesh;
 }
 
 species_mesh species_mesh_borrow(const species_mesh *source, const vast_model *m) {
-    species_mesh l = *source;
-    l.borrowed = true;
-    l.scale = m->height_m == l.height_m ? 1 : (float)(m->height_m / l.height_m);
-    l.crown_m2 *= l.scale * l.scale / (source->scale * source->scale);
-    return l;
+    species_mesh mesh = *source;
+    mesh.borrowed = true;
+    mesh.scale = m->height_m == mesh.height_m ? 1 : (float)(m->height_m / mesh.height_m);
+    mesh.crown_m2 *= mesh.scale * mesh.scale / (source->scale * source->scale);
+    return mesh;
 }
 
-void species_mesh_destroy(species_mesh *l) {
-    if (!l->borrowed)
-        free(l->parts.items);
+void species_mesh_destroy(species_mesh *mesh) {
+    if (!mesh->borrowed)
+        free(mesh->parts.items);
 }

@@ -17,7 +17,7 @@ typedef struct species_mesh_part {
 typedef struct species_mesh {
     GLuint vertices, indices;
     ARRAY(species_mesh_part) parts;
-    bool borrowed;       // All that it holds is another look's.
+    bool borrowed;       // All that it holds is another species'.
     uint32_t shadow_lod; // The parts that cast: the model's shadow impostor, or else its coarsest mesh.
     uint32_t far_lod;    // The last, which is drawn out to `reach_m`.
     GLuint billboard[2]; // Colours and normals, to draw `far_lod` as facing quads. Zeros: it is drawn as a mesh.
@@ -38,7 +38,7 @@ void species_mesh_prepare_batch(const draw_batch *meshes);
 species_mesh species_mesh_create(const vast_model *m, int halvings);
 // For a model that is another's, at its own height.
 species_mesh species_mesh_borrow(const species_mesh *source, const vast_model *m);
-void species_mesh_destroy(species_mesh *l);
-void species_mesh_bind(const species_mesh *l, const draw_batch *meshes);
+void species_mesh_destroy(species_mesh *mesh);
+void species_mesh_bind(const species_mesh *mesh, const draw_batch *meshes);
 
 #endif

@@ -56,14 +56,14 @@ bool terrain_renderer_vertices(const vast_land *land, const vast_land_cell *tile
     vec4s crowns[VAST_TILE_VERTICES] = {0};
     float shares[VAST_TILE_VERTICES];
     for (size_t rule = 0; rule < rule_count; rule++) {
-        const species_mesh *l = plant_renderer_mesh_of(species, rules[rule].species);
+        const species_mesh *mesh = plant_renderer_mesh_of(species, rules[rule].species);
         double scale = rules[rule].min_scale > 0
                            ? (rules[rule].min_scale + fmax(rules[rule].min_scale, rules[rule].max_scale)) / 2
                            : 1;
-        float layers = (float)(rules[rule].per_hectare / 1e4 * l->crown_m2 * scale * scale);
+        float layers = (float)(rules[rule].per_hectare / 1e4 * mesh->crown_m2 * scale * scale);
         TRY_VAST(vast_land_cover(land, tile, rule, shares, error));
         for (size_t i = 0; i < VAST_TILE_VERTICES; i++)
-            crowns[i] = glms_vec4_muladds(glms_vec4(l->colour, 1), layers * shares[i], crowns[i]);
+            crowns[i] = glms_vec4_muladds(glms_vec4(mesh->colour, 1), layers * shares[i], crowns[i]);
     }
     vast_tile_vertices(tile->heights, tile->spacing_m, plain);
     for (size_t i = 0; i < VAST_TILE_VERTICES; i++) {

@@ -52,7 +52,7 @@ bool terrain_renderer_vertices(const vast_land *land, const vast_land_cell *tile
                                vast_error *error);
 void terrain_renderer_take_notes(const vast_land_cell *tile, const vast_layout *layout, const ground_vertex *vertices,
                                  tile_notes *notes);
-// Each draw's `user` is an gpu_cell. `which` is a cascade, or GROUND_SEEN for the eye.
+// Each draw's `user` is a gpu_cell. `which` is a cascade, or GROUND_SEEN for the eye.
 void terrain_renderer_choose(terrain_renderer *g, int which, const vast_tile_draws *draws, const ground_filter *filter);
 void terrain_renderer_draw(terrain_renderer *g, int which, const vast_layout *layout, draw_stats *stats);
 

@@ -28,10 +28,10 @@ typedef struct building {
 } building;
 
 // `gpu` may be NULL.
-void building_make_barrow(building *m, const vast_pos *pos, props *gpu);
-void building_make_crypt(building *m, const vast_pos *pos, props *gpu);
-void building_destroy(building *m, props *gpu);
-void building_collide(const building *m, vast_probe *probe);
-void building_show(const building *m, double time_s, bool with_fires, land_view *view);
+void building_make_barrow(building *b, const vast_pos *pos, props *gpu);
+void building_make_crypt(building *b, const vast_pos *pos, props *gpu);
+void building_destroy(building *b, props *gpu);
+void building_collide(const building *b, vast_probe *probe);
+void building_show(const building *b, double time_s, bool with_fires, land_view *view);
 
 #endif

@@ -9,22 +9,22 @@
 #define WOODS_M 9
 
 // Goes east from the valley's floor at `north_m` to where the ground first rises `above_m` from the water.
-static bool find_bank(land_scene *f, double north_m, double above_m, vast_dvec3 *place, vast_pos *pos,
+static bool find_bank(land_scene *s, double north_m, double above_m, vast_dvec3 *place, vast_pos *pos,
                       vast_error *error) {
-    *place = f->landscape.course(&f->landscape, north_m / f->landscape.speed_m_s).place;
+    *place = s->landscape.course(&s->landscape, north_m / s->landscape.speed_m_s).place;
     for (int step = 0; step < 4000; step++, place->x++) {
-        TRY(walk_find_ground(f, place, pos, error));
-        if (place->y >= f->landscape.climate.water_m + above_m)
+        TRY(walk_find_ground(s, place, pos, error));
+        if (place->y >= s->landscape.climate.water_m + above_m)
             break;
     }
     return true;
 }
 
-static bool build_dungeon(land_scene *f, vast_error *error) {
+static bool build_dungeon(land_scene *s, vast_error *error) {
     vast_dvec3 place;
-    dungeon *d = f->extras_state = allocate(1, sizeof *d);
-    return find_bank(f, 46, SHORE_M + 0.7, &place, &f->interior.door, error) &&
-           dungeon_create(d, &f->interior.door, f->renderer ? land_renderer_props(f->renderer) : NULL, error);
+    dungeon *d = s->extras_state = allocate(1, sizeof *d);
+    return find_bank(s, 46, SHORE_M + 0.7, &place, &s->interior.door, error) &&
+           dungeon_create(d, &s->interior.door, s->renderer ? land_renderer_props(s->renderer) : NULL, error);
 }
 
 static void destroy_dungeon(void *state) {
@@ -33,29 +33,29 @@ static void destroy_dungeon(void *state) {
     free(state);
 }
 
-static void note_dungeon(land_scene *f) {
-    const dungeon *d = f->extras_state;
-    f->interior.entered = d->inside ? "dungeon" : NULL;
-    f->interior.pinned = d->crypt ? "crypt" : NULL;
+static void note_dungeon(land_scene *s) {
+    const dungeon *d = s->extras_state;
+    s->interior.entered = d->inside ? "dungeon" : NULL;
+    s->interior.pinned = d->crypt ? "crypt" : NULL;
 }
 
 static const char *const places[] = {"shore", "woods", "dungeon", NULL};
 
-static bool go_to(land_scene *f, const char *name, vast_error *error) {
+static bool go_to(land_scene *s, const char *name, vast_error *error) {
     vast_dvec3 place;
-    TRY(find_bank(f, 0, strcmp(name, "shore") == 0 ? SHORE_M : WOODS_M, &place, &(vast_pos){0}, error) &&
-        walk_stand_at(f, place, error));
+    TRY(find_bank(s, 0, strcmp(name, "shore") == 0 ? SHORE_M : WOODS_M, &place, &(vast_pos){0}, error) &&
+        walk_stand_at(s, place, error));
     if (strcmp(name, "dungeon") != 0)
         return true;
-    TRY(dungeon_enter(f->extras_state, &f->walker.pos, error));
-    f->eye.now.yaw = 0;
-    note_dungeon(f);
+    TRY(dungeon_enter(s->extras_state, &s->walker.pos, error));
+    s->eye.now.yaw = 0;
+    note_dungeon(s);
     return true;
 }
 
-static bool after_step(land_scene *f, vast_error *error) {
-    TRY(dungeon_follow(f->extras_state, &f->walker.pos, error));
-    note_dungeon(f);
+static bool after_step(land_scene *s, vast_error *error) {
+    TRY(dungeon_follow(s->extras_state, &s->walker.pos, error));
+    note_dungeon(s);
     return true;
 }
 

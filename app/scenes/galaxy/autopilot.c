@@ -58,69 +58,69 @@ static void blend_keys(double time_s, vast_dquat sun, double *log_distance_m, va
 }
 
 // The pivot is the bolt from first to last. It starts off the middle of the picture, where the galaxy's centre is.
-static bool descend(zoom_camera *p, const cosmos *c, double time_s, vast_error *error) {
+static bool descend(zoom_camera *z, const cosmos *c, double time_s, vast_error *error) {
     destination bolt = destination_ship(c->ships);
     vast_body sun = {.frame = c->systems[0].globes[0].frame};
     TRY_VAST(vast_frames_transfer(c->frames, &sun, bolt.frame, cosmos_time(c, 1), &sun, error));
     double log_distance_m;
     vast_dquat rotation;
     blend_keys(time_s, sun.rotation, &log_distance_m, &rotation);
-    zoom_camera_place(p, &bolt, pow(10, log_distance_m), rotation);
+    zoom_camera_place(z, &bolt, pow(10, log_distance_m), rotation);
     vast_dvec3 from_centre = dquat_rotate(sun.rotation, dquat_rotate(dquat_inverse(sol_rotation()), SUN_PLACE_LY));
-    p->zoom.at = dvec_scale(dquat_rotate(dquat_inverse(rotation), from_centre),
+    z->zoom.at = dvec_scale(dquat_rotate(dquat_inverse(rotation), from_centre),
                             smoothstep(24, 2, time_s) * 0.55 * LIGHT_YEAR_M / pow(10, keys[0].log_distance_m));
     return true;
 }
 
 // From just beyond the planets, with the Sun behind the camera and celestial north up.
-static bool look_at_orion(zoom_camera *p, const cosmos *c, vast_error *error) {
+static bool look_at_orion(zoom_camera *z, const cosmos *c, vast_error *error) {
     const double ascension = 83.8 * M_PI / 180, declination = 1 * M_PI / 180, distance_m = 200 * AU_M;
     vast_dvec3 ahead = {cos(declination) * cos(ascension), cos(declination) * sin(ascension), sin(declination)};
     vast_dquat in_galaxy = dquat_looking(spiral_from_equatorial(ahead), spiral_from_equatorial((vast_dvec3){0, 0, 1}));
     destination sun = destination_system(c->systems);
-    zoom_camera_place(p, &sun, distance_m, dquat_multiply(dquat_inverse(sol_rotation()), in_galaxy));
-    return check(vast_origin_from_view(&p->zoom.pivot, &(vast_dvec3){0, 0, -2}, &p->zoom.pivot.pos), error);
+    zoom_camera_place(z, &sun, distance_m, dquat_multiply(dquat_inverse(sol_rotation()), in_galaxy));
+    return check(vast_origin_from_view(&z->zoom.pivot, &(vast_dvec3){0, 0, -2}, &z->zoom.pivot.pos), error);
 }
 
-bool galaxy_autopilot_start(galaxy_autopilot *t, zoom_camera *p, const cosmos *c, vast_error *error) {
-    *t = (galaxy_autopilot){.luck = c->source.seed, .descending = !c->catalogue.count};
-    return t->descending ? descend(p, c, 0, error) : look_at_orion(p, c, error);
+bool galaxy_autopilot_start(galaxy_autopilot *a, zoom_camera *z, const cosmos *c, vast_error *error) {
+    *a = (galaxy_autopilot){.luck = c->source.seed, .descending = !c->catalogue.count};
+    return a->descending ? descend(z, c, 0, error) : look_at_orion(z, c, error);
 }
 
 // The most luminous of a few in the catalogue, or else any star of the disc.
-static bool visit_a_star(galaxy_autopilot *t, zoom_camera *p, cosmos *c, vast_error *error) {
+static bool visit_a_star(galaxy_autopilot *a, zoom_camera *z, cosmos *c, vast_error *error) {
     star found = {0};
     for (int i = 0; i < BRIGHT_CANDIDATES && c->catalogue.count; i++) {
-        size_t index = (size_t)random_range(&t->luck, 0, (double)c->catalogue.count);
+        size_t index = (size_t)random_range(&a->luck, 0, (double)c->catalogue.count);
         if (i == 0 || c->catalogue.stars[index].reach_ly > found.reach_ly)
             found = c->catalogue.stars[index];
     }
     if (!c->catalogue.count) {
-        double angle = random_range(&t->luck, 0, 2 * M_PI), radius = random_range(&t->luck, 9000, 40000);
+        double angle = random_range(&a->luck, 0, 2 * M_PI), radius = random_range(&a->luck, 9000, 40000);
         found = cosmos_find_star(c, SUNLIKE_LEVEL, (vast_dvec3){radius * sin(angle), 150, radius * cos(angle)});
     }
     const star_system *system;
-    TRY(cosmos_visit(c, &found, p->zoom.pivot.frame, &system, error));
+    TRY(cosmos_visit(c, &found, z->zoom.pivot.frame, &system, error));
     destination planet = destination_globe(system, &system->globes[system->home]);
-    zoom_camera_fly(p, &planet);
+    zoom_camera_fly(z, &planet);
     return true;
 }
 
-bool galaxy_autopilot_tick(galaxy_autopilot *t, zoom_camera *p, cosmos *c, double *warp, vast_error *error) {
-    double time_s = (double)++t->ticks * TICK_S;
-    *warp = t->descending ? warp_at(time_s) : 1;
-    if (t->descending) {
-        t->descending = time_s < DESCENT_S;
-        t->ticks *= t->descending;
-        return descend(p, c, time_s, error);
+bool galaxy_autopilot_tick(galaxy_autopilot *a, zoom_camera *z, cosmos *c, double *warp, vast_error *error) {
+    double time_s = (double)++a->ticks * TICK_S;
+    *warp = a->descending ? warp_at(time_s) : 1;
+    if (a->descending) {
+        a->descending = time_s < DESCENT_S;
+        a->ticks *= a->descending;
+        return descend(z, c, time_s, error);
     }
     // The legs take turns: to a planet of a far star, and back to ride the ship on a jump.
-    switch (t->ticks % (2 * (uint64_t)LEG_S * TICKS_A_SECOND)) {
+    switch (a->ticks % (2 * (uint64_t)LEG_S * TICKS_A_SECOND)) {
     case PAUSE_S *TICKS_A_SECOND:
-        return visit_a_star(t, p, c, error);
+        return visit_a_star(a, z, c, error);
     case LEG_S *TICKS_A_SECOND: {
         destination home = destination_ship(c->ships);
-        zoom_camera_fly(p, &home);
+        zoom_camera_fly(z, &home);
         return true;
     }
     case (LEG_S + LAUNCH_S) * TICKS_A_SECOND:

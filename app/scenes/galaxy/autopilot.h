@@ -15,8 +15,8 @@ typedef struct galaxy_autopilot {
 // The time that the opening zoom warps through before it reaches the ship.
 double galaxy_autopilot_lead_s(void);
 // Sets the opening view: the whole galaxy or, if there is a catalogue, Orion from the Sun.
-bool galaxy_autopilot_start(galaxy_autopilot *t, zoom_camera *p, const cosmos *c, vast_error *error);
+bool galaxy_autopilot_start(galaxy_autopilot *a, zoom_camera *z, const cosmos *c, vast_error *error);
 // One tick. It sets the time warp.
-bool galaxy_autopilot_tick(galaxy_autopilot *t, zoom_camera *p, cosmos *c, double *warp, vast_error *error);
+bool galaxy_autopilot_tick(galaxy_autopilot *a, zoom_camera *z, cosmos *c, double *warp, vast_error *error);
 
 #endif

@@ -71,11 +71,11 @@ static void destroy(void *self) {
 }
 
 // How far the eye has gone in the pivot's frame since the tick before.
-static double eye_step_m(const zoom_camera *p) {
+static double eye_step_m(const zoom_camera *z) {
     vast_pos from, to;
-    bool comparable = p->before.pivot.frame.bits == p->zoom.pivot.frame.bits &&
-                      vast_zoom_from_view(&p->before, &PILOT_EYE, &from) == VAST_OK &&
-                      vast_zoom_from_view(&p->zoom, &PILOT_EYE, &to) == VAST_OK;
+    bool comparable = z->before.pivot.frame.bits == z->zoom.pivot.frame.bits &&
+                      vast_zoom_from_view(&z->before, &PILOT_EYE, &from) == VAST_OK &&
+                      vast_zoom_from_view(&z->zoom, &PILOT_EYE, &to) == VAST_OK;
     return comparable ? dvec_length(vast_pos_diff(&to, &from)) : 0;
 }
 

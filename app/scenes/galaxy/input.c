@@ -56,53 +56,53 @@ static bool pick(galaxy *g, const controls *input, destination *out, vast_error 
 
 // The pivot stays while the cursor does, so that zooming in and out again comes back to the same view.
 static bool aim_wheel(galaxy *g, const controls *input, vast_error *error) {
-    zoom_camera *p = &g->zoomer;
-    if (!p->flying && glms_vec2_distance(g->pointer, g->wheel_pointer) < SAME_POINTER)
+    zoom_camera *z = &g->zoomer;
+    if (!z->flying && glms_vec2_distance(g->pointer, g->wheel_pointer) < SAME_POINTER)
         return true;
     g->wheel_pointer = g->pointer;
-    p->flying = false;
+    z->flying = false;
     double x = input->pointer_x * input->aspect, y = input->pointer_y, spread = tan(PILOT_FOV / 2);
-    vast_dvec3 focus = dvec_sub(vast_zoom_to_view(&p->zoom, &(vast_pos){0}), PILOT_EYE);
+    vast_dvec3 focus = dvec_sub(vast_zoom_to_view(&z->zoom, &(vast_pos){0}), PILOT_EYE);
     // The focus holds the cursor even when it is too small to see, or a long zoom would always miss it.
     if (focus.z < 0 && hypot(focus.x / -focus.z / spread - x, focus.y / -focus.z / spread - y) < FOCUS_PULL)
-        return zoom_camera_hold(p, &g->cosmos, &p->focus, error);
+        return zoom_camera_hold(z, &g->cosmos, &z->focus, error);
     destination under;
-    vast_zoom before = p->zoom;
-    destination held = p->focus;
+    vast_zoom before = z->zoom;
+    destination held = z->focus;
     TRY(pick(g, input, &under, error));
     if (under.frame.bits) {
-        TRY(zoom_camera_hold(p, &g->cosmos, &under, error));
-        if (dvec_length(p->zoom.at) < FARTHEST_PIVOT)
+        TRY(zoom_camera_hold(z, &g->cosmos, &under, error));
+        if (dvec_length(z->zoom.at) < FARTHEST_PIVOT)
             return true;
-        p->zoom = before;
-        p->focus = held;
+        z->zoom = before;
+        z->focus = held;
     }
-    return zoom_camera_hold_point(p, &g->cosmos, x, y, error);
+    return zoom_camera_hold_point(z, &g->cosmos, x, y, error);
 }
 
 static bool follow_mouse(galaxy *g, const controls *input, vast_error *error) {
-    zoom_camera *p = &g->zoomer;
+    zoom_camera *z = &g->zoomer;
     bool left = input->held[KEY_MOUSE_LEFT] || input->pressed[KEY_MOUSE_LEFT];
     if (left) {
         g->dragged_px = fmax(g->dragged_px, 0) + hypot(input->look_x, input->look_y);
-        zoom_camera_turn(p, -input->look_x * TURN_A_PIXEL, input->look_y * TURN_A_PIXEL);
+        zoom_camera_turn(z, -input->look_x * TURN_A_PIXEL, input->look_y * TURN_A_PIXEL);
     } else if (g->dragged_px >= 0) {
         destination clicked = {0};
         TRY(g->dragged_px > CLICK_PX || pick(g, input, &clicked, error));
         if (clicked.frame.bits)
-            zoom_camera_fly(p, &clicked);
+            zoom_camera_fly(z, &clicked);
         g->dragged_px = -1;
     }
     if (input->held[KEY_MOUSE_RIGHT])
-        TRY(zoom_camera_pan(p, -input->look_x * PAN_A_PIXEL, input->look_y * PAN_A_PIXEL, error));
+        TRY(zoom_camera_pan(z, -input->look_x * PAN_A_PIXEL, input->look_y * PAN_A_PIXEL, error));
     if (input->wheel != 0)
         TRY(aim_wheel(g, input, error));
-    p->wheeled -= input->wheel * ZOOM_A_NOTCH;
+    z->wheeled -= input->wheel * ZOOM_A_NOTCH;
     return true;
 }
 
 bool galaxy_steer(galaxy *g, const controls *input, vast_error *error) {
-    zoom_camera *p = &g->zoomer;
+    zoom_camera *z = &g->zoomer;
     const cosmos *c = &g->cosmos;
     g->pointer = (vec2s){{(float)input->pointer_x, (float)input->pointer_y}};
     TRY(follow_mouse(g, input, error));
@@ -111,13 +111,13 @@ bool galaxy_steer(galaxy *g, const controls *input, vast_error *error) {
                                   destination_ship(c->ships)};
     for (size_t i = 0; i < COUNT_OF(places); i++)
         if (input->pressed['1' + i])
-            zoom_camera_fly(p, &places[i]);
+            zoom_camera_fly(z, &places[i]);
     double nearer = controls_axis(input, 's', 'w') + controls_axis(input, '-', '=') + input->left_stick.y;
-    p->flying &= nearer == 0;
-    p->wheeled -= nearer * ZOOM_A_TICK;
-    zoom_camera_turn(p, (controls_axis(input, 'a', 'd') + input->right_stick.x) * TURN_A_TICK,
+    z->flying &= nearer == 0;
+    z->wheeled -= nearer * ZOOM_A_TICK;
+    zoom_camera_turn(z, (controls_axis(input, 'a', 'd') + input->right_stick.x) * TURN_A_TICK,
                      input->right_stick.y * TURN_A_TICK);
-    TRY(zoom_camera_pan(p, controls_axis(input, KEY_LEFT, KEY_RIGHT) * PAN_A_TICK,
+    TRY(zoom_camera_pan(z, controls_axis(input, KEY_LEFT, KEY_RIGHT) * PAN_A_TICK,
                         controls_axis(input, KEY_DOWN, KEY_UP) * PAN_A_TICK, error));
     if (input->pressed[','] != input->pressed['.'])
         g->warp = clamp(pow(10, round(log10(g->warp)) + (input->pressed['.'] ? 1 : -1)), 1, MOST_WARP);

@@ -41,124 +41,124 @@ destination destination_galaxy(const cosmos *c) {
     return (destination){{"the galaxy"}, c->galaxy, WHOLE_GALAXY_M, NEAREST_M, FROM_ABOVE, {0, 1, 0}, {0}};
 }
 
-double zoom_camera_distance_m(const zoom_camera *p) {
-    return 1 / p->zoom.pivot.units_per_m;
+double zoom_camera_distance_m(const zoom_camera *z) {
+    return 1 / z->zoom.pivot.units_per_m;
 }
 
-void zoom_camera_place(zoom_camera *p, const destination *d, double distance_m, vast_dquat rotation) {
-    p->focus = *d;
-    p->flying = false;
-    p->zoom = (vast_zoom){.pivot = {.frame = d->frame,
+void zoom_camera_place(zoom_camera *z, const destination *d, double distance_m, vast_dquat rotation) {
+    z->focus = *d;
+    z->flying = false;
+    z->zoom = (vast_zoom){.pivot = {.frame = d->frame,
                                     .rotation = rotation,
                                     .units_per_m = 1 / clamp(distance_m, d->nearest_m, FARTHEST_M)}};
 }
 
-static bool zoom_in_frame(const zoom_camera *p, const cosmos *c, vast_frame frame, vast_zoom *out, vast_error *error) {
-    *out = p->zoom;
+static bool zoom_in_frame(const zoom_camera *z, const cosmos *c, vast_frame frame, vast_zoom *out, vast_error *error) {
+    *out = z->zoom;
     TRY_VAST(vast_origin_transfer(c->frames, &out->pivot, frame, cosmos_time(c, 1), &out->pivot, error));
     out->pivot.velocity = (vast_dvec3){0};
     return vast_zoom_about(out, &(vast_pos){0}, out->pivot.units_per_m, error) == VAST_OK;
 }
 
-bool zoom_camera_hold(zoom_camera *p, const cosmos *c, const destination *d, vast_error *error) {
-    p->focus = *d;
-    return zoom_in_frame(p, c, d->frame, &p->zoom, error);
+bool zoom_camera_hold(zoom_camera *z, const cosmos *c, const destination *d, vast_error *error) {
+    z->focus = *d;
+    return zoom_in_frame(z, c, d->frame, &z->zoom, error);
 }
 
-bool zoom_camera_hold_point(zoom_camera *p, const cosmos *c, double x, double y, vast_error *error) {
+bool zoom_camera_hold_point(zoom_camera *z, const cosmos *c, double x, double y, vast_error *error) {
     vast_dvec3 ray = {x * tan(PILOT_FOV / 2), y * tan(PILOT_FOV / 2), -1};
-    double depth = fmax(PILOT_EYE.z - p->zoom.at.z, 0.1);
-    if (zoom_camera_distance_m(p) > ABOVE_DISC_M) {
+    double depth = fmax(PILOT_EYE.z - z->zoom.at.z, 0.1);
+    if (zoom_camera_distance_m(z) > ABOVE_DISC_M) {
         destination whole = destination_galaxy(c);
-        TRY(zoom_camera_hold(p, c, &whole, error));
-        vast_dvec3 north = dquat_rotate(dquat_inverse(p->zoom.pivot.rotation), whole.up);
-        double to_plane = dvec_dot(dvec_sub(p->zoom.at, PILOT_EYE), north) / dvec_dot(ray, north);
+        TRY(zoom_camera_hold(z, c, &whole, error));
+        vast_dvec3 north = dquat_rotate(dquat_inverse(z->zoom.pivot.rotation), whole.up);
+        double to_plane = dvec_dot(dvec_sub(z->zoom.at, PILOT_EYE), north) / dvec_dot(ray, north);
         depth = to_plane > 0.1 && to_plane < FARTHEST_PIVOT ? to_plane : depth;
     }
     vast_dvec3 point = dvec_step(PILOT_EYE, ray, depth);
     vast_pos pos;
-    TRY(check(vast_zoom_from_view(&p->zoom, &point, &pos), error));
-    return vast_zoom_about(&p->zoom, &pos, p->zoom.pivot.units_per_m, error) == VAST_OK;
+    TRY(check(vast_zoom_from_view(&z->zoom, &point, &pos), error));
+    return vast_zoom_about(&z->zoom, &pos, z->zoom.pivot.units_per_m, error) == VAST_OK;
 }
 
-void zoom_camera_fly(zoom_camera *p, const destination *d) {
-    p->goal = *d;
-    p->flying = true;
-    p->wheeled = 0;
+void zoom_camera_fly(zoom_camera *z, const destination *d) {
+    z->goal = *d;
+    z->flying = true;
+    z->wheeled = 0;
 }
 
-static void turn_by(zoom_camera *p, vast_dquat turn) {
-    vast_dquat turned = dquat_multiply(p->zoom.pivot.rotation, turn);
-    p->zoom.pivot.rotation = dquat_mix(turned, turned, 0);
+static void turn_by(zoom_camera *z, vast_dquat turn) {
+    vast_dquat turned = dquat_multiply(z->zoom.pivot.rotation, turn);
+    z->zoom.pivot.rotation = dquat_mix(turned, turned, 0);
 }
 
-void zoom_camera_turn(zoom_camera *p, double right, double up) {
+void zoom_camera_turn(zoom_camera *z, double right, double up) {
     if (right != 0 || up != 0)
-        turn_by(p, dquat_about(dvec_unit((vast_dvec3){-up, right, 0}), hypot(right, up)));
+        turn_by(z, dquat_about(dvec_unit((vast_dvec3){-up, right, 0}), hypot(right, up)));
 }
 
-bool zoom_camera_pan(zoom_camera *p, double right, double up, vast_error *error) {
+bool zoom_camera_pan(zoom_camera *z, double right, double up, vast_error *error) {
     if (right == 0 && up == 0)
         return true;
     double height = 2 * tan(PILOT_FOV / 2);
-    p->flying = false;
+    z->flying = false;
     vast_dvec3 way = {right * height, up * height, 0};
-    return check(vast_origin_from_view(&p->zoom.pivot, &way, &p->zoom.pivot.pos), error);
+    return check(vast_origin_from_view(&z->zoom.pivot, &way, &z->zoom.pivot.pos), error);
 }
 
 // A planet is seen from one side of its sunlit face, and from the lit side of its rings.
-static bool come_round(zoom_camera *p, const cosmos *c, double step_s, vast_error *error) {
-    vast_dvec3 ahead = p->goal.ahead, up = p->goal.up;
-    if (p->goal.sun.bits) {
-        vast_body sun = {.frame = p->goal.sun};
-        TRY_VAST(vast_frames_transfer(c->frames, &sun, p->goal.frame, cosmos_time(c, 1), &sun, error));
+static bool come_round(zoom_camera *z, const cosmos *c, double step_s, vast_error *error) {
+    vast_dvec3 ahead = z->goal.ahead, up = z->goal.up;
+    if (z->goal.sun.bits) {
+        vast_body sun = {.frame = z->goal.sun};
+        TRY_VAST(vast_frames_transfer(c->frames, &sun, z->goal.frame, cosmos_time(c, 1), &sun, error));
         vast_dvec3 light = dvec_unit(vast_pos_diff(&(vast_pos){0}, &sun.pos));
         ahead = dvec_step(dquat_rotate(dquat_about(up, 0.8), light), up, copysign(0.08, dvec_dot(light, up)));
     }
-    p->zoom.pivot.rotation = dquat_mix(p->zoom.pivot.rotation, dquat_looking(ahead, up), TURNING * step_s);
+    z->zoom.pivot.rotation = dquat_mix(z->zoom.pivot.rotation, dquat_looking(ahead, up), TURNING * step_s);
     return true;
 }
 
-static bool fly(zoom_camera *p, const cosmos *c, double step_s, vast_error *error) {
+static bool fly(zoom_camera *z, const cosmos *c, double step_s, vast_error *error) {
     vast_zoom there;
-    TRY(zoom_in_frame(p, c, p->goal.frame, &there, error));
+    TRY(zoom_in_frame(z, c, z->goal.frame, &there, error));
     double off = dvec_length(there.at), wanted = log(off / IN_SIGHT) + 0.7;
     if (off < IN_SIGHT) {
-        p->zoom = there;
-        p->focus = p->goal;
-        p->zoom.at = dvec_scale(there.at, 1 - CENTRING * step_s);
-        wanted = log(p->goal.best_m / zoom_camera_distance_m(p));
-        p->flying = fabs(wanted) > 1e-3 || off > 1e-4;
-        TRY(come_round(p, c, step_s, error));
+        z->zoom = there;
+        z->focus = z->goal;
+        z->zoom.at = dvec_scale(there.at, 1 - CENTRING * step_s);
+        wanted = log(z->goal.best_m / zoom_camera_distance_m(z));
+        z->flying = fabs(wanted) > 1e-3 || off > 1e-4;
+        TRY(come_round(z, c, step_s, error));
     }
-    p->speed = mix(p->speed, clamp(BRAKING * wanted, -TOP_SPEED, TOP_SPEED), RESPONSE * step_s);
+    z->speed = mix(z->speed, clamp(BRAKING * wanted, -TOP_SPEED, TOP_SPEED), RESPONSE * step_s);
     return true;
 }
 
 // Zooming stops short of the focus's surface, wherever the pivot is.
-static bool is_too_near(const zoom_camera *p, const vast_zoom *zoom) {
+static bool is_too_near(const zoom_camera *z, const vast_zoom *zoom) {
     vast_dvec3 to_eye = dvec_sub(PILOT_EYE, vast_zoom_to_view(zoom, &(vast_pos){0}));
-    return dvec_length(to_eye) < p->focus.nearest_m * zoom->pivot.units_per_m;
+    return dvec_length(to_eye) < z->focus.nearest_m * zoom->pivot.units_per_m;
 }
 
-bool zoom_camera_step(zoom_camera *p, const cosmos *c, double step_s, vast_error *error) {
-    if (p->flying)
-        TRY(fly(p, c, step_s, error));
+bool zoom_camera_step(zoom_camera *z, const cosmos *c, double step_s, vast_error *error) {
+    if (z->flying)
+        TRY(fly(z, c, step_s, error));
     else
-        p->speed = 0;
-    double wheeled = p->wheeled * RESPONSE * step_s, growth = p->speed * step_s + wheeled;
-    p->wheeled -= wheeled;
-    vast_zoom next = p->zoom;
+        z->speed = 0;
+    double wheeled = z->wheeled * RESPONSE * step_s, growth = z->speed * step_s + wheeled;
+    z->wheeled -= wheeled;
+    vast_zoom next = z->zoom;
     TRY_VAST(
-        vast_zoom_about(&next, NULL, 1 / clamp(zoom_camera_distance_m(p) * exp(growth), NEAREST_M, FARTHEST_M), error));
-    if (growth > 0 || (growth < 0 && !is_too_near(p, &next)))
-        p->zoom = next;
+        vast_zoom_about(&next, NULL, 1 / clamp(zoom_camera_distance_m(z) * exp(growth), NEAREST_M, FARTHEST_M), error));
+    if (growth > 0 || (growth < 0 && !is_too_near(z, &next)))
+        z->zoom = next;
     return true;
 }
 
-vast_zoom zoom_camera_between(const zoom_camera *p, double alpha) {
-    const vast_zoom *a = &p->before;
-    vast_zoom b = p->zoom;
+vast_zoom zoom_camera_between(const zoom_camera *z, double alpha) {
+    const vast_zoom *a = &z->before;
+    vast_zoom b = z->zoom;
     if (a->pivot.frame.bits != b.pivot.frame.bits)
         return b;
     // The earlier zoom about the later pivot, which makes a pan and a change of pivot the same thing.

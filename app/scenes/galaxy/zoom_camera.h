@@ -37,21 +37,21 @@ destination destination_ship(const ship *s);
 destination destination_galaxy(const cosmos *c);
 
 // From the eye to the zero of zoomed space.
-double zoom_camera_distance_m(const zoom_camera *p);
+double zoom_camera_distance_m(const zoom_camera *z);
 // Cuts to a view. `rotation` is along the axes of the destination's frame.
-void zoom_camera_place(zoom_camera *p, const destination *d, double distance_m, vast_dquat rotation);
+void zoom_camera_place(zoom_camera *z, const destination *d, double distance_m, vast_dquat rotation);
 // Makes a destination the pivot, with no change to the picture.
-bool zoom_camera_hold(zoom_camera *p, const cosmos *c, const destination *d, vast_error *error);
+bool zoom_camera_hold(zoom_camera *z, const cosmos *c, const destination *d, vast_error *error);
 // The same for the point under the cursor: in the galaxy's plane from afar, and otherwise as far off as the pivot is.
 // `x` and `y` are in half heights of the picture.
-bool zoom_camera_hold_point(zoom_camera *p, const cosmos *c, double x, double y, vast_error *error);
-void zoom_camera_fly(zoom_camera *p, const destination *d);
+bool zoom_camera_hold_point(zoom_camera *z, const cosmos *c, double x, double y, vast_error *error);
+void zoom_camera_fly(zoom_camera *z, const destination *d);
 // Turns about the pivot, by radians.
-void zoom_camera_turn(zoom_camera *p, double right, double up);
+void zoom_camera_turn(zoom_camera *z, double right, double up);
 // Moves the pivot, by heights of the picture.
-bool zoom_camera_pan(zoom_camera *p, double right, double up, vast_error *error);
-bool zoom_camera_step(zoom_camera *p, const cosmos *c, double step_s, vast_error *error);
+bool zoom_camera_pan(zoom_camera *z, double right, double up, vast_error *error);
+bool zoom_camera_step(zoom_camera *z, const cosmos *c, double step_s, vast_error *error);
 // From `before`, at 0, to `zoom`, at 1.
-vast_zoom zoom_camera_between(const zoom_camera *p, double alpha);
+vast_zoom zoom_camera_between(const zoom_camera *z, double alpha);
 
 #endif

@@ -48,36 +48,36 @@ static GLuint noise_texture(void) {
     return texture;
 }
 
-static size_t take_model(runner_renderer *p, void (*build)(shape *s)) {
+static size_t take_model(runner_renderer *r, void (*build)(shape *s)) {
     shape s = shape_start();
     build(&s);
-    return mesh_renderer_upload(&p->renderer, &s, true);
+    return mesh_renderer_upload(&r->renderer, &s, true);
 }
 
 bool runner_renderer_create(quality level, uint64_t seed, runner_renderer **out, vast_error *error) {
-    runner_renderer *p = *out = allocate(1, sizeof *p);
-    p->seed = seed;
-    TRY(hdr_target_create(&p->hdr, level, error) && hdr_target_create(&p->inset_film, level, error));
-    TRY(mesh_renderer_create(&p->renderer, level, "scenes/runner/shaders/world.glsl", error) &&
-        glow_create(&p->glow, error));
-    TRY(mesh_renderer_program(&p->renderer, "scenes/runner/shaders/dry.glsl", "", &p->near_program, error));
-    TRY(mesh_renderer_program(&p->renderer, "scenes/runner/shaders/dry.glsl", "#define FAR", &p->far_program, error));
-    TRY(program_create("scenes/runner/shaders/sky.glsl", "", &p->sky_program, error));
+    runner_renderer *r = *out = allocate(1, sizeof *r);
+    r->seed = seed;
+    TRY(hdr_target_create(&r->hdr, level, error) && hdr_target_create(&r->inset_film, level, error));
+    TRY(mesh_renderer_create(&r->renderer, level, "scenes/runner/shaders/world.glsl", error) &&
+        glow_create(&r->glow, error));
+    TRY(mesh_renderer_program(&r->renderer, "scenes/runner/shaders/dry.glsl", "", &r->near_program, error));
+    TRY(mesh_renderer_program(&r->renderer, "scenes/runner/shaders/dry.glsl", "#define FAR", &r->far_program, error));
+    TRY(program_create("scenes/runner/shaders/sky.glsl", "", &r->sky_program, error));
     TRY(program_create("scenes/runner/shaders/blur.glsl", level == QUALITY_LOW ? "#define TAPS 2" : "#define TAPS 6",
-                       &p->blur_program, error));
-    p->noise = noise_texture();
-    p->plane = take_model(p, runner_model_plane);
-    p->propeller = take_model(p, runner_model_propeller);
-    p->crate = take_model(p, runner_model_crate);
+                       &r->blur_program, error));
+    r->noise = noise_texture();
+    r->plane = take_model(r, runner_model_plane);
+    r->propeller = take_model(r, runner_model_propeller);
+    r->crate = take_model(r, runner_model_crate);
     return true;
 }
 
-void runner_renderer_destroy(runner_renderer *p) {
-    if (!p)
+void runner_renderer_destroy(runner_renderer *r) {
+    if (!r)
         return;
-    mesh_renderer_destroy(&p->renderer);
-    glow_destroy(&p->glow);
-    free(p);
+    mesh_renderer_destroy(&r->renderer);
+    glow_destroy(&r->glow);
+    free(r);
 }
 
 mat4s runner_view_projection(const lens *l) {
@@ -86,36 +86,36 @@ mat4s runner_view_projection(const lens *l) {
     return glms_translate(lens_clip_from_offset(&square), glms_vec3_negate(l->pos));
 }
 
-float runner_shadow_grid(const runner_renderer *p, vec3s *right, vec3s *up) {
+float runner_shadow_grid(const runner_renderer *r, vec3s *right, vec3s *up) {
     mesh_light light = daylight();
-    return mesh_renderer_shadow_grid(&p->renderer, &light, right, up);
+    return mesh_renderer_shadow_grid(&r->renderer, &light, right, up);
 }
 
-void runner_renderer_place_plane(runner_renderer *p, mat4s matrix, double time_s) {
-    p->plane_matrix = matrix;
-    p->propeller_angle = (float)(2 * M_PI * fmod(time_s * PROPELLER_TURNS_A_SECOND, 1));
+void runner_renderer_place_plane(runner_renderer *r, mat4s matrix, double time_s) {
+    r->plane_matrix = matrix;
+    r->propeller_angle = (float)(2 * M_PI * fmod(time_s * PROPELLER_TURNS_A_SECOND, 1));
 }
 
-static void add_plane(runner_renderer *p, float scale) {
-    mat4s matrix = glms_scale_uni(p->plane_matrix, scale);
-    mesh_renderer_add(&p->renderer, p->plane, matrix);
-    mesh_renderer_add(&p->renderer, p->propeller, glms_rotate_z(matrix, p->propeller_angle));
+static void add_plane(runner_renderer *r, float scale) {
+    mat4s matrix = glms_scale_uni(r->plane_matrix, scale);
+    mesh_renderer_add(&r->renderer, r->plane, matrix);
+    mesh_renderer_add(&r->renderer, r->propeller, glms_rotate_z(matrix, r->propeller_angle));
 }
 
-void runner_renderer_add_crate(runner_renderer *p, mat4s matrix) {
-    mesh_renderer_add(&p->renderer, p->crate, matrix);
+void runner_renderer_add_crate(runner_renderer *r, mat4s matrix) {
+    mesh_renderer_add(&r->renderer, r->crate, matrix);
 }
 
-static size_t tile_meshes(runner_renderer *p, const vast_cell_key *key) {
+static size_t tile_meshes(runner_renderer *r, const vast_cell_key *key) {
     int column = (int)((uint64_t)key->x % VALLEY_TILES), row = (int)((uint64_t)key->z % VALLEY_TILES);
-    if (!p->tiles[row][column]) {
+    if (!r->tiles[row][column]) {
         shape parts[TILE_PARTS] = {shape_start(), shape_start(), shape_start()};
-        runner_model_tile(parts, p->seed, column, row);
-        p->tiles[row][column] = p->renderer.meshes.count;
+        runner_model_tile(parts, r->seed, column, row);
+        r->tiles[row][column] = r->renderer.meshes.count;
         for (tile_part part = 0; part < TILE_PARTS; part++)
-            mesh_renderer_upload(&p->renderer, &parts[part], false);
+            mesh_renderer_upload(&r->renderer, &parts[part], false);
     }
-    return p->tiles[row][column];
+    return r->tiles[row][column];
 }
 
 static float level_distance(vec3s a, vec3s b) {
@@ -123,39 +123,39 @@ static float level_distance(vec3s a, vec3s b) {
 }
 
 // The shadow map covers a strip of the ground, which is longer towards the sun than across.
-static bool is_under_shadow_map(const runner_renderer *p, const mesh_light *light, vec3s middle) {
+static bool is_under_shadow_map(const runner_renderer *r, const mesh_light *light, vec3s middle) {
     vec3s across, up, off = glms_vec3_sub(middle, light->shadow_centre);
-    mesh_renderer_shadow_grid(&p->renderer, light, &across, &up);
+    mesh_renderer_shadow_grid(&r->renderer, light, &across, &up);
     return light->shadow_radius > 0 && fabsf(glms_vec3_dot(off, across)) < light->shadow_radius + TILE_RADIUS_M &&
            level_distance(off, GLMS_VEC3_ZERO) < 2 * light->shadow_radius + TILE_RADIUS_M;
 }
 
 // Only what stands on the ground casts a shadow: the ground itself would fill the whole map, for next to nothing.
-static void add_tile(runner_renderer *p, const vast_cell_key *key, vec3s corner, const lens_bounds *sight,
+static void add_tile(runner_renderer *r, const vast_cell_key *key, vec3s corner, const lens_bounds *sight,
                      const mesh_light *light) {
     vec3s middle = glms_vec3_add(corner, VEC3(VALLEY_TILE_M / 2.0f, 0, VALLEY_TILE_M / 2.0f));
     const float half = VALLEY_TILE_M / 2.0f + TILE_MARGIN_M,
                 away_m = level_distance(middle, sight->pos) - TILE_RADIUS_M;
-    bool near = is_under_shadow_map(p, light, middle);
+    bool near = is_under_shadow_map(r, light, middle);
     bool seen = away_m < SIGHT_M && lens_may_see(sight, glms_vec3_add(middle, VEC3(-half, TILE_BOTTOM_M, -half)),
                                                  glms_vec3_add(middle, VEC3(half, TILE_TOP_M, half)));
     if (!near && !seen)
         return;
     mat4s place = glms_translate_make(corner);
-    size_t first = tile_meshes(p, key);
-    instanced_mesh *meshes = &p->renderer.meshes.items[first];
-    meshes[TILE_DRY].program = meshes[TILE_THINGS].program = near ? p->near_program : p->far_program;
+    size_t first = tile_meshes(r, key);
+    instanced_mesh *meshes = &r->renderer.meshes.items[first];
+    meshes[TILE_DRY].program = meshes[TILE_THINGS].program = near ? r->near_program : r->far_program;
     meshes[TILE_THINGS].casts_shadow = near;
     meshes[TILE_THINGS].unseen = !seen;
     for (tile_part part = TILE_SHORE; seen && part < TILE_THINGS; part++)
-        mesh_renderer_add_with(&p->renderer, first + part, place, (vec4s){{0, SIGHT_M}});
-    float things_m = p->hdr.quality == QUALITY_LOW ? FEW_THINGS_M : 2 * SIGHT_M;
+        mesh_renderer_add_with(&r->renderer, first + part, place, (vec4s){{0, SIGHT_M}});
+    float things_m = r->hdr.quality == QUALITY_LOW ? FEW_THINGS_M : 2 * SIGHT_M;
     if (away_m < things_m)
-        mesh_renderer_add_with(&p->renderer, first + TILE_THINGS, place, (vec4s){{TALLEST_THING_M, things_m}});
+        mesh_renderer_add_with(&r->renderer, first + TILE_THINGS, place, (vec4s){{TALLEST_THING_M, things_m}});
 }
 
 // Each tile's place is derived from its exact corner, so a shift needs no repair here.
-static void add_tiles(runner_renderer *p, const runner_shot *shot, const lens *l, const mesh_light *light) {
+static void add_tiles(runner_renderer *r, const runner_shot *shot, const lens *l, const mesh_light *light) {
     const vast_grid grid = {shot->at, .cell_m = {VALLEY_TILE_M, 0, VALLEY_TILE_M}};
     vast_cell_key home = {0};
     if (vast_grid_locate(&grid, 0, &shot->focus, &home, NULL) != VAST_OK)
@@ -166,55 +166,55 @@ static void add_tiles(runner_renderer *p, const runner_shot *shot, const lens *l
             vast_cell_key key = {.x = home.x + i, .z = home.z + j};
             vast_pos corner;
             if (vast_grid_corner(&grid, &key, &corner) == VAST_OK)
-                add_tile(p, &key, dvec_narrow(vast_origin_to_view(shot->origin, &corner)), &sight, light);
+                add_tile(r, &key, dvec_narrow(vast_origin_to_view(shot->origin, &corner)), &sight, light);
         }
 }
 
-static void draw_world(runner_renderer *p, const runner_shot *shot, const lens *l, const mesh_light *light, float haze,
+static void draw_world(runner_renderer *r, const runner_shot *shot, const lens *l, const mesh_light *light, float haze,
                        draw_stats *stats) {
     // Patterns and heights are measured from the lens, in doubles, so that only small numbers reach the shaders.
     vast_dvec3 lens_m = dvec_add(dvec_widen(l->pos), dvec_widen(shot->phase_m));
     double height_m = l->pos.y - vast_origin_to_view(shot->origin, &shot->at).y;
-    const GLuint programs[] = {p->renderer.program, p->near_program, p->far_program, p->sky_program};
+    const GLuint programs[] = {r->renderer.program, r->near_program, r->far_program, r->sky_program};
     for (size_t i = 0; i < COUNT_OF(programs); i++) {
         glProgramUniform4f(programs[i], UNIFORM_PHASE, (float)remainder(lens_m.x, VALLEY_PERIOD_M), (float)height_m,
                            (float)remainder(lens_m.z, VALLEY_PERIOD_M), shot->drift);
         glProgramUniform3fv(programs[i], UNIFORM_SUN, 1, light->sun.raw);
-        if (programs[i] != p->sky_program)
+        if (programs[i] != r->sky_program)
             glProgramUniform1f(programs[i], UNIFORM_HAZE, haze);
     }
-    glBindTextureUnit(UNIT_NOISE, p->noise);
-    add_tiles(p, shot, l, light);
-    mesh_renderer_draw(&p->renderer, l, light, stats);
-    draw_sky(p->sky_program, stats);
+    glBindTextureUnit(UNIT_NOISE, r->noise);
+    add_tiles(r, shot, l, light);
+    mesh_renderer_draw(&r->renderer, l, light, stats);
+    draw_sky(r->sky_program, stats);
 }
 
 // Leaves the result in `blurred`.
-static void blur(runner_renderer *p, const runner_shot *shot, const lens *l, draw_stats *stats) {
-    const hdr_target *f = &p->hdr;
+static void blur(runner_renderer *r, const runner_shot *shot, const lens *l, draw_stats *stats) {
+    const hdr_target *hdr = &r->hdr;
     mat4s last =
         glms_mat4_mul(glms_scale_make(VEC3(1 / l->aspect, 1, 1)), glms_translate(shot->last_view_projection, l->pos));
-    glProgramUniformMatrix4fv(p->blur_program, 0, 1, GL_FALSE, last.raw[0]);
-    glProgramUniform1f(p->blur_program, 1, shot->shutter);
-    render_target_resize_for_light(&p->blurred, f->width, f->height);
-    render_target_use(&p->blurred);
-    glBindTextureUnit(0, f->colour);
-    glBindTextureUnit(1, f->depth);
-    draw_screen(p->blur_program, stats);
+    glProgramUniformMatrix4fv(r->blur_program, 0, 1, GL_FALSE, last.raw[0]);
+    glProgramUniform1f(r->blur_program, 1, shot->shutter);
+    render_target_resize_for_light(&r->blurred, hdr->width, hdr->height);
+    render_target_use(&r->blurred);
+    glBindTextureUnit(0, hdr->colour);
+    glBindTextureUnit(1, hdr->depth);
+    draw_screen(r->blur_program, stats);
 }
 
-void runner_renderer_draw(runner_renderer *p, const runner_shot *shot, const render_target *target, draw_stats *stats) {
-    hdr_target_begin(&p->hdr, target);
-    lens l = hdr_target_lens(&p->hdr, shot->lens.pos, shot->lens.rotation, shot->lens.fov, shot->lens.near_units);
+void runner_renderer_draw(runner_renderer *r, const runner_shot *shot, const render_target *target, draw_stats *stats) {
+    hdr_target_begin(&r->hdr, target);
+    lens l = hdr_target_lens(&r->hdr, shot->lens.pos, shot->lens.rotation, shot->lens.fov, shot->lens.near_units);
     mesh_light light = daylight();
     light.shadow_centre = shot->shadow_centre;
-    add_plane(p, 1);
-    draw_world(p, shot, &l, &light, 1.0f / SIGHT_M, stats);
-    glow_draw(&p->glow, &l, stats);
-    blur(p, shot, &l, stats);
+    add_plane(r, 1);
+    draw_world(r, shot, &l, &light, 1.0f / SIGHT_M, stats);
+    glow_draw(&r->glow, &l, stats);
+    blur(r, shot, &l, stats);
     tone_mapping finish = look;
-    finish.bloom *= p->hdr.quality != QUALITY_LOW;
-    hdr_target_resolve(&p->hdr, p->blurred.texture, &finish, target, stats);
+    finish.bloom *= r->hdr.quality != QUALITY_LOW;
+    hdr_target_resolve(&r->hdr, r->blurred.texture, &finish, target, stats);
 }
 
 static void add_boundary(glow *g, float radius, float flash) {
@@ -229,7 +229,7 @@ static void add_boundary(glow *g, float radius, float flash) {
     }
 }
 
-vec4s runner_renderer_inset(runner_renderer *p, const runner_shot *shot, float boundary_m, float flash,
+vec4s runner_renderer_inset(runner_renderer *r, const runner_shot *shot, float boundary_m, float flash,
                             const render_target *target) {
     int shorter = target->height < target->width ? target->height : target->width;
     int side = 1 + shorter / 3, margin = shorter / 50, left = target->width - margin - side,
@@ -241,20 +241,20 @@ vec4s runner_renderer_inset(runner_renderer *p, const runner_shot *shot, float b
     centre.y += INSET_HEIGHT_M;
 
     draw_stats uncounted = {0};
-    render_target_resize(&p->inset, side, side);
-    hdr_target_begin(&p->inset_film, &p->inset);
+    render_target_resize(&r->inset, side, side);
+    hdr_target_begin(&r->inset_film, &r->inset);
     lens l =
-        hdr_target_lens(&p->inset_film, centre, glms_quat(-GLM_PI_2f, 1, 0, 0), 2 * atanf(reach_m / INSET_HEIGHT_M), 1);
+        hdr_target_lens(&r->inset_film, centre, glms_quat(-GLM_PI_2f, 1, 0, 0), 2 * atanf(reach_m / INSET_HEIGHT_M), 1);
     mesh_light light = daylight();
     light.shadow_radius = 0;
-    add_plane(p, INSET_PLANE_SCALE);
-    draw_world(p, shot, &l, &light, 0, &uncounted);
+    add_plane(r, INSET_PLANE_SCALE);
+    draw_world(r, shot, &l, &light, 0, &uncounted);
     glDisable(GL_DEPTH_TEST);
-    add_boundary(&p->glow, boundary_m, flash);
-    glow_draw(&p->glow, &l, &uncounted);
-    hdr_target_resolve(&p->inset_film, p->inset_film.colour, &(tone_mapping){look.exposure, 0, 0.6f}, &p->inset,
+    add_boundary(&r->glow, boundary_m, flash);
+    glow_draw(&r->glow, &l, &uncounted);
+    hdr_target_resolve(&r->inset_film, r->inset_film.colour, &(tone_mapping){look.exposure, 0, 0.6f}, &r->inset,
                        &uncounted);
-    glBlitNamedFramebuffer(p->inset.framebuffer, target->framebuffer, 0, 0, side, side, left, bottom, left + side,
+    glBlitNamedFramebuffer(r->inset.framebuffer, target->framebuffer, 0, 0, side, side, left, bottom, left + side,
                            bottom + side, GL_COLOR_BUFFER_BIT, GL_NEAREST);
     vec4s corners = {{(float)left, (float)bottom, (float)(left + side), (float)(bottom + side)}};
     for (int i = 0; i < 4; i++)

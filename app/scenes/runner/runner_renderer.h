@@ -36,19 +36,19 @@ typedef struct runner_renderer {
 
 // Call `runner_renderer_destroy` whatever this returns.
 bool runner_renderer_create(quality level, uint64_t seed, runner_renderer **out, vast_error *error);
-void runner_renderer_destroy(runner_renderer *p);
+void runner_renderer_destroy(runner_renderer *r);
 // From view space, for a square picture.
 mat4s runner_view_projection(const lens *l);
 // The shadow map's axes, and the width of a texel.
-float runner_shadow_grid(const runner_renderer *p, vec3s *right, vec3s *up);
+float runner_shadow_grid(const runner_renderer *r, vec3s *right, vec3s *up);
 
-void runner_renderer_place_plane(runner_renderer *p, mat4s matrix, double time_s);
-void runner_renderer_add_crate(runner_renderer *p, mat4s matrix);
+void runner_renderer_place_plane(runner_renderer *r, mat4s matrix, double time_s);
+void runner_renderer_add_crate(runner_renderer *r, mat4s matrix);
 // Both of these draw what was added, and forget it.
-void runner_renderer_draw(runner_renderer *p, const runner_shot *shot, const render_target *target, draw_stats *stats);
+void runner_renderer_draw(runner_renderer *r, const runner_shot *shot, const render_target *target, draw_stats *stats);
 // View space from above, in the top right corner, with a ring for the boundary that `flash`, from 0 to 1, lights up.
 // Returns its left, bottom, right and top, from −1 to 1.
-vec4s runner_renderer_inset(runner_renderer *p, const runner_shot *shot, float boundary_m, float flash,
+vec4s runner_renderer_inset(runner_renderer *r, const runner_shot *shot, float boundary_m, float flash,
                             const render_target *target);
 
 #endif

@@ -12,18 +12,18 @@ enum { TICKS_A_TRAIL_POINT = 3, DROPS_A_TICK = 3 };
 #define SPRAY_ABOVE_SPEED 8
 
 void view_state_repair_all(void *user, const vast_shift *shift) {
-    view_state *k = user;
-    vast_shift_points(shift, &(vast_array){&k->current->pos, VIEW_STATE_BODIES, sizeof(view_pose), 0});
-    if (!k->off[REPAIR_HISTORY])
-        vast_shift_points(shift, &(vast_array){&k->previous->pos, VIEW_STATE_BODIES, sizeof(view_pose), 0});
-    if (!k->off[REPAIR_TRAILS])
-        vast_shift_points(shift, &(vast_array){k->trails, sizeof k->trails / sizeof(vec3s), 0, 0});
-    if (!k->off[REPAIR_EXHAUST])
-        vast_shift_points(shift, &(vast_array){&k->puffs->birthplace, VIEW_STATE_PUFFS, sizeof(smoke_puff), 0});
-    if (!k->off[REPAIR_CAMERA])
-        vast_follow_shift(&k->camera, shift);
-    if (!k->off[REPAIR_BLUR])
-        vast_shift_projections(shift, &(vast_array){&k->last_view_projection, 1, 0, 0});
+    view_state *view = user;
+    vast_shift_points(shift, &(vast_array){&view->current->pos, VIEW_STATE_BODIES, sizeof(view_pose), 0});
+    if (!view->off[REPAIR_HISTORY])
+        vast_shift_points(shift, &(vast_array){&view->previous->pos, VIEW_STATE_BODIES, sizeof(view_pose), 0});
+    if (!view->off[REPAIR_TRAILS])
+        vast_shift_points(shift, &(vast_array){view->trails, sizeof view->trails / sizeof(vec3s), 0, 0});
+    if (!view->off[REPAIR_EXHAUST])
+        vast_shift_points(shift, &(vast_array){&view->puffs->birthplace, VIEW_STATE_PUFFS, sizeof(smoke_puff), 0});
+    if (!view->off[REPAIR_CAMERA])
+        vast_follow_shift(&view->camera, shift);
+    if (!view->off[REPAIR_BLUR])
+        vast_shift_projections(shift, &(vast_array){&view->last_view_projection, 1, 0, 0});
 }
 
 static vec3s point_on(view_pose pose, vec3s point) {
@@ -36,60 +36,60 @@ static vec3s wing_tip(view_pose plane, size_t side) {
     return point_on(plane, tip);
 }
 
-static void emit(view_state *k, smoke_puff puff, double scatter) {
+static void emit(view_state *view, smoke_puff puff, double scatter) {
     for (int axis = 0; axis < 3; axis++)
-        puff.velocity.raw[axis] += (float)random_range(&k->luck, -scatter, scatter);
-    k->puffs[k->puff_count++ % VIEW_STATE_PUFFS] = puff;
+        puff.velocity.raw[axis] += (float)random_range(&view->luck, -scatter, scatter);
+    view->puffs[view->puff_count++ % VIEW_STATE_PUFFS] = puff;
 }
 
-static void record_body(view_state *k, size_t index, const vast_body *body, bool is_new, const vast_origin *origin) {
+static void record_body(view_state *view, size_t index, const vast_body *body, bool is_new, const vast_origin *origin) {
     view_pose now = {dvec_narrow(vast_origin_to_view(origin, &body->pos)), dquat_narrow(body->rotation)};
-    k->previous[index] = is_new ? now : k->current[index];
-    k->current[index] = now;
-    k->body_count = index + 1;
+    view->previous[index] = is_new ? now : view->current[index];
+    view->current[index] = now;
+    view->body_count = index + 1;
 }
 
-void view_state_record(view_state *k, const runner_state *s, const vast_origin *origin) {
+void view_state_record(view_state *view, const runner_state *s, const vast_origin *origin) {
     double now_s = vast_fixed_to_double(vast_clock_time(&s->clock));
-    record_body(k, 0, &s->plane.body, s->clock.tick == 0, origin);
-    k->steady[0] = k->steady[1];
-    k->steady[1] = runner_state_steady_rotation(&s->plane, 0.4);
+    record_body(view, 0, &s->plane.body, s->clock.tick == 0, origin);
+    view->steady[0] = view->steady[1];
+    view->steady[1] = runner_state_steady_rotation(&s->plane, 0.4);
     if (s->clock.tick == 0)
-        k->steady[0] = k->steady[1];
+        view->steady[0] = view->steady[1];
     if (s->clock.tick % TICKS_A_TRAIL_POINT == 0) {
         for (size_t side = 0; side < 2; side++)
-            k->trails[k->trail_count % VIEW_STATE_TRAIL_POINTS][side] = wing_tip(k->previous[0], side);
-        k->trail_count++;
+            view->trails[view->trail_count % VIEW_STATE_TRAIL_POINTS][side] = wing_tip(view->previous[0], side);
+        view->trail_count++;
     }
     vec3s wash = dvec_narrow(dvec_scale(s->plane.body.velocity, 0.75));
-    emit(k, (smoke_puff){point_on(k->current[0], RUNNER_EXHAUST_PIPE), wash, now_s, false}, 1.1);
+    emit(view, (smoke_puff){point_on(view->current[0], RUNNER_EXHAUST_PIPE), wash, now_s, false}, 1.1);
 
     for (size_t i = 0; i < SORTIE_CRATES && s->crates[i].body; i++) {
         const vast_body *crate = &s->crates[i].state;
-        record_body(k, 1 + i, crate, s->crates[i].thrown_tick == s->clock.tick, origin);
+        record_body(view, 1 + i, crate, s->crates[i].thrown_tick == s->clock.tick, origin);
         if (vast_pos_diff(&crate->pos, &s->at).y > 0.5 || dvec_length(crate->velocity) < SPRAY_ABOVE_SPEED)
             continue;
         vec3s splash = dvec_narrow(dvec_add(dvec_scale(crate->velocity, 0.3), (vast_dvec3){0, 10, 0}));
         for (int drop = 0; drop < DROPS_A_TICK; drop++)
-            emit(k, (smoke_puff){k->current[1 + i].pos, splash, now_s, true}, 3);
+            emit(view, (smoke_puff){view->current[1 + i].pos, splash, now_s, true}, 3);
     }
 }
 
-view_pose view_state_pose_at(const view_state *k, size_t body, double alpha) {
-    return (view_pose){glms_vec3_lerp(k->previous[body].pos, k->current[body].pos, (float)alpha),
-                       glms_quat_nlerp(k->previous[body].rotation, k->current[body].rotation, (float)alpha)};
+view_pose view_state_pose_at(const view_state *view, size_t body, double alpha) {
+    return (view_pose){glms_vec3_lerp(view->previous[body].pos, view->current[body].pos, (float)alpha),
+                       glms_quat_nlerp(view->previous[body].rotation, view->current[body].rotation, (float)alpha)};
 }
 
 static glow_point vapour(vec3s pos, float radius, vec3s light, float cover) {
     return (glow_point){pos, radius, {light.r * cover, light.g * cover, light.b * cover, cover}};
 }
 
-static void show_trail(const view_state *k, size_t side, vec3s tip, glow *into) {
+static void show_trail(const view_state *view, size_t side, vec3s tip, glow *into) {
     const vec3s light = VEC3(1.7f, 1.55f, 1.4f);
     glow_point newer = vapour(tip, 0.03f, light, 0.4f);
-    for (uint64_t back = 1; back <= VIEW_STATE_TRAIL_POINTS && back <= k->trail_count; back++) {
+    for (uint64_t back = 1; back <= VIEW_STATE_TRAIL_POINTS && back <= view->trail_count; back++) {
         float age = (float)back / VIEW_STATE_TRAIL_POINTS;
-        glow_point older = vapour(k->trails[(k->trail_count - back) % VIEW_STATE_TRAIL_POINTS][side],
+        glow_point older = vapour(view->trails[(view->trail_count - back) % VIEW_STATE_TRAIL_POINTS][side],
                                   0.035f + 0.7f * age * sqrtf(age), light, 0.65f * (1 - age));
         glow_line(into, newer, older);
         newer = older;
@@ -115,13 +115,14 @@ static mat4s matrix_of(view_pose pose) {
     return matrix;
 }
 
-void view_state_show(const view_state *k, double alpha, double time_s, runner_renderer *picture) {
-    view_pose plane = view_state_pose_at(k, 0, alpha);
+void view_state_show(const view_state *view, double alpha, double time_s, runner_renderer *picture) {
+    view_pose plane = view_state_pose_at(view, 0, alpha);
     runner_renderer_place_plane(picture, matrix_of(plane), time_s);
-    for (size_t i = 1; i < k->body_count; i++)
-        runner_renderer_add_crate(picture, matrix_of(view_state_pose_at(k, i, alpha)));
+    for (size_t i = 1; i < view->body_count; i++)
+        runner_renderer_add_crate(picture, matrix_of(view_state_pose_at(view, i, alpha)));
     for (size_t side = 0; side < 2; side++)
-        show_trail(k, side, wing_tip(plane, side), &picture->glow);
-    for (uint64_t i = k->puff_count > VIEW_STATE_PUFFS ? k->puff_count - VIEW_STATE_PUFFS : 0; i < k->puff_count; i++)
-        show_puff(&k->puffs[i % VIEW_STATE_PUFFS], time_s, &picture->glow);
+        show_trail(view, side, wing_tip(plane, side), &picture->glow);
+    for (uint64_t i = view->puff_count > VIEW_STATE_PUFFS ? view->puff_count - VIEW_STATE_PUFFS : 0;
+         i < view->puff_count; i++)
+        show_puff(&view->puffs[i % VIEW_STATE_PUFFS], time_s, &picture->glow);
 }

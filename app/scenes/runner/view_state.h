@@ -46,11 +46,11 @@ typedef struct view_state {
 } view_state;
 
 // Takes in the start, and then each tick.
-void view_state_record(view_state *k, const runner_state *s, const vast_origin *origin);
+void view_state_record(view_state *view, const runner_state *s, const vast_origin *origin);
 // A subscriber to the view.
 void view_state_repair_all(void *user, const vast_shift *shift);
-view_pose view_state_pose_at(const view_state *k, size_t body, double alpha);
+view_pose view_state_pose_at(const view_state *view, size_t body, double alpha);
 // Adds the plane, the crates, the trails and the puffs to the next drawing.
-void view_state_show(const view_state *k, double alpha, double time_s, runner_renderer *picture);
+void view_state_show(const view_state *view, double alpha, double time_s, runner_renderer *picture);
 
 #endif

@@ -4,12 +4,12 @@
 
 static const double TURN_SHARE = 1.8 / TICKS_A_SECOND, JUMP_M_S = 3;
 
-static bool is_at(const station_autopilot *g, double seconds) {
-    return g->ticks == (int64_t)(seconds * TICKS_A_SECOND);
+static bool is_at(const station_autopilot *a, double seconds) {
+    return a->ticks == (int64_t)(seconds * TICKS_A_SECOND);
 }
 
-static void begin(station_autopilot *g, tour_leg leg) {
-    *g = (station_autopilot){.leg = leg};
+static void begin(station_autopilot *a, tour_leg leg) {
+    *a = (station_autopilot){.leg = leg};
 }
 
 // Level in the walker's own terms, and with the spin.
@@ -27,47 +27,47 @@ static void gaze(station_input *o, const station *s, double aside, double pitch)
 }
 
 // Walks down the middle, wherever it looks. `pace` is from −1 to 1.
-static void stroll(station_input *o, station_autopilot *g, const station *s, double pace) {
+static void stroll(station_input *o, station_autopilot *a, const station *s, double pace) {
     const vast_look *look = &s->walker.look;
     vast_dvec3 way = dvec_step((vast_dvec3){0, 0, clamp(-2 * station_feet(s).z, -1, 1)}, spinward(s), pace);
     o->walk = (vast_walker_input){dvec_dot(way, look->forward), dvec_dot(way, dvec_cross(look->forward, look->up)),
                                   .speed_m_s = s->plan->valley ? 3 : 1.6};
-    g->stalled_ticks = fabs(pace) == 1 && dvec_length(s->walker.velocity) < 0.3 ? g->stalled_ticks + 1 : 0;
-    if (g->stalled_ticks > TICKS_A_SECOND)
+    a->stalled_ticks = fabs(pace) == 1 && dvec_length(s->walker.velocity) < 0.3 ? a->stalled_ticks + 1 : 0;
+    if (a->stalled_ticks > TICKS_A_SECOND)
         o->walk.jump_m_s = 1.5 * JUMP_M_S;
 }
 
 // From −1 to 1 and back, smoothly.
-static double sway(const station_autopilot *g, double period_s) {
-    double phase = fmod((double)g->ticks / TICKS_A_SECOND / period_s, 1);
+static double sway(const station_autopilot *a, double period_s) {
+    double phase = fmod((double)a->ticks / TICKS_A_SECOND / period_s, 1);
     return 2 * smoothstep(0, 0.5, fmin(phase, 1 - phase)) - 1;
 }
 
-static void show(station_input *o, station_autopilot *g, const station *s) {
-    double time_s = (double)g->ticks / TICKS_A_SECOND;
+static void show(station_input *o, station_autopilot *a, const station *s) {
+    double time_s = (double)a->ticks / TICKS_A_SECOND;
     if (time_s < 4)
         gaze(o, s, time_s < 1 ? -0.3 : -0.1, time_s < 1 ? 0.06 : 0.15);
     else
         gaze(o, s, time_s < 8 ? -0.5 : 0, time_s < 8 ? -0.55 : 0);
-    o->toss = is_at(g, 1.5) || is_at(g, 2.6);
-    o->drop = is_at(g, 5.2);
-    if (is_at(g, 8.5))
-        begin(g, TOUR_TO_LIFT);
+    o->toss = is_at(a, 1.5) || is_at(a, 2.6);
+    o->drop = is_at(a, 5.2);
+    if (is_at(a, 8.5))
+        begin(a, TOUR_TO_LIFT);
 }
 
-static void head_for_lift(station_input *o, station_autopilot *g, const station *s) {
+static void head_for_lift(station_input *o, station_autopilot *a, const station *s) {
     vast_dvec3 flat = station_flatten(s->plan, station_feet(s));
     double ahead_m = -flat.x * (1 - flat.y / s->plan->ring.radius_m);
-    gaze(o, s, 0.35 * sway(g, 9), 0.05);
-    stroll(o, g, s, clamp(2 * ahead_m, -1, 1));
+    gaze(o, s, 0.35 * sway(a, 9), 0.05);
+    stroll(o, a, s, clamp(2 * ahead_m, -1, 1));
     if (s->walker.state == VAST_WALKER_FLOATING)
         o->walk = (vast_walker_input){.rise = -1, .speed_m_s = 1};
     o->send_lift = fabs(ahead_m) < 0.1;
     if (s->lift.way != 0)
-        begin(g, TOUR_RIDE);
+        begin(a, TOUR_RIDE);
 }
 
-static void float_in_hub(station_input *o, station_autopilot *g, const station *s) {
+static void float_in_hub(station_input *o, station_autopilot *a, const station *s) {
     const vast_look *look = &s->walker.look;
     gaze(o, s, s->plan->valley ? -3.5 : -1.5, 0.1);
     // Up to the axis, and then hold the body's middle there.
@@ -79,38 +79,38 @@ static void float_in_hub(station_input *o, station_autopilot *g, const station *
                                 dvec_dot(thrust, look->up), 1, .jump_m_s = 0};
     // Running against the spin as fast as the floor moves leaves it at rest among the stars, and a hop then goes
     // straight.
-    if (s->walker.state == VAST_WALKER_GROUNDED && g->ticks > TICKS_A_SECOND) {
-        stroll(o, g, s, s->simple ? 0 : -1);
+    if (s->walker.state == VAST_WALKER_GROUNDED && a->ticks > TICKS_A_SECOND) {
+        stroll(o, a, s, s->simple ? 0 : -1);
         o->walk.speed_m_s = s->plan->ring.spin_rad_s * s->plan->hub_radius_m;
-        o->walk.jump_m_s = (double)g->ticks < 1.4 * TICKS_A_SECOND ? 0 : s->simple ? JUMP_M_S : JUMP_M_S / 2;
+        o->walk.jump_m_s = (double)a->ticks < 1.4 * TICKS_A_SECOND ? 0 : s->simple ? JUMP_M_S : JUMP_M_S / 2;
     }
-    o->toss = is_at(g, 10);
-    if (is_at(g, 14))
-        begin(g, TOUR_TO_LIFT);
+    o->toss = is_at(a, 10);
+    if (is_at(a, 14))
+        begin(a, TOUR_TO_LIFT);
 }
 
-station_input station_autopilot_input(station_autopilot *g, const station *s) {
+station_input station_autopilot_input(station_autopilot *a, const station *s) {
     station_input o = {0};
-    g->ticks++;
-    if (g->leg == TOUR_SHOW) {
-        show(&o, g, s);
-    } else if (g->leg == TOUR_TO_LIFT) {
-        head_for_lift(&o, g, s);
-    } else if (g->leg == TOUR_RIDE) {
-        gaze(&o, s, 0.12 * sway(g, 16), s->plan->valley ? -0.35 : -0.2);
+    a->ticks++;
+    if (a->leg == TOUR_SHOW) {
+        show(&o, a, s);
+    } else if (a->leg == TOUR_TO_LIFT) {
+        head_for_lift(&o, a, s);
+    } else if (a->leg == TOUR_RIDE) {
+        gaze(&o, s, 0.12 * sway(a, 16), s->plan->valley ? -0.35 : -0.2);
         if (s->lift.way == 0)
-            begin(g, lift_is_up(&s->lift) ? TOUR_HUB : TOUR_ON);
-    } else if (g->leg == TOUR_HUB) {
-        float_in_hub(&o, g, s);
+            begin(a, lift_is_up(&s->lift) ? TOUR_HUB : TOUR_ON);
+    } else if (a->leg == TOUR_HUB) {
+        float_in_hub(&o, a, s);
     } else {
         double x = station_flatten(s->plan, station_feet(s)).x;
-        gaze(&o, s, 0.5 * sway(g, 14), 0.08);
-        stroll(&o, g, s, 1);
-        o.toss = g->ticks % (7 * TICKS_A_SECOND) == 3 * TICKS_A_SECOND;
-        if (g->ticks % (11 * TICKS_A_SECOND) == 5 * TICKS_A_SECOND)
+        gaze(&o, s, 0.5 * sway(a, 14), 0.08);
+        stroll(&o, a, s, 1);
+        o.toss = a->ticks % (7 * TICKS_A_SECOND) == 3 * TICKS_A_SECOND;
+        if (a->ticks % (11 * TICKS_A_SECOND) == 5 * TICKS_A_SECOND)
             o.walk.jump_m_s = JUMP_M_S;
         if (x > s->plan->start_x && x < s->plan->stairs_x)
-            begin(g, TOUR_SHOW);
+            begin(a, TOUR_SHOW);
     }
     return o;
 }

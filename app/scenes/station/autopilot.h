@@ -13,6 +13,6 @@ typedef struct station_autopilot {
     int stalled_ticks;
 } station_autopilot;
 
-station_input station_autopilot_input(station_autopilot *g, const station *s);
+station_input station_autopilot_input(station_autopilot *a, const station *s);
 
 #endif

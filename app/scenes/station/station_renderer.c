@@ -37,60 +37,60 @@ typedef struct anchor {
 } anchor;
 
 bool station_renderer_create(const station_plan *plan, quality level, station_renderer **out, vast_error *error) {
-    station_renderer *d = *out = allocate(1, sizeof *d);
-    d->quality = level;
+    station_renderer *r = *out = allocate(1, sizeof *r);
+    r->quality = level;
     TRY(mesh_renderer_create(
-        &d->renderer, level,
+        &r->renderer, level,
         plan->valley ? "scenes/station/shaders/valley.glsl" : "scenes/station/shaders/corridor.glsl", error));
-    TRY(glow_create(&d->glow, error) && program_create("scenes/station/shaders/sky.glsl", "", &d->sky, error));
+    TRY(glow_create(&r->glow, error) && program_create("scenes/station/shaders/sky.glsl", "", &r->sky, error));
     shape shadow = shape_start();
     part_shadow(&shadow, VEC3(0, 0.02f, 0), 1, 1, 0.4f);
     shape shapes[] = {model_crate(), model_ball(), model_lift(), model_stairs(plan), shadow, model_ship()};
-    size_t *meshes[] = {&d->crate, &d->ball, &d->lift, &d->stairs, &d->shadow, &d->ship};
+    size_t *meshes[] = {&r->crate, &r->ball, &r->lift, &r->stairs, &r->shadow, &r->ship};
     for (size_t i = 0; i < COUNT_OF(shapes); i++)
-        *meshes[i] = mesh_renderer_upload(&d->renderer, &shapes[i], false);
+        *meshes[i] = mesh_renderer_upload(&r->renderer, &shapes[i], false);
     for (bay_detail detail = BAY_NEAR; detail < BAY_DETAILS; detail++)
         for (int design = 0; design < BAY_DESIGNS; design++) {
             shape bay = (plan->valley ? model_valley_bay : model_corridor_bay)(plan, design, detail);
-            d->bays[detail][design] = mesh_renderer_upload(&d->renderer, &bay, false);
+            r->bays[detail][design] = mesh_renderer_upload(&r->renderer, &bay, false);
         }
     shape hub = model_hub(plan);
-    d->hub = mesh_renderer_upload(&d->renderer, &hub, false);
+    r->hub = mesh_renderer_upload(&r->renderer, &hub, false);
     return true;
 }
 
-void station_renderer_destroy(station_renderer *d) {
-    if (!d)
+void station_renderer_destroy(station_renderer *r) {
+    if (!r)
         return;
-    mesh_renderer_destroy(&d->renderer);
-    glow_destroy(&d->glow);
-    free(d);
+    mesh_renderer_destroy(&r->renderer);
+    glow_destroy(&r->glow);
+    free(r);
 }
 
 static double from_anchor(const station_plan *plan, const anchor *a, double x) {
     return remainder(x - a->x, 2 * M_PI * plan->ring.radius_m);
 }
 
-static void add_flat(station_renderer *d, size_t mesh, double x, double z, double size) {
-    mesh_renderer_add(&d->renderer, mesh,
+static void add_flat(station_renderer *r, size_t mesh, double x, double z, double size) {
+    mesh_renderer_add(&r->renderer, mesh,
                       glms_scale(glms_translate_make(VEC3((float)x, 0, (float)z)), VEC3((float)size, 1, (float)size)));
 }
 
-static void add_rigid(station_renderer *d, const anchor *a, size_t mesh, vast_dvec3 pos, vast_dquat rotation,
+static void add_rigid(station_renderer *r, const anchor *a, size_t mesh, vast_dvec3 pos, vast_dquat rotation,
                       double size, int how) {
     vast_dquat back = dquat_inverse(a->rotation);
     mat4s place = glms_translate_make(dvec_narrow(dquat_rotate(back, dvec_sub(pos, a->pos))));
     place = glms_scale_uni(glms_quat_rotate(place, dquat_narrow(dquat_multiply(back, rotation))), (float)size);
-    mesh_renderer_add(&d->renderer, mesh, place)->extra[0] = (float)how;
+    mesh_renderer_add(&r->renderer, mesh, place)->extra[0] = (float)how;
 }
 
-static void add_bays(station_renderer *d, const station_plan *plan, const station_view *sight, const anchor *a,
+static void add_bays(station_renderer *r, const station_plan *plan, const station_view *sight, const anchor *a,
                      const lens *l) {
     // The ceiling hides the inside of what lies further round than this.
     double radius = plan->ring.radius_m, horizon_m = 2 * radius * acos(1 - plan->ceiling_m / radius) + plan->bay_m;
-    if (d->quality == QUALITY_LOW)
+    if (r->quality == QUALITY_LOW)
         horizon_m = fmin(horizon_m, LOW_HORIZON_M);
-    double near_m = (plan->valley ? 55 : 22) * (d->quality == QUALITY_LOW ? 1 : 3);
+    double near_m = (plan->valley ? 55 : 22) * (r->quality == QUALITY_LOW ? 1 : 3);
     double reach_m = hypot(hypot(plan->bay_m, plan->width_m), plan->ceiling_m) / 2 + 1;
     vec3s ahead = glms_quat_rotatev(l->rotation, VEC3(0, 0, -1));
     float corner = atanf(tanf(l->fov / 2) * hypotf(1, l->aspect));
@@ -106,16 +106,16 @@ static void add_bays(station_renderer *d, const station_plan *plan, const statio
         bay_detail detail = fabs(x) > horizon_m                       ? BAY_FAR
                             : distance < near_m + plan->ceiling_m / 2 ? BAY_NEAR
                                                                       : BAY_MIDDLE;
-        add_flat(d, d->bays[detail][station_design_of(plan, a->bay + step)], x, 0, 1);
+        add_flat(r, r->bays[detail][station_design_of(plan, a->bay + step)], x, 0, 1);
     }
 }
 
 // It keeps station beyond the hub's window, and holds still among the stars as the ring turns.
-static void add_ship(station_renderer *d, const station_plan *plan, const station_view *sight, const anchor *a) {
+static void add_ship(station_renderer *r, const station_plan *plan, const station_view *sight, const anchor *a) {
     const vast_dvec3 place = {-7, 9, -48 - plan->width_m / 4};
     vast_dquat back = dquat_inverse(sight->rotation),
                pose = dquat_looking((vast_dvec3){0.8, -0.25, 0.55}, (vast_dvec3){-0.2, 0.7, 0.7});
-    add_rigid(d, a, d->ship, dquat_rotate(back, place), dquat_multiply(back, pose), 1, RIGID);
+    add_rigid(r, a, r->ship, dquat_rotate(back, place), dquat_multiply(back, pose), 1, RIGID);
 }
 
 static glow_point spark(const station_view *sight, vast_dvec3 pos, float pixels, vec3s colour, float opacity) {
@@ -124,12 +124,12 @@ static glow_point spark(const station_view *sight, vast_dvec3 pos, float pixels,
                         {colour.r * opacity, colour.g * opacity, colour.b * opacity, 0.8f * opacity}};
 }
 
-static void add_trail(station_renderer *d, const station_plan *plan, const station_view *sight,
+static void add_trail(station_renderer *r, const station_plan *plan, const station_view *sight,
                       const station_item *item) {
     enum { DASHES = 12 };
     vec3s colour = item->plumb_line ? VEC3(3, 1.3f, 0.1f) : VEC3(0.2f, 1.8f, 3);
     for (size_t i = 1; i < item->trail_count; i++)
-        glow_line(&d->glow, spark(sight, item->trail[i - 1], 3, colour, item->trail_opacity),
+        glow_line(&r->glow, spark(sight, item->trail[i - 1], 3, colour, item->trail_opacity),
                   spark(sight, item->trail[i], 3, colour, item->trail_opacity));
     vast_dvec3 top = item->trail[0], foot = station_flatten(plan, top);
     if (!item->plumb_line || foot.y > plan->ceiling_m)
@@ -137,21 +137,21 @@ static void add_trail(station_renderer *d, const station_plan *plan, const stati
     foot.y = 0;
     vast_ring_wrap(plan->ring.radius_m, &foot, NULL, NULL);
     for (int i = 0; i < DASHES; i++)
-        glow_line(&d->glow,
+        glow_line(&r->glow,
                   spark(sight, dvec_mix(top, foot, (i + 0.5) / DASHES), 2, VEC3(2, 2, 2), item->trail_opacity),
                   spark(sight, dvec_mix(top, foot, (i + 1.0) / DASHES), 2, VEC3(2, 2, 2), item->trail_opacity));
 }
 
-static void add_item(station_renderer *d, const station_plan *plan, const anchor *a, const station_item *item) {
+static void add_item(station_renderer *r, const station_plan *plan, const anchor *a, const station_item *item) {
     vast_dvec3 flat = station_flatten(plan, item->pos);
     bool in_ring = flat.y < plan->ceiling_m;
-    add_rigid(d, a, item->crate ? d->crate : d->ball, item->pos, item->rotation, item->size_m,
+    add_rigid(r, a, item->crate ? r->crate : r->ball, item->pos, item->rotation, item->size_m,
               in_ring ? RIGID : RIGID_IN_SPOKE);
     if (in_ring && !has_glass_floor(plan, station_design_of(plan, station_bay_at(plan, flat.x))))
-        add_flat(d, d->shadow, from_anchor(plan, a, flat.x), flat.z, item->size_m / (1 + flat.y / 4));
+        add_flat(r, r->shadow, from_anchor(plan, a, flat.x), flat.z, item->size_m / (1 + flat.y / 4));
 }
 
-void station_draw(station_renderer *d, const station_plan *plan, const station_view *sight, const station_item *items,
+void station_draw(station_renderer *r, const station_plan *plan, const station_view *sight, const station_item *items,
                   size_t item_count, const lens *l, draw_stats *stats) {
     const vast_dquat upright = {0, 0, 0, 1};
     anchor a = {.bay = station_bay_at(plan, station_flatten(plan, sight->eye).x), .rotation = upright};
@@ -166,20 +166,20 @@ void station_draw(station_renderer *d, const station_plan *plan, const station_v
         glms_vec4(dvec_narrow(dquat_rotate(dquat_inverse(to_view), SUN)), (float)fmod(sight->time_s, 3600))};
     uniforms_set(0, &block, sizeof block);
 
-    add_bays(d, plan, sight, &a, l);
-    add_flat(d, d->stairs, from_anchor(plan, &a, plan->stairs_x), 0, 1);
-    add_rigid(d, &a, d->hub, (vast_dvec3){0}, upright, 1, RIGID_IN_SPOKE);
-    add_rigid(d, &a, d->lift, (vast_dvec3){0, sight->lift_m - plan->ring.radius_m, 0}, upright, 1, RIGID_IN_SPOKE);
-    add_ship(d, plan, sight, &a);
+    add_bays(r, plan, sight, &a, l);
+    add_flat(r, r->stairs, from_anchor(plan, &a, plan->stairs_x), 0, 1);
+    add_rigid(r, &a, r->hub, (vast_dvec3){0}, upright, 1, RIGID_IN_SPOKE);
+    add_rigid(r, &a, r->lift, (vast_dvec3){0, sight->lift_m - plan->ring.radius_m, 0}, upright, 1, RIGID_IN_SPOKE);
+    add_ship(r, plan, sight, &a);
     for (const station_item *item = items; item < items + item_count; item++) {
-        add_item(d, plan, &a, item);
+        add_item(r, plan, &a, item);
         if (item->trail_opacity > 0)
-            add_trail(d, plan, sight, item);
+            add_trail(r, plan, sight, item);
     }
-    mesh_renderer_draw(&d->renderer, l, &(mesh_light){0}, stats);
-    glProgramUniform3f(d->sky, 0, (float)SUN.x, (float)SUN.y, (float)SUN.z);
+    mesh_renderer_draw(&r->renderer, l, &(mesh_light){0}, stats);
+    glProgramUniform3f(r->sky, 0, (float)SUN.x, (float)SUN.y, (float)SUN.z);
     double height_m = station_flatten(plan, sight->eye).y;
-    glProgramUniform1f(d->sky, 1, plan->valley ? (float)smoothstep(plan->ceiling_m, 0, height_m) : 0);
-    draw_sky(d->sky, stats);
-    glow_draw(&d->glow, l, stats);
+    glProgramUniform1f(r->sky, 1, plan->valley ? (float)smoothstep(plan->ceiling_m, 0, height_m) : 0);
+    draw_sky(r->sky, stats);
+    glow_draw(&r->glow, l, stats);
 }

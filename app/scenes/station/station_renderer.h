@@ -28,9 +28,9 @@ typedef struct station_item {
 
 // Destroy it whatever this returns.
 bool station_renderer_create(const station_plan *plan, quality level, station_renderer **out, vast_error *error);
-void station_renderer_destroy(station_renderer *d);
+void station_renderer_destroy(station_renderer *r);
 // `plan` is the one that it was made for.
-void station_draw(station_renderer *d, const station_plan *plan, const station_view *sight, const station_item *items,
+void station_draw(station_renderer *r, const station_plan *plan, const station_view *sight, const station_item *items,
                   size_t item_count, const lens *l, draw_stats *stats);
 
 static inline vec3s station_to_view(const station_view *sight, vast_dvec3 pos) {

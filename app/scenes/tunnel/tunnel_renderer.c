@@ -84,8 +84,8 @@ static bool paint_beams(tunnel_renderer *r, vast_error *error) {
     return true;
 }
 
-static void take(mesh_renderer *s, shape built) {
-    mesh_renderer_upload(s, &built, false);
+static void take(mesh_renderer *r, shape built) {
+    mesh_renderer_upload(r, &built, false);
 }
 
 bool tunnel_renderer_create(quality level, const beam_map *beams, tunnel_renderer **out, vast_error *error) {

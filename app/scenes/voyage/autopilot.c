@@ -81,9 +81,9 @@ static vast_dquat orbit_rotation(void) {
     return dquat_multiply(cosmos_best_view(), turned(-48, 0));
 }
 
-bool voyage_autopilot_create(voyage_autopilot *c, const cosmos *sky, uint64_t first_key, vast_error *error) {
+bool voyage_autopilot_create(voyage_autopilot *a, const cosmos *sky, uint64_t first_key, vast_error *error) {
     const globe *earth = &sky->systems[0].globes[SOL_EARTH];
-    *c = (voyage_autopilot){sky->frames, {sky->galaxy, sky->systems[0].globes[0].frame, earth->frame}};
+    *a = (voyage_autopilot){sky->frames, {sky->galaxy, sky->systems[0].globes[0].frame, earth->frame}};
     vast_dvec3 above = dvec_scale(dquat_rotate(cosmos_best_view(), dvec_unit((vast_dvec3){0.1, 0.55, 0.83})),
                                   ORBIT_RADII * earth->facts.radius_m),
                velocity = dvec_scale(dvec_unit(dvec_cross((vast_dvec3){0, 1, 0}, above)),
@@ -97,8 +97,8 @@ bool voyage_autopilot_create(voyage_autopilot *c, const cosmos *sky, uint64_t fi
         check(vast_fixed_from_double(vast_fixed_to_double(cosmos_time(sky, 1)) + DRUM_PERIOD_S / 2, &spinning.time),
               error));
     TRY_VAST(vast_orbit_from_state(earth->facts.gm, &pos, &velocity, cosmos_time(sky, 1), &orbit, error));
-    TRY_VAST(vast_frames_add(sky->frames, first_key, earth->frame, &orbiting, &c->realms[REALM_ORBIT], error));
-    return vast_frames_add(sky->frames, first_key + 1, c->realms[REALM_ORBIT], &spinning, &c->realms[REALM_DRUM],
+    TRY_VAST(vast_frames_add(sky->frames, first_key, earth->frame, &orbiting, &a->realms[REALM_ORBIT], error));
+    return vast_frames_add(sky->frames, first_key + 1, a->realms[REALM_ORBIT], &spinning, &a->realms[REALM_DRUM],
                            error) == VAST_OK;
 }
 
@@ -147,10 +147,10 @@ static vast_dvec3 place_at(double time_s, bool spinning, vast_dquat *rotation) {
     return dquat_rotate(roll, dvec_step(aim, behind, distance_m));
 }
 
-bool voyage_autopilot_at(const voyage_autopilot *c, double time_s, vast_body *camera, vast_error *error) {
+bool voyage_autopilot_at(const voyage_autopilot *a, double time_s, vast_body *camera, vast_error *error) {
     const double moment_s = 1e-4;
     bool spinning = progress_s(time_s) >= MATCHED_S;
-    *camera = (vast_body){.frame = c->realms[spinning ? REALM_DRUM : REALM_ORBIT]};
+    *camera = (vast_body){.frame = a->realms[spinning ? REALM_DRUM : REALM_ORBIT]};
     vast_dquat unused;
     vast_dvec3 place = place_at(time_s, spinning, &camera->rotation);
     camera->velocity = dvec_scale(

@@ -18,9 +18,9 @@ typedef struct voyage_autopilot {
 } voyage_autopilot;
 
 // Puts the cylinder in orbit, under two keys from `first_key`.
-bool voyage_autopilot_create(voyage_autopilot *c, const cosmos *sky, uint64_t first_key, vast_error *error);
+bool voyage_autopilot_create(voyage_autopilot *a, const cosmos *sky, uint64_t first_key, vast_error *error);
 // The camera, with its velocity, in the orbit's frame or the drum's.
-bool voyage_autopilot_at(const voyage_autopilot *c, double time_s, vast_body *camera, vast_error *error);
+bool voyage_autopilot_at(const voyage_autopilot *a, double time_s, vast_body *camera, vast_error *error);
 bool voyage_autopilot_is_on_foot(double time_s);
 
 #endif

@@ -23,11 +23,11 @@ typedef struct fly_camera {
 void fly_camera_look(fly_pose *pose, const controls *input);
 versors fly_camera_rotation(double yaw, double pitch);
 // One tick of flying by hand. `headroom_m` is how far it may descend; if that is negative it is lifted.
-bool fly_camera_steer(fly_camera *f, const controls *input, double headroom_m, vast_error *error);
+bool fly_camera_steer(fly_camera *c, const controls *input, double headroom_m, vast_error *error);
 // One tick of being carried to a pose.
-void fly_camera_carry(fly_camera *f, const fly_pose *to);
-bool fly_camera_between(const fly_camera *f, double alpha, vast_pos *pos, versors *rotation, vast_error *error);
+void fly_camera_carry(fly_camera *c, const fly_pose *to);
+bool fly_camera_between(const fly_camera *c, double alpha, vast_pos *pos, versors *rotation, vast_error *error);
 // Of its pose relative to `zero`, and its velocity.
-uint64_t fly_camera_hash(const fly_camera *f, const vast_pos *zero);
+uint64_t fly_camera_hash(const fly_camera *c, const vast_pos *zero);
 
 #endif

@@ -8,11 +8,11 @@ static bool read_between(const char *name, const char *text, double low, double 
            fail_usage(error, "%s takes a number from %.15g to %.15g, not \"%s\"", name, low, high, text);
 }
 
-bool land_options_read(land_options *w, const scene_options *options, vast_error *error) {
+bool land_options_read(land_options *o, const scene_options *options, vast_error *error) {
     const char *const *given = options->settings;
-    *w = (land_options){AFTERNOON, NAN, NAN, NAN, given[LAND_SETTING_WALK], given[LAND_SETTING_SAVE]};
-    return read_between("--hour", given[LAND_SETTING_HOUR], 0, 24, &w->hour, error) &&
-           read_between("--day", given[LAND_SETTING_DAY], 1, LONGEST_S, &w->day_s, error) &&
-           read_between("--debug", given[LAND_SETTING_DEBUG], 0, LONGEST_S, &w->debug_s, error) &&
-           read_between("--fell", given[LAND_SETTING_FELL], 0.1, LONGEST_S, &w->fell_s, error);
+    *o = (land_options){AFTERNOON, NAN, NAN, NAN, given[LAND_SETTING_WALK], given[LAND_SETTING_SAVE]};
+    return read_between("--hour", given[LAND_SETTING_HOUR], 0, 24, &o->hour, error) &&
+           read_between("--day", given[LAND_SETTING_DAY], 1, LONGEST_S, &o->day_s, error) &&
+           read_between("--debug", given[LAND_SETTING_DEBUG], 0, LONGEST_S, &o->debug_s, error) &&
+           read_between("--fell", given[LAND_SETTING_FELL], 0.1, LONGEST_S, &o->fell_s, error);
 }

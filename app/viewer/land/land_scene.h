@@ -79,7 +79,7 @@ struct land_scene {
     double alpha;     // which was this far between two ticks.
 };
 
-bool land_options_read(land_options *w, const scene_options *options, vast_error *error);
+bool land_options_read(land_options *o, const scene_options *options, vast_error *error);
 
 // ---- On foot
 
@@ -87,14 +87,14 @@ bool land_options_read(land_options *w, const scene_options *options, vast_error
 #define SHORE_M 1.8
 
 // Starts on foot, if --walk was given.
-bool walk_prepare(land_scene *f, vast_error *error);
+bool walk_prepare(land_scene *s, vast_error *error);
 // Sets the height of `place`, which is in the land's metres, to the ground's, whether or not that is loaded.
-bool walk_find_ground(land_scene *f, vast_dvec3 *place, vast_pos *pos, vast_error *error);
-bool walk_stand_at(land_scene *f, vast_dvec3 place, vast_error *error);
+bool walk_find_ground(land_scene *s, vast_dvec3 *place, vast_pos *pos, vast_error *error);
+bool walk_stand_at(land_scene *s, vast_dvec3 place, vast_error *error);
 // Puts the walker on the ground under the eye.
-bool walk_alight(land_scene *f, vast_error *error);
+bool walk_alight(land_scene *s, vast_error *error);
 // NULL `input` is the autopilot.
-bool walk_tick(land_scene *f, const controls *input, vast_error *error);
+bool walk_tick(land_scene *s, const controls *input, vast_error *error);
 
 // ---- As a scene
 

@@ -3,33 +3,33 @@
 
 #include <inttypes.h>
 
-static vast_stream_status cells_of(const land_scene *f) {
+static vast_stream_status cells_of(const land_scene *s) {
     vast_stream_status status = {.struct_size = sizeof status};
-    vast_land_status(f->land, NULL, 0, &status, NULL);
+    vast_land_status(s->land, NULL, 0, &status, NULL);
     return status;
 }
 
 void land_scene_describe(const void *self, FILE *lines) {
-    const land_scene *f = self;
-    vast_stream_status cells = cells_of(f);
-    land_counts counts = land_renderer_count(f->renderer);
-    scene_describe_place(lines, &f->camera.pose.eye, f->view, f->options.float32);
+    const land_scene *s = self;
+    vast_stream_status cells = cells_of(s);
+    land_counts counts = land_renderer_count(s->renderer);
+    scene_describe_place(lines, &s->camera.pose.eye, s->view, s->options.float32);
     fprintf(lines, "`cells`   %" PRIu64 " in %.0f MB, %" PRIu64 " to come", cells.loaded, (double)cells.bytes / 1e6,
             cells.pending);
-    if (f->interior.pinned)
-        fprintf(lines, ", the %s pinned", f->interior.pinned);
+    if (s->interior.pinned)
+        fprintf(lines, ", the %s pinned", s->interior.pinned);
     if (cells.failed)
         fprintf(lines, ", `%" PRIu64 " failed`", cells.failed);
-    int minutes = (int)(f->hour * 60);
+    int minutes = (int)(s->hour * 60);
     fprintf(lines, "\n`time`    %02d:%02d", minutes / 60, minutes % 60);
     if (counts.lights)
         fprintf(lines, ", %" PRIu64 " lights", counts.lights);
     if (counts.blades)
         fprintf(lines, "\n`grass`   %" PRIu64 " blades", counts.blades);
-    if (f->edits.felled || f->edits.planted)
-        fprintf(lines, "\n`edits`   %" PRIu64 " felled, %" PRIu64 " planted, %s", f->edits.felled, f->edits.planted,
-                f->edits.save ? "saved" : "not saved");
-    if (f->camera.frozen)
+    if (s->edits.felled || s->edits.planted)
+        fprintf(lines, "\n`edits`   %" PRIu64 " felled, %" PRIu64 " planted, %s", s->edits.felled, s->edits.planted,
+                s->edits.save ? "saved" : "not saved");
+    if (s->camera.frozen)
         fprintf(lines, "\n`frozen`  %" PRIu64 " occluded, %" PRIu64 " casting, %" PRIu64 " fading", counts.occluded,
                 counts.casting, counts.fading);
     fputc('\n', lines);
@@ -53,18 +53,18 @@ static void draw_legend(hud *h, const render_target *target) {
 }
 
 void land_scene_annotate(const void *self, hud *h, const render_target *target) {
-    const land_scene *f = self;
+    const land_scene *s = self;
     float x = 4.f / (float)target->width, y = 4.f / (float)target->height;
-    if (!f->on_autopilot)
+    if (!s->on_autopilot)
         hud_box(h, target, (vec4s){{-x, -y, x, y}}, (vec4s){{1, 1, 1, 0.7f}});
-    if (f->camera.frozen)
+    if (s->camera.frozen)
         draw_legend(h, target);
 }
 
-static uint64_t hash_of(const land_scene *f) {
-    const vast_walker *w = &f->walker;
-    const double more[] = {f->hour, f->on_foot, w->velocity.x, w->velocity.y, w->velocity.z};
-    return vast_hash(fly_camera_hash(&f->eye, &f->options.at) ^ f->edits.hash, more, sizeof more);
+static uint64_t hash_of(const land_scene *s) {
+    const vast_walker *w = &s->walker;
+    const double more[] = {s->hour, s->on_foot, w->velocity.x, w->velocity.y, w->velocity.z};
+    return vast_hash(fly_camera_hash(&s->eye, &s->options.at) ^ s->edits.hash, more, sizeof more);
 }
 
 static void put_count(json_t *more, const char *key, uint64_t count) {
@@ -72,27 +72,27 @@ static void put_count(json_t *more, const char *key, uint64_t count) {
 }
 
 scene_report land_scene_report(const void *self, json_t *more) {
-    const land_scene *f = self;
-    vast_stream_status cells = cells_of(f);
+    const land_scene *s = self;
+    vast_stream_status cells = cells_of(s);
     char position[VAST_POS_TEXT_SIZE];
-    vast_pos_format(&f->eye.now.pos, position);
+    vast_pos_format(&s->eye.now.pos, position);
     json_object_update_new(more, json_pack("{s:s, s:s, s:f}", "position", position, "mode",
-                                           f->interior.entered ? f->interior.entered
-                                           : f->on_foot        ? "walk"
+                                           s->interior.entered ? s->interior.entered
+                                           : s->on_foot        ? "walk"
                                                                : "fly",
-                                           "hour", f->hour));
+                                           "hour", s->hour));
     put_count(more, "cells", cells.loaded);
-    put_count(more, "felled", f->edits.felled);
-    put_count(more, "planted", f->edits.planted);
-    if (f->renderer) {
-        land_counts counts = land_renderer_count(f->renderer);
+    put_count(more, "felled", s->edits.felled);
+    put_count(more, "planted", s->edits.planted);
+    if (s->renderer) {
+        land_counts counts = land_renderer_count(s->renderer);
         put_count(more, "blades", counts.blades);
         put_count(more, "lights", counts.lights);
         put_count(more, "plants_fading", counts.fading);
-        if (f->camera.frozen) {
+        if (s->camera.frozen) {
             put_count(more, "plants_casting", counts.casting);
             put_count(more, "plants_occluded", counts.occluded);
         }
     }
-    return (scene_report){hash_of(f), vast_view_origin(f->view)->epoch, f->eye.distance_m, cells.failed};
+    return (scene_report){hash_of(s), vast_view_origin(s->view)->epoch, s->eye.distance_m, cells.failed};
 }

@@ -12,33 +12,33 @@
 // So that a sapling is never planted round the walker.
 #define ELBOW_ROOM_M 1
 
-bool tree_edits_open_save(tree_edits *w, const char *file, vast_loader *loader, vast_error *error) {
-    const landscape *l = w->landscape;
+bool tree_edits_open_save(tree_edits *e, const char *file, vast_loader *loader, vast_error *error) {
+    const landscape *l = e->landscape;
     uint64_t world_id =
         l->pack ? vast_pack_describe(l->pack)->world_id : vast_hash(l->seed, "forest", strlen("forest"));
     TRY(lfs_refuse_pointer(file, error));
-    if (vast_save_open(&counted_host, file, world_id, &w->save, error) != VAST_OK ||
-        vast_save_restore(w->save, w->land, error) != VAST_OK)
+    if (vast_save_open(&counted_host, file, world_id, &e->save, error) != VAST_OK ||
+        vast_save_restore(e->save, e->land, error) != VAST_OK)
         return blame(error, "%s", file);
-    TRY_VAST(vast_land_edits_check(w->land, loader, error));
-    size_t unmatched = vast_land_edits_unmatched(w->land, NULL, 0);
+    TRY_VAST(vast_land_edits_check(e->land, loader, error));
+    size_t unmatched = vast_land_edits_unmatched(e->land, NULL, 0);
     if (unmatched)
         notice("%zu edits in %s match no plant of this world; they are kept", unmatched, file);
     return true;
 }
 
-void tree_edits_destroy(tree_edits *w) {
-    vast_save_close(w->save);
-    free(w->falling.items);
+void tree_edits_destroy(tree_edits *e) {
+    vast_save_close(e->save);
+    free(e->falling.items);
 }
 
 // The id of a sapling is random, so the hash takes its place instead.
-static bool record(tree_edits *w, const vast_land_change *change, const vast_pos *pos, vast_error *error) {
-    vast_dvec3 place = vast_pos_diff(pos, &w->zero);
-    w->hash = vast_hash(w->hash, &place, sizeof place);
-    if (w->renderer)
-        land_renderer_edit(w->renderer, change);
-    return !w->save || vast_save_commit(w->save, w->land, NULL, 0, error) == VAST_OK;
+static bool record(tree_edits *e, const vast_land_change *change, const vast_pos *pos, vast_error *error) {
+    vast_dvec3 place = vast_pos_diff(pos, &e->zero);
+    e->hash = vast_hash(e->hash, &place, sizeof place);
+    if (e->renderer)
+        land_renderer_edit(e->renderer, change);
+    return !e->save || vast_save_commit(e->save, e->land, NULL, 0, error) == VAST_OK;
 }
 
 static bool lift_out(const vast_obstacle *tree, loose_plant *out, vast_error *error) {
@@ -51,49 +51,49 @@ static bool lift_out(const vast_obstacle *tree, loose_plant *out, vast_error *er
 }
 
 // A thick ray would start inside a trunk that the walker leans on, so it starts ahead, and a thin one goes first.
-static bool pick(const tree_edits *w, const vast_pos *eye, vast_dvec3 direction, double reach_m, double leeway_m,
+static bool pick(const tree_edits *e, const vast_pos *eye, vast_dvec3 direction, double reach_m, double leeway_m,
                  vast_ray_hit *hit) {
     vast_terrain_hit ground = {.distance_m = reach_m};
-    vast_terrain_ray(vast_land_terrain(w->land), eye, &direction, reach_m, &ground, NULL);
+    vast_terrain_ray(vast_land_terrain(e->land), eye, &direction, reach_m, &ground, NULL);
     vast_ray ray = {sizeof ray, *eye, direction, ground.distance_m, .which = VAST_QUERY_ALL};
-    if (vast_foliage_ray(vast_land_foliage(w->land), &ray, hit, NULL) == VAST_OK)
+    if (vast_foliage_ray(vast_land_foliage(e->land), &ray, hit, NULL) == VAST_OK)
         return true;
     vast_dvec3 ahead = dvec_scale(direction, 2 * leeway_m);
     ray.radius_m = leeway_m;
     ray.length_m -= 2 * leeway_m;
     return ray.length_m > 0 && vast_pos_add(eye, &ahead, &ray.from) == VAST_OK &&
-           vast_foliage_ray(vast_land_foliage(w->land), &ray, hit, NULL) == VAST_OK;
+           vast_foliage_ray(vast_land_foliage(e->land), &ray, hit, NULL) == VAST_OK;
 }
 
-bool tree_edits_fell(tree_edits *w, const vast_pos *eye, vast_dvec3 direction, double reach_m, double leeway_m,
+bool tree_edits_fell(tree_edits *e, const vast_pos *eye, vast_dvec3 direction, double reach_m, double leeway_m,
                      double time_s, vast_error *error) {
     vast_ray_hit hit;
-    if (!pick(w, eye, direction, reach_m, leeway_m, &hit))
+    if (!pick(e, eye, direction, reach_m, leeway_m, &hit))
         return true;
     // Away, and to one side, where it can be watched.
     falling tree = {.axis = dvec_unit((vast_dvec3){direction.z + direction.x + 1e-9, 0, direction.z - direction.x}),
                     .since_s = time_s};
     TRY(lift_out(&hit.obstacle, &tree.plant, error));
-    vast_plant_id id = vast_land_identify(w->land, hit.obstacle.patch, hit.obstacle.id);
+    vast_plant_id id = vast_land_identify(e->land, hit.obstacle.patch, hit.obstacle.id);
     vast_land_change change;
-    TRY_VAST(vast_land_fell(w->land, &id, &change, error));
-    while (w->falling.count && time_s - w->falling.items[0].since_s > GONE_S)
-        memmove(w->falling.items, w->falling.items + 1, --w->falling.count * sizeof tree);
-    PUSH(w->falling, tree);
-    w->felled++;
-    w->species = tree.plant.species;
-    return record(w, &change, &tree.plant.pos, error);
+    TRY_VAST(vast_land_fell(e->land, &id, &change, error));
+    while (e->falling.count && time_s - e->falling.items[0].since_s > GONE_S)
+        memmove(e->falling.items, e->falling.items + 1, --e->falling.count * sizeof tree);
+    PUSH(e->falling, tree);
+    e->felled++;
+    e->species = tree.plant.species;
+    return record(e, &change, &tree.plant.pos, error);
 }
 
-bool tree_edits_plant(tree_edits *w, const vast_pos *eye, vast_dvec3 direction, double reach_m, vast_error *error) {
+bool tree_edits_plant(tree_edits *e, const vast_pos *eye, vast_dvec3 direction, double reach_m, vast_error *error) {
     vast_terrain_hit ground;
-    if (vast_terrain_ray(vast_land_terrain(w->land), eye, &direction, reach_m, &ground, NULL) != VAST_OK)
+    if (vast_terrain_ray(vast_land_terrain(e->land), eye, &direction, reach_m, &ground, NULL) != VAST_OK)
         return true;
     vast_dvec3 arm = dvec_scale(direction, ground.distance_m);
-    vast_planting sapling = {.struct_size = sizeof sapling, .scale = SAPLING_SCALE, .species = w->species};
+    vast_planting sapling = {.struct_size = sizeof sapling, .scale = SAPLING_SCALE, .species = e->species};
     TRY(check(vast_pos_add(eye, &arm, &sapling.pos), error));
-    vast_dvec3 place = vast_pos_diff(&sapling.pos, &w->zero);
-    if (hypot(arm.x, arm.z) < ELBOW_ROOM_M || place.y < w->landscape->climate.water_m)
+    vast_dvec3 place = vast_pos_diff(&sapling.pos, &e->zero);
+    if (hypot(arm.x, arm.z) < ELBOW_ROOM_M || place.y < e->landscape->climate.water_m)
         return true;
     uint64_t luck = vast_hash(0, &place, sizeof place);
     sapling.tag = luck & 0xffff;
@@ -101,18 +101,18 @@ bool tree_edits_plant(tree_edits *w, const vast_pos *eye, vast_dvec3 direction, 
     if (getrandom(&sapling.id, sizeof sapling.id, 0) != sizeof sapling.id)
         return fail_on_file(error, "the system's random numbers");
     vast_land_change change;
-    vast_result result = vast_land_plant(w->land, &sapling, &change, error);
+    vast_result result = vast_land_plant(e->land, &sapling, &change, error);
     // Its cell has not loaded yet, or the world has no species.
     if (result == VAST_ERR_NOT_FOUND)
         return true;
     TRY_VAST(result);
-    w->planted++;
-    return record(w, &change, &sapling.pos, error);
+    e->planted++;
+    return record(e, &change, &sapling.pos, error);
 }
 
-void tree_edits_show(const tree_edits *w, double time_s, land_view *view) {
-    for (size_t i = 0; i < w->falling.count; i++) {
-        const falling *tree = &w->falling.items[i];
+void tree_edits_show(const tree_edits *e, double time_s, land_view *view) {
+    for (size_t i = 0; i < e->falling.count; i++) {
+        const falling *tree = &e->falling.items[i];
         double age_s = time_s - tree->since_s, lying_s = fmax(age_s - FALL_S, 0),
                angle = 1.5 * pow(clamp(age_s / FALL_S, 0, 1), 2.6) - 0.12 * exp(-3 * lying_s) * fabs(sin(6 * lying_s));
         loose_plant plant = tree->plant;

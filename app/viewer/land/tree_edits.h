@@ -24,15 +24,15 @@ typedef struct tree_edits {
 } tree_edits;
 
 // Restores a save's edits, before any cell loads. The file is made if it is missing.
-bool tree_edits_open_save(tree_edits *w, const char *file, vast_loader *loader, vast_error *error);
-void tree_edits_destroy(tree_edits *w);
+bool tree_edits_open_save(tree_edits *e, const char *file, vast_loader *loader, vast_error *error);
+void tree_edits_destroy(tree_edits *e);
 
 // These two act along a line of sight, whose `direction` is a unit vector. To hit nothing is no error.
 // The plant need only be within `leeway_m` of the line.
-bool tree_edits_fell(tree_edits *w, const vast_pos *eye, vast_dvec3 direction, double reach_m, double leeway_m,
+bool tree_edits_fell(tree_edits *e, const vast_pos *eye, vast_dvec3 direction, double reach_m, double leeway_m,
                      double time_s, vast_error *error);
-bool tree_edits_plant(tree_edits *w, const vast_pos *eye, vast_dvec3 direction, double reach_m, vast_error *error);
+bool tree_edits_plant(tree_edits *e, const vast_pos *eye, vast_dvec3 direction, double reach_m, vast_error *error);
 // Adds the trees that are falling.
-void tree_edits_show(const tree_edits *w, double time_s, land_view *view);
+void tree_edits_show(const tree_edits *e, double time_s, land_view *view);
 
 #endif

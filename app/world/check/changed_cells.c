@@ -223,13 +223,13 @@ static bool open_ground(survey *s, vast_error *error) {
                            .images = s->images,
                            .image_count = w->images.count,
                            .plant_radius_m = w->cell_m};
-    land_reader *p = &s->ground;
-    p->source = (vast_land_source){.struct_size = sizeof p->source,
-                                   .user = s,
-                                   .heights = s->field.heights ? give_heights : NULL,
-                                   .placed = give_placed};
-    bool ok = vast_land_create(&desc, &p->land, error) == VAST_OK &&
-              vast_loader_create(p->land, &p->source, &p->loader, error) == VAST_OK;
+    land_reader *reader = &s->ground;
+    reader->source = (vast_land_source){.struct_size = sizeof reader->source,
+                                        .user = s,
+                                        .heights = s->field.heights ? give_heights : NULL,
+                                        .placed = give_placed};
+    bool ok = vast_land_create(&desc, &reader->land, error) == VAST_OK &&
+              vast_loader_create(reader->land, &reader->source, &reader->loader, error) == VAST_OK;
     free(species);
     return ok;
 }

@@ -137,13 +137,13 @@ static bool check_size(const exporting *e, vast_error *error) {
 }
 
 bool export_collision(exporting *e, vast_error *error) {
-    atomic_file d;
-    TRY(check_size(e, error) && atomic_file_open(&d, e->file, error));
+    atomic_file f;
+    TRY(check_size(e, error) && atomic_file_open(&f, e->file, error));
     const vast_pack_info *info = e->info;
-    fprintf(d.out, "# Metres, with +X east, +Y up and -Z north. Zero is at %.15g, %.15g on the map.\n", info->map_x,
+    fprintf(f.out, "# Metres, with +X east, +Y up and -Z north. Zero is at %.15g, %.15g on the map.\n", info->map_x,
             info->map_y);
-    mesh m = {.e = e, .out = d.out};
-    bool ok = atomic_file_finish(&d, put_ground(&m, error) && put_trunks(&m, error), error);
+    mesh m = {.e = e, .out = f.out};
+    bool ok = atomic_file_finish(&f, put_ground(&m, error) && put_trunks(&m, error), error);
     free(m.obstacles.items);
     if (ok)
         notice("%zu triangles, with %zu trunks; the mesh's zero is at %.15g, %.15g on the map", m.triangles, m.trunks,

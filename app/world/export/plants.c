@@ -107,12 +107,12 @@ static bool write_table(table *t, vast_error *error) {
 }
 
 bool export_plants(exporting *e, vast_error *error) {
-    atomic_file d;
-    TRY(atomic_file_open(&d, e->file, error));
+    atomic_file f;
+    TRY(atomic_file_open(&f, e->file, error));
     world w;
-    table t = {.e = e, .out = d.out, .w = is_folder(e->target) ? &w : NULL};
+    table t = {.e = e, .out = f.out, .w = is_folder(e->target) ? &w : NULL};
     bool ok =
-        atomic_file_finish(&d, (!t.w || world_open(&w, e->target, false, error)) && write_table(&t, error), error);
+        atomic_file_finish(&f, (!t.w || world_open(&w, e->target, false, error)) && write_table(&t, error), error);
     if (t.w)
         world_close(&w);
     for (size_t i = 0; i < t.names.count; i++)

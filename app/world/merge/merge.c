@@ -56,13 +56,13 @@ static merger *merger_for(const char *file) {
 // the next `git add`.
 static bool leave_both(const merge_files *files, vast_error *error) {
     bytes ours = {0}, theirs = {0};
-    atomic_file d;
+    atomic_file f;
     bool ok = file_read(files->ours, &ours, error) && file_read(files->theirs, &theirs, error) &&
-              atomic_file_open(&d, files->ours, error);
+              atomic_file_open(&f, files->ours, error);
     if (ok) {
-        merge_write_both(d.out, ours.items, text_drop_returns(ours.items, ours.count), theirs.items,
+        merge_write_both(f.out, ours.items, text_drop_returns(ours.items, ours.count), theirs.items,
                          text_drop_returns(theirs.items, theirs.count));
-        ok = atomic_file_finish(&d, true, error);
+        ok = atomic_file_finish(&f, true, error);
     }
     free(ours.items);
     free(theirs.items);
@@ -77,11 +77,11 @@ static bool find_side(const char *file, vast_error *error) {
 }
 
 bool merge(const merge_files *files, size_t *conflicts, vast_error *error) {
-    atomic_file d;
+    atomic_file f;
     vast_error cause;
     *conflicts = 0;
-    TRY(find_side(files->ours, error) && find_side(files->theirs, error) && atomic_file_open(&d, files->ours, error));
-    if (atomic_file_finish(&d, merger_for(files->ours)(files, d.out, conflicts, &cause), &cause) ||
+    TRY(find_side(files->ours, error) && find_side(files->theirs, error) && atomic_file_open(&f, files->ours, error));
+    if (atomic_file_finish(&f, merger_for(files->ours)(files, f.out, conflicts, &cause), &cause) ||
         files_match(files->ours, files->theirs))
         return true;
     TRY(leave_both(files, error));

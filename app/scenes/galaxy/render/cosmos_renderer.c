@@ -23,28 +23,28 @@ struct cosmos_renderer {
 };
 
 // Other galaxies, too far to have a shape.
-static void scatter_beyond(cosmos_renderer *h, uint64_t luck) {
+static void scatter_beyond(cosmos_renderer *r, uint64_t luck) {
     for (size_t i = 0; i < BEYOND; i++) {
         double y = random_range(&luck, -1, 1), angle = random_range(&luck, 0, 2 * M_PI), flat = sqrt(1 - y * y);
-        h->beyond[i] = spiral_pos(dvec_scale((vast_dvec3){flat * cos(angle), y, flat * sin(angle)}, BEYOND_LY));
+        r->beyond[i] = spiral_pos(dvec_scale((vast_dvec3){flat * cos(angle), y, flat * sin(angle)}, BEYOND_LY));
     }
 }
 
 bool cosmos_renderer_create(quality level, uint64_t seed, cosmos_renderer **out, vast_error *error) {
-    cosmos_renderer *h = *out = allocate(1, sizeof *h);
-    scatter_beyond(h, seed);
-    return haze_create(&h->haze, level, seed, error) && star_sprites_create(&h->stars, error) &&
-           glow_create(&h->paths, error) && globe_renderer_create(&h->globes, error) &&
-           ship_renderer_create(&h->ships, level, error);
+    cosmos_renderer *r = *out = allocate(1, sizeof *r);
+    scatter_beyond(r, seed);
+    return haze_create(&r->haze, level, seed, error) && star_sprites_create(&r->stars, error) &&
+           glow_create(&r->paths, error) && globe_renderer_create(&r->globes, error) &&
+           ship_renderer_create(&r->ships, level, error);
 }
 
-void cosmos_renderer_destroy(cosmos_renderer *h) {
-    if (!h)
+void cosmos_renderer_destroy(cosmos_renderer *r) {
+    if (!r)
         return;
-    star_sprites_destroy(&h->stars);
-    glow_destroy(&h->paths);
-    ship_renderer_destroy(&h->ships);
-    free(h);
+    star_sprites_destroy(&r->stars);
+    glow_destroy(&r->paths);
+    ship_renderer_destroy(&r->ships);
+    free(r);
 }
 
 // Paths are drawn as directions from the camera, so their distance cannot overflow.
@@ -73,7 +73,7 @@ static bool ellipse_of(const globe *g, vast_fixed time, ellipse *out, vast_error
 }
 
 // It is brightest just behind the globe. It fades out as the camera comes so close that its corners would show.
-static bool add_orbit(cosmos_renderer *h, const sky_view *s, const sight *seen, vast_error *error) {
+static bool add_orbit(cosmos_renderer *r, const sky_view *s, const sight *seen, vast_error *error) {
     const globe *g = seen->globe;
     double strength = seen->presence * smoothstep(0.03, 0.3, s->camera.focus_m / g->facts.axis_m);
     if (strength == 0)
@@ -90,14 +90,14 @@ static bool add_orbit(cosmos_renderer *h, const sky_view *s, const sight *seen, 
         glow_point next = path_point(dvec_add(parent_m, dquat_rotate(axes, pos)), VEC3(0.3f, 0.55f, 1),
                                      strength * (0.13 + 0.5 * pow(1 - behind, 3)));
         if (i)
-            glow_line(&h->paths, last, next);
+            glow_line(&r->paths, last, next);
         last = next;
     }
     return true;
 }
 
 // The line of a jump, which is seen from among the stars.
-static bool add_trail(cosmos_renderer *h, const sky_view *s, const ship *own, vast_error *error) {
+static bool add_trail(cosmos_renderer *r, const sky_view *s, const ship *own, vast_error *error) {
     vast_dvec3 from_m, ship_m;
     vast_dquat unused;
     TRY(sky_view_locate(s, own->left->frame, &from_m, &unused, error) &&
@@ -106,28 +106,28 @@ static bool add_trail(cosmos_renderer *h, const sky_view *s, const ship *own, va
     double strength = 0.5 * ship_thrust(own) * smoothstep(3, 30, focus_ly) * smoothstep(3000, 600, focus_ly);
     for (int i = 0; i < TRAIL_PIECES && strength > 0; i++) {
         double a = (double)i / TRAIL_PIECES, b = (i + 1.0) / TRAIL_PIECES;
-        glow_line(&h->paths, path_point(dvec_mix(from_m, ship_m, a), SHIP_COLOUR, strength * a * a),
+        glow_line(&r->paths, path_point(dvec_mix(from_m, ship_m, a), SHIP_COLOUR, strength * a * a),
                   path_point(dvec_mix(from_m, ship_m, b), SHIP_COLOUR, strength * b * b));
     }
     return true;
 }
 
-static bool draw_paths(cosmos_renderer *h, const sky_view *s, const hdr_target *f, draw_stats *stats,
+static bool draw_paths(cosmos_renderer *r, const sky_view *s, const hdr_target *hdr, draw_stats *stats,
                        vast_error *error) {
     for (size_t i = 0; i < s->sights.count; i++) {
         const sight *seen = &s->sights.items[i];
-        TRY(!seen->globe || seen->globe == seen->system->globes || add_orbit(h, s, seen, error));
+        TRY(!seen->globe || seen->globe == seen->system->globes || add_orbit(r, s, seen, error));
     }
     for (const ship *own = s->cosmos->ships; own < s->cosmos->ships + SHIPS; own++)
-        TRY(!own->goal || add_trail(h, s, own, error));
-    lens l = hdr_target_lens(f, glms_vec3_zero(), glms_quat_identity(), (float)s->camera.fov, PATH_DEPTH);
-    glow_draw(&h->paths, &l, stats);
+        TRY(!own->goal || add_trail(r, s, own, error));
+    lens l = hdr_target_lens(hdr, glms_vec3_zero(), glms_quat_identity(), (float)s->camera.fov, PATH_DEPTH);
+    glow_draw(&r->paths, &l, stats);
     glDepthMask(GL_FALSE);
     return true;
 }
 
 // A floor under the size of a planet or a ship: a point of light, which hands over as the shape grows.
-static void add_marker(cosmos_renderer *h, const sky_view *s, const sight *seen) {
+static void add_marker(cosmos_renderer *r, const sky_view *s, const sight *seen) {
     double flux = seen->presence * smoothstep(0.012, 0.002, seen->at.size_px / s->lens.height_px);
     if (seen->at.size_px < 0 || flux == 0 || seen->globe == seen->system->globes)
         return;
@@ -137,57 +137,57 @@ static void add_marker(cosmos_renderer *h, const sky_view *s, const sight *seen)
         colour = glms_vec3_divs(colour, glms_vec3_max(colour));
     }
     flux *= seen->globe ? PLANET_FLUX : SHIP_FLUX;
-    star_sprites_add(&h->stars, (spark){seen->at.x_px, seen->at.y_px, (float)flux, colour});
+    star_sprites_add(&r->stars, (spark){seen->at.x_px, seen->at.y_px, (float)flux, colour});
 }
 
-static bool add_beyond(cosmos_renderer *h, const sky_view *s, vast_error *error) {
+static bool add_beyond(cosmos_renderer *r, const sky_view *s, vast_error *error) {
     float shown = 1 - s->within;
     vast_projected at[BEYOND];
-    TRY_VAST(vast_lens_project(&s->galaxy_lens, h->beyond, NULL, BEYOND, at, error));
+    TRY_VAST(vast_lens_project(&s->galaxy_lens, r->beyond, NULL, BEYOND, at, error));
     for (size_t i = 0; i < BEYOND; i++) {
         float flux = 0.25f * shown * BEYOND / (float)(i + 4);
         if (flux > UNSEEN_FLUX && at[i].size_px >= 0)
-            star_sprites_add(&h->stars, (spark){at[i].x_px, at[i].y_px, flux - UNSEEN_FLUX,
+            star_sprites_add(&r->stars, (spark){at[i].x_px, at[i].y_px, flux - UNSEEN_FLUX,
                                                 star_colour(3800 + 600 * (float)(i % 9))});
     }
     return true;
 }
 
-static bool draw_far(cosmos_renderer *h, const sky_view *s, const hdr_target *f, bool paths, draw_stats *stats,
+static bool draw_far(cosmos_renderer *r, const sky_view *s, const hdr_target *hdr, bool paths, draw_stats *stats,
                      vast_error *error) {
     // Among planets the sky is only a backdrop.
     double gain = mix(BACKDROP_GAIN, 1, smoothstep(0, 1, sqrt(s->camera.focus_m / LIGHT_YEAR_M)));
-    haze_draw(&h->haze, f, &s->galaxy_lens, (float)gain, stats);
+    haze_draw(&r->haze, hdr, &s->galaxy_lens, (float)gain, stats);
     for (size_t i = 0; i < s->stars.count; i++) {
         const seen_star *seen = &s->stars.items[i];
-        star_sprites_add(&h->stars, (spark){seen->at.x_px, seen->at.y_px, seen->flux, star_colour(seen->kelvin)});
+        star_sprites_add(&r->stars, (spark){seen->at.x_px, seen->at.y_px, seen->flux, star_colour(seen->kelvin)});
     }
-    TRY(add_beyond(h, s, error));
-    star_sprites_draw(&h->stars, f, stats);
-    TRY(!paths || draw_paths(h, s, f, stats, error));
+    TRY(add_beyond(r, s, error));
+    star_sprites_draw(&r->stars, hdr, stats);
+    TRY(!paths || draw_paths(r, s, hdr, stats, error));
     for (size_t i = 0; i < s->sights.count; i++) {
         const sight *seen = &s->sights.items[i];
-        add_marker(h, s, seen);
-        star_sprites_draw(&h->stars, f, stats);
+        add_marker(r, s, seen);
+        star_sprites_draw(&r->stars, hdr, stats);
         if (seen->globe)
-            globe_renderer_draw(&h->globes, s, seen, stats);
+            globe_renderer_draw(&r->globes, s, seen, stats);
     }
     return true;
 }
 
-bool cosmos_renderer_draw(cosmos_renderer *h, const sky_view *s, const hdr_target *f, float near_units, bool paths,
+bool cosmos_renderer_draw(cosmos_renderer *r, const sky_view *s, const hdr_target *hdr, float near_units, bool paths,
                           draw_stats *stats, vast_error *error) {
-    lens l = hdr_target_lens(f, dvec_narrow(s->camera.pos), dquat_narrow(s->camera.rotation), (float)s->camera.fov,
+    lens l = hdr_target_lens(hdr, dvec_narrow(s->camera.pos), dquat_narrow(s->camera.rotation), (float)s->camera.fov,
                              near_units);
-    glBindTextureUnit(UNIT_CLOUDS, h->haze.clouds);
+    glBindTextureUnit(UNIT_CLOUDS, r->haze.clouds);
     for (size_t i = 0; i < s->sights.count; i++)
-        TRY(!s->sights.items[i].ship || ship_renderer_draw(&h->ships, s, &s->sights.items[i], &l, stats, error));
+        TRY(!s->sights.items[i].ship || ship_renderer_draw(&r->ships, s, &s->sights.items[i], &l, stats, error));
     // The sky is at depth zero and comes after the meshes, so that none of it is shaded behind them.
     glDepthFunc(GL_GEQUAL);
     glDepthMask(GL_FALSE);
-    bool drawn = draw_far(h, s, f, paths, stats, error);
+    bool drawn = draw_far(r, s, hdr, paths, stats, error);
     glDepthMask(GL_TRUE);
     glDepthFunc(GL_GREATER);
-    glow_draw(&h->ships.flames, &l, stats);
+    glow_draw(&r->ships.flames, &l, stats);
     return drawn;
 }

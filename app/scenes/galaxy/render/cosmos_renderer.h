@@ -11,11 +11,11 @@ typedef struct cosmos_renderer cosmos_renderer;
 
 // `seed` is the cosmos's. Call `cosmos_renderer_destroy` whatever this returns.
 bool cosmos_renderer_create(quality level, uint64_t seed, cosmos_renderer **out, vast_error *error);
-void cosmos_renderer_destroy(cosmos_renderer *h);
+void cosmos_renderer_destroy(cosmos_renderer *r);
 // Call it after `hdr_target_begin`, with a sky view of the HDR target's size. Only ships write depth, as a lens with
 // that camera and this near plane sees them, so other meshes may come before or after. `paths` adds orbits and ships'
 // trails.
-bool cosmos_renderer_draw(cosmos_renderer *h, const sky_view *s, const hdr_target *f, float near_units, bool paths,
+bool cosmos_renderer_draw(cosmos_renderer *r, const sky_view *s, const hdr_target *hdr, float near_units, bool paths,
                           draw_stats *stats, vast_error *error);
 
 #endif

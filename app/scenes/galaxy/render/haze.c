@@ -132,13 +132,13 @@ static bool picture_serves(const haze *h, const haze_sight *now) {
     return serves;
 }
 
-void haze_draw(haze *h, const hdr_target *f, const vast_lens *eye, float gain, draw_stats *stats) {
+void haze_draw(haze *h, const hdr_target *hdr, const vast_lens *eye, float gain, draw_stats *stats) {
     haze_sight now = {spiral_place(&eye->pos),
-                      hdr_target_lens(f, glms_vec3_zero(), dquat_narrow(eye->rotation), (float)eye->fov_y, 1)},
+                      hdr_target_lens(hdr, glms_vec3_zero(), dquat_narrow(eye->rotation), (float)eye->fov_y, 1)},
                wanted;
-    now.lens.height_px /= (float)levels[f->quality].shrink;
+    now.lens.height_px /= (float)levels[hdr->quality].shrink;
     wanted = now;
-    if (f->quality == QUALITY_LOW && is_same_place(&h->last, &now) &&
+    if (hdr->quality == QUALITY_LOW && is_same_place(&h->last, &now) &&
         fabsf(glms_quat_dot(h->last.lens.rotation, now.lens.rotation)) > cosf(STILL_TURN / 2)) {
         wanted.lens.fov = 2 * atanf(WIDENING * tanf(now.lens.fov / 2));
         wanted.lens.height_px *= WIDENING;
@@ -147,8 +147,8 @@ void haze_draw(haze *h, const hdr_target *f, const vast_lens *eye, float gain, d
     if (!picture_serves(h, &now))
         take_picture(h, &wanted, stats);
 
-    glBindFramebuffer(GL_FRAMEBUFFER, f->framebuffer);
-    glViewport(0, 0, f->width, f->height);
+    glBindFramebuffer(GL_FRAMEBUFFER, hdr->framebuffer);
+    glViewport(0, 0, hdr->width, hdr->height);
     glBindTextureUnit(0, h->picture.texture);
     glProgramUniformMatrix3fv(h->backdrop_program, 0, 1, GL_FALSE, picture_from_screen(h, &now.lens).raw[0]);
     glProgramUniform1f(h->backdrop_program, 1, gain);

@@ -22,6 +22,6 @@ typedef struct haze {
 
 bool haze_create(haze *h, quality level, uint64_t seed, vast_error *error);
 // Covers the HDR target, which it leaves bound. `eye` is in the galaxy's frame.
-void haze_draw(haze *h, const hdr_target *f, const vast_lens *eye, float gain, draw_stats *stats);
+void haze_draw(haze *h, const hdr_target *hdr, const vast_lens *eye, float gain, draw_stats *stats);
 
 #endif

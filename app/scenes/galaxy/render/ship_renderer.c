@@ -6,22 +6,22 @@
 #define LEAST_PX 0.4
 #define STARLIGHT VEC3(0.11f, 0.115f, 0.145f)
 
-bool ship_renderer_create(ship_renderer *h, quality level, vast_error *error) {
-    TRY(mesh_renderer_create(&h->renderer, level, "scenes/galaxy/shaders/hull.glsl", error) &&
-        glow_create(&h->flames, error));
+bool ship_renderer_create(ship_renderer *r, quality level, vast_error *error) {
+    TRY(mesh_renderer_create(&r->renderer, level, "scenes/galaxy/shaders/hull.glsl", error) &&
+        glow_create(&r->flames, error));
     shape bolts = ship_bolts_shape(), lid = ship_lid_shape(), hull = ship_hull_shape();
-    h->bolts = mesh_renderer_upload(&h->renderer, &bolts, false);
-    h->lid = mesh_renderer_upload(&h->renderer, &lid, false);
-    h->hull = mesh_renderer_upload(&h->renderer, &hull, true);
-    return mesh_renderer_program(&h->renderer, "scenes/galaxy/shaders/hatch.glsl", "#define BOLT",
-                                 &h->renderer.meshes.items[h->bolts].program, error) &&
-           mesh_renderer_program(&h->renderer, "scenes/galaxy/shaders/hatch.glsl", "",
-                                 &h->renderer.meshes.items[h->lid].program, error);
+    r->bolts = mesh_renderer_upload(&r->renderer, &bolts, false);
+    r->lid = mesh_renderer_upload(&r->renderer, &lid, false);
+    r->hull = mesh_renderer_upload(&r->renderer, &hull, true);
+    return mesh_renderer_program(&r->renderer, "scenes/galaxy/shaders/hatch.glsl", "#define BOLT",
+                                 &r->renderer.meshes.items[r->bolts].program, error) &&
+           mesh_renderer_program(&r->renderer, "scenes/galaxy/shaders/hatch.glsl", "",
+                                 &r->renderer.meshes.items[r->lid].program, error);
 }
 
-void ship_renderer_destroy(ship_renderer *h) {
-    mesh_renderer_destroy(&h->renderer);
-    glow_destroy(&h->flames);
+void ship_renderer_destroy(ship_renderer *r) {
+    mesh_renderer_destroy(&r->renderer);
+    glow_destroy(&r->flames);
 }
 
 // The sun, unless the planet hides it, and the planet's own glow from below.
@@ -43,19 +43,19 @@ static bool light_of(const sky_view *s, const sight *seen, mesh_light *light, va
     return true;
 }
 
-static void add_flames(ship_renderer *h, mat4s matrix, float units, float thrust) {
+static void add_flames(ship_renderer *r, mat4s matrix, float units, float thrust) {
     enum { PUFFS = 30 };
     for (int side = -1; side <= 1; side += 2)
         for (int i = 0; i < PUFFS; i++) {
             float along = (float)i / PUFFS, power = (0.075f + 0.42f * thrust) * (1 - along) * (1 - along);
             vec3s at = VEC3((float)side * SHIP_NOZZLE.x, SHIP_NOZZLE.y, SHIP_NOZZLE.z + along * (7 + 13 * thrust));
-            glow_sprite(&h->flames, (glow_point){glms_mat4_mulv3(matrix, at, 1),
+            glow_sprite(&r->flames, (glow_point){glms_mat4_mulv3(matrix, at, 1),
                                                  units * (1.7f - 0.7f * along),
                                                  {0.25f * power, 0.55f * power, 1.5f * power, 0}});
         }
 }
 
-bool ship_renderer_draw(ship_renderer *h, const sky_view *s, const sight *seen, const lens *l, draw_stats *stats,
+bool ship_renderer_draw(ship_renderer *r, const sky_view *s, const sight *seen, const lens *l, draw_stats *stats,
                         vast_error *error) {
     if (sky_view_pixels(s, SHIP_RADIUS_M, seen->at.distance_m) < LEAST_PX)
         return true;
@@ -66,15 +66,15 @@ bool ship_renderer_draw(ship_renderer *h, const sky_view *s, const sight *seen, 
     vast_origin_matrix(origin, &body.pos, &body.rotation, (float *)matrix.raw);
     float units = (float)origin->units_per_m;
     vec4s extra = glms_vec4(dvec_narrow(dquat_rotate(dquat_inverse(seen->rotation), seen->to_sun)), units);
-    mesh_renderer_add_with(&h->renderer, h->hull, matrix, extra);
-    mesh_renderer_add_with(&h->renderer, h->lid, matrix, extra);
+    mesh_renderer_add_with(&r->renderer, r->hull, matrix, extra);
+    mesh_renderer_add_with(&r->renderer, r->lid, matrix, extra);
     if (sky_view_pixels(s, SHIP_BOLT_M, seen->at.distance_m) > LEAST_PX)
-        mesh_renderer_add_with(&h->renderer, h->bolts, matrix, extra);
+        mesh_renderer_add_with(&r->renderer, r->bolts, matrix, extra);
     mesh_light light;
     TRY(light_of(s, seen, &light, error));
     light.shadow_centre = glms_mat4_mulv3(matrix, SHIP_MIDDLE, 1);
     light.shadow_radius = (float)SHIP_RADIUS_M * units;
-    mesh_renderer_draw(&h->renderer, l, &light, stats);
-    add_flames(h, matrix, units, (float)ship_thrust(seen->ship));
+    mesh_renderer_draw(&r->renderer, l, &light, stats);
+    add_flames(r, matrix, units, (float)ship_thrust(seen->ship));
     return true;
 }

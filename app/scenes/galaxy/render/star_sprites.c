@@ -22,11 +22,11 @@ void star_sprites_add(star_sprites *s, spark added) {
         PUSH(s->corners, added);
 }
 
-void star_sprites_draw(star_sprites *s, const hdr_target *f, draw_stats *stats) {
+void star_sprites_draw(star_sprites *s, const hdr_target *hdr, draw_stats *stats) {
     if (!s->corners.count)
         return;
     glNamedBufferData(s->buffer, (GLsizeiptr)(s->corners.count * sizeof(spark)), s->corners.items, GL_STREAM_DRAW);
-    glProgramUniform3f(s->program, 0, (float)f->width, (float)f->height, (float)f->height / USUAL_HEIGHT_PX);
+    glProgramUniform3f(s->program, 0, (float)hdr->width, (float)hdr->height, (float)hdr->height / USUAL_HEIGHT_PX);
     glUseProgram(s->program);
     glBindVertexArray(s->layout);
     glEnable(GL_BLEND);

@@ -20,6 +20,6 @@ bool star_sprites_create(star_sprites *s, vast_error *error);
 void star_sprites_destroy(star_sprites *s);
 void star_sprites_add(star_sprites *s, spark added);
 // Draws what was added into the HDR target, and starts again.
-void star_sprites_draw(star_sprites *s, const hdr_target *f, draw_stats *stats);
+void star_sprites_draw(star_sprites *s, const hdr_target *hdr, draw_stats *stats);
 
 #endif

@@ -4,7 +4,7 @@
 #include "render/shaders/safe.glsl"
 #include "vast/bend.glsl"
 
-// The twin of `ride_block` in roadway.c.
+// The twin of `ride_block` in tunnel_renderer.c.
 layout(std140, binding = 0) uniform Ride {
     vast_bend bend;
     vec3 eye;
