@@ -15,6 +15,11 @@ function(vast_target target)
             /fp:precise /FI${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../src/base/msvc.h /utf-8)
     elseif(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
         target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno -Wall -Wextra)
+        if(VAST_WERROR)
+            # In tests too: newer compilers refuse the first, and the second is how a test that is never run shows.
+            target_compile_options(${target} PRIVATE
+                $<$<COMPILE_LANGUAGE:C>:-Werror=implicit-function-declaration> -Werror=unused-function)
+        endif()
     endif()
     if(VAST_CPU_SUPPORTS_LINKS)
         target_compile_definitions(${target} PRIVATE VASTI_CPU_SUPPORTS_LINKS)

@@ -1,6 +1,6 @@
 // Any file is refused, or is a pack that can be read and loaded with no worse than an error.
 #include "support/input_file.h"
-#include "world/check/check.h"
+#include "world/pack_check/pack_check.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     vast_pack *pack;

@@ -1,7 +1,7 @@
 // A changed file rarely gets past its seals, but a hostile one would. So this seals the input into a sound pack, in the
 // place of the row that its first byte picks: the description, a model, a cell of plants or the files of a cell.
 #include "support/input_file.h"
-#include "world/check/check.h"
+#include "world/pack_check/pack_check.h"
 
 #include <sqlite3.h>
 #include <zstd.h>
