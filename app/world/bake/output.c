@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <unistd.h>
 
 // The absolute name, with no links, of a file that may not exist yet.
@@ -39,11 +38,13 @@ bool output_restart(pack_output *out, vast_error *error) {
     return unlink(out->partial.text) == 0 || errno == ENOENT || fail_on_file(error, out->partial.text);
 }
 
-// A file system that can share blocks between files does so, and the copy then takes no time.
+// A file system that can share blocks between files does so, and the copy then takes no time. On any other, the disk
+// writes each piece while the next is copied, which shortens the sync that follows.
 static bool copy_bytes(int from, int to) {
-    ssize_t copied = 1;
-    while (copied > 0)
-        copied = copy_file_range(from, NULL, to, NULL, INT_MAX, 0);
+    enum { PIECE_BYTES = 8 << 20 };
+    ssize_t copied;
+    while ((copied = copy_file_range(from, NULL, to, NULL, PIECE_BYTES, 0)) > 0)
+        sync_file_range(to, 0, 0, SYNC_FILE_RANGE_WRITE);
     return copied == 0;
 }
 
