@@ -63,6 +63,10 @@ static bool bake_world(world *w, const char *file, vast_error *error) {
     return bake(w, file, &(bake_options){.quiet = true}, &(bake_report){0}, error);
 }
 
+static bool bake_cache(world *w, const char *file, vast_error *error) {
+    return bake(w, file, &(bake_options){.quiet = true, .cache = true}, &(bake_report){0}, error);
+}
+
 // The rows are in no order, which is the worst for sorting them into cells.
 static bool write_plants(const char *folder, const char *name, size_t count, double east_m, vast_error *error) {
     static const char *const species[] = {"spruce", "pine", "birch", "oak"};
@@ -136,22 +140,29 @@ static bool measure_update(const char *folder, vast_error *error) {
     return true;
 }
 
+static bool add_one_plant(const char *folder, const char *file, double east_m, vast_error *error) {
+    return write_plants(folder, file, 1, east_m, error) &&
+           take_step(folder, &(step){.run = add_plants, .world = "many", .file = file}, error);
+}
+
 static bool measure_bake(const char *folder, vast_error *error) {
-    step full = {.run = bake_world, .world = "many", .file = "many.vast"}, again = full;
-    TRY(take_step(folder, &full, error) && write_plants(folder, "one.csv", 1, 0.5, error) &&
-        take_step(folder, &(step){.run = add_plants, .world = "many", .file = "one.csv"}, error) &&
-        take_step(folder, &again, error));
+    step full = {.run = bake_world, .world = "many", .file = "many.vast"}, again = full, cache = full;
+    cache.run = bake_cache;
+    TRY(take_step(folder, &full, error) && add_one_plant(folder, "one.csv", 0.5, error) &&
+        take_step(folder, &again, error) && add_one_plant(folder, "two.csv", 50, error) &&
+        take_step(folder, &cache, error));
     path file = path_format("%s/%s", folder, full.file);
     vast_pack *pack;
     TRY_VAST(vast_pack_open(NULL, file.text, &pack, error));
     uint64_t count = vast_pack_describe(pack)->placed_count;
     vast_pack_close(pack);
-    if (count != MANY_PLANTS + 1)
-        return fail(error, "the pack has %llu plants after the edit", (unsigned long long)count);
+    if (count != MANY_PLANTS + 2)
+        return fail(error, "the pack has %llu plants after the edits", (unsigned long long)count);
     report("bake_10m_s", full.seconds);
     report("bake_10m_peak_mb", full.peak_mb);
     report("bake_after_edit_s", again.seconds);
     report_at_most("bake_after_edit_share", again.seconds / full.seconds, 0.05);
+    report_at_most("cache_after_edit_share", cache.seconds / full.seconds, 0.05);
     return true;
 }
 
