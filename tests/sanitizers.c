@@ -6,10 +6,10 @@ __attribute__((visibility("default"))) int dlclose(void *library) {
     return 0;
 }
 
-// SDL leaves D-Bus running on purpose.
+// SDL leaves D-Bus running on purpose. Mesa 25 loses a list of GLX configurations in any program that opens a window.
 __attribute__((visibility("default"))) const char *
 __lsan_default_suppressions(void) { // NOLINT(bugprone-reserved-identifier)
-    return "leak:libdbus-1.so\n";
+    return "leak:libdbus-1.so\nleak:libGLX_mesa.so\n";
 }
 
 __attribute__((visibility("default"))) const char *
