@@ -138,16 +138,20 @@ static const char *features_of(const char *members, const char *features) {
     return imported("t.geojson", (table_options){0});
 }
 
-// Writes t.geojson again, as ogr2ogr would with these arguments.
-static void translate(const char *file, const char *const *arguments) {
+// As ogr2ogr would with these arguments.
+static void translate_from(const char *from, const char *file, const char *const *arguments) {
     GDALAllRegister();
-    GDALDatasetH source = GDALOpenEx("t.geojson", GDAL_OF_VECTOR, NULL, NULL, NULL);
+    GDALDatasetH source = GDALOpenEx(from, GDAL_OF_VECTOR, NULL, NULL, NULL);
     GDALVectorTranslateOptions *options = GDALVectorTranslateOptionsNew((char **)arguments, NULL);
     GDALDatasetH made = GDALVectorTranslate(file, NULL, 1, &source, options, NULL);
     assert_non_null(made);
     GDALClose(made);
     GDALClose(source);
     GDALVectorTranslateOptionsFree(options);
+}
+
+static void translate(const char *file, const char *const *arguments) {
+    translate_from("t.geojson", file, arguments);
 }
 
 TEST(each_kind_of_layer_gives_the_same_rows) {
@@ -166,7 +170,9 @@ TEST(each_kind_of_layer_gives_the_same_rows) {
     unlink("t.prj");
     imported("t.shp", (table_options){0});
     assert_true(isnan(seen.crs_unit_m));
-    translate("bare.gpkg", (const char *[]){"-a_srs", "NONE", NULL});
+    translate("bare.shp", NULL);
+    assert_int_equal(remove("bare.prj"), 0);
+    translate_from("bare.shp", "bare.gpkg", NULL);
     assert_string_equal(imported("bare.gpkg", (table_options){0}), TREE_ROWS);
     assert_true(isnan(seen.crs_unit_m));
 }
