@@ -163,7 +163,8 @@ vast_result vast_streamer_status(const vast_streamer *streamer, const vast_obser
         }
     } else {
         for (size_t i = 0; i < streamer->cells.count; i++)
-            tally(&streamer->cells.items[i], &counts);
+            if (streamer->cells.items[i].wanted || !streamer->cells.items[i].over_budget)
+                tally(&streamer->cells.items[i], &counts);
     }
     vasti_desc_write(status, &counts, sizeof counts);
     return VAST_OK;

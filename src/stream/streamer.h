@@ -11,11 +11,13 @@ typedef struct vasti_tracked {
     vasti_cell_state state;
     uint32_t pins, failures;
     bool over_budget;
-    uint64_t ticket, bytes; // The cost is an estimate until the first load, and is remembered while the cell is wanted.
+    uint64_t ticket,
+        bytes; // The cost is an estimate until the first load, and is remembered while the cell has a claim.
     double retry_at_s;
     void *data;
     void *held;        // What the streamer's owner keeps for a loaded cell, beside the host's `data`.
     bool wanted, kept; // Within someone's load radius, and unload radius. Like `rank`, worked out by each update.
+    bool has_claim;    // To memory: it is wanted, or very nearly.
     double rank;       // Lower is more urgent.
     double parent_gap; // The least `vasti_sweep_parent_gap` from any observer, for a cell in a tree of levels.
 } vasti_tracked;

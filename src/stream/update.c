@@ -5,6 +5,8 @@
 
 // A cell that has memory keeps it unless the other is clearly nearer, so a wobbling observer causes no churn.
 #define HOLDER_ADVANTAGE 0.8
+// For the same reason it keeps its claim through this share of the way from the load radius to the unload radius.
+#define CLAIM_MARGIN 0.25
 // Ranks are distances, and these come before any.
 enum { PINNED_RANK = -2, SUPPORT_RANK = -1 };
 
@@ -13,6 +15,7 @@ static vast_result rank_layer(vast_streamer *streamer, const vasti_layer *layer,
     // A heading past the load radius says no more about the order than one at it.
     double speed = vasti_length(observer->velocity), radius = layer->desc.load_radius_m;
     double seconds = speed * streamer->desc.lookahead_s > radius ? radius / speed : streamer->desc.lookahead_s;
+    double claim_radius = radius + CLAIM_MARGIN * (layer->desc.unload_radius_m - radius);
     vasti_sweep sweep;
     vasti_sweep_begin(&sweep, layer, &observer->pos, vasti_scale(observer->velocity, seconds),
                       layer->desc.unload_radius_m);
@@ -27,6 +30,7 @@ static vast_result rank_layer(vast_streamer *streamer, const vasti_layer *layer,
         }
         cell->kept = true;
         cell->wanted |= wanted;
+        cell->has_claim |= sweep.distance_m <= claim_radius;
         // Nearness outweighs the heading, so the cell under the observer is always first.
         cell->rank = vasti_min(cell->rank, sweep.distance_m + sweep.ahead_m / 2);
         if (layer->in_tree && streamer->desc.budget_bytes != UINT64_MAX)
@@ -40,7 +44,7 @@ static vast_result rank_cells(vast_streamer *streamer, const vast_observer *obse
                               vast_error *error) {
     for (size_t i = 0; i < streamer->cells.count; i++) {
         vasti_tracked *cell = &streamer->cells.items[i];
-        cell->wanted = cell->kept = cell->pins > 0;
+        cell->wanted = cell->has_claim = cell->kept = cell->pins > 0;
         cell->rank = cell->pins ? PINNED_RANK : HUGE_VAL;
         cell->parent_gap = HUGE_VAL;
     }
@@ -85,8 +89,8 @@ VASTI_DEFINE_SORT(sort_queue, vasti_ranked, more_urgent)
 // A tile is drawn only with its siblings, and beside tiles at most one level coarser. So the finest tile under an
 // observer is supported, at every level, by the children of the 3 by 3 parents round it, however far off those reach.
 static double claim_to_memory(const vasti_tracked *cell) {
-    // A cell that only hysteresis keeps gives way to every wanted one.
-    if (!cell->wanted)
+    // A cell that is well past the load radius gives way to every wanted one.
+    if (!cell->has_claim)
         return HUGE_VAL;
     double advantage = cell->state == VASTI_CELL_ABSENT ? 1 : HOLDER_ADVANTAGE, gap = cell->parent_gap * advantage;
     return cell->pins ? PINNED_RANK : gap < 1 ? SUPPORT_RANK + gap : cell->rank * advantage;
@@ -154,6 +158,9 @@ vast_result vast_streamer_update(vast_streamer *streamer, const vast_observer *o
     uint64_t demand = 0;
     for (size_t i = streamer->cells.count; i-- > 0;) {
         vasti_tracked *cell = &streamer->cells.items[i];
+        // One that did not fit is remembered just past the radius, or each return would load it to learn its cost.
+        if (cell->over_budget && cell->has_claim && !cell->wanted)
+            continue;
         if (cell->state == VASTI_CELL_ABSENT ? cell->wanted : cell->kept) {
             cell->over_budget = false;
             demand = add_bytes(demand, cell->bytes);

@@ -72,9 +72,9 @@ TEST(the_ground_underfoot_is_the_last_to_give_way) {
     }
 }
 
-TEST(an_observer_that_wobbles_over_a_border_of_every_level_unloads_nothing) {
+static void assert_no_churn(uint64_t budget_bytes) {
     vast_stream_tasks tasks;
-    level_land l = start((vast_land_desc){.budget_bytes = 2500000}, NULL);
+    level_land l = start((vast_land_desc){.budget_bytes = budget_bytes}, NULL);
     for (int i = 0; i < 6; i++) {
         const vast_observer observer = {sizeof observer, moved((vast_pos){0}, i % 2 ? 1 : -1, 0, 100)};
         if (i < 2)
@@ -84,6 +84,12 @@ TEST(an_observer_that_wobbles_over_a_border_of_every_level_unloads_nothing) {
     }
     assert_true(status_of(l).over_budget > 0);
     stop(l);
+}
+
+// Which cell is the last to fit depends on the budget.
+TEST(an_observer_that_wobbles_over_a_border_of_every_level_unloads_nothing) {
+    for (uint64_t budget_bytes = 2200000; budget_bytes < 3000000; budget_bytes += 47001)
+        assert_no_churn(budget_bytes);
 }
 
 static const vast_land *watched;
