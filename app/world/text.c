@@ -167,3 +167,8 @@ bool text_name(const char *given, char *out, size_t size, vast_error *error) {
     u_strToUTF8(out, (int32_t)size, &length, composed, length, &status);
     return (U_SUCCESS(status) && (size_t)length < size) || fail(error, "a name may have %zu bytes", size - 1);
 }
+
+size_t text_bom_size(const void *text, size_t size) {
+    static const char mark[] = "\xef\xbb\xbf";
+    return size >= strlen(mark) && memcmp(text, mark, strlen(mark)) == 0 ? strlen(mark) : 0;
+}

@@ -26,6 +26,9 @@ text_decoder *text_decoder_open(const char *encoding, vast_error *error);
 bool text_decode(text_decoder *decoder, const char *text, bytes *out, vast_error *error);
 void text_decoder_close(text_decoder *decoder);
 
+// Of a UTF-8 byte order mark at the start of `size` bytes. Zero if there is none.
+size_t text_bom_size(const void *text, size_t size);
+
 // One spelling for names that look the same: NFC, with single plain spaces and none at the ends. It fills up to `size`
 // bytes, and refuses a control character.
 bool text_name(const char *given, char *out, size_t size, vast_error *error);

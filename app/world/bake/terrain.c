@@ -11,11 +11,9 @@ typedef struct tile_row {
 
 static void cut_tile(void *context, size_t index) {
     tile_row *row = context;
-    float *next = row->heights.items + index * VAST_TILE_SAMPLES;
-    int64_t step = INT64_C(1) << row->first.level, x = row->first.x + (int64_t)index, z = row->first.z;
-    for (int64_t j = -1; j <= VAST_TILE_QUADS + 1; j++)
-        for (int64_t i = -1; i <= VAST_TILE_QUADS + 1; i++)
-            *next++ = heightfield_at(row->field, (x * VAST_TILE_QUADS + i) * step, (z * VAST_TILE_QUADS + j) * step);
+    vast_cell_key tile = row->first;
+    tile.x += (int64_t)index;
+    heightfield_cut_tile(row->field, &tile, row->heights.items + index * VAST_TILE_SAMPLES);
 }
 
 static bool write_row(baking *b, tile_row *row, size_t count, vast_error *error) {

@@ -178,11 +178,7 @@ static void choose_terrain(survey *s) {
 static vast_result give_heights(void *user, const vast_cell_key *key, float *heights, vast_error *error) {
     (void)error;
     const survey *s = user;
-    int64_t step = INT64_C(1) << key->level;
-    for (int64_t j = -1; j <= VAST_TILE_QUADS + 1; j++)
-        for (int64_t i = -1; i <= VAST_TILE_QUADS + 1; i++)
-            *heights++ =
-                heightfield_at(&s->field, (key->x * VAST_TILE_QUADS + i) * step, (key->z * VAST_TILE_QUADS + j) * step);
+    heightfield_cut_tile(&s->field, key, heights);
     return VAST_OK;
 }
 

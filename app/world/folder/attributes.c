@@ -1,4 +1,5 @@
 #include "world/folder/attributes.h"
+#include "world/text.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -33,7 +34,7 @@ static bool read_present(const world_folder *folder, bytes *out, vast_error *err
 
 static bool write_lines(const char *file, const bytes *present, vast_error *error) {
     // Git passes over a byte order mark only at the very start.
-    size_t mark = present->count && strncmp(present->items, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+    size_t mark = text_bom_size(present->items, present->count);
     const char *rest = present->count ? present->items + mark : NULL;
     FILE *out = file_create(file, error);
     TRY(out);

@@ -2,6 +2,7 @@
 #include "base/number.h"
 #include "world/geo/reference.h"
 #include "world/geo/validate_crs.h"
+#include "world/text.h"
 
 #include <cpl_conv.h>
 #include <cpl_string.h>
@@ -186,7 +187,7 @@ bool geo_system_from_prj(const char *file, geo_system *out, vast_error *error) {
     bytes text = {0};
     bool ok = geo_validate_prj(file, error) && file_read(file, &text, error);
     if (ok) {
-        const char *start = text.items + (strncmp(text.items, "\xef\xbb\xbf", 3) == 0 ? 3 : 0);
+        const char *start = text.items + text_bom_size(text.items, text.count);
         start += strspn(start, " \t\r\n");
         // ArcGIS writes a class's number between braces for a system that it does not know.
         ok = *start == '{' ||

@@ -2,6 +2,7 @@
 #include "world/folder/conflicts.h"
 #include "world/manifest/fields.h"
 #include "world/manifest/terrain.h"
+#include "world/text.h"
 
 #include <string.h>
 
@@ -64,7 +65,7 @@ static bool read_root(const reading *r, json_t *root, vast_error *error) {
 }
 
 json_t *manifest_json(const char *text, size_t size, const char *file, faults *found, vast_error *error) {
-    size_t mark = strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+    size_t mark = text_bom_size(text, size);
     json_error_t cause;
     json_t *root = json_loadb(text + mark, size - mark, JSON_REJECT_DUPLICATES, &cause);
     if (!root && conflicts_find(text, size, file, found, error))

@@ -1,6 +1,7 @@
 // glTF's container, and the way from its buffers through views to accessors. Every size is checked here.
 #include "world/model_file/draco.h"
 #include "world/model_file/gltf.h"
+#include "world/text.h"
 
 #include <cpl_string.h>
 #include <float.h>
@@ -316,7 +317,7 @@ bool gltf_open(gltf *g, asset *a, byte_span content, vast_error *error) {
     byte_span text = content;
     if (content.size >= 4 && memcmp(content.data, "glTF", 4) == 0)
         TRY(split_glb(content, &text, &g->binary, error));
-    size_t mark = text.size >= 3 && memcmp(text.data, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+    size_t mark = text_bom_size(text.data, text.size);
     json_error_t cause;
     g->root = a->gltf = json_loadb((const char *)text.data + mark, text.size - mark, JSON_DISABLE_EOF_CHECK, &cause);
     if (!g->root)

@@ -1,4 +1,5 @@
 #include "world/model_file/obj_text.h"
+#include "world/text.h"
 
 #include <ctype.h>
 #include <float.h>
@@ -30,7 +31,7 @@ static char *next_line(line_reader *r, bool joined) {
     while (r->text.count && isblank((unsigned char)r->text.items[r->text.count - 1]))
         r->text.count--;
     PUSH(r->text, 0);
-    char *line = r->text.items + (strncmp(r->text.items, "\xef\xbb\xbf", 3) == 0 ? 3 : 0);
+    char *line = r->text.items + text_bom_size(r->text.items, r->text.count);
     return line + strspn(line, BLANKS);
 }
 

@@ -137,3 +137,11 @@ float heightfield_at(const heightfield *field, int64_t column, int64_t row) {
     return (float)((edge_sum_before(field, middle + reach + 1) - edge_sum_before(field, middle - reach)) /
                    (double)(2 * reach + 1));
 }
+
+void heightfield_cut_tile(const heightfield *field, const vast_cell_key *tile, float *heights) {
+    int64_t step = INT64_C(1) << tile->level;
+    for (int64_t j = -1; j <= VAST_TILE_QUADS + 1; j++)
+        for (int64_t i = -1; i <= VAST_TILE_QUADS + 1; i++)
+            *heights++ =
+                heightfield_at(field, (tile->x * VAST_TILE_QUADS + i) * step, (tile->z * VAST_TILE_QUADS + j) * step);
+}

@@ -25,5 +25,7 @@ bool heightfield_create(heightfield *field, const world *w, const char *scratch,
 void heightfield_destroy(heightfield *field);
 // At any column and row, also off the samples.
 float heightfield_at(const heightfield *field, int64_t column, int64_t row);
+// Writes the VAST_TILE_SAMPLES of a tile at any level.
+void heightfield_cut_tile(const heightfield *field, const vast_cell_key *tile, float *heights);
 
 #endif
