@@ -11,8 +11,8 @@ typedef struct vasti_tracked {
     vasti_cell_state state;
     uint32_t pins, failures;
     bool over_budget;
-    uint64_t ticket,
-        bytes; // The cost is an estimate until the first load, and is remembered while the cell has a claim.
+    uint64_t ticket;
+    uint64_t bytes; // An estimate until the first load. It is remembered while the cell has a claim.
     double retry_at_s;
     void *data;
     void *held;        // What the streamer's owner keeps for a loaded cell, beside the host's `data`.

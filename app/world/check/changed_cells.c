@@ -27,7 +27,7 @@ typedef struct planted_cell {
     bool read;
 } planted_cell;
 
-typedef struct survey {
+typedef struct cell_audit {
     const world_change *change;
     const world *w;
     raster_extent *extents; // Of each terrain file.
@@ -41,7 +41,7 @@ typedef struct survey {
     vast_density_image *images;
     map_plants plants;
     ARRAY(vast_placement) placements;
-} survey;
+} cell_audit;
 
 static void cell_box(const world *w, const vast_cell_key *key, double box[4]) {
     box[0] = w->map_x + (double)key->x * w->cell_m, box[2] = box[0] + w->cell_m;
@@ -49,15 +49,15 @@ static void cell_box(const world *w, const vast_cell_key *key, double box[4]) {
 }
 
 static void add_box(double to[4], const double box[4], double margin_m) {
-    box_add(to, box[0] - margin_m, box[1] - margin_m);
-    box_add(to, box[2] + margin_m, box[3] + margin_m);
+    map_box_add(to, box[0] - margin_m, box[1] - margin_m);
+    map_box_add(to, box[2] + margin_m, box[3] + margin_m);
 }
 
 static double margin_m(const world *w) {
     return w->cell_m + 2 * w->spacing_m;
 }
 
-static bool is_on_terrain(const survey *s, const double box[4]) {
+static bool is_on_terrain(const cell_audit *s, const double box[4]) {
     for (size_t i = 0; i < s->w->rasters.count; i++)
         if (boxes_meet(box, s->extents[i].area))
             return true;
@@ -82,7 +82,7 @@ static bool is_safe(const world *w, const planted_cell *cell, span ground) {
 
 // ---- Which cells are in doubt
 
-static bool find_area(survey *s, vast_error *error) {
+static bool find_area(cell_audit *s, vast_error *error) {
     const world *w = s->w;
     for (size_t i = 0; i < w->rasters.count; i++) {
         TRY(footprint_extent(w, i, &s->extents[i], error));
@@ -96,7 +96,7 @@ static bool plants_key(const listed_file *file, vast_cell_key *key) {
     return strncmp(file->name, "cells/", strlen("cells/")) == 0 && cell_of_file(file->name + strlen("cells/"), key);
 }
 
-static bool list_planted(survey *s, vast_error *error) {
+static bool list_planted(cell_audit *s, vast_error *error) {
     const world *staged = &s->change->staged, *w = s->w;
     bool new_ground = !isinf(s->area[0]);
     vast_cell_key key;
@@ -137,7 +137,7 @@ static void read_job(void *context, size_t index) {
     read_cell((planted_cell *)context + index, &(vast_error){0});
 }
 
-static bool keep_doubtful(survey *s, vast_error *error) {
+static bool keep_doubtful(cell_audit *s, vast_error *error) {
     thread_pool *workers = thread_pool_create(processor_count(), error);
     TRY(workers);
     thread_pool_run(workers, s->cells.count, read_job, s->cells.items);
@@ -154,7 +154,7 @@ static bool keep_doubtful(survey *s, vast_error *error) {
     return true;
 }
 
-static void choose_terrain(survey *s) {
+static void choose_terrain(cell_audit *s) {
     const world *w = s->w;
     double needed[4] = EMPTY_BOX, box[4];
     bool all = w->rasters.count == 1;
@@ -177,13 +177,13 @@ static void choose_terrain(survey *s) {
 
 static vast_result give_heights(void *user, const vast_cell_key *key, float *heights, vast_error *error) {
     (void)error;
-    const survey *s = user;
+    const cell_audit *s = user;
     heightfield_cut_tile(&s->field, key, heights);
     return VAST_OK;
 }
 
 static vast_result give_placed(void *user, const vast_cell_key *key, vast_placed *placed, vast_error *error) {
-    survey *s = user;
+    cell_audit *s = user;
     path name = path_format("cells/%lld_%lld/plants.csv", (long long)key->x, (long long)key->z);
     s->plants.count = s->placements.count = 0;
     if (!cell_read(change_has(s->change, name.text) ? &s->change->staged : s->w, key, &s->plants, error))
@@ -199,7 +199,7 @@ static vast_result give_placed(void *user, const vast_cell_key *key, vast_placed
     return VAST_OK;
 }
 
-static bool open_ground(survey *s, vast_error *error) {
+static bool open_ground(cell_audit *s, vast_error *error) {
     const world *w = s->w;
     TRY(heightfield_create(&s->field, &s->nearby, s->change->scratch.text, error));
     for (size_t i = 0; i < w->images.count; i++) {
@@ -231,7 +231,7 @@ static bool open_ground(survey *s, vast_error *error) {
 }
 
 // Of the samples round a cell, if it lies within them.
-static span ground_under(const survey *s, const vast_cell_key *key) {
+static span ground_under(const cell_audit *s, const vast_cell_key *key) {
     const vast_layout *layout = &s->field.layout;
     double west = floor(((double)key->x * layout->cell_m - layout->corner_x_m) / layout->spacing_m),
            north = floor(((double)key->z * layout->cell_m - layout->corner_z_m) / layout->spacing_m);
@@ -251,19 +251,19 @@ static span ground_under(const survey *s, const vast_cell_key *key) {
 // A cell outside the area may lack the files beside it.
 static bool is_outside_area(void *user, const vast_cell_key *key, vast_error *error) {
     (void)error;
-    const survey *s = user;
+    const cell_audit *s = user;
     double box[4];
     cell_box(s->w, key, box);
     return !boxes_meet(box, s->area);
 }
 
 // A world's first terrain must put a sample on the grid, which one that is mostly voids may not.
-static bool may_miss_the_grid(const survey *s) {
+static bool may_miss_the_grid(const cell_audit *s) {
     return s->w->rasters.count == 1 && listing_find(&s->change->staged.folder.listing, "terrain/").count &&
            2 * s->w->rasters.items[0].voids > s->extents[0].columns * s->extents[0].rows;
 }
 
-static bool load_doubtful(survey *s, vast_error *error) {
+static bool load_doubtful(cell_audit *s, vast_error *error) {
     span ground = ground_of(&s->nearby);
     bool scattered = s->w->rules.count && !isinf(s->area[0]) && ground.high - ground.low >= SAFE_RELIEF_M,
          planted = false;
@@ -283,11 +283,11 @@ static bool load_doubtful(survey *s, vast_error *error) {
 
 bool check_changed_cells(const world_change *c, vast_error *error) {
     const world *w = &c->after;
-    survey s = {.change = c,
-                .w = w,
-                .extents = allocate(w->rasters.count, sizeof *s.extents),
-                .area = EMPTY_BOX,
-                .images = allocate(w->images.count, sizeof *s.images)};
+    cell_audit s = {.change = c,
+                    .w = w,
+                    .extents = allocate(w->rasters.count, sizeof *s.extents),
+                    .area = EMPTY_BOX,
+                    .images = allocate(w->images.count, sizeof *s.images)};
     bool touched = c->new_rules || listing_find(&c->staged.folder.listing, "terrain/").count ||
                    listing_find(&c->staged.folder.listing, "cells/").count;
     bool ok = !touched || (find_area(&s, error) && list_planted(&s, error) && keep_doubtful(&s, error));

@@ -166,7 +166,7 @@ static bool choose_map_crs(world *w, intake *in, vast_error *error) {
     for (int i = 0; i < 4; i++) {
         map_point corner = box_outline((double[]){0, 0, in->source.width, in->source.height}, i, 4);
         GDALApplyGeoTransform(in->tags.place, corner.x, corner.y, &corner.x, &corner.y);
-        box_add(area, corner.x, corner.y);
+        map_box_add(area, corner.x, corner.y);
     }
     return geo_crs_for_area(in->tags.crs, area, &w->crs, error) || blame(error, "%s", in->source.name);
 }

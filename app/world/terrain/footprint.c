@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-void box_add(double box[4], double x, double y) {
+void map_box_add(double box[4], double x, double y) {
     box[0] = fmin(box[0], x), box[1] = fmin(box[1], y);
     box[2] = fmax(box[2], x), box[3] = fmax(box[3], y);
 }
@@ -55,8 +55,8 @@ bool footprint_measure(const world *w, size_t index, footprint *out, vast_error 
         // The outer half of a sample on a pole is off the globe.
         if (!outline_on_map(&file, &route, 0, i, edge, &(vast_error){0}))
             *edge = middle;
-        box_add(out->extent.area, middle.x, middle.y);
-        box_add(out->reach, edge->x, edge->y);
+        map_box_add(out->extent.area, middle.x, middle.y);
+        map_box_add(out->reach, edge->x, edge->y);
     }
     geo_route_close(&route);
     terrain_file_close(&file);

@@ -26,7 +26,7 @@ bool footprints_remember(world *w, vast_error *error);
 // Boxes are west, south, east and north.
 #define EMPTY_BOX                                                                                                      \
     { INFINITY, INFINITY, -INFINITY, -INFINITY }
-void box_add(double box[4], double x, double y);
+void map_box_add(double box[4], double x, double y);
 // Also if they only touch.
 bool boxes_meet(const double one[4], const double other[4]);
 // One of `count` points that go round a box, with a quarter of them on each side.

@@ -28,7 +28,7 @@ static bool find_rectangle(const world *w, const footprint *footprints, const te
         if (angular)
             at.x = middle_x + remainder(at.x - middle_x, 360);
         GDALApplyGeoTransform(inverse, at.x, at.y, &at.x, &at.y);
-        box_add(box, at.x, at.y);
+        map_box_add(box, at.x, at.y);
     }
     geo_route_close(&route);
     box[0] += INSET, box[1] += INSET, box[2] -= INSET, box[3] -= INSET;

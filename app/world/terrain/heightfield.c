@@ -26,8 +26,8 @@ static bool lay_out(const world *w, const footprint *footprints, vast_layout *la
             extent = footprints[i].extent;
         else
             TRY(footprint_extent(w, i, &extent, error));
-        box_add(box, extent.area[0], extent.area[1]);
-        box_add(box, extent.area[2], extent.area[3]);
+        map_box_add(box, extent.area[0], extent.area[1]);
+        map_box_add(box, extent.area[2], extent.area[3]);
         if (i == grid_file && extent.crs != RASTER_OWN_CRS)
             GDALApplyGeoTransform(extent.place, 0.5, 0.5, &anchor.x, &anchor.y);
     }

@@ -104,8 +104,8 @@ static GDALDatasetH join(const drawing *d, size_t first) {
     bool holes = d->w->rasters.items[first].voids > 0;
     for (const layer *l = &d->layers[first]; l < end; l++)
         if (is_joined_to(l, first)) {
-            box_add(box, l->column, l->row);
-            box_add(box, l->column + l->file.width, l->row + l->file.height);
+            map_box_add(box, l->column, l->row);
+            map_box_add(box, l->column + l->file.width, l->row + l->file.height);
             holes |= l != &d->layers[first];
         }
     int west = (int)box[0], north = (int)box[1];
@@ -204,8 +204,8 @@ static bool raise_to_top(drawing *d, size_t index, vast_error *error) {
         const double *other = d->footprints[i].reach;
         if (d->layers[i].drawn_at <= l->drawn_at || d->layers[i].first == l->first || !boxes_meet(reach, other))
             continue;
-        box_add(covered, fmax(reach[0], other[0]), fmax(reach[1], other[1]));
-        box_add(covered, fmin(reach[2], other[2]), fmin(reach[3], other[3]));
+        map_box_add(covered, fmax(reach[0], other[0]), fmax(reach[1], other[1]));
+        map_box_add(covered, fmin(reach[2], other[2]), fmin(reach[3], other[3]));
     }
     if (isinf(covered[0]))
         return true;
