@@ -2,6 +2,11 @@
 
 #include <string.h>
 
+void controls_point_at(controls *c, screen_point at) {
+    c->pointer_x = 2 * at.x / screen_width(&c->screen) - 1;
+    c->pointer_y = 1 - 2 * at.y / screen_height(&c->screen);
+}
+
 void controls_forget_news(controls *c) {
     memset(c->pressed, 0, sizeof c->pressed);
     c->look_x = c->look_y = c->wheel = 0;
@@ -20,7 +25,7 @@ void controls_catch_up(controls *c, const controls *later) {
 }
 
 bool controls_are_steering(const controls *c) {
-    bool steering = c->touching || c->left_stick.x != 0 || c->left_stick.y != 0;
+    bool steering = c->left_stick.x != 0 || c->left_stick.y != 0;
     for (const char *key = "wasd c"; *key; key++)
         steering |= c->pressed[(int)*key];
     for (int key = KEY_LEFT; key <= KEY_DOWN; key++)

@@ -1,156 +1,136 @@
 #include "platform/input.h"
 #include "base/error.h"
-#include "base/memory.h"
+#include "base/number.h"
 
-#include <SDL.h>
+#include <string.h>
 
 #define STICK_DEAD_ZONE 0.15
 #define TRIGGER_DEAD_ZONE 0.03
 #define TILT_DEAD_ZONE 0.06
 
-enum { MOST_PADS = 8 };
-
-struct input_reader {
-    bool pointer;
-    int width, height;
-    bool down[KEY_COUNT];
-    controls now;
-    SDL_FingerID first_finger;
-    double axes[SDL_CONTROLLER_AXIS_MAX];
-    SDL_GameController *pads[MOST_PADS];
-};
-
-input_reader *input_open(bool pointer) {
-    input_reader *reader = allocate(1, sizeof *reader);
-    reader->pointer = pointer;
-    // A finger stands in for a cursor, but must not take the mouse.
-    SDL_SetHint(SDL_HINT_TOUCH_MOUSE_EVENTS, pointer ? "1" : "0");
-    if (SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER))
-        notice("gamepads will not work: %s", SDL_GetError());
-    return reader;
+static double sane_inset(double inset, double side) {
+    return inset > 0 ? fmin(inset, side / 4) : 0;
 }
 
-void input_close(input_reader *reader) {
-    // This closes the gamepads too.
-    SDL_QuitSubSystem(SDL_INIT_GAMECONTROLLER);
-    free(reader);
+void input_set_screen(input_state *in, const screen_shape *screen) {
+    screen_shape *s = &in->now.screen;
+    s->width_px = screen->width_px > 1 ? screen->width_px : 1;
+    s->height_px = screen->height_px > 1 ? screen->height_px : 1;
+    s->px_per_point = screen->px_per_point > 0 ? clamp(screen->px_per_point, 0.1, 16) : 1;
+    s->unsafe_left = sane_inset(screen->unsafe_left, screen_width(s));
+    s->unsafe_right = sane_inset(screen->unsafe_right, screen_width(s));
+    s->unsafe_top = sane_inset(screen->unsafe_top, screen_height(s));
+    s->unsafe_bottom = sane_inset(screen->unsafe_bottom, screen_height(s));
+    in->now.aspect = (double)s->width_px / s->height_px;
 }
 
-static int key_of(SDL_Scancode code) {
-    static const uint8_t others[SDL_NUM_SCANCODES] = {
-        [SDL_SCANCODE_0] = '0',           [SDL_SCANCODE_SPACE] = ' ',        [SDL_SCANCODE_TAB] = '\t',
-        [SDL_SCANCODE_RETURN] = '\r',     [SDL_SCANCODE_MINUS] = '-',        [SDL_SCANCODE_EQUALS] = '=',
-        [SDL_SCANCODE_LEFTBRACKET] = '[', [SDL_SCANCODE_RIGHTBRACKET] = ']', [SDL_SCANCODE_COMMA] = ',',
-        [SDL_SCANCODE_PERIOD] = '.',      [SDL_SCANCODE_LEFT] = KEY_LEFT,    [SDL_SCANCODE_RIGHT] = KEY_RIGHT,
-        [SDL_SCANCODE_UP] = KEY_UP,       [SDL_SCANCODE_DOWN] = KEY_DOWN,    [SDL_SCANCODE_LSHIFT] = KEY_SHIFT,
-        [SDL_SCANCODE_RSHIFT] = KEY_SHIFT};
-    if (code >= SDL_SCANCODE_A && code <= SDL_SCANCODE_Z)
-        return 'a' + (int)(code - SDL_SCANCODE_A);
-    if (code >= SDL_SCANCODE_1 && code <= SDL_SCANCODE_9)
-        return '1' + (int)(code - SDL_SCANCODE_1);
-    return code < SDL_NUM_SCANCODES ? others[code] : 0;
+void input_expect_touch(input_state *in) {
+    in->now.screen.touch = true;
 }
 
-static int key_of_button(uint8_t button) {
-    static const uint8_t keys[] = {[SDL_CONTROLLER_BUTTON_A] = KEY_PAD_A,
-                                   [SDL_CONTROLLER_BUTTON_B] = KEY_PAD_B,
-                                   [SDL_CONTROLLER_BUTTON_X] = KEY_PAD_X,
-                                   [SDL_CONTROLLER_BUTTON_Y] = KEY_PAD_Y,
-                                   [SDL_CONTROLLER_BUTTON_BACK] = KEY_PAD_BACK,
-                                   [SDL_CONTROLLER_BUTTON_START] = KEY_PAD_START,
-                                   [SDL_CONTROLLER_BUTTON_LEFTSHOULDER] = KEY_PAD_LEFT_BUMPER,
-                                   [SDL_CONTROLLER_BUTTON_RIGHTSHOULDER] = KEY_PAD_RIGHT_BUMPER,
-                                   [SDL_CONTROLLER_BUTTON_RIGHTSTICK] = KEY_PAD_RIGHT_STICK,
-                                   [SDL_CONTROLLER_BUTTON_DPAD_UP] = KEY_UP,
-                                   [SDL_CONTROLLER_BUTTON_DPAD_DOWN] = KEY_DOWN,
-                                   [SDL_CONTROLLER_BUTTON_DPAD_LEFT] = KEY_LEFT,
-                                   [SDL_CONTROLLER_BUTTON_DPAD_RIGHT] = KEY_RIGHT};
-    return button < COUNT_OF(keys) ? keys[button] : 0;
-}
-
-static void set_key(input_reader *reader, int key, bool down) {
-    reader->now.pressed[key] |= down && !reader->down[key];
-    reader->down[key] = down;
-}
-
-static void move_cursor(input_reader *reader, int x, int y) {
-    reader->now.pointer_x = 2 * (x + 0.5) / reader->width - 1;
-    reader->now.pointer_y = 1 - 2 * (y + 0.5) / reader->height;
-}
-
-static void take_click(input_reader *reader, const SDL_MouseButtonEvent *click) {
-    move_cursor(reader, click->x, click->y);
-    if (click->state && !reader->pointer && !SDL_GetRelativeMouseMode())
-        SDL_SetRelativeMouseMode(SDL_TRUE);
-    else
-        set_key(reader, click->button == SDL_BUTTON_LEFT ? KEY_MOUSE_LEFT : KEY_MOUSE_RIGHT, click->state);
-}
-
-static void take_motion(input_reader *reader, const SDL_MouseMotionEvent *motion) {
-    move_cursor(reader, motion->x, motion->y);
-    if (!SDL_GetRelativeMouseMode() && !reader->down[KEY_MOUSE_LEFT] && !reader->down[KEY_MOUSE_RIGHT])
+void input_key(input_state *in, int key, bool down) {
+    if (key <= 0 || key >= KEY_COUNT)
         return;
-    reader->now.look_x += motion->xrel;
-    reader->now.look_y += motion->yrel;
+    in->now.pressed[key] |= down && !in->down[key];
+    in->down[key] = down;
+    in->now.screen.touch &= !down;
 }
 
-// A laptop's touch pad reports fingers too, and is a mouse. Asking SDL of a device that has gone would reset them all.
-static bool is_touch_pad(SDL_TouchID id) {
-    for (int i = 0; i < SDL_GetNumTouchDevices(); i++)
-        if (SDL_GetTouchDevice(i) == id)
-            return SDL_GetTouchDeviceType(id) != SDL_TOUCH_DEVICE_DIRECT;
-    return false;
+int input_key_named(const char *code) {
+    static const struct {
+        const char *code;
+        int key;
+    } others[] = {{"Space", ' '},
+                  {"Tab", '\t'},
+                  {"Enter", '\r'},
+                  {"Minus", '-'},
+                  {"Equal", '='},
+                  {"BracketLeft", '['},
+                  {"BracketRight", ']'},
+                  {"Comma", ','},
+                  {"Period", '.'},
+                  {"ArrowLeft", KEY_LEFT},
+                  {"ArrowRight", KEY_RIGHT},
+                  {"ArrowUp", KEY_UP},
+                  {"ArrowDown", KEY_DOWN},
+                  {"ShiftLeft", KEY_SHIFT},
+                  {"ShiftRight", KEY_SHIFT}};
+    if (strncmp(code, "Key", 3) == 0 && code[3] >= 'A' && code[3] <= 'Z' && !code[4])
+        return code[3] - 'A' + 'a';
+    if (strncmp(code, "Digit", 5) == 0 && code[5] >= '0' && code[5] <= '9' && !code[6])
+        return code[5];
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        if (strcmp(code, others[i].code) == 0)
+            return others[i].key;
+    return 0;
 }
 
-static void take_finger(input_reader *reader, const SDL_TouchFingerEvent *finger) {
-    controls *now = &reader->now;
-    if (is_touch_pad(finger->touchId))
+void input_cursor(input_state *in, double x, double y) {
+    if (isfinite(x + y))
+        controls_point_at(&in->now, (screen_point){x, y});
+}
+
+void input_mouse_motion(input_state *in, double right, double down, bool taken) {
+    if (!isfinite(right + down) || !(taken || in->down[KEY_MOUSE_LEFT] || in->down[KEY_MOUSE_RIGHT]))
         return;
-    if (finger->type == SDL_FINGERDOWN && !now->touching) {
-        now->touching = true;
-        reader->first_finger = finger->fingerId;
+    in->now.look_x += right;
+    in->now.look_y += down;
+}
+
+void input_wheel(input_state *in, double notches) {
+    if (isfinite(notches))
+        in->now.wheel += notches;
+}
+
+static finger *finger_that_is_down(controls *c, int64_t id) {
+    for (finger *f = c->fingers; f < c->fingers + c->finger_count; f++)
+        if (f->id == id && !f->lifted)
+            return f;
+    return NULL;
+}
+
+void input_finger(input_state *in, finger_event event, int64_t id, double x, double y) {
+    controls *now = &in->now;
+    finger *known = finger_that_is_down(now, id);
+    screen_point at = {x, y};
+    bool placed = isfinite(x + y);
+    // A finger that lands twice has lifted unheard.
+    if (known && event != FINGER_MOVE) {
+        known->lifted = true;
+        known->cancelled = event != FINGER_UP;
     }
-    if (now->touching && finger->fingerId == reader->first_finger) {
-        now->touching = finger->type != SDL_FINGERUP;
-        now->touch = now->touching ? (control_point){2 * finger->x - 1, 1 - 2 * finger->y} : (control_point){0, 0};
-    } else if (finger->type == SDL_FINGERMOTION) {
-        now->look_x += (double)finger->dx * reader->width;
-        now->look_y += (double)finger->dy * reader->height;
+    if (known && placed && (event == FINGER_MOVE || event == FINGER_UP))
+        known->at = at;
+    if (event == FINGER_DOWN && placed && now->finger_count < MOST_FINGERS) {
+        now->fingers[now->finger_count++] = (finger){.id = id, .start = at, .at = at, .landed = true};
+        now->screen.touch = true;
     }
 }
 
-static void add_pad(input_reader *reader, int device) {
-    for (size_t i = 0; i < MOST_PADS; i++)
-        if (!reader->pads[i]) {
-            reader->pads[i] = SDL_GameControllerOpen(device);
-            // It fails harmlessly on a pad with no such sensor.
-            SDL_GameControllerSetSensorEnabled(reader->pads[i], SDL_SENSOR_ACCEL, SDL_TRUE);
-            return;
-        }
-}
-
-static void remove_pad(input_reader *reader, SDL_JoystickID id) {
-    SDL_GameController *gone = SDL_GameControllerFromInstanceID(id);
-    for (size_t i = 0; gone && i < MOST_PADS; i++)
-        if (reader->pads[i] == gone) {
-            SDL_GameControllerClose(gone);
-            reader->pads[i] = NULL;
-        }
-    // SDL centres the sticks and lifts the buttons, but leaves the sensors.
-    reader->now.tilt = 0;
+void input_pad_button(input_state *in, int index, double value) {
+    enum { LEFT_TRIGGER = 6, RIGHT_TRIGGER };
+    static const uint8_t keys[] = {KEY_PAD_A,
+                                   KEY_PAD_B,
+                                   KEY_PAD_X,
+                                   KEY_PAD_Y,
+                                   KEY_PAD_LEFT_BUMPER,
+                                   KEY_PAD_RIGHT_BUMPER,
+                                   [8] = KEY_PAD_BACK,
+                                   KEY_PAD_START,
+                                   [11] = KEY_PAD_RIGHT_STICK,
+                                   KEY_UP,
+                                   KEY_DOWN,
+                                   KEY_LEFT,
+                                   KEY_RIGHT};
+    if (index == LEFT_TRIGGER || index == RIGHT_TRIGGER)
+        input_pad_axis(in, index == LEFT_TRIGGER ? PAD_LEFT_TRIGGER : PAD_RIGHT_TRIGGER, value);
+    else if (index >= 0 && (size_t)index < COUNT_OF(keys))
+        input_key(in, keys[index], value > 0.5);
 }
 
 // Starts from zero at the zone's edge, so that nothing jumps there.
 static double past_dead_zone(double size, double zone) {
     return fmax(size - zone, 0) / (1 - zone);
-}
-
-// At rest an accelerometer points up, so it swings to the pad's left as the pad rolls right.
-static void take_sensor(input_reader *reader, const SDL_ControllerSensorEvent *reading) {
-    if (reading->sensor != SDL_SENSOR_ACCEL)
-        return;
-    double roll = atan2f(-reading->data[0], hypotf(reading->data[1], reading->data[2]));
-    reader->now.tilt = copysign(fmax(fabs(roll) - TILT_DEAD_ZONE, 0), roll);
 }
 
 static control_point stick_of(double right, double down) {
@@ -159,73 +139,46 @@ static control_point stick_of(double right, double down) {
     return (control_point){right * scale, -down * scale};
 }
 
-static void take_axis(input_reader *reader, const SDL_ControllerAxisEvent *moved) {
-    double *axes = reader->axes;
-    if (moved->axis < SDL_CONTROLLER_AXIS_MAX)
-        axes[moved->axis] = (double)moved->value / SDL_JOYSTICK_AXIS_MAX;
-    reader->now.left_stick = stick_of(axes[SDL_CONTROLLER_AXIS_LEFTX], axes[SDL_CONTROLLER_AXIS_LEFTY]);
-    reader->now.right_stick = stick_of(axes[SDL_CONTROLLER_AXIS_RIGHTX], axes[SDL_CONTROLLER_AXIS_RIGHTY]);
-    reader->now.left_trigger = past_dead_zone(axes[SDL_CONTROLLER_AXIS_TRIGGERLEFT], TRIGGER_DEAD_ZONE);
-    reader->now.right_trigger = past_dead_zone(axes[SDL_CONTROLLER_AXIS_TRIGGERRIGHT], TRIGGER_DEAD_ZONE);
+void input_pad_axis(input_state *in, pad_axis axis, double value) {
+    if ((unsigned)axis < PAD_AXES && isfinite(value))
+        in->axes[axis] = clamp(value, -1, 1);
 }
 
-static bool take_event(input_reader *reader, const SDL_Event *event) {
-    switch (event->type) {
-    case SDL_QUIT:
-        return false;
-    case SDL_KEYDOWN:
-    case SDL_KEYUP:
-        if (event->key.keysym.scancode == SDL_SCANCODE_ESCAPE && event->key.state && !event->key.repeat)
-            return SDL_GetRelativeMouseMode() && SDL_SetRelativeMouseMode(SDL_FALSE) == 0;
-        set_key(reader, key_of(event->key.keysym.scancode), event->key.state);
-        break;
-    case SDL_MOUSEBUTTONDOWN:
-    case SDL_MOUSEBUTTONUP:
-        take_click(reader, &event->button);
-        break;
-    case SDL_MOUSEMOTION:
-        take_motion(reader, &event->motion);
-        break;
-    case SDL_MOUSEWHEEL:
-        reader->now.wheel += event->wheel.y;
-        break;
-    case SDL_FINGERDOWN:
-    case SDL_FINGERMOTION:
-    case SDL_FINGERUP:
-        take_finger(reader, &event->tfinger);
-        break;
-    case SDL_CONTROLLERDEVICEADDED:
-        add_pad(reader, event->cdevice.which);
-        break;
-    case SDL_CONTROLLERDEVICEREMOVED:
-        remove_pad(reader, event->cdevice.which);
-        break;
-    case SDL_CONTROLLERBUTTONDOWN:
-    case SDL_CONTROLLERBUTTONUP:
-        set_key(reader, key_of_button(event->cbutton.button), event->cbutton.state);
-        break;
-    case SDL_CONTROLLERAXISMOTION:
-        take_axis(reader, &event->caxis);
-        break;
-    case SDL_CONTROLLERSENSORUPDATE:
-        take_sensor(reader, &event->csensor);
-        break;
-    default:
-        break;
-    }
-    return true;
+// Up swings to the left of whatever rolls to the right, whether that lies flat or stands like a wheel.
+void input_gravity(input_state *in, double right, double second, double third) {
+    double roll = atan2(-right, hypot(second, third));
+    if (isfinite(roll))
+        in->now.tilt = copysign(fmax(fabs(roll) - TILT_DEAD_ZONE, 0), roll);
 }
 
-bool input_poll(input_reader *reader, int width, int height, controls *out) {
-    bool running = true;
-    reader->width = width;
-    reader->height = height;
-    reader->now.aspect = (double)width / height;
-    controls_forget_news(&reader->now);
-    for (SDL_Event event; SDL_PollEvent(&event);)
-        running &= take_event(reader, &event);
+void input_orientation(input_state *in, double beta, double gamma, double screen_angle) {
+    const double b = beta * M_PI / 180, g = gamma * M_PI / 180, turn = screen_angle * M_PI / 180;
+    double x = -cos(b) * sin(g), y = sin(b);
+    input_gravity(in, x * cos(turn) - y * sin(turn), x * sin(turn) + y * cos(turn), cos(b) * cos(g));
+}
+
+void input_release_all(input_state *in) {
+    memset(in->down, 0, sizeof in->down);
+    memset(in->axes, 0, sizeof in->axes);
+    in->now.tilt = 0;
+    for (finger *f = in->now.fingers; f < in->now.fingers + in->now.finger_count; f++)
+        if (!f->lifted)
+            f->lifted = f->cancelled = true;
+}
+
+void input_read(input_state *in, controls *out) {
+    controls *now = &in->now;
     for (int key = 0; key < KEY_COUNT; key++)
-        reader->now.held[key] = reader->down[key] || reader->now.pressed[key];
-    *out = reader->now;
-    return running;
+        now->held[key] = in->down[key] || now->pressed[key];
+    now->left_stick = stick_of(in->axes[PAD_LEFT_X], in->axes[PAD_LEFT_Y]);
+    now->right_stick = stick_of(in->axes[PAD_RIGHT_X], in->axes[PAD_RIGHT_Y]);
+    now->left_trigger = past_dead_zone(in->axes[PAD_LEFT_TRIGGER], TRIGGER_DEAD_ZONE);
+    now->right_trigger = past_dead_zone(in->axes[PAD_RIGHT_TRIGGER], TRIGGER_DEAD_ZONE);
+    *out = *now;
+
+    controls_forget_news(now);
+    now->finger_count = 0;
+    for (const finger *f = out->fingers; f < out->fingers + out->finger_count; f++)
+        if (!f->lifted)
+            now->fingers[now->finger_count++] = (finger){.id = f->id, .start = f->start, .at = f->at};
 }

@@ -1,13 +1,13 @@
 #include "base/memory.h"
 #include "platform/display.h"
-#include "platform/input.h"
+#include "platform/sdl_input.h"
 
 #include <SDL.h>
 
 struct window {
     SDL_Window *handle;
     SDL_GLContext context;
-    input_reader *reader;
+    sdl_input *reader;
 };
 
 // Asks for any context at all, to learn what there is.
@@ -51,7 +51,7 @@ bool window_open(const char *title, int width, int height, window **out, vast_er
 
 void window_close(window *w) {
     if (w->reader)
-        input_close(w->reader);
+        sdl_input_close(w->reader);
     if (w->context)
         SDL_GL_DeleteContext(w->context);
     if (w->handle)
@@ -104,13 +104,16 @@ bool window_wait_for(window *w, void (*job)(void *user), void *user) {
 }
 
 void window_listen(window *w, bool pointer) {
-    w->reader = input_open(pointer);
+    w->reader = sdl_input_open(pointer);
 }
 
 bool window_poll(window *w, controls *input) {
-    int width, height;
-    SDL_GetWindowSize(w->handle, &width, &height);
-    return input_poll(w->reader, SDL_max(width, 1), SDL_max(height, 1), input);
+    screen_shape screen = {0};
+    int width;
+    window_size(w, &screen.width_px, &screen.height_px);
+    SDL_GetWindowSize(w->handle, &width, NULL);
+    screen.px_per_point = (double)screen.width_px / SDL_max(width, 1);
+    return sdl_input_poll(w->reader, &screen, input);
 }
 
 void window_size(const window *w, int *width, int *height) {

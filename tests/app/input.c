@@ -1,14 +1,14 @@
 // Events are put into SDL's own queue, and steer the tunnel's bike and the station's walker.
-#include "platform/input.h"
 #include "cli/start_target.h"
 #include "platform/pacing.h"
+#include "platform/sdl_input.h"
 #include "scenes/list.h"
 #include "support/test.h"
 #include "viewer/menu.h"
 
 #include <SDL.h>
 
-enum { WIDTH = 800, HEIGHT = 400 };
+static const screen_shape screen = {1600, 800, .px_per_point = 2};
 
 static void push(SDL_Event event) {
     assert_int_equal(SDL_PushEvent(&event), 1);
@@ -26,8 +26,8 @@ static SDL_Event button(int which) {
 static SDL_Event click(int which) {
     return (SDL_Event){.button = {SDL_MOUSEBUTTONDOWN, .button = which, .state = SDL_PRESSED}};
 }
-static SDL_Event finger(int type, int id, float x, float y, float dx) {
-    return (SDL_Event){.tfinger = {type, .touchId = 1, .fingerId = id, .x = x, .y = y, .dx = dx}};
+static SDL_Event touch(int type, int id, float x, float y) {
+    return (SDL_Event){.tfinger = {type, .touchId = 1, .fingerId = id, .x = x, .y = y}};
 }
 // A pad that is tipped 40° towards the player, and rolled to the right.
 static SDL_Event roll(double angle) {
@@ -35,9 +35,9 @@ static SDL_Event roll(double angle) {
                                    .data = {-9.8 * sin(angle), 9.8 * cos(angle) * 0.766, 9.8 * cos(angle) * 0.643}}};
 }
 
-static controls poll(input_reader *reader) {
+static controls poll(sdl_input *reader) {
     controls c;
-    assert_true(input_poll(reader, WIDTH, HEIGHT, &c));
+    assert_true(sdl_input_poll(reader, &screen, &c));
     return c;
 }
 
@@ -50,7 +50,7 @@ typedef struct result {
 static json_t *play_with(const char *target, int fps, const SDL_Event *first, size_t count, const SDL_Event *second,
                          uint64_t *hash) {
     // With no window the mouse cannot be taken, so it drags.
-    input_reader *reader = input_open(true);
+    sdl_input *reader = sdl_input_open(true);
     viewer r;
     vast_error error;
     assert_true(start_target(&r, &(scene_options){.target = target, .shift_at_m = NAN}, &error));
@@ -68,7 +68,7 @@ static json_t *play_with(const char *target, int fps, const SDL_Event *first, si
     json_t *more = json_object();
     *hash = r.kind->report(r.scene, more).state_hash;
     viewer_stop(&r);
-    input_close(reader);
+    sdl_input_close(reader);
     return more;
 }
 
@@ -104,14 +104,18 @@ TEST(a_stick_steers_by_degrees_and_not_at_rest) {
     assert_true(RIDE(axis(SDL_CONTROLLER_AXIS_RIGHTX, 1)).camera_yaw < -1);
 }
 
-TEST(one_finger_steers_and_a_second_turns_the_camera) {
-    assert_true(RIDE(finger(SDL_FINGERDOWN, 7, 0.9f, 0.5f, 0)).sideways_m > 3);
-    assert_true(
-        RIDE(finger(SDL_FINGERDOWN, 7, 0.9f, 0.5f, 0), finger(SDL_FINGERMOTION, 7, 0.1f, 0.5f, -0.8f)).sideways_m < -3);
-    assert_true(RIDE(finger(SDL_FINGERDOWN, 7, 0.9f, 0.5f, 0), finger(SDL_FINGERUP, 7, 0.9f, 0.5f, 0)).sideways_m == 0);
-    result two = RIDE(finger(SDL_FINGERDOWN, 7, 0.5f, 0.5f, 0), finger(SDL_FINGERDOWN, 8, 0.9f, 0.5f, 0),
-                      finger(SDL_FINGERMOTION, 8, 0.6f, 0.5f, -0.3f));
-    assert_true(two.sideways_m == 0 && two.camera_yaw > 1);
+TEST(fingers_arrive_in_points) {
+    sdl_input *reader = sdl_input_open(true);
+    push(touch(SDL_FINGERDOWN, 7, 0.5f, 0.5f));
+    push(touch(SDL_FINGERDOWN, 8, 0.25f, 0.25f));
+    push(touch(SDL_FINGERMOTION, 7, 0.75f, 0.5f));
+    push(touch(SDL_FINGERUP, 8, 0.25f, 0.25f));
+    controls c = poll(reader);
+    assert_true(c.screen.touch && c.finger_count == 2 && c.fingers[1].landed && c.fingers[1].lifted);
+    assert_true(c.fingers[0].start.x == 400 && c.fingers[0].at.x == 600 && c.fingers[0].at.y == 200);
+    c = poll(reader);
+    assert_true(c.finger_count == 1 && c.fingers[0].id == 7 && !c.fingers[0].landed);
+    sdl_input_close(reader);
 }
 
 TEST(tilting_a_pad_steers_however_it_is_held) {
@@ -177,7 +181,7 @@ TEST(a_mouse_turns_the_walker_and_throws) {
 }
 
 TEST(a_pad_chooses_a_scene_from_the_menu) {
-    input_reader *reader = input_open(true);
+    sdl_input *reader = sdl_input_open(true);
     scene_menu menu = {.kinds = scene_kinds};
     const int buttons[] = {SDL_CONTROLLER_BUTTON_BACK, SDL_CONTROLLER_BUTTON_DPAD_DOWN, SDL_CONTROLLER_BUTTON_A};
     for (size_t i = 0; i < COUNT(buttons); i++) {
@@ -186,12 +190,12 @@ TEST(a_pad_chooses_a_scene_from_the_menu) {
         menu_react(&menu, &c);
     }
     assert_ptr_equal(menu.chosen, scene_kinds[1]);
-    input_close(reader);
+    sdl_input_close(reader);
 }
 
 TEST(a_pad_that_is_plugged_in_is_heard_until_it_is_pulled_out) {
     SDL_SetHint(SDL_HINT_JOYSTICK_ALLOW_BACKGROUND_EVENTS, "1");
-    input_reader *reader = input_open(false);
+    sdl_input *reader = sdl_input_open(false);
     int device = SDL_JoystickAttachVirtual(SDL_JOYSTICK_TYPE_GAMECONTROLLER, SDL_CONTROLLER_AXIS_MAX,
                                            SDL_CONTROLLER_BUTTON_MAX, 0);
     poll(reader);
@@ -205,11 +209,11 @@ TEST(a_pad_that_is_plugged_in_is_heard_until_it_is_pulled_out) {
     SDL_JoystickDetachVirtual(device);
     c = poll(reader);
     assert_true(!c.held[KEY_PAD_A] && c.left_stick.y == 0);
-    input_close(reader);
+    sdl_input_close(reader);
 }
 
 TEST(a_cursor_clicks_and_drags_and_is_not_taken) {
-    input_reader *reader = input_open(true);
+    sdl_input *reader = sdl_input_open(true);
     push((SDL_Event){.motion = {SDL_MOUSEMOTION, .x = 600, .y = 100, .xrel = 50}});
     controls c = poll(reader);
     assert_near(c.pointer_x, 0.5, 0.01);
@@ -222,8 +226,8 @@ TEST(a_cursor_clicks_and_drags_and_is_not_taken) {
     c = poll(reader);
     assert_true(c.held[KEY_MOUSE_LEFT] && !c.pressed[KEY_MOUSE_LEFT] && c.look_x == 0);
     push(key(SDL_SCANCODE_ESCAPE, true));
-    assert_false(input_poll(reader, WIDTH, HEIGHT, &c));
-    input_close(reader);
+    assert_false(sdl_input_poll(reader, &screen, &c));
+    sdl_input_close(reader);
 }
 
 TEST(frames_of_uneven_cost_are_shown_evenly_from_late_input) {
@@ -255,7 +259,7 @@ TEST(a_slow_machine_keeps_real_time_and_never_waits) {
 }
 
 RUN_TESTS(CASE(keys_steer_and_set_the_speed), CASE(a_stick_steers_by_degrees_and_not_at_rest),
-          CASE(one_finger_steers_and_a_second_turns_the_camera), CASE(tilting_a_pad_steers_however_it_is_held),
+          CASE(fingers_arrive_in_points), CASE(tilting_a_pad_steers_however_it_is_held),
           CASE(handling_is_the_same_at_every_frame_rate), CASE(a_pad_walks_looks_jumps_and_throws_in_the_station),
           CASE(a_mouse_turns_the_walker_and_throws), CASE(a_pad_chooses_a_scene_from_the_menu),
           CASE(a_pad_that_is_plugged_in_is_heard_until_it_is_pulled_out),

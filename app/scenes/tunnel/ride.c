@@ -11,8 +11,7 @@
 #define MOST_DRIFT_M_S 9.0
 #define MOST_X_M 6.2
 #define MOST_LEAN 0.65
-// A finger this far from the middle of the screen, or a pad rolled this far, steers fully.
-#define FULL_TOUCH 0.6
+// A pad or a phone that is rolled this far steers fully.
 #define FULL_TILT 0.5
 
 // Enough for a camera that is turned round.
@@ -71,12 +70,10 @@ road_pattern ride_pattern(const ride *r) {
 }
 
 static wish wish_of_player(const controls *c) {
-    double steer = controls_axis(c, KEY_LEFT, KEY_RIGHT) + controls_axis(c, 'a', 'd') + c->left_stick.x +
-                   c->touch.x / FULL_TOUCH + c->tilt / FULL_TILT;
-    // A finger near the top or the bottom of the screen.
-    double touch = c->touch.y - clamp(c->touch.y, -FULL_TOUCH, FULL_TOUCH);
-    double speed_up = controls_axis(c, KEY_DOWN, KEY_UP) + controls_axis(c, 's', 'w') + c->right_trigger -
-                      c->left_trigger + touch / (1 - FULL_TOUCH);
+    double steer =
+        controls_axis(c, KEY_LEFT, KEY_RIGHT) + controls_axis(c, 'a', 'd') + c->left_stick.x + c->tilt / FULL_TILT;
+    double speed_up =
+        controls_axis(c, KEY_DOWN, KEY_UP) + controls_axis(c, 's', 'w') + c->right_trigger - c->left_trigger;
     return (wish){clamp(steer, -1, 1), clamp(speed_up, -1, 1)};
 }
 
