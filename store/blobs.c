@@ -38,8 +38,10 @@ static vast_result damaged(const vasti_blobs *blobs, const char *how, vast_error
 static vast_result next_row(vasti_blobs *blobs, sqlite3_stmt *statement, vasti_row *row, vast_error *error) {
     int code = sqlite3_step(statement);
     *row = (vasti_row){0};
-    if (code != SQLITE_ROW)
-        return code == SQLITE_DONE ? VAST_ERR_NOT_FOUND : vasti_database_fail(&blobs->database, error);
+    if (blobs->database.files.failure.code || (code != SQLITE_ROW && code != SQLITE_DONE))
+        return vasti_database_fail(&blobs->database, error);
+    if (code == SQLITE_DONE)
+        return VAST_ERR_NOT_FOUND;
     int64_t columns[SEAL_COLUMN + 1];
     for (int i = 0; i <= SEAL_COLUMN; i++)
         columns[i] = sqlite3_column_int64(statement, i);

@@ -21,7 +21,11 @@ bool vasti_database_met_journal(const vasti_database *database) {
     return sqlite3_extended_errcode(database->db) == SQLITE_READONLY_ROLLBACK;
 }
 
-vast_result vasti_database_fail(const vasti_database *database, vast_error *error) {
+vast_result vasti_database_fail(vasti_database *database, vast_error *error) {
+    vast_result unread = database->files.failure.code;
+    database->files.failure.code = VAST_OK;
+    if (unread)
+        return vasti_fail(error, unread, "%s", database->files.failure.message);
     int code = sqlite3_errcode(database->db), cause = system_errno(database);
     const char *message = sqlite3_errmsg(database->db), *noun = database->format->noun;
     if (code == SQLITE_NOMEM)
@@ -108,17 +112,20 @@ static char *name_for(const char *path, bool ignoring_journal) {
     return sqlite3_str_finish(uri);
 }
 
+static void distrust_schema(vasti_database *database) {
+    sqlite3_db_config(database->db, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
+    sqlite3_db_config(database->db, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL);
+    sqlite3_db_config(database->db, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL);
+}
+
 static vast_result connect(vasti_database *database, const char *path, int flags, vast_error *error) {
     char *name = name_for(path, flags & SQLITE_OPEN_URI);
     int code = name ? sqlite3_open_v2(name, &database->db, flags | SQLITE_OPEN_NOMUTEX, NULL) : SQLITE_NOMEM;
     sqlite3_free(name);
     if (code != SQLITE_OK)
         return vasti_database_fail(database, error);
-    VASTI_TRY(vet_journal(database, error));
-    sqlite3_db_config(database->db, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
-    sqlite3_db_config(database->db, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL);
-    sqlite3_db_config(database->db, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL);
-    return VAST_OK;
+    distrust_schema(database);
+    return vet_journal(database, error);
 }
 
 static sqlite3_file *file_of(const vasti_database *database) {
@@ -162,6 +169,11 @@ static vast_result vet(vasti_database *database, vast_error *error) {
     return ours ? VAST_OK : vasti_fail(error, VAST_ERR_CORRUPT, "the %s is damaged: its table is wrong", format->noun);
 }
 
+static vast_result begin_reading(vasti_database *database, vast_error *error) {
+    VASTI_TRY(vasti_database_run(database, "PRAGMA cache_size = -512; BEGIN", error));
+    return vet(database, error);
+}
+
 vast_result vasti_database_read(vasti_database *database, const char *path, vasti_journal_use use, vast_error *error) {
     static const int flags[] = {[VASTI_JOURNAL_REFUSE] = SQLITE_OPEN_READONLY,
                                 [VASTI_JOURNAL_IGNORE] = SQLITE_OPEN_READONLY | SQLITE_OPEN_URI,
@@ -172,8 +184,14 @@ vast_result vasti_database_read(vasti_database *database, const char *path, vast
     if (use == VASTI_JOURNAL_IGNORE && file->pMethods->xLock(file, SQLITE_LOCK_SHARED) != SQLITE_OK)
         return vasti_fail(error, VAST_ERR_STALE, "the %s is in use", database->format->noun);
     sqlite3_busy_timeout(database->db, database->format->patience_ms);
-    VASTI_TRY(vasti_database_run(database, "PRAGMA cache_size = -512; BEGIN", error));
-    return vet(database, error);
+    return begin_reading(database, error);
+}
+
+vast_result vasti_database_read_through(vasti_database *database, const vast_pack_reader *reader, vast_error *error) {
+    if (vasti_reader_vfs_open(&database->files, reader, &database->db) != SQLITE_OK)
+        return vasti_database_fail(database, error);
+    distrust_schema(database);
+    return begin_reading(database, error);
 }
 
 void vasti_database_drop_journal(vasti_database *database) {

@@ -2,9 +2,8 @@
 #ifndef VASTI_DATABASE_H
 #define VASTI_DATABASE_H
 
-#include "base/error.h"
+#include "reader_vfs.h"
 
-#include <sqlite3.h>
 #include <stdbool.h>
 
 struct vasti_blobs;
@@ -20,6 +19,7 @@ typedef struct vasti_format {
 typedef struct vasti_database {
     const vasti_format *format;
     sqlite3 *db;
+    vasti_reader_vfs files; // Used only when it is read through a reader.
 } vasti_database;
 
 // What a reader does about a journal that a killed writer left.
@@ -28,6 +28,8 @@ typedef enum vasti_journal_use { VASTI_JOURNAL_REFUSE, VASTI_JOURNAL_IGNORE, VAS
 // `database` is zeroed but for its format. Close it even after a failure.
 // Opens it to read, and holds it as it is. VAST_ERR_STALE if a journal is to be ignored, but someone is writing.
 vast_result vasti_database_read(vasti_database *database, const char *path, vasti_journal_use use, vast_error *error);
+// The same through a reader, beside which there is no journal.
+vast_result vasti_database_read_through(vasti_database *database, const vast_pack_reader *reader, vast_error *error);
 // Whether a journal is why that failed.
 bool vasti_database_met_journal(const vasti_database *database);
 // Removes the journal that was ignored, if it can.
@@ -43,7 +45,8 @@ void vasti_database_close(vasti_database *database);
 
 vast_result vasti_database_run(vasti_database *database, const char *sql, vast_error *error);
 vast_result vasti_database_prepare(vasti_database *database, const char *sql, sqlite3_stmt **out, vast_error *error);
-// Describes the connection's last failure. Never VAST_OK.
-vast_result vasti_database_fail(const vasti_database *database, vast_error *error);
+// Describes the connection's last failure. Never VAST_OK. After a reader has failed, no read is tried until this has
+// reported it.
+vast_result vasti_database_fail(vasti_database *database, vast_error *error);
 
 #endif

@@ -240,15 +240,17 @@ void vasti_model_turn(vasti_model_record *record, uint32_t axes) {
     }
 }
 
-static void release_record(const vast_host *host, vasti_model_record *record) {
+void vasti_model_record_release(const vast_host *host, vasti_model_record *record) {
     VASTI_RELEASE_ARRAY(host, record->bytes);
     VASTI_RELEASE_ARRAY(host, record->textures);
     VASTI_RELEASE_ARRAY(host, record->plain_materials);
+    *record = (vasti_model_record){0};
 }
 
 void vasti_model_release(const vast_host *host, vasti_model_reading *reading) {
-    release_record(host, &reading->own);
+    vasti_model_record_release(host, &reading->own[0]);
+    vasti_model_record_release(host, &reading->own[1]);
     for (size_t i = 0; i < VASTI_KEPT_SOURCES; i++)
-        release_record(host, &reading->sources[i].record);
+        vasti_model_record_release(host, &reading->sources[i].record);
     VASTI_RELEASE_ARRAY(host, reading->scaled_vertices);
 }

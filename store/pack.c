@@ -48,24 +48,61 @@ const vasti_format vasti_pack_format = {.noun = "pack",
                                         .patience_ms = 60000,
                                         .check_rows = check_rows};
 
-static vast_result start(vast_pack *pack, const char *path, vast_error *error) {
-    VASTI_TRY(vasti_blobs_open(&pack->blobs, path, error));
+// From a path, or if that is NULL through a reader.
+static vast_result start(vast_pack *pack, const char *path, const vast_pack_reader *reader, vast_error *error) {
+    if (path) {
+        VASTI_TRY(vasti_blobs_open(&pack->blobs, path, error));
+    } else {
+        VASTI_TRY(vasti_database_read_through(&pack->blobs.database, reader, error));
+        VASTI_TRY(vasti_blobs_start(&pack->blobs, error));
+    }
     return vasti_pack_read_info(&pack->blobs, &pack->info, error);
 }
 
-vast_result vast_pack_open(const vast_host *host, const char *path, vast_pack **out, vast_error *error) {
+static vast_result open_pack(const vast_host *host, const char *path, const vast_pack_reader *reader, vast_pack **out,
+                             vast_error *error) {
     vast_host own;
     VASTI_TRY(vasti_host_read(&own, host, error));
     vast_pack *pack = vasti_allocate(&own, 1, sizeof *pack, error);
     if (!pack)
         return VAST_ERR_MEMORY;
     pack->blobs = (vasti_blobs){.host = own, .database.format = &vasti_pack_format};
-    vast_result result = start(pack, path, error);
+    vast_result result = start(pack, path, reader, error);
     if (result == VAST_OK)
         *out = pack;
     else
         vast_pack_close(pack);
     return result;
+}
+
+vast_result vast_pack_open(const vast_host *host, const char *path, vast_pack **out, vast_error *error) {
+    return open_pack(host, path, NULL, out, error);
+}
+
+vast_result vast_pack_open_reader(const vast_host *host, const vast_pack_reader *reader, vast_pack **out,
+                                  vast_error *error) {
+    vast_pack_reader own;
+    VASTI_READ(vast_pack_reader, &own, reader, error);
+    // An empty array may have no address, and is refused as an empty file is.
+    if (own.read ? own.bytes != NULL : !own.bytes && own.size)
+        return vasti_fail(error, VAST_ERR_ARGUMENT, "a pack's reader needs either `bytes` or `read`");
+    if (own.size > INT64_MAX || (own.bytes && own.size != (size_t)own.size))
+        return vasti_fail(error, VAST_ERR_ARGUMENT, "a pack cannot have %llu bytes", (unsigned long long)own.size);
+    return open_pack(host, NULL, &own, out, error);
+}
+
+vast_result vast_pack_reopen(const vast_pack *pack, vast_pack **out, vast_error *error) {
+    const vasti_database *database = &pack->blobs.database;
+    const char *path = database->files.reader.size ? NULL : sqlite3_db_filename(database->db, "main");
+    vast_pack *twin;
+    VASTI_TRY(open_pack(&pack->blobs.host, path, &database->files.reader, &twin, error));
+    const vasti_bytes *ours = &pack->info.bytes, *theirs = &twin->info.bytes;
+    if (ours->count != theirs->count || memcmp(ours->items, theirs->items, ours->count) != 0) {
+        vast_pack_close(twin);
+        return vasti_fail(error, VAST_ERR_STALE, "the pack has been replaced since it was opened");
+    }
+    *out = twin;
+    return VAST_OK;
 }
 
 void vast_pack_close(vast_pack *pack) {

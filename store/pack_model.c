@@ -21,7 +21,7 @@ static vast_result find_source(vast_pack *pack, uint64_t shared_from, uint32_t a
             *out = &reading->sources[i].record.model;
             return VAST_OK;
         }
-    vasti_model_source *oldest = &reading->sources[reading->sources_read++ % VASTI_KEPT_SOURCES];
+    vasti_model_source *oldest = &reading->sources[reading->sources_read % VASTI_KEPT_SOURCES];
     oldest->shared_from = 0;
     VASTI_TRY(read_record(pack, shared_from - 1, &oldest->record, error));
     if (oldest->record.model.shared_from)
@@ -29,6 +29,7 @@ static vast_result find_source(vast_pack *pack, uint64_t shared_from, uint32_t a
     vasti_model_turn(&oldest->record, axes);
     oldest->shared_from = shared_from;
     oldest->axes = axes;
+    reading->sources_read++;
     *out = &oldest->record.model;
     return VAST_OK;
 }
@@ -65,22 +66,25 @@ static vast_result scale_to(const vast_host *host, vasti_model_reading *reading,
 
 vast_result vast_pack_model(vast_pack *pack, size_t species, uint32_t axes, const vast_model **out, vast_error *error) {
     vasti_model_reading *reading = &pack->model;
-    const vast_model *own = &reading->own.model, *source = own;
+    vasti_model_record *next = &reading->own[!reading->last];
+    const vast_model *own = &next->model, *source = own;
     if (!vast_pack_find(pack, &(vast_cell_key){.grid = VAST_GRID_MODEL, .x = (int64_t)species}))
         return vasti_fail(error, VAST_ERR_NOT_FOUND, "the pack has no model for species %zu", species);
     if (axes > VAST_AXES_Z_UP_LEFT)
         return vasti_fail(error, VAST_ERR_ARGUMENT, "the axes are not a VAST_AXES_* value");
-    VASTI_TRY(read_record(pack, species, &reading->own, error));
+    VASTI_TRY(read_record(pack, species, next, error));
     if (own->shared_from)
         VASTI_TRY(find_source(pack, own->shared_from, axes, &source, error));
     else
-        vasti_model_turn(&reading->own, axes);
+        vasti_model_turn(next, axes);
     reading->model = *source;
     if (own->height_m != source->height_m)
         VASTI_TRY(scale_to(&pack->blobs.host, reading, own->height_m, error));
     reading->model.key = own->key;
     reading->model.name = own->name;
     reading->model.shared_from = own->shared_from;
+    vasti_model_record_release(&pack->blobs.host, &reading->own[reading->last]);
+    reading->last = !reading->last;
     *out = &reading->model;
     return VAST_OK;
 }

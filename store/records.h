@@ -39,7 +39,8 @@ enum { VASTI_KEPT_SOURCES = 8 };
 // The model that was last read from a pack.
 typedef struct vasti_model_reading {
     vast_model model;
-    vasti_model_record own;
+    vasti_model_record own[2]; // The next is read into the other, so that a read that fails leaves the last whole.
+    size_t last;
     vasti_model_source sources[VASTI_KEPT_SOURCES];
     size_t sources_read;
     VASTI_ARRAY(vast_model_vertex) scaled_vertices;
@@ -63,6 +64,8 @@ vast_result vasti_model_encode(const vasti_writer *w, const vast_model *model);
 vast_result vasti_model_decode(const vast_host *host, vasti_model_record *record, vast_error *error);
 // Converts a decoded model, in place, to other axes.
 void vasti_model_turn(vasti_model_record *record, uint32_t axes);
+// Leaves it zeroed.
+void vasti_model_record_release(const vast_host *host, vasti_model_record *record);
 void vasti_model_release(const vast_host *host, vasti_model_reading *reading);
 
 vast_result vasti_files_encode(const vasti_writer *w, const vast_cell_files *cell);

@@ -71,6 +71,8 @@ namespace Vast {
         public const int VAST_ERR_VERSION = 8;
         /// <summary>A file could not be read or written.</summary>
         public const int VAST_ERR_IO = 9;
+        /// <summary>A source's bytes are not here yet. Nothing is wrong: call again later.</summary>
+        public const int VAST_ERR_NOT_READY = 10;
 
         /// <summary>The release that is linked, as major · 10,000 + minor · 100 + patch. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]

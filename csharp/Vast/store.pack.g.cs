@@ -93,10 +93,35 @@ namespace Vast {
     }
 
     /// <summary>One read-only connection, which sees one version of the pack for as long as it is open.
-    /// Reading a record changes it, so open the file again for each loader.</summary>
+    /// Reading a record changes it, so each thread that loads needs its own, from `vast_pack_reopen`.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct vast_pack {
     }
+
+    /// <summary>A pack that is not a file of its own: in memory, in an archive, or on a server. Give `bytes` or `read`.
+    /// What they give must not change while a pack is open on it.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct vast_pack_reader {
+        public ulong struct_size;
+        /// <summary>Of the whole pack, in bytes.</summary>
+        public ulong size;
+        /// <summary>The whole pack.</summary>
+        public void* bytes;
+        public void* user;
+        /// <summary>Copies `size` bytes from `offset`: never none, and never past the end. It runs on the thread that uses the pack.
+        /// If they are not here yet, it may start to fetch them and return VAST_ERR_NOT_READY. Any other failure but
+        /// VAST_ERR_MEMORY is reported as VAST_ERR_IO, with the message that it leaves in `error`, which is never NULL.</summary>
+        public IntPtr read;
+
+        /// <summary>The defaults: all zeros, with the size set.</summary>
+        public static vast_pack_reader Default => new vast_pack_reader { struct_size = (ulong)sizeof(vast_pack_reader) };
+    }
+
+    /// <summary>Copies `size` bytes from `offset`: never none, and never past the end. It runs on the thread that uses the pack.
+    /// If they are not here yet, it may start to fetch them and return VAST_ERR_NOT_READY. Any other failure but
+    /// VAST_ERR_MEMORY is reported as VAST_ERR_IO, with the message that it leaves in `error`, which is never NULL.</summary>
+    [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+    public unsafe delegate int vast_pack_reader_read_fn(void* user, ulong offset, void* bytes, UIntPtr size, vast_error* error);
 
     public static unsafe partial class Native {
         public const int VAST_PACK_VERSION = 2;
@@ -117,6 +142,16 @@ namespace Vast {
         /// whole is removed, and not played. Threads: any.</summary>
         [DllImport(StoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_pack_open(vast_host* host, [MarshalAs(UnmanagedType.LPUTF8Str)] string path, vast_pack** @out, vast_error* error);
+
+        /// <summary>As `vast_pack_open`, through a reader, whose `bytes` or `user` must outlive the pack. When a read fails, so does
+        /// the call that needed it, this one or a later one, and that call may be made again. Threads: any.</summary>
+        [DllImport(StoreLibrary, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int vast_pack_open_reader(vast_host* host, vast_pack_reader* reader, vast_pack** @out, vast_error* error);
+
+        /// <summary>Another connection to the same file or reader, with the same host. Either may be closed first. VAST_ERR_STALE if a
+        /// pack with another description has taken its place. Threads: reads `pack`.</summary>
+        [DllImport(StoreLibrary, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int vast_pack_reopen(vast_pack* pack, vast_pack** @out, vast_error* error);
 
         /// <summary>All that was read from it goes too. Threads: changes `pack`.</summary>
         [DllImport(StoreLibrary, CallingConvention = CallingConvention.Cdecl)]

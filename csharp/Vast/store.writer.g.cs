@@ -49,7 +49,8 @@ namespace Vast {
         [DllImport(StoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern vast_pack_entry* vast_pack_writer_find(vast_pack_writer* writer, vast_cell_key* key);
 
-        /// <summary>Copies an entry and all that it stands for from another pack, checked but still compressed.
+        /// <summary>Copies an entry and all that it stands for from another pack, checked but still compressed. If the reader of
+        /// `from` gives VAST_ERR_NOT_READY, a part may have been copied: make the same call again, before the commit.
         /// Threads: changes `writer` and `from`.</summary>
         [DllImport(StoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_pack_writer_copy(vast_pack_writer* writer, vast_pack* from, vast_cell_key* key, vast_error* error);

@@ -46,7 +46,8 @@ enum {
     VAST_ERR_LIMIT = 6,     ///< Past a documented limit.
     VAST_ERR_CORRUPT = 7,   ///< Stored bytes are cut off or damaged.
     VAST_ERR_VERSION = 8,   ///< Made by a newer vast.
-    VAST_ERR_IO = 9         ///< A file could not be read or written.
+    VAST_ERR_IO = 9,        ///< A file could not be read or written.
+    VAST_ERR_NOT_READY = 10 ///< A source's bytes are not here yet. Nothing is wrong: call again later.
 };
 
 /// Why a call failed. Written on failure only.

@@ -65,6 +65,8 @@ const char *vast_result_text(vast_result result) {
         return "made by a newer version";
     case VAST_ERR_IO:
         return "input or output failed";
+    case VAST_ERR_NOT_READY:
+        return "not here yet";
     default:
         return "unknown error";
     }

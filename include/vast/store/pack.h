@@ -71,13 +71,34 @@ typedef struct vast_cell_files {
 VAST_API vast_cell_key vast_cell_key_named(const char *name);
 
 /// One read-only connection, which sees one version of the pack for as long as it is open.
-/// Reading a record changes it, so open the file again for each loader.
+/// Reading a record changes it, so each thread that loads needs its own, from `vast_pack_reopen`.
 typedef struct vast_pack vast_pack;
 
 /// `host` lends the memory for what is read. SQLite and zstd use their own. It waits for a patch that is being
 /// written, and undoes one that was cut short, which is the only time that it writes. A journal beside a pack that is
 /// whole is removed, and not played. Threads: any.
 VAST_API vast_result vast_pack_open(const vast_host *host, const char *path, vast_pack **out, vast_error *error);
+
+/// A pack that is not a file of its own: in memory, in an archive, or on a server. Give `bytes` or `read`.
+/// What they give must not change while a pack is open on it.
+typedef struct vast_pack_reader {
+    uint64_t struct_size;
+    uint64_t size;     ///< Of the whole pack, in bytes.
+    const void *bytes; ///< The whole pack.
+    void *user;
+    /// Copies `size` bytes from `offset`: never none, and never past the end. It runs on the thread that uses the pack.
+    /// If they are not here yet, it may start to fetch them and return VAST_ERR_NOT_READY. Any other failure but
+    /// VAST_ERR_MEMORY is reported as VAST_ERR_IO, with the message that it leaves in `error`, which is never NULL.
+    vast_result (*read)(void *user, uint64_t offset, void *bytes, size_t size, vast_error *error);
+} vast_pack_reader;
+
+/// As `vast_pack_open`, through a reader, whose `bytes` or `user` must outlive the pack. When a read fails, so does
+/// the call that needed it, this one or a later one, and that call may be made again. Threads: any.
+VAST_API vast_result vast_pack_open_reader(const vast_host *host, const vast_pack_reader *reader, vast_pack **out,
+                                           vast_error *error);
+/// Another connection to the same file or reader, with the same host. Either may be closed first. VAST_ERR_STALE if a
+/// pack with another description has taken its place. Threads: reads `pack`.
+VAST_API vast_result vast_pack_reopen(const vast_pack *pack, vast_pack **out, vast_error *error);
 /// All that was read from it goes too. Threads: changes `pack`.
 VAST_API void vast_pack_close(vast_pack *pack);
 /// Lasts as long as the pack. Threads: reads `pack`.

@@ -41,7 +41,8 @@ VAST_API vast_result vast_pack_writer_stamp(vast_pack_writer *writer, const vast
                                             vast_error *error);
 /// An entry as it stands, or NULL. It lasts until the writer is next changed. Threads: reads `writer`.
 VAST_API const vast_pack_entry *vast_pack_writer_find(const vast_pack_writer *writer, const vast_cell_key *key);
-/// Copies an entry and all that it stands for from another pack, checked but still compressed.
+/// Copies an entry and all that it stands for from another pack, checked but still compressed. If the reader of
+/// `from` gives VAST_ERR_NOT_READY, a part may have been copied: make the same call again, before the commit.
 /// Threads: changes `writer` and `from`.
 VAST_API vast_result vast_pack_writer_copy(vast_pack_writer *writer, vast_pack *from, const vast_cell_key *key,
                                            vast_error *error);
