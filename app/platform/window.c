@@ -10,14 +10,35 @@ struct window {
     sdl_input *reader;
 };
 
-// Asks for any context at all, to learn what there is.
-static bool fail_for_version(window *w, vast_error *error) {
+typedef struct gl_version {
+    int major, minor;
+    SDL_GLprofile profile;
+} gl_version;
+
+// A driver may give just what is asked for, and macOS stops at 4.1. The last is any at all, to say what there is.
+static const gl_version versions[] = {{4, 5, SDL_GL_CONTEXT_PROFILE_CORE},
+                                      {4, 1, SDL_GL_CONTEXT_PROFILE_CORE},
+                                      {3, 3, SDL_GL_CONTEXT_PROFILE_CORE},
+                                      {3, 0, SDL_GL_CONTEXT_PROFILE_ES},
+                                      {0, 0, 0}};
+
+// The profile decides which library SDL loads and which visual the window has, so each try has a window of its own.
+static bool try_version(window *w, const gl_version *version, const char *title, int width, int height) {
     SDL_GL_ResetAttributes();
-    w->context = SDL_GL_CreateContext(w->handle);
-    if (!w->context)
-        return fail(error, "it needs OpenGL 4.5, and found no OpenGL: %s", SDL_GetError());
-    display_blame_version(error);
-    return false;
+    if (version->major) {
+        SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, version->major);
+        SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, version->minor);
+        SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, (int)version->profile);
+    }
+    SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 0);
+    w->handle = SDL_CreateWindow(title, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, width, height,
+                                 SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
+    w->context = w->handle ? SDL_GL_CreateContext(w->handle) : NULL;
+    if (w->handle && !w->context) {
+        SDL_DestroyWindow(w->handle);
+        w->handle = NULL;
+    }
+    return w->context;
 }
 
 static bool create(window *w, const char *title, int width, int height, vast_error *error) {
@@ -26,17 +47,14 @@ static bool create(window *w, const char *title, int width, int height, vast_err
     // With no display SDL falls back on a driver whose windows nobody can see or close.
     if (SDL_strcmp(SDL_GetCurrentVideoDriver(), "offscreen") == 0)
         return fail(error, "there is no display; `vast shot` draws without one");
-    SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 4);
-    SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 5);
-    SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_CORE);
-    SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 0);
-    w->handle = SDL_CreateWindow(title, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, width, height,
-                                 SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
-    if (!w->handle)
-        return fail(error, "it needs OpenGL 4.5, and found no OpenGL: %s", SDL_GetError());
-    w->context = SDL_GL_CreateContext(w->handle);
-    if (!w->context)
-        return fail_for_version(w, error);
+    const gl_version *version = versions;
+    for (; !try_version(w, version, title, width, height); version++)
+        if (!version->major)
+            return fail(error, "it needs OpenGL 3.3 or OpenGL ES 3.0, and found no OpenGL: %s", SDL_GetError());
+    if (!version->major) {
+        display_blame_version(error);
+        return false;
+    }
     SDL_StopTextInput();
     return true;
 }
@@ -104,7 +122,10 @@ bool window_wait_for(window *w, void (*job)(void *user), void *user) {
 }
 
 void window_listen(window *w, bool pointer) {
-    w->reader = sdl_input_open(pointer);
+    if (w->reader)
+        sdl_input_set_pointer(w->reader, pointer);
+    else
+        w->reader = sdl_input_open(pointer);
 }
 
 bool window_poll(window *w, controls *input) {

@@ -1,0 +1,101 @@
+#include "viewer/player.h"
+
+#include <string.h>
+
+// After a stall the scene loses time, and does not race to catch up.
+#define LONGEST_FRAME_S 0.5
+
+void player_open(player *p, const player_options *options) {
+    gl_start();
+    *p = (player){.options = *options, .menu.kinds = options->kinds};
+    scene_options *scene = &p->options.scene;
+    scene->picture = true;
+    if (scene->quality == QUALITY_AUTOMATIC)
+        scene->quality = gl_is_software() ? QUALITY_LOW : QUALITY_MEDIUM;
+}
+
+void player_close(player *p) {
+    viewer_stop(&p->viewer);
+    p->viewer = (viewer){0};
+}
+
+void player_change_scene(player *p, const char *target) {
+    player_close(p);
+    *p = (player){.options = p->options, .menu.kinds = p->options.kinds};
+    p->options.scene.target = target;
+    p->options.time_s = 0;
+    memset(p->options.scene.given, 0, sizeof p->options.scene.given);
+}
+
+// The frames fall where `viewer_run_until` puts them, so the picture is the one that `vast shot` draws.
+static bool skip_a_frame(player *p, int width, int height, vast_error *error) {
+    viewer *v = &p->viewer;
+    double fps = viewer_fps(v, p->options.fps), next_s = (round(v->time_s * fps) + 1) / fps;
+    v->period_s = 1 / fps;
+    if (next_s < p->options.time_s)
+        return viewer_frame(v, next_s, NULL, FRAME_SKIP, error);
+    TRY(viewer_frame(v, p->options.time_s, NULL, FRAME_WAIT, error));
+    // Drivers leave much of the work on shaders until they first draw with them.
+    TRY(viewer_draw(v, width, height, !p->options.no_hud, error));
+    v->period_s = 0;
+    p->autopilot = v->kind->starts_on_autopilot;
+    p->stage = PLAYER_PLAYING;
+    return true;
+}
+
+bool player_load(player *p, int width, int height, vast_error *error) {
+    if (p->stage != PLAYER_STARTING)
+        return skip_a_frame(p, width, height, error);
+    p->stage = PLAYER_SKIPPING;
+    return p->options.start(&p->viewer, &p->options.scene, error);
+}
+
+double player_progress(const player *p) {
+    return p->stage == PLAYER_PLAYING ? 1 : p->options.time_s > 0 ? p->viewer.time_s / p->options.time_s : 0;
+}
+
+static void take_input(player *p, controls fresh) {
+    const scene_kind *kind = p->viewer.kind;
+    menu_react(&p->menu, &fresh);
+    p->next = p->menu.chosen;
+    bool looking =
+        !kind->react && (fresh.look_x != 0 || fresh.look_y != 0 || fresh.wheel != 0 || fresh.pressed[KEY_MOUSE_LEFT]);
+    bool toggled = fresh.pressed['p'] || fresh.pressed[KEY_PAD_START];
+    p->autopilot = p->autopilot != toggled && !looking && !controls_are_steering(&fresh);
+    p->options.no_hud ^= fresh.pressed['h'];
+    if (kind->react)
+        kind->react(p->viewer.scene, &fresh);
+    controls_catch_up(&p->input, &fresh);
+    if (p->autopilot)
+        controls_forget_news(&p->input);
+}
+
+bool player_frame(player *p, const controls *fresh, double step_s, int width, int height, vast_error *error) {
+    viewer *v = &p->viewer;
+    if (!p->paused) {
+        take_input(p, *fresh);
+        controls *input = p->autopilot ? NULL : &p->input;
+        TRY(viewer_frame(v, v->time_s + fmin(step_s, LONGEST_FRAME_S), input, FRAME_LIVE, error));
+    }
+    TRY(viewer_draw(v, width, height, !p->options.no_hud || p->menu.open, error));
+    menu_draw(&p->menu, v->hud, &v->target);
+    render_target_to_window(&v->target);
+    p->frames++;
+    return true;
+}
+
+// The HUD's figures change once a second, so that they can be read.
+void player_note_frame(player *p, double seconds) {
+    frame_times *times = &p->times;
+    *times = (frame_times){times->sum_s + seconds, fmax(times->worst_s, seconds), times->count + 1};
+    if (times->sum_s < 1 && p->viewer.frame_s > 0)
+        return;
+    p->viewer.frame_s = times->sum_s / times->count;
+    p->viewer.worst_s = times->worst_s;
+    *times = (frame_times){0};
+}
+
+double player_fps(const player *p) {
+    const viewer *v = &p->viewer;
+    return p->options.fps > 0 || !v->kind->fps ? p->options.fps : v->kind->fps(v->scene);
+}

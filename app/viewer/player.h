@@ -1,0 +1,62 @@
+// Plays scenes for a person: the controls go in, and one frame comes out. It never sleeps, reads no clock and knows
+// no window, so that the desktop's loop and the browser's callback are both a few lines round it.
+#ifndef APP_VIEWER_PLAYER_H
+#define APP_VIEWER_PLAYER_H
+
+#include "viewer/menu.h"
+#include "viewer/viewer.h"
+
+typedef struct player_options {
+    scene_options scene;
+    double time_s; // How far into the autopilot's run it starts.
+    double fps;    // Zero: the scene's own.
+    bool no_hud;
+    const scene_kind *const *kinds; // For the menu. It ends in NULL.
+    // Starts the viewer on `scene.target`, as `viewer_start` does.
+    bool (*start)(viewer *v, const scene_options *options, vast_error *error);
+} player_options;
+
+typedef enum player_stage {
+    PLAYER_STARTING, // The scene is yet to be made.
+    PLAYER_SKIPPING, // It runs unseen up to `time_s`.
+    PLAYER_PLAYING
+} player_stage;
+
+typedef struct frame_times {
+    double sum_s, worst_s;
+    int count;
+} frame_times;
+
+typedef struct player {
+    player_options options;
+    player_stage stage;
+    viewer viewer;
+    controls input; // Its news waits for a tick, which a short frame may not have.
+    bool autopilot;
+    bool paused; // Frames are drawn, but the scene stands still and takes no input.
+    scene_menu menu;
+    const scene_kind *next; // The scene that the person has asked for. Stop the sound, and change to it.
+    uint64_t frames;        // Of this scene.
+    frame_times times;
+} player;
+
+// There must be a context until `player_close`. Nothing is loaded yet.
+void player_open(player *p, const player_options *options);
+void player_close(player *p);
+// Ends the scene, and makes `target` the next to load. The text must last.
+void player_change_scene(player *p, const char *target);
+
+// Does the next piece of loading. Call it until the stage is PLAYER_PLAYING. The first piece makes the scene, and
+// is long.
+bool player_load(player *p, int width, int height, vast_error *error);
+// From 0 to 1.
+double player_progress(const player *p);
+
+// Takes the controls, moves on by `step_s` and draws into the window.
+bool player_frame(player *p, const controls *fresh, double step_s, int width, int height, vast_error *error);
+// Tells it how long the last frame took, from one showing to the next.
+void player_note_frame(player *p, double seconds);
+// The frame rate to keep now. Zero: the display's. Infinity: no limit.
+double player_fps(const player *p);
+
+#endif
