@@ -21,6 +21,8 @@ void input_set_screen(input_state *in, const screen_shape *screen) {
     s->unsafe_right = sane_inset(screen->unsafe_right, screen_width(s));
     s->unsafe_top = sane_inset(screen->unsafe_top, screen_height(s));
     s->unsafe_bottom = sane_inset(screen->unsafe_bottom, screen_height(s));
+    s->corner_width = sane_inset(screen->corner_width, 2 * screen_width(s));
+    s->corner_height = sane_inset(screen->corner_height, screen_height(s));
     in->now.aspect = (double)s->width_px / s->height_px;
 }
 
