@@ -39,7 +39,8 @@ namespace Vast {
         public fixed ulong reserved[3];
     }
 
-    /// <summary>Where cells come from: a pack, a generator, a server. Each is called by one loader, on that loader's thread.</summary>
+    /// <summary>Where cells come from: a pack, a generator, a server. Each is called by one loader, on that loader's thread.
+    /// One that cannot block may give VAST_ERR_NOT_READY, which the call that needed it then gives too.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct vast_land_source {
         public ulong struct_size;
@@ -161,7 +162,7 @@ namespace Vast {
         public static extern int vast_land_create(vast_land_desc* desc, vast_land** @out, vast_error* error);
 
         /// <summary>Frees the cells that it holds. Destroy its loaders, and discard the cells that they made, first. To be handed each
-        /// cell's `user`, update with no observer before it. Threads: changes `land`.</summary>
+        /// cell's `user`, update with no observer before it. A `vast_loading` needs none of that. Threads: changes `land`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern void vast_land_destroy(vast_land* land);
 

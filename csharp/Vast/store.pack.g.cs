@@ -174,7 +174,7 @@ namespace Vast {
         [DllImport(StoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_pack_land(vast_pack* pack, vast_land_desc* desc);
 
-        /// <summary>Fills a source, whose `struct_size` is set, for `vast_loader_create`. The pack must outlive the loader.
+        /// <summary>Fills a source, whose `struct_size` is set, for a loader or a loading, which the pack must outlive.
         /// Threads: changes `pack`, as the loader then does.</summary>
         [DllImport(StoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_pack_source(vast_pack* pack, vast_land_source* source);

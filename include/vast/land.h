@@ -5,5 +5,6 @@
 #include <vast/land/collide.h>
 #include <vast/land/edits.h>
 #include <vast/land/land.h>
+#include <vast/land/loading.h>
 
 #endif

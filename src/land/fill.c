@@ -7,27 +7,33 @@
 // Costs are guesses until cells have loaded. When a round passes the budget by this share of it, it keeps no more.
 #define MOST_OVERDRAFT 0.125
 
-static vast_result load_now(vast_land *land, vast_loader *loader, const vasti_tracked *tracked, vast_error *error) {
+// A load that must wait for its source has not failed.
+static vast_result give_up(vast_land *land, vasti_tracked *tracked, vast_result result) {
+    if (result == VAST_ERR_NOT_READY)
+        tracked->state = VASTI_CELL_ABSENT;
+    else
+        vast_land_fail(land, &(vast_stream_task){.key = tracked->key, .ticket = tracked->ticket});
+    return result;
+}
+
+static vast_result load_now(vast_land *land, vast_loader *loader, vasti_tracked *tracked, vast_error *error) {
     const vast_stream_task load = {.key = tracked->key, .ticket = tracked->ticket};
     vast_land_cell *cell = NULL;
     vast_result result = vast_loader_load(loader, &load.key, &cell, error);
     if (result == VAST_OK)
         result = vast_land_finish(land, &load, cell, NULL, error);
-    if (result != VAST_OK) {
-        vast_land_discard(land, cell);
-        vast_land_fail(land, &load);
-    }
-    return result;
+    if (result == VAST_OK)
+        return VAST_OK;
+    vast_land_discard(land, cell);
+    return give_up(land, tracked, result);
 }
 
 // Learns what a cell costs without keeping it, so that the next round need not guess.
 static vast_result measure_cost(vast_land *land, vast_loader *loader, vasti_tracked *tracked, vast_error *error) {
     vast_land_cell *cell;
     vast_result result = vast_loader_load(loader, &tracked->key, &cell, error);
-    if (result != VAST_OK) {
-        vast_land_fail(land, &(vast_stream_task){.key = tracked->key, .ticket = tracked->ticket});
-        return result;
-    }
+    if (result != VAST_OK)
+        return give_up(land, tracked, result);
     tracked->bytes = vasti_cell_cost((vasti_cell *)cell);
     tracked->state = VASTI_CELL_ABSENT;
     tracked->failures = 0;

@@ -167,6 +167,7 @@ void vast_land_destroy(vast_land *land) {
     if (!land)
         return;
     vast_host host = land->host;
+    vasti_loading_stop(land->loading);
     for (size_t i = 0; land->streamer && i < land->streamer->cells.count; i++)
         vast_land_discard(land, land->streamer->cells.items[i].held);
     vast_streamer_destroy(land->streamer);
@@ -192,12 +193,19 @@ static vast_result flatten_observer(const vast_land *land, const vast_observer *
     return VAST_OK;
 }
 
-vast_result vast_land_update(vast_land *land, const vast_observer *observers, size_t observer_count, double elapsed_s,
-                             vast_stream_tasks *tasks, vast_error *error) {
+vast_result vasti_land_update(vast_land *land, const vast_observer *observers, size_t observer_count, double elapsed_s,
+                              vast_stream_tasks *tasks, vast_error *error) {
     VASTI_TRY(VASTI_RESERVE(&land->host, land->observers, observer_count, error));
     for (size_t i = 0; i < observer_count; i++)
         VASTI_TRY(flatten_observer(land, observers, i, &land->observers.items[i], error));
     return vast_streamer_update(land->streamer, land->observers.items, observer_count, elapsed_s, tasks, error);
+}
+
+vast_result vast_land_update(vast_land *land, const vast_observer *observers, size_t observer_count, double elapsed_s,
+                             vast_stream_tasks *tasks, vast_error *error) {
+    if (land->loading)
+        return vasti_fail(error, VAST_ERR_ARGUMENT, "the land has a loading; update that, or wait for it");
+    return vasti_land_update(land, observers, observer_count, elapsed_s, tasks, error);
 }
 
 vasti_cell *vasti_land_loaded(const vast_land *land, const vast_cell_key *key) {

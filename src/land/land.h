@@ -11,7 +11,8 @@
 // A cell of plants knows the finest ground at so many points a side.
 enum { VASTI_SPOT_SIDE = 8 };
 
-// Loaders read all of this but the streamer, the terrain and the observers. Of what they read, only the log changes.
+// Loaders read all of this but the streamer, the terrain, the observers and the loading. Of what they read, only the
+// log changes.
 struct vast_land {
     vast_host host;
     vast_layout layout;
@@ -29,6 +30,7 @@ struct vast_land {
     vast_streamer *streamer;
     vast_terrain *terrain;
     vast_foliage *foliage;
+    vast_loading *loading; // May be NULL.
 };
 
 typedef struct vasti_cell {
@@ -61,6 +63,12 @@ static inline vast_scatter_cell vasti_land_scatter_cell(const vast_land *land, c
     cell.ground = ground;
     return cell;
 }
+
+// As `vast_land_update`, for the land's loading too.
+vast_result vasti_land_update(vast_land *land, const vast_observer *observers, size_t observer_count, double elapsed_s,
+                              vast_stream_tasks *tasks, vast_error *error);
+// All of `vast_loading_destroy` but the freeing of the loading itself. Accepts NULL.
+void vasti_loading_stop(vast_loading *loading);
 
 // NULL if it is not loaded.
 vasti_cell *vasti_land_loaded(const vast_land *land, const vast_cell_key *key);

@@ -208,9 +208,10 @@ static vast_result load_plants(vast_loader *loader, vasti_cell *cell, vast_error
     if (vast_grid_corner(&loader->land->plant_grid, &cell->shown.key, &corner) != VAST_OK)
         return vasti_fail(error, VAST_ERR_RANGE, "the cell is " VASTI_RANGE_TEXT);
     VASTI_TRY(measure_from(loader, &corner, error));
-    VASTI_TRY(gather_plants(loader, cell, error));
+    // First, so that a cell whose ground is not here yet finds that out before it grows anything.
     if (loader->land->species_count)
         VASTI_TRY(measure_spot_heights(loader, cell, error));
+    VASTI_TRY(gather_plants(loader, cell, error));
     for (size_t i = 0; i < loader->plants.count; i++)
         vasti_land_bend(loader->land, &loader->plants.items[i]);
     VASTI_TRY(vasti_loader_replay(loader, cell, error));

@@ -69,6 +69,13 @@ vast_result vasti_streamer_track(vast_streamer *streamer, const vast_cell_key *k
     return VAST_OK;
 }
 
+void vasti_streamer_drop(vast_streamer *streamer, vasti_tracked *cell) {
+    if (cell->held)
+        streamer->release_held(streamer->owner, cell->held);
+    cell->state = VASTI_CELL_ABSENT;
+    cell->data = cell->held = NULL;
+}
+
 void vasti_streamer_forget(vast_streamer *streamer, size_t index) {
     vasti_tracked *cell = &streamer->cells.items[index];
     vasti_cell_map_remove(&streamer->by_key, &cell->key);

@@ -52,6 +52,8 @@ static inline vasti_tracked *vasti_streamer_cell(const vast_streamer *streamer, 
 vasti_tracked *vasti_streamer_loading(const vast_streamer *streamer, const vast_stream_task *load);
 // Adds an absent cell at the end of `cells`.
 vast_result vasti_streamer_track(vast_streamer *streamer, const vast_cell_key *key, uint64_t bytes, vast_error *error);
+// Makes a cell absent, and has its owner release it, with no task.
+void vasti_streamer_drop(vast_streamer *streamer, vasti_tracked *cell);
 // Moves the last cell into its place.
 void vasti_streamer_forget(vast_streamer *streamer, size_t index);
 

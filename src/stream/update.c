@@ -67,10 +67,7 @@ static void emit(vast_streamer *streamer, const vasti_tracked *cell, uint32_t ki
 static void evict(vast_streamer *streamer, vasti_tracked *cell) {
     if (cell->state != VASTI_CELL_ABSENT)
         emit(streamer, cell, cell->state == VASTI_CELL_LOADED ? VAST_TASK_UNLOAD : VAST_TASK_CANCEL);
-    if (cell->held)
-        streamer->release_held(streamer->owner, cell->held);
-    cell->state = VASTI_CELL_ABSENT;
-    cell->data = cell->held = NULL;
+    vasti_streamer_drop(streamer, cell);
 }
 
 static uint64_t add_bytes(uint64_t a, uint64_t b) {

@@ -45,6 +45,7 @@ typedef struct vast_placed {
 } vast_placed;
 
 /// Where cells come from: a pack, a generator, a server. Each is called by one loader, on that loader's thread.
+/// One that cannot block may give VAST_ERR_NOT_READY, which the call that needed it then gives too.
 typedef struct vast_land_source {
     uint64_t struct_size;
     void *user;
@@ -112,7 +113,7 @@ typedef struct vast_land_cell {
 /// No cell is wanted until the first update. Threads: any.
 VAST_API vast_result vast_land_create(const vast_land_desc *desc, vast_land **out, vast_error *error);
 /// Frees the cells that it holds. Destroy its loaders, and discard the cells that they made, first. To be handed each
-/// cell's `user`, update with no observer before it. Threads: changes `land`.
+/// cell's `user`, update with no observer before it. A `vast_loading` needs none of that. Threads: changes `land`.
 VAST_API void vast_land_destroy(vast_land *land);
 
 /// As `vast_streamer_update`. The land has already freed an unloaded cell; the task's `data` is the host's `user`.

@@ -110,7 +110,7 @@ VAST_API const vast_pack_entry *vast_pack_find(const vast_pack *pack, const vast
 /// Sets the layout, species, keys, rules, images and `unique_placed_ids` of a desc, whose `struct_size` is set, for
 /// `vast_land_create`. The pack must outlive the land. Threads: reads `pack`.
 VAST_API vast_result vast_pack_land(const vast_pack *pack, vast_land_desc *desc);
-/// Fills a source, whose `struct_size` is set, for `vast_loader_create`. The pack must outlive the loader.
+/// Fills a source, whose `struct_size` is set, for a loader or a loading, which the pack must outlive.
 /// Threads: changes `pack`, as the loader then does.
 VAST_API vast_result vast_pack_source(vast_pack *pack, vast_land_source *source);
 /// A species' model in any VAST_AXES_*, with its indices checked. Mirrored axes reverse each triangle, so its normal
