@@ -1,10 +1,10 @@
 // Every scene's frames at 640x360 and low quality, in bursts along two minutes of its autopilot.
 #include "cli/start_target.h"
-#include "platform/display.h"
 #include "platform/threads.h"
 #include "scenes/list.h"
 #include "support/bench.h"
 #include "support/meter.h"
+#include "viewer/offscreen.h"
 
 // The frames before a burst compile its shaders and fill its caches, as playing up to it would have.
 enum { BURSTS = 16, SETTLING = 3, BURST = 16, FRAMES = BURSTS * BURST, FPS = 15, WIDTH = 640, HEIGHT = 360 };
@@ -38,7 +38,7 @@ static bool time_frame(viewer *v, double stages[STAGES], vast_error *error) {
     double placed_s = wall_seconds();
     TRY(viewer_draw(v, WIDTH, HEIGHT, true, error));
     double submitted_s = wall_seconds();
-    glFinish();
+    gpu_finish();
     const double all[STAGES] = {tick_s,
                                 placed_s - start_s - tick_s,
                                 submitted_s - placed_s,
@@ -118,12 +118,11 @@ static bool time_scene(const scene_kind *kind, vast_error *error) {
 bool bench_frame_time(vast_error *error) {
     const char *only = getenv("VAST_BENCH_SCENE");
     headless *context;
-    TRY(headless_open(&context, error));
-    gl_start();
-    report_text("renderer", gl_renderer());
+    TRY(offscreen_open(&context, error));
+    report_text("renderer", gpu_renderer());
     bool ok = true;
     for (const scene_kind *const *kind = scene_kinds; ok && *kind; kind++)
         ok = (only && strcmp(only, (*kind)->name) != 0) || time_scene(*kind, error);
-    headless_close(context);
+    offscreen_close(context);
     return ok;
 }

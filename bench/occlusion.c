@@ -1,7 +1,7 @@
 // Occlusion by terrain, judged by OpenGL's own depth buffer of the full terrain at full size.
 #include "base/files.h"
-#include "platform/display.h"
 #include "support/valleys.h"
+#include "viewer/offscreen.h"
 
 enum { WIDTH = 1920, HEIGHT = 1080, FRAME_WIDTH = 640, FRAME_HEIGHT = 360, OCCLUDER_STEP = 2 };
 enum { VIEWS = VALLEYS * VALLEY_HEADINGS };
@@ -162,7 +162,7 @@ static bool try_valleys(trial *t, vast_error *error) {
     report("draw_us", t->draw_s / VIEWS * 1e6);
     report("cull_us", t->cull_s / VIEWS * 1e6);
     report("cost_us", (t->draw_s + t->cull_s - t->plain_cull_s) / VIEWS * 1e6);
-    report_text("renderer", gl_renderer());
+    report_text("renderer", gpu_renderer());
     report("frame_without_ms", t->plain_frame_s / VALLEYS * 1e3);
     report("frame_saved_ms", (t->plain_frame_s - t->frame_s) / VALLEYS * 1e3);
     return true;
@@ -175,7 +175,7 @@ bool bench_occlusion(vast_error *error) {
         return true;
     }
     headless *context;
-    TRY(headless_open(&context, error));
+    TRY(offscreen_open(&context, error));
     trial t = {0};
     must(vast_occlusion_create(NULL, &t.occlusion, NULL));
     must(vast_eye_create(NULL, &t.eye, NULL));
@@ -184,6 +184,6 @@ bool bench_occlusion(vast_error *error) {
     valleys_close(&t.valleys);
     vast_eye_destroy(t.eye);
     vast_occlusion_destroy(t.occlusion);
-    headless_close(context);
+    offscreen_close(context);
     return ok;
 }

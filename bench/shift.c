@@ -1,8 +1,8 @@
 // A frame with an origin shift, beside one without: the library's share of it, and the whole of the viewer's.
 #include "cli/start_target.h"
-#include "platform/display.h"
 #include "support/stand.h"
 #include "viewer/land/land_scene.h"
+#include "viewer/offscreen.h"
 
 typedef struct walker {
     const stand *stand;
@@ -63,7 +63,7 @@ static void draw_frame(void *user, size_t call) {
     vast_error error;
     if (!viewer_frame(v, v->time_s + 1.0 / 60, NULL, FRAME_SKIP, &error) || !viewer_draw(v, 640, 360, false, &error))
         must(VAST_ERR_ARGUMENT);
-    glFinish();
+    gpu_finish();
 }
 
 static bool race_viewer(viewer *still, viewer *shifting, vast_error *error) {
@@ -76,7 +76,7 @@ static bool race_viewer(viewer *still, viewer *shifting, vast_error *error) {
     uint64_t uploaded = land_renderer_plants_uploaded(s->renderer);
     method methods[] = {{draw_frame, still, 0}, {draw_frame, shifting, 0}};
     race_warm(methods, COUNT_OF(methods), 25, 1);
-    report_text("renderer", gl_renderer());
+    report_text("renderer", gpu_renderer());
     report("viewer_frame_ms", methods[0].seconds * 1e3);
     report("viewer_shifts", (double)vast_view_origin(s->view)->epoch);
     report_at_most("viewer_time_with_over_without", methods[1].seconds / methods[0].seconds, 1.2);
@@ -86,12 +86,11 @@ static bool race_viewer(viewer *still, viewer *shifting, vast_error *error) {
 
 bool bench_shift(vast_error *error) {
     headless *context;
-    TRY(race_library(error) && headless_open(&context, error));
-    gl_start();
+    TRY(race_library(error) && offscreen_open(&context, error));
     viewer still = {0}, shifting = {0};
     bool ok = race_viewer(&still, &shifting, error);
     viewer_stop(&still);
     viewer_stop(&shifting);
-    headless_close(context);
+    offscreen_close(context);
     return ok;
 }

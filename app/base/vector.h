@@ -34,6 +34,12 @@ static inline vast_dvec3 dvec_unit(vast_dvec3 a) {
 static inline vast_dvec3 dvec_cross(vast_dvec3 a, vast_dvec3 b) {
     return (vast_dvec3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
+static inline vec3s vec3_from(vast_vec3 v) {
+    return (vec3s){{v.x, v.y, v.z}};
+}
+static inline vast_vec3 vec3_to(vec3s v) {
+    return (vast_vec3){v.x, v.y, v.z};
+}
 static inline vec3s dvec_narrow(vast_dvec3 a) {
     return (vec3s){{(float)a.x, (float)a.y, (float)a.z}};
 }

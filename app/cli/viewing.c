@@ -103,11 +103,9 @@ void viewing_read(viewing *v, const invocation *call, bool needs_target, const o
 }
 
 bool viewing_start(viewing *v, bool picture, viewer *r, vast_error *error) {
-    if (picture)
-        gl_start();
     v->scene.picture = picture;
     if (v->scene.quality == QUALITY_AUTOMATIC)
-        v->scene.quality = picture && !gl_is_software() ? QUALITY_MEDIUM : QUALITY_LOW;
+        v->scene.quality = picture && !gpu_is_software() ? QUALITY_MEDIUM : QUALITY_LOW;
     return start_target(r, &v->scene, error);
 }
 

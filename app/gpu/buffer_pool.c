@@ -24,13 +24,9 @@ void buffer_pool_release(buffer_pool *p, buffer_span span) {
 
 static void grow(buffer_pool *p, size_t count) {
     size_t added = count + p->capacity / 2 + (1 << 20) / p->item_size;
-    GLuint larger;
-    glCreateBuffers(1, &larger);
-    glNamedBufferStorage(larger, (GLsizeiptr)((p->capacity + added) * p->item_size), NULL, GL_DYNAMIC_STORAGE_BIT);
-    if (p->capacity)
-        glCopyNamedBufferSubData(p->buffer, larger, 0, 0, (GLsizeiptr)(p->capacity * p->item_size));
-    glDeleteBuffers(1, &p->buffer);
-    p->buffer = larger;
+    if (!p->buffer)
+        p->buffer = gpu_buffer_create(p->kind, NULL, 0);
+    gpu_buffer_grow(p->buffer, (p->capacity + added) * p->item_size);
     buffer_pool_release(p, (buffer_span){p->capacity, added});
     p->capacity += added;
 }
@@ -47,11 +43,12 @@ buffer_span buffer_pool_upload(buffer_pool *p, const void *items, size_t count) 
     *gap = (buffer_span){gap->first + count, gap->count - count};
     if (!gap->count)
         remove_gap(p, index);
-    glNamedBufferSubData(p->buffer, (GLintptr)(span.first * p->item_size), (GLsizeiptr)(count * p->item_size), items);
+    gpu_buffer_write(p->buffer, span.first * p->item_size, items, count * p->item_size);
     p->uploaded += count;
     return span;
 }
 
 void buffer_pool_destroy(buffer_pool *p) {
+    gpu_buffer_destroy(p->buffer);
     free(p->gaps.items);
 }

@@ -3,16 +3,17 @@
 #define APP_GPU_BUFFER_POOL_H
 
 #include "base/memory.h"
-#include "gpu/gl.h"
+#include "gpu/buffer.h"
 
 typedef struct buffer_span {
     size_t first, count;
 } buffer_span;
 
-// Zero it, and set the size of an item.
+// Zero it, and set its kind and the size of an item.
 typedef struct buffer_pool {
+    gpu_buffer_kind kind;
     size_t item_size, capacity;
-    GLuint buffer;
+    gpu_buffer *buffer;      // NULL until the first upload.
     ARRAY(buffer_span) gaps; // In order, and never touching.
     uint64_t uploaded;       // Items, ever.
 } buffer_pool;

@@ -1,52 +1,74 @@
-// What all drawing shares. Depth is reversed: 1 is near, 0 is infinitely far.
-//
-// GL objects are made once and last as long as the context, unless a function here deletes them.
+// What the files of this folder share: OpenGL itself, and what is known of its state. Nothing else in app/ includes
+// this.
 #ifndef APP_GPU_GL_H
 #define APP_GPU_GL_H
 
-#include "base/error.h"
+#include "gpu/draw.h"
 
-#include <cglm/struct.h>
+#ifdef __EMSCRIPTEN__
+#include <GLES3/gl3.h>
+#define GL_SHADER_STORAGE_BUFFER 0x90D2
+#else
 #include <epoxy/gl.h>
+#endif
 
-typedef enum quality { QUALITY_AUTOMATIC, QUALITY_LOW, QUALITY_MEDIUM, QUALITY_HIGH } quality;
+// Past those of callers.
+enum { BLOCK_RECORDS = GPU_BLOCKS, UNIT_TABLE = GPU_TEXTURE_UNITS, UNIT_UPLOADS };
 
-typedef struct draw_stats {
-    uint64_t plants, triangles, draw_calls;
-} draw_stats;
+typedef struct gl_context {
+    gpu_fast_paths has;
+    bool is_es;
+    char renderer[160];
+    size_t live_objects;
+    bool has_allocated; // Since the last check.
+    bool has_fault;
+    vast_error fault;
 
-// Every .glsl file under shaders/ and app/, by its path from there. The build puts them here. The last has no name.
-typedef struct shader_file {
-    const char *name, *text;
-} shader_file;
-extern const shader_file shader_files[];
+    GLuint vertex_array, blocks[BLOCK_RECORDS + 1];
+    gpu_buffer *commands, *records; // Of indirect draws.
 
-// Sets the depth convention for a new context.
-void gl_start(void);
-const char *gl_renderer(void);
-bool gl_is_software(void);
-// Fails if OpenGL has raised an error since the last check.
-bool gl_check(vast_error *error);
+    // What is set now.
+    gpu_state state;
+    gpu_stream streams[2];
+    uint32_t attributes; // A bit for each that is enabled.
+    const gpu_program *program;
+    const gpu_framebuffer *framebuffer;
+} gl_context;
 
-// One file holds both stages, under VERTEX and FRAGMENT, and may `#include "name"`. `defines` goes before it.
-bool program_create(const char *file, const char *defines, GLuint *out, vast_error *error);
-// Clamped. With one level it is filtered linearly, with more it is trilinear.
-GLuint texture_create(GLenum format, int width, int height, int levels);
-// A square of four bytes a texel that repeats, with all its smaller levels.
-GLuint texture_tiling(int side, const void *texels);
-// Up to two colour textures and one of depth; zero for those that it lacks.
-GLuint framebuffer_create(GLuint first, GLuint second, GLuint depth);
-// Makes an attribute `count` floats at `offset` in the buffer at `binding`.
-void layout_floats(GLuint layout, GLuint binding, GLuint attribute, GLint count, size_t offset);
-// Fills the uniform block at a binding below BLOCK_COUNT. Those below BLOCK_LENS are each scene's own.
-enum { BLOCK_LENS = 6, BLOCK_LIGHTING, BLOCK_COUNT };
-void uniforms_set(GLuint binding, const void *block, size_t size);
-// Runs a program built on screen.glsl over the viewport.
-void draw_screen(GLuint program, draw_stats *stats);
-// The same, where nothing has been drawn. Call it after the meshes, so that none of it is shaded behind them.
-void draw_sky(GLuint program, draw_stats *stats);
+extern gl_context gl;
 
-// From camera space, looking down −Z, with no far plane.
-mat4s projection_reversed(float vertical_fov, float aspect, float near_m);
+// The first since the last check is kept for the next.
+PRINTF_LIKE(1) void gl_note_fault(const char *format, ...);
+// Zeroed memory for an object, which is counted until it is given back.
+void *gl_object_allocate(size_t size);
+void gl_object_free(void *object);
+
+// OpenGL takes an offset into a buffer as a pointer.
+static inline const void *gl_offset(size_t bytes) {
+    return (const void *)bytes; // NOLINT(performance-no-int-to-ptr)
+}
+
+void gl_set_state(const gpu_state *state);
+// False if it is broken.
+bool gl_use_program(gpu_program *program);
+// Sets all that a draw needs. False if it cannot be drawn.
+bool gl_prepare_draw(const gpu_draw *draw);
+void gl_set_streams(gpu_stream vertices, gpu_stream instances);
+GLenum gl_index_type(const gpu_buffer *indices);
+size_t gl_index_size(const gpu_buffer *indices);
+void gl_fill_block(GLuint binding, const void *bytes, size_t size, size_t block_size);
+
+// ---- What differs between a native driver and a browser
+
+// Sets `is_es`, `renderer` and `has`, and turns on what needs it.
+bool driver_start(vast_error *error);
+bool driver_is_worth_asking_for_errors(void);
+// Orders writes to a texture that is attached, and reads of it.
+void driver_texture_barrier(void);
+// With `indirect_draws`, whose commands are in `commands`.
+void driver_draw_indirect(GLenum index_type, size_t count);
+// With `multi_draw`.
+void driver_multi_draw(GLenum index_type, const GLsizei *index_counts, const void *const *offsets,
+                       const GLsizei *instances, size_t count);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/vector.h"
 
 #include <cglm/struct.h>
 #include <vast/store.h>
@@ -46,12 +47,6 @@ vast_species model_species(const vast_model *m);
 uint32_t model_lod_count(const vast_model *m);
 size_t model_triangles(const vast_model *m, uint32_t lod);
 
-static inline vec3s vec3_from(vast_vec3 v) {
-    return (vec3s){{v.x, v.y, v.z}};
-}
-static inline vast_vec3 vec3_to(vec3s v) {
-    return (vast_vec3){v.x, v.y, v.z};
-}
 static inline void box_add(vec3s box[2], vec3s point) {
     box[0] = glms_vec3_minv(box[0], point);
     box[1] = glms_vec3_maxv(box[1], point);

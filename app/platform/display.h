@@ -25,7 +25,4 @@ void window_show(window *w, bool in_step);
 bool headless_open(headless **out, vast_error *error);
 void headless_close(headless *h);
 
-// Says that the current context's OpenGL is too old, and which it is.
-void display_blame_version(vast_error *error);
-
 #endif

@@ -8,64 +8,68 @@ struct headless {
     EGLContext context;
 };
 
-void display_blame_version(vast_error *error) {
-    error_set(error, "it needs OpenGL 4.5, and found %s on %s", (const char *)glGetString(GL_VERSION),
-              (const char *)glGetString(GL_RENDERER));
-}
+typedef struct context_wish {
+    EGLenum api;
+    EGLint attributes[7];
+} context_wish;
 
-static bool enter_context(headless *h, const EGLint *wanted) {
-    h->context =
-        eglBindAPI(EGL_OPENGL_API) ? eglCreateContext(h->display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, wanted) : NULL;
-    return h->context && eglMakeCurrent(h->display, EGL_NO_SURFACE, EGL_NO_SURFACE, h->context);
-}
+#define CORE(major, minor)                                                                                             \
+    {                                                                                                                  \
+        EGL_OPENGL_API, {                                                                                              \
+            EGL_CONTEXT_MAJOR_VERSION, major, EGL_CONTEXT_MINOR_VERSION, minor, EGL_CONTEXT_OPENGL_PROFILE_MASK,       \
+                EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT, EGL_NONE                                                          \
+        }                                                                                                              \
+    }
 
-static void leave_context(const headless *h) {
-    eglMakeCurrent(h->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
-    eglDestroyContext(h->display, h->context);
-}
+// A driver may give just what is asked for.
+static const context_wish usable[] = {
+    CORE(4, 5), CORE(3, 3), {EGL_OPENGL_ES_API, {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_NONE}}};
+// So that `gpu_start` can say what there is.
+static const context_wish any = {EGL_OPENGL_API, {EGL_NONE}};
 
-// If the device has only an older OpenGL, `error` says which.
-static bool try_display(headless *h, EGLenum platform, void *native, vast_error *error) {
-    static const EGLint wanted[] = {
-        EGL_CONTEXT_MAJOR_VERSION,           4,       EGL_CONTEXT_MINOR_VERSION, 5, EGL_CONTEXT_OPENGL_PROFILE_MASK,
-        EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT, EGL_NONE};
+static bool try_display(headless *h, EGLenum platform, void *native, const context_wish *wishes, size_t count) {
     h->display = eglGetPlatformDisplayEXT(platform, native, NULL);
     if (!h->display || !eglInitialize(h->display, NULL, NULL))
         return false;
-    if (enter_context(h, wanted))
-        return true;
-    if (enter_context(h, NULL)) {
-        display_blame_version(error);
-        leave_context(h);
+    for (const context_wish *wish = wishes; wish < wishes + count; wish++) {
+        h->context = eglBindAPI(wish->api)
+                         ? eglCreateContext(h->display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, wish->attributes)
+                         : NULL;
+        if (h->context && eglMakeCurrent(h->display, EGL_NO_SURFACE, EGL_NO_SURFACE, h->context))
+            return true;
     }
     eglTerminate(h->display);
     return false;
 }
 
-bool headless_open(headless **out, vast_error *error) {
-    headless made;
+// GPUs are listed before the software renderer.
+static bool try_devices(headless *h, const context_wish *wishes, size_t wish_count) {
     EGLDeviceEXT devices[16];
     EGLint count = 0;
-    bool found = false;
-    if (!epoxy_has_egl())
-        return fail(error, "drawing with no window needs EGL (on Debian: libegl1 and libgl1-mesa-dri)");
-    error_set(error,
-              "it needs OpenGL 4.5, and EGL has no device with any OpenGL (on Debian, libgl1-mesa-dri gives one)");
-    // GPUs are listed before the software renderer.
     if (epoxy_has_egl_extension(EGL_NO_DISPLAY, "EGL_EXT_platform_device"))
         eglQueryDevicesEXT(COUNT_OF(devices), devices, &count);
-    for (EGLint i = 0; i < count && !found; i++)
-        found = try_display(&made, EGL_PLATFORM_DEVICE_EXT, devices[i], error);
-    if (!found && epoxy_has_egl_extension(EGL_NO_DISPLAY, "EGL_MESA_platform_surfaceless"))
-        found = try_display(&made, EGL_PLATFORM_SURFACELESS_MESA, NULL, error);
-    TRY(found);
+    for (EGLint i = 0; i < count; i++)
+        if (try_display(h, EGL_PLATFORM_DEVICE_EXT, devices[i], wishes, wish_count))
+            return true;
+    return epoxy_has_egl_extension(EGL_NO_DISPLAY, "EGL_MESA_platform_surfaceless") &&
+           try_display(h, EGL_PLATFORM_SURFACELESS_MESA, NULL, wishes, wish_count);
+}
+
+bool headless_open(headless **out, vast_error *error) {
+    headless made;
+    if (!epoxy_has_egl())
+        return fail(error, "drawing with no window needs EGL (on Debian: libegl1 and libgl1-mesa-dri)");
+    if (!try_devices(&made, usable, COUNT_OF(usable)) && !try_devices(&made, &any, 1))
+        return fail(error, "it needs OpenGL 3.3 or OpenGL ES 3.0, and EGL has no device with any OpenGL (on Debian, "
+                           "libgl1-mesa-dri gives one)");
     *out = allocate(1, sizeof **out);
     **out = made;
     return true;
 }
 
 void headless_close(headless *h) {
-    leave_context(h);
+    eglMakeCurrent(h->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+    eglDestroyContext(h->display, h->context);
     eglTerminate(h->display);
     free(h);
 }

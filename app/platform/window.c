@@ -15,7 +15,8 @@ typedef struct gl_version {
     SDL_GLprofile profile;
 } gl_version;
 
-// A driver may give just what is asked for, and macOS stops at 4.1. The last is any at all, to say what there is.
+// A driver may give just what is asked for, and macOS stops at 4.1. The last is any at all, so that `gpu_start` can say
+// what there is.
 static const gl_version versions[] = {{4, 5, SDL_GL_CONTEXT_PROFILE_CORE},
                                       {4, 1, SDL_GL_CONTEXT_PROFILE_CORE},
                                       {3, 3, SDL_GL_CONTEXT_PROFILE_CORE},
@@ -51,10 +52,6 @@ static bool create(window *w, const char *title, int width, int height, vast_err
     for (; !try_version(w, version, title, width, height); version++)
         if (!version->major)
             return fail(error, "it needs OpenGL 3.3 or OpenGL ES 3.0, and found no OpenGL: %s", SDL_GetError());
-    if (!version->major) {
-        display_blame_version(error);
-        return false;
-    }
     SDL_StopTextInput();
     return true;
 }

@@ -5,7 +5,7 @@
 #include "render/hdr_target.h"
 
 typedef struct camera_blur {
-    GLuint program;
+    gpu_program *program;
     render_target picture;
 } camera_blur;
 
@@ -18,8 +18,10 @@ typedef struct exposure {
     float clear_radius;   // No part of the world comes much nearer than this to the lens's path.
 } exposure;
 
-bool camera_blur_create(camera_blur *blur, quality level, vast_error *error);
-// Returns the texture to develop.
-GLuint camera_blur_apply(camera_blur *blur, const hdr_target *hdr, const exposure *shot, draw_stats *stats);
+void camera_blur_create(camera_blur *blur, quality level);
+// Leaves it zeroed.
+void camera_blur_destroy(camera_blur *blur);
+// Returns the light to resolve.
+const gpu_texture *camera_blur_apply(camera_blur *blur, const hdr_target *hdr, const exposure *shot, draw_stats *stats);
 
 #endif

@@ -1,19 +1,22 @@
 #include "render/glow.h"
 
-bool glow_create(glow *g, vast_error *error) {
-    *g = (glow){0};
-    glCreateVertexArrays(1, &g->layout);
-    glCreateBuffers(1, &g->buffer);
-    glVertexArrayVertexBuffer(g->layout, 0, g->buffer, 0, 2 * sizeof(glow_point));
-    glVertexArrayBindingDivisor(g->layout, 0, 1);
-    for (GLuint end = 0; end < 2; end++) {
-        layout_floats(g->layout, 0, end, 4, end * sizeof(glow_point));
-        layout_floats(g->layout, 0, 2 + end, 4, end * sizeof(glow_point) + offsetof(glow_point, colour));
-    }
-    return program_create("render/shaders/glow.glsl", "", &g->program, error);
+// An instance is two ends.
+static const gpu_layout layout = {2 * sizeof(glow_point),
+                                  1,
+                                  {{0, 4, 0, GPU_FLOAT},
+                                   {1, 4, sizeof(glow_point), GPU_FLOAT},
+                                   {2, 4, offsetof(glow_point, colour), GPU_FLOAT},
+                                   {3, 4, sizeof(glow_point) + offsetof(glow_point, colour), GPU_FLOAT}}};
+
+void glow_create(glow *g) {
+    *g = (glow){.program = gpu_program_create("render/shaders/glow.glsl", ""),
+                .buffer = gpu_buffer_create(GPU_VERTICES, NULL, 0),
+                .state = {.keeps_depth = true, .blend = GPU_OVER_PREMULTIPLIED}};
 }
 
 void glow_destroy(glow *g) {
+    gpu_program_destroy(g->program);
+    gpu_buffer_destroy(g->buffer);
     free(g->ends.items);
 }
 
@@ -30,16 +33,8 @@ void glow_draw(glow *g, const lens *l, draw_stats *stats) {
     if (!g->ends.count)
         return;
     lens_use(l);
-    glNamedBufferData(g->buffer, (GLsizeiptr)(g->ends.count * sizeof(glow_point)), g->ends.items, GL_STREAM_DRAW);
-    glUseProgram(g->program);
-    glBindVertexArray(g->layout);
-    glDepthMask(GL_FALSE);
-    glEnable(GL_BLEND);
-    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-    glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, (GLsizei)(g->ends.count / 2));
-    glDisable(GL_BLEND);
-    glDepthMask(GL_TRUE);
-    stats->triangles += g->ends.count;
-    stats->draw_calls++;
+    gpu_buffer_replace(g->buffer, g->ends.items, g->ends.count * sizeof(glow_point));
+    gpu_draw_triangles(&(gpu_draw){g->program, g->state, .instances = {&layout, g->buffer, 0}, .strip = true}, 4,
+                       g->ends.count / 2, stats);
     g->ends.count = 0;
 }

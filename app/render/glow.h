@@ -14,11 +14,13 @@ typedef struct glow_point {
 } glow_point;
 
 typedef struct glow {
-    GLuint program, layout, buffer;
+    gpu_program *program;
+    gpu_buffer *buffer;
+    gpu_state state; // Its owner may change it.
     ARRAY(glow_point) ends;
 } glow;
 
-bool glow_create(glow *g, vast_error *error);
+void glow_create(glow *g);
 void glow_destroy(glow *g);
 void glow_sprite(glow *g, glow_point point);
 // Pieces that share their ends make a trail.

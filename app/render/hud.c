@@ -1,5 +1,6 @@
 #include "render/hud.h"
 #include "base/files.h"
+#include "gpu/draw.h"
 
 #include <stb_truetype.h>
 #include <string.h>
@@ -20,22 +21,27 @@ struct hud {
     bytes font;
     float size_px;
     stbtt_packedchar glyphs[COUNT_OF(alphabets)][LONGEST_ALPHABET];
-    GLuint program, atlas, buffer, layout;
+    gpu_program *program;
+    gpu_texture *atlas;
+    gpu_buffer *buffer;
     ARRAY(quad) quads;
 };
 
 bool hud_create(hud **out, vast_error *error) {
     hud *h = *out = allocate(1, sizeof *h);
     TRY(file_read(VAST_FONT, &h->font, error));
-    h->atlas = texture_create(GL_R8, ATLAS, ATLAS, 1);
-    glCreateBuffers(1, &h->buffer);
-    glCreateVertexArrays(1, &h->layout);
-    return program_create("render/shaders/hud.glsl", "", &h->program, error);
+    h->atlas = gpu_texture_create(&(gpu_texture_desc){GPU_R8, ATLAS, ATLAS, .levels = 1}, NULL);
+    h->buffer = gpu_buffer_create(GPU_VERTICES, NULL, 0);
+    h->program = gpu_program_create("render/shaders/hud.glsl", "");
+    return true;
 }
 
 void hud_destroy(hud *h) {
     if (!h)
         return;
+    gpu_program_destroy(h->program);
+    gpu_texture_destroy(h->atlas);
+    gpu_buffer_destroy(h->buffer);
     free(h->font.items);
     free(h->quads.items);
     free(h);
@@ -52,7 +58,7 @@ static void set_size(hud *h, float size_px) {
         stbtt_PackFontRange(&packer, (const unsigned char *)h->font.items, 0, size_px, (int)alphabets[i].first,
                             (int)alphabets[i].count, h->glyphs[i]);
     stbtt_PackEnd(&packer);
-    glTextureSubImage2D(h->atlas, 0, 0, 0, ATLAS, ATLAS, GL_RED, GL_UNSIGNED_BYTE, pixels);
+    gpu_texture_upload(h->atlas, pixels);
     free(pixels);
 }
 
@@ -110,18 +116,19 @@ static void fit_to(hud *h, const render_target *target) {
 }
 
 static void draw_quads(const hud *h, const render_target *target, float left_px, float top_px) {
-    glProgramUniform4f(h->program, 0, roundf(left_px), roundf(top_px), (float)target->width, (float)target->height);
-    glNamedBufferData(h->buffer, (GLsizeiptr)(h->quads.count * sizeof(quad)), h->quads.items, GL_STREAM_DRAW);
-    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, h->buffer);
+    static const gpu_layout layout = {sizeof(quad),
+                                      1,
+                                      {{0, 4, offsetof(quad, box), GPU_FLOAT},
+                                       {1, 4, offsetof(quad, uv), GPU_FLOAT},
+                                       {2, 4, offsetof(quad, colour), GPU_FLOAT}}};
+    GPU_SET_FLOATS(h->program, "offset_and_size", roundf(left_px), roundf(top_px), (float)target->width,
+                   (float)target->height);
+    gpu_buffer_replace(h->buffer, h->quads.items, h->quads.count * sizeof(quad));
     render_target_use(target);
-    glUseProgram(h->program);
-    glBindTextureUnit(0, h->atlas);
-    glBindVertexArray(h->layout);
-    glDisable(GL_DEPTH_TEST);
-    glEnable(GL_BLEND);
-    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
-    glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, (GLsizei)h->quads.count);
-    glDisable(GL_BLEND);
+    gpu_bind_texture(0, h->atlas);
+    gpu_draw_triangles(
+        &(gpu_draw){h->program, {.blend = GPU_OVER}, .instances = {&layout, h->buffer, 0}, .strip = true}, 4,
+        h->quads.count, &(draw_stats){0});
 }
 
 void hud_panel(hud *h, const render_target *target, hud_corner corner, const char *text) {

@@ -4,6 +4,8 @@
 
 #include "gpu/render_target.h"
 
+#include <cglm/struct.h>
+
 typedef struct hud hud;
 typedef enum hud_corner { HUD_TOP_LEFT, HUD_TOP_RIGHT, HUD_BOTTOM_LEFT, HUD_BOTTOM_RIGHT } hud_corner;
 

@@ -1,8 +1,9 @@
 #include "render/lens.h"
 
 mat4s lens_clip_from_offset(const lens *l) {
-    return glms_mat4_mul(projection_reversed(l->fov, l->aspect, l->near_units),
-                         glms_mat4_transpose(glms_quat_mat4(l->rotation)));
+    float zoom = 1 / tanf(l->fov / 2);
+    mat4s reversed = {{{zoom / l->aspect, 0, 0, 0}, {0, zoom, 0, 0}, {0, 0, 0, -1}, {0, 0, l->near_units, 0}}};
+    return glms_mat4_mul(reversed, glms_mat4_transpose(glms_quat_mat4(l->rotation)));
 }
 
 mat4s lens_ray_from_clip(const lens *l) {
@@ -16,29 +17,17 @@ bool lens_project(const lens *l, vec3s point, vec2s *out) {
     return clip.w > 0;
 }
 
-lens_bounds lens_bounds_of(const lens *l) {
-    lens_bounds bounds = {.pos = l->pos};
-    mat4s clip = lens_clip_from_offset(l);
-    bounds.count = vast_planes_from_matrix(clip.raw[0], VAST_DEPTH_ZERO_TO_ONE, bounds.planes);
-    return bounds;
-}
-
-bool lens_may_see(const lens_bounds *bounds, vec3s low, vec3s high) {
-    for (const vast_plane *p = bounds->planes; p < bounds->planes + bounds->count; p++) {
-        vec3s corner = {{p->x > 0 ? high.x : low.x, p->y > 0 ? high.y : low.y, p->z > 0 ? high.z : low.z}};
-        if (glms_vec3_dot((vec3s){{p->x, p->y, p->z}}, glms_vec3_sub(corner, bounds->pos)) + p->d < 0)
-            return false;
-    }
-    return true;
-}
-
-void lens_use(const lens *l) {
+void lens_use_through(const lens *l, mat4s clip_from_offset) {
     const struct {
         mat4s clip_from_offset, ray_from_clip;
         vec4s pos_and_near, pixels;
-    } block = {lens_clip_from_offset(l),
+    } block = {clip_from_offset,
                lens_ray_from_clip(l),
                glms_vec4(l->pos, l->near_units),
                {{l->height_px * l->aspect, l->height_px, 2 * tanf(l->fov / 2) / l->height_px, 0}}};
-    uniforms_set(BLOCK_LENS, &block, sizeof block);
+    gpu_fill_block(BLOCK_LENS, &block, sizeof block);
+}
+
+void lens_use(const lens *l) {
+    lens_use_through(l, lens_clip_from_offset(l));
 }

@@ -2,9 +2,12 @@
 #ifndef APP_RENDER_LENS_H
 #define APP_RENDER_LENS_H
 
-#include "gpu/gl.h"
+#include "gpu/draw.h"
 
-#include <vast/space/camera.h>
+#include <cglm/struct.h>
+
+// The bindings of uniform blocks. The first is for whatever a scene or a land tells its shaders.
+enum { BLOCK_OWN, BLOCK_LENS, BLOCK_MESH_LIGHT };
 
 // It looks down its own −Z, and has no far plane.
 typedef struct lens {
@@ -22,17 +25,9 @@ mat4s lens_ray_from_clip(const lens *l);
 // A point of view space on the screen, from −1 to 1. False if it is behind the lens.
 bool lens_project(const lens *l, vec3s point, vec2s *out);
 
-// The planes round what a lens sees.
-typedef struct lens_bounds {
-    vec3s pos;
-    vast_plane planes[6]; // Of offsets from it.
-    size_t count;
-} lens_bounds;
-lens_bounds lens_bounds_of(const lens *l);
-// May keep a box of view space that is out of sight, and never drops one that is in.
-bool lens_may_see(const lens_bounds *bounds, vec3s low, vec3s high);
-
 // Makes it the lens of what is drawn next.
 void lens_use(const lens *l);
+// The same with another projection, such as a shadow map's. What depends on the distance from the lens stays as it is.
+void lens_use_through(const lens *l, mat4s clip_from_offset);
 
 #endif

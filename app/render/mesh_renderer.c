@@ -1,4 +1,5 @@
 #include "render/mesh_renderer.h"
+#include "base/vector.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -6,57 +7,76 @@
 // The shadow map reaches this many of its radii towards the sun, and away.
 #define SHADOW_DEPTH_RADII 8
 
-enum { UNIT_SHADOW_MAP = 7 };
-
 // The twin of the block in shaders/mesh_renderer.glsl.
 typedef struct lighting_block {
     mat4s shadow_from_offset;
     vec4s sun, sun_colour, up, sky_colour, ground_colour;
 } lighting_block;
 
-bool mesh_renderer_program(const mesh_renderer *r, const char *shader, const char *defines, GLuint *out,
-                           vast_error *error) {
+// As in shaders/mesh_vertex.glsl.
+static const gpu_layout vertex_layout = {sizeof(shape_vertex),
+                                         0,
+                                         {{0, 3, offsetof(shape_vertex, pos), GPU_FLOAT},
+                                          {1, 3, offsetof(shape_vertex, normal), GPU_FLOAT},
+                                          {2, 3, offsetof(shape_vertex, paint.colour), GPU_FLOAT},
+                                          {3, 3, offsetof(shape_vertex, paint.glow), GPU_FLOAT}}};
+static const gpu_layout instance_layout = {sizeof(mesh_instance),
+                                           1,
+                                           {{4, 4, offsetof(mesh_instance, matrix[0]), GPU_FLOAT},
+                                            {5, 4, offsetof(mesh_instance, matrix[4]), GPU_FLOAT},
+                                            {6, 4, offsetof(mesh_instance, matrix[8]), GPU_FLOAT},
+                                            {7, 4, offsetof(mesh_instance, matrix[12]), GPU_FLOAT},
+                                            {8, 4, offsetof(mesh_instance, tint), GPU_FLOAT},
+                                            {9, 4, offsetof(mesh_instance, extra), GPU_FLOAT}}};
+
+gpu_program *mesh_renderer_program(mesh_renderer *r, const char *shader, const char *defines) {
     char all[128];
     snprintf(all, sizeof all, "%s\n%s", r->quality == QUALITY_LOW ? "#define COARSE" : "", defines);
-    return program_create(shader, all, out, error);
+    gpu_program *program = gpu_program_create(shader, all);
+    PUSH(r->programs, program);
+    return program;
 }
 
-bool mesh_renderer_create(mesh_renderer *r, quality level, const char *shader, vast_error *error) {
-    *r = (mesh_renderer){.quality = level,
-                         .shadow_side = level == QUALITY_LOW      ? 1024
-                                        : level == QUALITY_MEDIUM ? 2048
-                                                                  : 4096};
-    glCreateVertexArrays(1, &r->layout);
-    glCreateBuffers(1, &r->instance_buffer);
-    glVertexArrayVertexBuffer(r->layout, 1, r->instance_buffer, 0, sizeof(mesh_instance));
-    glVertexArrayBindingDivisor(r->layout, 1, 1);
-    for (GLuint i = 0; i < 4; i++)
-        layout_floats(r->layout, 0, i, 3, i * sizeof(vec3));
-    for (GLuint i = 0; i < 6; i++)
-        layout_floats(r->layout, 1, 4 + i, 4, i * sizeof(vec4));
-    return mesh_renderer_program(r, shader, "", &r->program, error) &&
-           program_create(shader, "#define SHADOW", &r->shadow_program, error);
+void mesh_renderer_create(mesh_renderer *r, quality level, const char *shader) {
+    *r = (mesh_renderer){
+        .quality = level, .shader = shader, .instance_buffer = gpu_buffer_create(GPU_VERTICES, NULL, 0)};
+    r->program = mesh_renderer_program(r, shader, "");
+}
+
+void mesh_renderer_remove_meshes(mesh_renderer *r) {
+    for (size_t i = 0; i < r->meshes.count; i++) {
+        gpu_buffer_destroy(r->meshes.items[i].vertices);
+        gpu_buffer_destroy(r->meshes.items[i].indices);
+        free(r->meshes.items[i].instances.items);
+    }
+    r->meshes.count = 0;
 }
 
 void mesh_renderer_destroy(mesh_renderer *r) {
-    for (size_t i = 0; i < r->meshes.count; i++)
-        free(r->meshes.items[i].instances.items);
+    mesh_renderer_remove_meshes(r);
+    for (size_t i = 0; i < r->programs.count; i++)
+        gpu_program_destroy(r->programs.items[i]);
+    shadow_maps_destroy(&r->shadows);
+    gpu_buffer_destroy(r->instance_buffer);
+    free(r->programs.items);
     free(r->meshes.items);
     free(r->instances.items);
 }
 
-size_t mesh_renderer_upload(mesh_renderer *r, shape *built, bool casts_shadow) {
-    instanced_mesh mesh = {.index_count = (GLsizei)built->indices.count, .casts_shadow = casts_shadow};
-    glCreateBuffers(1, &mesh.vertices);
-    glCreateBuffers(1, &mesh.indices);
-    glNamedBufferData(mesh.vertices, (GLsizeiptr)(built->vertices.count * sizeof(shape_vertex)), built->vertices.items,
-                      GL_STATIC_DRAW);
-    glNamedBufferData(mesh.indices, (GLsizeiptr)(built->indices.count * sizeof(uint32_t)), built->indices.items,
-                      GL_STATIC_DRAW);
-    shape_destroy(built);
-    *built = shape_start();
+size_t mesh_renderer_copy(mesh_renderer *r, const shape *built, bool casts_shadow) {
+    instanced_mesh mesh = {
+        gpu_buffer_create(GPU_VERTICES, built->vertices.items, built->vertices.count * sizeof(shape_vertex)),
+        gpu_buffer_create(GPU_INDICES_32, built->indices.items, built->indices.count * sizeof(uint32_t)),
+        built->indices.count, .casts_shadow = casts_shadow};
     PUSH(r->meshes, mesh);
     return r->meshes.count - 1;
+}
+
+size_t mesh_renderer_upload(mesh_renderer *r, shape *built, bool casts_shadow) {
+    size_t mesh = mesh_renderer_copy(r, built, casts_shadow);
+    shape_destroy(built);
+    *built = shape_start();
+    return mesh;
 }
 
 mesh_instance *mesh_renderer_add(mesh_renderer *r, size_t mesh, mat4s matrix) {
@@ -64,6 +84,7 @@ mesh_instance *mesh_renderer_add(mesh_renderer *r, size_t mesh, mat4s matrix) {
     PUSH(own->instances, (mesh_instance){.tint = {1, 1, 1, 1}});
     mesh_instance *added = &own->instances.items[own->instances.count - 1];
     memcpy(added->matrix, matrix.raw, sizeof added->matrix);
+    r->is_uploaded = false;
     return added;
 }
 
@@ -71,88 +92,88 @@ void mesh_renderer_add_with(mesh_renderer *r, size_t mesh, mat4s matrix, vec4s e
     memcpy(mesh_renderer_add(r, mesh, matrix)->extra, extra.raw, sizeof extra.raw);
 }
 
-float mesh_renderer_shadow_grid(const mesh_renderer *r, const mesh_light *light, vec3s *right, vec3s *up) {
-    *right = glms_vec3_crossn(fabsf(light->sun.y) < 0.99f ? VEC3(0, 1, 0) : VEC3(1, 0, 0), light->sun);
-    *up = glms_vec3_cross(light->sun, *right);
-    return 2 * light->shadow_radius / (float)r->shadow_side;
-}
-
-static mat4s shadow_matrix(const mesh_renderer *r, const lens *l, const mesh_light *light) {
-    vec3s axes[3] = {[2] = glms_vec3_divs(light->sun, 2 * SHADOW_DEPTH_RADII)},
-          eye = glms_vec3_sub(l->pos, light->shadow_centre);
-    mesh_renderer_shadow_grid(r, light, &axes[0], &axes[1]);
-    mat4s rows = GLMS_MAT4_IDENTITY_INIT;
-    for (int i = 0; i < 3; i++)
-        rows.col[i] = glms_vec4_divs(glms_vec4(axes[i], glms_vec3_dot(axes[i], eye)), light->shadow_radius);
-    rows.col[2].w += 0.5f;
-    return glms_mat4_transpose(rows);
-}
-
-static void use_light(const mesh_renderer *r, const lens *l, const mesh_light *light) {
-    lighting_block block = {.sun = glms_vec4(light->sun, 2 * light->shadow_radius / (float)r->shadow_side),
-                            .sun_colour = glms_vec4(light->sun_colour, 0),
-                            .up = glms_vec4(light->up, 0),
-                            .sky_colour = glms_vec4(light->sky_colour, 0),
-                            .ground_colour = glms_vec4(light->ground_colour, 0)};
-    if (light->shadow_radius > 0)
-        block.shadow_from_offset = shadow_matrix(r, l, light);
-    uniforms_set(BLOCK_LIGHTING, &block, sizeof block);
+void mesh_renderer_forget_instances(mesh_renderer *r) {
+    for (size_t i = 0; i < r->meshes.count; i++)
+        r->meshes.items[i].instances.count = 0;
 }
 
 // All in one buffer, in the order of their meshes.
 static void upload_instances(mesh_renderer *r) {
     r->instances.count = 0;
-    for (const instanced_mesh *mesh = r->meshes.items; mesh < r->meshes.items + r->meshes.count; mesh++)
-        for (size_t i = 0; i < mesh->instances.count; i++)
-            PUSH(r->instances, mesh->instances.items[i]);
-    glNamedBufferData(r->instance_buffer, (GLsizeiptr)(r->instances.count * sizeof(mesh_instance)), r->instances.items,
-                      GL_STREAM_DRAW);
+    for (size_t m = 0; m < r->meshes.count; m++)
+        for (size_t i = 0; i < r->meshes.items[m].instances.count; i++)
+            PUSH(r->instances, r->meshes.items[m].instances.items[i]);
+    gpu_buffer_replace(r->instance_buffer, r->instances.items, r->instances.count * sizeof(mesh_instance));
+    r->is_uploaded = true;
 }
 
-static void draw_meshes(const mesh_renderer *r, bool shadow, draw_stats *stats) {
-    glBindVertexArray(r->layout);
+void mesh_renderer_draw_pass(mesh_renderer *r, bool shadow, draw_stats *stats) {
+    if (!r->is_uploaded)
+        upload_instances(r);
+    if (shadow && !r->shadow_program)
+        r->shadow_program = mesh_renderer_program(r, r->shader, "#define SHADOW\n#define EVEN_DEPTH");
     for (size_t i = 0, first = 0; i < r->meshes.count; first += r->meshes.items[i++].instances.count) {
         const instanced_mesh *mesh = &r->meshes.items[i];
-        if (!mesh->instances.count || !mesh->index_count || (shadow ? !mesh->casts_shadow : mesh->unseen))
+        if (shadow ? !mesh->casts_shadow : mesh->unseen)
             continue;
-        glUseProgram(shadow ? r->shadow_program : mesh->program ? mesh->program : r->program);
-        glVertexArrayVertexBuffer(r->layout, 0, mesh->vertices, 0, sizeof(shape_vertex));
-        glVertexArrayElementBuffer(r->layout, mesh->indices);
-        glDrawElementsInstancedBaseInstance(GL_TRIANGLES, mesh->index_count, GL_UNSIGNED_INT, NULL,
-                                            (GLsizei)mesh->instances.count, (GLuint)first);
-        stats->triangles += (uint64_t)mesh->index_count / 3 * mesh->instances.count;
-        stats->draw_calls++;
+        const gpu_draw draw = {shadow          ? r->shadow_program
+                               : mesh->program ? mesh->program
+                                               : r->program,
+                               {.culls_backs = !shadow, .blend = mesh->blend, .channels = r->channels},
+                               {&vertex_layout, mesh->vertices, 0},
+                               {&instance_layout, r->instance_buffer, first},
+                               .indices = mesh->indices};
+        gpu_draw_triangles(&draw, mesh->index_count, mesh->instances.count, stats);
     }
 }
 
-static void cast_shadows(mesh_renderer *r, draw_stats *stats) {
-    if (!r->shadow_map) {
-        r->shadow_map = texture_create(GL_DEPTH_COMPONENT32F, r->shadow_side, r->shadow_side, 1);
-        glTextureParameteri(r->shadow_map, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
-        glTextureParameteri(r->shadow_map, GL_TEXTURE_COMPARE_FUNC, GL_GEQUAL);
-        r->shadow_framebuffer = framebuffer_create(0, 0, r->shadow_map);
+static int shadow_side(const mesh_renderer *r) {
+    return r->quality == QUALITY_LOW ? 1024 : r->quality == QUALITY_MEDIUM ? 2048 : 4096;
+}
+
+static shadow_box box_of(const mesh_light *light) {
+    shadow_box box = shadow_box_facing(light->sun, light->shadow_radius, SHADOW_DEPTH_RADII * light->shadow_radius);
+    box.centre = shadow_box_in_axes(&box, dvec_widen(light->shadow_centre));
+    return box;
+}
+
+float mesh_renderer_shadow_grid(const mesh_renderer *r, const mesh_light *light, vec3s *right, vec3s *up) {
+    shadow_box box = box_of(light);
+    *right = dvec_narrow(box.axes[0]);
+    *up = dvec_narrow(box.axes[1]);
+    return 2 * light->shadow_radius / (float)shadow_side(r);
+}
+
+static void use_light(mesh_renderer *r, const lens *l, const mesh_light *light, draw_stats *stats) {
+    lighting_block block = {.sun = glms_vec4(light->sun, 2 * light->shadow_radius / (float)shadow_side(r)),
+                            .sun_colour = glms_vec4(light->sun_colour, 0),
+                            .up = glms_vec4(light->up, 0),
+                            .sky_colour = glms_vec4(light->sky_colour, 0),
+                            .ground_colour = glms_vec4(light->ground_colour, 0)};
+    bool has_shadows = light->shadow_radius > 0;
+    // A shader needs a map even where it will not look at it.
+    int side = has_shadows ? shadow_side(r) : 1;
+    if (r->shadows.side < side) {
+        shadow_maps_destroy(&r->shadows);
+        shadow_maps_create(&r->shadows, side, 1);
     }
-    GLint target, viewport[4];
-    glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &target);
-    glGetIntegerv(GL_VIEWPORT, viewport);
-    glBindFramebuffer(GL_FRAMEBUFFER, r->shadow_framebuffer);
-    glViewport(0, 0, r->shadow_side, r->shadow_side);
-    glClear(GL_DEPTH_BUFFER_BIT);
-    draw_meshes(r, true, stats);
-    glBindFramebuffer(GL_FRAMEBUFFER, (GLuint)target);
-    glViewport(viewport[0], viewport[1], viewport[2], viewport[3]);
+    if (has_shadows) {
+        shadow_box box = box_of(light);
+        block.shadow_from_offset = shadow_box_matrix(&box, dvec_widen(l->pos));
+    }
+    gpu_fill_block(BLOCK_MESH_LIGHT, &block, sizeof block);
+    if (has_shadows) {
+        const gpu_framebuffer *target = gpu_framebuffer_in_use();
+        shadow_maps_begin(&r->shadows, 0, l, block.shadow_from_offset);
+        mesh_renderer_draw_pass(r, true, stats);
+        gpu_framebuffer_use(target);
+    }
+    shadow_maps_bind(&r->shadows);
 }
 
 void mesh_renderer_draw(mesh_renderer *r, const lens *l, const mesh_light *light, draw_stats *stats) {
+    use_light(r, l, light, stats);
     lens_use(l);
-    use_light(r, l, light);
-    upload_instances(r);
-    if (light->shadow_radius > 0)
-        cast_shadows(r, stats);
-    glBindTextureUnit(UNIT_SHADOW_MAP, r->shadow_map);
-    glEnable(GL_CULL_FACE);
-    draw_meshes(r, false, stats);
-    glDisable(GL_CULL_FACE);
-    for (size_t i = 0; i < r->meshes.count; i++)
-        r->meshes.items[i].instances.count = 0;
+    mesh_renderer_draw_pass(r, false, stats);
+    mesh_renderer_forget_instances(r);
 }

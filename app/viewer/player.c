@@ -6,12 +6,11 @@
 #define LONGEST_FRAME_S 0.5
 
 void player_open(player *p, const player_options *options) {
-    gl_start();
     *p = (player){.options = *options, .menu.kinds = options->kinds};
     scene_options *scene = &p->options.scene;
     scene->picture = true;
     if (scene->quality == QUALITY_AUTOMATIC)
-        scene->quality = gl_is_software() ? QUALITY_LOW : QUALITY_MEDIUM;
+        scene->quality = gpu_is_software() ? QUALITY_LOW : QUALITY_MEDIUM;
 }
 
 void player_close(player *p) {

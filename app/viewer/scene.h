@@ -6,6 +6,7 @@
 #include "base/star_row.h"
 #include "platform/controls.h"
 #include "platform/speaker.h"
+#include "render/hdr_target.h"
 #include "render/hud.h"
 
 #include <jansson.h>
@@ -41,7 +42,7 @@ typedef struct scene_options {
     uint64_t seed;
     unsigned threads;
     quality quality;                     // Never automatic.
-    bool picture;                        // Whether there is an OpenGL context, and `draw` may be called.
+    bool picture;                        // Whether the GPU has been started, and `draw` may be called.
     given_setting given[MOST_SETTINGS];  // As the user wrote them. `run_start` puts each in its place below.
     const char *settings[MOST_SETTINGS]; // In the order of the scene's own. NULL: not given.
 } scene_options;
@@ -72,7 +73,13 @@ typedef struct scene_kind {
     bool (*tick)(void *self, const controls *input, vast_error *error);
     // Places the camera, floats the origin and streams. It never changes what is simulated.
     bool (*frame)(void *self, const frame *now, vast_error *error);
-    bool (*draw)(void *self, const render_target *target, draw_stats *stats, vast_error *error);
+    // The picture is all that is on the GPU. It is made after the scene, and may be destroyed and made again at another
+    // quality, which changes nothing that is simulated. `destroy_picture` is called whatever `create_picture` returned,
+    // and before `destroy` whether or not there is a picture.
+    bool (*create_picture)(void *self, quality level, vast_error *error);
+    void (*destroy_picture)(void *self);
+    // Begins the HDR target, fills it and resolves it.
+    bool (*draw)(void *self, hdr_target *hdr, draw_stats *stats, vast_error *error);
     // Writes the scene's lines of the HUD.
     void (*describe)(const void *self, FILE *lines);
     // `more` takes any further keys for --json.

@@ -17,17 +17,36 @@ static bool place_setting(const scene_kind *kind, given_setting given, scene_opt
 }
 
 bool viewer_start(viewer *v, const scene_kind *kind, const scene_options *options, vast_error *error) {
-    *v = (viewer){.kind = kind, .clock = {TICKS_A_SECOND, .longest_frame_s = INFINITY}};
+    *v = (viewer){.kind = kind, .clock = {TICKS_A_SECOND, .longest_frame_s = INFINITY}, .resolution = 1};
     scene_options placed = *options;
     for (size_t i = 0; i < MOST_SETTINGS && options->given[i].name; i++)
         TRY(place_setting(v->kind, options->given[i], &placed, error));
-    return v->kind->create(&placed, &v->scene, error);
+    return v->kind->create(&placed, &v->scene, error) &&
+           (!options->picture || viewer_create_picture(v, options->quality, error));
+}
+
+bool viewer_create_picture(viewer *v, quality level, vast_error *error) {
+    v->quality = level;
+    hdr_target_create(&v->hdr, level);
+    if (v->kind->create_picture(v->scene, level, error))
+        return true;
+    viewer_destroy_picture(v);
+    return false;
+}
+
+void viewer_destroy_picture(viewer *v) {
+    if (v->scene)
+        v->kind->destroy_picture(v->scene);
+    hdr_target_destroy(&v->hdr);
+    render_target_destroy(&v->target);
+    hud_destroy(v->hud);
+    v->hud = NULL;
 }
 
 void viewer_stop(viewer *v) {
+    viewer_destroy_picture(v);
     if (v->scene)
         v->kind->destroy(v->scene);
-    hud_destroy(v->hud);
 }
 
 double viewer_fps(const viewer *v, double asked) {
@@ -83,6 +102,7 @@ static bool draw_hud(viewer *v, vast_error *error) {
 bool viewer_draw(viewer *v, int width, int height, bool with_hud, vast_error *error) {
     render_target_resize(&v->target, width, height);
     v->stats = (draw_stats){0};
-    return v->kind->draw(v->scene, &v->target, &v->stats, error) && (!with_hud || draw_hud(v, error)) &&
-           gl_check(error);
+    v->hdr.output = &v->target;
+    v->hdr.resolution = v->resolution;
+    return v->kind->draw(v->scene, &v->hdr, &v->stats, error) && (!with_hud || draw_hud(v, error)) && gpu_check(error);
 }

@@ -13,6 +13,9 @@ typedef struct viewer {
     vast_clock clock;
     double time_s;
     double period_s; // Of the frame rate that `viewer_run_until` keeps. Zero: each frame lasts as long as its step.
+    quality quality;
+    float resolution; // The share of the target's width and height that the scene is drawn at. It starts at 1.
+    hdr_target hdr;
     render_target target;
     hud *hud;
     draw_stats stats;        // Of the last frame.
@@ -22,6 +25,10 @@ typedef struct viewer {
 // Call `viewer_stop` whatever this returns.
 bool viewer_start(viewer *v, const scene_kind *kind, const scene_options *options, vast_error *error);
 void viewer_stop(viewer *v);
+// For a lost context, or another quality. Between these two, nothing but `viewer_stop` may be called. If the second
+// fails it leaves no picture, and may be tried again. A land streams in anew, with its edits.
+void viewer_destroy_picture(viewer *v);
+bool viewer_create_picture(viewer *v, quality level, vast_error *error);
 // For when there is no display: `asked` unless that is zero, or else the scene's own rate, or else 60.
 double viewer_fps(const viewer *v, double asked);
 // Ticks on to `time_s`, and makes one frame there. The first tick uses up the news in `input`, which may be NULL.

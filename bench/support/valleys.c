@@ -1,6 +1,7 @@
 #include "support/valleys.h"
 #include "base/number.h"
 #include "base/vector.h"
+#include "gpu/gl.h"
 
 #include <stdio.h>
 
@@ -62,9 +63,9 @@ bool valleys_open(valleys *v, const char *hgt_file, vast_error *error) {
                            .horizon_m = 1.2 * VALLEY_FAR_M};
     vast_land_source source = {.struct_size = sizeof source, .user = v, .heights = read_tile};
     TRY(read_samples(v, hgt_file, error) && settler_create(&v->settler, &desc, &source, error));
-    gl_start();
-    TRY(hdr_target_create(&v->hdr, QUALITY_LOW, error) &&
-        mesh_renderer_create(&v->renderer, QUALITY_LOW, "render/shaders/mesh_renderer.glsl", error));
+    hdr_target_create(&v->hdr, QUALITY_LOW);
+    v->hdr.output = &v->target;
+    mesh_renderer_create(&v->renderer, QUALITY_LOW, "render/shaders/mesh_renderer.glsl");
     shape cone = shape_start();
     shape_point(&cone, VEC3(0, TREE_M, 0), VEC3(0, 1, 0));
     for (uint32_t i = 0; i < 4; i++) {
@@ -78,6 +79,8 @@ bool valleys_open(valleys *v, const char *hgt_file, vast_error *error) {
 
 void valleys_close(valleys *v) {
     mesh_renderer_destroy(&v->renderer);
+    hdr_target_destroy(&v->hdr);
+    render_target_destroy(&v->target);
     settler_destroy(&v->settler);
     free(v->samples);
 }
@@ -129,8 +132,8 @@ void valleys_face(valleys *v, size_t heading) {
 
 double valleys_draw(valleys *v, const vast_visible *visible, int width, int height) {
     render_target_resize(&v->target, width, height);
-    hdr_target_begin(&v->hdr, &v->target);
-    glFinish();
+    hdr_target_begin(&v->hdr, HDR_MESHES);
+    gpu_finish();
     double start_s = wall_seconds();
     mesh_renderer_add(&v->renderer, v->ground_mesh, glms_mat4_identity());
     ARRAY(float) matrices = {0};
@@ -146,14 +149,14 @@ double valleys_draw(valleys *v, const vast_visible *visible, int width, int heig
     lens_use(&l);
     mesh_renderer_draw(&v->renderer, &l, &(mesh_light){.sun.y = 1, .sun_colour = VEC3(1, 1, 1), .up.y = 1},
                        &(draw_stats){0});
-    glFinish();
+    gpu_finish();
     return wall_seconds() - start_s;
 }
 
 float *valleys_depths(const valleys *v) {
     size_t count = (size_t)v->hdr.width * (size_t)v->hdr.height;
     float *depths = allocate(count, sizeof *depths);
-    glGetTextureImage(v->hdr.depth, 0, GL_DEPTH_COMPONENT, GL_FLOAT, (GLsizei)(count * sizeof *depths), depths);
+    glGetTextureImage(v->hdr.depth->name, 0, GL_DEPTH_COMPONENT, GL_FLOAT, (GLsizei)(count * sizeof *depths), depths);
     for (size_t i = 0; i < count; i++)
         depths[i] = NEAR_M / depths[i];
     return depths;

@@ -2,10 +2,10 @@
 #include "app/support/scene.h"
 #include "base/vector.h"
 #include "cli/start_target.h"
-#include "platform/display.h"
 #include "scenes/voyage/drum_land.h"
 #include "scenes/voyage/plan.h"
 #include "viewer/land/land_scene.h"
+#include "viewer/offscreen.h"
 
 #include <vast/foliage/wind.h>
 
@@ -33,8 +33,10 @@ static land_scene *start(viewer *r, const char *where, const char *hour, const c
 
 static void shoot(viewer *r, const char *file) {
     land_scene *f = r->scene;
-    assert_does(land_renderer_draw(f->renderer, f->land, &f->camera, &r->target, &r->stats, &error) &&
-                render_target_save_png(&r->target, file, &error) && gl_check(&error));
+    hdr_target_begin(&r->hdr, HDR_LAND);
+    assert_does(land_renderer_draw(f->renderer, f->land, &f->camera, &r->hdr, &r->stats, &error));
+    hdr_target_resolve(&r->hdr, r->hdr.colour, &LAND_LOOK, &r->stats);
+    assert_does(render_target_save_png(&r->target, file, &error) && gpu_check(&error));
 }
 
 TEST(wind_moves_the_grass_and_lanterns_light_it) {
@@ -97,6 +99,9 @@ TEST(grass_stands_underfoot_all_round_a_ring_with_no_seam) {
     drum_land in = {0};
     render_target picture = {0};
     render_target_resize(&picture, 240, 135);
+    hdr_target hdr;
+    hdr_target_create(&hdr, QUALITY_LOW);
+    hdr.output = &picture;
     assert_does(drum_land_create(&in, &(scene_options){.threads = 2, .quality = QUALITY_LOW, .picture = true}, &error));
     for (int quarter = 0; quarter < 3; quarter++) {
         vast_body eye = {0};
@@ -112,14 +117,18 @@ TEST(grass_stands_underfoot_all_round_a_ring_with_no_seam) {
             assert_ok(vast_surface_place(vast_land_surface(in.land), &above, &eye.pos, &eye.rotation));
             eye.rotation = dquat_multiply(eye.rotation, dquat_about((vast_dvec3){0, 1, 0}, -1.6 * quarter));
             vast_origin origin = {.pos = eye.pos, .units_per_m = 1};
+            hdr_target_begin(&hdr, HDR_LAND);
             assert_does(streaming_wait(in.streaming, &(vast_observer){sizeof(vast_observer), .pos = eye.pos}, &error) &&
-                        drum_land_draw(&in, &origin, &eye, seconds(0), 0, &picture, &(draw_stats){0}, &error) &&
-                        render_target_save_png(&picture, side ? "after.png" : "before.png", &error));
+                        drum_land_draw(&in, &origin, &eye, seconds(0), 0, &hdr, &(draw_stats){0}, &error));
+            hdr_target_resolve(&hdr, hdr.colour, &LAND_LOOK, &(draw_stats){0});
+            assert_does(render_target_save_png(&picture, side ? "after.png" : "before.png", &error));
             assert_true(land_renderer_count(in.renderer).blades > 2000);
         }
         assert_near(share_that_differs("before.png", "after.png"), 0, 0.05);
     }
     drum_land_destroy(&in);
+    hdr_target_destroy(&hdr);
+    render_target_destroy(&picture);
 }
 
 TEST(grass_wind_and_lanterns_are_the_same_anywhere) {
@@ -133,9 +142,8 @@ int main(void) {
                                        CASE(grass_wind_and_lanterns_are_the_same_anywhere)};
     headless *context;
     enter_scratch_folder();
-    assert_does(headless_open(&context, &error));
-    gl_start();
+    assert_does(offscreen_open(&context, &error));
     int failed = cmocka_run_group_tests(tests, NULL, NULL);
-    headless_close(context);
+    offscreen_close(context);
     return failed;
 }

@@ -113,12 +113,13 @@ TEST(an_interrupted_recording_leaves_nothing) {
 
 TEST(an_old_opengl_is_named) {
     enter_scratch_folder();
-    outcome old = run_command("env LIBGL_ALWAYS_SOFTWARE=1 MESA_GL_VERSION_OVERRIDE=3.3 '" VAST_PROGRAM
-                              "' record forest --seconds 0.1 " SMALL " -o a.mp4");
+    outcome old = run_command(
+        "env LIBGL_ALWAYS_SOFTWARE=1 MESA_GL_VERSION_OVERRIDE=2.1 MESA_GLES_VERSION_OVERRIDE=2.0 '" VAST_PROGRAM
+        "' record forest --seconds 0.1 " SMALL " -o a.mp4");
     // Another vendor's driver takes no notice of Mesa's variables.
     if (old.status == 0)
         skip();
-    assert_contains(old.err, "needs OpenGL 4.5, and found 3.3");
+    assert_contains(old.err, "needs OpenGL 3.3 or OpenGL ES 3.0, and found 2.1");
 }
 
 RUN_TESTS(CASE(a_gif_ten_times_as_long_takes_no_more_memory),

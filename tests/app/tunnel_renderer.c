@@ -1,9 +1,10 @@
 // The road and the camera blur, drawn through lenses of the test's own and read back as light.
 #include "base/vector.h"
-#include "platform/display.h"
+#include "gpu/gl.h"
 #include "render/camera_blur.h"
 #include "scenes/tunnel/ride.h"
 #include "support/test.h"
+#include "viewer/offscreen.h"
 
 enum { SIDE = 128 };
 
@@ -11,6 +12,7 @@ static headless *context;
 static hdr_target negative;
 static render_target target;
 static tunnel_renderer *road;
+static camera_blur blur;
 static ride course;
 static tunnel_view view;
 static const vast_origin origin = {.rotation.w = 1, .units_per_m = 1};
@@ -20,20 +22,23 @@ static float depth[SIDE][SIDE];
 static int open_studio(__attribute__((unused)) void **state) {
     static beam_map beams;
     vast_error error;
-    assert_true(headless_open(&context, &error));
-    gl_start();
+    assert_true(offscreen_open(&context, &error));
     render_target_resize(&target, SIDE, SIDE);
-    assert_true(beam_map_fill(&beams, LAMP_HEAD, NULL, &error) &&
-                hdr_target_create(&negative, QUALITY_MEDIUM, &error) &&
-                tunnel_renderer_create(QUALITY_MEDIUM, &beams, &road, &error) &&
-                ride_start(&course, &origin.pos, 0, 1600, &error));
+    assert_true(beam_map_fill(&beams, LAMP_HEAD, NULL, &error) && ride_start(&course, &origin.pos, 0, 1600, &error));
+    hdr_target_create(&negative, QUALITY_MEDIUM);
+    negative.output = &target;
+    road = tunnel_renderer_create(QUALITY_MEDIUM, &beams);
+    camera_blur_create(&blur, QUALITY_MEDIUM);
     return 0;
 }
 
 static int close_studio(__attribute__((unused)) void **state) {
     tunnel_renderer_destroy(road);
+    camera_blur_destroy(&blur);
+    hdr_target_destroy(&negative);
+    render_target_destroy(&target);
     ride_stop(&course);
-    headless_close(context);
+    offscreen_close(context);
     return 0;
 }
 
@@ -41,17 +46,17 @@ static void curve_road(float x, float y) {
     view = (tunnel_view){course.track, &course.kept, &origin, .bend = {.along = {0, 0, -1}, .curve = {x, y, 0}}};
 }
 
-static void read_light(GLuint texture) {
-    glGetTextureImage(texture, 0, GL_RGBA, GL_FLOAT, sizeof light, light);
+static void read_light(const gpu_texture *texture) {
+    glGetTextureImage(texture->name, 0, GL_RGBA, GL_FLOAT, sizeof light, light);
 }
 
 static void shoot(vec3s from, vec3s way, float fov) {
-    hdr_target_begin(&negative, &target);
+    hdr_target_begin(&negative, HDR_MESHES);
     versors turn = dquat_narrow(dquat_looking(dvec_widen(way), (vast_dvec3){0, 1, 0.01}));
     lens l = hdr_target_lens(&negative, from, turn, fov, 0.1f);
     tunnel_renderer_draw(road, &view, &l, &(draw_stats){0});
     read_light(negative.colour);
-    glGetTextureImage(negative.depth, 0, GL_DEPTH_COMPONENT, GL_FLOAT, sizeof depth, depth);
+    glGetTextureImage(negative.depth->name, 0, GL_DEPTH_COMPONENT, GL_FLOAT, sizeof depth, depth);
 }
 
 static double brightness(void) {
@@ -105,18 +110,16 @@ TEST(stripes_show_at_top_speed_and_24_fps_and_fade_before_they_could_strobe) {
 
 // A white column one pixel wide, on a wall 10 m away. Returns the width over which the camera blur spread it.
 static double spread_px(float subject_alpha, float lens_motion, float focus_m) {
-    static camera_blur o;
-    vast_error error;
-    assert_true(o.program || camera_blur_create(&o, QUALITY_MEDIUM, &error));
-    hdr_target_begin(&negative, &target);
-    glClearTexImage(negative.depth, 0, GL_DEPTH_COMPONENT, GL_FLOAT, &(float){0.01f});
-    glClearTexImage(negative.colour, 0, GL_RGBA, GL_FLOAT, (float[]){0, 0, 0, subject_alpha});
-    glClearTexSubImage(negative.colour, 0, SIDE / 2, 0, 0, 1, SIDE, 1, GL_RGBA, GL_FLOAT,
+    hdr_target_begin(&negative, HDR_MESHES);
+    glClearTexImage(negative.depth->name, 0, GL_DEPTH_COMPONENT, GL_FLOAT, &(float){0.01f});
+    glClearTexImage(negative.colour->name, 0, GL_RGBA, GL_FLOAT, (float[]){0, 0, 0, subject_alpha});
+    glClearTexSubImage(negative.colour->name, 0, SIDE / 2, 0, 0, 1, SIDE, 1, GL_RGBA, GL_FLOAT,
                        (float[]){1, 1, 1, subject_alpha});
     lens now = hdr_target_lens(&negative, VEC3(0, 0, 0), GLMS_QUAT_IDENTITY, GLM_PI_2f, 0.1f), opening = now;
     opening.pos.x = -lens_motion;
-    read_light(camera_blur_apply(
-        &o, &negative, &(exposure){now, opening, VEC3(lens_motion, 0, 0), focus_m, 8.0f / SIDE, 10}, &(draw_stats){0}));
+    read_light(camera_blur_apply(&blur, &negative,
+                                 &(exposure){now, opening, VEC3(lens_motion, 0, 0), focus_m, 8.0f / SIDE, 10},
+                                 &(draw_stats){0}));
     double total = 0, moment = 0;
     for (int y = 0; y < SIDE; y++)
         for (int x = 0; x < SIDE; x++) {

@@ -1,8 +1,8 @@
 #include "scenes/voyage/voyage.h"
 #include "app/support/scene.h"
 #include "cli/start_target.h"
-#include "platform/display.h"
 #include "scenes/voyage/plan.h"
+#include "viewer/offscreen.h"
 
 static vast_error error;
 
@@ -97,8 +97,7 @@ TEST(at_the_end_the_player_is_on_foot) {
 TEST(every_part_is_drawn_and_no_picture_lacks_a_cell) {
     headless *context;
     enter_scratch_folder();
-    assert_true(headless_open(&context, &error));
-    gl_start();
+    assert_true(offscreen_open(&context, &error));
     viewer r;
     voyage *v = start(&r, 0, true);
     const double times_s[] = {1, 30, 52, 70.5, 78, 85.5, 92, 104, COURSE_S};
@@ -118,7 +117,7 @@ TEST(every_part_is_drawn_and_no_picture_lacks_a_cell) {
         assert_near(share_that_differs("live.png", "waited.png"), 0, 0.005);
     }
     viewer_stop(&r);
-    headless_close(context);
+    offscreen_close(context);
 }
 
 TEST(it_is_the_same_wherever_and_however_it_is_viewed) {

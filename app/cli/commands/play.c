@@ -20,7 +20,7 @@ static void load_scene(void *user) {
     loading *job = user;
     while (job->ok && job->player->stage != PLAYER_PLAYING)
         job->ok = player_load(job->player, job->width, job->height, job->error);
-    glFinish();
+    gpu_finish();
 }
 
 // Nothing can call off a bake or a driver's compiler, so quitting ends the process under them. Packs and saves are
@@ -51,7 +51,7 @@ static bool show_frames(player *p, window *w, vast_error *error) {
         TRY(player_frame(p, &fresh, plan.step_s, width, height, error));
         // Only a frame that is finished can be timed, and held back until it is due.
         if (fps > 0 && isfinite(fps))
-            glFinish();
+            gpu_finish();
         pacer_note(&pace, wall_seconds() - start_s);
         sleep_seconds(plan.show_s - wall_seconds());
         window_show(w, isfinite(fps));
@@ -59,7 +59,7 @@ static bool show_frames(player *p, window *w, vast_error *error) {
         if (p->frames > 1)
             player_note_frame(p, now_s - shown_s);
         else
-            notice("playing %s on %s", p->options.scene.target, gl_renderer());
+            notice("playing %s on %s", p->options.scene.target, gpu_renderer());
         shown_s = now_s;
     }
     return true;
@@ -92,6 +92,10 @@ static int run_play(const invocation *call) {
     window *w;
     if (!window_open("vast", v.size[0], v.size[1], &w, &error))
         return command_outcome(false, &error);
+    if (!gpu_start(&error)) {
+        window_close(w);
+        return command_outcome(false, &error);
+    }
     player p;
     player_open(&p, &(player_options){.scene = v.scene,
                                       .time_s = v.time_s,
@@ -103,6 +107,7 @@ static int run_play(const invocation *call) {
     while ((ok = play_scene(&p, w, v.as_json, &error)) && p.next)
         player_change_scene(&p, p.next->name);
     player_close(&p);
+    gpu_stop();
     window_close(w);
     return command_outcome(ok, &error);
 }

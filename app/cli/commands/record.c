@@ -3,7 +3,7 @@
 #include "cli/recording/video.h"
 #include "cli/recording/wave.h"
 #include "cli/viewing.h"
-#include "platform/display.h"
+#include "viewer/offscreen.h"
 
 #include <signal.h>
 #include <unistd.h>
@@ -104,14 +104,14 @@ static bool encode_with_sound(recording *job, viewer *v, vast_error *error) {
 
 static bool record_video(recording *job, vast_error *error) {
     headless *context;
-    TRY(headless_open(&context, error));
+    TRY(offscreen_open(&context, error));
     viewer v;
     bool ok = viewing_start(&job->viewing, true, &v, error) &&
               (v.kind->sound && video_format_has_sound(job->format) ? encode_with_sound(job, &v, error)
                                                                     : encode(job, &v, NULL, error)) &&
               viewing_report(&job->viewing, &v, json_incref(job->figures), job->viewing.as_json, error);
     viewer_stop(&v);
-    headless_close(context);
+    offscreen_close(context);
     return ok;
 }
 

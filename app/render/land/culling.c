@@ -1,36 +1,9 @@
 #include "render/land/culling.h"
 
-enum { SIDES = 4, OCCLUDER_STEP = 8 };
+enum { OCCLUDER_STEP = 8 };
 
 // A walker's head sways by less.
 #define HYSTERESIS_M 0.5
-
-void frustum_set(frustum *f, mat4s clip_from_offset, vec3s zero, vec3s pos, const vast_origin *origin) {
-    size_t count = vast_planes_from_matrix(clip_from_offset.raw[0], VAST_DEPTH_ZERO_TO_ONE, f->planes);
-    for (vast_plane *p = f->planes; p < f->planes + count; p++)
-        p->d -= p->x * zero.x + p->y * zero.y + p->z * zero.z;
-    f->camera = (vast_camera){.struct_size = sizeof f->camera,
-                              .origin = origin,
-                              .planes = f->planes,
-                              .plane_count = count,
-                              .pos = {pos.x, pos.y, pos.z}};
-}
-
-bool frustum_sees(const frustum *f, mat4s matrix, const vast_vec3 *box) {
-    for (const vast_plane *p = f->planes; p < f->planes + f->camera.plane_count; p++) {
-        vec4s own = glms_mat4_mulv(glms_mat4_transpose(matrix), (vec4s){{p->x, p->y, p->z, p->d}});
-        if (own.x * box[own.x > 0].x + own.y * box[own.y > 0].y + own.z * box[own.z > 0].z + own.w < 0)
-            return false;
-    }
-    return true;
-}
-
-void frustum_trim(frustum *box, const frustum *view, vec3s sun) {
-    vast_plane casters[VAST_MAX_PLANES];
-    size_t count = vast_cascade_planes(view->planes, SIDES, &(vast_vec3){sun.x, sun.y, sun.z}, casters);
-    for (size_t i = 0; i < count && box->camera.plane_count < VAST_MAX_PLANES; i++)
-        box->planes[box->camera.plane_count++] = casters[i];
-}
 
 bool culling_create(culling *c, uint32_t side, vast_error *error) {
     *c = (culling){0};

@@ -2,23 +2,11 @@
 #ifndef APP_RENDER_LAND_CULLING_H
 #define APP_RENDER_LAND_CULLING_H
 
+#include "gpu/draw_batch.h"
+#include "render/frustum.h"
 #include "render/land/props.h"
-#include "render/lens.h"
 
 #include <vast/land.h>
-
-// A camera for the library, with the planes that it points at. It must not move.
-typedef struct frustum {
-    vast_plane planes[VAST_MAX_PLANES];
-    vast_camera camera;
-} frustum;
-
-// `clip_from_offset` starts from offsets from `zero`. Detail is chosen from `pos`. Both are in view space.
-void frustum_set(frustum *f, mat4s clip_from_offset, vec3s zero, vec3s pos, const vast_origin *origin);
-// False only if a box, from `box[0]` to `box[1]` under a rigid matrix, is wholly outside a plane.
-bool frustum_sees(const frustum *f, mat4s matrix, const vast_vec3 *box);
-// Keeps only what can throw a shadow into `view`.
-void frustum_trim(frustum *box, const frustum *view, vec3s sun);
 
 typedef struct culling {
     vast_eye *eye;

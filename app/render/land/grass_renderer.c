@@ -74,7 +74,7 @@ static vast_result settle(void *user, vast_grass_tile *tile, vast_blade *blades,
 
 static void upload(void *user, size_t first, const vast_blade *blades, size_t count) {
     const grass_renderer *g = user;
-    glNamedBufferSubData(g->store, (GLintptr)(first * sizeof *blades), (GLsizeiptr)(count * sizeof *blades), blades);
+    gpu_buffer_write(g->store, first * sizeof *blades, blades, count * sizeof *blades);
 }
 
 // Blades are not instanced, since GPUs are slow at such small instances. The vertex's number finds the blade.
@@ -83,10 +83,7 @@ static void create_indices(grass_renderer *g, size_t blades) {
     uint32_t *indices = allocate(blades, each * sizeof *indices);
     for (size_t i = 0; i < blades * each; i++)
         indices[i] = (uint32_t)(i / each * NUMBERS_A_BLADE + i % each / 3 + i % 3);
-    GLuint buffer;
-    glCreateBuffers(1, &buffer);
-    glNamedBufferData(buffer, (GLsizeiptr)(blades * each * sizeof *indices), indices, GL_STATIC_DRAW);
-    glVertexArrayElementBuffer(g->blades.layout, buffer);
+    g->indices = gpu_buffer_create(GPU_INDICES_32, indices, blades * each * sizeof *indices);
     free(indices);
 }
 
@@ -108,18 +105,20 @@ bool grass_renderer_create(grass_renderer *g, const grass_renderer_desc *desc, s
     TRY_VAST(vast_grass_create(&wish, &g->grass, error));
     size_t tiles, capacity = vast_grass_capacity(g->grass, &tiles);
     RESERVE(g->ranges, tiles);
-    glCreateBuffers(1, &g->store);
-    glNamedBufferStorage(g->store, (GLsizeiptr)(capacity * sizeof(vast_blade)), NULL, GL_DYNAMIC_STORAGE_BIT);
-    draw_batch_create(&g->blades);
+    g->store = gpu_buffer_create(GPU_TABLE, NULL, capacity * sizeof(vast_blade));
     create_indices(g, capacity / tiles);
     char defines[32];
     snprintf(defines, sizeof defines, "#define SEGMENTS %u", desc->detail.segments);
-    return pass_program("blade", kind, defines, &g->program, error);
+    g->program = pass_program("blade", kind, defines);
+    return true;
 }
 
 void grass_renderer_destroy(grass_renderer *g) {
     vast_grass_destroy(g->grass);
     draw_batch_destroy(&g->blades);
+    gpu_buffer_destroy(g->store);
+    gpu_buffer_destroy(g->indices);
+    gpu_program_destroy(g->program);
     free(g->ranges.items);
 }
 
@@ -157,9 +156,8 @@ bool grass_renderer_choose(grass_renderer *g, vast_terrain_eye *terrain, const v
     for (const vast_grass_range *r = g->ranges.items; r < g->ranges.items + g->ranges.count; r++) {
         draw_record record;
         vast_origin_matrix(camera->origin, &r->tile->pos, &r->tile->rotation, record.values);
-        draw_batch_add(&g->blades,
-                       (draw_command){r->count * 3 * (2 * g->desc.detail.segments - 1), 1, 0,
-                                      (int32_t)(r->first * NUMBERS_A_BLADE), 0},
+        record.values[3] = (float)r->first;
+        draw_batch_add(&g->blades, (draw_command){r->count * 3 * (2 * g->desc.detail.segments - 1), 1, 0, 0, 0},
                        &record);
         *blades += r->count;
     }
@@ -167,8 +165,8 @@ bool grass_renderer_choose(grass_renderer *g, vast_terrain_eye *terrain, const v
 }
 
 void grass_renderer_draw(grass_renderer *g, draw_stats *stats) {
-    glUseProgram(g->program);
-    glUniform2f(0, (float)ldexp(g->desc.detail.reach_m, -(int)g->desc.detail.levels), g->desc.detail.width_m);
-    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, g->store);
-    draw_batch_flush(&g->blades, GL_UNSIGNED_INT, stats);
+    GPU_SET_FLOATS(g->program, "sizes_m", (float)ldexp(g->desc.detail.reach_m, -(int)g->desc.detail.levels),
+                   g->desc.detail.width_m);
+    gpu_bind_table(g->store);
+    draw_batch_flush(&g->blades, &(gpu_draw){g->program, .indices = g->indices}, stats);
 }

@@ -28,7 +28,8 @@ typedef struct grass_renderer {
     vast_grass *grass;
     ARRAY(vast_grass_range) ranges;
     draw_batch blades;
-    GLuint store, program;
+    gpu_buffer *store, *indices;
+    gpu_program *program;
     grass_mix mix;
     // In flat metres. Round a ring it goes on counting, since grass does not repeat there and would have a seam.
     vast_pos eye;

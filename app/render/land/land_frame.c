@@ -4,11 +4,6 @@
 
 #define SUBCELL_M 32
 
-static void use_pass(land_frame *f, mat4s clip_from_eye) {
-    f->pass.clip_from_eye = clip_from_eye;
-    uniforms_set(0, &f->pass, sizeof f->pass);
-}
-
 static void draw_loose(land_frame *f, plants_style style) {
     for (size_t i = 0; i < f->view->loose.count; i++)
         plant_renderer_draw_loose(&f->renderer->plants, &f->view->loose.items[i], f->view->origin, style, f->stats);
@@ -16,16 +11,14 @@ static void draw_loose(land_frame *f, plants_style style) {
 
 static void draw_shadows(land_frame *f) {
     land_renderer *r = f->renderer;
-    const land_view *view = f->view;
     for (int i = 0; i < CASCADES; i++) {
         if (!f->due[i])
             continue;
-        shadows_begin(&r->shadows, i);
-        use_pass(f, f->pass.shadow_from_eye[i]);
+        shadow_maps_begin(&r->shadows, i, &f->lens, f->pass.shadow_from_eye[i]);
         if (f->casters[i]) {
             plant_renderer_draw(&r->plants, f->casters[i], glms_vec3_negate(glms_vec3(f->pass.day.sun)),
                                 i ? PLANTS_CAST_BILLBOARDS : PLANTS_CAST_MESHES, f->stats);
-            props_draw(&r->props, view->props.items, view->props.count, view->origin, true, f->stats);
+            mesh_renderer_draw_pass(&r->props.renderer, true, f->stats);
         }
         if (i < r->level->live_cascades)
             draw_loose(f, PLANTS_CAST_MESHES);
@@ -52,25 +45,20 @@ static void draw_land(land_frame *f) {
     else
         plant_renderer_draw(&r->plants, &f->lists.camera, f->ahead, PLANTS_SEEN, f->stats);
     grass_renderer_draw(&r->grass, f->stats);
-    lighting_begin_ground();
     terrain_renderer_draw(&r->ground, GROUND_SEEN, r->desc.layout, f->stats);
 }
 
 static void draw_cells(land_frame *f) {
     double cell_m = f->renderer->desc.layout->cell_m;
-    glProgramUniform4f(f->renderer->cells_program, 0, wrapped(f->place.x, 2 * cell_m), wrapped(f->place.z, 2 * cell_m),
-                       (float)cell_m, SUBCELL_M);
-    glEnable(GL_BLEND);
-    glBlendFunc(GL_DST_COLOR, GL_ZERO);
-    glDepthFunc(GL_LESS);
-    draw_screen(f->renderer->cells_program, f->stats);
-    glDepthFunc(GL_GREATER);
-    glDisable(GL_BLEND);
+    gpu_program *program = f->renderer->cells_program;
+    GPU_SET_FLOATS(program, "grid", wrapped(f->place.x, 2 * cell_m), wrapped(f->place.z, 2 * cell_m), (float)cell_m,
+                   SUBCELL_M);
+    gpu_draw_screen(program, (gpu_state){GPU_FARTHER, .keeps_depth = true, .blend = GPU_MULTIPLY}, f->stats);
 }
 
 static void outline_frozen_camera(land_frame *f) {
     mat4s rays = lens_ray_from_clip(&f->culling_lens);
-    glow_point apex = {f->culling_lens.pos, -2, {1, 1, 1, 1}}, ends[4];
+    glow_point apex = {f->culling_lens.pos, -2, {2, 2, 2, 1}}, ends[4];
     for (int i = 0; i < 4; i++) {
         ends[i] = apex;
         vec3s corner = {{i == 1 || i == 2 ? 1.f : -1.f, i < 2 ? -1.f : 1.f, 1}};
@@ -82,11 +70,12 @@ static void outline_frozen_camera(land_frame *f) {
     }
 }
 
-static void light(land_frame *f, const render_target *target) {
+static void light(land_frame *f) {
     land_renderer *r = f->renderer;
     const land_view *view = f->view;
     bool with_lamps = view->lights.count || f->pass.day.sun.w > 0;
-    glBindTextureUnit(UNIT_SHADOWS, r->shadows.texture);
+    lighting_end_surfaces(&r->lighting);
+    shadow_maps_bind(&r->shadows);
     if (with_lamps) {
         lighting_begin_lamps(&r->lighting);
         point_lights_draw(&r->lamps, &f->lens, f->stats);
@@ -99,25 +88,24 @@ static void light(land_frame *f, const render_target *target) {
     if (isfinite(r->desc.climate.water_m) && !view->indoors)
         lighting_add_water(&r->lighting, f->stats);
     glow_draw(&r->glow, &f->lens, f->stats);
-    lighting_finish(&r->lighting, target);
 }
 
-bool land_renderer_draw(land_renderer *r, vast_land *land, const land_view *view, const render_target *target,
+bool land_renderer_draw(land_renderer *r, vast_land *land, const land_view *view, const hdr_target *hdr,
                         draw_stats *stats, vast_error *error) {
-    land_frame f = {.renderer = r, .land = land, .view = view, .stats = stats};
+    land_frame f = {.renderer = r, .land = land, .view = view, .hdr = hdr, .stats = stats};
     r->counts = (land_counts){.lights = view->lights.count};
-    TRY(culling_watch(&r->culling, vast_land_terrain(land), error) && land_frame_aim(&f, target, error));
-    glEnable(GL_DEPTH_TEST);
-    glBindTextureUnit(UNIT_SHADOWS, 0);
-    lighting_bind_patterns(&r->lighting);
-    point_lights_choose(&r->lamps, view->lights.items, view->lights.count, view->origin, &f.lens, &r->glow);
+    TRY(culling_watch(&r->culling, vast_land_terrain(land), error) && land_frame_aim(&f, error));
     TRY(view->indoors || land_frame_cull(&f, error));
+    point_lights_choose(&r->lamps, view->lights.items, view->lights.count, view->origin, &f.lens, &r->glow);
+    props_place(&r->props, view->props.items, view->props.count, view->origin);
+    gpu_fill_block(BLOCK_OWN, &f.pass, sizeof f.pass);
+    lighting_bind_patterns(&r->lighting);
     draw_shadows(&f);
-    lighting_begin(&r->lighting, (int)lroundf(f.lens.height_px * f.lens.aspect), (int)f.lens.height_px);
-    use_pass(&f, lens_clip_from_offset(&f.lens));
-    props_draw(&r->props, view->props.items, view->props.count, view->origin, false, stats);
+    lighting_begin(&r->lighting, hdr);
+    lens_use(&f.lens);
+    mesh_renderer_draw_pass(&r->props.renderer, false, stats);
     if (!view->indoors)
         draw_land(&f);
-    light(&f, target);
+    light(&f);
     return true;
 }

@@ -14,6 +14,7 @@ typedef struct land_frame {
     land_renderer *renderer;
     vast_land *land;
     const land_view *view;
+    const hdr_target *hdr;
     draw_stats *stats;
     lens lens, culling_lens; // They differ in the debug view alone, like the next two.
     frustum seen, culled;
@@ -38,7 +39,7 @@ static inline bool is_ring(const land_frame *f) {
 }
 
 // Sets the lenses, the places and the pass, but for its shadows.
-bool land_frame_aim(land_frame *f, const render_target *target, vast_error *error);
+bool land_frame_aim(land_frame *f, vast_error *error);
 // Culls, out of doors. All that is asked of the library comes before any drawing, whose threads would compete with it.
 bool land_frame_cull(land_frame *f, vast_error *error);
 

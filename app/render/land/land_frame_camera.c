@@ -17,26 +17,17 @@ static float bounded(float altitude) {
     return glm_clamp(altitude, -1e7f, 1e7f);
 }
 
-static lens lens_of(const land_frame *f, const camera_pose *pose, const render_target *target) {
-    // Past 4K, supersampling costs more memory than it is worth.
-    float scale = glm_clamp(4096.f / (float)(target->width > target->height ? target->width : target->height), 1,
-                            f->renderer->level->supersample);
-    return (lens){dvec_narrow(vast_origin_to_view(f->view->origin, &pose->eye)),
-                  pose->rotation,
-                  LAND_FOV,
-                  NEAR_M,
-                  (float)target->width / (float)target->height,
-                  floorf((float)target->height * scale)};
+lens land_lens(const hdr_target *hdr, const vast_origin *origin, const camera_pose *pose) {
+    return hdr_target_lens(hdr, dvec_narrow(vast_origin_to_view(origin, &pose->eye)), pose->rotation, LAND_FOV, NEAR_M);
 }
 
-static bool place_eyes(land_frame *f, const render_target *target, vast_error *error) {
+static bool place_eyes(land_frame *f, vast_error *error) {
     const land_view *view = f->view;
     const camera_pose *culling_pose = view->frozen ? view->frozen : &view->pose;
-    f->lens = lens_of(f, &view->pose, target);
-    f->culling_lens = lens_of(f, culling_pose, target);
-    vec3s from = f->culling_lens.pos;
-    frustum_set(&f->seen, lens_clip_from_offset(&f->lens), f->lens.pos, from, view->origin);
-    frustum_set(&f->culled, lens_clip_from_offset(&f->culling_lens), from, from, view->origin);
+    f->lens = land_lens(f->hdr, view->origin, &view->pose);
+    f->culling_lens = land_lens(f->hdr, view->origin, culling_pose);
+    frustum_set(&f->seen, lens_clip_from_offset(&f->lens), f->lens.pos, f->culling_lens.pos, view->origin);
+    frustum_set_to_lens(&f->culled, &f->culling_lens, view->origin);
     f->place = vast_pos_diff(&view->pose.eye, &f->renderer->desc.zero);
     f->focus = vast_pos_diff(&culling_pose->eye, &f->renderer->desc.zero);
     vast_pos flat;
@@ -70,14 +61,11 @@ static void fill_pass(land_frame *f) {
     const climate *lines = &r->desc.climate;
     vast_dvec3 place = vast_pos_to_metres(&f->flat_eye);
     bool indoors = f->view->indoors;
-    f->pass = (pass){.ray_from_clip = lens_ray_from_clip(&f->lens),
-                     .eye = glms_vec4(f->lens.pos, (float)place.y),
-                     .place = {{wrapped(place.x, GROUND_PERIOD_M), wrapped(place.z, GROUND_PERIOD_M),
+    f->pass = (pass){.place = {{wrapped(place.x, GROUND_PERIOD_M), wrapped(place.z, GROUND_PERIOD_M),
                                 wrapped(place.x, CLOUD_PERIOD_M), wrapped(place.z, CLOUD_PERIOD_M)}},
                      .lines = {{(float)r->level->reach.plants_m, bounded(lines->water_m), bounded(lines->rock_m),
                                 bounded(lines->snow_m)}},
-                     .near_m = NEAR_M,
-                     .pixel_angle = 2 * tanf(LAND_FOV / 2) / f->lens.height_px,
+                     .eye_altitude_m = (float)place.y,
                      .mist = indoors ? 0 : (float)(MIST * smoothstep(TREETOPS_M, 10, f->above_ground_m)),
                      .grass_m = (float)r->level->grass.reach_m,
                      .day = indoors ? daylight_indoors() : daylight_at(f->view->hour)};
@@ -89,8 +77,8 @@ static void fill_pass(land_frame *f) {
     vast_wind_phase(&on_land, f->view->time, f->pass.wind_phase.raw);
 }
 
-bool land_frame_aim(land_frame *f, const render_target *target, vast_error *error) {
-    TRY(place_eyes(f, target, error));
+bool land_frame_aim(land_frame *f, vast_error *error) {
+    TRY(place_eyes(f, error));
     fill_pass(f);
     return true;
 }

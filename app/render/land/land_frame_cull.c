@@ -31,7 +31,7 @@ static bool is_unused(const land_frame *f, int i) {
         return f->above_ground_m > TREETOPS_M;
     if (i == 1)
         return !f->view->frozen && f->above_ground_m > TREETOPS_M &&
-               is_overlooked(f, f->renderer->shadows.cascades[i].radius_m, TREE_M);
+               is_overlooked(f, f->renderer->cascades[i].box.radius, TREE_M);
     return i == PLANT_CASCADES && is_ring(f);
 }
 
@@ -41,15 +41,15 @@ static void place_cascade(land_frame *f, int i) {
     bool live = i < r->level->live_cascades;
     bool unused = is_unused(f, i);
     if (live || unused)
-        r->shadows.cascades[i].drawn = false;
+        r->cascades[i].drawn = false;
     if (unused) {
         // Every point lands outside it.
         f->pass.shadow_from_eye[i].m30 = 2;
         return;
     }
-    f->due[i] = shadows_renew(&r->shadows, i, f->focus, sun, f->view->elapsed_s);
-    f->pass.shadow_from_eye[i] = shadows_matrix(&r->shadows, i, f->place);
-    f->pass.texel_m.raw[i] = (float)(2 * r->shadows.cascades[i].radius_m / r->level->shadow_side);
+    f->due[i] = cascades_renew(r->cascades, i, f->focus, sun, f->view->elapsed_s);
+    f->pass.shadow_from_eye[i] = shadow_box_matrix(&r->cascades[i].box, f->place);
+    f->pass.texel_m.raw[i] = (float)(2 * r->cascades[i].box.radius / r->level->shadow_side);
     frustum_set(&f->boxes[i], f->pass.shadow_from_eye[i], f->lens.pos, f->culling_lens.pos, f->view->origin);
     if (i < PLANT_CASCADES && (live || f->view->frozen))
         frustum_trim(&f->boxes[i], &f->culled, sun);
@@ -59,7 +59,7 @@ static bool cull(land_frame *f, vast_error *error) {
     land_renderer *r = f->renderer;
     bool frozen = f->view->frozen;
     if (frozen != r->was_frozen)
-        shadows_forget(&r->shadows, CASCADES);
+        cascades_forget(r->cascades, CASCADES);
     r->was_frozen = frozen;
     vast_cascade cascades[CASCADES];
     size_t count = 0;

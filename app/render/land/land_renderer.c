@@ -8,7 +8,6 @@ static const quality_settings levels[] = {
     [QUALITY_LOW] = {.reach = {900, 1},
                      .mesh_radii = 1.6f,
                      .fade_m = 2,
-                     .supersample = 1,
                      .shadow_side = 1024,
                      .occlusion_side = 40,
                      .shadow_radii_m = {28, 128, 512, 12288},
@@ -17,7 +16,6 @@ static const quality_settings levels[] = {
     [QUALITY_MEDIUM] = {.reach = {2400, 2.5},
                         .mesh_radii = 14,
                         .fade_m = 8,
-                        .supersample = 1.5f,
                         .shadow_side = 2048,
                         .occlusion_side = 80,
                         .live_cascades = 1,
@@ -26,7 +24,6 @@ static const quality_settings levels[] = {
     [QUALITY_HIGH] = {.reach = {4000, 4},
                       .mesh_radii = 26,
                       .fade_m = 12,
-                      .supersample = 2,
                       .shadow_side = 4096,
                       .occlusion_side = 112,
                       .live_cascades = 2,
@@ -43,20 +40,26 @@ bool land_renderer_create(const land_renderer_desc *desc, land_renderer **out, v
     r->desc = *desc;
     r->level = &levels[desc->quality];
     const quality_settings *level = r->level;
-    double ring_m = desc->layout->ring_radius_m, radii_m[CASCADES];
+    double ring_m = desc->layout->ring_radius_m;
     shader_variant kind = {level->coarse, ring_m > 0};
     r->surface = (vast_surface){sizeof r->surface, desc->zero, ring_m};
     // In a ring one direction of light holds only near by, and the land overhead must cast nothing.
     for (int i = 0; i < CASCADES; i++)
-        radii_m[i] = kind.ring ? fmin(level->shadow_radii_m[i], ring_m / 4) : level->shadow_radii_m[i];
-    shadows_create(&r->shadows, level->shadow_side, kind.ring ? ring_m / 2 : SHADOW_DEPTH_M, radii_m);
+        r->cascades[i].box =
+            (shadow_box){.radius = kind.ring ? fmin(level->shadow_radii_m[i], ring_m / 4) : level->shadow_radii_m[i],
+                         .depth = kind.ring ? ring_m / 2 : SHADOW_DEPTH_M};
+    shadow_maps_create(&r->shadows, level->shadow_side, CASCADES);
+    terrain_renderer_create(&r->ground, kind);
+    plant_renderer_create(&r->plants, kind);
+    props_create(&r->props, desc->quality);
+    point_lights_create(&r->lamps);
+    glow_create(&r->glow);
+    lighting_create(&r->lighting, kind);
+    r->cells_program = pass_program("cells", kind, "");
     grass_renderer_desc grass = {level->grass, r->surface, *desc->layout, desc->climate.water_m + 0.6f,
                                  desc->climate.rock_m - 150};
     return culling_create(&r->culling, level->occlusion_side, error) &&
-           terrain_renderer_create(&r->ground, kind, error) && plant_renderer_create(&r->plants, kind, error) &&
-           grass_renderer_create(&r->grass, &grass, kind, error) && props_create(&r->props, error) &&
-           point_lights_create(&r->lamps, error) && glow_create(&r->glow, error) &&
-           lighting_create(&r->lighting, kind, error) && pass_program("cells", kind, "", &r->cells_program, error);
+           grass_renderer_create(&r->grass, &grass, kind, error);
 }
 
 void land_renderer_destroy(land_renderer *r) {
@@ -69,6 +72,9 @@ void land_renderer_destroy(land_renderer *r) {
     point_lights_destroy(&r->lamps);
     glow_destroy(&r->glow);
     culling_destroy(&r->culling);
+    lighting_destroy(&r->lighting);
+    shadow_maps_destroy(&r->shadows);
+    gpu_program_destroy(r->cells_program);
     free(r);
 }
 
@@ -132,7 +138,7 @@ void land_renderer_upload(land_renderer *r, gpu_cell *prepared, const vast_land_
     }
     free(prepared->vertices);
     prepared->vertices = NULL;
-    shadows_disturb(&r->shadows);
+    cascades_disturb(r->cascades);
 }
 
 void land_renderer_edit(land_renderer *r, const vast_land_change *change) {
@@ -143,10 +149,10 @@ void land_renderer_edit(land_renderer *r, const vast_land_change *change) {
     if (moved->plant_count > cell->span.count)
         upload_patch(r, cell, change->patch);
     else
-        glNamedBufferSubData(r->plants.store.buffer, (GLintptr)((cell->span.first + moved->first) * sizeof(vast_plant)),
-                             (GLsizeiptr)(moved->count * sizeof(vast_plant)), info.plants + moved->first);
-    shadows_disturb(&r->shadows);
-    shadows_forget(&r->shadows, 2);
+        gpu_buffer_write(r->plants.store.buffer, (cell->span.first + moved->first) * sizeof(vast_plant),
+                         info.plants + moved->first, moved->count * sizeof(vast_plant));
+    cascades_disturb(r->cascades);
+    cascades_forget(r->cascades, 2);
 }
 
 void land_renderer_release(gpu_cell *cell) {
@@ -161,10 +167,6 @@ void land_renderer_release(gpu_cell *cell) {
 
 uint64_t land_renderer_plants_uploaded(const land_renderer *r) {
     return r->plants.store.uploaded;
-}
-
-props *land_renderer_props(land_renderer *r) {
-    return &r->props;
 }
 
 land_counts land_renderer_count(const land_renderer *r) {

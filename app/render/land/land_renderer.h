@@ -3,7 +3,7 @@
 #ifndef APP_RENDER_LAND_LAND_RENDERER_H
 #define APP_RENDER_LAND_LAND_RENDERER_H
 
-#include "gpu/render_target.h"
+#include "render/hdr_target.h"
 #include "render/land/plant_renderer.h"
 #include "render/land/point_lights.h"
 #include "render/land/props.h"
@@ -12,6 +12,8 @@
 
 // Upwards, in radians.
 #define LAND_FOV (50 * GLM_PIf / 180)
+// What a land's light is made for.
+#define LAND_LOOK ((tone_mapping){.exposure = 1})
 
 typedef struct land_renderer land_renderer;
 // A tile or a patch, as the GPU holds it.
@@ -74,7 +76,7 @@ void land_renderer_destroy(land_renderer *r);
 // Takes each species in turn, before any cell, and sets its LOD distances and its fade.
 void land_renderer_add_species(land_renderer *r, const vast_model *m, vast_species *species);
 
-// The part of an upload that needs no OpenGL, for a loader's thread. The result is the cell's `user` in the land.
+// The part of an upload that does not use the GPU, for a loader's thread. The result is the cell's `user` in the land.
 bool land_renderer_prepare(const land_renderer *r, const vast_land *land, const vast_land_cell *cell, gpu_cell **out,
                            vast_error *error);
 void land_renderer_upload(land_renderer *r, gpu_cell *prepared, const vast_land_cell *cell);
@@ -83,10 +85,12 @@ void land_renderer_release(gpu_cell *cell);
 // Uploads what an edit changed.
 void land_renderer_edit(land_renderer *r, const vast_land_change *change);
 uint64_t land_renderer_plants_uploaded(const land_renderer *r);
-props *land_renderer_props(land_renderer *r);
 land_counts land_renderer_count(const land_renderer *r);
 
-bool land_renderer_draw(land_renderer *r, vast_land *land, const land_view *view, const render_target *target,
+// The lens that a pose is drawn through. Meshes that are drawn through it afterwards take their place in the land.
+lens land_lens(const hdr_target *hdr, const vast_origin *origin, const camera_pose *pose);
+// Covers an HDR target that has just been begun as HDR_LAND, and leaves it in use.
+bool land_renderer_draw(land_renderer *r, vast_land *land, const land_view *view, const hdr_target *hdr,
                         draw_stats *stats, vast_error *error);
 
 #endif

@@ -2,11 +2,11 @@
 #ifndef APP_RENDER_LAND_LAND_RENDERER_PARTS_H
 #define APP_RENDER_LAND_LAND_RENDERER_PARTS_H
 
+#include "render/land/cascades.h"
 #include "render/land/culling.h"
 #include "render/land/grass_renderer.h"
 #include "render/land/land_renderer.h"
 #include "render/land/lighting.h"
-#include "render/land/shadows.h"
 #include "render/land/terrain_renderer.h"
 
 // What a quality means.
@@ -14,7 +14,6 @@ typedef struct quality_settings {
     land_reach reach;
     float mesh_radii; // A plant is a mesh out to this many of its radii.
     float fade_m;
-    float supersample;
     int shadow_side;
     uint32_t occlusion_side;
     int live_cascades; // So many are drawn every frame, and their shadows move in the wind.
@@ -32,11 +31,12 @@ struct land_renderer {
     plant_renderer plants;
     grass_renderer grass;
     props props;
-    shadows shadows;
+    shadow_maps shadows;
+    cascade cascades[CASCADES];
     lighting lighting;
     point_lights lamps;
     glow glow;
-    GLuint cells_program;
+    gpu_program *cells_program;
     bool was_frozen;
     land_counts counts;
 };

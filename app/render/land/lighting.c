@@ -10,10 +10,9 @@ enum { NOISE_SIDE = 256 };
 enum { PIXELS_A_SEARCH = 4 };
 
 // Frees the pixels.
-static GLuint upload_pattern(vast_model_texture pattern, bool coarse) {
-    GLuint texture = texture_tiling((int)pattern.width, pattern.pixels);
-    if (coarse)
-        glTextureParameteri(texture, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_NEAREST);
+static gpu_texture *upload_pattern(vast_model_texture pattern, bool coarse) {
+    gpu_texture *texture =
+        gpu_texture_tiling((int)pattern.width, coarse ? GPU_LINEAR_IN_ONE_LEVEL : GPU_LINEAR, pattern.pixels);
     free((void *)pattern.pixels);
     return texture;
 }
@@ -38,140 +37,125 @@ static vast_model_texture paint_noise(void) {
     return (vast_model_texture){NOISE_SIDE, NOISE_SIDE, pixels};
 }
 
-static bool create_programs(lighting_programs *p, shader_variant kind, const char *more, vast_error *error) {
+static lighting_programs create_programs(shader_variant kind, const char *more) {
     char ground[64];
     snprintf(ground, sizeof ground, "%s\n#define GROUND", more);
-    return pass_program("light", kind, ground, &p->ground, error) &&
-           pass_program("light", kind, more, &p->rest, error) &&
-           pass_program(kind.ring ? "walls" : "sky", kind, more, &p->sky, error);
+    return (lighting_programs){pass_program("light", kind, ground), pass_program("light", kind, more),
+                               pass_program(kind.ring ? "walls" : "sky", kind, more)};
 }
 
-bool lighting_create(lighting *l, shader_variant kind, vast_error *error) {
+void lighting_create(lighting *l, shader_variant kind) {
     *l = (lighting){.noise = upload_pattern(paint_noise(), kind.coarse),
-                    .litter = upload_pattern(leaves_paint_litter(), kind.coarse)};
-    return create_programs(&l->programs[0], kind, "", error) &&
-           create_programs(&l->programs[1], kind, "#define LAMPS", error) &&
-           (!kind.ring || pass_program("water", kind, "#define MASK", &l->water_mask_program, error)) &&
-           pass_program("water", kind, "#define SEARCH", &l->water_search_program, error) &&
-           pass_program("water", kind, "", &l->water_program, error);
+                    .litter = upload_pattern(leaves_paint_litter(), kind.coarse),
+                    .water_search_program = pass_program("water", kind, "#define SEARCH"),
+                    .water_program = pass_program("water", kind, ""),
+                    .water_mask_program = kind.ring ? pass_program("water", kind, "#define MASK") : NULL,
+                    .programs = {create_programs(kind, ""), create_programs(kind, "#define LAMPS")}};
 }
 
-static GLuint with_stencil(GLuint first, GLuint second, GLuint depth) {
-    GLuint framebuffer = framebuffer_create(first, second, depth);
-    glNamedFramebufferTexture(framebuffer, GL_STENCIL_ATTACHMENT, depth, 0);
-    return framebuffer;
+static void destroy_buffers(lighting *l) {
+    gpu_framebuffer_destroy(l->surfaces);
+    gpu_framebuffer_destroy(l->lamps);
+    gpu_texture_destroy(l->albedo);
+    gpu_texture_destroy(l->normal);
+    gpu_texture_destroy(l->lamplight);
+    l->lamps = NULL;
+    l->lamplight = NULL;
+}
+
+void lighting_destroy(lighting *l) {
+    destroy_buffers(l);
+    render_target_destroy(&l->mirrored);
+    render_target_destroy(&l->found);
+    gpu_texture_destroy(l->noise);
+    gpu_texture_destroy(l->litter);
+    gpu_program_destroy(l->water_search_program);
+    gpu_program_destroy(l->water_program);
+    gpu_program_destroy(l->water_mask_program);
+    for (size_t i = 0; i < COUNT_OF(l->programs); i++) {
+        gpu_program_destroy(l->programs[i].ground);
+        gpu_program_destroy(l->programs[i].rest);
+        gpu_program_destroy(l->programs[i].sky);
+    }
+}
+
+void lighting_bind_patterns(const lighting *l) {
+    gpu_bind_texture(UNIT_NOISE, l->noise);
+    gpu_bind_texture(UNIT_LITTER, l->litter);
+}
+
+static gpu_texture *screen_texture(const lighting *l, gpu_format format) {
+    return gpu_texture_create(&(gpu_texture_desc){format, l->hdr->width, l->hdr->height, .levels = 1}, NULL);
+}
+
+void lighting_begin(lighting *l, const hdr_target *hdr) {
+    l->hdr = hdr;
+    if (l->hdr_version != hdr->version) {
+        destroy_buffers(l);
+        l->hdr_version = hdr->version;
+        l->albedo = screen_texture(l, GPU_RGBA8);
+        l->normal = screen_texture(l, GPU_RGBA8);
+        l->surfaces = gpu_framebuffer_create(&(gpu_attachments){{l->albedo, l->normal}, .depth = hdr->depth});
+    }
+    gpu_framebuffer_use(l->surfaces);
+}
+
+void lighting_end_surfaces(const lighting *l) {
+    gpu_framebuffer_use(l->hdr->framebuffer);
+    gpu_bind_texture(0, l->albedo);
+    gpu_bind_texture(1, l->normal);
+    gpu_bind_texture(2, gpu_readable_depth(l->hdr->framebuffer));
+}
+
+void lighting_begin_lamps(lighting *l) {
+    if (!l->lamps) {
+        l->lamplight = screen_texture(l, GPU_RGBA16F);
+        l->lamps = gpu_framebuffer_create(&(gpu_attachments){{l->lamplight}, .depth = l->hdr->depth});
+    }
+    gpu_framebuffer_use(l->lamps);
+    gpu_clear_colour(0, 0, 0, 0);
+    gpu_bind_texture(3, l->lamplight);
+}
+
+// Deep water has no bed, and the wall that would show there is not worth painting. It is left a lake's colour, for
+// other lakes to mirror.
+static void mark_ring_water(const lighting *l, draw_stats *stats) {
+    gpu_clear_colour(0.06f, 0.15f, 0.29f, 1);
+    gpu_draw_screen(l->water_mask_program,
+                    (gpu_state){GPU_ANY_DEPTH, .keeps_depth = true, .channels = GPU_NO_COLOUR, .marks = STENCIL_WATER},
+                    stats);
+}
+
+// A screen's triangle lies at depth zero, so it is level with the sky and farther than all else.
+void lighting_shine(const lighting *l, bool with_lamps, draw_stats *stats) {
+    const lighting_programs *programs = &l->programs[with_lamps];
+    gpu_framebuffer_use(l->hdr->framebuffer);
+    if (l->water_mask_program)
+        mark_ring_water(l, stats);
+    gpu_draw_screen(programs->ground, (gpu_state){GPU_FARTHER, .keeps_depth = true, .where_marked = STENCIL_GROUND},
+                    stats);
+    gpu_draw_screen(programs->rest, (gpu_state){GPU_FARTHER, .keeps_depth = true, .where_unmarked = STENCIL_GROUND},
+                    stats);
+    gpu_state sky = sky_state(GPU_OPAQUE);
+    sky.where_unmarked = STENCIL_WATER;
+    gpu_draw_screen(programs->sky, sky, stats);
 }
 
 static int searches_in(int pixels) {
     return (pixels + PIXELS_A_SEARCH - 1) / PIXELS_A_SEARCH;
 }
 
-static void resize(lighting *l, int width, int height) {
-    glDeleteFramebuffers(4, (GLuint[]){l->surfaces, l->lamps, l->output, l->search});
-    glDeleteTextures(7, (GLuint[]){l->albedo, l->normal, l->depth, l->lamplight, l->lit, l->mirrored, l->found});
-    l->width = width;
-    l->height = height;
-    l->albedo = texture_create(GL_RGBA8, width, height, 1);
-    l->normal = texture_create(GL_RGBA8, width, height, 1);
-    l->depth = texture_create(GL_DEPTH32F_STENCIL8, width, height, 1);
-    l->lamplight = texture_create(GL_RGBA16F, width, height, 1);
-    l->lit = texture_create(GL_RGBA8, width, height, 1);
-    l->mirrored = texture_create(GL_RGBA8, width, height, 1);
-    l->found = texture_create(GL_RGBA8, searches_in(width), searches_in(height), 1);
-    glTextureParameteri(l->depth, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-    glTextureParameteri(l->depth, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
-    l->surfaces = with_stencil(l->albedo, l->normal, l->depth);
-    l->lamps = with_stencil(l->lamplight, 0, l->depth);
-    l->output = with_stencil(l->lit, 0, l->depth);
-    l->search = framebuffer_create(l->found, 0, 0);
-}
-
-void lighting_bind_patterns(const lighting *l) {
-    glBindTextureUnit(UNIT_NOISE, l->noise);
-    glBindTextureUnit(UNIT_LITTER, l->litter);
-}
-
-void lighting_begin(lighting *l, int width, int height) {
-    if (width != l->width || height != l->height)
-        resize(l, width, height);
-    glBindFramebuffer(GL_FRAMEBUFFER, l->surfaces);
-    glViewport(0, 0, width, height);
-    glClear(GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
-}
-
-void lighting_begin_ground(void) {
-    glEnable(GL_STENCIL_TEST);
-    glStencilFunc(GL_ALWAYS, STENCIL_GROUND, STENCIL_GROUND);
-    glStencilOp(GL_KEEP, GL_KEEP, GL_REPLACE);
-}
-
-// The depth buffer is read while it is tested against, which OpenGL 4.5 allows as long as nothing writes it.
-static void begin_reading(const lighting *l, GLuint framebuffer) {
-    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-    glBindTextures(0, 3, (GLuint[]){l->albedo, l->normal, l->depth});
-    glDepthMask(GL_FALSE);
-    glDisable(GL_STENCIL_TEST);
-    glStencilOp(GL_KEEP, GL_KEEP, GL_KEEP);
-    glTextureBarrier();
-}
-
-void lighting_begin_lamps(const lighting *l) {
-    begin_reading(l, l->lamps);
-    glClearNamedFramebufferfv(l->lamps, GL_COLOR, 0, (float[4]){0});
-}
-
-// Deep water has no bed, and the wall that would show there is not worth painting. It is left a lake's colour, for
-// other lakes to mirror.
-static void mark_ring_water(const lighting *l, draw_stats *stats) {
-    glClearNamedFramebufferfv(l->output, GL_COLOR, 0, (float[4]){0.22f, 0.42f, 0.6f, 1});
-    pass_begin_marking(STENCIL_WATER);
-    glDepthFunc(GL_ALWAYS);
-    draw_screen(l->water_mask_program, stats);
-    pass_end_marking();
-}
-
-void lighting_shine(const lighting *l, bool with_lamps, draw_stats *stats) {
-    const lighting_programs *programs = &l->programs[with_lamps];
-    begin_reading(l, l->output);
-    glBindTextureUnit(3, l->lamplight);
-    glEnable(GL_STENCIL_TEST);
-    if (l->water_mask_program)
-        mark_ring_water(l, stats);
-    glDepthFunc(GL_LESS);
-    glStencilFunc(GL_EQUAL, STENCIL_GROUND, STENCIL_GROUND);
-    draw_screen(programs->ground, stats);
-    glStencilFunc(GL_NOTEQUAL, STENCIL_GROUND, STENCIL_GROUND);
-    draw_screen(programs->rest, stats);
-    glStencilFunc(GL_EQUAL, 0, STENCIL_WATER);
-    glDepthFunc(GL_EQUAL);
-    draw_screen(programs->sky, stats);
-    glDisable(GL_STENCIL_TEST);
-    glDepthFunc(GL_GREATER);
-}
-
-static void search_mirror(const lighting *l, draw_stats *stats) {
-    glBindFramebuffer(GL_FRAMEBUFFER, l->search);
-    glViewport(0, 0, searches_in(l->width), searches_in(l->height));
-    glClear(GL_COLOR_BUFFER_BIT);
-    draw_screen(l->water_search_program, stats);
-    glBindFramebuffer(GL_FRAMEBUFFER, l->output);
-    glViewport(0, 0, l->width, l->height);
-}
-
-void lighting_add_water(const lighting *l, draw_stats *stats) {
-    search_mirror(l, stats);
-    glCopyImageSubData(l->lit, GL_TEXTURE_2D, 0, 0, 0, 0, l->mirrored, GL_TEXTURE_2D, 0, 0, 0, 0, l->width, l->height,
-                       1);
-    glBindTextures(0, 2, (GLuint[]){l->mirrored, l->found});
-    if (l->water_mask_program)
-        glEnable(GL_STENCIL_TEST);
-    glStencilFunc(GL_EQUAL, STENCIL_WATER, STENCIL_WATER);
-    draw_screen(l->water_program, stats);
-    glDisable(GL_STENCIL_TEST);
-}
-
-void lighting_finish(const lighting *l, const render_target *target) {
-    glDepthMask(GL_TRUE);
-    glBindTextures(0, 4, NULL);
-    render_target_fill(target, l->output, l->width, l->height);
+void lighting_add_water(lighting *l, draw_stats *stats) {
+    const hdr_target *hdr = l->hdr;
+    render_target_resize(&l->found, searches_in(hdr->width), searches_in(hdr->height));
+    render_target_use(&l->found);
+    gpu_clear_colour(0, 0, 0, 0);
+    gpu_draw_screen(l->water_search_program, (gpu_state){0}, stats);
+    render_target_resize_for_light(&l->mirrored, hdr->width, hdr->height);
+    render_target_fill(&l->mirrored, hdr->framebuffer);
+    gpu_framebuffer_use(hdr->framebuffer);
+    gpu_bind_texture(0, l->mirrored.texture);
+    gpu_bind_texture(1, l->found.texture);
+    gpu_draw_screen(l->water_program,
+                    (gpu_state){.keeps_depth = true, .where_marked = l->water_mask_program ? STENCIL_WATER : 0}, stats);
 }

@@ -1,37 +1,41 @@
-// Surfaces are drawn unlit, and lit once a pixel afterwards, since a forest draws most pixels many times over.
+// Surfaces are drawn unlit, and lit once a pixel afterwards, since a forest draws most pixels many times over. Their
+// depth, and the light, go to the HDR target.
 #ifndef APP_RENDER_LAND_LIGHTING_H
 #define APP_RENDER_LAND_LIGHTING_H
 
-#include "gpu/render_target.h"
+#include "render/hdr_target.h"
 #include "render/land/pass.h"
 
 // Shaders by day, and with lamps and stars.
 typedef struct lighting_programs {
-    GLuint ground, rest, sky;
+    gpu_program *ground, *rest, *sky;
 } lighting_programs;
 
 typedef struct lighting {
-    int width, height;
-    GLuint albedo, normal, depth, lamplight, lit, mirrored, found; // Textures.
-    GLuint surfaces, lamps, output, search;                        // Framebuffers.
-    GLuint noise, litter, water_search_program, water_program;
-    GLuint water_mask_program; // In a ring alone.
+    const hdr_target *hdr;
+    uint64_t hdr_version; // That the buffers below were made for.
+    gpu_texture *albedo, *normal, *lamplight;
+    gpu_framebuffer *surfaces, *lamps;
+    render_target mirrored, found; // For water.
+
+    gpu_texture *noise, *litter;
+    gpu_program *water_search_program, *water_program;
+    gpu_program *water_mask_program; // In a ring alone.
     lighting_programs programs[2];
 } lighting;
 
-bool lighting_create(lighting *l, shader_variant kind, vast_error *error);
+void lighting_create(lighting *l, shader_variant kind);
+void lighting_destroy(lighting *l);
 // Binds the textures that any pass may read.
 void lighting_bind_patterns(const lighting *l);
-// Binds and clears the buffers that surfaces are drawn to.
-void lighting_begin(lighting *l, int width, int height);
-// The surfaces that follow are the ground. They come last.
-void lighting_begin_ground(void);
-// After the surfaces. Binds and clears the buffer that point lights add to.
-void lighting_begin_lamps(const lighting *l);
-// Adds sun, lamps, sky and haze. `output` stays bound, with the depth to test against and to read.
+// Has surfaces drawn next. The ground's come last, and mark STENCIL_GROUND. The HDR target is the same each time.
+void lighting_begin(lighting *l, const hdr_target *hdr);
+// Binds them, with their depths at unit 2, for all that follows to read.
+void lighting_end_surfaces(const lighting *l);
+// Has point lights drawn next, into a cleared buffer.
+void lighting_begin_lamps(lighting *l);
+// Adds sun, lamps, sky and haze. It leaves the HDR target in use.
 void lighting_shine(const lighting *l, bool with_lamps, draw_stats *stats);
-void lighting_add_water(const lighting *l, draw_stats *stats);
-// Fills the render target.
-void lighting_finish(const lighting *l, const render_target *target);
+void lighting_add_water(lighting *l, draw_stats *stats);
 
 #endif

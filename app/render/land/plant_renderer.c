@@ -3,51 +3,43 @@
 
 #include <string.h>
 
-enum { QUADS_A_DRAW = 16384 };
+// Its vertices' numbers fit in 16 bits, and leave the largest unused.
+enum { QUADS_A_DRAW = 16383 };
 
-static void create_samplers(plant_renderer *p) {
-    static const GLint wraps[WRAP_MODES] = {
-        [VAST_WRAP_REPEAT] = GL_REPEAT, [VAST_WRAP_CLAMP] = GL_CLAMP_TO_EDGE, [VAST_WRAP_MIRROR] = GL_MIRRORED_REPEAT};
-    for (size_t u = 0; u < WRAP_MODES; u++) {
-        glCreateSamplers(WRAP_MODES, p->samplers[u]);
-        for (size_t v = 0; v < WRAP_MODES; v++) {
-            glSamplerParameteri(p->samplers[u][v], GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_NEAREST);
-            glSamplerParameteri(p->samplers[u][v], GL_TEXTURE_WRAP_S, wraps[u]);
-            glSamplerParameteri(p->samplers[u][v], GL_TEXTURE_WRAP_T, wraps[v]);
-        }
-    }
-}
-
-bool plant_renderer_create(plant_renderer *p, shader_variant kind, vast_error *error) {
-    *p = (plant_renderer){.kind = kind, .store.item_size = sizeof(vast_plant)};
-    draw_batch_create(&p->meshes);
-    draw_batch_create(&p->billboards);
-    glCreateBuffers(1, &p->loose_store);
-    species_mesh_prepare_batch(&p->meshes);
-    create_samplers(p);
-    // Billboards are not instanced, since GPUs are slow at instances of two triangles. The vertex's number finds the
-    // plant. The second half of the list runs backwards.
+// Billboards are not instanced, since GPUs are slow at instances of two triangles. The vertex's number finds the
+// plant. The second half of the list runs backwards.
+static gpu_buffer *create_quad_indices(void) {
     uint16_t *indices = allocate(QUADS_A_DRAW, 12 * sizeof *indices);
     for (int i = 0; i < 6 * QUADS_A_DRAW; i++)
         indices[i] = indices[12 * QUADS_A_DRAW - 1 - i] = (uint16_t)(i / 6 * 4 + (int[]){0, 1, 2, 2, 1, 3}[i % 6]);
-    GLuint buffer;
-    glCreateBuffers(1, &buffer);
-    glNamedBufferData(buffer, (GLsizeiptr)(sizeof *indices * 12 * QUADS_A_DRAW), indices, GL_STATIC_DRAW);
-    glVertexArrayElementBuffer(p->billboards.layout, buffer);
+    gpu_buffer *buffer = gpu_buffer_create(GPU_INDICES_16, indices, sizeof *indices * 12 * QUADS_A_DRAW);
     free(indices);
-    return pass_program("mesh", kind, "#define NORMAL_MAP", &p->normal_mapped_program, error) &&
-           pass_program("mesh", kind, "", &p->mesh_programs[0], error) &&
-           pass_program("mesh", kind, "#define SHADOW", &p->mesh_programs[1], error) &&
-           pass_program("billboard", kind, "", &p->billboard_programs[0], error) &&
-           pass_program("billboard", kind, "#define SHADOW", &p->billboard_programs[1], error);
+    return buffer;
+}
+
+void plant_renderer_create(plant_renderer *p, shader_variant kind) {
+    *p = (plant_renderer){
+        .kind = kind,
+        .store = {GPU_TABLE, .item_size = sizeof(vast_plant)},
+        .loose_store = gpu_buffer_create(GPU_TABLE, NULL, sizeof(vast_plant)),
+        .quad_indices = create_quad_indices(),
+        .mesh_programs = {pass_program("mesh", kind, ""), pass_program("mesh", kind, CASTING)},
+        .billboard_programs = {pass_program("billboard", kind, ""), pass_program("billboard", kind, CASTING)},
+        .normal_mapped_program = pass_program("mesh", kind, "#define NORMAL_MAP")};
 }
 
 void plant_renderer_destroy(plant_renderer *p) {
     for (size_t i = 0; i < p->species_meshes.count; i++)
         species_mesh_destroy(&p->species_meshes.items[i]);
+    for (int i = 0; i < 2; i++) {
+        gpu_program_destroy(p->mesh_programs[i]);
+        gpu_program_destroy(p->billboard_programs[i]);
+    }
+    gpu_program_destroy(p->normal_mapped_program);
     buffer_pool_destroy(&p->store);
-    draw_batch_destroy(&p->meshes);
-    draw_batch_destroy(&p->billboards);
+    gpu_buffer_destroy(p->loose_store);
+    gpu_buffer_destroy(p->quad_indices);
+    draw_batch_destroy(&p->draws);
     free(p->species_meshes.items);
     free(p->mesh_indices.items);
     free(p->sorted.items);
@@ -62,13 +54,9 @@ species_mesh plant_renderer_make_mesh(plant_renderer *p, const vast_model *m) {
     if (m->shared_from && m->shared_from <= p->mesh_indices.count)
         return species_mesh_borrow(plant_renderer_mesh_of(p, (size_t)m->shared_from - 1), m);
     // A billboard takes 4 MiB, so those of a world with very many models get smaller.
-    species_mesh mesh = species_mesh_create(m, (p->models_uploaded >= 32) + (p->models_uploaded >= 160));
+    int halvings = (p->models_uploaded >= 32) + (p->models_uploaded >= 160);
     p->models_uploaded++;
-    if (p->kind.coarse && mesh.billboard[1]) {
-        glTextureParameteri(mesh.billboard[1], GL_TEXTURE_MIN_FILTER, GL_NEAREST_MIPMAP_NEAREST);
-        glTextureParameteri(mesh.billboard[1], GL_TEXTURE_MAG_FILTER, GL_NEAREST);
-    }
-    return mesh;
+    return species_mesh_create(m, halvings, p->kind.coarse ? GPU_NEAREST : GPU_LINEAR_IN_ONE_LEVEL);
 }
 
 static bool species_mesh_the_same(const species_mesh *a, const species_mesh *b) {
@@ -143,12 +131,12 @@ void plant_renderer_place(plant_renderer *p, const vast_passes *lists, const vas
 
 // The patch's matrix, whose unused last row carries the step, the first plant in two halves that floats hold
 // exactly, and the fade.
-static draw_record record_of(const vast_range *range, size_t *first) {
+static draw_record record_of(const vast_range *range, size_t skipped) {
     const gpu_cell *cell = range->user;
     draw_record record = cell->record;
-    *first = cell->span.first + range->first;
-    record.values[7] = (float)(*first & 0xffff);
-    record.values[11] = (float)(*first >> 16);
+    size_t first = cell->span.first + range->first + skipped;
+    record.values[7] = (float)(first & 0xffff);
+    record.values[11] = (float)(first >> 16);
     record.values[15] = range->fade;
     return record;
 }
@@ -163,41 +151,39 @@ vec3s plants_stain(plants_style style, uint32_t lod, bool billboard) {
     return (vec3s){{0.95f, fmaxf(0.95f - 0.2f * (float)lod, 0.4f), lod ? 0.1f : 0.9f}};
 }
 
-static void use_program(GLuint program, const species_mesh *mesh, plants_style style, uint32_t lod) {
-    glUseProgram(program);
-    glUniform4fv(0, 1, glms_vec4(mesh->shape, mesh->scale).raw);
-    glUniform1f(1, mesh->reach_m);
-    if (!casts(style))
-        glUniform4fv(
-            2, 1,
-            glms_vec4(plants_stain(style, lod, lod && lod == mesh->far_lod), style == PLANTS_SEEN ? 0 : 0.85f).raw);
+static void describe_species(gpu_program *program, const species_mesh *mesh, plants_style style, uint32_t lod) {
+    vec3s stain = plants_stain(style, lod, lod && lod == mesh->far_lod);
+    GPU_SET_FLOATS(program, "shape", mesh->shape.x, mesh->shape.y, mesh->shape.z, mesh->scale);
+    GPU_SET_FLOATS(program, "reach_m", mesh->reach_m);
+    GPU_SET_FLOATS(program, "stain", stain.r, stain.g, stain.b, style == PLANTS_SEEN ? 0 : 0.85f);
 }
 
 static void flush_part(plant_renderer *p, const species_mesh *mesh, const species_mesh_part *part, plants_style style,
                        draw_stats *stats) {
-    GLuint sampler = p->samplers[part->material.wrap_u][part->material.wrap_v];
-    bool mapped = part->textures[1] && !casts(style);
-    use_program(mapped ? p->normal_mapped_program : p->mesh_programs[casts(style)], mesh, style, part->lod);
-    if (!casts(style))
-        glUniform2f(3, part->leafiness, part->material.colour_variation);
-    glBindTextures(0, 2, part->textures);
-    glBindSamplers(0, 2, (GLuint[]){sampler, sampler});
-    if (part->closed)
-        glEnable(GL_CULL_FACE);
-    draw_batch_flush(&p->meshes, GL_UNSIGNED_INT, stats);
-    glDisable(GL_CULL_FACE);
-    glBindSamplers(0, 2, NULL);
+    static const gpu_wrap wraps[] = {
+        [VAST_WRAP_REPEAT] = GPU_REPEAT, [VAST_WRAP_CLAMP] = GPU_CLAMP, [VAST_WRAP_MIRROR] = GPU_MIRROR};
+    gpu_program *program =
+        part->textures[1] && !casts(style) ? p->normal_mapped_program : p->mesh_programs[casts(style)];
+    describe_species(program, mesh, style, part->lod);
+    GPU_SET_FLOATS(program, "leafiness_and_variation", part->leafiness, part->material.colour_variation);
+    for (unsigned i = 0; i < 2; i++) {
+        gpu_texture_set_wrap(part->textures[i], wraps[part->material.wrap_u], wraps[part->material.wrap_v]);
+        gpu_bind_texture(i, part->textures[i]);
+    }
+    draw_batch_flush(
+        &p->draws,
+        &(gpu_draw){program, {.culls_backs = part->closed}, species_mesh_stream(mesh), .indices = mesh->indices},
+        stats);
 }
 
 static void draw_meshes(plant_renderer *p, const species_mesh *mesh, uint32_t lod, const vast_range *ranges,
                         size_t count, plants_style style, draw_stats *stats) {
-    species_mesh_bind(mesh, &p->meshes);
     for (const species_mesh_part *part = mesh->parts.items; part < mesh->parts.items + mesh->parts.count; part++) {
         if (part->lod != lod)
             continue;
-        for (size_t i = 0, first; i < count; i++) {
-            draw_record record = record_of(&ranges[i], &first);
-            draw_batch_add(&p->meshes, (draw_command){part->index_count, ranges[i].count, part->first_index, 0, 0},
+        for (size_t i = 0; i < count; i++) {
+            draw_record record = record_of(&ranges[i], 0);
+            draw_batch_add(&p->draws, (draw_command){part->index_count, ranges[i].count, part->first_index, 0, 0},
                            &record);
         }
         flush_part(p, mesh, part, style, stats);
@@ -206,32 +192,32 @@ static void draw_meshes(plant_renderer *p, const species_mesh *mesh, uint32_t lo
 
 static void draw_billboards(plant_renderer *p, const species_mesh *mesh, const vast_range *ranges, size_t count,
                             bool backwards, plants_style style, draw_stats *stats) {
-    use_program(p->billboard_programs[casts(style)], mesh, style, mesh->far_lod);
-    if (!casts(style))
-        glUniform2f(3, mesh->leafiness, mesh->colour_variation);
-    glUniform4fv(4, 1, mesh->cylinder.raw);
-    glUniform3fv(5, 1, mesh->views.raw);
-    glBindTextures(0, 2, mesh->billboard);
-    for (size_t i = 0, first; i < count; i++) {
-        draw_record record = record_of(&ranges[i], &first);
+    gpu_program *program = p->billboard_programs[casts(style)];
+    describe_species(program, mesh, style, mesh->far_lod);
+    GPU_SET_FLOATS(program, "leafiness_and_variation", mesh->leafiness, mesh->colour_variation);
+    GPU_SET_ARRAY(program, "cylinder", mesh->cylinder.raw);
+    GPU_SET_ARRAY(program, "views", mesh->views.raw);
+    gpu_bind_texture(0, mesh->billboard[0]);
+    gpu_bind_texture(1, mesh->billboard[1]);
+    for (size_t i = 0; i < count; i++)
         for (uint32_t done = 0; done < ranges[i].count; done += QUADS_A_DRAW) {
             uint32_t left = ranges[i].count - done, indices = 6 * (left < QUADS_A_DRAW ? left : QUADS_A_DRAW);
-            draw_batch_add(&p->billboards,
-                           (draw_command){indices, 1, backwards ? 12 * QUADS_A_DRAW - indices : 0,
-                                          (int32_t)(4 * (first + done)), 0},
+            draw_record record = record_of(&ranges[i], done);
+            draw_batch_add(&p->draws, (draw_command){indices, 1, backwards ? 12 * QUADS_A_DRAW - indices : 0, 0, 0},
                            &record);
         }
-    }
-    draw_batch_flush(&p->billboards, GL_UNSIGNED_SHORT, stats);
+    draw_batch_flush(&p->draws, &(gpu_draw){program, .indices = p->quad_indices}, stats);
 }
 
 void plant_renderer_draw(plant_renderer *p, const vast_visible *visible, vec3s ahead, plants_style style,
                          draw_stats *stats) {
+    if (!visible->range_count)
+        return;
     // A patch's subcells run along +X, in rows along +Z. Taken from the near end, most of a forest fails the depth
     // test.
     bool backwards = 2 * ahead.z + ahead.x < 0;
     sort_ranges(p, visible, style, backwards);
-    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, p->store.buffer);
+    gpu_bind_table(p->store.buffer);
     for (size_t group = 0, start = 0; group + 1 < p->ends.count; start = p->ends.items[group++]) {
         size_t count = p->ends.items[group] - start;
         if (!count)
@@ -252,18 +238,17 @@ void plant_renderer_draw_loose(plant_renderer *p, const loose_plant *plant, cons
                                plants_style style, draw_stats *stats) {
     // At its patch's corner, unturned and at scale 1, in the bits of docs/foliage.md.
     vast_plant bits = {{0, 0, 1024 | 1024 << 11 | 512u << 22, 0x8000 | plant->user << 16}};
-    glNamedBufferData(p->loose_store, sizeof bits, &bits, GL_STREAM_DRAW);
-    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, p->loose_store);
+    gpu_buffer_replace(p->loose_store, &bits, sizeof bits);
+    gpu_bind_table(p->loose_store);
     draw_record record;
     vast_origin_matrix(origin, &plant->pos, &plant->rotation, record.values);
     for (int i = 0; i < 12; i++)
         record.values[i] *= plant->scale;
     const species_mesh *mesh = plant_renderer_mesh_of(p, plant->species);
-    species_mesh_bind(mesh, &p->meshes);
     for (const species_mesh_part *part = mesh->parts.items; part < mesh->parts.items + mesh->parts.count; part++) {
         if (part->lod != (casts(style) ? mesh->shadow_lod : 0))
             continue;
-        draw_batch_add(&p->meshes, (draw_command){part->index_count, 1, part->first_index, 0, 0}, &record);
+        draw_batch_add(&p->draws, (draw_command){part->index_count, 1, part->first_index, 0, 0}, &record);
         flush_part(p, mesh, part, style, stats);
     }
 }

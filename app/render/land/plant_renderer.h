@@ -23,25 +23,22 @@ typedef struct loose_plant {
     vast_dquat rotation;
 } loose_plant;
 
-enum { WRAP_MODES = VAST_WRAP_MIRROR + 1 };
-
 typedef struct plant_renderer {
     shader_variant kind;
     buffer_pool store;
-    GLuint loose_store;
+    gpu_buffer *loose_store, *quad_indices;
     ARRAY(species_mesh) species_meshes; // Species that look the same have one, and are drawn together.
     ARRAY(size_t) mesh_indices;         // An index into `species_meshes` for each species.
     size_t models_uploaded;
-    GLuint samplers[WRAP_MODES][WRAP_MODES]; // By the wrap modes of u and v.
-    draw_batch meshes, billboards;
-    GLuint mesh_programs[2], billboard_programs[2]; // To be seen, and to cast.
-    GLuint normal_mapped_program;
+    draw_batch draws;
+    gpu_program *mesh_programs[2], *billboard_programs[2]; // To be seen, and to cast.
+    gpu_program *normal_mapped_program;
     ARRAY(vast_range) sorted;
     ARRAY(size_t) ends;
     uint64_t frame;
 } plant_renderer;
 
-bool plant_renderer_create(plant_renderer *p, shader_variant kind, vast_error *error);
+void plant_renderer_create(plant_renderer *p, shader_variant kind);
 void plant_renderer_destroy(plant_renderer *p);
 // Uploads the next species' model, unless an earlier one has it. Set the result's reach, and then add it.
 species_mesh plant_renderer_make_mesh(plant_renderer *p, const vast_model *m);

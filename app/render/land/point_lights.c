@@ -2,25 +2,29 @@
 #include "base/vector.h"
 #include "render/land/pass.h"
 
+#define HALO_DIMMING 2.6f
+
 // The depth test spares what is in front of a light, and the stencil what is behind the end of its tier.
 static const float tier_ends_m[LAMP_TIERS] = {1e9f, 100, 42};
 
-bool point_lights_create(point_lights *l, vast_error *error) {
-    static const uint16_t indices[] = {0, 1, 2, 2, 1, 3};
-    GLuint buffer;
-    glCreateBuffers(1, &buffer);
-    glNamedBufferData(buffer, sizeof indices, indices, GL_STATIC_DRAW);
-    for (int tier = 0; tier < LAMP_TIERS; tier++) {
-        draw_batch_create(&l->quads[tier]);
-        glVertexArrayElementBuffer(l->quads[tier].layout, buffer);
-    }
-    return program_create("render/land/shaders/lamp.glsl", "", &l->program, error) &&
-           program_create("render/land/shaders/beyond.glsl", "", &l->beyond_program, error);
+static const gpu_layout layout = {sizeof(lamp_quad),
+                                  1,
+                                  {{0, 4, offsetof(lamp_quad, ball), GPU_FLOAT},
+                                   {1, 4, offsetof(lamp_quad, colour_and_depth), GPU_FLOAT},
+                                   {2, 4, offsetof(lamp_quad, rectangle), GPU_FLOAT}}};
+
+void point_lights_create(point_lights *l) {
+    *l = (point_lights){.buffer = gpu_buffer_create(GPU_VERTICES, NULL, 0),
+                        .program = gpu_program_create("render/land/shaders/lamp.glsl", ""),
+                        .beyond_program = gpu_program_create("render/land/shaders/beyond.glsl", "")};
 }
 
 void point_lights_destroy(point_lights *l) {
     for (int tier = 0; tier < LAMP_TIERS; tier++)
-        draw_batch_destroy(&l->quads[tier]);
+        free(l->quads[tier].items);
+    gpu_buffer_destroy(l->buffer);
+    gpu_program_destroy(l->program);
+    gpu_program_destroy(l->beyond_program);
 }
 
 // Where on one axis of the screen a ball begins and ends, from its tangents. `edge` is the slope of the screen's edge.
@@ -48,34 +52,27 @@ void point_lights_choose(point_lights *l, const point_light *lights, size_t coun
         int tier = LAMP_TIERS - 1;
         while (tier && light->radius_m - seen.z > tier_ends_m[tier])
             tier--;
-        draw_batch_add(&l->quads[tier], (draw_command){6, 1, 0, 0, 0},
-                       &(draw_record){{offset.x, offset.y, offset.z, light->radius_m, colour.x, colour.y, colour.z,
-                                       depth, x.x, y.x, x.y, y.y}});
-        // Halos go on the finished picture, so they must stay well under white.
-        colour = glms_vec3_divs(colour, 2.2f * (4 + glms_vec3_max(colour)));
+        PUSH(l->quads[tier], (lamp_quad){{offset.x, offset.y, offset.z, light->radius_m},
+                                         {colour.x, colour.y, colour.z, depth},
+                                         {x.x, y.x, x.y, y.y}});
+        // However bright the light is, its halo stays faint.
+        colour = glms_vec3_divs(colour, HALO_DIMMING * (4 + glms_vec3_max(colour)));
         glow_sprite(halos, (glow_point){pos, light->halo_m, {colour.x, colour.y, colour.z, 0}});
     }
 }
 
-static void mark_beyond(const point_lights *l, float depth, draw_stats *stats) {
-    pass_begin_marking(STENCIL_BEYOND_LAMPS);
-    glProgramUniform1f(l->beyond_program, 0, depth);
-    draw_screen(l->beyond_program, stats);
-    pass_end_marking();
-    glStencilFunc(GL_EQUAL, 0, STENCIL_BEYOND_LAMPS);
-}
-
 void point_lights_draw(point_lights *l, const lens *camera, draw_stats *stats) {
-    glEnable(GL_STENCIL_TEST);
-    glEnable(GL_BLEND);
-    glBlendFunc(GL_ONE, GL_ONE);
+    const gpu_state marking = {.keeps_depth = true, .channels = GPU_NO_COLOUR, .marks = STENCIL_BEYOND_LAMPS},
+                    adding = {.keeps_depth = true, .blend = GPU_ADD, .where_unmarked = STENCIL_BEYOND_LAMPS};
     for (int tier = 0; tier < LAMP_TIERS; tier++) {
-        if (!l->quads[tier].commands.count)
+        size_t count = l->quads[tier].count;
+        if (!count)
             continue;
-        mark_beyond(l, camera->near_units / tier_ends_m[tier], stats);
-        glUseProgram(l->program);
-        draw_batch_flush(&l->quads[tier], GL_UNSIGNED_SHORT, stats);
+        GPU_SET_FLOATS(l->beyond_program, "depth", camera->near_units / tier_ends_m[tier]);
+        gpu_draw_screen(l->beyond_program, marking, stats);
+        gpu_buffer_replace(l->buffer, l->quads[tier].items, count * sizeof(lamp_quad));
+        gpu_draw_triangles(&(gpu_draw){l->program, adding, .instances = {&layout, l->buffer, 0}, .strip = true}, 4,
+                           count, stats);
+        l->quads[tier].count = 0;
     }
-    glDisable(GL_BLEND);
-    glDisable(GL_STENCIL_TEST);
 }

@@ -1,30 +1,16 @@
 #include "render/land/props.h"
 
-bool props_create(props *p, vast_error *error) {
-    *p = (props){.vertices.item_size = sizeof(shape_vertex), .indices.item_size = sizeof(uint32_t)};
-    draw_batch_create(&p->draws);
-    draw_batch_attribute(&p->draws, 0, 3, GL_FLOAT, offsetof(shape_vertex, pos));
-    draw_batch_attribute(&p->draws, 1, 3, GL_FLOAT, offsetof(shape_vertex, normal));
-    draw_batch_attribute(&p->draws, 2, 4, GL_FLOAT, offsetof(shape_vertex, paint.colour));
-    draw_batch_attribute(&p->draws, 3, 1, GL_FLOAT, offsetof(shape_vertex, paint.pattern));
-    return program_create("render/land/shaders/prop.glsl", "", &p->programs[0], error) &&
-           program_create("render/land/shaders/prop.glsl", "#define SHADOW", &p->programs[1], error);
+// With more than this, all are let go, and those that are still shown are uploaded again.
+enum { MOST_UNUSED_MESHES = 16 };
+
+prop_mesh prop_mesh_make(shape built, bool casts_shadow) {
+    uint64_t hash = vast_hash(casts_shadow, built.vertices.items, built.vertices.count * sizeof(shape_vertex));
+    return (prop_mesh){built, casts_shadow,
+                       vast_hash(hash, built.indices.items, built.indices.count * sizeof(uint32_t))};
 }
 
-void props_destroy(props *p) {
-    buffer_pool_destroy(&p->vertices);
-    buffer_pool_destroy(&p->indices);
-    draw_batch_destroy(&p->draws);
-}
-
-prop_mesh props_upload(props *p, const shape *built) {
-    return (prop_mesh){buffer_pool_upload(&p->vertices, built->vertices.items, built->vertices.count),
-                       buffer_pool_upload(&p->indices, built->indices.items, built->indices.count)};
-}
-
-void props_release(props *p, prop_mesh mesh) {
-    buffer_pool_release(&p->vertices, mesh.vertices);
-    buffer_pool_release(&p->indices, mesh.indices);
+void prop_mesh_destroy(prop_mesh *mesh) {
+    shape_destroy(&mesh->shape);
 }
 
 void prop_matrix(const prop *item, const vast_origin *origin, float *matrix) {
@@ -33,23 +19,40 @@ void prop_matrix(const prop *item, const vast_origin *origin, float *matrix) {
         matrix[i] *= item->scale;
 }
 
-void props_draw(props *p, const prop *items, size_t count, const vast_origin *origin, bool shadow, draw_stats *stats) {
+void props_create(props *p, quality level) {
+    *p = (props){0};
+    mesh_renderer_create(&p->renderer, level, "render/land/shaders/prop.glsl");
+}
+
+void props_destroy(props *p) {
+    mesh_renderer_destroy(&p->renderer);
+    free(p->hashes.items);
+}
+
+static void drop_unused(props *p) {
+    size_t unused = 0;
+    for (size_t i = 0; i < p->hashes.count; i++)
+        unused += !p->renderer.meshes.items[i].instances.count;
+    if (unused <= MOST_UNUSED_MESHES)
+        return;
+    mesh_renderer_remove_meshes(&p->renderer);
+    p->hashes.count = 0;
+}
+
+static size_t find_or_upload(props *p, const prop_mesh *mesh) {
+    for (size_t i = 0; i < p->hashes.count; i++)
+        if (p->hashes.items[i] == mesh->hash)
+            return i;
+    PUSH(p->hashes, mesh->hash);
+    return mesh_renderer_copy(&p->renderer, &mesh->shape, mesh->casts_shadow);
+}
+
+void props_place(props *p, const prop *items, size_t count, const vast_origin *origin) {
+    drop_unused(p);
+    mesh_renderer_forget_instances(&p->renderer);
     for (size_t i = 0; i < count; i++) {
-        const prop *item = &items[i];
-        if (shadow && !item->casts)
-            continue;
-        draw_record record;
-        prop_matrix(item, origin, record.values);
-        const prop_mesh *mesh = item->mesh;
-        draw_batch_add(&p->draws,
-                       (draw_command){(uint32_t)mesh->indices.count, 1, (uint32_t)mesh->indices.first,
-                                      (int32_t)mesh->vertices.first, 0},
-                       &record);
+        mat4s matrix;
+        prop_matrix(&items[i], origin, (float *)matrix.raw);
+        mesh_renderer_add(&p->renderer, find_or_upload(p, items[i].mesh), matrix);
     }
-    glUseProgram(p->programs[shadow]);
-    glVertexArrayVertexBuffer(p->draws.layout, 0, p->vertices.buffer, 0, sizeof(shape_vertex));
-    glVertexArrayElementBuffer(p->draws.layout, p->indices.buffer);
-    glEnable(GL_CULL_FACE);
-    draw_batch_flush(&p->draws, GL_UNSIGNED_INT, stats);
-    glDisable(GL_CULL_FACE);
 }

@@ -2,37 +2,39 @@
 #ifndef APP_RENDER_LAND_PROPS_H
 #define APP_RENDER_LAND_PROPS_H
 
-#include "gpu/buffer_pool.h"
-#include "gpu/draw_batch.h"
-#include "render/shapes.h"
+#include "render/mesh_renderer.h"
 
 #include <vast/space.h>
 
 // A paint's `pattern` is the height of a course of masonry, or zero.
 typedef struct prop_mesh {
-    buffer_span vertices, indices;
+    shape shape;
+    bool casts_shadow;
+    uint64_t hash; // By which a renderer knows that it has it.
 } prop_mesh;
+
+// Takes the shape over.
+prop_mesh prop_mesh_make(shape built, bool casts_shadow);
+void prop_mesh_destroy(prop_mesh *mesh);
 
 typedef struct prop {
     const prop_mesh *mesh;
     vast_pos pos;
     vast_dquat rotation;
     float scale;
-    bool casts;
     const shape *walls; // Within its mesh, to hide the plants behind it. May be NULL.
 } prop;
 
+void prop_matrix(const prop *item, const vast_origin *origin, float *matrix);
+
 typedef struct props {
-    buffer_pool vertices, indices;
-    draw_batch draws;
-    GLuint programs[2]; // To be seen, and to cast.
+    mesh_renderer renderer;
+    ARRAY(uint64_t) hashes; // Of its meshes.
 } props;
 
-bool props_create(props *p, vast_error *error);
+void props_create(props *p, quality level);
 void props_destroy(props *p);
-prop_mesh props_upload(props *p, const shape *built);
-void props_release(props *p, prop_mesh mesh);
-void prop_matrix(const prop *item, const vast_origin *origin, float *matrix);
-void props_draw(props *p, const prop *items, size_t count, const vast_origin *origin, bool shadow, draw_stats *stats);
+// Makes these the instances of `renderer`, and uploads the meshes that it lacks.
+void props_place(props *p, const prop *items, size_t count, const vast_origin *origin);
 
 #endif

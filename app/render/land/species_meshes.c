@@ -2,33 +2,52 @@
 #include "model/billboard.h"
 
 // Any smaller, and a billboard's pictures would run into each other.
-enum { BILLBOARD_LEVELS = 6, ALL_LEVELS = 16 };
+enum { BILLBOARD_LEVELS = 6 };
 
-void species_mesh_prepare_batch(const draw_batch *meshes) {
-    draw_batch_attribute(meshes, 0, 3, GL_FLOAT, offsetof(vast_model_vertex, pos));
-    draw_batch_attribute(meshes, 1, 3, GL_FLOAT, offsetof(vast_model_vertex, normal));
-    draw_batch_attribute(meshes, 2, 2, GL_FLOAT, offsetof(vast_model_vertex, u));
-    draw_batch_attribute(meshes, 3, 4, GL_UNSIGNED_BYTE, offsetof(vast_model_vertex, colour));
+gpu_stream species_mesh_stream(const species_mesh *mesh) {
+    static const gpu_layout layout = {sizeof(vast_model_vertex),
+                                      0,
+                                      {{0, 3, offsetof(vast_model_vertex, pos), GPU_FLOAT},
+                                       {1, 3, offsetof(vast_model_vertex, normal), GPU_FLOAT},
+                                       {2, 2, offsetof(vast_model_vertex, u), GPU_FLOAT},
+                                       {3, 4, offsetof(vast_model_vertex, colour), GPU_UINT8}}};
+    return (gpu_stream){&layout, mesh->vertices, 0};
 }
 
-void species_mesh_bind(const species_mesh *mesh, const draw_batch *meshes) {
-    glVertexArrayVertexBuffer(meshes->layout, 0, mesh->vertices, 0, sizeof(vast_model_vertex));
-    glVertexArrayElementBuffer(meshes->layout, mesh->indices);
+// In place.
+static void halve(uint8_t *pixels, gpu_texture_desc *desc) {
+    size_t line = (size_t)desc->width * 4;
+    uint8_t *next = pixels;
+    for (size_t y = 0; y < (size_t)desc->height / 2; y++)
+        for (size_t i = 0; i < (size_t)desc->width / 2 * 4; i++) {
+            const uint8_t *from = pixels + 2 * y * line + i / 4 * 8 + i % 4;
+            *next++ = (uint8_t)((from[0] + from[4] + from[line] + from[line + 4] + 2) / 4);
+        }
+    desc->width /= 2;
+    desc->height /= 2;
+    desc->levels--;
 }
 
 // Texels that `cutout` cuts out become zeros, so that they do not darken the edges of smaller levels.
-static GLuint upload_texture(const vast_model_texture *texture, const vast_model_texture *cutout, int most_levels) {
+static gpu_texture *upload_texture(const vast_model_texture *texture, const vast_model_texture *cutout, int most_levels,
+                                   int halvings, gpu_filter filter) {
+    gpu_texture_desc desc = {GPU_RGBA8, (int)texture->width, (int)texture->height, most_levels, .filter = filter};
     size_t size = (size_t)texture->width * texture->height * 4;
     uint8_t *pixels = allocate(size, 1);
     for (size_t i = 0; i < size; i++)
         pixels[i] = cutout && cutout->pixels[i | 3] < 128 ? 0 : i % 4 == 3 ? 255 : texture->pixels[i];
-    GLuint name = texture_create(GL_RGBA8, (int)texture->width, (int)texture->height,
-                                 (int)fmin(1 + ilogb(fmax(texture->width, texture->height)), most_levels));
-    glTextureSubImage2D(name, 0, 0, 0, (GLsizei)texture->width, (GLsizei)texture->height, GL_RGBA, GL_UNSIGNED_BYTE,
-                        pixels);
-    glGenerateTextureMipmap(name);
+    for (int i = 0; i < halvings; i++)
+        halve(pixels, &desc);
+    gpu_texture *uploaded = gpu_texture_create(&desc, pixels);
     free(pixels);
-    return name;
+    return uploaded;
+}
+
+static gpu_texture *add_texture(species_mesh *mesh, const vast_model_texture *texture,
+                                const vast_model_texture *cutout) {
+    gpu_texture *uploaded = upload_texture(texture, cutout, GPU_ALL_LEVELS, 0, GPU_LINEAR_IN_ONE_LEVEL);
+    PUSH(mesh->textures, uploaded);
+    return uploaded;
 }
 
 // Models do not say. The faces of a solid look equally every way, and hold a volume that suits their area.
@@ -48,23 +67,24 @@ static bool is_closed(const vast_model *m, const vast_model_part *part) {
 }
 
 typedef struct uploaded_texture {
-    GLuint colours, normals;
+    gpu_texture *colours, *normals;
     bool has_holes;
 } uploaded_texture;
 
 // Each texture goes to the GPU when a part first uses it.
-static species_mesh_part upload_part(const vast_model *m, size_t index, uploaded_texture *uploaded) {
+static species_mesh_part upload_part(species_mesh *mesh, const vast_model *m, size_t index,
+                                     uploaded_texture *uploaded) {
     const vast_model_texture white = {1, 1, (const uint8_t[]){255, 255, 255, 255}};
     const vast_model_part *part = &m->parts[index];
     uint32_t normal_map = m->materials[index].normal_map;
     const vast_model_texture *texture = part->texture ? &m->textures[part->texture - 1] : &white;
     uploaded_texture *skin = &uploaded[part->texture];
     if (!skin->colours) {
-        skin->colours = upload_texture(texture, texture, ALL_LEVELS);
+        skin->colours = add_texture(mesh, texture, texture);
         skin->has_holes = texture_has_holes(texture);
     }
     if (normal_map && !uploaded[normal_map].normals)
-        uploaded[normal_map].normals = upload_texture(&m->textures[normal_map - 1], NULL, ALL_LEVELS);
+        uploaded[normal_map].normals = add_texture(mesh, &m->textures[normal_map - 1], NULL);
     return (species_mesh_part){.lod = part->lod,
                                .first_index = part->first_index,
                                .index_count = part->index_count,
@@ -80,7 +100,7 @@ static void upload_parts(species_mesh *mesh, const vast_model *m) {
     uploaded_texture *uploaded = allocate(m->texture_count + 1, sizeof *uploaded);
     bool has_leaves = false;
     for (size_t i = 0; i < m->part_count; i++) {
-        species_mesh_part part = upload_part(m, i, uploaded);
+        species_mesh_part part = upload_part(mesh, m, i, uploaded);
         PUSH(mesh->parts, part);
         has_leaves |= part.leafiness > 0 && part.lod == 0;
         if (part.lod == VAST_LOD_SHADOW)
@@ -94,10 +114,8 @@ static void upload_parts(species_mesh *mesh, const vast_model *m) {
 }
 
 static void upload_mesh(species_mesh *mesh, const vast_model *m) {
-    glCreateBuffers(1, &mesh->vertices);
-    glCreateBuffers(1, &mesh->indices);
-    glNamedBufferData(mesh->vertices, (GLsizeiptr)(m->vertex_count * sizeof *m->vertices), m->vertices, GL_STATIC_DRAW);
-    glNamedBufferData(mesh->indices, (GLsizeiptr)(m->index_count * sizeof *m->indices), m->indices, GL_STATIC_DRAW);
+    mesh->vertices = gpu_buffer_create(GPU_VERTICES, m->vertices, m->vertex_count * sizeof *m->vertices);
+    mesh->indices = gpu_buffer_create(GPU_INDICES_32, m->indices, m->index_count * sizeof *m->indices);
     mesh->shape = (vec3s){{1e-6f, INFINITY, -INFINITY}};
     for (const vast_model_part *part = m->parts; part < m->parts + m->part_count; part++)
         for (uint32_t i = 0; i < part->index_count; i++) {
@@ -107,28 +125,17 @@ static void upload_mesh(species_mesh *mesh, const vast_model *m) {
         }
 }
 
-// Gives a texture of the smaller levels alone, in place of the whole.
-static GLuint drop_levels(GLuint whole, int width, int height, int count) {
-    if (!count || width < 1 << BILLBOARD_LEVELS || height < 1 << BILLBOARD_LEVELS)
-        return whole;
-    GLuint smaller = texture_create(GL_RGBA8, width >> count, height >> count, BILLBOARD_LEVELS - count);
-    for (int level = count; level < BILLBOARD_LEVELS; level++)
-        glCopyImageSubData(whole, GL_TEXTURE_2D, level, 0, 0, 0, smaller, GL_TEXTURE_2D, level - count, 0, 0, 0,
-                           width >> level, height >> level, 1);
-    glDeleteTextures(1, &whole);
-    return smaller;
-}
-
-static void upload_billboard(species_mesh *mesh, const vast_model_billboard *b, int halvings) {
+static void upload_billboard(species_mesh *mesh, const vast_model_billboard *b, int halvings, gpu_filter of_normals) {
     mesh->colour = glms_vec3_divs((vec3s){{b->crown_colour[0], b->crown_colour[1], b->crown_colour[2]}}, UINT8_MAX);
     mesh->crown_m2 = b->crown_m2;
     mesh->cylinder = glms_vec4(vec3_from(b->centre), b->radius_m);
     mesh->views = (vec3s){{(float)b->headings, (float)b->elevations, b->half_height_m}};
-    for (int i = 0; i < 2 && b->colours.width; i++) {
-        GLuint whole = upload_texture(i ? &b->normals : &b->colours, &b->colours, BILLBOARD_LEVELS);
-        mesh->billboard[i] = drop_levels(whole, (int)b->colours.width, (int)b->colours.height, halvings);
-        glTextureParameteri(mesh->billboard[i], GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_NEAREST);
-    }
+    if (!b->colours.width)
+        return;
+    if (b->colours.width < 1 << BILLBOARD_LEVELS || b->colours.height < 1 << BILLBOARD_LEVELS)
+        halvings = 0;
+    mesh->billboard[0] = upload_texture(&b->colours, &b->colours, BILLBOARD_LEVELS, halvings, GPU_LINEAR_IN_ONE_LEVEL);
+    mesh->billboard[1] = upload_texture(&b->normals, &b->colours, BILLBOARD_LEVELS, halvings, of_normals);
 }
 
 static vast_model_billboard paint_missing_billboard(const vast_model *m) {
@@ -142,11 +149,11 @@ static vec3s dim_crown(vec3s colour) {
     return glms_vec3_divs(colour, sqrtf(1 + 2 * brightest * brightest * brightest));
 }
 
-species_mesh species_mesh_create(const vast_model *m, int halvings) {
+species_mesh species_mesh_create(const vast_model *m, int halvings, gpu_filter of_billboard_normals) {
     species_mesh mesh = {.height_m = m->height_m, .scale = 1};
     // The trees of the built-in scenes were never baked, and packs of version 1 have cards alone.
     vast_model_billboard painted = m->billboard ? (vast_model_billboard){0} : paint_missing_billboard(m);
-    upload_billboard(&mesh, m->billboard ? m->billboard : &painted, halvings);
+    upload_billboard(&mesh, m->billboard ? m->billboard : &painted, halvings, of_billboard_normals);
     free((void *)painted.colours.pixels);
     free((void *)painted.normals.pixels);
 
@@ -170,6 +177,14 @@ species_mesh species_mesh_borrow(const species_mesh *source, const vast_model *m
 }
 
 void species_mesh_destroy(species_mesh *mesh) {
-    if (!mesh->borrowed)
-        free(mesh->parts.items);
+    if (mesh->borrowed)
+        return;
+    for (size_t i = 0; i < mesh->textures.count; i++)
+        gpu_texture_destroy(mesh->textures.items[i]);
+    gpu_texture_destroy(mesh->billboard[0]);
+    gpu_texture_destroy(mesh->billboard[1]);
+    gpu_buffer_destroy(mesh->vertices);
+    gpu_buffer_destroy(mesh->indices);
+    free(mesh->textures.items);
+    free(mesh->parts.items);
 }

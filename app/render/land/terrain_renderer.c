@@ -23,26 +23,23 @@ static uint32_t sort_into_blocks(uint32_t stitch, uint16_t *indices, uint32_t ne
     return starts[BLOCKS] = next;
 }
 
-bool terrain_renderer_create(terrain_renderer *g, shader_variant kind, vast_error *error) {
-    *g = (terrain_renderer){.kind = kind, .store.item_size = sizeof(ground_vertex)};
-    draw_batch_create(&g->tiles);
-    draw_batch_attribute(&g->tiles, 0, 1, GL_FLOAT, offsetof(ground_vertex, height));
-    draw_batch_attribute(&g->tiles, 1, 2, GL_SHORT, offsetof(ground_vertex, normal));
-    draw_batch_attribute(&g->tiles, 2, 4, GL_UNSIGNED_BYTE, offsetof(ground_vertex, canopy));
+void terrain_renderer_create(terrain_renderer *g, shader_variant kind) {
+    *g = (terrain_renderer){.kind = kind,
+                            .store = {GPU_VERTICES, .item_size = sizeof(ground_vertex)},
+                            .program = pass_program("ground", kind, ""),
+                            .shadow_program = pass_program("ground", kind, CASTING)};
     uint16_t *indices = allocate((size_t)VAST_STITCHES * VAST_TILE_INDICES, sizeof *indices);
     uint32_t count = 0;
     for (uint32_t stitch = 0; stitch < VAST_STITCHES; stitch++)
         count = sort_into_blocks(stitch, indices, count, g->block_starts[stitch]);
-    GLuint buffer;
-    glCreateBuffers(1, &buffer);
-    glNamedBufferData(buffer, (GLsizeiptr)(count * sizeof *indices), indices, GL_STATIC_DRAW);
-    glVertexArrayElementBuffer(g->tiles.layout, buffer);
+    g->indices = gpu_buffer_create(GPU_INDICES_16, indices, count * sizeof *indices);
     free(indices);
-    return pass_program("ground", kind, "", &g->program, error) &&
-           pass_program("ground", kind, "#define SHADOW", &g->shadow_program, error);
 }
 
 void terrain_renderer_destroy(terrain_renderer *g) {
+    gpu_program_destroy(g->program);
+    gpu_program_destroy(g->shadow_program);
+    gpu_buffer_destroy(g->indices);
     buffer_pool_destroy(&g->store);
     draw_batch_destroy(&g->tiles);
     for (size_t i = 0; i < COUNT_OF(g->choices); i++)
@@ -113,7 +110,7 @@ static void add_tile(const terrain_renderer *g, ground_choice *choice, const vas
     for (int block = 0, first = 0; block <= BLOCKS; block++) {
         const vast_vec3 *box = cell->notes->boxes[block % BLOCKS];
         if (block < BLOCKS && cell->notes->tops_m[block] > filter->lowest_m &&
-            frustum_sees(filter->within, matrix, box) &&
+            frustum_sees_box(filter->within, &matrix, vec3_from(box[0]), vec3_from(box[1])) &&
             !(filter->occlusion && vast_occlusion_hides(filter->occlusion, matrix.raw[0], &box[0], &box[1])))
             continue;
         if (first < block)
@@ -149,23 +146,27 @@ void terrain_renderer_choose(terrain_renderer *g, int which, const vast_tile_dra
 
 void terrain_renderer_draw(terrain_renderer *g, int which, const vast_layout *layout, draw_stats *stats) {
     const ground_choice *choice = &g->choices[which];
-    glUseProgram(which == GROUND_SEEN ? g->program : g->shadow_program);
-    glUniformMatrix4fv(0, 1, GL_FALSE, choice->view_from_land.raw[0]);
-    glUniform1f(1, (float)layout->spacing_m);
-    if (layout->ring_radius_m > 0)
-        glUniform1f(2, (float)round(2 * M_PI * layout->ring_radius_m / layout->spacing_m));
-    glVertexArrayVertexBuffer(g->tiles.layout, 0, g->store.buffer, 0, sizeof(ground_vertex));
-    if (which == GROUND_SEEN)
-        glEnable(GL_CULL_FACE);
+    static const gpu_layout vertex_layout = {sizeof(ground_vertex),
+                                             0,
+                                             {{0, 1, offsetof(ground_vertex, height), GPU_FLOAT},
+                                              {1, 2, offsetof(ground_vertex, normal), GPU_INT16},
+                                              {2, 4, offsetof(ground_vertex, canopy), GPU_UINT8}}};
+    bool seen = which == GROUND_SEEN;
+    const gpu_draw draw = {seen ? g->program : g->shadow_program,
+                           {.culls_backs = seen, .marks = seen ? STENCIL_GROUND : 0},
+                           {&vertex_layout, g->store.buffer, 0},
+                           .indices = g->indices};
+    GPU_SET_ARRAY(draw.program, "view_from_land", choice->view_from_land.raw);
+    GPU_SET_FLOATS(draw.program, "spacing_m", (float)layout->spacing_m);
+    GPU_SET_FLOATS(draw.program, "samples_round", (float)round(2 * M_PI * layout->ring_radius_m / layout->spacing_m));
     for (size_t i = 0, indices = 0; i < choice->runs.count; i++) {
         const ground_run *run = &choice->runs.items[i];
         draw_batch_add(&g->tiles, run->command, &run->record);
         indices += run->command.index_count;
         if (i + 1 < choice->runs.count && !(g->kind.coarse && indices > INDICES_A_HANDOVER))
             continue;
-        draw_batch_flush(&g->tiles, GL_UNSIGNED_SHORT, stats);
+        draw_batch_flush(&g->tiles, &draw, stats);
         pass_hand_over(g->kind);
         indices = 0;
     }
-    glDisable(GL_CULL_FACE);
 }

@@ -33,7 +33,8 @@ typedef struct terrain_renderer {
     buffer_pool store;
     draw_batch tiles;
     ground_choice choices[GROUND_SEEN + 1];
-    GLuint program, shadow_program;
+    gpu_buffer *indices;
+    gpu_program *program, *shadow_program;
     uint32_t block_starts[VAST_STITCHES][BLOCKS + 1]; // In the indices.
 } terrain_renderer;
 
@@ -44,9 +45,9 @@ typedef struct ground_filter {
     float lowest_m;
 } ground_filter;
 
-bool terrain_renderer_create(terrain_renderer *g, shader_variant kind, vast_error *error);
+void terrain_renderer_create(terrain_renderer *g, shader_variant kind);
 void terrain_renderer_destroy(terrain_renderer *g);
-// Writes VAST_TILE_VERTICES. Uses no OpenGL, so any thread may.
+// Writes VAST_TILE_VERTICES. It does not use the GPU, so any thread may.
 bool terrain_renderer_vertices(const vast_land *land, const vast_land_cell *tile, const vast_scatter_rule *rules,
                                size_t rule_count, const plant_renderer *species, ground_vertex *vertices,
                                vast_error *error);

@@ -3,7 +3,7 @@
 
 #ifdef FRAGMENT
 layout(binding = 0) uniform sampler2D source;
-layout(location = 0) uniform vec2 texel; // Of the target.
+uniform vec2 texel; // Of the target.
 out vec4 result;
 
 vec3 four_round(vec2 uv, vec2 step) {

@@ -6,10 +6,10 @@
 #include "render/shaders/lens.glsl"
 layout(binding = 0) uniform sampler2D colours;
 layout(binding = 1) uniform sampler2D depths;
-layout(location = 0) uniform mat4 opening_clip_from_offset; // The lens as it was when the shutter opened.
-layout(location = 1) uniform vec3 subject_motion;
-layout(location = 2) uniform vec3 focus; // The depth that is sharp, the blur's radius at infinity, and the clear radius.
-layout(location = 3) uniform vec3 travel; // A unit vector along the lens's path.
+uniform mat4 opening_clip_from_offset; // The lens as it was when the shutter opened.
+uniform vec3 subject_motion;
+uniform vec3 focus; // The depth that is sharp, the blur's radius at infinity, and the clear radius.
+uniform vec3 travel; // A unit vector along the lens's path.
 out vec4 result;
 
 // How far over the picture, from 0 to 1, the point at this depth moves while the shutter is open.

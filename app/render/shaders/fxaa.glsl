@@ -6,7 +6,7 @@
 layout(binding = 0) uniform sampler2D picture;
 out vec4 result;
 
-vec3 at(vec2 pixels) { return textureLod(picture, (gl_FragCoord.xy + pixels) / vec2(textureSize(picture, 0)), 0.0).rgb; }
+vec3 at(vec2 pixels) { return textureLod(picture, clip * 0.5 + 0.5 + pixels / vec2(textureSize(picture, 0)), 0.0).rgb; }
 float luma(vec3 colour) { return dot(colour, vec3(0.3, 0.59, 0.11)); }
 
 void main() {

@@ -1,7 +1,7 @@
 // What lens_use sets. An offset is a point of view space less `lens_pos`.
 #ifndef LENS_GLSL
 #define LENS_GLSL
-layout(std140, binding = 6) uniform Lens {
+layout(std140, binding = 1) uniform Lens {
     mat4 clip_from_offset;
     mat4 lens_ray_from_clip;
     vec3 lens_pos;

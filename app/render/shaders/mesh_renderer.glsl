@@ -6,7 +6,7 @@
 #include "render/shaders/lens.glsl"
 #include "render/shaders/safe.glsl"
 
-layout(std140, binding = 7) uniform Lighting {
+layout(std140, binding = 2) uniform Lighting {
     mat4 shadow_from_offset;
     vec3 sun;
     float shadow_texel; // Zero: there is no shadow map.
@@ -39,13 +39,7 @@ flat VARYING vec4 solid_extra;
 #endif
 
 #ifdef VERTEX
-layout(location = 0) in vec3 vertex_pos;
-layout(location = 1) in vec3 vertex_normal;
-layout(location = 2) in vec3 vertex_colour;
-layout(location = 3) in vec3 vertex_material;
-layout(location = 4) in mat4 instance_matrix;
-layout(location = 8) in vec4 instance_tint;
-layout(location = 9) in vec4 instance_extra;
+#include "render/shaders/mesh_vertex.glsl"
 void warp(inout vec3 pos, inout vec3 normal, vec4 extra);
 
 void main() {
@@ -57,10 +51,8 @@ void main() {
     warp(pos, normal, instance_extra);
 #endif
     precise vec3 offset = pos - lens_pos;
-#ifdef SHADOW
-    gl_Position = shadow_from_offset * vec4(offset, 1);
-#else
     gl_Position = clip_from_offset * vec4(offset, 1);
+#ifndef SHADOW
     solid_offset = offset;
     solid_normal = normal;
     solid_colour = vertex_colour * instance_tint.rgb;
@@ -75,8 +67,9 @@ void main() {
 #elif defined(SHADOW)
 void main() {}
 #else
-layout(binding = 7) uniform sampler2DShadow shadow_map;
+#include "render/shaders/shadow_maps.glsl"
 out vec4 result;
+float solid_alpha = 1.0; // `finish` may change it, for a mesh that is blended.
 void paint(inout Surface s);
 vec3 finish(Surface s, vec3 light);
 
@@ -90,15 +83,7 @@ float sun_reaching(Surface s) {
     if (shadow_texel == 0.0)
         return 1.0;
     vec3 place = (shadow_from_offset * vec4(s.offset + (1.5 * s.normal + sun) * shadow_texel, 1)).xyz;
-    vec3 lookup = vec3(place.xy * 0.5 + 0.5, place.z);
-#ifdef COARSE
-    float lit = texture(shadow_map, lookup);
-#else
-    vec3 step = vec3(0.9, 0.35, 0) / float(textureSize(shadow_map, 0).x), across = vec3(-step.y, step.x, 0);
-    float lit = (texture(shadow_map, lookup + step) + texture(shadow_map, lookup - step) +
-                 texture(shadow_map, lookup + across) + texture(shadow_map, lookup - across)) / 4.0;
-#endif
-    return mix(lit, 1.0, smoothstep(0.85, 1.0, max(abs(place.x), abs(place.y))));
+    return mix(unshadowed(shadow_lookup(0, place)), 1.0, smoothstep(0.85, 1.0, max(abs(place.x), abs(place.y))));
 }
 
 vec3 lit_by(Surface s, float sunlit) {
@@ -119,7 +104,8 @@ void main() {
     paint(s);
 #endif
 #ifdef SOLID_FINISH
-    result = vec4(finish(s, lit(s)), 1);
+    vec3 light = finish(s, lit(s));
+    result = vec4(light, solid_alpha);
 #else
     result = vec4(lit(s), 1);
 #endif

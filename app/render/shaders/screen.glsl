@@ -1,4 +1,5 @@
 // One triangle over the whole viewport, at the far plane.
+#define EVEN_DEPTH
 VARYING vec2 clip;
 
 #ifdef VERTEX

@@ -48,12 +48,6 @@ static void add_arch(shape *s, vec3s centre, vec3s span, float radius, float thi
     }
 }
 
-static void finish(building *b, shape *s, props *gpu) {
-    if (gpu)
-        b->mesh = props_upload(gpu, s);
-    shape_destroy(s);
-}
-
 // The crypt is elsewhere, so this is painted flat: arches that recede into firelight.
 static void add_passage(shape *s) {
     s->paint = iron;
@@ -71,7 +65,7 @@ static void add_passage(shape *s) {
     }
 }
 
-void building_make_barrow(building *b, const vast_pos *pos, props *gpu) {
+void building_make_barrow(building *b, const vast_pos *pos) {
     *b = (building){.pos = *pos, .walls = shape_start()};
     shape s = shape_start();
     const float half = DOOR_WIDTH_M / 2;
@@ -97,7 +91,7 @@ void building_make_barrow(building *b, const vast_pos *pos, props *gpu) {
     shape_ellipsoid(&s, VEC3(0, 0, -7.9f), VEC3(7, 6.2f, 6.3f), 20);
     PUSH(b->blocks, (block){{0, 1, -7.9}, {5.5, 3.5, 4.8}});
     add_passage(&s);
-    finish(b, &s, gpu);
+    b->mesh = prop_mesh_make(s, true);
 }
 
 static void add_pillar(building *b, shape *s, vec3s foot) {
@@ -140,7 +134,7 @@ static void add_crystals(building *b, shape *s, vec3s foot) {
     PUSH(b->fires, (fire){{foot.x, 3, foot.z + 0.8}, {{12, 48, 100}}, 16});
 }
 
-void building_make_crypt(building *b, const vast_pos *pos, props *gpu) {
+void building_make_crypt(building *b, const vast_pos *pos) {
     *b = (building){.pos = *pos};
     shape s = shape_start();
     const float length = BAY_M * BAYS, middle = -PORCH_M - length / 2, top = SPRING_M + NAVE_M + 1,
@@ -166,12 +160,11 @@ void building_make_crypt(building *b, const vast_pos *pos, props *gpu) {
     s.paint = (paint){{{0.7f, 0.8f, 0.9f}}, .glow = 1};
     shape_box(&s, VEC3(0, 1.5f, 1), VEC3(DOOR_WIDTH_M, 3, 0.1f));
     PUSH(b->fires, (fire){{0, 2, 0.9}, {{7, 8.5f, 11}}, 9});
-    finish(b, &s, gpu);
+    b->mesh = prop_mesh_make(s, true);
 }
 
-void building_destroy(building *b, props *gpu) {
-    if (gpu)
-        props_release(gpu, b->mesh);
+void building_destroy(building *b) {
+    prop_mesh_destroy(&b->mesh);
     shape_destroy(&b->walls);
     free(b->blocks.items);
     free(b->fires.items);
@@ -186,7 +179,7 @@ void building_collide(const building *b, vast_probe *probe) {
 }
 
 void building_show(const building *b, double time_s, bool with_fires, land_view *view) {
-    PUSH(view->props, (prop){&b->mesh, b->pos, {0, 0, 0, 1}, 1, true, b->walls.indices.count ? &b->walls : NULL});
+    PUSH(view->props, (prop){&b->mesh, b->pos, {0, 0, 0, 1}, 1, b->walls.indices.count ? &b->walls : NULL});
     for (size_t i = 0; with_fires && i < b->fires.count; i++) {
         const fire *f = &b->fires.items[i];
         float flicker = 1 + 0.25f * (float)noise_at(i, time_s * 5, 0.5, 0).value;

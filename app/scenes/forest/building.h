@@ -27,10 +27,9 @@ typedef struct building {
     prop_mesh mesh;
 } building;
 
-// `gpu` may be NULL.
-void building_make_barrow(building *b, const vast_pos *pos, props *gpu);
-void building_make_crypt(building *b, const vast_pos *pos, props *gpu);
-void building_destroy(building *b, props *gpu);
+void building_make_barrow(building *b, const vast_pos *pos);
+void building_make_crypt(building *b, const vast_pos *pos);
+void building_destroy(building *b);
 void building_collide(const building *b, vast_probe *probe);
 void building_show(const building *b, double time_s, bool with_fires, land_view *view);
 

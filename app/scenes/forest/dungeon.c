@@ -8,23 +8,23 @@
 #define THRESHOLD_M 0.5
 #define BARROW_SEEN_M 1500
 
-bool dungeon_create(dungeon *d, const vast_pos *door, props *gpu, vast_error *error) {
-    *d = (dungeon){.gpu = gpu};
-    building_make_barrow(&d->barrow, door, gpu);
+bool dungeon_create(dungeon *d, const vast_pos *door, vast_error *error) {
+    *d = (dungeon){0};
+    building_make_barrow(&d->barrow, door);
     vast_streamer_desc desc = {.struct_size = sizeof desc, .host = &counted_host};
     return vast_streamer_create(&desc, &d->streamer, error) == VAST_OK;
 }
 
 static void unload(dungeon *d) {
     if (d->crypt)
-        building_destroy(d->crypt, d->gpu);
+        building_destroy(d->crypt);
     free(d->crypt);
     d->crypt = NULL;
 }
 
 void dungeon_destroy(dungeon *d) {
     unload(d);
-    building_destroy(&d->barrow, d->gpu);
+    building_destroy(&d->barrow);
     vast_streamer_destroy(d->streamer);
 }
 
@@ -33,7 +33,7 @@ static bool load(dungeon *d, const vast_stream_task *task, vast_error *error) {
     vast_pos below;
     TRY(check(vast_pos_add(&d->barrow.pos, &(vast_dvec3){0, -DEPTH_M, 0}, &below), error));
     d->crypt = allocate(1, sizeof *d->crypt);
-    building_make_crypt(d->crypt, &below, d->gpu);
+    building_make_crypt(d->crypt, &below);
     return check(vast_streamer_finish(d->streamer, task, d->crypt->blocks.count * sizeof(block), d->crypt), error);
 }
 

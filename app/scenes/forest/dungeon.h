@@ -10,14 +10,13 @@
 
 typedef struct dungeon {
     vast_streamer *streamer;
-    props *gpu; // NULL with no picture.
     building barrow;
     building *crypt; // NULL unless its cell is loaded.
     bool pinned, inside;
 } dungeon;
 
 // Call `dungeon_destroy` whatever this returns.
-bool dungeon_create(dungeon *d, const vast_pos *door, props *gpu, vast_error *error);
+bool dungeon_create(dungeon *d, const vast_pos *door, vast_error *error);
 void dungeon_destroy(dungeon *d);
 // Each tick: loads or unloads the crypt, and moves `feet` if they have crossed a threshold.
 bool dungeon_follow(dungeon *d, vast_pos *feet, vast_error *error);

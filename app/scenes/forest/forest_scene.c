@@ -24,7 +24,7 @@ static bool build_dungeon(land_scene *s, vast_error *error) {
     vast_dvec3 place;
     dungeon *d = s->extras_state = allocate(1, sizeof *d);
     return find_bank(s, 46, SHORE_M + 0.7, &place, &s->interior.door, error) &&
-           dungeon_create(d, &s->interior.door, s->renderer ? land_renderer_props(s->renderer) : NULL, error);
+           dungeon_create(d, &s->interior.door, error);
 }
 
 static void destroy_dungeon(void *state) {

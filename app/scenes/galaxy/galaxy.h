@@ -26,7 +26,6 @@ typedef struct galaxy {
     star_field *field;
     sky_view seen;
     cosmos_renderer *renderer;
-    hdr_target hdr;
 } galaxy;
 
 // One tick of the player's input.

@@ -54,14 +54,24 @@ static bool create(const scene_options *options, void **self, vast_error *error)
                            .frames = g->frames,
                            .boundary = boundary,
                            .follow = boundary > 0 ? VAST_FOLLOW_BOUNDARY : VAST_FOLLOW_ALWAYS};
-    TRY_VAST(vast_view_create(&view, &g->view, error));
-    return !options->picture || (hdr_target_create(&g->hdr, options->quality, error) &&
-                                 cosmos_renderer_create(options->quality, options->seed, &g->renderer, error));
+    return vast_view_create(&view, &g->view, error) == VAST_OK;
+}
+
+static bool create_picture(void *self, quality level, vast_error *error) {
+    (void)error;
+    galaxy *g = self;
+    g->renderer = cosmos_renderer_create(level, g->options.seed);
+    return true;
+}
+
+static void destroy_picture(void *self) {
+    galaxy *g = self;
+    cosmos_renderer_destroy(g->renderer);
+    g->renderer = NULL;
 }
 
 static void destroy(void *self) {
     galaxy *g = self;
-    cosmos_renderer_destroy(g->renderer);
     sky_view_destroy(&g->seen);
     star_field_destroy(g->field);
     vast_view_destroy(g->view);
@@ -128,13 +138,13 @@ static bool make_frame(void *self, const frame *now, vast_error *error) {
     return true;
 }
 
-static bool draw(void *self, const render_target *target, draw_stats *stats, vast_error *error) {
+static bool draw(void *self, hdr_target *hdr, draw_stats *stats, vast_error *error) {
     galaxy *g = self;
-    hdr_target_begin(&g->hdr, target);
-    TRY(sky_view_take(&g->seen, &g->cosmos, g->field, &g->camera, g->hdr.width, g->hdr.height, error));
+    hdr_target_begin(hdr, HDR_MESHES);
+    TRY(sky_view_take(&g->seen, &g->cosmos, g->field, &g->camera, hdr->width, hdr->height, error));
     float near_units = (float)(NEAR_UNITS * fmin(g->camera.focus_m, SHIP_RADIUS_M) * g->camera.origin.units_per_m);
-    TRY(cosmos_renderer_draw(g->renderer, &g->seen, &g->hdr, near_units, true, stats, error));
-    hdr_target_resolve(&g->hdr, g->hdr.colour, &HEAVENS_LOOK, target, stats);
+    TRY(cosmos_renderer_draw(g->renderer, &g->seen, hdr, near_units, true, stats, error));
+    hdr_target_resolve(hdr, hdr->colour, &HEAVENS_LOOK, stats);
     return true;
 }
 
@@ -173,6 +183,8 @@ const scene_kind galaxy_scene = {
     .destroy = destroy,
     .tick = tick,
     .frame = make_frame,
+    .create_picture = create_picture,
+    .destroy_picture = destroy_picture,
     .draw = draw,
     .describe = describe,
     .report = report,

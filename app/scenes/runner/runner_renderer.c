@@ -1,12 +1,11 @@
 #include "scenes/runner/runner_renderer.h"
 #include "base/number.h"
 #include "base/vector.h"
+#include "render/frustum.h"
 #include "scenes/runner/models.h"
 
 enum { REACH_TILES = VALLEY_TILES / 2 - 1, SIGHT_M = REACH_TILES * VALLEY_TILE_M, SHADOW_RADIUS_M = 110 };
 enum { NOISE_SIDE = 256, UNIT_NOISE = 2, RING_PIECES = 64, INSET_HEIGHT_M = 3000 };
-// The locations of the uniforms in shaders/air.glsl.
-enum { UNIFORM_PHASE = 0, UNIFORM_SUN = 1, UNIFORM_HAZE = 2 };
 
 // What stands on a tile may overhang its edge by this much, and none of it is higher or lower than these.
 #define TILE_MARGIN_M 12.0f
@@ -31,7 +30,7 @@ static mesh_light daylight(void) {
 }
 
 // Clouds in red, ripples' slopes in green and blue, and grain in alpha.
-static GLuint noise_texture(void) {
+static gpu_texture *noise_texture(void) {
     uint8_t(*texels)[NOISE_SIDE][4] = allocate(NOISE_SIDE, sizeof *texels);
     for (int y = 0; y < NOISE_SIDE; y++)
         for (int x = 0; x < NOISE_SIDE; x++) {
@@ -43,7 +42,7 @@ static GLuint noise_texture(void) {
             for (int c = 0; c < 4; c++)
                 texels[y][x][c] = (uint8_t)clamp(128 + 127 * channels[c], 0, 255);
         }
-    GLuint texture = texture_tiling(NOISE_SIDE, texels);
+    gpu_texture *texture = gpu_texture_tiling(NOISE_SIDE, GPU_LINEAR, texels);
     free(texels);
     return texture;
 }
@@ -54,22 +53,22 @@ static size_t take_model(runner_renderer *r, void (*build)(shape *s)) {
     return mesh_renderer_upload(&r->renderer, &s, true);
 }
 
-bool runner_renderer_create(quality level, uint64_t seed, runner_renderer **out, vast_error *error) {
-    runner_renderer *r = *out = allocate(1, sizeof *r);
+runner_renderer *runner_renderer_create(quality level, uint64_t seed) {
+    runner_renderer *r = allocate(1, sizeof *r);
     r->seed = seed;
-    TRY(hdr_target_create(&r->hdr, level, error) && hdr_target_create(&r->inset_film, level, error));
-    TRY(mesh_renderer_create(&r->renderer, level, "scenes/runner/shaders/world.glsl", error) &&
-        glow_create(&r->glow, error));
-    TRY(mesh_renderer_program(&r->renderer, "scenes/runner/shaders/dry.glsl", "", &r->near_program, error));
-    TRY(mesh_renderer_program(&r->renderer, "scenes/runner/shaders/dry.glsl", "#define FAR", &r->far_program, error));
-    TRY(program_create("scenes/runner/shaders/sky.glsl", "", &r->sky_program, error));
-    TRY(program_create("scenes/runner/shaders/blur.glsl", level == QUALITY_LOW ? "#define TAPS 2" : "#define TAPS 6",
-                       &r->blur_program, error));
+    hdr_target_create(&r->inset_hdr, level);
+    mesh_renderer_create(&r->renderer, level, "scenes/runner/shaders/world.glsl");
+    glow_create(&r->glow);
+    r->near_program = mesh_renderer_program(&r->renderer, "scenes/runner/shaders/dry.glsl", "");
+    r->far_program = mesh_renderer_program(&r->renderer, "scenes/runner/shaders/dry.glsl", "#define FAR");
+    r->sky_program = gpu_program_create("scenes/runner/shaders/sky.glsl", "");
+    r->blur_program = gpu_program_create("scenes/runner/shaders/blur.glsl",
+                                         level == QUALITY_LOW ? "#define TAPS 2" : "#define TAPS 6");
     r->noise = noise_texture();
     r->plane = take_model(r, runner_model_plane);
     r->propeller = take_model(r, runner_model_propeller);
     r->crate = take_model(r, runner_model_crate);
-    return true;
+    return r;
 }
 
 void runner_renderer_destroy(runner_renderer *r) {
@@ -77,6 +76,12 @@ void runner_renderer_destroy(runner_renderer *r) {
         return;
     mesh_renderer_destroy(&r->renderer);
     glow_destroy(&r->glow);
+    hdr_target_destroy(&r->inset_hdr);
+    render_target_destroy(&r->inset);
+    render_target_destroy(&r->blurred);
+    gpu_program_destroy(r->blur_program);
+    gpu_program_destroy(r->sky_program);
+    gpu_texture_destroy(r->noise);
     free(r);
 }
 
@@ -131,14 +136,15 @@ static bool is_under_shadow_map(const runner_renderer *r, const mesh_light *ligh
 }
 
 // Only what stands on the ground casts a shadow: the ground itself would fill the whole map, for next to nothing.
-static void add_tile(runner_renderer *r, const vast_cell_key *key, vec3s corner, const lens_bounds *sight,
+static void add_tile(runner_renderer *r, const vast_cell_key *key, vec3s corner, const frustum *sight,
                      const mesh_light *light) {
     vec3s middle = glms_vec3_add(corner, VEC3(VALLEY_TILE_M / 2.0f, 0, VALLEY_TILE_M / 2.0f));
     const float half = VALLEY_TILE_M / 2.0f + TILE_MARGIN_M,
-                away_m = level_distance(middle, sight->pos) - TILE_RADIUS_M;
+                away_m = level_distance(middle, vec3_from(sight->camera.pos)) - TILE_RADIUS_M;
     bool near = is_under_shadow_map(r, light, middle);
-    bool seen = away_m < SIGHT_M && lens_may_see(sight, glms_vec3_add(middle, VEC3(-half, TILE_BOTTOM_M, -half)),
-                                                 glms_vec3_add(middle, VEC3(half, TILE_TOP_M, half)));
+    bool seen =
+        away_m < SIGHT_M && frustum_sees_box(sight, NULL, glms_vec3_add(middle, VEC3(-half, TILE_BOTTOM_M, -half)),
+                                             glms_vec3_add(middle, VEC3(half, TILE_TOP_M, half)));
     if (!near && !seen)
         return;
     mat4s place = glms_translate_make(corner);
@@ -149,7 +155,7 @@ static void add_tile(runner_renderer *r, const vast_cell_key *key, vec3s corner,
     meshes[TILE_THINGS].unseen = !seen;
     for (tile_part part = TILE_SHORE; seen && part < TILE_THINGS; part++)
         mesh_renderer_add_with(&r->renderer, first + part, place, (vec4s){{0, SIGHT_M}});
-    float things_m = r->hdr.quality == QUALITY_LOW ? FEW_THINGS_M : 2 * SIGHT_M;
+    float things_m = r->renderer.quality == QUALITY_LOW ? FEW_THINGS_M : 2 * SIGHT_M;
     if (away_m < things_m)
         mesh_renderer_add_with(&r->renderer, first + TILE_THINGS, place, (vec4s){{TALLEST_THING_M, things_m}});
 }
@@ -160,7 +166,8 @@ static void add_tiles(runner_renderer *r, const runner_shot *shot, const lens *l
     vast_cell_key home = {0};
     if (vast_grid_locate(&grid, 0, &shot->focus, &home, NULL) != VAST_OK)
         return;
-    lens_bounds sight = lens_bounds_of(l);
+    frustum sight;
+    frustum_set_to_lens(&sight, l, NULL);
     for (int j = -REACH_TILES; j <= REACH_TILES; j++)
         for (int i = -REACH_TILES; i <= REACH_TILES; i++) {
             vast_cell_key key = {.x = home.x + i, .z = home.z + j};
@@ -175,46 +182,44 @@ static void draw_world(runner_renderer *r, const runner_shot *shot, const lens *
     // Patterns and heights are measured from the lens, in doubles, so that only small numbers reach the shaders.
     vast_dvec3 lens_m = dvec_add(dvec_widen(l->pos), dvec_widen(shot->phase_m));
     double height_m = l->pos.y - vast_origin_to_view(shot->origin, &shot->at).y;
-    const GLuint programs[] = {r->renderer.program, r->near_program, r->far_program, r->sky_program};
+    gpu_program *const programs[] = {r->renderer.program, r->near_program, r->far_program, r->sky_program};
     for (size_t i = 0; i < COUNT_OF(programs); i++) {
-        glProgramUniform4f(programs[i], UNIFORM_PHASE, (float)remainder(lens_m.x, VALLEY_PERIOD_M), (float)height_m,
-                           (float)remainder(lens_m.z, VALLEY_PERIOD_M), shot->drift);
-        glProgramUniform3fv(programs[i], UNIFORM_SUN, 1, light->sun.raw);
-        if (programs[i] != r->sky_program)
-            glProgramUniform1f(programs[i], UNIFORM_HAZE, haze);
+        GPU_SET_FLOATS(programs[i], "lens_place", (float)remainder(lens_m.x, VALLEY_PERIOD_M), (float)height_m,
+                       (float)remainder(lens_m.z, VALLEY_PERIOD_M), shot->drift);
+        GPU_SET_ARRAY(programs[i], "sun_direction", light->sun.raw);
+        GPU_SET_FLOATS(programs[i], "haze", haze);
     }
-    glBindTextureUnit(UNIT_NOISE, r->noise);
+    gpu_bind_texture(UNIT_NOISE, r->noise);
     add_tiles(r, shot, l, light);
     mesh_renderer_draw(&r->renderer, l, light, stats);
-    draw_sky(r->sky_program, stats);
+    gpu_draw_screen(r->sky_program, sky_state(GPU_OPAQUE), stats);
 }
 
 // Leaves the result in `blurred`.
-static void blur(runner_renderer *r, const runner_shot *shot, const lens *l, draw_stats *stats) {
-    const hdr_target *hdr = &r->hdr;
+static void blur(runner_renderer *r, const runner_shot *shot, const hdr_target *hdr, const lens *l, draw_stats *stats) {
     mat4s last =
         glms_mat4_mul(glms_scale_make(VEC3(1 / l->aspect, 1, 1)), glms_translate(shot->last_view_projection, l->pos));
-    glProgramUniformMatrix4fv(r->blur_program, 0, 1, GL_FALSE, last.raw[0]);
-    glProgramUniform1f(r->blur_program, 1, shot->shutter);
+    GPU_SET_ARRAY(r->blur_program, "last_clip_from_offset", last.raw);
+    GPU_SET_FLOATS(r->blur_program, "shutter", shot->shutter);
     render_target_resize_for_light(&r->blurred, hdr->width, hdr->height);
     render_target_use(&r->blurred);
-    glBindTextureUnit(0, hdr->colour);
-    glBindTextureUnit(1, hdr->depth);
-    draw_screen(r->blur_program, stats);
+    gpu_bind_texture(0, hdr->colour);
+    gpu_bind_texture(1, hdr->depth);
+    gpu_draw_screen(r->blur_program, (gpu_state){0}, stats);
 }
 
-void runner_renderer_draw(runner_renderer *r, const runner_shot *shot, const render_target *target, draw_stats *stats) {
-    hdr_target_begin(&r->hdr, target);
-    lens l = hdr_target_lens(&r->hdr, shot->lens.pos, shot->lens.rotation, shot->lens.fov, shot->lens.near_units);
+void runner_renderer_draw(runner_renderer *r, const runner_shot *shot, hdr_target *hdr, draw_stats *stats) {
+    hdr_target_begin(hdr, HDR_MESHES);
+    lens l = hdr_target_lens(hdr, shot->lens.pos, shot->lens.rotation, shot->lens.fov, shot->lens.near_units);
     mesh_light light = daylight();
     light.shadow_centre = shot->shadow_centre;
     add_plane(r, 1);
     draw_world(r, shot, &l, &light, 1.0f / SIGHT_M, stats);
     glow_draw(&r->glow, &l, stats);
-    blur(r, shot, &l, stats);
+    blur(r, shot, hdr, &l, stats);
     tone_mapping finish = look;
-    finish.bloom *= r->hdr.quality != QUALITY_LOW;
-    hdr_target_resolve(&r->hdr, r->blurred.texture, &finish, target, stats);
+    finish.bloom *= r->renderer.quality != QUALITY_LOW;
+    hdr_target_resolve(hdr, r->blurred.texture, &finish, stats);
 }
 
 static void add_boundary(glow *g, float radius, float flash) {
@@ -242,20 +247,20 @@ vec4s runner_renderer_inset(runner_renderer *r, const runner_shot *shot, float b
 
     draw_stats uncounted = {0};
     render_target_resize(&r->inset, side, side);
-    hdr_target_begin(&r->inset_film, &r->inset);
+    r->inset_hdr.output = &r->inset;
+    hdr_target_begin(&r->inset_hdr, HDR_MESHES);
     lens l =
-        hdr_target_lens(&r->inset_film, centre, glms_quat(-GLM_PI_2f, 1, 0, 0), 2 * atanf(reach_m / INSET_HEIGHT_M), 1);
+        hdr_target_lens(&r->inset_hdr, centre, glms_quat(-GLM_PI_2f, 1, 0, 0), 2 * atanf(reach_m / INSET_HEIGHT_M), 1);
     mesh_light light = daylight();
     light.shadow_radius = 0;
     add_plane(r, INSET_PLANE_SCALE);
     draw_world(r, shot, &l, &light, 0, &uncounted);
-    glDisable(GL_DEPTH_TEST);
+    r->glow.state.depth_test = GPU_ANY_DEPTH;
     add_boundary(&r->glow, boundary_m, flash);
     glow_draw(&r->glow, &l, &uncounted);
-    hdr_target_resolve(&r->inset_film, r->inset_film.colour, &(tone_mapping){look.exposure, 0, 0.6f}, &r->inset,
-                       &uncounted);
-    glBlitNamedFramebuffer(r->inset.framebuffer, target->framebuffer, 0, 0, side, side, left, bottom, left + side,
-                           bottom + side, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    r->glow.state.depth_test = GPU_NEARER;
+    hdr_target_resolve(&r->inset_hdr, r->inset_hdr.colour, &(tone_mapping){look.exposure, 0, 0.6f}, &uncounted);
+    gpu_framebuffer_copy(r->inset.framebuffer, target->framebuffer, (gpu_rectangle){left, bottom, side, side});
     vec4s corners = {{(float)left, (float)bottom, (float)(left + side), (float)(bottom + side)}};
     for (int i = 0; i < 4; i++)
         corners.raw[i] = 2 * corners.raw[i] / (float)(i % 2 ? target->height : target->width) - 1;

@@ -22,11 +22,12 @@ typedef struct runner_shot {
 
 typedef struct runner_renderer {
     uint64_t seed;
-    hdr_target hdr, inset_film;
+    hdr_target inset_hdr;
     render_target inset, blurred;
     mesh_renderer renderer;
     glow glow;
-    GLuint near_program, far_program, sky_program, blur_program, noise;
+    gpu_program *near_program, *far_program, *sky_program, *blur_program;
+    gpu_texture *noise;
     size_t plane, propeller, crate;
     mat4s plane_matrix;
     float propeller_angle;
@@ -34,8 +35,7 @@ typedef struct runner_renderer {
                 [VALLEY_TILES]; // The first of its parts, which are built when first seen. Zero until then.
 } runner_renderer;
 
-// Call `runner_renderer_destroy` whatever this returns.
-bool runner_renderer_create(quality level, uint64_t seed, runner_renderer **out, vast_error *error);
+runner_renderer *runner_renderer_create(quality level, uint64_t seed);
 void runner_renderer_destroy(runner_renderer *r);
 // From view space, for a square picture.
 mat4s runner_view_projection(const lens *l);
@@ -45,7 +45,7 @@ float runner_shadow_grid(const runner_renderer *r, vec3s *right, vec3s *up);
 void runner_renderer_place_plane(runner_renderer *r, mat4s matrix, double time_s);
 void runner_renderer_add_crate(runner_renderer *r, mat4s matrix);
 // Both of these draw what was added, and forget it.
-void runner_renderer_draw(runner_renderer *r, const runner_shot *shot, const render_target *target, draw_stats *stats);
+void runner_renderer_draw(runner_renderer *r, const runner_shot *shot, hdr_target *hdr, draw_stats *stats);
 // View space from above, in the top right corner, with a ring for the boundary that `flash`, from 0 to 1, lights up.
 // Returns its left, bottom, right and top, from −1 to 1.
 vec4s runner_renderer_inset(runner_renderer *r, const runner_shot *shot, float boundary_m, float flash,

@@ -59,12 +59,24 @@ static bool create(const scene_options *options, void **self, vast_error *error)
     TRY(scene_view_create(options, USUAL_SHIFT_M, &r->view, error));
     TRY_VAST(vast_view_subscribe(r->view, 0, view_state_repair_all, &r->kept, NULL, error));
     view_state_record(&r->kept, &r->state, vast_view_origin(r->view));
-    return !options->picture || runner_renderer_create(options->quality, options->seed, &r->picture, error);
+    return true;
+}
+
+static bool create_picture(void *self, quality level, vast_error *error) {
+    (void)error;
+    runner *r = self;
+    r->picture = runner_renderer_create(level, r->options.seed);
+    return true;
+}
+
+static void destroy_picture(void *self) {
+    runner *r = self;
+    runner_renderer_destroy(r->picture);
+    r->picture = NULL;
 }
 
 static void destroy(void *self) {
     runner *r = self;
-    runner_renderer_destroy(r->picture);
     vast_view_destroy(r->view);
     runner_state_stop(&r->state);
     free(r);
@@ -168,11 +180,11 @@ static bool compose(const runner *r, runner_shot *shot, vast_error *error) {
     return true;
 }
 
-static bool draw(void *self, const render_target *target, draw_stats *stats, vast_error *error) {
+static bool draw(void *self, hdr_target *hdr, draw_stats *stats, vast_error *error) {
     const runner *r = self;
     runner_shot shot;
     TRY(compose(r, &shot, error));
-    runner_renderer_draw(r->picture, &shot, target, stats);
+    runner_renderer_draw(r->picture, &shot, hdr, stats);
     return true;
 }
 
@@ -219,6 +231,8 @@ const scene_kind runner_scene = {
     .destroy = destroy,
     .tick = tick,
     .frame = make_frame,
+    .create_picture = create_picture,
+    .destroy_picture = destroy_picture,
     .draw = draw,
     .describe = describe,
     .report = report,

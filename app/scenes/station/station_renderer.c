@@ -1,6 +1,7 @@
 // All is placed from an anchor, the floor in the middle of the eye's bay, so that floats stay small in any ring.
 #include "scenes/station/station_renderer.h"
 #include "base/number.h"
+#include "render/frustum.h"
 #include "render/glow.h"
 #include "render/mesh_renderer.h"
 #include "scenes/station/models.h"
@@ -25,7 +26,7 @@ struct station_renderer {
     quality quality;
     mesh_renderer renderer;
     glow glow;
-    GLuint sky;
+    gpu_program *sky;
     size_t bays[BAY_DETAILS][BAY_DESIGNS], stairs, hub, lift, crate, ball, shadow, ship;
 };
 
@@ -36,13 +37,13 @@ typedef struct anchor {
     vast_dquat rotation;
 } anchor;
 
-bool station_renderer_create(const station_plan *plan, quality level, station_renderer **out, vast_error *error) {
-    station_renderer *r = *out = allocate(1, sizeof *r);
+station_renderer *station_renderer_create(const station_plan *plan, quality level) {
+    station_renderer *r = allocate(1, sizeof *r);
     r->quality = level;
-    TRY(mesh_renderer_create(
-        &r->renderer, level,
-        plan->valley ? "scenes/station/shaders/valley.glsl" : "scenes/station/shaders/corridor.glsl", error));
-    TRY(glow_create(&r->glow, error) && program_create("scenes/station/shaders/sky.glsl", "", &r->sky, error));
+    mesh_renderer_create(&r->renderer, level,
+                         plan->valley ? "scenes/station/shaders/valley.glsl" : "scenes/station/shaders/corridor.glsl");
+    glow_create(&r->glow);
+    r->sky = gpu_program_create("scenes/station/shaders/sky.glsl", "");
     shape shadow = shape_start();
     part_shadow(&shadow, VEC3(0, 0.02f, 0), 1, 1, 0.4f);
     shape shapes[] = {model_crate(), model_ball(), model_lift(), model_stairs(plan), shadow, model_ship()};
@@ -56,7 +57,7 @@ bool station_renderer_create(const station_plan *plan, quality level, station_re
         }
     shape hub = model_hub(plan);
     r->hub = mesh_renderer_upload(&r->renderer, &hub, false);
-    return true;
+    return r;
 }
 
 void station_renderer_destroy(station_renderer *r) {
@@ -64,6 +65,7 @@ void station_renderer_destroy(station_renderer *r) {
         return;
     mesh_renderer_destroy(&r->renderer);
     glow_destroy(&r->glow);
+    gpu_program_destroy(r->sky);
     free(r);
 }
 
@@ -92,8 +94,9 @@ static void add_bays(station_renderer *r, const station_plan *plan, const statio
         horizon_m = fmin(horizon_m, LOW_HORIZON_M);
     double near_m = (plan->valley ? 55 : 22) * (r->quality == QUALITY_LOW ? 1 : 3);
     double reach_m = hypot(hypot(plan->bay_m, plan->width_m), plan->ceiling_m) / 2 + 1;
-    vec3s ahead = glms_quat_rotatev(l->rotation, VEC3(0, 0, -1));
-    float corner = atanf(tanf(l->fov / 2) * hypotf(1, l->aspect));
+    // Of offsets from the eye.
+    frustum seen;
+    frustum_set(&seen, lens_clip_from_offset(l), glms_vec3_zero(), glms_vec3_zero(), NULL);
     for (int i = 0; i < plan->bay_count; i++) {
         int step = i % 2 ? (i + 1) / 2 : -i / 2; // Nearest first.
         double x = step * plan->bay_m;
@@ -101,7 +104,7 @@ static void add_bays(station_renderer *r, const station_plan *plan, const statio
         vast_ring_wrap(radius, &middle, NULL, NULL);
         vec3s way = dvec_narrow(dquat_rotate(sight->rotation, dvec_sub(middle, sight->eye)));
         double distance = glms_vec3_norm(way);
-        if (distance > reach_m && glms_vec3_angle(way, ahead) > corner + asin(reach_m / distance))
+        if (!frustum_sees_ball(&seen, way, (float)reach_m))
             continue;
         bay_detail detail = fabs(x) > horizon_m                       ? BAY_FAR
                             : distance < near_m + plan->ceiling_m / 2 ? BAY_NEAR
@@ -164,7 +167,7 @@ void station_draw(station_renderer *r, const station_plan *plan, const station_v
           (float)(plan->valley ? station_lawn_half_m(plan) : plan->width_m / 2), (float)plan->ceiling_m}},
         {{SILL_M, JAMB_M, LINTEL_M, (float)((a.bay + plan->bay_count) % FURNISHED_BAYS * plan->bay_m)}},
         glms_vec4(dvec_narrow(dquat_rotate(dquat_inverse(to_view), SUN)), (float)fmod(sight->time_s, 3600))};
-    uniforms_set(0, &block, sizeof block);
+    gpu_fill_block(BLOCK_OWN, &block, sizeof block);
 
     add_bays(r, plan, sight, &a, l);
     add_flat(r, r->stairs, from_anchor(plan, &a, plan->stairs_x), 0, 1);
@@ -177,9 +180,9 @@ void station_draw(station_renderer *r, const station_plan *plan, const station_v
             add_trail(r, plan, sight, item);
     }
     mesh_renderer_draw(&r->renderer, l, &(mesh_light){0}, stats);
-    glProgramUniform3f(r->sky, 0, (float)SUN.x, (float)SUN.y, (float)SUN.z);
+    GPU_SET_FLOATS(r->sky, "sun", (float)SUN.x, (float)SUN.y, (float)SUN.z);
     double height_m = station_flatten(plan, sight->eye).y;
-    glProgramUniform1f(r->sky, 1, plan->valley ? (float)smoothstep(plan->ceiling_m, 0, height_m) : 0);
-    draw_sky(r->sky, stats);
+    GPU_SET_FLOATS(r->sky, "daylight", plan->valley ? (float)smoothstep(plan->ceiling_m, 0, height_m) : 0);
+    gpu_draw_screen(r->sky, sky_state(GPU_OPAQUE), stats);
     glow_draw(&r->glow, l, stats);
 }

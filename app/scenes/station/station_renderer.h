@@ -2,7 +2,7 @@
 #ifndef APP_SCENES_STATION_STATION_RENDERER_H
 #define APP_SCENES_STATION_STATION_RENDERER_H
 
-#include "render/lens.h"
+#include "render/hdr_target.h"
 #include "scenes/station/plan.h"
 
 typedef struct station_renderer station_renderer;
@@ -26,8 +26,7 @@ typedef struct station_item {
     bool plumb_line; // From the start of the trail, straight down.
 } station_item;
 
-// Destroy it whatever this returns.
-bool station_renderer_create(const station_plan *plan, quality level, station_renderer **out, vast_error *error);
+station_renderer *station_renderer_create(const station_plan *plan, quality level);
 void station_renderer_destroy(station_renderer *r);
 // `plan` is the one that it was made for.
 void station_draw(station_renderer *r, const station_plan *plan, const station_view *sight, const station_item *items,

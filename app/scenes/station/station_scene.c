@@ -31,7 +31,6 @@ typedef struct visit {
     double alpha;
     station_view sight;
     vast_body eye; // In the root.
-    hdr_target hdr;
     station_renderer *drawings[STATION_PRESETS + 1];
 } visit;
 
@@ -75,16 +74,26 @@ static bool create(const scene_options *options, void **self, vast_error *error)
     TRY(read_size_settings(v, &size, error) && scene_view_create(options, 1024, &v->view, error));
     TRY_VAST(vast_frames_create(&counted_host, &v->frames, error));
     TRY_VAST(vast_frames_add(v->frames, RING_KEY, (vast_frame){0}, NULL, &v->ring, error));
-    // Its many thin edges need smoothing, which it can afford even at low quality.
-    quality level = options->quality == QUALITY_LOW ? QUALITY_MEDIUM : options->quality;
-    return board(v, size, strcmp(spin, "simple") == 0, error) &&
-           (!options->picture || hdr_target_create(&v->hdr, level, error));
+    return board(v, size, strcmp(spin, "simple") == 0, error);
+}
+
+// Each preset's drawing is made when it is first shown.
+static bool create_picture(void *self, quality level, vast_error *error) {
+    (void)error;
+    ((visit *)self)->options.quality = level;
+    return true;
+}
+
+static void destroy_picture(void *self) {
+    visit *v = self;
+    for (size_t i = 0; i < COUNT_OF(v->drawings); i++) {
+        station_renderer_destroy(v->drawings[i]);
+        v->drawings[i] = NULL;
+    }
 }
 
 static void destroy(void *self) {
     visit *v = self;
-    for (size_t i = 0; i < COUNT_OF(v->drawings); i++)
-        station_renderer_destroy(v->drawings[i]);
     station_destroy(&v->life);
     vast_view_destroy(v->view);
     vast_frames_destroy(v->frames);
@@ -141,11 +150,11 @@ static float trail_opacity(const prop *p) {
     return (float)clamp((TRAIL_LASTS_S - p->age_s) / TRAIL_FADES_S, 0, 1);
 }
 
-static bool draw(void *self, const render_target *target, draw_stats *stats, vast_error *error) {
+static bool draw(void *self, hdr_target *hdr, draw_stats *stats, vast_error *error) {
     visit *v = self;
     station_renderer **drawing = &v->drawings[v->preset];
     if (!*drawing)
-        TRY(station_renderer_create(&v->plan, v->options.quality, drawing, error));
+        *drawing = station_renderer_create(&v->plan, v->options.quality);
     station_item items[MOST_PROPS];
     for (size_t i = 0; i < v->life.cargo.count; i++) {
         const prop *p = &v->life.cargo.items[i];
@@ -160,12 +169,11 @@ static bool draw(void *self, const render_target *target, draw_stats *stats, vas
                                   trail_opacity(p),
                                   p->dropped};
     }
-    hdr_target_begin(&v->hdr, target);
-    lens camera = hdr_target_lens(&v->hdr, dvec_narrow(vast_origin_to_view(vast_view_origin(v->view), &v->eye.pos)),
+    hdr_target_begin(hdr, HDR_THIN_MESHES);
+    lens camera = hdr_target_lens(hdr, dvec_narrow(vast_origin_to_view(vast_view_origin(v->view), &v->eye.pos)),
                                   dquat_narrow(v->eye.rotation), FIELD_OF_VIEW, NEAR_M);
     station_draw(*drawing, &v->plan, &v->sight, items, v->life.cargo.count, &camera, stats);
-    hdr_target_resolve(&v->hdr, v->hdr.colour, &(tone_mapping){.exposure = 1, .bloom = 0.05f, .vignette = 0.3f}, target,
-                       stats);
+    hdr_target_resolve(hdr, hdr->colour, &(tone_mapping){.exposure = 1, .bloom = 0.05f, .vignette = 0.3f}, stats);
     return true;
 }
 
@@ -218,6 +226,8 @@ const scene_kind station_scene = {
     .destroy = destroy,
     .tick = tick,
     .frame = place_frame,
+    .create_picture = create_picture,
+    .destroy_picture = destroy_picture,
     .draw = draw,
     .describe = describe,
     .report = report,

@@ -1,6 +1,7 @@
 #include "scenes/tunnel/tunnel_renderer.h"
 #include "base/number.h"
 #include "base/vector.h"
+#include "render/frustum.h"
 #include "render/glow.h"
 #include "render/mesh_renderer.h"
 #include "scenes/tunnel/city.h"
@@ -41,7 +42,8 @@ typedef struct ride_block {
 struct tunnel_renderer {
     mesh_renderer world, bike;
     glow halos;
-    GLuint sky_program, textures[UNIT_COUNT];
+    gpu_program *sky_program;
+    gpu_texture *textures[UNIT_COUNT];
 };
 
 // What one frame's culling and placing share.
@@ -49,11 +51,11 @@ typedef struct pass {
     const tunnel_view *view;
     vast_bend bend;
     vec3s pivot;
-    lens_bounds sight;
+    frustum sight;
 } pass;
 
 // Broad patches in red and fine streaks in green.
-static GLuint make_grain(void) {
+static gpu_texture *make_grain(void) {
     uint8_t texels[GRAIN_SIDE][GRAIN_SIDE][4] = {0};
     for (int y = 0; y < GRAIN_SIDE; y++)
         for (int x = 0; x < GRAIN_SIDE; x++)
@@ -67,32 +69,30 @@ static GLuint make_grain(void) {
                 }
                 texels[y][x][channel] = (uint8_t)(255 * clamp(sum, 0, 1));
             }
-    return texture_tiling(GRAIN_SIDE, texels);
+    return gpu_texture_tiling(GRAIN_SIDE, GPU_LINEAR, texels);
 }
 
-static bool paint_beams(tunnel_renderer *r, vast_error *error) {
-    GLuint painter;
-    TRY(program_create("scenes/tunnel/shaders/beam_paint.glsl", "", &painter, error));
-    r->textures[UNIT_PAINT] = texture_create(GL_RG16F, PAINT_SIDE, PAINT_SIDE, 1);
-    GLuint framebuffer = framebuffer_create(r->textures[UNIT_PAINT], 0, 0);
-    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-    glViewport(0, 0, PAINT_SIDE, PAINT_SIDE);
-    glBindTextureUnit(UNIT_PROFILES, r->textures[UNIT_PROFILES]);
-    draw_screen(painter, &(draw_stats){0});
-    glDeleteFramebuffers(1, &framebuffer);
-    glDeleteProgram(painter);
-    return true;
+static void paint_beams(tunnel_renderer *r) {
+    gpu_program *painter = gpu_program_create("scenes/tunnel/shaders/beam_paint.glsl", "");
+    r->textures[UNIT_PAINT] =
+        gpu_texture_create(&(gpu_texture_desc){GPU_RG16F, PAINT_SIDE, PAINT_SIDE, .levels = 1}, NULL);
+    gpu_bind_texture(UNIT_PROFILES, r->textures[UNIT_PROFILES]);
+    gpu_paint_texture(r->textures[UNIT_PAINT], 0, painter);
+    gpu_program_destroy(painter);
 }
 
 static void take(mesh_renderer *r, shape built) {
     mesh_renderer_upload(r, &built, false);
 }
 
-bool tunnel_renderer_create(quality level, const beam_map *beams, tunnel_renderer **out, vast_error *error) {
-    tunnel_renderer *r = *out = allocate(1, sizeof *r);
-    TRY(mesh_renderer_create(&r->world, level, "scenes/tunnel/shaders/road.glsl", error) &&
-        mesh_renderer_create(&r->bike, level, "scenes/tunnel/shaders/bike.glsl", error) &&
-        glow_create(&r->halos, error) && program_create("scenes/tunnel/shaders/sky.glsl", "", &r->sky_program, error));
+tunnel_renderer *tunnel_renderer_create(quality level, const beam_map *beams) {
+    tunnel_renderer *r = allocate(1, sizeof *r);
+    mesh_renderer_create(&r->world, level, "scenes/tunnel/shaders/road.glsl");
+    mesh_renderer_create(&r->bike, level, "scenes/tunnel/shaders/bike.glsl");
+    glow_create(&r->halos);
+    r->sky_program = gpu_program_create("scenes/tunnel/shaders/sky.glsl", "");
+    // The bike alone writes alpha.
+    r->world.channels = r->halos.state.channels = GPU_RGB_ALONE;
     for (piece which = 0; which < PIECE_COUNT; which++)
         take(&r->world, piece_build(which));
     shape block = shape_start();
@@ -101,10 +101,11 @@ bool tunnel_renderer_create(quality level, const beam_map *beams, tunnel_rendere
     take(&r->world, block);
     take(&r->bike, motorcycle_build());
     r->textures[UNIT_GRAIN] = make_grain();
-    r->textures[UNIT_PROFILES] = texture_create(GL_RG16F, BEAM_MAP_SIDE, BEAM_MAP_SIDE, 1);
-    glTextureSubImage2D(r->textures[UNIT_PROFILES], 0, 0, 0, BEAM_MAP_SIDE, BEAM_MAP_SIDE, GL_RG, GL_FLOAT,
-                        beams->texels);
-    return level != QUALITY_LOW || paint_beams(r, error);
+    r->textures[UNIT_PROFILES] =
+        gpu_texture_create(&(gpu_texture_desc){GPU_RG16F, BEAM_MAP_SIDE, BEAM_MAP_SIDE, .levels = 1}, beams->texels);
+    if (level == QUALITY_LOW)
+        paint_beams(r);
+    return r;
 }
 
 void tunnel_renderer_destroy(tunnel_renderer *r) {
@@ -113,22 +114,20 @@ void tunnel_renderer_destroy(tunnel_renderer *r) {
     mesh_renderer_destroy(&r->world);
     mesh_renderer_destroy(&r->bike);
     glow_destroy(&r->halos);
+    gpu_program_destroy(r->sky_program);
+    for (size_t i = 0; i < UNIT_COUNT; i++)
+        gpu_texture_destroy(r->textures[i]);
     free(r);
 }
 
-static vast_vec3 plain(vec3s v) {
-    return (vast_vec3){v.x, v.y, v.z};
-}
-
 static vec3s bent(const pass *p, vec3s point) {
-    vast_vec3 drawn = vast_bend_point(&p->bend, plain(point));
-    return VEC3(drawn.x, drawn.y, drawn.z);
+    return vec3_from(vast_bend_point(&p->bend, vec3_to(point)));
 }
 
 static bool is_seen(const pass *p, vec3s straight_low, vec3s straight_high) {
-    vast_vec3 low = plain(straight_low), high = plain(straight_high);
+    vast_vec3 low = vec3_to(straight_low), high = vec3_to(straight_high);
     vast_bend_bounds(&p->bend, &low, &high);
-    return lens_may_see(&p->sight, VEC3(low.x, low.y, low.z), VEC3(high.x, high.y, high.z));
+    return frustum_sees_box(&p->sight, NULL, vec3_from(low), vec3_from(high));
 }
 
 // `otherwise` stands in for a segment that is not kept.
@@ -146,7 +145,7 @@ static glow_point halo_at(const pass *p, vec3s point, float radius, vec4s colour
 static void add_halo(tunnel_renderer *r, const pass *p, vec3s start, size_t near_tone, size_t far_tone) {
     const float radius = 0.58f, strength = 0.4f, close_m = 2 * SEGMENT_M;
     // A line that tapers much on the screen is drawn askew.
-    int pieces = fabsf(start.z - p->sight.pos.z) < close_m ? CLOSE_HALO_PIECES : 1;
+    int pieces = fabsf(start.z - p->sight.camera.pos.z) < close_m ? CLOSE_HALO_PIECES : 1;
     glow_point last = {0};
     for (int i = 0; i <= pieces; i++) {
         float share = (float)i / (float)pieces;
@@ -225,10 +224,10 @@ static tone tone_on_bike(const pass *p) {
 static void use_ride(const pass *p) {
     const tunnel_view *view = p->view;
     int64_t behind = view->kept->rider - view->kept->first_kept, ahead = view->kept->kept_count - behind - 1;
-    vast_vec3 eye = vast_bend_inverse(&p->bend, plain(p->sight.pos));
+    vast_vec3 eye = vast_bend_inverse(&p->bend, p->sight.camera.pos);
     // A segment short each way, so that nothing which stands by the last one shows as it comes or goes.
     ride_block block = {p->bend,
-                        glms_vec3_sub(VEC3(eye.x, eye.y, eye.z), p->pivot),
+                        glms_vec3_sub(vec3_from(eye), p->pivot),
                         view->frame_step_m,
                         view->bike_x,
                         view->lean,
@@ -238,12 +237,13 @@ static void use_ride(const pass *p) {
                         {cosf(view->heading), sinf(view->heading)},
                         .bike_tone = tone_on_bike(p)};
     memcpy(block.tones, tones, sizeof tones);
-    uniforms_set(0, &block, sizeof block);
+    gpu_fill_block(BLOCK_OWN, &block, sizeof block);
 }
 
 void tunnel_renderer_draw(tunnel_renderer *r, const tunnel_view *view, const lens *l, draw_stats *stats) {
-    pass p = {view, view->bend, dvec_narrow(vast_origin_to_view(view->origin, &view->pivot)), lens_bounds_of(l)};
-    p.bend.pivot = plain(p.pivot);
+    pass p = {view, view->bend, .pivot = dvec_narrow(vast_origin_to_view(view->origin, &view->pivot))};
+    frustum_set_to_lens(&p.sight, l, NULL);
+    p.bend.pivot = vec3_to(p.pivot);
     // Outwards from the rider, so that what is near hides what is far before that is shaded.
     for (int64_t away = 0; away < view->kept->kept_count; away++) {
         add_segment(r, &p, view->kept->rider + away);
@@ -252,12 +252,11 @@ void tunnel_renderer_draw(tunnel_renderer *r, const tunnel_view *view, const len
     add_bike(r, &p);
 
     use_ride(&p);
-    glBindTextures(0, UNIT_COUNT, r->textures);
+    for (unsigned unit = 0; unit < UNIT_COUNT; unit++)
+        gpu_bind_texture(unit, r->textures[unit]);
     const mesh_light unused = {0};
     mesh_renderer_draw(&r->bike, l, &unused, stats);
-    glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_FALSE);
     mesh_renderer_draw(&r->world, l, &unused, stats);
-    draw_sky(r->sky_program, stats);
+    gpu_draw_screen(r->sky_program, sky_state(GPU_OPAQUE), stats);
     glow_draw(&r->halos, l, stats);
-    glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
 }

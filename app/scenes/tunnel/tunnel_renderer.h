@@ -2,7 +2,7 @@
 #ifndef APP_SCENES_TUNNEL_TUNNEL_RENDERER_H
 #define APP_SCENES_TUNNEL_TUNNEL_RENDERER_H
 
-#include "render/lens.h"
+#include "render/hdr_target.h"
 #include "scenes/tunnel/beams.h"
 
 #include <vast/space.h>
@@ -23,10 +23,9 @@ typedef struct tunnel_view {
     float frame_step_m;          // How far the bike goes from one frame to the next. It keeps marks from strobing.
 } tunnel_view;
 
-// Call `tunnel_renderer_destroy` whatever this returns.
-bool tunnel_renderer_create(quality level, const beam_map *beams, tunnel_renderer **out, vast_error *error);
+tunnel_renderer *tunnel_renderer_create(quality level, const beam_map *beams);
 void tunnel_renderer_destroy(tunnel_renderer *r);
-// Into the bound HDR target, whose alpha it leaves 1 on the bike and 0 elsewhere, as `camera_blur_apply` wants it.
+// Into the HDR target in use, whose alpha it leaves 1 on the bike and 0 elsewhere, as `camera_blur_apply` wants it.
 void tunnel_renderer_draw(tunnel_renderer *r, const tunnel_view *view, const lens *l, draw_stats *stats);
 
 #endif

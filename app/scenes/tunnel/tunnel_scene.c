@@ -28,8 +28,8 @@ typedef struct tunnel {
     frame frame;
     vast_view *view;
     soundtrack *sound;
+    beam_map beams;
     tunnel_renderer *renderer;
-    hdr_target hdr;
     camera_blur blur;
 } tunnel;
 
@@ -41,18 +41,10 @@ static bool read_view_distance(const char *text, double *out, vast_error *error)
 }
 
 // The profiles are read with no picture too, so that every command refuses a broken one.
-static bool create_looks(tunnel *t, vast_error *error) {
-    const scene_options *options = &t->options;
-    beam_map *beams = allocate(1, sizeof *beams);
-    bool ok =
-        (beam_map_fill(beams, LAMP_HEAD, options->settings[SETTING_HEADLIGHT], error) || blame(error, "--headlight")) &&
-        (beam_map_fill(beams, LAMP_TAIL, options->settings[SETTING_TAILLIGHT], error) || blame(error, "--taillight"));
-    if (ok && options->picture)
-        ok = tunnel_renderer_create(options->quality, beams, &t->renderer, error) &&
-             hdr_target_create(&t->hdr, options->quality, error) &&
-             (options->quality == QUALITY_LOW || camera_blur_create(&t->blur, options->quality, error));
-    free(beams);
-    return ok;
+static bool read_beams(tunnel *t, vast_error *error) {
+    const char *const *files = t->options.settings;
+    return (beam_map_fill(&t->beams, LAMP_HEAD, files[SETTING_HEADLIGHT], error) || blame(error, "--headlight")) &&
+           (beam_map_fill(&t->beams, LAMP_TAIL, files[SETTING_TAILLIGHT], error) || blame(error, "--taillight"));
 }
 
 static bool create(const scene_options *options, void **self, vast_error *error) {
@@ -62,12 +54,27 @@ static bool create(const scene_options *options, void **self, vast_error *error)
     double view_m;
     return read_view_distance(options->settings[SETTING_VIEW_DISTANCE], &view_m, error) &&
            ride_start(&t->ride, &options->at, options->seed, view_m, error) &&
-           scene_view_create(options, SHIFT_M, &t->view, error) && create_looks(t, error);
+           scene_view_create(options, SHIFT_M, &t->view, error) && read_beams(t, error);
+}
+
+static bool create_picture(void *self, quality level, vast_error *error) {
+    (void)error;
+    tunnel *t = self;
+    t->renderer = tunnel_renderer_create(level, &t->beams);
+    if (level != QUALITY_LOW)
+        camera_blur_create(&t->blur, level);
+    return true;
+}
+
+static void destroy_picture(void *self) {
+    tunnel *t = self;
+    tunnel_renderer_destroy(t->renderer);
+    t->renderer = NULL;
+    camera_blur_destroy(&t->blur);
 }
 
 static void destroy(void *self) {
     tunnel *t = self;
-    tunnel_renderer_destroy(t->renderer);
     vast_view_destroy(t->view);
     ride_stop(&t->ride);
     free(t->sound);
@@ -117,13 +124,13 @@ static bool make_frame(void *self, const frame *now, vast_error *error) {
     return vast_view_update(t->view, &(vast_body){.pos = r->pos}, (vast_fixed){0}, NULL, error) == VAST_OK;
 }
 
-static lens lens_of(const tunnel *t, vast_dvec3 pivot, const chase_shot *shot) {
-    return hdr_target_lens(&t->hdr, dvec_narrow(dvec_add(pivot, shot->offset)), dquat_narrow(shot->rotation),
+static lens lens_of(const hdr_target *hdr, vast_dvec3 pivot, const chase_shot *shot) {
+    return hdr_target_lens(hdr, dvec_narrow(dvec_add(pivot, shot->offset)), dquat_narrow(shot->rotation),
                            (float)shot->fov, NEAR_M);
 }
 
 // Runs the bike and the camera back to when the shutter opened.
-static exposure expose(const tunnel *t, vast_dvec3 pivot) {
+static exposure expose(const tunnel *t, const hdr_target *hdr, vast_dvec3 pivot) {
     double open_s = SHUTTER_SHARE * t->frame.period_s;
     ride_pose pose = ride_pose_between(&t->ride, t->frame.alpha);
     ride_pose earlier = ride_pose_between(&t->ride, t->frame.alpha - open_s * TICKS_A_SECOND);
@@ -133,26 +140,25 @@ static exposure expose(const tunnel *t, vast_dvec3 pivot) {
     chase_shot now = chase_camera_aim(&t->chase, &pose, frame_time_s(t)),
                opening = chase_camera_aim(&turned, &earlier, frame_time_s(t) - open_s);
     vast_dvec3 gone = {0, 0, -pose.speed_m_s * open_s};
-    return (exposure){lens_of(t, pivot, &now),
-                      lens_of(t, dvec_sub(pivot, gone), &opening),
+    return (exposure){lens_of(hdr, pivot, &now),
+                      lens_of(hdr, dvec_sub(pivot, gone), &opening),
                       VEC3((float)(pose.x - earlier.x), 0, (float)gone.z),
                       .focus = (float)now.focus_m,
                       .far_blur = 0.0019f,
                       .clear_radius = 4};
 }
 
-static bool draw(void *self, const render_target *target, draw_stats *stats, vast_error *error) {
+static bool draw(void *self, hdr_target *hdr, draw_stats *stats, vast_error *error) {
     tunnel *t = self;
     tunnel_view view;
     TRY(ride_view(&t->ride, t->frame.alpha, t->frame.period_s, &view, error));
     view.origin = vast_view_origin(t->view);
-    hdr_target_begin(&t->hdr, target);
-    exposure shot = expose(t, vast_origin_to_view(view.origin, &view.pivot));
+    hdr_target_begin(hdr, HDR_MESHES);
+    exposure shot = expose(t, hdr, vast_origin_to_view(view.origin, &view.pivot));
     tunnel_renderer_draw(t->renderer, &view, &shot.now, stats);
-    bool plain = t->options.quality == QUALITY_LOW;
+    bool plain = hdr->quality == QUALITY_LOW;
     tone_mapping look = {.exposure = 1.25f, .bloom = plain ? 0 : 0.14f, .vignette = 0.7f};
-    hdr_target_resolve(&t->hdr, plain ? t->hdr.colour : camera_blur_apply(&t->blur, &t->hdr, &shot, stats), &look,
-                       target, stats);
+    hdr_target_resolve(hdr, plain ? hdr->colour : camera_blur_apply(&t->blur, hdr, &shot, stats), &look, stats);
     return true;
 }
 
@@ -192,6 +198,8 @@ const scene_kind tunnel_scene = {
     .destroy = destroy,
     .tick = tick,
     .frame = make_frame,
+    .create_picture = create_picture,
+    .destroy_picture = destroy_picture,
     .draw = draw,
     .describe = describe,
     .report = report,

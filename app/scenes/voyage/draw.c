@@ -1,16 +1,10 @@
-// What is drawn where: space and the hull from outside, the tunnel with what its two ends show, or the land.
+// One frame: space or the land, and then the hull and its tunnel, with one lens and one depth buffer.
 #include "base/number.h"
 #include "scenes/voyage/plan.h"
 #include "scenes/voyage/voyage.h"
 
-#define NEAR_M 0.2f
 // From farther than this the hull is under a pixel.
 #define HULL_SEEN_M 3e7
-
-static bool draw_land(voyage *v, const render_target *target, draw_stats *stats, vast_error *error) {
-    return drum_land_draw(&v->inside, &v->seen_from.origin, &v->eye_in_drum, v->seen_from.time, v->elapsed_s, target,
-                          stats, error);
-}
 
 static bool light_drum(const voyage *v, drum_view *view, vast_error *error) {
     const star_system *sol = &v->cosmos.systems[0];
@@ -23,44 +17,46 @@ static bool light_drum(const voyage *v, drum_view *view, vast_error *error) {
 }
 
 // It is drawn in its own frame, so that its patterns hold still on it.
-static bool draw_drum(voyage *v, GLuint land, draw_stats *stats, vast_error *error) {
-    vast_origin origin = v->realm == REALM_DRUM
-                             ? v->seen_from.origin
-                             : (vast_origin){v->eye_in_drum.frame, v->eye_in_drum.pos, .units_per_m = 1};
-    drum_view view = {.origin = &origin,
+static bool draw_drum(voyage *v, const vast_origin *origin, const lens *l, bool has_land, draw_stats *stats,
+                      vast_error *error) {
+    drum_view view = {.origin = origin,
                       .eye = v->eye_in_drum.pos,
-                      .land = land,
+                      .has_land = has_land,
                       .time_s = fmod(vast_fixed_to_double(v->seen_from.time), 3600)};
-    lens l = hdr_target_lens(&v->hdr, dvec_narrow(vast_origin_to_view(&origin, &view.eye)),
-                             dquat_narrow(v->eye_in_drum.rotation), LAND_FOV, NEAR_M);
-    return light_drum(v, &view, error) && drum_renderer_draw(v->drum, &view, &l, stats, error);
+    return light_drum(v, &view, error) && drum_renderer_draw(v->drum, &view, l, stats, error);
 }
 
-bool voyage_draw(void *self, const render_target *target, draw_stats *stats, vast_error *error) {
+// Bloom and the vignette fade down the tunnel, as the eye gets used to the day inside.
+static tone_mapping look_in(drum_part part, double along_m) {
+    if (part != DRUM_TUBE)
+        return part == DRUM_INSIDE ? LAND_LOOK : HEAVENS_LOOK;
+    tone_mapping look = HEAVENS_LOOK;
+    float share = (float)smoothstep(10, 150, along_m);
+    look.bloom *= share * (1 + (float)smoothstep(TUBE_MOUTH_M, TUBE_MOUTH_M - 200, along_m));
+    look.vignette *= share;
+    return look;
+}
+
+bool voyage_draw(void *self, hdr_target *hdr, draw_stats *stats, vast_error *error) {
     voyage *v = self;
-    vast_dvec3 place = vast_pos_to_metres(&v->eye_in_drum.pos);
-    drum_part part = v->realm == REALM_DRUM ? drum_part_at(place) : DRUM_OUTSIDE;
-    // From a metre away the portal fills the picture, and from nearer its face would be clipped.
-    if (part == DRUM_INSIDE || (part == DRUM_TUBE && place.z < 1))
-        return draw_land(v, target, stats, error);
-    bool with_land = v->realm == REALM_DRUM && drum_shows_land(place);
-    if (with_land) {
-        render_target_resize(&v->beyond_portal, target->width, target->height);
-        TRY(draw_land(v, &v->beyond_portal, stats, error));
-    }
-    hdr_target_begin(&v->hdr, target);
+    const vast_body *eye = &v->eye_in_drum;
+    bool in_drum = v->realm == REALM_DRUM;
+    vast_dvec3 place = vast_pos_to_metres(&eye->pos);
+    drum_part part = in_drum ? drum_part_at(place) : DRUM_OUTSIDE;
+    bool has_land = in_drum && drum_shows_land(place);
+    vast_origin origin = in_drum ? v->seen_from.origin : (vast_origin){eye->frame, eye->pos, .units_per_m = 1};
+
+    hdr_target_begin(hdr, has_land ? HDR_LAND : HDR_MESHES);
+    lens l = land_lens(hdr, &origin, &(camera_pose){eye->pos, dquat_narrow(eye->rotation)});
+    if (has_land)
+        TRY(drum_land_draw(&v->inside, &origin, eye, v->seen_from.time, v->elapsed_s, hdr, stats, error));
     // Deep in the tunnel, space shows only to someone who looks back.
-    if (part == DRUM_OUTSIDE || dquat_rotate(v->eye_in_drum.rotation, (vast_dvec3){0, 0, -1}).z > -0.6)
-        TRY(sky_view_take(&v->sky, &v->cosmos, v->stars, &v->seen_from, v->hdr.width, v->hdr.height, error) &&
-            cosmos_renderer_draw(v->renderer, &v->sky, &v->hdr, NEAR_M, true, stats, error));
-    if (dvec_length(place) < HULL_SEEN_M)
-        TRY(draw_drum(v, with_land ? v->beyond_portal.texture : 0, stats, error));
-    // The HDR target's effects have faded out by the portal, since the land has none.
-    tone_mapping finish = HEAVENS_LOOK;
-    float effects = part == DRUM_TUBE ? (float)smoothstep(10, 150, place.z) : 1;
-    finish.bloom *=
-        effects * (part == DRUM_TUBE ? 1 + (float)smoothstep(TUBE_MOUTH_M, TUBE_MOUTH_M - 200, place.z) : 1);
-    finish.vignette *= effects;
-    hdr_target_resolve(&v->hdr, v->hdr.colour, &finish, target, stats);
+    else if (part == DRUM_OUTSIDE || dquat_rotate(eye->rotation, (vast_dvec3){0, 0, -1}).z > -0.6)
+        TRY(sky_view_take(&v->sky, &v->cosmos, v->stars, &v->seen_from, hdr->width, hdr->height, error) &&
+            cosmos_renderer_draw(v->renderer, &v->sky, hdr, l.near_units, true, stats, error));
+    if (part != DRUM_INSIDE && dvec_length(place) < HULL_SEEN_M)
+        TRY(draw_drum(v, &origin, &l, has_land, stats, error));
+    tone_mapping look = look_in(part, place.z);
+    hdr_target_resolve(hdr, hdr->colour, &look, stats);
     return true;
 }

@@ -94,11 +94,11 @@ void drum_land_destroy(drum_land *in) {
 }
 
 bool drum_land_draw(drum_land *in, const vast_origin *origin, const vast_body *eye, vast_fixed time, double elapsed_s,
-                    const render_target *target, draw_stats *stats, vast_error *error) {
+                    const hdr_target *hdr, draw_stats *stats, vast_error *error) {
     land_view view = {.origin = origin,
                       .pose = {eye->pos, dquat_narrow(eye->rotation)},
                       .elapsed_s = elapsed_s,
                       .time = time,
                       .hour = AFTERNOON};
-    return land_renderer_draw(in->renderer, in->land, &view, target, stats, error);
+    return land_renderer_draw(in->renderer, in->land, &view, hdr, stats, error);
 }

@@ -17,6 +17,6 @@ bool drum_land_create(drum_land *in, const scene_options *options, vast_error *e
 void drum_land_destroy(drum_land *in);
 // `origin` is in the drum's frame, not turned, and at one unit a metre. `time` is for the wind.
 bool drum_land_draw(drum_land *in, const vast_origin *origin, const vast_body *eye, vast_fixed time, double elapsed_s,
-                    const render_target *target, draw_stats *stats, vast_error *error);
+                    const hdr_target *hdr, draw_stats *stats, vast_error *error);
 
 #endif

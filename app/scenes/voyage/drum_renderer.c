@@ -25,9 +25,9 @@ struct drum_renderer {
 
 bool drum_renderer_create(quality level, drum_renderer **out, vast_error *error) {
     drum_renderer *d = *out = allocate(1, sizeof *d);
-    TRY(mesh_renderer_create(&d->hull, level, "scenes/voyage/shaders/hull.glsl", error) &&
-        mesh_renderer_create(&d->tube, level, "scenes/voyage/shaders/tube.glsl", error) &&
-        glow_create(&d->beacons, error));
+    mesh_renderer_create(&d->hull, level, "scenes/voyage/shaders/hull.glsl");
+    mesh_renderer_create(&d->tube, level, "scenes/voyage/shaders/tube.glsl");
+    glow_create(&d->beacons);
     shape built = drum_hull_shape();
     d->hull_mesh = mesh_renderer_upload(&d->hull, &built, true);
     vast_track_preset presets[TUBE_PATTERNS];
@@ -38,6 +38,7 @@ bool drum_renderer_create(quality level, drum_renderer **out, vast_error *error)
     }
     built = drum_end_shape();
     d->end_mesh = mesh_renderer_upload(&d->tube, &built, false);
+    d->tube.meshes.items[d->end_mesh].blend = GPU_OVER_PREMULTIPLIED;
     vast_track_desc track = {sizeof track,
                              &counted_host,
                              .lengths_m = &(double){TUBE_SEGMENT_M},
@@ -103,7 +104,8 @@ static void draw_hull(drum_renderer *d, const drum_view *view, const lens *l, dr
     add_beacons(d, view, glms_vec3(matrix.col[3]));
 }
 
-// Where the kept segments run out, or the tunnel does, a disc closes it with the colour of the air or with the land.
+// Where the kept segments run out, or the tunnel does, a disc closes it: with the colour of the air, or with a glare
+// that fades as the eye gets used to the land behind it.
 static bool draw_tube(drum_renderer *d, const drum_view *view, const lens *l, vast_dvec3 place, draw_stats *stats,
                       vast_error *error) {
     vast_pos rider;
@@ -124,9 +126,8 @@ static bool draw_tube(drum_renderer *d, const drum_view *view, const lens *l, va
         if (index == first && first > 0)
             mesh_renderer_add(&d->tube, d->end_mesh, glms_rotate_y(matrix, GLM_PIf))->extra[1] = (float)TUBE_MOUTH_M;
     }
-    glBindTextureUnit(0, view->land);
-    glProgramUniform2f(d->tube.program, 0, (float)smoothstep(PORTAL_SEEN_M, 60, place.z) * (view->land != 0),
-                       (float)view->time_s);
+    GPU_SET_FLOATS(d->tube.program, "adapted_and_time", (float)smoothstep(PORTAL_SEEN_M, 60, place.z) * view->has_land,
+                   (float)view->time_s);
     mesh_renderer_draw(&d->tube, l, &(mesh_light){.sun = {{0, 1, 0}}}, stats);
     return true;
 }

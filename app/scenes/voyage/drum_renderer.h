@@ -2,7 +2,7 @@
 #ifndef APP_SCENES_VOYAGE_DRUM_RENDERER_H
 #define APP_SCENES_VOYAGE_DRUM_RENDERER_H
 
-#include "render/lens.h"
+#include "render/hdr_target.h"
 
 #include <vast/space.h>
 
@@ -13,7 +13,7 @@ typedef struct drum_view {
     vast_pos eye;
     vec3s to_sun, to_earth;
     double time_s;
-    GLuint land; // A finished picture of the land through the same lens, for the portal. Zero: only its glare shows.
+    bool has_land; // It has been drawn, and shows through the portal. Otherwise only its glare does.
 } drum_view;
 
 // Call `drum_renderer_destroy` whatever this returns.

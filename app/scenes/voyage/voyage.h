@@ -39,8 +39,6 @@ typedef struct voyage {
     sky_view sky;
     cosmos_renderer *renderer;
     drum_renderer *drum;
-    hdr_target hdr;
-    render_target beyond_portal;
 } voyage;
 
 // In its frame's metres.
@@ -52,6 +50,6 @@ static inline vast_dvec3 place_of(const vast_body *body) {
 bool voyage_camera_in(const voyage *v, realm where, vast_body *out, vast_error *error);
 // One tick by hand, which leaves `camera` in any frame. The cosmos has been stepped already.
 bool voyage_steer(voyage *v, const controls *input, vast_error *error);
-bool voyage_draw(void *self, const render_target *target, draw_stats *stats, vast_error *error);
+bool voyage_draw(void *self, hdr_target *hdr, draw_stats *stats, vast_error *error);
 
 #endif

@@ -3,6 +3,7 @@
 #include "scenes/galaxy/labels.h"
 #include "scenes/voyage/plan.h"
 #include "scenes/voyage/voyage.h"
+#include "viewer/land/land_picture.h"
 
 #include <inttypes.h>
 
@@ -37,11 +38,24 @@ static bool hand_over(voyage *v, vast_error *error) {
            VAST_OK;
 }
 
-static bool create_picture(voyage *v, vast_error *error) {
-    quality level = v->options.quality;
-    return hdr_target_create(&v->hdr, level, error) &&
-           cosmos_renderer_create(level, v->options.seed, &v->renderer, error) &&
-           drum_renderer_create(level, &v->drum, error);
+static bool create_picture(void *self, quality level, vast_error *error) {
+    voyage *v = self;
+    drum_land *in = &v->inside;
+    v->options.quality = level;
+    TRY(land_picture_create(&in->landscape, &v->options, &(vast_pos){0}, &in->land, &in->renderer, &in->streaming,
+                            error));
+    v->renderer = cosmos_renderer_create(level, v->options.seed);
+    return drum_renderer_create(level, &v->drum, error);
+}
+
+static void destroy_picture(void *self) {
+    voyage *v = self;
+    land_picture_destroy(&v->inside.renderer, &v->inside.streaming);
+    drum_renderer_destroy(v->drum);
+    cosmos_renderer_destroy(v->renderer);
+    v->drum = NULL;
+    v->renderer = NULL;
+    v->land_is_shown = false;
 }
 
 static bool create(const scene_options *options, void **self, vast_error *error) {
@@ -59,14 +73,11 @@ static bool create(const scene_options *options, void **self, vast_error *error)
     double boundary = scene_shift_at(options, 1024);
     vast_view_desc view = {sizeof view, &counted_host, v->frames, .boundary = boundary,
                            .follow = boundary > 0 ? VAST_FOLLOW_BOUNDARY : VAST_FOLLOW_ALWAYS};
-    TRY_VAST(vast_view_create(&view, &v->view, error));
-    return !options->picture || create_picture(v, error);
+    return vast_view_create(&view, &v->view, error) == VAST_OK;
 }
 
 static void destroy(void *self) {
     voyage *v = self;
-    drum_renderer_destroy(v->drum);
-    cosmos_renderer_destroy(v->renderer);
     sky_view_destroy(&v->sky);
     star_field_destroy(v->stars);
     drum_land_destroy(&v->inside);
@@ -184,6 +195,8 @@ const scene_kind voyage_scene = {.name = "voyage",
                                  .destroy = destroy,
                                  .tick = tick,
                                  .frame = make_frame,
+                                 .create_picture = create_picture,
+                                 .destroy_picture = destroy_picture,
                                  .draw = voyage_draw,
                                  .describe = describe,
                                  .report = report,

@@ -1,5 +1,6 @@
 #include "viewer/land/land_scene.h"
 #include "base/vector.h"
+#include "viewer/land/land_picture.h"
 
 #define HOURS_A_SECOND 1.5
 #define REACH_ON_FOOT_M 30
@@ -31,8 +32,7 @@ bool land_scene_create(const scene_options *options, landscape_opener *open, con
     TRY(land_options_read(&s->settings, options, error) && open(l, options, error));
     TRY(landscape_create_land(l, options, &options->at, &s->land, &s->renderer, error) &&
         streaming_create(s->land, l, s->renderer, options->threads, &s->streaming, error));
-    if (s->renderer)
-        lanterns_create(&s->lanterns, land_renderer_props(s->renderer));
+    lanterns_create(&s->lanterns);
     s->edits = (tree_edits){.land = s->land, .renderer = s->renderer, .landscape = l, .zero = options->at};
     if (s->settings.save)
         TRY(tree_edits_open_save(&s->edits, s->settings.save, streaming_loader(s->streaming), error));
@@ -43,15 +43,28 @@ bool land_scene_create(const scene_options *options, landscape_opener *open, con
     return scene_view_create(options, 1024, &s->view, error);
 }
 
+bool land_scene_create_picture(void *self, quality level, vast_error *error) {
+    land_scene *s = self;
+    s->options.quality = level;
+    TRY(land_picture_create(&s->landscape, &s->options, &s->options.at, &s->land, &s->renderer, &s->streaming, error));
+    s->edits.land = s->land;
+    s->edits.renderer = s->renderer;
+    return true;
+}
+
+void land_scene_destroy_picture(void *self) {
+    land_scene *s = self;
+    land_picture_destroy(&s->renderer, &s->streaming);
+}
+
 void land_scene_destroy(void *self) {
     land_scene *s = self;
     if (s->extras)
         s->extras->destroy(s->extras_state);
     tree_edits_destroy(&s->edits);
-    streaming_destroy(s->streaming);
+    lanterns_destroy(&s->lanterns);
     vast_view_destroy(s->view);
     vast_land_destroy(s->land);
-    land_renderer_destroy(s->renderer);
     landscape_close(&s->landscape);
     free(s->camera.lights.items);
     free(s->camera.props.items);
@@ -169,10 +182,13 @@ bool land_scene_frame(void *self, const frame *now, vast_error *error) {
     return now->loading == FRAME_SKIP || streaming_update(s->streaming, &observer, now->elapsed_s, error);
 }
 
-bool land_scene_draw(void *self, const render_target *target, draw_stats *stats, vast_error *error) {
+bool land_scene_draw(void *self, hdr_target *hdr, draw_stats *stats, vast_error *error) {
     land_scene *s = self;
     furnish(s);
-    return land_renderer_draw(s->renderer, s->land, &s->camera, target, stats, error);
+    hdr_target_begin(hdr, HDR_LAND);
+    TRY(land_renderer_draw(s->renderer, s->land, &s->camera, hdr, stats, error));
+    hdr_target_resolve(hdr, hdr->colour, &LAND_LOOK, stats);
+    return true;
 }
 
 static bool create_world(const scene_options *options, void **self, vast_error *error) {

@@ -105,7 +105,9 @@ bool land_scene_create(const scene_options *options, landscape_opener *open, con
 void land_scene_destroy(void *self);
 bool land_scene_tick(void *self, const controls *input, vast_error *error);
 bool land_scene_frame(void *self, const frame *now, vast_error *error);
-bool land_scene_draw(void *self, const render_target *target, draw_stats *stats, vast_error *error);
+bool land_scene_create_picture(void *self, quality level, vast_error *error);
+void land_scene_destroy_picture(void *self);
+bool land_scene_draw(void *self, hdr_target *hdr, draw_stats *stats, vast_error *error);
 void land_scene_describe(const void *self, FILE *lines);
 void land_scene_annotate(const void *self, hud *h, const render_target *target);
 scene_report land_scene_report(const void *self, json_t *more);
@@ -114,7 +116,7 @@ scene_report land_scene_report(const void *self, json_t *more);
     "`WASD` move  `Space` `C` up, down  `Shift` fast  `wheel` speed  `F` walk or fly\n"                                \
     "`left click` fell  `right click` plant  `[` `]` `N` time of day  `V` debug view\n`click` or `arrows` look"
 
-// In the order of WISH_*.
+// In the order of LAND_SETTING_*.
 #define LAND_SCENE_SETTINGS                                                                                            \
     {                                                                                                                  \
         {"--walk", "WHERE", "on a land: start on foot at shore, woods, dungeon, start or X,Z"},                        \
@@ -129,7 +131,8 @@ scene_report land_scene_report(const void *self, json_t *more);
 #define LAND_SCENE_KIND(scene_name, creator)                                                                           \
     {                                                                                                                  \
         .name = (scene_name), .keys = LAND_SCENE_KEYS, .create = (creator), .destroy = land_scene_destroy,             \
-        .tick = land_scene_tick, .frame = land_scene_frame, .draw = land_scene_draw, .describe = land_scene_describe,  \
+        .tick = land_scene_tick, .frame = land_scene_frame, .create_picture = land_scene_create_picture,               \
+        .destroy_picture = land_scene_destroy_picture, .draw = land_scene_draw, .describe = land_scene_describe,       \
         .report = land_scene_report, .settings = LAND_SCENE_SETTINGS, .annotate = land_scene_annotate                  \
     }
 

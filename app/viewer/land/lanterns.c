@@ -17,7 +17,7 @@ static const swarm swarms[] = {{12, 10, 2, 3.6, 1, 20, 8},
                                {4, 600, 40, 300, 15, 900, 60}};
 static const vec3s colours[LANTERN_COLOURS] = {{{1, 0.52f, 0.16f}}, {{1, 0.66f, 0.28f}}, {{1, 0.3f, 0.1f}}};
 
-void lanterns_create(lanterns *l, props *gpu) {
+void lanterns_create(lanterns *l) {
     const vec2s paper[] = {{{0.07f, -0.2f}}, {{0.16f, -0.1f}}, {{0.18f, 0.04f}}, {{0.14f, 0.16f}}, {{0, 0.23f}}};
     for (int i = 0; i < LANTERN_COLOURS; i++) {
         shape s = shape_start();
@@ -26,9 +26,13 @@ void lanterns_create(lanterns *l, props *gpu) {
         // The paper is brightest by the flame.
         for (size_t v = 0; v < s.vertices.count; v++)
             s.vertices.items[v].paint.glow = 0.72f - 1.4f * s.vertices.items[v].pos.y;
-        l->meshes[i] = props_upload(gpu, &s);
-        shape_destroy(&s);
+        l->meshes[i] = prop_mesh_make(s, false);
     }
+}
+
+void lanterns_destroy(lanterns *l) {
+    for (int i = 0; i < LANTERN_COLOURS; i++)
+        prop_mesh_destroy(&l->meshes[i]);
 }
 
 typedef struct evening {
@@ -57,7 +61,7 @@ static void add_lantern(const evening *e, const swarm *s, double column, double 
     double squares_out = fmax(fabs(column + 0.5 - e->eye.x / s->spacing_m), fabs(row + 0.5 - e->eye.z / s->spacing_m));
     float lit = (float)(e->dark * smoothstep(s->side / 2.0, s->side / 2.0 - 0.7, squares_out));
     int colour = (int)random_range(&luck, 0, LANTERN_COLOURS - 0.5);
-    PUSH(e->view->props, (prop){&e->lanterns->meshes[colour], pos, {0, 0, 0, 1}, s->scale * lit, false, NULL});
+    PUSH(e->view->props, (prop){&e->lanterns->meshes[colour], pos, {0, 0, 0, 1}, s->scale * lit, NULL});
     PUSH(e->view->lights,
          (point_light){pos, glms_vec3_scale(colours[colour], s->brightness * lit), s->radius_m, 0.6f * s->scale * lit});
 }

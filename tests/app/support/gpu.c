@@ -1,7 +1,7 @@
 #include "app/support/gpu.h"
 #include "app/support/program.h"
 #include "gpu/gl.h"
-#include "platform/display.h"
+#include "viewer/offscreen.h"
 
 // As rough as Vulkan allows, so that no include can come to rely on a better one.
 #define ROUGH_TRIG                                                                                                     \
@@ -21,7 +21,7 @@ void run_on_gpu(const char *file, const char *source, size_t count, const void *
                 size_t out_size) {
     headless *context;
     vast_error error;
-    assert_true(headless_open(&context, &error));
+    assert_true(offscreen_open(&context, &error));
     char *text = whole_shader(file, source), log[4096];
     GLuint program = glCreateShaderProgramv(GL_COMPUTE_SHADER, 1, (const char *[]){text}), buffers[2];
     GLint linked;
@@ -38,6 +38,6 @@ void run_on_gpu(const char *file, const char *source, size_t count, const void *
     glDispatchCompute(count, 1, 1);
     glMemoryBarrier(GL_ALL_BARRIER_BITS);
     glGetNamedBufferSubData(buffers[1], 0, (GLsizeiptr)out_size, out);
-    assert_true(gl_check(&error));
-    headless_close(context);
+    assert_true(gpu_check(&error));
+    offscreen_close(context);
 }

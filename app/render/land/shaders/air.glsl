@@ -1,4 +1,4 @@
-// The sky and the haze, and the curve from light to the screen.
+// The sky and the haze.
 #ifdef RING
 #include "render/land/shaders/ring_air.glsl"
 #else
@@ -27,13 +27,3 @@ float cloud_cover(float pattern) { return smoothstep(0.53, 0.7, pattern); }
 
 float cloud_shade(vec3 offset) { return cloud_cover(textureLod(noise, cloud_uv(offset, sun), 0.0).r); }
 #endif
-
-// Narkowicz's fit of the ACES curve (2016), then nearly gamma 2.2. The curve bleaches what is bright, unless it is taken
-// of the brightest channel alone, as it is when `hue_kept` is 1.
-vec3 displayed(vec3 light, float hue_kept) {
-    light *= 0.8;
-    vec3 level = mix(light, vec3(max(light.r, max(light.g, light.b))), hue_kept);
-    vec3 root = sqrt(clamp(light * (2.51 * level + 0.03) / (level * (2.43 * level + 0.59) + 0.14), 0.0, 1.0));
-    return root * (1.15 - 0.15 * root);
-}
-vec3 displayed(vec3 light) { return displayed(light, 0.0); }

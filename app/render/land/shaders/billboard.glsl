@@ -15,8 +15,8 @@ flat VARYING vec3 up;
 #ifdef VERTEX
 #include "render/land/shaders/instance.glsl"
 #include "vast/billboard.glsl"
-layout(location = 4) uniform vec4 cylinder; // Its centre and its radius.
-layout(location = 5) uniform vec3 views;    // Headings, elevations, and the cylinder's half height.
+uniform vec4 cylinder; // Its centre and its radius.
+uniform vec3 views;    // Headings, elevations, and the cylinder's half height.
 
 void main() {
     vast_decoded_plant plant = plant_at(gl_VertexID >> 2);
@@ -33,7 +33,7 @@ void main() {
 #if !defined(SHADOW) && !defined(COARSE)
     offset += swayed(plant, root, corner.y);
 #endif
-    gl_Position = clip_from_eye * vec4(offset, 1);
+    gl_Position = clip_from_offset * vec4(offset, 1);
 #ifndef SHADOW
     openness = mix(corner.y, 0.65, towards.y * towards.y);
     tint_and_fade = vec4(plant_tint(plant, root, leafiness_and_variation.y), record[3].w);

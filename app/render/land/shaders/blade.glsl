@@ -8,23 +8,24 @@ VARYING vec3 frond; // Across, along, and whether it is one.
 flat VARYING vec4 petal; // Its colour, and 1 for a flower or −1 for an ear.
 
 #ifdef VERTEX
+#include "gpu/shaders/draw_record.glsl"
+#include "gpu/shaders/table.glsl"
 #include "render/land/shaders/soil.glsl"
 #include "vast/grass.glsl"
 #include "vast/wind.glsl"
 
-layout(std430, binding = 0) readonly buffer Store { uvec4 store[]; };
-layout(location = 8) in mat4 record;
-layout(location = 0) uniform vec2 sizes_m; // The reach of full density, and the width of a blade there.
+uniform vec2 sizes_m; // The reach of full density, and the width of a blade there.
 
 // As in render/land/grass_mix.c.
 const uint grass = 0u, flower = 1u, fern = 2u, ear = 3u;
 
 void main() {
-    vast_decoded_blade blade = vast_blade_decode(store[gl_VertexID >> 3], grass_m);
+    // The record is the tile's matrix, with the first blade in its last row.
+    vast_decoded_blade blade = vast_blade_decode(table_row(int(record[0].w) + (gl_VertexID >> 3)), grass_m);
     uint kind = blade.tag & 3u;
     float height = float(blade.tag >> 2 & 63u) / 63.0, shade = float(blade.tag >> 8 & 15u) / 15.0, hue = float(blade.tag >> 12) / 15.0;
     precise vec3 in_view = mat3(record) * blade.pos + record[3].xyz;
-    precise vec3 root = in_view - eye;
+    precise vec3 root = in_view - lens_pos;
     float away = length(root), growth = vast_blade_growth(blade, away), spread = vast_blade_spread(away, sizes_m.x);
     vec2 corner = vast_blade_corner(gl_VertexID & 7, SEGMENTS);
 
@@ -46,7 +47,7 @@ void main() {
     float width_m = kind == fern ? (0.05 + 0.5 * corner.y * (1.25 - corner.y)) * height * sqrt(max(spread, 0.0))
                   : spread * (kind == flower ? 0.09 : kind == ear ? 0.034 : sizes_m.y * (1.0 - 0.4 * corner.y) * mix(0.55, 1.0, smoothstep(0.3, 2.5, away)));
     vec3 offset = root + vast_blade_spine(along, up, lean) * length_m + side * (corner.x * width_m * growth / 2.0);
-    gl_Position = clip_from_eye * vec4(offset, 1);
+    gl_Position = clip_from_offset * vec4(offset, 1);
 
     vec3 place = land_place(root), colour = meadow_colour(place, broad_noise(place, 0.0), middle_noise(place, 0.0));
     // Far off, blades become the ground's own colour and face, so that no edge shows where they end.

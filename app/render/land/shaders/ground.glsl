@@ -8,16 +8,17 @@ VARYING vec4 canopy;
 #endif
 
 #ifdef VERTEX
+#include "gpu/shaders/draw_record.glsl"
 #include "vast/ring.glsl"
 layout(location = 0) in float height;
 layout(location = 1) in vec2 tilt;
 layout(location = 2) in vec4 vertex_canopy;
-layout(location = 8) in vec4 tile; // Its corner and its step, in samples of the finest level.
-layout(location = 0) uniform mat4 view_from_land;
-layout(location = 1) uniform float spacing_m;
-layout(location = 2) uniform float samples_round;
+uniform mat4 view_from_land;
+uniform float spacing_m;
+uniform float samples_round;
 
 void main() {
+    vec3 tile = record[0].xyz; // Its corner and its step, in samples of the finest level.
     int index = gl_VertexID % (33 * 33);
     precise vec2 samples = tile.xy + vec2(index % 33, index / 33) * tile.z;
     precise vec3 point = vec3(samples.x * spacing_m, height, samples.y * spacing_m);
@@ -27,11 +28,11 @@ void main() {
     point = vast_ring_bend(ring_m, point);
 #endif
     precise vec3 in_view = (view_from_land * vec4(point, 1)).xyz;
-    precise vec3 from_eye = in_view - eye;
+    precise vec3 from_eye = in_view - lens_pos;
 #ifdef RING
     from_eye.z = clamp(from_eye.z, ends.x, ends.y);
 #endif
-    gl_Position = clip_from_eye * vec4(from_eye, 1);
+    gl_Position = clip_from_offset * vec4(from_eye, 1);
 #ifndef SHADOW
     normal = land_axes(from_eye) * vec3(tilt.x, sqrt(max(1.0 - dot(tilt, tilt), 0.0)), tilt.y);
     canopy = vertex_canopy;

@@ -1,22 +1,22 @@
-// One plant of a range, from the store and its draw's record.
+// One plant of a range, from the table and its draw's record.
+#include "gpu/shaders/draw_record.glsl"
+#include "gpu/shaders/table.glsl"
 #include "render/land/shaders/soil.glsl"
 #include "vast/wind.glsl"
 
-layout(std430, binding = 0) readonly buffer Store { uvec4 store[]; };
-layout(location = 8) in mat4 record; // Its last row has the step, the first plant in two halves, and the fade.
-
+// The record's last row has the step, the first plant in two halves, and the fade.
 int first_plant() { return int(record[1].w) + (int(record[2].w) << 16); }
 
 // Through view space, as any engine would go.
 vec3 from_eye(vec3 in_patch) {
     precise vec3 in_view = mat3(record) * in_patch + record[3].xyz;
-    precise vec3 offset = in_view - eye;
+    precise vec3 offset = in_view - lens_pos;
     return offset;
 }
 
 // Each sinks away at a distance of its own, while the ground takes on the forest's colour.
 vast_decoded_plant plant_at(int index) {
-    vast_decoded_plant plant = vast_plant_decode(store[index], record[0].w);
+    vast_decoded_plant plant = vast_plant_decode(table_row(first_plant() + index), record[0].w);
     float last_m = reach_m * (0.7 + 0.3 * float(plant.tag >> 10) / 63.0);
     plant.scale *= shape.w * clamp((last_m - length(from_eye(plant.pos))) / (0.08 * reach_m), 0.0, 1.0);
     return plant;

@@ -7,7 +7,7 @@
 #include "render/land/shaders/air.glsl"
 #include "render/land/shaders/shade.glsl"
 #include "render/land/shaders/soil.glsl"
-layout(early_fragment_tests) in;
+EARLY_TESTS
 layout(binding = 0) uniform sampler2D albedos;
 layout(binding = 1) uniform sampler2D normals;
 layout(binding = 2) uniform sampler2D depths;
@@ -17,7 +17,7 @@ out vec4 result;
 void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy);
     vec4 first = texelFetch(albedos, pixel, 0), second = texelFetch(normals, pixel, 0);
-    vec3 offset = ray_through(clip) * near_m / texelFetch(depths, pixel, 0).r, normal = second.xyz * 2.0 - 1.0;
+    vec3 offset = lens_ray(clip) * lens_near / texelFetch(depths, pixel, 0).r, normal = second.xyz * 2.0 - 1.0;
     bool glows = dot(normal, normal) < 0.25;
     normal = safe_normalize(normal);
     float leafiness = second.a;
@@ -53,6 +53,6 @@ void main() {
     seen += albedo * texelFetch(lamplight, pixel, 0).rgb;
 #endif
     seen = misted(hazed(glows ? albedo * 4.0 : seen, offset), offset);
-    result = vec4(displayed(seen, own) + (dither(gl_FragCoord.xy) - 0.5) / 255.0, 1);
+    result = vec4(seen, 1.0 + own);
 }
 #endif

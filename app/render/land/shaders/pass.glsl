@@ -1,19 +1,16 @@
 // The twin of `pass` in render/land/pass.h.
+#include "render/shaders/lens.glsl"
 #include "render/shaders/patterns.glsl"
 #include "render/shaders/safe.glsl"
 
 layout(std140, binding = 0) uniform Pass {
-    mat4 clip_from_eye;
-    mat4 ray_from_clip;
     mat4 shadow_from_eye[4];
     vec4 texel_m;
-    vec3 eye;
-    float eye_altitude;
     vec2 ground_place; // Patterns on the ground must repeat within 16,384 m,
     vec2 cloud_place;  // and those of the clouds within 131,072 m.
     float plants_m, water_m, rock_m, snow_m;
     vec4 wind_phase;
-    float near_m, pixel_angle, mist, grass_m;
+    float eye_altitude, unused, mist, grass_m;
     // With RING.
     vec2 eye_down;        // From the axis, as a unit vector.
     float ring_m, turn_m; // Its radius, and how far patterns move in a radian.
@@ -38,9 +35,6 @@ layout(binding = 4) uniform sampler2D noise;
 
 // Turns by 27° and grows by √5, and yet keeps a pattern's period.
 vec2 skew(vec2 p) { return vec2(2.0 * p.x + p.y, 2.0 * p.y - p.x); }
-
-// Its length along the view is 1.
-vec3 ray_through(vec2 clip) { return mat3(ray_from_clip) * vec3(clip, 1); }
 
 // The land's shape, for a point at an offset from the eye: where it is on the map, with its altitude in y, and the
 // map's axes there.

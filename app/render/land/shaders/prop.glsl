@@ -9,21 +9,17 @@ flat VARYING float pattern;
 flat VARYING mat3 axes;
 
 #ifdef VERTEX
-layout(location = 0) in vec3 shape_pos;
-layout(location = 1) in vec3 shape_normal;
-layout(location = 2) in vec4 paint;
-layout(location = 3) in float shape_pattern;
-layout(location = 8) in mat4 record;
+#include "render/shaders/mesh_vertex.glsl"
 
 void main() {
-    precise vec3 in_view = mat3(record) * shape_pos + record[3].xyz;
-    precise vec3 offset = in_view - eye;
-    gl_Position = clip_from_eye * vec4(offset, 1);
-    point = shape_pos;
-    own_normal = shape_normal;
-    colour_and_glow = vec4(sqrt(max(paint.rgb, 0.0)), paint.a);
-    pattern = shape_pattern;
-    axes = mat3(record);
+    precise vec3 in_view = mat3(instance_matrix) * vertex_pos + instance_matrix[3].xyz;
+    precise vec3 offset = in_view - lens_pos;
+    gl_Position = clip_from_offset * vec4(offset, 1);
+    point = vertex_pos;
+    own_normal = vertex_normal;
+    colour_and_glow = vec4(sqrt(max(vertex_colour, 0.0)), vertex_material.x);
+    pattern = vertex_material.z;
+    axes = mat3(instance_matrix);
 }
 #elif defined(SHADOW)
 void main() {}

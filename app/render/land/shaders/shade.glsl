@@ -1,5 +1,5 @@
 // Reading the sun's shadow maps.
-layout(binding = 5) uniform sampler2DArrayShadow shadow_maps;
+#include "render/shaders/shadow_maps.glsl"
 
 float edge_in(int cascade, vec3 offset) {
     vec2 in_map = abs((shadow_from_eye[cascade] * vec4(offset, 1)).xy);
@@ -11,7 +11,7 @@ vec4 lookup_in(int cascade, vec3 offset) {
     vec4 point = vec4(offset, 1);
     vec4 in_map = cascade < 2 ? (cascade == 0 ? shadow_from_eye[0] * point : shadow_from_eye[1] * point)
                               : (cascade == 2 ? shadow_from_eye[2] * point : shadow_from_eye[3] * point);
-    return vec4(in_map.xy * 0.5 + 0.5, cascade, in_map.z);
+    return shadow_lookup(cascade, in_map.xyz);
 }
 
 float sun_reaching(vec3 offset, vec3 normal, float openness, float leafiness) {
@@ -21,14 +21,7 @@ float sun_reaching(vec3 offset, vec3 normal, float openness, float leafiness) {
     float texel = dot(texel_m, vec4(equal(ivec4(cascade), ivec4(0, 1, 2, 3))));
     float clearance = (leafiness > 0.7 ? 1.0 : leafiness * leafiness * leafiness) * (cascade == 0 ? 0.4 : 1.0);
     vec4 lookup = lookup_in(cascade, offset + normal * (1.2 * texel + 0.002 * away + clearance) + sun_at(offset) * (texel + 0.004 * away + 1.5 * clearance));
-#ifdef COARSE
-    float lit = texture(shadow_maps, lookup);
-#else
-    vec4 step = vec4(0.9, 0.35, 0, 0) / float(textureSize(shadow_maps, 0).x), across = vec4(-step.y, step.x, 0, 0);
-    float lit = (texture(shadow_maps, lookup + step) + texture(shadow_maps, lookup - step) +
-                 texture(shadow_maps, lookup + across) + texture(shadow_maps, lookup - across)) / 4.0;
-#endif
-    lit = mix(lit, 1.0, smoothstep(0.45, 0.5, max(abs(lookup.x - 0.5), abs(lookup.y - 0.5))));
+    float lit = mix(unshadowed(lookup), 1.0, smoothstep(0.45, 0.5, max(abs(lookup.x - 0.5), abs(lookup.y - 0.5))));
     // Where no tree is in the map, their shade on each other is guessed.
     float guessed = cascade == 3 ? 1.0 : smoothstep(0.65, 0.9, away / plants_m);
     return lit * mix(1.0, smoothstep(0.15, 0.85, openness), guessed);

@@ -32,7 +32,7 @@ void paint_soil(vec3 offset, inout vec4 colour_and_openness, inout vec3 normal, 
     vec3 place = land_place(offset);
     mat3 axes = land_axes(offset);
     // Neighbouring pixels may be of other surfaces, so the mipmap's level is worked out: this one, for a texel of 1 m.
-    float away = length(offset), level = log2(max(away * pixel_angle * inversesqrt(max(abs(dot(normal, offset)) / away, 0.02)), 1e-20));
+    float away = length(offset), level = log2(max(away * lens_pixel_angle * inversesqrt(max(abs(dot(normal, offset)) / away, 0.02)), 1e-20));
     vec2 tilt = (normal * axes).xz;
     float steep = length(tilt), far = smoothstep(0.35, 0.8, away / plants_m);
     vec4 broad = broad_noise(place, level), middle = middle_noise(place, level);
@@ -44,7 +44,7 @@ void paint_soil(vec3 offset, inout vec4 colour_and_openness, inout vec3 normal, 
 
     vec3 colour = meadow_colour(place, broad, middle) * (1.0 + 0.3 * fine.r + 0.35 * fine.a + 0.2 * middle.a);
 #ifdef RING
-    colour = mix(colour, farmed(colour, place.xz + 90.0 * broad.r, away * pixel_angle), smoothstep(700.0, 1500.0, away) * (1.0 - smoothstep(0.2, 0.3, steep)));
+    colour = mix(colour, farmed(colour, place.xz + 90.0 * broad.r, away * lens_pixel_angle), smoothstep(700.0, 1500.0, away) * (1.0 - smoothstep(0.2, 0.3, steep)));
 #endif
     // Between blades the ground is in their shade.
     colour *= mix(0.5 + 0.3 * fallen.a, 1.0, smoothstep(0.05, 0.6, away / grass_m));

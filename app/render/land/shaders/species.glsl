@@ -1,8 +1,8 @@
 // What a species' meshes and its billboard are both told.
-layout(location = 0) uniform vec4 shape; // The model's radius, bottom and top, and the species' scale of it.
-layout(location = 1) uniform float reach_m;
-layout(location = 2) uniform vec4 stain; // For the debug view: a colour, and how much of it.
-layout(location = 3) uniform vec2 leafiness_and_variation;
+uniform vec4 shape; // The model's radius, bottom and top, and the species' scale of it.
+uniform float reach_m;
+uniform vec4 stain; // For the debug view: a colour, and how much of it.
+uniform vec2 leafiness_and_variation;
 
 // Texels with less alpha are cut out. It is under a half so that thin twigs last into the smaller levels.
 const float cutout = 0.4;

@@ -9,7 +9,7 @@
 #ifdef FRAGMENT
 #include "render/land/shaders/air.glsl"
 #include "render/land/shaders/shade.glsl"
-layout(early_fragment_tests) in;
+EARLY_TESTS
 out vec4 result;
 
 // Lines one unit apart and `width` wide.
@@ -72,13 +72,13 @@ vec3 with_portal(vec3 colour, vec2 arm, vec3 direction, float pixel) {
 }
 
 void main() {
-    vec3 direction = safe_normalize(ray_through(clip));
+    vec3 direction = safe_normalize(lens_ray(clip));
     bool near = direction.z > 0.0;
     float away = clamp(abs(near ? ends.y : ends.x) / max(abs(direction.z), 1e-6), 0.01, 8.0 * ring_m);
-    float pixel_m = away * pixel_angle / max(abs(direction.z), 0.3);
+    float pixel_m = away * lens_pixel_angle / max(abs(direction.z), 0.3);
     vec3 offset = direction * away, colour = wall(from_axis(offset), pixel_m);
     if (near)
         colour = with_portal(colour, (from_axis(offset) - vec2(0, portal.x)) / portal.y, direction, pixel_m / portal.y);
-    result = vec4(displayed(misted(hazed(colour, offset), offset)) + (dither(gl_FragCoord.xy) - 0.5) / 255.0, 1);
+    result = vec4(misted(hazed(colour, offset), offset), 1);
 }
 #endif

@@ -55,7 +55,7 @@ static uint8_t dryness(int longitude, int latitude) {
     return (uint8_t)(UINT8_MAX * most);
 }
 
-GLuint continents_texture(void) {
+gpu_texture *continents_texture(void) {
     uint8_t(*chart)[COLUMNS][4] = allocate(ROWS, sizeof *chart);
     for (const short *first = outlines, *p = first; p < outlines + COUNT_OF(outlines); p += 2) {
         cross_edge(chart, p, p[2] == END ? first : p + 2);
@@ -71,8 +71,7 @@ GLuint continents_texture(void) {
             chart[row][column][0] = (uint8_t)(sum / 9);
             chart[row][column][1] = dryness(column - COLUMNS / 2, row - ROWS / 2);
         }
-    GLuint texture = texture_create(GL_RGBA8, COLUMNS, ROWS, 1);
-    glTextureSubImage2D(texture, 0, 0, 0, COLUMNS, ROWS, GL_RGBA, GL_UNSIGNED_BYTE, chart);
+    gpu_texture *texture = gpu_texture_create(&(gpu_texture_desc){GPU_RGBA8, COLUMNS, ROWS, .levels = 1}, chart);
     free(chart);
     return texture;
 }

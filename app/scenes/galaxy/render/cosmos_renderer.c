@@ -30,17 +30,23 @@ static void scatter_beyond(cosmos_renderer *r, uint64_t luck) {
     }
 }
 
-bool cosmos_renderer_create(quality level, uint64_t seed, cosmos_renderer **out, vast_error *error) {
-    cosmos_renderer *r = *out = allocate(1, sizeof *r);
+cosmos_renderer *cosmos_renderer_create(quality level, uint64_t seed) {
+    cosmos_renderer *r = allocate(1, sizeof *r);
     scatter_beyond(r, seed);
-    return haze_create(&r->haze, level, seed, error) && star_sprites_create(&r->stars, error) &&
-           glow_create(&r->paths, error) && globe_renderer_create(&r->globes, error) &&
-           ship_renderer_create(&r->ships, level, error);
+    star_sprites_create(&r->stars);
+    glow_create(&r->paths);
+    r->paths.state.depth_test = GPU_NEARER_OR_LEVEL;
+    globe_renderer_create(&r->globes);
+    ship_renderer_create(&r->ships, level);
+    haze_create(&r->haze, level, seed);
+    return r;
 }
 
 void cosmos_renderer_destroy(cosmos_renderer *r) {
     if (!r)
         return;
+    haze_destroy(&r->haze);
+    globe_renderer_destroy(&r->globes);
     star_sprites_destroy(&r->stars);
     glow_destroy(&r->paths);
     ship_renderer_destroy(&r->ships);
@@ -122,7 +128,6 @@ static bool draw_paths(cosmos_renderer *r, const sky_view *s, const hdr_target *
         TRY(!own->goal || add_trail(r, s, own, error));
     lens l = hdr_target_lens(hdr, glms_vec3_zero(), glms_quat_identity(), (float)s->camera.fov, PATH_DEPTH);
     glow_draw(&r->paths, &l, stats);
-    glDepthMask(GL_FALSE);
     return true;
 }
 
@@ -179,15 +184,11 @@ bool cosmos_renderer_draw(cosmos_renderer *r, const sky_view *s, const hdr_targe
                           draw_stats *stats, vast_error *error) {
     lens l = hdr_target_lens(hdr, dvec_narrow(s->camera.pos), dquat_narrow(s->camera.rotation), (float)s->camera.fov,
                              near_units);
-    glBindTextureUnit(UNIT_CLOUDS, r->haze.clouds);
+    gpu_bind_texture(UNIT_CLOUDS, r->haze.clouds);
     for (size_t i = 0; i < s->sights.count; i++)
         TRY(!s->sights.items[i].ship || ship_renderer_draw(&r->ships, s, &s->sights.items[i], &l, stats, error));
     // The sky is at depth zero and comes after the meshes, so that none of it is shaded behind them.
-    glDepthFunc(GL_GEQUAL);
-    glDepthMask(GL_FALSE);
     bool drawn = draw_far(r, s, hdr, paths, stats, error);
-    glDepthMask(GL_TRUE);
-    glDepthFunc(GL_GREATER);
     glow_draw(&r->ships.flames, &l, stats);
     return drawn;
 }

@@ -9,8 +9,8 @@
 
 typedef struct cosmos_renderer cosmos_renderer;
 
-// `seed` is the cosmos's. Call `cosmos_renderer_destroy` whatever this returns.
-bool cosmos_renderer_create(quality level, uint64_t seed, cosmos_renderer **out, vast_error *error);
+// `seed` is the cosmos's.
+cosmos_renderer *cosmos_renderer_create(quality level, uint64_t seed);
 void cosmos_renderer_destroy(cosmos_renderer *r);
 // Call it after `hdr_target_begin`, with a sky view of the HDR target's size. Only ships write depth, as a lens with
 // that camera and this near plane sees them, so other meshes may come before or after. `paths` adds orbits and ships'

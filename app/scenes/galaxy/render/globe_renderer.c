@@ -13,12 +13,17 @@ typedef struct globe_block {
     vec4s centre, sun, sunlight, dark, pale, air;
 } globe_block;
 
-bool globe_renderer_create(globe_renderer *g, vast_error *error) {
+void globe_renderer_create(globe_renderer *g) {
     static const char *const kinds[GLOBE_KINDS] = {"#define STAR", "#define ROCK", "#define OCEAN", "#define GAS"};
     g->continents = continents_texture();
     for (size_t i = 0; i < GLOBE_KINDS; i++)
-        TRY(program_create("scenes/galaxy/shaders/globe.glsl", kinds[i], &g->programs[i], error));
-    return true;
+        g->programs[i] = gpu_program_create("scenes/galaxy/shaders/globe.glsl", kinds[i]);
+}
+
+void globe_renderer_destroy(globe_renderer *g) {
+    for (size_t i = 0; i < GLOBE_KINDS; i++)
+        gpu_program_destroy(g->programs[i]);
+    gpu_texture_destroy(g->continents);
 }
 
 vec3s globe_renderer_sunlight(const star_system *system) {
@@ -26,13 +31,13 @@ vec3s globe_renderer_sunlight(const star_system *system) {
 }
 
 // The first pixel and the count of them, along one side of the screen, that a ball may cover.
-static bool span(double across, double ahead, double radius, double focal_px, double side_px, GLint out[2]) {
+static bool span(double across, double ahead, double radius, double focal_px, double side_px, int out[2]) {
     double angle = atan2(across, ahead), apart = hypot(across, ahead);
     double half = apart > radius ? asin(radius / apart) : 2 * M_PI;
     double low = side_px / 2 + focal_px * tan(clamp(angle - half, -WIDEST_ANGLE, WIDEST_ANGLE)) - 2;
     double high = side_px / 2 + focal_px * tan(clamp(angle + half, -WIDEST_ANGLE, WIDEST_ANGLE)) + 3;
-    out[0] = (GLint)clamp(low, 0, side_px);
-    out[1] = (GLint)clamp(high, 0, side_px) - out[0];
+    out[0] = (int)clamp(low, 0, side_px);
+    out[1] = (int)clamp(high, 0, side_px) - out[0];
     return out[1] > 0;
 }
 
@@ -42,7 +47,7 @@ void globe_renderer_draw(const globe_renderer *g, const sky_view *s, const sight
     double focal_px = sky_view_pixels(s, 1, 1),
            reach = look->rings || look->kind == GLOBE_STAR ? RING_REACH : AIR_REACH;
     double pixel = sqrt(fmax(dvec_dot(centre, centre) - 1, 1e-4)) / focal_px, opacity = smoothstep(2, 0.7, pixel);
-    GLint x[2], y[2];
+    int x[2], y[2];
     if (opacity == 0 || !span(centre.x, -centre.z, reach, focal_px, s->lens.width_px, x) ||
         !span(centre.y, -centre.z, reach, focal_px, s->lens.height_px, y))
         return;
@@ -56,13 +61,9 @@ void globe_renderer_draw(const globe_renderer *g, const sky_view *s, const sight
                          glms_vec4(look->dark, look->earth),
                          glms_vec4(look->light, (float)random_range(&luck, 0, 1)),
                          glms_vec4(look->air, (float)reach)};
-    uniforms_set(0, &block, sizeof block);
-    glBindTextureUnit(0, g->continents);
-    glEnable(GL_SCISSOR_TEST);
-    glScissor(x[0], y[0], x[1], y[1]);
-    glEnable(GL_BLEND);
-    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-    draw_screen(g->programs[look->kind], stats);
-    glDisable(GL_BLEND);
-    glDisable(GL_SCISSOR_TEST);
+    gpu_fill_block(BLOCK_OWN, &block, sizeof block);
+    gpu_bind_texture(0, g->continents);
+    gpu_state state = sky_state(GPU_OVER_PREMULTIPLIED);
+    state.scissor = (gpu_rectangle){x[0], y[0], x[1], y[1]};
+    gpu_draw_screen(g->programs[look->kind], state, stats);
 }

@@ -8,10 +8,12 @@
 #define SUNLIGHT 1.5f
 
 typedef struct globe_renderer {
-    GLuint programs[GLOBE_KINDS], continents;
+    gpu_program *programs[GLOBE_KINDS];
+    gpu_texture *continents;
 } globe_renderer;
 
-bool globe_renderer_create(globe_renderer *g, vast_error *error);
+void globe_renderer_create(globe_renderer *g);
+void globe_renderer_destroy(globe_renderer *g);
 // Paints one over what is in the HDR target, so go from far to near. The cube of noise must be at UNIT_CLOUDS.
 void globe_renderer_draw(const globe_renderer *g, const sky_view *s, const sight *seen, draw_stats *stats);
 // The light that a system's star gives its planets and ships, as the eye adapts to it.

@@ -19,7 +19,7 @@ static const struct {
 } levels[] = {
     [QUALITY_LOW] = {1024, 64, 12, 2}, [QUALITY_MEDIUM] = {2048, 128, 20, 1}, [QUALITY_HIGH] = {2048, 128, 28, 2}};
 
-static GLuint shape_texture(uint64_t seed) {
+static gpu_texture *shape_texture(uint64_t seed) {
     vec4s *samples = allocate((size_t)SHAPE_SIDE * SHAPE_SIDE, sizeof *samples), *next = samples;
     for (int row = 0; row < SHAPE_SIDE; row++)
         for (int column = 0; column < SHAPE_SIDE; column++) {
@@ -27,58 +27,57 @@ static GLuint shape_texture(uint64_t seed) {
                                         ((2.0 * row + 1) / SHAPE_SIDE - 1) * SPIRAL_RADIUS_LY);
             *next++ = (vec4s){{(float)s.old, (float)s.young, (float)s.lanes, (float)s.disc}};
         }
-    GLuint texture = texture_create(GL_RGBA32F, SHAPE_SIDE, SHAPE_SIDE, 1);
-    glTextureSubImage2D(texture, 0, 0, 0, SHAPE_SIDE, SHAPE_SIDE, GL_RGBA, GL_FLOAT, samples);
+    gpu_texture *texture =
+        gpu_texture_create(&(gpu_texture_desc){GPU_RGBA16F, SHAPE_SIDE, SHAPE_SIDE, .levels = 1}, samples);
     free(samples);
     return texture;
 }
 
-static bool bake_map(haze *h, int side, uint64_t seed, vast_error *error) {
-    GLuint program;
-    TRY(program_create("scenes/galaxy/shaders/map.glsl", "", &program, error));
-    h->map = texture_create(GL_RGBA8, side, side, 8);
-    GLuint shape = shape_texture(seed), framebuffer = framebuffer_create(h->map, 0, 0);
-    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-    glViewport(0, 0, side, side);
-    glBindTextureUnit(0, shape);
-    glProgramUniform1ui(program, 0, (GLuint)seed * 100);
-    glProgramUniform1f(program, 1, RADIUS_KLY);
-    draw_screen(program, &(draw_stats){0});
-    glGenerateTextureMipmap(h->map);
-    glDeleteFramebuffers(1, &framebuffer);
-    glDeleteTextures(1, &shape);
-    return true;
+static gpu_texture *bake_map(int side, uint64_t seed) {
+    char defines[32];
+    snprintf(defines, sizeof defines, "#define SEED %uu", (unsigned)seed * 100);
+    gpu_program *program = gpu_program_create("scenes/galaxy/shaders/map.glsl", defines);
+    gpu_texture *shape = shape_texture(seed),
+                *map = gpu_texture_create(&(gpu_texture_desc){GPU_RGBA8, side, side, .levels = 8}, NULL);
+    gpu_bind_texture(0, shape);
+    GPU_SET_FLOATS(program, "radius_kly", RADIUS_KLY);
+    gpu_paint_texture(map, 0, program);
+    gpu_texture_make_levels(map);
+    gpu_texture_destroy(shape);
+    gpu_program_destroy(program);
+    return map;
 }
 
-static bool bake_clouds(haze *h, int side, vast_error *error) {
-    GLuint program, framebuffer;
-    TRY(program_create("scenes/galaxy/shaders/clouds.glsl", "", &program, error));
-    glCreateTextures(GL_TEXTURE_3D, 1, &h->clouds);
-    glTextureStorage3D(h->clouds, 1, GL_RGBA8, side, side, side);
-    glTextureParameteri(h->clouds, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
-    glCreateFramebuffers(1, &framebuffer);
-    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-    glViewport(0, 0, side, side);
+static gpu_texture *bake_clouds(int side) {
+    gpu_program *program = gpu_program_create("scenes/galaxy/shaders/clouds.glsl", "");
+    gpu_texture *clouds = gpu_texture_create(
+        &(gpu_texture_desc){GPU_RGBA8, side, side, .wrap = GPU_REPEAT, .kind = GPU_VOLUME, .layers = side}, NULL);
     for (int layer = 0; layer < side; layer++) {
-        glNamedFramebufferTextureLayer(framebuffer, GL_COLOR_ATTACHMENT0, h->clouds, 0, layer);
-        glProgramUniform1f(program, 0, ((float)layer + 0.5f) / (float)side);
-        draw_screen(program, &(draw_stats){0});
+        GPU_SET_FLOATS(program, "layer", ((float)layer + 0.5f) / (float)side);
+        gpu_paint_texture(clouds, layer, program);
     }
-    glDeleteFramebuffers(1, &framebuffer);
-    return true;
+    gpu_program_destroy(program);
+    return clouds;
 }
 
-bool haze_create(haze *h, quality level, uint64_t seed, vast_error *error) {
+void haze_create(haze *h, quality level, uint64_t seed) {
     char far[64], near[64];
     snprintf(far, sizeof far, "#define STEPS %d", levels[level].steps);
     snprintf(near, sizeof near, "#define STEPS %d\n#define DETAIL", levels[level].steps);
-    *h = (haze){0};
-    glDisable(GL_DEPTH_TEST);
-    glDisable(GL_BLEND);
-    return bake_map(h, levels[level].map_side, seed, error) && bake_clouds(h, levels[level].cloud_side, error) &&
-           program_create("scenes/galaxy/shaders/haze.glsl", far, &h->far_program, error) &&
-           program_create("scenes/galaxy/shaders/haze.glsl", near, &h->near_program, error) &&
-           program_create("scenes/galaxy/shaders/backdrop.glsl", "", &h->backdrop_program, error);
+    *h = (haze){.far_program = gpu_program_create("scenes/galaxy/shaders/haze.glsl", far),
+                .near_program = gpu_program_create("scenes/galaxy/shaders/haze.glsl", near),
+                .backdrop_program = gpu_program_create("scenes/galaxy/shaders/backdrop.glsl", "")};
+    h->map = bake_map(levels[level].map_side, seed);
+    h->clouds = bake_clouds(levels[level].cloud_side);
+}
+
+void haze_destroy(haze *h) {
+    gpu_texture_destroy(h->map);
+    gpu_texture_destroy(h->clouds);
+    gpu_program_destroy(h->far_program);
+    gpu_program_destroy(h->near_program);
+    gpu_program_destroy(h->backdrop_program);
+    render_target_destroy(&h->picture);
 }
 
 // Seen along its plane the galaxy is many times brighter than from above, most of all near its centre.
@@ -91,19 +90,18 @@ static float gain_at(vast_dvec3 place) {
 static void take_picture(haze *h, const haze_sight *sight, draw_stats *stats) {
     const lens *l = &sight->lens;
     vast_dvec3 place = sight->place;
-    GLuint program = fabs(place.y) / 1000 > DETAIL_REACH_KLY + MATTER_KLY ? h->far_program : h->near_program;
+    gpu_program *program = fabs(place.y) / 1000 > DETAIL_REACH_KLY + MATTER_KLY ? h->far_program : h->near_program;
     h->pictured = *sight;
     lens_use(l);
-    glProgramUniform3fv(program, 0, 1, dvec_narrow(dvec_scale(place, 1e-3)).raw);
-    glProgramUniform1f(program, 1, RADIUS_KLY);
-    glProgramUniform1f(program, 3, gain_at(place));
-    glProgramUniform1f(program, 4, (float)spiral_within(place));
-    if (program == h->near_program)
-        glProgramUniform1f(program, 5, DETAIL_REACH_KLY);
+    GPU_SET_ARRAY(program, "eye", dvec_narrow(dvec_scale(place, 1e-3)).raw);
+    GPU_SET_FLOATS(program, "radius", RADIUS_KLY);
+    GPU_SET_FLOATS(program, "gain", gain_at(place));
+    GPU_SET_FLOATS(program, "within", (float)spiral_within(place));
+    GPU_SET_FLOATS(program, "detail_reach", DETAIL_REACH_KLY);
     render_target_resize(&h->picture, (int)ceilf(l->height_px * l->aspect), (int)ceilf(l->height_px));
     render_target_use(&h->picture);
-    glBindTextureUnit(0, h->map);
-    draw_screen(program, stats);
+    gpu_bind_texture(0, h->map);
+    gpu_draw_screen(program, (gpu_state){0}, stats);
 }
 
 // From a point of the screen to the picture's own x and y, over z.
@@ -147,10 +145,9 @@ void haze_draw(haze *h, const hdr_target *hdr, const vast_lens *eye, float gain,
     if (!picture_serves(h, &now))
         take_picture(h, &wanted, stats);
 
-    glBindFramebuffer(GL_FRAMEBUFFER, hdr->framebuffer);
-    glViewport(0, 0, hdr->width, hdr->height);
-    glBindTextureUnit(0, h->picture.texture);
-    glProgramUniformMatrix3fv(h->backdrop_program, 0, 1, GL_FALSE, picture_from_screen(h, &now.lens).raw[0]);
-    glProgramUniform1f(h->backdrop_program, 1, gain);
-    draw_screen(h->backdrop_program, stats);
+    gpu_framebuffer_use(hdr->framebuffer);
+    gpu_bind_texture(0, h->picture.texture);
+    GPU_SET_ARRAY(h->backdrop_program, "picture_from_screen", picture_from_screen(h, &now.lens).raw);
+    GPU_SET_FLOATS(h->backdrop_program, "gain", gain);
+    gpu_draw_screen(h->backdrop_program, sky_state(GPU_OPAQUE), stats);
 }

@@ -15,13 +15,15 @@ typedef struct haze_sight {
 } haze_sight;
 
 typedef struct haze {
-    GLuint map, clouds, far_program, near_program, backdrop_program;
+    gpu_texture *map, *clouds;
+    gpu_program *far_program, *near_program, *backdrop_program;
     render_target picture;
     haze_sight pictured, last; // What the picture shows, and what the frame before did.
 } haze;
 
-bool haze_create(haze *h, quality level, uint64_t seed, vast_error *error);
-// Covers the HDR target, which it leaves bound. `eye` is in the galaxy's frame.
+void haze_create(haze *h, quality level, uint64_t seed);
+void haze_destroy(haze *h);
+// Covers the HDR target, which it leaves in use. `eye` is in the galaxy's frame.
 void haze_draw(haze *h, const hdr_target *hdr, const vast_lens *eye, float gain, draw_stats *stats);
 
 #endif

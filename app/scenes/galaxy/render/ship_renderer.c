@@ -6,17 +6,16 @@
 #define LEAST_PX 0.4
 #define STARLIGHT VEC3(0.11f, 0.115f, 0.145f)
 
-bool ship_renderer_create(ship_renderer *r, quality level, vast_error *error) {
-    TRY(mesh_renderer_create(&r->renderer, level, "scenes/galaxy/shaders/hull.glsl", error) &&
-        glow_create(&r->flames, error));
+void ship_renderer_create(ship_renderer *r, quality level) {
+    mesh_renderer_create(&r->renderer, level, "scenes/galaxy/shaders/hull.glsl");
+    glow_create(&r->flames);
     shape bolts = ship_bolts_shape(), lid = ship_lid_shape(), hull = ship_hull_shape();
     r->bolts = mesh_renderer_upload(&r->renderer, &bolts, false);
     r->lid = mesh_renderer_upload(&r->renderer, &lid, false);
     r->hull = mesh_renderer_upload(&r->renderer, &hull, true);
-    return mesh_renderer_program(&r->renderer, "scenes/galaxy/shaders/hatch.glsl", "#define BOLT",
-                                 &r->renderer.meshes.items[r->bolts].program, error) &&
-           mesh_renderer_program(&r->renderer, "scenes/galaxy/shaders/hatch.glsl", "",
-                                 &r->renderer.meshes.items[r->lid].program, error);
+    instanced_mesh *meshes = r->renderer.meshes.items;
+    meshes[r->bolts].program = mesh_renderer_program(&r->renderer, "scenes/galaxy/shaders/hatch.glsl", "#define BOLT");
+    meshes[r->lid].program = mesh_renderer_program(&r->renderer, "scenes/galaxy/shaders/hatch.glsl", "");
 }
 
 void ship_renderer_destroy(ship_renderer *r) {

@@ -13,7 +13,7 @@ typedef struct ship_renderer {
     size_t hull, lid, bolts;
 } ship_renderer;
 
-bool ship_renderer_create(ship_renderer *r, quality level, vast_error *error);
+void ship_renderer_create(ship_renderer *r, quality level);
 void ship_renderer_destroy(ship_renderer *r);
 // `l` is the sky view's camera. The cube of noise must be at UNIT_CLOUDS.
 bool ship_renderer_draw(ship_renderer *r, const sky_view *s, const sight *seen, const lens *l, draw_stats *stats,

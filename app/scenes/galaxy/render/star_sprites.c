@@ -2,17 +2,17 @@
 
 #define USUAL_HEIGHT_PX 540
 
-bool star_sprites_create(star_sprites *s, vast_error *error) {
-    *s = (star_sprites){0};
-    glCreateVertexArrays(1, &s->layout);
-    glCreateBuffers(1, &s->buffer);
-    glVertexArrayVertexBuffer(s->layout, 0, s->buffer, 0, sizeof(spark));
-    layout_floats(s->layout, 0, 0, 3, offsetof(spark, x_px));
-    layout_floats(s->layout, 0, 1, 3, offsetof(spark, colour));
-    return program_create("scenes/galaxy/shaders/star_sprites.glsl", "", &s->program, error);
+static const gpu_layout layout = {
+    sizeof(spark), 0, {{0, 3, offsetof(spark, x_px), GPU_FLOAT}, {1, 3, offsetof(spark, colour), GPU_FLOAT}}};
+
+void star_sprites_create(star_sprites *s) {
+    *s = (star_sprites){.program = gpu_program_create("scenes/galaxy/shaders/star_sprites.glsl", ""),
+                        .buffer = gpu_buffer_create(GPU_VERTICES, NULL, 0)};
 }
 
 void star_sprites_destroy(star_sprites *s) {
+    gpu_program_destroy(s->program);
+    gpu_buffer_destroy(s->buffer);
     free(s->corners.items);
 }
 
@@ -25,15 +25,9 @@ void star_sprites_add(star_sprites *s, spark added) {
 void star_sprites_draw(star_sprites *s, const hdr_target *hdr, draw_stats *stats) {
     if (!s->corners.count)
         return;
-    glNamedBufferData(s->buffer, (GLsizeiptr)(s->corners.count * sizeof(spark)), s->corners.items, GL_STREAM_DRAW);
-    glProgramUniform3f(s->program, 0, (float)hdr->width, (float)hdr->height, (float)hdr->height / USUAL_HEIGHT_PX);
-    glUseProgram(s->program);
-    glBindVertexArray(s->layout);
-    glEnable(GL_BLEND);
-    glBlendFunc(GL_ONE, GL_ONE);
-    glDrawArrays(GL_TRIANGLES, 0, (GLsizei)s->corners.count);
-    glDisable(GL_BLEND);
-    stats->triangles += s->corners.count / 3;
-    stats->draw_calls++;
+    gpu_buffer_replace(s->buffer, s->corners.items, s->corners.count * sizeof(spark));
+    GPU_SET_FLOATS(s->program, "picture", (float)hdr->width, (float)hdr->height, (float)hdr->height / USUAL_HEIGHT_PX);
+    gpu_draw_triangles(&(gpu_draw){s->program, sky_state(GPU_ADD), .vertices = {&layout, s->buffer, 0}},
+                       s->corners.count, 1, stats);
     s->corners.count = 0;
 }

@@ -12,11 +12,12 @@ typedef struct spark {
 } spark;
 
 typedef struct star_sprites {
-    GLuint program, layout, buffer;
+    gpu_program *program;
+    gpu_buffer *buffer;
     ARRAY(spark) corners;
 } star_sprites;
 
-bool star_sprites_create(star_sprites *s, vast_error *error);
+void star_sprites_create(star_sprites *s);
 void star_sprites_destroy(star_sprites *s);
 void star_sprites_add(star_sprites *s, spark added);
 // Draws what was added into the HDR target, and starts again.

@@ -3,8 +3,8 @@
 
 #ifdef FRAGMENT
 layout(binding = 0) uniform sampler2D picture;
-layout(location = 0) uniform mat3 picture_from_screen;
-layout(location = 1) uniform float gain;
+uniform mat3 picture_from_screen;
+uniform float gain;
 out vec4 result;
 
 void main() {

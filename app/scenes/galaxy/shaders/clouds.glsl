@@ -3,7 +3,7 @@
 
 #ifdef FRAGMENT
 #include "scenes/galaxy/shaders/noise.glsl"
-layout(location = 0) uniform float layer;
+uniform float layer;
 out vec4 result;
 
 float fractal(vec3 p, uint seed) {

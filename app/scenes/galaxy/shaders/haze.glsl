@@ -10,11 +10,11 @@
 #ifdef FRAGMENT
 layout(binding = 0) uniform sampler2D map;
 layout(binding = 1) uniform sampler3D clouds;
-layout(location = 0) uniform vec3 eye;
-layout(location = 1) uniform float radius;
-layout(location = 3) uniform float gain;
-layout(location = 4) uniform float within; // From 0, well outside the disc, to 1.
-layout(location = 5) uniform float detail_reach; // From farther, the noise would show that it repeats.
+uniform vec3 eye;
+uniform float radius;
+uniform float gain;
+uniform float within; // From 0, well outside the disc, to 1.
+uniform float detail_reach; // From farther, the noise would show that it repeats.
 out vec4 result;
 
 const float half_thickness = 4.0, longest_ray = 42.0;

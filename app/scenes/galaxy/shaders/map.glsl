@@ -5,8 +5,8 @@
 #ifdef FRAGMENT
 #include "scenes/galaxy/shaders/noise.glsl"
 layout(binding = 0) uniform sampler2D shape; // A spiral_sample.
-layout(location = 0) uniform uint seed;
-layout(location = 1) uniform float radius_kly;
+const uint seed = uint(SEED);
+uniform float radius_kly;
 out vec4 result;
 
 float fractal(vec2 p, int octaves, float gain, uint salt) {

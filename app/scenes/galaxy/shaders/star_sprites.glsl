@@ -1,8 +1,9 @@
 // Points of light as a telescope shows them: a core about a pixel wide, a halo, and spikes on the brightest.
+#define EVEN_DEPTH
 VARYING vec2 off; // Pixels from the middle.
 flat VARYING vec4 light; // Colour, and the core's brightness.
 flat VARYING vec3 halo;  // One over its radius, its brightness, and its spikes'.
-layout(location = 0) uniform vec3 picture; // Width, height, and the pixels to one of a picture 540 high.
+uniform vec3 picture; // Width, height, and the pixels to one of a picture 540 high.
 
 #ifdef VERTEX
 layout(location = 0) in vec3 spark; // Its pixel and its flux.

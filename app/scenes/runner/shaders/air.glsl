@@ -2,9 +2,9 @@
 #include "render/shaders/safe.glsl"
 
 layout(binding = 2) uniform sampler2D noises;
-layout(location = 0) uniform vec4 lens_place; // In the valley, less whole periods; and how far the wind has blown.
-layout(location = 1) uniform vec3 sun_direction;
-layout(location = 2) uniform float haze; // One over the distance at which all is lost in it.
+uniform vec4 lens_place; // In the valley, less whole periods; and how far the wind has blown.
+uniform vec3 sun_direction;
+uniform float haze; // One over the distance at which all is lost in it.
 
 const float ground_pattern = 1.0, grain_m = 64.0;
 

@@ -5,8 +5,8 @@
 #ifdef FRAGMENT
 layout(binding = 0) uniform sampler2D lights;
 layout(binding = 1) uniform sampler2D depths;
-layout(location = 0) uniform mat4 last_clip_from_offset;
-layout(location = 1) uniform float shutter;
+uniform mat4 last_clip_from_offset;
+uniform float shutter;
 out vec4 result;
 
 // What is nearer than this mostly flies along with the camera.

@@ -5,8 +5,8 @@
 #include "render/shaders/screen.glsl"
 
 #ifdef FRAGMENT
-layout(location = 0) uniform vec3 sun;
-layout(location = 1) uniform float daylight; // From 0 to 1: how much sunlit air is round the eye.
+uniform vec3 sun;
+uniform float daylight; // From 0 to 1: how much sunlit air is round the eye.
 out vec4 result;
 
 const vec3 PLANET = vec3(0.38, -0.5, -0.778), GALACTIC_POLE = vec3(0.25, 0.87, 0.425), GALACTIC_CENTRE = vec3(-0.76, 0.45, -0.47);

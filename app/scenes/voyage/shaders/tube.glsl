@@ -7,18 +7,11 @@
 
 #if defined(FRAGMENT) && !defined(SHADOW)
 #include "scenes/voyage/shaders/plates.glsl"
-layout(binding = 0) uniform sampler2D land;
-layout(location = 0) uniform vec2 adapted_and_time;
+uniform vec2 adapted_and_time;
 
 // As in scenes/voyage/models.c and models.h.
 const float wall = 1.0, end = 2.0, rings = 0.0, strips = 1.0;
 const vec3 air = vec3(0.03, 0.07, 0.13), daylight = vec3(3.2, 3.4, 3.3);
-
-// The light that the HDR target's curve turns into this colour.
-vec3 undisplayed(vec3 colour) {
-    vec3 y = pow(max(min(colour, 0.999), 0.0), vec3(2.2)), a = 2.51 - 2.43 * y, b = 0.03 - 0.59 * y;
-    return (sqrt(max(b * b + 0.56 * a * y, 0.0)) - b) / (2.0 * a) / 0.8;
-}
 
 void paint(inout Surface s) {
     if (s.pattern != wall)
@@ -39,7 +32,8 @@ vec3 finish(Surface s, vec3 light) {
     float to_portal = max(s.extra.y + p.z, 0.0), away = length(s.offset), adapted = adapted_and_time.x;
     vec3 glare = daylight * mix(1.0, 0.25, adapted);
     if (s.pattern == end) {
-        light = mix(glare, undisplayed(texture(land, gl_FragCoord.xy / lens_pixels).rgb), adapted);
+        solid_alpha = s.extra.y == 0.0 ? 1.0 - adapted : 1.0;
+        light = glare * solid_alpha;
     } else {
         float to_ring = abs(fract(p.z / 20.0 + 0.525) - 0.5) * 20.0, to_strip = length(abs(p.xy) - 5.5);
         vec3 lamps = s.extra.x == rings    ? vec3(0.2, 0.7, 1.1) * (0.1 + 2.2 / (1.0 + 0.25 * to_ring * to_ring))
