@@ -72,12 +72,20 @@ bool read_whole(const char *text, void *out, vast_error *error) {
            fail(error, "\"%s\" is not a whole number from 0 to 2^64 - 1", text);
 }
 
-bool read_thread_count(const char *text, void *out, vast_error *error) {
+static bool read_threads_from(unsigned fewest, const char *text, unsigned *out, vast_error *error) {
     enum { MOST_THREADS = 256 };
     uint64_t count;
     TRY(read_whole(text, &count, error));
-    *(unsigned *)out = (unsigned)count;
-    return (count >= 1 && count <= MOST_THREADS) || fail(error, "it must be from 1 to %d", MOST_THREADS);
+    *out = (unsigned)count;
+    return (count >= fewest && count <= MOST_THREADS) || fail(error, "it must be from %u to %d", fewest, MOST_THREADS);
+}
+
+bool read_thread_count(const char *text, void *out, vast_error *error) {
+    return read_threads_from(1, text, out, error);
+}
+
+bool read_extra_threads(const char *text, void *out, vast_error *error) {
+    return read_threads_from(0, text, out, error);
 }
 
 bool read_png_name(const char *text, void *out, vast_error *error) {

@@ -22,6 +22,7 @@ option_reader read_lengths;       // double[2] metres
 option_reader read_pos;           // vast_pos
 option_reader read_whole;         // uint64_t
 option_reader read_thread_count;  // unsigned
+option_reader read_extra_threads; // unsigned, which may be zero
 option_reader read_png_name;      // const char *
 // Values with commas between them, each read into a double.
 bool read_list(const char *text, option_reader *read, double *out, size_t count, vast_error *error);

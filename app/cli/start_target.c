@@ -10,7 +10,12 @@ static bool read_stars(const vast_file *table, star_rows *out, vast_error *error
     return star_table_read(STAR_PATH, table->bytes, table->size, &(star_options){0}, out, &skipped, error);
 }
 
-const world_reader folders_and_packs = {.open = open_target, .read_stars = read_stars};
+static bool open_folder_or_pack(void *user, const char *name, vast_pack **pack, vast_error *error) {
+    (void)user;
+    return open_target(name, &(path){0}, pack, error);
+}
+
+const world_reader folders_and_packs = {.open = open_folder_or_pack, .read_stars = read_stars};
 
 static bool choose_for_world(const char *target, const scene_kind **kind, vast_error *error) {
     if (access(target, F_OK))

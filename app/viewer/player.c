@@ -4,6 +4,9 @@
 
 // After a stall the scene loses time, and does not race to catch up.
 #define LONGEST_FRAME_S 0.5
+// Of the progress: for making the scene, and for running it up to its start. The rest is for its cells.
+#define MADE_SHARE 0.3
+#define SKIPPING_SHARE 0.3
 
 void player_open(player *p, const player_options *options) {
     *p = (player){.options = *options, .menu.kinds = options->kinds};
@@ -26,31 +29,60 @@ void player_change_scene(player *p, const char *target) {
     memset(p->options.scene.given, 0, sizeof p->options.scene.given);
 }
 
+static void note_progress(player *p, double progress) {
+    p->progress = fmax(p->progress, progress);
+}
+
 // The frames fall where `viewer_run_until` puts them, so the picture is the one that `vast shot` draws.
-static bool skip_a_frame(player *p, int width, int height, vast_error *error) {
+static bool skip_a_frame(player *p, vast_error *error) {
     viewer *v = &p->viewer;
     double fps = viewer_fps(v, p->options.fps), next_s = (round(v->time_s * fps) + 1) / fps;
     v->period_s = 1 / fps;
-    if (next_s < p->options.time_s)
-        return viewer_frame(v, next_s, NULL, FRAME_SKIP, error);
-    TRY(viewer_frame(v, p->options.time_s, NULL, FRAME_WAIT, error));
+    TRY(viewer_frame(v, fmin(next_s, p->options.time_s), NULL, FRAME_SKIP, error));
+    if (v->time_s > 0)
+        note_progress(p, MADE_SHARE + SKIPPING_SHARE * v->time_s / p->options.time_s);
+    if (v->time_s < p->options.time_s)
+        return true;
+    p->autopilot = v->kind->starts_on_autopilot;
+    p->stage = PLAYER_FILLING;
+    return true;
+}
+
+static bool load_cells(player *p, int width, int height, vast_error *error) {
+    viewer *v = &p->viewer;
+    TRY(viewer_frame(v, v->time_s, NULL, FRAME_START, error));
+    double loaded = viewer_loading(v).progress, before = MADE_SHARE + (p->options.time_s > 0 ? SKIPPING_SHARE : 0);
+    note_progress(p, before + (1 - before) * loaded);
+    if (loaded < 1)
+        return true;
     // Drivers leave much of the work on shaders until they first draw with them.
     TRY(viewer_draw(v, width, height, !p->options.no_hud, error));
     v->period_s = 0;
-    p->autopilot = v->kind->starts_on_autopilot;
+    p->progress = 0;
     p->stage = PLAYER_PLAYING;
     return true;
 }
 
+static bool make_scene(player *p, vast_error *error) {
+    if (p->options.start(&p->viewer, &p->options.scene, error)) {
+        p->stage = PLAYER_SKIPPING;
+        p->progress = MADE_SHARE;
+        return true;
+    }
+    note_progress(p, MADE_SHARE * viewer_loading(&p->viewer).progress);
+    viewer_stop(&p->viewer);
+    p->viewer = (viewer){0};
+    return error->code == VAST_ERR_NOT_READY;
+}
+
 bool player_load(player *p, int width, int height, vast_error *error) {
-    if (p->stage != PLAYER_STARTING)
-        return skip_a_frame(p, width, height, error);
-    p->stage = PLAYER_SKIPPING;
-    return p->options.start(&p->viewer, &p->options.scene, error);
+    if (p->stage == PLAYER_STARTING)
+        return make_scene(p, error);
+    return p->stage == PLAYER_SKIPPING ? skip_a_frame(p, error) : load_cells(p, width, height, error);
 }
 
 double player_progress(const player *p) {
-    return p->stage == PLAYER_PLAYING ? 1 : p->options.time_s > 0 ? p->viewer.time_s / p->options.time_s : 0;
+    return p->stage == PLAYER_PLAYING ? 1 : p->progress;
 }
 
 static void take_input(player *p, controls fresh) {

@@ -19,6 +19,7 @@ typedef struct player_options {
 typedef enum player_stage {
     PLAYER_STARTING, // The scene is yet to be made.
     PLAYER_SKIPPING, // It runs unseen up to `time_s`.
+    PLAYER_FILLING,  // Its cells load. Come back to this stage after making its picture anew.
     PLAYER_PLAYING
 } player_stage;
 
@@ -30,6 +31,7 @@ typedef struct frame_times {
 typedef struct player {
     player_options options;
     player_stage stage;
+    double progress; // Of the loading.
     viewer viewer;
     controls input; // Its news waits for a tick, which a short frame may not have.
     bool autopilot;
@@ -46,10 +48,11 @@ void player_close(player *p);
 // Ends the scene, and makes `target` the next to load. The text must last.
 void player_change_scene(player *p, const char *target);
 
-// Does the next piece of loading. Call it until the stage is PLAYER_PLAYING. The first piece makes the scene, and
-// is long.
+// Does the next piece of loading. Call it until the stage is PLAYER_PLAYING. The piece that makes the scene is long.
+// With no threads it never waits, and does nothing while the pack is not here yet. After VAST_ERR_IO while the stage is
+// PLAYER_STARTING, it may be called again.
 bool player_load(player *p, int width, int height, vast_error *error);
-// From 0 to 1.
+// From 0 to 1. It never goes back during one loading.
 double player_progress(const player *p);
 
 // Takes the controls, moves on by `step_s` and draws into the window.

@@ -27,8 +27,10 @@ typedef struct given_setting {
 
 // The viewer knows packs alone. Whoever starts a scene says how to get one from a name, and how to read its stars.
 typedef struct world_reader {
-    // `file` gets the pack's name.
-    bool (*open)(const char *name, path *file, vast_pack **pack, vast_error *error);
+    void *user;
+    // For a scene with no threads, this and the pack's reads may give VAST_ERR_NOT_READY. So does the scene's start
+    // then, and it is to be stopped and started again later.
+    bool (*open)(void *user, const char *name, vast_pack **pack, vast_error *error);
     bool (*read_stars)(const vast_file *table, star_rows *out, vast_error *error);
 } world_reader;
 
@@ -40,15 +42,20 @@ typedef struct scene_options {
     double shift_at_m; // NaN: the scene's own.
     bool float32;
     uint64_t seed;
-    unsigned threads;
+    unsigned threads;                    // Beside the caller's. With none, no thread or lock is made.
     quality quality;                     // Never automatic.
     bool picture;                        // Whether the GPU has been started, and `draw` may be called.
     given_setting given[MOST_SETTINGS];  // As the user wrote them. `run_start` puts each in its place below.
     const char *settings[MOST_SETTINGS]; // In the order of the scene's own. NULL: not given.
 } scene_options;
 
-// What a frame does about cells that have not loaded: asks for them, waits for them, or neither.
-typedef enum frame_loading { FRAME_LIVE, FRAME_WAIT, FRAME_SKIP } frame_loading;
+// What a frame does about cells that have not loaded.
+typedef enum frame_loading {
+    FRAME_LIVE,  // Asks for them, and never waits.
+    FRAME_WAIT,  // Waits for them.
+    FRAME_SKIP,  // Neither, but for those that a tick needs.
+    FRAME_START, // Waits if there are threads, and otherwise loads for some milliseconds.
+} frame_loading;
 
 typedef struct frame {
     double alpha;     // From the tick before last, at 0, to the last, at 1.
@@ -63,6 +70,12 @@ typedef struct scene_report {
     double distance_m;
     uint64_t failed_cells;
 } scene_report;
+
+typedef struct scene_loading {
+    double progress; // From 0 to 1, which it is only when nothing that is wanted is still to come.
+    uint64_t failed_cells;
+    const char *failure; // Why the last of those failed. It lasts until the next frame.
+} scene_loading;
 
 // Every `self` is what `create` made. `destroy` is called whatever that returned.
 typedef struct scene_kind {
@@ -91,6 +104,11 @@ typedef struct scene_kind {
     bool pointer; // The mouse stays a cursor, and is not taken for looking round.
     // Whether this scene, and not `world_scene`, shows a pack. `create` then gets the pack as its target.
     bool (*shows)(vast_pack *pack);
+    // Before each tick: waits for the cells that it needs. Where it may not or cannot, it fails with
+    // VAST_ERR_NOT_READY, and the scene is held until a later frame.
+    bool (*await_tick)(void *self, const controls *input, frame_loading loading, vast_error *error);
+    // It may be asked after `create` has failed too.
+    scene_loading (*loading)(const void *self);
     // The frame rate that it wants now, unless --fps is given. Zero: the display's. Infinity: no limit.
     double (*fps)(const void *self);
     // Gets each frame's own news before its ticks, on the autopilot too. For what is not simulated, such as a camera.

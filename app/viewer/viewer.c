@@ -54,20 +54,37 @@ double viewer_fps(const viewer *v, double asked) {
     return asked > 0 ? asked : own > 0 && isfinite(own) ? own : 60;
 }
 
+static bool take_ticks(viewer *v, controls *input, frame_loading loading, vast_error *error) {
+    while (v->clock.due > 0) {
+        if (v->kind->await_tick && !v->kind->await_tick(v->scene, input, loading, error))
+            return error->code == VAST_ERR_NOT_READY;
+        vast_clock_tick(&v->clock);
+        TRY(v->kind->tick(v->scene, input, error));
+        if (input)
+            controls_forget_news(input);
+    }
+    return true;
+}
+
 bool viewer_frame(viewer *v, double time_s, controls *input, frame_loading loading, vast_error *error) {
     // A clock draws a tick behind its own time, so it is kept a tick ahead. Aiming it anew each frame keeps rounding
     // from adding up.
     double ticks_to_go = time_s * TICKS_A_SECOND - (double)v->clock.tick + (1 - MARGIN) - v->clock.alpha;
     TRY_VAST(vast_clock_advance(&v->clock, fmax(ticks_to_go, 0) / TICKS_A_SECOND, error));
-    while (vast_clock_tick(&v->clock)) {
-        TRY(v->kind->tick(v->scene, input, error));
-        if (input)
-            controls_forget_news(input);
+    TRY(take_ticks(v, input, loading, error));
+    bool held = v->clock.due > 0;
+    if (held) {
+        v->clock.due = 0;
+        v->clock.alpha = 1 - MARGIN;
     }
     frame now = {v->clock.alpha > 1 - 2 * MARGIN ? 1 : v->clock.alpha + MARGIN, time_s - v->time_s, loading,
                  v->period_s > 0 ? v->period_s : time_s - v->time_s};
-    v->time_s = time_s;
+    v->time_s = held ? (double)v->clock.tick / TICKS_A_SECOND : time_s;
     return v->kind->frame(v->scene, &now, error);
+}
+
+scene_loading viewer_loading(const viewer *v) {
+    return v->scene && v->kind->loading ? v->kind->loading(v->scene) : (scene_loading){v->scene ? 1 : 0, 0, ""};
 }
 
 bool viewer_run_until(viewer *v, double time_s, double fps, frame_loading on_the_way, vast_error *error) {

@@ -32,7 +32,10 @@ bool viewer_create_picture(viewer *v, quality level, vast_error *error);
 // For when there is no display: `asked` unless that is zero, or else the scene's own rate, or else 60.
 double viewer_fps(const viewer *v, double asked);
 // Ticks on to `time_s`, and makes one frame there. The first tick uses up the news in `input`, which may be NULL.
+// If a tick needs cells that are not here, the frame is made before it and the rest of the time is dropped.
 bool viewer_frame(viewer *v, double time_s, controls *input, frame_loading loading, vast_error *error);
+// It may be asked after `viewer_start` has failed too.
+scene_loading viewer_loading(const viewer *v);
 // Makes frames on the autopilot, `fps` to the second, up to one at `time_s` that waits for its cells.
 bool viewer_run_until(viewer *v, double time_s, double fps, frame_loading on_the_way, vast_error *error);
 bool viewer_draw(viewer *v, int width, int height, bool with_hud, vast_error *error);

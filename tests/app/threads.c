@@ -7,7 +7,7 @@ TEST(streaming_gives_one_state_on_any_number_of_threads) {
     enter_scratch_folder();
     const char *const runs[] = {"forest --walk shore --fell 0.5 --seconds 2", "voyage --time 86 --seconds 3"};
     for (size_t i = 0; i < COUNT(runs); i++) {
-        uint64_t alone = state_hash(vast("sim %s --fps 4 --threads 1 --json", runs[i]));
+        uint64_t alone = state_hash(vast("sim %s --fps 4 --threads 0 --json", runs[i]));
         assert_int_equal(state_hash(vast("sim %s --fps 4 --threads 4 --json", runs[i])), alone);
     }
 }

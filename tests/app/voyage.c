@@ -93,7 +93,7 @@ TEST(at_the_end_the_player_is_on_foot) {
     viewer_stop(&r);
 }
 
-// Played live, with loads racing the frames, a picture is the one that waiting for every cell gives.
+// Played live, with loads racing the frames, a picture comes to be the one that waiting for every cell gives.
 TEST(every_part_is_drawn_and_no_picture_lacks_a_cell) {
     headless *context;
     enter_scratch_folder();
@@ -102,7 +102,7 @@ TEST(every_part_is_drawn_and_no_picture_lacks_a_cell) {
     voyage *v = start(&r, 0, true);
     const double times_s[] = {1, 30, 52, 70.5, 78, 85.5, 92, 104, COURSE_S};
     for (size_t i = 0; i < COUNT(times_s); i++) {
-        while (r.time_s < times_s[i])
+        while (r.time_s < times_s[i] || viewer_loading(&r).progress < 1)
             assert_true(viewer_frame(&r, fmin(r.time_s + 0.25, times_s[i]), NULL, FRAME_LIVE, &error));
         if (drum_shows_land(place_of(&v->eye_in_drum))) {
             vast_stream_status cells = {.struct_size = sizeof cells};
@@ -118,6 +118,20 @@ TEST(every_part_is_drawn_and_no_picture_lacks_a_cell) {
     }
     viewer_stop(&r);
     offscreen_close(context);
+}
+
+TEST(live_frames_hold_it_until_the_land_is_there_and_change_nothing) {
+    viewer live, waited;
+    const voyage *v = start(&live, 86, false), *truth = start(&waited, 90, false);
+    // As after a cut, nothing is loaded round it.
+    assert_true(streaming_wait(v->inside.streaming, NULL, &error) && v->land_is_shown);
+    assert_true(viewer_frame(&live, 86.1, NULL, FRAME_LIVE, &error));
+    assert_near(live.time_s, 86, 1e-9);
+    while (live.time_s < 90)
+        assert_true(viewer_frame(&live, fmin(live.time_s + 0.1, 90), NULL, FRAME_LIVE, &error));
+    assert_true(v->ticks == truth->ticks && !memcmp(&v->camera.pos, &truth->camera.pos, sizeof v->camera.pos));
+    viewer_stop(&live);
+    viewer_stop(&waited);
 }
 
 TEST(it_is_the_same_wherever_and_however_it_is_viewed) {
@@ -143,4 +157,6 @@ RUN_TESTS(CASE(a_window_opens_on_the_autopilot_and_its_menu_leads_to_other_scene
           CASE(the_camera_never_jumps_on_a_round_trip_through_five_frames),
           CASE(the_shot_goes_through_the_tunnel_clears_the_ground_and_ends_in_the_grass),
           CASE(the_player_can_take_over_anywhere_and_leave_with_no_jump), CASE(at_the_end_the_player_is_on_foot),
-          CASE(every_part_is_drawn_and_no_picture_lacks_a_cell), CASE(it_is_the_same_wherever_and_however_it_is_viewed))
+          CASE(every_part_is_drawn_and_no_picture_lacks_a_cell),
+          CASE(live_frames_hold_it_until_the_land_is_there_and_change_nothing),
+          CASE(it_is_the_same_wherever_and_however_it_is_viewed))

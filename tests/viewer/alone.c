@@ -4,8 +4,8 @@
 #include "viewer/land/land_scene.h"
 #include "viewer/viewer.h"
 
-static bool open_pack(const char *name, path *file, vast_pack **pack, vast_error *error) {
-    *file = path_format("%s", name);
+static bool open_pack(void *user, const char *name, vast_pack **pack, vast_error *error) {
+    (void)user;
     return vast_pack_open(NULL, name, pack, error) == VAST_OK;
 }
 

@@ -103,7 +103,6 @@ static bool walk(voyage *v, const controls *input, vast_error *error) {
     control_point turn = player_turn(input);
     vast_walker_desc desc = {sizeof desc, v->gravity, collide, .user = v->inside.land};
     vast_walker_input legs = player_legs(input);
-    TRY(streaming_wait_underfoot(v->inside.streaming, &w->pos, error));
     TRY_VAST(vast_look_turn(&w->look, NULL, turn.x, turn.y, TICK_S, error));
     TRY_VAST(vast_walker_step(w, &desc, &legs, TICK_S, NULL, error));
     v->eye_height_m = mix(v->eye_height_m, input->held['c'] ? CROUCHED_M : EYE_HEIGHT_M, 4 * TICK_S);
@@ -111,10 +110,17 @@ static bool walk(voyage *v, const controls *input, vast_error *error) {
     return check(vast_walker_eye(w, v->eye_height_m, &v->camera.pos, &v->camera.rotation), error);
 }
 
+static bool is_indoors(const voyage *v) {
+    return v->realm == REALM_DRUM && drum_part_at(place_of(&v->camera)) == DRUM_INSIDE;
+}
+
+bool voyage_will_walk(const voyage *v, const controls *input) {
+    return is_indoors(v) && v->on_foot != player_changes_gait(input);
+}
+
 bool voyage_steer(voyage *v, const controls *input, vast_error *error) {
-    bool indoors = v->realm == REALM_DRUM && drum_part_at(place_of(&v->camera)) == DRUM_INSIDE,
-         was_walking = v->on_foot && v->by_hand;
-    v->on_foot = indoors && v->on_foot != player_changes_gait(input);
+    bool was_walking = v->on_foot && v->by_hand;
+    v->on_foot = voyage_will_walk(v, input);
     TRY(!v->on_foot || was_walking || alight(v, error));
     return v->on_foot ? walk(v, input, error) : fly(v, input, error);
 }

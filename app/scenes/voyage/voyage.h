@@ -32,7 +32,8 @@ typedef struct voyage {
     cosmos_camera seen_from;
     vast_body eye_in_drum;
     double elapsed_s;
-    bool land_is_wanted, land_is_shown;
+    vast_pos land_loads_round;
+    bool land_is_wanted, land_is_shown, land_was_whole;
 
     // For the picture.
     star_field *stars;
@@ -48,6 +49,8 @@ static inline vast_dvec3 place_of(const vast_body *body) {
 
 // The camera as a frame sees it at the last tick.
 bool voyage_camera_in(const voyage *v, realm where, vast_body *out, vast_error *error);
+// Whether the next tick by hand is on foot.
+bool voyage_will_walk(const voyage *v, const controls *input);
 // One tick by hand, which leaves `camera` in any frame. The cosmos has been stepped already.
 bool voyage_steer(voyage *v, const controls *input, vast_error *error);
 bool voyage_draw(void *self, hdr_target *hdr, draw_stats *stats, vast_error *error);

@@ -9,6 +9,8 @@
 
 // The land starts to load when the camera is this near, and is let go when it is twice as far.
 #define LOAD_WITHIN_M 3e5
+// Once it has all been there, the scene is held only for cells that are this near.
+#define HOLD_WITHIN_M 500
 
 // A realm reaches this far from its frame's zero, or for the drum from its hull.
 static const double reaches_m[REALMS] = {INFINITY, LIGHT_YEAR_M, 1.5e9, 1e6, 1500};
@@ -130,15 +132,26 @@ static bool stream_land(voyage *v, const frame *now, vast_error *error) {
         observer.velocity = (vast_dvec3){0};
         TRY(check(vast_pos_from_metres(&(vast_dvec3){0, TUBE_Y_M, 0}, &observer.pos), error));
     }
-    const vast_observer *wanted = v->land_is_wanted ? &observer : NULL;
-    bool was_shown = v->land_is_shown;
+    v->land_loads_round = observer.pos;
     v->land_is_shown = drum_shows_land(place);
-    // No picture shows a missing cell: cells load ahead of the camera, and on a slow machine it is the frame that is
-    // late.
-    if (now->loading == FRAME_WAIT || (v->land_is_shown && !was_shown))
-        return streaming_wait(v->inside.streaming, wanted, error);
-    return streaming_update(v->inside.streaming, wanted, now->elapsed_s, error) &&
-           (!v->land_is_shown || streaming_catch_up(v->inside.streaming, &observer, error));
+    TRY(streaming_frame(v->inside.streaming, v->land_is_wanted ? &observer : NULL, now, error));
+    v->land_was_whole =
+        v->land_is_wanted && (v->land_was_whole || streaming_loading(v->inside.streaming).progress == 1);
+    return true;
+}
+
+// Cells load ahead of the camera. On a slow machine the camera waits for them, rather than fly over bare ground.
+static bool await_tick(void *self, const controls *input, frame_loading loading, vast_error *error) {
+    const voyage *v = self;
+    streaming *cells = v->inside.streaming;
+    TRY(!input || !voyage_will_walk(v, input) || streaming_await_underfoot(cells, &v->camera.pos, loading, error));
+    return loading != FRAME_LIVE || !v->land_is_shown ||
+           streaming_await(cells, &v->land_loads_round, v->land_was_whole ? HOLD_WITHIN_M : INFINITY, loading, error);
+}
+
+static scene_loading count_loaded(const void *self) {
+    const voyage *v = self;
+    return v->inside.streaming ? streaming_loading(v->inside.streaming) : (scene_loading){.failure = ""};
 }
 
 static bool make_frame(void *self, const frame *now, vast_error *error) {
@@ -200,5 +213,7 @@ const scene_kind voyage_scene = {.name = "voyage",
                                  .draw = voyage_draw,
                                  .describe = describe,
                                  .report = report,
+                                 .await_tick = await_tick,
+                                 .loading = count_loaded,
                                  .starts_on_autopilot = true,
                                  .annotate = annotate};

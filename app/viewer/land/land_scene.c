@@ -177,9 +177,12 @@ bool land_scene_frame(void *self, const frame *now, vast_error *error) {
     TRY_VAST(vast_view_update(s->view, &(vast_body){.pos = pose->eye}, (vast_fixed){0}, NULL, error));
     camera->origin = vast_view_origin(s->view);
     camera->elapsed_s = now->elapsed_s;
-    if (now->loading == FRAME_WAIT)
-        return streaming_wait(s->streaming, &observer, error);
-    return now->loading == FRAME_SKIP || streaming_update(s->streaming, &observer, now->elapsed_s, error);
+    return streaming_frame(s->streaming, &observer, now, error);
+}
+
+scene_loading land_scene_loading(const void *self) {
+    const land_scene *s = self;
+    return s->streaming ? streaming_loading(s->streaming) : (scene_loading){s->landscape.share_read, 0, ""};
 }
 
 bool land_scene_draw(void *self, hdr_target *hdr, draw_stats *stats, vast_error *error) {

@@ -93,6 +93,8 @@ bool walk_find_ground(land_scene *s, vast_dvec3 *place, vast_pos *pos, vast_erro
 bool walk_stand_at(land_scene *s, vast_dvec3 place, vast_error *error);
 // Puts the walker on the ground under the eye.
 bool walk_alight(land_scene *s, vast_error *error);
+// The scene's `await_tick`.
+bool walk_await_ground(void *self, const controls *input, frame_loading loading, vast_error *error);
 // NULL `input` is the autopilot.
 bool walk_tick(land_scene *s, const controls *input, vast_error *error);
 
@@ -110,6 +112,7 @@ void land_scene_destroy_picture(void *self);
 bool land_scene_draw(void *self, hdr_target *hdr, draw_stats *stats, vast_error *error);
 void land_scene_describe(const void *self, FILE *lines);
 void land_scene_annotate(const void *self, hud *h, const render_target *target);
+scene_loading land_scene_loading(const void *self);
 scene_report land_scene_report(const void *self, json_t *more);
 
 #define LAND_SCENE_KEYS                                                                                                \
@@ -133,7 +136,8 @@ scene_report land_scene_report(const void *self, json_t *more);
         .name = (scene_name), .keys = LAND_SCENE_KEYS, .create = (creator), .destroy = land_scene_destroy,             \
         .tick = land_scene_tick, .frame = land_scene_frame, .create_picture = land_scene_create_picture,               \
         .destroy_picture = land_scene_destroy_picture, .draw = land_scene_draw, .describe = land_scene_describe,       \
-        .report = land_scene_report, .settings = LAND_SCENE_SETTINGS, .annotate = land_scene_annotate                  \
+        .report = land_scene_report, .await_tick = walk_await_ground, .loading = land_scene_loading,                   \
+        .settings = LAND_SCENE_SETTINGS, .annotate = land_scene_annotate                                               \
     }
 
 // Shows a world's folder or a pack.

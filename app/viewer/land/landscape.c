@@ -17,7 +17,7 @@ static bool load_species(landscape *l, land_renderer *renderer, vast_error *erro
             if (!renderer)
                 continue;
             if (vast_pack_model(l->pack, i, VAST_AXES_Y_UP, &stored, error) != VAST_OK)
-                return blame(error, "%s", l->file.text);
+                return blame(error, "%s", l->name);
             land_renderer_add_species(renderer, stored, &l->species.items[i]);
         } else {
             model grown = {0};
@@ -69,12 +69,9 @@ static vast_result make_heights(void *user, const vast_cell_key *key, float *hei
     return VAST_OK;
 }
 
-bool landscape_source(const landscape *l, vast_land_source *source, vast_pack **pack, vast_error *error) {
-    *source = (vast_land_source){.struct_size = sizeof *source, .user = (void *)l, .heights = make_heights};
-    *pack = NULL;
-    if (!l->pack)
-        return true;
-    TRY_VAST(vast_pack_open(&counted_host, l->file.text, pack, error));
-    vast_pack_source(*pack, source);
-    return true;
+vast_land_source landscape_source(const landscape *l, vast_pack *own) {
+    vast_land_source source = {.struct_size = sizeof source, .user = (void *)l, .heights = make_heights};
+    if (l->pack)
+        vast_pack_source(own ? own : l->pack, &source);
+    return source;
 }

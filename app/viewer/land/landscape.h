@@ -2,7 +2,6 @@
 #ifndef APP_VIEWER_LAND_LANDSCAPE_H
 #define APP_VIEWER_LAND_LANDSCAPE_H
 
-#include "base/files.h"
 #include "render/land/land_renderer.h"
 #include "viewer/scene.h"
 
@@ -34,20 +33,22 @@ struct landscape {
 
     uint64_t seed; // These two are for a land that is no pack.
     double (*height_at)(const landscape *l, double x, double z);
-    path file; // For a pack, with its tour: a circle round `centre`.
+    const char *name; // For a pack, with its tour: a circle round `centre`.
     vast_pack *pack;
+    double share_read; // Of what opening it reads.
     vast_dvec3 centre;
     double radius_m, altitudes_m[TOUR_SAMPLES];
 };
 
-// It leaves `species` counted, but not filled. Call `landscape_close` whatever it returns.
+// It leaves `species` counted, but not filled. VAST_ERR_NOT_READY until all that a start needs of the pack is here.
+// Call `landscape_close` whatever it returns.
 bool landscape_open_pack(landscape *l, const scene_options *options, vast_error *error);
 void landscape_close(landscape *l);
 
 // Fills `species`, and makes the land and, if there is a picture, its drawing. Destroy them whatever this returns.
 bool landscape_create_land(landscape *l, const scene_options *options, const vast_pos *zero, vast_land **land,
                            land_renderer **renderer, vast_error *error);
-// A source for one loader. `pack` gets what to close afterwards, if anything.
-bool landscape_source(const landscape *l, vast_land_source *source, vast_pack **pack, vast_error *error);
+// A source for the calling thread, or for another that has its `own` connection to the pack.
+vast_land_source landscape_source(const landscape *l, vast_pack *own);
 
 #endif

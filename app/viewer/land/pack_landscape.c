@@ -23,12 +23,27 @@ static waypoint tour(const landscape *l, double time_s) {
     return on_circle(l, time_s * l->speed_m_s / (2 * M_PI * l->radius_m));
 }
 
+// Goes on past what is not here yet, so that all of it is asked for in one round trip.
+typedef struct reading {
+    land_reader ground;
+    size_t asked, missing;
+} reading;
+
+static bool note_read(reading *r, bool ok, const vast_error *error) {
+    r->asked++;
+    r->missing += !ok;
+    return ok || error->code == VAST_ERR_NOT_READY;
+}
+
+static bool read_height(reading *r, vast_dvec3 place, double *height_m, vast_error *error) {
+    return note_read(r, land_reader_height(&r->ground, place.x, place.z, height_m, error), error);
+}
+
 // As low over the ground as a gentle climb allows.
-static bool plan_altitudes(landscape *l, land_reader *ground, double clearance_m, vast_error *error) {
+static bool plan_altitudes(landscape *l, reading *r, double clearance_m, vast_error *error) {
     double *altitudes = l->altitudes_m, climb_m = STEEPEST * 2 * M_PI * l->radius_m / TOUR_SAMPLES;
     for (int i = 0; i < TOUR_SAMPLES; i++) {
-        vast_dvec3 place = on_circle(l, (double)i / TOUR_SAMPLES).place;
-        TRY(land_reader_height(ground, place.x, place.z, &altitudes[i], error));
+        TRY(read_height(r, on_circle(l, (double)i / TOUR_SAMPLES).place, &altitudes[i], error));
         altitudes[i] += clearance_m;
     }
     for (int i = 0; i < 2 * TOUR_SAMPLES; i++) {
@@ -39,7 +54,7 @@ static bool plan_altitudes(landscape *l, land_reader *ground, double clearance_m
     return true;
 }
 
-static bool plan_tour(landscape *l, land_reader *ground, vast_error *error) {
+static bool plan_tour(landscape *l, reading *r, vast_error *error) {
     const vast_pack_info *info = vast_pack_describe(l->pack);
     double width_m = (double)(l->layout->columns < l->layout->rows ? l->layout->columns : l->layout->rows) *
                      l->layout->spacing_m,
@@ -51,20 +66,33 @@ static bool plan_tour(landscape *l, land_reader *ground, vast_error *error) {
                       : 8 * tallest_m;
     l->speed_m_s = clamp(l->radius_m / 25, 5, 60);
     l->start = l->centre = (vast_dvec3){info->start_x_m, 0, info->start_z_m};
-    return land_reader_height(ground, l->centre.x, l->centre.z, &l->centre.y, error) &&
-           plan_altitudes(l, ground, 1.5 * tallest_m + fmin(l->radius_m / 6, 110), error);
+    return read_height(r, l->centre, &l->centre.y, error) &&
+           plan_altitudes(l, r, 1.5 * tallest_m + fmin(l->radius_m / 6, 110), error);
+}
+
+// So that no picture is made, at some cost, only to be given up for want of a model.
+static bool ask_for_models(const landscape *l, reading *r, vast_error *error) {
+    const vast_model *stored;
+    for (size_t i = 0; i < l->species.count; i++)
+        TRY(note_read(r, vast_pack_model(l->pack, i, VAST_AXES_Y_UP, &stored, error) == VAST_OK, error));
+    return true;
 }
 
 bool landscape_open_pack(landscape *l, const scene_options *options, vast_error *error) {
-    *l = (landscape){.climate = {-INFINITY, INFINITY, INFINITY}, .course = tour, .seed = options->seed};
-    TRY(options->worlds.open(options->target, &l->file, &l->pack, error));
+    *l = (landscape){
+        .climate = {-INFINITY, INFINITY, INFINITY}, .course = tour, .seed = options->seed, .name = options->target};
+    TRY(options->worlds.open(options->worlds.user, l->name, &l->pack, error));
     const vast_pack_info *info = vast_pack_describe(l->pack);
     l->layout = info->layout;
     l->rules = info->rules;
     l->rule_count = info->rule_count;
     l->species.count = info->species_count;
-    land_reader ground;
-    bool ok = land_reader_open(&ground, l->pack, error) && plan_tour(l, &ground, error);
-    land_reader_close(&ground);
-    return ok || blame(error, "%s", l->file.text);
+    // Only a scene with no threads has a pack that may keep it waiting.
+    bool asks_first = options->picture && !options->threads;
+    reading r = {0};
+    bool ok = land_reader_open(&r.ground, l->pack, error) && plan_tour(l, &r, error) &&
+              (!asks_first || ask_for_models(l, &r, error));
+    land_reader_close(&r.ground);
+    l->share_read = ok ? 1 - (double)r.missing / (double)r.asked : 0;
+    return (ok && !r.missing) || blame(error, "%s", l->name);
 }

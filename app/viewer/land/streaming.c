@@ -1,202 +1,193 @@
 #include "viewer/land/streaming.h"
 #include "platform/threads.h"
+#include "viewer/job_threads.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 #define UNDERFOOT_M 48
-
-typedef struct job {
-    vast_stream_task task;
-    vast_land_cell *cell; // NULL if the load failed.
-    gpu_cell *prepared;
-    vast_error error;
-} job;
-
-typedef ARRAY(job) jobs;
-
-typedef struct worker {
-    streaming *owner;
-    vast_pack *pack;
-    vast_loader *loader;
-    thread *thread;
-} worker;
+// How long a frame with no threads loads for while nothing moves: its scene is starting, or is held.
+#define STILL_FRAME_S 0.03
 
 struct streaming {
     vast_land *land;
     land_renderer *renderer;
-    ARRAY(worker) workers; // The first has no thread: it is the caller's.
-    jobs arrived;          // The main thread's own.
-
-    monitor *lock; // Over the rest. It is never held during a load.
-    ARRAY(vast_stream_task) waiting;
-    jobs done;
-    bool stopping;
+    job_threads *threads;     // NULL if there are none.
+    ARRAY(vast_pack *) packs; // One for each thread.
+    vast_loader *loader;
+    vast_loading *loading;
+    uint64_t added;
+    bool holds_scene;
+    vast_error failure; // The last.
 };
 
-static void do_job(const worker *w, job *j) {
-    const streaming *s = w->owner;
-    if (vast_loader_load(w->loader, &j->task.key, &j->cell, &j->error) != VAST_OK || !s->renderer)
-        return;
-    if (land_renderer_prepare(s->renderer, s->land, j->cell, &j->prepared, &j->error))
-        return;
-    vast_land_discard(s->land, j->cell);
-    j->cell = NULL;
+static vast_result start_job(void *user, void (*job)(void *context), void *context) {
+    job_threads_start(((streaming *)user)->threads, job, context);
+    return VAST_OK;
 }
 
-static void drop_waiting(streaming *s, size_t index) {
-    s->waiting.count--;
-    memmove(&s->waiting.items[index], &s->waiting.items[index + 1],
-            (s->waiting.count - index) * sizeof(vast_stream_task));
+static void wait_for_jobs(void *user) {
+    job_threads_wait(((streaming *)user)->threads);
 }
 
-static int work(void *user) {
-    const worker *w = user;
-    streaming *s = w->owner;
-    monitor_enter(s->lock);
-    while (!s->stopping) {
-        if (!s->waiting.count) {
-            monitor_wait(s->lock);
-            continue;
-        }
-        job j = {.task = s->waiting.items[0]};
-        drop_waiting(s, 0);
-        monitor_leave(s->lock);
-        do_job(w, &j);
-        monitor_enter(s->lock);
-        PUSH(s->done, j);
-        monitor_wake_all(s->lock);
+static double read_clock(void *user) {
+    (void)user;
+    return wall_seconds();
+}
+
+static vast_result prepare(void *user, size_t source, const vast_land_cell *cell, void **data, vast_error *error) {
+    (void)source;
+    const streaming *s = user;
+    gpu_cell *prepared = NULL;
+    if (s->renderer && !land_renderer_prepare(s->renderer, s->land, cell, &prepared, error)) {
+        land_renderer_release(prepared);
+        return error->code;
     }
-    monitor_leave(s->lock);
-    return 0;
+    *data = prepared;
+    return VAST_OK;
+}
+
+static void discard(void *user, void *data) {
+    (void)user;
+    land_renderer_release(data);
+}
+
+static void upload(void *user, const vast_land_cell *cell, void *data) {
+    streaming *s = user;
+    s->added++;
+    if (s->renderer)
+        land_renderer_upload(s->renderer, data, cell);
+}
+
+static void release(void *user, const vast_cell_key *key, void *data) {
+    (void)key;
+    discard(user, data);
+}
+
+static void note_failure(void *user, const vast_cell_key *key, uint32_t failures, const vast_error *error) {
+    streaming *s = user;
+    s->failure = *error;
+    error_prefix(&s->failure, "%s %" PRId64 ", %" PRId64 " of level %u did not load, and will be tried again",
+                 key->grid == VAST_GRID_TERRAIN ? "terrain tile" : "cell", key->x, key->z, key->level);
+    if (failures == 1)
+        notice("%s", s->failure.message);
+}
+
+static bool open_sources(streaming *s, const landscape *from, size_t count, vast_land_source *sources,
+                         vast_error *error) {
+    for (size_t i = 0; i < count; i++) {
+        vast_pack *own = NULL;
+        if (from->pack && s->threads) {
+            TRY_VAST(vast_pack_reopen(from->pack, &own, error));
+            PUSH(s->packs, own);
+        }
+        sources[i] = landscape_source(from, own);
+    }
+    return true;
 }
 
 bool streaming_create(vast_land *land, const landscape *from, land_renderer *renderer, unsigned threads,
                       streaming **out, vast_error *error) {
     streaming *s = *out = allocate(1, sizeof *s);
-    *s = (streaming){.land = land, .renderer = renderer, .lock = monitor_create()};
-    RESERVE(s->workers, threads + 1);
-    while (s->workers.count <= threads) {
-        worker *w = &s->workers.items[s->workers.count++];
-        vast_land_source source;
-        *w = (worker){.owner = s};
-        TRY(landscape_source(from, &source, &w->pack, error));
-        TRY_VAST(vast_loader_create(land, &source, &w->loader, error));
-        if (w == s->workers.items)
-            continue;
-        w->thread = thread_start(work, w, error);
-        TRY(w->thread);
-    }
-    return true;
-}
-
-static void take_in(streaming *s, job *j) {
-    vast_result result = j->cell ? vast_land_finish(s->land, &j->task, j->cell, j->prepared, &j->error) : VAST_ERR_IO;
-    if (result == VAST_OK) {
-        if (s->renderer)
-            land_renderer_upload(s->renderer, j->prepared, j->cell);
-        return;
-    }
-    vast_land_discard(s->land, j->cell);
-    land_renderer_release(j->prepared);
-    const vast_cell_key *key = &j->task.key;
-    if (vast_land_fail(s->land, &j->task) == VAST_OK && j->task.failures == 0)
-        notice("%s %" PRId64 ", %" PRId64 " of level %u did not load, and will be tried again: %s",
-               key->grid == VAST_GRID_TERRAIN ? "terrain tile" : "cell", key->x, key->z, key->level, j->error.message);
-}
-
-bool streaming_update(streaming *s, const vast_observer *observer, double elapsed_s, vast_error *error) {
-    monitor_enter(s->lock);
-    jobs arrived = s->done;
-    s->done = s->arrived;
-    monitor_leave(s->lock);
-    for (size_t i = 0; i < arrived.count; i++)
-        take_in(s, &arrived.items[i]);
-    arrived.count = 0;
-    s->arrived = arrived;
-
-    vast_stream_tasks tasks;
-    TRY_VAST(vast_land_update(s->land, observer, observer ? 1 : 0, elapsed_s, &tasks, error));
-    if (!tasks.count)
-        return true;
-    monitor_enter(s->lock);
-    for (const vast_stream_task *task = tasks.items; task < tasks.items + tasks.count; task++) {
-        if (task->kind == VAST_TASK_LOAD)
-            PUSH(s->waiting, *task);
-        if (task->kind == VAST_TASK_UNLOAD)
-            land_renderer_release(task->data);
-        for (size_t i = 0; task->kind == VAST_TASK_CANCEL && i < s->waiting.count; i++)
-            if (s->waiting.items[i].ticket == task->ticket)
-                drop_waiting(s, i);
-    }
-    monitor_wake_all(s->lock);
-    monitor_leave(s->lock);
-    return true;
-}
-
-static bool count_pending(const streaming *s, const vast_observer *around, double radius_m, uint64_t *pending,
-                          vast_error *error) {
-    vast_stream_status status = {.struct_size = sizeof status};
-    TRY_VAST(vast_land_status(s->land, around, radius_m, &status, error));
-    *pending = status.pending;
-    return true;
-}
-
-static bool wait_for(streaming *s, const vast_observer *observer, const vast_observer *around, double radius_m,
-                     vast_error *error) {
-    for (;;) {
-        uint64_t pending;
-        TRY(streaming_update(s, observer, 0, error) && count_pending(s, around, radius_m, &pending, error));
-        if (!pending)
-            return true;
-        monitor_enter(s->lock);
-        while (!s->done.count)
-            monitor_wait(s->lock);
-        monitor_leave(s->lock);
-    }
-}
-
-bool streaming_wait(streaming *s, const vast_observer *observer, vast_error *error) {
-    return wait_for(s, observer, NULL, 0, error);
-}
-
-static bool wait_near(streaming *s, const vast_observer *observer, double radius_m, vast_error *error) {
-    uint64_t pending;
-    return count_pending(s, observer, radius_m, &pending, error) &&
-           (!pending || wait_for(s, observer, observer, radius_m, error));
-}
-
-bool streaming_catch_up(streaming *s, const vast_observer *observer, vast_error *error) {
-    // It is far quicker to count them all than those within a radius.
-    uint64_t pending;
-    return count_pending(s, NULL, 0, &pending, error) && (!pending || wait_near(s, observer, INFINITY, error));
-}
-
-bool streaming_wait_underfoot(streaming *s, const vast_pos *pos, vast_error *error) {
-    return wait_near(s, &(vast_observer){sizeof(vast_observer), .pos = *pos}, UNDERFOOT_M, error);
-}
-
-vast_loader *streaming_loader(streaming *s) {
-    return s->workers.items[0].loader;
+    *s = (streaming){.land = land, .renderer = renderer};
+    const vast_land_source own = landscape_source(from, NULL);
+    TRY_VAST(vast_loader_create(land, &own, &s->loader, error));
+    TRY(!threads || job_threads_create(threads, &s->threads, error));
+    size_t count = threads ? threads : 1;
+    vast_land_source *sources = allocate(count, sizeof *sources);
+    const vast_loading_desc desc = {.struct_size = sizeof desc,
+                                    .sources = sources,
+                                    .source_count = count,
+                                    .user = s,
+                                    .start_job = threads ? start_job : NULL,
+                                    .wait_for_jobs = threads ? wait_for_jobs : NULL,
+                                    .clock_s = read_clock,
+                                    .prepare = prepare,
+                                    .discard = discard,
+                                    .added = upload,
+                                    .removed = release,
+                                    .failed = note_failure};
+    bool ok =
+        open_sources(s, from, count, sources, error) && vast_loading_create(land, &desc, &s->loading, error) == VAST_OK;
+    free(sources);
+    return ok;
 }
 
 void streaming_destroy(streaming *s) {
     if (!s)
         return;
-    monitor_enter(s->lock);
-    s->stopping = true;
-    monitor_wake_all(s->lock);
-    monitor_leave(s->lock);
-    for (size_t i = 0; i < s->workers.count; i++) {
-        thread_join(s->workers.items[i].thread);
-        vast_loader_destroy(s->workers.items[i].loader);
-        vast_pack_close(s->workers.items[i].pack);
-    }
-    streaming_update(s, NULL, 0, &(vast_error){0});
-    monitor_destroy(s->lock);
-    free(s->workers.items);
-    free(s->arrived.items);
-    free(s->waiting.items);
-    free(s->done.items);
+    vast_loading_destroy(s->loading);
+    job_threads_destroy(s->threads);
+    vast_loader_destroy(s->loader);
+    for (size_t i = 0; i < s->packs.count; i++)
+        vast_pack_close(s->packs.items[i]);
+    free(s->packs.items);
     free(s);
+}
+
+bool streaming_update(streaming *s, const vast_observer *observer, double elapsed_s, vast_error *error) {
+    return vast_loading_update(s->loading, observer, observer ? 1 : 0, elapsed_s, error) == VAST_OK;
+}
+
+bool streaming_wait(streaming *s, const vast_observer *observer, vast_error *error) {
+    return vast_loading_wait(s->loading, observer, observer ? 1 : 0, INFINITY, error) == VAST_OK;
+}
+
+static bool load_for_a_while(streaming *s, const vast_observer *observer, double elapsed_s, vast_error *error) {
+    for (double until_s = wall_seconds() + STILL_FRAME_S;; elapsed_s = 0) {
+        uint64_t before = s->added;
+        TRY(streaming_update(s, observer, elapsed_s, error));
+        if (s->added == before || wall_seconds() >= until_s)
+            return true;
+    }
+}
+
+bool streaming_frame(streaming *s, const vast_observer *observer, const frame *now, vast_error *error) {
+    bool still = now->loading == FRAME_START || s->holds_scene;
+    s->holds_scene = false;
+    if (now->loading == FRAME_WAIT || (now->loading == FRAME_START && s->threads))
+        return streaming_wait(s, observer, error);
+    if (now->loading == FRAME_SKIP)
+        return true;
+    return still && !s->threads ? load_for_a_while(s, observer, now->elapsed_s, error)
+                                : streaming_update(s, observer, now->elapsed_s, error);
+}
+
+static bool count_cells(const streaming *s, const vast_observer *around, double radius_m, vast_stream_status *cells,
+                        vast_error *error) {
+    *cells = (vast_stream_status){.struct_size = sizeof *cells};
+    return vast_land_status(s->land, isinf(radius_m) ? NULL : around, radius_m, cells, error) == VAST_OK;
+}
+
+bool streaming_await(streaming *s, const vast_pos *pos, double radius_m, frame_loading loading, vast_error *error) {
+    const vast_observer around = {.struct_size = sizeof around, .pos = *pos};
+    vast_stream_status cells;
+    TRY(count_cells(s, &around, radius_m, &cells, error));
+    if (cells.pending && loading != FRAME_LIVE) {
+        TRY_VAST(vast_loading_wait(s->loading, &around, 1, radius_m, error));
+        TRY(count_cells(s, &around, radius_m, &cells, error));
+    }
+    // A connection that is down may come back, but a cell that is damaged would hold the scene for ever.
+    bool cut_off = cells.failed && s->failure.code == VAST_ERR_IO;
+    if (!cells.pending && !cut_off)
+        return true;
+    s->holds_scene = true;
+    *error = loading == FRAME_LIVE ? (vast_error){VAST_ERR_NOT_READY, "the ground has not loaded yet"} : s->failure;
+    return false;
+}
+
+bool streaming_await_underfoot(streaming *s, const vast_pos *pos, frame_loading loading, vast_error *error) {
+    return streaming_await(s, pos, UNDERFOOT_M, loading, error);
+}
+
+scene_loading streaming_loading(const streaming *s) {
+    vast_stream_status cells;
+    count_cells(s, NULL, INFINITY, &cells, NULL);
+    uint64_t settled = cells.loaded + cells.failed;
+    return (scene_loading){.progress = cells.pending ? (double)settled / (double)(settled + cells.pending) : 1,
+                           .failed_cells = cells.failed,
+                           .failure = s->failure.message};
+}
+
+vast_loader *streaming_loader(streaming *s) {
+    return s->loader;
 }

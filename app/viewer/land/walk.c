@@ -102,9 +102,23 @@ static double autopilot_turn(land_scene *s) {
     return clamp(off_trail_m(s, yaw - 0.25) - off_trail_m(s, yaw + 0.25), -0.3, 0.3) * TICK_S;
 }
 
+bool walk_await_ground(void *self, const controls *input, frame_loading loading, vast_error *error) {
+    land_scene *s = self;
+    bool changes_gait = input && player_changes_gait(input);
+    if (s->interior.entered || s->on_foot == changes_gait)
+        return true;
+    TRY(streaming_await_underfoot(s->streaming, &s->eye.now.pos, loading, error));
+    // Alighting reads the source, and must not be left half done.
+    if (s->on_foot ||
+        vast_loader_ground(streaming_loader(s->streaming), &s->eye.now.pos, &(vast_ground){0}, error) == VAST_OK)
+        return true;
+    if (error->code == VAST_ERR_IO && loading == FRAME_LIVE)
+        error->code = VAST_ERR_NOT_READY;
+    return false;
+}
+
 bool walk_tick(land_scene *s, const controls *input, vast_error *error) {
     fly_pose eye = s->eye.now;
-    TRY(s->interior.entered || streaming_wait_underfoot(s->streaming, &eye.pos, error));
     vast_walker_input wish = input ? player_legs(input) : (vast_walker_input){.forward = 1, .speed_m_s = STROLL_M_S};
     if (input)
         fly_camera_look(&eye, input);

@@ -50,7 +50,7 @@ void assert_same_picture_anywhere(const char *target) {
 }
 
 void assert_one_state_hash(const char *target, double seconds) {
-    const char *const ways[] = {"--at 26000ly,1e26,-3au --fps 24", "--shift-at 0 --threads 1",
+    const char *const ways[] = {"--at 26000ly,1e26,-3au --fps 24", "--shift-at 0 --threads 0",
                                 "--shift-at 7 --fps 144 --threads 3"};
     uint64_t usual = state_hash(vast("sim %s --seconds %g --json", target, seconds));
     for (size_t i = 0; i < COUNT(ways); i++)

@@ -33,10 +33,9 @@ static void place_stars(catalogue *c) {
 }
 
 bool catalogue_open(catalogue *c, const world_reader *worlds, const char *target, vast_error *error) {
-    path name;
     vast_pack *pack;
     vast_file file;
-    TRY(worlds->open(target, &name, &pack, error));
+    TRY(worlds->open(worlds->user, target, &pack, error));
     bool ok = (catalogue_is_in(pack) || fail(error, "%s has no stars; add some with `vast import stars`", target)) &&
               find_table(pack, &file, error) == VAST_OK && worlds->read_stars(&file, &c->rows, error);
     vast_pack_close(pack);
