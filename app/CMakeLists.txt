@@ -10,20 +10,15 @@ pkg_check_modules(world_libraries REQUIRED IMPORTED_TARGET GLOBAL gdal>=3.6 assi
     sqlite3>=3.40 zlib>=1.2.13)
 find_library(VAST_CSV_LIBRARY csv REQUIRED)
 find_library(VAST_DRACO_LIBRARY draco REQUIRED)
-find_file(VAST_FONT DejaVuSansMono.ttf REQUIRED PATHS /usr/share/fonts /usr/local/share/fonts
-    PATH_SUFFIXES truetype/dejavu dejavu dejavu-sans-mono-fonts TTF)
 
-set(shader_folders ${PROJECT_SOURCE_DIR}/shaders ${CMAKE_CURRENT_SOURCE_DIR})
-file(GLOB_RECURSE shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*.glsl *.glsl)
-add_custom_command(OUTPUT shader_files.c DEPENDS ${shaders} ${PROJECT_SOURCE_DIR}/cmake/embed.cmake VERBATIM
-    COMMAND ${CMAKE_COMMAND} -DOUTPUT=shader_files.c "-DFOLDERS=${shader_folders}" -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
-
+include(${PROJECT_SOURCE_DIR}/cmake/app_tables.cmake)
 vast_list_files(commands.inc "\\.c$" cli/commands/*.c)
-vast_list_files(scenes.inc "_scene\\.c$" scenes/*/*_scene.c)
 
 # All but main, so that tests and benchmarks run the very code that the program does.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cpp)
 list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.c)
+file(GLOB browser_sources CONFIGURE_DEPENDS browser/*.c)
+list(REMOVE_ITEM sources ${browser_sources})
 add_library(vast_app STATIC ${sources} shader_files.c)
 vast_strict_target(vast_app)
 set_target_properties(vast_app PROPERTIES CXX_STANDARD 17)
@@ -40,3 +35,10 @@ add_executable(vast_program main.c)
 vast_strict_target(vast_program)
 set_target_properties(vast_program PROPERTIES OUTPUT_NAME vast RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(vast_program PRIVATE vast_app)
+
+# web/ links these. They are compiled here too, so that the linter sees them and a change that breaks them shows at once.
+if(VAST_TESTS)
+    add_library(vast_browser OBJECT ${browser_sources})
+    vast_strict_target(vast_browser)
+    target_link_libraries(vast_browser PRIVATE vast_app)
+endif()

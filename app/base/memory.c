@@ -18,7 +18,7 @@ void *memory_grow(void *items, size_t *capacity, size_t needed, size_t size) {
     if (items && needed <= *capacity)
         return items;
     *capacity = needed + needed / 2 + 8;
-    return memory_granted(reallocarray(items, *capacity, size));
+    return memory_granted(*capacity <= SIZE_MAX / size ? realloc(items, *capacity * size) : NULL);
 }
 
 static atomic_size_t held, peak;

@@ -75,7 +75,21 @@ static bool make_scene(player *p, vast_error *error) {
     return error->code == VAST_ERR_NOT_READY;
 }
 
+void player_drop_picture(player *p) {
+    viewer_destroy_picture(&p->viewer);
+    p->stage = PLAYER_REMAKING;
+}
+
+static bool remake_picture(player *p, vast_error *error) {
+    if (!viewer_create_picture(&p->viewer, p->viewer.quality, error))
+        return error->code == VAST_ERR_NOT_READY;
+    p->stage = PLAYER_FILLING;
+    return true;
+}
+
 bool player_load(player *p, int width, int height, vast_error *error) {
+    if (p->stage == PLAYER_REMAKING)
+        return remake_picture(p, error);
     if (p->stage == PLAYER_STARTING)
         return make_scene(p, error);
     return p->stage == PLAYER_SKIPPING ? skip_a_frame(p, error) : load_cells(p, width, height, error);

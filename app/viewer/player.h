@@ -19,7 +19,8 @@ typedef struct player_options {
 typedef enum player_stage {
     PLAYER_STARTING, // The scene is yet to be made.
     PLAYER_SKIPPING, // It runs unseen up to `time_s`.
-    PLAYER_FILLING,  // Its cells load. Come back to this stage after making its picture anew.
+    PLAYER_REMAKING, // Its picture is yet to be made again.
+    PLAYER_FILLING,  // Its cells load.
     PLAYER_PLAYING
 } player_stage;
 
@@ -54,6 +55,9 @@ void player_change_scene(player *p, const char *target);
 bool player_load(player *p, int width, int height, vast_error *error);
 // From 0 to 1. It never goes back during one loading.
 double player_progress(const player *p);
+// Frees all that a scene has on the GPU, for a lost context or another quality. `player_load` then makes it again, at
+// the viewer's quality, and the scene goes on from where it was.
+void player_drop_picture(player *p);
 
 // Takes the controls, moves on by `step_s` and draws into the window.
 bool player_frame(player *p, const controls *fresh, double step_s, int width, int height, vast_error *error);

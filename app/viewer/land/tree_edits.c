@@ -4,7 +4,7 @@
 #include "base/vector.h"
 
 #include <string.h>
-#include <sys/random.h>
+#include <unistd.h>
 
 #define FALL_S 2.6
 #define GONE_S 6.5
@@ -98,7 +98,7 @@ bool tree_edits_plant(tree_edits *e, const vast_pos *eye, vast_dvec3 direction, 
     uint64_t luck = vast_hash(0, &place, sizeof place);
     sapling.tag = luck & 0xffff;
     sapling.rotation = dquat_about((vast_dvec3){0, 1, 0}, random_range(&luck, 0, 2 * M_PI));
-    if (getrandom(&sapling.id, sizeof sapling.id, 0) != sizeof sapling.id)
+    if (getentropy(&sapling.id, sizeof sapling.id))
         return fail_on_file(error, "the system's random numbers");
     vast_land_change change;
     vast_result result = vast_land_plant(e->land, &sapling, &change, error);
