@@ -5,8 +5,8 @@
 #include <string.h>
 
 enum {
-    BLOCK_BYTES = 16 << 10,
-    GAP_BLOCKS = 1,           // Fetching so many that nobody has asked for costs less than another request.
+    BLOCK_BYTES = 8 << 10,
+    GAP_BLOCKS = 2,           // Fetching so many that nobody has asked for costs less than another request.
     MOST_RUN_BYTES = 2 << 20, // In one request, or read ahead of one record.
     MOST_REQUESTS = 32,       // Under way at once.
     QUIET_FAILURES = 2,

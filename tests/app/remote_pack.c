@@ -1,6 +1,7 @@
 // Scenes with no threads, as a browser runs them: started by steps, on a pack that a mock of a host serves in ranges.
 #include "app/support/mock_host.h"
 #include "app/support/scene.h"
+#include "cli/start_target.h"
 #include "platform/display.h"
 #include "scenes/list.h"
 #include "support/damage.h"
@@ -189,7 +190,25 @@ TEST(a_missing_pack_stops_a_start_with_its_message_and_damaged_cells_do_not) {
     mock_host_stop(&host);
 }
 
-RUN_TESTS(CASE(the_white_mountains_start_whole_after_under_a_fifth_of_their_pack),
+TEST(a_pack_that_is_baked_again_while_it_plays_still_gives_a_new_picture_its_cells) {
+    serve_hills();
+    headless *context;
+    viewer v;
+    const scene_options options = {"w.vast", .shift_at_m = NAN, .threads = 2, .quality = QUALITY_LOW, .picture = true};
+    assert_does(headless_open(&context, &error) && gpu_start(&error) && start_target(&v, &options, &error));
+    vast("scatter w --species spruce --per-hectare 10");
+    vast("bake w -o w.vast");
+    viewer_destroy_picture(&v);
+    assert_does(viewer_create_picture(&v, QUALITY_LOW, &error) && viewer_frame(&v, 0, NULL, FRAME_WAIT, &error));
+    assert_true(viewer_loading(&v).progress == 1 && viewer_loading(&v).failed_cells == 0);
+    viewer_stop(&v);
+    gpu_stop();
+    headless_close(context);
+    mock_host_stop(&host);
+}
+
+RUN_TESTS(CASE(a_pack_that_is_baked_again_while_it_plays_still_gives_a_new_picture_its_cells),
+          CASE(the_white_mountains_start_whole_after_under_a_fifth_of_their_pack),
           CASE(a_start_gets_through_a_host_that_is_slow_and_drops_some_fetches),
           CASE(a_walker_is_held_for_its_ground_through_an_outage_and_ends_where_it_would_have),
           CASE(a_flyer_is_never_held_but_alights_only_on_ground_that_is_here),

@@ -72,15 +72,15 @@ static void note_failure(void *user, const vast_cell_key *key, uint32_t failures
         notice("%s", s->failure.message);
 }
 
-static bool open_sources(streaming *s, const landscape *from, size_t count, vast_land_source *sources,
-                         vast_error *error) {
-    for (size_t i = 0; i < count; i++) {
-        vast_pack *own = NULL;
-        if (from->pack && s->threads) {
-            TRY_VAST(vast_pack_reopen(from->pack, &own, error));
-            PUSH(s->packs, own);
+// If a bake has replaced the file, only the first connection still reads this world, so the loading has no threads.
+static bool open_packs(streaming *s, const landscape *from, unsigned *threads, vast_error *error) {
+    while (from->pack && s->packs.count < *threads) {
+        vast_pack *own;
+        if (vast_pack_reopen(from->pack, &own, error) != VAST_OK) {
+            *threads = 0;
+            return error->code == VAST_ERR_STALE || blame(error, "%s", from->name);
         }
-        sources[i] = landscape_source(from, own);
+        PUSH(s->packs, own);
     }
     return true;
 }
@@ -91,9 +91,11 @@ bool streaming_create(vast_land *land, const landscape *from, land_renderer *ren
     *s = (streaming){.land = land, .renderer = renderer};
     const vast_land_source own = landscape_source(from, NULL);
     TRY_VAST(vast_loader_create(land, &own, &s->loader, error));
-    TRY(!threads || job_threads_create(threads, &s->threads, error));
+    TRY(open_packs(s, from, &threads, error) && (!threads || job_threads_create(threads, &s->threads, error)));
     size_t count = threads ? threads : 1;
     vast_land_source *sources = allocate(count, sizeof *sources);
+    for (size_t i = 0; i < count; i++)
+        sources[i] = i < s->packs.count ? landscape_source(from, s->packs.items[i]) : own;
     const vast_loading_desc desc = {.struct_size = sizeof desc,
                                     .sources = sources,
                                     .source_count = count,
@@ -106,8 +108,7 @@ bool streaming_create(vast_land *land, const landscape *from, land_renderer *ren
                                     .added = upload,
                                     .removed = release,
                                     .failed = note_failure};
-    bool ok =
-        open_sources(s, from, count, sources, error) && vast_loading_create(land, &desc, &s->loading, error) == VAST_OK;
+    bool ok = vast_loading_create(land, &desc, &s->loading, error) == VAST_OK;
     free(sources);
     return ok;
 }
