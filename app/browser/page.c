@@ -57,10 +57,8 @@ static bool start_viewer(viewer *v, const scene_options *options, vast_error *er
 }
 
 static bool read_quality(const char *text, quality *out, vast_error *error) {
-    static const char *const names[] = {
-        [QUALITY_AUTOMATIC] = "", [QUALITY_LOW] = "low", [QUALITY_MEDIUM] = "medium", [QUALITY_HIGH] = "high"};
     for (*out = QUALITY_AUTOMATIC; *out <= QUALITY_HIGH; ++*out)
-        if (strcmp(text, names[*out]) == 0)
+        if (strcmp(text, quality_name(*out)) == 0)
             return true;
     return fail(error, "the quality is low, medium or high");
 }
@@ -77,7 +75,7 @@ FOR_SCRIPT void page_stop(void) {
 }
 
 // The steps that follow load it. With `is_pack`, the script fetches the pack, and `target` is only what to call it.
-FOR_SCRIPT void page_start(const char *target, bool is_pack, double time_s, const char *quality_name, bool with_hud) {
+FOR_SCRIPT void page_start(const char *target, bool is_pack, double time_s, const char *quality_text, bool with_hud) {
     page_stop();
     snprintf(page.target, sizeof page.target, "%s", target);
     page.options = (player_options){.scene = {.target = page.target, .shift_at_m = NAN},
@@ -85,7 +83,7 @@ FOR_SCRIPT void page_start(const char *target, bool is_pack, double time_s, cons
                                     .no_hud = !with_hud,
                                     .kinds = scene_kinds,
                                     .start = start_viewer};
-    page.is_refused = !read_quality(quality_name, &page.options.scene.quality, &page.error) ||
+    page.is_refused = !read_quality(quality_text, &page.options.scene.quality, &page.error) ||
                       !((time_s >= 0 && time_s <= LATEST_START_S) ||
                         fail(&page.error, "the time is a number of seconds, from 0 to %.0f", LATEST_START_S));
     if (is_pack)
@@ -211,6 +209,15 @@ FOR_SCRIPT const float *page_sound(size_t pair_count) {
     return page.sound.items;
 }
 
+// The middle of each, by its label, in CSS pixels.
+static json_t *touch_controls_of(const touch_layout *layout) {
+    json_t *all = json_object();
+    for (const touch_widget *w = layout->widgets; w < layout->widgets + layout->count; w++)
+        json_object_set_new(all, w->button.label,
+                            json_pack("{s:f, s:f}", "x", box_centre(w->box).x, "y", box_centre(w->box).y));
+    return all;
+}
+
 static void report_scene(const player *p, json_t *figures) {
     const viewer *v = &p->viewer;
     scene_report report = v->kind->report(v->scene, figures);
@@ -223,6 +230,9 @@ static void report_scene(const player *p, json_t *figures) {
                                      report.distance_m, "failed_cells", (json_int_t)report.failed_cells, "autopilot",
                                      p->autopilot, "frame_ms", v->frame_s * 1000, "renderer", gpu_renderer(),
                                      "clip_control", fast.clip_control, "multi_draw", fast.multi_draw));
+    json_object_update_new(figures,
+                           json_pack("{s:s, s:f, s:o}", "quality", quality_name(v->quality), "resolution",
+                                     (double)v->resolution, "touch_controls", touch_controls_of(&p->touch.layout)));
 }
 
 // One JSON object, which lasts until the next call.

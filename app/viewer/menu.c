@@ -13,16 +13,21 @@ void menu_react(scene_menu *m, controls *input) {
     m->line -= input->pressed[KEY_UP] && m->line > 0;
     if (input->pressed['\r'] || input->pressed[KEY_PAD_A])
         m->chosen = m->kinds[m->line];
-    *input = (controls){.aspect = input->aspect};
+    *input = (controls){
+        .pointer_x = input->pointer_x, .pointer_y = input->pointer_y, .aspect = input->aspect, .screen = input->screen};
 }
 
-void menu_draw(const scene_menu *m, hud *h, const render_target *target) {
-    if (!m->open)
-        return;
-    char text[1024] = "";
-    FILE *lines = memory_granted(fmemopen(text, sizeof text - 1, "w"));
+void menu_write(const scene_menu *m, char *text, size_t size) {
+    FILE *lines = memory_granted(fmemopen(text, size, "w"));
     for (size_t i = 0; m->kinds[i]; i++)
         fprintf(lines, "`%c %zu` %s\n", i == m->line ? '>' : ' ', i + 1, m->kinds[i]->name);
     fclose(lines);
-    hud_panel(h, target, HUD_TOP_RIGHT, text);
+}
+
+touch_scheme menu_touch_scheme(const scene_menu *m, const scene_kind *playing) {
+    touch_scheme scheme = {.bar = {{.label = "close", .key = 'm', .common = true}}, .sheet_key = 'm'};
+    for (int i = 0; i < SCENE_SHEET_BUTTONS && m->kinds[i]; i++)
+        scheme.sheet[i] = (touch_button){
+            .label = m->kinds[i]->name, .key = '1' + i, .lit = m->kinds[i] == playing, .closes = true, .common = true};
+    return scheme;
 }

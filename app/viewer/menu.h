@@ -1,4 +1,4 @@
-// The list of scenes that M, or a gamepad's Back, opens in a window.
+// The list of scenes that M, a gamepad's Back or a touch button opens.
 #ifndef APP_VIEWER_MENU_H
 #define APP_VIEWER_MENU_H
 
@@ -13,6 +13,9 @@ typedef struct scene_menu {
 
 // While it is open it takes the input, and leaves none for the scene.
 void menu_react(scene_menu *m, controls *input);
-void menu_draw(const scene_menu *m, hud *h, const render_target *target);
+// Its lines for the HUD.
+void menu_write(const scene_menu *m, char *text, size_t size);
+// The same list as buttons.
+touch_scheme menu_touch_scheme(const scene_menu *m, const scene_kind *playing);
 
 #endif

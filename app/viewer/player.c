@@ -12,7 +12,8 @@ void player_open(player *p, const player_options *options) {
     *p = (player){.options = *options, .menu.kinds = options->kinds};
     scene_options *scene = &p->options.scene;
     scene->picture = true;
-    if (scene->quality == QUALITY_AUTOMATIC)
+    p->options.governed = scene->quality == QUALITY_AUTOMATIC;
+    if (p->options.governed)
         scene->quality = gpu_is_software() ? QUALITY_LOW : QUALITY_MEDIUM;
 }
 
@@ -43,6 +44,8 @@ static bool skip_a_frame(player *p, vast_error *error) {
         note_progress(p, MADE_SHARE + SKIPPING_SHARE * v->time_s / p->options.time_s);
     if (v->time_s < p->options.time_s)
         return true;
+    // High quality is for those who ask: the change to it would stall a game that was running well.
+    governor_start(&p->governor, v->quality, QUALITY_MEDIUM);
     p->autopilot = v->kind->starts_on_autopilot;
     p->stage = PLAYER_FILLING;
     return true;
@@ -99,12 +102,41 @@ double player_progress(const player *p) {
     return p->stage == PLAYER_PLAYING ? 1 : p->progress;
 }
 
+// The scene's own, with the buttons that every scene has.
+static touch_scheme touch_scheme_of(const player *p) {
+    const viewer *v = &p->viewer;
+    if (p->menu.open)
+        return menu_touch_scheme(&p->menu, v->kind);
+    touch_scheme scheme = v->kind->touch(v->scene);
+    scheme.hidden = p->options.no_hud;
+    scheme.sheet_key = p->touch.latched[TOUCH_KEY_MORE] ? TOUCH_KEY_MORE : 0;
+    scheme.bar[0] = (touch_button){.label = "more", .key = TOUCH_KEY_MORE, .common = true};
+    if (!scheme.hidden)
+        scheme.bar[1] = (touch_button){.label = "auto", .key = 'p', .lit = p->autopilot, .common = true};
+    touch_button *next = scheme.sheet;
+    while (next < scheme.sheet + SCENE_SHEET_BUTTONS && next->label)
+        next++;
+    if (!scheme.hidden)
+        *next++ = (touch_button){.label = "all figures", .key = TOUCH_KEY_DETAILS, .closes = true, .common = true};
+    *next++ =
+        (touch_button){.label = scheme.hidden ? "show HUD" : "hide HUD", .key = 'h', .closes = true, .common = true};
+    *next = (touch_button){.label = "scenes", .key = 'm', .closes = true, .common = true};
+    return scheme;
+}
+
+static void arrange_touch(player *p, const screen_shape *screen) {
+    touch_scheme scheme = touch_scheme_of(p);
+    touch_controls_arrange(&p->touch, &scheme, screen);
+}
+
 static void take_input(player *p, controls fresh) {
     const scene_kind *kind = p->viewer.kind;
+    arrange_touch(p, &fresh.screen);
+    touch_controls_apply(&p->touch, &fresh);
     menu_react(&p->menu, &fresh);
     p->next = p->menu.chosen;
-    bool looking =
-        !kind->react && (fresh.look_x != 0 || fresh.look_y != 0 || fresh.wheel != 0 || fresh.pressed[KEY_MOUSE_LEFT]);
+    bool looking = !kind->react && (fresh.look_x != 0 || fresh.look_y != 0 || fresh.wheel != 0 ||
+                                    fresh.pressed[KEY_MOUSE_LEFT] || p->touch.acted);
     bool toggled = fresh.pressed['p'] || fresh.pressed[KEY_PAD_START];
     p->autopilot = p->autopilot != toggled && !looking && !controls_are_steering(&fresh);
     p->options.no_hud ^= fresh.pressed['h'];
@@ -115,22 +147,57 @@ static void take_input(player *p, controls fresh) {
         controls_forget_news(&p->input);
 }
 
-bool player_frame(player *p, const controls *fresh, double step_s, int width, int height, vast_error *error) {
+bool player_step(player *p, const controls *fresh, double step_s, vast_error *error) {
     viewer *v = &p->viewer;
     if (!p->paused) {
         take_input(p, *fresh);
         controls *input = p->autopilot ? NULL : &p->input;
         TRY(viewer_frame(v, v->time_s + fmin(step_s, LONGEST_FRAME_S), input, FRAME_LIVE, error));
     }
-    TRY(viewer_draw(v, width, height, !p->options.no_hud || p->menu.open, error));
-    menu_draw(&p->menu, v->hud, &v->target);
+    arrange_touch(p, &fresh->screen);
+    return true;
+}
+
+bool player_draw(player *p, const screen_shape *screen, vast_error *error) {
+    char menu[1024] = "";
+    bool lists_scenes = p->menu.open && !screen->touch;
+    if (lists_scenes)
+        menu_write(&p->menu, menu, sizeof menu - 1);
+    viewer_overlay overlay = {.screen = *screen,
+                              .touch = &p->touch,
+                              .menu = lists_scenes ? menu : NULL,
+                              .without_text = p->options.no_hud || (p->menu.open && screen->touch),
+                              .with_quality = p->options.governed};
+    return viewer_draw(&p->viewer, screen->width_px, screen->height_px, false, error) &&
+           viewer_draw_hud(&p->viewer, &overlay, error);
+}
+
+bool player_frame(player *p, const controls *fresh, double step_s, int width, int height, vast_error *error) {
+    viewer *v = &p->viewer;
+    // The window may have changed since the controls were read.
+    screen_shape screen = fresh->screen;
+    screen.width_px = width;
+    screen.height_px = height;
+    TRY(player_step(p, fresh, step_s, error) && player_draw(p, &screen, error));
     render_target_to_window(&v->target);
     p->frames++;
     return true;
 }
 
+static void govern(player *p, double frame_s) {
+    viewer *v = &p->viewer;
+    governor_note(&p->governor, frame_s, player_fps(p), p->input.screen.px_per_point);
+    v->resolution = (float)governor_resolution(&p->governor);
+    if (v->quality == p->governor.level.quality)
+        return;
+    v->quality = p->governor.level.quality;
+    player_drop_picture(p);
+}
+
 // The HUD's figures change once a second, so that they can be read.
 void player_note_frame(player *p, double seconds) {
+    if (p->options.governed && !p->paused)
+        govern(p, seconds);
     frame_times *times = &p->times;
     *times = (frame_times){times->sum_s + seconds, fmax(times->worst_s, seconds), times->count + 1};
     if (times->sum_s < 1 && p->viewer.frame_s > 0)

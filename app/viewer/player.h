@@ -3,6 +3,7 @@
 #ifndef APP_VIEWER_PLAYER_H
 #define APP_VIEWER_PLAYER_H
 
+#include "viewer/governor.h"
 #include "viewer/menu.h"
 #include "viewer/viewer.h"
 
@@ -11,6 +12,7 @@ typedef struct player_options {
     double time_s; // How far into the autopilot's run it starts.
     double fps;    // Zero: the scene's own.
     bool no_hud;
+    bool governed; // Quality and resolution follow the frame time. `player_open` sets it if the quality is automatic.
     const scene_kind *const *kinds; // For the menu. It ends in NULL.
     // Starts the viewer on `scene.target`, as `viewer_start` does.
     bool (*start)(viewer *v, const scene_options *options, vast_error *error);
@@ -38,6 +40,8 @@ typedef struct player {
     bool autopilot;
     bool paused; // Frames are drawn, but the scene stands still and takes no input.
     scene_menu menu;
+    touch_controls touch;
+    governor governor;
     const scene_kind *next; // The scene that the person has asked for. Stop the sound, and change to it.
     uint64_t frames;        // Of this scene.
     frame_times times;
@@ -61,7 +65,11 @@ void player_drop_picture(player *p);
 
 // Takes the controls, moves on by `step_s` and draws into the window.
 bool player_frame(player *p, const controls *fresh, double step_s, int width, int height, vast_error *error);
-// Tells it how long the last frame took, from one showing to the next.
+// The two halves of that. The second leaves the picture in the viewer's target.
+bool player_step(player *p, const controls *fresh, double step_s, vast_error *error);
+bool player_draw(player *p, const screen_shape *screen, vast_error *error);
+// Tells it how long the last frame took, from one showing to the next. If that changes the quality, the stage is no
+// longer PLAYER_PLAYING.
 void player_note_frame(player *p, double seconds);
 // The frame rate to keep now. Zero: the display's. Infinity: no limit.
 double player_fps(const player *p);

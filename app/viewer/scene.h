@@ -8,6 +8,7 @@
 #include "platform/speaker.h"
 #include "render/hdr_target.h"
 #include "render/hud.h"
+#include "viewer/touch/touch_scheme.h"
 
 #include <jansson.h>
 #include <stdio.h>
@@ -95,6 +96,8 @@ typedef struct scene_kind {
     bool (*draw)(void *self, hdr_target *hdr, draw_stats *stats, vast_error *error);
     // Writes the scene's lines of the HUD.
     void (*describe)(const void *self, FILE *lines);
+    // What it offers to fingers now.
+    touch_scheme (*touch)(const void *self);
     // `more` takes any further keys for --json.
     scene_report (*report)(const void *self, json_t *more);
 

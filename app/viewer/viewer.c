@@ -1,6 +1,5 @@
 #include "viewer/viewer.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 // In ticks. It keeps a time such as 0.1 s, which is 12 ticks and a rounding error, from taking a 13th.
@@ -94,32 +93,12 @@ bool viewer_run_until(viewer *v, double time_s, double fps, frame_loading on_the
     return viewer_frame(v, time_s, NULL, FRAME_WAIT, error);
 }
 
-static bool draw_hud(viewer *v, vast_error *error) {
-    if (!v->hud)
-        TRY(hud_create(&v->hud, error));
-    if (v->kind->annotate)
-        v->kind->annotate(v->scene, v->hud, &v->target);
-    char text[4096] = "";
-    FILE *lines = memory_granted(fmemopen(text, sizeof text - 1, "w"));
-    v->kind->describe(v->scene, lines);
-    fputs("`drawn`   ", lines);
-    if (v->stats.plants)
-        fprintf(lines, "%" PRIu64 " plants, ", v->stats.plants);
-    fprintf(lines, "%" PRIu64 "k triangles, %" PRIu64 " calls\n", (v->stats.triangles + 500) / 1000,
-            v->stats.draw_calls);
-    if (v->frame_s > 0)
-        fprintf(lines, "`frame`   %.1f ms, worst %.1f ms\n", v->frame_s * 1000, v->worst_s * 1000);
-    fclose(lines);
-    hud_panel(v->hud, &v->target, HUD_TOP_LEFT, text);
-    snprintf(text, sizeof text, "%s  `P` autopilot  `M` scenes  `H` hide  `Esc` quit\n", v->kind->keys);
-    hud_panel(v->hud, &v->target, HUD_BOTTOM_LEFT, text);
-    return true;
-}
-
 bool viewer_draw(viewer *v, int width, int height, bool with_hud, vast_error *error) {
     render_target_resize(&v->target, width, height);
+    const viewer_overlay plain = {.screen = {.width_px = width, .height_px = height, .px_per_point = 1}};
     v->stats = (draw_stats){0};
     v->hdr.output = &v->target;
     v->hdr.resolution = v->resolution;
-    return v->kind->draw(v->scene, &v->hdr, &v->stats, error) && (!with_hud || draw_hud(v, error)) && gpu_check(error);
+    return v->kind->draw(v->scene, &v->hdr, &v->stats, error) && (!with_hud || viewer_draw_hud(v, &plain, error)) &&
+           gpu_check(error);
 }

@@ -4,6 +4,7 @@
 
 #include "render/hud.h"
 #include "viewer/scene.h"
+#include "viewer/touch/touch_controls.h"
 
 #include <vast/space/clock.h>
 
@@ -39,5 +40,16 @@ scene_loading viewer_loading(const viewer *v);
 // Makes frames on the autopilot, `fps` to the second, up to one at `time_s` that waits for its cells.
 bool viewer_run_until(viewer *v, double time_s, double fps, frame_loading on_the_way, vast_error *error);
 bool viewer_draw(viewer *v, int width, int height, bool with_hud, vast_error *error);
+
+// The HUD of a window that someone plays in.
+typedef struct viewer_overlay {
+    screen_shape screen;
+    const touch_controls *touch; // May be NULL, unless the screen is a touch screen.
+    const char *menu;            // Lines for the top right. May be NULL.
+    bool without_text;           // The touch controls and the menu alone.
+    bool with_quality;
+} viewer_overlay;
+// Over a picture of the screen's size, which `viewer_draw` has drawn without one.
+bool viewer_draw_hud(viewer *v, const viewer_overlay *overlay, vast_error *error);
 
 #endif

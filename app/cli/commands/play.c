@@ -61,6 +61,10 @@ static bool show_frames(player *p, window *w, vast_error *error) {
         else
             notice("playing %s on %s", p->options.scene.target, gpu_renderer());
         shown_s = now_s;
+        if (p->stage != PLAYER_PLAYING) {
+            TRY(load(p, w, error));
+            pace.show_s = shown_s = wall_seconds();
+        }
     }
     return true;
 }

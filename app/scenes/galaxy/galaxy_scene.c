@@ -150,7 +150,8 @@ static bool draw(void *self, hdr_target *hdr, draw_stats *stats, vast_error *err
 
 static void annotate(const void *self, hud *h, const render_target *target) {
     const galaxy *g = self;
-    labels_draw(&g->seen, g->pointing ? &g->pointer : NULL, h, target);
+    (void)target;
+    labels_draw(&g->seen, g->pointing && !hud_screen(h)->touch ? &g->pointer : NULL, h);
 }
 
 static void describe(const void *self, FILE *lines) {
@@ -159,6 +160,23 @@ static void describe(const void *self, FILE *lines) {
     fprintf(lines, "`time`    day %.2f, warp %.0f\n", vast_fixed_to_double(g->camera.time) / 86400, g->warp);
     fprintf(lines, "`stars`   %zu of 100 billion\n", g->seen.stars.count);
     scene_describe_shifts(lines, g->view, g->options.float32);
+}
+
+static touch_scheme touch(const void *self) {
+    (void)self;
+    return (touch_scheme){.drag_gain = 1,
+                          .pinch_gain = 6,
+                          .points = true,
+                          .buttons = {{.label = "in", .key = '='}, {.label = "out", .key = '-'}},
+                          .sheet = {{.label = "to the galaxy", .key = '1', .closes = true},
+                                    {.label = "to the Sun", .key = '2', .closes = true},
+                                    {.label = "to the Earth", .key = '3', .closes = true},
+                                    {.label = "to the ship", .key = '4', .closes = true},
+                                    {.label = "time slower", .key = ','},
+                                    {.label = "time faster", .key = '.'},
+                                    {.label = "jump the ship", .key = 'j', .closes = true}},
+                          .help = "`pinch` zoom  `tap` fly  `drag` turn",
+                          .headings = "focus time"};
 }
 
 static scene_report report(const void *self, json_t *more) {
@@ -187,6 +205,7 @@ const scene_kind galaxy_scene = {
     .destroy_picture = destroy_picture,
     .draw = draw,
     .describe = describe,
+    .touch = touch,
     .report = report,
     .settings = {[SETTING_FOCUS] = {"--focus", "NAME", "galaxy: stay with a star, a planet or a ship, such as Saturn"},
                  [SETTING_DISTANCE] = {"--distance", "D", "galaxy: how far from it, such as 30au"},

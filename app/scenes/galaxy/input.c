@@ -6,6 +6,7 @@
 #include <strings.h>
 
 #define PICKING_HEIGHT_PX 720.0
+#define FINGER_SLACK_POINTS 22.0
 #define CLICK_PX 5.0
 #define SAME_POINTER 0.01f
 #define FOCUS_PULL 0.08
@@ -47,7 +48,8 @@ static bool pick(galaxy *g, const controls *input, destination *out, vast_error 
     const seen_star *far;
     TRY(sky_view_take(&g->seen, &g->cosmos, g->field, &g->camera, aspect * PICKING_HEIGHT_PX, PICKING_HEIGHT_PX,
                       error));
-    sky_view_pick(&g->seen, input->pointer_x, input->pointer_y, &near, &far);
+    double slack = input->screen.touch ? FINGER_SLACK_POINTS / screen_height(&input->screen) : CURSOR_SLACK;
+    sky_view_pick(&g->seen, input->pointer_x, input->pointer_y, slack, &near, &far);
     *out = (destination){0};
     if (near)
         *out = near->ship ? destination_ship(near->ship) : destination_globe(near->system, near->globe);
@@ -93,8 +95,10 @@ static bool follow_mouse(galaxy *g, const controls *input, vast_error *error) {
             zoom_camera_fly(z, &clicked);
         g->dragged_px = -1;
     }
+    // What is under fingers keeps up with them.
+    double pan = input->screen.touch ? 1 / screen_height(&input->screen) : PAN_A_PIXEL;
     if (input->held[KEY_MOUSE_RIGHT])
-        TRY(zoom_camera_pan(z, -input->look_x * PAN_A_PIXEL, input->look_y * PAN_A_PIXEL, error));
+        TRY(zoom_camera_pan(z, -input->look_x * pan, input->look_y * pan, error));
     if (input->wheel != 0)
         TRY(aim_wheel(g, input, error));
     z->wheeled -= input->wheel * ZOOM_A_NOTCH;

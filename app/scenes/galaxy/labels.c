@@ -8,10 +8,8 @@ enum { MOST_LABELS = 48 };
 #define NAMED_STOPS 7.0
 #define UNNAMED_STOPS 10.0
 #define GLOBE_STOPS 30.0 // From here its globe has the label.
-// Across the picture, which is 2 wide.
-#define LONGEST_BAR 0.36
-#define BAR_RIGHT 0.96f
-#define BAR_HEIGHT 0.84f
+// The scale bar's longest, in lines of text.
+#define LONGEST_BAR 12.0
 
 typedef struct unit {
     const char *name;
@@ -52,24 +50,29 @@ double length_round_down(double metres) {
 }
 
 // The bar is true at the distance of the focus.
-static void draw_scale(const sky_view *s, hud *h, const render_target *target) {
-    const vec4s white = {{1, 1, 1, 0.9f}}, shade = {{0.03f, 0.05f, 0.08f, 0.55f}};
-    double across_a_metre = 2 * sky_view_pixels(s, 1, s->camera.focus_m) / s->lens.width_px;
-    double metres = length_round_down(LONGEST_BAR / across_a_metre);
-    float left = BAR_RIGHT - (float)(metres * across_a_metre), top = BAR_HEIGHT + 0.02f;
-    float text_left = fminf(left, BAR_RIGHT - 0.25f);
-    hud_box(h, target, (vec4s){{text_left - 0.015f, BAR_HEIGHT - 0.025f, BAR_RIGHT + 0.015f, top + 0.09f}}, shade);
-    hud_box(h, target, (vec4s){{left, BAR_HEIGHT, BAR_RIGHT, BAR_HEIGHT}}, white);
-    hud_box(h, target, (vec4s){{left, BAR_HEIGHT, left, top}}, white);
-    hud_box(h, target, (vec4s){{BAR_RIGHT, BAR_HEIGHT, BAR_RIGHT, top}}, white);
-    hud_label(h, target, text_left, top + 0.045f, 1, length_format(metres).text);
+static void draw_scale(const sky_view *s, hud *h) {
+    const vec4s white = {{1, 1, 1, 0.9f}};
+    const double line = hud_line(h), pad = line / 2, width = screen_width(hud_screen(h)),
+                 longest = fmax(fmin(LONGEST_BAR * line, 0.18 * width), hud_text_width(h, "500,000 km"));
+    double points_a_metre = sky_view_pixels(s, 1, s->camera.focus_m) * width / s->lens.width_px,
+           metres = length_round_down(longest / points_a_metre), length = metres * points_a_metre;
+    length_text text = length_format(metres);
+    screen_box box;
+    // Its room is that of the longest, so that it stays where it is.
+    if (!hud_place(h, longest + 2 * pad, 2.5 * line, &box))
+        return;
+    box.left = box.right - 2 * pad - fmax(length, hud_text_width(h, text.text));
+    screen_box bar = box_at(box.right - pad - length, box.bottom - pad - 1, length, 1);
+    hud_backing(h, box);
+    hud_fill(h, bar, 0, white);
+    hud_fill(h, box_at(bar.left, bar.top - 0.4 * line, 1, 0.4 * line), 0, white);
+    hud_fill(h, box_at(bar.right - 1, bar.top - 0.4 * line, 1, 0.4 * line), 0, white);
+    hud_text(h, (screen_point){bar.right - hud_text_width(h, text.text), box.top + 0.85 * line}, HUD_WHITE, text.text);
 }
 
 typedef struct page {
     const sky_view *seen;
     hud *hud;
-    const render_target *target;
-    vec3s placed[MOST_LABELS]; // Each one's pixel and opacity.
     size_t count;
 } page;
 
@@ -87,23 +90,13 @@ static double hidden(const sky_view *s, const vast_projected *at) {
     return most;
 }
 
-// A label fades as it nears an earlier one, so none ever pops.
 static void add(page *p, const vast_projected *at, double opacity, const char *text) {
-    const vast_lens *l = &p->seen->lens;
     if (at->size_px < 0 || opacity <= 0 || p->count == MOST_LABELS)
         return;
-    double x = at->x_px + 0.4 * at->size_px + 0.012 * l->height_px,
-           y = at->y_px - 0.4 * at->size_px - 0.014 * l->height_px;
-    opacity *= 1 - hidden(p->seen, at);
-    for (const vec3s *other = p->placed; other < p->placed + p->count; other++) {
-        double apart = fmax(fabs(other->x - x) / 4, fabs(other->y - y)) / l->height_px;
-        opacity *= 1 - other->z * smoothstep(0.04, 0.022, apart);
-    }
-    if (opacity < 0.01 || x < 0 || x > l->width_px || y < 0 || y > l->height_px)
-        return;
-    p->placed[p->count++] = (vec3s){{(float)x, (float)y, (float)opacity}};
-    hud_label(p->hud, p->target, (float)(2 * x / l->width_px - 1), (float)(1 - 2 * y / l->height_px),
-              0.85f * (float)opacity, text);
+    double points_a_pixel = screen_height(hud_screen(p->hud)) / p->seen->lens.height_px, line = hud_line(p->hud);
+    screen_point beside = {(at->x_px + 0.4 * at->size_px) * points_a_pixel + 0.55 * line,
+                           (at->y_px - 0.4 * at->size_px) * points_a_pixel - 0.65 * line};
+    p->count += hud_label(p->hud, beside, 0.85 * opacity * (1 - hidden(p->seen, at)), text);
 }
 
 static void add_place(page *p, vast_pos pos, double opacity, const char *text) {
@@ -115,7 +108,7 @@ static void add_place(page *p, vast_pos pos, double opacity, const char *text) {
 static void add_pointed(page *p, const vec2s *pointer) {
     const sight *near;
     const seen_star *far;
-    sky_view_pick(p->seen, pointer->x, pointer->y, &near, &far);
+    sky_view_pick(p->seen, pointer->x, pointer->y, CURSOR_SLACK, &near, &far);
     if (!near && !far)
         return;
     const vast_projected *at = near ? &near->at : &far->at;
@@ -125,8 +118,9 @@ static void add_pointed(page *p, const vec2s *pointer) {
     add(p, at, 1, text);
 }
 
-void labels_draw(const sky_view *s, const vec2s *pointer, hud *h, const render_target *target) {
-    page p = {s, h, target, .count = 0};
+void labels_draw(const sky_view *s, const vec2s *pointer, hud *h) {
+    page p = {s, h, .count = 0};
+    draw_scale(s, h);
     if (pointer)
         add_pointed(&p, pointer);
     add_place(&p, s->cosmos->systems[0].pos, smoothstep(10, 40, s->camera.focus_m / LIGHT_YEAR_M), "`Sun`");
@@ -145,5 +139,4 @@ void labels_draw(const sky_view *s, const vec2s *pointer, hud *h, const render_t
             add(&p, &seen->at, smoothstep(stops, stops + 0.6, has) * smoothstep(GLOBE_STOPS + 2, GLOBE_STOPS, has),
                 star_name_of(seen->star).text);
     }
-    draw_scale(s, h, target);
 }

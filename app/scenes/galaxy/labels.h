@@ -15,6 +15,6 @@ length_text length_format(double metres);
 double length_round_down(double metres);
 
 // `pointer` is from −1 to 1, right and up; what is under it is named too. NULL: there is none.
-void labels_draw(const sky_view *s, const vec2s *pointer, hud *h, const render_target *target);
+void labels_draw(const sky_view *s, const vec2s *pointer, hud *h);
 
 #endif

@@ -234,11 +234,8 @@ static void add_boundary(glow *g, float radius, float flash) {
     }
 }
 
-vec4s runner_renderer_inset(runner_renderer *r, const runner_shot *shot, float boundary_m, float flash,
-                            const render_target *target) {
-    int shorter = target->height < target->width ? target->height : target->width;
-    int side = 1 + shorter / 3, margin = shorter / 50, left = target->width - margin - side,
-        bottom = target->height - margin - side;
+void runner_renderer_inset(runner_renderer *r, const runner_shot *shot, float boundary_m, float flash,
+                           const render_target *target, gpu_rectangle where) {
     float reach_m = glm_clamp(1.3f * boundary_m, 65, 400);
     // With a boundary too wide to show, it keeps the plane in sight.
     vec3s focus = dvec_narrow(vast_origin_to_view(shot->origin, &shot->focus));
@@ -246,7 +243,7 @@ vec4s runner_renderer_inset(runner_renderer *r, const runner_shot *shot, float b
     centre.y += INSET_HEIGHT_M;
 
     draw_stats uncounted = {0};
-    render_target_resize(&r->inset, side, side);
+    render_target_resize(&r->inset, where.width, where.height);
     r->inset_hdr.output = &r->inset;
     hdr_target_begin(&r->inset_hdr, HDR_MESHES);
     lens l =
@@ -260,9 +257,5 @@ vec4s runner_renderer_inset(runner_renderer *r, const runner_shot *shot, float b
     glow_draw(&r->glow, &l, &uncounted);
     r->glow.state.depth_test = GPU_NEARER;
     hdr_target_resolve(&r->inset_hdr, r->inset_hdr.colour, &(tone_mapping){look.exposure, 0, 0.6f}, &uncounted);
-    gpu_framebuffer_copy(r->inset.framebuffer, target->framebuffer, (gpu_rectangle){left, bottom, side, side});
-    vec4s corners = {{(float)left, (float)bottom, (float)(left + side), (float)(bottom + side)}};
-    for (int i = 0; i < 4; i++)
-        corners.raw[i] = 2 * corners.raw[i] / (float)(i % 2 ? target->height : target->width) - 1;
-    return corners;
+    gpu_framebuffer_copy(r->inset.framebuffer, target->framebuffer, where);
 }

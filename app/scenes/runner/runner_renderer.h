@@ -46,9 +46,8 @@ void runner_renderer_place_plane(runner_renderer *r, mat4s matrix, double time_s
 void runner_renderer_add_crate(runner_renderer *r, mat4s matrix);
 // Both of these draw what was added, and forget it.
 void runner_renderer_draw(runner_renderer *r, const runner_shot *shot, hdr_target *hdr, draw_stats *stats);
-// View space from above, in the top right corner, with a ring for the boundary that `flash`, from 0 to 1, lights up.
-// Returns its left, bottom, right and top, from −1 to 1.
-vec4s runner_renderer_inset(runner_renderer *r, const runner_shot *shot, float boundary_m, float flash,
-                            const render_target *target);
+// View space from above, in a square of the target, with a ring for the boundary that `flash`, from 0 to 1, lights up.
+void runner_renderer_inset(runner_renderer *r, const runner_shot *shot, float boundary_m, float flash,
+                           const render_target *target, gpu_rectangle where);
 
 #endif

@@ -14,6 +14,7 @@ enum { SETTING_WITHOUT, SETTING_CAMERA };
 #define SHUTTER_S (1.0 / 240)
 #define CLOUD_LAPS_A_SECOND (1.0 / 512)
 #define SHADOW_AHEAD_M 75
+#define INSET_CAPTION "view space"
 
 static const char *const repair_names[REPAIR_COUNT] = {"trails", "exhaust",  "camera", "history",
                                                        "blur",   "textures", "shadows"};
@@ -194,13 +195,39 @@ static void annotate(const void *self, hud *h, const render_target *target) {
     vast_error unused;
     if (!compose(r, &shot, &unused))
         return;
+    const screen_shape *screen = hud_screen(h);
+    double caption = 1.5 * hud_line(h),
+           side = fmin(screen_width(screen), screen_height(screen)) / (screen->touch ? 4 : 3);
+    screen_box box;
+    while (!hud_place(h, side, side + caption, &box))
+        if ((side *= 0.9) < hud_text_width(h, INSET_CAPTION))
+            return;
+    const double k = screen->px_per_point;
+    int side_px = (int)lround(side * k);
+    gpu_rectangle where = {(int)lround(box.left * k), target->height - (int)lround(box.top * k) - side_px, side_px,
+                           side_px};
     float flash = (float)exp(-5 * (r->time_s - r->shifted_s));
-    vec4s corners =
-        runner_renderer_inset(r->picture, &shot, r->options.float32 ? 0 : (float)r->boundary_m, flash, target);
-    float line = 40 / fmaxf((float)target->height, 540);
-    hud_box(h, target, (vec4s){{corners.x, corners.y - 1.2f * line, corners.z, corners.y}},
-            (vec4s){{0.02f, 0.03f, 0.05f, 0.7f}});
-    hud_label(h, target, corners.x + 0.01f, corners.y - 0.6f * line, 1, "view space");
+    runner_renderer_inset(r->picture, &shot, r->options.float32 ? 0 : (float)r->boundary_m, flash, target, where);
+    box.top = (target->height - where.y) / k;
+    hud_fill(h, box, 0, (vec4s){{0.02f, 0.03f, 0.05f, 0.7f}});
+    hud_text_centred(h, box, HUD_WHITE, INSET_CAPTION);
+}
+
+static touch_scheme touch(const void *self) {
+    static const char *const labels[REPAIR_COUNT] = {"break trails", "break exhaust",  "break camera", "break history",
+                                                     "break blur",   "break textures", "break shadows"};
+    const runner *r = self;
+    touch_scheme scheme = {.stick = "fly",
+                           .buttons = {{.label = "fast", .key = KEY_SHIFT},
+                                       {.label = "crate", .key = ' '},
+                                       {.label = "roll", .key = 'r'},
+                                       {.label = "view", .key = KEY_PAD_Y}},
+                           .sheet[REPAIR_COUNT] = {.label = "repair all", .key = '0'},
+                           .help = "`···` break the repairs",
+                           .headings = "shifts origin floats"};
+    for (int i = 0; i < REPAIR_COUNT; i++)
+        scheme.sheet[i] = (touch_button){.label = labels[i], .key = '1' + i, .lit = r->kept.off[i]};
+    return scheme;
 }
 
 static void describe(const void *self, FILE *lines) {
@@ -235,6 +262,7 @@ const scene_kind runner_scene = {
     .destroy_picture = destroy_picture,
     .draw = draw,
     .describe = describe,
+    .touch = touch,
     .report = report,
     .settings = {{"--without", "LIST", "runner: turn off trails,exhaust,camera,history,blur,textures,shadows"},
                  {"--camera", "WHERE", "runner: behind the plane, or ahead of it"}},

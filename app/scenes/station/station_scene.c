@@ -206,6 +206,27 @@ static void describe(const void *self, FILE *lines) {
     scene_describe_place(lines, &v->eye.pos, v->view, v->options.float32);
 }
 
+static touch_scheme touch(const void *self) {
+    const visit *v = self;
+    bool floating = v->life.walker.state == VAST_WALKER_FLOATING;
+    touch_scheme scheme = {.stick = "walk",
+                           .drag_gain = 2,
+                           .buttons = {{.label = floating ? "rise" : "jump", .key = ' '},
+                                       {.label = "run", .key = KEY_SHIFT, .latches = true},
+                                       {.label = "throw", .key = 'f'},
+                                       {.label = "drop", .key = 'q'},
+                                       {.label = floating ? "sink" : NULL, .key = 'c'}},
+                           .sheet = {[STATION_PRESETS] = {.label = "drop a crate", .key = 'b', .closes = true},
+                                     {.label = "send the lift", .key = 'e', .closes = true},
+                                     {.label = "simple gravity", .key = 'g', .lit = v->life.simple}},
+                           .help = "`drag` look",
+                           .headings = "station weight drop"};
+    for (size_t i = 0; i < STATION_PRESETS; i++)
+        scheme.sheet[i] = (touch_button){
+            .label = station_presets[i].name, .key = '1' + (int)i, .lit = v->preset == i, .closes = true};
+    return scheme;
+}
+
 static scene_report report(const void *self, json_t *more) {
     const visit *v = self;
     vast_dvec3 flat = station_flatten(&v->plan, station_feet(&v->life));
@@ -230,6 +251,7 @@ const scene_kind station_scene = {
     .destroy_picture = destroy_picture,
     .draw = draw,
     .describe = describe,
+    .touch = touch,
     .report = report,
     .settings = {[SETTING_PRESET] = {"--preset", "NAME", "station: ring, wheel, park or torus"},
                  [SETTING_RADIUS] = {"--radius", "R", "station: of the floor, from 8 m to 2 km; it spins for 1 g"},

@@ -19,6 +19,7 @@
 enum { SETTING_HEADLIGHT, SETTING_TAILLIGHT, SETTING_VIEW_DISTANCE };
 
 static const double frame_rates[] = {24, 60, INFINITY};
+static const char note_keys[] = "1234567890";
 
 typedef struct tunnel {
     ride ride;
@@ -87,13 +88,12 @@ static bool tick(void *self, const controls *input, vast_error *error) {
 
 // The row of digits plays ten notes, and with Shift ten that start an octave higher.
 static void play_keys(soundtrack *sound, const controls *input) {
-    static const char row[] = "1234567890";
     uint32_t held = 0, struck = 0;
-    for (size_t i = 0; row[i]; i++) {
-        held |= (uint32_t)input->held[(int)row[i]] << i;
-        struck |= (uint32_t)input->pressed[(int)row[i]] << i;
+    for (size_t i = 0; note_keys[i]; i++) {
+        held |= (uint32_t)input->held[(int)note_keys[i]] << i;
+        struck |= (uint32_t)input->pressed[(int)note_keys[i]] << i;
     }
-    const size_t octave = SOUNDTRACK_KEYS - (sizeof row - 1);
+    const size_t octave = SOUNDTRACK_KEYS - (sizeof note_keys - 1);
     soundtrack_press(sound, held | held << octave, struck << (input->held[KEY_SHIFT] ? octave : 0));
 }
 
@@ -177,6 +177,22 @@ static void describe(const void *self, FILE *lines) {
             pattern_name(&t->ride));
 }
 
+static touch_scheme touch(const void *self) {
+    static const char *const rate_names[COUNT_OF(frame_rates)] = {"24 fps", "60 fps", "any fps"};
+    return (touch_scheme){.stick = "steer",
+                          .stick_is_level = true,
+                          .drag_gain = 1.4,
+                          .pinch_gain = 8,
+                          .buttons = {{.label = "faster", .key = 'w'}, {.label = "brake", .key = 's'}},
+                          .sheet = {{.label = "look ahead", .key = 'r', .closes = true},
+                                    {.label = rate_names[((const tunnel *)self)->frame_rate], .key = 'f'},
+                                    {.label = "octave up", .key = KEY_SHIFT, .latches = true},
+                                    {.label = "ignore tilt", .key = TOUCH_KEY_NO_TILT}},
+                          .notes = note_keys,
+                          .help = "`tilt` steer  `drag` look round",
+                          .headings = "speed"};
+}
+
 static scene_report report(const void *self, json_t *more) {
     const tunnel *t = self;
     const ride *r = &t->ride;
@@ -202,6 +218,7 @@ const scene_kind tunnel_scene = {
     .destroy_picture = destroy_picture,
     .draw = draw,
     .describe = describe,
+    .touch = touch,
     .report = report,
     .settings = {[SETTING_HEADLIGHT] = {"--headlight", "F.ies",
                                         "tunnel: an IES profile, or dipped (default), main or fog"},

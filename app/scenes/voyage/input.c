@@ -124,3 +124,18 @@ bool voyage_steer(voyage *v, const controls *input, vast_error *error) {
     TRY(!v->on_foot || was_walking || alight(v, error));
     return v->on_foot ? walk(v, input, error) : fly(v, input, error);
 }
+
+touch_scheme voyage_touch(const void *self) {
+    const voyage *v = self;
+    touch_scheme scheme = player_touch_scheme(v->on_foot);
+    if (v->on_foot) {
+        scheme.buttons[2] = (touch_button){.label = "fly", .key = 'f'};
+        scheme.sheet[0] = (touch_button){.label = "crouch", .key = 'c', .latches = true};
+    } else {
+        scheme.buttons[3] = (touch_button){.label = is_indoors(v) ? "walk" : NULL, .key = 'f'};
+        scheme.sheet[0] = (touch_button){.label = "roll left", .key = 'q'};
+        scheme.sheet[1] = (touch_button){.label = "roll right", .key = 'e'};
+    }
+    scheme.headings = "in";
+    return scheme;
+}

@@ -53,6 +53,7 @@ bool voyage_camera_in(const voyage *v, realm where, vast_body *out, vast_error *
 bool voyage_will_walk(const voyage *v, const controls *input);
 // One tick by hand, which leaves `camera` in any frame. The cosmos has been stepped already.
 bool voyage_steer(voyage *v, const controls *input, vast_error *error);
+touch_scheme voyage_touch(const void *self);
 bool voyage_draw(void *self, hdr_target *hdr, draw_stats *stats, vast_error *error);
 
 #endif

@@ -176,8 +176,9 @@ static bool make_frame(void *self, const frame *now, vast_error *error) {
 
 static void annotate(const void *self, hud *h, const render_target *target) {
     const voyage *v = self;
+    (void)target;
     if (v->realm < REALM_ORBIT)
-        labels_draw(&v->sky, NULL, h, target);
+        labels_draw(&v->sky, NULL, h);
 }
 
 static void describe(const void *self, FILE *lines) {
@@ -212,6 +213,7 @@ const scene_kind voyage_scene = {.name = "voyage",
                                  .destroy_picture = destroy_picture,
                                  .draw = voyage_draw,
                                  .describe = describe,
+                                 .touch = voyage_touch,
                                  .report = report,
                                  .await_tick = await_tick,
                                  .loading = count_loaded,

@@ -111,6 +111,7 @@ bool land_scene_create_picture(void *self, quality level, vast_error *error);
 void land_scene_destroy_picture(void *self);
 bool land_scene_draw(void *self, hdr_target *hdr, draw_stats *stats, vast_error *error);
 void land_scene_describe(const void *self, FILE *lines);
+touch_scheme land_scene_touch(const void *self);
 void land_scene_annotate(const void *self, hud *h, const render_target *target);
 scene_loading land_scene_loading(const void *self);
 scene_report land_scene_report(const void *self, json_t *more);
@@ -137,7 +138,7 @@ scene_report land_scene_report(const void *self, json_t *more);
         .tick = land_scene_tick, .frame = land_scene_frame, .create_picture = land_scene_create_picture,               \
         .destroy_picture = land_scene_destroy_picture, .draw = land_scene_draw, .describe = land_scene_describe,       \
         .report = land_scene_report, .await_tick = walk_await_ground, .loading = land_scene_loading,                   \
-        .settings = LAND_SCENE_SETTINGS, .annotate = land_scene_annotate                                               \
+        .settings = LAND_SCENE_SETTINGS, .annotate = land_scene_annotate, .touch = land_scene_touch                    \
     }
 
 // Shows a world's folder or a pack.

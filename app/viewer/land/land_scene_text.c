@@ -1,4 +1,4 @@
-// What a land scene says of itself: on the HUD, and to --json.
+// What a land scene says of itself: on the HUD, to fingers, and to --json.
 #include "viewer/land/land_scene.h"
 
 #include <inttypes.h>
@@ -35,7 +35,24 @@ void land_scene_describe(const void *self, FILE *lines) {
     fputc('\n', lines);
 }
 
-static void draw_legend(hud *h, const render_target *target) {
+touch_scheme land_scene_touch(const void *self) {
+    const land_scene *s = self;
+    touch_scheme scheme = player_touch_scheme(s->on_foot);
+    size_t count = s->on_foot ? 2 : 3;
+    if (!s->interior.entered) {
+        scheme.buttons[count++] = (touch_button){.label = s->on_foot ? "fly" : "walk", .key = 'f'};
+        scheme.buttons[count++] = (touch_button){.label = "plant", .key = KEY_MOUSE_RIGHT};
+        scheme.buttons[count] = (touch_button){.label = "fell", .key = KEY_MOUSE_LEFT};
+    }
+    scheme.sheet[0] = (touch_button){.label = "earlier", .key = '['};
+    scheme.sheet[1] = (touch_button){.label = "later", .key = ']'};
+    scheme.sheet[2] = (touch_button){.label = "8 hours on", .key = 'n'};
+    scheme.sheet[3] = (touch_button){.label = "debug view", .key = 'v', .lit = s->camera.frozen};
+    scheme.headings = "x y z edits";
+    return scheme;
+}
+
+static void draw_legend(hud *h) {
     const struct {
         const char *name;
         vec3s colour;
@@ -44,21 +61,29 @@ static void draw_legend(hud *h, const render_target *target) {
                 {"billboard", plants_stain(PLANTS_BY_LOD, 0, true)},
                 {"shadow only", plants_stain(PLANTS_SHADOW_ONLY, 0, false)},
                 {"occluded", plants_stain(PLANTS_OCCLUDED, 0, false)}};
-    hud_box(h, target, (vec4s){{0.62f, 0.58f, 0.98f, 0.97f}}, (vec4s){{0, 0, 0, 0.6f}});
-    for (size_t i = 0; i < COUNT_OF(keys); i++) {
-        float y = 0.915f - 0.07f * (float)i;
-        hud_box(h, target, (vec4s){{0.64f, y - 0.02f, 0.665f, y + 0.02f}}, glms_vec4(keys[i].colour, 1));
-        hud_label(h, target, 0.68f, y, 1, keys[i].name);
+    const double line = 1.2 * hud_line(h), pad = line / 2;
+    const size_t count = COUNT_OF(keys);
+    screen_box box;
+    if (!hud_place(h, hud_text_width(h, "shadow only") + line + 2 * pad, (double)count * line + pad, &box))
+        return;
+    hud_backing(h, box);
+    for (size_t i = 0; i < count; i++) {
+        screen_point at = {box.left + pad, box.top + pad / 2 + ((double)i + 0.5) * line};
+        hud_fill(h, box_at(at.x, at.y - 0.3 * line, 0.6 * line, 0.6 * line), line / 8, glms_vec4(keys[i].colour, 1));
+        hud_text(h, (screen_point){at.x + line, at.y}, HUD_WHITE, keys[i].name);
     }
 }
 
 void land_scene_annotate(const void *self, hud *h, const render_target *target) {
+    (void)target;
     const land_scene *s = self;
-    float x = 4.f / (float)target->width, y = 4.f / (float)target->height;
-    if (!s->on_autopilot)
-        hud_box(h, target, (vec4s){{-x, -y, x, y}}, (vec4s){{1, 1, 1, 0.7f}});
+    screen_box dot = box_at(screen_width(hud_screen(h)) / 2 - 2, screen_height(hud_screen(h)) / 2 - 2, 4, 4);
+    if (!s->on_autopilot && hud_is_clear(h, dot)) {
+        hud_fill(h, dot, INFINITY, (vec4s){{1, 1, 1, 0.8f}});
+        hud_reserve(h, dot);
+    }
     if (s->camera.frozen)
-        draw_legend(h, target);
+        draw_legend(h);
 }
 
 static uint64_t hash_of(const land_scene *s) {

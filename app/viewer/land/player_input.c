@@ -28,3 +28,16 @@ vast_walker_input player_legs(const controls *input) {
 bool player_changes_gait(const controls *input) {
     return input->pressed['f'] || input->pressed[KEY_PAD_Y];
 }
+
+touch_scheme player_touch_scheme(bool on_foot) {
+    touch_scheme scheme = {
+        .stick = "move",
+        .drag_gain = 2.2,
+        .pinch_gain = 5,
+        .buttons = {{.label = on_foot ? "jump" : "up", .key = ' '},
+                    {.label = on_foot ? "run" : "down", .key = on_foot ? KEY_SHIFT : 'c', .latches = on_foot}},
+        .help = on_foot ? "`drag` look" : "`drag` look  `pinch` speed"};
+    if (!on_foot)
+        scheme.buttons[2] = (touch_button){.label = "fast", .key = KEY_SHIFT, .latches = true};
+    return scheme;
+}

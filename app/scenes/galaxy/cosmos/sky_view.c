@@ -3,7 +3,6 @@
 
 // As shares of the picture's height.
 #define STAR_MARGIN 0.1
-#define PICK_SLACK 0.018
 #define MERGED_ORBIT 0.008
 #define CLEAR_ORBIT 0.03
 
@@ -167,14 +166,14 @@ void sky_view_destroy(sky_view *s) {
     free(s->sights.items);
 }
 
-void sky_view_pick(const sky_view *s, double x, double y, const sight **near, const seen_star **far) {
+void sky_view_pick(const sky_view *s, double x, double y, double slack, const sight **near, const seen_star **far) {
     const vast_projected nowhere = {.size_px = -1};
     size_t count = s->sights.count + s->stars.count;
     vast_projected *all = allocate(count + 1, sizeof *all), *stars = all + s->sights.count;
     for (size_t i = 0; i < s->sights.count; i++)
         all[i] = s->sights.items[i].presence > 0.3f ? s->sights.items[i].at : nowhere;
     float x_px = (float)((1 + x) / 2 * s->lens.width_px), y_px = (float)((1 - y) / 2 * s->lens.height_px);
-    float slack_px = (float)(PICK_SLACK * s->lens.height_px);
+    float slack_px = (float)(slack * s->lens.height_px);
     size_t picked = vast_projected_pick(all, s->sights.count, x_px, y_px, slack_px);
     *near = picked < s->sights.count ? &s->sights.items[picked] : NULL;
     *far = NULL;

@@ -61,7 +61,9 @@ bool sky_view_locate(const sky_view *s, vast_frame frame, vast_dvec3 *offset_m, 
                      vast_error *error);
 // How many pixels a length covers at a distance.
 double sky_view_pixels(const sky_view *s, double length_m, double distance_m);
+#define CURSOR_SLACK 0.018
 // Sets at most one of the two to what a click at a point means, from −1 to 1, right and up.
-void sky_view_pick(const sky_view *s, double x, double y, const sight **near, const seen_star **far);
+// `slack` is how far off it may be, as a share of the picture's height.
+void sky_view_pick(const sky_view *s, double x, double y, double slack, const sight **near, const seen_star **far);
 
 #endif
