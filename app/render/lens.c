@@ -1,5 +1,14 @@
 #include "render/lens.h"
 
+// Keeping the whole width would stretch the top and the bottom too much.
+double lens_widening(double aspect) {
+    return aspect < 1 ? pow(fmax(aspect, 0.4), -0.7) : 1;
+}
+
+double lens_widened_fov(double fov, double aspect) {
+    return aspect < 1 ? 2 * atan(tan(fov / 2) * lens_widening(aspect)) : fov;
+}
+
 mat4s lens_clip_from_offset(const lens *l) {
     float zoom = 1 / tanf(l->fov / 2);
     mat4s reversed = {{{zoom / l->aspect, 0, 0, 0}, {0, zoom, 0, 0}, {0, 0, 0, -1}, {0, 0, l->near_units, 0}}};

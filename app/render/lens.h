@@ -19,6 +19,11 @@ typedef struct lens {
     float height_px;
 } lens;
 
+// A scene's field of view is for a picture that lies on its side, and would leave an upright one a slit. This is how
+// much more of the height an upright one takes in, and the field of view that gives. Others are left as they are.
+double lens_widening(double aspect);
+double lens_widened_fov(double fov, double aspect);
+
 // Both start from, or give, offsets from the lens along the view's axes.
 mat4s lens_clip_from_offset(const lens *l);
 mat4s lens_ray_from_clip(const lens *l);

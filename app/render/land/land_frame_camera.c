@@ -18,7 +18,8 @@ static float bounded(float altitude) {
 }
 
 lens land_lens(const hdr_target *hdr, const vast_origin *origin, const camera_pose *pose) {
-    return hdr_target_lens(hdr, dvec_narrow(vast_origin_to_view(origin, &pose->eye)), pose->rotation, LAND_FOV, NEAR_M);
+    float fov = (float)lens_widened_fov(LAND_FOV, (double)hdr->width / hdr->height);
+    return hdr_target_lens(hdr, dvec_narrow(vast_origin_to_view(origin, &pose->eye)), pose->rotation, fov, NEAR_M);
 }
 
 static bool place_eyes(land_frame *f, vast_error *error) {

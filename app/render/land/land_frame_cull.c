@@ -22,7 +22,7 @@ static vec3s casting_sun(const land_frame *f) {
 
 // From the air, a view that is nearly level passes over all that is within `radius_m` of the ground below.
 static bool is_overlooked(const land_frame *f, double radius_m, double tallest_m) {
-    double down = LAND_FOV / 2 - asin(clamp(f->ahead.y, -1, 1));
+    double down = f->lens.fov / 2 - asin(clamp(f->ahead.y, -1, 1));
     return f->above_ground_m > tallest_m && (f->above_ground_m - tallest_m) * cos(down) > radius_m * sin(down);
 }
 

@@ -56,6 +56,10 @@ static bool pick(galaxy *g, const controls *input, destination *out, vast_error 
     return !far || star_destination(g, far->star, out, error);
 }
 
+static double widening_of(const controls *input) {
+    return input->aspect > 0 ? lens_widening(input->aspect) : 1;
+}
+
 // The pivot stays while the cursor does, so that zooming in and out again comes back to the same view.
 static bool aim_wheel(galaxy *g, const controls *input, vast_error *error) {
     zoom_camera *z = &g->zoomer;
@@ -63,10 +67,11 @@ static bool aim_wheel(galaxy *g, const controls *input, vast_error *error) {
         return true;
     g->wheel_pointer = g->pointer;
     z->flying = false;
-    double x = input->pointer_x * input->aspect, y = input->pointer_y, spread = tan(PILOT_FOV / 2);
+    double wider = widening_of(input), x = input->pointer_x * input->aspect * wider, y = input->pointer_y * wider,
+           spread = tan(PILOT_FOV / 2);
     vast_dvec3 focus = dvec_sub(vast_zoom_to_view(&z->zoom, &(vast_pos){0}), PILOT_EYE);
     // The focus holds the cursor even when it is too small to see, or a long zoom would always miss it.
-    if (focus.z < 0 && hypot(focus.x / -focus.z / spread - x, focus.y / -focus.z / spread - y) < FOCUS_PULL)
+    if (focus.z < 0 && hypot(focus.x / -focus.z / spread - x, focus.y / -focus.z / spread - y) < FOCUS_PULL * wider)
         return zoom_camera_hold(z, &g->cosmos, &z->focus, error);
     destination under;
     vast_zoom before = z->zoom;
@@ -96,7 +101,7 @@ static bool follow_mouse(galaxy *g, const controls *input, vast_error *error) {
         g->dragged_px = -1;
     }
     // What is under fingers keeps up with them.
-    double pan = input->screen.touch ? 1 / screen_height(&input->screen) : PAN_A_PIXEL;
+    double pan = input->screen.touch ? widening_of(input) / screen_height(&input->screen) : PAN_A_PIXEL;
     if (input->held[KEY_MOUSE_RIGHT])
         TRY(zoom_camera_pan(z, -input->look_x * pan, input->look_y * pan, error));
     if (input->wheel != 0)

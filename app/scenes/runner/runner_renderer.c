@@ -197,8 +197,9 @@ static void draw_world(runner_renderer *r, const runner_shot *shot, const lens *
 
 // Leaves the result in `blurred`.
 static void blur(runner_renderer *r, const runner_shot *shot, const hdr_target *hdr, const lens *l, draw_stats *stats) {
-    mat4s last =
-        glms_mat4_mul(glms_scale_make(VEC3(1 / l->aspect, 1, 1)), glms_translate(shot->last_view_projection, l->pos));
+    float shrink = 1 / (float)lens_widening(l->aspect);
+    mat4s last = glms_mat4_mul(glms_scale_make(VEC3(shrink / l->aspect, shrink, 1)),
+                               glms_translate(shot->last_view_projection, l->pos));
     GPU_SET_ARRAY(r->blur_program, "last_clip_from_offset", last.raw);
     GPU_SET_FLOATS(r->blur_program, "shutter", shot->shutter);
     render_target_resize_for_light(&r->blurred, hdr->width, hdr->height);
@@ -210,7 +211,9 @@ static void blur(runner_renderer *r, const runner_shot *shot, const hdr_target *
 
 void runner_renderer_draw(runner_renderer *r, const runner_shot *shot, hdr_target *hdr, draw_stats *stats) {
     hdr_target_begin(hdr, HDR_MESHES);
-    lens l = hdr_target_lens(hdr, shot->lens.pos, shot->lens.rotation, shot->lens.fov, shot->lens.near_units);
+    lens l = hdr_target_lens(hdr, shot->lens.pos, shot->lens.rotation,
+                             (float)lens_widened_fov(shot->lens.fov, (double)hdr->width / hdr->height),
+                             shot->lens.near_units);
     mesh_light light = daylight();
     light.shadow_centre = shot->shadow_centre;
     add_plane(r, 1);

@@ -171,7 +171,8 @@ static bool draw(void *self, hdr_target *hdr, draw_stats *stats, vast_error *err
     }
     hdr_target_begin(hdr, HDR_THIN_MESHES);
     lens camera = hdr_target_lens(hdr, dvec_narrow(vast_origin_to_view(vast_view_origin(v->view), &v->eye.pos)),
-                                  dquat_narrow(v->eye.rotation), FIELD_OF_VIEW, NEAR_M);
+                                  dquat_narrow(v->eye.rotation),
+                                  (float)lens_widened_fov(FIELD_OF_VIEW, (double)hdr->width / hdr->height), NEAR_M);
     station_draw(*drawing, &v->plan, &v->sight, items, v->life.cargo.count, &camera, stats);
     hdr_target_resolve(hdr, hdr->colour, &(tone_mapping){.exposure = 1, .bloom = 0.05f, .vignette = 0.3f}, stats);
     return true;

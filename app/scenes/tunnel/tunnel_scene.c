@@ -126,7 +126,7 @@ static bool make_frame(void *self, const frame *now, vast_error *error) {
 
 static lens lens_of(const hdr_target *hdr, vast_dvec3 pivot, const chase_shot *shot) {
     return hdr_target_lens(hdr, dvec_narrow(dvec_add(pivot, shot->offset)), dquat_narrow(shot->rotation),
-                           (float)shot->fov, NEAR_M);
+                           (float)lens_widened_fov(shot->fov, (double)hdr->width / hdr->height), NEAR_M);
 }
 
 // Runs the bike and the camera back to when the shutter opened.

@@ -1,5 +1,6 @@
 #include "scenes/galaxy/cosmos/sky_view.h"
 #include "base/number.h"
+#include "render/lens.h"
 
 // As shares of the picture's height.
 #define STAR_MARGIN 0.1
@@ -144,7 +145,8 @@ bool sky_view_take(sky_view *s, const cosmos *c, star_field *field, const cosmos
         cosmos_camera_in(c, camera, c->galaxy, &in_galaxy, error));
     s->cosmos = c;
     s->camera = *camera;
-    s->lens = (vast_lens){sizeof s->lens, NULL, here.pos, here.rotation, width_px, height_px, .fov_y = camera->fov};
+    s->camera.fov = lens_widened_fov(camera->fov, width_px / height_px);
+    s->lens = (vast_lens){sizeof s->lens, NULL, here.pos, here.rotation, width_px, height_px, .fov_y = s->camera.fov};
     s->galaxy_lens = s->lens;
     s->galaxy_lens.pos = in_galaxy.pos;
     s->galaxy_lens.rotation = in_galaxy.rotation;
