@@ -3,7 +3,8 @@
 usage: check.py [ROOT]
 
 Each is compiled as GLSL ES, which never turns an int into a float by itself, so no driver can find a call such as
-`smoothstep(0.85, 1, x)` ambiguous. undefined.py has the other rules.
+`smoothstep(0.85, 1, x)` ambiguous. The program's own are held to version 3.00, which is WebGL2's, but for the lines of a
+fast path. undefined.py has the other rules.
 """
 
 import re
@@ -18,23 +19,30 @@ from undefined import undefined_calls
 
 SHADER_FOLDERS = ["shaders", "app"]
 C_FOLDERS = ["app", "bench", "examples", "tests"]
-SAMPLERS = ["sampler2D", "sampler3D", "sampler2DShadow", "sampler2DArrayShadow"]
-# The counts that the program defines as it compiles a shader.
-COUNTS = ["SEGMENTS", "STEPS", "TAPS"]
+SAMPLERS = ["sampler2D", "usampler2D", "sampler3D", "sampler2DArrayShadow"]
+# The whole numbers that the program defines as it compiles a shader.
+COUNTS = ["DRAW_ID", "SEED", "SEGMENTS", "STEPS", "TAPS"]
+BINDING = re.compile(r"^layout\((?:(std140), )?binding = \d+\) ")
 
 
-def prelude(stage: str) -> list[str]:
-    return ["#version 320 es", "#define noperspective", f"#define VARYING {'out' if stage == 'vert' else 'in'}",
-            *(f"#define {count} 3" for count in COUNTS),
-            *(f"precision highp {kind};" for kind in ["float", "int", *SAMPLERS])]
+def text_of(program: Program) -> str:
+    """The twin of app/gpu/shader_source.c."""
+    lines = [line.text for line in program.lines]
+    baseline = program.lines[-1].file.suffix == ".glsl" and not any("std430" in line for line in lines)
+    if baseline:
+        lines = [BINDING.sub(lambda found: "layout(std140) " if found[1] else "", line) for line in lines]
+    prelude = ["#version 300 es\n#define precise" if baseline else "#version 320 es", "#define EARLY_TESTS",
+               f"#define VARYING {'out' if program.stage == 'vert' else 'in'}",
+               *(f"#define {count} 3" for count in COUNTS),
+               *(f"precision highp {kind};" for kind in ["float", "int", *SAMPLERS])]
+    return "\n".join([*prelude, "#line 0", *lines, ""])
 
 
 def compile_faults(programs: list[Program]) -> Iterator[tuple[Line, str]]:
     with tempfile.TemporaryDirectory() as scratch:
         files = {f"{i}.{program.stage}": program for i, program in enumerate(programs)}
         for name, program in files.items():
-            text = "\n".join([*prelude(program.stage), "#line 0", *(line.text for line in program.lines), ""])
-            Path(scratch, name).write_text(text, "utf-8")
+            Path(scratch, name).write_text(text_of(program), "utf-8")
         result = subprocess.run(["glslangValidator", "-C", *files], cwd=scratch, capture_output=True, encoding="utf-8",
                                 check=False)
     # It prints the name of each file, and then that file's errors.

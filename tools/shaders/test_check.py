@@ -41,6 +41,12 @@ class Conversions(unittest.TestCase):
         files = {"shaders/a.glsl": '#include "sub/b.glsl"\n' + painting("x"), "shaders/sub/b.glsl": part}
         self.assertEqual(places_in(files), [f"shaders/sub/b.glsl:{line}" for line in (3, 6, 8)])
 
+    def test_what_webgl_lacks_is_found(self) -> None:
+        files = {"app/a.glsl": painting("unpackUnorm4x8(uint(x))"),
+                 "app/b.glsl": "layout(location = 0) uniform float y;\n" + painting("y"),
+                 "app/c.glsl": "layout(binding = 1) uniform sampler2D y;\n" + painting("texture(y, vec2(x))")}
+        self.assertEqual(places_in(files), ["app/a.glsl:3", "app/b.glsl:1"])
+
     def test_flags_that_a_shader_rules_out_are_not_tried(self) -> None:
         text = "#ifndef RING\n#error a ring\n#else\nconst float y = 1.0;\n#endif\n" + painting("y")
         self.assertEqual(faults_in({"shaders/a.glsl": text}), [])
