@@ -2,8 +2,6 @@
 #include "base/vector.h"
 #include "render/land/pass.h"
 
-#define HALO_DIMMING 2.6f
-
 // The depth test spares what is in front of a light, and the stencil what is behind the end of its tier.
 static const float tier_ends_m[LAMP_TIERS] = {1e9f, 100, 42};
 
@@ -37,6 +35,15 @@ static vec2s span_of(float aside, float ahead, float radius, float edge) {
         {tanf(glm_clamp(middle - half, -limit, limit)) / edge, tanf(glm_clamp(middle + half, -limit, limit)) / edge}};
 }
 
+// A bright heart in a faint rim, since the tone curve would make one sprite a disc. However bright the light is, its
+// halo is not.
+static void add_halo(glow *halos, vec3s pos, const point_light *light) {
+    vec3s heart = glms_vec3_divs(light->colour, 1.2f * (4 + glms_vec3_max(light->colour))),
+          rim = glms_vec3_divs(heart, 9);
+    glow_sprite(halos, (glow_point){pos, 0.6f * light->halo_m, {heart.r, heart.g, heart.b, 0}});
+    glow_sprite(halos, (glow_point){pos, light->halo_m, {rim.r, rim.g, rim.b, 0}});
+}
+
 void point_lights_choose(point_lights *l, const point_light *lights, size_t count, const vast_origin *origin,
                          const lens *camera, glow *halos) {
     float edge = tanf(camera->fov / 2);
@@ -55,9 +62,7 @@ void point_lights_choose(point_lights *l, const point_light *lights, size_t coun
         PUSH(l->quads[tier], (lamp_quad){{offset.x, offset.y, offset.z, light->radius_m},
                                          {colour.x, colour.y, colour.z, depth},
                                          {x.x, y.x, x.y, y.y}});
-        // However bright the light is, its halo stays faint.
-        colour = glms_vec3_divs(colour, HALO_DIMMING * (4 + glms_vec3_max(colour)));
-        glow_sprite(halos, (glow_point){pos, light->halo_m, {colour.x, colour.y, colour.z, 0}});
+        add_halo(halos, pos, light);
     }
 }
 

@@ -75,8 +75,8 @@ layout(binding = 0) uniform sampler2D picture;
 layout(binding = 1) uniform sampler2D found;
 
 // Lights are mixed on a scale like the eye's, from 0 to 1, so that a bright sky does not drown the water's own colour.
-vec3 eased(vec3 light) { return light / (light + 0.2); }
-vec3 uneased(vec3 level) { return 0.2 * level / max(1.0 - level, 0.02); }
+vec3 eased(vec3 light) { return light / (light + 0.3); }
+vec3 uneased(vec3 level) { return 0.3 * level / max(1.0 - level, 0.02); }
 
 vec3 mirrored(vec3 offset, vec3 direction) {
     vec4 end = clip_from_offset * vec4(offset + direction * searched_m(textureLod(found, clip * 0.5 + 0.5, 0.0).r), 1);
