@@ -12,6 +12,7 @@ add_executable(vast_bench ${sources})
 vast_strict_target(vast_bench)
 set_target_properties(vast_bench PROPERTIES OUTPUT_NAME vast-bench RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_include_directories(vast_bench PRIVATE . ${CMAKE_CURRENT_BINARY_DIR})
+target_compile_definitions(vast_bench PRIVATE VAST_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # The metered copy comes first, so vast_app itself only brings what it needs.
 target_link_libraries(vast_bench PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/metered_app.a vast_app PkgConfig::bullet)
 # The peers get every advantage. The library is built as its users get it.
