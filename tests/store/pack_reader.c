@@ -96,7 +96,11 @@ static bool was_refused(vast_result result) {
 }
 
 // Makes a call, and again if the server refused it.
-#define INSIST(call) THEN(was_refused(result = (call)) ? (call) : result)
+#define INSIST(call)                                                                                                   \
+    do {                                                                                                               \
+        if (result == VAST_OK && was_refused(result = (call)))                                                         \
+            result = (call);                                                                                           \
+    } while (0)
 
 static vast_result hash_tiles(vast_pack *pack, const vast_land_source *source, uint64_t *hash) {
     vast_result result = VAST_OK;
@@ -178,7 +182,7 @@ TEST(memory_and_a_callback_give_what_the_file_does_in_each_version) {
     start();
     for (size_t i = 0; i < COUNT(packs); i++) {
         const vast_pack_reader reader = serve_file(packs[i]), memory = {sizeof memory, served.size, served.bytes};
-        uint64_t called, held;
+        uint64_t called = 0, held = 0;
         assert_ok(hash_through(NULL, &reader, &called));
         assert_ok(hash_through(NULL, &memory, &held));
         assert_true(called == hash_as_file(packs[i]) && held == called);
@@ -190,7 +194,7 @@ static void sweep_reads(vast_result refusal, vast_result reported) {
     for (size_t i = 0; i < COUNT(packs); i++) {
         const vast_pack_reader reader = serve_file(packs[i]);
         const uint64_t truth = hash_as_file(packs[i]);
-        uint64_t hash;
+        uint64_t hash = 0;
         assert_ok(hash_through(NULL, &reader, &hash));
         served.refusal = refusal;
         served.reported = reported;
