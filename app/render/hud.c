@@ -244,7 +244,7 @@ bool hud_label(hud *h, screen_point at, double opacity, const char *text) {
     // Even a faint label keeps its place.
     for (const hud_claim *other = h->claims.items; other < h->claims.items + h->claims.count; other++)
         opacity *= 1 - fmin(5 * other->opacity, 1) * smoothstep(0.4 * line, 0, box_gap(box, other->box));
-    if (opacity < 0.01)
+    if (!(opacity >= 0.01))
         return false;
     PUSH(h->claims, (hud_claim){box, opacity});
     // With no panel, it needs a shadow to be read against what is bright.

@@ -1,6 +1,7 @@
 // Fingers play every scene, through the input core and the player.
 #include "app/support/phone.h"
 #include "scenes/list.h"
+#include "scenes/voyage/voyage.h"
 #include "viewer/land/land_scene.h"
 
 #define EACH_WAY_UP(p, ...)                                                                                            \
@@ -126,6 +127,24 @@ TEST(fingers_zoom_turn_and_travel_in_the_galaxy) {
     }
 }
 
+TEST(two_fingers_carry_a_planet_along_with_them) {
+    EACH_WAY_UP(p, .target = "galaxy", .given = {{"--focus", "Mars"}, {"--distance", "3e6km"}}) {
+        screen_point middle = phone_spot(p, 0.5, 0.5), moved_to = {middle.x - 120, middle.y};
+        for (int step = 0; step <= 4; step++) {
+            for (int id = 1; id <= 2; id++)
+                (step ? phone_move : phone_press)(p, id,
+                                                  (screen_point){middle.x - 30 * step, middle.y + 80 * id - 120});
+            phone_wait(p, 0);
+        }
+        phone_lift(p, 1);
+        phone_lift(p, 2);
+        phone_wait(p, 0.1);
+        phone_tap_at(p, moved_to);
+        phone_wait(p, 8);
+        assert_true(phone_says(p, "focus", "Mars") && phone_figure(p, "focus_distance_m") < 1e8);
+    }
+}
+
 TEST(fingers_fly_the_runner_as_keys_do) {
     EACH_WAY_UP(p, .target = "runner") {
         phone *keys = phone_open((scene_options){.target = "runner"}, &upright_phone);
@@ -184,6 +203,23 @@ TEST(fingers_take_over_the_voyage_and_hand_it_back) {
         phone_tap(p, "auto");
         assert_false(phone_figure(p, "by_hand"));
     }
+}
+
+TEST(fingers_walk_and_fly_inside_the_voyages_cylinder) {
+    phone *p = phone_open((scene_options){.target = "voyage"}, &upright_phone);
+    vast_error error;
+    assert_false(phone_shows(p, "walk"));
+    assert_true(viewer_run_until(&p->player.viewer, 113, 1, FRAME_SKIP, &error));
+    phone_wait(p, 0);
+    phone_tap(p, "run");
+    push_stick(p, "move", 0, -60);
+    phone_wait(p, 1);
+    assert_true(phone_figure(p, "by_hand") && phone_figure(p, "on_foot"));
+    const voyage *v = p->player.viewer.scene;
+    assert_true(dvec_length(v->camera.velocity) > 5);
+    phone_tap(p, "fly");
+    assert_true(!phone_figure(p, "on_foot") && phone_shows(p, "walk"));
+    phone_close(p);
 }
 
 TEST(fingers_steer_the_racer_and_turn_its_camera) {
@@ -325,7 +361,8 @@ TEST(a_hand_that_flails_breaks_nothing) {
 }
 
 RUN_TESTS(CASE(fingers_fly_over_the_forest), CASE(fingers_walk_fell_and_plant),
-          CASE(fingers_zoom_turn_and_travel_in_the_galaxy), CASE(fingers_fly_the_runner_as_keys_do),
+          CASE(fingers_zoom_turn_and_travel_in_the_galaxy), CASE(two_fingers_carry_a_planet_along_with_them),
+          CASE(fingers_walk_and_fly_inside_the_voyages_cylinder), CASE(fingers_fly_the_runner_as_keys_do),
           CASE(fingers_walk_look_and_throw_in_the_station), CASE(fingers_take_over_the_voyage_and_hand_it_back),
           CASE(fingers_steer_the_racer_and_turn_its_camera), CASE(tilt_steers_the_racer_however_the_phone_is_held),
           CASE(the_keys_on_the_screen_sound_as_the_keyboards_do), CASE(the_hud_and_the_scenes_are_reached_by_touch),
