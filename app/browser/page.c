@@ -1,19 +1,12 @@
 // Runs the player a step at a time, for the script's frames.
 #include "browser/page.h"
-#include "browser/stars.h"
+#include "browser/report.h"
 #include "platform/pacing.h"
 #include "platform/threads.h"
 #include "scenes/list.h"
 #include "viewer/player.h"
 
-#include <inttypes.h>
-#include <malloc.h>
 #include <string.h>
-
-#ifdef __EMSCRIPTEN__
-// glibc has put the one in place of the other.
-#define mallinfo2 mallinfo
-#endif
 
 // A step loads for this long, and then lets the page draw its progress.
 #define LOADING_S 0.05
@@ -41,10 +34,14 @@ static bool open_pack(void *user, const char *name, vast_pack **pack, vast_error
     return range_cache_open(page_pack(), pack, error) || blame(error, "%s", name);
 }
 
+static bool read_stars(const vast_file *table, star_rows *out, vast_error *error) {
+    return star_rows_parse(table->bytes, table->size, out, error);
+}
+
 static bool start_viewer(viewer *v, const scene_options *options, vast_error *error) {
     scene_options whole = *options;
     whole.target_is_world = page_pack();
-    whole.worlds = (world_reader){.open = open_pack, .read_stars = stars_read};
+    whole.worlds = (world_reader){.open = open_pack, .read_stars = read_stars};
     *v = (viewer){0};
     const scene_kind *kind = scene_named(options->target);
     if (whole.target_is_world) {
@@ -209,43 +206,8 @@ FOR_SCRIPT const float *page_sound(size_t pair_count) {
     return page.sound.items;
 }
 
-// The middle of each, by its label, in CSS pixels.
-static json_t *touch_controls_of(const touch_layout *layout) {
-    json_t *all = json_object();
-    for (const touch_widget *w = layout->widgets; w < layout->widgets + layout->count; w++)
-        json_object_set_new(all, w->button.label,
-                            json_pack("{s:f, s:f}", "x", box_centre(w->box).x, "y", box_centre(w->box).y));
-    return all;
-}
-
-static void report_scene(const player *p, json_t *figures) {
-    const viewer *v = &p->viewer;
-    scene_report report = v->kind->report(v->scene, figures);
-    char hash[17];
-    snprintf(hash, sizeof hash, "%016" PRIx64, report.state_hash);
-    gpu_fast_paths fast = gpu_fast_paths_in_use();
-    json_object_update_new(figures,
-                           json_pack("{s:s, s:s, s:I, s:f, s:I, s:b, s:f, s:s, s:b, s:b}", "scene", v->kind->name,
-                                     "state_hash", hash, "ticks", (json_int_t)v->clock.tick, "distance_m",
-                                     report.distance_m, "failed_cells", (json_int_t)report.failed_cells, "autopilot",
-                                     p->autopilot, "frame_ms", v->frame_s * 1000, "renderer", gpu_renderer(),
-                                     "clip_control", fast.clip_control, "multi_draw", fast.multi_draw));
-    json_object_update_new(figures,
-                           json_pack("{s:s, s:f, s:o}", "quality", quality_name(v->quality), "resolution",
-                                     (double)v->resolution, "touch_controls", touch_controls_of(&p->touch.layout)));
-}
-
-// One JSON object, which lasts until the next call.
+// It lasts until the next call.
 FOR_SCRIPT const char *page_report(void) {
     free(page.report);
-    range_figures pack = page_pack() ? range_cache_figures(page_pack()) : (range_figures){0};
-    json_int_t heap_bytes = (json_int_t)mallinfo2().uordblks;
-    json_t *figures =
-        json_pack("{s:I, s:I, s:I, s:I}", "heap_bytes", heap_bytes, "gpu_objects", (json_int_t)gpu_live_objects(),
-                  "pack_bytes", (json_int_t)pack.pack_bytes, "fetched_bytes", (json_int_t)pack.fetched_bytes);
-    if (is_playing())
-        report_scene(&page.player, figures);
-    page.report = memory_granted(json_dumps(figures, 0));
-    json_decref(figures);
-    return page.report;
+    return page.report = report_write(page.is_open ? &page.player : NULL, page_pack());
 }

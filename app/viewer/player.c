@@ -86,6 +86,8 @@ void player_drop_picture(player *p) {
 static bool remake_picture(player *p, vast_error *error) {
     if (!viewer_create_picture(&p->viewer, p->viewer.quality, error))
         return error->code == VAST_ERR_NOT_READY;
+    // The frames that load cells take no time, and a shutter still needs some.
+    p->viewer.period_s = 1 / viewer_fps(&p->viewer, p->options.fps);
     p->stage = PLAYER_FILLING;
     return true;
 }

@@ -157,9 +157,18 @@ export class Visit {
     return this.#failure();
   }
 
-  /** @returns {Promise<Record<string, any>>} */
-  report() {
+  /** @returns {Promise<Record<string, any>>} It has no scene's figures unless one is playing. */
+  reportNow() {
     return this.page.evaluate("vast.report()");
+  }
+
+  /** It waits out a change of quality, which a fast machine may make at any time. */
+  async report() {
+    for (;;) {
+      const report = await this.reportNow();
+      if (report.scene) return report;
+      await this.frames(1);
+    }
   }
 
   /**
@@ -179,25 +188,35 @@ export class Visit {
 
   /**
    * @param {"touchStart" | "touchMove" | "touchEnd"} type
-   * @param {[number, number][]} fingers All that are down, as shares of the width and the height.
+   * @param {[number, number][]} fingers All that are down, in points.
    */
   async touch(type, ...fingers) {
-    const { width, height } = this.page.viewportSize() ?? assert.fail();
-    const touchPoints = fingers.map(([x, y], id) => ({ x: x * width, y: y * height, id }));
+    const touchPoints = fingers.map(([x, y], id) => ({ x, y, id }));
     await this.devtools.send("Input.dispatchTouchEvent", { type, touchPoints });
   }
 
-  /** @param {string} name It is kept under this, for a person to look at. */
-  async picture(name) {
-    const file = await this.page.screenshot();
-    writeFileSync(join(SCREENSHOTS, `${name}.png`), file);
+  /**
+   * @param {string} label Of a touch control.
+   * @returns {Promise<[number, number]>}
+   */
+  async middleOf(label) {
+    const { x, y } = (await this.report()).touch_controls[label];
+    return [x, y];
+  }
+
+  /**
+   * @param {string} [name] It is kept under this, for a person to look at.
+   * @param {string} [style]
+   */
+  async picture(name, style) {
+    const file = await this.page.screenshot({ style });
+    if (name) writeFileSync(join(SCREENSHOTS, `${name}.png`), file);
     return PNG.sync.read(file);
   }
 
-  /** @param {string} name The same, without the page's own buttons and remarks. */
-  async canvasPicture(name) {
-    await this.page.addStyleTag({ content: "#corner, #toast { opacity: 0 }" });
-    return this.picture(name);
+  /** @param {string} [name] The same, without the page's own buttons and remarks. */
+  canvasPicture(name) {
+    return this.picture(name, "#corner, #toast { opacity: 0 }");
   }
 }
 

@@ -4,8 +4,16 @@ import { download, messageOf } from "./download.js";
 /** Why this browser cannot run the scenes, or "" if it may. */
 export function lack() {
   if (typeof WebAssembly !== "object") return "This browser has no WebAssembly, which the scenes need.";
-  if (typeof DecompressionStream !== "function") return "This browser is too old for the scenes. Any from 2023 on will do.";
+  if (typeof DecompressionStream !== "function") return "This browser is too old for the scenes. Try a newer one.";
   return "";
+}
+
+let tries = 0;
+
+/** @returns {Promise<typeof import("./vast.js")>} */
+function importGlue() {
+  // A browser remembers that an import failed, so each later try has another address.
+  return import(tries++ ? `./vast.js?try=${tries}` : "./vast.js");
 }
 
 /** @param {Uint8Array<ArrayBuffer>} bytes */
@@ -22,7 +30,7 @@ async function unpack(bytes) {
 export async function loadEngine(onProgress) {
   try {
     const [{ default: createEngine }, program] = await Promise.all([
-      import("./vast.js"),
+      importGlue(),
       download(new URL("vast.wasm.gz", import.meta.url), { onProgress })
         .then(({ bytes }) => unpack(bytes))
         .then((code) => WebAssembly.compile(code)),

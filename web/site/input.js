@@ -74,6 +74,19 @@ export function askForTilt() {
   asker.requestPermission().catch(() => (hasAskedForTilt = false));
 }
 
+/** @type {Promise<WakeLockSentinel | void> | undefined} */
+let wakeLock;
+
+/**
+ * A phone that is steered by tilt, or left to an autopilot, would soon turn its screen off.
+ * @param {boolean} isWanted
+ */
+export function keepScreenOn(isWanted) {
+  void wakeLock?.then((lock) => lock?.release());
+  // It may be refused, as on a low battery.
+  wakeLock = isWanted && navigator.maxTouchPoints ? navigator.wakeLock?.request("screen").catch(() => {}) : undefined;
+}
+
 /** @type {Map<number, {buttons: number[], axes: number[]}>} What each gamepad last said. */
 const pads = new Map();
 

@@ -2,7 +2,7 @@
 import { messageOf } from "./download.js";
 import { element, part } from "./elements.js";
 import { loadEngine } from "./engine.js";
-import { listen, pollPads } from "./input.js";
+import { keepScreenOn, listen, pollPads } from "./input.js";
 import { showFailure, showProgress, showRemark, showState, showTitle } from "./overlay.js";
 import { readerOfAddress, readerOfFile } from "./packs.js";
 import { Speaker } from "./sound.js";
@@ -111,6 +111,7 @@ export class Stage {
     this.#isRunning = this.#isPlaying = this.#isFetchingWhole = false;
     cancelAnimationFrame(this.#frameRequest);
     this.speaker.silence();
+    keepScreenOn(false);
     this.#guard(() => this.#engine?._page_stop());
   }
 
@@ -173,6 +174,7 @@ export class Stage {
     if (document.hidden) this.speaker.suspend();
     else this.speaker.resume();
     if (!engine || !this.#isRunning) return;
+    keepScreenOn(!document.hidden);
     const isLost = this.#gl.isContextLost();
     engine._page_release_all();
     engine._page_pause(!!this.show?.paused);
@@ -270,7 +272,7 @@ export class Stage {
     showState("playing");
     document.body.dataset.frames = String(++this.#frames);
     if (engine._page_is_failing())
-      showRemark(`Part of the world is missing, and will be tried again: ${engine.ccall("page_message", "string")}`);
+      showRemark(`Part of the world is missing: ${engine.ccall("page_message", "string")}`);
     else if (isPaused) showRemark("Paused. Tap or press a key to go on.");
     else showRemark(hasSound && !this.speaker.hasWoken ? "Tap or press a key for sound." : "");
   }

@@ -21,7 +21,6 @@ bool star_table_import(const char *file, const star_options *options, star_rows 
 bool star_table_read(const char *file, const void *data, size_t size, const star_options *options, star_rows *out,
                      size_t *skipped, vast_error *error);
 
-#define STAR_HEADER "name,x_pc,y_pc,z_pc,vmag,b_v\n"
 void star_line_write(FILE *out, const star_row *star);
 
 #endif

@@ -1,9 +1,8 @@
-#include "browser/stars.h"
+#include "base/star_row.h"
 #include "base/number.h"
 
 #include <string.h>
 
-#define HEADER "name,x_pc,y_pc,z_pc,vmag,b_v\n"
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define NEAREST_PC 0.01
 #define FARTHEST_PC 1e6
@@ -57,11 +56,11 @@ static bool take_star(cursor *c, star_row *star) {
            take_number(c, 10, &star->colour) && (take(c, "\n") || c->next == c->end);
 }
 
-bool stars_read(const vast_file *table, star_rows *out, vast_error *error) {
-    cursor c = {table->bytes, (const char *)table->bytes + table->size};
+bool star_rows_parse(const void *text, size_t size, star_rows *out, vast_error *error) {
+    cursor c = {text, (const char *)text + size};
     take(&c, BYTE_ORDER_MARK);
     size_t line = 1;
-    bool ok = take(&c, HEADER);
+    bool ok = take(&c, STAR_HEADER);
     while (ok && c.next < c.end) {
         line++;
         if (take(&c, "\n"))
