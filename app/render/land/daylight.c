@@ -47,23 +47,23 @@ static vec4s blend(const float *from, const float *to, double share) {
     return out;
 }
 
-daylight daylight_at(double hour) {
+day_lights daylight_at(double hour) {
     double angle = (hour - 12) * M_PI / 12, height = cos(LATITUDE) * cos(angle), side = height < HANDOVER ? -1 : 1;
     size_t i = 0;
     while (i + 2 < COUNT_OF(moods) && moods[i + 1].height < height)
         i++;
     double share = clamp((height - moods[i].height) / (moods[i + 1].height - moods[i].height), 0, 1);
-    daylight d = {{{(float)(-side * sin(angle)), (float)(side * height), (float)(side * sin(LATITUDE) * cos(angle)),
-                    (float)smoothstep(0.02, -0.22, height)}},
-                  blend(moods[i].sunlight, moods[i + 1].sunlight, share),
-                  blend(moods[i].skylight, moods[i + 1].skylight, share),
-                  blend(moods[i].zenith, moods[i + 1].zenith, share),
-                  blend(moods[i].horizon, moods[i + 1].horizon, share),
-                  blend(moods[i].sunward_horizon, moods[i + 1].sunward_horizon, share)};
+    day_lights d = {{{(float)(-side * sin(angle)), (float)(side * height), (float)(side * sin(LATITUDE) * cos(angle)),
+                      (float)smoothstep(0.02, -0.22, height)}},
+                    blend(moods[i].sunlight, moods[i + 1].sunlight, share),
+                    blend(moods[i].skylight, moods[i + 1].skylight, share),
+                    blend(moods[i].zenith, moods[i + 1].zenith, share),
+                    blend(moods[i].horizon, moods[i + 1].horizon, share),
+                    blend(moods[i].sunward_horizon, moods[i + 1].sunward_horizon, share)};
     d.sunlight.w = (float)angle;
     return d;
 }
 
-daylight daylight_indoors(void) {
-    return (daylight){.sun = {{0, 1, 0, 0}}, .skylight = {{0.05f, 0.06f, 0.1f, 0}}};
+day_lights daylight_indoors(void) {
+    return (day_lights){.sun = {{0, 1, 0, 0}}, .skylight = {{0.05f, 0.06f, 0.1f, 0}}};
 }

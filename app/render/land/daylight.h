@@ -8,14 +8,14 @@
 #define AFTERNOON 15.4
 
 // The end of the block in shaders/pass.glsl. Colours are linear.
-typedef struct daylight {
+typedef struct day_lights {
     vec4s sun;      // Towards it, or towards the moon. w is from 0 by day to 1 at night.
     vec4s sunlight; // w is how far the stars have turned.
     vec4s skylight, zenith, horizon, sunward_horizon;
-} daylight;
+} day_lights;
 
-daylight daylight_at(double hour);
+day_lights daylight_at(double hour);
 // Under a roof: a trace of light from nowhere.
-daylight daylight_indoors(void);
+day_lights daylight_indoors(void);
 
 #endif

@@ -36,7 +36,7 @@ typedef struct pass {
     float mist;       // The share of light that a metre of air near the ground scatters.
     float grass_m;    // How far blades are drawn.
     vec4s ring, ends; // On a ring alone. pass.glsl names their parts.
-    daylight day;
+    day_lights day;
 } pass;
 
 #endif

@@ -20,7 +20,7 @@ enum { NOISE_SIDE = 256, UNIT_NOISE = 2, RING_PIECES = 64, INSET_HEIGHT_M = 3000
 
 static const tone_mapping look = {.exposure = 0.9f, .bloom = 0.05f, .vignette = 0.35f};
 
-static mesh_light daylight(void) {
+static mesh_light afternoon_light(void) {
     return (mesh_light){.sun = glms_vec3_normalize(VEC3(-0.6f, 0.55f, -0.55f)),
                         .sun_colour = VEC3(2.4f, 1.9f, 1.3f),
                         .up = VEC3(0, 1, 0),
@@ -92,7 +92,7 @@ mat4s runner_view_projection(const lens *l) {
 }
 
 float runner_shadow_grid(const runner_renderer *r, vec3s *right, vec3s *up) {
-    mesh_light light = daylight();
+    mesh_light light = afternoon_light();
     return mesh_renderer_shadow_grid(&r->renderer, &light, right, up);
 }
 
@@ -214,7 +214,7 @@ void runner_renderer_draw(runner_renderer *r, const runner_shot *shot, hdr_targe
     lens l = hdr_target_lens(hdr, shot->lens.pos, shot->lens.rotation,
                              (float)lens_widened_fov(shot->lens.fov, (double)hdr->width / hdr->height),
                              shot->lens.near_units);
-    mesh_light light = daylight();
+    mesh_light light = afternoon_light();
     light.shadow_centre = shot->shadow_centre;
     add_plane(r, 1);
     draw_world(r, shot, &l, &light, 1.0f / SIGHT_M, stats);
@@ -251,7 +251,7 @@ void runner_renderer_inset(runner_renderer *r, const runner_shot *shot, float bo
     hdr_target_begin(&r->inset_hdr, HDR_MESHES);
     lens l =
         hdr_target_lens(&r->inset_hdr, centre, glms_quat(-GLM_PI_2f, 1, 0, 0), 2 * atanf(reach_m / INSET_HEIGHT_M), 1);
-    mesh_light light = daylight();
+    mesh_light light = afternoon_light();
     light.shadow_radius = 0;
     add_plane(r, INSET_PLANE_SCALE);
     draw_world(r, shot, &l, &light, 0, &uncounted);

@@ -16,7 +16,7 @@ layout(std140, binding = 0) uniform Pass {
     float ring_m, turn_m; // Its radius, and how far patterns move in a radian.
     vec2 ends;            // The z of the far wall and of the near, from the eye.
     vec2 portal;          // In the near wall: its y from the axis, and its radius.
-    // A `daylight`.
+    // A `day_lights`.
     vec3 sun; // Or the moon. It is in the map's axes.
     float night;
     vec3 sunlight;
