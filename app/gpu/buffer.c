@@ -57,11 +57,13 @@ static void fill(gpu_buffer *b, const void *bytes, size_t size, GLenum usage) {
         write_texture(b, 0, bytes, size);
 }
 
+// It is static even if it will be written again and again. On Direct3D, ANGLE copies a dynamic buffer's vertices for
+// each draw, and adds the least index to gl_VertexID.
 gpu_buffer *gpu_buffer_create(gpu_buffer_kind kind, const void *bytes, size_t size) {
     gpu_buffer *b = gl_object_allocate(sizeof *b);
     b->kind = kind;
     (is_texture(b) ? glGenTextures : glGenBuffers)(1, &b->name);
-    fill(b, bytes, size, bytes ? GL_STATIC_DRAW : GL_DYNAMIC_DRAW);
+    fill(b, bytes, size, GL_STATIC_DRAW);
     return b;
 }
 
@@ -102,7 +104,7 @@ void gpu_buffer_grow(gpu_buffer *b, size_t size) {
     const gpu_buffer old = *b;
     leave_streams(b);
     glGenBuffers(1, &b->name);
-    fill(b, NULL, size, GL_DYNAMIC_DRAW);
+    fill(b, NULL, size, GL_STATIC_DRAW);
     glBindBuffer(GL_COPY_READ_BUFFER, old.name);
     if (old.size)
         glCopyBufferSubData(GL_COPY_READ_BUFFER, bind_to_write(b), 0, 0, (GLsizeiptr)old.size);

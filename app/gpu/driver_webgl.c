@@ -7,11 +7,19 @@
 #include <stdio.h>
 #include <webgl/webgl1_ext.h>
 
-// Emscripten 3.1 has no glClipControlEXT.
+// Emscripten 3.1 knows neither of these extensions.
 // clang-format off
 EM_JS(void, clip_from_zero_to_one, (void), {
     const control = GLctx.getExtension("EXT_clip_control");
     control["clipControlEXT"](control["LOWER_LEFT_EXT"], control["ZERO_TO_ONE_EXT"]);
+})
+
+// Metal and Direct3D take a flat varying from a triangle's first vertex, and are slow to pose as OpenGL, which takes the
+// last. Ours are the same at all three.
+EM_JS(void, take_flat_varyings_from_the_first_vertex, (void), {
+    const choice = GLctx.getExtension("WEBGL_provoking_vertex");
+    if (choice)
+        choice["provokingVertexWEBGL"](choice["FIRST_VERTEX_CONVENTION_WEBGL"]);
 })
 // clang-format on
 
@@ -28,6 +36,9 @@ bool driver_start(vast_error *error) {
     gl.has = (gpu_fast_paths){.clip_control = enable("EXT_clip_control"), .multi_draw = enable("WEBGL_multi_draw")};
     if (gl.has.clip_control)
         clip_from_zero_to_one();
+    take_flat_varyings_from_the_first_vertex();
+    // Emscripten keeps an error of its own from a context that was lost.
+    glGetError();
     return true;
 }
 

@@ -50,7 +50,7 @@ void gl_note_fault(const char *format, ...) {
 bool gpu_check(vast_error *error) {
     GLenum code = driver_is_worth_asking_for_errors() ? glGetError() : GL_NO_ERROR;
     if (code == GL_OUT_OF_MEMORY)
-        gl_note_fault("the GPU is out of memory; try a lower --quality or --size");
+        gl_note_fault("the GPU is out of memory; try a lower quality or a smaller size");
     else if (code != GL_NO_ERROR)
         gl_note_fault("OpenGL raised error 0x%x on %s", code, gl.renderer);
     // Once a context is lost everything fails, and none of that is a fault.

@@ -21,7 +21,7 @@ typedef struct gpu_fast_paths {
     bool clip_control;    // Without it, fragment shaders write their own depth.
     bool storage_buffers; // Without them, a table is a texture.
     bool indirect_draws;  // A batch is one call.
-    bool multi_draw;      // WebGL's: a batch is one call for each 256 draws.
+    bool multi_draw;      // WebGL's: one call takes up to 256 draws that have the same base vertex.
     bool texture_barrier; // Without it, depth is copied to be read.
 } gpu_fast_paths;
 

@@ -5,7 +5,7 @@
 #include <string.h>
 
 static void resize(render_target *target, gpu_format format, int width, int height) {
-    if (target->width == width && target->height == height)
+    if (target->width == width && target->height == height && target->texture->desc.format == format)
         return;
     render_target_destroy(target);
     gpu_texture *texture = gpu_texture_create(&(gpu_texture_desc){format, width, height, .levels = 1}, NULL);

@@ -25,6 +25,14 @@ static void take_binding(FILE *source, const char **line, shader_bindings *bindi
     fputs(found.is_block ? "layout(std140) " : "", source);
 }
 
+// Comments are left out, since GLSL 3.30 has no place for what is not ASCII.
+static int length_of_code(const char *line) {
+    int length = 0;
+    while (line[length] && line[length] != '\n' && strncmp(line + length, "//", 2) != 0)
+        length++;
+    return length;
+}
+
 static void append_file(FILE *source, const char *name, size_t length, shader_bindings *bindings) {
     const shader_file *file = shader_files;
     while (file->name && (strncmp(file->name, name, length) != 0 || file->name[length]))
@@ -38,7 +46,7 @@ static void append_file(FILE *source, const char *name, size_t length, shader_bi
             append_file(source, line, strcspn(line, "\""), bindings);
         } else {
             take_binding(source, &line, bindings);
-            fprintf(source, "%.*s\n", (int)strcspn(line, "\n"), line);
+            fprintf(source, "%.*s\n", length_of_code(line), line);
         }
         line += strcspn(line, "\n");
     }

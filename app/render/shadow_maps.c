@@ -39,6 +39,7 @@ void shadow_maps_destroy(shadow_maps *s) {
     for (int i = 0; i < MOST_SHADOW_MAPS; i++)
         gpu_framebuffer_destroy(s->layers[i]);
     gpu_texture_destroy(s->texture);
+    *s = (shadow_maps){0};
 }
 
 void shadow_maps_begin(const shadow_maps *s, int index, const lens *l, mat4s matrix) {

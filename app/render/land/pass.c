@@ -10,7 +10,11 @@ gpu_program *pass_program(const char *name, shader_variant kind, const char *mor
     return gpu_program_create(file, defines);
 }
 
+bool pass_hands_over(shader_variant kind) {
+    return kind.coarse && gpu_is_software();
+}
+
 void pass_hand_over(shader_variant kind) {
-    if (kind.coarse)
+    if (pass_hands_over(kind))
         gpu_flush();
 }

@@ -7,7 +7,7 @@
 
 // Which shaders to compile.
 typedef struct shader_variant {
-    bool coarse; // With the shortcuts that a software renderer needs.
+    bool coarse; // With the shortcuts of low quality.
     bool ring;
 } shader_variant;
 
@@ -16,7 +16,8 @@ gpu_program *pass_program(const char *name, shader_variant kind, const char *mor
 #define CASTING "#define SHADOW\n#define EVEN_DEPTH"
 
 // A software renderer does vertices on the calling thread, and its other threads stand idle until a flush. This lets
-// them fill the pixels of what has been drawn so far.
+// them fill the pixels of what has been drawn so far. It does nothing on a GPU: a phone's would store every tile.
+bool pass_hands_over(shader_variant kind);
 void pass_hand_over(shader_variant kind);
 
 enum { STENCIL_GROUND = 1, STENCIL_WATER = 2, STENCIL_BEYOND_LAMPS = 4 };

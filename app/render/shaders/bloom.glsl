@@ -15,8 +15,8 @@ vec3 four_round(vec2 uv, vec2 step) {
 void main() {
     vec2 uv = clip * 0.5 + 0.5;
 #ifdef SHRINK
-    // An infinity would spread over the whole picture.
-    result = vec4(min(mix(four_round(uv, texel * 0.25), four_round(uv, texel * 0.75), 0.5), 6e4), 1);
+    // An infinity or a NaN would spread over the whole picture. Most GPUs take the max of a NaN and zero to be zero.
+    result = vec4(min(max(mix(four_round(uv, texel * 0.25), four_round(uv, texel * 0.75), 0.5), 0.0), 6e4), 1);
 #else
     result = vec4(four_round(uv, texel), 0.62);
 #endif

@@ -1,3 +1,4 @@
+#define EVEN_DEPTH
 VARYING vec2 place; // In the atlas for a letter. For a shape, in pixels from its middle.
 flat VARYING vec4 tint;
 flat VARYING vec4 outline; // A shape's half size, radius and stroke. Zero for a letter.

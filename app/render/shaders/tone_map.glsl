@@ -19,7 +19,7 @@ vec3 film_curve(vec3 light, float hue_kept) {
 
 void main() {
     vec4 drawn = texelFetch(lights, ivec2(gl_FragCoord.xy), 0);
-    vec3 light = min(drawn.rgb, 6e4);
+    vec3 light = min(max(drawn.rgb, 0.0), 6e4);
 #ifdef BLOOM
     light = mix(light, textureLod(blooms, clip * 0.5 + 0.5, 0.0).rgb, look.y);
 #endif

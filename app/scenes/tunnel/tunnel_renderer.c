@@ -47,12 +47,12 @@ struct tunnel_renderer {
 };
 
 // What one frame's culling and placing share.
-typedef struct pass {
+typedef struct road_frame {
     const tunnel_view *view;
     vast_bend bend;
     vec3s pivot;
     frustum sight;
-} pass;
+} road_frame;
 
 // Broad patches in red and fine streaks in green.
 static gpu_texture *make_grain(void) {
@@ -120,29 +120,29 @@ void tunnel_renderer_destroy(tunnel_renderer *r) {
     free(r);
 }
 
-static vec3s bent(const pass *p, vec3s point) {
+static vec3s bent(const road_frame *p, vec3s point) {
     return vec3_from(vast_bend_point(&p->bend, vec3_to(point)));
 }
 
-static bool is_seen(const pass *p, vec3s straight_low, vec3s straight_high) {
+static bool is_seen(const road_frame *p, vec3s straight_low, vec3s straight_high) {
     vast_vec3 low = vec3_to(straight_low), high = vec3_to(straight_high);
     vast_bend_bounds(&p->bend, &low, &high);
     return frustum_sees_box(&p->sight, NULL, vec3_from(low), vec3_from(high));
 }
 
 // `otherwise` stands in for a segment that is not kept.
-static size_t tone_of(const pass *p, int64_t index, const vast_segment *otherwise) {
+static size_t tone_of(const road_frame *p, int64_t index, const vast_segment *otherwise) {
     const vast_segment *segment = vast_track_segment(p->view->track, index);
     return (segment ? segment : otherwise)->run_luck % TONES;
 }
 
-static glow_point halo_at(const pass *p, vec3s point, float radius, vec4s colour, float strength) {
+static glow_point halo_at(const road_frame *p, vec3s point, float radius, vec4s colour, float strength) {
     strength *= (float)smoothstep(HALO_REACH_M, 0, fabsf(point.z - p->pivot.z));
     return (glow_point){bent(p, point), radius, {colour.x * strength, colour.y * strength, colour.z * strength, 0}};
 }
 
 // The lit air round the bar. It is placed in C, and must land on the mesh that the shader bends.
-static void add_halo(tunnel_renderer *r, const pass *p, vec3s start, size_t near_tone, size_t far_tone) {
+static void add_halo(tunnel_renderer *r, const road_frame *p, vec3s start, size_t near_tone, size_t far_tone) {
     const float radius = 0.58f, strength = 0.4f, close_m = 2 * SEGMENT_M;
     // A line that tapers much on the screen is drawn askew.
     int pieces = fabsf(start.z - p->sight.camera.pos.z) < close_m ? CLOSE_HALO_PIECES : 1;
@@ -157,7 +157,7 @@ static void add_halo(tunnel_renderer *r, const pass *p, vec3s start, size_t near
     }
 }
 
-static void add_pieces(tunnel_renderer *r, const pass *p, const vast_segment *segment, vec3s start) {
+static void add_pieces(tunnel_renderer *r, const road_frame *p, const vast_segment *segment, vec3s start) {
     const float margin = 2.5f;
     if (!is_seen(p, glms_vec3_add(start, VEC3(-WALL_X_M - margin, -margin, -SEGMENT_M)),
                  glms_vec3_add(start, VEC3(WALL_X_M + margin, CEILING_M + margin, margin))))
@@ -175,7 +175,7 @@ static void add_pieces(tunnel_renderer *r, const pass *p, const vast_segment *se
         add_halo(r, p, start, near_tone, far_tone);
 }
 
-static void add_city(tunnel_renderer *r, const pass *p, const vast_segment *segment, vec3s start) {
+static void add_city(tunnel_renderer *r, const road_frame *p, const vast_segment *segment, vec3s start) {
     city_plot plot;
     city_plan(segment, &plot);
     for (const city_block *block = plot.blocks; block < plot.blocks + plot.count; block++) {
@@ -188,7 +188,7 @@ static void add_city(tunnel_renderer *r, const pass *p, const vast_segment *segm
     }
 }
 
-static void add_segment(tunnel_renderer *r, const pass *p, int64_t index) {
+static void add_segment(tunnel_renderer *r, const road_frame *p, int64_t index) {
     const vast_segment *segment = vast_track_segment(p->view->track, index);
     if (!segment)
         return;
@@ -197,7 +197,7 @@ static void add_segment(tunnel_renderer *r, const pass *p, int64_t index) {
     add_city(r, p, segment, start);
 }
 
-static void add_bike(tunnel_renderer *r, const pass *p) {
+static void add_bike(tunnel_renderer *r, const road_frame *p) {
     const tunnel_view *view = p->view;
     mat4s place = glms_translate_make(glms_vec3_add(p->pivot, VEC3(view->bike_x, 0, 0)));
     place = glms_rotate_z(glms_rotate_y(place, -view->slip), -view->lean);
@@ -213,7 +213,7 @@ static void add_bike(tunnel_renderer *r, const pass *p) {
               (glow_point){glms_vec3_add(tail, back), 0.02f, {0}});
 }
 
-static tone tone_on_bike(const pass *p) {
+static tone tone_on_bike(const road_frame *p) {
     const vast_segment *at = vast_track_segment(p->view->track, p->view->kept->rider);
     const tone *now = &tones[at->run_luck % TONES], *before = &tones[tone_of(p, at->index - at->run_place - 1, at)];
     double into_run_m = (float)at->run_place * SEGMENT_M + vast_pos_diff(&at->pos, &p->view->pivot).z;
@@ -221,7 +221,7 @@ static tone tone_on_bike(const pass *p) {
     return (tone){glms_vec4_lerp(before->lamp, now->lamp, share), glms_vec4_lerp(before->accent, now->accent, share)};
 }
 
-static void use_ride(const pass *p) {
+static void use_ride(const road_frame *p) {
     const tunnel_view *view = p->view;
     int64_t behind = view->kept->rider - view->kept->first_kept, ahead = view->kept->kept_count - behind - 1;
     vast_vec3 eye = vast_bend_inverse(&p->bend, p->sight.camera.pos);
@@ -241,7 +241,7 @@ static void use_ride(const pass *p) {
 }
 
 void tunnel_renderer_draw(tunnel_renderer *r, const tunnel_view *view, const lens *l, draw_stats *stats) {
-    pass p = {view, view->bend, .pivot = dvec_narrow(vast_origin_to_view(view->origin, &view->pivot))};
+    road_frame p = {view, view->bend, .pivot = dvec_narrow(vast_origin_to_view(view->origin, &view->pivot))};
     frustum_set_to_lens(&p.sight, l, NULL);
     p.bend.pivot = vec3_to(p.pivot);
     // Outwards from the rider, so that what is near hides what is far before that is shaded.

@@ -4,7 +4,7 @@
 #include "render/shaders/safe.glsl"
 #include "render/shaders/mesh_renderer.glsl"
 
-#ifdef FRAGMENT
+#if defined(FRAGMENT) && !defined(SHADOW)
 #include "scenes/galaxy/shaders/skin.glsl"
 const float bolt_pitch = 0.06, bolt_radius = 0.0068, bolt_height = 0.007; // As in ship_model.c.
 
@@ -13,7 +13,7 @@ float bolt_shade = 1.0;
 // The shadow map is far too coarse for a bolt, so the lid works out their shadows itself.
 void paint_lid(inout Surface s, vec2 p, float pixel) {
     vec2 off = p - vec2(clamp(round(p.x / bolt_pitch), -4.0, 4.0) * bolt_pitch, p.y > 0.25 ? 0.5 : 0.0);
-    vec2 shadow = -s.extra.xz / max(s.extra.y, 0.3) * bolt_height;
+    vec2 shadow = -solid_extra.xz / max(solid_extra.y, 0.3) * bolt_height;
     float apart = length(off - shadow * clamp(dot(off, shadow) / (dot(shadow, shadow) + 1e-12), 0.0, 1.0));
     bolt_shade = smoothstep(bolt_radius - 0.0004 - pixel, bolt_radius + 0.0004 + pixel, apart);
     s.colour *= 0.55 + 0.45 * smoothstep(0.008, 0.0115 + pixel, length(off));
@@ -27,7 +27,7 @@ void paint_lid(inout Surface s, vec2 p, float pixel) {
 }
 
 void paint(inout Surface s) {
-    vec3 at = s.model_pos / s.extra.w;
+    vec3 at = solid_model_pos / solid_extra.w;
     float pixel = pixel_width(at);
     vec3 grain = noise(at * vec3(14, 70, 90), 0.002, pixel);
     s.colour *= 1.0 + 0.55 * grain.x;

@@ -19,7 +19,7 @@ vec3 plates(vec3 colour, vec2 p, float pixel) {
 }
 
 void paint(inout Surface s) {
-    vec3 at = s.model_pos / s.extra.w, facing = abs(s.model_normal);
+    vec3 at = solid_model_pos / solid_extra.w, facing = abs(solid_model_normal);
     vec2 p = facing.y > 0.5 ? at.xz : facing.x > 0.5 ? at.yz : at.xy;
     float pixel = pixel_width(at);
     vec3 stains = noise(at * vec3(0.4, 0.4, 0.11), 1.0, pixel);

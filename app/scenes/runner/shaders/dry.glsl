@@ -28,7 +28,7 @@ void warp(inout vec3 pos, inout vec3 normal, vec4 extra) {
 vec3 finish(Surface s, vec3 unused) { return airlit; }
 #else
 vec3 finish(Surface s, vec3 unused) {
-    float grain = mottle(noise_at(s.offset.xz, grain_m, vec2(0)));
+    float grain = mottle(noise_at(surface_offset.xz, grain_m, vec2(0)));
     return airlit + (shaded + sunlit * sun_reaching(s)) * (s.pattern == ground_pattern ? grain : 1.0);
 }
 #endif

@@ -14,8 +14,8 @@ vec4 grain;
 float height;
 
 void paint(inout Surface s) {
-    height = lens_place.y + s.offset.y;
-    met = height < 0.0 ? s.offset * (lens_place.y / -s.offset.y) : s.offset;
+    height = lens_place.y + surface_offset.y;
+    met = height < 0.0 ? surface_offset * (lens_place.y / -surface_offset.y) : surface_offset;
     grain = noise_at(met.xz, grain_m, height < 0.0 ? vec2(3, 7) : vec2(0));
     if (s.pattern == ground_pattern)
         s.colour = mix(vec3(0.62, 0.5, 0.3), s.colour, smoothstep(0.7, 1.0, height + 0.5 * grain.r)) * mottle(grain);
@@ -35,7 +35,7 @@ vec3 water(vec3 bed, vec3 ray, float sunlit) {
 
 vec3 finish(Surface s, vec3 unused) {
     // The bed takes the shadow that lies on the water before it, so one look at the shadow map serves both.
-    s.offset = met;
+    surface_offset = met;
     float sunlit = sun_reaching(s);
     vec3 light = lit_by(s, sunlit);
     vec4 air = veil(met);

@@ -51,8 +51,8 @@ vec3 finish(Surface s, vec3 unused) {
     vec3 colour = s.colour * (light + s.glow) + s.gloss * (0.05 + 0.6 * grazing * grazing * grazing) * (0.12 + streak * streak * step(0.05, mirrored.y));
     if (s.pattern == SCREEN)
         colour = readout(s.colour);
-    if (s.extra.x > 1.0)
+    if (solid_extra.x > 1.0)
         colour = in_spoke(s);
-    return s.pattern == HULL ? in_space(s) * (1.0 - 0.4 * stripes(place.x / bay + 0.5, 0.02, blur.x / bay) * step(s.extra.x, 0.0)) : colour;
+    return s.pattern == HULL ? in_space(s) * (1.0 - 0.4 * stripes(place.x / bay + 0.5, 0.02, blur.x / bay) * step(solid_extra.x, 0.0)) : colour;
 }
 #endif

@@ -53,7 +53,7 @@ vec3 in_space(Surface s) {
 
 // The hub and the lift have lamps of their own, and the sun and the planet shine in on them as they turn.
 vec3 in_spoke(Surface s) {
-    vec3 view = safe_normalize(s.offset), to_sun = mat3(view_from_ring) * ring_sun;
+    vec3 view = safe_normalize(surface_offset), to_sun = mat3(view_from_ring) * ring_sun;
     float facing = abs(dot(s.normal, view)), glint = square(square(square(square(max(dot(reflect(view, s.normal), to_sun), 0.0)))));
     vec3 light = vec3(0.5, 0.44, 0.36) * (0.12 + 0.7 * facing * facing) + vec3(0.9, 0.82, 0.7) * max(dot(s.normal, to_sun), 0.0) +
                  vec3(0.03, 0.08, 0.18) * (1.0 - s.normal.z);

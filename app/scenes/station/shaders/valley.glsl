@@ -56,7 +56,7 @@ vec3 finish(Surface s, vec3 unused) {
     // Beyond the roof there is no air, so only so much of the way is hazy.
     float air = min(distance, 4.0 * sqrt(max(radius * ceiling, 0.0)) * ceiling / max(ceiling, abs(to_eye.y) * 0.5));
     vec3 colour = mix(HAZE, s.colour * (light + s.glow), exp(-air / 1500.0));
-    if (s.extra.x > 1.0)
+    if (solid_extra.x > 1.0)
         colour = in_spoke(s);
     return s.pattern == HULL ? in_space(s) : colour;
 }

@@ -7,7 +7,7 @@
 
 #if defined(FRAGMENT) && !defined(SHADOW)
 vec3 finish(Surface s, vec3 unused) {
-    vec3 p = s.offset + lens_pos - bend.pivot, view = safe_normalize(s.offset), ray = reflect(view, s.normal);
+    vec3 p = surface_offset + lens_pos - bend.pivot, view = safe_normalize(surface_offset), ray = reflect(view, s.normal);
     vec3 lamp = bike_lamp.rgb, accent = bike_accent.rgb;
     float facing = max(-dot(view, s.normal), 0.0), low = 0.35 + 0.65 * smoothstep(0.1, 0.9, p.y);
     vec3 light = lamp * (5.0 * line_light(bar, p, s.normal) + 0.1) + vec3(0.1, 0.12, 0.17) * (0.15 + 1.3 * facing * facing) +

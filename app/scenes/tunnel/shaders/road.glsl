@@ -1,7 +1,7 @@
 // The track and the city. An instance's `extra` is, for a piece of track: how far along the grain it starts, the tones
 // of the lamps at its two ends, and its parts. For a block of the city: a random number, its tone twice, and its kind.
 #define SOLID_WARP
-#define SOLID_PAINT
+#define SOLID_MODEL
 #define SOLID_FINISH
 #include "render/shaders/safe.glsl"
 #include "render/shaders/mesh_renderer.glsl"
@@ -48,11 +48,11 @@ float passing_marks(float along, float duty, float blur) {
 // Makes it concrete or asphalt, and gives how wet it is. The grain is drawn out along the track, since fine detail
 // would jump about from frame to frame.
 float paint_track(inout Surface s, vec3 blur) {
-    vec3 p = s.model_pos;
-    float along = s.extra.x - p.z;
-    vec2 rough = texture(grain, vec2((p.x + p.y * 1.3 * abs(s.model_normal.x)) / 9.0, along / 320.0)).rg;
+    vec3 p = solid_model_pos;
+    float along = solid_extra.x - p.z;
+    vec2 rough = texture(grain, vec2((p.x + p.y * 1.3 * abs(solid_model_normal.x)) / 9.0, along / 320.0)).rg;
     if (s.pattern != asphalt) {
-        float joints = 1.0 - 0.55 * marks(p.y / 1.25, 0.04, blur.y / 1.25) * abs(s.model_normal.x);
+        float joints = 1.0 - 0.55 * marks(p.y / 1.25, 0.04, blur.y / 1.25) * abs(solid_model_normal.x);
         s.colour *= (0.55 + 0.5 * rough.r + 0.4 * rough.g) * joints * (1.0 - 0.45 * passing_marks(along + 1.0, 0.1, blur.z));
         return 0.0;
     }
@@ -91,11 +91,11 @@ vec3 beam_light(vec3 p, vec3 normal) {
 
 vec3 shade_track(Surface s, vec3 blur, vec3 lamp) {
     float wet = paint_track(s, blur);
-    vec3 p = straight, normal = s.model_normal;
-    float open = (int(s.extra.w) & has_roof) != 0 ? 0.0 : 1.0;
+    vec3 p = straight, normal = solid_model_normal;
+    float open = (int(solid_extra.w) & has_roof) != 0 ? 0.0 : 1.0;
     if (abs(p.x) > wall_x + 0.02 || p.y > ceiling_y + 0.02)
         return s.colour * (air(vec3(0, 0.15, 0)) + 0.04 * max(dot(to_compass(s.normal), moon), 0.0) + 0.035 * accent);
-    vec3 pools = near_lamp * lamp_light(p, normal, -s.model_pos.z) + far_lamp * lamp_light(p, normal, -segment_length - s.model_pos.z);
+    vec3 pools = near_lamp * lamp_light(p, normal, -solid_model_pos.z) + far_lamp * lamp_light(p, normal, -segment_length - solid_model_pos.z);
     float overhead = line_light(bar, p, normal);
     vec3 light = mix(lamp * overhead * 1.5, pools * 22.0, pulse_contrast()) + lamp * (0.55 * overhead + 0.012);
     light += accent * 0.75 * line_light(vec2(sign(p.x) * strip.x, strip.y + 0.25), p, normal) + open * vec3(0.03, 0.04, 0.08);
@@ -103,33 +103,33 @@ vec3 shade_track(Surface s, vec3 blur, vec3 lamp) {
     if (s.pattern != asphalt)
         return sent;
     vec3 ray = safe_normalize(p - eye) * vec3(1, -1, 1);
-    vec3 mirrored = mirrored_lights(p, ray, 0.1 - 0.04 * wet, lamp, accent) + air(ray) * (int(s.extra.w) == has_walls + has_roof ? 0.0 : 0.5);
+    vec3 mirrored = mirrored_lights(p, ray, 0.1 - 0.04 * wet, lamp, accent) + air(ray) * (int(solid_extra.w) == has_walls + has_roof ? 0.0 : 0.5);
     return (sent + mirrored * wet * (0.04 + fresnel(ray.y + 0.06))) * bike_shadow(p);
 }
 
 vec3 shade_city(Surface s, vec3 blur) {
-    vec3 p = s.model_pos, normal = s.model_normal;
+    vec3 p = solid_model_pos, normal = solid_model_normal;
     vec3 wall = vec3(0.004, 0.006, 0.011) * (1.0 + 3.0 * max(dot(to_compass(s.normal), moon), 0.0)) +
                 0.012 * air(vec3(s.normal.x, 0.05, s.normal.z));
-    if (s.extra.w == sign_board)
+    if (solid_extra.w == sign_board)
         return accent * 3.0;
-    if (s.extra.w == beam)
+    if (solid_extra.w == beam)
         return wall * 2.0 + near_lamp * 0.12 * line_light(bar, straight, normal);
     bool side = abs(normal.x) > 0.5;
-    vec2 size = vec2(3.0 + 4.0 * fract(s.extra.x * 7.0), 3.6), cell = vec2(side ? p.z : p.x, p.y) / size;
+    vec2 size = vec2(3.0 + 4.0 * fract(solid_extra.x * 7.0), 3.6), cell = vec2(side ? p.z : p.x, p.y) / size;
     vec2 width = vec2(side ? blur.z + frame_step / 2.0 : blur.x, blur.y) / size;
-    float floor_lit = chance(vec3(floor(cell.y), s.extra.x * 91.0, 3)), room = chance(vec3(floor(cell), s.extra.x * 57.0 + normal.x));
+    float floor_lit = chance(vec3(floor(cell.y), solid_extra.x * 91.0, 3)), room = chance(vec3(floor(cell), solid_extra.x * 57.0 + normal.x));
     float busy = 0.08 + 0.6 * floor_lit * floor_lit * floor_lit;
     // Windows that are smaller than a pixel give way to their mean.
     float lit = mix(step(1.0 - busy, room) * (0.3 + fract(room * 37.0)), busy * 0.8, smoothstep(0.5, 1.5, width.x));
     lit = mix(lit, 0.18, smoothstep(0.5, 1.5, width.y));
-    vec3 glass = mix(vec3(1, 0.55, 0.22), vec3(0.35, 0.7, 1), step(0.55, fract(s.extra.x * 13.0)));
+    vec3 glass = mix(vec3(1, 0.55, 0.22), vec3(0.35, 0.7, 1), step(0.55, fract(solid_extra.x * 13.0)));
     return wall + glass * 0.75 * lit * marks(cell.x, 0.72, width.x) * marks(cell.y, 0.42, width.y) * (1.0 - abs(normal.y));
 }
 
 vec3 fogged(vec3 light, Surface s, vec3 lamp) {
-    float span = length(s.offset);
-    vec3 sky = air(s.offset / span);
+    float span = length(surface_offset);
+    vec3 sky = air(surface_offset / span);
     float clear = 1.0 / square(1.0 + span / 1500.0);
     if (s.pattern == city)
         clear *= smoothstep(-170.0, -10.0, straight.y);
@@ -140,15 +140,13 @@ vec3 fogged(vec3 light, Surface s, vec3 lamp) {
     return mix(light, sky, smoothstep(0.45, 1.0, gone));
 }
 
-void paint(inout Surface s) {}
-
 vec3 finish(Surface s, vec3 unused) {
-    vec3 blur = fwidth(s.model_pos) + 1e-4, light;
-    vec3 lamp = mix(near_lamp, far_lamp, clamp(-s.model_pos.z / segment_length, 0.0, 1.0));
+    vec3 blur = fwidth(solid_model_pos) + 1e-4, light;
+    vec3 lamp = mix(near_lamp, far_lamp, clamp(-solid_model_pos.z / segment_length, 0.0, 1.0));
     if (s.pattern == city)
         light = shade_city(s, blur);
     else if (s.pattern == bar_glass)
-        light = lamp * (2.2 + 9.0 * passing_marks(s.extra.x - s.model_pos.z + 3.0, 0.3, blur.z));
+        light = lamp * (2.2 + 9.0 * passing_marks(solid_extra.x - solid_model_pos.z + 3.0, 0.3, blur.z));
     else if (s.pattern == neon)
         light = accent * s.glow;
     else

@@ -10,8 +10,8 @@
 const float shell = 1.0, cap = 2.0, panel = 3.0, boom = 4.0, tube_y = -3830.0;
 
 void paint(inout Surface s) {
-    vec3 p = s.model_pos;
-    float pixel = length(s.offset) * lens_pixel_angle / max(abs(dot(s.normal, safe_normalize(s.offset))), 0.25);
+    vec3 p = solid_model_pos;
+    float pixel = length(surface_offset) * lens_pixel_angle / max(abs(dot(s.normal, safe_normalize(surface_offset))), 0.25);
     if (s.pattern == panel) {
         float lines = seams(p.x / 275.0, 0.05, pixel / 275.0) + seams(p.z / 600.0, 0.03, pixel / 600.0);
         s.colour = mix(s.colour * (1.0 + 0.7 * plates(p.xz / vec2(275, 600), pixel / 275.0)), vec3(0.3), lines);
@@ -33,7 +33,7 @@ void paint(inout Surface s) {
     s.glow = 4.0 * windows;
     float glass = s.pattern == shell ? 1.0 - smoothstep(-blur / 32.0, blur / 32.0, abs(fract(turns * 3.0) - 0.5) - 0.156) : 0.0;
     float bars = max(seams(place.x, 0.07, blur), seams(place.y / 2.0, 0.04, blur / 2.0));
-    vec2 land = place / 3.0 + safe_normalize(s.offset).xz * 2.0;
+    vec2 land = place / 3.0 + safe_normalize(surface_offset).xz * 2.0;
     float wooded = sin(land.x * 1.3 + 2.0 * sin(land.y * 0.7)) + sin(land.y * 1.1 + 1.7 * sin(land.x * 0.9));
     glass *= 1.0 - bars;
     s.colour = mix(s.colour, mix(vec3(0.01, 0.05, 0.13), vec3(0.025, 0.075, 0.03), smoothstep(-0.9, -0.5, wooded)), glass);
