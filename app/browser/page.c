@@ -121,7 +121,7 @@ static page_outcome load(const screen_shape *screen) {
     page.shown_s = 0;
     double until_s = wall_seconds() + LOADING_S;
     do {
-        if (!player_load(&page.player, screen->width_px, screen->height_px, &page.error))
+        if (!player_load(&page.player, screen, &page.error))
             return PAGE_FAILED;
     } while (!is_playing() && !is_waiting_for_pack() && wall_seconds() < until_s);
     return has_begun() ? PAGE_NOT_DRAWN : PAGE_LOADING;
@@ -135,7 +135,7 @@ static page_outcome change_scene(void) {
     return PAGE_CHANGED;
 }
 
-static page_outcome play(const screen_shape *screen, double now_s) {
+static page_outcome play(double now_s) {
     player *p = &page.player;
     if (p->next)
         return change_scene();
@@ -147,7 +147,7 @@ static page_outcome play(const screen_shape *screen, double now_s) {
     controls fresh;
     input_read(&page_input, &fresh);
     p->paused = page.paused;
-    if (!player_frame(p, &fresh, plan.step_s, screen->width_px, screen->height_px, &page.error))
+    if (!player_frame(p, &fresh, plan.step_s, &page.error))
         return PAGE_FAILED;
     if (page.shown_s > 0 && !p->paused)
         player_note_frame(p, now_s - page.shown_s);
@@ -164,7 +164,7 @@ FOR_SCRIPT page_outcome page_step(double now_s) {
         player_open(&page.player, &page.options);
     page.is_open = true;
     const screen_shape *screen = &page_input.now.screen;
-    page_outcome outcome = is_playing() ? play(screen, now_s) : load(screen);
+    page_outcome outcome = is_playing() ? play(now_s) : load(screen);
     if (page_pack())
         range_cache_update(page_pack(), now_s);
     return outcome;

@@ -17,8 +17,8 @@ bool window_wait_for(window *w, void (*job)(void *user), void *user);
 void window_listen(window *w, bool pointer);
 // The controls now, with the news since the last call. False once the player has asked to quit.
 bool window_poll(window *w, controls *input);
-// In pixels, and at least 1.
-void window_size(const window *w, int *width, int *height);
+// Its sides are at least 1.
+screen_shape window_shape(const window *w);
 // With `in_step` it waits for the display's next refresh.
 void window_show(window *w, bool in_step);
 

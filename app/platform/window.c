@@ -126,18 +126,16 @@ void window_listen(window *w, bool pointer) {
 }
 
 bool window_poll(window *w, controls *input) {
-    screen_shape screen = {0};
-    int width;
-    window_size(w, &screen.width_px, &screen.height_px);
-    SDL_GetWindowSize(w->handle, &width, NULL);
-    screen.px_per_point = (double)screen.width_px / SDL_max(width, 1);
+    screen_shape screen = window_shape(w);
     return sdl_input_poll(w->reader, &screen, input);
 }
 
-void window_size(const window *w, int *width, int *height) {
-    SDL_GL_GetDrawableSize(w->handle, width, height);
-    *width = SDL_max(*width, 1);
-    *height = SDL_max(*height, 1);
+screen_shape window_shape(const window *w) {
+    int width_px, height_px, width;
+    SDL_GL_GetDrawableSize(w->handle, &width_px, &height_px);
+    SDL_GetWindowSize(w->handle, &width, NULL);
+    return (screen_shape){SDL_max(width_px, 1), SDL_max(height_px, 1),
+                          .px_per_point = (double)SDL_max(width_px, 1) / SDL_max(width, 1)};
 }
 
 void window_show(window *w, bool in_step) {

@@ -8,6 +8,7 @@
 void hdr_target_create(hdr_target *hdr, quality level) {
     *hdr = (hdr_target){.quality = level,
                         .resolution = 1,
+                        .px_per_point = 1,
                         .shrink_program = gpu_program_create("render/shaders/bloom.glsl", "#define SHRINK"),
                         .spread_program = gpu_program_create("render/shaders/bloom.glsl", ""),
                         .smooth_program = gpu_program_create("render/shaders/fxaa.glsl", ""),
@@ -56,8 +57,8 @@ void hdr_target_begin(hdr_target *hdr, hdr_content content) {
     float wanted = level == QUALITY_HIGH                            ? 2
                    : level == QUALITY_MEDIUM && content == HDR_LAND ? 1.5f
                                                                     : 1,
-          scale = hdr->resolution *
-                  glm_clamp(LARGEST_SUPERSAMPLED_PX / fmaxf((float)out->width, (float)out->height), 1, wanted);
+          most = LARGEST_SUPERSAMPLED_PX / fmaxf((float)out->width, (float)out->height),
+          scale = hdr->resolution * fmaxf(fminf(wanted / fmaxf(hdr->px_per_point, 1), most), 1);
     resize(hdr, scaled(out->width, scale), scaled(out->height, scale),
            content == HDR_LAND ? GPU_DEPTH_STENCIL : GPU_DEPTH);
     hdr->smooths = level != QUALITY_LOW && scale < SMOOTH_ENOUGH;

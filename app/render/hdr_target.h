@@ -20,8 +20,9 @@ typedef enum hdr_content {
 
 typedef struct hdr_target {
     quality quality;
-    const render_target *output; // Set these two before each frame.
+    const render_target *output; // Set these three before each frame.
     float resolution;            // The share of the usual width and height that is drawn.
+    float px_per_point;          // A dense screen has that much of the supersampling already.
 
     int width, height;
     gpu_texture *colour, *depth;

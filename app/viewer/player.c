@@ -51,7 +51,13 @@ static bool skip_a_frame(player *p, vast_error *error) {
     return true;
 }
 
-static bool load_cells(player *p, int width, int height, vast_error *error) {
+// A quality that was asked for is given whole. Otherwise a phone would start with hundreds of megabytes of samples.
+static bool draw_scene(player *p, const screen_shape *screen, bool with_hud, vast_error *error) {
+    p->viewer.px_per_point = p->options.governed ? (float)screen->px_per_point : 1;
+    return viewer_draw(&p->viewer, screen->width_px, screen->height_px, with_hud, error);
+}
+
+static bool load_cells(player *p, const screen_shape *screen, vast_error *error) {
     viewer *v = &p->viewer;
     TRY(viewer_frame(v, v->time_s, NULL, FRAME_START, error));
     double loaded = viewer_loading(v).progress, before = MADE_SHARE + (p->options.time_s > 0 ? SKIPPING_SHARE : 0);
@@ -59,7 +65,7 @@ static bool load_cells(player *p, int width, int height, vast_error *error) {
     if (loaded < 1)
         return true;
     // Drivers leave much of the work on shaders until they first draw with them.
-    TRY(viewer_draw(v, width, height, !p->options.no_hud, error));
+    TRY(draw_scene(p, screen, !p->options.no_hud, error));
     v->period_s = 0;
     p->progress = 0;
     p->stage = PLAYER_PLAYING;
@@ -92,12 +98,12 @@ static bool remake_picture(player *p, vast_error *error) {
     return true;
 }
 
-bool player_load(player *p, int width, int height, vast_error *error) {
+bool player_load(player *p, const screen_shape *screen, vast_error *error) {
     if (p->stage == PLAYER_REMAKING)
         return remake_picture(p, error);
     if (p->stage == PLAYER_STARTING)
         return make_scene(p, error);
-    return p->stage == PLAYER_SKIPPING ? skip_a_frame(p, error) : load_cells(p, width, height, error);
+    return p->stage == PLAYER_SKIPPING ? skip_a_frame(p, error) : load_cells(p, screen, error);
 }
 
 double player_progress(const player *p) {
@@ -170,18 +176,12 @@ bool player_draw(player *p, const screen_shape *screen, vast_error *error) {
                               .menu = lists_scenes ? menu : NULL,
                               .without_text = p->options.no_hud || (p->menu.open && screen->touch),
                               .with_quality = p->options.governed};
-    return viewer_draw(&p->viewer, screen->width_px, screen->height_px, false, error) &&
-           viewer_draw_hud(&p->viewer, &overlay, error);
+    return draw_scene(p, screen, false, error) && viewer_draw_hud(&p->viewer, &overlay, error);
 }
 
-bool player_frame(player *p, const controls *fresh, double step_s, int width, int height, vast_error *error) {
-    viewer *v = &p->viewer;
-    // The window may have changed since the controls were read.
-    screen_shape screen = fresh->screen;
-    screen.width_px = width;
-    screen.height_px = height;
-    TRY(player_step(p, fresh, step_s, error) && player_draw(p, &screen, error));
-    render_target_to_window(&v->target);
+bool player_frame(player *p, const controls *fresh, double step_s, vast_error *error) {
+    TRY(player_step(p, fresh, step_s, error) && player_draw(p, &fresh->screen, error));
+    render_target_to_window(&p->viewer.target);
     p->frames++;
     return true;
 }

@@ -56,7 +56,7 @@ void player_change_scene(player *p, const char *target);
 // Does the next piece of loading. Call it until the stage is PLAYER_PLAYING. The piece that makes the scene is long.
 // With no threads it never waits, and does nothing while the pack is not here yet. After VAST_ERR_IO while the stage is
 // PLAYER_STARTING, it may be called again.
-bool player_load(player *p, int width, int height, vast_error *error);
+bool player_load(player *p, const screen_shape *screen, vast_error *error);
 // From 0 to 1. It never goes back during one loading.
 double player_progress(const player *p);
 // Frees all that a scene has on the GPU, for a lost context or another quality. `player_load` then makes it again, at
@@ -64,7 +64,7 @@ double player_progress(const player *p);
 void player_drop_picture(player *p);
 
 // Takes the controls, moves on by `step_s` and draws into the window.
-bool player_frame(player *p, const controls *fresh, double step_s, int width, int height, vast_error *error);
+bool player_frame(player *p, const controls *fresh, double step_s, vast_error *error);
 // The two halves of that. The second leaves the picture in the viewer's target.
 bool player_step(player *p, const controls *fresh, double step_s, vast_error *error);
 bool player_draw(player *p, const screen_shape *screen, vast_error *error);

@@ -99,6 +99,7 @@ bool viewer_draw(viewer *v, int width, int height, bool with_hud, vast_error *er
     v->stats = (draw_stats){0};
     v->hdr.output = &v->target;
     v->hdr.resolution = v->resolution;
+    v->hdr.px_per_point = v->px_per_point;
     return v->kind->draw(v->scene, &v->hdr, &v->stats, error) && (!with_hud || viewer_draw_hud(v, &plain, error)) &&
            gpu_check(error);
 }

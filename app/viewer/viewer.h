@@ -15,7 +15,8 @@ typedef struct viewer {
     double time_s;
     double period_s; // Of the frame rate that `viewer_run_until` keeps. Zero: each frame lasts as long as its step.
     quality quality;
-    float resolution; // The share of the target's width and height that the scene is drawn at. It starts at 1.
+    float resolution;   // The share of the target's width and height that the scene is drawn at. It starts at 1.
+    float px_per_point; // Above 1, the scene is supersampled that much less.
     hdr_target hdr;
     render_target target;
     hud *hud;

@@ -169,7 +169,7 @@ TEST(slow_frames_change_the_picture_and_not_the_ride) {
         phone_wait(twin, 0);
         player_note_frame(&p->player, (v->quality == QUALITY_LOW ? 0.15 : 0.3) * v->resolution * v->resolution);
         while (p->player.stage != PLAYER_PLAYING)
-            assert_true(player_load(&p->player, screen.width_px, screen.height_px, &error));
+            assert_true(player_load(&p->player, &screen, &error));
     }
     phone_draw(p);
     assert_true(v->quality == QUALITY_LOW && v->hdr.width == 80 && v->target.width == 160);

@@ -90,7 +90,7 @@ TEST(felled_trees_stay_felled_and_the_save_goes_on_at_another_quality) {
     viewer_stop(&v);
 }
 
-TEST(a_lower_resolution_draws_fewer_pixels_of_the_same_picture) {
+TEST(a_lower_resolution_or_a_dense_screen_takes_fewer_samples) {
     viewer v;
     start(&v, (scene_options){.target = "runner", .picture = true}, 2);
     shoot(&v, "whole.png");
@@ -99,13 +99,20 @@ TEST(a_lower_resolution_draws_fewer_pixels_of_the_same_picture) {
     assert_true(v.hdr.width == 80 && v.hdr.height == 45 && v.target.width == 160);
     double share = share_that_differs("whole.png", "half.png");
     assert_true(share > 0.02 && share < 0.5);
+    v.resolution = 1;
+    lose_context(&v, QUALITY_HIGH);
+    shoot(&v, "high.png");
+    assert_int_equal(v.hdr.width, 320);
+    v.px_per_point = 3;
+    shoot(&v, "dense.png");
+    assert_int_equal(v.hdr.width, 160);
     viewer_stop(&v);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(every_scene_survives_a_lost_context),
                                        CASE(felled_trees_stay_felled_and_the_save_goes_on_at_another_quality),
-                                       CASE(a_lower_resolution_draws_fewer_pixels_of_the_same_picture)};
+                                       CASE(a_lower_resolution_or_a_dense_screen_takes_fewer_samples)};
     enter_scratch_folder();
     assert_does(offscreen_open(&context, &error));
     int failed = cmocka_run_group_tests(tests, NULL, NULL);

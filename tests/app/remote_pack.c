@@ -32,7 +32,7 @@ static scene_options remote(quality level, const char *walk) {
 // The host answers only once the player can do no more, as if each round trip were long.
 static bool load(player *p) {
     for (double before = 0; p->stage != PLAYER_PLAYING; before = player_progress(p)) {
-        TRY(player_load(p, 480, 270, &error));
+        TRY(player_load(p, &(screen_shape){480, 270, .px_per_point = 1}, &error));
         assert_true(player_progress(p) >= before && player_progress(p) <= 1 && host.now_s < 1000);
         if (player_progress(p) > before)
             continue;

@@ -11,7 +11,7 @@
 
 typedef struct loading {
     player *player;
-    int width, height;
+    screen_shape screen;
     vast_error *error;
     bool ok;
 } loading;
@@ -19,15 +19,14 @@ typedef struct loading {
 static void load_scene(void *user) {
     loading *job = user;
     while (job->ok && job->player->stage != PLAYER_PLAYING)
-        job->ok = player_load(job->player, job->width, job->height, job->error);
+        job->ok = player_load(job->player, &job->screen, job->error);
     gpu_finish();
 }
 
 // Nothing can call off a bake or a driver's compiler, so quitting ends the process under them. Packs and saves are
 // written so as to survive that.
 static bool load(player *p, window *w, vast_error *error) {
-    loading job = {.player = p, .error = error, .ok = true};
-    window_size(w, &job.width, &job.height);
+    loading job = {.player = p, .screen = window_shape(w), .error = error, .ok = true};
     if (!window_wait_for(w, load_scene, &job)) {
         notice("stopped while loading %s", p->options.scene.target);
         _exit(EXIT_SUCCESS);
@@ -46,9 +45,7 @@ static bool show_frames(player *p, window *w, vast_error *error) {
         controls fresh;
         if (!window_poll(w, &fresh))
             break;
-        int width, height;
-        window_size(w, &width, &height);
-        TRY(player_frame(p, &fresh, plan.step_s, width, height, error));
+        TRY(player_frame(p, &fresh, plan.step_s, error));
         // Only a frame that is finished can be timed, and held back until it is due.
         if (fps > 0 && isfinite(fps))
             gpu_finish();
