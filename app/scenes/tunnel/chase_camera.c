@@ -33,11 +33,12 @@ void chase_camera_advance(chase_camera *c, double elapsed_s) {
     c->zoom = mix(c->zoom, c->wanted[ZOOM], share);
 }
 
-chase_shot chase_camera_aim(const chase_camera *c, const ride_pose *pose, double time_s) {
-    // The sway shows the bike from a quarter, while the camera still looks down the road.
-    double sway = 0.42 * cos(time_s * 0.21), yaw = c->yaw + sway;
+chase_shot chase_camera_aim(const chase_camera *c, const ride_pose *pose, double time_s, double aspect) {
+    // The sway shows the bike from a quarter, while the camera still looks down the road. That puts the bike to one
+    // side, for which an upright picture has no room.
+    double room = fmin(aspect, 1), sway = 0.42 * room * cos(time_s * 0.21), yaw = c->yaw + sway;
     double pitch = USUAL_PITCH + c->pitch + 0.04 * sin(time_s * 0.13), distance = DISTANCE_M * exp(c->zoom);
-    vast_dvec3 aim = {pose->trailing_x + 0.5 * sin(pose->lean), AIM_HEIGHT_M, 0};
+    vast_dvec3 aim = {mix(pose->x, pose->trailing_x, room) + 0.5 * sin(pose->lean), AIM_HEIGHT_M, 0};
     vast_dvec3 eye = dvec_step(aim, (vast_dvec3){sin(yaw) * cos(pitch), sin(pitch), cos(yaw) * cos(pitch)}, distance);
     eye.x = clamp(eye.x, 0.4 - ROAD_HALF_WIDTH_M, ROAD_HALF_WIDTH_M - 0.4);
     eye.y = clamp(eye.y, 0.3, BAR_HEIGHT_M - 0.8);

@@ -20,6 +20,6 @@ typedef struct chase_shot {
 void chase_camera_react(chase_camera *c, const controls *input);
 void chase_camera_advance(chase_camera *c, double elapsed_s);
 // `time_s` is the ride's, with which the camera slowly sways.
-chase_shot chase_camera_aim(const chase_camera *c, const ride_pose *pose, double time_s);
+chase_shot chase_camera_aim(const chase_camera *c, const ride_pose *pose, double time_s, double aspect);
 
 #endif

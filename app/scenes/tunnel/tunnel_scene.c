@@ -131,14 +131,14 @@ static lens lens_of(const hdr_target *hdr, vast_dvec3 pivot, const chase_shot *s
 
 // Runs the bike and the camera back to when the shutter opened.
 static exposure expose(const tunnel *t, const hdr_target *hdr, vast_dvec3 pivot) {
-    double open_s = SHUTTER_SHARE * t->frame.period_s;
+    double open_s = SHUTTER_SHARE * t->frame.period_s, aspect = (double)hdr->width / hdr->height;
     ride_pose pose = ride_pose_between(&t->ride, t->frame.alpha);
     ride_pose earlier = ride_pose_between(&t->ride, t->frame.alpha - open_s * TICKS_A_SECOND);
     chase_camera turned = t->chase;
     turned.yaw -= (t->chase.yaw - t->last_chase.yaw) * SHUTTER_SHARE;
     turned.pitch -= (t->chase.pitch - t->last_chase.pitch) * SHUTTER_SHARE;
-    chase_shot now = chase_camera_aim(&t->chase, &pose, frame_time_s(t)),
-               opening = chase_camera_aim(&turned, &earlier, frame_time_s(t) - open_s);
+    chase_shot now = chase_camera_aim(&t->chase, &pose, frame_time_s(t), aspect),
+               opening = chase_camera_aim(&turned, &earlier, frame_time_s(t) - open_s, aspect);
     vast_dvec3 gone = {0, 0, -pose.speed_m_s * open_s};
     return (exposure){lens_of(hdr, pivot, &now),
                       lens_of(hdr, dvec_sub(pivot, gone), &opening),
