@@ -11,13 +11,15 @@ typedef struct shader_variant {
     bool ring;
 } shader_variant;
 
+// Whether to draw in the ways that are fast on a software renderer, and slow or no faster on a GPU.
+bool pass_suits_software(shader_variant kind);
+
 // Of a file in shaders/. `more` is further defines.
 gpu_program *pass_program(const char *name, shader_variant kind, const char *more);
 #define CASTING "#define SHADOW\n#define EVEN_DEPTH"
 
 // A software renderer does vertices on the calling thread, and its other threads stand idle until a flush. This lets
 // them fill the pixels of what has been drawn so far. It does nothing on a GPU: a phone's would store every tile.
-bool pass_hands_over(shader_variant kind);
 void pass_hand_over(shader_variant kind);
 
 enum { STENCIL_GROUND = 1, STENCIL_WATER = 2, STENCIL_BEYOND_LAMPS = 4 };

@@ -163,7 +163,7 @@ void terrain_renderer_draw(terrain_renderer *g, int which, const vast_layout *la
         const ground_run *run = &choice->runs.items[i];
         draw_batch_add(&g->tiles, run->command, &run->record);
         indices += run->command.index_count;
-        if (i + 1 < choice->runs.count && !(indices > INDICES_A_HANDOVER && pass_hands_over(g->kind)))
+        if (i + 1 < choice->runs.count && !(indices > INDICES_A_HANDOVER && pass_suits_software(g->kind)))
             continue;
         draw_batch_flush(&g->tiles, &draw, stats);
         pass_hand_over(g->kind);

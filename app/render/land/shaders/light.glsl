@@ -1,7 +1,7 @@
 // Lights the ground, with GROUND, or all else. With LAMPS, lamp.glsl has been before it.
 #include "render/land/shaders/pass.glsl"
+#include "render/land/shaders/lit_screen.glsl"
 #include "render/shaders/safe.glsl"
-#include "render/shaders/screen.glsl"
 
 #ifdef FRAGMENT
 #include "render/land/shaders/air.glsl"
@@ -17,7 +17,7 @@ out vec4 result;
 void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy);
     vec4 first = texelFetch(albedos, pixel, 0), second = texelFetch(normals, pixel, 0);
-    vec3 offset = lens_ray(clip) * lens_near / texelFetch(depths, pixel, 0).r, normal = second.xyz * 2.0 - 1.0;
+    vec3 offset = ray * lens_near / texelFetch(depths, pixel, 0).r, normal = second.xyz * 2.0 - 1.0;
     bool glows = dot(normal, normal) < 0.25;
     normal = safe_normalize(normal);
     float leafiness = second.a;

@@ -1,22 +1,17 @@
 // Reading the sun's shadow maps.
 #include "render/shaders/shadow_maps.glsl"
 
-float edge_in(int cascade, vec3 offset) {
-    vec2 in_map = abs((shadow_from_eye[cascade] * vec4(offset, 1)).xy);
-    return max(in_map.x, in_map.y);
-}
+float edge_of(vec3 in_map) { return max(abs(in_map.x), abs(in_map.y)); }
 
 // Chosen one by one, since indexing by the pixel is slow in software.
 vec4 lookup_in(int cascade, vec3 offset) {
-    vec4 point = vec4(offset, 1);
-    vec4 in_map = cascade < 2 ? (cascade == 0 ? shadow_from_eye[0] * point : shadow_from_eye[1] * point)
-                              : (cascade == 2 ? shadow_from_eye[2] * point : shadow_from_eye[3] * point);
-    return shadow_lookup(cascade, in_map.xyz);
+    return shadow_lookup(cascade, cascade < 2 ? (cascade == 0 ? IN_CASCADE(0, offset) : IN_CASCADE(1, offset))
+                                              : (cascade == 2 ? IN_CASCADE(2, offset) : IN_CASCADE(3, offset)));
 }
 
 float sun_reaching(vec3 offset, vec3 normal, float openness, float leafiness) {
     float border = 0.98 - 0.1 * dither(gl_FragCoord.xy), away = length(offset);
-    int cascade = edge_in(0, offset) < border ? 0 : edge_in(1, offset) < border ? 1 : edge_in(2, offset) < border ? 2 : 3;
+    int cascade = edge_of(IN_CASCADE(0, offset)) < border ? 0 : edge_of(IN_CASCADE(1, offset)) < border ? 1 : edge_of(IN_CASCADE(2, offset)) < border ? 2 : 3;
     // Leaves step out from what casts in their place: a simpler crown near by, and beyond it a card through the middle.
     float texel = dot(texel_m, vec4(equal(ivec4(cascade), ivec4(0, 1, 2, 3))));
     float clearance = (leafiness > 0.7 ? 1.0 : leafiness * leafiness * leafiness) * (cascade == 0 ? 0.4 : 1.0);

@@ -1,6 +1,6 @@
 #include "render/land/shaders/pass.glsl"
+#include "render/land/shaders/lit_screen.glsl"
 #include "render/shaders/safe.glsl"
-#include "render/shaders/screen.glsl"
 
 #ifdef FRAGMENT
 #include "render/land/shaders/air.glsl"
@@ -21,7 +21,7 @@ vec3 stars(vec3 direction) {
 }
 
 void main() {
-    vec3 direction = safe_normalize(lens_ray(clip));
+    vec3 direction = safe_normalize(ray);
     vec3 colour = clear_sky(direction) + sunlight * 8.0 * smoothstep(0.99988, 0.99994, dot(direction, sun));
 #ifdef LAMPS
     colour += stars(direction) * night * smoothstep(0.0, 0.25, direction.y);

@@ -3,8 +3,8 @@
 #error only a ring has walls
 #endif
 #include "render/land/shaders/pass.glsl"
+#include "render/land/shaders/lit_screen.glsl"
 #include "render/shaders/safe.glsl"
-#include "render/shaders/screen.glsl"
 
 #ifdef FRAGMENT
 #include "render/land/shaders/air.glsl"
@@ -72,7 +72,7 @@ vec3 with_portal(vec3 colour, vec2 arm, vec3 direction, float pixel) {
 }
 
 void main() {
-    vec3 direction = safe_normalize(lens_ray(clip));
+    vec3 direction = safe_normalize(ray);
     bool near = direction.z > 0.0;
     float away = clamp(abs(near ? ends.y : ends.x) / max(abs(direction.z), 1e-6), 0.01, 8.0 * ring_m);
     float pixel_m = away * lens_pixel_angle / max(abs(direction.z), 0.3);
