@@ -3,8 +3,8 @@
 usage: check.py [ROOT]
 
 Each is compiled as GLSL ES, which never turns an int into a float by itself, so no driver can find a call such as
-`smoothstep(0.85, 1, x)` ambiguous. The program's own are held to version 3.00, which is WebGL2's, but for the lines of a
-fast path. undefined.py has the other rules.
+`smoothstep(0.85, 1, x)` ambiguous. The program's own are held to version 3.00, which is WebGL2's, but for the lines of
+a fast path. undefined.py has the other rules.
 """
 
 import re
