@@ -71,5 +71,5 @@ bool star_rows_parse(const void *text, size_t size, star_rows *out, vast_error *
         if (ok && hypot(hypot(star.parsecs.x, star.parsecs.y), star.parsecs.z) >= NEAREST_PC)
             PUSH(*out, star);
     }
-    return ok || fail(error, STAR_PATH ", line %zu: a page reads stars only as `vast import stars` writes them", line);
+    return ok || fail(error, STAR_PATH ", line %zu: the page cannot read this table; bake the pack again", line);
 }

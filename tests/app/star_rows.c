@@ -1,5 +1,5 @@
 // The page's small reader of stars, against the one that the program uses.
-#include "support/test.h"
+#include "app/support/worlds.h"
 #include "world/stars/star_table.h"
 
 static const star_row stars[] = {{{1.5, -2, 3.25}, 4.5, 0.65, "Mira"},
@@ -75,5 +75,26 @@ TEST(any_other_table_is_refused) {
     }
 }
 
+TEST(a_table_that_a_spreadsheet_saved_is_baked_for_the_page) {
+    enter_scratch_folder();
+    write_text("given.csv", STAR_HEADER "Mira,1.5,-2,3.25,4.5,0.65\n");
+    vast("import stars given.csv sky");
+    write_text("sky/" STAR_PATH, "\"name\";x_pc;y_pc;z_pc;vmag;b_v\r\n\"Mira\";1,5;-2;3,25;4,5;0,65\r\n");
+    vast("bake sky -o sky.vast");
+    vast_pack *pack;
+    vast_file table;
+    star_rows rows = {0};
+    vast_error error;
+    const vast_cell_key cell = vast_cell_key_named(STAR_CELL);
+    assert_ok(vast_pack_open(NULL, "sky.vast", &pack, NULL));
+    assert_ok(vast_pack_file(pack, &cell, STAR_FILE, &table, NULL));
+    assert_true(star_rows_parse(table.bytes, table.size, &rows, &error));
+    assert_int_equal(rows.count, 1);
+    assert_true(rows.items[0].parsecs.z == 3.25 && strcmp(rows.items[0].name, "Mira") == 0);
+    free(rows.items);
+    vast_pack_close(pack);
+}
+
 RUN_TESTS(CASE(it_reads_what_the_import_writes_as_the_program_does),
-          CASE(a_table_cut_anywhere_gives_an_error_or_the_stars_before_the_cut), CASE(any_other_table_is_refused))
+          CASE(a_table_cut_anywhere_gives_an_error_or_the_stars_before_the_cut), CASE(any_other_table_is_refused),
+          CASE(a_table_that_a_spreadsheet_saved_is_baked_for_the_page))

@@ -33,13 +33,30 @@ static bool read_plants(cell_job *job) {
     return ok;
 }
 
+// A page has only a small reader, so a table that git or a spreadsheet has changed is packed as vast would write it.
+static bool tidy_stars(const char *file, bytes *content, vast_error *error) {
+    content->count = text_drop_returns(content->items, content->count);
+    star_rows rows = {0};
+    bool is_tidy = star_rows_parse(content->items, content->count, &rows, error);
+    rows.count = 0;
+    bool ok = is_tidy || star_table_read(file, NULL, 0, &(star_options){0}, &rows, &(size_t){0}, error);
+    if (ok && !is_tidy) {
+        free(content->items);
+        FILE *out = memory_granted(open_memstream(&content->items, &content->count));
+        fputs(STAR_HEADER, out);
+        for (size_t i = 0; i < rows.count; i++)
+            star_line_write(out, &rows.items[i]);
+        fclose(out);
+    }
+    free(rows.items);
+    return ok;
+}
+
 static bool read_own_file(cell_job *job, const listed_file *file) {
     path name = path_format("%s/%s", job->w->folder.root.text, file->name);
     bytes content = {0};
     bool ok = file_read(name.text, &content, &job->error);
-    // It is vast's own text, whose line endings git may have changed.
-    if (strcmp(file->name, STAR_PATH) == 0)
-        content.count = text_drop_returns(content.items, content.count);
+    ok = ok && (strcmp(file->name, STAR_PATH) != 0 || tidy_stars(name.text, &content, &job->error));
     PUSH(job->files, (vast_file){file->name + job->cell->source.prefix_length, content.items, content.count});
     return ok;
 }
