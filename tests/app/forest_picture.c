@@ -9,12 +9,6 @@
 
 #include <vast/foliage/wind.h>
 
-#define assert_does(call)                                                                                              \
-    do {                                                                                                               \
-        if (!(call))                                                                                                   \
-            fail_msg("%s", error.message);                                                                             \
-    } while (0)
-
 static vast_error error;
 
 // It has drawn one frame.

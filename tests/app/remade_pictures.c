@@ -4,12 +4,6 @@
 #include "viewer/land/land_scene.h"
 #include "viewer/offscreen.h"
 
-#define assert_does(call)                                                                                              \
-    do {                                                                                                               \
-        if (!(call))                                                                                                   \
-            fail_msg("%s", error.message);                                                                             \
-    } while (0)
-
 static vast_error error;
 static headless *context;
 

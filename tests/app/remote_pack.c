@@ -15,8 +15,6 @@
 static mock_host host;
 static vast_error error;
 
-#define assert_does(call) ((call) ? (void)0 : (fail_msg("%s", error.message)))
-
 static bool start_world(viewer *v, const scene_options *options, vast_error *cause) {
     return viewer_start(v, &world_scene, options, cause);
 }

@@ -4,6 +4,13 @@
 
 #include "app/support/program.h"
 
+// For a call that leaves its cause in a vast_error named `error`.
+#define assert_does(call)                                                                                              \
+    do {                                                                                                               \
+        if (!(call))                                                                                                   \
+            fail_msg("%s", error.message);                                                                             \
+    } while (0)
+
 // The share of pixels of two PNGs with a channel that differs by more than 8 of 255.
 double share_that_differs(const char *first, const char *second);
 // How many colours a PNG has, at 4 bits a channel. A blank or broken picture has few.
