@@ -3,6 +3,7 @@
 #include "base/vector.h"
 #include "scenes/voyage/autopilot.h"
 #include "scenes/voyage/plan.h"
+#include "viewer/land/land_picture.h"
 
 #define ROUND_M (2 * M_PI * DRUM_RADIUS_M)
 // Six top tiles go round.
@@ -87,9 +88,8 @@ bool drum_land_create(drum_land *in, const scene_options *options, vast_error *e
 }
 
 void drum_land_destroy(drum_land *in) {
-    streaming_destroy(in->streaming);
+    land_picture_destroy(&in->renderer, &in->streaming);
     vast_land_destroy(in->land);
-    land_renderer_destroy(in->renderer);
     landscape_close(&in->landscape);
 }
 
