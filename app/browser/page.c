@@ -54,10 +54,8 @@ static bool start_viewer(viewer *v, const scene_options *options, vast_error *er
 }
 
 static bool read_quality(const char *text, quality *out, vast_error *error) {
-    for (*out = QUALITY_AUTOMATIC; *out <= QUALITY_HIGH; ++*out)
-        if (strcmp(text, quality_name(*out)) == 0)
-            return true;
-    return fail(error, "the quality is low, medium or high");
+    *out = quality_named(text);
+    return *out != QUALITY_AUTOMATIC || !*text || fail(error, "the quality is low, medium or high");
 }
 
 static void close_player(void) {

@@ -29,13 +29,8 @@ static bool read_pixels(const char *text, void *out, vast_error *error) {
 }
 
 static bool read_quality(const char *text, void *out, vast_error *error) {
-    static const char *const names[] = {[QUALITY_LOW] = "low", [QUALITY_MEDIUM] = "medium", [QUALITY_HIGH] = "high"};
-    for (quality level = QUALITY_LOW; level <= QUALITY_HIGH; level++)
-        if (strcmp(text, names[level]) == 0) {
-            *(quality *)out = level;
-            return true;
-        }
-    return fail(error, "it is low, medium or high");
+    *(quality *)out = quality_named(text);
+    return *(quality *)out != QUALITY_AUTOMATIC || fail(error, "it is low, medium or high");
 }
 
 // What an option of some scene's reads into.
@@ -106,7 +101,7 @@ void viewing_read(viewing *v, const invocation *call, bool needs_target, const o
 bool viewing_start(viewing *v, bool picture, viewer *r, vast_error *error) {
     v->scene.picture = picture;
     if (v->scene.quality == QUALITY_AUTOMATIC)
-        v->scene.quality = picture && !gpu_is_software() ? QUALITY_MEDIUM : QUALITY_LOW;
+        v->scene.quality = picture ? quality_for_this_gpu() : QUALITY_LOW;
     return start_target(r, &v->scene, error);
 }
 

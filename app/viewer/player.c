@@ -14,7 +14,7 @@ void player_open(player *p, const player_options *options) {
     scene->picture = true;
     p->options.governed = scene->quality == QUALITY_AUTOMATIC;
     if (p->options.governed)
-        scene->quality = gpu_is_software() ? QUALITY_LOW : QUALITY_MEDIUM;
+        scene->quality = quality_for_this_gpu();
 }
 
 void player_close(player *p) {
