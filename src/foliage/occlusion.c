@@ -203,8 +203,9 @@ static vast_result add_mesh(drawing *d, const double *view_projection, const vas
     return VAST_OK;
 }
 
-vast_result vast_occlusion_draw(vast_occlusion *occlusion, const float *view_projection, uint32_t depth_range,
-                                const vast_occluder *occluders, size_t count, vast_error *error) {
+vast_result vasti_occlusion_draw(vast_occlusion *occlusion, const float *view_projection, uint32_t depth_range,
+                                 const vast_occluder *ground, const vast_occluder *occluders, size_t count,
+                                 vast_error *error) {
     double matrix[16], sum = 0;
     for (int i = 0; i < 16; i++)
         sum += matrix[i] = view_projection[i];
@@ -212,6 +213,8 @@ vast_result vast_occlusion_draw(vast_occlusion *occlusion, const float *view_pro
         return vasti_fail(error, VAST_ERR_ARGUMENT, "occlusion needs a finite matrix and a VAST_DEPTH_*");
     drawing d = {.occlusion = occlusion, .near_w = depth_range == VAST_DEPTH_MINUS_ONE_TO_ONE};
     occlusion->triangles.count = 0;
+    if (ground)
+        VASTI_TRY(add_mesh(&d, matrix, ground, error));
     for (size_t i = 0; i < count; i++) {
         vast_occluder mesh;
         VASTI_READ_AT(vast_occluder, &mesh, occluders, i, error);
@@ -225,4 +228,9 @@ vast_result vast_occlusion_draw(vast_occlusion *occlusion, const float *view_pro
     memset(occlusion->sheets, 0, pixel_count(occlusion) / VASTI_SHEETS * sizeof *occlusion->sheets);
     vasti_occlusion_fill(occlusion);
     return VAST_OK;
+}
+
+vast_result vast_occlusion_draw(vast_occlusion *occlusion, const float *view_projection, uint32_t depth_range,
+                                const vast_occluder *occluders, size_t count, vast_error *error) {
+    return vasti_occlusion_draw(occlusion, view_projection, depth_range, NULL, occluders, count, error);
 }

@@ -46,6 +46,10 @@ struct vast_occlusion {
 
 // Column-major. A NULL `b` is the identity.
 void vasti_matrix_product(const double *a, const float *b, double *product);
+// As `vast_occlusion_draw`, with one more occluder, which may be NULL.
+vast_result vasti_occlusion_draw(vast_occlusion *occlusion, const float *view_projection, uint32_t depth_range,
+                                 const vast_occluder *ground, const vast_occluder *occluders, size_t count,
+                                 vast_error *error);
 // Draws the triangles into an empty buffer.
 void vasti_occlusion_fill(vast_occlusion *occlusion);
 
