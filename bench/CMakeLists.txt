@@ -12,7 +12,8 @@ add_executable(vast_bench ${sources})
 vast_strict_target(vast_bench)
 set_target_properties(vast_bench PROPERTIES OUTPUT_NAME vast-bench RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_include_directories(vast_bench PRIVATE . ${CMAKE_CURRENT_BINARY_DIR})
-target_compile_definitions(vast_bench PRIVATE VAST_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_compile_definitions(vast_bench PRIVATE VAST_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+    VAST_LIBRARY="$<TARGET_FILE:vast>")
 # The metered copy comes first, so vast_app itself only brings what it needs.
 target_link_libraries(vast_bench PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/metered_app.a vast_app PkgConfig::bullet)
 # The peers get every advantage. The library is built as its users get it.
@@ -21,3 +22,10 @@ set_source_files_properties(support/flat.c support/bullet.cpp support/quadtree.c
 set_property(SOURCE support/quadtree.c APPEND PROPERTY COMPILE_OPTIONS -ffp-contract=fast)
 # gcc warns of Bullet's own inline code.
 set_property(SOURCE support/bullet.cpp APPEND PROPERTY COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+
+# A benchmark builds these itself, against the release too. Here they only meet the warnings and the linter.
+file(GLOB both CONFIGURE_DEPENDS both/*.c)
+add_library(vast_bench_both OBJECT ${both})
+vast_strict_target(vast_bench_both)
+target_compile_definitions(vast_bench_both PRIVATE _GNU_SOURCE)
+target_link_libraries(vast_bench_both PRIVATE vast)

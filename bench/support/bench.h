@@ -9,7 +9,7 @@
 #include <string.h>
 #include <vast/vast.h>
 
-// Fails if the methods that it compares disagree. A missed target is reported, and is no failure.
+// Fails if the methods that it compares disagree. A missed target lets the others run, and sets the exit status.
 #define ENTRY(name) bool bench_##name(vast_error *error);
 #include "benchmarks.inc"
 #undef ENTRY

@@ -15,6 +15,7 @@ static const struct {
 // With --json the table goes to standard error, as progress.
 static FILE *table;
 static json_t *figures;
+static size_t missed_count;
 
 static void report_line(const char *key, double value, const char *target) {
     json_object_set_new(figures, key, json_real(value));
@@ -23,6 +24,7 @@ static void report_line(const char *key, double value, const char *target) {
 
 static void report_target(const char *key, double value, const char *bound, double target, bool met) {
     char text[80];
+    missed_count += !met;
     snprintf(text, sizeof text, "   at %s %g: %s", bound, target, met ? "met" : "MISSED");
     report_line(key, value, text);
 }
@@ -72,7 +74,7 @@ int main(int count, char **arguments) {
         if (wanted && strcmp(wanted, name) != 0)
             continue;
         fprintf(table, "%s\n", name);
-        json_object_set_new(all, benchmarks[i].name, figures = json_object());
+        json_object_set_new(all, name, figures = json_object());
         if (!benchmarks[i].run(&error))
             return command_outcome(false, &error);
     }
@@ -82,5 +84,7 @@ int main(int count, char **arguments) {
     }
     if (as_json)
         print_object(all, true);
-    return 0;
+    if (missed_count)
+        notice("%zu %s missed", missed_count, missed_count == 1 ? "target was" : "targets were");
+    return missed_count ? EXIT_FAILURE : EXIT_SUCCESS;
 }
