@@ -29,8 +29,8 @@ vast_result vast_land_cover(const vast_land *land, const vast_land_cell *tile, s
     tile_ground on = {.layout = &land->layout, .tile = tile};
     vast_pos corner;
     vast_cell_key home = {0};
-    if (vast_grid_corner(&land->tile_grid, &tile->key, &corner) != VAST_OK ||
-        vast_grid_locate(&land->plant_grid, 0, &corner, &home, &on.corner) != VAST_OK)
+    if (vast_grid_corner(&land->tiles.grid, &tile->key, &corner) != VAST_OK ||
+        vast_grid_locate(&land->cells.grid, 0, &corner, &home, &on.corner) != VAST_OK)
         return vasti_fail(error, VAST_ERR_RANGE, "the tile is " VASTI_RANGE_TEXT);
     vast_scatter_cell cell = vasti_land_scatter_cell(land, &home, &on, ground_of_tile);
     return vast_scatter_cover(&land->rules[rule], &cell, on.corner.x, on.corner.z, tile->spacing_m, VAST_TILE_QUADS + 1,

@@ -87,7 +87,7 @@ static vast_result plant_again(replay *r, vasti_edit *edit, vast_error *error) {
     VASTI_TRY(follow_ground(r, edit, &plant, error));
     if (!makes_sense(land, &plant))
         return VAST_OK;
-    vasti_land_bend(land, &plant);
+    vasti_land_bend(land, r->cell, &plant);
     if (!fits_a_patch(with_plant(r->bounds, &plant)))
         return VAST_OK;
     r->bounds = with_plant(r->bounds, &plant);

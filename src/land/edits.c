@@ -12,8 +12,7 @@ vast_plant_id vast_land_identify(const vast_land *land, const vast_patch *patch,
     vast_pos flat;
     if (vast_surface_flatten(&land->surface, &info.pos, &flat, NULL) == VAST_OK &&
         vast_pos_add(&flat, &(vast_dvec3){land->layout.cell_m / 2, 0, land->layout.cell_m / 2}, &flat) == VAST_OK)
-        vast_grid_locate(&land->plant_grid, 0, &flat, &id.cell, NULL);
-    id.cell.x = vasti_index_wrap(id.cell.x, land->cells_round);
+        vasti_tiling_locate(&land->cells, 0, &flat, &id.cell, NULL);
     return id;
 }
 
@@ -60,7 +59,7 @@ static vast_result insert(vast_land *land, vasti_cell *cell, vast_placement plan
     bool was_bare = !cell->patch;
     if (was_bare)
         VASTI_TRY(vasti_land_make_patch(land, cell, NULL, 0, error));
-    vasti_land_bend(land, &plant);
+    vasti_land_bend(land, cell, &plant);
     vast_result result = vast_patch_insert(cell->patch, &plant, NULL, change, error);
     if (was_bare && result == VAST_OK)
         result = vast_foliage_add(land->foliage, cell->patch, cell->user, error);
@@ -76,10 +75,8 @@ static void measure_ground(const vast_land *land, const vasti_cell *cell, const 
     vast_cell_key key;
     vast_dvec3 offset;
     const vasti_cell *tile = NULL;
-    if (vast_grid_locate(&land->tile_grid, 0, flat, &key, &offset) == VAST_OK) {
-        key.x = vasti_index_wrap(key.x, land->tiles_round);
+    if (vasti_tiling_locate(&land->tiles, 0, flat, &key, &offset) == VAST_OK)
         tile = vasti_land_loaded(land, &key);
-    }
     edit->kind = tile ? VASTI_PLANTED : VASTI_PLANTED_BY_SPOT_HEIGHT;
     edit->ground_m = tile ? (float)vast_tile_ground(tile->heights, land->layout.spacing_m, offset.x, offset.z).height_m
                           : vasti_cell_spot_height(land, cell, edit->plant.pos);
@@ -97,9 +94,8 @@ vast_result vast_land_plant(vast_land *land, const vast_planting *plant, vast_la
     vast_dvec3 offset;
     vast_cell_key key;
     if (vast_surface_flatten(&land->surface, &own.pos, &flat, NULL) != VAST_OK ||
-        vast_grid_locate(&land->plant_grid, 0, &flat, &key, &offset) != VAST_OK)
+        vasti_tiling_locate(&land->cells, 0, &flat, &key, &offset) != VAST_OK)
         return vasti_fail(error, VAST_ERR_RANGE, "the plant is " VASTI_RANGE_TEXT);
-    key.x = vasti_index_wrap(key.x, land->cells_round);
     vast_dquat q = vasti_quat_unit(own.rotation);
     vasti_edit edit = {.plant = {own.id,
                                  vasti_narrow(offset),
@@ -165,10 +161,9 @@ static bool lacks_a_felled_plant(const vast_land *land, const vasti_edited *edit
 static vast_result search_next_door(vast_land *land, vast_loader *loader, const vasti_edited *edited,
                                     vast_error *error) {
     for (int i = 0; i < 9 && lacks_a_felled_plant(land, edited); i++) {
-        vast_cell_key key = edited->key;
-        if (!vasti_index_add(key.x, i % 3 - 1, &key.x) || !vasti_index_add(key.z, i / 3 - 1, &key.z))
+        vast_cell_key key;
+        if (!vasti_tiling_neighbour(&land->cells, &edited->key, i % 3 - 1, i / 3 - 1, &key, NULL))
             continue;
-        key.x = vasti_index_wrap(key.x, land->cells_round);
         if (!vasti_edit_log_find(land->log, &key) && !vasti_land_loaded(land, &key))
             VASTI_TRY(load_and_drop(land, loader, &key, error));
     }

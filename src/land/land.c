@@ -61,17 +61,17 @@ static vast_result create_streamer(vast_land *land, const vast_land_desc *desc, 
     vast_stream_layer layers[VAST_MAX_TERRAIN_LEVELS + 1];
     vast_cell_range ranges[VAST_MAX_TERRAIN_LEVELS];
     for (uint32_t level = 0; level < layout->levels; level++) {
-        double width = ldexp(land->tile_grid.cell_m.x, (int)level);
+        double width = ldexp(land->tiles.grid.cell_m.x, (int)level);
         // A parent splits at `split` of its own widths, and then needs its farthest child, a diagonal further on.
         double radius = level + 1 < layout->levels ? (2 * desc->split + 1.5) * width : vasti_or(desc->horizon_m, 80000);
         ranges[level] = vasti_layout_range(layout, level);
         layers[level] = (vast_stream_layer){.struct_size = sizeof *layers,
-                                            .grid = land->tile_grid,
+                                            .grid = land->tiles.grid,
                                             .level = level,
                                             .load_radius_m = radius,
                                             .cell_bytes = VAST_TILE_BYTES,
                                             .range = &ranges[level],
-                                            .wrap = {land->tiles_round >> level}};
+                                            .wrap = {vasti_tiling_period(&land->tiles, level)}};
     }
     double expected = 0, radius = vasti_or(desc->plant_radius_m, 1024);
     for (size_t i = 0; i < land->rule_count; i++)
@@ -81,11 +81,11 @@ static vast_result create_streamer(vast_land *land, const vast_land_desc *desc, 
                           VAST_MAX_PATCH_PLANTS);
     layers[layout->levels] =
         (vast_stream_layer){.struct_size = sizeof *layers,
-                            .grid = land->plant_grid,
+                            .grid = land->cells.grid,
                             .load_radius_m = radius,
                             .unload_radius_m = radius + layout->cell_m / 2,
                             .cell_bytes = (uint64_t)expected * (sizeof(vast_plant) + sizeof(uint64_t)),
-                            .wrap = {land->cells_round}};
+                            .wrap = {vasti_tiling_period(&land->cells, 0)}};
     vast_streamer_desc streamer = {.struct_size = sizeof streamer,
                                    .host = &land->host,
                                    .layers = layers,
@@ -98,18 +98,25 @@ static vast_result create_streamer(vast_land *land, const vast_land_desc *desc, 
     return VAST_OK;
 }
 
+static vast_result lay_grids(vast_land *land, const vast_pos *origin, vast_error *error) {
+    const vast_layout *layout = &land->layout;
+    double tile_m = layout->spacing_m * VAST_TILE_QUADS;
+    vast_grid tiles = {.cell_m = {tile_m, 0, tile_m}, .id = VAST_GRID_TERRAIN},
+              cells = {.cell_m = {layout->cell_m, 0, layout->cell_m}, .id = VAST_GRID_PLANTS};
+    if (vast_pos_from_metres(&(vast_dvec3){layout->corner_x_m, 0, layout->corner_z_m}, &tiles.origin) != VAST_OK)
+        return vasti_fail(error, VAST_ERR_RANGE, "the land is " VASTI_RANGE_TEXT);
+    land->surface = vasti_layout_surface(layout, *origin);
+    VASTI_TRY(vasti_tiling_make(&land->tiles, &land->surface, &tiles, (uint32_t)layout->levels, error));
+    return vasti_tiling_make(&land->cells, &land->surface, &cells, 1, error);
+}
+
 static vast_result create_parts(vast_land *land, const vast_land_desc *desc, vast_error *error) {
     const vast_layout *layout = &land->layout;
     VASTI_TRY(vasti_layout_read(&land->layout, desc->layout, error));
-    land->surface = (vast_surface){sizeof land->surface, desc->origin, layout->ring_radius_m};
-    land->plant_grid = (vast_grid){.cell_m = {layout->cell_m, 0, layout->cell_m}, .id = VAST_GRID_PLANTS};
-    double tile_m = layout->spacing_m * VAST_TILE_QUADS;
-    land->tile_grid = (vast_grid){.cell_m = {tile_m, 0, tile_m}, .id = VAST_GRID_TERRAIN};
-    land->cells_round = vasti_layout_round(layout, layout->cell_m);
-    land->tiles_round = vasti_layout_round(layout, tile_m);
+    VASTI_TRY(lay_grids(land, &desc->origin, error));
     land->scatter = (vast_scatter_cell){.struct_size = sizeof land->scatter,
                                         .size_m = layout->cell_m,
-                                        .wrap_u = land->cells_round,
+                                        .wrap_u = vasti_tiling_period(&land->cells, 0),
                                         .images = desc->images,
                                         .image_count = desc->image_count};
     vast_terrain_desc terrain = {.struct_size = sizeof terrain,
@@ -118,9 +125,7 @@ static vast_result create_parts(vast_land *land, const vast_land_desc *desc, vas
                                  .levels = layout->levels,
                                  .split = desc->split,
                                  .ring_radius_m = layout->ring_radius_m};
-    if (vast_pos_from_metres(&(vast_dvec3){layout->corner_x_m, 0, layout->corner_z_m}, &land->tile_grid.origin) !=
-            VAST_OK ||
-        vast_pos_sum(&desc->origin, &land->tile_grid.origin, &terrain.origin) != VAST_OK)
+    if (vast_pos_sum(&desc->origin, &land->tiles.grid.origin, &terrain.origin) != VAST_OK)
         return vasti_fail(error, VAST_ERR_RANGE, "the land is " VASTI_RANGE_TEXT);
     VASTI_TRY(vast_terrain_create(&terrain, &land->terrain, error));
     vast_foliage_desc foliage = {sizeof foliage, &land->host, desc->species, desc->species_count, 8 * layout->cell_m};
@@ -256,7 +261,7 @@ vast_result vast_land_status(const vast_land *land, const vast_observer *around,
 
 static bool has_cell(const vast_land *land, const vast_cell_key *key) {
     if (key->grid == VAST_GRID_PLANTS)
-        return key->level == 0 && key->y == 0 && key->x == vasti_index_wrap(key->x, land->cells_round);
+        return key->level == 0 && key->y == 0 && vasti_tiling_names(&land->cells, key);
     if (key->grid != VAST_GRID_TERRAIN || key->level >= land->layout.levels)
         return false;
     vast_cell_range tiles = vasti_layout_range(&land->layout, key->level);

@@ -3,7 +3,7 @@
 
 #include "land/edit_log.h"
 #include "space/grid.h"
-#include "space/surface.h"
+#include "surface/tiling.h"
 
 #include <stdbool.h>
 #include <vast/land.h>
@@ -17,8 +17,7 @@ struct vast_land {
     vast_host host;
     vast_layout layout;
     vast_surface surface;
-    vast_grid tile_grid, plant_grid;   // Flat.
-    uint64_t tiles_round, cells_round; // Of a ring, at level 0. Otherwise zero.
+    vasti_tiling tiles, cells; // Of terrain, and of plants.
     uint64_t *species_keys;
     size_t species_count;
     vasti_cell_map species_by_key;
@@ -47,8 +46,7 @@ typedef struct vasti_cell {
 
 // Checks the caller's layout and fills in its defaults.
 vast_result vasti_layout_read(vast_layout *ours, const vast_layout *theirs, vast_error *error);
-// How many cells of this width go round its ring. Zero if it is flat.
-uint64_t vasti_layout_round(const vast_layout *layout, double width_m);
+vast_surface vasti_layout_surface(const vast_layout *layout, vast_pos origin);
 vast_cell_range vasti_layout_range(const vast_layout *layout, uint32_t level);
 // Whether a point, in metres from the corner of a tile of level 0, is on the samples.
 bool vasti_layout_covers(const vast_layout *layout, int64_t tile_x, int64_t tile_z, double x_m, double z_m);
@@ -82,7 +80,7 @@ uint32_t vasti_land_species_keyed(const vast_land *land, uint64_t key);
 // Gives a cell its patch, from plants that are bent.
 vast_result vasti_land_make_patch(const vast_land *land, vasti_cell *cell, const vast_placement *plants, size_t count,
                                   vast_error *error);
-void vasti_land_bend(const vast_land *land, vast_placement *plant);
+void vasti_land_bend(const vast_land *land, const vasti_cell *cell, vast_placement *plant);
 // The cell's spot height that is nearest to a flat point in it.
 float vasti_cell_spot_height(const vast_land *land, const vasti_cell *cell, vast_vec3 pos);
 

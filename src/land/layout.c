@@ -1,44 +1,42 @@
 #include "base/desc.h"
-#include "base/trig.h"
 #include "land/land.h"
 
 #include <math.h>
 
-// A ring is at least this many cells and top tiles round, and by default this many top tiles.
-enum { FEWEST_ROUND = 4, USUAL_ROUND = 8 };
-
-uint64_t vasti_layout_round(const vast_layout *layout, double width_m) {
-    return (uint64_t)(VASTI_TAU * layout->ring_radius_m / width_m + 0.5);
+vast_surface vasti_layout_surface(const vast_layout *layout, vast_pos origin) {
+    return (vast_surface){sizeof(vast_surface), origin, layout->ring_radius_m};
 }
 
-static double stretched(const vast_layout *layout, double width_m) {
-    uint64_t count = vasti_layout_round(layout, width_m);
-    return VASTI_TAU * layout->ring_radius_m / (double)(count < FEWEST_ROUND ? FEWEST_ROUND : count);
+static uint64_t period(const vast_layout *layout, double width_m) {
+    const vast_surface surface = vasti_layout_surface(layout, (vast_pos){0});
+    return vasti_surface_period(&surface, width_m);
 }
 
 // A layout that was fitted already comes out the same.
-static void fit_ring(vast_layout *layout) {
+static void fit(vast_layout *layout, const vast_surface *surface) {
     double tile_m = layout->spacing_m * VAST_TILE_QUADS;
     if (layout->levels == 0)
         for (layout->levels = 1; layout->levels < VAST_MAX_TERRAIN_LEVELS &&
-                                 vasti_layout_round(layout, ldexp(tile_m, (int)layout->levels)) >= USUAL_ROUND;)
+                                 !vasti_surface_is_top_width(surface, ldexp(tile_m, (int)layout->levels - 1));)
             layout->levels++;
     int top = (int)layout->levels - 1;
-    layout->spacing_m = ldexp(stretched(layout, ldexp(tile_m, top)), -top) / VAST_TILE_QUADS;
-    layout->cell_m = stretched(layout, layout->cell_m);
-    layout->corner_x_m = 0;
-    layout->columns = layout->rows ? vasti_layout_round(layout, layout->spacing_m) + 1 : 0;
+    layout->spacing_m = ldexp(vasti_surface_fit(surface, ldexp(tile_m, top)), -top) / VAST_TILE_QUADS;
+    layout->cell_m = vasti_surface_fit(surface, layout->cell_m);
+    uint64_t samples_round = period(layout, layout->spacing_m);
+    if (samples_round) {
+        layout->corner_x_m = 0;
+        layout->columns = layout->rows ? samples_round + 1 : 0;
+    }
 }
 
 vast_result vasti_layout_read(vast_layout *ours, const vast_layout *theirs, vast_error *error) {
     VASTI_READ(vast_layout, ours, theirs, error);
     ours->cell_m = vasti_or(ours->cell_m, 256);
     ours->spacing_m = vasti_or(ours->spacing_m, 8);
-    if (ours->ring_radius_m != 0 && !(ours->ring_radius_m >= 1 && ours->ring_radius_m <= VASTI_LARGEST_RING_M))
-        return vasti_fail(error, VAST_ERR_ARGUMENT, "a ring's radius is from 1 to 1e9 m, not %g", ours->ring_radius_m);
-    if (ours->ring_radius_m > 0 && ours->cell_m >= 1 && ours->spacing_m >= 1e-4 &&
-        ours->levels <= VAST_MAX_TERRAIN_LEVELS)
-        fit_ring(ours);
+    const vast_surface surface = vasti_layout_surface(ours, (vast_pos){0});
+    VASTI_TRY(vasti_surface_check(&surface, error));
+    if (ours->cell_m >= 1 && ours->spacing_m >= 1e-4 && ours->levels <= VAST_MAX_TERRAIN_LEVELS)
+        fit(ours, &surface);
     if (!(ours->cell_m >= 1 && ours->cell_m <= 1000))
         return vasti_fail(error, VAST_ERR_ARGUMENT, "cells are from 1 to 1,000 m wide, not %g", ours->cell_m);
     if (!(ours->spacing_m >= ours->cell_m / 2560 && ours->spacing_m <= 1e5))
@@ -50,9 +48,6 @@ vast_result vasti_layout_read(vast_layout *ours, const vast_layout *theirs, vast
     if (ours->levels > VAST_MAX_TERRAIN_LEVELS || ours->columns > UINT32_MAX || ours->rows > UINT32_MAX)
         return vasti_fail(error, VAST_ERR_LIMIT, "a layout has at most %d levels, and fewer than 2^32 columns and rows",
                           VAST_MAX_TERRAIN_LEVELS);
-    if (ours->levels == 0)
-        for (ours->levels = 1; ldexp(ours->spacing_m * VAST_TILE_QUADS, (int)ours->levels - 1) < 30000;)
-            ours->levels++;
     return VAST_OK;
 }
 
@@ -73,9 +68,10 @@ vast_cell_range vasti_layout_range(const vast_layout *layout, uint32_t level) {
     vast_cell_range range = {{INT64_MIN, 0, INT64_MIN}, {INT64_MAX, 0, INT64_MAX}};
     if (layout->columns)
         range = (vast_cell_range){{-2, 0, -2}, {last_tile(layout->columns, level), 0, last_tile(layout->rows, level)}};
-    if (layout->ring_radius_m > 0) {
+    uint64_t tiles_round = period(layout, ldexp(layout->spacing_m * VAST_TILE_QUADS, (int)level));
+    if (tiles_round) {
         range.min[0] = 0;
-        range.max[0] = (int64_t)vasti_layout_round(layout, ldexp(layout->spacing_m * VAST_TILE_QUADS, (int)level)) - 1;
+        range.max[0] = (int64_t)tiles_round - 1;
     }
     return range;
 }
@@ -94,5 +90,5 @@ bool vasti_layout_covers(const vast_layout *layout, int64_t tile_x, int64_t tile
            row = (double)tile_z * VAST_TILE_QUADS + z_m / layout->spacing_m;
     return !layout->columns ||
            (row >= 0 && row <= (double)(layout->rows - 1) &&
-            (layout->ring_radius_m > 0 || (column >= 0 && column <= (double)(layout->columns - 1))));
+            ((column >= 0 && column <= (double)(layout->columns - 1)) || period(layout, layout->spacing_m)));
 }

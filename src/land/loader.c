@@ -17,7 +17,7 @@ vast_result vast_loader_create(const vast_land *land, const vast_land_source *so
                                vast_error *error) {
     vast_loader made = {.land = land, .cache_side = 4};
     VASTI_READ(vast_land_source, &made.source, source, error);
-    while ((double)made.cache_side < land->layout.cell_m / land->tile_grid.cell_m.x + 2)
+    while ((double)made.cache_side < land->layout.cell_m / land->tiles.grid.cell_m.x + 2)
         made.cache_side *= 2;
     vast_loader *loader = vasti_allocate(&land->host, 1, sizeof *loader, error);
     if (!loader)
@@ -68,13 +68,13 @@ static int64_t clamp_index(int64_t index, const vast_cell_range *range, int axis
 // Past the rim of one level it is that of the next, as it is drawn.
 vast_result vasti_loader_ground(vast_loader *loader, double x_m, double z_m, vast_ground *out, vast_error *error) {
     const vast_layout *layout = &loader->land->layout;
-    double width = loader->land->tile_grid.cell_m.x, x = loader->offset.x + x_m, z = loader->offset.z + z_m;
+    double width = loader->land->tiles.grid.cell_m.x, x = loader->offset.x + x_m, z = loader->offset.z + z_m;
     double across = floor(x / width), along = floor(z / width);
-    int64_t column, row;
-    if (!(fabs(across) + fabs(along) < 1e15) || !vasti_index_add(loader->home.x, (int64_t)across, &column) ||
-        !vasti_index_add(loader->home.z, (int64_t)along, &row))
+    vast_cell_key finest;
+    if (!(fabs(across) + fabs(along) < 1e15) ||
+        !vasti_tiling_neighbour(&loader->land->tiles, &loader->home, (int64_t)across, (int64_t)along, &finest, NULL))
         return vasti_fail(error, VAST_ERR_RANGE, "a plant's position is NaN, or far outside its cell");
-    column = vasti_index_wrap(column, loader->land->tiles_round);
+    int64_t column = finest.x, row = finest.z;
     x -= across * width;
     z -= along * width;
     vast_cell_key key = {.grid = VAST_GRID_TERRAIN};
@@ -98,7 +98,7 @@ vast_result vasti_loader_ground(vast_loader *loader, double x_m, double z_m, vas
 }
 
 static vast_result measure_from(vast_loader *loader, const vast_pos *pos, vast_error *error) {
-    if (vast_grid_locate(&loader->land->tile_grid, 0, pos, &loader->home, &loader->offset) != VAST_OK)
+    if (vast_grid_locate(&loader->land->tiles.grid, 0, pos, &loader->home, &loader->offset) != VAST_OK)
         return vasti_fail(error, VAST_ERR_RANGE, "the position is out of range, or past the land's last 64-bit cell");
     return VAST_OK;
 }
@@ -163,12 +163,11 @@ static vast_result gather_plants(vast_loader *loader, vasti_cell *made, vast_err
     return VAST_OK;
 }
 
-void vasti_land_bend(const vast_land *land, vast_placement *plant) {
-    if (!land->cells_round)
+void vasti_land_bend(const vast_land *land, const vasti_cell *cell, vast_placement *plant) {
+    if (vasti_surface_is_plane(&land->surface))
         return;
-    vast_dvec3 flat = vasti_widen(plant->pos);
     vast_dquat lean, own = {plant->rotation.x, plant->rotation.y, plant->rotation.z, plant->rotation.w};
-    plant->pos = vasti_narrow(vast_ring_bend(land->layout.ring_radius_m, &flat, &lean));
+    plant->pos = vasti_narrow(vasti_tiling_bend(&land->cells, &cell->shown.key, vasti_widen(plant->pos), &lean));
     own = vasti_quat_multiply(lean, vasti_quat_unit(own));
     plant->rotation = (vast_quat){(float)own.x, (float)own.y, (float)own.z, (float)own.w};
 }
@@ -176,8 +175,7 @@ void vasti_land_bend(const vast_land *land, vast_placement *plant) {
 vast_result vasti_land_make_patch(const vast_land *land, vasti_cell *cell, const vast_placement *plants, size_t count,
                                   vast_error *error) {
     vast_patch_desc patch = {.struct_size = sizeof patch, .plants = plants, .plant_count = count};
-    if (vast_grid_corner(&land->plant_grid, &cell->shown.key, &patch.pos) != VAST_OK ||
-        vast_surface_place(&land->surface, &patch.pos, &patch.pos, &patch.rotation) != VAST_OK)
+    if (vasti_tiling_pose(&land->cells, &cell->shown.key, &patch.pos, &patch.rotation) != VAST_OK)
         return vasti_fail(error, VAST_ERR_RANGE, "the cell is " VASTI_RANGE_TEXT);
     VASTI_TRY(vast_patch_create(land->foliage, &patch, &cell->patch, error));
     cell->shown.patch = cell->patch;
@@ -205,7 +203,7 @@ float vasti_cell_spot_height(const vast_land *land, const vasti_cell *cell, vast
 
 static vast_result load_plants(vast_loader *loader, vasti_cell *cell, vast_error *error) {
     vast_pos corner;
-    if (vast_grid_corner(&loader->land->plant_grid, &cell->shown.key, &corner) != VAST_OK)
+    if (vast_grid_corner(&loader->land->cells.grid, &cell->shown.key, &corner) != VAST_OK)
         return vasti_fail(error, VAST_ERR_RANGE, "the cell is " VASTI_RANGE_TEXT);
     VASTI_TRY(measure_from(loader, &corner, error));
     // First, so that a cell whose ground is not here yet finds that out before it grows anything.
@@ -213,7 +211,7 @@ static vast_result load_plants(vast_loader *loader, vasti_cell *cell, vast_error
         VASTI_TRY(measure_spot_heights(loader, cell, error));
     VASTI_TRY(gather_plants(loader, cell, error));
     for (size_t i = 0; i < loader->plants.count; i++)
-        vasti_land_bend(loader->land, &loader->plants.items[i]);
+        vasti_land_bend(loader->land, cell, &loader->plants.items[i]);
     VASTI_TRY(vasti_loader_replay(loader, cell, error));
     return loader->plants.count
                ? vasti_land_make_patch(loader->land, cell, loader->plants.items, loader->plants.count, error)

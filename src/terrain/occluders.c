@@ -79,7 +79,8 @@ static uint32_t add_point(vast_terrain_eye *eye, const vasti_tile *tile, int i, 
     if (i % QUADS == 0 || j % QUADS == 0) {
         uint64_t x = ((uint64_t)tile->key.x * QUADS + (uint64_t)i) << tile->key.level,
                  z = ((uint64_t)tile->key.z * QUADS + (uint64_t)j) << tile->key.level;
-        vast_cell_key sample = {.x = vasti_index_wrap((int64_t)x, eye->terrain->round * QUADS), .z = (int64_t)z};
+        vast_cell_key sample = {
+            .x = vasti_index_wrap((int64_t)x, vasti_tiling_period(&eye->terrain->tiling, 0) * QUADS), .z = (int64_t)z};
         size_t known = vasti_cell_map_get(&eye->edge_points, &sample);
         if (known) {
             float *shared = &eye->points.items[known - 1].height;
@@ -132,9 +133,8 @@ static vast_result add_tile(vast_terrain_eye *eye, const vast_tile_draw *draw, i
     VASTI_TRY(VASTI_RESERVE(host, eye->points, eye->points.count + (size_t)(side * side), error));
     VASTI_TRY(VASTI_RESERVE(host, eye->indices, eye->indices.count + own->index_count, error));
     VASTI_TRY(vasti_cell_map_reserve(&eye->edge_points, host, eye->edge_points.count + 4 * (size_t)side, error));
-    // On a ring a flat triangle rises above the bent ones under it.
     double step_m = vasti_tile_width(terrain, tile->key.level) / (side - 1);
-    float sag_m = terrain->round ? (float)(step_m * step_m / (4 * terrain->surface.ring_radius_m)) : 0;
+    float sag_m = (float)vasti_surface_sag(&terrain->tiling.surface, step_m);
     uint32_t numbers[VASTI_OCCLUDER_POINTS];
     for (int j = 0, point = 0; j <= QUADS; j += step)
         for (int i = 0; i <= QUADS; i += step, point++)

@@ -8,9 +8,9 @@ enum { QUADS = VAST_TILE_QUADS, FARTHEST_SQUARES = 256 };
 vast_result vasti_terrain_under(const vast_terrain *terrain, const vast_pos *pos, const vasti_tile **tile,
                                 vast_dvec3 *offset_m) {
     vast_pos flat;
-    VASTI_TRY(vast_surface_flatten(&terrain->surface, pos, &flat, NULL));
+    VASTI_TRY(vast_surface_flatten(&terrain->tiling.surface, pos, &flat, NULL));
     for (vast_cell_key key = {0}; key.level < terrain->levels; key.level++) {
-        VASTI_TRY(vast_grid_locate(&terrain->grid, key.level, &flat, &key, offset_m));
+        VASTI_TRY(vast_grid_locate(&terrain->tiling.grid, key.level, &flat, &key, offset_m));
         *tile = vasti_terrain_tile(terrain, key.level, key.x, key.z);
         if (*tile)
             return VAST_OK;
@@ -67,18 +67,13 @@ void vasti_terrain_triangles(const vast_terrain *terrain, const vast_pos *centre
         return;
     p.corner = vast_pos_diff(&p.home->corner, centre);
     p.spacing_m = vasti_tile_spacing(terrain, p.home->key.level);
-    p.lowest_m = at.y - radius_m;
-    double round_m = radius_m, ring_m = terrain->surface.ring_radius_m;
-    if (terrain->round) {
-        // Above a ring's floor a ball spans more of it, and a flat triangle rises above its corners' heights.
-        round_m = vasti_min(radius_m * ring_m / vasti_max(ring_m - at.y - radius_m, 1e-9), 3.1416 * ring_m);
-        p.lowest_m -= p.spacing_m * p.spacing_m / (4 * ring_m);
-    }
-    round_m = vasti_min(round_m, FARTHEST_SQUARES * p.spacing_m);
-    radius_m = vasti_min(radius_m, FARTHEST_SQUARES * p.spacing_m);
-    int64_t last_row = (int64_t)floor((at.z + radius_m) / p.spacing_m),
-            last_column = (int64_t)floor((at.x + round_m) / p.spacing_m);
-    for (int64_t row = (int64_t)floor((at.z - radius_m) / p.spacing_m); row <= last_row; row++)
-        for (int64_t column = (int64_t)floor((at.x - round_m) / p.spacing_m); column <= last_column; column++)
+    p.lowest_m = at.y - radius_m - vasti_surface_sag(&terrain->tiling.surface, p.spacing_m);
+    vast_dvec3 reach = vasti_surface_reach(&terrain->tiling.surface, at.y, radius_m);
+    double across_m = vasti_min(reach.x, FARTHEST_SQUARES * p.spacing_m),
+           along_m = vasti_min(reach.z, FARTHEST_SQUARES * p.spacing_m);
+    int64_t last_row = (int64_t)floor((at.z + along_m) / p.spacing_m),
+            last_column = (int64_t)floor((at.x + across_m) / p.spacing_m);
+    for (int64_t row = (int64_t)floor((at.z - along_m) / p.spacing_m); row <= last_row; row++)
+        for (int64_t column = (int64_t)floor((at.x - across_m) / p.spacing_m); column <= last_column; column++)
             visit_square(&p, column, row);
 }

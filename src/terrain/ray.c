@@ -59,12 +59,8 @@ static station station_at(const route *r, double along_m) {
     if (!point_at(r, along_m, &pos) || vasti_terrain_under(terrain, &pos, &tile, &at) != VAST_OK)
         return (station){along_m, terrain->levels, NAN, vasti_tile_spacing(terrain, terrain->levels - 1)};
     double spacing_m = vasti_tile_spacing(terrain, tile->key.level),
-           height_m = vast_tile_ground(tile->heights, spacing_m, at.x, at.z).height_m;
-    if (terrain->round) {
-        // A flat triangle is a chord of the ring.
-        double into_m = at.x - spacing_m * floor(at.x / spacing_m);
-        height_m += into_m * (spacing_m - into_m) / (2 * terrain->surface.ring_radius_m);
-    }
+           height_m = vast_tile_ground(tile->heights, spacing_m, at.x, at.z).height_m +
+                      vasti_surface_rise(&terrain->tiling.surface, spacing_m, at);
     return (station){along_m, tile->key.level, at.y - height_m,
                      vasti_clamp(at.y - tile->max_m, spacing_m, 4 * spacing_m)};
 }
@@ -108,11 +104,11 @@ static stretch next_stretch(const route *r, double along_m) {
         lowest_m = vasti_min(lowest_m, tiles[i].min_m);
         highest_m = vasti_max(highest_m, tiles[i].max_m);
     }
+    vast_dvec3 relief = vasti_scale(vasti_surface_up_axes(&terrain->tiling.surface), highest_m - lowest_m);
     stretch next = {HUGE_VAL, HUGE_VAL};
     for (size_t i = 0; i < terrain->tiles.count; i++) {
-        double square_m = vasti_tile_spacing(terrain, tiles[i].key.level), relief_m = highest_m - lowest_m + square_m;
-        vast_dvec3 half =
-            vasti_add(tiles[i].half, (vast_dvec3){terrain->round ? relief_m : square_m, relief_m, square_m});
+        double square_m = vasti_tile_spacing(terrain, tiles[i].key.level);
+        vast_dvec3 half = vasti_add(tiles[i].half, vasti_add(relief, (vast_dvec3){square_m, square_m, square_m}));
         stretch own = stretch_in_box(r, vasti_add(vasti_pos_diff(&tiles[i].corner, r->from), tiles[i].centre), half);
         own.from_m = vasti_max(own.from_m, along_m);
         if (own.from_m < own.to_m && (own.from_m < next.from_m || (own.from_m == next.from_m && own.to_m > next.to_m)))

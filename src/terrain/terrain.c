@@ -1,33 +1,17 @@
 // The set of loaded tiles.
 #include "terrain/terrain.h"
 #include "base/desc.h"
-#include "base/trig.h"
 #include "space/fixed.h"
 #include "space/vector.h"
 
 // Children and neighbours of any tile within this have indices that fit.
 #define LAST_INDEX (INT64_C(1) << 61)
 
-static vast_result count_round(vast_terrain *terrain, vast_error *error) {
-    double radius_m = terrain->surface.ring_radius_m,
-           tops = VASTI_TAU * radius_m / vasti_tile_width(terrain, terrain->levels - 1), whole = floor(tops + 0.5);
-    if (radius_m != 0 && !(radius_m <= VASTI_LARGEST_RING_M && whole >= 4 && fabs(tops - whole) < 1e-9 * whole &&
-                           ldexp(whole, (int)terrain->levels) < 1e15))
-        return vasti_fail(error, VAST_ERR_ARGUMENT,
-                          "a ring of radius %g m is %g top tiles round; that must be a whole number, from 4", radius_m,
-                          tops);
-    terrain->round = (uint64_t)whole << (terrain->levels - 1);
-    return VAST_OK;
-}
-
 vast_result vast_terrain_create(const vast_terrain_desc *desc, vast_terrain **out, vast_error *error) {
     vast_terrain_desc own;
     VASTI_READ(vast_terrain_desc, &own, desc, error);
     double width = own.spacing_m * VAST_TILE_QUADS;
-    vast_terrain made = {.surface = {sizeof(vast_surface), own.origin, own.ring_radius_m},
-                         .grid.cell_m = {width, 0, width},
-                         .levels = own.levels ? (uint32_t)own.levels : 1,
-                         .split = vasti_or(own.split, 1.5)};
+    vast_terrain made = {.levels = own.levels ? (uint32_t)own.levels : 1, .split = vasti_or(own.split, 1.5)};
     VASTI_TRY(vasti_host_read(&made.host, own.host, error));
     if (!vasti_positive(own.spacing_m) || !vasti_positive(made.split))
         return vasti_fail(error, VAST_ERR_ARGUMENT, "a terrain's spacing_m and split must be positive and finite");
@@ -35,7 +19,8 @@ vast_result vast_terrain_create(const vast_terrain_desc *desc, vast_terrain **ou
         return vasti_fail(error, VAST_ERR_LIMIT, "a terrain has at most %d levels", VAST_MAX_TERRAIN_LEVELS);
     if (!vasti_pos_valid(&own.origin))
         return vasti_fail(error, VAST_ERR_RANGE, "the terrain is " VASTI_RANGE_TEXT);
-    VASTI_TRY(count_round(&made, error));
+    VASTI_TRY(vasti_tiling_make(&made.tiling, &(vast_surface){sizeof(vast_surface), own.origin, own.ring_radius_m},
+                                &(vast_grid){.cell_m = {width, 0, width}}, made.levels, error));
     vast_terrain *terrain = vasti_allocate(&made.host, 1, sizeof *terrain, error);
     if (!terrain)
         return VAST_ERR_MEMORY;
@@ -57,34 +42,23 @@ static vast_cell_key lookup_key(const vast_cell_key *key) {
     return (vast_cell_key){.level = key->level, .x = key->x, .z = key->z};
 }
 
-// A bent tile is sampled at a few angles, and padded by how far its arcs can bulge between them.
 static void bound_tile(const vast_terrain *terrain, vasti_tile *tile) {
-    double width = vasti_tile_width(terrain, tile->key.level), radius_m = terrain->surface.ring_radius_m;
-    int steps = terrain->round ? 8 : 1;
-    vast_dvec3 low = {HUGE_VAL, HUGE_VAL, 0}, high = {-HUGE_VAL, -HUGE_VAL, width};
-    for (int step = 0; step <= steps; step++)
-        for (int top = 0; top < 2; top++) {
-            vast_dvec3 p =
-                vasti_tile_point(terrain, tile, (vast_dvec3){width * step / steps, top ? tile->max_m : tile->min_m, 0});
-            low = (vast_dvec3){vasti_min(low.x, p.x), vasti_min(low.y, p.y), low.z};
-            high = (vast_dvec3){vasti_max(high.x, p.x), vasti_max(high.y, p.y), high.z};
-        }
-    double angle = terrain->round ? width / steps / radius_m : 0,
-           bulge = (radius_m + fabsf(tile->min_m)) * angle * angle / 8;
-    tile->centre = vasti_scale(vasti_add(low, high), 0.5);
-    tile->half = vasti_add(vasti_scale(vasti_sub(high, low), 0.5), (vast_dvec3){bulge, bulge, 0});
+    double width = vasti_tile_width(terrain, tile->key.level);
+    vasti_bounds box = vasti_tiling_bounds(&terrain->tiling, &tile->key, tile->rotation,
+                                           (vast_dvec3){0, tile->min_m, 0}, (vast_dvec3){width, tile->max_m, width});
+    tile->centre = box.centre;
+    tile->half = box.half;
 }
 
 vast_result vast_terrain_add(vast_terrain *terrain, const vast_cell_key *key, const float *heights, void *user,
                              vast_error *error) {
     if (key->level >= terrain->levels || vasti_terrain_tile(terrain, key->level, key->x, key->z))
         return vasti_fail(error, VAST_ERR_ARGUMENT, "the tile is already there, or above the top level");
-    if (key->x != vasti_index_wrap(key->x, terrain->round >> key->level))
+    if (!vasti_tiling_names(&terrain->tiling, key))
         return vasti_fail(error, VAST_ERR_ARGUMENT, "a ring's tiles are counted from 0, once round");
     vasti_tile tile = {.key = *key, .heights = heights, .user = user, .min_m = heights[0], .max_m = heights[0]};
     if (key->x < -LAST_INDEX || key->x > LAST_INDEX || key->z < -LAST_INDEX || key->z > LAST_INDEX ||
-        vast_grid_corner(&terrain->grid, key, &tile.corner) != VAST_OK ||
-        vast_surface_place(&terrain->surface, &tile.corner, &tile.corner, &tile.rotation) != VAST_OK)
+        vasti_tiling_pose(&terrain->tiling, key, &tile.corner, &tile.rotation) != VAST_OK)
         return vasti_fail(error, VAST_ERR_RANGE, "the tile is " VASTI_RANGE_TEXT);
     for (int i = 0; i < VAST_TILE_SAMPLES; i++) {
         if (!isfinite(heights[i]))

@@ -4,7 +4,7 @@
 #include "space/camera.h"
 #include "space/cell_map.h"
 #include "space/grid.h"
-#include "space/surface.h"
+#include "surface/tiling.h"
 
 #include <vast/terrain.h>
 
@@ -21,9 +21,7 @@ typedef struct vasti_tile {
 
 struct vast_terrain {
     vast_host host;
-    vast_surface surface;
-    vast_grid grid; // Flat.
-    uint64_t round; // Tiles of level 0 round a ring, or zero.
+    vasti_tiling tiling;
     uint32_t levels;
     double split;
     VASTI_ARRAY(vasti_tile) tiles;
@@ -32,13 +30,14 @@ struct vast_terrain {
 };
 
 static inline vasti_tile *vasti_terrain_tile(const vast_terrain *terrain, uint32_t level, int64_t x, int64_t z) {
-    vast_cell_key key = {.level = level, .x = vasti_index_wrap(x, terrain->round >> level), .z = z};
+    vast_cell_key key = {.level = level, .x = x, .z = z};
+    vasti_tiling_wrap(&terrain->tiling, &key);
     size_t place = vasti_cell_map_get(&terrain->by_key, &key);
     return place ? &terrain->tiles.items[place - 1] : NULL;
 }
 
 static inline double vasti_tile_width(const vast_terrain *terrain, uint32_t level) {
-    return terrain->grid.cell_m.x * (1u << level);
+    return terrain->tiling.grid.cell_m.x * (1u << level);
 }
 
 static inline double vasti_tile_spacing(const vast_terrain *terrain, uint32_t level) {
@@ -54,9 +53,7 @@ size_t vasti_square_indices(int quads, uint32_t stitch, uint16_t *indices);
 
 // A flat offset from a tile's corner, as an offset along the frame's axes.
 static inline vast_dvec3 vasti_tile_point(const vast_terrain *terrain, const vasti_tile *tile, vast_dvec3 flat) {
-    if (!terrain->round)
-        return flat;
-    return vasti_rotate(tile->rotation, vast_ring_bend(terrain->surface.ring_radius_m, &flat, NULL));
+    return vasti_rotate(tile->rotation, vasti_tiling_bend(&terrain->tiling, &tile->key, flat, NULL));
 }
 
 // The finest loaded tile under `pos`, and the flat offset from its corner. VAST_ERR_NOT_FOUND if there is none.
