@@ -34,6 +34,15 @@ namespace Vast {
         public fixed ulong reserved[2];
     }
 
+    /// <summary>The plants of one species and LOD: one instanced draw for each part of that model.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct vast_plant_group {
+        public uint species;
+        public uint lod;
+        /// <summary>Nearest patch first.</summary>
+        public vast_visible plants;
+    }
+
     /// <summary>Where the plants that cast into one shadow map may be.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct vast_cascade {

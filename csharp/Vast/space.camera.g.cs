@@ -42,5 +42,10 @@ namespace Vast {
         /// `depth_range` is a VAST_DEPTH_*. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern UIntPtr vast_planes_from_matrix(float* view_projection, uint depth_range, vast_plane* planes);
+
+        /// <summary>Zero if a box lies wholly outside one of the camera's planes. `matrix` takes the box to view space, or is NULL.
+        /// May keep a box that is out of view, never drops one that is in it. Threads: any.</summary>
+        [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int vast_camera_sees(vast_camera* camera, float* matrix, vast_vec3* min, vast_vec3* max);
     }
 }

@@ -1,23 +1,33 @@
 // A level that reaches D holds the blades that are gone between D/2 and D, in a window of tiles that wraps round as
 // the eye moves, as a clipmap does (Tanner, Migdal and Jones, 1998).
+#include "foliage/grass.h"
 #include "base/desc.h"
 #include "base/hash.h"
 #include "base/memory.h"
+#include "base/sort.h"
 #include "foliage/boxes.h"
 #include "space/box_distance.h"
 #include "space/camera.h"
 #include "space/grid.h"
 
-#include <vast/foliage/grass.h>
+enum { TILES_OUT = VASTI_GRASS_TILES_OUT, SIDE = 2 * TILES_OUT + 1, LEVEL_SLOTS = SIDE * SIDE, BANDS = 16 };
 
-enum { TILES_OUT = 4, SIDE = 2 * TILES_OUT + 1, LEVEL_SLOTS = SIDE * SIDE, BANDS = 16 };
+// Tiles come due several at a time, but this far out, where their blades have yet to grow. So they can take turns.
+#define RIM (TILES_OUT - 0.25)
+enum { TILES_TO_A_RIM_TILE = 16 };
 
 typedef struct slot {
     vast_grass_tile tile;
-    bool made;
+    bool made, outdated;
     vast_dvec3 centre, half; // Of a box round the roots, in the tile's axes.
     uint32_t shown[BANDS];   // From each of as many even steps between half the level's reach and all of it.
 } slot;
+
+typedef struct due_tile {
+    vast_cell_key key;
+    slot *slot;
+    double gap; // From the eye, in tiles of its level.
+} due_tile;
 
 struct vast_grass {
     vast_host host;
@@ -26,6 +36,7 @@ struct vast_grass {
     size_t tile_blades, slot_count;
     slot *slots;
     vast_blade *scratch;
+    due_tile *due; // Room for one for each slot.
 };
 
 static double level_reach_m(const vast_grass *g, uint32_t level) {
@@ -74,7 +85,8 @@ vast_result vast_grass_create(const vast_grass_desc *desc, vast_grass **out, vas
     g->desc.host = &g->host;
     g->slots = vasti_allocate(&g->host, g->slot_count, sizeof *g->slots, error);
     g->scratch = g->slots ? vasti_allocate(&g->host, g->tile_blades, sizeof *g->scratch, error) : NULL;
-    if (!g->scratch) {
+    g->due = g->scratch ? vasti_allocate(&g->host, g->slot_count, sizeof *g->due, error) : NULL;
+    if (!g->due) {
         vast_grass_destroy(g);
         return VAST_ERR_MEMORY;
     }
@@ -86,6 +98,7 @@ void vast_grass_destroy(vast_grass *grass) {
     if (!grass)
         return;
     vast_host host = grass->host;
+    vasti_release(&host, grass->due, grass->slot_count, sizeof *grass->due);
     vasti_release(&host, grass->scratch, grass->tile_blades, sizeof *grass->scratch);
     vasti_release(&host, grass->slots, grass->slot_count, sizeof *grass->slots);
     vasti_release(&host, grass, 1, sizeof *grass);
@@ -134,12 +147,9 @@ static void gather(vast_grass *g, slot *s) {
     s->shown[0] = (uint32_t)kept;
 }
 
-static vast_result make_tile(vast_grass *g, const vast_cell_key *key, vast_error *error) {
-    size_t index = (size_t)key->level * LEVEL_SLOTS + (size_t)vasti_index_wrap(key->z, SIDE) * SIDE +
-                   (size_t)vasti_index_wrap(key->x, SIDE);
-    slot *s = &g->slots[index];
-    if (s->made && s->tile.key.x == key->x && s->tile.key.z == key->z)
-        return VAST_OK;
+static vast_result make_tile(vast_grass *g, const due_tile *due, vast_error *error) {
+    const vast_cell_key *key = &due->key;
+    slot *s = due->slot;
     vast_grass_tile tile = {.key = *key, .size_m = ldexp(g->grid.cell_m.x, (int)key->level), .rotation.w = 1};
     if (vast_grid_corner(&g->grid, key, &tile.pos) != VAST_OK)
         return VAST_OK;
@@ -152,7 +162,7 @@ static vast_result make_tile(vast_grass *g, const vast_cell_key *key, vast_error
     *s = (slot){.tile = tile, .made = true};
     gather(g, s);
     if (s->shown[0])
-        g->desc.upload(g->desc.user, index * g->tile_blades, g->scratch, s->shown[0]);
+        g->desc.upload(g->desc.user, (size_t)(s - g->slots) * g->tile_blades, g->scratch, s->shown[0]);
     return VAST_OK;
 }
 
@@ -161,34 +171,80 @@ static double gap_to(int step, double within) {
     return vasti_max(vasti_max(step - within, within - step - 1), 0);
 }
 
-vast_result vast_grass_update(vast_grass *grass, const vast_pos *eye, vast_error *error) {
-    if (!grass->desc.upload)
-        return vasti_fail(error, VAST_ERR_ARGUMENT, "this grass was created with no upload callback");
-    for (uint32_t level = 0; level < grass->desc.levels; level++) {
-        vast_cell_key own;
-        vast_dvec3 within;
-        if (vast_grid_locate(&grass->grid, level, eye, &own, &within) != VAST_OK)
-            return vasti_fail(error, VAST_ERR_RANGE, "the eye is more than 2^63 tiles from the grass's origin");
-        within = vasti_scale(within, TILES_OUT / level_reach_m(grass, level));
-        for (int i = 0; i < LEVEL_SLOTS; i++) {
-            int x = i % SIDE - TILES_OUT, z = i / SIDE - TILES_OUT;
+// Adds a level's tiles that are missing or outdated to the `count` that are due.
+static vast_result find_due(vast_grass *g, const vast_pos *eye, uint32_t level, size_t *count, vast_error *error) {
+    vast_cell_key own;
+    vast_dvec3 within;
+    if (vast_grid_locate(&g->grid, level, eye, &own, &within) != VAST_OK)
+        return vasti_fail(error, VAST_ERR_RANGE, "the eye is more than 2^63 tiles from the grass's origin");
+    within = vasti_scale(within, TILES_OUT / level_reach_m(g, level));
+    int column = (int)vasti_index_wrap(own.x, SIDE) + SIDE, row = (int)vasti_index_wrap(own.z, SIDE) + SIDE;
+    for (int z = -TILES_OUT; z <= TILES_OUT; z++)
+        for (int x = -TILES_OUT; x <= TILES_OUT; x++) {
+            slot *s = &g->slots[level * LEVEL_SLOTS + (unsigned)((row + z) % SIDE * SIDE + (column + x) % SIDE)];
             vast_cell_key key = own;
-            if (vasti_length((vast_dvec3){gap_to(x, within.x), 0, gap_to(z, within.z)}) < TILES_OUT &&
-                vasti_index_add(own.x, x, &key.x) && vasti_index_add(own.z, z, &key.z))
-                VASTI_TRY(make_tile(grass, &key, error));
+            if (!vasti_index_add(own.x, x, &key.x) || !vasti_index_add(own.z, z, &key.z) ||
+                (s->made && !s->outdated && s->tile.key.x == key.x && s->tile.key.z == key.z))
+                continue;
+            double gap = vasti_length((vast_dvec3){gap_to(x, within.x), 0, gap_to(z, within.z)});
+            if (gap < TILES_OUT)
+                g->due[(*count)++] = (due_tile){key, s, gap};
         }
-    }
     return VAST_OK;
 }
 
-void vast_grass_forget(vast_grass *grass, const vast_pos *corner, double size_m) {
-    for (slot *s = grass->slots; s < grass->slots + grass->slot_count; s++) {
-        vast_pos own;
-        if (!s->made || vast_grid_corner(&grass->grid, &s->tile.key, &own) != VAST_OK)
+vast_result vast_grass_update(vast_grass *grass, const vast_pos *eye, vast_error *error) {
+    if (!grass->desc.upload)
+        return vasti_fail(error, VAST_ERR_ARGUMENT, "this grass was created with no upload callback");
+    size_t count = 0;
+    for (uint32_t level = 0; level < grass->desc.levels; level++)
+        VASTI_TRY(find_due(grass, eye, level, &count, error));
+    for (size_t i = 0; i < count; i++)
+        VASTI_TRY(make_tile(grass, &grass->due[i], error));
+    return VAST_OK;
+}
+
+static bool is_sooner(const due_tile *a, const due_tile *b) {
+    return a->gap != b->gap ? a->gap < b->gap : a->slot < b->slot;
+}
+
+VASTI_DEFINE_SORT(sort_due, due_tile, is_sooner)
+
+vast_result vasti_grass_grow(vast_grass *grass, const vast_pos *eye, double clear_m, uint32_t most, uint32_t *missing,
+                             vast_error *error) {
+    size_t count = 0, made = 0;
+    for (uint32_t level = 0; level < grass->desc.levels; level++) {
+        if (level_reach_m(grass, level) > clear_m) {
+            VASTI_TRY(find_due(grass, eye, level, &count, error));
             continue;
-        vast_dvec3 from = vast_pos_diff(&own, corner);
-        s->made = vasti_max(from.x, from.z) > size_m || vasti_min(from.x, from.z) < -s->tile.size_m;
+        }
+        // An outdated tile may hang in the air, where the ground was.
+        for (slot *s = &grass->slots[(size_t)level * LEVEL_SLOTS], *end = s + LEVEL_SLOTS; s < end; s++)
+            s->made &= !s->outdated;
     }
+    sort_due(grass->due, count);
+    for (; made < count && made < most && (grass->due[made].gap < RIM || made * TILES_TO_A_RIM_TILE < most); made++)
+        VASTI_TRY(make_tile(grass, &grass->due[made], error));
+    *missing = (uint32_t)(count - made);
+    return VAST_OK;
+}
+
+static bool touches(const vast_grass *g, const slot *s, const vast_pos *corner, double size_m) {
+    vast_pos own;
+    if (!s->made || vast_grid_corner(&g->grid, &s->tile.key, &own) != VAST_OK)
+        return false;
+    vast_dvec3 from = vast_pos_diff(&own, corner);
+    return !(vasti_max(from.x, from.z) > size_m || vasti_min(from.x, from.z) < -s->tile.size_m);
+}
+
+void vast_grass_forget(vast_grass *grass, const vast_pos *corner, double size_m) {
+    for (slot *s = grass->slots; s < grass->slots + grass->slot_count; s++)
+        s->made &= !touches(grass, s, corner, size_m);
+}
+
+void vasti_grass_outdate(vast_grass *grass, const vast_pos *corner, double size_m) {
+    for (slot *s = grass->slots; s < grass->slots + grass->slot_count; s++)
+        s->outdated = s->outdated || touches(grass, s, corner, size_m);
 }
 
 static bool box_is_seen(const vasti_camera *camera, vast_dquat rotation, vast_dvec3 centre, vast_dvec3 half,

@@ -65,3 +65,25 @@ bool vasti_camera_sees(const vasti_camera *camera, vast_dvec3 centre, vast_dvec3
     }
     return true;
 }
+
+int vast_camera_sees(const vast_camera *camera, const float *matrix, const vast_vec3 *min, const vast_vec3 *max) {
+    static const float identity[16] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
+    if (!camera || camera->struct_size < offsetof(vast_camera, pos))
+        return 1;
+    const float *m = matrix ? matrix : identity;
+    vast_dvec3 middle = vasti_scale(vasti_add(vasti_widen(*min), vasti_widen(*max)), 0.5),
+               half = vasti_sub(vasti_widen(*max), middle);
+    const vast_dvec3 x = {m[0], m[1], m[2]}, y = {m[4], m[5], m[6]}, z = {m[8], m[9], m[10]};
+    vast_dvec3 centre = {m[12], m[13], m[14]};
+    centre = vasti_along(vasti_along(vasti_along(centre, x, middle.x), y, middle.y), z, middle.z);
+    for (size_t i = 0; i < camera->plane_count; i++) {
+        const vast_plane *plane = &camera->planes[i];
+        vast_dvec3 normal = {plane->x, plane->y, plane->z},
+                   along = {vasti_dot(normal, x), vasti_dot(normal, y), vasti_dot(normal, z)};
+        double reach = vasti_dot(vasti_abs(along), vasti_abs(half)),
+               slack = VASTI_SLACK * (reach + vasti_dot(vasti_abs(normal), vasti_abs(centre)));
+        if (vasti_dot(normal, centre) + plane->d + reach < -slack)
+            return 0;
+    }
+    return 1;
+}

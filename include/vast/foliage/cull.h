@@ -33,6 +33,12 @@ typedef struct vast_visible {
     uint64_t reserved[2];
 } vast_visible;
 
+/// The plants of one species and LOD: one instanced draw for each part of that model.
+typedef struct vast_plant_group {
+    uint32_t species, lod;
+    vast_visible plants; ///< Nearest patch first.
+} vast_plant_group;
+
 /// An eye may cull any foliage. Threads: any.
 VAST_API vast_result vast_eye_create(const vast_host *host, vast_eye **out, vast_error *error);
 /// Frees the lists that it gave, too. Threads: changes `eye`.

@@ -31,6 +31,11 @@ typedef struct vast_camera {
     float detail;              ///< Multiplies every LOD and draw distance. Default 1.
 } vast_camera;
 
+/// Zero if a box lies wholly outside one of the camera's planes. `matrix` takes the box to view space, or is NULL.
+/// May keep a box that is out of view, never drops one that is in it. Threads: any.
+VAST_API int vast_camera_sees(const vast_camera *camera, const float *matrix, const vast_vec3 *min,
+                              const vast_vec3 *max);
+
 #ifdef __cplusplus
 }
 #endif

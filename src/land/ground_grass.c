@@ -1,0 +1,233 @@
+// Each frame the tiles that are drawn round the eye are compared with the last frame's. That finds every change to the
+// ground under the grass, whether a tile has loaded, has unloaded, or has given way to another level.
+#include "land/ground_grass.h"
+#include "base/desc.h"
+#include "foliage/grass.h"
+#include "space/fixed.h"
+#include "terrain/terrain.h"
+
+#include <string.h>
+
+// Ground no steeper than 60° is at least this share of the eye's height away from it.
+#define NEAREST_SHARE 0.5
+
+static double circumference_m(const vast_land *land) {
+    return (double)vasti_tiling_period(&land->tiles, 0) * land->tiles.grid.cell_m.x;
+}
+
+// The whole laps of a ring that are nearest to `x_m`.
+static double laps_in(const vast_land *land, double x_m) {
+    double round_m = circumference_m(land);
+    return round_m > 0 ? floor(x_m / round_m + 0.5) * round_m : 0;
+}
+
+// ---- Standing blades
+
+static bool holds(const vasti_near_tile *tile, double x_m, double z_m) {
+    double x = x_m - tile->x_m, z = z_m - tile->z_m;
+    return x >= 0 && z >= 0 && x <= tile->width_m && z <= tile->width_m;
+}
+
+// Measures the near tiles from a flat corner, and puts first those that touch the square from there.
+static void measure_from(vasti_ground_grass *g, const vast_pos *corner, double size_m) {
+    vasti_near_tile *tiles = g->tiles.items;
+    for (size_t i = 0, touching = 0; i < g->tiles.count; i++) {
+        vasti_near_tile tile = tiles[i];
+        vast_dvec3 offset = vast_pos_diff(&tile.corner, corner);
+        tile.x_m = offset.x - laps_in(g->land, offset.x + (tile.width_m - size_m) / 2);
+        tile.z_m = offset.z;
+        bool touches = vasti_max(tile.x_m, tile.z_m) <= size_m && vasti_min(tile.x_m, tile.z_m) >= -tile.width_m;
+        size_t place = touches ? touching++ : i;
+        tiles[i] = tiles[place];
+        tiles[place] = tile;
+    }
+}
+
+// The height at a measured point, or NaN where no ground is drawn.
+static double height_at(const vasti_ground_grass *g, double x_m, double z_m, vast_blade_ground *under) {
+    for (const vasti_near_tile *tile = g->tiles.items; tile < g->tiles.items + g->tiles.count; tile++) {
+        if (!holds(tile, x_m, z_m))
+            continue;
+        double spacing_m = tile->width_m / VAST_TILE_QUADS, x = x_m - tile->x_m, z = z_m - tile->z_m;
+        vast_ground ground = vast_tile_ground(tile->heights, spacing_m, x, z);
+        if (under)
+            *under =
+                (vast_blade_ground){tile->user, (float)(x / spacing_m), (float)(z / spacing_m), (float)ground.slope, 0};
+        return ground.height_m;
+    }
+    return NAN;
+}
+
+// The host sees only the blades that have ground. Returns how many those are; they come first, in their order.
+static size_t stand(vasti_ground_grass *g, vast_blade *blades, size_t count) {
+    size_t stood = 0;
+    for (size_t i = 0; i < count; i++) {
+        vast_blade blade = blades[i];
+        blade.pos.y = (float)height_at(g, blade.pos.x, blade.pos.z, g->choose ? &g->grounds.items[stood] : NULL);
+        blades[i].pos.y = NAN;
+        if (!isnan(blade.pos.y))
+            blades[stood++] = blade;
+    }
+    return stood;
+}
+
+static void let_host_choose(vasti_ground_grass *g, const vast_grass_tile *tile, vast_blade *blades, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        g->sown.items[i] = blades[i].pos;
+    g->choose(g->user, tile, blades, g->grounds.items, count);
+    for (size_t i = 0; i < count; i++) {
+        vast_vec3 *root = &blades[i].pos;
+        if (!isnan(root->y) && (root->x != g->sown.items[i].x || root->z != g->sown.items[i].z))
+            root->y = (float)height_at(g, root->x, root->z, NULL);
+    }
+}
+
+static vast_result settle(void *user, vast_grass_tile *tile, vast_blade *blades, size_t count, vast_error *error) {
+    vasti_ground_grass *g = user;
+    if (!g->is_growing)
+        return vasti_fail(error, VAST_ERR_ARGUMENT, "a land eye's grass is updated by that eye alone");
+    measure_from(g, &tile->pos, tile->size_m);
+    count = stand(g, blades, count);
+    if (g->choose && count)
+        let_host_choose(g, tile, blades, count);
+    for (size_t i = 0, bent = vasti_surface_is_plane(&g->land->surface) ? 0 : count; i < bent; i++) {
+        vast_dvec3 root = vasti_widen(blades[i].pos);
+        if (vasti_finite(root))
+            blades[i].pos = vasti_narrow(vasti_tiling_bend(&g->land->tiles, &tile->key, root, NULL));
+    }
+    if (vast_surface_place(vast_land_surface(g->land), &tile->pos, &tile->pos, &tile->rotation) != VAST_OK)
+        return vasti_fail(error, VAST_ERR_RANGE, "the grass is " VASTI_RANGE_TEXT);
+    return VAST_OK;
+}
+
+static void upload(void *user, size_t first, const vast_blade *blades, size_t count) {
+    const vasti_ground_grass *g = user;
+    g->upload(g->user, first, blades, count);
+}
+
+vast_result vasti_ground_grass_init(vasti_ground_grass *g, const vast_land *land, const vast_land_eye_desc *desc,
+                                    vast_error *error) {
+    *g = (vasti_ground_grass){.land = land, .choose = desc->choose_grass};
+    if (!desc->grass)
+        return VAST_OK;
+    vast_grass_desc grass;
+    VASTI_READ(vast_grass_desc, &grass, desc->grass, error);
+    if (!grass.upload || grass.settle)
+        return vasti_fail(error, VAST_ERR_ARGUMENT,
+                          "a land eye's grass needs an upload callback, and takes choose_grass in place of settle");
+    g->user = grass.user;
+    g->upload = grass.upload;
+    grass.host = grass.host ? grass.host : &land->host;
+    grass.origin.y = (vast_fixed){0};
+    grass.user = g;
+    grass.settle = settle;
+    grass.upload = upload;
+    VASTI_TRY(vast_grass_create(&grass, &g->grass, error));
+    size_t tiles, blades = vast_grass_capacity(g->grass, &tiles), each = g->choose ? blades / tiles : 0;
+    VASTI_TRY(VASTI_RESERVE(&land->host, g->ranges, tiles, error));
+    VASTI_TRY(VASTI_RESERVE(&land->host, g->grounds, each, error));
+    return VASTI_RESERVE(&land->host, g->sown, each, error);
+}
+
+void vasti_ground_grass_release(vasti_ground_grass *g, const vast_host *host) {
+    vast_grass_destroy(g->grass);
+    VASTI_RELEASE_ARRAY(host, g->ranges);
+    VASTI_RELEASE_ARRAY(host, g->tiles);
+    VASTI_RELEASE_ARRAY(host, g->earlier_tiles);
+    VASTI_RELEASE_ARRAY(host, g->grounds);
+    VASTI_RELEASE_ARRAY(host, g->sown);
+}
+
+// ---- Following the ground
+
+static void outdate(vasti_ground_grass *g, const vasti_near_tile *tile) {
+    double laps_m = laps_in(g->land, vast_fixed_diff(g->eye.x, tile->corner.x) - tile->width_m / 2);
+    // Grass may reach more than half way round a small ring.
+    for (int lap = circumference_m(g->land) > 0 ? -1 : 1; lap <= 1; lap++) {
+        vast_pos corner;
+        if (vast_pos_add(&tile->corner, &(vast_dvec3){laps_m + lap * circumference_m(g->land), 0, 0}, &corner) ==
+            VAST_OK)
+            vasti_grass_outdate(g->grass, &corner, tile->width_m);
+    }
+}
+
+// If so, it is taken off the list of the earlier ones.
+static bool was_near(vasti_ground_grass *g, const vasti_near_tile *tile) {
+    for (size_t i = 0; i < g->earlier_tiles.count; i++)
+        if (g->earlier_tiles.items[i].serial == tile->serial) {
+            g->earlier_tiles.items[i] = g->earlier_tiles.items[--g->earlier_tiles.count];
+            return true;
+        }
+    return false;
+}
+
+static vast_result note_tiles(vasti_ground_grass *g, const vast_tile_draws *drawn, vast_error *error) {
+    const vast_land *land = g->land;
+    VASTI_TRY(VASTI_RESERVE(&land->host, g->tiles, drawn->count, error));
+    VASTI_TRY(VASTI_RESERVE(&land->host, g->earlier_tiles, g->tiles.capacity, error));
+    g->earlier_tiles.count = g->tiles.count;
+    if (g->tiles.count)
+        memcpy(g->earlier_tiles.items, g->tiles.items, g->tiles.count * sizeof *g->tiles.items);
+    g->tiles.count = drawn->count;
+    for (size_t i = 0; i < drawn->count; i++) {
+        const vast_cell_key *key = &drawn->items[i].key;
+        const vasti_tile *tile = vasti_terrain_tile(land->terrain, key->level, key->x, key->z);
+        vasti_near_tile *near = &g->tiles.items[i];
+        *near = (vasti_near_tile){.serial = tile->serial,
+                                  .width_m = vasti_tile_width(land->terrain, key->level),
+                                  .heights = tile->heights,
+                                  .user = tile->user};
+        vast_grid_corner(&land->tiles.grid, key, &near->corner);
+        if (!was_near(g, near))
+            outdate(g, near);
+    }
+    for (size_t i = 0; i < g->earlier_tiles.count; i++)
+        outdate(g, &g->earlier_tiles.items[i]);
+    return VAST_OK;
+}
+
+// A cube round the camera that holds every tile of grass that can be due.
+static vast_result select_near(const vasti_ground_grass *g, vast_terrain_eye *terrain_eye, const vast_camera *camera,
+                               vast_tile_draws *drawn, vast_error *error) {
+    double reach_m = vast_grass_describe(g->grass)->reach_m * (1 + 1.5 / VASTI_GRASS_TILES_OUT);
+    float half = (float)(reach_m * camera->origin->units_per_m);
+    vast_vec3 p = camera->pos;
+    const vast_plane sides[6] = {{1, 0, 0, half - p.x},  {-1, 0, 0, half + p.x}, {0, 1, 0, half - p.y},
+                                 {0, -1, 0, half + p.y}, {0, 0, 1, half - p.z},  {0, 0, -1, half + p.z}};
+    vast_camera around = *camera;
+    around.planes = sides;
+    around.plane_count = 6;
+    return vast_terrain_eye_select(terrain_eye, &around, drawn, error);
+}
+
+static vast_result follow_eye(vasti_ground_grass *g, const vast_camera *camera, vast_error *error) {
+    vast_dvec3 in_view = vasti_widen(camera->pos);
+    vast_pos pos, flat;
+    if (vast_origin_from_view(camera->origin, &in_view, &pos) != VAST_OK ||
+        vast_surface_flatten(vast_land_surface(g->land), &pos, &flat, NULL) != VAST_OK ||
+        vast_pos_add(&flat, &(vast_dvec3){laps_in(g->land, vast_fixed_diff(g->eye.x, flat.x)), 0, 0}, &g->eye) !=
+            VAST_OK)
+        return vasti_fail(error, VAST_ERR_RANGE, "the camera, measured from the land, is " VASTI_RANGE_TEXT);
+    return VAST_OK;
+}
+
+// How far the eye is from any ground, at the least.
+static double clearance_m(vasti_ground_grass *g) {
+    measure_from(g, &g->eye, 0);
+    double above_m = vast_fixed_to_double(g->eye.y) - height_at(g, 0, 0, NULL);
+    return !g->tiles.count ? INFINITY : isnan(above_m) ? 0 : NEAREST_SHARE * above_m;
+}
+
+vast_result vasti_ground_grass_cull(vasti_ground_grass *g, vast_terrain_eye *terrain_eye, const vast_camera *camera,
+                                    uint32_t most, vast_land_draws *draws, vast_error *error) {
+    vast_tile_draws drawn;
+    VASTI_TRY(select_near(g, terrain_eye, camera, &drawn, error));
+    VASTI_TRY(follow_eye(g, camera, error));
+    VASTI_TRY(note_tiles(g, &drawn, error));
+    g->is_growing = true;
+    vast_result grown = vasti_grass_grow(g->grass, &g->eye, clearance_m(g), most, &draws->grass_tiles_missing, error);
+    g->is_growing = false;
+    VASTI_TRY(grown);
+    draws->grass = g->ranges.items;
+    return vast_grass_cull(g->grass, camera, g->ranges.items, g->ranges.capacity, &draws->grass_count, error);
+}
