@@ -27,6 +27,12 @@ include(cmake/list.cmake)
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c)
 vast_add_library(vast ${core_sources})
 target_include_directories(vast PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE src)
+if(CMAKE_C_COMPILER_ID STREQUAL MSVC AND CMAKE_C_COMPILER_ARCHITECTURE_ID STREQUAL x64)
+    # Without it the scalar code among the kernels would be in SSE's older encoding, and changing between the two is
+    # slow. It is not /arch:AVX2, which would let the compiler fuse.
+    list(FILTER core_sources INCLUDE REGEX "_avx2\\.c$")
+    set_source_files_properties(${core_sources} PROPERTIES COMPILE_OPTIONS /arch:AVX)
+endif()
 if(UNIX)
     vast_link_libraries(vast PUBLIC m)
 endif()

@@ -1,6 +1,11 @@
 # What each compiler is told.
 include(CheckCSourceCompiles)
 
+# A module cannot choose at run time: an engine that lacks SIMD refuses all of one that holds any.
+if(EMSCRIPTEN OR CMAKE_SYSTEM_PROCESSOR MATCHES "^wasm")
+    option(VAST_WASM_SIMD "Use WebAssembly SIMD" ON)
+endif()
+
 # Settings for every target of this project. None may fuse a multiply and an add: that rounds once, not twice, so
 # results would differ between machines.
 function(vast_target target)
@@ -20,6 +25,9 @@ function(vast_target target)
             target_compile_options(${target} PRIVATE
                 $<$<COMPILE_LANGUAGE:C>:-Werror=implicit-function-declaration> -Werror=unused-function)
         endif()
+    endif()
+    if(VAST_WASM_SIMD)
+        target_compile_options(${target} PRIVATE -msimd128)
     endif()
     if(VAST_CPU_SUPPORTS_LINKS)
         target_compile_definitions(${target} PRIVATE VASTI_CPU_SUPPORTS_LINKS)

@@ -1,20 +1,43 @@
 // Follows Intel's Software Developer's Manual, volume 1, "Detection of Intel AVX2".
 #include "base/cpu.h"
 
-#ifdef VASTI_AVX2
+#ifdef VASTI_X86
+enum { EAX, EBX, ECX, EDX };
+
+#ifdef _MSC_VER
+#include <immintrin.h>
+
+static void identify(int leaf, int registers[4]) {
+    __cpuidex(registers, leaf, 0);
+}
+
+static unsigned saved_state(void) {
+    return (unsigned)_xgetbv(0);
+}
+#else
 #include <cpuid.h>
 
+static void identify(int leaf, int registers[4]) {
+    __cpuid_count(leaf, 0, registers[EAX], registers[EBX], registers[ECX], registers[EDX]);
+}
+
+static unsigned saved_state(void) {
+    unsigned low, high;
+    __asm__ volatile("xgetbv" : "=a"(low), "=d"(high) : "c"(0));
+    return low;
+}
+#endif
+
 bool vasti_ask_cpu_for_avx2(void) {
-    const unsigned basic = bit_POPCNT | bit_OSXSAVE | bit_AVX, extended = bit_BMI | bit_AVX2, sse_and_avx_state = 6;
-    unsigned a, b, c, d;
-    __cpuid(1, a, b, c, d);
-    if ((c & basic) != basic)
-        return false;
-    __asm__ volatile("xgetbv" : "=a"(a), "=d"(d) : "c"(0));
-    if ((a & sse_and_avx_state) != sse_and_avx_state)
+    const int popcnt_osxsave_avx = 1 << 23 | 1 << 27 | 1 << 28, bmi_avx2_bmi2 = 1 << 3 | 1 << 5 | 1 << 8;
+    const unsigned sse_and_avx_state = 6;
+    int registers[4];
+    identify(1, registers);
+    if ((registers[ECX] & popcnt_osxsave_avx) != popcnt_osxsave_avx ||
+        (saved_state() & sse_and_avx_state) != sse_and_avx_state)
         return false;
     // XSAVE is described by leaf 13, so a processor that has it has leaf 7.
-    __cpuid_count(7, 0, a, b, c, d);
-    return (b & extended) == extended;
+    identify(7, registers);
+    return (registers[EBX] & bmi_avx2_bmi2) == bmi_avx2_bmi2;
 }
 #endif

@@ -71,10 +71,6 @@ static vast_result set_up(const vast_foliage *foliage, const vast_cull_desc *cul
     return VASTI_RESERVE(&eye->host, eye->lanes, lane_count, error);
 }
 
-static vasti_culler culler_of(const vast_eye *eye) {
-    return eye->foliage->wide ? vasti_wide_culler() : vasti_scalar_culler();
-}
-
 static void run_jobs(const vast_host *host, size_t count, void (*job)(void *context, size_t index), void *context) {
     if (host->parallel_for && count > 1)
         host->parallel_for(host->user, count, job, context);
@@ -89,8 +85,8 @@ static void traverse_lane(void *context, size_t index) {
     for (size_t i = 0; i < VASTI_LISTS; i++)
         lane->lists[i].ranges.count = lane->lists[i].plant_count = 0;
     size_t count = eye->patches.count;
-    lane->result =
-        culler_of(eye).traverse(eye, lane, count * index / eye->lane_count, count * (index + 1) / eye->lane_count);
+    lane->result = VASTI_PICK(eye->foliage->simd, vasti_traverse)(eye, lane, count * index / eye->lane_count,
+                                                                  count * (index + 1) / eye->lane_count);
 }
 
 static vast_result append_list(const vast_eye *eye, vasti_list *to, const vasti_list *from, vast_error *error) {
@@ -120,7 +116,7 @@ static vast_result outcome_of(const vasti_lane *lane, vast_error *error) {
 
 // Lanes are stretches of one order, joined in that order, so their number changes nothing.
 static vast_result run_cull(vast_eye *eye, vast_error *error) {
-    VASTI_TRY(culler_of(eye).find(eye, error));
+    VASTI_TRY(VASTI_PICK(eye->foliage->simd, vasti_find_patches)(eye, error));
     run_jobs(&eye->foliage->host, eye->lane_count, traverse_lane, eye);
     vasti_lane *lanes = eye->lanes.items;
     for (size_t lane = 0; lane < eye->lane_count; lane++) {

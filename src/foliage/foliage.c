@@ -61,7 +61,7 @@ vast_result vast_foliage_create(const vast_foliage_desc *desc, vast_foliage **ou
         return VAST_ERR_MEMORY;
     *foliage = (vast_foliage){
         .host = host, .group_bits = 32 + vasti_highest_bit((uint64_t)group_m), .kind_count = own.species_count};
-    foliage->wide = !host.no_simd && vasti_has_avx2();
+    foliage->simd = host.no_simd ? VASTI_SCALAR : vasti_simd_best();
     vast_result result = read_kinds(foliage, own.species, error);
     if (result == VAST_OK)
         *out = foliage;

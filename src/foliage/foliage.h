@@ -2,6 +2,7 @@
 #ifndef VASTI_FOLIAGE_H
 #define VASTI_FOLIAGE_H
 
+#include "base/cpu.h"
 #include "base/memory.h"
 #include "foliage/boxes.h"
 
@@ -80,7 +81,8 @@ enum { VASTI_DIRTY_REGIONS_KEPT = 32 };
 
 struct vast_foliage {
     vast_host host;
-    bool wide, fades;
+    vasti_simd simd;
+    bool fades;
     unsigned group_bits; // A cube is 2^group_bits steps wide.
     double farthest_m;   // The longest draw distance.
     vasti_kind *kinds;

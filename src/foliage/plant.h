@@ -1,4 +1,4 @@
-// The 16 bytes of a plant. docs/foliage.md has the table; shaders/vast/plant.glsl and traverse_avx2.c read the same
+// The 16 bytes of a plant. docs/foliage.md has the table; shaders/vast/plant.glsl and traverse_simd.c read the same
 // bits.
 #ifndef VASTI_PLANT_H
 #define VASTI_PLANT_H
@@ -64,7 +64,7 @@ static inline float vasti_plant_scale(const vast_plant *plant) {
     return scale;
 }
 
-// In the patch's metres. The wide kernel repeats these operations in this order.
+// In the patch's metres. The vector kernel repeats these operations in this order.
 static inline vast_sphere vasti_plant_sphere(const vast_plant *plant, float step_m, const vast_sphere *model) {
     vast_vec3 p = vasti_plant_pos(plant, step_m), c = model->centre;
     vast_quat q = vasti_plant_rotation(plant);

@@ -1,7 +1,7 @@
 // The state of a cull, between its setting up in cull.c and its traversal.
 //
-// The traversal is written once, in traverse_find.h and traverse_list.h, and compiled twice with the kernels inlined.
-// The scalar kernels define the results, and the wide ones match them bit for bit.
+// The traversal is written once, in traverse_find.h and traverse_list.h, and compiled with each set of kernels inlined.
+// The scalar kernels define the results, and the vector ones match them bit for bit.
 #ifndef VASTI_TRAVERSE_H
 #define VASTI_TRAVERSE_H
 
@@ -69,26 +69,20 @@ typedef struct vasti_plant_test {
     const vasti_camera *pass;
     vast_vec3 view_eye;
     float reach, units_per_m, matrix[16];
-    // For the wide kernel's first look, in the patch's metres, which needs no rotation and settles nearly every plant.
+    // For the vector kernel's first look, in the patch's metres, which needs no rotation and settles nearly every
+    // plant.
     const vasti_cut *cut;
     vast_vec3 eye;
     vast_sphere lean;
     float slack, reach_m; // The reach is infinite if no plant of the patch is that far.
 } vasti_plant_test;
 
-typedef struct vasti_culler {
-    // Fills the eye's `patches` and `order`.
-    vast_result (*find)(vast_eye *eye, vast_error *error);
-    // Adds the patches from `first` up to `end` of that order to a lane.
-    vast_result (*traverse)(const vast_eye *eye, vasti_lane *lane, size_t first, size_t end);
-} vasti_culler;
+// Fills the eye's `patches` and `order`.
+typedef vast_result vasti_find_kernel(vast_eye *eye, vast_error *error);
+vasti_find_kernel vasti_find_patches_scalar, vasti_find_patches_simd, vasti_find_patches_avx2;
 
-vasti_culler vasti_scalar_culler(void);
-
-#ifdef VASTI_AVX2
-vasti_culler vasti_wide_culler(void);
-#else
-#define vasti_wide_culler vasti_scalar_culler
-#endif
+// Adds the patches from `first` up to `end` of that order to a lane.
+typedef vast_result vasti_traverse_kernel(const vast_eye *eye, vasti_lane *lane, size_t first, size_t end);
+vasti_traverse_kernel vasti_traverse_scalar, vasti_traverse_simd, vasti_traverse_avx2;
 
 #endif

@@ -99,7 +99,7 @@ TRAVERSE void sort_few(uint64_t *order, size_t count) {
         order[ranks[i]] = i;
 }
 
-TRAVERSE vast_result find_patches(vast_eye *eye, vast_error *error) {
+TRAVERSE_ENTRY(vasti_find_patches)(vast_eye *eye, vast_error *error) {
     const vasti_camera *camera = &eye->passes[0];
     eye->patches.count = 0;
     for (size_t i = 0; i < eye->foliage->groups.count; i++) {

@@ -279,7 +279,7 @@ TRAVERSE vast_result traverse_with(features f, const vast_eye *eye, vasti_lane *
     return VAST_OK;
 }
 
-TRAVERSE vast_result traverse_patches(const vast_eye *eye, vasti_lane *lane, size_t first, size_t end) {
+TRAVERSE_ENTRY(vasti_traverse)(const vast_eye *eye, vasti_lane *lane, size_t first, size_t end) {
     if (eye->flags & VAST_CULL_SINGLE_PLANTS)
         return traverse_with((features){true, eye->foliage->fades, true}, eye, lane, first, end);
     if (eye->pass_count > 1 || eye->occlusion || eye->foliage->fades)

@@ -3,6 +3,7 @@
 #include "foliage/traverse.h"
 
 #define TRAVERSE static
+#define TRAVERSE_ENTRY(name) vast_result name##_scalar
 
 static unsigned trailing_zeros(uint64_t bits) {
     return bits ? vasti_lowest_bit(bits) : 64;
@@ -83,7 +84,3 @@ static uint32_t *list_seen(const vasti_plant_test *test, uint32_t first, uint32_
 }
 
 #include "foliage/traverse_list.h"
-
-vasti_culler vasti_scalar_culler(void) {
-    return (vasti_culler){find_patches, traverse_patches};
-}

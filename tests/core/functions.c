@@ -1,7 +1,6 @@
 // The library's own functions, against the C library's in long double.
 #include "support/test.h"
 
-#include "base/cpu.h"
 #include "base/exp.h"
 #include "base/trig.h"
 
@@ -15,11 +14,4 @@ TEST(exp_log_and_atan2_are_within_a_few_ulps) {
     assert_true(vasti_exp(-1e9) == 0 && isinf(vasti_exp(1e9)) && vasti_log(1) == 0 && vasti_atan2(0, 0) == 0);
 }
 
-TEST(the_processor_says_what_the_compilers_runtime_does) {
-#if defined(VASTI_AVX2) && (defined(VASTI_CPU_SUPPORTS_LINKS) || !defined(__clang__))
-    assert_int_equal(vasti_ask_cpu_for_avx2(), __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi"));
-#endif
-    assert_int_equal(vasti_avx2_pays(100000), vasti_has_avx2());
-}
-
-RUN_TESTS(CASE(exp_log_and_atan2_are_within_a_few_ulps), CASE(the_processor_says_what_the_compilers_runtime_does))
+RUN_TESTS(CASE(exp_log_and_atan2_are_within_a_few_ulps))

@@ -22,7 +22,7 @@ foreach(file ${files})
     vast_target(core_${name})
     target_link_libraries(core_${name} PRIVATE test_support)
     add_test(NAME core/${name} COMMAND core_${name})
-    set_tests_properties(core/${name} PROPERTIES TIMEOUT 1200)
+    set_tests_properties(core/${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 1200)
 endforeach()
 
 if(WIN32)

@@ -1,0 +1,223 @@
+// The traversal with vectors. Each kernel is the twin of one in traverse_scalar.c. Bits and squares past a count mean
+// nothing.
+#include "base/simd.h"
+#include "foliage/plant.h"
+#include "foliage/traverse.h"
+
+#ifdef VASTI_LANES
+#define TRAVERSE VASTI_VECTOR
+#define TRAVERSE_ENTRY(name) VASTI_KERNEL vast_result VASTI_TWIN(name)
+
+enum { LANES = VASTI_LANES, ALL_LANES = (1 << LANES) - 1 };
+
+TRAVERSE unsigned trailing_zeros(uint64_t bits) {
+    return bits ? vasti_lowest_bit(bits) : 64;
+}
+
+TRAVERSE vf32x3 all_at(vast_vec3 point) {
+    return vf32x3_all(point.x, point.y, point.z);
+}
+
+TRAVERSE vf32 plane_distance(const vast_plane *plane, vf32x3 p) {
+    return vf32_plus(vf32x3_dot(vf32x3_all(plane->x, plane->y, plane->z), p), plane->d);
+}
+
+// Returns a bit for each of `count` items, from `mask(i)`, which tests a vector of them from the i'th. A full batch is
+// the usual one, and is unrolled.
+#define RETURN_BITS(count, mask)                                                                                       \
+    uint64_t bits = 0;                                                                                                 \
+    if ((count) > VASTI_BATCH - 8) {                                                                                   \
+        VASTI_UNROLL for (size_t i = 0; i < VASTI_BATCH; i += 4 * LANES) bits |=                                       \
+            (uint64_t)vu32_bits4(mask(i), mask(i + LANES), mask(i + 2 * LANES), mask(i + 3 * LANES)) << i;             \
+        return bits;                                                                                                   \
+    }                                                                                                                  \
+    for (size_t i = 0; i < (count); i += LANES)                                                                        \
+        bits |= (uint64_t)vu32_bits(mask(i)) << i;                                                                     \
+    return bits
+
+// One side of the boxes from the i'th, given where that side is in the first eight.
+TRAVERSE vf32 load_side(const float *side, size_t i) {
+    return vf32_load((const char *)side + i / 8 * sizeof(vasti_boxes) + i % 8 * sizeof(float));
+}
+
+TRAVERSE uint64_t test_corners(const vasti_boxes *boxes, size_t count, const vast_plane *plane, float least,
+                               bool along) {
+    const float *x = boxes->sides[(plane->x >= 0) == along][0], *y = boxes->sides[(plane->y >= 0) == along][1],
+                *z = boxes->sides[(plane->z >= 0) == along][2];
+    const vf32x3 normal = vf32x3_all(plane->x, plane->y, plane->z);
+    const vf32 floor = vf32_all(least);
+#define ABOVE(i) vf32_at_most(floor, vf32x3_dot(normal, (vf32x3){load_side(x, i), load_side(y, i), load_side(z, i)}))
+    RETURN_BITS(count, ABOVE);
+}
+
+TRAVERSE uint64_t touching(const vasti_boxes *boxes, size_t count, const vast_plane *plane, float slack) {
+    return test_corners(boxes, count, plane, -slack - plane->d, true);
+}
+
+TRAVERSE uint64_t inside(const vasti_boxes *boxes, size_t count, const vast_plane *plane, float slack) {
+    return test_corners(boxes, count, plane, slack - plane->d, false);
+}
+
+TRAVERSE vf32 gap(const vasti_boxes *eight, size_t i, int axis, vf32 eye) {
+    return vf32_sub(
+        eye, vf32_min(vf32_max(eye, vf32_load(&eight->sides[0][axis][i])), vf32_load(&eight->sides[1][axis][i])));
+}
+
+TRAVERSE void measure(const vasti_boxes *boxes, size_t count, const vast_vec3 *eye, float *squares) {
+    const vf32x3 from = all_at(*eye);
+    for (const float *end = squares + count; squares < end; squares += 8, boxes++)
+        VASTI_UNROLL for (size_t i = 0; i < 8; i += LANES) {
+            vf32x3 gaps = {gap(boxes, i, 0, from.x), gap(boxes, i, 1, from.y), gap(boxes, i, 2, from.z)};
+            vf32_store(squares + i, vf32x3_dot(gaps, gaps));
+        }
+}
+
+TRAVERSE uint64_t within(const float *squares, size_t count, float square) {
+    const vf32 most = vf32_all(square);
+#define NEAR(i) vf32_at_most(vf32_load(squares + (i)), most)
+    RETURN_BITS(count, NEAR);
+}
+
+// It reads and writes whole sixteens.
+TRAVERSE void count_smaller(const int32_t *keys, size_t count, int32_t *counts) {
+    for (size_t start = 0; start < count; start += 2 * LANES) {
+        const vu32 first = vu32_load(keys + start), second = vu32_load(keys + start + LANES);
+        vu32 firsts = vu32_all(0), seconds = firsts;
+        for (size_t other = 0; other < count; other++) {
+            vu32 key = vu32_all((uint32_t)keys[other]);
+            firsts = vu32_sub(firsts, vu32_less_signed(key, first));
+            seconds = vu32_sub(seconds, vu32_less_signed(key, second));
+        }
+        vu32_store(counts + start, firsts);
+        vu32_store(counts + start + LANES, seconds);
+    }
+}
+
+TRAVERSE uint32_t *list_all(uint32_t first, uint32_t end, uint32_t *list) {
+    vu32 indices = vu32_add(vu32_set_lanes(ALL_LANES), vu32_all(first));
+    for (uint32_t *at = list; at < list + (end - first); at += VASTI_SCRIBBLE)
+        VASTI_UNROLL for (int i = 0; i < VASTI_SCRIBBLE; i += LANES) {
+            vu32_store(at + i, indices);
+            indices = vu32_add(indices, vu32_all(LANES));
+        }
+    return list + (end - first);
+}
+
+typedef struct plant_lanes {
+    vf32x3 steps;
+    vu32 turn;
+    vf32 scale;
+} plant_lanes;
+
+TRAVERSE vu32 masked(vu32 words, uint32_t mask) {
+    return vu32_and(words, vu32_all(mask));
+}
+
+TRAVERSE plant_lanes load_plants(const vast_plant *plants) {
+    vf32 words[4];
+    vf32_load4(plants, &words[0], &words[1], &words[2], &words[3]);
+    vu32 a = vf32_to_bits(words[0]), b = vf32_to_bits(words[1]), last = vf32_to_bits(words[3]);
+    return (plant_lanes){{vf32_from_signed(vu32_or(masked(a, 0xffff), masked(vu32_right(b, 6), 0x1f0000))),
+                          vf32_from_signed(vu32_or(vu32_right(a, 16), masked(b, 0x3f0000))),
+                          vf32_from_signed(vu32_or(masked(b, 0xffff), masked(vu32_right(b, 11), 0x1f0000)))},
+                         vf32_to_bits(words[2]),
+                         vf32_from_bits(vu32_add(vu32_left(masked(last, 0xffff), 11), vu32_all(VASTI_SCALE_BIAS)))};
+}
+
+TRAVERSE vf32 signed_share(vu32 bits, float middle) {
+    return vf32_times(vf32_minus(vf32_from_signed(bits), middle), 1.f / (middle - 1));
+}
+
+// The twin of vasti_plant_sphere. Returns the radius.
+TRAVERSE vf32 plant_spheres(const vasti_plant_test *test, const vast_plant *plants, vf32x3 *centre) {
+    plant_lanes own = load_plants(plants);
+    vf32x3 q = {signed_share(masked(own.turn, 2047), 1024), signed_share(masked(vu32_right(own.turn, 11), 2047), 1024),
+                signed_share(vu32_right(own.turn, 22), 512)};
+    vf32 lift = vf32_div(vf32_all(2), vf32_plus(vf32x3_dot(q, q), 1));
+    q = vf32x3_scale(q, lift);
+    vf32x3 c = all_at(test->model.centre), t = vf32x3_scale(vf32x3_cross(q, c), vf32_all(2)),
+           turned = vf32x3_add(vf32x3_add(c, vf32x3_scale(t, vf32_minus(lift, 1))), vf32x3_cross(q, t));
+    *centre = vf32x3_add(vf32x3_scale(own.steps, vf32_all(test->step_m)), vf32x3_scale(turned, own.scale));
+    return vf32_times(own.scale, test->model.radius);
+}
+
+// Appends the indices of those lanes whose bit is set. Every lane of `first` holds the first.
+TRAVERSE uint32_t *append(uint32_t *list, vu32 first, unsigned bits) {
+    vu32_store(list, vu32_add(vu32_set_lanes(bits), first));
+    return list + vasti_count_lanes(bits);
+}
+
+TRAVERSE vf32 matrix_row(const float *row, vf32x3 p) {
+    return plane_distance(&(vast_plane){row[0], row[4], row[8], row[12]}, p);
+}
+
+VASTI_KERNEL VASTI_NOINLINE static unsigned lanes_seen(const vasti_plant_test *test, const vast_plant *plants) {
+    vf32x3 c;
+    vf32 radius = vf32_times(plant_spheres(test, plants, &c), test->units_per_m);
+    c = (vf32x3){matrix_row(test->matrix, c), matrix_row(test->matrix + 1, c), matrix_row(test->matrix + 2, c)};
+    vf32x3 apart = vf32x3_sub(c, all_at(test->view_eye));
+    vf32 reach = vf32_plus(radius, test->reach), least = vf32_sub(vf32_all(0), radius);
+    vu32 seen = vf32_at_most(vf32x3_dot(apart, apart), vf32_mul(reach, reach));
+    for (size_t p = 0; p < test->pass->plane_count; p++)
+        seen = vu32_and(seen, vf32_at_most(least, plane_distance(&test->pass->view_planes[p], c)));
+    return vu32_bits(seen);
+}
+
+// How far inside the patch's cut and the draw distance the spheres reach, if each is centred on its species' lean.
+TRAVERSE vf32 depth_in_cut(const vasti_plant_test *test, const plant_lanes *own) {
+    vf32x3 c = vf32x3_add(vf32x3_scale(own->steps, vf32_all(test->step_m)),
+                          vf32x3_scale(all_at(test->lean.centre), own->scale));
+    vf32 depth = vf32_all(test->reach_m);
+    if (test->reach_m < INFINITY) {
+        vf32x3 apart = vf32x3_sub(c, all_at(test->eye));
+        depth = vf32_sub(depth, vf32_sqrt(vf32x3_dot(apart, apart)));
+    }
+    for (size_t p = 0; p < test->cut->plane_count; p++)
+        depth = vf32_min(depth, plane_distance(&test->cut->planes[p], c));
+    return vf32_add(depth, vf32_times(own->scale, test->model.radius));
+}
+
+// However it is turned, a plant's sphere has its centre within the species' lean. That places it well enough, against
+// the few planes that cut the patch, unless it is within that doubt of one. Only then is it decoded in full.
+TRAVERSE uint32_t *list_cut(const vasti_plant_test *test, bool one_plane, uint32_t first, uint32_t end,
+                            uint32_t *list) {
+    const vast_plane n = one_plane ? test->cut->planes[0] : (vast_plane){0},
+                     by_step = {n.x * test->step_m, n.y * test->step_m, n.z * test->step_m, n.d};
+    const vast_sphere lean = test->lean;
+    const float by_scale = n.x * lean.centre.x + n.y * lean.centre.y + n.z * lean.centre.z + test->model.radius,
+                slack = test->slack;
+    const vast_plant *plants = test->plants + first, *last = test->plants + end;
+    vu32 indices = vu32_all(first);
+    unsigned bits = 0;
+    while (plants < last) {
+        // The loop that does nearly all the work makes no call, so that its constants stay in registers.
+        for (; plants < last; plants += LANES, indices = vu32_add(indices, vu32_all(LANES))) {
+            for (int line = 0; line < LANES; line += 4)
+                vasti_prefetch(plants + 32 + line);
+            plant_lanes own = load_plants(plants);
+            vf32 depth = one_plane ? vf32_add(plane_distance(&by_step, own.steps), vf32_times(own.scale, by_scale))
+                                   : depth_in_cut(test, &own);
+            if (vu32_bits(vf32_at_most(vf32_plus(vf32_times(own.scale, lean.radius), slack), vf32_abs(depth))) !=
+                ALL_LANES)
+                break;
+            bits = vu32_bits(vf32_at_most(vf32_all(0), depth));
+            list = append(list, indices, bits);
+        }
+        if (plants < last) {
+            bits = lanes_seen(test, plants);
+            list = append(list, indices, bits);
+            plants += LANES;
+            indices = vu32_add(indices, vu32_all(LANES));
+        }
+    }
+    // Takes back those past the end.
+    return list - vasti_count_lanes(bits >> (LANES - (plants - last)));
+}
+
+VASTI_KERNEL static uint32_t *list_seen(const vasti_plant_test *test, uint32_t first, uint32_t end, uint32_t *list) {
+    return test->cut->plane_count == 1 && test->reach_m == INFINITY ? list_cut(test, true, first, end, list)
+                                                                    : list_cut(test, false, first, end, list);
+}
+
+#include "foliage/traverse_list.h"
+#endif
