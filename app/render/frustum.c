@@ -32,14 +32,3 @@ bool frustum_sees_ball(const frustum *f, vec3s centre, float radius) {
             return false;
     return true;
 }
-
-bool frustum_sees_box(const frustum *f, const mat4s *matrix, vec3s low, vec3s high) {
-    mat4s into_box = matrix ? glms_mat4_transpose(*matrix) : glms_mat4_identity();
-    for (const vast_plane *p = f->planes; p < f->planes + f->camera.plane_count; p++) {
-        vec4s own = glms_mat4_mulv(into_box, (vec4s){{p->x, p->y, p->z, p->d}});
-        vec3s corner = {{own.x > 0 ? high.x : low.x, own.y > 0 ? high.y : low.y, own.z > 0 ? high.z : low.z}};
-        if (glms_vec3_dot(glms_vec3(own), corner) + own.w < 0)
-            return false;
-    }
-    return true;
-}

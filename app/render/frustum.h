@@ -18,9 +18,7 @@ void frustum_set_to_lens(frustum *f, const lens *l, const vast_origin *origin);
 // Keeps only what can throw a shadow into `view`.
 void frustum_trim(frustum *box, const frustum *view, vec3s sun);
 
-// These may keep what is out of sight, and never drop what is in it.
+// May keep what is out of sight, and never drops what is in it.
 bool frustum_sees_ball(const frustum *f, vec3s centre, float radius);
-// `matrix` takes the box to view space. It may be NULL.
-bool frustum_sees_box(const frustum *f, const mat4s *matrix, vec3s low, vec3s high);
 
 #endif

@@ -16,7 +16,7 @@ static void draw_shadows(land_frame *f) {
             continue;
         shadow_maps_begin(&r->shadows, i, &f->lens, f->pass.shadow_from_eye[i]);
         if (f->casters[i]) {
-            plant_renderer_draw(&r->plants, f->casters[i], glms_vec3_negate(glms_vec3(f->pass.day.sun)),
+            plant_renderer_draw(&r->plants, &f->casters[i]->plants, glms_vec3_negate(glms_vec3(f->pass.day.sun)),
                                 i ? PLANTS_CAST_BILLBOARDS : PLANTS_CAST_MESHES, f->stats);
             mesh_renderer_draw_pass(&r->props.renderer, true, f->stats);
         }
@@ -29,12 +29,12 @@ static void draw_shadows(land_frame *f) {
 // A plant that is in an earlier list fails the depth test, and so keeps that list's colour.
 static void draw_stained(land_frame *f) {
     land_renderer *r = f->renderer;
-    const vast_visible *casters = f->casters[PLANT_CASCADES - 1];
-    plant_renderer_draw(&r->plants, &f->lists.camera, f->ahead, PLANTS_BY_LOD, f->stats);
-    plant_renderer_draw(&r->plants, &f->lists.occluded, f->ahead, PLANTS_OCCLUDED, f->stats);
+    const vast_visible *casters = &f->casters[PLANT_CASCADES - 1]->plants;
+    plant_renderer_draw(&r->plants, &f->draws->camera.plants, f->ahead, PLANTS_BY_LOD, f->stats);
+    plant_renderer_draw(&r->plants, &f->draws->occluded.plants, f->ahead, PLANTS_OCCLUDED, f->stats);
     plant_renderer_draw(&r->plants, casters, f->ahead, PLANTS_SHADOW_ONLY, f->stats);
     r->counts.casting = casters->plant_count;
-    r->counts.occluded = f->lists.occluded.plant_count;
+    r->counts.occluded = f->draws->occluded.plants.plant_count;
 }
 
 static void draw_land(land_frame *f) {
@@ -43,8 +43,8 @@ static void draw_land(land_frame *f) {
     if (f->view->frozen)
         draw_stained(f);
     else
-        plant_renderer_draw(&r->plants, &f->lists.camera, f->ahead, PLANTS_SEEN, f->stats);
-    grass_renderer_draw(&r->grass, f->stats);
+        plant_renderer_draw(&r->plants, &f->draws->camera.plants, f->ahead, PLANTS_SEEN, f->stats);
+    r->counts.blades = grass_renderer_draw(&r->grass, f->draws, f->view->origin, f->stats);
     terrain_renderer_draw(&r->ground, GROUND_SEEN, r->desc.layout, f->stats);
 }
 
@@ -94,7 +94,7 @@ bool land_renderer_draw(land_renderer *r, vast_land *land, const land_view *view
                         draw_stats *stats, vast_error *error) {
     land_frame f = {.renderer = r, .land = land, .view = view, .hdr = hdr, .stats = stats};
     r->counts = (land_counts){.lights = view->lights.count};
-    TRY(culling_watch(&r->culling, vast_land_terrain(land), error) && land_frame_aim(&f, error));
+    TRY(land_frame_aim(&f, error));
     TRY(view->indoors || land_frame_cull(&f, error));
     point_lights_choose(&r->lamps, view->lights.items, view->lights.count, view->origin, &f.lens, &r->glow);
     props_place(&r->props, view->props.items, view->props.count, view->origin);

@@ -26,8 +26,8 @@ typedef struct land_frame {
     pass pass;
     frustum boxes[CASCADES];
     bool due[CASCADES];
-    vast_passes lists;
-    const vast_visible *casters[CASCADES];
+    const vast_land_draws *draws;
+    const vast_land_pass *casters[CASCADES]; // NULL for one that has no plants.
 } land_frame;
 
 static inline float wrapped(double metres, double period) {

@@ -1,11 +1,12 @@
-// Which shadow maps are due, and which plants, ground and grass each pass draws.
+// Which shadow maps are due, and the cull for them and the camera.
 #include "base/number.h"
 #include "base/vector.h"
 #include "render/land/land_frame.h"
 
 // As in shaders/pass.glsl.
 #define CLEAR_WATER_M 6
-#define OCCLUDERS_M 7000
+// A walker's head sways by less.
+#define HYSTERESIS_M 0.5
 // What may stand above the ground under the eye: near by, and at the reach of grass.
 #define TREE_M 30
 #define BANK_M 5
@@ -55,53 +56,95 @@ static void place_cascade(land_frame *f, int i) {
         frustum_trim(&f->boxes[i], &f->culled, sun);
 }
 
-static bool cull(land_frame *f, vast_error *error) {
+static vast_land_camera camera_of(const land_frame *f, const lens *l, mat4s *clip_from_view, uint32_t flags) {
+    *clip_from_view = glms_translate(lens_clip_from_offset(l), glms_vec3_negate(l->pos));
+    return (vast_land_camera){sizeof(vast_land_camera),     f->view->origin,
+                              clip_from_view->raw[0],       .flags = flags,
+                              .pos = &f->culled.camera.pos, .hysteresis_m = HYSTERESIS_M};
+}
+
+static void choose_ground(land_frame *f, int which, const vast_land_pass *listed, const frustum *within) {
+    land_renderer *r = f->renderer;
+    // Little of a ring is behind anything, since it rises all round.
+    bool occluded = which == GROUND_SEEN && !is_ring(f);
+    ground_filter filter = {within, occluded ? r->eye : NULL, r->desc.climate.water_m - CLEAR_WATER_M};
+    terrain_renderer_choose(&r->ground, which, &listed->tiles, &filter);
+}
+
+// The debug view shows all the ground that its own camera sees, with the detail of the frozen one.
+static bool choose_debug_ground(land_frame *f, vast_error *error) {
+    mat4s matrix;
+    vast_land_camera camera =
+        camera_of(f, &f->lens, &matrix, VAST_CULL_NO_PLANTS | VAST_CULL_NO_GRASS | VAST_CULL_NO_OCCLUSION);
+    TRY_VAST(vast_land_eye_cull(f->renderer->eye, &camera, &f->draws, error));
+    choose_ground(f, GROUND_SEEN, &f->draws->camera, &f->seen);
+    return true;
+}
+
+// After a jump it is made whole at once, since it would be seen to spread.
+static void ask_for_grass(land_frame *f, vast_land_camera *camera) {
+    land_renderer *r = f->renderer;
+    double reach_m = r->level->grass.reach_m;
+    if (f->view->frozen || f->above_ground_m >= reach_m || is_overlooked(f, reach_m, BANK_M)) {
+        camera->flags |= VAST_CULL_NO_GRASS;
+        return;
+    }
+    if (!(dvec_length(dvec_sub(f->place, r->grass_place)) < ldexp(reach_m, -1 - (int)r->level->grass.levels)))
+        camera->max_grass_tiles = UINT32_MAX;
+    r->grass_place = f->place;
+}
+
+// Lists the cascades that the cull needs, and for each the shadow map that it is for.
+static size_t place_cascades(land_frame *f, vast_cascade *cascades, int *maps) {
     land_renderer *r = f->renderer;
     bool frozen = f->view->frozen;
     if (frozen != r->was_frozen)
         cascades_forget(r->cascades, CASCADES);
     r->was_frozen = frozen;
-    vast_cascade cascades[CASCADES];
     size_t count = 0;
     for (int i = 0; i < CASCADES; i++) {
         place_cascade(f, i);
-        if (i == PLANT_CASCADES || !(f->due[i] || (frozen && i == PLANT_CASCADES - 1)))
+        if (!f->due[i] && !(frozen && i == PLANT_CASCADES - 1))
             continue;
-        f->casters[i] = &f->lists.cascades[count];
+        maps[count] = i;
         cascades[count++] = (vast_cascade){f->boxes[i].planes, .plane_count = f->boxes[i].camera.plane_count};
     }
-    // The far side of a ring hides nothing.
-    double reach_m = is_ring(f) ? r->level->reach.plants_m : OCCLUDERS_M;
-    TRY(culling_occlude(&r->culling, &f->culling_lens, &f->culled, reach_m, f->view->props.items, f->view->props.count,
-                        error));
-    TRY(culling_run(&r->culling, vast_land_foliage(f->land), &f->culled, cascades, count, frozen, &f->lists, error));
-    plant_renderer_place(&r->plants, &f->lists, f->view->origin);
-    const vast_visible *seen = &f->lists.camera;
+    return count;
+}
+
+static void count_plants(land_frame *f) {
+    land_renderer *r = f->renderer;
+    const vast_visible *seen = &f->draws->camera.plants;
     for (size_t i = 0; i < seen->range_count; i++)
         r->counts.fading += seen->ranges[i].fade < 0 ? seen->ranges[i].count : 0;
     f->stats->plants += seen->plant_count - r->counts.fading;
-    return true;
-}
-
-static bool choose_ground(land_frame *f, int which, const frustum *within, vast_error *error) {
-    land_renderer *r = f->renderer;
-    vast_tile_draws tiles;
-    TRY_VAST(vast_terrain_eye_select(r->culling.terrain_eye, &within->camera, &tiles, error));
-    // Little of a ring is behind anything, since it rises all round.
-    bool occluded = which == GROUND_SEEN && !f->view->frozen && !is_ring(f);
-    ground_filter filter = {within, occluded ? r->culling.occlusion : NULL, r->desc.climate.water_m - CLEAR_WATER_M};
-    terrain_renderer_choose(&r->ground, which, &tiles, &filter);
-    return true;
 }
 
 bool land_frame_cull(land_frame *f, vast_error *error) {
     land_renderer *r = f->renderer;
-    TRY(cull(f, error));
-    for (int i = 0; i < CASCADES; i++)
-        TRY(!f->due[i] || choose_ground(f, i, &f->boxes[i], error));
-    double grass_m = r->level->grass.reach_m;
-    if (!f->view->frozen && f->above_ground_m < grass_m && !is_overlooked(f, grass_m, BANK_M))
-        TRY(grass_renderer_choose(&r->grass, r->culling.terrain_eye, &f->flat_eye, &f->seen.camera, &r->counts.blades,
-                                  error));
-    return choose_ground(f, GROUND_SEEN, &f->seen, error);
+    const land_view *view = f->view;
+    const vast_land_eye_desc desc = {.struct_size = sizeof desc};
+    TRY(r->eye || grass_renderer_make_eye(&r->grass, f->land, r->desc.layout, desc, &r->eye, error));
+    TRY(!view->frozen || choose_debug_ground(f, error));
+    mat4s matrix;
+    vast_cascade cascades[CASCADES];
+    int maps[CASCADES];
+    vast_land_camera camera = camera_of(f, &f->culling_lens, &matrix, view->frozen ? VAST_CULL_LIST_OCCLUDED : 0);
+    camera.cascades = cascades;
+    camera.cascade_count = place_cascades(f, cascades, maps);
+    for (size_t i = 0; i < camera.cascade_count; i++)
+        camera.cascades_of_tiles_alone |= (uint32_t)(maps[i] >= PLANT_CASCADES) << i;
+    camera.occluders =
+        props_occluders(&r->props, view->props.items, view->props.count, view->origin, &camera.occluder_count);
+    ask_for_grass(f, &camera);
+    TRY_VAST(vast_land_eye_cull(r->eye, &camera, &f->draws, error));
+    for (size_t i = 0; i < camera.cascade_count; i++) {
+        choose_ground(f, maps[i], &f->draws->cascades[i], &f->boxes[maps[i]]);
+        f->casters[maps[i]] = maps[i] < PLANT_CASCADES ? &f->draws->cascades[i] : NULL;
+    }
+    if (!view->frozen)
+        choose_ground(f, GROUND_SEEN, &f->draws->camera, &f->seen);
+    plant_renderer_place(&r->plants, f->draws, view->origin);
+    count_plants(f);
+    return true;
 }

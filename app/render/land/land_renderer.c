@@ -9,7 +9,6 @@ static const quality_settings levels[] = {
                      .mesh_radii = 1.6f,
                      .fade_m = 2,
                      .shadow_side = 1024,
-                     .occlusion_side = 40,
                      .shadow_radii_m = {28, 128, 512, 12288},
                      .grass = {56, 52, 3, 2, 0.042f},
                      .coarse = true},
@@ -17,7 +16,6 @@ static const quality_settings levels[] = {
                         .mesh_radii = 14,
                         .fade_m = 8,
                         .shadow_side = 2048,
-                        .occlusion_side = 80,
                         .live_cascades = 1,
                         .shadow_radii_m = {40, 160, 1024, 16384},
                         .grass = {96, 130, 3, 3, 0.026f}},
@@ -25,7 +23,6 @@ static const quality_settings levels[] = {
                       .mesh_radii = 26,
                       .fade_m = 12,
                       .shadow_side = 4096,
-                      .occlusion_side = 112,
                       .live_cascades = 2,
                       .shadow_radii_m = {64, 256, 2048, 20480},
                       .grass = {200, 230, 4, 3, 0.018f}},
@@ -35,8 +32,8 @@ land_reach land_renderer_reach_at(quality level) {
     return levels[level].reach;
 }
 
-bool land_renderer_create(const land_renderer_desc *desc, land_renderer **out, vast_error *error) {
-    land_renderer *r = *out = allocate(1, sizeof *r);
+land_renderer *land_renderer_create(const land_renderer_desc *desc) {
+    land_renderer *r = allocate(1, sizeof *r);
     r->desc = *desc;
     r->level = &levels[desc->quality];
     const quality_settings *level = r->level;
@@ -56,10 +53,9 @@ bool land_renderer_create(const land_renderer_desc *desc, land_renderer **out, v
     glow_create(&r->glow);
     lighting_create(&r->lighting, kind);
     r->cells_program = pass_program("cells", kind, "");
-    grass_renderer_desc grass = {level->grass, r->surface, *desc->layout, desc->climate.water_m + 0.6f,
-                                 desc->climate.rock_m - 150};
-    return culling_create(&r->culling, level->occlusion_side, error) &&
-           grass_renderer_create(&r->grass, &grass, kind, error);
+    grass_renderer_create(&r->grass, level->grass, desc->climate.water_m + 0.6f, desc->climate.rock_m - 150, kind);
+    r->grass_place.x = NAN;
+    return r;
 }
 
 void land_renderer_destroy(land_renderer *r) {
@@ -71,7 +67,7 @@ void land_renderer_destroy(land_renderer *r) {
     props_destroy(&r->props);
     point_lights_destroy(&r->lamps);
     glow_destroy(&r->glow);
-    culling_destroy(&r->culling);
+    vast_land_eye_destroy(r->eye);
     lighting_destroy(&r->lighting);
     shadow_maps_destroy(&r->shadows);
     gpu_program_destroy(r->cells_program);
@@ -134,7 +130,6 @@ void land_renderer_upload(land_renderer *r, gpu_cell *prepared, const vast_land_
     if (cell->heights) {
         prepared->home = &r->ground.store;
         prepared->span = buffer_pool_upload(prepared->home, prepared->vertices, VAST_TILE_VERTICES);
-        grass_renderer_note_tile(&r->grass, cell);
     }
     free(prepared->vertices);
     prepared->vertices = NULL;

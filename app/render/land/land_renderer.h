@@ -70,8 +70,7 @@ typedef struct land_counts {
 } land_counts;
 
 land_reach land_renderer_reach_at(quality level);
-// Call `land_renderer_destroy` whatever this returns.
-bool land_renderer_create(const land_renderer_desc *desc, land_renderer **out, vast_error *error);
+land_renderer *land_renderer_create(const land_renderer_desc *desc);
 void land_renderer_destroy(land_renderer *r);
 // Takes each species in turn, before any cell, and sets its LOD distances and its fade.
 void land_renderer_add_species(land_renderer *r, const vast_model *m, vast_species *species);

@@ -3,7 +3,6 @@
 #define APP_RENDER_LAND_LAND_RENDERER_PARTS_H
 
 #include "render/land/cascades.h"
-#include "render/land/culling.h"
 #include "render/land/grass_renderer.h"
 #include "render/land/land_renderer.h"
 #include "render/land/lighting.h"
@@ -15,7 +14,6 @@ typedef struct quality_settings {
     float mesh_radii; // A plant is a mesh out to this many of its radii.
     float fade_m;
     int shadow_side;
-    uint32_t occlusion_side;
     int live_cascades; // So many are drawn every frame, and their shadows move in the wind.
     double shadow_radii_m[CASCADES];
     grass_detail grass;
@@ -26,7 +24,8 @@ struct land_renderer {
     land_renderer_desc desc;
     const quality_settings *level;
     vast_surface surface;
-    culling culling;
+    vast_land_eye *eye;     // From the first frame on.
+    vast_dvec3 grass_place; // Where the eye last grew grass, from the land's zero. NaN until then.
     terrain_renderer ground;
     plant_renderer plants;
     grass_renderer grass;

@@ -121,12 +121,12 @@ static void place_list(const plant_renderer *p, const vast_visible *visible, con
     }
 }
 
-void plant_renderer_place(plant_renderer *p, const vast_passes *lists, const vast_origin *origin) {
+void plant_renderer_place(plant_renderer *p, const vast_land_draws *lists, const vast_origin *origin) {
     p->frame++;
-    place_list(p, &lists->camera, origin);
-    place_list(p, &lists->occluded, origin);
+    place_list(p, &lists->camera.plants, origin);
+    place_list(p, &lists->occluded.plants, origin);
     for (size_t i = 0; i < COUNT_OF(lists->cascades); i++)
-        place_list(p, &lists->cascades[i], origin);
+        place_list(p, &lists->cascades[i].plants, origin);
 }
 
 // The patch's matrix, whose unused last row carries the step, the first plant in two halves that floats hold

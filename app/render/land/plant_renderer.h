@@ -45,7 +45,7 @@ species_mesh plant_renderer_make_mesh(plant_renderer *p, const vast_model *m);
 void plant_renderer_add_species(plant_renderer *p, const species_mesh *mesh);
 const species_mesh *plant_renderer_mesh_of(const plant_renderer *p, size_t species);
 // Once a frame, before the lists are drawn. Each range's `user` is a gpu_cell.
-void plant_renderer_place(plant_renderer *p, const vast_passes *lists, const vast_origin *origin);
+void plant_renderer_place(plant_renderer *p, const vast_land_draws *lists, const vast_origin *origin);
 // `ahead` is the way that the pass looks, in the map's axes.
 void plant_renderer_draw(plant_renderer *p, const vast_visible *visible, vec3s ahead, plants_style style,
                          draw_stats *stats);

@@ -13,7 +13,7 @@ void prop_mesh_destroy(prop_mesh *mesh) {
     shape_destroy(&mesh->shape);
 }
 
-void prop_matrix(const prop *item, const vast_origin *origin, float *matrix) {
+static void prop_matrix(const prop *item, const vast_origin *origin, float *matrix) {
     vast_origin_matrix(origin, &item->pos, &item->rotation, matrix);
     for (int i = 0; i < 12; i++)
         matrix[i] *= item->scale;
@@ -27,6 +27,8 @@ void props_create(props *p, quality level) {
 void props_destroy(props *p) {
     mesh_renderer_destroy(&p->renderer);
     free(p->hashes.items);
+    free(p->occluders.items);
+    free(p->occluder_matrices.items);
 }
 
 static void drop_unused(props *p) {
@@ -55,4 +57,22 @@ void props_place(props *p, const prop *items, size_t count, const vast_origin *o
         prop_matrix(&items[i], origin, (float *)matrix.raw);
         mesh_renderer_add(&p->renderer, find_or_upload(p, items[i].mesh), matrix);
     }
+}
+
+const vast_occluder *props_occluders(props *p, const prop *items, size_t count, const vast_origin *origin,
+                                     size_t *occluder_count) {
+    p->occluders.count = 0;
+    RESERVE(p->occluder_matrices, count);
+    for (size_t i = 0; i < count; i++) {
+        const shape *walls = items[i].walls;
+        if (!walls)
+            continue;
+        float *matrix = p->occluder_matrices.items[i].values;
+        prop_matrix(&items[i], origin, matrix);
+        PUSH(p->occluders, (vast_occluder){sizeof(vast_occluder), matrix, (const vast_vec3 *)walls->vertices.items,
+                                           walls->vertices.count, sizeof(shape_vertex), walls->indices.items,
+                                           walls->indices.count, VAST_FACES_COUNTER_CLOCKWISE});
+    }
+    *occluder_count = p->occluders.count;
+    return p->occluders.items;
 }

@@ -2,9 +2,10 @@
 #ifndef APP_RENDER_LAND_PROPS_H
 #define APP_RENDER_LAND_PROPS_H
 
+#include "gpu/draw_batch.h"
 #include "render/mesh_renderer.h"
 
-#include <vast/space.h>
+#include <vast/foliage.h>
 
 // A paint's `pattern` is the height of a course of masonry, or zero.
 typedef struct prop_mesh {
@@ -25,16 +26,19 @@ typedef struct prop {
     const shape *walls; // Within its mesh, to hide the plants behind it. May be NULL.
 } prop;
 
-void prop_matrix(const prop *item, const vast_origin *origin, float *matrix);
-
 typedef struct props {
     mesh_renderer renderer;
     ARRAY(uint64_t) hashes; // Of its meshes.
+    ARRAY(vast_occluder) occluders;
+    ARRAY(draw_record) occluder_matrices;
 } props;
 
 void props_create(props *p, quality level);
 void props_destroy(props *p);
 // Makes these the instances of `renderer`, and uploads the meshes that it lacks.
 void props_place(props *p, const prop *items, size_t count, const vast_origin *origin);
+// The walls of those that have any, until it is called again.
+const vast_occluder *props_occluders(props *p, const prop *items, size_t count, const vast_origin *origin,
+                                     size_t *occluder_count);
 
 #endif

@@ -110,8 +110,8 @@ static void add_tile(const terrain_renderer *g, ground_choice *choice, const vas
     for (int block = 0, first = 0; block <= BLOCKS; block++) {
         const vast_vec3 *box = cell->notes->boxes[block % BLOCKS];
         if (block < BLOCKS && cell->notes->tops_m[block] > filter->lowest_m &&
-            frustum_sees_box(filter->within, &matrix, vec3_from(box[0]), vec3_from(box[1])) &&
-            !(filter->occlusion && vast_occlusion_hides(filter->occlusion, matrix.raw[0], &box[0], &box[1])))
+            (filter->eye ? vast_land_eye_sees(filter->eye, matrix.raw[0], &box[0], &box[1])
+                         : vast_camera_sees(&filter->within->camera, matrix.raw[0], &box[0], &box[1])))
             continue;
         if (first < block)
             PUSH(

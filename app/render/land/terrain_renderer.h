@@ -3,7 +3,7 @@
 #define APP_RENDER_LAND_TERRAIN_RENDERER_H
 
 #include "gpu/draw_batch.h"
-#include "render/land/culling.h"
+#include "render/frustum.h"
 #include "render/land/gpu_cell.h"
 #include "render/land/pass.h"
 #include "render/land/plant_renderer.h"
@@ -41,7 +41,7 @@ typedef struct terrain_renderer {
 // What of the tiles is worth drawing.
 typedef struct ground_filter {
     const frustum *within;
-    const vast_occlusion *occlusion; // May be NULL.
+    const vast_land_eye *eye; // To leave out what it finds hidden. May be NULL.
     float lowest_m;
 } ground_filter;
 

@@ -142,9 +142,9 @@ static void add_tile(runner_renderer *r, const vast_cell_key *key, vec3s corner,
     const float half = VALLEY_TILE_M / 2.0f + TILE_MARGIN_M,
                 away_m = level_distance(middle, vec3_from(sight->camera.pos)) - TILE_RADIUS_M;
     bool near = is_under_shadow_map(r, light, middle);
-    bool seen =
-        away_m < SIGHT_M && frustum_sees_box(sight, NULL, glms_vec3_add(middle, VEC3(-half, TILE_BOTTOM_M, -half)),
-                                             glms_vec3_add(middle, VEC3(half, TILE_TOP_M, half)));
+    const vast_vec3 low = vec3_to(glms_vec3_add(middle, VEC3(-half, TILE_BOTTOM_M, -half))),
+                    high = vec3_to(glms_vec3_add(middle, VEC3(half, TILE_TOP_M, half)));
+    bool seen = away_m < SIGHT_M && vast_camera_sees(&sight->camera, NULL, &low, &high);
     if (!near && !seen)
         return;
     mat4s place = glms_translate_make(corner);

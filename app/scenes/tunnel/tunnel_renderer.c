@@ -127,7 +127,7 @@ static vec3s bent(const road_frame *p, vec3s point) {
 static bool is_seen(const road_frame *p, vec3s straight_low, vec3s straight_high) {
     vast_vec3 low = vec3_to(straight_low), high = vec3_to(straight_high);
     vast_bend_bounds(&p->bend, &low, &high);
-    return frustum_sees_box(&p->sight, NULL, vec3_from(low), vec3_from(high));
+    return vast_camera_sees(&p->sight.camera, NULL, &low, &high);
 }
 
 // `otherwise` stands in for a segment that is not kept.

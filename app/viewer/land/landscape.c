@@ -38,7 +38,9 @@ bool landscape_create_land(landscape *l, const scene_options *options, const vas
     l->resolved.struct_size = sizeof l->resolved;
     TRY_VAST(vast_layout_resolve(l->layout, &l->resolved, error));
     land_renderer_desc wish = {options->quality, l->climate, *zero, &l->resolved, l->rules, l->rule_count, l->ends};
-    TRY((!options->picture || land_renderer_create(&wish, renderer, error)) && load_species(l, *renderer, error));
+    if (options->picture)
+        *renderer = land_renderer_create(&wish);
+    TRY(load_species(l, *renderer, error));
     land_reach reach = land_renderer_reach_at(options->quality);
     // Plants load a little beyond where they are drawn, to be there in time.
     vast_land_desc desc = {.struct_size = sizeof desc,
