@@ -25,7 +25,8 @@ namespace Vast {
         public double spacing_m;
         /// <summary>Up to VAST_MAX_TERRAIN_LEVELS. Default 1.</summary>
         public ulong levels;
-        /// <summary>A tile nearer than this many of its widths gives way to its children. Default 1.5.</summary>
+        /// <summary>A tile nearer than this many of its widths gives way to its children. Default 1.5. One under 1.125 is raised by
+        /// up to an eighth, to leave room to morph. Under 1, the ground at the camera may not be the finest.</summary>
         public double split;
         /// <summary>Bends it into a ring round the Z axis through `origin`, as `vast_surface` does. The circumference must be 4 or
         /// more top tiles, exactly. Keys wrap, and a tile's vertices go through `vast_ring_bend`. Default: flat.</summary>
@@ -47,7 +48,13 @@ namespace Vast {
         public float distance_m;
         /// <summary>Of the corner's axes. None, but on a ring.</summary>
         public vast_dquat rotation;
-        public fixed ulong reserved[2];
+        /// <summary>A bit for each of the VAST_TILE_BLOCKS that may be seen. Never zero.</summary>
+        public ushort blocks;
+        /// <summary>How far it has turned into its parent's surface, from 0 to 65535, for `vast_terrain_params`.</summary>
+        public ushort morph;
+        /// <summary>The same for each edge, in the order of the VAST_STITCH_* bits.</summary>
+        public fixed ushort edge_morphs[4];
+        public uint reserved;
     }
 
     /// <summary>Nearest first. Lasts until the eye's next select.</summary>
@@ -79,12 +86,47 @@ namespace Vast {
     public unsafe partial struct vast_terrain_eye {
     }
 
+    /// <summary>A vertex with the two forms that it morphs between: the tile's own, and its parent's. Its place in the tile follows
+    /// from its number. shaders/vast/terrain.glsl decodes it.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct vast_morph_vertex {
+        public float height_m;
+        public float parent_height_m;
+        /// <summary>The x and z of a unit normal, times 32767.</summary>
+        public fixed short tilt[2];
+        /// <summary>The x and z of a unit normal, times 32767.</summary>
+        public fixed short parent_tilt[2];
+    }
+
+    /// <summary>What the shader needs for one draw, as three vectors of four floats.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct vast_tile_params {
+        /// <summary>The tile's corner, in samples of level 0 from the anchor's.</summary>
+        public float x;
+        /// <summary>The tile's corner, in samples of level 0 from the anchor's.</summary>
+        public float z;
+        /// <summary>Between its vertices, in those samples.</summary>
+        public float step;
+        /// <summary>From 0 for its own form to 1 for its parent's.</summary>
+        public float morph;
+        public fixed float edge_morphs[4];
+        /// <summary>The terrain's. The radius is for shaders/vast/ring.glsl.</summary>
+        public float spacing_m;
+        /// <summary>The terrain's. The radius is for shaders/vast/ring.glsl.</summary>
+        public float ring_radius_m;
+        /// <summary>Of a ring, or zero.</summary>
+        public float samples_round;
+        public float reserved;
+    }
+
     public static unsafe partial class Native {
         public const int VAST_TILE_QUADS = 32;
         public const int VAST_TILE_SIDE = VAST_TILE_QUADS + 3;
         public const int VAST_TILE_SAMPLES = VAST_TILE_SIDE * VAST_TILE_SIDE;
         public const int VAST_TILE_VERTICES = (VAST_TILE_QUADS + 1) * (VAST_TILE_QUADS + 1);
         public const int VAST_TILE_INDICES = 6 * VAST_TILE_QUADS * VAST_TILE_QUADS;
+        /// <summary>A tile is culled in 4 by 4 blocks, which are counted along X first.</summary>
+        public const int VAST_TILE_BLOCKS = 16;
         public const int VAST_MAX_TERRAIN_LEVELS = 24;
         public const int VAST_MAX_RAY_SQUARES = 1 << 20;
         /// <summary>The edges along which a tile meets a coarser one.</summary>
@@ -109,7 +151,7 @@ namespace Vast {
 
         /// <summary>Writes up to VAST_TILE_INDICES for triangles that are counter-clockwise from above, and returns how many. All tiles
         /// share the VAST_STITCHES lists. A stitched edge skips every other vertex, so there is no T-junction and no skirt.
-        /// Threads: any.</summary>
+        /// They come block by block, and with a stitch of zero each of the VAST_TILE_BLOCKS has an equal share. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern UIntPtr vast_tile_indices(uint stitch, ushort* indices);
 
@@ -161,5 +203,22 @@ namespace Vast {
         /// Threads: changes `eye`, reads its terrain.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_terrain_eye_occluders(vast_terrain_eye* eye, vast_camera* camera, double reach_m, uint step, vast_terrain_mesh* mesh, vast_error* error);
+
+        /// <summary>Writes the VAST_TILE_VERTICES of a tile that was added, row by row. They need no stitch, so draw them with the one
+        /// list of `vast_tile_indices(0, ...)`. VAST_ERR_NOT_READY if its parent has not been added: ask when the tile is first
+        /// drawn, since by then it has. Threads: reads `terrain`.</summary>
+        [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int vast_terrain_vertices(vast_terrain* terrain, vast_cell_key* key, vast_morph_vertex* vertices, vast_error* error);
+
+        /// <summary>The shader's numbers for `draw`. Give all the draws of a pass one `anchor` that is near the camera, such as the
+        /// first, and use the matrix of its corner and rotation for them all. Two tiles then work out the very same floats for
+        /// a vertex that they share. Threads: reads `terrain`.</summary>
+        [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
+        public static extern vast_tile_params vast_terrain_params(vast_terrain* terrain, vast_tile_draw* anchor, vast_tile_draw* draw);
+
+        /// <summary>Does the shader's work on the CPU: writes the VAST_TILE_VERTICES of `draw` as they are drawn, in metres from the
+        /// corner of `anchor` along its axes. Threads: reads `terrain`.</summary>
+        [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
+        public static extern void vast_terrain_morph(vast_terrain* terrain, vast_tile_draw* anchor, vast_tile_draw* draw, vast_morph_vertex* vertices, vast_tile_vertex* @out);
     }
 }

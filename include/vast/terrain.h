@@ -18,6 +18,7 @@ enum {
     VAST_TILE_SAMPLES = VAST_TILE_SIDE * VAST_TILE_SIDE,
     VAST_TILE_VERTICES = (VAST_TILE_QUADS + 1) * (VAST_TILE_QUADS + 1),
     VAST_TILE_INDICES = 6 * VAST_TILE_QUADS * VAST_TILE_QUADS,
+    VAST_TILE_BLOCKS = 16, ///< A tile is culled in 4 by 4 blocks, which are counted along X first.
     VAST_MAX_TERRAIN_LEVELS = 24,
     VAST_MAX_RAY_SQUARES = 1 << 20
 };
@@ -43,7 +44,7 @@ VAST_API vast_ground vast_tile_ground(const float *heights, double spacing_m, do
 VAST_API void vast_tile_vertices(const float *heights, double spacing_m, vast_tile_vertex *vertices);
 /// Writes up to VAST_TILE_INDICES for triangles that are counter-clockwise from above, and returns how many. All tiles
 /// share the VAST_STITCHES lists. A stitched edge skips every other vertex, so there is no T-junction and no skirt.
-/// Threads: any.
+/// They come block by block, and with a stitch of zero each of the VAST_TILE_BLOCKS has an equal share. Threads: any.
 VAST_API size_t vast_tile_indices(uint32_t stitch, uint16_t *indices);
 
 /// The tiles that are loaded, as a quadtree.
@@ -55,7 +56,9 @@ typedef struct vast_terrain_desc {
     vast_pos origin;  ///< The corner of tile 0, 0, at height zero.
     double spacing_m; ///< Between samples at level 0.
     uint64_t levels;  ///< Up to VAST_MAX_TERRAIN_LEVELS. Default 1.
-    double split;     ///< A tile nearer than this many of its widths gives way to its children. Default 1.5.
+    /// A tile nearer than this many of its widths gives way to its children. Default 1.5. One under 1.125 is raised by
+    /// up to an eighth, to leave room to morph. Under 1, the ground at the camera may not be the finest.
+    double split;
     /// Bends it into a ring round the Z axis through `origin`, as `vast_surface` does. The circumference must be 4 or
     /// more top tiles, exactly. Keys wrap, and a tile's vertices go through `vast_ring_bend`. Default: flat.
     double ring_radius_m;
@@ -68,7 +71,11 @@ typedef struct vast_tile_draw {
     uint32_t stitch;     ///< For `vast_tile_indices`.
     float distance_m;    ///< From the camera to the tile's box.
     vast_dquat rotation; ///< Of the corner's axes. None, but on a ring.
-    uint64_t reserved[2];
+    uint16_t blocks;     ///< A bit for each of the VAST_TILE_BLOCKS that may be seen. Never zero.
+    /// How far it has turned into its parent's surface, from 0 to 65535, for `vast_terrain_params`.
+    uint16_t morph;
+    uint16_t edge_morphs[4]; ///< The same for each edge, in the order of the VAST_STITCH_* bits.
+    uint32_t reserved;
 } vast_tile_draw;
 
 /// Nearest first. Lasts until the eye's next select.
@@ -130,6 +137,41 @@ VAST_API vast_result vast_terrain_eye_select(vast_terrain_eye *eye, const vast_c
 /// Threads: changes `eye`, reads its terrain.
 VAST_API vast_result vast_terrain_eye_occluders(vast_terrain_eye *eye, const vast_camera *camera, double reach_m,
                                                 uint32_t step, vast_terrain_mesh *mesh, vast_error *error);
+
+// ---- Morphing: vertices that do not sparkle where tiles meet, nor jump when a tile splits
+
+/// A vertex with the two forms that it morphs between: the tile's own, and its parent's. Its place in the tile follows
+/// from its number. shaders/vast/terrain.glsl decodes it.
+typedef struct vast_morph_vertex {
+    float height_m, parent_height_m;
+    int16_t tilt[2], parent_tilt[2]; ///< The x and z of a unit normal, times 32767.
+} vast_morph_vertex;
+
+/// What the shader needs for one draw, as three vectors of four floats.
+typedef struct vast_tile_params {
+    float x, z;  ///< The tile's corner, in samples of level 0 from the anchor's.
+    float step;  ///< Between its vertices, in those samples.
+    float morph; ///< From 0 for its own form to 1 for its parent's.
+    float edge_morphs[4];
+    float spacing_m, ring_radius_m; ///< The terrain's. The radius is for shaders/vast/ring.glsl.
+    float samples_round;            ///< Of a ring, or zero.
+    float reserved;
+} vast_tile_params;
+
+/// Writes the VAST_TILE_VERTICES of a tile that was added, row by row. They need no stitch, so draw them with the one
+/// list of `vast_tile_indices(0, ...)`. VAST_ERR_NOT_READY if its parent has not been added: ask when the tile is first
+/// drawn, since by then it has. Threads: reads `terrain`.
+VAST_API vast_result vast_terrain_vertices(const vast_terrain *terrain, const vast_cell_key *key,
+                                           vast_morph_vertex *vertices, vast_error *error);
+/// The shader's numbers for `draw`. Give all the draws of a pass one `anchor` that is near the camera, such as the
+/// first, and use the matrix of its corner and rotation for them all. Two tiles then work out the very same floats for
+/// a vertex that they share. Threads: reads `terrain`.
+VAST_API vast_tile_params vast_terrain_params(const vast_terrain *terrain, const vast_tile_draw *anchor,
+                                              const vast_tile_draw *draw);
+/// Does the shader's work on the CPU: writes the VAST_TILE_VERTICES of `draw` as they are drawn, in metres from the
+/// corner of `anchor` along its axes. Threads: reads `terrain`.
+VAST_API void vast_terrain_morph(const vast_terrain *terrain, const vast_tile_draw *anchor, const vast_tile_draw *draw,
+                                 const vast_morph_vertex *vertices, vast_tile_vertex *out);
 
 #ifdef __cplusplus
 }

@@ -18,6 +18,7 @@
 #include "grass.glsl"
 #include "plant.glsl"
 #include "ring.glsl"
+#include "terrain.glsl"
 #include "wind.glsl"
 
 #undef highp

@@ -48,7 +48,7 @@ static double sag(const vast_surface *surface, double step_m) {
 
 static double rise(const vast_surface *surface, double step_m, vast_dvec3 at_m) {
     double into_m = at_m.x - step_m * floor(at_m.x / step_m);
-    return into_m * (step_m - into_m) / (2 * surface->ring_radius_m);
+    return into_m * (step_m - into_m) / (2 * surface->ring_radius_m) * (1 - at_m.y / surface->ring_radius_m);
 }
 
 // Above the floor a ball spans more of it, up to half a lap each way.

@@ -23,7 +23,7 @@ bool vasti_surface_is_top_width(const vast_surface *surface, double width_m);
 
 // No less than a flat triangle, between points `step_m` apart, rises above its corners' heights.
 double vasti_surface_sag(const vast_surface *surface, double step_m);
-// How far it does rise, at the flat point `at_m` of a mesh that has a point at zero.
+// How far it does rise, over the flat point `at_m` of a level mesh that has a point at x and z of zero.
 double vasti_surface_rise(const vast_surface *surface, double step_m, vast_dvec3 at_m);
 // How far a ball at this height reaches along each flat axis.
 vast_dvec3 vasti_surface_reach(const vast_surface *surface, double height_m, double radius_m);

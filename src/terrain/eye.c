@@ -14,8 +14,7 @@ void vast_terrain_eye_destroy(vast_terrain_eye *eye) {
     if (!eye)
         return;
     vast_host host = eye->host;
-    VASTI_RELEASE_ARRAY(&host, eye->reached);
-    VASTI_RELEASE_ARRAY(&host, eye->queue);
+    vasti_choice_release(&eye->choice, &host);
     VASTI_RELEASE_ARRAY(&host, eye->draws);
     VASTI_RELEASE_ARRAY(&host, eye->occluding);
     VASTI_RELEASE_ARRAY(&host, eye->occluders);

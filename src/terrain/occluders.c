@@ -181,7 +181,7 @@ vast_result vast_terrain_eye_occluders(vast_terrain_eye *eye, const vast_camera 
     if (!(reach_m >= 0) || step < 2 || step > QUADS / 2 || (step & (step - 1)))
         return vasti_fail(error, VAST_ERR_ARGUMENT,
                           "occluders need a reach that is not negative, and a step of 2, 4, 8 or 16");
-    VASTI_TRY(vasti_terrain_choose(eye, &own, &eye->occluding, error));
+    VASTI_TRY(vasti_terrain_draws(eye, &own, NULL, &eye->occluding, error));
     eye->points.count = eye->indices.count = 0;
     vasti_cell_map *edges = &eye->edge_points;
     if (edges->count)

@@ -60,7 +60,7 @@ static station station_at(const route *r, double along_m) {
         return (station){along_m, terrain->levels, NAN, vasti_tile_spacing(terrain, terrain->levels - 1)};
     double spacing_m = vasti_tile_spacing(terrain, tile->key.level),
            height_m = vast_tile_ground(tile->heights, spacing_m, at.x, at.z).height_m +
-                      vasti_surface_rise(&terrain->tiling.surface, spacing_m, at);
+                      vasti_surface_rise(&terrain->tiling.surface, spacing_m, (vast_dvec3){at.x, 0, at.z});
     return (station){along_m, tile->key.level, at.y - height_m,
                      vasti_clamp(at.y - tile->max_m, spacing_m, 4 * spacing_m)};
 }

@@ -42,12 +42,80 @@ static vast_cell_key lookup_key(const vast_cell_key *key) {
     return (vast_cell_key){.level = key->level, .x = key->x, .z = key->z};
 }
 
+static void bound_block(const vast_terrain *terrain, vasti_tile *tile, int block) {
+    int first_i = block % VASTI_BLOCKS_A_SIDE * VASTI_BLOCK_QUADS,
+        first_j = block / VASTI_BLOCKS_A_SIDE * VASTI_BLOCK_QUADS;
+    float lowest_m = INFINITY, highest_m = -INFINITY;
+    for (int j = first_j; j <= first_j + VASTI_BLOCK_QUADS; j++)
+        for (int i = first_i; i <= first_i + VASTI_BLOCK_QUADS; i++) {
+            lowest_m = vasti_minf(lowest_m, vasti_tile_height(tile->heights, i, j));
+            highest_m = vasti_maxf(highest_m, vasti_tile_height(tile->heights, i, j));
+        }
+    double spacing_m = vasti_tile_spacing(terrain, tile->key.level), side_m = VASTI_BLOCK_QUADS * spacing_m;
+    // A morphed vertex lies on the parent's triangles, which are twice as wide.
+    highest_m = (float)(highest_m + vasti_surface_sag(&terrain->tiling.surface, 2 * spacing_m));
+    tile->lowest_m[block] = lowest_m;
+    tile->highest_m[block] = highest_m;
+    vast_dvec3 low = {first_i * spacing_m, lowest_m, first_j * spacing_m};
+    vasti_bounds box = vasti_tiling_bounds(&terrain->tiling, &tile->key, (vast_dquat){0, 0, 0, 1}, low,
+                                           (vast_dvec3){low.x + side_m, highest_m, low.z + side_m});
+    const double centre[] = {box.centre.x, box.centre.y, box.centre.z}, half[] = {box.half.x, box.half.y, box.half.z};
+    for (int axis = 0; axis < 3; axis++) {
+        tile->block_min[axis][block] = (float)(centre[axis] - half[axis]);
+        tile->block_max[axis][block] = (float)(centre[axis] + half[axis]);
+    }
+}
+
 static void bound_tile(const vast_terrain *terrain, vasti_tile *tile) {
     double width = vasti_tile_width(terrain, tile->key.level);
     vasti_bounds box = vasti_tiling_bounds(&terrain->tiling, &tile->key, tile->rotation,
                                            (vast_dvec3){0, tile->min_m, 0}, (vast_dvec3){width, tile->max_m, width});
     tile->centre = box.centre;
     tile->half = box.half;
+    for (int block = 0; block < VAST_TILE_BLOCKS; block++)
+        bound_block(terrain, tile, block);
+}
+
+static uint32_t look_up_link(const vast_terrain *terrain, const vasti_tile *tile, int link) {
+    static const int steps[4][2] = {{-1, 0}, {1, 0}, {0, -1}, {0, 1}};
+    vast_cell_key key = lookup_key(&tile->key);
+    int child = link - VASTI_LINK_CHILDREN;
+    if (link == VASTI_LINK_PARENT)
+        key = (vast_cell_key){.level = key.level + 1, .x = vasti_index_up(key.x, 1), .z = vasti_index_up(key.z, 1)};
+    else if (child < 0)
+        vasti_tiling_neighbour(&terrain->tiling, &key, steps[link][0], steps[link][1], &key, NULL);
+    else if (key.level > 0)
+        key = (vast_cell_key){.level = key.level - 1, .x = 2 * key.x + child % 2, .z = 2 * key.z + child / 2};
+    else
+        return 0;
+    return (uint32_t)vasti_cell_map_get(&terrain->by_key, &key);
+}
+
+// Links the last tile to those that touch it, and them to it.
+static void link_last_tile(vast_terrain *terrain) {
+    vasti_tile *tile = &terrain->tiles.items[terrain->tiles.count - 1];
+    for (int link = 0; link < VASTI_LINKS; link++) {
+        tile->links[link] = look_up_link(terrain, tile, link);
+        if (!tile->links[link])
+            continue;
+        vasti_tile *other = &terrain->tiles.items[tile->links[link] - 1];
+        int first = link == VASTI_LINK_PARENT    ? VASTI_LINK_CHILDREN
+                    : link < VASTI_LINK_CHILDREN ? VASTI_LINK_BESIDE
+                                                 : VASTI_LINK_PARENT;
+        for (int back = first; back < first + 4 && back < VASTI_LINKS; back++)
+            if (!other->links[back])
+                other->links[back] = look_up_link(terrain, other, back);
+    }
+}
+
+// Points every link to `tile` at another place.
+static void redirect_links(vast_terrain *terrain, const vasti_tile *tile, uint32_t to) {
+    uint32_t from = (uint32_t)(tile - terrain->tiles.items) + 1;
+    for (int link = 0; link < VASTI_LINKS; link++)
+        for (int back = 0; tile->links[link] && back < VASTI_LINKS; back++) {
+            uint32_t *other = &terrain->tiles.items[tile->links[link] - 1].links[back];
+            *other = *other == from ? to : *other;
+        }
 }
 
 vast_result vast_terrain_add(vast_terrain *terrain, const vast_cell_key *key, const float *heights, void *user,
@@ -70,10 +138,11 @@ vast_result vast_terrain_add(vast_terrain *terrain, const vast_cell_key *key, co
     size_t count = terrain->tiles.count + 1;
     VASTI_TRY(VASTI_RESERVE(&terrain->host, terrain->tiles, count, error));
     VASTI_TRY(vasti_cell_map_reserve(&terrain->by_key, &terrain->host, count, error));
-    tile.serial = ++terrain->last_serial;
+    tile.serial = ++terrain->revision;
     terrain->tiles.items[terrain->tiles.count++] = tile;
     vast_cell_key lookup = lookup_key(key);
     vasti_cell_map_put(&terrain->by_key, &lookup, count);
+    link_last_tile(terrain);
     return VAST_OK;
 }
 
@@ -83,8 +152,12 @@ vast_result vast_terrain_remove(vast_terrain *terrain, const vast_cell_key *key)
         return VAST_ERR_NOT_FOUND;
     const vasti_tile *last = &terrain->tiles.items[--terrain->tiles.count];
     vast_cell_key gone = lookup_key(&tile->key), moved = lookup_key(&last->key);
+    uint32_t place = (uint32_t)(tile - terrain->tiles.items) + 1;
+    redirect_links(terrain, tile, 0);
+    redirect_links(terrain, last, place);
     *tile = *last;
-    vasti_cell_map_put(&terrain->by_key, &moved, (size_t)(tile - terrain->tiles.items) + 1);
+    terrain->revision++;
+    vasti_cell_map_put(&terrain->by_key, &moved, place);
     vasti_cell_map_remove(&terrain->by_key, &gone);
     return VAST_OK;
 }

@@ -8,15 +8,26 @@
 
 #include <vast/terrain.h>
 
+enum { VASTI_BLOCKS_A_SIDE = 4, VASTI_BLOCK_QUADS = VAST_TILE_QUADS / VASTI_BLOCKS_A_SIDE };
+
+// A tile's links to the tiles that touch it: those beside it in the order of the VAST_STITCH_* bits, its children along
+// X first, and its parent.
+enum { VASTI_LINK_BESIDE = 0, VASTI_LINK_CHILDREN = 4, VASTI_LINK_PARENT = 8, VASTI_LINKS };
+
 typedef struct vasti_tile {
-    vast_cell_key key;
+    // What choosing reads comes first, to share cache lines.
     vast_pos corner;
+    vast_dvec3 centre, half;     // Of its box, from the corner along the frame's axes.
+    uint32_t links[VASTI_LINKS]; // Each is an index in the terrain's tiles plus one, or zero.
+    vast_cell_key key;
     vast_dquat rotation;
-    vast_dvec3 centre, half; // Of its box, from the corner along the frame's axes.
     const float *heights;
     void *user;
     float min_m, max_m;
     uint64_t serial; // No other tile of this terrain has had it.
+    // Of each block, under any stitch and morph: its heights, and its box along each of the tile's own axes.
+    float lowest_m[VAST_TILE_BLOCKS], highest_m[VAST_TILE_BLOCKS];
+    float block_min[3][VAST_TILE_BLOCKS], block_max[3][VAST_TILE_BLOCKS];
 } vasti_tile;
 
 struct vast_terrain {
@@ -26,7 +37,7 @@ struct vast_terrain {
     double split;
     VASTI_ARRAY(vasti_tile) tiles;
     vasti_cell_map by_key;
-    uint64_t last_serial;
+    uint64_t revision; // Rises with each tile that comes or goes.
 };
 
 static inline vasti_tile *vasti_terrain_tile(const vast_terrain *terrain, uint32_t level, int64_t x, int64_t z) {
@@ -34,6 +45,22 @@ static inline vasti_tile *vasti_terrain_tile(const vast_terrain *terrain, uint32
     vasti_tiling_wrap(&terrain->tiling, &key);
     size_t place = vasti_cell_map_get(&terrain->by_key, &key);
     return place ? &terrain->tiles.items[place - 1] : NULL;
+}
+
+// NULL if that tile is not loaded.
+static inline const vasti_tile *vasti_tile_linked(const vast_terrain *terrain, const vasti_tile *tile, int link) {
+    return tile->links[link] ? &terrain->tiles.items[tile->links[link] - 1] : NULL;
+}
+
+static inline void vasti_tile_block_box(const vasti_tile *tile, int block, vast_vec3 *min, vast_vec3 *max) {
+    *min = (vast_vec3){tile->block_min[0][block], tile->block_min[1][block], tile->block_min[2][block]};
+    *max = (vast_vec3){tile->block_max[0][block], tile->block_max[1][block], tile->block_max[2][block]};
+}
+
+// Within how many of its widths a tile gives way to its children, for a terrain's split times a camera's detail.
+// At exactly 1, tiles of every level would have to split at the same moment, which leaves them no time to morph.
+static inline double vasti_split_widths(double split) {
+    return vasti_max(split, 1.125 * vasti_min(split, 1));
 }
 
 static inline double vasti_tile_width(const vast_terrain *terrain, uint32_t level) {
@@ -46,6 +73,12 @@ static inline double vasti_tile_spacing(const vast_terrain *terrain, uint32_t le
 
 static inline float vasti_tile_height(const float *heights, int i, int j) {
     return heights[(j + 1) * VAST_TILE_SIDE + i + 1];
+}
+
+static inline vast_dvec3 vasti_tile_normal(const float *heights, double spacing_m, int i, int j) {
+    vast_dvec3 normal = {vasti_tile_height(heights, i - 1, j) - vasti_tile_height(heights, i + 1, j), 2 * spacing_m,
+                         vasti_tile_height(heights, i, j - 1) - vasti_tile_height(heights, i, j + 1)};
+    return vasti_scale(normal, 1 / vasti_length(normal));
 }
 
 // vast_tile_indices, for any even number of squares a side.

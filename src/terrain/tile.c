@@ -19,12 +19,9 @@ vast_ground vast_tile_ground(const float *heights, double spacing_m, double x_m,
 
 void vast_tile_vertices(const float *heights, double spacing_m, vast_tile_vertex *vertices) {
     for (int j = 0; j <= QUADS; j++)
-        for (int i = 0; i <= QUADS; i++) {
-            const float *at = point_at(heights, i, j);
-            vast_dvec3 normal = {at[-1] - at[1], 2 * spacing_m, at[-SIDE] - at[SIDE]};
-            *vertices++ = (vast_tile_vertex){{(float)(i * spacing_m), *at, (float)(j * spacing_m)},
-                                             vasti_narrow(vasti_scale(normal, 1 / vasti_length(normal)))};
-        }
+        for (int i = 0; i <= QUADS; i++)
+            *vertices++ = (vast_tile_vertex){{(float)(i * spacing_m), *point_at(heights, i, j), (float)(j * spacing_m)},
+                                             vasti_narrow(vasti_tile_normal(heights, spacing_m, i, j))};
 }
 
 static uint16_t vertex_at(int quads, uint32_t stitch, int i, int j) {
@@ -44,10 +41,11 @@ static size_t put_triangle(uint16_t *indices, uint16_t a, uint16_t b, uint16_t c
     return 3;
 }
 
-size_t vasti_square_indices(int quads, uint32_t stitch, uint16_t *indices) {
+// The triangles of `side` by `side` squares, from square i, j of a mesh that has `quads` a side.
+static size_t put_squares(int quads, uint32_t stitch, int first_i, int first_j, int side, uint16_t *indices) {
     size_t count = 0;
-    for (int j = 0; j < quads; j++)
-        for (int i = 0; i < quads; i++) {
+    for (int j = first_j; j < first_j + side; j++)
+        for (int i = first_i; i < first_i + side; i++) {
             uint16_t low = vertex_at(quads, stitch, i, j), high = vertex_at(quads, stitch, i + 1, j + 1);
             count += put_triangle(indices + count, low, vertex_at(quads, stitch, i, j + 1), high);
             count += put_triangle(indices + count, low, high, vertex_at(quads, stitch, i + 1, j));
@@ -55,6 +53,14 @@ size_t vasti_square_indices(int quads, uint32_t stitch, uint16_t *indices) {
     return count;
 }
 
+size_t vasti_square_indices(int quads, uint32_t stitch, uint16_t *indices) {
+    return put_squares(quads, stitch, 0, 0, quads, indices);
+}
+
 size_t vast_tile_indices(uint32_t stitch, uint16_t *indices) {
-    return vasti_square_indices(QUADS, stitch, indices);
+    size_t count = 0;
+    for (int j = 0; j < QUADS; j += VASTI_BLOCK_QUADS)
+        for (int i = 0; i < QUADS; i += VASTI_BLOCK_QUADS)
+            count += put_squares(QUADS, stitch, i, j, VASTI_BLOCK_QUADS, indices + count);
+    return count;
 }
