@@ -15,16 +15,15 @@ enum { VASTI_BLOCKS_A_SIDE = 4, VASTI_BLOCK_QUADS = VAST_TILE_QUADS / VASTI_BLOC
 enum { VASTI_LINK_BESIDE = 0, VASTI_LINK_CHILDREN = 4, VASTI_LINK_PARENT = 8, VASTI_LINKS };
 
 typedef struct vasti_tile {
-    // What choosing reads comes first, to share cache lines.
     vast_pos corner;
-    vast_dvec3 centre, half;     // Of its box, from the corner along the frame's axes.
-    uint32_t links[VASTI_LINKS]; // Each is an index in the terrain's tiles plus one, or zero.
+    vast_dvec3 centre, half; // Of its box, from the corner along the frame's axes.
     vast_cell_key key;
     vast_dquat rotation;
     const float *heights;
     void *user;
     float min_m, max_m;
-    uint64_t serial; // No other tile of this terrain has had it.
+    uint64_t serial;             // No other tile of this terrain has had it.
+    uint32_t links[VASTI_LINKS]; // Each is an index in the terrain's tiles plus one, or zero.
     // Of each block, under any stitch and morph: its heights, and its box along each of the tile's own axes.
     float lowest_m[VAST_TILE_BLOCKS], highest_m[VAST_TILE_BLOCKS];
     float block_min[3][VAST_TILE_BLOCKS], block_max[3][VAST_TILE_BLOCKS];
