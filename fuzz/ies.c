@@ -17,7 +17,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         for (int x = -2; x <= 2; x++)
             for (int y = -2; y <= 2; y++)
                 for (int z = -1; z <= 1; z++) {
-                    double candelas = ies_candelas(&profile, dvec_unit((vast_dvec3){x, y, z}));
+                    double candelas = ies_candelas(&profile, vast_dvec3_unit((vast_dvec3){x, y, z}));
                     if (!(candelas >= 0 && isfinite(candelas)))
                         abort();
                 }

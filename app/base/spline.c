@@ -22,5 +22,5 @@ vast_dquat spline_rotation(const spline_blend *blend, const vast_dquat rotations
             q.x * near.x + q.y * near.y + q.z * near.z + q.w * near.w < 0 ? -blend->weights[i] : blend->weights[i];
         sum = (vast_dquat){sum.x + w * q.x, sum.y + w * q.y, sum.z + w * q.z, sum.w + w * q.w};
     }
-    return dquat_mix(sum, sum, 0);
+    return vast_dquat_mix(sum, sum, 0);
 }

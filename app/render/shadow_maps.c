@@ -5,14 +5,15 @@
 enum { UNIT_SHADOW_MAPS = 7 };
 
 shadow_box shadow_box_facing(vec3s sun, double radius, double depth) {
-    vast_dvec3 towards = dvec_unit(dvec_widen(sun)),
-               across = dvec_unit(
-                   dvec_cross(fabs(towards.y) < 0.99 ? (vast_dvec3){0, 1, 0} : (vast_dvec3){1, 0, 0}, towards));
-    return (shadow_box){radius, depth, .axes = {across, dvec_cross(towards, across), towards}};
+    vast_dvec3 towards = vast_dvec3_unit(dvec_widen(sun)),
+               across = vast_dvec3_unit(
+                   vast_dvec3_cross(fabs(towards.y) < 0.99 ? (vast_dvec3){0, 1, 0} : (vast_dvec3){1, 0, 0}, towards));
+    return (shadow_box){radius, depth, .axes = {across, vast_dvec3_cross(towards, across), towards}};
 }
 
 vast_dvec3 shadow_box_in_axes(const shadow_box *box, vast_dvec3 point) {
-    return (vast_dvec3){dvec_dot(point, box->axes[0]), dvec_dot(point, box->axes[1]), dvec_dot(point, box->axes[2])};
+    return (vast_dvec3){vast_dvec3_dot(point, box->axes[0]), vast_dvec3_dot(point, box->axes[1]),
+                        vast_dvec3_dot(point, box->axes[2])};
 }
 
 mat4s shadow_box_matrix(const shadow_box *box, vast_dvec3 eye) {
@@ -21,7 +22,7 @@ mat4s shadow_box_matrix(const shadow_box *box, vast_dvec3 eye) {
     mat4s matrix = GLMS_MAT4_IDENTITY_INIT;
     for (int row = 0; row < 3; row++) {
         const vast_dvec3 axis = box->axes[row];
-        const double entries[4] = {axis.x, axis.y, axis.z, dvec_dot(eye, axis) - zero[row]};
+        const double entries[4] = {axis.x, axis.y, axis.z, vast_dvec3_dot(eye, axis) - zero[row]};
         for (int column = 0; column < 4; column++)
             matrix.raw[column][row] = (float)(entries[column] / spans[row]);
     }

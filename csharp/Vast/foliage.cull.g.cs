@@ -43,6 +43,28 @@ namespace Vast {
         public vast_visible plants;
     }
 
+    /// <summary>Where instances are written. The parts may be interleaved in one buffer, and need no alignment.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct vast_instances {
+        public ulong struct_size;
+        /// <summary>From the model to view space, in floats. `count` is the room for instances. The default layout is three.js's
+        /// and Unity's, and VAST_ARRAY_ROWS | VAST_ARRAY_3X4 is that of Godot's MultiMesh.</summary>
+        public vast_array matrices;
+        /// <summary>The VAST_AXES_* of the matrices and the models, if view space is kept in vast's own.</summary>
+        public ulong axes;
+        /// <summary>Each plant's `tag`, from 0 to 65,535. Default: not written.</summary>
+        public float* tags;
+        /// <summary>In bytes. Default: they are packed.</summary>
+        public UIntPtr tag_stride;
+        /// <summary>The `fade` of each plant's range. Default: not written.</summary>
+        public float* fades;
+        /// <summary>In bytes. Default: they are packed.</summary>
+        public UIntPtr fade_stride;
+
+        /// <summary>The defaults: all zeros, with the size set.</summary>
+        public static vast_instances Default => new vast_instances { struct_size = (ulong)sizeof(vast_instances) };
+    }
+
     /// <summary>Where the plants that cast into one shadow map may be.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct vast_cascade {
@@ -119,8 +141,12 @@ namespace Vast {
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_foliage_cull_plants(vast_foliage* foliage, vast_eye* eye, vast_camera* camera, vast_visible* visible, vast_error* error);
 
-        /// <summary>For renderers that take a matrix for each instance: writes 16 floats, model to view, for each plant of one range.
-        /// Threads: reads the foliage and the eye.</summary>
+        /// <summary>Writes the `plant_count` instances of a list, or of a group's `plants`, range after range. VAST_ERR_LIMIT if there
+        /// is no room for them. The same bits on every machine. Does not allocate. Threads: reads the foliage and the eye.</summary>
+        [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int vast_visible_instances(vast_visible* visible, vast_origin* origin, vast_instances* @out, vast_error* error);
+
+        /// <summary>Writes 16 floats, model to view, for each plant of one range. Threads: reads the foliage and the eye.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern void vast_visible_matrices(vast_visible* visible, UIntPtr range, vast_origin* origin, float* matrices);
 

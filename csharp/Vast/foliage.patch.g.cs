@@ -32,6 +32,25 @@ namespace Vast {
         public static vast_species Default => new vast_species { struct_size = (ulong)sizeof(vast_species) };
     }
 
+    /// <summary>The triangles of a model, in metres, with +Y up and its root at zero.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct vast_species_mesh {
+        public ulong struct_size;
+        public vast_vec3* vertices;
+        public UIntPtr vertex_count;
+        /// <summary>In bytes. Default: they are packed.</summary>
+        public UIntPtr vertex_stride;
+        /// <summary>Three for each triangle, of every LOD. Default: each three vertices make one.</summary>
+        public uint* indices;
+        public UIntPtr index_count;
+        /// <summary>The triangles that are not leaves, of one LOD. Default: all of them.</summary>
+        public uint* solid_indices;
+        public UIntPtr solid_index_count;
+
+        /// <summary>The defaults: all zeros, with the size set.</summary>
+        public static vast_species_mesh Default => new vast_species_mesh { struct_size = (ulong)sizeof(vast_species_mesh) };
+    }
+
     /// <summary>A plant as it is given.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct vast_placement {
@@ -163,6 +182,11 @@ namespace Vast {
         /// <summary>Between the opposite corners `a` and `b`, and as far as `radius_m` outside them.</summary>
         public const int VAST_SHAPE_BOX = 2;
         public const int VAST_SHAPE_NONE = 3;
+
+        /// <summary>Sets the sphere and the `shape` of a species, whose `struct_size` is set, and leaves the rest. A tree gets a capsule
+        /// for its trunk, a rock or a log gets a box, and a bush, or anything under 0.5 m, gets none. Threads: any.</summary>
+        [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int vast_species_from_mesh(vast_species_mesh* mesh, vast_species* species, vast_error* error);
 
         /// <summary>A foliage with no patches. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]

@@ -19,6 +19,7 @@
 #include <vast/space/repair.h>
 #include <vast/space/ring.h>
 #include <vast/space/surface.h>
+#include <vast/space/vector.h>
 #include <vast/space/view.h>
 #include <vast/space/zoom.h>
 

@@ -101,19 +101,3 @@ void vast_patch_spheres(const vast_patch *patch, const vast_origin *origin, vast
                                               (float)origin->units_per_m);
     }
 }
-
-void vast_visible_matrices(const vast_visible *visible, size_t range, const vast_origin *origin, float *matrices) {
-    origin = vasti_origin_or_zero(origin);
-    const vast_range *run = &visible->ranges[range];
-    const vast_patch *patch = run->patch;
-    vast_dquat turn = vasti_quat_multiply(vasti_quat_inverse(vasti_quat_unit(origin->rotation)), patch->rotation);
-    vast_dvec3 corner = vast_origin_to_view(origin, &patch->corner);
-    for (size_t i = run->first; i < (size_t)run->first + run->count; i++, matrices += 16) {
-        const vast_plant *plant = &patch->plants[visible->indices ? visible->indices[i] : i];
-        vast_quat q = vasti_plant_rotation(plant);
-        vast_dvec3 pos = vasti_rotate(turn, vasti_widen(vasti_plant_pos(plant, patch->step_m)));
-        vasti_matrix(vasti_quat_multiply(turn, (vast_dquat){q.x, q.y, q.z, q.w}),
-                     origin->units_per_m * vasti_plant_scale(plant),
-                     vasti_add(corner, vasti_scale(pos, origin->units_per_m)), matrices);
-    }
-}

@@ -1,7 +1,6 @@
 // The traversal with vectors. Each kernel is the twin of one in traverse_scalar.c. Bits and squares past a count mean
 // nothing.
-#include "base/simd.h"
-#include "foliage/plant.h"
+#include "foliage/plant_lanes.h"
 #include "foliage/traverse.h"
 
 #ifdef VASTI_LANES
@@ -103,40 +102,13 @@ TRAVERSE uint32_t *list_all(uint32_t first, uint32_t end, uint32_t *list) {
     return list + (end - first);
 }
 
-typedef struct plant_lanes {
-    vf32x3 steps;
-    vu32 turn;
-    vf32 scale;
-} plant_lanes;
-
-TRAVERSE vu32 masked(vu32 words, uint32_t mask) {
-    return vu32_and(words, vu32_all(mask));
-}
-
-TRAVERSE plant_lanes load_plants(const vast_plant *plants) {
-    vf32 words[4];
-    vf32_load4(plants, &words[0], &words[1], &words[2], &words[3]);
-    vu32 a = vf32_to_bits(words[0]), b = vf32_to_bits(words[1]), last = vf32_to_bits(words[3]);
-    return (plant_lanes){{vf32_from_signed(vu32_or(masked(a, 0xffff), masked(vu32_right(b, 6), 0x1f0000))),
-                          vf32_from_signed(vu32_or(vu32_right(a, 16), masked(b, 0x3f0000))),
-                          vf32_from_signed(vu32_or(masked(b, 0xffff), masked(vu32_right(b, 11), 0x1f0000)))},
-                         vf32_to_bits(words[2]),
-                         vf32_from_bits(vu32_add(vu32_left(masked(last, 0xffff), 11), vu32_all(VASTI_SCALE_BIAS)))};
-}
-
-TRAVERSE vf32 signed_share(vu32 bits, float middle) {
-    return vf32_times(vf32_minus(vf32_from_signed(bits), middle), 1.f / (middle - 1));
-}
-
 // The twin of vasti_plant_sphere. Returns the radius.
 TRAVERSE vf32 plant_spheres(const vasti_plant_test *test, const vast_plant *plants, vf32x3 *centre) {
     plant_lanes own = load_plants(plants);
-    vf32x3 q = {signed_share(masked(own.turn, 2047), 1024), signed_share(masked(vu32_right(own.turn, 11), 2047), 1024),
-                signed_share(vu32_right(own.turn, 22), 512)};
-    vf32 lift = vf32_div(vf32_all(2), vf32_plus(vf32x3_dot(q, q), 1));
-    q = vf32x3_scale(q, lift);
+    vf32 w;
+    vf32x3 q = plant_rotations(own.turn, &w);
     vf32x3 c = all_at(test->model.centre), t = vf32x3_scale(vf32x3_cross(q, c), vf32_all(2)),
-           turned = vf32x3_add(vf32x3_add(c, vf32x3_scale(t, vf32_minus(lift, 1))), vf32x3_cross(q, t));
+           turned = vf32x3_add(vf32x3_add(c, vf32x3_scale(t, w)), vf32x3_cross(q, t));
     *centre = vf32x3_add(vf32x3_scale(own.steps, vf32_all(test->step_m)), vf32x3_scale(turned, own.scale));
     return vf32_times(own.scale, test->model.radius);
 }

@@ -81,7 +81,7 @@ TEST(every_star_has_planets_and_they_are_the_same_on_each_visit) {
         assert_true(cosmos_visit(&c, &found, c.galaxy, &system, &error));
         assert_true(system->count >= 5);
         vast_body planet = seen(system->globes[1].frame, c.galaxy, seconds(1e7));
-        assert_true(dvec_length(vast_pos_diff(&planet.pos, &pos)) > 2 * system->globes[0].facts.radius_m);
+        assert_true(vast_dvec3_length(vast_pos_diff(&planet.pos, &pos)) > 2 * system->globes[0].facts.radius_m);
         if (visit == i)
             first_planets[i] = planet.pos;
         assert_memory_equal(&planet.pos, &first_planets[i], sizeof pos);
@@ -109,13 +109,15 @@ TEST(a_jump_is_one_unbroken_path_that_ends_in_orbit) {
     for (int ticks = 0; s->goal; ticks++) {
         assert_true(ticks < 2000 && cosmos_step(&c, TICK_S, 1, &error));
         vast_body now = seen(s->frame, c.galaxy, cosmos_time(&c, 1));
-        double step_m = dvec_length(vast_pos_diff(&now.pos, &last.pos));
+        double step_m = vast_dvec3_length(vast_pos_diff(&now.pos, &last.pos));
         assert_true(step_m < 1.2 * last_step_m + 1e3 && step_m > last_step_m / 1.2 - 1e3);
         last = now, last_step_m = step_m;
     }
-    assert_true(s->port == to && dvec_length(metres(seen(s->frame, from->frame, seconds(0)))) > 10 * LIGHT_YEAR_M);
+    assert_true(s->port == to &&
+                vast_dvec3_length(metres(seen(s->frame, from->frame, seconds(0)))) > 10 * LIGHT_YEAR_M);
     for (int i = 0; i < 10; i++)
-        assert_near(dvec_length(metres(seen(s->frame, to->frame, seconds(1e9 * i)))), dvec_length(s->berth), 1e-3);
+        assert_near(vast_dvec3_length(metres(seen(s->frame, to->frame, seconds(1e9 * i)))), vast_dvec3_length(s->berth),
+                    1e-3);
 }
 
 int main(void) {

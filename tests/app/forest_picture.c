@@ -109,7 +109,7 @@ TEST(grass_stands_underfoot_all_round_a_ring_with_no_seam) {
         for (int side = 0; side < 2; side++) {
             vast_pos above = moved(flat, 2e-5 * side, ground.height_m + 1.7, 0);
             assert_ok(vast_surface_place(vast_land_surface(in.land), &above, &eye.pos, &eye.rotation));
-            eye.rotation = dquat_multiply(eye.rotation, dquat_about((vast_dvec3){0, 1, 0}, -1.6 * quarter));
+            eye.rotation = vast_dquat_multiply(eye.rotation, vast_dquat_about((vast_dvec3){0, 1, 0}, -1.6 * quarter));
             vast_origin origin = {.pos = eye.pos, .units_per_m = 1};
             hdr_target_begin(&hdr, HDR_LAND);
             assert_does(streaming_wait(in.streaming, &(vast_observer){sizeof(vast_observer), .pos = eye.pos}, &error) &&

@@ -60,7 +60,7 @@ TEST(the_autopilot_zooms_from_the_galaxy_to_a_bolt_with_no_cut) {
         vast_body eye;
         assert_true(viewer_frame(&r, frame / 30.0, NULL, FRAME_SKIP, &error));
         assert_true(cosmos_camera_in(&g->cosmos, &g->camera, g->cosmos.ships[0].frame, &eye, &error));
-        vast_dvec3 way = dvec_unit(vast_pos_diff(&eye.pos, &(vast_pos){0}));
+        vast_dvec3 way = vast_dvec3_unit(vast_pos_diff(&eye.pos, &(vast_pos){0}));
         assert_true(g->camera.focus_m < 1.001 * before_m && g->camera.focus_m > 0.88 * before_m);
         assert_true(frame == 1 || distance_between(way, last) < 0.03);
         last = way;

@@ -24,9 +24,9 @@ TEST(both_forms_of_the_table_put_the_stars_where_they_are) {
         catalogue c = {0};
         vast_error error;
         assert_true(catalogue_open(&c, &folders_and_packs, form ? "angles" : "xyz", &error));
-        assert_near(dvec_length(from_sun(&c, "Proxima Cen")) * LIGHT_YEAR_M / PARSEC_M, 1.302, 1e-3);
+        assert_near(vast_dvec3_length(from_sun(&c, "Proxima Cen")) * LIGHT_YEAR_M / PARSEC_M, 1.302, 1e-3);
         // Betelgeuse is at galactic longitude 199.79° and latitude −8.96°.
-        vast_dvec3 way = dvec_unit(from_sun(&c, "Betelgeuse"));
+        vast_dvec3 way = vast_dvec3_unit(from_sun(&c, "Betelgeuse"));
         assert_near(180 + atan2(way.x, way.z) * 180 / M_PI, 199.79, 0.01);
         assert_near(asin(way.y) * 180 / M_PI, -8.96, 0.01);
         catalogue_close(&c);

@@ -167,7 +167,7 @@ TEST(a_corrected_star_moves_and_is_not_doubled) {
     enter_scratch_folder();
     start(SKY "Ash,90,30,10,3\n,120,0,50,6\n", "");
     assert_int_equal(add(SKY "Ash,90.001,30,25,3.2\nElm,120.000001,0,50,\n", ""), 2);
-    assert_near(dvec_length(named("Ash").parsecs), 25, 1e-9);
+    assert_near(vast_dvec3_length(named("Ash").parsecs), 25, 1e-9);
     assert_true(named("Elm").magnitude == 6);
 }
 

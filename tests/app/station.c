@@ -70,7 +70,7 @@ TEST(a_crate_that_overhangs_another_tips_under_the_walker) {
         vast_body body = top->now;
         body.pos = moved(body.pos, 0, 0, 0.18);
         assert_ok(vast_bubble_set(life.bubble, top->body, &body, NULL));
-        vast_dvec3 feet = dvec_step((vast_dvec3){0, 0, 0.2}, life.walker.look.up, 0.3);
+        vast_dvec3 feet = vast_dvec3_along((vast_dvec3){0, 0, 0.2}, life.walker.look.up, 0.3);
         if (stood_on)
             life.walker.pos = moved(body.pos, feet.x, feet.y, feet.z);
         pass((station_input){0}, 2);

@@ -216,7 +216,7 @@ TEST(fingers_walk_and_fly_inside_the_voyages_cylinder) {
     phone_wait(p, 1);
     assert_true(phone_figure(p, "by_hand") && phone_figure(p, "on_foot"));
     const voyage *v = p->player.viewer.scene;
-    assert_true(dvec_length(v->camera.velocity) > 5);
+    assert_true(vast_dvec3_length(v->camera.velocity) > 5);
     phone_tap(p, "fly");
     assert_true(!phone_figure(p, "on_foot") && phone_shows(p, "walk"));
     phone_close(p);

@@ -52,7 +52,7 @@ static void read_light(const gpu_texture *texture) {
 
 static void shoot(vec3s from, vec3s way, float fov) {
     hdr_target_begin(&negative, HDR_MESHES);
-    versors turn = dquat_narrow(dquat_looking(dvec_widen(way), (vast_dvec3){0, 1, 0.01}));
+    versors turn = dquat_narrow(vast_dquat_looking(dvec_widen(way), (vast_dvec3){0, 1, 0.01}));
     lens l = hdr_target_lens(&negative, from, turn, fov, 0.1f);
     tunnel_renderer_draw(road, &view, &l, &(draw_stats){0});
     read_light(negative.colour);

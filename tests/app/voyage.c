@@ -23,7 +23,7 @@ static void tick_smoothly(viewer *r, controls *input, double slack_m_s) {
     assert_true(voyage_camera_in(v, REALM_ORBIT, &to, &error));
     vast_dvec3 mean = dvec_mix(from.velocity, to.velocity, 0.5),
                stepped = dvec_scale(vast_pos_diff(&to.pos, &from.pos), 1 / TICK_S);
-    double speed = dvec_length(mean) + 0.05 * dvec_length(place_of(&to)) * (v->realm < REALM_DRUM);
+    double speed = vast_dvec3_length(mean) + 0.05 * vast_dvec3_length(place_of(&to)) * (v->realm < REALM_DRUM);
     assert_near(distance_between(stepped, mean), 0, (input ? 0.03 : 0.002) * speed + slack_m_s);
     assert_near(distance_between(from.velocity, to.velocity), 0, 0.06 * speed + 2 * slack_m_s);
     assert_near(
@@ -34,7 +34,7 @@ static void tick_smoothly(viewer *r, controls *input, double slack_m_s) {
 TEST(the_camera_never_jumps_on_a_round_trip_through_five_frames) {
     viewer r;
     voyage *v = start(&r, 0, false);
-    assert_true(dvec_length(place_of(&v->camera)) > 80000 * LIGHT_YEAR_M);
+    assert_true(vast_dvec3_length(place_of(&v->camera)) > 80000 * LIGHT_YEAR_M);
     while (r.time_s < ROUND_TRIP_S + 1)
         tick_smoothly(&r, NULL, 0.01);
     assert_int_equal(v->handovers, 2 * (REALMS - 1));

@@ -2,6 +2,7 @@
 #include "support/wood.h"
 
 #include "foliage/foliage.h"
+#include "foliage/instances.h"
 #include "space/convert.h"
 #include "space/project.h"
 #include "space/slide.h"
@@ -134,7 +135,34 @@ TEST(culling_gives_the_same_lists) {
     assert_true(seen > 100000);
 }
 
-RUN_TESTS(CASE(a_platform_that_has_vectors_uses_them_unless_told_not_to),
+TEST(instances_have_the_same_bits_and_are_written_no_further) {
+    for (int round = 0; round < 300; round++) {
+        vasti_instancing how = {
+            .floats = round % 2 ? 12 : 16, .stride = 67, .units_per_m = (float)random_between(0.01, 100)};
+        vast_plant plants[BATCH];
+        uint32_t indices[BATCH];
+        for (int i = 0; i < 16; i++) {
+            how.order[i] = (uint8_t)(random_bits() % VASTI_MATRIX_NUMBERS);
+            how.turn[i / 4][i % 4] = (float)random_between(-1, 1);
+            how.place[i / 4 % 3][i % 4] = (float)random_between(-9, 9);
+        }
+        for (size_t i = 0; i < BATCH; i++) {
+            memcpy(&plants[i], (uint64_t[]){random_bits(), random_bits()}, sizeof *plants);
+            indices[i] = (uint32_t)(random_bits() % BATCH);
+        }
+        unsigned char scalar[BATCH * 67] = {0};
+        size_t count = random_bits() % BATCH;
+        vasti_write_instances_scalar(&how, plants, round % 3 ? NULL : indices, count, scalar);
+        EACH_VECTOR_TWIN(simd) {
+            unsigned char vector[sizeof scalar] = {0};
+            VASTI_PICK(simd, vasti_write_instances)(&how, plants, round % 3 ? NULL : indices, count, vector);
+            assert_memory_equal(vector, scalar, sizeof vector);
+        }
+    }
+}
+
+RUN_TESTS(CASE(instances_have_the_same_bits_and_are_written_no_further),
+          CASE(a_platform_that_has_vectors_uses_them_unless_told_not_to),
           CASE(converting_gives_the_same_bits_and_writes_no_further),
           CASE(sliding_gives_the_same_bits_at_any_alignment_and_writes_no_further),
           CASE(projecting_gives_the_same_bits_and_writes_no_further), CASE(culling_gives_the_same_lists))

@@ -48,11 +48,6 @@ vast_pos valley_place(const valley *v, double x, double z, double above_m) {
     return pos;
 }
 
-static vast_dquat product(vast_dquat a, vast_dquat b) {
-    return (vast_dquat){a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y, a.w * b.y - a.x * b.z + a.y * b.w + a.z * b.x,
-                        a.w * b.z + a.x * b.y - a.y * b.x + a.z * b.w, a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z};
-}
-
 void outlook_aim(outlook *o, const valley *v, vast_pos eye, double heading) {
     vast_dvec3 stray = random_vector(100);
     vast_dquat axes = random_rotation(), up;
@@ -61,9 +56,9 @@ void outlook_aim(outlook *o, const valley *v, vast_pos eye, double heading) {
     o->origin = (vast_origin){
         .pos = moved(eye, stray.x, stray.y, stray.z), .rotation = axes, .units_per_m = pow(10, random_between(-1, 2))};
     assert_ok(vast_surface_flatten(vast_land_surface(v->land), &eye, &flat, &up));
-    vast_dquat turn = product(up, (vast_dquat){0, sin(heading / 2), 0, cos(heading / 2)});
+    vast_dquat turn = vast_dquat_multiply(up, vast_dquat_about((vast_dvec3){0, 1, 0}, heading));
     lens_aim(&o->lens, &o->origin, vast_origin_to_view(&o->origin, &eye),
-             product((vast_dquat){-axes.x, -axes.y, -axes.z, axes.w}, turn), 0.5 * o->origin.units_per_m,
+             vast_dquat_multiply(vast_dquat_inverse(axes), turn), 0.5 * o->origin.units_per_m,
              400 * o->origin.units_per_m);
     o->camera = (vast_land_camera){sizeof o->camera, &o->origin, o->lens.view_projection,
                                    .depth_range = VAST_DEPTH_MINUS_ONE_TO_ONE};

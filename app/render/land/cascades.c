@@ -19,8 +19,9 @@ bool cascades_renew(cascade *all, int index, vast_dvec3 focus, vec3s sun, double
     double step = c->box.radius / 4;
     vast_dvec3 stray = dvec_sub(shadow_box_in_axes(&c->box, focus), c->box.centre);
     c->age_s += elapsed_s;
-    bool strayed = fmax(fabs(stray.x), fabs(stray.y)) > step * 0.75 || fabs(stray.z) > 4 * step ||
-                   dvec_length(dvec_sub(dvec_unit(dvec_widen(sun)), c->box.axes[2])) > SUN_STEP * (1 + 1.3 * index);
+    bool strayed =
+        fmax(fabs(stray.x), fabs(stray.y)) > step * 0.75 || fabs(stray.z) > 4 * step ||
+        vast_dvec3_length(dvec_sub(vast_dvec3_unit(dvec_widen(sun)), c->box.axes[2])) > SUN_STEP * (1 + 1.3 * index);
     // Cells arrive far away, so a near cascade has the least need to see them. The waits differ to spread the work.
     if (c->drawn && !strayed && !(c->stale && c->age_s > 4.3 - 0.6 * index))
         return false;

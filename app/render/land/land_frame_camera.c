@@ -37,9 +37,10 @@ static bool place_eyes(land_frame *f, vast_error *error) {
     vast_ground below = {vast_fixed_to_double(flat.y), 0};
     vast_terrain_ground(vast_land_terrain(f->land), &culling_pose->eye, &below);
     f->above_ground_m = vast_fixed_to_double(flat.y) - below.height_m;
-    f->focus = dvec_step(f->focus, dquat_rotate(turn, (vast_dvec3){0, 1, 0}), -f->above_ground_m);
+    f->focus = vast_dvec3_along(f->focus, vast_dquat_rotate(turn, (vast_dvec3){0, 1, 0}), -f->above_ground_m);
     TRY(check(vast_surface_flatten(&f->renderer->surface, &view->pose.eye, &f->flat_eye, &f->turn), error));
-    f->ahead = glms_quat_rotatev(glms_quat_mul(dquat_narrow(dquat_inverse(f->turn)), f->lens.rotation), VEC3(0, 0, -1));
+    f->ahead =
+        glms_quat_rotatev(glms_quat_mul(dquat_narrow(vast_dquat_inverse(f->turn)), f->lens.rotation), VEC3(0, 0, -1));
     return true;
 }
 
@@ -48,7 +49,7 @@ static void bend_pass(land_frame *f) {
     const land_renderer_desc *desc = &f->renderer->desc;
     double ring_m = desc->layout->ring_radius_m,
            turn_m = fmax(round(2 * M_PI * ring_m / RING_PERIOD_M), 1) * RING_PERIOD_M / (2 * M_PI);
-    vec3s down = dvec_narrow(dquat_rotate(f->turn, (vast_dvec3){0, -1, 0}));
+    vec3s down = dvec_narrow(vast_dquat_rotate(f->turn, (vast_dvec3){0, -1, 0}));
     f->pass.place.x = wrapped(vast_fixed_to_double(f->flat_eye.x) / ring_m * turn_m, RING_PERIOD_M);
     f->pass.ring = (vec4s){{down.x, down.y, (float)ring_m, (float)turn_m}};
     f->pass.ends = (vec4s){{(float)(desc->layout->corner_z_m - f->place.z), (float)-f->place.z, desc->ends.portal_y_m,

@@ -89,7 +89,7 @@ static void ask_for_grass(land_frame *f, vast_land_camera *camera) {
         camera->flags |= VAST_CULL_NO_GRASS;
         return;
     }
-    if (!(dvec_length(dvec_sub(f->place, r->grass_place)) < ldexp(reach_m, -1 - (int)r->level->grass.levels)))
+    if (!(vast_dvec3_length(dvec_sub(f->place, r->grass_place)) < ldexp(reach_m, -1 - (int)r->level->grass.levels)))
         camera->max_grass_tiles = UINT32_MAX;
     r->grass_place = f->place;
 }

@@ -69,7 +69,7 @@ bool dungeon_follow(dungeon *d, vast_pos *feet, vast_error *error) {
     }
     if (fabs(from_door.x) < DOOR_WIDTH_M / 2 && fabs(from_door.z + THRESHOLD_M) < THRESHOLD_M && from_door.y < 2)
         return dungeon_enter(d, feet, error);
-    return set_pinned(d, dvec_length(from_door) < (d->pinned ? UNPIN_M : PIN_M), error);
+    return set_pinned(d, vast_dvec3_length(from_door) < (d->pinned ? UNPIN_M : PIN_M), error);
 }
 
 void dungeon_collide(const dungeon *d, vast_probe *probe) {
@@ -77,7 +77,7 @@ void dungeon_collide(const dungeon *d, vast_probe *probe) {
 }
 
 bool dungeon_has_room(const dungeon *d, const vast_pos *feet, vast_dvec3 heading) {
-    vast_dvec3 ahead = dvec_step((vast_dvec3){0, 1.5, 0}, heading, 2.5);
+    vast_dvec3 ahead = vast_dvec3_along((vast_dvec3){0, 1.5, 0}, heading, 2.5);
     vast_probe probe = {.half_axis = dvec_scale(heading, 1.5), .radius_m = 0.6};
     if (vast_pos_add(feet, &ahead, &probe.centre) != VAST_OK)
         return false;
@@ -88,6 +88,6 @@ bool dungeon_has_room(const dungeon *d, const vast_pos *feet, vast_dvec3 heading
 void dungeon_show(const dungeon *d, double time_s, land_view *view) {
     if (d->inside)
         building_show(d->crypt, time_s, true, view);
-    else if (dvec_length(vast_pos_diff(&view->pose.eye, &d->barrow.pos)) < BARROW_SEEN_M)
+    else if (vast_dvec3_length(vast_pos_diff(&view->pose.eye, &d->barrow.pos)) < BARROW_SEEN_M)
         building_show(&d->barrow, time_s, view->lights.count, view);
 }

@@ -40,10 +40,13 @@ double galaxy_autopilot_lead_s(void) {
 
 // Along the ship's axes. `sun` is the Sun's frame in the ship's.
 static vast_dquat key_rotation(const key *k, vast_dquat sun) {
-    const vast_dquat axes[] = {
-        dquat_multiply(sun, dquat_inverse(sol_rotation())), sun, dquat_multiply(sun, cosmos_best_view()), {0, 0, 0, 1}};
-    return dquat_multiply(dquat_multiply(axes[k->axes], dquat_about((vast_dvec3){0, 1, 0}, k->yaw * M_PI / 180)),
-                          dquat_about((vast_dvec3){-1, 0, 0}, k->height * M_PI / 180));
+    const vast_dquat axes[] = {vast_dquat_multiply(sun, vast_dquat_inverse(sol_rotation())),
+                               sun,
+                               vast_dquat_multiply(sun, cosmos_best_view()),
+                               {0, 0, 0, 1}};
+    return vast_dquat_multiply(
+        vast_dquat_multiply(axes[k->axes], vast_dquat_about((vast_dvec3){0, 1, 0}, k->yaw * M_PI / 180)),
+        vast_dquat_about((vast_dvec3){-1, 0, 0}, k->height * M_PI / 180));
 }
 
 static void blend_keys(double time_s, vast_dquat sun, double *log_distance_m, vast_dquat *rotation) {
@@ -66,8 +69,9 @@ static bool descend(zoom_camera *z, const cosmos *c, double time_s, vast_error *
     vast_dquat rotation;
     blend_keys(time_s, sun.rotation, &log_distance_m, &rotation);
     zoom_camera_place(z, &bolt, pow(10, log_distance_m), rotation);
-    vast_dvec3 from_centre = dquat_rotate(sun.rotation, dquat_rotate(dquat_inverse(sol_rotation()), SUN_PLACE_LY));
-    z->zoom.at = dvec_scale(dquat_rotate(dquat_inverse(rotation), from_centre),
+    vast_dvec3 from_centre =
+        vast_dquat_rotate(sun.rotation, vast_dquat_rotate(vast_dquat_inverse(sol_rotation()), SUN_PLACE_LY));
+    z->zoom.at = dvec_scale(vast_dquat_rotate(vast_dquat_inverse(rotation), from_centre),
                             smoothstep(24, 2, time_s) * 0.55 * LIGHT_YEAR_M / pow(10, keys[0].log_distance_m));
     return true;
 }
@@ -76,9 +80,10 @@ static bool descend(zoom_camera *z, const cosmos *c, double time_s, vast_error *
 static bool look_at_orion(zoom_camera *z, const cosmos *c, vast_error *error) {
     const double ascension = 83.8 * M_PI / 180, declination = 1 * M_PI / 180, distance_m = 200 * AU_M;
     vast_dvec3 ahead = {cos(declination) * cos(ascension), cos(declination) * sin(ascension), sin(declination)};
-    vast_dquat in_galaxy = dquat_looking(spiral_from_equatorial(ahead), spiral_from_equatorial((vast_dvec3){0, 0, 1}));
+    vast_dquat in_galaxy =
+        vast_dquat_looking(spiral_from_equatorial(ahead), spiral_from_equatorial((vast_dvec3){0, 0, 1}));
     destination sun = destination_system(c->systems);
-    zoom_camera_place(z, &sun, distance_m, dquat_multiply(dquat_inverse(sol_rotation()), in_galaxy));
+    zoom_camera_place(z, &sun, distance_m, vast_dquat_multiply(vast_dquat_inverse(sol_rotation()), in_galaxy));
     return check(vast_origin_from_view(&z->zoom.pivot, &(vast_dvec3){0, 0, -2}, &z->zoom.pivot.pos), error);
 }
 

@@ -15,7 +15,7 @@ static bool park(galaxy *g, const char *name, const char *distance, vast_error *
     if (d.best_m < d.nearest_m || d.best_m > FARTHEST_M)
         return fail(error, "--distance from %s is %s to %s", d.name.text, length_format(d.nearest_m).text,
                     length_format(FARTHEST_M).text);
-    zoom_camera_place(&g->zoomer, &d, d.best_m, dquat_looking(d.ahead, d.up));
+    zoom_camera_place(&g->zoomer, &d, d.best_m, vast_dquat_looking(d.ahead, d.up));
     for (int i = 0; i < SETTLING_TICKS; i++) {
         zoom_camera_fly(&g->zoomer, &d);
         TRY(zoom_camera_step(&g->zoomer, &g->cosmos, TICK_S, error));
@@ -86,7 +86,7 @@ static double eye_step_m(const zoom_camera *z) {
     bool comparable = z->before.pivot.frame.bits == z->zoom.pivot.frame.bits &&
                       vast_zoom_from_view(&z->before, &PILOT_EYE, &from) == VAST_OK &&
                       vast_zoom_from_view(&z->zoom, &PILOT_EYE, &to) == VAST_OK;
-    return comparable ? dvec_length(vast_pos_diff(&to, &from)) : 0;
+    return comparable ? vast_dvec3_length(vast_pos_diff(&to, &from)) : 0;
 }
 
 static bool tick(void *self, const controls *input, vast_error *error) {
@@ -121,14 +121,14 @@ static bool make_frame(void *self, const frame *now, vast_error *error) {
     vast_fixed time = cosmos_time(&g->cosmos, now->alpha);
     vast_shift zoomed;
     TRY_VAST(vast_view_zoom(g->view, &zoom, g->options.shift_at_m == 0 ? 1 : 0, time, &zoomed, NULL, error));
-    vast_dquat back = dquat_inverse(zoomed.rotation);
-    g->camera =
-        (cosmos_camera){.origin = *vast_view_origin(g->view),
-                        .pos = dvec_scale(dquat_rotate(back, dvec_sub(PILOT_EYE, zoomed.offset)), 1 / zoomed.scale),
-                        .rotation = back,
-                        .fov = PILOT_FOV,
-                        .focus_m = 1 / zoom.pivot.units_per_m,
-                        .time = time};
+    vast_dquat back = vast_dquat_inverse(zoomed.rotation);
+    g->camera = (cosmos_camera){
+        .origin = *vast_view_origin(g->view),
+        .pos = dvec_scale(vast_dquat_rotate(back, dvec_sub(PILOT_EYE, zoomed.offset)), 1 / zoomed.scale),
+        .rotation = back,
+        .fov = PILOT_FOV,
+        .focus_m = 1 / zoom.pivot.units_per_m,
+        .time = time};
     TRY(!g->options.float32 || round_to_floats(g, error));
     if (now->loading == FRAME_SKIP)
         return true;

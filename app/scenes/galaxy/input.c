@@ -79,7 +79,7 @@ static bool aim_wheel(galaxy *g, const controls *input, vast_error *error) {
     TRY(pick(g, input, &under, error));
     if (under.frame.bits) {
         TRY(zoom_camera_hold(z, &g->cosmos, &under, error));
-        if (dvec_length(z->zoom.at) < FARTHEST_PIVOT)
+        if (vast_dvec3_length(z->zoom.at) < FARTHEST_PIVOT)
             return true;
         z->zoom = before;
         z->focus = held;

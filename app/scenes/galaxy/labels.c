@@ -78,12 +78,13 @@ typedef struct page {
 
 // The farthest that a nearer globe or ship reaches over a point, from 0 outside it to 1 well within.
 static double hidden(const sky_view *s, const vast_projected *at) {
-    vast_dvec3 ray = dvec_unit(
+    vast_dvec3 ray = vast_dvec3_unit(
         (vast_dvec3){at->x_px - s->lens.width_px / 2, s->lens.height_px / 2 - at->y_px, -sky_view_pixels(s, 1, 1)});
     double most = 0;
     for (size_t i = 0; i < s->sights.count; i++) {
         const sight *over = &s->sights.items[i];
-        double miss_m = dvec_length(dvec_step(over->offset_m, ray, -fmax(dvec_dot(over->offset_m, ray), 0)));
+        double miss_m =
+            vast_dvec3_length(vast_dvec3_along(over->offset_m, ray, -fmax(vast_dvec3_dot(over->offset_m, ray), 0)));
         if (over->at.distance_m < 0.999f * at->distance_m)
             most = fmax(most, smoothstep(1.1, 1, miss_m / (over->globe ? over->globe->facts.radius_m : SHIP_RADIUS_M)));
     }

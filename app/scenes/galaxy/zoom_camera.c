@@ -71,11 +71,11 @@ bool zoom_camera_hold_point(zoom_camera *z, const cosmos *c, double x, double y,
     if (zoom_camera_distance_m(z) > ABOVE_DISC_M) {
         destination whole = destination_galaxy(c);
         TRY(zoom_camera_hold(z, c, &whole, error));
-        vast_dvec3 north = dquat_rotate(dquat_inverse(z->zoom.pivot.rotation), whole.up);
-        double to_plane = dvec_dot(dvec_sub(z->zoom.at, PILOT_EYE), north) / dvec_dot(ray, north);
+        vast_dvec3 north = vast_dquat_rotate(vast_dquat_inverse(z->zoom.pivot.rotation), whole.up);
+        double to_plane = vast_dvec3_dot(dvec_sub(z->zoom.at, PILOT_EYE), north) / vast_dvec3_dot(ray, north);
         depth = to_plane > 0.1 && to_plane < FARTHEST_PIVOT ? to_plane : depth;
     }
-    vast_dvec3 point = dvec_step(PILOT_EYE, ray, depth);
+    vast_dvec3 point = vast_dvec3_along(PILOT_EYE, ray, depth);
     vast_pos pos;
     TRY(check(vast_zoom_from_view(&z->zoom, &point, &pos), error));
     return vast_zoom_about(&z->zoom, &pos, z->zoom.pivot.units_per_m, error) == VAST_OK;
@@ -88,13 +88,13 @@ void zoom_camera_fly(zoom_camera *z, const destination *d) {
 }
 
 static void turn_by(zoom_camera *z, vast_dquat turn) {
-    vast_dquat turned = dquat_multiply(z->zoom.pivot.rotation, turn);
-    z->zoom.pivot.rotation = dquat_mix(turned, turned, 0);
+    vast_dquat turned = vast_dquat_multiply(z->zoom.pivot.rotation, turn);
+    z->zoom.pivot.rotation = vast_dquat_mix(turned, turned, 0);
 }
 
 void zoom_camera_turn(zoom_camera *z, double right, double up) {
     if (right != 0 || up != 0)
-        turn_by(z, dquat_about(dvec_unit((vast_dvec3){-up, right, 0}), hypot(right, up)));
+        turn_by(z, vast_dquat_about((vast_dvec3){-up, right, 0}, hypot(right, up)));
 }
 
 bool zoom_camera_pan(zoom_camera *z, double right, double up, vast_error *error) {
@@ -112,17 +112,18 @@ static bool come_round(zoom_camera *z, const cosmos *c, double step_s, vast_erro
     if (z->goal.sun.bits) {
         vast_body sun = {.frame = z->goal.sun};
         TRY_VAST(vast_frames_transfer(c->frames, &sun, z->goal.frame, cosmos_time(c, 1), &sun, error));
-        vast_dvec3 light = dvec_unit(vast_pos_diff(&(vast_pos){0}, &sun.pos));
-        ahead = dvec_step(dquat_rotate(dquat_about(up, 0.8), light), up, copysign(0.08, dvec_dot(light, up)));
+        vast_dvec3 light = vast_dvec3_unit(vast_pos_diff(&(vast_pos){0}, &sun.pos));
+        ahead = vast_dvec3_along(vast_dquat_rotate(vast_dquat_about(up, 0.8), light), up,
+                                 copysign(0.08, vast_dvec3_dot(light, up)));
     }
-    z->zoom.pivot.rotation = dquat_mix(z->zoom.pivot.rotation, dquat_looking(ahead, up), TURNING * step_s);
+    z->zoom.pivot.rotation = vast_dquat_mix(z->zoom.pivot.rotation, vast_dquat_looking(ahead, up), TURNING * step_s);
     return true;
 }
 
 static bool fly(zoom_camera *z, const cosmos *c, double step_s, vast_error *error) {
     vast_zoom there;
     TRY(zoom_in_frame(z, c, z->goal.frame, &there, error));
-    double off = dvec_length(there.at), wanted = log(off / IN_SIGHT) + 0.7;
+    double off = vast_dvec3_length(there.at), wanted = log(off / IN_SIGHT) + 0.7;
     if (off < IN_SIGHT) {
         z->zoom = there;
         z->focus = z->goal;
@@ -138,7 +139,7 @@ static bool fly(zoom_camera *z, const cosmos *c, double step_s, vast_error *erro
 // Zooming stops short of the focus's surface, wherever the pivot is.
 static bool is_too_near(const zoom_camera *z, const vast_zoom *zoom) {
     vast_dvec3 to_eye = dvec_sub(PILOT_EYE, vast_zoom_to_view(zoom, &(vast_pos){0}));
-    return dvec_length(to_eye) < z->focus.nearest_m * zoom->pivot.units_per_m;
+    return vast_dvec3_length(to_eye) < z->focus.nearest_m * zoom->pivot.units_per_m;
 }
 
 bool zoom_camera_step(zoom_camera *z, const cosmos *c, double step_s, vast_error *error) {
@@ -163,7 +164,7 @@ vast_zoom zoom_camera_between(const zoom_camera *z, double alpha) {
         return b;
     // The earlier zoom about the later pivot, which makes a pan and a change of pivot the same thing.
     b.at = dvec_mix(vast_zoom_to_view(a, &b.pivot.pos), b.at, alpha);
-    b.pivot.rotation = dquat_mix(a->pivot.rotation, b.pivot.rotation, alpha);
+    b.pivot.rotation = vast_dquat_mix(a->pivot.rotation, b.pivot.rotation, alpha);
     b.pivot.units_per_m *= pow(a->pivot.units_per_m / b.pivot.units_per_m, 1 - alpha);
     return b;
 }

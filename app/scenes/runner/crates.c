@@ -35,11 +35,11 @@ bool runner_state_throw_crate(runner_state *s, vast_error *error) {
     double side = index % 2 ? 1 : -1;
     vast_dvec3 toss = {side * random_range(&s->luck, 2, 5), random_range(&s->luck, 4, 7),
                        -random_range(&s->luck, 6, 11)};
-    vast_dvec3 hatch = dquat_rotate(s->plane.body.rotation, (vast_dvec3){side * 0.5, 0.2, 0});
+    vast_dvec3 hatch = vast_dquat_rotate(s->plane.body.rotation, (vast_dvec3){side * 0.5, 0.2, 0});
     crate->thrown_tick = s->clock.tick;
     crate->state = s->plane.body;
     crate->state.velocity =
-        dvec_add(crate->state.velocity, dquat_rotate(runner_state_steady_rotation(&s->plane, 0), toss));
+        dvec_add(crate->state.velocity, vast_dquat_rotate(runner_state_steady_rotation(&s->plane, 0), toss));
     crate->state.spin.x = random_range(&s->luck, -5, 5);
     crate->state.spin.y = random_range(&s->luck, -3, 3);
     crate->state.spin.z = -side * random_range(&s->luck, 2, 5);
@@ -49,11 +49,11 @@ bool runner_state_throw_crate(runner_state *s, vast_error *error) {
 
 static void lay_ground(const runner_state *s, const runner_crate *crate, vast_dvec3 place) {
     double height = valley_height(s->seed, place.x, place.z);
-    vast_dvec3 normal = dvec_unit((vast_dvec3){height - valley_height(s->seed, place.x + SIDE_M, place.z), SIDE_M,
-                                               height - valley_height(s->seed, place.x, place.z + SIDE_M)});
+    vast_dvec3 normal = vast_dvec3_unit((vast_dvec3){height - valley_height(s->seed, place.x + SIDE_M, place.z), SIDE_M,
+                                                     height - valley_height(s->seed, place.x, place.z + SIDE_M)});
     vast_dvec3 beneath = vast_origin_to_view(vast_bubble_origin(s->bubble), &crate->state.pos);
     beneath.y += height - place.y;
-    dGeomPlaneSetParams(crate->ground, normal.x, normal.y, normal.z, dvec_dot(normal, beneath));
+    dGeomPlaneSetParams(crate->ground, normal.x, normal.y, normal.z, vast_dvec3_dot(normal, beneath));
 }
 
 static void push(const runner_crate *crate, double height_m) {

@@ -113,7 +113,7 @@ static bool follow_plane(runner *r, vast_error *error) {
     camera->bank = 0.5;
     camera->lag_s = 0.35;
     vast_local target = {.pos = dvec_widen(view_state_pose_at(&r->kept, 0, r->now.alpha).pos),
-                         .rotation = dquat_mix(r->kept.steady[0], r->kept.steady[1], r->now.alpha),
+                         .rotation = vast_dquat_mix(r->kept.steady[0], r->kept.steady[1], r->now.alpha),
                          .velocity = r->state.plane.body.velocity};
     return vast_follow_update(camera, &target, r->now.elapsed_s, error) == VAST_OK;
 }
@@ -156,7 +156,7 @@ static bool snap_shadows(const runner *r, runner_shot *shot, vast_error *error) 
     double texel_m = runner_shadow_grid(r->picture, &right, &up);
     const vast_dvec3 axes[] = {dvec_widen(right), dvec_widen(up)};
     const vast_local *camera = &r->kept.camera.camera;
-    vast_dvec3 centre = dvec_add(camera->pos, dquat_rotate(camera->rotation, (vast_dvec3){0, 0, -SHADOW_AHEAD_M}));
+    vast_dvec3 centre = dvec_add(camera->pos, vast_dquat_rotate(camera->rotation, (vast_dvec3){0, 0, -SHADOW_AHEAD_M}));
     // An engine that knows nothing of shifts snaps as if view space were the world.
     const vast_origin unaware = {.units_per_m = 1}, scene = {.pos = r->options.at, .units_per_m = 1};
     vast_dvec3 of_scene = {0};
@@ -234,7 +234,7 @@ static void describe(const void *self, FILE *lines) {
     const runner *r = self;
     scene_describe_place(lines, &r->state.plane.body.pos, r->view, r->options.float32);
     vec3s local = r->kept.current[0].pos;
-    fprintf(lines, "`floats`  %.4g m from the origin\n", round(dvec_length(dvec_widen(local))));
+    fprintf(lines, "`floats`  %.4g m from the origin\n", round(vast_dvec3_length(dvec_widen(local))));
     for (int i = 0; i < REPAIR_COUNT; i++)
         fprintf(lines, "`%d` %-8s %s%s", i + 1, repair_names[i], r->kept.off[i] ? "`OFF`" : "on ",
                 i % 2 || i + 1 == REPAIR_COUNT ? "\n" : "  ");

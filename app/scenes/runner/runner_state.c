@@ -24,15 +24,15 @@ typedef struct flight_controls {
 } flight_controls;
 
 vast_dquat runner_state_steady_rotation(const runner_plane *plane, double share) {
-    return dquat_multiply(dquat_about((vast_dvec3){0, 1, 0}, plane->heading),
-                          dquat_multiply(dquat_about((vast_dvec3){1, 0, 0}, share * plane->pitch),
-                                         dquat_about((vast_dvec3){0, 0, 1}, share * plane->bank)));
+    return vast_dquat_multiply(vast_dquat_about((vast_dvec3){0, 1, 0}, plane->heading),
+                               vast_dquat_multiply(vast_dquat_about((vast_dvec3){1, 0, 0}, share * plane->pitch),
+                                                   vast_dquat_about((vast_dvec3){0, 0, 1}, share * plane->bank)));
 }
 
 static void take_pose(runner_plane *plane) {
-    vast_dquat roll = dquat_about((vast_dvec3){0, 0, 1}, 2 * M_PI * smoothstep(0, 1, plane->stunt));
-    plane->body.rotation = dquat_multiply(runner_state_steady_rotation(plane, 1), roll);
-    plane->body.velocity = dquat_rotate(plane->body.rotation, (vast_dvec3){0, 0, -plane->speed});
+    vast_dquat roll = vast_dquat_about((vast_dvec3){0, 0, 1}, 2 * M_PI * smoothstep(0, 1, plane->stunt));
+    plane->body.rotation = vast_dquat_multiply(runner_state_steady_rotation(plane, 1), roll);
+    plane->body.velocity = vast_dquat_rotate(plane->body.rotation, (vast_dvec3){0, 0, -plane->speed});
 }
 
 bool runner_state_start(runner_state *s, const vast_pos *at, uint64_t seed, vast_error *error) {
@@ -88,7 +88,7 @@ static bool fly(runner_state *s, flight_controls want, vast_dvec3 place, vast_er
     take_pose(plane);
     vast_dvec3 step = dvec_scale(plane->body.velocity, TICK_S);
     step.y = fmax(step.y, lowest_flight(s, dvec_add(place, step)) - place.y);
-    s->distance_m += dvec_length(step);
+    s->distance_m += vast_dvec3_length(step);
     return check(vast_pos_add(&plane->body.pos, &step, &plane->body.pos), error);
 }
 

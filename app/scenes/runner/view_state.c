@@ -67,7 +67,7 @@ void view_state_record(view_state *view, const runner_state *s, const vast_origi
     for (size_t i = 0; i < SORTIE_CRATES && s->crates[i].body; i++) {
         const vast_body *crate = &s->crates[i].state;
         record_body(view, 1 + i, crate, s->crates[i].thrown_tick == s->clock.tick, origin);
-        if (vast_pos_diff(&crate->pos, &s->at).y > 0.5 || dvec_length(crate->velocity) < SPRAY_ABOVE_SPEED)
+        if (vast_pos_diff(&crate->pos, &s->at).y > 0.5 || vast_dvec3_length(crate->velocity) < SPRAY_ABOVE_SPEED)
             continue;
         vec3s splash = dvec_narrow(dvec_add(dvec_scale(crate->velocity, 0.3), (vast_dvec3){0, 10, 0}));
         for (int drop = 0; drop < DROPS_A_TICK; drop++)

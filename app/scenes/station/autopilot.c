@@ -14,25 +14,26 @@ static void begin(station_autopilot *a, tour_leg leg) {
 
 // Level in the walker's own terms, and with the spin.
 static vast_dvec3 spinward(const station *s) {
-    return dvec_cross(s->walker.look.up, (vast_dvec3){0, 0, 1});
+    return vast_dvec3_cross(s->walker.look.up, (vast_dvec3){0, 0, 1});
 }
 
 // `aside` is the tangent of the angle to the right of spinward.
 static void gaze(station_input *o, const station *s, double aside, double pitch) {
     const vast_look *look = &s->walker.look;
-    vast_dvec3 goal = dvec_unit(dvec_add(spinward(s), (vast_dvec3){0, 0, aside}));
-    double left = dvec_dot(dvec_cross(look->forward, goal), look->up);
-    o->yaw = TURN_SHARE * (dvec_dot(look->forward, goal) < 0 ? copysign(1, left) : left);
+    vast_dvec3 goal = vast_dvec3_unit(dvec_add(spinward(s), (vast_dvec3){0, 0, aside}));
+    double left = vast_dvec3_dot(vast_dvec3_cross(look->forward, goal), look->up);
+    o->yaw = TURN_SHARE * (vast_dvec3_dot(look->forward, goal) < 0 ? copysign(1, left) : left);
     o->pitch = TURN_SHARE * (pitch - look->pitch);
 }
 
 // Walks down the middle, wherever it looks. `pace` is from −1 to 1.
 static void stroll(station_input *o, station_autopilot *a, const station *s, double pace) {
     const vast_look *look = &s->walker.look;
-    vast_dvec3 way = dvec_step((vast_dvec3){0, 0, clamp(-2 * station_feet(s).z, -1, 1)}, spinward(s), pace);
-    o->walk = (vast_walker_input){dvec_dot(way, look->forward), dvec_dot(way, dvec_cross(look->forward, look->up)),
+    vast_dvec3 way = vast_dvec3_along((vast_dvec3){0, 0, clamp(-2 * station_feet(s).z, -1, 1)}, spinward(s), pace);
+    o->walk = (vast_walker_input){vast_dvec3_dot(way, look->forward),
+                                  vast_dvec3_dot(way, vast_dvec3_cross(look->forward, look->up)),
                                   .speed_m_s = s->plan->valley ? 3 : 1.6};
-    a->stalled_ticks = fabs(pace) == 1 && dvec_length(s->walker.velocity) < 0.3 ? a->stalled_ticks + 1 : 0;
+    a->stalled_ticks = fabs(pace) == 1 && vast_dvec3_length(s->walker.velocity) < 0.3 ? a->stalled_ticks + 1 : 0;
     if (a->stalled_ticks > TICKS_A_SECOND)
         o->walk.jump_m_s = 1.5 * JUMP_M_S;
 }
@@ -71,12 +72,12 @@ static void float_in_hub(station_input *o, station_autopilot *a, const station *
     const vast_look *look = &s->walker.look;
     gaze(o, s, s->plan->valley ? -3.5 : -1.5, 0.1);
     // Up to the axis, and then hold the body's middle there.
-    vast_dvec3 middle = dvec_step(station_feet(s), look->up, 0.9);
-    vast_dvec3 thrust = dvec_step(dvec_scale(middle, -1), s->walker.velocity, -1.5);
+    vast_dvec3 middle = vast_dvec3_along(station_feet(s), look->up, 0.9);
+    vast_dvec3 thrust = vast_dvec3_along(dvec_scale(middle, -1), s->walker.velocity, -1.5);
     if (s->walker.state == VAST_WALKER_FLOATING)
-        o->walk =
-            (vast_walker_input){dvec_dot(thrust, look->forward), dvec_dot(thrust, dvec_cross(look->forward, look->up)),
-                                dvec_dot(thrust, look->up), 1, .jump_m_s = 0};
+        o->walk = (vast_walker_input){vast_dvec3_dot(thrust, look->forward),
+                                      vast_dvec3_dot(thrust, vast_dvec3_cross(look->forward, look->up)),
+                                      vast_dvec3_dot(thrust, look->up), 1, .jump_m_s = 0};
     // Running against the spin as fast as the floor moves leaves it at rest among the stars, and a hop then goes
     // straight.
     if (s->walker.state == VAST_WALKER_GROUNDED && a->ticks > TICKS_A_SECOND) {

@@ -52,7 +52,7 @@ bool cargo_release(cargo *p, bool crate, vast_dvec3 pos, vast_dvec3 velocity, va
     prop *made;
     TRY(add(p, crate, pos, velocity, &made, error));
     made->age_s = 0;
-    made->dropped = dvec_length(velocity) < 0.01;
+    made->dropped = vast_dvec3_length(velocity) < 0.01;
     made->trail[made->trail_count++] = pos;
     return true;
 }
@@ -64,7 +64,7 @@ bool cargo_follow(cargo *p, double seconds, vast_error *error) {
         item->age_s += seconds;
         if (!item->trail_count || item->trail_count == TRAIL_POINTS)
             continue;
-        bool bounced = dvec_length(dvec_sub(item->now.velocity, item->before.velocity)) > BOUNCE_M_S;
+        bool bounced = vast_dvec3_length(dvec_sub(item->now.velocity, item->before.velocity)) > BOUNCE_M_S;
         vast_dvec3 pos = vast_pos_to_metres(&item->before.pos);
         if (bounced && !item->landed) {
             item->landed = true;

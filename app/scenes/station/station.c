@@ -76,8 +76,8 @@ static bool add_walker(station *s, vast_error *error) {
     vast_dvec3 feet = {s->plan->start_x, 0, 0};
     vast_dquat rotation = {0, 0, 0, 1};
     TRY_VAST(vast_ring_wrap(s->plan->ring.radius_m, &feet, &rotation, error));
-    s->walker = (vast_walker){.look = {dquat_rotate(rotation, (vast_dvec3){0, 1, 0}),
-                                       dquat_rotate(rotation, (vast_dvec3){1, 0, -0.3}), .pitch = 0.06},
+    s->walker = (vast_walker){.look = {vast_dquat_rotate(rotation, (vast_dvec3){0, 1, 0}),
+                                       vast_dquat_rotate(rotation, (vast_dvec3){1, 0, -0.3}), .pitch = 0.06},
                               .state = VAST_WALKER_GROUNDED};
     TRY(check(vast_pos_from_metres(&feet, &s->walker.pos), error));
     TRY_VAST(vast_bubble_add(s->bubble, &(vast_body){.pos = s->walker.pos}, &s->legs, error));
@@ -115,15 +115,15 @@ static bool handle_props(station *s, const station_input *orders, vast_error *er
     const vast_look *look = &s->walker.look;
     const double arm_m = 1.1, hand_m = 1.5, toss_m_s = s->plan->valley ? 12 : 7;
     vast_dvec3 aim = vast_look_direction(look), velocity = s->walker.velocity;
-    vast_dvec3 hand =
-        dvec_step(dvec_step(station_feet(s), look->up, hand_m), look->forward, orders->toss ? 0.45 : arm_m);
+    vast_dvec3 hand = vast_dvec3_along(vast_dvec3_along(station_feet(s), look->up, hand_m), look->forward,
+                                       orders->toss ? 0.45 : arm_m);
     double room = (height_of(s, hand) > s->plan->ceiling_m ? s->floors[1].width_m : s->floors[0].width_m) / 2 - 0.3;
     hand.z = clamp(hand.z, -room, room);
     if (orders->toss) {
         // From the right hand, and lofted, so that the thrower sees the arc from its side.
-        vast_dvec3 right = dvec_cross(look->forward, look->up);
-        hand = dvec_step(hand, right, 0.18);
-        velocity = dvec_step(velocity, dvec_step(aim, look->up, 0.4), toss_m_s);
+        vast_dvec3 right = vast_dvec3_cross(look->forward, look->up);
+        hand = vast_dvec3_along(hand, right, 0.18);
+        velocity = vast_dvec3_along(velocity, vast_dvec3_along(aim, look->up, 0.4), toss_m_s);
     }
     return !(orders->drop || orders->toss || orders->crate) ||
            cargo_release(&s->cargo, orders->crate, hand, velocity, error);
@@ -149,9 +149,9 @@ static bool move_walker(station *s, const station_input *orders, vast_error *err
     TRY_VAST(vast_look_turn(&s->walker.look, &smooth, orders->yaw, orders->pitch, TICK_S, error));
     TRY_VAST(vast_walker_step(&s->walker, &desc, &orders->walk, TICK_S, &events, error));
     vast_dvec3 travel = vast_pos_diff(&s->walker.pos, &before.pos);
-    s->walked_m += dvec_length(travel);
+    s->walked_m += vast_dvec3_length(travel);
     if (before.state == VAST_WALKER_GROUNDED && s->walker.state == VAST_WALKER_GROUNDED)
-        s->eye_lag_m += dvec_dot(dvec_step(travel, s->walker.velocity, -TICK_S), before.look.up);
+        s->eye_lag_m += vast_dvec3_dot(vast_dvec3_along(travel, s->walker.velocity, -TICK_S), before.look.up);
     s->eye_lag_m = clamp(s->eye_lag_m, -0.4, 0.4) * (1 - TICK_S / EYE_CATCH_UP_S);
     TRY_VAST(vast_bubble_press(s->bubble, &s->walker, s->gravity, WALKER_KG, error));
     return vast_bubble_push(s->bubble, &events, PUSH_N, TICK_S, error) == VAST_OK;
@@ -179,9 +179,11 @@ double station_weight_g(const station *s) {
     if (s->walker.state != VAST_WALKER_GROUNDED)
         return 0;
     vast_gravity_pull pull = vast_gravity_at(s->gravity, &s->walker.pos);
-    vast_dvec3 velocity = s->walker.velocity, felt = dvec_step(pull.acceleration, dvec_cross(velocity, pull.spin), 2);
-    double round = dvec_cross(pull.up, velocity).z, from_axis = s->plan->ring.radius_m - height_of(s, station_feet(s));
-    return (round * round / from_axis - dvec_dot(felt, pull.up)) / VAST_STANDARD_GRAVITY;
+    vast_dvec3 velocity = s->walker.velocity,
+               felt = vast_dvec3_along(pull.acceleration, vast_dvec3_cross(velocity, pull.spin), 2);
+    double round = vast_dvec3_cross(pull.up, velocity).z,
+           from_axis = s->plan->ring.radius_m - height_of(s, station_feet(s));
+    return (round * round / from_axis - vast_dvec3_dot(felt, pull.up)) / VAST_STANDARD_GRAVITY;
 }
 
 uint64_t station_hash(const station *s) {

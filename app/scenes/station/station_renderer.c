@@ -80,9 +80,9 @@ static void add_flat(station_renderer *r, size_t mesh, double x, double z, doubl
 
 static void add_rigid(station_renderer *r, const anchor *a, size_t mesh, vast_dvec3 pos, vast_dquat rotation,
                       double size, int how) {
-    vast_dquat back = dquat_inverse(a->rotation);
-    mat4s place = glms_translate_make(dvec_narrow(dquat_rotate(back, dvec_sub(pos, a->pos))));
-    place = glms_scale_uni(glms_quat_rotate(place, dquat_narrow(dquat_multiply(back, rotation))), (float)size);
+    vast_dquat back = vast_dquat_inverse(a->rotation);
+    mat4s place = glms_translate_make(dvec_narrow(vast_dquat_rotate(back, dvec_sub(pos, a->pos))));
+    place = glms_scale_uni(glms_quat_rotate(place, dquat_narrow(vast_dquat_multiply(back, rotation))), (float)size);
     mesh_renderer_add(&r->renderer, mesh, place)->extra[0] = (float)how;
 }
 
@@ -102,7 +102,7 @@ static void add_bays(station_renderer *r, const station_plan *plan, const statio
         double x = step * plan->bay_m;
         vast_dvec3 middle = {a->x + x, plan->ceiling_m / 2, 0};
         vast_ring_wrap(radius, &middle, NULL, NULL);
-        vec3s way = dvec_narrow(dquat_rotate(sight->rotation, dvec_sub(middle, sight->eye)));
+        vec3s way = dvec_narrow(vast_dquat_rotate(sight->rotation, dvec_sub(middle, sight->eye)));
         double distance = glms_vec3_norm(way);
         if (!frustum_sees_ball(&seen, way, (float)reach_m))
             continue;
@@ -116,9 +116,9 @@ static void add_bays(station_renderer *r, const station_plan *plan, const statio
 // It keeps station beyond the hub's window, and holds still among the stars as the ring turns.
 static void add_ship(station_renderer *r, const station_plan *plan, const station_view *sight, const anchor *a) {
     const vast_dvec3 place = {-7, 9, -48 - plan->width_m / 4};
-    vast_dquat back = dquat_inverse(sight->rotation),
-               pose = dquat_looking((vast_dvec3){0.8, -0.25, 0.55}, (vast_dvec3){-0.2, 0.7, 0.7});
-    add_rigid(r, a, r->ship, dquat_rotate(back, place), dquat_multiply(back, pose), 1, RIGID);
+    vast_dquat back = vast_dquat_inverse(sight->rotation),
+               pose = vast_dquat_looking((vast_dvec3){0.8, -0.25, 0.55}, (vast_dvec3){-0.2, 0.7, 0.7});
+    add_rigid(r, a, r->ship, vast_dquat_rotate(back, place), vast_dquat_multiply(back, pose), 1, RIGID);
 }
 
 static glow_point spark(const station_view *sight, vast_dvec3 pos, float pixels, vec3s colour, float opacity) {
@@ -160,13 +160,13 @@ void station_draw(station_renderer *r, const station_plan *plan, const station_v
     anchor a = {.bay = station_bay_at(plan, station_flatten(plan, sight->eye).x), .rotation = upright};
     a.pos.x = a.x = a.bay * plan->bay_m;
     vast_ring_wrap(plan->ring.radius_m, &a.pos, &a.rotation, NULL);
-    vast_dquat to_view = dquat_multiply(sight->rotation, a.rotation);
+    vast_dquat to_view = vast_dquat_multiply(sight->rotation, a.rotation);
     ring_block block = {
         glms_quat_rotate(glms_translate_make(station_to_view(sight, a.pos)), dquat_narrow(to_view)),
         {{(float)plan->ring.radius_m, (float)plan->bay_m,
           (float)(plan->valley ? station_lawn_half_m(plan) : plan->width_m / 2), (float)plan->ceiling_m}},
         {{SILL_M, JAMB_M, LINTEL_M, (float)((a.bay + plan->bay_count) % FURNISHED_BAYS * plan->bay_m)}},
-        glms_vec4(dvec_narrow(dquat_rotate(dquat_inverse(to_view), SUN)), (float)fmod(sight->time_s, 3600))};
+        glms_vec4(dvec_narrow(vast_dquat_rotate(vast_dquat_inverse(to_view), SUN)), (float)fmod(sight->time_s, 3600))};
     gpu_fill_block(BLOCK_OWN, &block, sizeof block);
 
     add_bays(r, plan, sight, &a, l);

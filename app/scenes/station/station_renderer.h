@@ -33,7 +33,7 @@ void station_draw(station_renderer *r, const station_plan *plan, const station_v
                   size_t item_count, const lens *l, draw_stats *stats);
 
 static inline vec3s station_to_view(const station_view *sight, vast_dvec3 pos) {
-    return dvec_narrow(dvec_add(sight->hub, dquat_rotate(sight->rotation, pos)));
+    return dvec_narrow(dvec_add(sight->hub, vast_dquat_rotate(sight->rotation, pos)));
 }
 
 #endif

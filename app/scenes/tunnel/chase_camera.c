@@ -39,14 +39,15 @@ chase_shot chase_camera_aim(const chase_camera *c, const ride_pose *pose, double
     double room = fmin(aspect, 1), sway = 0.42 * room * cos(time_s * 0.21), yaw = c->yaw + sway;
     double pitch = USUAL_PITCH + c->pitch + 0.04 * sin(time_s * 0.13), distance = DISTANCE_M * exp(c->zoom);
     vast_dvec3 aim = {mix(pose->x, pose->trailing_x, room) + 0.5 * sin(pose->lean), AIM_HEIGHT_M, 0};
-    vast_dvec3 eye = dvec_step(aim, (vast_dvec3){sin(yaw) * cos(pitch), sin(pitch), cos(yaw) * cos(pitch)}, distance);
+    vast_dvec3 eye =
+        vast_dvec3_along(aim, (vast_dvec3){sin(yaw) * cos(pitch), sin(pitch), cos(yaw) * cos(pitch)}, distance);
     eye.x = clamp(eye.x, 0.4 - ROAD_HALF_WIDTH_M, ROAD_HALF_WIDTH_M - 0.4);
     eye.y = clamp(eye.y, 0.3, BAR_HEIGHT_M - 0.8);
 
     vast_dvec3 to_aim = dvec_sub(aim, eye);
-    vast_dquat turn = dquat_about((vast_dvec3){0, 1, 0}, atan2(-to_aim.x, -to_aim.z) - 0.6 * sway);
-    vast_dquat nod = dquat_about((vast_dvec3){1, 0, 0}, atan2(to_aim.y, hypot(to_aim.x, to_aim.z)) + 0.14);
-    vast_dquat roll = dquat_about((vast_dvec3){0, 0, -1}, 0.18 * pose->lean * cos(yaw));
-    return (chase_shot){eye, dquat_multiply(dquat_multiply(turn, nod), roll), 0.8 + 0.0019 * pose->speed_m_s,
-                        dvec_length(to_aim)};
+    vast_dquat turn = vast_dquat_about((vast_dvec3){0, 1, 0}, atan2(-to_aim.x, -to_aim.z) - 0.6 * sway);
+    vast_dquat nod = vast_dquat_about((vast_dvec3){1, 0, 0}, atan2(to_aim.y, hypot(to_aim.x, to_aim.z)) + 0.14);
+    vast_dquat roll = vast_dquat_about((vast_dvec3){0, 0, -1}, 0.18 * pose->lean * cos(yaw));
+    return (chase_shot){eye, vast_dquat_multiply(vast_dquat_multiply(turn, nod), roll), 0.8 + 0.0019 * pose->speed_m_s,
+                        vast_dvec3_length(to_aim)};
 }

@@ -72,22 +72,22 @@ static const key keys[] = {
 };
 
 static vast_dquat turned(double yaw, double pitch) {
-    return dquat_multiply(dquat_about((vast_dvec3){0, 1, 0}, yaw * DEGREES),
-                          dquat_about((vast_dvec3){1, 0, 0}, pitch * DEGREES));
+    return vast_dquat_multiply(vast_dquat_about((vast_dvec3){0, 1, 0}, yaw * DEGREES),
+                               vast_dquat_about((vast_dvec3){1, 0, 0}, pitch * DEGREES));
 }
 
 // In the Sun's axes. Seen from the side, the cylinder then has the sunlit Earth and the Milky Way behind it.
 static vast_dquat orbit_rotation(void) {
-    return dquat_multiply(cosmos_best_view(), turned(-48, 0));
+    return vast_dquat_multiply(cosmos_best_view(), turned(-48, 0));
 }
 
 bool voyage_autopilot_create(voyage_autopilot *a, const cosmos *sky, uint64_t first_key, vast_error *error) {
     const globe *earth = &sky->systems[0].globes[SOL_EARTH];
     *a = (voyage_autopilot){sky->frames, {sky->galaxy, sky->systems[0].globes[0].frame, earth->frame}};
-    vast_dvec3 above = dvec_scale(dquat_rotate(cosmos_best_view(), dvec_unit((vast_dvec3){0.1, 0.55, 0.83})),
+    vast_dvec3 above = dvec_scale(vast_dquat_rotate(cosmos_best_view(), vast_dvec3_unit((vast_dvec3){0.1, 0.55, 0.83})),
                                   ORBIT_RADII * earth->facts.radius_m),
-               velocity = dvec_scale(dvec_unit(dvec_cross((vast_dvec3){0, 1, 0}, above)),
-                                     sqrt(earth->facts.gm / dvec_length(above)));
+               velocity = dvec_scale(vast_dvec3_unit(vast_dvec3_cross((vast_dvec3){0, 1, 0}, above)),
+                                     sqrt(earth->facts.gm / vast_dvec3_length(above)));
     vast_pos pos;
     vast_orbit orbit;
     vast_frame_motion orbiting = {.struct_size = sizeof orbiting, .rotation = orbit_rotation(), .orbit = &orbit},
@@ -126,25 +126,25 @@ static double stride_m(double shot_s) {
 
 static vast_dvec3 place_at(double time_s, bool spinning, vast_dquat *rotation) {
     double shot_s = progress_s(time_s), log_distance_m = 0;
-    vast_dquat sun = dquat_inverse(orbit_rotation()), rotations[4];
-    const vast_dquat axes[] = {dquat_multiply(sun, dquat_inverse(sol_rotation())), sun, {0, 0, 0, 1}};
+    vast_dquat sun = vast_dquat_inverse(orbit_rotation()), rotations[4];
+    const vast_dquat axes[] = {vast_dquat_multiply(sun, vast_dquat_inverse(sol_rotation())), sun, {0, 0, 0, 1}};
     spline_blend blend = spline_at(keys, COUNT_OF(keys), sizeof *keys, shot_s, true);
     vast_dvec3 aim = {0, stride_m(shot_s), 0};
     for (size_t i = 0; i < 4; i++) {
         const key *k = &keys[blend.keys[i]];
-        rotations[i] = dquat_multiply(axes[k->axes], turned(k->yaw, k->pitch));
+        rotations[i] = vast_dquat_multiply(axes[k->axes], turned(k->yaw, k->pitch));
         log_distance_m += blend.weights[i] * k->log_distance_m;
-        aim = dvec_step(aim, k->aim, blend.weights[i]);
+        aim = vast_dvec3_along(aim, k->aim, blend.weights[i]);
     }
     *rotation = spline_rotation(&blend, rotations);
     // At first the middle of the picture is nearer the galaxy's centre than the Sun.
     double distance_m = pow(10, log_distance_m),
            aside = smoothstep(22, 2, shot_s) * 0.8 * LIGHT_YEAR_M / pow(10, keys[0].log_distance_m);
-    vast_dvec3 behind = dvec_step(dquat_rotate(*rotation, (vast_dvec3){0, 0, 1}),
-                                  dquat_rotate(axes[GALAXY_AXES], SUN_PLACE_LY), -aside);
-    vast_dquat roll = dquat_about((vast_dvec3){0, 0, 1}, spinning ? 0 : roll_at(time_s));
-    *rotation = dquat_multiply(roll, *rotation);
-    return dquat_rotate(roll, dvec_step(aim, behind, distance_m));
+    vast_dvec3 behind = vast_dvec3_along(vast_dquat_rotate(*rotation, (vast_dvec3){0, 0, 1}),
+                                         vast_dquat_rotate(axes[GALAXY_AXES], SUN_PLACE_LY), -aside);
+    vast_dquat roll = vast_dquat_about((vast_dvec3){0, 0, 1}, spinning ? 0 : roll_at(time_s));
+    *rotation = vast_dquat_multiply(roll, *rotation);
+    return vast_dquat_rotate(roll, vast_dvec3_along(aim, behind, distance_m));
 }
 
 bool voyage_autopilot_at(const voyage_autopilot *a, double time_s, vast_body *camera, vast_error *error) {

@@ -11,8 +11,8 @@ static bool light_drum(const voyage *v, drum_view *view, vast_error *error) {
     vast_body sun = {.frame = sol->globes[0].frame}, earth = {.frame = v->autopilot.realms[REALM_EARTH]};
     TRY_VAST(vast_frames_transfer(v->frames, &sun, view->origin->frame, v->seen_from.time, &sun, error));
     TRY_VAST(vast_frames_transfer(v->frames, &earth, view->origin->frame, v->seen_from.time, &earth, error));
-    view->to_sun = dvec_narrow(dvec_unit(vast_origin_to_view(view->origin, &sun.pos)));
-    view->to_earth = dvec_narrow(dvec_unit(vast_origin_to_view(view->origin, &earth.pos)));
+    view->to_sun = dvec_narrow(vast_dvec3_unit(vast_origin_to_view(view->origin, &sun.pos)));
+    view->to_earth = dvec_narrow(vast_dvec3_unit(vast_origin_to_view(view->origin, &earth.pos)));
     return true;
 }
 
@@ -51,10 +51,10 @@ bool voyage_draw(void *self, hdr_target *hdr, draw_stats *stats, vast_error *err
     if (has_land)
         TRY(drum_land_draw(&v->inside, &origin, eye, v->seen_from.time, v->elapsed_s, hdr, stats, error));
     // Deep in the tunnel, space shows only to someone who looks back.
-    else if (part == DRUM_OUTSIDE || dquat_rotate(eye->rotation, (vast_dvec3){0, 0, -1}).z > -0.6)
+    else if (part == DRUM_OUTSIDE || vast_dquat_rotate(eye->rotation, (vast_dvec3){0, 0, -1}).z > -0.6)
         TRY(sky_view_take(&v->sky, &v->cosmos, v->stars, &v->seen_from, hdr->width, hdr->height, error) &&
             cosmos_renderer_draw(v->renderer, &v->sky, hdr, l.near_units, true, stats, error));
-    if (part != DRUM_INSIDE && dvec_length(place) < HULL_SEEN_M)
+    if (part != DRUM_INSIDE && vast_dvec3_length(place) < HULL_SEEN_M)
         TRY(draw_drum(v, &origin, &l, has_land, stats, error));
     tone_mapping look = look_in(part, place.z);
     hdr_target_resolve(hdr, hdr->colour, &look, stats);

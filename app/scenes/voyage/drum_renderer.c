@@ -136,7 +136,7 @@ bool drum_renderer_draw(drum_renderer *d, const drum_view *view, const lens *l, 
     vast_dvec3 place = vast_pos_to_metres(&view->eye),
                from_mouth = dvec_sub(place, (vast_dvec3){0, TUBE_Y_M, TUBE_MOUTH_M});
     bool within = from_mouth.z < 0 && place.z > 0 && hypot(from_mouth.x, from_mouth.y) < TUBE_RADIUS_M;
-    if (within || (from_mouth.z >= 0 && dvec_length(from_mouth) < TUBE_SEEN_M))
+    if (within || (from_mouth.z >= 0 && vast_dvec3_length(from_mouth) < TUBE_SEEN_M))
         TRY(draw_tube(d, view, l, place, stats, error));
     if (within)
         add_beacons(d, view, glms_vec3(matrix_at(view, &(vast_pos){0}).col[3]));

@@ -16,7 +16,7 @@ static bool find_room(const voyage *v, vast_dvec3 in_drum, double *room_m, vast_
     for (const globe *g = sol->globes; v->realm < REALM_ORBIT && g < sol->globes + sol->count; g++) {
         vast_body seen;
         TRY_VAST(vast_frames_transfer(v->frames, &v->camera, g->frame, cosmos_time(&v->cosmos, 1), &seen, error));
-        *room_m = fmin(*room_m, fmax(dvec_length(place_of(&seen)) - g->facts.radius_m, g->facts.radius_m / 1000));
+        *room_m = fmin(*room_m, fmax(vast_dvec3_length(place_of(&seen)) - g->facts.radius_m, g->facts.radius_m / 1000));
     }
     return true;
 }
@@ -42,7 +42,7 @@ static bool keep_above_ground(voyage *v, vast_error *error) {
 static vast_dvec3 slide(vast_dvec3 from, vast_dvec3 velocity) {
     const vast_dvec3 tries[] = {velocity, {0, 0, velocity.z}, {velocity.x, velocity.y, 0}};
     for (size_t i = 0; i < COUNT_OF(tries); i++)
-        if (drum_lets_pass(from, dvec_step(from, tries[i], TICK_S)))
+        if (drum_lets_pass(from, vast_dvec3_along(from, tries[i], TICK_S)))
             return tries[i];
     return (vast_dvec3){0};
 }
@@ -53,22 +53,22 @@ static bool fly(voyage *v, const controls *input, vast_error *error) {
     TRY(voyage_camera_in(v, REALM_DRUM, &in_drum, error) && find_room(v, place_of(&in_drum), &room_m, error));
     bool indoors = drum_part_at(place_of(&in_drum)) == DRUM_INSIDE;
     control_point turn = player_turn(input);
-    vast_dvec3 up =
-        indoors ? vast_gravity_at(v->gravity, &camera->pos).up : dquat_rotate(camera->rotation, (vast_dvec3){0, 1, 0});
-    vast_dquat q = dquat_multiply(dquat_multiply(dquat_about(up, turn.x), camera->rotation),
-                                  dquat_about((vast_dvec3){1, 0, 0}, turn.y));
-    double roll =
-        controls_axis(input, 'e', 'q') - (indoors ? 2 * dvec_dot(up, dquat_rotate(q, (vast_dvec3){1, 0, 0})) : 0);
-    q = dquat_multiply(q, dquat_about((vast_dvec3){0, 0, 1}, roll * TICK_S));
-    camera->rotation = dquat_mix(q, q, 0);
+    vast_dvec3 up = indoors ? vast_gravity_at(v->gravity, &camera->pos).up
+                            : vast_dquat_rotate(camera->rotation, (vast_dvec3){0, 1, 0});
+    vast_dquat q = vast_dquat_multiply(vast_dquat_multiply(vast_dquat_about(up, turn.x), camera->rotation),
+                                       vast_dquat_about((vast_dvec3){1, 0, 0}, turn.y));
+    double roll = controls_axis(input, 'e', 'q') -
+                  (indoors ? 2 * vast_dvec3_dot(up, vast_dquat_rotate(q, (vast_dvec3){1, 0, 0})) : 0);
+    q = vast_dquat_multiply(q, vast_dquat_about((vast_dvec3){0, 0, 1}, roll * TICK_S));
+    camera->rotation = vast_dquat_mix(q, q, 0);
 
     v->pace = clamp(v->pace * pow(1.25, input->wheel), 0.02, 5);
     double speed_m_s = BOLDNESS * v->pace * room_m * (input->held[KEY_SHIFT] ? 4 : 1);
-    camera->velocity = dvec_mix(camera->velocity,
-                                dvec_scale(dquat_rotate(camera->rotation, player_wish(input)), speed_m_s), 4 * TICK_S);
+    camera->velocity = dvec_mix(
+        camera->velocity, dvec_scale(vast_dquat_rotate(camera->rotation, player_wish(input)), speed_m_s), 4 * TICK_S);
     if (v->realm == REALM_DRUM)
         camera->velocity = slide(place_of(camera), camera->velocity);
-    if (dvec_length(dvec_step(place_of(camera), camera->velocity, TICK_S)) > FARTHEST_M)
+    if (vast_dvec3_length(vast_dvec3_along(place_of(camera), camera->velocity, TICK_S)) > FARTHEST_M)
         camera->velocity = (vast_dvec3){0};
     vast_dvec3 step = dvec_scale(camera->velocity, TICK_S);
     return check(vast_pos_add(&camera->pos, &step, &camera->pos), error) && (!indoors || keep_above_ground(v, error));
@@ -80,12 +80,12 @@ static bool alight(voyage *v, vast_error *error) {
     double ground_m;
     TRY(find_ground(v, &v->camera.pos, &flat, &ground_m, error));
     vast_dvec3 up = vast_gravity_at(v->gravity, &v->camera.pos).up,
-               ahead = dquat_rotate(v->camera.rotation, (vast_dvec3){0, 0, -1});
+               ahead = vast_dquat_rotate(v->camera.rotation, (vast_dvec3){0, 0, -1});
     v->eye_height_m = clamp(vast_fixed_to_double(flat.y) - ground_m, 0, EYE_HEIGHT_M);
     v->walker = (vast_walker){.frame = v->camera.frame,
                               .velocity = v->camera.velocity,
-                              .look = {up, dvec_unit(dvec_step(ahead, up, -dvec_dot(ahead, up))),
-                                       .pitch = asin(clamp(dvec_dot(ahead, up), -1, 1))}};
+                              .look = {up, vast_dvec3_unit(vast_dvec3_along(ahead, up, -vast_dvec3_dot(ahead, up))),
+                                       .pitch = asin(clamp(vast_dvec3_dot(ahead, up), -1, 1))}};
     vast_dvec3 down = dvec_scale(up, -v->eye_height_m);
     return check(vast_pos_add(&v->camera.pos, &down, &v->walker.pos), error);
 }

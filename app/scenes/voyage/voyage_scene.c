@@ -31,7 +31,7 @@ static bool hand_over(voyage *v, vast_error *error) {
     vast_body seen;
     do {
         TRY(voyage_camera_in(v, --where, &seen, error));
-    } while ((where == REALM_DRUM ? drum_beyond_m(place_of(&seen)) : dvec_length(place_of(&seen))) >
+    } while ((where == REALM_DRUM ? drum_beyond_m(place_of(&seen)) : vast_dvec3_length(place_of(&seen))) >
              reaches_m[where] * (where == v->realm ? 1.2 : 1));
     v->handovers += where != v->realm;
     v->realm = where;
@@ -103,7 +103,7 @@ static bool tick(void *self, const controls *input, vast_error *error) {
     TRY(hand_over(v, error));
     if (cut)
         v->before = v->camera;
-    v->distance_m += dvec_length(vast_pos_diff(&v->camera.pos, &v->before.pos));
+    v->distance_m += vast_dvec3_length(vast_pos_diff(&v->camera.pos, &v->before.pos));
     return true;
 }
 
@@ -126,7 +126,7 @@ static bool round_to_floats(const voyage *v, vast_body *eye, vast_fixed time, va
 // Until the camera is inside, the land loads round the portal, where it will be first seen from.
 static bool stream_land(voyage *v, const frame *now, vast_error *error) {
     vast_dvec3 place = place_of(&v->eye_in_drum);
-    v->land_is_wanted = dvec_length(place) < LOAD_WITHIN_M * (v->land_is_wanted ? 2 : 1);
+    v->land_is_wanted = vast_dvec3_length(place) < LOAD_WITHIN_M * (v->land_is_wanted ? 2 : 1);
     vast_observer observer = {sizeof observer, v->eye_in_drum.pos, .velocity = v->eye_in_drum.velocity};
     if (drum_part_at(place) != DRUM_INSIDE) {
         observer.velocity = (vast_dvec3){0};
@@ -159,7 +159,7 @@ static bool make_frame(void *self, const frame *now, vast_error *error) {
     vast_fixed time = cosmos_time(&v->cosmos, now->alpha);
     vast_body eye = v->camera;
     vast_dvec3 back = dvec_scale(vast_pos_diff(&v->before.pos, &eye.pos), 1 - now->alpha);
-    eye.rotation = dquat_mix(v->before.rotation, eye.rotation, now->alpha);
+    eye.rotation = vast_dquat_mix(v->before.rotation, eye.rotation, now->alpha);
     TRY(check(vast_pos_add(&eye.pos, &back, &eye.pos), error));
     TRY((!v->options.float32 || round_to_floats(v, &eye, time, error)) && float_origin(v, &eye, time, error));
     TRY_VAST(vast_frames_transfer(v->frames, &eye, v->autopilot.realms[REALM_DRUM], time, &v->eye_in_drum, error));
@@ -168,7 +168,7 @@ static bool make_frame(void *self, const frame *now, vast_error *error) {
                                    vast_origin_to_view(origin, &eye.pos),
                                    eye.rotation,
                                    LAND_FOV,
-                                   fmax(dvec_length(place_of(&v->eye_in_drum)), DRUM_RADIUS_M),
+                                   fmax(vast_dvec3_length(place_of(&v->eye_in_drum)), DRUM_RADIUS_M),
                                    time};
     v->elapsed_s = now->elapsed_s;
     return now->loading == FRAME_SKIP || stream_land(v, now, error);
@@ -185,7 +185,7 @@ static void describe(const void *self, FILE *lines) {
     const voyage *v = self;
     vast_body in_root;
     fprintf(lines, "`in`      %s, at %s a second\n", realm_names[v->realm],
-            length_format(dvec_length(v->camera.velocity)).text);
+            length_format(vast_dvec3_length(v->camera.velocity)).text);
     if (vast_frames_transfer(v->frames, &v->camera, (vast_frame){0}, cosmos_time(&v->cosmos, 1), &in_root, NULL) ==
         VAST_OK)
         scene_describe_place(lines, &in_root.pos, v->view, v->options.float32);

@@ -25,23 +25,24 @@ bool fly_camera_steer(fly_camera *c, const controls *input, double headroom_m, v
     double level = -own.z * cos(now->pitch);
     vast_dvec3 wish = {own.x * cos(now->yaw) - level * sin(now->yaw), own.y - own.z * sin(now->pitch),
                        -own.x * sin(now->yaw) - level * cos(now->yaw)};
-    double speed = c->speed_m_s * (input->held[KEY_SHIFT] ? 7 : 1) / fmax(dvec_length(wish), 1), ease = 6 * TICK_S;
+    double speed = c->speed_m_s * (input->held[KEY_SHIFT] ? 7 : 1) / fmax(vast_dvec3_length(wish), 1),
+           ease = 6 * TICK_S;
     c->velocity = dvec_mix(c->velocity, dvec_scale(wish, speed), ease);
     vast_dvec3 step = {c->velocity.x * TICK_S, fmax(c->velocity.y * TICK_S, -headroom_m), c->velocity.z * TICK_S};
-    c->distance_m += dvec_length(step);
+    c->distance_m += vast_dvec3_length(step);
     return check(vast_pos_add(&now->pos, &step, &now->pos), error);
 }
 
 void fly_camera_carry(fly_camera *c, const fly_pose *to) {
     vast_dvec3 step = vast_pos_diff(&to->pos, &c->now.pos);
     // Coming back to the course is a jump, not a flight.
-    bool jump = dvec_length(step) > 1000 * TICK_S;
+    bool jump = vast_dvec3_length(step) > 1000 * TICK_S;
     if (jump)
         step = (vast_dvec3){0, 0, 0};
     c->before = jump ? *to : c->now;
     c->now = *to;
     c->velocity = dvec_scale(step, TICKS_A_SECOND);
-    c->distance_m += dvec_length(step);
+    c->distance_m += vast_dvec3_length(step);
 }
 
 bool fly_camera_between(const fly_camera *c, double alpha, vast_pos *pos, versors *rotation, vast_error *error) {

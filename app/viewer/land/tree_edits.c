@@ -71,7 +71,8 @@ bool tree_edits_fell(tree_edits *e, const vast_pos *eye, vast_dvec3 direction, d
     if (!pick(e, eye, direction, reach_m, leeway_m, &hit))
         return true;
     // Away, and to one side, where it can be watched.
-    falling tree = {.axis = dvec_unit((vast_dvec3){direction.z + direction.x + 1e-9, 0, direction.z - direction.x}),
+    falling tree = {.axis =
+                        vast_dvec3_unit((vast_dvec3){direction.z + direction.x + 1e-9, 0, direction.z - direction.x}),
                     .since_s = time_s};
     TRY(lift_out(&hit.obstacle, &tree.plant, error));
     vast_plant_id id = vast_land_identify(e->land, hit.obstacle.patch, hit.obstacle.id);
@@ -97,7 +98,7 @@ bool tree_edits_plant(tree_edits *e, const vast_pos *eye, vast_dvec3 direction, 
         return true;
     uint64_t luck = vast_hash(0, &place, sizeof place);
     sapling.tag = luck & 0xffff;
-    sapling.rotation = dquat_about((vast_dvec3){0, 1, 0}, random_range(&luck, 0, 2 * M_PI));
+    sapling.rotation = vast_dquat_about((vast_dvec3){0, 1, 0}, random_range(&luck, 0, 2 * M_PI));
     if (getentropy(&sapling.id, sizeof sapling.id))
         return fail_on_file(error, "the system's random numbers");
     vast_land_change change;
@@ -116,7 +117,7 @@ void tree_edits_show(const tree_edits *e, double time_s, land_view *view) {
         double age_s = time_s - tree->since_s, lying_s = fmax(age_s - FALL_S, 0),
                angle = 1.5 * pow(clamp(age_s / FALL_S, 0, 1), 2.6) - 0.12 * exp(-3 * lying_s) * fabs(sin(6 * lying_s));
         loose_plant plant = tree->plant;
-        plant.rotation = dquat_multiply(dquat_about(tree->axis, angle), plant.rotation);
+        plant.rotation = vast_dquat_multiply(vast_dquat_about(tree->axis, angle), plant.rotation);
         vast_dvec3 sunk = {0, -7 * plant.scale * smoothstep(FALL_S + 1, GONE_S, age_s), 0};
         if (age_s < GONE_S && vast_pos_add(&plant.pos, &sunk, &plant.pos) == VAST_OK)
             PUSH(view->loose, plant);

@@ -17,17 +17,17 @@ static transform transform_of(mat4s matrix) {
     vast_dvec3 axes[] = {dvec_widen(m.col[0]), dvec_widen(m.col[1]), dvec_widen(m.col[2])}, cofactors[3];
     double longest = 1e-300;
     for (int i = 0; i < 3; i++) {
-        cofactors[i] = dvec_cross(axes[(i + 1) % 3], axes[(i + 2) % 3]);
-        longest = fmax(longest, dvec_length(cofactors[i]));
+        cofactors[i] = vast_dvec3_cross(axes[(i + 1) % 3], axes[(i + 2) % 3]);
+        longest = fmax(longest, vast_dvec3_length(cofactors[i]));
     }
-    transform t = {.points = matrix, .mirrors = dvec_dot(axes[0], cofactors[0]) < 0};
+    transform t = {.points = matrix, .mirrors = vast_dvec3_dot(axes[0], cofactors[0]) < 0};
     for (int i = 0; i < 3; i++)
         t.normals.col[i] = dvec_narrow(dvec_scale(cofactors[i], (t.mirrors ? -1 : 1) / longest));
     return t;
 }
 
 static vec3s unit_or(vast_dvec3 v, vec3s otherwise) {
-    return isnormal(dvec_length(v)) ? dvec_narrow(dvec_unit(v)) : otherwise;
+    return isnormal(vast_dvec3_length(v)) ? dvec_narrow(vast_dvec3_unit(v)) : otherwise;
 }
 
 static void move_vertex(asset_vertex *v, const transform *by) {
@@ -66,9 +66,9 @@ bool mesh_add_flat_normals(asset_mesh *mesh, vast_error *error) {
     for (size_t i = 0; i < mesh->indices.count && flat.vertices.count <= MOST_MODEL_VERTICES; i += 3) {
         uint32_t *t = mesh->indices.items + i;
         vast_dvec3 first = dvec_widen(given[t[0]].pos);
-        vec3s normal = unit_or(
-            dvec_cross(dvec_sub(dvec_widen(given[t[1]].pos), first), dvec_sub(dvec_widen(given[t[2]].pos), first)),
-            (vec3s){{0, 1, 0}});
+        vec3s normal = unit_or(vast_dvec3_cross(dvec_sub(dvec_widen(given[t[1]].pos), first),
+                                                dvec_sub(dvec_widen(given[t[2]].pos), first)),
+                               (vec3s){{0, 1, 0}});
         for (uint32_t *corner = t; corner < t + 3; corner++) {
             uint32_t copy = latest[*corner];
             for (int n = 1; copy && glms_vec3_distance(flat.vertices.items[copy - 1].normal, normal) > 1e-5f; n++)

@@ -36,8 +36,8 @@ static void flatten(const asset_mesh *mesh, const unsigned *vertices, size_t cou
     const asset_vertex *all = mesh->vertices.items;
     vast_dvec3 first = dvec_widen(all[vertices[0]].pos), sum = {0};
     for (size_t i = 2; i < count; i++)
-        sum = dvec_add(sum, dvec_cross(dvec_sub(dvec_widen(all[vertices[i - 1]].pos), first),
-                                       dvec_sub(dvec_widen(all[vertices[i]].pos), first)));
+        sum = dvec_add(sum, vast_dvec3_cross(dvec_sub(dvec_widen(all[vertices[i - 1]].pos), first),
+                                             dvec_sub(dvec_widen(all[vertices[i]].pos), first)));
     const double normal[] = {sum.x, sum.y, sum.z};
     int up = 0;
     for (int axis = 1; axis < 3; axis++)

@@ -74,10 +74,10 @@ static bool are_two_of_gaias(const char *a, const char *b) {
 
 // Of two stars that are near one another in the sky.
 static star_likeness likeness_of(const star_row *a, const star_row *b) {
-    double distance = dvec_length(a->parsecs), ratio = distance / dvec_length(b->parsecs);
+    double distance = vast_dvec3_length(a->parsecs), ratio = distance / vast_dvec3_length(b->parsecs);
     double gap = fabs(a->magnitude - b->magnitude);
     bool alike = isnan(gap) ? fmax(ratio, 1 / ratio) < MOST_DISTANCE_RATIO : gap <= MOST_MAGNITUDE_GAP;
-    bool same_place = dvec_length(dvec_sub(a->parsecs, b->parsecs)) <= SAME_PLACE_SHARE * distance;
+    bool same_place = vast_dvec3_length(dvec_sub(a->parsecs, b->parsecs)) <= SAME_PLACE_SHARE * distance;
     if (are_two_of_gaias(a->name, b->name))
         return STAR_UNLIKE;
     // The stars of a pair may share a name.
@@ -107,7 +107,7 @@ static uint64_t grid_key(uint64_t x, uint64_t y, uint64_t z) {
 }
 
 static uint64_t direction_key(const star_row *star) {
-    vast_dvec3 way = dvec_unit(star->parsecs);
+    vast_dvec3 way = vast_dvec3_unit(star->parsecs);
     return grid_key(grid_step(way.x), grid_step(way.y), grid_step(way.z));
 }
 
@@ -159,8 +159,8 @@ static void match_equal_keys(matching *m, uint64_t (*key_of)(const star_row *), 
 // Takes the nearest old star that is as like this one as is asked.
 static void match_in_the_sky(matching *m, size_t fresh, star_likeness wanted) {
     const star_row *star = &m->fresh->items[fresh];
-    vast_dvec3 way = dvec_unit(star->parsecs);
-    double reach = fmin(ERROR_RAD + DRIFT_PC / dvec_length(star->parsecs), MOST_APART_RAD), least = INFINITY;
+    vast_dvec3 way = vast_dvec3_unit(star->parsecs);
+    double reach = fmin(ERROR_RAD + DRIFT_PC / vast_dvec3_length(star->parsecs), MOST_APART_RAD), least = INFINITY;
     size_t best = SIZE_MAX, looks = 0;
     for (uint64_t x = grid_step(way.x - reach); x <= grid_step(way.x + reach); x++)
         for (uint64_t y = grid_step(way.y - reach); y <= grid_step(way.y + reach); y++)
@@ -170,7 +170,7 @@ static void match_in_the_sky(matching *m, size_t fresh, star_likeness wanted) {
                  at++, looks++) {
                 size_t index = m->keyed[at].index;
                 const star_row *other = &m->old->items[index];
-                double apart = dvec_length(dvec_sub(way, dvec_unit(other->parsecs))) / reach;
+                double apart = vast_dvec3_length(dvec_sub(way, vast_dvec3_unit(other->parsecs))) / reach;
                 double cost = apart + fmax(fabs(star->magnitude - other->magnitude), 0);
                 if (!m->taken[index] && apart <= 1 && cost < least && likeness_of(star, other) >= wanted)
                     best = index, least = cost;

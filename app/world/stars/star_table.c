@@ -239,7 +239,8 @@ typedef struct sky_point {
 } sky_point;
 
 static bool points_at(const sky_point *point, vast_dvec3 way) {
-    return fmin(dvec_length(dvec_sub(point->way, way)), dvec_length(dvec_sub(point->in_hours, way))) < MOST_PLACE_GAP;
+    return fmin(vast_dvec3_length(dvec_sub(point->way, way)), vast_dvec3_length(dvec_sub(point->in_hours, way))) <
+           MOST_PLACE_GAP;
 }
 
 static bool read_degrees(const reading *r, table_row *row, sky_point *out, vast_error *error) {
@@ -286,10 +287,10 @@ static bool read_place(reading *r, table_row *row, vast_dvec3 *out, vast_error *
         *out = (vast_dvec3){0};
     if (isnan(point.way.x) || distance == HYG_UNKNOWN_PC)
         return true;
-    double length = dvec_length(*out);
+    double length = vast_dvec3_length(*out);
     if (length >= NEAREST_PC)
         compare(&r->comparisons[AXES_AND_SKY], row,
-                points_at(&point, dvec_unit(*out)) && !(fabs(distance - length) > MOST_PLACE_GAP * length));
+                points_at(&point, vast_dvec3_unit(*out)) && !(fabs(distance - length) > MOST_PLACE_GAP * length));
     else if (distance > 0) {
         *out = dvec_scale(point.way, distance);
         r->widest_bare_ascension = fmax(r->widest_bare_ascension, point.bare_ascension);
@@ -342,7 +343,7 @@ static bool read_row(void *user, table_row *row, vast_error *error) {
     reading *r = user;
     star_row star = {0};
     TRY((r->rows++ || read_header(r, row, error)) && read_place(r, row, &star.parsecs, error));
-    if (dvec_length(star.parsecs) < NEAREST_PC) {
+    if (vast_dvec3_length(star.parsecs) < NEAREST_PC) {
         r->skipped++;
         return true;
     }

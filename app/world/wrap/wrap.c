@@ -116,9 +116,9 @@ static wrap_corner bend(const module *m, size_t copy, wrap_corner c) {
     vast_dquat turn = {0, 0, 0, 1};
     c.pos.x = round_ring(m, copy, c.pos.x);
     vast_ring_wrap(m->radius_m, &c.pos, &turn, NULL);
-    c.normal = dquat_rotate(turn, dvec_unit((vast_dvec3){c.normal.x / squeeze, c.normal.y, c.normal.z}));
-    c.tangent =
-        dvec_narrow(dquat_rotate(turn, dvec_unit((vast_dvec3){c.tangent.x * squeeze, c.tangent.y, c.tangent.z})));
+    c.normal = vast_dquat_rotate(turn, vast_dvec3_unit((vast_dvec3){c.normal.x / squeeze, c.normal.y, c.normal.z}));
+    c.tangent = dvec_narrow(
+        vast_dquat_rotate(turn, vast_dvec3_unit((vast_dvec3){c.tangent.x * squeeze, c.tangent.y, c.tangent.z})));
     return c;
 }
 

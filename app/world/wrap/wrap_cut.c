@@ -30,7 +30,7 @@ static vast_dvec3 bent(const wrap_cutter *cutter, vast_dvec3 pos) {
 
 static double error_of(const wrap_cutter *cutter, vast_dvec3 a, vast_dvec3 b) {
     vast_dvec3 straight = dvec_scale(dvec_add(bent(cutter, a), bent(cutter, b)), 0.5);
-    return dvec_length(dvec_sub(straight, bent(cutter, dvec_scale(dvec_add(a, b), 0.5))));
+    return vast_dvec3_length(dvec_sub(straight, bent(cutter, dvec_scale(dvec_add(a, b), 0.5))));
 }
 
 // Slabs leave long edges that climb as they go round, and those bend into spirals.

@@ -135,8 +135,8 @@ static void put_mesh(obj_writing *o, FILE *out, const asset_mesh *mesh, const wr
     const asset_map *map = first_map(&o->w->source.materials.items[mesh->material]);
     mat3s to_picture = map ? written_transform(map) : glms_mat3_identity();
     for (const asset_vertex *v = mesh->vertices.items; v < mesh->vertices.items + mesh->vertices.count; v++) {
-        vast_dvec3 pos = dvec_add(node->pos, dquat_rotate(node->rotation, dvec_widen(v->pos))),
-                   normal = dquat_rotate(node->rotation, dvec_widen(v->normal));
+        vast_dvec3 pos = dvec_add(node->pos, vast_dquat_rotate(node->rotation, dvec_widen(v->pos))),
+                   normal = vast_dquat_rotate(node->rotation, dvec_widen(v->normal));
         vec2s uv = uv_transformed(to_picture, v->uvs[map ? asset_map_uv_set(map, mesh->has) : 0]);
         fprintf(out, "v %.9g %.9g %.9g", pos.x, pos.y, pos.z);
         if (mesh->has.colours == COLOURS_PAINT)

@@ -53,8 +53,27 @@ VAST_API vast_result vast_foliage_cull(const vast_foliage *foliage, vast_eye *ey
 /// Threads: changes `eye`, reads `foliage`.
 VAST_API vast_result vast_foliage_cull_plants(const vast_foliage *foliage, vast_eye *eye, const vast_camera *camera,
                                               vast_visible *visible, vast_error *error);
-/// For renderers that take a matrix for each instance: writes 16 floats, model to view, for each plant of one range.
-/// Threads: reads the foliage and the eye.
+
+// ---- Instances, for renderers that take a matrix for each
+
+/// Where instances are written. The parts may be interleaved in one buffer, and need no alignment.
+typedef struct vast_instances {
+    uint64_t struct_size;
+    /// From the model to view space, in floats. `count` is the room for instances. The default layout is three.js's
+    /// and Unity's, and VAST_ARRAY_ROWS | VAST_ARRAY_3X4 is that of Godot's MultiMesh.
+    vast_array matrices;
+    uint64_t axes;      ///< The VAST_AXES_* of the matrices and the models, if view space is kept in vast's own.
+    float *tags;        ///< Each plant's `tag`, from 0 to 65,535. Default: not written.
+    size_t tag_stride;  ///< In bytes. Default: they are packed.
+    float *fades;       ///< The `fade` of each plant's range. Default: not written.
+    size_t fade_stride; ///< In bytes. Default: they are packed.
+} vast_instances;
+
+/// Writes the `plant_count` instances of a list, or of a group's `plants`, range after range. VAST_ERR_LIMIT if there
+/// is no room for them. The same bits on every machine. Does not allocate. Threads: reads the foliage and the eye.
+VAST_API vast_result vast_visible_instances(const vast_visible *visible, const vast_origin *origin,
+                                            const vast_instances *out, vast_error *error);
+/// Writes 16 floats, model to view, for each plant of one range. Threads: reads the foliage and the eye.
 VAST_API void vast_visible_matrices(const vast_visible *visible, size_t range, const vast_origin *origin,
                                     float *matrices);
 

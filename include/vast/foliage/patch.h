@@ -35,6 +35,22 @@ typedef struct vast_species {
     vast_shape shape; ///< Scaled with each plant.
 } vast_species;
 
+/// The triangles of a model, in metres, with +Y up and its root at zero.
+typedef struct vast_species_mesh {
+    uint64_t struct_size;
+    const vast_vec3 *vertices;
+    size_t vertex_count;
+    size_t vertex_stride;    ///< In bytes. Default: they are packed.
+    const uint32_t *indices; ///< Three for each triangle, of every LOD. Default: each three vertices make one.
+    size_t index_count;
+    const uint32_t *solid_indices; ///< The triangles that are not leaves, of one LOD. Default: all of them.
+    size_t solid_index_count;
+} vast_species_mesh;
+
+/// Sets the sphere and the `shape` of a species, whose `struct_size` is set, and leaves the rest. A tree gets a capsule
+/// for its trunk, a rock or a log gets a box, and a bush, or anything under 0.5 m, gets none. Threads: any.
+VAST_API vast_result vast_species_from_mesh(const vast_species_mesh *mesh, vast_species *species, vast_error *error);
+
 /// A plant as it is given.
 typedef struct vast_placement {
     uint64_t id;   ///< With its home cell, names it for good.

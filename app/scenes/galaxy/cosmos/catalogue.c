@@ -27,7 +27,7 @@ static void place_stars(catalogue *c) {
         vast_dvec3 from_sun = dvec_scale(spiral_from_equatorial(row->parsecs), PARSEC_M / LIGHT_YEAR_M);
         double magnitude = isnan(row->magnitude) ? USUAL_MAGNITUDE : fmax(row->magnitude, -5);
         c->list.stars[i] = (star){vast_hash(0, &row->parsecs, sizeof row->parsecs), row->name,
-                                  (float)(dvec_length(from_sun) * pow(10, (FAINTEST_MAGNITUDE - magnitude) / 5)),
+                                  (float)(vast_dvec3_length(from_sun) * pow(10, (FAINTEST_MAGNITUDE - magnitude) / 5)),
                                   (float)kelvin_of(row->colour), dvec_add(SUN_PLACE_LY, from_sun)};
     }
 }

@@ -13,8 +13,8 @@ enum { CLOCK_RATE = 120 * 256, PORT_LEVEL = 2 };
 static const char *const ship_names[SHIPS] = {"Wayfarer", "Kestrel", "Halcyon", "Petrel", "Sandpiper", "Albatross"};
 
 vast_dquat cosmos_best_view(void) {
-    return dquat_multiply(dquat_looking((vast_dvec3){-0.14, -0.12, 0.99}, (vast_dvec3){0, 1, 0}),
-                          dquat_about((vast_dvec3){0, 0, 1}, -0.55));
+    return vast_dquat_multiply(vast_dquat_looking((vast_dvec3){-0.14, -0.12, 0.99}, (vast_dvec3){0, 1, 0}),
+                               vast_dquat_about((vast_dvec3){0, 0, 1}, -0.55));
 }
 
 static vast_fixed time_of(int64_t clock) {
@@ -31,7 +31,7 @@ star cosmos_find_star(const cosmos *c, uint32_t level, vast_dvec3 place) {
     while (!cell.count) {
         vast_cell_key key = star_cell_at(level, place);
         star_cell_make(&c->source, &key, &cell);
-        place = dvec_step(place, dvec_unit(place), -star_cell_ly(level));
+        place = vast_dvec3_along(place, vast_dvec3_unit(place), -star_cell_ly(level));
     }
     return stars[0];
 }
@@ -41,7 +41,7 @@ static bool open_ports(cosmos *c, vast_error *error) {
     for (size_t i = 1; i < PORTS; i++) {
         double angle = 2 * M_PI * (double)i / (PORTS - 1) + 0.3;
         vast_dvec3 way = {sin(angle), i % 2 ? 0.35 : -0.35, cos(angle)};
-        star found = cosmos_find_star(c, PORT_LEVEL, dvec_step(SUN_PLACE_LY, way, PORT_DISTANCE_LY));
+        star found = cosmos_find_star(c, PORT_LEVEL, vast_dvec3_along(SUN_PLACE_LY, way, PORT_DISTANCE_LY));
         TRY(system_fill(&c->systems[i], c->frames, c->galaxy, &found, error));
     }
     return true;
@@ -49,9 +49,9 @@ static bool open_ports(cosmos *c, vast_error *error) {
 
 static bool park_ships(cosmos *c, uint64_t first_key, vast_error *error) {
     vast_dquat view = cosmos_best_view();
-    vast_dquat pose = dquat_multiply(dquat_multiply(view, dquat_about((vast_dvec3){1, 0, 0}, 0.42)),
-                                     dquat_about((vast_dvec3){0, 1, 0}, -2.25));
-    vast_dvec3 above = dquat_rotate(view, dvec_unit((vast_dvec3){0.33, 0.62, 0.71}));
+    vast_dquat pose = vast_dquat_multiply(vast_dquat_multiply(view, vast_dquat_about((vast_dvec3){1, 0, 0}, 0.42)),
+                                          vast_dquat_about((vast_dvec3){0, 1, 0}, -2.25));
+    vast_dvec3 above = vast_dquat_rotate(view, vast_dvec3_unit((vast_dvec3){0.33, 0.62, 0.71}));
     for (size_t i = 0; i < SHIPS; i++) {
         const globe *port = &c->systems[i].globes[c->systems[i].home];
         c->ships[i].name = ship_names[i];
@@ -106,7 +106,7 @@ static bool holds(const cosmos *c, const star_system *s, vast_frame frame) {
 
 bool cosmos_visit(cosmos *c, const star *s, vast_frame kept, const star_system **out, vast_error *error) {
     for (*out = c->systems; *out < c->systems + SYSTEMS; ++*out)
-        if ((*out)->count && dvec_length(dvec_sub((*out)->star.place, s->place)) == 0)
+        if ((*out)->count && vast_dvec3_length(dvec_sub((*out)->star.place, s->place)) == 0)
             return true;
     do
         c->last_visited = c->last_visited + 1 < SYSTEMS ? c->last_visited + 1 : PORTS;

@@ -19,10 +19,10 @@ static bool place(ship *s, vast_frames *frames, const vast_frame_motion *motion,
 
 bool ship_park(ship *s, vast_frames *frames, const globe *port, vast_dvec3 offset_m, vast_dquat rotation,
                vast_fixed time, vast_error *error) {
-    vast_dvec3 eastward = dvec_unit(dvec_cross((vast_dvec3){0, 1, 0}, offset_m));
+    vast_dvec3 eastward = vast_dvec3_unit(vast_dvec3_cross((vast_dvec3){0, 1, 0}, offset_m));
     vast_frame_motion motion = {.time = time,
                                 .rotation = rotation,
-                                .velocity = dvec_scale(eastward, sqrt(port->facts.gm / dvec_length(offset_m)))};
+                                .velocity = dvec_scale(eastward, sqrt(port->facts.gm / vast_dvec3_length(offset_m)))};
     s->port = port;
     s->goal = NULL;
     return place(s, frames, &motion, offset_m, error) &&
@@ -43,9 +43,9 @@ bool ship_launch(ship *s, const vast_frames *frames, const star_system *to, vast
         locate(frames, s->frame, goal->frame, time, &from, error) &&
         locate(frames, to->globes[0].frame, goal->frame, time, &sun, error));
     // On the near side, and towards the light.
-    vast_dvec3 side =
-        dvec_step(dvec_unit(vast_pos_diff(&from.pos, &middle)), dvec_unit(vast_pos_diff(&sun.pos, &middle)), 0.6);
-    s->berth = dvec_scale(dvec_unit(side), BERTH_RADII * goal->facts.radius_m);
+    vast_dvec3 side = vast_dvec3_along(vast_dvec3_unit(vast_pos_diff(&from.pos, &middle)),
+                                       vast_dvec3_unit(vast_pos_diff(&sun.pos, &middle)), 0.6);
+    s->berth = dvec_scale(vast_dvec3_unit(side), BERTH_RADII * goal->facts.radius_m);
     s->goal = goal;
     s->left = s->port;
     s->progress = 0;
@@ -61,10 +61,10 @@ static bool fly_out(ship *s, vast_frames *frames, vast_fixed time, vast_error *e
     vast_body goal;
     TRY(locate(frames, s->goal->frame, s->port->frame, time, &goal, error));
     vast_dvec3 way = vast_pos_diff(&goal.pos, &s->mark.pos);
-    vast_dquat heading = dquat_looking(way, dquat_rotate(s->mark.rotation, (vast_dvec3){0, 1, 0}));
-    vast_frame_motion motion = {.pos = s->mark.pos,
-                                .rotation =
-                                    dquat_mix(s->mark.rotation, heading, smoothstep(0, TURNING_SHARE, s->progress))};
+    vast_dquat heading = vast_dquat_looking(way, vast_dquat_rotate(s->mark.rotation, (vast_dvec3){0, 1, 0}));
+    vast_frame_motion motion = {
+        .pos = s->mark.pos,
+        .rotation = vast_dquat_mix(s->mark.rotation, heading, smoothstep(0, TURNING_SHARE, s->progress))};
     return place(s, frames, &motion, dvec_scale(way, share_away(fmin(s->progress, 0.5)) / 2), error);
 }
 

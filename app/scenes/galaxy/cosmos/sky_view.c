@@ -14,7 +14,7 @@
 bool cosmos_camera_in(const cosmos *c, const cosmos_camera *camera, vast_frame frame, vast_body *out,
                       vast_error *error) {
     vast_body eye = {.frame = camera->origin.frame,
-                     .rotation = dquat_multiply(camera->origin.rotation, camera->rotation)};
+                     .rotation = vast_dquat_multiply(camera->origin.rotation, camera->rotation)};
     return check(vast_origin_from_view(&camera->origin, &camera->pos, &eye.pos), error) &&
            vast_frames_transfer(c->frames, &eye, frame, camera->time, out, error) == VAST_OK;
 }
@@ -36,9 +36,9 @@ static star_search search_for_stars(sky_view *s) {
     double focal_px = sky_view_pixels(s, 1, 1), margin_px = STAR_MARGIN * l->height_px;
     return (star_search){s,
                          spiral_place(&l->pos),
-                         dquat_rotate(l->rotation, (vast_dvec3){1, 0, 0}),
-                         dquat_rotate(l->rotation, (vast_dvec3){0, 1, 0}),
-                         dquat_rotate(l->rotation, (vast_dvec3){0, 0, -1}),
+                         vast_dquat_rotate(l->rotation, (vast_dvec3){1, 0, 0}),
+                         vast_dquat_rotate(l->rotation, (vast_dvec3){0, 1, 0}),
+                         vast_dquat_rotate(l->rotation, (vast_dvec3){0, 0, -1}),
                          focal_px,
                          (l->width_px / 2 + margin_px) / focal_px,
                          (l->height_px / 2 + margin_px) / focal_px};
@@ -49,11 +49,12 @@ static void see_stars(const star_search *search, const star *stars, size_t count
     sky_view *s = search->seen;
     for (const star *own = stars; count--; own++) {
         vast_dvec3 off = dvec_sub(own->place, search->eye);
-        double x = dvec_dot(off, search->right), y = dvec_dot(off, search->up), z = dvec_dot(off, search->ahead);
+        double x = vast_dvec3_dot(off, search->right), y = vast_dvec3_dot(off, search->up),
+               z = vast_dvec3_dot(off, search->ahead);
         if (fabs(x) >= z * search->half_width || fabs(y) >= z * search->half_height ||
-            dvec_dot(off, off) >= (double)own->reach_ly * own->reach_ly)
+            vast_dvec3_dot(off, off) >= (double)own->reach_ly * own->reach_ly)
             continue;
-        float distance_ly = (float)dvec_length(off), nearness = own->reach_ly / (distance_ly + NEAREST_LY);
+        float distance_ly = (float)vast_dvec3_length(off), nearness = own->reach_ly / (distance_ly + NEAREST_LY);
         float dust = glm_max(distance_ly * dust_a_ly - 1, 0);
         float flux = weight * (nearness * nearness - 1) / (1 + dust * dust) - UNSEEN_FLUX;
         vast_projected at = {.x_px = (float)(s->lens.width_px / 2 + search->focal_px * x / z),
@@ -67,7 +68,7 @@ static void see_stars(const star_search *search, const star *stars, size_t count
 // Whether any of the cell is on the inner side of the plane through the eye and one edge of the picture.
 static bool is_inside_edge(const star_search *search, const star_cell *cell, vast_dvec3 across, double way,
                            double half) {
-    vast_dvec3 n = dvec_step(dvec_scale(search->ahead, half), across, way);
+    vast_dvec3 n = vast_dvec3_along(dvec_scale(search->ahead, half), across, way);
     const vast_dvec3 *low = &cell->low, *high = &cell->high;
     return n.x * (n.x > 0 ? high : low)->x + n.y * (n.y > 0 ? high : low)->y + n.z * (n.z > 0 ? high : low)->z >= 0;
 }
@@ -84,9 +85,9 @@ static void see_cell(void *user, const star_cell *cell) {
 static bool locate(const sky_view *s, vast_frame frame, vast_body *body, vast_dvec3 *offset_m, vast_error *error) {
     TRY_VAST(vast_frames_transfer(s->cosmos->frames, &(vast_body){.frame = frame}, s->camera.origin.frame,
                                   s->camera.time, body, error));
-    vast_dquat back = dquat_inverse(s->lens.rotation);
-    *offset_m = dquat_rotate(back, vast_pos_diff(&body->pos, &s->lens.pos));
-    body->rotation = dquat_multiply(back, body->rotation);
+    vast_dquat back = vast_dquat_inverse(s->lens.rotation);
+    *offset_m = vast_dquat_rotate(back, vast_pos_diff(&body->pos, &s->lens.pos));
+    body->rotation = vast_dquat_multiply(back, body->rotation);
     return true;
 }
 
@@ -105,7 +106,7 @@ static bool add_sight(sky_view *s, sight seen, vast_frame frame, double radius_m
     TRY(locate(s, frame, &body, &seen.offset_m, error));
     TRY_VAST(vast_lens_project(&s->lens, &body.pos, &(float){(float)radius_m}, 1, &seen.at, error));
     seen.rotation = body.rotation;
-    seen.to_sun = dvec_unit(dvec_sub(sun_m, seen.offset_m));
+    seen.to_sun = vast_dvec3_unit(dvec_sub(sun_m, seen.offset_m));
     seen.presence = (float)smoothstep(MERGED_ORBIT, CLEAR_ORBIT,
                                       sky_view_pixels(s, apart_m, seen.at.distance_m) / s->lens.height_px);
     if (seen.presence > 0)
@@ -117,7 +118,7 @@ static bool see_system(sky_view *s, const star_system *system, vast_error *error
     vast_dvec3 sun_m, port_m, ship_m;
     vast_dquat unused;
     TRY(sky_view_locate(s, system->globes[0].frame, &sun_m, &unused, error));
-    for (size_t i = 0; i < system->count && dvec_length(sun_m) < 100 * LIGHT_YEAR_M; i++) {
+    for (size_t i = 0; i < system->count && vast_dvec3_length(sun_m) < 100 * LIGHT_YEAR_M; i++) {
         const globe *g = &system->globes[i];
         TRY(add_sight(s, (sight){.name = g->name.text, .system = system, .globe = g}, g->ground, g->facts.radius_m,
                       i ? g->facts.axis_m : 1000 * g->facts.radius_m, sun_m, error));
@@ -128,7 +129,7 @@ static bool see_system(sky_view *s, const star_system *system, vast_error *error
         TRY(sky_view_locate(s, own->port->frame, &port_m, &unused, error) &&
             sky_view_locate(s, own->frame, &ship_m, &unused, error));
         TRY(add_sight(s, (sight){.name = own->name, .system = system, .ship = own}, own->frame, SHIP_RADIUS_M,
-                      dvec_length(dvec_sub(ship_m, port_m)), sun_m, error));
+                      vast_dvec3_length(dvec_sub(ship_m, port_m)), sun_m, error));
     }
     return true;
 }

@@ -29,6 +29,6 @@ const globe_facts sol_globes[MOST_GLOBES] = {
 // clang-format on
 
 vast_dquat sol_rotation(void) {
-    return dquat_looking(spiral_from_equatorial((vast_dvec3){0, cos(OBLIQUITY), sin(OBLIQUITY)}),
-                         spiral_from_equatorial((vast_dvec3){0, -sin(OBLIQUITY), cos(OBLIQUITY)}));
+    return vast_dquat_looking(spiral_from_equatorial((vast_dvec3){0, cos(OBLIQUITY), sin(OBLIQUITY)}),
+                              spiral_from_equatorial((vast_dvec3){0, -sin(OBLIQUITY), cos(OBLIQUITY)}));
 }

@@ -47,7 +47,7 @@ double spiral_density(vast_dvec3 place) {
     vast_dvec3 in_bulge = {place.x / BULGE_LY.x, place.y / BULGE_LY.y, place.z / BULGE_LY.z};
     double disc = exp(-sqrt(place.x * place.x + place.z * place.z) / DISC_LENGTH_LY - fabs(place.y) / DISC_HEIGHT_LY);
     return DISC_STARS * disc / (4 * M_PI * DISC_LENGTH_LY * DISC_LENGTH_LY * DISC_HEIGHT_LY) +
-           BULGE_STARS * bell(dvec_length(in_bulge) / M_SQRT2) /
+           BULGE_STARS * bell(vast_dvec3_length(in_bulge) / M_SQRT2) /
                (2 * M_PI * sqrt(2 * M_PI) * BULGE_LY.x * BULGE_LY.y * BULGE_LY.z);
 }
 
@@ -59,7 +59,8 @@ double spiral_within(vast_dvec3 place) {
 vast_dvec3 spiral_from_equatorial(vast_dvec3 v) {
     const vast_dvec3 centre = {-0.0548755604, -0.8734370902, -0.4838350155},
                      north = {-0.8676661490, -0.1980763734, 0.4559837762};
-    return (vast_dvec3){dvec_dot(v, dvec_cross(centre, north)), dvec_dot(v, north), -dvec_dot(v, centre)};
+    return (vast_dvec3){vast_dvec3_dot(v, vast_dvec3_cross(centre, north)), vast_dvec3_dot(v, north),
+                        -vast_dvec3_dot(v, centre)};
 }
 
 vast_pos spiral_pos(vast_dvec3 place) {

@@ -75,7 +75,7 @@ static void visit_cell(star_field *f, const vast_cell_key *key, vast_dvec3 eye, 
         low.y = fmax(-HIGHEST_STAR_LY - eye.y, -reach);
         high.y = fmin(HIGHEST_STAR_LY - eye.y, reach);
     }
-    if (dvec_length((vast_dvec3){gap(low.x, high.x), gap(low.y, high.y), gap(low.z, high.z)}) >= reach)
+    if (vast_dvec3_length((vast_dvec3){gap(low.x, high.x), gap(low.y, high.y), gap(low.z, high.z)}) >= reach)
         return;
     const star_cell cell = {stars_of(f, key), low, high, weight};
     if (visit)
@@ -85,7 +85,7 @@ static void visit_cell(star_field *f, const vast_cell_key *key, vast_dvec3 eye, 
 void star_field_visit(star_field *f, vast_dvec3 eye, double focus_ly, star_visitor *visit, void *user) {
     for (uint32_t level = 0; level < STAR_LEVELS; level++) {
         double reach = STAR_REACH_CELLS * star_cell_ly(level), weight = smoothstep(0.2, 0.8, reach / focus_ly);
-        if (weight == 0 || dvec_length(eye) > 2 * SPIRAL_RADIUS_LY + reach)
+        if (weight == 0 || vast_dvec3_length(eye) > 2 * SPIRAL_RADIUS_LY + reach)
             continue;
         vast_dvec3 corner = {reach, reach, reach};
         vast_cell_key low = star_cell_at(level, dvec_sub(eye, corner)),

@@ -32,11 +32,11 @@ static bool set_orbit(globe *g, const globe *parent, vast_frames *frames, vast_e
 }
 
 static vast_dquat tilt_of(const globe *g) {
-    return dquat_about((vast_dvec3){-1, 0, 0}, g->facts.tilt * M_PI / 180);
+    return vast_dquat_about((vast_dvec3){-1, 0, 0}, g->facts.tilt * M_PI / 180);
 }
 
 vast_dvec3 globe_pole(const globe *g) {
-    return dquat_rotate(tilt_of(g), (vast_dvec3){0, 1, 0});
+    return vast_dquat_rotate(tilt_of(g), (vast_dvec3){0, 1, 0});
 }
 
 static bool set_spin(const globe *g, vast_frames *frames, vast_error *error) {
@@ -125,7 +125,7 @@ bool system_fill(star_system *s, vast_frames *frames, vast_frame galaxy, const s
     sun->facts.radius_m *= brightness * coolness * coolness;
     sun->facts.gm *= sqrt(brightness);
     add_planets(s, brightness * AU_M, &luck);
-    vast_dquat tilt = dquat_about((vast_dvec3){1, 0, 0}, random_range(&luck, -1.2, 1.2));
-    return start(s, frames, galaxy, dquat_multiply(dquat_about((vast_dvec3){0, 1, 0}, random_range(&luck, 0, 6)), tilt),
-                 error);
+    vast_dquat tilt = vast_dquat_about((vast_dvec3){1, 0, 0}, random_range(&luck, -1.2, 1.2));
+    return start(s, frames, galaxy,
+                 vast_dquat_multiply(vast_dquat_about((vast_dvec3){0, 1, 0}, random_range(&luck, 0, 6)), tilt), error);
 }

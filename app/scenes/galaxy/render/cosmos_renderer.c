@@ -56,7 +56,7 @@ void cosmos_renderer_destroy(cosmos_renderer *r) {
 // Paths are drawn as directions from the camera, so their distance cannot overflow.
 static glow_point path_point(vast_dvec3 offset_m, vec3s colour, double strength) {
     vec3s light = glms_vec3_scale(colour, (float)strength);
-    return (glow_point){dvec_narrow(dvec_unit(offset_m)), -1.5f, {light.r, light.g, light.b, 0}};
+    return (glow_point){dvec_narrow(vast_dvec3_unit(offset_m)), -1.5f, {light.r, light.g, light.b, 0}};
 }
 
 // The point that is an angle of eccentric anomaly from `start` is middle + start · cos + quarter · sin.
@@ -72,9 +72,10 @@ static bool ellipse_of(const globe *g, vast_fixed time, ellipse *out, vast_error
     // In the time that the mean anomaly takes for a radian.
     vast_dvec3 r = vast_pos_to_metres(&pos),
                v = dvec_scale(velocity, vast_fixed_to_double(vast_orbit_period(&g->orbit)) / (2 * M_PI));
-    double a = g->facts.axis_m, distance = dvec_length(r);
-    vast_dvec3 eccentricity = dvec_step(dvec_scale(dvec_cross(v, dvec_cross(r, v)), 1 / (a * a * a)), r, -1 / distance);
-    *out = (ellipse){dvec_scale(eccentricity, -a), dvec_step(r, eccentricity, a), dvec_scale(v, distance / a)};
+    double a = g->facts.axis_m, distance = vast_dvec3_length(r);
+    vast_dvec3 eccentricity =
+        vast_dvec3_along(dvec_scale(vast_dvec3_cross(v, vast_dvec3_cross(r, v)), 1 / (a * a * a)), r, -1 / distance);
+    *out = (ellipse){dvec_scale(eccentricity, -a), vast_dvec3_along(r, eccentricity, a), dvec_scale(v, distance / a)};
     return true;
 }
 
@@ -92,8 +93,9 @@ static bool add_orbit(cosmos_renderer *r, const sky_view *s, const sight *seen, 
     glow_point last = {0};
     for (int i = 0; i <= ORBIT_PIECES; i++) {
         double behind = (double)i / ORBIT_PIECES, angle = -2 * M_PI * behind;
-        vast_dvec3 pos = dvec_step(dvec_step(path.middle, path.start, cos(angle)), path.quarter, sin(angle));
-        glow_point next = path_point(dvec_add(parent_m, dquat_rotate(axes, pos)), VEC3(0.3f, 0.55f, 1),
+        vast_dvec3 pos =
+            vast_dvec3_along(vast_dvec3_along(path.middle, path.start, cos(angle)), path.quarter, sin(angle));
+        glow_point next = path_point(dvec_add(parent_m, vast_dquat_rotate(axes, pos)), VEC3(0.3f, 0.55f, 1),
                                      strength * (0.13 + 0.5 * pow(1 - behind, 3)));
         if (i)
             glow_line(&r->paths, last, next);

@@ -46,17 +46,17 @@ void globe_renderer_draw(const globe_renderer *g, const sky_view *s, const sight
     vast_dvec3 centre = dvec_scale(seen->offset_m, 1 / seen->globe->facts.radius_m);
     double focal_px = sky_view_pixels(s, 1, 1),
            reach = look->rings || look->kind == GLOBE_STAR ? RING_REACH : AIR_REACH;
-    double pixel = sqrt(fmax(dvec_dot(centre, centre) - 1, 1e-4)) / focal_px, opacity = smoothstep(2, 0.7, pixel);
+    double pixel = sqrt(fmax(vast_dvec3_dot(centre, centre) - 1, 1e-4)) / focal_px, opacity = smoothstep(2, 0.7, pixel);
     int x[2], y[2];
     if (opacity == 0 || !span(centre.x, -centre.z, reach, focal_px, s->lens.width_px, x) ||
         !span(centre.y, -centre.z, reach, focal_px, s->lens.height_px, y))
         return;
-    vast_dquat back = dquat_inverse(seen->rotation);
+    vast_dquat back = vast_dquat_inverse(seen->rotation);
     vec3s spread = {{(float)(s->lens.width_px / 2 / focal_px), (float)(s->lens.height_px / 2 / focal_px), -1}};
     uint64_t luck = seen->system->star.id + (uint64_t)(seen->globe - seen->system->globes);
     globe_block block = {glms_scale(glms_quat_mat4(dquat_narrow(back)), spread),
-                         glms_vec4(dvec_narrow(dquat_rotate(back, centre)), (float)pixel),
-                         glms_vec4(dvec_narrow(dquat_rotate(back, seen->to_sun)), (float)opacity),
+                         glms_vec4(dvec_narrow(vast_dquat_rotate(back, centre)), (float)pixel),
+                         glms_vec4(dvec_narrow(vast_dquat_rotate(back, seen->to_sun)), (float)opacity),
                          glms_vec4(globe_renderer_sunlight(seen->system), look->rings),
                          glms_vec4(look->dark, look->earth),
                          glms_vec4(look->light, (float)random_range(&luck, 0, 1)),

@@ -82,8 +82,8 @@ void haze_destroy(haze *h) {
 
 // Seen along its plane the galaxy is many times brighter than from above, most of all near its centre.
 static float gain_at(vast_dvec3 place) {
-    double central = smoothstep(24000, 0, dvec_length(place));
-    double away = dvec_length((vast_dvec3){place.x / 6, place.y, place.z / 6}) / 60000;
+    double central = smoothstep(24000, 0, vast_dvec3_length(place));
+    double away = vast_dvec3_length((vast_dvec3){place.x / 6, place.y, place.z / 6}) / 60000;
     return (float)(mix(0.21, 1.6, (1 - spiral_within(place)) * smoothstep(0, 1, sqrt(away))) * mix(1, 0.3, central));
 }
 
@@ -111,7 +111,7 @@ static mat3s picture_from_screen(const haze *h, const lens *l) {
 }
 
 static bool is_same_place(const haze_sight *a, const haze_sight *b) {
-    return a->lens.height_px > 0 && dvec_length(dvec_sub(a->place, b->place)) < STILL_LY;
+    return a->lens.height_px > 0 && vast_dvec3_length(dvec_sub(a->place, b->place)) < STILL_LY;
 }
 
 static float focal_px(const lens *l) {

@@ -30,12 +30,13 @@ static bool light_of(const sky_view *s, const sight *seen, mesh_light *light, va
     vast_dquat unused;
     TRY(sky_view_locate(s, seen->ship->port->frame, &port_m, &unused, error));
     vast_dvec3 above = dvec_scale(dvec_sub(seen->offset_m, port_m), 1 / port->radius_m);
-    double clearance = dvec_length(dvec_step(above, seen->to_sun, -fmin(dvec_dot(above, seen->to_sun), 0)));
-    double shine = (0.55 + 0.45 * dvec_dot(dvec_unit(above), seen->to_sun)) / dvec_dot(above, above);
+    double clearance =
+        vast_dvec3_length(vast_dvec3_along(above, seen->to_sun, -fmin(vast_dvec3_dot(above, seen->to_sun), 0)));
+    double shine = (0.55 + 0.45 * vast_dvec3_dot(vast_dvec3_unit(above), seen->to_sun)) / vast_dvec3_dot(above, above);
     *light = (mesh_light){
-        .sun = dvec_narrow(dquat_rotate(s->camera.rotation, seen->to_sun)),
+        .sun = dvec_narrow(vast_dquat_rotate(s->camera.rotation, seen->to_sun)),
         .sun_colour = glms_vec3_scale(globe_renderer_sunlight(seen->system), (float)smoothstep(0.98, 1.04, clearance)),
-        .up = dvec_narrow(dquat_rotate(s->camera.rotation, dvec_unit(above))),
+        .up = dvec_narrow(vast_dquat_rotate(s->camera.rotation, vast_dvec3_unit(above))),
         .sky_colour = STARLIGHT,
         .ground_colour =
             glms_vec3_muladds(glms_vec3_lerp(port->look.light, port->look.air, 0.7f), (float)shine, STARLIGHT)};
@@ -64,7 +65,7 @@ bool ship_renderer_draw(ship_renderer *r, const sky_view *s, const sight *seen, 
     mat4s matrix;
     vast_origin_matrix(origin, &body.pos, &body.rotation, (float *)matrix.raw);
     float units = (float)origin->units_per_m;
-    vec4s extra = glms_vec4(dvec_narrow(dquat_rotate(dquat_inverse(seen->rotation), seen->to_sun)), units);
+    vec4s extra = glms_vec4(dvec_narrow(vast_dquat_rotate(vast_dquat_inverse(seen->rotation), seen->to_sun)), units);
     mesh_renderer_add_with(&r->renderer, r->hull, matrix, extra);
     mesh_renderer_add_with(&r->renderer, r->lid, matrix, extra);
     if (sky_view_pixels(s, SHIP_BOLT_M, seen->at.distance_m) > LEAST_PX)

@@ -1,0 +1,154 @@
+// What a model's triangles say of its species: the sphere round it, and a shape for its trunk.
+#include "base/desc.h"
+#include "space/vector.h"
+
+#include <float.h>
+#include <string.h>
+#include <vast/foliage.h>
+
+// Of its height.
+#define WIDEST_TRUNK 0.1f
+// Anything lower is walked over or through.
+#define LOWEST_SOLID_M 0.5f
+#define LEAST_FULLNESS 0.15f
+
+typedef struct box {
+    vast_vec3 low, high;
+} box;
+
+#define NO_BOX ((box){{FLT_MAX, FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX, -FLT_MAX}})
+
+typedef struct section {
+    vast_vec3 centre;
+    float radius_m;
+} section;
+
+static void box_add(box *b, vast_vec3 p) {
+    b->low = (vast_vec3){vasti_minf(b->low.x, p.x), vasti_minf(b->low.y, p.y), vasti_minf(b->low.z, p.z)};
+    b->high = (vast_vec3){vasti_maxf(b->high.x, p.x), vasti_maxf(b->high.y, p.y), vasti_maxf(b->high.z, p.z)};
+}
+
+static vast_vec3 box_centre(box b) {
+    return (vast_vec3){(b.low.x + b.high.x) / 2, (b.low.y + b.high.y) / 2, (b.low.z + b.high.z) / 2};
+}
+
+static vast_vec3 difference(vast_vec3 a, vast_vec3 b) {
+    return (vast_vec3){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
+static vast_vec3 corner_at(const vast_species_mesh *mesh, const uint32_t *indices, size_t place) {
+    vast_vec3 p;
+    memcpy(&p, (const char *)mesh->vertices + (indices ? indices[place] : place) * mesh->vertex_stride, sizeof p);
+    return p;
+}
+
+// The box round where the solid triangles cross a height.
+static box cut(const vast_species_mesh *mesh, float height) {
+    box crossings = NO_BOX;
+    for (size_t i = 0; i < mesh->solid_index_count; i++) {
+        vast_vec3 a = corner_at(mesh, mesh->solid_indices, i),
+                  b = corner_at(mesh, mesh->solid_indices, i % 3 == 2 ? i - 2 : i + 1);
+        if ((a.y < height) == (b.y < height))
+            continue;
+        float share = (height - a.y) / (b.y - a.y);
+        box_add(&crossings, (vast_vec3){a.x + share * (b.x - a.x), height, a.z + share * (b.z - a.z)});
+    }
+    return crossings;
+}
+
+// The lowest quarter of a tree also holds its roots and its first boughs, so the trunk is its narrowest section there.
+static section find_trunk(const vast_species_mesh *mesh, float foot, float top) {
+    enum { CUTS = 8 };
+    section best = {.radius_m = INFINITY};
+    for (int i = 1; i <= CUTS; i++) {
+        box b = cut(mesh, foot + (top - foot) * (float)i / (4 * CUTS));
+        float radius = vasti_maxf(b.high.x - b.low.x, b.high.z - b.low.z) / 2;
+        // A higher one must be clearly narrower, or every trunk that tapers would come out too thin where people walk.
+        if (radius > 0 && radius < 0.8f * best.radius_m)
+            best = (section){box_centre(b), radius};
+    }
+    return best;
+}
+
+// The share of the model's box that its solid triangles enclose. Their foot may be open.
+static double fullness(const vast_species_mesh *mesh, box bounds) {
+    vast_vec3 size = difference(bounds.high, bounds.low), foot = box_centre(bounds);
+    foot.y = bounds.low.y;
+    double volume = 0;
+    for (size_t i = 0; i < mesh->solid_index_count; i += 3) {
+        vast_dvec3 corners[3];
+        for (size_t j = 0; j < 3; j++)
+            corners[j] = vasti_widen(difference(corner_at(mesh, mesh->solid_indices, i + j), foot));
+        volume += vasti_dot(corners[0], vasti_cross(corners[1], corners[2])) / 6;
+    }
+    return fabs(volume) / ((double)size.x * size.y * size.z);
+}
+
+static vast_shape find_shape(const vast_species_mesh *mesh, box bounds) {
+    float top = bounds.high.y, foot = bounds.low.y < 0 && top > 0 ? 0 : bounds.low.y;
+    if (top - foot < LOWEST_SOLID_M)
+        return (vast_shape){0};
+    section trunk = find_trunk(mesh, foot, top);
+    // With no narrow foot and no bulk, it is grass or a bush.
+    if (isinf(trunk.radius_m) ||
+        (trunk.radius_m > WIDEST_TRUNK * (top - foot) && !(fullness(mesh, bounds) > LEAST_FULLNESS)))
+        return (vast_shape){0};
+    // What is wider than it is high is a rock or a log.
+    if (2 * trunk.radius_m > top - foot)
+        return (vast_shape){VAST_SHAPE_BOX, 0, bounds.low, bounds.high};
+    // Its lower end is buried, so that it is at full width on the ground.
+    return (vast_shape){VAST_SHAPE_CAPSULE,
+                        trunk.radius_m,
+                        {trunk.centre.x, foot, trunk.centre.z},
+                        {trunk.centre.x, vasti_minf(foot + 0.8f * (top - foot), top - trunk.radius_m), trunk.centre.z}};
+}
+
+static vast_result check_triangles(const vast_species_mesh *mesh, const uint32_t *indices, size_t count,
+                                   vast_error *error) {
+    if (count % 3)
+        return vasti_fail(error, VAST_ERR_ARGUMENT, "a mesh has three corners for each triangle, not %zu in all",
+                          count);
+    for (size_t i = 0; indices && i < count; i++)
+        if (indices[i] >= mesh->vertex_count)
+            return vasti_fail(error, VAST_ERR_ARGUMENT, "the mesh names vertex %u, but has %zu", indices[i],
+                              mesh->vertex_count);
+    return VAST_OK;
+}
+
+static vast_result read_mesh(vast_species_mesh *ours, const vast_species_mesh *theirs, vast_error *error) {
+    VASTI_READ(vast_species_mesh, ours, theirs, error);
+    ours->vertex_stride = ours->vertex_stride ? ours->vertex_stride : sizeof(vast_vec3);
+    ours->index_count = ours->indices ? ours->index_count : ours->vertex_count;
+    if (!ours->solid_indices) {
+        ours->solid_indices = ours->indices;
+        ours->solid_index_count = ours->index_count;
+    }
+    if (!ours->vertices || !ours->index_count || ours->vertex_stride < sizeof(vast_vec3))
+        return vasti_fail(error, VAST_ERR_ARGUMENT, "a mesh needs a triangle, and a stride of at least 12 bytes");
+    VASTI_TRY(check_triangles(ours, ours->indices, ours->index_count, error));
+    return check_triangles(ours, ours->solid_indices, ours->solid_index_count, error);
+}
+
+vast_result vast_species_from_mesh(const vast_species_mesh *mesh, vast_species *species, vast_error *error) {
+    vast_species_mesh own;
+    vast_species made;
+    VASTI_TRY(read_mesh(&own, mesh, error));
+    VASTI_READ(vast_species, &made, species, error);
+    box bounds = NO_BOX;
+    for (size_t i = 0; i < own.vertex_count; i++) {
+        vast_vec3 p = corner_at(&own, NULL, i);
+        if (!(fabsf(p.x) + fabsf(p.y) + fabsf(p.z) < 1e18f))
+            return vasti_fail(error, VAST_ERR_ARGUMENT, "the mesh's vertex %zu is NaN, or past 1e18 m", i);
+        box_add(&bounds, p);
+    }
+    made.centre = box_centre(bounds);
+    float square = 0;
+    for (size_t i = 0; i < own.index_count; i++) {
+        vast_vec3 arm = difference(corner_at(&own, own.indices, i), made.centre);
+        square = vasti_maxf(square, arm.x * arm.x + arm.y * arm.y + arm.z * arm.z);
+    }
+    made.radius_m = sqrtf(square);
+    made.shape = find_shape(&own, bounds);
+    vasti_desc_write(species, &made, sizeof made);
+    return VAST_OK;
+}
