@@ -28,8 +28,8 @@ static inline double mountains_height(const mountains *m, double x_m, double z_m
            row = fmin(fmax(z_m / 93 + 600, 0), SRTM_SIDE - 1.001), height_m = 0;
     for (int corner = 0; corner < 4; corner++) {
         int i = (int)column + corner % 2, j = (int)row + corner / 2;
-        const uint8_t *bytes = m->srtm[j][i];
-        height_m += (int16_t)(bytes[0] << 8 | bytes[1]) * (1 - fabs(column - i)) * (1 - fabs(row - j));
+        const uint8_t *pair = m->srtm[j][i];
+        height_m += (int16_t)(pair[0] << 8 | pair[1]) * (1 - fabs(column - i)) * (1 - fabs(row - j));
     }
     return height_m;
 }

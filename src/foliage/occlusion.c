@@ -59,6 +59,7 @@ void vast_occlusion_destroy(vast_occlusion *occlusion) {
     vasti_release(&host, occlusion->pixels, pixel_count(occlusion), sizeof *occlusion->pixels);
     vasti_release(&host, occlusion->blocks, block_count(occlusion), sizeof *occlusion->blocks);
     vasti_release(&host, occlusion->sheets, pixel_count(occlusion) / VASTI_SHEETS, sizeof *occlusion->sheets);
+    vasti_release(&host, occlusion->horizon, 1, sizeof *occlusion->horizon);
     VASTI_RELEASE_ARRAY(&host, occlusion->vertices);
     VASTI_RELEASE_ARRAY(&host, occlusion->triangles);
     VASTI_RELEASE_ARRAY(&host, occlusion->order);
@@ -223,6 +224,10 @@ vast_result vasti_occlusion_draw(vast_occlusion *occlusion, const float *view_pr
     if (occlusion->triangles.count > UINT32_MAX)
         return vasti_fail(error, VAST_ERR_LIMIT, "occlusion takes fewer than 2^32 triangles");
     VASTI_TRY(VASTI_RESERVE(&occlusion->host, occlusion->order, 2 * occlusion->triangles.count + 1, error));
+    occlusion->has_horizon = false;
+    occlusion->has_triangles = occlusion->triangles.count;
+    if (!occlusion->has_triangles)
+        return VAST_OK;
     memcpy(occlusion->view_projection, matrix, sizeof matrix);
     memset(occlusion->pixels, 0, pixel_count(occlusion) * sizeof *occlusion->pixels);
     memset(occlusion->sheets, 0, pixel_count(occlusion) / VASTI_SHEETS * sizeof *occlusion->sheets);

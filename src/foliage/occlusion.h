@@ -3,6 +3,7 @@
 #define VASTI_OCCLUSION_H
 
 #include "foliage/foliage.h"
+#include "space/horizon.h"
 
 // Depth is kept as nearness, 1 / w, which is straight across the screen. Zero is endlessly far.
 enum { VASTI_SUBPIXEL_BITS = 8, VASTI_SUBPIXELS = 1 << VASTI_SUBPIXEL_BITS, VASTI_BLOCK = 8, VASTI_SHEETS = 4 };
@@ -42,6 +43,12 @@ struct vast_occlusion {
     VASTI_ARRAY(vasti_clip_vertex) vertices;
     VASTI_ARRAY(vasti_triangle) triangles;
     VASTI_ARRAY(uint64_t) order; // With as much again after it, for sorting.
+    bool has_triangles;          // If not, the pixels mean nothing.
+    // A land's buffer has a horizon too. A box is hidden if either hides it alone.
+    vasti_horizon *horizon;
+    bool has_horizon;
+    vast_origin origin;     // That it was raised for,
+    vast_dvec3 horizon_eye; // and the eye from there, along the frame's axes.
 };
 
 // Column-major. A NULL `b` is the identity.
@@ -53,16 +60,33 @@ vast_result vasti_occlusion_draw(vast_occlusion *occlusion, const float *view_pr
 // Draws the triangles into an empty buffer.
 void vasti_occlusion_fill(vast_occlusion *occlusion);
 
-// A buffer, as some boxes' coordinates see it.
-typedef struct vasti_patch_view {
-    const vast_occlusion *occlusion;
-    double to_clip[16];
-    bool hidden; // The whole patch is.
-} vasti_patch_view;
+// Where the boxes of a patch or a tile are measured from.
+typedef struct vasti_box_pose {
+    const vast_origin *origin;
+    vast_dvec3 offset; // Of `corner`, from the origin's position.
+    const vast_pos *corner;
+    const vast_dquat *rotation;
+} vasti_box_pose;
 
-void vasti_patch_sight_of(vasti_patch_view *sight, const vast_occlusion *occlusion, const vast_patch *patch,
+// A buffer, as those boxes see it.
+typedef struct vasti_box_sight {
+    const vast_occlusion *occlusion;
+    bool hidden; // All of them are.
+    double to_clip[16];
+    uint32_t horizon_faces; // Those to ask, which are none for boxes that are turned.
+    vasti_box_shift shift;
+} vasti_box_sight;
+
+// `centre` and `half` are of a box round them all, in their own axes.
+void vasti_box_sight_of(vasti_box_sight *sight, const vast_occlusion *occlusion, const vasti_box_pose *pose,
+                        vast_dvec3 centre, vast_dvec3 half);
+// Which of the `wanted` boxes are hidden.
+uint32_t vasti_box_sight_hides(const vasti_box_sight *sight, const vasti_eight_boxes *boxes, uint32_t wanted);
+
+// The same for a patch, and a batch of its subcells.
+typedef vasti_box_sight vasti_patch_view;
+void vasti_patch_sight_of(vasti_box_sight *sight, const vast_occlusion *occlusion, const vast_patch *patch,
                           const vast_origin *origin);
-// Which of a batch's `wanted` boxes are hidden.
-uint64_t vasti_patch_sight_hides(const vasti_patch_view *sight, const vasti_boxes *boxes, uint64_t wanted);
+uint64_t vasti_patch_sight_hides(const vasti_box_sight *sight, const vasti_boxes *boxes, uint64_t wanted);
 
 #endif

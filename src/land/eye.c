@@ -5,11 +5,9 @@
 #include "land/ground_grass.h"
 #include "land/occlude.h"
 
-#include <string.h>
-
 // What a vast_land_pass points at.
 typedef struct pass_lists {
-    VASTI_ARRAY(vast_tile_draw) tiles;
+    vasti_draws tiles;
     vasti_plant_groups plants;
 } pass_lists;
 
@@ -128,14 +126,20 @@ static vast_result list_plants(vast_land_eye *eye, const vast_land_camera *camer
     return group_plants(eye, CAMERA, &passes.camera, error);
 }
 
+static uint32_t blocks_not_hidden(void *user, const vasti_leaf *leaf, uint32_t blocks) {
+    const vast_land_eye *eye = user;
+    return blocks & ~vasti_land_hidden_blocks(eye->occlusion, &eye->aimed.origin, leaf, blocks);
+}
+
 static vast_result list_tiles(vast_land_eye *eye, size_t index, const vast_camera *within, vast_error *error) {
-    pass_lists *lists = &eye->lists[index];
-    vast_tile_draws tiles;
-    VASTI_TRY(vast_terrain_eye_select(eye->terrain_eye, within, &tiles, error));
-    VASTI_TRY(VASTI_RESERVE(&eye->host, lists->tiles, tiles.count + 1, error));
-    if (tiles.count)
-        memcpy(lists->tiles.items, tiles.items, tiles.count * sizeof *tiles.items);
-    pass_at(eye, index)->tiles = (vast_tile_draws){lists->tiles.items, tiles.count};
+    vasti_draws *tiles = &eye->lists[index].tiles;
+    vasti_camera camera;
+    const vasti_block_filter filter = {eye, blocks_not_hidden};
+    // A ring rises all round, so little of its ground is behind anything.
+    const bool is_filtered = index == CAMERA && eye->is_occluding && vasti_surface_is_plane(&eye->land->surface);
+    VASTI_TRY(vasti_camera_read(&camera, within, error));
+    VASTI_TRY(vasti_terrain_draws(eye->terrain_eye, &camera, is_filtered ? &filter : NULL, tiles, error));
+    pass_at(eye, index)->tiles = (vast_tile_draws){tiles->items, tiles->count};
     return VAST_OK;
 }
 

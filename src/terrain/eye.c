@@ -16,6 +16,7 @@ void vast_terrain_eye_destroy(vast_terrain_eye *eye) {
     vast_host host = eye->host;
     vasti_choice_release(&eye->choice, &host);
     VASTI_RELEASE_ARRAY(&host, eye->draws);
+    VASTI_RELEASE_ARRAY(&host, eye->grids);
     VASTI_RELEASE_ARRAY(&host, eye->occluding);
     VASTI_RELEASE_ARRAY(&host, eye->occluders);
     VASTI_RELEASE_ARRAY(&host, eye->points);

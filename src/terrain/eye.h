@@ -2,6 +2,7 @@
 #ifndef VASTI_TERRAIN_EYE_H
 #define VASTI_TERRAIN_EYE_H
 
+#include "space/horizon.h"
 #include "terrain/choice.h"
 
 enum { VASTI_OCCLUDER_POINTS = (VAST_TILE_QUADS / 2 + 1) * (VAST_TILE_QUADS / 2 + 1) };
@@ -30,6 +31,7 @@ struct vast_terrain_eye {
     const vast_terrain *terrain;
     vasti_choice choice;
     vasti_draws draws;
+    VASTI_ARRAY(vasti_height_grid) grids; // For a horizon.
     // For the occluders.
     vasti_draws occluding;
     VASTI_ARRAY(vasti_coarse_tile) occluders;

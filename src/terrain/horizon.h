@@ -1,0 +1,36 @@
+// The horizon of the tiles that are drawn, on a plane.
+#ifndef VASTI_TERRAIN_HORIZON_H
+#define VASTI_TERRAIN_HORIZON_H
+
+#include "space/horizon.h"
+#include "terrain/eye.h"
+
+// What the lines of sight start from. Points are in metres from the camera's origin, along the frame's axes.
+typedef struct vasti_sight {
+    vast_dvec3 eye;
+    vast_dvec3 near_low, near_high; // A box round the eye and all that its near plane cuts away.
+    double reach_m;
+} vasti_sight;
+
+// Counts leaves' corners in samples, from the top tile under a point.
+typedef struct vasti_sample_counter {
+    uint64_t zero[2];
+    vast_dvec3 point; // In those samples, but for its height.
+} vasti_sample_counter;
+
+// False if no leaf is under the point.
+bool vasti_sample_counter_start(vasti_sample_counter *counter, const vast_terrain *terrain, vasti_leaves leaves,
+                                vast_dvec3 point);
+// A leaf's own samples, or false if it is farther than any horizon reaches.
+bool vasti_leaf_grid(const vasti_sample_counter *counter, const vasti_leaf *leaf, vasti_height_grid *grid);
+// Has the horizon take in the directions from `eye` that a camera's planes leave open. Returns how many of the planes
+// pass through it.
+size_t vasti_terrain_aim_horizon(const vast_terrain *terrain, const vasti_camera *camera, vast_dvec3 eye,
+                                 vasti_horizon *horizon);
+
+// Sets `is_raised` to whether the horizon may be used. It may not where the eye could see the ground from below: off
+// the terrain, under it, or with the near plane in it.
+vast_result vasti_terrain_raise_horizon(vast_terrain_eye *eye, const vasti_camera *camera, const vasti_sight *sight,
+                                        vasti_horizon *horizon, bool *is_raised, vast_error *error);
+
+#endif
