@@ -33,6 +33,11 @@ if(CMAKE_C_COMPILER_ID STREQUAL MSVC AND CMAKE_C_COMPILER_ARCHITECTURE_ID STREQU
     list(FILTER core_sources INCLUDE REGEX "_avx2\\.c$")
     set_source_files_properties(${core_sources} PROPERTIES COMPILE_OPTIONS /arch:AVX)
 endif()
+if(CMAKE_C_COMPILER_ID STREQUAL GNU)
+    # gcc gathers the fields of a range into a vector to store them, which costs the cull a twentieth.
+    set_source_files_properties(src/foliage/traverse_avx2.c src/foliage/traverse_simd.c
+        PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
+endif()
 if(UNIX)
     vast_link_libraries(vast PUBLIC m)
 endif()

@@ -26,7 +26,7 @@
 //   a vu32 as 64 bits     vu64_all, vu64_add, vu64_right, vu64_with_top (a's low 48 bits; b's must be zero)
 //                         vu64_load_wide            bits 0, 32 and 64 onwards of 128-bit numbers, in an order of its
 //                         own vf64_store_wide           as floats, from that order
-//   a uint64_t            vasti_popcount, as fast as these vectors' processors allow
+//   a uint64_t            vasti_popcount and vasti_trailing_zeros (64 for none), as fast as the processor allows
 #ifndef VASTI_SIMD_H
 #define VASTI_SIMD_H
 
@@ -80,6 +80,14 @@ VASTI_VECTOR vu32 vu32_set_lanes(unsigned bits) {
     return vu32_load(places[bits]);
 }
 #endif
+
+VASTI_VECTOR size_t vasti_trailing_zeros(uint64_t bits) {
+#if VASTI_LANES == 8
+    return _tzcnt_u64(bits);
+#else
+    return bits ? vasti_lowest_bit(bits) : 64;
+#endif
+}
 
 // For the bits of one mask.
 VASTI_VECTOR unsigned vasti_count_lanes(unsigned bits) {

@@ -9,6 +9,7 @@
 #include <avxintrin.h>
 
 #include <avx2intrin.h>
+#include <bmiintrin.h>
 #endif
 #define X86(name) _mm256_##name
 #define X86_WHOLE(name) _mm256_##name##_si256

@@ -35,6 +35,11 @@ static inline vast_dvec3 vasti_pad(vast_dvec3 half, double by) {
     return (vast_dvec3){half.x + by, half.y + by, half.z + by};
 }
 
+// The sum of the magnitudes of a box's numbers, which bounds their rounding.
+static inline float vasti_box_size_m(vast_dvec3 centre, vast_dvec3 half) {
+    return (float)vasti_dot(vasti_add(vasti_abs(centre), half), (vast_dvec3){1, 1, 1});
+}
+
 static inline vasti_box vasti_box_union(vasti_box a, vasti_box b) {
     return (vasti_box){{vasti_min(a.low.x, b.low.x), vasti_min(a.low.y, b.low.y), vasti_min(a.low.z, b.low.z)},
                        {vasti_max(a.high.x, b.high.x), vasti_max(a.high.y, b.high.y), vasti_max(a.high.z, b.high.z)}};

@@ -27,6 +27,7 @@ void vast_eye_destroy(vast_eye *eye) {
         }
     VASTI_RELEASE_ARRAY(&host, eye->lanes);
     VASTI_RELEASE_ARRAY(&host, eye->patches);
+    VASTI_RELEASE_ARRAY(&host, eye->cuts);
     VASTI_RELEASE_ARRAY(&host, eye->order);
     vasti_release(&host, eye, 1, sizeof *eye);
 }
@@ -48,6 +49,17 @@ static vast_result drag_lod_anchor(vast_eye *eye, double lead_m, vast_error *err
     return VAST_OK;
 }
 
+static void lay_out_planes(vasti_frustum *frustum, const vasti_camera *pass) {
+    size_t i = 0;
+    for (; i < pass->plane_count; i++) {
+        vasti_normals_set(&frustum->normals, i, pass->normals[i]);
+        frustum->d[i] = (float)pass->distances_m[i];
+    }
+    frustum->plane_count = i;
+    for (; i == 0 || i % 8; i++)
+        frustum->d[i] = INFINITY;
+}
+
 static vast_result set_up(const vast_foliage *foliage, const vast_cull_desc *cull, size_t lane_count,
                           vast_error *error) {
     vast_eye *eye = cull->eye;
@@ -67,6 +79,8 @@ static vast_result set_up(const vast_foliage *foliage, const vast_cull_desc *cul
     eye->occlusion = cull->occlusion;
     eye->flags = cull->flags;
     eye->pass_count = 1 + cull->cascade_count;
+    for (size_t i = 0; i < eye->pass_count; i++)
+        lay_out_planes(&eye->frustums[i], &eye->passes[i]);
     eye->lane_count = lane_count;
     return VASTI_RESERVE(&eye->host, eye->lanes, lane_count, error);
 }

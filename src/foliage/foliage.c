@@ -15,10 +15,10 @@ static vast_result read_kind(vasti_kind *kind, const vast_species *all, size_t i
                           index);
     if (!vasti_shape_valid(&species.shape))
         return vasti_fail(error, VAST_ERR_ARGUMENT, "the shape of species %zu " VASTI_BAD_SHAPE_TEXT, index);
-    *kind = (vasti_kind){.sphere = {species.centre, species.radius_m + species.sway_m},
-                         .lod_count = 1,
-                         .lod_m = {HUGE_VALF},
-                         .shape = species.shape};
+    *kind = (vasti_kind){
+        .sphere = {species.centre, species.radius_m + species.sway_m}, .lod_count = 1, .shape = species.shape};
+    for (uint32_t lod = 0; lod < VAST_MAX_LODS; lod++)
+        kind->lod_m[lod] = HUGE_VALF;
     for (uint32_t lod = 0; lod < VAST_MAX_LODS && species.lod_m[lod] != 0; lod++) {
         float start_m = lod ? species.lod_m[lod - 1] : 0;
         if (!(species.lod_m[lod] > start_m))
@@ -103,8 +103,10 @@ static size_t member_of(const vast_patch *patch) {
 
 static void bound_group(vasti_group *group) {
     vasti_box bounds = vasti_boxes_union(group->members->boxes, group->count);
-    group->centre = vasti_box_centre(bounds);
-    group->half = vasti_box_half(bounds);
+    vast_dvec3 centre = vasti_box_centre(bounds), half = vasti_box_half(bounds);
+    group->centre = vasti_narrow(centre);
+    group->half = vasti_narrow(half);
+    group->size_m = vasti_box_size_m(centre, half);
 }
 
 static void mark_dirty(vast_foliage *foliage, const vast_patch *patch) {
@@ -118,10 +120,11 @@ void vasti_foliage_refresh(vast_patch *patch) {
         return;
     vasti_group *group = &patch->added_to->groups.items[patch->members->group];
     patch->offset = vast_pos_diff(&patch->corner, &group->corner);
-    vasti_boxes_set(
-        patch->members->boxes, member_of(patch),
-        vasti_box_around(vasti_add(patch->offset, vasti_rotate(patch->rotation, vasti_widen(patch->centre))),
-                         vasti_turned_half(patch->rotation, vasti_widen(patch->half))));
+    vast_dvec3 centre = vasti_rotate(patch->rotation, vasti_widen(patch->centre)),
+               half = vasti_turned_half(patch->rotation, vasti_widen(patch->half));
+    patch->turned_centre = vasti_narrow(centre);
+    patch->turned_half = vasti_narrow(half);
+    vasti_boxes_set(patch->members->boxes, member_of(patch), vasti_box_around(vasti_add(patch->offset, centre), half));
     bound_group(group);
     mark_dirty(patch->added_to, patch);
 }

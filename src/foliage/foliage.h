@@ -12,7 +12,7 @@ typedef struct vasti_kind {
     vast_sphere sphere; // With the sway.
     uint32_t lod_count;
     bool fades;
-    float lod_m[VAST_MAX_LODS], fade_m[VAST_MAX_LODS];
+    float lod_m[VAST_MAX_LODS], fade_m[VAST_MAX_LODS]; // Past the count, infinite and zero.
     vast_shape shape;
 } vasti_kind;
 
@@ -29,20 +29,25 @@ typedef struct vasti_solid_index {
 struct vast_patch {
     vast_dvec3 offset; // Of the corner, from its group's.
     vast_vec3 centre, half;
-    float size_m;           // The sum of the magnitudes in those two, which bounds rounding.
-    float widest_subcell_m; // A box's diagonal.
-    uint32_t plant_count, subcell_count, species_count;
+    vast_vec3 turned_centre, turned_half; // The box round that one in the frame's axes, once it is added.
+    float size_m;                         // The first box's vasti_box_size_m.
+    float widest_subcell_m;               // A box's diagonal.
+    uint32_t plant_count, subcell_count, species_count, run_count;
     bool turned, has_shapes;
+    bool dense; // Each of its species is in each of its subcells.
     void *user;
-    // The arrays are one block, which starts with the boxes.
+    // The arrays are in one block.
     vasti_boxes *boxes;
-    uint32_t *species; // Those present, rising.
-    uint32_t *firsts;  // Where each subcell of each of them starts, and at the end the plant count.
+    uint32_t *species;    // Those present, rising.
+    uint64_t *occupied;   // For each of them in each batch of subcells, those that hold any of it. See runs.h.
+    uint32_t *first_runs; // Where each mask's runs start in the next array.
+    uint32_t *firsts;     // Where each run starts, and at the end the plant count.
     vast_plant *plants;
     vast_sphere *leans; // For each species, a ball round where its plants' turns put its centre, at scale 1.
     uint64_t *ids;
     vast_shape *shapes; // For each plant, or NULL.
     uint16_t *codes;    // Of each subcell, rising.
+    void *block;
     size_t block_bytes;
     vasti_solid_index solids;
 
@@ -65,7 +70,8 @@ struct vasti_members {
 // Up to a batch of patches whose corners lay in one cube when they were added. A crowded cube has several groups.
 typedef struct vasti_group {
     vast_pos corner;
-    vast_dvec3 centre, half;
+    vast_vec3 centre, half;
+    float size_m;
     size_t count;
     vasti_members *members;
 } vasti_group;
@@ -97,7 +103,7 @@ void vasti_foliage_remove(vast_patch *patch);
 void vasti_foliage_refresh(vast_patch *patch);
 
 static inline uint32_t vasti_slot_start(const vast_patch *patch, size_t slot) {
-    return patch->firsts[slot * patch->subcell_count];
+    return slot < patch->species_count ? patch->firsts[patch->first_runs[slot]] : patch->plant_count;
 }
 
 #endif

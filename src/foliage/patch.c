@@ -7,7 +7,7 @@
 void vasti_patch_release(vast_patch *patch) {
     const vast_host *host = &patch->foliage->host;
     vasti_solid_index_release(patch);
-    vasti_release(host, patch->boxes, patch->block_bytes, 1);
+    vasti_release(host, patch->block, patch->block_bytes, 1);
     vasti_release(host, patch, 1, sizeof *patch);
 }
 
@@ -83,9 +83,9 @@ vast_result vast_patch_subcell(const vast_patch *patch, size_t index, uint32_t s
     *out = (vast_subcell){.min = vasti_narrow(box.low), .max = vasti_narrow(box.high)};
     for (size_t slot = 0; slot < patch->species_count; slot++)
         if (patch->species[slot] == species) {
-            const uint32_t *first = &patch->firsts[slot * patch->subcell_count + index];
-            out->first = first[0];
-            out->count = first[1] - first[0];
+            vasti_run run = vasti_run_of(patch, slot, index);
+            out->first = patch->firsts[vasti_run_index(patch, slot, index)];
+            out->count = run.end - run.first;
         }
     return VAST_OK;
 }

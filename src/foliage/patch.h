@@ -2,8 +2,8 @@
 #ifndef VASTI_PATCH_H
 #define VASTI_PATCH_H
 
-#include "foliage/foliage.h"
 #include "foliage/plant.h"
+#include "foliage/runs.h"
 #include "foliage/shape.h"
 
 // Subcells that a patch may span on each axis: what the 16 bits of a subcell code hold.

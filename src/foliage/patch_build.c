@@ -5,7 +5,7 @@
 #include "space/camera.h"
 #include "space/fixed.h"
 
-enum { CODES = 1 << 16, LARGEST_TABLE = 1 << 24 };
+enum { CODES = 1 << 16, CACHE_LINE = 64 };
 
 // The ranks of a few numbers out of many: a bit for each, and the count before each word.
 typedef struct ranks {
@@ -19,12 +19,6 @@ typedef struct builder {
     ranks subcells, species;
 } builder;
 
-static uint32_t count_bits(uint32_t x) {
-    x -= x >> 1 & 0x55555555;
-    x = (x & 0x33333333) + (x >> 2 & 0x33333333);
-    return ((x + (x >> 4)) & 0x0f0f0f0f) * 0x01010101 >> 24;
-}
-
 static void ranks_mark(ranks *set, uint32_t number) {
     set->bits[number / 32] |= 1u << number % 32;
 }
@@ -33,13 +27,13 @@ static uint32_t ranks_close(ranks *set) {
     uint32_t total = 0;
     for (int i = 0; i < CODES / 32; i++) {
         set->before[i] = total;
-        total += count_bits(set->bits[i]);
+        total += vasti_count_bits(set->bits[i]);
     }
     return total;
 }
 
 static uint32_t ranks_of(const ranks *set, uint32_t number) {
-    return set->before[number / 32] + count_bits(set->bits[number / 32] & ((1u << number % 32) - 1));
+    return set->before[number / 32] + vasti_count_bits(set->bits[number / 32] & ((1u << number % 32) - 1));
 }
 
 vast_result vasti_placement_check(const vast_foliage *foliage, const vast_placement *plant, const vast_shape *shape,
@@ -89,28 +83,29 @@ static void steps_of(const builder *b, const vast_placement *plant, uint32_t ste
         steps[axis] = (uint32_t)(pos[axis] / b->step_m - b->corner_steps[axis] + 0.5);
 }
 
-static size_t run_of(const builder *b, const vast_patch *patch, uint32_t species, const uint32_t steps[3]) {
-    return (size_t)ranks_of(&b->species, species) * patch->subcell_count +
-           ranks_of(&b->subcells, vasti_subcell_code(steps));
-}
-
 static void sort_plants(const builder *b, vast_patch *patch) {
     const vast_placement *plants = b->desc.plants;
-    size_t runs = (size_t)patch->species_count * patch->subcell_count;
     uint32_t steps[3];
+    // Until the plants are in their places, `ids` holds each one's slot and subcell.
     for (size_t i = 0; i < patch->plant_count; i++) {
         steps_of(b, &plants[i], steps);
-        patch->firsts[run_of(b, patch, plants[i].species, steps)]++;
-        patch->species[ranks_of(&b->species, plants[i].species)] = plants[i].species;
+        uint32_t slot = ranks_of(&b->species, plants[i].species), code = vasti_subcell_code(steps),
+                 subcell = ranks_of(&b->subcells, code);
+        patch->species[slot] = plants[i].species;
+        patch->codes[subcell] = (uint16_t)code;
+        patch->ids[i] = (uint64_t)slot << 32 | subcell;
+        vasti_mark_run(patch, slot, subcell);
     }
-    for (size_t run = 1; run <= runs; run++)
+    vasti_number_runs(patch);
+    for (size_t i = 0; i < patch->plant_count; i++)
+        patch->firsts[vasti_run_index(patch, (uint32_t)(patch->ids[i] >> 32), (uint32_t)patch->ids[i])]++;
+    for (size_t run = 1; run <= patch->run_count; run++)
         patch->firsts[run] += patch->firsts[run - 1];
     // Each entry is now its run's end. Filling backwards brings it to the start, and keeps the given order.
     for (size_t i = patch->plant_count; i-- > 0;) {
         steps_of(b, &plants[i], steps);
-        size_t run = run_of(b, patch, plants[i].species, steps);
-        uint32_t at = --patch->firsts[run];
-        patch->codes[ranks_of(&b->subcells, vasti_subcell_code(steps))] = (uint16_t)vasti_subcell_code(steps);
+        uint32_t at = --patch->firsts[vasti_run_index(patch, ranks_of(&b->species, plants[i].species),
+                                                      ranks_of(&b->subcells, vasti_subcell_code(steps)))];
         patch->plants[at] = vasti_plant_pack(steps, &plants[i]);
         patch->ids[at] = plants[i].id;
         if (patch->shapes)
@@ -132,8 +127,8 @@ vasti_box vasti_plant_bounds(const vast_patch *patch, size_t index, const vasti_
 static vasti_box subcell_bounds(const vast_patch *patch, size_t subcell) {
     vasti_box box = VASTI_NO_BOX;
     for (size_t slot = 0; slot < patch->species_count; slot++) {
-        const uint32_t *first = &patch->firsts[slot * patch->subcell_count + subcell];
-        for (uint32_t i = first[0]; i < first[1]; i++)
+        vasti_run run = vasti_run_of(patch, slot, subcell);
+        for (uint32_t i = run.first; i < run.end; i++)
             box = vasti_box_union(box, vasti_plant_bounds(patch, i, vasti_slot_kind(patch, slot)));
     }
     return box;
@@ -147,7 +142,7 @@ void vasti_patch_bound(vast_patch *patch) {
     vast_dvec3 centre = vasti_box_centre(bounds), half = vasti_box_half(bounds);
     patch->centre = vasti_narrow(centre);
     patch->half = vasti_narrow(half);
-    patch->size_m = (float)vasti_dot(vasti_add(vasti_abs(centre), half), (vast_dvec3){1, 1, 1});
+    patch->size_m = vasti_box_size_m(centre, half);
 }
 
 vast_sphere vasti_plants_lean(const vast_plant *plants, size_t count, const vasti_kind *kind) {
@@ -174,30 +169,35 @@ vast_result vasti_patch_allocate(vast_patch *patch, vast_error *error) {
     size_t plants = patch->plant_count, species = patch->species_count, subcells = patch->subcell_count;
     if (plants > VAST_MAX_PATCH_PLANTS)
         return vasti_fail(error, VAST_ERR_LIMIT, "a patch holds at most %d plants", VAST_MAX_PATCH_PLANTS);
-    if (subcells * species > LARGEST_TABLE)
-        return vasti_fail(error, VAST_ERR_LIMIT, "the patch has %zu species in %zu subcells; their product may be %d",
-                          species, subcells, LARGEST_TABLE);
+    size_t masks = vasti_batch_count(patch) * species,
+           most_runs = species * subcells < plants ? species * subcells : plants;
     size_t bytes = (subcells + 7) / 8 * sizeof *patch->boxes;
     size_t species_at = carve(&bytes, species, sizeof *patch->species);
-    size_t firsts_at = carve(&bytes, species * subcells + 1, sizeof *patch->firsts);
-    // The wide kernel reads whole eights of plants, and so up to seven past the last.
+    size_t occupied_at = carve(&bytes, masks, sizeof *patch->occupied);
+    size_t first_runs_at = carve(&bytes, masks, sizeof *patch->first_runs);
+    size_t firsts_at = carve(&bytes, most_runs + 1, sizeof *patch->firsts);
+    // A vector kernel reads whole vectors of plants, and so up to seven past the last.
     size_t plants_at = carve(&bytes, plants + 7, sizeof *patch->plants);
     size_t leans_at = carve(&bytes, species, sizeof *patch->leans);
     size_t ids_at = carve(&bytes, plants, sizeof *patch->ids);
     size_t codes_at = carve(&bytes, subcells, sizeof *patch->codes);
     size_t shapes_at = carve(&bytes, patch->has_shapes ? plants : 0, sizeof *patch->shapes);
-    char *block = vasti_allocate(&patch->foliage->host, bytes, 1, error);
-    if (!block)
+    patch->block_bytes = bytes + CACHE_LINE;
+    patch->block = vasti_allocate(&patch->foliage->host, patch->block_bytes, 1, error);
+    if (!patch->block)
         return VAST_ERR_MEMORY;
+    // So that no load of a vector of boxes straddles two lines.
+    char *block = (char *)patch->block + (0 - (uintptr_t)patch->block) % CACHE_LINE;
     patch->boxes = (void *)block;
     patch->species = (void *)(block + species_at);
+    patch->occupied = (void *)(block + occupied_at);
+    patch->first_runs = (void *)(block + first_runs_at);
     patch->firsts = (void *)(block + firsts_at);
     patch->plants = (void *)(block + plants_at);
     patch->leans = (void *)(block + leans_at);
     patch->ids = (void *)(block + ids_at);
     patch->codes = (void *)(block + codes_at);
     patch->shapes = patch->has_shapes ? (void *)(block + shapes_at) : NULL;
-    patch->block_bytes = bytes;
     return VAST_OK;
 }
 

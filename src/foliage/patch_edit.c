@@ -27,6 +27,24 @@ static void close_gap(void *items, size_t index, size_t count, size_t size) {
     memmove(at, at + size, (count - index - 1) * size);
 }
 
+// A run that loses its last plant goes with it.
+static void shorten_run(vast_patch *patch, size_t index) {
+    size_t run = patch->run_count;
+    for (; patch->firsts[run] > index; run--)
+        patch->firsts[run]--;
+    if (patch->firsts[run] != patch->firsts[run + 1])
+        return;
+    close_gap(patch->firsts, run, patch->run_count + 1, sizeof *patch->firsts);
+    size_t mask = 0;
+    while (run < patch->first_runs[mask] || run >= patch->first_runs[mask] + vasti_count_bits(patch->occupied[mask]))
+        mask++;
+    uint64_t from_it = patch->occupied[mask];
+    for (size_t before = patch->first_runs[mask]; before < run; before++)
+        from_it &= from_it - 1;
+    patch->occupied[mask] ^= UINT64_C(1) << vasti_lowest_bit(from_it);
+    vasti_number_runs(patch);
+}
+
 vast_result vast_patch_remove(vast_patch *patch, uint64_t id, vast_patch_change *change, vast_error *error) {
     size_t index;
     if (vast_patch_find(patch, id, &index) != VAST_OK)
@@ -35,8 +53,7 @@ vast_result vast_patch_remove(vast_patch *patch, uint64_t id, vast_patch_change 
     close_gap(patch->ids, index, patch->plant_count, sizeof *patch->ids);
     if (patch->shapes)
         close_gap(patch->shapes, index, patch->plant_count, sizeof *patch->shapes);
-    for (size_t run = (size_t)patch->species_count * patch->subcell_count; patch->firsts[run] > index; run--)
-        patch->firsts[run]--;
+    shorten_run(patch, index);
     patch->plant_count--;
     vasti_solid_index_remove(&patch->solids, (uint32_t)index);
     vasti_foliage_refresh(patch);
@@ -69,7 +86,7 @@ static vast_result find_steps(vast_patch *patch, vast_vec3 place, opening *o, va
     return vasti_patch_place_corner(patch, error);
 }
 
-static void find_run(const vast_patch *patch, uint32_t species, opening *o) {
+static void find_slot_and_subcell(const vast_patch *patch, uint32_t species, opening *o) {
     uint32_t code = vasti_subcell_code(o->steps), shift = vasti_subcell_code(o->shift);
     while (o->slot < patch->species_count && patch->species[o->slot] < species)
         o->slot++;
@@ -77,7 +94,6 @@ static void find_run(const vast_patch *patch, uint32_t species, opening *o) {
         o->subcell++;
     o->new_slot = o->slot == patch->species_count || patch->species[o->slot] != species;
     o->new_subcell = o->subcell == patch->subcell_count || patch->codes[o->subcell] + shift != code;
-    o->index = patch->firsts[o->slot * patch->subcell_count + (o->new_slot ? 0 : o->subcell + !o->new_subcell)];
 }
 
 // Copies `count` items, and leaves room for one at `index` if it is `open`.
@@ -106,15 +122,24 @@ static void copy_tables(vast_patch *to, const vast_patch *from, const opening *o
         vasti_boxes_set(to->boxes, at, (vasti_box){vasti_add(box.low, shift_m), vasti_add(box.high, shift_m)});
         to->codes[at] = (uint16_t)(from->codes[i] + vasti_subcell_code(o->shift));
     }
-    const uint32_t *old = from->firsts;
-    uint32_t *first = to->firsts, added = 0;
-    for (uint32_t slot = 0; slot < to->species_count; slot++)
-        for (uint32_t subcell = 0; subcell < to->subcell_count; subcell++) {
-            *first++ = *old + added;
-            old += !(o->new_slot && slot == o->slot) && !(o->new_subcell && subcell == o->subcell);
-            added += slot == o->slot && subcell == o->subcell;
-        }
-    *first = to->plant_count;
+}
+
+// Sets the opening's index.
+static void copy_runs(vast_patch *to, const vast_patch *from, opening *o) {
+    for (size_t start = 0; start < from->subcell_count; start += VASTI_BATCH)
+        for (size_t slot = 0; slot < from->species_count; slot++)
+            for (uint64_t left = from->occupied[vasti_mask_index(from, slot, start)]; left; left &= left - 1) {
+                size_t subcell = start + vasti_lowest_bit(left);
+                vasti_mark_run(to, slot + (o->new_slot && slot >= o->slot),
+                               subcell + (o->new_subcell && subcell >= o->subcell));
+            }
+    vasti_mark_run(to, o->slot, o->subcell);
+    vasti_number_runs(to);
+    size_t run = vasti_run_index(to, o->slot, o->subcell), added = to->run_count - from->run_count;
+    memcpy(to->firsts, from->firsts, (run + 1) * sizeof *to->firsts);
+    for (size_t later = run + 1; later <= to->run_count; later++)
+        to->firsts[later] = from->firsts[later - added] + 1;
+    o->index = to->firsts[run + 1] - 1;
 }
 
 static void take_in(vast_patch *patch, const opening *o) {
@@ -140,12 +165,13 @@ vast_result vast_patch_insert(vast_patch *patch, const vast_placement *plant, co
     vast_patch grown = *patch;
     opening o = {0};
     VASTI_TRY(find_steps(&grown, plant->pos, &o, error));
-    find_run(patch, plant->species, &o);
+    find_slot_and_subcell(patch, plant->species, &o);
     grown.plant_count++;
     grown.species_count += o.new_slot;
     grown.subcell_count += o.new_subcell;
     grown.has_shapes |= shape && shape->kind != VAST_SHAPE_DEFAULT;
     VASTI_TRY(vasti_patch_allocate(&grown, error));
+    copy_runs(&grown, patch, &o);
     copy_plants(&grown, patch, &o);
     copy_tables(&grown, patch, &o);
     grown.plants[o.index] = vasti_plant_pack(o.steps, plant);
@@ -156,14 +182,14 @@ vast_result vast_patch_insert(vast_patch *patch, const vast_placement *plant, co
         grown.shapes[o.index] = *shape;
     take_in(&grown, &o);
     if (vasti_solid_index_insert(&grown, patch, o.index, error) != VAST_OK) {
-        vasti_release(&patch->foliage->host, grown.boxes, grown.block_bytes, 1);
+        vasti_release(&patch->foliage->host, grown.block, grown.block_bytes, 1);
         return VAST_ERR_MEMORY;
     }
 
     bool moved = memcmp(&grown.corner, &patch->corner, sizeof grown.corner) != 0;
     uint32_t first = moved ? 0 : o.index;
     vasti_solid_index_release(patch);
-    vasti_release(&patch->foliage->host, patch->boxes, patch->block_bytes, 1);
+    vasti_release(&patch->foliage->host, patch->block, patch->block_bytes, 1);
     *patch = grown;
     vasti_foliage_refresh(patch);
     if (change)

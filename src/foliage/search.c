@@ -94,10 +94,10 @@ static vast_result search_patch(search *s, const vast_patch *patch) {
         if (s->region && !meets(s, vasti_boxes_get(patch->boxes, subcell)))
             continue;
         for (size_t slot = 0; slot < patch->species_count; slot++) {
-            if (s->which == VAST_QUERY_SOLID && !vasti_slot_may_be_solid(patch, slot))
+            vasti_run run = vasti_run_of(patch, slot, subcell);
+            if (run.first == run.end || (s->which == VAST_QUERY_SOLID && !vasti_slot_may_be_solid(patch, slot)))
                 continue;
-            const uint32_t *first = &patch->firsts[slot * patch->subcell_count + subcell];
-            for (uint32_t i = first[0]; i < first[1]; i++)
+            for (uint32_t i = run.first; i < run.end; i++)
                 VASTI_TRY(search_plant(s, patch, slot, i));
         }
     }
@@ -107,8 +107,8 @@ static vast_result search_patch(search *s, const vast_patch *patch) {
 static vast_result search_groups(search *s, const vast_foliage *foliage) {
     for (size_t i = 0; i < foliage->groups.count; i++) {
         const vasti_group *group = &foliage->groups.items[i];
-        localise(s, &group->corner, (vast_dquat){0, 0, 0, 1}, vasti_length(group->centre) + vasti_length(group->half));
-        if (!meets(s, vasti_box_around(group->centre, group->half)))
+        localise(s, &group->corner, (vast_dquat){0, 0, 0, 1}, group->size_m);
+        if (!meets(s, vasti_box_around(vasti_widen(group->centre), vasti_widen(group->half))))
             continue;
         const slide in_group = s->slide;
         for (size_t member = 0; member < group->count; member++)

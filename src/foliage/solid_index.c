@@ -54,8 +54,8 @@ static bool is_crowded(const vast_patch *patch) {
     for (size_t subcell = 0; subcell < patch->subcell_count; subcell++) {
         uint32_t count = 0;
         for (size_t slot = 0; slot < patch->species_count; slot++) {
-            const uint32_t *first = &patch->firsts[slot * patch->subcell_count + subcell];
-            count += vasti_slot_may_be_solid(patch, slot) ? first[1] - first[0] : 0;
+            vasti_run run = vasti_run_of(patch, slot, subcell);
+            count += vasti_slot_may_be_solid(patch, slot) ? run.end - run.first : 0;
         }
         if (count > (patch->species_count > CROWDED_SPECIES ? 0 : CROWDED_PLANTS))
             return true;

@@ -1,86 +1,91 @@
-// The first half of the traversal: from groups to the patches that some pass may see, nearest first.
-// The file that includes this defines TRAVERSE, the attributes of a function, and the kernels.
+// The first stage of the traversal: from groups to the patches that some pass may see, nearest first.
 #include "base/sort.h"
 #include "space/fixed.h"
 
 #include <string.h>
 
-// The eye, from the corner of some boxes.
+// The eye, from the corner of a group.
 typedef struct viewpoint {
     vast_dvec3 offset; // Of that corner, from the origin.
     vast_vec3 eye;
-    float slack;
-    float nearest, farthest; // Squares of distances that the boxes lie between.
+    float camera_size_m, slack, reach_m;
 } viewpoint;
 
-TRAVERSE double sum_of(vast_dvec3 a) {
-    return fabs(a.x) + fabs(a.y) + fabs(a.z);
+TRAVERSE float sum_of(vast_vec3 a) {
+    return fabsf(a.x) + fabsf(a.y) + fabsf(a.z);
 }
 
-TRAVERSE void stand_at(viewpoint *s, vast_dvec3 offset, vast_dvec3 eye, vast_vec3 centre, vast_vec3 half,
-                       float size_m) {
-    s->offset = offset;
-    s->eye = vasti_narrow(eye);
-    s->slack = (float)(VASTI_SLACK * (sum_of(offset) + sum_of(eye) + size_m));
-    float x = fabsf(s->eye.x - centre.x), y = fabsf(s->eye.y - centre.y), z = fabsf(s->eye.z - centre.z);
-    vast_vec3 far = {x + half.x, y + half.y, z + half.z},
-              gap = {x - vasti_minf(x, half.x), y - vasti_minf(y, half.y), z - vasti_minf(z, half.z)};
-    s->nearest = gap.x * gap.x + gap.y * gap.y + gap.z * gap.z;
-    s->farthest = far.x * far.x + far.y * far.y + far.z * far.z;
+// For boxes of some size, whose corner is at `offset`. The eye is no farther from there than both are from the origin.
+TRAVERSE float slack_of(const viewpoint *s, vast_vec3 offset, float size_m) {
+    return (float)VASTI_SLACK * (2 * sum_of(offset) + s->camera_size_m + size_m);
 }
 
-// Which of a group's members one pass may see, and for each of those a bit in `cutting` for each plane that may cut it.
-TRAVERSE uint64_t members_seen(const vasti_camera *pass, const vasti_group *group, const viewpoint *s, uint64_t seen,
-                               uint16_t cutting[VASTI_BATCH]) {
-    vast_plane planes[VAST_MAX_PLANES];
-    uint32_t crossing = 0;
-    for (size_t i = 0; i < pass->plane_count; i++) {
-        vast_dvec3 normal = pass->normals[i];
-        double d = pass->distances_m[i] + vasti_dot(normal, s->offset), distance = vasti_dot(normal, group->centre) + d,
-               extent = vasti_dot(vasti_abs(normal), group->half) + s->slack;
-        if (distance < -extent)
-            return 0;
-        planes[i] = (vast_plane){(float)normal.x, (float)normal.y, (float)normal.z, (float)d};
-        crossing |= (uint32_t)(distance < extent) << i;
+TRAVERSE bool is_within_reach(const vasti_group *group, const viewpoint *s) {
+    float x = fabsf(s->eye.x - group->centre.x), y = fabsf(s->eye.y - group->centre.y),
+          z = fabsf(s->eye.z - group->centre.z);
+    x -= vasti_minf(x, group->half.x);
+    y -= vasti_minf(y, group->half.y);
+    z -= vasti_minf(z, group->half.z);
+    return x * x + y * y + z * z <= s->reach_m * s->reach_m;
+}
+
+// Those of a batch of boxes that are not wholly outside any plane of a cut.
+TRAVERSE uint64_t touching(const vasti_boxes *boxes, size_t count, const vasti_cut *cut, float slack) {
+    uint64_t bits = vasti_low_bits(count);
+    for (uint32_t planes = cut->planes; planes; planes &= planes - 1) {
+        unsigned i = vasti_lowest_bit(planes);
+        bits &= test_corners(boxes, count, cut, i, -slack - cut->d[i], true);
     }
-    for (uint32_t left = crossing; left && seen; left &= left - 1)
-        seen &= touching(group->members->boxes, group->count, &planes[vasti_lowest_bit(left)], s->slack);
-    memset(cutting, 0, VASTI_BATCH * sizeof *cutting);
-    for (; crossing && seen; crossing &= crossing - 1) {
-        unsigned i = vasti_lowest_bit(crossing);
-        for (uint64_t cut = seen & ~inside(group->members->boxes, group->count, &planes[i], s->slack); cut;
-             cut &= cut - 1)
-            cutting[vasti_lowest_bit(cut)] |= (uint16_t)(1u << i);
-    }
-    return seen;
+    return bits;
 }
 
-TRAVERSE void add_members(vast_eye *eye, const vasti_group *group, const viewpoint *s, float reach_m) {
-    float squares[VASTI_BATCH];
-    uint16_t cutting[VASTI_PASSES][VASTI_BATCH];
+TRAVERSE uint64_t members_seen(const vasti_frustum *frustum, const vasti_group *group, const viewpoint *s) {
+    vasti_cut cut;
+    vast_vec3 offset = vasti_narrow(s->offset);
+    if (!cut_box(&cut, frustum, &offset, &group->centre, &group->half, s->slack))
+        return 0;
+    return touching(group->members->boxes, group->count, &cut, s->slack);
+}
+
+TRAVERSE vast_result add_members(vast_eye *eye, size_t pass_count, const vasti_group *group, const viewpoint *s,
+                                 vast_error *error) {
     uint64_t seen[VASTI_PASSES], any = 0;
-    for (size_t pass = 0; pass < eye->pass_count; pass++)
-        any |= seen[pass] = members_seen(&eye->passes[pass], group, s, vasti_low_bits(group->count), cutting[pass]);
+    for (size_t pass = 0; pass < pass_count; pass++)
+        any |= seen[pass] = members_seen(&eye->frustums[pass], group, s);
+    const vasti_members *members = group->members;
+    float nearest_m[VASTI_BATCH], farthest_m[VASTI_BATCH];
+    any = measure_both_ends(members->boxes, any, &s->eye, s->reach_m, nearest_m, farthest_m);
     if (!any)
-        return;
-    measure(group->members->boxes, group->count, &s->eye, squares);
-    size_t count = eye->patches.count;
-    for (any &= within(squares, group->count, reach_m * reach_m); any; any &= any - 1, count++) {
-        unsigned member = vasti_lowest_bit(any), passes = 0;
-        vasti_near_patch *near = &eye->patches.items[count];
-        near->patch = group->members->patches[member];
-        near->offset = vasti_add(s->offset, near->patch->offset);
-        for (size_t pass = 0; pass < eye->pass_count; pass++)
-            if (seen[pass] >> member & 1) {
+        return VAST_OK;
+    size_t count = eye->patches.count, cut_count = eye->cuts.count;
+    VASTI_TRY(VASTI_RESERVE(&eye->host, eye->patches, count + VASTI_BATCH, error));
+    VASTI_TRY(VASTI_RESERVE(&eye->host, eye->order, count + VASTI_BATCH, error));
+    VASTI_TRY(VASTI_RESERVE(&eye->host, eye->cuts, cut_count + pass_count * VASTI_BATCH, error));
+    vasti_near_patch *near = eye->patches.items + count;
+    vasti_cut *cut = eye->cuts.items + cut_count;
+    uint64_t *order = eye->order.items;
+    for (; any; any &= any - 1, count++, near++) {
+        unsigned member = vasti_lowest_bit(any);
+        const vast_patch *patch = near->patch = members->patches[member];
+        vast_vec3 offset = vasti_narrow(near->offset = vasti_add(s->offset, patch->offset));
+        near->nearest_m = nearest_m[member] - s->slack;
+        near->farthest_m = farthest_m[member] + s->slack;
+        float slack = near->slack = slack_of(s, offset, patch->size_m);
+        near->first_cut = cut_count;
+        uint32_t passes = 0, bits;
+        for (size_t pass = 0; pass < pass_count; pass++)
+            if (pass_count == 1 || seen[pass] >> member & 1) {
                 passes |= 1u << pass;
-                near->planes[pass] = cutting[pass][member];
+                cut_box(cut++, &eye->frustums[pass], &offset, &patch->turned_centre, &patch->turned_half, slack);
+                cut_count++;
             }
-        near->passes = (uint16_t)passes;
-        uint32_t bits;
-        memcpy(&bits, &squares[member], sizeof bits);
-        eye->order.items[count] = (uint64_t)bits << 32 | count;
+        near->passes = passes;
+        memcpy(&bits, &nearest_m[member], sizeof bits);
+        order[count] = (uint64_t)bits << 32 | count;
     }
     eye->patches.count = count;
+    eye->cuts.count = cut_count;
+    return VAST_OK;
 }
 
 static bool before(const uint64_t *a, const uint64_t *b) {
@@ -101,19 +106,18 @@ TRAVERSE void sort_few(uint64_t *order, size_t count) {
 
 TRAVERSE_ENTRY(vasti_find_patches)(vast_eye *eye, vast_error *error) {
     const vasti_camera *camera = &eye->passes[0];
-    eye->patches.count = 0;
+    const float farthest_m = (float)(eye->foliage->farthest_m * camera->detail);
+    viewpoint s = {.camera_size_m = sum_of(vasti_narrow(camera->pos))};
+    eye->patches.count = eye->cuts.count = 0;
     for (size_t i = 0; i < eye->foliage->groups.count; i++) {
         const vasti_group *group = &eye->foliage->groups.items[i];
-        vast_dvec3 offset = vasti_pos_diff(&group->corner, &camera->origin.pos);
-        viewpoint s;
-        stand_at(&s, offset, vasti_sub(camera->pos, offset), vasti_narrow(group->centre), vasti_narrow(group->half),
-                 (float)(sum_of(group->centre) + sum_of(group->half)));
-        float reach_m = (float)(eye->foliage->farthest_m * camera->detail) + s.slack;
-        if (s.nearest > reach_m * reach_m)
-            continue;
-        VASTI_TRY(VASTI_RESERVE(&eye->host, eye->patches, eye->patches.count + VASTI_BATCH, error));
-        VASTI_TRY(VASTI_RESERVE(&eye->host, eye->order, eye->patches.count + VASTI_BATCH, error));
-        add_members(eye, group, &s, reach_m);
+        s.offset = vasti_pos_diff(&group->corner, &camera->origin.pos);
+        s.eye = vasti_narrow(vasti_sub(camera->pos, s.offset));
+        s.slack = slack_of(&s, vasti_narrow(s.offset), group->size_m);
+        s.reach_m = farthest_m + s.slack;
+        if (is_within_reach(group, &s))
+            VASTI_TRY(eye->pass_count == 1 ? add_members(eye, 1, group, &s, error)
+                                           : add_members(eye, eye->pass_count, group, &s, error));
     }
     if (eye->patches.count <= VASTI_BATCH)
         sort_few(eye->order.items, eye->patches.count);

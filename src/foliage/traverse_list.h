@@ -1,281 +1,261 @@
-// The second half of the traversal: from patches to ranges of subcells, and on to single plants if asked.
-// The file that includes this defines TRAVERSE, the attributes of a function, and the kernels.
-//
-// The camera is brought to each patch, never the plants to the camera, so a cull costs the same after a shift.
-#include "foliage/occlusion.h"
-#include "foliage/traverse_find.h"
+// The last stage of the traversal: from subcells to ranges of each species and LOD, and on to single plants if asked.
+#include "foliage/runs.h"
+#include "foliage/traverse_select.h"
 
-// What a cull asks for. Functions take it as a constant, so the plainer traversals are compiled without the rest.
-typedef struct features {
-    bool passes; // Cascades, or occlusion.
-    bool fades;
-    bool single_plants;
-} features;
-
-// One list, while one patch is traversed.
-typedef struct output_list {
-    uint64_t touched, whole; // Subcells of the batch that are within its planes: in part, and altogether.
-    vasti_list *list;
-    const vasti_camera *pass;
-    vasti_cut cut;
-} output_list;
-
-typedef struct traversal {
-    const vast_eye *eye;
+typedef struct listing {
+    const vasti_kind *kinds;
     vasti_lane *lane;
-    const vast_patch *patch;
-    viewpoint viewpoint;
     float detail;
-    // The batch of subcells in hand.
-    const vasti_boxes *boxes;
-    size_t count;
-    bool measured, has_matrix;
-    float squares[VASTI_BATCH];
-    vasti_plant_test plants;
-    size_t outlet_count;
-    output_list outlets[VASTI_LISTS];
-} traversal;
+    // What is in hand.
+    const vast_patch *patch;
+    batch batch;
+    const outlet *outlets, *outlets_end;
+    const vast_patch *placed; // The patch whose matrix `plants` has.
+    vasti_plant_test *plants;
+} listing;
+
+// One species in the batch in hand. See runs.h.
+typedef struct species_runs {
+    uint64_t occupied;
+    const uint32_t *firsts;
+    bool dense; // Every subcell is known to be occupied, so none need be counted.
+} species_runs;
+
+// Some of its subcells, as stretches of plants: a bit for the subcell that starts each, and for the first occupied one
+// after it. The last may have none after it.
+typedef struct stretches {
+    uint64_t starts, ends;
+} stretches;
 
 enum { FADE_STEPS = 1024 };
 
-TRAVERSE void measure_batch(traversal *t) {
-    if (!t->measured)
-        measure(t->boxes, t->count, &t->viewpoint.eye, t->squares);
-    t->measured = true;
+// `subcells` must be occupied. A stretch goes on across those that are not, as a carry does across ones.
+TRAVERSE stretches stretches_of(species_runs runs, uint64_t subcells) {
+    uint64_t following = (2 * subcells + ~runs.occupied) & runs.occupied;
+    return (stretches){subcells & ~following, following & ~subcells};
 }
 
-// The subcells that come within `metres`. Most patches lie wholly to one side of it, and are not measured.
-TRAVERSE uint64_t subcells_within(traversal *t, float metres) {
-    float square = metres * metres;
-    if (square < t->viewpoint.nearest)
-        return 0;
-    if (square >= t->viewpoint.farthest)
-        return UINT64_MAX;
-    measure_batch(t);
-    return within(t->squares, t->count, square);
+// The first plant of the lowest of these subcells; with none, the end of the batch's plants.
+TRAVERSE uint32_t first_plant(species_runs runs, uint64_t subcells) {
+    if (runs.dense)
+        return runs.firsts[trailing_zeros(subcells)];
+    return runs.firsts[count_subcells(runs.occupied & ~subcells & (subcells - 1))];
 }
 
-// Clears the lowest run of set bits, and gives the plants of those subcells.
-TRAVERSE void take_run(uint64_t *subcells, const uint32_t *firsts, uint32_t *first, uint32_t *end) {
-    uint64_t carried = *subcells + (*subcells & (0 - *subcells));
-    *first = firsts[trailing_zeros(*subcells)];
-    *end = firsts[trailing_zeros(carried)];
-    *subcells &= carried;
+TRAVERSE vasti_run take_stretch(species_runs runs, stretches *left) {
+    vasti_run plants = {first_plant(runs, left->starts), first_plant(runs, left->ends)};
+    left->starts &= left->starts - 1;
+    left->ends &= left->ends - 1;
+    return plants;
 }
 
-TRAVERSE void put_range(vast_range *out, const vast_range *pattern, uint32_t first, uint32_t count) {
-    *out = *pattern;
-    out->first = first;
-    out->count = count;
+// A range's species, LOD and fade as one word, which takes one register and one store.
+TRAVERSE uint64_t label_of(vast_range range) {
+    _Static_assert(offsetof(vast_range, fade) == offsetof(vast_range, species) + 4, "the three lie together");
+    uint32_t fade;
+    memcpy(&fade, &range.fade, sizeof fade);
+    const uint64_t one = 1;
+    bool is_little_endian = *(const unsigned char *)&one;
+    return is_little_endian ? range.species | (uint64_t)range.lod << 16 | (uint64_t)fade << 32
+                            : (uint64_t)range.species << 48 | (uint64_t)range.lod << 32 | fade;
 }
 
-TRAVERSE void list_runs(vasti_list *list, const vast_range *range, const uint32_t *firsts, uint64_t subcells) {
+TRAVERSE void write_ranges(vasti_list *list, vast_range range, species_runs runs, uint64_t subcells) {
     vast_range *out = list->ranges.items + list->ranges.count;
-    const vast_range pattern = *range;
-    uint32_t plants = 0, first, end;
+    stretches left = stretches_of(runs, subcells);
+    list->ranges.count += count_subcells(left.starts);
+    uint32_t plant_count = 0;
+    const uint64_t label = label_of(range);
     do {
-        take_run(&subcells, firsts, &first, &end);
-        put_range(out, &pattern, first, end - first);
-        plants += end - first;
-        out += end != first;
-    } while (subcells);
-    list->ranges.count = (size_t)(out - list->ranges.items);
-    list->plant_count += plants;
+        vasti_run plants = take_stretch(runs, &left);
+        out->patch = range.patch;
+        out->user = range.user;
+        out->first = plants.first;
+        plant_count += out->count = plants.end - plants.first;
+        memcpy((char *)out++ + offsetof(vast_range, species), &label, sizeof label);
+    } while (left.starts);
+    list->plant_count += plant_count;
+}
+
+// Each case has a loop of its own.
+TRAVERSE void list_ranges(vasti_list *list, vast_range range, species_runs runs, uint64_t subcells) {
+    if (runs.dense)
+        write_ranges(list, range, (species_runs){UINT64_MAX, runs.firsts, true}, subcells);
+    else
+        write_ranges(list, range, (species_runs){runs.occupied, runs.firsts, false}, subcells);
+}
+
+TRAVERSE uint32_t *list_tested(listing *l, const outlet *o, species_runs runs, uint64_t subcells, uint32_t *at) {
+    const vast_eye *eye = l->batch.eye;
+    if (l->placed != l->patch) {
+        vast_patch_matrix(l->placed = l->patch, &eye->passes[0].origin, l->plants->matrix);
+        l->plants->plants = l->patch->plants;
+        l->plants->step_m = l->patch->step_m;
+        l->plants->eye = eye_in_patch(&l->batch);
+        l->plants->slack = l->batch.near->slack;
+    }
+    turned_cut room;
+    const vasti_cut *cut = cut_in_patch(o->cut, l->patch, &room);
+    l->plants->pass = &eye->passes[o->list == VASTI_OCCLUDED ? 0 : o->list];
+    for (stretches left = stretches_of(runs, subcells); left.starts;) {
+        vasti_run plants = take_stretch(runs, &left);
+        at = list_seen(l->plants, cut, plants.first, plants.end, at);
+    }
+    return at;
 }
 
 // Only the subcells that are not `whole` have their plants tested.
-TRAVERSE void list_plants(traversal *t, const output_list *o, const vast_range *range, const uint32_t *firsts,
-                          uint64_t subcells, uint64_t whole) {
-    vasti_list *list = o->list;
-    uint32_t *start = list->indices.items + list->plant_count, *at = start, first, end;
-    for (uint64_t runs = subcells & whole; runs;) {
-        take_run(&runs, firsts, &first, &end);
-        at = list_all(first, end, at);
+TRAVERSE void list_plants(listing *l, const outlet *o, vast_range range, species_runs runs, uint64_t subcells,
+                          uint64_t whole) {
+    vasti_list *list = &l->lane->lists[o->list];
+    runs.dense = false; // Not worth a branch here.
+    uint32_t *start = list->indices.items + list->plant_count, *at = start;
+    for (stretches left = stretches_of(runs, subcells & whole); left.starts;) {
+        vasti_run plants = take_stretch(runs, &left);
+        at = list_all(plants.first, plants.end, at);
     }
-    if (subcells & ~whole && !t->has_matrix) {
-        vast_patch_matrix(t->patch, &o->pass->origin, t->plants.matrix);
-        t->has_matrix = true;
-    }
-    t->plants.pass = o->pass;
-    t->plants.cut = &o->cut;
-    for (uint64_t runs = subcells & ~whole; runs;) {
-        take_run(&runs, firsts, &first, &end);
-        at = list_seen(&t->plants, first, end, at);
-    }
-    put_range(list->ranges.items + list->ranges.count, range, (uint32_t)list->plant_count, (uint32_t)(at - start));
+    if (subcells & ~whole)
+        at = list_tested(l, o, runs, subcells & ~whole, at);
+    range.first = (uint32_t)list->plant_count;
+    range.count = (uint32_t)(at - start);
+    list->ranges.items[list->ranges.count] = range;
     list->ranges.count += at != start;
-    list->plant_count += (size_t)(at - start);
+    list->plant_count += range.count;
 }
 
 // Gives subcells to each list that wants them. All of the plants of those in `near` are within the draw distance.
-TRAVERSE void emit(traversal *t, features f, const vast_range *range, const uint32_t *firsts, uint64_t subcells,
-                   uint64_t near) {
-    for (const output_list *o = t->outlets; o < t->outlets + (f.passes ? t->outlet_count : 1); o++) {
+TRAVERSE void emit(listing *l, features f, vast_range range, species_runs runs, uint64_t subcells, uint64_t near) {
+    if (!f.passes) {
+        list_ranges(&l->lane->lists[0], range, runs, subcells);
+        return;
+    }
+    for (const outlet *o = l->outlets; o < l->outlets_end; o++) {
         if (!(subcells & o->touched))
             continue;
         if (f.single_plants)
-            list_plants(t, o, range, firsts, subcells & o->touched, near & o->whole);
+            list_plants(l, o, range, runs, subcells & o->touched, near & o->whole);
         else
-            list_runs(o->list, range, firsts, subcells & o->touched);
+            list_ranges(&l->lane->lists[o->list], range, runs, subcells & o->touched);
     }
 }
 
 // Each of these subcells has a weight of its own, in this LOD and in the next.
-TRAVERSE void emit_fading(traversal *t, features f, const vasti_kind *kind, vast_range range, const uint32_t *firsts,
+TRAVERSE void emit_fading(listing *l, features f, const vasti_kind *kind, vast_range range, species_runs runs,
                           uint64_t subcells, uint64_t near) {
-    uint16_t lod = range.lod;
-    measure_batch(t);
+    const uint16_t lod = range.lod;
+    const size_t copies = lod + 1u < kind->lod_count ? 2 : 1;
+    measure_batch(&l->batch);
     for (; subcells; subcells &= subcells - 1) {
         unsigned subcell = vasti_lowest_bit(subcells);
-        float left = (kind->lod_m[lod] - sqrtf(t->squares[subcell]) / t->detail) / kind->fade_m[lod];
+        float left = (kind->lod_m[lod] - sqrtf(l->batch.squares[subcell]) / l->detail) / kind->fade_m[lod];
         // In steps, so that both weights are exact.
-        range.fade = (float)(int)vasti_minf(vasti_maxf(left * FADE_STEPS, 1), FADE_STEPS - 1) / FADE_STEPS;
-        for (range.lod = lod; range.lod <= lod + 1 && range.lod < kind->lod_count; range.lod++) {
-            emit(t, f, &range, firsts, UINT64_C(1) << subcell, near);
-            range.fade -= 1;
+        float weight = (float)(int)vasti_minf(vasti_maxf(left * FADE_STEPS, 1), FADE_STEPS - 1) / FADE_STEPS;
+        for (size_t copy = 0; copy < copies; copy++) {
+            range.lod = (uint16_t)(lod + copy);
+            range.fade = weight - (float)copy;
+            emit(l, f, range, runs, UINT64_C(1) << subcell, near);
         }
     }
 }
 
 // Readies the test of single plants for one species, and returns the subcells that lie wholly within its reach.
-TRAVERSE uint64_t prepare_plants(traversal *t, const vasti_kind *kind, size_t slot, float reach_m) {
-    float sure_m = reach_m - t->viewpoint.slack, near_m = sure_m - t->patch->widest_subcell_m;
-    t->plants.model = kind->sphere;
-    t->plants.lean = t->patch->leans[slot];
-    t->plants.reach = reach_m * t->plants.units_per_m;
-    t->plants.reach_m = sure_m > 0 && sure_m * sure_m > t->viewpoint.farthest ? INFINITY : reach_m;
-    return near_m > 0 ? subcells_within(t, near_m) : 0;
+TRAVERSE uint64_t prepare_plants(listing *l, const vasti_kind *kind, size_t slot) {
+    float reach_m = kind->lod_m[kind->lod_count - 1] * l->detail, sure_m = reach_m - l->batch.near->slack,
+          near_m = sure_m - l->patch->widest_subcell_m;
+    l->plants->model = kind->sphere;
+    l->plants->lean = l->patch->leans[slot];
+    l->plants->reach = reach_m * l->plants->units_per_m;
+    l->plants->reach_m = sure_m > l->batch.near->farthest_m ? INFINITY : reach_m;
+    return near_m > 0 ? subcells_within(&l->batch, near_m) : 0;
 }
 
-TRAVERSE void emit_species(traversal *t, features f, size_t slot, const uint32_t *firsts, uint64_t left) {
-    const vast_patch *patch = t->patch;
-    const vasti_kind *kind = &t->eye->foliage->kinds[patch->species[slot]];
-    uint32_t last = kind->lod_count - 1;
-    float reach_m = kind->lod_m[last] * t->detail;
-    uint64_t near = f.single_plants ? prepare_plants(t, kind, slot, reach_m) : 0;
-    left &= subcells_within(t, reach_m + t->viewpoint.slack);
-    for (uint32_t lod = 0; left; lod++) {
-        uint64_t subcells = lod < last ? left & subcells_within(t, kind->lod_m[lod] * t->detail) : left;
+// How far from the eye a LOD is drawn alone.
+TRAVERSE float steady_m(const listing *l, features f, const vasti_kind *kind, uint32_t lod) {
+    return (f.fades ? kind->lod_m[lod] - kind->fade_m[lod] : kind->lod_m[lod]) * l->detail;
+}
+
+TRAVERSE void emit_species(listing *l, features f, size_t slot, species_runs runs, uint64_t left) {
+    const vast_patch *patch = l->patch;
+    const vasti_kind *kind = &l->kinds[patch->species[slot]];
+    const float slack = l->batch.near->slack;
+    uint32_t last = kind->lod_count - 1, lod = lods_ended(kind->lod_m, l->detail, l->batch.near->nearest_m - slack);
+    if (lod > last)
+        return;
+    uint64_t near = f.single_plants ? prepare_plants(l, kind, slot) : 0;
+    vast_range range = {patch, patch->user, 0, 0, (uint16_t)patch->species[slot], (uint16_t)lod, 1};
+    // In most patches a species has one LOD.
+    if (steady_m(l, f, kind, lod) >= l->batch.near->farthest_m) {
+        emit(l, f, range, runs, left, near);
+        return;
+    }
+    for (; left && lod <= last; range.lod = (uint16_t)++lod) {
+        uint64_t subcells = left & subcells_within(&l->batch, kind->lod_m[lod] * l->detail + (lod == last ? slack : 0));
         if (!subcells)
             continue;
         left &= ~subcells;
-        vast_range range = {patch, patch->user, 0, 0, (uint16_t)patch->species[slot], (uint16_t)lod, 1};
-        uint64_t fading = f.fades && kind->fades
-                              ? subcells & ~subcells_within(t, (kind->lod_m[lod] - kind->fade_m[lod]) * t->detail)
-                              : 0;
-        emit(t, f, &range, firsts, subcells & ~fading, near);
+        uint64_t fading =
+            f.fades && kind->fades ? subcells & ~subcells_within(&l->batch, steady_m(l, f, kind, lod)) : 0;
+        emit(l, f, range, runs, subcells & ~fading, near);
         if (fading)
-            emit_fading(t, f, kind, range, firsts, fading, near);
+            emit_fading(l, f, kind, range, runs, fading, near);
     }
-}
-
-TRAVERSE void open_output_list(traversal *t, output_list *o, size_t pass, uint32_t planes) {
-    const vasti_camera *camera = &t->eye->passes[pass];
-    vast_plane *plane = o->cut.planes;
-    o->list = &t->lane->lists[pass];
-    o->pass = camera;
-    for (; planes; planes &= planes - 1) {
-        unsigned i = vasti_lowest_bit(planes);
-        vast_dvec3 normal = camera->normals[i];
-        double d = camera->distances_m[i] + vasti_dot(normal, t->viewpoint.offset);
-        if (t->patch->turned)
-            normal = vasti_unrotate(t->patch->rotation, normal);
-        *plane++ = (vast_plane){(float)normal.x, (float)normal.y, (float)normal.z, (float)d};
-    }
-    o->cut.plane_count = (size_t)(plane - o->cut.planes);
 }
 
 // Makes room for all that the patch could add. A subcell in a fade comes twice.
-TRAVERSE vast_result make_room(traversal *t, features f, vasti_list *list) {
-    const vast_patch *patch = t->patch;
-    size_t runs = (size_t)patch->species_count * patch->subcell_count, copies = f.fades ? 2 : 1;
-    vast_error *error = &t->lane->error;
+TRAVERSE vast_result make_room(listing *l, features f, vasti_list *list) {
+    const vast_host *host = &l->batch.eye->host;
+    size_t copies = f.fades ? 2 : 1;
+    vast_error *error = &l->lane->error;
     if (f.single_plants) {
-        size_t most = list->plant_count + copies * patch->plant_count + VASTI_SCRIBBLE;
+        size_t most = list->plant_count + copies * l->patch->plant_count + VASTI_SCRIBBLE;
         if (most > UINT32_MAX)
             return vasti_fail(error, VAST_ERR_LIMIT, VASTI_LONG_LIST_TEXT);
-        VASTI_TRY(VASTI_RESERVE(&t->eye->host, list->indices, most, error));
+        VASTI_TRY(VASTI_RESERVE(host, list->indices, most, error));
     }
-    runs = runs < patch->plant_count ? runs : patch->plant_count;
-    return VASTI_RESERVE(&t->eye->host, list->ranges, list->ranges.count + copies * runs + 1, error);
+    return VASTI_RESERVE(host, list->ranges, list->ranges.count + copies * l->patch->run_count + 1, error);
 }
 
-TRAVERSE void test_planes(traversal *t, features f, output_list *o) {
-    uint64_t touched = vasti_low_bits(t->count), whole = touched;
-    for (size_t i = 0; i < o->cut.plane_count; i++) {
-        touched &= touching(t->boxes, t->count, &o->cut.planes[i], t->viewpoint.slack);
-        if (f.single_plants)
-            whole &= inside(t->boxes, t->count, &o->cut.planes[i], t->viewpoint.slack);
-    }
-    o->touched = touched;
-    o->whole = whole;
-}
-
-// Takes the hidden subcells from the camera, and gives them to the last outlet if that is for them.
-TRAVERSE void occlude(traversal *t, const vasti_patch_view *patch, bool listed) {
-    output_list *camera = &t->outlets[0];
-    float reach_m = (float)(t->eye->foliage->farthest_m * t->detail) + t->viewpoint.slack;
-    uint64_t hidden = vasti_patch_sight_hides(patch, t->boxes, camera->touched & subcells_within(t, reach_m));
-    camera->touched &= ~hidden;
-    if (listed) {
-        t->outlets[t->outlet_count - 1].touched = hidden;
-        t->outlets[t->outlet_count - 1].whole = camera->whole;
-    }
-}
-
-TRAVERSE vast_result traverse_patch(traversal *t, features f, const vasti_near_patch *near) {
-    const vast_patch *patch = t->patch = near->patch;
-    vast_dvec3 eye = vasti_sub(t->eye->passes[0].pos, near->offset);
-    stand_at(&t->viewpoint, near->offset, patch->turned ? vasti_unrotate(patch->rotation, eye) : eye, patch->centre,
-             patch->half, patch->size_m);
-    size_t tested = 0;
-    for (uint32_t passes = f.passes ? near->passes : 1; passes; passes &= passes - 1)
-        open_output_list(t, &t->outlets[tested++], vasti_lowest_bit(passes), near->planes[vasti_lowest_bit(passes)]);
-    bool occluding = f.passes && t->eye->occlusion && near->passes & 1,
-         listed = occluding && t->eye->flags & VAST_CULL_LIST_OCCLUDED;
-    vasti_patch_view sight;
-    if (occluding)
-        vasti_patch_sight_of(&sight, t->eye->occlusion, patch, &t->eye->passes[0].origin);
-    if (listed) {
-        t->outlets[tested] = t->outlets[0];
-        t->outlets[tested].list = &t->lane->lists[VASTI_OCCLUDED];
-    }
-    t->outlet_count = tested + listed;
-    for (size_t i = 0; i < tested + listed; i++)
-        VASTI_TRY(make_room(t, f, t->outlets[i].list));
-    if (f.single_plants) {
-        t->has_matrix = false;
-        t->plants.plants = patch->plants;
-        t->plants.step_m = patch->step_m;
-        t->plants.eye = t->viewpoint.eye;
-        t->plants.slack = t->viewpoint.slack;
-    }
-    for (size_t start = 0; start < patch->subcell_count; start += VASTI_BATCH) {
-        t->boxes = patch->boxes + start / 8;
-        t->count = patch->subcell_count - start < VASTI_BATCH ? patch->subcell_count - start : VASTI_BATCH;
-        t->measured = false;
-        for (size_t i = 0; i < tested; i++)
-            test_planes(t, f, &t->outlets[i]);
-        if (occluding)
-            occlude(t, &sight, listed);
-        uint64_t wanted = 0;
-        for (size_t i = 0; i < tested + listed; i++)
-            wanted |= t->outlets[i].touched;
-        for (size_t slot = 0; wanted && slot < patch->species_count; slot++)
-            emit_species(t, f, slot, patch->firsts + slot * patch->subcell_count + start, wanted);
-    }
+TRAVERSE vast_result list_batch(listing *l, features f, const selected_batch *selected) {
+    const vast_patch *patch = l->patch = selected->near->patch;
+    l->batch.near = selected->near;
+    l->batch.start = selected->start;
+    l->batch.measured = false;
+    l->outlets = l->outlets_end;
+    l->outlets_end += selected->outlet_count;
+    for (size_t i = 0; i < (f.passes ? selected->outlet_count : 1); i++)
+        VASTI_TRY(make_room(l, f, &l->lane->lists[f.passes ? l->outlets[i].list : 0]));
+    const uint64_t wanted = selected->wanted;
+    size_t slot = 0, mask = vasti_mask_index(patch, 0, selected->start);
+    do {
+        species_runs runs = {patch->occupied[mask + slot], patch->firsts + patch->first_runs[mask + slot],
+                             patch->dense};
+        if (wanted & runs.occupied)
+            emit_species(l, f, slot, runs, wanted & runs.occupied);
+    } while (++slot < patch->species_count);
     return VAST_OK;
 }
 
 TRAVERSE vast_result traverse_with(features f, const vast_eye *eye, vasti_lane *lane, size_t first, size_t end) {
-    traversal t; // Not zeroed: it is large, and each part is set before it is read.
-    t.eye = eye;
-    t.lane = lane;
-    t.detail = (float)eye->passes[0].detail;
-    t.plants.view_eye = eye->passes[0].view_pos;
-    t.plants.units_per_m = (float)eye->passes[0].origin.units_per_m;
-    for (size_t i = first; i < end; i++)
-        VASTI_TRY(traverse_patch(&t, f, &eye->patches.items[(uint32_t)eye->order.items[i]]));
+    // These three are not zeroed: they are large, and each part is set before it is read.
+    selection s;
+    vasti_plant_test plants;
+    float squares[VASTI_BATCH];
+    s.next = first;
+    s.end = end;
+    s.start = 0;
+    plants.view_eye = eye->passes[0].view_pos;
+    plants.units_per_m = (float)eye->passes[0].origin.units_per_m;
+    listing l = {.kinds = eye->foliage->kinds,
+                 .lane = lane,
+                 .detail = (float)eye->passes[0].detail,
+                 .batch = {.eye = eye, .squares = squares},
+                 .plants = &plants};
+    while (s.next < end) {
+        select_batches(&s, f, eye);
+        l.outlets_end = s.outlets;
+        for (size_t i = 0; i < s.count; i++)
+            VASTI_TRY(list_batch(&l, f, &s.batches[i]));
+    }
     return VAST_OK;
 }
 

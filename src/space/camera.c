@@ -40,6 +40,7 @@ vast_result vasti_camera_read(vasti_camera *ours, const vast_camera *theirs, vas
     ours->view_pos = camera.pos;
     ours->pos = vasti_scale(vasti_rotate(ours->origin.rotation, vasti_widen(camera.pos)), m_per_unit);
     ours->plane_count = camera.plane_count;
+    const bool turned = !vasti_quat_is_identity(ours->origin.rotation);
     for (size_t i = 0; i < camera.plane_count; i++) {
         vast_plane plane = camera.planes[i];
         vast_dvec3 normal = {plane.x, plane.y, plane.z};
@@ -50,7 +51,8 @@ vast_result vasti_camera_read(vasti_camera *ours, const vast_camera *theirs, vas
         if (fabs(square - 1) > 0x1p-21)
             plane = vasti_unit_plane(normal, plane.d);
         ours->view_planes[i] = plane;
-        ours->normals[i] = vasti_rotate(ours->origin.rotation, (vast_dvec3){plane.x, plane.y, plane.z});
+        normal = (vast_dvec3){plane.x, plane.y, plane.z};
+        ours->normals[i] = turned ? vasti_rotate(ours->origin.rotation, normal) : normal;
         ours->distances_m[i] = plane.d * m_per_unit;
     }
     return VAST_OK;
