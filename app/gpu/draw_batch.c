@@ -25,7 +25,7 @@ static void draw_indirectly(const draw_batch *b, gpu_draw draw, draw_stats *stat
     gpu_buffer_replace(gl.records, b->records.items, b->records.count * sizeof(draw_record));
     draw.instances = (gpu_stream){&layout, gl.records, 0};
     if (gl_prepare_draw(&draw))
-        driver_draw_indirect(gl_index_type(draw.indices), b->commands.count);
+        driver_draw_indirect(gl_index_type(draw.indices), gl.commands, 0, b->commands.count);
     stats->draw_calls++;
 }
 

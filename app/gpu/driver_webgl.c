@@ -49,13 +49,28 @@ bool driver_is_worth_asking_for_errors(void) {
 
 void driver_texture_barrier(void) {}
 
-void driver_draw_indirect(GLenum index_type, size_t count) {
-    (void)index_type, (void)count;
+void driver_draw_indirect(GLenum index_type, const gpu_buffer *commands, size_t first, size_t count) {
+    (void)index_type, (void)commands, (void)first, (void)count;
     gl_note_fault("WebGL has no indirect draws");
 }
 
 void driver_multi_draw(GLenum index_type, const GLsizei *index_counts, const void *const *offsets,
                        const GLsizei *instances, size_t count) {
     glMultiDrawElementsInstancedWEBGL(GL_TRIANGLES, index_counts, index_type, offsets, instances, (GLsizei)count);
+}
+
+void driver_dispatch(GLuint x, GLuint y) {
+    (void)x, (void)y;
+    gl_note_fault("WebGL has no compute shaders");
+}
+
+void driver_memory_barrier(void) {}
+
+void driver_bind_image(GLuint texture, int level) {
+    (void)texture, (void)level;
+}
+
+void driver_read_buffer(const gpu_buffer *b, void *bytes, size_t size) {
+    (void)b, (void)bytes, (void)size;
 }
 #endif

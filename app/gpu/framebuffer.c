@@ -55,7 +55,8 @@ void gpu_framebuffer_destroy(gpu_framebuffer *f) {
 void gpu_framebuffer_use(const gpu_framebuffer *f) {
     gl.framebuffer = f;
     restore();
-    glViewport(0, 0, f->width, f->height);
+    if (f)
+        glViewport(0, 0, f->width, f->height);
 }
 
 const gpu_framebuffer *gpu_framebuffer_in_use(void) {

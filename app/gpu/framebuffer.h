@@ -26,7 +26,7 @@ struct gpu_framebuffer {
 
 gpu_framebuffer *gpu_framebuffer_create(const gpu_attachments *attached);
 void gpu_framebuffer_destroy(gpu_framebuffer *f);
-// What follows is drawn over all of it.
+// What follows is drawn over all of it. NULL leaves none in use.
 void gpu_framebuffer_use(const gpu_framebuffer *f);
 const gpu_framebuffer *gpu_framebuffer_in_use(void);
 

@@ -8,6 +8,7 @@
 #ifdef __EMSCRIPTEN__
 #include <GLES3/gl3.h>
 #define GL_SHADER_STORAGE_BUFFER 0x90D2
+#define GL_COMPUTE_SHADER 0x91B9
 #else
 #include <epoxy/gl.h>
 #endif
@@ -15,10 +16,22 @@
 // Past those of callers.
 enum { BLOCK_RECORDS = GPU_BLOCKS, UNIT_TABLE = GPU_TEXTURE_UNITS, UNIT_UPLOADS };
 
+enum { TALLIES = 4 };
+
+// A ring of the buffers that shaders count in. Those that have a fence are yet to be read.
+typedef struct gl_tallies {
+    gpu_buffer *buffers[TALLIES];
+    GLsync fences[TALLIES];
+    size_t frame;
+    bool is_counting;
+    uint32_t newest[2];
+} gl_tallies;
+
 typedef struct gl_context {
     gpu_fast_paths has;
     bool is_es;
     char renderer[160];
+    size_t most_storage_bytes;
     size_t live_objects;
     bool has_allocated; // Since the last check.
     bool has_fault;
@@ -26,6 +39,7 @@ typedef struct gl_context {
 
     GLuint vertex_array, blocks[BLOCK_RECORDS + 1];
     gpu_buffer *commands, *records; // Of indirect draws.
+    gl_tallies tallies;
 
     // What is set now.
     gpu_state state;
@@ -57,18 +71,24 @@ void gl_set_streams(gpu_stream vertices, gpu_stream instances);
 GLenum gl_index_type(const gpu_buffer *indices);
 size_t gl_index_size(const gpu_buffer *indices);
 void gl_fill_block(GLuint binding, const void *bytes, size_t size, size_t block_size);
+void gl_destroy_tallies(void);
 
 // ---- What differs between a native driver and a browser
 
-// Sets `is_es`, `renderer` and `has`, and turns on what needs it.
+// Sets `is_es`, `renderer`, `has` and the limits, and turns on what needs it.
 bool driver_start(vast_error *error);
 bool driver_is_worth_asking_for_errors(void);
 // Orders writes to a texture that is attached, and reads of it.
 void driver_texture_barrier(void);
-// With `indirect_draws`, whose commands are in `commands`.
-void driver_draw_indirect(GLenum index_type, size_t count);
+// With `indirect_draws`.
+void driver_draw_indirect(GLenum index_type, const gpu_buffer *commands, size_t first, size_t count);
 // With `multi_draw`.
 void driver_multi_draw(GLenum index_type, const GLsizei *index_counts, const void *const *offsets,
                        const GLsizei *instances, size_t count);
+// With `compute`.
+void driver_dispatch(GLuint x, GLuint y);
+void driver_memory_barrier(void);
+void driver_bind_image(GLuint texture, int level);
+void driver_read_buffer(const gpu_buffer *b, void *bytes, size_t size);
 
 #endif

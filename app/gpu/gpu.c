@@ -22,12 +22,15 @@ bool gpu_start(vast_error *error) {
         gl.commands = gpu_buffer_create(GPU_VERTICES, NULL, 0);
         gl.records = gpu_buffer_create(GPU_VERTICES, NULL, 0);
     }
+    for (size_t i = 0; gl.has.compute && i < TALLIES; i++)
+        gl.tallies.buffers[i] = gpu_buffer_create(GPU_VERTICES, NULL, 0);
     return true;
 }
 
 void gpu_stop(void) {
     gpu_buffer_destroy(gl.commands);
     gpu_buffer_destroy(gl.records);
+    gl_destroy_tallies();
     if (gl.vertex_array) {
         glDeleteBuffers(COUNT_OF(gl.blocks), gl.blocks);
         glDeleteVertexArrays(1, &gl.vertex_array);

@@ -23,6 +23,7 @@ typedef struct gpu_fast_paths {
     bool indirect_draws;  // A batch is one call.
     bool multi_draw;      // WebGL's: one call takes up to 256 draws that have the same base vertex.
     bool texture_barrier; // Without it, depth is copied to be read.
+    bool compute;         // Compute shaders, and three storage buffers in a vertex shader to read what they wrote.
 } gpu_fast_paths;
 
 // Call it once the context is current. It fails if that is too old.

@@ -8,31 +8,43 @@ typedef struct uniform {
     char name[SHADER_NAME_SIZE];
     GLint location;
     GLenum type;
+    GLint length; // Of an array.
 } uniform;
 
 // Asking how a link went waits for it, so that is left until the program is first used.
 struct gpu_program {
     char file[96];
     GLuint name, stages[2];
+    int stage_count;
     enum { LINKING, READY, BROKEN } progress;
     shader_bindings bindings;
     ARRAY(uniform) uniforms;
 };
 
-gpu_program *gpu_program_create(const char *file, const char *defines) {
+static gpu_program *create(const char *file, const char *defines, shader_stage first, shader_stage last) {
+    static const GLenum types[] = {
+        [STAGE_VERTEX] = GL_VERTEX_SHADER, [STAGE_FRAGMENT] = GL_FRAGMENT_SHADER, [STAGE_COMPUTE] = GL_COMPUTE_SHADER};
     gpu_program *p = gl_object_allocate(sizeof *p);
     snprintf(p->file, sizeof p->file, "%s", file);
     p->name = glCreateProgram();
-    for (int i = 0; i < 2; i++) {
-        char *text = shader_source(file, defines, i == 0, &p->bindings);
-        p->stages[i] = glCreateShader(i ? GL_FRAGMENT_SHADER : GL_VERTEX_SHADER);
-        glShaderSource(p->stages[i], 1, (const char *[]){text}, NULL);
-        glCompileShader(p->stages[i]);
-        glAttachShader(p->name, p->stages[i]);
+    for (shader_stage stage = first; stage <= last; stage++) {
+        char *text = shader_source(file, defines, stage, &p->bindings);
+        GLuint shader = p->stages[p->stage_count++] = glCreateShader(types[stage]);
+        glShaderSource(shader, 1, (const char *[]){text}, NULL);
+        glCompileShader(shader);
+        glAttachShader(p->name, shader);
         free(text);
     }
     glLinkProgram(p->name);
     return p;
+}
+
+gpu_program *gpu_program_create(const char *file, const char *defines) {
+    return create(file, defines, STAGE_VERTEX, STAGE_FRAGMENT);
+}
+
+gpu_program *gpu_program_create_compute(const char *file, const char *defines) {
+    return create(file, defines, STAGE_COMPUTE, STAGE_COMPUTE);
 }
 
 void gpu_program_destroy(gpu_program *p) {
@@ -43,8 +55,8 @@ void gpu_program_destroy(gpu_program *p) {
         gl.program = NULL;
     }
     glDeleteProgram(p->name);
-    glDeleteShader(p->stages[0]);
-    glDeleteShader(p->stages[1]);
+    for (int i = 0; i < p->stage_count; i++)
+        glDeleteShader(p->stages[i]);
     free(p->bindings.items);
     free(p->uniforms.items);
     gl_object_free(p);
@@ -52,7 +64,7 @@ void gpu_program_destroy(gpu_program *p) {
 
 static void explain_failure(const gpu_program *p) {
     char log[400] = "";
-    for (int i = 0; i < 2; i++) {
+    for (int i = 0; i < p->stage_count; i++) {
         GLint compiled = 0;
         glGetShaderiv(p->stages[i], GL_COMPILE_STATUS, &compiled);
         glGetShaderInfoLog(p->stages[i], sizeof log, NULL, log);
@@ -78,8 +90,9 @@ static void list_uniforms(gpu_program *p) {
     glGetProgramiv(p->name, GL_ACTIVE_UNIFORMS, &count);
     for (GLint i = 0; i < count; i++) {
         uniform u = {0};
-        glGetActiveUniform(p->name, (GLuint)i, sizeof u.name, NULL, &(GLint){0}, &u.type, u.name);
+        glGetActiveUniform(p->name, (GLuint)i, sizeof u.name, NULL, &u.length, &u.type, u.name);
         u.location = glGetUniformLocation(p->name, u.name);
+        u.name[strcspn(u.name, "[")] = 0;
         if (u.location >= 0)
             PUSH(p->uniforms, u);
     }
@@ -115,8 +128,8 @@ static bool set_uniform(const uniform *u, const float *values, size_t count) {
         glUniform2fv(u->location, 1, values);
     else if (u->type == GL_FLOAT_VEC3 && count == 3)
         glUniform3fv(u->location, 1, values);
-    else if (u->type == GL_FLOAT_VEC4 && count == 4)
-        glUniform4fv(u->location, 1, values);
+    else if (u->type == GL_FLOAT_VEC4 && count == 4 * (size_t)u->length)
+        glUniform4fv(u->location, u->length, values);
     else if (u->type == GL_FLOAT_MAT3 && count == 9)
         glUniformMatrix3fv(u->location, 1, GL_FALSE, values);
     else if (u->type == GL_FLOAT_MAT4 && count == 16)

@@ -13,8 +13,11 @@ typedef struct gpu_program gpu_program;
 
 // `defines` goes before the file.
 gpu_program *gpu_program_create(const char *file, const char *defines);
+// For gpu/compute.h. It is GLSL 4.30, and COMPUTE is defined.
+gpu_program *gpu_program_create_compute(const char *file, const char *defines);
 void gpu_program_destroy(gpu_program *p);
-// Sets a uniform of floats until it is next set. One that the program has no use for is passed over.
+// Sets a uniform of floats, or an array of vec4, until it is next set. One that the program has no use for
+// is passed over.
 void gpu_program_set(gpu_program *p, const char *name, const void *floats, size_t size);
 #define GPU_SET_ARRAY(program, name, array) gpu_program_set(program, name, array, sizeof(array))
 #define GPU_SET_FLOATS(program, name, ...) GPU_SET_ARRAY(program, name, ((const float[]){__VA_ARGS__}))

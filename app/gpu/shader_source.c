@@ -53,34 +53,37 @@ static void append_file(FILE *source, const char *name, size_t length, shader_bi
 }
 
 // tools/shaders/check.py has the twin of this.
-static void write_prelude(FILE *source, bool vertex_stage) {
+static void write_prelude(FILE *source, shader_stage stage) {
+    static const char *const stages[] = {[STAGE_VERTEX] = "#define VERTEX\n#define VARYING out\n",
+                                         [STAGE_FRAGMENT] = "#define FRAGMENT\n#define VARYING in\n",
+                                         [STAGE_COMPUTE] = "#define COMPUTE\n"};
     const gpu_fast_paths *has = &gl.has;
     bool modern = has->indirect_draws || has->storage_buffers;
     fprintf(source, "#version %s\n", gl.is_es ? "300 es" : modern ? "430 core" : "330 core");
-    if (has->multi_draw && vertex_stage)
+    if (has->multi_draw && stage == STAGE_VERTEX)
         fputs("#extension GL_ANGLE_multi_draw : require\n", source);
     if (gl.is_es)
         fputs("precision highp float;\nprecision highp int;\nprecision highp sampler2D;\nprecision highp usampler2D;\n"
               "precision highp sampler3D;\nprecision highp sampler2DArrayShadow;\n",
               source);
-    fputs(vertex_stage ? "#define VERTEX\n#define VARYING out\n" : "#define FRAGMENT\n#define VARYING in\n", source);
+    fputs(stages[stage], source);
     fprintf(source, "#define DRAW_ID %s\n#define EARLY_TESTS %s\n", has->multi_draw ? "gl_DrawID" : "0",
             modern && has->clip_control ? "layout(early_fragment_tests) in;" : "");
     fputs(modern ? "" : "#define precise\n", source);
     fputs(has->storage_buffers ? "#define STORAGE_BUFFERS\n" : "", source);
     fputs(has->indirect_draws ? "#define INDIRECT_DRAWS\n" : "", source);
-    fputs(has->clip_control ? "" : "#define main own_main\n", source);
 }
 
-char *shader_source(const char *file, const char *defines, bool vertex_stage, shader_bindings *bindings) {
+char *shader_source(const char *file, const char *defines, shader_stage stage, shader_bindings *bindings) {
     static const char depth[] = "gpu/shaders/depth.glsl";
     char *text = NULL;
     size_t size;
     FILE *source = memory_granted(open_memstream(&text, &size));
-    write_prelude(source, vertex_stage);
-    fprintf(source, "%s\n", defines);
+    bool writes_own_depth = !gl.has.clip_control && stage != STAGE_COMPUTE;
+    write_prelude(source, stage);
+    fprintf(source, "%s%s\n", writes_own_depth ? "#define main own_main\n" : "", defines);
     append_file(source, file, strlen(file), bindings);
-    if (!gl.has.clip_control)
+    if (writes_own_depth)
         append_file(source, depth, strlen(depth), bindings);
     fclose(source);
     return memory_granted(text);

@@ -23,7 +23,9 @@ typedef struct shader_binding {
 
 typedef ARRAY(shader_binding) shader_bindings;
 
+typedef enum shader_stage { STAGE_VERTEX, STAGE_FRAGMENT, STAGE_COMPUTE } shader_stage;
+
 // Adds the bindings that it takes out of the text. Give the text back with `free`.
-char *shader_source(const char *file, const char *defines, bool vertex_stage, shader_bindings *bindings);
+char *shader_source(const char *file, const char *defines, shader_stage stage, shader_bindings *bindings);
 
 #endif

@@ -8,6 +8,7 @@ static const struct {
                [GPU_R8] = {GL_R8, GL_RED, GL_UNSIGNED_BYTE},
                [GPU_RG16F] = {GL_RG16F, GL_RG, GL_FLOAT},
                [GPU_RGBA16F] = {GL_RGBA16F, GL_RGBA, GL_FLOAT},
+               [GPU_R32F] = {GL_R32F, GL_RED, GL_FLOAT},
                [GPU_DEPTH] = {GL_DEPTH_COMPONENT32F, GL_DEPTH_COMPONENT, GL_FLOAT},
                [GPU_DEPTH_STENCIL] = {GL_DEPTH32F_STENCIL8, GL_DEPTH_STENCIL, GL_FLOAT_32_UNSIGNED_INT_24_8_REV}};
 static const GLint wraps[] = {

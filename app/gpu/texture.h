@@ -4,8 +4,16 @@
 
 #include "gpu/gpu.h"
 
-// Those of half floats are uploaded from floats.
-typedef enum gpu_format { GPU_RGBA8, GPU_R8, GPU_RG16F, GPU_RGBA16F, GPU_DEPTH, GPU_DEPTH_STENCIL } gpu_format;
+// Those of half floats are uploaded from floats. GPU_R32F is for compute shaders, and needs GPU_NEAREST.
+typedef enum gpu_format {
+    GPU_RGBA8,
+    GPU_R8,
+    GPU_RG16F,
+    GPU_RGBA16F,
+    GPU_R32F,
+    GPU_DEPTH,
+    GPU_DEPTH_STENCIL
+} gpu_format;
 // Shadow maps are an array of depths that a shader compares with.
 typedef enum gpu_texture_kind { GPU_FLAT, GPU_VOLUME, GPU_SHADOW_MAPS } gpu_texture_kind;
 typedef enum gpu_filter { GPU_LINEAR, GPU_LINEAR_IN_ONE_LEVEL, GPU_NEAREST } gpu_filter;

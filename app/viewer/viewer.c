@@ -1,4 +1,5 @@
 #include "viewer/viewer.h"
+#include "gpu/tally.h"
 
 #include <string.h>
 
@@ -79,6 +80,7 @@ bool viewer_frame(viewer *v, double time_s, controls *input, frame_loading loadi
     frame now = {v->clock.alpha > 1 - 2 * MARGIN ? 1 : v->clock.alpha + MARGIN, time_s - v->time_s, loading,
                  v->period_s > 0 ? v->period_s : time_s - v->time_s};
     v->time_s = held ? (double)v->clock.tick / TICKS_A_SECOND : time_s;
+    v->is_live = loading == FRAME_LIVE;
     return v->kind->frame(v->scene, &now, error);
 }
 
@@ -100,6 +102,7 @@ bool viewer_draw(viewer *v, int width, int height, bool with_hud, vast_error *er
     v->hdr.output = &v->target;
     v->hdr.resolution = v->resolution;
     v->hdr.px_per_point = v->px_per_point;
-    return v->kind->draw(v->scene, &v->hdr, &v->stats, error) && (!with_hud || viewer_draw_hud(v, &plain, error)) &&
-           gpu_check(error);
+    TRY(v->kind->draw(v->scene, &v->hdr, &v->stats, error));
+    gpu_tally_collect(!v->is_live, &v->stats);
+    return (!with_hud || viewer_draw_hud(v, &plain, error)) && gpu_check(error);
 }

@@ -20,7 +20,8 @@ typedef struct viewer {
     hdr_target hdr;
     render_target target;
     hud *hud;
-    draw_stats stats;        // Of the last frame.
+    bool is_live;            // The last frame waited for nothing, and so does not wait for the GPU either.
+    draw_stats stats;        // Of the last frame. While it is live, what the GPU culls is counted a few frames late.
     double frame_s, worst_s; // For the HUD. Zero: not known.
 } viewer;
 

@@ -19,8 +19,8 @@ TEST(the_fast_paths_are_those_that_the_driver_has) {
     if (!gpu_is_software())
         skip();
     gpu_fast_paths has = gpu_fast_paths_in_use();
-    assert_int_equal(has.clip_control + has.storage_buffers + has.indirect_draws + has.texture_barrier,
-                     driver == DRIVER_AS_IT_IS ? 4 : 0);
+    assert_int_equal(has.clip_control + has.storage_buffers + has.indirect_draws + has.texture_barrier + has.compute,
+                     driver == DRIVER_AS_IT_IS ? 5 : 0);
 }
 
 static size_t add_wall(mesh_renderer *r, vec3s colour) {

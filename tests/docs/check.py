@@ -3,6 +3,7 @@
 usage: check.py LIBVAST CC [FLAG...]
 
 A block of C that starts with #include is a whole program. It is run, and must print what its "// Prints:" comments say.
+A block of GLSL with a local_size is a whole compute shader.
 Any other block is a fragment. The names that it takes for granted are declared in fixtures/PAGE.h or PAGE.glsl.
 """
 
@@ -86,6 +87,10 @@ class Compilers:
 
     def shader(self, block: Block) -> Iterator[str]:
         includes = "".join(file.read_text("utf-8") for file in sorted(SHADERS.glob("vast/*.glsl")))
+        if "local_size" in block.code:
+            source = f"#version 310 es\nprecision highp float;\n{includes}#line {block.line + 1}\n{block.code}"
+            yield from run("glslangValidator", "--stdin", "-S", "comp", source=source)
+            return
         stage = "frag" if "discard" in block.code else "vert"
         source = (f"#version 300 es\nprecision highp float;\n{includes}{block.fixture('.glsl')}"
                   f"void main() {{\n#line {block.line + 1}\n{block.code}}}\n")

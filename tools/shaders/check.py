@@ -28,7 +28,8 @@ BINDING = re.compile(r"^layout\((?:(std140), )?binding = \d+\) ")
 def text_of(program: Program) -> str:
     """The twin of app/gpu/shader_source.c."""
     lines = [line.text for line in program.lines]
-    baseline = program.lines[-1].file.suffix == ".glsl" and not any("std430" in line for line in lines)
+    fast_path = program.stage == "comp" or any("std430" in line for line in lines)
+    baseline = program.lines[-1].file.suffix == ".glsl" and not fast_path
     if baseline:
         lines = [BINDING.sub(lambda found: "layout(std140) " if found[1] else "", line) for line in lines]
     prelude = ["#version 300 es\n#define precise" if baseline else "#version 320 es", "#define EARLY_TESTS",

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-STAGES = {"vert": "VERTEX", "frag": "FRAGMENT"}
+STAGES = {"vert": "VERTEX", "frag": "FRAGMENT", "comp": "COMPUTE"}
 INCLUDE = re.compile(r'^#include "([^"]+)"')
 CONDITION = re.compile(r"^#(ifdef|ifndef|if|elif|else|endif)\b([^/]*)")
 C_STRING = r'"((?:[^"\\\n]|\\.)*)"'
@@ -81,8 +81,9 @@ def file_programs(files: dict[str, Path]) -> Iterator[Program]:
         lines = list(expanded(files[name], files))
         flags = flags_of(lines)
         choices = (choice for size in range(len(flags) + 1) for choice in itertools.combinations(flags, size))
-        for choice, (stage, macro) in itertools.product(choices, STAGES.items()):
-            kept = tuple(active(lines, {macro, *choice}))
+        stages = ["comp"] if any("local_size" in line.text for line in lines) else ["vert", "frag"]
+        for choice, stage in itertools.product(choices, stages):
+            kept = tuple(active(lines, {STAGES[stage], *choice}))
             if not seen.issuperset(kept) and not any(line.text.startswith("#error") for line in kept):
                 seen.update(kept)
                 yield Program(stage, kept)

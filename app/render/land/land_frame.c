@@ -3,6 +3,8 @@
 #include "base/vector.h"
 
 #define SUBCELL_M 32
+// In the first cascade, shaders/shade.glsl reads no farther than this to the side of a point.
+#define SHADOW_LOOKUP_M 1
 
 static void draw_loose(land_frame *f, plants_style style) {
     for (size_t i = 0; i < f->view->loose.count; i++)
@@ -16,8 +18,10 @@ static void draw_shadows(land_frame *f) {
             continue;
         shadow_maps_begin(&r->shadows, i, &f->lens, f->pass.shadow_from_eye[i]);
         if (f->casters[i]) {
-            plant_renderer_draw(&r->plants, &f->casters[i]->plants, glms_vec3_negate(glms_vec3(f->pass.day.sun)),
-                                i ? PLANTS_CAST_BILLBOARDS : PLANTS_CAST_MESHES, f->stats);
+            const plant_sight sight = {glms_vec3_negate(glms_vec3(f->pass.day.sun)), f->boxes[i].planes,
+                                       f->boxes[i].camera.plane_count, SHADOW_LOOKUP_M, false};
+            plant_renderer_draw(&r->plants, f->casters[i], &sight, i ? PLANTS_CAST_BILLBOARDS : PLANTS_CAST_MESHES,
+                                f->stats);
             mesh_renderer_draw_pass(&r->props.renderer, true, f->stats);
         }
         if (i < r->level->live_cascades)
@@ -27,25 +31,34 @@ static void draw_shadows(land_frame *f) {
 }
 
 // A plant that is in an earlier list fails the depth test, and so keeps that list's colour.
-static void draw_stained(land_frame *f) {
+static void draw_stained(land_frame *f, const plant_sight *sight) {
     land_renderer *r = f->renderer;
-    const vast_visible *casters = &f->casters[PLANT_CASCADES - 1]->plants;
-    plant_renderer_draw(&r->plants, &f->draws->camera.plants, f->ahead, PLANTS_BY_LOD, f->stats);
-    plant_renderer_draw(&r->plants, &f->draws->occluded.plants, f->ahead, PLANTS_OCCLUDED, f->stats);
-    plant_renderer_draw(&r->plants, casters, f->ahead, PLANTS_SHADOW_ONLY, f->stats);
-    r->counts.casting = casters->plant_count;
+    const vast_land_pass *casters = f->casters[PLANT_CASCADES - 1];
+    plant_renderer_draw(&r->plants, &f->draws->camera, sight, PLANTS_BY_LOD, f->stats);
+    plant_renderer_draw(&r->plants, &f->draws->occluded, sight, PLANTS_OCCLUDED, f->stats);
+    plant_renderer_draw(&r->plants, casters, sight, PLANTS_SHADOW_ONLY, f->stats);
+    r->counts.casting = casters->plants.plant_count;
     r->counts.occluded = f->draws->occluded.plants.plant_count;
 }
 
-static void draw_land(land_frame *f) {
-    land_renderer *r = f->renderer;
+static void draw_plants(land_frame *f) {
+    const plant_sight sight = {f->ahead, f->seen.planes, f->seen.camera.plane_count, 0, true};
     draw_loose(f, PLANTS_SEEN);
     if (f->view->frozen)
-        draw_stained(f);
+        draw_stained(f, &sight);
     else
-        plant_renderer_draw(&r->plants, &f->draws->camera.plants, f->ahead, PLANTS_SEEN, f->stats);
+        plant_renderer_draw(&f->renderer->plants, &f->draws->camera, &sight, PLANTS_SEEN, f->stats);
+}
+
+// The ground is mostly behind the plants, and so comes last, unless the GPU's cull needs it to hide some of them.
+static void draw_land(land_frame *f) {
+    land_renderer *r = f->renderer;
+    if (!r->plants.gpu_culls)
+        draw_plants(f);
     r->counts.blades = grass_renderer_draw(&r->grass, f->draws, f->view->origin, f->stats);
     terrain_renderer_draw(&r->ground, GROUND_SEEN, r->desc.layout, f->stats);
+    if (r->plants.gpu_culls)
+        draw_plants(f);
 }
 
 static void draw_cells(land_frame *f) {

@@ -112,18 +112,17 @@ static size_t place_cascades(land_frame *f, vast_cascade *cascades, int *maps) {
     return count;
 }
 
-static void count_plants(land_frame *f) {
+static void count_fading(land_frame *f) {
     land_renderer *r = f->renderer;
     const vast_visible *seen = &f->draws->camera.plants;
     for (size_t i = 0; i < seen->range_count; i++)
         r->counts.fading += seen->ranges[i].fade < 0 ? seen->ranges[i].count : 0;
-    f->stats->plants += seen->plant_count - r->counts.fading;
 }
 
 bool land_frame_cull(land_frame *f, vast_error *error) {
     land_renderer *r = f->renderer;
     const land_view *view = f->view;
-    const vast_land_eye_desc desc = {.struct_size = sizeof desc};
+    const vast_land_eye_desc desc = {.struct_size = sizeof desc, .drawn_as = r->plants.drawn_as.items};
     TRY(r->eye || grass_renderer_make_eye(&r->grass, f->land, r->desc.layout, desc, &r->eye, error));
     TRY(!view->frozen || choose_debug_ground(f, error));
     mat4s matrix;
@@ -145,6 +144,6 @@ bool land_frame_cull(land_frame *f, vast_error *error) {
     if (!view->frozen)
         choose_ground(f, GROUND_SEEN, &f->draws->camera, &f->seen);
     plant_renderer_place(&r->plants, f->draws, view->origin);
-    count_plants(f);
+    count_fading(f);
     return true;
 }

@@ -2,6 +2,8 @@
 #include "render/land/gpu_cell.h"
 #include "render/land/land_renderer_parts.h"
 
+#include <string.h>
+
 #define SHADOW_DEPTH_M 32768
 
 static const quality_settings levels[] = {
@@ -32,6 +34,12 @@ land_reach land_renderer_reach_at(quality level) {
     return levels[level].reach;
 }
 
+// At low quality, a software renderer spends more on the cull than it saves.
+static bool culls_on_gpu(const land_renderer_desc *desc, shader_variant kind) {
+    bool is_wanted = desc->gpu_cull == GPU_CULL_AUTOMATIC ? !pass_suits_software(kind) : desc->gpu_cull == GPU_CULL_ON;
+    return is_wanted && gpu_fast_paths_in_use().compute;
+}
+
 land_renderer *land_renderer_create(const land_renderer_desc *desc) {
     land_renderer *r = allocate(1, sizeof *r);
     r->desc = *desc;
@@ -47,7 +55,7 @@ land_renderer *land_renderer_create(const land_renderer_desc *desc) {
                          .depth = kind.ring ? ring_m / 2 : SHADOW_DEPTH_M};
     shadow_maps_create(&r->shadows, level->shadow_side, CASCADES);
     terrain_renderer_create(&r->ground, kind);
-    plant_renderer_create(&r->plants, kind);
+    plant_renderer_create(&r->plants, kind, culls_on_gpu(desc, kind));
     props_create(&r->props, desc->quality);
     point_lights_create(&r->lamps);
     glow_create(&r->glow);
@@ -93,6 +101,8 @@ static void set_distances(const quality_settings *level, const vast_species *usu
         species->lod_m[lod] = lod == meshes ? reach_m : 0;
     if (species->fade_m == usual->fade_m)
         species->fade_m = fminf(level->fade_m, species->lod_m[0] / 2);
+    memcpy(mesh->lod_m, species->lod_m, sizeof mesh->lod_m);
+    mesh->fade_m = species->fade_m;
     mesh->reach_m = reach_m;
 }
 

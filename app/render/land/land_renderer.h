@@ -29,6 +29,9 @@ typedef struct ring_ends {
     float portal_y_m, portal_radius_m; // In the wall at z = 0, measured from the axis.
 } ring_ends;
 
+// It is off wherever the driver has no compute shaders.
+typedef enum gpu_cull_choice { GPU_CULL_AUTOMATIC, GPU_CULL_ON, GPU_CULL_OFF } gpu_cull_choice;
+
 typedef struct land_renderer_desc {
     quality quality;
     climate climate;
@@ -37,6 +40,7 @@ typedef struct land_renderer_desc {
     const vast_scatter_rule *rules; // Borrowed.
     size_t rule_count;
     ring_ends ends;
+    gpu_cull_choice gpu_cull;
 } land_renderer_desc;
 
 // What a quality asks of the land.

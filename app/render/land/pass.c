@@ -2,12 +2,21 @@
 
 #include <stdio.h>
 
-gpu_program *pass_program(const char *name, shader_variant kind, const char *more) {
+static gpu_program *create(gpu_program *(*creator)(const char *file, const char *defines), const char *name,
+                           shader_variant kind, const char *more) {
     char file[64], defines[160];
     snprintf(file, sizeof file, "render/land/shaders/%s.glsl", name);
     snprintf(defines, sizeof defines, "%s%s%s%s", kind.coarse ? "#define COARSE\n" : "",
              pass_suits_software(kind) ? "#define SOFTWARE\n" : "", kind.ring ? "#define RING\n" : "", more);
-    return gpu_program_create(file, defines);
+    return creator(file, defines);
+}
+
+gpu_program *pass_program(const char *name, shader_variant kind, const char *more) {
+    return create(gpu_program_create, name, kind, more);
+}
+
+gpu_program *pass_compute_program(const char *name, shader_variant kind, const char *more) {
+    return create(gpu_program_create_compute, name, kind, more);
 }
 
 bool pass_suits_software(shader_variant kind) {

@@ -16,6 +16,7 @@ bool pass_suits_software(shader_variant kind);
 
 // Of a file in shaders/. `more` is further defines.
 gpu_program *pass_program(const char *name, shader_variant kind, const char *more);
+gpu_program *pass_compute_program(const char *name, shader_variant kind, const char *more);
 #define CASTING "#define SHADOW\n#define EVEN_DEPTH"
 
 // A software renderer does vertices on the calling thread, and its other threads stand idle until a flush. This lets

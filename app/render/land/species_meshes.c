@@ -1,6 +1,8 @@
 #include "render/land/species_meshes.h"
 #include "model/billboard.h"
 
+#include <string.h>
+
 // Any smaller, and a billboard's pictures would run into each other.
 enum { BILLBOARD_LEVELS = 6 };
 
@@ -12,6 +14,13 @@ gpu_stream species_mesh_stream(const species_mesh *mesh) {
                                        {2, 2, offsetof(vast_model_vertex, u), GPU_FLOAT},
                                        {3, 4, offsetof(vast_model_vertex, colour), GPU_UINT8}}};
     return (gpu_stream){&layout, mesh->vertices, 0};
+}
+
+void species_mesh_describe(const species_mesh *mesh, gpu_program *program) {
+    GPU_SET_FLOATS(program, "shape", mesh->shape.x, mesh->shape.y, mesh->shape.z, mesh->scale);
+    GPU_SET_FLOATS(program, "reach_m", mesh->reach_m);
+    GPU_SET_ARRAY(program, "cylinder", mesh->cylinder.raw);
+    GPU_SET_ARRAY(program, "views", mesh->views.raw);
 }
 
 // In place.
@@ -113,9 +122,17 @@ static void upload_parts(species_mesh *mesh, const vast_model *m) {
     free(uploaded);
 }
 
-static void upload_mesh(species_mesh *mesh, const vast_model *m) {
+static void upload_indices(species_mesh *mesh, const vast_model *m, bool in_clusters) {
+    size_t size = m->index_count * sizeof *m->indices;
+    uint32_t *reordered = in_clusters && size ? memcpy(allocate(size, 1), m->indices, size) : NULL;
+    if (reordered)
+        mesh->clusters = mesh_clusters_create(m, reordered);
+    mesh->indices = gpu_buffer_create(GPU_INDICES_32, reordered ? reordered : m->indices, size);
+    free(reordered);
+}
+
+static void upload_vertices(species_mesh *mesh, const vast_model *m) {
     mesh->vertices = gpu_buffer_create(GPU_VERTICES, m->vertices, m->vertex_count * sizeof *m->vertices);
-    mesh->indices = gpu_buffer_create(GPU_INDICES_32, m->indices, m->index_count * sizeof *m->indices);
     mesh->shape = (vec3s){{1e-6f, INFINITY, -INFINITY}};
     for (const vast_model_part *part = m->parts; part < m->parts + m->part_count; part++)
         for (uint32_t i = 0; i < part->index_count; i++) {
@@ -149,7 +166,7 @@ static vec3s dim_crown(vec3s colour) {
     return glms_vec3_divs(colour, sqrtf(1 + 2 * brightest * brightest * brightest));
 }
 
-species_mesh species_mesh_create(const vast_model *m, int halvings, gpu_filter of_billboard_normals) {
+species_mesh species_mesh_create(const vast_model *m, int halvings, gpu_filter of_billboard_normals, bool in_clusters) {
     species_mesh mesh = {.height_m = m->height_m, .scale = 1};
     // The trees of the built-in scenes were never baked, and packs of version 1 have cards alone.
     vast_model_billboard painted = m->billboard ? (vast_model_billboard){0} : paint_missing_billboard(m);
@@ -161,7 +178,8 @@ species_mesh species_mesh_create(const vast_model *m, int halvings, gpu_filter o
     const vast_model meshes = mesh.billboard[0] ? model_without_billboard(m) : *m;
     mesh.far_lod = model_lod_count(&meshes) - (!mesh.billboard[0] || model_lod_count(&meshes) == VAST_MAX_LODS);
     mesh.shadow_lod = mesh.far_lod ? mesh.far_lod - 1 : 0;
-    upload_mesh(&mesh, &meshes);
+    upload_vertices(&mesh, &meshes);
+    upload_indices(&mesh, &meshes, in_clusters);
     upload_parts(&mesh, &meshes);
     if (mesh.colour_variation == 0)
         mesh.colour = dim_crown(mesh.colour);
@@ -185,6 +203,7 @@ void species_mesh_destroy(species_mesh *mesh) {
     gpu_texture_destroy(mesh->billboard[1]);
     gpu_buffer_destroy(mesh->vertices);
     gpu_buffer_destroy(mesh->indices);
+    mesh_clusters_destroy(&mesh->clusters);
     free(mesh->textures.items);
     free(mesh->parts.items);
 }

@@ -3,6 +3,7 @@
 #define APP_RENDER_LAND_SPECIES_MESHES_H
 
 #include "gpu/draw_batch.h"
+#include "render/land/mesh_clusters.h"
 
 #include <cglm/struct.h>
 #include <vast/store.h>
@@ -19,6 +20,7 @@ typedef struct species_mesh {
     gpu_buffer *vertices, *indices;
     ARRAY(gpu_texture *) textures; // Those of its parts.
     ARRAY(species_mesh_part) parts;
+    mesh_clusters clusters;    // All zeros, unless the GPU culls.
     bool borrowed;             // All that it holds is another species'.
     uint32_t shadow_lod;       // The parts that cast: the model's shadow impostor, or else its coarsest mesh.
     uint32_t far_lod;          // The last, which is drawn out to `reach_m`.
@@ -29,16 +31,18 @@ typedef struct species_mesh {
     vec3s shape;                       // An upright cylinder round the model's origin: radius, bottom and top.
     double height_m;                   // Of the mesh as it was uploaded.
     float scale;                       // Of this species, over that.
-    float reach_m;
-    vec3s colour;   // Of its crown from far off, in sRGB.
-    float crown_m2; // The ground that it hides from above.
+    float lod_m[VAST_MAX_LODS], fade_m, reach_m; // As the land has them. The last is where `far_lod` ends.
+    vec3s colour;                                // Of its crown from far off, in sRGB.
+    float crown_m2;                              // The ground that it hides from above.
 } species_mesh;
 
 // To save memory, the billboard's pictures are halved in size `halvings` times.
-species_mesh species_mesh_create(const vast_model *m, int halvings, gpu_filter of_billboard_normals);
+species_mesh species_mesh_create(const vast_model *m, int halvings, gpu_filter of_billboard_normals, bool in_clusters);
 // For a model that is another's, at its own height.
 species_mesh species_mesh_borrow(const species_mesh *source, const vast_model *m);
 void species_mesh_destroy(species_mesh *mesh);
 gpu_stream species_mesh_stream(const species_mesh *mesh);
+// Sets the uniforms of shaders/species.glsl that place a plant.
+void species_mesh_describe(const species_mesh *mesh, gpu_program *program);
 
 #endif

@@ -30,6 +30,7 @@ bool land_scene_create(const scene_options *options, landscape_opener *open, con
     *s = (land_scene){.options = *options, .extras = extras, .on_autopilot = true};
     landscape *l = &s->landscape;
     TRY(land_options_read(&s->settings, options, error) && open(l, options, error));
+    l->gpu_cull = s->settings.gpu_cull;
     TRY(landscape_create_land(l, options, &options->at, &s->land, &s->renderer, error) &&
         streaming_create(s->land, l, s->renderer, options->threads, &s->streaming, error));
     lanterns_create(&s->lanterns);

@@ -18,13 +18,15 @@ enum {
     LAND_SETTING_DAY,
     LAND_SETTING_DEBUG,
     LAND_SETTING_FELL,
-    LAND_SETTING_SAVE
+    LAND_SETTING_SAVE,
+    LAND_SETTING_GPU_CULL
 };
 
 // As they were read. A time that was not given is NaN.
 typedef struct land_options {
     double hour, day_s, debug_s, fell_s;
     const char *walk, *save;
+    gpu_cull_choice gpu_cull;
 } land_options;
 
 typedef struct land_scene land_scene;
@@ -129,6 +131,8 @@ scene_report land_scene_report(const void *self, json_t *more);
             {"--debug", "S", "on a land: freeze the camera after this many seconds, and colour what it culls"},        \
             {"--fell", "S", "on a land: the walking autopilot fells a tree and plants one this often"},                \
             {"--save", "F", "on a land: keep felling and planting in this file"},                                      \
+            {"--gpu-cull", "on|off",                                                                                   \
+             "on a land: whether the GPU drops hidden plants, where it can (default: by quality)"},                    \
     }
 
 // The `scene_kind` of a scene whose `creator` calls `land_scene_create`.

@@ -37,7 +37,8 @@ bool landscape_create_land(landscape *l, const scene_options *options, const vas
                            land_renderer **renderer, vast_error *error) {
     l->resolved.struct_size = sizeof l->resolved;
     TRY_VAST(vast_layout_resolve(l->layout, &l->resolved, error));
-    land_renderer_desc wish = {options->quality, l->climate, *zero, &l->resolved, l->rules, l->rule_count, l->ends};
+    land_renderer_desc wish = {options->quality, l->climate,    *zero,   &l->resolved,
+                               l->rules,         l->rule_count, l->ends, l->gpu_cull};
     if (options->picture)
         *renderer = land_renderer_create(&wish);
     TRY(load_species(l, *renderer, error));

@@ -27,6 +27,7 @@ struct landscape {
     size_t rule_count;
     ARRAY(vast_species) species;
     climate climate;
+    gpu_cull_choice gpu_cull;
     double speed_m_s; // That suits its size.
     vast_dvec3 start; // Where `--walk start` stands.
     waypoint (*course)(const landscape *l, double time_s);

@@ -8,5 +8,8 @@
 // Its `sin` and `cos` are good only to 2^-11.
 void run_on_gpu(const char *file, const char *source, size_t count, const void *in, size_t in_size, void *out,
                 size_t out_size);
+// The two halves of that, for a test that has a context of its own. The second runs the program that is in use.
+uint32_t compile_compute(const char *file, const char *source);
+void run_compute(size_t count, const void *in, size_t in_size, void *out, size_t out_size);
 
 #endif

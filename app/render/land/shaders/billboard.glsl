@@ -15,19 +15,24 @@ flat VARYING vec3 up;
 #ifdef VERTEX
 #include "render/land/shaders/instance.glsl"
 #include "vast/billboard.glsl"
-uniform vec4 cylinder; // Its centre and its radius.
-uniform vec3 views;    // Headings, elevations, and the cylinder's half height.
+#ifdef CULLED
+layout(std430, binding = 2) readonly buffer Kept { vec2 kept[]; };
+uniform float first_kept;
+#endif
 
 void main() {
+#ifdef CULLED
+    vast_decoded_plant plant = kept_plant(kept[int(first_kept) + (gl_VertexID >> 2)]);
+#else
     vast_decoded_plant plant = plant_at(gl_VertexID >> 2);
+#endif
     vec2 corner = vec2(gl_VertexID & 1, gl_VertexID >> 1 & 1);
     vec3 root = from_eye(plant.pos);
 #ifdef SHADOW
-    vec3 towards = sun_at(root);
+    vec3 towards = into_model(plant, sun_at(root));
 #else
-    vec3 towards = -safe_normalize(from_eye(vast_plant_point(plant, cylinder.xyz)));
+    vec3 towards = into_model(plant, billboard_to_eye(plant));
 #endif
-    towards = vast_rotate(vec4(-plant.rotation.xyz, plant.rotation.w), towards * mat3(record));
     uv = vast_billboard_uv(towards, views.xy, corner);
     vec3 offset = from_eye(vast_plant_point(plant, cylinder.xyz + vast_billboard_corner(towards, vec2(cylinder.w, views.z), corner)));
 #if !defined(SHADOW) && !defined(COARSE)

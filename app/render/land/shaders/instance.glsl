@@ -1,5 +1,10 @@
-// One plant of a range, from the table and its draw's record.
+// One plant of a range, from the table and its draw's record. With CULLED, one draw has plants of many ranges.
+#ifdef CULLED
+layout(std430, binding = 1) readonly buffer Records { mat4 records[]; };
+mat4 record;
+#else
 #include "gpu/shaders/draw_record.glsl"
+#endif
 #include "gpu/shaders/table.glsl"
 #include "render/land/shaders/soil.glsl"
 #include "vast/wind.glsl"
@@ -22,11 +27,30 @@ vast_decoded_plant plant_at(int index) {
     return plant;
 }
 
+#ifdef CULLED
+// By the number of its record, and its own in that range.
+vast_decoded_plant kept_plant(vec2 numbers) {
+    record = records[int(numbers.x)];
+    return plant_at(int(numbers.y));
+}
+#endif
+
+vec3 into_model(vast_decoded_plant plant, vec3 direction) {
+    return vast_rotate(vec4(-plant.rotation.xyz, plant.rotation.w), direction * mat3(record));
+}
+
+vec3 billboard_to_eye(vast_decoded_plant plant) { return -safe_normalize(from_eye(vast_plant_point(plant, cylinder.xyz))); }
+
+// How much of the wind a point of the model feels: tops and the tips of boughs most.
+float sway_share(vec3 pos) { return max(openness_at(pos.y), 0.6 * length(pos.xz) / shape.x); }
+
+// In the model's metres. It stays within the sway that model_species gives.
+float most_sway(float share) { return 0.02 * (shape.z - shape.y) * share * share; }
+
 // How far the wind moves a point of a plant that is `share` of the way up it.
 vec3 swayed(vast_decoded_plant plant, vec3 offset, float share) {
-    const float sway = 0.02; // Of its height, so that it stays within the sway that model_species gives.
     mat3 axes = land_axes(offset);
-    vec3 wind = axes * wind_direction * (sway * (shape.z - shape.y) * plant.scale);
+    vec3 wind = axes * wind_direction * (most_sway(1.0) * plant.scale);
     return vast_wind_sway(vast_wind_push(wind_phase + vec4(offset, 0), wind, axes[1]), share);
 }
 

@@ -20,14 +20,20 @@ layout(location = 0) in vec3 model_pos;
 layout(location = 1) in vec3 model_normal;
 layout(location = 2) in vec2 model_uv;
 layout(location = 3) in vec4 model_colour;
+#ifdef CULLED
+layout(location = 8) in vec2 kept;
+#endif
 
 void main() {
+#ifdef CULLED
+    vast_decoded_plant plant = kept_plant(kept);
+#else
     vast_decoded_plant plant = plant_at(gl_InstanceID);
+#endif
     uv_and_alpha = vec3(model_uv, model_colour.a);
     // The wind is felt at the foot of each bough, so boughs wave apart and the trunk stays smooth.
     vec3 foot = from_eye(vast_plant_point(plant, model_pos * vec3(1, 0, 1))), offset = from_eye(vast_plant_point(plant, model_pos));
-    float share = max(openness_at(model_pos.y), 0.6 * length(model_pos.xz) / shape.x);
-    gl_Position = clip_from_offset * vec4(offset + swayed(plant, foot, share), 1);
+    gl_Position = clip_from_offset * vec4(offset + swayed(plant, foot, sway_share(model_pos)), 1);
 #ifndef SHADOW
     colour_and_openness = vec4(model_colour.rgb * plant_tint(plant, foot, leafiness_and_variation.y), openness_at(model_pos.y));
     normal = mat3(record) * vast_rotate(plant.rotation, model_normal);
