@@ -7,21 +7,20 @@
 
 #include <vast/terrain.h>
 
-// A tile is culled in square blocks.
-enum { BLOCKS_A_SIDE = 4, BLOCKS = BLOCKS_A_SIDE * BLOCKS_A_SIDE };
+// The colour of the forest at a vertex, times the share of the ground that it hides, and then that share.
+typedef struct canopy {
+    uint8_t colour[3], share;
+} canopy;
 
-// What is kept of a tile beside its vertices.
+// What a loader works out for a tile.
 typedef struct tile_notes {
-    const float *heights;               // Borrowed from the land.
-    uint8_t canopy[VAST_TILE_VERTICES]; // How much of the ground the trees hide.
-    vast_vec3 boxes[BLOCKS][2];         // In its own axes.
-    float tops_m[BLOCKS];               // Altitudes. −INFINITY: it lies beyond the ends of a ring.
+    canopy canopies[VAST_TILE_VERTICES];
+    uint16_t shown_blocks; // All but those in deep water, or beyond the ends of a ring.
 } tile_notes;
 
 typedef struct gpu_cell {
-    buffer_pool *home; // NULL until it is uploaded.
+    buffer_pool *home; // NULL until it is uploaded, which for a tile is when it is first drawn.
     buffer_span span;
-    struct ground_vertex *vertices; // A tile's, until then.
     tile_notes *notes;
     draw_record record; // A patch's, for its draws,
     uint64_t placed;    // as of this frame.

@@ -10,10 +10,11 @@ enum { NUMBERS_A_BLADE = 8 };
 static double shade_at(const vast_blade_ground *ground) {
     int column = (int)fminf(ground->column, VAST_TILE_QUADS - 1), row = (int)fminf(ground->row, VAST_TILE_QUADS - 1);
     const tile_notes *notes = ((const gpu_cell *)ground->tile_user)->notes;
-    const uint8_t *near = &notes->canopy[row * (VAST_TILE_QUADS + 1) + column], *far = near + VAST_TILE_QUADS + 1;
+    const canopy *near = &notes->canopies[row * (VAST_TILE_QUADS + 1) + column], *far = near + VAST_TILE_QUADS + 1;
     double across = ground->column - (float)column,
-           canopy = mix(mix(near[0], near[1], across), mix(far[0], far[1], across), ground->row - (float)row);
-    return smoothstep(0.2, 0.7, canopy / 255);
+           share = mix(mix(near[0].share, near[1].share, across), mix(far[0].share, far[1].share, across),
+                       ground->row - (float)row);
+    return smoothstep(0.2, 0.7, share / 255);
 }
 
 static void choose(void *user, const vast_grass_tile *tile, vast_blade *blades, const vast_blade_ground *grounds,

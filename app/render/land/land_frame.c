@@ -26,7 +26,7 @@ static void draw_shadows(land_frame *f) {
         }
         if (i < r->level->live_cascades)
             draw_loose(f, PLANTS_CAST_MESHES);
-        terrain_renderer_draw(&r->ground, i, r->desc.layout, f->stats);
+        terrain_renderer_draw(&r->ground, i, f->stats);
     }
 }
 
@@ -56,7 +56,7 @@ static void draw_land(land_frame *f) {
     if (!r->plants.gpu_culls)
         draw_plants(f);
     r->counts.blades = grass_renderer_draw(&r->grass, f->draws, f->view->origin, f->stats);
-    terrain_renderer_draw(&r->ground, GROUND_SEEN, r->desc.layout, f->stats);
+    terrain_renderer_draw(&r->ground, GROUND_SEEN, f->stats);
     if (r->plants.gpu_culls)
         draw_plants(f);
 }

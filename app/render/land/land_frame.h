@@ -2,6 +2,7 @@
 #ifndef APP_RENDER_LAND_LAND_FRAME_H
 #define APP_RENDER_LAND_LAND_FRAME_H
 
+#include "render/frustum.h"
 #include "render/land/land_renderer_parts.h"
 
 // From higher above the ground than this, there is no use in the first cascade, nor any mist.

@@ -3,8 +3,6 @@
 #include "base/vector.h"
 #include "render/land/land_frame.h"
 
-// As in shaders/pass.glsl.
-#define CLEAR_WATER_M 6
 // A walker's head sways by less.
 #define HYSTERESIS_M 0.5
 // What may stand above the ground under the eye: near by, and at the reach of grass.
@@ -63,12 +61,8 @@ static vast_land_camera camera_of(const land_frame *f, const lens *l, mat4s *cli
                               .pos = &f->culled.camera.pos, .hysteresis_m = HYSTERESIS_M};
 }
 
-static void choose_ground(land_frame *f, int which, const vast_land_pass *listed, const frustum *within) {
-    land_renderer *r = f->renderer;
-    // Little of a ring is behind anything, since it rises all round.
-    bool occluded = which == GROUND_SEEN && !is_ring(f);
-    ground_filter filter = {within, occluded ? r->eye : NULL, r->desc.climate.water_m - CLEAR_WATER_M};
-    terrain_renderer_choose(&r->ground, which, &listed->tiles, &filter);
+static bool choose_ground(land_frame *f, int which, const vast_land_pass *listed, vast_error *error) {
+    return terrain_renderer_choose(&f->renderer->ground, which, f->land, f->view->origin, &listed->tiles, error);
 }
 
 // The debug view shows all the ground that its own camera sees, with the detail of the frozen one.
@@ -77,8 +71,7 @@ static bool choose_debug_ground(land_frame *f, vast_error *error) {
     vast_land_camera camera =
         camera_of(f, &f->lens, &matrix, VAST_CULL_NO_PLANTS | VAST_CULL_NO_GRASS | VAST_CULL_NO_OCCLUSION);
     TRY_VAST(vast_land_eye_cull(f->renderer->eye, &camera, &f->draws, error));
-    choose_ground(f, GROUND_SEEN, &f->draws->camera, &f->seen);
-    return true;
+    return choose_ground(f, GROUND_SEEN, &f->draws->camera, error);
 }
 
 // After a jump it is made whole at once, since it would be seen to spread.
@@ -138,11 +131,10 @@ bool land_frame_cull(land_frame *f, vast_error *error) {
     ask_for_grass(f, &camera);
     TRY_VAST(vast_land_eye_cull(r->eye, &camera, &f->draws, error));
     for (size_t i = 0; i < camera.cascade_count; i++) {
-        choose_ground(f, maps[i], &f->draws->cascades[i], &f->boxes[maps[i]]);
+        TRY(choose_ground(f, maps[i], &f->draws->cascades[i], error));
         f->casters[maps[i]] = maps[i] < PLANT_CASCADES ? &f->draws->cascades[i] : NULL;
     }
-    if (!view->frozen)
-        choose_ground(f, GROUND_SEEN, &f->draws->camera, &f->seen);
+    TRY(view->frozen || choose_ground(f, GROUND_SEEN, &f->draws->camera, error));
     plant_renderer_place(&r->plants, f->draws, view->origin);
     count_fading(f);
     return true;

@@ -118,11 +118,10 @@ bool land_renderer_prepare(const land_renderer *r, const vast_land *land, const 
     *out = allocate(1, sizeof **out);
     if (!cell->heights)
         return true;
-    (*out)->vertices = allocate(VAST_TILE_VERTICES, sizeof(ground_vertex));
     (*out)->notes = allocate(1, sizeof(tile_notes));
-    TRY(terrain_renderer_vertices(land, cell, r->desc.rules, r->desc.rule_count, &r->plants, (*out)->vertices, error));
-    terrain_renderer_take_notes(cell, r->desc.layout, (*out)->vertices, (*out)->notes);
-    return true;
+    terrain_renderer_note_blocks(cell, r->desc.layout, r->desc.climate.water_m, (*out)->notes);
+    return terrain_renderer_note_canopy(land, cell, r->desc.rules, r->desc.rule_count, &r->plants, (*out)->notes,
+                                        error);
 }
 
 static void upload_patch(land_renderer *r, gpu_cell *cell, const vast_patch *patch) {
@@ -137,12 +136,6 @@ static void upload_patch(land_renderer *r, gpu_cell *cell, const vast_patch *pat
 void land_renderer_upload(land_renderer *r, gpu_cell *prepared, const vast_land_cell *cell) {
     if (cell->patch)
         upload_patch(r, prepared, cell->patch);
-    if (cell->heights) {
-        prepared->home = &r->ground.store;
-        prepared->span = buffer_pool_upload(prepared->home, prepared->vertices, VAST_TILE_VERTICES);
-    }
-    free(prepared->vertices);
-    prepared->vertices = NULL;
     cascades_disturb(r->cascades);
 }
 
@@ -165,7 +158,6 @@ void land_renderer_release(gpu_cell *cell) {
         return;
     if (cell->home)
         buffer_pool_release(cell->home, cell->span);
-    free(cell->vertices);
     free(cell->notes);
     free(cell);
 }

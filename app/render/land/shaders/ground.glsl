@@ -10,21 +10,18 @@ VARYING vec4 canopy;
 #ifdef VERTEX
 #include "gpu/shaders/draw_record.glsl"
 #include "vast/ring.glsl"
-layout(location = 0) in float height;
-layout(location = 1) in vec2 tilt;
-layout(location = 2) in vec4 vertex_canopy;
+#include "vast/terrain.glsl"
+layout(location = 0) in vec2 heights;
+layout(location = 1) in vec4 tilts;
+layout(location = 2) in vec4 own_canopy;
+layout(location = 3) in vec4 parents_canopy;
 uniform mat4 view_from_land;
-uniform float spacing_m;
-uniform float samples_round;
 
 void main() {
-    vec3 tile = record[0].xyz; // Its corner and its step, in samples of the finest level.
-    int index = gl_VertexID % (33 * 33);
-    precise vec2 samples = tile.xy + vec2(index % 33, index / 33) * tile.z;
-    precise vec3 point = vec3(samples.x * spacing_m, height, samples.y * spacing_m);
+    vast_decoded_tile_vertex vertex =
+        vast_tile_decode(vast_tile_params(record[0], record[1], record[2]), gl_VertexID % (33 * 33), heights, tilts);
+    precise vec3 point = vertex.pos;
 #ifdef RING
-    // By the same way round for the two tiles that meet opposite.
-    point.x = (samples.x - samples_round * floor((samples.x + 0.5) / samples_round + 0.5)) * spacing_m;
     point = vast_ring_bend(ring_m, point);
 #endif
     precise vec3 in_view = (view_from_land * vec4(point, 1)).xyz;
@@ -34,8 +31,8 @@ void main() {
 #endif
     gl_Position = clip_from_offset * vec4(from_eye, 1);
 #ifndef SHADOW
-    normal = land_axes(from_eye) * vec3(tilt.x, sqrt(max(1.0 - dot(tilt, tilt), 0.0)), tilt.y);
-    canopy = vertex_canopy;
+    normal = land_axes(from_eye) * vertex.normal;
+    canopy = mix(own_canopy, parents_canopy, vertex.morph);
 #endif
 }
 #elif defined(SHADOW)
