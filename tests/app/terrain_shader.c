@@ -4,26 +4,25 @@
 
 enum { MOST_DRAWS = 256, ROW = VAST_TILE_QUADS + 1 };
 
-static const char decode_all[] =
-    "layout(local_size_x = 1) in;\n"
-    "struct Vertex { vec2 heights; uint tilt, parent_tilt; };\n"
-    "struct Given { vast_tile_params params; Vertex vertices[33 * 33]; };\n"
-    "layout(std430, binding = 0) buffer In { Given given[]; };\n"
-    "layout(std430, binding = 1) buffer Out { vec4 results[][33 * 33][2]; };\n"
-    "void main() {\n"
-    "    uint draw = gl_WorkGroupID.x;\n"
-    "    vast_tile_params params = given[draw].params;\n"
-    "    for (int i = 0; i < 33 * 33; i++) {\n"
-    "        Vertex own = given[draw].vertices[i];\n"
-    "        vast_decoded_tile_vertex v = vast_tile_decode(params, i, own.heights,\n"
-    "            vec4(unpackSnorm2x16(own.tilt), unpackSnorm2x16(own.parent_tilt)));\n"
-    "        if (params.surface.y > 0.0) {\n"
-    "            v.normal = vast_ring_turn(params.surface.y, v.pos, v.normal);\n"
-    "            v.pos = vast_ring_bend(params.surface.y, v.pos);\n"
-    "        }\n"
-    "        results[draw][i] = vec4[](vec4(v.pos, 0), vec4(v.normal, 0));\n"
-    "    }\n"
-    "}\n";
+static const char decode_all[] = "layout(local_size_x = 1) in;\n"
+                                 "struct Vertex { vec2 heights; uint tilt, parent_tilt; };\n"
+                                 "struct Given { vast_tile_params params; Vertex vertices[33 * 33]; };\n"
+                                 "layout(std430, binding = 0) buffer In { Given given[]; };\n"
+                                 "layout(std430, binding = 1) buffer Out { vec4 results[][33 * 33][2]; };\n"
+                                 "void main() {\n"
+                                 "    uint draw = gl_WorkGroupID.x;\n"
+                                 "    vast_tile_params params = given[draw].params;\n"
+                                 "    for (int i = 0; i < 33 * 33; i++) {\n"
+                                 "        Vertex own = given[draw].vertices[i];\n"
+                                 "        vast_decoded_tile_vertex v = vast_tile_decode(params, i, own.heights,\n"
+                                 "            vec4(unpackSnorm2x16(own.tilt), unpackSnorm2x16(own.parent_tilt)));\n"
+                                 "        if (params.surface.y > 0.0) {\n"
+                                 "            v.normal = vast_ring_turn(params.surface.y, v.pos, v.normal);\n"
+                                 "            v.pos = vast_ring_bend(params.surface.y, v.pos);\n"
+                                 "        }\n"
+                                 "        results[draw][i] = vec4[](vec4(v.pos, 0), vec4(v.normal, 0));\n"
+                                 "    }\n"
+                                 "}\n";
 
 typedef struct rim_point {
     vast_vec3 in_c, on_gpu;
