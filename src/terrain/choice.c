@@ -132,8 +132,7 @@ static vast_result catch_up(vasti_choice *choice, const vast_terrain *terrain, c
     VASTI_TRY(VASTI_RESERVE(host, choice->visits, families, error));
     VASTI_TRY(VASTI_RESERVE(host, choice->slack_m, count, error));
     VASTI_TRY(VASTI_RESERVE(host, choice->unsorted, count, error));
-    VASTI_TRY(VASTI_RESERVE(host, choice->all, count, error));
-    VASTI_TRY(VASTI_RESERVE(host, choice->near_planes, count, error));
+    VASTI_TRY(VASTI_RESERVE(host, choice->listed, count, error));
     VASTI_TRY(VASTI_RESERVE(host, choice->buckets, 2 * count + 1, error));
     VASTI_TRY(VASTI_RESERVE(host, choice->order, count, error));
     choice->top_count = 0;
@@ -163,7 +162,7 @@ vast_result vasti_choice_update(vasti_choice *choice, const vast_terrain *terrai
     choice->origin = camera->origin.pos;
     choice->pos = camera->pos;
     choice->detail = camera->detail;
-    choice->has_all = false;
+    choice->is_listed = false;
     return VAST_OK;
 }
 
@@ -172,8 +171,7 @@ void vasti_choice_release(vasti_choice *choice, const vast_host *host) {
     VASTI_RELEASE_ARRAY(host, choice->visits);
     VASTI_RELEASE_ARRAY(host, choice->slack_m);
     VASTI_RELEASE_ARRAY(host, choice->unsorted);
-    VASTI_RELEASE_ARRAY(host, choice->all);
-    VASTI_RELEASE_ARRAY(host, choice->near_planes);
+    VASTI_RELEASE_ARRAY(host, choice->listed);
     VASTI_RELEASE_ARRAY(host, choice->buckets);
     VASTI_RELEASE_ARRAY(host, choice->order);
 }

@@ -67,8 +67,10 @@ typedef struct vasti_choice {
     VASTI_ARRAY(vasti_visit) visits;
     VASTI_ARRAY(double) slack_m; // For each tile that was reached: how far the camera is past where it splits, or zero.
     // For listing the leaves.
-    VASTI_ARRAY(vasti_leaf) unsorted, all, near_planes;
-    bool has_all;
+    VASTI_ARRAY(vasti_leaf) unsorted, listed;
+    bool is_listed;
+    size_t plane_count; // Of that list.
+    vast_plane planes[VAST_MAX_PLANES];
     VASTI_ARRAY(uint32_t) buckets;
     VASTI_ARRAY(uint64_t) order;
 } vasti_choice;
@@ -78,9 +80,8 @@ vast_result vasti_choice_update(vasti_choice *choice, const vast_terrain *terrai
                                 const vast_host *host, vast_error *error);
 void vasti_choice_release(vasti_choice *choice, const vast_host *host);
 
-// Nearest first.
-vasti_leaves vasti_choice_all(vasti_choice *choice, const vast_terrain *terrain);
-// The same, less nearly all that are outside the camera's planes. They last until this is next called.
+// The leaves, nearest first, less nearly all that are outside the camera's planes. They last until the choice changes
+// or other planes are asked for, and asking again before that is free.
 vasti_leaves vasti_choice_near_planes(vasti_choice *choice, const vast_terrain *terrain, const vasti_camera *camera);
 
 #endif

@@ -43,11 +43,6 @@ struct vast_terrain_eye {
     VASTI_ARRAY(uint32_t) indices;
 };
 
-// All the tiles that are chosen for a camera's position, nearest first. They last until the terrain changes or the eye
-// is asked from another place, and asking again before that is free.
-vast_result vasti_terrain_leaves(vast_terrain_eye *eye, const vasti_camera *camera, vasti_leaves *out,
-                                 vast_error *error);
-
 // `keep` is given the blocks of a tile that are within the planes, and returns those of them that may be seen.
 typedef struct vasti_block_filter {
     void *user;

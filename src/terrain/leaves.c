@@ -1,4 +1,4 @@
-// The leaves of a choice, nearest first.
+// The leaves of a choice that are near a camera's planes, nearest first.
 #include "base/sort.h"
 #include "space/fixed.h"
 #include "terrain/choice.h"
@@ -32,11 +32,11 @@ static void finish_sorting(uint64_t *numbers, size_t count) {
 
 // A bucket sort. Each level has about as many leaves as the last at twice the distance, so their bits are spread
 // evenly.
-static void sort_leaves(vasti_choice *choice, vasti_leaf *sorted) {
+static void sort_leaves(vasti_choice *choice) {
     const vasti_leaf *leaves = choice->unsorted.items;
     uint64_t *order = choice->order.items;
     uint32_t *ends = choice->buckets.items, least = UINT32_MAX, most = 0, shift = 0, fullest = 0;
-    size_t count = choice->unsorted.count;
+    size_t count = choice->listed.count = choice->unsorted.count;
     if (!count)
         return;
     for (size_t i = 0; i < count; i++) {
@@ -69,7 +69,7 @@ static void sort_leaves(vasti_choice *choice, vasti_leaf *sorted) {
     else
         finish_sorting(order, count);
     for (size_t i = 0; i < count; i++)
-        sorted[i] = leaves[(uint32_t)order[i]];
+        choice->listed.items[i] = leaves[(uint32_t)order[i]];
 }
 
 static void add_leaves(vasti_choice *choice, const vast_terrain *terrain, const vasti_visit *visit, uint32_t members) {
@@ -89,25 +89,6 @@ static void add_leaves(vasti_choice *choice, const vast_terrain *terrain, const 
             (uint8_t)((morph != 0) * (VAST_STITCHES - 1) | (x_morph != 0) << x_edge | (z_morph != 0) << z_edge);
         leaf->morphed = morph != 0;
     }
-}
-
-// The tiles are first read in a short loop of their own, so that their cache misses overlap.
-static vasti_leaves finish_leaves(vasti_choice *choice, vasti_leaf *out) {
-    sort_leaves(choice, out);
-    for (size_t i = 0; i < choice->unsorted.count; i++)
-        out[i].corner = vasti_pos_diff(&out[i].tile->corner, &choice->origin);
-    return (vasti_leaves){out, choice->unsorted.count};
-}
-
-vasti_leaves vasti_choice_all(vasti_choice *choice, const vast_terrain *terrain) {
-    if (!choice->has_all) {
-        choice->unsorted.count = 0;
-        for (size_t i = 0; i < choice->visits.count; i++)
-            add_leaves(choice, terrain, &choice->visits.items[i], choice->visits.items[i].leaves);
-        choice->all.count = finish_leaves(choice, choice->all.items).count;
-        choice->has_all = true;
-    }
-    return (vasti_leaves){choice->all.items, choice->all.count};
 }
 
 // A plane with each of its numbers four times over, and the sizes of its normal's parts.
@@ -136,16 +117,16 @@ static uint32_t members_near(const wide_plane *planes, size_t count, const vasti
     return members;
 }
 
-vasti_leaves vasti_choice_near_planes(vasti_choice *choice, const vast_terrain *terrain, const vasti_camera *camera) {
+static void list_leaves(vasti_choice *choice, const vast_terrain *terrain) {
     wide_plane planes[VAST_MAX_PLANES];
-    for (size_t plane = 0; plane < camera->plane_count; plane++) {
-        const double normal[] = {camera->normals[plane].x, camera->normals[plane].y, camera->normals[plane].z};
+    for (size_t plane = 0; plane < choice->plane_count; plane++) {
+        const float normal[] = {choice->planes[plane].x, choice->planes[plane].y, choice->planes[plane].z};
         for (int i = 0; i < 4; i++) {
             for (int axis = 0; axis < 3; axis++) {
-                planes[plane].normal[axis][i] = (float)normal[axis];
-                planes[plane].size[axis][i] = (float)fabs(normal[axis]);
+                planes[plane].normal[axis][i] = normal[axis];
+                planes[plane].size[axis][i] = fabsf(normal[axis]);
             }
-            planes[plane].distance_m[i] = (float)camera->distances_m[plane];
+            planes[plane].distance_m[i] = choice->planes[plane].d;
         }
     }
     choice->unsorted.count = 0;
@@ -153,7 +134,26 @@ vasti_leaves vasti_choice_near_planes(vasti_choice *choice, const vast_terrain *
         const vasti_visit *visit = &choice->visits.items[i];
         const vasti_family *family = &choice->families.items[visit->family];
         add_leaves(choice, terrain, visit,
-                   visit->leaves & members_near(planes, camera->plane_count, family, visit->corner));
+                   visit->leaves & members_near(planes, choice->plane_count, family, visit->corner));
     }
-    return finish_leaves(choice, choice->near_planes.items);
+    sort_leaves(choice);
+    // The tiles are first read in a short loop of their own, so that their cache misses overlap.
+    for (size_t i = 0; i < choice->listed.count; i++)
+        choice->listed.items[i].corner = vasti_pos_diff(&choice->listed.items[i].tile->corner, &choice->origin);
+}
+
+vasti_leaves vasti_choice_near_planes(vasti_choice *choice, const vast_terrain *terrain, const vasti_camera *camera) {
+    bool is_listed = choice->is_listed && choice->plane_count == camera->plane_count;
+    for (size_t i = 0; i < camera->plane_count; i++) {
+        const vast_vec3 normal = vasti_narrow(camera->normals[i]);
+        const vast_plane plane = {normal.x, normal.y, normal.z, (float)camera->distances_m[i]},
+                         last = choice->planes[i];
+        is_listed &= plane.x == last.x && plane.y == last.y && plane.z == last.z && plane.d == last.d;
+        choice->planes[i] = plane;
+    }
+    choice->plane_count = camera->plane_count;
+    if (!is_listed)
+        list_leaves(choice, terrain);
+    choice->is_listed = true;
+    return (vasti_leaves){choice->listed.items, choice->listed.count};
 }

@@ -43,13 +43,6 @@ static uint32_t blocks_within(const vasti_camera *camera, const vasti_leaf *leaf
     return blocks;
 }
 
-vast_result vasti_terrain_leaves(vast_terrain_eye *eye, const vasti_camera *camera, vasti_leaves *out,
-                                 vast_error *error) {
-    VASTI_TRY(vasti_choice_update(&eye->choice, eye->terrain, camera, &eye->host, error));
-    *out = vasti_choice_all(&eye->choice, eye->terrain);
-    return VAST_OK;
-}
-
 vast_result vasti_terrain_draws(vast_terrain_eye *eye, const vasti_camera *camera, const vasti_block_filter *filter,
                                 vasti_draws *draws, vast_error *error) {
     VASTI_TRY(vasti_choice_update(&eye->choice, eye->terrain, camera, &eye->host, error));

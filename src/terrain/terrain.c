@@ -54,7 +54,6 @@ static void bound_block(const vast_terrain *terrain, vasti_tile *tile, int block
     double spacing_m = vasti_tile_spacing(terrain, tile->key.level), side_m = VASTI_BLOCK_QUADS * spacing_m;
     // A morphed vertex lies on the parent's triangles, which are twice as wide.
     highest_m = (float)(highest_m + vasti_surface_sag(&terrain->tiling.surface, 2 * spacing_m));
-    tile->lowest_m[block] = lowest_m;
     tile->highest_m[block] = highest_m;
     vast_dvec3 low = {first_i * spacing_m, lowest_m, first_j * spacing_m};
     vasti_bounds box = vasti_tiling_bounds(&terrain->tiling, &tile->key, (vast_dquat){0, 0, 0, 1}, low,

@@ -24,8 +24,8 @@ typedef struct vasti_tile {
     float min_m, max_m;
     uint64_t serial;             // No other tile of this terrain has had it.
     uint32_t links[VASTI_LINKS]; // Each is an index in the terrain's tiles plus one, or zero.
-    // Of each block, under any stitch and morph: its heights, and its box along each of the tile's own axes.
-    float lowest_m[VAST_TILE_BLOCKS], highest_m[VAST_TILE_BLOCKS];
+    // Of each block, under any stitch and morph: its greatest height, and its box along each of the tile's own axes.
+    float highest_m[VAST_TILE_BLOCKS];
     float block_min[3][VAST_TILE_BLOCKS], block_max[3][VAST_TILE_BLOCKS];
 } vasti_tile;
 
@@ -49,11 +49,6 @@ static inline vasti_tile *vasti_terrain_tile(const vast_terrain *terrain, uint32
 // NULL if that tile is not loaded.
 static inline const vasti_tile *vasti_tile_linked(const vast_terrain *terrain, const vasti_tile *tile, int link) {
     return tile->links[link] ? &terrain->tiles.items[tile->links[link] - 1] : NULL;
-}
-
-static inline void vasti_tile_block_box(const vasti_tile *tile, int block, vast_vec3 *min, vast_vec3 *max) {
-    *min = (vast_vec3){tile->block_min[0][block], tile->block_min[1][block], tile->block_min[2][block]};
-    *max = (vast_vec3){tile->block_max[0][block], tile->block_max[1][block], tile->block_max[2][block]};
 }
 
 // Within how many of its widths a tile gives way to its children, for a terrain's split times a camera's detail.

@@ -11,9 +11,8 @@ static void assert_compiles(const char *flags, const char *file) {
 
 TEST(each_include_compiles_alone_for_phones_and_old_desktops) {
     enter_scratch_folder();
-    const char *const names[] = {"bend", "billboard", "cull", "grass", "plant", "ring", "wind"}, *const versions[] = {
-                                                                                                     "300 es",
-                                                                                                     "330 core"};
+    const char *const names[] = {"bend", "billboard", "cull", "grass", "plant", "ring", "terrain", "wind"};
+    const char *const versions[] = {"300 es", "330 core"};
     for (size_t i = 0; i < COUNT(names) * COUNT(versions); i++) {
         char text[256];
         snprintf(
@@ -31,12 +30,14 @@ TEST(all_of_them_compile_as_hlsl) {
     write_text("use.hlsl",
                "#include \"vast.hlsl\"\n"
                "cbuffer Frame { vast_bend bend; float4 phase; float4x4 camera; vast_pyramid pyramid; };\n"
+               "cbuffer Draw { vast_tile_params tile; };\n"
                "Texture2D<float> depths;\n"
                "float4 main(float3 p : POSITION, float3 n : NORMAL, uint4 words : PLANT) : SV_Position {\n"
                "    vast_decoded_blade blade = vast_blade_decode(words, 64);\n"
                "    p = vast_plant_point(vast_plant_decode(words, 0.001), p) + vast_blade_spine(0.5, n, blade.pos);\n"
                "    p = vast_ring_bend(12, p + vast_wind_sway(vast_wind_push(phase, n, n), vast_plant_phase(words)));\n"
                "    p += vast_billboard_corner(n, float2(1, 2), vast_billboard_uv(n, float2(4, 6), p.xy));\n"
+               "    p += vast_tile_decode(tile, words.x, p.xy, phase).pos;\n"
                "    vast_box box = vast_box_place(vast_box_around(p, n), n, phase, 2, camera);\n"
                "    if (vast_box_is_outside(box, phase) || vast_box_is_hidden(box, camera, pyramid, depths, 4))\n"
                "        p.x += vast_pyramid_reduce(pyramid, depths, 1, vast_pyramid_size(pyramid, 2) - 1);\n"

@@ -117,6 +117,10 @@ TEST(the_blocks_that_are_listed_are_those_within_the_planes) {
         vast_camera camera = rough_tiles_camera(&t, at);
         camera.planes = planes;
         camera.plane_count = COUNT(planes);
+        // A list for other planes, from the same place, must not be taken for this one.
+        planes[round % 3].d -= 1000;
+        assert_ok(vast_terrain_eye_select(t.eye, &camera, &draws, NULL));
+        planes[round % 3].d += 1000;
         assert_ok(vast_terrain_eye_select(t.eye, &camera, &draws, NULL));
         const vast_tile_draw *next = draws.items;
         for (const vast_tile_draw *tile = all; tile < all + count; tile++) {
