@@ -1,4 +1,4 @@
-# One program for each file, linked with what it includes. Each runs as a test, with no arguments.
+# One program for each file, linked with what it includes. Each runs as a test.
 file(GLOB files CONFIGURE_DEPENDS *.c)
 foreach(file ${files})
     get_filename_component(name ${file} NAME_WE)
@@ -27,8 +27,8 @@ foreach(file ${files})
     vast_strict_target(examples_${name})
     set_target_properties(examples_${name} PROPERTIES OUTPUT_NAME ${name})
     target_link_libraries(examples_${name} PRIVATE ${libraries})
-    # One that opens a window is run by a test that provides a display.
-    if(VAST_TESTS AND NOT text MATCHES "<SDL")
+    # One that takes a pack is run by tests/app/examples.c, which bakes it one.
+    if(VAST_TESTS AND NOT text MATCHES "WORLD.vast")
         add_test(NAME examples/${name} COMMAND examples_${name})
     endif()
 endforeach()

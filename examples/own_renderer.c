@@ -3,334 +3,217 @@
 #include <SDL.h>
 #include <cglm/cglm.h>
 #include <epoxy/gl.h>
-#include <inttypes.h>
-#include <stdio.h>
 #include <vast/store.h>
 #include <vast/vast.h>
 
-#define MUST(call) must((call) == VAST_OK, error.message)
-enum { WIDTH = 640, HEIGHT = 360, SIGHT_M = 400 };
-
-typedef struct look {
-    GLuint vertices, indices, *textures;
-    vast_model_part *parts;
-    vast_model_material *materials;
-    double height_m;
-    size_t part_count;
-} look;
+#define NEED(ok, cause) ((ok) ? (void)0 : (fprintf(stderr, "own_renderer: %s\n", cause), exit(1)))
+#define MUST(call) NEED((call) == VAST_OK, error.message)
+#define HELD(key) SDL_GetKeyboardState(NULL)[SDL_SCANCODE_##key]
 
 static vast_error error;
-static vast_pack *pack;
-static vast_save *save;
 static vast_land *land;
-static vast_loader *loader;
-static vast_view *view;
-static vast_eye *eye;
-static vast_terrain_eye *terrain_eye;
+static vast_land_eye *eye;
+static vast_loading *loading;
+static vast_save *save;
 static vast_walker walker;
-static look looks[VAST_MAX_SPECIES];
-static GLuint program, plain, instances, tile_indices[VAST_STITCHES];
-static GLsizei tile_index_counts[VAST_STITCHES];
+static GLuint program, buffers[2]; // For instances, and for the vertices of a tile.
+static struct part {
+    GLuint layout, texture, index_count, index_type;
+    struct part *next; // Of the same species and LOD.
+} ground, *looks[VAST_MAX_SPECIES][VAST_LOD_SHADOW + 1];
+static const char *const shaders[] = {
+    "#version 330 core\n #define AT(n) layout(location = n) in\n uniform mat4 clip_from_view; out vec3 lit;"
+    "out vec2 uv; AT(0) vec3 pos; AT(1) vec3 normal; AT(2) vec2 own_uv; AT(3) vec4 colour; AT(4) mat4 model;"
+    "void main() { gl_Position = clip_from_view * model * vec4(pos, 1); uv = own_uv;"
+    "    lit = colour.rgb * (0.75 + 0.4 * dot(mat3(model) * normal / length(model[0]), vec3(0.6, 0.64, 0.48))); }",
+    "#version 330 core\n uniform sampler2D skin; in vec3 lit; in vec2 uv; out vec4 result;"
+    "void main() { vec4 texel = texture(skin, uv); if (texel.a < 0.5) discard;"
+    "    result = vec4(mix(vec3(0.7, 0.8, 0.9), lit * texel.rgb, exp(-0.004 / gl_FragCoord.w)), 1); }"};
 
-static void must(int ok, const char *cause) {
-    if (ok)
-        return;
-    fprintf(stderr, "own_renderer: %s\n", cause);
-    exit(1);
-}
-
-// ---- OpenGL
-
-static const char vertex_shader[] =
-    "#version 330 core\n"
-    "layout(location = 0) in vec3 pos; layout(location = 1) in vec3 normal; layout(location = 2) in vec2 own_uv;\n"
-    "layout(location = 3) in vec4 colour; layout(location = 4) in mat4 model;\n"
-    "uniform mat4 clip_from_view; out vec3 lit; out vec2 uv; out float away;\n"
-    "void main() {\n"
-    "    gl_Position = clip_from_view * model * vec4(pos, 1);\n"
-    "    lit = colour.rgb * (0.75 + 0.4 * dot(mat3(model) * normal / length(model[0]), vec3(0.6, 0.64, 0.48)));\n"
-    "    uv = own_uv; away = gl_Position.w;\n"
-    "}\n";
-static const char fragment_shader[] =
-    "#version 330 core\n"
-    "uniform sampler2D skin; in vec3 lit; in vec2 uv; in float away; out vec4 result;\n"
-    "void main() {\n"
-    "    vec4 texel = texture(skin, uv);\n"
-    "    if (texel.a < 0.5) discard;\n"
-    "    result = vec4(mix(vec3(0.7, 0.8, 0.9), lit * texel.rgb, exp(-away / 250.0)), 1);\n"
-    "}\n";
-
-static GLuint make_buffer(const void *bytes, size_t size) {
-    GLuint buffer;
-    glGenBuffers(1, &buffer);
+static GLuint fill(GLuint buffer, const void *bytes, size_t size) {
+    glGenBuffers(buffer ? 0 : 1, &buffer); // Zero asks for a new one.
     glBindBuffer(GL_ARRAY_BUFFER, buffer);
-    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)size, bytes, GL_STATIC_DRAW);
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)size, bytes, GL_DYNAMIC_DRAW);
     return buffer;
 }
 
-static GLuint make_texture(const vast_model_texture *from) {
-    GLuint texture;
-    glGenTextures(1, &texture);
-    glBindTexture(GL_TEXTURE_2D, texture);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, (GLsizei)from->width, (GLsizei)from->height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
-                 from->pixels);
+// A vertex is a position and a normal, and for a plant a UV and a colour too. Each instance is a matrix.
+static void upload_part(struct part *p, GLuint vertices, int stride, GLuint indices, const vast_model_texture *skin) {
+    const int counts[] = {3, 3, 2, 4, 4, 4, 4, 4}, offsets[] = {0, 12, 24, 32, 0, 16, 32, 48};
+    const vast_model_texture t = skin ? *skin : (vast_model_texture){1, 1, (const uint8_t *)"\xff\xff\xff\xff"};
+    glGenVertexArrays(1, &p->layout);
+    glBindVertexArray(p->layout);
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, indices);
+    for (GLuint i = 0; i < 8; i++) {
+        void *offset = (void *)(size_t)offsets[i]; // NOLINT
+        glBindBuffer(GL_ARRAY_BUFFER, i < 4 ? vertices : buffers[0]);
+        glVertexAttribPointer(i, counts[i], i == 3 ? GL_UNSIGNED_BYTE : GL_FLOAT, i == 3, i < 4 ? stride : 64, offset);
+        glVertexAttribDivisor(i, i >= 4);
+        (i >= 4 || offsets[i] < stride ? glEnableVertexAttribArray : glDisableVertexAttribArray)(i);
+    }
+    glGenTextures(1, &p->texture);
+    glBindTexture(GL_TEXTURE_2D, p->texture);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, (int)t.width, (int)t.height, 0, GL_RGBA, GL_UNSIGNED_BYTE, t.pixels);
     glGenerateMipmap(GL_TEXTURE_2D);
-    return texture;
 }
 
-static void attribute(GLuint index, GLint count, GLenum type, size_t stride, size_t offset) {
-    glEnableVertexAttribArray(index);
-    glVertexAttribPointer(index, count, type, type != GL_FLOAT, (GLsizei)stride, (void *)offset); // NOLINT
+static void upload_model(const vast_model *m, struct part **lods) {
+    const GLint wraps[] = {GL_REPEAT, GL_CLAMP_TO_EDGE, GL_MIRRORED_REPEAT};
+    GLuint vertices = fill(0, m->vertices, m->vertex_count * sizeof *m->vertices);
+    for (const vast_model_part *from = m->parts; from < m->parts + m->part_count; from++) {
+        struct part *next = lods[from->lod], *p = lods[from->lod] = malloc(sizeof *p);
+        NEED(p, "out of memory");
+        *p = (struct part){.index_count = from->index_count, .index_type = GL_UNSIGNED_INT, .next = next};
+        GLuint list = fill(0, m->indices + from->first_index, from->index_count * sizeof *m->indices);
+        upload_part(p, vertices, sizeof *m->vertices, list, from->texture ? &m->textures[from->texture - 1] : NULL);
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wraps[m->materials[from - m->parts].wrap_u]);
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wraps[m->materials[from - m->parts].wrap_v]);
+    }
 }
 
-static void start_drawing(void) {
+static SDL_Window *start_drawing(void) {
+    NEED(SDL_Init(SDL_INIT_VIDEO) == 0, "SDL cannot start");
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 3);
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_CORE);
+    SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 24);
+    SDL_Window *window = SDL_CreateWindow("vast: a renderer of its own", 0, 0, 640, 360, SDL_WINDOW_OPENGL);
+    NEED(window && SDL_GL_CreateContext(window), "there is no OpenGL 3.3");
     program = glCreateProgram();
     for (int i = 0; i < 2; i++) {
         GLuint shader = glCreateShader(i ? GL_FRAGMENT_SHADER : GL_VERTEX_SHADER);
-        glShaderSource(shader, 1, (const char *[]){i ? fragment_shader : vertex_shader}, NULL);
+        glShaderSource(shader, 1, &shaders[i], NULL);
         glCompileShader(shader);
         glAttachShader(program, shader);
     }
     glLinkProgram(program);
     glUseProgram(program);
-    GLuint layout;
-    glGenVertexArrays(1, &layout);
-    glBindVertexArray(layout);
-    instances = make_buffer(NULL, 0);
-    for (GLuint column = 0; column < 4; column++) {
-        attribute(4 + column, 4, GL_FLOAT, sizeof(mat4), column * sizeof(vec4));
-        glVertexAttribDivisor(4 + column, 1);
-    }
-    plain = make_texture(&(vast_model_texture){1, 1, (const uint8_t[]){255, 255, 255, 255}});
-    for (uint32_t stitch = 0; stitch < VAST_STITCHES; stitch++) {
-        uint16_t indices[VAST_TILE_INDICES];
-        tile_index_counts[stitch] = (GLsizei)vast_tile_indices(stitch, indices);
-        tile_indices[stitch] = make_buffer(indices, sizeof indices);
-    }
     glEnable(GL_DEPTH_TEST);
     glClearColor(0.7f, 0.8f, 0.9f, 1);
+    uint16_t indices[VAST_TILE_INDICES];
+    ground = (struct part){.index_count = (GLuint)vast_tile_indices(0, indices), .index_type = GL_UNSIGNED_SHORT};
+    glGenBuffers(2, buffers);
+    upload_part(&ground, buffers[1], sizeof(vast_tile_vertex), fill(0, indices, sizeof indices), NULL);
+    return window;
 }
 
-static void upload_species(size_t species) {
-    const vast_model *m;
-    MUST(vast_pack_model(pack, species, VAST_AXES_Y_UP, &m, &error));
-    look *l = &looks[species];
-    if (m->shared_from && m->shared_from <= species && looks[m->shared_from - 1].height_m == m->height_m) {
-        *l = looks[m->shared_from - 1];
-        return;
-    }
-    *l = (look){.vertices = make_buffer(m->vertices, m->vertex_count * sizeof *m->vertices),
-                .indices = make_buffer(m->indices, m->index_count * sizeof *m->indices),
-                .textures = calloc(m->texture_count + 1, sizeof *l->textures),
-                .parts = calloc(m->part_count + 1, sizeof *l->parts),
-                .materials = calloc(m->part_count + 1, sizeof *l->materials),
-                .height_m = m->height_m,
-                .part_count = m->part_count};
-    must(l->textures && l->parts && l->materials, "out of memory");
-    memcpy(l->parts, m->parts, m->part_count * sizeof *l->parts);
-    memcpy(l->materials, m->materials, m->part_count * sizeof *l->materials);
-    for (size_t i = 0; i <= m->texture_count; i++)
-        l->textures[i] = i ? make_texture(&m->textures[i - 1]) : plain;
-}
-
-// Returns room for the matrices of the next draws. Unmap it before them.
-static float *map_instances(size_t count) {
-    glBindBuffer(GL_ARRAY_BUFFER, instances);
-    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(count * sizeof(mat4)), NULL, GL_STREAM_DRAW);
-    return glMapBuffer(GL_ARRAY_BUFFER, GL_WRITE_ONLY);
-}
-
-static void draw_ground(const vast_camera *camera) {
-    vast_tile_draws tiles;
-    MUST(vast_terrain_eye_select(terrain_eye, camera, &tiles, &error));
-    glBindTexture(GL_TEXTURE_2D, plain);
-    glDisableVertexAttribArray(2);
-    glDisableVertexAttribArray(3);
-    glVertexAttrib3f(3, 0.36f, 0.42f, 0.2f);
-    for (const vast_tile_draw *tile = tiles.items; tile < tiles.items + tiles.count; tile++) {
-        vast_origin_matrix(camera->origin, &tile->corner, NULL, map_instances(1));
-        glUnmapBuffer(GL_ARRAY_BUFFER);
-        glBindBuffer(GL_ARRAY_BUFFER, (GLuint)(uintptr_t)tile->user);
-        attribute(0, 3, GL_FLOAT, sizeof(vast_tile_vertex), offsetof(vast_tile_vertex, pos));
-        attribute(1, 3, GL_FLOAT, sizeof(vast_tile_vertex), offsetof(vast_tile_vertex, normal));
-        glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, tile_indices[tile->stitch]);
-        glDrawElements(GL_TRIANGLES, tile_index_counts[tile->stitch], GL_UNSIGNED_SHORT, NULL);
+static void draw_parts(const struct part *p, size_t count) {
+    for (; p; p = p->next) {
+        glBindVertexArray(p->layout);
+        glBindTexture(GL_TEXTURE_2D, p->texture);
+        glDrawElementsInstanced(GL_TRIANGLES, (GLsizei)p->index_count, p->index_type, NULL, (GLsizei)count);
     }
 }
 
-// Matrices are the simplest way. For millions of plants, upload each patch once and use shaders/vast/plant.glsl.
-static size_t draw_plants(const vast_camera *camera) {
-    vast_visible visible;
-    MUST(vast_foliage_cull(vast_land_foliage(land), eye, camera, &visible, &error));
-    for (size_t i = 0; i < visible.range_count; i++) {
-        const vast_range *range = &visible.ranges[i];
-        const look *l = &looks[range->species];
-        vast_visible_matrices(&visible, i, camera->origin, map_instances(range->count));
-        glUnmapBuffer(GL_ARRAY_BUFFER);
-        glBindBuffer(GL_ARRAY_BUFFER, l->vertices);
-        glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, l->indices);
-        attribute(0, 3, GL_FLOAT, sizeof(vast_model_vertex), offsetof(vast_model_vertex, pos));
-        attribute(1, 3, GL_FLOAT, sizeof(vast_model_vertex), offsetof(vast_model_vertex, normal));
-        attribute(2, 2, GL_FLOAT, sizeof(vast_model_vertex), offsetof(vast_model_vertex, u));
-        attribute(3, 4, GL_UNSIGNED_BYTE, sizeof(vast_model_vertex), offsetof(vast_model_vertex, colour));
-        for (const vast_model_part *part = l->parts; part < l->parts + l->part_count; part++) {
-            if (part->lod != range->lod)
-                continue;
-            const GLint wraps[] = {GL_REPEAT, GL_CLAMP_TO_EDGE, GL_MIRRORED_REPEAT};
-            glBindTexture(GL_TEXTURE_2D, l->textures[part->texture]);
-            glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wraps[l->materials[part - l->parts].wrap_u]);
-            glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wraps[l->materials[part - l->parts].wrap_v]);
-            glDrawElementsInstanced(GL_TRIANGLES, (GLsizei)part->index_count, GL_UNSIGNED_INT,
-                                    (void *)(part->first_index * sizeof(uint32_t)), (GLsizei)range->count); // NOLINT
-        }
-    }
-    return visible.plant_count;
-}
-
-// Returns how many plants it drew.
+// This makes each vertex and matrix every frame. For millions, upload them once and use the includes in shaders/vast.
 static size_t draw(void) {
-    vast_body head = {0};
-    vast_walker_eye(&walker, 1.7, &head.pos, &head.rotation);
-    MUST(vast_view_update(view, &head, (vast_fixed){0}, NULL, &error));
-    const vast_origin *origin = vast_view_origin(view);
-    mat4 head_from_view, clip_from_view;
-    vast_origin_eye_matrix(origin, &head.pos, &head.rotation, head_from_view[0]);
-    glm_perspective(1, (float)WIDTH / HEIGHT, 0.2f, SIGHT_M, clip_from_view);
-    glm_mat4_mul(clip_from_view, head_from_view, clip_from_view);
+    vast_origin origin = {.units_per_m = 1};
+    vast_dquat head;
+    mat4 matrix, clip_from_view;
+    vast_walker_eye(&walker, 1.7, &origin.pos, &head);
+    vast_origin_eye_matrix(&origin, &origin.pos, &head, matrix[0]);
+    glm_perspective(1, 640.f / 360, 0.2f, 400, clip_from_view);
+    glm_mat4_mul(clip_from_view, matrix, clip_from_view);
     glUniformMatrix4fv(glGetUniformLocation(program, "clip_from_view"), 1, GL_FALSE, clip_from_view[0]);
-    vast_plane planes[6];
-    vast_camera camera = {.struct_size = sizeof camera, .origin = origin, .planes = planes};
-    camera.plane_count = vast_planes_from_matrix(clip_from_view[0], VAST_DEPTH_MINUS_ONE_TO_ONE, planes);
-    vast_pos_to_local(&origin->pos, origin->units_per_m, &head.pos, 1, &camera.pos);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-    draw_ground(&camera);
-    return draw_plants(&camera);
-}
-
-// ---- The game
-
-// A real game would give the loads to other threads. Returns how many tasks there were.
-static size_t stream(double elapsed_s) {
-    vast_stream_tasks tasks;
-    vast_observer observer = {sizeof observer, walker.pos, .velocity = walker.velocity};
-    MUST(vast_land_update(land, &observer, 1, elapsed_s, &tasks, &error));
-    for (const vast_stream_task *task = tasks.items; task < tasks.items + tasks.count; task++) {
-        if (task->kind == VAST_TASK_UNLOAD)
-            glDeleteBuffers(1, &(GLuint){(GLuint)(uintptr_t)task->data});
-        if (task->kind != VAST_TASK_LOAD)
-            continue;
-        vast_land_cell *cell;
+    vast_land_camera camera = {sizeof camera, &origin, clip_from_view[0], .depth_range = VAST_DEPTH_MINUS_ONE_TO_ONE};
+    const vast_land_draws *all;
+    MUST(vast_land_eye_cull(eye, &camera, &all, &error));
+    for (const vast_tile_draw *first = all->camera.tiles.items, *t = first; t < first + all->camera.tiles.count; t++) {
+        vast_morph_vertex forms[VAST_TILE_VERTICES];
         vast_tile_vertex vertices[VAST_TILE_VERTICES];
-        MUST(vast_loader_load(loader, &task->key, &cell, &error));
-        if (cell->heights)
-            vast_tile_vertices(cell->heights, cell->spacing_m, vertices);
-        uintptr_t buffer = cell->heights ? make_buffer(vertices, sizeof vertices) : 0;
-        MUST(vast_land_finish(land, task, cell, (void *)buffer, &error)); // NOLINT
+        MUST(vast_terrain_vertices(vast_land_terrain(land), &t->key, forms, &error));
+        vast_terrain_morph(vast_land_terrain(land), first, t, forms, vertices);
+        vast_origin_matrix(&origin, &first->corner, &first->rotation, matrix[0]);
+        fill(buffers[0], matrix, sizeof matrix);
+        fill(buffers[1], vertices, sizeof vertices);
+        glVertexAttrib3f(3, 0.36f, 0.42f, 0.2f);
+        draw_parts(&ground, 1);
     }
-    return tasks.count;
+    for (const vast_plant_group *g = all->camera.groups; g < all->camera.groups + all->camera.group_count; g++) {
+        fill(buffers[0], NULL, g->plants.plant_count * sizeof(mat4));
+        void *mapped = glMapBuffer(GL_ARRAY_BUFFER, GL_WRITE_ONLY);
+        vast_instances out = {sizeof out, .matrices = {mapped, .count = g->plants.plant_count}};
+        MUST(vast_visible_instances(&g->plants, &origin, &out, &error));
+        glUnmapBuffer(GL_ARRAY_BUFFER);
+        draw_parts(looks[g->species][g->lod], g->plants.plant_count);
+    }
+    return all->camera.plants.plant_count;
 }
 
-static void start_game(const char *pack_file, const char *save_file) {
+static void report(void *pack_file, const vast_cell_key *key, uint32_t failures, const vast_error *cause) {
+    fprintf(stderr, "%s, grid %u, try %u: %s\n", (char *)pack_file, key->grid, failures, cause->message);
+}
+
+static void start_game(char *pack_file, const char *save_file) {
+    vast_pack *pack;
     MUST(vast_pack_open(NULL, pack_file, &pack, &error));
     const vast_pack_info *info = vast_pack_describe(pack);
-    vast_land_desc desc = {sizeof desc, .plant_radius_m = SIGHT_M, .horizon_m = SIGHT_M, .max_loads = 2};
+    vast_land_desc desc = {sizeof desc, .plant_radius_m = 400, .horizon_m = 400, .max_loads = 2};
     vast_land_source source = {.struct_size = sizeof source};
-    vast_pack_land(pack, &desc);
-    vast_pack_source(pack, &source);
-    MUST(vast_land_create(&desc, &land, &error));
-    MUST(vast_loader_create(land, &source, &loader, &error));
-    MUST(vast_view_create(NULL, &view, &error));
-    MUST(vast_eye_create(NULL, &eye, &error));
-    MUST(vast_terrain_eye_create(vast_land_terrain(land), &terrain_eye, &error));
-    for (size_t i = 0; i < info->species_count; i++)
-        upload_species(i);
-
-    vast_file place;
-    vast_ground ground;
-    MUST(vast_save_open(NULL, save_file, info->world_id, &save, &error));
-    MUST(vast_save_restore(save, land, &error));
-    if (vast_save_get(save, "place", &place, NULL) == VAST_OK) {
-        MUST(vast_pos_parse(place.bytes, &walker.pos, &error));
-    } else {
-        vast_pos_from_metres(&(vast_dvec3){info->start_x_m, 0, info->start_z_m}, &walker.pos);
-        MUST(vast_loader_ground(loader, &walker.pos, &ground, &error));
-        vast_pos_add(&walker.pos, &(vast_dvec3){0, ground.height_m + 0.2, 0}, &walker.pos);
+    vast_loading_desc how = {sizeof how, .sources = &source, .source_count = 1, .user = pack_file, .failed = report};
+    MUST(vast_pack_land(pack, &desc) || vast_pack_source(pack, &source) || vast_land_create(&desc, &land, &error));
+    MUST(vast_save_open(NULL, save_file, info->world_id, &save, &error) || vast_save_restore(save, land, &error));
+    MUST(vast_loading_create(land, &how, &loading, &error) || vast_land_eye_create(land, NULL, &eye, &error));
+    for (size_t i = 0; i < info->species_count; i++) {
+        const vast_model *m;
+        MUST(vast_pack_model(pack, i, VAST_AXES_Y_UP, &m, &error));
+        if (m->shared_from - 1 < i && info->species[m->shared_from - 1].radius_m == info->species[i].radius_m)
+            memcpy(looks[i], looks[m->shared_from - 1], sizeof *looks);
+        else
+            upload_model(m, looks[i]);
     }
-    while (stream(0))
-        continue;
+    static vast_loader *loader; // It knows the ground before any is loaded.
+    vast_ground at;
+    vast_pos_from_metres(&(vast_dvec3){info->start_x_m, 0, info->start_z_m}, &walker.pos);
+    MUST(vast_loader_create(land, &source, &loader, &error) || vast_loader_ground(loader, &walker.pos, &at, &error));
+    vast_fixed_from_double(at.height_m + 0.2, &walker.pos.y);
+    vast_file place;
+    MUST(vast_save_get(save, "place", &place, NULL) ? VAST_OK : vast_pos_parse(place.bytes, &walker.pos, &error));
+    MUST(vast_loading_wait(loading, &(vast_observer){sizeof(vast_observer), .pos = walker.pos}, 1, INFINITY, &error));
 }
 
-// The edits and the player's place reach the disk together, or not at all.
+static vast_plant_id nearest_tree(void) {
+    vast_obstacle tree;
+    int none = vast_foliage_nearest(vast_land_foliage(land), &walker.pos, 30, VAST_QUERY_SOLID, &tree, NULL, NULL);
+    return none ? (vast_plant_id){0} : vast_land_identify(land, tree.patch, tree.id);
+}
+
 static void save_game(void) {
     char place[VAST_POS_TEXT_SIZE];
     vast_pos_format(&walker.pos, place);
     MUST(vast_save_commit(save, land, &(vast_file){"place", place, strlen(place)}, 1, &error));
 }
 
-static int find_nearest_tree(vast_plant_id *id) {
-    vast_obstacle tree;
-    if (vast_foliage_nearest(vast_land_foliage(land), &walker.pos, 30, VAST_QUERY_SOLID, &tree, NULL, NULL) != VAST_OK)
-        return 0;
-    *id = vast_land_identify(land, tree.patch, tree.id);
-    return 1;
-}
-
-static void fell(void) {
-    vast_plant_id id;
-    if (!find_nearest_tree(&id))
-        return;
-    MUST(vast_land_fell(land, &id, NULL, &error));
-    save_game();
-    printf("felled %016" PRIx64 "\n", id.bits);
-}
-
-static void walk(double elapsed_s) {
-    const Uint8 *held = SDL_GetKeyboardState(NULL);
-    vast_walker_desc body = {sizeof body, .collide = vast_land_collide, .user = land};
-    vast_walker_input input = {.forward = held[SDL_SCANCODE_W] - held[SDL_SCANCODE_S],
-                               .right = held[SDL_SCANCODE_D] - held[SDL_SCANCODE_A],
-                               .speed_m_s = 4,
-                               .jump_m_s = 4 * held[SDL_SCANCODE_SPACE]};
-    MUST(vast_look_turn(&walker.look, NULL, 2 * elapsed_s * (held[SDL_SCANCODE_LEFT] - held[SDL_SCANCODE_RIGHT]),
-                        elapsed_s * (held[SDL_SCANCODE_UP] - held[SDL_SCANCODE_DOWN]), elapsed_s, &error));
-    MUST(vast_walker_step(&walker, &body, &input, elapsed_s, NULL, &error));
-}
-
 int main(int count, char **arguments) {
-    must(count == 3, "give a pack and a file to save in");
-    must(SDL_Init(SDL_INIT_VIDEO) == 0, "SDL cannot start");
-    SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
-    SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 3);
-    SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_CORE);
-    SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 24);
-    SDL_Window *window = SDL_CreateWindow("vast: a renderer of its own", 0, 0, WIDTH, HEIGHT, SDL_WINDOW_OPENGL);
-    SDL_GLContext context = window ? SDL_GL_CreateContext(window) : NULL;
-    must(context != NULL, "there is no OpenGL 3.3");
-    start_drawing();
+    NEED(count == 3, "give a pack and a file to save in");
+    SDL_Window *window = start_drawing();
     start_game(arguments[1], arguments[2]);
-
-    vast_plant_id nearest = {0};
-    find_nearest_tree(&nearest);
-    printf("%zu trees in sight; the nearest is %016" PRIx64 "\n", draw(), nearest.bits);
-    must(glGetError() == GL_NO_ERROR, "OpenGL raised an error");
+    printf("%zu trees in sight; the nearest is %016llx\n", draw(), (unsigned long long)nearest_tree().bits);
+    NEED(glGetError() == GL_NO_ERROR, "OpenGL raised an error");
     fputs("playing\n", stderr);
-    for (Uint64 last_ms = SDL_GetTicks64(), playing = 1; playing;) {
+    for (Uint64 playing = 1, then = SDL_GetTicks64(), now = then; playing; then = now, now = SDL_GetTicks64()) {
         for (SDL_Event event; SDL_PollEvent(&event);) {
             SDL_Scancode key = event.type == SDL_KEYDOWN && !event.key.repeat ? event.key.keysym.scancode : 0;
             playing &= event.type != SDL_QUIT && key != SDL_SCANCODE_ESCAPE;
-            if (key == SDL_SCANCODE_F)
-                fell();
+            vast_plant_id tree = key == SDL_SCANCODE_F ? nearest_tree() : (vast_plant_id){0};
+            if (tree.cell.grid) {
+                MUST(vast_land_fell(land, &tree, NULL, &error));
+                save_game();
+                printf("felled %016llx\n", (unsigned long long)tree.bits);
+            }
         }
-        Uint64 now_ms = SDL_GetTicks64();
-        double elapsed_s = fmin((double)(now_ms - last_ms) / 1000, 0.5);
-        last_ms = now_ms;
-        walk(elapsed_s);
-        stream(elapsed_s);
+        double step_s = fmin((double)(now - then) / 1000, 0.5), yaw = 2 * step_s * (HELD(LEFT) - HELD(RIGHT));
+        vast_walker_desc body = {sizeof body, .collide = vast_land_collide, .user = land};
+        vast_walker_input input = {HELD(W) - HELD(S), HELD(D) - HELD(A), .speed_m_s = 4, .jump_m_s = 4 * HELD(SPACE)};
+        MUST(vast_look_turn(&walker.look, NULL, yaw, step_s * (HELD(UP) - HELD(DOWN)), step_s, &error));
+        MUST(vast_walker_step(&walker, &body, &input, step_s, NULL, &error));
+        vast_observer player = {sizeof player, walker.pos, .velocity = walker.velocity};
+        MUST(vast_loading_update(loading, &player, 1, step_s, &error));
         draw();
         SDL_GL_SwapWindow(window);
     }
     save_game();
     vast_save_close(save);
-    SDL_GL_DeleteContext(context);
     SDL_Quit();
 }

@@ -1,3 +1,4 @@
+// The examples that take a pack.
 #include "app/support/scene.h"
 
 #include <vast/store.h>
@@ -23,12 +24,32 @@ static vast_pos saved_place(void) {
     return pos;
 }
 
-TEST(a_tree_that_was_felled_is_gone_on_the_next_run_and_the_player_walks) {
+static void bake_a_hill(void) {
     enter_scratch_folder();
     write_text("hill.asc", "ncols 3\nnrows 3\nxllcenter 0\nyllcenter 0\ncellsize 60\n0 2 0\n2 9 2\n0 2 0\n");
     vast("import terrain hill.asc w");
     vast("scatter w --species spruce --per-hectare 100");
     vast("bake w -o w.vast");
+}
+
+TEST(land_draws_lists_groups_that_add_up_and_says_if_there_is_no_pack) {
+    bake_a_hill();
+    outcome run = run_command("'" VAST_EXAMPLES_DIR "/land_draws' w.vast");
+    assert_int_equal(run.status, 0);
+    assert_contains(run.out, "frame 120: ");
+    char *at;
+    long tiles = strtol(strstr(run.out, "frame 120: ") + strlen("frame 120: "), &at, 10),
+         plants = strtol(at + strlen(" tiles and "), &at, 10), grouped = 0;
+    for (const char *end = strstr(at, "frame 240"); (at = strchr(at, ':')) < end;)
+        grouped += strtol(at + 1, &at, 10);
+    assert_true(tiles > 0 && plants > 5 && grouped == plants);
+    run = run_command("'" VAST_EXAMPLES_DIR "/land_draws' missing.vast");
+    assert_int_equal(run.status, 1);
+    assert_contains(run.err, "No such file");
+}
+
+TEST(a_tree_that_was_felled_is_gone_on_the_next_run_and_the_player_walks) {
+    bake_a_hill();
     outcome first = play("key f");
     uint64_t felled = id_after(first, "felled ");
     assert_int_equal(id_after(first, "nearest is "), felled);
@@ -42,4 +63,5 @@ TEST(a_tree_that_was_felled_is_gone_on_the_next_run_and_the_player_walks) {
     assert_true(walked.z < -0.5 && walked.y < 0 && walked.y > -2);
 }
 
-RUN_TESTS(CASE(a_tree_that_was_felled_is_gone_on_the_next_run_and_the_player_walks))
+RUN_TESTS(CASE(land_draws_lists_groups_that_add_up_and_says_if_there_is_no_pack),
+          CASE(a_tree_that_was_felled_is_gone_on_the_next_run_and_the_player_walks))
