@@ -3,7 +3,7 @@
 
 enum { TURNS = 8, GODOT_FLOATS = 16 };
 
-// About 50,000 plants, as an engine that takes matrices might draw.
+// About 30,000 plants, as an engine that takes matrices might draw.
 #define DETAIL 0.44f
 
 typedef struct lot {

@@ -6,21 +6,20 @@
 #include "space/fixed.h"
 #include "space/origin.h"
 
-static float row_times(const float *row, float x, float y, float z, float w) {
-    return row[0] * x + row[1] * y + row[2] * z + row[3] * w;
+static float row_times(const float *row, float x, float y, float z) {
+    return row[0] * x + row[1] * y + row[2] * z;
 }
 
-void vasti_write_instances_scalar(const vasti_instancing *how, const vast_plant *plants, const uint32_t *indices,
-                                  size_t count, unsigned char *out) {
-    for (size_t i = 0; i < count; i++, out += how->stride) {
-        const vast_plant *plant = &plants[indices ? indices[i] : i];
+void vasti_write_instances_scalar(const vasti_instance_batch *batch, unsigned char *out) {
+    for (size_t i = 0; i < batch->count; i++, out += batch->stride) {
+        const vast_plant *plant = &batch->plants[i];
         vast_quat own = vasti_plant_rotation(plant);
         vast_vec3 steps = vasti_plant_pos(plant, 1);
-        float q[4], at[3], scale = vasti_plant_scale(plant) * how->units_per_m, twice = scale + scale;
+        float q[4], at[3], scale = vasti_plant_scale(plant) * batch->units_per_m, twice = scale + scale;
         for (int row = 0; row < 4; row++)
-            q[row] = row_times(how->turn[row], own.x, own.y, own.z, own.w);
+            q[row] = row_times(batch->turn[row], own.x, own.y, own.z) + batch->turn[row][3] * own.w;
         for (int row = 0; row < 3; row++)
-            at[row] = row_times(how->place[row], steps.x, steps.y, steps.z, 1);
+            at[row] = row_times(batch->place[row], steps.x, steps.y, steps.z) + batch->corners[row][i];
         float x = q[0] * twice, y = q[1] * twice, z = q[2] * twice, xx = q[0] * x, yy = q[1] * y, zz = q[2] * z,
               xy = q[0] * y, xz = q[0] * z, yz = q[1] * z, wx = q[3] * x, wy = q[3] * y, wz = q[3] * z;
         const float numbers[VASTI_MATRIX_NUMBERS] = {scale - (yy + zz),
@@ -37,17 +36,19 @@ void vasti_write_instances_scalar(const vasti_instancing *how, const vast_plant 
                                                      at[2],
                                                      0,
                                                      1};
-        for (size_t j = 0; j < how->floats; j++)
-            memcpy(out + j * sizeof(float), &numbers[how->order[j]], sizeof(float));
+        for (size_t j = 0; j < batch->floats; j++)
+            memcpy(out + j * sizeof(float), &numbers[batch->order[j]], sizeof(float));
     }
 }
 
 typedef struct writer {
-    vasti_instancing how;
+    vasti_instance_batch batch;
+    unsigned char *out; // Where the batch goes.
     vast_origin origin;
     uint32_t axes;
     vast_dvec3 view_from_frame[3]; // Its columns, with the scale and the change of axes.
-    const vast_patch *patch;       // The one that `how` is for.
+    const vast_patch *patch;       // The last that was met,
+    vast_vec3 corner;              // and its corner in view space.
 } writer;
 
 static vast_dvec3 in_axes(uint32_t axes, vast_dvec3 v) {
@@ -56,29 +57,27 @@ static vast_dvec3 in_axes(uint32_t axes, vast_dvec3 v) {
 }
 
 static void start_writing(writer *w, const vast_origin *origin, vasti_items matrices, uint32_t axes) {
-    *w = (writer){.how = {.floats = matrices.layout & VAST_ARRAY_3X4 ? 12 : 16,
-                          .stride = matrices.stride,
-                          .units_per_m = (float)origin->units_per_m},
+    *w = (writer){.batch = {.floats = matrices.layout & VAST_ARRAY_3X4 ? 12 : 16,
+                            .stride = matrices.stride,
+                            .units_per_m = (float)origin->units_per_m},
+                  .out = matrices.first,
                   .origin = *origin,
                   .axes = axes};
     w->origin.rotation = vasti_quat_unit(origin->rotation);
     for (size_t column = 0; column < 4; column++)
-        for (size_t row = 0; row < w->how.floats / 4; row++)
-            w->how.order[vasti_matrix_place(matrices, row, column)] = (uint8_t)(row < 3      ? 3 * column + row
-                                                                                : column < 3 ? VASTI_MATRIX_ZERO
-                                                                                             : VASTI_MATRIX_ONE);
+        for (size_t row = 0; row < w->batch.floats / 4; row++)
+            w->batch.order[vasti_matrix_place(matrices, row, column)] = (uint8_t)(row < 3      ? 3 * column + row
+                                                                                  : column < 3 ? VASTI_MATRIX_ZERO
+                                                                                               : VASTI_MATRIX_ONE);
     for (int i = 0; i < 3; i++) {
         vast_dvec3 axis = vasti_scale((vast_dvec3){i == 0, i == 1, i == 2}, origin->units_per_m);
         w->view_from_frame[i] = in_axes(axes, vasti_unrotate(w->origin.rotation, axis));
     }
 }
 
-static void place_column(writer *w, int column, vast_dvec3 metres) {
+static vast_vec3 to_view(const writer *w, vast_dvec3 metres) {
     const vast_dvec3 *m = w->view_from_frame;
-    vast_vec3 v = vasti_narrow(vasti_along(vasti_along(vasti_scale(m[0], metres.x), m[1], metres.y), m[2], metres.z));
-    w->how.place[0][column] = v.x;
-    w->how.place[1][column] = v.y;
-    w->how.place[2][column] = v.z;
+    return vasti_narrow(vasti_along(vasti_along(vasti_scale(m[0], metres.x), m[1], metres.y), m[2], metres.z));
 }
 
 // A product with one quaternion is linear in the other, and so is a change of axes.
@@ -89,11 +88,15 @@ static void take_axes_of(writer *w, const vast_patch *patch) {
         vast_axes_rotation(VAST_AXES_Y_UP, w->axes, &q);
         const double column[4] = {q.x, q.y, q.z, q.w};
         for (int row = 0; row < 4; row++)
-            w->how.turn[row][i] = (float)column[row];
+            w->batch.turn[row][i] = (float)column[row];
     }
-    for (int i = 0; i < 3; i++)
-        place_column(w, i,
-                     vasti_rotate(patch->rotation, vasti_scale((vast_dvec3){i == 0, i == 1, i == 2}, patch->step_m)));
+    for (int i = 0; i < 3; i++) {
+        vast_dvec3 step = vasti_scale((vast_dvec3){i == 0, i == 1, i == 2}, patch->step_m);
+        vast_vec3 column = to_view(w, vasti_rotate(patch->rotation, step));
+        w->batch.place[0][i] = column.x;
+        w->batch.place[1][i] = column.y;
+        w->batch.place[2][i] = column.z;
+    }
 }
 
 static bool have_the_same_axes(const vast_patch *a, const vast_patch *b) {
@@ -101,16 +104,41 @@ static bool have_the_same_axes(const vast_patch *a, const vast_patch *b) {
            a->rotation.z == b->rotation.z && a->rotation.w == b->rotation.w;
 }
 
-static void write_range(writer *w, const vast_range *range, const uint32_t *indices, unsigned char *out) {
-    const vast_patch *patch = range->patch;
-    if (patch != w->patch) {
-        if (!w->patch || !have_the_same_axes(patch, w->patch))
-            take_axes_of(w, patch);
-        place_column(w, 3, vasti_pos_diff(&patch->corner, &w->origin.pos));
-        w->patch = patch;
+static void flush(writer *w) {
+    if (!w->batch.count)
+        return;
+    VASTI_PICK(w->patch->foliage->simd, vasti_write_instances)(&w->batch, w->out);
+    w->out += w->batch.count * w->batch.stride;
+    w->batch.count = 0;
+}
+
+static void meet_patch(writer *w, const vast_patch *patch) {
+    if (!w->patch || !have_the_same_axes(patch, w->patch)) {
+        flush(w);
+        take_axes_of(w, patch);
     }
-    VASTI_PICK(patch->foliage->simd, vasti_write_instances)
-    (&w->how, patch->plants + (indices ? 0 : range->first), indices ? indices + range->first : NULL, range->count, out);
+    w->corner = to_view(w, vasti_pos_diff(&patch->corner, &w->origin.pos));
+    w->patch = patch;
+}
+
+static void add_range(writer *w, const vast_range *range, const uint32_t *indices) {
+    if (range->patch != w->patch)
+        meet_patch(w, range->patch);
+    vasti_instance_batch *batch = &w->batch;
+    const vast_plant *plants = range->patch->plants;
+    const vast_vec3 corner = w->corner;
+    for (size_t i = range->first, end = i + range->count; i < end;) {
+        size_t at = batch->count;
+        for (; i < end && at < VASTI_INSTANCE_BATCH; i++, at++) {
+            batch->plants[at] = plants[indices ? indices[i] : i];
+            batch->corners[0][at] = corner.x;
+            batch->corners[1][at] = corner.y;
+            batch->corners[2][at] = corner.z;
+        }
+        batch->count = at;
+        if (at == VASTI_INSTANCE_BATCH)
+            flush(w);
+    }
 }
 
 static void write_tags(const vast_range *range, const uint32_t *indices, unsigned char *out, size_t stride) {
@@ -158,17 +186,20 @@ vast_result vast_visible_instances(const vast_visible *visible, const vast_origi
     start_writing(&w, &checked, matrices, (uint32_t)to.axes);
     for (size_t i = 0, done = 0; needed && i < visible->range_count; done += visible->ranges[i++].count) {
         const vast_range *range = &visible->ranges[i];
-        write_range(&w, range, visible->indices, matrices.first + done * matrices.stride);
+        add_range(&w, range, visible->indices);
         if (to.tags)
             write_tags(range, visible->indices, (unsigned char *)to.tags + done * to.tag_stride, to.tag_stride);
         if (to.fades)
             write_fades(range, (unsigned char *)to.fades + done * to.fade_stride, to.fade_stride);
     }
+    flush(&w);
     return VAST_OK;
 }
 
 void vast_visible_matrices(const vast_visible *visible, size_t range, const vast_origin *origin, float *matrices) {
     writer w;
-    start_writing(&w, vasti_origin_or_zero(origin), (vasti_items){.stride = 16 * sizeof(float)}, VAST_AXES_Y_UP);
-    write_range(&w, &visible->ranges[range], visible->indices, (unsigned char *)matrices);
+    const vasti_items packed = {.first = (unsigned char *)matrices, .stride = 16 * sizeof(float)};
+    start_writing(&w, vasti_origin_or_zero(origin), packed, VAST_AXES_Y_UP);
+    add_range(&w, &visible->ranges[range], visible->indices);
+    flush(&w);
 }

@@ -186,14 +186,18 @@ static vast_result note_tiles(vasti_ground_grass *g, const vast_tile_draws *draw
     return VAST_OK;
 }
 
-// A cube round the camera that holds every tile of grass that can be due.
+// A cube round the camera that holds every tile of grass that can be due. It has the frame's axes, so that an origin
+// that turns changes nothing.
 static vast_result select_near(const vasti_ground_grass *g, vast_terrain_eye *terrain_eye, const vast_camera *camera,
                                vast_tile_draws *drawn, vast_error *error) {
     double reach_m = vast_grass_describe(g->grass)->reach_m * (1 + 1.5 / VASTI_GRASS_TILES_OUT);
-    float half = (float)(reach_m * camera->origin->units_per_m);
-    vast_vec3 p = camera->pos;
-    const vast_plane sides[6] = {{1, 0, 0, half - p.x},  {-1, 0, 0, half + p.x}, {0, 1, 0, half - p.y},
-                                 {0, -1, 0, half + p.y}, {0, 0, 1, half - p.z},  {0, 0, -1, half + p.z}};
+    vast_plane sides[6];
+    for (int i = 0; i < 6; i++) {
+        vast_dvec3 axis = vasti_scale((vast_dvec3){i / 2 == 0, i / 2 == 1, i / 2 == 2}, i % 2 ? -1 : 1),
+                   normal = vasti_unrotate(camera->origin->rotation, axis);
+        sides[i] = vasti_unit_plane(normal, reach_m * camera->origin->units_per_m -
+                                                vasti_dot(normal, vasti_widen(camera->pos)));
+    }
     vast_camera around = *camera;
     around.planes = sides;
     around.plane_count = 6;

@@ -218,6 +218,68 @@ TEST(a_box_is_seen_if_a_ray_reaches_it_and_most_others_are_not) {
     close_valley(&v, eye);
 }
 
+TEST(a_camera_drops_just_the_boxes_whose_corners_are_all_outside_one_plane) {
+    int dropped = 0;
+    for (int round = 0; round < 2000; round++) {
+        lens l;
+        float m[16];
+        lens_aim(&l, NULL, random_vector(20), random_rotation(), 1, 50);
+        const vast_dvec3 at = random_vector(30), half = random_vector(9);
+        const vast_pos pos = moved((vast_pos){0}, at.x, at.y, at.z);
+        const vast_dquat turn = random_rotation();
+        vast_origin_matrix(&(vast_origin){.units_per_m = random_between(0.5, 2)}, &pos, &turn, m);
+        const vast_vec3 low = {1, -2, 3}, high = {1 + fabsf((float)half.x), fabsf((float)half.y), 3};
+        double deepest = INFINITY;
+        for (const vast_plane *p = l.planes; p < l.planes + 6; p++) {
+            double most = -INFINITY;
+            for (int i = 0; i < 4; i++) {
+                double x = i & 1 ? high.x : low.x, y = i & 2 ? high.y : low.y, corner[3];
+                for (int row = 0; row < 3; row++)
+                    corner[row] = m[row] * x + m[4 + row] * y + m[8 + row] * low.z + m[12 + row];
+                most = fmax(most, p->x * corner[0] + p->y * corner[1] + p->z * corner[2] + p->d);
+            }
+            deepest = fmin(deepest, most);
+        }
+        bool kept = vast_camera_sees(&l.camera, m, &low, &high);
+        assert_true(kept ? deepest > -1e-3 : deepest < 0);
+        dropped += !kept;
+    }
+    assert_true(dropped > 200 && dropped < 1900);
+}
+
+static bool lists_ground_at(const valley *v, const vast_tile_draws *tiles, double x_m, double z_m) {
+    double block_m = v->layout.spacing_m * VAST_TILE_QUADS / 4;
+    double x = floor((x_m - v->layout.corner_x_m) / block_m), z = floor((z_m - v->layout.corner_z_m) / block_m);
+    for (const vast_tile_draw *tile = tiles->items; tile < tiles->items + tiles->count; tile++) {
+        double across = x - 4 * (double)tile->key.x, along = z - 4 * (double)tile->key.z;
+        if (across >= 0 && across < 4 && along >= 0 && along < 4)
+            return tile->blocks >> (int)(4 * along + across) & 1;
+    }
+    return false;
+}
+
+TEST(ground_that_a_ray_reaches_is_listed_and_much_other_ground_is_not) {
+    valley v;
+    vast_land_eye *eye = open_valley(&v, (valley_desc){0}, NULL);
+    int reached = 0, behind = 0, left_out = 0;
+    for (int round = 0; round < 20; round++) {
+        outlook o;
+        aim_anywhere(&o, &v);
+        const vast_tile_draws *tiles = &cull(eye, &o.camera)->camera.tiles;
+        for (int i = 0; i < 200; i++) {
+            double x = random_between(-200, 200), z = random_between(-200, 200);
+            vast_pos pos = valley_place(&v, x, z, 0.001);
+            bool listed = lists_ground_at(&v, tiles, x, z), seen = can_be_seen(&v, &o, &pos);
+            assert_true(listed || !seen);
+            reached += seen;
+            behind += !seen && is_on_screen(&o, &pos);
+            left_out += !listed && is_on_screen(&o, &pos);
+        }
+    }
+    assert_true(reached > 20 && left_out > behind / 4);
+    close_valley(&v, eye);
+}
+
 TEST(the_hosts_wall_hides_plants_from_the_camera_and_not_from_a_shadow_map) {
     valley v;
     vast_land_eye *eye = open_valley(&v, (valley_desc){.species = 1}, NULL);
@@ -381,6 +443,8 @@ TEST(any_allocation_may_be_refused_and_a_steady_frame_makes_none) {
 RUN_TESTS(CASE(it_lists_what_the_separate_calls_do_in_groups), CASE(species_that_are_drawn_as_one_share_its_groups),
           CASE(the_ground_hides_many_plants_and_none_that_a_ray_reaches),
           CASE(a_box_is_seen_if_a_ray_reaches_it_and_most_others_are_not),
+          CASE(a_camera_drops_just_the_boxes_whose_corners_are_all_outside_one_plane),
+          CASE(ground_that_a_ray_reaches_is_listed_and_much_other_ground_is_not),
           CASE(the_hosts_wall_hides_plants_from_the_camera_and_not_from_a_shadow_map),
           CASE(a_parallel_view_occludes_nothing_and_measures_from_the_ground_in_its_middle),
           CASE(each_part_can_be_left_out), CASE(eyes_on_one_land_do_not_disturb_each_other),

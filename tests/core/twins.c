@@ -137,25 +137,25 @@ TEST(culling_gives_the_same_lists) {
 
 TEST(instances_have_the_same_bits_and_are_written_no_further) {
     for (int round = 0; round < 300; round++) {
-        vasti_instancing how = {
-            .floats = round % 2 ? 12 : 16, .stride = 67, .units_per_m = (float)random_between(0.01, 100)};
-        vast_plant plants[BATCH];
-        uint32_t indices[BATCH];
+        vasti_instance_batch batch = {.floats = round % 2 ? 12 : 16,
+                                      .stride = 67,
+                                      .units_per_m = (float)random_between(0.01, 100),
+                                      .count = random_bits() % (VASTI_INSTANCE_BATCH + 1)};
         for (int i = 0; i < 16; i++) {
-            how.order[i] = (uint8_t)(random_bits() % VASTI_MATRIX_NUMBERS);
-            how.turn[i / 4][i % 4] = (float)random_between(-1, 1);
-            how.place[i / 4 % 3][i % 4] = (float)random_between(-9, 9);
+            batch.order[i] = (uint8_t)(random_bits() % VASTI_MATRIX_NUMBERS);
+            batch.turn[i / 4][i % 4] = (float)random_between(-1, 1);
+            batch.place[i / 3 % 3][i % 3] = (float)random_between(-9, 9);
         }
-        for (size_t i = 0; i < BATCH; i++) {
-            memcpy(&plants[i], (uint64_t[]){random_bits(), random_bits()}, sizeof *plants);
-            indices[i] = (uint32_t)(random_bits() % BATCH);
+        for (size_t i = 0; i < VASTI_INSTANCE_BATCH; i++) {
+            memcpy(&batch.plants[i], (uint64_t[]){random_bits(), random_bits()}, sizeof(vast_plant));
+            for (int row = 0; row < 3; row++)
+                batch.corners[row][i] = (float)random_between(-999, 999);
         }
-        unsigned char scalar[BATCH * 67] = {0};
-        size_t count = random_bits() % BATCH;
-        vasti_write_instances_scalar(&how, plants, round % 3 ? NULL : indices, count, scalar);
+        unsigned char scalar[(VASTI_INSTANCE_BATCH + 1) * 67] = {0};
+        vasti_write_instances_scalar(&batch, scalar);
         EACH_VECTOR_TWIN(simd) {
             unsigned char vector[sizeof scalar] = {0};
-            VASTI_PICK(simd, vasti_write_instances)(&how, plants, round % 3 ? NULL : indices, count, vector);
+            VASTI_PICK(simd, vasti_write_instances)(&batch, vector);
             assert_memory_equal(vector, scalar, sizeof vector);
         }
     }
