@@ -46,23 +46,27 @@ typedef struct writer {
     unsigned char *out; // Where the batch goes.
     vast_origin origin;
     uint32_t axes;
-    vast_dvec3 view_from_frame[3]; // Its columns, with the scale and the change of axes.
-    const vast_patch *patch;       // The last that was met,
-    vast_vec3 corner;              // and its corner in view space.
+    vast_dvec3 view_from_frame[3];        // Its columns, with the scale and the change of axes.
+    const vast_patch *patch;              // The last that was met,
+    float corner[3][VASTI_WIDEST_VECTOR]; // and its corner in view space, in every lane.
 } writer;
 
 static vast_dvec3 in_axes(uint32_t axes, vast_dvec3 v) {
-    vast_axes_dvec3(VAST_AXES_Y_UP, axes, &v);
+    if (axes != VAST_AXES_Y_UP)
+        vast_axes_dvec3(VAST_AXES_Y_UP, axes, &v);
     return v;
 }
 
 static void start_writing(writer *w, const vast_origin *origin, vasti_items matrices, uint32_t axes) {
-    *w = (writer){.batch = {.floats = matrices.layout & VAST_ARRAY_3X4 ? 12 : 16,
-                            .stride = matrices.stride,
-                            .units_per_m = (float)origin->units_per_m},
-                  .out = matrices.first,
-                  .origin = *origin,
-                  .axes = axes};
+    // Not zeroed, since it is large and a call may write only a few plants.
+    w->batch.floats = matrices.layout & VAST_ARRAY_3X4 ? 12 : 16;
+    w->batch.stride = matrices.stride;
+    w->batch.units_per_m = (float)origin->units_per_m;
+    w->batch.count = 0;
+    w->out = matrices.first;
+    w->axes = axes;
+    w->patch = NULL;
+    w->origin = *origin;
     w->origin.rotation = vasti_quat_unit(origin->rotation);
     for (size_t column = 0; column < 4; column++)
         for (size_t row = 0; row < w->batch.floats / 4; row++)
@@ -85,7 +89,8 @@ static void take_axes_of(writer *w, const vast_patch *patch) {
     vast_dquat turn = vasti_quat_multiply(vasti_quat_inverse(w->origin.rotation), patch->rotation);
     for (int i = 0; i < 4; i++) {
         vast_dquat q = vasti_quat_multiply(turn, (vast_dquat){i == 0, i == 1, i == 2, i == 3});
-        vast_axes_rotation(VAST_AXES_Y_UP, w->axes, &q);
+        if (w->axes != VAST_AXES_Y_UP)
+            vast_axes_rotation(VAST_AXES_Y_UP, w->axes, &q);
         const double column[4] = {q.x, q.y, q.z, q.w};
         for (int row = 0; row < 4; row++)
             w->batch.turn[row][i] = (float)column[row];
@@ -107,9 +112,13 @@ static bool have_the_same_axes(const vast_patch *a, const vast_patch *b) {
 static void flush(writer *w) {
     if (!w->batch.count)
         return;
-    VASTI_PICK(w->patch->foliage->simd, vasti_write_instances)(&w->batch, w->out);
-    w->out += w->batch.count * w->batch.stride;
-    w->batch.count = 0;
+    vasti_instance_batch *batch = &w->batch;
+    memset(batch->plants + batch->count, 0, sizeof(vast_plant[VASTI_WIDEST_VECTOR]));
+    for (int row = 0; row < 3; row++)
+        memset(batch->corners[row] + batch->count, 0, sizeof(float[VASTI_WIDEST_VECTOR]));
+    VASTI_PICK(w->patch->foliage->simd, vasti_write_instances)(batch, w->out);
+    w->out += batch->count * batch->stride;
+    batch->count = 0;
 }
 
 static void meet_patch(writer *w, const vast_patch *patch) {
@@ -117,7 +126,12 @@ static void meet_patch(writer *w, const vast_patch *patch) {
         flush(w);
         take_axes_of(w, patch);
     }
-    w->corner = to_view(w, vasti_pos_diff(&patch->corner, &w->origin.pos));
+    const vast_vec3 corner = to_view(w, vasti_pos_diff(&patch->corner, &w->origin.pos));
+    for (int lane = 0; lane < VASTI_WIDEST_VECTOR; lane++) {
+        w->corner[0][lane] = corner.x;
+        w->corner[1][lane] = corner.y;
+        w->corner[2][lane] = corner.z;
+    }
     w->patch = patch;
 }
 
@@ -126,17 +140,19 @@ static void add_range(writer *w, const vast_range *range, const uint32_t *indice
         meet_patch(w, range->patch);
     vasti_instance_batch *batch = &w->batch;
     const vast_plant *plants = range->patch->plants;
-    const vast_vec3 corner = w->corner;
     for (size_t i = range->first, end = i + range->count; i < end;) {
-        size_t at = batch->count;
-        for (; i < end && at < VASTI_INSTANCE_BATCH; i++, at++) {
-            batch->plants[at] = plants[indices ? indices[i] : i];
-            batch->corners[0][at] = corner.x;
-            batch->corners[1][at] = corner.y;
-            batch->corners[2][at] = corner.z;
-        }
-        batch->count = at;
-        if (at == VASTI_INSTANCE_BATCH)
+        size_t at = batch->count, room = VASTI_INSTANCE_BATCH - at, count = end - i < room ? end - i : room;
+        if (!indices && count >= VASTI_WIDEST_VECTOR)
+            memcpy(&batch->plants[at], &plants[i], count * sizeof *plants);
+        else
+            for (size_t j = 0; j < count; j++)
+                batch->plants[at + j] = plants[indices ? indices[i + j] : i + j];
+        for (size_t j = 0; j < count; j += VASTI_WIDEST_VECTOR)
+            for (int row = 0; row < 3; row++)
+                memcpy(&batch->corners[row][at + j], w->corner[row], sizeof *w->corner);
+        i += count;
+        batch->count += count;
+        if (count == room)
             flush(w);
     }
 }

@@ -1,11 +1,9 @@
-// A counting sort that visits only the counts that it used.
+// A counting sort that visits only the counts that it used. It sorts the ranges' numbers, which stay in the cache
+// however many groups they go to, and then fetches each range once.
 #include "foliage/plant_groups.h"
 #include "base/cpu.h"
 
-typedef struct vasti_group_tally {
-    size_t ranges; // How many there are, and then where the next one goes.
-    size_t plants;
-} tally;
+_Static_assert(VAST_MAX_LODS *VAST_MAX_SPECIES <= UINT16_MAX, "a key has 16 bits");
 
 static size_t word_count(const vasti_group_sorter *sorter) {
     return (sorter->key_count + 63) / 64;
@@ -18,8 +16,8 @@ vast_result vasti_group_sorter_init(vasti_group_sorter *sorter, const vast_host 
         sorter->species_bits++;
     sorter->key_count = (size_t)VAST_MAX_LODS << sorter->species_bits;
     sorter->drawn_as = vasti_allocate(host, species_count, sizeof *sorter->drawn_as, error);
-    sorter->tallies = sorter->drawn_as ? vasti_allocate(host, sorter->key_count, sizeof(tally), error) : NULL;
-    sorter->used = sorter->tallies ? vasti_allocate(host, word_count(sorter), sizeof *sorter->used, error) : NULL;
+    sorter->counts = sorter->drawn_as ? vasti_allocate(host, sorter->key_count, sizeof *sorter->counts, error) : NULL;
+    sorter->used = sorter->counts ? vasti_allocate(host, word_count(sorter), sizeof *sorter->used, error) : NULL;
     if (!sorter->used)
         return VAST_ERR_MEMORY;
     for (size_t i = 0; i < species_count; i++) {
@@ -33,36 +31,46 @@ vast_result vasti_group_sorter_init(vasti_group_sorter *sorter, const vast_host 
 
 void vasti_group_sorter_release(vasti_group_sorter *sorter, const vast_host *host) {
     vasti_release(host, sorter->drawn_as, sorter->species_count, sizeof *sorter->drawn_as);
-    vasti_release(host, sorter->tallies, sorter->key_count, sizeof(tally));
+    vasti_release(host, sorter->counts, sorter->key_count, sizeof *sorter->counts);
     vasti_release(host, sorter->used, word_count(sorter), sizeof *sorter->used);
-}
-
-static size_t key_of(const vasti_group_sorter *sorter, const vast_range *range) {
-    return (size_t)range->lod << sorter->species_bits | sorter->drawn_as[range->species];
+    VASTI_RELEASE_ARRAY(host, sorter->keys);
+    VASTI_RELEASE_ARRAY(host, sorter->order);
 }
 
 static void count_ranges(const vasti_group_sorter *sorter, const vast_range *ranges, size_t count) {
-    for (const vast_range *range = ranges; range < ranges + count; range++) {
-        size_t key = key_of(sorter, range);
-        tally *t = &sorter->tallies[key];
-        if (!t->ranges++)
-            sorter->used[key / 64] |= UINT64_C(1) << key % 64;
-        t->plants += range->count;
+    const unsigned species_bits = sorter->species_bits;
+    for (size_t i = 0; i < count; i++) {
+        uint16_t key = (uint16_t)(ranges[i].lod << species_bits | sorter->drawn_as[ranges[i].species]);
+        sorter->keys.items[i] = key;
+        sorter->counts[key]++;
+        sorter->used[key / 64] |= UINT64_C(1) << key % 64;
     }
 }
 
 static void list_groups(vasti_plant_groups *out, const vasti_group_sorter *sorter, const uint32_t *indices) {
-    size_t next = 0, species_mask = ((size_t)1 << sorter->species_bits) - 1;
-    for (size_t word = 0; word < word_count(sorter); word++)
+    uint32_t next = 0, species_mask = (1u << sorter->species_bits) - 1;
+    for (uint32_t word = 0; word < word_count(sorter); word++)
         for (uint64_t *bits = &sorter->used[word]; *bits; *bits &= *bits - 1) {
-            size_t key = word * 64 + vasti_lowest_bit(*bits), count = sorter->tallies[key].ranges;
+            uint32_t key = word * 64 + vasti_lowest_bit(*bits), count = sorter->counts[key];
             out->groups.items[out->groups.count++] = (vast_plant_group){
-                (uint32_t)(key & species_mask),
-                (uint32_t)(key >> sorter->species_bits),
-                {out->ranges.items + next, count, indices, .plant_count = sorter->tallies[key].plants}};
-            sorter->tallies[key].ranges = next;
+                key & species_mask, key >> sorter->species_bits, {out->ranges.items + next, count, .indices = indices}};
+            sorter->counts[key] = next;
             next += count;
         }
+}
+
+static void fetch_ranges(vasti_plant_groups *out, const vasti_group_sorter *sorter, const vast_range *ranges) {
+    const uint32_t *order = sorter->order.items;
+    vast_range *to = out->ranges.items;
+    for (vast_plant_group *group = out->groups.items; group < out->groups.items + out->groups.count; group++) {
+        size_t plants = 0;
+        for (const vast_range *end = to + group->plants.range_count; to < end; to++, order++) {
+            *to = ranges[*order];
+            plants += ranges[*order].count;
+        }
+        group->plants.plant_count = plants;
+        sorter->counts[group->lod << sorter->species_bits | group->species] = 0;
+    }
 }
 
 vast_result vasti_plant_groups_sort(vasti_plant_groups *out, vasti_group_sorter *sorter, const vast_host *host,
@@ -71,17 +79,17 @@ vast_result vasti_plant_groups_sort(vasti_plant_groups *out, vasti_group_sorter 
     out->ranges.count = out->groups.count = 0;
     if (!count)
         return VAST_OK;
+    if (count >= UINT32_MAX)
+        return vasti_fail(error, VAST_ERR_LIMIT, "a pass has fewer than 2^32 - 1 ranges");
+    VASTI_TRY(VASTI_RESERVE(host, sorter->keys, count, error));
+    VASTI_TRY(VASTI_RESERVE(host, sorter->order, count, error));
     VASTI_TRY(VASTI_RESERVE(host, out->ranges, count, error));
     VASTI_TRY(VASTI_RESERVE(host, out->groups, count < sorter->key_count ? count : sorter->key_count, error));
-    // A copy, which no store below can be taken to change.
-    const vasti_group_sorter own = *sorter;
-    count_ranges(&own, visible->ranges, count);
-    list_groups(out, &own, visible->indices);
-    vast_range *sorted = out->ranges.items;
-    for (const vast_range *range = visible->ranges, *end = range + count; range < end; range++)
-        sorted[own.tallies[key_of(&own, range)].ranges++] = *range;
-    for (const vast_plant_group *group = out->groups.items; group < out->groups.items + out->groups.count; group++)
-        own.tallies[(size_t)group->lod << own.species_bits | group->species] = (tally){0};
+    count_ranges(sorter, visible->ranges, count);
+    list_groups(out, sorter, visible->indices);
+    for (uint32_t i = 0; i < count; i++)
+        sorter->order.items[sorter->counts[sorter->keys.items[i]]++] = i;
+    fetch_ranges(out, sorter, visible->ranges);
     out->ranges.count = count;
     return VAST_OK;
 }

@@ -9,8 +9,10 @@ typedef struct vasti_group_sorter {
     size_t species_count, key_count;
     unsigned species_bits;
     uint16_t *drawn_as;
-    struct vasti_group_tally *tallies;
-    uint64_t *used; // A bit for each key.
+    uint32_t *counts; // Of each key's ranges, and then where its next one goes.
+    uint64_t *used;   // A bit for each key.
+    VASTI_ARRAY(uint16_t) keys;
+    VASTI_ARRAY(uint32_t) order;
 } vasti_group_sorter;
 
 typedef struct vasti_plant_groups {
