@@ -1,4 +1,4 @@
-// One camera's frame: the occlusion, then the plants, the tiles and the grass.
+// One camera's frame: the occlusion, then the tiles, the plants and the grass.
 #include "base/desc.h"
 #include "foliage/plant_groups.h"
 #include "land/eye_camera.h"
@@ -144,13 +144,15 @@ static vast_result list_tiles(vast_land_eye *eye, size_t index, const vast_camer
 }
 
 static vast_result list_all_tiles(vast_land_eye *eye, const vast_land_camera *camera, vast_error *error) {
+    // The camera is first, since the occlusion has just found the tiles within its planes.
+    VASTI_TRY(list_tiles(eye, CAMERA, &eye->aimed.camera, error));
     for (size_t i = 0; i < camera->cascade_count; i++) {
         vast_camera light = eye->aimed.camera;
         light.planes = camera->cascades[i].planes;
         light.plane_count = camera->cascades[i].plane_count;
         VASTI_TRY(list_tiles(eye, i, &light, error));
     }
-    return list_tiles(eye, CAMERA, &eye->aimed.camera, error);
+    return VAST_OK;
 }
 
 vast_result vast_land_eye_cull(vast_land_eye *eye, const vast_land_camera *camera, const vast_land_draws **draws,

@@ -2,6 +2,8 @@
 #include "platform/threads.h"
 #include "app/support/program.h"
 #include "scenes/tunnel/sound/soundtrack.h"
+#include "support/land.h"
+#include "support/valley.h"
 
 TEST(streaming_gives_one_state_on_any_number_of_threads) {
     enter_scratch_folder();
@@ -57,6 +59,58 @@ TEST(a_cull_on_a_team_lists_every_plant_once) {
     thread_pool_destroy(host.user);
 }
 
+typedef struct watcher {
+    outlook outlook;
+    vast_land_eye *eye;
+    uint64_t hash; // Of what it was given.
+} watcher;
+
+static void hash_blades(void *user, size_t first, const vast_blade *blades, size_t count) {
+    watcher *w = user;
+    w->hash = vast_hash(w->hash + first, blades, count * sizeof *blades);
+}
+
+static void watch(void *watchers, size_t index) {
+    watcher *w = (watcher *)watchers + index;
+    const vast_land_draws *draws;
+    for (int frame = 0; frame < 10 && vast_land_eye_cull(w->eye, &w->outlook.camera, &draws, NULL) == VAST_OK;
+         frame++) {
+        const size_t counts[] = {draws->camera.tiles.count, draws->camera.plants.plant_count, draws->grass_count};
+        w->hash = vast_hash(w->hash, counts, sizeof counts);
+    }
+}
+
+TEST(eyes_on_one_land_give_on_threads_what_they_give_in_turn) {
+    enum { EYES = 4 };
+    static watcher watchers[2][EYES];
+    vast_error error;
+    thread_pool *pool = thread_pool_create(EYES, &error);
+    for (int ring = 0; ring < 2; ring++) {
+        valley v;
+        assert_ok(valley_create(&v, (valley_desc){.ring_radius_m = 700 * ring, .levels = 3, .species = 3}));
+        assert_ok(load_land_around(v.land, v.loader, valley_place(&v, 0, 0, 2)));
+        for (int i = 0; i < 2 * EYES; i++) {
+            watcher *w = &watchers[i / EYES][i % EYES];
+            const vast_grass_desc grass = {sizeof grass, .per_m2 = 4, .user = w, .upload = hash_blades};
+            if (i < EYES)
+                outlook_aim(&w->outlook, &v, valley_place(&v, 9 * i, 0, 2), i);
+            w->outlook.camera = watchers[0][i % EYES].outlook.camera;
+            w->hash = 0;
+            assert_ok(
+                vast_land_eye_create(v.land, &(vast_land_eye_desc){sizeof(vast_land_eye_desc), &grass}, &w->eye, NULL));
+        }
+        thread_pool_run(pool, EYES, watch, watchers[0]);
+        for (size_t i = 0; i < EYES; i++) {
+            watch(watchers[1], i);
+            assert_true(watchers[0][i].hash != 0 && watchers[0][i].hash == watchers[1][i].hash);
+            vast_land_eye_destroy(watchers[0][i].eye);
+            vast_land_eye_destroy(watchers[1][i].eye);
+        }
+        valley_destroy(&v);
+    }
+    thread_pool_destroy(pool);
+}
+
 static float loudest;
 
 static int listen(void *sound) {
@@ -86,4 +140,4 @@ TEST(sound_plays_while_another_thread_cues_it) {
 
 RUN_TESTS(CASE(streaming_gives_one_state_on_any_number_of_threads),
           CASE(an_import_a_bake_and_a_check_share_out_many_cells), CASE(a_cull_on_a_team_lists_every_plant_once),
-          CASE(sound_plays_while_another_thread_cues_it))
+          CASE(eyes_on_one_land_give_on_threads_what_they_give_in_turn), CASE(sound_plays_while_another_thread_cues_it))

@@ -41,6 +41,10 @@ static inline bool is_ring(const land_frame *f) {
 
 // Sets the lenses, the places and the pass, but for its shadows.
 bool land_frame_aim(land_frame *f, vast_error *error);
+// From the air, a view that is nearly level passes over all that is within `radius_m` of the ground below.
+bool land_frame_overlooks(const land_frame *f, double radius_m, double tallest_m);
+// Sets the pass's shadows. Lists the cascades that the cull needs, and for each the shadow map that it is for.
+size_t land_frame_place_cascades(land_frame *f, vast_cascade *cascades, int *maps);
 // Culls, out of doors. All that is asked of the library comes before any drawing, whose threads would compete with it.
 bool land_frame_cull(land_frame *f, vast_error *error);
 

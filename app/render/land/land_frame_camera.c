@@ -84,3 +84,8 @@ bool land_frame_aim(land_frame *f, vast_error *error) {
     fill_pass(f);
     return true;
 }
+
+bool land_frame_overlooks(const land_frame *f, double radius_m, double tallest_m) {
+    double down = f->lens.fov / 2 - asin(clamp(f->ahead.y, -1, 1));
+    return f->above_ground_m > tallest_m && (f->above_ground_m - tallest_m) * cos(down) > radius_m * sin(down);
+}

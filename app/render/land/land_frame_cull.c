@@ -1,58 +1,11 @@
-// Which shadow maps are due, and the cull for them and the camera.
-#include "base/number.h"
+// Asks the land's eye what the camera and the shadow maps draw.
 #include "base/vector.h"
 #include "render/land/land_frame.h"
 
 // A walker's head sways by less.
 #define HYSTERESIS_M 0.5
-// What may stand above the ground under the eye: near by, and at the reach of grass.
-#define TREE_M 30
+// What may stand above the ground under the eye, at the reach of grass.
 #define BANK_M 5
-
-enum { RING_SUN_STEPS = 256 };
-
-// Round a ring it turns in steps, so that shadow maps can be kept.
-static vec3s casting_sun(const land_frame *f) {
-    double angle = is_ring(f) ? vast_fixed_to_double(f->flat_eye.x) / f->renderer->surface.ring_radius_m : 0,
-           step = 2 * M_PI / RING_SUN_STEPS;
-    return glms_vec3_rotate(glms_vec3(f->pass.day.sun), (float)(fmod(round(angle / step), RING_SUN_STEPS) * step),
-                            VEC3(0, 0, 1));
-}
-
-// From the air, a view that is nearly level passes over all that is within `radius_m` of the ground below.
-static bool is_overlooked(const land_frame *f, double radius_m, double tallest_m) {
-    double down = f->lens.fov / 2 - asin(clamp(f->ahead.y, -1, 1));
-    return f->above_ground_m > tallest_m && (f->above_ground_m - tallest_m) * cos(down) > radius_m * sin(down);
-}
-
-static bool is_unused(const land_frame *f, int i) {
-    if (i == 0)
-        return f->above_ground_m > TREETOPS_M;
-    if (i == 1)
-        return !f->view->frozen && f->above_ground_m > TREETOPS_M &&
-               is_overlooked(f, f->renderer->cascades[i].box.radius, TREE_M);
-    return i == PLANT_CASCADES && is_ring(f);
-}
-
-static void place_cascade(land_frame *f, int i) {
-    land_renderer *r = f->renderer;
-    vec3s sun = casting_sun(f);
-    bool live = i < r->level->live_cascades;
-    bool unused = is_unused(f, i);
-    if (live || unused)
-        r->cascades[i].drawn = false;
-    if (unused) {
-        // Every point lands outside it.
-        f->pass.shadow_from_eye[i].m30 = 2;
-        return;
-    }
-    f->due[i] = cascades_renew(r->cascades, i, f->focus, sun, f->view->elapsed_s);
-    f->pass.shadow_from_eye[i] = shadow_box_matrix(&r->cascades[i].box, f->place);
-    f->pass.texel_m.raw[i] = (float)(2 * r->cascades[i].box.radius / r->level->shadow_side);
-    frustum_set(&f->boxes[i], f->pass.shadow_from_eye[i], f->lens.pos, f->culling_lens.pos, f->view->origin);
-    if (i < PLANT_CASCADES && (live || f->view->frozen))
-        frustum_trim(&f->boxes[i], &f->culled, sun);
-}
 
 static vast_land_camera camera_of(const land_frame *f, const lens *l, mat4s *clip_from_view, uint32_t flags) {
     *clip_from_view = glms_translate(lens_clip_from_offset(l), glms_vec3_negate(l->pos));
@@ -78,31 +31,13 @@ static bool choose_debug_ground(land_frame *f, vast_error *error) {
 static void ask_for_grass(land_frame *f, vast_land_camera *camera) {
     land_renderer *r = f->renderer;
     double reach_m = r->level->grass.reach_m;
-    if (f->view->frozen || f->above_ground_m >= reach_m || is_overlooked(f, reach_m, BANK_M)) {
+    if (f->view->frozen || f->above_ground_m >= reach_m || land_frame_overlooks(f, reach_m, BANK_M)) {
         camera->flags |= VAST_CULL_NO_GRASS;
         return;
     }
     if (!(vast_dvec3_length(dvec_sub(f->place, r->grass_place)) < ldexp(reach_m, -1 - (int)r->level->grass.levels)))
         camera->max_grass_tiles = UINT32_MAX;
     r->grass_place = f->place;
-}
-
-// Lists the cascades that the cull needs, and for each the shadow map that it is for.
-static size_t place_cascades(land_frame *f, vast_cascade *cascades, int *maps) {
-    land_renderer *r = f->renderer;
-    bool frozen = f->view->frozen;
-    if (frozen != r->was_frozen)
-        cascades_forget(r->cascades, CASCADES);
-    r->was_frozen = frozen;
-    size_t count = 0;
-    for (int i = 0; i < CASCADES; i++) {
-        place_cascade(f, i);
-        if (!f->due[i] && !(frozen && i == PLANT_CASCADES - 1))
-            continue;
-        maps[count] = i;
-        cascades[count++] = (vast_cascade){f->boxes[i].planes, .plane_count = f->boxes[i].camera.plane_count};
-    }
-    return count;
 }
 
 static void count_fading(land_frame *f) {
@@ -123,7 +58,7 @@ bool land_frame_cull(land_frame *f, vast_error *error) {
     int maps[CASCADES];
     vast_land_camera camera = camera_of(f, &f->culling_lens, &matrix, view->frozen ? VAST_CULL_LIST_OCCLUDED : 0);
     camera.cascades = cascades;
-    camera.cascade_count = place_cascades(f, cascades, maps);
+    camera.cascade_count = land_frame_place_cascades(f, cascades, maps);
     for (size_t i = 0; i < camera.cascade_count; i++)
         camera.cascades_of_tiles_alone |= (uint32_t)(maps[i] >= PLANT_CASCADES) << i;
     camera.occluders =
