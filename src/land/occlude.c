@@ -11,12 +11,11 @@ vast_result vasti_land_occlusion_create(const vast_host *host, vast_occlusion **
     const vast_occlusion_desc desc = {sizeof desc, host, BUFFER_SIDE, BUFFER_SIDE};
     vast_occlusion *occlusion;
     VASTI_TRY(vast_occlusion_create(&desc, &occlusion, error));
-    occlusion->horizon = vasti_allocate(&occlusion->host, 1, sizeof *occlusion->horizon, error);
+    occlusion->horizon = vasti_horizon_create(&occlusion->host, error);
     if (!occlusion->horizon) {
         vast_occlusion_destroy(occlusion);
         return VAST_ERR_MEMORY;
     }
-    occlusion->horizon->simd = occlusion->host.no_simd ? VASTI_SCALAR : vasti_simd_best();
     *out = occlusion;
     return VAST_OK;
 }

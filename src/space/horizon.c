@@ -1,3 +1,4 @@
+#include "base/memory.h"
 #include "space/horizon_kernels.h"
 
 #include <string.h>
@@ -5,6 +6,13 @@
 
 // No ground is seen at a steeper slope, but for that straight below the eye.
 #define STEEPEST 1e6
+
+vasti_horizon *vasti_horizon_create(const vast_host *host, vast_error *error) {
+    vasti_horizon *horizon = vasti_allocate(host, 1, sizeof *horizon, error);
+    if (horizon)
+        horizon->simd = host->no_simd ? VASTI_SCALAR : vasti_simd_best();
+    return horizon;
+}
 
 typedef struct face_point {
     double across, slope;

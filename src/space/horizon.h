@@ -55,6 +55,9 @@ typedef struct vasti_height_grid {
     bool slides;            // So may one on its edges, and the odd lines are not to be trusted there.
 } vasti_height_grid;
 
+// NULL if there is no memory. Free it with `vasti_release`.
+vasti_horizon *vasti_horizon_create(const vast_host *host, vast_error *error);
+
 // Sets the bins in view: those with a direction that is on the inner side of all these normals.
 void vasti_horizon_aim(vasti_horizon *horizon, const vast_dvec3 *normals, size_t count);
 

@@ -17,12 +17,6 @@ void vast_terrain_eye_destroy(vast_terrain_eye *eye) {
     vasti_choice_release(&eye->choice, &host);
     VASTI_RELEASE_ARRAY(&host, eye->draws);
     VASTI_RELEASE_ARRAY(&host, eye->grids);
-    VASTI_RELEASE_ARRAY(&host, eye->occluding);
-    VASTI_RELEASE_ARRAY(&host, eye->occluders);
-    VASTI_RELEASE_ARRAY(&host, eye->points);
-    VASTI_RELEASE_ARRAY(&host, eye->vertices);
-    VASTI_RELEASE_ARRAY(&host, eye->indices);
-    vasti_cell_map_release(&eye->occluder_by_key, &host);
-    vasti_cell_map_release(&eye->edge_points, &host);
+    vasti_occluders_release(&eye->occluders, &host);
     vasti_release(&host, eye, 1, sizeof *eye);
 }

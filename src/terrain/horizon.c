@@ -1,31 +1,26 @@
 #include "terrain/horizon.h"
 
-enum { QUADS = VAST_TILE_QUADS };
+// Samples are counted in 32 bits.
+enum { QUADS = VAST_TILE_QUADS, FARTHEST_TILES = 1 << VAST_MAX_TERRAIN_LEVELS };
 // The horizon is worked out as from this much higher, for what rounding does to the ground that is drawn.
 #define EYE_MARGIN_M 0.002
 
-bool vasti_sample_counter_start(vasti_sample_counter *counter, const vast_terrain *terrain, vasti_leaves leaves,
+bool vasti_sample_counter_start(vasti_sample_counter *counter, const vast_terrain *terrain, const vasti_leaf *leaf,
                                 vast_dvec3 point) {
-    for (const vasti_leaf *leaf = leaves.items; leaf < leaves.items + leaves.count; leaf++) {
-        const vast_cell_key *key = &leaf->tile->key;
-        const vast_dvec3 offset = vasti_sub(point, leaf->corner);
-        if (!(vasti_min(offset.x, offset.z) >= 0 &&
-              vasti_max(offset.x, offset.z) <= vasti_tile_width(terrain, key->level)))
-            continue;
-        const uint64_t within_top = (UINT64_C(1) << (terrain->levels - 1)) - 1, x = (uint64_t)key->x << key->level,
-                       z = (uint64_t)key->z << key->level;
-        const double spacing_m = vasti_tile_spacing(terrain, 0);
-        *counter = (vasti_sample_counter){{x & ~within_top, z & ~within_top},
-                                          {(double)(x & within_top) * QUADS + offset.x / spacing_m, offset.y,
-                                           (double)(z & within_top) * QUADS + offset.z / spacing_m}};
-        return true;
-    }
-    return false;
+    const vast_cell_key *key = &leaf->tile->key;
+    const vast_dvec3 offset = vasti_sub(point, leaf->corner);
+    const uint64_t within_top = (UINT64_C(1) << (terrain->levels - 1)) - 1, x = (uint64_t)key->x << key->level,
+                   z = (uint64_t)key->z << key->level;
+    const double spacing_m = vasti_tile_spacing(terrain, 0);
+    *counter = (vasti_sample_counter){{x & ~within_top, z & ~within_top},
+                                      {(double)(x & within_top) * QUADS + offset.x / spacing_m, offset.y,
+                                       (double)(z & within_top) * QUADS + offset.z / spacing_m}};
+    return vasti_max(fabs(counter->point.x), fabs(counter->point.z)) < (double)QUADS * FARTHEST_TILES;
 }
 
 bool vasti_leaf_grid(const vasti_sample_counter *counter, const vasti_leaf *leaf, vasti_height_grid *grid) {
     const vasti_tile *tile = leaf->tile;
-    const uint64_t farthest = UINT64_C(1) << VAST_MAX_TERRAIN_LEVELS,
+    const uint64_t farthest = FARTHEST_TILES,
                    x = ((uint64_t)tile->key.x << tile->key.level) - counter->zero[0] + farthest,
                    z = ((uint64_t)tile->key.z << tile->key.level) - counter->zero[1] + farthest;
     if (x > 2 * farthest || z > 2 * farthest)
@@ -116,6 +111,12 @@ static double distance_to_a_hole(const vast_terrain *terrain, const vasti_sample
     return reach;
 }
 
+static bool is_below(const vast_terrain *terrain, const vasti_leaf *leaf, vast_dvec3 point) {
+    const vast_dvec3 offset = vasti_sub(point, leaf->corner);
+    return vasti_min(offset.x, offset.z) >= 0 &&
+           vasti_max(offset.x, offset.z) <= vasti_tile_width(terrain, leaf->tile->key.level);
+}
+
 // With planes round all that is above or below the near plane's box.
 static vasti_camera looking_down(const vasti_camera *camera, const vasti_sight *sight) {
     return (vasti_camera){
@@ -135,12 +136,15 @@ vast_result vasti_terrain_raise_horizon(vast_terrain_eye *eye, const vasti_camer
     VASTI_TRY(VASTI_RESERVE(&eye->host, eye->grids, terrain->tiles.count, error));
     const vasti_camera column = looking_down(camera, sight);
     vasti_leaves leaves = vasti_choice_near_planes(&eye->choice, terrain, &column);
-    vasti_sample_counter counter;
-    if (!vasti_sample_counter_start(&counter, terrain, leaves, sight->eye))
-        return VAST_OK;
-    for (size_t i = 0; i < leaves.count; i++)
+    const vasti_leaf *below = NULL;
+    for (size_t i = 0; i < leaves.count; i++) {
         if (reaches_into(terrain, &leaves.items[i], sight))
             return VAST_OK;
+        below = is_below(terrain, &leaves.items[i], sight->eye) ? &leaves.items[i] : below;
+    }
+    vasti_sample_counter counter;
+    if (!below || !vasti_sample_counter_start(&counter, terrain, below, sight->eye))
+        return VAST_OK;
     leaves = vasti_choice_near_planes(&eye->choice, terrain, camera);
     size_t count = 0;
     for (size_t i = 0; i < leaves.count; i++)

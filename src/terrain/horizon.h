@@ -12,14 +12,14 @@ typedef struct vasti_sight {
     double reach_m;
 } vasti_sight;
 
-// Counts leaves' corners in samples, from the top tile under a point.
+// Counts leaves' corners in samples, from that of a top tile.
 typedef struct vasti_sample_counter {
-    uint64_t zero[2];
+    uint64_t zero[2]; // In tiles of level 0.
     vast_dvec3 point; // In those samples, but for its height.
 } vasti_sample_counter;
 
-// False if no leaf is under the point.
-bool vasti_sample_counter_start(vasti_sample_counter *counter, const vast_terrain *terrain, vasti_leaves leaves,
+// Counts from the top tile that a leaf is in. False if the point is too far from that.
+bool vasti_sample_counter_start(vasti_sample_counter *counter, const vast_terrain *terrain, const vasti_leaf *leaf,
                                 vast_dvec3 point);
 // A leaf's own samples, or false if it is farther than any horizon reaches.
 bool vasti_leaf_grid(const vasti_sample_counter *counter, const vasti_leaf *leaf, vasti_height_grid *grid);

@@ -1,166 +1,170 @@
 // One welded, coarse surface that lies nowhere above the drawn ground. From above the ground, whatever it hides the
-// ground hides too.
+// ground hides too. On foot most of it is behind the rest, so its own horizon says which squares are worth drawing.
 #include "space/fixed.h"
-#include "terrain/eye.h"
+#include "terrain/horizon.h"
 
 #include <string.h>
 
-enum { QUADS = VAST_TILE_QUADS, PLACES_TRIED = 8 };
+enum { QUADS = VAST_TILE_QUADS, PLANES_OF_A_PYRAMID = 3 };
 
-// The drawn surface at a point given in half squares. Beside a stitched edge, the least that it could be.
-static float drawn_height(const float *heights, uint32_t stitch, int half_i, int half_j) {
-    int i = half_i / 2, j = half_j / 2;
-    bool beside_x =
-             (half_i < 2 && stitch & VAST_STITCH_LOW_X) || (half_i > 2 * QUADS - 2 && stitch & VAST_STITCH_HIGH_X),
-         beside_z =
-             (half_j < 2 && stitch & VAST_STITCH_LOW_Z) || (half_j > 2 * QUADS - 2 && stitch & VAST_STITCH_HIGH_Z);
-    // Each square is cut from its lowest corner to its highest, so a half point is the middle of an edge.
-    float least = (vasti_tile_height(heights, i, j) + vasti_tile_height(heights, i + half_i % 2, j + half_j % 2)) / 2;
-    for (int z = j - 1; (beside_x || beside_z) && z <= j + 1 + half_j % 2; z++)
-        for (int x = i - 1; x <= i + 1 + half_i % 2; x++)
-            least = vasti_minf(least, vasti_tile_height(heights, x, z));
-    return least;
+// A square is left out only if it is under the horizon by this slope for each sample of the step. A pixel that the
+// skyline crosses must still be filled from behind, and at a step of 2 this is a pixel of the usual buffer.
+#define SKYLINE_MARGIN 0.004f
+
+typedef struct meshing {
+    vast_terrain_eye *eye;
+    const vasti_camera *camera;
+    vasti_leaves leaves;
+    int step, squares;
+    const vasti_horizon *horizon; // NULL if nothing is to be left out.
+} meshing;
+
+static const vasti_coarse_tile *coarse_of(const meshing *m, size_t leaf) {
+    const vasti_occluders *own = &m->eye->occluders;
+    return &own->coarse.tiles.items[own->coarse_indices.items[leaf]];
 }
 
-// The most that a coarse triangle rises above the drawn surface. Their edges cross only at half points.
-static float overshoot(const float *heights, uint32_t stitch, const int i[3], const int j[3]) {
-    int area = (i[1] - i[0]) * (j[2] - j[0]) - (i[2] - i[0]) * (j[1] - j[0]), low[2] = {QUADS, QUADS}, high[2] = {0, 0};
-    float corners[3], most = 0;
-    for (int c = 0; c < 3; c++) {
-        corners[c] = vasti_tile_height(heights, i[c], j[c]);
-        for (int axis = 0, at = i[c]; axis < 2; axis++, at = j[c]) {
-            low[axis] = at < low[axis] ? at : low[axis];
-            high[axis] = at > high[axis] ? at : high[axis];
-        }
+// The camera's position is only known to be the eye's if its planes meet there.
+static vast_result raise_horizon(meshing *m, vast_error *error) {
+    vast_terrain_eye *eye = m->eye;
+    vasti_occluders *own = &eye->occluders;
+    const vast_terrain *terrain = eye->terrain;
+    vasti_sample_counter counter;
+    if (!m->leaves.count || m->squares < VASTI_BLOCKS_A_SIDE || !vasti_surface_is_plane(&terrain->tiling.surface))
+        return VAST_OK;
+    if (!own->horizon && !(own->horizon = vasti_horizon_create(&eye->host, error)))
+        return VAST_ERR_MEMORY;
+    VASTI_TRY(VASTI_RESERVE(&eye->host, eye->grids, m->leaves.count, error));
+    if (vasti_terrain_aim_horizon(terrain, m->camera, m->camera->pos, own->horizon) < PLANES_OF_A_PYRAMID ||
+        !vasti_sample_counter_start(&counter, terrain, &m->leaves.items[0], m->camera->pos))
+        return VAST_OK;
+    size_t count = 0;
+    for (size_t i = 0; i < m->leaves.count; i++) {
+        vasti_height_grid *grid = &eye->grids.items[count];
+        if (!vasti_leaf_grid(&counter, &m->leaves.items[i], grid))
+            continue;
+        grid->heights = coarse_of(m, i)->heights;
+        grid->row_stride = m->squares + 1;
+        grid->squares = m->squares;
+        grid->level += vasti_lowest_bit((uint64_t)m->step);
+        grid->morphs = false;
+        grid->slides = m->leaves.items[i].stitch;
+        count++;
     }
-    // Away from a stitch the fine triangles nest within the coarse ones, and whole points are enough.
-    uint32_t edges = (low[0] == 0 ? VAST_STITCH_LOW_X : 0) | (high[0] == QUADS ? VAST_STITCH_HIGH_X : 0) |
-                     (low[1] == 0 ? VAST_STITCH_LOW_Z : 0) | (high[1] == QUADS ? VAST_STITCH_HIGH_Z : 0);
-    int stride = stitch & edges ? 1 : 2;
-    // The weights of the second and third corners, in whole numbers up to `whole`, so that no edge is missed.
-    int way = area < 0 ? -1 : 1, whole = 2 * area * way;
-    float per_u = (corners[1] - corners[0]) / (float)whole, per_v = (corners[2] - corners[0]) / (float)whole;
-    for (int z = 2 * low[1]; z <= 2 * high[1]; z += stride)
-        for (int x = 2 * low[0]; x <= 2 * high[0]; x += stride) {
-            int u = way * ((x - 2 * i[0]) * (j[2] - j[0]) - (i[2] - i[0]) * (z - 2 * j[0])),
-                v = way * ((i[1] - i[0]) * (z - 2 * j[0]) - (x - 2 * i[0]) * (j[1] - j[0]));
-            if (u < 0 || v < 0 || u + v > whole)
-                continue;
-            float drawn = stride == 1 ? drawn_height(heights, stitch, x, z) : vasti_tile_height(heights, x / 2, z / 2);
-            most = vasti_maxf(most, corners[0] + (float)u * per_u + (float)v * per_v - drawn);
-        }
-    return most;
-}
-
-// Lowers each point by the overshoot of its triangles. One that none uses is left at infinity.
-static void sink(vasti_coarse_tile *own, const vasti_tile *tile, uint32_t stitch, int step) {
-    int side = QUADS / step + 1;
-    own->serial = tile->serial;
-    own->step = step;
-    own->stitch = stitch;
-    own->index_count = vasti_square_indices(side - 1, stitch, own->indices);
-    for (int point = 0; point < side * side; point++)
-        own->heights[point] = INFINITY;
-    for (const uint16_t *points = own->indices; points < own->indices + own->index_count; points += 3) {
-        int i[3], j[3];
-        for (int c = 0; c < 3; c++) {
-            i[c] = points[c] % side * step;
-            j[c] = points[c] / side * step;
-        }
-        float drop = overshoot(tile->heights, stitch, i, j);
-        for (int c = 0; c < 3; c++)
-            own->heights[points[c]] =
-                vasti_minf(own->heights[points[c]], vasti_tile_height(tile->heights, i[c], j[c]) - drop);
-    }
-}
-
-// A point on a tile's edge is shared with its neighbours, at the lowest of their heights. Returns its index.
-static uint32_t add_point(vast_terrain_eye *eye, const vasti_tile *tile, int i, int j, float height) {
-    if (i % QUADS == 0 || j % QUADS == 0) {
-        uint64_t x = ((uint64_t)tile->key.x * QUADS + (uint64_t)i) << tile->key.level,
-                 z = ((uint64_t)tile->key.z * QUADS + (uint64_t)j) << tile->key.level;
-        vast_cell_key sample = {
-            .x = vasti_index_wrap((int64_t)x, vasti_tiling_period(&eye->terrain->tiling, 0) * QUADS), .z = (int64_t)z};
-        size_t known = vasti_cell_map_get(&eye->edge_points, &sample);
-        if (known) {
-            float *shared = &eye->points.items[known - 1].height;
-            *shared = vasti_minf(*shared, height);
-            return (uint32_t)known - 1;
-        }
-        vasti_cell_map_put(&eye->edge_points, &sample, eye->points.count + 1);
-    }
-    eye->points.items[eye->points.count] = (vasti_point){tile, (uint16_t)i, (uint16_t)j, height};
-    return (uint32_t)eye->points.count++;
-}
-
-// One whose tile has been removed, among the next few, so that they do not pile up on a journey. Otherwise the end.
-static size_t free_place(vast_terrain_eye *eye) {
-    for (int tries = 0; tries < PLACES_TRIED && eye->occluders.count; tries++) {
-        size_t place = eye->next_to_reuse++ % eye->occluders.count;
-        const vast_cell_key *key = &eye->occluders.items[place].key;
-        if (!vasti_terrain_tile(eye->terrain, key->level, key->x, key->z)) {
-            vasti_cell_map_remove(&eye->occluder_by_key, key);
-            return place;
-        }
-    }
-    return eye->occluders.count++;
-}
-
-static vast_result find_occluder(vast_terrain_eye *eye, const vast_cell_key *key, vasti_coarse_tile **out,
-                                 vast_error *error) {
-    size_t place = vasti_cell_map_get(&eye->occluder_by_key, key);
-    if (!place) {
-        VASTI_TRY(VASTI_RESERVE(&eye->host, eye->occluders, eye->occluders.count + 1, error));
-        VASTI_TRY(vasti_cell_map_reserve(&eye->occluder_by_key, &eye->host, eye->occluders.count + 1, error));
-        place = free_place(eye) + 1;
-        eye->occluders.items[place - 1].key = *key;
-        eye->occluders.items[place - 1].serial = 0;
-        vasti_cell_map_put(&eye->occluder_by_key, key, place);
-    }
-    *out = &eye->occluders.items[place - 1];
+    double farthest_m = m->leaves.items[m->leaves.count - 1].distance_m;
+    vasti_horizon_raise(own->horizon, eye->grids.items, count, counter.point,
+                        vasti_min(farthest_m / own->horizon->unit_m, VASTI_HORIZON_REACH));
+    m->horizon = own->horizon;
     return VAST_OK;
 }
 
-static vast_result add_tile(vast_terrain_eye *eye, const vast_tile_draw *draw, int step, vast_error *error) {
-    const vast_host *host = &eye->host;
-    const vast_terrain *terrain = eye->terrain;
-    const vasti_tile *tile = vasti_terrain_tile(terrain, draw->key.level, draw->key.x, draw->key.z);
-    vasti_coarse_tile *own;
-    VASTI_TRY(find_occluder(eye, &draw->key, &own, error));
-    if (own->serial != tile->serial || own->step != step || own->stitch != draw->stitch)
-        sink(own, tile, draw->stitch, step);
-    int side = QUADS / step + 1;
-    VASTI_TRY(VASTI_RESERVE(host, eye->points, eye->points.count + (size_t)(side * side), error));
-    VASTI_TRY(VASTI_RESERVE(host, eye->indices, eye->indices.count + own->index_count, error));
-    VASTI_TRY(vasti_cell_map_reserve(&eye->edge_points, host, eye->edge_points.count + 4 * (size_t)side, error));
-    double step_m = vasti_tile_width(terrain, tile->key.level) / (side - 1);
-    float sag_m = (float)vasti_surface_sag(&terrain->tiling.surface, step_m);
-    uint32_t numbers[VASTI_OCCLUDER_POINTS];
-    for (int j = 0, point = 0; j <= QUADS; j += step)
-        for (int i = 0; i <= QUADS; i += step, point++)
-            numbers[point] =
-                own->heights[point] < INFINITY ? add_point(eye, tile, i, j, own->heights[point] - sag_m) : 0;
-    for (size_t i = 0; i < own->index_count; i++)
-        eye->indices.items[eye->indices.count++] = numbers[own->indices[i]];
+// Sets a bit in each row for each square that may show. False if none does.
+static bool find_open_squares(const meshing *m, size_t index, uint32_t *rows) {
+    const vasti_leaf *leaf = &m->leaves.items[index];
+    const vast_vec3 corner = vasti_narrow(vasti_sub(leaf->corner, m->camera->pos));
+    const float width_m = (float)vasti_tile_width(m->eye->terrain, leaf->tile->key.level),
+                square_m = width_m / (float)m->squares, margin = SKYLINE_MARGIN * (float)m->step,
+                farthest_m = vasti_maxf(fabsf(corner.x), fabsf(corner.z)) + width_m;
+    uint32_t faces, any = 0;
+    if (vasti_horizon_hides(
+            m->horizon, corner,
+            (vast_vec3){corner.x + width_m, corner.y + leaf->tile->max_m + margin * farthest_m, corner.z + width_m},
+            &faces))
+        return false;
+    float xs[VASTI_COARSE_SQUARES + 1], tops[VASTI_COARSE_SQUARES] = {0};
+    const float zeros[8] = {0};
+    for (int i = 0; i <= VASTI_COARSE_SQUARES; i++)
+        xs[i] = corner.x + (float)i * square_m;
+    for (int j = 0; j < m->squares; j++) {
+        const float *near = coarse_of(m, index)->heights + j * (m->squares + 1), *far = near + m->squares + 1,
+                    z = corner.z + (float)j * square_m;
+        for (int i = 0; i < m->squares; i++)
+            tops[i] = vasti_minf(vasti_maxf(vasti_maxf(near[i], near[i + 1]), vasti_maxf(far[i], far[i + 1])),
+                                 leaf->tile->max_m) +
+                      margin * vasti_maxf(fabsf(xs[i]), fabsf(z));
+        const vasti_box_shift shift = {{0, 0, z}, {0, corner.y, z + square_m}};
+        rows[j] = (1u << m->squares) - 1;
+        for (int i = 0; i < m->squares; i += 8) {
+            const vasti_eight_boxes boxes = {{xs + i, zeros, zeros}, {xs + i + 1, tops + i, zeros}};
+            rows[j] &= ~(vasti_horizon_hides_eight(m->horizon, faces, &boxes, &shift, rows[j] >> i & 255) << i);
+        }
+        any |= rows[j];
+    }
+    return any;
+}
+
+// A point on a tile's edge is shared with its neighbours, at the lowest of their heights. Returns its index.
+static uint32_t add_point(vast_terrain_eye *eye, const vasti_leaf *leaf, int i, int j, float height) {
+    vasti_occluders *own = &eye->occluders;
+    if (i % QUADS == 0 || j % QUADS == 0) {
+        const vast_cell_key *key = &leaf->tile->key;
+        uint64_t x = ((uint64_t)key->x * QUADS + (uint64_t)i) << key->level,
+                 z = ((uint64_t)key->z * QUADS + (uint64_t)j) << key->level;
+        vast_cell_key sample = {
+            .x = vasti_index_wrap((int64_t)x, vasti_tiling_period(&eye->terrain->tiling, 0) * QUADS), .z = (int64_t)z};
+        size_t known = vasti_cell_map_get(&own->edge_points, &sample);
+        if (known) {
+            float *shared = &own->points.items[known - 1].height;
+            *shared = vasti_minf(*shared, height);
+            return (uint32_t)known - 1;
+        }
+        vasti_cell_map_put(&own->edge_points, &sample, own->points.count + 1);
+    }
+    own->points.items[own->points.count] = (vasti_occluder_point){leaf, (uint16_t)i, (uint16_t)j, height};
+    return (uint32_t)own->points.count++;
+}
+
+static vast_result add_tile(const meshing *m, size_t index, vast_error *error) {
+    uint32_t rows[VASTI_COARSE_SQUARES + 1];
+    memset(rows, 0xff, sizeof rows);
+    if (m->horizon && !find_open_squares(m, index, rows))
+        return VAST_OK;
+    const vast_host *host = &m->eye->host;
+    const vast_terrain *terrain = m->eye->terrain;
+    vasti_occluders *own = &m->eye->occluders;
+    const vasti_leaf *leaf = &m->leaves.items[index];
+    const vasti_coarse_tile *coarse = coarse_of(m, index);
+    const int side = m->squares + 1;
+    VASTI_TRY(VASTI_RESERVE(host, own->points, own->points.count + (size_t)(side * side), error));
+    VASTI_TRY(VASTI_RESERVE(host, own->indices, own->indices.count + coarse->index_count, error));
+    VASTI_TRY(vasti_cell_map_reserve(&own->edge_points, host, own->edge_points.count + 4 * (size_t)side, error));
+    const float sag_m = (float)vasti_surface_sag(&terrain->tiling.surface,
+                                                 vasti_tile_width(terrain, leaf->tile->key.level) / m->squares);
+    bool is_open[VASTI_COARSE_POINTS];
+    uint8_t columns[VASTI_COARSE_POINTS], lines[VASTI_COARSE_POINTS];
+    uint32_t numbers[VASTI_COARSE_POINTS];
+    for (int j = 0, point = 0; j < side; j++)
+        for (int i = 0; i < side; i++, point++) {
+            is_open[point] = rows[j] >> i & 1;
+            columns[point] = (uint8_t)(i * m->step);
+            lines[point] = (uint8_t)(j * m->step);
+            numbers[point] = UINT32_MAX;
+        }
+    uint32_t *out = own->indices.items + own->indices.count;
+    for (const uint16_t *corners = coarse->indices; corners < coarse->indices + coarse->index_count; corners += 3)
+        for (int k = 0; is_open[corners[0]] && k < 3; k++) {
+            const uint16_t point = corners[k];
+            if (numbers[point] == UINT32_MAX)
+                numbers[point] = add_point(m->eye, leaf, columns[point], lines[point], coarse->heights[point] - sag_m);
+            *out++ = numbers[point];
+        }
+    own->indices.count = (size_t)(out - own->indices.items);
     return VAST_OK;
 }
 
 static void place_points(vast_terrain_eye *eye, const vast_origin *origin) {
     const vast_terrain *terrain = eye->terrain;
-    bool turned = !vasti_quat_is_identity(origin->rotation);
-    const vasti_tile *tile = NULL;
-    vast_dvec3 corner = {0, 0, 0};
-    double spacing_m = 0;
-    for (size_t i = 0; i < eye->points.count; i++) {
-        const vasti_point *point = &eye->points.items[i];
-        if (!tile || point->tile != tile) {
-            tile = point->tile;
-            corner = vasti_pos_diff(&tile->corner, &origin->pos);
-            spacing_m = vasti_tile_spacing(terrain, tile->key.level);
-        }
-        vast_dvec3 flat = {point->i * spacing_m, point->height, point->j * spacing_m},
-                   offset = vasti_add(corner, vasti_tile_point(terrain, tile, flat));
-        eye->vertices.items[i] =
+    vasti_occluders *own = &eye->occluders;
+    const bool turned = !vasti_quat_is_identity(origin->rotation),
+               is_plane = vasti_surface_is_plane(&terrain->tiling.surface);
+    for (size_t i = 0; i < own->points.count; i++) {
+        const vasti_occluder_point *point = &own->points.items[i];
+        const vasti_tile *tile = point->leaf->tile;
+        const double spacing_m = vasti_tile_spacing(terrain, tile->key.level);
+        const vast_dvec3 flat = {point->i * spacing_m, point->height, point->j * spacing_m},
+                         offset =
+                             vasti_add(point->leaf->corner, is_plane ? flat : vasti_tile_point(terrain, tile, flat));
+        own->vertices.items[i] =
             vasti_narrow(vasti_scale(turned ? vasti_unrotate(origin->rotation, offset) : offset, origin->units_per_m));
     }
 }
@@ -174,24 +178,53 @@ static bool is_underground(const vast_terrain *terrain, const vasti_camera *came
            at.y < vast_tile_ground(tile->heights, vasti_tile_spacing(terrain, tile->key.level), at.x, at.z).height_m;
 }
 
+// Finds the leaves within reach, and their coarse meshes.
+static vast_result find_tiles(meshing *m, double reach_m, vast_error *error) {
+    vast_terrain_eye *eye = m->eye;
+    vasti_occluders *own = &eye->occluders;
+    VASTI_TRY(vasti_choice_update(&eye->choice, eye->terrain, m->camera, &eye->host, error));
+    m->leaves = vasti_choice_near_planes(&eye->choice, eye->terrain, m->camera);
+    if (is_underground(eye->terrain, m->camera))
+        m->leaves.count = 0;
+    while (m->leaves.count && m->leaves.items[m->leaves.count - 1].distance_m > reach_m)
+        m->leaves.count--;
+    VASTI_TRY(VASTI_RESERVE(&eye->host, own->coarse_indices, m->leaves.count, error));
+    for (size_t i = 0; i < m->leaves.count; i++)
+        VASTI_TRY(vasti_coarse_tile_find(&own->coarse, eye->terrain, &m->leaves.items[i], m->step,
+                                         &own->coarse_indices.items[i], error));
+    return VAST_OK;
+}
+
 vast_result vast_terrain_eye_occluders(vast_terrain_eye *eye, const vast_camera *camera, double reach_m, uint32_t step,
                                        vast_terrain_mesh *mesh, vast_error *error) {
-    vasti_camera own;
-    VASTI_TRY(vasti_camera_read(&own, camera, error));
+    vasti_camera read;
+    VASTI_TRY(vasti_camera_read(&read, camera, error));
     if (!(reach_m >= 0) || step < 2 || step > QUADS / 2 || (step & (step - 1)))
         return vasti_fail(error, VAST_ERR_ARGUMENT,
                           "occluders need a reach that is not negative, and a step of 2, 4, 8 or 16");
-    VASTI_TRY(vasti_terrain_draws(eye, &own, NULL, &eye->occluding, error));
-    eye->points.count = eye->indices.count = 0;
-    vasti_cell_map *edges = &eye->edge_points;
-    if (edges->count)
-        memset(edges->slots, 0, edges->capacity * sizeof *edges->slots);
-    edges->count = 0;
-    size_t count = is_underground(eye->terrain, &own) ? 0 : eye->occluding.count;
-    for (size_t i = 0; i < count && eye->occluding.items[i].distance_m <= reach_m; i++)
-        VASTI_TRY(add_tile(eye, &eye->occluding.items[i], (int)step, error));
-    VASTI_TRY(VASTI_RESERVE(&eye->host, eye->vertices, eye->points.count, error));
-    place_points(eye, &own.origin);
-    *mesh = (vast_terrain_mesh){eye->vertices.items, eye->points.count, eye->indices.items, eye->indices.count};
+    meshing m = {.eye = eye, .camera = &read, .step = (int)step, .squares = QUADS / (int)step};
+    VASTI_TRY(find_tiles(&m, reach_m, error));
+    VASTI_TRY(raise_horizon(&m, error));
+    vasti_occluders *own = &eye->occluders;
+    own->points.count = own->indices.count = 0;
+    if (own->edge_points.count)
+        memset(own->edge_points.slots, 0, own->edge_points.capacity * sizeof *own->edge_points.slots);
+    own->edge_points.count = 0;
+    for (size_t i = 0; i < m.leaves.count; i++)
+        VASTI_TRY(add_tile(&m, i, error));
+    VASTI_TRY(VASTI_RESERVE(&eye->host, own->vertices, own->points.count, error));
+    place_points(eye, &read.origin);
+    *mesh = (vast_terrain_mesh){own->vertices.items, own->points.count, own->indices.items, own->indices.count};
     return VAST_OK;
+}
+
+void vasti_occluders_release(vasti_occluders *occluders, const vast_host *host) {
+    VASTI_RELEASE_ARRAY(host, occluders->coarse.tiles);
+    vasti_cell_map_release(&occluders->coarse.by_key, host);
+    VASTI_RELEASE_ARRAY(host, occluders->coarse_indices);
+    vasti_release(host, occluders->horizon, 1, sizeof *occluders->horizon);
+    VASTI_RELEASE_ARRAY(host, occluders->points);
+    vasti_cell_map_release(&occluders->edge_points, host);
+    VASTI_RELEASE_ARRAY(host, occluders->vertices);
+    VASTI_RELEASE_ARRAY(host, occluders->indices);
 }
