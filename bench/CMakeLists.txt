@@ -23,8 +23,8 @@ set_property(SOURCE support/quadtree.c APPEND PROPERTY COMPILE_OPTIONS -ffp-cont
 # gcc warns of Bullet's own inline code.
 set_property(SOURCE support/bullet.cpp APPEND PROPERTY COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 
-# A benchmark builds these itself, against the release too. Here they only meet the warnings and the linter.
-file(GLOB both CONFIGURE_DEPENDS both/*.c)
+# A benchmark builds these itself, against the release or for a port. Here they only meet the warnings and the linter.
+file(GLOB both CONFIGURE_DEPENDS both/*.c ports/*.c)
 add_library(vast_bench_both OBJECT ${both})
 vast_strict_target(vast_bench_both)
 target_compile_definitions(vast_bench_both PRIVATE _GNU_SOURCE)

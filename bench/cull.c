@@ -2,6 +2,7 @@
 #include "support/bullet.h"
 #include "support/flat.h"
 #include "support/quadtree.h"
+#include "support/release.h"
 #include "world/table/table.h"
 
 typedef struct field {
@@ -148,7 +149,10 @@ static bool race_standard(field *f, vast_error *error) {
     double flat_s = report_times("", methods);
     report_at_least("exact_vs_flat_avx2", flat_s / methods[EXACT].seconds, 10);
     report_at_least("exact_vs_bullet", methods[BULLET].seconds / methods[EXACT].seconds, 15);
-    report("ranges_vs_quadtree", methods[QUADTREE].seconds / methods[RANGES].seconds);
+    // Both take microseconds, so they race again alone, and for long enough to outlast a disturbance.
+    method draws[] = {methods[RANGES], methods[QUADTREE]};
+    race_warm(draws, COUNT_OF(draws), 301, HEADINGS);
+    report_at_least("ranges_vs_quadtree", draws[1].seconds / draws[0].seconds, 3);
     report_draws(f);
     report("quadtree_extra_share", seen[QUADTREE] / seen[FLAT] - 1);
     report_at_least("ranges_vs_flat_avx2", flat_s / methods[RANGES].seconds, 100);
@@ -167,6 +171,23 @@ static bool race_standard(field *f, vast_error *error) {
 
     race_cold(methods, METHODS, HEADINGS / 2);
     report("cold_ranges_vs_flat_avx2", report_times("cold_", methods) / methods[RANGES].seconds);
+    return true;
+}
+
+// `scene` is one of both/standard_cull.c's.
+static bool race_many_species(const char *scene, const char *prefix, vast_error *error) {
+    raced_figure figures[] = {{.key = "ranges_plants"}, {.key = "exact_plants"}, {.key = "ranges_us"},
+                              {.key = "ranges_draws"},  {.key = "exact_us"},     {.key = "bytes_a_plant"}};
+    TRY(release_race(BOTH("standard_cull"), scene, 3, figures, COUNT_OF(figures), error));
+    if (figures[1].now != figures[1].then || fabs(figures[0].now / figures[0].then - 1) > 1e-3)
+        return fail(error, "with 1,000 species the release lists other plants");
+    for (size_t i = 2; i < COUNT_OF(figures); i++) {
+        char key[64];
+        snprintf(key, sizeof key, "%s_%s", prefix, figures[i].key);
+        report(key, figures[i].now);
+        snprintf(key, sizeof key, "%s_release_%s", prefix, figures[i].key);
+        report(key, figures[i].then);
+    }
     return true;
 }
 
@@ -211,5 +232,5 @@ bool bench_cull(vast_error *error) {
         report_text("plot", "skipped: VAST_TEST_DATA is not set");
     field_destroy(&standard);
     field_destroy(&plot);
-    return ok;
+    return ok && race_many_species("alike", "species_1000", error) && race_many_species("varied", "varied_1000", error);
 }

@@ -3,7 +3,6 @@
 #include "support/bench.h"
 
 #include <fcntl.h>
-#include <jansson.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -26,8 +25,8 @@ static bool run(const char *const *arguments, FILE *output) {
     return status == 0;
 }
 
-// NULL if it printed no JSON. Its status is not asked, since a benchmark that misses a target still gives its figures.
-static json_t *printed_by(const char *const *arguments) {
+// Its status is not asked, since a benchmark that misses a target still gives its figures.
+json_t *printed_by(const char *const *arguments) {
     FILE *output = tmpfile();
     if (!output)
         return NULL;

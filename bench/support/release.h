@@ -4,6 +4,11 @@
 
 #include "base/error.h"
 
+#include <jansson.h>
+
+// Runs any program, and gives the JSON that it printed, or NULL.
+json_t *printed_by(const char *const *arguments);
+
 // Builds its benchmarks, unless that has been done.
 bool release_build(vast_error *error);
 // Runs a benchmark in a process of its own, the release's or today's, and gives one of its figures.
