@@ -17,7 +17,7 @@ static void note_late_cells(const land_scene *s, double north_m, cell_keys *late
             vast_cell_key key = {.grid = VAST_GRID_PLANTS, .x = x, .z = z};
             double away_m = hypot(fmax(fabs(((double)x + 0.5) * cell_m) - cell_m / 2, 0),
                                   fmax(fabs(((double)z + 0.5) * cell_m + north_m) - cell_m / 2, 0));
-            bool fine = away_m > reach_m || vast_streamer_find(vast_land_streamer(s->land), &key, NULL) == VAST_OK;
+            bool fine = away_m > reach_m || vast_land_find(s->land, &key);
             for (size_t i = 0; !fine && i < late->count; i++)
                 fine = late->items[i].x == x && late->items[i].z == z;
             if (!fine)

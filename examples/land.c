@@ -35,7 +35,7 @@ static double play(void) {
     vast_land *land;
     vast_loader *loader;
     vast_save *save;
-    vast_land_desc desc = {.struct_size = sizeof desc, .plant_radius_m = 100, .horizon_m = 100};
+    vast_land_desc desc = {.struct_size = sizeof desc};
     vast_land_source source = {.struct_size = sizeof source};
     must(vast_pack_open(NULL, PACK_FILE, &pack, &error));
     must(vast_pack_land(pack, &desc));
@@ -45,14 +45,15 @@ static double play(void) {
     must(vast_save_open(NULL, SAVE_FILE, vast_pack_describe(pack)->world_id, &save, &error));
     must(vast_save_restore(save, land, &error));
 
-    vast_observer player = {.struct_size = sizeof player};
+    // Nothing is drawn, so it needs only the ground and the plants within the axe's reach.
+    vast_observer player = {.struct_size = sizeof player, .physics_radius_m = 100};
+    must(vast_pos_from_metres(&(vast_dvec3){0, 1, 0}, &player.pos));
     must(vast_land_fill(land, loader, &player, 1, &error));
     vast_ray axe = {
         .struct_size = sizeof axe, .from = player.pos, .direction = {1, 0, 0}, .length_m = 99, .radius_m = 1};
-    vast_ray_hit hit;
-    must(vast_foliage_ray(vast_land_foliage(land), &axe, &hit, &error));
-    vast_plant_id tree = vast_land_identify(land, hit.obstacle.patch, hit.obstacle.id);
-    must(vast_land_fell(land, &tree, NULL, &error));
+    vast_land_hit hit;
+    must(vast_land_ray(land, &axe, &hit, &error));
+    must(vast_land_fell(land, &hit.plant, NULL, &error));
     must(vast_save_commit(save, land, NULL, 0, &error));
     printf("Felled the first tree to the east, %.1f m away.\n", hit.distance_m);
 

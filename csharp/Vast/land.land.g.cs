@@ -78,9 +78,9 @@ namespace Vast {
         public UIntPtr species_count;
         public vast_scatter_rule* rules;
         public UIntPtr rule_count;
-        /// <summary>Cells of plants load within this. Default 1,024.</summary>
+        /// <summary>Cells of plants load within this, in 3D. Default 1,024.</summary>
         public double plant_radius_m;
-        /// <summary>Top terrain tiles load within this. Default 80,000.</summary>
+        /// <summary>Top tiles load within this along the ground. Default 80,000.</summary>
         public double horizon_m;
         /// <summary>As in `vast_terrain_desc`.</summary>
         public double split;
@@ -166,8 +166,9 @@ namespace Vast {
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern void vast_land_destroy(vast_land* land);
 
-        /// <summary>As `vast_streamer_update`. The land has already freed an unloaded cell; the task's `data` is the host's `user`.
-        /// Threads: changes `land`.</summary>
+        /// <summary>As `vast_streamer_update`. It wants the tiles that a camera at each observer would draw, so fewer from high up. An
+        /// observer under the ground counts as on it. The land has already freed an unloaded cell; the task's `data` is the
+        /// host's `user`. Threads: changes `land`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_land_update(vast_land* land, vast_observer* observers, UIntPtr observer_count, double elapsed_s, vast_stream_tasks* tasks, vast_error* error);
 
@@ -182,8 +183,8 @@ namespace Vast {
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_land_fail(vast_land* land, vast_stream_task* load);
 
-        /// <summary>As `vast_streamer_status`, with `around` in the land's frame. A teleport waits until nothing near it is pending.
-        /// Threads: reads `land`.</summary>
+        /// <summary>As `vast_streamer_status`, with `around` in the land's frame and `radius_m` along the ground. A teleport waits until
+        /// nothing near it is pending. Threads: reads `land`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_land_status(vast_land* land, vast_observer* around, double radius_m, vast_stream_status* status, vast_error* error);
 

@@ -64,6 +64,11 @@ namespace Vast {
         public vast_dvec3 velocity;
         /// <summary>Bit i set: wants nothing of layer i.</summary>
         public ulong ignored_layers;
+        /// <summary>In a land: it wants only the finest ground and the plants within this along the ground, however high it is. That
+        /// is all that a server's physics needs. Default: it wants all that a camera there would draw.</summary>
+        public double physics_radius_m;
+        /// <summary>In a land: the `detail` of its camera, so that finer tiles load farther off. Default 1.</summary>
+        public double detail;
 
         /// <summary>The defaults: all zeros, with the size set.</summary>
         public static vast_observer Default => new vast_observer { struct_size = (ulong)sizeof(vast_observer) };
@@ -128,8 +133,9 @@ namespace Vast {
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern void vast_streamer_destroy(vast_streamer* streamer);
 
-        /// <summary>Decides what to do now. `elapsed_s` since the last update times the retries. Never waits, and allocates only to
-        /// track more cells than ever before. All observers are in the frame of the grids. Threads: changes `streamer`.</summary>
+        /// <summary>Decides what to do now. `elapsed_s` since the last update times the retries. All observers are in the frame of the
+        /// grids, and may be listed in any order. It costs little for those that have hardly moved. Never waits, and allocates
+        /// only for more observers, or more cells near them, than ever before. Threads: changes `streamer`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_streamer_update(vast_streamer* streamer, vast_observer* observers, UIntPtr observer_count, double elapsed_s, vast_stream_tasks* tasks, vast_error* error);
 
@@ -156,8 +162,8 @@ namespace Vast {
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_streamer_find(vast_streamer* streamer, vast_cell_key* key, void** data);
 
-        /// <summary>Counts the cells within both `radius_m` and their layer's load radius of `around`. With NULL `around`, counts all
-        /// that the last update wanted or kept. Threads: reads `streamer`.</summary>
+        /// <summary>Counts the cells within `radius_m` that an observer like `around` would want. With NULL `around`, counts all that
+        /// the last update wanted or kept. Threads: reads `streamer`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_streamer_status(vast_streamer* streamer, vast_observer* around, double radius_m, vast_stream_status* status, vast_error* error);
     }

@@ -7,5 +7,6 @@
 #include <vast/land/eye.h>
 #include <vast/land/land.h>
 #include <vast/land/loading.h>
+#include <vast/land/query.h>
 
 #endif

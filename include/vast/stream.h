@@ -48,6 +48,10 @@ typedef struct vast_observer {
     vast_pos pos;
     vast_dvec3 velocity;     ///< Metres a second.
     uint64_t ignored_layers; ///< Bit i set: wants nothing of layer i.
+    /// In a land: it wants only the finest ground and the plants within this along the ground, however high it is. That
+    /// is all that a server's physics needs. Default: it wants all that a camera there would draw.
+    double physics_radius_m;
+    double detail; ///< In a land: the `detail` of its camera, so that finer tiles load farther off. Default 1.
 } vast_observer;
 
 enum {
@@ -87,8 +91,9 @@ VAST_API vast_result vast_streamer_create(const vast_streamer_desc *desc, vast_s
 /// Threads: changes `streamer`.
 VAST_API void vast_streamer_destroy(vast_streamer *streamer);
 
-/// Decides what to do now. `elapsed_s` since the last update times the retries. Never waits, and allocates only to
-/// track more cells than ever before. All observers are in the frame of the grids. Threads: changes `streamer`.
+/// Decides what to do now. `elapsed_s` since the last update times the retries. All observers are in the frame of the
+/// grids, and may be listed in any order. It costs little for those that have hardly moved. Never waits, and allocates
+/// only for more observers, or more cells near them, than ever before. Threads: changes `streamer`.
 VAST_API vast_result vast_streamer_update(vast_streamer *streamer, const vast_observer *observers,
                                           size_t observer_count, double elapsed_s, vast_stream_tasks *tasks,
                                           vast_error *error);
@@ -108,8 +113,8 @@ VAST_API vast_result vast_streamer_unpin(vast_streamer *streamer, const vast_cel
 
 /// The data of a loaded cell, or VAST_ERR_NOT_FOUND. `data` may be NULL. Threads: reads `streamer`.
 VAST_API vast_result vast_streamer_find(const vast_streamer *streamer, const vast_cell_key *key, void **data);
-/// Counts the cells within both `radius_m` and their layer's load radius of `around`. With NULL `around`, counts all
-/// that the last update wanted or kept. Threads: reads `streamer`.
+/// Counts the cells within `radius_m` that an observer like `around` would want. With NULL `around`, counts all that
+/// the last update wanted or kept. Threads: reads `streamer`.
 VAST_API vast_result vast_streamer_status(const vast_streamer *streamer, const vast_observer *around, double radius_m,
                                           vast_stream_status *status, vast_error *error);
 

@@ -4,10 +4,10 @@
 
 #include <stddef.h>
 
-// Defines `name(type *items, size_t count)`, a heapsort by `before(const type *, const type *)`.
 // NOLINTBEGIN(bugprone-macro-parentheses): `type` is a type.
-#define VASTI_DEFINE_SORT(name, type, before)                                                                          \
-    static void name##_sink(type *items, size_t at, size_t count) {                                                    \
+// Defines `name(type *items, size_t at, size_t count)`, which lets an item down a heap that has the last on top.
+#define VASTI_DEFINE_SINK(name, type, before)                                                                          \
+    static void name(type *items, size_t at, size_t count) {                                                           \
         type sinking = items[at];                                                                                      \
         for (size_t child; (child = 2 * at + 1) < count; at = child) {                                                 \
             child += child + 1 < count && before(&items[child], &items[child + 1]);                                    \
@@ -16,7 +16,11 @@
             items[at] = items[child];                                                                                  \
         }                                                                                                              \
         items[at] = sinking;                                                                                           \
-    }                                                                                                                  \
+    }
+
+// Defines `name(type *items, size_t count)`, a heapsort by `before(const type *, const type *)`.
+#define VASTI_DEFINE_SORT(name, type, before)                                                                          \
+    VASTI_DEFINE_SINK(name##_sink, type, before)                                                                       \
     static void name(type *items, size_t count) {                                                                      \
         for (size_t i = count / 2; i > 0; i--)                                                                         \
             name##_sink(items, i - 1, count);                                                                          \

@@ -7,10 +7,14 @@
 // Costs are guesses until cells have loaded. When a round passes the budget by this share of it, it keeps no more.
 #define MOST_OVERDRAFT 0.125
 
+static void put_back(vast_land *land, vasti_tracked *tracked) {
+    vasti_streamer_set_state(land->streamer, tracked, VASTI_CELL_ABSENT);
+}
+
 // A load that must wait for its source has not failed.
 static vast_result give_up(vast_land *land, vasti_tracked *tracked, vast_result result) {
     if (result == VAST_ERR_NOT_READY)
-        tracked->state = VASTI_CELL_ABSENT;
+        put_back(land, tracked);
     else
         vast_land_fail(land, &(vast_stream_task){.key = tracked->key, .ticket = tracked->ticket});
     return result;
@@ -35,13 +39,13 @@ static vast_result measure_cost(vast_land *land, vast_loader *loader, vasti_trac
     if (result != VAST_OK)
         return give_up(land, tracked, result);
     tracked->bytes = vasti_cell_cost((vasti_cell *)cell);
-    tracked->state = VASTI_CELL_ABSENT;
     tracked->failures = 0;
+    put_back(land, tracked);
     vast_land_discard(land, cell);
     return VAST_OK;
 }
 
-// Starts every load at once, since each update ranks every cell.
+// Starts every load at once, since under a budget each update weighs every cell.
 static vast_result start_all(vast_land *land, const vast_observer *observers, size_t observer_count,
                              vast_error *error) {
     vast_stream_tasks tasks;
@@ -52,18 +56,18 @@ static vast_result start_all(vast_land *land, const vast_observer *observers, si
     return result;
 }
 
-// Does the loads that the last update started, most urgent first. Those after a failure wait again.
-static vast_result do_new_loads(vast_land *land, vast_loader *loader, bool *any, vast_error *error) {
+// Does the loads that the last update started, most urgent first. Those after a failure wait again. So do those after
+// the first `on_trust`, once a tile has told its height, which may show that they are not wanted.
+static vast_result do_new_loads(vast_land *land, vast_loader *loader, size_t on_trust, bool *any, vast_error *error) {
     const vast_streamer *streamer = land->streamer;
-    vast_stream_status status = {.struct_size = sizeof status};
-    vast_result result = vast_streamer_status(streamer, NULL, 0, &status, error);
-    double room = (double)streamer->desc.budget_bytes * (1 + MOST_OVERDRAFT) - (double)status.bytes;
-    for (size_t i = 0; i < streamer->tasks.count; i++) {
+    vast_result result = VAST_OK;
+    double room = (double)streamer->desc.budget_bytes * (1 + MOST_OVERDRAFT) - (double)streamer->totals.bytes;
+    for (size_t i = 0, begun = 0; i < streamer->tasks.count; i++) {
         if (streamer->tasks.items[i].kind != VAST_TASK_LOAD)
             continue;
         vasti_tracked *tracked = vasti_streamer_cell(streamer, &streamer->tasks.items[i].key);
-        if (result != VAST_OK) {
-            tracked->state = VASTI_CELL_ABSENT;
+        if (result != VAST_OK || (begun++ >= on_trust && streamer->has_learnt)) {
+            put_back(land, tracked);
         } else if (room > 0 || !*any || tracked->pins) {
             result = load_now(land, loader, tracked, error);
             room -= (double)tracked->bytes;
@@ -94,10 +98,12 @@ static void carry_unloads(vast_streamer *streamer) {
 
 vast_result vast_land_fill(vast_land *land, vast_loader *loader, const vast_observer *observers, size_t observer_count,
                            vast_error *error) {
-    for (bool any = true; any;) {
+    // It grows so that a fill takes few rounds, and wastes a bounded share of its loads.
+    size_t on_trust = observer_count + 1;
+    for (bool any = true; any; on_trust *= on_trust < SIZE_MAX / 2 ? 2 : 1) {
         any = false;
         VASTI_TRY(start_all(land, observers, observer_count, error));
-        vast_result result = do_new_loads(land, loader, &any, error);
+        vast_result result = do_new_loads(land, loader, on_trust, &any, error);
         carry_unloads(land->streamer);
         VASTI_TRY(result);
         VASTI_TRY(do_other_loads(land, loader, &any, error));

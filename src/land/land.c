@@ -2,9 +2,9 @@
 #include "land/land.h"
 #include "base/desc.h"
 #include "foliage/scatter.h"
+#include "land/descent.h"
 #include "space/fixed.h"
 #include "space/vector.h"
-#include "stream/streamer.h"
 
 static vast_result read_rules(vast_land *land, const vast_land_desc *desc, vast_error *error) {
     land->rules = vasti_allocate(&land->host, land->rule_count, sizeof *land->rules, error);
@@ -51,8 +51,10 @@ uint32_t vasti_land_species_keyed(const vast_land *land, uint64_t key) {
 static void unload(void *owner, void *held) {
     vast_land *land = owner;
     vast_land_cell *cell = held;
-    if (cell->heights)
+    if (cell->heights) {
         vast_terrain_remove(land->terrain, &cell->key);
+        vasti_descent_remove_tile(land, &cell->key);
+    }
     vast_land_discard(land, cell);
 }
 
@@ -62,7 +64,7 @@ static vast_result create_streamer(vast_land *land, const vast_land_desc *desc, 
     vast_cell_range ranges[VAST_MAX_TERRAIN_LEVELS];
     for (uint32_t level = 0; level < layout->levels; level++) {
         double width = ldexp(land->tiles.grid.cell_m.x, (int)level);
-        // A parent splits at `split` of its own widths, and then needs its farthest child, a diagonal further on.
+        // Below the top the descent chooses the tiles. This is about as far as it goes, and only limits the lookahead.
         double radius = level + 1 < layout->levels ? (2 * desc->split + 1.5) * width : vasti_or(desc->horizon_m, 80000);
         ranges[level] = vasti_layout_range(layout, level);
         layers[level] = (vast_stream_layer){.struct_size = sizeof *layers,
@@ -93,8 +95,8 @@ static vast_result create_streamer(vast_land *land, const vast_land_desc *desc, 
                                    .budget_bytes = desc->budget_bytes,
                                    .max_loads = desc->max_loads};
     VASTI_TRY(vast_streamer_create(&streamer, &land->streamer, error));
-    land->streamer->owner = land;
-    land->streamer->release_held = unload;
+    land->streamer->owner = vasti_descent_owner(land, unload);
+    land->headroom_m = vasti_descent_headroom(land);
     return VAST_OK;
 }
 
@@ -191,7 +193,7 @@ void vast_land_destroy(vast_land *land) {
 static vast_result flatten_observer(const vast_land *land, const vast_observer *observers, size_t index,
                                     vast_observer *flat, vast_error *error) {
     vast_dquat turn;
-    VASTI_TRY(vasti_observer_read(flat, observers, index, error));
+    VASTI_TRY(vasti_observer_read(land->streamer, flat, observers, index, error));
     if (vast_surface_flatten(&land->surface, &flat->pos, &flat->pos, &turn) != VAST_OK)
         return vasti_fail(error, VAST_ERR_RANGE, "observer %zu, measured from the land, is " VASTI_RANGE_TEXT, index);
     flat->velocity = vasti_unrotate(turn, flat->velocity);
@@ -234,13 +236,15 @@ vast_result vast_land_finish(vast_land *land, const vast_stream_task *load, vast
     if (!vasti_cell_equal(&cell->key, &load->key))
         return vasti_fail(error, VAST_ERR_ARGUMENT, "the cell is not the one that the task asked for");
     if (!vasti_land_edits_current(land, whole)) {
-        tracked->state = VASTI_CELL_ABSENT;
+        vasti_streamer_set_state(land->streamer, tracked, VASTI_CELL_ABSENT);
         return vasti_fail(error, VAST_ERR_STALE, "the cell's edits changed while it loaded, so it will load again");
     }
     if (cell->heights)
         VASTI_TRY(vast_terrain_add(land->terrain, &cell->key, cell->heights, user, error));
     if (whole->patch)
         VASTI_TRY(vast_foliage_add(land->foliage, whole->patch, user, error));
+    if (cell->heights)
+        vasti_descent_add_tile(land, tracked, whole);
     vasti_land_adopt_edits(land, whole);
     whole->user = user;
     tracked->held = whole;
@@ -259,7 +263,7 @@ vast_result vast_land_status(const vast_land *land, const vast_observer *around,
     return vast_streamer_status(land->streamer, around ? &flat : NULL, radius_m, status, error);
 }
 
-static bool has_cell(const vast_land *land, const vast_cell_key *key) {
+bool vasti_land_has_cell(const vast_land *land, const vast_cell_key *key) {
     if (key->grid == VAST_GRID_PLANTS)
         return key->level == 0 && key->y == 0 && vasti_tiling_names(&land->cells, key);
     if (key->grid != VAST_GRID_TERRAIN || key->level >= land->layout.levels)
@@ -270,7 +274,7 @@ static bool has_cell(const vast_land *land, const vast_cell_key *key) {
 }
 
 vast_result vast_land_pin(vast_land *land, const vast_cell_key *key, vast_error *error) {
-    if (!has_cell(land, key))
+    if (!vasti_land_has_cell(land, key))
         return vasti_fail(error, VAST_ERR_ARGUMENT,
                           "the key is of no tile or cell of plants of this land; give other cells a streamer");
     return vast_streamer_pin(land->streamer, key, error);

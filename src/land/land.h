@@ -26,6 +26,7 @@ struct vast_land {
     vast_scatter_cell scatter;            // What is the same for every cell.
     vast_scatter_rule *rules;
     size_t rule_count;
+    double headroom_m; // See `vasti_descent_headroom`.
     vast_streamer *streamer;
     vast_terrain *terrain;
     vast_foliage *foliage;
@@ -37,6 +38,7 @@ typedef struct vasti_cell {
     vast_patch *patch;
     void *user;
     size_t bytes;
+    bool stands_for_none; // A level tile, from a source that has placed plants and no terrain.
     // What the loader found of the edits, until the land takes the cell.
     vasti_edit_list edits;
     uint64_t copied_hash;          // Of the edits as the loader was given them.
@@ -68,6 +70,8 @@ vast_result vasti_land_update(vast_land *land, const vast_observer *observers, s
 // All of `vast_loading_destroy` but the freeing of the loading itself. Accepts NULL.
 void vasti_loading_stop(vast_loading *loading);
 
+// Whether the key names a tile or a cell of plants of the land, loaded or not.
+bool vasti_land_has_cell(const vast_land *land, const vast_cell_key *key);
 // NULL if it is not loaded.
 vasti_cell *vasti_land_loaded(const vast_land *land, const vast_cell_key *key);
 

@@ -221,6 +221,7 @@ static vast_result load_plants(vast_loader *loader, vasti_cell *cell, vast_error
 static vast_result load_tile(vast_loader *loader, vasti_cell *cell, vast_error *error) {
     cell->shown.heights = cell->heights;
     cell->shown.spacing_m = loader->land->layout.spacing_m * (1u << cell->shown.key.level);
+    cell->stands_for_none = !loader->source.heights && loader->source.placed;
     return loader->source.heights ? loader->source.heights(loader->source.user, &cell->shown.key, cell->heights, error)
                                   : VAST_OK;
 }

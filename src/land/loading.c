@@ -4,7 +4,7 @@
 #include "base/sort.h"
 #include "base/spin_lock.h"
 #include "land/land.h"
-#include "stream/streamer.h"
+#include "stream/queue.h"
 
 #include <math.h>
 
@@ -143,10 +143,7 @@ static void take_in_done(vast_loading *loading) {
 
 // The streamer's own order, backwards.
 static bool less_urgent(load *const *a, load *const *b) {
-    if ((*a)->rank != (*b)->rank)
-        return (*a)->rank > (*b)->rank;
-    return (*a)->task.key.level != (*b)->task.key.level ? (*a)->task.key.level < (*b)->task.key.level
-                                                        : (*a)->task.ticket > (*b)->task.ticket;
+    return (*a)->rank != (*b)->rank ? (*a)->rank > (*b)->rank : vasti_wins_tie(&(*b)->task.key, &(*a)->task.key);
 }
 
 typedef load *queued_load;
@@ -154,14 +151,18 @@ VASTI_DEFINE_SORT(sort_queue, queued_load, less_urgent)
 
 // Adds these to the queue, leaves out what has been cancelled, and orders it by where the observers are now.
 static void enqueue(vast_loading *loading, load *more) {
+    vast_streamer *streamer = loading->land->streamer;
+    if (!more && !loading->under_way)
+        return;
+    vasti_ranks_refresh(streamer, (size_t)streamer->loading);
     vasti_lock(&loading->lock);
     for (; more; loading->under_way++)
         loading->queue[loading->queued++] = pop(&more);
     for (size_t i = loading->queued; i-- > 0;) {
         load *l = loading->queue[i];
-        const vasti_tracked *cell = vasti_streamer_loading(loading->land->streamer, &l->task);
+        vasti_tracked *cell = vasti_streamer_loading(streamer, &l->task);
         if (cell) {
-            l->rank = cell->rank;
+            l->rank = vasti_cell_rank(streamer, cell);
             continue;
         }
         loading->queue[i] = loading->queue[--loading->queued];
@@ -291,10 +292,7 @@ vast_result vast_loading_wait(vast_loading *loading, const vast_observer *observ
 // ---- Starting and stopping
 
 static bool has_cells(const vast_streamer *streamer) {
-    for (size_t i = 0; i < streamer->cells.count; i++)
-        if (streamer->cells.items[i].state != VASTI_CELL_ABSENT)
-            return true;
-    return streamer->tasks_carried;
+    return streamer->totals.loaded || streamer->loading || streamer->tasks_carried;
 }
 
 static vast_result read_desc(vast_loading_desc *own, const vast_loading_desc *desc, vast_error *error) {

@@ -2,9 +2,6 @@
 #include "base/desc.h"
 #include "space/fixed.h"
 #include "space/grid.h"
-#include "space/vector.h"
-
-#include <string.h>
 
 #define LONGEST_WRAP (UINT64_C(1) << 60)
 
@@ -24,6 +21,7 @@ vast_result vasti_layer_read(vasti_layer *ours, const vast_stream_layer *theirs,
                           desc->load_radius_m, desc->unload_radius_m);
     const vast_fixed sizes[3] = {size.x, size.y, size.z};
     double cells = 1;
+    ours->narrowest_m = HUGE_VAL;
     for (int axis = 0; axis < 3; axis++) {
         ours->size_m[axis] = vast_fixed_to_double(sizes[axis]);
         bool bounded = desc->range && ours->size_m[axis] > 0 && !desc->wrap[axis];
@@ -33,11 +31,13 @@ vast_result vasti_layer_read(vasti_layer *ours, const vast_stream_layer *theirs,
             return vasti_fail(error, VAST_ERR_LIMIT, "layer %zu wraps after more than 2^60 cells", index);
         if (ours->range.min[axis] > ours->range.max[axis])
             return vasti_fail(error, VAST_ERR_ARGUMENT, "layer %zu has a range whose min is above its max", index);
-        if (ours->size_m[axis] > 0)
-            cells *= vasti_min(2 * desc->unload_radius_m / ours->size_m[axis] + 2,
-                               desc->wrap[axis] ? (double)desc->wrap[axis]
-                                                : (double)ours->range.max[axis] - (double)ours->range.min[axis] + 1);
-        if (ours->size_m[axis] > 0 && desc->unload_radius_m / ours->size_m[axis] > 0x1p50)
+        if (ours->size_m[axis] == 0)
+            continue;
+        ours->narrowest_m = vasti_min(ours->narrowest_m, ours->size_m[axis]);
+        cells *= vasti_min(2 * desc->unload_radius_m / ours->size_m[axis] + 2,
+                           desc->wrap[axis] ? (double)desc->wrap[axis]
+                                            : (double)ours->range.max[axis] - (double)ours->range.min[axis] + 1);
+        if (desc->unload_radius_m / ours->size_m[axis] > 0x1p50)
             cells = HUGE_VAL;
     }
     desc->range = NULL;
@@ -47,13 +47,42 @@ vast_result vasti_layer_read(vasti_layer *ours, const vast_stream_layer *theirs,
     return VAST_OK;
 }
 
-vast_result vasti_observer_read(vast_observer *ours, const vast_observer *theirs, size_t index, vast_error *error) {
-    VASTI_READ_AT(vast_observer, ours, theirs, index, error);
-    if (!vasti_pos_valid(&ours->pos))
-        return vasti_fail(error, VAST_ERR_RANGE, "observer %zu is " VASTI_RANGE_TEXT, index);
-    if (!vasti_finite(ours->velocity))
-        return vasti_fail(error, VAST_ERR_ARGUMENT, "the velocity of observer %zu is NaN or infinite", index);
-    return VAST_OK;
+bool vasti_layer_locate(const vasti_layer *layer, const vast_pos *pos, vasti_place *place) {
+    vast_cell_key home;
+    vast_dvec3 offset;
+    if (vast_grid_locate(&layer->desc.grid, (uint32_t)layer->desc.level, pos, &home, &offset) != VAST_OK)
+        return false;
+    const uint64_t *wrap = layer->desc.wrap;
+    *place = (vasti_place){
+        {vasti_index_wrap(home.x, wrap[0]), vasti_index_wrap(home.y, wrap[1]), vasti_index_wrap(home.z, wrap[2])},
+        {offset.x, offset.y, offset.z},
+        home.level};
+    return true;
+}
+
+vasti_nearness vasti_layer_nearness(const vasti_layer *layer, const vast_cell_key *key, const vasti_place *place,
+                                    vast_dvec3 travel_m) {
+    const int64_t index[3] = {key->x, key->y, key->z};
+    const double travel[3] = {travel_m.x, travel_m.y, travel_m.z};
+    double square = 0, ahead_square = 0, parent_gap = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        double size = layer->size_m[axis], offset = place->offset_m[axis];
+        if (size == 0)
+            continue;
+        // The cell is near, so the difference fits even if the product does not.
+        int64_t step = (int64_t)((uint64_t)index[axis] - ((uint64_t)place->home[axis] << (place->level - key->level))),
+                wrap = (int64_t)layer->desc.wrap[axis];
+        if (wrap)
+            step -= wrap * (int64_t)floor(((double)step + 0.5 - offset / size) / (double)wrap + 0.5);
+        double low = (double)step * size - offset, gap = vasti_axis_gap(low, size),
+               ahead = vasti_axis_gap(low - travel[axis], size);
+        square += gap * gap;
+        ahead_square += ahead * ahead;
+        if (layer->in_tree)
+            parent_gap = vasti_max(
+                parent_gap, vasti_axis_gap((double)(step - (index[axis] & 1)) * size - offset, 2 * size) / (2 * size));
+    }
+    return (vasti_nearness){sqrt(square), sqrt(ahead_square), layer->in_tree ? parent_gap : HUGE_VAL};
 }
 
 // to − from, held well inside 64 bits.
@@ -64,80 +93,44 @@ static int64_t steps_between(int64_t from, int64_t to) {
     return to > from ? held : -held;
 }
 
-void vasti_sweep_begin(vasti_sweep *sweep, const vasti_layer *layer, const vast_pos *pos, vast_dvec3 travel_m,
-                       double radius_m) {
-    vast_cell_key home = {0};
-    vast_dvec3 offset = {0};
-    // An observer beyond the last 64-bit index is near no cell.
-    bool any = vast_grid_locate(&layer->desc.grid, (uint32_t)layer->desc.level, pos, &home, &offset) == VAST_OK;
-    *sweep = (vasti_sweep){.key = home,
-                           .layer = layer,
-                           .radius_m = radius_m,
-                           .offset_m = {offset.x, offset.y, offset.z},
-                           .travel_m = {travel_m.x, travel_m.y, travel_m.z},
-                           .home = {home.x, home.y, home.z}};
+void vasti_sweep_begin(vasti_sweep *sweep, const vasti_layer *layer, const vasti_place *place, vast_dvec3 reach_m) {
+    const double reach[3] = {reach_m.x, reach_m.y, reach_m.z};
+    *sweep = (vasti_sweep){.key = {layer->desc.grid.id, (uint32_t)layer->desc.level}, .layer = layer, .place = *place};
+    bool any = true;
     for (int axis = 0; axis < 3; axis++) {
-        if (layer->size_m[axis] == 0)
+        double size = layer->size_m[axis], offset = place->offset_m[axis];
+        if (size == 0)
             continue;
-        int64_t first = (int64_t)ceil((sweep->offset_m[axis] - radius_m) / layer->size_m[axis]) - 1;
-        int64_t last = (int64_t)floor((sweep->offset_m[axis] + radius_m) / layer->size_m[axis]);
-        int64_t min = steps_between(sweep->home[axis], layer->range.min[axis]),
-                max = steps_between(sweep->home[axis], layer->range.max[axis]);
+        int64_t first = (int64_t)ceil((offset - reach[axis]) / size) - 1,
+                last = (int64_t)floor((offset + reach[axis]) / size),
+                min = steps_between(place->home[axis], layer->range.min[axis]),
+                max = steps_between(place->home[axis], layer->range.max[axis]);
         // Where the radius reaches all the way round, each cell is met once, the short way.
         int64_t wrap = (int64_t)layer->desc.wrap[axis];
         if (wrap) {
-            sweep->home[axis] = vasti_index_wrap(sweep->home[axis], (uint64_t)wrap);
-            min = -(wrap - (2 * sweep->offset_m[axis] >= layer->size_m[axis])) / 2;
+            min = -(wrap - (2 * offset >= size)) / 2;
             max = min + wrap - 1;
         }
-        sweep->step[axis] = sweep->first[axis] = first > min ? first : min;
+        sweep->first[axis] = first > min ? first : min;
         sweep->last[axis] = last < max ? last : max;
         any &= sweep->first[axis] <= sweep->last[axis];
     }
-    if (!any)
-        sweep->step[2] = sweep->last[2] + 1;
+    sweep->step[0] = sweep->last[0];
+    sweep->next_y = sweep->first[1];
+    sweep->next_z = any ? sweep->first[2] : sweep->last[2] + 1;
 }
 
-static double distance_from(const vasti_sweep *sweep, double share_of_travel) {
-    double square = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        double size = sweep->layer->size_m[axis];
-        double low =
-            (double)sweep->step[axis] * size - (sweep->offset_m[axis] + share_of_travel * sweep->travel_m[axis]);
-        double gap = size == 0 ? 0 : vasti_max(vasti_max(low, -low - size), 0);
-        square += gap * gap;
+bool vasti_sweep_next_row(vasti_sweep *sweep) {
+    if (sweep->next_z > sweep->last[2])
+        return false;
+    sweep->step[0] = sweep->first[0];
+    sweep->step[1] = sweep->next_y++;
+    sweep->step[2] = sweep->next_z;
+    if (sweep->next_y > sweep->last[1]) {
+        sweep->next_y = sweep->first[1];
+        sweep->next_z++;
     }
-    return sqrt(square);
-}
-
-bool vasti_sweep_next(vasti_sweep *sweep) {
-    int64_t *step = sweep->step;
-    while (step[2] <= sweep->last[2]) {
-        sweep->distance_m = distance_from(sweep, 0);
-        bool near = sweep->distance_m <= sweep->radius_m;
-        if (near) {
-            sweep->ahead_m = distance_from(sweep, 1);
-            memcpy(sweep->current, step, sizeof sweep->current);
-            sweep->key.x = vasti_index_wrap(sweep->home[0] + step[0], sweep->layer->desc.wrap[0]);
-            sweep->key.y = vasti_index_wrap(sweep->home[1] + step[1], sweep->layer->desc.wrap[1]);
-            sweep->key.z = vasti_index_wrap(sweep->home[2] + step[2], sweep->layer->desc.wrap[2]);
-        }
-        for (int axis = 0; ++step[axis] > sweep->last[axis] && axis < 2; axis++)
-            step[axis] = sweep->first[axis];
-        if (near)
-            return true;
-    }
-    return false;
-}
-
-double vasti_sweep_parent_gap(const vasti_sweep *sweep) {
-    double gap = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        if (sweep->layer->size_m[axis] == 0)
-            continue;
-        int64_t step = sweep->current[axis], first_child = step - ((sweep->home[axis] ^ step) & 1);
-        double low = ((double)first_child - sweep->offset_m[axis] / sweep->layer->size_m[axis]) / 2;
-        gap = vasti_max(gap, vasti_max(low, -low - 1));
-    }
-    return gap;
+    sweep->key.y = vasti_sweep_axis(sweep, 1, &sweep->way_m.y);
+    sweep->key.z = vasti_sweep_axis(sweep, 2, &sweep->way_m.z);
+    return true;
 }

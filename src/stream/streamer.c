@@ -1,7 +1,33 @@
-// The streamer's record of cells, and the host's reports and questions about them.
-#include "stream/streamer.h"
+// Making a streamer, and the host's reports and questions.
 #include "base/desc.h"
-#include "space/vector.h"
+#include "space/fixed.h"
+#include "stream/survey.h"
+
+vast_result vasti_observer_read(const vast_streamer *streamer, vast_observer *ours, const vast_observer *theirs,
+                                size_t index, vast_error *error) {
+    const vasti_streamer_owner *owner = &streamer->owner;
+    VASTI_READ_AT(vast_observer, ours, theirs, index, error);
+    if (!vasti_pos_valid(&ours->pos))
+        return vasti_fail(error, VAST_ERR_RANGE, "observer %zu is " VASTI_RANGE_TEXT, index);
+    if (!vasti_finite(ours->velocity))
+        return vasti_fail(error, VAST_ERR_ARGUMENT, "the velocity of observer %zu is NaN or infinite", index);
+    ours->detail = vasti_or(ours->detail, 1);
+    if (!(ours->detail > 0) || !(ours->physics_radius_m >= 0))
+        return vasti_fail(error, VAST_ERR_ARGUMENT, "the detail or physics_radius_m of observer %zu is negative or NaN",
+                          index);
+    if (ours->detail > owner->most_detail)
+        return vasti_fail(error, VAST_ERR_LIMIT, "observer %zu has a detail of %g; the most here is %g", index,
+                          ours->detail, owner->most_detail);
+    if (ours->physics_radius_m > owner->most_physics_radius_m)
+        return vasti_fail(error, VAST_ERR_LIMIT, "observer %zu has a physics_radius_m of %g; the most here is %g",
+                          index, ours->physics_radius_m, owner->most_physics_radius_m);
+    return VAST_OK;
+}
+
+static void survey_layer(const void *self, size_t layer, vasti_survey *survey) {
+    const vast_stream_layer *desc = &((const vast_streamer *)self)->layers[layer].desc;
+    vasti_survey_layer(survey, layer, desc->load_radius_m, desc->unload_radius_m);
+}
 
 static vast_result read_layers(vast_streamer *streamer, const vast_stream_layer *layers, vast_error *error) {
     streamer->layers = vasti_allocate(&streamer->host, streamer->desc.layer_count, sizeof *streamer->layers, error);
@@ -9,6 +35,7 @@ static vast_result read_layers(vast_streamer *streamer, const vast_stream_layer 
         return VAST_ERR_MEMORY;
     for (size_t i = 0; i < streamer->desc.layer_count; i++) {
         VASTI_TRY(vasti_layer_read(&streamer->layers[i], layers, i, error));
+        streamer->narrowest_m = vasti_min(streamer->narrowest_m, streamer->layers[i].narrowest_m);
         for (size_t j = 0; j < i; j++) {
             const vast_stream_layer *a = &streamer->layers[i].desc, *b = &streamer->layers[j].desc;
             if (a->grid.id == b->grid.id && a->level == b->level)
@@ -17,6 +44,9 @@ static vast_result read_layers(vast_streamer *streamer, const vast_stream_layer 
                 streamer->layers[i].in_tree = streamer->layers[j].in_tree = true;
         }
     }
+    // No layer divides any axis.
+    if (isinf(streamer->narrowest_m))
+        streamer->narrowest_m = 1;
     return VAST_OK;
 }
 
@@ -37,8 +67,19 @@ vast_result vast_streamer_create(const vast_streamer_desc *desc, vast_streamer *
     vast_streamer *streamer = vasti_allocate(&host, 1, sizeof *streamer, error);
     if (!streamer)
         return VAST_ERR_MEMORY;
-    streamer->host = host;
-    streamer->desc = own;
+    *streamer = (vast_streamer){.host = host,
+                                .desc = own,
+                                .owner = {.self = streamer,
+                                          .area_count = own.layer_count,
+                                          .most_detail = HUGE_VAL,
+                                          .most_physics_radius_m = HUGE_VAL,
+                                          .survey = survey_layer},
+                                .narrowest_m = HUGE_VAL,
+                                .unused_cell = VASTI_NO_INDEX,
+                                .touched_cell = VASTI_NO_INDEX,
+                                .unused_link = VASTI_NO_INDEX,
+                                .rank_epoch = 1,
+                                .next_retry_s = HUGE_VAL};
     vast_result result = read_layers(streamer, own.layers, error);
     if (result == VAST_OK)
         *out = streamer;
@@ -53,36 +94,16 @@ void vast_streamer_destroy(vast_streamer *streamer) {
     vast_host host = streamer->host;
     vasti_release(&host, streamer->layers, streamer->desc.layer_count, sizeof *streamer->layers);
     VASTI_RELEASE_ARRAY(&host, streamer->cells);
+    VASTI_RELEASE_ARRAY(&host, streamer->links);
+    VASTI_RELEASE_ARRAY(&host, streamer->watches);
+    VASTI_RELEASE_ARRAY(&host, streamer->areas);
+    VASTI_RELEASE_ARRAY(&host, streamer->listed);
+    VASTI_RELEASE_ARRAY(&host, streamer->chains);
     VASTI_RELEASE_ARRAY(&host, streamer->queue);
+    VASTI_RELEASE_ARRAY(&host, streamer->claims);
     VASTI_RELEASE_ARRAY(&host, streamer->tasks);
     vasti_cell_map_release(&streamer->by_key, &host);
     vasti_release(&host, streamer, 1, sizeof *streamer);
-}
-
-vast_result vasti_streamer_track(vast_streamer *streamer, const vast_cell_key *key, uint64_t bytes, vast_error *error) {
-    size_t count = streamer->cells.count + 1;
-    VASTI_TRY(VASTI_RESERVE(&streamer->host, streamer->cells, count, error));
-    VASTI_TRY(vasti_cell_map_reserve(&streamer->by_key, &streamer->host, count, error));
-    streamer->cells.items[streamer->cells.count++] =
-        (vasti_tracked){.key = *key, .bytes = bytes, .rank = HUGE_VAL, .parent_gap = HUGE_VAL};
-    vasti_cell_map_put(&streamer->by_key, key, count);
-    return VAST_OK;
-}
-
-void vasti_streamer_drop(vast_streamer *streamer, vasti_tracked *cell) {
-    if (cell->held)
-        streamer->release_held(streamer->owner, cell->held);
-    cell->state = VASTI_CELL_ABSENT;
-    cell->data = cell->held = NULL;
-}
-
-void vasti_streamer_forget(vast_streamer *streamer, size_t index) {
-    vasti_tracked *cell = &streamer->cells.items[index];
-    vasti_cell_map_remove(&streamer->by_key, &cell->key);
-    if (index == --streamer->cells.count)
-        return;
-    *cell = streamer->cells.items[streamer->cells.count];
-    vasti_cell_map_put(&streamer->by_key, &cell->key, index + 1);
 }
 
 vasti_tracked *vasti_streamer_loading(const vast_streamer *streamer, const vast_stream_task *load) {
@@ -95,10 +116,10 @@ vast_result vast_streamer_finish(vast_streamer *streamer, const vast_stream_task
     vasti_tracked *cell = vasti_streamer_loading(streamer, load);
     if (!cell)
         return VAST_ERR_STALE;
-    cell->state = VASTI_CELL_LOADED;
     cell->bytes = cost_bytes;
     cell->data = data;
     cell->failures = 0;
+    vasti_streamer_set_state(streamer, cell, VASTI_CELL_LOADED);
     return VAST_OK;
 }
 
@@ -106,16 +127,30 @@ vast_result vast_streamer_fail(vast_streamer *streamer, const vast_stream_task *
     vasti_tracked *cell = vasti_streamer_loading(streamer, load);
     if (!cell)
         return VAST_ERR_STALE;
-    cell->state = VASTI_CELL_ABSENT;
     cell->retry_at_s = streamer->now_s + streamer->desc.retry_s * (cell->failures < 6 ? 1 << cell->failures : 64);
+    streamer->next_retry_s = vasti_min(streamer->next_retry_s, cell->retry_at_s);
     cell->failures++;
+    vasti_streamer_set_state(streamer, cell, VASTI_CELL_ABSENT);
     return VAST_OK;
 }
 
+// The count of layers, for a key that is of none.
+static size_t layer_of(const vast_streamer *streamer, const vast_cell_key *key) {
+    size_t layer = 0;
+    while (layer < streamer->desc.layer_count &&
+           (streamer->layers[layer].desc.grid.id != key->grid || streamer->layers[layer].desc.level != key->level))
+        layer++;
+    return layer;
+}
+
 vast_result vast_streamer_pin(vast_streamer *streamer, const vast_cell_key *key, vast_error *error) {
-    if (!vasti_streamer_cell(streamer, key))
-        VASTI_TRY(vasti_streamer_track(streamer, key, 0, error));
-    vasti_streamer_cell(streamer, key)->pins++;
+    vasti_tracked *cell = vasti_streamer_cell(streamer, key);
+    if (!cell)
+        VASTI_TRY(vasti_streamer_track(streamer, key, layer_of(streamer, key), &cell, error));
+    cell->pins++;
+    cell->need = VASTI_WANTED;
+    vasti_streamer_recount(streamer, cell);
+    vasti_streamer_touch(streamer, cell);
     return VAST_OK;
 }
 
@@ -124,6 +159,7 @@ vast_result vast_streamer_unpin(vast_streamer *streamer, const vast_cell_key *ke
     if (!cell || !cell->pins)
         return VAST_ERR_NOT_FOUND;
     cell->pins--;
+    vasti_streamer_touch(streamer, cell);
     return VAST_OK;
 }
 
@@ -136,42 +172,16 @@ vast_result vast_streamer_find(const vast_streamer *streamer, const vast_cell_ke
     return VAST_OK;
 }
 
-static void tally(const vasti_tracked *cell, vast_stream_status *status) {
-    if (cell && cell->state == VASTI_CELL_LOADED) {
-        status->loaded++;
-        status->bytes += cell->bytes;
-    } else if (cell && cell->failures) {
-        status->failed++;
-    } else if (cell && cell->over_budget) {
-        status->over_budget++;
-    } else {
-        status->pending++;
-    }
-}
-
 vast_result vast_streamer_status(const vast_streamer *streamer, const vast_observer *around, double radius_m,
                                  vast_stream_status *status, vast_error *error) {
     VASTI_TRY(vasti_desc_check(status, "vast_stream_status", error));
-    vast_stream_status counts = {0};
+    vast_stream_status counts = around ? (vast_stream_status){0} : streamer->totals;
     if (around) {
         vast_observer observer;
-        VASTI_TRY(vasti_observer_read(&observer, around, 0, error));
+        VASTI_TRY(vasti_observer_read(streamer, &observer, around, 0, error));
         if (!(radius_m >= 0))
             return vasti_fail(error, VAST_ERR_ARGUMENT, "the radius is negative or NaN");
-        for (size_t i = 0; i < streamer->desc.layer_count; i++) {
-            if (observer.ignored_layers >> i & 1)
-                continue;
-            const vasti_layer *layer = &streamer->layers[i];
-            vasti_sweep sweep;
-            vasti_sweep_begin(&sweep, layer, &observer.pos, (vast_dvec3){0},
-                              vasti_min(radius_m, layer->desc.load_radius_m));
-            while (vasti_sweep_next(&sweep))
-                tally(vasti_streamer_cell(streamer, &sweep.key), &counts);
-        }
-    } else {
-        for (size_t i = 0; i < streamer->cells.count; i++)
-            if (streamer->cells.items[i].wanted || !streamer->cells.items[i].over_budget)
-                tally(&streamer->cells.items[i], &counts);
+        vasti_streamer_count(streamer, &observer, radius_m, &counts);
     }
     vasti_desc_write(status, &counts, sizeof counts);
     return VAST_OK;

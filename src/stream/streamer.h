@@ -1,60 +1,207 @@
+// An update costs what changed. Each observer has a watch, which surveys the cells round it and keeps a link to each
+// that it needs. A survey also finds how far the observer can move with the answer unchanged, and is not made again
+// until then. A cell whose links or state change is touched, and only touched cells are settled.
 #ifndef VASTI_STREAMER_H
 #define VASTI_STREAMER_H
 
 #include "space/cell_map.h"
 #include "stream/layer.h"
 
+// Cells, links and watches keep their places in their arrays, and name each other by index.
+#define VASTI_NO_INDEX UINT32_MAX
+
 typedef enum vasti_cell_state { VASTI_CELL_ABSENT, VASTI_CELL_LOADING, VASTI_CELL_LOADED } vasti_cell_state;
+
+// How much a cell is needed. Each takes in those before it.
+typedef enum vasti_need {
+    VASTI_UNNEEDED,
+    VASTI_KEPT,    // Within the unload radius.
+    VASTI_CLAIMED, // So nearly wanted that it keeps its claim to memory.
+    VASTI_WANTED,  // Within the load radius.
+    VASTI_NEEDS
+} vasti_need;
+
+// How high a land's tile reaches, and the plants on it. NaN until it has loaded.
+typedef struct vasti_tops {
+    float ground_m, plants_m;
+} vasti_tops;
 
 typedef struct vasti_tracked {
     vast_cell_key key;
-    vasti_cell_state state;
+    uint32_t surveyed_area, surveyed_link; // So that a survey can find its own link to this cell.
+    vasti_tops tops;
+    uint32_t first_link;
+    uint32_t need_counts[VASTI_NEEDS]; // Of its links, and of its parent's for its family. The first is unused.
+    uint32_t family_links;             // How many of its links need its children,
+    uint32_t children[4];              // which are these while any does.
     uint32_t pins, failures;
-    bool over_budget;
+    uint32_t next;        // Of the touched cells, or of the unused ones.
+    uint32_t queue_place; // If it could start loading.
+    vasti_cell_state state;
+    uint8_t need;    // A vasti_need, as of the last update.
+    uint8_t layer;   // The count of layers, if it stands alone.
+    uint8_t counted; // How the streamer's totals count it.
+    bool over_budget, touched;
+    uint64_t bytes;         // An estimate until the first load. It is remembered while the cell has a claim.
+    uint64_t counted_bytes; // Its share of the streamer's `demand`.
     uint64_t ticket;
-    uint64_t bytes; // An estimate until the first load. It is remembered while the cell has a claim.
     double retry_at_s;
+    uint64_t rank_epoch;          // The next four are current if this is the streamer's.
+    double rank;                  // Lower is more urgent.
+    double parent_gap;            // The least from any observer.
+    uint32_t rank_area, gap_area; // Those that give them.
     void *data;
-    void *held;        // What the streamer's owner keeps for a loaded cell, beside the host's `data`.
-    bool wanted, kept; // Within someone's load radius, and unload radius. Like `rank`, worked out by each update.
-    bool has_claim;    // To memory: it is wanted, or very nearly.
-    double rank;       // Lower is more urgent.
-    double parent_gap; // The least `vasti_sweep_parent_gap` from any observer, for a cell in a tree of levels.
+    void *held; // What the streamer's owner keeps for a loaded cell, beside the host's `data`.
 } vasti_tracked;
 
-typedef struct vasti_ranked {
+// Between a cell and an area that needs it or its children, or that has asked how high it is.
+typedef struct vasti_link {
+    uint32_t cell, area;
+    uint32_t next_in_area; // Or of the unused links.
+    uint32_t next_in_cell, previous_in_cell;
+    uint8_t need, family_need;             // As counted in the cell, and in each of its four children.
+    uint8_t found_need, found_family_need; // As the survey under way has found them.
+    bool found, asked_tops;
+} vasti_link;
+
+// A box that was so near to a radius that the observer may soon take it across.
+typedef struct vasti_close_call {
+    vast_dvec3 way_m; // To its nearest point.
+    double distance_m, radius_m;
+} vasti_close_call;
+
+enum { VASTI_CLOSE_CALLS = 12 };
+
+// The cells that one survey finds: those of one layer, or all a land's tiles.
+typedef struct vasti_area {
+    vast_pos surveyed_from;
+    // The answer holds within this of there, while the close calls do. Negative if it must be surveyed again.
+    double slack_m;
+    vast_dvec3 drift_m; // From there to the observer.
+    vasti_place place;  // Of `surveyed_from`.
+    uint32_t first_link, call_count;
+    vasti_close_call calls[VASTI_CLOSE_CALLS];
+} vasti_area;
+
+typedef struct vasti_watch {
+    vast_observer observer;
+    double speed;
+    double unfitted_m; // How far it has moved since it last had the cells fitted into the budget.
+    uint64_t bucket;   // For pairing,
+    uint32_t next;     // with the others in its chain.
+    bool used, paired;
+    bool stale; // One of its areas must be surveyed, even if it stands still.
+    bool moved; // Since the ranks were brought up to date.
+} vasti_watch;
+
+// An observer of the last update.
+typedef struct vasti_listed {
+    vast_observer observer;
+    uint32_t watch;
+    bool paired;
+} vasti_listed;
+
+typedef struct vasti_claim {
     double rank;
-    uint32_t level;
-    size_t cell;
-} vasti_ranked;
+    vasti_tracked *cell;
+} vasti_claim;
+
+typedef struct vasti_survey vasti_survey;
+
+// Who chooses the cells, and hears of those that unload. A plain streamer has an area for each layer.
+typedef struct vasti_streamer_owner {
+    void *self;
+    size_t area_count;
+    double most_detail, most_physics_radius_m; // That an observer may have.
+    void (*survey)(const void *self, size_t area, vasti_survey *survey);
+    void (*release_held)(void *self, void *held);
+} vasti_streamer_owner;
 
 struct vast_streamer {
     vast_host host;
     vast_streamer_desc desc;
+    vasti_streamer_owner owner;
     vasti_layer *layers;
-    VASTI_ARRAY(vasti_tracked) cells;
+    double narrowest_m; // Of any layer's cells.
+
+    VASTI_ARRAY(vasti_tracked) cells; // An unused one is absent and unneeded.
     vasti_cell_map by_key;
-    VASTI_ARRAY(vasti_ranked) queue;
+    uint32_t unused_cell, touched_cell;
+    vast_stream_status totals;
+    uint64_t loading;
+    vast_fixed demand; // The bytes of all that would be loaded with no budget, as a 128-bit integer.
+
+    VASTI_ARRAY(vasti_link) links;
+    uint32_t unused_link;
+    VASTI_ARRAY(vasti_watch) watches;
+    VASTI_ARRAY(vasti_area) areas; // `owner.area_count` for each watch.
+    VASTI_ARRAY(vasti_listed) listed;
+    VASTI_ARRAY(uint32_t) chains; // For pairing.
+    size_t moved_count;           // Of the watches.
+    bool has_learnt;              // A height that a survey asked for, since the last update.
+
+    VASTI_ARRAY(uint32_t) queue; // A heap of the cells that could start loading.
+    uint64_t rank_epoch;
+    VASTI_ARRAY(vasti_claim) claims;
+    bool must_fit, is_short_of_room;
+
     VASTI_ARRAY(vast_stream_task) tasks;
     size_t tasks_carried; // So many at the start of `tasks` have not reached the host, and the next update keeps them.
     uint64_t last_ticket;
-    double now_s;
-    void *owner;
-    void (*release_held)(void *owner, void *held); // Called as a cell unloads, if it is set.
+    double now_s, next_retry_s;
 };
+
+static inline bool vasti_streamer_has_budget(const vast_streamer *streamer) {
+    return streamer->desc.budget_bytes != UINT64_MAX;
+}
 
 static inline vasti_tracked *vasti_streamer_cell(const vast_streamer *streamer, const vast_cell_key *key) {
     size_t place = vasti_cell_map_get(&streamer->by_key, key);
     return place ? &streamer->cells.items[place - 1] : NULL;
 }
 
+// A land's tiles alone have families. A tile's layer is its level.
+static inline vast_cell_key vasti_child_key(const vast_cell_key *parent, int child) {
+    return (vast_cell_key){parent->grid, parent->level - 1, .x = 2 * parent->x + child % 2,
+                           .z = 2 * parent->z + child / 2};
+}
+
+// Has the next update settle the cell.
+static inline void vasti_streamer_touch(vast_streamer *streamer, vasti_tracked *cell) {
+    if (cell->touched)
+        return;
+    cell->touched = true;
+    cell->next = streamer->touched_cell;
+    streamer->touched_cell = (uint32_t)(cell - streamer->cells.items);
+}
+
+// Whether it holds memory, or would but for the budget.
+static inline bool vasti_cell_demands(const vasti_tracked *cell) {
+    return cell->state != VASTI_CELL_ABSENT || cell->need == VASTI_WANTED;
+}
+
+// What a cell of this layer is expected to cost.
+static inline uint64_t vasti_streamer_estimate(const vast_streamer *streamer, size_t layer) {
+    return layer < streamer->desc.layer_count ? streamer->layers[layer].desc.cell_bytes : 0;
+}
+
+vast_result vasti_observer_read(const vast_streamer *streamer, vast_observer *ours, const vast_observer *theirs,
+                                size_t index, vast_error *error);
+
 // The cell that this load is for, or NULL if it was cancelled.
 vasti_tracked *vasti_streamer_loading(const vast_streamer *streamer, const vast_stream_task *load);
-// Adds an absent cell at the end of `cells`.
-vast_result vasti_streamer_track(vast_streamer *streamer, const vast_cell_key *key, uint64_t bytes, vast_error *error);
+// Adds an absent cell, and touches it.
+vast_result vasti_streamer_track(vast_streamer *streamer, const vast_cell_key *key, size_t layer, vasti_tracked **out,
+                                 vast_error *error);
+// For a cell that is absent and unneeded, and has no link.
+void vasti_streamer_forget(vast_streamer *streamer, vasti_tracked *cell);
+// Counts a wanted cell. NULL is one that is not tracked yet.
+void vasti_status_add(vast_stream_status *status, const vasti_tracked *cell);
+// Brings the totals up to date with a change to the cell.
+void vasti_streamer_recount(vast_streamer *streamer, vasti_tracked *cell);
+// Also recounts and touches it.
+void vasti_streamer_set_state(vast_streamer *streamer, vasti_tracked *cell, vasti_cell_state state);
 // Makes a cell absent, and has its owner release it, with no task.
 void vasti_streamer_drop(vast_streamer *streamer, vasti_tracked *cell);
-// Moves the last cell into its place.
-void vasti_streamer_forget(vast_streamer *streamer, size_t index);
 
 #endif

@@ -51,13 +51,34 @@ static bool point_at(const route *r, double along_m, vast_pos *out) {
     return vast_pos_add(r->from, &offset, out) == VAST_OK;
 }
 
+// Just into the next tile of level 0, since a server may have loaded that and no coarser one.
+static double stride_over_nothing(const route *r, const vast_pos *pos) {
+    const vasti_tiling *tiling = &r->terrain->tiling;
+    double stride_m = vasti_tile_spacing(r->terrain, r->terrain->levels - 1);
+    vast_pos flat;
+    vast_dquat turn;
+    vast_dvec3 at;
+    if (vast_surface_flatten(&tiling->surface, pos, &flat, &turn) != VAST_OK ||
+        vasti_tiling_locate(tiling, 0, &flat, &(vast_cell_key){0}, &at) != VAST_OK)
+        return stride_m;
+    const vast_dvec3 way = vasti_unrotate(turn, r->direction);
+    const double width_m = vasti_tile_width(r->terrain, 0);
+    if (way.x != 0)
+        stride_m = vasti_min(stride_m, ((way.x > 0 ? width_m : 0) - at.x) / way.x);
+    if (way.z != 0)
+        stride_m = vasti_min(stride_m, ((way.z > 0 ? width_m : 0) - at.z) / way.z);
+    return vasti_max(stride_m, 0) + width_m / (1 << 20);
+}
+
 static station station_at(const route *r, double along_m) {
     const vast_terrain *terrain = r->terrain;
     const vasti_tile *tile;
     vast_pos pos;
     vast_dvec3 at;
-    if (!point_at(r, along_m, &pos) || vasti_terrain_under(terrain, &pos, &tile, &at) != VAST_OK)
+    if (!point_at(r, along_m, &pos))
         return (station){along_m, terrain->levels, NAN, vasti_tile_spacing(terrain, terrain->levels - 1)};
+    if (vasti_terrain_under(terrain, &pos, &tile, &at) != VAST_OK)
+        return (station){along_m, terrain->levels, NAN, stride_over_nothing(r, &pos)};
     double spacing_m = vasti_tile_spacing(terrain, tile->key.level),
            height_m = vast_tile_ground(tile->heights, spacing_m, at.x, at.z).height_m +
                       vasti_surface_rise(&terrain->tiling.surface, spacing_m, (vast_dvec3){at.x, 0, at.z});

@@ -52,9 +52,10 @@ TEST(the_ground_underfoot_is_the_last_to_give_way) {
     assert_ok(load_land_around(ample.land, ample.loader, (vast_pos){0}));
     uint64_t demand = status_of(ample).bytes;
     stop(ample);
-    const double shares[] = {0.9, 0.7, 0.4};
-    for (size_t i = 0; i < COUNT(shares); i++) {
-        uint64_t budget = (uint64_t)(shares[i] * (double)demand);
+    // The last is the 36 tiles of each of 8 levels that the manual says are needed at most.
+    const uint64_t budgets[] = {demand / 10 * 9, demand / 10 * 7, UINT64_C(36) * 8 * 5100};
+    for (size_t i = 0; i < COUNT(budgets); i++) {
+        const uint64_t budget = budgets[i];
         level_land l = start((vast_land_desc){.rules = &rule, .rule_count = 1, .budget_bytes = budget}, NULL);
         // It jumps and then strolls, so that cells which hold memory compete too.
         vast_pos pos = {0};
@@ -88,7 +89,7 @@ static void assert_no_churn(uint64_t budget_bytes) {
 
 // Which cell is the last to fit depends on the budget.
 TEST(an_observer_that_wobbles_over_a_border_of_every_level_unloads_nothing) {
-    for (uint64_t budget_bytes = 2200000; budget_bytes < 3000000; budget_bytes += 47001)
+    for (uint64_t budget_bytes = 1500000; budget_bytes < 2300000; budget_bytes += 47001)
         assert_no_churn(budget_bytes);
 }
 

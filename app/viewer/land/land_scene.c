@@ -128,9 +128,13 @@ bool land_scene_tick(void *self, const controls *input, vast_error *error) {
     land_scene *s = self;
     s->ticks++;
     s->on_autopilot = !input;
+    const bool was_flying = !s->on_foot;
     TRY(!input || take_keys(s, input, error));
     s->hour += isnan(s->settings.day_s) ? 0 : 24 / (s->settings.day_s * TICKS_A_SECOND);
     s->hour -= 24 * floor(s->hour / 24);
+    // From high up the finest ground has not loaded, so a walker that has just alighted stands until it has.
+    if (s->on_foot && was_flying)
+        return true;
     TRY(s->on_foot ? walk_tick(s, input, error) : fly(s, input, error));
     freeze_when_due(s);
     return s->interior.entered || (input ? work_by_hand(s, input, error) : work_on_autopilot(s, error));

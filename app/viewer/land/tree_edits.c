@@ -52,22 +52,21 @@ static bool lift_out(const vast_obstacle *tree, loose_plant *out, vast_error *er
 
 // A thick ray would start inside a trunk that the walker leans on, so it starts ahead, and a thin one goes first.
 static bool pick(const tree_edits *e, const vast_pos *eye, vast_dvec3 direction, double reach_m, double leeway_m,
-                 vast_ray_hit *hit) {
-    vast_terrain_hit ground = {.distance_m = reach_m};
-    vast_terrain_ray(vast_land_terrain(e->land), eye, &direction, reach_m, &ground, NULL);
-    vast_ray ray = {sizeof ray, *eye, direction, ground.distance_m, .which = VAST_QUERY_ALL};
-    if (vast_foliage_ray(vast_land_foliage(e->land), &ray, hit, NULL) == VAST_OK)
+                 vast_land_hit *hit) {
+    hit->distance_m = reach_m;
+    vast_ray ray = {sizeof ray, *eye, direction, reach_m, .which = VAST_QUERY_ALL};
+    if (vast_land_ray(e->land, &ray, hit, NULL) == VAST_OK && hit->obstacle.patch)
         return true;
     vast_dvec3 ahead = dvec_scale(direction, 2 * leeway_m);
     ray.radius_m = leeway_m;
-    ray.length_m -= 2 * leeway_m;
+    ray.length_m = hit->distance_m - 2 * leeway_m;
     return ray.length_m > 0 && vast_pos_add(eye, &ahead, &ray.from) == VAST_OK &&
-           vast_foliage_ray(vast_land_foliage(e->land), &ray, hit, NULL) == VAST_OK;
+           vast_land_ray(e->land, &ray, hit, NULL) == VAST_OK && hit->obstacle.patch;
 }
 
 bool tree_edits_fell(tree_edits *e, const vast_pos *eye, vast_dvec3 direction, double reach_m, double leeway_m,
                      double time_s, vast_error *error) {
-    vast_ray_hit hit;
+    vast_land_hit hit;
     if (!pick(e, eye, direction, reach_m, leeway_m, &hit))
         return true;
     // Away, and to one side, where it can be watched.
@@ -75,9 +74,8 @@ bool tree_edits_fell(tree_edits *e, const vast_pos *eye, vast_dvec3 direction, d
                         vast_dvec3_unit((vast_dvec3){direction.z + direction.x + 1e-9, 0, direction.z - direction.x}),
                     .since_s = time_s};
     TRY(lift_out(&hit.obstacle, &tree.plant, error));
-    vast_plant_id id = vast_land_identify(e->land, hit.obstacle.patch, hit.obstacle.id);
     vast_land_change change;
-    TRY_VAST(vast_land_fell(e->land, &id, &change, error));
+    TRY_VAST(vast_land_fell(e->land, &hit.plant, &change, error));
     while (e->falling.count && time_s - e->falling.items[0].since_s > GONE_S)
         memmove(e->falling.items, e->falling.items + 1, --e->falling.count * sizeof tree);
     PUSH(e->falling, tree);

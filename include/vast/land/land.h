@@ -89,8 +89,8 @@ typedef struct vast_land_desc {
     size_t species_count;
     const vast_scatter_rule *rules;
     size_t rule_count;
-    double plant_radius_m;            ///< Cells of plants load within this. Default 1,024.
-    double horizon_m;                 ///< Top terrain tiles load within this. Default 80,000.
+    double plant_radius_m;            ///< Cells of plants load within this, in 3D. Default 1,024.
+    double horizon_m;                 ///< Top tiles load within this along the ground. Default 80,000.
     double split;                     ///< As in `vast_terrain_desc`.
     uint64_t budget_bytes;            ///< As in `vast_streamer_desc`.
     uint64_t max_loads;               ///< As in `vast_streamer_desc`.
@@ -116,8 +116,9 @@ VAST_API vast_result vast_land_create(const vast_land_desc *desc, vast_land **ou
 /// cell's `user`, update with no observer before it. A `vast_loading` needs none of that. Threads: changes `land`.
 VAST_API void vast_land_destroy(vast_land *land);
 
-/// As `vast_streamer_update`. The land has already freed an unloaded cell; the task's `data` is the host's `user`.
-/// Threads: changes `land`.
+/// As `vast_streamer_update`. It wants the tiles that a camera at each observer would draw, so fewer from high up. An
+/// observer under the ground counts as on it. The land has already freed an unloaded cell; the task's `data` is the
+/// host's `user`. Threads: changes `land`.
 VAST_API vast_result vast_land_update(vast_land *land, const vast_observer *observers, size_t observer_count,
                                       double elapsed_s, vast_stream_tasks *tasks, vast_error *error);
 /// Puts a loaded cell into the land, which then owns it; it can be read until it unloads. Its tile draws and ranges
@@ -128,8 +129,8 @@ VAST_API vast_result vast_land_finish(vast_land *land, const vast_stream_task *l
                                       vast_error *error);
 /// As `vast_streamer_fail`. Threads: changes `land`.
 VAST_API vast_result vast_land_fail(vast_land *land, const vast_stream_task *load);
-/// As `vast_streamer_status`, with `around` in the land's frame. A teleport waits until nothing near it is pending.
-/// Threads: reads `land`.
+/// As `vast_streamer_status`, with `around` in the land's frame and `radius_m` along the ground. A teleport waits until
+/// nothing near it is pending. Threads: reads `land`.
 VAST_API vast_result vast_land_status(const vast_land *land, const vast_observer *around, double radius_m,
                                       vast_stream_status *status, vast_error *error);
 /// As `vast_streamer_pin`, for a tile or a cell of plants that must stay, such as one that a far-off machine works in.
