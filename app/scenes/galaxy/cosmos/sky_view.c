@@ -44,17 +44,22 @@ static star_search search_for_stars(sky_view *s) {
                          (l->height_px / 2 + margin_px) / focal_px};
 }
 
+// Tens of thousands of stars are tested in a frame, which is too many for a call each.
+static inline double part_along(vast_dvec3 off, const vast_dvec3 *way) {
+    return off.x * way->x + off.y * way->y + off.z * way->z;
+}
+
 // Past a distance of 1 / `dust_a_ly`, dust dims and reddens them.
 static void see_stars(const star_search *search, const star *stars, size_t count, float weight, float dust_a_ly) {
     sky_view *s = search->seen;
     for (const star *own = stars; count--; own++) {
         vast_dvec3 off = dvec_sub(own->place, search->eye);
-        double x = vast_dvec3_dot(off, search->right), y = vast_dvec3_dot(off, search->up),
-               z = vast_dvec3_dot(off, search->ahead);
+        double x = part_along(off, &search->right), y = part_along(off, &search->up),
+               z = part_along(off, &search->ahead), square = part_along(off, &off);
         if (fabs(x) >= z * search->half_width || fabs(y) >= z * search->half_height ||
-            vast_dvec3_dot(off, off) >= (double)own->reach_ly * own->reach_ly)
+            square >= (double)own->reach_ly * own->reach_ly)
             continue;
-        float distance_ly = (float)vast_dvec3_length(off), nearness = own->reach_ly / (distance_ly + NEAREST_LY);
+        float distance_ly = (float)sqrt(square), nearness = own->reach_ly / (distance_ly + NEAREST_LY);
         float dust = glm_max(distance_ly * dust_a_ly - 1, 0);
         float flux = weight * (nearness * nearness - 1) / (1 + dust * dust) - UNSEEN_FLUX;
         vast_projected at = {.x_px = (float)(s->lens.width_px / 2 + search->focal_px * x / z),
@@ -68,7 +73,7 @@ static void see_stars(const star_search *search, const star *stars, size_t count
 // Whether any of the cell is on the inner side of the plane through the eye and one edge of the picture.
 static bool is_inside_edge(const star_search *search, const star_cell *cell, vast_dvec3 across, double way,
                            double half) {
-    vast_dvec3 n = vast_dvec3_along(dvec_scale(search->ahead, half), across, way);
+    vast_dvec3 n = dvec_add(dvec_scale(search->ahead, half), dvec_scale(across, way));
     const vast_dvec3 *low = &cell->low, *high = &cell->high;
     return n.x * (n.x > 0 ? high : low)->x + n.y * (n.y > 0 ? high : low)->y + n.z * (n.z > 0 ? high : low)->z >= 0;
 }

@@ -44,10 +44,10 @@ spiral_sample spiral_at(uint64_t seed, double x, double z) {
 }
 
 double spiral_density(vast_dvec3 place) {
-    vast_dvec3 in_bulge = {place.x / BULGE_LY.x, place.y / BULGE_LY.y, place.z / BULGE_LY.z};
+    double x = place.x / BULGE_LY.x, y = place.y / BULGE_LY.y, z = place.z / BULGE_LY.z;
     double disc = exp(-sqrt(place.x * place.x + place.z * place.z) / DISC_LENGTH_LY - fabs(place.y) / DISC_HEIGHT_LY);
     return DISC_STARS * disc / (4 * M_PI * DISC_LENGTH_LY * DISC_LENGTH_LY * DISC_HEIGHT_LY) +
-           BULGE_STARS * bell(vast_dvec3_length(in_bulge) / M_SQRT2) /
+           BULGE_STARS * bell(sqrt(x * x + y * y + z * z) / M_SQRT2) /
                (2 * M_PI * sqrt(2 * M_PI) * BULGE_LY.x * BULGE_LY.y * BULGE_LY.z);
 }
 

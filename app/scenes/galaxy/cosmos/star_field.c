@@ -75,7 +75,8 @@ static void visit_cell(star_field *f, const vast_cell_key *key, vast_dvec3 eye, 
         low.y = fmax(-HIGHEST_STAR_LY - eye.y, -reach);
         high.y = fmin(HIGHEST_STAR_LY - eye.y, reach);
     }
-    if (vast_dvec3_length((vast_dvec3){gap(low.x, high.x), gap(low.y, high.y), gap(low.z, high.z)}) >= reach)
+    double x = gap(low.x, high.x), y = gap(low.y, high.y), z = gap(low.z, high.z);
+    if (x * x + y * y + z * z >= reach * reach)
         return;
     const star_cell cell = {stars_of(f, key), low, high, weight};
     if (visit)

@@ -71,7 +71,8 @@ void star_cell_make(const star_source *source, const vast_cell_key *key, star_li
         if (random_range(&own, 0, 1) >= chance)
             continue;
         double reach_ly = side * STAR_REACH_CELLS * random_range(&own, 0.55, 1), spread = random_range(&own, 0.85, 1.2);
-        if (vast_dvec3_length(dvec_sub(place, SUN_PLACE_LY)) < (source->leave_sky ? reach_ly : CLEAR_ROUND_SUN_LY))
+        vast_dvec3 off = dvec_sub(place, SUN_PLACE_LY);
+        if (sqrt(off.x * off.x + off.y * off.y + off.z * off.z) < (source->leave_sky ? reach_ly : CLEAR_ROUND_SUN_LY))
             continue;
         double kelvin = spread * (giant ? 3900 : fmin(SUN_KELVIN * pow(reach_ly / SUN_REACH_LY, 0.28), 22000));
         out->stars[out->count++] =
