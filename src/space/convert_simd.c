@@ -1,13 +1,19 @@
-// The vector twin of convert.c. Additions of doubles are what it waits for, so it takes the origin's middle limb off as
-// an integer, and what that leaves in the exponent along with the origin's top limb. The sum is the same.
+// The vector twin of convert.c, with two operations fewer and the same roundings.
+//
+// The origin's middle limb is taken off as an integer, in the addition that sets the exponent, and what that exponent
+// adds is taken off with the origin's top limb. A scale that is a power of two, as 1 is, goes into the exponents.
 #include "base/simd.h"
 #include "space/convert.h"
 
-#ifdef VASTI_LANES
-// Positions at a time, which are three vectors of coordinates; and how many ahead are fetched.
-enum { STEP = VASTI_LANES / 2, AHEAD = 24 };
+#include <string.h>
 
-// Keeps a difference of middle limbs within one exponent. With that exponent it is 1.5 · 2^68 m.
+#ifdef VASTI_LANES
+// Positions at a time, which are three vectors of coordinates.
+enum { STEP = VASTI_LANES / 2, IN_BYTES = STEP * sizeof(vast_fixed), OUT_BYTES = STEP * sizeof(float) };
+// The loop is too long for the processor to look ahead by the time that its third cache takes.
+enum { CACHE_LINE = 64, FETCH_AHEAD = 2048 };
+
+// Keeps a difference of middle limbs within one exponent.
 #define MIDDLE_BIAS (VASTI_MIDDLE_LIMB | (uint64_t)1 << 51)
 
 typedef struct limbs {
@@ -16,40 +22,48 @@ typedef struct limbs {
     vf64 top;
 } limbs;
 
-VASTI_VECTOR limbs cut(const char *coordinates) {
+// `weight` is added to the bits of each exponent.
+VASTI_VECTOR limbs cut(const char *coordinates, uint64_t weight) {
     vu32 low, middle, high;
     vu64_load_wide(coordinates, &low, &middle, &high);
-    return (limbs){vf64_from_bits(vu64_with_top(low, vu64_all(VASTI_LOW_LIMB))), vu64_right(middle, 16),
-                   vf64_from_bits(vu32_xor(vu64_right(high, 32), vu64_all(VASTI_TOP_LIMB)))};
+    return (limbs){vf64_from_bits(vu64_with_top(low, vu64_all(VASTI_LOW_LIMB + weight))), vu64_right(middle, 16),
+                   vf64_from_bits(vu32_xor(vu64_right(high, 32), vu64_all(VASTI_TOP_LIMB + weight)))};
 }
 
-VASTI_VECTOR limbs cut_origin(const char *coordinates) {
-    limbs origin = cut(coordinates);
-    origin.middle = vu64_add(vu32_xor(origin.middle, vu64_all(UINT64_MAX)), vu64_all(MIDDLE_BIAS + 1));
-    origin.top = vf64_add(origin.top, vf64_from_bits(vu64_all(MIDDLE_BIAS)));
+VASTI_VECTOR limbs cut_origin(const char *coordinates, uint64_t weight) {
+    limbs origin = cut(coordinates, weight);
+    // The bias less the limb, in two's complement.
+    origin.middle = vu64_add(vu32_xor(origin.middle, vu64_all(UINT64_MAX)), vu64_all(MIDDLE_BIAS + weight + 1));
+    origin.top = vf64_add(origin.top, vf64_from_bits(vu64_all(MIDDLE_BIAS + weight)));
     return origin;
 }
 
-VASTI_VECTOR vf64 metres(const char *coordinates, limbs origin) {
-    limbs own = cut(coordinates);
-    vf64 upper = vf64_add(vf64_sub(own.top, origin.top), vf64_from_bits(vu64_add(own.middle, origin.middle)));
-    return vf64_add(upper, vf64_sub(own.low, origin.low));
+// `count` is a whole number of steps.
+VASTI_VECTOR void convert(const vast_pos *origin, uint64_t weight, bool scaled, double scale, const vast_pos *pos,
+                          size_t count, vast_vec3 *out) {
+    const vast_pos repeated[4] = {*origin, *origin, *origin, *origin};
+    limbs from[3];
+    VASTI_UNROLL for (size_t i = 0; i < 3; i++) from[i] = cut_origin((const char *)repeated + i * IN_BYTES, weight);
+    for (const vast_pos *end = pos + count; pos < end; pos += STEP, out += STEP)
+        VASTI_UNROLL for (size_t i = 0; i < 3; i++) {
+            if (i * IN_BYTES % CACHE_LINE == 0)
+                vasti_prefetch((const char *)pos + i * IN_BYTES + FETCH_AHEAD);
+            limbs own = cut((const char *)pos + i * IN_BYTES, weight);
+            vf64 upper = vf64_add(vf64_sub(own.top, from[i].top), vf64_from_bits(vu64_add(own.middle, from[i].middle))),
+                 sum = vf64_add(upper, vf64_sub(own.low, from[i].low));
+            vf64_store_wide((char *)out + i * OUT_BYTES, scaled ? vf64_mul(sum, vf64_all(scale)) : sum);
+        }
 }
 
 VASTI_KERNEL void VASTI_TWIN(vasti_convert)(const vast_pos *origin, double units_per_m, const vast_pos *pos,
                                             size_t count, vast_vec3 *out) {
-    const size_t in_bytes = STEP * sizeof(vast_fixed), out_bytes = STEP * sizeof(float);
-    const vast_pos repeated[4] = {*origin, *origin, *origin, *origin};
-    const char *from = (const char *)repeated;
-    const limbs first = cut_origin(from), second = cut_origin(from + in_bytes), third = cut_origin(from + 2 * in_bytes);
-    const vf64 scale = vf64_all(units_per_m);
-    for (; count >= STEP; count -= STEP, pos += STEP, out += STEP) {
-        const char *in = (const char *)pos;
-        char *to = (char *)out;
-        vf64_store_wide(to, vf64_mul(metres(in, first), scale));
-        vf64_store_wide(to + out_bytes, vf64_mul(metres(in + in_bytes, second), scale));
-        vf64_store_wide(to + 2 * out_bytes, vf64_mul(metres(in + 2 * in_bytes, third), scale));
-    }
-    vasti_convert_scalar(origin, units_per_m, pos, count, out);
+    const size_t whole = count - count % STEP;
+    uint64_t bits;
+    memcpy(&bits, &units_per_m, sizeof bits);
+    if (bits << 12 == 0 && units_per_m > 0x1p-800 && units_per_m < 0x1p800)
+        convert(origin, bits - ((uint64_t)1023 << 52), false, 1, pos, whole, out);
+    else
+        convert(origin, 0, true, units_per_m, pos, whole, out);
+    vasti_convert_scalar(origin, units_per_m, pos + whole, count - whole, out + whole);
 }
 #endif

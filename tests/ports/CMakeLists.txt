@@ -26,8 +26,11 @@ foreach(file ${files})
 endforeach()
 
 if(WIN32)
-    add_test(NAME compilers/clang-cl COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/clang-cl $<TARGET_OBJECTS:core_golden>
+    # With no flag it must choose AVX2 at run time. With AVX2 it could fuse multiplies and adds, and must not.
+    add_test(NAME compilers/clang-cl COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/clang-cl SSE2 $<TARGET_OBJECTS:core_twins>
         $<TARGET_FILE:test_support>)
+    add_test(NAME compilers/clang-cl-avx2 COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/clang-cl AVX2
+        $<TARGET_OBJECTS:core_golden> $<TARGET_FILE:test_support>)
 
     # Debian has no SQLite or zstd for Windows, so the store is compiled and not linked. Their headers suit any
     # platform, and are copied out so that none of this machine's C library comes with them.
