@@ -9,7 +9,7 @@
 // Memory may have any alignment.
 //
 //   vf32, vu32 and vf64   _load, _add, _sub, _all (one value in every lane)
-//   vf32                  _store, _mul, _div, _sqrt, _abs
+//   vf32                  _store, _load_all, _mul, _div, _sqrt, _abs
 //                         _min, _max                a < b ? a : b, and a > b ? a : b
 //                         _less, _at_most           a mask: a vu32 whose lanes are all ones or all zeros
 //                         _select(mask, yes, no)
@@ -74,6 +74,8 @@
 #endif
 
 #if VASTI_LANES == 4
+VASTI_UNARY(vf32, vf32_load_all, const float *, vf32_all(*a).v)
+
 VASTI_VECTOR vu32 vu32_set_lanes(unsigned bits) {
     static const uint32_t places[16][4] = {{0}, {0},    {1},    {0, 1},    {2},    {0, 2},    {1, 2},    {0, 1, 2},
                                            {3}, {0, 3}, {1, 3}, {0, 1, 3}, {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};

@@ -33,6 +33,7 @@ typedef struct vf64 {
 VASTI_UNARY(vu32, vf32_to_bits, vf32, X86_WHOLE(castps)(a.v))
 
 #if VASTI_LANES == 8
+VASTI_UNARY(vf32, vf32_load_all, const float *, _mm256_broadcast_ss(a))
 VASTI_UNARY(vf32, vf32_from_bits, vu32, _mm256_castsi256_ps(a.v))
 VASTI_UNARY(vf64, vf64_from_bits, vu32, _mm256_castsi256_pd(a.v))
 VASTI_BINARY(vu32, vf32_less, vf32, _mm256_castps_si256(_mm256_cmp_ps(a.v, b.v, _CMP_LT_OQ)))

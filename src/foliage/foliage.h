@@ -8,13 +8,22 @@
 
 #include <vast/foliage.h>
 
+// What a cull reads of each comes first.
 typedef struct vasti_kind {
-    vast_sphere sphere; // With the sway.
+    float lod_m[VAST_MAX_LODS]; // Infinite past the count.
     uint32_t lod_count;
     bool fades;
-    float lod_m[VAST_MAX_LODS], fade_m[VAST_MAX_LODS]; // Past the count, infinite and zero.
+    vast_sphere sphere; // With the sway.
+    float fade_m[VAST_MAX_LODS];
     vast_shape shape;
 } vasti_kind;
+
+// One species in one batch of a patch's subcells. See runs.h.
+typedef struct vasti_occupancy {
+    uint64_t subcells;  // Those that hold any of it.
+    uint32_t first_run; // Where their runs start in `firsts`.
+    uint32_t species;
+} vasti_occupancy;
 
 typedef struct vasti_members vasti_members;
 
@@ -38,10 +47,8 @@ struct vast_patch {
     void *user;
     // The arrays are in one block.
     vasti_boxes *boxes;
-    uint32_t *species;    // Those present, rising.
-    uint64_t *occupied;   // For each of them in each batch of subcells, those that hold any of it. See runs.h.
-    uint32_t *first_runs; // Where each mask's runs start in the next array.
-    uint32_t *firsts;     // Where each run starts, and at the end the plant count.
+    vasti_occupancy *occupancy; // For each batch, of each species that the patch has. Those rise, and each is a slot.
+    uint32_t *firsts;           // Where each run starts, and at the end the plant count.
     vast_plant *plants;
     vast_sphere *leans; // For each species, a ball round where its plants' turns put its centre, at scale 1.
     uint64_t *ids;
@@ -102,8 +109,12 @@ void vasti_foliage_remove(vast_patch *patch);
 // After an edit to a patch, whether it was added or not.
 void vasti_foliage_refresh(vast_patch *patch);
 
+static inline uint32_t vasti_slot_species(const vast_patch *patch, size_t slot) {
+    return patch->occupancy[slot].species;
+}
+
 static inline uint32_t vasti_slot_start(const vast_patch *patch, size_t slot) {
-    return slot < patch->species_count ? patch->firsts[patch->first_runs[slot]] : patch->plant_count;
+    return slot < patch->species_count ? patch->firsts[patch->occupancy[slot].first_run] : patch->plant_count;
 }
 
 #endif

@@ -59,9 +59,12 @@ vast_result vast_patch_get(const vast_patch *patch, size_t index, vast_placement
     size_t slot = vasti_slot_of(patch, index);
     const vast_plant *plant = &patch->plants[index];
     vast_vec3 pos = vasti_narrow(vasti_add(corner_m(patch), vasti_widen(vasti_plant_pos(plant, patch->step_m))));
-    *out = (vast_placement){patch->ids[index],           pos,
-                            vasti_plant_rotation(plant), vasti_plant_scale(plant),
-                            patch->species[slot],        plant->words[3] >> 16};
+    *out = (vast_placement){patch->ids[index],
+                            pos,
+                            vasti_plant_rotation(plant),
+                            vasti_plant_scale(plant),
+                            vasti_slot_species(patch, slot),
+                            plant->words[3] >> 16};
     return VAST_OK;
 }
 
@@ -82,7 +85,7 @@ vast_result vast_patch_subcell(const vast_patch *patch, size_t index, uint32_t s
     vasti_box box = vasti_boxes_get(patch->boxes, index);
     *out = (vast_subcell){.min = vasti_narrow(box.low), .max = vasti_narrow(box.high)};
     for (size_t slot = 0; slot < patch->species_count; slot++)
-        if (patch->species[slot] == species) {
+        if (vasti_slot_species(patch, slot) == species) {
             vasti_run run = vasti_run_of(patch, slot, index);
             out->first = patch->firsts[vasti_run_index(patch, slot, index)];
             out->count = run.end - run.first;

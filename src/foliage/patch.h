@@ -28,7 +28,7 @@ vasti_box vasti_plant_bounds(const vast_patch *patch, size_t index, const vasti_
 vast_sphere vasti_plants_lean(const vast_plant *plants, size_t count, const vasti_kind *kind);
 
 static inline const vasti_kind *vasti_slot_kind(const vast_patch *patch, size_t slot) {
-    return &patch->foliage->kinds[patch->species[slot]];
+    return &patch->foliage->kinds[vasti_slot_species(patch, slot)];
 }
 
 // The slot of the species of the plant at `index`.

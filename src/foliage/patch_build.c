@@ -91,7 +91,7 @@ static void sort_plants(const builder *b, vast_patch *patch) {
         steps_of(b, &plants[i], steps);
         uint32_t slot = ranks_of(&b->species, plants[i].species), code = vasti_subcell_code(steps),
                  subcell = ranks_of(&b->subcells, code);
-        patch->species[slot] = plants[i].species;
+        patch->occupancy[slot].species = plants[i].species;
         patch->codes[subcell] = (uint16_t)code;
         patch->ids[i] = (uint64_t)slot << 32 | subcell;
         vasti_mark_run(patch, slot, subcell);
@@ -169,12 +169,9 @@ vast_result vasti_patch_allocate(vast_patch *patch, vast_error *error) {
     size_t plants = patch->plant_count, species = patch->species_count, subcells = patch->subcell_count;
     if (plants > VAST_MAX_PATCH_PLANTS)
         return vasti_fail(error, VAST_ERR_LIMIT, "a patch holds at most %d plants", VAST_MAX_PATCH_PLANTS);
-    size_t masks = vasti_batch_count(patch) * species,
-           most_runs = species * subcells < plants ? species * subcells : plants;
+    size_t most_runs = species * subcells < plants ? species * subcells : plants;
     size_t bytes = (subcells + 7) / 8 * sizeof *patch->boxes;
-    size_t species_at = carve(&bytes, species, sizeof *patch->species);
-    size_t occupied_at = carve(&bytes, masks, sizeof *patch->occupied);
-    size_t first_runs_at = carve(&bytes, masks, sizeof *patch->first_runs);
+    size_t occupancy_at = carve(&bytes, (subcells + VASTI_BATCH - 1) / VASTI_BATCH * species, sizeof *patch->occupancy);
     size_t firsts_at = carve(&bytes, most_runs + 1, sizeof *patch->firsts);
     // A vector kernel reads whole vectors of plants, and so up to seven past the last.
     size_t plants_at = carve(&bytes, plants + 7, sizeof *patch->plants);
@@ -189,9 +186,7 @@ vast_result vasti_patch_allocate(vast_patch *patch, vast_error *error) {
     // So that no load of a vector of boxes straddles two lines.
     char *block = (char *)patch->block + (0 - (uintptr_t)patch->block) % CACHE_LINE;
     patch->boxes = (void *)block;
-    patch->species = (void *)(block + species_at);
-    patch->occupied = (void *)(block + occupied_at);
-    patch->first_runs = (void *)(block + first_runs_at);
+    patch->occupancy = (void *)(block + occupancy_at);
     patch->firsts = (void *)(block + firsts_at);
     patch->plants = (void *)(block + plants_at);
     patch->leans = (void *)(block + leans_at);

@@ -35,13 +35,13 @@ static void shorten_run(vast_patch *patch, size_t index) {
     if (patch->firsts[run] != patch->firsts[run + 1])
         return;
     close_gap(patch->firsts, run, patch->run_count + 1, sizeof *patch->firsts);
-    size_t mask = 0;
-    while (run < patch->first_runs[mask] || run >= patch->first_runs[mask] + vasti_count_bits(patch->occupied[mask]))
-        mask++;
-    uint64_t from_it = patch->occupied[mask];
-    for (size_t before = patch->first_runs[mask]; before < run; before++)
+    vasti_occupancy *o = patch->occupancy;
+    while (run < o->first_run || run >= o->first_run + vasti_count_bits(o->subcells))
+        o++;
+    uint64_t from_it = o->subcells;
+    for (size_t before = o->first_run; before < run; before++)
         from_it &= from_it - 1;
-    patch->occupied[mask] ^= UINT64_C(1) << vasti_lowest_bit(from_it);
+    o->subcells ^= UINT64_C(1) << vasti_lowest_bit(from_it);
     vasti_number_runs(patch);
 }
 
@@ -88,11 +88,11 @@ static vast_result find_steps(vast_patch *patch, vast_vec3 place, opening *o, va
 
 static void find_slot_and_subcell(const vast_patch *patch, uint32_t species, opening *o) {
     uint32_t code = vasti_subcell_code(o->steps), shift = vasti_subcell_code(o->shift);
-    while (o->slot < patch->species_count && patch->species[o->slot] < species)
+    while (o->slot < patch->species_count && vasti_slot_species(patch, o->slot) < species)
         o->slot++;
     while (o->subcell < patch->subcell_count && patch->codes[o->subcell] + shift < code)
         o->subcell++;
-    o->new_slot = o->slot == patch->species_count || patch->species[o->slot] != species;
+    o->new_slot = o->slot == patch->species_count || vasti_slot_species(patch, o->slot) != species;
     o->new_subcell = o->subcell == patch->subcell_count || patch->codes[o->subcell] + shift != code;
 }
 
@@ -113,7 +113,6 @@ static void copy_plants(vast_patch *to, const vast_patch *from, const opening *o
 }
 
 static void copy_tables(vast_patch *to, const vast_patch *from, const opening *o) {
-    copy_around(to->species, from->species, o->slot, o->new_slot, from->species_count, sizeof *to->species);
     copy_around(to->leans, from->leans, o->slot, o->new_slot, from->species_count, sizeof *to->leans);
     vast_dvec3 shift_m = vasti_scale((vast_dvec3){o->shift[0], o->shift[1], o->shift[2]}, from->step_m);
     for (size_t i = 0; i < from->subcell_count; i++) {
@@ -125,14 +124,17 @@ static void copy_tables(vast_patch *to, const vast_patch *from, const opening *o
 }
 
 // Sets the opening's index.
-static void copy_runs(vast_patch *to, const vast_patch *from, opening *o) {
-    for (size_t start = 0; start < from->subcell_count; start += VASTI_BATCH)
-        for (size_t slot = 0; slot < from->species_count; slot++)
-            for (uint64_t left = from->occupied[vasti_mask_index(from, slot, start)]; left; left &= left - 1) {
+static void copy_runs(vast_patch *to, const vast_patch *from, uint32_t species, opening *o) {
+    for (size_t slot = 0; slot < from->species_count; slot++) {
+        size_t new_slot = slot + (o->new_slot && slot >= o->slot);
+        to->occupancy[new_slot].species = vasti_slot_species(from, slot);
+        for (size_t start = 0; start < from->subcell_count; start += VASTI_BATCH)
+            for (uint64_t left = vasti_occupancy_of(from, slot, start)->subcells; left; left &= left - 1) {
                 size_t subcell = start + vasti_lowest_bit(left);
-                vasti_mark_run(to, slot + (o->new_slot && slot >= o->slot),
-                               subcell + (o->new_subcell && subcell >= o->subcell));
+                vasti_mark_run(to, new_slot, subcell + (o->new_subcell && subcell >= o->subcell));
             }
+    }
+    to->occupancy[o->slot].species = species;
     vasti_mark_run(to, o->slot, o->subcell);
     vasti_number_runs(to);
     size_t run = vasti_run_index(to, o->slot, o->subcell), added = to->run_count - from->run_count;
@@ -171,12 +173,11 @@ vast_result vast_patch_insert(vast_patch *patch, const vast_placement *plant, co
     grown.subcell_count += o.new_subcell;
     grown.has_shapes |= shape && shape->kind != VAST_SHAPE_DEFAULT;
     VASTI_TRY(vasti_patch_allocate(&grown, error));
-    copy_runs(&grown, patch, &o);
+    copy_runs(&grown, patch, plant->species, &o);
     copy_plants(&grown, patch, &o);
     copy_tables(&grown, patch, &o);
     grown.plants[o.index] = vasti_plant_pack(o.steps, plant);
     grown.ids[o.index] = plant->id;
-    grown.species[o.slot] = plant->species;
     grown.codes[o.subcell] = (uint16_t)vasti_subcell_code(o.steps);
     if (shape && grown.shapes)
         grown.shapes[o.index] = *shape;

@@ -64,7 +64,8 @@ static vast_result search_plant(search *s, const vast_patch *patch, size_t slot,
     }
     if (s->region && !meets(s, vasti_shape_bounds(&shape, &placing)))
         return VAST_OK;
-    vasti_found found = {patch, index, patch->species[slot], shape.kind, vasti_shape_place(&shape, &placing)};
+    vasti_found found = {patch, index, vasti_slot_species(patch, slot), shape.kind,
+                         vasti_shape_place(&shape, &placing)};
     bool is_ray = vasti_dot(s->direction, s->direction) > 0;
     return !s->region || is_ray || vasti_solids_touch(&s->local, &found.solid) ? s->take(s->user, &found) : VAST_OK;
 }

@@ -40,11 +40,12 @@ typedef struct vasti_cut {
 } vasti_cut;
 
 static inline void vasti_normals_set(vasti_normals *normals, size_t plane, vast_dvec3 normal) {
-    const double axes[3] = {normal.x, normal.y, normal.z};
-    for (size_t axis = 0; axis < 3; axis++) {
-        normals->axes[axis][plane] = (float)axes[axis];
-        normals->sides[axis][plane] = (uint8_t)((axis + (axes[axis] >= 0 ? 3 : 0)) * sizeof(float[8]));
-    }
+    normals->axes[0][plane] = (float)normal.x;
+    normals->axes[1][plane] = (float)normal.y;
+    normals->axes[2][plane] = (float)normal.z;
+    normals->sides[0][plane] = normal.x >= 0 ? offsetof(vasti_boxes, sides[1][0]) : offsetof(vasti_boxes, sides[0][0]);
+    normals->sides[1][plane] = normal.y >= 0 ? offsetof(vasti_boxes, sides[1][1]) : offsetof(vasti_boxes, sides[0][1]);
+    normals->sides[2][plane] = normal.z >= 0 ? offsetof(vasti_boxes, sides[1][2]) : offsetof(vasti_boxes, sides[0][2]);
 }
 
 static inline vast_plane vasti_cut_plane(const vasti_cut *cut, size_t plane) {
@@ -55,7 +56,7 @@ static inline vast_plane vasti_cut_plane(const vasti_cut *cut, size_t plane) {
 typedef struct vasti_near_patch {
     const vast_patch *patch;
     vast_dvec3 offset;           // Of its corner, from the origin.
-    float nearest_m, farthest_m; // Each of its subcells is between these from the eye.
+    float nearest_m, farthest_m; // Each of its subcells is between these from the eye, with the slack to spare.
     float slack;
     uint32_t passes;  // A bit for each that may see it,
     size_t first_cut; // and where their cuts start in the eye's, in the frame's axes.

@@ -68,9 +68,9 @@ TRAVERSE vast_result add_members(vast_eye *eye, size_t pass_count, const vasti_g
         unsigned member = vasti_lowest_bit(any);
         const vast_patch *patch = near->patch = members->patches[member];
         vast_vec3 offset = vasti_narrow(near->offset = vasti_add(s->offset, patch->offset));
-        near->nearest_m = nearest_m[member] - s->slack;
-        near->farthest_m = farthest_m[member] + s->slack;
         float slack = near->slack = slack_of(s, offset, patch->size_m);
+        near->nearest_m = nearest_m[member] - s->slack - slack;
+        near->farthest_m = farthest_m[member] + s->slack;
         near->first_cut = cut_count;
         uint32_t passes = 0, bits;
         for (size_t pass = 0; pass < pass_count; pass++)

@@ -174,15 +174,18 @@ TRAVERSE float steady_m(const listing *l, features f, const vasti_kind *kind, ui
     return (f.fades ? kind->lod_m[lod] - kind->fade_m[lod] : kind->lod_m[lod]) * l->detail;
 }
 
-TRAVERSE void emit_species(listing *l, features f, size_t slot, species_runs runs, uint64_t left) {
+TRAVERSE void emit_species(listing *l, features f, const vasti_occupancy *occupancy, uint64_t left) {
     const vast_patch *patch = l->patch;
-    const vasti_kind *kind = &l->kinds[patch->species[slot]];
+    const vasti_kind *kind = &l->kinds[occupancy->species];
     const float slack = l->batch.near->slack;
-    uint32_t last = kind->lod_count - 1, lod = lods_ended(kind->lod_m, l->detail, l->batch.near->nearest_m - slack);
+    uint32_t last = kind->lod_count - 1, lod = lods_ended(kind->lod_m, l->detail, l->batch.near->nearest_m);
     if (lod > last)
         return;
-    uint64_t near = f.single_plants ? prepare_plants(l, kind, slot) : 0;
-    vast_range range = {patch, patch->user, 0, 0, (uint16_t)patch->species[slot], (uint16_t)lod, 1};
+    uint64_t near = f.single_plants
+                        ? prepare_plants(l, kind, (size_t)(occupancy - vasti_occupancy_of(patch, 0, l->batch.start)))
+                        : 0;
+    const species_runs runs = {occupancy->subcells, patch->firsts + occupancy->first_run, patch->dense};
+    vast_range range = {patch, patch->user, 0, 0, (uint16_t)occupancy->species, (uint16_t)lod, 1};
     // In most patches a species has one LOD.
     if (steady_m(l, f, kind, lod) >= l->batch.near->farthest_m) {
         emit(l, f, range, runs, left, near);
@@ -225,13 +228,12 @@ TRAVERSE vast_result list_batch(listing *l, features f, const selected_batch *se
     for (size_t i = 0; i < (f.passes ? selected->outlet_count : 1); i++)
         VASTI_TRY(make_room(l, f, &l->lane->lists[f.passes ? l->outlets[i].list : 0]));
     const uint64_t wanted = selected->wanted;
-    size_t slot = 0, mask = vasti_mask_index(patch, 0, selected->start);
+    const vasti_occupancy *occupancy = vasti_occupancy_of(patch, 0, selected->start),
+                          *end = occupancy + patch->species_count;
     do {
-        species_runs runs = {patch->occupied[mask + slot], patch->firsts + patch->first_runs[mask + slot],
-                             patch->dense};
-        if (wanted & runs.occupied)
-            emit_species(l, f, slot, runs, wanted & runs.occupied);
-    } while (++slot < patch->species_count);
+        if (wanted & occupancy->subcells)
+            emit_species(l, f, occupancy, wanted & occupancy->subcells);
+    } while (++occupancy < end);
     return VAST_OK;
 }
 

@@ -18,6 +18,11 @@ TRAVERSE vf32x3 all_at(vast_vec3 point) {
     return vf32x3_all(point.x, point.y, point.z);
 }
 
+// The same, straight from memory.
+TRAVERSE vf32x3 load_all_at(const vast_vec3 *point) {
+    return (vf32x3){vf32_load_all(&point->x), vf32_load_all(&point->y), vf32_load_all(&point->z)};
+}
+
 TRAVERSE vf32 plane_distance(vast_plane plane, vf32x3 p) {
     return vf32_plus(vf32x3_dot(vf32x3_all(plane.x, plane.y, plane.z), p), plane.d);
 }
@@ -44,9 +49,9 @@ TRAVERSE bool cut_box(vasti_cut *cut, const vasti_frustum *frustum, const vast_v
             break;
         vf32x3 n = {vf32_load(axes[0] + i), vf32_load(axes[1] + i), vf32_load(axes[2] + i)};
         vf32 d = vf32_add(vf32x3_dot(n, all_at(*offset)), vf32_load(frustum->d + i)),
-             height = vf32_add(vf32x3_dot(n, all_at(*centre)), d),
+             height = vf32_add(vf32x3_dot(n, load_all_at(centre)), d),
              extent =
-                 vf32_plus(vf32x3_dot((vf32x3){vf32_abs(n.x), vf32_abs(n.y), vf32_abs(n.z)}, all_at(*half)), slack);
+                 vf32_plus(vf32x3_dot((vf32x3){vf32_abs(n.x), vf32_abs(n.y), vf32_abs(n.z)}, load_all_at(half)), slack);
         vf32_store(cut->d + i, d);
         outside |= vu32_bits(vf32_less(vf32_add(height, extent), vf32_all(0)));
         planes |= vu32_bits(vf32_less(height, extent)) << i;
@@ -84,13 +89,21 @@ TRAVERSE vf32 gap(const vasti_boxes *eight, size_t i, int axis, vf32 eye) {
         eye, vf32_min(vf32_max(eye, vf32_load(&eight->sides[0][axis][i])), vf32_load(&eight->sides[1][axis][i])));
 }
 
+TRAVERSE void measure_eight(const vasti_boxes *eight, vf32x3 from, float *squares) {
+    VASTI_UNROLL for (size_t i = 0; i < 8; i += LANES) {
+        vf32x3 gaps = {gap(eight, i, 0, from.x), gap(eight, i, 1, from.y), gap(eight, i, 2, from.z)};
+        vf32_store(squares + i, vf32x3_dot(gaps, gaps));
+    }
+}
+
 TRAVERSE void measure(const vasti_boxes *boxes, size_t count, const vast_vec3 *eye, float *squares) {
     const vf32x3 from = all_at(*eye);
-    for (const float *end = squares + count; squares < end; squares += 8, boxes++)
-        VASTI_UNROLL for (size_t i = 0; i < 8; i += LANES) {
-            vf32x3 gaps = {gap(boxes, i, 0, from.x), gap(boxes, i, 1, from.y), gap(boxes, i, 2, from.z)};
-            vf32_store(squares + i, vf32x3_dot(gaps, gaps));
-        }
+    if (count > VASTI_BATCH - 8) {
+        VASTI_UNROLL for (size_t i = 0; i < VASTI_BATCH / 8; i++) measure_eight(&boxes[i], from, squares + 8 * i);
+        return;
+    }
+    for (const float *end = squares + count; squares < end; squares += 8)
+        measure_eight(boxes++, from, squares);
 }
 
 TRAVERSE vf32 span(const vasti_boxes *eight, size_t i, int axis, vf32 eye) {
