@@ -5,8 +5,8 @@
 //
 // A tile's slack is how far the camera has come past the place where it splits. Its children start as its own surface,
 // and morph to theirs over the first stretch of that. A tile waits until it and its neighbours have finished morphing,
-// so its slack is also at most what their parents have beyond that stretch. Each term changes no faster than the camera
-// moves, and so the surface never jumps.
+// so its slack is also at most what their parents have beyond that stretch. Each term changes little when the camera
+// moves little, and so the surface never jumps.
 #include "terrain/choice.h"
 #include "space/fixed.h"
 
@@ -58,19 +58,26 @@ static uint32_t add_family(vasti_choice *choice, const vast_terrain *terrain, co
     return (uint32_t)choice->families.count++;
 }
 
-static void measure(const vasti_family *family, const vasti_camera *camera, vasti_visit *visit, double *distances_m) {
+// Gives each member's distance, and its slack if it waited for nothing. Where the split was raised, only the tiles
+// that others wait for need the extra reach. They are reached by steps along X and Z, so it is measured that way.
+static void measure(const vasti_family *family, const vasti_camera *camera, double asked_m, double raised_m,
+                    vasti_visit *visit, double *slack_m) {
     vast_dvec3 corner = vasti_pos_diff(&family->corner, &camera->origin.pos), from = vasti_sub(camera->pos, corner);
+    double x[4], y[4], z[4];
     visit->corner = vasti_narrow(corner);
     for (int i = 0; i < 4; i++) {
-        double x = fabs(from.x - family->centre[0][i]) - family->half[0][i],
-               y = fabs(from.y - family->centre[1][i]) - family->half[1][i],
-               z = fabs(from.z - family->centre[2][i]) - family->half[2][i];
+        x[i] = fabs(from.x - family->centre[0][i]) - family->half[0][i];
+        y[i] = fabs(from.y - family->centre[1][i]) - family->half[1][i];
+        z[i] = fabs(from.z - family->centre[2][i]) - family->half[2][i];
         // Twice each gap, or zero, with no branch.
-        x += fabs(x), y += fabs(y), z += fabs(z);
-        distances_m[i] = 0.5 * sqrt(x * x + y * y + z * z);
+        x[i] += fabs(x[i]), y[i] += fabs(y[i]), z[i] += fabs(z[i]);
+        double distance_m = 0.5 * sqrt(x[i] * x[i] + y[i] * y[i] + z[i] * z[i]);
+        visit->distances_m[i] = (float)distance_m;
+        slack_m[i] = asked_m - distance_m;
     }
-    for (int i = 0; i < 4; i++)
-        visit->distances_m[i] = (float)distances_m[i];
+    if (raised_m > asked_m)
+        for (int i = 0; i < 4; i++)
+            slack_m[i] = vasti_max(slack_m[i], raised_m - 0.5 * sqrt((x[i] + z[i]) * (x[i] + z[i]) + y[i] * y[i]));
 }
 
 // Sets a family's morphs, and gives the most slack that each member may have.
@@ -89,9 +96,8 @@ static void weigh(const vasti_choice *choice, const vasti_family *family, double
 }
 
 static void choose(vasti_choice *choice, const vast_terrain *terrain, const vasti_camera *camera) {
-    const double split_widths = vasti_split_widths(terrain->split * camera->detail),
-                 split_m = split_widths * vasti_tile_width(terrain, 0),
-                 morph_m = morph_widths(split_widths) * vasti_tile_width(terrain, 0);
+    const double width_m = vasti_tile_width(terrain, 0), asked = terrain->split * camera->detail,
+                 raised = vasti_split_widths(asked), morph_m = morph_widths(raised) * width_m;
     vasti_visit *visits = choice->visits.items;
     size_t count = 0;
     for (; count < choice->top_count; count++)
@@ -99,13 +105,13 @@ static void choose(vasti_choice *choice, const vast_terrain *terrain, const vast
     // Breadth first, so a whole level has been reached before any of its tiles asks about its neighbours.
     for (size_t next = 0; next < count; next++) {
         vasti_family *family = &choice->families.items[visits[next].family];
-        double scale = 1u << family->level, distances_m[4], most_slack_m[4] = {HUGE_VAL};
-        measure(family, camera, &visits[next], distances_m);
+        double scale = 1u << family->level, own_slack_m[4], most_slack_m[4] = {HUGE_VAL};
+        measure(family, camera, scale * asked * width_m, scale * raised * width_m, &visits[next], own_slack_m);
         if (next >= choice->top_count)
             weigh(choice, family, 2 * scale * morph_m, &visits[next], most_slack_m);
         uint32_t splits = 0;
         for (int member = 0; family->members >> member; member++) {
-            double slack_m = vasti_min(scale * split_m - distances_m[member], most_slack_m[member]);
+            double slack_m = vasti_min(own_slack_m[member], most_slack_m[member]);
             uint32_t does_split = (slack_m > 0) & family->can_split >> member;
             choice->slack_m.items[family->tiles[member]] = (double[]){0, slack_m}[does_split];
             splits |= does_split << member;

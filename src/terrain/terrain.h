@@ -51,7 +51,7 @@ static inline const vasti_tile *vasti_tile_linked(const vast_terrain *terrain, c
     return tile->links[link] ? &terrain->tiles.items[tile->links[link] - 1] : NULL;
 }
 
-// Within how many of its widths a tile gives way to its children, for a terrain's split times a camera's detail.
+// The most of its widths within which a tile gives way to its children, for a terrain's split times a camera's detail.
 // At exactly 1, tiles of every level would have to split at the same moment, which leaves them no time to morph.
 static inline double vasti_split_widths(double split) {
     return vasti_max(split, 1.125 * vasti_min(split, 1));

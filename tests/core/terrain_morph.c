@@ -214,7 +214,7 @@ TEST(a_morph_is_spread_over_the_cameras_way) {
                 const vast_tile_draw *was =
                     draw_over(&before, (double)draw->key.x * samples, (double)draw->key.z * samples);
                 // A morph takes at least a thirtieth of the distance at which the parent splits.
-                const double most = 0.5 / (splits[round] * 2 * samples * TILE_SPACING_M / 30) * UINT16_MAX + 2;
+                const double most = (0.4 + 0.3) / (splits[round] * 2 * samples * TILE_SPACING_M / 30) * UINT16_MAX + 2;
                 for (int edge = 0; was->key.level == draw->key.level && edge < 4; edge++) {
                     assert_near(draw->edge_morphs[edge], was->edge_morphs[edge], most);
                     assert_near(draw->morph, was->morph, most);

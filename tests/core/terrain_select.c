@@ -17,6 +17,8 @@ static double distance_to(const vast_cell_key *key, vast_dvec3 at) {
 TEST(a_tile_splits_within_split_of_its_widths_and_the_nearest_comes_first) {
     for (int round = 0; round < 3; round++) {
         const double split = (double[]){1, 1.5, 2.5}[round], widths = fmax(split, 1.125);
+        // At 1, a tile off the axes may be kept waiting for as long as the morphs of its own and higher levels take.
+        const double surely = split > 1 ? split : 0.8;
         rough_tiles t = rough_tiles_create(false, split, 0);
         for (int place = 0; place < 6; place++) {
             // From far off, all are at nearly one distance.
@@ -29,7 +31,7 @@ TEST(a_tile_splits_within_split_of_its_widths_and_the_nearest_comes_first) {
                 const double width_m = (QUADS << key->level) * TILE_SPACING_M, distance_m = distance_to(key, at);
                 assert_near(draw->distance_m, distance_m, 1e-3 + 1e-6 * distance_m);
                 assert_true(draw == draws.items || draw[-1].distance_m <= draw->distance_m);
-                assert_true(key->level == 0 || distance_m > widths * width_m - 1e-3);
+                assert_true(key->level == 0 || distance_m > surely * width_m - 1e-3);
                 assert_true(parent.level == TILE_LEVELS || distance_to(&parent, at) < widths * 2 * width_m + 1e-3);
             }
         }
