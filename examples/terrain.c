@@ -26,7 +26,7 @@ static vast_result draw_tiles(const vast_terrain *terrain, const vast_tile_draws
         const vast_tile_vertex *row = &drawn[VAST_TILE_QUADS + 1];
         if (draw->key.x == 0 && draw->key.z == 0)
             printf("%zu tiles. The first has level %u, and furrows %.2f m deep.\n", draws->count, draw->key.level,
-                   fabs((row[2].pos.y + row[4].pos.y) / 2 - row[3].pos.y));
+                   fabsf((row[2].pos.y + row[4].pos.y) / 2 - row[3].pos.y));
     }
     return VAST_OK;
 }
