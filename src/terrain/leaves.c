@@ -1,11 +1,12 @@
 // The leaves of a choice that are near a camera's planes, nearest first.
+#include "base/simd.h"
 #include "base/sort.h"
 #include "space/fixed.h"
 #include "terrain/choice.h"
 
 #include <string.h>
 
-enum { MOST_TO_INSERT = 16 };
+enum { MOST_TO_INSERT = 16, CACHE_LINE_BYTES = 64 };
 
 // The bits of floats that are not negative are in the floats' order.
 static uint32_t distance_bits(const vasti_leaf *leaf) {
@@ -72,6 +73,16 @@ static void sort_leaves(vasti_choice *choice) {
         choice->listed.items[i] = leaves[(uint32_t)order[i]];
 }
 
+// A listed tile is about to be read from end to end, and has seldom been since the last frame.
+static void prefetch_tile(const vasti_tile *tile) {
+#ifdef VASTI_LANES
+    for (size_t at = 0; at < sizeof *tile; at += CACHE_LINE_BYTES)
+        vasti_prefetch((const char *)tile + at);
+#else
+    (void)tile;
+#endif
+}
+
 static void add_leaves(vasti_choice *choice, const vast_terrain *terrain, const vasti_visit *visit, uint32_t members) {
     const uint16_t morph = visit->morph;
     for (; members; members &= members - 1) {
@@ -80,6 +91,7 @@ static void add_leaves(vasti_choice *choice, const vast_terrain *terrain, const 
         uint16_t x_morph = visit->edge_morphs[x_edge], z_morph = visit->edge_morphs[z_edge];
         vasti_leaf *leaf = &choice->unsorted.items[choice->unsorted.count++];
         leaf->tile = &terrain->tiles.items[choice->families.items[visit->family].tiles[member]];
+        prefetch_tile(leaf->tile);
         leaf->distance_m = visit->distances_m[member];
         leaf->morph = leaf->edge_morphs[x_edge ^ 1] = leaf->edge_morphs[z_edge ^ 1] = morph;
         leaf->edge_morphs[x_edge] = x_morph;
@@ -137,7 +149,6 @@ static void list_leaves(vasti_choice *choice, const vast_terrain *terrain) {
                    visit->leaves & members_near(planes, choice->plane_count, family, visit->corner));
     }
     sort_leaves(choice);
-    // The tiles are first read in a short loop of their own, so that their cache misses overlap.
     for (size_t i = 0; i < choice->listed.count; i++)
         choice->listed.items[i].corner = vasti_pos_diff(&choice->listed.items[i].tile->corner, &choice->origin);
 }
