@@ -14,6 +14,8 @@
 #define HIGHEST_ELEVATION_M 10000
 // The way through the air counts as no less than this share of the way along the ground, which bounds the search.
 #define SHORTEST_CUT 0.125
+// The box of a tile that leans overhangs it by half its relief. This share of its width allows for most.
+#define BOX_OVERHANG 0.25
 // Each keeps what one observer needs of a layer under VAST_MAX_LAYER_CELLS.
 enum { MOST_SPLIT_WIDTHS = 180, MOST_PHYSICS_CELLS = 400 };
 // The children of any tile within this have indices that fit.
@@ -58,6 +60,18 @@ static double physics_unload_m(const descent *d, const vasti_layer *layer) {
     return d->physics_m + vasti_max(d->physics_m / 4, layer->narrowest_m / 8);
 }
 
+// No more than the way along X to the box of a tile of this width, whatever its heights.
+static double least_across(const descent *d, double way_m, double width_m) {
+    return d->bent ? vasti_max(vasti_surface_least_across(&d->land->surface, d->height_m, fabs(way_m)) -
+                                   BOX_OVERHANG * width_m,
+                               0)
+                   : way_m;
+}
+
+static bool is_past(double x_m, double z_m, double reach_m) {
+    return x_m * x_m + z_m * z_m > reach_m * reach_m;
+}
+
 // ---- Tiles
 
 // The short way round, on a ring.
@@ -79,9 +93,13 @@ static bool heeds(const descent *d, size_t layer) {
 }
 
 // As a select measures it. On a ring that is less than the way along the floor.
-static double distance_through_air(const descent *d, const vast_cell_key *key) {
+static double distance_through_air(const descent *d, const vast_cell_key *key, vast_dvec3 way_m) {
     const vasti_tile *tile = vasti_terrain_tile(d->land->terrain, key->level, key->x, key->z);
-    return tile ? vasti_box_distance(vasti_pos_diff(&d->placed, &tile->corner), tile->centre, tile->half) : HUGE_VAL;
+    if (!tile)
+        return HUGE_VAL;
+    const vast_dvec3 least_m = {least_across(d, way_m.x, d->layers[key->level].size_m[0]), 0, way_m.z};
+    return vasti_max(vasti_box_distance(vasti_pos_diff(&d->placed, &tile->corner), tile->centre, tile->half),
+                     vasti_length(least_m));
 }
 
 // Returns how much the tile's children are needed. `is_drawn` if its top tile is within the horizon.
@@ -95,7 +113,7 @@ static vasti_need visit_for_camera(const descent *d, branch *tile, vast_dvec3 wa
     way_m.y = way_down(d, tile->top_m);
     vasti_gap gap = {vasti_length(way_m), &way_m};
     if (d->bent && is_drawn && gap.distance_m > load_m)
-        gap = or_shortcut(gap, distance_through_air(d, &tile->key));
+        gap = or_shortcut(gap, distance_through_air(d, &tile->key, way_m));
     vasti_need need = vasti_survey_need(d->survey, gap, load_m, UNLOAD_LATE * split_m);
     need = need < tile->need ? need : tile->need;
     if (need && d->survey->linking && heeds(d, tile->key.level - 1))
@@ -118,16 +136,10 @@ static vasti_need visit(const descent *d, branch *tile, vast_dvec3 way_m, bool i
     return d->physics_m > 0 ? visit_for_physics(d, tile, way_m) : visit_for_camera(d, tile, way_m, is_drawn);
 }
 
-// Along the ground, past which a tile of this level need not be visited.
+// No tile of this level whose box is farther than this has children that are needed, or soon will.
 static double farthest_visit_m(const descent *d, uint32_t level) {
-    const vasti_survey *survey = d->survey;
-    if (!survey->linking)
-        return survey->within_m;
-    if (d->physics_m > 0)
-        return physics_unload_m(d, d->layers) + survey->slack_m;
-    if (level == 0)
-        return -1;
-    return d->bent ? HUGE_VAL : UNLOAD_LATE * d->split_widths * d->layers[level].size_m[0] + survey->slack_m;
+    return d->survey->slack_m + (d->physics_m > 0 ? physics_unload_m(d, d->layers)
+                                                  : UNLOAD_LATE * d->split_widths * d->layers[level].size_m[0]);
 }
 
 // From a top tile that has been visited.
@@ -138,21 +150,25 @@ static void descend(const descent *d, const branch *top, bool is_drawn) {
         const branch parent = stack[--count];
         const uint32_t level = parent.key.level - 1;
         const double width_m = d->layers[level].size_m[0], farthest_m = farthest_visit_m(d, level);
-        if (farthest_m < 0)
+        if (level == 0 && d->survey->linking && d->physics_m == 0)
             continue;
         const double low_x[2] = {parent.low_x_m, parent.low_x_m + width_m},
                      low_z[2] = {parent.low_z_m, parent.low_z_m + width_m},
                      way_x[2] = {way_across(d, low_x[0], width_m), way_across(d, low_x[1], width_m)},
-                     way_z[2] = {vasti_axis_way(low_z[0], width_m), vasti_axis_way(low_z[1], width_m)};
+                     way_z[2] = {vasti_axis_way(low_z[0], width_m), vasti_axis_way(low_z[1], width_m)},
+                     least_x[2] = {least_across(d, way_x[0], width_m), least_across(d, way_x[1], width_m)};
         for (int i = 0; i < 4; i++) {
             const vast_dvec3 way_m = {way_x[i % 2], 0, way_z[i / 2]};
-            if (way_m.x * way_m.x + way_m.z * way_m.z > farthest_m * farthest_m)
+            const vast_cell_key key = vasti_child_key(&parent.key, i);
+            if (!d->survey->linking && is_past(way_m.x, way_m.z, d->survey->within_m))
                 continue;
-            branch *child = &stack[count];
-            *child = (branch){vasti_child_key(&parent.key, i), low_x[i % 2], low_z[i / 2], parent.top_m, parent.need};
             // A count takes each tile by itself, since it may reach only part of a family.
             if (!d->survey->linking && d->physics_m == 0 && heeds(d, level))
-                vasti_survey_add(d->survey, level, &child->key, child->need);
+                vasti_survey_add(d->survey, level, &key, parent.need);
+            if (is_past(least_x[i % 2], way_m.z, farthest_m))
+                continue;
+            branch *child = &stack[count];
+            *child = (branch){key, low_x[i % 2], low_z[i / 2], parent.top_m, parent.need};
             child->need = visit(d, child, way_m, is_drawn);
             count += child->need != VASTI_UNNEEDED;
         }
@@ -181,7 +197,8 @@ static void survey_tiles(const descent *d) {
                                                                top->desc.load_radius_m, top->desc.unload_radius_m);
         if (need && heeds(d, sweep.key.level))
             vasti_survey_add(survey, sweep.key.level, &sweep.key, need);
-        if (sweep.distance_m > farthest_visit_m(d, sweep.key.level))
+        if (is_past(least_across(d, sweep.way_m.x, top->narrowest_m), sweep.way_m.z,
+                    farthest_visit_m(d, sweep.key.level)))
             continue;
         branch tile = {sweep.key, sweep.low_m[0], sweep.low_m[2], .top_m = HUGE_VAL, .need = VASTI_WANTED};
         tile.need = visit(d, &tile, sweep.way_m, need);
@@ -192,17 +209,18 @@ static void survey_tiles(const descent *d) {
 
 // ---- Plants
 
-// The tiles of one level under a cell of plants, in steps from the observer's.
-typedef struct footing {
-    int64_t first_x, last_x, first_z, last_z;
-} footing;
+enum { CANOPY_ROWS = 2, CANOPY_COLUMNS = 8 };
 
-// How high the cells of plants reach, by the tiles under them.
+// How high the plants on the tiles of one level reach.
 typedef struct canopy {
     const vasti_layer *tiles;
     vasti_place place;
-    footing last; // Cells in a row mostly share theirs.
-    double last_top_m;
+    // The tiles that were met lately, by their steps from the observer's.
+    struct canopy_tile {
+        bool known;
+        int64_t step_x, step_z;
+        double top_m;
+    } met[CANOPY_ROWS][CANOPY_COLUMNS];
 } canopy;
 
 // The finest level that is no narrower than a cell, and loads wherever cells of plants do.
@@ -215,7 +233,7 @@ static const vasti_layer *tiles_for_plants(const descent *d, const vasti_layer *
 }
 
 // By the finest tile there that has loaded. Infinite if none has.
-static double top_of_plants_on(const descent *d, const canopy *c, int64_t step_x, int64_t step_z) {
+static double look_up_top(const descent *d, const canopy *c, int64_t step_x, int64_t step_z) {
     vast_cell_key key = {VAST_GRID_TERRAIN, c->place.level, .x = c->place.home[0], .z = c->place.home[2]};
     if (!vasti_tiling_neighbour(&d->land->tiles, &key, step_x, step_z, &key, NULL))
         return HUGE_VAL;
@@ -229,25 +247,30 @@ static double top_of_plants_on(const descent *d, const canopy *c, int64_t step_x
     return HUGE_VAL;
 }
 
+static double top_on_tile(const descent *d, canopy *c, int64_t step_x, int64_t step_z) {
+    struct canopy_tile *met = &c->met[(uint64_t)step_z % CANOPY_ROWS][(uint64_t)step_x % CANOPY_COLUMNS];
+    if (!met->known || met->step_x != step_x || met->step_z != step_z)
+        *met = (struct canopy_tile){true, step_x, step_z, look_up_top(d, c, step_x, step_z)};
+    return met->top_m;
+}
+
+// The steps to the tile under a point that is this share of the way across a cell.
+static int64_t step_to_tile(const canopy *c, const vasti_sweep *cell, int axis, double share) {
+    double steps =
+        (cell->low_m[axis] + c->place.offset_m[axis] + share * cell->layer->narrowest_m) / c->tiles->narrowest_m;
+    return (int64_t)steps - (steps < (double)(int64_t)steps);
+}
+
+// A little inside its corners, so that a tile that only touches it does not count.
 static double top_of_plants(const descent *d, canopy *c, const vasti_sweep *cell) {
-    // A little inside its corners, so that a tile that only touches it does not count.
-    const double inset_m = cell->layer->narrowest_m / 64, span_m = cell->layer->narrowest_m - 2 * inset_m,
-                 width_m = c->tiles->narrowest_m, x = cell->low_m[0] + c->place.offset_m[0] + inset_m,
-                 z = cell->low_m[2] + c->place.offset_m[2] + inset_m;
-    const footing on = {(int64_t)floor(x / width_m), (int64_t)floor((x + span_m) / width_m),
-                        (int64_t)floor(z / width_m), (int64_t)floor((z + span_m) / width_m)};
-    if (on.first_x == c->last.first_x && on.last_x == c->last.last_x && on.first_z == c->last.first_z &&
-        on.last_z == c->last.last_z)
-        return c->last_top_m;
-    double top_m = top_of_plants_on(d, c, on.first_x, on.first_z);
-    if (on.last_x != on.first_x)
-        top_m = vasti_max(top_m, top_of_plants_on(d, c, on.last_x, on.first_z));
-    if (on.last_z != on.first_z)
-        top_m = vasti_max(top_m, top_of_plants_on(d, c, on.first_x, on.last_z));
-    if (on.last_x != on.first_x && on.last_z != on.first_z)
-        top_m = vasti_max(top_m, top_of_plants_on(d, c, on.last_x, on.last_z));
-    c->last = on;
-    return c->last_top_m = top_m;
+    const double inset = 1.0 / 64;
+    const int64_t x[2] = {step_to_tile(c, cell, 0, inset), step_to_tile(c, cell, 0, 1 - inset)},
+                  z[2] = {step_to_tile(c, cell, 2, inset), step_to_tile(c, cell, 2, 1 - inset)};
+    double top_m = -HUGE_VAL;
+    for (int j = 0; j < (z[1] == z[0] ? 1 : 2); j++)
+        for (int i = 0; i < (x[1] == x[0] ? 1 : 2); i++)
+            top_m = vasti_max(top_m, top_on_tile(d, c, x[i], z[j]));
+    return top_m;
 }
 
 // To the cell's nearest point, as the land is bent under the observer.
@@ -262,7 +285,7 @@ static void survey_plants(const descent *d, size_t layer) {
     vasti_survey *survey = d->survey;
     const vasti_layer *plants = &d->layers[layer];
     const double load_m = plants->desc.load_radius_m, unload_m = plants->desc.unload_radius_m;
-    canopy c = {.tiles = tiles_for_plants(d, plants), .last.first_x = INT64_MAX};
+    canopy c = {.tiles = tiles_for_plants(d, plants)};
     if (!vasti_layer_locate(plants, &survey->observer->pos, &survey->place) ||
         !vasti_layer_locate(c.tiles, &survey->observer->pos, &c.place))
         return;
@@ -274,7 +297,7 @@ static void survey_plants(const descent *d, size_t layer) {
     vasti_sweep_begin(&cell, plants, &survey->place,
                       (vast_dvec3){vasti_min(across_m, survey->within_m), 0, vasti_min(ball_m, survey->within_m)});
     while (vasti_sweep_next(&cell)) {
-        if (cell.distance_m > survey->within_m)
+        if (cell.distance_m > survey->within_m || is_past(least_across(d, cell.way_m.x, 0), cell.way_m.z, ball_m))
             continue;
         vast_dvec3 way_m = cell.way_m;
         vasti_gap gap = {cell.distance_m, &way_m};

@@ -95,7 +95,8 @@ static int64_t steps_between(int64_t from, int64_t to) {
 
 void vasti_sweep_begin(vasti_sweep *sweep, const vasti_layer *layer, const vasti_place *place, vast_dvec3 reach_m) {
     const double reach[3] = {reach_m.x, reach_m.y, reach_m.z};
-    *sweep = (vasti_sweep){.key = {layer->desc.grid.id, (uint32_t)layer->desc.level}, .layer = layer, .place = *place};
+    *sweep = (vasti_sweep){
+        .key = {.grid = layer->desc.grid.id, .level = (uint32_t)layer->desc.level}, .layer = layer, .place = *place};
     bool any = true;
     for (int axis = 0; axis < 3; axis++) {
         double size = layer->size_m[axis], offset = place->offset_m[axis];

@@ -28,7 +28,7 @@ static void approach(const vast_streamer *streamer, vasti_tracked *cell, uint32_
 
 // Approaches a cell from each area that needs it: by its own links, or by its parent's.
 static void approach_by_links(const vast_streamer *streamer, vasti_tracked *cell, const vasti_tracked *linked) {
-    for (uint32_t index = linked ? linked->first_link : VASTI_NO_INDEX; index != VASTI_NO_INDEX;) {
+    for (uint32_t index = linked->first_link; index != VASTI_NO_INDEX;) {
         const vasti_link *link = &streamer->links.items[index];
         if (linked == cell ? link->need : link->family_need)
             approach(streamer, cell, link->area);
@@ -47,7 +47,9 @@ double vasti_cell_rank(const vast_streamer *streamer, vasti_tracked *cell) {
     if (cell->layer < streamer->desc.layer_count && streamer->layers[cell->layer].in_tree) {
         const vast_cell_key *key = &cell->key, parent = {key->grid, key->level + 1, .x = vasti_index_up(key->x, 1),
                                                          .z = vasti_index_up(key->z, 1)};
-        approach_by_links(streamer, cell, vasti_streamer_cell(streamer, &parent));
+        const vasti_tracked *above = vasti_streamer_cell(streamer, &parent);
+        if (above && above->family_links)
+            approach_by_links(streamer, cell, above);
     }
     return cell->rank;
 }

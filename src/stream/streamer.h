@@ -59,7 +59,8 @@ typedef struct vasti_link {
     uint32_t cell, area;
     uint32_t next_in_area; // Or of the unused links.
     uint32_t next_in_cell, previous_in_cell;
-    uint8_t need, family_need;             // As counted in the cell, and in each of its four children.
+    uint32_t found_next;       // The link that the last survey found after this one. Only a guess at the next.
+    uint8_t need, family_need; // As counted in the cell, and in each of its four children.
     uint8_t found_need, found_family_need; // As the survey under way has found them.
     bool found, asked_tops;
 } vasti_link;

@@ -58,6 +58,7 @@ static void remove_link(vast_streamer *streamer, uint32_t *holder) {
     if (cell->first_link == VASTI_NO_INDEX)
         vasti_streamer_touch(streamer, cell);
     *holder = link->next_in_area;
+    link->area = VASTI_NO_INDEX;
     link->next_in_area = streamer->unused_link;
     streamer->unused_link = index;
 }
@@ -70,16 +71,33 @@ static vasti_tracked *find_cell(vasti_survey *survey, size_t layer, const vast_c
     return survey->result == VAST_OK ? cell : NULL;
 }
 
+// A survey meets cells in much the same order as the last, which saves looking most of them up.
+static uint32_t guess_link(const vasti_survey *survey, const vast_cell_key *key) {
+    const vast_streamer *streamer = survey->streamer;
+    if (survey->last_link == VASTI_NO_INDEX)
+        return VASTI_NO_INDEX;
+    const uint32_t index = streamer->links.items[survey->last_link].found_next;
+    const vasti_link *link = &streamer->links.items[index];
+    return link->area == survey->area && vasti_cell_equal(&streamer->cells.items[link->cell].key, key) ? index
+                                                                                                       : VASTI_NO_INDEX;
+}
+
 static vasti_link *find_link(vasti_survey *survey, size_t layer, const vast_cell_key *key) {
     vast_streamer *streamer = survey->linking;
-    vasti_tracked *cell = find_cell(survey, layer, key);
-    if (cell && cell->surveyed_area != survey->area)
-        survey->result = add_link(streamer, survey->area, cell, survey->error);
-    if (!cell || survey->result != VAST_OK)
-        return NULL;
-    vasti_link *link = &streamer->links.items[cell->surveyed_link];
-    link->found = true;
-    return link;
+    uint32_t index = guess_link(survey, key);
+    if (index == VASTI_NO_INDEX) {
+        vasti_tracked *cell = find_cell(survey, layer, key);
+        if (cell && cell->surveyed_area != survey->area)
+            survey->result = add_link(streamer, survey->area, cell, survey->error);
+        if (!cell || survey->result != VAST_OK)
+            return NULL;
+        index = cell->surveyed_link;
+        if (survey->last_link != VASTI_NO_INDEX)
+            streamer->links.items[survey->last_link].found_next = index;
+    }
+    survey->last_link = index;
+    streamer->links.items[index].found = true;
+    return &streamer->links.items[index];
 }
 
 void vasti_survey_add(vasti_survey *survey, size_t layer, const vast_cell_key *key, vasti_need need) {
@@ -102,7 +120,6 @@ vasti_tops vasti_survey_tops(vasti_survey *survey, const vast_cell_key *tile) {
     if (!link)
         return unknown;
     link->asked_tops = true;
-    survey->asked_link = (uint32_t)(link - survey->streamer->links.items);
     return survey->streamer->cells.items[link->cell].tops;
 }
 
@@ -110,7 +127,7 @@ void vasti_survey_add_family(vasti_survey *survey, vasti_need need) {
     vast_streamer *streamer = survey->linking;
     if (survey->result != VAST_OK)
         return;
-    vasti_link *link = &streamer->links.items[survey->asked_link];
+    vasti_link *link = &streamer->links.items[survey->last_link];
     for (int i = 0; !streamer->cells.items[link->cell].family_links && i < 4; i++) {
         const vast_cell_key key = vasti_child_key(&streamer->cells.items[link->cell].key, i);
         const vasti_tracked *child = find_cell(survey, key.level, &key);
@@ -200,6 +217,7 @@ vast_result vasti_area_survey(vast_streamer *streamer, uint32_t area, vast_error
                            .slack_m = HUGE_VAL,
                            .linking = streamer,
                            .area = area,
+                           .last_link = VASTI_NO_INDEX,
                            .error = error};
     streamer->owner.survey(streamer->owner.self, area % area_count, &survey);
     keep_found_links(streamer, area);

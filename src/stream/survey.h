@@ -18,7 +18,7 @@ struct vasti_survey {
     bool is_straight; // No box can be reached by another way than the one that is given for it.
 
     vast_streamer *linking; // The streamer, or NULL to count.
-    uint32_t area, asked_link;
+    uint32_t area, last_link;
     vast_stream_status *counts;
     vast_result result;
     vast_error *error;
@@ -54,7 +54,7 @@ static inline vasti_need vasti_survey_need(vasti_survey *survey, vasti_gap gap, 
 void vasti_survey_add(vasti_survey *survey, size_t layer, const vast_cell_key *key, vasti_need need);
 // How high a tile is. When `vasti_streamer_learn` is told of the tile, the survey is made again.
 vasti_tops vasti_survey_tops(vasti_survey *survey, const vast_cell_key *tile);
-// Adds the four children of the tile whose tops were asked for last, with one link. Not for counting.
+// Straight after `vasti_survey_tops`, adds that tile's four children with one link. Not for counting.
 void vasti_survey_add_family(vasti_survey *survey, vasti_need need);
 // Adds the cells of a layer by their distance along its grid.
 void vasti_survey_layer(vasti_survey *survey, size_t layer, double load_m, double unload_m);

@@ -46,6 +46,11 @@ static vast_dvec3 reach(const vast_surface *surface, double height_m, double rad
     return (vast_dvec3){radius_m, radius_m, radius_m};
 }
 
+static double least_across(const vast_surface *surface, double height_m, double across_m) {
+    (void)surface, (void)height_m;
+    return across_m;
+}
+
 static vast_result tile(vasti_tiling *tiling, uint32_t levels, vast_error *error) {
     (void)levels, (void)error;
     tiling->period = 0;
@@ -82,6 +87,7 @@ const vasti_surface_shape *vasti_plane_shape(void) {
                                               .sag = sag,
                                               .rise = rise,
                                               .reach = reach,
+                                              .least_across = least_across,
                                               .tile = tile,
                                               .wrap = wrap,
                                               .bend = bend,

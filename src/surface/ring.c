@@ -58,6 +58,12 @@ static vast_dvec3 reach(const vast_surface *surface, double height_m, double rad
                         radius_m, radius_m};
 }
 
+// To the spoke there. The start of the sine's series is less than the sine, and rises until √2.
+static double least_across(const vast_surface *surface, double height_m, double across_m) {
+    double angle = vasti_min(across_m / surface->ring_radius_m, 1.414);
+    return (surface->ring_radius_m - vasti_max(height_m, 0)) * angle * (1 - angle * angle / 6);
+}
+
 static vast_result tile(vasti_tiling *tiling, uint32_t levels, vast_error *error) {
     double radius_m = tiling->surface.ring_radius_m,
            tops = VASTI_TAU * radius_m / ldexp(tiling->grid.cell_m.x, (int)levels - 1), whole = floor(tops + 0.5);
@@ -109,6 +115,7 @@ const vasti_surface_shape *vasti_ring_shape(void) {
                                              .sag = sag,
                                              .rise = rise,
                                              .reach = reach,
+                                             .least_across = least_across,
                                              .tile = tile,
                                              .wrap = wrap,
                                              .bend = bend,

@@ -19,6 +19,7 @@ typedef struct vasti_surface_shape {
     double (*sag)(const vast_surface *surface, double step_m);
     double (*rise)(const vast_surface *surface, double step_m, vast_dvec3 at_m);
     vast_dvec3 (*reach)(const vast_surface *surface, double height_m, double radius_m);
+    double (*least_across)(const vast_surface *surface, double height_m, double across_m);
 
     // Checks that the grid fits, and sets the period.
     vast_result (*tile)(vasti_tiling *tiling, uint32_t levels, vast_error *error);

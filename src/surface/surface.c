@@ -72,3 +72,7 @@ double vasti_surface_rise(const vast_surface *surface, double step_m, vast_dvec3
 vast_dvec3 vasti_surface_reach(const vast_surface *surface, double height_m, double radius_m) {
     return vasti_shape_of_surface(surface)->reach(surface, height_m, radius_m);
 }
+
+double vasti_surface_least_across(const vast_surface *surface, double height_m, double across_m) {
+    return vasti_shape_of_surface(surface)->least_across(surface, height_m, across_m);
+}

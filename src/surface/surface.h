@@ -27,5 +27,7 @@ double vasti_surface_sag(const vast_surface *surface, double step_m);
 double vasti_surface_rise(const vast_surface *surface, double step_m, vast_dvec3 at_m);
 // How far a ball at this height reaches along each flat axis.
 vast_dvec3 vasti_surface_reach(const vast_surface *surface, double height_m, double radius_m);
+// No more than the way from a point at this height to anything, of any height, that lies `across_m` away along flat X.
+double vasti_surface_least_across(const vast_surface *surface, double height_m, double across_m);
 
 #endif

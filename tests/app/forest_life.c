@@ -69,6 +69,25 @@ static double walk_at(viewer *r, const vast_pos *target) {
     return nearest_m;
 }
 
+TEST(a_flyer_that_alights_from_high_up_takes_no_step_until_the_finest_ground_is_there) {
+    viewer r;
+    vast_error error;
+    vast_cell_key key;
+    land_scene *f = start(&r, "woods", NULL);
+    hold(&r, 'f', 0.1);
+    f->eye.now.pos = f->eye.before.pos = moved(f->eye.now.pos, 0, 9000, 0);
+    assert_does(viewer_frame(&r, r.time_s + 0.1, &(controls){0}, FRAME_WAIT, &error));
+    assert_ok(vast_land_locate(f->land, VAST_GRID_TERRAIN, 0, &f->eye.now.pos, &key, NULL, NULL));
+    assert_null(vast_land_find(f->land, &key));
+    const vast_pos from = f->eye.now.pos;
+    hold(&r, 'f', 0.1);
+    vast_ground ground;
+    assert_ok(vast_terrain_ground(vast_land_terrain(f->land), &f->walker.pos, &ground));
+    assert_true(f->on_foot && vast_land_find(f->land, &key) && level_distance(&from, &f->walker.pos) < 0.05);
+    assert_near(vast_pos_diff(&f->walker.pos, &f->options.at).y, ground.height_m, 0.1);
+    viewer_stop(&r);
+}
+
 TEST(a_trunk_stops_the_walker_until_it_is_felled) {
     viewer r;
     land_scene *f = start(&r, "woods", NULL);
@@ -149,6 +168,7 @@ TEST(a_bad_setting_is_named) {
     vast_refuses(1, "notes.txt", "sim forest --seconds 0 --save notes.txt");
 }
 
-RUN_TESTS(CASE(a_trunk_stops_the_walker_until_it_is_felled), CASE(felling_and_planting_outlive_a_restart_in_a_save),
+RUN_TESTS(CASE(a_flyer_that_alights_from_high_up_takes_no_step_until_the_finest_ground_is_there),
+          CASE(a_trunk_stops_the_walker_until_it_is_felled), CASE(felling_and_planting_outlive_a_restart_in_a_save),
           CASE(the_crypt_is_loaded_near_its_door_entered_through_it_and_unloaded_after),
           CASE(walking_and_felling_are_the_same_however_they_are_viewed), CASE(a_bad_setting_is_named))

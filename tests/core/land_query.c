@@ -156,6 +156,25 @@ static size_t colliders_round(const hills *h, vast_pos pos) {
     return events.live_count;
 }
 
+// From where the server has nothing loaded. Returns how many came down near zero on the client.
+static int count_long_shots(const hills h[2]) {
+    const vast_pos zero = hills_place(h, 0, 0, 0);
+    int count = 0;
+    for (int i = 0; i < 100; i++) {
+        const vast_pos from = hills_place(h, random_between(-400, 400), 60, random_between(-400, 400)),
+                       to = hills_place(h, random_between(-60, 60), 0, random_between(-60, 60));
+        const vast_ray ray = {sizeof ray, from, vast_pos_diff(&to, &from), INFINITY};
+        vast_land_hit client, server;
+        if (vast_land_ray(h[0].land, &ray, &client, NULL) != VAST_OK ||
+            distance_between(vast_pos_diff(&client.pos, &zero), (vast_dvec3){0}) > 50)
+            continue;
+        assert_ok(vast_land_ray(h[1].land, &ray, &server, NULL));
+        assert_near(server.distance_m, client.distance_m, 1e-6);
+        count++;
+    }
+    return count;
+}
+
 TEST(a_server_has_the_rays_colliders_and_walk_of_a_client) {
     for (size_t r = 0; r < COUNT(ring_radii); r++) {
         hills h[2];
@@ -174,6 +193,7 @@ TEST(a_server_has_the_rays_colliders_and_walk_of_a_client) {
                              vast_land_ray(h[0].land, &ray, &client, NULL));
             assert_true(server.distance_m == client.distance_m && server.plant.bits == client.plant.bits);
         }
+        assert_true(count_long_shots(h) > 10);
         assert_true(colliders_round(&h[1], walkers->pos) > 10);
         assert_int_equal(colliders_round(&h[1], walkers->pos), colliders_round(&h[0], walkers->pos));
         const vast_gravity_field spin = {sizeof spin, VAST_GRAVITY_SPIN_SIMPLE, .centre = h->origin,
