@@ -58,16 +58,6 @@ namespace Vast {
         public uint depth_range;
         /// <summary>VAST_CULL_*, those of `vast_cull_desc` too.</summary>
         public uint flags;
-        /// <summary>Where distances are measured from, in view space. Default: the eye of a perspective matrix, and for a parallel
-        /// one the ground in the middle of the picture.</summary>
-        public vast_vec3* pos;
-        /// <summary>One for each shadow map.</summary>
-        public vast_cascade* cascades;
-        /// <summary>Up to VAST_MAX_CASCADES.</summary>
-        public UIntPtr cascade_count;
-        /// <summary>The host's own, such as walls. The ground needs none.</summary>
-        public vast_occluder* occluders;
-        public UIntPtr occluder_count;
         /// <summary>As in `vast_cull_desc`.</summary>
         public double hysteresis_m;
         /// <summary>Multiplies every LOD and draw distance. Default 1.</summary>
@@ -79,6 +69,16 @@ namespace Vast {
         public uint max_grass_tiles;
         /// <summary>As in `vast_cull_desc`.</summary>
         public uint jobs;
+        /// <summary>Where distances are measured from, in view space. Default: the eye of a perspective matrix, and for a parallel
+        /// one the ground in the middle of the picture.</summary>
+        public vast_vec3* pos;
+        /// <summary>One for each shadow map.</summary>
+        public vast_cascade* cascades;
+        /// <summary>Up to VAST_MAX_CASCADES.</summary>
+        public UIntPtr cascade_count;
+        /// <summary>The host's own, such as walls. The ground needs none.</summary>
+        public vast_occluder* occluders;
+        public UIntPtr occluder_count;
 
         /// <summary>The defaults: all zeros, with the size set.</summary>
         public static vast_land_camera Default => new vast_land_camera { struct_size = (ulong)sizeof(vast_land_camera) };
@@ -96,7 +96,7 @@ namespace Vast {
         public fixed ulong reserved[4];
     }
 
-    /// <summary>Only the library makes these. What was not asked for is empty.</summary>
+    /// <summary>Only the library makes these. What was not asked for is empty, and an empty array is not NULL.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct vast_land_draws {
         public vast_land_pass camera;

@@ -155,6 +155,21 @@ static vast_result list_all_tiles(vast_land_eye *eye, const vast_land_camera *ca
     return VAST_OK;
 }
 
+// A loop from `items` to `items + count` is undefined for NULL, even over nothing.
+static void replace_nulls(vast_land_eye *eye) {
+    static const vast_tile_draw no_tile = {0};
+    static const vast_plant_group no_group = {0};
+    static const vast_range no_range = {0};
+    static const vast_grass_range no_grass = {0};
+    for (size_t i = 0; i < PASSES; i++) {
+        vast_land_pass *pass = pass_at(eye, i);
+        pass->tiles.items = pass->tiles.items ? pass->tiles.items : &no_tile;
+        pass->groups = pass->groups ? pass->groups : &no_group;
+        pass->plants.ranges = pass->plants.ranges ? pass->plants.ranges : &no_range;
+    }
+    eye->draws.grass = eye->draws.grass ? eye->draws.grass : &no_grass;
+}
+
 vast_result vast_land_eye_cull(vast_land_eye *eye, const vast_land_camera *camera, const vast_land_draws **draws,
                                vast_error *error) {
     vast_land_camera own;
@@ -171,6 +186,7 @@ vast_result vast_land_eye_cull(vast_land_eye *eye, const vast_land_camera *camer
     if (eye->grass.grass && !(own.flags & VAST_CULL_NO_GRASS))
         VASTI_TRY(vasti_ground_grass_cull(&eye->grass, eye->terrain_eye, &eye->aimed.camera, own.max_grass_tiles,
                                           &eye->draws, error));
+    replace_nulls(eye);
     eye->has_culled = true;
     *draws = &eye->draws;
     return VAST_OK;

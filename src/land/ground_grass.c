@@ -163,11 +163,10 @@ static bool was_near(vasti_ground_grass *g, const vasti_near_tile *tile) {
 
 static vast_result note_tiles(vasti_ground_grass *g, const vast_tile_draws *drawn, vast_error *error) {
     const vast_land *land = g->land;
-    VASTI_TRY(VASTI_RESERVE(&land->host, g->tiles, drawn->count, error));
+    VASTI_TRY(VASTI_RESERVE(&land->host, g->tiles, drawn->count + 1, error));
     VASTI_TRY(VASTI_RESERVE(&land->host, g->earlier_tiles, g->tiles.capacity, error));
     g->earlier_tiles.count = g->tiles.count;
-    if (g->tiles.count)
-        memcpy(g->earlier_tiles.items, g->tiles.items, g->tiles.count * sizeof *g->tiles.items);
+    memcpy(g->earlier_tiles.items, g->tiles.items, g->tiles.count * sizeof *g->tiles.items);
     g->tiles.count = drawn->count;
     for (size_t i = 0; i < drawn->count; i++) {
         const vast_cell_key *key = &drawn->items[i].key;

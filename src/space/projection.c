@@ -23,7 +23,9 @@ static bool meet(equation a, equation b, equation c, vast_dvec3 *point) {
 
 bool vasti_projection_eye(const float *view_projection, vast_dvec3 *eye) {
     const float *m = view_projection;
-    return meet(row_at(m, 0, 0), row_at(m, 1, 0), row_at(m, 3, 0), eye);
+    equation x = row_at(m, 0, 0), y = row_at(m, 1, 0), w = row_at(m, 3, 0);
+    // A parallel matrix that has been inverted and multiplied may keep a trace of rounding in its last row.
+    return vasti_length(w.normal) > 0x1p-22 * vasti_length(x.normal) && meet(x, y, w, eye);
 }
 
 bool vasti_projection_point(const float *view_projection, vast_dvec3 clip, vast_dvec3 *point) {

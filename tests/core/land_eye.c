@@ -311,6 +311,7 @@ TEST(a_parallel_view_occludes_nothing_and_measures_from_the_ground_in_its_middle
         // Straight down from the origin's height to 5 km below it, over 100 m square.
         float sign = reversed ? -1 : 1,
               m[16] = {0.02f, 0, 0, 0, 0, 0, -sign / 5000, 0, 0, -0.02f, 0, 0, 0.14f, 0.06f, (float)reversed, 1};
+        m[7] = reversed ? 1e-10f : 0; // As rounding might leave it.
         const vast_land_camera camera = {sizeof camera, &origin, m, .flags = VAST_CULL_LIST_OCCLUDED};
         const vast_land_draws *draws = cull(eye, &camera);
         assert_near(distance_between((vast_dvec3){draws->pos.x, draws->pos.y, draws->pos.z}, (vast_dvec3){-7, -900, 3}),

@@ -45,17 +45,10 @@ enum {
 /// A camera on one frame. It needs only its matrix, and the origin that the matrix starts from.
 typedef struct vast_land_camera {
     uint64_t struct_size;
-    const vast_origin *origin;    ///< In the land's frame. Default: that frame's zero, one unit a metre.
-    const float *view_projection; ///< 4×4, from view space to clip space. A parallel one occludes nothing.
-    uint32_t depth_range;         ///< Of that clip space: a VAST_DEPTH_*. OpenGL's is VAST_DEPTH_MINUS_ONE_TO_ONE.
-    uint32_t flags;               ///< VAST_CULL_*, those of `vast_cull_desc` too.
-    /// Where distances are measured from, in view space. Default: the eye of a perspective matrix, and for a parallel
-    /// one the ground in the middle of the picture.
-    const vast_vec3 *pos;
-    const vast_cascade *cascades;   ///< One for each shadow map.
-    size_t cascade_count;           ///< Up to VAST_MAX_CASCADES.
-    const vast_occluder *occluders; ///< The host's own, such as walls. The ground needs none.
-    size_t occluder_count;
+    const vast_origin *origin;        ///< In the land's frame. Default: that frame's zero, one unit a metre.
+    const float *view_projection;     ///< 4×4, from view space to clip space. A parallel one occludes nothing.
+    uint32_t depth_range;             ///< Of that clip space: a VAST_DEPTH_*. OpenGL's is VAST_DEPTH_MINUS_ONE_TO_ONE.
+    uint32_t flags;                   ///< VAST_CULL_*, those of `vast_cull_desc` too.
     double hysteresis_m;              ///< As in `vast_cull_desc`.
     float detail;                     ///< Multiplies every LOD and draw distance. Default 1.
     uint32_t cascades_of_tiles_alone; ///< A bit for each cascade that is too coarse for plants.
@@ -63,6 +56,13 @@ typedef struct vast_land_camera {
     /// once, for a first frame or a teleport. Default 16.
     uint32_t max_grass_tiles;
     uint32_t jobs; ///< As in `vast_cull_desc`.
+    /// Where distances are measured from, in view space. Default: the eye of a perspective matrix, and for a parallel
+    /// one the ground in the middle of the picture.
+    const vast_vec3 *pos;
+    const vast_cascade *cascades;   ///< One for each shadow map.
+    size_t cascade_count;           ///< Up to VAST_MAX_CASCADES.
+    const vast_occluder *occluders; ///< The host's own, such as walls. The ground needs none.
+    size_t occluder_count;
 } vast_land_camera;
 
 /// What goes into one picture: the camera's, or a shadow map.
@@ -74,7 +74,7 @@ typedef struct vast_land_pass {
     uint64_t reserved[4];
 } vast_land_pass;
 
-/// Only the library makes these. What was not asked for is empty.
+/// Only the library makes these. What was not asked for is empty, and an empty array is not NULL.
 typedef struct vast_land_draws {
     vast_land_pass camera;
     vast_land_pass cascades[VAST_MAX_CASCADES];
