@@ -67,13 +67,6 @@ static inline vasti_simd vasti_simd_best(void) {
     return vasti_simd_for(SIZE_MAX);
 }
 
-#if defined(VASTI_X86) && defined(__GNUC__)
-#define VASTI_AVX2 __attribute__((target("avx2,popcnt")))
-#endif
-static inline bool vasti_has_avx2(void) {
-    return vasti_simd_best() == VASTI_SIMD_AVX2;
-}
-
 // Both scans need a bit to be set.
 static inline unsigned vasti_lowest_bit(uint64_t bits) {
 #if defined(_MSC_VER) && defined(_WIN64)

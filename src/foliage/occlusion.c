@@ -9,19 +9,23 @@ enum { LARGEST_SIDE = 4096, DEFAULT_WIDTH = 256, DEFAULT_HEIGHT = 144 };
 // Triangles are clipped to the first six planes, whose sides are twice as far out as the screen's. The other four are
 // the screen's own, and only reject.
 enum { CLIP_PLANES = 6, ALL_PLANES = 10, CLIPPED = (1 << CLIP_PLANES) - 1, MOST_CORNERS = 2 * (3 + CLIP_PLANES) };
+// A bit beside those of the planes, for a vertex that has no place on the screen.
+enum { UNPROJECTED = 1 << ALL_PLANES };
 
 typedef struct drawing {
     vast_occlusion *occlusion;
     double near_w; // How much of w the lowest z is, below zero.
     uint64_t faces;
+    int shared_edges[2]; // Of the last two triangles that had one, by the corners that it starts from.
 } drawing;
 
+// Both counts have more, for vectors to read into. For pixels it is enough to start each array on other cache lines.
 static size_t pixel_count(const vast_occlusion *o) {
-    return (size_t)o->stride * (size_t)o->height;
+    return (size_t)o->stride * (size_t)o->height + 176;
 }
 
 static size_t block_count(const vast_occlusion *o) {
-    return (size_t)o->block_columns * (size_t)o->block_rows;
+    return (size_t)o->block_columns * (size_t)o->block_rows + 8;
 }
 
 vast_result vast_occlusion_create(const vast_occlusion_desc *desc, vast_occlusion **out, vast_error *error) {
@@ -35,19 +39,23 @@ vast_result vast_occlusion_create(const vast_occlusion_desc *desc, vast_occlusio
     if (!o)
         return VAST_ERR_MEMORY;
     o->host = host;
-    o->wide = !host.no_simd && vasti_has_avx2();
+    o->simd = host.no_simd ? VASTI_SCALAR : vasti_simd_best();
     o->width = own.width ? (int32_t)own.width : DEFAULT_WIDTH;
     o->height = own.height ? (int32_t)own.height : DEFAULT_HEIGHT;
-    o->stride = (o->width + VASTI_SHEETS - 1) / VASTI_SHEETS * VASTI_SHEETS;
     o->block_columns = (o->width + VASTI_BLOCK - 1) / VASTI_BLOCK;
+    o->stride = o->block_columns * VASTI_BLOCK;
     o->block_rows = (o->height + VASTI_BLOCK - 1) / VASTI_BLOCK;
     o->pixels = vasti_allocate(&host, pixel_count(o), sizeof *o->pixels, error);
     o->blocks = vasti_allocate(&host, block_count(o), sizeof *o->blocks, error);
-    o->sheets = vasti_allocate(&host, pixel_count(o) / VASTI_SHEETS, sizeof *o->sheets, error);
-    if (!o->pixels || !o->blocks || !o->sheets) {
+    o->sheets.farthest = vasti_allocate(&host, pixel_count(o), sizeof *o->sheets.farthest, error);
+    uint32_t *words = o->sheets.drawn_edges[0] = vasti_allocate(&host, 4 * pixel_count(o), sizeof *words, error);
+    if (!o->pixels || !o->blocks || !o->sheets.farthest || !words) {
         vast_occlusion_destroy(o);
         return VAST_ERR_MEMORY;
     }
+    o->sheets.drawn_edges[1] = words + pixel_count(o);
+    o->sheets.all_edges[0] = words + 2 * pixel_count(o);
+    o->sheets.all_edges[1] = words + 3 * pixel_count(o);
     *out = o;
     return VAST_OK;
 }
@@ -58,10 +66,11 @@ void vast_occlusion_destroy(vast_occlusion *occlusion) {
     vast_host host = occlusion->host;
     vasti_release(&host, occlusion->pixels, pixel_count(occlusion), sizeof *occlusion->pixels);
     vasti_release(&host, occlusion->blocks, block_count(occlusion), sizeof *occlusion->blocks);
-    vasti_release(&host, occlusion->sheets, pixel_count(occlusion) / VASTI_SHEETS, sizeof *occlusion->sheets);
+    vasti_release(&host, occlusion->sheets.farthest, pixel_count(occlusion), sizeof(float));
+    vasti_release(&host, occlusion->sheets.drawn_edges[0], 4 * pixel_count(occlusion), sizeof(uint32_t));
     vasti_release(&host, occlusion->horizon, 1, sizeof *occlusion->horizon);
     VASTI_RELEASE_ARRAY(&host, occlusion->vertices);
-    VASTI_RELEASE_ARRAY(&host, occlusion->triangles);
+    VASTI_RELEASE_ARRAY(&host, occlusion->polygons);
     VASTI_RELEASE_ARRAY(&host, occlusion->order);
     vasti_release(&host, occlusion, 1, sizeof *occlusion);
 }
@@ -90,26 +99,69 @@ static int32_t snap(double along, int32_t pixels) {
 static inline void project(const vast_occlusion *o, vasti_clip_vertex *v) {
     double nearness = v->w > 0 ? 1 / v->w : 0;
     v->nearness = (float)nearness;
+    v->outside = (v->outside & ~(uint32_t)CLIPPED) | (v->nearness > 0 && v->nearness < INFINITY ? 0 : UNPROJECTED);
     v->screen_x = snap(v->x * nearness, o->width);
     v->screen_y = snap(v->y * nearness, o->height);
 }
 
-static vast_result add_triangle(const drawing *d, const vasti_clip_vertex *a, const vasti_clip_vertex *b,
-                                const vasti_clip_vertex *c, vast_error *error) {
-    vast_occlusion *o = d->occlusion;
-    int64_t area = (int64_t)(b->screen_x - a->screen_x) * (c->screen_y - a->screen_y) -
-                   (int64_t)(b->screen_y - a->screen_y) * (c->screen_x - a->screen_x);
-    if (area == 0 || !vasti_positive(a->nearness) || !vasti_positive(b->nearness) || !vasti_positive(c->nearness))
-        return VAST_OK;
-    bool is_back = (area > 0) == (d->faces == VAST_FACES_CLOCKWISE);
-    const vasti_clip_vertex *second = area > 0 ? b : c, *third = area > 0 ? c : b;
-    VASTI_TRY(VASTI_RESERVE(&o->host, o->triangles, o->triangles.count + 1, error));
-    o->triangles.items[o->triangles.count++] = (vasti_triangle){{a->screen_x, second->screen_x, third->screen_x},
-                                                                {a->screen_y, second->screen_y, third->screen_y},
-                                                                {a->nearness, second->nearness, third->nearness},
-                                                                is_back,
-                                                                !is_back || d->faces == VAST_FACES_BOTH};
-    return VAST_OK;
+static inline void put_corner(vasti_polygon *p, int place, const vasti_clip_vertex *v) {
+    p->x[place] = v->screen_x;
+    p->y[place] = v->screen_y;
+    p->nearness[place] = v->nearness;
+}
+
+// Twice the area on the screen, which is positive if the corners go counter-clockwise.
+static inline int64_t turn_of(const vasti_clip_vertex *a, const vasti_clip_vertex *b, const vasti_clip_vertex *c) {
+    return (int64_t)(b->screen_x - a->screen_x) * (c->screen_y - a->screen_y) -
+           (int64_t)(b->screen_y - a->screen_y) * (c->screen_x - a->screen_x);
+}
+
+// A lone triangle has its first corner as `fourth` too. There must be room for it.
+static inline void add_polygon(const drawing *d, bool is_clockwise, const vasti_clip_vertex *first,
+                               const vasti_clip_vertex *second, const vasti_clip_vertex *third,
+                               const vasti_clip_vertex *fourth) {
+    vasti_polygon *p = &d->occlusion->polygons.items[d->occlusion->polygons.count++];
+    p->is_pair = fourth != first;
+    p->is_back = is_clockwise != (d->faces == VAST_FACES_CLOCKWISE);
+    p->is_drawn = !p->is_back || d->faces == VAST_FACES_BOTH;
+    put_corner(p, 0, first);
+    put_corner(p, is_clockwise ? 2 + p->is_pair : 1, second);
+    put_corner(p, is_clockwise ? 1 + p->is_pair : 2, third);
+    put_corner(p, is_clockwise && p->is_pair ? 1 : 3, fourth);
+    p->x[4] = first->screen_x;
+    p->y[4] = first->screen_y;
+}
+
+static inline void add_triangle(const drawing *d, const vasti_clip_vertex *a, const vasti_clip_vertex *b,
+                                const vasti_clip_vertex *c) {
+    const int64_t turn = turn_of(a, b, c);
+    if (turn && !((a->outside | b->outside | c->outside) & UNPROJECTED))
+        add_polygon(d, turn < 0, a, b, c, a);
+}
+
+// Two triangles that are drawn as one cost little more than either. False unless they share an edge, and make a convex
+// shape that needs no clipping.
+static inline bool add_pair(drawing *d, const vasti_clip_vertex *const one[3],
+                            const vasti_clip_vertex *const other[3]) {
+    // A mesh's pairs mostly share the same edges as the last did.
+    static const uint8_t after[] = {1, 2, 0, 1};
+    int i = d->shared_edges[0], j = d->shared_edges[1];
+    for (int tries = 0; one[i] != other[after[j]] || one[after[i]] != other[j]; i = tries / 3, j = tries++ % 3)
+        if (tries == 9)
+            return false;
+    d->shared_edges[0] = i;
+    d->shared_edges[1] = j;
+    const vasti_clip_vertex *a = one[i], *b = other[after[j + 1]], *c = one[after[i]], *e = one[after[i + 1]];
+    if ((a->outside | b->outside | c->outside | e->outside) & (CLIPPED | UNPROJECTED))
+        return false;
+    const int64_t first = turn_of(a, b, c), second = turn_of(a, c, e), at_a = turn_of(e, a, b),
+                  at_c = first + second - at_a;
+    if (!((first > 0) & (second > 0) & (at_a >= 0) & (at_c >= 0)) &&
+        !((first < 0) & (second < 0) & (at_a <= 0) & (at_c <= 0)))
+        return false;
+    if (!(a->outside & b->outside & c->outside & e->outside))
+        add_polygon(d, first < 0, a, b, c, e);
+    return true;
 }
 
 // Sutherland and Hodgman, 1974. An edge is always cut from its inner end, so that neighbours get the same corner.
@@ -139,17 +191,19 @@ static size_t clip(const drawing *d, int plane, vasti_clip_vertex *corners, size
     return kept;
 }
 
-static vast_result add_clipped(const drawing *d, const vasti_clip_vertex *a, const vasti_clip_vertex *b,
-                               const vasti_clip_vertex *c, vast_error *error) {
-    vasti_clip_vertex corners[MOST_CORNERS] = {*a, *b, *c};
+static void add_clipped(const drawing *d, const vasti_clip_vertex *a, const vasti_clip_vertex *b,
+                        const vasti_clip_vertex *c) {
+    vasti_clip_vertex corners[MOST_CORNERS];
+    corners[0] = *a;
+    corners[1] = *b;
+    corners[2] = *c;
     size_t count = 3;
     for (int plane = 0; plane < CLIP_PLANES; plane++)
         count = clip(d, plane, corners, count);
     for (size_t i = 0; i < count; i++)
         project(d->occlusion, &corners[i]);
     for (size_t i = 2; i < count; i++)
-        VASTI_TRY(add_triangle(d, &corners[0], &corners[i - 1], &corners[i], error));
-    return VAST_OK;
+        add_triangle(d, &corners[0], &corners[i - 1], &corners[i]);
 }
 
 static vast_result transform(const drawing *d, const double *view_projection, const vast_occluder *mesh,
@@ -168,15 +222,25 @@ static vast_result transform(const drawing *d, const double *view_projection, co
                                .w = m[3] * p.x + m[7] * p.y + m[11] * p.z + m[15]};
         if (!isfinite(v.x + v.y + v.z + v.w))
             return vasti_fail(error, VAST_ERR_ARGUMENT, "an occluder's vertex %zu, or a matrix, is NaN or infinite", i);
-        find_heights(d, &v, heights);
-#pragma GCC unroll 10
-        for (int plane = 0; plane < ALL_PLANES; plane++)
-            v.outside |= (uint32_t)(heights[plane] < 0) << plane;
-        if (!(v.outside & CLIPPED))
-            project(o, &v);
+        // Most are on the screen, and so within every plane.
+        if (!(vasti_max(fabs(v.x), fabs(v.y)) <= v.w && v.z <= v.w && v.z + d->near_w * v.w >= 0)) {
+            find_heights(d, &v, heights);
+            for (int plane = 0; plane < ALL_PLANES; plane++)
+                v.outside |= (uint32_t)(heights[plane] < 0) << plane;
+        }
         o->vertices.items[i] = v;
+        if (!(v.outside & CLIPPED))
+            project(o, &o->vertices.items[i]);
     }
     return VAST_OK;
+}
+
+static inline void find_corners(const vast_occlusion *o, const vast_occluder *mesh, size_t first,
+                                const vasti_clip_vertex **corners) {
+    const uint32_t *indices = mesh->indices;
+    corners[0] = &o->vertices.items[indices ? indices[first] : first];
+    corners[1] = &o->vertices.items[indices ? indices[first + 1] : first + 1];
+    corners[2] = &o->vertices.items[indices ? indices[first + 2] : first + 2];
 }
 
 static vast_result add_mesh(drawing *d, const double *view_projection, const vast_occluder *mesh, vast_error *error) {
@@ -185,21 +249,24 @@ static vast_result add_mesh(drawing *d, const double *view_projection, const vas
         (mesh->vertex_stride && mesh->vertex_stride < sizeof(vast_vec3)))
         return vasti_fail(error, VAST_ERR_ARGUMENT,
                           "an occluder needs whole triangles, a VAST_FACES_*, and a stride of at least 12 bytes");
+    for (size_t i = 0; mesh->indices && i < count; i++)
+        if (mesh->indices[i] >= mesh->vertex_count)
+            return vasti_fail(error, VAST_ERR_ARGUMENT, "an occluder names vertex %zu, but has %zu",
+                              (size_t)mesh->indices[i], mesh->vertex_count);
     d->faces = mesh->faces;
     VASTI_TRY(transform(d, view_projection, mesh, error));
+    vast_occlusion *o = d->occlusion;
     for (size_t i = 0; i < count; i += 3) {
-        const vasti_clip_vertex *v[3];
-        for (size_t corner = 0; corner < 3; corner++) {
-            size_t index = mesh->indices ? mesh->indices[i + corner] : i + corner;
-            if (index >= mesh->vertex_count)
-                return vasti_fail(error, VAST_ERR_ARGUMENT, "an occluder names vertex %zu, but has %zu", index,
-                                  mesh->vertex_count);
-            v[corner] = &d->occlusion->vertices.items[index];
-        }
-        if (v[0]->outside & v[1]->outside & v[2]->outside)
-            continue;
-        bool cut = (v[0]->outside | v[1]->outside | v[2]->outside) & CLIPPED;
-        VASTI_TRY((cut ? add_clipped : add_triangle)(d, v[0], v[1], v[2], error));
+        const vasti_clip_vertex *v[6];
+        const size_t corner_count = count - i > 3 ? 6 : 3;
+        find_corners(o, mesh, i, v);
+        find_corners(o, mesh, i + corner_count - 3, v + 3);
+        VASTI_TRY(VASTI_RESERVE(&o->host, o->polygons, o->polygons.count + MOST_CORNERS, error));
+        if (corner_count == 6 && add_pair(d, v, v + 3))
+            i += 3;
+        else if (!(v[0]->outside & v[1]->outside & v[2]->outside))
+            ((v[0]->outside | v[1]->outside | v[2]->outside) & CLIPPED ? add_clipped : add_triangle)(d, v[0], v[1],
+                                                                                                     v[2]);
     }
     return VAST_OK;
 }
@@ -213,7 +280,7 @@ vast_result vasti_occlusion_draw(vast_occlusion *occlusion, const float *view_pr
     if (!isfinite(sum) || depth_range > VAST_DEPTH_MINUS_ONE_TO_ONE)
         return vasti_fail(error, VAST_ERR_ARGUMENT, "occlusion needs a finite matrix and a VAST_DEPTH_*");
     drawing d = {.occlusion = occlusion, .near_w = depth_range == VAST_DEPTH_MINUS_ONE_TO_ONE};
-    occlusion->triangles.count = 0;
+    occlusion->polygons.count = 0;
     if (ground)
         VASTI_TRY(add_mesh(&d, matrix, ground, error));
     for (size_t i = 0; i < count; i++) {
@@ -221,17 +288,15 @@ vast_result vasti_occlusion_draw(vast_occlusion *occlusion, const float *view_pr
         VASTI_READ_AT(vast_occluder, &mesh, occluders, i, error);
         VASTI_TRY(add_mesh(&d, matrix, &mesh, error));
     }
-    if (occlusion->triangles.count > UINT32_MAX)
+    if (occlusion->polygons.count > UINT32_MAX)
         return vasti_fail(error, VAST_ERR_LIMIT, "occlusion takes fewer than 2^32 triangles");
-    VASTI_TRY(VASTI_RESERVE(&occlusion->host, occlusion->order, 2 * occlusion->triangles.count + 1, error));
+    VASTI_TRY(VASTI_RESERVE(&occlusion->host, occlusion->order, 2 * occlusion->polygons.count + 1, error));
     occlusion->has_horizon = false;
-    occlusion->has_triangles = occlusion->triangles.count;
+    occlusion->has_triangles = occlusion->polygons.count;
     if (!occlusion->has_triangles)
         return VAST_OK;
     memcpy(occlusion->view_projection, matrix, sizeof matrix);
-    memset(occlusion->pixels, 0, pixel_count(occlusion) * sizeof *occlusion->pixels);
-    memset(occlusion->sheets, 0, pixel_count(occlusion) / VASTI_SHEETS * sizeof *occlusion->sheets);
-    vasti_occlusion_fill(occlusion);
+    VASTI_PICK(occlusion->simd, vasti_occlusion_fill)(occlusion);
     return VAST_OK;
 }
 

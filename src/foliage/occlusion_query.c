@@ -4,66 +4,35 @@
 #include "space/camera.h"
 #include "space/fixed.h"
 
-// In pixels: more than snapping moves an occluder's outline.
-#define MARGIN (2.0 / VASTI_SUBPIXELS)
+static vasti_eight_boxes eight_of(const vasti_boxes *boxes) {
+    const float(*low)[8] = boxes->sides[0], (*high)[8] = boxes->sides[1];
+    return (vasti_eight_boxes){{low[0], low[1], low[2]}, {high[0], high[1], high[2]}};
+}
 
-typedef struct footprint {
-    double left, right, bottom, top; // From −1 to 1 across the screen.
-    double nearness;
-} footprint;
-
-// False if the box reaches the plane of the camera.
-static bool find_footprint(const double *m, vasti_box box, footprint *f) {
-    vast_dvec3 centre = vasti_box_centre(box), half = vasti_box_half(box);
-    half = vasti_pad(half, VASTI_SLACK * vasti_dot(vasti_add(vasti_abs(centre), half), (vast_dvec3){1, 1, 1}));
-    // These vectors hold clip space's x, y and w.
-    const vast_dvec3 x = {m[0], m[1], m[3]}, y = {m[4], m[5], m[7]}, z = {m[8], m[9], m[11]};
-    vast_dvec3 middle = vasti_add(vasti_add(vasti_scale(x, centre.x), vasti_scale(y, centre.y)),
-                                  vasti_add(vasti_scale(z, centre.z), (vast_dvec3){m[12], m[13], m[15]}));
-    vast_dvec3 a = vasti_scale(x, half.x), b = vasti_scale(y, half.y), c = vasti_scale(z, half.z);
-    double least_w = middle.z - fabs(a.z) - fabs(b.z) - fabs(c.z);
-    if (!(least_w > 0 && vasti_finite(middle)))
-        return false;
-    *f = (footprint){HUGE_VAL, -HUGE_VAL, HUGE_VAL, -HUGE_VAL, (1 + VASTI_SLACK) / least_w};
-    const vast_dvec3 sum = vasti_add(a, b), difference = vasti_sub(a, b),
-                     arms[4] = {vasti_add(sum, c), vasti_sub(sum, c), vasti_add(difference, c),
-                                vasti_sub(difference, c)};
-    for (int i = 0; i < 8; i++) {
-        vast_dvec3 corner = i < 4 ? vasti_add(middle, arms[i]) : vasti_sub(middle, arms[i - 4]);
-        double nearness = 1 / corner.z, across = corner.x * nearness, up = corner.y * nearness;
-        *f = (footprint){vasti_min(f->left, across), vasti_max(f->right, across), vasti_min(f->bottom, up),
-                         vasti_max(f->top, up), f->nearness};
+// For boxes within one, which `matrix` takes to view space. False if that is not finite, or too large for floats.
+static bool project_boxes(vasti_box_projection *out, const vast_occlusion *o, const float *matrix, vasti_box all) {
+    double m[16], doubts = 0;
+    vasti_matrix_product(o->view_projection, matrix, m);
+    const vast_dvec3 size = vasti_add(vasti_abs(vasti_box_centre(all)), vasti_abs(vasti_box_half(all)));
+    for (int row = 0; row < 3; row++) {
+        const double *own = &m[row == 2 ? 3 : row];
+        const vast_dvec3 weights = vasti_abs((vast_dvec3){own[0], own[4], own[8]});
+        const double doubt = VASTI_SLACK * (vasti_dot(weights, size) + fabs(own[12]));
+        doubts += doubt + VASTI_SLACK * (weights.x + weights.y + weights.z);
+        if (!(doubts < 1e12))
+            return false;
+        for (size_t column = 0; column < 4; column++)
+            out->rows[row][column] = (float)own[4 * column];
+        out->doubt[row] = (float)doubt;
     }
     return true;
 }
 
-static int32_t pixel_at(double along, double margin, int32_t pixels) {
-    return (int32_t)vasti_clamp((along + 1) * 0.5 * pixels + margin, 0, pixels - 1);
-}
-
-static bool pixels_hide(const vast_occlusion *o, const double *to_clip, vasti_box box) {
-    footprint f;
-    if (!find_footprint(to_clip, box, &f))
-        return false;
-    int32_t left = pixel_at(f.left, -MARGIN, o->width), right = pixel_at(f.right, MARGIN, o->width),
-            bottom = pixel_at(f.bottom, -MARGIN, o->height), top = pixel_at(f.top, MARGIN, o->height);
-    float nearness = (float)f.nearness;
-    for (int32_t y = top; y >= bottom; y--) {
-        const float *blocks = &o->blocks[y / VASTI_BLOCK * o->block_columns], *pixels = &o->pixels[y * o->stride];
-        bool by_blocks = true;
-        for (int32_t x = left; x <= right; x++) {
-            if (blocks[x / VASTI_BLOCK] > nearness) {
-                x |= VASTI_BLOCK - 1;
-                continue;
-            }
-            if (!(pixels[x] > nearness))
-                return false;
-            by_blocks = false;
-        }
-        if (by_blocks)
-            y -= y % VASTI_BLOCK;
-    }
-    return true;
+static bool pixels_hide(const vast_occlusion *o, const vasti_box_projection *projection, vasti_box box) {
+    vasti_boxes one = {0};
+    vasti_boxes_set(&one, 0, box);
+    const vasti_eight_boxes eight = eight_of(&one);
+    return VASTI_PICK(o->simd, vasti_occlusion_eight)(o, projection, &eight, 1);
 }
 
 // The box is in metres from the origin, along the frame's axes.
@@ -103,17 +72,16 @@ int vast_occlusion_hides(const vast_occlusion *occlusion, const float *matrix, c
     const vasti_box box = {vasti_widen(*min), vasti_widen(*max)};
     if (occlusion->has_horizon && horizon_hides_in_view(occlusion, matrix, box))
         return true;
-    if (!occlusion->has_triangles)
-        return false;
-    double to_clip[16];
-    vasti_matrix_product(occlusion->view_projection, matrix, to_clip);
-    return pixels_hide(occlusion, to_clip, box);
+    vasti_box_projection projection;
+    return occlusion->has_triangles && project_boxes(&projection, occlusion, matrix, box) &&
+           pixels_hide(occlusion, &projection, box);
 }
 
 void vasti_box_sight_of(vasti_box_sight *sight, const vast_occlusion *occlusion, const vasti_box_pose *pose,
                         vast_dvec3 centre, vast_dvec3 half) {
     sight->occlusion = occlusion;
     sight->horizon_faces = 0;
+    sight->asks_pixels = false;
     double doubt_m = 0;
     sight->hidden = vasti_quat_is_identity(*pose->rotation) &&
                     horizon_hides(occlusion, vasti_add(pose->offset, centre), half, &sight->horizon_faces, &doubt_m);
@@ -127,8 +95,9 @@ void vasti_box_sight_of(vasti_box_sight *sight, const vast_occlusion *occlusion,
         return;
     float matrix[16];
     vast_origin_matrix(pose->origin, pose->corner, pose->rotation, matrix);
-    vasti_matrix_product(occlusion->view_projection, matrix, sight->to_clip);
-    sight->hidden = pixels_hide(occlusion, sight->to_clip, vasti_box_around(centre, half));
+    const vasti_box all = vasti_box_around(centre, half);
+    sight->asks_pixels = project_boxes(&sight->projection, occlusion, matrix, all);
+    sight->hidden = sight->asks_pixels && pixels_hide(occlusion, &sight->projection, all);
 }
 
 uint32_t vasti_box_sight_hides(const vasti_box_sight *sight, const vasti_eight_boxes *boxes, uint32_t wanted) {
@@ -138,12 +107,8 @@ uint32_t vasti_box_sight_hides(const vasti_box_sight *sight, const vasti_eight_b
     uint32_t hidden = sight->horizon_faces
                           ? vasti_horizon_hides_eight(o->horizon, sight->horizon_faces, boxes, &sight->shift, wanted)
                           : 0;
-    for (wanted &= ~hidden; o->has_triangles && wanted; wanted &= wanted - 1) {
-        unsigned i = vasti_lowest_bit(wanted);
-        const vasti_box box = {{boxes->low[0][i], boxes->low[1][i], boxes->low[2][i]},
-                               {boxes->high[0][i], boxes->high[1][i], boxes->high[2][i]}};
-        hidden |= (uint32_t)pixels_hide(o, sight->to_clip, box) << i;
-    }
+    if (sight->asks_pixels && wanted & ~hidden)
+        hidden |= VASTI_PICK(o->simd, vasti_occlusion_eight)(o, &sight->projection, boxes, wanted & ~hidden);
     return hidden;
 }
 
@@ -159,8 +124,7 @@ uint64_t vasti_patch_sight_hides(const vasti_box_sight *sight, const vasti_boxes
         return wanted;
     uint64_t hidden = 0;
     for (unsigned first = 0; first < VASTI_BATCH && wanted >> first; first += 8, boxes++) {
-        const float(*low)[8] = boxes->sides[0], (*high)[8] = boxes->sides[1];
-        const vasti_eight_boxes eight = {{low[0], low[1], low[2]}, {high[0], high[1], high[2]}};
+        const vasti_eight_boxes eight = eight_of(boxes);
         hidden |= (uint64_t)vasti_box_sight_hides(sight, &eight, wanted >> first & 255) << first;
     }
     return hidden;

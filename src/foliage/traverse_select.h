@@ -109,7 +109,7 @@ TRAVERSE outlet test_planes(const batch *b, features f, size_t pass, const vasti
 }
 
 // Takes the hidden subcells from the camera, and returns them.
-TRAVERSE uint64_t occlude(batch *b, const vasti_patch_view *sight, outlet *camera) {
+TRAVERSE uint64_t occlude(batch *b, const vasti_box_sight *sight, outlet *camera) {
     float reach_m = (float)(b->eye->foliage->farthest_m * b->eye->passes[0].detail) + b->near->slack;
     uint64_t hidden = vasti_patch_sight_hides(sight, boxes_of(b), camera->touched & subcells_within(b, reach_m));
     camera->touched &= ~hidden;
@@ -117,7 +117,7 @@ TRAVERSE uint64_t occlude(batch *b, const vasti_patch_view *sight, outlet *camer
 }
 
 // Writes the outlets that want any of a batch, and adds it if there are some. Returns the end of the outlets.
-TRAVERSE outlet *select_batch(selection *s, features f, batch *b, const vasti_patch_view *sight, outlet *first) {
+TRAVERSE outlet *select_batch(selection *s, features f, batch *b, const vasti_box_sight *sight, outlet *first) {
     const vasti_cut *cut = &b->eye->cuts.items[b->near->first_cut];
     outlet *end = first;
     uint64_t wanted = 0;
@@ -145,7 +145,7 @@ TRAVERSE void select_batches(selection *s, features f, const vast_eye *eye) {
     outlet *outlets = s->outlets;
     const outlet *full = s->outlets + SELECTION_SIZE - (eye->pass_count + 1);
     float squares[VASTI_BATCH];
-    vasti_patch_view sight;
+    vasti_box_sight sight;
     const vast_patch *sighted = NULL;
     size_t next = s->next;
     uint32_t start = s->start;

@@ -87,9 +87,7 @@ uint32_t vasti_land_hidden_blocks(const vast_occlusion *occlusion, const vast_or
     vasti_box_sight_of(&sight, occlusion, &pose, tile->centre, tile->half);
     uint32_t hidden = 0;
     for (int first = 0; first < VAST_TILE_BLOCKS; first += 8) {
-        const vasti_eight_boxes eight = {
-            {tile->block_min[0] + first, tile->block_min[1] + first, tile->block_min[2] + first},
-            {tile->block_max[0] + first, tile->block_max[1] + first, tile->block_max[2] + first}};
+        const vasti_eight_boxes eight = vasti_tile_eight_blocks(tile, first);
         hidden |= vasti_box_sight_hides(&sight, &eight, blocks >> first & 255) << first;
     }
     return hidden;

@@ -67,11 +67,11 @@ void vasti_horizon_raise(vasti_horizon *horizon, const vasti_height_grid *grids,
 bool vasti_horizon_hides(const vasti_horizon *horizon, vast_vec3 low, vast_vec3 high, uint32_t *faces) {
     const float nears[] = {-high.x, low.x, -high.z, low.z};
     *faces = 0;
-    for (int index = 0; index < VASTI_HORIZON_FACES; index++) {
+    for (unsigned index = 0; index < VASTI_HORIZON_FACES; index++) {
         const vasti_horizon_face *face = &horizon->faces[index];
         const float far = -nears[index ^ 1], left = index < 2 ? low.z : low.x, right = index < 2 ? high.z : high.x;
         if (face->first_bin < face->end_bin && far >= vasti_maxf(0, vasti_maxf(left, -right)) &&
-            !vasti_horizon_face_hides(face, horizon->per_unit, nears[index], far, left, right, high.y))
+            !vasti_horizon_face_hides(horizon, index, nears[index], far, left, right, high.y))
             *faces |= 1u << index;
     }
     return !*faces;

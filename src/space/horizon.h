@@ -31,6 +31,7 @@ typedef struct vasti_horizon {
     vasti_simd simd;
     double unit_m;
     float per_unit;
+    float margin;                                  // A box is hidden only if it is under by this much slope.
     vasti_horizon_face faces[VASTI_HORIZON_FACES]; // Towards −X, +X, −Z and +Z.
 } vasti_horizon;
 

@@ -12,7 +12,7 @@
 enum { VASTI_BAND_SHIFT = 23 - VASTI_BAND_BITS, VASTI_BAND_BIAS = (127 + VASTI_BAND_BITS) << VASTI_BAND_BITS };
 
 // For the part of one box that is within a face. `near` and `far` are along it, and `left` and `right` across.
-bool vasti_horizon_face_hides(const vasti_horizon_face *face, float per_unit, float near, float far, float left,
+bool vasti_horizon_face_hides(const vasti_horizon *horizon, unsigned index, float near, float far, float left,
                               float right, float top);
 
 // These two work on the face at `index`.

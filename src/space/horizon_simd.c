@@ -5,19 +5,9 @@
 #include <string.h>
 
 #ifdef VASTI_LANES
-#define HORIZON VASTI_VECTOR
+#include "base/row_scan.h"
 
-// It reads whole eights.
-HORIZON bool is_under(const float *row, int32_t first, int32_t end, float slope) {
-    for (; first < end; first += 8) {
-        unsigned steeper = 0;
-        for (int lane = 0; lane < 8; lane += VASTI_LANES)
-            steeper |= vu32_bits(vf32_less(vf32_all(slope), vf32_load(row + first + lane))) << lane;
-        if (steeper != 255)
-            return (int32_t)vasti_lowest_bit(~steeper) >= end - first;
-    }
-    return true;
-}
+#define HORIZON VASTI_VECTOR
 
 HORIZON bool lift_eight(float *row, const float *edges, const float *lowest, float eye_m, float per_along) {
     unsigned rose = 0;
@@ -69,12 +59,12 @@ VASTI_KERNEL uint32_t VASTI_TWIN(vasti_horizon_eight)(const vasti_horizon *horiz
         vu32_store(firsts + i, vf32_truncate(vf32_min(vf32_max(first, first_bin), end_bin)));
         vu32_store(ends + i, vf32_truncate(vf32_max(vf32_min(end, end_bin), zero)));
         vu32_store(bands + i, vu32_right(vf32_to_bits(units), VASTI_BAND_SHIFT));
-        vf32_store(slopes + i, vf32_max(vf32_mul(top, by_near), vf32_mul(top, by_far)));
+        vf32_store(slopes + i, vf32_plus(vf32_max(vf32_mul(top, by_near), vf32_mul(top, by_far)), horizon->margin));
     }
     for (within &= wanted; within; within &= within - 1) {
         const unsigned i = vasti_lowest_bit(within);
         const float *row = face->rows[face->row_of[bands[i] - VASTI_BAND_BIAS]];
-        wanted &= ~((uint32_t)!is_under(row, firsts[i], ends[i], slopes[i]) << i);
+        wanted &= ~((uint32_t)!vasti_all_greater(row, firsts[i], ends[i], slopes[i]) << i);
     }
     return wanted;
 }

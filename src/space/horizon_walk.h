@@ -54,7 +54,7 @@ HORIZON bool trim(const line *l, const vasti_height_grid *grid, crossing *c) {
     for (int32_t block = 0, first = clamped_bin(l, c->first_point); block < BLOCKS_A_SIDE; block++) {
         const int32_t last = clamped_bin(l, c->first_point + c->step * (squares * (block + 1)));
         const float slope = (highest_m[l->along_axis ? block : block * BLOCKS_A_SIDE] - l->eye_m) * l->per_along;
-        open |= (uint32_t)!is_under(l->before, first, last, slope) << block;
+        open |= (uint32_t)!vasti_all_greater(l->before, first, last, slope) << block;
         first = last;
     }
     if (!open)

@@ -1,6 +1,8 @@
 // A tile with fewer points, lowered until it lies nowhere above the drawn one, and kept for as long as it is asked for.
 #include "terrain/occluders.h"
 
+#include <string.h>
+
 enum { QUADS = VAST_TILE_QUADS, PLACES_TRIED = 8 };
 
 // The drawn surface at a point given in half squares. Beside a stitched edge, the least that it could be.
@@ -54,10 +56,16 @@ static void sink(vasti_coarse_tile *own, const vasti_tile *tile, uint32_t stitch
     own->serial = tile->serial;
     own->step = step;
     own->stitch = stitch;
-    own->index_count = vasti_square_indices(side - 1, stitch, own->indices);
+    const int squares = (side - 1) * (side - 1);
+    own->starts[0] = 0;
+    for (int square = 0; square < squares; square++)
+        own->starts[square + 1] =
+            (uint16_t)(own->starts[square] + vasti_square_indices(side - 1, stitch, square % (side - 1),
+                                                                  square / (side - 1), 1,
+                                                                  own->indices + own->starts[square]));
     for (int point = 0; point < side * side; point++)
         own->heights[point] = INFINITY;
-    for (const uint16_t *points = own->indices; points < own->indices + own->index_count; points += 3) {
+    for (const uint16_t *points = own->indices; points < own->indices + own->starts[squares]; points += 3) {
         int i[3], j[3];
         for (int c = 0; c < 3; c++) {
             i[c] = points[c] % side * step;
@@ -67,6 +75,13 @@ static void sink(vasti_coarse_tile *own, const vasti_tile *tile, uint32_t stitch
         for (int c = 0; c < 3; c++)
             own->heights[points[c]] =
                 vasti_minf(own->heights[points[c]], vasti_tile_height(tile->heights, i[c], j[c]) - drop);
+    }
+    memset(own->tops_m, 0, sizeof own->tops_m);
+    for (int square = 0; square < squares; square++) {
+        float top_m = -INFINITY;
+        for (size_t i = own->starts[square]; i < own->starts[square + 1]; i++)
+            top_m = vasti_maxf(top_m, own->heights[own->indices[i]]);
+        own->tops_m[square / (side - 1)][square % (side - 1)] = top_m;
     }
 }
 

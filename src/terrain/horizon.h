@@ -23,6 +23,11 @@ bool vasti_sample_counter_start(vasti_sample_counter *counter, const vast_terrai
                                 vast_dvec3 point);
 // A leaf's own samples, or false if it is farther than any horizon reaches.
 bool vasti_leaf_grid(const vasti_sample_counter *counter, const vasti_leaf *leaf, vasti_height_grid *grid);
+static inline vasti_eight_boxes vasti_tile_eight_blocks(const vasti_tile *tile, int first) {
+    return (vasti_eight_boxes){{tile->block_min[0] + first, tile->block_min[1] + first, tile->block_min[2] + first},
+                               {tile->block_max[0] + first, tile->block_max[1] + first, tile->block_max[2] + first}};
+}
+
 // Has the horizon take in the directions from `eye` that a camera's planes leave open. Returns how many of the planes
 // pass through it.
 size_t vasti_terrain_aim_horizon(const vast_terrain *terrain, const vasti_camera *camera, vast_dvec3 eye,

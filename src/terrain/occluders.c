@@ -8,8 +8,8 @@
 enum { QUADS = VAST_TILE_QUADS, PLANES_OF_A_PYRAMID = 3 };
 
 // A square is left out only if it is under the horizon by this slope for each sample of the step. A pixel that the
-// skyline crosses must still be filled from behind, and at a step of 2 this is a pixel of the usual buffer.
-#define SKYLINE_MARGIN 0.004f
+// skyline crosses must still be filled from behind, and at a step of 2 this is half a pixel of the usual buffer.
+#define SKYLINE_MARGIN 0.002f
 
 typedef struct meshing {
     vast_terrain_eye *eye;
@@ -54,38 +54,41 @@ static vast_result raise_horizon(meshing *m, vast_error *error) {
     double farthest_m = m->leaves.items[m->leaves.count - 1].distance_m;
     vasti_horizon_raise(own->horizon, eye->grids.items, count, counter.point,
                         vasti_min(farthest_m / own->horizon->unit_m, VASTI_HORIZON_REACH));
+    own->horizon->margin = SKYLINE_MARGIN * (float)m->step;
     m->horizon = own->horizon;
     return VAST_OK;
 }
 
-// Sets a bit in each row for each square that may show. False if none does.
+// Clears the bit in each row of each square that is hidden. False if all are.
 static bool find_open_squares(const meshing *m, size_t index, uint32_t *rows) {
     const vasti_leaf *leaf = &m->leaves.items[index];
     const vast_vec3 corner = vasti_narrow(vasti_sub(leaf->corner, m->camera->pos));
     const float width_m = (float)vasti_tile_width(m->eye->terrain, leaf->tile->key.level),
-                square_m = width_m / (float)m->squares, margin = SKYLINE_MARGIN * (float)m->step,
-                farthest_m = vasti_maxf(fabsf(corner.x), fabsf(corner.z)) + width_m;
+                square_m = width_m / (float)m->squares, zeros[8] = {0};
     uint32_t faces, any = 0;
-    if (vasti_horizon_hides(
-            m->horizon, corner,
-            (vast_vec3){corner.x + width_m, corner.y + leaf->tile->max_m + margin * farthest_m, corner.z + width_m},
-            &faces))
+    if (vasti_horizon_hides(m->horizon, corner,
+                            (vast_vec3){corner.x + width_m, corner.y + leaf->tile->max_m, corner.z + width_m}, &faces))
         return false;
-    float xs[VASTI_COARSE_SQUARES + 1], tops[VASTI_COARSE_SQUARES] = {0};
-    const float zeros[8] = {0};
+    const vasti_box_shift to_tile = {{corner.x, corner.y, corner.z}, {corner.x, corner.y, corner.z}};
+    uint32_t hidden_blocks = 0;
+    for (int first = 0; first < VAST_TILE_BLOCKS; first += 8) {
+        const vasti_eight_boxes blocks = vasti_tile_eight_blocks(leaf->tile, first);
+        hidden_blocks |= vasti_horizon_hides_eight(m->horizon, faces, &blocks, &to_tile, 255) << first;
+    }
+    for (const int side = m->squares / VASTI_BLOCKS_A_SIDE; hidden_blocks; hidden_blocks &= hidden_blocks - 1) {
+        const int block = (int)vasti_lowest_bit(hidden_blocks);
+        for (int j = 0; j < side; j++)
+            rows[block / VASTI_BLOCKS_A_SIDE * side + j] &= ~(((1u << side) - 1) << block % VASTI_BLOCKS_A_SIDE * side);
+    }
+    float xs[VASTI_COARSE_SQUARES + 1];
     for (int i = 0; i <= VASTI_COARSE_SQUARES; i++)
         xs[i] = corner.x + (float)i * square_m;
     for (int j = 0; j < m->squares; j++) {
-        const float *near = coarse_of(m, index)->heights + j * (m->squares + 1), *far = near + m->squares + 1,
-                    z = corner.z + (float)j * square_m;
-        for (int i = 0; i < m->squares; i++)
-            tops[i] = vasti_minf(vasti_maxf(vasti_maxf(near[i], near[i + 1]), vasti_maxf(far[i], far[i + 1])),
-                                 leaf->tile->max_m) +
-                      margin * vasti_maxf(fabsf(xs[i]), fabsf(z));
+        const float z = corner.z + (float)j * square_m;
         const vasti_box_shift shift = {{0, 0, z}, {0, corner.y, z + square_m}};
-        rows[j] = (1u << m->squares) - 1;
-        for (int i = 0; i < m->squares; i += 8) {
-            const vasti_eight_boxes boxes = {{xs + i, zeros, zeros}, {xs + i + 1, tops + i, zeros}};
+        for (int i = 0; rows[j] >> i; i += 8) {
+            const vasti_eight_boxes boxes = {{xs + i, zeros, zeros},
+                                             {xs + i + 1, coarse_of(m, index)->tops_m[j] + i, zeros}};
             rows[j] &= ~(vasti_horizon_hides_eight(m->horizon, faces, &boxes, &shift, rows[j] >> i & 255) << i);
         }
         any |= rows[j];
@@ -115,8 +118,9 @@ static uint32_t add_point(vast_terrain_eye *eye, const vasti_leaf *leaf, int i, 
 }
 
 static vast_result add_tile(const meshing *m, size_t index, vast_error *error) {
-    uint32_t rows[VASTI_COARSE_SQUARES + 1];
-    memset(rows, 0xff, sizeof rows);
+    uint32_t rows[VASTI_COARSE_SQUARES];
+    for (int j = 0; j < VASTI_COARSE_SQUARES; j++)
+        rows[j] = (1u << m->squares) - 1;
     if (m->horizon && !find_open_squares(m, index, rows))
         return VAST_OK;
     const vast_host *host = &m->eye->host;
@@ -126,27 +130,21 @@ static vast_result add_tile(const meshing *m, size_t index, vast_error *error) {
     const vasti_coarse_tile *coarse = coarse_of(m, index);
     const int side = m->squares + 1;
     VASTI_TRY(VASTI_RESERVE(host, own->points, own->points.count + (size_t)(side * side), error));
-    VASTI_TRY(VASTI_RESERVE(host, own->indices, own->indices.count + coarse->index_count, error));
+    VASTI_TRY(VASTI_RESERVE(host, own->indices, own->indices.count + VAST_TILE_INDICES / 4, error));
     VASTI_TRY(vasti_cell_map_reserve(&own->edge_points, host, own->edge_points.count + 4 * (size_t)side, error));
     const float sag_m = (float)vasti_surface_sag(&terrain->tiling.surface,
                                                  vasti_tile_width(terrain, leaf->tile->key.level) / m->squares);
-    bool is_open[VASTI_COARSE_POINTS];
-    uint8_t columns[VASTI_COARSE_POINTS], lines[VASTI_COARSE_POINTS];
-    uint32_t numbers[VASTI_COARSE_POINTS];
-    for (int j = 0, point = 0; j < side; j++)
-        for (int i = 0; i < side; i++, point++) {
-            is_open[point] = rows[j] >> i & 1;
-            columns[point] = (uint8_t)(i * m->step);
-            lines[point] = (uint8_t)(j * m->step);
-            numbers[point] = UINT32_MAX;
-        }
-    uint32_t *out = own->indices.items + own->indices.count;
-    for (const uint16_t *corners = coarse->indices; corners < coarse->indices + coarse->index_count; corners += 3)
-        for (int k = 0; is_open[corners[0]] && k < 3; k++) {
-            const uint16_t point = corners[k];
-            if (numbers[point] == UINT32_MAX)
-                numbers[point] = add_point(m->eye, leaf, columns[point], lines[point], coarse->heights[point] - sag_m);
-            *out++ = numbers[point];
+    uint32_t numbers[VASTI_COARSE_POINTS], *out = own->indices.items + own->indices.count;
+    memset(numbers, 0xff, sizeof numbers);
+    for (int j = 0; j < m->squares; j++)
+        for (uint32_t left = rows[j]; left; left &= left - 1) {
+            const uint16_t *start = &coarse->starts[j * m->squares + (int)vasti_lowest_bit(left)];
+            for (const uint16_t *at = coarse->indices + start[0], *end = coarse->indices + start[1]; at < end; at++) {
+                if (numbers[*at] == UINT32_MAX)
+                    numbers[*at] = add_point(m->eye, leaf, *at % side * m->step, *at / side * m->step,
+                                             coarse->heights[*at] - sag_m);
+                *out++ = numbers[*at];
+            }
         }
     own->indices.count = (size_t)(out - own->indices.items);
     return VAST_OK;

@@ -14,9 +14,10 @@ typedef struct vasti_coarse_tile {
     uint64_t serial;
     int step;
     uint32_t stitch;
-    size_t index_count;
     float heights[VASTI_COARSE_POINTS];
-    uint16_t indices[VAST_TILE_INDICES / 4]; // Each triangle starts at the lowest corner of its square.
+    float tops_m[VASTI_COARSE_SQUARES][VASTI_COARSE_SQUARES]; // Of each square, by row.
+    uint16_t indices[VAST_TILE_INDICES / 4];
+    uint16_t starts[VASTI_COARSE_SQUARES * VASTI_COARSE_SQUARES + 1]; // Of each square's, among those.
 } vasti_coarse_tile;
 
 typedef struct vasti_coarse_tiles {

@@ -75,8 +75,8 @@ static inline vast_dvec3 vasti_tile_normal(const float *heights, double spacing_
     return vasti_scale(normal, 1 / vasti_length(normal));
 }
 
-// vast_tile_indices, for any even number of squares a side.
-size_t vasti_square_indices(int quads, uint32_t stitch, uint16_t *indices);
+// As `vast_tile_indices`, for `side` by `side` of the squares of a tile that has any even number of them each way.
+size_t vasti_square_indices(int quads, uint32_t stitch, int first_i, int first_j, int side, uint16_t *indices);
 
 // A flat offset from a tile's corner, as an offset along the frame's axes.
 static inline vast_dvec3 vasti_tile_point(const vast_terrain *terrain, const vasti_tile *tile, vast_dvec3 flat) {

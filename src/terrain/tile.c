@@ -42,7 +42,7 @@ static size_t put_triangle(uint16_t *indices, uint16_t a, uint16_t b, uint16_t c
 }
 
 // The triangles of `side` by `side` squares, from square i, j of a mesh that has `quads` a side.
-static size_t put_squares(int quads, uint32_t stitch, int first_i, int first_j, int side, uint16_t *indices) {
+size_t vasti_square_indices(int quads, uint32_t stitch, int first_i, int first_j, int side, uint16_t *indices) {
     size_t count = 0;
     for (int j = first_j; j < first_j + side; j++)
         for (int i = first_i; i < first_i + side; i++) {
@@ -53,14 +53,10 @@ static size_t put_squares(int quads, uint32_t stitch, int first_i, int first_j, 
     return count;
 }
 
-size_t vasti_square_indices(int quads, uint32_t stitch, uint16_t *indices) {
-    return put_squares(quads, stitch, 0, 0, quads, indices);
-}
-
 size_t vast_tile_indices(uint32_t stitch, uint16_t *indices) {
     size_t count = 0;
     for (int j = 0; j < QUADS; j += VASTI_BLOCK_QUADS)
         for (int i = 0; i < QUADS; i += VASTI_BLOCK_QUADS)
-            count += put_squares(QUADS, stitch, i, j, VASTI_BLOCK_QUADS, indices + count);
+            count += vasti_square_indices(QUADS, stitch, i, j, VASTI_BLOCK_QUADS, indices + count);
     return count;
 }

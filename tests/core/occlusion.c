@@ -164,27 +164,52 @@ TEST(no_point_that_a_ray_reaches_is_hidden_and_most_others_are) {
     assert_true(blocked > 5000 && hidden > blocked * 0.9);
 }
 
-TEST(the_wide_kernel_fills_the_same_bits_as_the_scalar_one) {
+TEST(the_vector_kernels_fill_the_same_bits_as_the_scalar_ones_and_hide_the_same_boxes) {
     static hills h;
-    const vast_host scalar = {.struct_size = sizeof scalar, .no_simd = 1};
-    size_t covered = 0;
+    size_t covered = 0, hidden = 0;
     for (int round = 0; round < 60; round++) {
-        vast_occlusion_desc desc = {sizeof desc, &scalar, 1 + random_bits() % 400, 1 + random_bits() % 200};
-        vast_occlusion *wide = buffer_of(desc.width, desc.height), *plain;
+        uint32_t width = 1 + random_bits() % 400, height = 1 + random_bits() % 200;
+        vast_occlusion *plain = buffer_of(width, height), *wide = buffer_of(width, height);
         lens l;
         vast_dquat turn;
-        assert_ok(vast_occlusion_create(&desc, &plain, NULL));
+        plain->simd = VASTI_SCALAR;
+        wide->simd = round % 2 && wide->simd ? VASTI_SIMD_128 : wide->simd;
         raise_hills(&h);
         aim_over(&l, NULL, &turn);
         draw(wide, &l, &h.mesh, 1);
         draw(plain, &l, &h.mesh, 1);
         assert_memory_equal(wide->pixels, plain->pixels, sizeof(float) * wide->stride * wide->height);
+        assert_memory_equal(wide->blocks, plain->blocks, sizeof(float) * wide->block_columns * wide->block_rows);
         for (int32_t i = 0; i < wide->stride * wide->height; i++)
             covered += wide->pixels[i] > 0;
+        for (int i = 0; i < 200; i++) {
+            vast_dvec3 at = random_vector(200);
+            vast_vec3 centre = {(float)at.x, (float)at.y / 4, (float)at.z};
+            bool said = hides_cube(plain, centre, (float)(i % 20));
+            assert_int_equal(hides_cube(wide, centre, (float)(i % 20)), said);
+            hidden += said;
+        }
         vast_occlusion_destroy(wide);
         vast_occlusion_destroy(plain);
     }
-    assert_true(covered > 100000);
+    assert_true(covered > 100000 && hidden > 500);
+}
+
+TEST(the_largest_buffer_keeps_a_slanting_slit_open_and_a_wall_shut) {
+    vast_occlusion *occlusion = buffer_of(4096, 600);
+    const vast_vec3 corners[] = {{-900, -700, -10}, {900, -700, -10},      {900, 700, -10},
+                                 {-900, 700, -10},  {-900, -699.99f, -10}, {900, 700.01f, -10}};
+    lens l;
+    lens_aim(&l, NULL, (vast_dvec3){0}, level, 0.5, 1000);
+    for (int open = 0; open < 2; open++) {
+        const uint32_t indices[] = {0, 1, 2, open ? 4 : 0, open ? 5 : 2, 3};
+        draw(occlusion, &l, &(vast_occluder){sizeof(vast_occluder), NULL, corners, 6, 0, indices, 6}, 1);
+        for (float x = -70; x < 70; x += 7) {
+            assert_int_equal(hides_cube(occlusion, (vast_vec3){x, x * 7 / 9 + 0.05f, -100}, 0.01f), !open);
+            assert_true(hides_cube(occlusion, (vast_vec3){x, x * 7 / 9 + 2, -100}, 0.01f));
+        }
+    }
+    vast_occlusion_destroy(occlusion);
 }
 
 TEST(the_cull_moves_hidden_plants_to_a_list_of_their_own_and_they_still_cast) {
@@ -256,7 +281,8 @@ TEST(a_bad_mesh_or_a_full_allocator_changes_nothing_and_a_steady_draw_takes_no_m
     sweep_allocations(draw_a_wall);
 }
 
-RUN_TESTS(CASE(the_wide_kernel_fills_the_same_bits_as_the_scalar_one),
+RUN_TESTS(CASE(the_vector_kernels_fill_the_same_bits_as_the_scalar_ones_and_hide_the_same_boxes),
+          CASE(the_largest_buffer_keeps_a_slanting_slit_open_and_a_wall_shut),
           CASE(a_slit_narrower_than_a_pixel_stays_open_and_walls_that_meet_are_shut),
           CASE(a_wall_that_is_not_drawn_hides_nothing), CASE(no_point_that_a_ray_reaches_is_hidden_and_most_others_are),
           CASE(the_cull_moves_hidden_plants_to_a_list_of_their_own_and_they_still_cast),
