@@ -90,7 +90,11 @@ static vast_visible cull_at(cull_function *cull, int heading) {
 
 static double now_us(void) {
     struct timespec now;
+#ifdef __wasi__
     clock_gettime(CLOCK_MONOTONIC, &now);
+#else
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+#endif
     return (double)now.tv_sec * 1e6 + (double)now.tv_nsec * 1e-3;
 }
 

@@ -89,7 +89,7 @@ namespace Vast {
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern vast_dvec3 vast_pos_diff(vast_pos* a, vast_pos* b);
 
-        /// <summary>(pos − origin) · units_per_m for `count` positions, within 1 ulp. The same bits with and without AVX2. Threads: any.</summary>
+        /// <summary>(pos − origin) · units_per_m for `count` positions, within 1 ulp. The same bits with and without SIMD. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern void vast_pos_to_local(vast_pos* origin, double units_per_m, vast_pos* pos, UIntPtr count, vast_vec3* @out);
 

@@ -49,7 +49,7 @@ namespace Vast {
 
     public static unsafe partial class Native {
         /// <summary>Projects `count` spheres. `radii_m` are finite and not negative; NULL makes them points. The same bits with and
-        /// without AVX2. Does not allocate. Threads: any.</summary>
+        /// without SIMD. Does not allocate. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_lens_project(vast_lens* lens, vast_pos* pos, float* radii_m, UIntPtr count, vast_projected* @out, vast_error* error);
 

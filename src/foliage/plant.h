@@ -1,4 +1,4 @@
-// The 16 bytes of a plant. docs/foliage.md has the table; shaders/vast/plant.glsl and traverse_simd.c read the same
+// The 16 bytes of a plant. docs/foliage.md has the table; shaders/vast/plant.glsl and plant_lanes.h read the same
 // bits.
 #ifndef VASTI_PLANT_H
 #define VASTI_PLANT_H

@@ -6,7 +6,17 @@
 #include <float.h>
 
 #ifdef VASTI_LANES
+#ifdef __has_feature
+#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
+#define IS_SANITIZED
+#endif
+#endif
+// All inlined, the traversal takes a minute to compile for a sanitizer, and with no optimiser its stack is huge.
+#if defined(IS_SANITIZED) || (defined(__GNUC__) && !defined(__OPTIMIZE__))
+#define TRAVERSE VASTI_KERNEL static inline
+#else
 #define TRAVERSE VASTI_VECTOR
+#endif
 #define TRAVERSE_ENTRY(name) VASTI_KERNEL vast_result VASTI_TWIN(name)
 
 enum { LANES = VASTI_LANES, ALL_LANES = (1 << LANES) - 1 };

@@ -44,6 +44,20 @@ TEST(converting_gives_the_same_bits_and_writes_no_further) {
     }
 }
 
+TEST(converting_a_long_array_misses_no_position) {
+    enum { LONG = 5003 };
+    static vast_pos pos[LONG];
+    static vast_vec3 scalar[LONG + 1], vector[LONG + 1];
+    const vast_pos origin = random_pos();
+    for (size_t i = 0; i < LONG; i++)
+        pos[i] = random_pos();
+    vasti_convert_scalar(&origin, 1, pos, LONG, scalar);
+    EACH_VECTOR_TWIN(simd) {
+        VASTI_PICK(simd, vasti_convert)(&origin, 1, pos, LONG, memset(vector, 0, sizeof vector));
+        assert_memory_equal(vector, scalar, sizeof vector);
+    }
+}
+
 TEST(sliding_gives_the_same_bits_at_any_alignment_and_writes_no_further) {
     for (int round = 0; round < 300; round++) {
         unsigned char given[(BATCH + 1) * sizeof(vast_vec3)] = {0}, scalar[sizeof given], vector[sizeof given];
@@ -163,6 +177,6 @@ TEST(instances_have_the_same_bits_and_are_written_no_further) {
 
 RUN_TESTS(CASE(instances_have_the_same_bits_and_are_written_no_further),
           CASE(a_platform_that_has_vectors_uses_them_unless_told_not_to),
-          CASE(converting_gives_the_same_bits_and_writes_no_further),
+          CASE(converting_gives_the_same_bits_and_writes_no_further), CASE(converting_a_long_array_misses_no_position),
           CASE(sliding_gives_the_same_bits_at_any_alignment_and_writes_no_further),
           CASE(projecting_gives_the_same_bits_and_writes_no_further), CASE(culling_gives_the_same_lists))

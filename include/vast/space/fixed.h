@@ -50,7 +50,7 @@ VAST_API vast_result vast_pos_add(const vast_pos *pos, const vast_dvec3 *metres,
 VAST_API vast_result vast_pos_sum(const vast_pos *a, const vast_pos *b, vast_pos *out);
 /// a − b in metres: the nearest doubles. Threads: any.
 VAST_API vast_dvec3 vast_pos_diff(const vast_pos *a, const vast_pos *b);
-/// (pos − origin) · units_per_m for `count` positions, within 1 ulp. The same bits with and without AVX2. Threads: any.
+/// (pos − origin) · units_per_m for `count` positions, within 1 ulp. The same bits with and without SIMD. Threads: any.
 VAST_API void vast_pos_to_local(const vast_pos *origin, double units_per_m, const vast_pos *pos, size_t count,
                                 vast_vec3 *out);
 

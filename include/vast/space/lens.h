@@ -28,7 +28,7 @@ typedef struct vast_projected {
 } vast_projected;
 
 /// Projects `count` spheres. `radii_m` are finite and not negative; NULL makes them points. The same bits with and
-/// without AVX2. Does not allocate. Threads: any.
+/// without SIMD. Does not allocate. Threads: any.
 VAST_API vast_result vast_lens_project(const vast_lens *lens, const vast_pos *pos, const float *radii_m, size_t count,
                                        vast_projected *out, vast_error *error);
 /// What to scale a model by, so that it is drawn within the lens's limits on size. 1 behind the camera. Threads: any.
