@@ -26,8 +26,8 @@ typedef struct gpu_state {
     bool culls_backs; // Fronts are counter-clockwise.
     gpu_blend blend;
     gpu_channels channels;
-    // Bits of the stencil: those that a fragment sets and clears, and those that it needs to be set and clear.
-    uint8_t marks, unmarks, where_marked, where_unmarked;
+    // Bits of the stencil: those that a fragment sets, those that it needs to be set, and those that it needs clear.
+    uint8_t marks, where_marked, where_unmarked;
     gpu_rectangle scissor; // No width: none.
 } gpu_state;
 

@@ -19,11 +19,11 @@ static void set_blend(gpu_blend blend) {
 }
 
 static void set_stencil(const gpu_state *s) {
-    GLuint tested = s->where_marked | s->where_unmarked, written = s->marks | s->unmarks;
-    enable(GL_STENCIL_TEST, written || tested);
+    GLuint tested = s->where_marked | s->where_unmarked;
+    enable(GL_STENCIL_TEST, s->marks || tested);
     glStencilFunc(tested ? GL_EQUAL : GL_ALWAYS, s->marks | s->where_marked, tested);
-    glStencilOp(GL_KEEP, GL_KEEP, written ? GL_REPLACE : GL_KEEP);
-    glStencilMask(written ? written : UINT8_MAX);
+    glStencilOp(GL_KEEP, GL_KEEP, s->marks ? GL_REPLACE : GL_KEEP);
+    glStencilMask(s->marks ? s->marks : UINT8_MAX);
 }
 
 void gl_set_state(const gpu_state *s) {
@@ -44,8 +44,7 @@ void gl_set_state(const gpu_state *s) {
         GLboolean rgb = s->channels != GPU_NO_COLOUR;
         glColorMask(rgb, rgb, rgb, s->channels == GPU_RGB_AND_ALPHA);
     }
-    if (s->marks != was->marks || s->unmarks != was->unmarks || s->where_marked != was->where_marked ||
-        s->where_unmarked != was->where_unmarked)
+    if (s->marks != was->marks || s->where_marked != was->where_marked || s->where_unmarked != was->where_unmarked)
         set_stencil(s);
     if (memcmp(&s->scissor, &was->scissor, sizeof s->scissor) != 0) {
         enable(GL_SCISSOR_TEST, s->scissor.width > 0);

@@ -41,24 +41,18 @@ static void draw_stained(land_frame *f, const plant_sight *sight) {
     r->counts.occluded = f->draws->occluded.plants.plant_count;
 }
 
-static void draw_plants(land_frame *f) {
+// The ground comes last, and so hides nothing from the GPU's cull. Plants that were drawn over it would have to clear
+// its mark in the stencil, which keeps a shader that discards from testing depth early.
+static void draw_land(land_frame *f) {
+    land_renderer *r = f->renderer;
     const plant_sight sight = {f->ahead, f->seen.planes, f->seen.camera.plane_count, 0, true};
     draw_loose(f, PLANTS_SEEN);
     if (f->view->frozen)
         draw_stained(f, &sight);
     else
-        plant_renderer_draw(&f->renderer->plants, &f->draws->camera, &sight, PLANTS_SEEN, f->stats);
-}
-
-// The ground is mostly behind the plants, and so comes last, unless the GPU's cull needs it to hide some of them.
-static void draw_land(land_frame *f) {
-    land_renderer *r = f->renderer;
-    if (!r->plants.gpu_culls)
-        draw_plants(f);
+        plant_renderer_draw(&r->plants, &f->draws->camera, &sight, PLANTS_SEEN, f->stats);
     r->counts.blades = grass_renderer_draw(&r->grass, f->draws, f->view->origin, f->stats);
     terrain_renderer_draw(&r->ground, GROUND_SEEN, f->stats);
-    if (r->plants.gpu_culls)
-        draw_plants(f);
 }
 
 static void draw_cells(land_frame *f) {

@@ -203,12 +203,6 @@ static gpu_draw prepare_billboard(const plant_programs *programs, const species_
     return (gpu_draw){.program = program};
 }
 
-// Where the GPU culls, the ground is drawn before the plants, so that it hides them too.
-static gpu_draw over_ground(const plant_renderer *p, gpu_draw draw, plants_style style) {
-    draw.state.unmarks = p->gpu_culls && !casts(style) ? STENCIL_GROUND : 0;
-    return draw;
-}
-
 static void draw_meshes(plant_renderer *p, const species_mesh *mesh, uint32_t lod, const plant_run *runs, size_t count,
                         plants_style style, draw_stats *stats) {
     for (const species_mesh_part *part = mesh->parts.items; part < mesh->parts.items + mesh->parts.count; part++) {
@@ -217,7 +211,7 @@ static void draw_meshes(plant_renderer *p, const species_mesh *mesh, uint32_t lo
         for (const plant_run *run = runs; run < runs + count; run++)
             draw_batch_add(&p->draws, (draw_command){part->index_count, run->count, part->first_index, 0, 0},
                            &run->record);
-        gpu_draw draw = over_ground(p, prepare_part(&p->programs, mesh, part, style), style);
+        gpu_draw draw = prepare_part(&p->programs, mesh, part, style);
         draw_batch_flush(&p->draws, &draw, stats);
     }
 }
@@ -233,7 +227,7 @@ static void draw_billboards(plant_renderer *p, const species_mesh *mesh, const p
             draw_batch_add(&p->draws, (draw_command){indices, 1, backwards ? 12 * QUADS_A_DRAW - indices : 0, 0, 0},
                            &record);
         }
-    gpu_draw draw = over_ground(p, prepare_billboard(&p->programs, mesh, style), style);
+    gpu_draw draw = prepare_billboard(&p->programs, mesh, style);
     draw.indices = p->quad_indices;
     draw_batch_flush(&p->draws, &draw, stats);
 }
@@ -255,14 +249,12 @@ static void draw_kept(plant_renderer *p, const culled_group *g, size_t slice, pl
     const species_mesh *mesh = g->group.mesh;
     const plant_programs *programs = &p->culled_programs;
     if (g->group.as_billboard) {
-        plant_cull_draw_billboards(&p->cull, g, slice, over_ground(p, prepare_billboard(programs, mesh, style), style),
-                                   stats);
+        plant_cull_draw_billboards(&p->cull, g, slice, prepare_billboard(programs, mesh, style), stats);
         return;
     }
     for (size_t i = 0; i < mesh->parts.count; i++)
         if (mesh->parts.items[i].lod == g->group.lod)
-            plant_cull_draw_part(&p->cull, g, slice, i,
-                                 over_ground(p, prepare_part(programs, mesh, &mesh->parts.items[i], style), style),
+            plant_cull_draw_part(&p->cull, g, slice, i, prepare_part(programs, mesh, &mesh->parts.items[i], style),
                                  stats);
 }
 
