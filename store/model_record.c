@@ -10,6 +10,7 @@ typedef struct model_head {
     double height_m;
     uint64_t billboard_lod;
     uint64_t material_count, shared_from, has_billboard;
+    float lod_error_m[VAST_MAX_LODS];
 } model_head;
 
 typedef struct billboard_head {
@@ -78,6 +79,9 @@ static bool is_sound(const vast_model *model) {
         if (model->textures[i].width - 1 >= VAST_MAX_TEXTURE_SIDE ||
             model->textures[i].height - 1 >= VAST_MAX_TEXTURE_SIDE)
             return false;
+    for (size_t lod = 0; lod < VAST_MAX_LODS; lod++)
+        if (!isfinite(model->lod_error_m[lod]) || model->lod_error_m[lod] < 0)
+            return false;
     return isfinite(model->height_m) && model->shared_from <= VAST_MAX_PACK_ENTRIES && materials_are_sound(model) &&
            (!model->billboard_lod || billboard_comes_last(model)) &&
            (!model->billboard || billboard_is_sound(model->billboard));
@@ -123,16 +127,18 @@ vast_result vasti_model_encode(const vasti_writer *w, const vast_model *model) {
     }
     VASTI_TRY(check_reserved(&own, w->error));
     if (!is_sound(&own))
-        return vasti_fail(w->error, VAST_ERR_ARGUMENT,
-                          "the model has an index, part, material, billboard, texture size or height out of range");
-    const model_head head = {.struct_size = sizeof head,
-                             .key = own.key,
-                             .texture_count = own.texture_count,
-                             .height_m = own.height_m,
-                             .billboard_lod = own.billboard_lod,
-                             .material_count = own.materials ? own.part_count : 0,
-                             .shared_from = own.shared_from,
-                             .has_billboard = own.billboard != NULL};
+        return vasti_fail(
+            w->error, VAST_ERR_ARGUMENT,
+            "the model has an index, part, material, billboard, texture size, error or height out of range");
+    model_head head = {.struct_size = sizeof head,
+                       .key = own.key,
+                       .texture_count = own.texture_count,
+                       .height_m = own.height_m,
+                       .billboard_lod = own.billboard_lod,
+                       .material_count = own.materials ? own.part_count : 0,
+                       .shared_from = own.shared_from,
+                       .has_billboard = own.billboard != NULL};
+    memcpy(head.lod_error_m, own.lod_error_m, sizeof head.lod_error_m);
     VASTI_TRY(vasti_put(w, &head, 1, sizeof head));
     VASTI_TRY(vasti_put_text(w, own.name));
     VASTI_TRY(vasti_put(w, own.vertices, own.vertex_count, sizeof *own.vertices));
@@ -203,6 +209,7 @@ vast_result vasti_model_decode(const vast_host *host, vasti_model_record *record
                         .billboard_lod = head.billboard_lod,
                         .shared_from = head.shared_from,
                         .texture_count = (size_t)head.texture_count};
+    memcpy(model.lod_error_m, head.lod_error_m, sizeof model.lod_error_m);
     const void *vertices, *indices, *parts;
     VASTI_TRY(vasti_take_text(&r, &model.name));
     VASTI_TRY(vasti_take(&r, sizeof *model.vertices, &vertices, &model.vertex_count));

@@ -38,7 +38,7 @@ static vast_vec3 scaled(vast_vec3 v, float scale) {
     return (vast_vec3){v.x * scale, v.y * scale, v.z * scale};
 }
 
-// Gives the reading's model vertices and a billboard of its own, at that height.
+// Gives the reading's model vertices, errors and a billboard of its own, at that height.
 static vast_result scale_to(const vast_host *host, vasti_model_reading *reading, double height_m, vast_error *error) {
     vast_model *model = &reading->model;
     double ratio = height_m / model->height_m;
@@ -52,6 +52,8 @@ static vast_result scale_to(const vast_host *host, vasti_model_reading *reading,
     }
     model->vertices = reading->scaled_vertices.items;
     model->height_m = height_m;
+    for (size_t lod = 0; lod < VAST_MAX_LODS; lod++)
+        model->lod_error_m[lod] *= scale;
     if (!model->billboard)
         return VAST_OK;
     vast_model_billboard *billboard = &reading->scaled_billboard;

@@ -1,6 +1,8 @@
 #include "model/model.h"
 #include "base/srgb.h"
 
+#include <string.h>
+
 void model_destroy(model *m) {
     for (size_t i = 0; i < m->textures.count; i++)
         free((void *)m->textures.items[i].pixels);
@@ -63,6 +65,8 @@ void model_scale_to(model *m, double height_m) {
     m->billboard.radius_m *= scale;
     m->billboard.half_height_m *= scale;
     m->billboard.crown_m2 *= scale * scale;
+    for (size_t lod = 0; lod < VAST_MAX_LODS; lod++)
+        m->lod_error_m[lod] *= scale;
 }
 
 bool texture_has_holes(const vast_model_texture *texture) {
@@ -73,21 +77,23 @@ bool texture_has_holes(const vast_model_texture *texture) {
 }
 
 vast_model model_view(const model *m, uint64_t key, const char *name) {
-    return (vast_model){sizeof(vast_model),
-                        key,
-                        name,
-                        model_height(m),
-                        m->vertices.items,
-                        m->vertices.count,
-                        m->indices.items,
-                        m->indices.count,
-                        m->parts.items,
-                        m->parts.count,
-                        m->textures.items,
-                        m->textures.count,
-                        .billboard_lod = m->billboard_lod,
-                        .materials = m->materials.items,
-                        .billboard = m->billboard.struct_size ? &m->billboard : NULL};
+    vast_model view = {sizeof(vast_model),
+                       key,
+                       name,
+                       model_height(m),
+                       m->vertices.items,
+                       m->vertices.count,
+                       m->indices.items,
+                       m->indices.count,
+                       m->parts.items,
+                       m->parts.count,
+                       m->textures.items,
+                       m->textures.count,
+                       .billboard_lod = m->billboard_lod,
+                       .materials = m->materials.items,
+                       .billboard = m->billboard.struct_size ? &m->billboard : NULL};
+    memcpy(view.lod_error_m, m->lod_error_m, sizeof view.lod_error_m);
+    return view;
 }
 
 uint32_t model_lod_count(const vast_model *m) {

@@ -16,8 +16,9 @@ typedef struct model {
     ARRAY(vast_model_material) materials; // One for each part.
     ARRAY(vast_model_texture) textures;   // It owns their pixels.
     uint32_t billboard_lod;
-    vast_model_billboard billboard; // Its `struct_size` is zero until it is painted.
-    bool names_billboard;           // Its file has one of its own, as the last LOD.
+    vast_model_billboard billboard;   // Its `struct_size` is zero until it is painted.
+    float lod_error_m[VAST_MAX_LODS]; // Zeros until they are measured.
+    bool names_billboard;             // Its file has one of its own, as the last LOD.
 } model;
 
 void model_destroy(model *m);

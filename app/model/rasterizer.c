@@ -3,7 +3,7 @@
 #include <string.h>
 
 // Each texel is the mean of FINE by FINE samples.
-enum { FINE = 2, SAMPLES = FINE * RASTER_SIDE };
+enum { SAMPLES = RASTER_DEPTH_SIDE, FINE = SAMPLES / RASTER_SIDE };
 // Normals are rounded to this many 255ths, which no eye sees from afar, and which halves their size in a pack.
 enum { NORMAL_STEP = 8 };
 // Past this much overdraw a picture is as full as it gets, so a heap of huge triangles cannot stall a bake.
@@ -229,7 +229,7 @@ void rasterizer_destroy(rasterizer *r) {
     free(r);
 }
 
-void rasterizer_draw(rasterizer *r, const raster_view *view, uint8_t *colours, uint8_t *normals, size_t stride) {
+static void draw_samples(rasterizer *r, const raster_view *view, uint32_t lod) {
     const vast_model *m = r->m;
     r->view = view;
     r->visits = 0;
@@ -239,9 +239,19 @@ void rasterizer_draw(rasterizer *r, const raster_view *view, uint8_t *colours, u
     for (int i = 0; i < SAMPLES * SAMPLES; i++)
         r->samples[i].depth = -INFINITY;
     for (uint32_t part = 0; part < m->part_count; part++)
-        for (uint32_t i = 0; m->parts[part].lod == 0 && i < m->parts[part].index_count && r->visits < MOST_VISITS;
+        for (uint32_t i = 0; m->parts[part].lod == lod && i < m->parts[part].index_count && r->visits < MOST_VISITS;
              i += 3)
             draw_triangle(r, part, m->parts[part].first_index + i);
+}
+
+void rasterizer_draw_depths(rasterizer *r, const raster_view *view, uint32_t lod, float *depths) {
+    draw_samples(r, view, lod);
+    for (int i = 0; i < SAMPLES * SAMPLES; i++)
+        depths[i] = r->samples[i].depth;
+}
+
+void rasterizer_draw(rasterizer *r, const raster_view *view, uint8_t *colours, uint8_t *normals, size_t stride) {
+    draw_samples(r, view, 0);
     for (int row = 0; row < RASTER_SIDE; row++)
         for (int column = 0; column < RASTER_SIDE; column++) {
             size_t at = (size_t)row * stride + 4 * (size_t)column;

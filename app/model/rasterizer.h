@@ -4,7 +4,7 @@
 
 #include "model/model.h"
 
-enum { RASTER_SIDE = 128 };
+enum { RASTER_SIDE = 128, RASTER_DEPTH_SIDE = 2 * RASTER_SIDE };
 
 // An orthographic camera.
 typedef struct raster_view {
@@ -23,5 +23,7 @@ void rasterizer_destroy(rasterizer *r);
 // Draws the first LOD into squares of two images, whose rows are `stride` bytes apart. A texel that is under half
 // covered is left as it was. Normals are in the view's axes.
 void rasterizer_draw(rasterizer *r, const raster_view *view, uint8_t *colours, uint8_t *normals, size_t stride);
+// Writes a square of RASTER_DEPTH_SIDE: metres towards the eye, or −INFINITY where that LOD has nothing.
+void rasterizer_draw_depths(rasterizer *r, const raster_view *view, uint32_t lod, float *depths);
 
 #endif

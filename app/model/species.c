@@ -1,4 +1,5 @@
 // What the library must know of a model: its bounds, its LOD distances and its trunk.
+#include "model/lod_error.h"
 #include "model/model.h"
 
 #include <string.h>
@@ -7,6 +8,8 @@
 #define LOD_STEP 8.f
 #define DRAW_DISTANCE 400.f
 #define FADE_M 8.f
+// On a screen of 1,080 lines that sees 60°.
+#define TOLERANCE_PX 5
 // Of its height.
 #define SWAY 0.022f
 
@@ -21,6 +24,18 @@ static size_t list_solid_triangles(const vast_model *m, uint32_t *indices) {
             count += part->index_count;
         }
     return count;
+}
+
+// A model with no errors gets the distances that packs of version 1 have, by which the viewer knows that a world of
+// that version set none of its own.
+static void set_distances(const vast_model *m, vast_species *species) {
+    const uint32_t lods = model_lod_count(m);
+    const vast_lod_desc by_error = {sizeof by_error, m->lod_error_m, lods, .tolerance_px = TOLERANCE_PX,
+                                    .draw_m = species->radius_m * DRAW_DISTANCE};
+    if (model_has_errors(m) && vast_species_set_lods(&by_error, species, NULL) == VAST_OK)
+        return;
+    for (uint32_t lod = 0; lod < lods; lod++)
+        species->lod_m[lod] = species->radius_m * (lod + 1 < lods ? LOD_STEP * (float)(lod + 1) : DRAW_DISTANCE);
 }
 
 vast_species model_species(const vast_model *m) {
@@ -40,9 +55,7 @@ vast_species model_species(const vast_model *m) {
     // A model with no triangle keeps a radius of zero.
     vast_species_from_mesh(&mesh, &species, NULL);
     free(solid);
-    uint32_t lods = model_lod_count(m);
-    for (uint32_t lod = 0; lod < lods; lod++)
-        species.lod_m[lod] = species.radius_m * (lod + 1 < lods ? LOD_STEP * (float)(lod + 1) : DRAW_DISTANCE);
+    set_distances(m, &species);
     species.fade_m = fminf(FADE_M, species.radius_m * LOD_STEP / 4);
     return species;
 }

@@ -111,6 +111,9 @@ namespace Vast {
         public vast_model_material* materials;
         /// <summary>NULL if its pack's writer gave none, as 1.0.0 did not.</summary>
         public vast_model_billboard* billboard;
+        /// <summary>For `vast_species_set_lods`: how far each LOD's surface strays from the first's. After the last mesh comes the
+        /// billboard's, with or without a `billboard_lod`. All zeros if its pack's writer gave none, as 1.0.0 did not.</summary>
+        public fixed float lod_error_m[8];
 
         /// <summary>The defaults: all zeros, with the size set.</summary>
         public static vast_model Default => new vast_model { struct_size = (ulong)sizeof(vast_model) };

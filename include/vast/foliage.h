@@ -5,6 +5,7 @@
 #include <vast/foliage/colliders.h>
 #include <vast/foliage/cull.h>
 #include <vast/foliage/grass.h>
+#include <vast/foliage/lod.h>
 #include <vast/foliage/occlusion.h>
 #include <vast/foliage/patch.h>
 #include <vast/foliage/query.h>

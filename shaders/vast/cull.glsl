@@ -71,8 +71,7 @@ highp float vast_pyramid_reduce(vast_pyramid pyramid, highp sampler2D source, in
 }
 
 // Whether all of a box that is on the screen lies behind what the pyramid holds. It may miss a box that is hidden, and
-// never hides one that can be seen. It reads up to `taps` by `taps` texels: 2 is quickest, and 8 hides far more among
-// leaves.
+// never hides one that can be seen. It reads up to `taps` by `taps` texels: 2 is quickest, and 8 hides more among leaves.
 bool vast_box_is_hidden(vast_box box, highp mat4 view_projection, vast_pyramid pyramid, highp sampler2D depths, int taps) {
     highp vec4 centre = vasti_transform(view_projection, vec4(box.centre, 1.0));
     highp vec4 x = vasti_transform(view_projection, vec4(box.x, 0.0)), y = vasti_transform(view_projection, vec4(box.y, 0.0)),

@@ -117,6 +117,12 @@ TEST(the_folder_the_pack_and_the_save_of_version_1_open_whole) {
 
 TEST(the_folder_the_pack_and_the_save_of_version_2_open_whole) {
     assert_opens_whole(2);
+    vast_pack *pack;
+    const vast_model *birch;
+    assert_ok(vast_pack_open(NULL, "s/pack.vast", &pack, NULL));
+    assert_ok(vast_pack_model(pack, 1, VAST_AXES_Y_UP, &birch, NULL));
+    assert_true(birch->lod_error_m[1] > 0 && birch->lod_error_m[1] < birch->height_m);
+    vast_pack_close(pack);
 }
 
 // The folder keeps hashes of a table's own ids, so the way that they are hashed is part of its format.

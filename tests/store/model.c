@@ -35,7 +35,8 @@ static const vast_model card = {.struct_size = sizeof card,
                                 .textures = textures,
                                 .texture_count = COUNT(textures),
                                 .materials = materials,
-                                .billboard = &billboard};
+                                .billboard = &billboard,
+                                .lod_error_m = {0, 0.25f, 1}};
 
 static vast_model sharing(uint64_t shared_from, uint64_t key, const char *name, double height_m) {
     return (vast_model){
@@ -110,6 +111,19 @@ TEST(a_billboard_that_could_not_be_drawn_is_refused) {
     for (size_t i = 0; i < COUNT(wrong); i++) {
         model.billboard = &wrong[i];
         assert_int_equal(write_models(&model, 1), VAST_ERR_ARGUMENT);
+    }
+}
+
+TEST(the_errors_of_lods_are_kept_grow_with_a_shared_model_and_must_be_lengths) {
+    vast_model models[2] = {card, sharing(1, 8, "tall", 3 * card.height_m)};
+    vast_pack *pack = pack_of(models, COUNT(models));
+    assert_memory_equal(model_of(pack, 0, VAST_AXES_Z_UP)->lod_error_m, card.lod_error_m, sizeof card.lod_error_m);
+    assert_memory_equal(model_of(pack, 1, VAST_AXES_Y_UP)->lod_error_m, ((float[VAST_MAX_LODS]){0, 0.75f, 3}),
+                        sizeof card.lod_error_m);
+    vast_pack_close(pack);
+    for (size_t i = 0; i < 3; i++) {
+        models[0].lod_error_m[VAST_MAX_LODS - 1] = (float[]){-1, NAN, INFINITY}[i];
+        assert_int_equal(write_models(models, 1), VAST_ERR_ARGUMENT);
     }
 }
 
@@ -197,6 +211,7 @@ TEST(reading_a_shared_model_with_a_full_allocator_leaks_nothing) {
 }
 
 RUN_TESTS(CASE(materials_are_kept_and_a_caller_from_before_them_gets_plain_ones),
+          CASE(the_errors_of_lods_are_kept_grow_with_a_shared_model_and_must_be_lengths),
           CASE(a_material_out_of_range_is_refused), CASE(a_billboards_colours_are_its_own_or_those_of_its_lod),
           CASE(a_billboard_that_could_not_be_drawn_is_refused), CASE(a_normal_map_gives_the_same_direction_in_all_axes),
           CASE(a_shared_model_has_its_own_key_name_and_height_in_any_order_and_axes),

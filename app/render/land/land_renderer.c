@@ -5,24 +5,26 @@
 #include <string.h>
 
 #define SHADOW_DEPTH_M 32768
+// A land's LOD distances are fixed when it is made, so they are for the window that the viewer opens with.
+#define LOD_HEIGHT_PX 720
 
 static const quality_settings levels[] = {
     [QUALITY_LOW] = {.reach = {900, 1},
-                     .mesh_radii = 1.6f,
+                     .lod_error_px = 40,
                      .fade_m = 2,
                      .shadow_side = 1024,
                      .shadow_radii_m = {28, 128, 512, 12288},
                      .grass = {56, 52, 3, 2, 0.042f},
                      .coarse = true},
     [QUALITY_MEDIUM] = {.reach = {2400, 2.5},
-                        .mesh_radii = 14,
+                        .lod_error_px = 4,
                         .fade_m = 8,
                         .shadow_side = 2048,
                         .live_cascades = 1,
                         .shadow_radii_m = {40, 160, 1024, 16384},
                         .grass = {96, 130, 3, 3, 0.026f}},
     [QUALITY_HIGH] = {.reach = {4000, 4},
-                      .mesh_radii = 26,
+                      .lod_error_px = 2,
                       .fade_m = 12,
                       .shadow_side = 4096,
                       .live_cascades = 2,
@@ -82,24 +84,33 @@ void land_renderer_destroy(land_renderer *r) {
     free(r);
 }
 
+// A model that shares another's is scaled once more than it was in the bake, and so is rounded otherwise.
+static bool is_usual(float given_m, float usual_m) {
+    return fabsf(given_m - usual_m) <= 1e-4f * usual_m;
+}
+
 // The meshes, then the billboard. Distances that a world sets, and so are not the model's usual ones, are kept as far
 // as the quality reaches.
 static void set_distances(const quality_settings *level, const vast_species *usual, species_mesh *mesh,
                           vast_species *species) {
-    uint32_t given = 0, meshes = mesh->far_lod;
+    const vast_species given = *species;
+    uint32_t count = 0, meshes = mesh->far_lod;
     bool own = false;
-    for (; given < VAST_MAX_LODS && species->lod_m[given] > 0; given++)
-        own |= species->lod_m[given] != usual->lod_m[given];
+    for (; count < VAST_MAX_LODS && given.lod_m[count] > 0; count++)
+        own |= !is_usual(given.lod_m[count], usual->lod_m[count]);
     float reach_m = fminf((float)level->reach.plants_m,
-                          own ? species->lod_m[given - 1] : species->radius_m * (float)level->reach.plants_m / 4),
-          mesh_m = fminf(species->radius_m * level->mesh_radii, reach_m / 2), before_m = 0;
-    for (uint32_t lod = 0; lod < meshes; lod++) {
-        float wished_m = own && lod + 1 < given ? species->lod_m[lod] : before_m + mesh_m / (float)meshes;
-        species->lod_m[lod] = before_m = fminf(wished_m, (before_m + reach_m) / 2);
-    }
-    for (uint32_t lod = meshes; lod < VAST_MAX_LODS; lod++)
-        species->lod_m[lod] = lod == meshes ? reach_m : 0;
-    if (species->fade_m == usual->fade_m)
+                          own ? given.lod_m[count - 1] : given.radius_m * (float)level->reach.plants_m / 4),
+          before_m = 0;
+    const vast_lod_desc by_error = {sizeof by_error, mesh->lod_error_m,           meshes + 1,
+                                    LAND_FOV,        LOD_HEIGHT_PX * mesh->scale, level->lod_error_px,
+                                    reach_m};
+    // What it refuses, such as a model of no size, keeps the distances that it came with.
+    if (vast_species_set_lods(&by_error, species, NULL) == VAST_OK && own)
+        for (uint32_t lod = 0; lod < meshes; lod++) {
+            float wished_m = lod + 1 < count ? given.lod_m[lod] : fmaxf(species->lod_m[lod], 1.5f * before_m);
+            species->lod_m[lod] = before_m = fminf(wished_m, (before_m + reach_m) / 2);
+        }
+    if (is_usual(given.fade_m, usual->fade_m))
         species->fade_m = fminf(level->fade_m, species->lod_m[0] / 2);
     memcpy(mesh->lod_m, species->lod_m, sizeof mesh->lod_m);
     mesh->fade_m = species->fade_m;

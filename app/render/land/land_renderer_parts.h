@@ -11,7 +11,7 @@
 // What a quality means.
 typedef struct quality_settings {
     land_reach reach;
-    float mesh_radii; // A plant is a mesh out to this many of its radii.
+    float lod_error_px; // How far a coarser LOD may stray on the screen.
     float fade_m;
     int shadow_side;
     int live_cascades; // So many are drawn every frame, and their shadows move in the wind.

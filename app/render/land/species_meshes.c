@@ -1,5 +1,6 @@
 #include "render/land/species_meshes.h"
 #include "model/billboard.h"
+#include "model/lod_error.h"
 
 #include <string.h>
 
@@ -124,7 +125,9 @@ static void upload_parts(species_mesh *mesh, const vast_model *m) {
 
 static void upload_indices(species_mesh *mesh, const vast_model *m, bool in_clusters) {
     size_t size = m->index_count * sizeof *m->indices;
-    uint32_t *reordered = in_clusters && size ? memcpy(allocate(size, 1), m->indices, size) : NULL;
+    uint32_t *reordered = in_clusters ? allocate(m->index_count + 1, sizeof *reordered) : NULL;
+    if (reordered && size)
+        memcpy(reordered, m->indices, size);
     if (reordered)
         mesh->clusters = mesh_clusters_create(m, reordered);
     mesh->indices = gpu_buffer_create(GPU_INDICES_32, reordered ? reordered : m->indices, size);
@@ -173,6 +176,10 @@ species_mesh species_mesh_create(const vast_model *m, int halvings, gpu_filter o
     upload_billboard(&mesh, m->billboard ? m->billboard : &painted, halvings, of_billboard_normals);
     free((void *)painted.colours.pixels);
     free((void *)painted.normals.pixels);
+    if (model_has_errors(m))
+        memcpy(mesh.lod_error_m, m->lod_error_m, sizeof mesh.lod_error_m);
+    else
+        model_measure_errors(m, mesh.lod_error_m);
 
     // Facing quads take the place of the crossed cards, or else need a LOD of their own.
     const vast_model meshes = mesh.billboard[0] ? model_without_billboard(m) : *m;

@@ -31,6 +31,7 @@ typedef struct species_mesh {
     vec3s shape;                       // An upright cylinder round the model's origin: radius, bottom and top.
     double height_m;                   // Of the mesh as it was uploaded.
     float scale;                       // Of this species, over that.
+    float lod_error_m[VAST_MAX_LODS];  // Of the mesh as it was uploaded.
     float lod_m[VAST_MAX_LODS], fade_m, reach_m; // As the land has them. The last is where `far_lod` ends.
     vec3s colour;                                // Of its crown from far off, in sRGB.
     float crown_m2;                              // The ground that it hides from above.

@@ -1,4 +1,5 @@
 #include "model/billboard.h"
+#include "model/lod_error.h"
 #include "model/trees.h"
 #include "platform/progress.h"
 #include "world/bake/baking.h"
@@ -41,6 +42,11 @@ static vast_species fit_species(const world_species *species, model *m) {
     return out;
 }
 
+static void measure_errors(model *m) {
+    const vast_model view = model_view(m, 0, "");
+    model_measure_errors(&view, m->lod_error_m);
+}
+
 bool species_make(const world *w, const world_species *species, model *m, vast_species *out, vast_error *error) {
     key_text home = key_format(species->key);
     path folder = path_format("%s/models/%s", w->folder.root.text, home.text);
@@ -51,6 +57,7 @@ bool species_make(const world *w, const world_species *species, model *m, vast_s
         vast_model view = model_view(m, 0, "");
         m->billboard = billboard_paint(&view, m->names_billboard);
     }
+    measure_errors(m);
     *out = fit_species(species, m);
     return true;
 }
@@ -66,6 +73,7 @@ static void grow_job(void *context, size_t kind) {
     tree_grow(&all->trees[kind], all->tree_names[kind]);
     model_add_lods(&all->trees[kind]);
     model_add_billboard(&all->trees[kind]);
+    measure_errors(&all->trees[kind]);
 }
 
 static void grow_trees(model_jobs *all) {

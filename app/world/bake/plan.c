@@ -7,7 +7,7 @@
 #include <string.h>
 
 // Raise this when the same folder would bake to something else.
-enum { BAKE_REVISION = 5 };
+enum { BAKE_REVISION = 6 };
 
 #define STIR(hash, value) vast_hash(hash, &(value), sizeof(value))
 

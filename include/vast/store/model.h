@@ -88,6 +88,9 @@ typedef struct vast_model {
     uint64_t shared_from;
     const vast_model_material *materials;  ///< One for each part. Never NULL when read. Default: all zeros.
     const vast_model_billboard *billboard; ///< NULL if its pack's writer gave none, as 1.0.0 did not.
+    /// For `vast_species_set_lods`: how far each LOD's surface strays from the first's. After the last mesh comes the
+    /// billboard's, with or without a `billboard_lod`. All zeros if its pack's writer gave none, as 1.0.0 did not.
+    float lod_error_m[VAST_MAX_LODS];
 } vast_model;
 
 #ifdef __cplusplus
