@@ -1,4 +1,5 @@
-// Occlusion by terrain, judged by OpenGL's own depth buffer of the full terrain at full size.
+// Occlusion by terrain, as the viewer has it and as a buffer does it, judged by OpenGL's own depth buffer of the full
+// terrain at full size.
 #include "base/files.h"
 #include "support/valleys.h"
 #include "viewer/offscreen.h"
@@ -6,16 +7,43 @@
 enum { WIDTH = 1920, HEIGHT = 1080, FRAME_WIDTH = 640, FRAME_HEIGHT = 360, OCCLUDER_STEP = 2 };
 enum { VIEWS = VALLEYS * VALLEY_HEADINGS };
 
+typedef struct score {
+    double found, false_hides;
+} score;
+
 typedef struct trial {
     valleys valleys;
+    vast_land_eye *land_eye;
+    const vast_land_draws *draws;
     vast_occlusion *occlusion;
     vast_eye *eye;
     vast_passes passes;
     float *depths;
     // Sums over the views.
-    double boxes, truly_hidden, found, false_hides, triangles, plants_kept, plants;
-    double draw_s, cull_s, plain_cull_s, frame_s, plain_frame_s;
+    score horizon, buffer;
+    double boxes, truly_hidden, plants_kept, plants;
+    double cost_s, buffer_cost_s, frame_s, plain_frame_s;
 } trial;
+
+// With the defaults, as the viewer does.
+static void cull_land(trial *t, uint32_t flags) {
+    vast_land_camera camera = {.struct_size = sizeof camera,
+                               .origin = &t->valleys.origin,
+                               .view_projection = t->valleys.view_projection.raw[0],
+                               .depth_range = VAST_DEPTH_MINUS_ONE_TO_ONE,
+                               .flags = flags};
+    must(vast_land_eye_cull(t->land_eye, &camera, &t->draws, NULL));
+}
+
+static void cull_land_occluded(void *user, size_t call) {
+    (void)call;
+    cull_land(user, 0);
+}
+
+static void cull_land_plain(void *user, size_t call) {
+    (void)call;
+    cull_land(user, VAST_CULL_NO_OCCLUSION);
+}
 
 static void draw_occluders(void *user, size_t call) {
     (void)call;
@@ -30,7 +58,6 @@ static void draw_occluders(void *user, size_t call) {
                             .index_count = mesh.index_count,
                             .faces = VAST_FACES_COUNTER_CLOCKWISE};
     must(vast_occlusion_draw(t->occlusion, v->view_projection.raw[0], VAST_DEPTH_MINUS_ONE_TO_ONE, &ground, 1, NULL));
-    t->triangles = fmax(t->triangles, (double)mesh.index_count / 3);
 }
 
 static void cull_with(trial *t, const vast_occlusion *occlusion, uint32_t flags) {
@@ -91,7 +118,8 @@ static verdict judge(const trial *t, const vec3s box[2]) {
     return so_far;
 }
 
-static void judge_list(trial *t, const vast_visible *list, bool occluded) {
+// With no score, it counts what there is to find.
+static void judge_list(trial *t, const vast_visible *list, score *hider) {
     for (const vast_range *range = list->ranges; range < list->ranges + list->range_count; range++) {
         mat4s place;
         vast_subcell s;
@@ -101,37 +129,43 @@ static void judge_list(trial *t, const vast_visible *list, bool occluded) {
                 continue;
             verdict truth = judge(t, (vec3s[]){glms_mat4_mulv3(place, VEC3(s.min.x, s.min.y, s.min.z), 1),
                                                glms_mat4_mulv3(place, VEC3(s.max.x, s.max.y, s.max.z), 1)});
-            t->boxes += truth != ON_NO_PIXEL;
-            t->truly_hidden += truth == HIDDEN;
-            t->found += occluded && truth == HIDDEN;
-            t->false_hides += occluded && truth == SEEN;
+            if (hider) {
+                hider->found += truth == HIDDEN;
+                hider->false_hides += truth == SEEN;
+            } else {
+                t->boxes += truth != ON_NO_PIXEL;
+                t->truly_hidden += truth == HIDDEN;
+            }
         }
     }
 }
 
 static void try_view(trial *t) {
-    method methods[] = {{draw_occluders, t, 0}, {cull_occluded, t, 0}, {cull_plain, t, 0}};
+    method methods[] = {{cull_land_occluded, t, 0},
+                        {cull_land_plain, t, 0},
+                        {draw_occluders, t, 0},
+                        {cull_occluded, t, 0},
+                        {cull_plain, t, 0}};
     race_warm(methods, COUNT_OF(methods), 5, 1);
-    t->draw_s += methods[0].seconds;
-    t->cull_s += methods[1].seconds;
-    t->plain_cull_s += methods[2].seconds;
+    t->cost_s += methods[0].seconds - methods[1].seconds;
+    t->buffer_cost_s += methods[2].seconds + methods[3].seconds - methods[4].seconds;
     valleys_draw(&t->valleys, &(vast_visible){0}, WIDTH, HEIGHT);
     t->depths = valleys_depths(&t->valleys);
+    judge_list(t, &t->passes.camera, NULL);
+    t->plants += (double)t->passes.camera.plant_count;
     cull_with(t, t->occlusion, VAST_CULL_LIST_OCCLUDED);
-    judge_list(t, &t->passes.camera, false);
-    judge_list(t, &t->passes.occluded, true);
+    judge_list(t, &t->passes.occluded, &t->buffer);
+    cull_land(t, VAST_CULL_LIST_OCCLUDED);
+    judge_list(t, &t->draws->occluded.plants, &t->horizon);
+    t->plants_kept += (double)t->draws->camera.plants.plant_count;
     free(t->depths);
-    t->plants_kept += (double)t->passes.camera.plant_count;
-    t->plants += (double)(t->passes.camera.plant_count + t->passes.occluded.plant_count);
 }
 
 static double time_frame(trial *t, bool occluded) {
     double start_s = wall_seconds();
-    if (occluded)
-        draw_occluders(t, 0);
-    cull_with(t, occluded ? t->occlusion : NULL, 0);
+    cull_land(t, occluded ? 0 : VAST_CULL_NO_OCCLUSION);
     double culling_s = wall_seconds() - start_s;
-    return culling_s + valleys_draw(&t->valleys, &t->passes.camera, FRAME_WIDTH, FRAME_HEIGHT);
+    return culling_s + valleys_draw(&t->valleys, &t->draws->camera.plants, FRAME_WIDTH, FRAME_HEIGHT);
 }
 
 static bool try_valleys(trial *t, vast_error *error) {
@@ -155,13 +189,13 @@ static bool try_valleys(trial *t, vast_error *error) {
                     t->boxes);
     report("boxes_in_view", t->boxes / VIEWS);
     report("boxes_hidden_at_full_size", t->truly_hidden / VIEWS);
-    report_at_least("hidden_share", t->found / t->truly_hidden, 0.85);
-    report_at_most("false_hides", t->false_hides, 0);
+    report_at_least("hidden_share", t->horizon.found / t->truly_hidden, 0.85);
+    report_at_most("false_hides", t->horizon.false_hides, 0);
     report("plants_kept_share", t->plants_kept / t->plants);
-    report("most_occluder_triangles", t->triangles);
-    report("draw_us", t->draw_s / VIEWS * 1e6);
-    report("cull_us", t->cull_s / VIEWS * 1e6);
-    report("cost_us", (t->draw_s + t->cull_s - t->plain_cull_s) / VIEWS * 1e6);
+    report("cost_us", t->cost_s / VIEWS * 1e6);
+    report_at_least("buffer_hidden_share", t->buffer.found / t->truly_hidden, 0.85);
+    report_at_most("buffer_false_hides", t->buffer.false_hides, 0);
+    report("buffer_cost_us", t->buffer_cost_s / VIEWS * 1e6);
     report_text("renderer", gpu_renderer());
     report("frame_without_ms", t->plain_frame_s / VALLEYS * 1e3);
     report("frame_saved_ms", (t->plain_frame_s - t->frame_s) / VALLEYS * 1e3);
@@ -179,8 +213,10 @@ bool bench_occlusion(vast_error *error) {
     trial t = {0};
     must(vast_occlusion_create(NULL, &t.occlusion, NULL));
     must(vast_eye_create(NULL, &t.eye, NULL));
-    bool ok =
-        valleys_open(&t.valleys, path_format("%s/terrain/N44W072.hgt", data).text, error) && try_valleys(&t, error);
+    bool ok = valleys_open(&t.valleys, path_format("%s/terrain/N44W072.hgt", data).text, error) &&
+              vast_land_eye_create(t.valleys.settler.land, NULL, &t.land_eye, error) == VAST_OK &&
+              try_valleys(&t, error);
+    vast_land_eye_destroy(t.land_eye);
     valleys_close(&t.valleys);
     vast_eye_destroy(t.eye);
     vast_occlusion_destroy(t.occlusion);
