@@ -11,6 +11,8 @@
 // Anything lower is walked over or through.
 #define LOWEST_SOLID_M 0.5f
 #define LEAST_FULLNESS 0.15f
+// A ball fills 0.52 of its box, and a cone 0.26.
+#define BOULDER_FULLNESS 0.42f
 
 typedef struct box {
     vast_vec3 low, high;
@@ -42,6 +44,17 @@ static vast_vec3 corner_at(const vast_species_mesh *mesh, const uint32_t *indice
     return p;
 }
 
+static box box_of(const vast_species_mesh *mesh, const uint32_t *indices, size_t count) {
+    box all = NO_BOX;
+    for (size_t i = 0; i < count; i++)
+        box_add(&all, corner_at(mesh, indices, i));
+    return all;
+}
+
+static float radius_of(box b) {
+    return vasti_maxf(b.high.x - b.low.x, b.high.z - b.low.z) / 2;
+}
+
 // The box round where the solid triangles cross a height.
 static box cut(const vast_species_mesh *mesh, float height) {
     box crossings = NO_BOX;
@@ -62,7 +75,7 @@ static section find_trunk(const vast_species_mesh *mesh, float foot, float top) 
     section best = {.radius_m = INFINITY};
     for (int i = 1; i <= CUTS; i++) {
         box b = cut(mesh, foot + (top - foot) * (float)i / (4 * CUTS));
-        float radius = vasti_maxf(b.high.x - b.low.x, b.high.z - b.low.z) / 2;
+        float radius = radius_of(b);
         // A higher one must be clearly narrower, or every trunk that tapers would come out too thin where people walk.
         if (radius > 0 && radius < 0.8f * best.radius_m)
             best = (section){box_centre(b), radius};
@@ -70,7 +83,7 @@ static section find_trunk(const vast_species_mesh *mesh, float foot, float top) 
     return best;
 }
 
-// The share of the model's box that its solid triangles enclose. Their foot may be open.
+// The share of their box that the solid triangles enclose. Their foot may be open.
 static double fullness(const vast_species_mesh *mesh, box bounds) {
     vast_vec3 size = difference(bounds.high, bounds.low), foot = box_centre(bounds);
     foot.y = bounds.low.y;
@@ -84,18 +97,23 @@ static double fullness(const vast_species_mesh *mesh, box bounds) {
     return fabs(volume) / ((double)size.x * size.y * size.z);
 }
 
-static vast_shape find_shape(const vast_species_mesh *mesh, box bounds) {
+static vast_shape find_shape(const vast_species_mesh *mesh) {
+    const box bounds = box_of(mesh, mesh->indices, mesh->index_count),
+              solid = box_of(mesh, mesh->solid_indices, mesh->solid_index_count);
     float top = bounds.high.y, foot = bounds.low.y < 0 && top > 0 ? 0 : bounds.low.y;
     if (top - foot < LOWEST_SOLID_M)
         return (vast_shape){0};
     section trunk = find_trunk(mesh, foot, top);
-    // With no narrow foot and no bulk, it is grass or a bush.
-    if (isinf(trunk.radius_m) ||
-        (trunk.radius_m > WIDEST_TRUNK * (top - foot) && !(fullness(mesh, bounds) > LEAST_FULLNESS)))
+    if (isinf(trunk.radius_m))
         return (vast_shape){0};
-    // What is wider than it is high is a rock or a log.
-    if (2 * trunk.radius_m > top - foot)
-        return (vast_shape){VAST_SHAPE_BOX, 0, bounds.low, bounds.high};
+    const double full = fullness(mesh, solid);
+    // With no narrow foot and no bulk, it is grass or a bush.
+    if (trunk.radius_m > WIDEST_TRUNK * (top - foot) && !(full > LEAST_FULLNESS))
+        return (vast_shape){0};
+    // What is wider than it is high is a rock or a log. So is a bulk that swells from a round underside.
+    if (2 * trunk.radius_m > top - foot ||
+        (full > BOULDER_FULLNESS && radius_of(cut(mesh, foot + (top - foot) / 4)) > 2 * trunk.radius_m))
+        return (vast_shape){VAST_SHAPE_BOX, 0, solid.low, solid.high};
     // Its lower end is buried, so that it is at full width on the ground.
     return (vast_shape){VAST_SHAPE_CAPSULE,
                         trunk.radius_m,
@@ -148,7 +166,7 @@ vast_result vast_species_from_mesh(const vast_species_mesh *mesh, vast_species *
         square = vasti_maxf(square, arm.x * arm.x + arm.y * arm.y + arm.z * arm.z);
     }
     made.radius_m = sqrtf(square);
-    made.shape = find_shape(&own, bounds);
+    made.shape = find_shape(&own);
     vasti_desc_write(species, &made, sizeof made);
     return VAST_OK;
 }

@@ -65,6 +65,34 @@ TEST(a_rock_gets_a_box_and_a_pebble_or_a_card_nothing) {
     assert_true(bush.shape.kind == VAST_SHAPE_DEFAULT && bush.radius_m == sqrtf(2));
 }
 
+TEST(a_boulder_with_a_round_underside_gets_a_box) {
+    enum { RINGS = 12, SIDES = 16 };
+    for (float width = 0.5f; width < 3; width += 0.5f) {
+        vast_vec3 ball[RINGS * SIDES * 6];
+        for (size_t i = 0; i < COUNT(ball); i++) {
+            size_t square = i / 6, ring = square / SIDES + (0x16 >> i % 6 & 1),
+                   side = square % SIDES + (0x34 >> i % 6 & 1);
+            double up = M_PI * (double)ring / RINGS, round = 2 * M_PI * (double)side / SIDES;
+            ball[i] = (vast_vec3){(float)(width * sin(up) * cos(round)), (float)(1 - cos(up)),
+                                  (float)(width * sin(up) * sin(round))};
+        }
+        vast_shape rock = species_of((vast_species_mesh){sizeof(vast_species_mesh), ball, COUNT(ball)}).shape;
+        assert_true(rock.kind == VAST_SHAPE_BOX && rock.b.x == width && rock.b.y == 2);
+    }
+}
+
+TEST(a_rocks_box_leaves_out_its_leaves_and_other_models_vertices) {
+    put_box(0, (vast_vec3){-1, 0, -1}, (vast_vec3){1, 1, 1});
+    put_box(1, (vast_vec3){-3, 0, -3}, (vast_vec3){3, 1, 3});
+    vast_species_mesh mesh = mesh_of(2);
+    mesh.solid_indices = indices;
+    mesh.solid_index_count = BOX_INDICES;
+    assert_true(species_of(mesh).shape.kind == VAST_SHAPE_BOX && species_of(mesh).shape.b.x == 1);
+    put_box(1, (vast_vec3){-3, 0, -3}, (vast_vec3){3, 20, 3});
+    mesh.index_count = BOX_INDICES;
+    assert_true(species_of(mesh).shape.kind == VAST_SHAPE_BOX && species_of(mesh).shape.b.y == 1);
+}
+
 TEST(a_bad_mesh_is_refused_and_changes_nothing) {
     const char *causes[] = {"triangle", "three", "vertex 7", "stride", "vertex 99", "NaN"};
     for (size_t i = 0; i < COUNT(causes); i++) {
@@ -85,4 +113,6 @@ TEST(a_bad_mesh_is_refused_and_changes_nothing) {
 
 RUN_TESTS(CASE(a_tree_gets_a_sphere_round_it_and_a_capsule_for_its_trunk),
           CASE(leaves_that_reach_the_ground_are_not_a_trunk), CASE(a_rock_gets_a_box_and_a_pebble_or_a_card_nothing),
+          CASE(a_boulder_with_a_round_underside_gets_a_box),
+          CASE(a_rocks_box_leaves_out_its_leaves_and_other_models_vertices),
           CASE(a_bad_mesh_is_refused_and_changes_nothing))

@@ -38,7 +38,7 @@ typedef struct vast_species {
 /// The triangles of a model, in metres, with +Y up and its root at zero.
 typedef struct vast_species_mesh {
     uint64_t struct_size;
-    const vast_vec3 *vertices;
+    const vast_vec3 *vertices; ///< The sphere is centred on the box round them all.
     size_t vertex_count;
     size_t vertex_stride;    ///< In bytes. Default: they are packed.
     const uint32_t *indices; ///< Three for each triangle, of every LOD. Default: each three vertices make one.
