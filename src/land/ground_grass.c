@@ -3,13 +3,11 @@
 #include "land/ground_grass.h"
 #include "base/desc.h"
 #include "foliage/grass.h"
+#include "space/box_distance.h"
 #include "space/fixed.h"
 #include "terrain/terrain.h"
 
 #include <string.h>
-
-// Ground no steeper than 60° is at least this share of the eye's height away from it.
-#define NEAREST_SHARE 0.5
 
 static double circumference_m(const vast_land *land) {
     return (double)vasti_tiling_period(&land->tiles, 0) * land->tiles.grid.cell_m.x;
@@ -214,11 +212,25 @@ static vast_result follow_eye(vasti_ground_grass *g, const vast_camera *camera, 
     return VAST_OK;
 }
 
-// How far the eye is from any ground, at the least.
-static double clearance_m(vasti_ground_grass *g) {
-    measure_from(g, &g->eye, 0);
-    double above_m = vast_fixed_to_double(g->eye.y) - height_at(g, 0, 0, NULL);
-    return !g->tiles.count ? INFINITY : isnan(above_m) ? 0 : NEAREST_SHARE * above_m;
+// How far the camera is from any ground, at the least.
+static double clearance_m(const vast_terrain *terrain, const vast_tile_draws *drawn, const vast_camera *camera) {
+    const vast_origin *origin = camera->origin;
+    const vast_dvec3 pos =
+        vasti_scale(vasti_rotate(origin->rotation, vasti_widen(camera->pos)), 1 / origin->units_per_m);
+    double least_m = INFINITY;
+    for (size_t i = 0; i < drawn->count && drawn->items[i].distance_m < least_m; i++) {
+        const vast_cell_key *key = &drawn->items[i].key;
+        const vasti_tile *tile = vasti_terrain_tile(terrain, key->level, key->x, key->z);
+        const vast_dvec3 on_tile =
+            vasti_unrotate(tile->rotation, vasti_sub(pos, vasti_pos_diff(&tile->corner, &origin->pos)));
+        for (int block = 0; block < VAST_TILE_BLOCKS; block++) {
+            const vast_dvec3 low = {tile->block_min[0][block], tile->block_min[1][block], tile->block_min[2][block]},
+                             high = {tile->block_max[0][block], tile->block_max[1][block], tile->block_max[2][block]};
+            least_m = vasti_min(least_m, vasti_box_distance(on_tile, vasti_scale(vasti_add(low, high), 0.5),
+                                                            vasti_scale(vasti_sub(high, low), 0.5)));
+        }
+    }
+    return least_m;
 }
 
 vast_result vasti_ground_grass_cull(vasti_ground_grass *g, vast_terrain_eye *terrain_eye, const vast_camera *camera,
@@ -228,7 +240,8 @@ vast_result vasti_ground_grass_cull(vasti_ground_grass *g, vast_terrain_eye *ter
     VASTI_TRY(follow_eye(g, camera, error));
     VASTI_TRY(note_tiles(g, &drawn, error));
     g->is_growing = true;
-    vast_result grown = vasti_grass_grow(g->grass, &g->eye, clearance_m(g), most, &draws->grass_tiles_missing, error);
+    vast_result grown = vasti_grass_grow(g->grass, &g->eye, clearance_m(g->land->terrain, &drawn, camera), most,
+                                         &draws->grass_tiles_missing, error);
     g->is_growing = false;
     VASTI_TRY(grown);
     draws->grass = g->ranges.items;

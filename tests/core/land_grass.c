@@ -198,6 +198,35 @@ TEST(the_host_chooses_what_grows_and_what_it_moves_stands_again) {
     }
 }
 
+static vast_result cliff_heights(void *user, const vast_cell_key *key, float *heights, vast_error *error) {
+    (void)user, (void)error;
+    for (int i = 0; i < VAST_TILE_SAMPLES; i++)
+        heights[i] = key->x * VAST_TILE_QUADS + i % VAST_TILE_SIDE - 1 <= 0 ? 300 : 0;
+    return VAST_OK;
+}
+
+TEST(it_grows_on_a_cliff_top_for_a_camera_out_over_the_drop) {
+    const vast_layout layout = {sizeof layout, .spacing_m = 2, .levels = 1};
+    const vast_grass_desc grass = {sizeof grass, .reach_m = REACH_M, .per_m2 = 12, .user = &m, .upload = upload};
+    const vast_origin origin = {.pos = moved((vast_pos){0}, 4, 302, 0), .units_per_m = 1};
+    const vast_land_source source = {sizeof source, .heights = cliff_heights};
+    const vast_land_desc desc = {sizeof desc, .layout = &layout, .horizon_m = 200};
+    m.valley = (valley){0};
+    assert_ok(vast_land_create(&desc, &m.valley.land, NULL));
+    assert_ok(vast_loader_create(m.valley.land, &source, &m.valley.loader, NULL));
+    assert_ok(load_land_around(m.valley.land, m.valley.loader, origin.pos));
+    assert_ok(
+        vast_land_eye_create(m.valley.land, &(vast_land_eye_desc){sizeof(vast_land_eye_desc), &grass}, &m.eye, NULL));
+    lens west;
+    lens_aim(&west, &origin, (vast_dvec3){0}, vast_dquat_about((vast_dvec3){0, 1, 0}, M_PI / 2), 0.1, 400);
+    const vast_land_camera camera = {sizeof camera, &origin, west.view_projection, VAST_DEPTH_MINUS_ONE_TO_ONE,
+                                     .max_grass_tiles = UINT32_MAX};
+    assert_ok(vast_land_eye_cull(m.eye, &camera, &m.draws, NULL));
+    m.outlook.eye = origin.pos;
+    assert_true(take_census().nearest_m < 6);
+    close_meadow();
+}
+
 TEST(grass_with_no_upload_is_refused) {
     vast_land_eye *eye;
     vast_error error;
@@ -212,4 +241,5 @@ RUN_TESTS(CASE(it_stands_on_a_plane_and_across_the_seam_of_a_ring),
           CASE(it_follows_the_ground_as_tiles_arrive_and_go_a_few_tiles_a_frame),
           CASE(a_runner_gets_little_each_frame_and_the_nearest_first),
           CASE(none_is_made_for_a_camera_high_above_it_or_one_that_wants_none),
-          CASE(the_host_chooses_what_grows_and_what_it_moves_stands_again), CASE(grass_with_no_upload_is_refused))
+          CASE(the_host_chooses_what_grows_and_what_it_moves_stands_again),
+          CASE(it_grows_on_a_cliff_top_for_a_camera_out_over_the_drop), CASE(grass_with_no_upload_is_refused))
