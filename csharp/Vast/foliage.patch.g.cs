@@ -36,6 +36,7 @@ namespace Vast {
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct vast_species_mesh {
         public ulong struct_size;
+        /// <summary>The sphere is centred on the box round them all.</summary>
         public vast_vec3* vertices;
         public UIntPtr vertex_count;
         /// <summary>In bytes. Default: they are packed.</summary>

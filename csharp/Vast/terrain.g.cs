@@ -198,9 +198,9 @@ namespace Vast {
         public static extern int vast_terrain_eye_select(vast_terrain_eye* eye, vast_camera* camera, vast_tile_draws* draws, vast_error* error);
 
         /// <summary>An occluder: one welded surface that lies nowhere above the tiles that a select gives this camera, for those within
-        /// `reach_m`, nearest first. It has a point for every `step` samples: 2, 4, 8 or 16. A camera under the ground gets
-        /// none. Allocates only for tiles that it has not met, and to give more than ever before.
-        /// Threads: changes `eye`, reads its terrain.</summary>
+        /// `reach_m`, nearest first. It has a point for every `step` samples: 2, 4, 8 or 16. It leaves out most of what is
+        /// behind the rest or out of the camera's planes. A camera under the ground gets none. Allocates only for tiles that it
+        /// has not met, and to give more than ever before. Threads: changes `eye`, reads its terrain.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_terrain_eye_occluders(vast_terrain_eye* eye, vast_camera* camera, double reach_m, uint step, vast_terrain_mesh* mesh, vast_error* error);
 

@@ -132,9 +132,9 @@ VAST_API void vast_terrain_eye_destroy(vast_terrain_eye *eye);
 VAST_API vast_result vast_terrain_eye_select(vast_terrain_eye *eye, const vast_camera *camera, vast_tile_draws *draws,
                                              vast_error *error);
 /// An occluder: one welded surface that lies nowhere above the tiles that a select gives this camera, for those within
-/// `reach_m`, nearest first. It has a point for every `step` samples: 2, 4, 8 or 16. A camera under the ground gets
-/// none. Allocates only for tiles that it has not met, and to give more than ever before.
-/// Threads: changes `eye`, reads its terrain.
+/// `reach_m`, nearest first. It has a point for every `step` samples: 2, 4, 8 or 16. It leaves out most of what is
+/// behind the rest or out of the camera's planes. A camera under the ground gets none. Allocates only for tiles that it
+/// has not met, and to give more than ever before. Threads: changes `eye`, reads its terrain.
 VAST_API vast_result vast_terrain_eye_occluders(vast_terrain_eye *eye, const vast_camera *camera, double reach_m,
                                                 uint32_t step, vast_terrain_mesh *mesh, vast_error *error);
 

@@ -93,8 +93,9 @@ VAST_API vast_result vast_land_eye_create(const vast_land *land, const vast_land
 VAST_API void vast_land_eye_destroy(vast_land_eye *eye);
 
 /// Once a frame: lists what the camera and its shadow maps draw. What is behind the ground or an occluder is left out
-/// for the camera, and still casts. May keep what is hidden, never drops what can be seen. The draws last until this
-/// is called again, even if that fails, or until the land changes. Allocates only to list more than ever before.
+/// for the camera, and still casts. May keep what is hidden, never drops what can be seen. The draws end when the land
+/// changes, and with the next call, even one that fails. Allocates only when the land holds, or it lists, more than
+/// ever before.
 /// Threads: changes `eye`, reads its land.
 VAST_API vast_result vast_land_eye_cull(vast_land_eye *eye, const vast_land_camera *camera,
                                         const vast_land_draws **draws, vast_error *error);
