@@ -228,7 +228,7 @@ TEST(it_hides_most_of_what_is_behind_the_ground_and_nothing_that_is_seen) {
     tally t = {0};
     for (int round = 0; round < 12; round++) {
         if (round % 4 == 0)
-            open_scene(1 + round / 4, 0.3 * round / 4, 0);
+            open_scene(1 + round / 4.0, 0.3 * round / 4, 0);
         // Some stand on a line of the grid, and some look along one or at the corner between two faces.
         double heading = round % 3 ? random_between(0, 7) : round * M_PI / 12,
                x = round % 2 ? random_between(-200, -50) : -128;
