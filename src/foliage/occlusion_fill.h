@@ -17,7 +17,7 @@ enum { DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS, SORTED_DIGITS = 3 };
 // A polygon is drawn in parts no larger than this, across which a height changes by less than 2^30.
 enum { PART_SIDE = 64 };
 // One that spans no more pixels than this is all taken to be as far as its farthest corner.
-enum { MOST_LEVEL_PIXELS = 16 };
+enum { MOST_LEVEL_PIXELS = 24 };
 
 OCCLUSION int32_t lesser(int32_t a, int32_t b) {
     return a < b ? a : b;

@@ -63,7 +63,7 @@ OCCLUSION void add_to_sheets(vast_occlusion *o, size_t i, const vasti_raster *r,
 
 // A polygon's edges, in the first four places of each array.
 typedef struct edges {
-    int32_t height[8], step_x[8], step_y[8], length[8], marks[2][8];
+    int32_t height[8], step_x[8], step_y[8], length[8], whole[8], marks[2][8];
     int32_t row_marks[2][8]; // Of those that reach the row in hand.
     float steps_x[8];
     // The pixels that the ends span, for a test with one comparison: what to add to a column or a row, and what that
@@ -94,7 +94,9 @@ OCCLUSION void set_up_edges(edges *e, const vasti_raster *r) {
     vf32_store(e->steps_x, steps_x);
     vu32_store(e->step_x, vf32_truncate(steps_x));
     vu32_store(e->step_y, vf32_truncate(vf32_add(dx, dx)));
-    vu32_store(e->length, vf32_truncate(vf32_add(vf32_abs(dx), vf32_abs(dy))));
+    const vu32 length = vf32_truncate(vf32_add(vf32_abs(dx), vf32_abs(dy)));
+    vu32_store(e->length, length);
+    vu32_store(e->whole, vu32_add(length, length));
     store_span(e->column_shift, e->column_limit, x, to_x);
     store_span(e->row_shift, e->row_limit, y, to_y);
     const uint64_t hashes[4] = {vasti_corner_hash(p, 0), vasti_corner_hash(p, 1), vasti_corner_hash(p, 2),
@@ -127,72 +129,106 @@ OCCLUSION void narrow(const edges *e, int k, int32_t column, int32_t *first, int
         *end = (int32_t)vasti_maxf(vasti_minf(crossing + 2, (float)*end), (float)*first);
 }
 
-// A vector's width of columns from `x`, from the bottom to the top.
-OCCLUSION void fill_columns(vast_occlusion *o, const vasti_raster *r, edges *e, int32_t x) {
+// The four edges, over a vector of columns.
+typedef struct strip {
+    vu32 heights[4];
+    vu32 crosses_below[4]; // Zero in the columns that an edge's ends do not span.
+    vu32 rows;             // An edge in each lane: the row in hand, shifted to be compared with its limit.
+} strip;
+
+OCCLUSION void mark(lanes *l, const strip *s, edges *e) {
+    const vu32 in_row = vu32_less_signed(s->rows, vu32_load(e->row_limit));
+    vu32_store(e->row_marks[0], vu32_and(in_row, vu32_load(e->marks[0])));
+    vu32_store(e->row_marks[1], vu32_and(in_row, vu32_load(e->marks[1])));
+    vu32 short_of_centre = l->marks[0] = l->marks[1] = all(0);
+    VASTI_UNROLL
+    for (int k = 0; k < 4; k++) {
+        const vu32 crosses = vu32_less_signed(s->heights[k], s->crosses_below[k]);
+        short_of_centre = vu32_or(short_of_centre, vu32_less_signed(s->heights[k], all(e->length[k])));
+        l->marks[0] = vu32_add(l->marks[0], vu32_and(crosses, all(e->row_marks[0][k])));
+        l->marks[1] = vu32_add(l->marks[1], vu32_and(crosses, all(e->row_marks[1][k])));
+    }
+    l->holds = vu32_and_not(l->live, short_of_centre);
+    l->marked = vu32_and_not(l->live, is_zero(vu32_or(l->marks[0], l->marks[1])));
+}
+
+// Whether every live pixel is wholly inside, as most of a large polygon's are.
+OCCLUSION bool is_inside(const lanes *l, const strip *s, const edges *e) {
+    vu32 least = all(0);
+    VASTI_UNROLL
+    for (int k = 0; k < 4; k++)
+        least = vu32_or(least, vu32_sub(s->heights[k], all(e->whole[k])));
+    return !vu32_bits(vu32_and(l->live, vu32_less_signed(least, all(0))));
+}
+
+// A vector's width of columns from `x`, from the bottom to the top. `is_sloped` is the raster's, as a constant.
+OCCLUSION void fill_columns(vast_occlusion *o, const vasti_raster *r, edges *e, int32_t x, bool is_sloped) {
     const int32_t column = x - r->pixels.left;
     int32_t first = 0, end = r->pixels.top - r->pixels.bottom;
-    if (end > MOST_ROWS_TO_TRY)
-        for (int k = 0; k < 4; k++)
-            narrow(e, k, column, &first, &end);
+    const bool is_large = is_sloped && end > MOST_ROWS_TO_TRY;
+    for (int k = 0; is_large && k < 4; k++)
+        narrow(e, k, column, &first, &end);
     const vu32 columns = vu32_add(vu32_load(PLACES), all(x)), within = vu32_less_signed(columns, all(r->pixels.right));
-    const vf32 places = vf32_from_signed(vu32_load(PLACES)), across = vf32_plus(places, (float)column),
+    const vf32 across = vf32_plus(vf32_from_signed(vu32_load(PLACES)), (float)column),
                a = vf32_plus(vf32_times(across, r->slopes[0].step_x), r->slopes[0].nearness),
                b = vf32_plus(vf32_times(across, r->slopes[1].step_x), r->slopes[1].nearness);
-    vu32 heights[4], crosses_below[4], rows = vu32_add(all(r->pixels.bottom + first), vu32_load(e->row_shift));
+    strip s;
+    s.rows = vu32_add(all(r->pixels.bottom + first), vu32_load(e->row_shift));
     VASTI_UNROLL
     for (int k = 0; k < 4; k++) {
         // The product has 24 bits at most, so it is exact.
-        heights[k] = vu32_add(vf32_truncate(vf32_times(places, e->steps_x[k])),
-                              all(e->height[k] + column * e->step_x[k] + first * e->step_y[k]));
-        crosses_below[k] =
-            vu32_and(vu32_less_signed(vu32_add(columns, all(e->column_shift[k])), all(e->column_limit[k])),
-                     vu32_left(all(e->length[k]), 1));
+        s.heights[k] = vu32_add(vf32_truncate(vf32_times(vf32_from_signed(vu32_load(PLACES)), e->steps_x[k])),
+                                all(e->height[k] + column * e->step_x[k] + first * e->step_y[k]));
+        s.crosses_below[k] = vu32_and(
+            vu32_less_signed(vu32_add(columns, all(e->column_shift[k])), all(e->column_limit[k])), all(e->whole[k]));
     }
-    size_t index = (size_t)(r->pixels.bottom + first) * (size_t)o->stride + (size_t)x;
-    for (; first < end; first++, index += (size_t)o->stride, rows = vu32_sub(rows, all(-1))) {
-        const vu32 outside = vu32_or(vu32_or(heights[0], heights[1]), vu32_or(heights[2], heights[3])),
-                   in_row = vu32_less_signed(rows, vu32_load(e->row_limit));
-        lanes l = {.live = vu32_and_not(vu32_and(within, vf32_less(vf32_load(o->pixels + index), vf32_all(r->nearest))),
-                                        vu32_less_signed(outside, all(0))),
-                   .marks = {all(0), all(0)},
-                   .here = vf32_all(r->farthest)};
-        vu32_store(e->row_marks[0], vu32_and(in_row, vu32_load(e->marks[0])));
-        vu32_store(e->row_marks[1], vu32_and(in_row, vu32_load(e->marks[1])));
-        vu32 short_of_centre = all(0);
-        VASTI_UNROLL
-        for (int k = 0; k < 4; k++) {
-            const vu32 crosses = vu32_less_signed(heights[k], crosses_below[k]);
-            short_of_centre = vu32_or(short_of_centre, vu32_less_signed(heights[k], all(e->length[k])));
-            l.marks[0] = vu32_add(l.marks[0], vu32_and(crosses, all(e->row_marks[0][k])));
-            l.marks[1] = vu32_add(l.marks[1], vu32_and(crosses, all(e->row_marks[1][k])));
-            heights[k] = vu32_add(heights[k], all(e->step_y[k]));
-        }
-        l.holds = vu32_and_not(l.live, short_of_centre);
-        l.marked = vu32_and_not(l.live, is_zero(vu32_or(l.marks[0], l.marks[1])));
-        if (r->is_sloped)
+    const size_t stride = (size_t)o->stride;
+    for (size_t index = (size_t)(r->pixels.bottom + first) * stride + (size_t)x; first < end;
+         first++, index += stride) {
+        float *pixels = o->pixels + index;
+        const vu32 outside = vu32_or(vu32_or(s.heights[0], s.heights[1]), vu32_or(s.heights[2], s.heights[3]));
+        lanes l;
+        l.live = l.holds = vu32_and_not(vu32_and(within, vf32_less(vf32_load(pixels), vf32_all(r->nearest))),
+                                        vu32_less_signed(outside, all(0)));
+        l.here = vf32_all(r->farthest);
+        if (is_sloped)
             l.here = vf32_max(vf32_min(vf32_plus(a, r->slopes[0].step_y * (float)first),
                                        vf32_plus(b, r->slopes[1].step_y * (float)first)),
                               l.here);
-        if (!vu32_bits(l.marked)) {
+        const bool may_be_marked = !(is_large && is_inside(&l, &s, e));
+        if (may_be_marked)
+            mark(&l, &s, e);
+        if (!may_be_marked || !vu32_bits(l.marked)) {
             if (r->polygon->is_drawn)
-                vf32_store(o->pixels + index, vf32_max(vf32_load(o->pixels + index), kept(l.holds, l.here)));
+                vf32_store(pixels, vf32_max(vf32_load(pixels), kept(l.holds, l.here)));
         } else if (r->polygon->is_back)
             add_to_sheets(o, index, r, false, &l);
         else
             add_to_sheets(o, index, r, true, &l);
+        s.rows = vu32_sub(s.rows, all(-1));
+        VASTI_UNROLL
+        for (int k = 0; k < 4; k++)
+            s.heights[k] = vu32_add(s.heights[k], all(e->step_y[k]));
     }
 }
 
-// Apart, so that the edges are read from memory. Most polygons are too small to gain by spreading them over registers.
-VASTI_KERNEL VASTI_NOINLINE static void fill_all_columns(vast_occlusion *o, const vasti_raster *r, edges *e) {
+// These two stand apart so that the edges are read from memory. Most polygons are too small to gain by spreading them
+// over registers.
+VASTI_KERNEL VASTI_NOINLINE static void fill_sloped(vast_occlusion *o, const vasti_raster *r, edges *e) {
     for (int32_t x = r->pixels.left; x < r->pixels.right; x += VASTI_LANES)
-        fill_columns(o, r, e, x);
+        fill_columns(o, r, e, x, true);
+}
+
+VASTI_KERNEL VASTI_NOINLINE static void fill_level(vast_occlusion *o, const vasti_raster *r, edges *e) {
+    fill_columns(o, r, e, r->pixels.left, false);
+    for (int32_t x = r->pixels.left + VASTI_LANES; x < r->pixels.right; x += VASTI_LANES)
+        fill_columns(o, r, e, x, false);
 }
 
 OCCLUSION void fill_raster(vast_occlusion *o, const vasti_raster *r) {
     edges e;
     set_up_edges(&e, r);
-    fill_all_columns(o, r, &e);
+    (r->is_sloped ? fill_sloped : fill_level)(o, r, &e);
 }
 
 OCCLUSION void farthest_of_columns(const float *pixels, ptrdiff_t stride, int32_t rows, float *farthest) {

@@ -50,6 +50,15 @@ static float overshoot(const float *heights, uint32_t stitch, const int i[3], co
     return most;
 }
 
+// The same for a triangle that is two squares wide, which has no other samples than the middles of its edges.
+static float overshoot_at_middles(const float *heights, const int i[3], const int j[3]) {
+    float most = 0;
+    for (int a = 0, b = 2; a < 3; b = a++)
+        most = vasti_maxf(most, (vasti_tile_height(heights, i[a], j[a]) + vasti_tile_height(heights, i[b], j[b])) / 2 -
+                                    vasti_tile_height(heights, (i[a] + i[b]) / 2, (j[a] + j[b]) / 2));
+    return most;
+}
+
 // Lowers each point by the overshoot of its triangles. One that none uses is left at infinity.
 static void sink(vasti_coarse_tile *own, const vasti_tile *tile, uint32_t stitch, int step) {
     int side = QUADS / step + 1;
@@ -71,7 +80,8 @@ static void sink(vasti_coarse_tile *own, const vasti_tile *tile, uint32_t stitch
             i[c] = points[c] % side * step;
             j[c] = points[c] / side * step;
         }
-        float drop = overshoot(tile->heights, stitch, i, j);
+        float drop =
+            step == 2 && !stitch ? overshoot_at_middles(tile->heights, i, j) : overshoot(tile->heights, stitch, i, j);
         for (int c = 0; c < 3; c++)
             own->heights[points[c]] =
                 vasti_minf(own->heights[points[c]], vasti_tile_height(tile->heights, i[c], j[c]) - drop);

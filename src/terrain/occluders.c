@@ -8,8 +8,9 @@
 enum { QUADS = VAST_TILE_QUADS, PLANES_OF_A_PYRAMID = 3 };
 
 // A square is left out only if it is under the horizon by this slope for each sample of the step. A pixel that the
-// skyline crosses must still be filled from behind, and at a step of 2 this is half a pixel of the usual buffer.
-#define SKYLINE_MARGIN 0.002f
+// skyline crosses must still be filled from behind, and at a step of 2 this is a quarter of a pixel of the usual
+// buffer.
+#define SKYLINE_MARGIN 0.001f
 
 typedef struct meshing {
     vast_terrain_eye *eye;
