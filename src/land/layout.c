@@ -68,7 +68,7 @@ vast_cell_range vasti_layout_range(const vast_layout *layout, uint32_t level) {
     vast_cell_range range = {{INT64_MIN, 0, INT64_MIN}, {INT64_MAX, 0, INT64_MAX}};
     if (layout->columns)
         range = (vast_cell_range){{-2, 0, -2}, {last_tile(layout->columns, level), 0, last_tile(layout->rows, level)}};
-    uint64_t tiles_round = period(layout, ldexp(layout->spacing_m * VAST_TILE_QUADS, (int)level));
+    uint64_t tiles_round = period(layout, layout->spacing_m * VAST_TILE_QUADS * (double)(UINT64_C(1) << level));
     if (tiles_round) {
         range.min[0] = 0;
         range.max[0] = (int64_t)tiles_round - 1;

@@ -21,11 +21,11 @@ bool vasti_tiling_names(const vasti_tiling *tiling, const vast_cell_key *key) {
 
 bool vasti_tiling_neighbour(const vasti_tiling *tiling, const vast_cell_key *key, int64_t along_x, int64_t along_z,
                             vast_cell_key *out, int *turns) {
-    vast_cell_key beside = *key;
-    if (!vasti_index_add(key->x, along_x, &beside.x) || !vasti_index_add(key->z, along_z, &beside.z))
+    int64_t x, z;
+    if (!vasti_index_add(key->x, along_x, &x) || !vasti_index_add(key->z, along_z, &z))
         return false;
-    int turned = vasti_tiling_wrap(tiling, &beside);
-    *out = beside;
+    *out = (vast_cell_key){key->grid, key->level, x, key->y, z};
+    int turned = vasti_tiling_wrap(tiling, out);
     if (turns)
         *turns = turned;
     return true;
