@@ -12,6 +12,8 @@ vast_target(test_support)
 target_include_directories(test_support PUBLIC .. ${root}/src)
 target_compile_definitions(test_support PUBLIC _GNU_SOURCE TEST_WITHOUT_CMOCKA)
 target_compile_options(test_support PUBLIC -Wno-missing-field-initializers $<$<C_COMPILER_ID:GNU>:-Wno-missing-braces>)
+# gcc 12 for Arm crashes as it vectorises some of the tests' own loops over fmax.
+target_compile_options(test_support PUBLIC $<$<C_COMPILER_ID:GNU>:-fno-tree-loop-vectorize>)
 target_link_libraries(test_support PUBLIC vast::vast)
 
 file(GLOB files CONFIGURE_DEPENDS ../core/*.c)
