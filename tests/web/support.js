@@ -106,8 +106,10 @@ export class Visit {
    * @param {import("playwright-core").BrowserContextOptions} device
    */
   static async start(t, device) {
-    const host = await Host.start(t);
     const context = await browser.newContext(device);
+    // Hooks run in this order, so the page closes before its host, and no late request is refused.
+    t.after(() => context.close());
+    const host = await Host.start(t);
     context.setDefaultTimeout(PATIENCE_MS);
     const page = await context.newPage();
     const visit = new Visit(host, page, await context.newCDPSession(page));
@@ -115,8 +117,7 @@ export class Visit {
     const complaints = [];
     page.on("console", (line) => ["error", "warning"].includes(line.type()) && complaints.push(line.text()));
     page.on("pageerror", (error) => complaints.push(String(error)));
-    t.after(async () => {
-      await context.close();
+    t.after(() => {
       assert.deepEqual(complaints.filter((text) => !visit.allowed.some((pattern) => pattern.test(text))), []);
     });
     return visit;
