@@ -99,9 +99,9 @@ void vasti_box_sight_of(vasti_box_sight *sight, const vast_occlusion *occlusion,
 // Which of the `wanted` boxes are hidden.
 uint32_t vasti_box_sight_hides(const vasti_box_sight *sight, const vasti_eight_boxes *boxes, uint32_t wanted);
 
-// The same for a patch, and a batch of its subcells.
+// The same for a patch whose corner is at `offset` from the origin, and a batch of its subcells.
 void vasti_patch_sight_of(vasti_box_sight *sight, const vast_occlusion *occlusion, const vast_patch *patch,
-                          const vast_origin *origin);
+                          const vast_origin *origin, vast_dvec3 offset);
 uint64_t vasti_patch_sight_hides(const vasti_box_sight *sight, const vasti_boxes *boxes, uint64_t wanted);
 
 #endif

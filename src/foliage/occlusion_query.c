@@ -2,7 +2,6 @@
 #include "base/cpu.h"
 #include "foliage/occlusion.h"
 #include "space/camera.h"
-#include "space/fixed.h"
 
 static vasti_eight_boxes eight_of(const vasti_boxes *boxes) {
     const float(*low)[8] = boxes->sides[0], (*high)[8] = boxes->sides[1];
@@ -62,7 +61,7 @@ static bool horizon_hides_in_view(const vast_occlusion *o, const float *matrix, 
     if (matrix)
         transform_box(matrix, &centre, &half);
     const double m_per_unit = 1 / o->origin.units_per_m;
-    return horizon_hides(o, vasti_scale(vasti_rotate(o->origin.rotation, centre), m_per_unit),
+    return horizon_hides(o, vasti_view_to_frame(&o->origin, centre),
                          vasti_scale(vasti_turned_half(o->origin.rotation, half), m_per_unit), &(uint32_t){0},
                          &(double){0});
 }
@@ -113,9 +112,8 @@ uint32_t vasti_box_sight_hides(const vasti_box_sight *sight, const vasti_eight_b
 }
 
 void vasti_patch_sight_of(vasti_box_sight *sight, const vast_occlusion *occlusion, const vast_patch *patch,
-                          const vast_origin *origin) {
-    const vasti_box_pose pose = {origin, vasti_pos_diff(&patch->corner, &origin->pos), &patch->corner,
-                                 &patch->rotation};
+                          const vast_origin *origin, vast_dvec3 offset) {
+    const vasti_box_pose pose = {origin, offset, &patch->corner, &patch->rotation};
     vasti_box_sight_of(sight, occlusion, &pose, vasti_widen(patch->centre), vasti_widen(patch->half));
 }
 

@@ -154,7 +154,7 @@ TRAVERSE void select_batches(selection *s, features f, const vast_eye *eye) {
         const vasti_near_patch *near = &eye->patches.items[(uint32_t)eye->order.items[next]];
         bool occluding = f.passes && eye->occlusion && near->passes & 1;
         if (occluding && sighted != near->patch)
-            vasti_patch_sight_of(&sight, eye->occlusion, sighted = near->patch, &eye->passes[0].origin);
+            vasti_patch_sight_of(&sight, eye->occlusion, sighted = near->patch, &eye->passes[0].origin, near->offset);
         outlets = select_batch(s, f, &(batch){eye, near, start, false, squares}, occluding ? &sight : NULL, outlets);
         start = start + VASTI_BATCH < near->patch->subcell_count ? start + VASTI_BATCH : 0;
         next += start == 0;

@@ -215,8 +215,7 @@ static vast_result follow_eye(vasti_ground_grass *g, const vast_camera *camera, 
 // How far the camera is from any ground, at the least.
 static double clearance_m(const vast_terrain *terrain, const vast_tile_draws *drawn, const vast_camera *camera) {
     const vast_origin *origin = camera->origin;
-    const vast_dvec3 pos =
-        vasti_scale(vasti_rotate(origin->rotation, vasti_widen(camera->pos)), 1 / origin->units_per_m);
+    const vast_dvec3 pos = vasti_view_to_frame(origin, vasti_widen(camera->pos));
     double least_m = INFINITY;
     for (size_t i = 0; i < drawn->count && drawn->items[i].distance_m < least_m; i++) {
         const vast_cell_key *key = &drawn->items[i].key;

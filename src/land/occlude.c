@@ -20,10 +20,6 @@ vast_result vasti_land_occlusion_create(const vast_host *host, vast_occlusion **
     return VAST_OK;
 }
 
-static vast_dvec3 in_frame(const vast_origin *origin, vast_dvec3 point) {
-    return vasti_scale(vasti_rotate(origin->rotation, point), 1 / origin->units_per_m);
-}
-
 // False for a parallel matrix, and for an oblique near plane that some line of sight never crosses.
 static bool find_sight(const float *m, uint32_t depth_range, const vast_origin *origin, vasti_sight *sight) {
     vast_dvec3 eye, corner;
@@ -34,13 +30,13 @@ static bool find_sight(const float *m, uint32_t depth_range, const vast_origin *
                  near_z = eye_z > 0                               ? 1
                           : depth_range == VAST_DEPTH_ZERO_TO_ONE ? 0
                                                                   : -1;
-    sight->eye = in_frame(origin, eye);
+    sight->eye = vasti_view_to_frame(origin, eye);
     vasti_box cut = {sight->eye, sight->eye};
     for (int i = 0; i < 4; i++) {
         if (!vasti_projection_point(m, (vast_dvec3){i & 1 ? 1 : -1, i & 2 ? 1 : -1, near_z}, &corner) ||
             !(m[3] * corner.x + m[7] * corner.y + m[11] * corner.z + m[15] >= 0))
             return false;
-        corner = in_frame(origin, corner);
+        corner = vasti_view_to_frame(origin, corner);
         cut = vasti_box_union(cut, (vasti_box){corner, corner});
     }
     sight->near_low = cut.low;

@@ -38,7 +38,7 @@ vast_result vasti_camera_read(vasti_camera *ours, const vast_camera *theirs, vas
         return vasti_fail(error, VAST_ERR_ARGUMENT, "the camera's position must be finite, and its detail positive");
     double m_per_unit = 1 / ours->origin.units_per_m;
     ours->view_pos = camera.pos;
-    ours->pos = vasti_scale(vasti_rotate(ours->origin.rotation, vasti_widen(camera.pos)), m_per_unit);
+    ours->pos = vasti_view_to_frame(&ours->origin, vasti_widen(camera.pos));
     ours->plane_count = camera.plane_count;
     const bool turned = !vasti_quat_is_identity(ours->origin.rotation);
     for (size_t i = 0; i < camera.plane_count; i++) {

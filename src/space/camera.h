@@ -19,6 +19,11 @@ typedef struct vasti_camera {
     double detail;
 } vasti_camera;
 
+// A point of view space, in metres from the origin along the frame's axes.
+static inline vast_dvec3 vasti_view_to_frame(const vast_origin *origin, vast_dvec3 point) {
+    return vasti_scale(vasti_rotate(origin->rotation, point), 1 / origin->units_per_m);
+}
+
 vast_plane vasti_unit_plane(vast_dvec3 normal, double d);
 vast_result vasti_camera_read(vasti_camera *ours, const vast_camera *theirs, vast_error *error);
 
