@@ -20,6 +20,8 @@ enum {
     VAST_TILE_INDICES = 6 * VAST_TILE_QUADS * VAST_TILE_QUADS,
     VAST_TILE_BLOCKS = 16, ///< A tile is culled in 4 by 4 blocks, which are counted along X first.
     VAST_MAX_TERRAIN_LEVELS = 24,
+    /// Tiles that are finer than level 0 have levels from −1 down to minus this. Read a key's level as an `int32_t`.
+    VAST_MAX_FINE_LEVELS = 12,
     VAST_MAX_RAY_SQUARES = 1 << 20
 };
 

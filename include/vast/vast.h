@@ -6,6 +6,7 @@
 #include <vast/foliage.h>
 #include <vast/land.h>
 #include <vast/motion.h>
+#include <vast/shapes.h>
 #include <vast/space.h>
 #include <vast/stream.h>
 #include <vast/terrain.h>

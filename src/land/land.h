@@ -2,6 +2,7 @@
 #define VASTI_LAND_H
 
 #include "land/edit_log.h"
+#include "shapes/set.h"
 #include "space/grid.h"
 #include "surface/tiling.h"
 
@@ -12,7 +13,7 @@
 enum { VASTI_SPOT_SIDE = 8 };
 
 // Loaders read all of this but the streamer, the terrain, the observers and the loading. Of what they read, only the
-// log changes.
+// log and the shapes change.
 struct vast_land {
     vast_host host;
     vast_layout layout;
@@ -22,6 +23,8 @@ struct vast_land {
     size_t species_count;
     vasti_cell_map species_by_key;
     vasti_edit_log *log;
+    vasti_shape_set *shapes;
+    vast_ground_desc ground;              // With its own materials and insets, and no shapes.
     VASTI_ARRAY(vast_observer) observers; // Flat.
     vast_scatter_cell scatter;            // What is the same for every cell.
     vast_scatter_rule *rules;

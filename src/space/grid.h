@@ -7,6 +7,11 @@
 // The size of a cell at a level, exactly as locating uses it.
 vast_result vasti_grid_size(const vast_grid *grid, uint64_t level, vast_pos *out);
 
+// A land's finest tiles have levels below zero.
+static inline int32_t vasti_level(const vast_cell_key *key) {
+    return key->level <= INT32_MAX ? (int32_t)key->level : -(int32_t)~key->level - 1;
+}
+
 // index + step, or false if that passes 64 bits.
 static inline bool vasti_index_add(int64_t index, int64_t step, int64_t *out) {
     if (step > 0 ? index > INT64_MAX - step : index < INT64_MIN - step)

@@ -29,6 +29,10 @@ typedef struct vast_scatter_rule {
     double spacing_m;
     double min_tilt, max_tilt; ///< Radians from upright, up to π, in any direction. Default 0 and `min_tilt`.
     uint64_t image;            ///< Which of the cell's `images` scales the density, counting from 1. Default: none.
+    uint64_t materials;        ///< In a land: a bit for each ground material that it grows on. Default: any ground.
+    /// In a land: it grows only under water of this depth. A `min_depth_m` below zero takes in dry ground too.
+    /// Default, with both zero: only on dry ground.
+    double min_depth_m, max_depth_m;
 } vast_scatter_rule;
 
 /// Shares of a density, blended between the pixels' centres. Nothing grows outside it.

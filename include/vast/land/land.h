@@ -79,6 +79,7 @@ VAST_API vast_result vast_placed_decode(const void *bytes, size_t size, vast_pla
 // ---- Streaming a land
 
 typedef struct vast_land vast_land;
+typedef struct vast_ground_desc vast_ground_desc;
 
 typedef struct vast_land_desc {
     uint64_t struct_size;
@@ -100,6 +101,7 @@ typedef struct vast_land_desc {
     /// Nonzero if no two placed plants share an id, in whatever cells, as in a world folder. A felled one then stays
     /// felled when a later version of the world moves it to another cell. Default: an id is unique only in its cell.
     uint64_t unique_placed_ids;
+    const vast_ground_desc *ground; ///< Shapes, materials, water and finer ground. Default: none.
 } vast_land_desc;
 
 /// A loaded tile or cell of plants. Only the library makes these.

@@ -38,8 +38,10 @@ typedef struct vast_pack_info {
     uint64_t stamp;               ///< The writer's own: what the whole pack was made from.
     const vast_density_image *images; ///< Those that the rules name.
     size_t image_count;
-    double peak_x_m, peak_z_m;  ///< Where the terrain is highest.
-    uint64_t unique_placed_ids; ///< As in `vast_land_desc`.
+    double peak_x_m, peak_z_m;         ///< Where the terrain is highest.
+    uint64_t unique_placed_ids;        ///< As in `vast_land_desc`.
+    const vast_ground_desc *ground;    ///< Its shapes, materials, water, insets and detail. Never NULL when read.
+    const char *const *material_names; ///< One for each of those materials.
 } vast_pack_info;
 
 /// A cell, a model, or the whole terrain, whose key is all zeros but for its grid. The figures are those of a cell.
@@ -117,6 +119,10 @@ VAST_API vast_result vast_pack_source(vast_pack *pack, vast_land_source *source)
 /// is still (b − a) × (c − a). It lasts until the next model is read from this pack. Threads: changes `pack`.
 VAST_API vast_result vast_pack_model(vast_pack *pack, size_t species, uint32_t axes, const vast_model **out,
                                      vast_error *error);
+/// What a ground material looks like. It lasts until the next material is read from this pack.
+/// Threads: changes `pack`.
+VAST_API vast_result vast_pack_material(vast_pack *pack, size_t material, const vast_material_look **out,
+                                        vast_error *error);
 /// The files of a cell of plants or a named cell; most have none, which is no error. They last until another cell's
 /// files are read from this pack. Threads: changes `pack`.
 VAST_API vast_result vast_pack_files(vast_pack *pack, const vast_cell_key *cell, vast_cell_files *out,

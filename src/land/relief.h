@@ -1,0 +1,23 @@
+// The height of the ground as a function of place: the source's samples, then insets and detail, then shapes.
+#ifndef VASTI_RELIEF_H
+#define VASTI_RELIEF_H
+
+#include "land/land.h"
+
+// Whether a tile of level 0 or below has children. Then so do the parents of the tiles beside it, as a choice of tiles
+// needs. Does not allocate. Threads: reads `land`.
+bool vasti_land_splits(const vast_land *land, const vast_cell_key *key);
+// Whether any tile does.
+bool vasti_land_may_split(const vast_land *land);
+
+// Checks element `index` of the caller's shapes against the land, too.
+vast_result vasti_land_shape_read(const vast_land *land, const vast_land_shape *shapes, size_t index,
+                                  vasti_land_shape **out, vast_error *error);
+// How far past its own reach the ground may change when this shape comes or goes, through the shapes that read the
+// ground near it. Threads: reads `land`.
+double vasti_land_shape_spill_m(const vast_land *land, const vasti_land_shape *shape);
+// Whether a tile or a cell of plants may be different with and without the shape.
+bool vasti_land_shape_changes(const vast_land *land, const vasti_land_shape *shape, double spill_m,
+                              const vast_cell_key *key);
+
+#endif

@@ -1,0 +1,35 @@
+// The shapes that reach one square of ground, held so that many points can be asked quickly while the set changes.
+#ifndef VASTI_SHAPES_VIEW_H
+#define VASTI_SHAPES_VIEW_H
+
+#include "shapes/set.h"
+
+enum { VASTI_VIEW_SIDE = 8, VASTI_VIEW_BLOCKS = VASTI_VIEW_SIDE * VASTI_VIEW_SIDE };
+
+typedef struct vasti_seen_shape {
+    vasti_land_shape *shape;
+    uint64_t touched, whole; // A bit for each block of the square: that it reaches, and that lies inside it.
+} vasti_seen_shape;
+
+// Start it zeroed. It keeps its memory from one square to the next.
+typedef struct vasti_shape_view {
+    vasti_shape_set *set;
+    vasti_site corner;
+    double size_m, blur_m;
+    uint32_t effects;                     // All those that its shapes have.
+    VASTI_ARRAY(vasti_seen_shape) shapes; // In their order.
+    VASTI_ARRAY(uint32_t) by_block;
+    uint32_t block_starts[VASTI_VIEW_BLOCKS + 1];
+} vasti_shape_view;
+
+// Looks at the shapes with any of `effects` in a square, in place of those that it had. With a `blur_m`, each point
+// stands for the ground within half that of it, and shapes that are far smaller are left out. Threads: any.
+vast_result vasti_shape_view_open(vasti_shape_view *view, vasti_shape_set *set, vasti_site corner, double size_m,
+                                  double blur_m, uint32_t effects, vast_error *error);
+// Lets go of its shapes, and frees its memory.
+void vasti_shape_view_release(vasti_shape_view *view);
+// As `vasti_shape_set_visit`, for a point of the square, in metres from its corner.
+void vasti_shape_view_visit(const vasti_shape_view *view, double x_m, double z_m, uint32_t effects,
+                            vasti_shape_visitor *visit, void *user);
+
+#endif
