@@ -22,7 +22,7 @@ static void draw_shadows(land_frame *f) {
                                        f->boxes[i].camera.plane_count, SHADOW_LOOKUP_M, false};
             plant_renderer_draw(&r->plants, f->casters[i], &sight, i ? PLANTS_CAST_BILLBOARDS : PLANTS_CAST_MESHES,
                                 f->stats);
-            mesh_renderer_draw_pass(&r->props.renderer, true, f->stats);
+            mesh_renderer_draw_pass(&r->structures.renderer, true, f->stats);
         }
         if (i < r->level->live_cascades)
             draw_loose(f, PLANTS_CAST_MESHES);
@@ -104,13 +104,13 @@ bool land_renderer_draw(land_renderer *r, vast_land *land, const land_view *view
     TRY(land_frame_aim(&f, error));
     TRY(view->indoors || land_frame_cull(&f, error));
     point_lights_choose(&r->lamps, view->lights.items, view->lights.count, view->origin, &f.lens, &r->glow);
-    props_place(&r->props, view->props.items, view->props.count, view->origin);
+    structures_place(&r->structures, view->structures.items, view->structures.count, view->origin);
     gpu_fill_block(BLOCK_OWN, &f.pass, sizeof f.pass);
     lighting_bind_patterns(&r->lighting);
     draw_shadows(&f);
     lighting_begin(&r->lighting, hdr);
     lens_use(&f.lens);
-    mesh_renderer_draw_pass(&r->props.renderer, false, stats);
+    mesh_renderer_draw_pass(&r->structures.renderer, false, stats);
     if (!view->indoors)
         draw_land(&f);
     light(&f);

@@ -61,8 +61,8 @@ bool land_frame_cull(land_frame *f, vast_error *error) {
     camera.cascade_count = land_frame_place_cascades(f, cascades, maps);
     for (size_t i = 0; i < camera.cascade_count; i++)
         camera.cascades_of_tiles_alone |= (uint32_t)(maps[i] >= PLANT_CASCADES) << i;
-    camera.occluders =
-        props_occluders(&r->props, view->props.items, view->props.count, view->origin, &camera.occluder_count);
+    camera.occluders = structures_occluders(&r->structures, view->structures.items, view->structures.count,
+                                            view->origin, &camera.occluder_count);
     ask_for_grass(f, &camera);
     TRY_VAST(vast_land_eye_cull(r->eye, &camera, &f->draws, error));
     for (size_t i = 0; i < camera.cascade_count; i++) {

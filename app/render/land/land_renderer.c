@@ -58,7 +58,7 @@ land_renderer *land_renderer_create(const land_renderer_desc *desc) {
     shadow_maps_create(&r->shadows, level->shadow_side, CASCADES);
     terrain_renderer_create(&r->ground, kind);
     plant_renderer_create(&r->plants, kind, culls_on_gpu(desc, kind));
-    props_create(&r->props, desc->quality);
+    structures_create(&r->structures, desc->quality);
     point_lights_create(&r->lamps);
     glow_create(&r->glow);
     lighting_create(&r->lighting, kind);
@@ -74,7 +74,7 @@ void land_renderer_destroy(land_renderer *r) {
     terrain_renderer_destroy(&r->ground);
     plant_renderer_destroy(&r->plants);
     grass_renderer_destroy(&r->grass);
-    props_destroy(&r->props);
+    structures_destroy(&r->structures);
     point_lights_destroy(&r->lamps);
     glow_destroy(&r->glow);
     vast_land_eye_destroy(r->eye);

@@ -1,12 +1,12 @@
-// Drawing a land: terrain, plants, grass, props, lights, shadows, sky and water. View space must have the axes of the
-// land's frame, and metres.
+// Drawing a land: terrain, plants, grass, structures, lights, shadows, sky and water. View space must have the axes of
+// the land's frame, and metres.
 #ifndef APP_RENDER_LAND_LAND_RENDERER_H
 #define APP_RENDER_LAND_LAND_RENDERER_H
 
 #include "render/hdr_target.h"
 #include "render/land/plant_renderer.h"
 #include "render/land/point_lights.h"
-#include "render/land/props.h"
+#include "render/land/structures.h"
 
 #include <vast/store.h>
 
@@ -60,9 +60,9 @@ typedef struct land_view {
     double elapsed_s;
     vast_fixed time; // For the wind.
     double hour;
-    bool indoors; // Only the props and the lights are drawn.
+    bool indoors; // Only the structures and the lights are drawn.
     ARRAY(point_light) lights;
-    ARRAY(prop) props;
+    ARRAY(structure) structures;
     ARRAY(loose_plant) loose;
 } land_view;
 

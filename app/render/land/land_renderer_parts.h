@@ -29,7 +29,7 @@ struct land_renderer {
     terrain_renderer ground;
     plant_renderer plants;
     grass_renderer grass;
-    props props;
+    structures structures;
     shadow_maps shadows;
     cascade cascades[CASCADES];
     lighting lighting;

@@ -91,7 +91,7 @@ void building_make_barrow(building *b, const vast_pos *pos) {
     shape_ellipsoid(&s, VEC3(0, 0, -7.9f), VEC3(7, 6.2f, 6.3f), 20);
     PUSH(b->blocks, (block){{0, 1, -7.9}, {5.5, 3.5, 4.8}});
     add_passage(&s);
-    b->mesh = prop_mesh_make(s, true);
+    b->mesh = structure_mesh_make(s, true);
 }
 
 static void add_pillar(building *b, shape *s, vec3s foot) {
@@ -160,11 +160,11 @@ void building_make_crypt(building *b, const vast_pos *pos) {
     s.paint = (paint){{{0.7f, 0.8f, 0.9f}}, .glow = 1};
     shape_box(&s, VEC3(0, 1.5f, 1), VEC3(DOOR_WIDTH_M, 3, 0.1f));
     PUSH(b->fires, (fire){{0, 2, 0.9}, {{7, 8.5f, 11}}, 9});
-    b->mesh = prop_mesh_make(s, true);
+    b->mesh = structure_mesh_make(s, true);
 }
 
 void building_destroy(building *b) {
-    prop_mesh_destroy(&b->mesh);
+    structure_mesh_destroy(&b->mesh);
     shape_destroy(&b->walls);
     free(b->blocks.items);
     free(b->fires.items);
@@ -179,7 +179,7 @@ void building_collide(const building *b, vast_probe *probe) {
 }
 
 void building_show(const building *b, double time_s, bool with_fires, land_view *view) {
-    PUSH(view->props, (prop){&b->mesh, b->pos, {0, 0, 0, 1}, 1, b->walls.indices.count ? &b->walls : NULL});
+    PUSH(view->structures, (structure){&b->mesh, b->pos, {0, 0, 0, 1}, 1, b->walls.indices.count ? &b->walls : NULL});
     for (size_t i = 0; with_fires && i < b->fires.count; i++) {
         const fire *f = &b->fires.items[i];
         float flicker = 1 + 0.25f * (float)noise_at(i, time_s * 5, 0.5, 0).value;

@@ -24,7 +24,7 @@ typedef struct building {
     ARRAY(block) blocks;
     ARRAY(fire) fires;
     shape walls; // Those that hide plants.
-    prop_mesh mesh;
+    structure_mesh mesh;
 } building;
 
 void building_make_barrow(building *b, const vast_pos *pos);

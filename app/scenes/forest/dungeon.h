@@ -24,7 +24,7 @@ bool dungeon_enter(dungeon *d, vast_pos *feet, vast_error *error);
 void dungeon_collide(const dungeon *d, vast_probe *probe);
 // Inside: whether the way is clear for some steps.
 bool dungeon_has_room(const dungeon *d, const vast_pos *feet, vast_dvec3 heading);
-// Adds its props and lights.
+// Adds its structures and lights.
 void dungeon_show(const dungeon *d, double time_s, land_view *view);
 
 #endif

@@ -68,7 +68,7 @@ void land_scene_destroy(void *self) {
     vast_land_destroy(s->land);
     landscape_close(&s->landscape);
     free(s->camera.lights.items);
-    free(s->camera.props.items);
+    free(s->camera.structures.items);
     free(s->camera.loose.items);
     free(s);
 }
@@ -156,7 +156,7 @@ static void furnish(land_scene *s) {
     double time_s = fmax(seconds_of(s) - (1 - s->alpha) / TICKS_A_SECOND, 0);
     camera->time = (vast_fixed){(uint64_t)ldexp(time_s, 32), 0};
     camera->hour = s->hour;
-    camera->lights.count = camera->props.count = camera->loose.count = 0;
+    camera->lights.count = camera->structures.count = camera->loose.count = 0;
     if (!s->interior.entered) {
         lanterns_show(&s->lanterns, vast_land_terrain(s->land), &s->options.at, s->landscape.climate.water_m, time_s,
                       camera);

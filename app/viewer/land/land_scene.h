@@ -43,7 +43,7 @@ typedef struct land_extras {
     void (*collide)(const void *state, vast_probe *probe);
     // Indoors: whether the way is clear for some steps.
     bool (*has_room)(const void *state, const vast_pos *feet, vast_dvec3 heading);
-    // Adds props and lights.
+    // Adds structures and lights.
     void (*show)(const void *state, double time_s, land_view *view);
 } land_extras;
 

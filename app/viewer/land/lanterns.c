@@ -26,13 +26,13 @@ void lanterns_create(lanterns *l) {
         // The paper is brightest by the flame.
         for (size_t v = 0; v < s.vertices.count; v++)
             s.vertices.items[v].paint.glow = 0.72f - 1.4f * s.vertices.items[v].pos.y;
-        l->meshes[i] = prop_mesh_make(s, false);
+        l->meshes[i] = structure_mesh_make(s, false);
     }
 }
 
 void lanterns_destroy(lanterns *l) {
     for (int i = 0; i < LANTERN_COLOURS; i++)
-        prop_mesh_destroy(&l->meshes[i]);
+        structure_mesh_destroy(&l->meshes[i]);
 }
 
 typedef struct evening {
@@ -61,7 +61,7 @@ static void add_lantern(const evening *e, const swarm *s, double column, double 
     double squares_out = fmax(fabs(column + 0.5 - e->eye.x / s->spacing_m), fabs(row + 0.5 - e->eye.z / s->spacing_m));
     float lit = (float)(e->dark * smoothstep(s->side / 2.0, s->side / 2.0 - 0.7, squares_out));
     int colour = (int)random_range(&luck, 0, LANTERN_COLOURS - 0.5);
-    PUSH(e->view->props, (prop){&e->lanterns->meshes[colour], pos, {0, 0, 0, 1}, s->scale * lit, NULL});
+    PUSH(e->view->structures, (structure){&e->lanterns->meshes[colour], pos, {0, 0, 0, 1}, s->scale * lit, NULL});
     PUSH(e->view->lights,
          (point_light){pos, glms_vec3_scale(colours[colour], s->brightness * lit), s->radius_m, 0.6f * s->scale * lit});
 }

@@ -7,12 +7,12 @@
 enum { LANTERN_COLOURS = 3 };
 
 typedef struct lanterns {
-    prop_mesh meshes[LANTERN_COLOURS];
+    structure_mesh meshes[LANTERN_COLOURS];
 } lanterns;
 
 void lanterns_create(lanterns *l);
 void lanterns_destroy(lanterns *l);
-// Adds their props and lights, if it is dark at the view's hour. `zero` is the land's.
+// Adds their structures and lights, if it is dark at the view's hour. `zero` is the land's.
 void lanterns_show(const lanterns *l, const vast_terrain *terrain, const vast_pos *zero, double water_m, double time_s,
                    land_view *view);
 
