@@ -1,5 +1,6 @@
 #include "cli/arguments.h"
 #include "base/files.h"
+#include "base/name_search.h"
 #include "base/number.h"
 
 #include <ctype.h>
@@ -124,6 +125,16 @@ static const option *find_option(const char *argument, bool word, const option *
     return NULL;
 }
 
+static bool refuse_option(const char *argument, const option *options, size_t count, vast_error *error) {
+    path given = path_format("%.*s", (int)fmin((double)strcspn(argument, "="), 256), argument);
+    name_search search = {.given = given.text};
+    for (const option *o = options; o < options + count; o++)
+        if (!is_word(o))
+            name_search_offer(&search, o->name);
+    name_hint hint = name_search_hint(&search);
+    return fail(error, "there is no option %s%s", argument, search.nearest ? hint.text : "");
+}
+
 static bool read_all(const invocation *call, const option *options, size_t count, bool *given, vast_error *error) {
     bool words_only = false;
     for (char **next = call->arguments; *next; next++) {
@@ -139,7 +150,8 @@ static bool read_all(const invocation *call, const option *options, size_t count
         }
         const option *o = find_option(argument, word, options, count, given);
         if (!o)
-            return fail(error, word ? "\"%s\" is one argument too many" : "there is no option %s", argument);
+            return word ? fail(error, "\"%s\" is one argument too many", argument)
+                        : refuse_option(argument, options, count, error);
         const char *equals = word ? NULL : strchr(argument, '=');
         given[o - options] = true;
         if (!o->read) {

@@ -1,4 +1,6 @@
 #include "cli/commands.h"
+#include "base/files.h"
+#include "base/name_search.h"
 #include "scenes/list.h"
 
 #include <string.h>
@@ -32,6 +34,25 @@ static size_t match(const char *name, char **arguments) {
     return !name[length] ? 1 : arguments[1] && strcmp(name + length + 1, arguments[1]) == 0 ? 2 : 0;
 }
 
+static void refuse_command(char **arguments) {
+    bool importing = match("import", arguments);
+    path given = path_format("%.64s%s%.64s", arguments[0], importing && arguments[1] ? " " : "",
+                             importing && arguments[1] ? arguments[1] : ""),
+         kinds = {0};
+    name_search search = {.given = given.text};
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        const char *second = strchr(commands[i]->name, ' ');
+        name_search_offer(&search, commands[i]->name);
+        if (second)
+            kinds = path_format("%s%s%s", kinds.text, *kinds.text ? "," : "", second);
+    }
+    name_hint hint = name_search_hint(&search);
+    if (importing && !search.nearest)
+        notice("say what to import:%s", kinds.text);
+    else
+        notice("\"%s\" is not a command%s", given.text, search.nearest ? hint.text : "");
+}
+
 int commands_dispatch(char **arguments) {
     bool asked = match("help", arguments) || match("--help", arguments) || match("-h", arguments);
     char **named = arguments + asked, *help[] = {"--help", NULL};
@@ -44,10 +65,8 @@ int commands_dispatch(char **arguments) {
     if (match("--version", arguments))
         return puts("vast " VAST_VERSION) < 0;
     asked |= match("import --help", arguments) || match("import -h", arguments);
-    if (!asked && match("import", arguments))
-        notice("say what to import: terrain, plants, model or stars");
-    else if (!asked && arguments[0])
-        notice("\"%s\" is not a command", arguments[0]);
+    if (!asked && arguments[0])
+        refuse_command(arguments);
     print_commands(asked ? stdout : stderr);
     return asked ? 0 : EXIT_BAD_USAGE;
 }

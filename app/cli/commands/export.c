@@ -1,5 +1,6 @@
 #include "world/export/export.h"
 #include "cli/commands.h"
+#include "cli/places.h"
 
 #include <math.h>
 
@@ -21,7 +22,8 @@ static int run_export(const invocation *call) {
     const option options[] = {
         {"WORLD", NULL, read_text, &name, "a world's folder, or a pack", true},
         {"-o", "F.csv|F.obj", read_output, &to, "the placed plants, or the ground and trunks", true},
-        {"--area", "W,S,E,N", read_area, how.area, "the part to take, in coordinates as in the terrain's file", false},
+        {"--area", "W,S,E,N", read_corners, how.area, "the part to take", false},
+        COORDS_OPTION(&how.coords),
         {"--crs", "EPSG:N", read_text, &how.crs, "of a table's coordinates (default: the terrain's)", false},
     };
     arguments_read(call, options, COUNT_OF(options));

@@ -1,4 +1,5 @@
 #include "cli/commands.h"
+#include "cli/places.h"
 #include "world/export/export.h"
 
 #include <math.h>
@@ -9,7 +10,8 @@ static int run_map(const invocation *call) {
     const option options[] = {
         {"WORLD", NULL, read_text, &name, "a world's folder, or a pack", true},
         {"-o", "F.png", read_png_name, &file, "the picture", true},
-        {"--area", "W,S,E,N", read_area, how.area, "the part to draw, in coordinates as in the terrain's file", false},
+        {"--area", "W,S,E,N", read_corners, how.area, "the part to draw", false},
+        COORDS_OPTION(&how.coords),
         {"--pixels", "N", read_whole, &how.pixels, "along the longer side (default:  1024)", false},
     };
     arguments_read(call, options, COUNT_OF(options));

@@ -1,7 +1,6 @@
 #include "world/export/export.h"
 #include "base/number.h"
 #include "world/bake/open_target.h"
-#include "world/geo/crs.h"
 #include "world/manifest/world.h"
 
 static const land_area nowhere = {INFINITY, -INFINITY, INFINITY, -INFINITY};
@@ -54,7 +53,7 @@ static bool choose_area(exporting *e, vast_error *error) {
     e->cropped = !isnan(e->options->area[0]);
     e->area = whole_area(e);
     if (e->cropped) {
-        TRY(geo_convert_area(info->terrain_crs, info->crs, e->options->area, on_map, error));
+        TRY(coords_area_to_map(&e->places, e->options->area, on_map, error));
         e->area = (land_area){on_map[0] - info->map_x, on_map[2] - info->map_x, info->map_y - on_map[3],
                               info->map_y - on_map[1]};
     }
@@ -67,8 +66,10 @@ bool export_to(const char *file, exporter *write, const char *target, const expo
     exporting e = {.target = target, .file = file, .options = options};
     TRY(folder_check_output(target, file, error) && open_target(target, &(path){0}, &e.pack, error));
     e.info = vast_pack_describe(e.pack);
+    e.places = coords_of_pack(options->coords, e.info);
     bool ok = land_reader_open(&e.ground, e.pack, error) && choose_area(&e, error) && write(&e, error);
     land_reader_close(&e.ground);
+    coords_close(&e.places);
     vast_pack_close(e.pack);
     return ok;
 }

@@ -4,6 +4,7 @@
 
 #include "base/files.h"
 #include "base/land_reader.h"
+#include "world/geo/coords.h"
 
 // In the land's metres, where +Z is south.
 typedef struct land_area {
@@ -12,7 +13,8 @@ typedef struct land_area {
 
 // NaN and NULL stand for an option that was not given.
 typedef struct export_options {
-    double area[4];  // West, south, east and north, as in the terrain's file.
+    coords_kind coords;
+    double area[4];  // West, south, east and north, in those.
     const char *crs; // Of a table.
     uint64_t pixels; // Along a map's longer side.
 } export_options;
@@ -23,6 +25,7 @@ typedef struct exporting {
     vast_pack *pack;
     const vast_pack_info *info;
 
+    coords places;
     land_reader ground;
     land_area area; // What was asked for, or else the terrain, or else the cells of placed plants.
     bool cropped;
