@@ -38,7 +38,7 @@ void stand_create(stand *s, size_t species_count, double eye_x_m, double eye_z_m
     for (size_t i = 0; i < species_count; i++)
         species[i] = (vast_species){
             .struct_size = sizeof *species, .centre = {0, 2, 0}, .radius_m = 2, .lod_m = {50, 150, 400, DRAW_M}};
-    vast_foliage_desc desc = {sizeof desc, &s->host, species, species_count, 0};
+    vast_foliage_desc desc = {sizeof desc, &s->host, species, .species_count = species_count};
     must(vast_foliage_create(&desc, &s->foliage, NULL));
     must(vast_eye_create(NULL, &s->eye, NULL));
     free(species);

@@ -130,7 +130,13 @@ static vast_result create_parts(vast_land *land, const vast_land_desc *desc, vas
     if (vast_pos_sum(&desc->origin, &land->tiles.grid.origin, &terrain.origin) != VAST_OK)
         return vasti_fail(error, VAST_ERR_RANGE, "the land is " VASTI_RANGE_TEXT);
     VASTI_TRY(vast_terrain_create(&terrain, &land->terrain, error));
-    vast_foliage_desc foliage = {sizeof foliage, &land->host, desc->species, desc->species_count, 8 * layout->cell_m};
+    vast_foliage_desc foliage = {.struct_size = sizeof foliage,
+                                 .host = &land->host,
+                                 .species = desc->species,
+                                 .species_count = desc->species_count,
+                                 .group_m = 8 * layout->cell_m,
+                                 .prop_mesh_count = desc->prop_mesh_count,
+                                 .prop_meshes = desc->prop_meshes};
     VASTI_TRY(vast_foliage_create(&foliage, &land->foliage, error));
     VASTI_TRY(read_rules(land, desc, error));
     VASTI_TRY(read_species_keys(land, desc, error));

@@ -40,8 +40,8 @@ static void invent_plants(vast_pos centre) {
 
 static vast_result build(world *w, const vast_host *host) {
     *w = (world){0};
-    vast_result result = vast_foliage_create(&(vast_foliage_desc){sizeof(vast_foliage_desc), host, kinds, KINDS, 256},
-                                             &w->foliage, NULL);
+    vast_result result = vast_foliage_create(
+        &(vast_foliage_desc){sizeof(vast_foliage_desc), host, kinds, KINDS, .group_m = 256}, &w->foliage, NULL);
     for (size_t p = 0; p < PATCHES && result == VAST_OK; p++) {
         result = vast_patch_create(w->foliage, &poses[p], &w->patches[p], NULL);
         if (result == VAST_OK)

@@ -40,7 +40,8 @@ TEST(a_tree_gets_a_sphere_round_it_and_a_capsule_for_its_trunk) {
     assert_true(tree.shape.kind == VAST_SHAPE_CAPSULE && tree.shape.radius_m == 0.25f);
     assert_true(tree.shape.a.x == 1 && tree.shape.a.y == 0 && tree.shape.b.x == 1 && tree.shape.b.y == 8);
     vast_foliage *foliage;
-    assert_ok(vast_foliage_create(&(vast_foliage_desc){sizeof(vast_foliage_desc), NULL, &tree, 1}, &foliage, NULL));
+    assert_ok(
+        vast_foliage_create(&(vast_foliage_desc){sizeof(vast_foliage_desc), .species = &tree, 1}, &foliage, NULL));
     vast_foliage_destroy(foliage);
 }
 

@@ -9,7 +9,8 @@
 
 static const vast_layout layout = {
     .struct_size = sizeof layout, .cell_m = 256, .spacing_m = 4, .columns = 33, .rows = 33, .levels = 1};
-static const vast_species kind = {sizeof kind, {0, 1, 0}, 2, {10, 50}, 1, 0.5f, {VAST_SHAPE_CAPSULE, 0.3f, .b.y = 4}};
+static const vast_species kind = {
+    sizeof kind, {0, 1, 0}, 2, {10, 50}, 1, 0.5f, .shape = {VAST_SHAPE_CAPSULE, 0.3f, .b.y = 4}};
 static const vast_scatter_rule rule = {
     .struct_size = sizeof rule, .key = 9, .version = 1, .per_hectare = 12.5, .spacing_m = 3, .image = 1};
 static const vast_placement plants[2] = {{7, {1, 2, 3}, {0, 0, 0, 1}, 1.5f, 0, 44}, {8, {3, 90, 9}, {0, 0, 0, 1}, 1}};

@@ -3,7 +3,8 @@
 vast_result wood_create(wood *w, const vast_host *host, const vast_species *species, size_t species_count) {
     *w = (wood){.origin = {.pos = parse_pos("26000ly,-1e12,77"), .units_per_m = 1}};
     vast_result result = vast_foliage_create(
-        &(vast_foliage_desc){sizeof(vast_foliage_desc), host, species, species_count, 256}, &w->foliage, NULL);
+        &(vast_foliage_desc){sizeof(vast_foliage_desc), host, species, species_count, .group_m = 256}, &w->foliage,
+        NULL);
     return result == VAST_OK ? vast_eye_create(host, &w->eye, NULL) : result;
 }
 

@@ -11,10 +11,11 @@ extern "C" {
 enum { VAST_MAX_LODS = 8, VAST_MAX_SPECIES = 4096, VAST_MAX_PATCH_PLANTS = 1 << 24 };
 
 enum {
-    VAST_SHAPE_DEFAULT = 0, ///< For a species, none. For a plant, its species'.
+    VAST_SHAPE_DEFAULT = 0, ///< For a species, its `vast_prop_mesh` or else none. For a plant, its species'.
     VAST_SHAPE_CAPSULE = 1, ///< All within `radius_m` of the line from `a` to `b`. A sphere, if they are one point.
     VAST_SHAPE_BOX = 2,     ///< Between the opposite corners `a` and `b`, and as far as `radius_m` outside them.
-    VAST_SHAPE_NONE = 3
+    VAST_SHAPE_NONE = 3,
+    VAST_SHAPE_TRIANGLES = 4 ///< Only for an obstacle: those of its `vast_prop_mesh`.
 };
 
 /// The solid part of a plant, in the metres and axes of its model.
@@ -33,7 +34,26 @@ typedef struct vast_species {
     float fade_m;     ///< Each LOD gives way to the next, and the last to nothing, over this far before its end.
     float sway_m;     ///< The farthest that wind moves any point of the model at scale 1. Bounds allow for it.
     vast_shape shape; ///< Scaled with each plant.
+    /// Nonzero for a thing that does not grow, such as a house or a boulder. Its `sway_m` must be zero. In a land it
+    /// cannot be felled, and one that is placed clears the scattered plants and the grass from under it.
+    uint64_t is_prop;
 } vast_species;
+
+/// The triangles of a prop, in the metres and axes of its model, which has +Y up. Both of their sides are solid.
+typedef struct vast_prop_mesh {
+    uint64_t struct_size;
+    uint64_t species; ///< The index of one that `is_prop`.
+    const vast_vec3 *vertices;
+    size_t vertex_count;
+    size_t vertex_stride;    ///< In bytes. Default: they are packed.
+    const uint32_t *indices; ///< Three for each triangle of its finest LOD. Default: each three vertices make one.
+    size_t index_count;
+    const uint32_t *solid_indices; ///< What it collides as, unless the species has a `shape`. Default: `indices`.
+    size_t solid_index_count;
+    /// This many of `indices`, at their start, make triangles that nothing is seen through from either side. A land's
+    /// eye hides what is behind the largest of them. Default: it hides nothing.
+    uint64_t opaque_index_count;
+} vast_prop_mesh;
 
 /// The triangles of a model, in metres, with +Y up and its root at zero.
 typedef struct vast_species_mesh {
@@ -48,7 +68,8 @@ typedef struct vast_species_mesh {
 } vast_species_mesh;
 
 /// Sets the sphere and the `shape` of a species, whose `struct_size` is set, and leaves the rest. A tree gets a capsule
-/// for its trunk, a rock or a log gets a box, and a bush, or anything under 0.5 m, gets none. Threads: any.
+/// for its trunk, a rock or a log gets a box, and a bush, or anything under 0.5 m, gets none. One that `is_prop` keeps
+/// its `shape`. Threads: any.
 VAST_API vast_result vast_species_from_mesh(const vast_species_mesh *mesh, vast_species *species, vast_error *error);
 
 /// A plant as it is given.
@@ -82,6 +103,8 @@ typedef struct vast_foliage_desc {
     const vast_species *species; ///< Copied.
     size_t species_count;
     double group_m; ///< Patches are culled in cubes this wide, to a power of two. Best 8 patches wide. Default 2048.
+    uint64_t prop_mesh_count;
+    const vast_prop_mesh *prop_meshes; ///< Copied. At most one for each species, of up to 2^24 triangles.
 } vast_foliage_desc;
 
 /// A foliage with no patches. Threads: any.

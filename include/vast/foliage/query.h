@@ -23,8 +23,8 @@ typedef struct vast_obstacle {
     void *user;              ///< The patch's.
     uint64_t id;
     uint32_t species;
-    uint32_t kind; ///< VAST_SHAPE_CAPSULE or VAST_SHAPE_BOX.
-    vast_volume volume;
+    uint32_t kind;      ///< VAST_SHAPE_CAPSULE, VAST_SHAPE_BOX or VAST_SHAPE_TRIANGLES.
+    vast_volume volume; ///< For triangles, the box round them.
     uint64_t reserved[1];
 } vast_obstacle;
 
@@ -35,8 +35,8 @@ enum {
 };
 
 /// Sets `count` to how many plants' shapes touch `region`, and writes them. Past `capacity` they are counted and not
-/// written. Exact, except that two boxes count as having square corners if either has a radius.
-/// Threads: reads `foliage`.
+/// written. Exact, except that a box with a radius has square corners to another box or to triangles. Triangles have no
+/// inside, so a region in the middle of a room touches nothing. Threads: reads `foliage`.
 VAST_API vast_result vast_foliage_obstacles(const vast_foliage *foliage, const vast_volume *region, uint32_t which,
                                             vast_obstacle *obstacles, size_t capacity, size_t *count,
                                             vast_error *error);
@@ -75,9 +75,27 @@ enum { VAST_OBSTACLE_VERTICES = 16, VAST_OBSTACLE_INDICES = 84 };
 
 /// A closed mesh that holds the shape, for a navmesh baker: a box, or an eight-sided prism. Vertices are in metres from
 /// `from`, and triangles are counter-clockwise from outside. Writes at most the numbers above, and returns how many
-/// indices; a box has 8 vertices. Threads: any.
+/// indices; a box has 8 vertices. For VAST_SHAPE_TRIANGLES it is only the box round them. Threads: any.
 VAST_API size_t vast_obstacle_mesh(const vast_obstacle *obstacle, const vast_pos *from, vast_dvec3 *vertices,
                                    uint32_t *indices);
+
+/// What a prop collides as. The arrays are its species', and last as long as the foliage, so a physics engine needs one
+/// mesh for each species. A vertex is scaled, then turned, then added to `pos`.
+typedef struct vast_placed_triangles {
+    const vast_vec3 *vertices;
+    size_t vertex_count;
+    const uint32_t *indices; ///< Three for each triangle, which winds as it was given. None is without area.
+    size_t index_count;
+    vast_pos pos;
+    vast_dquat rotation;
+    double scale;
+    uint64_t reserved[2];
+} vast_placed_triangles;
+
+/// The triangles of an obstacle that `foliage` gave. VAST_ERR_NOT_FOUND unless its kind is VAST_SHAPE_TRIANGLES.
+/// Threads: any, also while `foliage` changes.
+VAST_API vast_result vast_obstacle_triangles(const vast_foliage *foliage, const vast_obstacle *obstacle,
+                                             vast_placed_triangles *out);
 
 #ifdef __cplusplus
 }

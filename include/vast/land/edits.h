@@ -35,9 +35,14 @@ typedef struct vast_land_change {
 /// The whole id of a plant that a cull or a query found in one of the land's patches.
 /// Threads: reads `land` and `patch`.
 VAST_API vast_plant_id vast_land_identify(const vast_land *land, const vast_patch *patch, uint64_t bits);
-/// VAST_ERR_NOT_FOUND if its cell is not loaded, or has no such plant. `change` may be NULL. Threads: changes `land`.
+/// VAST_ERR_NOT_FOUND if its cell is not loaded, or has no such plant. VAST_ERR_ARGUMENT for a prop. `change` may be
+/// NULL. Threads: changes `land`.
 VAST_API vast_result vast_land_fell(vast_land *land, const vast_plant_id *id, vast_land_change *change,
                                     vast_error *error);
+/// As `vast_land_fell`, for a prop alone, wherever it came from. What it had cleared grows again.
+/// Threads: changes `land`.
+VAST_API vast_result vast_land_remove_prop(vast_land *land, const vast_plant_id *id, vast_land_change *change,
+                                           vast_error *error);
 /// It keeps its height above the ground if a later version of the world changes the terrain.
 /// VAST_ERR_NOT_FOUND if the cell there is not loaded, or for an unknown species. `change` may be NULL.
 /// Threads: changes `land`.

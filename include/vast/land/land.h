@@ -102,6 +102,8 @@ typedef struct vast_land_desc {
     /// felled when a later version of the world moves it to another cell. Default: an id is unique only in its cell.
     uint64_t unique_placed_ids;
     const vast_ground_desc *ground; ///< Shapes, materials, water and finer ground. Default: none.
+    uint64_t prop_mesh_count;
+    const vast_prop_mesh *prop_meshes; ///< As in `vast_foliage_desc`.
 } vast_land_desc;
 
 /// A loaded tile or cell of plants. Only the library makes these.

@@ -42,6 +42,8 @@ typedef struct vast_pack_info {
     uint64_t unique_placed_ids;        ///< As in `vast_land_desc`.
     const vast_ground_desc *ground;    ///< Its shapes, materials, water, insets and detail. Never NULL when read.
     const char *const *material_names; ///< One for each of those materials.
+    uint64_t prop_mesh_count;
+    const vast_prop_mesh *prop_meshes; ///< As in `vast_land_desc`.
 } vast_pack_info;
 
 /// A cell, a model, or the whole terrain, whose key is all zeros but for its grid. The figures are those of a cell.
