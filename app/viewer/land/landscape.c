@@ -6,43 +6,45 @@ static const char *const forest_trees[TREE_COUNT] = {"spruce", "fir", "larch", "
 void landscape_close(landscape *l) {
     vast_pack_close(l->pack);
     free(l->species.items);
+    free(l->own);
 }
 
-static bool load_species(landscape *l, land_renderer *renderer, vast_error *error) {
-    RESERVE(l->species, l->species.count);
-    for (size_t i = 0; i < l->species.count; i++) {
-        if (l->pack) {
-            const vast_model *stored;
-            l->species.items[i] = vast_pack_describe(l->pack)->species[i];
-            if (!renderer)
-                continue;
-            if (vast_pack_model(l->pack, i, VAST_AXES_Y_UP, &stored, error) != VAST_OK)
-                return blame(error, "%s", l->name);
-            land_renderer_add_species(renderer, stored, &l->species.items[i]);
-        } else {
-            model grown = {0};
-            tree_grow(&grown, forest_trees[i]);
-            model_add_lods(&grown);
-            vast_model view = model_view(&grown, i, forest_trees[i]);
-            l->species.items[i] = model_species(&view);
-            if (renderer)
-                land_renderer_add_species(renderer, &view, &l->species.items[i]);
-            model_destroy(&grown);
-        }
-    }
+static bool read_species(landscape *l, size_t i, land_renderer *renderer, vast_error *error) {
+    const vast_model *stored;
+    l->species.items[i] = vast_pack_describe(l->pack)->species[i];
+    if (!renderer)
+        return true;
+    if (vast_pack_model(l->pack, i, VAST_AXES_Y_UP, &stored, error) != VAST_OK)
+        return blame(error, "%s", l->name);
+    land_renderer_add_species(renderer, stored, &l->species.items[i]);
     return true;
 }
 
-bool landscape_create_land(landscape *l, const scene_options *options, const vast_pos *zero, vast_land **land,
-                           land_renderer **renderer, vast_error *error) {
-    l->resolved.struct_size = sizeof l->resolved;
-    TRY_VAST(vast_layout_resolve(l->layout, &l->resolved, error));
-    land_renderer_desc wish = {options->quality, l->climate,    *zero,   &l->resolved,
-                               l->rules,         l->rule_count, l->ends, l->gpu_cull};
-    if (options->picture)
-        *renderer = land_renderer_create(&wish);
-    TRY(load_species(l, *renderer, error));
-    land_reach reach = land_renderer_reach_at(options->quality);
+static void make_species(landscape *l, size_t i, land_renderer *renderer, model *made) {
+    const char *name = i < TREE_COUNT ? forest_trees[i] : l->make_model(i, made);
+    if (i < TREE_COUNT) {
+        tree_grow(made, name);
+        model_add_lods(made);
+    }
+    vast_model view = model_view(made, i, name);
+    l->species.items[i] = model_species(&view);
+    if (renderer)
+        land_renderer_add_species(renderer, &view, &l->species.items[i]);
+}
+
+// A species may point into its model, until the land has copied it.
+static bool load_species(landscape *l, land_renderer *renderer, model *made, vast_error *error) {
+    RESERVE(l->species, l->species.count);
+    for (size_t i = 0; i < l->species.count; i++)
+        if (l->pack)
+            TRY(read_species(l, i, renderer, error));
+        else
+            make_species(l, i, renderer, &made[i]);
+    return true;
+}
+
+static bool create_land(landscape *l, quality level, const vast_pos *zero, vast_land **land, vast_error *error) {
+    land_reach reach = land_renderer_reach_at(level);
     // Plants load a little beyond where they are drawn, to be there in time.
     vast_land_desc desc = {.struct_size = sizeof desc,
                            .host = &counted_host,
@@ -53,11 +55,29 @@ bool landscape_create_land(landscape *l, const scene_options *options, const vas
                            .rule_count = l->rule_count,
                            .plant_radius_m = reach.plants_m + 200,
                            .split = reach.split,
-                           .max_loads = 128};
+                           .max_loads = 128,
+                           .ground = &l->ground};
     if (l->pack)
         vast_pack_land(l->pack, &desc);
     desc.species = l->species.items;
     return vast_land_create(&desc, land, error) == VAST_OK;
+}
+
+bool landscape_create_land(landscape *l, const scene_options *options, const vast_pos *zero, vast_land **land,
+                           land_renderer **renderer, vast_error *error) {
+    l->resolved.struct_size = sizeof l->resolved;
+    l->ground.struct_size = sizeof l->ground;
+    TRY_VAST(vast_layout_resolve(l->layout, &l->resolved, error));
+    land_renderer_desc wish = {options->quality, l->climate,    *zero,   &l->resolved,
+                               l->rules,         l->rule_count, l->ends, l->gpu_cull};
+    if (options->picture)
+        *renderer = land_renderer_create(&wish);
+    model *made = allocate(l->species.count + 1, sizeof *made);
+    bool ok = load_species(l, *renderer, made, error) && create_land(l, options->quality, zero, land, error);
+    for (size_t i = 0; i < l->species.count; i++)
+        model_destroy(&made[i]);
+    free(made);
+    return ok;
 }
 
 static vast_result make_heights(void *user, const vast_cell_key *key, float *heights, vast_error *error) {
@@ -72,8 +92,15 @@ static vast_result make_heights(void *user, const vast_cell_key *key, float *hei
     return VAST_OK;
 }
 
+static vast_result list_placed(void *user, const vast_cell_key *key, vast_placed *placed, vast_error *error) {
+    (void)error;
+    const landscape *l = user;
+    l->placed_in(l, key, placed);
+    return VAST_OK;
+}
+
 vast_land_source landscape_source(const landscape *l, vast_pack *own) {
-    vast_land_source source = {.struct_size = sizeof source, .user = (void *)l, .heights = make_heights};
+    vast_land_source source = {sizeof source, (void *)l, make_heights, l->placed_in ? list_placed : NULL};
     if (l->pack)
         vast_pack_source(own ? own : l->pack, &source);
     return source;

@@ -2,11 +2,14 @@
 #ifndef APP_VIEWER_LAND_LANDSCAPE_H
 #define APP_VIEWER_LAND_LANDSCAPE_H
 
+#include "model/model.h"
 #include "render/land/land_renderer.h"
 #include "viewer/scene.h"
 
+#include <vast/land/ground.h>
+
 enum { TOUR_SAMPLES = 512 };
-// The species of a land that is no pack.
+// The first species of a land that is no pack.
 enum { SPRUCE, FIR, LARCH, BIRCH, MAPLE, OAK, TREE_COUNT };
 
 // Trees keep this far above its water, which is at zero.
@@ -26,14 +29,23 @@ struct landscape {
     const vast_scatter_rule *rules;
     size_t rule_count;
     ARRAY(vast_species) species;
+    vast_ground_desc ground; // Its arrays last as long as the landscape. Its size is set as the land is made.
     climate climate;
     gpu_cull_choice gpu_cull;
     double speed_m_s; // That suits its size.
     vast_dvec3 start; // Where `--walk start` stands.
     waypoint (*course)(const landscape *l, double time_s);
 
-    uint64_t seed; // These two are for a land that is no pack.
+    uint64_t seed; // These are for a land that is no pack.
     double (*height_at)(const landscape *l, double x, double z);
+    // Builds a species from TREE_COUNT on, with its LODs, and returns its name.
+    const char *(*make_model)(size_t species, model *empty);
+    // What one of the ground's materials looks like. The pixels of its texture are given back with `free`.
+    vast_material_look (*make_look)(size_t material);
+    // As a source's `placed`, on any thread. May be NULL.
+    void (*placed_in)(const landscape *l, const vast_cell_key *cell, vast_placed *placed);
+    void *own; // For those. It is given back with `free`.
+
     const char *name; // For a pack, with its tour: a circle round `centre`.
     vast_pack *pack;
     double share_read; // Of what opening it reads.
