@@ -1,6 +1,8 @@
 #include "cli/start_target.h"
+#include "base/name_search.h"
 #include "scenes/list.h"
 #include "world/bake/open_target.h"
+#include "world/geo/coords.h"
 #include "world/stars/star_table.h"
 
 #include <unistd.h>
@@ -15,11 +17,28 @@ static bool open_folder_or_pack(void *user, const char *name, vast_pack **pack, 
     return open_target(name, &(path){0}, pack, error);
 }
 
-const world_reader folders_and_packs = {.open = open_folder_or_pack, .read_stars = read_stars};
+static bool to_land(const vast_pack_info *info, const char *named, double *x, double *y, vast_error *error) {
+    coords places = coords_of_pack(COORDS_TERRAIN, info);
+    bool ok = (!named || coords_kind_parse(named, &places.kind, error) || blame(error, "--coords")) &&
+              coords_to_land(&places, x, y, error);
+    coords_close(&places);
+    return ok;
+}
+
+const world_reader folders_and_packs = {.open = open_folder_or_pack, .read_stars = read_stars, .to_land = to_land};
+
+static bool refuse_target(const char *target, vast_error *error) {
+    name_search search = {.given = target};
+    for (const scene_kind *const *kind = scene_kinds; *kind; kind++)
+        name_search_offer(&search, (*kind)->name);
+    name_hint hint = name_search_hint(&search);
+    return fail(error, "%s is no scene, and there is no such world or pack%s", target,
+                search.nearest ? hint.text : "; `vast help` lists the scenes");
+}
 
 static bool choose_for_world(const char *target, const scene_kind **kind, vast_error *error) {
     if (access(target, F_OK))
-        return fail(error, "%s is no scene, and there is no such world or pack; `vast help` lists the scenes", target);
+        return refuse_target(target, error);
     path file;
     vast_pack *pack;
     TRY(open_target(target, &file, &pack, error));

@@ -14,7 +14,7 @@
 #include <stdio.h>
 #include <vast/store.h>
 
-enum { TICKS_A_SECOND = 120, MOST_SETTINGS = 8 };
+enum { TICKS_A_SECOND = 120, MOST_SETTINGS = 12 };
 #define TICK_S (1.0 / TICKS_A_SECOND)
 
 // An option of one scene, which reads the text itself.
@@ -33,6 +33,9 @@ typedef struct world_reader {
     // then, and it is to be stopped and started again later.
     bool (*open)(void *user, const char *name, vast_pack **pack, vast_error *error);
     bool (*read_stars)(const vast_file *table, star_rows *out, vast_error *error);
+    // Takes a user's X and Y to the land's X and Z. `info` is NULL for a land that is no pack, and `coords` if --coords
+    // was not given. Default: they are X and Z already.
+    bool (*to_land)(const vast_pack_info *info, const char *coords, double *x, double *y, vast_error *error);
 } world_reader;
 
 typedef struct scene_options {

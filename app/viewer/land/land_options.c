@@ -20,8 +20,16 @@ static bool read_gpu_cull(const char *text, gpu_cull_choice *out, vast_error *er
 
 bool land_options_read(land_options *o, const scene_options *options, vast_error *error) {
     const char *const *given = options->settings;
-    *o = (land_options){AFTERNOON,         NAN, NAN, NAN, given[LAND_SETTING_WALK], given[LAND_SETTING_SAVE],
-                        GPU_CULL_AUTOMATIC};
+    *o = (land_options){.hour = AFTERNOON,
+                        .day_s = NAN,
+                        .debug_s = NAN,
+                        .fell_s = NAN,
+                        .from = given[LAND_SETTING_FROM],
+                        .towards = given[LAND_SETTING_TOWARDS],
+                        .coords = given[LAND_SETTING_COORDS],
+                        .walk = given[LAND_SETTING_WALK],
+                        .save = given[LAND_SETTING_SAVE],
+                        .gpu_cull = GPU_CULL_AUTOMATIC};
     return read_between("--hour", given[LAND_SETTING_HOUR], 0, 24, &o->hour, error) &&
            read_between("--day", given[LAND_SETTING_DAY], 1, LONGEST_S, &o->day_s, error) &&
            read_between("--debug", given[LAND_SETTING_DEBUG], 0, LONGEST_S, &o->debug_s, error) &&

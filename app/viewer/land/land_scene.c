@@ -7,6 +7,11 @@
 #define REACH_IN_FLIGHT_M 400
 
 static bool follow_course(land_scene *s, vast_error *error) {
+    if (s->aimed) {
+        s->at_aim = true;
+        fly_camera_carry(&s->eye, &s->aim);
+        return true;
+    }
     waypoint point = s->landscape.course(&s->landscape, (double)s->course_ticks++ / TICKS_A_SECOND);
     fly_pose pose = {.yaw = point.yaw, .pitch = point.pitch};
     TRY(check(vast_pos_add(&s->options.at, &point.place, &pose.pos), error));
@@ -39,7 +44,8 @@ bool land_scene_create(const scene_options *options, landscape_opener *open, con
         TRY(tree_edits_open_save(&s->edits, s->settings.save, streaming_loader(s->streaming), error));
     s->hour = fmod(s->settings.hour, 24);
     s->eye.speed_m_s = l->speed_m_s;
-    TRY(follow_course(s, error) && (!extras || extras->create(s, error)) && walk_prepare(s, error));
+    TRY(follow_course(s, error) && (!extras || extras->create(s, error)) && walk_prepare(s, error) &&
+        aim_prepare(s, error));
     freeze_when_due(s);
     return scene_view_create(options, 1024, &s->view, error);
 }
@@ -79,8 +85,10 @@ static bool fly(land_scene *s, const controls *input, vast_error *error) {
     vast_ground ground = {-INFINITY, 0};
     vast_terrain_ground(vast_land_terrain(s->land), &s->eye.now.pos, &ground);
     double altitude_m = vast_pos_diff(&s->eye.now.pos, &s->options.at).y;
-    return fly_camera_steer(&s->eye, input,
-                            altitude_m - fmax(ground.height_m, s->landscape.climate.water_m) - EYE_HEIGHT_M, error);
+    double headroom_m = altitude_m - fmax(ground.height_m, s->landscape.climate.water_m) - EYE_HEIGHT_M;
+    // A camera that was put lower than an eye is not lifted until it moves.
+    s->at_aim = s->at_aim && vast_dvec3_length(player_wish(input)) == 0;
+    return fly_camera_steer(&s->eye, input, s->at_aim ? fmax(headroom_m, 0) : headroom_m, error);
 }
 
 static double seconds_of(const land_scene *s) {

@@ -13,6 +13,9 @@
 
 // The scene's settings, in their order.
 enum {
+    LAND_SETTING_FROM,
+    LAND_SETTING_TOWARDS,
+    LAND_SETTING_COORDS,
     LAND_SETTING_WALK,
     LAND_SETTING_HOUR,
     LAND_SETTING_DAY,
@@ -25,7 +28,7 @@ enum {
 // As they were read. A time that was not given is NaN.
 typedef struct land_options {
     double hour, day_s, debug_s, fell_s;
-    const char *walk, *save;
+    const char *from, *towards, *coords, *walk, *save;
     gpu_cull_choice gpu_cull;
 } land_options;
 
@@ -67,6 +70,8 @@ struct land_scene {
     double hour;
     fly_camera eye; // On foot too.
     bool on_foot, on_autopilot;
+    fly_pose aim;       // From --from and --towards.
+    bool aimed, at_aim; // Whether the autopilot keeps to that, and whether the player has yet to fly from it.
     vast_walker walker;
     double trail_m; // The altitude that the autopilot keeps to on foot.
 
@@ -82,6 +87,13 @@ struct land_scene {
 };
 
 bool land_options_read(land_options *o, const scene_options *options, vast_error *error);
+
+// ---- A camera that is aimed
+
+// Does as --from and --towards say, after `walk_prepare`.
+bool aim_prepare(land_scene *s, vast_error *error);
+// Takes x and z of a place from the coordinates that --coords names to the land's.
+bool aim_convert(const land_scene *s, vast_dvec3 *place, vast_error *error);
 
 // ---- On foot
 
@@ -125,7 +137,11 @@ scene_report land_scene_report(const void *self, json_t *more);
 // In the order of LAND_SETTING_*.
 #define LAND_SCENE_SETTINGS                                                                                            \
     {                                                                                                                  \
-        {"--walk", "WHERE", "on a land: start on foot at shore, woods, dungeon, start or X,Z"},                        \
+        {"--from", "X,Y,H", "on a land: where the camera stands, H above the ground"},                                 \
+            {"--towards", "X,Y,H", "on a land: what it looks at"},                                                     \
+            {"--coords", "map|land",                                                                                   \
+             "places are the map's east and north, or the land's X and Z (default: as in the terrain's file)"},        \
+            {"--walk", "WHERE", "on a land: start on foot at shore, woods, dungeon, start or X,Z"},                    \
             {"--hour", "H", "on a land: the time of day, from 0 to 24 (default: 15.4)"},                               \
             {"--day", "S", "on a land: let a day pass in this many seconds"},                                          \
             {"--debug", "S", "on a land: freeze the camera after this many seconds, and colour what it culls"},        \

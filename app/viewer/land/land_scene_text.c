@@ -106,6 +106,9 @@ scene_report land_scene_report(const void *self, json_t *more) {
                                            : s->on_foot        ? "walk"
                                                                : "fly",
                                            "hour", s->hour));
+    double turns = -s->eye.now.yaw / (2 * M_PI);
+    json_object_update_new(more, json_pack("{s:f, s:f}", "heading_deg", 360 * (turns - floor(turns)), "pitch_deg",
+                                           s->eye.now.pitch * 180 / M_PI));
     put_count(more, "cells", cells.loaded);
     put_count(more, "felled", s->edits.felled);
     put_count(more, "planted", s->edits.planted);

@@ -59,6 +59,7 @@ static bool go_to(land_scene *s, const char *text, vast_error *error) {
     vast_dvec3 place = s->landscape.start;
     if (strcmp(text, "start") != 0 && !read_place(text, &place))
         return fail_usage(error, "--walk takes %sstart, or X,Z in metres up to 1e9, not \"%s\"", names, text);
+    TRY(strcmp(text, "start") == 0 || !s->settings.coords || aim_convert(s, &place, error) || blame(error, "--walk"));
     return walk_stand_at(s, place, error);
 }
 
