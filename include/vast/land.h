@@ -2,6 +2,7 @@
 #ifndef VAST_LAND_H
 #define VAST_LAND_H
 
+#include <vast/land/changes.h>
 #include <vast/land/collide.h>
 #include <vast/land/edits.h>
 #include <vast/land/eye.h>

@@ -57,7 +57,10 @@ typedef struct vast_observer {
 enum {
     VAST_TASK_LOAD = 0,   ///< Start loading, and report with `vast_streamer_finish` or `vast_streamer_fail`.
     VAST_TASK_CANCEL = 1, ///< The load with this ticket is not wanted. Stop it if you can; no report is needed.
-    VAST_TASK_UNLOAD = 2  ///< Free `data`.
+    VAST_TASK_UNLOAD = 2, ///< Free `data`.
+    /// After a change to a land: a cell that it held back is now in it. Any that it replaces has just unloaded.
+    VAST_TASK_ADDED = 3,
+    VAST_TASK_DISCARD = 4 ///< After a change to a land: free the `data` of a cell that it held back and has dropped.
 };
 
 typedef struct vast_stream_task {
@@ -65,7 +68,7 @@ typedef struct vast_stream_task {
     uint64_t ticket;   ///< Names one load of the cell.
     uint32_t kind;     ///< VAST_TASK_*.
     uint32_t failures; ///< How many loads of this cell have failed in a row.
-    void *data;        ///< For an unload: what the host gave to `vast_streamer_finish`.
+    void *data;        ///< For a cell that has loaded: what the host gave to `vast_streamer_finish`.
     uint64_t reserved[1];
 } vast_stream_task;
 
@@ -83,6 +86,7 @@ typedef struct vast_stream_status {
     uint64_t failed;      ///< The last load failed, and is being retried.
     uint64_t over_budget; ///< Wanted, but there is no room.
     uint64_t bytes;       ///< What the loaded ones cost.
+    uint64_t outdated;    ///< In a land: those of the loaded ones that a change has yet to replace.
 } vast_stream_status;
 
 /// No cell is wanted until the first update. Threads: any.

@@ -4,6 +4,7 @@
 #include "space/fixed.h"
 
 #include <math.h>
+#include <string.h>
 
 typedef struct tile_ground {
     const vast_layout *layout;
@@ -22,10 +23,8 @@ static vast_result ground_of_tile(void *user, double u_m, double v_m, vast_groun
     return VAST_OK;
 }
 
-vast_result vast_land_cover(const vast_land *land, const vast_land_cell *tile, size_t rule, float *shares,
-                            vast_error *error) {
-    if (!tile->heights || rule >= land->rule_count)
-        return vasti_fail(error, VAST_ERR_ARGUMENT, "cover needs a terrain tile and one of the land's rules");
+static vast_result cover_by_rule(const vast_land *land, const vast_land_cell *tile, const vast_scatter_rule *rule,
+                                 float *shares, vast_error *error) {
     tile_ground on = {.layout = &land->layout, .tile = tile};
     vast_pos corner;
     vast_cell_key home = {0};
@@ -33,6 +32,19 @@ vast_result vast_land_cover(const vast_land *land, const vast_land_cell *tile, s
         vast_grid_locate(&land->cells.grid, 0, &corner, &home, &on.corner) != VAST_OK)
         return vasti_fail(error, VAST_ERR_RANGE, "the tile is " VASTI_RANGE_TEXT);
     vast_scatter_cell cell = vasti_land_scatter_cell(land, &home, &on, ground_of_tile);
-    return vast_scatter_cover(&land->rules[rule], &cell, on.corner.x, on.corner.z, tile->spacing_m, VAST_TILE_QUADS + 1,
-                              shares, error);
+    return vast_scatter_cover(rule, &cell, on.corner.x, on.corner.z, tile->spacing_m, VAST_TILE_QUADS + 1, shares,
+                              error);
+}
+
+vast_result vast_land_cover(const vast_land *land, const vast_land_cell *tile, size_t rule, float *shares,
+                            vast_error *error) {
+    if (!tile->heights || !vasti_land_knows_rule(land, rule))
+        return vasti_fail(error, VAST_ERR_ARGUMENT, "cover needs a terrain tile and one of the land's rules");
+    const vasti_rules *rules = vasti_land_hold_rules(land);
+    const vast_scatter_rule *own = vasti_rules_numbered(rules, rule);
+    vast_result result = own ? cover_by_rule(land, tile, own, shares, error) : VAST_OK;
+    if (!own)
+        memset(shares, 0, VAST_TILE_VERTICES * sizeof *shares);
+    vasti_land_let_go_rules(land, rules);
+    return result;
 }

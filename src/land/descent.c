@@ -363,8 +363,8 @@ double vasti_descent_headroom(const vast_land *land) {
         const vast_sphere *ball = &land->foliage->kinds[i].sphere;
         tallest_m = vasti_max(tallest_m, vasti_length(vasti_widen(ball->centre)) + ball->radius);
     }
-    for (size_t i = 0; i < land->rule_count; i++)
-        most_scale = vasti_max(most_scale, land->rules[i].max_scale);
+    for (size_t i = 0; i < land->rules->current->count; i++)
+        most_scale = vasti_max(most_scale, land->rules->current->items[i].max_scale);
     return land->layout.cell_m / 2 + tallest_m * most_scale;
 }
 

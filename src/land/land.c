@@ -1,30 +1,9 @@
 // A streamer, a terrain and a foliage, kept in step.
 #include "land/land.h"
 #include "base/desc.h"
-#include "foliage/scatter.h"
 #include "land/descent.h"
 #include "space/fixed.h"
 #include "space/vector.h"
-
-static vast_result read_rules(vast_land *land, const vast_land_desc *desc, vast_error *error) {
-    land->rules = vasti_allocate(&land->host, land->rule_count, sizeof *land->rules, error);
-    if (!land->rules)
-        return VAST_ERR_MEMORY;
-    for (size_t i = 0; i < land->rule_count; i++) {
-        VASTI_TRY(vasti_rule_read(&land->rules[i], desc->rules, i, land->layout.cell_m, error));
-        if (land->rules[i].species >= desc->species_count)
-            return vasti_fail(error, VAST_ERR_NOT_FOUND, "rule %zu has species %u, but there are %zu", i,
-                              land->rules[i].species, desc->species_count);
-        if (land->rules[i].image > desc->image_count)
-            return vasti_fail(error, VAST_ERR_NOT_FOUND, "rule %zu names density image %llu, but there are %zu", i,
-                              (unsigned long long)land->rules[i].image, desc->image_count);
-        for (size_t j = 0; j < i; j++)
-            if (land->rules[j].key == land->rules[i].key)
-                return vasti_fail(error, VAST_ERR_ARGUMENT,
-                                  "rules %zu and %zu have one key, so their plants would share ids and places", j, i);
-    }
-    return VAST_OK;
-}
 
 static vast_result read_species_keys(vast_land *land, const vast_land_desc *desc, vast_error *error) {
     land->species_keys = vasti_allocate(&land->host, land->species_count, sizeof *land->species_keys, error);
@@ -75,12 +54,7 @@ static vast_result create_streamer(vast_land *land, const vast_land_desc *desc, 
                                             .range = &ranges[level],
                                             .wrap = {vasti_tiling_period(&land->tiles, level)}};
     }
-    double expected = 0, radius = vasti_or(desc->plant_radius_m, 1024);
-    for (size_t i = 0; i < land->rule_count; i++)
-        expected += vasti_rule_candidates(&land->rules[i], layout->cell_m);
-    if (expected > VAST_MAX_PATCH_PLANTS)
-        return vasti_fail(error, VAST_ERR_LIMIT, "the rules together grow more than %d plants in a cell",
-                          VAST_MAX_PATCH_PLANTS);
+    double expected = vasti_rules_candidates(land, land->rules->current), radius = vasti_or(desc->plant_radius_m, 1024);
     layers[layout->levels] =
         (vast_stream_layer){.struct_size = sizeof *layers,
                             .grid = land->cells.grid,
@@ -138,7 +112,7 @@ static vast_result create_parts(vast_land *land, const vast_land_desc *desc, vas
                                  .prop_mesh_count = desc->prop_mesh_count,
                                  .prop_meshes = desc->prop_meshes};
     VASTI_TRY(vast_foliage_create(&foliage, &land->foliage, error));
-    VASTI_TRY(read_rules(land, desc, error));
+    VASTI_TRY(vasti_land_read_rules(land, desc, error));
     VASTI_TRY(read_species_keys(land, desc, error));
     land->log = vasti_allocate(&land->host, 1, sizeof *land->log, error);
     if (!land->log)
@@ -157,7 +131,6 @@ vast_result vast_land_create(const vast_land_desc *desc, vast_land **out, vast_e
     if (!land)
         return VAST_ERR_MEMORY;
     land->host = host;
-    land->rule_count = own.rule_count;
     land->species_count = own.species_count;
     vast_result result = create_parts(land, &own, error);
     if (result == VAST_OK)
@@ -186,7 +159,7 @@ void vast_land_destroy(vast_land *land) {
     vast_streamer_destroy(land->streamer);
     vast_terrain_destroy(land->terrain);
     vast_foliage_destroy(land->foliage);
-    vasti_release(&host, land->rules, land->rule_count, sizeof *land->rules);
+    vasti_land_release_rules(land);
     vasti_release(&host, land->species_keys, land->species_count, sizeof *land->species_keys);
     VASTI_RELEASE_ARRAY(&host, land->observers);
     vasti_cell_map_release(&land->species_by_key, &host);

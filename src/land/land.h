@@ -2,6 +2,7 @@
 #define VASTI_LAND_H
 
 #include "land/edit_log.h"
+#include "land/rules.h"
 #include "shapes/set.h"
 #include "space/grid.h"
 #include "surface/tiling.h"
@@ -13,7 +14,7 @@
 enum { VASTI_SPOT_SIDE = 8 };
 
 // Loaders read all of this but the streamer, the terrain, the observers and the loading. Of what they read, only the
-// log and the shapes change.
+// log, the shapes and the rules change.
 struct vast_land {
     vast_host host;
     vast_layout layout;
@@ -27,8 +28,7 @@ struct vast_land {
     vast_ground_desc ground;              // With its own materials and insets, and no shapes.
     VASTI_ARRAY(vast_observer) observers; // Flat.
     vast_scatter_cell scatter;            // What is the same for every cell.
-    vast_scatter_rule *rules;
-    size_t rule_count;
+    vasti_rule_set *rules;
     double headroom_m; // See `vasti_descent_headroom`.
     vast_streamer *streamer;
     vast_terrain *terrain;

@@ -140,7 +140,7 @@ static vast_result gather_placed(vast_loader *loader, vasti_cell *cell, const va
     return VAST_OK;
 }
 
-static vast_result gather_plants(vast_loader *loader, vasti_cell *made, vast_error *error) {
+static vast_result gather_plants(vast_loader *loader, const vasti_rules *rules, vasti_cell *made, vast_error *error) {
     const vast_land *land = loader->land;
     const vast_cell_key *key = &made->shown.key;
     vast_placed placed = {0};
@@ -148,15 +148,15 @@ static vast_result gather_plants(vast_loader *loader, vasti_cell *made, vast_err
         VASTI_TRY(loader->source.placed(loader->source.user, key, &placed, error));
     VASTI_CHECK_RESERVED(vast_placed, &placed, error);
     size_t most = placed.count;
-    for (size_t i = 0; i < land->rule_count; i++)
-        most += (size_t)vasti_rule_candidates(&land->rules[i], land->layout.cell_m) + 1;
+    for (size_t i = 0; i < rules->count; i++)
+        most += (size_t)vasti_rule_candidates(&rules->items[i], land->layout.cell_m) + 1;
     VASTI_TRY(VASTI_RESERVE(&land->host, loader->plants, most, error));
     VASTI_TRY(gather_placed(loader, made, &placed, error));
     vast_placement *plants = loader->plants.items;
     vast_scatter_cell cell = vasti_land_scatter_cell(land, key, loader, ground_for_rules);
-    for (size_t i = 0; i < land->rule_count; i++) {
+    for (size_t i = 0; i < rules->count; i++) {
         size_t grown;
-        VASTI_TRY(vast_scatter_grow(&land->rules[i], &cell, plants + loader->plants.count, most - loader->plants.count,
+        VASTI_TRY(vast_scatter_grow(&rules->items[i], &cell, plants + loader->plants.count, most - loader->plants.count,
                                     &grown, error));
         loader->plants.count += grown;
     }
@@ -209,7 +209,10 @@ static vast_result load_plants(vast_loader *loader, vasti_cell *cell, vast_error
     // First, so that a cell whose ground is not here yet finds that out before it grows anything.
     if (loader->land->species_count)
         VASTI_TRY(measure_spot_heights(loader, cell, error));
-    VASTI_TRY(gather_plants(loader, cell, error));
+    const vasti_rules *rules = vasti_land_hold_rules(loader->land);
+    vast_result gathered = gather_plants(loader, rules, cell, error);
+    vasti_land_let_go_rules(loader->land, rules);
+    VASTI_TRY(gathered);
     for (size_t i = 0; i < loader->plants.count; i++)
         vasti_land_bend(loader->land, cell, &loader->plants.items[i]);
     VASTI_TRY(vasti_loader_replay(loader, cell, error));

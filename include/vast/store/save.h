@@ -26,6 +26,18 @@ VAST_API void vast_save_close(vast_save *save);
 /// The `world_id` that it was started with. Threads: reads `save`.
 VAST_API uint64_t vast_save_world_id(const vast_save *save);
 
+/// What has been committed to a save.
+typedef struct vast_save_counts {
+    uint64_t struct_size; ///< Set by the caller.
+    uint64_t fellings, plantings;
+    uint64_t shapes;         ///< Those that were set while the land ran.
+    uint64_t removed_shapes; ///< Of the world's own.
+    uint64_t items;
+} vast_save_counts;
+
+/// It needs no land and no pack. Threads: changes `save`.
+VAST_API vast_result vast_save_count(vast_save *save, vast_save_counts *counts, vast_error *error);
+
 /// Gives the saved edits to a new land, before it loads any cell. After a failure it may have some of them.
 /// Threads: changes `save` and `land`.
 VAST_API vast_result vast_save_restore(vast_save *save, vast_land *land, vast_error *error);
