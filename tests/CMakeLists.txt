@@ -25,7 +25,7 @@ function(add_tests folder)
 endfunction()
 
 add_tests(core)
-foreach(name functions horizon occlusion simd simd_avx2 twins)
+foreach(name functions horizon occlusion simd simd_avx2 terrain_fine twins)
     target_include_directories(core_${name} PRIVATE ../src)
 endforeach()
 find_program(VAST_CLANG clang)

@@ -3,6 +3,7 @@
 // teleport asks for every level at once, and a tile that fails to load keeps no finer one from loading.
 #include "land/descent.h"
 #include "foliage/foliage.h"
+#include "land/relief.h"
 #include "space/box_distance.h"
 #include "space/fixed.h"
 #include "terrain/terrain.h"
@@ -33,6 +34,7 @@ typedef struct descent {
     vast_pos placed;     // The observer in the frame, if the land is bent.
     double lap_m;        // How far it is round the land along X, or zero.
     double split_widths; // Within so many of its widths a tile splits.
+    uint32_t last_level; // No tile is finer.
 } descent;
 
 typedef struct branch {
@@ -81,15 +83,31 @@ static double way_across(const descent *d, double low_m, double width_m) {
     return vasti_axis_way(low_m, width_m);
 }
 
+static size_t layer_of(const descent *d, uint32_t level) {
+    return vasti_tile_layer(d->survey->streamer, level);
+}
+
+static double width_of(const descent *d, uint32_t level) {
+    return d->layers->size_m[0] * vasti_level_scale(level);
+}
+
+bool vasti_descent_goes_below(const vast_land *land, const vast_cell_key *key) {
+    const int64_t last = LAST_PARENT / 2;
+    return vasti_level(key) > -VAST_MAX_FINE_LEVELS && key->x > -last && key->x < last && key->z > -last &&
+           key->z < last && vasti_land_splits(land, key);
+}
+
 // The ranges hold whole families, so a tile has all four children or none.
 static bool has_children(const descent *d, const vast_cell_key *key) {
-    return key->level && key->x > -LAST_PARENT && key->x < LAST_PARENT && key->z > -LAST_PARENT &&
-           key->z < LAST_PARENT &&
+    if (vasti_level(key) <= 0)
+        return key->level != d->last_level && vasti_descent_goes_below(d->land, key);
+    return key->x > -LAST_PARENT && key->x < LAST_PARENT && key->z > -LAST_PARENT && key->z < LAST_PARENT &&
            in_range(&d->layers[key->level - 1], &(vast_cell_key){.x = 2 * key->x, .z = 2 * key->z});
 }
 
-static bool heeds(const descent *d, size_t layer) {
-    return !(d->survey->observer->ignored_layers >> layer & 1);
+// Of a level of tiles, or of the plants' layer. Tiles below level 0 go with those of level 0.
+static bool heeds(const descent *d, uint32_t level) {
+    return !(d->survey->observer->ignored_layers >> (level <= INT32_MAX ? level : 0) & 1);
 }
 
 // As a select measures it. On a ring that is less than the way along the floor.
@@ -97,14 +115,14 @@ static double distance_through_air(const descent *d, const vast_cell_key *key, v
     const vasti_tile *tile = vasti_terrain_tile(d->land->terrain, key->level, key->x, key->z);
     if (!tile)
         return HUGE_VAL;
-    const vast_dvec3 least_m = {least_across(d, way_m.x, d->layers[key->level].size_m[0]), 0, way_m.z};
+    const vast_dvec3 least_m = {least_across(d, way_m.x, width_of(d, key->level)), 0, way_m.z};
     return vasti_max(vasti_box_distance(vasti_pos_diff(&d->placed, &tile->corner), tile->centre, tile->half),
                      vasti_length(least_m));
 }
 
 // Returns how much the tile's children are needed. `is_drawn` if its top tile is within the horizon.
 static vasti_need visit_for_camera(const descent *d, branch *tile, vast_dvec3 way_m, bool is_drawn) {
-    const double split_m = d->split_widths * d->layers[tile->key.level].size_m[0], load_m = LOAD_EARLY * split_m;
+    const double split_m = d->split_widths * width_of(d, tile->key.level), load_m = LOAD_EARLY * split_m;
     if (!has_children(d, &tile->key))
         return VASTI_UNNEEDED;
     vasti_tops tops = vasti_survey_tops(d->survey, &tile->key);
@@ -121,15 +139,17 @@ static vasti_need visit_for_camera(const descent *d, branch *tile, vast_dvec3 wa
     return need;
 }
 
-// Past the rim of one level, the finest ground is that of the next.
+// Past the rim of one level, the finest ground is that of the next. Tiles from level 0 down are all wanted, so that
+// there is ground meanwhile when a shape adds finer ones or takes them away.
 static vasti_need visit_for_physics(const descent *d, const branch *tile, vast_dvec3 way_m) {
     vasti_need need = vasti_survey_need(d->survey, (vasti_gap){vasti_length(way_m), &way_m}, d->physics_m,
                                         physics_unload_m(d, d->layers));
-    if (!need || has_children(d, &tile->key))
+    if (!need)
         return need;
-    if (heeds(d, tile->key.level))
-        vasti_survey_add(d->survey, tile->key.level, &tile->key, need);
-    return VASTI_UNNEEDED;
+    const bool splits = has_children(d, &tile->key);
+    if ((!splits || vasti_level(&tile->key) <= 0) && heeds(d, tile->key.level))
+        vasti_survey_add(d->survey, layer_of(d, tile->key.level), &tile->key, need);
+    return splits ? need : VASTI_UNNEEDED;
 }
 
 static vasti_need visit(const descent *d, branch *tile, vast_dvec3 way_m, bool is_drawn) {
@@ -138,19 +158,19 @@ static vasti_need visit(const descent *d, branch *tile, vast_dvec3 way_m, bool i
 
 // No tile of this level whose box is farther than this has children that are needed, or soon will.
 static double farthest_visit_m(const descent *d, uint32_t level) {
-    return d->survey->slack_m + (d->physics_m > 0 ? physics_unload_m(d, d->layers)
-                                                  : UNLOAD_LATE * d->split_widths * d->layers[level].size_m[0]);
+    return d->survey->slack_m +
+           (d->physics_m > 0 ? physics_unload_m(d, d->layers) : UNLOAD_LATE * d->split_widths * width_of(d, level));
 }
 
 // From a top tile that has been visited.
 static void descend(const descent *d, const branch *top, bool is_drawn) {
-    branch stack[3 * VAST_MAX_TERRAIN_LEVELS + 1];
+    branch stack[3 * (VAST_MAX_TERRAIN_LEVELS + VAST_MAX_FINE_LEVELS) + 1];
     stack[0] = *top;
     for (size_t count = 1; count;) {
         const branch parent = stack[--count];
         const uint32_t level = parent.key.level - 1;
-        const double width_m = d->layers[level].size_m[0], farthest_m = farthest_visit_m(d, level);
-        if (level == 0 && d->survey->linking && d->physics_m == 0)
+        const double width_m = width_of(d, level), farthest_m = farthest_visit_m(d, level);
+        if (level == d->last_level && d->survey->linking && d->physics_m == 0)
             continue;
         const double low_x[2] = {parent.low_x_m, parent.low_x_m + width_m},
                      low_z[2] = {parent.low_z_m, parent.low_z_m + width_m},
@@ -164,7 +184,7 @@ static void descend(const descent *d, const branch *top, bool is_drawn) {
                 continue;
             // A count takes each tile by itself, since it may reach only part of a family.
             if (!d->survey->linking && d->physics_m == 0 && heeds(d, level))
-                vasti_survey_add(d->survey, level, &key, parent.need);
+                vasti_survey_add(d->survey, layer_of(d, level), &key, parent.need);
             if (is_past(least_x[i % 2], way_m.z, farthest_m))
                 continue;
             branch *child = &stack[count];
@@ -321,14 +341,15 @@ static void survey_area(const void *self, size_t area, vasti_survey *survey) {
     const vast_land *land = self;
     const vast_observer *observer = survey->observer;
     const vasti_layer *layers = land->streamer->layers;
-    const size_t plants = (size_t)land->layout.levels;
+    const uint32_t plants = (uint32_t)land->layout.levels;
     descent d = {.land = land,
                  .layers = layers,
                  .survey = survey,
                  .height_m = vast_fixed_to_double(observer->pos.y),
                  .physics_m = observer->physics_radius_m,
                  .lap_m = (double)layers->desc.wrap[0] * layers->size_m[0],
-                 .split_widths = vasti_split_widths(land->terrain->split * observer->detail)};
+                 .split_widths = vasti_split_widths(land->terrain->split * observer->detail),
+                 .last_level = vasti_land_may_split(land) ? 0u - VAST_MAX_FINE_LEVELS : 0};
     d.bent = !vasti_surface_is_plane(&land->surface) && observer->physics_radius_m == 0 &&
              vast_surface_place(&land->surface, &observer->pos, &d.placed, NULL) == VAST_OK;
     if (area == PLANTS && !heeds(&d, plants))
@@ -345,6 +366,37 @@ static void survey_area(const void *self, size_t area, vasti_survey *survey) {
     if (d.bent)
         survey->slack_m = vasti_min(
             survey->slack_m, vasti_surface_reach(&land->surface, d.height_m - 2 * survey->slack_m, survey->slack_m).x);
+}
+
+void vasti_descent_survey_again(vast_land *land) {
+    vast_streamer *streamer = land->streamer;
+    for (size_t i = 0; i < streamer->watches.count; i++)
+        if (streamer->watches.items[i].used) {
+            streamer->areas.items[i * AREAS + TILES].slack_m = -1;
+            streamer->watches.items[i].stale = true;
+        }
+}
+
+void vasti_descent_tile_layers(const vast_land *land, double horizon_m, vast_stream_layer *layers,
+                               vast_cell_range *ranges) {
+    const uint32_t levels = (uint32_t)land->layout.levels, count = levels + 1 + VAST_MAX_FINE_LEVELS;
+    // Below the top the descent chooses the tiles. This is about as far as it goes, and only limits the lookahead.
+    const double widths = 2 * land->terrain->split + 1.5;
+    for (uint32_t level = 0u - VAST_MAX_FINE_LEVELS; level != levels; level++) {
+        const bool is_fine = vasti_level_is_fine(level);
+        const double radius_m =
+            (is_fine ? vasti_min(widths, MOST_SPLIT_WIDTHS) : widths) * vasti_tile_width(land->terrain, level);
+        if (!is_fine)
+            ranges[level] = vasti_layout_range(&land->layout, level);
+        layers[is_fine ? count + level : level] =
+            (vast_stream_layer){.struct_size = sizeof *layers,
+                                .grid = land->tiles.grid,
+                                .level = level,
+                                .load_radius_m = level + 1 == levels ? horizon_m : radius_m,
+                                .cell_bytes = VAST_TILE_BYTES,
+                                .range = is_fine ? NULL : &ranges[level],
+                                .wrap = {vasti_tiling_period(&land->tiles, level)}};
+    }
 }
 
 vasti_streamer_owner vasti_descent_owner(vast_land *land, void (*release_held)(void *land, void *held)) {

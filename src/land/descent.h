@@ -5,8 +5,16 @@
 #include "land/land.h"
 #include "stream/survey.h"
 
-// For a streamer with a layer for each level of the land's tiles, and then one for its plants.
+// A land's streamer has a layer for each level of its tiles, one for its plants, and one for each level below zero.
+// This fills in all but the plants'. The layers point into `ranges`.
+void vasti_descent_tile_layers(const vast_land *land, double horizon_m, vast_stream_layer *layers,
+                               vast_cell_range *ranges);
 vasti_streamer_owner vasti_descent_owner(vast_land *land, void (*release_held)(void *land, void *held));
+
+// Whether a tile of level 0 or below has children that can be loaded.
+bool vasti_descent_goes_below(const vast_land *land, const vast_cell_key *key);
+// Has the next update find each observer's tiles again, after a change to which tiles have children.
+void vasti_descent_survey_again(vast_land *land);
 
 // How far above the highest sample of a tile the plants on it are taken to reach.
 double vasti_descent_headroom(const vast_land *land);

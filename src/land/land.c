@@ -39,21 +39,9 @@ static void unload(void *owner, void *held) {
 
 static vast_result create_streamer(vast_land *land, const vast_land_desc *desc, vast_error *error) {
     const vast_layout *layout = &land->layout;
-    vast_stream_layer layers[VAST_MAX_TERRAIN_LEVELS + 1];
+    vast_stream_layer layers[VAST_MAX_TERRAIN_LEVELS + 1 + VAST_MAX_FINE_LEVELS];
     vast_cell_range ranges[VAST_MAX_TERRAIN_LEVELS];
-    for (uint32_t level = 0; level < layout->levels; level++) {
-        double width = ldexp(land->tiles.grid.cell_m.x, (int)level);
-        // Below the top the descent chooses the tiles. This is about as far as it goes, and only limits the lookahead.
-        double radius = level + 1 < layout->levels ? (2 * desc->split + 1.5) * width : vasti_or(desc->horizon_m, 80000);
-        ranges[level] = vasti_layout_range(layout, level);
-        layers[level] = (vast_stream_layer){.struct_size = sizeof *layers,
-                                            .grid = land->tiles.grid,
-                                            .level = level,
-                                            .load_radius_m = radius,
-                                            .cell_bytes = VAST_TILE_BYTES,
-                                            .range = &ranges[level],
-                                            .wrap = {vasti_tiling_period(&land->tiles, level)}};
-    }
+    vasti_descent_tile_layers(land, vasti_or(desc->horizon_m, 80000), layers, ranges);
     double expected = vasti_rules_candidates(land, land->rules->current), radius = vasti_or(desc->plant_radius_m, 1024);
     layers[layout->levels] =
         (vast_stream_layer){.struct_size = sizeof *layers,
@@ -65,7 +53,7 @@ static vast_result create_streamer(vast_land *land, const vast_land_desc *desc, 
     vast_streamer_desc streamer = {.struct_size = sizeof streamer,
                                    .host = &land->host,
                                    .layers = layers,
-                                   .layer_count = (size_t)layout->levels + 1,
+                                   .layer_count = (size_t)layout->levels + 1 + VAST_MAX_FINE_LEVELS,
                                    .budget_bytes = desc->budget_bytes,
                                    .max_loads = desc->max_loads};
     VASTI_TRY(vast_streamer_create(&streamer, &land->streamer, error));
@@ -240,16 +228,6 @@ vast_result vast_land_status(const vast_land *land, const vast_observer *around,
     if (around)
         VASTI_TRY(flatten_observer(land, around, 0, &flat, error));
     return vast_streamer_status(land->streamer, around ? &flat : NULL, radius_m, status, error);
-}
-
-bool vasti_land_has_cell(const vast_land *land, const vast_cell_key *key) {
-    if (key->grid == VAST_GRID_PLANTS)
-        return key->level == 0 && key->y == 0 && vasti_tiling_names(&land->cells, key);
-    if (key->grid != VAST_GRID_TERRAIN || key->level >= land->layout.levels)
-        return false;
-    vast_cell_range tiles = vasti_layout_range(&land->layout, key->level);
-    return key->y == 0 && key->x >= tiles.min[0] && key->x <= tiles.max[0] && key->z >= tiles.min[2] &&
-           key->z <= tiles.max[2];
 }
 
 vast_result vast_land_pin(vast_land *land, const vast_cell_key *key, vast_error *error) {

@@ -78,6 +78,9 @@ bool vasti_land_has_cell(const vast_land *land, const vast_cell_key *key);
 // NULL if it is not loaded.
 vasti_cell *vasti_land_loaded(const vast_land *land, const vast_cell_key *key);
 
+// The finest tile that there is under a flat point, and the offset from its corner. NULL if it is not loaded.
+const vasti_cell *vasti_land_finest_tile(const vast_land *land, const vast_pos *flat, vast_dvec3 *offset_m);
+
 // What a cell counts for in the budget.
 uint64_t vasti_cell_cost(const vasti_cell *cell);
 

@@ -1,13 +1,40 @@
 // Questions about what a land has loaded.
 #include "base/desc.h"
-#include "land/land.h"
+#include "land/descent.h"
+#include "land/relief.h"
 #include "space/fixed.h"
 #include "space/vector.h"
+#include "terrain/terrain.h"
+
+bool vasti_land_has_cell(const vast_land *land, const vast_cell_key *key) {
+    if (key->grid == VAST_GRID_PLANTS)
+        return key->level == 0 && key->y == 0 && vasti_tiling_names(&land->cells, key);
+    if (key->grid != VAST_GRID_TERRAIN || key->y != 0 || !vasti_terrain_has_level(land->terrain, key->level))
+        return false;
+    vast_cell_key above = *key;
+    while (vasti_level(&above) < 0)
+        above = vasti_parent_key(&above);
+    const vast_cell_range tiles = vasti_layout_range(&land->layout, above.level);
+    if (above.x < tiles.min[0] || above.x > tiles.max[0] || above.z < tiles.min[2] || above.z > tiles.max[2])
+        return false;
+    const vast_cell_key parent = vasti_parent_key(key);
+    return vasti_level(key) >= 0 || vasti_descent_goes_below(land, &parent);
+}
+
+const vasti_cell *vasti_land_finest_tile(const vast_land *land, const vast_pos *flat, vast_dvec3 *offset_m) {
+    vast_cell_key key;
+    for (uint32_t level = 0; vasti_tiling_locate(&land->tiles, level, flat, &key, offset_m) == VAST_OK; level--)
+        if (!vasti_land_may_split(land) || !vasti_descent_goes_below(land, &key))
+            return vasti_land_loaded(land, &key);
+    return NULL;
+}
 
 vast_result vast_land_locate(const vast_land *land, uint32_t grid, uint32_t level, const vast_pos *pos,
                              vast_cell_key *key, vast_dvec3 *offset_m, vast_error *error) {
-    if (grid == VAST_GRID_TERRAIN ? level >= land->layout.levels : grid != VAST_GRID_PLANTS || level != 0)
-        return vasti_fail(error, VAST_ERR_NOT_FOUND, "the land has no level %u of grid %u", level, grid);
+    if (grid == VAST_GRID_TERRAIN ? !vasti_terrain_has_level(land->terrain, level)
+                                  : grid != VAST_GRID_PLANTS || level != 0)
+        return vasti_fail(error, VAST_ERR_NOT_FOUND, "the land has no level %d of grid %u", vasti_signed_level(level),
+                          grid);
     vast_pos flat;
     vast_cell_key found;
     vast_dvec3 offset;
@@ -16,7 +43,8 @@ vast_result vast_land_locate(const vast_land *land, uint32_t grid, uint32_t leve
             VAST_OK)
         return vasti_fail(error, VAST_ERR_RANGE, "the position is out of range, or past the land's last 64-bit cell");
     if (!vasti_land_has_cell(land, &found))
-        return vasti_fail(error, VAST_ERR_NOT_FOUND, "the position is past the last tile of level %u", level);
+        return vasti_fail(error, VAST_ERR_NOT_FOUND, "the land has no tile of level %d there",
+                          vasti_signed_level(level));
     *key = found;
     if (offset_m)
         *offset_m = offset;

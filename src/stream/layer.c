@@ -9,7 +9,8 @@ vast_result vasti_layer_read(vasti_layer *ours, const vast_stream_layer *theirs,
     vast_stream_layer *desc = &ours->desc;
     VASTI_READ_AT(vast_stream_layer, desc, theirs, index, error);
     vast_pos size;
-    vast_result sized = vasti_grid_size(&desc->grid, desc->level, &size);
+    const bool is_fine = desc->level <= UINT32_MAX && vasti_level_is_fine((uint32_t)desc->level);
+    vast_result sized = vasti_grid_size(&desc->grid, is_fine ? 0 : desc->level, &size);
     if (sized != VAST_OK)
         return vasti_fail(error, sized, "layer %zu has a cell size that is negative or NaN, or a grid out of range",
                           index);
@@ -23,7 +24,7 @@ vast_result vasti_layer_read(vasti_layer *ours, const vast_stream_layer *theirs,
     double cells = 1;
     ours->narrowest_m = HUGE_VAL;
     for (int axis = 0; axis < 3; axis++) {
-        ours->size_m[axis] = vast_fixed_to_double(sizes[axis]);
+        ours->size_m[axis] = vast_fixed_to_double(sizes[axis]) * vasti_level_scale(is_fine ? (uint32_t)desc->level : 0);
         bool bounded = desc->range && ours->size_m[axis] > 0 && !desc->wrap[axis];
         ours->range.min[axis] = bounded ? desc->range->min[axis] : INT64_MIN;
         ours->range.max[axis] = bounded ? desc->range->max[axis] : INT64_MAX;

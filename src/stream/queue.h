@@ -3,6 +3,7 @@
 #ifndef VASTI_STREAM_QUEUE_H
 #define VASTI_STREAM_QUEUE_H
 
+#include "space/grid.h"
 #include "stream/streamer.h"
 
 // Ranks are distances, and these come before any.
@@ -10,7 +11,7 @@ enum { VASTI_PINNED_RANK = -2, VASTI_SUPPORT_RANK = -1 };
 
 // For cells of equal rank. Coarse levels come first, since finer ones fall back on them.
 static inline bool vasti_wins_tie(const vast_cell_key *a, const vast_cell_key *b) {
-    return a->level != b->level ? a->level > b->level
+    return a->level != b->level ? vasti_level(a) > vasti_level(b)
            : a->grid != b->grid ? a->grid < b->grid
            : a->z != b->z       ? a->z < b->z
            : a->y != b->y       ? a->y < b->y

@@ -35,7 +35,9 @@ static vast_result read_layers(vast_streamer *streamer, const vast_stream_layer 
         return VAST_ERR_MEMORY;
     for (size_t i = 0; i < streamer->desc.layer_count; i++) {
         VASTI_TRY(vasti_layer_read(&streamer->layers[i], layers, i, error));
-        streamer->narrowest_m = vasti_min(streamer->narrowest_m, streamer->layers[i].narrowest_m);
+        // Most lands have no tile below level 0, and should not pay for the layers.
+        if (streamer->layers[i].desc.level <= INT32_MAX)
+            streamer->narrowest_m = vasti_min(streamer->narrowest_m, streamer->layers[i].narrowest_m);
         for (size_t j = 0; j < i; j++) {
             const vast_stream_layer *a = &streamer->layers[i].desc, *b = &streamer->layers[j].desc;
             if (a->grid.id == b->grid.id && a->level == b->level)

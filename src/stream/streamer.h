@@ -161,7 +161,7 @@ static inline vasti_tracked *vasti_streamer_cell(const vast_streamer *streamer, 
     return place ? &streamer->cells.items[place - 1] : NULL;
 }
 
-// A land's tiles alone have families. A tile's layer is its level.
+// A land's tiles alone have families.
 static inline vast_cell_key vasti_child_key(const vast_cell_key *parent, int child) {
     return (vast_cell_key){parent->grid, parent->level - 1, .x = 2 * parent->x + child % 2,
                            .z = 2 * parent->z + child / 2};

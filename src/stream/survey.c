@@ -116,7 +116,7 @@ vasti_tops vasti_survey_tops(vasti_survey *survey, const vast_cell_key *tile) {
         const vasti_tracked *cell = vasti_streamer_cell(survey->streamer, tile);
         return cell ? cell->tops : unknown;
     }
-    vasti_link *link = find_link(survey, tile->level, tile);
+    vasti_link *link = find_link(survey, vasti_tile_layer(survey->streamer, tile->level), tile);
     if (!link)
         return unknown;
     link->asked_tops = true;
@@ -130,7 +130,7 @@ void vasti_survey_add_family(vasti_survey *survey, vasti_need need) {
     vasti_link *link = &streamer->links.items[survey->last_link];
     for (int i = 0; !streamer->cells.items[link->cell].family_links && i < 4; i++) {
         const vast_cell_key key = vasti_child_key(&streamer->cells.items[link->cell].key, i);
-        const vasti_tracked *child = find_cell(survey, key.level, &key);
+        const vasti_tracked *child = find_cell(survey, vasti_tile_layer(streamer, key.level), &key);
         if (!child)
             return;
         streamer->cells.items[link->cell].children[i] = (uint32_t)(child - streamer->cells.items);

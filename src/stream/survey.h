@@ -50,6 +50,11 @@ static inline vasti_need vasti_survey_need(vasti_survey *survey, vasti_gap gap, 
     return vasti_survey_within(survey, gap, unload_m) ? VASTI_KEPT : VASTI_UNNEEDED;
 }
 
+// The layer of a land's tiles of this level. Those below zero come last.
+static inline size_t vasti_tile_layer(const vast_streamer *streamer, uint32_t level) {
+    return level <= INT32_MAX ? level : (uint32_t)streamer->desc.layer_count + level;
+}
+
 // Once for each cell that is needed.
 void vasti_survey_add(vasti_survey *survey, size_t layer, const vast_cell_key *key, vasti_need need);
 // How high a tile is. When `vasti_streamer_learn` is told of the tile, the survey is made again.

@@ -22,7 +22,7 @@ vast_result vasti_tiling_make(vasti_tiling *tiling, const vast_surface *surface,
                               vast_error *error);
 
 static inline uint64_t vasti_tiling_period(const vasti_tiling *tiling, uint32_t level) {
-    return tiling->period >> level;
+    return level <= INT32_MAX ? tiling->period >> level : tiling->period << (0 - level);
 }
 
 // Gives a key that may have run past a seam the one name that its cell has. Returns how many quarter turns about +Y

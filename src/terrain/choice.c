@@ -36,7 +36,7 @@ static void add_member(vasti_family *family, int member, const vast_terrain *ter
     family->centre[0][member] = centre.x, family->centre[1][member] = centre.y, family->centre[2][member] = centre.z;
     family->half[0][member] = half.x, family->half[1][member] = half.y, family->half[2][member] = half.z;
     family->tiles[member] = index;
-    family->level = (uint8_t)tile->key.level;
+    family->level = (int8_t)vasti_level(&tile->key);
     family->members |= (uint8_t)(1 << member);
     family->can_split |= (uint8_t)(has_all_children(tile) << member);
 }
@@ -105,7 +105,7 @@ static void choose(vasti_choice *choice, const vast_terrain *terrain, const vast
     // Breadth first, so a whole level has been reached before any of its tiles asks about its neighbours.
     for (size_t next = 0; next < count; next++) {
         vasti_family *family = &choice->families.items[visits[next].family];
-        double scale = 1u << family->level, own_slack_m[4], most_slack_m[4] = {HUGE_VAL};
+        double scale = vasti_level_scale((uint32_t)family->level), own_slack_m[4], most_slack_m[4] = {HUGE_VAL};
         measure(family, camera, scale * asked * width_m, scale * raised * width_m, &visits[next], own_slack_m);
         if (next >= choice->top_count)
             weigh(choice, family, 2 * scale * morph_m, &visits[next], most_slack_m);

@@ -30,7 +30,7 @@ typedef struct vasti_family {
     // The parent and the tiles beside it. With no top tile across an edge there is nothing to meet, and that is the
     // parent again.
     uint32_t parent, beside[4];
-    uint8_t level;
+    int8_t level;
     uint8_t members, can_split; // A bit for each.
 } vasti_family;
 

@@ -5,24 +5,39 @@ enum { QUADS = VAST_TILE_QUADS, FARTHEST_TILES = 1 << VAST_MAX_TERRAIN_LEVELS };
 // The horizon is worked out as from this much higher, for what rounding does to the ground that is drawn.
 #define EYE_MARGIN_M 0.002
 
-bool vasti_sample_counter_start(vasti_sample_counter *counter, const vast_terrain *terrain, const vasti_leaf *leaf,
-                                vast_dvec3 point) {
+uint32_t vasti_horizon_level(const vast_terrain *terrain, vasti_leaves leaves, double reach_m) {
+    int32_t level = 0;
+    for (size_t i = 0; vasti_terrain_has_fine_tiles(terrain) && i < leaves.count; i++)
+        level = vasti_level(&leaves.items[i].tile->key) < level ? vasti_level(&leaves.items[i].tile->key) : level;
+    while (level < 0 && ((int32_t)terrain->levels - level > VAST_MAX_TERRAIN_LEVELS ||
+                         vasti_tile_spacing(terrain, (uint32_t)level) * VASTI_HORIZON_REACH < reach_m))
+        level++;
+    return (uint32_t)level;
+}
+
+bool vasti_sample_counter_start(vasti_sample_counter *counter, const vast_terrain *terrain, uint32_t level,
+                                const vasti_leaf *leaf, vast_dvec3 point) {
     const vast_cell_key *key = &leaf->tile->key;
     const vast_dvec3 offset = vasti_sub(point, leaf->corner);
-    const uint64_t within_top = (UINT64_C(1) << (terrain->levels - 1)) - 1, x = (uint64_t)key->x << key->level,
-                   z = (uint64_t)key->z << key->level;
-    const double spacing_m = vasti_tile_spacing(terrain, 0);
-    *counter = (vasti_sample_counter){{x & ~within_top, z & ~within_top},
-                                      {(double)(x & within_top) * QUADS + offset.x / spacing_m, offset.y,
-                                       (double)(z & within_top) * QUADS + offset.z / spacing_m}};
+    const unsigned up = terrain->levels - 1 - key->level, down = terrain->levels - 1 - level;
+    const uint64_t within_top = (UINT64_C(1) << up) - 1;
+    const double spacing_m = vasti_tile_spacing(terrain, level),
+                 samples = QUADS * vasti_level_scale(key->level - level);
+    *counter = (vasti_sample_counter){
+        level,
+        {(uint64_t)vasti_index_up(key->x, up) << down, (uint64_t)vasti_index_up(key->z, up) << down},
+        {(double)((uint64_t)key->x & within_top) * samples + offset.x / spacing_m, offset.y,
+         (double)((uint64_t)key->z & within_top) * samples + offset.z / spacing_m}};
     return vasti_max(fabs(counter->point.x), fabs(counter->point.z)) < (double)QUADS * FARTHEST_TILES;
 }
 
 bool vasti_leaf_grid(const vasti_sample_counter *counter, const vasti_leaf *leaf, vasti_height_grid *grid) {
     const vasti_tile *tile = leaf->tile;
-    const uint64_t farthest = FARTHEST_TILES,
-                   x = ((uint64_t)tile->key.x << tile->key.level) - counter->zero[0] + farthest,
-                   z = ((uint64_t)tile->key.z << tile->key.level) - counter->zero[1] + farthest;
+    const uint32_t level = tile->key.level - counter->level;
+    if (vasti_level_is_fine(level))
+        return false;
+    const uint64_t farthest = FARTHEST_TILES, x = ((uint64_t)tile->key.x << level) - counter->zero[0] + farthest,
+                   z = ((uint64_t)tile->key.z << level) - counter->zero[1] + farthest;
     if (x > 2 * farthest || z > 2 * farthest)
         return false;
     *grid = (vasti_height_grid){
@@ -30,16 +45,16 @@ bool vasti_leaf_grid(const vasti_sample_counter *counter, const vasti_leaf *leaf
         .row_stride = VAST_TILE_SIDE,
         .squares = QUADS,
         .corner = {((int32_t)x - (int32_t)farthest) * QUADS, ((int32_t)z - (int32_t)farthest) * QUADS},
-        .level = tile->key.level,
+        .level = level,
         .highest_m = tile->highest_m,
         .morphs = leaf->morphed,
         .slides = leaf->sliding};
     return true;
 }
 
-size_t vasti_terrain_aim_horizon(const vast_terrain *terrain, const vasti_camera *camera, vast_dvec3 eye,
-                                 vasti_horizon *horizon) {
-    horizon->unit_m = vasti_tile_spacing(terrain, 0);
+size_t vasti_terrain_aim_horizon(const vast_terrain *terrain, uint32_t level, const vasti_camera *camera,
+                                 vast_dvec3 eye, vasti_horizon *horizon) {
+    horizon->unit_m = vasti_tile_spacing(terrain, level);
     vast_dvec3 normals[VAST_MAX_PLANES];
     size_t count = 0;
     for (size_t i = 0; i < camera->plane_count; i++) {
@@ -97,10 +112,10 @@ static bool reaches_into(const vast_terrain *terrain, const vasti_leaf *leaf, co
 
 // In samples along either axis, up to `reach`. Past a missing top tile, the ground may be seen from below.
 static double distance_to_a_hole(const vast_terrain *terrain, const vasti_sample_counter *counter, double reach) {
-    const uint32_t top = terrain->levels - 1;
-    const double width = (double)((uint64_t)QUADS << top), x = counter->point.x, z = counter->point.z;
-    const int64_t own_x = vasti_index_up((int64_t)counter->zero[0], top),
-                  own_z = vasti_index_up((int64_t)counter->zero[1], top);
+    const uint32_t top = terrain->levels - 1, up = top - counter->level;
+    const double width = (double)((uint64_t)QUADS << up), x = counter->point.x, z = counter->point.z;
+    const int64_t own_x = vasti_index_up((int64_t)counter->zero[0], up),
+                  own_z = vasti_index_up((int64_t)counter->zero[1], up);
     for (int out = 1; (out - 1) * width < reach; out++)
         for (int j = -out; j <= out; j++)
             for (int i = -out; i <= out; i += j == -out || j == out ? 1 : 2 * out) {
@@ -142,16 +157,21 @@ vast_result vasti_terrain_raise_horizon(vast_terrain_eye *eye, const vasti_camer
             return VAST_OK;
         below = is_below(terrain, &leaves.items[i], sight->eye) ? &leaves.items[i] : below;
     }
-    vasti_sample_counter counter;
-    if (!below || !vasti_sample_counter_start(&counter, terrain, below, sight->eye))
+    if (!below)
         return VAST_OK;
+    const vasti_leaf home = *below;
     leaves = vasti_choice_near_planes(&eye->choice, terrain, camera);
+    const double farthest_m = leaves.count ? leaves.items[leaves.count - 1].distance_m : 0;
+    const uint32_t level = vasti_horizon_level(terrain, leaves, vasti_min(sight->reach_m, farthest_m));
+    vasti_sample_counter counter;
+    if (!vasti_sample_counter_start(&counter, terrain, level, &home, sight->eye))
+        return VAST_OK;
     size_t count = 0;
     for (size_t i = 0; i < leaves.count; i++)
         count += vasti_leaf_grid(&counter, &leaves.items[i], &eye->grids.items[count]);
     counter.point.y += EYE_MARGIN_M + VASTI_SLACK * (fabs(counter.point.y) + vasti_length(sight->eye));
-    double reach = vasti_min(sight->reach_m / vasti_tile_spacing(terrain, 0), VASTI_HORIZON_REACH);
-    vasti_terrain_aim_horizon(terrain, camera, sight->eye, horizon);
+    double reach = vasti_min(sight->reach_m / vasti_tile_spacing(terrain, level), VASTI_HORIZON_REACH);
+    vasti_terrain_aim_horizon(terrain, level, camera, sight->eye, horizon);
     vasti_horizon_raise(horizon, eye->grids.items, count, counter.point, distance_to_a_hole(terrain, &counter, reach));
     *is_raised = true;
     return VAST_OK;

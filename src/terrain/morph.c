@@ -56,12 +56,12 @@ static void put_parent_form(const vast_terrain *terrain, const vasti_tile *tile,
 vast_result vast_terrain_vertices(const vast_terrain *terrain, const vast_cell_key *key, vast_morph_vertex *vertices,
                                   vast_error *error) {
     const vasti_tile *tile =
-        key->level < terrain->levels ? vasti_terrain_tile(terrain, key->level, key->x, key->z) : NULL;
+        vasti_terrain_has_level(terrain, key->level) ? vasti_terrain_tile(terrain, key->level, key->x, key->z) : NULL;
     if (!tile)
-        return vasti_fail(error, VAST_ERR_NOT_FOUND, "tile %lld, %lld of level %u has not been added",
-                          (long long)key->x, (long long)key->z, key->level);
+        return vasti_fail(error, VAST_ERR_NOT_FOUND, "tile %lld, %lld of level %d has not been added",
+                          (long long)key->x, (long long)key->z, vasti_level(key));
     const vasti_tile *parent = vasti_tile_linked(terrain, tile, VASTI_LINK_PARENT);
-    if (!parent && key->level + 1 < terrain->levels)
+    if (!parent && key->level + 1 != terrain->levels)
         return vasti_fail(error, VAST_ERR_NOT_READY,
                           "the tile's parent has not been added; ask for its vertices when it is first drawn");
     put_own_form(tile, vasti_tile_spacing(terrain, key->level), vertices);
@@ -70,9 +70,10 @@ vast_result vast_terrain_vertices(const vast_terrain *terrain, const vast_cell_k
     return VAST_OK;
 }
 
-// In tiles of level 0. The difference is small, even where the products wrap.
+// In tiles of the finest level. The difference is small, even where the products wrap.
 static int64_t tiles_between(int64_t from, uint32_t from_level, int64_t to, uint32_t to_level) {
-    return (int64_t)(((uint64_t)to << to_level) - ((uint64_t)from << from_level));
+    return (int64_t)(((uint64_t)to << (to_level + VAST_MAX_FINE_LEVELS)) -
+                     ((uint64_t)from << (from_level + VAST_MAX_FINE_LEVELS)));
 }
 
 static float unit_morph(uint16_t morph) {
@@ -83,18 +84,19 @@ vast_tile_params vast_terrain_params(const vast_terrain *terrain, const vast_til
                                      const vast_tile_draw *draw) {
     const vast_cell_key *from = &anchor->key, *to = &draw->key;
     const uint16_t *edges = draw->edge_morphs;
-    uint64_t period = vasti_tiling_period(&terrain->tiling, 0);
+    const float samples = (float)QUADS / (1 << VAST_MAX_FINE_LEVELS);
+    uint64_t period = vasti_tiling_period(&terrain->tiling, 0) << VAST_MAX_FINE_LEVELS;
     int64_t half = (int64_t)(period / 2),
             short_way = vasti_index_wrap(tiles_between(from->x, from->level, to->x, to->level) + half, period) - half;
     return (vast_tile_params){
-        .x = (float)short_way * QUADS,
-        .z = (float)tiles_between(from->z, from->level, to->z, to->level) * QUADS,
-        .step = (float)(1u << to->level),
+        .x = (float)short_way * samples,
+        .z = (float)tiles_between(from->z, from->level, to->z, to->level) * samples,
+        .step = (float)vasti_level_scale(to->level),
         .morph = unit_morph(draw->morph),
         .edge_morphs = {unit_morph(edges[0]), unit_morph(edges[1]), unit_morph(edges[2]), unit_morph(edges[3])},
         .spacing_m = (float)vasti_tile_spacing(terrain, 0),
         .ring_radius_m = (float)terrain->tiling.surface.ring_radius_m,
-        .samples_round = (float)period * QUADS};
+        .samples_round = (float)period * samples};
 }
 
 static float blend(float own, float parent, float morph) {

@@ -36,8 +36,10 @@ static vast_result raise_horizon(meshing *m, vast_error *error) {
     if (!own->horizon && !(own->horizon = vasti_horizon_create(&eye->host, error)))
         return VAST_ERR_MEMORY;
     VASTI_TRY(VASTI_RESERVE(&eye->host, eye->grids, m->leaves.count, error));
-    if (vasti_terrain_aim_horizon(terrain, m->camera, m->camera->pos, own->horizon) < PLANES_OF_A_PYRAMID ||
-        !vasti_sample_counter_start(&counter, terrain, &m->leaves.items[0], m->camera->pos))
+    const double farthest_m = m->leaves.items[m->leaves.count - 1].distance_m;
+    const uint32_t level = vasti_horizon_level(terrain, m->leaves, farthest_m);
+    if (vasti_terrain_aim_horizon(terrain, level, m->camera, m->camera->pos, own->horizon) < PLANES_OF_A_PYRAMID ||
+        !vasti_sample_counter_start(&counter, terrain, level, &m->leaves.items[0], m->camera->pos))
         return VAST_OK;
     size_t count = 0;
     for (size_t i = 0; i < m->leaves.count; i++) {
@@ -52,7 +54,6 @@ static vast_result raise_horizon(meshing *m, vast_error *error) {
         grid->slides = m->leaves.items[i].stitch;
         count++;
     }
-    double farthest_m = m->leaves.items[m->leaves.count - 1].distance_m;
     vasti_horizon_raise(own->horizon, eye->grids.items, count, counter.point,
                         vasti_min(farthest_m / own->horizon->unit_m, VASTI_HORIZON_REACH));
     own->horizon->margin = SKYLINE_MARGIN * (float)m->step;
@@ -102,10 +103,10 @@ static uint32_t add_point(vast_terrain_eye *eye, const vasti_leaf *leaf, int i, 
     vasti_occluders *own = &eye->occluders;
     if (i % QUADS == 0 || j % QUADS == 0) {
         const vast_cell_key *key = &leaf->tile->key;
-        uint64_t x = ((uint64_t)key->x * QUADS + (uint64_t)i) << key->level,
-                 z = ((uint64_t)key->z * QUADS + (uint64_t)j) << key->level;
-        vast_cell_key sample = {
-            .x = vasti_index_wrap((int64_t)x, vasti_tiling_period(&eye->terrain->tiling, 0) * QUADS), .z = (int64_t)z};
+        const uint64_t x = (uint64_t)key->x * QUADS + (uint64_t)i, z = (uint64_t)key->z * QUADS + (uint64_t)j,
+                       seam = vasti_tiling_period(&eye->terrain->tiling, key->level) * QUADS;
+        const unsigned to_finest = key->level + VAST_MAX_FINE_LEVELS;
+        const vast_cell_key sample = {.x = x == seam ? 0 : (int64_t)(x << to_finest), .z = (int64_t)(z << to_finest)};
         size_t known = vasti_cell_map_get(&own->edge_points, &sample);
         if (known) {
             float *shared = &own->points.items[known - 1].height;

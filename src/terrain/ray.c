@@ -51,18 +51,17 @@ static bool point_at(const route *r, double along_m, vast_pos *out) {
     return vast_pos_add(r->from, &offset, out) == VAST_OK;
 }
 
-// Just into the next tile of level 0, since a server may have loaded that and no coarser one.
-static double stride_over_nothing(const route *r, const vast_pos *pos) {
-    const vasti_tiling *tiling = &r->terrain->tiling;
-    double stride_m = vasti_tile_spacing(r->terrain, r->terrain->levels - 1);
+// At most `stride_m`, and just into the next cell: of `level`, or a smaller one where there are tiles below level 0.
+static double stride_within_cell(const route *r, const vast_pos *pos, uint32_t level, double stride_m) {
     vast_pos flat;
     vast_dquat turn;
+    vast_cell_key key;
     vast_dvec3 at;
-    if (vast_surface_flatten(&tiling->surface, pos, &flat, &turn) != VAST_OK ||
-        vasti_tiling_locate(tiling, 0, &flat, &(vast_cell_key){0}, &at) != VAST_OK)
+    if (vast_surface_flatten(&r->terrain->tiling.surface, pos, &flat, &turn) != VAST_OK ||
+        vasti_terrain_even_cell(r->terrain, &flat, level, &key, &at) != VAST_OK)
         return stride_m;
     const vast_dvec3 way = vasti_unrotate(turn, r->direction);
-    const double width_m = vasti_tile_width(r->terrain, 0);
+    const double width_m = vasti_tile_width(r->terrain, key.level);
     if (way.x != 0)
         stride_m = vasti_min(stride_m, ((way.x > 0 ? width_m : 0) - at.x) / way.x);
     if (way.z != 0)
@@ -77,13 +76,18 @@ static station station_at(const route *r, double along_m) {
     vast_dvec3 at;
     if (!point_at(r, along_m, &pos))
         return (station){along_m, terrain->levels, NAN, vasti_tile_spacing(terrain, terrain->levels - 1)};
+    // A server may have loaded the next tile of level 0, and no coarser one.
     if (vasti_terrain_under(terrain, &pos, &tile, &at) != VAST_OK)
-        return (station){along_m, terrain->levels, NAN, stride_over_nothing(r, &pos)};
+        return (station){along_m, terrain->levels, NAN,
+                         stride_within_cell(r, &pos, 0, vasti_tile_spacing(terrain, terrain->levels - 1))};
     double spacing_m = vasti_tile_spacing(terrain, tile->key.level),
            height_m = vast_tile_ground(tile->heights, spacing_m, at.x, at.z).height_m +
                       vasti_surface_rise(&terrain->tiling.surface, spacing_m, (vast_dvec3){at.x, 0, at.z});
-    return (station){along_m, tile->key.level, at.y - height_m,
-                     vasti_clamp(at.y - tile->max_m, spacing_m, 4 * spacing_m)};
+    double stride_m = vasti_clamp(at.y - tile->max_m, spacing_m, 4 * spacing_m);
+    // A whole fine tile may be narrower than that.
+    if (vasti_terrain_has_fine_tiles(terrain))
+        stride_m = stride_within_cell(r, &pos, tile->key.level, stride_m);
+    return (station){along_m, tile->key.level, at.y - height_m, stride_m};
 }
 
 // Brings two stations together, with the level of the first ending between them.

@@ -35,6 +35,7 @@ void vast_terrain_destroy(vast_terrain *terrain) {
     vast_host host = terrain->host;
     VASTI_RELEASE_ARRAY(&host, terrain->tiles);
     vasti_cell_map_release(&terrain->by_key, &host);
+    vasti_cell_map_release(&terrain->fine_under, &host);
     vasti_release(&host, terrain, 1, sizeof *terrain);
 }
 
@@ -80,10 +81,10 @@ static uint32_t look_up_link(const vast_terrain *terrain, const vasti_tile *tile
     vast_cell_key key = lookup_key(&tile->key);
     int child = link - VASTI_LINK_CHILDREN;
     if (link == VASTI_LINK_PARENT)
-        key = (vast_cell_key){.level = key.level + 1, .x = vasti_index_up(key.x, 1), .z = vasti_index_up(key.z, 1)};
+        key = vasti_parent_key(&key);
     else if (child < 0)
         vasti_tiling_neighbour(&terrain->tiling, &key, steps[link][0], steps[link][1], &key, NULL);
-    else if (key.level > 0)
+    else if (vasti_level(&key) > 0 || vasti_terrain_has_fine_tiles(terrain))
         key = (vast_cell_key){.level = key.level - 1, .x = 2 * key.x + child % 2, .z = 2 * key.z + child / 2};
     else
         return 0;
@@ -117,10 +118,23 @@ static void redirect_links(vast_terrain *terrain, const vasti_tile *tile, uint32
         }
 }
 
+// `change` is 1, or -1 as an unsigned number.
+static void count_fine_tile(vast_terrain *terrain, vast_cell_key key, size_t change) {
+    while (key.level + 1 != terrain->levels) {
+        key = vasti_parent_key(&key);
+        const size_t count = vasti_cell_map_get(&terrain->fine_under, &key) + change;
+        if (count)
+            vasti_cell_map_put(&terrain->fine_under, &key, count);
+        else
+            vasti_cell_map_remove(&terrain->fine_under, &key);
+    }
+}
+
 vast_result vast_terrain_add(vast_terrain *terrain, const vast_cell_key *key, const float *heights, void *user,
                              vast_error *error) {
-    if (key->level >= terrain->levels || vasti_terrain_tile(terrain, key->level, key->x, key->z))
-        return vasti_fail(error, VAST_ERR_ARGUMENT, "the tile is already there, or above the top level");
+    if (!vasti_terrain_has_level(terrain, key->level) || vasti_terrain_tile(terrain, key->level, key->x, key->z))
+        return vasti_fail(error, VAST_ERR_ARGUMENT,
+                          "the tile is already there, or above the top level or below the finest");
     if (!vasti_tiling_names(&terrain->tiling, key))
         return vasti_fail(error, VAST_ERR_ARGUMENT, "a ring's tiles are counted from 0, once round");
     vasti_tile tile = {.key = *key, .heights = heights, .user = user, .min_m = heights[0], .max_m = heights[0]};
@@ -137,16 +151,22 @@ vast_result vast_terrain_add(vast_terrain *terrain, const vast_cell_key *key, co
     size_t count = terrain->tiles.count + 1;
     VASTI_TRY(VASTI_RESERVE(&terrain->host, terrain->tiles, count, error));
     VASTI_TRY(vasti_cell_map_reserve(&terrain->by_key, &terrain->host, count, error));
+    const vast_cell_key lookup = lookup_key(key);
+    if (vasti_level_is_fine(key->level)) {
+        VASTI_TRY(vasti_cell_map_reserve(&terrain->fine_under, &terrain->host,
+                                         terrain->fine_under.count + (terrain->levels - key->level), error));
+        count_fine_tile(terrain, lookup, 1);
+    }
     tile.serial = ++terrain->revision;
     terrain->tiles.items[terrain->tiles.count++] = tile;
-    vast_cell_key lookup = lookup_key(key);
     vasti_cell_map_put(&terrain->by_key, &lookup, count);
     link_last_tile(terrain);
     return VAST_OK;
 }
 
 vast_result vast_terrain_remove(vast_terrain *terrain, const vast_cell_key *key) {
-    vasti_tile *tile = key->level < terrain->levels ? vasti_terrain_tile(terrain, key->level, key->x, key->z) : NULL;
+    vasti_tile *tile =
+        vasti_terrain_has_level(terrain, key->level) ? vasti_terrain_tile(terrain, key->level, key->x, key->z) : NULL;
     if (!tile)
         return VAST_ERR_NOT_FOUND;
     const vasti_tile *last = &terrain->tiles.items[--terrain->tiles.count];
@@ -158,5 +178,7 @@ vast_result vast_terrain_remove(vast_terrain *terrain, const vast_cell_key *key)
     terrain->revision++;
     vasti_cell_map_put(&terrain->by_key, &moved, place);
     vasti_cell_map_remove(&terrain->by_key, &gone);
+    if (vasti_level_is_fine(gone.level))
+        count_fine_tile(terrain, gone, SIZE_MAX);
     return VAST_OK;
 }

@@ -8,6 +8,8 @@
 
 #include <vast/terrain.h>
 
+_Static_assert((int)VAST_MAX_FINE_LEVELS == (int)VASTI_FINE_LEVELS, "a terrain has each of a grid's fine levels");
+
 enum { VASTI_BLOCKS_A_SIDE = 4, VASTI_BLOCK_QUADS = VAST_TILE_QUADS / VASTI_BLOCKS_A_SIDE };
 
 // A tile's links to the tiles that touch it: those beside it in the order of the VAST_STITCH_* bits, its children along
@@ -36,8 +38,24 @@ struct vast_terrain {
     double split;
     VASTI_ARRAY(vasti_tile) tiles;
     vasti_cell_map by_key;
+    // For each cell above a tile of a level below zero, loaded or not: how many such tiles lie under it.
+    vasti_cell_map fine_under;
     uint64_t revision; // Rises with each tile that comes or goes.
 };
+
+static inline bool vasti_terrain_has_level(const vast_terrain *terrain, uint32_t level) {
+    return level + VAST_MAX_FINE_LEVELS < terrain->levels + VAST_MAX_FINE_LEVELS;
+}
+
+static inline bool vasti_terrain_has_fine_tiles(const vast_terrain *terrain) {
+    return terrain->fine_under.count > 0;
+}
+
+static inline bool vasti_terrain_is_finer_in(const vast_terrain *terrain, uint32_t level, int64_t x, int64_t z) {
+    vast_cell_key key = {.level = level, .x = x, .z = z};
+    vasti_tiling_wrap(&terrain->tiling, &key);
+    return vasti_cell_map_get(&terrain->fine_under, &key) > 0;
+}
 
 static inline vasti_tile *vasti_terrain_tile(const vast_terrain *terrain, uint32_t level, int64_t x, int64_t z) {
     vast_cell_key key = {.level = level, .x = x, .z = z};
@@ -58,7 +76,7 @@ static inline double vasti_split_widths(double split) {
 }
 
 static inline double vasti_tile_width(const vast_terrain *terrain, uint32_t level) {
-    return terrain->tiling.grid.cell_m.x * (1u << level);
+    return terrain->tiling.grid.cell_m.x * vasti_level_scale(level);
 }
 
 static inline double vasti_tile_spacing(const vast_terrain *terrain, uint32_t level) {
@@ -83,12 +101,15 @@ static inline vast_dvec3 vasti_tile_point(const vast_terrain *terrain, const vas
     return vasti_rotate(tile->rotation, vasti_tiling_bend(&terrain->tiling, &tile->key, flat, NULL));
 }
 
+// The largest cell round a flat point, of level `most` at most, that has no tile of a level below zero under it.
+vast_result vasti_terrain_even_cell(const vast_terrain *terrain, const vast_pos *flat, uint32_t most,
+                                    vast_cell_key *key, vast_dvec3 *offset_m);
 // The finest loaded tile under `pos`, and the flat offset from its corner. VAST_ERR_NOT_FOUND if there is none.
 vast_result vasti_terrain_under(const vast_terrain *terrain, const vast_pos *pos, const vasti_tile **tile,
                                 vast_dvec3 *offset_m);
 
-// Visits the triangles of the finest loaded level there that may come within `radius_m` of `centre`. Their corners are
-// offsets from it, counter-clockwise from above.
+// Visits the triangles that may come within `radius_m` of `centre`: those of the finest loaded level there, and of any
+// tiles below level 0 beside it. Their corners are offsets from it, counter-clockwise from above.
 typedef void vasti_triangle_visitor(void *user, const vast_dvec3 corners[3]);
 void vasti_terrain_triangles(const vast_terrain *terrain, const vast_pos *centre, double radius_m,
                              vasti_triangle_visitor *visit, void *user);

@@ -12,7 +12,9 @@ typedef struct scene {
     float heights[MOST_TILES][VAST_TILE_SAMPLES];
     size_t tile_count;
     double roughness_m;
-    int64_t wall; // If not zero, the ground is level but for a ragged wall along the lines where x or z is this.
+    int64_t wall;     // If not zero, the ground is level but for a ragged wall along the lines where x or z is this.
+    uint32_t lowered; // Every tile's level is so much lower, in a terrain whose level 0 is that much coarser.
+    bool sees_far;
     vast_pos zero;
     vast_terrain *terrain;
     vast_terrain_eye *eye;
@@ -41,7 +43,8 @@ static void add_tile(vast_cell_key key, double missing_share) {
     for (int i = 0; i < VAST_TILE_SAMPLES; i++)
         heights[i] = (float)height_at((key.x * VAST_TILE_QUADS + i % VAST_TILE_SIDE - 1) * (1 << key.level),
                                       (key.z * VAST_TILE_QUADS + i / VAST_TILE_SIDE - 1) * (1 << key.level));
-    assert_ok(vast_terrain_add(s.terrain, &key, heights, NULL, NULL));
+    assert_ok(
+        vast_terrain_add(s.terrain, &(vast_cell_key){0, key.level - s.lowered, key.x, 0, key.z}, heights, NULL, NULL));
     for (int i = 0; key.level && i < 4; i++)
         add_tile((vast_cell_key){.level = key.level - 1, .x = 2 * key.x + i % 2, .z = 2 * key.z + i / 2},
                  missing_share / 4);
@@ -51,7 +54,8 @@ static void open_scene(double split, double roughness_m, double missing_share) {
     s.tile_count = 0;
     s.roughness_m = roughness_m;
     s.zero = parse_pos("26000ly,-3au,1e9");
-    vast_terrain_desc desc = {sizeof desc, .origin = s.zero, .spacing_m = SPACING_M, .levels = LEVELS, .split = split};
+    vast_terrain_desc desc = {sizeof desc, .origin = s.zero, .spacing_m = SPACING_M * (1 << s.lowered),
+                              .levels = LEVELS - s.lowered, .split = split};
     assert_ok(vast_terrain_create(&desc, &s.terrain, NULL));
     for (int i = 0; i < TOPS * TOPS; i++)
         add_tile((vast_cell_key){.level = LEVELS - 1, .x = i % TOPS - 2, .z = i / TOPS - 2}, missing_share);
@@ -96,7 +100,7 @@ static void look(vast_dvec3 from, vast_dquat turn, double near_m, bool is_odd) {
                              .rotation = is_odd ? random_rotation() : (vast_dquat){.w = 1},
                              .units_per_m = is_odd ? 3.28 : 1};
     lens_aim(&s.lens, &s.origin, in_view(from), vasti_quat_multiply(vasti_quat_inverse(s.origin.rotation), turn),
-             near_m * s.origin.units_per_m, 5000);
+             near_m * s.origin.units_per_m, s.sees_far ? 1e6 : 5000);
     occlude(VAST_DEPTH_MINUS_ONE_TO_ONE);
 }
 
@@ -261,6 +265,34 @@ TEST(it_hides_nothing_that_is_seen_past_missing_tiles_from_below_or_through_the_
     assert_true(t.seen > 3000 && t.hidden > 1000);
 }
 
+// Tiles 150 km off make the horizon count in coarser samples than the nearest tiles have.
+TEST(tiles_below_level_zero_hide_nothing_that_is_seen_even_where_they_are_left_out) {
+    static const float far_ground[VAST_TILE_SAMPLES];
+    for (int round = 0; round < 4; round++) {
+        tally t = {0};
+        s.lowered = 1 + round % 2;
+        s.sees_far = round >= 2;
+        open_scene(1, 0.5, 0);
+        for (int i = 0; s.sees_far && i < 8; i++) {
+            const vast_cell_key key = {0, LEVELS - 1 - s.lowered, (int64_t)(600 * cos(i * M_PI / 4)), 0,
+                                       (int64_t)(600 * sin(i * M_PI / 4))};
+            assert_ok(vast_terrain_add(s.terrain, &key, far_ground, NULL, NULL));
+        }
+        for (int place = 0; place < 3; place++) {
+            const double heading = random_between(0, 7);
+            look(above_ground(random_between(-200, -50), random_between(-200, -50), random_between(3, 8)),
+                 facing(heading), 1, false);
+            assert_true(s.occlusion->horizon->unit_m == (s.sees_far ? 2 : 1) * SPACING_M);
+            note_what_is_drawn();
+            for (int i = 0; i < 4; i++)
+                probe(heading + random_between(-0.8, 0.8), 300, &t);
+        }
+        assert_true(t.seen > 200 && t.hidden > (s.sees_far ? 0 : 0.5) * t.blocked);
+        close_scene();
+    }
+    s.lowered = s.sees_far = 0;
+}
+
 static double face_the_wall(bool along_x) {
     double heading = random_between(-0.7, 0.7) + (along_x ? M_PI / 2 : 0),
            along = (double)s.wall * SPACING_M + exp(random_between(2, 5.5)), across = random_between(-400, 200);
@@ -378,5 +410,6 @@ TEST(the_vector_kernels_give_the_bits_of_the_scalar_ones_and_eight_boxes_the_ans
 RUN_TESTS(CASE(it_hides_most_of_what_is_behind_the_ground_and_nothing_that_is_seen),
           CASE(it_hides_nothing_that_is_seen_past_missing_tiles_from_below_or_through_the_near_plane),
           CASE(no_gap_in_a_wall_is_closed_as_tiles_morph_and_meet_coarser_ones),
+          CASE(tiles_below_level_zero_hide_nothing_that_is_seen_even_where_they_are_left_out),
           CASE(reversed_depth_with_no_far_plane_hides_the_same),
           CASE(the_vector_kernels_give_the_bits_of_the_scalar_ones_and_eight_boxes_the_answers_of_one))
