@@ -59,8 +59,9 @@ vast_result vasti_blobs_find(vasti_blobs *blobs, const vast_cell_key *key, vasti
     bind_key(blobs->find, key);
     vast_result result = next_row(blobs, blobs->find, row, error);
     if (result == VAST_ERR_NOT_FOUND)
-        return vasti_fail(error, result, "the %s has nothing at grid %u, level %u, cell %lld, %lld",
-                          blobs->database.format->noun, key->grid, key->level, (long long)key->x, (long long)key->z);
+        return vasti_fail(error, result, "the %s has nothing at grid %u, level %d, cell %lld, %lld",
+                          blobs->database.format->noun, key->grid, (int)key->level, (long long)key->x,
+                          (long long)key->z);
     if (result == VAST_OK && (vasti_key_before(key, &row->key) || vasti_key_before(&row->key, key)))
         return damaged(blobs, "its index is wrong", error);
     return result;

@@ -35,6 +35,12 @@ vast_result vasti_put(const vasti_writer *w, const void *items, size_t count, si
     return put(w, items, count, item_size, 0);
 }
 
+vast_result vasti_put_room(const vasti_writer *w, uint64_t count, size_t item_size, size_t *at) {
+    *at = w->out->count + WORD;
+    return put(w, NULL, 0, 1,
+               count > VAST_MAX_RECORD_BYTES / item_size ? VAST_MAX_RECORD_BYTES : (size_t)count * item_size);
+}
+
 vast_result vasti_put_bytes(const vasti_writer *w, const void *bytes, size_t size) {
     return put(w, bytes, size, 1, 1);
 }

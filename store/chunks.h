@@ -25,6 +25,8 @@ typedef struct vasti_reader {
 } vasti_reader;
 
 vast_result vasti_put(const vasti_writer *w, const void *items, size_t count, size_t item_size);
+// A chunk of zeros, to be filled from `at` in the writer's bytes.
+vast_result vasti_put_room(const vasti_writer *w, uint64_t count, size_t item_size, size_t *at);
 // Adds a zero byte.
 vast_result vasti_put_bytes(const vasti_writer *w, const void *bytes, size_t size);
 // NULL is empty.

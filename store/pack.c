@@ -13,7 +13,7 @@ vast_result vasti_pack_read_info(vasti_blobs *blobs, vasti_info_record *record, 
 static vast_result check_entry_rows(vasti_blobs *blobs, const vast_pack_entry *entry, vast_error *error) {
     const vast_cell_key files = vasti_files_key(&entry->key);
     vasti_row row;
-    if (entry->key.grid == VAST_GRID_MODEL || entry->plant_count)
+    if (vasti_entry_has_row(entry))
         VASTI_TRY(vasti_blobs_require(blobs, &entry->key, &row, error));
     return entry->file_count ? vasti_blobs_require(blobs, &files, &row, error) : VAST_OK;
 }
@@ -24,13 +24,18 @@ static vast_result note_tile(void *found, const vasti_row *row, vast_error *erro
     return VAST_OK;
 }
 
+// A ring has an end even where it is level.
+static bool has_terrain(const vasti_info_record *record) {
+    bool listed = record->entry_count && record->entries[0].key.grid == VAST_GRID_TERRAIN;
+    return record->layout.ring_radius_m != 0 ? listed : record->layout.columns != 0;
+}
+
 static vast_result check_listed_rows(vasti_blobs *blobs, const vasti_info_record *record, vast_error *error) {
     for (size_t i = 0; i < record->entry_count; i++)
         VASTI_TRY(check_entry_rows(blobs, &record->entries[i], error));
-    // A patch removes all the tiles or none.
     bool has_tiles = false;
     VASTI_TRY(vasti_blobs_scan(blobs, VAST_GRID_TERRAIN, note_tile, &has_tiles, error));
-    return has_tiles || !record->layout.columns ? VAST_OK : vasti_damaged("pack", "its terrain is missing", error);
+    return has_tiles || !has_terrain(record) ? VAST_OK : vasti_damaged("pack", "its terrain is missing", error);
 }
 
 static vast_result check_rows(vasti_blobs *blobs, vast_error *error) {
@@ -48,6 +53,14 @@ const vasti_format vasti_pack_format = {.noun = "pack",
                                         .patience_ms = 60000,
                                         .check_rows = check_rows};
 
+static vast_result become_twin(vast_pack *pack, const vast_pack *twin, vast_error *error) {
+    const vasti_bytes *ours = &pack->info.bytes, *theirs = &twin->info.bytes;
+    if (ours->count != theirs->count || memcmp(ours->items, theirs->items, ours->count) != 0)
+        return vasti_fail(error, VAST_ERR_STALE, "the pack has been replaced since it was opened");
+    vasti_pack_share_shapes(pack, twin);
+    return VAST_OK;
+}
+
 // From a path, or if that is NULL through a reader.
 static vast_result start(vast_pack *pack, const char *path, const vast_pack_reader *reader, vast_error *error) {
     if (path) {
@@ -59,8 +72,9 @@ static vast_result start(vast_pack *pack, const char *path, const vast_pack_read
     return vasti_pack_read_info(&pack->blobs, &pack->info, error);
 }
 
-static vast_result open_pack(const vast_host *host, const char *path, const vast_pack_reader *reader, vast_pack **out,
-                             vast_error *error) {
+// `twin` is another connection to it, or NULL.
+static vast_result open_pack(const vast_host *host, const char *path, const vast_pack_reader *reader,
+                             const vast_pack *twin, vast_pack **out, vast_error *error) {
     vast_host own;
     VASTI_TRY(vasti_host_read(&own, host, error));
     vast_pack *pack = vasti_allocate(&own, 1, sizeof *pack, error);
@@ -69,6 +83,8 @@ static vast_result open_pack(const vast_host *host, const char *path, const vast
     pack->blobs = (vasti_blobs){.host = own, .database.format = &vasti_pack_format};
     vast_result result = start(pack, path, reader, error);
     if (result == VAST_OK)
+        result = twin ? become_twin(pack, twin, error) : vasti_pack_read_shapes(pack, error);
+    if (result == VAST_OK)
         *out = pack;
     else
         vast_pack_close(pack);
@@ -76,7 +92,7 @@ static vast_result open_pack(const vast_host *host, const char *path, const vast
 }
 
 vast_result vast_pack_open(const vast_host *host, const char *path, vast_pack **out, vast_error *error) {
-    return open_pack(host, path, NULL, out, error);
+    return open_pack(host, path, NULL, NULL, out, error);
 }
 
 vast_result vast_pack_open_reader(const vast_host *host, const vast_pack_reader *reader, vast_pack **out,
@@ -88,31 +104,25 @@ vast_result vast_pack_open_reader(const vast_host *host, const vast_pack_reader 
         return vasti_fail(error, VAST_ERR_ARGUMENT, "a pack's reader needs either `bytes` or `read`");
     if (own.size > INT64_MAX || (own.bytes && own.size != (size_t)own.size))
         return vasti_fail(error, VAST_ERR_ARGUMENT, "a pack cannot have %llu bytes", (unsigned long long)own.size);
-    return open_pack(host, NULL, &own, out, error);
+    return open_pack(host, NULL, &own, NULL, out, error);
 }
 
 vast_result vast_pack_reopen(const vast_pack *pack, vast_pack **out, vast_error *error) {
     const vasti_database *database = &pack->blobs.database;
     const char *path = database->files.reader.size ? NULL : sqlite3_db_filename(database->db, "main");
-    vast_pack *twin;
-    VASTI_TRY(open_pack(&pack->blobs.host, path, &database->files.reader, &twin, error));
-    const vasti_bytes *ours = &pack->info.bytes, *theirs = &twin->info.bytes;
-    if (ours->count != theirs->count || memcmp(ours->items, theirs->items, ours->count) != 0) {
-        vast_pack_close(twin);
-        return vasti_fail(error, VAST_ERR_STALE, "the pack has been replaced since it was opened");
-    }
-    *out = twin;
-    return VAST_OK;
+    return open_pack(&pack->blobs.host, path, &database->files.reader, pack, out, error);
 }
 
 void vast_pack_close(vast_pack *pack) {
     if (!pack)
         return;
     vast_host host = pack->blobs.host;
+    vasti_pack_release_shapes(pack);
     vasti_blobs_close(&pack->blobs);
     vasti_info_release(&host, &pack->info);
     vasti_model_release(&host, &pack->model);
     vasti_files_release(&host, &pack->files);
+    VASTI_RELEASE_ARRAY(&host, pack->material.pixels);
     VASTI_RELEASE_ARRAY(&host, pack->cell);
     VASTI_RELEASE_ARRAY(&host, pack->plants);
     vasti_release(&host, pack, 1, sizeof *pack);
@@ -144,6 +154,13 @@ const vast_pack_entry *vast_pack_find(const vast_pack *pack, const vast_cell_key
 static vast_result read_heights(void *user, const vast_cell_key *key, float *heights, vast_error *error) {
     vast_pack *pack = user;
     vast_cell_range tiles;
+    vasti_row row;
+    // Below zero there are tiles only where there is an inset.
+    if ((int32_t)key->level < 0) {
+        VASTI_TRY(vasti_blobs_find(&pack->blobs, key, &row, error));
+        VASTI_TRY(vasti_row_inflate(&pack->blobs.inflater, &row, VAST_TILE_BYTES, &pack->cell, error));
+        return vast_tile_decode(pack->cell.items, pack->cell.count, heights, error);
+    }
     VASTI_TRY(vast_layout_tiles(&pack->info.layout, key->level, &tiles, error));
     if (key->x < tiles.min[0] || key->x > tiles.max[0] || key->z < tiles.min[2] || key->z > tiles.max[2])
         return vasti_fail(error, VAST_ERR_NOT_FOUND, "the terrain has no tile %lld, %lld at level %u",
@@ -175,6 +192,7 @@ vast_result vast_pack_land(const vast_pack *pack, vast_land_desc *desc) {
     own.images = info->images;
     own.image_count = info->image_count;
     own.unique_placed_ids = info->unique_placed_ids;
+    own.ground = info->ground;
     vasti_desc_write(desc, &own, sizeof own);
     return VAST_OK;
 }
@@ -182,7 +200,7 @@ vast_result vast_pack_land(const vast_pack *pack, vast_land_desc *desc) {
 vast_result vast_pack_source(vast_pack *pack, vast_land_source *source) {
     VASTI_TRY(vasti_desc_check(source, "vast_land_source", NULL));
     vast_land_source own = {
-        .user = pack, .heights = pack->info.layout.columns ? read_heights : NULL, .placed = read_placed};
+        .user = pack, .heights = has_terrain(&pack->info) ? read_heights : NULL, .placed = read_placed};
     vasti_desc_write(source, &own, sizeof own);
     return VAST_OK;
 }

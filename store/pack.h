@@ -8,10 +8,15 @@
 // Grids of rows that no entry has for its key.
 enum { VASTI_GRID_INFO = 100, VASTI_GRID_FILES = 101 };
 
+// The connections to one pack share them, since they may take tens of megabytes.
+typedef struct vasti_pack_shapes vasti_pack_shapes;
+
 struct vast_pack {
     vasti_blobs blobs;
     vasti_info_record info;
+    vasti_pack_shapes *shapes;
     vasti_model_reading model;
+    vasti_material_record material;
     vasti_files_record files;
     const vast_pack_entry *files_of;
     vasti_bytes cell;
@@ -24,6 +29,18 @@ static inline vast_cell_key vasti_files_key(const vast_cell_key *cell) {
     return (vast_cell_key){VASTI_GRID_FILES, cell->grid, cell->x, cell->y, cell->z};
 }
 
+// Whether a row has the entry's own key.
+static inline bool vasti_entry_has_row(const vast_pack_entry *entry) {
+    uint32_t grid = entry->key.grid;
+    return grid == VAST_GRID_MODEL || grid == VAST_GRID_MATERIAL || grid == VAST_GRID_PACKED_SHAPES ||
+           entry->plant_count;
+}
+
 vast_result vasti_pack_read_info(vasti_blobs *blobs, vasti_info_record *record, vast_error *error);
+
+// Each of the first two gives a pack whose description has been read its shapes.
+vast_result vasti_pack_read_shapes(vast_pack *pack, vast_error *error);
+void vasti_pack_share_shapes(vast_pack *pack, const vast_pack *from);
+void vasti_pack_release_shapes(vast_pack *pack);
 
 #endif

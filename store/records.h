@@ -16,7 +16,17 @@ typedef struct vasti_info_record {
     VASTI_ARRAY(uint64_t) species_keys;
     VASTI_ARRAY(vast_scatter_rule) rules;
     VASTI_ARRAY(vast_density_image) images;
+    vast_ground_desc ground;
+    VASTI_ARRAY(vast_ground_material) materials;
+    const char *material_names[VAST_MAX_MATERIALS];
 } vasti_info_record;
+
+typedef VASTI_ARRAY(vast_land_shape) vasti_shape_list;
+
+typedef struct vasti_material_record {
+    vast_material_look look;
+    vasti_bytes pixels;
+} vasti_material_record;
 
 typedef struct vasti_model_record {
     vast_model model;
@@ -58,6 +68,22 @@ vast_result vasti_info_encode(const vasti_writer *w, const vast_pack_info *info,
                               size_t entry_count);
 vast_result vasti_info_decode(const vast_host *host, vasti_info_record *record, vast_error *error);
 void vasti_info_release(const vast_host *host, vasti_info_record *record);
+
+// All but its shapes. `names` may be NULL.
+vast_result vasti_ground_encode(const vasti_writer *w, const vast_ground_desc *ground, const char *const *names);
+vast_result vasti_ground_decode(vasti_reader *r, const vast_host *host, vasti_info_record *record);
+
+// Also gives one more than the highest species that they name.
+vast_result vasti_shapes_encode(const vasti_writer *w, const vast_land_shape *shapes, size_t count,
+                                uint32_t *species_end);
+// Adds to the list.
+vast_result vasti_shapes_decode(const vast_host *host, const vasti_bytes *bytes, vasti_shape_list *list,
+                                vast_error *error);
+
+vast_result vasti_material_encode(const vasti_writer *w, const vast_material_look *look);
+// The record does not point into `bytes`, and a failure leaves it as it was.
+vast_result vasti_material_decode(const vast_host *host, const vasti_bytes *bytes, vasti_material_record *record,
+                                  vast_error *error);
 
 vast_result vasti_model_encode(const vasti_writer *w, const vast_model *model);
 // A model that shares another's is left with no arrays.

@@ -118,6 +118,12 @@ vast_result vast_pack_writer_tile(vast_pack_writer *writer, const vast_cell_key 
                            error);
 }
 
+vast_result vast_pack_writer_remove_tile(vast_pack_writer *writer, const vast_cell_key *key, vast_error *error) {
+    VASTI_TRY(vasti_batch_flush(&writer->batch, &writer->blobs, error));
+    return vasti_blobs_erase(&writer->blobs, &(vast_cell_key){VAST_GRID_TERRAIN, key->level, key->x, key->y, key->z},
+                             error);
+}
+
 static void sum_up(vast_pack_entry *entry, const vast_placed *placed) {
     double sum_x = 0, sum_z = 0, count = fmax((double)placed->count, 1);
     float first_height = placed->grounded_count < placed->count ? placed->plants[placed->grounded_count].pos.y : 0;
@@ -170,10 +176,40 @@ vast_result vast_pack_writer_model(vast_pack_writer *writer, size_t species, con
     return add_record(writer, &key, error);
 }
 
+vast_result vast_pack_writer_material(vast_pack_writer *writer, size_t material, const vast_material_look *look,
+                                      vast_error *error) {
+    if (material >= VAST_MAX_MATERIALS)
+        return vasti_fail(error, VAST_ERR_LIMIT, "a land has at most %d materials", VAST_MAX_MATERIALS);
+    const vast_cell_key key = {.grid = VAST_GRID_MATERIAL, .x = (int64_t)material};
+    const vasti_writer record = begin_record(writer, error);
+    vast_pack_entry *entry;
+    VASTI_TRY(vasti_material_encode(&record, look));
+    VASTI_TRY(entry_at(writer, &key, &entry, error));
+    return add_record(writer, &key, error);
+}
+
+static vast_result add_shapes(vast_pack_writer *writer, const vast_cell_key *key, const vast_land_shape *shapes,
+                              size_t count, vast_error *error) {
+    const vasti_writer record = begin_record(writer, error);
+    vast_pack_entry *entry;
+    uint32_t species_end;
+    VASTI_TRY(vasti_shapes_encode(&record, shapes, count, &species_end));
+    VASTI_TRY(entry_at(writer, key, &entry, error));
+    entry->species_end = species_end;
+    return add_record(writer, key, error);
+}
+
+vast_result vast_pack_writer_shapes(vast_pack_writer *writer, int64_t batch, const vast_land_shape *shapes,
+                                    size_t count, vast_error *error) {
+    return add_shapes(writer, &(vast_cell_key){.grid = VAST_GRID_PACKED_SHAPES, .x = batch}, shapes, count, error);
+}
+
 vast_result vast_pack_writer_files(vast_pack_writer *writer, const vast_cell_key *cell, const vast_cell_files *files,
                                    vast_error *error) {
-    if ((cell->grid != VAST_GRID_PLANTS && cell->grid != VAST_GRID_NAMED) || cell->level)
-        return vasti_fail(error, VAST_ERR_ARGUMENT, "files go with a cell of plants or a named cell");
+    bool is_terrain = cell->grid == VAST_GRID_TERRAIN && !cell->x && !cell->y && !cell->z;
+    if ((cell->grid != VAST_GRID_PLANTS && cell->grid != VAST_GRID_NAMED && !is_terrain) || cell->level)
+        return vasti_fail(error, VAST_ERR_ARGUMENT,
+                          "files go with a cell of plants, a named cell or the whole terrain");
     const vast_cell_key key = vasti_files_key(cell);
     const vasti_writer record = begin_record(writer, error);
     vast_pack_entry *entry;
@@ -214,8 +250,8 @@ vast_result vast_pack_writer_copy(vast_pack_writer *writer, vast_pack *from, con
         return vasti_fail(error, VAST_ERR_ARGUMENT, "the pack to copy from has no such entry");
     VASTI_TRY(adopt_entry(writer, entry, error));
     if (key->grid == VAST_GRID_TERRAIN)
-        return vasti_blobs_scan(&from->blobs, VAST_GRID_TERRAIN, add_row, writer, error);
-    if (key->grid == VAST_GRID_MODEL || entry->plant_count)
+        VASTI_TRY(vasti_blobs_scan(&from->blobs, VAST_GRID_TERRAIN, add_row, writer, error));
+    else if (vasti_entry_has_row(entry))
         VASTI_TRY(copy_row(writer, from, *key, error));
     return entry->file_count ? copy_row(writer, from, vasti_files_key(key), error) : VAST_OK;
 }
@@ -232,8 +268,9 @@ vast_result vast_pack_writer_remove(vast_pack_writer *writer, const vast_cell_ke
     writer->entries.items[place - 1] = *last;
     VASTI_TRY(vasti_batch_flush(&writer->batch, &writer->blobs, error));
     if (gone.grid == VAST_GRID_TERRAIN)
-        return vasti_database_run(&writer->blobs.database, "DELETE FROM blobs WHERE grid = 1", error);
-    VASTI_TRY(vasti_blobs_erase(&writer->blobs, &gone, error));
+        VASTI_TRY(vasti_database_run(&writer->blobs.database, "DELETE FROM blobs WHERE grid = 1", error));
+    else
+        VASTI_TRY(vasti_blobs_erase(&writer->blobs, &gone, error));
     return vasti_blobs_erase(&writer->blobs, &files, error);
 }
 
@@ -242,9 +279,31 @@ static bool entry_before(const vast_pack_entry *a, const vast_pack_entry *b) {
 }
 VASTI_DEFINE_SORT(sort_entries, vast_pack_entry, entry_before)
 
+// They are a batch that no number names.
+static vast_result add_described_shapes(vast_pack_writer *writer, const vast_pack_info *info, vast_error *error) {
+    const vast_cell_key key = {.grid = VAST_GRID_PACKED_SHAPES, .y = 1};
+    vast_pack_info own;
+    vast_ground_desc ground;
+    VASTI_READ(vast_pack_info, &own, info, error);
+    VASTI_READ(vast_ground_desc, &ground, own.ground, error);
+    if (!ground.shape_count)
+        return vast_pack_writer_remove(writer, &key, error);
+    VASTI_TRY(add_shapes(writer, &key, ground.shapes, ground.shape_count, error));
+    for (size_t i = writer->entries.count; i-- > 0;) {
+        const vast_cell_key *other = &writer->entries.items[i].key;
+        if (other->grid == VAST_GRID_PACKED_SHAPES && other->y != key.y)
+            VASTI_TRY(vast_pack_writer_remove(writer, other, error));
+    }
+    return VAST_OK;
+}
+
 vast_result vast_pack_writer_commit(vast_pack_writer *writer, const vast_pack_info *info, vast_error *error) {
+    VASTI_TRY(add_described_shapes(writer, info, error));
     const vasti_writer record = begin_record(writer, error);
     sort_entries(writer->entries.items, writer->entries.count);
+    // A description that is refused may be given again.
+    for (size_t i = 0; i < writer->entries.count; i++)
+        vasti_cell_map_put(&writer->places, &writer->entries.items[i].key, i + 1);
     VASTI_TRY(vasti_info_encode(&record, info, writer->entries.items, writer->entries.count));
     VASTI_TRY(add_record(writer, &(vast_cell_key){.grid = VASTI_GRID_INFO}, error));
     VASTI_TRY(vasti_batch_flush(&writer->batch, &writer->blobs, error));

@@ -33,8 +33,8 @@ static bool write_pieces(baking *b, vast_error *error) {
     bool ok = true;
     for (size_t i = 0; ok && i < w->images.count; i++)
         ok = image_read(w, &w->images.items[i], &images[i], error);
-    ok = ok && bake_terrain(b, error) && bake_models(b, error) && bake_cells(b, error) &&
-         vast_pack_writer_commit(b->writer, &b->info, error) == VAST_OK;
+    ok = ok && bake_terrain(b, error) && bake_models(b, error) && bake_materials(b, error) && bake_shapes(b, error) &&
+         bake_cells(b, error) && vast_pack_writer_commit(b->writer, &b->info, error) == VAST_OK;
     for (size_t i = 0; i < w->images.count; i++)
         free((void *)images[i].pixels);
     free(images);
@@ -49,6 +49,7 @@ static void baking_start(baking *b, const bake_job *job) {
                   .plan = &job->plan,
                   .workers = job->host.user,
                   .scratch = job->output.folder.text,
+                  .ground.struct_size = sizeof b->ground,
                   .species = allocate(w->species.count, sizeof(vast_species))};
     b->info = (vast_pack_info){.struct_size = sizeof b->info,
                                .world_id = w->id,
@@ -63,7 +64,8 @@ static void baking_start(baking *b, const bake_job *job) {
                                .map_x = w->map_x,
                                .map_y = w->map_y,
                                .stamp = job->plan.stamp,
-                               .unique_placed_ids = true};
+                               .unique_placed_ids = true,
+                               .ground = &b->ground};
     if (!job->old)
         return;
     const vast_pack_info *old = vast_pack_describe(job->old);
@@ -123,11 +125,13 @@ static bool patch(bake_job *job, bool *begun, vast_error *error) {
 }
 
 static void count_pieces(const plan *p, bake_report *report) {
-    report->terrain = report->models = report->cells = (bake_count){0};
+    report->terrain = report->models = report->materials = report->shapes = report->cells = (bake_count){0};
     for (size_t i = 0; i < p->pieces.count; i++) {
-        bake_count *count = i < p->first_model  ? &report->terrain
-                            : i < p->first_cell ? &report->models
-                                                : &report->cells;
+        bake_count *count = i < p->first_model      ? &report->terrain
+                            : i < p->first_material ? &report->models
+                            : i < p->first_shapes   ? &report->materials
+                            : i < p->first_cell     ? &report->shapes
+                                                    : &report->cells;
         count->kept += p->pieces.items[i].kept;
         count->baked += !p->pieces.items[i].kept;
     }
@@ -143,7 +147,8 @@ static path list_pieces(path list, bake_count count, const char *kind) {
 
 static void announce(const bake_report *report) {
     path list = path_format("%s", report->terrain.baked ? "the terrain" : "");
-    list = list_pieces(list_pieces(list, report->models, "model"), report->cells, "cell");
+    list = list_pieces(list_pieces(list, report->models, "model"), report->materials, "material");
+    list = list_pieces(list_pieces(list, report->shapes, "shape file"), report->cells, "cell");
     notice("baking %s", *list.text ? list.text : "the world's description");
 }
 

@@ -18,7 +18,7 @@ typedef struct bake_count {
 } bake_count;
 
 typedef struct bake_report {
-    bake_count terrain, models, cells;
+    bake_count terrain, models, materials, shapes, cells; // Shapes are counted by their files.
     bool written, patched;
 } bake_report;
 

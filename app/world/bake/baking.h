@@ -15,6 +15,9 @@ typedef struct baking {
     vast_pack_info info;
     vast_layout layout;
     vast_species *species;
+    vast_ground_desc ground;
+    vast_ground_material materials[VAST_MAX_MATERIALS];
+    const char *material_names[VAST_MAX_MATERIALS];
 } baking;
 
 // Copies a piece that is kept, or stamps one that has just been written.
@@ -22,6 +25,8 @@ bool baking_finish_piece(baking *b, const piece *done, vast_error *error);
 
 bool bake_terrain(baking *b, vast_error *error);
 bool bake_models(baking *b, vast_error *error);
+bool bake_materials(baking *b, vast_error *error);
+bool bake_shapes(baking *b, vast_error *error);
 // After the terrain.
 bool bake_cells(baking *b, vast_error *error);
 

@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "platform/progress.h"
 #include "world/cells/cells.h"
+#include "world/shapes/shape_files.h"
 #include "world/stars/star_table.h"
 #include "world/text.h"
 
@@ -32,7 +33,7 @@ static bool has_free_line_endings(const char *name) {
     if (strncmp(name, "models/", strlen("models/")) == 0)
         return path_ends_in(name, ".obj") || path_ends_in(name, ".mtl") || path_ends_in(name, ".gltf") ||
                path_ends_in(name, ".dae");
-    return strcmp(name, "world.json") == 0 || strcmp(name, STAR_PATH) == 0 ||
+    return strcmp(name, "world.json") == 0 || strcmp(name, STAR_PATH) == 0 || is_shape_file(name) ||
            (strncmp(name, "cells/", strlen("cells/")) == 0 &&
             cell_of_file(name + strlen("cells/"), &(vast_cell_key){0}));
 }

@@ -2,12 +2,13 @@
 #include "world/bake/plan.h"
 #include "world/bake/digests.h"
 #include "world/bake/shared_models.h"
+#include "world/shapes/shape_files.h"
 
 #include <math.h>
 #include <string.h>
 
 // Raise this when the same folder would bake to something else.
-enum { BAKE_REVISION = 6 };
+enum { BAKE_REVISION = 7 };
 
 #define STIR(hash, value) vast_hash(hash, &(value), sizeof(value))
 
@@ -58,6 +59,32 @@ static void add_species(plan *p, const world *w, uint64_t program, const uint64_
     free(shared_from);
 }
 
+static void add_materials(plan *p, const world *w, uint64_t program, const uint64_t *digests) {
+    const listing *list = &w->folder.listing;
+    for (size_t i = 0; i < w->materials.count; i++) {
+        const world_material *material = &w->materials.items[i];
+        uint64_t settings = stir_text(stir_text(program, material->name), material->texture);
+        cell_folder source = {.key = {.grid = VAST_GRID_MATERIAL, .x = (int64_t)i}};
+        if (*material->texture)
+            source.files = listing_find(list, path_format("images/%s", material->texture).text);
+        add_piece(p, list, source,
+                  STIR(STIR(STIR(settings, material->repeat_m), material->has_colour), material->colour), digests);
+    }
+}
+
+// Shapes name materials by their places in the list.
+static void add_shapes(plan *p, const world *w, uint64_t settings, const uint64_t *digests) {
+    const listing *list = &w->folder.listing;
+    file_range files = shape_files(w);
+    for (size_t i = 0; i < w->materials.count; i++)
+        settings = STIR(settings, w->materials.items[i].ground.key);
+    for (size_t i = files.first; i < files.first + files.count; i++) {
+        const vast_cell_key key = {.grid = VAST_GRID_PACKED_SHAPES, .x = (int64_t)stir_text(0, list->items[i].name)};
+        if (is_shape_file(list->items[i].name))
+            add_piece(p, list, (cell_folder){.key = key, .files = {i, 1}}, settings, digests);
+    }
+}
+
 static void add_pieces(plan *p, const world *w, const cell_folders *cells, const uint64_t *digests) {
     const listing *list = &w->folder.listing;
     const double grid[] = {w->cell_m, w->map_x, w->map_y};
@@ -67,6 +94,10 @@ static void add_pieces(plan *p, const world *w, const cell_folders *cells, const
                   terrain_settings(w, map), digests);
     p->first_model = p->pieces.count;
     add_species(p, w, program, digests);
+    p->first_material = p->pieces.count;
+    add_materials(p, w, program, digests);
+    p->first_shapes = p->pieces.count;
+    add_shapes(p, w, map, digests);
     p->first_cell = p->pieces.count;
     for (size_t i = 0; i < cells->count; i++)
         add_piece(p, list, cells->items[i], map, digests);
@@ -96,7 +127,7 @@ bool plan_make(plan *p, const world *w, thread_pool *workers, vast_error *error)
 }
 
 uint64_t plan_stamp(const plan *p, const piece *of, size_t species_end) {
-    return species_end <= p->first_cell - p->first_model ? STIR(of->digest, p->species_stamps[species_end]) : 0;
+    return species_end <= p->first_material - p->first_model ? STIR(of->digest, p->species_stamps[species_end]) : 0;
 }
 
 static void find_gone(plan *p, const vast_pack *old) {

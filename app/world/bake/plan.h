@@ -6,7 +6,7 @@
 #include "world/cells/folders.h"
 #include "world/manifest/world.h"
 
-// The terrain, a model or a cell: one entry of the pack.
+// The terrain, a model, a material, a file of shapes or a cell: one entry of the pack.
 typedef struct piece {
     cell_folder source; // Only a cell has a prefix.
     uint64_t digest;    // Of all that it is made from, but for the species that its plants name.
@@ -15,8 +15,8 @@ typedef struct piece {
 } piece;
 
 typedef struct plan {
-    ARRAY(piece) pieces; // The terrain if there is any, each species' model, and then the cells.
-    size_t first_model, first_cell;
+    ARRAY(piece) pieces; // The terrain if there is any, the models, materials and shapes, and then the cells.
+    size_t first_model, first_material, first_shapes, first_cell;
     uint64_t stamp;            // Of the whole world.
     uint64_t *species_stamps;  // Of the first 0, 1, 2… species, as far as they matter to a cell.
     ARRAY(vast_cell_key) gone; // Entries of the old pack that are not kept.

@@ -1,5 +1,5 @@
 // Renaming `.staged` to `.committed` is the one step that makes a change. Whoever opens the world next moves the files
-// into place if this command did not get that far.
+// into place if this command did not get that far. An empty file in their `.removed` stands for one that is to go.
 #include "world/folder/folder.h"
 #include "base/lfs.h"
 
@@ -48,10 +48,30 @@ static bool move_into_place(void *user, const char *name, const struct stat *sta
     return sync_folders(c, to, error);
 }
 
+// The mark goes last, and before any file is moved, so a command that was cut short removes nothing that is new.
+static bool remove_marked(void *user, const char *name, const struct stat *status, vast_error *error) {
+    (void)status;
+    change *c = user;
+    path mark = path_format("%s/.committed/.removed/%s", c->folder->root.text, name), gone = within(c->folder, name),
+         above = path_folder(gone.text);
+    if (!strchr(name, '/') || !listing_covers(name))
+        return fail(error, "%s was not left by vast; remove .committed", mark.text);
+    if (unlink(gone.text) && errno != ENOENT)
+        return fail_on_file(error, gone.text);
+    while (strlen(above.text) > strlen(c->folder->root.text) && (rmdir(above.text) == 0 || errno == ENOENT))
+        gone = above, above = path_folder(gone.text);
+    c->count++;
+    return sync_folders(c, gone, error) && (unlink(mark.text) == 0 || fail_on_file(error, mark.text));
+}
+
 static bool complete(world_folder *folder, vast_error *error) {
-    path committed = within(folder, ".committed");
+    path committed = within(folder, ".committed"), removed = within(folder, ".committed/.removed");
     change c = {folder, 0};
-    if (!folder_walk(committed.text, move_into_place, &c, error) || !sync_rest(&c, error))
+    struct stat status;
+    // A link there would lead to files that are not the world's.
+    bool removes = lstat(removed.text, &status) == 0 && S_ISDIR(status.st_mode);
+    if ((removes && !folder_walk(removed.text, remove_marked, &c, error)) ||
+        !folder_walk(committed.text, move_into_place, &c, error) || !sync_rest(&c, error))
         return blame(error, "a change is saved, but the next command must finish putting it in place");
     folder_remove(committed.text);
     return true;
@@ -100,6 +120,27 @@ path folder_staged(const world_folder *folder, const char *name) {
     return path_format("%s/.staged/%s", folder->root.text, name);
 }
 
+static path removal_mark(const world_folder *folder, const char *name) {
+    return path_format("%s/.staged/.removed/%s", folder->root.text, name);
+}
+
+bool folder_stage_removal(const world_folder *folder, const char *name, vast_error *error) {
+    return file_write(removal_mark(folder, name).text, "", 0, error);
+}
+
+bool folder_removes(const world_folder *folder, const char *name) {
+    return access(removal_mark(folder, name).text, F_OK) == 0 && access(folder_staged(folder, name).text, F_OK) != 0;
+}
+
+static bool settle_removal(void *user, const char *name, const struct stat *status, vast_error *error) {
+    (void)status;
+    change *c = user;
+    path mark = removal_mark(c->folder, name);
+    if (!folder_removes(c->folder, name) || !listing_has(&c->folder->listing, name))
+        return unlink(mark.text) == 0 || fail_on_file(error, mark.text);
+    return ++c->count > MOST_SINGLE_SYNCS || sync_folders(c, mark, error);
+}
+
 static bool settle_staged(void *user, const char *name, const struct stat *status, vast_error *error) {
     change *c = user;
     path staged = folder_staged(c->folder, name), old = within(c->folder, name);
@@ -116,7 +157,8 @@ static bool settle_staged(void *user, const char *name, const struct stat *statu
 bool folder_commit(world_folder *folder, vast_error *error) {
     path staged = within(folder, ".staged"), committed = within(folder, ".committed");
     change c = {folder, 0};
-    TRY(folder_walk(staged.text, settle_staged, &c, error) && sync_rest(&c, error));
+    TRY(folder_walk(within(folder, ".staged/.removed").text, settle_removal, &c, error) &&
+        folder_walk(staged.text, settle_staged, &c, error) && sync_rest(&c, error));
     if (!c.count)
         return true;
     if (rename(staged.text, committed.text))

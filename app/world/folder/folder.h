@@ -19,6 +19,10 @@ bool folder_open(world_folder *folder, const char *name, bool create, faults *fo
 void folder_close(world_folder *folder);
 // Where to write what will become `name` within the world.
 path folder_staged(const world_folder *folder, const char *name);
+// The commit will remove this file of the world, unless one of its name is staged too, and any folder that it leaves
+// empty.
+bool folder_stage_removal(const world_folder *folder, const char *name, vast_error *error);
+bool folder_removes(const world_folder *folder, const char *name);
 // A file whose bytes would stay the same is left alone.
 bool folder_commit(world_folder *folder, vast_error *error);
 // The name of a file in `.cache`, which this makes if need be.

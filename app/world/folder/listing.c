@@ -3,7 +3,7 @@
 #include <string.h>
 #include <time.h>
 
-static const char *const own_folders[] = {"cells", "images", "models", "terrain"};
+static const char *const own_folders[] = {"cells", "images", "models", "shapes", "terrain"};
 // These are checked for links, but they are no part of the world.
 static const char *const working_places[] = {".cache", ".committed", ".gitattributes"};
 

@@ -1,7 +1,11 @@
 #include "world/manifest/density_images.h"
+#include "world/manifest/fields.h"
 
+#include <math.h>
 #include <stb_image.h>
 #include <string.h>
+
+#define FARTHEST_IMAGE_M 1e300 // So that its size, and its distance from the origin, are finite.
 
 static bool has_png_mark(FILE *file) {
     char mark[4];
@@ -70,4 +74,32 @@ void image_place(const world *w, const world_image *image, vast_density_image *o
     out->v_m = w->map_y - image->north;
     out->width_m = image->east - image->west;
     out->depth_m = image->north - image->south;
+}
+
+static bool read_image(world *w, json_t *entry, vast_error *error) {
+    world_image image;
+    const field fields[] = {{"file", FIELD_FILE, image.file, true},
+                            {"west", FIELD_NUMBER, &image.west, true},
+                            {"south", FIELD_NUMBER, &image.south, true},
+                            {"east", FIELD_NUMBER, &image.east, true},
+                            {"north", FIELD_NUMBER, &image.north, true}};
+    TRY(fields_read(entry, fields, COUNT_OF(fields), error));
+    if (!(image.west < image.east && image.south < image.north))
+        return fail(error, "west must be less than east, and south less than north");
+    if (fmax(fmax(-image.west, image.east), fmax(-image.south, image.north)) > FARTHEST_IMAGE_M)
+        return fail(error, "its area is out of range");
+    PUSH(w->images, image);
+    return true;
+}
+
+bool image_from_json(world *w, json_t *entry, uint64_t *number, vast_error *error) {
+    TRY(read_image(w, entry, error) || blame(error, "\"image\""));
+    *number = w->images.count;
+    return true;
+}
+
+json_t *image_to_json(const world *w, uint64_t number) {
+    const world_image *image = &w->images.items[number - 1];
+    return json_pack("{s:s, s:f, s:f, s:f, s:f}", "file", image->file, "west", image->west, "south", image->south,
+                     "east", image->east, "north", image->north);
 }

@@ -1,8 +1,10 @@
-// The density images of scatter rules, in images/.
+// The density images of scatter rules and materials, in images/.
 #ifndef APP_WORLD_MANIFEST_DENSITY_IMAGES_H
 #define APP_WORLD_MANIFEST_DENSITY_IMAGES_H
 
 #include "world/manifest/world.h"
+
+#include <jansson.h>
 
 enum { MOST_IMAGE_SIDE = 8192 };
 
@@ -13,5 +15,9 @@ bool image_read(const world *w, const world_image *image, vast_density_image *ou
 
 // Sets all but its pixels, columns and rows.
 void image_place(const world *w, const world_image *image, vast_density_image *out);
+
+// The "image" of an entry of world.json. Reading one adds it to the world, and gives its number.
+bool image_from_json(world *w, json_t *entry, uint64_t *number, vast_error *error);
+json_t *image_to_json(const world *w, uint64_t number);
 
 #endif

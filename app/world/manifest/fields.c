@@ -56,6 +56,9 @@ static bool read_value(json_t *value, field into, vast_error *error) {
     case FIELD_METRES:
     case FIELD_WHOLE:
         return read_number(value, into, error);
+    case FIELD_FLAG:
+        *(bool *)into.out = json_is_true(value);
+        return json_is_boolean(value) || fail(error, "it must be true or false");
     case FIELD_LIST:
         *(json_t **)into.out = value;
         return json_is_array(value) || fail(error, "it must be a list");

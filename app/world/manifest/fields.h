@@ -11,6 +11,7 @@ typedef enum field_kind {
     FIELD_NUMBER, // double
     FIELD_METRES, // float
     FIELD_WHOLE,  // uint64_t
+    FIELD_FLAG,   // bool
     FIELD_KEY,    // uint64_t, from 16 hexadecimal digits
     FIELD_TEXT,   // const char *, which lasts as long as the object
     FIELD_FILE,   // char[WORLD_NAME_SIZE]: a name with no folder
@@ -35,6 +36,8 @@ json_t *key_json(uint64_t key);
 // Each reader adds to the world.
 bool species_from_json(world *w, json_t *entry, vast_error *error);
 json_t *species_to_json(const world_species *species);
+bool material_from_json(world *w, json_t *entry, vast_error *error);
+json_t *material_to_json(const world *w, const world_material *material);
 bool rule_from_json(world *w, json_t *entry, vast_error *error);
 json_t *rule_to_json(const world *w, const vast_scatter_rule *rule);
 bool table_from_json(world *w, json_t *entry, vast_error *error);

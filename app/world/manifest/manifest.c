@@ -42,12 +42,13 @@ static bool read_root(const reading *r, json_t *root, vast_error *error) {
     world *w = r->w;
     uint64_t version = 0;
     const char *surface = "";
-    json_t *map = NULL, *terrain = NULL, *rasters = NULL, *species = NULL, *rules = NULL, *tables = NULL;
+    json_t *map = NULL, *terrain = NULL, *rasters = NULL, *species = NULL, *rules = NULL, *tables = NULL,
+           *materials = NULL;
     const field fields[] = {{"version", FIELD_WHOLE, &version, true}, {"id", FIELD_KEY, &w->id, true},
                             {"surface", FIELD_TEXT, &surface, true},  {"cell_m", FIELD_NUMBER, &w->cell_m, true},
                             {"map", FIELD_OBJECT, &map, false},       {"terrain", FIELD_OBJECT, &terrain, false},
                             {"species", FIELD_LIST, &species, false}, {"rules", FIELD_LIST, &rules, false},
-                            {"tables", FIELD_LIST, &tables, false}};
+                            {"tables", FIELD_LIST, &tables, false},   {"materials", FIELD_LIST, &materials, false}};
     // It comes first, since a newer version may have any other keys.
     TRY(field_read(json_object_get(root, "version"), fields[0], error));
     if (version < 1 || version > WORLD_VERSION)
@@ -60,6 +61,7 @@ static bool read_root(const reading *r, json_t *root, vast_error *error) {
     TRY(!terrain || terrain_from_json(w, terrain, &rasters, error) || blame(error, "\"terrain\""));
     return manifest_check(w, error) && read_list(r, rasters, "files", MOST_TERRAIN_FILES, raster_from_json, error) &&
            read_list(r, species, "species", VAST_MAX_SPECIES, species_from_json, error) &&
+           read_list(r, materials, "materials", VAST_MAX_MATERIALS, material_from_json, error) &&
            read_list(r, rules, "rules", MOST_RULES, rule_from_json, error) &&
            read_list(r, tables, "tables", MOST_TABLES, table_from_json, error) && manifest_check(w, error);
 }
@@ -95,11 +97,11 @@ bool manifest_check_rules(const world *w, const vast_scatter_rule *rules, size_t
         return fail(error, "cell_m must be more than zero");
     if (count > MOST_RULES)
         return fail(error, "a world has at most %d rules", MOST_RULES);
-    // Species and images have been checked by their keys and names.
+    // Species, materials and images have been checked by their keys and names.
     vast_scatter_rule *bare = allocate(count, sizeof *bare);
     for (size_t i = 0; i < count; i++) {
         bare[i] = rules[i];
-        bare[i].image = bare[i].species = 0;
+        bare[i].materials = bare[i].image = bare[i].species = 0;
     }
     vast_layout layout = {.struct_size = sizeof layout, .cell_m = w->cell_m, .spacing_m = w->spacing_m};
     vast_land_desc desc = {.struct_size = sizeof desc,
@@ -129,12 +131,15 @@ char *manifest_format(const world *w) {
     json_t *tables = w->tables.count ? json_array() : NULL;
     for (size_t i = 0; i < w->tables.count; i++)
         json_array_append_new(tables, table_to_json(&w->tables.items[i]));
+    json_t *materials = w->materials.count ? json_array() : NULL;
+    for (size_t i = 0; i < w->materials.count; i++)
+        json_array_append_new(materials, material_to_json(w, &w->materials.items[i]));
     json_t *map = w->has_map ? json_pack("{s:f, s:f, s:s*}", "x", w->map_x, "y", w->map_y, "crs", w->crs) : NULL;
     bool whole = json_array_size(species) == w->species.count &&
                  json_array_size(json_object_get(terrain, "files")) == w->rasters.count;
-    json_t *root = json_pack("{s:i, s:o, s:s, s:f, s:o*, s:o*, s:o, s:o, s:o*}", "version", WORLD_VERSION, "id",
+    json_t *root = json_pack("{s:i, s:o, s:s, s:f, s:o*, s:o*, s:o, s:o*, s:o, s:o*}", "version", WORLD_VERSION, "id",
                              key_json(w->id), "surface", "flat", "cell_m", w->cell_m, "map", map, "terrain", terrain,
-                             "species", species, "rules", rules, "tables", tables);
+                             "species", species, "materials", materials, "rules", rules, "tables", tables);
     char *text = whole ? json_dumps(root, MANIFEST_LAYOUT) : NULL;
     json_decref(root);
     return text;

@@ -1,10 +1,9 @@
 // An entry of "rules" in world.json.
+#include "world/manifest/density_images.h"
 #include "world/manifest/fields.h"
 #include "world/manifest/manifest.h"
 
 #include <math.h>
-
-#define FARTHEST_IMAGE_M 1e300 // So that its size, and its distance from the origin, are finite.
 
 // How a number of the file stands to that of the rule.
 typedef enum measure { AS_IT_IS, ANGLE, SLOPE } measure;
@@ -46,22 +45,6 @@ static double as_in_file(vast_scatter_rule rule, size_t index) {
     return numbers[index].measure == ANGLE ? round(number / DEGREE * steps) / steps : number;
 }
 
-static bool read_image(world *w, json_t *entry, vast_error *error) {
-    world_image image;
-    const field fields[] = {{"file", FIELD_FILE, image.file, true},
-                            {"west", FIELD_NUMBER, &image.west, true},
-                            {"south", FIELD_NUMBER, &image.south, true},
-                            {"east", FIELD_NUMBER, &image.east, true},
-                            {"north", FIELD_NUMBER, &image.north, true}};
-    TRY(fields_read(entry, fields, COUNT_OF(fields), error));
-    if (!(image.west < image.east && image.south < image.north))
-        return fail(error, "west must be less than east, and south less than north");
-    if (fmax(fmax(-image.west, image.east), fmax(-image.south, image.north)) > FARTHEST_IMAGE_M)
-        return fail(error, "its area is out of range");
-    PUSH(w->images, image);
-    return true;
-}
-
 static bool read_fields(const world *w, json_t *entry, vast_scatter_rule *rule, json_t **image, vast_error *error) {
     enum { NAMED = 4 };
     const char *species_key = "";
@@ -94,8 +77,7 @@ bool rule_from_json(world *w, json_t *entry, vast_error *error) {
         if (w->rules.items[i].key == rule.key)
             return fail(error, "another rule has the key %s, so their plants would share ids and places", key.text);
     TRY(manifest_check_rules(w, &rule, 1, error));
-    TRY(!image || read_image(w, image, error) || blame(error, "\"image\""));
-    rule.image = image ? w->images.count : 0;
+    TRY(!image || image_from_json(w, image, &rule.image, error));
     PUSH(w->rules, rule);
     return true;
 }
@@ -107,11 +89,7 @@ json_t *rule_to_json(const world *w, const vast_scatter_rule *rule) {
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         if (as_in_file(*rule, i) != 0)
             json_object_set_new(entry, numbers[i].name, json_real(as_in_file(*rule, i)));
-    if (rule->image) {
-        const world_image *image = &w->images.items[rule->image - 1];
-        json_object_set_new(entry, "image",
-                            json_pack("{s:s, s:f, s:f, s:f, s:f}", "file", image->file, "west", image->west, "south",
-                                      image->south, "east", image->east, "north", image->north));
-    }
+    if (rule->image)
+        json_object_set_new(entry, "image", image_to_json(w, rule->image));
     return entry;
 }

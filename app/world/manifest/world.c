@@ -41,6 +41,7 @@ void world_close(world *w) {
     free(w->terrain_crs);
     free(w->rasters.items);
     free(w->species.items);
+    free(w->materials.items);
     free(w->rules.items);
     free(w->images.items);
     free(w->tables.items);

@@ -32,6 +32,15 @@ typedef struct world_image {
     double west, south, east, north;
 } world_image;
 
+typedef struct world_material {
+    char name[WORLD_NAME_SIZE];
+    char texture[WORLD_NAME_SIZE]; // A file in images/. Empty: it is a colour alone.
+    double repeat_m;               // Zero: the usual.
+    bool has_colour;               // Otherwise it is the texture's, or what its name suggests.
+    uint8_t colour[3];
+    vast_ground_material ground;
+} world_material;
+
 // A table that plants were imported from.
 typedef struct world_table {
     uint64_t key;
@@ -49,6 +58,7 @@ typedef struct world {
     double spacing_m;
     ARRAY(world_raster) rasters;
     ARRAY(world_species) species;
+    ARRAY(world_material) materials;
     ARRAY(vast_scatter_rule) rules;
     ARRAY(world_image) images;
     ARRAY(world_table) tables;

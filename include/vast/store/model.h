@@ -97,7 +97,7 @@ typedef struct vast_model {
 typedef struct vast_material_look {
     uint64_t struct_size;
     vast_model_texture texture; ///< It repeats. 0 wide if the material is its `colour` alone.
-    double repeat_m;            ///< The width of the ground that the texture covers once.
+    double repeat_m;            ///< The width of the ground that the texture covers once. Default 4.
     uint8_t colour[4];          ///< sRGB: the texture's mean, for a map or for far ground.
     uint32_t reserved;
 } vast_material_look;

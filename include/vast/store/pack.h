@@ -15,8 +15,9 @@ enum {
     VAST_MAX_RECORD_BYTES = 900 << 20 ///< For one model, the files of one cell, or one item of a save.
 };
 
-/// The `grid` of a pack's keys, beside the land's two: a cell that stands alone, and the model of species `x`.
-enum { VAST_GRID_NAMED = 3, VAST_GRID_MODEL = 4 };
+/// The `grid` of a pack's keys, beside the land's two: a cell that stands alone, the model of species `x`, the look of
+/// material `x`, and batch `x` of shapes.
+enum { VAST_GRID_NAMED = 3, VAST_GRID_MODEL = 4, VAST_GRID_MATERIAL = 6, VAST_GRID_PACKED_SHAPES = 7 };
 
 /// All that a pack says about itself. Text is UTF-8, and never NULL when read.
 typedef struct vast_pack_info {
@@ -46,13 +47,14 @@ typedef struct vast_pack_info {
     const vast_prop_mesh *prop_meshes; ///< As in `vast_land_desc`.
 } vast_pack_info;
 
-/// A cell, a model, or the whole terrain, whose key is all zeros but for its grid. The figures are those of a cell.
+/// A cell, a model, a material, a batch of shapes, or the whole terrain, whose key is all zeros but for its grid. The
+/// figures are those of a cell.
 typedef struct vast_pack_entry {
     vast_cell_key key;
     uint64_t stamp; ///< The writer's own: what it was made from.
     uint32_t file_count;
     uint32_t plant_count, grounded_count; ///< As in `vast_placed`.
-    uint32_t species_end;                 ///< One more than the highest species of its plants.
+    uint32_t species_end;                 ///< One more than the highest species of its plants, or its shapes.
     float mean_x_m, mean_z_m;             ///< Of its plants, from its corner.
     float min_height_m, max_height_m;     ///< Of the plants that are not grounded.
 } vast_pack_entry;
@@ -111,8 +113,8 @@ VAST_API const vast_pack_info *vast_pack_describe(const vast_pack *pack);
 VAST_API const vast_pack_entry *vast_pack_entries(const vast_pack *pack, size_t *count);
 /// One of those, or NULL. Threads: reads `pack`.
 VAST_API const vast_pack_entry *vast_pack_find(const vast_pack *pack, const vast_cell_key *key);
-/// Sets the layout, species, keys, rules, images and `unique_placed_ids` of a desc, whose `struct_size` is set, for
-/// `vast_land_create`. The pack must outlive the land. Threads: reads `pack`.
+/// Sets the layout, species, keys, rules, images, ground and `unique_placed_ids` of a desc, whose `struct_size` is set,
+/// for `vast_land_create`. The pack must outlive the land. Threads: reads `pack`.
 VAST_API vast_result vast_pack_land(const vast_pack *pack, vast_land_desc *desc);
 /// Fills a source, whose `struct_size` is set, for a loader or a loading, which the pack must outlive.
 /// Threads: changes `pack`, as the loader then does.
@@ -121,7 +123,7 @@ VAST_API vast_result vast_pack_source(vast_pack *pack, vast_land_source *source)
 /// is still (b − a) × (c − a). It lasts until the next model is read from this pack. Threads: changes `pack`.
 VAST_API vast_result vast_pack_model(vast_pack *pack, size_t species, uint32_t axes, const vast_model **out,
                                      vast_error *error);
-/// What a ground material looks like. It lasts until the next material is read from this pack.
+/// What a ground material looks like, or VAST_ERR_NOT_FOUND. It lasts until the next material is read from this pack.
 /// Threads: changes `pack`.
 VAST_API vast_result vast_pack_material(vast_pack *pack, size_t material, const vast_material_look **out,
                                         vast_error *error);

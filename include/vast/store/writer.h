@@ -24,16 +24,28 @@ VAST_API vast_result vast_pack_writer_patch(const vast_host *host, const char *p
 /// Drops what was not committed. Threads: changes `writer`.
 VAST_API void vast_pack_writer_destroy(vast_pack_writer *writer);
 
-/// Give every tile of `vast_layout_tiles`, or, for an endless layout that is level, none. Threads: changes `writer`.
+/// Give every tile of `vast_layout_tiles`, or, for a ring or an endless layout that is level, none; and those of
+/// `vast_layout_inset_tiles`. A tile that is there already is replaced. Threads: changes `writer`.
 VAST_API vast_result vast_pack_writer_tile(vast_pack_writer *writer, const vast_cell_key *key, const float *heights,
                                            vast_error *error);
+/// Removes one tile, if it is there, as when an inset has gone. Threads: changes `writer`.
+VAST_API vast_result vast_pack_writer_remove_tile(vast_pack_writer *writer, const vast_cell_key *key,
+                                                  vast_error *error);
 /// All the placed plants of one cell. Threads: changes `writer`.
 VAST_API vast_result vast_pack_writer_placed(vast_pack_writer *writer, const vast_cell_key *key,
                                              const vast_placed *placed, vast_error *error);
 /// What the species with this index looks like. Threads: changes `writer`.
 VAST_API vast_result vast_pack_writer_model(vast_pack_writer *writer, size_t species, const vast_model *model,
                                             vast_error *error);
-/// All the files of a cell of plants, or of a named cell. Threads: changes `writer`.
+/// What the ground material with this index looks like. Threads: changes `writer`.
+VAST_API vast_result vast_pack_writer_material(vast_pack_writer *writer, size_t material,
+                                               const vast_material_look *look, vast_error *error);
+/// One batch of shapes, under any number, so that a patch can change it and leave the others. A reader's `ground` has
+/// the shapes of every batch. If the ground that is committed has any shapes, they replace all batches.
+/// Threads: changes `writer`.
+VAST_API vast_result vast_pack_writer_shapes(vast_pack_writer *writer, int64_t batch, const vast_land_shape *shapes,
+                                             size_t count, vast_error *error);
+/// All the files of a cell of plants, of a named cell, or of the terrain's entry. Threads: changes `writer`.
 VAST_API vast_result vast_pack_writer_files(vast_pack_writer *writer, const vast_cell_key *cell,
                                             const vast_cell_files *files, vast_error *error);
 /// Sets the `stamp` of an entry, which it adds if need be. Threads: changes `writer`.

@@ -102,6 +102,12 @@ static uint64_t hash_entry(uint64_t hash, vast_pack *pack, const vast_land_sourc
         assert_ok(vast_pack_model(pack, key->x, VAST_AXES_Y_UP, &model, NULL));
         return vast_hash(hash, model->vertices, model->vertex_count * sizeof *model->vertices);
     }
+    if (key->grid == VAST_GRID_MATERIAL) {
+        const vast_material_look *look;
+        assert_ok(vast_pack_material(pack, key->x, &look, NULL));
+        hash = vast_hash(hash, look->colour, sizeof look->colour);
+        return vast_hash(hash, look->texture.pixels, (size_t)look->texture.width * look->texture.height * 4);
+    }
     assert_ok(source->placed(source->user, key, &placed, NULL));
     if (memcmp(key, &ballast, sizeof ballast) != 0)
         assert_ok(vast_pack_files(pack, key, &cell, NULL));
