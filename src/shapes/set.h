@@ -12,7 +12,7 @@ typedef struct vasti_shape_set {
     vasti_lattice lattice;
     vasti_spin_lock lock; // Over the tree, the revision and each shape's holders.
     struct vasti_shape_node *root;
-    VASTI_ARRAY(vasti_land_shape *) all;
+    VASTI_ARRAY(vasti_land_shape *) all; // In no useful order.
     vasti_cell_map by_key;
     uint64_t revision;
     double farthest_look_m; // Of any shape that it has had.
@@ -32,8 +32,17 @@ void vasti_shape_set_release(vasti_shape_set *set);
 // Frees a shape that has left the set, once no view holds it. Accepts NULL.
 void vasti_shape_set_let_go(vasti_shape_set *set, vasti_land_shape *shape);
 
+// Is given each shape that a search finds, in no useful order. False ends the search.
+typedef bool vasti_shape_finder(void *user, vasti_land_shape *shape);
+// Finds the shapes whose boxes come near a square, and whose `level` is below `level`. Returns false if `find` did.
+// Hold the lock, unless the set cannot change meanwhile.
+bool vasti_shape_set_search(const vasti_shape_set *set, vasti_site corner, double size_m, int32_t level,
+                            vasti_shape_finder *find, void *user);
+
 // ---- For any thread, while the set does not change
 
+// The finest `level` of any shape, or zero.
+int32_t vasti_shape_set_level(const vasti_shape_set *set);
 // NULL if there is none.
 const vasti_land_shape *vasti_shape_set_find(const vasti_shape_set *set, uint64_t key);
 

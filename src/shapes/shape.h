@@ -5,6 +5,9 @@
 #include "shapes/outline.h"
 #include "surface/tiling.h"
 
+// As in <vast/terrain.h>, which this part does without.
+enum { VASTI_TILE_QUADS = 32, VASTI_FINE_LEVELS = 12 };
+
 enum { VASTI_HEIGHT_EFFECTS = VAST_EFFECT_LEVEL | VAST_EFFECT_SMOOTH | VAST_EFFECT_GRADE | VAST_EFFECT_RAISE };
 
 // A flat place: so many samples of level 0 from the corner of a tile of level 0, which it need not lie in. A sample of
@@ -28,14 +31,30 @@ static inline vasti_site vasti_site_moved(const vasti_lattice *lattice, vasti_si
     return (vasti_site){site.tile_x, site.tile_z, site.u + x_m / lattice->spacing_m, site.v + z_m / lattice->spacing_m};
 }
 
+// How far along each axis one site is from another, in samples. It is exact between two samples of any level.
+static inline double vasti_samples_between(int64_t from_tile, int64_t to_tile, double to_samples) {
+    return (double)(int64_t)((uint64_t)to_tile - (uint64_t)from_tile) * VASTI_TILE_QUADS + to_samples;
+}
+
+// The spacing of a level from −VASTI_FINE_LEVELS to 0, in samples of level 0.
+static inline double vasti_fine_step(int32_t level) {
+    return (double)(1 << (VASTI_FINE_LEVELS + level)) / (1 << VASTI_FINE_LEVELS);
+}
+
+// The coarsest level, from 0 down, whose samples are no further apart than this.
+int32_t vasti_level_as_fine_as(const vasti_lattice *lattice, double spacing_m);
+
+// Its distances are from the outline's line.
 typedef struct vasti_land_shape {
-    vast_land_shape desc; // With its defaults filled in, and its own copy of the points.
-    vasti_outline outline;
     vasti_site anchor;
-    double reach_m; // From the outline's line to where the last effect ends.
-    double pad_m;   // How far past the outline a change of height is still whole, so that the mesh is right inside.
-    double look_m;  // How far from a point it reads the ground.
-    int32_t level;  // Of the tiles that it needs, or zero.
+    double reach_m;          // Where it stops changing anything.
+    double whole_m, faded_m; // A change of height fades between these.
+    double flat_m;           // Within this it needs no finer tiles. −HUGE_VAL if it does everywhere.
+    double look_m;           // How far from a point it reads the ground.
+    int32_t level;           // Of the tiles that it needs, or zero,
+    int32_t height_level;    // and of those that its change of height needs.
+    vasti_outline outline;
+    vast_land_shape desc; // With its defaults filled in, and its own copy of the points.
     size_t bytes, holders;
     struct vasti_shape_entry {
         struct vasti_land_shape *shape;
@@ -49,6 +68,46 @@ vast_result vasti_land_shape_create(const vast_host *host, const vasti_lattice *
                                     size_t index, vasti_land_shape **out, vast_error *error);
 // For one that is in no set. Accepts NULL.
 void vasti_land_shape_destroy(const vast_host *host, vasti_land_shape *shape);
+
+static inline bool vasti_land_shape_before(const vasti_land_shape *a, const vasti_land_shape *b) {
+    return a->desc.order != b->desc.order ? a->desc.order < b->desc.order : a->desc.key < b->desc.key;
+}
+
+// A site as a shape sees it: in metres from its anchor, and with its distance as `vasti_outline_distance` gives it.
+typedef struct vasti_shape_point {
+    double x_m, z_m, distance_m;
+} vasti_shape_point;
+
+vasti_shape_point vasti_land_shape_round_ring(const vasti_land_shape *shape, const vasti_lattice *lattice,
+                                              vasti_site site, double limit_m);
+
+static inline vasti_shape_point vasti_land_shape_point(const vasti_land_shape *shape, const vasti_lattice *lattice,
+                                                       vasti_site site, double limit_m) {
+    if (lattice->tiles.period)
+        return vasti_land_shape_round_ring(shape, lattice, site, limit_m);
+    const vasti_site *anchor = &shape->anchor;
+    double x_m = (vasti_samples_between(anchor->tile_x, site.tile_x, site.u) - anchor->u) * lattice->spacing_m,
+           z_m = (vasti_samples_between(anchor->tile_z, site.tile_z, site.v) - anchor->v) * lattice->spacing_m;
+    return (vasti_shape_point){x_m, z_m, vasti_outline_distance(&shape->outline, x_m, z_m, limit_m)};
+}
+
+// From 1 at `whole_m` to 0 at `faded_m`, with no crease at either.
+static inline double vasti_fade(double distance_m, double whole_m, double faded_m) {
+    if (distance_m <= whole_m || distance_m >= faded_m)
+        return distance_m <= whole_m;
+    double t = (faded_m - distance_m) / (faded_m - whole_m);
+    return t * t * (3 - 2 * t);
+}
+
+// How far its effects, but those on height, go at a site that stands for the ground within half of `blur_m`.
+double vasti_land_shape_weight(const vasti_land_shape *shape, const vasti_lattice *lattice, vasti_site site,
+                               double blur_m);
+// How far a point at this distance is from where the shape needs its finest tiles. It is negative there.
+static inline double vasti_land_shape_fine_gap(const vasti_land_shape *shape, double distance_m) {
+    return distance_m > shape->flat_m ? distance_m - shape->reach_m
+           : shape->flat_m > -HUGE_VAL ? shape->flat_m - distance_m
+                                       : 0;
+}
 
 // Whether any effect may reach a square, grown by `margin_m`. It errs on the side of yes, by little.
 bool vasti_land_shape_touches(const vasti_land_shape *shape, const vasti_lattice *lattice, vasti_site corner,

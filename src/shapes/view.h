@@ -8,14 +8,16 @@ enum { VASTI_VIEW_SIDE = 8, VASTI_VIEW_BLOCKS = VASTI_VIEW_SIDE * VASTI_VIEW_SID
 
 typedef struct vasti_seen_shape {
     vasti_land_shape *shape;
-    uint64_t touched, whole; // A bit for each block of the square: that it reaches, and that lies inside it.
+    vasti_rect box; // Round all that it reaches and the margin, in metres from the corner.
+    // A bit for each block of the square: that is within the margin of it, that it reaches, and that lies inside it.
+    uint64_t near, touched, whole;
 } vasti_seen_shape;
 
 // Start it zeroed. It keeps its memory from one square to the next.
 typedef struct vasti_shape_view {
     vasti_shape_set *set;
     vasti_site corner;
-    double size_m, blur_m;
+    double size_m, blur_m, blocks_a_metre;
     uint32_t effects;                     // All those that its shapes have.
     VASTI_ARRAY(vasti_seen_shape) shapes; // In their order.
     VASTI_ARRAY(uint32_t) by_block;
@@ -26,8 +28,22 @@ typedef struct vasti_shape_view {
 // stands for the ground within half that of it, and shapes that are far smaller are left out. Threads: any.
 vast_result vasti_shape_view_open(vasti_shape_view *view, vasti_shape_set *set, vasti_site corner, double size_m,
                                   double blur_m, uint32_t effects, vast_error *error);
+// The same with no blur, and with the shapes that come within `margin_m` too.
+vast_result vasti_shape_view_open_wide(vasti_shape_view *view, vasti_shape_set *set, vasti_site corner, double size_m,
+                                       double margin_m, uint32_t effects, vast_error *error);
+// Only lists the shapes, and maybe a few more, and has no blocks. With a `step`, in samples, it leaves out those that
+// fall between points so far apart from the corner.
+vast_result vasti_shape_view_list(vasti_shape_view *view, vasti_shape_set *set, vasti_site corner, double size_m,
+                                  double step, uint32_t effects, vast_error *error);
 // Lets go of its shapes, and frees its memory.
 void vasti_shape_view_release(vasti_shape_view *view);
+
+// The block of a point, in metres from the corner.
+static inline unsigned vasti_shape_view_block(const vasti_shape_view *view, double x_m, double z_m) {
+    return (unsigned)vasti_clamp(z_m * view->blocks_a_metre, 0, VASTI_VIEW_SIDE - 1) * VASTI_VIEW_SIDE +
+           (unsigned)vasti_clamp(x_m * view->blocks_a_metre, 0, VASTI_VIEW_SIDE - 1);
+}
+
 // As `vasti_shape_set_visit`, for a point of the square, in metres from its corner.
 void vasti_shape_view_visit(const vasti_shape_view *view, double x_m, double z_m, uint32_t effects,
                             vasti_shape_visitor *visit, void *user);

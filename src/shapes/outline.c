@@ -1,0 +1,97 @@
+// Asking an outline how far away it is.
+#include "shapes/outline.h"
+
+// The segments of one leaf of the tree, from `first` up to `end`.
+typedef struct leaf {
+    const vasti_segment *first, *end;
+} leaf;
+
+static leaf leaf_of(const vasti_outline *outline, uint32_t box) {
+    uint32_t first = (box - outline->leaves) * VASTI_LEAF_SEGMENTS, end = first + VASTI_LEAF_SEGMENTS;
+    return (leaf){outline->segments + first, outline->segments + (end < outline->count ? end : outline->count)};
+}
+
+// The box after all that `box` holds, or zero at the end of the tree.
+static uint32_t skip(uint32_t box) {
+    while (box % 2)
+        box /= 2;
+    return box ? box + 1 : 0;
+}
+
+static double nearest_in_leaf(leaf segments, double x, double z, double best) {
+    double share;
+    for (const vasti_segment *s = segments.first; s < segments.end; s++)
+        best = vasti_min(best, vasti_segment_square_gap(s, x, z, &share));
+    return best;
+}
+
+// The nearer box of each pair goes first, so that the other can mostly be left out.
+static double nearest_square(const vasti_outline *outline, double x, double z, double best) {
+    uint32_t stack[VASTI_OUTLINE_DEPTH + 1] = {1};
+    for (size_t count = 1; count;) {
+        uint32_t box = stack[--count];
+        if (vasti_rect_square_gap(&outline->boxes[box], x, z) > best)
+            continue;
+        if (box >= outline->leaves) {
+            best = nearest_in_leaf(leaf_of(outline, box), x, z, best);
+            continue;
+        }
+        const vasti_rect *pair = &outline->boxes[(size_t)box * 2];
+        uint32_t nearer = 2 * box + (vasti_rect_square_gap(pair + 1, x, z) < vasti_rect_square_gap(pair, x, z));
+        stack[count++] = nearer ^ 1;
+        stack[count++] = nearer;
+    }
+    return best;
+}
+
+// Counts the edges that a ray towards +X crosses. A polygon's points are on a grid that makes `z + dz` exact.
+static bool is_inside(const vasti_outline *outline, double x, double z) {
+    bool inside = false;
+    for (uint32_t box = 1; box;) {
+        const vasti_rect *rect = &outline->boxes[box];
+        bool is_met = rect->min_z <= z && z <= rect->max_z && x <= rect->max_x;
+        if (is_met && box >= outline->leaves) {
+            leaf edges = leaf_of(outline, box);
+            for (const vasti_segment *s = edges.first; s < edges.end; s++)
+                if ((s->z > z) != (s->z + s->dz > z))
+                    inside ^= ((x - s->x) * s->dz < (z - s->z) * s->dx) == (s->dz > 0);
+        }
+        box = is_met && box < outline->leaves ? 2 * box : skip(box);
+    }
+    return inside;
+}
+
+double vasti_outline_distance(const vasti_outline *outline, double x, double z, double limit_m) {
+    // A little over, so that a point at the very limit is found.
+    double most = limit_m * limit_m * (1 + 0x1p-40) + 0x1p-100;
+    if (vasti_rect_square_gap(&outline->bounds, x, z) > most)
+        return HUGE_VAL;
+    double square =
+        outline->leaves == 1 ? nearest_in_leaf(leaf_of(outline, 1), x, z, most) : nearest_square(outline, x, z, most);
+    double distance_m = square < most ? sqrt(square) : HUGE_VAL;
+    return outline->is_filled && is_inside(outline, x, z) ? -distance_m : distance_m;
+}
+
+void vasti_outline_visit(const vasti_outline *outline, double x, double z, double limit_m, vasti_segment_visitor *visit,
+                         void *user) {
+    for (uint32_t box = 1; box;) {
+        bool is_met = vasti_rect_square_gap(&outline->boxes[box], x, z) <= limit_m * limit_m;
+        if (is_met && box >= outline->leaves) {
+            leaf near = leaf_of(outline, box);
+            for (const vasti_segment *s = near.first; s < near.end; s++) {
+                double share, square = vasti_segment_square_gap(s, x, z, &share);
+                if (square <= limit_m * limit_m)
+                    visit(user, sqrt(square), s->start_m + share * sqrt(s->dx * s->dx + s->dz * s->dz));
+            }
+        }
+        box = is_met && box < outline->leaves ? 2 * box : skip(box);
+    }
+}
+
+vast_land_point vasti_outline_point(const vasti_outline *outline, double along_m) {
+    const vasti_segment *s = outline->segments;
+    for (size_t count = outline->count; count > 1; count -= count / 2)
+        s += s[count / 2].start_m <= along_m ? count / 2 : 0;
+    double share = vasti_clamp((along_m - s->start_m) * sqrt(s->inverse_square), 0, 1);
+    return (vast_land_point){s->x + share * s->dx, s->z + share * s->dz};
+}
