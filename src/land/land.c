@@ -2,6 +2,7 @@
 #include "land/land.h"
 #include "base/desc.h"
 #include "land/descent.h"
+#include "land/relief.h"
 #include "space/fixed.h"
 #include "space/vector.h"
 
@@ -100,6 +101,7 @@ static vast_result create_parts(vast_land *land, const vast_land_desc *desc, vas
                                  .prop_mesh_count = desc->prop_mesh_count,
                                  .prop_meshes = desc->prop_meshes};
     VASTI_TRY(vast_foliage_create(&foliage, &land->foliage, error));
+    VASTI_TRY(vasti_land_ground_read(land, desc->ground, error));
     VASTI_TRY(vasti_land_read_rules(land, desc, error));
     VASTI_TRY(read_species_keys(land, desc, error));
     land->log = vasti_allocate(&land->host, 1, sizeof *land->log, error);
@@ -148,6 +150,7 @@ void vast_land_destroy(vast_land *land) {
     vast_terrain_destroy(land->terrain);
     vast_foliage_destroy(land->foliage);
     vasti_land_release_rules(land);
+    vasti_land_ground_release(land);
     vasti_release(&host, land->species_keys, land->species_count, sizeof *land->species_keys);
     VASTI_RELEASE_ARRAY(&host, land->observers);
     vasti_cell_map_release(&land->species_by_key, &host);

@@ -13,6 +13,12 @@
 // A cell of plants knows the finest ground at so many points a side.
 enum { VASTI_SPOT_SIDE = 8 };
 
+// Its box is in samples of level 0, from the terrain's corner.
+typedef struct vasti_inset {
+    vasti_rect box;
+    int32_t level;
+} vasti_inset;
+
 // Loaders read all of this but the streamer, the terrain, the observers and the loading. Of what they read, only the
 // log, the shapes and the rules change.
 struct vast_land {
@@ -25,7 +31,10 @@ struct vast_land {
     vasti_cell_map species_by_key;
     vasti_edit_log *log;
     vasti_shape_set *shapes;
-    vast_ground_desc ground;              // With its own materials and insets, and no shapes.
+    vast_ground_desc ground; // With its own materials. Its shapes and insets are beside it.
+    vasti_inset *insets;
+    int32_t detail_level;                 // The finest that has detail, or zero.
+    vast_cell_range finest_tiles;         // Those of level 0.
     VASTI_ARRAY(vast_observer) observers; // Flat.
     vast_scatter_cell scatter;            // What is the same for every cell.
     vasti_rule_set *rules;

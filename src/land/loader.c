@@ -2,32 +2,21 @@
 #include "land/loader.h"
 #include "base/desc.h"
 #include "foliage/scatter.h"
+#include "land/descent.h"
 #include "space/fixed.h"
 #include "space/grid.h"
 #include "space/vector.h"
-
-#include <string.h>
-
-typedef struct vasti_cached_tile {
-    vast_cell_key key; // Its grid is zero while it holds nothing.
-    float heights[VAST_TILE_SAMPLES];
-} cached_tile;
+#include "terrain/terrain.h"
 
 vast_result vast_loader_create(const vast_land *land, const vast_land_source *source, vast_loader **out,
                                vast_error *error) {
-    vast_loader made = {.land = land, .cache_side = 4};
+    vast_loader made = {.land = land};
     VASTI_READ(vast_land_source, &made.source, source, error);
-    while ((double)made.cache_side < land->layout.cell_m / land->tiles.grid.cell_m.x + 2)
-        made.cache_side *= 2;
     vast_loader *loader = vasti_allocate(&land->host, 1, sizeof *loader, error);
     if (!loader)
         return VAST_ERR_MEMORY;
     *loader = made;
-    loader->cache = vasti_allocate(&land->host, made.cache_side * made.cache_side, sizeof(cached_tile *), error);
-    if (!loader->cache) {
-        vast_loader_destroy(loader);
-        return VAST_ERR_MEMORY;
-    }
+    vasti_shaper_init(&loader->shaper, land, &loader->source);
     *out = loader;
     return VAST_OK;
 }
@@ -36,70 +25,33 @@ void vast_loader_destroy(vast_loader *loader) {
     if (!loader)
         return;
     const vast_host *host = &loader->land->host;
-    size_t slots = loader->cache_side * loader->cache_side;
-    for (size_t i = 0; loader->cache && i < slots; i++)
-        vasti_release(host, loader->cache[i], 1, sizeof(cached_tile));
-    vasti_release(host, loader->cache, slots, sizeof(cached_tile *));
+    vasti_shaper_release(&loader->shaper);
     VASTI_RELEASE_ARRAY(host, loader->plants);
     vasti_release(host, loader, 1, sizeof *loader);
 }
 
-static vast_result fetch_tile(vast_loader *loader, const vast_cell_key *key, const float **heights, vast_error *error) {
-    size_t mask = loader->cache_side - 1;
-    cached_tile **slot = &loader->cache[((size_t)key->z & mask) * loader->cache_side + ((size_t)key->x & mask)];
-    if (!*slot)
-        *slot = vasti_allocate(&loader->land->host, 1, sizeof **slot, error);
-    if (!*slot)
-        return VAST_ERR_MEMORY;
-    if (!vasti_cell_equal(&(*slot)->key, key)) {
-        (*slot)->key.grid = 0;
-        if (loader->source.heights)
-            VASTI_TRY(loader->source.heights(loader->source.user, key, (*slot)->heights, error));
-        (*slot)->key = *key;
-    }
-    *heights = (*slot)->heights;
-    return VAST_OK;
+// Forgets what a change has outdated.
+static void begin(vast_loader *loader) {
+    vasti_shaper_begin(&loader->shaper);
 }
 
-static int64_t clamp_index(int64_t index, const vast_cell_range *range, int axis) {
-    return index < range->min[axis] ? range->min[axis] : index > range->max[axis] ? range->max[axis] : index;
-}
-
-// Past the rim of one level it is that of the next, as it is drawn.
-vast_result vasti_loader_ground(vast_loader *loader, double x_m, double z_m, vast_ground *out, vast_error *error) {
-    const vast_layout *layout = &loader->land->layout;
-    double width = loader->land->tiles.grid.cell_m.x, x = loader->offset.x + x_m, z = loader->offset.z + z_m;
-    double across = floor(x / width), along = floor(z / width);
-    vast_cell_key finest;
-    if (!(fabs(across) + fabs(along) < 1e15) ||
-        !vasti_tiling_neighbour(&loader->land->tiles, &loader->home, (int64_t)across, (int64_t)along, &finest, NULL))
-        return vasti_fail(error, VAST_ERR_RANGE, "a plant's position is NaN, or far outside its cell");
-    int64_t column = finest.x, row = finest.z;
-    x -= across * width;
-    z -= along * width;
-    vast_cell_key key = {.grid = VAST_GRID_TERRAIN};
-    for (;; key.level++) {
-        vast_cell_range range = vasti_layout_range(layout, key.level);
-        int64_t up_x = vasti_index_up(column, key.level), up_z = vasti_index_up(row, key.level);
-        key.x = clamp_index(up_x, &range, 0);
-        key.z = clamp_index(up_z, &range, 2);
-        if ((key.x == up_x && key.z == up_z) || key.level + 1 == layout->levels)
-            break;
-    }
-    double tiles = 1u << key.level;
-    if (key.level) {
-        x += ((double)column - (double)key.x * tiles) * width;
-        z += ((double)row - (double)key.z * tiles) * width;
-    }
-    const float *heights;
-    VASTI_TRY(fetch_tile(loader, &key, &heights, error));
-    *out = vast_tile_ground(heights, layout->spacing_m * tiles, x, z);
-    return VAST_OK;
-}
-
-static vast_result measure_from(vast_loader *loader, const vast_pos *pos, vast_error *error) {
-    if (vast_grid_locate(&loader->land->tiles.grid, 0, pos, &loader->home, &loader->offset) != VAST_OK)
+vast_result vasti_loader_measure_from(vast_loader *loader, const vast_pos *flat, vast_error *error) {
+    begin(loader);
+    if (vast_grid_locate(&loader->land->tiles.grid, 0, flat, &loader->home, &loader->offset) != VAST_OK)
         return vasti_fail(error, VAST_ERR_RANGE, "the position is out of range, or past the land's last 64-bit cell");
+    return VAST_OK;
+}
+
+vast_result vasti_loader_footing(vast_loader *loader, double x_m, double z_m, vasti_footing *out, vast_error *error) {
+    vasti_on_tile on;
+    VASTI_TRY(vasti_loader_source_tile(loader, x_m, z_m, &on, error));
+    return vasti_shaper_point(&loader->shaper, &on, out, error);
+}
+
+vast_result vasti_loader_ground(vast_loader *loader, double x_m, double z_m, vast_ground *out, vast_error *error) {
+    vasti_footing footing;
+    VASTI_TRY(vasti_loader_footing(loader, x_m, z_m, &footing, error));
+    *out = footing.ground;
     return VAST_OK;
 }
 
@@ -107,8 +59,31 @@ vast_result vast_loader_ground(vast_loader *loader, const vast_pos *pos, vast_gr
     vast_pos flat;
     if (vast_surface_flatten(&loader->land->surface, pos, &flat, NULL) != VAST_OK)
         return vasti_fail(error, VAST_ERR_RANGE, "the position is " VASTI_RANGE_TEXT);
-    VASTI_TRY(measure_from(loader, &flat, error));
+    VASTI_TRY(vasti_loader_measure_from(loader, &flat, error));
     return vasti_loader_ground(loader, 0, 0, out, error);
+}
+
+vast_result vasti_loader_finest_tile(vast_loader *loader, vast_land_cell *tile, vast_dvec3 *offset_m,
+                                     vast_error *error) {
+    const vast_land *land = loader->land;
+    vasti_on_tile on;
+    VASTI_TRY(vasti_loader_source_tile(loader, 0, 0, &on, error));
+    vast_cell_key key = {VAST_GRID_TERRAIN, (uint32_t)on.level,
+                         .x = vasti_index_up(on.corner.tile_x, (unsigned)on.level),
+                         .z = vasti_index_up(on.corner.tile_z, (unsigned)on.level)};
+    vasti_tiling_wrap(&land->tiles, &key);
+    vasti_lock(&land->shapes->lock);
+    while (on.level == 0 && vasti_descent_goes_below(land, &key)) {
+        const double half_m = VAST_TILE_QUADS * (on.spacing_m /= 2);
+        const bool across = on.x_m >= half_m, along = on.z_m >= half_m;
+        key = (vast_cell_key){key.grid, key.level - 1, .x = 2 * key.x + across, .z = 2 * key.z + along};
+        on.x_m -= across * half_m;
+        on.z_m -= along * half_m;
+    }
+    vasti_unlock(&land->shapes->lock);
+    *tile = (vast_land_cell){.key = key, .spacing_m = on.spacing_m};
+    *offset_m = (vast_dvec3){on.x_m, 0, on.z_m};
+    return vasti_shaper_kept_tile(&loader->shaper, &key, &tile->heights, error);
 }
 
 static vast_result ground_for_rules(void *user, double u_m, double v_m, vast_ground *out, vast_error *error) {
@@ -205,7 +180,11 @@ static vast_result load_plants(vast_loader *loader, vasti_cell *cell, vast_error
     vast_pos corner;
     if (vast_grid_corner(&loader->land->cells.grid, &cell->shown.key, &corner) != VAST_OK)
         return vasti_fail(error, VAST_ERR_RANGE, "the cell is " VASTI_RANGE_TEXT);
-    VASTI_TRY(measure_from(loader, &corner, error));
+    VASTI_TRY(vasti_loader_measure_from(loader, &corner, error));
+    const vasti_site home = {loader->home.x, loader->home.z, 0, 0};
+    VASTI_TRY(vasti_shaper_look(
+        &loader->shaper, vasti_site_moved(&loader->land->shapes->lattice, home, loader->offset.x, loader->offset.z),
+        loader->land->layout.cell_m, error));
     // First, so that a cell whose ground is not here yet finds that out before it grows anything.
     if (loader->land->species_count)
         VASTI_TRY(measure_spot_heights(loader, cell, error));
@@ -223,16 +202,18 @@ static vast_result load_plants(vast_loader *loader, vasti_cell *cell, vast_error
 
 static vast_result load_tile(vast_loader *loader, vasti_cell *cell, vast_error *error) {
     cell->shown.heights = cell->heights;
-    cell->shown.spacing_m = loader->land->layout.spacing_m * (1u << cell->shown.key.level);
+    cell->shown.spacing_m = loader->land->layout.spacing_m * vasti_level_scale(cell->shown.key.level);
     cell->stands_for_none = !loader->source.heights && loader->source.placed;
-    return loader->source.heights ? loader->source.heights(loader->source.user, &cell->shown.key, cell->heights, error)
-                                  : VAST_OK;
+    begin(loader);
+    return vasti_shaper_tile(&loader->shaper, &cell->shown.key, cell->heights, error);
 }
 
 vast_result vast_loader_load(vast_loader *loader, const vast_cell_key *key, vast_land_cell **out, vast_error *error) {
     bool is_tile = key->grid == VAST_GRID_TERRAIN;
-    if (is_tile ? key->level >= loader->land->layout.levels : key->grid != VAST_GRID_PLANTS || key->level != 0)
-        return vasti_fail(error, VAST_ERR_NOT_FOUND, "a land has no level %u of grid %u", key->level, key->grid);
+    if (is_tile ? !vasti_terrain_has_level(loader->land->terrain, key->level)
+                : key->grid != VAST_GRID_PLANTS || key->level != 0)
+        return vasti_fail(error, VAST_ERR_NOT_FOUND, "a land has no level %d of grid %u", (int)vasti_level(key),
+                          key->grid);
     size_t bytes =
         sizeof(vasti_cell) + (is_tile ? VAST_TILE_SAMPLES : VASTI_SPOT_SIDE * VASTI_SPOT_SIDE) * sizeof(float);
     vasti_cell *cell = vasti_allocate(&loader->land->host, bytes, 1, error);

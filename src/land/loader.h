@@ -2,20 +2,31 @@
 #ifndef VASTI_LOADER_H
 #define VASTI_LOADER_H
 
-#include "land/land.h"
+#include "land/shaper.h"
 
 struct vast_loader {
     const vast_land *land;
     vast_land_source source;
-    struct vasti_cached_tile **cache; // A square that wraps, wider than a cell, so its tiles never evict each other.
-    size_t cache_side;
+    vasti_shaper shaper;
     VASTI_ARRAY(vast_placement) plants; // Of the cell that is being made.
     vast_cell_key home;                 // The tile of level 0 that ground is being measured from,
     vast_dvec3 offset;                  // and the point in it.
 };
 
-// The finest ground at a point, in metres from the corner of the cell that is being made.
+// Starts a load or a question: the points of the next three are measured from this flat one.
+vast_result vasti_loader_measure_from(vast_loader *loader, const vast_pos *flat, vast_error *error);
+// The source's own tile there, with no inset, detail or shape.
+static inline vast_result vasti_loader_source_tile(vast_loader *loader, double x_m, double z_m, vasti_on_tile *out,
+                                                   vast_error *error) {
+    return vasti_source_tiles_under(&loader->shaper.sculptor.deriver.tiles, loader->home.x, loader->home.z,
+                                    loader->offset.x + x_m, loader->offset.z + z_m, out, error);
+}
+vast_result vasti_loader_footing(vast_loader *loader, double x_m, double z_m, vasti_footing *out, vast_error *error);
+// The finest ground.
 vast_result vasti_loader_ground(vast_loader *loader, double x_m, double z_m, vast_ground *out, vast_error *error);
+// The finest tile under the point that is measured from, and the way from its corner. Its heights last until the next.
+vast_result vasti_loader_finest_tile(vast_loader *loader, vast_land_cell *tile, vast_dvec3 *offset_m,
+                                     vast_error *error);
 // Makes the cell's edits again on the loader's plants, which are bent, and leaves in the cell what came of each.
 vast_result vasti_loader_replay(vast_loader *loader, vasti_cell *cell, vast_error *error);
 

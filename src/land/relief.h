@@ -1,8 +1,12 @@
-// The height of the ground as a function of place: the source's samples, then insets and detail, then shapes.
+// What a land knows of its ground with no source to ask: where it has finer tiles, and which cells a shape changes.
 #ifndef VASTI_RELIEF_H
 #define VASTI_RELIEF_H
 
 #include "land/land.h"
+
+// For a land that has its layout and its grids. Release it whatever this returns.
+vast_result vasti_land_ground_read(vast_land *land, const vast_ground_desc *desc, vast_error *error);
+void vasti_land_ground_release(vast_land *land);
 
 // Whether a tile of level 0 or below has children. Then so do the parents of the tiles beside it, as a choice of tiles
 // needs. Does not allocate. Threads: reads `land`.

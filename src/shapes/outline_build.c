@@ -213,7 +213,8 @@ static uint32_t find_clash(const vasti_outline *outline, ring_edges ring, uint32
             stack[count++] = 2 * box;
             continue;
         }
-        for (uint32_t i = 0, later = (box - outline->leaves) * VASTI_LEAF_SEGMENTS; i < VASTI_LEAF_SEGMENTS; i++, later++)
+        for (uint32_t i = 0, later = (box - outline->leaves) * VASTI_LEAF_SEGMENTS; i < VASTI_LEAF_SEGMENTS;
+             i++, later++)
             if (later > edge && later < outline->count && edges_clash(outline, ring, edge, later))
                 return later;
     }

@@ -1,4 +1,5 @@
-// A quadtree over the tiles of level 0. A shape is listed in the two by two nodes, at most, that are as wide as its box.
+// A quadtree over the tiles of level 0. A shape is listed in the two by two nodes, at most, that are as wide as its
+// box.
 #include "shapes/set.h"
 #include "space/grid.h"
 
@@ -23,16 +24,18 @@ typedef struct tile_range {
 } tile_range;
 
 static uint64_t biased(int64_t tile, double samples) {
-    return (uint64_t)tile + (uint64_t)(int64_t)vasti_clamp(floor(samples / VASTI_TILE_QUADS), -LAST_TILE, LAST_TILE) + BIAS;
+    return (uint64_t)tile + (uint64_t)(int64_t)vasti_clamp(floor(samples / VASTI_TILE_QUADS), -LAST_TILE, LAST_TILE) +
+           BIAS;
 }
 
 // One that crosses a ring's seam takes in the whole way round.
 static tile_range range_of(const vasti_lattice *lattice, vasti_site from, vasti_rect rect, double margin_m) {
     // A little more allows for rounding.
     const double per_m = 1 / lattice->spacing_m, grown = margin_m * per_m + 0x1p-10;
-    tile_range range = {
-        {biased(from.tile_x, from.u + rect.min_x * per_m - grown), biased(from.tile_x, from.u + rect.max_x * per_m + grown)},
-        {biased(from.tile_z, from.v + rect.min_z * per_m - grown), biased(from.tile_z, from.v + rect.max_z * per_m + grown)}};
+    tile_range range = {{biased(from.tile_x, from.u + rect.min_x * per_m - grown),
+                         biased(from.tile_x, from.u + rect.max_x * per_m + grown)},
+                        {biased(from.tile_z, from.v + rect.min_z * per_m - grown),
+                         biased(from.tile_z, from.v + rect.max_z * per_m + grown)}};
     const uint64_t period = lattice->tiles.period;
     if (period) {
         uint64_t first = (uint64_t)vasti_index_wrap((int64_t)(range.x[0] - BIAS), period),

@@ -47,7 +47,8 @@ int32_t vasti_level_as_fine_as(const vasti_lattice *lattice, double spacing_m) {
 static double half_width_m(const vasti_land_shape *shape) {
     const vasti_outline *outline = &shape->outline;
     double twice_area = 0, length_m = 0;
-    for (uint32_t i = 0; outline->is_filled && i < outline->count && (i == 0 || outline->segments[i].start_m > 0); i++) {
+    for (uint32_t i = 0; outline->is_filled && i < outline->count && (i == 0 || outline->segments[i].start_m > 0);
+         i++) {
         const vasti_segment *s = &outline->segments[i];
         twice_area += (s->x - outline->bounds.min_x) * s->dz - (s->z - outline->bounds.min_z) * s->dx;
         length_m += sqrt(s->dx * s->dx + s->dz * s->dz);
@@ -147,9 +148,9 @@ vasti_shape_point vasti_land_shape_round_ring(const vasti_land_shape *shape, con
                  aside_m = vasti_min(limit_m, lap * spacing_m / 2) + spacing_m,
                  u = vasti_samples_between(anchor->tile_x, site.tile_x, site.u),
                  first_lap = ceil((anchor->u + (bounds->min_x - aside_m) / spacing_m - u) / lap);
-    vasti_shape_point nearest = {
-        .z_m = (vasti_samples_between(anchor->tile_z, site.tile_z, site.v) - anchor->v) * spacing_m,
-        .distance_m = HUGE_VAL};
+    vasti_shape_point nearest = {.z_m = (vasti_samples_between(anchor->tile_z, site.tile_z, site.v) - anchor->v) *
+                                        spacing_m,
+                                 .distance_m = HUGE_VAL};
     for (int i = 0; i < MOST_LAPS + 3; i++) {
         double x_m = (u + (first_lap + i) * lap - anchor->u) * spacing_m;
         if (x_m > bounds->max_x + aside_m)
@@ -173,7 +174,8 @@ double vasti_land_shape_weight(const vasti_land_shape *shape, const vasti_lattic
     double share = vasti_clamp((edge_m - distance_m) / blur_m + 0.5, 0, 1),
            long_m = vasti_max(bounds->max_x - bounds->min_x, bounds->max_z - bounds->min_z) + 2 * edge_m;
     if (shape->outline.is_filled)
-        share *= vasti_min((vasti_min(bounds->max_x - bounds->min_x, bounds->max_z - bounds->min_z) + 2 * edge_m) / blur_m, 1);
+        share *= vasti_min(
+            (vasti_min(bounds->max_x - bounds->min_x, bounds->max_z - bounds->min_z) + 2 * edge_m) / blur_m, 1);
     else
         share -= vasti_clamp((-edge_m - distance_m) / blur_m + 0.5, 0, 1);
     return desc->strength * share * vasti_min(long_m / blur_m, 1);

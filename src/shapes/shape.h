@@ -3,10 +3,11 @@
 #define VASTI_SHAPES_SHAPE_H
 
 #include "shapes/outline.h"
+#include "space/grid.h"
 #include "surface/tiling.h"
 
 // As in <vast/terrain.h>, which this part does without.
-enum { VASTI_TILE_QUADS = 32, VASTI_FINE_LEVELS = 12 };
+enum { VASTI_TILE_QUADS = 32 };
 
 enum { VASTI_HEIGHT_EFFECTS = VAST_EFFECT_LEVEL | VAST_EFFECT_SMOOTH | VAST_EFFECT_GRADE | VAST_EFFECT_RAISE };
 
@@ -36,9 +37,9 @@ static inline double vasti_samples_between(int64_t from_tile, int64_t to_tile, d
     return (double)(int64_t)((uint64_t)to_tile - (uint64_t)from_tile) * VASTI_TILE_QUADS + to_samples;
 }
 
-// The spacing of a level from −VASTI_FINE_LEVELS to 0, in samples of level 0.
+// The spacing of a level, in samples of level 0.
 static inline double vasti_fine_step(int32_t level) {
-    return (double)(1 << (VASTI_FINE_LEVELS + level)) / (1 << VASTI_FINE_LEVELS);
+    return vasti_level_scale((uint32_t)level);
 }
 
 // The coarsest level, from 0 down, whose samples are no further apart than this.
@@ -104,7 +105,7 @@ double vasti_land_shape_weight(const vasti_land_shape *shape, const vasti_lattic
                                double blur_m);
 // How far a point at this distance is from where the shape needs its finest tiles. It is negative there.
 static inline double vasti_land_shape_fine_gap(const vasti_land_shape *shape, double distance_m) {
-    return distance_m > shape->flat_m ? distance_m - shape->reach_m
+    return distance_m > shape->flat_m  ? distance_m - shape->reach_m
            : shape->flat_m > -HUGE_VAL ? shape->flat_m - distance_m
                                        : 0;
 }

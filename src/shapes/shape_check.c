@@ -24,8 +24,8 @@ static vast_result read_numbers(vast_land_shape *s, vast_error *error) {
     const double most = VAST_MAX_SHAPE_M;
     VASTI_TRY(check_number("radius", s->radius_m, 0, most, error));
     s->strength = vasti_or(s->strength, 1);
-    s->smooth_m = vasti_or(s->smooth_m,
-                           vasti_clamp(s->effects & VAST_EFFECT_GRADE ? 8 * s->radius_m : 0, USUAL_SMOOTH_M, most));
+    s->smooth_m =
+        vasti_or(s->smooth_m, vasti_clamp(s->effects & VAST_EFFECT_GRADE ? 8 * s->radius_m : 0, USUAL_SMOOTH_M, most));
     const struct {
         const char *name;
         double *value, least, most;
@@ -54,7 +54,8 @@ static vast_result read_numbers(vast_land_shape *s, vast_error *error) {
 static vast_result check_effects(const vast_land_shape *s, vast_error *error) {
     uint32_t targets = s->effects & (VAST_EFFECT_LEVEL | VAST_EFFECT_SMOOTH | VAST_EFFECT_GRADE);
     if (s->outline > VAST_OUTLINE_STROKE || s->effects > EVERY_EFFECT)
-        return vasti_fail(error, VAST_ERR_VERSION, "the shape has an outline or an effect that this vast does not know");
+        return vasti_fail(error, VAST_ERR_VERSION,
+                          "the shape has an outline or an effect that this vast does not know");
     if (!s->effects)
         return vasti_fail(error, VAST_ERR_ARGUMENT, "the shape has no effect");
     if (targets & (targets - 1))

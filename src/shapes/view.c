@@ -177,10 +177,11 @@ void vasti_shape_view_visit(const vasti_shape_view *view, double x_m, double z_m
         const vast_land_shape *desc = &seen->shape->desc;
         if (!(desc->effects & effects) || !vasti_rect_holds(&seen->box, x_m, z_m))
             continue;
-        const double weight = seen->whole >> block & 1
-                                  ? desc->strength
-                                  : vasti_land_shape_weight(seen->shape, lattice,
-                                                            vasti_site_moved(lattice, view->corner, x_m, z_m), view->blur_m);
+        const double weight =
+            seen->whole >> block & 1
+                ? desc->strength
+                : vasti_land_shape_weight(seen->shape, lattice, vasti_site_moved(lattice, view->corner, x_m, z_m),
+                                          view->blur_m);
         if (weight > 0)
             visit(user, desc, weight);
     }
