@@ -1,21 +1,24 @@
 // Collider events, applied to a pool of ODE's geoms.
-#include "bubble.h"
+#include "prop_meshes.h"
 
 #include <vast/ode/trunks.h>
 
-// A slot keeps the geoms that it has had, so a steady frame makes none.
+// A slot keeps the geoms that it has had, so a steady frame makes none. A prop's goes when it does.
 typedef struct slot {
     dGeomID capsule, box, live;
 } slot;
 
 struct vast_trunks {
     vast_bubble *bubble;
+    const vast_foliage *foliage;
     vast_colliders *colliders;
     const vast_obstacle *pool;
     slot *slots;
     size_t capacity;
     VASTI_ARRAY(vast_actor) actors;
     VASTI_ARRAY(dBodyID) sleepers;
+    vasti_prop_meshes meshes;
+    bool lacks_geoms; // The last update ran out of memory part way.
 };
 
 vast_result vast_trunks_create(vast_bubble *bubble, const vast_colliders_desc *desc, vast_trunks **out,
@@ -26,6 +29,7 @@ vast_result vast_trunks_create(vast_bubble *bubble, const vast_colliders_desc *d
     trunks->bubble = bubble;
     vast_result result = vast_colliders_create(desc, &trunks->colliders, error);
     if (result == VAST_OK) {
+        trunks->foliage = desc->foliage;
         trunks->capacity = vast_colliders_capacity(trunks->colliders);
         trunks->slots = vasti_allocate(&bubble->host, trunks->capacity, sizeof *trunks->slots, error);
         result = trunks->slots ? VAST_OK : VAST_ERR_MEMORY;
@@ -37,16 +41,26 @@ vast_result vast_trunks_create(vast_bubble *bubble, const vast_colliders_desc *d
     return result;
 }
 
+static void take_out(vast_trunks *trunks, slot *s) {
+    dSpaceRemove(trunks->bubble->space, s->live);
+    if (dGeomGetClass(s->live) == dTriMeshClass)
+        vasti_prop_geom_destroy(&trunks->meshes, s->live);
+    s->live = NULL;
+}
+
 void vast_trunks_destroy(vast_trunks *trunks) {
     if (!trunks)
         return;
     for (size_t i = 0; trunks->slots && i < trunks->capacity; i++) {
+        if (trunks->slots[i].live)
+            take_out(trunks, &trunks->slots[i]);
         if (trunks->slots[i].capsule)
             dGeomDestroy(trunks->slots[i].capsule);
         if (trunks->slots[i].box)
             dGeomDestroy(trunks->slots[i].box);
     }
     const vast_host *host = &trunks->bubble->host;
+    vasti_prop_meshes_release(&trunks->meshes, host);
     vast_colliders_destroy(trunks->colliders);
     vasti_release(host, trunks->slots, trunks->capacity, sizeof *trunks->slots);
     VASTI_RELEASE_ARRAY(host, trunks->actors);
@@ -116,6 +130,22 @@ static dGeomID shape_geom(slot *s, const vast_obstacle *obstacle) {
     return s->capsule;
 }
 
+static vast_result put_in(vast_trunks *trunks, size_t index, vast_error *error) {
+    const vast_obstacle *obstacle = &trunks->pool[index];
+    slot *s = &trunks->slots[index];
+    vast_placed_triangles placed = {.pos = obstacle->volume.pos, .rotation = obstacle->volume.rotation};
+    if (vast_obstacle_triangles(trunks->foliage, obstacle, &placed) == VAST_OK)
+        VASTI_TRY(vasti_prop_geom_create(&trunks->meshes, &trunks->bubble->host, &placed, &s->live, error));
+    else
+        s->live = shape_geom(s, obstacle);
+    dGeomSetData(s->live, s);
+    // This cannot fail: the geom is static and placeable, and its pose is valid.
+    (void)vast_bubble_place(trunks->bubble, s->live, &placed.pos, &placed.rotation, NULL);
+    dSpaceAdd(trunks->bubble->space, s->live);
+    wake_round(trunks, s->live);
+    return VAST_OK;
+}
+
 vast_result vast_trunks_update(vast_trunks *trunks, const vast_actor *others, size_t other_count, double step_s,
                                vast_error *error) {
     vast_collider_events events;
@@ -125,20 +155,19 @@ vast_result vast_trunks_update(vast_trunks *trunks, const vast_actor *others, si
     trunks->pool = events.pool;
     for (size_t i = 0; i < events.left_count; i++) {
         slot *s = &trunks->slots[events.left[i]];
+        if (!s->live)
+            continue;
         wake_round(trunks, s->live);
-        dSpaceRemove(trunks->bubble->space, s->live);
-        s->live = NULL;
+        take_out(trunks, s);
     }
-    for (size_t i = 0; i < events.entered_count; i++) {
-        const vast_obstacle *obstacle = &events.pool[events.entered[i]];
-        slot *s = &trunks->slots[events.entered[i]];
-        s->live = shape_geom(s, obstacle);
-        dGeomSetData(s->live, s);
-        // This cannot fail: the geom is static and placeable, and its pose is valid.
-        (void)vast_bubble_place(trunks->bubble, s->live, &obstacle->volume.pos, &obstacle->volume.rotation, NULL);
-        dSpaceAdd(trunks->bubble->space, s->live);
-        wake_round(trunks, s->live);
-    }
+    const bool lacked_geoms = trunks->lacks_geoms;
+    trunks->lacks_geoms = true;
+    for (size_t i = 0; i < events.entered_count; i++)
+        VASTI_TRY(put_in(trunks, events.entered[i], error));
+    for (size_t i = 0; lacked_geoms && i < trunks->capacity; i++)
+        if (trunks->pool[i].patch && !trunks->slots[i].live)
+            VASTI_TRY(put_in(trunks, i, error));
+    trunks->lacks_geoms = false;
     return VAST_OK;
 }
 

@@ -9,7 +9,7 @@ typedef struct info_head {
     double map_x, map_y, min_height_m, max_height_m, start_x_m, start_z_m;
     uint64_t stamp, image_count;
     double peak_x_m, peak_z_m;
-    uint64_t unique_placed_ids, has_ground; // From version 2.
+    uint64_t unique_placed_ids, has_ground, prop_mesh_count; // From version 2.
 } info_head;
 
 typedef struct image_head {
@@ -54,10 +54,25 @@ vast_result vasti_info_encode(const vasti_writer *w, const vast_pack_info *info,
     vast_layout layout;
     VASTI_READ(vast_pack_info, &own, info, w->error);
     VASTI_READ(vast_layout, &layout, own.layout, w->error);
-    const info_head head = {
-        sizeof head, own.world_id,    own.species_count, own.rule_count,   own.void_count,        own.placed_count,
-        own.map_x,   own.map_y,       own.min_height_m,  own.max_height_m, own.start_x_m,         own.start_z_m,
-        own.stamp,   own.image_count, own.peak_x_m,      own.peak_z_m,     own.unique_placed_ids, true};
+    const info_head head = {sizeof head,
+                            own.world_id,
+                            own.species_count,
+                            own.rule_count,
+                            own.void_count,
+                            own.placed_count,
+                            own.map_x,
+                            own.map_y,
+                            own.min_height_m,
+                            own.max_height_m,
+                            own.start_x_m,
+                            own.start_z_m,
+                            own.stamp,
+                            own.image_count,
+                            own.peak_x_m,
+                            own.peak_z_m,
+                            own.unique_placed_ids,
+                            true,
+                            own.prop_mesh_count};
     VASTI_TRY(vasti_put(w, &head, 1, sizeof head));
     VASTI_TRY(vasti_put(w, &layout, 1, sizeof layout));
     VASTI_TRY(vasti_put_text(w, own.crs));
@@ -65,6 +80,7 @@ vast_result vasti_info_encode(const vasti_writer *w, const vast_pack_info *info,
     VASTI_TRY(put_species(w, &own));
     VASTI_TRY(put_rules(w, &own));
     VASTI_TRY(put_images(w, &own));
+    VASTI_TRY(vasti_prop_meshes_encode(w, &own));
     VASTI_TRY(vasti_put(w, entries, entry_count, sizeof *entries));
     return vasti_ground_encode(w, own.ground, own.material_names);
 }
@@ -158,6 +174,7 @@ vast_result vasti_info_decode(const vast_host *host, vasti_info_record *record, 
     VASTI_TRY(take_species(&r, host, record));
     VASTI_TRY(take_rules(&r, host, record));
     VASTI_TRY(take_images(&r, host, record));
+    VASTI_TRY(vasti_prop_meshes_decode(&r, host, head.prop_mesh_count, record));
     VASTI_TRY(take_entries(&r, record));
     return head.has_ground ? vasti_ground_decode(&r, host, record) : VAST_OK;
 }
@@ -168,5 +185,6 @@ void vasti_info_release(const vast_host *host, vasti_info_record *record) {
     VASTI_RELEASE_ARRAY(host, record->species_keys);
     VASTI_RELEASE_ARRAY(host, record->rules);
     VASTI_RELEASE_ARRAY(host, record->images);
+    VASTI_RELEASE_ARRAY(host, record->prop_meshes);
     VASTI_RELEASE_ARRAY(host, record->materials);
 }

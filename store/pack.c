@@ -193,6 +193,8 @@ vast_result vast_pack_land(const vast_pack *pack, vast_land_desc *desc) {
     own.image_count = info->image_count;
     own.unique_placed_ids = info->unique_placed_ids;
     own.ground = info->ground;
+    own.prop_mesh_count = info->prop_mesh_count;
+    own.prop_meshes = info->prop_meshes;
     vasti_desc_write(desc, &own, sizeof own);
     return VAST_OK;
 }

@@ -16,6 +16,7 @@ typedef struct vasti_info_record {
     VASTI_ARRAY(uint64_t) species_keys;
     VASTI_ARRAY(vast_scatter_rule) rules;
     VASTI_ARRAY(vast_density_image) images;
+    VASTI_ARRAY(vast_prop_mesh) prop_meshes;
     vast_ground_desc ground;
     VASTI_ARRAY(vast_ground_material) materials;
     const char *material_names[VAST_MAX_MATERIALS];
@@ -68,6 +69,9 @@ vast_result vasti_info_encode(const vasti_writer *w, const vast_pack_info *info,
                               size_t entry_count);
 vast_result vasti_info_decode(const vast_host *host, vasti_info_record *record, vast_error *error);
 void vasti_info_release(const vast_host *host, vasti_info_record *record);
+
+vast_result vasti_prop_meshes_encode(const vasti_writer *w, const vast_pack_info *info);
+vast_result vasti_prop_meshes_decode(vasti_reader *r, const vast_host *host, uint64_t count, vasti_info_record *record);
 
 // All but its shapes. `names` may be NULL.
 vast_result vasti_ground_encode(const vasti_writer *w, const vast_ground_desc *ground, const char *const *names);

@@ -73,4 +73,37 @@ static inline vasti_box vasti_boxes_union(const vasti_boxes *boxes, size_t count
     return all;
 }
 
+// A box that slides along a line.
+typedef struct vasti_moving_box {
+    double from[3], half[3], inverse[3]; // The last is 1 / direction.
+} vasti_moving_box;
+
+static inline vasti_moving_box vasti_moving_box_of(vast_dvec3 from, vast_dvec3 half, vast_dvec3 along) {
+    return (vasti_moving_box){
+        {from.x, from.y, from.z}, {half.x, half.y, half.z}, {1 / along.x, 1 / along.y, 1 / along.z}};
+}
+
+static inline void vasti_moving_box_resize(vasti_moving_box *slide, vast_dvec3 half) {
+    slide->half[0] = half.x;
+    slide->half[1] = half.y;
+    slide->half[2] = half.z;
+}
+
+static inline bool vasti_moving_box_meets(const vasti_moving_box *slide, double length, vasti_box box) {
+    const double low[3] = {box.low.x, box.low.y, box.low.z}, high[3] = {box.high.x, box.high.y, box.high.z};
+    double enters = 0, leaves = length;
+    for (int axis = 0; axis < 3; axis++) {
+        double a = low[axis] - slide->half[axis] - slide->from[axis],
+               b = high[axis] + slide->half[axis] - slide->from[axis], inverse = slide->inverse[axis];
+        if (isinf(inverse)) {
+            if (a > 0 || b < 0)
+                return false;
+            continue;
+        }
+        enters = vasti_max(enters, vasti_min(a * inverse, b * inverse));
+        leaves = vasti_min(leaves, vasti_max(a * inverse, b * inverse));
+    }
+    return enters <= leaves;
+}
+
 #endif

@@ -1,11 +1,13 @@
 // The species table, and the groups of patches.
 #include "base/desc.h"
 #include "foliage/patch.h"
+#include "foliage/prop.h"
 #include "foliage/traverse.h"
 
 #include <string.h>
 
-static vast_result read_kind(vasti_kind *kind, const vast_species *all, size_t index, vast_error *error) {
+static vast_result read_kind(vast_foliage *foliage, const vast_species *all, size_t index, vast_error *error) {
+    vasti_kind *kind = &foliage->kinds[index];
     vast_species species;
     VASTI_READ_AT(vast_species, &species, all, index, error);
     if (!(vasti_length(vasti_widen(species.centre)) < 1e9 && species.radius_m >= 0 && species.radius_m < 1e9))
@@ -15,6 +17,8 @@ static vast_result read_kind(vasti_kind *kind, const vast_species *all, size_t i
                           index);
     if (!vasti_shape_valid(&species.shape))
         return vasti_fail(error, VAST_ERR_ARGUMENT, "the shape of species %zu " VASTI_BAD_SHAPE_TEXT, index);
+    if (species.is_prop && species.sway_m != 0)
+        return vasti_fail(error, VAST_ERR_ARGUMENT, "species %zu is a prop, so its sway_m must be zero", index);
     *kind = (vasti_kind){
         .sphere = {species.centre, species.radius_m + species.sway_m}, .lod_count = 1, .shape = species.shape};
     for (uint32_t lod = 0; lod < VAST_MAX_LODS; lod++)
@@ -29,7 +33,7 @@ static vast_result read_kind(vasti_kind *kind, const vast_species *all, size_t i
         kind->fades = species.fade_m > 0;
         kind->lod_count = lod + 1;
     }
-    return VAST_OK;
+    return species.is_prop ? vasti_prop_create(foliage, kind, error) : VAST_OK;
 }
 
 static vast_result read_kinds(vast_foliage *foliage, const vast_species *species, vast_error *error) {
@@ -38,7 +42,7 @@ static vast_result read_kinds(vast_foliage *foliage, const vast_species *species
         return VAST_ERR_MEMORY;
     for (size_t i = 0; i < foliage->kind_count; i++) {
         vasti_kind *kind = &foliage->kinds[i];
-        VASTI_TRY(read_kind(kind, species, i, error));
+        VASTI_TRY(read_kind(foliage, species, i, error));
         foliage->fades |= kind->fades;
         foliage->farthest_m = vasti_max(foliage->farthest_m, kind->lod_m[kind->lod_count - 1]);
     }
@@ -64,6 +68,8 @@ vast_result vast_foliage_create(const vast_foliage_desc *desc, vast_foliage **ou
     foliage->simd = host.no_simd ? VASTI_SCALAR : vasti_simd_best();
     vast_result result = read_kinds(foliage, own.species, error);
     if (result == VAST_OK)
+        result = vasti_props_read_meshes(foliage, &own, error);
+    if (result == VAST_OK)
         *out = foliage;
     else
         vast_foliage_destroy(foliage);
@@ -81,6 +87,8 @@ void vast_foliage_destroy(vast_foliage *foliage) {
         vasti_release(&host, group->members, 1, sizeof *group->members);
     }
     VASTI_RELEASE_ARRAY(&host, foliage->groups);
+    for (size_t i = 0; foliage->kinds && i < foliage->kind_count; i++)
+        vasti_prop_destroy(&host, foliage->kinds[i].prop);
     vasti_release(&host, foliage->kinds, foliage->kind_count, sizeof *foliage->kinds);
     vasti_release(&host, foliage, 1, sizeof *foliage);
 }
@@ -109,10 +117,27 @@ static void bound_group(vasti_group *group) {
     group->size_m = vasti_box_size_m(centre, half);
 }
 
+static vasti_dirty_region region_of(const vast_patch *patch) {
+    return (vasti_dirty_region){patch->corner, vasti_rotate(patch->rotation, vasti_widen(patch->centre)),
+                                vasti_length(vasti_widen(patch->half)) + VASTI_SLACK * patch->size_m};
+}
+
 static void mark_dirty(vast_foliage *foliage, const vast_patch *patch) {
-    foliage->dirty_regions[foliage->dirty_count++ % VASTI_DIRTY_REGIONS_KEPT] =
-        (vasti_dirty_region){patch->corner, vasti_rotate(patch->rotation, vasti_widen(patch->centre)),
-                             vasti_length(vasti_widen(patch->half)) + VASTI_SLACK * patch->size_m};
+    foliage->dirty_regions[foliage->dirty_count++ % VASTI_DIRTY_REGIONS_KEPT] = region_of(patch);
+}
+
+void vasti_foliage_note_prop(const vast_patch *patch) {
+    vast_foliage *foliage = patch->added_to;
+    if (foliage)
+        foliage->prop_changes[foliage->prop_change_count++ % VASTI_DIRTY_REGIONS_KEPT] = region_of(patch);
+}
+
+static void note_any_props(const vast_patch *patch) {
+    for (size_t slot = 0; patch->foliage->has_props && slot < patch->species_count; slot++)
+        if (vasti_slot_kind(patch, slot)->prop) {
+            vasti_foliage_note_prop(patch);
+            return;
+        }
 }
 
 void vasti_foliage_refresh(vast_patch *patch) {
@@ -152,6 +177,7 @@ vast_result vast_foliage_add(vast_foliage *foliage, vast_patch *patch, void *use
     patch->user = user;
     patch->serial = foliage->dirty_count;
     vasti_foliage_refresh(patch);
+    note_any_props(patch);
     return VAST_OK;
 }
 
@@ -164,6 +190,7 @@ void vasti_foliage_remove(vast_patch *patch) {
     vasti_boxes_set(members->boxes, member, vasti_boxes_get(members->boxes, group->count));
     bound_group(group);
     mark_dirty(foliage, patch);
+    note_any_props(patch);
     if (group->count == 0) {
         *group = foliage->groups.items[--foliage->groups.count];
         group->members->group = members->group;

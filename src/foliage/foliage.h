@@ -8,6 +8,8 @@
 
 #include <vast/foliage.h>
 
+typedef struct vasti_prop vasti_prop;
+
 // What a cull reads of each comes first.
 typedef struct vasti_kind {
     float lod_m[VAST_MAX_LODS]; // Infinite past the count.
@@ -16,6 +18,7 @@ typedef struct vasti_kind {
     vast_sphere sphere; // With the sway.
     float fade_m[VAST_MAX_LODS];
     vast_shape shape;
+    vasti_prop *prop; // NULL for a plant.
 } vasti_kind;
 
 // One species in one batch of a patch's subcells. See runs.h.
@@ -95,19 +98,25 @@ enum { VASTI_DIRTY_REGIONS_KEPT = 32 };
 struct vast_foliage {
     vast_host host;
     vasti_simd simd;
-    bool fades;
-    unsigned group_bits; // A cube is 2^group_bits steps wide.
-    double farthest_m;   // The longest draw distance.
+    bool fades, has_props;
+    unsigned group_bits;  // A cube is 2^group_bits steps wide.
+    double farthest_m;    // The longest draw distance.
+    double widest_prop_m; // From its root, at scale 1.
     vasti_kind *kinds;
     size_t kind_count;
     VASTI_ARRAY(vasti_group) groups;
     uint64_t dirty_count;
     vasti_dirty_region dirty_regions[VASTI_DIRTY_REGIONS_KEPT]; // The latest, in a ring.
+    // The same, for the changes that brought or took a prop.
+    uint64_t prop_change_count;
+    vasti_dirty_region prop_changes[VASTI_DIRTY_REGIONS_KEPT];
 };
 
 void vasti_foliage_remove(vast_patch *patch);
 // After an edit to a patch, whether it was added or not.
 void vasti_foliage_refresh(vast_patch *patch);
+// While the patch has the prop that comes or goes.
+void vasti_foliage_note_prop(const vast_patch *patch);
 
 static inline uint32_t vasti_slot_species(const vast_patch *patch, size_t slot) {
     return patch->occupancy[slot].species;

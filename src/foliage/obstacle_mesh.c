@@ -20,8 +20,8 @@ static uint32_t *add_triangle(uint32_t *indices, uint32_t a, uint32_t b, uint32_
 size_t vast_obstacle_mesh(const vast_obstacle *obstacle, const vast_pos *from, vast_dvec3 *vertices,
                           uint32_t *indices) {
     const vast_volume *volume = &obstacle->volume;
-    const double(*outline)[2] = obstacle->kind == VAST_SHAPE_BOX ? SQUARE : OCTAGON;
-    uint32_t sides = obstacle->kind == VAST_SHAPE_BOX ? 4 : 8, *end = indices;
+    const double(*outline)[2] = obstacle->kind == VAST_SHAPE_CAPSULE ? OCTAGON : SQUARE;
+    uint32_t sides = obstacle->kind == VAST_SHAPE_CAPSULE ? 8 : 4, *end = indices;
     double radius = volume->radius_m;
     vast_dvec3 centre = vast_pos_diff(&volume->pos, from);
     for (uint32_t i = 0; i < 2 * sides; i++) {

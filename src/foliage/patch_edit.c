@@ -49,6 +49,8 @@ vast_result vast_patch_remove(vast_patch *patch, uint64_t id, vast_patch_change 
     size_t index;
     if (vast_patch_find(patch, id, &index) != VAST_OK)
         return vasti_fail(error, VAST_ERR_NOT_FOUND, "the patch has no plant with id %016llx", (unsigned long long)id);
+    if (patch->foliage->has_props && vasti_slot_kind(patch, vasti_slot_of(patch, index))->prop)
+        vasti_foliage_note_prop(patch);
     close_gap(patch->plants, index, patch->plant_count, sizeof *patch->plants);
     close_gap(patch->ids, index, patch->plant_count, sizeof *patch->ids);
     if (patch->shapes)
@@ -193,6 +195,8 @@ vast_result vast_patch_insert(vast_patch *patch, const vast_placement *plant, co
     vasti_release(&patch->foliage->host, patch->block, patch->block_bytes, 1);
     *patch = grown;
     vasti_foliage_refresh(patch);
+    if (patch->foliage->kinds[plant->species].prop)
+        vasti_foliage_note_prop(patch);
     if (change)
         *change = (vast_patch_change){o.index, first, patch->plant_count - first, patch->plant_count, .moved = moved};
     return VAST_OK;

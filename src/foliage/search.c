@@ -1,16 +1,14 @@
 // Regions and rays. To the boxes of groups, patches, subcells and plants, both are a box that slides.
 #include "foliage/search.h"
 #include "base/desc.h"
+#include "foliage/prop.h"
+#include "foliage/prop_query.h"
 #include "foliage/solid_index.h"
 #include "space/box_distance.h"
 #include "space/camera.h"
 #include "space/fixed.h"
 
 #define LARGEST_M 1e15
-
-typedef struct slide {
-    double from[3], half[3], inverse[3]; // The last is 1 / direction.
-} slide;
 
 typedef struct search {
     const vast_volume *region; // Or where a ray's capsule starts.
@@ -21,7 +19,7 @@ typedef struct search {
     void *user;
     vasti_solid local; // The region and the direction, from the corner in hand and in its axes.
     vast_dvec3 local_direction;
-    slide slide;
+    vasti_moving_box slide;
 } search;
 
 static void localise(search *s, const vast_pos *corner, vast_dquat rotation, double size_m) {
@@ -32,34 +30,21 @@ static void localise(search *s, const vast_pos *corner, vast_dquat rotation, dou
     vast_dvec3 from = s->local.centre, along = s->local_direction = vasti_unrotate(rotation, s->direction),
                half = vasti_pad(vasti_turned_half(s->local.rotation, region->half_m),
                                 region->radius_m + VASTI_SLACK * size_m);
-    s->slide = (slide){{from.x, from.y, from.z}, {half.x, half.y, half.z}, {1 / along.x, 1 / along.y, 1 / along.z}};
+    s->slide = vasti_moving_box_of(from, half, along);
 }
 
 static inline bool meets(const search *s, vasti_box box) {
-    const double low[3] = {box.low.x, box.low.y, box.low.z}, high[3] = {box.high.x, box.high.y, box.high.z};
-    double enters = 0, leaves = s->length_m;
-    for (int axis = 0; axis < 3; axis++) {
-        double a = low[axis] - s->slide.half[axis] - s->slide.from[axis],
-               b = high[axis] + s->slide.half[axis] - s->slide.from[axis], inverse = s->slide.inverse[axis];
-        if (isinf(inverse)) {
-            if (a > 0 || b < 0)
-                return false;
-            continue;
-        }
-        enters = vasti_max(enters, vasti_min(a * inverse, b * inverse));
-        leaves = vasti_min(leaves, vasti_max(a * inverse, b * inverse));
-    }
-    return enters <= leaves;
+    return vasti_moving_box_meets(&s->slide, s->length_m, box);
 }
 
 static vast_result search_plant(search *s, const vast_patch *patch, size_t slot, uint32_t index) {
     const vasti_kind *kind = vasti_slot_kind(patch, slot);
     vast_shape shape = *vasti_plant_shape(patch, index, kind);
     vasti_placing placing = vasti_plant_placing(patch, index);
-    if (!vasti_shape_solid(&shape)) {
+    if (s->which == VASTI_QUERY_PROPS || !vasti_shape_solid(&shape)) {
         if (s->which == VAST_QUERY_SOLID)
             return VAST_OK;
-        shape = (vast_shape){VAST_SHAPE_CAPSULE, kind->sphere.radius, kind->sphere.centre, kind->sphere.centre};
+        shape = s->which == VASTI_QUERY_PROPS ? vasti_prop_box(kind->prop) : vasti_sphere_shape(&kind->sphere);
         placing.scale = vasti_plant_scale(&patch->plants[index]);
     }
     if (s->region && !meets(s, vasti_shape_bounds(&shape, &placing)))
@@ -67,7 +52,11 @@ static vast_result search_plant(search *s, const vast_patch *patch, size_t slot,
     vasti_found found = {patch, index, vasti_slot_species(patch, slot), shape.kind,
                          vasti_shape_place(&shape, &placing)};
     bool is_ray = vasti_dot(s->direction, s->direction) > 0;
-    return !s->region || is_ray || vasti_solids_touch(&s->local, &found.solid) ? s->take(s->user, &found) : VAST_OK;
+    if (s->region && !is_ray &&
+        (!vasti_solids_touch(&s->local, &found.solid) ||
+         (shape.kind == VAST_SHAPE_TRIANGLES && !vasti_prop_touches(&found, &s->local))))
+        return VAST_OK;
+    return s->take(s->user, &found);
 }
 
 static vast_result search_indexed(void *s, const vast_patch *patch, uint32_t index) {
@@ -85,9 +74,23 @@ static bool suits_index(const search *s, const vast_patch *patch, vasti_box *box
     return vasti_max(half.x, half.z) <= subcell_m;
 }
 
+static vast_result search_props(search *s, const vast_patch *patch) {
+    for (size_t slot = 0; slot < patch->species_count; slot++)
+        for (size_t subcell = 0; vasti_slot_kind(patch, slot)->prop && subcell < patch->subcell_count; subcell++) {
+            vasti_run run = vasti_run_of(patch, slot, subcell);
+            if (run.first == run.end || !meets(s, vasti_boxes_get(patch->boxes, subcell)))
+                continue;
+            for (uint32_t i = run.first; i < run.end; i++)
+                VASTI_TRY(search_plant(s, patch, slot, i));
+        }
+    return VAST_OK;
+}
+
 static vast_result search_patch(search *s, const vast_patch *patch) {
     if (s->region)
         localise(s, &patch->corner, patch->rotation, patch->size_m);
+    if (s->which == VASTI_QUERY_PROPS)
+        return search_props(s, patch);
     vasti_box box;
     if (suits_index(s, patch, &box))
         return vasti_solid_index_visit(patch, box, search_indexed, s);
@@ -111,7 +114,7 @@ static vast_result search_groups(search *s, const vast_foliage *foliage) {
         localise(s, &group->corner, (vast_dquat){0, 0, 0, 1}, group->size_m);
         if (!meets(s, vasti_box_around(vasti_widen(group->centre), vasti_widen(group->half))))
             continue;
-        const slide in_group = s->slide;
+        const vasti_moving_box in_group = s->slide;
         for (size_t member = 0; member < group->count; member++)
             if (meets(s, vasti_boxes_get(group->members->boxes, member))) {
                 VASTI_TRY(search_patch(s, group->members->patches[member]));
@@ -201,6 +204,8 @@ static vast_result keep_nearer(void *user, const vasti_found *found) {
     const vasti_solid *solid = &found->solid;
     vast_dvec3 point = vasti_unrotate(solid->rotation, vasti_sub(n->search.local.centre, solid->centre));
     double distance_m = vasti_max(vasti_box_distance(point, (vast_dvec3){0}, solid->half) - solid->radius, 0);
+    if (found->kind == VAST_SHAPE_TRIANGLES && distance_m < n->distance_m)
+        distance_m = vasti_prop_distance_m(found, n->search.local.centre, n->distance_m);
     if (distance_m < n->distance_m) {
         n->nearest = *found;
         n->distance_m = distance_m;
@@ -233,7 +238,8 @@ static vast_result cast_at(void *user, const vasti_found *found) {
     search *s = &c->search;
     vasti_cast sweep = {s->local.centre, s->local_direction, vasti_rotate(s->local.rotation, s->local.half),
                         s->local.radius, s->length_m};
-    if (vasti_solid_cast(&found->solid, &sweep, &s->length_m, &c->normal))
+    if (found->kind == VAST_SHAPE_TRIANGLES ? vasti_prop_cast(found, &sweep, &s->length_m, &c->normal)
+                                            : vasti_solid_cast(&found->solid, &sweep, &s->length_m, &c->normal))
         c->nearest = *found;
     return VAST_OK;
 }

@@ -11,6 +11,9 @@ typedef struct vasti_found {
     vasti_solid solid; // From the patch's corner, in its axes.
 } vasti_found;
 
+// Beside the VAST_QUERY_*: props alone, solid or not, as the boxes round what is drawn of them.
+enum { VASTI_QUERY_PROPS = VAST_QUERY_ALL + 1 };
+
 // A failure ends the search.
 typedef vast_result vasti_take(void *user, const vasti_found *found);
 

@@ -2,8 +2,6 @@
 #include "space/box_distance.h"
 
 #define LARGEST_M 1e9
-#define TOUCHING_M 1e-8
-enum { MOST_ADVANCES = 64 };
 
 bool vasti_shape_valid(const vast_shape *shape) {
     return shape->kind <= VAST_SHAPE_NONE && shape->radius_m >= 0 && shape->radius_m < LARGEST_M &&
@@ -21,8 +19,8 @@ static vast_dvec3 half_of(const vast_shape *shape, const vasti_placing *placing)
 
 vasti_box vasti_shape_bounds(const vast_shape *shape, const vasti_placing *placing) {
     vast_dvec3 half = half_of(shape, placing);
-    half = shape->kind == VAST_SHAPE_BOX ? vasti_turned_half(placing->rotation, half)
-                                         : vasti_abs(vasti_rotate(placing->rotation, half));
+    half = shape->kind != VAST_SHAPE_CAPSULE ? vasti_turned_half(placing->rotation, half)
+                                             : vasti_abs(vasti_rotate(placing->rotation, half));
     return vasti_box_around(middle_of(shape, placing), vasti_pad(half, shape->radius_m * placing->scale));
 }
 
@@ -37,7 +35,7 @@ vasti_solid vasti_capsule(vast_dvec3 centre, vast_dvec3 half_line, double radius
 vasti_solid vasti_shape_place(const vast_shape *shape, const vasti_placing *placing) {
     vast_dvec3 centre = middle_of(shape, placing), half = half_of(shape, placing);
     double radius = shape->radius_m * placing->scale;
-    if (shape->kind == VAST_SHAPE_BOX)
+    if (shape->kind != VAST_SHAPE_CAPSULE)
         return (vasti_solid){centre, vasti_quat_unit(placing->rotation), vasti_abs(half), radius};
     return vasti_capsule(centre, vasti_rotate(placing->rotation, half), radius);
 }
@@ -68,43 +66,27 @@ static bool boxes_touch(const vasti_solid *a, const vasti_solid *b, vast_dvec3 c
     return true;
 }
 
-static bool is_line(const vasti_solid *solid) {
-    return (solid->half.x == 0) + (solid->half.y == 0) + (solid->half.z == 0) >= 2;
-}
-
 bool vasti_solids_touch(const vasti_solid *a, const vasti_solid *b) {
-    const vasti_solid *box = is_line(b) ? a : b, *other = is_line(b) ? b : a;
+    const vasti_solid *box = vasti_solid_is_line(b) ? a : b, *other = vasti_solid_is_line(b) ? b : a;
     vast_dvec3 centre = vasti_unrotate(box->rotation, vasti_sub(other->centre, box->centre));
     vast_dquat turn = vasti_quat_multiply(vasti_quat_inverse(box->rotation), other->rotation);
-    double reach = a->radius + b->radius + TOUCHING_M;
-    if (!is_line(other))
+    double reach = a->radius + b->radius + VASTI_TOUCHING_M;
+    if (!vasti_solid_is_line(other))
         return boxes_touch(box, other, centre, turn, reach);
     vast_dvec3 gap = vasti_line_gap(box->half, centre, vasti_rotate(turn, other->half));
     return vasti_dot(gap, gap) <= reach * reach;
 }
 
-// The distance between convex shapes is a convex function of the travel, so Newton's steps never pass the contact.
 bool vasti_solid_cast(const vasti_solid *solid, const vasti_cast *sweep, double *distance, vast_dvec3 *normal) {
-    vast_dvec3 at = vasti_unrotate(solid->rotation, vasti_sub(sweep->from, solid->centre)),
-               direction = vasti_unrotate(solid->rotation, sweep->direction),
-               arm = vasti_unrotate(solid->rotation, sweep->half_line), out = vasti_scale(direction, -1);
-    double travel = 0;
-    for (int i = 0; i < MOST_ADVANCES; i++) {
-        vast_dvec3 gap = vasti_line_gap(solid->half, at, arm);
-        double length = vasti_length(gap), clear = length - solid->radius - sweep->radius;
-        if (length > TOUCHING_M)
-            out = vasti_scale(gap, 1 / length);
-        if (clear <= TOUCHING_M)
-            break;
-        double closing = -vasti_dot(out, direction);
-        if (closing <= 0)
-            return false;
-        travel += clear / closing;
-        if (!(travel <= sweep->length && isfinite(travel)))
-            return false;
-        at = vasti_add(at, vasti_scale(direction, clear / closing));
-    }
-    *distance = travel;
-    *normal = vasti_rotate(solid->rotation, out);
+    const vast_dvec3 arm = vasti_unrotate(solid->rotation, sweep->half_line);
+    vasti_advance at = vasti_advance_start(vasti_unrotate(solid->rotation, vasti_sub(sweep->from, solid->centre)),
+                                           vasti_unrotate(solid->rotation, sweep->direction));
+    while (
+        vasti_advance_by(&at, vasti_line_gap(solid->half, at.pos, arm), solid->radius + sweep->radius, sweep->length))
+        ;
+    if (at.has_missed)
+        return false;
+    *distance = at.travel;
+    *normal = vasti_rotate(solid->rotation, at.normal);
     return true;
 }

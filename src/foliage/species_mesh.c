@@ -1,10 +1,9 @@
 // What a model's triangles say of its species: the sphere round it, and a shape for its trunk.
+#include "foliage/species_mesh.h"
 #include "base/desc.h"
 #include "space/vector.h"
 
 #include <float.h>
-#include <string.h>
-#include <vast/foliage.h>
 
 // Of its height.
 #define WIDEST_TRUNK 0.1f
@@ -38,16 +37,10 @@ static vast_vec3 difference(vast_vec3 a, vast_vec3 b) {
     return (vast_vec3){a.x - b.x, a.y - b.y, a.z - b.z};
 }
 
-static vast_vec3 corner_at(const vast_species_mesh *mesh, const uint32_t *indices, size_t place) {
-    vast_vec3 p;
-    memcpy(&p, (const char *)mesh->vertices + (indices ? indices[place] : place) * mesh->vertex_stride, sizeof p);
-    return p;
-}
-
 static box box_of(const vast_species_mesh *mesh, const uint32_t *indices, size_t count) {
     box all = NO_BOX;
     for (size_t i = 0; i < count; i++)
-        box_add(&all, corner_at(mesh, indices, i));
+        box_add(&all, vasti_species_mesh_corner(mesh, indices, i));
     return all;
 }
 
@@ -59,8 +52,8 @@ static float radius_of(box b) {
 static box cut(const vast_species_mesh *mesh, float height) {
     box crossings = NO_BOX;
     for (size_t i = 0; i < mesh->solid_index_count; i++) {
-        vast_vec3 a = corner_at(mesh, mesh->solid_indices, i),
-                  b = corner_at(mesh, mesh->solid_indices, i % 3 == 2 ? i - 2 : i + 1);
+        vast_vec3 a = vasti_species_mesh_corner(mesh, mesh->solid_indices, i),
+                  b = vasti_species_mesh_corner(mesh, mesh->solid_indices, i % 3 == 2 ? i - 2 : i + 1);
         if ((a.y < height) == (b.y < height))
             continue;
         float share = (height - a.y) / (b.y - a.y);
@@ -91,7 +84,7 @@ static double fullness(const vast_species_mesh *mesh, box bounds) {
     for (size_t i = 0; i < mesh->solid_index_count; i += 3) {
         vast_dvec3 corners[3];
         for (size_t j = 0; j < 3; j++)
-            corners[j] = vasti_widen(difference(corner_at(mesh, mesh->solid_indices, i + j), foot));
+            corners[j] = vasti_widen(difference(vasti_species_mesh_corner(mesh, mesh->solid_indices, i + j), foot));
         volume += vasti_dot(corners[0], vasti_cross(corners[1], corners[2])) / 6;
     }
     return fabs(volume) / ((double)size.x * size.y * size.z);
@@ -133,28 +126,28 @@ static vast_result check_triangles(const vast_species_mesh *mesh, const uint32_t
     return VAST_OK;
 }
 
-static vast_result read_mesh(vast_species_mesh *ours, const vast_species_mesh *theirs, vast_error *error) {
-    VASTI_READ(vast_species_mesh, ours, theirs, error);
-    ours->vertex_stride = ours->vertex_stride ? ours->vertex_stride : sizeof(vast_vec3);
-    ours->index_count = ours->indices ? ours->index_count : ours->vertex_count;
-    if (!ours->solid_indices) {
-        ours->solid_indices = ours->indices;
-        ours->solid_index_count = ours->index_count;
+vast_result vasti_species_mesh_check(vast_species_mesh *mesh, vast_error *error) {
+    mesh->vertex_stride = mesh->vertex_stride ? mesh->vertex_stride : sizeof(vast_vec3);
+    mesh->index_count = mesh->indices ? mesh->index_count : mesh->vertex_count;
+    if (!mesh->solid_indices) {
+        mesh->solid_indices = mesh->indices;
+        mesh->solid_index_count = mesh->index_count;
     }
-    if (!ours->vertices || !ours->index_count || ours->vertex_stride < sizeof(vast_vec3))
+    if (!mesh->vertices || !mesh->index_count || mesh->vertex_stride < sizeof(vast_vec3))
         return vasti_fail(error, VAST_ERR_ARGUMENT, "a mesh needs a triangle, and a stride of at least 12 bytes");
-    VASTI_TRY(check_triangles(ours, ours->indices, ours->index_count, error));
-    return check_triangles(ours, ours->solid_indices, ours->solid_index_count, error);
+    VASTI_TRY(check_triangles(mesh, mesh->indices, mesh->index_count, error));
+    return check_triangles(mesh, mesh->solid_indices, mesh->solid_index_count, error);
 }
 
 vast_result vast_species_from_mesh(const vast_species_mesh *mesh, vast_species *species, vast_error *error) {
     vast_species_mesh own;
     vast_species made;
-    VASTI_TRY(read_mesh(&own, mesh, error));
+    VASTI_READ(vast_species_mesh, &own, mesh, error);
+    VASTI_TRY(vasti_species_mesh_check(&own, error));
     VASTI_READ(vast_species, &made, species, error);
     box bounds = NO_BOX;
     for (size_t i = 0; i < own.vertex_count; i++) {
-        vast_vec3 p = corner_at(&own, NULL, i);
+        vast_vec3 p = vasti_species_mesh_corner(&own, NULL, i);
         if (!(fabsf(p.x) + fabsf(p.y) + fabsf(p.z) < 1e18f))
             return vasti_fail(error, VAST_ERR_ARGUMENT, "the mesh's vertex %zu is NaN, or past 1e18 m", i);
         box_add(&bounds, p);
@@ -162,11 +155,12 @@ vast_result vast_species_from_mesh(const vast_species_mesh *mesh, vast_species *
     made.centre = box_centre(bounds);
     float square = 0;
     for (size_t i = 0; i < own.index_count; i++) {
-        vast_vec3 arm = difference(corner_at(&own, own.indices, i), made.centre);
+        vast_vec3 arm = difference(vasti_species_mesh_corner(&own, own.indices, i), made.centre);
         square = vasti_maxf(square, arm.x * arm.x + arm.y * arm.y + arm.z * arm.z);
     }
     made.radius_m = sqrtf(square);
-    made.shape = find_shape(&own);
+    if (!made.is_prop)
+        made.shape = find_shape(&own);
     vasti_desc_write(species, &made, sizeof made);
     return VAST_OK;
 }

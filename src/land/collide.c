@@ -1,6 +1,7 @@
 // The walker's collider for a land.
 #include "foliage/search.h"
 #include "land/land.h"
+#include "land/prop_contacts.h"
 #include "space/fixed.h"
 #include "terrain/terrain.h"
 
@@ -30,6 +31,10 @@ static vast_contact *touch_plant(vast_probe *probe, const vast_obstacle *plant) 
 }
 
 static vast_result touch_found(void *probe, const vasti_found *found) {
+    if (found->kind == VAST_SHAPE_TRIANGLES) {
+        vasti_probe_prop(probe, found);
+        return VAST_OK;
+    }
     vast_obstacle plant = vasti_obstacle_of(found);
     vast_contact *contact = touch_plant(probe, &plant);
     if (contact) {

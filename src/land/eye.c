@@ -4,6 +4,7 @@
 #include "land/eye_camera.h"
 #include "land/ground_grass.h"
 #include "land/occlude.h"
+#include "land/prop_occluders.h"
 
 // What a vast_land_pass points at.
 typedef struct pass_lists {
@@ -19,6 +20,7 @@ struct vast_land_eye {
     vast_eye *plant_eye;
     vast_terrain_eye *terrain_eye;
     vast_occlusion *occlusion;
+    vasti_prop_occluders occluders;
     vasti_group_sorter sorter;
     vasti_ground_grass grass;
     // Of the last cull.
@@ -65,6 +67,7 @@ void vast_land_eye_destroy(vast_land_eye *eye) {
     }
     vasti_ground_grass_release(&eye->grass, &host);
     vasti_group_sorter_release(&eye->sorter, &host);
+    VASTI_RELEASE_ARRAY(&host, eye->occluders.all);
     vast_occlusion_destroy(eye->occlusion);
     vast_terrain_eye_destroy(eye->terrain_eye);
     vast_eye_destroy(eye->plant_eye);
@@ -77,11 +80,12 @@ static vast_land_pass *pass_at(vast_land_eye *eye, size_t index) {
                                : &eye->draws.cascades[index];
 }
 
-static vast_result occlude(vast_land_eye *eye, const vast_land_camera *camera, vast_error *error) {
+static vast_result occlude(vast_land_eye *eye, vast_land_camera *camera, vast_error *error) {
     const vasti_eye_camera *aimed = &eye->aimed;
     eye->is_occluding = !aimed->is_parallel && !(camera->flags & VAST_CULL_NO_OCCLUSION);
     if (!eye->is_occluding)
         return VAST_OK;
+    VASTI_TRY(vasti_prop_occluders_add(&eye->occluders, eye->land, aimed, camera, error));
     // A ring rises all round, so its far side hides nothing.
     double plants_m = eye->land->foliage->farthest_m * vasti_or(camera->detail, 1),
            reach_m = vasti_surface_is_plane(&eye->land->surface) ? aimed->far_m : vasti_min(aimed->far_m, plants_m);

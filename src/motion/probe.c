@@ -2,6 +2,7 @@
 #include "motion/probe.h"
 #include "motion/turn.h"
 #include "space/box_distance.h"
+#include "space/segment_distance.h"
 
 // Nearer than this, two points give no direction.
 static const double COINCIDENT_M = 1e-12;
@@ -37,19 +38,9 @@ static vast_contact *add_anchored(vast_probe *probe, vast_dvec3 normal, double d
     return contact;
 }
 
-static double share_of(double part, double whole, double low) {
-    return whole > 0 ? vasti_clamp(part / whole, low, 1) : 0;
-}
-
-// The shortest vector from the line between `a` and `b` to the line between ±`half`.
 static vast_dvec3 gap_from_edge(vast_dvec3 half, vast_dvec3 a, vast_dvec3 b) {
-    vast_dvec3 edge = vasti_sub(b, a);
-    double hh = vasti_dot(half, half), ee = vasti_dot(edge, edge), he = vasti_dot(half, edge);
-    double ha = vasti_dot(half, a), ea = vasti_dot(edge, a);
-    double s = share_of(ha * ee - he * ea, hh * ee - he * he, -1);
-    double t = share_of(s * he - ea, ee, 0);
-    s = share_of(ha + t * he, hh, -1);
-    return vasti_sub(vasti_scale(half, s), vasti_along(a, edge, t));
+    double along;
+    return vasti_segment_gap(half, a, b, &along);
 }
 
 vast_contact *vast_probe_capsule(vast_probe *probe, const vast_dvec3 *a, const vast_dvec3 *b, double radius_m) {
@@ -61,15 +52,6 @@ vast_contact *vast_probe_capsule(vast_probe *probe, const vast_dvec3 *a, const v
     return add_anchored(probe, gap, probe->radius_m + radius_m - distance, *a, vasti_sub(*b, *a));
 }
 
-static bool is_over(const vast_dvec3 *corners, vast_dvec3 normal, vast_dvec3 point) {
-    for (int i = 0; i < 3; i++) {
-        vast_dvec3 edge = vasti_sub(corners[(i + 1) % 3], corners[i]);
-        if (vasti_dot(vasti_cross(edge, vasti_sub(point, corners[i])), normal) < 0)
-            return false;
-    }
-    return true;
-}
-
 vast_contact *vast_probe_triangle(vast_probe *probe, const vast_dvec3 *corners) {
     vast_dvec3 edge = vasti_sub(corners[1], corners[0]), normal = vasti_cross(edge, vasti_sub(corners[2], corners[0]));
     normal = vasti_direction_or(normal, (vast_dvec3){0});
@@ -79,7 +61,7 @@ vast_contact *vast_probe_triangle(vast_probe *probe, const vast_dvec3 *corners) 
     if (low >= probe->radius_m || high <= 0)
         return NULL;
     vast_dvec3 nearest = low >= 0 ? low_end : vasti_scale(low_end, middle / fabs(rise));
-    if (is_over(corners, normal, nearest))
+    if (vasti_is_over_triangle(corners, normal, nearest))
         return add_anchored(probe, normal, probe->radius_m - low, corners[0], edge);
 
     vast_dvec3 gap = gap_from_edge(probe->half_axis, corners[2], corners[0]);

@@ -1,12 +1,14 @@
+#include "support/house.h"
 #include "support/wood.h"
 
 #include <vast/ode/trunks.h>
 
-enum { RATE = 120, TREE = 7, ROCK = 8 };
+enum { RATE = 120, TREE = 7, ROCK = 8, HOUSE = 9, BIG_HOUSE = 10 };
 #define BALL_M 0.5
 
 static const vast_species kinds[] = {{sizeof *kinds, .shape = {VAST_SHAPE_CAPSULE, 0.4f, .b.y = 10}},
-                                     {sizeof *kinds, .shape = {VAST_SHAPE_BOX, 0, {-2, 0, -1}, {2, 1.5f, 1}}}};
+                                     {sizeof *kinds, .shape = {VAST_SHAPE_BOX, 0, {-2, 0, -1}, {2, 1.5f, 1}}},
+                                     {sizeof *kinds, {0, 1.375f, 0}, 6.1f, .is_prop = true}};
 
 typedef struct yard {
     wood wood;
@@ -27,10 +29,16 @@ static int note_contact(void *user, dContact *contact) {
 }
 
 static void yard_create(yard *y, double gravity, size_t capacity) {
-    *y = (yard){0};
-    assert_ok(wood_create(&y->wood, NULL, kinds, COUNT(kinds)));
-    wood_plant(&y->wood, (vast_placement[]){{.id = TREE, {600, 0, 0}}, {ROCK, {0, 0, 50}, .scale = 2, .species = 1}},
-               2);
+    *y = (yard){.wood.origin = {.pos = parse_pos("26000ly,-1e12,77"), .units_per_m = 1}};
+    const vast_prop_mesh mesh = house_mesh(2, 1);
+    const vast_foliage_desc foliage = {sizeof foliage, NULL, kinds, COUNT(kinds), .prop_mesh_count = 1, &mesh};
+    assert_ok(vast_foliage_create(&foliage, &y->wood.foliage, NULL));
+    free((void *)mesh.vertices);
+    const vast_placement plants[] = {{.id = TREE, {600, 0, 0}},
+                                     {ROCK, {0, 0, 50}, .scale = 2, .species = 1},
+                                     {HOUSE, {100, 0, 100}, .species = 2},
+                                     {BIG_HOUSE, {200, 0, 100}, {0, 1, 0, 0}, .scale = 2, .species = 2}};
+    wood_plant(&y->wood, plants, COUNT(plants));
     vast_bubble_desc desc = {sizeof desc, .origin = &y->wood.origin, .gravity.y = -gravity, .boundary_m = 0.7,
                              .user = y,   .contact = note_contact};
     assert_ok(vast_bubble_create(&desc, &y->bubble, NULL));
@@ -92,5 +100,32 @@ TEST(a_ball_sleeps_on_a_rock_and_falls_when_that_is_removed) {
     yard_destroy(&y);
 }
 
-RUN_TESTS(CASE(a_fast_ball_is_stopped_by_a_far_trunk_through_many_shifts),
+TEST(a_ball_flies_through_a_doorway_and_is_stopped_by_the_far_wall) {
+    yard y;
+    yard_create(&y, 0, 1);
+    dBodyID ball = add_ball(&y, (vast_dvec3){100, 0.9, 110}, (vast_dvec3){0, 0, -4});
+    double farthest = 110;
+    for (int tick = 0; tick < 4 * RATE; tick++)
+        farthest = fmin(farthest, run_for(&y, 1, ball).z);
+    assert_near(farthest, 100 - HOUSE_Z + HOUSE_WALL + BALL_M, 0.05);
+    assert_int_equal(y.touched, HOUSE);
+    yard_destroy(&y);
+}
+
+TEST(balls_rest_on_the_roofs_of_houses_of_two_sizes_until_one_is_removed) {
+    yard y;
+    yard_create(&y, 9.81, 2);
+    dBodyID low = add_ball(&y, (vast_dvec3){101, 5, 102}, (vast_dvec3){0}),
+            high = add_ball(&y, (vast_dvec3){208, 8, 101}, (vast_dvec3){0});
+    assert_near(run_for(&y, 4 * RATE, low).y, HOUSE_ROOF + BALL_M, 0.01);
+    assert_near(run_for(&y, 0, high).y, 2 * HOUSE_ROOF + BALL_M, 0.01);
+    assert_ok(vast_patch_remove(y.wood.patches[0], HOUSE, NULL, NULL));
+    assert_near(run_for(&y, RATE, low).y, HOUSE_ROOF + BALL_M - 9.81 / 2, 0.1);
+    assert_near(run_for(&y, 0, high).y, 2 * HOUSE_ROOF + BALL_M, 0.01);
+    yard_destroy(&y);
+}
+
+RUN_TESTS(CASE(a_ball_flies_through_a_doorway_and_is_stopped_by_the_far_wall),
+          CASE(balls_rest_on_the_roofs_of_houses_of_two_sizes_until_one_is_removed),
+          CASE(a_fast_ball_is_stopped_by_a_far_trunk_through_many_shifts),
           CASE(a_ball_sleeps_on_a_rock_and_falls_when_that_is_removed))

@@ -24,6 +24,8 @@ static const vast_cell_key tile_keys[2] = {{VAST_GRID_TERRAIN, 0, -1, 0, 1}, {VA
                            cell_key = {VAST_GRID_PLANTS, 0, INT64_MIN, 0, 5};
 static const float tiles[2][VAST_TILE_SAMPLES] = {{3, 1, 4, 1, 5}, {2, 7, 1, 8}};
 static const uint64_t species_key = 3;
+static const vast_prop_mesh prop_mesh = {
+    sizeof prop_mesh, 0, &vertices->pos, 3, sizeof *vertices, .solid_indices = (const uint32_t[]){2, 1, 0}, 3, 3};
 static const vast_pack_info info = {sizeof info,
                                     99,
                                     &layout,
@@ -35,7 +37,9 @@ static const vast_pack_info info = {sizeof info,
                                     .map_y = 4308573.595,
                                     .species_keys = &species_key,
                                     .images = &image,
-                                    .image_count = 1};
+                                    .image_count = 1,
+                                    .prop_mesh_count = 1,
+                                    .prop_meshes = &prop_mesh};
 
 #define THEN(call) result = result == VAST_OK ? (call) : result
 
@@ -78,6 +82,10 @@ static void assert_described(const vast_pack *pack) {
     assert_true(read->images->columns == 4 && read->images->v_m == 20 && read->images->depth_m == 50);
     assert_int_equal(read->species_keys[0], species_key);
     assert_string_equal(read->crs, "a CRS");
+    const vast_prop_mesh *mesh = read->prop_meshes;
+    assert_true(read->prop_mesh_count == 1 && mesh->vertex_count == 3 && !mesh->indices && !mesh->vertex_stride);
+    assert_true(mesh->vertices[1].y == 1 && mesh->solid_index_count == 3 && mesh->opaque_index_count == 3);
+    assert_memory_equal(mesh->solid_indices, prop_mesh.solid_indices, 3 * sizeof(uint32_t));
     const vast_pack_entry *cell = vast_pack_find(pack, &cell_key);
     assert_true(cell->plant_count == 2 && cell->grounded_count == 1 && cell->species_end == 1);
     assert_true(cell->mean_x_m == 2 && cell->mean_z_m == 6 && cell->min_height_m == 90 && cell->max_height_m == 90);

@@ -12,7 +12,8 @@ extern "C" {
 typedef struct vast_trunks vast_trunks;
 
 /// The foliage is in the bubble's frame. Destroy the trunks before either. The geoms are pooled, and their data is the
-/// library's. A box with a radius gets square corners. Threads: changes `bubble`.
+/// library's. A box with a radius gets square corners, and a prop's triangles are solid from their fronts alone.
+/// Threads: changes `bubble`.
 VAST_API vast_result vast_trunks_create(vast_bubble *bubble, const vast_colliders_desc *desc, vast_trunks **out,
                                         vast_error *error);
 /// Takes its geoms out of the bubble. Threads: changes `trunks` and the bubble.
