@@ -62,6 +62,20 @@ bool image_add(world *w, const char *file, const double area[4], uint64_t *numbe
     return ok;
 }
 
+static bool is_image(const world *w, uint64_t number, const char *file) {
+    return number && strcmp(w->images.items[number - 1].file, file) == 0;
+}
+
+bool image_drop_if_unused(const world *w, const char *file, vast_error *error) {
+    bool used = !*file;
+    for (size_t i = 0; i < w->rules.count; i++)
+        used |= is_image(w, w->rules.items[i].image, file);
+    for (size_t i = 0; i < w->materials.count; i++)
+        used |=
+            is_image(w, w->materials.items[i].ground.image, file) || strcmp(w->materials.items[i].texture, file) == 0;
+    return used || folder_stage_removal(&w->folder, path_format("images/%s", file).text, error);
+}
+
 bool image_read(const world *w, const world_image *image, vast_density_image *out, vast_error *error) {
     path name = path_format("%s/images/%s", w->folder.root.text, image->file);
     TRY(load(name.text, out, error));

@@ -10,6 +10,8 @@ enum { MOST_IMAGE_SIDE = 8192 };
 
 // Stages a copy of a PNG that covers `area` of the map: west, south, east, north. Gives a rule's number for it.
 bool image_add(world *w, const char *file, const double area[4], uint64_t *number, vast_error *error);
+// Stages the removal of a file in images/, unless a rule or a material has it. The name may be empty.
+bool image_drop_if_unused(const world *w, const char *file, vast_error *error);
 // Give the pixels back with `free`.
 bool image_read(const world *w, const world_image *image, vast_density_image *out, vast_error *error);
 

@@ -26,14 +26,19 @@ bool world_material_keyed(const world *w, uint64_t key, size_t *index, vast_erro
     return fail(error, "no material has the key %s", key_format(key).text);
 }
 
-bool material_has_limits(const world_material *material) {
+void material_set_slopes(vast_ground_material *ground, const double degrees[2]) {
+    ground->min_slope = tan(degrees[0] * DEGREE);
+    ground->max_slope = degrees[1] < 90 ? tan(degrees[1] * DEGREE) : 0;
+}
+
+static bool has_limits(const world_material *material) {
     const vast_ground_material *ground = &material->ground;
     return ground->min_slope != 0 || ground->max_slope != 0 || ground->min_altitude_m != 0 ||
            ground->max_altitude_m != 0 || ground->image;
 }
 
 bool material_covers_all(const world_material *material) {
-    return !material->ground.only_painted && !material_has_limits(material);
+    return !material->ground.only_painted && !has_limits(material);
 }
 
 static void swap_with_next(world *w, size_t index) {
@@ -83,8 +88,7 @@ static bool set_limits(vast_ground_material *ground, const double slope_deg[2], 
                        vast_error *error) {
     if (!(slope_deg[0] >= 0 && slope_deg[0] < slope_deg[1] && slope_deg[1] <= 90))
         return fail(error, "min_slope_deg and max_slope_deg must rise, within 0 to 90");
-    ground->min_slope = tan(slope_deg[0] * DEGREE);
-    ground->max_slope = slope_deg[1] < 90 ? tan(slope_deg[1] * DEGREE) : 0;
+    material_set_slopes(ground, slope_deg);
     if (isnan(altitude_m[0]) && isnan(altitude_m[1]))
         return true;
     ground->min_altitude_m = isnan(altitude_m[0]) ? -MAP_HEIGHT_M : altitude_m[0];

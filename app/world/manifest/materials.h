@@ -14,7 +14,8 @@ bool world_material_put(world *w, const world_material *material, size_t *index,
 // No rule or shape may name it. Its texture and its image stay in the folder.
 void world_material_remove(world *w, size_t index);
 
-bool material_has_limits(const world_material *material);
+// From the least and the most, in degrees. 0 and 90 are no limit.
+void material_set_slopes(vast_ground_material *ground, const double degrees[2]);
 // Whether it lies wherever no other does.
 bool material_covers_all(const world_material *material);
 

@@ -76,7 +76,8 @@ static bool read_head(reading *r, const char *line, size_t size, vast_error *err
 static bool read_shape(reading *r, const char *line, size_t size, size_t number, vast_error *error) {
     shape_group *group = r->group;
     vast_land_shape shape;
-    TRY(shape_line_parse(r->w, &group->head, line, size, &r->outline, &shape, error));
+    TRY(shape_line_parse(r->w, &group->head, line, size, &r->outline, &shape, error) &&
+        vast_land_shape_check(NULL, &shape, error) == VAST_OK);
     shape.order = order_of(&group->head, group->shapes.count);
     for (size_t i = 0; i < shape.point_count; i++)
         PUSH(group->points, shape.points[i]);
@@ -146,6 +147,16 @@ static void point_at_arrays(shape_group *group) {
     }
 }
 
+bool shape_head_read(const world *w, const char *file, shape_head *head) {
+    char line[4096];
+    FILE *in = fopen(path_format("%s/%s", w->folder.root.text, file).text, "rb");
+    bool ok = in && fgets(line, sizeof line, in);
+    if (in)
+        fclose(in);
+    const char *start = ok ? line + text_bom_size(line, strlen(line)) : NULL;
+    return ok && shape_head_parse(w, start, strlen(start), head, &(vast_error){0});
+}
+
 bool shape_group_read(const world *w, const char *file, shape_group *group, faults *found, vast_error *error) {
     *group = (shape_group){0};
     path whole = path_format("%s/%s", w->folder.root.text, file);
@@ -211,32 +222,19 @@ bool shapes_using(const world *w, shape_use use, size_t index, messages *names, 
     return shapes_each(w, note_use, &(use_search){use, index, names}, error);
 }
 
-typedef struct shape_name {
-    char text[WORLD_NAME_SIZE];
-} shape_name;
-typedef ARRAY(shape_name) shape_names;
-
-static bool note_name(void *user, const shape_group *group, vast_error *error) {
-    (void)error;
-    shape_name name;
-    memcpy(name.text, group->head.name, sizeof name.text);
-    PUSH(*(shape_names *)user, name);
-    return true;
-}
-
 bool shapes_remove(world *w, const char *name, vast_error *error) {
     char spelt[WORLD_NAME_SIZE];
     TRY(text_name(name, spelt, sizeof spelt, error));
     path file = shape_file_name(spelt);
     if (listing_has(&w->folder.listing, file.text))
         return folder_stage_removal(&w->folder, file.text, error);
-    shape_names names = {0};
+    file_range files = shape_files(w);
+    shape_head *heads = allocate(files.count, sizeof *heads);
     name_search search = {.given = spelt};
-    // Another file's fault is no reason to keep quiet about this name.
-    bool listed = shapes_each(w, note_name, &names, error);
-    for (size_t i = 0; i < names.count; i++)
-        name_search_offer(&search, names.items[i].text);
-    error_set(error, "the world has no shape \"%s\"%s", spelt, listed ? name_search_hint(&search).text : "");
-    free(names.items);
+    for (size_t i = 0; i < files.count; i++)
+        if (shape_head_read(w, w->folder.listing.items[files.first + i].name, &heads[i]))
+            name_search_offer(&search, heads[i].name);
+    error_set(error, "the world has no shape \"%s\"%s", spelt, name_search_hint(&search).text);
+    free(heads);
     return false;
 }

@@ -21,6 +21,8 @@ path shape_file_name(const char *name);
 file_range shape_files(const world *w);
 bool is_shape_file(const char *file);
 
+// False if the file is missing, or does not start with a head.
+bool shape_head_read(const world *w, const char *file, shape_head *head);
 // With `found`, a bad shape is reported and left out. Call `shape_group_release` whatever this returns.
 bool shape_group_read(const world *w, const char *file, shape_group *group, faults *found, vast_error *error);
 void shape_group_release(shape_group *group);

@@ -25,6 +25,10 @@ static const struct {
                {"falloff_m", offsetof(vast_land_shape, falloff_m), 0},
                {"strength", offsetof(vast_land_shape, strength), 0}};
 
+const char *shape_outline_name(uint32_t kind) {
+    return outline_names[kind];
+}
+
 void shape_outline_release(shape_outline *outline) {
     free(outline->points.items);
     free(outline->hole_starts.items);
@@ -32,12 +36,12 @@ void shape_outline_release(shape_outline *outline) {
 }
 
 bool shape_place(const world *w, shape_outline *outline, vast_land_shape *shape, vast_error *error) {
-    const shape_point *points = outline->points.items;
+    const outline_point *points = outline->points.items;
     size_t count = outline->points.count;
     if (!count)
         return fail(error, "it has no points");
-    shape_point anchor = outline->has_anchor ? outline->anchor : *points,
-                from = outline->has_anchor ? (shape_point){0} : anchor;
+    outline_point anchor = outline->has_anchor ? outline->anchor : *points,
+                  from = outline->has_anchor ? (outline_point){0} : anchor;
     if (!(fabs(anchor.x) <= MAP_REACH_M && fabs(anchor.y) <= MAP_REACH_M))
         return fail(error, "it is at %g, %g, and a map reaches %g m", anchor.x, anchor.y, MAP_REACH_M);
     RESERVE(outline->on_land, count);
@@ -61,8 +65,8 @@ uint64_t shape_key(const char *name, uint64_t id, const shape_outline *outline) 
     const double rest[] = {outline->kind, outline->radius_m + 0.0, outline->anchor.x + 0.0, outline->anchor.y + 0.0};
     key = vast_hash(key, rest, sizeof rest);
     // Adding zero makes −0 what the file gives back.
-    for (const shape_point *at = outline->points.items; at < outline->points.items + outline->points.count; at++)
-        key = vast_hash(key, &(shape_point){at->x + 0.0, at->y + 0.0}, sizeof *at);
+    for (const outline_point *at = outline->points.items; at < outline->points.items + outline->points.count; at++)
+        key = vast_hash(key, &(outline_point){at->x + 0.0, at->y + 0.0}, sizeof *at);
     return key;
 }
 
@@ -140,15 +144,15 @@ bool shape_head_parse(const world *w, const char *line, size_t size, shape_head 
     return ok;
 }
 
-static bool read_point(const json_t *list, size_t at, shape_point *point, vast_error *error) {
+static bool read_point(const json_t *list, size_t at, outline_point *point, vast_error *error) {
     const json_t *x = json_array_get(list, at), *y = json_array_get(list, at + 1);
-    *point = (shape_point){json_number_value(x), json_number_value(y)};
+    *point = (outline_point){json_number_value(x), json_number_value(y)};
     return (json_is_number(x) && json_is_number(y)) ||
            fail(error, "points are a list of numbers: x, y, x, y and so on");
 }
 
 static bool read_points(const json_t *list, shape_outline *outline, vast_error *error) {
-    shape_point point;
+    outline_point point;
     for (size_t i = 0; !i || i < json_array_size(list); i += 2) {
         TRY(read_point(list, i, &point, error));
         PUSH(outline->points, point);
@@ -196,7 +200,7 @@ bool shape_line_parse(const world *w, const shape_head *head, const char *line, 
                       vast_land_shape *shape, vast_error *error) {
     *shape = head->effects;
     outline->radius_m = 0;
-    outline->anchor = (shape_point){0};
+    outline->anchor = (outline_point){0};
     outline->points.count = outline->hole_starts.count = 0;
     json_t *object = load(line, size, error);
     bool ok = object && read_shape(w, head, object, outline, shape, error);
@@ -235,7 +239,7 @@ void shape_head_write(FILE *out, const world *w, const shape_head *head) {
     fputs("}\n", out);
 }
 
-static void write_points(FILE *out, const shape_point *points, size_t count) {
+static void write_points(FILE *out, const outline_point *points, size_t count) {
     for (size_t i = 0; i < count; i++)
         fprintf(out, "%s%s,%s", i ? ", " : "[", number_format(points[i].x).text, number_format(points[i].y).text);
     fputc(']', out);

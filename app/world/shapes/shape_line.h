@@ -13,21 +13,23 @@ typedef struct shape_head {
     vast_land_shape effects; // With the falloff and the strength: all but a key, an order and an outline.
 } shape_head;
 
-typedef struct shape_point {
+typedef struct outline_point {
     double x, y;
-} shape_point;
+} outline_point;
 
 // Where a shape lies on the map. Start it zeroed; it keeps its memory from one shape to the next.
 typedef struct shape_outline {
     uint32_t kind; // A VAST_OUTLINE_*.
     double radius_m;
     bool has_anchor; // The points are measured from `anchor`, and not from the map's zero.
-    shape_point anchor;
-    ARRAY(shape_point) points;
+    outline_point anchor;
+    ARRAY(outline_point) points;
     ARRAY(uint32_t) hole_starts;
     ARRAY(vast_land_point) on_land; // Filled by `shape_place`.
 } shape_outline;
 
+// Such as "disc".
+const char *shape_outline_name(uint32_t kind);
 void shape_outline_release(shape_outline *outline);
 // Gives a shape that outline, in the land's metres. It points into `outline`.
 bool shape_place(const world *w, shape_outline *outline, vast_land_shape *shape, vast_error *error);

@@ -1,0 +1,159 @@
+#include "world/import/shape_staging.h"
+#include "base/name_search.h"
+#include "world/manifest/materials.h"
+#include "world/shapes/shape_index.h"
+#include "world/terrain/footprint.h"
+#include "world/terrain/heightfield.h"
+#include "world/text.h"
+
+#include <string.h>
+
+static bool find_species(const world *w, const char *name, uint32_t *number, vast_error *error) {
+    char spelt[WORLD_NAME_SIZE];
+    TRY(text_name(name, spelt, sizeof spelt, error));
+    name_search search = {.given = spelt};
+    for (*number = 1; *number <= w->species.count; ++*number) {
+        if (strcmp(w->species.items[*number - 1].name, spelt) == 0)
+            return true;
+        name_search_offer(&search, w->species.items[*number - 1].name);
+    }
+    return fail(error, "the world has no species \"%s\"%s", spelt, name_search_hint(&search).text);
+}
+
+static bool go_together(const shape_effects *given, vast_error *error) {
+    if (given->clear && !isnan(given->density))
+        return fail_usage(error, "--clear is --density 0; give one of them");
+    if (given->species && !given->clear && isnan(given->density))
+        return fail_usage(error, "--species needs --clear or --density");
+    return isnan(given->level_m) || (!given->grade && isnan(given->smooth_m)) ||
+           fail_usage(error, "--level leaves nothing to %s", given->grade ? "--grade" : "--smooth");
+}
+
+bool shape_effects_apply(const world *w, const shape_effects *given, vast_land_shape *shape, vast_error *error) {
+    TRY(go_together(given, error));
+    *shape = (vast_land_shape){.effects = (given->grade ? VAST_EFFECT_GRADE : 0) |
+                                          (given->material ? VAST_EFFECT_MATERIAL : 0),
+                               .falloff_m = given->falloff_m,
+                               .strength = given->strength};
+    const struct {
+        double value, *out;
+        uint32_t effect;
+    } numbers[] = {{given->clear ? 0 : given->density, &shape->plant_share, VAST_EFFECT_PLANTS},
+                   {given->grass_share, &shape->grass_share, VAST_EFFECT_GRASS},
+                   {given->level_m, &shape->level_m, VAST_EFFECT_LEVEL},
+                   {given->raise_m, &shape->raise_m, VAST_EFFECT_RAISE},
+                   {given->smooth_m, &shape->smooth_m, given->grade ? VAST_EFFECT_GRADE : VAST_EFFECT_SMOOTH},
+                   {given->water_m, &shape->water_m, VAST_EFFECT_WATER}};
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+        if (!isnan(numbers[i].value))
+            *numbers[i].out = numbers[i].value, shape->effects |= numbers[i].effect;
+    if (!shape->effects)
+        return fail_usage(error, "say what it does: --clear, --density, --grass, --level, --raise, --smooth, --grade, "
+                                 "--material or --water");
+    size_t material = 0;
+    TRY((!given->species || find_species(w, given->species, &shape->only_species, error)) &&
+        (!given->material || world_material_named(w, given->material, &material, error)));
+    shape->material = (uint32_t)material;
+    // On an outline that is sound, so that no feature is blamed for a number.
+    vast_land_shape trial = *shape;
+    trial.struct_size = sizeof trial;
+    trial.outline = VAST_OUTLINE_STROKE;
+    trial.points = &(vast_land_point){0};
+    trial.point_count = 1;
+    trial.radius_m = 1;
+    return vast_land_shape_check(NULL, &trial, error) == VAST_OK;
+}
+
+// That of the file that it replaces, or else after all the others.
+static bool find_order(shape_staging *s, const char *file, vast_error *error) {
+    file_range files = shape_files(s->w);
+    shape_summary *summaries = shape_index_read(s->w);
+    uint64_t last = 0;
+    bool kept = false;
+    for (size_t i = 0; i < files.count; i++) {
+        last = summaries[i].order > last ? summaries[i].order : last;
+        if (strcmp(s->w->folder.listing.items[files.first + i].name, file) == 0)
+            s->replaces = true, kept = summaries[i].state, s->head.order = summaries[i].order;
+    }
+    free(summaries);
+    s->head.order = kept ? s->head.order : last + 1;
+    return s->head.order <= MOST_SHAPE_ORDER ||
+           fail(error, "a shape has the highest \"order\" that there is, %d; lower it", MOST_SHAPE_ORDER);
+}
+
+bool shape_staging_start(shape_staging *s, vast_error *error) {
+    if (!*s->head.name)
+        return fail(error, "a shape's name cannot be blank");
+    path file = shape_file_name(s->head.name);
+    s->file = folder_staged(&s->w->folder, file.text);
+    TRY(find_order(s, file.text, error) && heightfield_layout(s->w, &s->layout, error));
+    s->out = file_create(s->file.text, error);
+    TRY(s->out);
+    shape_head_write(s->out, s->w, &s->head);
+    return true;
+}
+
+static bool same_place(outline_point a, outline_point b) {
+    return a.x == b.x && a.y == b.y;
+}
+
+// A GIS ends each ring of a polygon with its first point.
+static void drop_repeats(shape_outline *outline) {
+    outline_point *points = outline->points.items;
+    size_t kept = 0, holes = outline->hole_starts.count;
+    for (size_t ring = 0, next = 0; ring <= holes; ring++) {
+        size_t first = kept, end = ring < holes ? outline->hole_starts.items[ring] : outline->points.count;
+        for (; next < end; next++)
+            if (kept == first || !same_place(points[next], points[kept - 1]))
+                points[kept++] = points[next];
+        kept -=
+            outline->kind == VAST_OUTLINE_POLYGON && kept > first + 1 && same_place(points[first], points[kept - 1]);
+        if (ring < holes)
+            outline->hole_starts.items[ring] = (uint32_t)kept;
+    }
+    outline->points.count = kept;
+}
+
+// A line is tried a stretch at a time, since its box may hold a terrain that it goes round.
+static bool meets(const vast_land_shape *shape, const double terrain[4]) {
+    vast_land_shape part = *shape;
+    if (shape->outline != VAST_OUTLINE_POLYGON && shape->point_count > 1)
+        part.outline = VAST_OUTLINE_STROKE, part.point_count = 2;
+    for (; part.points + part.point_count <= shape->points + shape->point_count; part.points++) {
+        double box[4];
+        shape_bounds(&part, box);
+        if (boxes_meet(box, terrain))
+            return true;
+    }
+    return false;
+}
+
+static bool check_place(const shape_staging *s, const vast_land_shape *shape, outline_point start, vast_error *error) {
+    const vast_layout *layout = &s->layout;
+    double terrain[] = {layout->corner_x_m, layout->corner_z_m,
+                        layout->corner_x_m + (double)(layout->columns - 1) * layout->spacing_m,
+                        layout->corner_z_m + (double)(layout->rows - 1) * layout->spacing_m};
+    if (layout->ring_radius_m != 0)
+        terrain[0] = -INFINITY, terrain[2] = INFINITY;
+    if (!layout->rows || meets(shape, terrain))
+        return true;
+    double x_m = start.x - s->w->map_x, z_m = s->w->map_y - start.y;
+    error_set(error, "it lies off the terrain, and starts %.3f km from its edge",
+              1e-3 *
+                  hypot(x_m - fmin(fmax(x_m, terrain[0]), terrain[2]), z_m - fmin(fmax(z_m, terrain[1]), terrain[3])));
+    error->code = VAST_ERR_NOT_FOUND;
+    return false;
+}
+
+bool shape_staging_check(shape_staging *s, shape_outline *outline, vast_error *error) {
+    vast_land_shape shape = s->head.effects;
+    drop_repeats(outline);
+    if (outline->points.count && fabs(outline->points.items->x) + fabs(outline->points.items->y) <= MAP_REACH_M)
+        world_anchor(s->w, outline->points.items->x, outline->points.items->y);
+    return shape_place(s->w, outline, &shape, error) && vast_land_shape_check(NULL, &shape, error) == VAST_OK &&
+           check_place(s, &shape, *outline->points.items, error);
+}
+
+bool shape_staging_finish(shape_staging *s, bool ok, vast_error *error) {
+    return (!s->out || file_finish(s->out, s->file.text, ok ? error : &(vast_error){0})) && ok;
+}

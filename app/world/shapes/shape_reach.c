@@ -1,0 +1,48 @@
+#include "world/shapes/shape_reach.h"
+
+// A hard edge is a slope across two samples, which are under a metre apart there.
+#define HARD_EDGE_M 2.0
+
+void shape_bounds(const vast_land_shape *shape, double box[4]) {
+    const double anchor[] = {vast_fixed_to_double(shape->anchor.x), vast_fixed_to_double(shape->anchor.z)};
+    const vast_land_point zero = {0}, *points = shape->point_count ? shape->points : &zero;
+    double low[] = {points->x_m, points->z_m}, high[] = {points->x_m, points->z_m}, longest_m = 0;
+    for (size_t i = 1; i < shape->point_count; i++) {
+        low[0] = fmin(low[0], points[i].x_m), low[1] = fmin(low[1], points[i].z_m);
+        high[0] = fmax(high[0], points[i].x_m), high[1] = fmax(high[1], points[i].z_m);
+        longest_m = fmax(longest_m, fabs(points[i].x_m - points[i - 1].x_m) + fabs(points[i].z_m - points[i - 1].z_m));
+    }
+    // A curve swings out between its points, by less than half of the way between them.
+    double margin_m = shape->radius_m + fmax(shape->falloff_m, HARD_EDGE_M) +
+                      (shape->outline == VAST_OUTLINE_PATH ? longest_m / 2 : 0);
+    for (int axis = 0; axis < 2; axis++) {
+        box[axis] = anchor[axis] + low[axis] - margin_m;
+        box[axis + 2] = anchor[axis] + high[axis] + margin_m;
+    }
+}
+
+shape_reach shape_reach_of(const vast_land_shape *shape) {
+    enum { MOVING = VAST_EFFECT_LEVEL | VAST_EFFECT_SMOOTH | VAST_EFFECT_GRADE | VAST_EFFECT_RAISE };
+    shape_reach reach = NO_REACH;
+    if (shape->effects & VAST_EFFECT_LEVEL)
+        reach.low_m = reach.high_m = shape->level_m;
+    if (shape->effects & VAST_EFFECT_RAISE)
+        reach.down_m = fmax(-shape->raise_m, 0), reach.up_m = fmax(shape->raise_m, 0);
+    if (shape->effects & VAST_EFFECT_PLANTS)
+        reach.plant_share = fmax(shape->plant_share, 1);
+    if (shape->effects & MOVING || reach.plant_share > 1)
+        shape_bounds(shape, reach.box);
+    return reach;
+}
+
+void shape_reach_add(shape_reach *to, const shape_reach *more) {
+    for (int axis = 0; axis < 2; axis++) {
+        to->box[axis] = fmin(to->box[axis], more->box[axis]);
+        to->box[axis + 2] = fmax(to->box[axis + 2], more->box[axis + 2]);
+    }
+    to->low_m = fmin(to->low_m, more->low_m);
+    to->high_m = fmax(to->high_m, more->high_m);
+    to->down_m += more->down_m;
+    to->up_m += more->up_m;
+    to->plant_share = fmin(to->plant_share * more->plant_share, VAST_MAX_PLANT_SHARE);
+}
