@@ -14,4 +14,7 @@ option_reader read_corners; // double[4], for `coords_area_to_map`, which checks
             "places are the map's east and north, or the land's X and Z (default: as in the terrain's file)", false    \
     }
 
+#define SAVE_OPTION(file)                                                                                              \
+    { "--save", "F", read_text, file, "as the player with this save has it; the save is only read", false }
+
 #endif

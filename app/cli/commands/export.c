@@ -21,10 +21,12 @@ static int run_export(const invocation *call) {
     export_options how = {.area = {NAN}};
     const option options[] = {
         {"WORLD", NULL, read_text, &name, "a world's folder, or a pack", true},
-        {"-o", "F.csv|F.obj", read_output, &to, "the placed plants, or the ground and trunks", true},
+        {"-o", "F.csv|F.obj", read_output, &to, "a table of plants, or a mesh of all that is solid", true},
         {"--area", "W,S,E,N", read_corners, how.area, "the part to take", false},
         COORDS_OPTION(&how.coords),
-        {"--crs", "EPSG:N", read_text, &how.crs, "of a table's coordinates (default: the terrain's)", false},
+        {"--scattered", NULL, NULL, &how.scattered, "list the plants that rules grow too, with their ids", false},
+        SAVE_OPTION(&how.save),
+        {"--crs", "EPSG:N", read_text, &how.crs, "of a table's coordinates (default: as --coords says)", false},
     };
     arguments_read(call, options, COUNT_OF(options));
     vast_error error;
@@ -34,4 +36,4 @@ static int run_export(const invocation *call) {
     return command_outcome(ok, &error);
 }
 
-const command export_command = {"export", run_export, "Writes the placed plants as CSV, or collision as OBJ."};
+const command export_command = {"export", run_export, "Writes plants as CSV, or collision as OBJ."};

@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 #include "cli/commit.h"
+#include "cli/places.h"
 #include "world/import/plants.h"
 
 static int run_import_plants(const invocation *call) {
@@ -11,6 +12,7 @@ static int run_import_plants(const invocation *call) {
         {"--species", "NAME", read_text, &how.species, "for rows that name none (default: tree)", false},
         {"--columns", "x=NAME,...", read_text, &how.columns, "headers that are not the usual ones", false},
         {"--crs", "EPSG:N", read_text, &how.crs, "of the coordinates (default: the file's, or the terrain's)", false},
+        COORDS_OPTION(&how.coords),
         {"--axes", "AXES", read_text, &how.axes, "whose table it is: map, gltf, unity or unreal", false},
         {"--encoding", "NAME", read_text, &how.encoding,
          "the code page of text that is not UTF-8, such as windows-1252", false},

@@ -12,7 +12,8 @@ static int run_map(const invocation *call) {
         {"-o", "F.png", read_png_name, &file, "the picture", true},
         {"--area", "W,S,E,N", read_corners, how.area, "the part to draw", false},
         COORDS_OPTION(&how.coords),
-        {"--pixels", "N", read_whole, &how.pixels, "along the longer side (default:  1024)", false},
+        SAVE_OPTION(&how.save),
+        {"--pixels", "N", read_whole, &how.pixels, "along the longer side (default: 1024)", false},
     };
     arguments_read(call, options, COUNT_OF(options));
     vast_error error;

@@ -64,6 +64,10 @@ vast_placement plant_placement(const world *w, const map_plant *plant);
 
 // An export has these columns, and so has a cell none of whose plants has an origin.
 #define PLANT_HEADER "id,species,x,y,elevation,above_ground,yaw,pitch,roll,scale"
+// An export in the land's metres has these. One with scattered plants adds a column that tells them from the others.
+#define PLANT_LAND_HEADER "id,species,x,z,elevation,above_ground,yaw,pitch,roll,scale"
+#define PLANT_PLACED_BY "placed_by"
+#define PLANT_PLACED_BY_RULE "rule"
 #define PLANT_LINE_HEADER PLANT_HEADER "\n"
 #define PLANT_ORIGIN_HEADER PLANT_HEADER ",table,row_id,row_hash\n"
 enum { PLANT_TABLE = PLANT_COLUMNS, PLANT_ROW_ID, PLANT_ROW_HASH, PLANT_LINE_COLUMNS };

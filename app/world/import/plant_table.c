@@ -9,7 +9,8 @@
 
 enum { X, Y, Z, W };
 // A game engine's columns follow a map's: rotations about its axes or a quaternion, and a scale along each axis.
-enum { ROTATION = PLANT_COLUMNS, STRETCH = ROTATION + 4, COLUMNS = STRETCH + 3, SPECIES_GUESSES = 4096 };
+enum { ROTATION = PLANT_COLUMNS, STRETCH = ROTATION + 4, PLACED_BY = STRETCH + 3, COLUMNS };
+enum { SPECIES_GUESSES = 4096 };
 
 #define LONGITUDE "lon,long,lng,longitude,decimal_longitude"
 #define GEOMETRY "wkt,geometry,geom,the_geom"
@@ -33,6 +34,8 @@ static const axes known_axes[] = {{"map", X, Y, Z, 1, 1, 1, 1, 1, 1},
                                   {"unity", X, Z, Y, 1, 1, -1, 1, -1, -1},
                                   {"unreal", Y, X, Z, 0.01, 1, -1, 1, 1, 1}};
 static const axes *const map_axes = known_axes;
+// As an export with --coords land has them: the land's axes, and an aircraft's angles.
+static const axes land_axes = {"land", X, Z, Y, 1, -1, 1, 1, 1, 1};
 
 static const table_column map_columns[COLUMNS] = {
     {"x", "easting,east," POSITION(x) ",point_x,x_coord,x_coordinate,utm_x,utm_e,utm_easting,gx," LONGITUDE "," POINTS,
@@ -56,7 +59,8 @@ static const table_column map_columns[COLUMNS] = {
     {"rot_w", TURN(w), false},
     {"scale_x", SIZE(x), false},
     {"scale_y", SIZE(y), false},
-    {"scale_z", SIZE(z), false}};
+    {"scale_z", SIZE(z), false},
+    {PLANT_PLACED_BY, PLANT_PLACED_BY, false}};
 
 typedef struct intake {
     world *w;
@@ -72,7 +76,8 @@ typedef struct intake {
     double geometry_unit_m; // Of a feature's z.
     bool degrees;           // The one column of x and y has them.
     bool has_named;
-    size_t count, placeless, stretched, rounded_line;
+    bool ruled[VAST_MAX_SPECIES]; // Whether a rule grows the species.
+    size_t count, placeless, scattered, stretched, rounded_line;
     uint16_t guesses[SPECIES_GUESSES]; // By a hash of its name, the species that was last found.
 } intake;
 
@@ -104,11 +109,16 @@ static bool choose_columns(intake *in, vast_error *error) {
             in->axes = &known_axes[i];
     if (!in->axes)
         return fail_usage(error, "--axes is map, gltf, unity or unreal, not \"%s\"", in->options->axes);
+    if (in->options->crs && in->options->coords != COORDS_TERRAIN)
+        return fail_usage(error, "--crs and --coords both say what x and y are; give one");
+    if (in->options->coords == COORDS_LAND && !in->options->axes)
+        in->axes = &land_axes;
     memcpy(in->columns, map_columns, sizeof map_columns);
     if (in->axes != map_axes) {
         in->columns[PLANT_X] = (table_column){labels[in->axes->east], positions[in->axes->east], true};
         in->columns[PLANT_Y] = (table_column){labels[in->axes->north], positions[in->axes->north], true};
-        in->columns[PLANT_ELEVATION].names = positions[in->axes->up];
+        in->columns[PLANT_ELEVATION].names =
+            in->axes == &land_axes ? "elevation," POSITION(y) : positions[in->axes->up];
     }
     char *rest = in->chosen_names = in->options->columns ? memory_granted(strdup(in->options->columns)) : NULL;
     while (rest)
@@ -130,10 +140,12 @@ static bool check_header(const intake *in, const table_row *row, vast_error *err
     for (size_t i = 0; i < COLUMNS; i++)
         if (!row->headers[i] && in->chosen[i])
             return fail(error, "there is no column \"%s\"", in->columns[i].names);
-    if (!in->options->axes && !in->options->crs && table_header_is(row->headers[PLANT_X], POSITION(x)) &&
-        table_header_is(row->headers[PLANT_Y], POSITION(y)) &&
+    if (!in->options->axes && !in->options->crs && in->options->coords == COORDS_TERRAIN &&
+        table_header_is(row->headers[PLANT_X], POSITION(x)) && table_header_is(row->headers[PLANT_Y], POSITION(y)) &&
         table_header_is(row->headers[PLANT_ELEVATION], POSITION(z)) && !in->chosen[PLANT_ELEVATION])
         return fail(error, "with columns x, y and z, either y or z may be up; give --axes map, gltf, unity or unreal");
+    if (!in->options->axes && in->axes == &land_axes && has_euler_columns(row) && !row->headers[PLANT_YAW])
+        return fail(error, "engines differ in their turns about x, y and z; give --axes, or --columns yaw=NAME");
     if (in->axes == map_axes && has_euler_columns(row) && !row->headers[PLANT_YAW])
         return fail(error, "a map has no order for turns about x, y and z; give --axes, or --columns yaw=NAME");
     if (row->headers[ROTATION + W] &&
@@ -145,6 +157,9 @@ static bool check_header(const intake *in, const table_row *row, vast_error *err
 static bool choose_crs(intake *in, const table_row *row, const map_plant *first, vast_error *error) {
     world *w = in->w;
     const char *header = row->headers[PLANT_X];
+    if (in->options->coords != COORDS_TERRAIN)
+        return !(in->degrees || table_header_is(header, LONGITUDE)) ||
+               fail(error, "\"%s\" is in degrees, and --coords is for metres", header);
     if (!in->options->crs && row->has_geometry && row->crs)
         in->crs = memory_granted(strdup(row->crs));
     else if (in->options->crs || in->degrees || table_header_is(header, LONGITUDE))
@@ -152,8 +167,8 @@ static bool choose_crs(intake *in, const table_row *row, const map_plant *first,
     else if (w->terrain_crs && in->axes == map_axes)
         in->crs = memory_granted(strdup(w->terrain_crs));
     if (in->crs && geo_crs_unit_m(in->crs) == 0 && !(fabs(first->x) <= 360 && fabs(first->y) <= 90))
-        return fail(error, "%.10g, %.10g is not a longitude and a latitude; give its CRS with --crs", first->x,
-                    first->y);
+        return fail(error, "%.10g, %.10g is not a longitude and a latitude; give its CRS with --crs, or --coords map",
+                    first->x, first->y);
     bool had_crs = w->crs;
     if (in->crs && !w->crs)
         TRY(geo_crs_for_map(in->crs, first->x, first->y, &w->crs, error));
@@ -255,7 +270,7 @@ static bool read_species(intake *in, const table_row *row, map_plant *plant, vas
     size_t known = in->w->species.count;
     if (species >= known || strcmp(in->w->species.items[species].name, name) != 0)
         TRY(world_species_named(in->w, name, &species, error));
-    for (size_t i = 0; species == known && i < known; i++)
+    for (size_t i = in->w->known_species; species == known && i < known; i++)
         if (strcasecmp(in->w->species.items[i].name, name) == 0)
             notice("\"%s\" and \"%s\" are two species", in->w->species.items[i].name, name);
     plant->species = *guess = (uint16_t)species;
@@ -326,8 +341,13 @@ static uint64_t hash_own_id(const char *id) {
     return plant_hash_row_id(id, length);
 }
 
+static bool is_scattered(const table_row *row) {
+    return strcasecmp(row->fields[PLACED_BY], PLANT_PLACED_BY_RULE) == 0;
+}
+
 static bool identify(intake *in, const table_row *row, map_plant *plant, vast_error *error) {
-    const char *id = row->fields[PLANT_ID];
+    // A scattered plant's id may be the same in every cell, and stays its rule's.
+    const char *id = is_scattered(row) ? "" : row->fields[PLANT_ID];
     plant->named = strlen(id) >= KEY_DIGITS &&
                    (in->chosen[PLANT_ID] || table_header_is(row->headers[PLANT_ID], "id")) &&
                    key_parse(id, &plant->id, error);
@@ -364,14 +384,23 @@ static bool read_row(void *user, table_row *row, vast_error *error) {
     if (!isnan(row->z) && row->z != 0 && !*row->fields[PLANT_ELEVATION] && !*row->fields[PLANT_ABOVE_GROUND])
         plant.height = row->z * in->geometry_unit_m, plant.grounded = false;
     TRY(geo_route_apply(&in->route, &plant.x, &plant.y, error));
+    if (in->options->coords == COORDS_LAND) {
+        world_anchor(in->w, 0, 0);
+        plant.x += in->w->map_x, plant.y += in->w->map_y;
+    }
     // The last digits of a projection differ between machines, and would change the line and the id.
-    if (in->route.transform) {
+    if (in->route.transform || in->options->coords == COORDS_LAND) {
         plant.x = round(plant.x * 1e4) / 1e4;
         plant.y = round(plant.y * 1e4) / 1e4;
     }
     TRY(read_rotation(in, row, &plant, error) && read_stretch(in, row, &plant, error) && plant_check(&plant, error) &&
         read_species(in, row, &plant, error));
     TRY(identify(in, row, &plant, error));
+    // The rule that grew it is still growing it.
+    if (in->ruled[plant.species] && is_scattered(row)) {
+        in->scattered++;
+        return true;
+    }
     world_anchor(in->w, plant.x, plant.y);
     return in->visit(in->user, &plant, error);
 }
@@ -380,6 +409,8 @@ bool import_table(world *w, const char *file, const plant_options *options, plan
                   vast_error *error) {
     intake *in = allocate(1, sizeof *in);
     *in = (intake){.w = w, .options = options, .visit = visit, .user = user};
+    for (size_t i = 0; i < w->rules.count; i++)
+        in->ruled[w->rules.items[i].species] = true;
     const table_options how = {.encoding = options->encoding,
                                .layer = options->layer,
                                .reads_points = true,
@@ -388,6 +419,14 @@ bool import_table(world *w, const char *file, const plant_options *options, plan
     bool ok = choose_columns(in, error) && table_import(file, &how, in->columns, COLUMNS, read_row, in, error) &&
               (in->count ||
                fail(error, in->placeless ? "%s has no row with a place" : "%s has a header but no plants", file));
+    if (ok && in->scattered == in->count)
+        ok = fail(error,
+                  "%s lists only scattered plants, which this world's rules grow already; to place them in their "
+                  "stead, first `vast remove WORLD rule NAME`",
+                  file);
+    if (ok && in->scattered)
+        notice("%zu row%s skipped, as scattered plants that this world's rules grow already", in->scattered,
+               in->scattered > 1 ? "s are" : " is");
     if (ok && in->placeless)
         notice("%zu row%s with no place %s skipped", in->placeless, in->placeless > 1 ? "s" : "",
                in->placeless > 1 ? "are" : "is");

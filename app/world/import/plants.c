@@ -20,7 +20,8 @@ typedef struct addition {
     cell_sorter sorter;
     ARRAY(uint64_t) named; // The plants' ids that the table gave.
     cell_keys cells;
-    size_t count, strays, adrift;
+    bool ruled[VAST_MAX_SPECIES]; // Whether a rule grows the species.
+    size_t count, strays, adrift, named_and_ruled;
     double west, east, south, north;
     uint64_t digest; // Of the rows, in any order.
     char name[WORLD_NAME_SIZE];
@@ -32,8 +33,8 @@ typedef struct addition {
 
 // As a GIS saves a layer in degrees: with the headers X and Y, and no word of its CRS.
 static bool may_be_degrees(const addition *a) {
-    return !a->options->crs && !a->options->axes && !a->w->terrain_crs && fmax(-a->west, a->east) <= 180 &&
-           fmax(-a->south, a->north) <= 90;
+    return !a->options->crs && !a->options->axes && a->options->coords == COORDS_TERRAIN && !a->w->terrain_crs &&
+           fmax(-a->west, a->east) <= 180 && fmax(-a->south, a->north) <= 90;
 }
 
 // So far off, it is a typing mistake, another CRS, or a place that stands for "unknown".
@@ -58,6 +59,7 @@ static bool add_plant(void *user, const map_plant *plant, vast_error *error) {
     a->digest += plant->origin.row_hash + plant->origin.row_id;
     if (plant->named)
         PUSH(a->named, plant->id);
+    a->named_and_ruled += plant->named && a->ruled[plant->species];
     a->west = fmin(a->west, plant->x), a->east = fmax(a->east, plant->x);
     a->south = fmin(a->south, plant->y), a->north = fmax(a->north, plant->y);
     if (a->layout.columns) {
@@ -89,6 +91,8 @@ static bool read_rows(addition *a, const char *file, vast_error *error) {
         a->lowest_m = i ? fmin(a->lowest_m, w->rasters.items[i].min_m) : w->rasters.items[i].min_m;
         a->highest_m = i ? fmax(a->highest_m, w->rasters.items[i].max_m) : w->rasters.items[i].max_m;
     }
+    for (size_t i = 0; i < w->rules.count; i++)
+        a->ruled[w->rules.items[i].species] = true;
     TRY(cell_sorter_open(&a->sorter, w, error) && import_table(w, file, a->options, add_plant, a, error));
     if (a->strays == a->count && w->crs && may_be_degrees(a))
         return fail(error,
@@ -196,6 +200,11 @@ static void report_oddities(const addition *a) {
         notice("%zu %s an elevation far from the terrain's %g to %g m; for heights above the ground, give "
                "--columns above_ground=NAME",
                a->adrift, a->adrift == 1 ? "plant has" : "plants have", a->lowest_m, a->highest_m);
+    // An export of scattered plants, from which the column that says so was deleted.
+    if (a->named_and_ruled && a->changes.added > a->count - a->named.count)
+        notice("some new plants came with ids, and rules grow their species too; if they are from `export "
+               "--scattered`, they now stand twice, until `vast remove WORLD plants %s`",
+               a->name);
     double spread = fmax(a->east - a->west, a->north - a->south);
     if (spread > 0 && spread < 0.5 && may_be_degrees(a))
         notice("all the plants lie within %.2g m; if x and y are in degrees, give --crs EPSG:4326", spread);

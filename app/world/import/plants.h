@@ -2,10 +2,12 @@
 #ifndef APP_WORLD_IMPORT_PLANTS_H
 #define APP_WORLD_IMPORT_PLANTS_H
 
+#include "world/geo/coords.h"
 #include "world/manifest/world.h"
 
 typedef struct plant_options {
     const char *species, *columns, *crs, *axes, *encoding, *layer;
+    coords_kind coords;
     bool add, replace;
 } plant_options;
 

@@ -28,7 +28,9 @@ static bool open_world(world *w, const char *name, bool create, faults *found, v
 }
 
 bool world_open(world *w, const char *name, bool create, vast_error *error) {
-    return open_world(w, name, create, NULL, error);
+    TRY(open_world(w, name, create, NULL, error));
+    w->known_species = w->species.count;
+    return true;
 }
 
 bool world_open_to_check(world *w, const char *name, faults *found, vast_error *error) {

@@ -58,6 +58,7 @@ typedef struct world {
     double spacing_m;
     ARRAY(world_raster) rasters;
     ARRAY(world_species) species;
+    size_t known_species; // Those that it had when it was opened, which come first.
     ARRAY(world_material) materials;
     ARRAY(vast_scatter_rule) rules;
     ARRAY(world_image) images;
