@@ -13,6 +13,8 @@ typedef struct goal {
 
 // Each is tried in turn, and kept if it saves enough on the last.
 static const goal lod_goals[] = {{0.4, 0.04f}, {0.18, 0.07f}, {0.07, 0.1f}};
+// A wall that moves shows at once, where a twig does not.
+static const goal prop_goals[COUNT_OF(lod_goals)] = {{0.35, 0.002f}, {0.1, 0.006f}, {0.02, 0.02f}};
 #define LEAST_SAVING 0.25
 #define LEAST_AREA 0.75
 // Each is tried until the impostor has few enough of the vertices.
@@ -116,11 +118,13 @@ static size_t simplify(const model *m, uint32_t *out, const uint32_t *indices, s
     float error = aim.error *
                   meshopt_simplifyScale(&m->vertices.items->pos.x, m->vertices.count, sizeof(vast_model_vertex)) /
                   fmaxf(meshopt_simplifyScale(points->raw, used, sizeof *points), FLT_MIN);
+    // A prop's parts must go on meeting, and its windows must not close.
+    const unsigned options = m->is_prop ? meshopt_SimplifyLockBorder : 0;
     // A trunk is thinner than the error that suits its crown, so the error falls until the part keeps its substance.
     double least_area = LEAST_AREA * area_of(points, local, count);
     for (int i = 0; i == 0 || (i < TRIES && area_of(points, out, kept) < least_area); i++, error *= 0.6f)
         kept = meshopt_simplify(out, local, count, points->raw, used, sizeof *points,
-                                (size_t)((double)count * aim.share), fminf(error, 1), 0, NULL);
+                                (size_t)((double)count * aim.share), fminf(error, 1), options, NULL);
     if (area_of(points, out, kept) < least_area)
         memcpy(out, local, (kept = count) * sizeof *out);
     for (size_t i = 0; i < kept; i++)
@@ -168,7 +172,10 @@ static void add_lod(model *m, uint32_t lod, goal aim) {
             m->materials.items[last].wrap_u != material.wrap_u || m->materials.items[last].wrap_v != material.wrap_v)
             model_begin_part_with(m, lod, texture, material);
         solid.count = 0;
-        model_thin_cards(m, part, glms_aabb_size(box), aim.share, &solid);
+        for (uint32_t j = 0; m->is_prop && j < part.index_count; j++)
+            PUSH(solid, m->indices.items[part.first_index + j]);
+        if (!m->is_prop)
+            model_thin_cards(m, part, glms_aabb_size(box), aim.share, &solid);
         if (solid.count)
             add_simplified(m, &solid, texture || material.normal_map, lit, aim);
         model_keep_parts(m, m->parts.count - !m->parts.items[m->parts.count - 1].index_count);
@@ -188,12 +195,19 @@ static void add_coarser_lods(model *m) {
     uint32_t lod = 1;
     for (size_t i = 0; i < COUNT_OF(lod_goals); i++) {
         model before = *m;
-        add_lod(m, lod, lod_goals[i]);
+        add_lod(m, lod, m->is_prop ? prop_goals[i] : lod_goals[i]);
         size_t triangles = (m->indices.count - before.indices.count) / 3;
-        if (triangles && (double)triangles <= (1 - LEAST_SAVING) * (double)last_triangles)
-            last_triangles = triangles, lod++;
-        else
+        if (!triangles || (double)triangles > (1 - LEAST_SAVING) * (double)last_triangles) {
             undo_to(m, &before);
+            continue;
+        }
+        // Measuring overlooks what is small, such as a door's handle, which the simplifier may have moved this far.
+        if (m->is_prop)
+            m->lod_error_m[lod] =
+                prop_goals[i].error *
+                meshopt_simplifyScale(&m->vertices.items->pos.x, m->vertices.count, sizeof(vast_model_vertex));
+        last_triangles = triangles;
+        lod++;
     }
 }
 
@@ -217,6 +231,10 @@ void model_add_lods(model *m) {
     bool has_lods = model_lod_count(&view) > 1, has_shadow = model_triangles(&view, VAST_LOD_SHADOW) > 0;
     if (!has_lods)
         add_coarser_lods(m);
+    if (m->is_prop) {
+        m->billboard.struct_size = sizeof m->billboard;
+        return;
+    }
     if (!has_shadow)
         add_shadow(m);
     if (!has_lods)

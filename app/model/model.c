@@ -11,6 +11,7 @@ void model_destroy(model *m) {
     free(m->parts.items);
     free(m->materials.items);
     free(m->textures.items);
+    free(m->solid.items);
     free((void *)m->billboard.colours.pixels);
     free((void *)m->billboard.normals.pixels);
 }
@@ -61,6 +62,8 @@ void model_scale_to(model *m, double height_m) {
     float scale = (float)(height_m / model_height(m));
     for (size_t i = 0; i < m->vertices.count; i++)
         m->vertices.items[i].pos = vec3_to(glms_vec3_scale(vec3_from(m->vertices.items[i].pos), scale));
+    for (size_t i = 0; i < m->solid.count; i++)
+        m->solid.items[i] = vec3_to(glms_vec3_scale(vec3_from(m->solid.items[i]), scale));
     m->billboard.centre = vec3_to(glms_vec3_scale(vec3_from(m->billboard.centre), scale));
     m->billboard.radius_m *= scale;
     m->billboard.half_height_m *= scale;

@@ -17,8 +17,10 @@ typedef struct model {
     ARRAY(vast_model_texture) textures;   // It owns their pixels.
     uint32_t billboard_lod;
     vast_model_billboard billboard;   // Its `struct_size` is zero until it is painted.
-    float lod_error_m[VAST_MAX_LODS]; // Zeros until they are measured.
+    float lod_error_m[VAST_MAX_LODS]; // Zeros until they are measured, but for the LODs that are made of a prop.
     bool names_billboard;             // Its file has one of its own, as the last LOD.
+    bool is_prop;
+    ARRAY(vast_vec3) solid; // Three for each triangle that a prop collides as. With none, it collides as it is drawn.
 } model;
 
 void model_destroy(model *m);
@@ -36,7 +38,7 @@ bool texture_has_holes(const vast_model_texture *texture);
 double model_height(const model *m);
 void model_scale_to(model *m, double height_m);
 // Adds coarser LODs and a billboard to a model that has one LOD, where they save enough, and a shadow impostor if it
-// has none.
+// has none. A prop gets only LODs, which keep its shape.
 void model_add_lods(model *m);
 void model_add_billboard(model *m);
 // For a renderer that paints billboards of its own.
@@ -45,6 +47,8 @@ vast_model model_without_billboard(const vast_model *m);
 vast_model model_view(const model *m, uint64_t key, const char *name);
 // The sphere, the LOD distances and a shape for the trunk.
 vast_species model_species(const vast_model *m);
+// The same for a prop, which needs no shape.
+vast_species model_prop_species(const vast_model *m);
 uint32_t model_lod_count(const vast_model *m);
 size_t model_triangles(const vast_model *m, uint32_t lod);
 

@@ -10,6 +10,7 @@
 #define FADE_M 8.f
 // On a screen of 1,080 lines that sees 60°.
 #define TOLERANCE_PX 5
+#define PROP_TOLERANCE_PX 1
 // Of its height.
 #define SWAY 0.022f
 
@@ -30,7 +31,8 @@ static size_t list_solid_triangles(const vast_model *m, uint32_t *indices) {
 // that version set none of its own.
 static void set_distances(const vast_model *m, vast_species *species) {
     const uint32_t lods = model_lod_count(m);
-    const vast_lod_desc by_error = {sizeof by_error, m->lod_error_m, lods, .tolerance_px = TOLERANCE_PX,
+    const vast_lod_desc by_error = {sizeof by_error, m->lod_error_m, lods,
+                                    .tolerance_px = species->is_prop ? PROP_TOLERANCE_PX : TOLERANCE_PX,
                                     .draw_m = species->radius_m * DRAW_DISTANCE};
     if (model_has_errors(m) && vast_species_set_lods(&by_error, species, NULL) == VAST_OK)
         return;
@@ -38,10 +40,11 @@ static void set_distances(const vast_model *m, vast_species *species) {
         species->lod_m[lod] = species->radius_m * (lod + 1 < lods ? LOD_STEP * (float)(lod + 1) : DRAW_DISTANCE);
 }
 
-vast_species model_species(const vast_model *m) {
+static vast_species species_of(const vast_model *m, bool is_prop) {
     vec3s box[2];
     model_box(m->vertices, m->vertex_count, box);
-    vast_species species = {.struct_size = sizeof species, .sway_m = SWAY * (box[1].y - box[0].y)};
+    vast_species species = {
+        .struct_size = sizeof species, .sway_m = is_prop ? 0 : SWAY * (box[1].y - box[0].y), .is_prop = is_prop};
     size_t room = 1;
     for (size_t i = 0; i < m->part_count; i++)
         room += m->parts[i].index_count;
@@ -58,4 +61,12 @@ vast_species model_species(const vast_model *m) {
     set_distances(m, &species);
     species.fade_m = fminf(FADE_M, species.radius_m * LOD_STEP / 4);
     return species;
+}
+
+vast_species model_species(const vast_model *m) {
+    return species_of(m, false);
+}
+
+vast_species model_prop_species(const vast_model *m) {
+    return species_of(m, true);
 }

@@ -84,6 +84,9 @@ void land_renderer_destroy(land_renderer *r) {
     free(r);
 }
 
+// A prop's straight edges show an error sooner than leaves do.
+#define PROP_ERROR_SHARE 0.25f
+
 // A model that shares another's is scaled once more than it was in the bake, and so is rounded otherwise.
 static bool is_usual(float given_m, float usual_m) {
     return fabsf(given_m - usual_m) <= 1e-4f * usual_m;
@@ -101,9 +104,9 @@ static void set_distances(const quality_settings *level, const vast_species *usu
     float reach_m = fminf((float)level->reach.plants_m,
                           own ? given.lod_m[count - 1] : given.radius_m * (float)level->reach.plants_m / 4),
           before_m = 0;
-    const vast_lod_desc by_error = {sizeof by_error, mesh->lod_error_m,           meshes + 1,
-                                    LAND_FOV,        LOD_HEIGHT_PX * mesh->scale, level->lod_error_px,
-                                    reach_m};
+    const float error_px = level->lod_error_px * (species->is_prop ? PROP_ERROR_SHARE : 1);
+    const vast_lod_desc by_error = {
+        sizeof by_error, mesh->lod_error_m, meshes + 1, LAND_FOV, LOD_HEIGHT_PX * mesh->scale, error_px, reach_m};
     // What it refuses, such as a model of no size, keeps the distances that it came with.
     if (vast_species_set_lods(&by_error, species, NULL) == VAST_OK && own)
         for (uint32_t lod = 0; lod < meshes; lod++) {
@@ -118,8 +121,8 @@ static void set_distances(const quality_settings *level, const vast_species *usu
 }
 
 void land_renderer_add_species(land_renderer *r, const vast_model *m, vast_species *species) {
-    species_mesh mesh = plant_renderer_make_mesh(&r->plants, m);
-    vast_species usual = model_species(m);
+    species_mesh mesh = plant_renderer_make_mesh(&r->plants, m, species->is_prop);
+    vast_species usual = species->is_prop ? model_prop_species(m) : model_species(m);
     set_distances(r->level, &usual, &mesh, species);
     plant_renderer_add_species(&r->plants, &mesh);
 }

@@ -66,8 +66,11 @@ const species_mesh *plant_renderer_mesh_of(const plant_renderer *p, size_t speci
     return &p->species_meshes.items[species];
 }
 
-species_mesh plant_renderer_make_mesh(plant_renderer *p, const vast_model *m) {
-    if (m->shared_from && m->shared_from <= p->species_meshes.count)
+species_mesh plant_renderer_make_mesh(plant_renderer *p, const vast_model *m, bool is_prop) {
+    if (is_prop)
+        return species_mesh_create_prop(m, p->gpu_culls);
+    if (m->shared_from && m->shared_from <= p->species_meshes.count &&
+        !plant_renderer_mesh_of(p, (size_t)m->shared_from - 1)->is_prop)
         return species_mesh_borrow(plant_renderer_mesh_of(p, (size_t)m->shared_from - 1), m);
     // A billboard takes 4 MiB, so those of a world with very many models get smaller.
     int halvings = (p->models_uploaded >= 32) + (p->models_uploaded >= 160);
@@ -150,7 +153,9 @@ static void list_groups(plant_renderer *p, const vast_land_pass *listed, plants_
             bool is_far = casts(style) ? style == PLANTS_CAST_BILLBOARDS : from->lod >= mesh->far_lod;
             if (is_far != far_ones)
                 continue;
-            uint32_t near_lod = casts(style) ? mesh->shadow_lod : from->lod;
+            // A coarser LOD of a prop would shade the walls that are seen.
+            bool has_caster = !mesh->is_prop || mesh->shadow_lod == VAST_LOD_SHADOW;
+            uint32_t near_lod = casts(style) && has_caster ? mesh->shadow_lod : from->lod;
             plant_group g = {.mesh = mesh,
                              .lod = is_far ? mesh->far_lod : near_lod,
                              .as_billboard = is_far && mesh->billboard[0],
@@ -174,7 +179,7 @@ vec3s plants_stain(plants_style style, uint32_t lod, bool billboard) {
 }
 
 static void describe_species(gpu_program *program, const species_mesh *mesh, plants_style style, uint32_t lod) {
-    vec3s stain = plants_stain(style, lod, lod && lod == mesh->far_lod);
+    vec3s stain = plants_stain(style, lod, lod && lod == mesh->far_lod && !mesh->is_prop);
     species_mesh_describe(mesh, program);
     GPU_SET_FLOATS(program, "stain", stain.r, stain.g, stain.b, style == PLANTS_SEEN ? 0 : 0.85f);
 }

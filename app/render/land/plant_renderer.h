@@ -46,7 +46,7 @@ typedef struct plant_renderer {
 void plant_renderer_create(plant_renderer *p, shader_variant kind, bool gpu_culls);
 void plant_renderer_destroy(plant_renderer *p);
 // Uploads the next species' model, unless an earlier one has it. Set the result's reach, and then add it.
-species_mesh plant_renderer_make_mesh(plant_renderer *p, const vast_model *m);
+species_mesh plant_renderer_make_mesh(plant_renderer *p, const vast_model *m, bool is_prop);
 void plant_renderer_add_species(plant_renderer *p, const species_mesh *mesh);
 const species_mesh *plant_renderer_mesh_of(const plant_renderer *p, size_t species);
 // Once a frame, before the lists are drawn. Each range's `user` is a gpu_cell.

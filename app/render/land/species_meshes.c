@@ -20,6 +20,7 @@ gpu_stream species_mesh_stream(const species_mesh *mesh) {
 void species_mesh_describe(const species_mesh *mesh, gpu_program *program) {
     GPU_SET_FLOATS(program, "shape", mesh->shape.x, mesh->shape.y, mesh->shape.z, mesh->scale);
     GPU_SET_FLOATS(program, "reach_m", mesh->reach_m);
+    GPU_SET_FLOATS(program, "is_prop", mesh->is_prop);
     GPU_SET_ARRAY(program, "cylinder", mesh->cylinder.raw);
     GPU_SET_ARRAY(program, "views", mesh->views.raw);
 }
@@ -190,6 +191,20 @@ species_mesh species_mesh_create(const vast_model *m, int halvings, gpu_filter o
     upload_parts(&mesh, &meshes);
     if (mesh.colour_variation == 0)
         mesh.colour = dim_crown(mesh.colour);
+    return mesh;
+}
+
+species_mesh species_mesh_create_prop(const vast_model *m, bool in_clusters) {
+    vast_model meshes = model_without_billboard(m);
+    meshes.billboard = &(vast_model_billboard){.struct_size = sizeof(vast_model_billboard)};
+    species_mesh mesh = species_mesh_create(&meshes, 0, GPU_NEAREST, in_clusters);
+    mesh.is_prop = true;
+    mesh.leafiness = mesh.colour_variation = 0;
+    for (species_mesh_part *part = mesh.parts.items; part < mesh.parts.items + mesh.parts.count; part++) {
+        part->leafiness = part->material.colour_variation = 0;
+        // The land's eye takes both sides of a wall to hide what is behind it.
+        part->closed = false;
+    }
     return mesh;
 }
 

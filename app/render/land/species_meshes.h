@@ -20,7 +20,8 @@ typedef struct species_mesh {
     gpu_buffer *vertices, *indices;
     ARRAY(gpu_texture *) textures; // Those of its parts.
     ARRAY(species_mesh_part) parts;
-    mesh_clusters clusters;    // All zeros, unless the GPU culls.
+    mesh_clusters clusters; // All zeros, unless the GPU culls.
+    bool is_prop;
     bool borrowed;             // All that it holds is another species'.
     uint32_t shadow_lod;       // The parts that cast: the model's shadow impostor, or else its coarsest mesh.
     uint32_t far_lod;          // The last, which is drawn out to `reach_m`.
@@ -39,6 +40,8 @@ typedef struct species_mesh {
 
 // To save memory, the billboard's pictures are halved in size `halvings` times.
 species_mesh species_mesh_create(const vast_model *m, int halvings, gpu_filter of_billboard_normals, bool in_clusters);
+// It is drawn as its meshes at any distance, from both sides, still and untinted.
+species_mesh species_mesh_create_prop(const vast_model *m, bool in_clusters);
 // For a model that is another's, at its own height.
 species_mesh species_mesh_borrow(const species_mesh *source, const vast_model *m);
 void species_mesh_destroy(species_mesh *mesh);

@@ -1,4 +1,5 @@
 #include "viewer/land/landscape.h"
+#include "model/prop_mesh.h"
 #include "model/trees.h"
 
 static const char *const forest_trees[TREE_COUNT] = {"spruce", "fir", "larch", "birch", "maple", "oak"};
@@ -20,30 +21,34 @@ static bool read_species(landscape *l, size_t i, land_renderer *renderer, vast_e
     return true;
 }
 
-static void make_species(landscape *l, size_t i, land_renderer *renderer, model *made) {
-    const char *name = i < TREE_COUNT ? forest_trees[i] : l->make_model(i, made);
+static void make_species(landscape *l, size_t i, land_renderer *renderer, prop_meshes *meshes) {
+    model made = {0};
+    const char *name = i < TREE_COUNT ? forest_trees[i] : l->make_model(i, &made);
     if (i < TREE_COUNT) {
-        tree_grow(made, name);
-        model_add_lods(made);
+        tree_grow(&made, name);
+        model_add_lods(&made);
     }
-    vast_model view = model_view(made, i, name);
-    l->species.items[i] = model_species(&view);
+    vast_model view = model_view(&made, i, name);
+    l->species.items[i] = made.is_prop ? model_prop_species(&view) : model_species(&view);
+    if (made.is_prop)
+        prop_meshes_add(meshes, &made, i);
     if (renderer)
         land_renderer_add_species(renderer, &view, &l->species.items[i]);
+    model_destroy(&made);
 }
 
-// A species may point into its model, until the land has copied it.
-static bool load_species(landscape *l, land_renderer *renderer, model *made, vast_error *error) {
+static bool load_species(landscape *l, land_renderer *renderer, prop_meshes *meshes, vast_error *error) {
     RESERVE(l->species, l->species.count);
     for (size_t i = 0; i < l->species.count; i++)
         if (l->pack)
             TRY(read_species(l, i, renderer, error));
         else
-            make_species(l, i, renderer, &made[i]);
+            make_species(l, i, renderer, meshes);
     return true;
 }
 
-static bool create_land(landscape *l, quality level, const vast_pos *zero, vast_land **land, vast_error *error) {
+static bool create_land(landscape *l, quality level, const vast_pos *zero, const prop_meshes *meshes, vast_land **land,
+                        vast_error *error) {
     land_reach reach = land_renderer_reach_at(level);
     // Plants load a little beyond where they are drawn, to be there in time.
     vast_land_desc desc = {.struct_size = sizeof desc,
@@ -56,7 +61,9 @@ static bool create_land(landscape *l, quality level, const vast_pos *zero, vast_
                            .plant_radius_m = reach.plants_m + 200,
                            .split = reach.split,
                            .max_loads = 128,
-                           .ground = &l->ground};
+                           .ground = &l->ground,
+                           .prop_mesh_count = meshes->count,
+                           .prop_meshes = meshes->items};
     if (l->pack)
         vast_pack_land(l->pack, &desc);
     desc.species = l->species.items;
@@ -72,11 +79,10 @@ bool landscape_create_land(landscape *l, const scene_options *options, const vas
                                l->rules,         l->rule_count, l->ends, l->gpu_cull};
     if (options->picture)
         *renderer = land_renderer_create(&wish);
-    model *made = allocate(l->species.count + 1, sizeof *made);
-    bool ok = load_species(l, *renderer, made, error) && create_land(l, options->quality, zero, land, error);
-    for (size_t i = 0; i < l->species.count; i++)
-        model_destroy(&made[i]);
-    free(made);
+    prop_meshes meshes = {0};
+    bool ok =
+        load_species(l, *renderer, &meshes, error) && create_land(l, options->quality, zero, &meshes, land, error);
+    prop_meshes_destroy(&meshes);
     return ok;
 }
 

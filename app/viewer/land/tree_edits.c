@@ -64,10 +64,14 @@ static bool pick(const tree_edits *e, const vast_pos *eye, vast_dvec3 direction,
            vast_land_ray(e->land, &ray, hit, NULL) == VAST_OK && hit->obstacle.patch;
 }
 
+static bool is_prop(const tree_edits *e, uint32_t species) {
+    return species < e->landscape->species.count && e->landscape->species.items[species].is_prop;
+}
+
 bool tree_edits_fell(tree_edits *e, const vast_pos *eye, vast_dvec3 direction, double reach_m, double leeway_m,
                      double time_s, vast_error *error) {
     vast_land_hit hit;
-    if (!pick(e, eye, direction, reach_m, leeway_m, &hit))
+    if (!pick(e, eye, direction, reach_m, leeway_m, &hit) || is_prop(e, hit.obstacle.species))
         return true;
     // Away, and to one side, where it can be watched.
     falling tree = {.axis =
@@ -88,6 +92,8 @@ bool tree_edits_plant(tree_edits *e, const vast_pos *eye, vast_dvec3 direction, 
     vast_terrain_hit ground;
     if (vast_terrain_ray(vast_land_terrain(e->land), eye, &direction, reach_m, &ground, NULL) != VAST_OK)
         return true;
+    while (is_prop(e, e->species))
+        e->species++;
     vast_dvec3 arm = dvec_scale(direction, ground.distance_m);
     vast_planting sapling = {.struct_size = sizeof sapling, .scale = SAPLING_SCALE, .species = e->species};
     TRY(check(vast_pos_add(eye, &arm, &sapling.pos), error));

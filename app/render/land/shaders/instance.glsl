@@ -19,11 +19,11 @@ vec3 from_eye(vec3 in_patch) {
     return offset;
 }
 
-// Each sinks away at a distance of its own, while the ground takes on the forest's colour.
+// Each sinks away at a distance of its own, while the ground takes on the forest's colour. A prop only fades.
 vast_decoded_plant plant_at(int index) {
     vast_decoded_plant plant = vast_plant_decode(table_row(first_plant() + index), record[0].w);
     float last_m = reach_m * (0.7 + 0.3 * float(plant.tag >> 10) / 63.0);
-    plant.scale *= shape.w * clamp((last_m - length(from_eye(plant.pos))) / (0.08 * reach_m), 0.0, 1.0);
+    plant.scale *= shape.w * clamp((last_m - length(from_eye(plant.pos))) / (0.08 * reach_m), is_prop, 1.0);
     return plant;
 }
 

@@ -24,6 +24,8 @@ layout(location = 3) in vec4 model_colour;
 layout(location = 8) in vec2 kept;
 #endif
 
+const float prop_openness = 0.75;
+
 void main() {
 #ifdef CULLED
     vast_decoded_plant plant = kept_plant(kept);
@@ -33,9 +35,12 @@ void main() {
     uv_and_alpha = vec3(model_uv, model_colour.a);
     // The wind is felt at the foot of each bough, so boughs wave apart and the trunk stays smooth.
     vec3 foot = from_eye(vast_plant_point(plant, model_pos * vec3(1, 0, 1))), offset = from_eye(vast_plant_point(plant, model_pos));
-    gl_Position = clip_from_offset * vec4(offset + swayed(plant, foot, sway_share(model_pos)), 1);
+    gl_Position = clip_from_offset * vec4(offset + swayed(plant, foot, sway_share(model_pos)) * (1.0 - is_prop), 1);
 #ifndef SHADOW
-    colour_and_openness = vec4(model_colour.rgb * plant_tint(plant, foot, leafiness_and_variation.y), openness_at(model_pos.y));
+    if (is_prop > 0.0)
+        colour_and_openness = vec4(model_colour.rgb, prop_openness);
+    else
+        colour_and_openness = vec4(model_colour.rgb * plant_tint(plant, foot, leafiness_and_variation.y), openness_at(model_pos.y));
     normal = mat3(record) * vast_rotate(plant.rotation, model_normal);
     fade = record[3].w;
 #ifdef NORMAL_MAP
@@ -74,7 +79,7 @@ vec3 surface_normal() { return normal; }
 
 void main() {
     vec4 texel = texture(skin, uv_and_alpha.xy);
-    vec3 facing = surface_normal() + 1e-6;
+    vec3 facing = surface_normal() * (is_prop > 0.0 && !gl_FrontFacing ? -1.0 : 1.0) + 1e-6;
     if (is_cut_out(texel) || !vast_fade_keeps(fade, dither(gl_FragCoord.xy)))
         discard;
     write_plant(mix(texel.rgb / texel.a * colour_and_openness.rgb, stain.rgb, stain.a), facing, colour_and_openness.a, leafiness_and_variation.x, leafiness_and_variation.y);

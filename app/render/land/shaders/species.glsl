@@ -1,6 +1,7 @@
 // What a species' meshes and its billboard are both told.
 uniform vec4 shape; // The model's radius, bottom and top, and the species' scale of it.
 uniform float reach_m;
+uniform float is_prop; // 1 or 0.
 uniform vec4 cylinder; // The billboard's centre and radius.
 uniform vec3 views;    // Its headings, elevations, and half height.
 uniform vec4 stain; // For the debug view: a colour, and how much of it.
