@@ -13,11 +13,21 @@
 #define CROWDING 4
 // A square is at least this many spacings wide, so three each way cover a neighbourhood.
 #define SQUARE_SPACINGS 1.4
+// Where c candidates lie within the spacing of an average point, c / (1 + c / packing) of them have room.
+#define USUAL_PACKING 2.2
+#define WORST_PACKING 1.7
 enum { MOST_SQUARES = 9, SPOT_BITS = 24 };
 
 vasti_sequence vasti_sequence_of(uint64_t key, int64_t u, int64_t v) {
     uint64_t seed = vasti_combine(vasti_combine(vasti_mix(key), (uint64_t)u), (uint64_t)v);
     return (vasti_sequence){u, v, seed, {vasti_combine(~seed, 0), vasti_combine(~seed, 1)}};
+}
+
+vasti_sequence vasti_sequence_beside(const vasti_sequence *home, uint64_t key, uint64_t wrap_u, int32_t along_u,
+                                     int32_t along_v) {
+    uint64_t u = (uint64_t)home->u + (uint64_t)along_u;
+    return vasti_sequence_of(key, (int64_t)(wrap_u ? (u + wrap_u) % wrap_u : u),
+                             (int64_t)((uint64_t)home->v + (uint64_t)along_v));
 }
 
 // `digits` has the most significant in bit 0. Each step lets a digit flip only those after it.
@@ -55,13 +65,8 @@ vasti_spot vasti_candidate(const vasti_sequence *sequence, uint32_t index) {
     return (vasti_spot){along(index, sequence->axis_seeds[0]), along(second_dimension(index), sequence->axis_seeds[1])};
 }
 
-vasti_spacing vasti_spacing_of(uint64_t key, uint64_t wrap_u, double apart) {
-    vasti_spacing s = {.key = key,
-                       .wrap_u = wrap_u,
-                       .apart = apart,
-                       .limit = (uint32_t)vasti_min(CROWDING / (VASTI_TAU / 2 * apart * apart), 0x1p30)};
-    while (s.bits < VASTI_FINEST_GRID && SQUARE_SPACINGS * apart * (2 << s.bits) <= 1)
-        s.bits++;
+vasti_squares vasti_squares_of(unsigned bits) {
+    vasti_squares s = {.bits = bits};
     // Gauss-Jordan elimination, for the middle bits of an index that flip just one digit of its second dimension.
     uint32_t flips[VASTI_FINEST_GRID];
     for (unsigned i = 0; i < s.bits; i++) {
@@ -82,42 +87,69 @@ vasti_spacing vasti_spacing_of(uint64_t key, uint64_t wrap_u, double apart) {
     return s;
 }
 
-// The first digits of whatever is scrambled into one column or row of squares. Each pass mends the first wrong one.
-static uint32_t unscramble(int32_t line, unsigned bits, uint64_t seed) {
+// The first digits of whatever is scrambled into the line. Each pass mends the first wrong one.
+uint32_t vasti_line_digits(const vasti_squares *squares, const vasti_sequence *sequence, int axis, int32_t line) {
+    const unsigned bits = squares->bits;
     uint32_t mask = (1u << bits) - 1, wanted = bits ? reversed((uint32_t)line << (32 - bits)) : 0, digits = 0;
     for (unsigned pass = 0; pass < bits; pass++)
-        digits ^= (scramble(digits, seed) ^ wanted) & mask;
+        digits ^= (scramble(digits, sequence->axis_seeds[axis]) ^ wanted) & mask;
     return digits;
+}
+
+vasti_square vasti_square_of_candidate(const vasti_squares *squares, uint32_t index) {
+    const uint32_t mask = (1u << squares->bits) - 1;
+    return (vasti_square){index & mask, second_dimension(index) & mask};
+}
+
+uint32_t vasti_candidate_in(const vasti_squares *squares, vasti_square square, uint32_t block_start) {
+    uint32_t index = block_start | square.u_digits, wrong = second_dimension(index) ^ square.v_digits;
+    for (unsigned digit = 0; digit < squares->bits; digit++)
+        index ^= squares->solutions[digit] & (0 - (wrong >> digit & 1));
+    return index;
+}
+
+// ---- Spacing
+
+// The share of a cell that is too near one candidate.
+static double shaded_share(double apart) {
+    return VASTI_TAU / 2 * apart * apart;
+}
+
+vasti_spacing vasti_spacing_of(uint64_t key, uint64_t wrap_u, double apart) {
+    unsigned bits = 0;
+    while (bits < VASTI_FINEST_GRID && SQUARE_SPACINGS * apart * (2 << bits) <= 1)
+        bits++;
+    return (vasti_spacing){key, wrap_u, apart, (uint32_t)vasti_min(CROWDING / shaded_share(apart), 0x1p30),
+                           vasti_squares_of(bits)};
+}
+
+double vasti_spacing_expected(const vasti_spacing *spacing, double count) {
+    return count / (1 + count * shaded_share(spacing->apart) / USUAL_PACKING);
+}
+
+uint32_t vasti_spacing_enough(const vasti_spacing *spacing, double with_room) {
+    const double wanted = with_room + 3 * sqrt(with_room) + 8,
+                 unshaded = 1 - wanted * shaded_share(spacing->apart) / WORST_PACKING;
+    return wanted < unshaded * spacing->limit ? (uint32_t)(wanted / unshaded) : spacing->limit;
 }
 
 typedef struct square {
     vasti_sequence sequence;
     vasti_spot corner; // Of its cell, from that of the candidate in question.
-    uint32_t u_digits, v_digits;
+    vasti_square digits;
 } square;
 
 static square square_at(const vasti_spacing *s, const vasti_sequence *home, int32_t column, int32_t row) {
-    int32_t side = 1 << s->bits, du = (column >= side) - (column < 0), dv = (row >= side) - (row < 0);
-    square q = {.sequence = *home, .corner = {du, dv}};
-    if (du || dv) {
-        uint64_t u = (uint64_t)home->u + (uint64_t)du;
-        q.sequence = vasti_sequence_of(s->key, (int64_t)(s->wrap_u ? (u + s->wrap_u) % s->wrap_u : u),
-                                       (int64_t)((uint64_t)home->v + (uint64_t)dv));
-    }
-    q.u_digits = unscramble(column, s->bits, q.sequence.axis_seeds[0]);
-    q.v_digits = unscramble(row, s->bits, q.sequence.axis_seeds[1]);
+    int32_t side = 1 << s->squares.bits, du = (column >= side) - (column < 0), dv = (row >= side) - (row < 0);
+    square q = {.sequence = du || dv ? vasti_sequence_beside(home, s->key, s->wrap_u, du, dv) : *home,
+                .corner = {du, dv}};
+    q.digits = (vasti_square){vasti_line_digits(&s->squares, &q.sequence, 0, column),
+                              vasti_line_digits(&s->squares, &q.sequence, 1, row)};
     return q;
 }
 
-static uint32_t index_in(const vasti_spacing *s, const square *q, uint32_t block_start) {
-    uint32_t index = block_start | q->u_digits, wrong = second_dimension(index) ^ q->v_digits;
-    for (unsigned digit = 0; digit < s->bits; digit++)
-        index ^= s->solutions[digit] & (0 - (wrong >> digit & 1));
-    return index;
-}
-
 static size_t squares_near(const vasti_spacing *s, const vasti_sequence *home, vasti_spot spot, square *squares) {
-    double side = 1 << s->bits, u = spot.u * side, v = spot.v * side, reach = s->apart * side;
+    double side = 1 << s->squares.bits, u = spot.u * side, v = spot.v * side, reach = s->apart * side;
     size_t count = 0;
     for (int32_t row = (int32_t)floor(v - reach); row <= v + reach; row++)
         for (int32_t column = (int32_t)floor(u - reach); column <= u + reach; column++) {
@@ -128,13 +160,13 @@ static size_t squares_near(const vasti_spacing *s, const vasti_sequence *home, v
     return count;
 }
 
-// Dart throwing, asked backwards. Each call is about an earlier candidate, and long chains are as rare as 1 / n!.
+// Each call is about an earlier candidate than the last, and long chains are as rare as 1 / n!.
 bool vasti_has_room(const vasti_spacing *spacing, const vasti_sequence *sequence, uint32_t index, vasti_spot spot) {
     square squares[MOST_SQUARES];
     size_t count = squares_near(spacing, sequence, spot, squares);
-    for (uint32_t start = 0; start <= index; start += 1u << 2 * spacing->bits)
+    for (uint32_t start = 0; start <= index; start += 1u << 2 * spacing->squares.bits)
         for (const square *q = squares; q < squares + count; q++) {
-            uint32_t rival = index_in(spacing, q, start);
+            uint32_t rival = vasti_candidate_in(&spacing->squares, q->digits, start);
             if (rival > index || (rival == index && q->sequence.seed >= sequence->seed))
                 continue;
             vasti_spot at = vasti_candidate(&q->sequence, rival);

@@ -1,18 +1,11 @@
-// Scatter, version 1. Saves name its plants, so its output never changes: a new algorithm takes a new version.
+// What a rule grows by itself. Saves name its plants, so its output never changes: a new algorithm takes a new version.
 #include "foliage/scatter.h"
 #include "base/desc.h"
 #include "base/hash.h"
 #include "base/trig.h"
-#include "foliage/candidates.h"
+#include "foliage/density_image.h"
 #include "foliage/plant.h"
 #include "space/grid.h"
-
-typedef struct grower {
-    vast_scatter_rule rule;
-    vast_scatter_cell cell;
-    int clump_level; // Stands are 2^clump_level cells wide.
-    const vast_density_image *image;
-} grower;
 
 vast_result vasti_rule_read(vast_scatter_rule *ours, const vast_scatter_rule *theirs, size_t index, double cell_m,
                             vast_error *error) {
@@ -45,36 +38,49 @@ vast_result vasti_rule_read(vast_scatter_rule *ours, const vast_scatter_rule *th
     if (!(ours->spacing_m >= 0 && ours->spacing_m <= cell_m / 2))
         return vasti_fail(error, VAST_ERR_ARGUMENT, "a rule's spacing must be from 0 to %g m, which is half a cell",
                           cell_m / 2);
+    if (!(ours->min_depth_m < ours->max_depth_m && ours->max_depth_m >= 0) &&
+        (ours->min_depth_m != 0 || ours->max_depth_m != 0))
+        return vasti_fail(error, VAST_ERR_ARGUMENT, "a rule's depths must rise, and the greatest not be negative");
     if (vasti_rule_candidates(ours, cell_m) > VAST_MAX_PATCH_PLANTS)
         return vasti_fail(error, VAST_ERR_LIMIT, "%g plants a hectare is past the limit of %d in a cell",
                           ours->per_hectare, VAST_MAX_PATCH_PLANTS);
     return VAST_OK;
 }
 
-static vast_result find_image(grower *g, vast_error *error) {
+static vast_result find_image(vasti_grower *g, vast_error *error) {
     g->image = NULL;
     if (!g->rule.image)
         return VAST_OK;
     if (g->rule.image > g->cell.image_count)
         return vasti_fail(error, VAST_ERR_NOT_FOUND, "a rule names density image %llu, but there are %zu",
                           (unsigned long long)g->rule.image, g->cell.image_count);
-    const vast_density_image *image = g->image = &g->cell.images[g->rule.image - 1];
-    VASTI_CHECK_RESERVED(vast_density_image, image, error);
-    if (!image->pixels || !image->columns || !image->rows || !isfinite(image->u_m + image->v_m) ||
-        !vasti_positive(image->width_m) || !vasti_positive(image->depth_m))
-        return vasti_fail(error, VAST_ERR_ARGUMENT,
-                          "a density image needs pixels, a finite corner and a positive size");
-    return VAST_OK;
+    g->image = &g->cell.images[g->rule.image - 1];
+    return vasti_density_image_check(g->image, error);
 }
 
-static vast_result grower_read(grower *g, const vast_scatter_rule *rule, const vast_scatter_cell *cell,
+vast_result vasti_grower_start(vasti_grower *g, const vast_scatter_rule *rule, const vast_scatter_cell *cell,
                                vast_error *error) {
-    VASTI_READ(vast_scatter_cell, &g->cell, cell, error);
-    VASTI_TRY(vasti_rule_read(&g->rule, rule, 0, g->cell.size_m, error));
-    frexp(vasti_clamp(g->rule.clump_m / g->cell.size_m, 0x1p-16, 0x1p24) * 0.75, &g->clump_level);
-    if (g->cell.wrap_u && (g->cell.wrap_u > UINT64_C(1) << 32 || (uint64_t)g->cell.u >= g->cell.wrap_u))
+    if (cell->wrap_u && (cell->wrap_u > UINT64_C(1) << 32 || (uint64_t)cell->u >= cell->wrap_u))
         return vasti_fail(error, VAST_ERR_ARGUMENT, "a ring has at most 2^32 cells, and u counts them from 0");
+    *g = (vasti_grower){.rule = *rule,
+                        .cell = *cell,
+                        .sequence = vasti_sequence_of(rule->key, cell->u, cell->v),
+                        .is_spaced = rule->spacing_m > 0,
+                        .spacing.limit = UINT32_MAX,
+                        .candidates = vasti_rule_candidates(rule, cell->size_m)};
+    if (g->is_spaced)
+        g->spacing = vasti_spacing_of(rule->key, cell->wrap_u, rule->spacing_m / cell->size_m);
+    frexp(vasti_clamp(rule->clump_m / cell->size_m, 0x1p-16, 0x1p24) * 0.75, &g->clump_level);
     return find_image(g, error);
+}
+
+static vast_result grower_read(vasti_grower *g, const vast_scatter_rule *rule, const vast_scatter_cell *cell,
+                               vast_error *error) {
+    vast_scatter_cell own_cell;
+    vast_scatter_rule own_rule;
+    VASTI_READ(vast_scatter_cell, &own_cell, cell, error);
+    VASTI_TRY(vasti_rule_read(&own_rule, rule, 0, own_cell.size_m, error));
+    return vasti_grower_start(g, &own_rule, &own_cell, error);
 }
 
 static double unit_of(uint64_t bits, unsigned width) {
@@ -95,13 +101,13 @@ static uint64_t lattice(int64_t cell, double within, int level, double *blend) {
 }
 
 // A place on a ring, as a share of the way round.
-static double round_ring(const grower *g, double u_m) {
+static double round_ring(const vasti_grower *g, double u_m) {
     double turns = ((double)g->cell.u + u_m / g->cell.size_m) / (double)g->cell.wrap_u;
     return turns - floor(turns);
 }
 
 // The lattice points on each side of a place along u. Round a ring they are spread to make a whole number.
-static void lattice_across(const grower *g, double u_m, int level, uint64_t points[2], double *blend) {
+static void lattice_across(const vasti_grower *g, double u_m, int level, uint64_t points[2], double *blend) {
     if (!g->cell.wrap_u) {
         points[0] = lattice(g->cell.u, u_m / g->cell.size_m, level, blend);
         points[1] = points[0] + 1;
@@ -113,7 +119,7 @@ static void lattice_across(const grower *g, double u_m, int level, uint64_t poin
 }
 
 // Three octaves of value noise, from 0 to 1. It is made from cell indices, so it is as smooth at any distance.
-static double clump_noise(const grower *g, double u_m, double v_m) {
+static double clump_noise(const vasti_grower *g, double u_m, double v_m) {
     double sum = 0;
     for (int octave = 0; octave < 3; octave++) {
         double s, t, rows[2];
@@ -129,64 +135,46 @@ static double clump_noise(const grower *g, double u_m, double v_m) {
     return sum / 7;
 }
 
-static double clump_share(const grower *g, double u_m, double v_m) {
+static double clump_share(const vasti_grower *g, double u_m, double v_m) {
     if (g->rule.clump_m == 0 || g->rule.bare_share == 0)
         return 1;
     // The noise spends nearly all its time between 0.2 and 0.8.
     return ramp((clump_noise(g, u_m, v_m) - (0.25 + 0.5 * g->rule.bare_share)) * 12 + 0.5);
 }
 
-// The pixels on each side of a place that is `share` of the way across, and how far it is towards the second.
-static double pixels_at(double share, uint32_t count, size_t pixels[2]) {
-    double along = vasti_clamp(share * count - 0.5, 0, count - 1);
-    pixels[0] = (size_t)along;
-    pixels[1] = pixels[0] + (pixels[0] + 1 < count);
-    return along - (double)pixels[0];
-}
-
-static double image_share(const grower *g, double u_m, double v_m) {
-    const vast_density_image *image = g->image;
-    if (!image)
+static double image_share(const vasti_grower *g, double u_m, double v_m) {
+    if (!g->image)
         return 1;
     double size_m = g->cell.size_m,
            u = g->cell.wrap_u ? round_ring(g, u_m) * (double)g->cell.wrap_u * size_m : (double)g->cell.u * size_m + u_m;
-    double across = (u - image->u_m) / image->width_m,
-           down = ((double)g->cell.v * size_m + v_m - image->v_m) / image->depth_m;
-    if (!(across >= 0 && across <= 1 && down >= 0 && down <= 1))
-        return 0;
-    size_t columns[2], rows[2];
-    double s = pixels_at(across, image->columns, columns), t = pixels_at(down, image->rows, rows), blends[2];
-    for (int j = 0; j < 2; j++) {
-        const uint8_t *row = image->pixels + rows[j] * image->columns;
-        blends[j] = row[columns[0]] + (row[columns[1]] - row[columns[0]]) * s;
-    }
-    return (blends[0] + (blends[1] - blends[0]) * t) / UINT8_MAX;
+    return vasti_density_image_share(g->image, u, (double)g->cell.v * size_m + v_m);
 }
 
 // What can be told without the ground, which may be slow to ask.
-static double map_share(const grower *g, double u_m, double v_m) {
+static double map_share(const vasti_grower *g, double u_m, double v_m) {
     double share = image_share(g, u_m, v_m);
     return share > 0 ? share * clump_share(g, u_m, v_m) : 0;
 }
 
-static vast_result ground_share(const grower *g, double u_m, double v_m, vast_ground *ground, double *share,
-                                vast_error *error) {
-    const vast_scatter_rule *rule = &g->rule;
-    *ground = (vast_ground){0, 0};
-    if (g->cell.ground)
-        VASTI_TRY(g->cell.ground(g->cell.user, u_m, v_m, ground, error));
-    *share = isfinite(ground->height_m) ? 1 : 0;
+vast_result vasti_cell_ground(const vast_scatter_cell *cell, double u_m, double v_m, vast_ground *out,
+                              vast_error *error) {
+    *out = (vast_ground){0, 0};
+    return cell->ground ? cell->ground(cell->user, u_m, v_m, out, error) : VAST_OK;
+}
+
+double vasti_rule_ground_share(const vast_scatter_rule *rule, vast_ground ground) {
+    double share = isfinite(ground.height_m) ? 1 : 0;
     if (rule->max_slope > 0)
-        *share *= ramp((1 - ground->slope / rule->max_slope) * 5);
+        share *= ramp((1 - ground.slope / rule->max_slope) * 5);
     if (rule->min_altitude_m != 0 || rule->max_altitude_m != 0) {
-        double inside_m = vasti_min(ground->height_m - rule->min_altitude_m, rule->max_altitude_m - ground->height_m);
-        *share *= rule->fade_m > 0 ? ramp(inside_m / rule->fade_m) : inside_m >= 0;
+        double inside_m = vasti_min(ground.height_m - rule->min_altitude_m, rule->max_altitude_m - ground.height_m);
+        share *= rule->fade_m > 0 ? ramp(inside_m / rule->fade_m) : inside_m >= 0;
     }
-    return VAST_OK;
+    return share;
 }
 
 // Leans a plant that has its heading, about a level axis.
-static vast_quat tilted(const grower *g, vast_quat heading, uint64_t luck) {
+static vast_quat tilted(const vasti_grower *g, vast_quat heading, uint64_t luck) {
     double tilt = g->rule.min_tilt + (g->rule.max_tilt - g->rule.min_tilt) * unit_of(luck, 16);
     vasti_angle half = vasti_sincos_turns(tilt / (2 * VASTI_TAU)), axis = vasti_sincos_turns(unit_of(luck >> 16, 16));
     double second = half.sine * axis.sine;
@@ -195,11 +183,12 @@ static vast_quat tilted(const grower *g, vast_quat heading, uint64_t luck) {
     return (vast_quat){(float)q.x, (float)q.y, (float)q.z, (float)q.w};
 }
 
-static vast_placement dress(const grower *g, uint64_t id, uint64_t luck, vast_vec3 across_up_along) {
+vast_placement vasti_grower_dress(const vasti_grower *g, const vasti_seedling *seedling, double height_m) {
+    const uint64_t luck = seedling->luck;
     vasti_angle half = vasti_sincos_turns(unit_of(luck, 16) / 2);
     vast_placement plant = {
-        .id = id,
-        .pos = across_up_along,
+        .id = vasti_combine(vasti_mix(g->rule.key), seedling->index),
+        .pos = vasti_narrow((vast_dvec3){seedling->u_m, height_m, seedling->v_m}),
         .rotation = {0, (float)half.sine, 0, (float)half.cosine},
         .scale = (float)(g->rule.min_scale + (g->rule.max_scale - g->rule.min_scale) * unit_of(luck >> 16, 16)),
         .species = g->rule.species,
@@ -213,34 +202,40 @@ static vast_placement dress(const grower *g, uint64_t id, uint64_t luck, vast_ve
     return plant;
 }
 
+vasti_seedling vasti_grower_seedling(const vasti_grower *g, uint32_t index, vasti_spot spot, double rank) {
+    const double u_m = spot.u * g->cell.size_m, v_m = spot.v * g->cell.size_m;
+    return (vasti_seedling){index, vasti_combine(g->sequence.seed, index), u_m, v_m,
+                            rank,  g->candidates * map_share(g, u_m, v_m)};
+}
+
+// A density counts only the candidates that have room, so spacing does not thin it.
+bool vasti_grower_next(vasti_grower *g, vasti_seedling *seedling) {
+    while (g->with_room < g->candidates && g->next < g->spacing.limit) {
+        const uint32_t index = g->next++;
+        const vasti_spot spot = vasti_candidate(&g->sequence, index);
+        if (g->is_spaced && !vasti_has_room(&g->spacing, &g->sequence, index, spot))
+            continue;
+        *seedling = vasti_grower_seedling(g, index, spot, g->with_room++);
+        seedling->rank += vasti_seedling_fraction(seedling);
+        return true;
+    }
+    return false;
+}
+
 vast_result vast_scatter_grow(const vast_scatter_rule *rule, const vast_scatter_cell *cell, vast_placement *plants,
                               size_t capacity, size_t *count, vast_error *error) {
-    grower g;
+    vasti_grower g;
     VASTI_TRY(grower_read(&g, rule, cell, error));
-    const vasti_sequence sequence = vasti_sequence_of(g.rule.key, g.cell.u, g.cell.v);
-    bool spaced = g.rule.spacing_m > 0;
-    const vasti_spacing spacing = spaced ? vasti_spacing_of(g.rule.key, g.cell.wrap_u, g.rule.spacing_m / g.cell.size_m)
-                                         : (vasti_spacing){.limit = UINT32_MAX};
-    double candidates = vasti_rule_candidates(&g.rule, g.cell.size_m);
     size_t grown = 0;
-    // A density counts only the candidates that have room, so spacing does not thin it.
-    for (uint32_t index = 0, with_room = 0; with_room < candidates && index < spacing.limit; index++) {
-        vasti_spot spot = vasti_candidate(&sequence, index);
-        if (spaced && !vasti_has_room(&spacing, &sequence, index, spot))
-            continue;
-        uint64_t luck = vasti_combine(sequence.seed, index);
-        double u_m = spot.u * g.cell.size_m, v_m = spot.v * g.cell.size_m;
-        // The fraction makes a density come out right on average, however low it is.
-        double rank = with_room++ + unit_of(luck >> 48, 16), allowed = candidates * map_share(&g, u_m, v_m), share;
-        if (rank >= allowed)
+    for (vasti_seedling seedling; vasti_grower_next(&g, &seedling);) {
+        if (seedling.rank >= seedling.allowed)
             continue;
         vast_ground ground;
-        VASTI_TRY(ground_share(&g, u_m, v_m, &ground, &share, error));
-        if (rank >= allowed * share)
+        VASTI_TRY(vasti_cell_ground(&g.cell, seedling.u_m, seedling.v_m, &ground, error));
+        if (seedling.rank >= seedling.allowed * vasti_rule_ground_share(&g.rule, ground))
             continue;
         if (grown < capacity)
-            plants[grown] = dress(&g, vasti_combine(vasti_mix(g.rule.key), index), luck,
-                                  vasti_narrow((vast_dvec3){u_m, ground.height_m, v_m}));
+            plants[grown] = vasti_grower_dress(&g, &seedling, ground.height_m);
         grown++;
     }
     *count = grown;
@@ -249,15 +244,16 @@ vast_result vast_scatter_grow(const vast_scatter_rule *rule, const vast_scatter_
 
 vast_result vast_scatter_cover(const vast_scatter_rule *rule, const vast_scatter_cell *cell, double u_m, double v_m,
                                double step_m, size_t side, float *shares, vast_error *error) {
-    grower g;
+    vasti_grower g;
     VASTI_TRY(grower_read(&g, rule, cell, error));
     if (!(fabs(u_m) + fabs(v_m) + fabs(step_m) * (double)side < 1e10))
         return vasti_fail(error, VAST_ERR_ARGUMENT, "the points must be finite, and within 1e10 m of the cell");
     for (size_t j = 0; j < side; j++)
         for (size_t i = 0; i < side; i++) {
-            double u = u_m + (double)i * step_m, v = v_m + (double)j * step_m, share;
+            double u = u_m + (double)i * step_m, v = v_m + (double)j * step_m;
             vast_ground ground;
-            VASTI_TRY(ground_share(&g, u, v, &ground, &share, error));
+            VASTI_TRY(vasti_cell_ground(&g.cell, u, v, &ground, error));
+            const double share = vasti_rule_ground_share(&g.rule, ground);
             *shares++ = share > 0 ? (float)(share * map_share(&g, u, v)) : 0;
         }
     return VAST_OK;

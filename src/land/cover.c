@@ -1,6 +1,7 @@
 // Where a rule grows on a tile, for ground that is too far to have plants.
 #include "base/error.h"
-#include "land/land.h"
+#include "land/habitat.h"
+#include "shapes/view.h"
 #include "space/fixed.h"
 
 #include <math.h>
@@ -23,6 +24,35 @@ static vast_result ground_of_tile(void *user, double u_m, double v_m, vast_groun
     return VAST_OK;
 }
 
+// Each vertex stands for the ground within half a square of it.
+static vast_result heed_habitat(const vast_land *land, const vast_land_cell *cell, const vast_scatter_rule *rule,
+                                float *shares, vast_error *error) {
+    const vasti_ground_tile tile = vasti_ground_tile_of(land, &cell->key, cell->heights);
+    vasti_shape_view view = {0};
+    const vast_result result = vasti_shape_view_open(&view, land->shapes, tile.corner, VAST_TILE_QUADS * tile.spacing_m,
+                                                     tile.spacing_m, vasti_rule_effects(rule), error);
+    const bool matters = view.effects || land->ground.has_sea || rule->materials || rule->max_depth_m > 0;
+    for (int i = 0; result == VAST_OK && matters && i < VAST_TILE_VERTICES; i++) {
+        const int column = i % (VAST_TILE_QUADS + 1), row = i / (VAST_TILE_QUADS + 1);
+        if (shares[i] == 0)
+            continue;
+        vasti_plot plot;
+        vasti_plot_start(&plot, land, rule);
+        vasti_shape_view_visit(&view, column * tile.spacing_m, row * tile.spacing_m, view.effects, vasti_plot_visit,
+                               &plot);
+        double share = vasti_rule_bears_water(rule, plot.cover.water_m, vasti_tile_height(tile.heights, column, row))
+                           ? vasti_plot_share(&plot)
+                           : 0;
+        if (rule->materials) {
+            const vasti_ground_point point = vasti_ground_tile_point(&tile, column, row);
+            share *= vasti_rule_material_share(rule, land, &plot.cover, &point);
+        }
+        shares[i] = (float)(shares[i] * share);
+    }
+    vasti_shape_view_release(&view);
+    return result;
+}
+
 static vast_result cover_by_rule(const vast_land *land, const vast_land_cell *tile, const vast_scatter_rule *rule,
                                  float *shares, vast_error *error) {
     tile_ground on = {.layout = &land->layout, .tile = tile};
@@ -32,8 +62,9 @@ static vast_result cover_by_rule(const vast_land *land, const vast_land_cell *ti
         vast_grid_locate(&land->cells.grid, 0, &corner, &home, &on.corner) != VAST_OK)
         return vasti_fail(error, VAST_ERR_RANGE, "the tile is " VASTI_RANGE_TEXT);
     vast_scatter_cell cell = vasti_land_scatter_cell(land, &home, &on, ground_of_tile);
-    return vast_scatter_cover(rule, &cell, on.corner.x, on.corner.z, tile->spacing_m, VAST_TILE_QUADS + 1, shares,
-                              error);
+    VASTI_TRY(
+        vast_scatter_cover(rule, &cell, on.corner.x, on.corner.z, tile->spacing_m, VAST_TILE_QUADS + 1, shares, error));
+    return heed_habitat(land, tile, rule, shares, error);
 }
 
 vast_result vast_land_cover(const vast_land *land, const vast_land_cell *tile, size_t rule, float *shares,

@@ -2,6 +2,7 @@
 // ground under the grass, whether a tile has loaded, has unloaded, or has given way to another level.
 #include "land/ground_grass.h"
 #include "base/desc.h"
+#include "base/hash.h"
 #include "foliage/grass.h"
 #include "space/box_distance.h"
 #include "space/fixed.h"
@@ -26,6 +27,20 @@ static bool holds(const vasti_near_tile *tile, double x_m, double z_m) {
     return x >= 0 && z >= 0 && x <= tile->width_m && z <= tile->width_m;
 }
 
+// Those that may show under a square of grass that touches the tile.
+static uint64_t materials_under(const vast_land *land, const vasti_near_tile *tile, double size_m) {
+    if (!land->materials.unpainted)
+        return 0;
+    const double spacing_m = tile->ground.spacing_m, last = VAST_TILE_QUADS;
+    const vasti_ground_range range =
+        vasti_ground_tile_range(&tile->ground, (int)vasti_clamp(-tile->x_m / spacing_m, 0, last),
+                                (int)vasti_clamp(-tile->z_m / spacing_m, 0, last),
+                                (int)vasti_clamp((size_m - tile->x_m) / spacing_m + 1, 0, last),
+                                (int)vasti_clamp((size_m - tile->z_m) / spacing_m + 1, 0, last));
+    bool is_even;
+    return vasti_materials_within(&land->materials, land->materials.unpainted, &range, &is_even);
+}
+
 // Measures the near tiles from a flat corner, and puts first those that touch the square from there.
 static void measure_from(vasti_ground_grass *g, const vast_pos *corner, double size_m) {
     vasti_near_tile *tiles = g->tiles.items;
@@ -35,33 +50,75 @@ static void measure_from(vasti_ground_grass *g, const vast_pos *corner, double s
         tile.x_m = offset.x - laps_in(g->land, offset.x + (tile.width_m - size_m) / 2);
         tile.z_m = offset.z;
         bool touches = vasti_max(tile.x_m, tile.z_m) <= size_m && vasti_min(tile.x_m, tile.z_m) >= -tile.width_m;
+        tile.materials = touches ? materials_under(g->land, &tile, size_m) : 0;
         size_t place = touches ? touching++ : i;
         tiles[i] = tiles[place];
         tiles[place] = tile;
     }
 }
 
-// The height at a measured point, or NaN where no ground is drawn.
-static double height_at(const vasti_ground_grass *g, double x_m, double z_m, vast_blade_ground *under) {
-    for (const vasti_near_tile *tile = g->tiles.items; tile < g->tiles.items + g->tiles.count; tile++) {
-        if (!holds(tile, x_m, z_m))
-            continue;
-        double spacing_m = tile->width_m / VAST_TILE_QUADS, x = x_m - tile->x_m, z = z_m - tile->z_m;
-        vast_ground ground = vast_tile_ground(tile->heights, spacing_m, x, z);
-        if (under)
-            *under =
-                (vast_blade_ground){tile->user, (float)(x / spacing_m), (float)(z / spacing_m), (float)ground.slope, 0};
-        return ground.height_m;
-    }
-    return NAN;
+// At a measured point. NULL where no ground is drawn.
+static const vasti_near_tile *tile_at(const vasti_ground_grass *g, vast_vec3 root) {
+    for (const vasti_near_tile *tile = g->tiles.items; tile < g->tiles.items + g->tiles.count; tile++)
+        if (holds(tile, root.x, root.z))
+            return tile;
+    return NULL;
 }
 
-// The host sees only the blades that have ground. Returns how many those are; they come first, in their order.
+// From 0 up to 1. A blade grows where the share of the grass is more than this.
+static double hardiness_of(const vasti_ground_grass *g, vast_vec3 sown) {
+    uint32_t x, z;
+    memcpy(&x, &sown.x, sizeof x);
+    memcpy(&z, &sown.z, sizeof z);
+    return (double)(vasti_combine(g->seed, (uint64_t)x << 32 | z) >> 40) * 0x1p-24;
+}
+
+// A root that the host has moved may be outside the square that the shapes and materials were narrowed to.
+static void find_cover(const vasti_ground_grass *g, const vasti_near_tile *tile, vast_vec3 root, vasti_cover *cover) {
+    const vast_land *land = g->land;
+    const double x_m = root.x - tile->x_m, z_m = root.z - tile->z_m, size_m = g->shapes.size_m;
+    const bool is_inside = vasti_rect_holds(&(vasti_rect){0, 0, size_m, size_m}, root.x, root.z);
+    vasti_cover_start(cover, land);
+    if (is_inside)
+        vasti_shape_view_visit(&g->shapes, root.x, root.z, VASTI_COVER_EFFECTS, vasti_cover_visit, cover);
+    else
+        vasti_shape_set_visit(land->shapes, vasti_site_moved(&land->shapes->lattice, tile->ground.corner, x_m, z_m),
+                              VASTI_COVER_EFFECTS, vasti_cover_visit, cover);
+    const uint64_t materials = is_inside ? tile->materials : land->materials.unpainted;
+    const vasti_ground_point point =
+        materials ? vasti_ground_tile_point(&tile->ground, x_m / tile->ground.spacing_m, z_m / tile->ground.spacing_m)
+                  : (vasti_ground_point){0};
+    vasti_cover_finish(cover, land, materials, &point);
+}
+
+// The height of a measured root that was sown at `sown`, or NaN where no ground is drawn or the blade does not grow.
+static double height_at(const vasti_ground_grass *g, vast_vec3 root, vast_vec3 sown, vast_blade_ground *under) {
+    const vasti_near_tile *tile = tile_at(g, root);
+    if (!tile)
+        return NAN;
+    const vast_land *land = g->land;
+    const double spacing_m = tile->ground.spacing_m, x = root.x - tile->x_m, z = root.z - tile->z_m;
+    const vast_ground ground = vast_tile_ground(tile->ground.heights, spacing_m, x, z);
+    uint32_t material = VAST_NO_MATERIAL;
+    if (land->ground.material_count || land->ground.has_sea || land->shapes->all.count) {
+        vasti_cover cover;
+        find_cover(g, tile, root, &cover);
+        if (hardiness_of(g, sown) >= vasti_cover_grass(&cover, land, ground.height_m))
+            return NAN;
+        material = under ? vasti_blend_mix(&cover.blend).materials[0] : material;
+    }
+    if (under)
+        *under = (vast_blade_ground){tile->user, (float)(x / spacing_m), (float)(z / spacing_m), (float)ground.slope,
+                                     material};
+    return ground.height_m;
+}
+
+// The host sees only the blades that grow. Returns how many those are; they come first, in their order.
 static size_t stand(vasti_ground_grass *g, vast_blade *blades, size_t count) {
     size_t stood = 0;
     for (size_t i = 0; i < count; i++) {
         vast_blade blade = blades[i];
-        blade.pos.y = (float)height_at(g, blade.pos.x, blade.pos.z, g->choose ? &g->grounds.items[stood] : NULL);
+        blade.pos.y = (float)height_at(g, blade.pos, blade.pos, g->choose ? &g->grounds.items[stood] : NULL);
         blades[i].pos.y = NAN;
         if (!isnan(blade.pos.y))
             blades[stood++] = blade;
@@ -76,18 +133,32 @@ static void let_host_choose(vasti_ground_grass *g, const vast_grass_tile *tile, 
     for (size_t i = 0; i < count; i++) {
         vast_vec3 *root = &blades[i].pos;
         if (!isnan(root->y) && (root->x != g->sown.items[i].x || root->z != g->sown.items[i].z))
-            root->y = (float)height_at(g, root->x, root->z, NULL);
+            root->y = (float)height_at(g, *root, g->sown.items[i], NULL);
     }
+}
+
+static vast_result look_at(vasti_ground_grass *g, const vast_grass_tile *tile, vast_error *error) {
+    measure_from(g, &tile->pos, tile->size_m);
+    g->seed = vasti_combine(vasti_combine(tile->key.level, (uint64_t)tile->key.x), (uint64_t)tile->key.z);
+    if (!g->tiles.count)
+        return VAST_OK;
+    const vasti_near_tile *first = g->tiles.items;
+    return vasti_shape_view_open(
+        &g->shapes, g->land->shapes,
+        vasti_site_moved(&g->land->shapes->lattice, first->ground.corner, -first->x_m, -first->z_m), tile->size_m, 0,
+        VASTI_COVER_EFFECTS, error);
 }
 
 static vast_result settle(void *user, vast_grass_tile *tile, vast_blade *blades, size_t count, vast_error *error) {
     vasti_ground_grass *g = user;
     if (!g->is_growing)
         return vasti_fail(error, VAST_ERR_ARGUMENT, "a land eye's grass is updated by that eye alone");
-    measure_from(g, &tile->pos, tile->size_m);
-    count = stand(g, blades, count);
+    const vast_result looked = look_at(g, tile, error);
+    count = looked == VAST_OK ? stand(g, blades, count) : 0;
     if (g->choose && count)
         let_host_choose(g, tile, blades, count);
+    vasti_shape_view_close(&g->shapes);
+    VASTI_TRY(looked);
     for (size_t i = 0, bent = vasti_surface_is_plane(&g->land->surface) ? 0 : count; i < bent; i++) {
         vast_dvec3 root = vasti_widen(blades[i].pos);
         if (vasti_finite(root))
@@ -134,6 +205,8 @@ void vasti_ground_grass_release(vasti_ground_grass *g, const vast_host *host) {
     VASTI_RELEASE_ARRAY(host, g->earlier_tiles);
     VASTI_RELEASE_ARRAY(host, g->grounds);
     VASTI_RELEASE_ARRAY(host, g->sown);
+    VASTI_RELEASE_ARRAY(host, g->shapes.shapes);
+    VASTI_RELEASE_ARRAY(host, g->shapes.by_block);
 }
 
 // ---- Following the ground
@@ -172,7 +245,7 @@ static vast_result note_tiles(vasti_ground_grass *g, const vast_tile_draws *draw
         vasti_near_tile *near = &g->tiles.items[i];
         *near = (vasti_near_tile){.serial = tile->serial,
                                   .width_m = vasti_tile_width(land->terrain, key->level),
-                                  .heights = tile->heights,
+                                  .ground = vasti_ground_tile_of(land, key, tile->heights),
                                   .user = tile->user};
         vast_grid_corner(&land->tiles.grid, key, &near->corner);
         if (!was_near(g, near))

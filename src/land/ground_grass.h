@@ -2,7 +2,8 @@
 #ifndef VASTI_GROUND_GRASS_H
 #define VASTI_GROUND_GRASS_H
 
-#include "land/land.h"
+#include "land/sample.h"
+#include "shapes/view.h"
 #include "space/camera.h"
 
 // A terrain tile that is drawn near the eye.
@@ -10,9 +11,10 @@ typedef struct vasti_near_tile {
     uint64_t serial;
     vast_pos corner; // Flat.
     double width_m;
-    const float *heights;
+    vasti_ground_tile ground;
     void *user;
-    double x_m, z_m; // Of the corner, from that of the grass tile in hand.
+    double x_m, z_m;    // Of the corner, from that of the grass tile in hand.
+    uint64_t materials; // Those that may show under that.
 } vasti_near_tile;
 
 typedef struct vasti_ground_grass {
@@ -27,6 +29,8 @@ typedef struct vasti_ground_grass {
     // For `choose`: under each blade of a tile, and where each was sown.
     VASTI_ARRAY(vast_blade_ground) grounds;
     VASTI_ARRAY(vast_vec3) sown;
+    vasti_shape_view shapes; // Over the grass tile in hand. Between tiles it holds none, since the land may go first.
+    uint64_t seed;           // Of that tile.
     // Flat. Round a ring it goes on counting, since grass does not repeat there and would have a seam.
     vast_pos eye;
     bool is_growing;

@@ -102,6 +102,7 @@ static vast_result create_parts(vast_land *land, const vast_land_desc *desc, vas
                                  .prop_meshes = desc->prop_meshes};
     VASTI_TRY(vast_foliage_create(&foliage, &land->foliage, error));
     VASTI_TRY(vasti_land_ground_read(land, desc->ground, error));
+    VASTI_TRY(vasti_materials_read(&land->materials, &land->ground, &land->scatter, error));
     VASTI_TRY(vasti_land_read_rules(land, desc, error));
     VASTI_TRY(read_species_keys(land, desc, error));
     land->log = vasti_allocate(&land->host, 1, sizeof *land->log, error);

@@ -2,6 +2,7 @@
 #define VASTI_LAND_H
 
 #include "land/edit_log.h"
+#include "land/materials.h"
 #include "land/rules.h"
 #include "shapes/set.h"
 #include "space/grid.h"
@@ -37,6 +38,7 @@ struct vast_land {
     vast_cell_range finest_tiles;         // Those of level 0.
     VASTI_ARRAY(vast_observer) observers; // Flat.
     vast_scatter_cell scatter;            // What is the same for every cell.
+    vasti_materials materials;
     vasti_rule_set *rules;
     double headroom_m; // See `vasti_descent_headroom`.
     vast_streamer *streamer;

@@ -1,8 +1,8 @@
 // Making one cell: a tile from the source, or scattered and placed plants stood on the finest ground.
 #include "land/loader.h"
 #include "base/desc.h"
-#include "foliage/scatter.h"
 #include "land/descent.h"
+#include "land/grow.h"
 #include "space/fixed.h"
 #include "space/grid.h"
 #include "space/vector.h"
@@ -26,6 +26,8 @@ void vast_loader_destroy(vast_loader *loader) {
         return;
     const vast_host *host = &loader->land->host;
     vasti_shaper_release(&loader->shaper);
+    vasti_shape_view_release(&loader->cover);
+    vasti_stand_release(&loader->stand, host);
     VASTI_RELEASE_ARRAY(host, loader->plants);
     vasti_release(host, loader, 1, sizeof *loader);
 }
@@ -86,15 +88,6 @@ vast_result vasti_loader_finest_tile(vast_loader *loader, vast_land_cell *tile, 
     return vasti_shaper_kept_tile(&loader->shaper, &key, &tile->heights, error);
 }
 
-static vast_result ground_for_rules(void *user, double u_m, double v_m, vast_ground *out, vast_error *error) {
-    vast_loader *loader = user;
-    if (vasti_layout_covers(&loader->land->layout, loader->home.x, loader->home.z, loader->offset.x + u_m,
-                            loader->offset.z + v_m))
-        return vasti_loader_ground(loader, u_m, v_m, out, error);
-    out->height_m = NAN;
-    return VAST_OK;
-}
-
 // Leaves out those that were felled, in whatever cell they stood then.
 static vast_result gather_placed(vast_loader *loader, vasti_cell *cell, const vast_placed *placed, vast_error *error) {
     const vast_land *land = loader->land;
@@ -122,20 +115,9 @@ static vast_result gather_plants(vast_loader *loader, const vasti_rules *rules, 
     if (loader->source.placed)
         VASTI_TRY(loader->source.placed(loader->source.user, key, &placed, error));
     VASTI_CHECK_RESERVED(vast_placed, &placed, error);
-    size_t most = placed.count;
-    for (size_t i = 0; i < rules->count; i++)
-        most += (size_t)vasti_rule_candidates(&rules->items[i], land->layout.cell_m) + 1;
-    VASTI_TRY(VASTI_RESERVE(&land->host, loader->plants, most, error));
+    VASTI_TRY(VASTI_RESERVE(&land->host, loader->plants, placed.count, error));
     VASTI_TRY(gather_placed(loader, made, &placed, error));
-    vast_placement *plants = loader->plants.items;
-    vast_scatter_cell cell = vasti_land_scatter_cell(land, key, loader, ground_for_rules);
-    for (size_t i = 0; i < rules->count; i++) {
-        size_t grown;
-        VASTI_TRY(vast_scatter_grow(&rules->items[i], &cell, plants + loader->plants.count, most - loader->plants.count,
-                                    &grown, error));
-        loader->plants.count += grown;
-    }
-    return VAST_OK;
+    return vasti_loader_grow(loader, key, rules, error);
 }
 
 void vasti_land_bend(const vast_land *land, const vasti_cell *cell, vast_placement *plant) {
@@ -181,10 +163,7 @@ static vast_result load_plants(vast_loader *loader, vasti_cell *cell, vast_error
     if (vast_grid_corner(&loader->land->cells.grid, &cell->shown.key, &corner) != VAST_OK)
         return vasti_fail(error, VAST_ERR_RANGE, "the cell is " VASTI_RANGE_TEXT);
     VASTI_TRY(vasti_loader_measure_from(loader, &corner, error));
-    const vasti_site home = {loader->home.x, loader->home.z, 0, 0};
-    VASTI_TRY(vasti_shaper_look(
-        &loader->shaper, vasti_site_moved(&loader->land->shapes->lattice, home, loader->offset.x, loader->offset.z),
-        loader->land->layout.cell_m, error));
+    VASTI_TRY(vasti_shaper_look(&loader->shaper, vasti_loader_site(loader), loader->land->layout.cell_m, error));
     // First, so that a cell whose ground is not here yet finds that out before it grows anything.
     if (loader->land->species_count)
         VASTI_TRY(measure_spot_heights(loader, cell, error));

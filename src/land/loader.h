@@ -2,12 +2,15 @@
 #ifndef VASTI_LOADER_H
 #define VASTI_LOADER_H
 
+#include "foliage/stand.h"
 #include "land/shaper.h"
 
 struct vast_loader {
     const vast_land *land;
     vast_land_source source;
     vasti_shaper shaper;
+    vasti_shape_view cover; // The shapes that change plants, materials or water.
+    vasti_stand stand;
     VASTI_ARRAY(vast_placement) plants; // Of the cell that is being made.
     vast_cell_key home;                 // The tile of level 0 that ground is being measured from,
     vast_dvec3 offset;                  // and the point in it.
@@ -15,6 +18,10 @@ struct vast_loader {
 
 // Starts a load or a question: the points of the next three are measured from this flat one.
 vast_result vasti_loader_measure_from(vast_loader *loader, const vast_pos *flat, vast_error *error);
+static inline vasti_site vasti_loader_site(const vast_loader *loader) {
+    return vasti_site_moved(&loader->land->shapes->lattice, (vasti_site){loader->home.x, loader->home.z, 0, 0},
+                            loader->offset.x, loader->offset.z);
+}
 // The source's own tile there, with no inset, detail or shape.
 static inline vast_result vasti_loader_source_tile(vast_loader *loader, double x_m, double z_m, vasti_on_tile *out,
                                                    vast_error *error) {

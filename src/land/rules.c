@@ -1,4 +1,5 @@
 #include "land/rules.h"
+#include "base/cpu.h"
 #include "foliage/scatter.h"
 #include "land/land.h"
 
@@ -63,6 +64,9 @@ vast_result vasti_land_rule_read(const vast_land *land, vast_scatter_rule *ours,
     if (ours->species >= land->species_count)
         return vasti_fail(error, VAST_ERR_NOT_FOUND, "rule %zu has species %u, but there are %zu", index, ours->species,
                           land->species_count);
+    if (land->ground.material_count < VAST_MAX_MATERIALS && ours->materials >> land->ground.material_count)
+        return vasti_fail(error, VAST_ERR_NOT_FOUND, "rule %zu grows on material %u, but there are %zu", index,
+                          vasti_highest_bit(ours->materials), land->ground.material_count);
     if (ours->image > land->scatter.image_count)
         return vasti_fail(error, VAST_ERR_NOT_FOUND, "rule %zu names density image %llu, but there are %zu", index,
                           (unsigned long long)ours->image, land->scatter.image_count);

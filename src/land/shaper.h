@@ -31,6 +31,7 @@ typedef struct vasti_footing {
     vast_ground ground; // The finest.
     // What a rule should go by. Outside the falloff of every shape it has the same bits as with no shapes.
     vast_ground judged;
+    vast_ground unshaped;
     bool is_reshaped; // Whether it is within the falloff of a shape that changes heights.
 } vasti_footing;
 

@@ -227,7 +227,7 @@ static vast_result reshape(probe *p, vasti_footing *out) {
 
 vast_result vasti_shaper_point(vasti_shaper *shaper, const vasti_on_tile *on, vasti_footing *out, vast_error *error) {
     VASTI_TRY(vasti_derive_ground(&shaper->sculptor.deriver, on, &out->judged, error));
-    out->ground = out->judged;
+    out->ground = out->unshaped = out->judged;
     out->is_reshaped = false;
     if (!shaper->has_shapes)
         return VAST_OK;

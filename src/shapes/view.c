@@ -54,7 +54,7 @@ static bool keep(void *user, vasti_land_shape *shape) {
     return true;
 }
 
-static void let_go_of_all(vasti_shape_view *view) {
+void vasti_shape_view_close(vasti_shape_view *view) {
     for (size_t i = 0; i < view->shapes.count; i++)
         vasti_shape_set_let_go(view->set, view->shapes.items[i].shape);
     view->shapes.count = 0;
@@ -70,7 +70,7 @@ VASTI_DEFINE_SORT(sort_seen, vasti_seen_shape, comes_before)
 // Nothing is allocated under the lock, so a search that finds more than there is room for is made again.
 static vast_result gather(gathering *g, vasti_shape_set *set, vasti_site corner, double size_m, vast_error *error) {
     vasti_shape_view *view = g->view;
-    let_go_of_all(view);
+    vasti_shape_view_close(view);
     view->set = set;
     view->corner = corner;
     view->size_m = size_m;
@@ -160,7 +160,7 @@ vast_result vasti_shape_view_list(vasti_shape_view *view, vasti_shape_set *set, 
 void vasti_shape_view_release(vasti_shape_view *view) {
     if (!view->set)
         return;
-    let_go_of_all(view);
+    vasti_shape_view_close(view);
     VASTI_RELEASE_ARRAY(&view->set->host, view->shapes);
     VASTI_RELEASE_ARRAY(&view->set->host, view->by_block);
     *view = (vasti_shape_view){0};

@@ -35,6 +35,8 @@ vast_result vasti_shape_view_open_wide(vasti_shape_view *view, vasti_shape_set *
 // fall between points so far apart from the corner.
 vast_result vasti_shape_view_list(vasti_shape_view *view, vasti_shape_set *set, vasti_site corner, double size_m,
                                   double step, uint32_t effects, vast_error *error);
+// Lets go of its shapes, and keeps its memory.
+void vasti_shape_view_close(vasti_shape_view *view);
 // Lets go of its shapes, and frees its memory.
 void vasti_shape_view_release(vasti_shape_view *view);
 

@@ -212,7 +212,7 @@ TEST(the_bytes_of_edits_of_version_2_are_read_whole) {
 // So a new version cannot be brought in without its sample.
 TEST(the_newest_sample_is_of_todays_versions_and_any_newer_is_refused) {
     _Static_assert(WORLD_VERSION == 2 && VAST_PACK_VERSION == 2 && VAST_SAVE_VERSION == 2 && VAST_CELL_VERSION == 2 &&
-                       VAST_SCATTER_VERSION == 1,
+                       VAST_SCATTER_VERSION == 2,
                    "add a sample, and a test of it");
     take_sample(2);
     change_database("s/pack.vast", "PRAGMA user_version = 3");

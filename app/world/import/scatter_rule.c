@@ -54,7 +54,7 @@ static bool is_taken(const world *w, uint64_t key) {
 
 static bool add_rule(world *w, vast_scatter_rule rule, vast_error *error) {
     rule.struct_size = sizeof rule;
-    rule.version = VAST_SCATTER_VERSION;
+    rule.version = 1;
     json_t *entry = rule_to_json(w, &rule);
     uint64_t seed = 0;
     do

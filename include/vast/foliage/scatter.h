@@ -8,7 +8,8 @@
 extern "C" {
 #endif
 
-enum { VAST_SCATTER_VERSION = 1 };
+/// In version 1 a rule heeds no other. In version 2 its plants keep clear of every trunk, its own too.
+enum { VAST_SCATTER_VERSION = 2 };
 
 /// Where a species grows. The key and version fix a sequence of candidates in each cell, with their ids, places and
 /// headings. Density and the limits only reject candidates, so a plant that survives a change to them keeps its id.
@@ -59,14 +60,30 @@ typedef struct vast_scatter_cell {
     uint64_t wrap_u;
 } vast_scatter_cell;
 
-/// Grows one cell, and sets `count` to how many plants it has. Past `capacity` they are counted and not written; there
-/// are never more than the density times the area, rounded up. The same bits on every machine. Does not allocate.
-/// If `ground` fails, here or in the next call, part of the output may have been written. Threads: any.
+/// Grows one rule in one cell, and sets `count` to how many plants it has. Past `capacity` they are counted and not
+/// written; there are never more than the density times the area, rounded up. It knows of no trunk, so both versions
+/// grow alike. The same bits on every machine. Does not allocate. If `ground` fails, part of the output may have been
+/// written. Threads: any.
 VAST_API vast_result vast_scatter_grow(const vast_scatter_rule *rule, const vast_scatter_cell *cell,
                                        vast_placement *plants, size_t capacity, size_t *count, vast_error *error);
+
+/// Rules that grow on the same ground.
+typedef struct vast_scatter_stand {
+    uint64_t struct_size;
+    const vast_host *host; ///< For working memory, which is freed before the call returns.
+    const vast_scatter_rule *rules;
+    size_t rule_count;
+    const vast_species *species; ///< Those that the rules name. A species' `shape` is its trunk.
+    size_t species_count;
+} vast_scatter_stand;
+
+/// As `vast_scatter_grow`, for all the rules of a stand, as a land grows them: no plant of a version 2 rule touches a
+/// trunk, in this cell or the next. Threads: any.
+VAST_API vast_result vast_scatter_grow_stand(const vast_scatter_stand *stand, const vast_scatter_cell *cell,
+                                             vast_placement *plants, size_t capacity, size_t *count, vast_error *error);
 /// The share of the rule's density, 0 to 1, that grows at each of `side`² points, row by row, `step_m` apart from
-/// `u_m`, `v_m`. They may lie outside the cell. For colouring the ground where plants are too far to draw.
-/// Threads: any.
+/// `u_m`, `v_m`. They may lie outside the cell. For colouring the ground where plants are too far to draw. If `ground`
+/// fails, part of the output may have been written. Threads: any.
 VAST_API vast_result vast_scatter_cover(const vast_scatter_rule *rule, const vast_scatter_cell *cell, double u_m,
                                         double v_m, double step_m, size_t side, float *shares, vast_error *error);
 

@@ -16,13 +16,14 @@ typedef struct vast_blade_ground {
     void *tile_user;   ///< The `user` of the terrain tile that is drawn there.
     float column, row; ///< Where it is on that tile, each from 0 to VAST_TILE_QUADS.
     float slope;       ///< Rise over run, the steepest way.
-    uint32_t reserved;
+    uint32_t material; ///< The strongest ground material there, or VAST_NO_MATERIAL.
 } vast_blade_ground;
 
 typedef struct vast_land_eye_desc {
     uint64_t struct_size;
-    /// Grass, which the eye stands on the ground that is drawn, and makes again where that changes. Give it `upload`,
-    /// and no `settle`. Its `origin` is in the land's flat metres. Default: no grass.
+    /// Grass, which the eye stands on the ground that is drawn, and makes again where that changes. Water, shapes and
+    /// bare materials thin it. Give it `upload`, and no `settle`. Its `origin` is in the land's flat metres.
+    /// Default: no grass.
     const vast_grass_desc *grass;
     /// Chooses what grows in a new tile of grass, and gets the grass's `user`. The tile and its blades are flat, even
     /// on a ring, and each blade's y is the height of the ground. Set its `tag`, and its y to NaN where none grows.

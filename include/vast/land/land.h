@@ -157,7 +157,8 @@ VAST_API const vast_foliage *vast_land_foliage(const vast_land *land);
 /// `user`. Threads: reads `land`.
 VAST_API const vast_streamer *vast_land_streamer(const vast_land *land);
 
-/// For each of a tile's VAST_TILE_VERTICES, the share of a rule's density that grows there.
+/// For each of a tile's VAST_TILE_VERTICES, the share of a rule's density that grows there: over 1 only where a shape
+/// thickens it.
 /// Threads: any, also while `land` changes.
 VAST_API vast_result vast_land_cover(const vast_land *land, const vast_land_cell *tile, size_t rule, float *shares,
                                      vast_error *error);
