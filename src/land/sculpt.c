@@ -4,7 +4,6 @@
 // That is the ground as the earlier shapes left it, but for their own smoothing, and under a grade for their grading
 // too. So the work for a point is bounded however many shapes lie on one another.
 #include "land/sculpt.h"
-#include "base/hash.h"
 
 // On the verge, the parts of a road that are up to this much farther than the nearest, for each metre from the edge,
 // have a say in the height. So there is no step between the two arms of a bend.
@@ -26,7 +25,7 @@ void vasti_sculptor_release(vasti_sculptor *sculptor) {
 }
 
 static node *slot_of(const vasti_sculptor *s, const vasti_land_shape *shape, int32_t i, int32_t j) {
-    return &s->nodes[(vasti_mix(shape->desc.key) + (uint64_t)i + 61 * (uint64_t)j) % NODES];
+    return &s->nodes[((shape->desc.key * 0x9e3779b97f4a7c15u >> 32) + (uint64_t)i + 61 * (uint64_t)j) % NODES];
 }
 
 static bool recall(const vasti_sculptor *s, const vasti_land_shape *shape, int32_t i, int32_t j, double *height_m) {
@@ -64,8 +63,7 @@ static vast_result bare_height(vasti_sculptor *s, vasti_site site, double *heigh
 
 // What a shape does but for smoothing and grading.
 static double level_and_raise(const vasti_land_shape *shape, const vasti_shape_point *at, double height_m) {
-    return vasti_sculpt_towards(shape, at, height_m,
-                                shape->desc.effects & VAST_EFFECT_LEVEL ? shape->desc.level_m : height_m);
+    return vasti_sculpt_towards(shape, at, height_m, vasti_sculpt_level(shape, height_m));
 }
 
 // The nearest node to a place that is counted in nodes, and the weights of it and those on each side.

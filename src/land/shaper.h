@@ -13,7 +13,7 @@
 
 typedef struct vasti_near_shape {
     const vasti_land_shape *shape;
-    double distance_m;
+    double distance_m, gap_m; // The second is from where it needs its finest tiles.
 } vasti_near_shape;
 
 typedef struct vasti_shaper {

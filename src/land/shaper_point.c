@@ -35,6 +35,7 @@ typedef struct probe {
     const vasti_on_tile *on;
     double u, v;            // In the tile's samples.
     vast_land_point viewed; // From the corner of the view.
+    unsigned block;
     vast_error *error;
 } probe;
 
@@ -59,41 +60,52 @@ static vasti_site site_of(const probe *p) {
     return (vasti_site){p->on->corner.tile_x, p->on->corner.tile_z, p->u, p->v};
 }
 
-// Lists the shapes that come within `margin_m` of the point, which is at most the view's margin.
-static void list_near(const probe *p, double margin_m) {
-    vasti_shaper *shaper = p->shaper;
-    const vasti_shape_view *view = &shaper->round_points;
-    const unsigned block = vasti_shape_view_block(view, p->viewed.x_m, p->viewed.z_m);
-    const double shrink_m = widest_sway_m(land_of(shaper)) - margin_m;
-    shaper->near.count = 0;
-    for (uint32_t i = view->block_starts[block]; i < view->block_starts[block + 1]; i++) {
-        const vasti_seen_shape *seen = &view->shapes.items[view->by_block.items[i]];
-        const vasti_rect *box = &seen->box;
-        if (!vasti_rect_holds(&(vasti_rect){box->min_x + shrink_m, box->min_z + shrink_m, box->max_x - shrink_m,
-                                            box->max_z - shrink_m},
-                              p->viewed.x_m, p->viewed.z_m))
-            continue;
-        const double limit_m = seen->shape->reach_m + margin_m,
-                     distance_m = vasti_land_shape_point(seen->shape, p->lattice, site_of(p), limit_m).distance_m;
-        if (distance_m <= limit_m)
-            shaper->near.items[shaper->near.count++] = (vasti_near_shape){seen->shape, distance_m};
+static bool is_in_box(const probe *p, const vasti_seen_shape *seen, double shrink_m) {
+    const vasti_rect box = {seen->box.min_x + shrink_m, seen->box.min_z + shrink_m, seen->box.max_x - shrink_m,
+                            seen->box.max_z - shrink_m};
+    return vasti_rect_holds(&box, p->viewed.x_m, p->viewed.z_m);
+}
+
+// Brings the list up to date with the shapes that come within `margin_m` of the point, which is at most the view's
+// margin. It has a place for each shape of the block, and keeps the distances that it has found. Returns whether any
+// shape is that near.
+static bool list_near(const probe *p, double margin_m) {
+    const vasti_shape_view *view = &p->shaper->round_points;
+    const uint32_t *indices = view->by_block.items + view->block_starts[p->block];
+    const double widest_m = widest_sway_m(land_of(p->shaper));
+    bool any = false;
+    for (size_t i = 0; i < p->shaper->near.count; i++) {
+        const vasti_seen_shape *seen = &view->shapes.items[indices[i]];
+        const vasti_land_shape *shape = seen->shape;
+        vasti_near_shape *near = &p->shaper->near.items[i];
+        if (margin_m == 0 && seen->deep >> p->block & 1 && shape->look_m == 0) {
+            *near = (vasti_near_shape){shape, -HUGE_VAL, HUGE_VAL};
+        } else if (margin_m == 0 || near->distance_m == HUGE_VAL) {
+            *near = (vasti_near_shape){shape, HUGE_VAL, HUGE_VAL};
+            if ((margin_m == 0 && !(seen->touched >> p->block & 1)) || !is_in_box(p, seen, widest_m - margin_m))
+                continue;
+            // Inside a polygon it must be exact as far as any margin.
+            const double limit_m = shape->reach_m + (shape->outline.is_filled ? widest_m : margin_m);
+            near->distance_m = vasti_land_shape_point(shape, p->lattice, site_of(p), limit_m).distance_m;
+            near->gap_m = vasti_land_shape_fine_gap(shape, near->distance_m);
+        }
+        any |= near->distance_m <= shape->reach_m + margin_m;
     }
+    return any;
 }
 
 // For a corner that is at most `away_m` from the point.
 static vast_result sculpt_corner(const probe *p, vasti_site site, double away_m, float bare, float *shaped) {
     vasti_shaper *shaper = p->shaper;
     double height_m = bare;
-    for (size_t i = 0; i < shaper->near.count; i++) {
-        const vasti_land_shape *shape = shaper->near.items[i].shape;
-        const double distance_m = shaper->near.items[i].distance_m;
-        if (distance_m - away_m > shape->faded_m)
-            continue;
-        const vasti_shape_point at = shape->look_m == 0 && distance_m + away_m <= shape->desc.radius_m &&
-                                             (distance_m > -HUGE_VAL || away_m <= shape->reach_m)
-                                         ? (vasti_shape_point){0}
-                                         : vasti_land_shape_point(shape, p->lattice, site, shape->faded_m);
-        VASTI_TRY(vasti_sculpt(&shaper->sculptor, shape, &at, &height_m, p->error));
+    for (const vasti_near_shape *near = shaper->near.items; near < shaper->near.items + shaper->near.count; near++) {
+        const vasti_land_shape *shape = near->shape;
+        if (near->distance_m + away_m <= shape->whole_m && shape->look_m == 0) {
+            height_m = vasti_sculpt_by(shape, shape->desc.strength, height_m, vasti_sculpt_level(shape, height_m));
+        } else if (near->distance_m - away_m <= shape->faded_m) {
+            const vasti_shape_point at = vasti_land_shape_point(shape, p->lattice, site, shape->faded_m);
+            VASTI_TRY(vasti_sculpt(&shaper->sculptor, shape, &at, &height_m, p->error));
+        }
     }
     *shaped = (float)height_m;
     return VAST_OK;
@@ -103,17 +115,13 @@ static double spacing_at(const probe *p, int32_t level) {
     return p->lattice->spacing_m * vasti_fine_step(level);
 }
 
-// The finest level, up from `level`, at which a shape may claim a corner. `is_sure` gets whether one claims all four.
-static int32_t finest_claim(const probe *p, int32_t level, bool *is_sure) {
-    int32_t surest = 0;
-    for (size_t i = 0; i < p->shaper->near.count; i++) {
-        const vasti_near_shape *near = &p->shaper->near.items[i];
-        const double gap_m = vasti_land_shape_fine_gap(near->shape, near->distance_m);
-        while (level > near->shape->height_level && gap_m <= SWAY_SAMPLES * spacing_at(p, level - 1))
+// The finest level at which a shape may claim a corner.
+static int32_t finest_claim(const probe *p) {
+    int32_t level = 0;
+    for (const vasti_near_shape *near = p->shaper->near.items; near < p->shaper->near.items + p->shaper->near.count;
+         near++)
+        while (level > near->shape->height_level && near->gap_m <= SWAY_SAMPLES * spacing_at(p, level - 1))
             level--;
-        surest = gap_m <= 0 && near->shape->height_level < surest ? near->shape->height_level : surest;
-    }
-    *is_sure = surest <= level;
     return level;
 }
 
@@ -140,8 +148,7 @@ static bool is_claimed(const probe *p, vasti_site site, int32_t level) {
     const double sway_m = SWAY_SAMPLES * spacing_at(p, level);
     for (size_t i = 0; i < p->shaper->near.count; i++) {
         const vasti_near_shape *near = &p->shaper->near.items[i];
-        if (vasti_land_shape_fine_gap(near->shape, near->distance_m) <= sway_m &&
-            vasti_shape_claims(near->shape, p->lattice, site, level))
+        if (near->gap_m <= sway_m && vasti_shape_claims(near->shape, p->lattice, site, level))
             return true;
     }
     return false;
@@ -203,25 +210,22 @@ static vast_result reshape(probe *p, vasti_footing *out) {
     VASTI_TRY(bring_into_view(p));
     if (!shaper->round_points.effects)
         return VAST_OK;
-    list_near(p, 0);
-    if (!shaper->near.count)
+    p->block = vasti_shape_view_block(&shaper->round_points, p->viewed.x_m, p->viewed.z_m);
+    shaper->near.count = shaper->round_points.block_starts[p->block + 1] - shaper->round_points.block_starts[p->block];
+    if (!list_near(p, 0))
         return VAST_OK;
-    int32_t own_level = 0, data_level;
-    for (size_t i = 0; i < shaper->near.count; i++) {
-        const vasti_near_shape *near = &shaper->near.items[i];
+    int32_t sure_level = 0, data_level; // At the first, some shape claims all four corners.
+    for (const vasti_near_shape *near = shaper->near.items; near < shaper->near.items + shaper->near.count; near++) {
         const vasti_land_shape *shape = near->shape;
         out->is_reshaped |= near->distance_m <= shape->desc.radius_m + shape->desc.falloff_m;
-        if (vasti_land_shape_fine_gap(shape, near->distance_m) <= 0 && shape->height_level < own_level)
-            own_level = shape->height_level;
+        sure_level = near->gap_m <= 0 && shape->height_level < sure_level ? shape->height_level : sure_level;
     }
     VASTI_TRY(vasti_derive_level(&shaper->sculptor.deriver, p->on, &data_level, p->error));
-    bool is_sure;
-    list_near(p, SWAY_SAMPLES * spacing_at(p, own_level ? own_level : -1));
-    int32_t level = finest_claim(p, 0, &is_sure);
-    if (is_sure && !data_level)
+    list_near(p, SWAY_SAMPLES * spacing_at(p, sure_level ? sure_level : -1));
+    const int32_t level = finest_claim(p);
+    if (level == sure_level && !data_level)
         return straight_down(p, level, &out->ground);
-    if (own_level < -1)
-        list_near(p, widest_sway_m(land_of(shaper)));
+    list_near(p, widest_sway_m(land_of(shaper)));
     return level_by_level(p, data_level < level ? data_level : level, &out->ground);
 }
 

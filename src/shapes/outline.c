@@ -18,7 +18,7 @@ static uint32_t skip(uint32_t box) {
     return box ? box + 1 : 0;
 }
 
-static double nearest_in_leaf(leaf segments, double x, double z, double best) {
+static inline double nearest_in_leaf(leaf segments, double x, double z, double best) {
     double share;
     for (const vasti_segment *s = segments.first; s < segments.end; s++)
         best = vasti_min(best, vasti_segment_square_gap(s, x, z, &share));
@@ -27,21 +27,24 @@ static double nearest_in_leaf(leaf segments, double x, double z, double best) {
 
 // The nearer box of each pair goes first, so that the other can mostly be left out.
 static double nearest_square(const vasti_outline *outline, double x, double z, double best) {
-    uint32_t stack[VASTI_OUTLINE_DEPTH + 1] = {1};
-    for (size_t count = 1; count;) {
-        uint32_t box = stack[--count];
-        if (vasti_rect_square_gap(&outline->boxes[box], x, z) > best)
-            continue;
-        if (box >= outline->leaves) {
-            best = nearest_in_leaf(leaf_of(outline, box), x, z, best);
-            continue;
+    uint32_t farther[VASTI_OUTLINE_DEPTH], box = 1;
+    double gaps[VASTI_OUTLINE_DEPTH];
+    for (size_t count = 0;; box = farther[--count]) {
+        while (box && box < outline->leaves) {
+            const vasti_rect *pair = &outline->boxes[(size_t)box * 2];
+            const double first = vasti_rect_square_gap(pair, x, z), second = vasti_rect_square_gap(pair + 1, x, z);
+            box = 2 * box + (second < first);
+            farther[count] = box ^ 1;
+            gaps[count] = vasti_max(first, second);
+            count += gaps[count] <= best;
+            box = vasti_min(first, second) <= best ? box : 0;
         }
-        const vasti_rect *pair = &outline->boxes[(size_t)box * 2];
-        uint32_t nearer = 2 * box + (vasti_rect_square_gap(pair + 1, x, z) < vasti_rect_square_gap(pair, x, z));
-        stack[count++] = nearer ^ 1;
-        stack[count++] = nearer;
+        best = box ? nearest_in_leaf(leaf_of(outline, box), x, z, best) : best;
+        while (count && gaps[count - 1] > best)
+            count--;
+        if (!count)
+            return best;
     }
-    return best;
 }
 
 // Counts the edges that a ray towards +X crosses. A polygon's points are on a grid that makes `z + dz` exact.

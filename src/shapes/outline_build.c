@@ -4,7 +4,7 @@
 #include "shapes/outline.h"
 
 // How far a path's segments may stray from its curve.
-#define STRAY_M 0.02
+#define STRAY_M 0.04
 enum { MOST_PIECES = 64 };
 
 // It only counts while it has no segments.
@@ -58,11 +58,12 @@ static vast_land_point control_point(vast_land_point before, vast_land_point fro
 
 static void curve_to(pen *p, vast_land_point before, vast_land_point to, vast_land_point after) {
     const vast_land_point from = p->at, a = control_point(before, from, to), b = control_point(after, to, from);
-    const vasti_segment chord = segment_between(from, to, 0);
-    double share, bulge_m = sqrt(vasti_max(vasti_segment_square_gap(&chord, a.x_m, a.z_m, &share),
-                                           vasti_segment_square_gap(&chord, b.x_m, b.z_m, &share)));
-    // Equal pieces of a cubic stray by at most 9/4 of this bulge over their count squared.
-    int pieces = (int)vasti_clamp(ceil(1.5 * sqrt(bulge_m / STRAY_M)), 1, MOST_PIECES);
+    const double dx = to.x_m - from.x_m, dz = to.z_m - from.z_m,
+                 a_aside = dx * (a.z_m - from.z_m) - dz * (a.x_m - from.x_m),
+                 b_aside = dx * (b.z_m - from.z_m) - dz * (b.x_m - from.x_m),
+                 bend_m = 6 * vasti_max(fabs(b_aside - 2 * a_aside), fabs(a_aside - 2 * b_aside)) / gap_m(from, to);
+    // Equal pieces stray by at most an eighth of the second derivative, over their count squared.
+    int pieces = (int)vasti_clamp(ceil(sqrt(bend_m / (8 * STRAY_M))), 1, MOST_PIECES);
     for (int i = 1; i < pieces; i++) {
         double t = (double)i / pieces, s = 1 - t;
         const double w[4] = {s * s * s, 3 * s * s * t, 3 * s * t * t, t * t * t};

@@ -108,6 +108,7 @@ static void mark_blocks(const vasti_shape_view *view, vasti_seen_shape *seen, do
             seen->near |= (uint64_t)(distance_m <= limit_m) << block;
             seen->touched |= (uint64_t)(distance_m <= shape->reach_m + round_m) << block;
             seen->whole |= (uint64_t)(distance_m <= shape->desc.radius_m - round_m) << block;
+            seen->deep |= (uint64_t)(distance_m <= shape->desc.radius_m - round_m - margin_m) << block;
         }
 }
 

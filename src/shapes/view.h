@@ -9,8 +9,9 @@ enum { VASTI_VIEW_SIDE = 8, VASTI_VIEW_BLOCKS = VASTI_VIEW_SIDE * VASTI_VIEW_SID
 typedef struct vasti_seen_shape {
     vasti_land_shape *shape;
     vasti_rect box; // Round all that it reaches and the margin, in metres from the corner.
-    // A bit for each block of the square: that is within the margin of it, that it reaches, and that lies inside it.
-    uint64_t near, touched, whole;
+    // A bit for each block of the square: that is within the margin of it, that it reaches, that lies inside it, and
+    // that lies inside it by the margin.
+    uint64_t near, touched, whole, deep;
 } vasti_seen_shape;
 
 // Start it zeroed. It keeps its memory from one square to the next.
