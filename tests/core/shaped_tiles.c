@@ -84,6 +84,26 @@ static void assert_meets_neighbour(const shaped *s, const vast_land_cell *tile, 
     ++*ends;
 }
 
+// It runs first, so that its random shapes stay the same.
+TEST(every_platform_shapes_the_ground_to_the_same_bits) {
+    uint64_t hash = 0;
+    for (int round = 0; round < 4; round++) {
+        trial t;
+        shaped s;
+        make_trial(&t, round);
+        assert_ok(shaped_create(&s, t.desc, NULL));
+        for (int level = -6; level <= 1; level++) {
+            vast_land_cell *tile = load_tile(&s, level, -1, 0);
+            hash = vast_hash(hash, tile->heights, VAST_TILE_SAMPLES * sizeof(float));
+            vast_land_discard(s.land, tile);
+            const vast_ground ground = shaped_ground(&s, 7.3 * level, 11.1 * round);
+            hash = vast_hash(hash, &ground, sizeof ground);
+        }
+        shaped_destroy(&s);
+    }
+    assert_int_equal(hash, 0xd637ae89dd2df698);
+}
+
 TEST(random_shapes_leave_no_crack_between_tiles_or_levels) {
     int ends = 0;
     for (int round = 0; round < 10; round++) {
@@ -243,7 +263,8 @@ TEST(every_failed_allocation_is_reported_and_leaks_nothing) {
     sweep_allocations(load_under_shapes);
 }
 
-RUN_TESTS(CASE(random_shapes_leave_no_crack_between_tiles_or_levels), CASE(a_point_is_on_the_finest_tile_there),
+RUN_TESTS(CASE(every_platform_shapes_the_ground_to_the_same_bits),
+          CASE(random_shapes_leave_no_crack_between_tiles_or_levels), CASE(a_point_is_on_the_finest_tile_there),
           CASE(shapes_give_the_same_bits_at_any_distance),
           CASE(a_shape_past_the_rim_of_the_finest_tiles_changes_the_coarser_ones),
           CASE(an_inset_gives_its_own_samples_and_changes_nothing_two_samples_away),
