@@ -121,21 +121,22 @@ static vasti_convex tilted_outline(const vasti_footprint *f, vast_dquat tilt) {
     return outline;
 }
 
-vasti_plot vasti_plot_of(const vasti_footprint *f, const vasti_placing *placing) {
+vasti_placed_outline vasti_placed_outline_of(const vasti_footprint *f, const vasti_placing *placing) {
     const vast_dquat turn = placing->rotation;
-    vasti_plot plot = {f, placing->pos, vasti_quat_unit((vast_dquat){0, turn.y, 0, turn.w}), .outline = f->outline};
+    vasti_placed_outline placed = {f, placing->pos, vasti_quat_unit((vast_dquat){0, turn.y, 0, turn.w}),
+                                   .outline = f->outline};
     if (turn.x != 0 || turn.z != 0)
-        plot.outline = tilted_outline(f, vasti_quat_multiply(vasti_quat_inverse(plot.heading), turn));
+        placed.outline = tilted_outline(f, vasti_quat_multiply(vasti_quat_inverse(placed.heading), turn));
     for (int i = 0; i < VASTI_OUTLINE_SIDES; i++) {
-        plot.outline.sides_m[i] *= placing->scale;
-        plot.radius_m = vasti_max(plot.radius_m, plot.outline.sides_m[i]);
+        placed.outline.sides_m[i] *= placing->scale;
+        placed.radius_m = vasti_max(placed.radius_m, placed.outline.sides_m[i]);
     }
     // The corners of an even polygon lie this much farther out than its sides.
-    plot.radius_m /= vasti_sincos_turns(0.5 / VASTI_OUTLINE_SIDES).cosine;
-    return plot;
+    placed.radius_m /= vasti_sincos_turns(0.5 / VASTI_OUTLINE_SIDES).cosine;
+    return placed;
 }
 
-bool vasti_plot_meets(const vasti_plot *plot, vast_dvec3 a, vast_dvec3 b, double margin_m) {
-    return meets(plot->footprint, &plot->outline, vasti_unrotate(plot->heading, a), vasti_unrotate(plot->heading, b),
-                 margin_m);
+bool vasti_placed_outline_meets(const vasti_placed_outline *placed, vast_dvec3 a, vast_dvec3 b, double margin_m) {
+    return meets(placed->footprint, &placed->outline, vasti_unrotate(placed->heading, a),
+                 vasti_unrotate(placed->heading, b), margin_m);
 }

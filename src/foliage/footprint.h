@@ -29,16 +29,16 @@ bool vasti_footprint_covers(const vasti_footprint *f, vast_dvec3 point);
 double vasti_footprint_reach_m(const vasti_footprint *f);
 
 // A footprint where a prop stands.
-typedef struct vasti_plot {
+typedef struct vasti_placed_outline {
     const vasti_footprint *footprint;
     vast_dvec3 root;
     vast_dquat heading; // About Y. The outline is in these axes.
     vasti_convex outline;
     double radius_m; // Round the root.
-} vasti_plot;
+} vasti_placed_outline;
 
-vasti_plot vasti_plot_of(const vasti_footprint *f, const vasti_placing *placing);
+vasti_placed_outline vasti_placed_outline_of(const vasti_footprint *f, const vasti_placing *placing);
 // Whether the line from `a` to `b` comes within `margin_m` of it, seen from above. Both are from its root.
-bool vasti_plot_meets(const vasti_plot *plot, vast_dvec3 a, vast_dvec3 b, double margin_m);
+bool vasti_placed_outline_meets(const vasti_placed_outline *placed, vast_dvec3 a, vast_dvec3 b, double margin_m);
 
 #endif

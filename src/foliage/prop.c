@@ -35,7 +35,7 @@ void vasti_prop_destroy(const vast_host *host, vasti_prop *prop) {
 }
 
 double vasti_prop_reach_m(const vasti_prop *prop) {
-    return vasti_plot_of(&prop->footprint, &(vasti_placing){.rotation.w = 1, .scale = 1}).radius_m;
+    return vasti_placed_outline_of(&prop->footprint, &(vasti_placing){.rotation.w = 1, .scale = 1}).radius_m;
 }
 
 // ---- Copying triangles
