@@ -1,7 +1,10 @@
-// A save has a row for each edited cell and each item. A commit writes the rows that differ from the land's.
+// A save has a row for each edited cell, each shape and each item. A commit writes the rows that differ from the
+// land's.
+#include "base/desc.h"
+#include "land/words.h"
 #include "save_file.h"
 
-#include <vast/land/edits.h>
+#include <vast/land/changes.h>
 #include <zstd.h>
 
 // A row that is not compressed yet. One with no bytes removes its key.
@@ -29,6 +32,10 @@ static vast_cell_key item_key(const char *name) {
     vast_cell_key key = vast_cell_key_named(name);
     key.grid = VASTI_GRID_ITEM;
     return key;
+}
+
+static bool is_of_land(const vast_cell_key *key) {
+    return key->grid == VAST_GRID_PLANTS || key->grid == VAST_GRID_SHAPES;
 }
 
 static void release_changes(const vast_host *host, change_list *list) {
@@ -66,7 +73,7 @@ static vast_result list_cells(const vast_save *save, const vast_land *land, chan
     const vasti_save_file *file = &save->file;
     size_t only_saved = 0;
     for (size_t i = 0; i < file->rows.count; i++)
-        only_saved += file->rows.items[i].row.key.grid == VAST_GRID_PLANTS;
+        only_saved += is_of_land(&file->rows.items[i].row.key);
     if (only_saved && !vast_land_edits_ever_saved(land))
         return vasti_fail(error, VAST_ERR_ARGUMENT,
                           "the land comes from no save, and would replace the edits in this one; restore it first, or "
@@ -84,7 +91,7 @@ static vast_result list_cells(const vast_save *save, const vast_land *land, chan
     }
     for (size_t i = 0; only_saved && i < file->rows.count; i++) {
         key = file->rows.items[i].row.key;
-        if (key.grid == VAST_GRID_PLANTS && !vast_land_edits_encode(land, &key, NULL, 0))
+        if (is_of_land(&key) && !vast_land_edits_encode(land, &key, NULL, 0))
             VASTI_TRY(add_change(&file->host, list, &key, 0, list->bytes.count, error));
     }
     return VAST_OK;
@@ -288,12 +295,35 @@ uint64_t vast_save_world_id(const vast_save *save) {
 vast_result vast_save_restore(vast_save *save, vast_land *land, vast_error *error) {
     for (size_t i = 0; i < save->file.rows.count; i++) {
         const vasti_row *row = &save->file.rows.items[i].row;
-        if (row->key.grid != VAST_GRID_PLANTS)
+        if (!is_of_land(&row->key))
             continue;
         VASTI_TRY(vasti_row_inflate(&save->inflater, row, VAST_MAX_RECORD_BYTES, &save->bytes, error));
         VASTI_TRY(vast_land_edits_decode(land, &row->key, save->bytes.items, save->bytes.count, error));
     }
     vast_land_edits_saved(land, 0);
+    return VAST_OK;
+}
+
+static vast_result count_row(vast_save *save, const vasti_row *row, vast_save_counts *counts, vast_error *error) {
+    counts->items += row->key.grid == VASTI_GRID_ITEM;
+    if (!is_of_land(&row->key))
+        return VAST_OK;
+    VASTI_TRY(vasti_row_inflate(&save->inflater, row, VAST_MAX_RECORD_BYTES, &save->bytes, error));
+    if (row->key.grid == VAST_GRID_PLANTS)
+        return vasti_edit_bytes_count(save->bytes.items, save->bytes.count, &counts->fellings, &counts->plantings,
+                                      error);
+    bool is_removal;
+    VASTI_TRY(vasti_shape_bytes_check(save->bytes.items, save->bytes.count, &is_removal, error));
+    ++*(is_removal ? &counts->removed_shapes : &counts->shapes);
+    return VAST_OK;
+}
+
+vast_result vast_save_count(vast_save *save, vast_save_counts *counts, vast_error *error) {
+    vast_save_counts own = {0};
+    VASTI_TRY(vasti_desc_check(counts, "vast_save_counts", error));
+    for (size_t i = 0; i < save->file.rows.count; i++)
+        VASTI_TRY(count_row(save, &save->file.rows.items[i].row, &own, error));
+    vasti_desc_write(counts, &own, sizeof own);
     return VAST_OK;
 }
 

@@ -1,6 +1,6 @@
 // Felling and planting in the cells that are loaded, and the report of edits that no longer fit.
 #include "base/desc.h"
-#include "land/land.h"
+#include "land/changes.h"
 #include "space/fixed.h"
 #include "space/vector.h"
 
@@ -70,41 +70,53 @@ static vast_result insert(vast_land *land, vasti_cell *cell, vast_placement plan
     return result;
 }
 
+// While tiles come or go with a change, the land's shapes do not say which of the old ones is the finest.
+static const vasti_cell *finest_in_use(const vast_land *land, const vast_pos *flat, vast_dvec3 *offset_m) {
+    if (!land->changes->changes_depth)
+        return vasti_land_finest_tile(land, flat, offset_m);
+    const vasti_cell *tile = NULL;
+    vast_cell_key key;
+    for (int32_t level = -VAST_MAX_FINE_LEVELS; level <= 0 && !tile; level++)
+        if (vasti_tiling_locate(&land->tiles, (uint32_t)level, flat, &key, offset_m) == VAST_OK)
+            tile = vasti_land_loaded(land, &key);
+    return tile;
+}
+
 // Notes the finest ground under a planting, or, if that is not loaded, as near to it as the cell knows.
 static void measure_ground(const vast_land *land, const vasti_cell *cell, const vast_pos *flat, vasti_edit *edit) {
-    vast_cell_key key;
     vast_dvec3 offset;
-    const vasti_cell *tile = NULL;
-    if (vasti_tiling_locate(&land->tiles, 0, flat, &key, &offset) == VAST_OK)
-        tile = vasti_land_loaded(land, &key);
+    const vasti_cell *tile = finest_in_use(land, flat, &offset);
     edit->kind = tile ? VASTI_PLANTED : VASTI_PLANTED_BY_SPOT_HEIGHT;
-    edit->ground_m = tile ? (float)vast_tile_ground(tile->heights, land->layout.spacing_m, offset.x, offset.z).height_m
+    edit->ground_m = tile ? (float)vast_tile_ground(tile->heights, tile->shown.spacing_m, offset.x, offset.z).height_m
                           : vasti_cell_spot_height(land, cell, edit->plant.pos);
+}
+
+vast_result vasti_land_place(const vast_land *land, const vast_planting *plant, const vast_pos *flat,
+                             vast_cell_key *cell, vast_placement *out, vast_error *error) {
+    if (plant->species >= land->species_count)
+        return vasti_fail(error, VAST_ERR_NOT_FOUND, "there is no species %u; the land has %zu", plant->species,
+                          land->species_count);
+    if (!vasti_quat_finite(plant->rotation) || !(plant->scale >= 0 && plant->scale < 1e9))
+        return vasti_fail(error, VAST_ERR_ARGUMENT, "the plant's rotation or scale is NaN or out of range");
+    vast_dvec3 offset;
+    if (vasti_tiling_locate(&land->cells, 0, flat, cell, &offset) != VAST_OK)
+        return vasti_fail(error, VAST_ERR_RANGE, "the plant is " VASTI_RANGE_TEXT);
+    const vast_dquat q = vasti_quat_unit(plant->rotation);
+    *out = (vast_placement){plant->id,           vasti_narrow(offset), {(float)q.x, (float)q.y, (float)q.z, (float)q.w},
+                            (float)plant->scale, plant->species,       plant->tag};
+    return VAST_OK;
 }
 
 vast_result vast_land_plant(vast_land *land, const vast_planting *plant, vast_land_change *change, vast_error *error) {
     vast_planting own;
     VASTI_READ(vast_planting, &own, plant, error);
-    if (own.species >= land->species_count)
-        return vasti_fail(error, VAST_ERR_NOT_FOUND, "there is no species %u; the land has %zu", own.species,
-                          land->species_count);
-    if (!vasti_quat_finite(own.rotation) || !(own.scale >= 0 && own.scale < 1e9))
-        return vasti_fail(error, VAST_ERR_ARGUMENT, "the plant's rotation or scale is NaN or out of range");
     vast_pos flat;
-    vast_dvec3 offset;
-    vast_cell_key key;
-    if (vast_surface_flatten(&land->surface, &own.pos, &flat, NULL) != VAST_OK ||
-        vasti_tiling_locate(&land->cells, 0, &flat, &key, &offset) != VAST_OK)
+    if (vast_surface_flatten(&land->surface, &own.pos, &flat, NULL) != VAST_OK)
         return vasti_fail(error, VAST_ERR_RANGE, "the plant is " VASTI_RANGE_TEXT);
-    vast_dquat q = vasti_quat_unit(own.rotation);
-    vasti_edit edit = {.plant = {own.id,
-                                 vasti_narrow(offset),
-                                 {(float)q.x, (float)q.y, (float)q.z, (float)q.w},
-                                 (float)own.scale,
-                                 own.species,
-                                 own.tag},
-                       .species_key = land->species_keys[own.species],
-                       .cell_m = land->layout.cell_m};
+    vast_cell_key key;
+    vasti_edit edit = {.cell_m = land->layout.cell_m};
+    VASTI_TRY(vasti_land_place(land, &own, &flat, &key, &edit.plant, error));
+    edit.species_key = land->species_keys[own.species];
     vasti_cell *cell;
     vasti_edited *edited;
     vast_patch_change plants;
@@ -192,6 +204,12 @@ size_t vast_land_edits_unmatched(const vast_land *land, vast_plant_id *ids, size
                 ids[count] = (vast_plant_id){edited->key, edit->plant.id};
             count++;
         }
+    }
+    for (size_t i = 0; i < land->changes->shape_edits.all.count; i++) {
+        const vasti_shape_edit *shape = &land->changes->shape_edits.all.items[i];
+        if (shape->unmatched && count < capacity)
+            ids[count] = (vast_plant_id){vasti_shape_edit_key(shape->key), shape->key};
+        count += shape->unmatched;
     }
     return count;
 }

@@ -7,14 +7,10 @@
 // Costs are guesses until cells have loaded. When a round passes the budget by this share of it, it keeps no more.
 #define MOST_OVERDRAFT 0.125
 
-static void put_back(vast_land *land, vasti_tracked *tracked) {
-    vasti_streamer_set_state(land->streamer, tracked, VASTI_CELL_ABSENT);
-}
-
 // A load that must wait for its source has not failed.
 static vast_result give_up(vast_land *land, vasti_tracked *tracked, vast_result result) {
     if (result == VAST_ERR_NOT_READY)
-        put_back(land, tracked);
+        vasti_streamer_put_back(land->streamer, tracked);
     else
         vast_land_fail(land, &(vast_stream_task){.key = tracked->key, .ticket = tracked->ticket});
     return result;
@@ -23,6 +19,11 @@ static vast_result give_up(vast_land *land, vasti_tracked *tracked, vast_result 
 static vast_result load_now(vast_land *land, vast_loader *loader, vasti_tracked *tracked, vast_error *error) {
     const vast_stream_task load = {.key = tracked->key, .ticket = tracked->ticket};
     vast_land_cell *cell = NULL;
+    // A change that had waited went in at the end of the update.
+    if (tracked->is_spoilt) {
+        vasti_streamer_put_back(land->streamer, tracked);
+        return VAST_OK;
+    }
     vast_result result = vast_loader_load(loader, &load.key, &cell, error);
     if (result == VAST_OK)
         result = vast_land_finish(land, &load, cell, NULL, error);
@@ -40,7 +41,7 @@ static vast_result measure_cost(vast_land *land, vast_loader *loader, vasti_trac
         return give_up(land, tracked, result);
     tracked->bytes = vasti_cell_cost((vasti_cell *)cell);
     tracked->failures = 0;
-    put_back(land, tracked);
+    vasti_streamer_put_back(land->streamer, tracked);
     vast_land_discard(land, cell);
     return VAST_OK;
 }
@@ -67,8 +68,8 @@ static vast_result do_new_loads(vast_land *land, vast_loader *loader, size_t on_
             continue;
         vasti_tracked *tracked = vasti_streamer_cell(streamer, &streamer->tasks.items[i].key);
         if (result != VAST_OK || (begun++ >= on_trust && streamer->has_learnt)) {
-            put_back(land, tracked);
-        } else if (room > 0 || !*any || tracked->pins) {
+            vasti_streamer_put_back(land->streamer, tracked);
+        } else if (room > 0 || !*any || tracked->pins || vasti_cell_is_loaded(tracked)) {
             result = load_now(land, loader, tracked, error);
             room -= (double)tracked->bytes;
         } else {
@@ -82,7 +83,7 @@ static vast_result do_new_loads(vast_land *land, vast_loader *loader, size_t on_
 // Does the loads that the host began.
 static vast_result do_other_loads(vast_land *land, vast_loader *loader, bool *any, vast_error *error) {
     for (size_t i = 0; i < land->streamer->cells.count; i++)
-        if (land->streamer->cells.items[i].state == VASTI_CELL_LOADING) {
+        if (vasti_cell_is_loading(&land->streamer->cells.items[i])) {
             *any = true;
             VASTI_TRY(load_now(land, loader, &land->streamer->cells.items[i], error));
         }
@@ -92,7 +93,7 @@ static vast_result do_other_loads(vast_land *land, vast_loader *loader, bool *an
 // The host's next update hands back each `user` that it gave.
 static void carry_unloads(vast_streamer *streamer) {
     for (size_t i = 0; i < streamer->tasks.count; i++)
-        if (streamer->tasks.items[i].kind == VAST_TASK_UNLOAD && streamer->tasks.items[i].data)
+        if (streamer->tasks.items[i].data)
             streamer->tasks.items[streamer->tasks_carried++] = streamer->tasks.items[i];
 }
 
@@ -101,12 +102,18 @@ vast_result vast_land_fill(vast_land *land, vast_loader *loader, const vast_obse
     // It grows so that a fill takes few rounds, and wastes a bounded share of its loads.
     size_t on_trust = observer_count + 1;
     for (bool any = true; any; on_trust *= on_trust < SIZE_MAX / 2 ? 2 : 1) {
-        any = false;
+        const uint64_t swaps = land->streamer->redo.swaps;
         VASTI_TRY(start_all(land, observers, observer_count, error));
+        any = false;
         vast_result result = do_new_loads(land, loader, on_trust, &any, error);
         carry_unloads(land->streamer);
         VASTI_TRY(result);
         VASTI_TRY(do_other_loads(land, loader, &any, error));
+        const vast_result refusal = land->streamer->redo.refusal;
+        if (refusal != VAST_OK)
+            return vasti_fail(error, refusal, "a change could not go into the land: %s", vast_result_text(refusal));
+        // The new ground may want other cells, and other changes may have waited for it.
+        any |= land->streamer->redo.swaps != swaps;
     }
     return VAST_OK;
 }

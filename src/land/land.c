@@ -1,6 +1,7 @@
 // A streamer, a terrain and a foliage, kept in step.
 #include "land/land.h"
 #include "base/desc.h"
+#include "land/changes.h"
 #include "land/descent.h"
 #include "land/relief.h"
 #include "space/fixed.h"
@@ -109,7 +110,8 @@ static vast_result create_parts(vast_land *land, const vast_land_desc *desc, vas
     if (!land->log)
         return VAST_ERR_MEMORY;
     *land->log = (vasti_edit_log){.host = land->host, .follows_ids = desc->unique_placed_ids};
-    return create_streamer(land, desc, error);
+    VASTI_TRY(create_streamer(land, desc, error));
+    return vasti_changes_create(land, error);
 }
 
 vast_result vast_land_create(const vast_land_desc *desc, vast_land **out, vast_error *error) {
@@ -145,8 +147,11 @@ void vast_land_destroy(vast_land *land) {
         return;
     vast_host host = land->host;
     vasti_loading_stop(land->loading);
-    for (size_t i = 0; land->streamer && i < land->streamer->cells.count; i++)
+    for (size_t i = 0; land->streamer && i < land->streamer->cells.count; i++) {
         vast_land_discard(land, land->streamer->cells.items[i].held);
+        vast_land_discard(land, land->streamer->cells.items[i].held_back.held);
+    }
+    vasti_changes_destroy(land);
     vast_streamer_destroy(land->streamer);
     vast_terrain_destroy(land->terrain);
     vast_foliage_destroy(land->foliage);
@@ -176,7 +181,11 @@ vast_result vasti_land_update(vast_land *land, const vast_observer *observers, s
     VASTI_TRY(VASTI_RESERVE(&land->host, land->observers, observer_count, error));
     for (size_t i = 0; i < observer_count; i++)
         VASTI_TRY(flatten_observer(land, observers, i, &land->observers.items[i], error));
-    return vast_streamer_update(land->streamer, land->observers.items, observer_count, elapsed_s, tasks, error);
+    VASTI_TRY(vasti_land_catch_up(land, error));
+    VASTI_TRY(vast_streamer_update(land->streamer, land->observers.items, observer_count, elapsed_s, tasks, error));
+    // The tasks must reach the host, so a failure is left for the next update to meet.
+    vasti_land_catch_up(land, NULL);
+    return VAST_OK;
 }
 
 vast_result vast_land_update(vast_land *land, const vast_observer *observers, size_t observer_count, double elapsed_s,
@@ -207,9 +216,13 @@ vast_result vast_land_finish(vast_land *land, const vast_stream_task *load, vast
     if (!vasti_cell_equal(&cell->key, &load->key))
         return vasti_fail(error, VAST_ERR_ARGUMENT, "the cell is not the one that the task asked for");
     if (!vasti_land_edits_current(land, whole)) {
-        vasti_streamer_set_state(land->streamer, tracked, VASTI_CELL_ABSENT);
+        tracked->edited_meanwhile++;
+        vasti_streamer_put_back(land->streamer, tracked);
         return vasti_fail(error, VAST_ERR_STALE, "the cell's edits changed while it loaded, so it will load again");
     }
+    whole->user = user;
+    if (vasti_cell_is_loaded(tracked) || vasti_land_round_holds(land, &cell->key))
+        return vasti_land_hold_back(land, tracked, whole, error);
     if (cell->heights)
         VASTI_TRY(vast_terrain_add(land->terrain, &cell->key, cell->heights, user, error));
     if (whole->patch)
@@ -217,7 +230,6 @@ vast_result vast_land_finish(vast_land *land, const vast_stream_task *load, vast
     if (cell->heights)
         vasti_descent_add_tile(land, tracked, whole);
     vasti_land_adopt_edits(land, whole);
-    whole->user = user;
     tracked->held = whole;
     return vast_streamer_finish(land->streamer, load, vasti_cell_cost(whole), user);
 }
@@ -231,7 +243,12 @@ vast_result vast_land_status(const vast_land *land, const vast_observer *around,
     vast_observer flat;
     if (around)
         VASTI_TRY(flatten_observer(land, around, 0, &flat, error));
-    return vast_streamer_status(land->streamer, around ? &flat : NULL, radius_m, status, error);
+    vast_stream_status counts = {.struct_size = sizeof counts};
+    VASTI_TRY(vasti_desc_check(status, "vast_stream_status", error));
+    VASTI_TRY(vast_streamer_status(land->streamer, around ? &flat : NULL, radius_m, &counts, error));
+    counts.outdated += vasti_land_changes_waiting(land);
+    vasti_desc_write(status, &counts, sizeof counts);
+    return VAST_OK;
 }
 
 vast_result vast_land_pin(vast_land *land, const vast_cell_key *key, vast_error *error) {

@@ -20,8 +20,10 @@ typedef struct vasti_inset {
     int32_t level;
 } vasti_inset;
 
+typedef struct vasti_changes vasti_changes;
+
 // Loaders read all of this but the streamer, the terrain, the observers and the loading. Of what they read, only the
-// log, the shapes and the rules change.
+// log, the shapes, the rules and the changes change.
 struct vast_land {
     vast_host host;
     vast_layout layout;
@@ -40,6 +42,7 @@ struct vast_land {
     vast_scatter_cell scatter;            // What is the same for every cell.
     vasti_materials materials;
     vasti_rule_set *rules;
+    vasti_changes *changes;
     double headroom_m; // See `vasti_descent_headroom`.
     vast_streamer *streamer;
     vast_terrain *terrain;
@@ -98,6 +101,9 @@ uint64_t vasti_cell_cost(const vasti_cell *cell);
 // The index of the species with this key, or UINT32_MAX.
 uint32_t vasti_land_species_keyed(const vast_land *land, uint64_t key);
 
+// Checks a planting that is at a flat point, and gives it as a plant of its cell.
+vast_result vasti_land_place(const vast_land *land, const vast_planting *plant, const vast_pos *flat,
+                             vast_cell_key *cell, vast_placement *out, vast_error *error);
 // Gives a cell its patch, from plants that are bent.
 vast_result vasti_land_make_patch(const vast_land *land, vasti_cell *cell, const vast_placement *plants, size_t count,
                                   vast_error *error);

@@ -1,6 +1,7 @@
 // Making one cell: a tile from the source, or scattered and placed plants stood on the finest ground.
 #include "land/loader.h"
 #include "base/desc.h"
+#include "land/changes.h"
 #include "land/descent.h"
 #include "land/grow.h"
 #include "space/fixed.h"
@@ -28,12 +29,17 @@ void vast_loader_destroy(vast_loader *loader) {
     vasti_shaper_release(&loader->shaper);
     vasti_shape_view_release(&loader->cover);
     vasti_stand_release(&loader->stand, host);
+    vasti_placed_memory_release(&loader->placed, host);
     VASTI_RELEASE_ARRAY(host, loader->plants);
     vasti_release(host, loader, 1, sizeof *loader);
 }
 
 // Forgets what a change has outdated.
 static void begin(vast_loader *loader) {
+    const uint64_t source_revision = vasti_land_source_revision(loader->land);
+    if (source_revision != loader->source_revision)
+        vasti_shaper_forget(&loader->shaper);
+    loader->source_revision = source_revision;
     vasti_shaper_begin(&loader->shaper);
 }
 
@@ -111,10 +117,8 @@ static vast_result gather_placed(vast_loader *loader, vasti_cell *cell, const va
 static vast_result gather_plants(vast_loader *loader, const vasti_rules *rules, vasti_cell *made, vast_error *error) {
     const vast_land *land = loader->land;
     const vast_cell_key *key = &made->shown.key;
-    vast_placed placed = {0};
-    if (loader->source.placed)
-        VASTI_TRY(loader->source.placed(loader->source.user, key, &placed, error));
-    VASTI_CHECK_RESERVED(vast_placed, &placed, error);
+    vast_placed placed;
+    VASTI_TRY(vasti_loader_placed(loader, key, &placed, error));
     VASTI_TRY(VASTI_RESERVE(&land->host, loader->plants, placed.count, error));
     VASTI_TRY(gather_placed(loader, made, &placed, error));
     return vasti_loader_grow(loader, key, rules, error);

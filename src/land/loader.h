@@ -3,14 +3,17 @@
 #define VASTI_LOADER_H
 
 #include "foliage/stand.h"
+#include "land/batches.h"
 #include "land/shaper.h"
 
 struct vast_loader {
     const vast_land *land;
     vast_land_source source;
+    uint64_t source_revision; // Which the shaper's tiles are of.
     vasti_shaper shaper;
     vasti_shape_view cover; // The shapes that change plants, materials or water.
     vasti_stand stand;
+    vasti_placed_memory placed;
     VASTI_ARRAY(vast_placement) plants; // Of the cell that is being made.
     vast_cell_key home;                 // The tile of level 0 that ground is being measured from,
     vast_dvec3 offset;                  // and the point in it.

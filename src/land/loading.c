@@ -3,7 +3,7 @@
 #include "base/desc.h"
 #include "base/sort.h"
 #include "base/spin_lock.h"
-#include "land/land.h"
+#include "land/changes.h"
 #include "stream/queue.h"
 
 #include <math.h>
@@ -124,7 +124,7 @@ static void take_in(vast_loading *loading, load *l) {
     if (l->result == VAST_OK)
         l->result = vast_land_finish(loading->land, &l->task, l->cell, l->data, &l->error);
     if (l->result == VAST_OK) {
-        if (loading->desc.added)
+        if (loading->desc.added && vast_land_find(loading->land, &l->task.key) == l->cell)
             loading->desc.added(loading->desc.user, l->cell, l->data);
     } else if (l->result != VAST_ERR_NOT_READY) {
         drop_cell(loading, l);
@@ -173,9 +173,19 @@ static void enqueue(vast_loading *loading, load *more) {
     vasti_unlock(&loading->lock);
 }
 
+static void tell_host(const vast_loading *loading, const vast_stream_task *task) {
+    const vast_loading_desc *desc = &loading->desc;
+    if (task->kind == VAST_TASK_UNLOAD && desc->removed)
+        desc->removed(desc->user, &task->key, task->data);
+    if (task->kind == VAST_TASK_ADDED && desc->added)
+        desc->added(desc->user, vast_land_find(loading->land, &task->key), task->data);
+    if (task->kind == VAST_TASK_DISCARD && desc->discard)
+        desc->discard(desc->user, task->data);
+}
+
 // Updates the land and acts on its tasks. With `retry`, the loads that wait for their source are queued again.
-static vast_result plan(vast_loading *loading, const vast_observer *observers, size_t observer_count, double elapsed_s,
-                        bool retry, vast_error *error) {
+static vast_result plan_once(vast_loading *loading, const vast_observer *observers, size_t observer_count,
+                             double elapsed_s, bool retry, vast_error *error) {
     vast_stream_tasks tasks;
     take_in_done(loading);
     VASTI_TRY(vasti_land_update(loading->land, observers, observer_count, elapsed_s, &tasks, error));
@@ -185,8 +195,7 @@ static vast_result plan(vast_loading *loading, const vast_observer *observers, s
         push(retry || !vasti_streamer_loading(loading->land->streamer, &l->task) ? &more : &loading->postponed, l);
     for (size_t i = 0; i < tasks.count; i++) {
         const vast_stream_task *task = &tasks.items[i];
-        if (task->kind == VAST_TASK_UNLOAD && loading->desc.removed)
-            loading->desc.removed(loading->desc.user, &task->key, task->data);
+        tell_host(loading, task);
         if (task->kind != VAST_TASK_LOAD)
             continue;
         VASTI_ASSERT(loading->unused);
@@ -195,6 +204,17 @@ static vast_result plan(vast_loading *loading, const vast_observer *observers, s
     }
     enqueue(loading, more);
     return VAST_OK;
+}
+
+// When a change goes in, those that waited for it need not wait for another frame too.
+static vast_result plan(vast_loading *loading, const vast_observer *observers, size_t observer_count, double elapsed_s,
+                        bool retry, vast_error *error) {
+    for (const vasti_redo *redo = &loading->land->streamer->redo;; elapsed_s = 0, retry = false) {
+        const uint64_t swaps = redo->swaps;
+        VASTI_TRY(plan_once(loading, observers, observer_count, elapsed_s, retry, error));
+        if (redo->swaps == swaps)
+            return VAST_OK;
+    }
 }
 
 static void start_jobs(vast_loading *loading, double elapsed_s) {
@@ -247,7 +267,10 @@ vast_result vast_loading_update(vast_loading *loading, const vast_observer *obse
         start_jobs(loading, elapsed_s);
     while (!desc->start_job && load_until(loading, deadline_s))
         VASTI_TRY(plan(loading, observers, observer_count, 0, false, error));
-    return VAST_OK;
+    const vasti_redo *redo = &loading->land->streamer->redo;
+    return redo->phase == VASTI_ROUND_RUNNING && !redo->awaited
+               ? plan(loading, observers, observer_count, 0, false, error)
+               : VAST_OK;
 }
 
 // Round the observers of the last update. It stops at the first that lacks a cell.
@@ -256,9 +279,9 @@ static vast_result count_pending(const vast_land *land, size_t observer_count, d
     vast_stream_status status = {.struct_size = sizeof status};
     if (isinf(radius_m))
         VASTI_TRY(vast_land_status(land, NULL, 0, &status, error));
-    for (size_t i = 0; !isinf(radius_m) && !status.pending && i < observer_count; i++)
+    for (size_t i = 0; !isinf(radius_m) && !status.pending && !status.outdated && i < observer_count; i++)
         VASTI_TRY(vast_streamer_status(land->streamer, &land->observers.items[i], radius_m, &status, error));
-    *pending = status.pending;
+    *pending = status.pending + status.outdated + vasti_land_changes_waiting(land);
     return VAST_OK;
 }
 
@@ -282,8 +305,10 @@ vast_result vast_loading_wait(vast_loading *loading, const vast_observer *observ
             start_jobs(loading, 0);
         if (!pending)
             return VAST_OK;
+        // With none postponed, the rest are held back for a cell that has failed.
         if (!loading->under_way)
-            return vasti_fail(error, VAST_ERR_NOT_READY, "some cells are waiting for their source");
+            return loading->postponed ? vasti_fail(error, VAST_ERR_NOT_READY, "some cells are waiting for their source")
+                                      : VAST_OK;
         wait_for_jobs(loading);
         run_job(loading);
     }
@@ -377,9 +402,13 @@ void vasti_loading_stop(vast_loading *loading) {
     for (size_t i = 0; i < streamer->cells.count; i++) {
         const vasti_tracked cell = streamer->cells.items[i];
         vasti_streamer_drop(streamer, &streamer->cells.items[i]);
-        if (cell.state == VASTI_CELL_LOADED && loading->desc.removed)
-            loading->desc.removed(loading->desc.user, &cell.key, cell.data);
+        if (vasti_cell_is_held_back(&cell))
+            tell_host(loading, &(vast_stream_task){.kind = VAST_TASK_DISCARD, .data = cell.held_back.data});
+        if (vasti_cell_is_loaded(&cell))
+            tell_host(loading, &(vast_stream_task){.key = cell.key, .kind = VAST_TASK_UNLOAD, .data = cell.data});
     }
+    // With no cell left, no change has anything to wait for. If this fails, the next update or change does it.
+    vasti_land_catch_up(loading->land, NULL);
     release_parts(loading);
     streamer->desc.max_loads = loading->own_max_loads;
     loading->land->loading = NULL;

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 
+#include <stdbool.h>
 #include <string.h>
 #include <vast/land.h>
 
@@ -26,5 +27,10 @@ static inline void vasti_put_head(unsigned char *bytes, const char *tag, uint32_
 // It also checks that two words follow.
 vast_result vasti_check_head(const unsigned char *bytes, size_t size, const char *tag, uint32_t newest,
                              const char *what, vast_error *error);
+
+// For those who count edits and have no land. Each checks the layout of the bytes, and not what they say.
+vast_result vasti_shape_bytes_check(const unsigned char *bytes, size_t size, bool *is_removal, vast_error *error);
+vast_result vasti_edit_bytes_count(const unsigned char *bytes, size_t size, uint64_t *fellings, uint64_t *plantings,
+                                   vast_error *error);
 
 #endif

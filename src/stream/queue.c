@@ -59,7 +59,8 @@ static vasti_tracked *queued(const vast_streamer *streamer, size_t place) {
 }
 
 static bool more_urgent(const vasti_tracked *a, const vasti_tracked *b) {
-    return a->rank != b->rank ? a->rank < b->rank : vasti_wins_tie(&a->key, &b->key);
+    const double first = vasti_cell_urgency(a), second = vasti_cell_urgency(b);
+    return first != second ? first < second : vasti_wins_tie(&a->key, &b->key);
 }
 
 static void put(vast_streamer *streamer, size_t place, vasti_tracked *cell) {
@@ -86,8 +87,7 @@ static void sift(vast_streamer *streamer, size_t place, vasti_tracked *cell) {
 
 void vasti_queue_review(vast_streamer *streamer, vasti_tracked *cell) {
     const uint32_t place = cell->queue_place;
-    if (cell->state == VASTI_CELL_ABSENT && cell->need == VASTI_WANTED && !cell->over_budget &&
-        cell->retry_at_s <= streamer->now_s) {
+    if (vasti_cell_is_due(cell) && cell->retry_at_s <= streamer->now_s) {
         vasti_cell_rank(streamer, cell);
         sift(streamer, place == VASTI_NO_INDEX ? streamer->queue.count++ : place, cell);
     } else if (place != VASTI_NO_INDEX) {

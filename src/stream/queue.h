@@ -23,6 +23,11 @@ void vasti_ranks_refresh(vast_streamer *streamer, size_t cell_count);
 // Also sets the cell's `parent_gap`.
 double vasti_cell_rank(const vast_streamer *streamer, vasti_tracked *cell);
 
+// By its last rank. Nearer cells may be held back until one that is awaited has loaded, so it goes with the nearest.
+static inline double vasti_cell_urgency(const vasti_tracked *cell) {
+    return cell->is_awaited ? vasti_min(cell->rank, 0) : cell->rank;
+}
+
 // Puts the cell in its place in the queue, or takes it out, as it now deserves.
 void vasti_queue_review(vast_streamer *streamer, vasti_tracked *cell);
 

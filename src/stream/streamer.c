@@ -110,7 +110,7 @@ void vast_streamer_destroy(vast_streamer *streamer) {
 
 vasti_tracked *vasti_streamer_loading(const vast_streamer *streamer, const vast_stream_task *load) {
     vasti_tracked *cell = vasti_streamer_cell(streamer, &load->key);
-    return cell && cell->state == VASTI_CELL_LOADING && cell->ticket == load->ticket ? cell : NULL;
+    return cell && vasti_cell_is_loading(cell) && !cell->is_spoilt && cell->ticket == load->ticket ? cell : NULL;
 }
 
 vast_result vast_streamer_finish(vast_streamer *streamer, const vast_stream_task *load, uint64_t cost_bytes,
@@ -120,6 +120,8 @@ vast_result vast_streamer_finish(vast_streamer *streamer, const vast_stream_task
         return VAST_ERR_STALE;
     cell->bytes = cost_bytes;
     cell->data = data;
+    cell->loaded_ticket = cell->ticket;
+    cell->edited_meanwhile = 0;
     cell->failures = 0;
     vasti_streamer_set_state(streamer, cell, VASTI_CELL_LOADED);
     return VAST_OK;
@@ -129,10 +131,8 @@ vast_result vast_streamer_fail(vast_streamer *streamer, const vast_stream_task *
     vasti_tracked *cell = vasti_streamer_loading(streamer, load);
     if (!cell)
         return VAST_ERR_STALE;
-    cell->retry_at_s = streamer->now_s + streamer->desc.retry_s * (cell->failures < 6 ? 1 << cell->failures : 64);
-    streamer->next_retry_s = vasti_min(streamer->next_retry_s, cell->retry_at_s);
-    cell->failures++;
-    vasti_streamer_set_state(streamer, cell, VASTI_CELL_ABSENT);
+    vasti_streamer_put_back(streamer, cell);
+    vasti_streamer_count_failure(streamer, cell);
     return VAST_OK;
 }
 
@@ -167,7 +167,7 @@ vast_result vast_streamer_unpin(vast_streamer *streamer, const vast_cell_key *ke
 
 vast_result vast_streamer_find(const vast_streamer *streamer, const vast_cell_key *key, void **data) {
     const vasti_tracked *cell = vasti_streamer_cell(streamer, key);
-    if (!cell || cell->state != VASTI_CELL_LOADED)
+    if (!cell || !vasti_cell_is_loaded(cell))
         return VAST_ERR_NOT_FOUND;
     if (data)
         *data = cell->data;

@@ -10,7 +10,17 @@
 // Cells, links and watches keep their places in their arrays, and name each other by index.
 #define VASTI_NO_INDEX UINT32_MAX
 
-typedef enum vasti_cell_state { VASTI_CELL_ABSENT, VASTI_CELL_LOADING, VASTI_CELL_LOADED } vasti_cell_state;
+// Only a land's cells are held back or outdated; see "stream/redo.h".
+typedef enum vasti_cell_state {
+    VASTI_CELL_ABSENT,
+    VASTI_CELL_LOADING,
+    VASTI_CELL_HELD_BACK,
+    VASTI_CELL_LOADED,
+    // The first three again, for a cell whose old load is still in use.
+    VASTI_CELL_OUTDATED,
+    VASTI_CELL_RELOADING,
+    VASTI_CELL_RELOADED
+} vasti_cell_state;
 
 // How much a cell is needed. Each takes in those before it.
 typedef enum vasti_need {
@@ -25,6 +35,12 @@ typedef enum vasti_need {
 typedef struct vasti_tops {
     float ground_m, plants_m;
 } vasti_tops;
+
+// A load that has finished, and waits for its round to end.
+typedef struct vasti_held_back {
+    uint64_t bytes;
+    void *data, *held;
+} vasti_held_back;
 
 typedef struct vasti_tracked {
     vast_cell_key key;
@@ -42,8 +58,13 @@ typedef struct vasti_tracked {
     uint8_t layer;   // The count of layers, if it stands alone.
     uint8_t counted; // How the streamer's totals count it.
     bool over_budget, touched;
-    uint64_t bytes;         // An estimate until the first load. It is remembered while the cell has a claim.
-    uint64_t counted_bytes; // Its share of the streamer's `demand`.
+    bool is_spoilt;            // Its load, under way or held back, began before a change to it.
+    bool is_awaited;           // The round does not end without it.
+    bool lingers;              // It stays until the round ends, even if it is not needed.
+    bool waits_to_be_outdated; // By its owner, when the round ends.
+    uint16_t edited_meanwhile; // How many loads in a row were dropped for that.
+    uint64_t bytes;            // An estimate until the first load. It is remembered while the cell has a claim.
+    uint64_t counted_bytes;    // Its share of the streamer's `demand`.
     uint64_t ticket;
     double retry_at_s;
     uint64_t rank_epoch;          // The next four are current if this is the streamer's.
@@ -52,6 +73,8 @@ typedef struct vasti_tracked {
     uint32_t rank_area, gap_area; // Those that give them.
     void *data;
     void *held; // What the streamer's owner keeps for a loaded cell, beside the host's `data`.
+    uint64_t loaded_ticket;
+    vasti_held_back held_back;
 } vasti_tracked;
 
 // Between a cell and an area that needs it or its children, or that has asked how high it is.
@@ -116,7 +139,25 @@ typedef struct vasti_streamer_owner {
     double most_detail, most_physics_radius_m; // That an observer may have.
     void (*survey)(const void *self, size_t area, vasti_survey *survey);
     void (*release_held)(void *self, void *held);
+
+    // The rest are for an owner that has rounds.
+    bool (*is_in_round)(const void *self, const vast_cell_key *key);
+    bool (*is_current)(const void *self, const void *held_back);
+    void (*discard)(void *self, void *held_back);
+    // Does the part of `swap_in` that may fail, which `turn_out` undoes.
+    vast_result (*admit)(void *self, const vasti_tracked *cell);
+    void (*turn_out)(void *self, const vasti_tracked *cell);
+    // Releases what the cell holds, if anything, and takes into use what it has held back.
+    void (*swap_in)(void *self, vasti_tracked *cell);
 } vasti_streamer_owner;
+
+typedef struct vasti_redo {
+    enum vasti_round_phase { VASTI_NO_ROUND, VASTI_ROUND_OPEN, VASTI_ROUND_RUNNING } phase;
+    uint64_t awaited;    // Cells that the round still lacks.
+    uint64_t swaps;      // Rounds that have ended.
+    vast_result refusal; // Why the last update could not end a round that was ready, or VAST_OK.
+    bool was_used;
+} vasti_redo;
 
 struct vast_streamer {
     vast_host host;
@@ -145,6 +186,8 @@ struct vast_streamer {
     uint64_t rank_epoch;
     VASTI_ARRAY(vasti_claim) claims;
     bool must_fit, is_short_of_room;
+
+    vasti_redo redo;
 
     VASTI_ARRAY(vast_stream_task) tasks;
     size_t tasks_carried; // So many at the start of `tasks` have not reached the host, and the next update keeps them.
@@ -176,6 +219,24 @@ static inline void vasti_streamer_touch(vast_streamer *streamer, vasti_tracked *
     streamer->touched_cell = (uint32_t)(cell - streamer->cells.items);
 }
 
+static inline bool vasti_cell_is_loaded(const vasti_tracked *cell) {
+    return cell->state >= VASTI_CELL_LOADED;
+}
+
+static inline bool vasti_cell_is_loading(const vasti_tracked *cell) {
+    return cell->state == VASTI_CELL_LOADING || cell->state == VASTI_CELL_RELOADING;
+}
+
+static inline bool vasti_cell_is_held_back(const vasti_tracked *cell) {
+    return cell->state == VASTI_CELL_HELD_BACK || cell->state == VASTI_CELL_RELOADED;
+}
+
+// Whether it lacks a load that has not begun. A loaded cell is kept up to date for as long as it is kept.
+static inline bool vasti_cell_is_due(const vasti_tracked *cell) {
+    return cell->state == VASTI_CELL_ABSENT ? cell->need == VASTI_WANTED && !cell->over_budget
+                                            : cell->state == VASTI_CELL_OUTDATED && cell->need;
+}
+
 // Whether it holds memory, or would but for the budget.
 static inline bool vasti_cell_demands(const vasti_tracked *cell) {
     return cell->state != VASTI_CELL_ABSENT || cell->need == VASTI_WANTED;
@@ -204,5 +265,16 @@ void vasti_streamer_recount(vast_streamer *streamer, vasti_tracked *cell);
 void vasti_streamer_set_state(vast_streamer *streamer, vasti_tracked *cell, vasti_cell_state state);
 // Makes a cell absent, and has its owner release it, with no task.
 void vasti_streamer_drop(vast_streamer *streamer, vasti_tracked *cell);
+// Forgets the cell's load, under way or held back, with no task. What it had loaded before stays.
+void vasti_streamer_put_back(vast_streamer *streamer, vasti_tracked *cell);
+// For a cell that has been put back: it waits before it loads again.
+void vasti_streamer_count_failure(vast_streamer *streamer, vasti_tracked *cell);
+
+// ---- During an update
+
+void vasti_streamer_emit(vast_streamer *streamer, const vasti_tracked *cell, uint32_t kind);
+// As `vasti_streamer_put_back` and `vasti_streamer_drop`, with the tasks that tell the host.
+void vasti_streamer_call_off(vast_streamer *streamer, vasti_tracked *cell);
+void vasti_streamer_evict(vast_streamer *streamer, vasti_tracked *cell);
 
 #endif

@@ -2,24 +2,13 @@
 #include "base/sort.h"
 #include "space/fixed.h"
 #include "stream/queue.h"
+#include "stream/redo.h"
 #include "stream/watch.h"
 
 // A cell that has memory keeps it unless the other is clearly nearer, so a wobbling observer causes no churn.
 #define HOLDER_ADVANTAGE 0.8
 // That is too little for the nearest cells, so the other must also be nearer by this share of the narrowest cell.
 #define HOLDER_MARGIN (1.0 / 16)
-
-static void emit(vast_streamer *streamer, const vasti_tracked *cell, uint32_t kind) {
-    streamer->tasks.items[streamer->tasks.count++] =
-        (vast_stream_task){cell->key, cell->ticket, kind, cell->failures, .data = cell->data};
-}
-
-static void evict(vast_streamer *streamer, vasti_tracked *cell) {
-    if (cell->state == VASTI_CELL_ABSENT)
-        return;
-    emit(streamer, cell, cell->state == VASTI_CELL_LOADED ? VAST_TASK_UNLOAD : VAST_TASK_CANCEL);
-    vasti_streamer_drop(streamer, cell);
-}
 
 static void touch_retries(vast_streamer *streamer, double since_s) {
     streamer->next_retry_s = HUGE_VAL;
@@ -35,8 +24,10 @@ static void touch_retries(vast_streamer *streamer, double since_s) {
 static void settle(vast_streamer *streamer, vasti_tracked *cell) {
     for (cell->need = VASTI_WANTED; cell->need && !cell->pins && !cell->need_counts[cell->need];)
         cell->need--;
-    if (!cell->need)
-        evict(streamer, cell);
+    if (cell->is_spoilt)
+        vasti_streamer_call_off(streamer, cell);
+    if (!cell->need && !cell->lingers)
+        vasti_streamer_evict(streamer, cell);
     // One that did not fit is remembered just past the radius, or each return would load it to learn its cost.
     cell->over_budget &= cell->need == VASTI_CLAIMED;
     if (!vasti_cell_demands(cell) && !cell->over_budget) {
@@ -48,7 +39,7 @@ static void settle(vast_streamer *streamer, vasti_tracked *cell) {
     cell->rank_epoch = 0;
     vasti_streamer_recount(streamer, cell);
     vasti_queue_review(streamer, cell);
-    if (!cell->need && cell->first_link == VASTI_NO_INDEX)
+    if (!cell->need && !cell->lingers && cell->first_link == VASTI_NO_INDEX)
         vasti_streamer_forget(streamer, cell);
 }
 
@@ -81,7 +72,7 @@ static void set_over_budget(vast_streamer *streamer, vasti_tracked *cell, bool o
         return;
     cell->over_budget = over;
     if (over)
-        evict(streamer, cell);
+        vasti_streamer_evict(streamer, cell);
     vasti_streamer_recount(streamer, cell);
     vasti_queue_review(streamer, cell);
 }
@@ -94,7 +85,7 @@ static void fit_budget(vast_streamer *streamer) {
     vasti_ranks_refresh(streamer, streamer->by_key.count);
     for (size_t i = 0; i < streamer->cells.count; i++) {
         vasti_tracked *cell = &streamer->cells.items[i];
-        if (cell->retry_at_s > streamer->now_s || !vasti_cell_demands(cell))
+        if ((cell->retry_at_s > streamer->now_s && !vasti_cell_is_loaded(cell)) || !vasti_cell_demands(cell))
             continue;
         claims[count++] = (vasti_claim){claim_to_memory(streamer, cell), cell};
         used = vasti_fixed_add(used, (vast_fixed){cell->bytes, 0});
@@ -124,9 +115,10 @@ static void start_loads(vast_streamer *streamer) {
         vasti_ranks_refresh(streamer, 0);
         vasti_tracked *cell = &streamer->cells.items[streamer->queue.items[0]];
         cell->ticket = ++streamer->last_ticket;
-        vasti_streamer_set_state(streamer, cell, VASTI_CELL_LOADING);
+        vasti_streamer_set_state(streamer, cell,
+                                 vasti_cell_is_loaded(cell) ? VASTI_CELL_RELOADING : VASTI_CELL_LOADING);
         vasti_queue_review(streamer, cell);
-        emit(streamer, cell, VAST_TASK_LOAD);
+        vasti_streamer_emit(streamer, cell, VAST_TASK_LOAD);
     }
 }
 
@@ -135,7 +127,9 @@ static vast_result make_room(vast_streamer *streamer, vast_error *error) {
     const size_t count = streamer->cells.count;
     VASTI_TRY(VASTI_RESERVE(&streamer->host, streamer->queue, count, error));
     VASTI_TRY(VASTI_RESERVE(&streamer->host, streamer->claims, vasti_streamer_has_budget(streamer) ? count : 0, error));
-    return VASTI_RESERVE(&streamer->host, streamer->tasks, streamer->tasks_carried + count, error);
+    // After a change, a cell may have a task for its old load and one for its new.
+    return VASTI_RESERVE(&streamer->host, streamer->tasks,
+                         streamer->tasks_carried + (streamer->redo.was_used ? 2 : 1) * count, error);
 }
 
 vast_result vast_streamer_update(vast_streamer *streamer, const vast_observer *observers, size_t observer_count,
@@ -150,6 +144,8 @@ vast_result vast_streamer_update(vast_streamer *streamer, const vast_observer *o
     streamer->now_s += elapsed_s;
     if (streamer->now_s >= streamer->next_retry_s)
         touch_retries(streamer, before_s);
+    if (streamer->redo.phase == VASTI_ROUND_OPEN)
+        vasti_redo_keep_old(streamer);
     streamer->must_fit |= streamer->touched_cell != VASTI_NO_INDEX;
     while (streamer->touched_cell != VASTI_NO_INDEX) {
         vasti_tracked *cell = &streamer->cells.items[streamer->touched_cell];
@@ -160,6 +156,11 @@ vast_result vast_streamer_update(vast_streamer *streamer, const vast_observer *o
         (passes_budget(streamer, streamer->demand) || streamer->is_short_of_room))
         fit_budget(streamer);
     streamer->must_fit = false;
+    streamer->redo.refusal = VAST_OK;
+    if (streamer->redo.phase == VASTI_ROUND_OPEN)
+        vasti_redo_start(streamer);
+    if (streamer->redo.phase == VASTI_ROUND_RUNNING)
+        vasti_redo_swap(streamer);
     start_loads(streamer);
     *tasks = (vast_stream_tasks){streamer->tasks.items, streamer->tasks.count};
     return VAST_OK;

@@ -1,0 +1,267 @@
+#include "land/changes.h"
+#include "land/descent.h"
+#include "stream/redo.h"
+
+#include <string.h>
+
+vast_result vasti_changes_create(vast_land *land, vast_error *error) {
+    land->changes = vasti_allocate(&land->host, 1, sizeof *land->changes, error);
+    if (!land->changes)
+        return VAST_ERR_MEMORY;
+    vasti_land_own_rounds(land);
+    return VAST_OK;
+}
+
+static void release_change(vast_land *land, const vasti_change *change) {
+    vasti_land_shape_destroy(&land->host, change->shape);
+    vasti_batch_let_go(land, change->batch);
+    vasti_land_let_go_rules(land, change->rules);
+}
+
+static void forget_regions(vast_land *land) {
+    vasti_changes *changes = land->changes;
+    for (size_t i = 0; i < changes->regions.count; i++) {
+        const vasti_region *region = &changes->regions.items[i];
+        vasti_shape_set_let_go(land->shapes, region->has_left ? region->shape : NULL);
+        vasti_batch_let_go(land, region->has_left ? region->batch : NULL);
+    }
+    changes->regions.count = 0;
+    changes->changes_depth = false;
+}
+
+void vasti_changes_destroy(vast_land *land) {
+    vasti_changes *changes = land->changes;
+    if (!changes)
+        return;
+    for (size_t i = 0; i < changes->waiting.count; i++)
+        release_change(land, &changes->waiting.items[i]);
+    forget_regions(land);
+    vasti_batches_release(land);
+    vasti_shape_edits_release(&changes->shape_edits, &land->host);
+    VASTI_RELEASE_ARRAY(&land->host, changes->waiting);
+    VASTI_RELEASE_ARRAY(&land->host, changes->regions);
+    vasti_cell_map_release(&changes->waiting_by_key, &land->host);
+    vasti_release(&land->host, changes, 1, sizeof *changes);
+}
+
+// ---- Outdating cells
+
+bool vasti_land_round_holds(const vast_land *land, const vast_cell_key *key) {
+    for (size_t i = 0; land->streamer->redo.phase != VASTI_NO_ROUND && i < land->changes->regions.count; i++)
+        if (vasti_region_holds(land, &land->changes->regions.items[i], key))
+            return true;
+    return false;
+}
+
+// There is room for the region. A round opens only if some cell that is in use could be out of step with it.
+static void outdate_region(vast_land *land, const vasti_region *region) {
+    vast_streamer *streamer = land->streamer;
+    land->changes->regions.items[land->changes->regions.count++] = *region;
+    for (size_t i = 0; i < streamer->cells.count; i++) {
+        vasti_tracked *cell = &streamer->cells.items[i];
+        const bool needs_no_telling = cell->state == VASTI_CELL_ABSENT ||
+                                      (cell->state == VASTI_CELL_OUTDATED && streamer->redo.phase == VASTI_ROUND_OPEN);
+        if (!needs_no_telling && vasti_region_holds(land, region, &cell->key))
+            vasti_redo_outdate(streamer, cell);
+    }
+    if (!region->shape || region->shape->level == 0)
+        return;
+    vasti_redo_survey_again(streamer);
+    land->changes->changes_depth = true;
+    if (streamer->totals.loaded)
+        vasti_redo_open(streamer);
+}
+
+static vast_result reserve_regions(vast_land *land, size_t more, vast_error *error) {
+    return VASTI_RESERVE(&land->host, land->changes->regions, land->changes->regions.count + more, error);
+}
+
+void vasti_land_redo_plants_round(vast_land *land, const vast_cell_key *key) {
+    for (int i = 0; i < 9; i++) {
+        vast_cell_key beside;
+        vasti_tracked *cell = vasti_tiling_neighbour(&land->cells, key, i % 3 - 1, i / 3 - 1, &beside, NULL)
+                                  ? vasti_streamer_cell(land->streamer, &beside)
+                                  : NULL;
+        if (cell && vasti_redo_is_running(land->streamer))
+            cell->waits_to_be_outdated = land->changes->cells_wait = true;
+        else if (cell)
+            vasti_redo_outdate(land->streamer, cell);
+    }
+}
+
+static void outdate_cells_that_wait(vast_land *land) {
+    for (size_t i = 0; land->changes->cells_wait && i < land->streamer->cells.count; i++) {
+        vasti_tracked *cell = &land->streamer->cells.items[i];
+        if (cell->waits_to_be_outdated)
+            vasti_redo_outdate(land->streamer, cell);
+        cell->waits_to_be_outdated = false;
+    }
+    land->changes->cells_wait = false;
+}
+
+// ---- Showing a change to the loaders. Each takes what the change holds, unless it fails.
+
+static vast_result apply_shape(vast_land *land, const vasti_change *change, vast_error *error) {
+    vasti_land_shape *old = NULL;
+    VASTI_TRY(reserve_regions(land, 2, error));
+    if (change->shape)
+        VASTI_TRY(vasti_shape_set_put(land->shapes, change->shape, &old, error));
+    else
+        old = vasti_shape_set_remove(land->shapes, change->key);
+    vasti_land_shape *const both[] = {old, change->shape};
+    for (int i = 0; i < 2; i++)
+        if (both[i]) {
+            const vasti_region region = vasti_region_of_shape(land, both[i], both[i] == old);
+            outdate_region(land, &region);
+        }
+    return VAST_OK;
+}
+
+static vast_result apply_batch(vast_land *land, const vasti_change *change, vast_error *error) {
+    vasti_batch *old;
+    VASTI_TRY(reserve_regions(land, 2, error));
+    VASTI_TRY(vasti_batches_put(land, change->key, change->batch, &old, error));
+    if (old)
+        outdate_region(land, &(vasti_region){.batch = old, .has_left = true});
+    if (change->batch)
+        outdate_region(land, &(vasti_region){.batch = change->batch});
+    return VAST_OK;
+}
+
+static void outdate_rules_not_in(vast_land *land, const vasti_rules *rules, const vasti_rules *others) {
+    for (size_t i = 0; i < rules->count; i++) {
+        const vast_scatter_rule *other = vasti_rules_numbered(others, rules->numbers[i]);
+        // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): it has no padding, and -0 for 0 only costs a redo.
+        if (other && memcmp(other, &rules->items[i], sizeof *other) == 0)
+            continue;
+        const vasti_region region = vasti_region_of_rule(land, &rules->items[i]);
+        outdate_region(land, &region);
+    }
+}
+
+static vast_result apply_rules(vast_land *land, const vasti_change *change, vast_error *error) {
+    vasti_rules *old = land->rules->current;
+    VASTI_TRY(reserve_regions(land, old->count + change->rules->count, error));
+    vasti_lock(&land->rules->lock);
+    land->rules->current = change->rules;
+    vasti_unlock(&land->rules->lock);
+    land->headroom_m = vasti_descent_headroom(land);
+    outdate_rules_not_in(land, old, change->rules);
+    outdate_rules_not_in(land, change->rules, old);
+    vasti_land_let_go_rules(land, old);
+    return VAST_OK;
+}
+
+static vast_result apply_source(vast_land *land, const vasti_change *change, vast_error *error) {
+    VASTI_TRY(reserve_regions(land, 1, error));
+    vasti_region region = change->source;
+    vasti_region_spill(land, &region);
+    outdate_region(land, &region);
+    return VAST_OK;
+}
+
+static vast_result apply(vast_land *land, const vasti_change *change, vast_error *error) {
+    switch (change->kind) {
+    case VASTI_CHANGE_SHAPE:
+        return apply_shape(land, change, error);
+    case VASTI_CHANGE_BATCH:
+        return apply_batch(land, change, error);
+    case VASTI_CHANGE_RULES:
+        return apply_rules(land, change, error);
+    default:
+        return apply_source(land, change, error);
+    }
+}
+
+// ---- Waiting
+
+static vast_cell_key waiting_key(vasti_change_kind kind, uint64_t key) {
+    return (vast_cell_key){.grid = (uint32_t)kind, .x = (int64_t)key};
+}
+
+const vasti_change *vasti_land_waiting(const vast_land *land, vasti_change_kind kind, uint64_t key) {
+    const vast_cell_key lookup = waiting_key(kind, key);
+    const size_t place = vasti_cell_map_get(&land->changes->waiting_by_key, &lookup);
+    return place ? &land->changes->waiting.items[place - 1] : NULL;
+}
+
+uint64_t vasti_land_changes_waiting(const vast_land *land) {
+    return land->changes->waiting.count + land->changes->cells_wait;
+}
+
+static vast_result put_off(vast_land *land, const vasti_change *change, vast_error *error) {
+    vasti_changes *changes = land->changes;
+    const vast_cell_key lookup = waiting_key(change->kind, change->key);
+    size_t place = vasti_cell_map_get(&changes->waiting_by_key, &lookup);
+    if (place) {
+        release_change(land, &changes->waiting.items[place - 1]);
+    } else {
+        VASTI_TRY(VASTI_RESERVE(&land->host, changes->waiting, changes->waiting.count + 1, error));
+        VASTI_TRY(vasti_cell_map_reserve(&changes->waiting_by_key, &land->host, changes->waiting.count + 1, error));
+        place = ++changes->waiting.count;
+        vasti_cell_map_put(&changes->waiting_by_key, &lookup, place);
+    }
+    changes->waiting.items[place - 1] = *change;
+    return VAST_OK;
+}
+
+// No two that wait have one key, so their order does not matter.
+vast_result vasti_land_catch_up(vast_land *land, vast_error *error) {
+    vasti_changes *changes = land->changes;
+    if (vasti_redo_is_running(land->streamer))
+        return VAST_OK;
+    if (land->streamer->redo.phase == VASTI_NO_ROUND || !land->streamer->totals.loaded)
+        forget_regions(land);
+    outdate_cells_that_wait(land);
+    for (; changes->waiting.count; changes->waiting.count--) {
+        const vasti_change *change = &changes->waiting.items[changes->waiting.count - 1];
+        const vast_cell_key lookup = waiting_key(change->kind, change->key);
+        VASTI_TRY(apply(land, change, error));
+        vasti_cell_map_remove(&changes->waiting_by_key, &lookup);
+    }
+    return VAST_OK;
+}
+
+vast_result vasti_land_change(vast_land *land, vasti_change *change, vast_error *error) {
+    vast_result result = vasti_land_catch_up(land, error);
+    if (result == VAST_OK)
+        result = vasti_redo_is_running(land->streamer) ? put_off(land, change, error) : apply(land, change, error);
+    if (result != VAST_OK)
+        release_change(land, change);
+    return result;
+}
+
+// ---- Batches, and the source
+
+vast_result vast_land_set_batch(vast_land *land, const vast_plant_batch *batch, vast_error *error) {
+    vasti_change change = {.kind = VASTI_CHANGE_BATCH};
+    VASTI_TRY(vasti_batch_create(land, batch, &change.batch, error));
+    change.key = change.batch->key;
+    return vasti_land_change(land, &change, error);
+}
+
+vast_result vast_land_remove_batch(vast_land *land, uint64_t key, vast_error *error) {
+    const vasti_change *waiting = vasti_land_waiting(land, VASTI_CHANGE_BATCH, key);
+    if (!(waiting ? waiting->batch : vasti_batches_find(land, key)))
+        return vasti_fail(error, VAST_ERR_NOT_FOUND, "the land has no batch with the key %llu",
+                          (unsigned long long)key);
+    return vasti_land_change(land, &(vasti_change){.kind = VASTI_CHANGE_BATCH, .key = key}, error);
+}
+
+uint64_t vasti_land_source_revision(const vast_land *land) {
+    vasti_lock(&land->changes->source_lock);
+    const uint64_t revision = land->changes->source_revision;
+    vasti_unlock(&land->changes->source_lock);
+    return revision;
+}
+
+vast_result vast_land_redo(vast_land *land, uint32_t grid, const vast_pos *min, const vast_pos *max,
+                           vast_error *error) {
+    vasti_change change = {.kind = VASTI_CHANGE_SOURCE, .key = land->changes->source_revision};
+    VASTI_TRY(vasti_region_of_source(land, grid, min, max, &change.source, error));
+    VASTI_TRY(vasti_land_change(land, &change, error));
+    vasti_lock(&land->changes->source_lock);
+    land->changes->source_revision++;
+    vasti_unlock(&land->changes->source_lock);
+    return VAST_OK;
+}

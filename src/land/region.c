@@ -1,0 +1,102 @@
+#include "land/region.h"
+#include "foliage/foliage.h"
+#include "land/relief.h"
+#include "space/fixed.h"
+#include "stream/streamer.h"
+#include "terrain/terrain.h"
+
+// How many samples of level 0 away a finer sample is derived from.
+enum { DERIVED_FROM = 3 };
+// How many of its own samples past a tile the normals of its parent reach.
+enum { MORPHS_TO = 2 };
+
+vasti_region vasti_region_of_shape(const vast_land *land, vasti_land_shape *shape, bool has_left) {
+    return (vasti_region){.shape = shape, .has_left = has_left, .spill_m = vasti_land_shape_spill_m(land, shape)};
+}
+
+vasti_region vasti_region_of_rule(const vast_land *land, const vast_scatter_rule *rule) {
+    const bool has_limits = rule->min_altitude_m != 0 || rule->max_altitude_m != 0;
+    vasti_region region = {.is_everywhere = true,
+                           .low_m = has_limits ? rule->min_altitude_m : -HUGE_VAL,
+                           .high_m = has_limits ? rule->max_altitude_m : HUGE_VAL};
+    const vast_density_image *image = rule->image ? &land->scatter.images[rule->image - 1] : NULL;
+    vast_pos corner;
+    if (image && vast_pos_from_metres(&(vast_dvec3){image->u_m, 0, image->v_m}, &corner) == VAST_OK &&
+        vasti_site_locate(&land->shapes->lattice, &corner, &region.corner, NULL) == VAST_OK) {
+        region.is_everywhere = false;
+        region.width_m = image->width_m;
+        region.depth_m = image->depth_m;
+    }
+    return region;
+}
+
+vast_result vasti_region_of_source(const vast_land *land, uint32_t grid, const vast_pos *min, const vast_pos *max,
+                                   vasti_region *out, vast_error *error) {
+    if (grid != VAST_GRID_TERRAIN && grid != VAST_GRID_PLANTS)
+        return vasti_fail(error, VAST_ERR_ARGUMENT, "a source has VAST_GRID_TERRAIN and VAST_GRID_PLANTS, not grid %u",
+                          grid);
+    if (!min != !max)
+        return vasti_fail(error, VAST_ERR_ARGUMENT, "an area needs both its corners, or neither for the whole land");
+    const double high_m = grid == VAST_GRID_TERRAIN ? HUGE_VAL : NAN;
+    *out = (vasti_region){.is_everywhere = !min, .low_m = -high_m, .high_m = high_m};
+    if (!min)
+        return VAST_OK;
+    if (!vasti_pos_valid(min) || !vasti_pos_valid(max))
+        return vasti_fail(error, VAST_ERR_RANGE, "a corner of the area is " VASTI_RANGE_TEXT);
+    const vast_dvec3 size = vast_pos_diff(max, min);
+    if (size.x < 0 || size.z < 0)
+        return vasti_fail(error, VAST_ERR_ARGUMENT, "the area's min is past its max in %c", size.x < 0 ? 'x' : 'z');
+    out->width_m = size.x;
+    out->depth_m = size.z;
+    return vasti_site_locate(&land->shapes->lattice, min, &out->corner, error);
+}
+
+// A smoothing reads the grades, which read the source in turn.
+void vasti_region_spill(const vast_land *land, vasti_region *region) {
+    if (!isnan(region->high_m))
+        region->spill_m = DERIVED_FROM * land->layout.spacing_m + 2 * land->shapes->farthest_look_m;
+}
+
+static bool box_reaches(const vast_land *land, const vasti_region *box, vasti_site corner, double size_m,
+                        double margin_m) {
+    const double spacing_m = land->layout.spacing_m, before_m = size_m + margin_m,
+                 lap_m = (double)land->tiles.period * VAST_TILE_QUADS * spacing_m,
+                 z_m = (vasti_samples_between(box->corner.tile_z, corner.tile_z, corner.v) - box->corner.v) * spacing_m;
+    double x_m = (vasti_samples_between(box->corner.tile_x, corner.tile_x, corner.u) - box->corner.u) * spacing_m;
+    // The first lap on which it does not lie wholly before the box.
+    if (lap_m > 0)
+        x_m -= lap_m * floor((x_m + before_m) / lap_m);
+    return x_m >= -before_m && x_m <= box->width_m + margin_m && z_m >= -before_m && z_m <= box->depth_m + margin_m;
+}
+
+static bool holds_tile(const vast_land *land, const vasti_region *region, const vast_cell_key *key) {
+    const double spacing_m = vasti_tile_spacing(land->terrain, key->level);
+    if (isnan(region->high_m))
+        return false;
+    const vasti_tracked *tracked = vasti_streamer_cell(land->streamer, key);
+    const vasti_tile *tile = vasti_terrain_tile(land->terrain, key->level, key->x, key->z);
+    if (tile && tracked->state == VASTI_CELL_LOADED && (tile->max_m < region->low_m || tile->min_m > region->high_m))
+        return false;
+    return region->is_everywhere || box_reaches(land, region, vasti_site_of_tile(key), spacing_m * VAST_TILE_QUADS,
+                                                region->spill_m + MORPHS_TO * spacing_m);
+}
+
+static bool holds_plants(const vast_land *land, const vasti_region *region, const vast_cell_key *key) {
+    vast_pos pos;
+    vasti_site corner;
+    if (region->is_everywhere || vast_grid_corner(&land->cells.grid, key, &pos) != VAST_OK ||
+        vasti_site_locate(&land->shapes->lattice, &pos, &corner, NULL) != VAST_OK)
+        return true;
+    // Scattered plants make room for those of the next cell, and for its props.
+    const bool feels_neighbours = !isnan(region->high_m) || land->foliage->has_props;
+    return box_reaches(land, region, corner, land->layout.cell_m,
+                       region->spill_m + (feels_neighbours ? land->layout.cell_m : 0));
+}
+
+bool vasti_region_holds(const vast_land *land, const vasti_region *region, const vast_cell_key *key) {
+    if (region->shape)
+        return vasti_land_shape_changes(land, region->shape, region->spill_m, key);
+    if (region->batch)
+        return key->grid == VAST_GRID_PLANTS && vasti_batch_changes(land, region->batch, key);
+    return key->grid == VAST_GRID_TERRAIN ? holds_tile(land, region, key) : holds_plants(land, region, key);
+}
