@@ -25,11 +25,14 @@ gpu_framebuffer *gpu_framebuffer_create(const gpu_attachments *attached) {
     f->attached = *attached;
     glGenFramebuffers(1, &f->name);
     glBindFramebuffer(GL_FRAMEBUFFER, f->name);
-    attach(f, GL_COLOR_ATTACHMENT0, attached->colours[0]);
-    attach(f, GL_COLOR_ATTACHMENT1, attached->colours[1]);
+    GLenum drawn[COUNT_OF(attached->colours)] = {GL_NONE};
+    GLuint count = 0;
+    for (; count < COUNT_OF(drawn) && attached->colours[count]; count++) {
+        drawn[count] = GL_COLOR_ATTACHMENT0 + count;
+        attach(f, drawn[count], attached->colours[count]);
+    }
     attach(f, has_stencil(f) ? GL_DEPTH_STENCIL_ATTACHMENT : GL_DEPTH_ATTACHMENT, attached->depth);
-    const GLenum drawn[] = {attached->colours[0] ? GL_COLOR_ATTACHMENT0 : GL_NONE, GL_COLOR_ATTACHMENT1};
-    glDrawBuffers(attached->colours[1] ? 2 : 1, drawn);
+    glDrawBuffers(count ? (GLsizei)count : 1, drawn);
     glReadBuffer(drawn[0]);
     restore();
     return f;

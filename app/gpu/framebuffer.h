@@ -9,9 +9,9 @@ typedef struct gpu_rectangle {
     int x, y, width, height;
 } gpu_rectangle;
 
-// The textures are of one size, and are borrowed. Any may be NULL.
+// The textures are of one size, and are borrowed. The depth and the last colours may be NULL.
 typedef struct gpu_attachments {
-    const gpu_texture *colours[2], *depth;
+    const gpu_texture *colours[3], *depth;
     int layer; // Of those that have layers.
 } gpu_attachments;
 

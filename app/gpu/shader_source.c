@@ -64,7 +64,7 @@ static void write_prelude(FILE *source, shader_stage stage) {
         fputs("#extension GL_ANGLE_multi_draw : require\n", source);
     if (gl.is_es)
         fputs("precision highp float;\nprecision highp int;\nprecision highp sampler2D;\nprecision highp usampler2D;\n"
-              "precision highp sampler3D;\nprecision highp sampler2DArrayShadow;\n",
+              "precision highp sampler3D;\nprecision highp sampler2DArray;\nprecision highp sampler2DArrayShadow;\n",
               source);
     fputs(stages[stage], source);
     fprintf(source, "#define DRAW_ID %s\n#define EARLY_TESTS %s\n", has->multi_draw ? "gl_DrawID" : "0",

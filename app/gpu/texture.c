@@ -8,6 +8,7 @@ static const struct {
                [GPU_R8] = {GL_R8, GL_RED, GL_UNSIGNED_BYTE},
                [GPU_RG16F] = {GL_RG16F, GL_RG, GL_FLOAT},
                [GPU_RGBA16F] = {GL_RGBA16F, GL_RGBA, GL_FLOAT},
+               [GPU_RGBA16UI] = {GL_RGBA16UI, GL_RGBA_INTEGER, GL_UNSIGNED_SHORT},
                [GPU_R32F] = {GL_R32F, GL_RED, GL_FLOAT},
                [GPU_DEPTH] = {GL_DEPTH_COMPONENT32F, GL_DEPTH_COMPONENT, GL_FLOAT},
                [GPU_DEPTH_STENCIL] = {GL_DEPTH32F_STENCIL8, GL_DEPTH_STENCIL, GL_FLOAT_32_UNSIGNED_INT_24_8_REV}};
@@ -15,8 +16,10 @@ static const GLint wraps[] = {
     [GPU_CLAMP] = GL_CLAMP_TO_EDGE, [GPU_REPEAT] = GL_REPEAT, [GPU_MIRROR] = GL_MIRRORED_REPEAT};
 
 static GLenum bind_at(unsigned unit, const gpu_texture *t) {
-    static const GLenum targets[] = {
-        [GPU_FLAT] = GL_TEXTURE_2D, [GPU_VOLUME] = GL_TEXTURE_3D, [GPU_SHADOW_MAPS] = GL_TEXTURE_2D_ARRAY};
+    static const GLenum targets[] = {[GPU_FLAT] = GL_TEXTURE_2D,
+                                     [GPU_VOLUME] = GL_TEXTURE_3D,
+                                     [GPU_ARRAY] = GL_TEXTURE_2D_ARRAY,
+                                     [GPU_SHADOW_MAPS] = GL_TEXTURE_2D_ARRAY};
     glActiveTexture(GL_TEXTURE0 + unit);
     glBindTexture(targets[t->desc.kind], t->name);
     return targets[t->desc.kind];
@@ -75,6 +78,11 @@ void gpu_texture_upload(const gpu_texture *t, const void *texels) {
     glTexSubImage2D(bind_at(UNIT_UPLOADS, t), 0, 0, 0, t->desc.width, t->desc.height, formats[t->desc.format].channels,
                     formats[t->desc.format].type, texels);
     gpu_texture_make_levels(t);
+}
+
+void gpu_texture_write_rows(const gpu_texture *t, int layer, int first_row, int rows, const void *texels) {
+    glTexSubImage3D(bind_at(UNIT_UPLOADS, t), 0, 0, first_row, layer, t->desc.width, rows, 1,
+                    formats[t->desc.format].channels, formats[t->desc.format].type, texels);
 }
 
 void gpu_texture_make_levels(const gpu_texture *t) {

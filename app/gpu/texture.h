@@ -4,22 +4,25 @@
 
 #include "gpu/gpu.h"
 
-// Those of half floats are uploaded from floats. GPU_R32F is for compute shaders, and needs GPU_NEAREST.
+// Those of half floats are uploaded from floats. GPU_R32F is for compute shaders. It and GPU_RGBA16UI need GPU_NEAREST.
 typedef enum gpu_format {
     GPU_RGBA8,
     GPU_R8,
     GPU_RG16F,
     GPU_RGBA16F,
+    GPU_RGBA16UI,
     GPU_R32F,
     GPU_DEPTH,
     GPU_DEPTH_STENCIL
 } gpu_format;
 // Shadow maps are an array of depths that a shader compares with.
-typedef enum gpu_texture_kind { GPU_FLAT, GPU_VOLUME, GPU_SHADOW_MAPS } gpu_texture_kind;
+typedef enum gpu_texture_kind { GPU_FLAT, GPU_VOLUME, GPU_ARRAY, GPU_SHADOW_MAPS } gpu_texture_kind;
 typedef enum gpu_filter { GPU_LINEAR, GPU_LINEAR_IN_ONE_LEVEL, GPU_NEAREST } gpu_filter;
 typedef enum gpu_wrap { GPU_CLAMP, GPU_REPEAT, GPU_MIRROR } gpu_wrap;
 
-enum { GPU_ALL_LEVELS = 32, GPU_TEXTURE_UNITS = 8 };
+enum { GPU_ALL_LEVELS = 32, GPU_TEXTURE_UNITS = 10 };
+// No driver's limits are lower.
+enum { GPU_MOST_TEXELS_A_SIDE = 2048, GPU_MOST_LAYERS = 256 };
 
 typedef struct gpu_texture_desc {
     gpu_format format;
@@ -44,7 +47,9 @@ gpu_texture *gpu_texture_tiling(int side, gpu_filter filter, const void *texels)
 void gpu_texture_destroy(gpu_texture *t);
 // Fills a flat one, bottom row first, and its smaller levels.
 void gpu_texture_upload(const gpu_texture *t, const void *texels);
-// After the largest level has been drawn.
+// Fills whole rows of one layer of an array, in its largest level.
+void gpu_texture_write_rows(const gpu_texture *t, int layer, int first_row, int rows, const void *texels);
+// After the largest level has been drawn or written.
 void gpu_texture_make_levels(const gpu_texture *t);
 void gpu_texture_set_wrap(gpu_texture *t, gpu_wrap u, gpu_wrap v);
 // For the sampler with that binding. NULL does nothing.

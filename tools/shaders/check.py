@@ -19,7 +19,7 @@ from undefined import undefined_calls
 
 SHADER_FOLDERS = ["shaders", "app"]
 C_FOLDERS = ["app", "bench", "examples", "tests"]
-SAMPLERS = ["sampler2D", "usampler2D", "sampler3D", "sampler2DArrayShadow"]
+SAMPLERS = ["sampler2D", "usampler2D", "sampler3D", "sampler2DArray", "sampler2DArrayShadow"]
 # The whole numbers that the program defines as it compiles a shader.
 COUNTS = ["DRAW_ID", "SEED", "SEGMENTS", "STEPS", "TAPS"]
 BINDING = re.compile(r"^layout\((?:(std140), )?binding = \d+\) ")

@@ -4,6 +4,8 @@
 
 #include "gpu/buffer_pool.h"
 #include "gpu/draw_batch.h"
+#include "render/land/material_maps.h"
+#include "render/land/tile_water.h"
 
 #include <vast/terrain.h>
 
@@ -15,13 +17,18 @@ typedef struct canopy {
 // What a loader works out for a tile.
 typedef struct tile_notes {
     canopy canopies[VAST_TILE_VERTICES];
-    uint16_t shown_blocks; // All but those in deep water, or beyond the ends of a ring.
+    uint16_t blocks;           // All but those beyond the ends of a ring.
+    tile_water *water;         // NULL with none near its ground.
+    tile_materials *materials; // NULL in a land that has none.
 } tile_notes;
 
 typedef struct gpu_cell {
     buffer_pool *home; // NULL until it is uploaded, which for a tile is when it is first drawn.
     buffer_span span;
     tile_notes *notes;
+    uint64_t serial, parents_serial; // A tile's, and that of the parent that its vertices were made with.
+    uint64_t checked;                // The newest serial when those were last seen to agree.
+    map_pages pages;
     draw_record record; // A patch's, for its draws,
     uint64_t placed;    // as of this frame.
 } gpu_cell;

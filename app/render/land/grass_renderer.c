@@ -24,7 +24,10 @@ static void choose(void *user, const vast_grass_tile *tile, vast_blade *blades, 
     uint64_t luck = vast_hash(0, &tile->key, sizeof tile->key);
     for (size_t i = 0; i < count; i++) {
         vast_vec3 *root = &blades[i].pos;
-        const spot at = {root->y, grounds[i].slope, shade_at(&grounds[i])};
+        const vast_blade_ground *ground = &grounds[i];
+        const tile_water *water = ((const gpu_cell *)ground->tile_user)->notes->water;
+        const spot at = {root->y, root->y - tile_water_level(water, ground->column, ground->row), ground->slope,
+                         shade_at(ground), ground->material};
         double x = corner_x + root->x, z = corner_z + root->z;
         bool grows = grass_mix_choose(&g->mix, &at, (uint64_t)random_range(&luck, 0, 0x1p53), &x, &z, &blades[i].tag);
         *root = (vast_vec3){(float)(x - corner_x), grows ? root->y : NAN, (float)(z - corner_z)};
@@ -36,10 +39,9 @@ static void upload(void *user, size_t first, const vast_blade *blades, size_t co
     gpu_buffer_write(g->store, first * sizeof *blades, blades, count * sizeof *blades);
 }
 
-void grass_renderer_create(grass_renderer *g, grass_detail detail, float lowest_m, float highest_m,
-                           shader_variant kind) {
+void grass_renderer_create(grass_renderer *g, grass_detail detail, float highest_m, shader_variant kind) {
     *g = (grass_renderer){.detail = detail};
-    grass_mix_create(&g->mix, lowest_m, highest_m, detail.per_m2);
+    grass_mix_create(&g->mix, highest_m, detail.per_m2);
     char defines[32];
     snprintf(defines, sizeof defines, "#define SEGMENTS %u", detail.segments);
     g->program = pass_program("blade", kind, defines);

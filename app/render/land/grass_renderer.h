@@ -22,9 +22,8 @@ typedef struct grass_renderer {
     grass_mix mix;
 } grass_renderer;
 
-// It grows between two altitudes. `g` must not move afterwards.
-void grass_renderer_create(grass_renderer *g, grass_detail detail, float lowest_m, float highest_m,
-                           shader_variant kind);
+// It grows up to an altitude. `g` must not move afterwards.
+void grass_renderer_create(grass_renderer *g, grass_detail detail, float highest_m, shader_variant kind);
 void grass_renderer_destroy(grass_renderer *g);
 // Makes the eye that grows this grass, once. Each tile's `user` in the land is a gpu_cell.
 bool grass_renderer_make_eye(grass_renderer *g, const vast_land *land, const vast_layout *layout,

@@ -52,6 +52,7 @@ static void draw_land(land_frame *f) {
     else
         plant_renderer_draw(&r->plants, &f->draws->camera, &sight, PLANTS_SEEN, f->stats);
     r->counts.blades = grass_renderer_draw(&r->grass, f->draws, f->view->origin, f->stats);
+    lighting_begin_ground(&r->lighting);
     terrain_renderer_draw(&r->ground, GROUND_SEEN, f->stats);
 }
 
@@ -87,13 +88,18 @@ static void light(land_frame *f) {
         lighting_begin_lamps(&r->lighting);
         point_lights_draw(&r->lamps, &f->lens, f->stats);
     }
+    if (is_ring(f) && !view->indoors)
+        water_renderer_mark(&r->water, &r->ground, f->hdr, f->stats);
+    material_maps_bind(&r->ground.maps);
     lighting_shine(&r->lighting, with_lamps, f->stats);
     if (view->frozen && !view->indoors) {
         draw_cells(f);
         outline_frozen_camera(f);
     }
-    if (isfinite(r->desc.climate.water_m) && !view->indoors)
-        lighting_add_water(&r->lighting, f->stats);
+    if (f->under_water_m > 0)
+        water_renderer_draw_from_below(&r->water, f->hdr, f->stats);
+    else if (!view->indoors)
+        water_renderer_draw(&r->water, &r->ground, f->hdr, f->stats);
     glow_draw(&r->glow, &f->lens, f->stats);
 }
 
@@ -107,6 +113,7 @@ bool land_renderer_draw(land_renderer *r, vast_land *land, const land_view *view
     structures_place(&r->structures, view->structures.items, view->structures.count, view->origin);
     gpu_fill_block(BLOCK_OWN, &f.pass, sizeof f.pass);
     lighting_bind_patterns(&r->lighting);
+    material_looks_use(&r->materials, vast_pos_to_metres(&f.flat_eye));
     draw_shadows(&f);
     lighting_begin(&r->lighting, hdr);
     lens_use(&f.lens);

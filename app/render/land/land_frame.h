@@ -24,6 +24,7 @@ typedef struct land_frame {
     vast_dquat turn; // From the map's axes there.
     vec3s ahead;     // In those axes.
     double above_ground_m;
+    double under_water_m; // Zero for an eye in the air.
     pass pass;
     frustum boxes[CASCADES];
     bool due[CASCADES];

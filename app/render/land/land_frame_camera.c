@@ -39,6 +39,9 @@ static bool place_eyes(land_frame *f, vast_error *error) {
     f->above_ground_m = vast_fixed_to_double(flat.y) - below.height_m;
     f->focus = vast_dvec3_along(f->focus, vast_dquat_rotate(turn, (vast_dvec3){0, 1, 0}), -f->above_ground_m);
     TRY(check(vast_surface_flatten(&f->renderer->surface, &view->pose.eye, &f->flat_eye, &f->turn), error));
+    vast_ground_sample at_eye;
+    if (!view->indoors && vast_land_sample(f->land, &view->pose.eye, &at_eye) == VAST_OK)
+        f->under_water_m = fmax(at_eye.water_m - vast_fixed_to_double(f->flat_eye.y), 0);
     f->ahead =
         glms_quat_rotatev(glms_quat_mul(dquat_narrow(vast_dquat_inverse(f->turn)), f->lens.rotation), VEC3(0, 0, -1));
     return true;
@@ -65,7 +68,7 @@ static void fill_pass(land_frame *f) {
     bool indoors = f->view->indoors;
     f->pass = (pass){.place = {{wrapped(place.x, GROUND_PERIOD_M), wrapped(place.z, GROUND_PERIOD_M),
                                 wrapped(place.x, CLOUD_PERIOD_M), wrapped(place.z, CLOUD_PERIOD_M)}},
-                     .lines = {{(float)r->level->reach.plants_m, bounded(lines->water_m), bounded(lines->rock_m),
+                     .lines = {{(float)r->level->reach.plants_m, (float)f->under_water_m, bounded(lines->rock_m),
                                 bounded(lines->snow_m)}},
                      .eye_altitude_m = (float)place.y,
                      .mist = indoors ? 0 : (float)(MIST * smoothstep(TREETOPS_M, 10, f->above_ground_m)),

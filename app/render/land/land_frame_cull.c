@@ -40,6 +40,16 @@ static void ask_for_grass(land_frame *f, vast_land_camera *camera) {
     r->grass_place = f->place;
 }
 
+// A tile is culled by its ground, which may be out of sight under water that is in it. So the view is swept down by the
+// greatest depth, and on a ring every way.
+static vast_cascade beds_of_seen_water(const land_frame *f, vast_plane *planes) {
+    for (size_t i = 0; i < f->seen.camera.plane_count; i++) {
+        planes[i] = f->seen.planes[i];
+        planes[i].d += f->renderer->water.deepest_m * (is_ring(f) ? 1 : fmaxf(planes[i].y, 0));
+    }
+    return (vast_cascade){planes, .plane_count = f->seen.camera.plane_count};
+}
+
 static void count_fading(land_frame *f) {
     land_renderer *r = f->renderer;
     const vast_visible *seen = &f->draws->camera.plants;
@@ -52,20 +62,28 @@ bool land_frame_cull(land_frame *f, vast_error *error) {
     const land_view *view = f->view;
     const vast_land_eye_desc desc = {.struct_size = sizeof desc, .drawn_as = r->plants.drawn_as.items};
     TRY(r->eye || grass_renderer_make_eye(&r->grass, f->land, r->desc.layout, desc, &r->eye, error));
+    r->ground.shows_deep_ground = f->under_water_m > 0;
     TRY(!view->frozen || choose_debug_ground(f, error));
     mat4s matrix;
-    vast_cascade cascades[CASCADES];
+    vast_cascade cascades[CASCADES + 1];
     int maps[CASCADES];
     vast_land_camera camera = camera_of(f, &f->culling_lens, &matrix, view->frozen ? VAST_CULL_LIST_OCCLUDED : 0);
     camera.cascades = cascades;
-    camera.cascade_count = land_frame_place_cascades(f, cascades, maps);
-    for (size_t i = 0; i < camera.cascade_count; i++)
+    const size_t shadow_count = camera.cascade_count = land_frame_place_cascades(f, cascades, maps);
+    for (size_t i = 0; i < shadow_count; i++)
         camera.cascades_of_tiles_alone |= (uint32_t)(maps[i] >= PLANT_CASCADES) << i;
+    vast_plane beds[VAST_MAX_PLANES];
+    if (r->water.deepest_m > 0 && !(f->under_water_m > 0)) {
+        camera.cascades_of_tiles_alone |= 1u << shadow_count;
+        cascades[camera.cascade_count++] = beds_of_seen_water(f, beds);
+    }
     camera.occluders = structures_occluders(&r->structures, view->structures.items, view->structures.count,
                                             view->origin, &camera.occluder_count);
     ask_for_grass(f, &camera);
     TRY_VAST(vast_land_eye_cull(r->eye, &camera, &f->draws, error));
-    for (size_t i = 0; i < camera.cascade_count; i++) {
+    TRY(water_renderer_choose(&r->water, &r->ground, f->land, view->origin, &f->draws->cascades[shadow_count].tiles,
+                              error));
+    for (size_t i = 0; i < shadow_count; i++) {
         TRY(choose_ground(f, maps[i], &f->draws->cascades[i], error));
         f->casters[maps[i]] = maps[i] < PLANT_CASCADES ? &f->draws->cascades[i] : NULL;
     }

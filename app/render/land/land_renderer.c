@@ -15,6 +15,8 @@ static const quality_settings levels[] = {
                      .shadow_side = 1024,
                      .shadow_radii_m = {28, 128, 512, 12288},
                      .grass = {56, 52, 3, 2, 0.042f},
+                     .map_side = 97,
+                     .material_texels = 16 << 20,
                      .coarse = true},
     [QUALITY_MEDIUM] = {.reach = {2400, 2.5},
                         .lod_error_px = 4,
@@ -22,14 +24,18 @@ static const quality_settings levels[] = {
                         .shadow_side = 2048,
                         .live_cascades = 1,
                         .shadow_radii_m = {40, 160, 1024, 16384},
-                        .grass = {96, 130, 3, 3, 0.026f}},
+                        .grass = {96, 130, 3, 3, 0.026f},
+                        .map_side = 65,
+                        .material_texels = 16 << 20},
     [QUALITY_HIGH] = {.reach = {4000, 4},
                       .lod_error_px = 2,
                       .fade_m = 12,
                       .shadow_side = 4096,
                       .live_cascades = 2,
                       .shadow_radii_m = {64, 256, 2048, 20480},
-                      .grass = {200, 230, 4, 3, 0.018f}},
+                      .grass = {200, 230, 4, 3, 0.018f},
+                      .map_side = 65,
+                      .material_texels = 64 << 20},
 };
 
 land_reach land_renderer_reach_at(quality level) {
@@ -48,7 +54,7 @@ land_renderer *land_renderer_create(const land_renderer_desc *desc) {
     r->level = &levels[desc->quality];
     const quality_settings *level = r->level;
     double ring_m = desc->layout->ring_radius_m;
-    shader_variant kind = {level->coarse, ring_m > 0};
+    shader_variant kind = {level->coarse, ring_m > 0, desc->ground->material_count > 0};
     r->surface = (vast_surface){sizeof r->surface, desc->zero, ring_m};
     // In a ring one direction of light holds only near by, and the land overhead must cast nothing.
     for (int i = 0; i < CASCADES; i++)
@@ -56,14 +62,16 @@ land_renderer *land_renderer_create(const land_renderer_desc *desc) {
             (shadow_box){.radius = kind.ring ? fmin(level->shadow_radii_m[i], ring_m / 4) : level->shadow_radii_m[i],
                          .depth = kind.ring ? ring_m / 2 : SHADOW_DEPTH_M};
     shadow_maps_create(&r->shadows, level->shadow_side, CASCADES);
-    terrain_renderer_create(&r->ground, kind);
+    terrain_renderer_create(&r->ground, kind, level->map_side, level->reach.split);
+    material_looks_create(&r->materials, desc->ground, ring_m, level->material_texels, kind.coarse);
+    water_renderer_create(&r->water, kind);
     plant_renderer_create(&r->plants, kind, culls_on_gpu(desc, kind));
     structures_create(&r->structures, desc->quality);
     point_lights_create(&r->lamps);
     glow_create(&r->glow);
     lighting_create(&r->lighting, kind);
     r->cells_program = pass_program("cells", kind, "");
-    grass_renderer_create(&r->grass, level->grass, desc->climate.water_m + 0.6f, desc->climate.rock_m - 150, kind);
+    grass_renderer_create(&r->grass, level->grass, desc->climate.rock_m - 150, kind);
     r->grass_place.x = NAN;
     return r;
 }
@@ -72,6 +80,8 @@ void land_renderer_destroy(land_renderer *r) {
     if (!r)
         return;
     terrain_renderer_destroy(&r->ground);
+    material_looks_destroy(&r->materials);
+    water_renderer_destroy(&r->water);
     plant_renderer_destroy(&r->plants);
     grass_renderer_destroy(&r->grass);
     structures_destroy(&r->structures);
@@ -127,15 +137,21 @@ void land_renderer_add_species(land_renderer *r, const vast_model *m, vast_speci
     plant_renderer_add_species(&r->plants, &mesh);
 }
 
+void land_renderer_add_material(land_renderer *r, const vast_material_look *look) {
+    material_looks_add(&r->materials, look);
+}
+
 bool land_renderer_prepare(const land_renderer *r, const vast_land *land, const vast_land_cell *cell, gpu_cell **out,
                            vast_error *error) {
     *out = allocate(1, sizeof **out);
     if (!cell->heights)
         return true;
-    (*out)->notes = allocate(1, sizeof(tile_notes));
-    terrain_renderer_note_blocks(cell, r->desc.layout, r->desc.climate.water_m, (*out)->notes);
-    return terrain_renderer_note_canopy(land, cell, r->desc.rules, r->desc.rule_count, &r->plants, (*out)->notes,
-                                        error);
+    tile_notes *notes = (*out)->notes = allocate(1, sizeof *notes);
+    notes->blocks = terrain_renderer_blocks_of(cell, r->desc.layout);
+    return tile_water_note(land, cell, &notes->water, error) &&
+           (!r->ground.kind.materials ||
+            tile_materials_note(land, cell, r->level->map_side, &notes->materials, error)) &&
+           terrain_renderer_note_canopy(land, cell, r->desc.rules, r->desc.rule_count, &r->plants, notes, error);
 }
 
 static void upload_patch(land_renderer *r, gpu_cell *cell, const vast_patch *patch) {
@@ -150,6 +166,10 @@ static void upload_patch(land_renderer *r, gpu_cell *cell, const vast_patch *pat
 void land_renderer_upload(land_renderer *r, gpu_cell *prepared, const vast_land_cell *cell) {
     if (cell->patch)
         upload_patch(r, prepared, cell->patch);
+    if (cell->heights) {
+        terrain_renderer_add(&r->ground, prepared);
+        water_renderer_add(&r->water, prepared->notes->water);
+    }
     cascades_disturb(r->cascades);
 }
 
@@ -172,6 +192,10 @@ void land_renderer_release(gpu_cell *cell) {
         return;
     if (cell->home)
         buffer_pool_release(cell->home, cell->span);
+    if (cell->notes) {
+        free(cell->notes->water);
+        free(cell->notes->materials);
+    }
     free(cell->notes);
     free(cell);
 }

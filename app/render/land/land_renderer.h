@@ -19,9 +19,9 @@ typedef struct land_renderer land_renderer;
 // A tile or a patch, as the GPU holds it.
 typedef struct gpu_cell gpu_cell;
 
-// Altitudes. Water at −INFINITY, or a line at INFINITY, is none.
+// The altitudes from which ground with no material is bare. INFINITY is none.
 typedef struct climate {
-    float water_m, rock_m, snow_m;
+    float rock_m, snow_m;
 } climate;
 
 // The walls that close a ring. Its land runs from z = 0 down to the layout's corner.
@@ -41,6 +41,7 @@ typedef struct land_renderer_desc {
     size_t rule_count;
     ring_ends ends;
     gpu_cull_choice gpu_cull;
+    const vast_ground_desc *ground; // Borrowed.
 } land_renderer_desc;
 
 // What a quality asks of the land.
@@ -78,6 +79,8 @@ land_renderer *land_renderer_create(const land_renderer_desc *desc);
 void land_renderer_destroy(land_renderer *r);
 // Takes each species in turn, before any cell, and sets its LOD distances and its fade.
 void land_renderer_add_species(land_renderer *r, const vast_model *m, vast_species *species);
+// Takes each of the ground's materials in turn, before any frame.
+void land_renderer_add_material(land_renderer *r, const vast_material_look *look);
 
 // The part of an upload that does not use the GPU, for a loader's thread. The result is the cell's `user` in the land.
 bool land_renderer_prepare(const land_renderer *r, const vast_land *land, const vast_land_cell *cell, gpu_cell **out,

@@ -6,7 +6,9 @@
 #include "render/land/grass_renderer.h"
 #include "render/land/land_renderer.h"
 #include "render/land/lighting.h"
+#include "render/land/material_looks.h"
 #include "render/land/terrain_renderer.h"
+#include "render/land/water_renderer.h"
 
 // What a quality means.
 typedef struct quality_settings {
@@ -17,6 +19,8 @@ typedef struct quality_settings {
     int live_cascades; // So many are drawn every frame, and their shadows move in the wind.
     double shadow_radii_m[CASCADES];
     grass_detail grass;
+    int map_side;        // Of a tile's maps of materials.
+    int material_texels; // In all their pictures, at the most.
     bool coarse;
 } quality_settings;
 
@@ -27,6 +31,8 @@ struct land_renderer {
     vast_land_eye *eye;     // From the first frame on.
     vast_dvec3 grass_place; // Where the eye last grew grass, from the land's zero. NaN until then.
     terrain_renderer ground;
+    material_looks materials;
+    water_renderer water;
     plant_renderer plants;
     grass_renderer grass;
     structures structures;

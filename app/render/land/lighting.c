@@ -6,8 +6,6 @@
 #include <stdio.h>
 
 enum { NOISE_SIDE = 256 };
-// Water seeks what it mirrors for one pixel in so many, each way.
-enum { PIXELS_A_SEARCH = 4 };
 
 // Frees the pixels.
 static gpu_texture *upload_pattern(vast_model_texture pattern, bool coarse) {
@@ -47,31 +45,26 @@ static lighting_programs create_programs(shader_variant kind, const char *more) 
 void lighting_create(lighting *l, shader_variant kind) {
     *l = (lighting){.noise = upload_pattern(paint_noise(), kind.coarse),
                     .litter = upload_pattern(leaves_paint_litter(), kind.coarse),
-                    .water_search_program = pass_program("water", kind, "#define SEARCH"),
-                    .water_program = pass_program("water", kind, ""),
-                    .water_mask_program = kind.ring ? pass_program("water", kind, "#define MASK") : NULL,
+                    .has_materials = kind.materials,
                     .programs = {create_programs(kind, ""), create_programs(kind, "#define LAMPS")}};
 }
 
 static void destroy_buffers(lighting *l) {
     gpu_framebuffer_destroy(l->surfaces);
+    gpu_framebuffer_destroy(l->ground_surfaces);
     gpu_framebuffer_destroy(l->lamps);
     gpu_texture_destroy(l->albedo);
     gpu_texture_destroy(l->normal);
+    gpu_texture_destroy(l->map_places);
     gpu_texture_destroy(l->lamplight);
-    l->lamps = NULL;
-    l->lamplight = NULL;
+    l->ground_surfaces = l->lamps = NULL;
+    l->map_places = l->lamplight = NULL;
 }
 
 void lighting_destroy(lighting *l) {
     destroy_buffers(l);
-    render_target_destroy(&l->mirrored);
-    render_target_destroy(&l->found);
     gpu_texture_destroy(l->noise);
     gpu_texture_destroy(l->litter);
-    gpu_program_destroy(l->water_search_program);
-    gpu_program_destroy(l->water_program);
-    gpu_program_destroy(l->water_mask_program);
     for (size_t i = 0; i < COUNT_OF(l->programs); i++) {
         gpu_program_destroy(l->programs[i].ground);
         gpu_program_destroy(l->programs[i].rest);
@@ -85,7 +78,7 @@ void lighting_bind_patterns(const lighting *l) {
 }
 
 static gpu_texture *screen_texture(const lighting *l, gpu_format format) {
-    return gpu_texture_create(&(gpu_texture_desc){format, l->hdr->width, l->hdr->height, .levels = 1}, NULL);
+    return gpu_texture_create(&(gpu_texture_desc){format, l->hdr->width, l->hdr->height, .filter = GPU_NEAREST}, NULL);
 }
 
 void lighting_begin(lighting *l, const hdr_target *hdr) {
@@ -97,7 +90,17 @@ void lighting_begin(lighting *l, const hdr_target *hdr) {
         l->normal = screen_texture(l, GPU_RGBA8);
         l->surfaces = gpu_framebuffer_create(&(gpu_attachments){{l->albedo, l->normal}, .depth = hdr->depth});
     }
+    if (l->has_materials && !l->map_places) {
+        l->map_places = screen_texture(l, GPU_RGBA16UI);
+        l->ground_surfaces =
+            gpu_framebuffer_create(&(gpu_attachments){{l->albedo, l->normal, l->map_places}, .depth = hdr->depth});
+    }
     gpu_framebuffer_use(l->surfaces);
+}
+
+void lighting_begin_ground(const lighting *l) {
+    if (l->has_materials)
+        gpu_framebuffer_use(l->ground_surfaces);
 }
 
 void lighting_end_surfaces(const lighting *l) {
@@ -105,6 +108,7 @@ void lighting_end_surfaces(const lighting *l) {
     gpu_bind_texture(0, l->albedo);
     gpu_bind_texture(1, l->normal);
     gpu_bind_texture(2, gpu_readable_depth(l->hdr->framebuffer));
+    gpu_bind_texture(UNIT_MAP_PLACES, l->map_places);
 }
 
 void lighting_begin_lamps(lighting *l) {
@@ -117,21 +121,10 @@ void lighting_begin_lamps(lighting *l) {
     gpu_bind_texture(3, l->lamplight);
 }
 
-// Deep water has no bed, and the wall that would show there is not worth painting. It is left a lake's colour, for
-// other lakes to mirror.
-static void mark_ring_water(const lighting *l, draw_stats *stats) {
-    gpu_clear_colour(0.06f, 0.15f, 0.29f, 1);
-    gpu_draw_screen(l->water_mask_program,
-                    (gpu_state){GPU_ANY_DEPTH, .keeps_depth = true, .channels = GPU_NO_COLOUR, .marks = STENCIL_WATER},
-                    stats);
-}
-
 // A screen's triangle lies at depth zero, so it is level with the sky and farther than all else.
 void lighting_shine(const lighting *l, bool with_lamps, draw_stats *stats) {
     const lighting_programs *programs = &l->programs[with_lamps];
     gpu_framebuffer_use(l->hdr->framebuffer);
-    if (l->water_mask_program)
-        mark_ring_water(l, stats);
     gpu_draw_screen(programs->ground, (gpu_state){GPU_FARTHER, .keeps_depth = true, .where_marked = STENCIL_GROUND},
                     stats);
     gpu_draw_screen(programs->rest, (gpu_state){GPU_FARTHER, .keeps_depth = true, .where_unmarked = STENCIL_GROUND},
@@ -139,23 +132,4 @@ void lighting_shine(const lighting *l, bool with_lamps, draw_stats *stats) {
     gpu_state sky = sky_state(GPU_OPAQUE);
     sky.where_unmarked = STENCIL_WATER;
     gpu_draw_screen(programs->sky, sky, stats);
-}
-
-static int searches_in(int pixels) {
-    return (pixels + PIXELS_A_SEARCH - 1) / PIXELS_A_SEARCH;
-}
-
-void lighting_add_water(lighting *l, draw_stats *stats) {
-    const hdr_target *hdr = l->hdr;
-    render_target_resize(&l->found, searches_in(hdr->width), searches_in(hdr->height));
-    render_target_use(&l->found);
-    gpu_clear_colour(0, 0, 0, 0);
-    gpu_draw_screen(l->water_search_program, (gpu_state){0}, stats);
-    render_target_resize_for_light(&l->mirrored, hdr->width, hdr->height);
-    render_target_fill(&l->mirrored, hdr->framebuffer);
-    gpu_framebuffer_use(hdr->framebuffer);
-    gpu_bind_texture(0, l->mirrored.texture);
-    gpu_bind_texture(1, l->found.texture);
-    gpu_draw_screen(l->water_program,
-                    (gpu_state){.keeps_depth = true, .where_marked = l->water_mask_program ? STENCIL_WATER : 0}, stats);
 }

@@ -16,11 +16,11 @@ typedef struct lighting {
     uint64_t hdr_version; // That the buffers below were made for.
     gpu_texture *albedo, *normal, *lamplight;
     gpu_framebuffer *surfaces, *lamps;
-    render_target mirrored, found; // For water.
+    bool has_materials; // Then the ground also leaves where each pixel lies in the material maps.
+    gpu_texture *map_places;
+    gpu_framebuffer *ground_surfaces;
 
     gpu_texture *noise, *litter;
-    gpu_program *water_search_program, *water_program;
-    gpu_program *water_mask_program; // In a ring alone.
     lighting_programs programs[2];
 } lighting;
 
@@ -28,14 +28,15 @@ void lighting_create(lighting *l, shader_variant kind);
 void lighting_destroy(lighting *l);
 // Binds the textures that any pass may read.
 void lighting_bind_patterns(const lighting *l);
-// Has surfaces drawn next. The ground's come last, and mark STENCIL_GROUND. The HDR target is the same each time.
+// Has surfaces drawn next. The HDR target is the same each time.
 void lighting_begin(lighting *l, const hdr_target *hdr);
+// The ground's come last, and mark STENCIL_GROUND.
+void lighting_begin_ground(const lighting *l);
 // Binds them, with their depths at unit 2, for all that follows to read.
 void lighting_end_surfaces(const lighting *l);
 // Has point lights drawn next, into a cleared buffer.
 void lighting_begin_lamps(lighting *l);
-// Adds sun, lamps, sky and haze. It leaves the HDR target in use.
+// Adds sun, lamps, haze, and sky but where STENCIL_WATER is marked. It leaves the HDR target in use.
 void lighting_shine(const lighting *l, bool with_lamps, draw_stats *stats);
-void lighting_add_water(lighting *l, draw_stats *stats);
 
 #endif

@@ -4,10 +4,11 @@
 
 static gpu_program *create(gpu_program *(*creator)(const char *file, const char *defines), const char *name,
                            shader_variant kind, const char *more) {
-    char file[64], defines[160];
+    char file[64], defines[192];
     snprintf(file, sizeof file, "render/land/shaders/%s.glsl", name);
-    snprintf(defines, sizeof defines, "%s%s%s%s", kind.coarse ? "#define COARSE\n" : "",
-             pass_suits_software(kind) ? "#define SOFTWARE\n" : "", kind.ring ? "#define RING\n" : "", more);
+    snprintf(defines, sizeof defines, "%s%s%s%s%s", kind.coarse ? "#define COARSE\n" : "",
+             pass_suits_software(kind) ? "#define SOFTWARE\n" : "", kind.ring ? "#define RING\n" : "",
+             kind.materials ? "#define MATERIALS\n" : "", more);
     return creator(file, defines);
 }
 

@@ -9,6 +9,7 @@
 typedef struct shader_variant {
     bool coarse; // With the shortcuts of low quality.
     bool ring;
+    bool materials; // The land has some.
 } shader_variant;
 
 // Whether to draw in the ways that are fast on a software renderer, and slow or no faster on a GPU.
@@ -27,14 +28,16 @@ enum { STENCIL_GROUND = 1, STENCIL_WATER = 2, STENCIL_BEYOND_LAMPS = 4 };
 
 // Meshes cast into the first, billboards into the next two, and the terrain into all.
 enum { CASCADES = 4 };
-enum { UNIT_NOISE = 4, UNIT_LITTER = 6 };
+enum { UNIT_NOISE = 4, UNIT_MAP_PLACES = 5, UNIT_LITTER = 6, UNIT_MATERIAL_MAPS = 8, UNIT_MATERIAL_PICTURES = 9 };
+// A land's meshes are lit as all its surfaces are, which leaves their block free.
+enum { BLOCK_MATERIALS = BLOCK_MESH_LIGHT };
 
 // Matrices start from metres relative to the eye, in the land's axes.
 typedef struct pass {
     mat4s shadow_from_eye[CASCADES];
     vec4s texel_m; // Of each cascade.
     vec4s place;   // The eye's x and z on the land, modulo the ground's patterns and then the clouds'.
-    vec4s lines;   // How far plants are drawn, and the altitudes of water, bare rock and snow.
+    vec4s lines;   // How far plants are drawn, how deep the eye is under water, and the altitudes of rock and snow.
     vec4s wind_phase;
     float eye_altitude_m, unused;
     float mist;       // The share of light that a metre of air near the ground scatters.

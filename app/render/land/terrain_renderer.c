@@ -4,9 +4,6 @@
 
 #include <string.h>
 
-// As in shaders/pass.glsl.
-#define CLEAR_WATER_M 6
-
 enum {
     QUADS = VAST_TILE_QUADS,
     ROW = QUADS + 1,
@@ -19,13 +16,24 @@ enum {
 typedef struct ground_vertex {
     vast_morph_vertex shape;
     canopy own, parents;
+    water_vertex water;
 } ground_vertex;
 
-void terrain_renderer_create(terrain_renderer *g, shader_variant kind) {
+static const gpu_layout vertex_layout = {sizeof(ground_vertex),
+                                         0,
+                                         {{0, 2, offsetof(ground_vertex, shape.height_m), GPU_FLOAT},
+                                          {1, 4, offsetof(ground_vertex, shape.tilt), GPU_INT16},
+                                          {2, 4, offsetof(ground_vertex, own), GPU_UINT8},
+                                          {3, 4, offsetof(ground_vertex, parents), GPU_UINT8},
+                                          {4, 2, offsetof(ground_vertex, water), GPU_FLOAT}}};
+
+void terrain_renderer_create(terrain_renderer *g, shader_variant kind, int map_side, double split) {
     *g = (terrain_renderer){.kind = kind,
                             .store = {GPU_VERTICES, .item_size = sizeof(ground_vertex)},
                             .program = pass_program("ground", kind, ""),
                             .shadow_program = pass_program("ground", kind, CASTING)};
+    material_maps_create(&g->maps, map_side);
+    g->split = (float)split;
     uint16_t indices[VAST_TILE_INDICES];
     g->indices = gpu_buffer_create(GPU_INDICES_16, indices, vast_tile_indices(0, indices) * sizeof *indices);
 }
@@ -36,6 +44,7 @@ void terrain_renderer_destroy(terrain_renderer *g) {
     gpu_buffer_destroy(g->indices);
     buffer_pool_destroy(&g->store);
     draw_batch_destroy(&g->tiles);
+    material_maps_destroy(&g->maps);
     for (size_t i = 0; i < COUNT_OF(g->choices); i++)
         free(g->choices[i].runs.items);
 }
@@ -65,20 +74,16 @@ bool terrain_renderer_note_canopy(const vast_land *land, const vast_land_cell *t
     return true;
 }
 
-void terrain_renderer_note_blocks(const vast_land_cell *tile, const vast_layout *layout, float water_m,
-                                  tile_notes *notes) {
-    notes->shown_blocks = 0;
+uint16_t terrain_renderer_blocks_of(const vast_land_cell *tile, const vast_layout *layout) {
+    uint16_t blocks = 0;
     for (int block = 0; block < VAST_TILE_BLOCKS; block++) {
-        int first_x = block % BLOCKS_A_SIDE * BLOCK_QUADS, first_z = block / BLOCKS_A_SIDE * BLOCK_QUADS;
-        double first_row = ldexp((double)tile->key.z * QUADS + first_z, (int)tile->key.level),
-               last_row = first_row + ldexp(BLOCK_QUADS, (int)tile->key.level);
-        if (layout->ring_radius_m > 0 && (last_row <= 0 || first_row >= (double)layout->rows))
-            continue;
-        for (int z = first_z; z <= first_z + BLOCK_QUADS; z++)
-            for (int x = first_x; x <= first_x + BLOCK_QUADS; x++)
-                if (tile->heights[(z + 1) * VAST_TILE_SIDE + x + 1] > water_m - CLEAR_WATER_M)
-                    notes->shown_blocks |= (uint16_t)(1 << block);
+        int level = (int32_t)tile->key.level, first_z = block / BLOCKS_A_SIDE * BLOCK_QUADS;
+        double first_row = ldexp((double)tile->key.z * QUADS + first_z, level),
+               last_row = first_row + ldexp(BLOCK_QUADS, level);
+        if (!(layout->ring_radius_m > 0 && (last_row <= 0 || first_row >= (double)layout->rows)))
+            blocks |= (uint16_t)(1 << block);
     }
+    return blocks;
 }
 
 // What a vertex morphs to, given the parent's canopy at the tile's corner.
@@ -91,32 +96,82 @@ static canopy parents_canopy(const canopy *corner, int x, int z) {
     return middle;
 }
 
-// Not until a tile is drawn is its parent sure to have loaded.
-static bool upload(terrain_renderer *g, const vast_land *land, const vast_tile_draw *tile, vast_error *error) {
+// NULL for a top tile.
+static const gpu_cell *parent_of(const vast_land *land, const vast_cell_key *key) {
+    const vast_cell_key above = {key->grid, key->level + 1, (key->x - (key->x & 1)) / 2, 0,
+                                 (key->z - (key->z & 1)) / 2};
+    void *parent;
+    return vast_streamer_find(vast_land_streamer(land), &above, &parent) == VAST_OK ? parent : NULL;
+}
+
+static bool upload(terrain_renderer *g, const vast_land *land, const vast_tile_draw *tile, const gpu_cell *parent,
+                   vast_error *error) {
     gpu_cell *cell = tile->user;
     vast_morph_vertex shapes[VAST_TILE_VERTICES];
     ground_vertex vertices[VAST_TILE_VERTICES];
     TRY_VAST(vast_terrain_vertices(vast_land_terrain(land), &tile->key, shapes, error));
-    const int64_t half_x = tile->key.x & 1, half_z = tile->key.z & 1;
-    const vast_cell_key above = {tile->key.grid, tile->key.level + 1, (tile->key.x - half_x) / 2, 0,
-                                 (tile->key.z - half_z) / 2};
-    void *parent;
-    const canopy *corner = vast_streamer_find(vast_land_streamer(land), &above, &parent) == VAST_OK
-                               ? &((const gpu_cell *)parent)->notes->canopies[(half_z * ROW + half_x) * QUADS / 2]
-                               : NULL;
+    const canopy *corner =
+        parent ? &parent->notes->canopies[((tile->key.z & 1) * ROW + (tile->key.x & 1)) * QUADS / 2] : NULL;
     for (int i = 0; i < VAST_TILE_VERTICES; i++) {
         const canopy own = cell->notes->canopies[i];
-        vertices[i] = (ground_vertex){shapes[i], own, corner ? parents_canopy(corner, i % ROW, i / ROW) : own};
+        vertices[i] = (ground_vertex){shapes[i], own, corner ? parents_canopy(corner, i % ROW, i / ROW) : own,
+                                      tile_water_vertex(cell->notes->water, i, shapes[i].height_m)};
     }
+    if (cell->home)
+        buffer_pool_release(cell->home, cell->span);
     cell->home = &g->store;
     cell->span = buffer_pool_upload(cell->home, vertices, VAST_TILE_VERTICES);
+    cell->parents_serial = parent ? parent->serial : 0;
+    cell->pages = (map_pages){0};
     return true;
 }
 
+void terrain_renderer_add(terrain_renderer *g, gpu_cell *tile) {
+    tile->serial = ++g->newest_serial;
+}
+
+// Not until a tile is drawn is its parent sure to have loaded, and a change to the land may replace that later.
+bool terrain_renderer_upload(terrain_renderer *g, const vast_land *land, const vast_tile_draw *tile,
+                             vast_error *error) {
+    gpu_cell *cell = tile->user;
+    if (cell->checked == g->newest_serial)
+        return true;
+    const gpu_cell *parent = parent_of(land, &tile->key);
+    if (!cell->home || (parent && parent->serial != cell->parents_serial))
+        TRY(upload(g, land, tile, parent, error));
+    cell->checked = g->newest_serial;
+    return true;
+}
+
+gpu_stream terrain_renderer_vertices(const terrain_renderer *g) {
+    return (gpu_stream){&vertex_layout, g->store.buffer, 0};
+}
+
+static uint32_t blocks_to_draw(const terrain_renderer *g, const vast_tile_draw *tile) {
+    const tile_notes *notes = ((const gpu_cell *)tile->user)->notes;
+    return tile->blocks & notes->blocks & ~(notes->water && !g->shows_deep_ground ? notes->water->deep_blocks : 0u);
+}
+
+// False if the maps had too little room, and now have more.
+static bool place_maps(terrain_renderer *g, const vast_land *land, const vast_tile_draws *draws) {
+    material_maps_begin(&g->maps);
+    for (const vast_tile_draw *tile = draws->items; tile < draws->items + draws->count; tile++) {
+        gpu_cell *cell = tile->user;
+        if (!blocks_to_draw(g, tile) || material_maps_keep(&g->maps, &cell->pages))
+            continue;
+        const gpu_cell *parent = parent_of(land, &tile->key);
+        cell->pages =
+            material_maps_write(&g->maps, &tile->key, cell->notes->materials, parent ? parent->notes->materials : NULL);
+    }
+    return material_maps_end(&g->maps);
+}
+
 // Neighbouring blocks go in one draw.
-static void add_runs(ground_choice *choice, const gpu_cell *cell, uint32_t blocks, const vast_tile_params *params) {
+static void add_runs(ground_choice *choice, const material_maps *maps, const gpu_cell *cell, uint32_t blocks,
+                     const vast_tile_params *params) {
     ground_run run = {.command = {.instances = 1, .base_vertex = (int32_t)cell->span.first}};
     memcpy(run.record.values, params, sizeof *params);
+    material_maps_address(maps, &cell->pages, run.record.values + sizeof *params / sizeof(float));
     for (uint32_t block = 0, first = 0; block <= VAST_TILE_BLOCKS; block++) {
         if (blocks >> block & 1)
             continue;
@@ -136,32 +191,29 @@ bool terrain_renderer_choose(terrain_renderer *g, int which, const vast_land *la
         return true;
     const vast_tile_draw *nearest = draws->items;
     vast_origin_matrix(origin, &nearest->corner, &nearest->rotation, choice->view_from_land.raw[0]);
+    for (const vast_tile_draw *tile = nearest; tile < nearest + draws->count; tile++)
+        TRY(!blocks_to_draw(g, tile) || terrain_renderer_upload(g, land, tile, error));
+    for (bool placed = which != GROUND_SEEN || !g->kind.materials; !placed;)
+        placed = place_maps(g, land, draws);
     for (const vast_tile_draw *tile = nearest; tile < nearest + draws->count; tile++) {
-        const gpu_cell *cell = tile->user;
-        const uint32_t blocks = tile->blocks & cell->notes->shown_blocks;
+        const uint32_t blocks = blocks_to_draw(g, tile);
         if (!blocks)
             continue;
-        TRY(cell->home || upload(g, land, tile, error));
         const vast_tile_params params = vast_terrain_params(vast_land_terrain(land), nearest, tile);
-        add_runs(choice, cell, blocks, &params);
+        add_runs(choice, &g->maps, tile->user, blocks, &params);
     }
     return true;
 }
 
 void terrain_renderer_draw(terrain_renderer *g, int which, draw_stats *stats) {
     const ground_choice *choice = &g->choices[which];
-    static const gpu_layout vertex_layout = {sizeof(ground_vertex),
-                                             0,
-                                             {{0, 2, offsetof(ground_vertex, shape.height_m), GPU_FLOAT},
-                                              {1, 4, offsetof(ground_vertex, shape.tilt), GPU_INT16},
-                                              {2, 4, offsetof(ground_vertex, own), GPU_UINT8},
-                                              {3, 4, offsetof(ground_vertex, parents), GPU_UINT8}}};
     bool seen = which == GROUND_SEEN;
     const gpu_draw draw = {seen ? g->program : g->shadow_program,
                            {.culls_backs = seen, .marks = seen ? STENCIL_GROUND : 0},
-                           {&vertex_layout, g->store.buffer, 0},
+                           terrain_renderer_vertices(g),
                            .indices = g->indices};
     GPU_SET_ARRAY(draw.program, "view_from_land", choice->view_from_land.raw);
+    GPU_SET_FLOATS(draw.program, "split_and_map_side", g->split, (float)g->maps.side);
     for (size_t i = 0, indices = 0; i < choice->runs.count; i++) {
         const ground_run *run = &choice->runs.items[i];
         draw_batch_add(&g->tiles, run->command, &run->record);

@@ -14,7 +14,7 @@ static bool find_bank(land_scene *s, double north_m, double above_m, vast_dvec3 
     *place = s->landscape.course(&s->landscape, north_m / s->landscape.speed_m_s).place;
     for (int step = 0; step < 4000; step++, place->x++) {
         TRY(walk_find_ground(s, place, pos, error));
-        if (place->y >= s->landscape.climate.water_m + above_m)
+        if (place->y >= s->landscape.ground.sea_m + above_m)
             break;
     }
     return true;

@@ -80,7 +80,8 @@ bool drum_land_create(drum_land *in, const scene_options *options, vast_error *e
                      .rules = rules,
                      .rule_count = COUNT_OF(rules),
                      .species.count = TREE_COUNT,
-                     .climate = {0, 620, 760},
+                     .ground = {.has_sea = true},
+                     .climate = {620, 760},
                      .seed = options->seed,
                      .height_at = height_at};
     TRY(landscape_create_land(l, options, &(vast_pos){0}, &in->land, &in->renderer, error));

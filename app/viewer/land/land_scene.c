@@ -21,11 +21,19 @@ static bool follow_course(land_scene *s, vast_error *error) {
     return true;
 }
 
+static camera_pose bent_pose(const land_scene *s, const vast_pos *place, versors rotation) {
+    vast_dquat turn;
+    const vast_pos within = land_place_confine(s->land, &s->landscape.resolved, place),
+                   eye = land_place_bend(s->land, &within, &turn);
+    return (camera_pose){eye, glms_quat_mul(dquat_narrow(turn), rotation)};
+}
+
 static void freeze_when_due(land_scene *s) {
     if (!((double)s->ticks >= s->settings.debug_s * TICKS_A_SECOND))
         return;
     s->settings.debug_s = NAN;
-    s->frozen = (camera_pose){s->eye.now.pos, fly_camera_rotation(s->eye.now.yaw, s->eye.now.pitch)};
+    s->frozen_at = s->eye.now;
+    s->frozen = bent_pose(s, &s->eye.now.pos, fly_camera_rotation(s->eye.now.yaw, s->eye.now.pitch));
     s->camera.frozen = &s->frozen;
 }
 
@@ -82,10 +90,10 @@ void land_scene_destroy(void *self) {
 static bool fly(land_scene *s, const controls *input, vast_error *error) {
     if (!input)
         return follow_course(s, error);
-    vast_ground ground = {-INFINITY, 0};
-    vast_terrain_ground(vast_land_terrain(s->land), &s->eye.now.pos, &ground);
+    s->eye.now.pos = land_place_confine(s->land, &s->landscape.resolved, &s->eye.now.pos);
+    const underfoot below = land_place_underfoot(s->land, &s->eye.now.pos);
     double altitude_m = vast_pos_diff(&s->eye.now.pos, &s->options.at).y;
-    double headroom_m = altitude_m - fmax(ground.height_m, s->landscape.climate.water_m) - EYE_HEIGHT_M;
+    double headroom_m = altitude_m - fmax(below.ground_m, below.water_m) - EYE_HEIGHT_M;
     // A camera that was put lower than an eye is not lifted until it moves.
     s->at_aim = s->at_aim && vast_dvec3_length(player_wish(input)) == 0;
     return fly_camera_steer(&s->eye, input, s->at_aim ? fmax(headroom_m, 0) : headroom_m, error);
@@ -95,19 +103,22 @@ static double seconds_of(const land_scene *s) {
     return (double)s->ticks / TICKS_A_SECOND;
 }
 
+// In the frame's axes.
 static vast_dvec3 sight_line(const land_scene *s, double pitch) {
     double yaw = s->eye.now.yaw;
-    return (vast_dvec3){-sin(yaw) * cos(pitch), sin(pitch), -cos(yaw) * cos(pitch)};
+    vast_dquat turn;
+    land_place_bend(s->land, &s->eye.now.pos, &turn);
+    return vast_dquat_rotate(turn, (vast_dvec3){-sin(yaw) * cos(pitch), sin(pitch), -cos(yaw) * cos(pitch)});
 }
 
 static bool work_by_hand(land_scene *s, const controls *input, vast_error *error) {
-    const vast_pos *eye = &s->eye.now.pos;
+    const vast_pos eye = land_place_bend(s->land, &s->eye.now.pos, NULL);
     vast_dvec3 line = sight_line(s, s->eye.now.pitch);
     double reach_m = s->on_foot ? REACH_ON_FOOT_M : REACH_IN_FLIGHT_M;
     if (input->pressed[KEY_MOUSE_LEFT] || input->pressed[KEY_PAD_X])
-        TRY(tree_edits_fell(&s->edits, eye, line, reach_m, s->on_foot ? 1.2 : 2.5, seconds_of(s), error));
+        TRY(tree_edits_fell(&s->edits, &eye, line, reach_m, s->on_foot ? 1.2 : 2.5, seconds_of(s), error));
     if (input->pressed[KEY_MOUSE_RIGHT] || input->pressed[KEY_PAD_B])
-        TRY(tree_edits_plant(&s->edits, eye, line, reach_m, error));
+        TRY(tree_edits_plant(&s->edits, &eye, line, reach_m, error));
     return true;
 }
 
@@ -115,9 +126,9 @@ static bool work_by_hand(land_scene *s, const controls *input, vast_error *error
 static bool work_on_autopilot(land_scene *s, vast_error *error) {
     if (!s->on_foot || isnan(s->settings.fell_s) || s->ticks % (uint64_t)(s->settings.fell_s * TICKS_A_SECOND))
         return true;
-    const vast_pos *eye = &s->eye.now.pos;
-    return tree_edits_fell(&s->edits, eye, sight_line(s, 0.1), REACH_ON_FOOT_M, 4, seconds_of(s), error) &&
-           tree_edits_plant(&s->edits, eye, sight_line(s, -0.2), REACH_ON_FOOT_M, error);
+    const vast_pos eye = land_place_bend(s->land, &s->eye.now.pos, NULL);
+    return tree_edits_fell(&s->edits, &eye, sight_line(s, 0.1), REACH_ON_FOOT_M, 4, seconds_of(s), error) &&
+           tree_edits_plant(&s->edits, &eye, sight_line(s, -0.2), REACH_ON_FOOT_M, error);
 }
 
 static bool take_keys(land_scene *s, const controls *input, vast_error *error) {
@@ -149,11 +160,11 @@ bool land_scene_tick(void *self, const controls *input, vast_error *error) {
 }
 
 // On the autopilot, the debug view is seen from above and behind the frozen camera.
-static bool overlook(const camera_pose *frozen, camera_pose *pose, vast_error *error) {
-    vec3s ahead = glms_quat_rotatev(frozen->rotation, VEC3(0, 0, -1));
+static bool overlook(const fly_pose *frozen, camera_pose *pose, vast_error *error) {
+    vec3s ahead = glms_quat_rotatev(fly_camera_rotation(frozen->yaw, frozen->pitch), VEC3(0, 0, -1));
     double yaw = atan2f(-ahead.x, -ahead.z) + 0.45;
     pose->rotation = fly_camera_rotation(yaw, -0.62);
-    return check(vast_pos_add(&frozen->eye,
+    return check(vast_pos_add(&frozen->pos,
                               &(vast_dvec3){ahead.x * 110 + sin(yaw) * 300, 260, ahead.z * 110 + cos(yaw) * 300},
                               &pose->eye),
                  error);
@@ -166,8 +177,7 @@ static void furnish(land_scene *s) {
     camera->hour = s->hour;
     camera->lights.count = camera->structures.count = camera->loose.count = 0;
     if (!s->interior.entered) {
-        lanterns_show(&s->lanterns, vast_land_terrain(s->land), &s->options.at, s->landscape.climate.water_m, time_s,
-                      camera);
+        lanterns_show(&s->lanterns, s->land, &s->seen_from, time_s, camera);
         tree_edits_show(&s->edits, time_s, camera);
     }
     camera->indoors = s->interior.entered;
@@ -182,11 +192,15 @@ bool land_scene_frame(void *self, const frame *now, vast_error *error) {
     s->alpha = now->alpha;
     TRY(fly_camera_between(&s->eye, now->alpha, &pose->eye, &pose->rotation, error));
     // From indoors, the land stays loaded round the door.
-    vast_observer observer = {.struct_size = sizeof observer,
-                              .pos = s->interior.entered ? s->interior.door : pose->eye,
-                              .velocity = s->eye.velocity};
+    vast_dquat turn;
+    vast_observer observer = {
+        .struct_size = sizeof observer,
+        .pos = land_place_bend(s->land, s->interior.entered ? &s->interior.door : &pose->eye, &turn)};
+    observer.velocity = vast_dquat_rotate(turn, s->eye.velocity);
     if (camera->frozen && s->on_autopilot && !s->interior.entered)
-        TRY(overlook(camera->frozen, pose, error));
+        TRY(overlook(&s->frozen_at, pose, error));
+    s->seen_from = pose->eye;
+    *pose = bent_pose(s, &s->seen_from, pose->rotation);
     TRY_VAST(vast_view_update(s->view, &(vast_body){.pos = pose->eye}, (vast_fixed){0}, NULL, error));
     camera->origin = vast_view_origin(s->view);
     camera->elapsed_s = now->elapsed_s;

@@ -3,6 +3,7 @@
 #define APP_VIEWER_LAND_LAND_SCENE_H
 
 #include "viewer/land/fly_camera.h"
+#include "viewer/land/land_places.h"
 #include "viewer/land/lanterns.h"
 #include "viewer/land/player_input.h"
 #include "viewer/land/streaming.h"
@@ -68,7 +69,7 @@ struct land_scene {
 
     uint64_t ticks, course_ticks;
     double hour;
-    fly_camera eye; // On foot too.
+    fly_camera eye; // On foot too. Like the walker, it is at a place of land_places.h.
     bool on_foot, on_autopilot;
     fly_pose aim;       // From --from and --towards.
     bool aimed, at_aim; // Whether the autopilot keeps to that, and whether the player has yet to fly from it.
@@ -81,9 +82,11 @@ struct land_scene {
     tree_edits edits;
 
     lanterns lanterns;
+    fly_pose frozen_at;
     camera_pose frozen;
-    land_view camera; // As of the last frame,
-    double alpha;     // which was this far between two ticks.
+    land_view camera;   // As of the last frame,
+    double alpha;       // which was this far between two ticks,
+    vast_pos seen_from; // and from this place.
 };
 
 bool land_options_read(land_options *o, const scene_options *options, vast_error *error);

@@ -13,7 +13,7 @@ void land_scene_describe(const void *self, FILE *lines) {
     const land_scene *s = self;
     vast_stream_status cells = cells_of(s);
     land_counts counts = land_renderer_count(s->renderer);
-    scene_describe_place(lines, &s->camera.pose.eye, s->view, s->options.float32);
+    scene_describe_place(lines, &s->seen_from, s->view, s->options.float32);
     fprintf(lines, "`cells`   %" PRIu64 " in %.0f MB, %" PRIu64 " to come", cells.loaded, (double)cells.bytes / 1e6,
             cells.pending);
     if (s->interior.pinned)

@@ -47,6 +47,17 @@ static bool load_species(landscape *l, land_renderer *renderer, prop_meshes *mes
     return true;
 }
 
+static bool load_materials(const landscape *l, land_renderer *renderer, vast_error *error) {
+    for (size_t i = 0; renderer && i < l->ground.material_count; i++) {
+        const vast_material_look made = l->pack ? (vast_material_look){0} : l->make_look(i), *look = &made;
+        if (l->pack && vast_pack_material(l->pack, i, &look, error) != VAST_OK)
+            return blame(error, "%s", l->name);
+        land_renderer_add_material(renderer, look);
+        free((void *)made.texture.pixels);
+    }
+    return true;
+}
+
 static bool create_land(landscape *l, quality level, const vast_pos *zero, const prop_meshes *meshes, vast_land **land,
                         vast_error *error) {
     land_reach reach = land_renderer_reach_at(level);
@@ -75,13 +86,13 @@ bool landscape_create_land(landscape *l, const scene_options *options, const vas
     l->resolved.struct_size = sizeof l->resolved;
     l->ground.struct_size = sizeof l->ground;
     TRY_VAST(vast_layout_resolve(l->layout, &l->resolved, error));
-    land_renderer_desc wish = {options->quality, l->climate,    *zero,   &l->resolved,
-                               l->rules,         l->rule_count, l->ends, l->gpu_cull};
+    land_renderer_desc wish = {options->quality, l->climate, *zero,       &l->resolved, l->rules,
+                               l->rule_count,    l->ends,    l->gpu_cull, &l->ground};
     if (options->picture)
         *renderer = land_renderer_create(&wish);
     prop_meshes meshes = {0};
-    bool ok =
-        load_species(l, *renderer, &meshes, error) && create_land(l, options->quality, zero, &meshes, land, error);
+    bool ok = load_species(l, *renderer, &meshes, error) && load_materials(l, *renderer, error) &&
+              create_land(l, options->quality, zero, &meshes, land, error);
     prop_meshes_destroy(&meshes);
     return ok;
 }

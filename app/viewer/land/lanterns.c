@@ -1,6 +1,7 @@
 #include "viewer/land/lanterns.h"
 #include "base/number.h"
 #include "render/land/daylight.h"
+#include "viewer/land/land_places.h"
 
 // A square of squares round the eye, with a lantern in each.
 typedef struct swarm {
@@ -37,10 +38,10 @@ void lanterns_destroy(lanterns *l) {
 
 typedef struct evening {
     const lanterns *lanterns;
-    const vast_terrain *terrain;
+    const vast_land *land;
     const vast_pos *zero;
     vast_dvec3 eye;
-    double water_m, time_s, dark;
+    double time_s, dark;
     land_view *view;
 } evening;
 
@@ -50,32 +51,27 @@ static void add_lantern(const evening *e, const swarm *s, double column, double 
     vast_dvec3 place = {(column + random_range(&luck, 0.1, 0.9)) * s->spacing_m + 0.3 * s->scale * sin(phase), 0, 0};
     place.z = (row + random_range(&luck, 0.1, 0.9)) * s->spacing_m + 0.3 * s->scale * cos(0.7 * phase);
     vast_pos pos;
-    vast_ground ground;
-    if (vast_pos_add(e->zero, &place, &pos) != VAST_OK || vast_terrain_ground(e->terrain, &pos, &ground) != VAST_OK)
-        return;
-    place.y =
-        fmax(ground.height_m, e->water_m) + random_range(&luck, s->lowest_m, s->highest_m) + 0.15 * sin(2 * phase);
     if (vast_pos_add(e->zero, &place, &pos) != VAST_OK)
         return;
+    const underfoot below = land_place_underfoot(e->land, &pos);
+    place.y =
+        fmax(below.ground_m, below.water_m) + random_range(&luck, s->lowest_m, s->highest_m) + 0.15 * sin(2 * phase);
+    if (isinf(place.y) || vast_pos_add(e->zero, &place, &pos) != VAST_OK)
+        return;
+    vast_dquat turn;
+    pos = land_place_bend(e->land, &pos, &turn);
     // It has gone out before its square leaves the swarm.
     double squares_out = fmax(fabs(column + 0.5 - e->eye.x / s->spacing_m), fabs(row + 0.5 - e->eye.z / s->spacing_m));
     float lit = (float)(e->dark * smoothstep(s->side / 2.0, s->side / 2.0 - 0.7, squares_out));
     int colour = (int)random_range(&luck, 0, LANTERN_COLOURS - 0.5);
-    PUSH(e->view->structures, (structure){&e->lanterns->meshes[colour], pos, {0, 0, 0, 1}, s->scale * lit, NULL});
+    PUSH(e->view->structures, (structure){&e->lanterns->meshes[colour], pos, turn, s->scale * lit, NULL});
     PUSH(e->view->lights,
          (point_light){pos, glms_vec3_scale(colours[colour], s->brightness * lit), s->radius_m, 0.6f * s->scale * lit});
 }
 
-void lanterns_show(const lanterns *l, const vast_terrain *terrain, const vast_pos *zero, double water_m, double time_s,
-                   land_view *view) {
-    evening e = {l,
-                 terrain,
-                 zero,
-                 vast_pos_diff(&view->pose.eye, zero),
-                 water_m,
-                 time_s,
-                 fmin(8 * daylight_at(view->hour).sun.w, 1),
-                 view};
+void lanterns_show(const lanterns *l, const vast_land *land, const vast_pos *eye, double time_s, land_view *view) {
+    const vast_pos *zero = &vast_land_surface(land)->origin;
+    evening e = {l, land, zero, vast_pos_diff(eye, zero), time_s, fmin(8 * daylight_at(view->hour).sun.w, 1), view};
     for (const swarm *s = swarms; e.dark > 0 && s < swarms + COUNT_OF(swarms); s++) {
         double column = round(e.eye.x / s->spacing_m) - s->side / 2.0,
                row = round(e.eye.z / s->spacing_m) - s->side / 2.0;

@@ -12,8 +12,7 @@ typedef struct lanterns {
 
 void lanterns_create(lanterns *l);
 void lanterns_destroy(lanterns *l);
-// Adds their structures and lights, if it is dark at the view's hour. `zero` is the land's.
-void lanterns_show(const lanterns *l, const vast_terrain *terrain, const vast_pos *zero, double water_m, double time_s,
-                   land_view *view);
+// Adds their structures and lights, if it is dark at the view's hour. `eye` is a place of land_places.h.
+void lanterns_show(const lanterns *l, const vast_land *land, const vast_pos *eye, double time_s, land_view *view);
 
 #endif

@@ -1,6 +1,7 @@
 // A world folder or a pack, and a tour round its starting place.
 #include "base/land_reader.h"
 #include "base/number.h"
+#include "viewer/land/land_places.h"
 #include "viewer/land/landscape.h"
 
 // The steepest that the tour climbs, as rise over run.
@@ -35,8 +36,16 @@ static bool note_read(reading *r, bool ok, const vast_error *error) {
     return ok || error->code == VAST_ERR_NOT_READY;
 }
 
+// Of the ground, or of the water over it.
 static bool read_height(reading *r, vast_dvec3 place, double *height_m, vast_error *error) {
-    return note_read(r, land_reader_height(&r->ground, place.x, place.z, height_m, error), error);
+    vast_pos pos;
+    vast_ground_sample sample;
+    TRY(check(vast_pos_from_metres(&(vast_dvec3){place.x, 0, place.z}, &pos), error));
+    pos = land_place_bend(r->ground.land, &pos, NULL);
+    const bool ok = vast_loader_sample(r->ground.loader, &pos, &sample, error) == VAST_OK;
+    if (ok)
+        *height_m = sample.height_m + sample.depth_m;
+    return note_read(r, ok, error);
 }
 
 // As low over the ground as a gentle climb allows.
@@ -70,20 +79,23 @@ static bool plan_tour(landscape *l, reading *r, vast_error *error) {
            plan_altitudes(l, r, 1.5 * tallest_m + fmin(l->radius_m / 6, 110), error);
 }
 
-// So that no picture is made, at some cost, only to be given up for want of a model.
-static bool ask_for_models(const landscape *l, reading *r, vast_error *error) {
+// So that no picture is made, at some cost, only to be given up for want of a model or a texture.
+static bool ask_for_looks(const landscape *l, reading *r, vast_error *error) {
     const vast_model *stored;
     for (size_t i = 0; i < l->species.count; i++)
         TRY(note_read(r, vast_pack_model(l->pack, i, VAST_AXES_Y_UP, &stored, error) == VAST_OK, error));
+    const vast_material_look *look;
+    for (size_t i = 0; i < l->ground.material_count; i++)
+        TRY(note_read(r, vast_pack_material(l->pack, i, &look, error) == VAST_OK, error));
     return true;
 }
 
 bool landscape_open_pack(landscape *l, const scene_options *options, vast_error *error) {
-    *l = (landscape){
-        .climate = {-INFINITY, INFINITY, INFINITY}, .course = tour, .seed = options->seed, .name = options->target};
+    *l = (landscape){.climate = {INFINITY, INFINITY}, .course = tour, .seed = options->seed, .name = options->target};
     TRY(options->worlds.open(options->worlds.user, l->name, &l->pack, error));
     const vast_pack_info *info = vast_pack_describe(l->pack);
     l->layout = info->layout;
+    l->ground = *info->ground;
     l->rules = info->rules;
     l->rule_count = info->rule_count;
     l->species.count = info->species_count;
@@ -91,7 +103,7 @@ bool landscape_open_pack(landscape *l, const scene_options *options, vast_error 
     bool asks_first = options->picture && !options->threads;
     reading r = {0};
     bool ok = land_reader_open(&r.ground, l->pack, error) && plan_tour(l, &r, error) &&
-              (!asks_first || ask_for_models(l, &r, error));
+              (!asks_first || ask_for_looks(l, &r, error));
     land_reader_close(&r.ground);
     l->share_read = ok ? 1 - (double)r.missing / (double)r.asked : 0;
     return (ok && !r.missing) || blame(error, "%s", l->name);

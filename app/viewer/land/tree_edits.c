@@ -2,6 +2,7 @@
 #include "base/lfs.h"
 #include "base/number.h"
 #include "base/vector.h"
+#include "viewer/land/land_places.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -74,9 +75,11 @@ bool tree_edits_fell(tree_edits *e, const vast_pos *eye, vast_dvec3 direction, d
     if (!pick(e, eye, direction, reach_m, leeway_m, &hit) || is_prop(e, hit.obstacle.species))
         return true;
     // Away, and to one side, where it can be watched.
-    falling tree = {.axis =
-                        vast_dvec3_unit((vast_dvec3){direction.z + direction.x + 1e-9, 0, direction.z - direction.x}),
-                    .since_s = time_s};
+    const vast_dquat turn = land_turn_at(e->land, eye);
+    const vast_dvec3 away = vast_dquat_rotate(vast_dquat_inverse(turn), direction);
+    falling tree = {
+        .axis = vast_dquat_rotate(turn, vast_dvec3_unit((vast_dvec3){away.z + away.x + 1e-9, 0, away.z - away.x})),
+        .since_s = time_s};
     TRY(lift_out(&hit.obstacle, &tree.plant, error));
     vast_land_change change;
     TRY_VAST(vast_land_fell(e->land, &hit.plant, &change, error));
@@ -98,7 +101,11 @@ bool tree_edits_plant(tree_edits *e, const vast_pos *eye, vast_dvec3 direction, 
     vast_planting sapling = {.struct_size = sizeof sapling, .scale = SAPLING_SCALE, .species = e->species};
     TRY(check(vast_pos_add(eye, &arm, &sapling.pos), error));
     vast_dvec3 place = vast_pos_diff(&sapling.pos, &e->zero);
-    if (hypot(arm.x, arm.z) < ELBOW_ROOM_M || place.y < e->landscape->climate.water_m)
+    const vast_dquat turn = land_turn_at(e->land, &sapling.pos);
+    const vast_dvec3 reach = vast_dquat_rotate(vast_dquat_inverse(turn), arm);
+    vast_ground_sample sample;
+    if (hypot(reach.x, reach.z) < ELBOW_ROOM_M || vast_land_sample(e->land, &sapling.pos, &sample) != VAST_OK ||
+        sample.depth_m > 0)
         return true;
     uint64_t luck = vast_hash(0, &place, sizeof place);
     sapling.tag = luck & 0xffff;
@@ -122,7 +129,9 @@ void tree_edits_show(const tree_edits *e, double time_s, land_view *view) {
                angle = 1.5 * pow(clamp(age_s / FALL_S, 0, 1), 2.6) - 0.12 * exp(-3 * lying_s) * fabs(sin(6 * lying_s));
         loose_plant plant = tree->plant;
         plant.rotation = vast_dquat_multiply(vast_dquat_about(tree->axis, angle), plant.rotation);
-        vast_dvec3 sunk = {0, -7 * plant.scale * smoothstep(FALL_S + 1, GONE_S, age_s), 0};
+        vast_dvec3 sunk =
+            vast_dquat_rotate(land_turn_at(e->land, &plant.pos),
+                              (vast_dvec3){0, -7 * plant.scale * smoothstep(FALL_S + 1, GONE_S, age_s), 0});
         if (age_s < GONE_S && vast_pos_add(&plant.pos, &sunk, &plant.pos) == VAST_OK)
             PUSH(view->loose, plant);
     }

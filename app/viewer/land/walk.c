@@ -12,11 +12,18 @@ static vast_dvec3 heading_of(double yaw) {
     return (vast_dvec3){-sin(yaw), 0, -cos(yaw)};
 }
 
+static bool sample_ground(land_scene *s, vast_dvec3 place, vast_ground_sample *sample, vast_error *error) {
+    vast_pos pos;
+    place.y = 0;
+    TRY(check(vast_pos_add(&s->options.at, &place, &pos), error));
+    pos = land_place_bend(s->land, &pos, NULL);
+    return vast_loader_sample(streaming_loader(s->streaming), &pos, sample, error) == VAST_OK;
+}
+
 bool walk_find_ground(land_scene *s, vast_dvec3 *place, vast_pos *pos, vast_error *error) {
-    vast_ground ground;
-    TRY(check(vast_pos_add(&s->options.at, place, pos), error));
-    TRY_VAST(vast_loader_ground(streaming_loader(s->streaming), pos, &ground, error));
-    place->y = ground.height_m;
+    vast_ground_sample sample;
+    TRY(sample_ground(s, *place, &sample, error));
+    place->y = sample.height_m;
     return check(vast_pos_add(&s->options.at, place, pos), error);
 }
 
@@ -30,9 +37,12 @@ static bool carry_eye(land_scene *s, double yaw, double pitch, vast_error *error
 bool walk_stand_at(land_scene *s, vast_dvec3 place, vast_error *error) {
     s->walker = (vast_walker){0};
     s->on_foot = true;
-    TRY(walk_find_ground(s, &place, &s->walker.pos, error));
-    s->trail_m = fmax(place.y, s->landscape.climate.water_m + SHORE_M);
-    place.y = fmax(place.y, s->landscape.climate.water_m - WADE_M);
+    vast_ground_sample sample;
+    TRY(sample_ground(s, place, &sample, error));
+    const vast_ground_desc *ground = &s->landscape.ground;
+    const double water_m = sample.depth_m > 0 ? sample.water_m : ground->has_sea ? ground->sea_m : -INFINITY;
+    s->trail_m = fmax(sample.height_m, water_m + SHORE_M);
+    place.y = sample.height_m + fmax(sample.depth_m - WADE_M, 0);
     return check(vast_pos_add(&s->options.at, &place, &s->walker.pos), error) &&
            carry_eye(s, s->eye.now.yaw, s->eye.now.pitch, error);
 }
@@ -72,15 +82,36 @@ bool walk_prepare(land_scene *s, vast_error *error) {
     return true;
 }
 
+// A ring is felt as it is round the probe, turned upright.
+static void collide_with_land(const land_scene *s, vast_probe *probe) {
+    if (!(s->landscape.resolved.ring_radius_m > 0)) {
+        vast_land_collide(s->land, probe);
+        return;
+    }
+    vast_dquat turn;
+    vast_probe bent = {.centre = land_place_bend(s->land, &probe->centre, &turn), .radius_m = probe->radius_m};
+    bent.half_axis = vast_dquat_rotate(turn, probe->half_axis);
+    vast_land_collide(s->land, &bent);
+    for (const vast_contact *found = bent.contacts; found < bent.contacts + bent.count; found++) {
+        const vast_dvec3 normal = vast_dquat_rotate(vast_dquat_inverse(turn), found->normal);
+        vast_probe_add(probe, &normal, found->depth_m);
+    }
+    const vast_pos within = land_place_confine(s->land, &s->landscape.resolved, &probe->centre);
+    const double beyond_m = vast_pos_diff(&within, &probe->centre).z;
+    if (beyond_m != 0)
+        vast_probe_add(probe, &(vast_dvec3){0, 0, copysign(1, beyond_m)}, fabs(beyond_m));
+}
+
+// In deep water the walker swims, with the eye above it.
 static void collide(void *user, vast_probe *probe) {
     land_scene *s = user;
     if (s->extras)
         s->extras->collide(s->extras_state, probe);
     if (s->interior.entered)
         return;
-    vast_land_collide(s->land, probe);
+    collide_with_land(s, probe);
     double lowest_m = vast_pos_diff(&probe->centre, &s->options.at).y - fabs(probe->half_axis.y) - probe->radius_m,
-           sunk_m = s->landscape.climate.water_m - WADE_M - lowest_m;
+           sunk_m = land_place_underfoot(s->land, &probe->centre).water_m - WADE_M - lowest_m;
     if (sunk_m > 0)
         vast_probe_add(probe, &(vast_dvec3){0, 1, 0}, sunk_m);
 }
@@ -90,8 +121,10 @@ static double off_trail_m(land_scene *s, double yaw) {
     vast_dvec3 step = dvec_scale(heading_of(yaw), 9);
     vast_pos ahead;
     vast_ground ground = {s->trail_m, 0};
-    if (vast_pos_add(&s->walker.pos, &step, &ahead) == VAST_OK)
-        vast_terrain_ground(vast_land_terrain(s->land), &ahead, &ground);
+    if (vast_pos_add(&s->walker.pos, &step, &ahead) != VAST_OK)
+        return 0;
+    ahead = land_place_bend(s->land, &ahead, NULL);
+    vast_terrain_ground(vast_land_terrain(s->land), &ahead, &ground);
     return fabs(ground.height_m - s->trail_m);
 }
 
@@ -108,10 +141,10 @@ bool walk_await_ground(void *self, const controls *input, frame_loading loading,
     bool changes_gait = input && player_changes_gait(input);
     if (s->interior.entered || s->on_foot == changes_gait)
         return true;
-    TRY(streaming_await_underfoot(s->streaming, &s->eye.now.pos, loading, error));
+    const vast_pos eye = land_place_bend(s->land, &s->eye.now.pos, NULL);
+    TRY(streaming_await_underfoot(s->streaming, &eye, loading, error));
     // Alighting reads the source, and must not be left half done.
-    if (s->on_foot ||
-        vast_loader_ground(streaming_loader(s->streaming), &s->eye.now.pos, &(vast_ground){0}, error) == VAST_OK)
+    if (s->on_foot || vast_loader_ground(streaming_loader(s->streaming), &eye, &(vast_ground){0}, error) == VAST_OK)
         return true;
     if (error->code == VAST_ERR_IO && loading == FRAME_LIVE)
         error->code = VAST_ERR_NOT_READY;

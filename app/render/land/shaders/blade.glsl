@@ -17,13 +17,13 @@ flat VARYING vec4 petal; // Its colour, and 1 for a flower or −1 for an ear.
 uniform vec2 sizes_m; // The reach of full density, and the width of a blade there.
 
 // As in render/land/grass_mix.c.
-const uint grass = 0u, flower = 1u, fern = 2u, ear = 3u;
+const uint grass = 0u, flower = 1u, fern = 2u, ear = 3u, on_soil = 63u;
 
 void main() {
     // The record is the tile's matrix, with the first blade in its last row.
     vast_decoded_blade blade = vast_blade_decode(table_row(int(record[0].w) + (gl_VertexID >> 3)), grass_m);
     uint kind = blade.tag & 3u;
-    float height = float(blade.tag >> 2 & 63u) / 63.0, shade = float(blade.tag >> 8 & 15u) / 15.0, hue = float(blade.tag >> 12) / 15.0;
+    float height = float(blade.tag >> 2 & 15u) / 15.0, shade = float(blade.tag >> 6 & 3u) / 3.0, hue = float(blade.tag >> 8 & 3u) / 3.0;
     precise vec3 in_view = mat3(record) * blade.pos + record[3].xyz;
     precise vec3 root = in_view - lens_pos;
     float away = length(root), growth = vast_blade_growth(blade, away), spread = vast_blade_spread(away, sizes_m.x);
@@ -49,10 +49,19 @@ void main() {
     vec3 offset = root + vast_blade_spine(along, up, lean) * length_m + side * (corner.x * width_m * growth / 2.0);
     gl_Position = clip_from_offset * vec4(offset, 1);
 
-    vec3 place = land_place(root), colour = meadow_colour(place, broad_noise(place, 0.0), middle_noise(place, 0.0));
+    vec3 place = land_place(root);
+    vec4 broad = broad_noise(place, 0.0), middle = middle_noise(place, 0.0);
+    vec3 colour = meadow_colour(place, broad, middle), green = colour;
+#ifdef MATERIALS
+    // It leans to the colour of the material that it grows in: straw on sand, and dark on peat.
+    if (blade.tag >> 10 != on_soil) {
+        colour = material_colours[blade.tag >> 10].rgb * weathering(broad, middle);
+        green = mix(green, min(colour, vec3(0.75, 0.7, 0.4)), 0.6);
+    }
+#endif
     // Far off, blades become the ground's own colour and face, so that no edge shows where they end.
     float near = 1.0 - smoothstep(0.15, 0.8, away / grass_m);
-    vec3 own = mix(colour * vec3(0.84, 0.95, 0.95), vec3(0.72, 0.64, 0.36), hue * hue * blade.luck.w * (0.3 + 0.7 * corner.y));
+    vec3 own = mix(green * vec3(0.84, 0.95, 0.95), vec3(0.72, 0.64, 0.36), hue * hue * blade.luck.w * (0.3 + 0.7 * corner.y));
     own = kind == fern ? mix(vec3(0.36, 0.52, 0.2), vec3(0.66, 0.5, 0.2), hue * hue * hue) : own;
     own *= (0.46 + 0.68 * corner.y) * (0.82 + 0.36 * blade.luck.z);
     colour_and_openness = vec4(mix(colour * (1.0 - 0.25 * shade), own, near), (1.0 - 0.5 * shade) * mix(1.0, 0.55 + 0.45 * corner.y, near));

@@ -22,7 +22,7 @@ void main() {
     normal = safe_normalize(normal);
     float leafiness = second.a;
 #ifdef GROUND
-    paint_soil(offset, first, normal, leafiness);
+    float own = paint_soil(offset, first, normal, leafiness);
 #endif
     vec3 albedo = first.rgb * first.rgb * (0.72 + 0.28 * first.rgb);
     float openness = first.a, facing = dot(normal, sun_at(offset));
@@ -38,15 +38,14 @@ void main() {
     // The eye adapts to the shade when it is down among the trees.
     float close = mist * 500.0;
     vec3 light = sunlight * direct * sunny * 0.75 + ambient + (bounced * 1.5 + skylight * 0.25) * (1.1 - openness) * close;
-#ifdef GROUND
-    const float own = 0.0;
-#else
     // The exposure and the warm sun suit dark leaves. Anything else that keeps its own colours is exposed so that, in
     // the sun, it shows as it was painted.
-    float brightest = max(albedo.r, max(albedo.g, albedo.b)), dark_leaf = step(0.9, leafiness) * (1.0 - smoothstep(0.2, 0.6, brightest));
+    float brightest = max(albedo.r, max(albedo.g, albedo.b));
+#ifndef GROUND
+    float dark_leaf = step(0.9, leafiness) * (1.0 - smoothstep(0.2, 0.6, brightest));
     float own = step(0.5, fract(second.a * 127.5 + 0.25)) * (1.0 - dark_leaf);
-    light *= mix(vec3(1), vec3(0.93, 1, 1.12) / (1.0 + 1.2 * brightest), own);
 #endif
+    light *= mix(vec3(1), vec3(0.93, 1, 1.12) / (1.0 + 1.2 * brightest), own);
     // The eye sees little colour by moonlight.
     vec3 seen = mix(albedo, vec3(dot(albedo, vec3(0.3, 0.5, 0.2))), 0.6 * night) * light;
 #ifdef LAMPS

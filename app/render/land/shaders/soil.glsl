@@ -13,8 +13,15 @@ vec3 meadow_colour(vec3 place, vec4 broad, vec4 middle) {
 // Some stands of a wood are paler and warmer than others.
 vec3 stand_tint(vec4 broad) { return 1.0 + broad.r * vec3(0.8, 0.45, 0.1); }
 
+#ifdef MATERIALS
+#include "render/land/shaders/material_looks.glsl"
+#endif
+
 #ifdef FRAGMENT
 layout(binding = 6) uniform sampler2D litter;
+#ifdef MATERIALS
+#include "render/land/shaders/materials.glsl"
+#endif
 
 // A ring is farmed. From the other side, its fields and their hedges are what gives it a size.
 vec3 farmed(vec3 colour, vec2 place, float pixel_m) {
@@ -26,9 +33,10 @@ vec3 farmed(vec3 colour, vec2 place, float pixel_m) {
     return mix(field, vec3(0.2, 0.27, 0.12), (1.0 - smoothstep(0.0, 4.0 + pixel_m, min(to_hedge_m.x, to_hedge_m.y))) * 12.0 / (12.0 + pixel_m));
 }
 
-// Takes what ground.glsl left, and gives what any other surface would have.
-void paint_soil(vec3 offset, inout vec4 colour_and_openness, inout vec3 normal, out float leafiness) {
+// Takes what ground.glsl left, and gives what any other surface would have. Returns how much of that is a material's own colour.
+float paint_soil(vec3 offset, inout vec4 colour_and_openness, inout vec3 normal, inout float leafiness) {
     vec4 canopy = colour_and_openness;
+    float above_water_m = above_water_m_of(leafiness);
     vec3 place = land_place(offset);
     mat3 axes = land_axes(offset);
     // Neighbouring pixels may be of other surfaces, so the mipmap's level is worked out: this one, for a texel of 1 m.
@@ -47,18 +55,37 @@ void paint_soil(vec3 offset, inout vec4 colour_and_openness, inout vec3 normal, 
     colour = mix(colour, farmed(colour, place.xz + 90.0 * broad.r, away * lens_pixel_angle), smoothstep(700.0, 1500.0, away) * (1.0 - smoothstep(0.2, 0.3, steep)));
 #endif
     // Between blades the ground is in their shade.
-    colour *= mix(0.5 + 0.3 * fallen.a, 1.0, smoothstep(0.05, 0.6, away / grass_m));
+    float among_blades = 1.0 - smoothstep(0.05, 0.6, away / grass_m);
+    colour *= mix(1.0, 0.5 + 0.3 * fallen.a, among_blades);
 
     float rocky = smoothstep(0.60, 0.68, steep + 0.22 * middle.r + 0.12 * broad.a + 0.4 * smoothstep(-350.0, 250.0, place.y - rock_m));
     vec3 rock = mix(vec3(0.40, 0.39, 0.40), vec3(0.56, 0.52, 0.47), 0.5 + 1.6 * broad.r) * (0.85 + 0.3 * fallen.a + 0.45 * middle.a + 0.3 * broad.a + 0.25 * fine.r);
     colour = mix(colour, rock, rocky);
-    float dry = smoothstep(0.2, 1.2, place.y - water_m + middle.r + fine.r);
-    colour = mix(vec3(0.56, 0.52, 0.43) * (0.75 + 0.5 * fallen.a + 0.4 * fine.a), colour, dry);
+    float dry = smoothstep(0.2, 1.2, above_water_m + middle.r + fine.r);
+    vec3 beach = vec3(0.56, 0.52, 0.43) * (0.75 + 0.5 * fallen.a + 0.4 * fine.a);
+    colour = mix(beach, colour, dry);
 
     vec2 bumps = (broad.gb * 0.9 + middle.gb * 0.6) * (0.15 + rocky) + fine.gb * 0.35;
     float snowy = smoothstep(0.0, 50.0, place.y - snow_m + 420.0 * broad.r + 160.0 * middle.r - 1500.0 * max(length(tilt - bumps * 0.5) - 0.55, 0.0));
     colour = mix(colour, vec3(0.94, 0.95, 0.98), snowy);
     bumps *= 1.0 - 0.7 * snowy;
+
+    // The shares of the ground that materials cover, and that the forest's floor may.
+    float laid = 0.0, littered = 1.0;
+#ifdef MATERIALS
+    ground_pixel at = ground_pixel_at(offset, place, normal * axes, level, broad, middle, fine);
+    float soil_share;
+    ground_look look = blend_materials(materials_at(ivec2(gl_FragCoord.xy)), at, 0.5 * fine.a + 0.4 * (fallen.a - 0.5), soil_share);
+    // Turf has its blades' shade, and gives way to a beach. All ground is dark where it is wet.
+    laid = 1.0 - soil_share;
+    float turf = max(look.grassy - look.painted, 0.0) * (1.0 - rocky);
+    vec3 material = look.colour * weathering(broad, middle) * (1.0 + 0.15 * fine.r) * (1.0 - 0.2 * turf * among_blades);
+    material = mix(material, beach * laid * (1.0 + 0.5 * look.relief), turf * (1.0 - smoothstep(0.3, 0.7, above_water_m + middle.r + fine.r + look.relief)));
+    colour = colour * soil_share + material * (0.72 + 0.28 * smoothstep(0.0, 0.25, above_water_m));
+    bumps *= soil_share + laid * mix(0.7, 0.25, look.painted);
+    normal -= axes * at.sunward * (2.2 * look.rise);
+    littered = soil_share + max(laid - look.painted, 0.0) * smoothstep(-0.06, 0.06, fine.r + 0.35 * (fallen.a - 0.5) - 0.5 * look.relief - 0.3 * rocky);
+#endif
 
     // Litter and moss under the trees near by, and their crowns where they are too far to draw.
     float cover = canopy.a * (1.0 + 0.5 * middle.r + 0.5 * fine.r + far * broad.a);
@@ -66,11 +93,12 @@ void paint_soil(vec3 offset, inout vec4 colour_and_openness, inout vec3 normal, 
     vec3 crowns = canopy.rgb / max(canopy.a, 0.01) * stand_tint(broad) * (0.84 + 1.0 * middle.a + 0.45 * broad.a + 0.5 * crown_grain);
     vec3 moss = vec3(0.32, 0.38, 0.16) * (0.7 + 0.6 * fallen.a + 0.7 * fine.a);
     vec3 floor = mix(fallen.rgb * (1.0 + 0.6 * fine.a), moss, smoothstep(-0.06, 0.1, fine.r + 0.5 * fine.a - 0.2 * (fallen.a - 0.5)));
-    colour = mix(colour, mix(floor, crowns, far), wooded);
+    colour = mix(colour, mix(mix(colour, floor, littered), crowns, far), wooded);
     bumps += middle.gb * 1.2 * wooded * far;
 
     normal = safe_normalize(normal - axes * vec3(bumps.x, 0, bumps.y));
     colour_and_openness = vec4(colour, 1.0 - wooded * mix(0.55, 0.42, far));
     leafiness = 0.5 * wooded * far;
+    return laid * (1.0 - wooded * mix(littered, 1.0, far));
 }
 #endif

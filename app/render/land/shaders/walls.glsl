@@ -77,7 +77,7 @@ void main() {
     float away = clamp(abs(near ? ends.y : ends.x) / max(abs(direction.z), 1e-6), 0.01, 8.0 * ring_m);
     float pixel_m = away * lens_pixel_angle / max(abs(direction.z), 0.3);
     vec3 offset = direction * away, colour = wall(from_axis(offset), pixel_m);
-    if (near)
+    if (near && portal.y > 0.0)
         colour = with_portal(colour, (from_axis(offset) - vec2(0, portal.x)) / portal.y, direction, pixel_m / portal.y);
     result = vec4(misted(hazed(colour, offset), offset), 1);
 }
