@@ -18,8 +18,8 @@ vast_result vasti_prop_create(vast_foliage *foliage, vasti_kind *kind, vast_erro
     const vasti_placing as_modelled = {.rotation.w = 1, .scale = 1};
     const vast_shape shape = vasti_shape_solid(&kind->shape) ? kind->shape : vasti_sphere_shape(&kind->sphere);
     const vasti_solid solid = vasti_shape_place(&shape, &as_modelled);
-    vasti_footprint_start(&kind->prop->footprint, vasti_shape_bounds(&shape, &as_modelled));
-    vasti_footprint_add_solid(&kind->prop->footprint, &solid);
+    vasti_prop_footprint_start(&kind->prop->footprint, vasti_shape_bounds(&shape, &as_modelled));
+    vasti_prop_footprint_add_solid(&kind->prop->footprint, &solid);
     return VAST_OK;
 }
 
@@ -32,10 +32,6 @@ void vasti_prop_destroy(const vast_host *host, vasti_prop *prop) {
     VASTI_RELEASE_ARRAY(host, prop->occluder.vertices);
     VASTI_RELEASE_ARRAY(host, prop->occluder.indices);
     vasti_release(host, prop, 1, sizeof *prop);
-}
-
-double vasti_prop_reach_m(const vasti_prop *prop) {
-    return vasti_placed_outline_of(&prop->footprint, &(vasti_placing){.rotation.w = 1, .scale = 1}).radius_m;
 }
 
 // ---- Copying triangles
@@ -139,10 +135,10 @@ static vast_result bound_triangles(const triangles *given, vasti_box *bounds, va
     return VAST_OK;
 }
 
-static void add_to_footprint(vasti_footprint *footprint, const triangles *given) {
+static void add_to_footprint(vasti_prop_footprint *footprint, const triangles *given) {
     for (size_t i = 0; i < given->count; i++) {
         const vasti_triangle t = triangle_at(given, i);
-        vasti_footprint_add_triangle(footprint, &t);
+        vasti_prop_footprint_add_triangle(footprint, &t);
     }
 }
 
@@ -174,7 +170,7 @@ static vast_result read_mesh(vast_foliage *foliage, const vast_prop_mesh *given,
                     opaque = {&mesh, mesh.indices, (size_t)given->opaque_index_count / 3};
     vasti_box bounds = VASTI_NO_BOX;
     VASTI_TRY(bound_triangles(&drawn, &bounds, error));
-    vasti_footprint_start(&prop->footprint, bounds);
+    vasti_prop_footprint_start(&prop->footprint, bounds);
     add_to_footprint(&prop->footprint, &drawn);
     VASTI_TRY(bound_triangles(&solid, &bounds, error));
     if (kind->shape.kind == VAST_SHAPE_DEFAULT)
@@ -193,6 +189,6 @@ vast_result vasti_props_read_meshes(vast_foliage *foliage, const vast_foliage_de
     for (size_t i = 0; i < foliage->kind_count; i++)
         if (foliage->kinds[i].prop)
             foliage->widest_prop_m =
-                vasti_max(foliage->widest_prop_m, vasti_footprint_reach_m(&foliage->kinds[i].prop->footprint));
+                vasti_max(foliage->widest_prop_m, vasti_prop_footprint_reach_m(&foliage->kinds[i].prop->footprint));
     return VAST_OK;
 }

@@ -3,13 +3,13 @@
 #define VASTI_PROP_H
 
 #include "foliage/foliage.h"
-#include "foliage/footprint.h"
+#include "foliage/prop_footprint.h"
 #include "foliage/triangle_tree.h"
 
 struct vasti_prop {
     vasti_triangle_tree solid; // Empty unless its shape is VAST_SHAPE_TRIANGLES.
     vasti_mesh occluder;
-    vasti_footprint footprint;
+    vasti_prop_footprint footprint;
     bool has_mesh;
 };
 
@@ -17,9 +17,6 @@ struct vasti_prop {
 vast_result vasti_prop_create(vast_foliage *foliage, vasti_kind *kind, vast_error *error);
 vast_result vasti_props_read_meshes(vast_foliage *foliage, const vast_foliage_desc *desc, vast_error *error);
 void vasti_prop_destroy(const vast_host *host, vasti_prop *prop);
-
-// How far from its root an upright one reaches over the ground, at scale 1.
-double vasti_prop_reach_m(const vasti_prop *prop);
 
 // Round all that is drawn of it.
 static inline vast_shape vasti_prop_box(const vasti_prop *prop) {

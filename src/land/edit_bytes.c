@@ -1,4 +1,5 @@
 // Which cells have edits to store, and those edits to and from bytes. docs/land.md gives the layout.
+#include "foliage/foliage.h"
 #include "land/changes.h"
 #include "land/words.h"
 
@@ -175,6 +176,9 @@ vast_result vast_land_edits_decode(vast_land *land, const vast_cell_key *key, co
     vast_result result = read_edits(land, bytes, size, &list, error);
     if (result == VAST_OK)
         result = vasti_edit_log_replace(land->log, key, &list, error);
+    // Its props may clear the cells round it.
+    if (result == VAST_OK && land->foliage->has_props)
+        vasti_land_redo_plants_round(land, key);
     VASTI_RELEASE_ARRAY(&land->host, list.edits);
     return result;
 }

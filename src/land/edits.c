@@ -1,5 +1,6 @@
 // Felling and planting in the cells that are loaded, and the report of edits that no longer fit.
 #include "base/desc.h"
+#include "foliage/patch.h"
 #include "land/changes.h"
 #include "space/fixed.h"
 #include "space/vector.h"
@@ -31,13 +32,26 @@ static void report(const vasti_cell *cell, uint64_t bits, vast_patch_change plan
         *change = (vast_land_change){{cell->shown.key, bits}, cell->patch, cell->user, plants};
 }
 
-vast_result vast_land_fell(vast_land *land, const vast_plant_id *id, vast_land_change *change, vast_error *error) {
+// An id that the patch lacks passes.
+static vast_result check_kind(const vast_patch *patch, uint64_t bits, bool is_prop, vast_error *error) {
+    size_t index;
+    if ((!is_prop && !patch->foliage->has_props) || vast_patch_find(patch, bits, &index) != VAST_OK ||
+        (vasti_slot_kind(patch, vasti_slot_of(patch, index))->prop != NULL) == is_prop)
+        return VAST_OK;
+    return vasti_fail(error, VAST_ERR_ARGUMENT, "%s",
+                      is_prop ? "that is a plant, and not a prop; vast_land_fell takes it away"
+                              : "that is a prop, which cannot be felled; vast_land_remove_prop takes it away");
+}
+
+static vast_result take_away(vast_land *land, const vast_plant_id *id, bool is_prop, vast_land_change *change,
+                             vast_error *error) {
     vasti_cell *cell;
     vasti_edited *edited;
     vast_patch_change plants;
     VASTI_TRY(begin_edit(land, &id->cell, &cell, &edited, error));
     if (!cell->patch)
         return vasti_fail(error, VAST_ERR_NOT_FOUND, "the cell has no plants");
+    VASTI_TRY(check_kind(cell->patch, id->bits, is_prop, error));
     VASTI_TRY(vast_patch_remove(cell->patch, id->bits, &plants, error));
     // Felling what was planted leaves no trace.
     const vasti_edit *edits = edited->list.edits.items;
@@ -50,6 +64,18 @@ vast_result vast_land_fell(vast_land *land, const vast_plant_id *id, vast_land_c
         vasti_edit_log_append(land->log, edited,
                               &(vasti_edit){.plant.id = id->bits, .cell_m = land->layout.cell_m, .kind = VASTI_FELLED});
     report(cell, id->bits, plants, change);
+    return VAST_OK;
+}
+
+vast_result vast_land_fell(vast_land *land, const vast_plant_id *id, vast_land_change *change, vast_error *error) {
+    return take_away(land, id, false, change, error);
+}
+
+vast_result vast_land_remove_prop(vast_land *land, const vast_plant_id *id, vast_land_change *change,
+                                  vast_error *error) {
+    const vast_cell_key cell = id->cell;
+    VASTI_TRY(take_away(land, id, true, change, error));
+    vasti_land_redo_plants_round(land, &cell);
     return VAST_OK;
 }
 
@@ -125,6 +151,8 @@ vast_result vast_land_plant(vast_land *land, const vast_planting *plant, vast_la
     measure_ground(land, cell, &flat, &edit);
     vasti_edit_log_append(land->log, edited, &edit);
     report(cell, own.id, plants, change);
+    if (land->foliage->kinds[own.species].prop)
+        vasti_land_redo_plants_round(land, &key);
     return VAST_OK;
 }
 

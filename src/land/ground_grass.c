@@ -4,6 +4,7 @@
 #include "base/desc.h"
 #include "base/hash.h"
 #include "foliage/grass.h"
+#include "land/prop_grass.h"
 #include "space/box_distance.h"
 #include "space/fixed.h"
 #include "terrain/terrain.h"
@@ -166,6 +167,7 @@ static vast_result settle(void *user, vast_grass_tile *tile, vast_blade *blades,
     }
     if (vast_surface_place(vast_land_surface(g->land), &tile->pos, &tile->pos, &tile->rotation) != VAST_OK)
         return vasti_fail(error, VAST_ERR_RANGE, "the grass is " VASTI_RANGE_TEXT);
+    vasti_props_clear_grass(g->land, tile, blades, count);
     return VAST_OK;
 }
 
@@ -220,6 +222,16 @@ static void outdate(vasti_ground_grass *g, const vasti_near_tile *tile) {
             VAST_OK)
             vasti_grass_outdate(g->grass, &corner, tile->width_m);
     }
+}
+
+static void outdate_square(void *g, const vast_pos *corner, double width_m) {
+    outdate(g, &(vasti_near_tile){.corner = *corner, .width_m = width_m});
+}
+
+static void note_props(vasti_ground_grass *g) {
+    if (!vasti_props_changes(g->land, &g->prop_changes_seen, outdate_square, g))
+        for (size_t i = 0; i < g->tiles.count; i++)
+            outdate(g, &g->tiles.items[i]);
 }
 
 // If so, it is taken off the list of the earlier ones.
@@ -311,6 +323,7 @@ vast_result vasti_ground_grass_cull(vasti_ground_grass *g, vast_terrain_eye *ter
     VASTI_TRY(select_near(g, terrain_eye, camera, &drawn, error));
     VASTI_TRY(follow_eye(g, camera, error));
     VASTI_TRY(note_tiles(g, &drawn, error));
+    note_props(g);
     g->is_growing = true;
     vast_result grown = vasti_grass_grow(g->grass, &g->eye, clearance_m(g->land->terrain, &drawn, camera), most,
                                          &draws->grass_tiles_missing, error);

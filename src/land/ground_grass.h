@@ -33,6 +33,7 @@ typedef struct vasti_ground_grass {
     uint64_t seed;           // Of that tile.
     // Flat. Round a ring it goes on counting, since grass does not repeat there and would have a seam.
     vast_pos eye;
+    uint64_t prop_changes_seen;
     bool is_growing;
 } vasti_ground_grass;
 

@@ -4,6 +4,7 @@
 #include "land/changes.h"
 #include "land/descent.h"
 #include "land/grow.h"
+#include "land/prop_clearing.h"
 #include "space/fixed.h"
 #include "space/grid.h"
 #include "space/vector.h"
@@ -121,7 +122,9 @@ static vast_result gather_plants(vast_loader *loader, const vasti_rules *rules, 
     VASTI_TRY(vasti_loader_placed(loader, key, &placed, error));
     VASTI_TRY(VASTI_RESERVE(&land->host, loader->plants, placed.count, error));
     VASTI_TRY(gather_placed(loader, made, &placed, error));
-    return vasti_loader_grow(loader, key, rules, error);
+    const size_t first_scattered = loader->plants.count;
+    VASTI_TRY(vasti_loader_grow(loader, key, rules, error));
+    return vasti_loader_clear_under_props(loader, key, first_scattered, error);
 }
 
 void vasti_land_bend(const vast_land *land, const vasti_cell *cell, vast_placement *plant) {

@@ -16,7 +16,7 @@ typedef struct mowing {
 static vast_result mow(void *user, const vasti_found *found) {
     const mowing *m = user;
     const vast_patch *patch = found->patch;
-    const vasti_footprint *footprint = &patch->foliage->kinds[found->species].prop->footprint;
+    const vasti_prop_footprint *footprint = &patch->foliage->kinds[found->species].prop->footprint;
     const vasti_placing placing = vasti_prop_placing(found);
     const vast_dquat to_model = vasti_quat_inverse(vasti_quat_multiply(patch->rotation, placing.rotation)),
                      from_tile = vasti_quat_multiply(to_model, m->rotation);
@@ -26,7 +26,7 @@ static vast_result mow(void *user, const vasti_found *found) {
         const vast_dvec3 root =
             vasti_scale(vasti_add(corner, vasti_rotate(from_tile, vasti_widen(blade->pos))), 1 / placing.scale);
         if (root.y <= footprint->bounds.high.y && root.y >= footprint->bounds.low.y - HEADROOM_M / placing.scale &&
-            vasti_footprint_covers(footprint, root))
+            vasti_prop_footprint_covers(footprint, root))
             blade->pos.y = NAN;
     }
     return VAST_OK;

@@ -1,10 +1,10 @@
-#include "foliage/footprint.h"
+#include "foliage/prop_footprint.h"
 
 // Blades lean, so one that stands just outside a wall would show inside it.
 #define COVER_MARGIN_M 0.1
 
-void vasti_footprint_start(vasti_footprint *f, vasti_box bounds) {
-    *f = (vasti_footprint){.bounds = bounds};
+void vasti_prop_footprint_start(vasti_prop_footprint *f, vasti_box bounds) {
+    *f = (vasti_prop_footprint){.bounds = bounds};
     for (int i = 0; i < VASTI_OUTLINE_SIDES; i++) {
         vasti_angle angle = vasti_sincos_turns((double)i / VASTI_OUTLINE_SIDES);
         f->facings[i] = (vast_dvec3){angle.cosine, 0, angle.sine};
@@ -21,7 +21,7 @@ static int nearest_square(double at_m, double low_m, double high_m) {
     return (int)vasti_clamp(square_at(at_m, low_m, high_m), 0, VASTI_COVER_SIDE - 1);
 }
 
-static void cover_row(vasti_footprint *f, int row, double from_x, double to_x) {
+static void cover_row(vasti_prop_footprint *f, int row, double from_x, double to_x) {
     const int first = nearest_square(from_x - COVER_MARGIN_M, f->bounds.low.x, f->bounds.high.x),
               end = nearest_square(to_x + COVER_MARGIN_M, f->bounds.low.x, f->bounds.high.x) + 1;
     for (int word = first / 64; 64 * word < end; word++)
@@ -40,7 +40,7 @@ static void span_edge(vast_dvec3 a, vast_dvec3 b, double low_z, double high_z, d
     span[1] = vasti_max(span[1], vasti_max(from, to));
 }
 
-void vasti_footprint_add_triangle(vasti_footprint *f, const vasti_triangle *t) {
+void vasti_prop_footprint_add_triangle(vasti_prop_footprint *f, const vasti_triangle *t) {
     const vast_dvec3 *c = t->corners;
     for (int i = 0; i < VASTI_OUTLINE_SIDES; i++)
         for (int j = 0; j < 3; j++)
@@ -59,7 +59,7 @@ void vasti_footprint_add_triangle(vasti_footprint *f, const vasti_triangle *t) {
     }
 }
 
-void vasti_footprint_add_solid(vasti_footprint *f, const vasti_solid *solid) {
+void vasti_prop_footprint_add_solid(vasti_prop_footprint *f, const vasti_solid *solid) {
     for (int i = 0; i < VASTI_OUTLINE_SIDES; i++)
         f->outline.sides_m[i] =
             vasti_max(f->outline.sides_m[i],
@@ -70,7 +70,8 @@ void vasti_footprint_add_solid(vasti_footprint *f, const vasti_solid *solid) {
 }
 
 // Cyrus and Beck, 1978: each side in turn shortens the part of the line that may be inside.
-static bool meets(const vasti_footprint *f, const vasti_convex *outline, vast_dvec3 a, vast_dvec3 b, double margin_m) {
+static bool meets(const vasti_prop_footprint *f, const vasti_convex *outline, vast_dvec3 a, vast_dvec3 b,
+                  double margin_m) {
     double enters = 0, leaves = 1;
     for (int i = 0; i < VASTI_OUTLINE_SIDES; i++) {
         const double side_m = outline->sides_m[i] + margin_m, from = vasti_dot(f->facings[i], a) - side_m,
@@ -85,7 +86,7 @@ static bool meets(const vasti_footprint *f, const vasti_convex *outline, vast_dv
     return enters <= leaves;
 }
 
-bool vasti_footprint_covers(const vasti_footprint *f, vast_dvec3 point) {
+bool vasti_prop_footprint_covers(const vasti_prop_footprint *f, vast_dvec3 point) {
     const double column = square_at(point.x, f->bounds.low.x, f->bounds.high.x),
                  row = square_at(point.z, f->bounds.low.z, f->bounds.high.z);
     return column >= 0 && column < VASTI_COVER_SIDE && row >= 0 && row < VASTI_COVER_SIDE &&
@@ -93,12 +94,12 @@ bool vasti_footprint_covers(const vasti_footprint *f, vast_dvec3 point) {
            meets(f, &f->outline, point, point, COVER_MARGIN_M);
 }
 
-double vasti_footprint_reach_m(const vasti_footprint *f) {
+double vasti_prop_footprint_reach_m(const vasti_prop_footprint *f) {
     return vasti_length(vasti_add(vasti_abs(vasti_box_centre(f->bounds)), vasti_box_half(f->bounds)));
 }
 
 // Where a side meets the next.
-static vast_dvec3 corner_after(const vasti_footprint *f, int side) {
+static vast_dvec3 corner_after(const vasti_prop_footprint *f, int side) {
     const int next = (side + 1) % VASTI_OUTLINE_SIDES;
     const vast_dvec3 a = f->facings[side], b = f->facings[next];
     const double a_m = f->outline.sides_m[side], b_m = f->outline.sides_m[next], turn = a.x * b.z - a.z * b.x;
@@ -106,7 +107,7 @@ static vast_dvec3 corner_after(const vasti_footprint *f, int side) {
 }
 
 // The outline of the prism that stands on a footprint, once that leans.
-static vasti_convex tilted_outline(const vasti_footprint *f, vast_dquat tilt) {
+static vasti_convex tilted_outline(const vasti_prop_footprint *f, vast_dquat tilt) {
     vast_dvec3 corners[VASTI_OUTLINE_SIDES];
     vasti_convex outline;
     for (int i = 0; i < VASTI_OUTLINE_SIDES; i++)
@@ -121,7 +122,7 @@ static vasti_convex tilted_outline(const vasti_footprint *f, vast_dquat tilt) {
     return outline;
 }
 
-vasti_placed_outline vasti_placed_outline_of(const vasti_footprint *f, const vasti_placing *placing) {
+vasti_placed_outline vasti_placed_outline_of(const vasti_prop_footprint *f, const vasti_placing *placing) {
     const vast_dquat turn = placing->rotation;
     vasti_placed_outline placed = {f, placing->pos, vasti_quat_unit((vast_dquat){0, turn.y, 0, turn.w}),
                                    .outline = f->outline};

@@ -1,0 +1,12 @@
+// What a placed prop keeps from growing under it.
+#ifndef VASTI_PROP_CLEARING_H
+#define VASTI_PROP_CLEARING_H
+
+#include "land/loader.h"
+
+// Drops those of the loader's plants, from `first` on, that a prop of this cell or of the eight round it stands on.
+// They are still flat. It asks the source for those cells' placed plants.
+vast_result vasti_loader_clear_under_props(vast_loader *loader, const vast_cell_key *key, size_t first,
+                                           vast_error *error);
+
+#endif
