@@ -15,7 +15,7 @@ enum { MOST_SIDE = 2048 };
 // ---- Trunks
 
 vast_shape vasti_trunk_shape(const vast_shape *shape, bool is_prop, vast_sphere sphere) {
-    return is_prop && shape->kind == VAST_SHAPE_DEFAULT
+    return is_prop && (shape->kind == VAST_SHAPE_DEFAULT || shape->kind == VAST_SHAPE_TRIANGLES)
                ? (vast_shape){VAST_SHAPE_CAPSULE, sphere.radius, sphere.centre, sphere.centre}
                : *shape;
 }

@@ -121,9 +121,12 @@ vast_result vasti_loader_grow(vast_loader *loader, const vast_cell_key *key, con
     VASTI_TRY(
         vasti_shape_view_open(&loader->cover, land->shapes, vasti_loader_site(loader), cell.size_m, 0, effects, error));
     vasti_stand_clear(&loader->stand);
-    for (const vast_scatter_rule *rule = rules->items; rule < rules->items + rules->count; rule++)
-        VASTI_TRY(vasti_stand_add(&loader->stand, &land->host, rule, &cell, &land->foliage->kinds[rule->species].shape,
+    for (const vast_scatter_rule *rule = rules->items; rule < rules->items + rules->count; rule++) {
+        const vasti_kind *kind = &land->foliage->kinds[rule->species];
+        const vast_shape trunk = vasti_trunk_shape(&kind->shape, kind->prop != NULL, kind->sphere);
+        VASTI_TRY(vasti_stand_add(&loader->stand, &land->host, rule, &cell, &trunk,
                                   most_thickening(&loader->cover, rule->species), error));
+    }
     nursery n = {loader, land, &loader->cover, {(double)key->x * cell.size_m, (double)key->z * cell.size_m}};
     return vasti_stand_grow(&loader->stand, &land->host, &(vasti_habitat){&n, judge, thickening, plant}, error);
 }

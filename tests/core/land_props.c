@@ -22,6 +22,7 @@ typedef struct town_desc {
     const house *houses; // The source's.
     size_t house_count;
     float first_lod_m;
+    double houses_a_hectare;
 } town_desc;
 
 typedef struct town {
@@ -70,15 +71,17 @@ static vast_result town_create(town *t, town_desc desc) {
     species[HOUSE].lod_m[0] = desc.first_lod_m;
     species[HOUSE].lod_m[1] = 1000;
     const vast_prop_mesh mesh = house_mesh(HOUSE, 1);
-    const vast_scatter_rule rule = {sizeof rule, 9, .per_hectare = desc.per_hectare, .min_tilt = desc.tilt};
+    const uint32_t version = desc.houses_a_hectare > 0 ? 2 : 1;
+    const vast_scatter_rule rules[] = {{sizeof *rules, 9, version, TREE, desc.per_hectare, .min_tilt = desc.tilt},
+                                       {sizeof *rules, 10, version, HOUSE, desc.houses_a_hectare, .min_scale = 0.4}};
     const vast_land_desc land = {sizeof land,
                                  desc.host,
                                  parse_pos("26000ly,1e20,-3au"),
                                  &t->layout,
                                  species,
                                  COUNT(species),
-                                 &rule,
-                                 desc.per_hectare > 0,
+                                 rules,
+                                 (size_t)(desc.per_hectare > 0) + (desc.houses_a_hectare > 0),
                                  .plant_radius_m = 60,
                                  .horizon_m = 200,
                                  .prop_mesh_count = 1,
@@ -209,6 +212,28 @@ TEST(no_tree_stands_in_a_house_across_cells_or_a_seam_and_no_other_changes) {
         assert_true(assert_cleared(&t, houses, COUNT(houses), desc.ring_radius_m ? 0.4 : 0.2) > 100);
         town_destroy(&t);
     }
+}
+
+TEST(no_trunk_grows_through_a_scattered_prop) {
+    town t;
+    vast_obstacle found[256];
+    size_t count, houses = 0;
+    open_town(&t, (town_desc){.per_hectare = 4000, .houses_a_hectare = 60});
+    take_census(&t, &after);
+    assert_true(after.count > 1000);
+    for (const vast_obstacle *tree = after.trees; tree < after.trees + after.count; tree++) {
+        vast_volume trunk = tree->volume;
+        for (int wide = 0; wide < 2; wide++, trunk.radius_m = 2) {
+            assert_ok(vast_foliage_obstacles(vast_land_foliage(t.land), &trunk, VAST_QUERY_SOLID, found, COUNT(found),
+                                             &count, NULL));
+            for (size_t i = 0; i < count; i++) {
+                assert_true(wide || found[i].species == TREE);
+                houses += found[i].species == HOUSE;
+            }
+        }
+    }
+    assert_true(houses > 50);
+    town_destroy(&t);
 }
 
 TEST(a_house_that_is_built_clears_its_plot_until_it_is_removed_and_cannot_be_felled) {
@@ -434,6 +459,7 @@ TEST(a_house_hides_what_is_behind_its_walls_and_nothing_that_shows_through_its_d
 }
 
 RUN_TESTS(CASE(no_tree_stands_in_a_house_across_cells_or_a_seam_and_no_other_changes),
+          CASE(no_trunk_grows_through_a_scattered_prop),
           CASE(a_house_that_is_built_clears_its_plot_until_it_is_removed_and_cannot_be_felled),
           CASE(the_trees_grow_again_where_a_house_of_the_source_or_of_a_batch_is_removed),
           CASE(edits_that_arrive_for_a_far_cell_clear_its_loaded_neighbour),
