@@ -9,6 +9,17 @@ bool change_has(const world_change *c, const char *name) {
     return listing_has(&c->staged.folder.listing, name);
 }
 
+// Whether a rule goes by materials that lie elsewhere than they did.
+static bool moves_materials(const world *before, const world *after) {
+    bool matters = false, moved = before->materials.count != after->materials.count;
+    for (size_t i = 0; i < after->rules.count; i++)
+        matters |= after->rules.items[i].materials != 0;
+    for (size_t i = 0; !moved && i < after->materials.count; i++)
+        moved = memcmp((const char *)&before->materials.items[i].ground, (const char *)&after->materials.items[i].ground,
+                       sizeof(vast_ground_material)) != 0;
+    return matters && moved;
+}
+
 static bool read_back(const world *w, world_change *c, vast_error *error) {
     path file = path_format("%s/world.json", c->scratch.text), old = path_format("%s/world.json", w->folder.root.text);
     bytes text = {0};
@@ -19,7 +30,7 @@ static bool read_back(const world *w, world_change *c, vast_error *error) {
     size_t size = c->after.rules.count * sizeof *before.rules.items;
     c->new_rules =
         ok && size &&
-        (before.rules.count != c->after.rules.count || memcmp(before.rules.items, c->after.rules.items, size) != 0);
+        (before.rules.count != c->after.rules.count || memcmp(before.rules.items, c->after.rules.items, size) != 0 || moves_materials(&before, &c->after));
     world_close(&before);
     free(text.items);
     return ok;

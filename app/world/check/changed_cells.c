@@ -2,9 +2,9 @@
 // then only the files under them.
 #include "base/number.h"
 #include "platform/threads.h"
-#include "world/check/change.h"
+#include "world/check/changed_shapes.h"
 #include "world/manifest/density_images.h"
-#include "world/pack_check/steep_cells.h"
+#include "world/pack_check/shaped_cells.h"
 #include "world/terrain/footprint.h"
 #include "world/terrain/heightfield.h"
 
@@ -32,9 +32,12 @@ typedef struct cell_audit {
     const world *w;
     raster_extent *extents; // Of each terrain file.
     double area[4];         // Of the map, where the ground or what grows on it is new.
+    bool new_terrain;       // Or new rules on it. Otherwise only shapes have changed the area.
+    shape_audit shapes;
     ARRAY(planted_cell) cells;
 
     // What the cells in doubt are loaded from.
+    double needed[4]; // Round them, on the map.
     world nearby; // With only the terrain files under them.
     heightfield field;
     land_reader ground;
@@ -71,12 +74,28 @@ static span ground_of(const world *w) {
     return ground;
 }
 
-static bool is_safe(const world *w, const planted_cell *cell, span ground) {
+// Turns a box of the map into one of the land, or back.
+static void turn_box(const world *w, const double box[4], bool to_land, double out[4]) {
+    double shift_m = to_land ? -w->map_x : w->map_x;
+    out[0] = box[0] + shift_m, out[2] = box[2] + shift_m;
+    out[1] = w->map_y - box[3], out[3] = w->map_y - box[1];
+}
+
+// Widens the ground under a box of the map by what shapes may do, and gives the most that rules grow in a cell there.
+static double allow_for_shapes(const cell_audit *s, const double box[4], span *ground) {
+    double on_land[4];
+    turn_box(s->w, box, true, on_land);
+    const shape_reach reach = shape_audit_reach(&s->shapes, on_land);
+    shape_reach_widen(&reach, &ground->low, &ground->high);
+    return reach.plant_share * rules_cell_plants(s->w->rules.items, s->w->rules.count, s->w->cell_m);
+}
+
+static bool is_safe(const cell_audit *s, const planted_cell *cell, span ground) {
+    double box[4];
+    cell_box(s->w, &cell->key, box);
+    double most_plants = (double)cell->count + allow_for_shapes(s, box, &ground);
     span all = joined(cell->elevations, (span){ground.low + cell->offsets.low, ground.high + cell->offsets.high});
-    all = w->rules.count ? joined(all, ground) : all;
-    double most_plants = (double)cell->count;
-    for (size_t i = 0; i < w->rules.count; i++)
-        most_plants += ceil(w->rules.items[i].per_hectare * w->cell_m * w->cell_m / 1e4);
+    all = s->w->rules.count ? joined(all, ground) : all;
     return all.high - all.low < SAFE_RELIEF_M && most_plants <= VAST_MAX_PATCH_PLANTS;
 }
 
@@ -89,6 +108,17 @@ static bool find_area(cell_audit *s, vast_error *error) {
         if (s->change->new_rules || change_has(s->change, path_format("terrain/%s", w->rasters.items[i].file).text))
             add_box(s->area, s->extents[i].area, margin_m(w));
     }
+    s->new_terrain = !isinf(s->area[0]);
+    const shape_reach shaped = s->change->new_rules
+                                   ? shape_audit_reach(&s->shapes, (double[]){-MAP_REACH_M, -MAP_REACH_M, MAP_REACH_M, MAP_REACH_M})
+                                   : s->shapes.changed;
+    double box[4];
+    turn_box(w, shaped.box, false, box);
+    // On a ring, any x may be any other.
+    if (s->shapes.layout.ring_radius_m != 0)
+        box[0] = -MAP_REACH_M, box[2] = MAP_REACH_M;
+    if (!shape_reach_is_empty(&shaped))
+        add_box(s->area, box, margin_m(w));
     return true;
 }
 
@@ -98,7 +128,6 @@ static bool plants_key(const listed_file *file, vast_cell_key *key) {
 
 static bool list_planted(cell_audit *s, vast_error *error) {
     const world *staged = &s->change->staged, *w = s->w;
-    bool new_ground = !isinf(s->area[0]);
     vast_cell_key key;
     for (size_t i = 0; i < staged->folder.listing.count; i++)
         if (plants_key(&staged->folder.listing.items[i], &key))
@@ -112,7 +141,7 @@ static bool list_planted(cell_audit *s, vast_error *error) {
         double box[4];
         cell_box(w, &key, box);
         // Off the terrain, the ground follows its nearest edge, however far that is.
-        if (s->change->new_rules || (new_ground && (boxes_meet(box, s->area) || !is_on_terrain(s, box))))
+        if (s->change->new_rules || boxes_meet(box, s->area) || (s->new_terrain && !is_on_terrain(s, box)))
             PUSH(s->cells, (planted_cell){.key = key, .source = w});
     }
     return total < VAST_MAX_PACK_ENTRIES ||
@@ -147,7 +176,7 @@ static bool keep_doubtful(cell_audit *s, vast_error *error) {
     for (size_t i = 0; i < s->cells.count; i++) {
         planted_cell *cell = &s->cells.items[i];
         TRY(cell->read || read_cell(cell, error));
-        if (!is_safe(s->w, cell, ground))
+        if (!is_safe(s, cell, ground))
             s->cells.items[kept++] = *cell;
     }
     s->cells.count = kept;
@@ -156,10 +185,10 @@ static bool keep_doubtful(cell_audit *s, vast_error *error) {
 
 static void choose_terrain(cell_audit *s) {
     const world *w = s->w;
-    double needed[4] = EMPTY_BOX, box[4];
+    double *needed = s->needed, box[4];
     bool all = w->rasters.count == 1;
     if (w->rules.count)
-        memcpy(needed, s->area, sizeof needed);
+        memcpy(needed, s->area, sizeof s->needed);
     for (size_t i = 0; i < s->cells.count; i++) {
         cell_box(w, &s->cells.items[i].key, box);
         add_box(needed, box, margin_m(w));
@@ -206,6 +235,10 @@ static bool open_ground(cell_audit *s, vast_error *error) {
         bool staged = change_has(s->change, path_format("images/%s", w->images.items[i].file).text);
         TRY(image_read(staged ? &s->change->staged : w, &w->images.items[i], &s->images[i], error));
     }
+    vast_ground_desc shaped = {.struct_size = sizeof shaped};
+    double on_land[4];
+    turn_box(w, s->needed, true, on_land);
+    TRY(shape_audit_ground(&s->shapes, on_land, &shaped, error));
     // Whether a cell loads does not depend on what its plants look like.
     vast_species *species = allocate(w->species.count, sizeof *species);
     for (size_t i = 0; i < w->species.count; i++)
@@ -218,7 +251,7 @@ static bool open_ground(cell_audit *s, vast_error *error) {
                            .rule_count = w->rules.count,
                            .images = s->images,
                            .image_count = w->images.count,
-                           .plant_radius_m = w->cell_m};
+                           .plant_radius_m = w->cell_m, .ground = &shaped};
     land_reader *reader = &s->ground;
     reader->source = (vast_land_source){.struct_size = sizeof reader->source,
                                         .user = s,
@@ -263,19 +296,50 @@ static bool may_miss_the_grid(const cell_audit *s) {
            2 * s->w->rasters.items[0].voids > s->extents[0].columns * s->extents[0].rows;
 }
 
+static bool blame_shape(void *user, const vast_cell_key *key, vast_error *error) {
+    const cell_audit *s = user;
+    shape_audit_blame(&s->shapes, key, error);
+    return false;
+}
+
+static bool shapes_raise_doubt(const cell_audit *s, span ground) {
+    if (!s->w->rules.count || !s->shapes.files.count || isinf(s->area[0]))
+        return false;
+    double most_plants = allow_for_shapes(s, s->area, &ground);
+    return ground.high - ground.low >= DOUBTFUL_RELIEF_M || most_plants > VAST_MAX_PATCH_PLANTS;
+}
+
+static bool load_shaped(cell_audit *s, span ground, vast_error *error) {
+    shaped_search search = {.ground = &s->ground,
+                            .layout = &s->field.layout,
+                            .shapes = s->shapes.shapes.items,
+                            .shape_count = s->shapes.shapes.count,
+                            .low_m = ground.low,
+                            .high_m = ground.high,
+                            .cell_plants = rules_cell_plants(s->w->rules.items, s->w->rules.count, s->w->cell_m),
+                            .fault = blame_shape,
+                            .user = s};
+    turn_box(s->w, s->area, true, search.area);
+    TRY(shaped_cells_load(&search, error));
+    if (search.loads >= MOST_SHAPED_LOADS)
+        notice(SHAPED_LOADS_WARNING, MOST_SHAPED_LOADS);
+    return true;
+}
+
 static bool load_doubtful(cell_audit *s, vast_error *error) {
     span ground = ground_of(&s->nearby);
-    bool scattered = s->w->rules.count && !isinf(s->area[0]) && ground.high - ground.low >= SAFE_RELIEF_M,
+    bool scattered = s->w->rules.count && s->new_terrain && ground.high - ground.low >= SAFE_RELIEF_M, shaped = shapes_raise_doubt(s, ground),
          planted = false;
     for (size_t i = 0; i < s->cells.count; i++)
-        planted |= !is_safe(s->w, &s->cells.items[i], ground);
-    if (!scattered && !planted && !may_miss_the_grid(s))
+        planted |= !is_safe(s, &s->cells.items[i], ground);
+    if (!scattered && !shaped && !planted && !may_miss_the_grid(s))
         return true;
     TRY(open_ground(s, error));
     for (size_t i = 0; i < s->cells.count; i++) {
         const planted_cell *cell = &s->cells.items[i];
-        TRY(is_safe(s->w, cell, ground_under(s, &cell->key)) || load_cell_to_check(&s->ground, &cell->key, error));
+        TRY(is_safe(s, cell, ground_under(s, &cell->key)) || load_cell_to_check(&s->ground, &cell->key, error) || blame_shape(s, &cell->key, error));
     }
+    TRY(!shaped || load_shaped(s, ground, error));
     vast_cell_range tiles;
     return !scattered || (vast_layout_tiles(&s->field.layout, 0, &tiles, error) == VAST_OK &&
                           steep_cells_load(&s->ground, &s->field.layout, &tiles, is_outside_area, s, error));
@@ -286,16 +350,18 @@ bool check_changed_cells(const world_change *c, vast_error *error) {
     cell_audit s = {.change = c,
                     .w = w,
                     .extents = allocate(w->rasters.count, sizeof *s.extents),
-                    .area = EMPTY_BOX,
+                    .area = EMPTY_BOX, .needed = EMPTY_BOX,
                     .images = allocate(w->images.count, sizeof *s.images)};
-    bool touched = c->new_rules || listing_find(&c->staged.folder.listing, "terrain/").count ||
+    bool ok = shape_audit_start(&s.shapes, c, error);
+    bool touched = c->new_rules || !shape_reach_is_empty(&s.shapes.changed) || listing_find(&c->staged.folder.listing, "terrain/").count ||
                    listing_find(&c->staged.folder.listing, "cells/").count;
-    bool ok = !touched || (find_area(&s, error) && list_planted(&s, error) && keep_doubtful(&s, error));
+    ok = ok && (!touched || (find_area(&s, error) && list_planted(&s, error) && keep_doubtful(&s, error)));
     if (ok && touched) {
         choose_terrain(&s);
         ok = load_doubtful(&s, error);
     }
     land_reader_close(&s.ground);
+    shape_audit_release(&s.shapes);
     heightfield_destroy(&s.field);
     for (size_t i = 0; i < w->images.count; i++)
         free((void *)s.images[i].pixels);

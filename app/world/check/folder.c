@@ -5,6 +5,10 @@
 #include "world/folder/conflicts.h"
 #include "world/geo/geo.h"
 #include "world/manifest/density_images.h"
+#include "world/manifest/material_look.h"
+#include "world/shapes/shape_files.h"
+#include "world/shapes/shape_reach.h"
+#include "world/terrain/heightfield.h"
 #include "world/stars/star_table.h"
 
 #include <gdal_alg.h>
@@ -74,6 +78,45 @@ static void check_text(const world *w, const listed_file *file, faults *found) {
     free(content.items);
 }
 
+static void check_texture(const world *w, const world_material *material, faults *found) {
+    path name = path_format("images/%s", material->texture);
+    vast_material_look look = {0};
+    vast_error error;
+    if (*material->texture && is_listed(w, &name, found) && !material_look_read(w, material, &look, &error))
+        faults_add(found, &error);
+    free((void *)look.texture.pixels);
+}
+
+static void check_shapes(const world *w, const vast_layout *layout, const listed_file *file, faults *found) {
+    shape_group group = {0};
+    vast_error error;
+    size_t strays = 0, first = 0;
+    if (w->cell_m == 0)
+        check_text(w, file, found);
+    else if (!shape_group_read(w, file->name, &group, found, &error))
+        faults_add(found, &error);
+    for (size_t i = 0; i < group.shapes.count; i++)
+        if (!shape_is_on_terrain(&group.shapes.items[i], layout) && !strays++)
+            first = group.lines.items[i];
+    if (strays)
+        faults_warn(found, "%s, line %zu: the shape lies off the terrain%s", file->name, first,
+                    strays > 1 ? path_format(", and so do %zu more", strays - 1).text : "");
+    shape_group_release(&group);
+}
+
+static void check_ground(const world *w, faults *found) {
+    for (size_t i = 0; i < w->materials.count; i++)
+        check_texture(w, &w->materials.items[i], found);
+    file_range files = shape_files(w);
+    vast_layout layout = {0};
+    // A fault of the terrain is reported with its file.
+    if (files.count && (found->errors.count || !heightfield_layout(w, &layout, &(vast_error){0})))
+        layout = (vast_layout){0};
+    for (size_t i = files.first; i < files.first + files.count; i++)
+        if (is_shape_file(w->folder.listing.items[i].name))
+            check_shapes(w, &layout, &w->folder.listing.items[i], found);
+}
+
 static void check_stars(const world *w, faults *found) {
     path file = path_format("%s/" STAR_PATH, w->folder.root.text);
     star_rows stars = {0};
@@ -119,6 +162,7 @@ bool check_folder(const world *w, faults *found, vast_error *error) {
         check_species(w, &w->species.items[i], found);
     for (size_t i = 0; i < w->images.count; i++)
         check_image(w, &w->images.items[i], found);
+    check_ground(w, found);
     cell_folders cells = {0};
     bool ok = cell_folders_list(&w->folder.listing, &cells, found, error);
     for (size_t i = 0; i < cells.count; i++)

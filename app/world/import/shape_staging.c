@@ -1,8 +1,8 @@
 #include "world/import/shape_staging.h"
 #include "base/name_search.h"
+#include "base/number.h"
 #include "world/manifest/materials.h"
 #include "world/shapes/shape_index.h"
-#include "world/terrain/footprint.h"
 #include "world/terrain/heightfield.h"
 #include "world/text.h"
 
@@ -114,33 +114,13 @@ static void drop_repeats(shape_outline *outline) {
     outline->points.count = kept;
 }
 
-// A line is tried a stretch at a time, since its box may hold a terrain that it goes round.
-static bool meets(const vast_land_shape *shape, const double terrain[4]) {
-    vast_land_shape part = *shape;
-    if (shape->outline != VAST_OUTLINE_POLYGON && shape->point_count > 1)
-        part.outline = VAST_OUTLINE_STROKE, part.point_count = 2;
-    for (; part.points + part.point_count <= shape->points + shape->point_count; part.points++) {
-        double box[4];
-        shape_bounds(&part, box);
-        if (boxes_meet(box, terrain))
-            return true;
-    }
-    return false;
-}
-
 static bool check_place(const shape_staging *s, const vast_land_shape *shape, outline_point start, vast_error *error) {
-    const vast_layout *layout = &s->layout;
-    double terrain[] = {layout->corner_x_m, layout->corner_z_m,
-                        layout->corner_x_m + (double)(layout->columns - 1) * layout->spacing_m,
-                        layout->corner_z_m + (double)(layout->rows - 1) * layout->spacing_m};
-    if (layout->ring_radius_m != 0)
-        terrain[0] = -INFINITY, terrain[2] = INFINITY;
-    if (!layout->rows || meets(shape, terrain))
+    if (shape_is_on_terrain(shape, &s->layout))
         return true;
-    double x_m = start.x - s->w->map_x, z_m = s->w->map_y - start.y;
+    double box[4], x_m = start.x - s->w->map_x, z_m = s->w->map_y - start.y;
+    terrain_bounds(&s->layout, box);
     error_set(error, "it lies off the terrain, and starts %.3f km from its edge",
-              1e-3 *
-                  hypot(x_m - fmin(fmax(x_m, terrain[0]), terrain[2]), z_m - fmin(fmax(z_m, terrain[1]), terrain[3])));
+              hypot(x_m - clamp(x_m, box[0], box[2]), z_m - clamp(z_m, box[1], box[3])) / 1000);
     error->code = VAST_ERR_NOT_FOUND;
     return false;
 }

@@ -2,7 +2,7 @@
 #include "base/lfs.h"
 #include "base/number.h"
 #include "platform/progress.h"
-#include "world/pack_check/steep_cells.h"
+#include "world/pack_check/shaped_cells.h"
 
 #include <inttypes.h>
 
@@ -16,7 +16,7 @@ typedef struct pack_check {
     land_reader ground; // With no loader, cells are only read.
     ARRAY(uint64_t) ids;
     float low_m, high_m; // Of the terrain.
-    size_t bad_cells;
+    size_t bad_tiles, bad_cells;
 } pack_check;
 
 static void note_heights(pack_check *c, const float *heights) {
@@ -26,26 +26,39 @@ static void note_heights(pack_check *c, const float *heights) {
     }
 }
 
-static void check_tiles(pack_check *c) {
-    const vast_layout *layout = vast_pack_describe(c->pack)->layout;
+// False once there are too many faults to go on.
+static bool check_range(pack_check *c, uint32_t level, const vast_cell_range *range, int64_t period) {
     float heights[VAST_TILE_SAMPLES];
-    vast_cell_range range;
     vast_error error;
-    size_t bad = 0;
-    for (vast_cell_key key = {.grid = VAST_GRID_TERRAIN};
-         c->ground.source.heights && vast_layout_tiles(layout, key.level, &range, NULL) == VAST_OK; key.level++)
-        for (key.z = range.min[2]; key.z <= range.max[2]; key.z++)
-            for (key.x = range.min[0]; key.x <= range.max[0]; key.x++) {
-                if (c->ground.source.heights(c->ground.source.user, &key, heights, &error) == VAST_OK) {
-                    note_heights(c, heights);
-                    continue;
-                }
-                faults_error(c->found, "%s: terrain tile %" PRId64 ", %" PRId64 " of level %u: %s%s", c->name, key.x,
-                             key.z, key.level, error.message,
-                             ++bad == MOST_BAD_TILES ? "; the rest were not read" : "");
-                if (bad == MOST_BAD_TILES)
-                    return;
+    for (int64_t z = range->min[2]; z <= range->max[2]; z++)
+        for (int64_t x = range->min[0]; x <= range->max[0]; x++) {
+            const vast_cell_key key = {VAST_GRID_TERRAIN, level, period ? (x % period + period) % period : x, 0, z};
+            if (c->ground.source.heights(c->ground.source.user, &key, heights, &error) == VAST_OK) {
+                note_heights(c, heights);
+                continue;
             }
+            faults_error(c->found, "%s: terrain tile %" PRId64 ", %" PRId64 " of level %d: %s%s", c->name, key.x, key.z,
+                         (int)level, error.message, ++c->bad_tiles == MOST_BAD_TILES ? "; the rest were not read" : "");
+            if (c->bad_tiles == MOST_BAD_TILES)
+                return false;
+        }
+    return true;
+}
+
+static void check_tiles(pack_check *c) {
+    const vast_pack_info *info = vast_pack_describe(c->pack);
+    vast_cell_range range;
+    int64_t period = 0; // Of level 0, round a ring.
+    bool going = c->ground.source.heights;
+    for (uint32_t level = 0; going && vast_layout_tiles(info->layout, level, &range, NULL) == VAST_OK; level++) {
+        if (!level && info->layout->ring_radius_m != 0)
+            period = range.max[0] - range.min[0] + 1;
+        going = check_range(c, level, &range, 0);
+    }
+    for (size_t i = 0; i < info->ground->inset_count; i++)
+        for (int32_t level = -1;
+             going && vast_layout_inset_tiles(info->layout, &info->ground->insets[i], level, &range, NULL) == VAST_OK; level--)
+            going = check_range(c, (uint32_t)level, &range, period << -level);
 }
 
 static bool check_ids(pack_check *c, const vast_placed *placed, vast_error *error) {
@@ -90,6 +103,24 @@ static bool note_bad_cell(void *user, const vast_cell_key *key, vast_error *erro
     return c->bad_cells < MOST_BAD_CELLS;
 }
 
+static void check_shaped(pack_check *c) {
+    const vast_pack_info *info = vast_pack_describe(c->pack);
+    bool level = c->low_m > c->high_m;
+    shaped_search search = {.ground = &c->ground,
+                            .layout = info->layout,
+                            .shapes = info->ground->shapes,
+                            .shape_count = info->ground->shape_count,
+                            .low_m = level ? 0 : c->low_m,
+                            .high_m = level ? 0 : c->high_m,
+                            .cell_plants = rules_cell_plants(info->rules, info->rule_count, info->layout->cell_m),
+                            .area = {-INFINITY, -INFINITY, INFINITY, INFINITY},
+                            .fault = note_bad_cell,
+                            .user = c};
+    shaped_cells_load(&search, &(vast_error){0});
+    if (search.loads >= MOST_SHAPED_LOADS && !c->found->errors.count)
+        faults_warn(c->found, "%s: " SHAPED_LOADS_WARNING, c->name, MOST_SHAPED_LOADS);
+}
+
 // A fault of a rule shows in any cell, and one of the ground only where that is steep. A tile that cannot be read has
 // been reported already.
 static void check_scattered(pack_check *c) {
@@ -99,6 +130,8 @@ static void check_scattered(pack_check *c) {
     vast_error error;
     if (c->high_m - c->low_m >= SAFE_RELIEF_M && vast_layout_tiles(layout, 0, &tiles, NULL) == VAST_OK)
         steep_cells_load(&c->ground, layout, &tiles, note_bad_cell, c, &error);
+    if (!c->found->errors.count)
+        check_shaped(c);
     if (!c->found->errors.count && !load_cell_to_check(&c->ground, &any, &error))
         note_bad_cell(c, &any, &error);
 }
@@ -129,6 +162,11 @@ static void read_all(pack_check *c) {
     for (size_t i = 0; i < vast_pack_describe(c->pack)->species_count; i++)
         if (vast_pack_model(c->pack, i, VAST_AXES_Y_UP, &read, &error) != VAST_OK)
             faults_error(c->found, "%s: the model of species %zu: %s", c->name, i + 1, error.message);
+    const vast_pack_info *info = vast_pack_describe(c->pack);
+    const vast_material_look *look;
+    for (size_t i = 0; i < info->ground->material_count; i++)
+        if (vast_pack_material(c->pack, i, &look, &error) != VAST_OK)
+            faults_error(c->found, "%s: the material \"%s\": %s", c->name, info->material_names[i], error.message);
     check_entries(c);
     free(c->ids.items);
 }
@@ -137,7 +175,7 @@ void check_pack(vast_pack *pack, const char *name, faults *found) {
     pack_check c = {.pack = pack, .name = name, .found = found, .low_m = INFINITY, .high_m = -INFINITY};
     vast_error error;
     if (!land_reader_open(&c.ground, pack, &error))
-        faults_error(found, "%s: its layout, species or rules: %s", name, error.message);
+        faults_error(found, "%s: its layout, species, rules or ground: %s", name, error.message);
     read_all(&c);
     if (c.ground.loader && vast_pack_describe(pack)->rule_count)
         check_scattered(&c);

@@ -3,7 +3,8 @@
 // A hard edge is a slope across two samples, which are under a metre apart there.
 #define HARD_EDGE_M 2.0
 
-void shape_bounds(const vast_land_shape *shape, double box[4]) {
+// Holds all of its effects.
+static void shape_bounds(const vast_land_shape *shape, double box[4]) {
     const double anchor[] = {vast_fixed_to_double(shape->anchor.x), vast_fixed_to_double(shape->anchor.z)};
     const vast_land_point zero = {0}, *points = shape->point_count ? shape->points : &zero;
     double low[] = {points->x_m, points->z_m}, high[] = {points->x_m, points->z_m}, longest_m = 0;
@@ -19,6 +20,31 @@ void shape_bounds(const vast_land_shape *shape, double box[4]) {
         box[axis] = anchor[axis] + low[axis] - margin_m;
         box[axis + 2] = anchor[axis] + high[axis] + margin_m;
     }
+}
+
+void terrain_bounds(const vast_layout *layout, double box[4]) {
+    const double corner[] = {layout->corner_x_m, layout->corner_z_m};
+    const uint64_t samples[] = {layout->ring_radius_m != 0 ? 0 : layout->columns, layout->rows};
+    for (int axis = 0; axis < 2; axis++) {
+        box[axis] = samples[axis] ? corner[axis] : -INFINITY;
+        box[axis + 2] = samples[axis] ? corner[axis] + (double)(samples[axis] - 1) * layout->spacing_m : INFINITY;
+    }
+}
+
+// A line is tried a stretch at a time, since its box may hold a terrain that it goes round.
+bool shape_is_on_terrain(const vast_land_shape *shape, const vast_layout *layout) {
+    vast_land_shape part = *shape;
+    double terrain[4], box[4];
+    terrain_bounds(layout, terrain);
+    if (shape->outline != VAST_OUTLINE_POLYGON && shape->point_count > 1)
+        part.outline = VAST_OUTLINE_STROKE, part.point_count = 2;
+    for (size_t first = 0; first + part.point_count <= shape->point_count; first++) {
+        part.points = first ? shape->points + first : shape->points;
+        shape_bounds(&part, box);
+        if (box[0] <= terrain[2] && terrain[0] <= box[2] && box[1] <= terrain[3] && terrain[1] <= box[3])
+            return true;
+    }
+    return false;
 }
 
 shape_reach shape_reach_of(const vast_land_shape *shape) {

@@ -1,10 +1,11 @@
-// The most that shapes can do to stop a cell from loading: by moving its ground, or by thickening its plants.
+// Where shapes lie, and the most that they can do to stop a cell from loading: by moving its ground, or by thickening
+// its plants.
 #ifndef APP_WORLD_SHAPES_SHAPE_REACH_H
 #define APP_WORLD_SHAPES_SHAPE_REACH_H
 
 #include <math.h>
 #include <stdbool.h>
-#include <vast/shapes.h>
+#include <vast/land.h>
 
 typedef struct shape_reach {
     double box[4];        // Round those that do either, in the land's metres: the least x and z, then the greatest.
@@ -15,8 +16,10 @@ typedef struct shape_reach {
 
 #define NO_REACH ((shape_reach){{INFINITY, INFINITY, -INFINITY, -INFINITY}, INFINITY, -INFINITY, 0, 0, 1})
 
-// Holds all of a shape's effects, whatever they are.
-void shape_bounds(const vast_land_shape *shape, double box[4]);
+// Where rules grow, as a box like that. It is infinite where the land is endless, and round a ring.
+void terrain_bounds(const vast_layout *layout, double box[4]);
+bool shape_is_on_terrain(const vast_land_shape *shape, const vast_layout *layout);
+
 shape_reach shape_reach_of(const vast_land_shape *shape);
 void shape_reach_add(shape_reach *to, const shape_reach *more);
 
