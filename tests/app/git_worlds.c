@@ -1,50 +1,11 @@
 // Rules, stars and terrain across branches, and clones on other people's machines.
-#include "app/support/worlds.h"
+#include "app/support/repository.h"
 #include "base/png.h"
 #include "world/stars/star_table.h"
 
-#define GIT "git -C w -c user.name=a -c user.email=a@example.com "
 #define POINTER                                                                                                        \
     "version https://git-lfs.github.com/spec/v1\n"                                                                     \
     "oid sha256:0000000000000000000000000000000000000000000000000000000000000000\nsize 12345\n"
-
-static void git(const char *arguments) {
-    outcome result = run_command(GIT "%s", arguments);
-    if (result.status)
-        fail_msg("git %s\n%s%s", arguments, result.out, result.err);
-}
-
-static void commit(void) {
-    git("add -A");
-    git("commit -qm change");
-}
-
-static void start(void) {
-    make_small_world();
-    setenv("GIT_CONFIG_GLOBAL", "/dev/null", true);
-    setenv("GIT_CONFIG_NOSYSTEM", "1", true);
-    unsetenv("GIT_DIR");
-    unsetenv("GIT_INDEX_FILE");
-    git("init -qb main");
-    git("config merge.vast.driver '\"" VAST_PROGRAM "\" merge %O %A %B'");
-    commit();
-    git("checkout -qb other");
-}
-
-static void go_to(const char *branch) {
-    commit();
-    git(path_format("checkout -q %s", branch).text);
-}
-
-static bool merges(const char *branch) {
-    return run_command(GIT "merge -q --no-edit %s", branch).status == 0;
-}
-
-static void assert_file_has(const char *file, const char *part) {
-    char *text = read_text_file(file, NULL);
-    assert_contains(text, part);
-    free(text);
-}
 
 // How many plants a cell has that has no placed ones, and how many of them stand where an earlier one does.
 static size_t scattered(size_t *coinciding) {
@@ -65,19 +26,19 @@ static size_t scattered(size_t *coinciding) {
 }
 
 TEST(two_branches_that_each_add_a_rule_get_both_and_the_plants_of_neither_move) {
-    start();
+    git_start();
     size_t coinciding;
     vast_quietly("scatter w --species pine --per-hectare 40 --tilt 0,5");
     vast_quietly("scatter w --species ash --per-hectare 10");
     size_t theirs = scattered(&coinciding);
     char *before = read_text_file("w/world.json", NULL);
-    go_to("main");
+    git_go_to("main");
     vast_quietly("scatter w --species ash --per-hectare 10");
     size_t shared = scattered(&coinciding);
     vast_quietly("scatter w --species pine --per-hectare 40 --scale 1,2");
     size_t ours = scattered(&coinciding);
-    commit();
-    assert_true(merges("other"));
+    git_commit();
+    assert_true(git_merges("other"));
     assert_true(shared > 30 && ours > shared + 200);
     assert_int_equal(scattered(&coinciding), ours + theirs - shared);
     assert_int_equal(coinciding, 0);
@@ -98,12 +59,12 @@ static void write_rule(bool old_key, const char *more) {
 
 TEST(rules_that_share_a_key_are_two_if_it_is_their_species_and_otherwise_a_conflict) {
     for (int old_key = 0; old_key < 2; old_key++) {
-        start();
+        git_start();
         write_rule(old_key, "\"max_tilt_deg\": 5");
-        go_to("main");
+        git_go_to("main");
         write_rule(old_key, "\"max_slope_deg\": 80");
-        commit();
-        assert_int_equal(merges("other"), old_key);
+        git_commit();
+        assert_int_equal(git_merges("other"), old_key);
         assert_file_has("w/world.json", "max_tilt_deg");
         assert_file_has("w/world.json", old_key ? "max_slope_deg" : "<<<<<<< ours");
         size_t coinciding;
@@ -113,12 +74,12 @@ TEST(rules_that_share_a_key_are_two_if_it_is_their_species_and_otherwise_a_confl
 }
 
 TEST(changes_that_make_a_bad_world_json_together_are_a_conflict) {
-    start();
+    git_start();
     vast_quietly("scatter w --species elm --per-hectare 5");
-    go_to("main");
+    git_go_to("main");
     edit_text("w/world.json", "\"birch\"", "\"elm\"");
-    commit();
-    assert_false(merges("other"));
+    git_commit();
+    assert_false(git_merges("other"));
     assert_file_has("w/world.json", "<<<<<<< ours");
     assert_file_has("w/world.json", "per_hectare");
 }
@@ -127,15 +88,15 @@ TEST(a_criss_cross_merge_whose_bases_conflict_leaves_both_sides) {
     const char *const cases[][4] = {{"w/cells/1_-1/plants.csv", ",300,", ",301,", ",302,"},
                                     {"w/world.json", "\"oak\"", "\"red oak\"", "\"pin oak\""}};
     for (size_t i = 0; i < COUNT(cases); i++) {
-        start();
+        git_start();
         edit_text(cases[i][0], cases[i][1], cases[i][2]);
-        go_to("main");
+        git_go_to("main");
         edit_text(cases[i][0], cases[i][1], cases[i][3]);
-        commit();
+        git_commit();
         git("merge -q --no-edit -s ours other");
         git("checkout -q other");
         git("merge -q --no-edit -s ours main^");
-        assert_false(merges("main"));
+        assert_false(git_merges("main"));
         assert_file_has(cases[i][0], "<<<<<<< ours");
         assert_file_has(cases[i][0], cases[i][2]);
         assert_file_has(cases[i][0], cases[i][3]);
@@ -163,20 +124,20 @@ static void add_stars(const char *rows) {
 }
 
 TEST(stars_that_two_branches_add_are_merged_and_not_doubled) {
-    start();
+    git_start();
     add_stars("Ash,1,2,3\nElm,2,0,1\n");
-    go_to("main");
+    git_go_to("main");
     add_stars("Elm,2,0,1\nYew,1.5,4,0\n");
-    commit();
-    assert_true(merges("other"));
+    git_commit();
+    assert_true(git_merges("other"));
     char *text = read_text_file("w/" STAR_PATH, NULL);
     assert_string_equal(text, STAR_HEADER "Ash,1,2,3,,\nYew,1.5,4,0,,\nElm,2,0,1,,\n");
     free(text);
     add_stars("Ash,2,4,6\n");
-    go_to("other");
+    git_go_to("other");
     add_stars("Ash,3,6,9\n");
-    commit();
-    assert_false(merges("main"));
+    git_commit();
+    assert_false(git_merges("main"));
     assert_file_has("w/" STAR_PATH, "Elm,2,0,1,,\n<<<<<<< ours\nAsh,3,6,9,,\n=======\nAsh,2,4,6,,\n>>>>>>> theirs\n");
 }
 
@@ -195,7 +156,7 @@ static void assert_same_pack(const char *clone) {
 }
 
 TEST(a_clone_with_windows_line_endings_bakes_the_same_pack) {
-    start();
+    git_start();
     add_textured_model();
     add_stars("Ash,1,2,3\n");
     // Longer than a block of a digest.
@@ -207,7 +168,7 @@ TEST(a_clone_with_windows_line_endings_bakes_the_same_pack) {
     vast_quietly("import plants many.csv w");
     // With no attributes, git changes every file that vast reads as text.
     assert_int_equal(remove("w/.gitattributes"), 0);
-    commit();
+    git_commit();
     git("clone -qc core.autocrlf=true . ../bare");
     assert_file_has("bare/world.json", "\r\n");
     assert_same_pack("bare");
@@ -220,7 +181,7 @@ TEST(a_clone_with_windows_line_endings_bakes_the_same_pack) {
     assert_null(strstr(vast("check w").err, "line endings"));
     assert_file_has("w/.gitattributes",
                     "/terrain/** binary\n/world.json text eol=lf merge=vast\r\n*.png filter=mine\r\n");
-    commit();
+    git_commit();
     git("clone -qc core.autocrlf=true . ../windows");
     assert_same_pack("windows");
 }

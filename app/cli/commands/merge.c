@@ -18,4 +18,4 @@ static int run_merge(const invocation *call) {
 }
 
 const command merge_command = {"merge", run_merge,
-                               "Merges a plants.csv, a stars.csv or a world.json, as git's merge driver."};
+                               "Merges a plants.csv, a stars.csv, a file of shapes or a world.json, as git's merge driver."};

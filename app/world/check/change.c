@@ -15,8 +15,8 @@ static bool moves_materials(const world *before, const world *after) {
     for (size_t i = 0; i < after->rules.count; i++)
         matters |= after->rules.items[i].materials != 0;
     for (size_t i = 0; !moved && i < after->materials.count; i++)
-        moved = memcmp((const char *)&before->materials.items[i].ground, (const char *)&after->materials.items[i].ground,
-                       sizeof(vast_ground_material)) != 0;
+        moved = memcmp((const char *)&before->materials.items[i].ground,
+                       (const char *)&after->materials.items[i].ground, sizeof(vast_ground_material)) != 0;
     return matters && moved;
 }
 
@@ -28,9 +28,9 @@ static bool read_back(const world *w, world_change *c, vast_error *error) {
               manifest_parse(&c->after, text.items, text.count, "world.json", NULL, error) &&
               (!listing_has(&w->folder.listing, "world.json") || manifest_read(&before, old.text, NULL, error));
     size_t size = c->after.rules.count * sizeof *before.rules.items;
-    c->new_rules =
-        ok && size &&
-        (before.rules.count != c->after.rules.count || memcmp(before.rules.items, c->after.rules.items, size) != 0 || moves_materials(&before, &c->after));
+    c->new_rules = ok && size &&
+                   (before.rules.count != c->after.rules.count ||
+                    memcmp(before.rules.items, c->after.rules.items, size) != 0 || moves_materials(&before, &c->after));
     world_close(&before);
     free(text.items);
     return ok;

@@ -38,7 +38,7 @@ typedef struct cell_audit {
 
     // What the cells in doubt are loaded from.
     double needed[4]; // Round them, on the map.
-    world nearby; // With only the terrain files under them.
+    world nearby;     // With only the terrain files under them.
     heightfield field;
     land_reader ground;
     vast_density_image *images;
@@ -109,9 +109,10 @@ static bool find_area(cell_audit *s, vast_error *error) {
             add_box(s->area, s->extents[i].area, margin_m(w));
     }
     s->new_terrain = !isinf(s->area[0]);
-    const shape_reach shaped = s->change->new_rules
-                                   ? shape_audit_reach(&s->shapes, (double[]){-MAP_REACH_M, -MAP_REACH_M, MAP_REACH_M, MAP_REACH_M})
-                                   : s->shapes.changed;
+    const shape_reach shaped =
+        s->change->new_rules
+            ? shape_audit_reach(&s->shapes, (double[]){-MAP_REACH_M, -MAP_REACH_M, MAP_REACH_M, MAP_REACH_M})
+            : s->shapes.changed;
     double box[4];
     turn_box(w, shaped.box, false, box);
     // On a ring, any x may be any other.
@@ -251,7 +252,8 @@ static bool open_ground(cell_audit *s, vast_error *error) {
                            .rule_count = w->rules.count,
                            .images = s->images,
                            .image_count = w->images.count,
-                           .plant_radius_m = w->cell_m, .ground = &shaped};
+                           .plant_radius_m = w->cell_m,
+                           .ground = &shaped};
     land_reader *reader = &s->ground;
     reader->source = (vast_land_source){.struct_size = sizeof reader->source,
                                         .user = s,
@@ -328,8 +330,8 @@ static bool load_shaped(cell_audit *s, span ground, vast_error *error) {
 
 static bool load_doubtful(cell_audit *s, vast_error *error) {
     span ground = ground_of(&s->nearby);
-    bool scattered = s->w->rules.count && s->new_terrain && ground.high - ground.low >= SAFE_RELIEF_M, shaped = shapes_raise_doubt(s, ground),
-         planted = false;
+    bool scattered = s->w->rules.count && s->new_terrain && ground.high - ground.low >= SAFE_RELIEF_M,
+         shaped = shapes_raise_doubt(s, ground), planted = false;
     for (size_t i = 0; i < s->cells.count; i++)
         planted |= !is_safe(s, &s->cells.items[i], ground);
     if (!scattered && !shaped && !planted && !may_miss_the_grid(s))
@@ -337,7 +339,8 @@ static bool load_doubtful(cell_audit *s, vast_error *error) {
     TRY(open_ground(s, error));
     for (size_t i = 0; i < s->cells.count; i++) {
         const planted_cell *cell = &s->cells.items[i];
-        TRY(is_safe(s, cell, ground_under(s, &cell->key)) || load_cell_to_check(&s->ground, &cell->key, error) || blame_shape(s, &cell->key, error));
+        TRY(is_safe(s, cell, ground_under(s, &cell->key)) || load_cell_to_check(&s->ground, &cell->key, error) ||
+            blame_shape(s, &cell->key, error));
     }
     TRY(!shaped || load_shaped(s, ground, error));
     vast_cell_range tiles;
@@ -350,10 +353,12 @@ bool check_changed_cells(const world_change *c, vast_error *error) {
     cell_audit s = {.change = c,
                     .w = w,
                     .extents = allocate(w->rasters.count, sizeof *s.extents),
-                    .area = EMPTY_BOX, .needed = EMPTY_BOX,
+                    .area = EMPTY_BOX,
+                    .needed = EMPTY_BOX,
                     .images = allocate(w->images.count, sizeof *s.images)};
     bool ok = shape_audit_start(&s.shapes, c, error);
-    bool touched = c->new_rules || !shape_reach_is_empty(&s.shapes.changed) || listing_find(&c->staged.folder.listing, "terrain/").count ||
+    bool touched = c->new_rules || !shape_reach_is_empty(&s.shapes.changed) ||
+                   listing_find(&c->staged.folder.listing, "terrain/").count ||
                    listing_find(&c->staged.folder.listing, "cells/").count;
     ok = ok && (!touched || (find_area(&s, error) && list_planted(&s, error) && keep_doubtful(&s, error)));
     if (ok && touched) {

@@ -14,7 +14,8 @@ static bool fits_ring(const vast_layout *layout, const shape_group *group, vast_
         bare[i].effects = VAST_EFFECT_GRASS;
     }
     const vast_ground_desc ground = {.struct_size = sizeof ground, .shapes = bare, .shape_count = group->shapes.count};
-    const vast_land_desc desc = {.struct_size = sizeof desc, .layout = layout, .plant_radius_m = layout->cell_m, .ground = &ground};
+    const vast_land_desc desc = {
+        .struct_size = sizeof desc, .layout = layout, .plant_radius_m = layout->cell_m, .ground = &ground};
     vast_land *land = NULL;
     bool ok = vast_land_create(&desc, &land, error) == VAST_OK || blame(error, "\"%s\"", group->head.name);
     vast_land_destroy(land);
@@ -25,7 +26,8 @@ static bool fits_ring(const vast_layout *layout, const shape_group *group, vast_
 static bool read_staged(shape_audit *audit, const char *name, vast_error *error) {
     PUSH(audit->files, (audited_file){.name = name, .reach = NO_REACH, .staged = true, .read = true});
     audited_file *file = &audit->files.items[audit->files.count - 1];
-    TRY(shape_group_read(&audit->change->staged, name, &file->group, NULL, error) && fits_ring(&audit->layout, &file->group, error));
+    TRY(shape_group_read(&audit->change->staged, name, &file->group, NULL, error) &&
+        fits_ring(&audit->layout, &file->group, error));
     file->reach = shape_summary_of(&file->group).reach;
     shape_reach_add(&audit->changed, &file->reach);
     return true;
@@ -108,7 +110,8 @@ void shape_audit_blame(const shape_audit *audit, const vast_cell_key *cell, vast
     for (const audited_file *file = audit->files.items; file < audit->files.items + audit->files.count; file++)
         for (size_t i = 0; i < file->group.shapes.count; i++) {
             const shape_reach reach = shape_reach_of(&file->group.shapes.items[i]);
-            double by_m = file->staged ? INFINITY : reach.down_m + reach.up_m + (isinf(reach.low_m) ? 0 : fabs(reach.low_m));
+            double by_m =
+                file->staged ? INFINITY : reach.down_m + reach.up_m + (isinf(reach.low_m) ? 0 : fabs(reach.low_m));
             if (by_m > most_m && reaches(audit, reach.box, box))
                 most_m = by_m, worst_file = file, worst = i;
         }
@@ -119,8 +122,8 @@ void shape_audit_blame(const shape_audit *audit, const vast_cell_key *cell, vast
     const shape_group *group = &worst_file->group;
     const vast_land_shape *shape = &group->shapes.items[worst];
     if (group->shapes.count > 1)
-        error_prefix(error, "with shape %zu of \"%s\", which starts at %.1f, %.1f on the map", worst + 1, group->head.name,
-                     w->map_x + vast_fixed_to_double(shape->anchor.x) + shape->points->x_m,
+        error_prefix(error, "with shape %zu of \"%s\", which starts at %.1f, %.1f on the map", worst + 1,
+                     group->head.name, w->map_x + vast_fixed_to_double(shape->anchor.x) + shape->points->x_m,
                      w->map_y - vast_fixed_to_double(shape->anchor.z) - shape->points->z_m);
     else
         error_prefix(error, "with the shape \"%s\"", group->head.name);

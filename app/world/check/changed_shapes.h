@@ -15,7 +15,7 @@ typedef struct audited_file {
 // Start it zeroed.
 typedef struct shape_audit {
     const world_change *change;
-    vast_layout layout; // Only if there are shapes.
+    vast_layout layout;        // Only if there are shapes.
     ARRAY(audited_file) files; // Only those that have a reach.
     shape_reach changed;       // Of the shapes that come, and those that go.
     ARRAY(vast_land_shape) shapes;

@@ -8,8 +8,8 @@
 #include "world/manifest/material_look.h"
 #include "world/shapes/shape_files.h"
 #include "world/shapes/shape_reach.h"
-#include "world/terrain/heightfield.h"
 #include "world/stars/star_table.h"
+#include "world/terrain/heightfield.h"
 
 #include <gdal_alg.h>
 #include <string.h>

@@ -10,7 +10,7 @@ static const char advice[] = "# To merge by id, run once in each clone:\n"
 static const char *const lines[] = {ATTRIBUTES_OF_OWN_FILES,
                                     "/cells/stars/stars.csv text eol=lf merge=vast",
                                     "/cells/*/plants.csv text eol=lf merge=vast",
-                                    "/shapes/*.jsonl text eol=lf",
+                                    "/shapes/*.jsonl text eol=lf merge=vast",
                                     "/world.json text eol=lf merge=vast",
                                     "/images/** binary",
                                     "/models/** -text",

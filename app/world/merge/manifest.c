@@ -25,8 +25,8 @@ static json_t *by_name(json_t *list) {
     return NULL;
 }
 
-static bool is_rule(const json_t *entry) {
-    return json_object_get(entry, "per_hectare");
+static bool is_rule_or_material(const json_t *entry) {
+    return json_object_get(entry, "per_hectare") || json_object_get(entry, "grass_share");
 }
 
 // A world of version 1 made a rule's key from its species alone.
@@ -124,8 +124,8 @@ static json_t *merge_value(merging *m, json_t *base, json_t *ours, json_t *their
         return json_incref(ours);
     if (same(base, ours))
         return json_incref(theirs);
-    // What two new rules each leave out is as much a part of them as what they give.
-    if (json_is_object(ours) && json_is_object(theirs) && (base || !is_rule(ours) || !is_rule(theirs)))
+    // What two new rules or materials each leave out is as much a part of them as what they give.
+    if (json_is_object(ours) && json_is_object(theirs) && (base || !is_rule_or_material(ours) || !is_rule_or_material(theirs)))
         return merge_object(m, base, ours, theirs);
     json_t *list = json_is_array(ours) && json_is_array(theirs) ? merge_list(m, base, ours, theirs) : NULL;
     if (list)

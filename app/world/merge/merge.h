@@ -9,7 +9,8 @@ typedef struct merge_files {
     const char *base, *ours, *theirs;
 } merge_files;
 
-// A cell's plants.csv, a stars.csv or a world.json. If they cannot be merged, it fails with both left between markers.
+// A cell's plants.csv, a stars.csv, a file of shapes or a world.json. If they cannot be merged, it fails with both left
+// between markers.
 bool merge(const merge_files *files, size_t *conflicts, vast_error *error);
 
 // ---- For each kind of file
@@ -21,6 +22,7 @@ bool merge(const merge_files *files, size_t *conflicts, vast_error *error);
 typedef bool merger(const merge_files *files, FILE *out, size_t *conflicts, vast_error *error);
 bool merge_stars(const merge_files *files, FILE *out, size_t *conflicts, vast_error *error);
 bool merge_plants(const merge_files *files, FILE *out, size_t *conflicts, vast_error *error);
+bool merge_shapes(const merge_files *files, FILE *out, size_t *conflicts, vast_error *error);
 bool merge_manifest(const merge_files *files, FILE *out, size_t *conflicts, vast_error *error);
 // Puts markers round the lines between those that two texts start and end with.
 void merge_write_both(FILE *out, const char *ours, size_t our_size, const char *theirs, size_t their_size);

@@ -57,7 +57,8 @@ static void check_tiles(pack_check *c) {
     }
     for (size_t i = 0; i < info->ground->inset_count; i++)
         for (int32_t level = -1;
-             going && vast_layout_inset_tiles(info->layout, &info->ground->insets[i], level, &range, NULL) == VAST_OK; level--)
+             going && vast_layout_inset_tiles(info->layout, &info->ground->insets[i], level, &range, NULL) == VAST_OK;
+             level--)
             going = check_range(c, (uint32_t)level, &range, period << -level);
 }
 

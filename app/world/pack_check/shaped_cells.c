@@ -40,7 +40,8 @@ static bool is_safe(const shaped_search *s, const near_shape *near, size_t count
             relief_m += s->high_m - s->low_m, low_m = fmin(low_m, s->low_m), high_m = fmax(high_m, s->high_m);
         relief_m += share * (sets_height ? high_m - low_m : near[i].reach.down_m + near[i].reach.up_m);
     }
-    return fmin(relief_m, high_m - low_m) < DOUBTFUL_RELIEF_M && s->cell_plants * all.plant_share <= VAST_MAX_PATCH_PLANTS;
+    return fmin(relief_m, high_m - low_m) < DOUBTFUL_RELIEF_M &&
+           s->cell_plants * all.plant_share <= VAST_MAX_PATCH_PLANTS;
 }
 
 // Of the tiles under a cell and its neighbours. It leaves them as they are where that would be slower than a load.
@@ -66,7 +67,8 @@ static bool narrow_heights(const shaped_search *s, const int64_t cell[2], double
         for (key.x = tiles.min[0]; key.x <= tiles.max[0]; key.x++) {
             TRY_VAST(source->heights(source->user, &key, heights, error));
             for (size_t i = 0; i < VAST_TILE_SAMPLES; i++)
-                *low_m = heights[i] < *low_m ? heights[i] : *low_m, *high_m = heights[i] > *high_m ? heights[i] : *high_m;
+                *low_m = heights[i] < *low_m ? heights[i] : *low_m,
+                *high_m = heights[i] > *high_m ? heights[i] : *high_m;
         }
     return true;
 }
