@@ -28,11 +28,15 @@ static void convert(const char *from, const char *to, char **arguments) {
 
 TEST(points_lines_polygons_with_holes_and_sets_of_them_become_shapes) {
     make_small_world();
-    write_features("mixed.geojson",
-                   FEATURE("", "Point", "[500.123456789012, 500, 77]") "," //
-                   FEATURE("", "MultiLineString", "[[[0,900],[50,900],[50,900],[50,950]], [[70,900],[90,900]]]") ","
-                   FEATURE("", "MultiPolygon", "[[" SQUARE ", [[120,120],[180,120],[180,180],[120,180],[120,120]]]]") ","
-                   "{\"type\": \"Feature\", \"properties\": {}, \"geometry\": null}," FEATURE("", "Point", "[500.123456789012, 500]"));
+    write_features(
+        "mixed.geojson", FEATURE("", "Point", "[500.123456789012, 500, 77]") "," //
+        FEATURE("", "MultiLineString", "[[[0,900],[50,900],[50,900],[50,950]], [[70,900],[90,900]]]") "," FEATURE(
+            "", "MultiPolygon",
+            "[[" SQUARE
+            ", [[120,120],[180,120],[180,180],[120,180],[120,120]]]]") ","
+                                                                       "{\"type\": \"Feature\", \"properties\": {}, "
+                                                                       "\"geometry\": null}," FEATURE(
+                                                                           "", "Point", "[500.123456789012, 500]"));
     const char *said = vast("import shapes mixed.geojson w --radius 3 --width 10 --level 50").err;
     assert_contains(said, "4 shapes, called \"mixed\"");
     assert_contains(said, "no geometry: 1");
@@ -41,7 +45,8 @@ TEST(points_lines_polygons_with_holes_and_sets_of_them_become_shapes) {
     const vast_land_shape *s = baked.shapes;
     assert_true(baked.count == 4 && s[0].outline == VAST_OUTLINE_DISC && s[0].radius_m == 3);
     assert_point(&baked, 0, 0, 500.123456789012, 500, 0x1p-32);
-    assert_true(s[1].outline == VAST_OUTLINE_STROKE && s[1].point_count == 3 && s[1].radius_m == 5 && s[2].point_count == 2);
+    assert_true(s[1].outline == VAST_OUTLINE_STROKE && s[1].point_count == 3 && s[1].radius_m == 5 &&
+                s[2].point_count == 2);
     assert_true(s[3].point_count == 8 && s[3].hole_count == 1 && s[3].hole_starts[0] == 4 && s[3].radius_m == 0);
     shapes_close(&baked);
     assert_near(height_of("w", 110, 110), 50, 1e-4);
@@ -55,15 +60,16 @@ static double level(double x, double y) {
 
 TEST(each_format_is_reprojected_from_its_own_crs) {
     enter_scratch_folder();
-    write_raster((sample_raster){"utm.tif", .type = GDT_Float32, .width = 20, .height = 20, .place = {499000, 100, 0, 4984000, 0, -100},
-                                 .crs = "EPSG:32619", .sample = level});
+    write_raster((sample_raster){"utm.tif", .type = GDT_Float32, .width = 20, .height = 20,
+                                 .place = {499000, 100, 0, 4984000, 0, -100}, .crs = "EPSG:32619", .sample = level});
     vast_quietly("import terrain utm.tif w");
     // On the zone's central meridian, at 45 degrees: 0.9996 of the meridian's arc.
     write_features("a.geojson", FEATURE("", "LineString", "[[-69, 45], [-69.001, 45.001]]"));
     convert("a.geojson", "b.gpkg", (char *[]){"-t_srs", "EPSG:3857", NULL});
     convert("a.geojson", "c.shp", (char *[]){"-t_srs", "EPSG:32618", NULL});
     write_features("d.geojson", FEATURE("", "LineString", "[[500000, 4982950.4], [500010, 4983000]]"));
-    static const char *const files[] = {"a.geojson", "b.gpkg", "c.shp", "d.geojson", "d.geojson --crs EPSG:32619 --name e"};
+    static const char *const files[] = {"a.geojson", "b.gpkg", "c.shp", "d.geojson",
+                                        "d.geojson --crs EPSG:32619 --name e"};
     for (size_t i = 0; i < COUNT(files); i++)
         vast("import shapes %s w --width 6 --grade", files[i]);
     baked_shapes baked = shapes_baked("w");
@@ -107,7 +113,8 @@ TEST(a_bad_feature_is_named_and_nothing_changes_unless_it_is_skipped) {
         {FEATURE("\"name\": \"Mill\"", "Polygon", "[[[0,0],[90,90],[90,0],[0,90],[0,0]]]"),
          "feature 2 (\"Mill\"): the polygon crosses itself"},
         {FEATURE("", "MultiPoint", "[[5,5],[9000,5]]"), "feature 2: part 2: it lies off the terrain"},
-        {FEATURE("", "Point", "[NaN,5]"), "feature 2: its point 1 is NaN"},
+        {FEATURE("", "Point", "[NaN,5]"), "feature 2: it is a point that is NaN"},
+        {FEATURE("", "Polygon", "[[[0,0],[90,NaN],[90,0],[0,0]]]"), "feature 2: its point 2 is NaN"},
         {FEATURE("", "Polygon", "[[[0,0],[90,90],[0,0]]]"), "feature 2: a polygon needs three points"}};
     make_small_world();
     uint64_t before = folder_hash("w");
@@ -121,7 +128,8 @@ TEST(a_bad_feature_is_named_and_nothing_changes_unless_it_is_skipped) {
         fprintf(out, ",[%g,%d]", i * 0.1, i % 2);
     fputs("]}", out);
     fclose(out);
-    vast_refuses(1, "feature 1: a shape has at most 16384 points, not 16385", "import shapes long.geojson w --width 2 --clear");
+    vast_refuses(1, "feature 1: a shape has at most 16384 points, not 16385",
+                 "import shapes long.geojson w --width 2 --clear");
     vast_refuses(1, "feature 1: it is a line, which needs --width", "import shapes long.geojson w --clear");
     vast_refuses(1, "feature 1: only a path or a stroke can be graded", "import shapes bad.geojson w --grade");
     vast_refuses(1, "no material \"tar\"", "import shapes bad.geojson w --material tar");
@@ -136,6 +144,7 @@ TEST(a_bad_feature_is_named_and_nothing_changes_unless_it_is_skipped) {
 }
 
 RUN_TESTS(CASE(points_lines_polygons_with_holes_and_sets_of_them_become_shapes),
-          CASE(each_format_is_reprojected_from_its_own_crs), CASE(degrees_are_not_taken_for_metres_in_a_world_with_no_crs),
+          CASE(each_format_is_reprojected_from_its_own_crs),
+          CASE(degrees_are_not_taken_for_metres_in_a_world_with_no_crs),
           CASE(importing_again_replaces_its_shapes_and_keeps_their_place_and_the_keys_of_those_that_stay),
           CASE(a_bad_feature_is_named_and_nothing_changes_unless_it_is_skipped))

@@ -1,5 +1,6 @@
 // `vast material`, and what a pack then holds.
 #include "app/support/worlds.h"
+#include "base/files.h"
 
 #include <stb_image_write.h>
 #include <unistd.h>
@@ -36,7 +37,8 @@ TEST(the_first_with_no_limits_covers_the_rest_and_a_later_one_is_only_painted) {
     baked();
     assert_contains(vast("material w meadow").err, "covers all the ground");
     assert_contains(vast("material w road").err, "since \"meadow\" covers the rest");
-    assert_contains(vast("material w sand --altitude -20,3ft --slope 0,10 --grass 0.25").err, "between -20 and 0.9144 m");
+    assert_contains(vast("material w sand --altitude -20,3ft --slope 0,10 --grass 0.25").err,
+                    "between -20 and 0.9144 m");
     const vast_pack_info *info = baked();
     const vast_ground_material *all = info->ground->materials;
     static const char *const names[] = {"meadow", "rock", "mud", "road", "sand"};
@@ -54,7 +56,8 @@ TEST(the_same_name_changes_only_what_is_given) {
     make_small_world();
     vast_quietly("material w scree --slope 20,45 --altitude 100,200 --colour #102030 --repeat 7");
     uint64_t key = baked()->ground->materials->key;
-    assert_contains(vast("material w scree --altitude none").err, "changed \"scree\", which lies on slopes from 20 to 45 degrees\n");
+    assert_contains(vast("material w scree --altitude none").err,
+                    "changed \"scree\", which lies on slopes from 20 to 45 degrees\n");
     const vast_ground_material *scree = baked()->ground->materials;
     assert_true(scree->key == key && scree->max_altitude_m == 0 && look_of(0)->repeat_m == 7);
     assert_memory_equal(look_of(0)->colour, ((uint8_t[]){16, 32, 48, 255}), 4);
@@ -81,7 +84,8 @@ TEST(a_name_suggests_a_colour_and_whether_grass_grows) {
 
 TEST(a_texture_is_copied_in_baked_alone_and_removed_when_nothing_has_it) {
     make_small_world();
-    assert_true(stbi_write_png("a.png", 2, 2, 3, chequer, 0) && stbi_write_jpg("b.jpeg", 1, 1, 1, (uint8_t[]){90}, 100));
+    assert_true(stbi_write_png("a.png", 2, 2, 3, chequer, 0) &&
+                stbi_write_jpg("b.jpeg", 1, 1, 1, (uint8_t[]){90}, 100));
     vast_quietly("material w soil --texture a.png");
     vast_quietly("material w rock --texture a.png --slope 30,90");
     vast_quietly("shape w --disc 500,500,9 --material rock");
@@ -114,10 +118,12 @@ TEST(a_texture_is_copied_in_baked_alone_and_removed_when_nothing_has_it) {
 TEST(an_image_says_where_it_lies) {
     make_small_world();
     assert_true(stbi_write_png("mask.png", 2, 1, 1, (uint8_t[]){0, 255}, 0));
-    assert_contains(vast("material w moss --image mask.png --image-area -100,0,300,50").err, "where its image is white");
+    assert_contains(vast("material w moss --image mask.png --image-area -100,0,300,50").err,
+                    "where its image is white");
     const vast_pack_info *info = baked();
     assert_true(info->image_count == 1 && info->ground->materials->image == 1);
-    assert_true(info->images->u_m + info->map_x == -100 && info->images->width_m == 400 && info->images->pixels[1] == 255);
+    assert_true(info->images->u_m + info->map_x == -100 && info->images->width_m == 400 &&
+                info->images->pixels[1] == 255);
     vast_quietly("material w moss --painted");
     assert_true(baked()->image_count == 0 && access("w/images", F_OK) != 0);
 }

@@ -16,9 +16,11 @@ TEST(each_option_reaches_the_pack_as_its_field) {
     vast_quietly("shape w --polygon 10,-10,90,-10,90,-80,10,-10 --coords land --clear");
     baked_shapes baked = shapes_baked("w");
     assert_int_equal(baked.count, 4);
-    const vast_land_shape *disc = &baked.shapes[0], *road = &baked.shapes[1], *dab = &baked.shapes[2], *plot = &baked.shapes[3];
+    const vast_land_shape *disc = &baked.shapes[0], *road = &baked.shapes[1], *dab = &baked.shapes[2],
+                          *plot = &baked.shapes[3];
     assert_int_equal(disc->effects, VAST_EFFECT_LEVEL | VAST_EFFECT_RAISE | VAST_EFFECT_WATER);
-    assert_true(disc->outline == VAST_OUTLINE_DISC && disc->level_m == -3.5 && disc->raise_m == -1 && disc->water_m == 2);
+    assert_true(disc->outline == VAST_OUTLINE_DISC && disc->level_m == -3.5 && disc->raise_m == -1 &&
+                disc->water_m == 2);
     assert_true(disc->falloff_m == 4 && disc->strength == 0.5);
     assert_near(disc->radius_m, 12 * 0.3048, 1e-9);
     assert_point(&baked, 0, 0, 500.125, 700, 0);
@@ -28,7 +30,8 @@ TEST(each_option_reaches_the_pack_as_its_field) {
     assert_point(&baked, 1, 0, -20, 100, 0);
     assert_point(&baked, 1, 2, 300, 100, 0);
     assert_int_equal(dab->effects, VAST_EFFECT_SMOOTH | VAST_EFFECT_PLANTS);
-    assert_true(dab->outline == VAST_OUTLINE_STROKE && dab->smooth_m == 20 && dab->plant_share == 2.5 && dab->only_species == 2);
+    assert_true(dab->outline == VAST_OUTLINE_STROKE && dab->smooth_m == 20 && dab->plant_share == 2.5 &&
+                dab->only_species == 2);
     assert_true(plot->outline == VAST_OUTLINE_POLYGON && plot->point_count == 3 && plot->effects == VAST_EFFECT_PLANTS);
     assert_point(&baked, 3, 2, 90, 80, 0);
     assert_true(plot->order < 0);
@@ -62,7 +65,8 @@ TEST(a_shape_with_no_name_gets_a_new_one_that_is_printed) {
 }
 
 TEST(any_name_has_a_file_of_its_own_that_every_system_can_hold) {
-    static const char *const names[] = {"road", "Road", "ro ad", "ro-ad", "../../up", "a:b\\c", "con", "дорога", "мост", ".git", "a\"b"};
+    static const char *const names[] = {"road", "Road",   "ro ad", "ro-ad", "../../up", "a:b\\c",
+                                        "con",  "дорога", "мост",  ".git",  "a\"b"};
     make_small_world();
     for (size_t i = 0; i < COUNT(names); i++) {
         path file = shape_file_name(names[i]);
@@ -109,7 +113,8 @@ TEST(a_bad_shape_is_refused_with_its_cause_and_changes_nothing) {
 TEST(no_command_leaves_a_cell_that_a_shape_has_made_too_steep_to_load) {
     make_small_world();
     // The cell has two plants, and this lifts one.
-    vast_refuses(1, "with the shape \"spike\": cell 0_-1 could never load", "shape w --disc 10,20,3 --raise 3km --name spike");
+    vast_refuses(1, "with the shape \"spike\": cell 0_-1 could never load",
+                 "shape w --disc 10,20,3 --raise 3km --name spike");
     vast_quietly("shape w --disc 1500,1500,60 --level 3000 --name mesa");
     vast_refuses(1, "with the shape \"mesa\"", "scatter w --species oak --per-hectare 30");
     write_text("more.csv", "x,y\n1500,1500\n1300,1300\n");
@@ -146,7 +151,8 @@ TEST(check_names_the_line_of_each_bad_shape) {
     static const char *const bad[][2] = {
         {HEAD "<<<<<<< ours\n" DISC "=======\n>>>>>>> theirs\n", "a.jsonl, line 2: a git conflict"},
         {HEAD DISC "\n{\"disc\": [500.0, 5e2], \"radius_m\": 5}\n", "line 4: it repeats the shape of line 2"},
-        {HEAD "{\"id\": 3, \"polygon\": [0,0, 9,0, 9,9]}\n{\"id\": 3, \"polygon\": [0,0, 8,0, 9,9]}", "line 3: it repeats"},
+        {HEAD "{\"id\": 3, \"polygon\": [0,0, 9,0, 9,9]}\n{\"id\": 3, \"polygon\": [0,0, 8,0, 9,9]}",
+         "line 3: it repeats"},
         {HEAD "{\"polygon\": [0,0, 9,9, 9,0, 0,9]}\n", "line 2: the polygon crosses itself"},
         {HEAD "{\"radius\": 5, \"disc\": [1,1]}\n", "no such key as \"radius\""},
         {HEAD "{\"radius_m\": 5, \"disc\": [1,NaN]}\n", "line 2: it is not one line of JSON"},
@@ -172,10 +178,11 @@ TEST(check_names_the_line_of_each_bad_shape) {
 
 TEST(a_line_may_have_effects_and_an_anchor_of_its_own_however_it_is_saved) {
     make_small_world();
-    static const char text[] = "\xef\xbb\xbf{\"name\": \"a\", \"order\": 1, \"smooth\": true, \"falloff_m\": 2}\r\n\r\n"
-                               "{\"id\": 7, \"smooth\": false, \"level_m\": 40, \"anchor\": [500, 600], "
-                               "\"polygon\": [-50,-50, 50,-50, 50,50, -50,50], \"holes\": [[10,10, 40,10, 40,40, 10,40]]}\r\n"
-                               "{\"id\": 2, \"smooth\": false, \"raise_m\": 3, \"radius_m\": 5, \"disc\": [480, 580]}";
+    static const char text[] =
+        "\xef\xbb\xbf{\"name\": \"a\", \"order\": 1, \"smooth\": true, \"falloff_m\": 2}\r\n\r\n"
+        "{\"id\": 7, \"smooth\": false, \"level_m\": 40, \"anchor\": [500, 600], "
+        "\"polygon\": [-50,-50, 50,-50, 50,50, -50,50], \"holes\": [[10,10, 40,10, 40,40, 10,40]]}\r\n"
+        "{\"id\": 2, \"smooth\": false, \"raise_m\": 3, \"radius_m\": 5, \"disc\": [480, 580]}";
     write_file("w/shapes/a.jsonl", text, strlen(text));
     assert_near(height_of("w", 480, 580), 43, 1e-4);
     assert_near(height_of("w", 525, 625), 167.75, 1e-3);
@@ -188,7 +195,8 @@ TEST(a_bake_redoes_only_the_file_that_changed_and_gives_the_bytes_of_a_full_one)
     vast_quietly("bake w -o w.vast");
     vast_quietly("shape w --disc 700,500,9 --raise 1 --name b");
     outcome again = vast("bake w -o w.vast --json");
-    assert_true(figure(again, "shapes.baked") == 1 && figure(again, "shapes.kept") == 1 && figure(again, "terrain.kept") == 1);
+    assert_true(figure(again, "shapes.baked") == 1 && figure(again, "shapes.kept") == 1 &&
+                figure(again, "terrain.kept") == 1);
     assert_int_equal(remove("w/shapes/b.jsonl"), 0);
     vast_quietly("bake w -o w.vast");
     vast_quietly("bake w -o full.vast");

@@ -17,5 +17,5 @@ static int run_merge(const invocation *call) {
     return command_outcome(ok, &error);
 }
 
-const command merge_command = {"merge", run_merge,
-                               "Merges a plants.csv, a stars.csv, a file of shapes or a world.json, as git's merge driver."};
+const command merge_command = {
+    "merge", run_merge, "Merges a plants.csv, a stars.csv, a file of shapes or a world.json, as git's merge driver."};

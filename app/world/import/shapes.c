@@ -26,7 +26,7 @@ typedef struct shape_import {
     size_t feature_number;
     shape_outline outline;
     key_set keys;
-    size_t empty, repeated, skipped;
+    size_t empty, first_empty, repeated, skipped;
 } shape_import;
 
 static uint64_t *slot_of(const key_set *set, uint64_t key) {
@@ -207,8 +207,11 @@ static bool add_shape(shape_import *in, OGRGeometryH part, uint32_t kind, vast_e
 
 static bool add_geometry(shape_import *in, OGRGeometryH geometry, int depth, vast_error *error) {
     OGRwkbGeometryType type = OGR_GT_Flatten(OGR_G_GetGeometryType(geometry));
-    if (OGR_G_IsEmpty(geometry))
-        return true;
+    // GDAL keeps a point that is NaN as an empty one.
+    if (OGR_G_IsEmpty(geometry)) {
+        error_set(error, "it is a point that is NaN, or empty");
+        return type != wkbPoint || refuse_or_skip(in, error);
+    }
     if (type == wkbPoint || type == wkbLineString)
         return add_shape(in, geometry, type == wkbPoint ? VAST_OUTLINE_DISC : VAST_OUTLINE_STROKE, error);
     if (OGR_GT_IsSubClassOf(type, wkbPolygon))
@@ -225,8 +228,10 @@ static bool add_geometry(shape_import *in, OGRGeometryH geometry, int depth, vas
 
 static bool add_feature(shape_import *in, vast_error *error) {
     OGRGeometryH geometry = OGR_F_GetGeometryRef(in->feature);
-    if (!geometry || OGR_G_IsEmpty(geometry))
-        return in->empty++, true;
+    if (!geometry || (OGR_G_IsEmpty(geometry) && OGR_G_GetDimension(geometry) > 0)) {
+        in->first_empty = in->empty++ ? in->first_empty : in->feature_number;
+        return true;
+    }
     OGRGeometryH straight = OGR_G_HasCurveGeometry(geometry, false) ? OGR_G_GetLinearGeometry(geometry, 0, NULL) : NULL;
     bool ok = add_geometry(in, straight ? straight : geometry, 0, error);
     OGR_G_DestroyGeometry(straight);
@@ -257,7 +262,7 @@ static void report_oddities(const shape_import *in) {
     if (in->skipped)
         notice("left out, as bad: %zu", in->skipped);
     if (in->empty)
-        notice("left out, with no geometry: %zu", in->empty);
+        notice("left out, with no geometry: %zu, from feature %zu on", in->empty, in->first_empty);
     if (in->repeated)
         notice("left out, as the very same as another: %zu", in->repeated);
 }

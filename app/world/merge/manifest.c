@@ -125,7 +125,8 @@ static json_t *merge_value(merging *m, json_t *base, json_t *ours, json_t *their
     if (same(base, ours))
         return json_incref(theirs);
     // What two new rules or materials each leave out is as much a part of them as what they give.
-    if (json_is_object(ours) && json_is_object(theirs) && (base || !is_rule_or_material(ours) || !is_rule_or_material(theirs)))
+    if (json_is_object(ours) && json_is_object(theirs) &&
+        (base || !is_rule_or_material(ours) || !is_rule_or_material(theirs)))
         return merge_object(m, base, ours, theirs);
     json_t *list = json_is_array(ours) && json_is_array(theirs) ? merge_list(m, base, ours, theirs) : NULL;
     if (list)

@@ -47,7 +47,8 @@ static merger *merger_for(const char *file) {
     const char *first = start;
     while (first < start + size && (*first <= ' ' || *first > '~'))
         first++;
-    return strncmp(first, "{\"name\"", strlen("{\"name\"")) == 0 ? merge_shapes : *first == '{'                                               ? merge_manifest
+    return strncmp(first, "{\"name\"", strlen("{\"name\"")) == 0       ? merge_shapes
+           : *first == '{'                                             ? merge_manifest
            : strncmp(first, STAR_HEADER, strlen(STAR_HEADER) - 1) == 0 ? merge_stars
                                                                        : merge_plants;
 }

@@ -36,7 +36,8 @@ static bool load(const char *file, json_t *lines, vast_error *error) {
     for (size_t at = text_bom_size(text.items, end), number = 1, size; ok && at < end; at += size + 1, number++) {
         const char *line = text.items + at, *line_end = memchr(line, '\n', end - at);
         size = line_end ? (size_t)(line_end - line) : end - at;
-        ok = strspn(line, " \t") >= size || add_line(lines, line, size, error) || blame(error, "%s, line %zu", file, number);
+        ok = strspn(line, " \t") >= size || add_line(lines, line, size, error) ||
+             blame(error, "%s, line %zu", file, number);
     }
     free(text.items);
     return ok;
@@ -50,9 +51,10 @@ static json_t *find_additions(json_t *base, json_t *side) {
         if (json_object_get(base, name))
             kept = name;
         else if (*name != '#')
-            json_object_set_new(additions, kept,
-                                json_integer((json_int_t)vast_hash((uint64_t)json_integer_value(json_object_get(additions, kept)),
-                                                                   name, strlen(name))));
+            json_object_set_new(
+                additions, kept,
+                json_integer((json_int_t)vast_hash((uint64_t)json_integer_value(json_object_get(additions, kept)), name,
+                                                   strlen(name))));
     }
     return additions;
 }
@@ -82,7 +84,8 @@ static bool same(const json_t *a, const json_t *b) {
 // Two branches that add the same file after different numbers of others give it different orders. NULL unless so.
 static json_t *later_twin(json_t *ours, json_t *theirs) {
     json_t *heads[] = {json_loads(json_string_value(ours), 0, NULL), json_loads(json_string_value(theirs), 0, NULL)};
-    bool ours_later = json_number_value(json_object_get(heads[0], "order")) > json_number_value(json_object_get(heads[1], "order"));
+    bool ours_later =
+        json_number_value(json_object_get(heads[0], "order")) > json_number_value(json_object_get(heads[1], "order"));
     json_object_del(heads[0], "order");
     json_object_del(heads[1], "order");
     bool twins = json_equal(heads[0], heads[1]);
@@ -118,7 +121,8 @@ bool merge_shapes(const merge_files *files, FILE *out, size_t *conflicts, vast_e
     json_t *sides[SIDES] = {json_object(), json_object(), json_object()}, *line;
     bool ok = (merge_file_is_empty(files->base) || load(files->base, sides[BASE], error)) &&
               load(files->ours, sides[OURS], error) && load(files->theirs, sides[THEIRS], error) &&
-              (json_object_size(sides[THEIRS]) || fail(error, "%s is blank", files->theirs)) && changes_agree(sides, error);
+              (json_object_size(sides[THEIRS]) || fail(error, "%s is blank", files->theirs)) &&
+              changes_agree(sides, error);
     const char *name;
     for (int side = OURS; ok && side <= THEIRS; side++)
         json_object_foreach(sides[side], name, line) {

@@ -1,4 +1,5 @@
 #include "app/support/repository.h"
+#include "base/files.h"
 
 void git(const char *arguments) {
     outcome result = run_command(GIT "%s", arguments);

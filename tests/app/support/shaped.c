@@ -1,5 +1,6 @@
 #include "app/support/shaped.h"
 #include "app/support/worlds.h"
+#include "base/files.h"
 
 static int by_order(const void *a, const void *b) {
     const vast_land_shape *one = a, *other = b;
