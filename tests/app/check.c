@@ -92,7 +92,8 @@ TEST(every_fault_of_a_pack_is_reported_with_its_place) {
     vast_quietly("bake w -o a.vast");
     vast("check a.vast");
     change_database("a.vast", "UPDATE blobs SET data = x'00' WHERE grid = 1 AND x = 1 AND z = -2;"
-                              "DELETE FROM blobs WHERE (grid = 2 AND x = 4) OR (grid = 4 AND x = 1) OR grid = 101");
+                              "DELETE FROM blobs WHERE (grid = 2 AND x = 4) OR (grid = 4 AND x = 1) OR "
+                              "(grid = 101 AND level = 2)");
     outcome found = check_finds("a.vast", 4);
     assert_contains(found.err, "terrain tile 1, -2 of level 0");
     assert_contains(found.err, "plants of cell 4_-5");

@@ -63,8 +63,8 @@ static uint64_t terrain_state(void) {
     vast_error error;
     if (!world_open(&w, "w", false, &error) || !heightfield_create(&field, &w, ".", &error))
         fail_msg("%s", error.message);
-    uint64_t hash =
-        vast_hash(w.folder.listing.count, field.heights, field.layout.columns * field.layout.rows * sizeof(float));
+    uint64_t hash = vast_hash(w.folder.listing.count, field.base->heights,
+                              field.layout.columns * field.layout.rows * sizeof(float));
     heightfield_destroy(&field);
     world_close(&w);
     return hash;

@@ -48,7 +48,7 @@ static void assert_last_is_on_top(const char *name, const sample_raster *files, 
                     expected = within > 30 ? 100.0 * (order[i] + 1) : NAN;
             }
             if (!isnan(expected))
-                assert_near(field.heights[row * layout->columns + column], expected, 1e-3);
+                assert_near(field.base->heights[row * layout->columns + column], expected, 1e-3);
             compared += !isnan(expected);
         }
     assert_true(compared > 1000);
@@ -59,7 +59,8 @@ static void assert_last_is_on_top(const char *name, const sample_raster *files, 
 TEST(the_last_file_lies_on_top_in_every_order_of_mixed_grids) {
     enter_scratch_folder();
     // Two grids of two files each, and a third. Whichever comes first is copied, and the others are resampled.
-    const sample_raster files[] = {square("a.tif", 0, 0, 7, 60), square("b.tif", 140, 70, 7, 60),
+    // None is so much finer than another as to be an inset.
+    const sample_raster files[] = {square("a.tif", 0, 0, 8, 53), square("b.tif", 144, 72, 8, 53),
                                    square("c.tif", 33, 121, 11, 40), square("d.tif", 110, 11, 11, 30),
                                    square("e.tif", 90, 90, 10, 50)};
     for (size_t i = 0; i < COUNT(files); i++) {
@@ -98,7 +99,9 @@ TEST(a_tile_that_is_raised_over_another_file_keeps_its_seamless_edge_and_its_voi
     sample_raster between = square("between.tif", 577330, 5094700, 10, 90);
     between.crs = "EPSG:32632";
     add_level("w", in_degrees("west.tif", 9.99, 46, steep), 0);
-    add_level("w", between, 7);
+    level_m = 7;
+    write_raster(between);
+    vast("import terrain between.tif w --spacing 16");
     add_level("w", in_degrees("east.tif", 10, 46, steep), 0);
     assert_near(height_of("w", 9.9995, 46.005), 7, 1e-3);
     assert_near(height_of("w", 10.005, 46.005), 7, 1e-3);
@@ -124,7 +127,7 @@ static vast_layout layout_of(const char *name, uint64_t *hash) {
                 heightfield_create(&field, &w, ".", &error));
     assert_same_layout(&layout, &field.layout);
     if (hash)
-        *hash = vast_hash(0, field.heights, layout.columns * layout.rows * sizeof *field.heights);
+        *hash = vast_hash(0, field.base->heights, layout.columns * layout.rows * sizeof *field.base->heights);
     heightfield_destroy(&field);
     world_close(&w);
     return layout;
@@ -206,8 +209,9 @@ TEST(only_the_first_files_spacing_resamples_the_world) {
     base.sample = inset.sample = rough;
     add_level("w", base, 0);
     write_raster(inset);
+    const char *const notices[] = {"baked at 0.625 m where it lies", "baked at 10 m", "baked at 10 m"};
     for (int spacing_m = 1; spacing_m < 100; spacing_m += 49) {
-        assert_contains(vast("import terrain inset.tif w --spacing %d", spacing_m).err, "baked at 10 m");
+        assert_contains(vast("import terrain inset.tif w --spacing %d", spacing_m).err, notices[spacing_m / 49]);
         assert_near(layout_of("w", NULL).spacing_m, 10, 0);
         assert_near(height_of("w", 115, 125), rough(115, 125), 0);
     }

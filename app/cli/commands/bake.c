@@ -24,7 +24,8 @@ static int run_bake(const invocation *call) {
     if (ok)
         notice(report.written ? "wrote %s" : "%s is up to date", file);
     if (ok && as_json)
-        print_object(json_pack("{s:o, s:o, s:o, s:o, s:o, s:b, s:b}", "terrain", count_json(report.terrain), "models",
+        print_object(json_pack("{s:o, s:o, s:I, s:o, s:o, s:o, s:o, s:b, s:b}", "terrain", count_json(report.terrain),
+                               "tiles", count_json(report.tiles), "resampled", (json_int_t)report.resampled, "models",
                                count_json(report.models), "materials", count_json(report.materials), "shapes",
                                count_json(report.shapes), "cells", count_json(report.cells), "written", report.written,
                                "patched", report.patched),

@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 #include "cli/commit.h"
+#include "cli/places.h"
 #include "world/import/terrain.h"
 
 static int run_import_terrain(const invocation *call) {
@@ -8,7 +9,7 @@ static int run_import_terrain(const invocation *call) {
     const option options[] = {
         {"FILE", NULL, read_text, &file, "GeoTIFF, HGT, Esri ASCII, PNG, or bare samples", true},
         {"WORLD", NULL, read_text, &name, "the world's folder, which is made if need be", true},
-        {"--spacing", "D", read_size, &how.spacing_m, "between samples; if the first file says, bake the world at this",
+        {"--spacing", "D", read_size, &how.spacing_m, "between samples; if the file says, how finely to bake it",
          false},
         {"--heights", "MIN,MAX", read_lengths, how.heights_m,
          "what the sample type's range stands for (0 to 1 for floats)", false},
@@ -21,6 +22,8 @@ static int run_import_terrain(const invocation *call) {
         {"--nodata", "V", read_number, &how.nodata, "the sample that marks a void", false},
         {"--origin", "X,Y", read_lengths, how.origin, "where the south-west sample is, if the file does not say",
          false},
+        {"--area", "W,S,E,N", read_corners, how.area, "its outer edges, if the file does not say where it lies", false},
+        COORDS_OPTION(&how.coords),
         {"--flip-rows", NULL, NULL, &how.flip_rows, "the first row is south", false},
     };
     arguments_read(call, options, COUNT_OF(options));

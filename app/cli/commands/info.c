@@ -84,7 +84,7 @@ static bool list_own_files(vast_pack *pack, json_t *all, vast_error *error) {
     json_object_set_new(all, "named_cells", json_array());
     for (const vast_pack_entry *entry = entries; entry < entries + count; entry++) {
         vast_cell_files cell;
-        total += entry->file_count;
+        total += entry->key.grid == VAST_GRID_TERRAIN ? 0 : entry->file_count;
         if (entry->key.grid != VAST_GRID_NAMED || !entry->file_count)
             continue;
         TRY_VAST(vast_pack_files(pack, &entry->key, &cell, error));

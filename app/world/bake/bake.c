@@ -4,6 +4,7 @@
 #include "world/bake/bake.h"
 #include "world/bake/baking.h"
 #include "world/bake/output.h"
+#include "world/bake/terrain.h"
 #include "world/manifest/density_images.h"
 #include "world/pack_check/pack_check.h"
 
@@ -17,6 +18,7 @@ typedef struct bake_job {
     const world *w;
     vast_host host;
     plan plan;
+    terrain_bake terrain;
     pack_output output;
     vast_pack *old;
     bool large, in_place; // Whether the old pack is worth patching, and may be patched where it lies.
@@ -42,13 +44,13 @@ static bool write_pieces(baking *b, vast_error *error) {
     return ok;
 }
 
-// It starts with what the old pack says of its terrain and species, which stands for those that are kept.
-static void baking_start(baking *b, const bake_job *job) {
+// It starts with what the old pack says of its species, which stands for those that are kept.
+static void baking_start(baking *b, bake_job *job) {
     const world *w = job->w;
     *b = (baking){.w = w,
                   .plan = &job->plan,
                   .workers = job->host.user,
-                  .scratch = job->output.folder.text,
+                  .terrain = &job->terrain,
                   .ground.struct_size = sizeof b->ground,
                   .species = allocate(w->species.count, sizeof(vast_species))};
     b->info = (vast_pack_info){.struct_size = sizeof b->info,
@@ -71,10 +73,6 @@ static void baking_start(baking *b, const bake_job *job) {
     const vast_pack_info *old = vast_pack_describe(job->old);
     for (size_t i = 0; i < w->species.count && i < old->species_count; i++)
         b->species[i] = old->species[i];
-    b->layout = *old->layout;
-    b->info.void_count = w->rasters.count ? old->void_count : 0;
-    b->info.peak_x_m = w->rasters.count ? old->peak_x_m : 0;
-    b->info.peak_z_m = w->rasters.count ? old->peak_z_m : 0;
 }
 
 static void baking_end(baking *b) {
@@ -124,7 +122,9 @@ static bool patch(bake_job *job, bool *begun, vast_error *error) {
     return ok && (job->in_place || output_replace(&job->output, error));
 }
 
-static void count_pieces(const plan *p, bake_report *report) {
+static void count_pieces(const bake_job *job, bake_report *report) {
+    const plan *p = &job->plan;
+    terrain_bake_count(&job->terrain, p, report);
     report->terrain = report->models = report->materials = report->shapes = report->cells = (bake_count){0};
     for (size_t i = 0; i < p->pieces.count; i++) {
         bake_count *count = i < p->first_model      ? &report->terrain
@@ -146,10 +146,16 @@ static path list_pieces(path list, bake_count count, const char *kind) {
 }
 
 static void announce(const bake_report *report) {
-    path list = path_format("%s", report->terrain.baked ? "the terrain" : "");
+    path list = report->tiles.kept ? list_pieces(path_format("%s", ""), report->tiles, "terrain tile")
+                                   : path_format("%s", report->terrain.baked ? "the terrain" : "");
     list = list_pieces(list_pieces(list, report->models, "model"), report->materials, "material");
     list = list_pieces(list_pieces(list, report->shapes, "shape file"), report->cells, "cell");
     notice("baking %s", *list.text ? list.text : "the world's description");
+}
+
+static bool compare(bake_job *job, vast_error *error) {
+    plan_compare(&job->plan, job->old);
+    return terrain_bake_prepare(&job->terrain, &job->plan, job->old, error);
 }
 
 static bool update(bake_job *job, bake_report *report, vast_error *error) {
@@ -158,7 +164,7 @@ static bool update(bake_job *job, bake_report *report, vast_error *error) {
         if (report->patched)
             return ok;
         open_old(job);
-        plan_compare(&job->plan, job->old);
+        TRY(compare(job, error));
     }
     return rewrite(job, error);
 }
@@ -167,8 +173,8 @@ static bool run(bake_job *job, const bake_options *options, bake_report *report,
     open_old(job);
     if (options->full)
         close_old(job);
-    plan_compare(&job->plan, job->old);
-    count_pieces(&job->plan, report);
+    TRY(compare(job, error));
+    count_pieces(job, report);
     if (job->old && vast_pack_describe(job->old)->stamp == job->plan.stamp)
         return true;
     if (!options->quiet)
@@ -178,11 +184,10 @@ static bool run(bake_job *job, const bake_options *options, bake_report *report,
     if (!report->written && reused && (error->code == VAST_ERR_CORRUPT || error->code == VAST_ERR_NOT_FOUND)) {
         notice("%s, so all of it is baked again", error->message);
         close_old(job);
-        plan_compare(&job->plan, NULL);
         report->patched = false;
-        report->written = rewrite(job, error);
+        report->written = compare(job, error) && rewrite(job, error);
     }
-    count_pieces(&job->plan, report);
+    count_pieces(job, report);
     return report->written || (error->code == VAST_ERR_IO && blame(error, "%s", job->output.file.text));
 }
 
@@ -192,10 +197,12 @@ bool bake(const world *w, const char *file, const bake_options *options, bake_re
     bake_job job = {.w = w,
                     .host = {.struct_size = sizeof job.host, .user = workers, .parallel_for = thread_pool_run},
                     .in_place = options->cache};
+    job.terrain = (terrain_bake){.w = w, .workers = workers, .scratch = job.output.folder.text};
     *report = (bake_report){0};
     bool ok = output_open(&job.output, file, &w->folder, error) && plan_make(&job.plan, w, workers, error) &&
               run(&job, options, report, error);
     close_old(&job);
+    terrain_bake_release(&job.terrain);
     output_close(&job.output);
     plan_release(&job.plan);
     thread_pool_destroy(workers);

@@ -19,6 +19,8 @@ typedef struct bake_count {
 
 typedef struct bake_report {
     bake_count terrain, models, materials, shapes, cells; // Shapes are counted by their files.
+    bake_count tiles;                                     // Of the terrain.
+    uint64_t resampled;                                   // Samples that were drawn from its files.
     bool written, patched;
 } bake_report;
 

@@ -9,8 +9,8 @@ typedef struct baking {
     const world *w;
     const plan *plan;
     thread_pool *workers;
-    const char *scratch; // A folder on the pack's disk.
-    vast_pack *old;      // To copy kept pieces from. NULL if the writer has them already.
+    struct terrain_bake *terrain;
+    vast_pack *old; // To copy kept pieces from. NULL if the writer has them already.
     vast_pack_writer *writer;
     vast_pack_info info;
     vast_layout layout;

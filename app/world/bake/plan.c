@@ -30,11 +30,19 @@ static void add_piece(plan *p, const listing *list, cell_folder source, uint64_t
     PUSH(p->pieces, added);
 }
 
-static uint64_t terrain_settings(const world *w, uint64_t map) {
-    uint64_t hash = STIR(stir_text(map, w->crs), w->spacing_m);
-    for (size_t i = 0; i < w->rasters.count; i++)
-        hash = STIR(stir_text(hash, w->rasters.items[i].file), w->rasters.items[i].fixes_grid);
-    return hash;
+static void add_terrain(plan *p, const world *w, uint64_t map, const uint64_t *digests) {
+    const listing *list = &w->folder.listing;
+    const double sizes[] = {w->spacing_m, w->ring_radius_m, w->ring_length_m};
+    uint64_t settings = p->terrain_frame = STIR(STIR(stir_text(map, w->crs), sizes), w->terrain_version);
+    p->raster_digests = allocate(w->rasters.count, sizeof *p->raster_digests);
+    for (size_t i = 0; i < w->rasters.count; i++) {
+        const world_raster *file = &w->rasters.items[i];
+        settings = STIR(STIR(STIR(stir_text(settings, file->file), file->fixes_grid), file->inset_m), file->voids);
+        p->raster_digests[i] =
+            stir_files(0, list, listing_find(list, path_format("terrain/%s", file->file).text), digests);
+    }
+    add_piece(p, list, (cell_folder){.key.grid = VAST_GRID_TERRAIN, .files = listing_find(list, "terrain/")}, settings,
+              digests);
 }
 
 static uint64_t species_settings(const world_species *species, uint64_t program) {
@@ -90,8 +98,7 @@ static void add_pieces(plan *p, const world *w, const cell_folders *cells, const
     const double grid[] = {w->cell_m, w->map_x, w->map_y};
     uint64_t program = stir_text(BAKE_REVISION, VAST_VERSION), map = STIR(program, grid);
     if (w->rasters.count)
-        add_piece(p, list, (cell_folder){.key.grid = VAST_GRID_TERRAIN, .files = listing_find(list, "terrain/")},
-                  terrain_settings(w, map), digests);
+        add_terrain(p, w, map, digests);
     p->first_model = p->pieces.count;
     add_species(p, w, program, digests);
     p->first_material = p->pieces.count;
@@ -130,16 +137,17 @@ uint64_t plan_stamp(const plan *p, const piece *of, size_t species_end) {
     return species_end <= p->first_material - p->first_model ? STIR(of->digest, p->species_stamps[species_end]) : 0;
 }
 
-static void find_gone(plan *p, const vast_pack *old) {
+static void find_gone(plan *p, const vast_pack *old, double terrain_share) {
     size_t count, kept_count = 0;
     const vast_pack_entry *entries = vast_pack_entries(old, &count);
     bool *kept = allocate(count, sizeof *kept);
     double size = 1, changed_size = 0;
     for (const piece *next = p->pieces.items; next < p->pieces.items + p->pieces.count; next++) {
+        bool in_part = p->keeps_some_terrain && next == p->pieces.items;
         size += (double)next->size;
-        changed_size += next->kept ? 0 : (double)next->size;
-        kept_count += next->kept;
-        if (next->kept)
+        changed_size += next->kept ? 0 : (double)next->size * (in_part ? terrain_share : 1);
+        kept_count += next->kept || in_part;
+        if (next->kept || in_part)
             kept[vast_pack_find(old, &next->source.key) - entries] = true;
     }
     for (size_t i = 0; i < count; i++)
@@ -152,6 +160,7 @@ static void find_gone(plan *p, const vast_pack *old) {
 void plan_compare(plan *p, const vast_pack *old) {
     p->gone.count = 0;
     p->changed_share = 1;
+    p->keeps_some_terrain = false;
     for (size_t i = 0; i < p->pieces.count; i++) {
         piece *next = &p->pieces.items[i];
         const vast_pack_entry *entry = old ? vast_pack_find(old, &next->source.key) : NULL;
@@ -160,11 +169,18 @@ void plan_compare(plan *p, const vast_pack *old) {
             next->kept = (size_t)entry->key.x < vast_pack_describe(old)->species_count;
     }
     if (old && p->pieces.count)
-        find_gone(p, old);
+        find_gone(p, old, 1);
+}
+
+void plan_keep_some_terrain(plan *p, const vast_pack *old, double redone_share) {
+    p->gone.count = 0;
+    p->keeps_some_terrain = true;
+    find_gone(p, old, redone_share);
 }
 
 void plan_release(plan *p) {
     free(p->pieces.items);
     free(p->species_stamps);
+    free(p->raster_digests);
     free(p->gone.items);
 }

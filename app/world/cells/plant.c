@@ -86,10 +86,17 @@ uint64_t plant_hash_row_id(const void *id, size_t size) {
     return lettered(vast_hash(0, id, size));
 }
 
-vast_cell_key plant_cell(const world *w, const map_plant *plant) {
+static vast_cell_key unwrapped_cell(const world *w, const map_plant *plant) {
     return (vast_cell_key){.grid = VAST_GRID_PLANTS,
                            .x = (int64_t)clamp(floor((plant->x - w->map_x) / w->cell_m), -1e18, 1e18),
                            .z = (int64_t)clamp(floor((w->map_y - plant->y) / w->cell_m), -1e18, 1e18)};
+}
+
+vast_cell_key plant_cell(const world *w, const map_plant *plant) {
+    vast_cell_key cell = unwrapped_cell(w, plant);
+    int64_t lap = llround(world_round_m(w) / w->cell_m);
+    cell.x = lap ? (cell.x % lap + lap) % lap : cell.x;
+    return cell;
 }
 
 // Rounded, so that every C library gives the same line.
@@ -112,7 +119,7 @@ static versors turn(double degrees, float x, float y, float z) {
 }
 
 vast_placement plant_placement(const world *w, const map_plant *plant) {
-    vast_cell_key cell = plant_cell(w, plant);
+    vast_cell_key cell = unwrapped_cell(w, plant);
     double yaw = plant->yaw, scale = isnan(plant->scale) ? 1 : plant->scale;
     // A survey gives places only. Built-in trees then vary, as most of a real stand is small; a model stays as it is.
     if (!*w->species.items[plant->species].model) {

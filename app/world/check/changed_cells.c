@@ -257,7 +257,7 @@ static bool open_ground(cell_audit *s, vast_error *error) {
     land_reader *reader = &s->ground;
     reader->source = (vast_land_source){.struct_size = sizeof reader->source,
                                         .user = s,
-                                        .heights = s->field.heights ? give_heights : NULL,
+                                        .heights = s->field.base ? give_heights : NULL,
                                         .placed = give_placed};
     bool ok = vast_land_create(&desc, &reader->land, error) == VAST_OK &&
               vast_loader_create(reader->land, &reader->source, &reader->loader, error) == VAST_OK;

@@ -4,16 +4,16 @@
 #include "base/number.h"
 #include "world/geo/crs.h"
 #include "world/manifest/manifest.h"
-#include "world/terrain/footprint.h"
-#include "world/terrain/heightfield.h"
+#include "world/manifest/world_coords.h"
+#include "world/terrain/heightfield_layout.h"
+#include "world/terrain/insets.h"
+#include "world/terrain/spacing.h"
 #include "world/terrain/stack.h"
 #include "world/terrain/tags.h"
 #include "world/terrain/terrain_file.h"
 
 #include <cpl_conv.h>
 #include <string.h>
-
-#define SMALLEST_STEP_M 0.1
 
 typedef struct intake {
     raster source;
@@ -22,26 +22,58 @@ typedef struct intake {
     double scale, offset;
     double voids[2]; // The samples that the file and the user say mark one. NaN: none.
     world_raster summary;
-    double steps_m; // The sum of the steps from each height to the next in its row.
+    bool spacing_is_own; // --spacing gave that of its samples, and not how finely to bake it.
+    double steps_m;      // The sum of the steps from each height to the next in its row.
 } intake;
 
-static bool find_place(const world *w, intake *in, vast_error *error) {
+static bool keep_place(intake *in, vast_error *error) {
+    if (in->tags.local_unit_m != 1)
+        notice("%s is in a site's own grid, with a unit of %.9g m; in the world, its coordinates are in metres",
+               in->source.name, in->tags.local_unit_m);
+    for (size_t i = 0; i < COUNT_OF(in->tags.place); i++)
+        in->tags.place[i] *= in->tags.local_unit_m;
+    double step = hypot(in->tags.place[1], in->tags.place[4]);
+    if (!in->tags.crs && step < SMALLEST_STEP_M && fabs(in->tags.place[0]) <= 360 && fabs(in->tags.place[3]) <= 91)
+        return fail(error, "%s has no CRS, and samples %g apart; if that is degrees, give --crs EPSG:4326",
+                    in->source.name, step);
+    return true;
+}
+
+static void stretch_over(intake *in, const double area[4]) {
+    const double place[] = {area[0], (area[2] - area[0]) / in->source.width, 0, area[3],
+                            0,       (area[1] - area[3]) / in->source.height};
+    memcpy(in->tags.place, place, sizeof place);
+}
+
+static void set_crs(intake *in, const char *crs) {
+    free(in->tags.crs);
+    in->tags.crs = crs ? memory_granted(strdup(crs)) : NULL;
+}
+
+// Its rows and columns follow the axes of the coordinates that the area is given in.
+static bool place_in_area(world *w, intake *in, vast_error *error) {
     const terrain_options *options = in->options;
-    bool with_unit = isnan(options->unit_m) && isnan(options->heights_m[0]);
-    TRY(raster_tags_read(&in->source, options->crs, with_unit, &in->tags, error));
-    if (in->tags.placed) {
-        if (in->tags.local_unit_m != 1)
-            notice("%s is in a site's own grid, with a unit of %.9g m; in the world, its coordinates are in metres",
-                   in->source.name, in->tags.local_unit_m);
-        for (size_t i = 0; i < COUNT_OF(in->tags.place); i++)
-            in->tags.place[i] *= in->tags.local_unit_m;
-        double step = hypot(in->tags.place[1], in->tags.place[4]);
-        if (!in->tags.crs && step < SMALLEST_STEP_M && fabs(in->tags.place[0]) <= 360 && fabs(in->tags.place[3]) <= 91)
-            return fail(error, "%s has no CRS, and samples %g apart; if that is degrees, give --crs EPSG:4326",
-                        in->source.name, step);
-        return isnan(options->origin[0]) ||
-               fail(error, "%s says where it lies, so --origin does not apply", in->source.name);
+    double area[4];
+    memcpy(area, options->area, sizeof area);
+    if (options->coords == COORDS_LAND) {
+        coords land = world_coords(w, COORDS_LAND);
+        bool ok = coords_area_to_map(&land, options->area, area, error);
+        coords_close(&land);
+        TRY(ok);
     }
+    if (!(area[0] < area[2] && area[1] < area[3]))
+        return fail_usage(error, "in --area, west must be less than east, and south than north");
+    if (options->coords != COORDS_TERRAIN || in->tags.placed)
+        set_crs(in, NULL);
+    if (options->coords == COORDS_TERRAIN && !in->tags.crs)
+        set_crs(in, w->terrain_crs);
+    stretch_over(in, area);
+    in->tags.local_unit_m = 1;
+    return keep_place(in, error);
+}
+
+static void place_at_origin(const world *w, intake *in) {
+    const terrain_options *options = in->options;
     double spacing = !isnan(options->spacing_m) ? options->spacing_m : w->rasters.count ? w->spacing_m : 1;
     if (isnan(options->spacing_m))
         notice("%s does not say how far apart its samples are; taking %g m (see --spacing)", in->source.name, spacing);
@@ -50,6 +82,31 @@ static bool find_place(const world *w, intake *in, vast_error *error) {
     memcpy(in->tags.place,
            (double[]){west - spacing / 2, spacing, 0, south + (in->source.height - 0.5) * spacing, 0, -spacing},
            sizeof in->tags.place);
+    in->spacing_is_own = true;
+}
+
+static bool find_place(world *w, intake *in, vast_error *error) {
+    const terrain_options *options = in->options;
+    bool with_unit = isnan(options->unit_m) && isnan(options->heights_m[0]), has_area = !isnan(options->area[0]),
+         has_origin = !isnan(options->origin[0]), is_ring = w->ring_radius_m > 0;
+    if (has_area && has_origin)
+        return fail_usage(error, "--area and --origin each say where it lies, so give only one");
+    TRY(raster_tags_read(&in->source, options->crs, with_unit, &in->tags, error));
+    // A place on the Earth is none on a ring, so there any file may be moved.
+    if (in->tags.placed && (has_origin || (has_area && !is_ring)))
+        return fail(error, "%s says where it lies, so %s does not apply", in->source.name,
+                    has_area ? "--area" : "--origin");
+    if (has_area)
+        return place_in_area(w, in, error);
+    if (in->tags.placed)
+        return keep_place(in, error);
+    if (!is_ring || has_origin || !isnan(options->spacing_m)) {
+        place_at_origin(w, in);
+        return true;
+    }
+    notice("%s does not say where it lies, so it is stretched over the whole ring (see --area)", in->source.name);
+    set_crs(in, NULL);
+    stretch_over(in, (double[]){w->map_x, w->map_y, w->map_x + world_round_m(w), w->map_y + w->ring_length_m});
     return true;
 }
 
@@ -171,83 +228,40 @@ static bool choose_map_crs(world *w, intake *in, vast_error *error) {
     return geo_crs_for_area(in->tags.crs, area, &w->crs, error) || blame(error, "%s", in->source.name);
 }
 
-// The samples in the middle of a file, as they lie on the map.
-typedef struct sampling {
-    map_point middle;
-    double across_m, along_m;
-    bool projected;
-} sampling;
-
 static raster_extent extent_of(const intake *in) {
     raster_extent extent = {.columns = (uint64_t)in->source.width, .rows = (uint64_t)in->source.height};
     memcpy(extent.place, in->tags.place, sizeof extent.place);
     return extent;
 }
 
-static bool measure_samples(const world *w, raster_extent extent, const char *crs, sampling *out, vast_error *error) {
-    double x[3], y[3];
-    for (int i = 0; i < 3; i++)
-        GDALApplyGeoTransform(extent.place, (double)extent.columns / 2 + (i == 1), (double)extent.rows / 2 + (i == 2),
-                              &x[i], &y[i]);
-    geo_route route;
-    bool ok = geo_route_open(&route, crs, w->crs, error), projected = route.transform;
-    for (int i = 0; ok && i < 3; i++)
-        ok = geo_route_apply(&route, &x[i], &y[i], error);
-    geo_route_close(&route);
-    *out = (sampling){{x[0], y[0]}, hypot(x[1] - x[0], y[1] - y[0]), hypot(x[2] - x[0], y[2] - y[0]), projected};
-    return ok;
+static bool is_on_ring(const world *w, const double area[4]) {
+    return boxes_meet(area, (double[]){w->map_x - world_round_m(w) / 2, w->map_y, w->map_x + world_round_m(w),
+                                       w->map_y + w->ring_length_m});
+}
+
+// A file with a place of its own that is not on the ring is laid in the middle of it.
+static void anchor_ring(world *w, const sampling *own) {
+    map_point at = own->middle;
+    if (!w->has_map && (w->crs || !is_on_ring(w, (double[]){at.x, at.y, at.x, at.y}))) {
+        w->has_map = true;
+        w->map_x = round(at.x - world_round_m(w) / 2);
+        w->map_y = round(at.y - w->ring_length_m / 2);
+        notice("its middle is laid half way round the ring, and half way along it");
+    }
 }
 
 // The first terrain fixes the map.
 static bool fit_map(world *w, intake *in, sampling *out, vast_error *error) {
     bool had_crs = w->crs;
     TRY(!in->tags.crs || had_crs || choose_map_crs(w, in, error));
-    TRY(measure_samples(w, extent_of(in), in->tags.crs, out, error));
+    TRY(sampling_measure(w, extent_of(in), in->tags.crs, out, error));
     if (out->projected && w->has_map && !had_crs)
-        return fail(
-            error, "%s must be projected, but this world has no CRS to project it to; import it into a new world first",
-            in->source.name);
+        return fail(error, "%s must be projected, but this world has no CRS to project it to; %s", in->source.name,
+                    w->ring_radius_m > 0 ? "place it with --area" : "import it into a new world first");
+    if (w->ring_radius_m > 0 && in->tags.placed && isnan(in->options->area[0]))
+        anchor_ring(w, out);
     world_anchor(w, out->middle.x, out->middle.y);
     return true;
-}
-
-// Samples that the bake's grid cannot land on are taken twice as finely, which keeps the peaks.
-static double default_spacing(raster_extent extent, const sampling *own) {
-    if (!own->projected && fabs(own->across_m / own->along_m - 1) <= 1e-9 && extent.place[2] == 0)
-        return fabs(extent.place[1]);
-    double diagonal = hypot(own->across_m * (double)extent.columns, own->along_m * (double)extent.rows);
-    return fmax(exp2(round(log2(fmin(own->across_m, own->along_m) / 2))),
-                exp2(ceil(log2(fmax(diagonal / MOST_TERRAIN_SIDE, SMALLEST_STEP_M)))));
-}
-
-// Whether a world of one file is baked at another spacing than that file would give it.
-static bool spacing_was_chosen(const world *w) {
-    raster_extent old;
-    sampling own;
-    vast_error ignored;
-    return w->rasters.count && footprint_extent(w, 0, &old, &ignored) &&
-           measure_samples(w, old, w->terrain_crs, &own, &ignored) &&
-           fabs(default_spacing(old, &own) / w->spacing_m - 1) > 1e-9;
-}
-
-// Only the file that fixes the grid says how finely the world is baked. `index` is of the file that this replaces.
-static void fit_spacing(world *w, const intake *in, const sampling *own, size_t index) {
-    bool fixes_grid = index == terrain_grid_file(w);
-    // For a later file that does not say where it lies, --spacing only gives that of its own samples.
-    double asked = in->tags.placed || fixes_grid ? in->options->spacing_m : NAN,
-           finest = fmin(own->across_m, own->along_m);
-    if (index == 0 && w->rasters.count <= 1) {
-        if (!spacing_was_chosen(w))
-            w->spacing_m = default_spacing(extent_of(in), own);
-        free(w->terrain_crs);
-        w->terrain_crs = own->projected ? memory_granted(strdup(in->tags.crs)) : NULL;
-    }
-    if (fixes_grid && !isnan(asked))
-        w->spacing_m = asked;
-    else if (isnan(asked) ? finest < 0.75 * w->spacing_m : asked != w->spacing_m)
-        notice("%s keeps its samples, %.3g m apart, but the world is baked at %g m; that is set for all of it, by its "
-               "first file's --spacing or by \"spacing_m\" in world.json",
-               in->source.name, finest, w->spacing_m);
 }
 
 // Names the copy, and gives the index of the file that it replaces, or the next.
@@ -268,22 +282,41 @@ static size_t choose_name(const world *w, intake *in) {
     }
 }
 
+// Says what became of a file that has joined the world.
+static bool review(const world *w, const intake *in, vast_error *error) {
+    size_t index = 0;
+    while (strcmp(w->rasters.items[index].file, in->summary.file) != 0)
+        index++;
+    if (w->ring_radius_m > 0 && !is_on_ring(w, w->rasters.items[index].extent.area))
+        return fail(error, "%s lies off the ring, whose map is from %.10g, %.10g to %.10g, %.10g; place it with --area",
+                    in->source.name, w->map_x, w->map_y, w->map_x + world_round_m(w), w->map_y + w->ring_length_m);
+    vast_layout layout;
+    TRY(heightfield_check(w, error) && heightfield_layout(w, &layout, error));
+    notice("%d by %d samples, from %g to %g m, with %llu voids filled", in->source.width, in->source.height,
+           in->summary.min_m, in->summary.max_m, (unsigned long long)in->summary.voids);
+    int level = inset_level(w, index, &layout);
+    if (level < 0)
+        notice("it is an inset: baked at %.4g m where it lies, and blended into the %.4g m round it",
+               ldexp(layout.spacing_m, level), layout.spacing_m);
+    return true;
+}
+
 static bool add_raster(world *w, intake *in, vast_error *error) {
     TRY(find_place(w, in, error) && find_units(in, error));
     find_voids(in);
-    size_t index = choose_name(w, in);
-    sampling own;
-    TRY(fit_map(w, in, &own, error));
-    fit_spacing(w, in, &own, index);
+    arrival file = {.name = in->source.name, .crs = in->tags.crs, .index = choose_name(w, in)};
+    bool sets_spacing = !in->spacing_is_own || (w->ring_radius_m == 0 && file.index == terrain_grid_file(w));
+    file.asked_m = sets_spacing ? in->options->spacing_m : NAN;
+    TRY(fit_map(w, in, &file.own, error) && spacing_fit(w, &file, error));
+    in->summary.inset_m = file.inset_m;
     TRY(manifest_check(w, error) && write_copy(w, in, error));
-    if (index < w->rasters.count)
+    if (file.index < w->rasters.count)
         notice("this replaces terrain/%s", in->summary.file);
-    else if (index > 0 && !in->tags.placed && isnan(in->options->origin[0]))
+    else if (file.index > 0 && in->spacing_is_own && isnan(in->options->origin[0]))
         notice("%s starts at 0, 0, over any terrain that is there (see --origin)", in->source.name);
-    TRY(stack_put_on_top(w, index, &in->summary, error) && heightfield_check(w, error));
-    notice("%d by %d samples, from %g to %g m, with %llu voids filled", in->source.width, in->source.height,
-           in->summary.min_m, in->summary.max_m, (unsigned long long)in->summary.voids);
-    return true;
+    return (file.goes_under ? stack_put_under(w, &in->summary, error)
+                            : stack_put_on_top(w, file.index, &in->summary, error)) &&
+           review(w, in, error);
 }
 
 bool import_terrain(world *w, const char *file, const terrain_options *options, vast_error *error) {

@@ -1,9 +1,11 @@
 #include "world/manifest/manifest.h"
 #include "world/folder/conflicts.h"
 #include "world/manifest/fields.h"
+#include "world/manifest/surface.h"
 #include "world/manifest/terrain.h"
 #include "world/text.h"
 
+#include <math.h>
 #include <string.h>
 
 typedef struct reading {
@@ -41,22 +43,23 @@ static bool read_map(world *w, json_t *map, vast_error *error) {
 static bool read_root(const reading *r, json_t *root, vast_error *error) {
     world *w = r->w;
     uint64_t version = 0;
-    const char *surface = "";
+    surface_keys land = {.surface = "", .sea_m = NAN};
     json_t *map = NULL, *terrain = NULL, *rasters = NULL, *species = NULL, *rules = NULL, *tables = NULL,
            *materials = NULL;
-    const field fields[] = {{"version", FIELD_WHOLE, &version, true}, {"id", FIELD_KEY, &w->id, true},
-                            {"surface", FIELD_TEXT, &surface, true},  {"cell_m", FIELD_NUMBER, &w->cell_m, true},
-                            {"map", FIELD_OBJECT, &map, false},       {"terrain", FIELD_OBJECT, &terrain, false},
-                            {"species", FIELD_LIST, &species, false}, {"rules", FIELD_LIST, &rules, false},
-                            {"tables", FIELD_LIST, &tables, false},   {"materials", FIELD_LIST, &materials, false}};
+    const field fields[] = {{"version", FIELD_WHOLE, &version, true},     {"id", FIELD_KEY, &w->id, true},
+                            {"surface", FIELD_TEXT, &land.surface, true}, {"cell_m", FIELD_NUMBER, &w->cell_m, true},
+                            {"map", FIELD_OBJECT, &map, false},           {"terrain", FIELD_OBJECT, &terrain, false},
+                            {"species", FIELD_LIST, &species, false},     {"rules", FIELD_LIST, &rules, false},
+                            {"tables", FIELD_LIST, &tables, false},       {"materials", FIELD_LIST, &materials, false},
+                            {"ring", FIELD_OBJECT, &land.ring, false},    {"sea_m", FIELD_NUMBER, &land.sea_m, false},
+                            {"detail", FIELD_OBJECT, &land.detail, false}};
     // It comes first, since a newer version may have any other keys.
     TRY(field_read(json_object_get(root, "version"), fields[0], error));
     if (version < 1 || version > WORLD_VERSION)
         return fail(error, "it has format version %llu, and this vast knows 1 to %d%s", (unsigned long long)version,
                     WORLD_VERSION, version ? "; use a newer vast" : "");
     TRY(fields_read(root, fields, COUNT_OF(fields), error));
-    if (strcmp(surface, "flat") != 0)
-        return fail(error, "the surface must be \"flat\", not \"%s\"", surface);
+    TRY(surface_from_json(w, &land, error));
     TRY(!map || read_map(w, map, error) || blame(error, "\"map\""));
     TRY(!terrain || terrain_from_json(w, terrain, &rasters, error) || blame(error, "\"terrain\""));
     return manifest_check(w, error) && read_list(r, rasters, "files", MOST_TERRAIN_FILES, raster_from_json, error) &&
@@ -137,9 +140,11 @@ char *manifest_format(const world *w) {
     json_t *map = w->has_map ? json_pack("{s:f, s:f, s:s*}", "x", w->map_x, "y", w->map_y, "crs", w->crs) : NULL;
     bool whole = json_array_size(species) == w->species.count &&
                  json_array_size(json_object_get(terrain, "files")) == w->rasters.count;
-    json_t *root = json_pack("{s:i, s:o, s:s, s:f, s:o*, s:o*, s:o, s:o*, s:o, s:o*}", "version", WORLD_VERSION, "id",
-                             key_json(w->id), "surface", "flat", "cell_m", w->cell_m, "map", map, "terrain", terrain,
-                             "species", species, "materials", materials, "rules", rules, "tables", tables);
+    json_t *root =
+        json_pack("{s:i, s:o, s:s, s:o*, s:o*, s:o*, s:f, s:o*, s:o*, s:o, s:o*, s:o, s:o*}", "version", WORLD_VERSION,
+                  "id", key_json(w->id), "surface", w->ring_radius_m > 0 ? "ring" : "flat", "ring", ring_to_json(w),
+                  "sea_m", sea_to_json(w), "detail", detail_to_json(w), "cell_m", w->cell_m, "map", map, "terrain",
+                  terrain, "species", species, "materials", materials, "rules", rules, "tables", tables);
     char *text = whole ? json_dumps(root, MANIFEST_LAYOUT) : NULL;
     json_decref(root);
     return text;

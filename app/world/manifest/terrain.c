@@ -38,11 +38,10 @@ static json_t *extent_to_json(const raster_extent *extent) {
 bool raster_from_json(world *w, json_t *entry, vast_error *error) {
     world_raster raster = {0};
     json_t *extent = NULL;
-    const field fields[] = {{"file", FIELD_FILE, raster.file, true},
-                            {"min_m", FIELD_NUMBER, &raster.min_m, true},
-                            {"max_m", FIELD_NUMBER, &raster.max_m, true},
-                            {"voids", FIELD_WHOLE, &raster.voids, true},
-                            {"extent", FIELD_OBJECT, &extent, false}};
+    const field fields[] = {
+        {"file", FIELD_FILE, raster.file, true},           {"min_m", FIELD_NUMBER, &raster.min_m, true},
+        {"max_m", FIELD_NUMBER, &raster.max_m, true},      {"voids", FIELD_WHOLE, &raster.voids, true},
+        {"inset_m", FIELD_NUMBER, &raster.inset_m, false}, {"extent", FIELD_OBJECT, &extent, false}};
     json_t *flag = json_object_get(entry, "fixes_grid");
     if (flag && !json_is_boolean(flag))
         return fail(error, "\"fixes_grid\" must be true or false");
@@ -52,17 +51,24 @@ bool raster_from_json(world *w, json_t *entry, vast_error *error) {
     bool ok = fields_read(others, fields, COUNT_OF(fields), error);
     json_decref(others);
     TRY(ok && (!extent || extent_from_json(extent, &raster.extent, error) || blame(error, "\"extent\"")));
+    if (raster.inset_m < 0)
+        return fail(error, "\"inset_m\" cannot be negative");
     PUSH(w->rasters, raster);
     return true;
 }
 
 bool terrain_from_json(world *w, json_t *terrain, json_t **rasters, vast_error *error) {
     const char *crs = NULL;
-    const field fields[] = {{"spacing_m", FIELD_NUMBER, &w->spacing_m, true},
+    w->terrain_version = 1;
+    const field fields[] = {{"version", FIELD_WHOLE, &w->terrain_version, false},
+                            {"spacing_m", FIELD_NUMBER, &w->spacing_m, true},
                             {"crs", FIELD_TEXT, &crs, false},
                             {"files", FIELD_LIST, rasters, true}};
     TRY(fields_read(terrain, fields, COUNT_OF(fields), error));
     w->terrain_crs = crs ? memory_granted(strdup(crs)) : NULL;
+    if (w->terrain_version < 1 || w->terrain_version > TERRAIN_VERSION)
+        return fail(error, "it has version %llu, and this vast knows 1 to %d", (unsigned long long)w->terrain_version,
+                    TERRAIN_VERSION);
     return w->spacing_m > 0 || fail(error, "spacing_m must be more than zero");
 }
 
@@ -71,10 +77,12 @@ json_t *terrain_to_json(const world *w) {
     for (size_t i = 0; i < w->rasters.count; i++) {
         const world_raster *raster = &w->rasters.items[i];
         json_array_append_new(files,
-                              json_pack("{s:s, s:f, s:f, s:I, s:o*, s:o*}", "file", raster->file, "min_m",
+                              json_pack("{s:s, s:f, s:f, s:I, s:o*, s:o*, s:o*}", "file", raster->file, "min_m",
                                         raster->min_m, "max_m", raster->max_m, "voids", (json_int_t)raster->voids,
-                                        "fixes_grid", raster->fixes_grid ? json_true() : NULL, "extent",
+                                        "fixes_grid", raster->fixes_grid ? json_true() : NULL, "inset_m",
+                                        raster->inset_m > 0 ? json_real(raster->inset_m) : NULL, "extent",
                                         raster->extent.bytes ? extent_to_json(&raster->extent) : NULL));
     }
-    return json_pack("{s:f, s:s*, s:o}", "spacing_m", w->spacing_m, "crs", w->terrain_crs, "files", files);
+    return json_pack("{s:I, s:f, s:s*, s:o}", "version", (json_int_t)w->terrain_version, "spacing_m", w->spacing_m,
+                     "crs", w->terrain_crs, "files", files);
 }

@@ -7,6 +7,10 @@
 // Files that must be resampled are all open at once.
 enum { MOST_TERRAIN_FILES = 900, MOST_TERRAIN_SIDE = 65536 };
 
+// How files are resampled. Version 1 does the whole map at once, and version 2 each block by itself. They differ by
+// millimetres, which is enough to change what a rule grows.
+enum { TERRAIN_VERSION = 2 };
+
 typedef enum raster_crs {
     RASTER_NO_CRS,  // Its coordinates are taken for the map's.
     RASTER_MAP_CRS, // They are the map's.
@@ -27,6 +31,7 @@ typedef struct world_raster {
     double min_m, max_m;
     uint64_t voids;
     bool fixes_grid; // The bake's samples line up with this file's. If no file has it, the first does.
+    double inset_m;  // Where it lies, the bake's samples are no further apart than this. Zero: they are the world's.
     raster_extent extent;
 } world_raster;
 

@@ -16,7 +16,7 @@ static bool refuse_visible(void *user, const char *name, const struct stat *stat
 }
 
 static bool open_world(world *w, const char *name, bool create, faults *found, vast_error *error) {
-    *w = (world){.cell_m = 256};
+    *w = (world){.cell_m = USUAL_CELL_M};
     TRY(folder_open(&w->folder, name, create, found, error));
     path manifest = path_format("%s/world.json", name), shown = path_format("%s", name);
     if (listing_find(&w->folder.listing, "world.json").count)
@@ -144,8 +144,14 @@ void world_anchor(world *w, double x, double y) {
     if (w->has_map)
         return;
     w->has_map = true;
+    if (w->ring_radius_m > 0)
+        return;
     w->map_x = round(x / w->cell_m) * w->cell_m;
     w->map_y = round(y / w->cell_m) * w->cell_m;
+}
+
+double world_round_m(const world *w) {
+    return 2 * M_PI * w->ring_radius_m;
 }
 
 key_text key_format(uint64_t key) {

@@ -14,7 +14,7 @@
 #define MAP_REACH_M 1e12
 #define MAP_HEIGHT_M 1e6
 
-enum { WORLD_VERSION = 2, MOST_TABLES = 16384 };
+enum { WORLD_VERSION = 2, MOST_TABLES = 16384, USUAL_CELL_M = 256 };
 
 typedef struct world_species {
     uint64_t key;
@@ -50,12 +50,18 @@ typedef struct world_table {
 typedef struct world {
     world_folder folder;
     uint64_t id;
+    double ring_radius_m,
+        ring_length_m; // Zero: it is flat. On a ring, the land's z runs from minus the length to zero.
     double cell_m;
     bool has_map; // The first terrain or plants fix the map's origin for good.
     double map_x, map_y;
     char *crs;         // WKT, in metres. NULL: unknown.
     char *terrain_crs; // Of the first terrain, where that is not the map's.
     double spacing_m;
+    uint64_t terrain_version;
+    bool has_sea;
+    double sea_m, detail;
+    uint64_t detail_seed, detail_version; // With no version, world.json says nothing of detail.
     ARRAY(world_raster) rasters;
     ARRAY(world_species) species;
     size_t known_species; // Those that it had when it was opened, which come first.
@@ -79,8 +85,10 @@ bool world_species_named(world *w, const char *name, size_t *index, vast_error *
 bool world_species_keyed(const world *w, const char *key, size_t *index, vast_error *error);
 // Its key is made from `digest`, which stands for its rows, so two branches give one table one key.
 bool world_add_table(world *w, const char *name, uint64_t digest, vast_error *error);
-// Fixes the map's origin at the corner of a cell near this point, unless it has one.
+// Fixes the map's origin at the corner of a cell near this point, or on a ring at the map's zero, unless it has one.
 void world_anchor(world *w, double x, double y);
+// Once round a ring. Zero for a world that is flat.
+double world_round_m(const world *w);
 
 // Keys and ids are written as 16 hexadecimal digits.
 enum { KEY_DIGITS = 16 };

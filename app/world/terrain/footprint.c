@@ -5,6 +5,9 @@
 #include <math.h>
 #include <string.h>
 
+// In samples: what a header's few decimals may put a tile out by.
+#define LATTICE_SLACK 1e-3
+
 void map_box_add(double box[4], double x, double y) {
     box[0] = fmin(box[0], x), box[1] = fmin(box[1], y);
     box[2] = fmax(box[2], x), box[3] = fmax(box[3], y);
@@ -19,6 +22,32 @@ map_point box_outline(const double box[4], int index, int count) {
     double along = (double)(index % each) / each;
     const double across[] = {along, 1, 1 - along, 0}, down[] = {0, along, 1, 1 - along};
     return (map_point){box[0] + (box[2] - box[0]) * across[side], box[1] + (box[3] - box[1]) * down[side]};
+}
+
+double extent_step_m(const raster_extent *extent) {
+    const double *place = extent->place, *area = extent->area;
+    if (extent->crs != RASTER_OWN_CRS)
+        return sqrt(fabs(place[1] * place[5] - place[2] * place[4]));
+    double squares = fmax((double)extent->columns - 1, 1) * fmax((double)extent->rows - 1, 1);
+    return sqrt((area[2] - area[0]) * (area[3] - area[1]) / squares);
+}
+
+bool extent_lies_on(const raster_extent *extent, const double place[6], int *column, int *row) {
+    double inverse[6], at[2];
+    if (!GDALInvGeoTransform((double *)place, inverse))
+        return false;
+    for (int corner = 2; corner >= 0; corner--) {
+        double across = corner == 1 ? (double)extent->columns : 0, down = corner == 2 ? (double)extent->rows : 0, x, y;
+        GDALApplyGeoTransform((double *)extent->place, across, down, &x, &y);
+        GDALApplyGeoTransform(inverse, x, y, &x, &y);
+        x -= across, y -= down;
+        if (corner == 2)
+            at[0] = round(x), at[1] = round(y);
+        if (!(fabs(x - at[0]) < LATTICE_SLACK && fabs(y - at[1]) < LATTICE_SLACK && fabs(x) + fabs(y) < 1 << 29))
+            return false;
+    }
+    *column = (int)at[0], *row = (int)at[1];
+    return true;
 }
 
 // A point of the outline that is `inset` samples within the file's edge.
@@ -57,6 +86,11 @@ bool footprint_measure(const world *w, size_t index, footprint *out, vast_error 
             *edge = middle;
         map_box_add(out->extent.area, middle.x, middle.y);
         map_box_add(out->reach, edge->x, edge->y);
+    }
+    for (int i = 0; ok && i < FOOTPRINT_POINTS; i++) {
+        map_point from = out->edge[i], to = out->edge[(i + 1) % FOOTPRINT_POINTS];
+        int axis = i / (FOOTPRINT_POINTS / 4) % 2;
+        out->step_m[axis] += hypot(to.x - from.x, to.y - from.y) / (2.0 * (axis ? file.height : file.width));
     }
     geo_route_close(&route);
     terrain_file_close(&file);

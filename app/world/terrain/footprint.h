@@ -14,6 +14,7 @@ typedef struct footprint {
     raster_extent extent;
     map_point edge[FOOTPRINT_POINTS]; // Round the outsides of its samples.
     double reach[4];                  // The box round that: west, south, east and north.
+    double step_m[2];                 // From one column to the next on the map, and from one row to the next.
 } footprint;
 
 // Opens the file.
@@ -22,6 +23,11 @@ bool footprint_measure(const world *w, size_t index, footprint *out, vast_error 
 bool footprint_extent(const world *w, size_t index, raster_extent *out, vast_error *error);
 // Gives each file that lacks one its extent, for the next commit to write.
 bool footprints_remember(world *w, vast_error *error);
+
+// Roughly how far apart a file's samples are on the map.
+double extent_step_m(const raster_extent *extent);
+// Whether a file's samples fall on those of the grid with this geotransform, and then which is its first.
+bool extent_lies_on(const raster_extent *extent, const double place[6], int *column, int *row);
 
 // Boxes are west, south, east and north.
 #define EMPTY_BOX                                                                                                      \

@@ -7,8 +7,6 @@
 
 #include <string.h>
 
-enum { REGION_POINTS = 1024 };
-
 // In samples. It keeps the rectangle off the files' very edges, where rounding decides what they cover.
 #define INSET 0.25
 
@@ -35,19 +33,23 @@ static bool find_rectangle(const world *w, const footprint *footprints, const te
     return ok;
 }
 
-// The rectangle's outline on the map, without the points that are off the globe.
-static bool find_region(const world *w, const footprint *footprints, map_point *region, size_t *count,
-                        vast_error *error) {
+// It leaves out the points that are off the globe.
+bool gaps_find_region(const world *w, const footprint *footprints, gap_region *out, vast_error *error) {
+    out->count = 0;
+    if (w->rasters.count < 2)
+        return true;
     terrain_file file;
     geo_route route = {0};
     double box[4] = EMPTY_BOX;
     bool ok = terrain_file_open(w, terrain_grid_file(w), &file, error) &&
               find_rectangle(w, footprints, &file, box, error) && geo_route_open(&route, file.crs, w->crs, error);
-    for (int i = 0; ok && i < REGION_POINTS; i++) {
+    // There is nothing between files that all lie within one.
+    bool has_room = ok && (box[0] < 0 || box[1] < 0 || box[2] > file.width || box[3] > file.height);
+    for (int i = 0; has_room && i < REGION_POINTS; i++) {
         map_point at = box_outline(box, i, REGION_POINTS);
         GDALApplyGeoTransform(file.place, at.x, at.y, &at.x, &at.y);
         if (geo_route_apply(&route, &at.x, &at.y, &(vast_error){0}))
-            region[(*count)++] = at;
+            out->points[out->count++] = at;
     }
     geo_route_close(&route);
     terrain_file_close(&file);
@@ -76,28 +78,24 @@ static void mark_within(const marked_row *row, const map_point *polygon, size_t 
         memset(row->marks + crossings[i], mark, crossings[i + 1] - crossings[i]);
 }
 
-bool gaps_count(const world *w, const footprint *footprints, const vast_layout *layout, const float *heights,
-                uint64_t *count, vast_error *error) {
-    *count = 0;
-    if (w->rasters.count < 2)
-        return true;
-    map_point region[REGION_POINTS];
-    size_t region_count = 0;
-    TRY(find_region(w, footprints, region, &region_count, error));
+uint64_t gaps_count(const world *w, const footprint *footprints, const gap_region *region, const vast_layout *layout,
+                    const float *heights) {
+    uint64_t count = 0;
     marked_row row = {.west = w->map_x + layout->corner_x_m,
                       .step = layout->spacing_m,
                       .columns = layout->columns,
                       .marks = allocate(layout->columns, sizeof *row.marks)};
-    for (size_t j = 0; j < layout->rows; j++, heights += row.columns) {
+    for (size_t j = 0; region->count && j < layout->rows; j++, heights += row.columns) {
         row.y = w->map_y - layout->corner_z_m - (double)j * row.step;
         memset(row.marks, false, row.columns);
-        mark_within(&row, region, region_count, true);
+        mark_within(&row, region->points, region->count, true);
         for (size_t i = 0; i < w->rasters.count; i++)
-            if (w->rasters.items[i].voids && row.y >= footprints[i].reach[1] && row.y <= footprints[i].reach[3])
+            if ((w->rasters.items[i].voids || w->rasters.items[i].inset_m > 0) && row.y >= footprints[i].reach[1] &&
+                row.y <= footprints[i].reach[3])
                 mark_within(&row, footprints[i].edge, FOOTPRINT_POINTS, false);
         for (size_t i = 0; i < row.columns; i++)
-            *count += row.marks[i] && isnan(heights[i]);
+            count += row.marks[i] && isnan(heights[i]);
     }
     free(row.marks);
-    return true;
+    return count;
 }

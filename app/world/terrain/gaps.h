@@ -4,10 +4,20 @@
 
 #include "world/terrain/footprint.h"
 
-// `heights` is what `mosaic_draw` wrote, and `footprints` has one for each file. It counts the samples that no file
-// covers. Left out are the files' own voids, and the slivers that projecting leaves between their outer edge and the
-// map's square one.
-bool gaps_count(const world *w, const footprint *footprints, const vast_layout *layout, const float *heights,
-                uint64_t *count, vast_error *error);
+enum { REGION_POINTS = 1024 };
+
+// The outline, on the map, of the ground that the files set out to cover.
+typedef struct gap_region {
+    map_point points[REGION_POINTS];
+    size_t count;
+} gap_region;
+
+// `footprints` has one for each file.
+bool gaps_find_region(const world *w, const footprint *footprints, gap_region *out, vast_error *error);
+// `heights` is what `mosaic_draw` wrote for the whole layout. It counts the samples of the region that no file covers.
+// Left out are the files' own voids, and the slivers that projecting leaves between their outer edge and the map's
+// square one.
+uint64_t gaps_count(const world *w, const footprint *footprints, const gap_region *region, const vast_layout *layout,
+                    const float *heights);
 
 #endif

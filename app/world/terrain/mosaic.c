@@ -4,7 +4,6 @@
 #include "world/terrain/mosaic.h"
 #include "base/number.h"
 #include "world/geo/crs.h"
-#include "world/terrain/terrain_file.h"
 
 #include <cpl_conv.h>
 #include <cpl_string.h>
@@ -12,81 +11,93 @@
 #include <gdalwarper.h>
 #include <string.h>
 
-// In samples: what a header's few decimals may put a tile out by, and what the warper may.
-#define LATTICE_SLACK 1e-3
+// In samples: what the warper may put one out by.
 #define WARP_SLACK 0.01
 
-enum { BLOCK_SIDE = 1024 };
+enum { BLOCK_SIDE = 1024, FILTER_REACH = 3 };
 
-// Whether a file's samples fall on those of the grid at `place`, and then which is its first.
-static bool lies_on(const terrain_file *file, double *place, int *column, int *row) {
-    double inverse[6], at[2];
-    if (!GDALInvGeoTransform(place, inverse))
-        return false;
-    for (int corner = 2; corner >= 0; corner--) {
-        double across = corner == 1 ? file->width : 0, down = corner == 2 ? file->height : 0, x, y;
-        GDALApplyGeoTransform((double *)file->place, across, down, &x, &y);
-        GDALApplyGeoTransform(inverse, x, y, &x, &y);
-        x -= across, y -= down;
-        if (corner == 2)
-            at[0] = round(x), at[1] = round(y);
-        if (!(fabs(x - at[0]) < LATTICE_SLACK && fabs(y - at[1]) < LATTICE_SLACK && fabs(x) + fabs(y) < 1 << 28))
-            return false;
-    }
-    *column = (int)at[0], *row = (int)at[1];
-    return true;
+map_grid map_grid_at(const world *w, const vast_layout *layout, int level, int64_t column, int64_t row, int columns,
+                     int rows) {
+    double step = ldexp(layout->spacing_m, level), west = w->map_x + layout->corner_x_m - step / 2,
+           north = w->map_y - layout->corner_z_m + step / 2;
+    return (map_grid){.columns = columns,
+                      .rows = rows,
+                      .place = {west + (double)column * step, step, 0, north - (double)row * step, 0, -step}};
 }
 
-typedef struct grid {
-    int columns, rows;
-    float *heights;
-    double place[6];
-} grid;
+double mosaic_margin_m(const footprint *file, double step_m) {
+    return FILTER_REACH * fmax(step_m, fmax(file->step_m[0], file->step_m[1]));
+}
 
+static bool draws_on(const map_grid *grid, const footprint *file, double shift_m) {
+    double step = grid->place[1], west = grid->place[0] - shift_m, north = grid->place[3],
+           margin = mosaic_margin_m(file, step);
+    return boxes_meet(file->reach, (double[]){west - margin, north - grid->rows * step - margin,
+                                              west + grid->columns * step + margin, north + margin});
+}
+
+// A file, or on a ring its copy one lap to the east or west.
 typedef struct layer {
-    terrain_file file;   // Open from when it is first looked at, until it and those joined to it are drawn.
-    size_t first;        // Of the files that it is joined to, which may be itself alone.
-    int column, row;     // Of its first sample, on the grid of that file.
+    size_t index;
+    const terrain_file *file;
+    double shift_m;
+    raster_extent extent; // These two are shifted.
+    double reach[4];
+    size_t first;        // Of the layers that it is joined to, which may be itself alone.
+    int column, row;     // Of its first sample, on the grid of that one.
     size_t drawn_at;     // The turn, from 1, in which it was last drawn. Zero: not yet.
     GDALDatasetH joined; // Held by the first.
 } layer;
 
 typedef struct drawing {
-    const world *w;
-    const footprint *footprints;
-    grid map;
-    layer *layers;
+    mosaic *m;
+    map_grid map;
+    ARRAY(layer) layers;
 } drawing;
 
-static void clear(const grid *g) {
+static void clear(const map_grid *g) {
     for (size_t i = 0; i < (size_t)g->columns * (size_t)g->rows; i++)
         g->heights[i] = NAN;
 }
 
-static bool copy_file(const grid *map, const terrain_file *file, int column, int row) {
+static bool copy_file(const map_grid *map, const terrain_file *file, int column, int row) {
+    int first = column < 0 ? -column : 0, count = (int)fmin(file->width, map->columns - column) - first;
     float *samples = allocate((size_t)file->width, sizeof *samples);
     bool ok = true;
-    for (int j = row < 0 ? -row : 0; ok && j < file->height && row + j < map->rows; j++) {
-        ok = GDALRasterIO(GDALGetRasterBand(file->dataset, 1), GF_Read, 0, j, file->width, 1, samples, file->width, 1,
+    for (int j = row < 0 ? -row : 0; ok && count > 0 && j < file->height && row + j < map->rows; j++) {
+        ok = GDALRasterIO(GDALGetRasterBand(file->dataset, 1), GF_Read, first, j, count, 1, samples, count, 1,
                           GDT_Float32, 0, 0) == CE_None;
-        float *line = map->heights + (size_t)(row + j) * (size_t)map->columns;
-        for (int i = column < 0 ? -column : 0; i < file->width && column + i < map->columns; i++)
+        float *line = map->heights + (size_t)(row + j) * (size_t)map->columns + (column + first);
+        for (int i = 0; i < count; i++)
             if (isfinite(samples[i]))
-                line[column + i] = samples[i];
+                line[i] = samples[i];
     }
     free(samples);
     return ok;
 }
 
-static bool warp(const drawing *d, GDALDatasetH source, const char *crs, GDALResampleAlg filter, const grid *onto) {
+static char **warp_options(const drawing *d, const layer *l) {
+    char **options = CSLSetNameValue(NULL, "NUM_THREADS", d->map.columns > BLOCK_SIDE ? "ALL_CPUS" : "1");
+    if (d->m->as_version_1)
+        return options;
+    // GDAL would size its filter by the window, which blurs a turned file and leaves seams between windows.
+    for (int axis = 0; axis < 2; axis++) {
+        double scale = fmin(d->m->footprints[l->index].step_m[axis] / d->map.place[1], 1);
+        options = CSLSetNameValue(options, axis ? "YSCALE" : "XSCALE", number_format(scale).text);
+    }
+    return options;
+}
+
+static bool warp(const drawing *d, const layer *l, GDALDatasetH source, GDALResampleAlg filter, const map_grid *onto) {
     char pointer[64];
     snprintf(pointer, sizeof pointer, "DATAPOINTER=%p", (void *)onto->heights);
     GDALDatasetH target = GDALCreate(GDALGetDriverByName("MEM"), "", onto->columns, onto->rows, 0, GDT_Float32, NULL);
     GDALAddBand(target, GDT_Float32, (char *[]){pointer, NULL});
     GDALSetGeoTransform(target, (double *)onto->place);
     GDALWarpOptions *options = GDALCreateWarpOptions();
-    options->papszWarpOptions = CSLSetNameValue(NULL, "NUM_THREADS", "ALL_CPUS");
-    bool ok = GDALReprojectImage(source, crs, target, crs ? d->w->crs : NULL, filter, 0, WARP_SLACK, NULL, NULL,
+    options->papszWarpOptions = warp_options(d, l);
+    const char *crs = l->file->crs;
+    bool ok = GDALReprojectImage(source, crs, target, crs ? d->m->w->crs : NULL, filter, 0, WARP_SLACK, NULL, NULL,
                                  options) == CE_None;
     GDALDestroyWarpOptions(options);
     GDALClose(target);
@@ -97,20 +108,20 @@ static bool is_joined_to(const layer *l, size_t first) {
     return l->drawn_at && l->first == first;
 }
 
-// One raster of all the files that are joined to the first.
-static GDALDatasetH join(const drawing *d, size_t first) {
-    const layer *end = d->layers + d->w->rasters.count;
+// One raster of all the layers that are joined to the first.
+static GDALDatasetH join(const drawing *d, size_t index) {
+    const layer *first = &d->layers.items[index], *end = d->layers.items + d->layers.count;
     double box[4] = EMPTY_BOX, place[6];
-    bool holes = d->w->rasters.items[first].voids > 0;
-    for (const layer *l = &d->layers[first]; l < end; l++)
-        if (is_joined_to(l, first)) {
+    bool holes = d->m->w->rasters.items[first->index].voids > 0;
+    for (const layer *l = first; l < end; l++)
+        if (is_joined_to(l, index)) {
             map_box_add(box, l->column, l->row);
-            map_box_add(box, l->column + l->file.width, l->row + l->file.height);
-            holes |= l != &d->layers[first];
+            map_box_add(box, l->column + l->file->width, l->row + l->file->height);
+            holes |= l != first;
         }
     int west = (int)box[0], north = (int)box[1];
-    memcpy(place, d->layers[first].file.place, sizeof place);
-    GDALApplyGeoTransform(d->layers[first].file.place, west, north, &place[0], &place[3]);
+    memcpy(place, first->extent.place, sizeof place);
+    GDALApplyGeoTransform((double *)first->extent.place, west, north, &place[0], &place[3]);
     VRTDatasetH joined = VRTCreate((int)box[2] - west, (int)box[3] - north);
     VRTAddBand(joined, GDT_Float32, NULL);
     GDALRasterBandH band = GDALGetRasterBand(joined, 1);
@@ -118,10 +129,10 @@ static GDALDatasetH join(const drawing *d, size_t first) {
     // The warper is several times quicker where it need not look out for voids.
     if (holes)
         GDALSetRasterNoDataValue(band, NAN);
-    for (const layer *l = &d->layers[first]; l < end; l++)
-        if (is_joined_to(l, first))
-            VRTAddComplexSource(band, GDALGetRasterBand(l->file.dataset, 1), 0, 0, l->file.width, l->file.height,
-                                l->column - west, l->row - north, l->file.width, l->file.height, 0, 1, NAN);
+    for (const layer *l = first; l < end; l++)
+        if (is_joined_to(l, index))
+            VRTAddComplexSource(band, GDALGetRasterBand(l->file->dataset, 1), 0, 0, l->file->width, l->file->height,
+                                l->column - west, l->row - north, l->file->width, l->file->height, 0, 1, NAN);
     return joined;
 }
 
@@ -129,47 +140,35 @@ static bool same_text(const char *a, const char *b) {
     return a && b ? strcmp(a, b) == 0 : a == b;
 }
 
-static bool look_at(drawing *d, size_t index, vast_error *error) {
-    return d->layers[index].file.dataset || terrain_file_open(d->w, index, &d->layers[index].file, error);
-}
-
-// Draws the file, and with it the later ones that share its grid if it must be resampled.
-static bool draw(drawing *d, size_t index, vast_error *error) {
-    layer *first = &d->layers[index];
-    const char *name = d->w->rasters.items[index].file;
-    TRY(look_at(d, index, error));
+// Draws the layer, and with it the later ones that share its grid if it must be resampled.
+static bool draw(drawing *d, size_t index) {
+    layer *first = &d->layers.items[index];
     first->first = index, first->drawn_at = index + 1;
     int column, row;
-    if (d->footprints[index].extent.crs != RASTER_OWN_CRS && lies_on(&first->file, d->map.place, &column, &row)) {
-        bool ok = copy_file(&d->map, &first->file, column, row) || fail_in_gdal(error, name);
-        terrain_file_close(&first->file);
-        return ok;
-    }
-    for (size_t i = index + 1; i < d->w->rasters.count; i++) {
-        layer *other = &d->layers[i];
-        if (other->drawn_at)
-            continue;
-        TRY(look_at(d, i, error));
-        if (same_text(first->file.crs, other->file.crs) &&
-            lies_on(&other->file, first->file.place, &other->column, &other->row))
+    if (first->extent.crs != RASTER_OWN_CRS && extent_lies_on(&first->extent, d->map.place, &column, &row))
+        return copy_file(&d->map, first->file, column, row);
+    for (layer *other = first + 1; other < d->layers.items + d->layers.count; other++)
+        if (!other->drawn_at && same_text(first->file->crs, other->file->crs) &&
+            extent_lies_on(&other->extent, first->extent.place, &other->column, &other->row))
             other->first = index, other->drawn_at = index + 1;
-    }
     first->joined = join(d, index);
-    return warp(d, first->joined, first->file.crs, GRA_Cubic, &d->map) || fail_in_gdal(error, name);
+    return warp(d, first, first->joined, GRA_Cubic, &d->map);
 }
 
 // The heights are those of the joined files, as before. The file alone says which of them are its own.
 static bool redraw_block(const drawing *d, const layer *l, int column, int row, int columns, int rows) {
     size_t count = (size_t)columns * (size_t)rows;
-    grid joined = {.columns = columns, .rows = rows, .heights = allocate(2 * count, sizeof(float))};
+    map_grid joined = {.columns = columns, .rows = rows, .heights = allocate(2 * count, sizeof(float))};
     memcpy(joined.place, d->map.place, sizeof joined.place);
     GDALApplyGeoTransform((double *)d->map.place, column, row, &joined.place[0], &joined.place[3]);
-    grid alone = joined;
+    map_grid alone = joined;
     alone.heights += count;
+    alone.place[0] -= l->shift_m;
     clear(&joined);
     clear(&alone);
-    bool ok = warp(d, d->layers[l->first].joined, l->file.crs, GRA_Cubic, &joined) &&
-              warp(d, l->file.dataset, l->file.crs, GRA_NearestNeighbour, &alone);
+    const layer *first = &d->layers.items[l->first];
+    bool ok =
+        warp(d, first, first->joined, GRA_Cubic, &joined) && warp(d, l, l->file->dataset, GRA_NearestNeighbour, &alone);
     for (int j = 0; j < rows; j++) {
         float *line = d->map.heights + (size_t)(row + j) * (size_t)d->map.columns + column;
         for (int i = 0; i < columns; i++)
@@ -182,7 +181,7 @@ static bool redraw_block(const drawing *d, const layer *l, int column, int row, 
 
 // Over the part of the map in `box`.
 static bool redraw(const drawing *d, const layer *l, const double box[4]) {
-    const grid *map = &d->map;
+    const map_grid *map = &d->map;
     double step = map->place[1];
     int west = (int)clamp((box[0] - map->place[0]) / step - 1, 0, map->columns),
         east = (int)clamp((box[2] - map->place[0]) / step + 2, 0, map->columns),
@@ -195,42 +194,70 @@ static bool redraw(const drawing *d, const layer *l, const double box[4]) {
     return true;
 }
 
-// For a file that was drawn before its turn.
-static bool raise_to_top(drawing *d, size_t index, vast_error *error) {
-    layer *l = &d->layers[index];
-    const double *reach = d->footprints[index].reach;
+// For a layer that was drawn before its turn.
+static bool raise_to_top(drawing *d, size_t index) {
+    layer *l = &d->layers.items[index];
     double covered[4] = EMPTY_BOX;
-    for (size_t i = 0; i < index; i++) {
-        const double *other = d->footprints[i].reach;
-        if (d->layers[i].drawn_at <= l->drawn_at || d->layers[i].first == l->first || !boxes_meet(reach, other))
+    for (const layer *other = d->layers.items; other < l; other++) {
+        if (other->drawn_at <= l->drawn_at || other->first == l->first || !boxes_meet(l->reach, other->reach))
             continue;
-        map_box_add(covered, fmax(reach[0], other[0]), fmax(reach[1], other[1]));
-        map_box_add(covered, fmin(reach[2], other[2]), fmin(reach[3], other[3]));
+        map_box_add(covered, fmax(l->reach[0], other->reach[0]), fmax(l->reach[1], other->reach[1]));
+        map_box_add(covered, fmin(l->reach[2], other->reach[2]), fmin(l->reach[3], other->reach[3]));
     }
     if (isinf(covered[0]))
         return true;
     l->drawn_at = index + 1;
-    return redraw(d, l, covered) || fail_in_gdal(error, d->w->rasters.items[index].file);
+    return redraw(d, l, covered);
 }
 
-bool mosaic_draw(const world *w, const footprint *footprints, const vast_layout *layout, float *heights,
-                 vast_error *error) {
-    double step = layout->spacing_m, west = w->map_x + layout->corner_x_m - step / 2,
-           north = w->map_y - layout->corner_z_m + step / 2;
-    drawing d = {.w = w,
-                 .footprints = footprints,
-                 .map = {(int)layout->columns, (int)layout->rows, heights, {west, step, 0, north, 0, -step}},
-                 .layers = allocate(w->rasters.count, sizeof *d.layers)};
-    clear(&d.map);
-    bool ok = true;
-    for (size_t i = 0; ok && i < w->rasters.count; i++)
-        ok = d.layers[i].drawn_at ? raise_to_top(&d, i, error) : draw(&d, i, error);
-    // Each join is closed before its files.
-    for (size_t i = 0; i < w->rasters.count; i++) {
-        if (d.layers[i].joined)
-            GDALClose(d.layers[i].joined);
-        terrain_file_close(&d.layers[i].file);
+static void add_layer(drawing *d, size_t index, double shift_m) {
+    const footprint *print = &d->m->footprints[index];
+    if (!draws_on(&d->map, print, shift_m))
+        return;
+    layer added = {.index = index, .file = &d->m->files[index], .shift_m = shift_m, .extent = print->extent};
+    memcpy(added.reach, print->reach, sizeof added.reach);
+    added.extent.place[0] += shift_m, added.reach[0] += shift_m, added.reach[2] += shift_m;
+    PUSH(d->layers, added);
+}
+
+static bool open_layers(drawing *d, vast_error *error) {
+    mosaic *m = d->m;
+    double round_m = world_round_m(m->w);
+    for (size_t i = 0; i < m->w->rasters.count; i++) {
+        size_t before = d->layers.count;
+        if (m->chosen[i] && round_m > 0 && m->footprints[i].extent.crs != RASTER_OWN_CRS) {
+            add_layer(d, i, -round_m);
+            add_layer(d, i, round_m);
+        }
+        if (m->chosen[i])
+            add_layer(d, i, 0);
+        if (d->layers.count == before)
+            terrain_file_close(&m->files[i]);
+        else if (!m->files[i].dataset)
+            TRY(terrain_file_open(m->w, i, &m->files[i], error));
     }
-    free(d.layers);
+    return true;
+}
+
+bool mosaic_draw(mosaic *m, const map_grid *onto, vast_error *error) {
+    if (!m->files)
+        m->files = allocate(m->w->rasters.count, sizeof *m->files);
+    drawing d = {.m = m, .map = *onto};
+    clear(&d.map);
+    bool ok = open_layers(&d, error);
+    for (size_t i = 0; ok && i < d.layers.count; i++)
+        ok = (d.layers.items[i].drawn_at ? raise_to_top(&d, i) : draw(&d, i)) ||
+             fail_in_gdal(error, m->w->rasters.items[d.layers.items[i].index].file);
+    for (size_t i = 0; i < d.layers.count; i++)
+        if (d.layers.items[i].joined)
+            GDALClose(d.layers.items[i].joined);
+    free(d.layers.items);
     return ok;
+}
+
+void mosaic_close(mosaic *m) {
+    for (size_t i = 0; m->files && i < m->w->rasters.count; i++)
+        terrain_file_close(&m->files[i]);
+    free(m->files);
+    m->files = NULL;
 }

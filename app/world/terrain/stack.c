@@ -1,6 +1,9 @@
 #include "world/terrain/stack.h"
 #include "world/geo/crs.h"
 #include "world/terrain/footprint.h"
+#include "world/terrain/heightfield_layout.h"
+#include "world/terrain/insets.h"
+#include "world/terrain/spacing.h"
 #include "world/terrain/terrain_file.h"
 
 #include <math.h>
@@ -60,12 +63,14 @@ static void find_cover(const raster_extent *extent, double cover[4]) {
     memcpy(cover, (double[]){area[0] - across, area[1] - down, area[2] + across, area[3] + down}, 4 * sizeof *cover);
 }
 
+// A finer file lies on a coarser one wherever it is in the list.
 static bool is_under_another(const world *w, size_t index) {
+    const vast_layout layout = {.spacing_m = w->spacing_m};
     double own[4], other[4];
     find_cover(&w->rasters.items[index].extent, own);
     for (size_t i = index + 1; i < w->rasters.count; i++) {
         find_cover(&w->rasters.items[i].extent, other);
-        if (boxes_meet(own, other))
+        if (boxes_meet(own, other) && inset_level(w, i, &layout) == inset_level(w, index, &layout))
             return true;
     }
     return false;
@@ -88,4 +93,27 @@ bool stack_put_on_top(world *w, size_t index, const world_raster *raster, vast_e
     }
     files[0].fixes_grid = false;
     return true;
+}
+
+bool stack_put_under(world *w, const world_raster *raster, vast_error *error) {
+    for (size_t i = 0; i < w->rasters.count; i++)
+        w->rasters.items[i].fixes_grid = false;
+    PUSH(w->rasters, *raster);
+    memmove(w->rasters.items + 1, w->rasters.items, (w->rasters.count - 1) * sizeof *raster);
+    w->rasters.items[0] = *raster;
+    return footprints_remember(w, error);
+}
+
+bool terrain_remove(world *w, size_t index, vast_error *error) {
+    world_raster *files = w->rasters.items;
+    TRY(folder_stage_removal(&w->folder, path_format("terrain/%s", files[index].file).text, error));
+    bool fixed_grid = w->ring_radius_m == 0 && index == terrain_grid_file(w);
+    memmove(&files[index], &files[index + 1], (--w->rasters.count - index) * sizeof *files);
+    if (!w->rasters.count) {
+        free(w->terrain_crs);
+        w->terrain_crs = NULL;
+        return true;
+    }
+    files[0].fixes_grid = false;
+    return footprints_remember(w, error) && (!fixed_grid || spacing_refit(w, error)) && heightfield_check(w, error);
 }

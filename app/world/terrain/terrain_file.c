@@ -8,6 +8,9 @@
 // The item of metadata that holds a CRS for which GeoTIFF's keys have no room.
 #define WHOLE_CRS "VAST_CRS"
 
+// GDAL's default.
+enum { TIFF_TILE_SIDE = 256 };
+
 path terrain_file_path(const world *w, size_t index) {
     path name = path_format("terrain/%s", w->rasters.items[index].file), staged = folder_staged(&w->folder, name.text);
     return access(staged.text, F_OK) == 0 ? staged : path_format("%s/%s", w->folder.root.text, name.text);
@@ -87,8 +90,12 @@ bool terrain_file_create(const world *w, const char *name, terrain_file *file, v
     path within = path_format("terrain/%s", name), staged = folder_staged(&w->folder, within.text),
          folder = path_folder(staged.text);
     TRY(folder_create(folder.text, error));
-    file->dataset = GDALCreate(GDALGetDriverByName("GTiff"), staged.text, file->width, file->height, 1, GDT_Float32,
-                               (char *[]){"COMPRESS=DEFLATE", "ZLEVEL=1", "PREDICTOR=3", "BIGTIFF=IF_SAFER", NULL});
+    // The bake reads a block at a time. It is written a row at a time, so a row of its tiles must stay in the cache.
+    char *tiled = file->width > 4 * TIFF_TILE_SIDE ? "TILED=YES" : NULL;
+    GDALSetCacheMax64((GIntBig)fmax((double)GDALGetCacheMax64(), 1.5 * file->width * TIFF_TILE_SIDE * sizeof(float)));
+    file->dataset =
+        GDALCreate(GDALGetDriverByName("GTiff"), staged.text, file->width, file->height, 1, GDT_Float32,
+                   (char *[]){"COMPRESS=DEFLATE", "ZLEVEL=1", "PREDICTOR=3", "BIGTIFF=IF_SAFER", tiled, NULL});
     if (!file->dataset)
         return fail_in_gdal(error, staged.text);
     GDALSetGeoTransform(file->dataset, file->place);

@@ -1,6 +1,7 @@
 #include "app/support/worlds.h"
 #include "base/files.h"
 #include "cli/commands.h"
+#include "world/bake/terrain_tiles.h"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -80,17 +81,21 @@ void copy_folder(const char *from, const char *to) {
     assert_true(folder_walk(from, copy_one, (const char *[]){from, to}, &(vast_error){0}));
 }
 
-static uint64_t hash_tiles(uint64_t hash, const vast_land_source *source, const vast_layout *layout) {
-    vast_cell_range range;
+static uint64_t hash_tiles(uint64_t hash, const vast_land_source *source, const vast_pack_info *info) {
+    const vast_ground_desc *ground = info->ground;
+    terrain_tiles tiles = {0};
     float heights[VAST_TILE_SAMPLES];
-    for (vast_cell_key key = {.grid = VAST_GRID_TERRAIN};
-         source->heights && vast_layout_tiles(layout, key.level, &range, NULL) == VAST_OK; key.level++)
-        for (key.z = range.min[2]; key.z <= range.max[2]; key.z++)
-            for (key.x = range.min[0]; key.x <= range.max[0]; key.x++) {
-                assert_ok(source->heights(source->user, &key, heights, NULL));
-                hash = vast_hash(hash, heights, sizeof heights);
-            }
-    return hash;
+    assert_true(!source->heights ||
+                terrain_tiles_list(&tiles, info->layout, ground->insets, ground->inset_count, &(vast_error){0}));
+    for (size_t i = 0; i < tiles.count; i++) {
+        const vast_cell_key key = terrain_tiles_at(&tiles, i);
+        assert_ok(source->heights(source->user, &key, heights, NULL));
+        hash = vast_hash(hash, heights, sizeof heights);
+    }
+    free(tiles.fine.items);
+    const double figures[] = {(double)info->void_count, info->peak_x_m, info->peak_z_m};
+    return vast_hash(vast_hash(hash, figures, sizeof figures), ground->insets,
+                     ground->inset_count * sizeof *ground->insets);
 }
 
 static uint64_t hash_entry(uint64_t hash, vast_pack *pack, const vast_land_source *source, const vast_cell_key *key) {
@@ -131,7 +136,7 @@ uint64_t pack_hash(const char *file) {
     uint64_t hash = vast_hash(vast_hash(info->stamp, figures, sizeof figures), entries, count * sizeof *entries);
     hash = vast_hash(hash, info->species, info->species_count * sizeof *info->species);
     hash = vast_hash(hash, info->rules, info->rule_count * sizeof *info->rules);
-    hash = hash_tiles(hash, &source, info->layout);
+    hash = hash_tiles(hash, &source, info);
     for (size_t i = 0; i < count; i++)
         hash = hash_entry(hash, pack, &source, &entries[i].key);
     vast_pack_close(pack);
