@@ -3,6 +3,7 @@
 #include "records.h"
 
 #include <math.h>
+#include <string.h>
 
 typedef struct info_head {
     uint64_t struct_size, world_id, species_count, rule_count, void_count, placed_count;
@@ -16,6 +17,7 @@ typedef struct image_head {
     uint64_t struct_size;
     uint32_t columns, rows;
     double u_m, v_m, width_m, depth_m;
+    uint64_t pixels_of; // From version 2: an earlier image, counting from 1, whose pixels it has too. Or zero.
 } image_head;
 
 static vast_result put_species(const vasti_writer *w, const vast_pack_info *info) {
@@ -37,13 +39,23 @@ static vast_result put_rules(const vasti_writer *w, const vast_pack_info *info) 
     return VAST_OK;
 }
 
+static uint64_t earlier_with_pixels(const vast_density_image *images, size_t index) {
+    const vast_density_image *image = &images[index];
+    for (size_t i = 0; i < index; i++)
+        if (images[i].columns == image->columns && images[i].rows == image->rows &&
+            (images[i].pixels == image->pixels ||
+             memcmp(images[i].pixels, image->pixels, (size_t)image->columns * image->rows) == 0))
+            return i + 1;
+    return 0;
+}
+
 static vast_result put_images(const vasti_writer *w, const vast_pack_info *info) {
     for (size_t i = 0; i < info->image_count; i++) {
         const vast_density_image *image = &info->images[i];
-        const image_head head = {sizeof head, image->columns, image->rows,   image->u_m,
-                                 image->v_m,  image->width_m, image->depth_m};
+        const image_head head = {sizeof head, image->columns, image->rows,    image->u_m,
+                                 image->v_m,  image->width_m, image->depth_m, earlier_with_pixels(info->images, i)};
         VASTI_TRY(vasti_put(w, &head, 1, sizeof head));
-        VASTI_TRY(vasti_put(w, image->pixels, (size_t)image->columns * image->rows, 1));
+        VASTI_TRY(vasti_put(w, image->pixels, head.pixels_of ? 0 : (size_t)image->columns * image->rows, 1));
     }
     return VAST_OK;
 }
@@ -119,6 +131,13 @@ static vast_result take_images(vasti_reader *r, const vast_host *host, vasti_inf
         size_t count;
         VASTI_TRY(vasti_take_struct(r, &head, sizeof head));
         VASTI_TRY(vasti_take(r, 1, &pixels, &count));
+        if (head.pixels_of > i || (head.pixels_of && count))
+            return vasti_malformed(r);
+        if (head.pixels_of) {
+            const vast_density_image *earlier = &record->images.items[head.pixels_of - 1];
+            pixels = earlier->pixels;
+            count = (size_t)earlier->columns * earlier->rows;
+        }
         if ((uint64_t)head.columns * head.rows != count)
             return vasti_malformed(r);
         record->images.items[i] = (vast_density_image){

@@ -4,9 +4,19 @@
 
 #include <string.h>
 
+// With no `bytes`, only its seal.
+static vast_result read_info_row(vasti_blobs *blobs, uint64_t *seal, vasti_bytes *bytes, vast_error *error) {
+    vasti_row row = {0};
+    vast_result result = vasti_blobs_require(blobs, &(vast_cell_key){.grid = VASTI_GRID_INFO}, &row, error);
+    if (result == VAST_OK && bytes)
+        result = vasti_row_inflate(&blobs->inflater, &row, VAST_MAX_RECORD_BYTES, bytes, error);
+    sqlite3_reset(blobs->find);
+    *seal = row.seal;
+    return result;
+}
+
 vast_result vasti_pack_read_info(vasti_blobs *blobs, vasti_info_record *record, vast_error *error) {
-    const vast_cell_key key = {.grid = VASTI_GRID_INFO};
-    VASTI_TRY(vasti_blobs_get(blobs, &key, VAST_MAX_RECORD_BYTES, &record->bytes, error));
+    VASTI_TRY(read_info_row(blobs, &record->seal, &record->bytes, error));
     return vasti_info_decode(&blobs->host, record, error);
 }
 
@@ -54,22 +64,23 @@ const vasti_format vasti_pack_format = {.noun = "pack",
                                         .check_rows = check_rows};
 
 static vast_result become_twin(vast_pack *pack, const vast_pack *twin, vast_error *error) {
-    const vasti_bytes *ours = &pack->info.bytes, *theirs = &twin->info.bytes;
-    if (ours->count != theirs->count || memcmp(ours->items, theirs->items, ours->count) != 0)
+    VASTI_TRY(read_info_row(&pack->blobs, &pack->info.seal, NULL, error));
+    if (pack->info.seal != twin->info.seal)
         return vasti_fail(error, VAST_ERR_STALE, "the pack has been replaced since it was opened");
-    vasti_pack_share_shapes(pack, twin);
-    return VAST_OK;
+    return vasti_pack_share(pack, twin, error);
+}
+
+static vast_result become_first(vast_pack *pack, vast_error *error) {
+    VASTI_TRY(vasti_pack_read_info(&pack->blobs, &pack->info, error));
+    return vasti_pack_read_shared(pack, error);
 }
 
 // From a path, or if that is NULL through a reader.
 static vast_result start(vast_pack *pack, const char *path, const vast_pack_reader *reader, vast_error *error) {
-    if (path) {
-        VASTI_TRY(vasti_blobs_open(&pack->blobs, path, error));
-    } else {
-        VASTI_TRY(vasti_database_read_through(&pack->blobs.database, reader, error));
-        VASTI_TRY(vasti_blobs_start(&pack->blobs, error));
-    }
-    return vasti_pack_read_info(&pack->blobs, &pack->info, error);
+    if (path)
+        return vasti_blobs_open(&pack->blobs, path, error);
+    VASTI_TRY(vasti_database_read_through(&pack->blobs.database, reader, error));
+    return vasti_blobs_start(&pack->blobs, error);
 }
 
 // `twin` is another connection to it, or NULL.
@@ -83,7 +94,7 @@ static vast_result open_pack(const vast_host *host, const char *path, const vast
     pack->blobs = (vasti_blobs){.host = own, .database.format = &vasti_pack_format};
     vast_result result = start(pack, path, reader, error);
     if (result == VAST_OK)
-        result = twin ? become_twin(pack, twin, error) : vasti_pack_read_shapes(pack, error);
+        result = twin ? become_twin(pack, twin, error) : become_first(pack, error);
     if (result == VAST_OK)
         *out = pack;
     else
@@ -117,7 +128,7 @@ void vast_pack_close(vast_pack *pack) {
     if (!pack)
         return;
     vast_host host = pack->blobs.host;
-    vasti_pack_release_shapes(pack);
+    vasti_pack_release_shared(pack);
     vasti_blobs_close(&pack->blobs);
     vasti_info_release(&host, &pack->info);
     vasti_model_release(&host, &pack->model);

@@ -8,13 +8,14 @@
 // Grids of rows that no entry has for its key.
 enum { VASTI_GRID_INFO = 100, VASTI_GRID_FILES = 101 };
 
-// The connections to one pack share them, since they may take tens of megabytes.
-typedef struct vasti_pack_shapes vasti_pack_shapes;
+// The bytes of its description, which hold its images, and its shapes. The connections to one pack share them, since
+// they may take tens of megabytes.
+typedef struct vasti_pack_shared vasti_pack_shared;
 
 struct vast_pack {
     vasti_blobs blobs;
     vasti_info_record info;
-    vasti_pack_shapes *shapes;
+    vasti_pack_shared *shared;
     vasti_model_reading model;
     vasti_material_record material;
     vasti_files_record files;
@@ -38,9 +39,10 @@ static inline bool vasti_entry_has_row(const vast_pack_entry *entry) {
 
 vast_result vasti_pack_read_info(vasti_blobs *blobs, vasti_info_record *record, vast_error *error);
 
-// Each of the first two gives a pack whose description has been read its shapes.
-vast_result vasti_pack_read_shapes(vast_pack *pack, vast_error *error);
-void vasti_pack_share_shapes(vast_pack *pack, const vast_pack *from);
-void vasti_pack_release_shapes(vast_pack *pack);
+// For a pack whose description has been read.
+vast_result vasti_pack_read_shared(vast_pack *pack, vast_error *error);
+// For one whose description has not.
+vast_result vasti_pack_share(vast_pack *pack, const vast_pack *from, vast_error *error);
+void vasti_pack_release_shared(vast_pack *pack);
 
 #endif

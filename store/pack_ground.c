@@ -1,69 +1,77 @@
-// Reading a pack's shapes, and what its materials look like.
+// What a pack's connections share, its shapes above all, and what its materials look like.
 #include "base/spin_lock.h"
 #include "pack.h"
 
-struct vasti_pack_shapes {
+struct vasti_pack_shared {
     vasti_spin_lock lock;
     size_t holders;
+    vasti_bytes description;
     vasti_shape_list list;
     VASTI_ARRAY(vasti_bytes) batches; // Their points lie in these.
 };
 
-static void hold(vast_pack *pack, vasti_pack_shapes *shapes) {
-    vasti_lock(&shapes->lock);
-    shapes->holders++;
-    vasti_unlock(&shapes->lock);
-    pack->shapes = shapes;
-    pack->info.ground.shapes = shapes->list.items;
-    pack->info.ground.shape_count = shapes->list.count;
+static void hold(vast_pack *pack, vasti_pack_shared *shared) {
+    vasti_lock(&shared->lock);
+    shared->holders++;
+    vasti_unlock(&shared->lock);
+    pack->shared = shared;
+    pack->info.bytes = shared->description;
 }
 
-static void destroy(const vast_host *host, vasti_pack_shapes *shapes) {
-    for (size_t i = 0; i < shapes->batches.count; i++)
-        VASTI_RELEASE_ARRAY(host, shapes->batches.items[i]);
-    VASTI_RELEASE_ARRAY(host, shapes->batches);
-    VASTI_RELEASE_ARRAY(host, shapes->list);
-    vasti_release(host, shapes, 1, sizeof *shapes);
+static void show_shapes(vast_pack *pack) {
+    pack->info.ground.shapes = pack->shared->list.items;
+    pack->info.ground.shape_count = pack->shared->list.count;
 }
 
-static vast_result read_batch(vasti_blobs *blobs, const vast_cell_key *key, vasti_pack_shapes *shapes,
+static void destroy(const vast_host *host, vasti_pack_shared *shared) {
+    for (size_t i = 0; i < shared->batches.count; i++)
+        VASTI_RELEASE_ARRAY(host, shared->batches.items[i]);
+    VASTI_RELEASE_ARRAY(host, shared->batches);
+    VASTI_RELEASE_ARRAY(host, shared->list);
+    VASTI_RELEASE_ARRAY(host, shared->description);
+    vasti_release(host, shared, 1, sizeof *shared);
+}
+
+static vast_result read_batch(vasti_blobs *blobs, const vast_cell_key *key, vasti_pack_shared *shared,
                               vast_error *error) {
-    VASTI_TRY(VASTI_RESERVE(&blobs->host, shapes->batches, shapes->batches.count + 1, error));
-    vasti_bytes *bytes = &shapes->batches.items[shapes->batches.count++];
+    VASTI_TRY(VASTI_RESERVE(&blobs->host, shared->batches, shared->batches.count + 1, error));
+    vasti_bytes *bytes = &shared->batches.items[shared->batches.count++];
     *bytes = (vasti_bytes){0};
     VASTI_TRY(vasti_blobs_get(blobs, key, VAST_MAX_RECORD_BYTES, bytes, error));
-    return vasti_shapes_decode(&blobs->host, bytes, &shapes->list, error);
+    return vasti_shapes_decode(&blobs->host, bytes, &shared->list, error);
 }
 
-vast_result vasti_pack_read_shapes(vast_pack *pack, vast_error *error) {
+vast_result vasti_pack_read_shared(vast_pack *pack, vast_error *error) {
     const vasti_info_record *info = &pack->info;
-    vasti_pack_shapes *shapes = vasti_allocate(&pack->blobs.host, 1, sizeof *shapes, error);
-    if (!shapes)
+    vasti_pack_shared *shared = vasti_allocate(&pack->blobs.host, 1, sizeof *shared, error);
+    if (!shared)
         return VAST_ERR_MEMORY;
-    vast_result result = VAST_OK;
-    for (size_t i = 0; result == VAST_OK && i < info->entry_count; i++)
+    shared->description = info->bytes;
+    hold(pack, shared);
+    for (size_t i = 0; i < info->entry_count; i++)
         if (info->entries[i].key.grid == VAST_GRID_PACKED_SHAPES)
-            result = read_batch(&pack->blobs, &info->entries[i].key, shapes, error);
-    if (result == VAST_OK)
-        hold(pack, shapes);
-    else
-        destroy(&pack->blobs.host, shapes);
-    return result;
+            VASTI_TRY(read_batch(&pack->blobs, &info->entries[i].key, shared, error));
+    show_shapes(pack);
+    return VAST_OK;
 }
 
-void vasti_pack_share_shapes(vast_pack *pack, const vast_pack *from) {
-    hold(pack, from->shapes);
+vast_result vasti_pack_share(vast_pack *pack, const vast_pack *from, vast_error *error) {
+    hold(pack, from->shared);
+    VASTI_TRY(vasti_info_decode(&pack->blobs.host, &pack->info, error));
+    show_shapes(pack);
+    return VAST_OK;
 }
 
-void vasti_pack_release_shapes(vast_pack *pack) {
-    vasti_pack_shapes *shapes = pack->shapes;
-    if (!shapes)
+void vasti_pack_release_shared(vast_pack *pack) {
+    vasti_pack_shared *shared = pack->shared;
+    if (!shared)
         return;
-    vasti_lock(&shapes->lock);
-    bool last = --shapes->holders == 0;
-    vasti_unlock(&shapes->lock);
+    pack->info.bytes = (vasti_bytes){0};
+    vasti_lock(&shared->lock);
+    bool last = --shared->holders == 0;
+    vasti_unlock(&shared->lock);
     if (last)
-        destroy(&pack->blobs.host, shapes);
+        destroy(&pack->blobs.host, shared);
 }
 
 vast_result vast_pack_material(vast_pack *pack, size_t material, const vast_material_look **out, vast_error *error) {

@@ -12,6 +12,7 @@ typedef struct vasti_info_record {
     const vast_pack_entry *entries;
     size_t entry_count;
     vasti_bytes bytes;
+    uint64_t seal; // Of the row that they came from.
     VASTI_ARRAY(vast_species) species;
     VASTI_ARRAY(uint64_t) species_keys;
     VASTI_ARRAY(vast_scatter_rule) rules;

@@ -13,8 +13,9 @@
 #define CROWDING 4
 // A square is at least this many spacings wide, so three each way cover a neighbourhood.
 #define SQUARE_SPACINGS 1.4
-// Where c candidates lie within the spacing of an average point, c / (1 + c / packing) of them have room.
-#define USUAL_PACKING 2.2
+// Where c candidates lie within the spacing of an average point, about c / √(1 + (c / USUAL_PACKING)²) of them have
+// room, as measured, and far more than c / (1 + c / WORST_PACKING).
+#define USUAL_PACKING 1.5
 #define WORST_PACKING 1.7
 enum { MOST_SQUARES = 9, SPOT_BITS = 24 };
 
@@ -124,7 +125,8 @@ vasti_spacing vasti_spacing_of(uint64_t key, uint64_t wrap_u, double apart) {
 }
 
 double vasti_spacing_expected(const vasti_spacing *spacing, double count) {
-    return count / (1 + count * shaded_share(spacing->apart) / USUAL_PACKING);
+    const double crowding = count * shaded_share(spacing->apart) / USUAL_PACKING;
+    return count / sqrt(1 + crowding * crowding);
 }
 
 uint32_t vasti_spacing_enough(const vasti_spacing *spacing, double with_room) {

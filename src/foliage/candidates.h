@@ -54,7 +54,7 @@ vasti_spacing vasti_spacing_of(uint64_t key, uint64_t wrap_u, double apart);
 bool vasti_has_room(const vasti_spacing *spacing, const vasti_sequence *sequence, uint32_t index, vasti_spot spot);
 // About how many of the first `count` candidates have room.
 double vasti_spacing_expected(const vasti_spacing *spacing, double count);
-// An index below which at least `with_room` candidates have room, by a margin of six standard deviations or more.
+// An index below which at least `with_room` candidates have room, with a margin of many times their spread.
 uint32_t vasti_spacing_enough(const vasti_spacing *spacing, double with_room);
 
 #endif

@@ -187,7 +187,7 @@ vast_placement vasti_grower_dress(const vasti_grower *g, const vasti_seedling *s
     const uint64_t luck = seedling->luck;
     vasti_angle half = vasti_sincos_turns(unit_of(luck, 16) / 2);
     vast_placement plant = {
-        .id = vasti_combine(vasti_mix(g->rule.key), seedling->index),
+        .id = vasti_combine(vasti_mix(g->rule.version < 2 ? g->rule.key : g->sequence.seed), seedling->index),
         .pos = vasti_narrow((vast_dvec3){seedling->u_m, height_m, seedling->v_m}),
         .rotation = {0, (float)half.sine, 0, (float)half.cosine},
         .scale = (float)(g->rule.min_scale + (g->rule.max_scale - g->rule.min_scale) * unit_of(luck >> 16, 16)),

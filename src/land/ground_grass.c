@@ -33,11 +33,11 @@ static uint64_t materials_under(const vast_land *land, const vasti_near_tile *ti
     if (!land->materials.unpainted)
         return 0;
     const double spacing_m = tile->ground.spacing_m, last = VAST_TILE_QUADS;
-    const vasti_ground_range range =
-        vasti_ground_tile_range(&tile->ground, (int)vasti_clamp(-tile->x_m / spacing_m, 0, last),
-                                (int)vasti_clamp(-tile->z_m / spacing_m, 0, last),
-                                (int)vasti_clamp((size_m - tile->x_m) / spacing_m + 1, 0, last),
-                                (int)vasti_clamp((size_m - tile->z_m) / spacing_m + 1, 0, last));
+    const vasti_vertex_range vertices = {(int)vasti_clamp(-tile->x_m / spacing_m, 0, last),
+                                         (int)vasti_clamp(-tile->z_m / spacing_m, 0, last),
+                                         (int)vasti_clamp((size_m - tile->x_m) / spacing_m + 1, 0, last),
+                                         (int)vasti_clamp((size_m - tile->z_m) / spacing_m + 1, 0, last)};
+    const vasti_ground_range range = vasti_ground_tile_range(&tile->ground, vertices);
     bool is_even;
     return vasti_materials_within(&land->materials, land->materials.unpainted, &range, &is_even);
 }

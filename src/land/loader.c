@@ -3,6 +3,7 @@
 #include "base/desc.h"
 #include "land/changes.h"
 #include "land/descent.h"
+#include "land/fine_slopes.h"
 #include "land/grow.h"
 #include "land/prop_clearing.h"
 #include "space/fixed.h"
@@ -191,7 +192,17 @@ static vast_result load_tile(vast_loader *loader, vasti_cell *cell, vast_error *
     cell->shown.spacing_m = loader->land->layout.spacing_m * vasti_level_scale(cell->shown.key.level);
     cell->stands_for_none = !loader->source.heights && loader->source.placed;
     begin(loader);
-    return vasti_shaper_tile(&loader->shaper, &cell->shown.key, cell->heights, error);
+    VASTI_TRY(vasti_shaper_tile(&loader->shaper, &cell->shown.key, cell->heights, error));
+    if (!vasti_tile_has_slopes(loader->land, &cell->shown.key))
+        return VAST_OK;
+    return vasti_loader_fine_slopes(loader, &cell->shown, (vasti_vertex_range){0, 0, VAST_TILE_QUADS, VAST_TILE_QUADS},
+                                    cell->heights + VAST_TILE_SAMPLES, error);
+}
+
+static size_t floats_of(const vast_land *land, const vast_cell_key *key) {
+    if (key->grid != VAST_GRID_TERRAIN)
+        return (size_t)VASTI_SPOT_SIDE * VASTI_SPOT_SIDE;
+    return VAST_TILE_SAMPLES + (vasti_tile_has_slopes(land, key) ? VAST_TILE_VERTICES : 0);
 }
 
 vast_result vast_loader_load(vast_loader *loader, const vast_cell_key *key, vast_land_cell **out, vast_error *error) {
@@ -200,8 +211,7 @@ vast_result vast_loader_load(vast_loader *loader, const vast_cell_key *key, vast
                 : key->grid != VAST_GRID_PLANTS || key->level != 0)
         return vasti_fail(error, VAST_ERR_NOT_FOUND, "a land has no level %d of grid %u", (int)vasti_level(key),
                           key->grid);
-    size_t bytes =
-        sizeof(vasti_cell) + (is_tile ? VAST_TILE_SAMPLES : VASTI_SPOT_SIDE * VASTI_SPOT_SIDE) * sizeof(float);
+    size_t bytes = sizeof(vasti_cell) + floats_of(loader->land, key) * sizeof(float);
     vasti_cell *cell = vasti_allocate(&loader->land->host, bytes, 1, error);
     if (!cell)
         return VAST_ERR_MEMORY;

@@ -68,7 +68,7 @@ static bool narrow(const mapper *m, square s, uint64_t *set) {
     if (!*set && !heeds_sea)
         return true;
     const vasti_ground_range range =
-        vasti_ground_tile_range(&m->tile, s.column, s.row, s.column + s.quads, s.row + s.quads);
+        vasti_ground_tile_range(&m->tile, (vasti_vertex_range){s.column, s.row, s.column + s.quads, s.row + s.quads});
     const double sea_m = m->land->ground.sea_m;
     bool is_even;
     *set = vasti_materials_within(&m->land->materials, *set, &range, &is_even);

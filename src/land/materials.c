@@ -53,6 +53,7 @@ static vasti_material material_of(const vast_ground_material *m) {
 vast_result vasti_materials_read(vasti_materials *materials, const vast_ground_desc *ground,
                                  const vast_scatter_cell *images, vast_error *error) {
     materials->unpainted = 0;
+    materials->go_by_slope = false;
     materials->lap_m = (double)images->wrap_u * images->size_m;
     for (size_t i = 0; i < ground->material_count; i++) {
         const vast_ground_material *m = &ground->materials[i];
@@ -70,6 +71,7 @@ vast_result vasti_materials_read(vasti_materials *materials, const vast_ground_d
             VASTI_TRY(vasti_density_image_check(materials->items[i].image, error));
         }
         materials->unpainted |= (uint64_t)!m->only_painted << i;
+        materials->go_by_slope |= !m->only_painted && (m->min_slope > 0 || m->max_slope > 0);
     }
     return VAST_OK;
 }

@@ -22,6 +22,7 @@ typedef struct vasti_material {
 typedef struct vasti_materials {
     vasti_material items[VAST_MAX_MATERIALS];
     uint64_t unpainted; // Those that lie somewhere by themselves.
+    bool go_by_slope;   // Whether any of those has a limit of slope.
     double lap_m;       // Round a ring, where images repeat, or zero.
 } vasti_materials;
 

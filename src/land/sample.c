@@ -1,9 +1,9 @@
 #include "land/sample.h"
 #include "base/error.h"
-#include "land/loader.h"
+#include "land/fine_slopes.h"
 #include "space/fixed.h"
 
-enum { QUADS = VAST_TILE_QUADS, SIDE = VAST_TILE_SIDE };
+enum { QUADS = VAST_TILE_QUADS, SIDE = VAST_TILE_SIDE, ROW = QUADS + 1 };
 
 // ---- Cover
 
@@ -37,11 +37,20 @@ double vasti_cover_grass(const vasti_cover *cover, const vast_land *land, double
 
 // ---- Tiles
 
-vasti_ground_tile vasti_ground_tile_of(const vast_land *land, const vast_cell_key *key, const float *heights) {
+static vasti_ground_tile tile_with(const vast_land *land, const vast_cell_key *key, const float *heights,
+                                   const float *slopes) {
     const vast_layout *layout = &land->layout;
-    const double spacing_m = ldexp(layout->spacing_m, vasti_level(key));
-    return (vasti_ground_tile){heights, spacing_m, layout->corner_x_m + (double)key->x * QUADS * spacing_m,
-                               layout->corner_z_m + (double)key->z * QUADS * spacing_m, vasti_site_of_tile(key)};
+    const double spacing_m = layout->spacing_m * vasti_level_scale(key->level);
+    return (vasti_ground_tile){.heights = heights,
+                               .spacing_m = spacing_m,
+                               .x_m = layout->corner_x_m + (double)key->x * QUADS * spacing_m,
+                               .z_m = layout->corner_z_m + (double)key->z * QUADS * spacing_m,
+                               .corner = vasti_site_of_tile(key),
+                               .slopes = vasti_tile_has_slopes(land, key) ? slopes : NULL};
+}
+
+vasti_ground_tile vasti_ground_tile_of(const vast_land *land, const vast_cell_key *key, const float *heights) {
+    return tile_with(land, key, heights, heights + VAST_TILE_SAMPLES);
 }
 
 // From one neighbour of a vertex to the other, `step` apart in the array.
@@ -55,25 +64,40 @@ static double blended_rise(const float *corner, int step, double u, double v) {
     return near * (1 - v) + far * v;
 }
 
-vasti_ground_point vasti_ground_tile_point(const vasti_ground_tile *tile, double column, double row) {
-    const int i = (int)vasti_clamp(column, 0, QUADS - 1), j = (int)vasti_clamp(row, 0, QUADS - 1);
+static double slope_in(const vasti_ground_tile *tile, int i, int j, double u, double v) {
+    if (tile->slopes) {
+        const float *corner = &tile->slopes[j * ROW + i];
+        return (corner[0] * (1 - u) + corner[1] * u) * (1 - v) + (corner[ROW] * (1 - u) + corner[ROW + 1] * u) * v;
+    }
     const float *corner = &tile->heights[(j + 1) * SIDE + i + 1];
-    const double u = column - i, v = row - j, rise_x = blended_rise(corner, 1, u, v),
-                 rise_z = blended_rise(corner, SIDE, u, v), most = vasti_max(u, v), least = vasti_min(u, v);
+    const double rise_x = blended_rise(corner, 1, u, v), rise_z = blended_rise(corner, SIDE, u, v);
+    return sqrt(rise_x * rise_x + rise_z * rise_z) / (2 * tile->spacing_m);
+}
+
+static int quad_of(double place) {
+    return (int)vasti_clamp(place, 0, QUADS - 1);
+}
+
+vasti_ground_point vasti_ground_tile_point(const vasti_ground_tile *tile, double column, double row) {
+    const int i = quad_of(column), j = quad_of(row);
+    const float *corner = &tile->heights[(j + 1) * SIDE + i + 1];
+    const double u = column - i, v = row - j, most = vasti_max(u, v), least = vasti_min(u, v);
     // Weighted so that a point on an edge has the same bits from either side.
     const double height_m =
         corner[0] * (1 - most) + corner[u > v ? 1 : SIDE] * (most - least) + corner[SIDE + 1] * least;
     return (vasti_ground_point){tile->x_m + column * tile->spacing_m, tile->z_m + row * tile->spacing_m, height_m,
-                                sqrt(rise_x * rise_x + rise_z * rise_z) / (2 * tile->spacing_m)};
+                                slope_in(tile, i, j, u, v)};
 }
 
-vasti_ground_range vasti_ground_tile_range(const vasti_ground_tile *tile, int first_column, int first_row,
-                                           int last_column, int last_row) {
+vasti_ground_range vasti_ground_tile_range(const vasti_ground_tile *tile, vasti_vertex_range vertices) {
+    // The height is in y, and the rise along each axis in x and z.
     vast_dvec3 low = {INFINITY, INFINITY, INFINITY}, high = {-INFINITY, -INFINITY, -INFINITY};
-    for (int j = first_row; j <= last_row; j++)
-        for (int i = first_column; i <= last_column; i++) {
+    for (int j = vertices.first_row; j <= vertices.last_row; j++)
+        for (int i = vertices.first_column; i <= vertices.last_column; i++) {
             const float *vertex = &tile->heights[(j + 1) * SIDE + i + 1];
-            const vast_dvec3 at = {rise_at(vertex, 1), *vertex, rise_at(vertex, SIDE)};
+            const vast_dvec3 at = tile->slopes
+                                      ? (vast_dvec3){tile->slopes[j * ROW + i] * 2 * tile->spacing_m, *vertex, 0}
+                                      : (vast_dvec3){rise_at(vertex, 1), *vertex, rise_at(vertex, SIDE)};
             low = (vast_dvec3){vasti_min(at.x, low.x), vasti_min(at.y, low.y), vasti_min(at.z, low.z)};
             high = (vast_dvec3){vasti_max(at.x, high.x), vasti_max(at.y, high.y), vasti_max(at.z, high.z)};
         }
@@ -125,7 +149,11 @@ vast_result vast_loader_sample(vast_loader *loader, const vast_pos *pos, vast_gr
     VASTI_TRY(vasti_loader_finest_tile(loader, &finest, &offset_m, error));
     VASTI_TRY(vasti_shape_view_open(&loader->cover, land->shapes, vasti_loader_site(loader), 0, 0, VASTI_COVER_EFFECTS,
                                     error));
-    const vasti_ground_tile tile = vasti_ground_tile_of(land, &finest.key, finest.heights);
+    float slopes[VAST_TILE_VERTICES];
+    const int i = quad_of(offset_m.x / finest.spacing_m), j = quad_of(offset_m.z / finest.spacing_m);
+    if (vasti_tile_has_slopes(land, &finest.key))
+        VASTI_TRY(vasti_loader_fine_slopes(loader, &finest, (vasti_vertex_range){i, j, i + 1, j + 1}, slopes, error));
+    const vasti_ground_tile tile = tile_with(land, &finest.key, finest.heights, slopes);
     vasti_cover cover;
     vasti_cover_start(&cover, land);
     vasti_shape_view_visit(&loader->cover, 0, 0, VASTI_COVER_EFFECTS, vasti_cover_visit, &cover);

@@ -38,14 +38,25 @@ typedef struct vasti_ground_tile {
     double spacing_m;
     double x_m, z_m; // Of its corner, in the land's flat metres. Near enough for an image.
     vasti_site corner;
+    const float *slopes; // At each vertex, in place of those that the heights give. May be NULL.
 } vasti_ground_tile;
 
+// Whether a tile's heights are followed by its slopes. See fine_slopes.h.
+static inline bool vasti_tile_has_slopes(const vast_land *land, const vast_cell_key *key) {
+    return land->materials.go_by_slope && vasti_level(key) < 0;
+}
+
+// For a tile that a loader made.
 vasti_ground_tile vasti_ground_tile_of(const vast_land *land, const vast_cell_key *key, const float *heights);
 // At a place from 0 to VAST_TILE_QUADS each way. The slope is that of the blended normals of the vertices, so it has no
 // step between triangles or tiles.
 vasti_ground_point vasti_ground_tile_point(const vasti_ground_tile *tile, double column, double row);
-// Holds all the points from one vertex to another.
-vasti_ground_range vasti_ground_tile_range(const vasti_ground_tile *tile, int first_column, int first_row,
-                                           int last_column, int last_row);
+
+typedef struct vasti_vertex_range {
+    int first_column, first_row, last_column, last_row;
+} vasti_vertex_range;
+
+// Holds all the points among those vertices.
+vasti_ground_range vasti_ground_tile_range(const vasti_ground_tile *tile, vasti_vertex_range vertices);
 
 #endif

@@ -69,6 +69,82 @@ TEST(a_density_image_has_north_up_and_clear_pixels_bare) {
     game_stop(&g);
 }
 
+TEST(three_rules_with_one_image_on_four_connections_have_it_in_memory_once) {
+    static uint8_t noise[512][512];
+    for (size_t i = 0; i < sizeof noise; i++)
+        noise[i / 512][i % 512] = (uint8_t)random_bits();
+    make_small_world();
+    assert_true(stbi_write_png("mask.png", 512, 512, 1, noise, 0));
+    vast_quietly("scatter w --species oak --per-hectare 1 --density-image mask.png");
+    vast_quietly("scatter w --species birch --per-hectare 2 --density-image mask.png");
+    vast_quietly("scatter w --species oak --per-hectare 3 --density-image mask.png --image-area 0,0,256,256");
+    vast_quietly("bake w -o a.vast");
+    test_heap heap = {0};
+    const vast_host host = test_host(&heap);
+    vast_pack *packs[4];
+    assert_ok(vast_pack_open(&host, "a.vast", &packs[0], NULL));
+    for (size_t i = 1; i < COUNT(packs); i++)
+        assert_ok(vast_pack_reopen(packs[0], &packs[i], NULL));
+    assert_in_range(heap.live_bytes, sizeof noise, 3 * sizeof noise / 2);
+    for (size_t i = 0; i < COUNT(packs); i++) {
+        const vast_pack_info *info = vast_pack_describe(packs[i]);
+        for (size_t rule = 0; rule < 3; rule++)
+            assert_memory_equal(info->images[info->rules[rule].image - 1].pixels, noise, sizeof noise);
+        assert_true(info->images[0].width_m == 3000 && info->images[2].width_m == 256);
+        vast_pack_close(packs[i]);
+    }
+    assert_int_equal(heap.live_bytes, 0);
+}
+
+// The ground rises from 100 m in the south of the home cell to 128 m in the north.
+TEST(a_rule_grows_on_its_materials_and_at_its_depths) {
+    static vast_placement plants[MOST_PLANTS];
+    make_small_world();
+    vast_quietly("material w grass");
+    vast_quietly("material w mud --altitude 120,124");
+    vast_quietly("material w scree --altitude 124,200");
+    vast_quietly("shape w --disc 128,128,400 --water 108");
+    vast_quietly("scatter w --species ash --per-hectare 100 --material scree --material mud");
+    vast_quietly("scatter w --species reed --per-hectare 100 --depth 1,3m");
+    vast_quietly("material w sand --altitude 0,104");
+    game g = grow();
+    const double lowest_m[] = {120, 105}, highest_m[] = {129, 107};
+    for (uint32_t i = 0; i < 2; i++) {
+        const size_t count = plants_of(&g, 2 + i, plants);
+        assert_true(count > 40);
+        for (const vast_placement *p = plants; p < plants + count; p++)
+            assert_true(p->pos.z > lowest_m[i] - 0.01 && p->pos.z < highest_m[i] + 0.01);
+    }
+    game_stop(&g);
+    vast_refuses(1, "did you mean \"scree\"", "scatter w --species ash --per-hectare 1 --material skree");
+    vast_refuses(2, "MAX", "scatter w --species ash --per-hectare 1 --depth -2,-1");
+    edit_text("w/world.json", "\"materials\": [\n        \"", "\"materials\": [\"0000000000000007\", \"");
+    vast_refuses(1, "no material has the key 0000000000000007", "info w");
+}
+
+// Zero if it says nothing of that.
+static double said_to_fit(const char *options) {
+    char line[200];
+    snprintf(line, sizeof line, "scatter w --species oak %s", options);
+    vast_quietly(line);
+    char *said = read_text_file("here.err", NULL), *words = strstr(said, "only about ");
+    const double per_hectare = words ? strtod(words + strlen("only about "), NULL) : 0;
+    free(said);
+    return per_hectare;
+}
+
+TEST(it_says_how_many_fit_when_asked_for_more) {
+    make_small_world();
+    edit_text("w/world.json", "\"name\": \"oak\",",
+              "\"name\": \"oak\", \"collider\": {\"shape\": \"capsule\", \"radius_m\": 0.3, \"a\": [0, 0, 0], "
+              "\"b\": [0, 6, 0]},");
+    assert_true(said_to_fit("--per-hectare 170 --spacing 5") == 0);
+    assert_true(said_to_fit("--per-hectare 900 --spacing 5") == 180);
+    assert_true(said_to_fit("--per-hectare 900") == 0);
+    // Discs that are dropped at random until no more fit cover 54.7% of the ground. These have a radius of 3.25 m.
+    assert_near(said_to_fit("--per-hectare 900 --scale 10,10"), 0.547e4 / (M_PI * 3.25 * 3.25) - 10, 10);
+}
+
 TEST(a_species_own_settings_reach_the_pack_and_outlive_the_next_command) {
     make_small_world();
     edit_text("w/world.json", "\"name\": \"oak\",",
@@ -118,11 +194,13 @@ TEST(a_slip_in_world_json_is_named_by_its_key) {
         edit_text("slip/world.json", cases[i][0], cases[i][1]);
         vast_refuses(1, cases[i][2], "info slip");
     }
-    edit_text("w/world.json", "\"version\": 1", "\"version\": 1.0");
+    edit_text("w/world.json", "\"version\": 2", "\"version\": 2.0");
     vast_quietly("check w");
 }
 
-RUN_TESTS(CASE(a_slip_in_world_json_is_named_by_its_key), CASE(spacing_scale_tilt_and_altitude_hold_for_every_plant),
+RUN_TESTS(CASE(three_rules_with_one_image_on_four_connections_have_it_in_memory_once),
+          CASE(a_rule_grows_on_its_materials_and_at_its_depths), CASE(it_says_how_many_fit_when_asked_for_more),
+          CASE(a_slip_in_world_json_is_named_by_its_key), CASE(spacing_scale_tilt_and_altitude_hold_for_every_plant),
           CASE(a_density_image_has_north_up_and_clear_pixels_bare),
           CASE(a_species_own_settings_reach_the_pack_and_outlive_the_next_command),
           CASE(a_rule_that_cannot_be_is_refused_and_changes_nothing))

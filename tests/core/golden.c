@@ -116,6 +116,28 @@ static void mix_scatter(void) {
     }
 }
 
+static void mix_stands(void) {
+    static vast_placement plants[4000];
+    const vast_species species[] = {{sizeof *species, .shape = {VAST_SHAPE_CAPSULE, 0.3f, {0.1f, 0, 0}, {0, 9, 0.3f}}},
+                                    {sizeof *species, .shape = {VAST_SHAPE_BOX, 0, {-2, 0, -0.4f}, {2, 1, 0.4f}}},
+                                    {sizeof *species}};
+    const vast_scatter_rule rules[] = {{sizeof *rules, 1, 1, 0, 150, 0.5, 2, .spacing_m = 2},
+                                       {sizeof *rules, 2, 2, 0, 400, 0.5, 2, .max_slope = 0.45, .max_tilt = 0.1},
+                                       {sizeof *rules, 3, 2, 0, 150, .spacing_m = 3, .clump_m = 32, .bare_share = 0.3},
+                                       {sizeof *rules, 4, 2, 1, 60, .max_altitude_m = 50, .fade_m = 20},
+                                       {sizeof *rules, 5, 2, 2, 500}};
+    const vast_scatter_stand stand = {sizeof stand, NULL, rules, COUNT(rules), species, COUNT(species)};
+    for (int i = 0; i < 4; i++) {
+        const vast_scatter_cell cell = {sizeof cell,        i % 2 ? i - 1 : INT64_MIN + i, -i, 128,
+                                        .ground = hillside, .wrap_u = i % 2 ? 3 : 0};
+        size_t count;
+        assert_ok(vast_scatter_grow_stand(&stand, &cell, plants, COUNT(plants), &count, NULL));
+        assert_in_range(count, 1000, COUNT(plants));
+        for (const vast_placement *plant = plants; plant < plants + count; plant++)
+            MIX(plant->id), MIX(plant->pos), MIX(plant->rotation), MIX(plant->scale);
+    }
+}
+
 static void mix_track(void) {
     const double lengths_m[] = {20, 33.3, 7.125};
     const vast_track_preset presets[] = {
@@ -182,7 +204,8 @@ TEST(every_platform_gets_the_same_bits) {
         uint64_t golden;
     } parts[] = {{"positions", mix_positions, 0x96bc44f584240125}, {"orbits", mix_orbits, 0xc517bd8bb0e51d6f},
                  {"frames", mix_frames, 0x4584fe308e99242d},       {"scatter", mix_scatter, 0xf128ad441415e13b},
-                 {"track", mix_track, 0x789443b36cc61c9c},         {"walker", mix_walker, 0xf29642b3d491f51b}};
+                 {"track", mix_track, 0x789443b36cc61c9c},         {"walker", mix_walker, 0xf29642b3d491f51b},
+                 {"stands", mix_stands, 0xf48f580d7bf8d507}};
     int differing = 0;
     for (size_t i = 0; i < COUNT(parts); i++) {
         hash = 0;

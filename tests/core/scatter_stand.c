@@ -1,4 +1,4 @@
-// Rules that grow together. Trunks are measured in three dimensions, by the library's colliders' own description.
+// Rules that grow together. Trunks are measured against one another in three dimensions, pair by pair.
 #include "support/test.h"
 
 enum { MOST = 40000, PINE = 0, OAK, BOULDER, LOG, FERN };
@@ -221,6 +221,13 @@ TEST(plants_keep_their_ids_and_places_when_any_rule_is_tuned) {
     assert_int_equal(shared(plants, before, others, before), before);
 }
 
+TEST(no_two_cells_share_an_id) {
+    const vast_scatter_rule rule = rule_of(1, 2, OAK, 300);
+    const size_t count = grow(&rule, 1, (vast_scatter_cell){.size_m = 128}, plants);
+    assert_int_equal(shared(plants, count, others, grow(&rule, 1, (vast_scatter_cell){.u = 1, .size_m = 128}, others)),
+                     0);
+}
+
 TEST(a_rule_alone_only_gains_plants_when_its_density_rises) {
     const vast_scatter_cell cell = {.size_m = 128};
     vast_scatter_rule rule = rule_of(1, 2, OAK, 300);
@@ -284,7 +291,7 @@ RUN_TESTS(CASE(three_rules_of_200_a_hectare_grow_whole_and_no_two_trunks_interse
           CASE(a_spacing_holds_among_rivals_and_the_density_is_made_up),
           CASE(a_rule_of_version_1_grows_in_a_stand_what_it_grows_alone),
           CASE(a_rival_takes_no_room_where_it_does_not_grow), CASE(ferns_keep_out_of_trunks_and_are_in_no_trees_way),
-          CASE(plants_keep_their_ids_and_places_when_any_rule_is_tuned),
+          CASE(plants_keep_their_ids_and_places_when_any_rule_is_tuned), CASE(no_two_cells_share_an_id),
           CASE(a_rule_alone_only_gains_plants_when_its_density_rises),
           CASE(density_is_the_same_at_cell_borders_as_anywhere), CASE(a_stand_with_z_up_keeps_the_same_trunks_apart),
           CASE(a_bad_stand_or_a_failed_allocation_is_reported))

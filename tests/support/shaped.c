@@ -49,15 +49,19 @@ vast_result shaped_create(shaped *s, shaped_desc desc, vast_error *error) {
     }
     desc.ground.struct_size = sizeof desc.ground;
     desc.ground.shapes = shapes;
-    desc.ground.materials = &gravel;
-    desc.ground.material_count = 1;
+    if (!desc.ground.material_count) {
+        desc.ground.materials = &gravel;
+        desc.ground.material_count = 1;
+    }
     const vast_land_desc land = {.struct_size = sizeof land,
                                  .host = desc.host,
                                  .layout = &s->layout,
-                                 .species = &tree,
-                                 .species_count = 1,
-                                 .rules = &rule,
-                                 .rule_count = desc.per_hectare > 0,
+                                 .species = desc.species ? desc.species : &tree,
+                                 .species_count = desc.species ? desc.species_count : 1,
+                                 .rules = desc.rules ? desc.rules : &rule,
+                                 .rule_count = desc.rules ? desc.rule_count : desc.per_hectare > 0,
+                                 .images = desc.image,
+                                 .image_count = desc.image != NULL,
                                  .plant_radius_m = 100,
                                  .horizon_m = 2000,
                                  .ground = &desc.ground};

@@ -20,6 +20,12 @@ typedef struct shaped_desc {
     int64_t zero_tile;                       // The shapes' anchors are moved there.
     uint64_t samples;                        // A side. Default: endless.
     double (*height_at)(double x, double z); // Default: `rolling_ground`, which repeats round a ring.
+    // These replace its own, like the materials of `ground`.
+    const vast_scatter_rule *rules;
+    size_t rule_count;
+    const vast_species *species;
+    size_t species_count;
+    const vast_density_image *image;
 } shaped_desc;
 
 // Destroy it whatever this returns.

@@ -34,12 +34,10 @@ static bool write_pieces(baking *b, vast_error *error) {
     b->info.images = images;
     bool ok = true;
     for (size_t i = 0; ok && i < w->images.count; i++)
-        ok = image_read(w, &w->images.items[i], &images[i], error);
+        ok = image_read_shared(w, w, i, images, error);
     ok = ok && bake_terrain(b, error) && bake_models(b, error) && bake_materials(b, error) && bake_shapes(b, error) &&
          bake_cells(b, error) && vast_pack_writer_commit(b->writer, &b->info, error) == VAST_OK;
-    for (size_t i = 0; i < w->images.count; i++)
-        free((void *)images[i].pixels);
-    free(images);
+    images_free(w, images);
     free(keys);
     return ok;
 }

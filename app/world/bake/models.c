@@ -4,6 +4,7 @@
 #include "platform/progress.h"
 #include "world/bake/baking.h"
 #include "world/bake/shared_models.h"
+#include "world/bake/species_fit.h"
 #include "world/model_file/species_model.h"
 
 #include <string.h>
@@ -25,23 +26,6 @@ typedef struct model_jobs {
     model_job jobs[MODELS_AT_ONCE];
 } model_jobs;
 
-// Gives the model the species' height, and the species what it does not set for itself.
-static vast_species fit_species(const world_species *species, model *m) {
-    if (species->height_m > 0 && model_height(m) > 0)
-        model_scale_to(m, species->height_m);
-    vast_model view = model_view(m, species->key, species->name);
-    vast_species out = model_species(&view);
-    if (species->lod_m[0] != 0)
-        memcpy(out.lod_m, species->lod_m, sizeof out.lod_m);
-    if (species->fade_m != 0)
-        out.fade_m = species->fade_m;
-    if (species->sway_m != 0)
-        out.sway_m = species->sway_m;
-    if (species->shape.kind)
-        out.shape = species->shape;
-    return out;
-}
-
 static void measure_errors(model *m) {
     const vast_model view = model_view(m, 0, "");
     model_measure_errors(&view, m->lod_error_m);
@@ -58,7 +42,7 @@ bool species_make(const world *w, const world_species *species, model *m, vast_s
         m->billboard = billboard_paint(&view, m->names_billboard);
     }
     measure_errors(m);
-    *out = fit_species(species, m);
+    *out = species_fit(species, m);
     return true;
 }
 
@@ -98,7 +82,7 @@ static void make_job(void *context, size_t index) {
     job->made = all->trees[tree_kind(species->name)];
     size_t size = job->made.vertices.count * sizeof *job->made.vertices.items;
     job->made.vertices.items = memcpy(allocate(size, 1), job->made.vertices.items, size);
-    *out = fit_species(species, &job->made);
+    *out = species_fit(species, &job->made);
 }
 
 static bool write_model(const model_jobs *all, const model_job *job, vast_error *error) {

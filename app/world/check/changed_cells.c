@@ -234,7 +234,7 @@ static bool open_ground(cell_audit *s, vast_error *error) {
     TRY(heightfield_create(&s->field, &s->nearby, s->change->scratch.text, error));
     for (size_t i = 0; i < w->images.count; i++) {
         bool staged = change_has(s->change, path_format("images/%s", w->images.items[i].file).text);
-        TRY(image_read(staged ? &s->change->staged : w, &w->images.items[i], &s->images[i], error));
+        TRY(image_read_shared(w, staged ? &s->change->staged : w, i, s->images, error));
     }
     vast_ground_desc shaped = {.struct_size = sizeof shaped};
     double on_land[4];
@@ -368,9 +368,7 @@ bool check_changed_cells(const world_change *c, vast_error *error) {
     land_reader_close(&s.ground);
     shape_audit_release(&s.shapes);
     heightfield_destroy(&s.field);
-    for (size_t i = 0; i < w->images.count; i++)
-        free((void *)s.images[i].pixels);
-    free(s.images);
+    images_free(w, s.images);
     free(s.nearby.rasters.items);
     free(s.placements.items);
     free(s.plants.items);

@@ -2,6 +2,7 @@
 #ifndef APP_WORLD_IMPORT_SCATTER_RULE_H
 #define APP_WORLD_IMPORT_SCATTER_RULE_H
 
+#include "world/geo/coords.h"
 #include "world/manifest/world.h"
 
 #include <jansson.h>
@@ -9,9 +10,12 @@
 typedef struct scatter_options {
     const char *species;
     vast_scatter_rule rule; // All but what the other options give.
-    double scale[2], tilt_deg[2], altitude_m[2];
+    double scale[2], tilt_deg[2], altitude_m[2], depth_m[2];
+    const char *materials[VAST_MAX_MATERIALS];
+    size_t material_count;
     const char *image; // A PNG of the density. May be NULL.
-    double area[4];    // That it covers, as in the terrain's file: west, south, east, north. NaN: the terrain.
+    double area[4];    // That it covers: west, south, east, north. NaN: the terrain.
+    coords_kind coords;
 } scatter_options;
 
 // Stages the change; `world_commit` makes it.

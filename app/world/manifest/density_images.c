@@ -83,6 +83,29 @@ bool image_read(const world *w, const world_image *image, vast_density_image *ou
     return true;
 }
 
+size_t image_first_of_file(const world *w, size_t index) {
+    size_t first = 0;
+    while (strcmp(w->images.items[first].file, w->images.items[index].file) != 0)
+        first++;
+    return first;
+}
+
+bool image_read_shared(const world *w, const world *source, size_t index, vast_density_image *all, vast_error *error) {
+    const size_t first = image_first_of_file(w, index);
+    if (first == index)
+        return image_read(source, &w->images.items[index], &all[index], error);
+    all[index] = all[first];
+    image_place(source, &w->images.items[index], &all[index]);
+    return true;
+}
+
+void images_free(const world *w, vast_density_image *all) {
+    for (size_t i = 0; all && i < w->images.count; i++)
+        if (image_first_of_file(w, i) == i)
+            free((void *)all[i].pixels);
+    free(all);
+}
+
 void image_place(const world *w, const world_image *image, vast_density_image *out) {
     out->u_m = image->west - w->map_x;
     out->v_m = w->map_y - image->north;

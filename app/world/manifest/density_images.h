@@ -14,6 +14,13 @@ bool image_add(world *w, const char *file, const double area[4], uint64_t *numbe
 bool image_drop_if_unused(const world *w, const char *file, vast_error *error);
 // Give the pixels back with `free`.
 bool image_read(const world *w, const world_image *image, vast_density_image *out, vast_error *error);
+// Reads image `index` of the world into `all`, which has those before it. Two of one file share their pixels. The file
+// is in the folder of `source`.
+bool image_read_shared(const world *w, const world *source, size_t index, vast_density_image *all, vast_error *error);
+// Frees such an array and its pixels, however few were read. Accepts NULL.
+void images_free(const world *w, vast_density_image *all);
+// The first of the world's images that has the file of this one.
+size_t image_first_of_file(const world *w, size_t index);
 
 // Sets all but its pixels, columns and rows.
 void image_place(const world *w, const world_image *image, vast_density_image *out);

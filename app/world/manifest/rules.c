@@ -2,6 +2,7 @@
 #include "world/manifest/density_images.h"
 #include "world/manifest/fields.h"
 #include "world/manifest/manifest.h"
+#include "world/manifest/materials.h"
 
 #include <math.h>
 
@@ -22,6 +23,8 @@ static const struct {
                {"min_altitude_m", offsetof(vast_scatter_rule, min_altitude_m), AS_IT_IS},
                {"max_altitude_m", offsetof(vast_scatter_rule, max_altitude_m), AS_IT_IS},
                {"fade_m", offsetof(vast_scatter_rule, fade_m), AS_IT_IS},
+               {"min_depth_m", offsetof(vast_scatter_rule, min_depth_m), AS_IT_IS},
+               {"max_depth_m", offsetof(vast_scatter_rule, max_depth_m), AS_IT_IS},
                {"clump_m", offsetof(vast_scatter_rule, clump_m), AS_IT_IS},
                {"bare_share", offsetof(vast_scatter_rule, bare_share), AS_IT_IS}};
 
@@ -45,13 +48,44 @@ static double as_in_file(vast_scatter_rule rule, size_t index) {
     return numbers[index].measure == ANGLE ? round(number / DEGREE * steps) / steps : number;
 }
 
+static bool read_materials(const world *w, json_t *list, vast_scatter_rule *rule, vast_error *error) {
+    if (!json_array_size(list))
+        return fail(error, "it is empty; for a rule that grows on any ground, leave it out");
+    for (size_t i = 0, material; i < json_array_size(list); i++) {
+        uint64_t key;
+        TRY(field_read(json_array_get(list, i), (field){"key", FIELD_KEY, &key, true}, error) &&
+            world_material_keyed(w, key, &material, error));
+        rule->materials |= UINT64_C(1) << material;
+    }
+    return true;
+}
+
+// In the order of their keys, so that the text stays the same when materials change places.
+static json_t *materials_to_json(const world *w, uint64_t set) {
+    json_t *list = json_array();
+    while (set) {
+        size_t least = SIZE_MAX;
+        for (size_t i = 0; i < w->materials.count; i++)
+            if (set >> i & 1 &&
+                (least == SIZE_MAX || w->materials.items[i].ground.key < w->materials.items[least].ground.key))
+                least = i;
+        if (least == SIZE_MAX)
+            break;
+        json_array_append_new(list, key_json(w->materials.items[least].ground.key));
+        set ^= UINT64_C(1) << least;
+    }
+    return list;
+}
+
 static bool read_fields(const world *w, json_t *entry, vast_scatter_rule *rule, json_t **image, vast_error *error) {
-    enum { NAMED = 4 };
+    enum { NAMED = 5 };
     const char *species_key = "";
     uint64_t version = 0;
+    json_t *materials = NULL;
     field fields[NAMED + COUNT_OF(numbers)] = {{"version", FIELD_WHOLE, &version, true},
                                                {"key", FIELD_KEY, &rule->key, true},
                                                {"species", FIELD_TEXT, &species_key, true},
+                                               {"materials", FIELD_LIST, &materials, false},
                                                {"image", FIELD_OBJECT, image, false}};
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         fields[NAMED + i] = (field){numbers[i].name, FIELD_NUMBER, number_of(rule, i), false};
@@ -65,7 +99,7 @@ static bool read_fields(const world *w, json_t *entry, vast_scatter_rule *rule, 
     rule->species = (uint32_t)species;
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         TRY(numbers[i].measure == AS_IT_IS || from_degrees(rule, i, error));
-    return true;
+    return !materials || read_materials(w, materials, rule, error) || blame(error, "\"materials\"");
 }
 
 bool rule_from_json(world *w, json_t *entry, vast_error *error) {
@@ -89,6 +123,8 @@ json_t *rule_to_json(const world *w, const vast_scatter_rule *rule) {
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         if (as_in_file(*rule, i) != 0)
             json_object_set_new(entry, numbers[i].name, json_real(as_in_file(*rule, i)));
+    if (rule->materials)
+        json_object_set_new(entry, "materials", materials_to_json(w, rule->materials));
     if (rule->image)
         json_object_set_new(entry, "image", image_to_json(w, rule->image));
     return entry;
