@@ -2,6 +2,7 @@
 #include "render/land/gpu_cell.h"
 
 #define CULLED "#define CULLED\n"
+#define PROP "#define PROP\n"
 #define NORMAL_MAP "#define NORMAL_MAP"
 // How much farther a plant may stand than the nearest point of its subcell, which chose its LOD.
 #define SUBCELL_SPAN_M 45
@@ -27,14 +28,14 @@ void plant_renderer_create(plant_renderer *p, shader_variant kind, bool gpu_cull
                           .quad_indices = create_quad_indices(),
                           .programs = {{pass_program("mesh", kind, ""), pass_program("mesh", kind, CASTING)},
                                        {pass_program("billboard", kind, ""), pass_program("billboard", kind, CASTING)},
-                                       pass_program("mesh", kind, NORMAL_MAP)},
+                                       .normal_mapped = pass_program("mesh", kind, NORMAL_MAP)},
                           .gpu_culls = gpu_culls};
     if (!gpu_culls)
         return;
     p->culled_programs =
         (plant_programs){{pass_program("mesh", kind, CULLED), pass_program("mesh", kind, CULLED CASTING)},
                          {pass_program("billboard", kind, CULLED)},
-                         pass_program("mesh", kind, CULLED NORMAL_MAP)};
+                         .normal_mapped = pass_program("mesh", kind, CULLED NORMAL_MAP)};
     plant_cull_create(&p->cull, kind);
 }
 
@@ -42,6 +43,7 @@ static void destroy_programs(plant_programs *programs) {
     for (int i = 0; i < 2; i++) {
         gpu_program_destroy(programs->mesh[i]);
         gpu_program_destroy(programs->billboard[i]);
+        gpu_program_destroy(programs->prop[i]);
     }
     gpu_program_destroy(programs->normal_mapped);
 }
@@ -66,7 +68,18 @@ const species_mesh *plant_renderer_mesh_of(const plant_renderer *p, size_t speci
     return &p->species_meshes.items[species];
 }
 
+static void create_prop_programs(plant_renderer *p) {
+    p->programs.prop[0] = pass_program("mesh", p->kind, PROP);
+    p->programs.prop[1] = pass_program("mesh", p->kind, PROP NORMAL_MAP);
+    if (!p->gpu_culls)
+        return;
+    p->culled_programs.prop[0] = pass_program("mesh", p->kind, CULLED PROP);
+    p->culled_programs.prop[1] = pass_program("mesh", p->kind, CULLED PROP NORMAL_MAP);
+}
+
 species_mesh plant_renderer_make_mesh(plant_renderer *p, const vast_model *m, bool is_prop) {
+    if (is_prop && !p->programs.prop[0])
+        create_prop_programs(p);
     if (is_prop)
         return species_mesh_create_prop(m, p->gpu_culls);
     if (m->shared_from && m->shared_from <= p->species_meshes.count &&
@@ -190,6 +203,8 @@ static gpu_draw prepare_part(const plant_programs *programs, const species_mesh 
     static const gpu_wrap wraps[] = {
         [VAST_WRAP_REPEAT] = GPU_REPEAT, [VAST_WRAP_CLAMP] = GPU_CLAMP, [VAST_WRAP_MIRROR] = GPU_MIRROR};
     gpu_program *program = part->textures[1] && !casts(style) ? programs->normal_mapped : programs->mesh[casts(style)];
+    if (mesh->is_prop && !casts(style))
+        program = programs->prop[part->textures[1] != NULL];
     describe_species(program, mesh, style, part->lod);
     GPU_SET_FLOATS(program, "leafiness_and_variation", part->leafiness, part->material.colour_variation);
     for (unsigned i = 0; i < 2; i++) {

@@ -25,6 +25,7 @@ typedef struct loose_plant {
 typedef struct plant_programs {
     gpu_program *mesh[2], *billboard[2]; // To be seen, and to cast.
     gpu_program *normal_mapped;
+    gpu_program *prop[2]; // Without a normal map, and with one. They are made for the first prop.
 } plant_programs;
 
 typedef struct plant_renderer {

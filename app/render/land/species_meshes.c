@@ -23,6 +23,11 @@ void species_mesh_describe(const species_mesh *mesh, gpu_program *program) {
     GPU_SET_FLOATS(program, "is_prop", mesh->is_prop);
     GPU_SET_ARRAY(program, "cylinder", mesh->cylinder.raw);
     GPU_SET_ARRAY(program, "views", mesh->views.raw);
+    if (!mesh->is_prop)
+        return;
+    GPU_SET_ARRAY(program, "roof_low", mesh->roof.low.raw);
+    GPU_SET_ARRAY(program, "roof_size", mesh->roof.size.raw);
+    gpu_bind_texture(2, mesh->roof.heights);
 }
 
 // In place.
@@ -199,6 +204,7 @@ species_mesh species_mesh_create_prop(const vast_model *m, bool in_clusters) {
     meshes.billboard = &(vast_model_billboard){.struct_size = sizeof(vast_model_billboard)};
     species_mesh mesh = species_mesh_create(&meshes, 0, GPU_NEAREST, in_clusters);
     mesh.is_prop = true;
+    mesh.roof = roof_map_create(&meshes);
     mesh.leafiness = mesh.colour_variation = 0;
     for (species_mesh_part *part = mesh.parts.items; part < mesh.parts.items + mesh.parts.count; part++) {
         part->leafiness = part->material.colour_variation = 0;
@@ -223,6 +229,7 @@ void species_mesh_destroy(species_mesh *mesh) {
         gpu_texture_destroy(mesh->textures.items[i]);
     gpu_texture_destroy(mesh->billboard[0]);
     gpu_texture_destroy(mesh->billboard[1]);
+    gpu_texture_destroy(mesh->roof.heights);
     gpu_buffer_destroy(mesh->vertices);
     gpu_buffer_destroy(mesh->indices);
     mesh_clusters_destroy(&mesh->clusters);

@@ -4,6 +4,7 @@
 
 #include "gpu/draw_batch.h"
 #include "render/land/mesh_clusters.h"
+#include "render/land/roof_map.h"
 
 #include <cglm/struct.h>
 #include <vast/store.h>
@@ -22,6 +23,7 @@ typedef struct species_mesh {
     ARRAY(species_mesh_part) parts;
     mesh_clusters clusters; // All zeros, unless the GPU culls.
     bool is_prop;
+    roof_map roof;             // A prop's.
     bool borrowed;             // All that it holds is another species'.
     uint32_t shadow_lod;       // The parts that cast: the model's shadow impostor, or else its coarsest mesh.
     uint32_t far_lod;          // The last, which is drawn out to `reach_m`.

@@ -1,4 +1,4 @@
-// A plant's mesh, in the wind. With SHADOW it only casts.
+// A plant's mesh, in the wind. With SHADOW it only casts. With PROP it is a prop's, and is seen from both sides.
 #include "render/land/shaders/pass.glsl"
 #include "render/land/shaders/species.glsl"
 #include "render/shaders/safe.glsl"
@@ -12,6 +12,11 @@ flat VARYING float fade;
 #ifdef NORMAL_MAP
 VARYING vec3 from_root;
 #endif
+#ifdef PROP
+VARYING vec3 own_pos;
+VARYING vec3 own_normal;
+flat VARYING vec3 to_sun;
+#endif
 #endif
 
 #ifdef VERTEX
@@ -24,8 +29,6 @@ layout(location = 3) in vec4 model_colour;
 layout(location = 8) in vec2 kept;
 #endif
 
-const float prop_openness = 0.75;
-
 void main() {
 #ifdef CULLED
     vast_decoded_plant plant = kept_plant(kept);
@@ -37,10 +40,14 @@ void main() {
     vec3 foot = from_eye(vast_plant_point(plant, model_pos * vec3(1, 0, 1))), offset = from_eye(vast_plant_point(plant, model_pos));
     gl_Position = clip_from_offset * vec4(offset + swayed(plant, foot, sway_share(model_pos)) * (1.0 - is_prop), 1);
 #ifndef SHADOW
-    if (is_prop > 0.0)
-        colour_and_openness = vec4(model_colour.rgb, prop_openness);
-    else
-        colour_and_openness = vec4(model_colour.rgb * plant_tint(plant, foot, leafiness_and_variation.y), openness_at(model_pos.y));
+#ifdef PROP
+    colour_and_openness = model_colour;
+    own_pos = model_pos;
+    own_normal = model_normal;
+    to_sun = sun_at(from_eye(plant.pos));
+#else
+    colour_and_openness = vec4(model_colour.rgb * plant_tint(plant, foot, leafiness_and_variation.y), openness_at(model_pos.y));
+#endif
     normal = mat3(record) * vast_rotate(plant.rotation, model_normal);
     fade = record[3].w;
 #ifdef NORMAL_MAP
@@ -60,6 +67,9 @@ void main() {
 }
 #else
 #include "render/land/shaders/surface.glsl"
+#ifdef PROP
+#include "render/land/shaders/roof_map.glsl"
+#endif
 
 #ifdef NORMAL_MAP
 layout(binding = 1) uniform sampler2D normal_map;
@@ -79,10 +89,17 @@ vec3 surface_normal() { return normal; }
 
 void main() {
     vec4 texel = texture(skin, uv_and_alpha.xy);
-    vec3 facing = surface_normal() * (is_prop > 0.0 && !gl_FrontFacing ? -1.0 : 1.0) + 1e-6;
+    vec3 facing = surface_normal() + 1e-6;
     if (is_cut_out(texel) || !vast_fade_keeps(fade, dither(gl_FragCoord.xy)))
         discard;
+#ifdef PROP
+    float side = gl_FrontFacing ? 1.0 : -1.0, roofed = roofed_share(own_pos, side * safe_normalize(own_normal));
+    // The sky is brighter towards the sun, which tells one wall from the next in the shade.
+    float openness = 0.65 + 0.35 * side * dot(safe_normalize(facing), to_sun);
+    write_plant(mix(texel.rgb / texel.a * colour_and_openness.rgb * (1.0 - 0.45 * roofed), stain.rgb, stain.a), side * facing, openness, 0.0, 0.0);
+#else
     write_plant(mix(texel.rgb / texel.a * colour_and_openness.rgb, stain.rgb, stain.a), facing, colour_and_openness.a, leafiness_and_variation.x, leafiness_and_variation.y);
+#endif
 }
 #endif
 #endif
