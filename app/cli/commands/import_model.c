@@ -12,6 +12,7 @@ static int run_import_model(const invocation *call) {
         {"WORLD", NULL, read_text, &name, "the world's folder, which is made if need be", true},
         {"--name", "NAME", read_text, &how.name, "of the species (default: the file's)", false},
         {"--height", "D", read_size, &how.height_m, "scale the model to this", false},
+        {"--prop", NULL, NULL, &how.is_prop, "it is no plant, but a house, a rock or the like", false},
         {"--root", "DIR", read_text, &how.root, "a folder that its textures may be in, besides its own", false},
     };
     arguments_read(call, options, COUNT_OF(options));

@@ -71,11 +71,16 @@ static void baking_start(baking *b, bake_job *job) {
     const vast_pack_info *old = vast_pack_describe(job->old);
     for (size_t i = 0; i < w->species.count && i < old->species_count; i++)
         b->species[i] = old->species[i];
+    for (size_t i = 0; i < old->prop_mesh_count; i++)
+        if (old->prop_meshes[i].species < w->species.count &&
+            job->plan.pieces.items[job->plan.first_model + old->prop_meshes[i].species].kept)
+            prop_meshes_add_copy(&b->prop_meshes, &old->prop_meshes[i]);
 }
 
 static void baking_end(baking *b) {
     vast_pack_writer_destroy(b->writer);
     free(b->species);
+    prop_meshes_destroy(&b->prop_meshes);
 }
 
 static void close_old(bake_job *job) {

@@ -2,7 +2,7 @@
 #ifndef APP_WORLD_BAKE_BAKING_H
 #define APP_WORLD_BAKE_BAKING_H
 
-#include "model/model.h"
+#include "model/prop_mesh.h"
 #include "world/bake/plan.h"
 
 typedef struct baking {
@@ -15,6 +15,7 @@ typedef struct baking {
     vast_pack_info info;
     vast_layout layout;
     vast_species *species;
+    prop_meshes prop_meshes;
     vast_ground_desc ground;
     vast_ground_material materials[VAST_MAX_MATERIALS];
     const char *material_names[VAST_MAX_MATERIALS];

@@ -28,12 +28,16 @@ typedef struct model_jobs {
 
 static void measure_errors(model *m) {
     const vast_model view = model_view(m, 0, "");
-    model_measure_errors(&view, m->lod_error_m);
+    float measured_m[VAST_MAX_LODS];
+    model_measure_errors(&view, measured_m);
+    for (size_t lod = 0; lod < VAST_MAX_LODS; lod++)
+        m->lod_error_m[lod] = fmaxf(m->lod_error_m[lod], measured_m[lod]);
 }
 
 bool species_make(const world *w, const world_species *species, model *m, vast_species *out, vast_error *error) {
     key_text home = key_format(species->key);
     path folder = path_format("%s/models/%s", w->folder.root.text, home.text);
+    m->is_prop = species->is_prop;
     TRY(model_read_kept(m, folder.text, species->model, error));
     model_add_lods(m);
     // A model that names its LODs gets no more, and so has not been painted yet.
@@ -94,6 +98,8 @@ static bool write_model(const model_jobs *all, const model_job *job, vast_error 
         vast_model view = model_view(&job->made, species->key, species->name);
         view.shared_from = all->shared_from[job->index];
         TRY_VAST(vast_pack_writer_model(b->writer, job->index, &view, error));
+        if (species->is_prop)
+            prop_meshes_add(&b->prop_meshes, &job->made, job->index);
     }
     return baking_finish_piece(b, piece_of(b, job->index), error);
 }
@@ -124,6 +130,9 @@ bool bake_models(baking *b, vast_error *error) {
         ok = bake_some(&all, first, count - first < MODELS_AT_ONCE ? count - first : MODELS_AT_ONCE, error);
     }
     progress_end(&shown);
+    prop_meshes_sort(&b->prop_meshes);
+    b->info.prop_meshes = b->prop_meshes.items;
+    b->info.prop_mesh_count = b->prop_meshes.count;
     for (size_t kind = 0; kind < TREE_KINDS; kind++)
         model_destroy(&all.trees[kind]);
     free(all.shared_from);

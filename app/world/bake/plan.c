@@ -48,7 +48,7 @@ static void add_terrain(plan *p, const world *w, uint64_t map, const uint64_t *d
 static uint64_t species_settings(const world_species *species, uint64_t program) {
     uint64_t hash = stir_text(stir_text(STIR(program, species->key), species->name), species->model);
     hash = STIR(STIR(STIR(STIR(hash, species->height_m), species->lod_m), species->fade_m), species->sway_m);
-    return STIR(hash, species->shape);
+    return STIR(STIR(hash, species->shape), species->is_prop);
 }
 
 static void add_species(plan *p, const world *w, uint64_t program, const uint64_t *digests) {

@@ -8,7 +8,7 @@ vast_species species_fit(const world_species *species, model *m) {
     if (species->height_m > 0 && model_height(m) > 0)
         model_scale_to(m, species->height_m);
     vast_model view = model_view(m, species->key, species->name);
-    vast_species out = model_species(&view);
+    vast_species out = m->is_prop ? model_prop_species(&view) : model_species(&view);
     if (species->lod_m[0] != 0)
         memcpy(out.lod_m, species->lod_m, sizeof out.lod_m);
     if (species->fade_m != 0)

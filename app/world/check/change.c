@@ -49,14 +49,21 @@ static bool check_model(const world_change *c, const world_species *species, vas
                            .species = &made,
                            .species_count = 1,
                            .plant_radius_m = layout.cell_m};
-    bool ok = species_make(&c->staged, species, &m, &made, error) && vast_land_create(&desc, &land, error) == VAST_OK &&
-              vast_pack_writer_create(NULL, pack.text, &writer, error) == VAST_OK;
+    prop_meshes meshes = {0};
+    bool ok = species_make(&c->staged, species, &m, &made, error);
+    if (ok && m.is_prop)
+        prop_meshes_add(&meshes, &m, 0);
+    desc.prop_meshes = meshes.items;
+    desc.prop_mesh_count = meshes.count;
+    ok = ok && vast_land_create(&desc, &land, error) == VAST_OK &&
+         vast_pack_writer_create(NULL, pack.text, &writer, error) == VAST_OK;
     if (ok) {
         vast_model view = model_view(&m, species->key, species->name);
         ok = vast_pack_writer_model(writer, 0, &view, error) == VAST_OK;
     }
     vast_pack_writer_destroy(writer);
     vast_land_destroy(land);
+    prop_meshes_destroy(&meshes);
     model_destroy(&m);
     return ok || blame(error, "the model of %s could not be baked", species->name);
 }

@@ -7,6 +7,7 @@
 typedef struct model_options {
     const char *name;
     double height_m;
+    bool is_prop;     // A species that is one already stays one.
     const char *root; // A folder that its textures may be in, besides its own. May be NULL.
 } model_options;
 

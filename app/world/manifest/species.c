@@ -50,6 +50,7 @@ static bool read_settings(world_species *species, json_t *entry, vast_error *err
     const field fields[] = {{"key", FIELD_KEY, &species->key, true},
                             {"name", FIELD_TEXT, &name, true},
                             {"model", FIELD_PATH, species->model, false},
+                            {"prop", FIELD_FLAG, &species->is_prop, false},
                             {"height_m", FIELD_NUMBER, &species->height_m, false},
                             {"lod_m", FIELD_LIST, &lods, false},
                             {"fade_m", FIELD_METRES, &species->fade_m, false},
@@ -59,6 +60,8 @@ static bool read_settings(world_species *species, json_t *entry, vast_error *err
     TRY(text_name(name, species->name, sizeof species->name, error) &&
         (*species->name || fail(error, "its name is empty")));
     TRY(!collider || read_shape(collider, &species->shape, error) || blame(error, "\"collider\""));
+    if (species->is_prop && (!*species->model || species->sway_m != 0))
+        return fail(error, *species->model ? "a prop does not sway, so it has no sway_m" : "a prop needs a model");
     if (species->height_m < 0 || species->height_m > MAP_HEIGHT_M)
         return fail(error, "height_m is from 0 to %g", MAP_HEIGHT_M);
     return (species->fade_m >= 0 && species->sway_m >= 0 && species->shape.radius_m >= 0) ||
@@ -103,8 +106,9 @@ json_t *species_to_json(const world_species *species) {
     json_t *lods = species->lod_m[0] != 0 ? json_array() : NULL;
     for (size_t i = 0; i < VAST_MAX_LODS && species->lod_m[i] != 0; i++)
         json_array_append_new(lods, metres_json(species->lod_m[i]));
-    return json_pack("{s:o, s:s, s:s*, s:o*, s:o*, s:o*, s:o*, s:o*}", "key", key_json(species->key), "name",
-                     species->name, "model", *species->model ? species->model : NULL, "height_m",
+    return json_pack("{s:o, s:s, s:s*, s:o*, s:o*, s:o*, s:o*, s:o*, s:o*}", "key", key_json(species->key), "name",
+                     species->name, "model", *species->model ? species->model : NULL, "prop",
+                     species->is_prop ? json_true() : NULL, "height_m",
                      species->height_m > 0 ? json_real(species->height_m) : NULL, "lod_m", lods, "fade_m",
                      species->fade_m != 0 ? metres_json(species->fade_m) : NULL, "sway_m",
                      species->sway_m != 0 ? metres_json(species->sway_m) : NULL, "collider",

@@ -21,6 +21,7 @@ typedef struct world_species {
     char name[WORLD_NAME_SIZE];
     char model[WORLD_NAME_SIZE]; // A file in models/<key>/. Empty: a built-in tree.
     double height_m;             // Zero: as the model is.
+    bool is_prop;
     // These replace what is worked out from the model, where they are not zero.
     float lod_m[VAST_MAX_LODS], fade_m, sway_m;
     vast_shape shape;

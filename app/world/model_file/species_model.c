@@ -92,7 +92,7 @@ static void gather(reading *r) {
     for (const asset_mesh *mesh = a->meshes.items; mesh < a->meshes.items + a->meshes.count; mesh++) {
         piece found = {mesh,
                        node_roles[mesh->node] == UNNAMED ? role_named(mesh->name, UNNAMED) : node_roles[mesh->node]};
-        if (!r->all_clear && !shows_anything(r, mesh))
+        if (!r->all_clear && !shows_anything(r, mesh) && !(r->m->is_prop && found.role == COLLISION))
             continue;
         r->roles[found.role] = true;
         PUSH(r->pieces, found);
@@ -197,11 +197,27 @@ static int compare_pieces(const void *a, const void *b) {
     return first < second ? -1 : 1;
 }
 
+// A prop has no cards. Beside numbered LODs a billboard is one, and is left out; otherwise it is a sign by the road.
+static void recast_billboards(reading *r, bool has_numbers) {
+    for (piece *p = r->pieces.items; !has_numbers && p < r->pieces.items + r->pieces.count; p++)
+        if (p->role == BILLBOARD)
+            p->role = UNNAMED, r->roles[UNNAMED] = true;
+    r->roles[BILLBOARD] = false;
+}
+
+static void add_solid(reading *r) {
+    for (const piece *p = r->pieces.items; p < r->pieces.items + r->pieces.count; p++)
+        for (size_t i = 0; p->role == COLLISION && i < p->mesh->indices.count; i++)
+            PUSH(r->m->solid, vec3_to(p->mesh->vertices.items[p->mesh->indices.items[i]].pos));
+}
+
 static bool add_lods(reading *r, vast_error *error) {
     int numbered = 0, lowest = 0;
     for (int role = LAST_NUMBER; role >= 0; role--)
         if (r->roles[role])
             numbered++, lowest = role;
+    if (r->m->is_prop)
+        recast_billboards(r, numbered);
     // Beside "Oak_LOD1", a plain "Oak" is LOD 0. And where nothing else is left to see, the names meant something else.
     bool only_helpers = !numbered && !r->roles[UNNAMED];
     for (piece *p = r->pieces.items; p < r->pieces.items + r->pieces.count; p++)
@@ -210,6 +226,8 @@ static bool add_lods(reading *r, vast_error *error) {
     if (only_helpers)
         r->roles[BILLBOARD] = r->roles[SHADOW] = false;
     qsort(r->pieces.items, r->pieces.count, sizeof *r->pieces.items, compare_pieces);
+    if (r->m->is_prop)
+        add_solid(r);
     r->m->names_billboard = r->roles[BILLBOARD];
     uint32_t lod = 0;
     for (int role = 0; role <= BILLBOARD; role++) {
