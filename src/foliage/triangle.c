@@ -1,6 +1,9 @@
 #include "foliage/triangle.h"
 #include "space/segment_distance.h"
 
+// Of a triangle's size.
+#define GROWTH 1e-8
+
 vast_dvec3 vasti_triangle_gap(const vasti_triangle *t, vast_dvec3 centre, vast_dvec3 arm, vast_dvec3 *nearest) {
     const vast_dvec3 corners[3] = {vasti_sub(t->corners[0], centre), vasti_sub(t->corners[1], centre),
                                    vasti_sub(t->corners[2], centre)},
@@ -55,18 +58,33 @@ bool vasti_triangle_touches(const vasti_triangle *t, const vasti_solid *solid) {
            solid->radius + VASTI_TOUCHING_M;
 }
 
+// Möller and Trumbore, "Fast, Minimum Storage Ray-Triangle Intersection", 1997. Each triangle is grown a little, so
+// that rounding lets no ray between two.
+static bool cast_thin_ray(const vasti_triangle *t, const vasti_cast *ray, double *distance, vast_dvec3 *normal) {
+    const vast_dvec3 first = vasti_sub(t->corners[1], t->corners[0]), second = vasti_sub(t->corners[2], t->corners[0]),
+                     facing = vasti_cross(first, second), from = vasti_sub(ray->from, t->corners[0]),
+                     moment = vasti_cross(from, ray->direction);
+    const double closing = -vasti_dot(ray->direction, facing);
+    if (closing == 0)
+        return false;
+    const double u = vasti_dot(second, moment) / closing, v = -vasti_dot(first, moment) / closing,
+                 travel = vasti_dot(from, facing) / closing;
+    if (!(u >= -GROWTH && v >= -GROWTH && u + v <= 1 + GROWTH && travel >= -VASTI_TOUCHING_M && travel <= ray->length))
+        return false;
+    *distance = vasti_max(travel, 0);
+    *normal = vasti_direction_or(vasti_scale(facing, closing > 0 ? 1 : -1), vasti_scale(ray->direction, -1));
+    return true;
+}
+
 bool vasti_triangle_cast(const vasti_triangle *t, const vasti_cast *sweep, double *distance, vast_dvec3 *normal) {
+    if (sweep->radius == 0 && vasti_is_zero(sweep->half_line))
+        return cast_thin_ray(t, sweep, distance, normal);
     vasti_advance at = vasti_advance_start(sweep->from, sweep->direction);
     for (vast_dvec3 nearest; vasti_advance_by(&at, vasti_triangle_gap(t, at.pos, sweep->half_line, &nearest),
                                               sweep->radius, sweep->length);)
         ;
     if (at.has_missed)
         return false;
-    // A thin ray that lands on an edge has met the face, and not a rounded rim.
-    if (sweep->radius == 0 && vasti_is_zero(sweep->half_line)) {
-        vast_dvec3 facing = vasti_direction_or(vasti_triangle_facing(t), at.normal);
-        at.normal = vasti_scale(facing, vasti_dot(facing, sweep->direction) > 0 ? -1 : 1);
-    }
     *distance = at.travel;
     *normal = at.normal;
     return true;
