@@ -29,7 +29,7 @@ static void read_as_fbx(asset *a, const uint8_t *data, size_t size) {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     vast_error error;
     asset a = {0};
-    model m = {0};
+    model m = {.is_prop = size % 2};
     if (model_files_open(&a.files, input_file(data, size), NULL, &error)) {
         const char *file = a.files.used.items[0], *text = asset_keep(&a, strndup((const char *)data, size));
         path found;

@@ -21,7 +21,7 @@ vast_species species_fit(const world_species *species, model *m) {
 }
 
 bool species_measure(const world *w, const world_species *species, vast_species *out, vast_error *error) {
-    model m = {0};
+    model m = {.is_prop = species->is_prop};
     key_text home = key_format(species->key);
     path folder = path_format("%s/models/%s", w->folder.root.text, home.text);
     if (!*species->model)

@@ -47,7 +47,8 @@ static void report_prop(const model *m, const world_species *species, const char
     const float scale = species->height_m > 0 ? (float)(species->height_m / model_height(m)) : 1;
     const vec3s size = glms_vec3_scale(glms_vec3_sub(box[1], box[0]), scale);
     const path solid = species->shape.kind ? path_format("its \"collider\" in world.json")
-                       : m->solid.count    ? path_format("its collision meshes, of %zu triangles", m->solid.count / 3)
+                       : m->solid.count    ? path_format("its collision meshes, of %zu triangle%s", m->solid.count / 3,
+                                                      m->solid.count > 3 ? "s" : "")
                                            : path_format("it is drawn");
     notice("%s: a prop of %.3g by %.3g m, and %.3g m high; triangles in its LODs: %s; it collides as %s", species->name,
            size.x, size.z, size.y, lods, solid.text);
