@@ -164,9 +164,9 @@ static double distance_to_boxes(vast_vec3 p) {
     double least = INFINITY;
     for (size_t i = 0; i <= HOUSE_BOXES; i++) {
         const house_box *b = i < HOUSE_BOXES ? &house_boxes[i] : &curtain;
-        least =
-            fmin(least, fabs(fmax(fmax(fmax(b->low.x - p.x, p.x - b->high.x), fmax(b->low.y - p.y, p.y - b->high.y)),
-                                  fmax(b->low.z - p.z, p.z - b->high.z))));
+        least = fmin(least,
+                     fabsf(fmaxf(fmaxf(fmaxf(b->low.x - p.x, p.x - b->high.x), fmaxf(b->low.y - p.y, p.y - b->high.y)),
+                                 fmaxf(b->low.z - p.z, p.z - b->high.z))));
     }
     return least;
 }

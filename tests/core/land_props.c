@@ -23,6 +23,7 @@ typedef struct town_desc {
     size_t house_count;
     float first_lod_m;
     double houses_a_hectare;
+    bool is_ruin; // Its houses have walls alone.
 } town_desc;
 
 typedef struct town {
@@ -70,7 +71,9 @@ static vast_result town_create(town *t, town_desc desc) {
         {sizeof *species, {0, 4, 0}, 3 * BOUGHS_M, .shape = {VAST_SHAPE_CAPSULE, TRUNK_M, .b.y = 6}}, house_species()};
     species[HOUSE].lod_m[0] = desc.first_lod_m;
     species[HOUSE].lod_m[1] = 1000;
-    const vast_prop_mesh mesh = house_mesh(HOUSE, 1);
+    const vast_prop_mesh whole = house_mesh(HOUSE, 1);
+    const size_t lost = desc.is_ruin ? 3 * whole.vertex_count / HOUSE_BOXES : 0, left = whole.vertex_count - lost;
+    const vast_prop_mesh mesh = {sizeof mesh, HOUSE, whole.vertices + lost, left, .opaque_index_count = left};
     const uint32_t version = desc.houses_a_hectare > 0 ? 2 : 1;
     const vast_scatter_rule rules[] = {{sizeof *rules, 9, version, TREE, desc.per_hectare, .min_tilt = desc.tilt},
                                        {sizeof *rules, 10, version, HOUSE, desc.houses_a_hectare, .min_scale = 0.4}};
@@ -87,7 +90,7 @@ static vast_result town_create(town *t, town_desc desc) {
                                  .prop_mesh_count = 1,
                                  .prop_meshes = &mesh};
     vast_result result = vast_land_create(&land, &t->land, NULL);
-    free((void *)mesh.vertices);
+    free((void *)whole.vertices);
     const vast_land_source source = {sizeof source, t, level_heights, list_houses};
     return result == VAST_OK ? vast_loader_create(t->land, &source, &t->loader, NULL) : result;
 }
@@ -141,7 +144,10 @@ typedef struct census {
 static census before, after;
 
 static int compare_trees(const void *a, const void *b) {
-    return memcmp(&((const vast_obstacle *)a)->volume, &((const vast_obstacle *)b)->volume, sizeof(vast_volume));
+    const vast_dvec3 way =
+        vast_pos_diff(&((const vast_obstacle *)a)->volume.pos, &((const vast_obstacle *)b)->volume.pos);
+    const double first = way.x != 0 ? way.x : way.z != 0 ? way.z : way.y;
+    return (first > 0) - (first < 0);
 }
 
 static void take_census(const town *t, census *c) {
@@ -212,6 +218,34 @@ TEST(no_tree_stands_in_a_house_across_cells_or_a_seam_and_no_other_changes) {
         assert_true(assert_cleared(&t, houses, COUNT(houses), desc.ring_radius_m ? 0.4 : 0.2) > 100);
         town_destroy(&t);
     }
+}
+
+static size_t count_trees_in(const town *t, vast_volume region) {
+    size_t count, trees = 0;
+    assert_ok(vast_foliage_obstacles(vast_land_foliage(t->land), &region, VAST_QUERY_SOLID, after.trees, MOST_TREES,
+                                     &count, NULL));
+    for (size_t i = 0; i < count; i++)
+        trees += after.trees[i].species == TREE;
+    return trees;
+}
+
+TEST(no_trunk_meets_a_house_that_lies_at_any_angle) {
+    town t;
+    open_town(&t, (town_desc){.per_hectare = 4000});
+    for (uint64_t id = 1; id <= 4; id++) {
+        const vast_planting wreck = {sizeof wreck,      id, place(&t, id % 2 ? 16 : -16, 2, id > 2 ? 16 : -16, NULL),
+                                     random_rotation(), 2,  .species = HOUSE};
+        const vast_dvec3 up = rotated(wreck.rotation, (vast_dvec3){0, 2 * 1.375, 0});
+        const vast_volume box = {moved(wreck.pos, up.x, up.y, up.z), wreck.rotation,
+                                 .half_m = {2 * EAVES_X, 2 * 1.875, 2 * EAVES_Z}};
+        const vast_volume round_it = {wreck.pos, .radius_m = 15};
+        assert_true(count_trees_in(&t, box) > 10);
+        assert_ok(vast_land_plant(t.land, &wreck, NULL, NULL));
+        assert_ok(load(&t));
+        assert_int_equal(count_trees_in(&t, box), 0);
+        assert_true(count_trees_in(&t, round_it) > 50);
+    }
+    town_destroy(&t);
 }
 
 TEST(no_trunk_grows_through_a_scattered_prop) {
@@ -405,6 +439,26 @@ TEST(no_grass_grows_through_a_floor_for_as_long_as_the_house_stands) {
     }
 }
 
+TEST(a_yard_keeps_its_grass_and_loses_its_trees) {
+    const house ruin = {5, 5, 0.4, 1};
+    town t;
+    watcher w;
+    open_town(&t, (town_desc){.per_hectare = 4000, .is_ruin = true});
+    const vast_grass_desc grass = {sizeof grass, .reach_m = 40, .per_m2 = 6, .upload = upload};
+    assert_ok(
+        vast_land_eye_create(t.land, &(vast_land_eye_desc){sizeof(vast_land_eye_desc), .grass = &grass}, &w.eye, NULL));
+    const vast_volume yard = {place(&t, 5, 1, 5, NULL), .radius_m = 2.5};
+    const double wild = (double)count_blades(&w, &t, &ruin).under;
+    assert_true(count_trees_in(&t, yard) > 0);
+    build(&t, &ruin, 5);
+    assert_ok(load(&t));
+    assert_int_equal(count_trees_in(&t, yard), 0);
+    // The walls, with their margins, cover about 13 of the 63 m².
+    assert_near((double)count_blades(&w, &t, &ruin).under / wild, 0.79, 0.1);
+    vast_land_eye_destroy(w.eye);
+    town_destroy(&t);
+}
+
 static bool is_in_a_box(vast_dvec3 p) {
     for (const house_box *b = house_boxes; b < house_boxes + HOUSE_BOXES; b++)
         if (p.x > b->low.x && p.x < b->high.x && p.y > b->low.y && p.y < b->high.y && p.z > b->low.z && p.z < b->high.z)
@@ -459,11 +513,12 @@ TEST(a_house_hides_what_is_behind_its_walls_and_nothing_that_shows_through_its_d
 }
 
 RUN_TESTS(CASE(no_tree_stands_in_a_house_across_cells_or_a_seam_and_no_other_changes),
-          CASE(no_trunk_grows_through_a_scattered_prop),
+          CASE(no_trunk_meets_a_house_that_lies_at_any_angle), CASE(no_trunk_grows_through_a_scattered_prop),
           CASE(a_house_that_is_built_clears_its_plot_until_it_is_removed_and_cannot_be_felled),
           CASE(the_trees_grow_again_where_a_house_of_the_source_or_of_a_batch_is_removed),
           CASE(edits_that_arrive_for_a_far_cell_clear_its_loaded_neighbour),
           CASE(a_tree_that_was_felled_to_make_room_is_no_unmatched_edit),
           CASE(a_cell_waits_for_the_props_of_its_neighbours), CASE(any_allocation_of_a_load_may_fail),
           CASE(no_grass_grows_through_a_floor_for_as_long_as_the_house_stands),
+          CASE(a_yard_keeps_its_grass_and_loses_its_trees),
           CASE(a_house_hides_what_is_behind_its_walls_and_nothing_that_shows_through_its_door_and_window))

@@ -16,7 +16,7 @@ float roofed_share(vec3 point, vec3 normal) {
     float rise = mix(-0.4, 0.5, smoothstep(0.0, 0.4, normal.y));
     vec2 way = vec2(1, 0);
     for (int i = 0; i < taps; i++) {
-        vec2 aside = 0.85 * normal.xz + way * 0.8 * sqrt((float(i) + 0.5) / float(taps));
+        vec2 aside = 0.85 * normal.xz + way * 0.8 * sqrt(max((float(i) + 0.5) / float(taps), 0.0));
         closed += smoothstep(rise, rise + 0.7, roof_above(point + reach * vec3(aside.x, 0, aside.y)) / reach);
         // By the golden angle.
         way = mat2(-0.7374, 0.6755, -0.6755, -0.7374) * way;
