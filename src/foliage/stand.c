@@ -54,7 +54,7 @@ static bool mingles(const growing *g, const stand_rule *r) {
 }
 
 void vasti_stand_clear(vasti_stand *stand) {
-    stand->rules.count = 0;
+    stand->rules.count = stand->cleared.count = 0;
 }
 
 bool vasti_stand_has_key(const vasti_stand *stand, uint64_t key) {
@@ -206,9 +206,15 @@ static bool has_room(const growing *g, const stand_rule *r, const vasti_footprin
            !vasti_footprints_block(&g->stand->footprints, footprint, r->heeds);
 }
 
+static vast_result note_cleared(const growing *g, uint64_t id) {
+    VASTI_TRY(VASTI_RESERVE(g->host, g->stand->cleared, g->stand->cleared.count + 1, g->error));
+    g->stand->cleared.items[g->stand->cleared.count++] = id;
+    return VAST_OK;
+}
+
 static vast_result plant(const growing *g, const stand_rule *r, sapling *s, const vasti_verdict *verdict) {
     if (!verdict->grows)
-        return VAST_OK;
+        return note_cleared(g, s->plant.id);
     *(r->grower.cell.z_up ? &s->plant.pos.z : &s->plant.pos.y) = (float)verdict->height_m;
     return g->habitat->plant(g->habitat->user, &r->grower.rule, &s->seedling, &s->plant, g->error);
 }
@@ -282,9 +288,11 @@ static vast_result sow(const growing *g, const stand_rule *r, const vasti_seedli
     vasti_verdict verdict;
     VASTI_TRY(g->habitat->judge(g->habitat->user, &r->grower.rule, seedling, &verdict, g->error));
     if (!mingles(g, r)) {
-        if (!verdict.grows)
+        if (!verdict.grows && !verdict.is_wild)
             return VAST_OK;
         vast_placement alone = vasti_grower_dress(&r->grower, seedling, verdict.height_m);
+        if (!verdict.grows)
+            return note_cleared(g, alone.id);
         return g->habitat->plant(g->habitat->user, &r->grower.rule, seedling, &alone, g->error);
     }
     if (verdict.is_wild)
@@ -349,5 +357,6 @@ void vasti_stand_release(vasti_stand *stand, const vast_host *host) {
     VASTI_RELEASE_ARRAY(host, stand->rules);
     VASTI_RELEASE_ARRAY(host, stand->losers);
     VASTI_RELEASE_ARRAY(host, stand->latecomers);
+    VASTI_RELEASE_ARRAY(host, stand->cleared);
     vasti_footprints_release(&stand->footprints, host);
 }

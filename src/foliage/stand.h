@@ -32,6 +32,7 @@ typedef struct vasti_stand {
     VASTI_ARRAY(struct vasti_stand_rule) rules;
     VASTI_ARRAY(vasti_seedling) losers; // Of a rule with a spacing, whose spares start where its sowing ends.
     VASTI_ARRAY(struct vasti_latecomer) latecomers;
+    VASTI_ARRAY(uint64_t) cleared; // The ids of the plants that would have grown but for a shape.
     vasti_footprints footprints;
     vasti_squares squares[VASTI_FINEST_GRID + 1]; // By their bits, once `has_squares`.
     bool has_squares;

@@ -5,7 +5,7 @@
 // The species of a plant that was felled, until those are dropped.
 #define FELLED_SPECIES UINT32_MAX
 // What `standing` holds for an id that no plant has. For the others it holds the plant's index plus FIRST_PLANT.
-enum { NO_PLANT = 1, FIRST_PLANT = 2 };
+enum { NO_PLANT = 1, CLEARED_PLANT = 2, FIRST_PLANT = 3 };
 // A little under the default subcell, so that no rounding can stretch a patch past its span.
 #define SUBCELL_M 31.9999
 // A patch's corner is a position, and this is far inside their range.
@@ -32,6 +32,23 @@ static void index_plants(replay *r) {
         const vast_cell_key key = vasti_number_key(r->loader->plants.items[i].id);
         if (vasti_cell_map_get(&r->standing, &key) == NO_PLANT)
             vasti_cell_map_put(&r->standing, &key, i + FIRST_PLANT);
+    }
+}
+
+// The world still has a felled plant that only a shape keeps from growing.
+static void match_cleared(replay *r, vasti_edit_list *list) {
+    const vasti_stand *stand = &r->loader->stand;
+    for (size_t i = 0; i < stand->cleared.count; i++) {
+        const vast_cell_key key = vasti_number_key(stand->cleared.items[i]);
+        if (vasti_cell_map_get(&r->standing, &key) == NO_PLANT)
+            vasti_cell_map_put(&r->standing, &key, CLEARED_PLANT);
+    }
+    for (vasti_edit *edit = list->edits.items; stand->cleared.count && edit < list->edits.items + list->edits.count;
+         edit++) {
+        const vast_cell_key key = vasti_number_key(edit->plant.id);
+        if (edit->kind == VASTI_FELLED && edit->cell_m == r->loader->land->layout.cell_m &&
+            vasti_cell_map_get(&r->standing, &key) == CLEARED_PLANT)
+            edit->unmatched = false;
     }
 }
 
@@ -114,6 +131,7 @@ static vast_result replay_all(replay *r, vasti_edit_list *list, vast_error *erro
         else
             VASTI_TRY(plant_again(r, edit, error));
     }
+    match_cleared(r, list);
     size_t kept = 0;
     for (size_t i = 0; i < loader->plants.count; i++)
         if (loader->plants.items[i].species != FELLED_SPECIES)

@@ -235,13 +235,26 @@ static void note_props(vasti_ground_grass *g) {
 }
 
 // If so, it is taken off the list of the earlier ones.
-static bool was_near(vasti_ground_grass *g, const vasti_near_tile *tile) {
+static bool was_near(vasti_ground_grass *g, uint64_t serial) {
     for (size_t i = 0; i < g->earlier_tiles.count; i++)
-        if (g->earlier_tiles.items[i].serial == tile->serial) {
+        if (g->earlier_tiles.items[i].serial == serial) {
             g->earlier_tiles.items[i] = g->earlier_tiles.items[--g->earlier_tiles.count];
             return true;
         }
     return false;
+}
+
+// Under a brush, the grass nearest to the eye would otherwise take every frame's turn from the grass that has changed.
+static void outdate_difference(vasti_ground_grass *g, const vasti_near_tile *tile, const vasti_cell *cell) {
+    const vasti_rect *box = &cell->changed;
+    const vast_dvec3 low_m = {vasti_max(box->min_x, 0), 0, vasti_max(box->min_z, 0)};
+    const double width_m =
+        vasti_max(vasti_min(box->max_x, tile->width_m) - low_m.x, vasti_min(box->max_z, tile->width_m) - low_m.z);
+    vast_pos corner;
+    if (!was_near(g, cell->replaces))
+        outdate(g, tile);
+    else if (width_m >= 0 && vast_pos_add(&tile->corner, &low_m, &corner) == VAST_OK)
+        outdate_square(g, &corner, width_m);
 }
 
 static vast_result note_tiles(vasti_ground_grass *g, const vast_tile_draws *drawn, vast_error *error) {
@@ -260,8 +273,8 @@ static vast_result note_tiles(vasti_ground_grass *g, const vast_tile_draws *draw
                                   .ground = vasti_ground_tile_of(land, key, tile->heights),
                                   .user = tile->user};
         vast_grid_corner(&land->tiles.grid, key, &near->corner);
-        if (!was_near(g, near))
-            outdate(g, near);
+        if (!was_near(g, near->serial))
+            outdate_difference(g, near, vasti_land_loaded(land, key));
     }
     for (size_t i = 0; i < g->earlier_tiles.count; i++)
         outdate(g, &g->earlier_tiles.items[i]);

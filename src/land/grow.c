@@ -116,11 +116,11 @@ vast_result vasti_loader_grow(vast_loader *loader, const vast_cell_key *key, con
     uint32_t effects = 0;
     for (size_t i = 0; i < rules->count; i++)
         effects |= vasti_rule_effects(&rules->items[i]);
+    vasti_stand_clear(&loader->stand);
     if (!effects)
         return VAST_OK;
     VASTI_TRY(
         vasti_shape_view_open(&loader->cover, land->shapes, vasti_loader_site(loader), cell.size_m, 0, effects, error));
-    vasti_stand_clear(&loader->stand);
     for (const vast_scatter_rule *rule = rules->items; rule < rules->items + rules->count; rule++) {
         const vasti_kind *kind = &land->foliage->kinds[rule->species];
         const vast_shape trunk = vasti_trunk_shape(&kind->shape, kind->prop != NULL, kind->sphere);

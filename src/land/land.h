@@ -56,6 +56,10 @@ typedef struct vasti_cell {
     void *user;
     size_t bytes;
     bool stands_for_none; // A level tile, from a source that has placed plants and no terrain.
+    // For a tile that a change has redone: the serial of the one before it, and a box from its corner, in metres,
+    // outside which the two are alike.
+    uint64_t replaces;
+    vasti_rect changed;
     // What the loader found of the edits, until the land takes the cell.
     vasti_edit_list edits;
     uint64_t copied_hash;          // Of the edits as the loader was given them.

@@ -1,6 +1,7 @@
 #include "land/region.h"
 #include "foliage/foliage.h"
 #include "land/relief.h"
+#include "land/shaper.h"
 #include "space/fixed.h"
 #include "stream/streamer.h"
 #include "terrain/terrain.h"
@@ -9,6 +10,8 @@
 enum { DERIVED_FROM = 3 };
 // How many of its own samples past a tile the normals of its parent reach.
 enum { MORPHS_TO = 2 };
+// How many of a tile's samples away from a point are those that give its smooth slope.
+enum { SLOPE_FROM = 3 };
 
 vasti_region vasti_region_of_shape(const vast_land *land, vasti_land_shape *shape, bool has_left) {
     return (vasti_region){.shape = shape, .has_left = has_left, .spill_m = vasti_land_shape_spill_m(land, shape)};
@@ -99,4 +102,32 @@ bool vasti_region_holds(const vast_land *land, const vasti_region *region, const
     if (region->batch)
         return key->grid == VAST_GRID_PLANTS && vasti_batch_changes(land, region->batch, key);
     return key->grid == VAST_GRID_TERRAIN ? holds_tile(land, region, key) : holds_plants(land, region, key);
+}
+
+// All that the shape may change, from the tile's corner. False if it may come at the tile from both ways round a ring.
+static bool bound_shape(const vast_land *land, const vasti_region *region, const vast_cell_key *tile, vasti_rect *out) {
+    const vasti_land_shape *shape = region->shape;
+    const vasti_site corner = vasti_site_of_tile(tile), *anchor = &shape->anchor;
+    const vasti_rect *line = &shape->outline.bounds;
+    const double spacing_m = land->layout.spacing_m, width_m = vasti_tile_width(land->terrain, tile->level),
+                 lap_m = (double)land->tiles.period * VAST_TILE_QUADS * spacing_m,
+                 claim_m = shape->desc.effects & VASTI_HEIGHT_EFFECTS ? VASTI_CLAIM_SAMPLES * spacing_m : 0,
+                 reach_m = shape->reach_m + region->spill_m + claim_m + SLOPE_FROM * width_m / VAST_TILE_QUADS,
+                 z_m = (vasti_samples_between(corner.tile_z, anchor->tile_z, anchor->v) - corner.v) * spacing_m;
+    double x_m = (vasti_samples_between(corner.tile_x, anchor->tile_x, anchor->u) - corner.u) * spacing_m;
+    if (lap_m > 0)
+        x_m -= lap_m * floor((x_m + (line->min_x + line->max_x - width_m) / 2) / lap_m + 0.5);
+    *out = (vasti_rect){x_m + line->min_x - reach_m, z_m + line->min_z - reach_m, x_m + line->max_x + reach_m,
+                        z_m + line->max_z + reach_m};
+    return lap_m == 0 || out->max_x - out->min_x + width_m < lap_m;
+}
+
+void vasti_region_widen(const vast_land *land, const vasti_region *region, const vast_cell_key *tile, vasti_rect *box) {
+    vasti_rect own;
+    if (!vasti_region_holds(land, region, tile))
+        return;
+    if (!region->shape || !bound_shape(land, region, tile, &own))
+        own = (vasti_rect){-HUGE_VAL, -HUGE_VAL, HUGE_VAL, HUGE_VAL};
+    *box = (vasti_rect){vasti_min(box->min_x, own.min_x), vasti_min(box->min_z, own.min_z),
+                        vasti_max(box->max_x, own.max_x), vasti_max(box->max_z, own.max_z)};
 }

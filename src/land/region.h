@@ -29,5 +29,7 @@ vast_result vasti_region_of_source(const vast_land *land, uint32_t grid, const v
 void vasti_region_spill(const vast_land *land, vasti_region *region);
 
 bool vasti_region_holds(const vast_land *land, const vasti_region *region, const vast_cell_key *key);
+// Widens a box, in metres from a tile's corner, to take in all of the tile's ground that the region may change.
+void vasti_region_widen(const vast_land *land, const vasti_region *region, const vast_cell_key *tile, vasti_rect *box);
 
 #endif

@@ -3,6 +3,7 @@
 #include "land/changes.h"
 #include "land/descent.h"
 #include "stream/redo.h"
+#include "terrain/terrain.h"
 
 vast_result vasti_land_hold_back(vast_land *land, vasti_tracked *tracked, vasti_cell *cell, vast_error *error) {
     for (int i = 0; cell->shown.heights && i < VAST_TILE_SAMPLES; i++)
@@ -48,10 +49,21 @@ static void turn_out(void *self, const vasti_tracked *tracked) {
     }
 }
 
+// So that an eye makes no more of its grass again than it must.
+static void note_difference(const vast_land *land, const vasti_tracked *tracked, vasti_cell *tile) {
+    const vast_cell_key *key = &tracked->key;
+    tile->replaces =
+        tracked->missed_a_round ? 0 : vasti_terrain_tile(land->terrain, key->level, key->x, key->z)->serial;
+    tile->changed = (vasti_rect){HUGE_VAL, HUGE_VAL, -HUGE_VAL, -HUGE_VAL};
+    for (size_t i = 0; i < land->changes->regions.count; i++)
+        vasti_region_widen(land, &land->changes->regions.items[i], key, &tile->changed);
+}
+
 static void swap_in(void *self, vasti_tracked *tracked) {
     vast_land *land = self;
     vasti_cell *cell = tracked->held_back.held;
     if (cell->shown.heights && tracked->held) {
+        note_difference(land, tracked, cell);
         // It takes the old tile's room, and its heights have been checked.
         vast_terrain_remove(land->terrain, &tracked->key);
         const vast_result added = vast_terrain_add(land->terrain, &tracked->key, cell->heights, cell->user, NULL);

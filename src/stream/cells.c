@@ -107,7 +107,7 @@ void vasti_streamer_drop(vast_streamer *streamer, vasti_tracked *cell) {
     if (cell->held)
         streamer->owner.release_held(streamer->owner.self, cell->held);
     cell->data = cell->held = NULL;
-    cell->lingers = false;
+    cell->lingers = cell->missed_a_round = false;
     if (cell->state != VASTI_CELL_ABSENT)
         vasti_streamer_set_state(streamer, cell, VASTI_CELL_ABSENT);
 }

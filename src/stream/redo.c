@@ -131,6 +131,7 @@ void vasti_redo_swap(vast_streamer *streamer) {
         if (cell->lingers && !cell->need)
             vasti_streamer_evict(streamer, cell);
         cell->lingers = false;
+        cell->missed_a_round = cell->state >= VASTI_CELL_OUTDATED;
         if (cell->is_awaited)
             set_awaited(streamer, cell, false);
     }

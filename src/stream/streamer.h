@@ -61,6 +61,7 @@ typedef struct vasti_tracked {
     bool is_spoilt;            // Its load, under way or held back, began before a change to it.
     bool is_awaited;           // The round does not end without it.
     bool lingers;              // It stays until the round ends, even if it is not needed.
+    bool missed_a_round;       // It was outdated by more than the changes of this one.
     bool waits_to_be_outdated; // By its owner, when the round ends.
     uint16_t edited_meanwhile; // How many loads in a row were dropped for that.
     uint64_t bytes;            // An estimate until the first load. It is remembered while the cell has a claim.

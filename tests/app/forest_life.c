@@ -102,6 +102,38 @@ TEST(a_trunk_stops_the_walker_until_it_is_felled) {
     viewer_stop(&r);
 }
 
+// Within 5.5 m of a point: how far the ground is from level, or infinity if a plant stands there.
+static double roughness_m(const land_scene *f, vast_pos middle) {
+    vast_ground at_middle, ground;
+    size_t plants;
+    double worst_m = 0;
+    assert_ok(vast_terrain_ground(vast_land_terrain(f->land), &middle, &at_middle));
+    for (int i = 0; i < 12; i++) {
+        const vast_pos rim = moved(middle, 5.5 * cos(i), 0, 5.5 * sin(i));
+        assert_ok(vast_terrain_ground(vast_land_terrain(f->land), &rim, &ground));
+        worst_m = fmax(worst_m, fabs(ground.height_m - at_middle.height_m));
+    }
+    const vast_volume plot = {middle, .half_m = {0, 20, 0}, .radius_m = 5};
+    assert_ok(vast_foliage_obstacles(vast_land_foliage(f->land), &plot, VAST_QUERY_SOLID, NULL, 0, &plants, NULL));
+    return plants ? INFINITY : worst_m;
+}
+
+TEST(a_plot_is_levelled_and_cleared_ahead_of_the_walker_and_outlives_a_restart) {
+    enter_scratch_folder();
+    viewer r;
+    land_scene *f = start(&r, "woods", "plot.save");
+    const vast_pos feet = f->walker.pos, middle = moved(feet, 0, 0, -12);
+    assert_true(isinf(roughness_m(f, middle)));
+    face(f, &middle, 0);
+    hold(&r, 'l', 0.5);
+    assert_near(roughness_m(f, middle), 0, 0.01);
+    assert_near(vast_pos_diff(&f->walker.pos, &feet).y, 0, 0.01);
+    viewer_stop(&r);
+
+    assert_near(roughness_m(start(&r, "woods", "plot.save"), middle), 0, 0.01);
+    viewer_stop(&r);
+}
+
 TEST(felling_and_planting_outlive_a_restart_in_a_save) {
     enter_scratch_folder();
     viewer r;
@@ -170,5 +202,6 @@ TEST(a_bad_setting_is_named) {
 
 RUN_TESTS(CASE(a_flyer_that_alights_from_high_up_takes_no_step_until_the_finest_ground_is_there),
           CASE(a_trunk_stops_the_walker_until_it_is_felled), CASE(felling_and_planting_outlive_a_restart_in_a_save),
+          CASE(a_plot_is_levelled_and_cleared_ahead_of_the_walker_and_outlives_a_restart),
           CASE(the_crypt_is_loaded_near_its_door_entered_through_it_and_unloaded_after),
           CASE(walking_and_felling_are_the_same_however_they_are_viewed), CASE(a_bad_setting_is_named))

@@ -209,6 +209,29 @@ TEST(felling_on_every_frame_is_kept_and_does_not_keep_a_change_out) {
     game_stop(&g);
 }
 
+TEST(a_felled_tree_that_a_shape_then_clears_still_fits_and_does_not_come_back) {
+    for (uint32_t version = 1; version <= VAST_SCATTER_VERSION; version++) {
+        game g;
+        uint64_t id = 0;
+        start_settled(&g, BY_FILL, 0);
+        game_set_rule(&g, 0, &(vast_scatter_rule){sizeof(vast_scatter_rule), .version = version, .per_hectare = 60});
+        game_frame(&g);
+        assert_true(fell_one(&g, 0, 0, &id));
+        vast_land_shape clearing = level_disc(32, 32, 50, 0);
+        clearing.effects = VAST_EFFECT_PLANTS;
+        game_set_shape(&g, 0, &clearing);
+        game_frame(&g);
+        assert_true(!patch_at(&g, 0, 0) && !vast_land_edits_unmatched(g.world.land, NULL, 0));
+        game_set_shape(&g, 0, NULL);
+        game_frame(&g);
+        assert_int_equal(vast_patch_find(patch_at(&g, 0, 0), id, &(size_t){0}), VAST_ERR_NOT_FOUND);
+        game_set_rule(&g, 0, NULL);
+        game_frame(&g);
+        assert_int_equal(vast_land_edits_unmatched(g.world.land, NULL, 0), 1);
+        game_stop(&g);
+    }
+}
+
 // Every load of the tile of level 1 at 0, 0 gives this.
 static vast_result gate(void *result, const vast_cell_key *key) {
     return key->level == 1 && !key->x && !key->z ? *(vast_result *)result : VAST_OK;
@@ -535,6 +558,7 @@ RUN_TESTS(CASE(no_frame_shows_part_of_a_change_and_every_cell_ends_as_a_fresh_on
           CASE(fine_tiles_come_and_go_in_the_frame_that_the_trees_move_in),
           CASE(a_change_on_every_frame_does_not_starve_the_swaps),
           CASE(felling_on_every_frame_is_kept_and_does_not_keep_a_change_out),
+          CASE(a_felled_tree_that_a_shape_then_clears_still_fits_and_does_not_come_back),
           CASE(a_failed_redo_keeps_the_old_cells_and_is_tried_again),
           CASE(a_cell_that_goes_on_failing_keeps_no_change_out_for_ever),
           CASE(waiting_takes_in_every_change_even_those_that_wait_for_another),

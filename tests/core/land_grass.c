@@ -227,6 +227,51 @@ TEST(it_grows_on_a_cliff_top_for_a_camera_out_over_the_drop) {
     close_meadow();
 }
 
+static void set_shape(vast_land_shape shape) {
+    shape.struct_size = sizeof shape;
+    assert_ok(vast_land_set_shape(m.valley.land, &shape, NULL));
+    load_around(3, 5);
+}
+
+// Of the blades that are drawn all round the eye.
+static uint64_t hash_blades(void) {
+    uint64_t sum = 0;
+    for (int heading = 0; heading < 6; heading++) {
+        assert_int_equal(look_from(3.3, 5.2, 1.7, heading, UINT32_MAX), 0);
+        for (const vast_grass_range *range = m.draws->grass; range < m.draws->grass + m.draws->grass_count; range++)
+            sum += vast_hash(0, m.buffer + range->first, range->count * sizeof *m.buffer);
+    }
+    return sum;
+}
+
+TEST(it_is_made_again_just_where_a_change_reaches_and_is_then_as_new_grass_would_be) {
+    static const uint32_t effects[] = {VAST_EFFECT_GRASS, VAST_EFFECT_RAISE, VAST_EFFECT_GRASS, VAST_EFFECT_LEVEL};
+    for (int ring = 0; ring < 2; ring++) {
+        open_meadow((valley_desc){.ring_radius_m = 300 * ring, .levels = 3}, (vast_land_eye_desc){0});
+        load_around(3, 5);
+        const size_t all = look_from(3.3, 5.2, 1.7, 1, UINT32_MAX);
+        uint64_t before = hash_blades();
+        for (size_t i = 0; i < 8; i++) {
+            const vast_dvec3 at = random_vector(1.5);
+            set_shape((vast_land_shape){.effects = effects[i % 4],
+                                        .anchor = moved((vast_pos){0}, at.x - 6, 0, at.z + 17),
+                                        .radius_m = 2,
+                                        .falloff_m = 2,
+                                        .raise_m = 1,
+                                        .level_m = 2});
+            assert_in_range(look_from(3.3, 5.2, 1.7, 1, UINT32_MAX), 1, i ? all : all / 2);
+            const uint64_t redone = hash_blades();
+            const vast_pos corner = moved((vast_pos){0}, -1e4, 0, -1e4);
+            vast_grass_forget(vast_land_eye_grass(m.eye), &corner, 2e4);
+            look_from(3.3, 5.2, 1.7, 1, UINT32_MAX);
+            assert_true(redone != before);
+            assert_true(redone == hash_blades());
+            before = redone;
+        }
+        close_meadow();
+    }
+}
+
 TEST(grass_with_no_upload_is_refused) {
     vast_land_eye *eye;
     vast_error error;
@@ -242,4 +287,6 @@ RUN_TESTS(CASE(it_stands_on_a_plane_and_across_the_seam_of_a_ring),
           CASE(a_runner_gets_little_each_frame_and_the_nearest_first),
           CASE(none_is_made_for_a_camera_high_above_it_or_one_that_wants_none),
           CASE(the_host_chooses_what_grows_and_what_it_moves_stands_again),
-          CASE(it_grows_on_a_cliff_top_for_a_camera_out_over_the_drop), CASE(grass_with_no_upload_is_refused))
+          CASE(it_grows_on_a_cliff_top_for_a_camera_out_over_the_drop),
+          CASE(it_is_made_again_just_where_a_change_reaches_and_is_then_as_new_grass_would_be),
+          CASE(grass_with_no_upload_is_refused))

@@ -119,7 +119,7 @@ static bool work_by_hand(land_scene *s, const controls *input, vast_error *error
         TRY(tree_edits_fell(&s->edits, &eye, line, reach_m, s->on_foot ? 1.2 : 2.5, seconds_of(s), error));
     if (input->pressed[KEY_MOUSE_RIGHT] || input->pressed[KEY_PAD_B])
         TRY(tree_edits_plant(&s->edits, &eye, line, reach_m, error));
-    return true;
+    return !input->pressed['l'] || !s->on_foot || tree_edits_level(&s->edits, &s->walker.pos, s->eye.now.yaw, error);
 }
 
 // On foot alone, since only there is it sure of what is loaded.

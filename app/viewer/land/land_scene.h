@@ -135,7 +135,8 @@ scene_report land_scene_report(const void *self, json_t *more);
 
 #define LAND_SCENE_KEYS                                                                                                \
     "`WASD` move  `Space` `C` up, down  `Shift` fast  `wheel` speed  `F` walk or fly\n"                                \
-    "`left click` fell  `right click` plant  `[` `]` `N` time of day  `V` debug view\n`click` or `arrows` look"
+    "`left click` fell  `right click` plant  `L` level a plot, on foot\n"                                              \
+    "`[` `]` `N` time of day  `V` debug view  `click` or `arrows` look"
 
 // In the order of LAND_SETTING_*.
 #define LAND_SCENE_SETTINGS                                                                                            \
@@ -149,7 +150,7 @@ scene_report land_scene_report(const void *self, json_t *more);
             {"--day", "S", "on a land: let a day pass in this many seconds"},                                          \
             {"--debug", "S", "on a land: freeze the camera after this many seconds, and colour what it culls"},        \
             {"--fell", "S", "on a land: the walking autopilot fells a tree and plants one this often"},                \
-            {"--save", "F", "on a land: keep felling and planting in this file"},                                      \
+            {"--save", "F", "on a land: keep felling, planting and plots in this file"},                               \
             {"--gpu-cull", "on|off",                                                                                   \
              "on a land: whether the GPU drops hidden plants, where it can (default: by quality)"},                    \
     }

@@ -26,9 +26,12 @@ void land_scene_describe(const void *self, FILE *lines) {
         fprintf(lines, ", %" PRIu64 " lights", counts.lights);
     if (counts.blades)
         fprintf(lines, "\n`grass`   %" PRIu64 " blades", counts.blades);
-    if (s->edits.felled || s->edits.planted)
-        fprintf(lines, "\n`edits`   %" PRIu64 " felled, %" PRIu64 " planted, %s", s->edits.felled, s->edits.planted,
-                s->edits.save ? "saved" : "not saved");
+    if (s->edits.felled || s->edits.planted || s->edits.plots) {
+        fprintf(lines, "\n`edits`   %" PRIu64 " felled, %" PRIu64 " planted, ", s->edits.felled, s->edits.planted);
+        if (s->edits.plots)
+            fprintf(lines, "%" PRIu64 " levelled, ", s->edits.plots);
+        fputs(s->edits.save ? "saved" : "not saved", lines);
+    }
     if (s->camera.frozen)
         fprintf(lines, "\n`frozen`  %" PRIu64 " occluded, %" PRIu64 " casting, %" PRIu64 " fading", counts.occluded,
                 counts.casting, counts.fading);
@@ -48,6 +51,8 @@ touch_scheme land_scene_touch(const void *self) {
     scheme.sheet[1] = (touch_button){.label = "later", .key = ']'};
     scheme.sheet[2] = (touch_button){.label = "8 hours on", .key = 'n'};
     scheme.sheet[3] = (touch_button){.label = "debug view", .key = 'v', .lit = s->camera.frozen};
+    if (s->on_foot && !s->interior.entered)
+        scheme.sheet[4] = (touch_button){.label = "level a plot", .key = 'l'};
     scheme.headings = "x y z edits";
     return scheme;
 }
@@ -112,6 +117,7 @@ scene_report land_scene_report(const void *self, json_t *more) {
     put_count(more, "cells", cells.loaded);
     put_count(more, "felled", s->edits.felled);
     put_count(more, "planted", s->edits.planted);
+    put_count(more, "plots", s->edits.plots);
     if (s->renderer) {
         land_counts counts = land_renderer_count(s->renderer);
         put_count(more, "blades", counts.blades);

@@ -163,13 +163,13 @@ bool streaming_await(streaming *s, const vast_pos *pos, double radius_m, frame_l
     const vast_observer around = {.struct_size = sizeof around, .pos = *pos};
     vast_stream_status cells;
     TRY(count_cells(s, &around, radius_m, &cells, error));
-    if (cells.pending && loading != FRAME_LIVE) {
+    if ((cells.pending || cells.outdated) && loading != FRAME_LIVE) {
         TRY_VAST(vast_loading_wait(s->loading, &around, 1, radius_m, error));
         TRY(count_cells(s, &around, radius_m, &cells, error));
     }
     // A connection that is down may come back, but a cell that is damaged would hold the scene for ever.
     bool cut_off = cells.failed && s->failure.code == VAST_ERR_IO;
-    if (!cells.pending && !cut_off)
+    if (!cells.pending && !cells.outdated && !cut_off)
         return true;
     s->holds_scene = true;
     *error = loading == FRAME_LIVE ? (vast_error){VAST_ERR_NOT_READY, "the ground has not loaded yet"} : s->failure;

@@ -12,6 +12,8 @@
 #define SAPLING_SCALE 0.3
 // So that a sapling is never planted round the walker.
 #define ELBOW_ROOM_M 1
+#define PLOT_RADIUS_M 6
+#define PLOT_BANK_M 5
 
 bool tree_edits_open_save(tree_edits *e, const char *file, vast_loader *loader, vast_error *error) {
     const landscape *l = e->landscape;
@@ -24,7 +26,7 @@ bool tree_edits_open_save(tree_edits *e, const char *file, vast_loader *loader, 
     TRY_VAST(vast_land_edits_check(e->land, loader, error));
     size_t unmatched = vast_land_edits_unmatched(e->land, NULL, 0);
     if (unmatched)
-        notice("%zu edits in %s match no plant of this world; they are kept", unmatched, file);
+        notice("%zu edits in %s do not fit this world; they are kept", unmatched, file);
     return true;
 }
 
@@ -33,11 +35,11 @@ void tree_edits_destroy(tree_edits *e) {
     free(e->falling.items);
 }
 
-// The id of a sapling is random, so the hash takes its place instead.
+// The id of a sapling or a plot is random, so the hash takes its place instead.
 static bool record(tree_edits *e, const vast_land_change *change, const vast_pos *pos, vast_error *error) {
     vast_dvec3 place = vast_pos_diff(pos, &e->zero);
     e->hash = vast_hash(e->hash, &place, sizeof place);
-    if (e->renderer)
+    if (e->renderer && change)
         land_renderer_edit(e->renderer, change);
     return !e->save || vast_save_commit(e->save, e->land, NULL, 0, error) == VAST_OK;
 }
@@ -120,6 +122,42 @@ bool tree_edits_plant(tree_edits *e, const vast_pos *eye, vast_dvec3 direction, 
     TRY_VAST(result);
     e->planted++;
     return record(e, &change, &sapling.pos, error);
+}
+
+// Keys are random, so they must not decide which of two plots lies on top.
+static int64_t next_order(const vast_land *land) {
+    int64_t order = 0;
+    size_t cursor = 0;
+    for (const vast_land_shape *other; (other = vast_land_next_shape(land, &cursor));)
+        order = other->order >= order ? other->order + (other->order < INT64_MAX) : order;
+    return order;
+}
+
+bool tree_edits_level(tree_edits *e, const vast_pos *feet, double yaw, vast_error *error) {
+    const vast_dvec3 arm =
+        dvec_scale((vast_dvec3){-sin(yaw), 0, -cos(yaw)}, PLOT_RADIUS_M + PLOT_BANK_M + ELBOW_ROOM_M);
+    vast_pos middle;
+    vast_ground ground;
+    TRY(check(vast_pos_add(feet, &arm, &middle), error));
+    middle = land_place_bend(e->land, &middle, NULL);
+    if (vast_terrain_ground(vast_land_terrain(e->land), &middle, &ground) != VAST_OK)
+        return true;
+    vast_land_shape plot = {.struct_size = sizeof plot,
+                            .order = next_order(e->land),
+                            .effects = VAST_EFFECT_LEVEL | VAST_EFFECT_PLANTS | VAST_EFFECT_GRASS,
+                            .radius_m = PLOT_RADIUS_M,
+                            .falloff_m = PLOT_BANK_M,
+                            .level_m = ground.height_m};
+    TRY(check(vast_surface_flatten(vast_land_surface(e->land), &middle, &plot.anchor, NULL), error));
+    if (getentropy(&plot.key, sizeof plot.key))
+        return fail_on_file(error, "the system's random numbers");
+    const vast_result result = vast_land_set_shape(e->land, &plot, error);
+    // It is off the terrain.
+    if (result == VAST_ERR_RANGE)
+        return true;
+    TRY_VAST(result);
+    e->plots++;
+    return record(e, NULL, &middle, error);
 }
 
 void tree_edits_show(const tree_edits *e, double time_s, land_view *view) {
