@@ -71,6 +71,15 @@ static vast_result judge(void *user, const vast_scatter_rule *rule, const vasti_
     vasti_footing footing;
     VASTI_TRY(vasti_loader_source_tile(loader, seedling->u_m, seedling->v_m, &on, error));
     const slopes stored = rule->materials ? slopes_on(&on) : (slopes){0, 0};
+    // Where a shape has cleared, it matters only whether it takes room, and a wild one does so on any ground.
+    if (vasti_plot_share(&plot) == 0) {
+        vasti_cover wild;
+        vasti_cover_start(&wild, n->land);
+        VASTI_TRY(vasti_derive_ground(&loader->shaper.sculptor.deriver, &on, &footing.unshaped, error));
+        out->is_wild = seedling->rank < most_rank(n, rule, seedling, footing.unshaped, stored, &wild);
+        if (out->is_wild)
+            return VAST_OK;
+    }
     VASTI_TRY(vasti_shaper_point(&loader->shaper, &on, &footing, error));
     const double most = most_rank(n, rule, seedling, footing.judged, stored, &plot.cover);
     *out = (vasti_verdict){.is_wild = seedling->rank < most,
@@ -100,7 +109,7 @@ static double most_thickening(const vasti_shape_view *view, uint32_t species) {
     for (int block = 0; view->effects & VAST_EFFECT_PLANTS && block < VASTI_VIEW_BLOCKS; block++) {
         double product = 1;
         for (uint32_t i = view->block_starts[block]; i < view->block_starts[block + 1]; i++) {
-            const vast_land_shape *shape = &view->shapes.items[view->by_block.items[i]].shape->desc;
+            const vast_land_shape *shape = &view->by_block.items[i].shape->desc;
             if (vasti_shape_changes_species(shape, species))
                 product *= vasti_max(shape->plant_share, 1);
         }

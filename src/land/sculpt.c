@@ -5,10 +5,6 @@
 // too. So the work for a point is bounded however many shapes lie on one another.
 #include "land/sculpt.h"
 
-// On the verge, the parts of a road that are up to this much farther than the nearest, for each metre from the edge,
-// have a say in the height. So there is no step between the two arms of a bend.
-#define VERGE_BLEND 0.25
-#define LEAST_BLEND_M 0.002
 enum { NODES = 1 << 12, PROBES_A_SIDE = 4 };
 
 typedef struct vasti_ground_node {
@@ -97,7 +93,6 @@ static vast_result height_under_road(const road *r, double along_m, double *heig
     vasti_sculptor *s = r->sculptor;
     const vast_land_point point = vasti_outline_point(&r->shape->outline, along_m);
     const vasti_site site = vasti_site_moved(lattice_of(s), r->shape->anchor, point.x_m, point.z_m);
-    VASTI_TRY(look_round(s, &s->under_grade, r->shape, point, 0, r->error));
     VASTI_TRY(bare_height(s, site, height_m, r->error));
     for (size_t i = 0; i < s->under_grade.shapes.count; i++) {
         const vasti_land_shape *earlier = s->under_grade.shapes.items[i].shape;
@@ -115,6 +110,8 @@ static vast_result road_node(const road *r, int32_t index, double *height_m) {
         return VAST_OK;
     const int probes = index == 0 || index == r->last ? 1 : PROBES_A_SIDE;
     double sum_m = 0;
+    VASTI_TRY(look_round(r->sculptor, &r->sculptor->under_grade, r->shape,
+                         vasti_outline_point(&r->shape->outline, index * r->pitch_m), r->pitch_m, r->error));
     for (int probe = 0; probe < probes; probe++) {
         VASTI_TRY(height_under_road(r, (index + (probes > 1 ? probe_offset(probe) : 0)) * r->pitch_m, height_m));
         sum_m += *height_m;
@@ -124,14 +121,24 @@ static vast_result road_node(const road *r, int32_t index, double *height_m) {
 }
 
 // Past each end the nodes go on in a straight line.
+static vast_result road_nodes(const road *r, int32_t middle, double nodes_m[3]) {
+    for (int i = middle == 0; i < 3 - (middle == r->last); i++)
+        VASTI_TRY(road_node(r, middle + i - 1, &nodes_m[i]));
+    nodes_m[0] = middle == 0 ? 2 * nodes_m[1] - nodes_m[2] : nodes_m[0];
+    nodes_m[2] = middle == r->last ? 2 * nodes_m[1] - nodes_m[0] : nodes_m[2];
+    return VAST_OK;
+}
+
 static vast_result road_height(const road *r, double along_m, double *height_m) {
-    double weights[3], nodes_m[3] = {0};
-    const int32_t nearest = spline_weights(r->pitch_m > 0 ? vasti_min(along_m / r->pitch_m, r->last) : 0, weights);
-    for (int i = nearest == 0; i < 3 - (nearest == r->last); i++)
-        VASTI_TRY(road_node(r, nearest + i - 1, &nodes_m[i]));
-    nodes_m[0] = nearest == 0 ? 2 * nodes_m[1] - nodes_m[2] : nodes_m[0];
-    nodes_m[2] = nearest == r->last ? 2 * nodes_m[1] - nodes_m[0] : nodes_m[2];
-    *height_m = weights[0] * nodes_m[0] + weights[1] * nodes_m[1] + weights[2] * nodes_m[2];
+    double weights[3];
+    const int32_t middle = spline_weights(r->pitch_m > 0 ? vasti_min(along_m / r->pitch_m, r->last) : 0, weights);
+    struct vasti_road_nodes *last = &r->sculptor->last_road;
+    if (last->epoch != r->sculptor->epoch + 1 || last->shape_key != r->shape->desc.key || last->middle != middle) {
+        *last = (struct vasti_road_nodes){.shape_key = r->shape->desc.key, .middle = middle};
+        VASTI_TRY(road_nodes(r, middle, last->heights_m));
+        last->epoch = r->sculptor->epoch + 1;
+    }
+    *height_m = weights[0] * last->heights_m[0] + weights[1] * last->heights_m[1] + weights[2] * last->heights_m[2];
     return VAST_OK;
 }
 
@@ -151,10 +158,10 @@ static vast_result graded(vasti_sculptor *s, const vasti_land_shape *shape, cons
               .shape = shape,
               .last = (int32_t)spans,
               .pitch_m = length_m / spans,
-              .farthest_m =
-                  at->distance_m + VERGE_BLEND * vasti_max(at->distance_m - shape->whole_m, 0) + LEAST_BLEND_M,
+              .farthest_m = at->distance_m + VASTI_VERGE_BLEND * vasti_max(at->distance_m - shape->whole_m, 0) +
+                            VASTI_LEAST_BLEND_M,
               .error = error};
-    vasti_outline_visit(&shape->outline, at->x_m, at->z_m, r.farthest_m, weigh_segment, &r);
+    vasti_outline_visit(&shape->outline, at->among, at->x_m, at->z_m, r.farthest_m, weigh_segment, &r);
     *target_m = r.weighted_m / r.weights;
     return r.result;
 }

@@ -10,6 +10,11 @@ typedef struct vasti_sculptor {
     vasti_deriver deriver;
     vasti_shape_view under_grade, under_smooth;
     struct vasti_ground_node *nodes;
+    struct vasti_road_nodes {
+        uint64_t shape_key, epoch;
+        int32_t middle;
+        double heights_m[3];
+    } last_road;    // Neighbouring samples mostly share their three.
     uint64_t epoch; // Raise it to forget the nodes.
 } vasti_sculptor;
 

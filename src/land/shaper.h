@@ -13,7 +13,9 @@
 
 typedef struct vasti_near_shape {
     const vasti_land_shape *shape;
-    double distance_m, gap_m; // The second is from where it needs its finest tiles.
+    double distance_m; // If it is past `known_m`, so is the true one.
+    double known_m;
+    vasti_stretch stretch;
 } vasti_near_shape;
 
 typedef struct vasti_shaper {

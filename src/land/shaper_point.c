@@ -35,7 +35,7 @@ typedef struct probe {
     const vasti_on_tile *on;
     double u, v;            // In the tile's samples.
     vast_land_point viewed; // From the corner of the view.
-    unsigned block;
+    double widest_m;        // The view's margin.
     vast_error *error;
 } probe;
 
@@ -60,97 +60,141 @@ static vasti_site site_of(const probe *p) {
     return (vasti_site){p->on->corner.tile_x, p->on->corner.tile_z, p->u, p->v};
 }
 
-static bool is_in_box(const probe *p, const vasti_seen_shape *seen, double shrink_m) {
-    const vasti_rect box = {seen->box.min_x + shrink_m, seen->box.min_z + shrink_m, seen->box.max_x - shrink_m,
-                            seen->box.max_z - shrink_m};
-    return vasti_rect_holds(&box, p->viewed.x_m, p->viewed.z_m);
-}
-
-// Brings the list up to date with the shapes that come within `margin_m` of the point, which is at most the view's
-// margin. It has a place for each shape of the block, and keeps the distances that it has found. Returns whether any
-// shape is that near.
-static bool list_near(const probe *p, double margin_m) {
-    const vasti_shape_view *view = &p->shaper->round_points;
-    const uint32_t *indices = view->by_block.items + view->block_starts[p->block];
-    const double widest_m = widest_sway_m(land_of(p->shaper));
-    bool any = false;
-    for (size_t i = 0; i < p->shaper->near.count; i++) {
-        const vasti_seen_shape *seen = &view->shapes.items[indices[i]];
-        const vasti_land_shape *shape = seen->shape;
-        vasti_near_shape *near = &p->shaper->near.items[i];
-        if (margin_m == 0 && seen->deep >> p->block & 1 && shape->look_m == 0) {
-            *near = (vasti_near_shape){shape, -HUGE_VAL, HUGE_VAL};
-        } else if (margin_m == 0 || near->distance_m == HUGE_VAL) {
-            *near = (vasti_near_shape){shape, HUGE_VAL, HUGE_VAL};
-            if ((margin_m == 0 && !(seen->touched >> p->block & 1)) || !is_in_box(p, seen, widest_m - margin_m))
-                continue;
-            // Inside a polygon it must be exact as far as any margin.
-            const double limit_m = shape->reach_m + (shape->outline.is_filled ? widest_m : margin_m);
-            near->distance_m = vasti_land_shape_point(shape, p->lattice, site_of(p), limit_m).distance_m;
-            near->gap_m = vasti_land_shape_fine_gap(shape, near->distance_m);
-        }
-        any |= near->distance_m <= shape->reach_m + margin_m;
-    }
-    return any;
-}
-
-// For a corner that is at most `away_m` from the point.
-static vast_result sculpt_corner(const probe *p, vasti_site site, double away_m, float bare, float *shaped) {
-    vasti_shaper *shaper = p->shaper;
-    double height_m = bare;
-    for (const vasti_near_shape *near = shaper->near.items; near < shaper->near.items + shaper->near.count; near++) {
-        const vasti_land_shape *shape = near->shape;
-        if (near->distance_m + away_m <= shape->whole_m && shape->look_m == 0) {
-            height_m = vasti_sculpt_by(shape, shape->desc.strength, height_m, vasti_sculpt_level(shape, height_m));
-        } else if (near->distance_m - away_m <= shape->faded_m) {
-            const vasti_shape_point at = vasti_land_shape_point(shape, p->lattice, site, shape->faded_m);
-            VASTI_TRY(vasti_sculpt(&shaper->sculptor, shape, &at, &height_m, p->error));
-        }
-    }
-    *shaped = (float)height_m;
-    return VAST_OK;
-}
-
 static double spacing_at(const probe *p, int32_t level) {
     return p->lattice->spacing_m * vasti_fine_step(level);
 }
 
-// The finest level at which a shape may claim a corner.
-static int32_t finest_claim(const probe *p) {
+// Lists the shapes of the point's block, and measures those that may reach it. Returns whether any does. `sure_level`
+// gets the finest level at which one claims all four corners of the point's square.
+static bool list_near(const probe *p, int32_t *sure_level, bool *is_reshaped) {
+    const vasti_shape_view *view = &p->shaper->round_points;
+    const unsigned block = vasti_shape_view_block(view, p->viewed.x_m, p->viewed.z_m);
+    const vasti_block_shape *here = view->by_block.items + view->block_starts[block];
+    const size_t count = p->shaper->near.count = view->block_starts[block + 1] - view->block_starts[block];
+    vasti_near_shape *near = p->shaper->near.items;
+    bool any = false;
+    for (size_t i = 0; i < count; i++, here++, near++) {
+        const vasti_land_shape *shape = here->shape;
+        *near = (vasti_near_shape){shape, HUGE_VAL, here->least_m, here->stretch};
+        if (here->least_m > shape->reach_m)
+            continue;
+        if (here->most_m + p->widest_m <= shape->flat_m) {
+            near->distance_m = -HUGE_VAL;
+            any = *is_reshaped = true;
+            continue;
+        }
+        // Inside a polygon it must be exact as far as any corner can be.
+        near->known_m = shape->outline.is_filled && !here->stretch.end ? shape->reach_m + p->widest_m : shape->read_m;
+        if (vasti_block_shape_is_past(here, p->viewed.x_m, p->viewed.z_m, shape->read_m))
+            continue;
+        near->distance_m = vasti_block_shape_distance(here, p->lattice, site_of(p), near->known_m);
+        const bool is_in_band = (near->distance_m <= shape->reach_m) & (near->distance_m >= shape->flat_m);
+        any |= near->distance_m <= shape->reach_m;
+        *is_reshaped |= near->distance_m <= shape->desc.radius_m + shape->desc.falloff_m;
+        *sure_level = is_in_band & (shape->height_level < *sure_level) ? shape->height_level : *sure_level;
+    }
+    return any;
+}
+
+// Measures the others that come within `margin_m`, which is at most the view's margin. Returns the finest level at
+// which any may claim a corner.
+static int32_t widen(const probe *p, double margin_m) {
     int32_t level = 0;
-    for (const vasti_near_shape *near = p->shaper->near.items; near < p->shaper->near.items + p->shaper->near.count;
-         near++)
-        while (level > near->shape->height_level && near->gap_m <= SWAY_SAMPLES * spacing_at(p, level - 1))
+    for (vasti_near_shape *near = p->shaper->near.items, *end = near + p->shaper->near.count; near < end; near++) {
+        const vasti_land_shape *shape = near->shape;
+        if (near->distance_m == -HUGE_VAL && shape->look_m == 0)
+            continue;
+        if (near->distance_m > near->known_m) {
+            near->stretch = (vasti_stretch){0, 0};
+            near->distance_m = near->known_m > shape->reach_m + margin_m
+                                   ? HUGE_VAL
+                                   : vasti_land_shape_point(shape, p->lattice, site_of(p),
+                                                            near->known_m = shape->reach_m + p->widest_m)
+                                         .distance_m;
+        }
+        const double gap_m = vasti_land_shape_fine_gap(shape, near->distance_m);
+        if (gap_m <= 0)
+            level = shape->height_level < level ? shape->height_level : level;
+        while (level > shape->height_level && gap_m <= SWAY_SAMPLES * spacing_at(p, level - 1))
             level--;
+    }
     return level;
 }
 
-// With no inset or detail, and where the corners are known to be claimed.
+// The segments that the corners of a square read, if they are known to be in the point's stretch.
+static vasti_stretch stretch_for_corners(const probe *p, const vasti_near_shape *near, double away_m) {
+    const vasti_land_shape *shape = near->shape;
+    const vasti_stretch own = near->stretch;
+    if (!own.end || shape->outline.is_filled)
+        return own;
+    const double read_m =
+        (1 + VASTI_VERGE_BLEND) * vasti_min(near->distance_m + away_m, shape->faded_m) + away_m + VASTI_LEAST_BLEND_M;
+    if (read_m > shape->read_m)
+        return (vasti_stretch){0, 0};
+    if (own.end - own.first <= 2)
+        return own;
+    const vasti_shape_point at = vasti_land_shape_local(shape, p->lattice, site_of(p));
+    return vasti_outline_narrow(&shape->outline, own, at.x_m, at.z_m, read_m);
+}
+
+// Puts some corners of the point's square at a level through the shapes.
+static vast_result sculpt_corners(const probe *p, int32_t level, const vasti_site *sites, double *heights_m,
+                                  int count) {
+    const double away_m = DIAGONAL * spacing_at(p, level);
+    for (const vasti_near_shape *near = p->shaper->near.items, *end = near + p->shaper->near.count; near < end;
+         near++) {
+        const vasti_land_shape *shape = near->shape;
+        if (near->distance_m + away_m <= shape->whole_m && shape->look_m == 0) {
+            for (int i = 0; i < count; i++)
+                heights_m[i] =
+                    vasti_sculpt_by(shape, shape->desc.strength, heights_m[i], vasti_sculpt_level(shape, heights_m[i]));
+        } else if (near->distance_m - away_m <= shape->faded_m) {
+            const vasti_stretch among = stretch_for_corners(p, near, away_m);
+            for (int i = 0; i < count; i++) {
+                vasti_shape_point at = among.end ? vasti_land_shape_local(shape, p->lattice, sites[i])
+                                                 : vasti_land_shape_point(shape, p->lattice, sites[i], shape->faded_m);
+                if (among.end)
+                    at = (vasti_shape_point){at.x_m, at.z_m,
+                                             vasti_stretch_distance(&shape->outline, among, at.x_m, at.z_m), among};
+                VASTI_TRY(vasti_sculpt(&p->shaper->sculptor, shape, &at, &heights_m[i], p->error));
+            }
+        }
+    }
+    return VAST_OK;
+}
+
+static vast_result sculpt_corner(const probe *p, const vasti_window *window, int corner, float bare, float *shaped) {
+    const vasti_site site = vasti_window_site(window, corner % 2, corner / 2);
+    double height_m = bare;
+    VASTI_TRY(sculpt_corners(p, window->level, &site, &height_m, 1));
+    *shaped = (float)height_m;
+    return VAST_OK;
+}
+
+// With no inset or detail, and where the corners are known to be claimed. Only the point's own triangle is needed.
 static vast_result straight_down(const probe *p, int32_t level, vast_ground *out) {
     const vasti_window square = vasti_window_round(p->on->corner, p->u, p->v, 0),
                        window = vasti_window_round(p->on->corner, p->u, p->v, level);
     const vasti_site first = vasti_window_site(&window, 0, 0);
-    const int unused = p->u - first.u > p->v - first.v ? 2 : 1;
-    float stored[4], shaped[4] = {0};
-    vasti_window_copy(&square, p->on->heights, stored);
-    for (int i = 0; i < 4; i++) {
-        if (i == unused)
-            continue;
-        const vasti_site site = vasti_window_site(&window, i % 2, i / 2);
-        const double bare = vasti_square_height(stored, site.u - square.first_i, site.v - square.first_j);
-        VASTI_TRY(sculpt_corner(p, site, DIAGONAL * spacing_at(p, level), (float)bare, &shaped[i]));
-    }
+    const int across = p->u - first.u > p->v - first.v;
+    const vasti_site sites[3] = {first, vasti_window_site(&window, across, !across), vasti_window_site(&window, 1, 1)};
+    const float *low = &p->on->heights[(square.first_j + 1) * VAST_TILE_SIDE + square.first_i + 1];
+    const float stored[4] = {low[0], low[1], low[VAST_TILE_SIDE], low[VAST_TILE_SIDE + 1]};
+    double heights_m[3];
+    for (int i = 0; i < 3; i++)
+        heights_m[i] = (float)vasti_square_height(stored, sites[i].u - square.first_i, sites[i].v - square.first_j);
+    VASTI_TRY(sculpt_corners(p, level, sites, heights_m, 3));
+    const float shaped[4] = {(float)heights_m[0], (float)heights_m[1], (float)heights_m[1], (float)heights_m[2]};
     *out = vasti_window_ground(&window, shaped, p->lattice->spacing_m, p->u, p->v);
     return VAST_OK;
 }
 
 static bool is_claimed(const probe *p, vasti_site site, int32_t level) {
     const double sway_m = SWAY_SAMPLES * spacing_at(p, level);
-    for (size_t i = 0; i < p->shaper->near.count; i++) {
-        const vasti_near_shape *near = &p->shaper->near.items[i];
-        if (near->gap_m <= sway_m && vasti_shape_claims(near->shape, p->lattice, site, level))
+    for (const vasti_near_shape *near = p->shaper->near.items, *end = near + p->shaper->near.count; near < end; near++)
+        if (vasti_land_shape_fine_gap(near->shape, near->distance_m) <= sway_m &&
+            vasti_shape_claims(near->shape, p->lattice, site, level))
             return true;
-    }
     return false;
 }
 
@@ -160,8 +204,7 @@ static vast_result level_by_level(const probe *p, int32_t finest, vast_ground *o
     bool claimed[4];
     vasti_window_copy(&window, p->on->heights, bare[0]);
     for (int i = 0; i < 4; i++)
-        VASTI_TRY(sculpt_corner(p, vasti_window_site(&window, i % 2, i / 2), DIAGONAL * spacing_at(p, 0), bare[0][i],
-                                &shaped[0][i]));
+        VASTI_TRY(sculpt_corner(p, &window, i, bare[0][i], &shaped[0][i]));
     for (int depth = 1; depth <= -finest; depth++) {
         const vasti_window above = window;
         const int now = depth % 2;
@@ -173,7 +216,7 @@ static vast_result level_by_level(const probe *p, int32_t finest, vast_ground *o
             const vasti_site site = vasti_window_site(&window, i % 2, i / 2);
             if (((window.first_i + i % 2) | (window.first_j + i / 2)) & 1 &&
                 (claimed[i] || is_claimed(p, site, -depth)))
-                VASTI_TRY(sculpt_corner(p, site, DIAGONAL * spacing_at(p, -depth), bare[now][i], &shaped[now][i]));
+                VASTI_TRY(sculpt_corner(p, &window, i, bare[now][i], &shaped[now][i]));
         }
     }
     *out = vasti_window_ground(&window, shaped[-finest % 2], p->lattice->spacing_m, p->u, p->v);
@@ -210,22 +253,14 @@ static vast_result reshape(probe *p, vasti_footing *out) {
     VASTI_TRY(bring_into_view(p));
     if (!shaper->round_points.effects)
         return VAST_OK;
-    p->block = vasti_shape_view_block(&shaper->round_points, p->viewed.x_m, p->viewed.z_m);
-    shaper->near.count = shaper->round_points.block_starts[p->block + 1] - shaper->round_points.block_starts[p->block];
-    if (!list_near(p, 0))
+    int32_t sure_level = 0, data_level;
+    if (!list_near(p, &sure_level, &out->is_reshaped))
         return VAST_OK;
-    int32_t sure_level = 0, data_level; // At the first, some shape claims all four corners.
-    for (const vasti_near_shape *near = shaper->near.items; near < shaper->near.items + shaper->near.count; near++) {
-        const vasti_land_shape *shape = near->shape;
-        out->is_reshaped |= near->distance_m <= shape->desc.radius_m + shape->desc.falloff_m;
-        sure_level = near->gap_m <= 0 && shape->height_level < sure_level ? shape->height_level : sure_level;
-    }
     VASTI_TRY(vasti_derive_level(&shaper->sculptor.deriver, p->on, &data_level, p->error));
-    list_near(p, SWAY_SAMPLES * spacing_at(p, sure_level ? sure_level : -1));
-    const int32_t level = finest_claim(p);
+    const int32_t level = widen(p, SWAY_SAMPLES * spacing_at(p, sure_level ? sure_level : -1));
     if (level == sure_level && !data_level)
         return straight_down(p, level, &out->ground);
-    list_near(p, widest_sway_m(land_of(shaper)));
+    widen(p, p->widest_m);
     return level_by_level(p, data_level < level ? data_level : level, &out->ground);
 }
 
@@ -242,6 +277,7 @@ vast_result vasti_shaper_point(vasti_shaper *shaper, const vasti_on_tile *on, va
                .on = on,
                .u = on->x_m / on->spacing_m,
                .v = on->z_m / on->spacing_m,
+               .widest_m = widest_sway_m(land_of(shaper)),
                .error = error};
     VASTI_TRY(reshape(&p, out));
     out->judged = out->is_reshaped ? out->ground : out->judged;

@@ -1,6 +1,8 @@
 // Asking an outline how far away it is.
 #include "shapes/outline.h"
 
+enum { LONGEST_STRETCH = 24 };
+
 // The segments of one leaf of the tree, from `first` up to `end`.
 typedef struct leaf {
     const vasti_segment *first, *end;
@@ -47,7 +49,6 @@ static double nearest_square(const vasti_outline *outline, double x, double z, d
     }
 }
 
-// Counts the edges that a ray towards +X crosses. A polygon's points are on a grid that makes `z + dz` exact.
 static bool is_inside(const vasti_outline *outline, double x, double z) {
     bool inside = false;
     for (uint32_t box = 1; box;) {
@@ -56,8 +57,7 @@ static bool is_inside(const vasti_outline *outline, double x, double z) {
         if (is_met && box >= outline->leaves) {
             leaf edges = leaf_of(outline, box);
             for (const vasti_segment *s = edges.first; s < edges.end; s++)
-                if ((s->z > z) != (s->z + s->dz > z))
-                    inside ^= ((x - s->x) * s->dz < (z - s->z) * s->dx) == (s->dz > 0);
+                inside ^= vasti_segment_crosses(s, x, z);
         }
         box = is_met && box < outline->leaves ? 2 * box : skip(box);
     }
@@ -75,18 +75,58 @@ double vasti_outline_distance(const vasti_outline *outline, double x, double z, 
     return outline->is_filled && is_inside(outline, x, z) ? -distance_m : distance_m;
 }
 
-void vasti_outline_visit(const vasti_outline *outline, double x, double z, double limit_m, vasti_segment_visitor *visit,
-                         void *user) {
+// From the first leaf that comes within the limit to the last.
+static vasti_stretch leaves_near(const vasti_outline *outline, double x, double z, double limit_m) {
+    vasti_stretch near = {0, 0};
     for (uint32_t box = 1; box;) {
         bool is_met = vasti_rect_square_gap(&outline->boxes[box], x, z) <= limit_m * limit_m;
         if (is_met && box >= outline->leaves) {
-            leaf near = leaf_of(outline, box);
-            for (const vasti_segment *s = near.first; s < near.end; s++) {
-                double share, square = vasti_segment_square_gap(s, x, z, &share);
-                if (square <= limit_m * limit_m)
-                    visit(user, sqrt(square), s->start_m + share * sqrt(s->dx * s->dx + s->dz * s->dz));
-            }
+            const leaf met = leaf_of(outline, box);
+            near.first = near.end ? near.first : (uint32_t)(met.first - outline->segments);
+            near.end = (uint32_t)(met.end - outline->segments);
         }
+        box = is_met && box < outline->leaves ? 2 * box : skip(box);
+    }
+    return near;
+}
+
+vasti_stretch vasti_outline_narrow(const vasti_outline *outline, vasti_stretch wider, double x, double z,
+                                   double limit_m) {
+    vasti_stretch near = {UINT32_MAX, 0};
+    double share;
+    for (uint32_t i = wider.first; i < wider.end; i++) {
+        const uint32_t mask = 0u - (vasti_segment_square_gap(&outline->segments[i], x, z, &share) <= limit_m * limit_m);
+        near.first = (i | ~mask) < near.first ? i : near.first;
+        near.end = ((i + 1) & mask) | (near.end & ~mask);
+    }
+    return near;
+}
+
+vasti_stretch vasti_outline_stretch(const vasti_outline *outline, double x, double z, double limit_m) {
+    vasti_stretch near = {0, outline->count};
+    if (!outline->is_filled && outline->leaves > 1)
+        near = leaves_near(outline, x, z, limit_m);
+    if (near.end - near.first > LONGEST_STRETCH)
+        return (vasti_stretch){0, 0};
+    return outline->is_filled ? near : vasti_outline_narrow(outline, near, x, z, limit_m);
+}
+
+static void visit_near(leaf segments, double x, double z, double limit_m, vasti_segment_visitor *visit, void *user) {
+    for (const vasti_segment *s = segments.first; s < segments.end; s++) {
+        double share, square = vasti_segment_square_gap(s, x, z, &share);
+        if (square <= limit_m * limit_m)
+            visit(user, sqrt(square), s->start_m + share * sqrt(s->dx * s->dx + s->dz * s->dz));
+    }
+}
+
+void vasti_outline_visit(const vasti_outline *outline, vasti_stretch among, double x, double z, double limit_m,
+                         vasti_segment_visitor *visit, void *user) {
+    if (among.end)
+        visit_near((leaf){outline->segments + among.first, outline->segments + among.end}, x, z, limit_m, visit, user);
+    for (uint32_t box = !among.end; box;) {
+        bool is_met = vasti_rect_square_gap(&outline->boxes[box], x, z) <= limit_m * limit_m;
+        if (is_met && box >= outline->leaves)
+            visit_near(leaf_of(outline, box), x, z, limit_m, visit, user);
         box = is_met && box < outline->leaves ? 2 * box : skip(box);
     }
 }

@@ -34,21 +34,27 @@ void vasti_outline_build(vasti_outline *outline, const vast_land_shape *shape, v
 // Refuses a polygon that crosses itself, or has a ring with no area.
 vast_result vasti_outline_check_polygon(const vasti_outline *outline, const vast_land_shape *shape, vast_error *error);
 
+// Compilers make branches of a clamp to constants, and plants come in an order that defeats any guess at those.
+static inline double vasti_saturate(double share) {
+    return (fabs(share) - fabs(share - 1) + 1) / 2;
+}
+
 static inline bool vasti_rect_holds(const vasti_rect *rect, double x, double z) {
     return (x >= rect->min_x) & (x <= rect->max_x) & (z >= rect->min_z) & (z <= rect->max_z);
 }
 
 static inline double vasti_rect_square_gap(const vasti_rect *rect, double x, double z) {
-    double across = vasti_max(vasti_max(rect->min_x - x, x - rect->max_x), 0),
-           along = vasti_max(vasti_max(rect->min_z - z, z - rect->max_z), 0);
-    return across * across + along * along;
+    double across = vasti_max(rect->min_x - x, x - rect->max_x), along = vasti_max(rect->min_z - z, z - rect->max_z);
+    across += fabs(across);
+    along += fabs(along);
+    return (across * across + along * along) / 4;
 }
 
 // `share` gets how far along the segment its nearest point is.
 static inline double vasti_segment_square_gap(const vasti_segment *segment, double x, double z, double *share) {
     x -= segment->x;
     z -= segment->z;
-    *share = vasti_clamp((x * segment->dx + z * segment->dz) * segment->inverse_square, 0, 1);
+    *share = vasti_saturate((x * segment->dx + z * segment->dz) * segment->inverse_square);
     x -= *share * segment->dx;
     z -= *share * segment->dz;
     return x * x + z * z;
@@ -58,10 +64,48 @@ static inline double vasti_segment_square_gap(const vasti_segment *segment, doub
 // HUGE_VAL with its sign.
 double vasti_outline_distance(const vasti_outline *outline, double x, double z, double limit_m);
 
+// The segments from `first` up to `end`. A short one is quicker to go through than the tree. With no end, it is none.
+typedef struct vasti_stretch {
+    uint32_t first, end;
+} vasti_stretch;
+
+// A short one that has every segment within `limit_m` of a point, if there is one. A polygon's is all of it.
+vasti_stretch vasti_outline_stretch(const vasti_outline *outline, double x, double z, double limit_m);
+// The same, for a point whose segments all lie in `wider`.
+vasti_stretch vasti_outline_narrow(const vasti_outline *outline, vasti_stretch wider, double x, double z,
+                                   double limit_m);
+
+// All that is within `radius_m` of a segment.
+typedef struct vasti_stadium {
+    vasti_segment axis;
+    double radius_m;
+} vasti_stadium;
+
+// One that holds a stretch, and for a polygon its inside.
+vasti_stadium vasti_stretch_bounds(const vasti_outline *outline, vasti_stretch stretch);
+
+// Whether a ray towards +X crosses an edge. A polygon's points are on a grid that makes `z + dz` exact.
+static inline bool vasti_segment_crosses(const vasti_segment *s, double x, double z) {
+    return ((s->z > z) != (s->z + s->dz > z)) & (((x - s->x) * s->dz < (z - s->z) * s->dx) == (s->dz > 0));
+}
+
+// As `vasti_outline_distance`, to the nearest segment of a stretch.
+static inline double vasti_stretch_distance(const vasti_outline *outline, vasti_stretch stretch, double x, double z) {
+    const vasti_segment *const first = outline->segments + stretch.first, *const end = outline->segments + stretch.end;
+    double share, square = HUGE_VAL;
+    int inside = 0;
+    for (const vasti_segment *s = first; s < end; s++)
+        square = vasti_min(square, vasti_segment_square_gap(s, x, z, &share));
+    for (const vasti_segment *s = first; outline->is_filled && s < end; s++)
+        inside ^= vasti_segment_crosses(s, x, z);
+    return sqrt(square) * (1 - 2 * inside);
+}
+
 // Is given the nearest point of a segment: how far off it is, and how far along the line.
 typedef void vasti_segment_visitor(void *user, double distance_m, double along_m);
-void vasti_outline_visit(const vasti_outline *outline, double x, double z, double limit_m, vasti_segment_visitor *visit,
-                         void *user);
+// Visits those within the limit, in order. They must lie in `among`, unless that is none.
+void vasti_outline_visit(const vasti_outline *outline, vasti_stretch among, double x, double z, double limit_m,
+                         vasti_segment_visitor *visit, void *user);
 vast_land_point vasti_outline_point(const vasti_outline *outline, double along_m);
 
 #endif

@@ -170,6 +170,21 @@ void vasti_outline_build(vasti_outline *outline, const vast_land_shape *shape, v
                                .is_filled = shape->outline == VAST_OUTLINE_POLYGON};
 }
 
+vasti_stadium vasti_stretch_bounds(const vasti_outline *outline, vasti_stretch stretch) {
+    const vasti_segment *const first = outline->segments + stretch.first, *const last =
+                                                                              outline->segments + stretch.end - 1;
+    const vasti_rect *box = &outline->bounds;
+    const vast_land_point middle = {(box->min_x + box->max_x) / 2, (box->min_z + box->max_z) / 2};
+    const vasti_segment axis = outline->is_filled
+                                   ? segment_between(middle, middle, 0)
+                                   : segment_between((vast_land_point){first->x, first->z},
+                                                     (vast_land_point){last->x + last->dx, last->z + last->dz}, 0);
+    double share, square = 0;
+    for (const vasti_segment *s = first; s <= last; s++)
+        square = vasti_max(square, vasti_segment_square_gap(&axis, s->x, s->z, &share));
+    return (vasti_stadium){axis, sqrt(square)};
+}
+
 // ---- Polygons that make no sense
 
 static bool rects_meet(const vasti_rect *a, const vasti_rect *b) {

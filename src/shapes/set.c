@@ -290,7 +290,8 @@ static bool add_to_batch(void *user, vasti_land_shape *shape) {
     if (!(shape->desc.effects & b->effects) || (b->after && !vasti_land_shape_before(b->after, shape)) ||
         (b->count == VISIT_BATCH && !vasti_land_shape_before(shape, b->items[VISIT_BATCH - 1].shape)))
         return true;
-    const double weight = vasti_land_shape_weight(shape, b->lattice, b->site, 0);
+    const double weight = vasti_land_shape_weight(
+        shape, vasti_land_shape_point(shape, b->lattice, b->site, shape->reach_m).distance_m, 0);
     if (weight == 0)
         return true;
     size_t at = b->count;

@@ -88,6 +88,7 @@ static void measure(vasti_land_shape *shape, const vasti_lattice *lattice) {
     shape->reach_m = desc->radius_m + vasti_max(desc->falloff_m, 2 * pad_m);
     shape->whole_m = desc->radius_m + pad_m;
     shape->faded_m = vasti_max(shape->reach_m - pad_m, shape->whole_m);
+    shape->read_m = (1 + VASTI_VERGE_BLEND) * shape->reach_m + 2 * (pad_m + VASTI_LEAST_BLEND_M);
     shape->flat_m = reads_ground ? -HUGE_VAL : desc->radius_m;
     shape->look_m = desc->effects & VAST_EFFECT_GRADE    ? 2 * shape->reach_m + desc->smooth_m
                     : desc->effects & VAST_EFFECT_SMOOTH ? 1.5 * desc->smooth_m
@@ -157,18 +158,14 @@ vasti_shape_point vasti_land_shape_round_ring(const vasti_land_shape *shape, con
             break;
         double distance_m = vasti_outline_distance(&shape->outline, x_m, nearest.z_m, limit_m);
         if (distance_m < nearest.distance_m)
-            nearest = (vasti_shape_point){x_m, nearest.z_m, distance_m};
+            nearest = (vasti_shape_point){.x_m = x_m, .z_m = nearest.z_m, .distance_m = distance_m};
     }
     return nearest;
 }
 
-double vasti_land_shape_weight(const vasti_land_shape *shape, const vasti_lattice *lattice, vasti_site site,
-                               double blur_m) {
+// The share of a line `blur_m` long, across the edge, that lies inside.
+double vasti_land_shape_blurred(const vasti_land_shape *shape, double distance_m, double blur_m) {
     const vast_land_shape *desc = &shape->desc;
-    const double distance_m = vasti_land_shape_point(shape, lattice, site, shape->reach_m + blur_m / 2).distance_m;
-    if (blur_m <= desc->falloff_m)
-        return desc->strength * vasti_fade(distance_m, desc->radius_m, desc->radius_m + desc->falloff_m);
-    // The share of a line `blur_m` long, across the edge, that lies inside.
     const double edge_m = desc->radius_m + desc->falloff_m / 2;
     const vasti_rect *bounds = &shape->outline.bounds;
     double share = vasti_clamp((edge_m - distance_m) / blur_m + 0.5, 0, 1),

@@ -9,6 +9,11 @@
 // As in <vast/terrain.h>, which this part does without.
 enum { VASTI_TILE_QUADS = 32 };
 
+// On a road's verge, the parts of it that are up to this much farther than the nearest, for each metre from its edge,
+// have a say in the height. So there is no step between the two arms of a bend.
+#define VASTI_VERGE_BLEND 0.25
+#define VASTI_LEAST_BLEND_M 0.002
+
 enum { VASTI_HEIGHT_EFFECTS = VAST_EFFECT_LEVEL | VAST_EFFECT_SMOOTH | VAST_EFFECT_GRADE | VAST_EFFECT_RAISE };
 
 // A flat place: so many samples of level 0 from the corner of a tile of level 0, which it need not lie in. A sample of
@@ -51,6 +56,7 @@ typedef struct vasti_land_shape {
     double reach_m;          // Where it stops changing anything.
     double whole_m, faded_m; // A change of height fades between these.
     double flat_m;           // Within this it needs no finer tiles. −HUGE_VAL if it does everywhere.
+    double read_m;           // How far from a point, or the corners of its finest square, segments have a say.
     double look_m;           // How far from a point it reads the ground.
     int32_t level;           // Of the tiles that it needs, or zero,
     int32_t height_level;    // and of those that its change of height needs.
@@ -77,19 +83,28 @@ static inline bool vasti_land_shape_before(const vasti_land_shape *a, const vast
 // A site as a shape sees it: in metres from its anchor, and with its distance as `vasti_outline_distance` gives it.
 typedef struct vasti_shape_point {
     double x_m, z_m, distance_m;
+    vasti_stretch among; // Where the segments near it are, if that is known.
 } vasti_shape_point;
 
 vasti_shape_point vasti_land_shape_round_ring(const vasti_land_shape *shape, const vasti_lattice *lattice,
                                               vasti_site site, double limit_m);
 
+// On a plane. It has no distance yet.
+static inline vasti_shape_point vasti_land_shape_local(const vasti_land_shape *shape, const vasti_lattice *lattice,
+                                                       vasti_site site) {
+    const vasti_site *anchor = &shape->anchor;
+    return (vasti_shape_point){
+        .x_m = (vasti_samples_between(anchor->tile_x, site.tile_x, site.u) - anchor->u) * lattice->spacing_m,
+        .z_m = (vasti_samples_between(anchor->tile_z, site.tile_z, site.v) - anchor->v) * lattice->spacing_m};
+}
+
 static inline vasti_shape_point vasti_land_shape_point(const vasti_land_shape *shape, const vasti_lattice *lattice,
                                                        vasti_site site, double limit_m) {
     if (lattice->tiles.period)
         return vasti_land_shape_round_ring(shape, lattice, site, limit_m);
-    const vasti_site *anchor = &shape->anchor;
-    double x_m = (vasti_samples_between(anchor->tile_x, site.tile_x, site.u) - anchor->u) * lattice->spacing_m,
-           z_m = (vasti_samples_between(anchor->tile_z, site.tile_z, site.v) - anchor->v) * lattice->spacing_m;
-    return (vasti_shape_point){x_m, z_m, vasti_outline_distance(&shape->outline, x_m, z_m, limit_m)};
+    vasti_shape_point at = vasti_land_shape_local(shape, lattice, site);
+    at.distance_m = vasti_outline_distance(&shape->outline, at.x_m, at.z_m, limit_m);
+    return at;
 }
 
 // From 1 at `whole_m` to 0 at `faded_m`, with no crease at either.
@@ -100,9 +115,16 @@ static inline double vasti_fade(double distance_m, double whole_m, double faded_
     return t * t * (3 - 2 * t);
 }
 
-// How far its effects, but those on height, go at a site that stands for the ground within half of `blur_m`.
-double vasti_land_shape_weight(const vasti_land_shape *shape, const vasti_lattice *lattice, vasti_site site,
-                               double blur_m);
+// How far its effects, but those on height, go at a point that stands for the ground within half of `blur_m`. The
+// distance is exact up to the shape's reach and that half.
+double vasti_land_shape_blurred(const vasti_land_shape *shape, double distance_m, double blur_m);
+static inline double vasti_land_shape_weight(const vasti_land_shape *shape, double distance_m, double blur_m) {
+    const vast_land_shape *desc = &shape->desc;
+    return blur_m > desc->falloff_m
+               ? vasti_land_shape_blurred(shape, distance_m, blur_m)
+               : desc->strength * vasti_fade(distance_m, desc->radius_m, desc->radius_m + desc->falloff_m);
+}
+
 // How far a point at this distance is from where the shape needs its finest tiles. It is negative there.
 static inline double vasti_land_shape_fine_gap(const vasti_land_shape *shape, double distance_m) {
     return distance_m > shape->flat_m  ? distance_m - shape->reach_m

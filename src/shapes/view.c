@@ -5,6 +5,8 @@
 
 // A shape that is narrower than this share of the blur, each way, covers under a 255th of a point's ground.
 #define LEAST_SHARE_OF_BLUR (1.0 / 16)
+// Bounds are wider by this, to allow for rounding.
+#define ROUNDING_SAMPLES 0x1p-16
 // A little over half the diagonal of a square.
 #define HALF_DIAGONAL 0.7072
 
@@ -21,7 +23,7 @@ static vasti_rect box_in_view(const vasti_shape_view *view, const vasti_land_sha
     const vasti_lattice *lattice = &view->set->lattice;
     const vasti_site *anchor = &shape->anchor, *corner = &view->corner;
     const vasti_rect *bounds = &shape->outline.bounds;
-    const double grown_m = shape->reach_m + margin_m + lattice->spacing_m * 0x1p-16,
+    const double grown_m = shape->reach_m + margin_m + lattice->spacing_m * ROUNDING_SAMPLES,
                  lap_m = (double)lattice->tiles.period * VASTI_TILE_QUADS * lattice->spacing_m;
     double x_m = (vasti_samples_between(corner->tile_x, anchor->tile_x, anchor->u) - corner->u) * lattice->spacing_m,
            z_m = (vasti_samples_between(corner->tile_z, anchor->tile_z, anchor->v) - corner->v) * lattice->spacing_m;
@@ -91,51 +93,61 @@ static vast_result gather(gathering *g, vasti_shape_set *set, vasti_site corner,
     return VAST_OK;
 }
 
-static void mark_blocks(const vasti_shape_view *view, vasti_seen_shape *seen, double margin_m) {
+static vast_result find_blocks(vasti_shape_view *view, const vasti_seen_shape *seen, double margin_m,
+                               vast_error *error) {
     const vasti_lattice *lattice = &view->set->lattice;
     const vasti_land_shape *shape = seen->shape;
-    const double block_m = view->size_m / VASTI_VIEW_SIDE,
-                 round_m = HALF_DIAGONAL * block_m + view->blur_m / 2 + lattice->spacing_m * 0x1p-16,
+    const double block_m = view->size_m / VASTI_VIEW_SIDE, slack_m = lattice->spacing_m * ROUNDING_SAMPLES,
+                 round_m = HALF_DIAGONAL * block_m + view->blur_m / 2 + slack_m,
                  limit_m = shape->reach_m + round_m + margin_m;
     const unsigned first = vasti_shape_view_block(view, seen->box.min_x, seen->box.min_z),
                    last = vasti_shape_view_block(view, seen->box.max_x, seen->box.max_z);
+    VASTI_TRY(VASTI_RESERVE(&view->set->host, view->unsorted, view->unsorted.count + VASTI_VIEW_BLOCKS, error));
     for (unsigned row = first / VASTI_VIEW_SIDE; row <= last / VASTI_VIEW_SIDE; row++)
         for (unsigned column = first % VASTI_VIEW_SIDE; column <= last % VASTI_VIEW_SIDE; column++) {
             const vasti_site middle =
                 vasti_site_moved(lattice, view->corner, (column + 0.5) * block_m, (row + 0.5) * block_m);
-            const double distance_m = vasti_land_shape_point(shape, lattice, middle, limit_m).distance_m;
-            const unsigned block = row * VASTI_VIEW_SIDE + column;
-            seen->near |= (uint64_t)(distance_m <= limit_m) << block;
-            seen->touched |= (uint64_t)(distance_m <= shape->reach_m + round_m) << block;
-            seen->whole |= (uint64_t)(distance_m <= shape->desc.radius_m - round_m) << block;
-            seen->deep |= (uint64_t)(distance_m <= shape->desc.radius_m - round_m - margin_m) << block;
+            const vasti_shape_point at = vasti_land_shape_point(shape, lattice, middle, limit_m);
+            if (at.distance_m > limit_m)
+                continue;
+            vasti_block_shape *found = &view->unsorted.items[view->unsorted.count++];
+            *found = (vasti_block_shape){.shape = shape,
+                                         .least_m = at.distance_m - round_m,
+                                         .most_m = vasti_max(at.distance_m, -limit_m) + round_m,
+                                         .bounds.radius_m = HUGE_VAL,
+                                         .effects = shape->desc.effects,
+                                         .block = row * VASTI_VIEW_SIDE + column};
+            if (found->least_m > shape->reach_m || found->most_m + margin_m <= shape->flat_m || lattice->tiles.period)
+                continue;
+            found->stretch = vasti_outline_stretch(&shape->outline, at.x_m, at.z_m, shape->read_m + round_m);
+            if (!found->stretch.end)
+                continue;
+            found->bounds = vasti_stretch_bounds(&shape->outline, found->stretch);
+            found->bounds.axis.x += (column + 0.5) * block_m - at.x_m;
+            found->bounds.axis.z += (row + 0.5) * block_m - at.z_m;
+            found->bounds.radius_m += slack_m;
         }
+    return VAST_OK;
 }
 
 static vast_result sort_into_blocks(vasti_shape_view *view, double margin_m, vast_error *error) {
-    uint32_t *starts = view->block_starts, effects = 0;
+    uint32_t *starts = view->block_starts;
     view->blocks_a_metre = view->size_m > 0 ? VASTI_VIEW_SIDE / view->size_m : 0;
+    view->unsorted.count = 0;
     memset(starts, 0, sizeof view->block_starts);
-    if (!view->shapes.count)
+    for (size_t i = 0; i < view->shapes.count; i++)
+        VASTI_TRY(find_blocks(view, &view->shapes.items[i], margin_m, error));
+    if (!view->unsorted.count)
         return VAST_OK;
-    uint32_t ends[VASTI_VIEW_BLOCKS] = {0}, total = 0;
-    for (size_t i = 0; i < view->shapes.count; i++) {
-        vasti_seen_shape *seen = &view->shapes.items[i];
-        mark_blocks(view, seen, margin_m);
-        effects |= seen->near ? seen->shape->desc.effects : 0;
-        for (uint64_t block = 0, bits = seen->near; bits; block++, bits /= 2)
-            ends[block] += bits % 2;
+    VASTI_TRY(VASTI_RESERVE(&view->set->host, view->by_block, view->unsorted.count, error));
+    for (size_t i = 0; i < view->unsorted.count; i++)
+        starts[view->unsorted.items[i].block]++;
+    for (int block = 1; block <= VASTI_VIEW_BLOCKS; block++)
+        starts[block] += starts[block - 1];
+    for (size_t i = view->unsorted.count; i-- > 0;) {
+        view->by_block.items[--starts[view->unsorted.items[i].block]] = view->unsorted.items[i];
+        view->effects |= view->unsorted.items[i].effects;
     }
-    for (int block = 0; block < VASTI_VIEW_BLOCKS; block++)
-        ends[block] = total += ends[block];
-    VASTI_TRY(VASTI_RESERVE(&view->set->host, view->by_block, total, error));
-    memcpy(starts, ends, sizeof ends);
-    starts[VASTI_VIEW_BLOCKS] = total;
-    for (size_t i = view->shapes.count; i-- > 0;)
-        for (uint64_t block = 0, bits = view->shapes.items[i].near; bits; block++, bits /= 2)
-            if (bits % 2)
-                view->by_block.items[--starts[block]] = (uint32_t)i;
-    view->effects = effects;
     return VAST_OK;
 }
 
@@ -163,6 +175,7 @@ void vasti_shape_view_release(vasti_shape_view *view) {
         return;
     vasti_shape_view_close(view);
     VASTI_RELEASE_ARRAY(&view->set->host, view->shapes);
+    VASTI_RELEASE_ARRAY(&view->set->host, view->unsorted);
     VASTI_RELEASE_ARRAY(&view->set->host, view->by_block);
     *view = (vasti_shape_view){0};
 }
@@ -173,17 +186,21 @@ void vasti_shape_view_visit(const vasti_shape_view *view, double x_m, double z_m
         return;
     const vasti_lattice *lattice = &view->set->lattice;
     const unsigned block = vasti_shape_view_block(view, x_m, z_m);
+    const vasti_site site = vasti_site_moved(lattice, view->corner, x_m, z_m);
     for (uint32_t i = view->block_starts[block]; i < view->block_starts[block + 1]; i++) {
-        const vasti_seen_shape *seen = &view->shapes.items[view->by_block.items[i]];
-        const vast_land_shape *desc = &seen->shape->desc;
-        if (!(desc->effects & effects) || !vasti_rect_holds(&seen->box, x_m, z_m))
+        const vasti_block_shape *here = &view->by_block.items[i];
+        const vasti_land_shape *shape = here->shape;
+        if (!(here->effects & effects))
             continue;
-        const double weight =
-            seen->whole >> block & 1
-                ? desc->strength
-                : vasti_land_shape_weight(seen->shape, lattice, vasti_site_moved(lattice, view->corner, x_m, z_m),
-                                          view->blur_m);
+        double weight = shape->desc.strength;
+        if (here->most_m > shape->desc.radius_m) {
+            const double limit_m = shape->reach_m + view->blur_m / 2;
+            if (vasti_block_shape_is_past(here, x_m, z_m, limit_m))
+                continue;
+            weight =
+                vasti_land_shape_weight(shape, vasti_block_shape_distance(here, lattice, site, limit_m), view->blur_m);
+        }
         if (weight > 0)
-            visit(user, desc, weight);
+            visit(user, &shape->desc, weight);
     }
 }

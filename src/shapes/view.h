@@ -9,10 +9,34 @@ enum { VASTI_VIEW_SIDE = 8, VASTI_VIEW_BLOCKS = VASTI_VIEW_SIDE * VASTI_VIEW_SID
 typedef struct vasti_seen_shape {
     vasti_land_shape *shape;
     vasti_rect box; // Round all that it reaches and the margin, in metres from the corner.
-    // A bit for each block of the square: that is within the margin of it, that it reaches, that lies inside it, and
-    // that lies inside it by the margin.
-    uint64_t near, touched, whole, deep;
 } vasti_seen_shape;
+
+// A shape that comes within the margin of one block of the square.
+typedef struct vasti_block_shape {
+    const vasti_land_shape *shape;
+    double least_m, most_m; // No point of the block, with its blur, is nearer to the outline's line, or farther.
+    vasti_stretch stretch;  // It has every segment within the shape's `read_m` of those points.
+    vasti_stadium bounds;   // Of that stretch, from the view's corner, or endless if it is none, as on a ring.
+    uint32_t effects;
+    uint32_t block;
+} vasti_block_shape;
+
+// A quick test, for a point of the block in metres from the view's corner: whether the line is surely past `limit_m`.
+static inline bool vasti_block_shape_is_past(const vasti_block_shape *here, double x_m, double z_m, double limit_m) {
+    double share;
+    limit_m += here->bounds.radius_m;
+    return vasti_segment_square_gap(&here->bounds.axis, x_m, z_m, &share) > limit_m * limit_m;
+}
+
+// The distance of a point of the block. It is exact up to `limit_m`, which is at most the shape's `read_m` and half the
+// view's blur if there is a stretch. If it is past that, so is the true one.
+static inline double vasti_block_shape_distance(const vasti_block_shape *here, const vasti_lattice *lattice,
+                                                vasti_site site, double limit_m) {
+    if (!here->stretch.end)
+        return vasti_land_shape_point(here->shape, lattice, site, limit_m).distance_m;
+    const vasti_shape_point at = vasti_land_shape_local(here->shape, lattice, site);
+    return vasti_stretch_distance(&here->shape->outline, here->stretch, at.x_m, at.z_m);
+}
 
 // Start it zeroed. It keeps its memory from one square to the next.
 typedef struct vasti_shape_view {
@@ -21,7 +45,7 @@ typedef struct vasti_shape_view {
     double size_m, blur_m, blocks_a_metre;
     uint32_t effects;                     // All those that its shapes have.
     VASTI_ARRAY(vasti_seen_shape) shapes; // In their order.
-    VASTI_ARRAY(uint32_t) by_block;
+    VASTI_ARRAY(vasti_block_shape) unsorted, by_block;
     uint32_t block_starts[VASTI_VIEW_BLOCKS + 1];
 } vasti_shape_view;
 
