@@ -15,6 +15,7 @@ VARYING vec3 from_root;
 #ifdef PROP
 VARYING vec3 own_pos;
 VARYING vec3 own_normal;
+VARYING vec3 line_of_sight;
 flat VARYING vec3 to_sun;
 #endif
 #endif
@@ -44,6 +45,7 @@ void main() {
     colour_and_openness = model_colour;
     own_pos = model_pos;
     own_normal = model_normal;
+    line_of_sight = offset;
     to_sun = sun_at(from_eye(plant.pos));
 #else
     colour_and_openness = vec4(model_colour.rgb * plant_tint(plant, foot, leafiness_and_variation.y), openness_at(model_pos.y));
@@ -93,7 +95,8 @@ void main() {
     if (is_cut_out(texel) || !vast_fade_keeps(fade, dither(gl_FragCoord.xy)))
         discard;
 #ifdef PROP
-    float side = gl_FrontFacing ? 1.0 : -1.0, roofed = roofed_share(own_pos, side * safe_normalize(own_normal));
+    // A triangle that is wound the wrong way may still have the right normals.
+    float side = gl_FrontFacing || dot(normal, line_of_sight) < 0.0 ? 1.0 : -1.0, roofed = roofed_share(own_pos, side * safe_normalize(own_normal));
     // The sky is brighter towards the sun, which tells one wall from the next in the shade.
     float openness = 0.65 + 0.35 * side * dot(safe_normalize(facing), to_sun);
     write_plant(mix(texel.rgb / texel.a * colour_and_openness.rgb * (1.0 - 0.45 * roofed), stain.rgb, stain.a), side * facing, openness, 0.0, 0.0);
