@@ -18,7 +18,7 @@ TEST(a_dropped_ball_lands_behind_in_true_gravity_and_straight_down_in_simple) {
     board(0, false);
     for (int simple = 0; simple < 2; simple++) {
         pass((station_input){.drop = true, .switch_gravity = simple}, 1);
-        const prop *ball = &life.cargo.items[life.cargo.count - 1];
+        const cargo_item *ball = &life.cargo.items[life.cargo.count - 1];
         vast_dvec3 from = station_flatten(&plan, ball->trail[0]), to = station_flatten(&plan, ball->landing);
         double angle = acos((12 - from.y) / (12 - to.y));
         assert_true(ball->landed && to.y < 0.12);
@@ -66,7 +66,7 @@ TEST(in_every_preset_the_tour_takes_the_stairs_and_the_lift_floats_and_comes_bac
 TEST(a_crate_that_overhangs_another_tips_under_the_walker) {
     for (int stood_on = 0; stood_on < 2; stood_on++) {
         board(2, false);
-        const prop *top = &life.cargo.items[1];
+        const cargo_item *top = &life.cargo.items[1];
         vast_body body = top->now;
         body.pos = moved(body.pos, 0, 0, 0.18);
         assert_ok(vast_bubble_set(life.bubble, top->body, &body, NULL));

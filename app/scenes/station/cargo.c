@@ -4,13 +4,13 @@ static const double BALL_KG = 0.45, CRATE_KG = 12, TRAIL_STEP_S = 1.0 / 40;
 // In one tick gravity changes a velocity by far less than this, so more is a bounce.
 static const double BOUNCE_M_S = 0.6;
 
-static bool add(cargo *p, bool crate, vast_dvec3 pos, vast_dvec3 velocity, prop **out, vast_error *error) {
-    prop *slot = *out = &p->items[p->released++ % MOST_PROPS];
+static bool add(cargo *p, bool crate, vast_dvec3 pos, vast_dvec3 velocity, cargo_item **out, vast_error *error) {
+    cargo_item *slot = *out = &p->items[p->released++ % MOST_CARGO];
     if (slot->body)
         TRY(check(vast_bubble_remove(p->bubble, slot->body), error));
     else
         p->count++;
-    *slot = (prop){.crate = crate, .now.velocity = velocity, .age_s = INFINITY};
+    *slot = (cargo_item){.crate = crate, .now.velocity = velocity, .age_s = INFINITY};
     slot->now.rotation = vast_dquat_upright(&slot->now.rotation, NULL, &(vast_dvec3){-pos.x, -pos.y, 0}, INFINITY);
     TRY(check(vast_pos_from_metres(&pos, &slot->now.pos), error));
     TRY_VAST(vast_bubble_add(p->bubble, &slot->now, &slot->body, error));
@@ -39,7 +39,7 @@ bool cargo_create(cargo *p, const station_plan *plan, vast_bubble *bubble, vast_
                                  {x, half, -z}, {x - 0.6, BALL_RADIUS_M, 0.45}, {x + 1.5, BALL_RADIUS_M, -0.2}};
     for (size_t i = 0; i < COUNT_OF(places); i++) {
         vast_dvec3 pos = places[i];
-        prop *made;
+        cargo_item *made;
         if (i == 2 && !plan->valley)
             pos.x = x + plan->bay_m;
         TRY_VAST(vast_ring_wrap(plan->ring.radius_m, &pos, NULL, error));
@@ -49,7 +49,7 @@ bool cargo_create(cargo *p, const station_plan *plan, vast_bubble *bubble, vast_
 }
 
 bool cargo_release(cargo *p, bool crate, vast_dvec3 pos, vast_dvec3 velocity, vast_error *error) {
-    prop *made;
+    cargo_item *made;
     TRY(add(p, crate, pos, velocity, &made, error));
     made->age_s = 0;
     made->dropped = vast_dvec3_length(velocity) < 0.01;
@@ -58,7 +58,7 @@ bool cargo_release(cargo *p, bool crate, vast_dvec3 pos, vast_dvec3 velocity, va
 }
 
 bool cargo_follow(cargo *p, double seconds, vast_error *error) {
-    for (prop *item = p->items; item < p->items + p->count; item++) {
+    for (cargo_item *item = p->items; item < p->items + p->count; item++) {
         item->before = item->now;
         TRY_VAST(vast_bubble_get(p->bubble, item->body, &item->now, error));
         item->age_s += seconds;

@@ -6,12 +6,12 @@
 
 #include <vast/ode/motion.h>
 
-enum { MOST_PROPS = 24, TRAIL_POINTS = 120 };
+enum { MOST_CARGO = 24, TRAIL_POINTS = 120 };
 
 #define BALL_RADIUS_M 0.11
 #define CRATE_SIDE_M 0.5
 
-typedef struct prop {
+typedef struct cargo_item {
     dBodyID body;
     bool crate;
     vast_body before, now; // At the last two ticks.
@@ -20,17 +20,17 @@ typedef struct prop {
     vast_dvec3 trail[TRAIL_POINTS];
     bool dropped, landed; // The first: it was let go from rest.
     vast_dvec3 landing;   // Where it first met anything.
-} prop;
+} cargo_item;
 
 typedef struct cargo {
     const station_plan *plan;
     vast_bubble *bubble;
     size_t count, released;
-    prop items[MOST_PROPS];
+    cargo_item items[MOST_CARGO];
 } cargo;
 
 bool cargo_create(cargo *p, const station_plan *plan, vast_bubble *bubble, vast_error *error);
-// Past MOST_PROPS, the oldest goes.
+// Past MOST_CARGO, the oldest goes.
 bool cargo_release(cargo *p, bool crate, vast_dvec3 pos, vast_dvec3 velocity, vast_error *error);
 // Reads where a step has left them.
 bool cargo_follow(cargo *p, double seconds, vast_error *error);

@@ -111,7 +111,7 @@ void station_destroy(station *s) {
     structure_destroy(&s->structure);
 }
 
-static bool handle_props(station *s, const station_input *orders, vast_error *error) {
+static bool handle_cargo(station *s, const station_input *orders, vast_error *error) {
     const vast_look *look = &s->walker.look;
     const double arm_m = 1.1, hand_m = 1.5, toss_m_s = s->plan->valley ? 12 : 7;
     vast_dvec3 aim = vast_look_direction(look), velocity = s->walker.velocity;
@@ -162,7 +162,7 @@ bool station_tick(station *s, const station_input *orders, vast_error *error) {
     if (orders->switch_gravity)
         TRY(choose_gravity(s, !s->simple, error));
     TRY(structure_furnish(&s->structure, flat, error));
-    TRY(handle_props(s, orders, error) && move_legs(s, error));
+    TRY(handle_cargo(s, orders, error) && move_legs(s, error));
     lift_tick(&s->lift, &s->walker, orders->send_lift, TICK_S);
     vast_fixed time = vast_clock_time(&(vast_clock){.rate = TICKS_A_SECOND, .tick = ++s->ticks});
     TRY_VAST(vast_bubble_step_in(s->bubble, s->gravity, s->floors, COUNT_OF(s->floors), time, NULL, error));

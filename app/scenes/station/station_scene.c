@@ -146,7 +146,7 @@ static bool place_frame(void *self, const frame *now, vast_error *error) {
     return true;
 }
 
-static float trail_opacity(const prop *p) {
+static float trail_opacity(const cargo_item *p) {
     return (float)clamp((TRAIL_LASTS_S - p->age_s) / TRAIL_FADES_S, 0, 1);
 }
 
@@ -155,9 +155,9 @@ static bool draw(void *self, hdr_target *hdr, draw_stats *stats, vast_error *err
     station_renderer **drawing = &v->drawings[v->preset];
     if (!*drawing)
         *drawing = station_renderer_create(&v->plan, v->options.quality);
-    station_item items[MOST_PROPS];
+    station_item items[MOST_CARGO];
     for (size_t i = 0; i < v->life.cargo.count; i++) {
-        const prop *p = &v->life.cargo.items[i];
+        const cargo_item *p = &v->life.cargo.items[i];
         vast_body body;
         TRY_VAST(vast_body_mix(&p->before, &p->now, v->alpha, &body, error));
         items[i] = (station_item){p->crate,
@@ -180,8 +180,8 @@ static bool draw(void *self, hdr_target *hdr, draw_stats *stats, vast_error *err
 
 // Where the last thing that was dropped came down, while its trail shows.
 static void describe_drop(const visit *v, FILE *lines) {
-    const prop *last = NULL;
-    for (const prop *p = v->life.cargo.items; p < v->life.cargo.items + v->life.cargo.count; p++)
+    const cargo_item *last = NULL;
+    for (const cargo_item *p = v->life.cargo.items; p < v->life.cargo.items + v->life.cargo.count; p++)
         if (p->dropped && p->landed && p->age_s < (last ? last->age_s : TRAIL_LASTS_S))
             last = p;
     if (!last)

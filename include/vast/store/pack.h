@@ -113,8 +113,8 @@ VAST_API const vast_pack_info *vast_pack_describe(const vast_pack *pack);
 VAST_API const vast_pack_entry *vast_pack_entries(const vast_pack *pack, size_t *count);
 /// One of those, or NULL. Threads: reads `pack`.
 VAST_API const vast_pack_entry *vast_pack_find(const vast_pack *pack, const vast_cell_key *key);
-/// Sets the layout, species, keys, rules, images, ground and `unique_placed_ids` of a desc, whose `struct_size` is set,
-/// for `vast_land_create`. The pack must outlive the land. Threads: reads `pack`.
+/// Sets the layout, species, props, keys, rules, images, ground and `unique_placed_ids` of a desc, whose `struct_size`
+/// is set, for `vast_land_create`. The pack must outlive the land. Threads: reads `pack`.
 VAST_API vast_result vast_pack_land(const vast_pack *pack, vast_land_desc *desc);
 /// Fills a source, whose `struct_size` is set, for a loader or a loading, which the pack must outlive.
 /// Threads: changes `pack`, as the loader then does.
