@@ -30,5 +30,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     }
     merge_both_ways(merge_plants, files);
     merge_both_ways(merge_manifest, files);
+    merge_both_ways(merge_shapes, files);
     return 0;
 }

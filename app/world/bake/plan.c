@@ -80,7 +80,13 @@ static void add_materials(plan *p, const world *w, uint64_t program, const uint6
     }
 }
 
-// Shapes name materials by their places in the list.
+static int by_batch(const void *a, const void *b) {
+    int64_t one = ((const piece *)a)->source.key.x, other = ((const piece *)b)->source.key.x;
+    return (one > other) - (one < other);
+}
+
+// Shapes name materials by their places in the list. The files go in the order that a reader takes them, so that one
+// who fetches the pack can read ahead.
 static void add_shapes(plan *p, const world *w, uint64_t settings, const uint64_t *digests) {
     const listing *list = &w->folder.listing;
     file_range files = shape_files(w);
@@ -91,6 +97,8 @@ static void add_shapes(plan *p, const world *w, uint64_t settings, const uint64_
         if (is_shape_file(list->items[i].name))
             add_piece(p, list, (cell_folder){.key = key, .files = {i, 1}}, settings, digests);
     }
+    if (p->pieces.count > p->first_shapes)
+        qsort(p->pieces.items + p->first_shapes, p->pieces.count - p->first_shapes, sizeof(piece), by_batch);
 }
 
 static void add_pieces(plan *p, const world *w, const cell_folders *cells, const uint64_t *digests) {
@@ -150,9 +158,13 @@ static void find_gone(plan *p, const vast_pack *old, double terrain_share) {
         if (next->kept || in_part)
             kept[vast_pack_find(old, &next->source.key) - entries] = true;
     }
-    for (size_t i = 0; i < count; i++)
-        if (!kept[i])
-            PUSH(p->gone, entries[i].key);
+    for (size_t i = 0; i < count; i++) {
+        if (kept[i])
+            continue;
+        PUSH(p->gone, entries[i].key);
+        // In a world of a few pieces, one of these would otherwise count for as much as the terrain.
+        kept_count += entries[i].key.grid == VAST_GRID_PACKED_SHAPES || entries[i].key.grid == VAST_GRID_MATERIAL;
+    }
     p->changed_share = fmax(changed_size / size, count ? 1 - (double)kept_count / (double)count : 1);
     free(kept);
 }

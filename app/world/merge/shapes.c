@@ -119,10 +119,11 @@ static void merge_line(json_t *const *sides, const char *name, FILE *out, size_t
 
 bool merge_shapes(const merge_files *files, FILE *out, size_t *conflicts, vast_error *error) {
     json_t *sides[SIDES] = {json_object(), json_object(), json_object()}, *line;
-    bool ok = (merge_file_is_empty(files->base) || load(files->base, sides[BASE], error)) &&
-              load(files->ours, sides[OURS], error) && load(files->theirs, sides[THEIRS], error) &&
-              (json_object_size(sides[THEIRS]) || fail(error, "%s is blank", files->theirs)) &&
-              changes_agree(sides, error);
+    bool ok =
+        (merge_file_is_empty(files->base) || load(files->base, sides[BASE], error)) &&
+        load(files->ours, sides[OURS], error) && load(files->theirs, sides[THEIRS], error) &&
+        ((json_object_size(sides[OURS]) && json_object_size(sides[THEIRS])) || fail(error, "one side is blank")) &&
+        changes_agree(sides, error);
     const char *name;
     for (int side = OURS; ok && side <= THEIRS; side++)
         json_object_foreach(sides[side], name, line) {

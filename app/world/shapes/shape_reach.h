@@ -10,7 +10,7 @@
 typedef struct shape_reach {
     double box[4];        // Round those that do either, in the land's metres: the least x and z, then the greatest.
     double low_m, high_m; // The levels that they set.
-    double down_m, up_m;  // All that they lower and raise, as if they lay on one another.
+    double down_m, up_m;  // All that they lower and raise, wherever they may lie on one another.
     double plant_share;   // From 1 to VAST_MAX_PLANT_SHARE, likewise.
 } shape_reach;
 
