@@ -39,7 +39,7 @@ TEST(points_lines_polygons_with_holes_and_sets_of_them_become_shapes) {
                                                                            "", "Point", "[500.123456789012, 500]"));
     const char *said = vast("import shapes mixed.geojson w --radius 3 --width 10 --level 50").err;
     assert_contains(said, "4 shapes, called \"mixed\"");
-    assert_contains(said, "no geometry: 1");
+    assert_contains(said, "no geometry that can be read: 1");
     assert_contains(said, "same as another: 1");
     baked_shapes baked = shapes_baked("w");
     const vast_land_shape *s = baked.shapes;

@@ -209,7 +209,8 @@ TEST(a_bake_redoes_only_the_file_that_changed_and_gives_the_bytes_of_a_full_one)
     vast_quietly("bake w -o w.vast");
     vast_quietly("shape w --disc 500,500,9 --raise 2 --name a");
     vast_quietly("shape w --disc 700,500,9 --raise 3 --name b");
-    assert_true(json_is_true(json_object_get(vast("bake w -o w.vast --json").json, "patched")));
+    again = vast("bake w -o w.vast --json");
+    assert_true(json_is_true(json_object_get(again.json, "patched")));
     assert_near(height_of("w.vast", 700, 500), 160, 1e-4);
 }
 

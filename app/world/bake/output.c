@@ -41,7 +41,7 @@ bool output_restart(pack_output *out, vast_error *error) {
 // A file system that can share blocks between files does so, and the copy then takes no time. On any other, the disk
 // writes each piece while the next is copied, which shortens the sync that follows.
 static bool copy_bytes(int from, int to) {
-    enum { PIECE_BYTES = 8 << 20 };
+    enum { PIECE_BYTES = 2 << 20 };
     ssize_t copied;
     while ((copied = copy_file_range(from, NULL, to, NULL, PIECE_BYTES, 0)) > 0)
         sync_file_range(to, 0, 0, SYNC_FILE_RANGE_WRITE);

@@ -206,10 +206,9 @@ static void choose_terrain(cell_audit *s) {
 // ---- Loading them
 
 static vast_result give_heights(void *user, const vast_cell_key *key, float *heights, vast_error *error) {
-    (void)error;
     const cell_audit *s = user;
     heightfield_cut_tile(&s->field, key, heights);
-    return VAST_OK;
+    return heightfield_is_sound(&s->field, error) ? VAST_OK : error->code;
 }
 
 static vast_result give_placed(void *user, const vast_cell_key *key, vast_placed *placed, vast_error *error) {
@@ -231,7 +230,9 @@ static vast_result give_placed(void *user, const vast_cell_key *key, vast_placed
 
 static bool open_ground(cell_audit *s, vast_error *error) {
     const world *w = s->w;
-    TRY(heightfield_create(&s->field, &s->nearby, s->change->scratch.text, error));
+    // For a shape or a few plants, only the ground under them is resampled.
+    TRY(s->new_terrain ? heightfield_create(&s->field, &s->nearby, s->change->scratch.text, error)
+                       : heightfield_open(&s->field, &s->nearby, s->change->scratch.text, NULL, error));
     for (size_t i = 0; i < w->images.count; i++) {
         bool staged = change_has(s->change, path_format("images/%s", w->images.items[i].file).text);
         TRY(image_read_shared(w, staged ? &s->change->staged : w, i, s->images, error));
@@ -342,6 +343,7 @@ static bool load_doubtful(cell_audit *s, vast_error *error) {
         TRY(is_safe(s, cell, ground_under(s, &cell->key)) || load_cell_to_check(&s->ground, &cell->key, error) ||
             blame_shape(s, &cell->key, error));
     }
+    TRY(heightfield_is_sound(&s->field, error));
     TRY(!shaped || load_shaped(s, ground, error));
     vast_cell_range tiles;
     return !scattered || (vast_layout_tiles(&s->field.layout, 0, &tiles, error) == VAST_OK &&

@@ -262,7 +262,7 @@ static void report_oddities(const shape_import *in) {
     if (in->skipped)
         notice("left out, as bad: %zu", in->skipped);
     if (in->empty)
-        notice("left out, with no geometry: %zu, from feature %zu on", in->empty, in->first_empty);
+        notice("left out, with no geometry that can be read: %zu, from feature %zu on", in->empty, in->first_empty);
     if (in->repeated)
         notice("left out, as the very same as another: %zu", in->repeated);
 }
