@@ -19,11 +19,11 @@ static void wait_for_jobs(void *user) {
 static void start(game *g, double ring_radius_m) {
     const plan plain = plain_plan(ring_radius_m);
     assert_true(job_threads_create(PLAN_SOURCES, &threads, &(vast_error){0}));
-    game_start(g, &plain, BY_JOBS, 0, &(vast_loading_desc){.start_job = start_job, .wait_for_jobs = wait_for_jobs});
+    game_begin(g, &plain, BY_JOBS, 0, &(vast_loading_desc){.start_job = start_job, .wait_for_jobs = wait_for_jobs});
 }
 
 static void stop(game *g) {
-    game_stop(g);
+    game_end(g);
     job_threads_destroy(threads);
 }
 

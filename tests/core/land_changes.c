@@ -12,7 +12,7 @@ static double ground_at(const game *g, double x, double z) {
 
 static void start_settled(game *g, driver by, double ring_radius_m) {
     const plan plain = plain_plan(ring_radius_m);
-    game_start(g, &plain, by, 0, NULL);
+    game_begin(g, &plain, by, 0, NULL);
     game_settle(g);
     assert_one_moment(g);
 }
@@ -40,7 +40,7 @@ static void wander(game *g) {
 static void change_for_a_while(driver by, double ring_radius_m, uint64_t budget_bytes, double physics_radius_m) {
     game g;
     const plan plain = plain_plan(ring_radius_m);
-    game_start(&g, &plain, by, budget_bytes, NULL);
+    game_begin(&g, &plain, by, budget_bytes, NULL);
     g.player.physics_radius_m = physics_radius_m;
     for (int round = 0; round < 3; round++) {
         for (int frame = 0; frame < (by == BY_FILL ? 4 : 40); frame++) {
@@ -60,7 +60,7 @@ static void change_for_a_while(driver by, double ring_radius_m, uint64_t budget_
         assert_fresh(&g);
         assert_true(!budget_bytes || (game_status(&g).bytes <= budget_bytes && game_status(&g).over_budget));
     }
-    game_stop(&g);
+    game_end(&g);
 }
 
 TEST(no_frame_shows_part_of_a_change_and_every_cell_ends_as_a_fresh_one) {
@@ -109,7 +109,7 @@ TEST(only_the_cells_that_a_change_touches_load_again) {
     assert_true(patch != patch_at(&g, 0, 0) &&
                 tile == vast_land_find(g.world.land, &(vast_cell_key){VAST_GRID_TERRAIN}));
     assert_fresh(&g);
-    game_stop(&g);
+    game_end(&g);
 }
 
 static double height_of(const game *g, uint64_t id) {
@@ -162,7 +162,7 @@ TEST(fine_tiles_come_and_go_in_the_frame_that_the_trees_move_in) {
         assert_true(watch_pad_go(&g, 40, wild_m, 3) > 2);
         game_settle(&g);
         assert_null(vast_land_find(g.world.land, &(vast_cell_key){VAST_GRID_TERRAIN, (uint32_t)-1}));
-        game_stop(&g);
+        game_end(&g);
     }
 }
 
@@ -185,7 +185,7 @@ TEST(a_change_on_every_frame_does_not_starve_the_swaps) {
         assert_in_range(longest_wait, 0, by == BY_HAND ? 14 : by == BY_JOBS ? 7 : 1);
         game_settle(&g);
         assert_near(ground_at(&g, 20, 20), 109, 1e-4);
-        game_stop(&g);
+        game_end(&g);
     }
 }
 
@@ -206,7 +206,7 @@ TEST(felling_on_every_frame_is_kept_and_does_not_keep_a_change_out) {
     while (count)
         assert_int_equal(vast_patch_find(patch_at(&g, 0, 0), felled[--count], &(size_t){0}), VAST_ERR_NOT_FOUND);
     assert_fresh(&g);
-    game_stop(&g);
+    game_end(&g);
 }
 
 TEST(a_felled_tree_that_a_shape_then_clears_still_fits_and_does_not_come_back) {
@@ -228,7 +228,7 @@ TEST(a_felled_tree_that_a_shape_then_clears_still_fits_and_does_not_come_back) {
         game_set_rule(&g, 0, NULL);
         game_frame(&g);
         assert_int_equal(vast_land_edits_unmatched(g.world.land, NULL, 0), 1);
-        game_stop(&g);
+        game_end(&g);
     }
 }
 
@@ -266,7 +266,7 @@ TEST(a_failed_redo_keeps_the_old_cells_and_is_tried_again) {
         assert_int_equal(game_status(&g).failed, 0);
         assert_near(ground_at(&g, 20, 20), 50, 1e-4);
         assert_fresh(&g);
-        game_stop(&g);
+        game_end(&g);
     }
 }
 
@@ -284,7 +284,7 @@ TEST(a_cell_that_goes_on_failing_keeps_no_change_out_for_ever) {
         game_frame(&g);
     game_settle(&g);
     assert_fresh(&g);
-    game_stop(&g);
+    game_end(&g);
 }
 
 TEST(waiting_takes_in_every_change_even_those_that_wait_for_another) {
@@ -299,7 +299,7 @@ TEST(waiting_takes_in_every_change_even_those_that_wait_for_another) {
         assert_ok(vast_loading_wait(g.loading, &g.player, 1, by == BY_JOBS ? 20 : INFINITY, NULL));
         assert_int_equal(game_status(&g).outdated, 0);
         assert_near(ground_at(&g, 20, 20), 60, 1e-4);
-        game_stop(&g);
+        game_end(&g);
     }
 }
 
@@ -314,7 +314,7 @@ TEST(a_land_may_stop_at_any_frame_of_a_change) {
             game_set_rule(&g, 1, &(vast_scatter_rule){sizeof(vast_scatter_rule), .per_hectare = 1 + frame});
             game_frame(&g);
         }
-        game_stop(&g);
+        game_end(&g);
     }
 }
 
@@ -330,7 +330,7 @@ TEST(a_pinned_cell_far_from_anyone_is_redone) {
     game_settle(&g);
     assert_null(patch_at(&g, 7, 0));
     assert_fresh(&g);
-    game_stop(&g);
+    game_end(&g);
 }
 
 static bool is_beyond(const vast_land_shape *shape, double x, double z) {
@@ -366,8 +366,8 @@ TEST(plants_outside_every_shape_keep_their_ids_and_places) {
         (vast_scatter_rule){sizeof *wood.rules, 2, VAST_SCATTER_VERSION, 1, 200, .max_slope = 0.2, .spacing_m = 3};
     wood.rules[2] = (vast_scatter_rule){sizeof *wood.rules, 3, VAST_SCATTER_VERSION, 0, 200};
     game wild, g;
-    game_start(&wild, &wood, BY_FILL, 0, NULL);
-    game_start(&g, &wood, BY_FILL, 0, NULL);
+    game_begin(&wild, &wood, BY_FILL, 0, NULL);
+    game_begin(&g, &wood, BY_FILL, 0, NULL);
     game_frame(&wild);
     size_t outside = 0;
     for (int round = 0; round < 12; round++) {
@@ -386,8 +386,8 @@ TEST(plants_outside_every_shape_keep_their_ids_and_places) {
         }
     }
     assert_true(outside > 2000);
-    game_stop(&wild);
-    game_stop(&g);
+    game_end(&wild);
+    game_end(&g);
 }
 
 TEST(a_rule_keeps_its_index_and_a_removed_one_has_no_cover) {
@@ -412,7 +412,7 @@ TEST(a_rule_keeps_its_index_and_a_removed_one_has_no_cover) {
         assert_near(shares[100], rule != 1, 0);
     }
     assert_int_equal(vast_land_cover(land, tile, 3, shares, NULL), VAST_ERR_ARGUMENT);
-    game_stop(&g);
+    game_end(&g);
 }
 
 TEST(a_felled_plant_of_a_batch_stays_felled_when_the_batch_is_set_again) {
@@ -432,7 +432,7 @@ TEST(a_felled_plant_of_a_batch_stays_felled_when_the_batch_is_set_again) {
     game_frame(&g);
     assert_near(height_of(&g, 8), 90, 0.01);
     assert_int_equal(vast_patch_find(patch_at(&g, 0, 0), 7, &(size_t){0}), VAST_ERR_NOT_FOUND);
-    game_stop(&g);
+    game_end(&g);
 }
 
 static void assert_refused(const game *g, vast_result result, vast_result expected, const vast_error *error,
@@ -483,7 +483,7 @@ TEST(a_bad_change_gets_a_message_and_changes_nothing) {
     assert_refused(&g, vast_land_redo(land, VAST_GRID_SHAPES, NULL, NULL, &e), VAST_ERR_ARGUMENT, &e, "grid 5");
     assert_ok(vast_land_redo(land, VAST_GRID_TERRAIN, NULL, NULL, NULL));
     assert_int_equal(game_status(&g).outdated, game_status(&g).loaded);
-    game_stop(&g);
+    game_end(&g);
 }
 
 static vast_result make_change(const planned *p, int step, const vast_observer *player) {

@@ -327,7 +327,7 @@ static void forget_oldest(game *g) {
     free(v);
 }
 
-void game_start(game *g, const plan *from, driver by, uint64_t budget_bytes, const vast_loading_desc *jobs) {
+void game_begin(game *g, const plan *from, driver by, uint64_t budget_bytes, const vast_loading_desc *jobs) {
     *g = (game){.driver = by};
     assert_ok(planned_create(&g->world, from, NULL, budget_bytes));
     g->world.batches_in_source = false;
@@ -347,7 +347,7 @@ void game_start(game *g, const plan *from, driver by, uint64_t budget_bytes, con
         assert_ok(vast_loading_create(g->world.land, &desc, &g->loading, NULL));
 }
 
-void game_stop(game *g) {
+void game_end(game *g) {
     vast_loading_destroy(g->loading);
     for (int i = 0; g->driver == BY_HAND && (i < 2 || g->load_count); i++)
         update_by_hand(g, 0);

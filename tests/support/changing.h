@@ -65,9 +65,9 @@ typedef struct game {
 } game;
 
 // `jobs` may be NULL, or give the `start_job` and `wait_for_jobs` of real threads.
-void game_start(game *g, const plan *from, driver by, uint64_t budget_bytes, const vast_loading_desc *jobs);
+void game_begin(game *g, const plan *from, driver by, uint64_t budget_bytes, const vast_loading_desc *jobs);
 // Checks that the host got back all that it gave.
-void game_stop(game *g);
+void game_end(game *g);
 void game_frame(game *g);
 vast_stream_status game_status(const game *g);
 // Returns how many frames it took until nothing was pending or outdated.
