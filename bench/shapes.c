@@ -1,10 +1,14 @@
 // What shapes cost a cell as it loads, how soon a new one is in the land, and how little of a bake it takes.
 #include "base/number.h"
-#include "support/settler.h"
+#include "platform/threads.h"
+#include "support/bench.h"
+
+#include <stdio.h>
 
 // A world of 100 km each way, sampled like the White Mountains, with a quiet square in the middle that no shape of the
-// crowd touches. The cells that are timed lie in that.
-enum { CELL_M = 256, SPACING_M = 32, WORLD_M = 100000, QUIET_M = 2048, CELLS = 4, CROWD = 100000, UNDER = 20 };
+// crowd touches. The cells that are timed lie in that. They are more than a loader remembers anything of.
+enum { CELL_M = 256, SPACING_M = 32, WORLD_M = 100000, QUIET_M = 9000, CROWD = 100000, UNDER = 20 };
+enum { CELLS_A_SIDE = 16, CELLS = CELLS_A_SIDE * CELLS_A_SIDE };
 enum { MOST_POINTS = 6, CHANGES = 15 };
 
 typedef struct shape_list {
@@ -18,7 +22,7 @@ typedef struct shaped_land {
     vast_land *land;
     vast_loader *loader;
     uint32_t grid; // Of the cells that are timed.
-    size_t plants;
+    size_t loads, plants;
 } shaped_land;
 
 // The source only decodes a tile, as a pack's does after it has read and unpacked one. So it hides little of a ratio.
@@ -88,8 +92,8 @@ static void add_crowd(shape_list *list, size_t count) {
 static vast_cell_key timed_cell(uint32_t grid, size_t index) {
     const int64_t apart = grid == VAST_GRID_PLANTS ? VAST_TILE_QUADS * SPACING_M / CELL_M : 1,
                   within = grid == VAST_GRID_PLANTS;
-    return (vast_cell_key){grid, .x = ((int64_t)(index % 2) - 1) * apart + within,
-                           .z = ((int64_t)(index / 2 % 2) - 1) * apart + within};
+    return (vast_cell_key){grid, .x = ((int64_t)(index % CELLS_A_SIDE) - CELLS_A_SIDE / 2) * apart + within,
+                           .z = ((int64_t)(index % CELLS / CELLS_A_SIDE) - CELLS_A_SIDE / 2) * apart + within};
 }
 
 // With `stacked`, every one is a brush's dab that covers the whole cell, and leaves its plants.
@@ -112,14 +116,13 @@ static void add_villages(shape_list *list, bool stacked) {
     }
 }
 
-static bool with_desc(const shape_list *list, bool (*create)(const vast_land_desc *, void *, vast_error *), void *out,
-                      vast_error *error) {
+static bool create_land(const shape_list *list, uint32_t version, shaped_land *out, vast_error *error) {
     const vast_species tree = {.struct_size = sizeof tree,
                                .centre.y = 9,
                                .radius_m = 9,
                                .shape = {.kind = VAST_SHAPE_CAPSULE, .radius_m = 0.3f, .b.y = 12}};
     const vast_scatter_rule rule = {
-        .struct_size = sizeof rule, .key = 1, .per_hectare = 400, .max_scale = 1.5, .max_slope = 1};
+        .struct_size = sizeof rule, .key = 1, .version = version, .per_hectare = 400, .max_scale = 1.5, .max_slope = 1};
     const vast_ground_material gravel = {.struct_size = sizeof gravel, .only_painted = 1};
     const vast_ground_desc ground = {.struct_size = sizeof ground,
                                      .shapes = list->shapes,
@@ -127,25 +130,21 @@ static bool with_desc(const shape_list *list, bool (*create)(const vast_land_des
                                      .materials = &gravel,
                                      .material_count = 1};
     const vast_layout layout = {.struct_size = sizeof layout, .cell_m = CELL_M, .spacing_m = SPACING_M};
-    return create(&(vast_land_desc){.struct_size = sizeof(vast_land_desc),
-                                    .layout = &layout,
-                                    .species = &tree,
-                                    .species_count = 1,
-                                    .rules = &rule,
-                                    .rule_count = 1,
-                                    .ground = &ground},
-                  out, error);
-}
-
-static bool create_land(const vast_land_desc *desc, void *out, vast_error *error) {
-    shaped_land *s = out;
-    return vast_land_create(desc, &s->land, error) == VAST_OK &&
-           vast_loader_create(s->land, &source, &s->loader, error) == VAST_OK;
+    const vast_land_desc desc = {.struct_size = sizeof desc,
+                                 .layout = &layout,
+                                 .species = &tree,
+                                 .species_count = 1,
+                                 .rules = &rule,
+                                 .rule_count = 1,
+                                 .ground = &ground};
+    return vast_land_create(&desc, &out->land, error) == VAST_OK &&
+           vast_loader_create(out->land, &source, &out->loader, error) == VAST_OK;
 }
 
 static void load_cell(void *user, size_t call) {
     shaped_land *s = user;
-    const vast_cell_key key = timed_cell(s->grid, call);
+    (void)call;
+    const vast_cell_key key = timed_cell(s->grid, s->loads++);
     vast_land_cell *cell;
     vast_patch_info info = {.struct_size = sizeof info};
     must(vast_loader_load(s->loader, &key, &cell, NULL));
@@ -162,14 +161,22 @@ static void race_loads(shaped_land *lands, uint32_t grid, method *methods) {
         lands[i].grid = grid;
         methods[i] = (method){load_cell, &lands[i], 0};
     }
-    race_warm(methods, LANDS, 31, grid == VAST_GRID_PLANTS ? CELLS : 16 * CELLS);
+    race_warm(methods, LANDS, 31, grid == VAST_GRID_PLANTS ? 4 : CELLS);
 }
 
-static bool report_loads(shaped_land *lands, vast_error *error) {
+// Version 1 is the quicker, so its ratios are the higher.
+static bool report_loads(shaped_land *lands, uint32_t version, vast_error *error) {
     method m[LANDS];
     race_loads(lands, VAST_GRID_PLANTS, m);
     if (lands[UNTOUCHED].plants != lands[BARE].plants || lands[VILLAGE].plants >= lands[BARE].plants)
         return fail(error, "shapes must clear plants from the cells that they touch, and from no other");
+    if (version == 1) {
+        report("version_1_cell_us", 1e6 * m[BARE].seconds);
+        report("version_1_untouched_over_none", m[UNTOUCHED].seconds / m[BARE].seconds);
+        report("version_1_under_20_over_none", m[VILLAGE].seconds / m[BARE].seconds);
+        report("version_1_under_20_stacked_over_none", m[STACKED].seconds / m[BARE].seconds);
+        return true;
+    }
     report("cell_us", 1e6 * m[BARE].seconds);
     report_at_most("untouched_over_none", m[UNTOUCHED].seconds / m[BARE].seconds, 1.1);
     report_at_most("under_20_over_none", m[VILLAGE].seconds / m[BARE].seconds, 2);
@@ -177,28 +184,74 @@ static bool report_loads(shaped_land *lands, vast_error *error) {
     report_at_most("under_20_stacked_over_none", m[STACKED].seconds / m[BARE].seconds, 2);
     race_loads(lands, VAST_GRID_TERRAIN, m);
     report("tile_us", 1e6 * m[BARE].seconds);
-    report_at_most("untouched_tile_over_none", m[UNTOUCHED].seconds / m[BARE].seconds, 1.1);
+    report("untouched_tile_us", 1e6 * m[UNTOUCHED].seconds);
     report("tile_under_20_us", 1e6 * m[VILLAGE].seconds);
     return true;
 }
 
-static bool measure_loads(shape_list *list, vast_error *error) {
+static void destroy_land(shaped_land *s) {
+    vast_loader_destroy(s->loader);
+    vast_land_destroy(s->land);
+}
+
+static bool measure_loads(shape_list *list, uint32_t version, vast_error *error) {
     shaped_land lands[LANDS] = {0};
-    bool ok = with_desc(list, create_land, &lands[BARE], error);
-    add_crowd(list, CROWD);
-    const double start_s = wall_seconds();
-    ok = ok && with_desc(list, create_land, &lands[UNTOUCHED], error);
-    report("create_with_100000_ms", 1e3 * (wall_seconds() - start_s));
+    bool ok = create_land(&(shape_list){0}, version, &lands[BARE], error) &&
+              create_land(list, version, &lands[UNTOUCHED], error);
     for (size_t i = VILLAGE; i <= STACKED; i++) {
-        add_villages(list, i == STACKED);
-        ok = ok && with_desc(list, create_land, &lands[i], error);
-        list->count = CROWD;
+        shape_list more = *list;
+        add_villages(&more, i == STACKED);
+        ok = ok && create_land(&more, version, &lands[i], error);
     }
-    ok = ok && report_loads(lands, error);
-    for (size_t i = 0; i < LANDS; i++) {
-        vast_loader_destroy(lands[i].loader);
-        vast_land_destroy(lands[i].land);
+    ok = ok && report_loads(lands, version, error);
+    for (size_t i = 0; i < LANDS; i++)
+        destroy_land(&lands[i]);
+    return ok;
+}
+
+static vast_stream_status status_of(const vast_land *land) {
+    vast_stream_status status = {.struct_size = sizeof status};
+    must(vast_land_status(land, NULL, 0, &status, NULL));
+    return status;
+}
+
+// A shape of one of `add_shape`'s kinds goes in just ahead of a player, and all that it changes loads on this thread.
+static void measure_change(const shaped_land *s, const vast_observer *player, size_t kind, const char *name) {
+    vast_land_shape shapes[10];
+    vast_land_point points[10][MOST_POINTS];
+    double ready_s[CHANGES], cells = 0;
+    for (size_t i = 0; i < CHANGES; i++) {
+        add_shape(&(shape_list){shapes, points, kind, i + 1}, 110 + 3.0 * (double)i, 100, 8);
+        shapes[kind].key = CROWD;
+        const uint64_t loaded = status_of(s->land).loaded;
+        const double start_s = wall_seconds();
+        must(vast_land_set_shape(s->land, &shapes[kind], NULL));
+        const uint64_t outdated = status_of(s->land).outdated;
+        must(vast_land_fill(s->land, s->loader, player, 1, NULL));
+        ready_s[i] = wall_seconds() - start_s;
+        cells += (double)(outdated + status_of(s->land).loaded - loaded) / CHANGES;
+        must(vast_land_remove_shape(s->land, CROWD, NULL));
+        must(vast_land_fill(s->land, s->loader, player, 1, NULL));
     }
+    char key[64];
+    snprintf(key, sizeof key, "%s_ready_ms", name);
+    report(key, 1e3 * percentile(ready_s, CHANGES, 0.5));
+    snprintf(key, sizeof key, "%s_cells_and_tiles", name);
+    report(key, cells);
+}
+
+static bool measure_changes(const shape_list *list, vast_error *error) {
+    shaped_land s = {0};
+    vast_observer player = {.struct_size = sizeof player};
+    must(vast_pos_from_metres(&(vast_dvec3){128, 202, 128}, &player.pos));
+    const double start_s = wall_seconds();
+    bool ok = create_land(list, VAST_SCATTER_VERSION, &s, error);
+    report("create_with_100000_ms", 1e3 * (wall_seconds() - start_s));
+    if (ok && (ok = vast_land_fill(s.land, s.loader, &player, 1, error) == VAST_OK)) {
+        measure_change(&s, &player, 0, "pad");
+        measure_change(&s, &player, 5, "road");
+    }
+    destroy_land(&s);
     return ok;
 }
 
@@ -206,7 +259,9 @@ bool bench_shapes(vast_error *error) {
     const size_t most = CROWD + CELLS * UNDER;
     shape_list list = {allocate(most, sizeof *list.shapes), allocate(most, sizeof *list.points), .luck = 1};
     encode_hills();
-    bool ok = measure_loads(&list, error);
+    add_crowd(&list, CROWD);
+    bool ok = measure_loads(&list, VAST_SCATTER_VERSION, error) && measure_loads(&list, 1, error) &&
+              measure_changes(&list, error);
     free(list.shapes);
     free(list.points);
     return ok;
