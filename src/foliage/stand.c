@@ -13,6 +13,8 @@
 
 // The kinds of footprint. A stem is noted only so that one candidate cannot be taken twice.
 enum { OLD_TRUNK = 1, NEW_TRUNK = 2, STEM = 4 };
+// After so many seedlings in a row that found no room, the ground is taken to be full, until one finds some by itself.
+enum { MOST_FAILURES = 32 };
 enum { SPARE_TRIES = 16, SPACED_SPARE_TRIES = 32, MOST_WITH_SPARES = 1 << 26 };
 // Where the spares of a rule with no spacing start. No density reaches it.
 #define FIRST_SPARE 0x80000000u
@@ -216,10 +218,11 @@ static vast_result plant(const growing *g, const stand_rule *r, sapling *s, cons
     if (!verdict->grows)
         return note_cleared(g, s->plant.id);
     *(r->grower.cell.z_up ? &s->plant.pos.z : &s->plant.pos.y) = (float)verdict->height_m;
-    return g->habitat->plant(g->habitat->user, &r->grower.rule, &s->seedling, &s->plant, g->error);
+    return g->habitat->plant(g->habitat->user, &s->plant, g->error);
 }
 
 static vast_result take_room(const growing *g, const stand_rule *r, sapling *s, const vasti_verdict *verdict) {
+    g->stand->failures = 0;
     if (r->trunk.is_solid || (r->grower.is_spaced && s->footprint.turn == LAST_TURN)) {
         s->footprint.turn = TAKEN_TURN;
         VASTI_TRY(vasti_footprints_add(&g->stand->footprints, g->host, &s->footprint, g->error));
@@ -252,12 +255,12 @@ static vast_result find_spare(const growing *g, const stand_rule *r, const vasti
         sapling spare = {.seedling = vasti_grower_seedling(grower, index, spot, lost->rank)};
         if (index < least || lost->rank >= spare.seedling.allowed * r->most_thickening)
             continue;
+        raise_sapling(r, &spare, LAST_TURN);
+        if (!has_room(g, r, &spare.footprint))
+            continue;
         vasti_verdict verdict;
         VASTI_TRY(g->habitat->judge(g->habitat->user, &grower->rule, &spare.seedling, &verdict, g->error));
-        if (is_late ? verdict.is_wild || !verdict.is_shaped : !verdict.is_wild)
-            continue;
-        raise_sapling(r, &spare, LAST_TURN);
-        if (has_room(g, r, &spare.footprint) &&
+        if ((is_late ? verdict.is_shaped && !verdict.is_wild : verdict.is_wild) &&
             (!grower->is_spaced || vasti_has_room(&grower->spacing, &grower->sequence, index, spot)))
             return take_room(g, r, &spare, &verdict);
     }
@@ -273,7 +276,7 @@ static vast_result settle(const growing *g, const stand_rule *r, const vasti_see
     raise_sapling(r, &s, verdict->is_wild ? turn_of(g, r, seedling->index, 1) : LAST_TURN);
     if ((verdict->is_wild && !is_new(r)) || has_room(g, r, &s.footprint))
         return take_room(g, r, &s, verdict);
-    if (!is_new(r))
+    if (!is_new(r) || (verdict->is_wild && !r->grower.is_spaced && ++g->stand->failures > MOST_FAILURES))
         return VAST_OK;
     if (!r->grower.is_spaced || !verdict->is_wild)
         return find_spare(g, r, seedling, !verdict->is_wild);
@@ -293,7 +296,7 @@ static vast_result sow(const growing *g, const stand_rule *r, const vasti_seedli
         vast_placement alone = vasti_grower_dress(&r->grower, seedling, verdict.height_m);
         if (!verdict.grows)
             return note_cleared(g, alone.id);
-        return g->habitat->plant(g->habitat->user, &r->grower.rule, seedling, &alone, g->error);
+        return g->habitat->plant(g->habitat->user, &alone, g->error);
     }
     if (verdict.is_wild)
         return settle(g, r, seedling, &verdict);
@@ -304,29 +307,54 @@ static vast_result sow(const growing *g, const stand_rule *r, const vasti_seedli
     return VAST_OK;
 }
 
-// The candidates past the rule's own density. To count those that have room would take far longer than to estimate it.
-static vast_result thicken(const growing *g, const stand_rule *r) {
+static vast_result sow_extra(const growing *g, const stand_rule *r, uint32_t index, double rank) {
     const vasti_grower *grower = &r->grower;
-    const double start = grower->with_room - vasti_spacing_expected(&grower->spacing, grower->next);
-    for (uint32_t index = grower->next; index < grower->spacing.limit; index++) {
-        const double rank = start + vasti_spacing_expected(&grower->spacing, index);
-        if (rank >= grower->candidates * r->most_thickening)
+    const vasti_spot spot = vasti_candidate(&grower->sequence, index);
+    const double size_m = grower->cell.size_m,
+                 share = g->habitat->thickening(g->habitat->user, &grower->rule, spot.u * size_m, spot.v * size_m);
+    if (rank >= grower->candidates * share ||
+        (grower->is_spaced && !vasti_has_room(&grower->spacing, &grower->sequence, index, spot)))
+        return VAST_OK;
+    vasti_seedling seedling = vasti_grower_seedling(grower, index, spot, rank);
+    seedling.rank = vasti_max(rank + vasti_seedling_fraction(&seedling), grower->candidates);
+    return sow(g, r, &seedling);
+}
+
+// To count the candidates that have room would take far longer than to estimate it.
+static double extra_rank(const vasti_grower *grower, uint32_t index) {
+    return grower->is_spaced ? grower->with_room + vasti_spacing_expected(&grower->spacing, index) -
+                                   vasti_spacing_expected(&grower->spacing, grower->next)
+                             : index;
+}
+
+// Sows the candidates past the rule's own density, in the squares that a shape thickens.
+static vast_result thicken(const growing *g, const stand_rule *r) {
+    enum { SIDE = VASTI_THICKENING_SIDE, BLOCK = SIDE * SIDE };
+    const vasti_grower *grower = &r->grower;
+    const vasti_squares squares = vasti_squares_of(VASTI_THICKENING_BITS);
+    vasti_square digits[BLOCK];
+    double most_ranks[BLOCK];
+    for (int i = 0; i < BLOCK; i++) {
+        digits[i] = (vasti_square){vasti_line_digits(&squares, &grower->sequence, 0, i % SIDE),
+                                   vasti_line_digits(&squares, &grower->sequence, 1, i / SIDE)};
+        most_ranks[i] = grower->candidates * g->habitat->thickest_in(g->habitat->user, &grower->rule, i);
+    }
+    for (uint32_t start = grower->next / BLOCK * BLOCK; start < grower->spacing.limit; start += BLOCK) {
+        const double least_rank = extra_rank(grower, start);
+        if (least_rank >= grower->candidates * r->most_thickening)
             break;
-        const vasti_spot spot = vasti_candidate(&grower->sequence, index);
-        if (rank >= grower->candidates * g->habitat->thickening(g->habitat->user, &grower->rule,
-                                                                spot.u * grower->cell.size_m,
-                                                                spot.v * grower->cell.size_m) ||
-            (grower->is_spaced && !vasti_has_room(&grower->spacing, &grower->sequence, index, spot)))
-            continue;
-        vasti_seedling seedling = vasti_grower_seedling(grower, index, spot, rank);
-        seedling.rank = vasti_max(rank + vasti_seedling_fraction(&seedling), grower->candidates);
-        VASTI_TRY(sow(g, r, &seedling));
+        for (int i = 0; i < BLOCK; i++) {
+            const uint32_t index =
+                least_rank < most_ranks[i] ? vasti_candidate_in(&squares, digits[i], start) : UINT32_MAX;
+            if (index >= grower->next && index < grower->spacing.limit)
+                VASTI_TRY(sow_extra(g, r, index, extra_rank(grower, index)));
+        }
     }
     return VAST_OK;
 }
 
 static vast_result grow_rule(const growing *g, stand_rule *r) {
-    g->stand->losers.count = 0;
+    g->stand->losers.count = g->stand->failures = 0;
     for (vasti_seedling seedling; vasti_grower_next(&r->grower, &seedling);)
         VASTI_TRY(sow(g, r, &seedling));
     for (size_t i = 0; i < g->stand->losers.count; i++)

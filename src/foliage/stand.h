@@ -5,7 +5,7 @@
 #include "foliage/footprints.h"
 #include "foliage/scatter.h"
 
-enum { VASTI_MOST_THICKENING = 8 };
+enum { VASTI_MOST_THICKENING = 8, VASTI_THICKENING_BITS = 3, VASTI_THICKENING_SIDE = 1 << VASTI_THICKENING_BITS };
 
 // What the ground says of a seedling. Where there are no shapes, all three are the same.
 typedef struct vasti_verdict {
@@ -19,12 +19,12 @@ typedef struct vasti_habitat {
     void *user;
     vast_result (*judge)(void *user, const vast_scatter_rule *rule, const vasti_seedling *seedling, vasti_verdict *out,
                          vast_error *error);
-    // What shapes multiply the density by at a point, without those that thin. Asked only of a rule that has a
-    // `most_thickening` over 1.
+    // What shapes multiply the density by at a point, without those that thin, and the most that this is in one of the
+    // cell's squares, which are counted row by row. Asked only of a rule that has a `most_thickening` over 1.
     double (*thickening)(void *user, const vast_scatter_rule *rule, double u_m, double v_m);
+    double (*thickest_in)(void *user, const vast_scatter_rule *rule, int square);
     // Is given each plant that grows and has room. It may still drop it, and no other takes its place.
-    vast_result (*plant)(void *user, const vast_scatter_rule *rule, const vasti_seedling *seedling,
-                         vast_placement *plant, vast_error *error);
+    vast_result (*plant)(void *user, const vast_placement *plant, vast_error *error);
 } vasti_habitat;
 
 // Start it zeroed. It keeps its memory from one cell to the next.
@@ -33,6 +33,7 @@ typedef struct vasti_stand {
     VASTI_ARRAY(vasti_seedling) losers; // Of a rule with a spacing, whose spares start where its sowing ends.
     VASTI_ARRAY(struct vasti_latecomer) latecomers;
     VASTI_ARRAY(uint64_t) cleared; // The ids of the plants that would have grown but for a shape.
+    size_t failures;               // How many seedlings in a row have found no room.
     vasti_footprints footprints;
     vasti_squares squares[VASTI_FINEST_GRID + 1]; // By their bits, once `has_squares`.
     bool has_squares;

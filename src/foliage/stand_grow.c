@@ -23,9 +23,8 @@ static vast_result judge(void *user, const vast_scatter_rule *rule, const vasti_
     return VAST_OK;
 }
 
-static vast_result list(void *user, const vast_scatter_rule *rule, const vasti_seedling *seedling,
-                        vast_placement *plant, vast_error *error) {
-    (void)rule, (void)seedling, (void)error;
+static vast_result list(void *user, const vast_placement *plant, vast_error *error) {
+    (void)error;
     nursery *n = user;
     if (n->count < n->capacity)
         n->plants[n->count] = *plant;

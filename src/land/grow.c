@@ -4,14 +4,21 @@
 
 _Static_assert((int)VASTI_MOST_THICKENING == VAST_MAX_PLANT_SHARE, "a stand leaves room for all that shapes can add");
 
+_Static_assert((int)VASTI_THICKENING_SIDE == VASTI_VIEW_SIDE, "a stand's squares are a view's blocks");
+
 // Slopes that differ by less are one triangle's, worked out twice.
 #define SAME_SLOPE 1e-6
+
+enum { MOST_TILES_A_SIDE = 8 };
 
 typedef struct nursery {
     vast_loader *loader;
     const vast_land *land;
     const vasti_shape_view *shapes;
     vast_land_point corner; // Of the cell.
+    // Whether the ground is only the source's samples. Its tiles are then kept at hand, from the loader's home tile on.
+    bool is_plain;
+    const float *tiles[MOST_TILES_A_SIDE][MOST_TILES_A_SIDE];
 } nursery;
 
 static void look_at_plot(const nursery *n, const vast_scatter_rule *rule, double u_m, double v_m, vasti_plot *plot) {
@@ -24,6 +31,38 @@ static double thickening(void *user, const vast_scatter_rule *rule, double u_m, 
     vasti_plot plot;
     look_at_plot(user, rule, u_m, v_m, &plot);
     return plot.thickening;
+}
+
+static bool has_plain_ground(const vast_loader *loader) {
+    const vast_land *land = loader->land;
+    const vasti_shaper *shaper = &loader->shaper;
+    const vasti_site own = vasti_loader_site(loader), *seen = &shaper->round_points.corner;
+    const double tiles =
+        (vasti_max(loader->offset.x, loader->offset.z) + land->layout.cell_m) / land->tiles.grid.cell_m.x;
+    // The tiles on each side of a ring's seam may have one place in the loader's cache.
+    if (land->detail_level || land->ground.inset_count || tiles >= MOST_TILES_A_SIDE ||
+        (land->tiles.period && (double)loader->home.x + tiles > (double)land->tiles.period))
+        return false;
+    return !shaper->has_shapes || (shaper->is_looking && !shaper->round_points.effects && seen->tile_x == own.tile_x &&
+                                   seen->tile_z == own.tile_z && seen->u == own.u && seen->v == own.v);
+}
+
+// As `vasti_loader_source_tile`, for a point on the samples. On plain ground it leaves out the tile's corner.
+static vast_result find_tile(nursery *n, double u_m, double v_m, vasti_on_tile *on, vast_error *error) {
+    if (!n->is_plain)
+        return vasti_loader_source_tile(n->loader, u_m, v_m, on, error);
+    const double width_m = n->land->tiles.grid.cell_m.x, x_m = n->loader->offset.x + u_m,
+                 z_m = n->loader->offset.z + v_m;
+    const int across = (int)(x_m / width_m), along = (int)(z_m / width_m);
+    if (!n->tiles[along][across]) {
+        VASTI_TRY(vasti_loader_source_tile(n->loader, u_m, v_m, on, error));
+        n->tiles[along][across] = on->heights;
+    }
+    on->heights = n->tiles[along][across];
+    on->spacing_m = n->land->layout.spacing_m;
+    on->x_m = x_m - across * width_m;
+    on->z_m = z_m - along * width_m;
+    return VAST_OK;
 }
 
 // The slopes of the source's own tile at a seedling.
@@ -57,7 +96,7 @@ static double most_rank(const nursery *n, const vast_scatter_rule *rule, const v
 
 static vast_result judge(void *user, const vast_scatter_rule *rule, const vasti_seedling *seedling, vasti_verdict *out,
                          vast_error *error) {
-    const nursery *n = user;
+    nursery *n = user;
     vast_loader *loader = n->loader;
     *out = (vasti_verdict){0};
     vasti_plot plot;
@@ -69,7 +108,7 @@ static vast_result judge(void *user, const vast_scatter_rule *rule, const vasti_
         return VAST_OK;
     vasti_on_tile on;
     vasti_footing footing;
-    VASTI_TRY(vasti_loader_source_tile(loader, seedling->u_m, seedling->v_m, &on, error));
+    VASTI_TRY(find_tile(n, seedling->u_m, seedling->v_m, &on, error));
     const slopes stored = rule->materials ? slopes_on(&on) : (slopes){0, 0};
     // Where a shape has cleared, it matters only whether it takes room, and a wild one does so on any ground.
     if (vasti_plot_share(&plot) == 0) {
@@ -80,7 +119,12 @@ static vast_result judge(void *user, const vast_scatter_rule *rule, const vasti_
         if (out->is_wild)
             return VAST_OK;
     }
-    VASTI_TRY(vasti_shaper_point(&loader->shaper, &on, &footing, error));
+    if (n->is_plain) {
+        const vast_ground ground = vast_tile_ground(on.heights, on.spacing_m, on.x_m, on.z_m);
+        footing = (vasti_footing){.ground = ground, .judged = ground, .unshaped = ground};
+    } else {
+        VASTI_TRY(vasti_shaper_point(&loader->shaper, &on, &footing, error));
+    }
     const double most = most_rank(n, rule, seedling, footing.judged, stored, &plot.cover);
     *out = (vasti_verdict){.is_wild = seedling->rank < most,
                            .is_shaped = seedling->rank < most * thickest,
@@ -95,27 +139,29 @@ static vast_result judge(void *user, const vast_scatter_rule *rule, const vasti_
 }
 
 // Room has been settled by now, so a plant that is dropped here changes no other.
-static vast_result plant(void *user, const vast_scatter_rule *rule, const vasti_seedling *seedling,
-                         vast_placement *placement, vast_error *error) {
-    (void)rule, (void)seedling;
+static vast_result plant(void *user, const vast_placement *placement, vast_error *error) {
     vast_loader *loader = ((const nursery *)user)->loader;
     VASTI_TRY(VASTI_RESERVE(&loader->land->host, loader->plants, loader->plants.count + 1, error));
     loader->plants.items[loader->plants.count++] = *placement;
     return VAST_OK;
 }
 
-static double most_thickening(const vasti_shape_view *view, uint32_t species) {
-    double most = 1;
-    for (int block = 0; view->effects & VAST_EFFECT_PLANTS && block < VASTI_VIEW_BLOCKS; block++) {
-        double product = 1;
-        for (uint32_t i = view->block_starts[block]; i < view->block_starts[block + 1]; i++) {
-            const vast_land_shape *shape = &view->by_block.items[i].shape->desc;
-            if (vasti_shape_changes_species(shape, species))
-                product *= vasti_max(shape->plant_share, 1);
-        }
-        most = vasti_max(most, product);
+static double thickest_in(void *user, const vast_scatter_rule *rule, int block) {
+    const vasti_shape_view *view = ((const nursery *)user)->shapes;
+    double product = 1;
+    for (uint32_t i = view->block_starts[block]; i < view->block_starts[block + 1]; i++) {
+        const vast_land_shape *shape = &view->by_block.items[i].shape->desc;
+        if (vasti_shape_changes_species(shape, rule->species))
+            product *= vasti_max(shape->plant_share, 1);
     }
-    return vasti_min(most, VAST_MAX_PLANT_SHARE);
+    return vasti_min(product, VAST_MAX_PLANT_SHARE);
+}
+
+static double most_thickening(nursery *n, const vast_scatter_rule *rule) {
+    double most = 1;
+    for (int block = 0; n->shapes->effects & VAST_EFFECT_PLANTS && block < VASTI_VIEW_BLOCKS; block++)
+        most = vasti_max(most, thickest_in(n, rule, block));
+    return most;
 }
 
 vast_result vasti_loader_grow(vast_loader *loader, const vast_cell_key *key, const vasti_rules *rules,
@@ -130,12 +176,16 @@ vast_result vasti_loader_grow(vast_loader *loader, const vast_cell_key *key, con
         return VAST_OK;
     VASTI_TRY(
         vasti_shape_view_open(&loader->cover, land->shapes, vasti_loader_site(loader), cell.size_m, 0, effects, error));
+    nursery n = {.loader = loader,
+                 .land = land,
+                 .shapes = &loader->cover,
+                 .corner = {(double)key->x * cell.size_m, (double)key->z * cell.size_m},
+                 .is_plain = has_plain_ground(loader)};
     for (const vast_scatter_rule *rule = rules->items; rule < rules->items + rules->count; rule++) {
         const vasti_kind *kind = &land->foliage->kinds[rule->species];
         const vast_shape trunk = vasti_trunk_shape(&kind->shape, kind->prop != NULL, kind->sphere);
-        VASTI_TRY(vasti_stand_add(&loader->stand, &land->host, rule, &cell, &trunk,
-                                  most_thickening(&loader->cover, rule->species), error));
+        VASTI_TRY(vasti_stand_add(&loader->stand, &land->host, rule, &cell, &trunk, most_thickening(&n, rule), error));
     }
-    nursery n = {loader, land, &loader->cover, {(double)key->x * cell.size_m, (double)key->z * cell.size_m}};
-    return vasti_stand_grow(&loader->stand, &land->host, &(vasti_habitat){&n, judge, thickening, plant}, error);
+    return vasti_stand_grow(&loader->stand, &land->host, &(vasti_habitat){&n, judge, thickening, thickest_in, plant},
+                            error);
 }
