@@ -39,6 +39,38 @@ static void race_rules(void) {
         report(keys[i], nurseries[i].grown / nurseries[i].cells / methods[i].seconds);
 }
 
+static const vast_species tree = {.struct_size = sizeof tree,
+                                  .centre.y = 9,
+                                  .radius_m = 9,
+                                  .shape = {.kind = VAST_SHAPE_CAPSULE, .radius_m = 0.3f, .b.y = 12}};
+
+// Three rules of 200 a hectare, of the version in `user`'s rule.
+static void grow_stand(void *user, size_t call) {
+    static vast_placement plants[MOST_PLANTS];
+    nursery *n = user;
+    vast_scatter_rule rules[] = {n->rule, n->rule, n->rule};
+    for (size_t i = 0; i < COUNT_OF(rules); i++) {
+        rules[i].key = i;
+        rules[i].per_hectare = 200;
+    }
+    const vast_scatter_stand stand = {sizeof stand, NULL, rules, COUNT_OF(rules), &tree, 1};
+    const vast_scatter_cell cell = {.struct_size = sizeof cell, .u = (int64_t)call, .size_m = CELL_M};
+    size_t count;
+    must(vast_scatter_grow_stand(&stand, &cell, plants, MOST_PLANTS, &count, NULL));
+    n->grown += (double)count;
+    n->cells++;
+}
+
+static void race_stands(void) {
+    nursery first = {.rule = plain}, second = {.rule = plain};
+    second.rule.version = 2;
+    method methods[] = {{grow_stand, &first, 0}, {grow_stand, &second, 0}};
+    race_warm(methods, COUNT_OF(methods), 7, 8);
+    report("stand_of_version_1_a_second", first.grown / first.cells / methods[0].seconds);
+    report("stand_of_version_2_a_second", second.grown / second.cells / methods[1].seconds);
+    report_at_least("stand_of_version_2_share_grown", second.grown / first.grown, 0.99);
+}
+
 static vast_result roll_hills(void *user, const vast_cell_key *key, float *heights, vast_error *error) {
     (void)user, (void)error;
     double step_km = SPACING_M * ldexp(0.001, (int)key->level);
@@ -54,10 +86,6 @@ static vast_result roll_hills(void *user, const vast_cell_key *key, float *heigh
 static bool fly(const char *key, double spacing_m, vast_error *error) {
     vast_scatter_rule rule = plain;
     rule.spacing_m = spacing_m;
-    vast_species tree = {.struct_size = sizeof tree,
-                         .centre.y = 9,
-                         .radius_m = 9,
-                         .shape = {.kind = VAST_SHAPE_CAPSULE, .radius_m = 0.3f, .b.y = 12}};
     vast_land_desc desc = {
         .struct_size = sizeof desc,
         .species = &tree,
@@ -87,5 +115,6 @@ static bool fly(const char *key, double spacing_m, vast_error *error) {
 
 bool bench_scatter(vast_error *error) {
     race_rules();
+    race_stands();
     return fly("flight_times_real_time", 0, error) && fly("spaced_3m_flight_times_real_time", 3, error);
 }

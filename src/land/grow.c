@@ -9,16 +9,17 @@ _Static_assert((int)VASTI_THICKENING_SIDE == VASTI_VIEW_SIDE, "a stand's squares
 // Slopes that differ by less are one triangle's, worked out twice.
 #define SAME_SLOPE 1e-6
 
-enum { MOST_TILES_A_SIDE = 8 };
+enum { MOST_TILES_A_SIDE = 5 };
 
 typedef struct nursery {
     vast_loader *loader;
     const vast_land *land;
     const vasti_shape_view *shapes;
     vast_land_point corner; // Of the cell.
-    // Whether the ground is only the source's samples. Its tiles are then kept at hand, from the loader's home tile on.
-    bool is_plain;
-    const float *tiles[MOST_TILES_A_SIDE][MOST_TILES_A_SIDE];
+    bool is_plain;          // Whether its ground is only the source's samples.
+    // The source's tiles at hand, from the loader's home tile on, and how many it had read when each was found.
+    vasti_on_tile tiles[MOST_TILES_A_SIDE][MOST_TILES_A_SIDE];
+    uint64_t reads[MOST_TILES_A_SIDE][MOST_TILES_A_SIDE];
 } nursery;
 
 static void look_at_plot(const nursery *n, const vast_scatter_rule *rule, double u_m, double v_m, vasti_plot *plot) {
@@ -37,31 +38,35 @@ static bool has_plain_ground(const vast_loader *loader) {
     const vast_land *land = loader->land;
     const vasti_shaper *shaper = &loader->shaper;
     const vasti_site own = vasti_loader_site(loader), *seen = &shaper->round_points.corner;
-    const double tiles =
-        (vasti_max(loader->offset.x, loader->offset.z) + land->layout.cell_m) / land->tiles.grid.cell_m.x;
-    // The tiles on each side of a ring's seam may have one place in the loader's cache.
-    if (land->detail_level || land->ground.inset_count || tiles >= MOST_TILES_A_SIDE ||
-        (land->tiles.period && (double)loader->home.x + tiles > (double)land->tiles.period))
+    if (land->detail_level || land->ground.inset_count)
         return false;
     return !shaper->has_shapes || (shaper->is_looking && !shaper->round_points.effects && seen->tile_x == own.tile_x &&
                                    seen->tile_z == own.tile_z && seen->u == own.u && seen->v == own.v);
 }
 
-// As `vasti_loader_source_tile`, for a point on the samples. On plain ground it leaves out the tile's corner.
+// As `vasti_loader_source_tile`, for a point on the samples.
 static vast_result find_tile(nursery *n, double u_m, double v_m, vasti_on_tile *on, vast_error *error) {
-    if (!n->is_plain)
-        return vasti_loader_source_tile(n->loader, u_m, v_m, on, error);
-    const double width_m = n->land->tiles.grid.cell_m.x, x_m = n->loader->offset.x + u_m,
-                 z_m = n->loader->offset.z + v_m;
+    vast_loader *loader = n->loader;
+    const uint64_t *reads = &loader->shaper.sculptor.deriver.tiles.reads;
+    const double width_m = n->land->tiles.grid.cell_m.x, x_m = loader->offset.x + u_m, z_m = loader->offset.z + v_m;
     const int across = (int)(x_m / width_m), along = (int)(z_m / width_m);
-    if (!n->tiles[along][across]) {
-        VASTI_TRY(vasti_loader_source_tile(n->loader, u_m, v_m, on, error));
-        n->tiles[along][across] = on->heights;
+    if (across >= MOST_TILES_A_SIDE || along >= MOST_TILES_A_SIDE)
+        return vasti_loader_source_tile(loader, u_m, v_m, on, error);
+    if (!n->tiles[along][across].heights || n->reads[along][across] != *reads) {
+        VASTI_TRY(vasti_loader_source_tile(loader, u_m, v_m, &n->tiles[along][across], error));
+        n->reads[along][across] = *reads;
     }
-    on->heights = n->tiles[along][across];
-    on->spacing_m = n->land->layout.spacing_m;
+    *on = n->tiles[along][across];
     on->x_m = x_m - across * width_m;
     on->z_m = z_m - along * width_m;
+    return VAST_OK;
+}
+
+static vast_result find_footing(const nursery *n, const vasti_on_tile *on, vasti_footing *out, vast_error *error) {
+    if (!n->is_plain)
+        return vasti_shaper_point(&n->loader->shaper, on, out, error);
+    const vast_ground ground = vast_tile_ground(on->heights, on->spacing_m, on->x_m, on->z_m);
+    *out = (vasti_footing){.ground = ground, .judged = ground, .unshaped = ground};
     return VAST_OK;
 }
 
@@ -94,6 +99,13 @@ static double most_rank(const nursery *n, const vast_scatter_rule *rule, const v
     return seedling->allowed * share;
 }
 
+static bool is_wild(const nursery *n, const vast_scatter_rule *rule, const vasti_seedling *seedling,
+                    vast_ground unshaped, slopes stored) {
+    vasti_cover cover;
+    vasti_cover_start(&cover, n->land);
+    return seedling->rank < most_rank(n, rule, seedling, unshaped, stored, &cover);
+}
+
 static vast_result judge(void *user, const vast_scatter_rule *rule, const vasti_seedling *seedling, vasti_verdict *out,
                          vast_error *error) {
     nursery *n = user;
@@ -112,29 +124,20 @@ static vast_result judge(void *user, const vast_scatter_rule *rule, const vasti_
     const slopes stored = rule->materials ? slopes_on(&on) : (slopes){0, 0};
     // Where a shape has cleared, it matters only whether it takes room, and a wild one does so on any ground.
     if (vasti_plot_share(&plot) == 0) {
-        vasti_cover wild;
-        vasti_cover_start(&wild, n->land);
         VASTI_TRY(vasti_derive_ground(&loader->shaper.sculptor.deriver, &on, &footing.unshaped, error));
-        out->is_wild = seedling->rank < most_rank(n, rule, seedling, footing.unshaped, stored, &wild);
+        out->is_wild = is_wild(n, rule, seedling, footing.unshaped, stored);
         if (out->is_wild)
             return VAST_OK;
     }
-    if (n->is_plain) {
-        const vast_ground ground = vast_tile_ground(on.heights, on.spacing_m, on.x_m, on.z_m);
-        footing = (vasti_footing){.ground = ground, .judged = ground, .unshaped = ground};
-    } else {
-        VASTI_TRY(vasti_shaper_point(&loader->shaper, &on, &footing, error));
-    }
+    VASTI_TRY(find_footing(n, &on, &footing, error));
     const double most = most_rank(n, rule, seedling, footing.judged, stored, &plot.cover);
     *out = (vasti_verdict){.is_wild = seedling->rank < most,
                            .is_shaped = seedling->rank < most * thickest,
                            .grows = seedling->rank < most * vasti_plot_share(&plot) &&
                                     vasti_rule_bears_water(rule, plot.cover.water_m, footing.ground.height_m),
                            .height_m = footing.ground.height_m};
-    if (!footing.is_reshaped && !plot.is_covered)
-        return VAST_OK;
-    vasti_cover_start(&plot.cover, n->land);
-    out->is_wild = seedling->rank < most_rank(n, rule, seedling, footing.unshaped, stored, &plot.cover);
+    if (footing.is_reshaped || plot.is_covered)
+        out->is_wild = is_wild(n, rule, seedling, footing.unshaped, stored);
     return VAST_OK;
 }
 

@@ -51,6 +51,7 @@ static vast_result fetch(vasti_source_tiles *tiles, const vast_cell_key *key, co
         return VAST_ERR_MEMORY;
     if (!vasti_cell_equal(&(*slot)->key, key)) {
         (*slot)->key.grid = 0;
+        tiles->reads++;
         if (tiles->source->heights)
             VASTI_TRY(tiles->source->heights(tiles->source->user, key, (*slot)->heights, error));
         (*slot)->key = *key;

@@ -7,6 +7,7 @@
 typedef struct vasti_source_tiles {
     const vast_land *land;
     const vast_land_source *source;
+    uint64_t reads; // Of the source. While it stays the same, all the heights that were given out last.
     // Squares that wrap, each wider than a cell, so that its tiles never evict each other. The first is for level 0 and
     // above, and each of the others for one level below.
     struct vasti_tile_square {

@@ -223,7 +223,7 @@ TEST(the_newest_sample_is_of_todays_versions_and_any_newer_is_refused) {
     free(save);
     vast_refuses(1, "use a newer vast", "info s/pack.vast");
     vast_refuses(1, "use a newer vast", "check s/save.vsave");
-    edit_text("s/world/world.json", "      \"version\": 1", "      \"version\": 2");
+    edit_text("s/world/world.json", "      \"version\": 1", "      \"version\": 3");
     vast_refuses(1, "use a newer vast", "info s/world");
     edit_text("s/world/world.json", "\"version\": 2", "\"version\": 3, \"moons\": 3");
     uint64_t before = folder_hash("s/world");
