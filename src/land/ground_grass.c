@@ -207,8 +207,7 @@ void vasti_ground_grass_release(vasti_ground_grass *g, const vast_host *host) {
     VASTI_RELEASE_ARRAY(host, g->earlier_tiles);
     VASTI_RELEASE_ARRAY(host, g->grounds);
     VASTI_RELEASE_ARRAY(host, g->sown);
-    VASTI_RELEASE_ARRAY(host, g->shapes.shapes);
-    VASTI_RELEASE_ARRAY(host, g->shapes.by_block);
+    vasti_shape_view_free(&g->shapes, host);
 }
 
 // ---- Following the ground

@@ -170,14 +170,18 @@ vast_result vasti_shape_view_list(vasti_shape_view *view, vasti_shape_set *set, 
     return gather(&(gathering){view, effects, .step_m = step * set->lattice.spacing_m}, set, corner, size_m, error);
 }
 
+void vasti_shape_view_free(vasti_shape_view *view, const vast_host *host) {
+    VASTI_RELEASE_ARRAY(host, view->shapes);
+    VASTI_RELEASE_ARRAY(host, view->unsorted);
+    VASTI_RELEASE_ARRAY(host, view->by_block);
+    *view = (vasti_shape_view){0};
+}
+
 void vasti_shape_view_release(vasti_shape_view *view) {
     if (!view->set)
         return;
     vasti_shape_view_close(view);
-    VASTI_RELEASE_ARRAY(&view->set->host, view->shapes);
-    VASTI_RELEASE_ARRAY(&view->set->host, view->unsorted);
-    VASTI_RELEASE_ARRAY(&view->set->host, view->by_block);
-    *view = (vasti_shape_view){0};
+    vasti_shape_view_free(view, &view->set->host);
 }
 
 void vasti_shape_view_visit(const vasti_shape_view *view, double x_m, double z_m, uint32_t effects,

@@ -62,6 +62,8 @@ vast_result vasti_shape_view_list(vasti_shape_view *view, vasti_shape_set *set, 
                                   double step, uint32_t effects, vast_error *error);
 // Lets go of its shapes, and keeps its memory.
 void vasti_shape_view_close(vasti_shape_view *view);
+// Frees the memory of one that is closed, whose set may have gone.
+void vasti_shape_view_free(vasti_shape_view *view, const vast_host *host);
 // Lets go of its shapes, and frees its memory.
 void vasti_shape_view_release(vasti_shape_view *view);
 

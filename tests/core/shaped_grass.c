@@ -5,6 +5,7 @@
 enum { MOST_BLADES = 1 << 17, STRIPS = 8, STRIP_M = 4 };
 
 static shaped s;
+static test_heap heap;
 static vast_land_eye *eye;
 static vast_blade buffer[MOST_BLADES];
 
@@ -38,6 +39,8 @@ static vast_pos eye_pos(void) {
 static void open_meadow(shaped_desc desc, bool moves) {
     const vast_grass_desc grass = {sizeof grass,    .reach_m = 64, .levels = 1, .per_m2 = 4, .user = moves ? &s : NULL,
                                    .upload = upload};
+    const vast_host host = test_host(&heap);
+    desc.host = &host;
     desc.height_at = beach;
     assert_ok(shaped_create(&s, desc, NULL));
     assert_ok(load_land_around(s.land, s.loader, eye_pos()));
@@ -49,6 +52,7 @@ static void open_meadow(shaped_desc desc, bool moves) {
 static void close_meadow(void) {
     shaped_destroy(&s);
     vast_land_eye_destroy(eye);
+    assert_int_equal(heap.live_bytes, 0);
 }
 
 // Of strips that run north and south, from x = -16 to 16.
