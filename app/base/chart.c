@@ -41,6 +41,25 @@ void chart_line(const chart *c, vec2s from, vec2s to, float width, vec3s colour)
         }
 }
 
+static bool is_continuation(char byte) {
+    return ((unsigned char)byte & 0xc0) == 0x80;
+}
+
+size_t chart_letter_count(const char *text) {
+    size_t count = 0;
+    for (; *text; text++)
+        count += !is_continuation(*text);
+    return count;
+}
+
+static int take_letter(const char **text) {
+    unsigned letter = (unsigned char)*(*text)++;
+    letter &= letter >= 0xf0 ? 0x07 : letter >= 0xe0 ? 0x0f : letter >= 0xc0 ? 0x1f : 0x7f;
+    while (is_continuation(**text))
+        letter = (letter << 6 | ((unsigned char)*(*text)++ & 0x3fu)) & 0x1fffff;
+    return (int)letter;
+}
+
 void chart_text(const chart *c, int x, int y, lettering style, const char *format, ...) {
     char text[256];
     va_list values;
@@ -52,10 +71,11 @@ void chart_text(const chart *c, int x, int y, lettering style, const char *forma
     int advance;
     stbtt_GetCodepointHMetrics(&c->font, '0', &advance, NULL);
     advance = (int)lroundf((float)advance * scale);
-    x -= (int)(style.anchor * (float)advance * (float)strlen(text));
-    for (const char *letter = text; *letter; letter++, x += advance) {
+    x -= (int)(style.anchor * (float)advance * (float)chart_letter_count(text));
+    for (const char *letter = text; *letter; x += advance) {
         int width, height, left, top;
-        uint8_t *cover = stbtt_GetCodepointBitmap(&c->font, scale, scale, *letter, &width, &height, &left, &top);
+        uint8_t *cover =
+            stbtt_GetCodepointBitmap(&c->font, scale, scale, take_letter(&letter), &width, &height, &left, &top);
         for (int i = 0; cover && i < width * height; i++)
             chart_fill(c, x + left + i % width, y + top + i / width, 1, 1, style.colour, (float)cover[i] / UINT8_MAX);
         stbtt_FreeBitmap(cover, NULL);

@@ -27,7 +27,8 @@ void chart_destroy(chart *c);
 void chart_fill(const chart *c, int x, int y, int width, int height, vec3s colour, float opacity);
 // With round ends, so one with no length is a dot.
 void chart_line(const chart *c, vec2s from, vec2s to, float width, vec3s colour);
-// ASCII. `y` is its baseline.
+size_t chart_letter_count(const char *text);
+// UTF-8. `y` is its baseline.
 PRINTF_LIKE(5) void chart_text(const chart *c, int x, int y, lettering style, const char *format, ...);
 
 #endif

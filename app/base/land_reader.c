@@ -2,6 +2,7 @@
 #include "base/files.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 bool land_reader_open(land_reader *reader, vast_pack *pack, vast_error *error) {
     return land_reader_open_with(reader, pack, (land_reader_options){0}, error);
@@ -23,6 +24,20 @@ bool land_reader_open_with(land_reader *reader, vast_pack *pack, land_reader_opt
 void land_reader_close(land_reader *reader) {
     vast_loader_destroy(reader->loader);
     vast_land_destroy(reader->land);
+}
+
+// By SQLite's application_id, so that a save too damaged to open is still reported as one.
+bool file_is_save(const char *name) {
+    enum { APPLICATION_ID_AT = 68 };
+    char header[APPLICATION_ID_AT + 4];
+    struct stat status;
+    // Opening a pipe would wait for a writer.
+    FILE *file = stat(name, &status) == 0 && S_ISREG(status.st_mode) ? fopen(name, "rb") : NULL;
+    bool marked =
+        file && fread(header, sizeof header, 1, file) == 1 && memcmp(header + APPLICATION_ID_AT, "VSAV", 4) == 0;
+    if (file)
+        fclose(file);
+    return marked;
 }
 
 bool land_reader_peek_save(const vast_pack *pack, const char *file, vast_save **out, vast_error *error) {

@@ -21,6 +21,7 @@ typedef struct land_reader_options {
 bool land_reader_open(land_reader *reader, vast_pack *pack, vast_error *error);
 bool land_reader_open_with(land_reader *reader, vast_pack *pack, land_reader_options options, vast_error *error);
 void land_reader_close(land_reader *reader);
+bool file_is_save(const char *name);
 // Opens a save of the pack's world, only to read it. With NULL `file`, `out` gets NULL.
 bool land_reader_peek_save(const vast_pack *pack, const char *file, vast_save **out, vast_error *error);
 

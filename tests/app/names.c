@@ -59,6 +59,7 @@ TEST(a_misspelt_species_is_said_to_be_new_and_told_its_near_match) {
         assert_contains(vast("%s", commands[i]).err, "\"huose\" is a new species; did you mean \"house\"?");
     }
     assert_contains(vast("import plants more.csv w").err, "\"fern\" is a new species\n");
+    assert_null(strstr(vast("import model tree.obj w --name house2").err, "did you mean"));
     assert_null(strstr(vast("scatter w --species house --per-hectare 1").err, "new species"));
 }
 

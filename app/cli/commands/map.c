@@ -20,4 +20,4 @@ static int run_map(const invocation *call) {
     return command_outcome(export_to(file, export_map, name, &how, &error), &error);
 }
 
-const command map_command = {"map", run_map, "Draws shaded relief, with plant density, cells and a scale."};
+const command map_command = {"map", run_map, "Draws the ground, water, plants and props from above."};

@@ -1,4 +1,5 @@
 #include "world/check/check.h"
+#include "base/land_reader.h"
 #include "world/bake/bake.h"
 #include "world/pack_check/pack_check.h"
 
@@ -32,18 +33,6 @@ static void check_save(const char *file, const char *name, faults *found) {
         faults_error(found, "%s: %s", name, error.message);
     vast_land_destroy(land);
     vast_save_close(save);
-}
-
-// By SQLite's application_id, so that a save too damaged to open is still reported as one.
-static bool is_save(const char *name) {
-    enum { APPLICATION_ID_AT = 68 };
-    char header[APPLICATION_ID_AT + 4];
-    FILE *file = fopen(name, "rb");
-    bool marked =
-        file && fread(header, sizeof header, 1, file) == 1 && memcmp(header + APPLICATION_ID_AT, "VSAV", 4) == 0;
-    if (file)
-        fclose(file);
-    return marked;
 }
 
 // Some faults lie between files, and show only when the world is baked and loaded. Nothing is taken from the cache, so
@@ -85,6 +74,6 @@ bool check_target(const char *target, faults *found, vast_error *error) {
     if (is_folder(target))
         return check_world(target, found, error);
     TRY(file_find(target, &file, error));
-    (is_save(file.text) ? check_save : check_pack_file)(file.text, target, found);
+    (file_is_save(file.text) ? check_save : check_pack_file)(file.text, target, found);
     return true;
 }

@@ -46,22 +46,6 @@ bool export_wants_cell(const exporting *e, const vast_cell_key *key, double marg
            z - margin_m <= e->area.south && z + cell_m + margin_m >= e->area.north;
 }
 
-bool export_tiles(const exporting *e, uint32_t level, vast_cell_range *tiles) {
-    const vast_layout *layout = e->info->layout;
-    if (vast_layout_tiles(layout, level, tiles, NULL) != VAST_OK)
-        return false;
-    double tile_m = ldexp(layout->spacing_m * VAST_TILE_QUADS, (int)level);
-    const double low[] = {e->area.west - layout->corner_x_m, 0, e->area.north - layout->corner_z_m},
-                 high[] = {e->area.east - layout->corner_x_m, 0, e->area.south - layout->corner_z_m};
-    if (e->round_m > 0)
-        tiles->min[0] = INT64_MIN, tiles->max[0] = INT64_MAX;
-    for (int axis = 0; axis < 3; axis += 2) {
-        tiles->min[axis] = (int64_t)fmax((double)tiles->min[axis], floor(low[axis] / tile_m));
-        tiles->max[axis] = (int64_t)fmin((double)tiles->max[axis], floor(high[axis] / tile_m));
-    }
-    return true;
-}
-
 // Of its anchor and its points, which is near enough to frame a map.
 static void add_shape(land_area *area, const vast_land_shape *shape) {
     vast_dvec3 anchor = vast_pos_to_metres(&shape->anchor);
@@ -116,31 +100,41 @@ static bool choose_area(exporting *e, vast_error *error) {
     return true;
 }
 
-static bool open_lands(exporting *e, vast_error *error) {
-    return land_reader_peek_save(e->pack, e->options->save, &e->save, error) &&
-           land_reader_open_with(&e->ground, e->pack, (land_reader_options){.save = e->save}, error) &&
-           (!e->save || land_reader_open_with(&e->unruled, e->pack,
-                                              (land_reader_options){.save = e->save, .no_rules = true}, error));
-}
-
 static bool is_same_file(const char *one, const char *other) {
     struct stat a, b;
     return other && stat(one, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
 }
 
+bool exporting_open(exporting *e, const char *target, const export_options *options, vast_error *error) {
+    *e = (exporting){.target = target, .options = options};
+    if (file_is_save(target))
+        return fail(error, "%s is a save, which holds only changes; give its world, and then --save %s", target,
+                    target);
+    TRY(open_target(target, &(path){0}, &e->pack, error));
+    e->info = vast_pack_describe(e->pack);
+    e->places = coords_of_pack(options->coords, e->info);
+    return choose_area(e, error) && land_reader_peek_save(e->pack, options->save, &e->save, error) &&
+           (land_reader_open_with(&e->ground, e->pack, (land_reader_options){.save = e->save}, error) ||
+            blame(error, "%s", target));
+}
+
+void exporting_close(exporting *e) {
+    land_reader_close(&e->unruled);
+    land_reader_close(&e->ground);
+    vast_save_close(e->save);
+    coords_close(&e->places);
+    vast_pack_close(e->pack);
+}
+
 bool export_to(const char *file, exporter *write, const char *target, const export_options *options,
                vast_error *error) {
-    exporting e = {.target = target, .file = file, .options = options};
     if (is_same_file(file, options->save))
         return fail(error, "%s is the save; write it elsewhere", file);
-    TRY(folder_check_output(target, file, error) && open_target(target, &(path){0}, &e.pack, error));
-    e.info = vast_pack_describe(e.pack);
-    e.places = coords_of_pack(options->coords, e.info);
-    bool ok = choose_area(&e, error) && open_lands(&e, error) && write(&e, error);
-    land_reader_close(&e.unruled);
-    land_reader_close(&e.ground);
-    vast_save_close(e.save);
-    coords_close(&e.places);
-    vast_pack_close(e.pack);
+    TRY(folder_check_output(target, file, error));
+    exporting e;
+    bool ok = exporting_open(&e, target, options, error);
+    e.file = file;
+    ok = ok && write(&e, error);
+    exporting_close(&e);
     return ok;
 }

@@ -1,4 +1,4 @@
-// What a world or a pack gives back: its plants as a table, its collision as a mesh, and a map.
+// What a world or a pack gives back: its plants as a table, its collision as a mesh, a map and a summary.
 #ifndef APP_WORLD_EXPORT_EXPORT_H
 #define APP_WORLD_EXPORT_EXPORT_H
 
@@ -30,11 +30,15 @@ typedef struct exporting {
 
     coords places;
     land_reader ground;
-    land_reader unruled; // With a save: the same land with no rules.
+    land_reader unruled; // The same land with no rules, once `standing_read` has needed it.
     double round_m;      // Of a ring, or zero.
     land_area area;      // What was asked for, or else the terrain, or else the cells of placed plants.
     bool cropped;
 } exporting;
+
+// Opens a folder or a pack to be asked about. Call `exporting_close` whatever this returns.
+bool exporting_open(exporting *e, const char *target, const export_options *options, vast_error *error);
+void exporting_close(exporting *e);
 
 typedef bool exporter(exporting *e, vast_error *error);
 exporter export_plants, export_collision, export_map;
@@ -51,7 +55,5 @@ double export_unwrap(const exporting *e, double x_m);
 vast_cell_key export_wrap(const exporting *e, vast_cell_key key);
 // Whether a cell of plants reaches into the area, or to within `margin_m` of it.
 bool export_wants_cell(const exporting *e, const vast_cell_key *key, double margin_m);
-// The terrain tiles of one level, from 0 up, that meet the area, with x not wrapped. False if there is no such level.
-bool export_tiles(const exporting *e, uint32_t level, vast_cell_range *tiles);
 
 #endif

@@ -147,6 +147,8 @@ bool standing_read(exporting *e, const vast_cell_key *key, bool scattered, stand
     TRY(read_placed(e, key, out, error));
     size_t designed = out->count;
     if (e->save) {
+        const land_reader_options bare = {.save = e->save, .no_rules = true};
+        TRY(e->unruled.land || land_reader_open_with(&e->unruled, e->pack, bare, error));
         TRY_VAST(vast_loader_load(e->unruled.loader, key, &cell, error));
         drop_felled(cell->patch, out);
         designed = out->count;
