@@ -207,6 +207,19 @@ TEST(the_bytes_of_cells_edits_and_bodies_of_version_1_are_read_whole) {
 TEST(the_bytes_of_edits_of_version_2_are_read_whole) {
     take_sample(2);
     assert_edit_bytes();
+
+    size_t size;
+    char *bytes = read_text_file("s/shape.bin", &size);
+    game g = game_start("s/pack.vast", "new.vsave");
+    assert_ok(vast_land_edits_decode(g.land, &(vast_cell_key){VAST_GRID_SHAPES, .x = 9}, bytes, size, NULL));
+    const vast_land_shape *road = vast_land_find_shape(g.land, 9);
+    const vast_pos anchor = moved((vast_pos){0}, 40, 0, -250);
+    assert_true(road->order == 3 && road->outline == VAST_OUTLINE_PATH && road->point_count == 3);
+    assert_true(road->effects == (VAST_EFFECT_GRADE | VAST_EFFECT_PLANTS) && road->points[2].z_m == -20);
+    assert_true(road->radius_m == 4 && road->falloff_m == 6 && road->smooth_m == 32 && road->plant_share == 0);
+    assert_memory_equal(&road->anchor, &anchor, sizeof anchor);
+    game_stop(&g);
+    free(bytes);
 }
 
 // So a new version cannot be brought in without its sample.

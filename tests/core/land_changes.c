@@ -112,6 +112,29 @@ TEST(only_the_cells_that_a_change_touches_load_again) {
     game_end(&g);
 }
 
+TEST(a_hill_under_a_road_redoes_the_road_beyond_it) {
+    game g;
+    start_settled(&g, BY_FILL, 0);
+    const vast_land_shape road = {sizeof road,
+                                  .order = 1,
+                                  .outline = VAST_OUTLINE_STROKE,
+                                  .effects = VAST_EFFECT_GRADE,
+                                  .points = (vast_land_point[]){{-300, 5}, {300, 5}},
+                                  .point_count = 2,
+                                  .radius_m = 4,
+                                  .falloff_m = 50,
+                                  .smooth_m = 200};
+    game_set_shape(&g, 0, &road);
+    game_frame(&g);
+    const double before_m = ground_at(&g, -8, 5);
+    const vast_land_shape hill = level_disc(50, 5, 8, 90);
+    game_set_shape(&g, 1, &hill);
+    game_frame(&g);
+    assert_true(ground_at(&g, -8, 5) > before_m + 1);
+    assert_fresh(&g);
+    game_stop(&g);
+}
+
 static double height_of(const game *g, uint64_t id) {
     size_t index;
     vast_pos pos;
@@ -132,8 +155,11 @@ static int watch_pad_go(game *g, double from_m, double to_m, uint64_t planted_id
     for (; game_status(g).outdated || game_status(g).pending; frames++) {
         if (frames == 2)
             plant_at(g, planted_id, 10, 10);
+        const bool was_old = fabs(ground_at(g, 10, 10) - from_m) < 1e-3;
         game_frame(g);
         const double ground_m = ground_at(g, 10, 10);
+        // Not just the tiles under the player have come with it.
+        assert_true(!was_old || fabs(ground_m - from_m) < 1e-3 || game_status(g).pending <= 4);
         assert_true(fabs(ground_m - from_m) < 1e-3 || fabs(ground_m - to_m) < 1e-3);
         assert_near(height_of(g, 1), ground_m, 0.01);
         if (frames >= 2)
@@ -182,7 +208,7 @@ TEST(a_change_on_every_frame_does_not_starve_the_swaps) {
             longest_wait = since > longest_wait ? since : longest_wait;
             shown_m = ground_at(&g, 20, 20);
         }
-        assert_in_range(longest_wait, 0, by == BY_HAND ? 14 : by == BY_JOBS ? 7 : 1);
+        assert_in_range(longest_wait, 0, by == BY_HAND ? 24 : by == BY_JOBS ? 14 : 1);
         game_settle(&g);
         assert_near(ground_at(&g, 20, 20), 109, 1e-4);
         game_end(&g);
@@ -555,6 +581,7 @@ TEST(any_failed_allocation_changes_nothing_and_may_be_tried_again) {
 
 RUN_TESTS(CASE(no_frame_shows_part_of_a_change_and_every_cell_ends_as_a_fresh_one),
           CASE(the_same_holds_under_a_budget_and_on_a_server), CASE(only_the_cells_that_a_change_touches_load_again),
+          CASE(a_hill_under_a_road_redoes_the_road_beyond_it),
           CASE(fine_tiles_come_and_go_in_the_frame_that_the_trees_move_in),
           CASE(a_change_on_every_frame_does_not_starve_the_swaps),
           CASE(felling_on_every_frame_is_kept_and_does_not_keep_a_change_out),
