@@ -17,7 +17,7 @@ static const vast_land *land_of(const vasti_shaper *shaper) {
 }
 
 void vasti_shaper_init(vasti_shaper *shaper, const vast_land *land, const vast_land_source *source) {
-    *shaper = (vasti_shaper){.sculptor.deriver.tiles = {land, source}};
+    *shaper = (vasti_shaper){.sculptor.deriver.tiles = {.land = land, .source = source}};
 }
 
 void vasti_shaper_release(vasti_shaper *shaper) {
@@ -77,7 +77,8 @@ static sample_box samples_near(const vasti_shape_view *view, const vasti_seen_sh
 
 // Only the samples that the level above lacks can be claimed.
 static void claim(const vasti_shape_view *view, const vasti_window *window, const sample_grid *grid, bool *claimed) {
-    for (const vasti_seen_shape *seen = view->shapes.items; seen < view->shapes.items + view->shapes.count; seen++) {
+    for (size_t place = 0; place < view->shapes.count; place++) {
+        const vasti_seen_shape *seen = &view->shapes.items[place];
         if (window->level < seen->shape->height_level)
             continue;
         const sample_box box = samples_near(view, seen, grid, VASTI_CLAIM_SAMPLES);

@@ -132,7 +132,7 @@ TEST(a_hill_under_a_road_redoes_the_road_beyond_it) {
     game_frame(&g);
     assert_true(ground_at(&g, -8, 5) > before_m + 1);
     assert_fresh(&g);
-    game_stop(&g);
+    game_end(&g);
 }
 
 static double height_of(const game *g, uint64_t id) {
