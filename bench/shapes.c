@@ -2,6 +2,7 @@
 #include "base/number.h"
 #include "platform/threads.h"
 #include "support/bench.h"
+#include "support/shape_bake.h"
 
 #include <stdio.h>
 
@@ -264,5 +265,5 @@ bool bench_shapes(vast_error *error) {
               measure_changes(&list, error);
     free(list.shapes);
     free(list.points);
-    return ok;
+    return ok && measure_shape_bake(error);
 }

@@ -224,7 +224,7 @@ vast_result vasti_derive_ground(vasti_deriver *deriver, const vasti_on_tile *on,
     }
     const double u = on->x_m / on->spacing_m, v = on->z_m / on->spacing_m;
     vasti_window window = vasti_window_round(on->corner, u, v, 0);
-    float heights[2][4];
+    float heights[2][4] = {{0}};
     bool is_own[4];
     vasti_window_copy(&window, on->heights, heights[0]);
     for (int depth = 1; depth <= -finest; depth++) {

@@ -91,7 +91,7 @@ static bool list_near(const probe *p, int32_t *sure_level, bool *is_reshaped) {
         const bool is_in_band = (near->distance_m <= shape->reach_m) & (near->distance_m >= shape->flat_m);
         any |= near->distance_m <= shape->reach_m;
         *is_reshaped |= near->distance_m <= shape->desc.radius_m + shape->desc.falloff_m;
-        *sure_level = is_in_band & (shape->height_level < *sure_level) ? shape->height_level : *sure_level;
+        *sure_level = is_in_band && shape->height_level < *sure_level ? shape->height_level : *sure_level;
     }
     return any;
 }
