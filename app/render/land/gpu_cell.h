@@ -23,6 +23,8 @@ typedef struct tile_notes {
 } tile_notes;
 
 typedef struct gpu_cell {
+    struct land_renderer *renderer; // These two are set once it is in the land.
+    vast_cell_key key;
     buffer_pool *home; // NULL until it is uploaded, which for a tile is when it is first drawn.
     buffer_span span;
     tile_notes *notes;

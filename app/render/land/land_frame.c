@@ -107,6 +107,7 @@ bool land_renderer_draw(land_renderer *r, vast_land *land, const land_view *view
                         draw_stats *stats, vast_error *error) {
     land_frame f = {.renderer = r, .land = land, .view = view, .hdr = hdr, .stats = stats};
     r->counts = (land_counts){.lights = view->lights.count};
+    r->left_count = 0;
     TRY(land_frame_aim(&f, error));
     TRY(view->indoors || land_frame_cull(&f, error));
     point_lights_choose(&r->lamps, view->lights.items, view->lights.count, view->origin, &f.lens, &r->glow);

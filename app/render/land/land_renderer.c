@@ -163,7 +163,19 @@ static void upload_patch(land_renderer *r, gpu_cell *cell, const vast_patch *pat
     cell->span = cell->home ? buffer_pool_upload(cell->home, info.plants, info.plant_count) : (buffer_span){0};
 }
 
+static bool has_just_left(const land_renderer *r, const vast_cell_key *key) {
+    for (size_t i = 0; i < r->left_count && i < COUNT_OF(r->left); i++)
+        if (memcmp(&r->left[i], key, sizeof *key) == 0)
+            return true;
+    return false;
+}
+
 void land_renderer_upload(land_renderer *r, gpu_cell *prepared, const vast_land_cell *cell) {
+    prepared->renderer = r;
+    prepared->key = cell->key;
+    // A cell that takes its own place has been changed, perhaps before the eye, where its old shadows must not linger.
+    if (has_just_left(r, &cell->key))
+        cascades_forget(r->cascades, CASCADES - 1);
     if (cell->patch)
         upload_patch(r, prepared, cell->patch);
     if (cell->heights) {
@@ -190,6 +202,8 @@ void land_renderer_edit(land_renderer *r, const vast_land_change *change) {
 void land_renderer_release(gpu_cell *cell) {
     if (!cell)
         return;
+    if (cell->renderer)
+        cell->renderer->left[cell->renderer->left_count++ % COUNT_OF(cell->renderer->left)] = cell->key;
     if (cell->home)
         buffer_pool_release(cell->home, cell->span);
     if (cell->notes) {

@@ -43,6 +43,8 @@ struct land_renderer {
     glow glow;
     gpu_program *cells_program;
     bool was_frozen;
+    vast_cell_key left[64]; // The last cells to leave the land since a frame was drawn.
+    size_t left_count;
     land_counts counts;
 };
 

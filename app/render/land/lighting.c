@@ -38,7 +38,9 @@ static vast_model_texture paint_noise(void) {
 static lighting_programs create_programs(shader_variant kind, const char *more) {
     char ground[64];
     snprintf(ground, sizeof ground, "%s\n#define GROUND", more);
-    return (lighting_programs){pass_program("light", kind, ground), pass_program("light", kind, more),
+    gpu_program *materials = kind.materials ? pass_program("light", kind, ground) : NULL;
+    kind.materials = false;
+    return (lighting_programs){materials, pass_program("light", kind, ground), pass_program("light", kind, more),
                                pass_program(kind.ring ? "walls" : "sky", kind, more)};
 }
 
@@ -66,7 +68,8 @@ void lighting_destroy(lighting *l) {
     gpu_texture_destroy(l->noise);
     gpu_texture_destroy(l->litter);
     for (size_t i = 0; i < COUNT_OF(l->programs); i++) {
-        gpu_program_destroy(l->programs[i].ground);
+        gpu_program_destroy(l->programs[i].materials);
+        gpu_program_destroy(l->programs[i].soil);
         gpu_program_destroy(l->programs[i].rest);
         gpu_program_destroy(l->programs[i].sky);
     }
@@ -125,7 +128,12 @@ void lighting_begin_lamps(lighting *l) {
 void lighting_shine(const lighting *l, bool with_lamps, draw_stats *stats) {
     const lighting_programs *programs = &l->programs[with_lamps];
     gpu_framebuffer_use(l->hdr->framebuffer);
-    gpu_draw_screen(programs->ground, (gpu_state){GPU_FARTHER, .keeps_depth = true, .where_marked = STENCIL_GROUND},
+    if (programs->materials)
+        gpu_draw_screen(programs->materials,
+                        (gpu_state){GPU_FARTHER, .keeps_depth = true, .where_marked = STENCIL_MATERIALS}, stats);
+    gpu_draw_screen(programs->soil,
+                    (gpu_state){GPU_FARTHER, .keeps_depth = true, .where_marked = STENCIL_GROUND,
+                                .where_unmarked = STENCIL_MATERIALS},
                     stats);
     gpu_draw_screen(programs->rest, (gpu_state){GPU_FARTHER, .keeps_depth = true, .where_unmarked = STENCIL_GROUND},
                     stats);

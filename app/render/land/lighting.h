@@ -8,7 +8,8 @@
 
 // Shaders by day, and with lamps and stars.
 typedef struct lighting_programs {
-    gpu_program *ground, *rest, *sky;
+    gpu_program *materials; // NULL in a land that has none.
+    gpu_program *soil, *rest, *sky;
 } lighting_programs;
 
 typedef struct lighting {
@@ -30,7 +31,7 @@ void lighting_destroy(lighting *l);
 void lighting_bind_patterns(const lighting *l);
 // Has surfaces drawn next. The HDR target is the same each time.
 void lighting_begin(lighting *l, const hdr_target *hdr);
-// The ground's come last, and mark STENCIL_GROUND.
+// The ground's come last, and mark STENCIL_GROUND. Those that are more than soil mark STENCIL_MATERIALS too.
 void lighting_begin_ground(const lighting *l);
 // Binds them, with their depths at unit 2, for all that follows to read.
 void lighting_end_surfaces(const lighting *l);

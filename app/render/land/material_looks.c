@@ -61,12 +61,21 @@ static int add_picture(material_looks *m, const vast_model_texture *texture) {
     return (int)m->pictures.count - 1;
 }
 
-// What a designer lays by hand is kept whole: it may be a thin road, and no litter should hide it.
-static bool is_painted(const vast_ground_desc *ground, size_t material) {
-    for (size_t i = 0; i < ground->shape_count; i++)
-        if (ground->shapes[i].effects & VAST_EFFECT_MATERIAL && ground->shapes[i].material == material)
-            return true;
-    return ground->materials[material].only_painted;
+// What a designer paints is kept whole: it may be a thin road, and no litter should hide it. If every shape that paints
+// it also clears the plants, neither should the far canopy.
+typedef enum material_use { USE_BY_RULE, USE_PAINTED, USE_PAINTED_AND_CLEARED } material_use;
+
+static material_use use_of(const vast_ground_desc *ground, size_t material) {
+    const bool only_painted = ground->materials[material].only_painted;
+    bool painted = false, cleared = only_painted;
+    for (size_t i = 0; i < ground->shape_count; i++) {
+        const vast_land_shape *shape = &ground->shapes[i];
+        if (!(shape->effects & VAST_EFFECT_MATERIAL) || shape->material != material)
+            continue;
+        painted = true;
+        cleared = cleared && shape->effects & VAST_EFFECT_PLANTS && shape->plant_share == 0 && !shape->only_species;
+    }
+    return painted && cleared ? USE_PAINTED_AND_CLEARED : painted || only_painted ? USE_PAINTED : USE_BY_RULE;
 }
 
 // A picture goes round a ring a whole number of times.
@@ -89,7 +98,7 @@ void material_looks_add(material_looks *m, const vast_material_look *look) {
         colour->raw[c] = (float)look->colour[c] / 255;
     colour->w = (float)(1 - m->ground->materials[i].bare_share);
     m->block.patterns[i] = (vec4s){
-        {(float)scales[0], (float)scales[1], (float)layer, (float)(is_painted(m->ground, i) + 2 * !texture->width)}};
+        {(float)scales[0], (float)scales[1], (float)layer, (float)(use_of(m->ground, i) + (texture->width ? 0 : 4))}};
     if (m->count == m->ground->material_count)
         upload_pictures(m);
 }

@@ -6,7 +6,7 @@
 
 #define RELIEF_SPREAD 0.19
 
-enum { GRAIN_SIDE = 512, GRAIN_STONES = 2600 };
+enum { GRAIN_SIDE = 512, GRAIN_STONES = 4000 };
 
 // Resizes each row, and gives the result on its side. A new texel is the mean of what it covers, or of one old texel's
 // width if that is more, which blends between two.
@@ -71,16 +71,16 @@ vast_model_texture material_picture_from(const vast_model_texture *texture, uint
 
 static void add_stone(float *heights, float *shades, uint64_t *luck) {
     const double x = random_range(luck, 0, GRAIN_SIDE), y = random_range(luck, 0, GRAIN_SIDE),
-                 size = random_range(luck, 0, 1), radius = 1.3 + 1.5 * size + 5 * pow(size, 14),
+                 size = random_range(luck, 0, 1), radius = 1.3 + 1.5 * size + 6 * pow(size, 14),
                  squash = random_range(luck, 1, 1.6), shear = random_range(luck, -0.5, 0.5),
-                 shade = random_range(luck, -0.08, 0.12);
+                 shade = random_range(luck, -0.15, 0.14);
     for (int j = (int)floor(y - 2 * radius); j <= y + 2 * radius; j++)
         for (int i = (int)floor(x - 2 * radius); i <= x + 2 * radius; i++) {
             const double out = hypot(i - x + shear * (j - y), (j - y) * squash) / radius,
                          cover = smoothstep(1.1, 0.8, out);
             const int at = (j + GRAIN_SIDE) % GRAIN_SIDE * GRAIN_SIDE + (i + GRAIN_SIDE) % GRAIN_SIDE;
             heights[at] += (float)(0.1 * radius * fmax(1 - out * out, 0));
-            shades[at] = (float)mix(shades[at] - 0.04 * smoothstep(1.6, 1, out), shade, cover);
+            shades[at] = (float)mix(shades[at] - 0.07 * smoothstep(1.6, 1, out), shade, cover);
         }
 }
 
@@ -93,7 +93,7 @@ vast_model_texture material_picture_of_grain(void) {
         const double x = (i % GRAIN_SIDE + 0.5) / GRAIN_SIDE, y = (row + 0.5) / GRAIN_SIDE;
         for (uint64_t cells = 8; cells <= 128; cells *= 4)
             heights[i] += (float)(0.2 * noise_at(cells, x * (double)cells, y * (double)cells, cells).value);
-        shades[i] = 0.17f * heights[i] + (float)random_range(&luck, -0.035, 0.035);
+        shades[i] = 0.3f * heights[i] + (float)random_range(&luck, -0.04, 0.06);
     }
     for (int i = 0; i < GRAIN_STONES; i++)
         add_stone(heights, shades, &luck);

@@ -24,7 +24,7 @@ gpu_program *pass_compute_program(const char *name, shader_variant kind, const c
 // them fill the pixels of what has been drawn so far. It does nothing on a GPU: a phone's would store every tile.
 void pass_hand_over(shader_variant kind);
 
-enum { STENCIL_GROUND = 1, STENCIL_WATER = 2, STENCIL_BEYOND_LAMPS = 4 };
+enum { STENCIL_GROUND = 1, STENCIL_WATER = 2, STENCIL_BEYOND_LAMPS = 4, STENCIL_MATERIALS = 8 };
 
 // Meshes cast into the first, billboards into the next two, and the terrain into all.
 enum { CASCADES = 4 };

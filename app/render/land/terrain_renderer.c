@@ -167,11 +167,13 @@ static bool place_maps(terrain_renderer *g, const vast_land *land, const vast_ti
 }
 
 // Neighbouring blocks go in one draw.
-static void add_runs(ground_choice *choice, const material_maps *maps, const gpu_cell *cell, uint32_t blocks,
+static void add_runs(const terrain_renderer *g, ground_choice *choice, const gpu_cell *cell, uint32_t blocks,
                      const vast_tile_params *params) {
     ground_run run = {.command = {.instances = 1, .base_vertex = (int32_t)cell->span.first}};
+    const bool is_soil = !g->kind.materials || (!cell->pages.count && cell->pages.material == MATERIAL_SOIL);
+    run.marks = STENCIL_GROUND | (is_soil ? 0 : STENCIL_MATERIALS);
     memcpy(run.record.values, params, sizeof *params);
-    material_maps_address(maps, &cell->pages, run.record.values + sizeof *params / sizeof(float));
+    material_maps_address(&g->maps, &cell->pages, run.record.values + sizeof *params / sizeof(float));
     for (uint32_t block = 0, first = 0; block <= VAST_TILE_BLOCKS; block++) {
         if (blocks >> block & 1)
             continue;
@@ -200,7 +202,7 @@ bool terrain_renderer_choose(terrain_renderer *g, int which, const vast_land *la
         if (!blocks)
             continue;
         const vast_tile_params params = vast_terrain_params(vast_land_terrain(land), nearest, tile);
-        add_runs(choice, &g->maps, tile->user, blocks, &params);
+        add_runs(g, choice, tile->user, blocks, &params);
     }
     return true;
 }
@@ -208,20 +210,25 @@ bool terrain_renderer_choose(terrain_renderer *g, int which, const vast_land *la
 void terrain_renderer_draw(terrain_renderer *g, int which, draw_stats *stats) {
     const ground_choice *choice = &g->choices[which];
     bool seen = which == GROUND_SEEN;
-    const gpu_draw draw = {seen ? g->program : g->shadow_program,
-                           {.culls_backs = seen, .marks = seen ? STENCIL_GROUND : 0},
-                           terrain_renderer_vertices(g),
-                           .indices = g->indices};
+    gpu_draw draw = {seen ? g->program : g->shadow_program,
+                     {.culls_backs = seen},
+                     terrain_renderer_vertices(g),
+                     .indices = g->indices};
     GPU_SET_ARRAY(draw.program, "view_from_land", choice->view_from_land.raw);
     GPU_SET_FLOATS(draw.program, "split_and_map_side", g->split, (float)g->maps.side);
     for (size_t i = 0, indices = 0; i < choice->runs.count; i++) {
         const ground_run *run = &choice->runs.items[i];
         draw_batch_add(&g->tiles, run->command, &run->record);
         indices += run->command.index_count;
-        if (i + 1 < choice->runs.count && !(indices > INDICES_A_HANDOVER && pass_suits_software(g->kind)))
+        const bool is_last = i + 1 == choice->runs.count,
+                   hands_over = is_last || (indices > INDICES_A_HANDOVER && pass_suits_software(g->kind));
+        if (!hands_over && (!seen || run[1].marks == run->marks))
             continue;
+        draw.state.marks = seen ? run->marks : 0;
         draw_batch_flush(&g->tiles, &draw, stats);
-        pass_hand_over(g->kind);
-        indices = 0;
+        if (hands_over) {
+            pass_hand_over(g->kind);
+            indices = 0;
+        }
     }
 }

@@ -12,6 +12,7 @@ enum { GROUND_SEEN = CASCADES };
 typedef struct ground_run {
     draw_command command;
     draw_record record;
+    uint8_t marks;
 } ground_run;
 
 // The blocks that one pass draws.

@@ -6,6 +6,7 @@
 
 // The steepest that the tour climbs, as rise over run.
 #define STEEPEST 0.22
+#define LOWEST_TREE_LINE_M 600
 
 // The tour starts south-west of the centre, with the sun to its left.
 static waypoint on_circle(const landscape *l, double turns) {
@@ -90,12 +91,27 @@ static bool ask_for_looks(const landscape *l, reading *r, vast_error *error) {
     return true;
 }
 
+// Where trees stop at a height that could be a tree line, the built-in soil turns to rock above it, and then to snow. A
+// world that lays materials by rule says for itself what is there.
+static climate climate_of(const vast_pack_info *info) {
+    const climate none = {INFINITY, INFINITY};
+    double tree_line_m = 0;
+    for (size_t i = 0; i < info->ground->material_count; i++)
+        if (!info->ground->materials[i].only_painted)
+            return none;
+    for (const vast_scatter_rule *rule = info->rules; rule && rule < info->rules + info->rule_count; rule++)
+        tree_line_m =
+            fmax(tree_line_m, rule->min_altitude_m == 0 && rule->max_altitude_m == 0 ? INFINITY : rule->max_altitude_m);
+    return tree_line_m < LOWEST_TREE_LINE_M ? none : (climate){(float)(tree_line_m + 250), (float)(tree_line_m + 550)};
+}
+
 bool landscape_open_pack(landscape *l, const scene_options *options, vast_error *error) {
-    *l = (landscape){.climate = {INFINITY, INFINITY}, .course = tour, .seed = options->seed, .name = options->target};
+    *l = (landscape){.course = tour, .seed = options->seed, .name = options->target};
     TRY(options->worlds.open(options->worlds.user, l->name, &l->pack, error));
     const vast_pack_info *info = vast_pack_describe(l->pack);
     l->layout = info->layout;
     l->ground = *info->ground;
+    l->climate = climate_of(info);
     l->rules = info->rules;
     l->rule_count = info->rule_count;
     l->species.count = info->species_count;

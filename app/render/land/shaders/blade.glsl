@@ -55,8 +55,10 @@ void main() {
 #ifdef MATERIALS
     // It leans to the colour of the material that it grows in: straw on sand, and dark on peat.
     if (blade.tag >> 10 != on_soil) {
-        colour = material_colours[blade.tag >> 10].rgb * weathering(broad, middle);
-        green = mix(green, min(colour, vec3(0.75, 0.7, 0.4)), 0.6);
+        vec4 mean = material_colours[blade.tag >> 10];
+        vec3 ground = mean.rgb * weathering(broad, middle);
+        colour = grassed(ground, green, mod(material_patterns[blade.tag >> 10].w, 4.0) > 0.0 ? 0.0 : mean.a);
+        green = mix(green, min(ground, vec3(0.75, 0.7, 0.4)), 0.5);
     }
 #endif
     // Far off, blades become the ground's own colour and face, so that no edge shows where they end.

@@ -41,7 +41,10 @@ void main() {
     // The exposure and the warm sun suit dark leaves. Anything else that keeps its own colours is exposed so that, in
     // the sun, it shows as it was painted.
     float brightest = max(albedo.r, max(albedo.g, albedo.b));
-#ifndef GROUND
+#ifdef GROUND
+    // Level ground has more sun and sky than a thing that stands on it.
+    light *= mix(1.0, 0.62 + 0.5 * brightest * brightest, own);
+#else
     float dark_leaf = step(0.9, leafiness) * (1.0 - smoothstep(0.2, 0.6, brightest));
     float own = step(0.5, fract(second.a * 127.5 + 0.25)) * (1.0 - dark_leaf);
 #endif

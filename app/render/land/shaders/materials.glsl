@@ -26,7 +26,7 @@ struct ground_look {
     vec3 colour;
     float relief;  // About zero.
     float rise;    // Of the relief towards the sun.
-    float painted, grassy;
+    float painted, cleared, grassy;
 };
 
 // A picture is moved by another amount in each band of `variant`, and so never visibly repeats, after Quilez, "Texture
@@ -47,25 +47,31 @@ vec4 unrepeated(vec3 uv, float level, float variant, vec2 nudge, out float rise)
     return texels / sum;
 }
 
+vec3 shifted(vec3 v, float places) { return places == 0.0 ? v : places == 1.0 ? vec3(v.yz, 0) : vec3(v.z, 0, 0); }
+
 ground_look look_of(int material, ground_pixel at) {
     vec4 mean = material_colours[material], pattern = material_patterns[material], phase = material_phases[material];
-    float painted = mod(pattern.w, 2.0), side = float(textureSize(material_pictures, 0).x);
-    bool is_grain = pattern.w > 1.5;
+    float use = mod(pattern.w, 4.0), painted = min(use, 1.0), side = float(textureSize(material_pictures, 0).x);
+    bool is_grain = pattern.w > 3.5;
     vec3 usual = is_grain ? vec3(0.5) : max(mean.rgb, 0.02);
     // A repeat covers 2^-fineness pixels. Past the last few levels there is only the mean to see.
     float fineness = at.level + log2(max(max(pattern.x, pattern.y), 1e-9));
     vec3 finenesses = fineness - vec3(0, 4, 8), shown = sizes_laid * (1.0 - smoothstep(-4.0, -2.5, finenesses));
     // A larger one comes in as the one before it grows small. A cliff has most need of it, and some at any distance.
+    float cliff = smoothstep(0.4, 0.65, at.steep);
     vec2 due = smoothstep(vec2(-10, -8), vec2(-6, -5), finenesses.xy);
-    shown.yz *= mix(due * mix(vec2(0.6, 0.45), vec2(0.3, 0), painted), max(due, vec2(0.4, 0)), smoothstep(0.4, 0.65, at.steep));
+    shown.yz *= mix(due * mix(vec2(0.6, 0.45), vec2(is_grain ? 0.6 : 0.3, 0), painted), max(due, vec2(0.4, 0)), cliff);
     vec4 across = vec4(at.offset.xzz, -at.offset.y) * pattern.xxyy + phase;
     vec4 sunward = vec4(at.sunward.xzz, -at.sunward.y);
-    float level = fineness + log2(max(side, 1.0)) - 0.3, hue_share = 1.0 - 0.5 * due.x;
+    float level = fineness + log2(max(side, 1.0)) - 0.3, hue_share = 1.0 - 0.5 * due.x, bumpiness = mix(1.0, mix(0.2, 0.45, cliff), due.x);
     vec3 tint = vec3(1);
     vec2 relief_and_rise = vec2(0);
-    for (vec3 variants = at.variants; shown != vec3(0); shown = vec3(shown.yz, 0), variants = variants.yzx, across /= 16.0, level -= 4.0) {
-        if (shown.x == 0.0)
-            continue;
+    // A software renderer would pay for a turn that did nothing, so the sizes that are too fine are passed over first.
+    float skipped = shown.x > 0.0 ? 0.0 : shown.y > 0.0 ? 1.0 : 2.0;
+    vec3 variants = shifted(at.variants, skipped);
+    across /= shifted(vec3(1, 16, 256), skipped).x;
+    level -= 4.0 * skipped;
+    for (shown = shifted(shown, skipped); shown.x > 0.0; shown = shifted(shown, 1.0), variants = variants.yzx, across /= 16.0, level -= 4.0) {
         vec4 texels = vec4(0);
         float rises = 0.0, sum = 0.0;
         for (vec3 left = at.facing; left != vec3(0);) {
@@ -84,23 +90,23 @@ ground_look look_of(int material, ground_pixel at) {
         vec3 ratio = texels.rgb / (sum * usual);
         tint *= mix(vec3(1), mix(vec3(dot(ratio, vec3(0.3, 0.5, 0.2))), ratio, hue_share), shown.x);
         hue_share = 0.5;
-        relief_and_rise += shown.x * vec2(texels.a / sum - 0.5, rises / sum);
+        relief_and_rise += shown.x * vec2(texels.a / sum - 0.5, bumpiness * rises / sum);
     }
-    // Pale ground, such as snow, has little to darken it.
-    tint = is_grain ? mix(tint, vec3(1), 0.85 * smoothstep(0.6, 0.9, mean.b)) : tint;
-    return ground_look((is_grain ? mean.rgb : usual) * tint, relief_and_rise.x, relief_and_rise.y, painted, mean.a);
+    // Ground as pale as snow has no stones.
+    float plain = is_grain ? 0.8 * smoothstep(0.6, 0.9, mean.b) : 0.0;
+    return ground_look((is_grain ? mean.rgb : usual) * mix(tint, vec3(1), plain), relief_and_rise.x, relief_and_rise.y * (1.0 - plain), painted, use - painted, mean.a);
 }
 
 // Where two materials meet, the one that lies higher shows. A map that is too coarse for that is blended evenly instead,
 // which keeps a far road faint and unbroken. The result has no soil in it, and `soil_share` says how much belongs there.
 ground_look blend_materials(material_mix here, ground_pixel at, float soil_relief, out float soil_share) {
-    mat2x4 highest = mat2x4(0), even = mat2x4(0);
+    mat3 highest = mat3(0), even = mat3(0);
     float highest_sum = 0.0, even_sum = 0.0;
-    for (vec3 weights = here.weights, materials = here.materials; weights.x > 0.004; weights = vec3(weights.yz, 0), materials = materials.yzx) {
-        ground_look look = ground_look(vec3(0), soil_relief, 0.0, 0.0, 0.0);
+    for (vec3 weights = here.weights, materials = here.materials; weights.x > 0.004; weights = shifted(weights, 1.0), materials = materials.yzx) {
+        ground_look look = ground_look(vec3(0), soil_relief, 0.0, 0.0, 0.0, 0.0);
         if (materials.x < soil)
             look = look_of(int(materials.x), at);
-        mat2x4 parts = materials.x < soil ? mat2x4(look.colour, look.relief, look.rise, look.painted, look.grassy, 1) : mat2x4(0);
+        mat3 parts = materials.x < soil ? mat3(look.colour, look.relief, look.rise, 1, look.painted, look.cleared, look.grassy) : mat3(0);
         float angle = 2.4 * materials.x, lift = 3.2 * look.relief + dot(at.ragged, vec2(cos(angle), sin(angle)));
         float share = square(square(square(weights.x))) * exp2(8.0 * lift);
         float blurred = weights.x * (1.0 - here.sharpness) * mix(0.25, 1.0, look.painted);
@@ -109,9 +115,9 @@ ground_look blend_materials(material_mix here, ground_pixel at, float soil_relie
         even += blurred * parts;
         even_sum += blurred;
     }
-    mat2x4 parts = highest * ((1.0 - even_sum) / max(highest_sum, 1e-30)) + even;
-    soil_share = 1.0 - parts[1].w;
-    return ground_look(parts[0].rgb, parts[0].a, parts[1].x, parts[1].y, parts[1].z);
+    mat3 parts = highest * ((1.0 - even_sum) / max(highest_sum, 1e-30)) + even;
+    soil_share = 1.0 - parts[1].z;
+    return ground_look(parts[0], parts[1].x, parts[1].y, parts[2].x, parts[2].y, parts[2].z);
 }
 
 ground_pixel ground_pixel_at(vec3 offset, vec3 place, vec3 normal, float level, vec4 broad, vec4 middle, vec4 fine) {

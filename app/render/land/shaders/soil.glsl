@@ -50,7 +50,7 @@ float paint_soil(vec3 offset, inout vec4 colour_and_openness, inout vec3 normal,
     fine *= 1.0 - smoothstep(0.2, 0.35, away / plants_m);
     vec4 fallen = textureLod(litter, place.xz / 4.0, level + 7.0);
 
-    vec3 colour = meadow_colour(place, broad, middle) * (1.0 + 0.3 * fine.r + 0.35 * fine.a + 0.2 * middle.a);
+    vec3 meadow = meadow_colour(place, broad, middle) * (1.0 + 0.3 * fine.r + 0.35 * fine.a + 0.2 * middle.a), colour = meadow;
 #ifdef RING
     colour = mix(colour, farmed(colour, place.xz + 90.0 * broad.r, away * lens_pixel_angle), smoothstep(700.0, 1500.0, away) * (1.0 - smoothstep(0.2, 0.3, steep)));
 #endif
@@ -70,8 +70,8 @@ float paint_soil(vec3 offset, inout vec4 colour_and_openness, inout vec3 normal,
     colour = mix(colour, vec3(0.94, 0.95, 0.98), snowy);
     bumps *= 1.0 - 0.7 * snowy;
 
-    // The shares of the ground that materials cover, and that the forest's floor may.
-    float laid = 0.0, littered = 1.0;
+    // The shares of the ground that materials cover, that the forest's floor may, and that shows through its crowns.
+    float laid = 0.0, littered = 1.0, open = 0.0;
 #ifdef MATERIALS
     ground_pixel at = ground_pixel_at(offset, place, normal * axes, level, broad, middle, fine);
     float soil_share;
@@ -80,16 +80,21 @@ float paint_soil(vec3 offset, inout vec4 colour_and_openness, inout vec3 normal,
     laid = 1.0 - soil_share;
     float turf = max(look.grassy - look.painted, 0.0) * (1.0 - rocky);
     vec3 material = look.colour * weathering(broad, middle) * (1.0 + 0.15 * fine.r) * (1.0 - 0.2 * turf * among_blades);
+    // What shows through the forest's floor is stained by it.
+    material *= mix(vec3(1), vec3(0.8, 0.74, 0.58), smoothstep(0.2, 0.7, canopy.a) * (1.0 - look.painted) * (1.0 - far));
+    material = grassed(material, meadow * laid, turf * (1.0 - among_blades));
     material = mix(material, beach * laid * (1.0 + 0.5 * look.relief), turf * (1.0 - smoothstep(0.3, 0.7, above_water_m + middle.r + fine.r + look.relief)));
     colour = colour * soil_share + material * (0.72 + 0.28 * smoothstep(0.0, 0.25, above_water_m));
     bumps *= soil_share + laid * mix(0.7, 0.25, look.painted);
     normal -= axes * at.sunward * (2.2 * look.rise);
+    // The canopy is known only at the vertices, which a far road passes between.
+    open = look.cleared * mix(0.45, 1.0, abs(dot(offset, axes[1])) / away);
     littered = soil_share + max(laid - look.painted, 0.0) * smoothstep(-0.06, 0.06, fine.r + 0.35 * (fallen.a - 0.5) - 0.5 * look.relief - 0.3 * rocky);
 #endif
 
     // Litter and moss under the trees near by, and their crowns where they are too far to draw.
     float cover = canopy.a * (1.0 + 0.5 * middle.r + 0.5 * fine.r + far * broad.a);
-    float wooded = smoothstep(0.0, 1.0, (cover - mix(0.2, 0.37, far)) / mix(0.5, 0.13, far)) * max(dry, far);
+    float wooded = smoothstep(0.0, 1.0, (cover - mix(0.2, 0.37, far)) / mix(0.5, 0.13, far)) * max(dry, far) * (1.0 - open * far);
     vec3 crowns = canopy.rgb / max(canopy.a, 0.01) * stand_tint(broad) * (0.84 + 1.0 * middle.a + 0.45 * broad.a + 0.5 * crown_grain);
     vec3 moss = vec3(0.32, 0.38, 0.16) * (0.7 + 0.6 * fallen.a + 0.7 * fine.a);
     vec3 floor = mix(fallen.rgb * (1.0 + 0.6 * fine.a), moss, smoothstep(-0.06, 0.1, fine.r + 0.5 * fine.a - 0.2 * (fallen.a - 0.5)));
