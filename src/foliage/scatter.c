@@ -66,6 +66,7 @@ vast_result vasti_grower_start(vasti_grower *g, const vast_scatter_rule *rule, c
                         .cell = *cell,
                         .sequence = vasti_sequence_of(rule->key, cell->u, cell->v),
                         .is_spaced = rule->spacing_m > 0,
+                        .is_mapped = rule->image || (rule->clump_m != 0 && rule->bare_share != 0),
                         .spacing.limit = UINT32_MAX,
                         .candidates = vasti_rule_candidates(rule, cell->size_m)};
     if (g->is_spaced)
@@ -150,8 +151,7 @@ static double image_share(const vasti_grower *g, double u_m, double v_m) {
     return vasti_density_image_share(g->image, u, (double)g->cell.v * size_m + v_m);
 }
 
-// What can be told without the ground, which may be slow to ask.
-static double map_share(const vasti_grower *g, double u_m, double v_m) {
+double vasti_grower_map_share(const vasti_grower *g, double u_m, double v_m) {
     double share = image_share(g, u_m, v_m);
     return share > 0 ? share * clump_share(g, u_m, v_m) : 0;
 }
@@ -202,26 +202,6 @@ vast_placement vasti_grower_dress(const vasti_grower *g, const vasti_seedling *s
     return plant;
 }
 
-vasti_seedling vasti_grower_seedling(const vasti_grower *g, uint32_t index, vasti_spot spot, double rank) {
-    const double u_m = spot.u * g->cell.size_m, v_m = spot.v * g->cell.size_m;
-    return (vasti_seedling){index, vasti_combine(g->sequence.seed, index), u_m, v_m,
-                            rank,  g->candidates * map_share(g, u_m, v_m)};
-}
-
-// A density counts only the candidates that have room, so spacing does not thin it.
-bool vasti_grower_next(vasti_grower *g, vasti_seedling *seedling) {
-    while (g->with_room < g->candidates && g->next < g->spacing.limit) {
-        const uint32_t index = g->next++;
-        const vasti_spot spot = vasti_candidate(&g->sequence, index);
-        if (g->is_spaced && !vasti_has_room(&g->spacing, &g->sequence, index, spot))
-            continue;
-        *seedling = vasti_grower_seedling(g, index, spot, g->with_room++);
-        seedling->rank += vasti_seedling_fraction(seedling);
-        return true;
-    }
-    return false;
-}
-
 vast_result vast_scatter_grow(const vast_scatter_rule *rule, const vast_scatter_cell *cell, vast_placement *plants,
                               size_t capacity, size_t *count, vast_error *error) {
     vasti_grower g;
@@ -254,7 +234,7 @@ vast_result vast_scatter_cover(const vast_scatter_rule *rule, const vast_scatter
             vast_ground ground;
             VASTI_TRY(vasti_cell_ground(&g.cell, u, v, &ground, error));
             const double share = vasti_rule_ground_share(&g.rule, ground);
-            *shares++ = share > 0 ? (float)(share * map_share(&g, u, v)) : 0;
+            *shares++ = share > 0 ? (float)(share * vasti_grower_map_share(&g, u, v)) : 0;
         }
     return VAST_OK;
 }

@@ -2,6 +2,7 @@
 #ifndef VASTI_SCATTER_H
 #define VASTI_SCATTER_H
 
+#include "base/hash.h"
 #include "foliage/candidates.h"
 
 #include <vast/foliage.h>
@@ -25,6 +26,7 @@ typedef struct vasti_grower {
     const vast_density_image *image;
     vasti_sequence sequence;
     bool is_spaced;
+    bool is_mapped;        // By an image, or by clumps.
     vasti_spacing spacing; // Only its limit, unless `is_spaced`.
     double candidates;
     uint32_t next, with_room; // The first candidate that has not been looked at, and how many before it had room.
@@ -46,12 +48,33 @@ static inline double vasti_seedling_fraction(const vasti_seedling *seedling) {
 // For a rule and a cell that have been read.
 vast_result vasti_grower_start(vasti_grower *g, const vast_scatter_rule *rule, const vast_scatter_cell *cell,
                                vast_error *error);
-// The next candidate that has room, or false once there have been as many as the density asks for.
-bool vasti_grower_next(vasti_grower *g, vasti_seedling *seedling);
-vasti_seedling vasti_grower_seedling(const vasti_grower *g, uint32_t index, vasti_spot spot, double rank);
+// The share of the density that can be told without the ground, which may be slow to ask.
+double vasti_grower_map_share(const vasti_grower *g, double u_m, double v_m);
 vast_placement vasti_grower_dress(const vasti_grower *g, const vasti_seedling *seedling, double height_m);
 // Asks the cell's own callback.
 vast_result vasti_cell_ground(const vast_scatter_cell *cell, double u_m, double v_m, vast_ground *out,
                               vast_error *error);
+
+static inline vasti_seedling vasti_grower_seedling(const vasti_grower *g, uint32_t index, vasti_spot spot,
+                                                   double rank) {
+    const double u_m = spot.u * g->cell.size_m, v_m = spot.v * g->cell.size_m,
+                 allowed = g->is_mapped ? g->candidates * vasti_grower_map_share(g, u_m, v_m) : g->candidates;
+    return (vasti_seedling){index, vasti_combine(g->sequence.seed, index), u_m, v_m, rank, allowed};
+}
+
+// The next candidate that has room, or false once there have been as many as the density asks for. A density counts
+// only those, so spacing does not thin it.
+static inline bool vasti_grower_next(vasti_grower *g, vasti_seedling *seedling) {
+    while (g->with_room < g->candidates && g->next < g->spacing.limit) {
+        const uint32_t index = g->next++;
+        const vasti_spot spot = vasti_candidate(&g->sequence, index);
+        if (g->is_spaced && !vasti_has_room(&g->spacing, &g->sequence, index, spot))
+            continue;
+        *seedling = vasti_grower_seedling(g, index, spot, g->with_room++);
+        seedling->rank += vasti_seedling_fraction(seedling);
+        return true;
+    }
+    return false;
+}
 
 #endif

@@ -11,6 +11,13 @@ _Static_assert((int)VASTI_THICKENING_SIDE == VASTI_VIEW_SIDE, "a stand's squares
 
 enum { MOST_TILES_A_SIDE = 5 };
 
+// What the shapes leave for one rule in a block of their view, if that is the same all over it.
+typedef struct block_plot {
+    const vast_scatter_rule *rule;
+    bool is_even, is_covered;
+    double thickening, thinning, water_m;
+} block_plot;
+
 typedef struct nursery {
     vast_loader *loader;
     const vast_land *land;
@@ -20,12 +27,40 @@ typedef struct nursery {
     // The source's tiles at hand, from the loader's home tile on, and how many it had read when each was found.
     vasti_on_tile tiles[MOST_TILES_A_SIDE][MOST_TILES_A_SIDE];
     uint64_t reads[MOST_TILES_A_SIDE][MOST_TILES_A_SIDE];
+    block_plot blocks[VASTI_VIEW_BLOCKS];
 } nursery;
 
-static void look_at_plot(const nursery *n, const vast_scatter_rule *rule, double u_m, double v_m, vasti_plot *plot) {
+static bool is_even(const vasti_shape_view *view, unsigned block, uint32_t effects) {
+    for (uint32_t i = view->block_starts[block]; i < view->block_starts[block + 1]; i++) {
+        const vasti_block_shape *here = &view->by_block.items[i];
+        if (here->effects & effects &&
+            (here->most_m > here->shape->desc.radius_m || here->effects & effects & VAST_EFFECT_MATERIAL))
+            return false;
+    }
+    return true;
+}
+
+static void look_at_plot(nursery *n, const vast_scatter_rule *rule, double u_m, double v_m, vasti_plot *plot) {
     vasti_plot_start(plot, n->land, rule);
-    if (n->shapes->effects)
-        vasti_shape_view_visit(n->shapes, u_m, v_m, vasti_rule_effects(rule), vasti_plot_visit, plot);
+    if (!n->shapes->effects)
+        return;
+    const unsigned block = vasti_shape_view_block(n->shapes, u_m, v_m);
+    block_plot *known = &n->blocks[block];
+    if (known->rule == rule && known->is_even) {
+        plot->is_covered = known->is_covered;
+        plot->thickening = known->thickening;
+        plot->thinning = known->thinning;
+        plot->cover.water_m = known->water_m;
+        return;
+    }
+    vasti_shape_view_visit(n->shapes, u_m, v_m, vasti_rule_effects(rule), vasti_plot_visit, plot);
+    if (known->rule != rule)
+        *known = (block_plot){rule,
+                              is_even(n->shapes, block, vasti_rule_effects(rule)),
+                              plot->is_covered,
+                              plot->thickening,
+                              plot->thinning,
+                              plot->cover.water_m};
 }
 
 static double thickening(void *user, const vast_scatter_rule *rule, double u_m, double v_m) {

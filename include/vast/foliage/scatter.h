@@ -61,9 +61,9 @@ typedef struct vast_scatter_cell {
 } vast_scatter_cell;
 
 /// Grows one rule in one cell, and sets `count` to how many plants it has. Past `capacity` they are counted and not
-/// written; there are never more than the density times the area, rounded up. It knows of no trunk, so both versions
-/// grow alike. The same bits on every machine. Does not allocate. If `ground` fails, part of the output may have been
-/// written. Threads: any.
+/// written; there are never more than the density times the area, rounded up. It knows of no trunk, and keeps clear of
+/// none: `vast_scatter_grow_stand` does. The same bits on every machine. Does not allocate. If `ground` fails, part of
+/// the output may have been written. Threads: any.
 VAST_API vast_result vast_scatter_grow(const vast_scatter_rule *rule, const vast_scatter_cell *cell,
                                        vast_placement *plants, size_t capacity, size_t *count, vast_error *error);
 
