@@ -1,7 +1,12 @@
 // The figures that are published with the real data.
+#include "app/support/inputs.h"
 #include "app/support/outline.h"
 #include "app/support/scene.h"
+#include "app/support/worlds.h"
+#include "world/geo/crs.h"
 #include "world/model_file/species_model.h"
+
+#include <sys/stat.h>
 
 static void start(void) {
     enter_scratch_folder();
@@ -26,6 +31,53 @@ TEST(the_white_mountains_have_their_heights_and_grow_a_forest) {
     assert_near(figure(vast("height white.vast -71.303333 44.270833 --json"), "height_m"), 1908, 6);
     assert_true(figure(vast("shot white.vast --at 26000ly,0,0 --size 320x180 -o white.png --json"), "plants_drawn") >
                 10000);
+}
+
+static double knoll(double x, double y) {
+    return 1900 + 2 * sin(x / 5) * cos(y / 7) + 0.02 * sin(x * y);
+}
+
+TEST(a_fine_raster_in_the_white_mountains_costs_only_its_own_area) {
+    enum { PLACES = 400 };
+    static double places[PLACES][2], before[PLACES], after[PLACES];
+    struct stat was, now;
+    start();
+    vast("import terrain data/terrain/N44W072.hgt white");
+    // From 500 m outside it, in every direction, to the far corners.
+    for (int i = 0; i < PLACES; i++) {
+        double away_m = i < PLACES / 2 ? 575 : random_between(575, 20000);
+        places[i][0] = -71.30333 + away_m * cos(i) / 79800, places[i][1] = 44.27083 + away_m * sin(i) / 111100;
+    }
+    heights_of("white", places, PLACES, before);
+    copy_folder("white/.cache", "baked");
+    assert_int_equal(stat("baked/world.vast", &was), 0);
+    write_raster((sample_raster){.file = "knoll.tif",
+                                 .type = GDT_Float32,
+                                 .width = 100,
+                                 .height = 100,
+                                 .place = {316123, 1, 0, 4904584, 0, -1},
+                                 .crs = "EPSG:32619",
+                                 .sample = knoll});
+    vast("import terrain knoll.tif white");
+    outcome baked = vast("bake white -o baked/world.vast --json");
+    assert_true(figure(baked, "tiles.baked") < 200 && figure(baked, "resampled") < 1e6);
+    assert_int_equal(stat("baked/world.vast", &now), 0);
+    assert_true(now.st_size - was.st_size < 1000000);
+    heights_of("white", places, PLACES, after);
+    assert_memory_equal(before, after, sizeof before);
+
+    // Its sample at 316173.5, 4904534.5.
+    geo_route route;
+    char *utm, *degrees;
+    vast_error error;
+    double x = 316173.5, y = 4904534.5;
+    assert_true(geo_crs_from_epsg("EPSG:32619", &utm, &error) && geo_crs_from_epsg("EPSG:4326", &degrees, &error) &&
+                geo_route_open(&route, utm, degrees, &error) && geo_route_apply(&route, &x, &y, &error));
+    assert_true(hypot((x + 71.30333) * 79800, (y - 44.27083) * 111100) < 3);
+    assert_near(figure(vast("height white %.9f %.9f --json", x, y), "height_m"), knoll(316173.5, 4904534.5), 0.03);
+    geo_route_close(&route);
+    free(utm);
+    free(degrees);
 }
 
 TEST(the_surveyed_plot_has_its_heights_and_stems) {
@@ -102,6 +154,7 @@ TEST(real_files_that_are_cut_off_are_refused) {
 }
 
 RUN_TESTS(CASE(the_white_mountains_have_their_heights_and_grow_a_forest),
+          CASE(a_fine_raster_in_the_white_mountains_costs_only_its_own_area),
           CASE(the_surveyed_plot_has_its_heights_and_stems), CASE(stems_that_share_a_position_are_all_kept),
           CASE(models_have_their_triangles_parts_and_heights),
           CASE(the_low_poly_trees_get_lods_and_a_shadow_that_keeps_their_crowns),

@@ -8,6 +8,11 @@ typedef struct new_world {
     double radius_m, length_m, detail, sea_m;
 } new_world;
 
+// A length is read in steps of 2^-32 m, which would show in world.json.
+static double tidy(double length_m) {
+    return round(length_m * 1e9) / 1e9;
+}
+
 static bool describe(world *w, const new_world *wish, vast_error *error) {
     if ((wish->radius_m > 0) != (wish->length_m > 0))
         return fail_usage(error, "a ring needs both --ring RADIUS and --length D");
@@ -16,8 +21,10 @@ static bool describe(world *w, const new_world *wish, vast_error *error) {
     w->detail = wish->detail;
     w->detail_version = wish->detail > 0 ? VAST_DETAIL_VERSION : 0;
     w->has_sea = !isnan(wish->sea_m);
-    w->sea_m = w->has_sea ? wish->sea_m : 0;
-    return surface_settle(w, error);
+    w->sea_m = w->has_sea ? tidy(wish->sea_m) : 0;
+    TRY(surface_settle(w, error));
+    w->ring_radius_m = tidy(w->ring_radius_m), w->ring_length_m = tidy(w->ring_length_m);
+    return true;
 }
 
 static int run_new(const invocation *call) {

@@ -68,14 +68,14 @@ static bool meets_level(const comparison *c, const sample_box *box, int level) {
 static void add_change(comparison *c, sample_box box, int level) {
     while (--level >= -VAST_MAX_FINE_LEVELS)
         if (meets_level(c, &box, level))
-            box = grown(box.at, INSET_REACH);
+            box = grown(box.at, inset_reach(&c->field->layout));
     for (int laps = -lap_count(c); laps <= lap_count(c); laps++)
         PUSH(c->out->boxes, laps_on(c, box.at, laps));
 }
 
 // Files that share a block are resampled together, so those beside it may be rounded otherwise.
 static void add_inset(comparison *c, const file_note *changed) {
-    add_change(c, grown(changed->box, INSET_REACH), changed->level);
+    add_change(c, grown(changed->box, inset_reach(&c->field->layout)), changed->level);
     sample_box near = grown(changed->box, ldexp(BASE_BLOCK_SIDE, changed->level));
     for (const file_note *file = c->notes->files.items; file < c->notes->files.items + c->notes->files.count; file++)
         for (int laps = -lap_count(c); file->level == changed->level && laps <= lap_count(c); laps++) {
@@ -83,16 +83,18 @@ static void add_inset(comparison *c, const file_note *changed) {
             const double both[] = {fmax(near.at[0], other.at[0]), fmax(near.at[1], other.at[1]),
                                    fmin(near.at[2], other.at[2]), fmin(near.at[3], other.at[3])};
             if (file != changed && boxes_meet(near.at, other.at))
-                add_change(c, grown(both, INSET_REACH), changed->level);
+                add_change(c, grown(both, inset_reach(&c->field->layout)), changed->level);
         }
 }
 
 // ---- The base
 
+// It reaches to just short of the samples round it, for the ground between them.
 static sample_box block_box(const base_grid *base, size_t index) {
     size_t column = index % base->across * BASE_BLOCK_SIDE, row = index / base->across * BASE_BLOCK_SIDE;
-    return (sample_box){
-        {(double)column - 1, (double)row - 1, (double)(column + BASE_BLOCK_SIDE), (double)(row + BASE_BLOCK_SIDE)}};
+    const double samples[] = {(double)column, (double)row, (double)(column + BASE_BLOCK_SIDE - 1),
+                              (double)(row + BASE_BLOCK_SIDE - 1)};
+    return grown(samples, 1 - ldexp(0.5, -VAST_MAX_FINE_LEVELS));
 }
 
 static size_t mark_blocks(comparison *c) {

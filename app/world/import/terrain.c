@@ -290,6 +290,9 @@ static bool review(const world *w, const intake *in, vast_error *error) {
     if (w->ring_radius_m > 0 && !is_on_ring(w, w->rasters.items[index].extent.area))
         return fail(error, "%s lies off the ring, whose map is from %.10g, %.10g to %.10g, %.10g; place it with --area",
                     in->source.name, w->map_x, w->map_y, w->map_x + world_round_m(w), w->map_y + w->ring_length_m);
+    if (w->ring_radius_m > 0 && in->summary.max_m >= w->ring_radius_m)
+        return fail(error, "%s rises to %g m, past the axis of a ring whose radius is %g m; see --heights and --unit",
+                    in->source.name, in->summary.max_m, w->ring_radius_m);
     vast_layout layout;
     TRY(heightfield_check(w, error) && heightfield_layout(w, &layout, error));
     notice("%d by %d samples, from %g to %g m, with %llu voids filled", in->source.width, in->source.height,

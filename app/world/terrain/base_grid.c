@@ -155,10 +155,12 @@ static bool fill_ring(const base_grid *g, float *heights, vast_error *error) {
     const world_raster *first = &s->w->rasters.items[0];
     for (size_t i = 0; i < s->layout.columns * s->layout.rows && isnan(heights[i]); i++)
         heights[i] = (float)((first->min_m + first->max_m) / 2);
+    // A file that is projected is cut off at the seam, and any other is filtered across it.
     double coarsest_m = 0;
     for (size_t i = 0; i < s->w->rasters.count; i++)
-        coarsest_m = fmax(coarsest_m, g->chosen[i] ? s->footprints[i].step_m[0] : 0);
-    ring_ease_seam(heights, s->layout.columns, s->layout.rows, (size_t)ceil(1.5 * coarsest_m / s->layout.spacing_m));
+        if (g->chosen[i] && s->footprints[i].extent.crs != RASTER_OWN_CRS)
+            coarsest_m = fmax(coarsest_m, s->footprints[i].step_m[0]);
+    ring_ease_seam(heights, s->layout.columns, s->layout.rows, s->layout.spacing_m, 1.5 * coarsest_m);
     return true;
 }
 

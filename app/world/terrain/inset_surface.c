@@ -1,7 +1,7 @@
 // The files of one level make a layer, which lies on the coarser layers and the base. Where it has a height, that is
 // the ground's. Elsewhere the ground under it is lifted by what the layer lifts it nearby: the push of pull-push
 // (Gortler et al., "The Lumigraph", 1996), with quadratic B-splines, from a top level at which the lift fades to
-// nothing. A height thus depends only on the data within INSET_REACH for each layer, and not on what else has been
+// nothing. A height thus depends only on the data within `inset_reach` for each layer, and not on what else has been
 // asked.
 #include "world/terrain/inset_surface.h"
 #include "base/number.h"
@@ -12,7 +12,7 @@
 #include <string.h>
 
 // Places are counted in samples of the finest level that there can be.
-enum { FINEST = VAST_MAX_FINE_LEVELS, MOST_DEPTH = FINEST + INSET_BLEND_LEVEL };
+enum { FINEST = VAST_MAX_FINE_LEVELS, MOST_DEPTH = FINEST + MOST_BLEND_LEVEL };
 enum { SAMPLE_BITS = 8, SAMPLE_SIDE = 1 << SAMPLE_BITS, CELL_BITS = 5, CELL_SIDE = 1 << CELL_BITS, PAGE_BLOCKS = 16 };
 _Static_assert(SAMPLE_SIDE == (int)BASE_BLOCK_SIDE, "a change to a file is taken to reach one such block");
 #define BLOCK_FLOATS ((size_t)SAMPLE_SIDE * SAMPLE_SIDE)
@@ -22,10 +22,11 @@ _Static_assert(SAMPLE_SIDE == (int)BASE_BLOCK_SIDE, "a change to a file is taken
 typedef struct cell {
     float lift_m; // The mean over all of them, with a void as zero.
     float share;  // Of them that have a height. Negative until it is known.
+    int top;      // The highest level at which it counts: lower on a coarser inset than on the base.
 } cell;
 
 typedef struct layer {
-    int level;
+    int level, blend_level; // The second is for what lies on it.
     bool *chosen;
     mosaic files;
     sample_boxes boxes;
@@ -36,6 +37,8 @@ typedef struct layer {
 struct inset_surface {
     base_grid *base;
     int64_t lap; // The base's columns once round a ring. Otherwise zero.
+    double reach;
+    int base_blend_level;
     layer layers[FINEST];
     size_t layer_count;
     ARRAY(float *) pages;
@@ -47,7 +50,9 @@ static void add_layer(inset_surface *s, int level) {
     const terrain_source *source = &s->base->source;
     const world *w = source->w;
     layer *l = &s->layers[s->layer_count];
-    *l = (layer){.level = level, .chosen = allocate(w->rasters.count, sizeof *l->chosen)};
+    *l = (layer){.level = level,
+                 .blend_level = inset_blend_level(&source->layout, level),
+                 .chosen = allocate(w->rasters.count, sizeof *l->chosen)};
     l->files = (mosaic){.w = w, .footprints = source->footprints, .chosen = l->chosen};
     for (size_t i = 0; i < w->rasters.count; i++) {
         l->chosen[i] = inset_level(w, i, &source->layout) == level;
@@ -67,6 +72,8 @@ static void add_layer(inset_surface *s, int level) {
 inset_surface *inset_surface_create(base_grid *base) {
     inset_surface *s = allocate(1, sizeof *s);
     s->base = base;
+    s->reach = inset_reach(&base->source.layout);
+    s->base_blend_level = inset_blend_level(&base->source.layout, 0);
     s->lap = base->source.layout.ring_radius_m > 0 ? (int64_t)base->source.layout.columns - 1 : 0;
     for (int level = -1; level >= -FINEST; level--)
         add_layer(s, level);
@@ -155,6 +162,15 @@ static double height_under(inset_surface *s, const layer *l, int64_t column, int
     return surface_at(s, (size_t)(l - s->layers), column * step, row * step);
 }
 
+static int blend_level_at(inset_surface *s, layer *l, int64_t column, int64_t row) {
+    for (size_t i = (size_t)(l - s->layers); i-- > 0;) {
+        int shift = s->layers[i].level - l->level;
+        if (!isnan(own_height(s, &s->layers[i], column >> shift, row >> shift)))
+            return s->layers[i].blend_level;
+    }
+    return s->base_blend_level;
+}
+
 static cell *cell_slot(layer *l, int depth, int64_t column, int64_t row) {
     const block_slot *slot = block_map_find(&l->blocks[depth], column >> CELL_BITS, row >> CELL_BITS);
     cell *block = slot ? slot->block : allocate((size_t)CELL_SIDE * CELL_SIDE, sizeof *block);
@@ -167,11 +183,14 @@ static cell *cell_slot(layer *l, int depth, int64_t column, int64_t row) {
 }
 
 static cell cell_at(inset_surface *s, layer *l, int depth, int64_t column, int64_t row) {
+    const cell empty = {.top = -FINEST};
     if (depth == 0) {
         float height = own_height(s, l, column, row);
-        return isnan(height) ? (cell){0, 0} : (cell){(float)(height - height_under(s, l, column, row)), 1};
+        return isnan(height)
+                   ? empty
+                   : (cell){(float)(height - height_under(s, l, column, row)), 1, blend_level_at(s, l, column, row)};
     }
-    cell *known = cell_slot(l, depth, column, row), sum = {0, 0};
+    cell *known = cell_slot(l, depth, column, row), sum = empty;
     if (known->share >= 0)
         return *known;
     double side = ldexp(1, l->level + depth);
@@ -179,6 +198,7 @@ static cell cell_at(inset_surface *s, layer *l, int depth, int64_t column, int64
     for (int i = 0; has_files && i < 4; i++) {
         cell part = cell_at(s, l, depth - 1, 2 * column + i % 2, 2 * row + i / 2);
         sum.lift_m += part.lift_m / 4, sum.share += part.share / 4;
+        sum.top = part.top > sum.top ? part.top : sum.top;
     }
     return *known = sum;
 }
@@ -191,20 +211,22 @@ static void spline_weights(int64_t sample, int depth, double weights[3]) {
 // A cell with any height at all counts in full, so that a small file, or a thin one, is blended as widely as any.
 static double lift_at(inset_surface *s, layer *l, int64_t column, int64_t row) {
     double lift_m = 0;
-    for (int depth = INSET_BLEND_LEVEL - l->level; depth > 0; depth--) {
+    for (int depth = s->base_blend_level - l->level; depth > 0; depth--) {
         double across[3], down[3], sum_m = 0, share = 0, nearness = 0;
+        bool has_any = false;
         spline_weights(column, depth, across);
         spline_weights(row, depth, down);
         for (int j = 0; j < 3; j++)
             for (int i = 0; i < 3; i++) {
                 cell each = cell_at(s, l, depth, (column >> depth) + i - 1, (row >> depth) + j - 1);
-                double weight = each.share > 0 ? across[i] * down[j] : 0;
+                has_any |= each.share > 0;
+                double weight = each.top >= l->level + depth ? across[i] * down[j] : 0;
                 sum_m += weight * each.lift_m, share += weight * each.share, nearness += weight;
             }
-        if (!(share > 0))
+        if (!has_any)
             break;
         double farness = 1 - nearness;
-        lift_m = mix(sum_m / share, lift_m, farness * farness * farness);
+        lift_m = share > 0 ? mix(sum_m / share, lift_m, farness * farness * farness) : lift_m;
     }
     return lift_m;
 }
@@ -220,8 +242,8 @@ static double sample_at(inset_surface *s, layer *l, int64_t column, int64_t row)
 // Between samples, it is the triangles of a tile.
 static double surface_at(inset_surface *s, size_t layer_count, int64_t x, int64_t z) {
     const double unit = 1.0 / (1 << FINEST);
-    while (layer_count && !meets(&s->layers[layer_count - 1], (double)x * unit - INSET_REACH,
-                                 (double)z * unit - INSET_REACH, 2 * INSET_REACH))
+    while (layer_count &&
+           !meets(&s->layers[layer_count - 1], (double)x * unit - s->reach, (double)z * unit - s->reach, 2 * s->reach))
         layer_count--;
     layer *l = layer_count ? &s->layers[layer_count - 1] : NULL;
     int bits = FINEST + (l ? l->level : 0);
@@ -241,7 +263,7 @@ float inset_surface_at(inset_surface *s, int level, int64_t column, int64_t row)
 }
 
 bool inset_surface_changes(const inset_surface *s, const double box[4]) {
-    const double reach[] = {box[0] - INSET_REACH, box[1] - INSET_REACH, box[2] + INSET_REACH, box[3] + INSET_REACH};
+    const double reach[] = {box[0] - s->reach, box[1] - s->reach, box[2] + s->reach, box[3] + s->reach};
     for (const layer *l = s->layers; l < s->layers + s->layer_count; l++)
         for (size_t i = 0; i < l->boxes.count; i++)
             if (boxes_meet(reach, l->boxes.items[i].at))

@@ -5,23 +5,39 @@
 #include "world/terrain/footprint.h"
 #include "world/terrain/terrain_file.h"
 
+#include <string.h>
+
 // In samples of the inset's own level. Past it, the blend has no detail that the next level would miss.
 enum { MARGIN = 8 };
+enum { MOST_PIECES = 16 };
+// Two surveys may be metres apart in height, however fine they are.
+#define NARROWEST_BLEND_M 32.0
+#define LEVEL_SLACK 1e-6
 
 int inset_level(const world *w, size_t index, const vast_layout *layout) {
     double inset_m = w->rasters.items[index].inset_m;
     if (inset_m == 0 || (w->ring_radius_m == 0 && index == terrain_grid_file(w)))
         return 0;
-    return (int)clamp(floor(log2(inset_m / layout->spacing_m) + 1e-9), -VAST_MAX_FINE_LEVELS, 0);
+    return (int)clamp(floor(log2(inset_m / layout->spacing_m) + LEVEL_SLACK), -VAST_MAX_FINE_LEVELS, 0);
+}
+
+int inset_blend_level(const vast_layout *layout, int under) {
+    return (int)clamp(ceil(log2(NARROWEST_BLEND_M / layout->spacing_m) - LEVEL_SLACK), under + 2, MOST_BLEND_LEVEL);
+}
+
+// Two cells, and a sample for the ground between samples.
+double inset_reach(const vast_layout *layout) {
+    return ldexp(2, inset_blend_level(layout, 0)) + 1;
 }
 
 void inset_file_box(const world *w, const raster_extent *extent, const vast_layout *layout, double box[4]) {
     const double *area = extent->area;
     double step = layout->spacing_m, west = w->map_x + layout->corner_x_m, north = w->map_y - layout->corner_z_m;
-    double rim = fmax((area[2] - area[0]) / fmax((double)extent->columns - 1, 1),
-                      (area[3] - area[1]) / fmax((double)extent->rows - 1, 1));
-    // A long file that is turned has a box far wider than its samples.
-    rim = fmin(rim, 4 * extent_step_m(extent));
+    const double *place = extent->place;
+    double rim = extent->crs != RASTER_OWN_CRS ? fmax(hypot(place[1], place[4]), hypot(place[2], place[5]))
+                                               : fmin(fmax((area[2] - area[0]) / fmax((double)extent->columns - 1, 1),
+                                                           (area[3] - area[1]) / fmax((double)extent->rows - 1, 1)),
+                                                      4 * extent_step_m(extent));
     box[0] = (area[0] - rim - west) / step, box[2] = (area[2] + rim - west) / step;
     box[1] = (north - area[3] - rim) / step, box[3] = (north - area[1] + rim) / step;
 }
@@ -63,19 +79,39 @@ static sample_box with_margin(const vast_layout *layout, const double file[4], i
     return box;
 }
 
+// A long file that is turned is cut into pieces that are about square, since the box round all of it is mostly empty.
+static void add_file(const world *w, const raster_extent *extent, const vast_layout *layout, int level,
+                     sample_boxes *boxes) {
+    bool is_turned = extent->crs != RASTER_OWN_CRS && extent->place[2] != 0, is_wide = extent->columns > extent->rows;
+    double columns = (double)extent->columns, rows = (double)extent->rows;
+    int count = is_turned ? (int)fmin(fmax(columns, rows) / fmin(columns, rows), MOST_PIECES) : 1;
+    for (int i = 0; i < count; i++) {
+        double part[] = {0.5, 0.5, columns - 0.5, rows - 0.5}, file[4], length = is_wide ? columns - 1 : rows - 1;
+        part[!is_wide] = 0.5 + length * i / count, part[2 + !is_wide] = 0.5 + length * (i + 1) / count;
+        raster_extent piece = *extent;
+        if (count > 1)
+            memcpy(piece.area, (double[])EMPTY_BOX, sizeof piece.area);
+        for (int corner = 0; count > 1 && corner < 4; corner++) {
+            map_point at = box_outline(part, corner, 4);
+            GDALApplyGeoTransform(piece.place, at.x, at.y, &at.x, &at.y);
+            map_box_add(piece.area, at.x, at.y);
+        }
+        inset_file_box(w, &piece, layout, file);
+        sample_box box = with_margin(layout, file, level);
+        if (box.at[1] < box.at[3])
+            PUSH(*boxes, box);
+    }
+}
+
 bool insets_list(const world *w, const raster_extent *extents, const vast_layout *layout, inset_list *out,
                  vast_error *error) {
     sample_boxes boxes = {0};
     double tiles = 0;
     for (int level = -1; level >= -VAST_MAX_FINE_LEVELS; level--) {
         boxes.count = 0;
-        for (size_t i = 0; i < w->rasters.count; i++) {
-            double file[4];
-            inset_file_box(w, &extents[i], layout, file);
-            sample_box box = with_margin(layout, file, level);
-            if (inset_level(w, i, layout) <= level && box.at[1] < box.at[3])
-                PUSH(boxes, box);
-        }
+        for (size_t i = 0; i < w->rasters.count; i++)
+            if (inset_level(w, i, layout) <= level)
+                add_file(w, &extents[i], layout, level, &boxes);
         join_boxes(&boxes);
         for (size_t i = 0; i < boxes.count; i++)
             tiles += ldexp(area_of(&boxes.items[i]), -2 * level) / (VAST_TILE_QUADS * VAST_TILE_QUADS);

@@ -4,9 +4,7 @@
 
 #include "world/manifest/world.h"
 
-// An inset is blended into the ground under it with cells up to those of this level, and changes it up to two of them
-// away, which is counted here in the world's samples.
-enum { INSET_BLEND_LEVEL = 2, INSET_REACH = (2 << INSET_BLEND_LEVEL) + 1 };
+enum { MOST_BLEND_LEVEL = 5 };
 
 // As many as the largest terrain has at level 0.
 enum { MOST_INSET_TILES = MOST_TERRAIN_SIDE / VAST_TILE_QUADS * (MOST_TERRAIN_SIDE / VAST_TILE_QUADS) };
@@ -21,6 +19,10 @@ typedef ARRAY(sample_box) sample_boxes;
 
 // The level at which a file is baked: zero, or for an inset less.
 int inset_level(const world *w, size_t index, const vast_layout *layout);
+// An inset is blended into ground of level `under` with cells up to those of this level.
+int inset_blend_level(const vast_layout *layout, int under);
+// In the layout's samples: how far from an inset the ground may change.
+double inset_reach(const vast_layout *layout);
 // The `sample_box` that holds a file.
 void inset_file_box(const world *w, const raster_extent *extent, const vast_layout *layout, double box[4]);
 // Adds to `out`. `extents` has one for each file.

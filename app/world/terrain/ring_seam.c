@@ -5,8 +5,9 @@
 
 #include <string.h>
 
-// A step is spread over this part of a lap on each side.
-enum { EASED_PART = 16 };
+// What easing a step adds to the ground's slope at the seam, if a quarter of a lap on each side is room enough.
+#define EASED_SLOPE 0.15
+enum { CREASE_SAMPLES = 4 };
 
 static bool has_void(const float *heights, size_t count) {
     for (size_t i = 0; i < count; i++)
@@ -38,36 +39,51 @@ bool ring_fill_voids(float *heights, size_t columns, size_t rows, const char *sc
     return ok;
 }
 
-// Whether the ground changes much more across the seam than over the same distance beside it.
-static bool has_step(const float *heights, size_t columns, size_t rows, size_t blur) {
+// The mean change across the seam, if that is much more than over the same distance beside it. Otherwise zero.
+static double step_at_seam(const float *heights, size_t columns, size_t rows, size_t blur) {
     double across = 0, beside = 0;
     for (const float *east = heights; east < heights + columns * rows; east += columns) {
         const float *west = east + columns - 1;
         across += fabsf(east[blur] - *(west - blur));
         beside += (fabsf(east[3 * blur] - east[blur]) + fabsf(*(west - 3 * blur) - *(west - blur))) / 2;
     }
-    return across > 2 * beside;
+    return across > 2 * beside ? across / (double)rows : 0;
+}
+
+// A cubic from `blur` samples west of the seam to as many east of it, with the heights and the slopes that are there.
+static void bridge(float *line, size_t lap, size_t blur) {
+    double span = 2 * (double)blur, from = line[lap - blur], to = line[blur],
+           leaving = (from - line[lap - blur - 1]) * span, arriving = (line[blur + 1] - to) * span;
+    for (size_t i = 1; i < 2 * blur; i++) {
+        double t = (double)i / span;
+        line[(lap - blur + i) % lap] =
+            (float)(mix(from, to, smoothstep(0, 1, t)) + t * (1 - t) * (leaving * (1 - t) - arriving * t));
+    }
+    line[lap] = line[0];
 }
 
 // Further from the seam, the step is the mean of ever more rows, so that its roughness makes no furrows.
-void ring_ease_seam(float *heights, size_t columns, size_t rows, size_t blur) {
-    size_t lap = columns - 1, band = lap / EASED_PART;
-    blur = (size_t)clamp((double)blur, 1, (double)band / 2);
-    if (!has_step(heights, columns, rows, blur))
+void ring_ease_seam(float *heights, size_t columns, size_t rows, double spacing_m, double blur_m) {
+    size_t lap = columns - 1, blur = (size_t)clamp(ceil(blur_m / spacing_m), 1, (double)lap / 32);
+    double step_m = step_at_seam(heights, columns, rows, blur);
+    if (step_m == 0)
         return;
+    size_t band = (size_t)clamp(step_m / EASED_SLOPE / spacing_m, 4 * (double)blur, (double)lap / 4);
     double *sums = allocate(rows + 1, sizeof *sums);
     for (size_t row = 0; row < rows; row++)
         sums[row + 1] = sums[row] + heights[row * columns + blur] - heights[row * columns + lap - blur];
     for (size_t row = 0; row < rows; row++) {
         float *line = heights + row * columns;
-        for (size_t i = 0; i < band; i++) {
-            size_t first = row > i ? row - i : 0, end = row + i < rows ? row + i + 1 : rows, own = i < blur ? blur : i;
-            double half =
-                (sums[end] - sums[first]) / (double)(end - first) / 2 * (1 - smoothstep(0, (double)band, (double)i));
-            line[i] = (float)(line[own] - half);
-            line[lap - i] = (float)(line[lap - own] + half);
+        for (size_t i = blur; i < band; i++) {
+            size_t reach = i - blur, first = row > reach ? row - reach : 0,
+                   end = row + reach < rows ? row + reach + 1 : rows;
+            double left = 1 - (double)i / (double)band,
+                   half = (sums[end] - sums[first]) / (double)(end - first) / 2 * left * left;
+            line[i] = (float)(line[i] - half);
+            line[lap - i] = (float)(line[lap - i] + half);
         }
-        line[lap] = line[0];
+        // Wider than the blur, to round off the crease where two slopes meet.
+        bridge(line, lap, blur + CREASE_SAMPLES);
     }
     free(sums);
 }

@@ -9,7 +9,7 @@
 // As `voids_fill`, with the east joined to the west.
 bool ring_fill_voids(float *heights, size_t columns, size_t rows, const char *scratch, vast_error *error);
 // If there is a step where the ends meet, this spreads it over the ground on both sides. Resampling has blurred it over
-// `blur` samples each way.
-void ring_ease_seam(float *heights, size_t columns, size_t rows, size_t blur);
+// `blur_m` each way.
+void ring_ease_seam(float *heights, size_t columns, size_t rows, double spacing_m, double blur_m);
 
 #endif

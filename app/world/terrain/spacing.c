@@ -1,4 +1,5 @@
 #include "world/terrain/spacing.h"
+#include "base/number.h"
 #include "world/geo/crs.h"
 #include "world/terrain/heightfield_layout.h"
 #include "world/terrain/insets.h"
@@ -10,7 +11,7 @@
 // Neighbouring tiles of one survey differ by less than this, and an inset takes four times the room or more.
 #define CLEARLY_FINER 1.5
 // A ring has this many samples, or four times its first file's, before that file is made an inset.
-#define RING_SAMPLES 4e6
+#define RING_SAMPLES 1e6
 // So many are not worth moving a grid for.
 #define FEW_SAMPLES 1e5
 
@@ -88,15 +89,19 @@ static void fix_plane(world *w, const arrival *file) {
 // A ring has samples all round, so a small file is an inset in them from the start.
 static void fix_ring(world *w, arrival *file) {
     const sampling *own = &file->own;
-    double wanted_m = isnan(file->asked_m) ? fmax(fmin(own->across_m, own->along_m) / M_SQRT2, SMALLEST_STEP_M)
-                                           : file->asked_m,
-           floor_m2 = world_round_m(w) * w->ring_length_m,
-           most = fmax(RING_SAMPLES, 4 * area_of(&own->extent, step_of(own)) / (wanted_m * wanted_m)),
-           // Fitting the samples to the ring may shrink them by a quarter.
-        least_m = fmax(sqrt(floor_m2 / most), fmax(world_round_m(w), w->ring_length_m) / (0.75 * MOST_TERRAIN_SIDE));
-    w->spacing_m = fmax(isnan(file->asked_m) ? fmin(wanted_m, heightfield_level_spacing_m(w)) : wanted_m, least_m);
-    w->spacing_m = fmax(w->spacing_m, 2 * SMALLEST_STEP_M);
-    file->inset_m = w->spacing_m > wanted_m ? wanted_m : 0;
+    double round_m = world_round_m(w), level_m = heightfield_level_spacing_m(w);
+    double wanted_m = isnan(file->asked_m) ? fmin(own->across_m, own->along_m) / M_SQRT2 : file->asked_m;
+    wanted_m = fmax(wanted_m, SMALLEST_STEP_M);
+    double most = fmax(RING_SAMPLES, 4 * area_of(&own->extent, step_of(own)) / (wanted_m * wanted_m));
+    // Fitting the samples to the ring may shrink them by a quarter.
+    double least_m = fmax(sqrt(round_m * w->ring_length_m / most),
+                          fmax(fmax(round_m, w->ring_length_m) / MOST_TERRAIN_SIDE, SMALLEST_STEP_M) / 0.75);
+    if (wanted_m < least_m) {
+        file->inset_m = wanted_m;
+        w->spacing_m = fmax(level_m, least_m);
+    } else {
+        w->spacing_m = isnan(file->asked_m) ? clamp(level_m, least_m, wanted_m) : wanted_m;
+    }
     w->terrain_version = TERRAIN_VERSION;
 }
 
@@ -116,9 +121,13 @@ static bool belongs_under(const world *w, const arrival *file) {
     double step_m = step_of(&file->own), own_m2 = area_of(&file->own.extent, step_m), base_m2 = 0, reach[4];
     bool matters = own_m2 > FEW_SAMPLES * w->spacing_m * w->spacing_m;
     find_reach(&file->own, reach);
+    // A ring may have only insets.
+    bool has_base = false;
+    for (size_t i = 0; i < w->rasters.count; i++)
+        has_base |= is_in_base(w, i);
     for (size_t i = 0; i < w->rasters.count; i++) {
         const raster_extent *extent = &w->rasters.items[i].extent;
-        if (!is_in_base(w, i))
+        if (has_base && !is_in_base(w, i))
             continue;
         TRY(is_clearly_finer(extent_step_m(extent), step_m));
         base_m2 += area_of(extent, extent_step_m(extent));
