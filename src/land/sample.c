@@ -46,7 +46,8 @@ static vasti_ground_tile tile_with(const vast_land *land, const vast_cell_key *k
                                .x_m = layout->corner_x_m + (double)key->x * QUADS * spacing_m,
                                .z_m = layout->corner_z_m + (double)key->z * QUADS * spacing_m,
                                .corner = vasti_site_of_tile(key),
-                               .slopes = vasti_tile_has_slopes(land, key) ? slopes : NULL};
+                               .has_slopes = vasti_tile_has_slopes(land, key),
+                               .slopes = slopes};
 }
 
 vasti_ground_tile vasti_ground_tile_of(const vast_land *land, const vast_cell_key *key, const float *heights) {
@@ -65,7 +66,7 @@ static double blended_rise(const float *corner, int step, double u, double v) {
 }
 
 static double slope_in(const vasti_ground_tile *tile, int i, int j, double u, double v) {
-    if (tile->slopes) {
+    if (tile->has_slopes) {
         const float *corner = &tile->slopes[j * ROW + i];
         return (corner[0] * (1 - u) + corner[1] * u) * (1 - v) + (corner[ROW] * (1 - u) + corner[ROW + 1] * u) * v;
     }
@@ -95,7 +96,7 @@ vasti_ground_range vasti_ground_tile_range(const vasti_ground_tile *tile, vasti_
     for (int j = vertices.first_row; j <= vertices.last_row; j++)
         for (int i = vertices.first_column; i <= vertices.last_column; i++) {
             const float *vertex = &tile->heights[(j + 1) * SIDE + i + 1];
-            const vast_dvec3 at = tile->slopes
+            const vast_dvec3 at = tile->has_slopes
                                       ? (vast_dvec3){tile->slopes[j * ROW + i] * 2 * tile->spacing_m, *vertex, 0}
                                       : (vast_dvec3){rise_at(vertex, 1), *vertex, rise_at(vertex, SIDE)};
             low = (vast_dvec3){vasti_min(at.x, low.x), vasti_min(at.y, low.y), vasti_min(at.z, low.z)};

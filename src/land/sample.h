@@ -38,7 +38,8 @@ typedef struct vasti_ground_tile {
     double spacing_m;
     double x_m, z_m; // Of its corner, in the land's flat metres. Near enough for an image.
     vasti_site corner;
-    const float *slopes; // At each vertex, in place of those that the heights give. May be NULL.
+    bool has_slopes;
+    const float *slopes; // At each vertex, in place of those that the heights give.
 } vasti_ground_tile;
 
 // Whether a tile's heights are followed by its slopes. See fine_slopes.h.

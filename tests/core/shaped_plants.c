@@ -289,6 +289,20 @@ TEST(a_land_grows_what_a_stand_does) {
     assert_int_equal(ids, 0);
 }
 
+// Saves name these plants. If this fails, restore the algorithm and give the new one a new version.
+TEST(what_shapes_let_grow_is_the_same_on_every_machine_and_in_every_release) {
+    vast_land_shape shapes[] = {disc(1, 0, 100, 50, VAST_EFFECT_PLANTS), disc(2, 40, 140, 30, VAST_EFFECT_MATERIAL)};
+    shapes[0].plant_share = 3, shapes[0].falloff_m = 20, shapes[1].material = 1;
+    vast_scatter_rule rules[] = {rule_of(1, 2, PINE, 200), rule_of(2, 1, OAK, 50), rule_of(3, 2, PINE, 100)};
+    rules[2].materials = 2, rules[2].spacing_m = 2.5;
+    grow((shaped_desc){.ground = {0, shapes, 2, soils, 2}, .rules = rules, 3}, &after);
+    uint64_t ids = 0;
+    for (size_t i = 0; i < after.count; i++)
+        ids += after.plants[i].id;
+    assert_int_equal(after.count, 3973);
+    assert_int_equal(ids, 0xe757e8e62eaa67e1);
+}
+
 static vast_result load_thickened(const vast_host *host) {
     vast_land_shape grove = disc(1, 100, 100, 30, VAST_EFFECT_PLANTS);
     grove.plant_share = 3;
@@ -313,4 +327,5 @@ RUN_TESTS(CASE(a_road_has_no_tree_within_4_m_of_its_line_and_every_other_stays_a
           CASE(nothing_grows_in_a_lake_or_the_sea_unless_its_rule_asks),
           CASE(a_rule_grows_only_where_its_material_is_the_strongest),
           CASE(a_tiles_cover_heeds_shapes_water_and_materials), CASE(a_land_grows_what_a_stand_does),
+          CASE(what_shapes_let_grow_is_the_same_on_every_machine_and_in_every_release),
           CASE(a_failed_allocation_is_reported_and_leaks_nothing))
