@@ -84,23 +84,25 @@ static void move_block(base_grid *g, size_t index, float *whole) {
     g->blocks[index].heights = NULL;
 }
 
-// Each row of blocks is one job, which opens its own files.
+// Each band of blocks is one job, which opens its own files.
 typedef struct drawing {
     base_grid *g;
     const bool *wanted; // NULL: all of them, into `whole`.
     float *whole;
-    vast_error *faults;
+    size_t band_count;
+    vast_error *faults; // For each band.
 } drawing;
 
-static void draw_row(void *context, size_t row) {
+static void draw_band(void *context, size_t band) {
     const drawing *d = context;
     mosaic files = files_of(d->g);
-    for (size_t i = row * d->g->across; i < (row + 1) * d->g->across; i++) {
+    size_t count = d->g->across * d->g->down;
+    for (size_t i = count * band / d->band_count; i < count * (band + 1) / d->band_count; i++) {
         if (d->wanted && !d->wanted[i])
             continue;
         vast_error error;
         if (!draw_block(d->g, &files, i, &error)) {
-            d->faults[row] = error;
+            d->faults[band] = error;
             break;
         }
         if (d->whole)
@@ -118,30 +120,31 @@ uint64_t base_grid_drawn(const base_grid *g) {
     return count;
 }
 
-static bool draw_rows(drawing d, vast_error *error) {
-    base_grid *g = d.g;
-    d.faults = allocate(g->down, sizeof *d.faults);
-    if (g->source.workers)
-        thread_pool_run(g->source.workers, g->down, draw_row, &d);
-    for (size_t row = 0; !g->source.workers && row < g->down; row++)
-        draw_row(&d, row);
-    size_t row = 0;
-    while (row < g->down && !d.faults[row].code)
-        row++;
-    if (row < g->down)
-        *error = d.faults[row];
+static bool draw_bands(drawing d, vast_error *error) {
+    thread_pool *workers = d.g->source.workers;
+    d.band_count = workers ? 2 * (size_t)processor_count() : 1;
+    d.faults = allocate(d.band_count, sizeof *d.faults);
+    if (workers)
+        thread_pool_run(workers, d.band_count, draw_band, &d);
+    else
+        draw_band(&d, 0);
+    size_t band = 0;
+    while (band < d.band_count && !d.faults[band].code)
+        band++;
+    if (band < d.band_count)
+        *error = d.faults[band];
     free(d.faults);
-    return row == g->down;
+    return band == d.band_count;
 }
 
 bool base_grid_draw(base_grid *g, const bool *wanted, vast_error *error) {
     return g->heights ||
-           (g->only_whole ? base_grid_complete(g, error) : draw_rows((drawing){.g = g, .wanted = wanted}, error));
+           (g->only_whole ? base_grid_complete(g, error) : draw_bands((drawing){.g = g, .wanted = wanted}, error));
 }
 
 static bool draw_whole(base_grid *g, float *heights, vast_error *error) {
     if (!g->only_whole)
-        return draw_rows((drawing){.g = g, .whole = heights}, error);
+        return draw_bands((drawing){.g = g, .whole = heights}, error);
     const vast_layout *layout = &g->source.layout;
     map_grid grid = map_grid_at(g->source.w, layout, 0, 0, 0, (int)layout->columns, (int)layout->rows);
     grid.heights = heights;
@@ -235,7 +238,7 @@ static double edge_sum_before(const base_grid *g, int64_t index) {
 
 // Outside, the edge's height holds at first, for plants that stray over it. Further out it is the mean of ever more of
 // the edge, so that the ground runs to the horizon as a plain and not in furrows.
-float base_grid_at(base_grid *g, int64_t column, int64_t row) {
+float base_grid_find(base_grid *g, int64_t column, int64_t row) {
     const vast_layout *layout = &g->source.layout;
     int64_t columns = (int64_t)layout->columns, rows = (int64_t)layout->rows;
     int64_t x = column < 0 ? 0 : column < columns ? column : columns - 1, z = row < 0 ? 0 : row < rows ? row : rows - 1;

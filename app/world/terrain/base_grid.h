@@ -51,7 +51,14 @@ bool base_grid_draw(base_grid *g, const bool *wanted, vast_error *error);
 bool base_grid_complete(base_grid *g, vast_error *error);
 // At any column and row, also off the samples. It draws what it needs, and for a void that is everything. Once the grid
 // is complete, any thread may ask.
-float base_grid_at(base_grid *g, int64_t column, int64_t row);
+float base_grid_find(base_grid *g, int64_t column, int64_t row);
+// The same, and quicker.
+static inline float base_grid_at(base_grid *g, int64_t column, int64_t row) {
+    const vast_layout *layout = &g->source.layout;
+    return g->heights && (uint64_t)column < layout->columns && (uint64_t)row < layout->rows
+               ? g->heights[(uint64_t)row * layout->columns + (uint64_t)column]
+               : base_grid_find(g, column, row);
+}
 // How many samples it has resampled.
 uint64_t base_grid_drawn(const base_grid *g);
 // The samples of a block, with no heights.

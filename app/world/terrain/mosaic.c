@@ -136,6 +136,12 @@ static GDALDatasetH join(const drawing *d, size_t index) {
     return joined;
 }
 
+// Closing it with its sources would drop what GDAL has unpacked of them, which the next window needs too.
+static void close_joined(GDALDatasetH joined) {
+    GDALSetMetadata(GDALGetRasterBand(joined, 1), NULL, "vrt_sources");
+    GDALClose(joined);
+}
+
 static bool same_text(const char *a, const char *b) {
     return a && b ? strcmp(a, b) == 0 : a == b;
 }
@@ -250,7 +256,7 @@ bool mosaic_draw(mosaic *m, const map_grid *onto, vast_error *error) {
              fail_in_gdal(error, m->w->rasters.items[d.layers.items[i].index].file);
     for (size_t i = 0; i < d.layers.count; i++)
         if (d.layers.items[i].joined)
-            GDALClose(d.layers.items[i].joined);
+            close_joined(d.layers.items[i].joined);
     free(d.layers.items);
     return ok;
 }
