@@ -99,13 +99,15 @@ static bool is_word(const option *o) {
 
 static void print_usage(FILE *out, const invocation *call, const option *options, size_t count) {
     fprintf(out, "usage: vast %s", call->command);
+    bool has_more = false;
     for (const option *o = options; o < options + count; o++) {
+        has_more |= !is_word(o) && !o->required;
         if (is_word(o))
             fprintf(out, o->required ? " %s" : " [%s]", o->name);
         else if (o->required)
             fprintf(out, " %s %s", o->name, o->value);
     }
-    fputs(" [OPTIONS]\n", out);
+    fputs(has_more ? " [OPTIONS]\n" : "\n", out);
 }
 
 static void print_help(const invocation *call, const option *options, size_t count) {

@@ -22,6 +22,7 @@ static void print_commands(FILE *out) {
     for (const scene_kind *const *kind = scene_kinds; *kind; kind++)
         fprintf(out, " %s", (*kind)->name);
     fputs("\nLengths take units, as in 5mm, 18ft or 26000ly; a bare number is metres.\n"
+          "Places are as in the terrain's first file, such as longitude then latitude, unless --coords says.\n"
           "`vast COMMAND --help` lists a command's options.\n",
           out);
 }

@@ -59,6 +59,15 @@ TEST(a_camera_put_below_an_eye_stays_until_it_is_flown) {
     assert_true(end.x > 500.5 && fabs(end.z + 400) < 0.01);
 }
 
+TEST(on_a_ring_it_looks_along_the_chord) {
+    enter_scratch_folder();
+    vast_quietly("new w --ring 1km --length 2km");
+    vast_quietly("shape w --disc 1500,500,50 --raise 20");
+    outcome run = vast("sim w --from 1500,500,30 --towards 1600,500,50 --seconds 0.5 --json");
+    // Both are 950 m from the axis and a tenth of a radian apart, so the chord between them rises by half of that.
+    assert_pose(run, (vast_dvec3){1500, 50, -500}, 90, 0.05 * 180 / M_PI);
+}
+
 TEST(a_bad_aim_names_its_cause) {
     make_small_world();
     vast_refuses(2, "X,Y,H", "sim w --seconds 0 --from 1,2");
@@ -72,4 +81,5 @@ TEST(a_bad_aim_names_its_cause) {
 }
 
 RUN_TESTS(CASE(the_camera_stands_above_the_ground_and_stays_there), CASE(either_alone_gives_a_view_of_the_land),
-          CASE(a_camera_put_below_an_eye_stays_until_it_is_flown), CASE(a_bad_aim_names_its_cause))
+          CASE(a_camera_put_below_an_eye_stays_until_it_is_flown), CASE(on_a_ring_it_looks_along_the_chord),
+          CASE(a_bad_aim_names_its_cause))

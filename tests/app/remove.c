@@ -117,7 +117,7 @@ TEST(removing_the_first_terrain_keeps_the_origin_and_the_grid) {
     enter_scratch_folder();
     write_raster(
         (sample_raster){"first.tif", NULL, GDT_Float32, 20, 20, .place = {1000, 10, 0, 2200, 0, -10}, .sample = bumps});
-    write_raster((sample_raster){"second.tif", NULL, GDT_Float32, 20, 20, .place = {1600, 10, 0, 2210, 0, -10},
+    write_raster((sample_raster){"second.tif", NULL, GDT_Float32, 20, 20, .place = {1603, 11, 0, 2207, 0, -11},
                                  .sample = bumps});
     vast_quietly("import terrain first.tif w");
     vast_quietly("import terrain second.tif w");
@@ -126,6 +126,8 @@ TEST(removing_the_first_terrain_keeps_the_origin_and_the_grid) {
     assert_near(height_of("w", 1711, 2103), before, 1e-4);
     assert_near(figure(vast("info w --json"), "map.x"), origin, 0);
     vast_refuses(1, "outside the terrain", "height w 1100 2100");
+    vast_quietly("import terrain second.tif w");
+    assert_near(height_of("w", 1711, 2103), before, 1e-4);
     vast_quietly("remove w terrain second.tif");
     assert_near(figure(vast("info w --json"), "map.x"), origin, 0);
     vast("check w");

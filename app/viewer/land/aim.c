@@ -1,6 +1,7 @@
 // --from and --towards: a camera that stands still where it is told to.
 #include "base/number.h"
 #include "base/vector.h"
+#include "viewer/land/land_places.h"
 #include "viewer/land/land_scene.h"
 
 #include <string.h>
@@ -81,7 +82,16 @@ static bool gaze_north(land_scene *s, vast_dvec3 eye, vast_dvec3 *target, vast_e
     return true;
 }
 
-static bool look_along(vast_dvec3 line, fly_pose *pose, vast_error *error) {
+// On a ring the land between the two curves, and the line of sight does not.
+static bool place_aim(land_scene *s, vast_dvec3 eye, vast_dvec3 target, vast_error *error) {
+    fly_pose *pose = &s->aim;
+    vast_pos sought;
+    TRY(check(vast_pos_add(&s->options.at, &eye, &pose->pos), error) &&
+        check(vast_pos_add(&s->options.at, &target, &sought), error));
+    pose->pos = land_place_confine(s->land, &s->landscape.resolved, &pose->pos);
+    vast_dquat turn;
+    const vast_pos from = land_place_bend(s->land, &pose->pos, &turn), to = land_place_bend(s->land, &sought, NULL);
+    vast_dvec3 line = vast_dquat_rotate(vast_dquat_inverse(turn), vast_pos_diff(&to, &from));
     double level_m = hypot(line.x, line.z);
     if (hypot(level_m, line.y) < 1e-3)
         return fail(error, "--towards is where the camera is, so it says nothing of which way to look");
@@ -101,8 +111,7 @@ bool aim_prepare(land_scene *s, vast_error *error) {
     TRY((!o->from || find_place(s, "--from", o->from, &eye, error)) &&
         (o->towards ? find_place(s, "--towards", o->towards, &target, error) : gaze_north(s, eye, &target, error)) &&
         (o->from || o->walk || stand_back(s, target, &eye, error)));
-    TRY(look_along((vast_dvec3){target.x - eye.x, target.y - eye.y, target.z - eye.z}, &s->aim, error) &&
-        check(vast_pos_add(&s->options.at, &eye, &s->aim.pos), error));
+    TRY(place_aim(s, eye, target, error));
     s->aimed = s->at_aim = !o->walk;
     s->eye = (fly_camera){.now = s->aim, .before = s->aim, .speed_m_s = s->eye.speed_m_s};
     return true;

@@ -32,7 +32,7 @@ static void add_piece(plan *p, const listing *list, cell_folder source, uint64_t
 
 static void add_terrain(plan *p, const world *w, uint64_t map, const uint64_t *digests) {
     const listing *list = &w->folder.listing;
-    const double sizes[] = {w->spacing_m, w->ring_radius_m, w->ring_length_m};
+    const double sizes[] = {w->spacing_m, w->ring_radius_m, w->ring_length_m, w->has_grid, w->grid[0], w->grid[1]};
     uint64_t settings = p->terrain_frame = STIR(STIR(stir_text(map, w->crs), sizes), w->terrain_version);
     p->raster_digests = allocate(w->rasters.count, sizeof *p->raster_digests);
     for (size_t i = 0; i < w->rasters.count; i++) {

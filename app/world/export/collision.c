@@ -163,7 +163,8 @@ static bool put_obstacles(mesh *m, const vast_patch *patch, const vast_volume *r
     RESERVE(m->obstacles, info.plant_count);
     TRY_VAST(vast_patch_obstacles(patch, e->round_m > 0 ? NULL : region, VAST_QUERY_SOLID, m->obstacles.items,
                                   m->obstacles.capacity, &m->obstacles.count, error));
-    for (const vast_obstacle *o = m->obstacles.items; o < m->obstacles.items + m->obstacles.count; o++) {
+    for (size_t i = 0; i < m->obstacles.count; i++) {
+        const vast_obstacle *o = &m->obstacles.items[i];
         unrolling middle;
         TRY(unroll_at(e, &o->volume.pos, &middle, error));
         if (e->round_m > 0 && !area_holds(&e->area, middle.place.x, middle.place.z))

@@ -21,6 +21,9 @@ land_area terrain_area(const vast_layout *layout) {
         area.west = layout->corner_x_m, area.east = area.west + (double)(layout->columns - 1) * layout->spacing_m;
     if (layout->rows)
         area.north = layout->corner_z_m, area.south = area.north + (double)(layout->rows - 1) * layout->spacing_m;
+    // A ring's samples are stretched to go round it, so its last row lies a little past its end.
+    if (layout->ring_radius_m > 0 && area.south > 0 && area.south < layout->spacing_m)
+        area.south = 0;
     return area;
 }
 
@@ -65,7 +68,7 @@ static land_area whole_area(const exporting *e) {
         return terrain;
     size_t count;
     const vast_pack_entry *entries = vast_pack_entries(e->pack, &count);
-    for (const vast_pack_entry *cell = entries; cell < entries + count; cell++)
+    for (const vast_pack_entry *cell = entries; count && cell < entries + count; cell++)
         for (int far = 0; far <= 1 && cell->key.grid == VAST_GRID_PLANTS && cell->plant_count; far++)
             area_add(&area, ((double)cell->key.x + far) * layout->cell_m, ((double)cell->key.z + far) * layout->cell_m);
     for (size_t i = 0; ground && i < ground->shape_count; i++)

@@ -37,12 +37,16 @@ static float contour_at(const map_sheet *m, const relief_point *p) {
     return (float)(clamp(1 - off_px, 0, 1) * smoothstep(2, 6, m->contour_m / pixel_rise_m));
 }
 
-static vec3s land_colour(const map_sheet *m, const relief_point *p) {
+static float light_at(const map_sheet *m, const relief_point *p) {
     // From the north-west, as on every relief map.
     const vec3s sun = glms_vec3_normalize((vec3s){{-1, 1.5f, -1}}),
                 normal = glms_vec3_normalize((vec3s){{-p->east, (float)(1 / m->steepening), -p->south}});
+    return 0.4f + 0.57f * fmaxf(glms_vec3_dot(normal, sun), 0) / sun.y;
+}
+
+static vec3s land_colour(const map_sheet *m, const relief_point *p) {
     double range_m = m->highest_m - m->lowest_m, density = m->densest > 0 ? p->per_hectare / m->densest : 0;
-    double high = range_m > 0 ? (p->height_m - m->lowest_m) / range_m : 0.5;
+    double high = range_m >= 1 ? (p->height_m - m->lowest_m) / range_m : 0.5;
     vec3s colour = isnan(p->height_m) ? map_paper : map_ground_colour(high);
     if (p->paint[3]) {
         uint8_t own[3];
@@ -50,14 +54,15 @@ static vec3s land_colour(const map_sheet *m, const relief_point *p) {
             own[c] = (uint8_t)fmin(UINT8_MAX * (double)p->paint[c] / p->paint[3], UINT8_MAX);
         colour = glms_vec3_lerp(colour, map_material_colour(own, high), (float)p->paint[3] / UINT8_MAX);
     }
-    float light = 0.4f + 0.57f * fmaxf(glms_vec3_dot(normal, sun), 0) / sun.y;
-    colour = glms_vec3_scale(map_with_plants(colour, density), light * (1 - 0.22f * contour_at(m, p)));
+    colour = glms_vec3_scale(map_with_plants(colour, density), light_at(m, p) * (1 - 0.22f * contour_at(m, p)));
     vec3s water = map_with_plants(map_water_colour((double)p->deep / UINT8_MAX), density / 8);
     return glms_vec3_lerp(colour, water, (float)p->wet / UINT8_MAX);
 }
 
-static vec3s under_canopy(vec3s ground, const canopy_point *c) {
-    vec3s own = glms_vec3_scale((vec3s){{c->colour[0], c->colour[1], c->colour[2]}}, 1.0f / UINT8_MAX);
+// Crowns take some of the light of the ground, or a forest would hide its hills.
+static vec3s under_canopy(vec3s ground, float light, const canopy_point *c) {
+    vec3s own =
+        glms_vec3_scale((vec3s){{c->colour[0], c->colour[1], c->colour[2]}}, (0.35f + 0.67f * light) / UINT8_MAX);
     return glms_vec3_lerp(glms_vec3_scale(ground, 1 - 0.3f * (float)c->shadow / UINT8_MAX), own,
                           (float)c->cover / UINT8_MAX);
 }
@@ -68,7 +73,9 @@ static void draw_land(const map_sheet *m) {
         for (int x = 0; x < m->land.width; x++, i++) {
             vec3s colour = land_colour(m, &m->land.points[i]);
             chart_fill(&m->sheet, m->left + x, MAP_MARGIN + y, 1, 1,
-                       m->plants.points ? under_canopy(colour, &m->plants.points[i]) : colour, 1);
+                       m->plants.points ? under_canopy(colour, light_at(m, &m->land.points[i]), &m->plants.points[i])
+                                        : colour,
+                       1);
         }
 }
 
@@ -121,7 +128,8 @@ static void draw_cells(const map_sheet *m) {
                 chart_fill(s, x, y + far * height, width + 1, 1, map_rust, 1);
         }
         path name = path_format("%lld_%lld", (long long)key->x, (long long)key->z);
-        if (width >= NARROWEST_NAMED_CELL_PX && height > 2 * MAP_LINE) {
+        // Close up, a name must not hide what stands in its cell.
+        if (width >= NARROWEST_NAMED_CELL_PX * (m->close ? 3 : 1) && height > 2 * MAP_LINE) {
             chart_fill(s, x + 1, y + 1, NARROWEST_NAMED_CELL_PX - 16, MAP_LINE + 1, map_paper, 0.75f);
             map_label(s, x + NARROWEST_NAMED_CELL_PX / 2 - 8, y + MAP_LINE - 3, 0.5f, map_rust, name.text);
         }

@@ -89,7 +89,7 @@ static void draw_scale(const map_sheet *m, int x, int y) {
 
 static void draw_heights(const map_sheet *m, int x, int y) {
     bool covered = m->land.has_material[0] && !m->e->info->ground->materials[0].only_painted;
-    double range_m = m->highest_m - m->lowest_m;
+    double range_m = m->highest_m - m->lowest_m, steps = range_m < 10 ? 10 : 1;
     for (int i = 0; i < KEY_WIDTH; i++) {
         double share = (double)i / KEY_WIDTH, height_m = m->lowest_m + share * range_m;
         chart_fill(&m->sheet, x + i, y, 1, BAR_HEIGHT,
@@ -98,7 +98,8 @@ static void draw_heights(const map_sheet *m, int x, int y) {
             floor(height_m / m->contour_m) != floor((height_m + range_m / KEY_WIDTH) / m->contour_m))
             chart_fill(&m->sheet, x + i, y, 1, BAR_HEIGHT, map_ink, 0.3f);
     }
-    path low = path_format("%.0f", round(m->lowest_m) + 0.0), high = path_format("%.0f m", m->highest_m),
+    path low = path_format("%g", round(m->lowest_m * steps) / steps + 0.0),
+         high = path_format("%g m", round(m->highest_m * steps) / steps + 0.0),
          title = m->contour_m > 0 ? path_format("contours of %g m", m->contour_m) : path_format("height");
     label_key(&m->sheet, x, y, KEY_WIDTH, title.text, low.text, high.text);
 }

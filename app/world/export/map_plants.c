@@ -4,7 +4,7 @@
 #include "world/export/standing.h"
 
 // Past these, a map shows density.
-#define COARSEST_CLOSE_M 2.5
+#define COARSEST_CLOSE_M 2
 #define MOST_CLOSE_PLANTS 2e6
 // Plants that stand this far outside the area may reach into it.
 #define REACH_M 40
@@ -15,7 +15,10 @@
 #define SMALLEST_MESH_PX 3
 #define SMALLEST_DOT_PX 1.4
 
-static const vec3s leaf = {{0.22f, 0.55f, 0.28f}}, roof = {{0.74f, 0.30f, 0.22f}}, stone = {{0.55f, 0.53f, 0.52f}};
+static const vec3s leaf = {{0.22f, 0.55f, 0.28f}}, stone = {{0.55f, 0.53f, 0.52f}};
+
+static const vec3s roofs[] = {{{0.78f, 0.31f, 0.22f}}, {{0.92f, 0.62f, 0.24f}}, {{0.55f, 0.36f, 0.56f}},
+                              {{0.93f, 0.90f, 0.82f}}, {{0.34f, 0.40f, 0.52f}}, {{0.88f, 0.52f, 0.52f}}};
 
 typedef struct painter {
     canopy *c;
@@ -32,6 +35,14 @@ static bool is_scattered(const vast_pack_info *info, size_t species) {
     return false;
 }
 
+// Props that are only placed take the roofs in turn.
+static vec3s prop_colour(const vast_pack_info *info, size_t species) {
+    size_t earlier = 0;
+    for (size_t i = 0; i < species; i++)
+        earlier += info->species[i].is_prop && !is_scattered(info, i);
+    return is_scattered(info, species) ? stone : roofs[earlier % COUNT_OF(roofs)];
+}
+
 static bool learn_species(const painter *p, size_t index, vast_error *error) {
     const vast_pack_info *info = p->e->info;
     map_species *s = &p->c->species[index];
@@ -44,7 +55,7 @@ static bool learn_species(const painter *p, size_t index, vast_error *error) {
     for (size_t i = 0; i < info->prop_mesh_count; i++)
         s->mesh = info->prop_meshes[i].species == index ? &info->prop_meshes[i] : s->mesh;
     if (info->species[index].is_prop) {
-        s->colour = is_scattered(info, index) ? stone : roof;
+        s->colour = prop_colour(info, index);
     } else if (m->billboard) {
         const uint8_t *own = m->billboard->crown_colour;
         s->colour = glms_vec3_lerp(leaf, glms_vec3_scale((vec3s){{own[0], own[1], own[2]}}, 1.5f / UINT8_MAX), 0.45f);

@@ -44,7 +44,7 @@ cell_keys standing_cells(const exporting *e, bool scattered, double margin_m) {
     cell_keys keys = {0};
     size_t count, cursor = 0;
     const vast_pack_entry *entries = vast_pack_entries(e->pack, &count);
-    for (const vast_pack_entry *cell = entries; cell < entries + count; cell++)
+    for (const vast_pack_entry *cell = entries; count && cell < entries + count; cell++)
         if (cell->plant_count && cell->key.grid == VAST_GRID_PLANTS &&
             (!e->cropped || export_wants_cell(e, &cell->key, margin_m)))
             PUSH(keys, cell->key);

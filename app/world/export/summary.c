@@ -50,7 +50,8 @@ static bool lies_in(const vast_terrain_inset *inner, const vast_terrain_inset *o
 static json_t *insets_json(exporting *e) {
     const vast_ground_desc *ground = e->info->ground;
     json_t *list = json_array();
-    for (const vast_terrain_inset *each = ground->insets; each < ground->insets + ground->inset_count; each++) {
+    for (size_t index = 0; index < ground->inset_count; index++) {
+        const vast_terrain_inset *each = &ground->insets[index];
         bool has_finer = false;
         for (size_t i = 0; i < ground->inset_count; i++)
             has_finer |= lies_in(&ground->insets[i], each);
@@ -217,7 +218,7 @@ static bool put_own_files(vast_pack *pack, json_t *all, vast_error *error) {
     const vast_pack_entry *entries = vast_pack_entries(pack, &count);
     uint64_t total = 0;
     put(all, "named_cells", json_array());
-    for (const vast_pack_entry *entry = entries; entry < entries + count; entry++) {
+    for (const vast_pack_entry *entry = entries; count && entry < entries + count; entry++) {
         vast_cell_files cell;
         if (entry->key.grid == VAST_GRID_PLANTS || entry->key.grid == VAST_GRID_NAMED)
             total += entry->file_count;

@@ -94,7 +94,8 @@ static json_t *begin_entry(exporting *e, const vast_land_shape *shape, json_t *n
 
 static json_t *list_shapes(exporting *e, const shape_list *shapes, const shape_names *names, const json_t *species) {
     json_t *list = json_array(), *entry = NULL, *last_name = NULL;
-    for (const vast_land_shape *shape = shapes->items; shape < shapes->items + shapes->count; shape++) {
+    for (size_t i = 0; i < shapes->count; i++) {
+        const vast_land_shape *shape = &shapes->items[i];
         json_t *name = name_of(names, shape->key), *effects = effects_json(e->info, shape, species);
         if (!entry || name != last_name || !json_equal(effects, json_object_get(entry, "effects"))) {
             entry = begin_entry(e, shape, name, effects);

@@ -1,6 +1,7 @@
 #include "world/manifest/terrain.h"
 #include "world/manifest/fields.h"
 
+#include <math.h>
 #include <string.h>
 
 static const char *const crs_names[] = {[RASTER_NO_CRS] = "none", [RASTER_MAP_CRS] = "map", [RASTER_OWN_CRS] = "own"};
@@ -59,12 +60,18 @@ bool raster_from_json(world *w, json_t *entry, vast_error *error) {
 
 bool terrain_from_json(world *w, json_t *terrain, json_t **rasters, vast_error *error) {
     const char *crs = NULL;
+    json_t *grid = NULL;
     w->terrain_version = 1;
     const field fields[] = {{"version", FIELD_WHOLE, &w->terrain_version, false},
                             {"spacing_m", FIELD_NUMBER, &w->spacing_m, true},
                             {"crs", FIELD_TEXT, &crs, false},
+                            {"grid", FIELD_LIST, &grid, false},
                             {"files", FIELD_LIST, rasters, true}};
-    TRY(fields_read(terrain, fields, COUNT_OF(fields), error));
+    TRY(fields_read(terrain, fields, COUNT_OF(fields), error) &&
+        (!grid || numbers_from_json(grid, "grid", w->grid, COUNT_OF(w->grid), error)));
+    w->has_grid = grid;
+    if (fmax(fabs(w->grid[0]), fabs(w->grid[1])) > 4 * MAP_REACH_M)
+        return fail(error, "\"grid\" is out of range");
     w->terrain_crs = crs ? memory_granted(strdup(crs)) : NULL;
     if (w->terrain_version < 1 || w->terrain_version > TERRAIN_VERSION)
         return fail(error, "it has version %llu, and this vast knows 1 to %d", (unsigned long long)w->terrain_version,
@@ -83,6 +90,7 @@ json_t *terrain_to_json(const world *w) {
                                         raster->inset_m > 0 ? json_real(raster->inset_m) : NULL, "extent",
                                         raster->extent.bytes ? extent_to_json(&raster->extent) : NULL));
     }
-    return json_pack("{s:I, s:f, s:s*, s:o}", "version", (json_int_t)w->terrain_version, "spacing_m", w->spacing_m,
-                     "crs", w->terrain_crs, "files", files);
+    return json_pack("{s:I, s:f, s:s*, s:o*, s:o}", "version", (json_int_t)w->terrain_version, "spacing_m",
+                     w->spacing_m, "crs", w->terrain_crs, "grid",
+                     w->has_grid ? json_pack("[ff]", w->grid[0], w->grid[1]) : NULL, "files", files);
 }

@@ -59,6 +59,9 @@ typedef struct world {
     char *crs;         // WKT, in metres. NULL: unknown.
     char *terrain_crs; // Of the first terrain, where that is not the map's.
     double spacing_m;
+    bool
+        has_grid; // The file that fixed the grid was removed, and the samples still pass through this point of the map.
+    double grid[2];
     uint64_t terrain_version;
     bool has_sea;
     double sea_m, detail;

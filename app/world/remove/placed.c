@@ -58,13 +58,15 @@ static bool find_table(weeding *job, const char *name, bool loosely, vast_error 
     bool is_key = key_parse(name, &key, error);
     size_t count = 0, length = strlen(name);
     path keys = {0};
-    for (const world_table *t = w->tables.items; t < w->tables.items + w->tables.count; t++)
+    for (size_t i = 0; i < w->tables.count; i++) {
+        const world_table *t = &w->tables.items[i];
         if (loosely ? strncmp(t->name, name, length) == 0 && strrchr(t->name, '.') == t->name + length
                     : strcmp(t->name, name) == 0 || (is_key && t->key == key)) {
             job->table = t->key;
             if (count++ < 8)
                 keys = path_format("%s%s%s", keys.text, count > 1 ? ", " : "", key_format(t->key).text);
         }
+    }
     job->by_table = count;
     return count <= 1 || fail(error, "%zu tables are called \"%s\"; name one by its key: %s", count, name, keys.text);
 }

@@ -46,8 +46,7 @@ static path list_of(const users *u) {
 }
 
 static bool is_unused(const users *u, const char *kind, const char *name, vast_error *error) {
-    return !u->count || fail(error, "the %s \"%.40s\" is still used by %s; remove %s first", kind, name,
-                             list_of(u).text, u->count > 1 ? "those" : "that");
+    return !u->count || fail(error, "the %s \"%.40s\" is still used by %s, so it stays", kind, name, list_of(u).text);
 }
 
 static bool need_species(const world *w, const char *name, size_t *index, vast_error *error) {
@@ -73,7 +72,7 @@ bool remove_species(world *w, const char *name, path *done, vast_error *error) {
     const world_species *species = &w->species.items[index];
     users u = {0};
     if (placed)
-        add_user(&u, path_format("%zu placed plant%s", placed, placed > 1 ? "s" : "").text);
+        add_user(&u, path_format("%zu placed plant%s (see `remove WORLD plants`)", placed, placed > 1 ? "s" : "").text);
     for (size_t i = 0; i < w->rules.count; i++)
         if (w->rules.items[i].species == index)
             add_rule(&u, w, &w->rules.items[i]);

@@ -41,7 +41,9 @@ static bool lay_out_plane(const world *w, const raster_extent *extents, vast_lay
     }
     map_point anchor = {w->map_x, w->map_y}; // The grid passes through it.
     const raster_extent *fixing = &extents[terrain_grid_file(w)];
-    if (fixing->crs != RASTER_OWN_CRS)
+    if (w->has_grid)
+        anchor = (map_point){w->grid[0], w->grid[1]};
+    else if (fixing->crs != RASTER_OWN_CRS)
         GDALApplyGeoTransform((double *)fixing->place, 0.5, 0.5, &anchor.x, &anchor.y);
     double step = w->spacing_m;
     double west = floor((box[0] - anchor.x) / step + SLACK), east = ceil((box[2] - anchor.x) / step - SLACK);

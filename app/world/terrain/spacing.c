@@ -151,6 +151,7 @@ static vast_layout lattice_of(const world *w, const sampling *fixing) {
 // The others stay about as fine as they were.
 static void go_under(world *w, arrival *file) {
     double before_m = w->spacing_m;
+    w->has_grid = false;
     for (size_t i = 0; i < w->rasters.count; i++)
         if (is_in_base(w, i))
             w->rasters.items[i].inset_m = before_m;

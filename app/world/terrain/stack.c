@@ -104,16 +104,38 @@ bool stack_put_under(world *w, const world_raster *raster, vast_error *error) {
     return footprints_remember(w, error);
 }
 
+// The files that stay are sampled where they were, unless they were all insets.
+static bool keep_grid(world *w, const vast_layout *before, vast_error *error) {
+    bool has_base = false;
+    for (size_t i = 0; i < w->rasters.count; i++)
+        has_base |= w->rasters.items[i].inset_m == 0;
+    vast_layout after;
+    w->has_grid = false;
+    TRY(spacing_refit(w, error) && heightfield_layout(w, &after, error));
+    w->has_grid = has_base && before->columns &&
+                  hypot(remainder(after.corner_x_m - before->corner_x_m, w->spacing_m),
+                        remainder(after.corner_z_m - before->corner_z_m, w->spacing_m)) > 1e-6 * w->spacing_m;
+    w->grid[0] = w->has_grid ? w->map_x + before->corner_x_m : 0;
+    w->grid[1] = w->has_grid ? w->map_y - before->corner_z_m : 0;
+    return true;
+}
+
 bool terrain_remove(world *w, size_t index, vast_error *error) {
     world_raster *files = w->rasters.items;
     TRY(folder_stage_removal(&w->folder, path_format("terrain/%s", files[index].file).text, error));
     bool fixed_grid = w->ring_radius_m == 0 && index == terrain_grid_file(w);
+    vast_layout before;
+    // A file that cannot be read can still be removed.
+    if (!heightfield_layout(w, &before, error))
+        before = (vast_layout){0};
     memmove(&files[index], &files[index + 1], (--w->rasters.count - index) * sizeof *files);
     if (!w->rasters.count) {
         free(w->terrain_crs);
         w->terrain_crs = NULL;
+        w->has_grid = false;
         return true;
     }
     files[0].fixes_grid = false;
-    return footprints_remember(w, error) && (!fixed_grid || spacing_refit(w, error)) && heightfield_check(w, error);
+    return footprints_remember(w, error) && (!fixed_grid || keep_grid(w, &before, error)) &&
+           heightfield_check(w, error);
 }

@@ -13,7 +13,7 @@ bool stack_lies_elsewhere(const world *w, size_t index, const raster_extent *oth
 bool stack_put_on_top(world *w, size_t index, const world_raster *raster, vast_error *error);
 // Adds a new one under all the others, to fix the grid.
 bool stack_put_under(world *w, const world_raster *raster, vast_error *error);
-// Takes a file out of the world, and stages its removal.
+// Takes a file out of the world, and stages its removal. The grid of samples stays, unless only insets are left.
 bool terrain_remove(world *w, size_t index, vast_error *error);
 
 #endif
