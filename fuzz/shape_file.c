@@ -14,7 +14,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     shape_group group;
     if (shape_group_read(&w, "shapes/a.jsonl", &group, &found, &error) && !found.errors.count) {
         shape_summary_of(&group);
-        const vast_ground_desc ground = {sizeof ground, group.shapes.items, group.shapes.count, &sand.ground, 1};
+        const vast_ground_desc ground = {.struct_size = sizeof ground,
+                                         .shapes = group.shapes.items,
+                                         .shape_count = group.shapes.count,
+                                         .materials = &sand.ground,
+                                         .material_count = 1};
         const vast_land_desc desc = {.struct_size = sizeof desc,
                                      .species = &(vast_species){.struct_size = sizeof(vast_species), .radius_m = 1},
                                      .species_count = 1,
