@@ -12,7 +12,7 @@ enum { MOST_NESTING = 16, MOST_SKIPS_TOLD = 5, LEAST_KEY_SLOTS = 1024 };
 // An open-addressed set, in which zero is an empty slot.
 typedef struct key_set {
     uint64_t *slots;
-    size_t count, capacity;
+    size_t count, capacity; // The second is a power of two.
 } key_set;
 
 typedef struct shape_import {
@@ -30,9 +30,9 @@ typedef struct shape_import {
 } shape_import;
 
 static uint64_t *slot_of(const key_set *set, uint64_t key) {
-    size_t at = key % set->capacity;
+    size_t at = key & (set->capacity - 1);
     while (set->slots[at] && set->slots[at] != key)
-        at = (at + 1) % set->capacity;
+        at = (at + 1) & (set->capacity - 1);
     return &set->slots[at];
 }
 
