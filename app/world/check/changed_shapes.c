@@ -107,7 +107,7 @@ void shape_audit_blame(const shape_audit *audit, const vast_cell_key *cell, vast
     const audited_file *worst_file = NULL;
     size_t worst = 0;
     double most_m = 0;
-    for (const audited_file *file = audit->files.items; file < audit->files.items + audit->files.count; file++)
+    for (const audited_file *file = audit->files.items; file && file < audit->files.items + audit->files.count; file++)
         for (size_t i = 0; i < file->group.shapes.count; i++) {
             const shape_reach reach = shape_reach_of(&file->group.shapes.items[i]);
             double by_m =

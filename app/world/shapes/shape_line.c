@@ -65,8 +65,10 @@ uint64_t shape_key(const char *name, uint64_t id, const shape_outline *outline) 
     const double rest[] = {outline->kind, outline->radius_m + 0.0, outline->anchor.x + 0.0, outline->anchor.y + 0.0};
     key = vast_hash(key, rest, sizeof rest);
     // Adding zero makes −0 what the file gives back.
-    for (const outline_point *at = outline->points.items; at < outline->points.items + outline->points.count; at++)
-        key = vast_hash(key, &(outline_point){at->x + 0.0, at->y + 0.0}, sizeof *at);
+    for (size_t i = 0; i < outline->points.count; i++) {
+        const outline_point at = {outline->points.items[i].x + 0.0, outline->points.items[i].y + 0.0};
+        key = vast_hash(key, &at, sizeof at);
+    }
     return key;
 }
 
