@@ -1,12 +1,14 @@
 // A changed file rarely gets past its seals, but a hostile one would. So this seals the input into a sound pack, in the
-// place of the row that its first byte picks: the description, a model, a cell of plants or the files of a cell.
+// place of the row that its first byte picks: the description, a model, a cell of plants, the files of a cell,
+// a material or a batch of shapes.
 #include "support/input_file.h"
 #include "world/pack_check/pack_check.h"
 
 #include <sqlite3.h>
 #include <zstd.h>
 
-static const vast_cell_key pack_rows[] = {{100, 0, 0, 0, 0}, {4, 0, 0, 0, 0}, {2, 0, 0, 0, -1}, {101, 2, 0, 0, -1}};
+static const vast_cell_key pack_rows[] = {{100, 0, 0, 0, 0},  {4, 0, 0, 0, 0}, {2, 0, 0, 0, -1},
+                                          {101, 2, 0, 0, -1}, {6, 0, 2, 0, 0}, {7, 0, 0, 0, 0}};
 
 // Past this a cell is sound, and only slow to grow.
 #define MOST_CANDIDATES 1e4
@@ -40,14 +42,29 @@ static bool is_quick(const vast_pack_info *info) {
     return true;
 }
 
+// A batch has any number, so it is the sample's first.
+static vast_cell_key row_for(uint8_t choice, const char *file) {
+    vast_cell_key key = pack_rows[choice % COUNT_OF(pack_rows)];
+    vast_pack *pack;
+    size_t count;
+    if (key.grid != VAST_GRID_PACKED_SHAPES || vast_pack_open(NULL, file, &pack, NULL) != VAST_OK)
+        return key;
+    const vast_pack_entry *entries = vast_pack_entries(pack, &count);
+    while (count--)
+        key = entries[count].key.grid == key.grid ? entries[count].key : key;
+    vast_pack_close(pack);
+    return key;
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static bytes sample;
-    if (!sample.items && !file_read(VAST_SAMPLES "/1/pack.vast", &sample, &(vast_error){0}))
+    if (!sample.items && !file_read(VAST_SAMPLES "/2/pack.vast", &sample, &(vast_error){0}))
         abort();
     if (!size)
         return 0;
     const char *file = input_file((const uint8_t *)sample.items, sample.count);
-    put_row(file, &pack_rows[data[0] % COUNT_OF(pack_rows)], data + 1, size - 1);
+    const vast_cell_key row = row_for(data[0], file);
+    put_row(file, &row, data + 1, size - 1);
     vast_pack *pack;
     faults found = {0};
     if (vast_pack_open(NULL, file, &pack, NULL) != VAST_OK)

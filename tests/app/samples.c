@@ -15,6 +15,10 @@ enum { WILD_COUNT = 19, SAPLING = 0x5a9 };
 #define WILD_ID_SUM 0x69ff83bbc058f886u
 #define FELLED 0xf134da24555bee34u
 
+// The plants of the cell with the hut, which version 2 has.
+enum { FARM_COUNT = 61, GRASS = 0, SCREE = 1, LOAM = 2, HUT = 2 };
+#define FARM_ID_SUM 0xa4b0195d26946497u
+
 enum { USER_VERSION_LOW_BYTE = 63 }; // In the header of an SQLite file.
 
 static void take_sample(int version) {
@@ -48,12 +52,12 @@ static void assert_home_plants(vast_placed placed) {
     assert_near(placed.plants[1].rotation.y, -sqrt(0.5), 0.01);
 }
 
-static void assert_placed(vast_pack *pack) {
+static void assert_placed(vast_pack *pack, int version) {
     vast_land_source source = {.struct_size = sizeof source};
     vast_placed placed = {0};
     vast_pack_source(pack, &source);
     assert_ok(source.placed(source.user, &home_cell, &placed, NULL));
-    assert_true(vast_pack_describe(pack)->placed_count == 3);
+    assert_true(vast_pack_describe(pack)->placed_count == (version == 1 ? 3 : 4));
     assert_home_plants(placed);
 }
 
@@ -100,7 +104,7 @@ static void assert_opens_whole(int version) {
         assert_file(g.pack, home_cell, "quest.txt", "find the key\n");
         assert_file(g.pack, vast_cell_key_named("cave"), "rooms.txt", "three rooms\n");
         assert_species(g.pack);
-        assert_placed(g.pack);
+        assert_placed(g.pack, version);
         assert_stars(g.pack);
         assert_contains(vast_pack_describe(g.pack)->crs, "Transverse Mercator");
         assert_edited(&g);
@@ -123,6 +127,69 @@ TEST(the_folder_the_pack_and_the_save_of_version_2_open_whole) {
     assert_ok(vast_pack_model(pack, 1, VAST_AXES_Y_UP, &birch, NULL));
     assert_true(birch->lod_error_m[1] > 0 && birch->lod_error_m[1] < birch->height_m);
     vast_pack_close(pack);
+}
+
+static vast_ground_sample ground_at(const game *g, double x, double y) {
+    const vast_pos place = moved((vast_pos){0}, x, 0, -y);
+    vast_ground_sample sample;
+    assert_ok(vast_loader_sample(g->loader, &place, &sample, NULL));
+    return sample;
+}
+
+static void assert_ground(const game *g) {
+    const vast_pack_info *info = vast_pack_describe(g->pack);
+    const vast_ground_material *scree = &info->ground->materials[SCREE];
+    const vast_material_look *loam;
+    assert_true(info->ground->has_sea && info->ground->sea_m == 50 && info->ground->shape_count == 4);
+    assert_near(scree->min_slope, tan(30 * DEGREE), 1e-12);
+    assert_true(scree->max_altitude_m == 400 && info->ground->materials[LOAM].bare_share == 0.5);
+    assert_string_equal(info->material_names[LOAM], "loam");
+    assert_ok(vast_pack_material(g->pack, LOAM, &loam, NULL));
+    assert_true(loam->repeat_m == 2);
+    assert_memory_equal(loam->texture.pixels, ((uint8_t[]){40, 120, 30, 255}), 4);
+    // A knoll of 8 m that only the inset has; a pond; a field, and a hole in it; a lane that is level across.
+    assert_near(ground_at(g, 1500, 1500).height_m, 273, 1e-3);
+    assert_near(ground_at(g, 300, 1500).depth_m, 3, 1e-3);
+    assert_int_equal(ground_at(g, 600, 1200).mix.materials[0], LOAM);
+    assert_int_equal(ground_at(g, 730, 1210).mix.materials[0], GRASS);
+    assert_near(ground_at(g, 640, 1083).height_m, ground_at(g, 640, 1077).height_m, 0.01);
+}
+
+// A rule of version 2 grows birches on the loam, round a prop.
+static void assert_farm(const game *g) {
+    const vast_pack_info *info = vast_pack_describe(g->pack);
+    assert_true(info->rules[1].version == 2 && info->rules[1].materials == 1 << LOAM &&
+                info->rules[1].max_depth_m == 1);
+    assert_true(info->species[HUT].is_prop && info->prop_mesh_count == 1 && info->prop_meshes->solid_index_count == 36);
+    vast_land_cell *cell;
+    vast_patch_info plants = {.struct_size = sizeof plants};
+    assert_ok(vast_loader_load(g->loader, &(vast_cell_key){VAST_GRID_PLANTS, 0, 2, 0, -5}, &cell, NULL));
+    vast_patch_describe(cell->patch, &plants);
+    uint64_t sum = 0;
+    for (size_t i = 0; i < plants.plant_count; i++)
+        sum += plants.ids[i];
+    assert_int_equal(plants.plant_count, FARM_COUNT);
+    assert_int_equal(sum, FARM_ID_SUM);
+    vast_land_discard(g->land, cell);
+}
+
+// The save has levelled and painted a plot, and taken away the world's mound.
+TEST(the_shaped_ground_of_version_2_is_read_whole_with_and_without_its_save) {
+    take_sample(2);
+    vast_quietly("bake s/world -o new.vast");
+    const char *const packs[] = {"s/pack.vast", "new.vast"};
+    for (size_t i = 0; i < 2 * COUNT(packs); i++) {
+        bool saved = i % 2;
+        game g = game_start(packs[i / 2], saved ? "s/save.vsave" : "new.vsave");
+        assert_ground(&g);
+        assert_farm(&g);
+        assert_int_equal(ground_at(&g, 700, 1700).height_m == 270, saved);
+        assert_int_equal(ground_at(&g, 700, 1700).mix.materials[0], saved ? LOAM : GRASS);
+        double mound_m = ground_at(&g, 920, 1700).height_m;
+        assert_near(mound_m - (ground_at(&g, 920, 1680).height_m + ground_at(&g, 920, 1720).height_m) / 2,
+                    saved ? 0 : 2, 0.05);
+        game_stop(&g);
+    }
 }
 
 // The folder keeps hashes of a table's own ids, so the way that they are hashed is part of its format.
@@ -246,6 +313,7 @@ TEST(the_newest_sample_is_of_todays_versions_and_any_newer_is_refused) {
 
 RUN_TESTS(CASE(the_folder_the_pack_and_the_save_of_version_1_open_whole),
           CASE(the_folder_the_pack_and_the_save_of_version_2_open_whole),
+          CASE(the_shaped_ground_of_version_2_is_read_whole_with_and_without_its_save),
           CASE(a_plant_of_version_2_is_found_by_the_id_that_its_table_gave_it),
           CASE(a_rule_of_version_1_grows_the_plants_that_it_always_did),
           CASE(the_bytes_of_cells_edits_and_bodies_of_version_1_are_read_whole),

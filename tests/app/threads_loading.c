@@ -9,7 +9,7 @@
 
 enum { THREADS = 3 };
 
-static unsigned char sample[1 << 14];
+static unsigned char sample[1 << 16];
 static atomic_uint reads, held, jobs;
 static atomic_bool flaky;
 static job_threads *threads;

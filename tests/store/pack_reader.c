@@ -120,6 +120,8 @@ static vast_result hash_tiles(vast_pack *pack, const vast_land_source *source, u
 static uint64_t hash_model(uint64_t hash, const vast_model *model) {
     hash = vast_hash(hash, model->name, strlen(model->name));
     hash = vast_hash(hash, model->vertices, model->vertex_count * sizeof *model->vertices);
+    if (!model->texture_count)
+        return hash;
     return vast_hash(hash, model->textures->pixels, (size_t)model->textures->width * model->textures->height * 4);
 }
 
@@ -129,11 +131,16 @@ static vast_result hash_entry(vast_pack *pack, const vast_cell_key *key, uint64_
     vast_placed placed = {0};
     vast_cell_files files = {0};
     const vast_model *model = NULL;
+    const vast_material_look *look = NULL;
     vast_pack_source(pack, &source);
     if (key->grid == VAST_GRID_TERRAIN)
         return hash_tiles(pack, &source, hash);
     if (key->grid == VAST_GRID_MODEL)
         INSIST(vast_pack_model(pack, (size_t)key->x, VAST_AXES_Y_UP, &model, &last));
+    if (key->grid == VAST_GRID_MATERIAL)
+        INSIST(vast_pack_material(pack, (size_t)key->x, &look, &last));
+    if (look)
+        *hash = vast_hash(*hash, look->colour, sizeof look->colour);
     if (key->grid == VAST_GRID_PLANTS)
         INSIST(source.placed(source.user, key, &placed, &last));
     INSIST(vast_pack_files(pack, key, &files, &last));
