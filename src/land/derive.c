@@ -204,8 +204,8 @@ vast_result vasti_derive_level(vasti_deriver *deriver, const vasti_on_tile *on, 
     VASTI_TRY(list_insets(deriver, on->corner.tile_x, on->corner.tile_z, error));
     const double u = vasti_samples_between(deriver->tile_x, on->corner.tile_x, on->x_m / on->spacing_m),
                  v = vasti_samples_between(deriver->tile_z, on->corner.tile_z, on->z_m / on->spacing_m);
-    for (const vasti_inset *inset = deriver->insets.items; inset < deriver->insets.items + deriver->insets.count;
-         inset++) {
+    for (size_t i = 0; i < deriver->insets.count; i++) {
+        const vasti_inset *inset = &deriver->insets.items[i];
         const vasti_rect *box = &inset->box;
         const double gap =
             vasti_max(vasti_max(box->min_x - u, u - box->max_x), vasti_max(box->min_z - v, v - box->max_z));

@@ -174,6 +174,54 @@ TEST(a_road_goes_all_the_way_round_a_ring) {
     shaped_destroy(&s);
 }
 
+// Discs of every size come and go. Each raises the ground by a metre, and lets a hundredth of the grass die.
+TEST(a_point_meets_each_shape_that_is_over_it_once) {
+    enum { DISCS = 400 };
+    static vast_land_point middles[DISCS];
+    static double radii_m[DISCS];
+    shaped s;
+    start(&s, level_ground, NULL, 0);
+    int most = 0;
+    for (int round = 0; round < 3; round++) {
+        for (uint64_t i = 0; i < DISCS; i++) {
+            if (radii_m[i] && random_bits() % 2) {
+                assert_ok(vast_land_remove_shape(s.land, i, NULL));
+                radii_m[i] = 0;
+                continue;
+            }
+            radii_m[i] = exp2(random_between(3, 17));
+            const vast_dvec3 at = random_vector(radii_m[i] + exp2(random_between(8, 13)));
+            middles[i] = (vast_land_point){at.x, at.z};
+            assert_ok(vast_land_set_shape(
+                s.land,
+                &SHAPE(.key = i, .points = &middles[i], .point_count = 1, .radius_m = radii_m[i],
+                       .effects = VAST_EFFECT_RAISE | VAST_EFFECT_GRASS, .raise_m = 1, .grass_share = 0.99),
+                NULL));
+        }
+        for (int n = 0; n < 24; n++) {
+            const vast_dvec3 at = random_vector(exp2(random_between(8, 15)));
+            int over = 0, doubtful = 0;
+            for (int i = 0; i < DISCS; i++) {
+                const double outside_m = hypot(at.x - middles[i].x_m, at.z - middles[i].z_m) - radii_m[i];
+                over += radii_m[i] && outside_m <= 0;
+                doubtful += radii_m[i] && outside_m > 0 && outside_m < 1.5;
+            }
+            const vast_pos pos = shaped_place(&s, at.x, at.z);
+            vast_ground_sample sample;
+            const vast_observer here = {.struct_size = sizeof here, .pos = pos, .physics_radius_m = 0.1};
+            if (n % 2)
+                assert_ok(vast_land_fill(s.land, s.loader, &here, 1, NULL));
+            assert_ok(n % 2 ? vast_land_sample(s.land, &pos, &sample)
+                            : vast_loader_sample(s.loader, &pos, &sample, NULL));
+            assert_near(sample.grass_share, pow(0.99, over), 1e-6);
+            assert_near(sample.height_m, 100 + over + doubtful / 2.0, doubtful / 2.0 + 1e-4);
+            most = over > most ? over : most;
+        }
+    }
+    assert_true(most > 70);
+    shaped_destroy(&s);
+}
+
 static void assert_refused(vast_land_shape shape, vast_result result, const char *why) {
     vast_error error;
     shape.effects = shape.effects ? shape.effects : VAST_EFFECT_RAISE;
@@ -251,5 +299,6 @@ RUN_TESTS(CASE(a_pad_is_level_to_its_rim_and_changes_nothing_past_its_falloff),
           CASE(a_path_curves_through_its_points_and_a_stroke_goes_straight),
           CASE(a_graded_road_is_level_across_and_keeps_the_slope_along), CASE(the_verge_inside_a_hairpin_has_no_step),
           CASE(smoothing_and_grading_take_out_an_earlier_bump_and_leave_a_later_one),
-          CASE(a_road_goes_all_the_way_round_a_ring), CASE(a_shape_that_makes_no_sense_is_refused_by_name),
-          CASE(polygons_as_maps_have_them_are_taken), CASE(a_land_refuses_shapes_that_do_not_fit_it))
+          CASE(a_road_goes_all_the_way_round_a_ring), CASE(a_point_meets_each_shape_that_is_over_it_once),
+          CASE(a_shape_that_makes_no_sense_is_refused_by_name), CASE(polygons_as_maps_have_them_are_taken),
+          CASE(a_land_refuses_shapes_that_do_not_fit_it))
