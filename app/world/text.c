@@ -168,6 +168,14 @@ bool text_name(const char *given, char *out, size_t size, vast_error *error) {
     return (U_SUCCESS(status) && (size_t)length < size) || fail(error, "a name may have %zu bytes", size - 1);
 }
 
+void text_file_name(const char *given, char *out, size_t size) {
+    if (text_name(given, out, size, &(vast_error){0}))
+        return;
+    snprintf(out, size, "%s", given);
+    for (; *out; out++)
+        *out = *out > ' ' && *out <= '~' ? *out : '_';
+}
+
 size_t text_bom_size(const void *text, size_t size) {
     static const char mark[] = "\xef\xbb\xbf";
     return size >= strlen(mark) && memcmp(text, mark, strlen(mark)) == 0 ? strlen(mark) : 0;

@@ -32,5 +32,7 @@ size_t text_bom_size(const void *text, size_t size);
 // One spelling for names that look the same: NFC, with single plain spaces and none at the ends. It fills up to `size`
 // bytes, and refuses a control character.
 bool text_name(const char *given, char *out, size_t size, vast_error *error);
+// The same for the name of a file, which may have any bytes. If it is refused, all but plain ASCII becomes "_".
+void text_file_name(const char *given, char *out, size_t size);
 
 #endif

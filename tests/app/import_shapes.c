@@ -104,6 +104,8 @@ TEST(importing_again_replaces_its_shapes_and_keeps_their_place_and_the_keys_of_t
     baked = shapes_baked("w");
     assert_true(baked.count == 2 && baked.shapes[0].key == key);
     shapes_close(&baked);
+    vast_quietly("remove w shape plots");
+    assert_near(height_of("w", 150, 150), 117.5, 1e-4);
     write_features("mound.geojson", PLOT);
     vast_refuses(1, "has a shape \"mound\" that is not from mound.geojson", "import shapes mound.geojson w --clear");
 }

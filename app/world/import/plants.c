@@ -102,15 +102,6 @@ static bool read_rows(addition *a, const char *file, vast_error *error) {
     return (sort_named(a, error) && cell_sorter_finish(&a->sorter, &a->cells, error)) || blame(error, "%s", file);
 }
 
-// world.json holds only UTF-8, and a file may have any bytes for a name.
-static void name_table(addition *a, const char *file) {
-    if (text_name(path_name(file), a->name, sizeof a->name, &(vast_error){0}))
-        return;
-    snprintf(a->name, sizeof a->name, "%s", path_name(file));
-    for (char *letter = a->name; *letter; letter++)
-        *letter = *letter > ' ' && *letter <= '~' ? *letter : '_';
-}
-
 static bool stays_with_its_table(const candidate *plant) {
     return plant->bond == BOND_PLANT_ID || plant->bond == BOND_SHARED;
 }
@@ -215,7 +206,7 @@ static bool add_plants(addition *a, const char *file, vast_error *error) {
     if (options->add && options->replace)
         return fail_usage(error, "a table is more plants or a new version: give --add or --replace, and not both");
     table_intent intent = options->add ? TABLE_ADDS : options->replace ? TABLE_REPLACES : TABLE_UNSTATED;
-    name_table(a, file);
+    text_file_name(path_name(file), a->name, sizeof a->name);
     TRY(read_rows(a, file, error) && candidates_gather(&a->matched, &a->sorter, &a->cells, error));
     TRY(revision_decide(&a->revision, &a->matched, a->w, a->name, intent, error) || blame(error, "%s", file));
     TRY(stage(a, error));

@@ -1,24 +1,11 @@
 #include "world/import/shape_staging.h"
-#include "base/name_search.h"
 #include "base/number.h"
+#include "world/manifest/known_species.h"
 #include "world/manifest/materials.h"
 #include "world/shapes/shape_index.h"
 #include "world/terrain/heightfield.h"
-#include "world/text.h"
 
 #include <string.h>
-
-static bool find_species(const world *w, const char *name, uint32_t *number, vast_error *error) {
-    char spelt[WORLD_NAME_SIZE];
-    TRY(text_name(name, spelt, sizeof spelt, error));
-    name_search search = {.given = spelt};
-    for (*number = 1; *number <= w->species.count; ++*number) {
-        if (strcmp(w->species.items[*number - 1].name, spelt) == 0)
-            return true;
-        name_search_offer(&search, w->species.items[*number - 1].name);
-    }
-    return fail(error, "the world has no species \"%s\"%s", spelt, name_search_hint(&search).text);
-}
 
 static bool go_together(const shape_effects *given, vast_error *error) {
     if (given->clear && !isnan(given->density))
@@ -50,9 +37,10 @@ bool shape_effects_apply(const world *w, const shape_effects *given, vast_land_s
     if (!shape->effects)
         return fail_usage(error, "say what it does: --clear, --density, --grass, --level, --raise, --smooth, --grade, "
                                  "--material or --water");
-    size_t material = 0;
-    TRY((!given->species || find_species(w, given->species, &shape->only_species, error)) &&
+    size_t species = 0, material = 0;
+    TRY((!given->species || world_species_known(w, given->species, &species, error)) &&
         (!given->material || world_material_named(w, given->material, &material, error)));
+    shape->only_species = given->species ? (uint32_t)species + 1 : 0;
     shape->material = (uint32_t)material;
     // On an outline that is sound, so that no feature is blamed for a number.
     vast_land_shape trial = *shape;

@@ -55,26 +55,16 @@ static bool key_set_add(key_set *set, uint64_t key) {
 
 // ---- Its name
 
-// world.json holds only UTF-8, and a file may have any bytes for a name.
-static void spell(const char *given, char *out) {
-    if (text_name(given, out, WORLD_NAME_SIZE, &(vast_error){0}))
-        return;
-    snprintf(out, WORLD_NAME_SIZE, "%s", given);
-    for (; *out; out++)
-        *out = *out > ' ' && *out <= '~' ? *out : '_';
-}
-
 static bool choose_name(shape_import *in, vast_error *error) {
     const shape_import_options *options = in->options;
     shape_head *head = &in->staging.head, old;
     const char *file = path_name(in->file), *dot = strrchr(file, '.');
-    spell(file, head->source);
+    text_file_name(file, head->source, sizeof head->source);
     if (options->name)
         return text_name(options->name, head->name, sizeof head->name, error);
-    spell(path_format("%.*s%s%s", (int)(dot && dot > file ? (size_t)(dot - file) : strlen(file)), file,
-                      options->layer ? "-" : "", options->layer ? options->layer : "")
-              .text,
-          head->name);
+    path stem = path_format("%.*s%s%s", (int)(dot && dot > file ? (size_t)(dot - file) : strlen(file)), file,
+                            options->layer ? "-" : "", options->layer ? options->layer : "");
+    text_file_name(stem.text, head->name, sizeof head->name);
     if (!shape_head_read(in->staging.w, shape_file_name(head->name).text, &old) ||
         strcmp(old.source, head->source) == 0)
         return true;
@@ -169,7 +159,7 @@ static path feature_label(const shape_import *in) {
         return path_format("%s, feature %zu (\"%s\")", in->file, in->feature_number, name);
     field = in->layer.id_name ? OGR_F_GetFieldIndex(in->feature, in->layer.id_name) : -1;
     if (field >= 0)
-        spell(OGR_F_GetFieldAsString(in->feature, field), name);
+        text_file_name(OGR_F_GetFieldAsString(in->feature, field), name, sizeof name);
     else
         snprintf(name, sizeof name, "%lld", (long long)OGR_F_GetFID(in->feature));
     return in->layer.id_name ? path_format("%s, feature %zu (id %s)", in->file, in->feature_number, name)

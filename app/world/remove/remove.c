@@ -1,6 +1,7 @@
 #include "world/remove/remove.h"
 #include "base/name_search.h"
 #include "world/manifest/density_images.h"
+#include "world/manifest/known_species.h"
 #include "world/manifest/materials.h"
 #include "world/remove/placed.h"
 #include "world/shapes/shape_files.h"
@@ -49,17 +50,6 @@ static bool is_unused(const users *u, const char *kind, const char *name, vast_e
     return !u->count || fail(error, "the %s \"%.40s\" is still used by %s, so it stays", kind, name, list_of(u).text);
 }
 
-static bool need_species(const world *w, const char *name, size_t *index, vast_error *error) {
-    char spelt[WORLD_NAME_SIZE];
-    TRY(text_name(name, spelt, sizeof spelt, error));
-    if (species_find(w, spelt, index))
-        return true;
-    name_search search = {.given = spelt};
-    for (size_t i = 0; i < w->species.count; i++)
-        name_search_offer(&search, w->species.items[i].name);
-    return fail(error, "the world has no species \"%s\"%s", spelt, name_search_hint(&search).text);
-}
-
 static void take_out(void *items, size_t *count, size_t size, size_t index) {
     char *item = (char *)items + index * size;
     memmove(item, item + size, (--*count - index) * size);
@@ -68,7 +58,7 @@ static void take_out(void *items, size_t *count, size_t size, size_t index) {
 
 bool remove_species(world *w, const char *name, path *done, vast_error *error) {
     size_t index, placed;
-    TRY(need_species(w, name, &index, error) && placed_count_of(w, index, &placed, error));
+    TRY(world_species_known(w, name, &index, error) && placed_count_of(w, index, &placed, error));
     const world_species *species = &w->species.items[index];
     users u = {0};
     if (placed)
