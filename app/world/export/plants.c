@@ -35,7 +35,7 @@ static bool name_species(table *t, vast_error *error) {
         if (t->w && (t->w->species.count != info->species_count || t->w->species.items[i].key != info->species_keys[i]))
             return fail(error, "%s changed while it was being exported; try again", t->e->target);
         TRY(t->w || vast_pack_model(t->e->pack, i, VAST_AXES_Y_UP, &m, error) == VAST_OK);
-        add_name(t, m ? m->name : t->w->species.items[i].name);
+        add_name(t, t->w ? t->w->species.items[i].name : m->name);
     }
     return true;
 }

@@ -49,13 +49,17 @@ static bool lies_in(const vast_terrain_inset *inner, const vast_terrain_inset *o
 // A fine file has an inset at each level down to its own, of which only the finest is listed.
 static json_t *insets_json(exporting *e) {
     const vast_ground_desc *ground = e->info->ground;
+    const land_area terrain = terrain_area(e->info->layout);
     json_t *list = json_array();
     for (size_t index = 0; index < ground->inset_count; index++) {
         const vast_terrain_inset *each = &ground->insets[index];
         bool has_finer = false;
         for (size_t i = 0; i < ground->inset_count; i++)
             has_finer |= lies_in(&ground->insets[i], each);
-        land_area area = {each->min_x_m, each->max_x_m, each->min_z_m, each->max_z_m};
+        land_area area = {each->min_x_m, each->max_x_m, fmax(each->min_z_m, terrain.north),
+                          fmin(each->max_z_m, terrain.south)};
+        if (e->round_m == 0)
+            area.west = fmax(area.west, terrain.west), area.east = fmin(area.east, terrain.east);
         if (!has_finer)
             json_array_append_new(list, json_pack("{s:f, s:f, s:f, s:o?}", "spacing_m",
                                                   ldexp(e->info->layout->spacing_m, each->level), "width_m",
