@@ -5,7 +5,6 @@
 // As in shaders/pass.glsl.
 #define CLEAR_WATER_M 6
 #define SHORE_M 3
-#define DRY_M 50
 
 enum { QUADS = VAST_TILE_QUADS, ROW = QUADS + 1, BLOCKS_A_SIDE = 4, BLOCK_QUADS = QUADS / BLOCKS_A_SIDE };
 
@@ -51,7 +50,7 @@ static void note_vertices(tile_water *water, const vast_land_cell *tile, const f
         // Where the sea would stand under a lake's bank, the shore is the lake's.
         vertex->level_m = fmaxf(vertex->level_m, level_beside(water, i % ROW, i / ROW));
         if (isnan(vertex->level_m))
-            vertex->level_m = ground_at(tile, i % ROW, i / ROW) - DRY_M;
+            vertex->level_m = ground_at(tile, i % ROW, i / ROW) - SHORE_M;
     }
 }
 
@@ -109,7 +108,7 @@ bool tile_water_note(const vast_land *land, const vast_land_cell *tile, tile_wat
 }
 
 water_vertex tile_water_vertex(const tile_water *water, int vertex, float ground_m) {
-    return water ? water->vertices[vertex] : (water_vertex){ground_m - DRY_M, 0};
+    return water ? water->vertices[vertex] : (water_vertex){ground_m - SHORE_M, 0};
 }
 
 double tile_water_level(const tile_water *water, float column, float row) {

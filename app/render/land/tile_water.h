@@ -22,7 +22,7 @@ typedef struct tile_water {
 
 // Gives NULL if there is no water near its ground, and otherwise a thing to `free`. Any thread may call it.
 bool tile_water_note(const vast_land *land, const vast_land_cell *tile, tile_water **out, vast_error *error);
-// These two accept NULL, and give a level that is well under the ground where there is no water.
+// These two accept NULL, and give a level too far under the ground to make a shore where there is no water.
 water_vertex tile_water_vertex(const tile_water *water, int vertex, float ground_m);
 double tile_water_level(const tile_water *water, float column, float row);
 

@@ -4,6 +4,9 @@
 
 #include <string.h>
 
+// As in shaders/water.glsl.
+#define OVERHEAD_M 2600
+
 // Water seeks what it mirrors for one pixel in so many, each way.
 enum { PIXELS_A_SEARCH = 4 };
 // As in shaders/water.glsl: a strip has two vertices for each of a block's columns.
@@ -31,7 +34,8 @@ void water_renderer_create(water_renderer *w, shader_variant kind) {
                           .search_program = pass_program("water", kind, "#define SEARCH"),
                           .program = pass_program("water", kind, ""),
                           .from_below_program = pass_program("under_water", kind, ""),
-                          .mask_program = kind.ring ? pass_program("water", kind, "#define MASK") : NULL};
+                          .mask_program = kind.ring ? pass_program("water", kind, "#define MASK") : NULL,
+                          .overhead_program = kind.ring ? pass_program("water", kind, "#define OVERHEAD") : NULL};
     w->indices = create_indices(w);
 }
 
@@ -45,6 +49,7 @@ void water_renderer_destroy(water_renderer *w) {
     gpu_program_destroy(w->program);
     gpu_program_destroy(w->from_below_program);
     gpu_program_destroy(w->mask_program);
+    gpu_program_destroy(w->overhead_program);
 }
 
 void water_renderer_add(water_renderer *w, const tile_water *water) {
@@ -83,7 +88,7 @@ static void add_runs(water_renderer *w, const gpu_cell *cell, uint32_t blocks, c
 bool water_renderer_choose(water_renderer *w, terrain_renderer *ground, const vast_land *land,
                            const vast_origin *origin, const vast_tile_draws *draws, vast_error *error) {
     const vast_tile_draw *nearest = draws->items;
-    w->choice.runs.count = 0;
+    w->choice.runs.count = w->overhead_runs = 0;
     if (draws->count)
         vast_origin_matrix(origin, &nearest->corner, &nearest->rotation, w->choice.view_from_land.raw[0]);
     for (size_t i = draws->count; i-- > 0;) {
@@ -96,15 +101,23 @@ bool water_renderer_choose(water_renderer *w, terrain_renderer *ground, const va
         TRY(terrain_renderer_upload(ground, land, tile, error));
         const vast_tile_params params = vast_terrain_params(vast_land_terrain(land), nearest, tile);
         add_runs(w, cell, blocks, &params);
+        if (w->is_ring && tile->distance_m > OVERHEAD_M)
+            w->overhead_runs = w->choice.runs.count;
     }
     return true;
 }
 
-static void draw_surface(water_renderer *w, const terrain_renderer *ground, gpu_program *program, gpu_state state,
-                         draw_stats *stats) {
-    state.culls_backs = state.keeps_depth = true;
+static void draw_runs(water_renderer *w, const terrain_renderer *ground, size_t first, size_t end, gpu_program *program,
+                      draw_stats *stats) {
+    if (first == end)
+        return;
+    const bool marks = program == w->mask_program;
+    const gpu_state state = {.keeps_depth = true,
+                             .culls_backs = true,
+                             .channels = marks ? GPU_NO_COLOUR : GPU_RGB_AND_ALPHA,
+                             .marks = marks ? STENCIL_WATER : 0};
     GPU_SET_ARRAY(program, "view_from_land", w->choice.view_from_land.raw);
-    for (size_t i = 0; i < w->choice.runs.count; i++)
+    for (size_t i = first; i < end; i++)
         draw_batch_add(&w->blocks, w->choice.runs.items[i].command, &w->choice.runs.items[i].record);
     draw_batch_flush(&w->blocks, &(gpu_draw){program, state, terrain_renderer_vertices(ground), .indices = w->indices},
                      stats);
@@ -115,7 +128,7 @@ static void draw_surface(water_renderer *w, const terrain_renderer *ground, gpu_
 void water_renderer_mark(water_renderer *w, const terrain_renderer *ground, const hdr_target *hdr, draw_stats *stats) {
     gpu_framebuffer_use(hdr->framebuffer);
     gpu_clear_colour(0.06f, 0.15f, 0.29f, 1);
-    draw_surface(w, ground, w->mask_program, (gpu_state){.channels = GPU_NO_COLOUR, .marks = STENCIL_WATER}, stats);
+    draw_runs(w, ground, 0, w->choice.runs.count, w->mask_program, stats);
 }
 
 static void copy_picture(water_renderer *w, const hdr_target *hdr) {
@@ -135,10 +148,11 @@ void water_renderer_draw(water_renderer *w, const terrain_renderer *ground, cons
     render_target_resize(&w->found, searches_in(hdr->width), searches_in(hdr->height));
     render_target_use(&w->found);
     gpu_clear_colour(0, 0, 0, 0);
-    draw_surface(w, ground, w->search_program, (gpu_state){0}, stats);
+    draw_runs(w, ground, w->overhead_runs, w->choice.runs.count, w->search_program, stats);
     copy_picture(w, hdr);
     gpu_bind_texture(1, w->found.texture);
-    draw_surface(w, ground, w->program, (gpu_state){0}, stats);
+    draw_runs(w, ground, 0, w->overhead_runs, w->overhead_program, stats);
+    draw_runs(w, ground, w->overhead_runs, w->choice.runs.count, w->program, stats);
 }
 
 void water_renderer_draw_from_below(water_renderer *w, const hdr_target *hdr, draw_stats *stats) {

@@ -9,11 +9,12 @@ typedef struct water_renderer {
     bool is_ring;
     float deepest_m; // On any tile so far.
     ground_choice choice;
+    size_t overhead_runs; // So many at the start are across a ring, and mirror nothing.
     draw_batch blocks;
     gpu_buffer *indices;
     render_target mirrored, found;
     gpu_program *search_program, *program, *from_below_program;
-    gpu_program *mask_program; // In a ring alone.
+    gpu_program *mask_program, *overhead_program; // In a ring alone.
 } water_renderer;
 
 void water_renderer_create(water_renderer *w, shader_variant kind);

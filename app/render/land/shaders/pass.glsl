@@ -55,7 +55,9 @@ vec3 land_offset(vec3 offset) {
     float angle = abs(slope) < 0.1 && from + down > 0.0 ? slope * (1.0 - slope * slope * (1.0 / 3.0 - slope * slope / 5.0)) : safe_atan(aside, from + down);
     return vec3(ring_m * angle, -(down * (2.0 * from + down) + aside * aside) / (from + length(from_axis(offset))), offset.z);
 }
-vec3 land_place(vec3 offset) { return vec3(ground_place.x, eye_altitude, ground_place.y) + land_offset(offset) * vec3(turn_m / ring_m, 1, 1); }
+vec3 land_place(vec3 offset) {
+    return vec3(map_x(from_axis(offset)), ring_m - length(from_axis(offset)), ground_place.y + offset.z);
+}
 mat3 land_axes(vec3 offset) {
     vec2 up = -safe_normalize(from_axis(offset) + 1e-6);
     return mat3(up.y, -up.x, 0, up, 0, 0, 0, 1);

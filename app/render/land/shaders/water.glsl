@@ -1,5 +1,5 @@
 // Water, which mirrors what is on the screen. A smaller run with SEARCH first finds how far off that is. In a ring, a run
-// with MASK marks its pixels before they are lit.
+// with MASK marks its pixels before they are lit, and OVERHEAD is a shorter shader for lakes across the ring.
 #include "render/land/shaders/pass.glsl"
 #include "render/shaders/safe.glsl"
 
@@ -91,9 +91,11 @@ void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy);
     vec3 direction = safe_normalize(offset);
     vec3 bed = offset * lens_near / ((clip_from_offset * vec4(offset, 1)).w * max(texelFetch(depths, pixel, 0).r, 1e-9));
-    float deep = abs(land_offset(offset).y - land_offset(bed).y) + min(wet_and_sunk_m.y, 1.0) * distance(bed, offset);
+    float deep = abs(land_place(offset).y - land_place(bed).y) + min(wet_and_sunk_m.y, 1.0) * distance(bed, offset);
     deep = min(deep, clear_water_m);
-#ifdef RING
+#if defined(OVERHEAD)
+    const float far = 1.0;
+#elif defined(RING)
     // Overhead, lakes shine with the light of the axis, and mirror too little of the screen to show.
     float far = smoothstep(900.0, 2600.0, length(offset));
 #else
