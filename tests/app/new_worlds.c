@@ -132,6 +132,7 @@ static double waves(double column, double row) {
 TEST(a_file_that_repeats_is_stretched_over_a_ring_and_keeps_its_heights_at_the_seam) {
     start_ring();
     add_unplaced(waves, "");
+    assert_near(figure(vast("info w --json"), "ring.length_m"), LENGTH_M, 0);
     for (double x = -40; x < ROUND_M; x += x < 40 ? 3.7 : 377)
         assert_near(height_of("w", x, 250), waves(x / ROUND_M * COLUMNS - 0.5, 0.75 * ROWS - 0.5), 0.01);
     assert_contains(vast("check w").err, "no faults");

@@ -21,7 +21,7 @@ static file_note note_file(const heightfield *field, const plan *p, size_t index
 
 void terrain_notes_start(terrain_notes *notes, const heightfield *field, const plan *p) {
     const base_grid *base = field->base;
-    terrain_notes_release(notes);
+    *notes = (terrain_notes){0};
     notes->head.frame = vast_hash(p->terrain_frame, &field->layout, sizeof field->layout);
     notes->head.region = vast_hash(0, base->region.points, base->region.count * sizeof *base->region.points);
     for (size_t i = 0; i < base->source.w->rasters.count; i++)

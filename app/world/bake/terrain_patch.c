@@ -31,7 +31,8 @@ static void list_tiles(terrain_patch *patch, const terrain_tiles *tiles, const t
                        const terrain_change *change) {
     for (size_t i = 0; i < change->boxes.count; i++)
         add_tiles_in(&patch->keys, tiles, change->boxes.items[i].at);
-    for (const vast_cell_key *key = tiles->fine.items; key < tiles->fine.items + tiles->fine.count; key++) {
+    for (size_t i = 0; i < tiles->fine.count; i++) {
+        const vast_cell_key *key = &tiles->fine.items[i];
         double box[4];
         tile_box(key, box);
         if (!terrain_tiles_have(before, key) || meets_any(&change->boxes, box))

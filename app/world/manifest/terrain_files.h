@@ -8,7 +8,7 @@
 enum { MOST_TERRAIN_FILES = 900, MOST_TERRAIN_SIDE = 65536 };
 
 // How files are resampled. Version 1 does the whole map at once, and version 2 each block by itself. They differ by
-// millimetres, which is enough to change what a rule grows.
+// centimetres, which is enough to change what a rule grows.
 enum { TERRAIN_VERSION = 2 };
 
 typedef enum raster_crs {

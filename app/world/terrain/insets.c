@@ -113,14 +113,15 @@ bool insets_list(const world *w, const raster_extent *extents, const vast_layout
             if (inset_level(w, i, layout) <= level)
                 add_file(w, &extents[i], layout, level, &boxes);
         join_boxes(&boxes);
-        for (size_t i = 0; i < boxes.count; i++)
-            tiles += ldexp(area_of(&boxes.items[i]), -2 * level) / (VAST_TILE_QUADS * VAST_TILE_QUADS);
-        for (const sample_box *box = boxes.items; box < boxes.items + boxes.count; box++)
+        for (size_t i = 0; i < boxes.count; i++) {
+            const sample_box *box = &boxes.items[i];
+            tiles += ldexp(area_of(box), -2 * level) / (VAST_TILE_QUADS * VAST_TILE_QUADS);
             PUSH(*out, (vast_terrain_inset){.min_x_m = layout->corner_x_m + box->at[0] * layout->spacing_m,
                                             .min_z_m = layout->corner_z_m + box->at[1] * layout->spacing_m,
                                             .max_x_m = layout->corner_x_m + box->at[2] * layout->spacing_m,
                                             .max_z_m = layout->corner_z_m + box->at[3] * layout->spacing_m,
                                             .level = level});
+        }
     }
     free(boxes.items);
     if (tiles > MOST_INSET_TILES)
