@@ -2,6 +2,7 @@
 #include "app/support/inputs.h"
 #include "app/support/worlds.h"
 #include "base/land_reader.h"
+#include "viewer/land/spin_gravity.h"
 
 #include <unistd.h>
 
@@ -236,6 +237,26 @@ TEST(plants_on_a_ring_wrap_and_stand_on_its_floor) {
     vast_refuses(1, "off the terrain", "import plants off.csv w");
 }
 
+TEST(the_viewers_gravity_on_a_ring_weakens_with_height_and_carries_a_jump_round) {
+    const vast_surface ring = {sizeof ring, parse_pos("26000ly,5,0"), RADIUS_M};
+    const double jump_m_s = 4, step_s = 0.001, angle = atan(jump_m_s / sqrt(VAST_STANDARD_GRAVITY * RADIUS_M));
+    vast_gravity *gravity = NULL;
+    vast_error error;
+    vast_pos pos = moved(ring.origin, 2000, RADIUS_M / 4.0, -7);
+    assert_true(spin_gravity_follow(&gravity, &(vast_surface){sizeof ring}, &pos, &error) && !gravity);
+    assert_true(spin_gravity_follow(&gravity, &ring, &pos, &error));
+    const vast_dvec3 pull = vast_gravity_at(gravity, &pos).acceleration;
+    assert_near(distance_between(pull, (vast_dvec3){0, -0.75 * VAST_STANDARD_GRAVITY, 0}), 0, 1e-9);
+
+    pos = moved(ring.origin, 900, 0, 0);
+    for (vast_dvec3 velocity = {0, jump_m_s, 0}; vast_pos_diff(&pos, &ring.origin).y >= 0;) {
+        assert_true(spin_gravity_follow(&gravity, &ring, &pos, &error));
+        assert_ok(vast_gravity_fly(gravity, step_s, &pos, &velocity, NULL));
+    }
+    assert_near(vast_pos_diff(&pos, &ring.origin).x - 900, RADIUS_M * (2 * angle - sin(2 * angle)), 0.002);
+    vast_gravity_destroy(gravity);
+}
+
 TEST(the_smallest_and_the_largest_rings_bake_with_and_without_terrain) {
     const char *const sizes[] = {"10 --length 10", "10 --length 100km", "5000km --length 300km", "1e9 --length 1e9"};
     enter_scratch_folder();
@@ -262,4 +283,5 @@ RUN_TESTS(CASE(a_new_world_is_level_and_endless_and_takes_shapes_and_rules),
           CASE(an_inset_may_lie_across_the_seam),
           CASE(a_file_with_a_place_on_earth_is_laid_in_the_middle_and_one_that_misses_is_refused),
           CASE(plants_on_a_ring_wrap_and_stand_on_its_floor),
+          CASE(the_viewers_gravity_on_a_ring_weakens_with_height_and_carries_a_jump_round),
           CASE(the_smallest_and_the_largest_rings_bake_with_and_without_terrain))
