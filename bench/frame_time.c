@@ -1,6 +1,6 @@
 // Every scene's frames at 640x360 and low quality, in bursts along two minutes of its autopilot.
-#include "cli/start_target.h"
 #include "platform/threads.h"
+#include "scenes/forest/forest.h"
 #include "scenes/list.h"
 #include "support/bench.h"
 #include "support/meter.h"
@@ -99,6 +99,27 @@ static void report_scene(const char *name, times *t) {
     report(key_of(name, "slowest_burst_at", "s"), slowest_at_s);
 }
 
+// The forest that the last release has: no village or road, and the trees of scatter's first version.
+static bool open_released_forest(landscape *l, const scene_options *options, vast_error *error) {
+    static vast_scatter_rule rules[16];
+    TRY(forest_open(l, options, error));
+    if (l->rule_count > COUNT_OF(rules))
+        return fail(error, "the forest has more rules than it had in the last release");
+    for (size_t i = 0; i < l->rule_count; i++) {
+        rules[i] = l->rules[i];
+        rules[i].version = 1;
+    }
+    l->rules = rules;
+    l->ground.shape_count = l->ground.material_count = 0;
+    l->species.count = TREE_COUNT;
+    l->placed_in = NULL;
+    return true;
+}
+
+static bool create_released_forest(const scene_options *options, void **self, vast_error *error) {
+    return land_scene_create(options, open_released_forest, &forest_extras, self, error);
+}
+
 static bool time_scene(const scene_kind *kind, vast_error *error) {
     static times t;
     scene_options options = {
@@ -106,8 +127,9 @@ static bool time_scene(const scene_kind *kind, vast_error *error) {
     scene_kind watched = *(timed = kind);
     watched.tick = timed_tick;
     viewer v;
-    bool ok = start_target(&v, &options, error);
-    v.kind = &watched;
+    if (getenv("VAST_BENCH_AS_RELEASED") && strcmp(kind->name, "forest") == 0)
+        watched.create = create_released_forest;
+    bool ok = viewer_start(&v, &watched, &options, error);
     ok = ok && time_bursts(&v, &t, error);
     viewer_stop(&v);
     if (ok)

@@ -10,6 +10,7 @@ static bool race_scene(const char *name, vast_error *error) {
     double ratios[ROUNDS];
     snprintf(figure, sizeof figure, "%s_mean_fps", name);
     setenv("VAST_BENCH_SCENE", name, 1);
+    setenv("VAST_BENCH_AS_RELEASED", "1", 1);
     for (int i = 0; i < ROUNDS; i++) {
         double then, now;
         TRY(release_measure(true, "frame-time", figure, &then, error) &&
@@ -24,11 +25,11 @@ static bool race_scene(const char *name, vast_error *error) {
 bool bench_scenes(vast_error *error) {
     const char *only = getenv("VAST_BENCH_SCENE");
     TRY(release_build(error));
-    if (only)
-        return race_scene(only, error);
-    bool ok = true;
-    for (const scene_kind *const *kind = scene_kinds; ok && *kind; kind++)
+    bool ok = !only || race_scene(only, error);
+    for (const scene_kind *const *kind = scene_kinds; !only && ok && *kind; kind++)
         ok = race_scene((*kind)->name, error);
-    unsetenv("VAST_BENCH_SCENE");
+    if (!only)
+        unsetenv("VAST_BENCH_SCENE");
+    unsetenv("VAST_BENCH_AS_RELEASED");
     return ok;
 }

@@ -47,7 +47,7 @@ typedef struct vast_observer {
     uint64_t struct_size;
     vast_pos pos;
     vast_dvec3 velocity;     ///< Metres a second.
-    uint64_t ignored_layers; ///< Bit i set: wants nothing of layer i.
+    uint64_t ignored_layers; ///< Bit i set: wants nothing of layer i. A land's finer tiles go with layer 0.
     /// In a land: it wants only the finest ground and the plants within this along the ground, however high it is. That
     /// is all that a server's physics needs. Default: it wants all that a camera there would draw.
     double physics_radius_m;

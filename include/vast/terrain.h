@@ -104,8 +104,8 @@ typedef struct vast_terrain_mesh {
 VAST_API vast_result vast_terrain_create(const vast_terrain_desc *desc, vast_terrain **out, vast_error *error);
 /// The tiles' heights stay the caller's. Threads: changes `terrain`.
 VAST_API void vast_terrain_destroy(vast_terrain *terrain);
-/// Adds the tile at the key's level, x and z. `heights` is borrowed until the tile is removed.
-/// Threads: changes `terrain`.
+/// Adds the tile at the key's level, which may be below zero, and its x and z. `heights` is borrowed until the tile is
+/// removed. Threads: changes `terrain`.
 VAST_API vast_result vast_terrain_add(vast_terrain *terrain, const vast_cell_key *key, const float *heights, void *user,
                                       vast_error *error);
 /// VAST_ERR_NOT_FOUND if it was not added. Its heights are the caller's again. Threads: changes `terrain`.

@@ -182,7 +182,7 @@ static void furnish(land_scene *s) {
     }
     camera->indoors = s->interior.entered;
     if (s->extras)
-        s->extras->show(s->extras_state, time_s, camera);
+        s->extras->show(s, time_s, camera);
 }
 
 bool land_scene_frame(void *self, const frame *now, vast_error *error) {

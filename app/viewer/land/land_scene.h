@@ -47,8 +47,10 @@ typedef struct land_extras {
     void (*collide)(const void *state, vast_probe *probe);
     // Indoors: whether the way is clear for some steps.
     bool (*has_room)(const void *state, const vast_pos *feet, vast_dvec3 heading);
+    // Outdoors: the yaw that keeps the autopilot on a road. False if it is on none.
+    bool (*follow_road)(const land_scene *f, double *yaw);
     // Adds structures and lights.
-    void (*show)(const void *state, double time_s, land_view *view);
+    void (*show)(const land_scene *f, double time_s, land_view *view);
 } land_extras;
 
 // A place apart from the land, behind a door that stands on it.
@@ -145,7 +147,7 @@ scene_report land_scene_report(const void *self, json_t *more);
             {"--towards", "X,Y,H", "on a land: what it looks at"},                                                     \
             {"--coords", "map|land",                                                                                   \
              "places are the map's east and north, or the land's X and Z (default: as in the terrain's file)"},        \
-            {"--walk", "WHERE", "on a land: start on foot at shore, woods, dungeon, start or X,Z"},                    \
+            {"--walk", "WHERE", "on a land: start on foot at shore, woods, village, dungeon, start or X,Z"},           \
             {"--hour", "H", "on a land: the time of day, from 0 to 24 (default: 15.4)"},                               \
             {"--day", "S", "on a land: let a day pass in this many seconds"},                                          \
             {"--debug", "S", "on a land: freeze the camera after this many seconds, and colour what it culls"},        \

@@ -128,11 +128,13 @@ static double off_trail_m(land_scene *s, double yaw) {
     return fabs(ground.height_m - s->trail_m);
 }
 
-// Outside it keeps to one altitude, and leaves the trunks to the walker. Inside it turns at the walls.
+// Outside it keeps to a road or to one altitude, and leaves the trunks to the walker. Inside it turns at the walls.
 static double autopilot_turn(land_scene *s) {
-    double yaw = s->eye.now.yaw;
+    double yaw = s->eye.now.yaw, road_yaw;
     if (s->extras && s->interior.entered)
         return s->extras->has_room(s->extras_state, &s->walker.pos, heading_of(yaw)) ? 0 : 0.9 * TICK_S;
+    if (s->extras && s->extras->follow_road(s, &road_yaw))
+        return clamp(remainder(road_yaw - yaw, 2 * M_PI), -0.5, 0.5) * TICK_S;
     return clamp(off_trail_m(s, yaw - 0.25) - off_trail_m(s, yaw + 0.25), -0.3, 0.3) * TICK_S;
 }
 

@@ -10,7 +10,8 @@ extern "C" {
 
 /// The key of the tile or the cell of plants that `pos` is over or under, loaded or not. `grid` is a VAST_GRID_*, and
 /// plants have only level 0. `offset_m`, if not NULL, gets the flat way from the cell's corner to `pos`, whose y is its
-/// height. VAST_ERR_NOT_FOUND if the land has no such cell. Threads: any, also while `land` changes.
+/// height. VAST_ERR_NOT_FOUND if the land has no such cell. Tiles below level 0 exist only where the ground is finer,
+/// so go down from 0 to find the finest. Threads: any, also while `land` changes.
 VAST_API vast_result vast_land_locate(const vast_land *land, uint32_t grid, uint32_t level, const vast_pos *pos,
                                       vast_cell_key *key, vast_dvec3 *offset_m, vast_error *error);
 /// A loaded tile with its heights, or a loaded cell of plants with its patch, or else NULL. It lasts until the cell

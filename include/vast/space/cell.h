@@ -11,7 +11,7 @@ extern "C" {
 /// It has no padding, so `memcmp` compares keys and `vast_hash` hashes them.
 typedef struct vast_cell_key {
     uint32_t grid;  ///< The grid's id, or your number for a family of cells that stand alone.
-    uint32_t level; ///< Each level doubles the cell's size.
+    uint32_t level; ///< Each level doubles the cell's size. Read it as an `int32_t`: down to −12, each halves it.
     int64_t x, y, z;
 } vast_cell_key;
 
@@ -33,7 +33,7 @@ typedef struct vast_ground {
 /// cell's corner. Exact at any distance; VAST_ERR_RANGE if an index would pass 64 bits. Threads: any.
 VAST_API vast_result vast_grid_locate(const vast_grid *grid, uint32_t level, const vast_pos *pos, vast_cell_key *key,
                                       vast_dvec3 *offset_m);
-/// The lowest corner of a cell. Threads: any.
+/// The lowest corner of a cell. Below level 0 it is rounded down to a step. Threads: any.
 VAST_API vast_result vast_grid_corner(const vast_grid *grid, const vast_cell_key *key, vast_pos *out);
 /// A cell plus an offset from its corner, which may reach outside it: the way back from `vast_grid_locate`.
 /// Threads: any.
