@@ -142,6 +142,8 @@ static void cull_group(const plant_cull *c, const culled_group *g, size_t slice)
     const plant_group *group = &g->group;
     gpu_program *program = c->programs[group->as_billboard];
     species_mesh_describe(group->mesh, program);
+    // After that, since a prop's roof takes the pyramid's texture unit.
+    depth_pyramid_use(c->sight->is_occluded ? &c->pyramid : NULL, program);
     GPU_SET_FLOATS(program, "slice_m", slice > g->first_slice ? slice_ends_m[slice - 1] : -1,
                    slice < g->last_slice ? slice_ends_m[slice] : FLT_MAX);
     GPU_SET_FLOATS(program, "runs_and_plants", (float)group->first_run, (float)group->run_count,
@@ -161,7 +163,6 @@ static void describe_sight(const plant_cull *c, gpu_program *program) {
     GPU_SET_ARRAY(program, "planes", planes);
     GPU_SET_FLOATS(program, "plane_count", (float)sight->plane_count);
     GPU_SET_FLOATS(program, "counts_plants", sight->is_occluded);
-    depth_pyramid_use(sight->is_occluded ? &c->pyramid : NULL, program);
 }
 
 void plant_cull_slice(plant_cull *c, size_t slice) {
