@@ -5,6 +5,7 @@
 #include "support/bench.h"
 #include "support/meter.h"
 #include "viewer/offscreen.h"
+#include "viewer/viewer.h"
 
 // The frames before a burst compile its shaders and fill its caches, as playing up to it would have.
 enum { BURSTS = 16, SETTLING = 3, BURST = 16, FRAMES = BURSTS * BURST, FPS = 15, WIDTH = 640, HEIGHT = 360 };
