@@ -193,14 +193,13 @@ static vast_result put_off(vast_land *land, const vasti_change *change, vast_err
     vasti_changes *changes = land->changes;
     const vast_cell_key lookup = waiting_key(change->kind, change->key);
     size_t place = vasti_cell_map_get(&changes->waiting_by_key, &lookup);
-    if (place) {
+    VASTI_TRY(VASTI_RESERVE(&land->host, changes->waiting, changes->waiting.count + 1, error));
+    VASTI_TRY(vasti_cell_map_reserve(&changes->waiting_by_key, &land->host, changes->waiting.count + 1, error));
+    if (place)
         release_change(land, &changes->waiting.items[place - 1]);
-    } else {
-        VASTI_TRY(VASTI_RESERVE(&land->host, changes->waiting, changes->waiting.count + 1, error));
-        VASTI_TRY(vasti_cell_map_reserve(&changes->waiting_by_key, &land->host, changes->waiting.count + 1, error));
+    else
         place = ++changes->waiting.count;
-        vasti_cell_map_put(&changes->waiting_by_key, &lookup, place);
-    }
+    vasti_cell_map_put(&changes->waiting_by_key, &lookup, place);
     changes->waiting.items[place - 1] = *change;
     return VAST_OK;
 }

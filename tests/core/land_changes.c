@@ -173,7 +173,7 @@ TEST(fine_tiles_come_and_go_in_the_frame_that_the_trees_move_in) {
     for (int i = 0; i < 4; i++) {
         game g;
         start_settled(&g, BY_HAND, i % 2 * RING_M);
-        g.player.physics_radius_m = i / 2 * 30;
+        g.player.physics_radius_m = i < 2 ? 0 : 30;
         game_settle(&g);
         // It lies between the samples of level 0, so only finer tiles show it.
         vast_land_shape pad = level_disc(10, 10, 1, 40);
@@ -222,7 +222,7 @@ TEST(felling_on_every_frame_is_kept_and_does_not_keep_a_change_out) {
     game_settle(&g);
     const vast_land_shape pad = level_disc(20, 20, 5, 50);
     game_set_shape(&g, 0, &pad);
-    uint64_t felled[300];
+    uint64_t felled[300] = {0};
     size_t count = 0;
     while (ground_at(&g, 20, 20) < 49) {
         assert_true(count < COUNT(felled) && fell_one(&g, 0, 0, &felled[count++]));

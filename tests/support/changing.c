@@ -184,6 +184,8 @@ static void added(void *user, const vast_land_cell *cell, void *data) {
     game *g = user;
     struct upload *upload = data;
     void *found;
+    if (!cell)
+        fail_msg("a cell was added that is not in the land");
     for (const struct upload *other = g->uploads; other; other = other->next)
         assert_false(is_same_key(&other->key, &cell->key));
     assert_ok(vast_streamer_find(vast_land_streamer(g->world.land), &cell->key, &found));
@@ -227,7 +229,7 @@ static void run_job(void *user) {
 static bool go_on_with(game *g, struct slow_load *load) {
     vast_land *land = g->world.land;
     if (!load->cell) {
-        if (vast_loader_load(g->world.loader, &load->task.key, &load->cell, NULL) == VAST_OK)
+        if (vast_loader_load(g->world.loader, &load->task.key, &load->cell, NULL) == VAST_OK && load->cell)
             return prepare(g, 0, load->cell, &load->data, NULL) != VAST_OK;
         g->failed += vast_land_fail(land, &load->task) == VAST_OK;
         return true;
@@ -286,10 +288,11 @@ vast_stream_status game_status(const game *g) {
 
 int game_settle(game *g) {
     for (int frames = 1, calm = 0; frames < 100000; frames++) {
+        const size_t added_before = g->added;
         game_frame(g);
         const vast_stream_status status = game_status(g);
-        // The last tile to come in may show that others are wanted.
-        calm = status.pending || status.outdated ? 0 : calm + 1;
+        // The last cell to come in may show that others are wanted, or that it is over the budget.
+        calm = status.pending || status.outdated ? 0 : calm && g->added == added_before ? 2 : 1;
         if (calm == 2)
             return frames - 1;
     }

@@ -50,6 +50,8 @@ VAST_API vast_result vast_land_plant(vast_land *land, const vast_planting *plant
                                      vast_error *error);
 
 // ---- Saving
+//
+// Shapes that were set or removed are edits too. Each is a cell of its own here, of VAST_GRID_SHAPES.
 
 /// Sets `key` to a cell that has edits, and `hash` to a hash of them: whoever holds edits with that hash has these.
 /// Start `cursor` at zero, and call it until VAST_ERR_NOT_FOUND. Threads: reads `land`.
@@ -68,7 +70,8 @@ VAST_API void vast_land_edits_saved(vast_land *land, uint64_t revision);
 /// Nonzero once `vast_land_edits_saved` has been called, as restoring from a save and committing to one do. Until then
 /// the land's edits must not replace those in a store, which would lose them. Threads: reads `land`.
 VAST_API uint32_t vast_land_edits_ever_saved(const vast_land *land);
-/// Replaces the edits of a cell that is not loaded. They count as saved. Threads: changes `land`.
+/// Replaces the edits of a cell that is not loaded, or a shape at any time. They count as saved. With a `size` of zero,
+/// a shape is as the world has it again. Threads: changes `land`.
 VAST_API vast_result vast_land_edits_decode(vast_land *land, const vast_cell_key *key, const void *bytes, size_t size,
                                             vast_error *error);
 
@@ -77,8 +80,9 @@ VAST_API vast_result vast_land_edits_decode(vast_land *land, const vast_cell_key
 /// Threads: changes `land` and `loader`.
 VAST_API vast_result vast_land_edits_check(vast_land *land, vast_loader *loader, vast_error *error);
 /// Counts the edits that did not fit when their cell loaded: a felled plant that no longer grows, a planted one whose
-/// species is gone, or either from cells of another width. They are kept, in case they fit again. Past `capacity` they
-/// are counted and not written. Threads: reads `land`.
+/// species is gone, or either from cells of another width. They are kept, in case they fit again. So is a shape that
+/// lacks its material, its species or its terrain; its id's `bits` are its key. Past `capacity` they are counted and
+/// not written. Threads: reads `land`.
 VAST_API size_t vast_land_edits_unmatched(const vast_land *land, vast_plant_id *ids, size_t capacity);
 
 #ifdef __cplusplus

@@ -128,13 +128,15 @@ VAST_API vast_result vast_land_update(vast_land *land, const vast_observer *obse
 /// Puts a loaded cell into the land, which then owns it; it can be read until it unloads. Its tile draws and ranges
 /// carry `user`. On any failure the cell is still the caller's to discard, and the load to report as failed.
 /// VAST_ERR_STALE if the load was cancelled, or if the cell's edits were replaced meanwhile, and it must load again.
+/// After a change to the land it may be held back, until a VAST_TASK_ADDED or a VAST_TASK_DISCARD.
 /// Threads: changes `land`.
 VAST_API vast_result vast_land_finish(vast_land *land, const vast_stream_task *load, vast_land_cell *cell, void *user,
                                       vast_error *error);
 /// As `vast_streamer_fail`. Threads: changes `land`.
 VAST_API vast_result vast_land_fail(vast_land *land, const vast_stream_task *load);
 /// As `vast_streamer_status`, with `around` in the land's frame and `radius_m` along the ground. A teleport waits until
-/// nothing near it is pending. Threads: reads `land`.
+/// nothing near it is pending. A change that waits for another counts as one `outdated`, wherever it is.
+/// Threads: reads `land`.
 VAST_API vast_result vast_land_status(const vast_land *land, const vast_observer *around, double radius_m,
                                       vast_stream_status *status, vast_error *error);
 /// As `vast_streamer_pin`, for a tile or a cell of plants that must stay, such as one that a far-off machine works in.
@@ -179,10 +181,9 @@ VAST_API void vast_loader_destroy(vast_loader *loader);
 VAST_API vast_result vast_loader_load(vast_loader *loader, const vast_cell_key *key, vast_land_cell **out,
                                       vast_error *error);
 /// Updates the land and does every load with one of its loaders, here and now, until nothing that the observers want is
-/// missing. Loads that were under way are done too, and their own finish is then stale. The cells get no `user`, so it
-/// suits a server or a tool. If it unloads a cell that has one, the next update lists that unload. After a failed load,
-/// those before it stay loaded.
-/// Threads: changes `land` and `loader`.
+/// missing or outdated. Loads that were under way are done too, and their own finish is then stale. The cells get no
+/// `user`, so it suits a server or a tool. If it unloads a cell that has one, the next update lists that unload. After
+/// a failed load, those before it stay loaded. Threads: changes `land` and `loader`.
 VAST_API vast_result vast_land_fill(vast_land *land, vast_loader *loader, const vast_observer *observers,
                                     size_t observer_count, vast_error *error);
 /// The finest ground under `pos`, whatever is loaded: the surface that plants stand on. Blocks on the source.

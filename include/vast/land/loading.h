@@ -58,9 +58,9 @@ VAST_API void vast_loading_destroy(vast_loading *loading);
 /// load does not fail it. Threads: changes `loading` and its land.
 VAST_API vast_result vast_loading_update(vast_loading *loading, const vast_observer *observers, size_t observer_count,
                                          double elapsed_s, vast_error *error);
-/// Updates until every cell that is wanted within `radius_m` of an observer has loaded or failed: for a start or a
-/// teleport. INFINITY takes in every cell, pinned ones too. VAST_ERR_NOT_READY if some must wait for their source; the
-/// others stay loaded. Threads: changes `loading` and its land.
+/// Updates until every cell that is wanted within `radius_m` of an observer has loaded or failed: for a start, a
+/// teleport or a change. INFINITY takes in every cell, pinned ones too. VAST_ERR_NOT_READY if some must wait for their
+/// source; the others stay loaded. Threads: changes `loading` and its land.
 VAST_API vast_result vast_loading_wait(vast_loading *loading, const vast_observer *observers, size_t observer_count,
                                        double radius_m, vast_error *error);
 
