@@ -78,6 +78,7 @@ void land_scene_destroy(void *self) {
         s->extras->destroy(s->extras_state);
     tree_edits_destroy(&s->edits);
     lanterns_destroy(&s->lanterns);
+    vast_gravity_destroy(s->gravity);
     vast_view_destroy(s->view);
     vast_land_destroy(s->land);
     landscape_close(&s->landscape);

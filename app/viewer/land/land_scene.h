@@ -76,7 +76,8 @@ struct land_scene {
     fly_pose aim;       // From --from and --towards.
     bool aimed, at_aim; // Whether the autopilot keeps to that, and whether the player has yet to fly from it.
     vast_walker walker;
-    double trail_m; // The altitude that the autopilot keeps to on foot.
+    vast_gravity *gravity; // NULL on a flat land.
+    double trail_m;        // The altitude that the autopilot keeps to on foot.
 
     const land_extras *extras; // May be NULL.
     void *extras_state;

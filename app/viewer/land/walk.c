@@ -2,6 +2,7 @@
 #include "base/number.h"
 #include "base/vector.h"
 #include "viewer/land/land_scene.h"
+#include "viewer/land/spin_gravity.h"
 
 #include <string.h>
 
@@ -161,7 +162,8 @@ bool walk_tick(land_scene *s, const controls *input, vast_error *error) {
     else
         eye.yaw += autopilot_turn(s);
     s->walker.look = (vast_look){.up = {0, 1, 0}, .forward = heading_of(eye.yaw), .pitch = eye.pitch};
-    vast_walker_desc desc = {.struct_size = sizeof desc, .collide = collide, .user = s};
+    TRY(spin_gravity_follow(&s->gravity, vast_land_surface(s->land), &s->walker.pos, error));
+    vast_walker_desc desc = {.struct_size = sizeof desc, .gravity = s->gravity, .collide = collide, .user = s};
     TRY_VAST(vast_walker_step(&s->walker, &desc, &wish, TICK_S, NULL, error));
     return (!s->extras || s->extras->after_step(s, error)) && carry_eye(s, eye.yaw, eye.pitch, error);
 }
