@@ -200,7 +200,7 @@ static double clearance_of(vast_pos pos) {
 
 TEST(the_ground_is_that_of_the_finest_tile_whichever_are_missing) {
     for (int round = 0; round < 6; round++) {
-        open_well(round % 2, round / 2 * 0.45);
+        open_well(round % 2, (round >> 1) * 0.45);
         for (int i = 0; i < 400; i++) {
             const vast_dvec3 at = random_vector(ldexp(2, i % 12));
             const vast_pos pos = in_well(at.x, 0, at.z);
@@ -288,7 +288,7 @@ static void meet_plumbs(void *user, const vast_dvec3 corners[3]) {
 
 TEST(the_triangles_near_a_ball_cover_the_finest_ground_once) {
     for (int round = 0; round < 6; round++) {
-        open_well(round % 2, round / 2 * 0.45);
+        open_well(round % 2, (round >> 1) * 0.45);
         for (int i = 0; i < 30; i++) {
             const double radius_m = ldexp(1, i % 3);
             const vast_dvec3 at = random_vector(ldexp(6, i % 4));
