@@ -54,13 +54,6 @@ bool read_lengths(const char *text, void *out, vast_error *error) {
     return read_list(text, read_signed_length, out, 2, error);
 }
 
-bool read_area(const char *text, void *out, vast_error *error) {
-    double *area = out;
-    return read_list(text, read_signed_length, area, 4, error) &&
-           ((area[0] < area[2] && area[1] < area[3]) ||
-            fail(error, "west must be less than east, and south than north"));
-}
-
 bool read_pos(const char *text, void *out, vast_error *error) {
     return vast_pos_parse(text, out, error) == VAST_OK;
 }

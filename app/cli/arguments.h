@@ -17,7 +17,6 @@ option_reader read_signed_length; // double metres, from a sum with units
 option_reader read_length;        // the same, and not negative
 option_reader read_size;          // the same, and not zero
 option_reader read_unit;          // the same, or a unit's name for one of it
-option_reader read_area;          // double[4]: west, south, east, north
 option_reader read_lengths;       // double[2] metres
 option_reader read_pos;           // vast_pos
 option_reader read_whole;         // uint64_t

@@ -72,17 +72,3 @@ bool geo_route_apply(const geo_route *route, double *x, double *y, vast_error *e
     return fail(error, "%.10g, %.10g is not a place in its coordinate system, or is too far from the world's", given_x,
                 given_y);
 }
-
-bool geo_convert_area(const char *from, const char *to, const double area[4], double out[4], vast_error *error) {
-    geo_route route;
-    bool ok = geo_route_open(&route, from, to, error);
-    out[0] = out[1] = INFINITY, out[2] = out[3] = -INFINITY;
-    for (int corner = 0; ok && corner < 4; corner++) {
-        double x = area[corner % 2 ? 2 : 0], y = area[corner / 2 ? 3 : 1];
-        ok = geo_route_apply(&route, &x, &y, error);
-        out[0] = fmin(out[0], x), out[1] = fmin(out[1], y);
-        out[2] = fmax(out[2], x), out[3] = fmax(out[3], y);
-    }
-    geo_route_close(&route);
-    return ok;
-}

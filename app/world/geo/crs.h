@@ -31,7 +31,4 @@ void geo_route_close(geo_route *route);
 // Easting or longitude first.
 bool geo_route_apply(const geo_route *route, double *x, double *y, vast_error *error);
 
-// The least box in one CRS that holds the corners of a box in another. Each is west, south, east and north.
-bool geo_convert_area(const char *from, const char *to, const double area[4], double out[4], vast_error *error);
-
 #endif
