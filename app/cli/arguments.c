@@ -130,7 +130,8 @@ static bool refuse_option(const char *argument, const option *options, size_t co
     return fail(error, "there is no option %s%s", argument, search.nearest ? hint.text : "");
 }
 
-static bool read_all(const invocation *call, const option *options, size_t count, bool *given, vast_error *error) {
+static bool read_all(const invocation *call, const option *options, size_t count, bool once, bool *given,
+                     vast_error *error) {
     bool words_only = false;
     for (char **next = call->arguments; *next; next++) {
         const char *argument = *next;
@@ -148,6 +149,8 @@ static bool read_all(const invocation *call, const option *options, size_t count
             return word ? fail(error, "\"%s\" is one argument too many", argument)
                         : refuse_option(argument, options, count, error);
         const char *equals = word ? NULL : strchr(argument, '=');
+        if (once && given[o - options] && o->read)
+            return fail(error, "%s is given twice; run the command once for each", o->name);
         given[o - options] = true;
         if (!o->read) {
             *(bool *)o->out = true;
@@ -166,10 +169,10 @@ static bool read_all(const invocation *call, const option *options, size_t count
     return true;
 }
 
-void arguments_read(const invocation *call, const option *options, size_t count) {
+static void read_or_exit(const invocation *call, const option *options, size_t count, bool once) {
     bool *given = allocate(count, sizeof *given);
     vast_error error;
-    bool ok = read_all(call, options, count, given, &error);
+    bool ok = read_all(call, options, count, once, given, &error);
     free(given);
     if (ok)
         return;
@@ -178,6 +181,14 @@ void arguments_read(const invocation *call, const option *options, size_t count)
         exit(EXIT_BAD_INPUT);
     print_usage(stderr, call, options, count);
     exit(EXIT_BAD_USAGE);
+}
+
+void arguments_read(const invocation *call, const option *options, size_t count) {
+    read_or_exit(call, options, count, false);
+}
+
+void arguments_read_once(const invocation *call, const option *options, size_t count) {
+    read_or_exit(call, options, count, true);
 }
 
 int command_outcome(bool ok, const vast_error *error) {

@@ -45,6 +45,8 @@ typedef struct invocation {
 
 // Ends the program on bad usage, on a position out of range, and after --help.
 void arguments_read(const invocation *call, const option *options, size_t count);
+// The same, where an option that is given twice would look like a list: it is refused.
+void arguments_read_once(const invocation *call, const option *options, size_t count);
 // The exit status for a command's outcome, whose error it prints.
 int command_outcome(bool ok, const vast_error *error);
 // Prints a flat or nested object as JSON, or as lines for people, and frees it.

@@ -274,7 +274,54 @@ TEST(the_smallest_and_the_largest_rings_bake_with_and_without_terrain) {
     }
 }
 
-RUN_TESTS(CASE(a_new_world_is_level_and_endless_and_takes_shapes_and_rules),
+static uint64_t forest_hash(void) {
+    vast_quietly("export w -o out/forest.csv --area 0,0,100,100 --scattered");
+    return folder_hash("out");
+}
+
+TEST(a_first_shape_or_plant_far_off_leaves_the_forest_as_it_was) {
+    const char *const steps[] = {"shape w --disc 1000,1000,5 --clear", "import plants far.csv w"};
+    for (size_t i = 0; i < COUNT(steps); i++) {
+        enter_scratch_folder();
+        write_text("far.csv", "x,y,species\n1000,1000,oak\n");
+        write_file("out/keep", "", 0);
+        vast_quietly("new w");
+        vast_quietly("scatter w --species oak --per-hectare 100");
+        const uint64_t before = forest_hash();
+        vast_quietly(steps[i]);
+        assert_int_equal(forest_hash(), before);
+    }
+}
+
+TEST(a_world_whose_places_are_all_gone_takes_terrain_in_degrees) {
+    enter_scratch_folder();
+    write_raster((sample_raster){.file = "degrees.tif",
+                                 .type = GDT_Float32,
+                                 .width = 20,
+                                 .height = 20,
+                                 .place = {-71.3, 0.001, 0, 44.3, 0, -0.001},
+                                 .crs = "EPSG:4326",
+                                 .sample = bumps});
+    vast_quietly("new w");
+    vast_quietly("shape w --disc 100,100,10 --level 5 --name pad");
+    vast_refuses(1, "no CRS to project it to", "import terrain degrees.tif w");
+    vast_quietly("remove w shape pad");
+    vast_quietly("import terrain degrees.tif w");
+    assert_true(height_of("w", -71.29, 44.29) > 10);
+}
+
+TEST(a_shape_with_two_places_or_past_the_axis_of_a_ring_is_refused) {
+    enter_scratch_folder();
+    vast_quietly("new w --ring 500 --length 400");
+    vast_refuses(2, "--disc is given twice", "shape w --disc 0,9,5 --disc 50,9,5 --level 3");
+    vast_refuses(1, "past the axis", "shape w --disc 100,100,10 --level 600");
+    vast_refuses(1, "past the axis", "shape w --disc 100,100,10 --water 500");
+}
+
+RUN_TESTS(CASE(a_first_shape_or_plant_far_off_leaves_the_forest_as_it_was),
+          CASE(a_world_whose_places_are_all_gone_takes_terrain_in_degrees),
+          CASE(a_shape_with_two_places_or_past_the_axis_of_a_ring_is_refused),
+          CASE(a_new_world_is_level_and_endless_and_takes_shapes_and_rules),
           CASE(a_used_folder_or_a_bad_number_is_refused_and_nothing_changes),
           CASE(the_sea_and_the_detail_reach_the_pack_and_follow_world_json), CASE(a_bad_surface_in_world_json_is_named),
           CASE(a_file_that_repeats_is_stretched_over_a_ring_and_keeps_its_heights_at_the_seam),

@@ -26,7 +26,7 @@ static int run_import_shapes(const invocation *call) {
          false},
         {"--skip-bad", NULL, NULL, &how.skip_bad,
          "leave out features that cross themselves, lie off the terrain and so on", false}};
-    arguments_read(call, options, COUNT_OF(options));
+    arguments_read_once(call, options, COUNT_OF(options));
     world w;
     shape_import_outcome done = {0};
     vast_error error;

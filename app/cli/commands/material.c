@@ -47,7 +47,7 @@ static int run_material(const invocation *call) {
         {"--image-area", "W,S,E,N", read_corners, how.area, "what that covers (default: the terrain)", false},
         {"--painted", NULL, NULL, &how.painted, "it lies only where a shape paints it", false},
         COORDS_OPTION(&how.coords)};
-    arguments_read(call, options, COUNT_OF(options));
+    arguments_read_once(call, options, COUNT_OF(options));
     world w;
     path account = {0};
     vast_error error;

@@ -77,7 +77,7 @@ static int run_shape(const invocation *call) {
         {"--name", "NAME", read_text, &how.name,
          "replaces any shape of this name (default: a new one, which is printed)", false},
         COORDS_OPTION(&how.coords)};
-    arguments_read(call, options, COUNT_OF(options));
+    arguments_read_once(call, options, COUNT_OF(options));
     world w = {.folder.lock = -1};
     shape_outcome done = {0};
     vast_error error;

@@ -37,6 +37,9 @@ bool shape_effects_apply(const world *w, const shape_effects *given, vast_land_s
     if (!shape->effects)
         return fail_usage(error, "say what it does: --clear, --density, --grass, --level, --raise, --smooth, --grade, "
                                  "--material or --water");
+    const double highest_m = fmax(shape->level_m + shape->raise_m, shape->water_m);
+    if (w->ring_radius_m > 0 && highest_m >= w->ring_radius_m)
+        return fail(error, "%g m is past the axis of a ring whose radius is %g m", highest_m, w->ring_radius_m);
     size_t species = 0, material = 0;
     TRY((!given->species || world_species_known(w, given->species, &species, error)) &&
         (!given->material || world_material_named(w, given->material, &material, error)));
@@ -116,7 +119,10 @@ static bool check_place(const shape_staging *s, const vast_land_shape *shape, ou
 bool shape_staging_check(shape_staging *s, shape_outline *outline, vast_error *error) {
     vast_land_shape shape = s->head.effects;
     drop_repeats(outline);
-    if (outline->points.count && fabs(outline->points.items->x) + fabs(outline->points.items->y) <= MAP_REACH_M)
+    // With no CRS there is no reason to move the zero, and two branches then agree on it.
+    if (!s->w->crs)
+        world_anchor(s->w, 0, 0);
+    else if (outline->points.count && fabs(outline->points.items->x) + fabs(outline->points.items->y) <= MAP_REACH_M)
         world_anchor(s->w, outline->points.items->x, outline->points.items->y);
     return shape_place(s->w, outline, &shape, error) && vast_land_shape_check(NULL, &shape, error) == VAST_OK &&
            check_place(s, &shape, *outline->points.items, error);

@@ -5,6 +5,7 @@
 #include "world/geo/crs.h"
 #include "world/manifest/manifest.h"
 #include "world/manifest/world_coords.h"
+#include "world/shapes/shape_files.h"
 #include "world/terrain/heightfield_layout.h"
 #include "world/terrain/insets.h"
 #include "world/terrain/spacing.h"
@@ -250,17 +251,24 @@ static void anchor_ring(world *w, const sampling *own) {
     }
 }
 
+static bool has_places(const world *w) {
+    return w->rasters.count || w->images.count || shape_files(w).count ||
+           listing_find(&w->folder.listing, "cells/").count;
+}
+
 // The first terrain fixes the map.
 static bool fit_map(world *w, intake *in, sampling *out, vast_error *error) {
     bool had_crs = w->crs;
     TRY(!in->tags.crs || had_crs || choose_map_crs(w, in, error));
     TRY(sampling_measure(w, extent_of(in), in->tags.crs, out, error));
+    if (out->projected && !had_crs && !has_places(w))
+        w->has_map = false;
     if (out->projected && w->has_map && !had_crs)
         return fail(error, "%s must be projected, but this world has no CRS to project it to; %s", in->source.name,
                     w->ring_radius_m > 0 ? "place it with --area" : "import it into a new world first");
     if (w->ring_radius_m > 0 && in->tags.placed && isnan(in->options->area[0]))
         anchor_ring(w, out);
-    world_anchor(w, out->middle.x, out->middle.y);
+    world_anchor_near(w, out->middle.x, out->middle.y);
     return true;
 }
 

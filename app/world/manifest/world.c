@@ -141,6 +141,10 @@ bool world_add_table(world *w, const char *name, uint64_t digest, vast_error *er
 }
 
 void world_anchor(world *w, double x, double y) {
+    world_anchor_near(w, w->rules.count ? 0 : x, w->rules.count ? 0 : y);
+}
+
+void world_anchor_near(world *w, double x, double y) {
     if (w->has_map)
         return;
     w->has_map = true;

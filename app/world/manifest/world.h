@@ -90,6 +90,8 @@ bool world_species_keyed(const world *w, const char *key, size_t *index, vast_er
 // Its key is made from `digest`, which stands for its rows, so two branches give one table one key.
 bool world_add_table(world *w, const char *name, uint64_t digest, vast_error *error);
 // Fixes the map's origin at the corner of a cell near this point, or on a ring at the map's zero, unless it has one.
+void world_anchor_near(world *w, double x, double y);
+// The same, but a world that has rules keeps its zero, since what they grow is measured from there.
 void world_anchor(world *w, double x, double y);
 // Once round a ring. Zero for a world that is flat.
 double world_round_m(const world *w);
