@@ -2,10 +2,11 @@
 // mean of the ground round it.
 //
 // That is the ground as the earlier shapes left it, but for their own smoothing, and under a grade for their grading
-// too. So the work for a point is bounded however many shapes lie on one another.
+// too. So no node needs another of its own kind, however many shapes lie on one another.
 #include "land/sculpt.h"
+#include "base/hash.h"
 
-enum { NODES = 1 << 12, PROBES_A_SIDE = 4 };
+enum { FEWEST_NODES = 1 << 12, MOST_NODES = 1 << 20, SLOTS_TRIED = 8, PROBES_A_SIDE = 4 };
 
 typedef struct vasti_ground_node {
     uint64_t shape_key, epoch;
@@ -16,22 +17,49 @@ typedef struct vasti_ground_node {
 void vasti_sculptor_release(vasti_sculptor *sculptor) {
     vasti_shape_view_release(&sculptor->under_grade);
     vasti_shape_view_release(&sculptor->under_smooth);
-    vasti_release(&sculptor->deriver.tiles.land->host, sculptor->nodes, NODES, sizeof(node));
+    vasti_release(&sculptor->deriver.tiles.land->host, sculptor->nodes, sculptor->node_count, sizeof(node));
     vasti_deriver_release(&sculptor->deriver);
 }
 
+static bool is_node(const vasti_sculptor *s, const node *n, const vasti_land_shape *shape, int32_t i, int32_t j) {
+    return n->epoch == s->epoch + 1 && n->shape_key == shape->desc.key && n->i == i && n->j == j;
+}
+
+// The node's own slot, or a free one, or else one to take over.
 static node *slot_of(const vasti_sculptor *s, const vasti_land_shape *shape, int32_t i, int32_t j) {
-    return &s->nodes[((shape->desc.key * 0x9e3779b97f4a7c15u >> 32) + (uint64_t)i + 61 * (uint64_t)j) % NODES];
+    const uint64_t hash = vasti_combine(shape->desc.key, (uint64_t)(uint32_t)i << 32 | (uint32_t)j);
+    node *const slots = &s->nodes[hash & (s->node_count - SLOTS_TRIED)];
+    for (node *n = slots; n < slots + SLOTS_TRIED; n++)
+        if (n->epoch != s->epoch + 1 || is_node(s, n, shape, i, j))
+            return n;
+    return &slots[s->misses % SLOTS_TRIED];
 }
 
 static bool recall(const vasti_sculptor *s, const vasti_land_shape *shape, int32_t i, int32_t j, double *height_m) {
     const node *n = slot_of(s, shape, i, j);
     *height_m = n->height_m;
-    return n->epoch == s->epoch + 1 && n->shape_key == shape->desc.key && n->i == i && n->j == j;
+    return is_node(s, n, shape, i, j);
 }
 
 static void remember(vasti_sculptor *s, const vasti_land_shape *shape, int32_t i, int32_t j, double height_m) {
     *slot_of(s, shape, i, j) = (node){shape->desc.key, s->epoch + 1, i, j, height_m};
+    s->misses++;
+}
+
+// There is room for several times the nodes that one load has needed, so that it seldom works one out twice.
+static vast_result reserve_nodes(vasti_sculptor *s, vast_error *error) {
+    if (s->node_count && (s->misses <= s->node_count / 2 || s->node_count == MOST_NODES))
+        return VAST_OK;
+    const vast_host *host = &s->deriver.tiles.land->host;
+    const size_t count = s->node_count ? 4 * s->node_count : FEWEST_NODES;
+    node *nodes = vasti_allocate(host, count, sizeof *nodes, error);
+    if (!nodes)
+        return VAST_ERR_MEMORY;
+    vasti_release(host, s->nodes, s->node_count, sizeof *nodes);
+    s->nodes = nodes;
+    s->node_count = count;
+    s->misses = 0;
+    return VAST_OK;
 }
 
 static const vasti_lattice *lattice_of(const vasti_sculptor *s) {
@@ -43,7 +71,8 @@ static vast_result look_round(vasti_sculptor *s, vasti_shape_view *view, const v
                               vast_land_point middle, double size_m, vast_error *error) {
     const vasti_site corner =
         vasti_site_moved(lattice_of(s), shape->anchor, middle.x_m - size_m / 2, middle.z_m - size_m / 2);
-    return vasti_shape_view_list(view, s->deriver.tiles.land->shapes, corner, size_m, 0, VASTI_HEIGHT_EFFECTS, error);
+    const uint32_t effects = VAST_EFFECT_LEVEL | VAST_EFFECT_RAISE | (view == &s->under_smooth ? VAST_EFFECT_GRADE : 0);
+    return vasti_shape_view_list(view, s->deriver.tiles.land->shapes, corner, size_m, 0, effects, error);
 }
 
 static vast_result bare_height(vasti_sculptor *s, vasti_site site, double *height_m, vast_error *error) {
@@ -220,10 +249,7 @@ static vast_result smoothed(vasti_sculptor *s, const vasti_land_shape *shape, co
 
 vast_result vasti_sculpt_target(vasti_sculptor *sculptor, const vasti_land_shape *shape, const vasti_shape_point *at,
                                 double *target_m, vast_error *error) {
-    if (!sculptor->nodes)
-        sculptor->nodes = vasti_allocate(&sculptor->deriver.tiles.land->host, NODES, sizeof(node), error);
-    if (!sculptor->nodes)
-        return VAST_ERR_MEMORY;
+    VASTI_TRY(reserve_nodes(sculptor, error));
     return shape->desc.effects & VAST_EFFECT_GRADE ? graded(sculptor, shape, at, target_m, error)
                                                    : smoothed(sculptor, shape, at, target_m, error);
 }

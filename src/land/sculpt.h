@@ -10,6 +10,8 @@ typedef struct vasti_sculptor {
     vasti_deriver deriver;
     vasti_shape_view under_grade, under_smooth;
     struct vasti_ground_node *nodes;
+    size_t node_count;
+    size_t misses; // The nodes that were worked out in this load.
     struct vasti_road_nodes {
         uint64_t shape_key, epoch;
         int32_t middle;

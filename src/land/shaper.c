@@ -35,6 +35,7 @@ void vasti_shaper_begin(vasti_shaper *shaper) {
     const uint64_t revision = set->revision;
     shaper->has_shapes = set->root != NULL;
     vasti_unlock(&set->lock);
+    shaper->sculptor.misses = 0;
     if (revision == shaper->revision)
         return;
     shaper->revision = revision;

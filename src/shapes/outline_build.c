@@ -245,6 +245,22 @@ static size_t point_that_starts(const vast_land_shape *shape, const vasti_segmen
     return index + 1;
 }
 
+// No edges cross, so one point of each hole tells.
+static vast_result check_holes(const vasti_outline *outline, const vast_land_shape *shape, vast_error *error) {
+    const vasti_segment *const edges = outline->segments, *const end = edges + outline->count, *shell_end = edges + 1;
+    while (shell_end < end && shell_end->start_m > 0)
+        shell_end++;
+    for (const vasti_segment *hole = shell_end; hole < end; hole++) {
+        bool inside = hole->start_m > 0;
+        for (const vasti_segment *s = edges; hole->start_m == 0 && s < shell_end; s++)
+            inside ^= vasti_segment_crosses(s, hole->x + hole->dx * 0.382, hole->z + hole->dz * 0.382);
+        if (!inside)
+            return vasti_fail(error, VAST_ERR_ARGUMENT, "the hole that starts at point %zu is outside its polygon",
+                              point_that_starts(shape, hole));
+    }
+    return VAST_OK;
+}
+
 vast_result vasti_outline_check_polygon(const vasti_outline *outline, const vast_land_shape *shape, vast_error *error) {
     const vasti_segment *edges = outline->segments;
     size_t rings = 0;
@@ -265,5 +281,5 @@ vast_result vasti_outline_check_polygon(const vasti_outline *outline, const vast
     if (rings <= shape->hole_count)
         return vasti_fail(error, VAST_ERR_ARGUMENT, "the points of the polygon%s lie on one line, so it has no area",
                           shape->hole_count ? ", or of a hole," : "");
-    return VAST_OK;
+    return check_holes(outline, shape, error);
 }

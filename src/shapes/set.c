@@ -1,12 +1,13 @@
 // A quadtree over the tiles of level 0. A shape is listed in the two by two nodes, at most, that are as wide as its
 // box.
 #include "shapes/set.h"
+#include "base/sort.h"
 #include "space/grid.h"
 
 // Added to tiles' indices. Its bits alternate, so that the land's zero is far from the edge of every large node.
 #define BIAS UINT64_C(0x2aaaaaaaaaaaaaaa)
 #define LAST_TILE 0x1p60
-enum { MOST_DEPTH = 63, VISIT_BATCH = 32 };
+enum { MOST_DEPTH = 63, VISIT_BATCH = 512 };
 
 typedef struct vasti_shape_entry entry;
 
@@ -272,46 +273,55 @@ const vasti_land_shape *vasti_shape_set_find(const vasti_shape_set *set, uint64_
 
 // ---- Visiting a point
 
-// The first few shapes there that come after one that has been visited.
+typedef const vasti_land_shape *shape_pointer;
+
+// The first shapes there that come after one that has been visited. With no memory to take, a very deep pile needs
+// several searches.
 typedef struct batch {
     const vasti_lattice *lattice;
     vasti_site site;
     uint32_t effects;
-    const vasti_land_shape *after;
+    const vasti_land_shape *after, *last; // Either may be NULL.
     size_t count;
-    struct weighed {
-        const vasti_land_shape *shape;
-        double weight;
-    } items[VISIT_BATCH + 1];
+    shape_pointer *shapes; // Room for twice VISIT_BATCH.
 } batch;
+
+static bool comes_before(const shape_pointer *a, const shape_pointer *b) {
+    return vasti_land_shape_before(*a, *b);
+}
+
+VASTI_DEFINE_SORT(sort_shapes, shape_pointer, comes_before)
+
+static double weight_at(const batch *b, const vasti_land_shape *shape) {
+    return vasti_land_shape_weight(shape, vasti_land_shape_point(shape, b->lattice, b->site, shape->reach_m).distance_m,
+                                   0);
+}
 
 static bool add_to_batch(void *user, vasti_land_shape *shape) {
     batch *b = user;
     if (!(shape->desc.effects & b->effects) || (b->after && !vasti_land_shape_before(b->after, shape)) ||
-        (b->count == VISIT_BATCH && !vasti_land_shape_before(shape, b->items[VISIT_BATCH - 1].shape)))
+        (b->last && vasti_land_shape_before(b->last, shape)) || weight_at(b, shape) == 0)
         return true;
-    const double weight = vasti_land_shape_weight(
-        shape, vasti_land_shape_point(shape, b->lattice, b->site, shape->reach_m).distance_m, 0);
-    if (weight == 0)
-        return true;
-    size_t at = b->count;
-    for (; at && vasti_land_shape_before(shape, b->items[at - 1].shape); at--)
-        b->items[at] = b->items[at - 1];
-    b->items[at] = (struct weighed){shape, weight};
-    b->count += b->count < VISIT_BATCH;
+    b->shapes[b->count++] = shape;
+    if (b->count == 2 * (size_t)VISIT_BATCH) {
+        sort_shapes(b->shapes, b->count);
+        b->count = VISIT_BATCH;
+        b->last = b->shapes[VISIT_BATCH - 1];
+    }
     return true;
 }
 
 void vasti_shape_set_visit(const vasti_shape_set *set, vasti_site site, uint32_t effects, vasti_shape_visitor *visit,
                            void *user) {
-    if (!set->root)
-        return;
-    batch b = {.lattice = &set->lattice, .site = site, .effects = effects};
+    shape_pointer shapes[2 * VISIT_BATCH];
+    batch b = {.lattice = &set->lattice, .site = site, .effects = effects, .shapes = shapes};
     do {
-        b.after = b.count ? b.items[b.count - 1].shape : NULL;
+        b.after = b.last;
+        b.last = NULL;
         b.count = 0;
         vasti_shape_set_search(set, site, 0, 1, add_to_batch, &b);
+        sort_shapes(shapes, b.count);
         for (size_t i = 0; i < b.count; i++)
-            visit(user, &b.items[i].shape->desc, b.items[i].weight);
-    } while (b.count == VISIT_BATCH);
+            visit(user, &shapes[i]->desc, weight_at(&b, shapes[i]));
+    } while (b.last);
 }

@@ -57,7 +57,12 @@ static double half_width_m(const vasti_land_shape *shape) {
 }
 
 static double height_spacing_m(const vast_land_shape *desc, double half_m) {
-    double edge_m = vasti_min(desc->falloff_m > 0 ? HARD_EDGE_M / 2 : HARD_EDGE_M, (half_m + desc->falloff_m) / 8),
+    // Smoothing alone leaves no bank, and all of its inside has the samples of its edge.
+    const bool has_bank = (desc->effects & VASTI_HEIGHT_EFFECTS) != VAST_EFFECT_SMOOTH;
+    double edge_m = vasti_min(!has_bank             ? HUGE_VAL
+                              : desc->falloff_m > 0 ? HARD_EDGE_M / 2
+                                                    : HARD_EDGE_M,
+                              (half_m + desc->falloff_m) / 8),
            spacing_m = vasti_max(desc->falloff_m / SAMPLES_A_FALLOFF, edge_m);
     if (desc->effects & (VAST_EFFECT_SMOOTH | VAST_EFFECT_GRADE))
         spacing_m = vasti_min(spacing_m, desc->smooth_m / 8);

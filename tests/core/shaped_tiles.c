@@ -101,7 +101,7 @@ TEST(every_platform_shapes_the_ground_to_the_same_bits) {
         }
         shaped_destroy(&s);
     }
-    assert_int_equal(hash, 0xd637ae89dd2df698);
+    assert_int_equal(hash, 0x1cd096945d5f1807);
 }
 
 TEST(random_shapes_leave_no_crack_between_tiles_or_levels) {

@@ -222,6 +222,27 @@ TEST(a_point_meets_each_shape_that_is_over_it_once) {
     shaped_destroy(&s);
 }
 
+static vast_ground_sample sample_under_pile(uint32_t effect, size_t count) {
+    vast_land_shape *pile = calloc(count, sizeof *pile);
+    for (uint64_t i = 0; i < count; i++)
+        pile[i] = SHAPE(.key = i * 7919 % count, .radius_m = 3000, .effects = effect, .grass_share = 0.999,
+                        .water_m = 200 + (double)(i * 7919 % count));
+    shaped s;
+    start(&s, level_ground, pile, count);
+    free(pile);
+    const vast_observer here = {.struct_size = sizeof here, .pos = shaped_place(&s, 9, 9), .physics_radius_m = 0.1};
+    vast_ground_sample sample;
+    assert_ok(vast_land_fill(s.land, s.loader, &here, 1, NULL));
+    assert_ok(vast_land_sample(s.land, &here.pos, &sample));
+    shaped_destroy(&s);
+    return sample;
+}
+
+TEST(a_footstep_feels_every_shape_of_a_deep_pile_in_order) {
+    assert_near(sample_under_pile(VAST_EFFECT_GRASS, 2500).grass_share, pow(0.999, 2500), 1e-6);
+    assert_true(sample_under_pile(VAST_EFFECT_WATER, 2500).water_m == 2699);
+}
+
 static void assert_refused(vast_land_shape shape, vast_result result, const char *why) {
     vast_error error;
     shape.effects = shape.effects ? shape.effects : VAST_EFFECT_RAISE;
@@ -243,6 +264,9 @@ TEST(a_shape_that_makes_no_sense_is_refused_by_name) {
     assert_refused(SHAPE(.outline = polygon, POINTS({0, 0}, {9, 0}, {0, 9}, {1, 1}, {20, 1}, {1, 2}),
                          .hole_starts = (uint32_t[]){3}, .hole_count = 1),
                    bad, "crosses itself");
+    assert_refused(SHAPE(.outline = polygon, POINTS({0, 0}, {9, 0}, {0, 9}, {20, 1}, {22, 1}, {21, 3}),
+                         .hole_starts = (uint32_t[]){3}, .hole_count = 1),
+                   bad, "point 4 is outside its polygon");
     assert_refused(SHAPE(.outline = polygon, POINTS({0, 0}, {1, 1}, {2, 2})), bad, "no area");
     assert_refused(SHAPE(.outline = polygon, POINTS({1, 1}, {1, 1}, {1, 1})), bad, "no area");
     assert_refused(SHAPE(.outline = polygon, POINTS({0, 0}, {1, 1})), bad, "three points");
@@ -299,6 +323,6 @@ RUN_TESTS(CASE(a_pad_is_level_to_its_rim_and_changes_nothing_past_its_falloff),
           CASE(a_path_curves_through_its_points_and_a_stroke_goes_straight),
           CASE(a_graded_road_is_level_across_and_keeps_the_slope_along), CASE(the_verge_inside_a_hairpin_has_no_step),
           CASE(smoothing_and_grading_take_out_an_earlier_bump_and_leave_a_later_one),
-          CASE(a_road_goes_all_the_way_round_a_ring), CASE(a_point_meets_each_shape_that_is_over_it_once),
-          CASE(a_shape_that_makes_no_sense_is_refused_by_name), CASE(polygons_as_maps_have_them_are_taken),
-          CASE(a_land_refuses_shapes_that_do_not_fit_it))
+          CASE(a_road_goes_all_the_way_round_a_ring), CASE(a_footstep_feels_every_shape_of_a_deep_pile_in_order),
+          CASE(a_point_meets_each_shape_that_is_over_it_once), CASE(a_shape_that_makes_no_sense_is_refused_by_name),
+          CASE(polygons_as_maps_have_them_are_taken), CASE(a_land_refuses_shapes_that_do_not_fit_it))
