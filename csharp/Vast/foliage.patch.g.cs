@@ -27,9 +27,36 @@ namespace Vast {
         public float sway_m;
         /// <summary>Scaled with each plant.</summary>
         public vast_shape shape;
+        /// <summary>Nonzero for a thing that does not grow, such as a house or a boulder. Its `sway_m` must be zero. In a land it
+        /// cannot be felled, and one that is placed clears the scattered plants and the grass from under it.</summary>
+        public ulong is_prop;
 
         /// <summary>The defaults: all zeros, with the size set.</summary>
         public static vast_species Default => new vast_species { struct_size = (ulong)sizeof(vast_species) };
+    }
+
+    /// <summary>The triangles of a prop, in the metres and axes of its model, which has +Y up. Both of their sides are solid.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct vast_prop_mesh {
+        public ulong struct_size;
+        /// <summary>The index of one that `is_prop`.</summary>
+        public ulong species;
+        public vast_vec3* vertices;
+        public UIntPtr vertex_count;
+        /// <summary>In bytes. Default: they are packed.</summary>
+        public UIntPtr vertex_stride;
+        /// <summary>Three for each triangle of its finest LOD. Default: each three vertices make one.</summary>
+        public uint* indices;
+        public UIntPtr index_count;
+        /// <summary>What it collides as, unless the species has a `shape`. Default: `indices`.</summary>
+        public uint* solid_indices;
+        public UIntPtr solid_index_count;
+        /// <summary>This many of `indices`, at their start, make triangles that nothing is seen through from either side. A land's
+        /// eye hides what is behind the largest of them. Default: it hides nothing.</summary>
+        public ulong opaque_index_count;
+
+        /// <summary>The defaults: all zeros, with the size set.</summary>
+        public static vast_prop_mesh Default => new vast_prop_mesh { struct_size = (ulong)sizeof(vast_prop_mesh) };
     }
 
     /// <summary>The triangles of a model, in metres, with +Y up and its root at zero.</summary>
@@ -99,6 +126,9 @@ namespace Vast {
         public UIntPtr species_count;
         /// <summary>Patches are culled in cubes this wide, to a power of two. Best 8 patches wide. Default 2048.</summary>
         public double group_m;
+        public ulong prop_mesh_count;
+        /// <summary>Copied. At most one for each species, of up to 2^24 triangles.</summary>
+        public vast_prop_mesh* prop_meshes;
 
         /// <summary>The defaults: all zeros, with the size set.</summary>
         public static vast_foliage_desc Default => new vast_foliage_desc { struct_size = (ulong)sizeof(vast_foliage_desc) };
@@ -176,16 +206,19 @@ namespace Vast {
         public const int VAST_MAX_LODS = 8;
         public const int VAST_MAX_SPECIES = 4096;
         public const int VAST_MAX_PATCH_PLANTS = 1 << 24;
-        /// <summary>For a species, none. For a plant, its species'.</summary>
+        /// <summary>For a species, its `vast_prop_mesh` or else none. For a plant, its species'.</summary>
         public const int VAST_SHAPE_DEFAULT = 0;
         /// <summary>All within `radius_m` of the line from `a` to `b`. A sphere, if they are one point.</summary>
         public const int VAST_SHAPE_CAPSULE = 1;
         /// <summary>Between the opposite corners `a` and `b`, and as far as `radius_m` outside them.</summary>
         public const int VAST_SHAPE_BOX = 2;
         public const int VAST_SHAPE_NONE = 3;
+        /// <summary>Only for an obstacle: those of its `vast_prop_mesh`.</summary>
+        public const int VAST_SHAPE_TRIANGLES = 4;
 
         /// <summary>Sets the sphere and the `shape` of a species, whose `struct_size` is set, and leaves the rest. A tree gets a capsule
-        /// for its trunk, a rock or a log gets a box, and a bush, or anything under 0.5 m, gets none. Threads: any.</summary>
+        /// for its trunk, a rock or a log gets a box, and a bush, or anything under 0.5 m, gets none. One that `is_prop` keeps
+        /// its `shape`. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_species_from_mesh(vast_species_mesh* mesh, vast_species* species, vast_error* error);
 

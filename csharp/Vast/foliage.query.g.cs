@@ -23,8 +23,9 @@ namespace Vast {
         public void* user;
         public ulong id;
         public uint species;
-        /// <summary>VAST_SHAPE_CAPSULE or VAST_SHAPE_BOX.</summary>
+        /// <summary>VAST_SHAPE_CAPSULE, VAST_SHAPE_BOX or VAST_SHAPE_TRIANGLES.</summary>
         public uint kind;
+        /// <summary>For triangles, the box round them.</summary>
         public vast_volume volume;
         public fixed ulong reserved[1];
     }
@@ -57,6 +58,21 @@ namespace Vast {
         public vast_dvec3 normal;
     }
 
+    /// <summary>What a prop collides as. The arrays are its species', and last as long as the foliage, so a physics engine needs one
+    /// mesh for each species. A vertex is scaled, then turned, then added to `pos`.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct vast_placed_triangles {
+        public vast_vec3* vertices;
+        public UIntPtr vertex_count;
+        /// <summary>Three for each triangle, which winds as it was given. None is without area.</summary>
+        public uint* indices;
+        public UIntPtr index_count;
+        public vast_pos pos;
+        public vast_dquat rotation;
+        public double scale;
+        public fixed ulong reserved[2];
+    }
+
     public static unsafe partial class Native {
         /// <summary>Those with a shape.</summary>
         public const int VAST_QUERY_SOLID = 0;
@@ -66,8 +82,8 @@ namespace Vast {
         public const int VAST_OBSTACLE_INDICES = 84;
 
         /// <summary>Sets `count` to how many plants' shapes touch `region`, and writes them. Past `capacity` they are counted and not
-        /// written. Exact, except that two boxes count as having square corners if either has a radius.
-        /// Threads: reads `foliage`.</summary>
+        /// written. Exact, except that a box with a radius has square corners to another box or to triangles. Triangles have no
+        /// inside, so a region in the middle of a room touches nothing. Threads: reads `foliage`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_foliage_obstacles(vast_foliage* foliage, vast_volume* region, uint which, vast_obstacle* obstacles, UIntPtr capacity, UIntPtr* count, vast_error* error);
 
@@ -87,8 +103,13 @@ namespace Vast {
 
         /// <summary>A closed mesh that holds the shape, for a navmesh baker: a box, or an eight-sided prism. Vertices are in metres from
         /// `from`, and triangles are counter-clockwise from outside. Writes at most the numbers above, and returns how many
-        /// indices; a box has 8 vertices. Threads: any.</summary>
+        /// indices; a box has 8 vertices. For VAST_SHAPE_TRIANGLES it is only the box round them. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern UIntPtr vast_obstacle_mesh(vast_obstacle* obstacle, vast_pos* from, vast_dvec3* vertices, uint* indices);
+
+        /// <summary>The triangles of an obstacle that `foliage` gave. VAST_ERR_NOT_FOUND unless its kind is VAST_SHAPE_TRIANGLES.
+        /// Threads: any, also while `foliage` changes.</summary>
+        [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int vast_obstacle_triangles(vast_foliage* foliage, vast_obstacle* obstacle, vast_placed_triangles* @out);
     }
 }

@@ -39,6 +39,14 @@ namespace Vast {
         public double max_tilt;
         /// <summary>Which of the cell's `images` scales the density, counting from 1. Default: none.</summary>
         public ulong image;
+        /// <summary>In a land: a bit for each ground material that it grows on. Default: any ground.</summary>
+        public ulong materials;
+        /// <summary>In a land: it grows only under water of this depth. A `min_depth_m` below zero takes in dry ground too.
+        /// Default, with both zero: only on dry ground.</summary>
+        public double min_depth_m;
+        /// <summary>In a land: it grows only under water of this depth. A `min_depth_m` below zero takes in dry ground too.
+        /// Default, with both zero: only on dry ground.</summary>
+        public double max_depth_m;
 
         /// <summary>The defaults: all zeros, with the size set.</summary>
         public static vast_scatter_rule Default => new vast_scatter_rule { struct_size = (ulong)sizeof(vast_scatter_rule) };
@@ -90,18 +98,41 @@ namespace Vast {
     [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
     public unsafe delegate int vast_scatter_cell_ground_fn(void* user, double u_m, double v_m, vast_ground* @out, vast_error* error);
 
-    public static unsafe partial class Native {
-        public const int VAST_SCATTER_VERSION = 1;
+    /// <summary>Rules that grow on the same ground.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct vast_scatter_stand {
+        public ulong struct_size;
+        /// <summary>For working memory, which is freed before the call returns.</summary>
+        public vast_host* host;
+        public vast_scatter_rule* rules;
+        public UIntPtr rule_count;
+        /// <summary>Those that the rules name. A species' `shape` is its trunk.</summary>
+        public vast_species* species;
+        public UIntPtr species_count;
 
-        /// <summary>Grows one cell, and sets `count` to how many plants it has. Past `capacity` they are counted and not written; there
-        /// are never more than the density times the area, rounded up. The same bits on every machine. Does not allocate.
-        /// If `ground` fails, here or in the next call, part of the output may have been written. Threads: any.</summary>
+        /// <summary>The defaults: all zeros, with the size set.</summary>
+        public static vast_scatter_stand Default => new vast_scatter_stand { struct_size = (ulong)sizeof(vast_scatter_stand) };
+    }
+
+    public static unsafe partial class Native {
+        /// <summary>In version 1 a rule heeds no other. In version 2 its plants keep clear of every trunk, its own too.</summary>
+        public const int VAST_SCATTER_VERSION = 2;
+
+        /// <summary>Grows one rule in one cell, and sets `count` to how many plants it has. Past `capacity` they are counted and not
+        /// written; there are never more than the density times the area, rounded up. It knows of no trunk, and keeps clear of
+        /// none: `vast_scatter_grow_stand` does. The same bits on every machine. Does not allocate. If `ground` fails, part of
+        /// the output may have been written. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_scatter_grow(vast_scatter_rule* rule, vast_scatter_cell* cell, vast_placement* plants, UIntPtr capacity, UIntPtr* count, vast_error* error);
 
+        /// <summary>As `vast_scatter_grow`, for all the rules of a stand, as a land grows them: no plant of a version 2 rule touches a
+        /// trunk, in this cell or the next. Threads: any.</summary>
+        [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int vast_scatter_grow_stand(vast_scatter_stand* stand, vast_scatter_cell* cell, vast_placement* plants, UIntPtr capacity, UIntPtr* count, vast_error* error);
+
         /// <summary>The share of the rule's density, 0 to 1, that grows at each of `side`² points, row by row, `step_m` apart from
-        /// `u_m`, `v_m`. They may lie outside the cell. For colouring the ground where plants are too far to draw.
-        /// Threads: any.</summary>
+        /// `u_m`, `v_m`. They may lie outside the cell. For colouring the ground where plants are too far to draw. If `ground`
+        /// fails, part of the output may have been written. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_scatter_cover(vast_scatter_rule* rule, vast_scatter_cell* cell, double u_m, double v_m, double step_m, UIntPtr side, float* shares, vast_error* error);
     }

@@ -45,9 +45,15 @@ namespace Vast {
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern vast_plant_id vast_land_identify(vast_land* land, vast_patch* patch, ulong bits);
 
-        /// <summary>VAST_ERR_NOT_FOUND if its cell is not loaded, or has no such plant. `change` may be NULL. Threads: changes `land`.</summary>
+        /// <summary>VAST_ERR_NOT_FOUND if its cell is not loaded, or has no such plant. VAST_ERR_ARGUMENT for a prop. `change` may be
+        /// NULL. Threads: changes `land`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_land_fell(vast_land* land, vast_plant_id* id, vast_land_change* change, vast_error* error);
+
+        /// <summary>As `vast_land_fell`, for a prop alone, wherever it came from. What it had cleared grows again.
+        /// Threads: changes `land`.</summary>
+        [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int vast_land_remove_prop(vast_land* land, vast_plant_id* id, vast_land_change* change, vast_error* error);
 
         /// <summary>It keeps its height above the ground if a later version of the world changes the terrain.
         /// VAST_ERR_NOT_FOUND if the cell there is not loaded, or for an unknown species. `change` may be NULL.
@@ -84,7 +90,8 @@ namespace Vast {
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern uint vast_land_edits_ever_saved(vast_land* land);
 
-        /// <summary>Replaces the edits of a cell that is not loaded. They count as saved. Threads: changes `land`.</summary>
+        /// <summary>Replaces the edits of a cell that is not loaded, or a shape at any time. They count as saved. With a `size` of zero,
+        /// a shape is as the world has it again. Threads: changes `land`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_land_edits_decode(vast_land* land, vast_cell_key* key, void* bytes, UIntPtr size, vast_error* error);
 
@@ -95,8 +102,9 @@ namespace Vast {
         public static extern int vast_land_edits_check(vast_land* land, vast_loader* loader, vast_error* error);
 
         /// <summary>Counts the edits that did not fit when their cell loaded: a felled plant that no longer grows, a planted one whose
-        /// species is gone, or either from cells of another width. They are kept, in case they fit again. Past `capacity` they
-        /// are counted and not written. Threads: reads `land`.</summary>
+        /// species is gone, or either from cells of another width. They are kept, in case they fit again. So is a shape that
+        /// lacks its material, its species or its terrain; its id's `bits` are its key. Past `capacity` they are counted and
+        /// not written. Threads: reads `land`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern UIntPtr vast_land_edits_unmatched(vast_land* land, vast_plant_id* ids, UIntPtr capacity);
     }

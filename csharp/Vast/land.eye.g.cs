@@ -19,14 +19,16 @@ namespace Vast {
         public float row;
         /// <summary>Rise over run, the steepest way.</summary>
         public float slope;
-        public uint reserved;
+        /// <summary>The strongest ground material there, or VAST_NO_MATERIAL.</summary>
+        public uint material;
     }
 
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct vast_land_eye_desc {
         public ulong struct_size;
-        /// <summary>Grass, which the eye stands on the ground that is drawn, and makes again where that changes. Give it `upload`,
-        /// and no `settle`. Its `origin` is in the land's flat metres. Default: no grass.</summary>
+        /// <summary>Grass, which the eye stands on the ground that is drawn, and makes again where that changes. Water, shapes and
+        /// bare materials thin it. Give it `upload`, and no `settle`. Its `origin` is in the land's flat metres.
+        /// Default: no grass.</summary>
         public vast_grass_desc* grass;
         /// <summary>Chooses what grows in a new tile of grass, and gets the grass's `user`. The tile and its blades are flat, even
         /// on a ring, and each blade's y is the height of the ground. Set its `tag`, and its y to NaN where none grows.

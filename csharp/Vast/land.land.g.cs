@@ -96,6 +96,11 @@ namespace Vast {
         /// <summary>Nonzero if no two placed plants share an id, in whatever cells, as in a world folder. A felled one then stays
         /// felled when a later version of the world moves it to another cell. Default: an id is unique only in its cell.</summary>
         public ulong unique_placed_ids;
+        /// <summary>Shapes, materials, water and finer ground. Default: none.</summary>
+        public vast_ground_desc* ground;
+        public ulong prop_mesh_count;
+        /// <summary>As in `vast_foliage_desc`.</summary>
+        public vast_prop_mesh* prop_meshes;
 
         /// <summary>The defaults: all zeros, with the size set.</summary>
         public static vast_land_desc Default => new vast_land_desc { struct_size = (ulong)sizeof(vast_land_desc) };
@@ -175,6 +180,7 @@ namespace Vast {
         /// <summary>Puts a loaded cell into the land, which then owns it; it can be read until it unloads. Its tile draws and ranges
         /// carry `user`. On any failure the cell is still the caller's to discard, and the load to report as failed.
         /// VAST_ERR_STALE if the load was cancelled, or if the cell's edits were replaced meanwhile, and it must load again.
+        /// After a change to the land it may be held back, until a VAST_TASK_ADDED or a VAST_TASK_DISCARD.
         /// Threads: changes `land`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_land_finish(vast_land* land, vast_stream_task* load, vast_land_cell* cell, void* user, vast_error* error);
@@ -184,7 +190,8 @@ namespace Vast {
         public static extern int vast_land_fail(vast_land* land, vast_stream_task* load);
 
         /// <summary>As `vast_streamer_status`, with `around` in the land's frame and `radius_m` along the ground. A teleport waits until
-        /// nothing near it is pending. Threads: reads `land`.</summary>
+        /// nothing near it is pending. A change that waits for another counts as one `outdated`, wherever it is.
+        /// Threads: reads `land`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_land_status(vast_land* land, vast_observer* around, double radius_m, vast_stream_status* status, vast_error* error);
 
@@ -220,7 +227,8 @@ namespace Vast {
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern vast_streamer* vast_land_streamer(vast_land* land);
 
-        /// <summary>For each of a tile's VAST_TILE_VERTICES, the share of a rule's density that grows there.
+        /// <summary>For each of a tile's VAST_TILE_VERTICES, the share of a rule's density that grows there: over 1 only where a shape
+        /// thickens it.
         /// Threads: any, also while `land` changes.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_land_cover(vast_land* land, vast_land_cell* tile, UIntPtr rule, float* shares, vast_error* error);
@@ -240,10 +248,9 @@ namespace Vast {
         public static extern int vast_loader_load(vast_loader* loader, vast_cell_key* key, vast_land_cell** @out, vast_error* error);
 
         /// <summary>Updates the land and does every load with one of its loaders, here and now, until nothing that the observers want is
-        /// missing. Loads that were under way are done too, and their own finish is then stale. The cells get no `user`, so it
-        /// suits a server or a tool. If it unloads a cell that has one, the next update lists that unload. After a failed load,
-        /// those before it stay loaded.
-        /// Threads: changes `land` and `loader`.</summary>
+        /// missing or outdated. Loads that were under way are done too, and their own finish is then stale. The cells get no
+        /// `user`, so it suits a server or a tool. If it unloads a cell that has one, the next update lists that unload. After
+        /// a failed load, those before it stay loaded. Threads: changes `land` and `loader`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_land_fill(vast_land* land, vast_loader* loader, vast_observer* observers, UIntPtr observer_count, vast_error* error);
 

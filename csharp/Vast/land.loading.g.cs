@@ -102,9 +102,9 @@ namespace Vast {
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_loading_update(vast_loading* loading, vast_observer* observers, UIntPtr observer_count, double elapsed_s, vast_error* error);
 
-        /// <summary>Updates until every cell that is wanted within `radius_m` of an observer has loaded or failed: for a start or a
-        /// teleport. INFINITY takes in every cell, pinned ones too. VAST_ERR_NOT_READY if some must wait for their source; the
-        /// others stay loaded. Threads: changes `loading` and its land.</summary>
+        /// <summary>Updates until every cell that is wanted within `radius_m` of an observer has loaded or failed: for a start, a
+        /// teleport or a change. INFINITY takes in every cell, pinned ones too. VAST_ERR_NOT_READY if some must wait for their
+        /// source; the others stay loaded. Threads: changes `loading` and its land.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_loading_wait(vast_loading* loading, vast_observer* observers, UIntPtr observer_count, double radius_m, vast_error* error);
     }

@@ -22,7 +22,8 @@ namespace Vast {
     public static unsafe partial class Native {
         /// <summary>The key of the tile or the cell of plants that `pos` is over or under, loaded or not. `grid` is a VAST_GRID_*, and
         /// plants have only level 0. `offset_m`, if not NULL, gets the flat way from the cell's corner to `pos`, whose y is its
-        /// height. VAST_ERR_NOT_FOUND if the land has no such cell. Threads: any, also while `land` changes.</summary>
+        /// height. VAST_ERR_NOT_FOUND if the land has no such cell. Tiles below level 0 exist only where the ground is finer,
+        /// so go down from 0 to find the finest. Threads: any, also while `land` changes.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_land_locate(vast_land* land, uint grid, uint level, vast_pos* pos, vast_cell_key* key, vast_dvec3* offset_m, vast_error* error);
 

@@ -8,7 +8,7 @@ namespace Vast {
     public unsafe partial struct vast_cell_key {
         /// <summary>The grid's id, or your number for a family of cells that stand alone.</summary>
         public uint grid;
-        /// <summary>Each level doubles the cell's size.</summary>
+        /// <summary>Each level doubles the cell's size. Read it as an `int32_t`: down to −12, each halves it.</summary>
         public uint level;
         public long x;
         public long y;
@@ -40,7 +40,7 @@ namespace Vast {
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_grid_locate(vast_grid* grid, uint level, vast_pos* pos, vast_cell_key* key, vast_dvec3* offset_m);
 
-        /// <summary>The lowest corner of a cell. Threads: any.</summary>
+        /// <summary>The lowest corner of a cell. Below level 0 it is rounded down to a step. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_grid_corner(vast_grid* grid, vast_cell_key* key, vast_pos* @out);
 

@@ -119,6 +119,22 @@ namespace Vast {
         public static vast_model Default => new vast_model { struct_size = (ulong)sizeof(vast_model) };
     }
 
+    /// <summary>What a ground material looks like.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct vast_material_look {
+        public ulong struct_size;
+        /// <summary>It repeats. 0 wide if the material is its `colour` alone.</summary>
+        public vast_model_texture texture;
+        /// <summary>The width of the ground that the texture covers once. Default 4.</summary>
+        public double repeat_m;
+        /// <summary>sRGB: the texture's mean, for a map or for far ground.</summary>
+        public fixed byte colour[4];
+        public uint reserved;
+
+        /// <summary>The defaults: all zeros, with the size set.</summary>
+        public static vast_material_look Default => new vast_material_look { struct_size = (ulong)sizeof(vast_material_look) };
+    }
+
     public static unsafe partial class Native {
         public const int VAST_MAX_TEXTURE_SIDE = 8192;
         /// <summary>The `lod` of the parts that make up a model's shadow impostor, which casts in place of the LODs and is not seen.</summary>

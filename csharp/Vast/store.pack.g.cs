@@ -46,12 +46,20 @@ namespace Vast {
         public double peak_z_m;
         /// <summary>As in `vast_land_desc`.</summary>
         public ulong unique_placed_ids;
+        /// <summary>Its shapes, materials, water, insets and detail. Never NULL when read.</summary>
+        public vast_ground_desc* ground;
+        /// <summary>One for each of those materials.</summary>
+        public byte** material_names;
+        public ulong prop_mesh_count;
+        /// <summary>As in `vast_land_desc`.</summary>
+        public vast_prop_mesh* prop_meshes;
 
         /// <summary>The defaults: all zeros, with the size set.</summary>
         public static vast_pack_info Default => new vast_pack_info { struct_size = (ulong)sizeof(vast_pack_info) };
     }
 
-    /// <summary>A cell, a model, or the whole terrain, whose key is all zeros but for its grid. The figures are those of a cell.</summary>
+    /// <summary>A cell, a model, a material, a batch of shapes, or the whole terrain, whose key is all zeros but for its grid. The
+    /// figures are those of a cell.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct vast_pack_entry {
         public vast_cell_key key;
@@ -62,7 +70,7 @@ namespace Vast {
         public uint plant_count;
         /// <summary>As in `vast_placed`.</summary>
         public uint grounded_count;
-        /// <summary>One more than the highest species of its plants.</summary>
+        /// <summary>One more than the highest species of its plants, or its shapes.</summary>
         public uint species_end;
         /// <summary>Of its plants, from its corner.</summary>
         public float mean_x_m;
@@ -128,10 +136,18 @@ namespace Vast {
         public const int VAST_MAX_PACK_ENTRIES = 1 << 22;
         /// <summary>For one model, the files of one cell, or one item of a save.</summary>
         public const int VAST_MAX_RECORD_BYTES = 900 << 20;
-        /// <summary>The `grid` of a pack's keys, beside the land's two: a cell that stands alone, and the model of species `x`.</summary>
+        /// <summary>The `grid` of a pack's keys, beside the land's two: a cell that stands alone, the model of species `x`, the look of
+        /// material `x`, and batch `x` of shapes.</summary>
         public const int VAST_GRID_NAMED = 3;
-        /// <summary>The `grid` of a pack's keys, beside the land's two: a cell that stands alone, and the model of species `x`.</summary>
+        /// <summary>The `grid` of a pack's keys, beside the land's two: a cell that stands alone, the model of species `x`, the look of
+        /// material `x`, and batch `x` of shapes.</summary>
         public const int VAST_GRID_MODEL = 4;
+        /// <summary>The `grid` of a pack's keys, beside the land's two: a cell that stands alone, the model of species `x`, the look of
+        /// material `x`, and batch `x` of shapes.</summary>
+        public const int VAST_GRID_MATERIAL = 6;
+        /// <summary>The `grid` of a pack's keys, beside the land's two: a cell that stands alone, the model of species `x`, the look of
+        /// material `x`, and batch `x` of shapes.</summary>
+        public const int VAST_GRID_PACKED_SHAPES = 7;
 
         /// <summary>The key of the cell that stands alone in `cells/&lt;name&gt;/`. Threads: any.</summary>
         [DllImport(StoreLibrary, CallingConvention = CallingConvention.Cdecl)]
@@ -169,8 +185,8 @@ namespace Vast {
         [DllImport(StoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern vast_pack_entry* vast_pack_find(vast_pack* pack, vast_cell_key* key);
 
-        /// <summary>Sets the layout, species, keys, rules, images and `unique_placed_ids` of a desc, whose `struct_size` is set, for
-        /// `vast_land_create`. The pack must outlive the land. Threads: reads `pack`.</summary>
+        /// <summary>Sets the layout, species, props, keys, rules, images, ground and `unique_placed_ids` of a desc, whose `struct_size`
+        /// is set, for `vast_land_create`. The pack must outlive the land. Threads: reads `pack`.</summary>
         [DllImport(StoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_pack_land(vast_pack* pack, vast_land_desc* desc);
 
@@ -183,6 +199,11 @@ namespace Vast {
         /// is still (b − a) × (c − a). It lasts until the next model is read from this pack. Threads: changes `pack`.</summary>
         [DllImport(StoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_pack_model(vast_pack* pack, UIntPtr species, uint axes, vast_model** @out, vast_error* error);
+
+        /// <summary>What a ground material looks like, or VAST_ERR_NOT_FOUND. It lasts until the next material is read from this pack.
+        /// Threads: changes `pack`.</summary>
+        [DllImport(StoreLibrary, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int vast_pack_material(vast_pack* pack, UIntPtr material, vast_material_look** @out, vast_error* error);
 
         /// <summary>The files of a cell of plants or a named cell; most have none, which is no error. They last until another cell's
         /// files are read from this pack. Threads: changes `pack`.</summary>

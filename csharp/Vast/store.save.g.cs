@@ -8,6 +8,23 @@ namespace Vast {
     public unsafe partial struct vast_save {
     }
 
+    /// <summary>What has been committed to a save.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct vast_save_counts {
+        /// <summary>Set by the caller.</summary>
+        public ulong struct_size;
+        public ulong fellings;
+        public ulong plantings;
+        /// <summary>Those that were set while the land ran.</summary>
+        public ulong shapes;
+        /// <summary>Of the world's own.</summary>
+        public ulong removed_shapes;
+        public ulong items;
+
+        /// <summary>The defaults: all zeros, with the size set.</summary>
+        public static vast_save_counts Default => new vast_save_counts { struct_size = (ulong)sizeof(vast_save_counts) };
+    }
+
     [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
     public unsafe delegate int vast_save_each_visit_fn(void* user, vast_file* item);
 
@@ -32,6 +49,10 @@ namespace Vast {
         /// <summary>The `world_id` that it was started with. Threads: reads `save`.</summary>
         [DllImport(StoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern ulong vast_save_world_id(vast_save* save);
+
+        /// <summary>It needs no land and no pack. Threads: changes `save`.</summary>
+        [DllImport(StoreLibrary, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int vast_save_count(vast_save* save, vast_save_counts* counts, vast_error* error);
 
         /// <summary>Gives the saved edits to a new land, before it loads any cell. After a failure it may have some of them.
         /// Threads: changes `save` and `land`.</summary>

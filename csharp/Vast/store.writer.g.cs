@@ -25,9 +25,14 @@ namespace Vast {
         [DllImport(StoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern void vast_pack_writer_destroy(vast_pack_writer* writer);
 
-        /// <summary>Give every tile of `vast_layout_tiles`, or, for an endless layout that is level, none. Threads: changes `writer`.</summary>
+        /// <summary>Give every tile of `vast_layout_tiles`, or, for a ring or an endless layout that is level, none; and those of
+        /// `vast_layout_inset_tiles`. A tile that is there already is replaced. Threads: changes `writer`.</summary>
         [DllImport(StoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_pack_writer_tile(vast_pack_writer* writer, vast_cell_key* key, float* heights, vast_error* error);
+
+        /// <summary>Removes one tile, if it is there, as when an inset has gone. Threads: changes `writer`.</summary>
+        [DllImport(StoreLibrary, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int vast_pack_writer_remove_tile(vast_pack_writer* writer, vast_cell_key* key, vast_error* error);
 
         /// <summary>All the placed plants of one cell. Threads: changes `writer`.</summary>
         [DllImport(StoreLibrary, CallingConvention = CallingConvention.Cdecl)]
@@ -37,7 +42,17 @@ namespace Vast {
         [DllImport(StoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_pack_writer_model(vast_pack_writer* writer, UIntPtr species, vast_model* model, vast_error* error);
 
-        /// <summary>All the files of a cell of plants, or of a named cell. Threads: changes `writer`.</summary>
+        /// <summary>What the ground material with this index looks like. Threads: changes `writer`.</summary>
+        [DllImport(StoreLibrary, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int vast_pack_writer_material(vast_pack_writer* writer, UIntPtr material, vast_material_look* look, vast_error* error);
+
+        /// <summary>One batch of shapes, under any number, so that a patch can change it and leave the others. A reader's `ground` has
+        /// the shapes of every batch. If the ground that is committed has any shapes, they replace all batches.
+        /// Threads: changes `writer`.</summary>
+        [DllImport(StoreLibrary, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int vast_pack_writer_shapes(vast_pack_writer* writer, long batch, vast_land_shape* shapes, UIntPtr count, vast_error* error);
+
+        /// <summary>All the files of a cell of plants, of a named cell, or of the terrain's entry. Threads: changes `writer`.</summary>
         [DllImport(StoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_pack_writer_files(vast_pack_writer* writer, vast_cell_key* cell, vast_cell_files* files, vast_error* error);
 

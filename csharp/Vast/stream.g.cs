@@ -62,7 +62,7 @@ namespace Vast {
         public vast_pos pos;
         /// <summary>Metres a second.</summary>
         public vast_dvec3 velocity;
-        /// <summary>Bit i set: wants nothing of layer i.</summary>
+        /// <summary>Bit i set: wants nothing of layer i. A land's finer tiles go with layer 0.</summary>
         public ulong ignored_layers;
         /// <summary>In a land: it wants only the finest ground and the plants within this along the ground, however high it is. That
         /// is all that a server's physics needs. Default: it wants all that a camera there would draw.</summary>
@@ -83,7 +83,7 @@ namespace Vast {
         public uint kind;
         /// <summary>How many loads of this cell have failed in a row.</summary>
         public uint failures;
-        /// <summary>For an unload: what the host gave to `vast_streamer_finish`.</summary>
+        /// <summary>For a cell that has loaded: what the host gave to `vast_streamer_finish`.</summary>
         public void* data;
         public fixed ulong reserved[1];
     }
@@ -109,6 +109,8 @@ namespace Vast {
         public ulong over_budget;
         /// <summary>What the loaded ones cost.</summary>
         public ulong bytes;
+        /// <summary>In a land: those of the loaded ones that a change has yet to replace.</summary>
+        public ulong outdated;
 
         /// <summary>The defaults: all zeros, with the size set.</summary>
         public static vast_stream_status Default => new vast_stream_status { struct_size = (ulong)sizeof(vast_stream_status) };
@@ -123,6 +125,10 @@ namespace Vast {
         public const int VAST_TASK_CANCEL = 1;
         /// <summary>Free `data`.</summary>
         public const int VAST_TASK_UNLOAD = 2;
+        /// <summary>After a change to a land: a cell that it held back is now in it. Any that it replaces has just unloaded.</summary>
+        public const int VAST_TASK_ADDED = 3;
+        /// <summary>After a change to a land: free the `data` of a cell that it held back and has dropped.</summary>
+        public const int VAST_TASK_DISCARD = 4;
 
         /// <summary>No cell is wanted until the first update. Threads: any.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]

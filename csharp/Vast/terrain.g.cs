@@ -128,6 +128,8 @@ namespace Vast {
         /// <summary>A tile is culled in 4 by 4 blocks, which are counted along X first.</summary>
         public const int VAST_TILE_BLOCKS = 16;
         public const int VAST_MAX_TERRAIN_LEVELS = 24;
+        /// <summary>Tiles that are finer than level 0 have levels from −1 down to minus this. Read a key's level as an `int32_t`.</summary>
+        public const int VAST_MAX_FINE_LEVELS = 12;
         public const int VAST_MAX_RAY_SQUARES = 1 << 20;
         /// <summary>The edges along which a tile meets a coarser one.</summary>
         public const int VAST_STITCH_LOW_X = 1;
@@ -163,8 +165,8 @@ namespace Vast {
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern void vast_terrain_destroy(vast_terrain* terrain);
 
-        /// <summary>Adds the tile at the key's level, x and z. `heights` is borrowed until the tile is removed.
-        /// Threads: changes `terrain`.</summary>
+        /// <summary>Adds the tile at the key's level, which may be below zero, and its x and z. `heights` is borrowed until the tile is
+        /// removed. Threads: changes `terrain`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_terrain_add(vast_terrain* terrain, vast_cell_key* key, float* heights, void* user, vast_error* error);
 

@@ -55,7 +55,7 @@ typedef struct vast_land_shape {
     size_t hole_count;
     double radius_m;  ///< Half of a path's width.
     double falloff_m; ///< Default: a hard edge.
-    double strength;  ///< From 0 to 1: how far the effects go inside the outline. Water ignores it. Default 1.
+    double strength;  ///< Up to 1: how far the effects go inside the outline. Water ignores it. Zero reads as 1.
     double level_m, raise_m;
     double smooth_m;    ///< For SMOOTH and GRADE. Default: 16 for SMOOTH, and for GRADE four widths if that is more.
     double plant_share; ///< Zero clears, and more than 1 thickens, up to VAST_MAX_PLANT_SHARE.

@@ -4,6 +4,7 @@
 #define VAST_LAND_LAND_H
 
 #include <vast/foliage.h>
+#include <vast/land/ground_desc.h>
 #include <vast/stream.h>
 #include <vast/terrain.h>
 
@@ -79,7 +80,6 @@ VAST_API vast_result vast_placed_decode(const void *bytes, size_t size, vast_pla
 // ---- Streaming a land
 
 typedef struct vast_land vast_land;
-typedef struct vast_ground_desc vast_ground_desc;
 
 typedef struct vast_land_desc {
     uint64_t struct_size;
