@@ -158,6 +158,24 @@ static void put_address(vasti_cell_map *map, const vast_cell_key *key, const voi
         vasti_cell_map_remove(map, key);
 }
 
+static bool has_id(const vasti_piece *piece, uint64_t id) {
+    for (size_t i = 0; piece && i < piece->placed.count; i++)
+        if (piece->placed.plants[i].id == id)
+            return true;
+    return false;
+}
+
+bool vasti_land_shows_batch_plant(const vast_land *land, const vast_plant_id *id) {
+    const vasti_changes *changes = land->changes;
+    for (const vasti_piece *piece = address_at(&changes->batches.by_cell, &id->cell); piece; piece = piece->next)
+        if (has_id(piece, id->bits))
+            return true;
+    for (size_t i = 0; i < changes->regions.count; i++)
+        if (changes->regions.items[i].batch && has_id(piece_in(changes->regions.items[i].batch, &id->cell), id->bits))
+            return true;
+    return false;
+}
+
 vasti_batch *vasti_batches_find(const vast_land *land, uint64_t key) {
     const vast_cell_key number = vasti_number_key(key);
     return address_at(&land->changes->batches.by_key, &number);
@@ -278,6 +296,8 @@ vast_result vasti_loader_placed(vast_loader *loader, const vast_cell_key *key, v
     if (loader->source.placed)
         VASTI_TRY(loader->source.placed(loader->source.user, key, out, error));
     VASTI_CHECK_RESERVED(vast_placed, out, error);
+    memory->source_grounded_count = out->grounded_count < out->count ? out->grounded_count : out->count;
+    memory->source_other_count = out->count - memory->source_grounded_count;
     for (size_t count; (count = try_to_hold(&land->changes->batches, key, memory)) > memory->pieces.count;)
         VASTI_TRY(
             vasti_grow(&land->host, &memory->pieces.items, &memory->pieces.capacity, count, sizeof(held_piece), error));
@@ -285,6 +305,14 @@ vast_result vasti_loader_placed(vast_loader *loader, const vast_cell_key *key, v
     for (size_t i = 0; i < memory->pieces.count; i++)
         vasti_batch_let_go(land, memory->pieces.items[i]->batch);
     return result;
+}
+
+bool vasti_loader_was_felled(const vast_loader *loader, const vast_placed *placed, size_t index) {
+    const vasti_placed_memory *memory = &loader->placed;
+    const bool is_of_source = index < placed->grounded_count
+                                  ? index < memory->source_grounded_count
+                                  : index - placed->grounded_count < memory->source_other_count;
+    return is_of_source && vasti_edit_log_fells(loader->land->log, placed->plants[index].id);
 }
 
 void vasti_placed_memory_release(vasti_placed_memory *memory, const vast_host *host) {

@@ -37,6 +37,7 @@ typedef struct vasti_batch_set {
 typedef struct vasti_placed_memory {
     VASTI_ARRAY(const vasti_piece *) pieces;
     VASTI_ARRAY(vast_placement) plants;
+    size_t source_grounded_count, source_other_count; // The source's come first in each part of a cell's plants.
 } vasti_placed_memory;
 
 // ---- For the land's thread
@@ -46,6 +47,8 @@ vast_result vasti_batch_create(const vast_land *land, const vast_plant_batch *ba
                                vast_error *error);
 // Whether a cell of plants may be different with and without the batch.
 bool vasti_batch_changes(const vast_land *land, const vasti_batch *batch, const vast_cell_key *key);
+// Whether a batch has this plant, or had it before the round.
+bool vasti_land_shows_batch_plant(const vast_land *land, const vast_plant_id *id);
 // NULL if there is none.
 vasti_batch *vasti_batches_find(const vast_land *land, uint64_t key);
 // Puts a batch, or with NULL none, in place of any with this key, and takes over its hold. Let go of `old`.
@@ -58,6 +61,8 @@ void vasti_batches_release(vast_land *land);
 void vasti_batch_let_go(const vast_land *land, vasti_batch *batch);
 // A cell's placed plants: the source's, and those of the batches. They last until the next call.
 vast_result vasti_loader_placed(vast_loader *loader, const vast_cell_key *key, vast_placed *out, vast_error *error);
+// Whether one of those is the source's, and was felled in any cell.
+bool vasti_loader_was_felled(const vast_loader *loader, const vast_placed *placed, size_t index);
 void vasti_placed_memory_release(vasti_placed_memory *memory, const vast_host *host);
 
 #endif

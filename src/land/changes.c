@@ -1,5 +1,6 @@
 #include "land/changes.h"
 #include "land/descent.h"
+#include "land/relief.h"
 #include "stream/redo.h"
 
 #include <string.h>
@@ -26,7 +27,7 @@ static void forget_regions(vast_land *land) {
         vasti_batch_let_go(land, region->has_left ? region->batch : NULL);
     }
     changes->regions.count = 0;
-    changes->changes_depth = false;
+    changes->changes_depth = changes->is_measuring = false;
 }
 
 void vasti_changes_destroy(vast_land *land) {
@@ -99,6 +100,22 @@ static void outdate_cells_that_wait(vast_land *land) {
     land->changes->cells_wait = false;
 }
 
+// A land that has never had a shape or finer ground does no loads for this.
+static void outdate_unmeasured_cells(vast_land *land) {
+    vasti_changes *changes = land->changes;
+    if (!changes->has_unmeasured || !(changes->has_had_shapes || land->shapes->root || vasti_land_may_split(land)))
+        return;
+    for (size_t i = 0; i < land->streamer->cells.count; i++) {
+        vasti_tracked *tracked = &land->streamer->cells.items[i];
+        const vasti_cell *cell = tracked->held;
+        if (cell && cell->has_unmeasured) {
+            vasti_redo_outdate(land->streamer, tracked);
+            changes->is_measuring = true;
+        }
+    }
+    changes->has_unmeasured = false;
+}
+
 // ---- Showing a change to the loaders. Each takes what the change holds, unless it fails.
 
 static vast_result apply_shape(vast_land *land, const vasti_change *change, vast_error *error) {
@@ -139,15 +156,25 @@ static void outdate_rules_not_in(vast_land *land, const vasti_rules *rules, cons
     }
 }
 
+static bool has_version_2(const vasti_rules *rules) {
+    for (size_t i = 0; i < rules->count; i++)
+        if (rules->items[i].version >= 2)
+            return true;
+    return false;
+}
+
 static vast_result apply_rules(vast_land *land, const vasti_change *change, vast_error *error) {
     vasti_rules *old = land->rules->current;
-    VASTI_TRY(reserve_regions(land, old->count + change->rules->count, error));
+    VASTI_TRY(reserve_regions(land, old->count + change->rules->count + 1, error));
     vasti_lock(&land->rules->lock);
     land->rules->current = change->rules;
     vasti_unlock(&land->rules->lock);
     land->headroom_m = vasti_descent_headroom(land);
     outdate_rules_not_in(land, old, change->rules);
     outdate_rules_not_in(land, change->rules, old);
+    // What shapes add to rules of version 1 depends on whether there is any later rule, wherever that grows.
+    if (has_version_2(old) != has_version_2(change->rules))
+        outdate_region(land, &(vasti_region){.is_everywhere = true, .low_m = NAN, .high_m = NAN});
     vasti_land_let_go_rules(land, old);
     return VAST_OK;
 }
@@ -204,15 +231,23 @@ static vast_result put_off(vast_land *land, const vasti_change *change, vast_err
     return VAST_OK;
 }
 
+static bool must_wait(const vast_land *land) {
+    return vasti_redo_is_running(land->streamer) || land->changes->is_measuring;
+}
+
 // No two that wait have one key, so their order does not matter.
 vast_result vasti_land_catch_up(vast_land *land, vast_error *error) {
     vasti_changes *changes = land->changes;
     if (vasti_redo_is_running(land->streamer))
         return VAST_OK;
+    // They wait for one such round only, or planting on every frame would keep them out.
+    const bool have_waited = changes->is_measuring && !changes->regions.count && changes->waiting.count;
     if (land->streamer->redo.phase == VASTI_NO_ROUND || !land->streamer->totals.loaded)
         forget_regions(land);
     outdate_cells_that_wait(land);
-    for (; changes->waiting.count; changes->waiting.count--) {
+    if (!have_waited || changes->is_measuring)
+        outdate_unmeasured_cells(land);
+    for (; !must_wait(land) && changes->waiting.count; changes->waiting.count--) {
         const vasti_change *change = &changes->waiting.items[changes->waiting.count - 1];
         const vast_cell_key lookup = waiting_key(change->kind, change->key);
         VASTI_TRY(apply(land, change, error));
@@ -222,9 +257,10 @@ vast_result vasti_land_catch_up(vast_land *land, vast_error *error) {
 }
 
 vast_result vasti_land_change(vast_land *land, vasti_change *change, vast_error *error) {
+    land->changes->has_had_shapes |= change->kind == VASTI_CHANGE_SHAPE;
     vast_result result = vasti_land_catch_up(land, error);
     if (result == VAST_OK)
-        result = vasti_redo_is_running(land->streamer) ? put_off(land, change, error) : apply(land, change, error);
+        result = must_wait(land) ? put_off(land, change, error) : apply(land, change, error);
     if (result != VAST_OK)
         release_change(land, change);
     return result;

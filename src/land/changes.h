@@ -31,6 +31,12 @@ struct vasti_changes {
     vasti_cell_map waiting_by_key;
     bool cells_wait; // Some have `waits_to_be_outdated`.
 
+    // A planting that was stored by a spot height would follow a shape by as much as that spot does. So its cell loads
+    // again, which measures the ground under it, before any other change is made.
+    bool has_unmeasured; // Some cell may have.
+    bool has_had_shapes; // At run time.
+    bool is_measuring;   // Whether the round does that.
+
     VASTI_ARRAY(vasti_region) regions; // Of the round.
     bool changes_depth;                // Whether tiles below level 0 may come or go with it.
 
@@ -50,7 +56,7 @@ void vasti_changes_destroy(vast_land *land);
 vast_result vasti_land_change(vast_land *land, vasti_change *change, vast_error *error);
 // NULL if none waits.
 const vasti_change *vasti_land_waiting(const vast_land *land, vasti_change_kind kind, uint64_t key);
-// Shows the loaders the changes that wait, unless a round is running. After a failure the rest go on waiting.
+// Shows the loaders the changes that wait, unless a round keeps them out. After a failure the rest go on waiting.
 vast_result vasti_land_catch_up(vast_land *land, vast_error *error);
 // How many changes the streamer does not know of yet.
 uint64_t vasti_land_changes_waiting(const vast_land *land);

@@ -52,8 +52,12 @@ static vast_result make_room(vasti_edit_log *log, const vast_cell_key *key, size
     return VAST_OK;
 }
 
+static bool is_followed(const vasti_edit *edit) {
+    return edit->kind == VASTI_FELLED && edit->plant.tag != VASTI_OF_A_BATCH;
+}
+
 static void count_felling(vasti_edit_log *log, const vasti_edit *edit, bool added) {
-    if (!log->follows_ids || edit->kind != VASTI_FELLED)
+    if (!log->follows_ids || !is_followed(edit))
         return;
     const vast_cell_key key = vasti_number_key(edit->plant.id);
     size_t value = vasti_cell_map_get(&log->by_id, &key);
@@ -145,7 +149,7 @@ void vasti_edit_log_mark_met(vasti_edit_log *log, uint64_t id) {
 
 bool vasti_edit_log_unmatched(const vasti_edit_log *log, const vasti_edit *edit) {
     const vast_cell_key key = vasti_number_key(edit->plant.id);
-    return edit->unmatched && !(edit->kind == VASTI_FELLED && vasti_cell_map_get(&log->by_id, &key) & MET);
+    return edit->unmatched && !(is_followed(edit) && vasti_cell_map_get(&log->by_id, &key) & MET);
 }
 
 // Copies as many more edits as `out` has room for, and starts again if they have changed. Returns how many there are.

@@ -21,8 +21,11 @@ typedef enum vasti_edit_kind {
     VASTI_EDIT_KINDS
 } vasti_edit_kind;
 
+// The stored tag of a felled plant of a batch, whose id names it in its own cell alone.
+enum { VASTI_OF_A_BATCH = 1 };
+
 typedef struct vasti_edit {
-    vast_placement plant; // Flat, from the cell's corner. A felled plant has only its id.
+    vast_placement plant; // Flat, from the cell's corner. A felled plant has only its id, and perhaps that tag.
     uint64_t species_key;
     double cell_m;  // With cells of another width, the same key and id name another place and another plant.
     float ground_m; // The finest ground when it was planted. The plant rises as far as that ground does.
@@ -50,7 +53,7 @@ typedef struct vasti_edit_log {
     VASTI_ARRAY(vasti_edited) cells;
     vasti_cell_map by_key;
     bool follows_ids;     // Whether a placed plant's id names it in any cell.
-    vasti_cell_map by_id; // If so, each felled id.
+    vasti_cell_map by_id; // If so, each felled id but the batches'.
     uint64_t revision, saved_revision;
     bool ever_saved;
 } vasti_edit_log;

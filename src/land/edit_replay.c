@@ -6,10 +6,9 @@
 #define FELLED_SPECIES UINT32_MAX
 // What `standing` holds for an id that no plant has. For the others it holds the plant's index plus FIRST_PLANT.
 enum { NO_PLANT = 1, CLEARED_PLANT = 2, FIRST_PLANT = 3 };
-// A little under the default subcell, so that no rounding can stretch a patch past its span.
-#define SUBCELL_M 31.9999
 // A patch's corner is a position, and this is far inside their range.
 #define FARTHEST_M 1e18
+#define NEAR_GROUND_M 2048
 
 typedef struct replay {
     vast_loader *loader;
@@ -17,10 +16,6 @@ typedef struct replay {
     vasti_cell_map standing; // Each id that an edit names.
     vasti_box bounds;        // Of the plants' positions.
 } replay;
-
-static vasti_box with_plant(vasti_box bounds, const vast_placement *plant) {
-    return vasti_box_union(bounds, (vasti_box){vasti_widen(plant->pos), vasti_widen(plant->pos)});
-}
 
 static void index_plants(replay *r) {
     const vasti_edit_list *list = &r->cell->edits;
@@ -86,10 +81,11 @@ static bool makes_sense(const vast_land *land, const vast_placement *plant) {
            fabs(plant->pos.x - half_m) < half_m + 1 && fabs(plant->pos.z - half_m) < half_m + 1;
 }
 
-static bool fits_a_patch(vasti_box bounds) {
-    vast_dvec3 span = vasti_sub(bounds.high, bounds.low);
-    return span.x < vasti_span(0) * SUBCELL_M && span.y < vasti_span(1) * SUBCELL_M &&
-           span.z < vasti_span(2) * SUBCELL_M;
+// One that is far from its own ground may not make the patch coarser for the rest.
+static bool fits_the_patch(const replay *r, const vasti_edit *edit, const vast_placement *plant) {
+    const vasti_box bounds = vasti_box_with_plant(r->bounds, plant);
+    const bool is_near_ground = fabsf(edit->plant.pos.y - edit->ground_m) < NEAR_GROUND_M;
+    return vasti_fits_a_patch(bounds, vasti_cell_subcell_m(r->cell, is_near_ground ? bounds : r->bounds));
 }
 
 static vast_result plant_again(replay *r, vasti_edit *edit, vast_error *error) {
@@ -105,9 +101,9 @@ static vast_result plant_again(replay *r, vasti_edit *edit, vast_error *error) {
     if (!makes_sense(land, &plant))
         return VAST_OK;
     vasti_land_bend(land, r->cell, &plant);
-    if (!fits_a_patch(with_plant(r->bounds, &plant)))
+    if (!fits_the_patch(r, edit, &plant))
         return VAST_OK;
-    r->bounds = with_plant(r->bounds, &plant);
+    r->bounds = vasti_box_with_plant(r->bounds, &plant);
     vasti_cell_map_put(&r->standing, &key, loader->plants.count + FIRST_PLANT);
     loader->plants.items[loader->plants.count++] = plant;
     edit->unmatched = false;
@@ -121,7 +117,7 @@ static vast_result replay_all(replay *r, vasti_edit_list *list, vast_error *erro
     VASTI_TRY(VASTI_RESERVE(&land->host, loader->plants, loader->plants.count + list->edits.count, error));
     index_plants(r);
     for (size_t i = 0; i < loader->plants.count; i++)
-        r->bounds = with_plant(r->bounds, &loader->plants.items[i]);
+        r->bounds = vasti_box_with_plant(r->bounds, &loader->plants.items[i]);
     for (vasti_edit *edit = list->edits.items; edit < list->edits.items + list->edits.count; edit++) {
         edit->unmatched = true;
         if (edit->cell_m != land->layout.cell_m)

@@ -58,11 +58,14 @@ static vast_result take_away(vast_land *land, const vast_plant_id *id, bool is_p
     size_t at = 0, count = edited->list.edits.count;
     while (at < count && (edits[at].plant.id != id->bits || edits[at].kind == VASTI_FELLED || edits[at].unmatched))
         at++;
+    const bool is_of_a_batch = land->log->follows_ids && vasti_land_shows_batch_plant(land, id);
     if (at < count)
         vasti_edit_log_remove_planting(land->log, edited, at);
     else
         vasti_edit_log_append(land->log, edited,
-                              &(vasti_edit){.plant.id = id->bits, .cell_m = land->layout.cell_m, .kind = VASTI_FELLED});
+                              &(vasti_edit){.plant = {.id = id->bits, .tag = is_of_a_batch ? VASTI_OF_A_BATCH : 0},
+                                            .cell_m = land->layout.cell_m,
+                                            .kind = VASTI_FELLED});
     report(cell, id->bits, plants, change);
     return VAST_OK;
 }
@@ -96,9 +99,15 @@ static vast_result insert(vast_land *land, vasti_cell *cell, vast_placement plan
     return result;
 }
 
-// While tiles come or go with a change, the land's shapes do not say which of the old ones is the finest.
+static bool round_holds_point(const vast_land *land, const vast_pos *flat) {
+    vast_cell_key key;
+    return vasti_tiling_locate(&land->tiles, (uint32_t)-VAST_MAX_FINE_LEVELS, flat, &key, NULL) != VAST_OK ||
+           vasti_land_round_holds(land, &key);
+}
+
+// Where tiles come or go with a change, the land's shapes do not say which of the old ones is the finest.
 static const vasti_cell *finest_in_use(const vast_land *land, const vast_pos *flat, vast_dvec3 *offset_m) {
-    if (!land->changes->changes_depth)
+    if (!land->changes->changes_depth || !round_holds_point(land, flat))
         return vasti_land_finest_tile(land, flat, offset_m);
     const vasti_cell *tile = NULL;
     vast_cell_key key;
@@ -149,6 +158,8 @@ vast_result vast_land_plant(vast_land *land, const vast_planting *plant, vast_la
     VASTI_TRY(begin_edit(land, &key, &cell, &edited, error));
     VASTI_TRY(insert(land, cell, edit.plant, &plants, error));
     measure_ground(land, cell, &flat, &edit);
+    if (edit.kind == VASTI_PLANTED_BY_SPOT_HEIGHT)
+        cell->has_unmeasured = land->changes->has_unmeasured = true;
     vasti_edit_log_append(land->log, edited, &edit);
     report(cell, own.id, plants, change);
     if (land->foliage->kinds[own.species].prop)

@@ -56,6 +56,8 @@ typedef struct vasti_cell {
     void *user;
     size_t bytes;
     bool stands_for_none; // A level tile, from a source that has placed plants and no terrain.
+    bool is_reshaped;     // A cell of plants where shapes change heights, so that its patch may span any height.
+    bool has_unmeasured;  // Something has been planted in it by a spot height since it loaded.
     // For a tile that a change has redone: the serial of the one before it, and a box from its corner, in metres,
     // outside which the two are alike.
     uint64_t replaces;

@@ -11,6 +11,11 @@
 #include "space/vector.h"
 #include "terrain/terrain.h"
 
+#define DEFAULT_SUBCELL_M 32.0
+#define WIDEST_SUBCELL_M 0x1p29
+// A patch is filled to a little under its span, so that no rounding can stretch it past that.
+#define SPAN_USED (31.9999 / 32)
+
 vast_result vast_loader_create(const vast_land *land, const vast_land_source *source, vast_loader **out,
                                vast_error *error) {
     vast_loader made = {.land = land};
@@ -103,7 +108,7 @@ static vast_result gather_placed(vast_loader *loader, vasti_cell *cell, const va
     for (size_t i = 0; i < placed->count; i++) {
         vast_ground ground = {0, 0};
         vast_placement plant = placed->plants[i];
-        if (vasti_edit_log_fells(land->log, plant.id)) {
+        if (vasti_loader_was_felled(loader, placed, i)) {
             VASTI_TRY(VASTI_RESERVE(&land->host, cell->met_ids, cell->met_ids.count + 1, error));
             cell->met_ids.items[cell->met_ids.count++] = plant.id;
             continue;
@@ -137,9 +142,28 @@ void vasti_land_bend(const vast_land *land, const vasti_cell *cell, vast_placeme
     plant->rotation = (vast_quat){(float)own.x, (float)own.y, (float)own.z, (float)own.w};
 }
 
+bool vasti_fits_a_patch(vasti_box bounds, double subcell_m) {
+    const vast_dvec3 span = vasti_sub(bounds.high, bounds.low);
+    const double used_m = SPAN_USED * subcell_m;
+    return span.x < vasti_span(0) * used_m && span.y < vasti_span(1) * used_m && span.z < vasti_span(2) * used_m;
+}
+
+double vasti_cell_subcell_m(const vasti_cell *cell, vasti_box bounds) {
+    double subcell_m = DEFAULT_SUBCELL_M;
+    while (cell->is_reshaped && subcell_m < WIDEST_SUBCELL_M && !vasti_fits_a_patch(bounds, subcell_m))
+        subcell_m *= 2;
+    return subcell_m;
+}
+
 vast_result vasti_land_make_patch(const vast_land *land, vasti_cell *cell, const vast_placement *plants, size_t count,
                                   vast_error *error) {
-    vast_patch_desc patch = {.struct_size = sizeof patch, .plants = plants, .plant_count = count};
+    vasti_box bounds = VASTI_NO_BOX;
+    for (size_t i = 0; cell->is_reshaped && i < count; i++)
+        bounds = vasti_box_with_plant(bounds, &plants[i]);
+    vast_patch_desc patch = {.struct_size = sizeof patch,
+                             .plants = plants,
+                             .plant_count = count,
+                             .subcell_m = vasti_cell_subcell_m(cell, bounds)};
     if (vasti_tiling_pose(&land->cells, &cell->shown.key, &patch.pos, &patch.rotation) != VAST_OK)
         return vasti_fail(error, VAST_ERR_RANGE, "the cell is " VASTI_RANGE_TEXT);
     VASTI_TRY(vast_patch_create(land->foliage, &patch, &cell->patch, error));
@@ -172,6 +196,7 @@ static vast_result load_plants(vast_loader *loader, vasti_cell *cell, vast_error
         return vasti_fail(error, VAST_ERR_RANGE, "the cell is " VASTI_RANGE_TEXT);
     VASTI_TRY(vasti_loader_measure_from(loader, &corner, error));
     VASTI_TRY(vasti_shaper_look(&loader->shaper, vasti_loader_site(loader), loader->land->layout.cell_m, error));
+    cell->is_reshaped = loader->shaper.is_looking && loader->shaper.round_points.effects;
     // First, so that a cell whose ground is not here yet finds that out before it grows anything.
     if (loader->land->species_count)
         VASTI_TRY(measure_spot_heights(loader, cell, error));

@@ -2,6 +2,7 @@
 #ifndef VASTI_LOADER_H
 #define VASTI_LOADER_H
 
+#include "foliage/patch.h"
 #include "foliage/stand.h"
 #include "land/batches.h"
 #include "land/shaper.h"
@@ -37,6 +38,13 @@ vast_result vasti_loader_ground(vast_loader *loader, double x_m, double z_m, vas
 // The finest tile under the point that is measured from, and the way from its corner. Its heights last until the next.
 vast_result vasti_loader_finest_tile(vast_loader *loader, vast_land_cell *tile, vast_dvec3 *offset_m,
                                      vast_error *error);
+static inline vasti_box vasti_box_with_plant(vasti_box bounds, const vast_placement *plant) {
+    return vasti_box_union(bounds, (vasti_box){vasti_widen(plant->pos), vasti_widen(plant->pos)});
+}
+// Whether plants within these bounds fit a patch with such subcells.
+bool vasti_fits_a_patch(vasti_box bounds, double subcell_m);
+// The subcell of the cell's patch for plants within these bounds. It is the default unless the cell is reshaped.
+double vasti_cell_subcell_m(const vasti_cell *cell, vasti_box bounds);
 // Makes the cell's edits again on the loader's plants, which are bent, and leaves in the cell what came of each.
 vast_result vasti_loader_replay(vast_loader *loader, vasti_cell *cell, vast_error *error);
 

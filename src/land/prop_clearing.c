@@ -115,7 +115,8 @@ static vast_result read_cell(clearing *c, const vast_cell_key *home, int along_x
     VASTI_TRY(vasti_loader_placed(c->loader, &key, &placed, error));
     for (size_t i = 0; i < placed.count; i++) {
         const vast_placement *plant = &placed.plants[i];
-        if (prop_of(land, plant->species) && !is_felled(c, plant->id) && !vasti_edit_log_fells(land->log, plant->id))
+        if (prop_of(land, plant->species) && !is_felled(c, plant->id) &&
+            !vasti_loader_was_felled(c->loader, &placed, i))
             VASTI_TRY(add_plot(c, plant, corner, error));
     }
     return VAST_OK;

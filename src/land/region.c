@@ -54,10 +54,14 @@ vast_result vasti_region_of_source(const vast_land *land, uint32_t grid, const v
     return vasti_site_locate(&land->shapes->lattice, min, &out->corner, error);
 }
 
-// A smoothing reads the grades, which read the source in turn.
 void vasti_region_spill(const vast_land *land, vasti_region *region) {
-    if (!isnan(region->high_m))
-        region->spill_m = DERIVED_FROM * land->layout.spacing_m + 2 * land->shapes->farthest_look_m;
+    if (isnan(region->high_m) || region->is_everywhere)
+        return;
+    const double derived_m = DERIVED_FROM * land->layout.spacing_m;
+    region->spill_m =
+        derived_m + vasti_land_source_spill_m(
+                        land, vasti_site_moved(&land->shapes->lattice, region->corner, -derived_m, -derived_m),
+                        vasti_max(region->width_m, region->depth_m) + 2 * derived_m);
 }
 
 static bool box_reaches(const vast_land *land, const vasti_region *box, vasti_site corner, double size_m,

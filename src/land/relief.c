@@ -62,7 +62,8 @@ bool vasti_land_may_split(const vast_land *land) {
     return land->detail_level || land->ground.inset_count || vasti_shape_set_level(land->shapes);
 }
 
-// The farthest that the shapes after one look. A smoothing reads the grades, which read the ground in turn.
+// The farthest that the shapes after one look, or all of them. A smoothing reads the grades, which read the ground in
+// turn.
 typedef struct readers {
     const vasti_land_shape *of;
     double grade_m, smooth_m;
@@ -71,22 +72,31 @@ typedef struct readers {
 static bool note_reader(void *user, vasti_land_shape *shape) {
     readers *r = user;
     double *look_m = shape->desc.effects & VAST_EFFECT_GRADE ? &r->grade_m : &r->smooth_m;
-    if (vasti_land_shape_before(r->of, shape))
+    if (!r->of || vasti_land_shape_before(r->of, shape))
         *look_m = vasti_max(*look_m, shape->look_m);
     return true;
 }
 
+static double spill_round(const vasti_shape_set *set, const vasti_land_shape *of, vasti_site corner, double size_m) {
+    const double grown_m = (of ? of->reach_m : 0) + 2 * set->farthest_look_m;
+    readers r = {.of = of};
+    if (set->farthest_look_m > 0)
+        vasti_shape_set_search(set, vasti_site_moved(&set->lattice, corner, -grown_m, -grown_m), size_m + 2 * grown_m,
+                               1, note_reader, &r);
+    return r.grade_m + r.smooth_m;
+}
+
 double vasti_land_shape_spill_m(const vast_land *land, const vasti_land_shape *shape) {
-    const vasti_shape_set *set = land->shapes;
-    if (!(shape->desc.effects & VASTI_HEIGHT_EFFECTS) || set->farthest_look_m == 0)
+    if (!(shape->desc.effects & VASTI_HEIGHT_EFFECTS))
         return 0;
     const vasti_rect *box = &shape->outline.bounds;
-    const double grown_m = shape->reach_m + 2 * set->farthest_look_m;
-    readers r = {.of = shape};
-    vasti_shape_set_search(
-        set, vasti_site_moved(&set->lattice, shape->anchor, box->min_x - grown_m, box->min_z - grown_m),
-        vasti_max(box->max_x - box->min_x, box->max_z - box->min_z) + 2 * grown_m, 1, note_reader, &r);
-    return r.grade_m + r.smooth_m;
+    return spill_round(land->shapes, shape,
+                       vasti_site_moved(&land->shapes->lattice, shape->anchor, box->min_x, box->min_z),
+                       vasti_max(box->max_x - box->min_x, box->max_z - box->min_z));
+}
+
+double vasti_land_source_spill_m(const vast_land *land, vasti_site corner, double size_m) {
+    return spill_round(land->shapes, NULL, corner, size_m);
 }
 
 bool vasti_land_shape_changes(const vast_land *land, const vasti_land_shape *shape, double spill_m,

@@ -20,6 +20,8 @@ vast_result vasti_land_shape_read(const vast_land *land, const vast_land_shape *
 // How far past its own reach the ground may change when this shape comes or goes, through the shapes that read the
 // ground near it. Threads: reads `land`.
 double vasti_land_shape_spill_m(const vast_land *land, const vasti_land_shape *shape);
+// The same for a change to the source's heights in a square.
+double vasti_land_source_spill_m(const vast_land *land, vasti_site corner, double size_m);
 // Whether a tile or a cell of plants may be different with and without the shape.
 bool vasti_land_shape_changes(const vast_land *land, const vasti_land_shape *shape, double spill_m,
                               const vast_cell_key *key);

@@ -110,37 +110,20 @@ TEST(a_bad_shape_is_refused_with_its_cause_and_changes_nothing) {
     assert_int_equal(folder_hash("w"), before);
 }
 
-TEST(no_command_leaves_a_cell_that_a_shape_has_made_too_steep_to_load) {
+TEST(a_shape_may_spread_the_plants_of_a_cell_over_any_height) {
     make_small_world();
     // The cell has two plants, and this lifts one.
-    vast_refuses(1, "with the shape \"spike\": cell 0_-1 could never load",
-                 "shape w --disc 10,20,3 --raise 3km --name spike");
+    vast_quietly("shape w --disc 10,20,3 --raise 3km --name spike");
     vast_quietly("shape w --disc 1500,1500,60 --level 3000 --name mesa");
-    vast_refuses(1, "with the shape \"mesa\"", "scatter w --species oak --per-hectare 30");
-    write_text("more.csv", "x,y\n1500,1500\n1300,1300\n");
-    vast_refuses(1, "with the shape \"mesa\"", "import plants more.csv w --add");
-
-    // Each of two is low enough, and both are not.
-    vast_quietly("shape w --disc 1500,1500,60 --raise 1200 --name mesa");
     vast_quietly("scatter w --species oak --per-hectare 30");
-    vast_refuses(1, "with the shape \"more\"", "shape w --disc 1500,1500,50 --raise 1200 --name more");
-    // A shape that hides a cliff cannot then move away.
-    vast_quietly("shape w --disc 1500,1500,70 --level 260 --name lid");
-    vast_quietly("shape w --disc 1500,1500,60 --raise 3000 --name mesa");
-    vast_refuses(1, "could never load", "shape w --disc 500,500,70 --level 260 --name lid");
-    // A mountain is no fault.
-    vast_quietly("shape w --disc 500,1500,10 --raise 2500 --falloff 900 --name peak");
     vast_quietly("check w");
-    assert_int_equal(remove("w/shapes/lid.jsonl"), 0);
-    vast_refuses(1, "could never load", "check w");
 }
 
-TEST(the_edge_of_a_huge_shape_is_found_on_endless_ground) {
+TEST(a_huge_gentle_shape_on_endless_ground_is_checked_whole) {
     enter_scratch_folder();
     write_text("one.csv", "x,y\n0,0\n");
     vast_quietly("import plants one.csv w");
     vast_quietly("scatter w --species oak --per-hectare 5");
-    vast_refuses(1, "could never load", "shape w --disc 100,100,900km --raise 3km");
     assert_null(strstr(vast("shape w --disc 100,100,400km --raise 3km --falloff 400km").err, "tried"));
 }
 
@@ -243,8 +226,8 @@ RUN_TESTS(CASE(each_option_reaches_the_pack_as_its_field),
           CASE(a_shape_with_no_name_gets_a_new_one_that_is_printed),
           CASE(any_name_has_a_file_of_its_own_that_every_system_can_hold),
           CASE(a_bad_shape_is_refused_with_its_cause_and_changes_nothing),
-          CASE(no_command_leaves_a_cell_that_a_shape_has_made_too_steep_to_load),
-          CASE(the_edge_of_a_huge_shape_is_found_on_endless_ground), CASE(check_names_the_line_of_each_bad_shape),
+          CASE(a_shape_may_spread_the_plants_of_a_cell_over_any_height),
+          CASE(a_huge_gentle_shape_on_endless_ground_is_checked_whole), CASE(check_names_the_line_of_each_bad_shape),
           CASE(a_line_may_have_effects_and_an_anchor_of_its_own_however_it_is_saved),
           CASE(a_bake_redoes_only_the_file_that_changed_and_gives_the_bytes_of_a_full_one),
           CASE(adding_a_shape_goes_by_what_is_remembered_of_the_others))

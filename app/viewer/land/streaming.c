@@ -66,8 +66,8 @@ static void release(void *user, const vast_cell_key *key, void *data) {
 static void note_failure(void *user, const vast_cell_key *key, uint32_t failures, const vast_error *error) {
     streaming *s = user;
     s->failure = *error;
-    error_prefix(&s->failure, "%s %" PRId64 ", %" PRId64 " of level %u did not load, and will be tried again",
-                 key->grid == VAST_GRID_TERRAIN ? "terrain tile" : "cell", key->x, key->z, key->level);
+    error_prefix(&s->failure, "%s %" PRId64 ", %" PRId64 " of level %d did not load, and will be tried again",
+                 key->grid == VAST_GRID_TERRAIN ? "terrain tile" : "cell", key->x, key->z, (int)key->level);
     if (failures == 1)
         notice("%s", s->failure.message);
 }
