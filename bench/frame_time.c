@@ -102,15 +102,7 @@ static void report_scene(const char *name, times *t) {
 
 // The forest that the last release has: no village or road, and the trees of scatter's first version.
 static bool open_released_forest(landscape *l, const scene_options *options, vast_error *error) {
-    static vast_scatter_rule rules[16];
     TRY(forest_open(l, options, error));
-    if (l->rule_count > COUNT_OF(rules))
-        return fail(error, "the forest has more rules than it had in the last release");
-    for (size_t i = 0; i < l->rule_count; i++) {
-        rules[i] = l->rules[i];
-        rules[i].version = 1;
-    }
-    l->rules = rules;
     l->ground.shape_count = l->ground.material_count = 0;
     l->species.count = TREE_COUNT;
     l->placed_in = NULL;

@@ -4,27 +4,28 @@
 
 static const vast_layout layout = {.struct_size = sizeof layout, .cell_m = 256, .spacing_m = 8, .levels = 8};
 
+// Saves of the forest name its trees, so these keep their keys and their version.
 // clang-format off
 static const vast_scatter_rule rules[] = {
-    {.struct_size = sizeof(vast_scatter_rule), .key = 1, .version = 2, .species = SPRUCE,
+    {.struct_size = sizeof(vast_scatter_rule), .key = 1, .version = 1, .species = SPRUCE,
      .per_hectare = 190, .min_scale = 0.55, .max_scale = 1.25, .max_slope = 1.0,
      .min_altitude_m = LOWEST_TREE_M, .max_altitude_m = 760, .fade_m = 4, .clump_m = 1024, .bare_share = 0.30},
-    {.struct_size = sizeof(vast_scatter_rule), .key = 2, .version = 2, .species = FIR,
+    {.struct_size = sizeof(vast_scatter_rule), .key = 2, .version = 1, .species = FIR,
      .per_hectare = 60, .min_scale = 0.45, .max_scale = 1.2, .max_slope = 1.05,
      .min_altitude_m = LOWEST_TREE_M, .max_altitude_m = 900, .fade_m = 120, .clump_m = 512, .bare_share = 0.42},
-    {.struct_size = sizeof(vast_scatter_rule), .key = 3, .version = 2, .species = LARCH,
+    {.struct_size = sizeof(vast_scatter_rule), .key = 3, .version = 1, .species = LARCH,
      .per_hectare = 90, .min_scale = 0.6, .max_scale = 1.2, .max_slope = 1.0,
      .min_altitude_m = LOWEST_TREE_M, .max_altitude_m = 960, .fade_m = 90, .clump_m = 512, .bare_share = 0.56},
-    {.struct_size = sizeof(vast_scatter_rule), .key = 4, .version = 2, .species = BIRCH,
+    {.struct_size = sizeof(vast_scatter_rule), .key = 4, .version = 1, .species = BIRCH,
      .per_hectare = 90, .min_scale = 0.6, .max_scale = 1.2, .max_slope = 0.75,
      .min_altitude_m = LOWEST_TREE_M, .max_altitude_m = 420, .fade_m = 3, .clump_m = 256, .bare_share = 0.60},
-    {.struct_size = sizeof(vast_scatter_rule), .key = 5, .version = 2, .species = MAPLE,
+    {.struct_size = sizeof(vast_scatter_rule), .key = 5, .version = 1, .species = MAPLE,
      .per_hectare = 55, .min_scale = 0.65, .max_scale = 1.25, .max_slope = 0.65,
      .min_altitude_m = LOWEST_TREE_M, .max_altitude_m = 260, .fade_m = 3, .clump_m = 256, .bare_share = 0.68},
-    {.struct_size = sizeof(vast_scatter_rule), .key = 6, .version = 2, .species = OAK,
+    {.struct_size = sizeof(vast_scatter_rule), .key = 6, .version = 1, .species = OAK,
      .per_hectare = 36, .min_scale = 0.6, .max_scale = 1.2, .max_slope = 0.6,
      .min_altitude_m = LOWEST_TREE_M, .max_altitude_m = 200, .fade_m = 3, .clump_m = 256, .bare_share = 0.55},
-    {.struct_size = sizeof(vast_scatter_rule), .key = 7, .version = 2, .species = SPRUCE,
+    {.struct_size = sizeof(vast_scatter_rule), .key = 7, .version = 1, .species = SPRUCE,
      .per_hectare = 9, .min_scale = 0.25, .max_scale = 0.9, .max_slope = 1.1,
      .min_altitude_m = LOWEST_TREE_M, .max_altitude_m = 900, .fade_m = 3, .clump_m = 128, .bare_share = 0.45},
 };
