@@ -100,7 +100,7 @@ static void report_scene(const char *name, times *t) {
     report(key_of(name, "slowest_burst_at", "s"), slowest_at_s);
 }
 
-// The forest that the last release has: no village or road, and the trees of scatter's first version.
+// The forest that the last release has, with no village or road.
 static bool open_released_forest(landscape *l, const scene_options *options, vast_error *error) {
     TRY(forest_open(l, options, error));
     l->ground.shape_count = l->ground.material_count = 0;

@@ -81,19 +81,18 @@ static void turn_box(const world *w, const double box[4], bool to_land, double o
     out[1] = w->map_y - box[3], out[3] = w->map_y - box[1];
 }
 
-// Widens the ground under a box of the map by what shapes may do, and gives the most that rules grow in a cell there.
-static double allow_for_shapes(const cell_audit *s, const double box[4], span *ground) {
+// The most that rules grow in a cell of a box of the map, where shapes may thicken them.
+static double most_scattered(const cell_audit *s, const double box[4]) {
     double on_land[4];
     turn_box(s->w, box, true, on_land);
     const shape_reach reach = shape_audit_reach(&s->shapes, on_land);
-    shape_reach_widen(&reach, &ground->low, &ground->high);
     return reach.plant_share * rules_cell_plants(s->w->rules.items, s->w->rules.count, s->w->cell_m);
 }
 
 static bool is_safe(const cell_audit *s, const planted_cell *cell, span ground) {
     double box[4];
     cell_box(s->w, &cell->key, box);
-    double most_plants = (double)cell->count + allow_for_shapes(s, box, &ground);
+    double most_plants = (double)cell->count + most_scattered(s, box);
     span all = joined(cell->elevations, (span){ground.low + cell->offsets.low, ground.high + cell->offsets.high});
     all = s->w->rules.count ? joined(all, ground) : all;
     return all.high - all.low < SAFE_RELIEF_M && most_plants <= VAST_MAX_PATCH_PLANTS;
@@ -305,20 +304,15 @@ static bool blame_shape(void *user, const vast_cell_key *key, vast_error *error)
     return false;
 }
 
-static bool shapes_raise_doubt(const cell_audit *s, span ground) {
-    if (!s->w->rules.count || !s->shapes.files.count || isinf(s->area[0]))
-        return false;
-    double most_plants = allow_for_shapes(s, s->area, &ground);
-    return ground.high - ground.low >= DOUBTFUL_RELIEF_M || most_plants > VAST_MAX_PATCH_PLANTS;
+static bool shapes_raise_doubt(const cell_audit *s) {
+    return s->shapes.files.count && !isinf(s->area[0]) && most_scattered(s, s->area) > VAST_MAX_PATCH_PLANTS;
 }
 
-static bool load_shaped(cell_audit *s, span ground, vast_error *error) {
+static bool load_shaped(cell_audit *s, vast_error *error) {
     shaped_search search = {.ground = &s->ground,
                             .layout = &s->field.layout,
                             .shapes = s->shapes.shapes.items,
                             .shape_count = s->shapes.shapes.count,
-                            .low_m = ground.low,
-                            .high_m = ground.high,
                             .cell_plants = rules_cell_plants(s->w->rules.items, s->w->rules.count, s->w->cell_m),
                             .fault = blame_shape,
                             .user = s};
@@ -332,7 +326,7 @@ static bool load_shaped(cell_audit *s, span ground, vast_error *error) {
 static bool load_doubtful(cell_audit *s, vast_error *error) {
     span ground = ground_of(&s->nearby);
     bool scattered = s->w->rules.count && s->new_terrain && ground.high - ground.low >= SAFE_RELIEF_M,
-         shaped = shapes_raise_doubt(s, ground), planted = false;
+         shaped = shapes_raise_doubt(s), planted = false;
     for (size_t i = 0; i < s->cells.count; i++)
         planted |= !is_safe(s, &s->cells.items[i], ground);
     if (!scattered && !shaped && !planted && !may_miss_the_grid(s))
@@ -344,7 +338,7 @@ static bool load_doubtful(cell_audit *s, vast_error *error) {
             blame_shape(s, &cell->key, error));
     }
     TRY(heightfield_is_sound(&s->field, error));
-    TRY(!shaped || load_shaped(s, ground, error));
+    TRY(!shaped || load_shaped(s, error));
     vast_cell_range tiles;
     return !scattered || (vast_layout_tiles(&s->field.layout, 0, &tiles, error) == VAST_OK &&
                           steep_cells_load(&s->ground, &s->field.layout, &tiles, is_outside_area, s, error));

@@ -41,10 +41,7 @@ static void survey(shape_audit *audit) {
         const char *name = w->folder.listing.items[files.first + i].name;
         if (shape_reach_is_empty(&summaries[i].reach))
             continue;
-        // Where one was, the ground that it hid comes back.
-        if (change_has(audit->change, name) || folder_removes(&w->folder, name))
-            shape_reach_add(&audit->changed, &summaries[i].reach);
-        else
+        if (!change_has(audit->change, name) && !folder_removes(&w->folder, name))
             PUSH(audit->files, (audited_file){.name = name, .reach = summaries[i].reach});
     }
     free(summaries);
@@ -106,14 +103,13 @@ void shape_audit_blame(const shape_audit *audit, const vast_cell_key *cell, vast
                           (double)(cell->z + 1) * w->cell_m};
     const audited_file *worst_file = NULL;
     size_t worst = 0;
-    double most_m = 0;
+    double most = 0;
     for (const audited_file *file = audit->files.items; file && file < audit->files.items + audit->files.count; file++)
         for (size_t i = 0; i < file->group.shapes.count; i++) {
             const shape_reach reach = shape_reach_of(&file->group.shapes.items[i]);
-            double by_m =
-                file->staged ? INFINITY : reach.down_m + reach.up_m + (isinf(reach.low_m) ? 0 : fabs(reach.low_m));
-            if (by_m > most_m && reaches(audit, reach.box, box))
-                most_m = by_m, worst_file = file, worst = i;
+            const double share = file->staged ? INFINITY : reach.plant_share;
+            if (share > most && reaches(audit, reach.box, box))
+                most = share, worst_file = file, worst = i;
         }
     if (!worst_file)
         return;

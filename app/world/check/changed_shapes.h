@@ -28,7 +28,7 @@ bool shape_audit_start(shape_audit *audit, const world_change *change, vast_erro
 shape_reach shape_audit_reach(const shape_audit *audit, const double box[4]);
 // Reads those files, and gives the ground their shapes and the world's materials.
 bool shape_audit_ground(shape_audit *audit, const double box[4], vast_ground_desc *ground, vast_error *error);
-// Puts the shape that is most likely at fault before the message of a cell that did not load, if any moves its ground.
+// Puts the shape that is most likely at fault before the message of a cell that did not load, if any thickens it.
 void shape_audit_blame(const shape_audit *audit, const vast_cell_key *cell, vast_error *error);
 void shape_audit_release(shape_audit *audit);
 

@@ -106,13 +106,10 @@ static bool note_bad_cell(void *user, const vast_cell_key *key, vast_error *erro
 
 static void check_shaped(pack_check *c) {
     const vast_pack_info *info = vast_pack_describe(c->pack);
-    bool level = c->low_m > c->high_m;
     shaped_search search = {.ground = &c->ground,
                             .layout = info->layout,
                             .shapes = info->ground->shapes,
                             .shape_count = info->ground->shape_count,
-                            .low_m = level ? 0 : c->low_m,
-                            .high_m = level ? 0 : c->high_m,
                             .cell_plants = rules_cell_plants(info->rules, info->rule_count, info->layout->cell_m),
                             .area = {-INFINITY, -INFINITY, INFINITY, INFINITY},
                             .fault = note_bad_cell,

@@ -3,11 +3,6 @@
 #include "base/number.h"
 #include "world/shapes/shape_reach.h"
 
-// A fade is half as steep again in its middle, and a cell's diagonal is longer than its side.
-#define STEEPEST_FADE (1.5 * M_SQRT2)
-
-enum { FIRST_EDGES = 16, MOST_TILES_READ = 64 };
-
 typedef struct near_shape {
     const vast_land_shape *shape;
     shape_reach reach;
@@ -24,53 +19,11 @@ double rules_cell_plants(const vast_scatter_rule *rules, size_t count, double ce
     return plants;
 }
 
-// A shape moves the ground by no more than the span of all, and within a cell by a part of that if it fades slowly.
-static bool is_safe(const shaped_search *s, const near_shape *near, size_t count, double low_m, double high_m) {
+static bool is_safe(const shaped_search *s, const near_shape *near, size_t count) {
     shape_reach all = NO_REACH;
-    double relief_m = high_m - low_m;
     for (size_t i = 0; i < count; i++)
         shape_reach_add(&all, &near[i].reach);
-    shape_reach_widen(&all, &low_m, &high_m);
-    for (size_t i = 0; i < count; i++) {
-        const vast_land_shape *shape = near[i].shape;
-        bool sets_height = shape->effects & (VAST_EFFECT_LEVEL | VAST_EFFECT_SMOOTH | VAST_EFFECT_GRADE);
-        double share = shape->falloff_m > 0 ? fmin(STEEPEST_FADE * s->layout->cell_m / shape->falloff_m, 1) : 1;
-        // These two bring in the ground from round about.
-        if (shape->effects & (VAST_EFFECT_SMOOTH | VAST_EFFECT_GRADE) && shape->smooth_m > s->layout->cell_m)
-            relief_m += s->high_m - s->low_m, low_m = fmin(low_m, s->low_m), high_m = fmax(high_m, s->high_m);
-        relief_m += share * (sets_height ? high_m - low_m : near[i].reach.down_m + near[i].reach.up_m);
-    }
-    return fmin(relief_m, high_m - low_m) < DOUBTFUL_RELIEF_M &&
-           s->cell_plants * all.plant_share <= VAST_MAX_PATCH_PLANTS;
-}
-
-// Of the tiles under a cell and its neighbours. It leaves them as they are where that would be slower than a load.
-static bool narrow_heights(const shaped_search *s, const int64_t cell[2], double *low_m, double *high_m,
-                           vast_error *error) {
-    const vast_layout *layout = s->layout;
-    const vast_land_source *source = &s->ground->source;
-    const double width_m = layout->spacing_m * VAST_TILE_QUADS, corner[] = {layout->corner_x_m, layout->corner_z_m};
-    vast_cell_range all;
-    if (!source->heights || layout->ring_radius_m != 0 || pow(3 * layout->cell_m / width_m + 2, 2) > MOST_TILES_READ)
-        return true;
-    TRY_VAST(vast_layout_tiles(layout, 0, &all, error));
-    cell_block tiles;
-    for (size_t axis = 0; axis < 2; axis++) {
-        double first = (double)all.min[2 * axis], last = (double)all.max[2 * axis],
-               from_m = (double)(cell[axis] - 1) * layout->cell_m - corner[axis];
-        tiles.min[axis] = (int64_t)clamp(floor(from_m / width_m), first, last);
-        tiles.max[axis] = (int64_t)clamp(floor((from_m + 3 * layout->cell_m) / width_m), first, last);
-    }
-    float heights[VAST_TILE_SAMPLES];
-    *low_m = INFINITY, *high_m = -INFINITY;
-    for (vast_cell_key key = {.grid = VAST_GRID_TERRAIN, .z = tiles.min[1]}; key.z <= tiles.max[1]; key.z++)
-        for (key.x = tiles.min[0]; key.x <= tiles.max[0]; key.x++) {
-            TRY_VAST(source->heights(source->user, &key, heights, error));
-            for (size_t i = 0; i < VAST_TILE_SAMPLES; i++)
-                *low_m = heights[i] < *low_m ? heights[i] : *low_m,
-                *high_m = heights[i] > *high_m ? heights[i] : *high_m;
-        }
-    return true;
+    return s->cell_plants * all.plant_share <= VAST_MAX_PATCH_PLANTS;
 }
 
 static bool load(shaped_search *s, const int64_t cell[2], vast_error *error) {
@@ -102,13 +55,11 @@ static size_t gather(const shaped_search *s, const cell_block *block, near_shape
 
 static bool search_block(shaped_search *s, cell_block block, near_shape *near, size_t count, vast_error *error) {
     count = s->loads < MOST_SHAPED_LOADS ? gather(s, &block, near, count) : 0;
-    double low_m = s->low_m, high_m = s->high_m;
-    if (!count || is_safe(s, near, count, low_m, high_m))
+    if (!count || is_safe(s, near, count))
         return true;
     int axis = block.max[1] - block.min[1] > block.max[0] - block.min[0];
     if (block.min[axis] == block.max[axis])
-        return narrow_heights(s, block.min, &low_m, &high_m, error) &&
-               (is_safe(s, near, count, low_m, high_m) || load(s, block.min, error));
+        return load(s, block.min, error);
     cell_block rest = block;
     block.max[axis] = block.min[axis] + (block.max[axis] - block.min[axis]) / 2;
     rest.min[axis] = block.max[axis] + 1;
@@ -131,28 +82,6 @@ static bool block_of(const shaped_search *s, const double box[4], cell_block *bl
     return true;
 }
 
-// A large shape's box is mostly flat ground, so the limit could come before its edge does.
-static bool search_edges(shaped_search *s, near_shape *near, size_t count, vast_error *error) {
-    double spots[FIRST_EDGES][4];
-    size_t found = 0;
-    for (size_t i = 0; i < count && found < FIRST_EDGES; i++) {
-        const vast_land_shape *shape = near[i].shape;
-        const double *box = near[i].reach.box, cell_m = s->layout->cell_m;
-        vast_land_point edge = shape->point_count ? *shape->points : (vast_land_point){0};
-        for (size_t j = 1; j < shape->point_count; j++)
-            edge = shape->points[j].x_m > edge.x_m ? shape->points[j] : edge;
-        double x_m = vast_fixed_to_double(shape->anchor.x) + edge.x_m + shape->radius_m + shape->falloff_m / 2,
-               z_m = vast_fixed_to_double(shape->anchor.z) + edge.z_m, *spot = spots[found];
-        spot[0] = x_m - cell_m, spot[1] = z_m - 8 * cell_m, spot[2] = x_m + cell_m, spot[3] = z_m + 8 * cell_m;
-        found += (box[2] - box[0]) * (box[3] - box[1]) > MOST_SHAPED_LOADS * cell_m * cell_m &&
-                 !is_safe(s, &near[i], 1, s->low_m, s->high_m);
-    }
-    cell_block block;
-    for (size_t i = 0; i < found; i++)
-        TRY(!block_of(s, spots[i], &block) || search_block(s, block, near, count, error));
-    return true;
-}
-
 bool shaped_cells_load(shaped_search *search, vast_error *error) {
     ARRAY(near_shape) near = {0};
     shape_reach all = NO_REACH;
@@ -163,8 +92,7 @@ bool shaped_cells_load(shaped_search *search, vast_error *error) {
             PUSH(near, next);
     }
     cell_block block;
-    bool ok = !block_of(search, all.box, &block) || (search_edges(search, near.items, near.count, error) &&
-                                                     search_block(search, block, near.items, near.count, error));
+    bool ok = !block_of(search, all.box, &block) || search_block(search, block, near.items, near.count, error);
     free(near.items);
     return ok;
 }

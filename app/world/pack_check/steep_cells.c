@@ -16,11 +16,11 @@ bool load_cell_to_check(const land_reader *ground, const vast_cell_key *key, vas
     vast_error cause = *error;
     char *axis = cause.code == VAST_ERR_LIMIT ? strstr(cause.message, " in y,") : NULL;
     if (axis)
-        error_set(error,
-                  "%.*s in height, and a cell spans under %d m; correct any elevation or shape that is wrong, or if a "
-                  "number such "
-                  "as -9999 marks the terrain's voids, import it with --nodata",
-                  (int)(axis - cause.message), cause.message, MOST_RELIEF_M);
+        error_set(
+            error,
+            "%.*s in height, and a cell spans under %d m; correct any elevation that is wrong, or if a number such "
+            "as -9999 marks the terrain's voids, import it with --nodata",
+            (int)(axis - cause.message), cause.message, MOST_RELIEF_M);
     return blame(error, "cell %" PRId64 "_%" PRId64 " could never load", key->x, key->z);
 }
 

@@ -2,31 +2,9 @@
 #include "base/number.h"
 
 // Raise this when the same file would have another summary.
-enum { INDEX_REVISION = 2 };
+enum { INDEX_REVISION = 3 };
 // Less than this is read in less time than it takes to remember.
 enum { LEAST_REMEMBERED_BYTES = 16 << 10 };
-enum { BINS = 64 };
-
-static size_t bin_of(const double box[4], int axis, double at_m) {
-    return (size_t)clamp((at_m - box[axis]) / (box[axis + 2] - box[axis]) * BINS, 0, BINS - 1);
-}
-
-// The footprints of a town each raise the ground, but few of them lie on one another.
-static void count_only_overlaps(const shape_group *group, shape_reach *all) {
-    double(*sums)[BINS][2] = allocate(BINS, sizeof *sums);
-    all->down_m = all->up_m = 0;
-    for (size_t i = 0; i < group->shapes.count; i++) {
-        const shape_reach one = shape_reach_of(&group->shapes.items[i]);
-        if (one.down_m + one.up_m == 0)
-            continue;
-        for (size_t z = bin_of(all->box, 1, one.box[1]); z <= bin_of(all->box, 1, one.box[3]); z++)
-            for (size_t x = bin_of(all->box, 0, one.box[0]); x <= bin_of(all->box, 0, one.box[2]); x++) {
-                all->down_m = fmax(all->down_m, sums[z][x][0] += one.down_m);
-                all->up_m = fmax(all->up_m, sums[z][x][1] += one.up_m);
-            }
-    }
-    free(sums);
-}
 
 shape_summary shape_summary_of(const shape_group *group) {
     shape_summary summary = {.order = group->head.order, .reach = NO_REACH};
@@ -34,8 +12,6 @@ shape_summary shape_summary_of(const shape_group *group) {
         const shape_reach reach = shape_reach_of(&group->shapes.items[i]);
         shape_reach_add(&summary.reach, &reach);
     }
-    if (group->shapes.count > 1)
-        count_only_overlaps(group, &summary.reach);
     return summary;
 }
 

@@ -48,16 +48,11 @@ bool shape_is_on_terrain(const vast_land_shape *shape, const vast_layout *layout
 }
 
 shape_reach shape_reach_of(const vast_land_shape *shape) {
-    enum { MOVING = VAST_EFFECT_LEVEL | VAST_EFFECT_SMOOTH | VAST_EFFECT_GRADE | VAST_EFFECT_RAISE };
     shape_reach reach = NO_REACH;
-    if (shape->effects & VAST_EFFECT_LEVEL)
-        reach.low_m = reach.high_m = shape->level_m;
-    if (shape->effects & VAST_EFFECT_RAISE)
-        reach.down_m = fmax(-shape->raise_m, 0), reach.up_m = fmax(shape->raise_m, 0);
-    if (shape->effects & VAST_EFFECT_PLANTS)
-        reach.plant_share = fmax(shape->plant_share, 1);
-    if (shape->effects & MOVING || reach.plant_share > 1)
+    if (shape->effects & VAST_EFFECT_PLANTS && shape->plant_share > 1) {
+        reach.plant_share = shape->plant_share;
         shape_bounds(shape, reach.box);
+    }
     return reach;
 }
 
@@ -66,9 +61,5 @@ void shape_reach_add(shape_reach *to, const shape_reach *more) {
         to->box[axis] = fmin(to->box[axis], more->box[axis]);
         to->box[axis + 2] = fmax(to->box[axis + 2], more->box[axis + 2]);
     }
-    to->low_m = fmin(to->low_m, more->low_m);
-    to->high_m = fmax(to->high_m, more->high_m);
-    to->down_m += more->down_m;
-    to->up_m += more->up_m;
     to->plant_share = fmin(to->plant_share * more->plant_share, VAST_MAX_PLANT_SHARE);
 }
