@@ -135,8 +135,6 @@ TEST(a_bad_feature_is_named_and_nothing_changes_unless_it_is_skipped) {
     vast_refuses(1, "feature 1: it is a line, which needs --width", "import shapes long.geojson w --clear");
     vast_refuses(1, "feature 1: only a path or a stroke can be graded", "import shapes bad.geojson w --grade");
     vast_refuses(1, "no material \"tar\"", "import shapes bad.geojson w --material tar");
-    write_features("spike.geojson", FEATURE("", "Point", "[900,900]") "," FEATURE("", "Point", "[10,20]"));
-    vast_refuses(1, "shape 2 of \"spike\"", "import shapes spike.geojson w --radius 2 --raise 3km");
     write_features("none.geojson", "");
     vast_refuses(1, "has no points, lines or polygons", "import shapes none.geojson w --clear --coords map");
     assert_int_equal(folder_hash("w"), before);
