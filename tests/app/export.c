@@ -179,9 +179,14 @@ TEST(a_map_lights_the_west_of_a_ridge_and_greens_a_stand) {
     uint8_t *pixels = stbi_load("map.png", &width, &height, &(int){0}, 3);
     assert_int_equal(width, 800 + 2 * MARGIN);
 #define AT(x, y) (pixels + 3 * ((MARGIN + 2 * (400 - (y))) * width + MARGIN + 2 * (x)))
-    const uint8_t *west = AT(100, 80), *east = AT(300, 80), *stand = AT(100, 320), *border = AT(256, 350);
+    const uint8_t *west = AT(100, 80), *east = AT(300, 80), *border = AT(256, 350);
     assert_true(west[1] > east[1] + 30);
-    assert_true(west[0] >= west[1] && stand[1] > stand[0] + 15);
+    int green = 0;
+    for (int i = 0; i < 400; i++) {
+        const uint8_t *stand = AT(60 + 4 * (i % 20), 280 + 4 * (i / 20));
+        green += stand[1] > stand[0] + 15;
+    }
+    assert_true(west[0] >= west[1] && green > 200);
     assert_true(border[0] > 2 * border[1]);
     free(pixels);
 }

@@ -126,7 +126,7 @@ static vast_layout layout_of(const char *name, uint64_t *hash) {
     assert_true(world_open(&w, name, false, &error) && heightfield_layout(&w, &layout, &error) &&
                 heightfield_create(&field, &w, ".", &error));
     assert_same_layout(&layout, &field.layout);
-    if (hash)
+    if (hash && field.base)
         *hash = vast_hash(0, field.base->heights, layout.columns * layout.rows * sizeof *field.base->heights);
     heightfield_destroy(&field);
     world_close(&w);
