@@ -126,7 +126,9 @@ static vast_layout layout_of(const char *name, uint64_t *hash) {
     assert_true(world_open(&w, name, false, &error) && heightfield_layout(&w, &layout, &error) &&
                 heightfield_create(&field, &w, ".", &error));
     assert_same_layout(&layout, &field.layout);
-    if (hash && field.base)
+    if (hash && !field.base)
+        fail_msg("%s has no terrain", name);
+    if (hash)
         *hash = vast_hash(0, field.base->heights, layout.columns * layout.rows * sizeof *field.base->heights);
     heightfield_destroy(&field);
     world_close(&w);
