@@ -6,8 +6,9 @@ enable_testing()
 get_filename_component(root ../.. ABSOLUTE)
 add_subdirectory(${root} vast)
 
-add_library(test_support STATIC ../support/test.c ../support/heap.c ../support/land.c ../support/valley.c
-    ../support/tiles.c ../support/wood.c)
+set(support changing heap house land shaped test tiles valley wood)
+list(TRANSFORM support REPLACE ".+" "../support/\\0.c")
+add_library(test_support STATIC ${support})
 vast_target(test_support)
 target_include_directories(test_support PUBLIC .. ${root}/src)
 target_compile_definitions(test_support PUBLIC _GNU_SOURCE TEST_WITHOUT_CMOCKA)
