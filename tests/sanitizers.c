@@ -12,9 +12,11 @@ __lsan_default_suppressions(void) { // NOLINT(bugprone-reserved-identifier)
     return "leak:libdbus-1.so\nleak:libGLX_mesa.so\n";
 }
 
+// Up to LLVM 16, the hook on thread-local storage misreads a block that happens to lie 16 bytes into a page, and the
+// check for leaks then crashes.
 __attribute__((visibility("default"))) const char *
 __lsan_default_options(void) { // NOLINT(bugprone-reserved-identifier)
-    return "print_suppressions=0";
+    return "print_suppressions=0:intercept_tls_get_addr=0";
 }
 
 // GDAL takes two locks of its own in both orders as it starts, on one thread.
