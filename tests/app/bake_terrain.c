@@ -194,7 +194,7 @@ TEST(changes_give_a_full_bakes_result_on_a_ring) {
 
 TEST(terrain_of_version_1_is_resampled_whole_and_still_keeps_its_tiles_round_an_inset) {
     start(whole());
-    edit_text("w/world.json", "\"version\": 2,\n    \"spacing_m\"", "\"spacing_m\"");
+    edit_text("w/world.json", "\"resampling\": 2,\n    \"spacing_m\"", "\"spacing_m\"");
     assert_int_equal(bake_again().tiles.kept, 0);
     add(file_at("inset.tif", 6000, 3000, 1, 80, 80));
     assert_local(100, 25);

@@ -62,7 +62,7 @@ bool terrain_from_json(world *w, json_t *terrain, json_t **rasters, vast_error *
     const char *crs = NULL;
     json_t *grid = NULL;
     w->terrain_version = 1;
-    const field fields[] = {{"version", FIELD_WHOLE, &w->terrain_version, false},
+    const field fields[] = {{"resampling", FIELD_WHOLE, &w->terrain_version, false},
                             {"spacing_m", FIELD_NUMBER, &w->spacing_m, true},
                             {"crs", FIELD_TEXT, &crs, false},
                             {"grid", FIELD_LIST, &grid, false},
@@ -74,8 +74,8 @@ bool terrain_from_json(world *w, json_t *terrain, json_t **rasters, vast_error *
         return fail(error, "\"grid\" is out of range");
     w->terrain_crs = crs ? memory_granted(strdup(crs)) : NULL;
     if (w->terrain_version < 1 || w->terrain_version > TERRAIN_VERSION)
-        return fail(error, "it has version %llu, and this vast knows 1 to %d", (unsigned long long)w->terrain_version,
-                    TERRAIN_VERSION);
+        return fail(error, "its resampling is %llu, and this vast knows 1 to %d",
+                    (unsigned long long)w->terrain_version, TERRAIN_VERSION);
     return w->spacing_m > 0 || fail(error, "spacing_m must be more than zero");
 }
 
@@ -90,7 +90,7 @@ json_t *terrain_to_json(const world *w) {
                                         raster->inset_m > 0 ? json_real(raster->inset_m) : NULL, "extent",
                                         raster->extent.bytes ? extent_to_json(&raster->extent) : NULL));
     }
-    return json_pack("{s:I, s:f, s:s*, s:o*, s:o}", "version", (json_int_t)w->terrain_version, "spacing_m",
+    return json_pack("{s:I, s:f, s:s*, s:o*, s:o}", "resampling", (json_int_t)w->terrain_version, "spacing_m",
                      w->spacing_m, "crs", w->terrain_crs, "grid",
                      w->has_grid ? json_pack("[ff]", w->grid[0], w->grid[1]) : NULL, "files", files);
 }
