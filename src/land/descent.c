@@ -368,15 +368,6 @@ static void survey_area(const void *self, size_t area, vasti_survey *survey) {
             survey->slack_m, vasti_surface_reach(&land->surface, d.height_m - 2 * survey->slack_m, survey->slack_m).x);
 }
 
-void vasti_descent_survey_again(vast_land *land) {
-    vast_streamer *streamer = land->streamer;
-    for (size_t i = 0; i < streamer->watches.count; i++)
-        if (streamer->watches.items[i].used) {
-            streamer->areas.items[i * AREAS + TILES].slack_m = -1;
-            streamer->watches.items[i].stale = true;
-        }
-}
-
 void vasti_descent_tile_layers(const vast_land *land, double horizon_m, vast_stream_layer *layers,
                                vast_cell_range *ranges) {
     const uint32_t levels = (uint32_t)land->layout.levels, count = levels + 1 + VAST_MAX_FINE_LEVELS;

@@ -13,8 +13,6 @@ vasti_streamer_owner vasti_descent_owner(vast_land *land, void (*release_held)(v
 
 // Whether a tile of level 0 or below has children that can be loaded.
 bool vasti_descent_goes_below(const vast_land *land, const vast_cell_key *key);
-// Has the next update find each observer's tiles again, after a change to which tiles have children.
-void vasti_descent_survey_again(vast_land *land);
 
 // How far above the highest sample of a tile the plants on it are taken to reach.
 double vasti_descent_headroom(const vast_land *land);

@@ -7,11 +7,6 @@
 
 #include <vast/land.h>
 
-// Lets a map of cells hold ids and species' keys.
-static inline vast_cell_key vasti_number_key(uint64_t number) {
-    return (vast_cell_key){.x = (int64_t)number};
-}
-
 // These numbers are stored. The plantings differ in where their `ground_m` was measured.
 typedef enum vasti_edit_kind {
     VASTI_PLANTED_UNMEASURED = 0, // Nowhere: version 1 kept only the plant's own height.

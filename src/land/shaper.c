@@ -12,16 +12,12 @@ typedef struct vasti_tile_work {
     uint64_t kept_epoch;
 } tile_work;
 
-static const vast_land *land_of(const vasti_shaper *shaper) {
-    return shaper->sculptor.deriver.tiles.land;
-}
-
 void vasti_shaper_init(vasti_shaper *shaper, const vast_land *land, const vast_land_source *source) {
     *shaper = (vasti_shaper){.sculptor.deriver.tiles = {.land = land, .source = source}};
 }
 
 void vasti_shaper_release(vasti_shaper *shaper) {
-    const vast_host *host = &land_of(shaper)->host;
+    const vast_host *host = &vasti_shaper_land(shaper)->host;
     vasti_shape_view_release(&shaper->on_tile);
     vasti_shape_view_release(&shaper->round_points);
     VASTI_RELEASE_ARRAY(host, shaper->near);
@@ -30,7 +26,7 @@ void vasti_shaper_release(vasti_shaper *shaper) {
 }
 
 void vasti_shaper_begin(vasti_shaper *shaper) {
-    vasti_shape_set *set = land_of(shaper)->shapes;
+    vasti_shape_set *set = vasti_shaper_land(shaper)->shapes;
     vasti_lock(&set->lock);
     const uint64_t revision = set->revision;
     shaper->has_shapes = set->root != NULL;
@@ -118,12 +114,12 @@ static vast_result sculpt_grid(vasti_shaper *shaper, const sample_grid *grid, co
 
 static vast_result reserve_work(vasti_shaper *shaper, vast_error *error) {
     if (!shaper->work)
-        shaper->work = vasti_allocate(&land_of(shaper)->host, 1, sizeof *shaper->work, error);
+        shaper->work = vasti_allocate(&vasti_shaper_land(shaper)->host, 1, sizeof *shaper->work, error);
     return shaper->work ? VAST_OK : VAST_ERR_MEMORY;
 }
 
 static vast_result coarse_tile(vasti_shaper *shaper, const vast_cell_key *key, float *heights, vast_error *error) {
-    const vast_land *land = land_of(shaper);
+    const vast_land *land = vasti_shaper_land(shaper);
     const vast_land_source *source = shaper->sculptor.deriver.tiles.source;
     if (source->heights)
         VASTI_TRY(source->heights(source->user, key, heights, error));
@@ -149,7 +145,7 @@ static sample_grid grid_of(const vasti_window *window) {
 
 // Each level above has only the samples that the tile is derived from, so all of them together are half as many again.
 static vast_result fine_tile(vasti_shaper *shaper, const vast_cell_key *key, float *heights, vast_error *error) {
-    const vast_land *land = land_of(shaper);
+    const vast_land *land = vasti_shaper_land(shaper);
     const int depth = -vasti_level(key);
     const vasti_site corner = vasti_site_of_tile(key);
     vasti_window windows[VAST_MAX_FINE_LEVELS + 1];

@@ -37,6 +37,10 @@ typedef struct vasti_footing {
     bool is_reshaped; // Whether it is within the falloff of a shape that changes heights.
 } vasti_footing;
 
+static inline const vast_land *vasti_shaper_land(const vasti_shaper *shaper) {
+    return shaper->sculptor.deriver.tiles.land;
+}
+
 void vasti_shaper_init(vasti_shaper *shaper, const vast_land *land, const vast_land_source *source);
 void vasti_shaper_release(vasti_shaper *shaper);
 // Before each load or question: forgets what a change to the shapes has outdated.

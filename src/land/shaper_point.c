@@ -2,14 +2,8 @@
 // every few squares would waste most of a fine tile.
 #include "land/shaper.h"
 
-// A little over the diagonal of a square.
-#define DIAGONAL 1.4143
 // A shape that is farther from a point than this many samples of a level does nothing to its square at that level.
-#define SWAY_SAMPLES (DIAGONAL + VASTI_CLAIM_SAMPLES)
-
-static const vast_land *land_of(const vasti_shaper *shaper) {
-    return shaper->sculptor.deriver.tiles.land;
-}
+#define SWAY_SAMPLES (VASTI_DIAGONAL + VASTI_CLAIM_SAMPLES)
 
 // That of level −1 is a little more than level 0 needs, where nothing is claimed.
 static double widest_sway_m(const vast_land *land) {
@@ -17,7 +11,7 @@ static double widest_sway_m(const vast_land *land) {
 }
 
 vast_result vasti_shaper_look(vasti_shaper *shaper, vasti_site corner, double size_m, vast_error *error) {
-    const vast_land *land = land_of(shaper);
+    const vast_land *land = vasti_shaper_land(shaper);
     shaper->is_looking = false;
     if (!shaper->has_shapes)
         return VAST_OK;
@@ -29,7 +23,7 @@ vast_result vasti_shaper_look(vasti_shaper *shaper, vasti_site corner, double si
 }
 
 // A point that is being asked about.
-typedef struct probe {
+typedef struct point_query {
     vasti_shaper *shaper;
     const vasti_lattice *lattice;
     const vasti_on_tile *on;
@@ -37,9 +31,9 @@ typedef struct probe {
     vast_land_point viewed; // From the corner of the view.
     double widest_m;        // The view's margin.
     vast_error *error;
-} probe;
+} point_query;
 
-static vast_result bring_into_view(probe *p) {
+static vast_result bring_into_view(point_query *p) {
     vasti_shaper *shaper = p->shaper;
     const vasti_shape_view *view = &shaper->round_points;
     const vasti_site *corner = &p->on->corner;
@@ -50,23 +44,23 @@ static vast_result bring_into_view(probe *p) {
     if (shaper->is_looking &&
         vasti_rect_holds(&(vasti_rect){0, 0, view->size_m, view->size_m}, p->viewed.x_m, p->viewed.z_m))
         return VAST_OK;
-    const double half_m = land_of(shaper)->layout.cell_m / 2;
+    const double half_m = vasti_shaper_land(shaper)->layout.cell_m / 2;
     p->viewed = (vast_land_point){half_m, half_m};
     return vasti_shaper_look(shaper, vasti_site_moved(p->lattice, *corner, p->on->x_m - half_m, p->on->z_m - half_m),
                              2 * half_m, p->error);
 }
 
-static vasti_site site_of(const probe *p) {
+static vasti_site site_of(const point_query *p) {
     return (vasti_site){p->on->corner.tile_x, p->on->corner.tile_z, p->u, p->v};
 }
 
-static double spacing_at(const probe *p, int32_t level) {
+static double spacing_at(const point_query *p, int32_t level) {
     return p->lattice->spacing_m * vasti_fine_step(level);
 }
 
 // Lists the shapes of the point's block, and measures those that may reach it. Returns whether any does. `sure_level`
 // gets the finest level at which one claims all four corners of the point's square.
-static bool list_near(const probe *p, int32_t *sure_level, bool *is_reshaped) {
+static bool list_near(const point_query *p, int32_t *sure_level, bool *is_reshaped) {
     const vasti_shape_view *view = &p->shaper->round_points;
     const unsigned block = vasti_shape_view_block(view, p->viewed.x_m, p->viewed.z_m);
     const vasti_block_shape *here = view->by_block.items + view->block_starts[block];
@@ -98,7 +92,7 @@ static bool list_near(const probe *p, int32_t *sure_level, bool *is_reshaped) {
 
 // Measures the others that come within `margin_m`, which is at most the view's margin. Returns the finest level at
 // which any may claim a corner.
-static int32_t widen(const probe *p, double margin_m) {
+static int32_t widen(const point_query *p, double margin_m) {
     int32_t level = 0;
     for (vasti_near_shape *near = p->shaper->near.items, *end = near + p->shaper->near.count; near < end; near++) {
         const vasti_land_shape *shape = near->shape;
@@ -106,11 +100,11 @@ static int32_t widen(const probe *p, double margin_m) {
             continue;
         if (near->distance_m > near->known_m) {
             near->stretch = (vasti_stretch){0, 0};
-            near->distance_m = near->known_m > shape->reach_m + margin_m
-                                   ? HUGE_VAL
-                                   : vasti_land_shape_point(shape, p->lattice, site_of(p),
-                                                            near->known_m = shape->reach_m + p->widest_m)
-                                         .distance_m;
+            near->distance_m = HUGE_VAL;
+            if (near->known_m <= shape->reach_m + margin_m) {
+                near->known_m = shape->reach_m + p->widest_m;
+                near->distance_m = vasti_land_shape_point(shape, p->lattice, site_of(p), near->known_m).distance_m;
+            }
         }
         const double gap_m = vasti_land_shape_fine_gap(shape, near->distance_m);
         if (gap_m <= 0)
@@ -122,7 +116,7 @@ static int32_t widen(const probe *p, double margin_m) {
 }
 
 // The segments that the corners of a square read, if they are known to be in the point's stretch.
-static vasti_stretch stretch_for_corners(const probe *p, const vasti_near_shape *near, double away_m) {
+static vasti_stretch stretch_for_corners(const point_query *p, const vasti_near_shape *near, double away_m) {
     const vasti_land_shape *shape = near->shape;
     const vasti_stretch own = near->stretch;
     if (!own.end || shape->outline.is_filled)
@@ -138,9 +132,9 @@ static vasti_stretch stretch_for_corners(const probe *p, const vasti_near_shape 
 }
 
 // Puts some corners of the point's square at a level through the shapes.
-static vast_result sculpt_corners(const probe *p, int32_t level, const vasti_site *sites, double *heights_m,
+static vast_result sculpt_corners(const point_query *p, int32_t level, const vasti_site *sites, double *heights_m,
                                   int count) {
-    const double away_m = DIAGONAL * spacing_at(p, level);
+    const double away_m = VASTI_DIAGONAL * spacing_at(p, level);
     for (const vasti_near_shape *near = p->shaper->near.items, *end = near + p->shaper->near.count; near < end;
          near++) {
         const vasti_land_shape *shape = near->shape;
@@ -151,11 +145,8 @@ static vast_result sculpt_corners(const probe *p, int32_t level, const vasti_sit
         } else if (near->distance_m - away_m <= shape->faded_m) {
             const vasti_stretch among = stretch_for_corners(p, near, away_m);
             for (int i = 0; i < count; i++) {
-                vasti_shape_point at = among.end ? vasti_land_shape_local(shape, p->lattice, sites[i])
-                                                 : vasti_land_shape_point(shape, p->lattice, sites[i], shape->faded_m);
-                if (among.end)
-                    at = (vasti_shape_point){at.x_m, at.z_m,
-                                             vasti_stretch_distance(&shape->outline, among, at.x_m, at.z_m), among};
+                const vasti_shape_point at =
+                    vasti_land_shape_point_among(shape, p->lattice, sites[i], among, shape->faded_m);
                 VASTI_TRY(vasti_sculpt(&p->shaper->sculptor, shape, &at, &heights_m[i], p->error));
             }
         }
@@ -163,7 +154,8 @@ static vast_result sculpt_corners(const probe *p, int32_t level, const vasti_sit
     return VAST_OK;
 }
 
-static vast_result sculpt_corner(const probe *p, const vasti_window *window, int corner, float bare, float *shaped) {
+static vast_result sculpt_corner(const point_query *p, const vasti_window *window, int corner, float bare,
+                                 float *shaped) {
     const vasti_site site = vasti_window_site(window, corner % 2, corner / 2);
     double height_m = bare;
     VASTI_TRY(sculpt_corners(p, window->level, &site, &height_m, 1));
@@ -172,7 +164,7 @@ static vast_result sculpt_corner(const probe *p, const vasti_window *window, int
 }
 
 // With no inset or detail, and where the corners are known to be claimed. Only the point's own triangle is needed.
-static vast_result straight_down(const probe *p, int32_t level, vast_ground *out) {
+static vast_result straight_down(const point_query *p, int32_t level, vast_ground *out) {
     const vasti_window square = vasti_window_round(p->on->corner, p->u, p->v, 0),
                        window = vasti_window_round(p->on->corner, p->u, p->v, level);
     const vasti_site first = vasti_window_site(&window, 0, 0);
@@ -189,7 +181,7 @@ static vast_result straight_down(const probe *p, int32_t level, vast_ground *out
     return VAST_OK;
 }
 
-static bool is_claimed(const probe *p, vasti_site site, int32_t level) {
+static bool is_claimed(const point_query *p, vasti_site site, int32_t level) {
     const double sway_m = SWAY_SAMPLES * spacing_at(p, level);
     for (const vasti_near_shape *near = p->shaper->near.items, *end = near + p->shaper->near.count; near < end; near++)
         if (vasti_land_shape_fine_gap(near->shape, near->distance_m) <= sway_m &&
@@ -198,7 +190,7 @@ static bool is_claimed(const probe *p, vasti_site site, int32_t level) {
     return false;
 }
 
-static vast_result level_by_level(const probe *p, int32_t finest, vast_ground *out) {
+static vast_result level_by_level(const point_query *p, int32_t finest, vast_ground *out) {
     vasti_window window = vasti_window_round(p->on->corner, p->u, p->v, 0);
     float bare[2][4], shaped[2][4];
     bool claimed[4];
@@ -225,7 +217,7 @@ static vast_result level_by_level(const probe *p, int32_t finest, vast_ground *o
 
 // Past the rim of level 0 there are no finer tiles.
 static vast_result past_the_rim(vasti_shaper *shaper, const vasti_on_tile *on, vast_ground *out, vast_error *error) {
-    const vast_land *land = land_of(shaper);
+    const vast_land *land = vasti_shaper_land(shaper);
     const double u = on->x_m / on->spacing_m, v = on->z_m / on->spacing_m, step = 1u << on->level;
     const vasti_window square = vasti_window_round(on->corner, u, v, 0);
     const vasti_site first = {on->corner.tile_x, on->corner.tile_z, square.first_i * step, square.first_j * step};
@@ -248,7 +240,7 @@ static vast_result past_the_rim(vasti_shaper *shaper, const vasti_on_tile *on, v
     return VAST_OK;
 }
 
-static vast_result reshape(probe *p, vasti_footing *out) {
+static vast_result reshape(point_query *p, vasti_footing *out) {
     vasti_shaper *shaper = p->shaper;
     VASTI_TRY(bring_into_view(p));
     if (!shaper->round_points.effects)
@@ -272,13 +264,13 @@ vast_result vasti_shaper_point(vasti_shaper *shaper, const vasti_on_tile *on, va
         return VAST_OK;
     if (on->level)
         return past_the_rim(shaper, on, &out->ground, error);
-    probe p = {.shaper = shaper,
-               .lattice = &land_of(shaper)->shapes->lattice,
-               .on = on,
-               .u = on->x_m / on->spacing_m,
-               .v = on->z_m / on->spacing_m,
-               .widest_m = widest_sway_m(land_of(shaper)),
-               .error = error};
+    point_query p = {.shaper = shaper,
+                     .lattice = &vasti_shaper_land(shaper)->shapes->lattice,
+                     .on = on,
+                     .u = on->x_m / on->spacing_m,
+                     .v = on->z_m / on->spacing_m,
+                     .widest_m = widest_sway_m(vasti_shaper_land(shaper)),
+                     .error = error};
     VASTI_TRY(reshape(&p, out));
     out->judged = out->is_reshaped ? out->ground : out->judged;
     return VAST_OK;

@@ -158,18 +158,14 @@ static void tidy(vasti_shape_set *set, const vasti_land_shape *gone) {
         }
 }
 
-static vast_cell_key lookup_key(uint64_t key) {
-    return (vast_cell_key){.x = (int64_t)key};
-}
-
 // One more than its index, or zero.
 static size_t place_of(const vasti_shape_set *set, uint64_t key) {
-    const vast_cell_key lookup = lookup_key(key);
+    const vast_cell_key lookup = vasti_number_key(key);
     return vasti_cell_map_get(&set->by_key, &lookup);
 }
 
 static void store_at(vasti_shape_set *set, size_t place, vasti_land_shape *shape) {
-    const vast_cell_key lookup = lookup_key(shape->desc.key);
+    const vast_cell_key lookup = vasti_number_key(shape->desc.key);
     set->all.items[place - 1] = shape;
     vasti_cell_map_put(&set->by_key, &lookup, place);
 }
@@ -205,7 +201,7 @@ vasti_land_shape *vasti_shape_set_remove(vasti_shape_set *set, uint64_t key) {
     if (!place)
         return NULL;
     vasti_land_shape *old = set->all.items[place - 1];
-    const vast_cell_key lookup = lookup_key(key);
+    const vast_cell_key lookup = vasti_number_key(key);
     store_at(set, place, set->all.items[--set->all.count]);
     vasti_cell_map_remove(&set->by_key, &lookup);
     exchange(set, old, NULL);

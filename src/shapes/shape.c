@@ -11,8 +11,6 @@
 #define HARD_EDGE_M 0.5
 #define PAINTED_EDGE_M 1.0
 #define FINEST_M (1.0 / 32)
-// A little over the diagonal of a square.
-#define DIAGONAL 1.4143
 // Neighbours of any tile within this have indices that fit.
 #define LAST_TILE (INT64_C(1) << 48)
 enum { SAMPLES_A_FALLOFF = 12, MOST_LAPS = 4 };
@@ -86,7 +84,7 @@ static void measure(vasti_land_shape *shape, const vasti_lattice *lattice) {
     double pad_m = 0;
     if (desc->effects & VASTI_HEIGHT_EFFECTS) {
         shape->height_level = vasti_level_as_fine_as(lattice, height_spacing_m(desc, half_m));
-        pad_m = DIAGONAL * lattice->spacing_m * vasti_fine_step(shape->height_level);
+        pad_m = VASTI_DIAGONAL * lattice->spacing_m * vasti_fine_step(shape->height_level);
     }
     const int32_t paint_level = vasti_level_as_fine_as(lattice, paint_spacing_m(desc, half_m));
     shape->level = paint_level < shape->height_level ? paint_level : shape->height_level;
@@ -194,7 +192,7 @@ bool vasti_land_shape_touches(const vasti_land_shape *shape, const vasti_lattice
     const double reach_m = shape->reach_m + margin_m;
     for (size_t count = 1; count;) {
         const struct part p = stack[--count];
-        const double half_m = size_m / (2 << p.halvings), limit_m = reach_m + DIAGONAL * half_m;
+        const double half_m = size_m / (2 << p.halvings), limit_m = reach_m + VASTI_DIAGONAL * half_m;
         const double distance_m =
             vasti_land_shape_point(shape, lattice, vasti_site_moved(lattice, corner, p.x_m, p.z_m), limit_m).distance_m;
         if (distance_m > limit_m)

@@ -9,6 +9,9 @@
 // As in <vast/terrain.h>, which this part does without.
 enum { VASTI_TILE_QUADS = 32 };
 
+// A little over the diagonal of a square.
+#define VASTI_DIAGONAL 1.4143
+
 // On a road's verge, the parts of it that are up to this much farther than the nearest, for each metre from its edge,
 // have a say in the height. So there is no step between the two arms of a bend.
 #define VASTI_VERGE_BLEND 0.25
@@ -105,6 +108,16 @@ static inline vasti_shape_point vasti_land_shape_point(const vasti_land_shape *s
     vasti_shape_point at = vasti_land_shape_local(shape, lattice, site);
     at.distance_m = vasti_outline_distance(&shape->outline, at.x_m, at.z_m, limit_m);
     return at;
+}
+
+// The same, by the segments of a stretch, unless that is none.
+static inline vasti_shape_point vasti_land_shape_point_among(const vasti_land_shape *shape,
+                                                             const vasti_lattice *lattice, vasti_site site,
+                                                             vasti_stretch among, double limit_m) {
+    if (!among.end)
+        return vasti_land_shape_point(shape, lattice, site, limit_m);
+    const vasti_shape_point at = vasti_land_shape_local(shape, lattice, site);
+    return (vasti_shape_point){at.x_m, at.z_m, vasti_stretch_distance(&shape->outline, among, at.x_m, at.z_m), among};
 }
 
 // From 1 at `whole_m` to 0 at `faded_m`, with no crease at either.

@@ -32,10 +32,7 @@ static inline bool vasti_block_shape_is_past(const vasti_block_shape *here, doub
 // view's blur if there is a stretch. If it is past that, so is the true one.
 static inline double vasti_block_shape_distance(const vasti_block_shape *here, const vasti_lattice *lattice,
                                                 vasti_site site, double limit_m) {
-    if (!here->stretch.end)
-        return vasti_land_shape_point(here->shape, lattice, site, limit_m).distance_m;
-    const vasti_shape_point at = vasti_land_shape_local(here->shape, lattice, site);
-    return vasti_stretch_distance(&here->shape->outline, here->stretch, at.x_m, at.z_m);
+    return vasti_land_shape_point_among(here->shape, lattice, site, here->stretch, limit_m).distance_m;
 }
 
 // Start it zeroed. It keeps its memory from one square to the next.

@@ -21,6 +21,11 @@ static inline bool vasti_cell_equal(const vast_cell_key *a, const vast_cell_key 
     return a->x == b->x && a->y == b->y && a->z == b->z && a->grid == b->grid && a->level == b->level;
 }
 
+// Lets a map of cells hold ids and other keys that are one number.
+static inline vast_cell_key vasti_number_key(uint64_t number) {
+    return (vast_cell_key){.x = (int64_t)number};
+}
+
 // After this, `needed` keys in all can be put with no failure.
 vast_result vasti_cell_map_reserve(vasti_cell_map *map, const vast_host *host, size_t needed, vast_error *error);
 void vasti_cell_map_release(vasti_cell_map *map, const vast_host *host);
