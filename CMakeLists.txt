@@ -46,7 +46,7 @@ if(VAST_STORE)
     add_subdirectory(store)
 endif()
 if(VAST_ODE)
-    add_subdirectory(physics)
+    add_subdirectory(physics/ode)
 endif()
 if(VAST_BUILD_APP)
     # Draco, which unpacks some glTF, has no C interface.

@@ -15,7 +15,7 @@ include(${root}/cmake/compiler.cmake)
 include(${root}/cmake/list.cmake)
 include(cmake/libraries.cmake)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${root}/src/*.c ${root}/store/*.c ${root}/physics/*.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${root}/src/*.c ${root}/store/*.c ${root}/physics/ode/*.c)
 add_library(vast_libraries STATIC ${sources})
 vast_strict_target(vast_libraries)
 target_include_directories(vast_libraries PUBLIC ${root}/include PRIVATE ${root}/src)

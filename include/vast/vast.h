@@ -4,8 +4,10 @@
 
 #include <vast/base.h>
 #include <vast/foliage.h>
+#include <vast/islands.h>
 #include <vast/land.h>
 #include <vast/motion.h>
+#include <vast/physics.h>
 #include <vast/shapes.h>
 #include <vast/space.h>
 #include <vast/stream.h>

@@ -3,5 +3,5 @@ pkg_check_modules(vast_ode_libraries REQUIRED IMPORTED_TARGET GLOBAL ${vast_ode_
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 vast_add_library(vast_ode ${sources})
-target_include_directories(vast_ode PRIVATE ../src)
+target_include_directories(vast_ode PRIVATE ../../src)
 vast_link_libraries(vast_ode PUBLIC PkgConfig::vast_ode_libraries)

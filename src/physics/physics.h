@@ -1,0 +1,72 @@
+// The state of a `vast_physics`, which its files share.
+#ifndef VASTI_PHYSICS_H
+#define VASTI_PHYSICS_H
+
+#include "base/memory.h"
+#include "space/cell_map.h"
+#include "space/vector.h"
+
+#include <vast/physics.h>
+
+typedef struct vasti_scenery vasti_scenery;
+typedef struct vasti_walkers vasti_walkers;
+
+// A body or a walker, at its id's slot.
+typedef struct vasti_member {
+    vast_body_id id;       // Zero if the slot is empty.
+    vast_island_id island; // Whose world it is in. Zero until it is first regrouped.
+    void *native;          // NULL for a walker.
+    // As last read or written, in its island's coordinates. A walker's is its middle's, and is kept here alone.
+    vast_engine_body now;
+    vast_dvec3 force_n, torque_n_m; // For the coming step.
+    bool is_made;                   // By the engine's `create_body`.
+    // Added or set since the last regroup: the islands have its position and velocity, and `now` only the rest.
+    bool is_teleported;
+    bool has_arrived; // In its island, since the last step.
+    bool is_grounded; // Near the land, so its island must be at rest.
+    bool is_waiting;  // For ground that is late, so the coming step must leave it as it is.
+} vasti_member;
+
+// An island's world, at its id's slot.
+typedef struct vasti_world {
+    vast_island_id id; // Zero if the slot is empty.
+    void *native;
+    vast_origin origin; // At the physics' time.
+    bool is_ending;     // It has no body left, and goes once its colliders have.
+    bool is_awake;      // Some body of it is, in the step in hand.
+} vasti_world;
+
+struct vast_physics {
+    vast_host host;
+    vast_physics_desc desc; // Its time is that of the last step.
+    vast_engine engine;
+    vast_islands *islands;
+    double step_s; // Of the last step, or zero.
+    VASTI_ARRAY(vasti_member) members;
+    VASTI_ARRAY(vasti_world) worlds;
+    vasti_cell_map by_native; // From a body's address to one more than its slot.
+    vasti_scenery *scenery;   // NULL with no land.
+    vasti_walkers *walkers;   // NULL until there is one.
+};
+
+// ---- members.c
+
+// VAST_ERR_STALE if the id names none.
+vast_result vasti_member_find(const vast_physics *physics, vast_body_id id, vasti_member **out, vast_error *error);
+// Adds a member that has no engine's body yet, at a state in the physics' frame.
+vast_result vasti_member_add(vast_physics *physics, const vast_body *state, double radius_m, vasti_member **out,
+                             vast_error *error);
+// Its exact state, from `now`.
+vast_result vasti_member_state(const vast_physics *physics, const vasti_member *member, vast_body *out,
+                               vast_error *error);
+// Gives it a state in the physics' frame, anywhere. It changes world at the next regroup.
+vast_result vasti_member_teleport(vast_physics *physics, vasti_member *member, const vast_body *state,
+                                  vast_error *error);
+// Gives one that is not teleported a state in its own world, and tells the engine and the islands. Nothing wakes.
+vast_result vasti_member_write(vast_physics *physics, vasti_member *member, const vast_local *state, vast_error *error);
+void vasti_member_wake(const vast_physics *physics, vasti_member *member);
+// Lists the members whose balls come within a reach. The list lasts until the next such call.
+vast_result vasti_members_near(vast_physics *physics, const vast_pos *pos, double reach_m, const vast_body_id **ids,
+                               size_t *count, vast_error *error);
+
+#endif
