@@ -1,17 +1,42 @@
-/// libvast_ode: ODE's rigid bodies, in bubbles whose origins follow them.
+/// libvast_ode: ODE as the engine of a `vast_physics`, and bubbles, which are single ODE worlds whose origins follow.
 ///
-/// Inside a bubble, use ODE as ever: masses, geoms, joints and forces. Its coordinates are metres from the bubble's
-/// origin, and they change when that shifts. Outside, positions are exact.
+/// In either, use ODE as ever: masses, geoms, joints and forces. Its coordinates are metres from an origin, and they
+/// change when that shifts. Outside, positions are exact. See docs/ode.md.
 #ifndef VAST_ODE_H
 #define VAST_ODE_H
 
 #include <ode/ode.h>
+#include <vast/physics.h>
 #include <vast/space/body.h>
 #include <vast/space/view.h>
 
 #ifdef __cplusplus
 extern "C" {
 #endif
+
+typedef struct vast_ode_desc {
+    uint64_t struct_size;
+    void *user;
+    /// Sees each contact before it becomes a joint, and may change `contact->surface`, which has a friction of 0.8 and
+    /// no bounce. Returns zero to drop it. It must not add, remove or move anything. `vast_physics_identify` takes a
+    /// geom's dBodyID, or the geom itself if it has none.
+    int (*contact)(void *user, dContact *contact);
+} vast_ode_desc;
+
+/// Makes a `vast_physics` whose native bodies are dBodyIDs, and starts ODE if need be. `ode` may be NULL. ODE's solver
+/// draws on one process-wide random seed, so no other such physics, and no bubble, may step while this one does.
+/// Threads: one at a time, like all of ODE's set-up; reads the land.
+VAST_API vast_result vast_ode_physics_create(const vast_physics_desc *desc, const vast_ode_desc *ode,
+                                             vast_physics **out, vast_error *error);
+/// The one ODE world that all its islands share, for your own bodies and joints, and the solver's settings. Leave its
+/// gravity at zero. NULL if the physics has another engine. Threads: reads `physics`.
+VAST_API dWorldID vast_ode_world(const vast_physics *physics);
+/// The geoms of a body's island, with the ground and trunks near them, for queries in that island's coordinates. It
+/// lasts until the next step or regroup. NULL for a walker, a stale id, or a body that has not yet joined an island.
+/// Threads: reads `physics`.
+VAST_API dSpaceID vast_ode_space(const vast_physics *physics, vast_body_id body);
+
+// ---- Bubbles
 
 /// An ODE world with an origin of its own, which no view moves. Bodies in different bubbles do not meet.
 /// ODE's solver draws on one process-wide random seed, so bubbles step one at a time.
@@ -69,7 +94,7 @@ VAST_API vast_result vast_bubble_place(vast_bubble *bubble, dGeomID geom, const 
 
 /// Collides and takes one step to `time`, which is up to a second after the last; then lets the origin follow. Add
 /// forces and set velocities just before it. `shift` may be NULL; it gets the map for ODE coordinates that the host
-/// keeps. Refuses a joint to the world that a shift would break: docs/physics.md lists those that are safe.
+/// keeps. Refuses a joint to the world that a shift would break: docs/ode.md lists those that are safe.
 /// Threads: changes `bubble`, and no other bubble may step meanwhile.
 VAST_API vast_result vast_bubble_step(vast_bubble *bubble, vast_fixed time, vast_shift *shift, vast_error *error);
 /// Shifts the origin to a position in the bubble's frame, now. Nothing wakes. `shift` may be NULL.
