@@ -21,7 +21,6 @@ file(GLOB browser_sources CONFIGURE_DEPENDS browser/*.c)
 list(REMOVE_ITEM sources ${browser_sources})
 add_library(vast_app STATIC ${sources} shader_files.c)
 vast_strict_target(vast_app)
-set_target_properties(vast_app PROPERTIES CXX_STANDARD 17)
 target_include_directories(vast_app PUBLIC . PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(vast_app PUBLIC _GNU_SOURCE PRIVATE VAST_FONT="${VAST_FONT}" VAST_VERSION="${PROJECT_VERSION}")
 # What the viewer and the scenes need. Only world/ needs the rest.

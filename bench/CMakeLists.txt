@@ -1,6 +1,6 @@
-enable_language(CXX)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(bullet REQUIRED IMPORTED_TARGET bullet)
+if(NOT VAST_BULLET)
+    message(FATAL_ERROR "The benchmarks need VAST_BULLET")
+endif()
 
 vast_list_files(benchmarks.inc "\\.c$" *.c)
 file(GLOB sources CONFIGURE_DEPENDS *.c support/*.c support/*.cpp)
@@ -15,7 +15,7 @@ target_include_directories(vast_bench PRIVATE . ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(vast_bench PRIVATE VAST_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
     VAST_LIBRARY="$<TARGET_FILE:vast>")
 # The metered copy comes first, so vast_app itself only brings what it needs.
-target_link_libraries(vast_bench PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/metered_app.a vast_app PkgConfig::bullet)
+target_link_libraries(vast_bench PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/metered_app.a vast_app vast_bullet)
 # The peers get every advantage. The library is built as its users get it.
 set_source_files_properties(support/flat.c support/bullet.cpp support/quadtree.c
     PROPERTIES COMPILE_OPTIONS "-O3;-mavx2;-mfma")

@@ -10,7 +10,8 @@ endif()
 # results would differ between machines.
 function(vast_target target)
     set_target_properties(${target} PROPERTIES
-        C_STANDARD 17 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF C_VISIBILITY_PRESET hidden)
+        C_STANDARD 17 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF C_VISIBILITY_PRESET hidden
+        CXX_STANDARD 17 CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
     if(CMAKE_C_COMPILER_ID MATCHES "Clang" AND MSVC)
         # clang-cl ignores clang's own flags unless they are wrapped, and takes -Wall for every warning that it has.
         target_compile_options(${target} PRIVATE /clang:-ffp-contract=off /clang:-fno-math-errno /W4)

@@ -40,7 +40,7 @@ function(vast_install_headers part)
 endfunction()
 
 vast_install_library(vast "${PROJECT_DESCRIPTION}" LIBS -lm)
-install(DIRECTORY include/vast TYPE INCLUDE REGEX "include/vast/(store|ode)(\\.h)?$" EXCLUDE)
+install(DIRECTORY include/vast TYPE INCLUDE REGEX "include/vast/(store|ode|bullet)(\\.h)?$" EXCLUDE)
 install(DIRECTORY shaders/ DESTINATION ${shader_dir})
 install(FILES LICENSE TYPE DOC RENAME copyright)
 if(VAST_STORE)
@@ -50,6 +50,12 @@ endif()
 if(VAST_ODE)
     vast_install_library(vast_ode "ODE's rigid bodies in vast's bubbles" REQUIRES vast ${vast_ode_modules})
     vast_install_headers(ode)
+endif()
+if(VAST_BULLET)
+    list(TRANSFORM vast_bullet_runtime PREPEND -l)
+    vast_install_library(vast_bullet "Bullet's rigid bodies in vast's islands" REQUIRES vast ${vast_bullet_modules}
+        LIBS ${vast_bullet_runtime})
+    install(FILES include/vast/bullet.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/vast)
 endif()
 
 configure_package_config_file(cmake/vast-config.cmake.in vast-config.cmake INSTALL_DESTINATION ${package_dir}

@@ -3,6 +3,7 @@
 # What each one needs, as pkg-config knows it, with the least version.
 set(vast_store_modules sqlite3>=3.32 libzstd>=1.3.8)
 set(vast_ode_modules ode>=0.16)
+set(vast_bullet_modules bullet>=3.24)
 
 get_property(can_share GLOBAL PROPERTY TARGET_SUPPORTS_SHARED_LIBS)
 set(share OFF)
@@ -18,7 +19,7 @@ function(vast_limit_exports target name)
     if(name MATCHES "^vast_(.+)")
         list(FILTER headers INCLUDE REGEX "^${CMAKE_MATCH_1}[./]")
     else()
-        list(FILTER headers EXCLUDE REGEX "^(store|ode)[./]")
+        list(FILTER headers EXCLUDE REGEX "^(store|ode|bullet)[./]")
     endif()
     list(TRANSFORM headers PREPEND ${folder}/)
 

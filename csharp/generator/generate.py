@@ -133,7 +133,7 @@ def main(folder: Path) -> None:
         headers = {}
         for path in sorted(INCLUDE.rglob("*.h")):
             name = path.relative_to(INCLUDE).as_posix()
-            if not name.startswith("vast/ode"):
+            if not name.startswith(("vast/ode", "vast/bullet")):
                 headers[name] = read_header(path.read_text("utf-8"))
         binder = Binder(list(headers.values()))
         files = {}
