@@ -8,6 +8,7 @@
 
 #include <vast/physics.h>
 
+typedef struct vasti_course vasti_course;
 typedef struct vasti_scenery vasti_scenery;
 typedef struct vasti_walkers vasti_walkers;
 
@@ -19,6 +20,10 @@ typedef struct vasti_member {
     // As last read or written, in its island's coordinates. A walker's is its middle's, and is kept here alone.
     vast_engine_body now;
     vast_dvec3 force_n, torque_n_m; // For the coming step.
+    double core_m;                  // The radius of a ball that fits in it, or zero if that is not known.
+    uint64_t flags;                 // As the islands last heard them.
+    uint64_t teleported_after;      // How many regroups there had been.
+    bool is_unreported;             // The islands have not heard of `now`.
     bool is_made;                   // By the engine's `create_body`.
     // Added or set since the last regroup: the islands have its position and velocity, and `now` only the rest.
     bool is_teleported;
@@ -33,6 +38,7 @@ typedef struct vasti_world {
     void *native;
     vast_origin origin; // At the physics' time.
     bool is_ending;     // It has no body left, and goes once its colliders have.
+    bool is_anchored;   // It has something that does not fall, in the step in hand.
     bool is_awake;      // Some body of it is, in the step in hand.
 } vasti_world;
 
@@ -45,8 +51,25 @@ struct vast_physics {
     VASTI_ARRAY(vasti_member) members;
     VASTI_ARRAY(vasti_world) worlds;
     vasti_cell_map by_native; // From a body's address to one more than its slot.
-    vasti_scenery *scenery;   // NULL with no land.
-    vasti_walkers *walkers;   // NULL until there is one.
+    bool has_teleports;
+
+    // The last regroup's. If the engine refuses an event, the next regroup goes on from there.
+    uint64_t regroups;
+    vast_island_events events;
+    size_t events_applied;
+    bool is_half_regrouped;
+    VASTI_ARRAY(vast_island_link) links;
+
+    // Working memory.
+    VASTI_ARRAY(vast_engine_joint) joints;
+    VASTI_ARRAY(vast_island_report) reports; // With room for every member.
+    VASTI_ARRAY(vasti_course) courses;       // By slot.
+    VASTI_ARRAY(void *) awake_worlds;
+    VASTI_ARRAY(vast_body_id) near;
+    VASTI_ARRAY(vast_sweep_hit) hits;
+
+    vasti_scenery *scenery; // NULL with no land.
+    vasti_walkers *walkers; // NULL until there is one.
 };
 
 // ---- members.c
@@ -68,5 +91,27 @@ void vasti_member_wake(const vast_physics *physics, vasti_member *member);
 // Lists the members whose balls come within a reach. The list lasts until the next such call.
 vast_result vasti_members_near(vast_physics *physics, const vast_pos *pos, double reach_m, const vast_body_id **ids,
                                size_t *count, vast_error *error);
+// Takes one out of its world and the islands. It wakes nothing.
+void vasti_member_drop(vast_physics *physics, vasti_member *member);
+// NULL for a pointer that is no member's body.
+vasti_member *vasti_member_of(const vast_physics *physics, const void *native);
+
+static inline vasti_world *vasti_member_world(const vast_physics *physics, const vasti_member *member) {
+    return &physics->worlds.items[member->island.slot];
+}
+
+// ---- regroup.c
+
+// Reads the engine, and puts every member in its world, with its colliders.
+vast_result vasti_regroup(vast_physics *physics, double step_s, vast_error *error);
+// Tells the islands of every member that `is_unreported`, and that it is now `time`.
+vast_result vasti_report(vast_physics *physics, vast_fixed time, vast_error *error);
+
+// ---- sweep.c
+
+// The first member that a sweep meets of those that `admits`, with no `pos` set; or VAST_ERR_NOT_FOUND.
+typedef bool vasti_member_filter(const void *user, const vasti_member *member);
+vast_result vasti_sweep_members(vast_physics *physics, const vast_sweep *sweep, vasti_member_filter *admits,
+                                const void *user, vast_physics_hit *hit, vast_error *error);
 
 #endif

@@ -38,9 +38,10 @@ typedef struct vast_engine_shape {
 
 /// A body, as its engine has it.
 typedef struct vast_engine_body {
-    vast_local state; ///< Of its centre of mass, in its world.
-    double radius_m;  ///< From there to its farthest point, or more.
-    double mass_kg;   ///< Zero for one that nothing can push: it goes on at its velocity, or stands still.
+    vast_local state;   ///< Of its centre of mass, in its world.
+    double radius_m;    ///< From there to its farthest point, or more.
+    double mass_kg;     ///< Zero for one that nothing can push: it goes on at its velocity, or stands still.
+    vast_dvec3 force_n; ///< The sum of those that the user has added through the engine, for the coming step.
     uint32_t is_asleep;
     uint32_t is_weightless; ///< Nonzero if the user has turned its gravity off.
     uint64_t reserved[2];
