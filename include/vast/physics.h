@@ -108,7 +108,8 @@ typedef struct vast_physics_hit {
 } vast_physics_hit;
 
 /// The first body, walker, ground or plant that a ray or a projectile meets, or VAST_ERR_NOT_FOUND. Bodies are met by
-/// their true shapes, as they move on without turning. Of the land it sees what is loaded. Threads: changes `physics`.
+/// their true shapes, as they move on without turning. Of the land it sees what is loaded, and the ground stops its
+/// centre. Threads: as `vast_physics_step`.
 VAST_API vast_result vast_physics_sweep(vast_physics *physics, const vast_sweep *sweep, vast_physics_hit *hit,
                                         vast_error *error);
 

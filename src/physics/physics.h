@@ -19,12 +19,13 @@ typedef struct vasti_member {
     void *native;          // NULL for a walker.
     // As last read or written, in its island's coordinates. A walker's is its middle's, and is kept here alone.
     vast_engine_body now;
-    vast_dvec3 force_n, torque_n_m; // For the coming step.
-    double core_m;                  // The radius of a ball that fits in it, or zero if that is not known.
-    uint64_t flags;                 // As the islands last heard them.
-    uint64_t teleported_after;      // How many regroups there had been.
-    bool is_unreported;             // The islands have not heard of `now`.
-    bool is_made;                   // By the engine's `create_body`.
+    vast_dvec3 force_n, torque_n_m;       // For the coming step.
+    double core_m;                        // The radius of a ball that fits in it, or zero if that is not known.
+    uint64_t flags;                       // As the islands last heard them.
+    uint64_t teleported_after;            // How many regroups there had been.
+    uint32_t joint_count, joints_counted; // As of the last regroup, and in the one in hand.
+    bool is_unreported;                   // The islands have not heard of `now`.
+    bool is_made;                         // By the engine's `create_body`.
     // Added or set since the last regroup: the islands have its position and velocity, and `now` only the rest.
     bool is_teleported;
     bool has_arrived; // In its island, since the last step.
@@ -36,10 +37,11 @@ typedef struct vasti_member {
 typedef struct vasti_world {
     vast_island_id id; // Zero if the slot is empty.
     void *native;
-    vast_origin origin; // At the physics' time.
-    bool is_ending;     // It has no body left, and goes once its colliders have.
-    bool is_anchored;   // It has something that does not fall, in the step in hand.
-    bool is_awake;      // Some body of it is, in the step in hand.
+    vast_origin origin;             // At the physics' time.
+    const vast_island_event *shift; // While it is applied.
+    bool is_ending;                 // It has no body left, and goes once its colliders have.
+    bool is_anchored;               // It has something that does not fall, in the step in hand.
+    bool is_awake;                  // Some body of it is, in the step in hand.
 } vasti_world;
 
 struct vast_physics {
@@ -91,6 +93,9 @@ void vasti_member_wake(const vast_physics *physics, vasti_member *member);
 // Lists the members whose balls come within a reach. The list lasts until the next such call.
 vast_result vasti_members_near(vast_physics *physics, const vast_pos *pos, double reach_m, const vast_body_id **ids,
                                size_t *count, vast_error *error);
+// The same for one of the engine's.
+vast_result vasti_member_adopt(vast_physics *physics, void *native, const vast_body *state, vasti_member **out,
+                               vast_error *error);
 // Takes one out of its world and the islands. It wakes nothing.
 void vasti_member_drop(vast_physics *physics, vasti_member *member);
 // NULL for a pointer that is no member's body.
@@ -99,9 +104,18 @@ vasti_member *vasti_member_of(const vast_physics *physics, const void *native);
 static inline vasti_world *vasti_member_world(const vast_physics *physics, const vasti_member *member) {
     return &physics->worlds.items[member->island.slot];
 }
+static inline bool vasti_member_is_live(const vasti_member *member) {
+    return member->id.generation != 0;
+}
+// In the frame, for one that is not teleported.
+static inline vast_dvec3 vasti_member_velocity(const vast_physics *physics, const vasti_member *member) {
+    return vasti_add(member->now.state.velocity, vasti_member_world(physics, member)->origin.velocity);
+}
 
 // ---- regroup.c
 
+// Brings a body's `now` from the engine. False, with nothing changed, if that has a NaN or an infinity.
+bool vasti_member_read(const vast_physics *physics, vasti_member *member);
 // Reads the engine, and puts every member in its world, with its colliders.
 vast_result vasti_regroup(vast_physics *physics, double step_s, vast_error *error);
 // Tells the islands of every member that `is_unreported`, and that it is now `time`.

@@ -74,8 +74,8 @@ typedef struct vast_engine {
     void (*destroy_body)(void *user, void *body); ///< One that `create_body` made. It is in no world.
     /// Takes a body out of one world and puts it in another, with its shapes, mass, joints and sleep, and adds an
     /// offset to the far ends of its joints to the world. `from` is NULL for a new body, and `to` for one that is
-    /// removed, which loses its joints. They may be the same. The body was written just before, for `to`. The bodies
-    /// that it is joined to follow before the next step.
+    /// removed, which loses its joints and must not fail. They may be the same, or both NULL. The body was written just
+    /// before, for `to`. The bodies that it is joined to follow before the next step.
     vast_result (*move_body)(void *user, void *body, void *from, void *to, const vast_dvec3 *offset_m,
                              vast_error *error);
     void (*read_body)(void *user, void *body, vast_engine_body *out);    ///< `out` starts as zero.
