@@ -3,6 +3,8 @@
 // early. Two bodies share the leap by their masses, so their centre of mass stays.
 #include "physics/course.h"
 
+#include <vast/land/query.h>
+
 // A body whose thickness is not known is taken to have this share of its radius.
 #define CORE_SHARE 0.25
 // The ball that is swept is a little smaller than fits, so that the body overlaps what it meets.

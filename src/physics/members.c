@@ -56,9 +56,15 @@ vast_result vasti_member_adopt(vast_physics *physics, void *native, const vast_b
     if (vasti_member_of(physics, native))
         return vasti_fail(error, VAST_ERR_ARGUMENT, "the engine's body has been added already");
     vast_engine_body body = {0};
-    physics->engine.read_body(physics->engine.user, native, &body);
+    const vast_engine *engine = &physics->engine;
+    engine->read_body(engine->user, native, &body);
     VASTI_TRY(vasti_cell_map_reserve(&physics->by_native, &physics->host, physics->by_native.count + 1, error));
     VASTI_TRY(vasti_member_add(physics, state, body.radius_m, out, error));
+    const vast_result result = engine->add_body ? engine->add_body(engine->user, native, error) : VAST_OK;
+    if (result != VAST_OK) {
+        vasti_member_drop(physics, *out);
+        return result;
+    }
     (*out)->native = native;
     (*out)->now.mass_kg = body.mass_kg;
     const vast_cell_key key = key_of(native);

@@ -12,7 +12,8 @@ static bool is_whole(const vast_engine *e) {
 
 static vast_result read_desc(vast_physics *made, const vast_physics_desc *desc, vast_error *error) {
     if (!is_whole(&made->engine))
-        return vasti_fail(error, VAST_ERR_ARGUMENT, "an engine needs every one of its calls but `destroy`");
+        return vasti_fail(error, VAST_ERR_ARGUMENT,
+                          "an engine needs every one of its calls but `destroy` and `add_body`");
     VASTI_READ(vast_physics_desc, &made->desc, desc, error);
     if (made->desc.loader && !made->desc.land)
         return vasti_fail(error, VAST_ERR_ARGUMENT, "a loader needs its land");

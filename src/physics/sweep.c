@@ -3,6 +3,8 @@
 #include "physics/walkers.h"
 #include "space/fixed.h"
 
+#include <vast/land/query.h>
+
 // A cast starts this share of the radii outside a ball, whose edge may be the body's own surface.
 #define RUN_UP_SHARE 0.05
 

@@ -54,7 +54,7 @@ typedef struct vast_engine_joint {
 
 /// A body is the engine's own pointer, such as a `btRigidBody *`, and a collider is a shape that stands still in one
 /// world. Points and velocities are in a world's coordinates, and small enough for floats. A world has no gravity.
-/// Every call is made on the thread that called the library, and every one but `destroy` is needed.
+/// Every call is made on the thread that called the library, and all but `destroy` and `add_body` are needed.
 typedef struct vast_engine {
     uint64_t struct_size;
     void *user;
@@ -72,6 +72,8 @@ typedef struct vast_engine {
     vast_result (*create_body)(void *user, const vast_engine_shape *shape, double mass_kg, void **body,
                                vast_error *error);
     void (*destroy_body)(void *user, void *body); ///< One that `create_body` made. It is in no world.
+    /// Hears of each body that is added, whoever made it, and may refuse it. It is in no world yet. Default: nothing.
+    vast_result (*add_body)(void *user, void *body, vast_error *error);
     /// Takes a body out of one world and puts it in another, with its shapes, mass, joints and sleep, and adds an
     /// offset to the far ends of its joints to the world. `from` is NULL for a new body, and `to` for one that is
     /// removed, which loses its joints and must not fail. They may be the same, or both NULL. The body was written just
