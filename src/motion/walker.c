@@ -8,7 +8,7 @@ enum {
     MOST_PHASES = 16   // Landings and take-offs in a step.
 };
 
-static vast_result read_desc(vast_walker_desc *d, const vast_walker_desc *desc, vast_error *error) {
+vast_result vasti_walker_desc_read(vast_walker_desc *d, const vast_walker_desc *desc, vast_error *error) {
     VASTI_READ(vast_walker_desc, d, desc, error);
     d->gravity = vasti_gravity_or_default(d->gravity);
     d->height_m = vasti_or(d->height_m, 1.8);
@@ -114,10 +114,10 @@ static void begin(vasti_walk *walk, const vast_walker *walker) {
     now->centre = vasti_scale(now->look.up, walk->desc.height_m / 2);
 }
 
-vast_result vast_walker_step(vast_walker *walker, const vast_walker_desc *desc, const vast_walker_input *input,
-                             double step_s, vast_walker_events *events, vast_error *error) {
-    vasti_walk walk = {.input = input ? *input : (vast_walker_input){0}, .seconds = step_s};
-    VASTI_TRY(read_desc(&walk.desc, desc, error));
+vast_result vasti_walker_step(vast_walker *walker, const vast_walker_desc *desc, const vast_walker_input *input,
+                              double step_s, vast_dvec3 drift, vast_walker_events *events, vast_error *error) {
+    vasti_walk walk = {.input = input ? *input : (vast_walker_input){0}, .seconds = step_s, .drift = drift};
+    VASTI_TRY(vasti_walker_desc_read(&walk.desc, desc, error));
     VASTI_TRY(check_motion(walker, &walk.input, step_s, error));
     begin(&walk, walker);
     for (int phase = 0; phase < MOST_PHASES && walk.now.time < step_s; phase++) {
@@ -140,6 +140,11 @@ vast_result vast_walker_step(vast_walker *walker, const vast_walker_desc *desc, 
     return VAST_OK;
 }
 
+vast_result vast_walker_step(vast_walker *walker, const vast_walker_desc *desc, const vast_walker_input *input,
+                             double step_s, vast_walker_events *events, vast_error *error) {
+    return vasti_walker_step(walker, desc, input, step_s, (vast_dvec3){0}, events, error);
+}
+
 vast_result vast_walker_eye(const vast_walker *walker, double height_m, vast_pos *pos, vast_dquat *rotation) {
     vast_look look = walker->look;
     vasti_look_mend(&look);
@@ -153,7 +158,7 @@ vast_result vast_walker_eye(const vast_walker *walker, double height_m, vast_pos
 vast_result vast_walker_transfer(vast_walker *walker, const vast_walker_desc *desc, const vast_frames *frames,
                                  vast_frame to, vast_fixed time, vast_error *error) {
     vasti_walk walk = {0};
-    VASTI_TRY(read_desc(&walk.desc, desc, error));
+    VASTI_TRY(vasti_walker_desc_read(&walk.desc, desc, error));
     VASTI_TRY(check_motion(walker, &walk.input, 0, error));
     begin(&walk, walker);
     vast_body body = {.frame = walker->frame, .rotation.w = 1, .velocity = walker->velocity};

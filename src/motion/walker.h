@@ -24,6 +24,7 @@ typedef struct vasti_walk {
     vast_walker_input input;
     double level; // A normal that has at least this much of up can be stood on.
     double seconds;
+    vast_dvec3 drift;
     vast_pos base;
     vasti_stance now;
     vast_walker_events events;
@@ -41,6 +42,12 @@ static inline bool vasti_is_weightless(const vasti_walk *walk, const vast_gravit
 
 // ---- walker.c
 
+// Checks a desc and fills in its defaults. A step, a snap or an air control of none becomes zero, so read it once only.
+vast_result vasti_walker_desc_read(vast_walker_desc *d, const vast_walker_desc *desc, vast_error *error);
+// As `vast_walker_step`, among things that all move at about `drift`, as in orbit. In the air the walker then feels for
+// them where they will be when the step ends, which is what the collider shows.
+vast_result vasti_walker_step(vast_walker *walker, const vast_walker_desc *desc, const vast_walker_input *input,
+                              double step_s, vast_dvec3 drift, vast_walker_events *events, vast_error *error);
 // The velocity that the input asks for.
 vast_dvec3 vasti_wish(const vasti_walk *walk);
 // The turn that brings the walker upright in `pull`, as far as `seconds` allow.

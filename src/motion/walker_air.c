@@ -44,7 +44,7 @@ static void feel_now(const vasti_walk *walk, vast_probe *probe) {
         if (!hidden[i])
             probe->contacts[probe->count++] = probe->contacts[i];
     for (vast_contact *c = probe->contacts; c < probe->contacts + probe->count; c++)
-        c->depth_m -= vasti_dot(c->velocity, c->normal) * (walk->seconds - walk->now.time);
+        c->depth_m -= vasti_dot(vasti_sub(c->velocity, walk->drift), c->normal) * (walk->seconds - walk->now.time);
 }
 
 static double closing_speed(const vasti_walk *walk, const vast_contact *c) {
@@ -150,7 +150,7 @@ void vasti_fly_in_air(vasti_walk *walk) {
         const vasti_stance before = *now;
         vast_gravity_pull pull = vasti_pull_at(walk, now->centre);
         double gain = vasti_length(pull.acceleration) * (walk->seconds - now->time);
-        double seconds = vasti_piece_s(walk, vasti_length(now->velocity) + gain);
+        double seconds = vasti_piece_s(walk, vasti_length(vasti_sub(now->velocity, walk->drift)) + gain);
         bool steered = vasti_length(vasti_wish(walk)) > 0;
         glide(walk, steered && seconds > STEERED_PIECE_S * 1.001 ? STEERED_PIECE_S : seconds);
         vast_probe probe;

@@ -11,6 +11,8 @@ static void ask(const vasti_walk *walk, vast_dvec3 centre, vast_dvec3 half_axis,
     probe->half_axis = half_axis;
     probe->radius_m = radius;
     probe->count = 0;
+    if (walk->now.state != VAST_WALKER_GROUNDED)
+        centre = vasti_along(centre, walk->drift, walk->seconds - walk->now.time);
     if (walk->desc.collide && vast_pos_add(&walk->base, &centre, &probe->centre) == VAST_OK)
         walk->desc.collide(walk->desc.user, probe);
     if (probe->count > VAST_MAX_CONTACTS)
