@@ -11,5 +11,6 @@
 #include <vast/land/land.h>
 #include <vast/land/loading.h>
 #include <vast/land/query.h>
+#include <vast/land/shared_edits.h>
 
 #endif

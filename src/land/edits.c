@@ -40,7 +40,7 @@ static vast_result check_kind(const vast_patch *patch, uint64_t bits, bool is_pr
         return VAST_OK;
     return vasti_fail(error, VAST_ERR_ARGUMENT, "%s",
                       is_prop ? "that is a plant, and not a prop; vast_land_fell takes it away"
-                              : "that is a prop, which cannot be felled; vast_land_remove_prop takes it away");
+                              : "that is a prop, which cannot be felled; vast_land_remove takes it away");
 }
 
 static vast_result take_away(vast_land *land, const vast_plant_id *id, bool is_prop, vast_land_change *change,
@@ -74,8 +74,7 @@ vast_result vast_land_fell(vast_land *land, const vast_plant_id *id, vast_land_c
     return take_away(land, id, false, change, error);
 }
 
-vast_result vast_land_remove_prop(vast_land *land, const vast_plant_id *id, vast_land_change *change,
-                                  vast_error *error) {
+vast_result vast_land_remove(vast_land *land, const vast_plant_id *id, vast_land_change *change, vast_error *error) {
     const vast_cell_key cell = id->cell;
     VASTI_TRY(take_away(land, id, true, change, error));
     vasti_land_redo_plants_round(land, &cell);

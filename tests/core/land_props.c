@@ -283,10 +283,10 @@ TEST(a_house_that_is_built_clears_its_plot_until_it_is_removed_and_cannot_be_fel
     assert_int_equal(vast_land_fell(t.land, &id, NULL, &error), VAST_ERR_ARGUMENT);
     assert_contains(error.message, "a prop, which cannot be felled");
     const vast_plant_id tree = vast_land_identify(t.land, after.trees->patch, after.trees->id);
-    assert_int_equal(vast_land_remove_prop(t.land, &tree, NULL, NULL), VAST_ERR_ARGUMENT);
+    assert_int_equal(vast_land_remove(t.land, &tree, NULL, NULL), VAST_ERR_ARGUMENT);
     assert_int_equal(vast_land_edits_revision(t.land), revision);
-    assert_ok(vast_land_remove_prop(t.land, &id, NULL, NULL));
-    assert_int_equal(vast_land_remove_prop(t.land, &id, NULL, NULL), VAST_ERR_NOT_FOUND);
+    assert_ok(vast_land_remove(t.land, &id, NULL, NULL));
+    assert_int_equal(vast_land_remove(t.land, &id, NULL, NULL), VAST_ERR_NOT_FOUND);
     assert_ok(load(&t));
     assert_int_equal(assert_cleared(&t, NULL, 0, 0), 0);
     town_destroy(&t);
@@ -302,7 +302,7 @@ TEST(the_trees_grow_again_where_a_house_of_the_source_or_of_a_batch_is_removed) 
     assert_ok(vast_land_set_batch(t.land, &(vast_plant_batch){sizeof(vast_plant_batch), 3, &planting, 1, 1}, NULL));
     assert_ok(load(&t));
     assert_true(assert_cleared(&t, houses, 2, 0.2) > 60);
-    assert_ok(vast_land_remove_prop(t.land, &(vast_plant_id){{VAST_GRID_PLANTS}, 100}, NULL, NULL));
+    assert_ok(vast_land_remove(t.land, &(vast_plant_id){{VAST_GRID_PLANTS}, 100}, NULL, NULL));
     assert_ok(load(&t));
     assert_true(assert_cleared(&t, houses + 1, 1, 0.2) > 30);
     assert_ok(vast_land_remove_batch(t.land, 3, NULL));
@@ -432,7 +432,7 @@ TEST(no_grass_grows_through_a_floor_for_as_long_as_the_house_stands) {
         const lawn mown = count_blades(&w, &t, &built);
         assert_int_equal(mown.under, 0);
         assert_true(mown.clear_of_it >= wild.clear_of_it * 9 / 10);
-        assert_ok(vast_land_remove_prop(t.land, &id, NULL, NULL));
+        assert_ok(vast_land_remove(t.land, &id, NULL, NULL));
         assert_int_equal(count_blades(&w, &t, &built).under, wild.under);
         vast_land_eye_destroy(w.eye);
         town_destroy(&t);
