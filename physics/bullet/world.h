@@ -1,0 +1,54 @@
+// An island's world.
+#ifndef VASTI_BULLET_WORLD_H
+#define VASTI_BULLET_WORLD_H
+
+#include "dispatcher.h"
+#include "numbers.h"
+
+#include <BulletCollision/BroadphaseCollision/btDbvtBroadphase.h>
+#include <BulletDynamics/ConstraintSolver/btSequentialImpulseConstraintSolver.h>
+#include <BulletDynamics/Dynamics/btDiscreteDynamicsWorld.h>
+
+namespace vasti_bullet {
+
+// What all the worlds of one physics share, since they step one at a time.
+struct workspace {
+    dispatch_rules rules;
+    btSequentialImpulseConstraintSolver solver;
+    btDbvt::sStkNN tree_stack[btDbvt::DOUBLE_STACKSIZE];
+};
+
+// A base, so that these are made before Bullet's world and outlast it.
+struct world_parts {
+    btDbvtBroadphase broadphase;
+    dispatcher contacts;
+
+    explicit world_parts(workspace &shared);
+};
+
+class world final : world_parts, public btDiscreteDynamicsWorld {
+  public:
+    explicit world(workspace &shared);
+    // Moves every body and collider, and keeps their contacts.
+    void shift(const vast_dvec3 &offset_m);
+    // Makes an empty one ready for another island.
+    void reset();
+
+    void addCollisionObject(btCollisionObject *object, int group, int mask) override;
+    void removeRigidBody(btRigidBody *body) override;
+    void removeCollisionObject(btCollisionObject *object) override;
+
+  private:
+    void saveKinematicState(btScalar step_s) override;
+    void integrateTransforms(btScalar step_s) override;
+};
+
+// Puts a body at a pose, with no trace of the last one, and tells its motion state.
+void place(btRigidBody &body, const btTransform &pose);
+
+inline bool is_still(const btRigidBody &body) {
+    return body.getLinearVelocity().isZero() && body.getAngularVelocity().isZero();
+}
+
+} // namespace vasti_bullet
+#endif
