@@ -1,4 +1,5 @@
 #include "prop_meshes.h"
+#include "base/desc.h"
 
 #include <string.h>
 
@@ -6,6 +7,15 @@
 enum { MOST_IDLE_MESHES = 32 };
 
 _Static_assert(sizeof(dTriIndex) == sizeof(uint32_t), "ODE takes the library's indices as they are");
+
+dTriMeshDataID vasti_mesh_data_create(const vast_engine_shape *shape, vast_vec3 *scaled, const uint32_t *indices) {
+    for (size_t i = 0; i < shape->vertex_count; i++)
+        scaled[i] = vasti_narrow(vasti_scale(vasti_widen(shape->vertices[i]), vasti_or(shape->scale, 1)));
+    dTriMeshDataID data = dGeomTriMeshDataCreate();
+    dGeomTriMeshDataBuildSingle(data, scaled, sizeof *scaled, (int)shape->vertex_count, indices,
+                                (int)shape->index_count, 3 * sizeof *indices);
+    return data;
+}
 
 static void release_mesh(const vasti_prop_mesh *mesh, const vast_host *host) {
     dGeomTriMeshDataDestroy(mesh->data);
@@ -23,25 +33,21 @@ static void drop_an_idle_mesh(vasti_prop_meshes *meshes, const vast_host *host) 
     memmove(meshes->items + oldest, meshes->items + oldest + 1, (--meshes->count - oldest) * sizeof *meshes->items);
 }
 
-static vast_result add_mesh(vasti_prop_meshes *meshes, const vast_host *host, const vast_placed_triangles *triangles,
+static vast_result add_mesh(vasti_prop_meshes *meshes, const vast_host *host, const vast_engine_shape *triangles,
                             vast_error *error) {
     drop_an_idle_mesh(meshes, host);
     VASTI_TRY(VASTI_RESERVE(host, *meshes, meshes->count + 1, error));
     vast_vec3 *vertices = vasti_allocate(host, triangles->vertex_count, sizeof *vertices, error);
     if (!vertices)
         return VAST_ERR_MEMORY;
-    for (size_t i = 0; i < triangles->vertex_count; i++)
-        vertices[i] = vasti_narrow(vasti_scale(vasti_widen(triangles->vertices[i]), triangles->scale));
-    dTriMeshDataID data = dGeomTriMeshDataCreate();
-    dGeomTriMeshDataBuildSingle(data, vertices, sizeof *vertices, (int)triangles->vertex_count, triangles->indices,
-                                (int)triangles->index_count, 3 * sizeof *triangles->indices);
+    dTriMeshDataID data = vasti_mesh_data_create(triangles, vertices, triangles->indices);
     meshes->items[meshes->count++] =
         (vasti_prop_mesh){triangles->vertices, triangles->scale, vertices, triangles->vertex_count, 0, data};
     return VAST_OK;
 }
 
-vast_result vasti_prop_geom_create(vasti_prop_meshes *meshes, const vast_host *host,
-                                   const vast_placed_triangles *triangles, dGeomID *out, vast_error *error) {
+vast_result vasti_prop_geom_create(vasti_prop_meshes *meshes, const vast_host *host, const vast_engine_shape *triangles,
+                                   dGeomID *out, vast_error *error) {
     size_t at = 0;
     while (at < meshes->count &&
            (meshes->items[at].source != triangles->vertices || meshes->items[at].scale != triangles->scale))

@@ -1,6 +1,6 @@
-// Carries everything in a bubble across a shift of its origin, which is never a turn or a change of scale.
+// Carries everything in an island across a shift of its origin, which is never a turn or a change of scale.
 #include "base/trig.h"
-#include "bubble.h"
+#include "solver.h"
 
 static bool is_to_world(dJointID joint) {
     return !dJointGetBody(joint, 0) || !dJointGetBody(joint, 1);
@@ -18,24 +18,25 @@ static bool is_hidden(dGeomID geom) {
 }
 
 // A geom on a body goes wherever the body does, seen or not.
-static bool hides_static_geoms(const vast_bubble *bubble) {
+static bool hides_static_geoms(const vasti_ode_solver *solver, const vasti_ode_island *island) {
     size_t on_bodies = 0;
-    for (size_t i = 0; i < bubble->bodies.count && on_bodies < bubble->hidden_shapes; i++)
-        for (dGeomID geom = dBodyGetFirstGeom(bubble->bodies.items[i]); geom; geom = dBodyGetNextGeom(geom))
+    for (size_t i = 0; i < island->bodies.count && on_bodies < solver->hidden_geoms; i++)
+        for (dGeomID geom = dBodyGetFirstGeom(island->bodies.items[i]); geom; geom = dBodyGetNextGeom(geom))
             on_bodies += is_hidden(geom);
-    return on_bodies < bubble->hidden_shapes;
+    return on_bodies < solver->hidden_geoms;
 }
 
-vast_result vasti_bubble_survey(const vast_bubble *bubble, bool *anchored, vast_error *error) {
-    if (hides_static_geoms(bubble))
+vast_result vasti_ode_survey(const vasti_ode_solver *solver, const vasti_ode_island *island, bool *anchored,
+                             vast_error *error) {
+    if (hides_static_geoms(solver, island))
         return vasti_fail(error, VAST_ERR_ARGUMENT,
                           "a quadtree space hides a static geom that is disabled or has no bits, so a shift would "
                           "leave it behind; keep it in another kind of space");
     *anchored = false;
-    for (size_t i = 0; i < bubble->shapes.count; i++)
-        *anchored |= !dGeomGetBody(bubble->shapes.items[i].geom);
-    for (size_t i = 0; i < bubble->bodies.count; i++) {
-        dBodyID body = bubble->bodies.items[i];
+    for (size_t i = 0; i < solver->geoms.count; i++)
+        *anchored |= !dGeomGetBody(solver->geoms.items[i].geom);
+    for (size_t i = 0; i < island->bodies.count; i++) {
+        dBodyID body = island->bodies.items[i];
         for (int j = dBodyGetNumJoints(body); j-- > 0;) {
             dJointID joint = dBodyGetJoint(body, j);
             if (!is_to_world(joint))
@@ -102,21 +103,13 @@ static void carry_hinge(dJointID hinge, dBodyID body, vast_dvec3 offset) {
     vasti_body_pose(body, pos, rotation);
 }
 
-static void carry_body(dBodyID body, const vast_shift *shift) {
-    vast_dvec3 pos = vasti_add(vasti_from_ode(dBodyGetPosition(body)), shift->offset);
-    dBodySetPosition(body, pos.x, pos.y, pos.z);
-    if (vasti_length(shift->velocity) > 0) {
-        // A sleeper keeps still in ODE, and from now on this one must not.
-        vast_dvec3 velocity = vasti_add(vasti_from_ode(dBodyGetLinearVel(body)), shift->velocity);
-        dBodySetLinearVel(body, velocity.x, velocity.y, velocity.z);
-        dBodyEnable(body);
-    }
+void vasti_ode_carry_joints(dBodyID body, vast_dvec3 offset) {
     for (int j = dBodyGetNumJoints(body); j-- > 0;) {
         dJointID joint = dBodyGetJoint(body, j);
         if (is_to_world(joint) && dJointGetType(joint) == dJointTypeBall)
-            carry_ball(joint, shift->offset);
+            carry_ball(joint, offset);
         if (is_to_world(joint) && dJointGetType(joint) == dJointTypeHinge)
-            carry_hinge(joint, body, shift->offset);
+            carry_hinge(joint, body, offset);
     }
 }
 
@@ -131,11 +124,14 @@ static void carry_static(dGeomID geom, vast_dvec3 offset) {
     }
 }
 
-void vasti_bubble_repair(void *user, const vast_shift *shift) {
-    const vast_bubble *bubble = user;
-    for (size_t i = 0; i < bubble->bodies.count; i++)
-        carry_body(bubble->bodies.items[i], shift);
-    for (size_t i = 0; i < bubble->shapes.count; i++)
-        if (!dGeomGetBody(bubble->shapes.items[i].geom))
-            carry_static(bubble->shapes.items[i].geom, shift->offset);
+void vasti_ode_shift(const vasti_ode_solver *solver, const vasti_ode_island *island, vast_dvec3 offset) {
+    for (size_t i = 0; i < island->bodies.count; i++) {
+        dBodyID body = island->bodies.items[i];
+        vast_dvec3 pos = vasti_add(vasti_from_ode(dBodyGetPosition(body)), offset);
+        dBodySetPosition(body, pos.x, pos.y, pos.z);
+        vasti_ode_carry_joints(body, offset);
+    }
+    for (size_t i = 0; i < solver->geoms.count; i++)
+        if (!dGeomGetBody(solver->geoms.items[i].geom))
+            carry_static(solver->geoms.items[i].geom, offset);
 }
