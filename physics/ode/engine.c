@@ -245,8 +245,9 @@ static size_t list_joints(void *user, vast_engine_joint *joints, size_t capacity
             for (int j = dBodyGetNumJoints(body); j-- > 0;) {
                 dJointID joint = dBodyGetJoint(body, j);
                 dBodyID partner = partner_of(body, joint);
+                const bool is_partners = partner && dJointGetBody(joint, 0) == partner && home_of(e, partner);
                 // A motor that only turns a body does not tie it to the frame.
-                if (partner ? dJointGetBody(joint, 0) != body : dJointGetType(joint) == dJointTypeAMotor)
+                if (is_partners || (!partner && dJointGetType(joint) == dJointTypeAMotor))
                     continue;
                 if (count++ < capacity)
                     joints[count - 1] = (vast_engine_joint){body, partner};
@@ -282,18 +283,11 @@ static int cast_body(void *user, void *body, const vast_dvec3 *from_m, const vas
 
 // ---- The step
 
-static vast_result prepare_body(const engine *e, const world *w, dBodyID body, vast_error *error) {
+static void prepare_body(const world *w, dBodyID body) {
     take_geoms(w, body);
     // ODE would stop one that is slow, and let one that stands still keep awake all that lies on it.
     if (dBodyIsKinematic(body))
         (vasti_ode_body_is_still(body) ? dBodyDisable : dBodyEnable)(body);
-    for (int j = dBodyGetNumJoints(body); j-- > 0;) {
-        dBodyID partner = partner_of(body, dBodyGetJoint(body, j));
-        if (partner && !home_of(e, partner))
-            return vasti_fail(error, VAST_ERR_ARGUMENT,
-                              "a joint leads to a body that the physics does not have; add it with vast_physics_add");
-    }
-    return VAST_OK;
 }
 
 static vast_result collide_and_solve(engine *e, void *const *worlds, size_t count, double step_s, vast_error *error) {
@@ -301,7 +295,7 @@ static vast_result collide_and_solve(engine *e, void *const *worlds, size_t coun
     for (const world *w = e->outside.next; w; w = w->next) {
         VASTI_TRY(vasti_ode_check_bodies(&w->island, error));
         for (size_t i = 0; i < w->island.bodies.count; i++)
-            VASTI_TRY(prepare_body(e, w, w->island.bodies.items[i], error));
+            prepare_body(w, w->island.bodies.items[i]);
     }
     for (size_t i = 0; i < count; i++) {
         const vasti_ode_island *island = &((const world *)worlds[i])->island;
@@ -311,15 +305,15 @@ static vast_result collide_and_solve(engine *e, void *const *worlds, size_t coun
         VASTI_TRY(vasti_ode_find_contacts(&e->solver, island, step_s, error));
     }
     unsigned long seed = FIRST_SEED;
-    return count ? vasti_ode_solve(&e->solver, step_s, &seed, error) : VAST_OK;
+    return vasti_ode_solve(&e->solver, step_s, &seed, error);
 }
 
 static vast_result step(void *user, void *const *worlds, size_t count, double step_s, vast_error *error) {
     engine *e = user;
-    const vast_result result = collide_and_solve(e, worlds, count, step_s, error);
+    const vast_result result = count ? collide_and_solve(e, worlds, count, step_s, error) : VAST_OK;
     dJointGroupEmpty(e->solver.contacts);
     // ODE lets forces pile up on a sleeper.
-    for (const world *w = e->outside.next; w; w = w->next)
+    for (const world *w = e->outside.next; w && result == VAST_OK; w = w->next)
         for (size_t i = 0; i < w->island.bodies.count; i++)
             forget_forces(w->island.bodies.items[i]);
     return result;
