@@ -1,0 +1,233 @@
+// The state of a `vast_islands`, which its files share.
+//
+// An island's bodies fall into clusters: those that were connected by nearness when it was last examined, and those
+// that have come near them since. A step looks only between clusters, so a crowd costs no pairs. Each cluster is a
+// subtree of one tree of boxes. Every number in that is a difference between exact origins, so nothing depends on where
+// zero is.
+#ifndef VASTI_ISLANDS_H
+#define VASTI_ISLANDS_H
+
+#include "base/memory.h"
+#include "islands/extent.h"
+#include "space/fixed.h"
+
+#include <vast/islands.h>
+
+#define VASTI_NO_INDEX UINT32_MAX
+// The most that a radius, a link, a speed or an island's coordinate may be. Doubles still hold 0.1 mm there.
+#define VASTI_ISLAND_LIMIT 1e12
+
+// Beside VAST_BODY_*.
+enum {
+    VASTI_BODY_PUBLIC = VAST_BODY_FIXED | VAST_BODY_GROUNDED,
+    VASTI_BODY_TIED = 4,        // Linked to the world.
+    VASTI_BODY_LINKED = 8,      // In `linked`.
+    VASTI_BODY_TELEPORTED = 16, // Added or set since the last update.
+    VASTI_BODY_MOVED = 32,      // In `moved`.
+    VASTI_BODY_FREE = 64,       // Of a node alone: some body under it is not fixed.
+    VASTI_BODY_AT_REST = VAST_BODY_FIXED | VAST_BODY_GROUNDED | VASTI_BODY_TIED
+};
+
+// A body, from its island's origin.
+typedef struct vasti_ball {
+    vasti_motion motion;
+    double radius_m;
+    uint32_t flags;
+    uint32_t world; // The one that the engine has it in.
+} vasti_ball;
+
+// Kept apart from the balls, so that checking ids and following lists stays in the cache.
+typedef struct vasti_body_slot {
+    uint32_t generation;
+    uint32_t leaf; // None if the slot is empty.
+    uint32_t next; // In its leaf, or among the empty slots.
+} vasti_body_slot;
+
+// What one update notes of a body.
+typedef struct vasti_body_note {
+    uint32_t linked_to, key; // A disjoint-set forest of the links, and some key of that set.
+    uint32_t cluster_size;   // Of the cluster that it was in, and that one's `apart_since_s`.
+    double apart_since_s;
+} vasti_body_note;
+
+typedef struct vasti_island_node {
+    vasti_extent extent; // From the origin of `island`, which some body under it is in.
+    uint32_t island;
+    uint32_t parent;   // Or the next that is unused.
+    uint32_t child[2]; // A leaf has none, and then its first body.
+    uint32_t count;    // Of bodies.
+    uint32_t cluster;  // Whose root it is, if any.
+    uint32_t set;      // During a search: a member of the one set that everything under it is in, if there is one.
+    uint32_t epoch;    // When it was last fitted.
+    uint16_t height;   // Above the clusters' roots.
+    uint8_t flags;     // Any of its bodies'.
+    bool is_stale;     // Then so is its parent.
+} vasti_island_node;
+
+typedef struct vasti_cluster {
+    uint32_t root;
+    uint32_t next, previous;   // In its island. `next` also lists the unused.
+    uint32_t loose_at;         // Its place in `loose`, if it is not in the tree.
+    uint32_t set, next_joined; // Itself and none, but while clusters are joined.
+    uint32_t grafts;           // How many subtrees were added since it was built.
+    double apart_since_s;      // From the rest of its island.
+} vasti_cluster;
+
+typedef struct vasti_island_origin {
+    vast_pos pos;
+    vast_dvec3 velocity;
+} vasti_island_origin;
+
+// A body that is added or set has one of its own until the next update, as does each part of one that is cut. Only
+// those that last through an update are given a world, so that the ids stay small.
+typedef struct vasti_island {
+    vasti_island_origin origin;
+    uint32_t world;
+    uint32_t first_cluster; // Or the next that is unused.
+    uint32_t count;         // Of bodies.
+    uint32_t active_at;     // Its place in `active`, if any.
+    uint32_t set;           // Itself, but while islands are merged.
+    bool is_changed;        // Since it was last examined.
+    bool is_measured;       // It is in `measured`, and `extent` holds all that are to merge with it.
+    double examine_at_s;
+    vasti_extent extent;
+    vast_pos next_pos; // Of its origin, while a report is checked.
+} vasti_island;
+
+// What a `vast_island_id` names.
+typedef struct vasti_island_world {
+    uint32_t generation;
+    uint32_t island; // None if it is unused, or has lost its island in this update.
+    uint32_t next;   // That is unused.
+    bool is_changed; // It is in `changed_worlds`, and `origin` is what the engine still measures from.
+    vasti_island_origin origin;
+} vasti_island_world;
+
+// A body or a cluster, to be sorted into a tree.
+typedef struct vasti_tree_key {
+    double pos[3];
+    uint32_t item;
+} vasti_tree_key;
+
+// A connected part of an island that is examined.
+typedef struct vasti_island_part {
+    uint32_t first, count;
+} vasti_island_part;
+
+typedef VASTI_ARRAY(uint32_t) vasti_indices;
+
+struct vast_islands {
+    vast_host host;
+    vast_islands_desc desc; // With its defaults filled in. Its time is that of the last report.
+    double clock_s;         // Runs with that time, but for long jumps.
+    uint32_t epoch;         // Counts the searches between clusters.
+    uint32_t islands_made;
+
+    // Each pool's count is the most that it has held. There is always room for every body to be an island of its own.
+    VASTI_ARRAY(vasti_ball) balls;
+    VASTI_ARRAY(vasti_body_slot) slots;
+    VASTI_ARRAY(vasti_island_node) nodes;
+    VASTI_ARRAY(vasti_cluster) clusters;
+    VASTI_ARRAY(vasti_island) islands;
+    VASTI_ARRAY(vasti_island_world) worlds;
+    uint32_t unused_slot, unused_node, unused_cluster, unused_island, unused_world;
+    size_t cluster_count, island_count, world_count;
+    bool has_empty_islands, has_moving_islands;
+
+    uint32_t root;
+    uint32_t built_height; // Of the root, when the tree over the clusters was last built.
+    uint64_t work;         // Done in that tree since.
+    vasti_indices loose;   // Clusters that are not in the tree.
+    vasti_indices active;  // Islands that have changed, move, or have more to do. No step looks at the others.
+    vasti_indices linked;  // Bodies, as of the last update. Some may be gone.
+
+    // Of the update in hand.
+    double step_s;
+    bool is_new_step; // Its length differs from the last one's.
+    vasti_nearness touching, merging, staying;
+    VASTI_ARRAY(vasti_body_note) notes;
+    VASTI_ARRAY(vasti_tree_key) keys, sorted_keys;
+    VASTI_ARRAY(vasti_extent) set_extents;
+    VASTI_ARRAY(vasti_island_part) parts;
+    vasti_indices sets, joined, measured, moved, changed_worlds;
+    VASTI_ARRAY(vast_island_event) events;
+};
+
+static inline bool vasti_body_is_live(const vast_islands *s, vast_body_id id) {
+    return id.slot < s->slots.count && s->slots.items[id.slot].generation == id.generation &&
+           s->slots.items[id.slot].leaf != VASTI_NO_INDEX;
+}
+
+static inline uint32_t vasti_next_generation(uint32_t generation) {
+    return generation == UINT32_MAX ? 1 : generation + 1;
+}
+
+static inline uint32_t vasti_island_of(const vast_islands *s, uint32_t body) {
+    return s->nodes.items[s->slots.items[body].leaf].island;
+}
+
+static inline void vasti_indices_push(vasti_indices *list, uint32_t index) {
+    VASTI_ASSERT(list->count < list->capacity);
+    list->items[list->count++] = index;
+}
+
+// What to add to a motion from one origin, to have it from another.
+static inline vasti_motion vasti_origins_offset(const vasti_island_origin *from, const vasti_island_origin *to) {
+    return vasti_motion_of(vasti_pos_diff(&from->pos, &to->pos), vasti_sub(from->velocity, to->velocity));
+}
+
+static inline vasti_motion vasti_islands_offset(const vast_islands *s, uint32_t from, uint32_t to) {
+    return vasti_origins_offset(&s->islands.items[from].origin, &s->islands.items[to].origin);
+}
+
+// Two fixed bodies are never near.
+static inline bool vasti_bodies_near(const vasti_ball *a, const vasti_ball *b, vasti_nearness near) {
+    return !(a->flags & b->flags & VAST_BODY_FIXED) &&
+           vasti_balls_near(&a->motion, &b->motion, a->radius_m + b->radius_m, near);
+}
+
+// How wide margins may make an island: every body is then within the bound, of a whole metre anywhere among them.
+static inline bool vasti_extent_is_narrow(const vast_islands *s, const vasti_extent *extent) {
+    return vasti_extent_width(extent, s->step_s) <= s->desc.bound_m - 1;
+}
+
+// ---- pools.c
+
+// It is empty and active, and has no world.
+uint32_t vasti_island_create(vast_islands *s, const vasti_island_origin *origin);
+// It has no cluster left. Its world ends with the update, unless another island takes it.
+void vasti_island_destroy(vast_islands *s, uint32_t island);
+// Notes that its bodies have changed.
+void vasti_island_stir(vast_islands *s, uint32_t island);
+void vasti_island_deactivate(vast_islands *s, uint32_t island);
+// Comes before any change to its origin in an update.
+void vasti_island_note_origin(vast_islands *s, uint32_t island);
+// Its clusters must be fitted.
+vasti_extent vasti_island_extent(const vast_islands *s, uint32_t island);
+// Makes a subtree that has no parent a loose cluster, of the island that its nodes name.
+void vasti_cluster_create(vast_islands *s, uint32_t root, double apart_since_s);
+// Leaves its subtree with no parent, and returns the root.
+uint32_t vasti_cluster_destroy(vast_islands *s, uint32_t cluster);
+// Gives it and its bodies to another island.
+void vasti_cluster_move(vast_islands *s, uint32_t cluster, uint32_t island);
+
+// ---- merge.c
+
+// Joins the clusters that are linked or near, and merges their islands.
+void vasti_islands_merge(vast_islands *s, const vast_island_link *links, size_t link_count);
+// The body that stands for all that links join this one to.
+uint32_t vasti_link_set(vast_islands *s, uint32_t body);
+
+// ---- split.c
+
+// Finds its clusters afresh if that is due, and makes islands of those that have been apart for the hold.
+void vasti_island_split(vast_islands *s, uint32_t island);
+// Replaces it with narrow islands, as far as links and contacts allow. False if it is left whole.
+bool vasti_island_cut(vast_islands *s, uint32_t island);
+
+// ---- follow.c
+
+// Brings its origin after its bodies. False if it is too wide to be within the bound.
+bool vasti_island_follow(vast_islands *s, uint32_t island);
+
+#endif

@@ -1,0 +1,240 @@
+// Finds the clusters that are linked or near, joins them, and merges their islands.
+#include "islands/tree.h"
+
+// Three disjoint-set forests, with path halving.
+uint32_t vasti_link_set(vast_islands *s, uint32_t body) {
+    vasti_body_note *notes = s->notes.items;
+    while (notes[body].linked_to != body)
+        body = notes[body].linked_to = notes[notes[body].linked_to].linked_to;
+    return body;
+}
+
+static uint32_t cluster_set(vast_islands *s, uint32_t index) {
+    vasti_cluster *clusters = s->clusters.items;
+    while (clusters[index].set != index)
+        index = clusters[index].set = clusters[clusters[index].set].set;
+    return index;
+}
+
+static uint32_t island_set(vast_islands *s, uint32_t index) {
+    vasti_island *islands = s->islands.items;
+    while (islands[index].set != index)
+        index = islands[index].set = islands[islands[index].set].set;
+    return index;
+}
+
+static const vasti_island_node *root_of(const vast_islands *s, uint32_t cluster) {
+    return &s->nodes.items[s->clusters.items[cluster].root];
+}
+
+static const vasti_extent *measure(vast_islands *s, uint32_t index) {
+    vasti_island *island = &s->islands.items[index];
+    if (!island->is_measured) {
+        island->is_measured = true;
+        island->extent = vasti_island_extent(s, index);
+        vasti_indices_push(&s->measured, index);
+    }
+    return &island->extent;
+}
+
+// From the origin of `a`.
+static vasti_extent merged_extent(vast_islands *s, uint32_t a, uint32_t b) {
+    vasti_motion offset = vasti_islands_offset(s, b, a);
+    vasti_extent extent = vasti_extent_moved(measure(s, b), &offset);
+    vasti_extent_join(&extent, measure(s, a));
+    return extent;
+}
+
+// The one that spares the engine more moves, or else the slower, which is likelier to stay.
+static bool outlasts(const vasti_island *a, const vasti_island *b) {
+    if ((a->world == VASTI_NO_INDEX) != (b->world == VASTI_NO_INDEX))
+        return a->world != VASTI_NO_INDEX;
+    if (a->count != b->count)
+        return a->count > b->count;
+    double speed_a = vasti_length(a->origin.velocity), speed_b = vasti_length(b->origin.velocity);
+    return speed_a != speed_b ? speed_a < speed_b : a->world <= b->world;
+}
+
+// Each set is named for its largest member.
+static void join(vast_islands *s, uint32_t a, uint32_t b) {
+    a = cluster_set(s, a);
+    b = cluster_set(s, b);
+    if (a == b)
+        return;
+    uint32_t lesser = root_of(s, a)->count < root_of(s, b)->count ? a : b;
+    s->clusters.items[lesser].set = lesser == a ? b : a;
+    vasti_indices_push(&s->joined, lesser);
+
+    a = island_set(s, root_of(s, a)->island);
+    b = island_set(s, root_of(s, b)->island);
+    if (a == b)
+        return;
+    uint32_t survivor = outlasts(&s->islands.items[a], &s->islands.items[b]) ? a : b, other = survivor == a ? b : a;
+    s->islands.items[survivor].extent = merged_extent(s, survivor, other);
+    s->islands.items[other].set = survivor;
+}
+
+// ---- The search
+
+static bool leaves_near(const vast_islands *s, const vasti_island_node *a, const vasti_island_node *b,
+                        vasti_nearness near) {
+    vasti_motion offset = vasti_islands_offset(s, a->island, b->island);
+    for (uint32_t i = a->child[1]; i != VASTI_NO_INDEX; i = s->slots.items[i].next) {
+        vasti_ball ball = s->balls.items[i];
+        vasti_motion_add(&ball.motion, &offset);
+        if (!vasti_extents_near(&(vasti_extent){ball.motion, ball.motion, ball.radius_m}, &b->extent, near))
+            continue;
+        for (uint32_t j = b->child[1]; j != VASTI_NO_INDEX; j = s->slots.items[j].next)
+            if (vasti_bodies_near(&ball, &s->balls.items[j], near))
+                return true;
+    }
+    return false;
+}
+
+static bool any_bodies_near(const vast_islands *s, const vasti_island_node *a, const vasti_island_node *b,
+                            vasti_nearness near) {
+    if (!vasti_nodes_near(s, a, b, near))
+        return false;
+    if (vasti_node_is_leaf(a) && vasti_node_is_leaf(b))
+        return leaves_near(s, a, b, near);
+    bool opens_a = vasti_node_is_leaf(b) || (!vasti_node_is_leaf(a) && vasti_node_is_larger(a, b, near));
+    const vasti_island_node *opened = opens_a ? a : b, *other = opens_a ? b : a;
+    return any_bodies_near(s, &s->nodes.items[opened->child[0]], other, near) ||
+           any_bodies_near(s, &s->nodes.items[opened->child[1]], other, near);
+}
+
+static void meet(vast_islands *s, const vasti_island_node *a, const vasti_island_node *b) {
+    uint32_t island_a = island_set(s, a->island), island_b = island_set(s, b->island);
+    vasti_nearness near = s->staying;
+    if (island_a != island_b) {
+        vasti_extent merged = merged_extent(s, island_a, island_b);
+        near = vasti_extent_is_narrow(s, &merged) ? s->merging : s->touching;
+    }
+    if (any_bodies_near(s, a, b, near))
+        join(s, a->cluster, b->cluster);
+}
+
+// Two nodes that are as the last search left them have nothing new between them.
+static bool has_changed(const vast_islands *s, const vasti_island_node *node) {
+    return node->epoch == s->epoch || s->is_new_step;
+}
+
+// The one set that all the clusters under a node are in, if that is known. It spares a dense crowd its pairs.
+static uint32_t common_set(vast_islands *s, const vasti_island_node *node) {
+    uint32_t member = node->cluster != VASTI_NO_INDEX ? node->cluster
+                      : has_changed(s, node)          ? node->set
+                                                      : VASTI_NO_INDEX;
+    return member == VASTI_NO_INDEX ? member : cluster_set(s, member);
+}
+
+static void note_common_set(vast_islands *s, vasti_island_node *node) {
+    uint32_t set = s->joined.count ? common_set(s, &s->nodes.items[node->child[0]]) : VASTI_NO_INDEX;
+    node->set = set != VASTI_NO_INDEX && set == common_set(s, &s->nodes.items[node->child[1]]) ? set : VASTI_NO_INDEX;
+}
+
+static void search_between(vast_islands *s, vasti_island_node *a, vasti_island_node *b) {
+    if (!has_changed(s, a) && !has_changed(s, b))
+        return;
+    s->work++;
+    if (!vasti_nodes_near(s, a, b, s->staying))
+        return;
+    uint32_t set = s->joined.count ? common_set(s, a) : VASTI_NO_INDEX;
+    if (set != VASTI_NO_INDEX && set == common_set(s, b))
+        return;
+    if (a->cluster != VASTI_NO_INDEX && b->cluster != VASTI_NO_INDEX) {
+        meet(s, a, b);
+        return;
+    }
+    bool opens_a =
+        b->cluster != VASTI_NO_INDEX || (a->cluster == VASTI_NO_INDEX && vasti_node_is_larger(a, b, s->staying));
+    vasti_island_node *opened = opens_a ? a : b;
+    for (int i = 0; i < 2; i++) {
+        vasti_island_node *child = &s->nodes.items[opened->child[i]];
+        search_between(s, opens_a ? child : a, opens_a ? b : child);
+    }
+    note_common_set(s, opened);
+}
+
+static void search_within(vast_islands *s, vasti_island_node *node) {
+    if (node->cluster != VASTI_NO_INDEX || !has_changed(s, node))
+        return;
+    vasti_island_node *a = &s->nodes.items[node->child[0]], *b = &s->nodes.items[node->child[1]];
+    search_within(s, a);
+    search_within(s, b);
+    search_between(s, a, b);
+    note_common_set(s, node);
+}
+
+// ---- Acting on it
+
+static uint32_t cluster_of(const vast_islands *s, uint32_t body) {
+    const vasti_island_node *node = &s->nodes.items[s->slots.items[body].leaf];
+    while (node->cluster == VASTI_NO_INDEX)
+        node = &s->nodes.items[node->parent];
+    return node->cluster;
+}
+
+static void merge_islands(vast_islands *s) {
+    for (size_t i = 0; i < s->measured.count; i++) {
+        uint32_t index = s->measured.items[i], survivor = island_set(s, index);
+        vasti_island *island = &s->islands.items[index];
+        island->is_measured = false;
+        if (survivor == index)
+            continue;
+        while (island->first_cluster != VASTI_NO_INDEX)
+            vasti_cluster_move(s, island->first_cluster, survivor);
+        vasti_island_destroy(s, index);
+        vasti_island_stir(s, survivor);
+    }
+    s->measured.count = 0;
+}
+
+// A few bodies that join a crowd hang beside its tree, which is built again only when it is next examined.
+static void fuse(vast_islands *s, uint32_t largest) {
+    enum { MOST_GRAFTS = 32 };
+    vasti_cluster was = s->clusters.items[largest];
+    uint32_t island = s->nodes.items[was.root].island;
+    size_t count = 0;
+    for (uint32_t index = was.next_joined; index != VASTI_NO_INDEX; index = s->clusters.items[index].next_joined) {
+        was.apart_since_s = vasti_max(was.apart_since_s, s->clusters.items[index].apart_since_s);
+        uint32_t root = vasti_cluster_destroy(s, index);
+        count += vasti_tree_list(s, root, s->keys.items + count);
+        vasti_tree_free(s, root);
+    }
+    uint32_t root = vasti_cluster_destroy(s, largest), size = s->nodes.items[root].count;
+    bool is_grafted = size > VASTI_LEAF_BODIES && count < size / 4 && was.grafts < MOST_GRAFTS;
+    if (!is_grafted) {
+        count += vasti_tree_list(s, root, s->keys.items + count);
+        vasti_tree_free(s, root);
+    }
+    uint32_t built = vasti_tree_build(s, s->keys.items, count, island);
+    root = is_grafted ? vasti_tree_pair(s, root, built) : built;
+    vasti_cluster_create(s, root, was.apart_since_s);
+    s->clusters.items[s->nodes.items[root].cluster].grafts = is_grafted ? was.grafts + 1 : 0;
+    vasti_island_stir(s, island);
+}
+
+static void fuse_clusters(vast_islands *s) {
+    size_t set_count = 0;
+    for (size_t i = 0; i < s->joined.count; i++) {
+        uint32_t index = s->joined.items[i], set = cluster_set(s, index);
+        if (s->clusters.items[set].next_joined == VASTI_NO_INDEX)
+            s->joined.items[set_count++] = set;
+        s->clusters.items[index].next_joined = s->clusters.items[set].next_joined;
+        s->clusters.items[set].next_joined = index;
+    }
+    for (size_t i = 0; i < set_count; i++)
+        fuse(s, s->joined.items[i]);
+    s->joined.count = 0;
+}
+
+void vasti_islands_merge(vast_islands *s, const vast_island_link *links, size_t link_count) {
+    for (size_t i = 0; i < link_count; i++)
+        if (vasti_body_is_live(s, links[i].a) && vasti_body_is_live(s, links[i].b))
+            join(s, cluster_of(s, links[i].a.slot), cluster_of(s, links[i].b.slot));
+    if (s->root != VASTI_NO_INDEX)
+        search_within(s, &s->nodes.items[s->root]);
+    s->epoch++;
+    merge_islands(s);
+    fuse_clusters(s);
+}

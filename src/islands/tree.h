@@ -1,0 +1,56 @@
+// The tree of boxes over all bodies. Its lower parts are the clusters', each within one island.
+#ifndef VASTI_ISLANDS_TREE_H
+#define VASTI_ISLANDS_TREE_H
+
+#include "islands/islands.h"
+
+enum { VASTI_LEAF_BODIES = 16 };
+
+static inline bool vasti_node_is_leaf(const vasti_island_node *node) {
+    return node->child[0] == VASTI_NO_INDEX;
+}
+
+// A node's extent from an island's origin: its own, or else `room`.
+static inline const vasti_extent *vasti_node_extent(const vast_islands *s, const vasti_island_node *node,
+                                                    uint32_t island, vasti_extent *room) {
+    if (node->island == island)
+        return &node->extent;
+    vasti_motion offset = vasti_islands_offset(s, node->island, island);
+    *room = vasti_extent_moved(&node->extent, &offset);
+    return room;
+}
+
+// False only if no body of one is near any of the other's.
+static inline bool vasti_nodes_near(const vast_islands *s, const vasti_island_node *a, const vasti_island_node *b,
+                                    vasti_nearness near) {
+    vasti_extent room;
+    return (a->flags | b->flags) & VASTI_BODY_FREE &&
+           vasti_extents_near(&a->extent, vasti_node_extent(s, b, a->island, &room), near);
+}
+
+// Of two nodes that are searched against each other, the larger is opened.
+static inline bool vasti_node_is_larger(const vasti_island_node *a, const vasti_island_node *b, vasti_nearness near) {
+    return vasti_extent_width(&a->extent, near.time_s) + a->extent.radius_m >
+           vasti_extent_width(&b->extent, near.time_s) + b->extent.radius_m;
+}
+
+// Builds a subtree over some of an island's bodies, and leaves the keys in the order of its leaves.
+uint32_t vasti_tree_build(vast_islands *s, vasti_tree_key *keys, size_t count, uint32_t island);
+// A new node over two that have no parent.
+uint32_t vasti_tree_pair(vast_islands *s, uint32_t a, uint32_t b);
+// Writes a key for each body under a node, and returns how many.
+size_t vasti_tree_list(const vast_islands *s, uint32_t node, vasti_tree_key *keys);
+// Gives back the nodes of a subtree that has no parent.
+void vasti_tree_free(vast_islands *s, uint32_t node);
+// Takes a subtree out of the tree. Its sibling takes their parent's place.
+void vasti_tree_detach(vast_islands *s, uint32_t node);
+// Marks a node, which may be none, and those above it as stale.
+void vasti_tree_touch(vast_islands *s, uint32_t node);
+// Fits the stale nodes under one, which may be none.
+void vasti_tree_refit(vast_islands *s, uint32_t node);
+// Adds an offset to the bodies of a subtree, whose nodes then name `island`.
+void vasti_tree_move(vast_islands *s, uint32_t node, uint32_t island, const vasti_motion *offset);
+// Puts the loose clusters in the tree, and fits it.
+void vasti_tree_settle(vast_islands *s);
+
+#endif
