@@ -7,6 +7,7 @@
 #include <vast/land/edits.h>
 #include <vast/land/eye.h>
 #include <vast/land/ground.h>
+#include <vast/land/ground_colliders.h>
 #include <vast/land/ground_desc.h>
 #include <vast/land/land.h>
 #include <vast/land/loading.h>

@@ -11,8 +11,6 @@
 // A tile's children load and unload at these multiples of the distance at which it splits, to be there in time.
 #define LOAD_EARLY 1.15
 #define UNLOAD_LATE 1.4
-// Without terrain, placed plants may have their elevations on Earth.
-#define HIGHEST_ELEVATION_M 10000
 // The way through the air counts as no less than this share of the way along the ground, which bounds the search.
 #define SHORTEST_CUT 0.125
 // The box of a tile that leans overhangs it by half its relief. This share of its width allows for most.
@@ -139,6 +137,14 @@ static vasti_need visit_for_camera(const descent *d, branch *tile, vast_dvec3 wa
     return need;
 }
 
+// An observer that is high up may want coarse tiles alone, to learn how far off the ground is.
+static bool is_finest_heeded(const descent *d, uint32_t level) {
+    if (level == 0 || level > INT32_MAX || !heeds(d, level) || heeds(d, (uint32_t)d->land->layout.levels))
+        return false;
+    const uint64_t finer = (UINT64_C(1) << level) - 1;
+    return (d->survey->observer->ignored_layers & finer) == finer;
+}
+
 // Past the rim of one level, the finest ground is that of the next. Tiles from level 0 down are all wanted, so that
 // there is ground meanwhile when a shape adds finer ones or takes them away.
 static vasti_need visit_for_physics(const descent *d, const branch *tile, vast_dvec3 way_m) {
@@ -146,7 +152,7 @@ static vasti_need visit_for_physics(const descent *d, const branch *tile, vast_d
                                         physics_unload_m(d, d->layers));
     if (!need)
         return need;
-    const bool splits = has_children(d, &tile->key);
+    const bool splits = !is_finest_heeded(d, tile->key.level) && has_children(d, &tile->key);
     if ((!splits || vasti_level(&tile->key) <= 0) && heeds(d, tile->key.level))
         vasti_survey_add(d->survey, layer_of(d, tile->key.level), &tile->key, need);
     return splits ? need : VASTI_UNNEEDED;
@@ -415,7 +421,7 @@ void vasti_descent_add_tile(vast_land *land, vasti_tracked *tracked, const vasti
     const vast_cell_key *key = &tile->shown.key;
     float ground_m = vasti_terrain_tile(land->terrain, key->level, key->x, key->z)->max_m;
     tracked->tops = (vasti_tops){
-        ground_m, (float)(ground_m + land->headroom_m + (tile->stands_for_none ? HIGHEST_ELEVATION_M : 0))};
+        ground_m, (float)(ground_m + land->headroom_m + (tile->stands_for_none ? VASTI_HIGHEST_ELEVATION_M : 0))};
     vasti_streamer_learn(land->streamer, tracked);
 }
 

@@ -5,6 +5,9 @@
 #include "land/land.h"
 #include "stream/survey.h"
 
+// Without terrain, placed plants may have their elevations on Earth.
+#define VASTI_HIGHEST_ELEVATION_M 10000
+
 // A land's streamer has a layer for each level of its tiles, one for its plants, and one for each level below zero.
 // This fills in all but the plants'. The layers point into `ranges`.
 void vasti_descent_tile_layers(const vast_land *land, double horizon_m, vast_stream_layer *layers,

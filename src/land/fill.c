@@ -59,7 +59,8 @@ static vast_result start_all(vast_land *land, const vast_observer *observers, si
 
 // Does the loads that the last update started, most urgent first. Those after a failure wait again. So do those after
 // the first `on_trust`, once a tile has told its height, which may show that they are not wanted.
-static vast_result do_new_loads(vast_land *land, vast_loader *loader, size_t on_trust, bool *any, vast_error *error) {
+static vast_result do_new_loads(vast_land *land, vast_loader *loader, size_t on_trust, bool skips_late, bool *any,
+                                vast_error *error) {
     const vast_streamer *streamer = land->streamer;
     vast_result result = VAST_OK;
     double room = (double)streamer->desc.budget_bytes * (1 + MOST_OVERDRAFT) - (double)streamer->totals.bytes;
@@ -75,7 +76,12 @@ static vast_result do_new_loads(vast_land *land, vast_loader *loader, size_t on_
         } else {
             result = measure_cost(land, loader, tracked, error);
         }
-        *any = true;
+        if (skips_late && result == VAST_ERR_NOT_READY) {
+            result = VAST_OK;
+            begun--;
+        } else {
+            *any = true;
+        }
     }
     return result;
 }
@@ -97,15 +103,15 @@ static void carry_unloads(vast_streamer *streamer) {
             streamer->tasks.items[streamer->tasks_carried++] = streamer->tasks.items[i];
 }
 
-vast_result vast_land_fill(vast_land *land, vast_loader *loader, const vast_observer *observers, size_t observer_count,
-                           vast_error *error) {
+vast_result vasti_land_fill(vast_land *land, vast_loader *loader, const vast_observer *observers, size_t observer_count,
+                            bool skips_late, vast_error *error) {
     // It grows so that a fill takes few rounds, and wastes a bounded share of its loads.
     size_t on_trust = observer_count + 1;
     for (bool any = true; any; on_trust *= on_trust < SIZE_MAX / 2 ? 2 : 1) {
         const uint64_t swaps = land->streamer->redo.swaps;
         VASTI_TRY(start_all(land, observers, observer_count, error));
         any = false;
-        vast_result result = do_new_loads(land, loader, on_trust, &any, error);
+        vast_result result = do_new_loads(land, loader, on_trust, skips_late, &any, error);
         carry_unloads(land->streamer);
         VASTI_TRY(result);
         VASTI_TRY(do_other_loads(land, loader, &any, error));
@@ -116,4 +122,9 @@ vast_result vast_land_fill(vast_land *land, vast_loader *loader, const vast_obse
         any |= land->streamer->redo.swaps != swaps;
     }
     return VAST_OK;
+}
+
+vast_result vast_land_fill(vast_land *land, vast_loader *loader, const vast_observer *observers, size_t observer_count,
+                           vast_error *error) {
+    return vasti_land_fill(land, loader, observers, observer_count, false, error);
 }

@@ -90,6 +90,9 @@ static inline vast_scatter_cell vasti_land_scatter_cell(const vast_land *land, c
 // As `vast_land_update`, for the land's loading too.
 vast_result vasti_land_update(vast_land *land, const vast_observer *observers, size_t observer_count, double elapsed_s,
                               vast_stream_tasks *tasks, vast_error *error);
+// As `vast_land_fill`. With `skips_late`, a cell whose source is not ready is left out, and the rest load.
+vast_result vasti_land_fill(vast_land *land, vast_loader *loader, const vast_observer *observers, size_t observer_count,
+                            bool skips_late, vast_error *error);
 // All of `vast_loading_destroy` but the freeing of the loading itself. Accepts NULL.
 void vasti_loading_stop(vast_loading *loading);
 

@@ -1,4 +1,5 @@
 #include "land/relief.h"
+#include "land/changes.h"
 #include "land/shaper.h"
 
 // A tile splits if its middle is within so many of its widths of what needs finer samples, less SPLIT_SPARED of the
@@ -13,6 +14,7 @@ typedef struct tile_middle {
     const vasti_lattice *lattice;
     vasti_site site;
     double width_m;
+    const vasti_changes *round; // Whose shapes do not count, or NULL.
 } tile_middle;
 
 static double split_reach_m(const tile_middle *tile, int32_t finest) {
@@ -22,6 +24,9 @@ static double split_reach_m(const tile_middle *tile, int32_t finest) {
 
 static bool is_too_far_to_split(void *user, vasti_land_shape *shape) {
     const tile_middle *tile = user;
+    for (size_t i = 0; tile->round && i < tile->round->regions.count; i++)
+        if (tile->round->regions.items[i].shape == shape)
+            return true;
     const double reach_m = split_reach_m(tile, shape->level);
     const vasti_shape_point at = vasti_land_shape_point(shape, tile->lattice, tile->site, shape->reach_m + reach_m);
     return vasti_land_shape_fine_gap(shape, at.distance_m) > reach_m;
@@ -43,19 +48,28 @@ static bool an_inset_splits(const vast_land *land, const tile_middle *tile, int3
     return false;
 }
 
-bool vasti_land_splits(const vast_land *land, const vast_cell_key *key) {
+static bool splits(const vast_land *land, const vast_cell_key *key, const vasti_changes *round) {
     const int32_t level = vasti_level(key);
     if (level > land->detail_level)
         return true;
     const vasti_lattice *lattice = &land->shapes->lattice;
     const double width_m = VAST_TILE_QUADS * lattice->spacing_m * vasti_fine_step(level),
                  reach_m = SPLIT_WIDTHS * width_m;
-    tile_middle tile = {lattice, vasti_site_of_tile(key), width_m};
+    tile_middle tile = {lattice, vasti_site_of_tile(key), width_m, round};
     tile.site.u += VAST_TILE_QUADS * vasti_fine_step(level) / 2;
     tile.site.v += VAST_TILE_QUADS * vasti_fine_step(level) / 2;
     return an_inset_splits(land, &tile, level) ||
            !vasti_shape_set_search(land->shapes, vasti_site_moved(lattice, tile.site, -reach_m, -reach_m), 2 * reach_m,
                                    level, is_too_far_to_split, &tile);
+}
+
+bool vasti_land_splits(const vast_land *land, const vast_cell_key *key) {
+    return splits(land, key, NULL);
+}
+
+bool vasti_land_split_is_new(const vast_land *land, const vast_cell_key *key) {
+    return land->streamer->redo.phase != VASTI_NO_ROUND && land->changes->changes_depth &&
+           !splits(land, key, land->changes);
 }
 
 bool vasti_land_may_split(const vast_land *land) {

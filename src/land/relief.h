@@ -11,7 +11,9 @@ void vasti_land_ground_release(vast_land *land);
 // Whether a tile of level 0 or below has children. Then so do the parents of the tiles beside it, as a choice of tiles
 // needs. Does not allocate. Threads: reads `land`.
 bool vasti_land_splits(const vast_land *land, const vast_cell_key *key);
-// Whether any tile does.
+// For one that has: whether that is only for shapes which are still on their way into the land.
+bool vasti_land_split_is_new(const vast_land *land, const vast_cell_key *key);
+// Whether any tile has children.
 bool vasti_land_may_split(const vast_land *land);
 
 // Checks element `index` of the caller's shapes against the land, too.

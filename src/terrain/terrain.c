@@ -1,6 +1,7 @@
 // The set of loaded tiles.
 #include "terrain/terrain.h"
 #include "base/desc.h"
+#include "base/hash.h"
 #include "space/fixed.h"
 #include "space/vector.h"
 
@@ -130,6 +131,29 @@ static void count_fine_tile(vast_terrain *terrain, vast_cell_key key, size_t cha
     }
 }
 
+static uint16_t counter_of(const vast_cell_key *key) {
+    const int32_t level = vasti_level(key);
+    const unsigned up = level < 0 ? (unsigned)-level : 0;
+    const uint64_t hash = vasti_combine(key->level + up, (uint64_t)vasti_index_up(key->x, up));
+    return (uint16_t)(vasti_combine(hash, (uint64_t)vasti_index_up(key->z, up)) % VASTI_CHANGE_COUNTERS);
+}
+
+void vasti_tile_watch_add(vasti_tile_watch *watch, const vast_terrain *terrain, const vast_cell_key *key) {
+    if (watch->count > VASTI_WATCHED_COUNTERS)
+        return;
+    const uint16_t counter = counter_of(key);
+    for (int i = 0; i < watch->count; i++)
+        if (watch->counters[i] == counter)
+            return;
+    if (watch->count == VASTI_WATCHED_COUNTERS) {
+        watch->sum = (uint32_t)terrain->revision;
+    } else {
+        watch->counters[watch->count] = counter;
+        watch->sum += terrain->changes[counter];
+    }
+    watch->count++;
+}
+
 vast_result vast_terrain_add(vast_terrain *terrain, const vast_cell_key *key, const float *heights, void *user,
                              vast_error *error) {
     if (!vasti_terrain_has_level(terrain, key->level) || vasti_terrain_tile(terrain, key->level, key->x, key->z))
@@ -158,6 +182,9 @@ vast_result vast_terrain_add(vast_terrain *terrain, const vast_cell_key *key, co
         count_fine_tile(terrain, lookup, 1);
     }
     tile.serial = ++terrain->revision;
+    terrain->changes[counter_of(key)]++;
+    terrain->lowest_m = vasti_minf(terrain->lowest_m, tile.min_m);
+    terrain->highest_m = vasti_maxf(terrain->highest_m, tile.max_m);
     terrain->tiles.items[terrain->tiles.count++] = tile;
     vasti_cell_map_put(&terrain->by_key, &lookup, count);
     link_last_tile(terrain);
@@ -176,6 +203,7 @@ vast_result vast_terrain_remove(vast_terrain *terrain, const vast_cell_key *key)
     redirect_links(terrain, last, place);
     *tile = *last;
     terrain->revision++;
+    terrain->changes[counter_of(&gone)]++;
     vasti_cell_map_put(&terrain->by_key, &moved, place);
     vasti_cell_map_remove(&terrain->by_key, &gone);
     if (vasti_level_is_fine(gone.level))

@@ -31,6 +31,8 @@ typedef struct vasti_tile {
     float block_min[3][VAST_TILE_BLOCKS], block_max[3][VAST_TILE_BLOCKS];
 } vasti_tile;
 
+enum { VASTI_CHANGE_COUNTERS = 4096, VASTI_WATCHED_COUNTERS = 9 };
+
 struct vast_terrain {
     vast_host host;
     vasti_tiling tiling;
@@ -41,7 +43,30 @@ struct vast_terrain {
     // For each cell above a tile of a level below zero, loaded or not: how many such tiles lie under it.
     vasti_cell_map fine_under;
     uint64_t revision; // Rises with each tile that comes or goes.
+    // So does one of these, which tiles share by a hash of their keys. See `vasti_tile_watch`.
+    uint16_t changes[VASTI_CHANGE_COUNTERS];
+    float lowest_m, highest_m; // Of any tile that it has had, and zero.
 };
+
+// Tells whether some tiles may have come or gone, at a cost that does not grow with how many others have. One of level
+// 0 stands for all that are under it too. All zero watches none.
+typedef struct vasti_tile_watch {
+    uint32_t sum;   // Of the counters, or the terrain's revision.
+    uint16_t count; // Past the most, it watches every tile.
+    uint16_t counters[VASTI_WATCHED_COUNTERS];
+} vasti_tile_watch;
+
+// The terrain may not have changed since the watch was zero.
+void vasti_tile_watch_add(vasti_tile_watch *watch, const vast_terrain *terrain, const vast_cell_key *key);
+
+static inline bool vasti_tile_watch_fired(const vasti_tile_watch *watch, const vast_terrain *terrain) {
+    if (watch->count > VASTI_WATCHED_COUNTERS)
+        return watch->sum != (uint32_t)terrain->revision;
+    uint32_t sum = 0;
+    for (int i = 0; i < watch->count; i++)
+        sum += terrain->changes[watch->counters[i]];
+    return sum != watch->sum;
+}
 
 static inline bool vasti_terrain_has_level(const vast_terrain *terrain, uint32_t level) {
     return level + VAST_MAX_FINE_LEVELS < terrain->levels + VAST_MAX_FINE_LEVELS;

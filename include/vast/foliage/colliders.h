@@ -19,12 +19,13 @@ typedef struct vast_colliders_desc {
     double interval_s;
 } vast_colliders_desc;
 
-/// Something that may hit plants.
+/// Something that may hit plants or the ground.
 typedef struct vast_actor {
     vast_pos pos;        ///< In the foliage's frame.
     vast_dvec3 velocity; ///< Metres a second.
     double radius_m;     ///< Its own size, and as much more as should be solid.
-    uint64_t reserved[1];
+    /// Actors of one group share their colliders, and each group has its own: give each physics world a number.
+    uint64_t group;
 } vast_actor;
 
 /// Lasts until the next update. Take `left` first, since a slot may be in both lists.
@@ -35,7 +36,8 @@ typedef struct vast_collider_events {
     size_t entered_count;
     const vast_obstacle *pool; ///< By slot. It never moves. An empty slot has a NULL `patch`.
     size_t live_count;
-    uint64_t reserved[2];
+    const uint64_t *groups; ///< By slot: that of the actors which it is for.
+    uint64_t reserved[1];
 } vast_collider_events;
 
 /// An empty pool. Threads: reads the foliage.
@@ -45,9 +47,9 @@ VAST_API void vast_colliders_destroy(vast_colliders *colliders);
 /// How many slots the pool has. Threads: reads `colliders`.
 VAST_API size_t vast_colliders_capacity(const vast_colliders *colliders);
 /// Call it before each physics step of `step_s`. After it, every shape that an actor's radius can reach in that step
-/// has one slot, whatever teleported, loaded or was felled. Actors may come and go; it is fastest if they keep their
-/// order. VAST_ERR_LIMIT if the pool is too small. Allocates only when it holds more than ever before.
-/// Threads: changes `colliders`, reads the foliage.
+/// has one slot in the actor's group, whatever teleported, loaded or was felled. Actors may come and go; it is fastest
+/// if they keep their order. VAST_ERR_LIMIT if the pool is too small. Allocates only when it holds more than ever
+/// before. Threads: changes `colliders`, reads the foliage.
 VAST_API vast_result vast_colliders_update(vast_colliders *colliders, const vast_actor *actors, size_t actor_count,
                                            double step_s, vast_collider_events *events, vast_error *error);
 
