@@ -68,8 +68,8 @@ static vast_result hold(void *user, const vasti_tile *tile, int block, double ga
 static vast_result search(vasti_pool *pool, vasti_cover *cover) {
     const vast_ground_colliders *c = (vast_ground_colliders *)pool;
     vasti_tile_watch watch = {0};
-    vasti_ground_search ground = {
-        c->terrain, c->land, .fringe_m = KEPT_WITHIN_M, .take = hold, .user = pool, .watch = &watch};
+    vasti_ground_search ground = {c->terrain,   c->land,      .fringe_m = KEPT_WITHIN_M,
+                                  .take = hold, .user = pool, .watch = &watch};
     VASTI_TRY(vasti_search_ground_along(&ground, &cover->from, cover->travel, cover->radius_m, pool->error));
     cover->is_partial = ground.lacks || ground.is_guessed;
     cover->lacks = ground.lacks;

@@ -10,10 +10,11 @@ vast_result vasti_scenery_create(vast_physics *physics, vast_error *error);
 void vasti_scenery_destroy(vast_physics *physics);
 
 // Before the islands regroup, with every member freshly read: makes the observers, fills the land if there is a loader,
-// and sets each member's `is_grounded` and `is_waiting`. `step_s` is zero for a regroup before the first step.
+// lifts the bodies that the ground has risen over, and sets each member's `is_grounded` and `is_waiting`. `step_s` is
+// zero for a regroup before the first step.
 vast_result vasti_scenery_survey(vast_physics *physics, double step_s, vast_error *error);
-// After they have, and before the worlds that are ending go: makes and destroys colliders, wakes the sleepers whose
-// ground or trunk has changed, and lifts the bodies that the ground has risen over.
+// After they have, and before the worlds that are ending go: makes and destroys colliders, and wakes the sleepers
+// whose ground or trunk has changed. It may find more that are waiting.
 vast_result vasti_scenery_update(vast_physics *physics, double step_s, vast_error *error);
 // For one walker that has just moved to `pos`: fills the land if there is a loader, and says whether it must wait.
 vast_result vasti_scenery_await(vast_physics *physics, const vast_pos *pos, vast_dvec3 velocity, double radius_m,
