@@ -103,8 +103,7 @@ static vast_result step_engine(vast_physics *physics, double step_s, vast_error 
     for (size_t i = 0; i < physics->worlds.count; i++)
         if (physics->worlds.items[i].is_awake)
             physics->awake_worlds.items[count++] = physics->worlds.items[i].native;
-    return count ? physics->engine.step(physics->engine.user, physics->awake_worlds.items, count, step_s, error)
-                 : VAST_OK;
+    return physics->engine.step(physics->engine.user, physics->awake_worlds.items, count, step_s, error);
 }
 
 // ---- After

@@ -65,7 +65,7 @@ typedef struct vast_engine {
     /// Adds an offset to every body, collider and joint to the world. Nothing wakes.
     void (*shift_world)(void *user, void *world, const vast_dvec3 *offset_m);
     /// Takes one step in each world, in any order or at once, and then forgets the pushes. Those that are not listed
-    /// have no body that is awake.
+    /// have no body that is awake, and that may be all. If it fails, no body has moved, and the pushes stay.
     vast_result (*step)(void *user, void *const *worlds, size_t count, double step_s, vast_error *error);
 
     /// Makes a solid box or capsule that is awake, and in no world.
