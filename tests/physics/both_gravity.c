@@ -89,7 +89,8 @@ TEST(a_floating_sleeper_falls_when_gravity_comes_on) {
     space s = space_create(&field);
     const vast_body_id ball = add_ball(s.physics, (vast_pos){0}, (vast_dvec3){0}, 1, 1);
     space_run(&s, 4);
-    assert_true(engine_body_of(s.physics, ball).is_asleep);
+    // ODE lets no body sleep that touches nothing.
+    assert_int_equal(engine_body_of(s.physics, ball).is_asleep != 0, engine_in_hand() == ENGINE_BULLET);
     field.strength_m_s2 = 2;
     assert_ok(vast_gravity_set(s.gravity, 0, &field, NULL));
     space_run(&s, 1);
