@@ -114,7 +114,9 @@ bool vasti_impacts_stop_at_ground(const vast_physics *physics, const vasti_membe
         vast_terrain_ray(vast_land_terrain(physics->desc.land), &from, &travel, vasti_length(travel), &hit, NULL) !=
             VAST_OK)
         return false;
-    const vast_dvec3 crossing = vasti_along(start_m, travel, hit.distance_m / vasti_length(travel));
-    state->pos = vasti_along(crossing, hit.normal, SWEPT_SHARE * core_of(member));
+    // Only its own way is known to be clear. It goes some of that, or it might never reach what stops it.
+    const double way_m = vasti_max(short_of_ground(hit.distance_m, travel, hit.normal, SWEPT_SHARE * core_of(member)),
+                                   hit.distance_m / 2);
+    state->pos = vasti_along(start_m, travel, way_m / vasti_length(travel));
     return true;
 }

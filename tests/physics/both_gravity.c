@@ -28,9 +28,9 @@ TEST(bodies_that_touch_in_orbit_stay_in_it_and_beside_one_that_is_free) {
     const vast_gravity_field field = planet();
     space s = space_create(&field);
     const vast_pos start = moved(field.centre, 0, ORBIT_M, 0);
-    const vast_dvec3 velocity = {ORBIT_M_S, 0, 0}, press = {0, 0, 500}, back = {0, 0, -500};
-    const vast_body_id a = add_box(s.physics, moved(start, 0, 0, -0.5), velocity, CRATE, 100),
-                       b = add_box(s.physics, moved(start, 0, 0, 0.5), velocity, CRATE, 100),
+    const vast_dvec3 velocity = {ORBIT_M_S, 0, 0}, press = {0, 0, 500}, back = {0, 0, -500}, plate = {3, 3, 0.5};
+    const vast_body_id a = add_box(s.physics, moved(start, 0, 0, -0.5), velocity, plate, 100),
+                       b = add_box(s.physics, moved(start, 0, 0, 0.5), velocity, plate, 100),
                        free = add_box(s.physics, moved(start, 0, 0, 3), velocity, CRATE, 100);
     while (s.tick < 600) {
         assert_ok(vast_physics_push(s.physics, a, &press, NULL, NULL));

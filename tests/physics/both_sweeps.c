@@ -86,8 +86,8 @@ TEST(no_speed_or_angle_takes_a_body_through_the_ground) {
     assert_ok(hills_create(&h, (hills_desc){.height_m = 30}));
     vast_physics *physics = physics_on(&h);
     int tick = 0;
-    for (int i = 0; i < 24; i++) {
-        const double speed = 30 * pow(1.25, i), dive = random_between(0.15, 1.5), turn = random_between(0, 6.28);
+    for (int i = 0; i < 32; i++) {
+        const double speed = 30 * pow(1.19, i), dive = random_between(0.15, 1.5), turn = random_between(0, 6.28);
         const vast_dvec3 velocity = {speed * cos(dive) * cos(turn), -speed * sin(dive), speed * cos(dive) * sin(turn)};
         const vast_pos start = hills_place(&h, random_between(0, 600), 70, random_between(0, 600));
         const vast_body_id id =
@@ -96,9 +96,9 @@ TEST(no_speed_or_angle_takes_a_body_through_the_ground) {
         for (int after = 0; after < 20; after += least_m < 2) {
             step_ticks(physics, &tick, 1);
             least_m = fmin(least_m, clearance(&h, state_of(physics, id).pos));
-            assert_true(tick < 20000);
+            assert_true(tick < 50000);
         }
-        if (least_m < -0.5 || clearance(&h, state_of(physics, id).pos) < 0)
+        if (least_m < 0)
             fail_msg("at %g m/s it went %g m under the ground", speed, -least_m);
         assert_ok(vast_physics_remove(physics, id));
     }
