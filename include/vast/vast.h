@@ -13,5 +13,6 @@
 #include <vast/stream.h>
 #include <vast/terrain.h>
 #include <vast/track.h>
+#include <vast/wire.h>
 
 #endif

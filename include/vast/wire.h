@@ -73,6 +73,7 @@ typedef struct vast_replicas_desc {
     const vast_host *host;
     const vast_frames *frames; ///< It must outlive the replicas. Default: there is only the root.
     /// How far behind the server they are drawn. Two or three times the gap between packets hides a loss. Default 0.1.
+    /// Negative: none.
     double delay_s;
     /// How long an entity goes on past its last packet. It then stops, or rests in its group if that is fast.
     /// Default 0.25. Negative: not at all.
@@ -97,8 +98,8 @@ VAST_API vast_result vast_replicas_receive(vast_replicas *replicas, const void *
 typedef struct vast_replicas_snapshot {
     const vast_wire_entity *entities; ///< All that there are, as they were at `time`, in no useful order.
     size_t count;
-    /// The server's time, less the quickest packets' journey and the delay. It runs evenly, and goes back only if the
-    /// server's does. Zero until a packet has come.
+    /// The server's time, less the quickest packets' journey and the delay. It runs evenly, and jumps only to mend an
+    /// error of 0.25 s behind or 1 s ahead. Zero until a packet has come.
     vast_fixed time;
     uint64_t reserved[2];
 } vast_replicas_snapshot;

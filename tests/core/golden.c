@@ -196,6 +196,45 @@ static void mix_walker(void) {
     vast_gravity_destroy(gravity);
 }
 
+static vast_wire_entity random_entity(uint64_t id, const vast_pos *centre) {
+    vast_wire_entity entity = {.id = id, .kind = id % 3 == 1, .tag = random_bits() % 5};
+    assert_ok(vast_pos_add(centre, (vast_dvec3[]){random_vector(1)}, &entity.body.pos));
+    entity.body.rotation = random_rotation();
+    entity.body.velocity = vast_dvec3_along(random_vector(10), (vast_dvec3){0.6, 0, -0.8}, id % 7 == 6 ? 0 : 7800);
+    entity.body.spin = random_vector(20);
+    entity.walker = (vast_walker){.pos = entity.body.pos, .velocity = entity.body.velocity, .state = id % 4};
+    entity.walker.look.up = entity.walker.floor.normal = random_vector(1);
+    entity.walker.look.pitch = random_between(-1.5, 1.5);
+    entity.walker.floor.velocity = entity.body.velocity;
+    return entity;
+}
+
+// The bytes of packets, and where a client then has their entities.
+static void mix_wire(void) {
+    static vast_wire_entity entities[60];
+    vast_replicas *replicas;
+    assert_ok(vast_replicas_create(NULL, &replicas, NULL));
+    for (int tick = 0; tick < 24; tick++) {
+        const vast_pos centre = moved(parse_pos("26000ly,-3ly,1m"), 292.5 * tick, 0, -390.0 * tick);
+        for (size_t i = 0; i < COUNT(entities); i++)
+            entities[i] = random_entity(i * i, &centre);
+        const vast_wire_group group = {sizeof group,         NULL, entities, COUNT(entities), seconds(tick / 16.0),
+                                       .grade = tick / 6 % 2};
+        for (size_t next = 0, size; next < group.count;) {
+            uint8_t bytes[600];
+            assert_ok(vast_wire_write(&group, &next, bytes, sizeof bytes, &size, NULL));
+            hash = vast_hash(hash, bytes, size);
+            if (tick % 12 < 9)
+                assert_ok(vast_replicas_receive(replicas, bytes, size, tick / 16.0 + random_between(0, 0.02), NULL));
+        }
+        vast_replicas_snapshot snapshot;
+        assert_ok(vast_replicas_update(replicas, tick / 16.0 + 0.02, &snapshot, NULL));
+        MIX(snapshot.time);
+        hash = vast_hash(hash, snapshot.entities, snapshot.count * sizeof *snapshot.entities);
+    }
+    vast_replicas_destroy(replicas);
+}
+
 // Each part has its own hash, so a change that is meant for one cannot hide a change in another.
 TEST(every_platform_gets_the_same_bits) {
     const struct {
@@ -205,7 +244,7 @@ TEST(every_platform_gets_the_same_bits) {
     } parts[] = {{"positions", mix_positions, 0x96bc44f584240125}, {"orbits", mix_orbits, 0xc517bd8bb0e51d6f},
                  {"frames", mix_frames, 0x4584fe308e99242d},       {"scatter", mix_scatter, 0xf128ad441415e13b},
                  {"track", mix_track, 0x789443b36cc61c9c},         {"walker", mix_walker, 0xf29642b3d491f51b},
-                 {"stands", mix_stands, 0xf48f580d7bf8d507}};
+                 {"stands", mix_stands, 0xf48f580d7bf8d507},       {"wire", mix_wire, 0x4ec8f7c4c8bc4214}};
     int differing = 0;
     for (size_t i = 0; i < COUNT(parts); i++) {
         hash = 0;

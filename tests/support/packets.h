@@ -4,8 +4,6 @@
 
 #include "support/test.h"
 
-#include <vast/wire.h>
-
 typedef struct packet {
     size_t size;
     uint8_t bytes[4096];
