@@ -57,8 +57,6 @@ vast_result step(void *, void *const *worlds, size_t count, double step_s, vast_
         for (size_t i = 0; i < count; i++)
             as_world(worlds[i]).stepSimulation(btScalar(step_s), 0);
     } catch (...) {
-        for (size_t i = 0; i < count; i++)
-            as_world(worlds[i]).clearForces();
         return vasti_fail(error, VAST_ERR_ARGUMENT, "an action or a callback threw an exception during Bullet's step");
     }
     return VAST_OK;
@@ -131,7 +129,7 @@ void read_body(void *, void *native, vast_engine_body *out) noexcept {
     out->state = {widen(body.getCenterOfMassPosition()), widen(body.getOrientation()), widen(body.getLinearVelocity()),
                   widen(body.getAngularVelocity())};
     out->force_n = widen(body.getTotalForce());
-    out->radius_m = reach_of(*body.getCollisionShape());
+    out->radius_m = body.getCollisionShape() ? reach_of(*body.getCollisionShape()) : 0;
     bool has_mass = !body.isStaticOrKinematicObject() && body.getInvMass() > 0;
     out->mass_kg = has_mass ? 1 / double(body.getInvMass()) : 0;
     out->is_asleep = has_mass ? !body.isActive() : is_still(body);

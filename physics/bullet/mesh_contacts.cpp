@@ -8,8 +8,10 @@
 
 #include <BulletCollision/BroadphaseCollision/btDispatcher.h>
 #include <BulletCollision/CollisionDispatch/btManifoldResult.h>
+#include <BulletCollision/CollisionShapes/btBoxShape.h>
 #include <BulletCollision/CollisionShapes/btCapsuleShape.h>
 #include <BulletCollision/CollisionShapes/btTriangleShape.h>
+#include <initializer_list>
 
 namespace vasti_bullet {
 namespace {
@@ -19,6 +21,8 @@ constexpr btScalar ON_SURFACE_M = 0.002f;
 constexpr btScalar FACE_COSINE = 0.99875f;
 // A surface that rises less steeply than this is within the error of Bullet's normals.
 constexpr btScalar LEAST_RISE = 0.015f;
+// A surface that falls less steeply than this goes on level.
+constexpr btScalar LEAST_FALL = 0.001f;
 // A corner that is farther behind a prop's face may be on the prop's other side.
 constexpr btScalar SHALLOW_M = 0.01f;
 
@@ -34,14 +38,41 @@ struct face {
     btScalar height_of(const btVector3 &point) const {
         return normal.dot(point - corners[0]);
     }
+    // Square to an edge, and as long as it is.
+    btVector3 inward(int edge) const {
+        return normal.cross(corners[(edge + 1) % 3] - corners[edge]);
+    }
     bool is_under(const btVector3 &point, btScalar slack_m) const {
         for (int i = 0; i < 3; i++) {
-            btVector3 edge = corners[(i + 1) % 3] - corners[i];
-            btScalar inside = normal.cross(edge).dot(point - corners[i]);
-            if (inside < 0 && inside * inside > slack_m * slack_m * edge.length2())
+            btScalar inside = inward(i).dot(point - corners[i]);
+            if (inside < 0 && inside * inside > slack_m * slack_m * inward(i).length2())
                 return false;
         }
         return !normal.isZero();
+    }
+};
+
+// A box's side or a capsule's line.
+struct outline {
+    btVector3 points[8];
+    int count = 0;
+    btScalar radius_m = 0;
+
+    // Keeps what lies over a face (Sutherland and Hodgman).
+    void clip_to(const face &under) {
+        for (int edge = 0; edge < 3; edge++) {
+            const outline whole = *this;
+            const btVector3 inward = under.inward(edge);
+            count = 0;
+            for (int i = 0; i < whole.count && count < 7; i++) {
+                const btVector3 &a = whole.points[i], &b = whole.points[(i + 1) % whole.count];
+                btScalar inside_a = inward.dot(a - under.corners[edge]), inside_b = inward.dot(b - under.corners[edge]);
+                if (inside_a >= 0)
+                    points[count++] = a;
+                if ((inside_a >= 0) != (inside_b >= 0))
+                    points[count++] = a.lerp(b, inside_a / (inside_a - inside_b));
+            }
+        }
     }
 };
 
@@ -50,10 +81,15 @@ struct surroundings : btBroadphaseAabbCallback {
     btVector3 point, normal, face_normal{0, 0, 0};
     btScalar face_cosine = FACE_COSINE;
     bool rises = false;
+    int level_ways = 0; // A bit for each of four directions in which the surface goes on, and does not fall.
 
     void look_at(const btCollisionObject &object) {
         const btTransform &pose = object.getWorldTransform();
         btVector3 at = pose.invXform(point), local = normal * pose.getBasis();
+        btVector3 ways[4];
+        btPlaneSpace1(local, ways[0], ways[1]);
+        ways[2] = -ways[0];
+        ways[3] = -ways[1];
         btVector3 zero(0, 0, 0), slack(ON_SURFACE_M, ON_SURFACE_M, ON_SURFACE_M);
         for_each_triangle(*object.getCollisionShape(), at - slack, at + slack, [&](const btVector3 *corners, int, int) {
             face near(corners, at);
@@ -65,6 +101,9 @@ struct surroundings : btBroadphaseAabbCallback {
             }
             for (const btVector3 &corner : near.corners)
                 rises |= corner.dot(local) > LEAST_RISE * corner.length() + ON_SURFACE_M;
+            for (int i = 0; i < 4; i++)
+                if (near.normal.dot(ways[i]) < LEAST_FALL && near.is_under(ways[i] * SHALLOW_M, ON_SURFACE_M))
+                    level_ways |= 1 << i;
         });
     }
     bool process(const btBroadphaseProxy *proxy) override {
@@ -79,8 +118,13 @@ struct surroundings : btBroadphaseAabbCallback {
 struct contact {
     btVector3 point, normal; // On the triangle, and out of it.
     btScalar distance_m;
-    btScalar rank; // The least comes first.
+    bool is_crossing; // It is where a side crosses an edge, and so moves over the shape as that slides.
     int part, index;
+
+    // The least comes first.
+    btScalar rank() const {
+        return distance_m + (is_crossing ? ON_SURFACE_M : 0);
+    }
 };
 
 // One step's search.
@@ -104,13 +148,17 @@ class search {
 
     // A manifold holds four points: these are the deepest, and three that are spread wide.
     void report(btManifoldResult &result) {
-        int kept = btMin(count, MANIFOLD_CACHE_SIZE);
-        for (int i = 0; i < kept; i++) {
-            int best = i;
-            for (int j = i + 1; j < count; j++)
-                if (worth(found[j], i) > worth(found[best], i))
-                    best = j;
-            btSwap(found[i], found[best]);
+        int kept = 0;
+        while (kept < btMin(count, MANIFOLD_CACHE_SIZE)) {
+            int best = kept;
+            for (int i = kept + 1; i < count; i++)
+                if (worth(found[i], kept) > worth(found[best], kept))
+                    best = i;
+            // Where the surface goes on level the corners hold the shape, and more points only unsettle the solver.
+            if (found[best].is_crossing && look_round(found[best].point, found[best].normal).level_ways == 15)
+                found[best] = found[--count];
+            else
+                btSwap(found[kept++], found[best]);
         }
         const btMatrix3x3 &axes = mesh.getWorldTransform().getBasis();
         // Of two that are close the manifold keeps the later, so the deepest goes last.
@@ -136,27 +184,24 @@ class search {
 
     btScalar worth(const contact &next, int chosen) const {
         if (chosen == 0)
-            return -next.rank;
-        if (chosen == 1)
-            return next.point.distance2(found[0].point);
-        btScalar area = 0;
+            return -next.rank();
+        btScalar spread = chosen == 1 ? next.point.distance(found[0].point) : 0;
         for (int i = 0; i < chosen; i++)
-            area += (found[i].point - next.point).cross(found[(i + 1) % chosen].point - next.point).length();
-        return area;
+            spread += (found[i].point - next.point).cross(found[(i + 1) % chosen].point - next.point).length();
+        return next.is_crossing ? spread * 0.99f : spread;
     }
 
-    void add(const btVector3 &point, const btVector3 &normal, btScalar distance_m, btScalar rank) {
-        contact *slot = found + count;
+    void add(const btVector3 &point, const btVector3 &normal, btScalar distance_m, bool is_crossing) {
+        const contact next = {point, normal, distance_m, is_crossing, part, index};
         if (count < MOST) {
-            count++;
-        } else {
-            slot = found;
-            for (contact &other : found)
-                slot = other.rank > slot->rank ? &other : slot;
-            if (slot->rank <= rank)
-                return;
+            found[count++] = next;
+            return;
         }
-        *slot = {point, normal, distance_m, rank, part, index};
+        contact *last = found;
+        for (contact &other : found)
+            last = other.rank() > last->rank() ? &other : last;
+        if (next.rank() < last->rank())
+            *last = next;
     }
 
     btVector3 farthest(const btVector3 &direction) const {
@@ -165,28 +210,61 @@ class search {
 
     void add_corner(const face &under, const btVector3 &corner, btScalar radius_m, btScalar least_m) {
         btScalar height_m = under.height_of(corner), distance_m = height_m - radius_m;
-        // A corner stays where it is on the shape from step to step, so it goes before a point that is as deep.
         if (distance_m >= least_m && distance_m <= reach_m && under.is_under(corner, 0))
-            add(corner - under.normal * height_m, under.normal, distance_m, distance_m - ON_SURFACE_M);
+            add(corner - under.normal * height_m, under.normal, distance_m, false);
+    }
+
+    // The side that is turned to a surface. Empty for any other shape.
+    outline outline_on(const btVector3 &normal) const {
+        const btMatrix3x3 &axes = pose.getBasis();
+        outline side;
+        if (shape.getShapeType() == BOX_SHAPE_PROXYTYPE) {
+            btVector3 half = static_cast<const btBoxShape &>(shape).getHalfExtentsWithMargin(), up = normal * axes;
+            int i = up.closestAxis(), j = (i + 1) % 3, k = (i + 2) % 3;
+            btVector3 middle = axes.getColumn(i) * (up[i] > 0 ? -half[i] : half[i]);
+            btVector3 u = axes.getColumn(j) * half[j], v = axes.getColumn(k) * half[k];
+            for (const btVector3 &corner : {u + v, u - v, -u - v, v - u})
+                side.points[side.count++] = middle + corner;
+        } else if (shape.getShapeType() == CAPSULE_SHAPE_PROXYTYPE) {
+            const auto &capsule = static_cast<const btCapsuleShape &>(shape);
+            side.points[0] = axes.getColumn(capsule.getUpAxis()) * capsule.getHalfHeight();
+            side.points[1] = -side.points[0];
+            side.count = 2;
+            side.radius_m = capsule.getRadius();
+        }
+        return side;
     }
 
     void add_corners(const face &under, btScalar least_m) {
-        if (shape.isPolyhedral()) {
-            const auto &hull = static_cast<const btPolyhedralConvexShape &>(shape);
-            btScalar radius_m = shape.getShapeType() == BOX_SHAPE_PROXYTYPE ? 0 : shape.getMargin();
-            for (int i = hull.getNumVertices(); i--;) {
-                btVector3 corner;
-                hull.getVertex(i, corner);
-                add_corner(under, pose.getBasis() * corner, radius_m, least_m);
-            }
-        } else if (shape.getShapeType() == CAPSULE_SHAPE_PROXYTYPE) {
-            const auto &capsule = static_cast<const btCapsuleShape &>(shape);
-            btVector3 end = pose.getBasis().getColumn(capsule.getUpAxis()) * capsule.getHalfHeight();
-            add_corner(under, end, capsule.getRadius(), least_m);
-            add_corner(under, -end, capsule.getRadius(), least_m);
-        } else {
-            add_corner(under, farthest(-under.normal), 0, least_m);
+        const outline side = outline_on(under.normal);
+        for (int i = 0; i < side.count; i++)
+            add_corner(under, side.points[i], side.radius_m, least_m);
+        if (side.count)
+            return;
+        if (!shape.isPolyhedral())
+            return add_corner(under, farthest(-under.normal), 0, least_m);
+        const auto &hull = static_cast<const btPolyhedralConvexShape &>(shape);
+        for (int i = hull.getNumVertices(); i--;) {
+            btVector3 corner;
+            hull.getVertex(i, corner);
+            add_corner(under, pose.getBasis() * corner, shape.getMargin(), least_m);
         }
+    }
+
+    // Adds where the shape's side crosses the face's edges, as when it hangs over one. False if it has no such side.
+    bool add_overlap(const face &under, const btVector3 &normal, btScalar least_m) {
+        outline side = outline_on(normal);
+        if (!side.count)
+            return false;
+        for (int i = 0; i < side.count; i++)
+            side.points[i] -= normal * side.radius_m;
+        side.clip_to(under);
+        for (int i = 0; i < side.count; i++) {
+            btScalar distance_m = under.height_of(side.points[i]) * normal.dot(under.normal);
+            if (distance_m >= least_m && distance_m <= reach_m)
+                add(side.points[i] - normal * distance_m, normal, distance_m, true);
+        }
+        return true;
     }
 
     void meet(const face &under) {
@@ -196,12 +274,13 @@ class search {
         btScalar lowest_m = under.height_of(lowest);
         if (lowest_m > reach_m || under.height_of(farthest(under.normal)) < 0)
             return;
-        // Nothing lies under the ground, so what is through it comes back up, however deep it is.
-        bool is_through = mesh.is_ground || lowest_m > -SHALLOW_M;
-        int before = count;
-        if (is_through)
+        // Nothing lies under the ground, so a corner that is through it comes back up, however deep it is.
+        bool is_shallow = lowest_m > -SHALLOW_M, has_corners = is_shallow || mesh.is_ground;
+        if (has_corners)
             add_corners(under, -BT_LARGE_FLOAT);
-        if (count > before && under.is_under(lowest, 0))
+        if (is_shallow && add_overlap(under, under.normal, -BT_LARGE_FLOAT))
+            return;
+        if (has_corners && under.is_under(lowest, 0) && !shape.isPolyhedral())
             return;
 
         btTriangleShape triangle(under.corners[0], under.corners[1], under.corners[2]);
@@ -210,18 +289,21 @@ class search {
         if (!find_gap(shape, btTransform(pose.getBasis()), triangle, btTransform::getIdentity(), reach_m, near) ||
             near.normal.dot(under.normal) <= 0)
             return;
-        btVector3 normal = near.normal;
-        if (!is_outward(near.point, normal))
+        const surroundings round = look_round(near.point, near.normal);
+        if (round.rises && round.face_normal.isZero())
             return;
+        btVector3 normal =
+            round.face_normal.isZero() ? near.normal : round.face_normal * mesh.getWorldTransform().getBasis();
         // A round shape touches where the normal leads, or it would be made to roll.
-        btScalar from_core_m = near.distance_m + shape.getMargin();
-        add(near.point + (near.normal - normal) * from_core_m, normal, near.distance_m, near.distance_m);
-        if (!is_through && near.normal.dot(under.normal) > FACE_COSINE)
+        btVector3 to_core = near.normal * (near.distance_m + shape.getMargin());
+        btScalar height_m = to_core.dot(normal);
+        add(near.point + to_core - normal * height_m, normal, height_m - shape.getMargin(), false);
+        add_overlap(under, normal, near.distance_m - SHALLOW_M);
+        if (!has_corners && near.normal.dot(under.normal) > FACE_COSINE)
             add_corners(under, near.distance_m - SHALLOW_M);
     }
 
-    // Whether the surface has such a normal at a point. One that is near a face's is made equal to it.
-    bool is_outward(const btVector3 &point, btVector3 &normal) const {
+    surroundings look_round(const btVector3 &point, const btVector3 &normal) const {
         const btMatrix3x3 &axes = mesh.getWorldTransform().getBasis();
         surroundings round;
         round.point = centre + axes * point;
@@ -231,10 +313,7 @@ class search {
             broadphase.aabbTest(round.point - slack, round.point + slack, round);
         else
             round.look_at(mesh);
-        if (round.face_normal.isZero())
-            return !round.rises;
-        normal = round.face_normal * axes;
-        return true;
+        return round;
     }
 };
 
@@ -252,7 +331,15 @@ class mesh_contacts final : public btCollisionAlgorithm {
                           const btDispatcherInfo &, btManifoldResult *result) override {
         result->setPersistentManifold(manifold);
         const btCollisionObjectWrapper &convex = a->getCollisionObject() == &mesh ? *b : *a;
+        // All that a ball or a capsule touches is found anew. A point that it has rolled past would still press on it.
+        int type = convex.getCollisionShape()->getShapeType();
+        bool forgets = type == SPHERE_SHAPE_PROXYTYPE || type == CAPSULE_SHAPE_PROXYTYPE;
+        for (int i = 0; forgets && i < manifold->getNumContacts(); i++)
+            manifold->getContactPoint(i).setDistance(BT_LARGE_FLOAT);
         search(convex, mesh, manifold->getContactBreakingThreshold(), broadphase).report(*result);
+        for (int i = manifold->getNumContacts(); i--;)
+            if (manifold->getContactPoint(i).getDistance() == BT_LARGE_FLOAT)
+                manifold->removeContactPoint(i);
         result->refreshContactPoints();
     }
     btScalar calculateTimeOfImpact(btCollisionObject *, btCollisionObject *, const btDispatcherInfo &,

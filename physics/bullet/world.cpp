@@ -35,6 +35,8 @@ world::world(workspace &shared)
     m_solverInfo.m_solverMode |= SOLVER_USE_2_FRICTION_DIRECTIONS;
     // Otherwise a body that lands is thrown back out of the ground.
     m_solverInfo.m_splitImpulsePenetrationThreshold = 0;
+    // With less, a stack sinks a little on every step, and sways as it is pushed back out.
+    m_solverInfo.m_warmstartingFactor = 1;
 }
 
 void world::shift(const vast_dvec3 &offset_m) {

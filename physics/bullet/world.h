@@ -2,11 +2,11 @@
 #ifndef VASTI_BULLET_WORLD_H
 #define VASTI_BULLET_WORLD_H
 
+#include "contact_solver.h"
 #include "dispatcher.h"
 #include "numbers.h"
 
 #include <BulletCollision/BroadphaseCollision/btDbvtBroadphase.h>
-#include <BulletDynamics/ConstraintSolver/btSequentialImpulseConstraintSolver.h>
 #include <BulletDynamics/Dynamics/btDiscreteDynamicsWorld.h>
 
 namespace vasti_bullet {
@@ -14,7 +14,7 @@ namespace vasti_bullet {
 // What all the worlds of one physics share, since they step one at a time.
 struct workspace {
     dispatch_rules rules;
-    btSequentialImpulseConstraintSolver solver;
+    contact_solver solver;
     btDbvt::sStkNN tree_stack[btDbvt::DOUBLE_STACKSIZE];
 };
 
