@@ -89,6 +89,7 @@ typedef struct vasti_island {
     uint32_t set;           // Itself, but while islands are merged.
     bool is_changed;        // Since it was last examined.
     bool is_measured;       // It is in `measured`, and `extent` holds all that are to merge with it.
+    bool must_cut;          // A link or a contact has merged it with one that it has no room for.
     double examine_at_s;
     vasti_extent extent;
     vast_pos next_pos; // Of its origin, while a report is checked.
@@ -112,6 +113,7 @@ typedef struct vasti_tree_key {
 // A connected part of an island that is examined.
 typedef struct vasti_island_part {
     uint32_t first, count;
+    double speed_m_s; // Of some body of it, in the island.
 } vasti_island_part;
 
 typedef VASTI_ARRAY(uint32_t) vasti_indices;

@@ -45,6 +45,16 @@ static vasti_extent merged_extent(vast_islands *s, uint32_t a, uint32_t b) {
     return extent;
 }
 
+// Whether two islands may merge for a margin. One that has spread, and is still within the bound, takes in what makes
+// it no wider.
+static bool has_room(const vast_islands *s, const vasti_extent *merged, uint32_t a, uint32_t b) {
+    if (vasti_extent_is_narrow(s, merged))
+        return true;
+    double width_m = vasti_max(vasti_extent_width(&s->islands.items[a].extent, s->step_s),
+                               vasti_extent_width(&s->islands.items[b].extent, s->step_s));
+    return vasti_extent_width(merged, s->step_s) <= vasti_min(width_m + 1e-6, 2 * s->desc.bound_m);
+}
+
 // The one that spares the engine more moves, or else the slower, which is likelier to stay.
 static bool outlasts(const vasti_island *a, const vasti_island *b) {
     if ((a->world == VASTI_NO_INDEX) != (b->world == VASTI_NO_INDEX))
@@ -70,7 +80,9 @@ static void join(vast_islands *s, uint32_t a, uint32_t b) {
     if (a == b)
         return;
     uint32_t survivor = outlasts(&s->islands.items[a], &s->islands.items[b]) ? a : b, other = survivor == a ? b : a;
-    s->islands.items[survivor].extent = merged_extent(s, survivor, other);
+    vasti_extent merged = merged_extent(s, survivor, other);
+    s->islands.items[survivor].must_cut |= s->islands.items[other].must_cut || !has_room(s, &merged, a, b);
+    s->islands.items[survivor].extent = merged;
     s->islands.items[other].set = survivor;
 }
 
@@ -108,7 +120,7 @@ static void meet(vast_islands *s, const vasti_island_node *a, const vasti_island
     vasti_nearness near = s->staying;
     if (island_a != island_b) {
         vasti_extent merged = merged_extent(s, island_a, island_b);
-        near = vasti_extent_is_narrow(s, &merged) ? s->merging : s->touching;
+        near = has_room(s, &merged, island_a, island_b) ? s->merging : s->touching;
     }
     if (any_bodies_near(s, a, b, near))
         join(s, a->cluster, b->cluster);

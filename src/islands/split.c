@@ -221,14 +221,30 @@ static void examine(vast_islands *s, uint32_t index) {
     }
 }
 
+// To the island's world: the larger part, or else the slower.
+static bool has_first_claim(const vasti_island_part *a, const vasti_island_part *b) {
+    if (a->count != b->count)
+        return a->count > b->count;
+    return a->speed_m_s != b->speed_m_s ? a->speed_m_s < b->speed_m_s : a->first < b->first;
+}
+
+static vasti_island_part as_part(const vast_islands *s, uint32_t cluster) {
+    const vasti_island_node *root = &s->nodes.items[s->clusters.items[cluster].root];
+    return (vasti_island_part){cluster, root->count, vasti_length(vasti_dvec3_of(root->extent.low.velocity))};
+}
+
 static void part_clusters(vast_islands *s, uint32_t index) {
     vasti_cluster *clusters = s->clusters.items;
     const vasti_island *island = &s->islands.items[index];
-    uint32_t largest = island->first_cluster;
-    for (uint32_t i = largest; i != VASTI_NO_INDEX; i = clusters[i].next)
-        if (s->nodes.items[clusters[i].root].count >= s->nodes.items[clusters[largest].root].count)
-            largest = i;
-    clusters[largest].apart_since_s = s->clock_s;
+    vasti_island_part largest = {0};
+    for (uint32_t i = island->first_cluster; i != VASTI_NO_INDEX; i = clusters[i].next) {
+        vasti_island_part part = as_part(s, i);
+        // Of two alike, the one that was chosen before is chosen again, or neither would ever finish its wait.
+        double later_s = clusters[i].apart_since_s - clusters[largest.first].apart_since_s;
+        if (part.count == largest.count && later_s != 0 ? later_s > 0 : has_first_claim(&part, &largest))
+            largest = part;
+    }
+    clusters[largest.first].apart_since_s = s->clock_s;
     for (uint32_t i = island->first_cluster, next; i != VASTI_NO_INDEX; i = next) {
         next = clusters[i].next;
         if (s->clock_s - clusters[i].apart_since_s >= s->desc.hold_s)
@@ -253,10 +269,7 @@ void vasti_island_split(vast_islands *s, uint32_t index) {
 
 // ---- Cutting to the bound
 
-static bool is_larger(const vasti_island_part *a, const vasti_island_part *b) {
-    return a->count != b->count ? a->count > b->count : a->first < b->first;
-}
-VASTI_DEFINE_SORT(sort_parts, vasti_island_part, is_larger)
+VASTI_DEFINE_SORT(sort_parts, vasti_island_part, has_first_claim)
 
 // The world that most of some bodies are in, if one has most: Boyer and Moore's majority vote.
 static uint32_t usual_world(const vast_islands *s, const vasti_tree_key *keys, size_t count) {
@@ -306,6 +319,9 @@ bool vasti_island_cut(vast_islands *s, uint32_t index) {
     vasti_island_origin origin = island->origin;
     vasti_tree_free(s, root);
     vasti_island_destroy(s, index);
+    for (vasti_island_part *part = s->parts.items; part < s->parts.items + part_count; part++)
+        part->speed_m_s =
+            vasti_length(vasti_dvec3_of(s->balls.items[s->sorted_keys.items[part->first].item].motion.velocity));
     sort_parts(s->parts.items, part_count);
     for (size_t i = 0; i < part_count; i++)
         make_island(s, &origin, s->sorted_keys.items + s->parts.items[i].first, s->parts.items[i].count);

@@ -191,7 +191,11 @@ static void tend_islands(vast_islands *s) {
     s->has_moving_islands = false;
     for (size_t i = 0; i < s->active.count;) {
         uint32_t index = s->active.items[i];
-        const vasti_island *island = &s->islands.items[index];
+        vasti_island *island = &s->islands.items[index];
+        // Cut at once, only the few bodies at the contact change world.
+        if (island->must_cut && vasti_island_cut(s, index))
+            continue;
+        island->must_cut = false;
         bool may_part = island->is_changed || s->is_new_step;
         vasti_island_split(s, index);
         bool is_within = vasti_island_follow(s, index);

@@ -251,6 +251,20 @@ TEST(random_scenes_keep_every_promise) {
     assert_true(past_bound > 0 && cuts_seen > 0);
 }
 
+// Equal bodies drift apart in fours, and stop. None of them has a better claim to the island than another.
+TEST(bodies_that_have_been_apart_for_the_hold_have_parted) {
+    toy t = toy_create("0,0,0", BODIES, NULL);
+    for (int i = 0; i < BODIES; i++)
+        toy_add(&t, (vast_dvec3){(i - i % 4) * 100, 0, 0}, (vast_dvec3){0, i % 4 * random_between(9, 10), 0}, 0.5, 0);
+    toy_run(&t, 1);
+    assert_int_equal(t.island_count, BODIES / 4);
+    for (int i = 0; i < BODIES; i++)
+        t.bodies[i].now.velocity_m_s.y = 0;
+    toy_run(&t, 2.6);
+    assert_int_equal(t.island_count, BODIES);
+    toy_destroy(&t);
+}
+
 TEST(events_have_the_same_bits_wherever_and_whenever_the_scene_is) {
     for (int number = 0; number < SCENES; number++) {
         uint64_t hash = play(number, "0,0,0", false).t.hash;
@@ -259,4 +273,5 @@ TEST(events_have_the_same_bits_wherever_and_whenever_the_scene_is) {
     }
 }
 
-RUN_TESTS(CASE(random_scenes_keep_every_promise), CASE(events_have_the_same_bits_wherever_and_whenever_the_scene_is))
+RUN_TESTS(CASE(random_scenes_keep_every_promise), CASE(bodies_that_have_been_apart_for_the_hold_have_parted),
+          CASE(events_have_the_same_bits_wherever_and_whenever_the_scene_is))
