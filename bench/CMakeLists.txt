@@ -16,6 +16,11 @@ target_compile_definitions(vast_bench PRIVATE VAST_SOURCE_DIR="${PROJECT_SOURCE_
     VAST_LIBRARY="$<TARGET_FILE:vast>")
 # The metered copy comes first, so vast_app itself only brings what it needs.
 target_link_libraries(vast_bench PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/metered_app.a vast_app vast_bullet)
+# The library's own calls into its islands go through support/grouping_meter.c.
+foreach(name add remove set get origin update report near sweep)
+    target_link_options(vast_bench PRIVATE LINKER:--wrap=vast_islands_${name})
+endforeach()
+target_link_options(vast_bench PRIVATE LINKER:--wrap=vasti_regroup)
 # The peers get every advantage. The library is built as its users get it.
 set_source_files_properties(support/flat.c support/bullet.cpp support/quadtree.c
     PROPERTIES COMPILE_OPTIONS "-O3;-mavx2;-mfma")

@@ -13,16 +13,6 @@ typedef struct crowd {
     vast_walker *walkers;
 } crowd;
 
-static void *count_allocation(void *user, size_t size, size_t alignment) {
-    ++*(size_t *)user;
-    return counted_host.allocate(counted_host.user, size, alignment);
-}
-
-static void release(void *user, void *memory, size_t size, size_t alignment) {
-    (void)user;
-    counted_host.release(counted_host.user, memory, size, alignment);
-}
-
 static void step_crowd(void *user, size_t call) {
     (void)call;
     crowd *c = user;
@@ -63,7 +53,7 @@ static size_t count_strays(const crowd *c, const vast_pos *centre) {
 
 bool bench_walker(vast_error *error) {
     size_t allocations = 0;
-    vast_host host = {sizeof host, .user = &allocations, .allocate = count_allocation, .release = release};
+    vast_host host = counting_host(&allocations);
     vast_cylinder ring = {.radius_m = RADIUS_M, .width_m = 2, .closed = 1};
     must(vast_pos_parse("26000ly,0,0", &ring.centre, NULL));
     vast_gravity_field field = {sizeof field, VAST_GRAVITY_SPIN_TRUE, ring.centre,

@@ -23,6 +23,9 @@ void report_text(const char *key, const char *text);
 // Ends the program if a call that the benchmark takes for granted fails.
 void must(vast_result result);
 
+// A host that adds one to a count for each allocation.
+vast_host counting_host(size_t *allocations);
+
 typedef struct method {
     void (*run)(void *user, size_t call);
     void *user;

@@ -23,9 +23,6 @@ static reading last;
 static uint64_t entered;
 static double tick_s, total_s;
 
-void meter_enter(meter_entry *entry);
-void meter_leave(void);
-
 #define SAVE(n) "movaps %xmm" #n ", " #n "*16(%rsp);"
 #define LOAD(n) "movaps " #n "*16(%rsp), %xmm" #n ";"
 #define KEEPING_REGISTERS(code)                                                                                        \
@@ -59,10 +56,15 @@ meter_entry *const meter_entries[] = {
 #endif
     NULL};
 
-static reading read_clocks(void) {
+double thread_cpu_seconds(void) {
     struct timespec now;
     clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return (reading){__rdtsc(), (double)now.tv_sec + (double)now.tv_nsec * 1e-9};
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+static reading read_clocks(void) {
+    double cpu_s = thread_cpu_seconds();
+    return (reading){__rdtsc(), cpu_s};
 }
 
 void meter_enter(meter_entry *entry) {

@@ -15,4 +15,9 @@ void meter_start(void);
 // Seconds in the library since the start.
 double meter_stop(void);
 
+// Adds the time between these two to an entry. The meter must have been started once, and they do not nest.
+void meter_enter(meter_entry *entry);
+void meter_leave(void);
+double thread_cpu_seconds(void);
+
 #endif
