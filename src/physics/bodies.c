@@ -68,8 +68,10 @@ static void wake_round(vast_physics *physics, const vast_island_body *gone) {
     size_t count;
     if (vasti_members_near(physics, &gone->pos, gone->radius_m + TOUCH_M, &ids, &count, NULL) != VAST_OK)
         return;
+    // A floor that woke would wake all that is on it.
     for (size_t i = 0; i < count; i++)
-        vasti_member_wake(physics, &physics->members.items[ids[i].slot]);
+        if (physics->members.items[ids[i].slot].now.mass_kg > 0)
+            vasti_member_wake(physics, &physics->members.items[ids[i].slot]);
 }
 
 vast_result vast_physics_remove(vast_physics *physics, vast_body_id body) {

@@ -1,6 +1,6 @@
 // Fast bodies. An engine sees only where bodies are at the start of a step, so one that would pass through something
 // during it leaps to the place of the impact first, and the engine solves an ordinary contact. That is up to one step
-// early. Two bodies share the leap by their masses, so their centre of mass stays.
+// early. Two bodies each go their own way to it, or where nothing holds still, towards their centre of mass.
 #include "physics/course.h"
 
 #include <vast/land/query.h>
@@ -76,14 +76,19 @@ static vast_result meet_bodies(vast_physics *physics, const vasti_member *member
         return result == VAST_ERR_NOT_FOUND ? VAST_OK : result;
     const vasti_member *other = &physics->members.items[hit.thing.body.slot];
     vasti_assembly *ours = vasti_member_assembly(physics, member), *theirs = vasti_member_assembly(physics, other);
-    const bool gives_way = vasti_member_course(physics, other)->is_pushed && !theirs->is_pinned;
-    if (gives_way && theirs->leap_share <= hit.share)
+    const vast_dvec3 velocity = member->now.state.velocity, other_velocity = other->now.state.velocity;
+    const bool gives_way = !theirs->is_pinned && !theirs->is_waiting;
+    if (hit.share >= ours->leap_share || (gives_way && hit.share >= theirs->leap_share))
         return VAST_OK;
-    const double our_part = gives_way ? theirs->mass_kg / (ours->mass_kg + theirs->mass_kg) : 1;
-    const vast_dvec3 closing_m = vasti_scale(travel_past(&m, other), hit.share);
-    if (gives_way && hit.share < ours->leap_share)
-        propose(theirs, hit.share, vasti_scale(closing_m, our_part - 1));
-    propose(ours, hit.share, vasti_scale(closing_m, our_part));
+    // The velocity from which the two leaps are seen.
+    vast_dvec3 still = {0};
+    if (!gives_way)
+        still = other_velocity;
+    else if (!vasti_member_world(physics, member)->is_anchored)
+        still = vasti_along(velocity, vasti_sub(other_velocity, velocity),
+                            theirs->mass_kg / (ours->mass_kg + theirs->mass_kg));
+    propose(ours, hit.share, vasti_scale(vasti_sub(velocity, still), hit.share * step_s));
+    propose(theirs, hit.share, vasti_scale(vasti_sub(other_velocity, still), hit.share * step_s));
     return VAST_OK;
 }
 

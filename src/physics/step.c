@@ -43,6 +43,7 @@ static void survey(const vast_physics *physics) {
         if (!m->native)
             continue;
         vasti_assembly *assembly = vasti_member_assembly(physics, m);
+        assembly->mass_kg += m->now.mass_kg;
         assembly->is_waiting |= m->is_waiting;
         assembly->is_pinned |= m->now.mass_kg == 0;
         vasti_member_world(physics, m)->is_anchored |= m->is_grounded || assembly->is_pinned || m->now.is_weightless;
@@ -70,7 +71,6 @@ static void foresee(const vast_physics *physics, vasti_member *m, double step_s)
         vasti_member_wake(physics, m);
     course->is_pushed = world->is_awake = true;
     course->force_n = vasti_along(m->force_n, course->flight.gain, mass_kg / step_s);
-    assembly->mass_kg += mass_kg;
     assembly->gain = vasti_along(assembly->gain, course->flight.gain, mass_kg);
     assembly->thrust = vasti_along(assembly->thrust, vasti_add(m->force_n, m->now.force_n), step_s);
 }
