@@ -5,6 +5,7 @@
 #include "base/memory.h"
 
 #include <stdbool.h>
+#include <vast/space.h>
 
 enum { VASTI_BOUNDS = 6 };
 
@@ -23,6 +24,10 @@ typedef struct vasti_broad_phase {
     VASTI_ARRAY(vasti_broad_leaf) leaves;
     VASTI_ARRAY(vasti_bounds) nodes;
 } vasti_broad_phase;
+
+static inline vasti_bounds vasti_bounds_between(vast_dvec3 low, vast_dvec3 high) {
+    return (vasti_bounds){{low.x, high.x, low.y, high.y, low.z, high.z}};
+}
 
 static inline bool vasti_bounds_overlap(const vasti_bounds *a, const vasti_bounds *b) {
     for (int i = 0; i < VASTI_BOUNDS; i += 2)

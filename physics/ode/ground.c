@@ -11,14 +11,10 @@ static void corners_of(const vasti_ground_piece *piece, size_t first_index, vast
         corners[i] = vasti_widen(piece->vertices.items[piece->indices.items[first_index + i]]);
 }
 
-static vasti_bounds bounds_between(vast_dvec3 low, vast_dvec3 high) {
-    return (vasti_bounds){{low.x, high.x, low.y, high.y, low.z, high.z}};
-}
-
 static vasti_bounds bounds_of(const vast_dvec3 *corners) {
-    vasti_bounds bounds = bounds_between(corners[0], corners[0]);
+    vasti_bounds bounds = vasti_bounds_between(corners[0], corners[0]);
     for (size_t i = 1; i < 3; i++) {
-        vasti_bounds corner = bounds_between(corners[i], corners[i]);
+        vasti_bounds corner = vasti_bounds_between(corners[i], corners[i]);
         vasti_bounds_join(&bounds, &corner);
     }
     return bounds;
@@ -108,7 +104,7 @@ static vasti_bounds bounds_in(dGeomID piece, vast_dquat rotation, const vasti_bo
     vast_dvec3 reach = vasti_abs(vasti_unrotate(rotation, (vast_dvec3){half.x, 0, 0}));
     reach = vasti_add(reach, vasti_abs(vasti_unrotate(rotation, (vast_dvec3){0, half.y, 0})));
     reach = vasti_add(reach, vasti_abs(vasti_unrotate(rotation, (vast_dvec3){0, 0, half.z})));
-    return bounds_between(vasti_sub(middle, reach), vasti_add(middle, reach));
+    return vasti_bounds_between(vasti_sub(middle, reach), vasti_add(middle, reach));
 }
 
 static void place_facet(vasti_ground_facet *facet, vast_dquat rotation, vast_dvec3 pos) {

@@ -1,5 +1,5 @@
-// Pieces of ground. Each is one of ODE's meshes, for rays and for unusual shapes, but boxes, balls and capsules get
-// their contacts here.
+// Pieces of ground. Each is one of ODE's meshes, for rays and for unusual shapes, but boxes, balls, capsules
+// and cylinders get their contacts here.
 //
 // ODE's heightfields have no edges, so a ridge passes through a box, and they give a false hit for whatever lies under
 // them. Its meshes have every edge, so a body trips over those between level triangles.

@@ -4,6 +4,7 @@
 // pushed out along its normal. An edge or a vertex of the ground pushes only where it is a crest: where every triangle
 // that meets there lies behind the contact's plane.
 #include "ground.h"
+#include "motion/turn.h"
 #include "space/segment_distance.h"
 
 enum { MOST_POINTS = 24, MOST_MESH_POINTS = 16 };
@@ -26,7 +27,8 @@ typedef struct point {
 // One geom on the ground. Positions are from the geom's.
 typedef struct patch {
     const vasti_ground_facet *facets, *end;
-    double deepest; // What is farther under the ground did not get there by falling, and may be in a tunnel.
+    double deepest;      // What is farther under the ground did not get there by falling, and may be in a tunnel.
+    vasti_bounds bounds; // Every triangle that reaches these is among the facets.
     point points[MOST_POINTS];
     size_t count;
 } patch;
@@ -59,6 +61,9 @@ static double depth_under(const vasti_ground_facet *facet, vast_dvec3 pos) {
 }
 
 static bool is_crest(const patch *p, const point *at, double most_rise) {
+    const vasti_bounds here = vasti_bounds_between(at->pos, at->pos);
+    if (!vasti_bounds_overlap(&here, &p->bounds))
+        return false;
     size_t others = 0;
     bool is_bent = false;
     for (const vasti_ground_facet *facet = p->facets; facet < p->end; facet++) {
@@ -73,33 +78,54 @@ static bool is_crest(const patch *p, const point *at, double most_rise) {
         others += facet != at->facet;
         is_bent |= vasti_dot(facet->normal, at->facet->normal) < SAME_DIRECTION;
     }
-    // With no other triangle, it is the rim of a hole.
-    return is_bent || !others;
+    // With no other triangle, it is the rim of a hole. A valley, from below, would look like a crest.
+    return !others || (is_bent && vasti_dot(at->normal, at->facet->normal) > 0);
 }
 
-// A radius of zero is a corner.
-static void ball_on_face(patch *p, const vasti_ground_facet *facet, vast_dvec3 centre, double radius) {
-    const vast_dvec3 lowest = vasti_along(centre, facet->normal, -radius);
-    const double depth = depth_under(facet, lowest);
-    if (depth < 0 || depth > p->deepest)
-        return;
-    if (is_over(facet, lowest) || (depth > radius && is_over(facet, centre)) ||
-        (depth < radius && vasti_is_over_triangle(facet->corners, facet->normal, centre)))
-        keep(p, (point){lowest, facet->normal, depth, facet});
+// Any deeper, and the way out through the triangle's face is the shorter.
+static double deepest_crest(double depth_under_face) {
+    return 1.5 * depth_under_face + SLACK_M;
+}
+
+static void offer_face(patch *p, const vasti_ground_facet *facet, vast_dvec3 pos) {
+    const double depth = depth_under(facet, pos);
+    if (depth >= 0 && depth <= p->deepest)
+        keep(p, (point){pos, facet->normal, depth, facet});
+}
+
+static void corner_on_face(patch *p, const vasti_ground_facet *facet, vast_dvec3 corner) {
+    if (depth_under(facet, corner) >= 0 && is_over(facet, corner))
+        offer_face(p, facet, corner);
+}
+
+// For a ball or a rim, whose lowest point is `low` from its centre. On a ridge that point is beside each triangle, and
+// one that has sunk past the crest must still be found.
+static void round_on_face(patch *p, const vasti_ground_facet *facet, vast_dvec3 centre, vast_dvec3 low) {
+    const vast_dvec3 lowest = vasti_add(centre, low);
+    if (is_over(facet, lowest) || vasti_is_over_triangle(facet->corners, facet->normal, lowest) ||
+        (depth_under(facet, lowest) > vasti_length(low) / 2 && is_over(facet, centre)))
+        offer_face(p, facet, lowest);
 }
 
 // ---- Balls and capsules
 
-// For all within `radius` of the line between `centre` ± `half`.
+// For all within `radius` of a point, or of the line between `centre` ± `half` but for its ends.
 static void round_on_edges(patch *p, const vasti_ground_facet *facet, vast_dvec3 centre, vast_dvec3 half,
                            double radius) {
     for (size_t i = 0; i < 3; i++) {
         double along;
         const vast_dvec3 gap = vasti_segment_gap(half, vasti_sub(facet->corners[i], centre),
                                                  vasti_sub(facet->corners[(i + 1) % 3], centre), &along);
-        const point at = {vasti_sub(vasti_along(centre, half, along), gap), vasti_direction_or(gap, facet->normal),
-                          radius - vasti_length(gap), facet};
+        if (fabs(along) == 1)
+            continue;
+        const double distance = vasti_length(gap);
+        point at = {vasti_sub(vasti_along(centre, half, along), gap), vasti_direction_or(gap, facet->normal),
+                    radius - distance, facet};
         if (at.depth >= 0 && is_crest(p, &at, ROUND_RISE))
+            keep(p, at);
+        // The line itself may be under the edge.
+        at = (point){at.pos, vasti_scale(at.normal, -1), radius + distance, facet};
+        if (vasti_dot(gap, facet->normal) < 0 && is_crest(p, &at, ROUND_RISE))
             keep(p, at);
     }
 }
@@ -110,7 +136,7 @@ static void touch_round(patch *p, vast_dvec3 half, double radius) {
         if (depth_under(facet, none) + fabs(vasti_dot(facet->normal, half)) + radius < 0)
             continue;
         for (int end = vasti_is_zero(half) ? 1 : -1; end <= 1; end += 2) {
-            ball_on_face(p, facet, vasti_scale(half, end), radius);
+            round_on_face(p, facet, vasti_scale(half, end), vasti_scale(facet->normal, -radius));
             round_on_edges(p, facet, vasti_scale(half, end), none, radius);
         }
         if (!vasti_is_zero(half))
@@ -124,7 +150,7 @@ typedef struct box {
     vast_dvec3 axes[3];
     double half[3];
     vast_dvec3 corners[8];
-    double deepest; // For a crest of the triangle in hand. Deeper, the way out through the triangle's face is shorter.
+    double deepest; // For a crest of the triangle in hand.
 } box;
 
 static bool box_holds(const box *b, vast_dvec3 pos) {
@@ -183,13 +209,83 @@ static void touch_box(patch *p, vast_dquat rotation, const dReal *lengths) {
             depth += b.half[i] * fabs(vasti_dot(b.axes[i], facet->normal));
         if (depth < 0)
             continue;
-        b.deepest = 1.5 * depth + SLACK_M;
+        b.deepest = deepest_crest(depth);
         for (size_t corner = 0; corner < 8; corner++)
-            ball_on_face(p, facet, b.corners[corner], 0);
+            corner_on_face(p, facet, b.corners[corner]);
         for (size_t i = 0; i < 3; i++) {
             box_on_vertex(p, &b, facet, facet->corners[i]);
             box_on_edge(p, &b, facet, facet->corners[i], facet->corners[(i + 1) % 3]);
         }
+    }
+}
+
+// ---- Cylinders
+
+typedef struct cylinder {
+    vast_dvec3 axis;
+    double radius, half;
+    double deepest; // As a box's.
+} cylinder;
+
+static void offer_to_cylinder(patch *p, const cylinder *c, point at) {
+    const double most_rise = fabs(vasti_dot(at.normal, c->axis)) > 0.7 ? BOX_RISE : ROUND_RISE;
+    if (at.depth <= c->deepest && fabs(vasti_dot(at.pos, c->axis)) <= c->half + SLACK_M &&
+        vasti_length(vasti_flatten(at.pos, c->axis)) <= c->radius + SLACK_M && is_crest(p, &at, most_rise))
+        keep(p, at);
+}
+
+// Where a ground's edge enters the cylinder, it crosses the tangent of the nearest rim.
+static void rim_on_edge(patch *p, const cylinder *c, const vasti_ground_facet *facet, vast_dvec3 from, vast_dvec3 edge,
+                        double share) {
+    if (!(share >= 0 && share <= 1))
+        return;
+    const vast_dvec3 pos = vasti_along(from, edge, share), out = vasti_square_to(c->axis, pos);
+    const vast_dvec3 rim =
+        vasti_along(vasti_scale(out, c->radius), c->axis, copysign(c->half, vasti_dot(pos, c->axis)));
+    const vast_dvec3 normal = vasti_direction_or(vasti_cross(edge, vasti_cross(c->axis, out)), facet->normal);
+    const double over = vasti_dot(vasti_sub(rim, pos), normal);
+    offer_to_cylinder(p, c, (point){pos, vasti_scale(normal, over > 0 ? -1 : 1), fabs(over), facet});
+}
+
+static void cylinder_on_edge(patch *p, const cylinder *c, const vasti_ground_facet *facet, vast_dvec3 from,
+                             vast_dvec3 to) {
+    const vast_dvec3 edge = vasti_sub(to, from), start = vasti_flatten(from, c->axis),
+                     way = vasti_flatten(edge, c->axis);
+    const double height = vasti_dot(from, c->axis), climb = vasti_dot(edge, c->axis);
+    const double square = vasti_dot(way, way), ahead = -vasti_dot(start, way);
+    const double spread = ahead * ahead - square * (vasti_dot(start, start) - c->radius * c->radius);
+    for (int side = -1; side <= 1; side += 2) {
+        if (climb != 0)
+            rim_on_edge(p, c, facet, from, edge, (side * c->half - height) / climb);
+        if (spread > 0 && square > 0)
+            rim_on_edge(p, c, facet, from, edge, (ahead + side * sqrt(spread)) / square);
+    }
+    if (fabs(height) <= c->half)
+        offer_to_cylinder(p, c,
+                          (point){from, vasti_scale(c->axis, height > 0 ? -1 : 1), c->half - fabs(height), facet});
+}
+
+static void touch_cylinder(patch *p, cylinder c) {
+    for (const vasti_ground_facet *facet = p->facets; facet < p->end; facet++) {
+        const vast_dvec3 low = vasti_scale(vasti_square_to(c.axis, facet->normal), -c.radius);
+        const double depth = depth_under(facet, low) + c.half * fabs(vasti_dot(c.axis, facet->normal));
+        if (depth < 0)
+            continue;
+        c.deepest = deepest_crest(depth);
+        for (int end = -1; end <= 1; end += 2) {
+            const vast_dvec3 centre = vasti_scale(c.axis, end * c.half);
+            round_on_face(p, facet, centre, low);
+            // Three more points of the rim, to stand on.
+            vast_dvec3 out = low;
+            for (int quarter = 1; quarter < 4; quarter++) {
+                out = vasti_cross(c.axis, out);
+                corner_on_face(p, facet, vasti_add(centre, out));
+            }
+        }
+        if (fabs(vasti_dot(c.axis, facet->normal)) < 0.7)
+            round_on_edges(p, facet, (vast_dvec3){0}, vasti_scale(c.axis, c.half), c.radius);
+        for (size_t i = 0; i < 3; i++)
+            cylinder_on_edge(p, &c, facet, facet->corners[i], facet->corners[(i + 1) % 3]);
     }
 }
 
@@ -219,6 +315,8 @@ static void touch_facets(vasti_ode_solver *solver, dGeomID geom, const vasti_bou
     p.end = p.facets + solver->ground->facets.count;
     p.deepest = vasti_length((vast_dvec3){at[1] - at[0], at[3] - at[2], at[5] - at[4]});
     p.count = 0;
+    for (int i = 0; i < VASTI_BOUNDS; i++)
+        p.bounds.at[i] = at[i] - dGeomGetPosition(geom)[i / 2];
     dVector3 size;
     if (dGeomGetClass(geom) == dBoxClass) {
         dGeomBoxGetLengths(geom, size);
@@ -226,6 +324,11 @@ static void touch_facets(vasti_ode_solver *solver, dGeomID geom, const vasti_bou
     } else if (dGeomGetClass(geom) == dCapsuleClass) {
         dGeomCapsuleGetParams(geom, &size[0], &size[1]);
         touch_round(&p, vasti_rotate(vasti_geom_rotation(geom), (vast_dvec3){0, 0, size[1] / 2}), size[0]);
+    } else if (dGeomGetClass(geom) == dCylinderClass) {
+        dGeomCylinderGetParams(geom, &size[0], &size[1]);
+        touch_cylinder(&p, (cylinder){.axis = vasti_rotate(vasti_geom_rotation(geom), (vast_dvec3){0, 0, 1}),
+                                      .radius = size[0],
+                                      .half = size[1] / 2});
     } else {
         touch_round(&p, (vast_dvec3){0}, dGeomSphereGetRadius(geom));
     }
@@ -241,12 +344,13 @@ static void touch_facets(vasti_ode_solver *solver, dGeomID geom, const vasti_bou
 vast_result vasti_ground_touch(vasti_ode_solver *solver, dGeomID geom, const vasti_bounds *bounds,
                                const vasti_geom_pair *pairs, size_t count, vast_error *error) {
     const int kind = dGeomGetClass(geom);
+    const bool is_simple = kind == dBoxClass || kind == dCapsuleClass || kind == dSphereClass || kind == dCylinderClass;
     solver->ground->facets.count = 0;
     for (size_t i = 0; i < count; i++) {
         dGeomID piece = solver->geoms.items[pairs[i].second].geom;
         if (!vasti_is_ground(solver->ground, piece))
             continue;
-        if (kind == dBoxClass || kind == dCapsuleClass || kind == dSphereClass)
+        if (is_simple)
             VASTI_TRY(vasti_ground_gather(solver->ground, &solver->host, piece, bounds,
                                           vasti_from_ode(dGeomGetPosition(geom)), error));
         else
