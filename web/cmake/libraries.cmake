@@ -39,16 +39,12 @@ configure_file(${from}/jansson.h ${made}/jansson.h COPYONLY)
 file(CONFIGURE OUTPUT ${made}/jansson_private_config.h CONTENT "")
 target_compile_definitions(jansson PRIVATE HAVE_STDINT_H HAVE_UNISTD_H)
 
-# In double precision, with no triangle meshes and no threads.
+# In double precision, with OPCODE's triangle meshes and no threads.
 set(from ${VAST_WEB_SOURCES}/ode)
-file(GLOB sources ${from}/ode/src/*.cpp ${from}/ode/src/joints/*.cpp ${from}/ou/src/ou/*.cpp)
-list(FILTER sources EXCLUDE REGEX "(trimesh|gimpact|libccd)[^/]*$")
-# ODE forgets this one among its stand-ins for meshes. With no meshes it is never called.
-file(CONFIGURE OUTPUT ode_mesh.c CONTENT [[
-#include <ode/ode.h>
-void dGeomTriMeshGetTriangle(dGeomID mesh, int index, dVector3 *a, dVector3 *b, dVector3 *c) { __builtin_trap(); }
-]])
-add_web_library(ode ${sources} ${from}/ode/src/collision_trimesh_disabled.cpp ${PROJECT_BINARY_DIR}/ode_mesh.c)
+file(GLOB sources ${from}/ode/src/*.cpp ${from}/ode/src/joints/*.cpp ${from}/ou/src/ou/*.cpp ${from}/OPCODE/*.cpp
+    ${from}/OPCODE/Ice/*.cpp)
+list(FILTER sources EXCLUDE REGEX "(gimpact|libccd|trimesh_disabled)[^/]*$")
+add_web_library(ode ${sources})
 set(ODE_PRECISION dDOUBLE)
 foreach(present ALLOCA_H GETTIMEOFDAY INTTYPES_H ISNAN STDINT_H SYS_TIME_H SYS_TYPES_H UNISTD_H)
     set(HAVE_${present} 1)
@@ -57,9 +53,10 @@ configure_file(${from}/config.h.cmake.in ode/config.h)
 configure_file(${from}/include/ode/precision.h.in ${made}/ode/precision.h)
 configure_file(${from}/include/ode/version.h.in ${made}/ode/version.h)
 target_include_directories(ode SYSTEM PUBLIC ${from}/include)
-target_include_directories(ode PRIVATE ${PROJECT_BINARY_DIR}/ode ${from}/ode/src ${from}/ode/src/joints ${from}/ou/include)
-target_compile_definitions(ode PRIVATE __linux__ dNODEBUG dOU_ENABLED dTHREADING_INTF_DISABLED _OU_NAMESPACE=odeou
-    _OU_FEATURE_SET=_OU_FEATURE_SET_BASICS _OU_TARGET_OS=_OU_TARGET_OS_GENUNIX)
+target_include_directories(ode PRIVATE ${PROJECT_BINARY_DIR}/ode ${from}/ode/src ${from}/ode/src/joints ${from}/ou/include
+    ${from}/OPCODE ${from}/OPCODE/Ice)
+target_compile_definitions(ode PRIVATE __linux__ dNODEBUG dOU_ENABLED dTHREADING_INTF_DISABLED dTRIMESH_ENABLED
+    dTRIMESH_OPCODE _OU_NAMESPACE=odeou _OU_FEATURE_SET=_OU_FEATURE_SET_BASICS _OU_TARGET_OS=_OU_TARGET_OS_GENUNIX)
 
 # These two are headers alone, so the machine's own serve. Each is copied, to keep the rest of /usr/include out.
 find_path(VAST_CGLM_FOLDER cglm/struct.h REQUIRED PATHS /usr/include /usr/local/include NO_CMAKE_FIND_ROOT_PATH)
