@@ -1,5 +1,7 @@
 #include "land/changes.h"
+#include "foliage/foliage.h"
 #include "land/descent.h"
+#include "land/prop_clearing.h"
 #include "land/relief.h"
 #include "stream/redo.h"
 
@@ -77,17 +79,75 @@ static vast_result reserve_regions(vast_land *land, size_t more, vast_error *err
     return VASTI_RESERVE(&land->host, land->changes->regions, land->changes->regions.count + more, error);
 }
 
+static void outdate_when_free(vast_land *land, vasti_tracked *cell) {
+    if (cell && vasti_redo_is_running(land->streamer))
+        cell->waits_to_be_outdated = land->changes->cells_wait = true;
+    else if (cell)
+        vasti_redo_outdate(land->streamer, cell);
+}
+
+void vasti_land_redo_plants(vast_land *land, const vast_cell_key *key) {
+    outdate_when_free(land, vasti_streamer_cell(land->streamer, key));
+}
+
+// One of the nine, or NULL.
+static vasti_tracked *tracked_round(const vast_land *land, const vast_cell_key *key, int index) {
+    vast_cell_key beside;
+    return vasti_tiling_neighbour(&land->cells, key, index % 3 - 1, index / 3 - 1, &beside, NULL)
+               ? vasti_streamer_cell(land->streamer, &beside)
+               : NULL;
+}
+
 void vasti_land_redo_plants_round(vast_land *land, const vast_cell_key *key) {
+    for (int i = 0; i < 9; i++)
+        outdate_when_free(land, tracked_round(land, key, i));
+}
+
+static bool is_on_its_way(const vasti_tracked *cell) {
+    return cell && (vasti_cell_is_loading(cell) || vasti_cell_is_held_back(cell));
+}
+
+bool vasti_land_loads_round(const vast_land *land, const vast_cell_key *key) {
+    for (int i = 0; i < 9; i++)
+        if (is_on_its_way(tracked_round(land, key, i)))
+            return true;
+    return false;
+}
+
+void vasti_land_redo_cleared_by(vast_land *land, const vast_plant_id *id) {
     for (int i = 0; i < 9; i++) {
-        vast_cell_key beside;
-        vasti_tracked *cell = vasti_tiling_neighbour(&land->cells, key, i % 3 - 1, i / 3 - 1, &beside, NULL)
-                                  ? vasti_streamer_cell(land->streamer, &beside)
-                                  : NULL;
-        if (cell && vasti_redo_is_running(land->streamer))
-            cell->waits_to_be_outdated = land->changes->cells_wait = true;
-        else if (cell)
+        vasti_tracked *tracked = tracked_round(land, &id->cell, i);
+        const vasti_cell *cell = tracked ? tracked->held : NULL;
+        if (is_on_its_way(tracked) || (cell && cell->prop_bits & vasti_prop_bit(id->bits)))
+            outdate_when_free(land, tracked);
+    }
+}
+
+// A scattered plant may share a felled one's id, which only costs a load.
+static bool may_have_a_stray(const vast_land *land, const vasti_cell *cell) {
+    for (size_t i = 0; cell->has_placed && cell->patch && i < cell->patch->plant_count; i++)
+        if (vasti_edit_log_fells(land->log, cell->patch->ids[i]))
+            return true;
+    return false;
+}
+
+void vasti_land_redo_strays(vast_land *land) {
+    for (size_t i = 0; land->log->may_have_strays && i < land->streamer->cells.count; i++) {
+        vasti_tracked *cell = &land->streamer->cells.items[i];
+        if (cell->key.grid == VAST_GRID_PLANTS && (!cell->held || may_have_a_stray(land, cell->held)))
+            outdate_when_free(land, cell);
+    }
+    land->log->may_have_strays = false;
+}
+
+// A placed plant that is no longer felled may have moved to any cell since.
+static void outdate_cells_that_lack_plants(vast_land *land) {
+    for (size_t i = 0; land->log->has_lost_met_id && i < land->streamer->cells.count; i++) {
+        vasti_tracked *cell = &land->streamer->cells.items[i];
+        if (cell->held && vasti_cell_lacks_a_plant(land, cell->held))
             vasti_redo_outdate(land->streamer, cell);
     }
+    land->log->has_lost_met_id = false;
 }
 
 static void outdate_cells_that_wait(vast_land *land) {
@@ -213,7 +273,7 @@ const vasti_change *vasti_land_waiting(const vast_land *land, vasti_change_kind 
 }
 
 uint64_t vasti_land_changes_waiting(const vast_land *land) {
-    return land->changes->waiting.count + land->changes->cells_wait;
+    return land->changes->waiting.count + (land->changes->cells_wait || land->log->has_lost_met_id);
 }
 
 static vast_result put_off(vast_land *land, const vasti_change *change, vast_error *error) {
@@ -245,6 +305,7 @@ vast_result vasti_land_catch_up(vast_land *land, vast_error *error) {
     if (land->streamer->redo.phase == VASTI_NO_ROUND || !land->streamer->totals.loaded)
         forget_regions(land);
     outdate_cells_that_wait(land);
+    outdate_cells_that_lack_plants(land);
     if (!have_waited || changes->is_measuring)
         outdate_unmeasured_cells(land);
     for (; !must_wait(land) && changes->waiting.count; changes->waiting.count--) {

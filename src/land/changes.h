@@ -60,8 +60,15 @@ const vasti_change *vasti_land_waiting(const vast_land *land, vasti_change_kind 
 vast_result vasti_land_catch_up(vast_land *land, vast_error *error);
 // How many changes the streamer does not know of yet.
 uint64_t vasti_land_changes_waiting(const vast_land *land);
-// For an edit that loaders see already: redoes a cell of plants and the eight round it.
+// Redoes the cells that may have a placed plant which was felled in another cell before it moved.
+void vasti_land_redo_strays(vast_land *land);
+// For an edit that loaders see already: redoes a cell of plants, or it and the eight round it.
+void vasti_land_redo_plants(vast_land *land, const vast_cell_key *key);
 void vasti_land_redo_plants_round(vast_land *land, const vast_cell_key *key);
+// Likewise, those of the nine that an id may have cleared, if it was a prop. That may be any that is still loading.
+void vasti_land_redo_cleared_by(vast_land *land, const vast_plant_id *id);
+// Whether any of the nine is.
+bool vasti_land_loads_round(const vast_land *land, const vast_cell_key *key);
 
 // Whether a change of the round may make this cell different.
 bool vasti_land_round_holds(const vast_land *land, const vast_cell_key *key);

@@ -1,6 +1,8 @@
 // Which cells have edits to store, and those edits to and from bytes. docs/land.md gives the layout.
 #include "foliage/foliage.h"
 #include "land/changes.h"
+#include "land/edit_inbox.h"
+#include "land/edit_journal.h"
 #include "land/words.h"
 
 enum { FIRST_EDIT = VASTI_HEAD + 8, EDITS_VERSION = 2 };
@@ -176,6 +178,10 @@ vast_result vast_land_edits_decode(vast_land *land, const vast_cell_key *key, co
     vast_result result = read_edits(land, bytes, size, &list, error);
     if (result == VAST_OK)
         result = vasti_edit_log_replace(land->log, key, &list, error);
+    if (result == VAST_OK) {
+        vasti_journal_note_cell(land, key, &list);
+        vasti_inbox_lose_track(land);
+    }
     // Its props may clear the cells round it.
     if (result == VAST_OK && land->foliage->has_props)
         vasti_land_redo_plants_round(land, key);

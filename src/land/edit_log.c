@@ -53,7 +53,7 @@ static vast_result make_room(vasti_edit_log *log, const vast_cell_key *key, size
 }
 
 static bool is_followed(const vasti_edit *edit) {
-    return edit->kind == VASTI_FELLED && edit->plant.tag != VASTI_OF_A_BATCH;
+    return edit->kind == VASTI_FELLED && !(edit->plant.tag & VASTI_OF_A_BATCH);
 }
 
 static void count_felling(vasti_edit_log *log, const vasti_edit *edit, bool added) {
@@ -62,20 +62,21 @@ static void count_felling(vasti_edit_log *log, const vasti_edit *edit, bool adde
     const vast_cell_key key = vasti_number_key(edit->plant.id);
     size_t value = vasti_cell_map_get(&log->by_id, &key);
     value = added ? value + ONE_FELLING : value - ONE_FELLING;
+    log->has_lost_met_id |= value == MET;
     if (value >= ONE_FELLING)
         vasti_cell_map_put(&log->by_id, &key, value);
     else
         vasti_cell_map_remove(&log->by_id, &key);
 }
 
-vast_result vasti_edit_log_reserve(vasti_edit_log *log, const vast_cell_key *key, vasti_edited **out,
+vast_result vasti_edit_log_reserve(vasti_edit_log *log, const vast_cell_key *key, size_t more, vasti_edited **out,
                                    vast_error *error) {
     const vasti_edited *known = vasti_edit_log_find(log, key);
-    size_t count = known ? known->list.edits.count + 1 : 1;
+    size_t count = (known ? known->list.edits.count : 0) + more;
     if (count > VAST_MAX_PATCH_PLANTS)
         return vasti_fail(error, VAST_ERR_LIMIT, "a cell has at most %d edits", VAST_MAX_PATCH_PLANTS);
     vasti_lock(&log->lock);
-    vast_result result = make_room(log, key, 1, out, error);
+    vast_result result = make_room(log, key, more, out, error);
     if (result == VAST_OK)
         result = VASTI_RESERVE(&log->host, (*out)->list.edits, count, error);
     vasti_unlock(&log->lock);
@@ -96,6 +97,22 @@ void vasti_edit_log_remove_planting(vasti_edit_log *log, vasti_edited *cell, siz
     vasti_edit *edits = cell->list.edits.items;
     vasti_lock(&log->lock);
     memmove(&edits[index], &edits[index + 1], (--cell->list.edits.count - index) * sizeof *edits);
+    cell->list.hash = vasti_edits_hash(&cell->list);
+    vasti_unlock(&log->lock);
+    cell->revision = ++log->revision;
+}
+
+void vasti_edit_log_forget(vasti_edit_log *log, vasti_edited *cell, bool (*is_chosen)(const void *user, uint64_t id),
+                           const void *user) {
+    vasti_edit *edits = cell->list.edits.items;
+    size_t kept = 0;
+    vasti_lock(&log->lock);
+    for (size_t i = 0; i < cell->list.edits.count; i++)
+        if (is_chosen(user, edits[i].plant.id))
+            count_felling(log, &edits[i], false);
+        else
+            edits[kept++] = edits[i];
+    cell->list.edits.count = kept;
     cell->list.hash = vasti_edits_hash(&cell->list);
     vasti_unlock(&log->lock);
     cell->revision = ++log->revision;
@@ -129,6 +146,13 @@ vast_result vasti_edit_log_replace(vasti_edit_log *log, const vast_cell_key *key
 }
 
 void vasti_edit_log_adopt(vasti_edit_log *log, vasti_edited *cell, vasti_edit_list *copy) {
+    // A client that measured for itself, on ground that has changed since, would differ from its server for good.
+    for (size_t i = 0; log->inbox && i < copy->edits.count; i++) {
+        const bool unmatched = copy->edits.items[i].unmatched;
+        copy->edits.items[i] = cell->list.edits.items[i];
+        copy->edits.items[i].unmatched = unmatched;
+        copy->hash = cell->list.hash;
+    }
     if (copy->hash != cell->list.hash)
         cell->revision = ++log->revision;
     cell->checked = true;

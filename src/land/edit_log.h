@@ -16,8 +16,11 @@ typedef enum vasti_edit_kind {
     VASTI_EDIT_KINDS
 } vasti_edit_kind;
 
-// The stored tag of a felled plant of a batch, whose id names it in its own cell alone.
-enum { VASTI_OF_A_BATCH = 1 };
+// The bits of a felling's stored tag.
+enum {
+    VASTI_OF_A_BATCH = 1,  // Its id names it in its own cell alone.
+    VASTI_MAYBE_A_PROP = 2 // It may have cleared plants, in the cells round it too.
+};
 
 typedef struct vasti_edit {
     vast_placement plant; // Flat, from the cell's corner. A felled plant has only its id, and perhaps that tag.
@@ -39,6 +42,8 @@ typedef struct vasti_edited {
     vasti_edit_list list;
     uint64_t revision; // Of the land, after its last edit here.
     bool checked;      // Whether its edits' `unmatched` are known.
+    uint64_t digest;   // See `vasti_land_digest`. It is of the list that had the next hash.
+    uint64_t digested_hash;
 } vasti_edited;
 
 // Only the land's thread writes to it, so that thread reads it without the lock.
@@ -49,8 +54,13 @@ typedef struct vasti_edit_log {
     vasti_cell_map by_key;
     bool follows_ids;     // Whether a placed plant's id names it in any cell.
     vasti_cell_map by_id; // If so, each felled id but the batches'.
+    bool has_lost_met_id; // An id that a load met is no longer felled, so some cell may lack its plant.
+    bool may_have_strays; // An id has been felled where its plant was not found, so some cell may still have that.
     uint64_t revision, saved_revision;
     bool ever_saved;
+    struct vasti_journal *journal; // While the land has senders.
+    uint64_t senders_made;
+    struct vasti_inbox *inbox; // While it has a receiver.
 } vasti_edit_log;
 
 uint64_t vasti_edits_hash(const vasti_edit_list *list);
@@ -60,11 +70,14 @@ void vasti_edit_log_release(vasti_edit_log *log);
 
 // NULL if the cell was never edited.
 vasti_edited *vasti_edit_log_find(const vasti_edit_log *log, const vast_cell_key *key);
-// Makes room to append one edit to a cell.
-vast_result vasti_edit_log_reserve(vasti_edit_log *log, const vast_cell_key *key, vasti_edited **out,
+// Makes room to append so many more edits to a cell.
+vast_result vasti_edit_log_reserve(vasti_edit_log *log, const vast_cell_key *key, size_t more, vasti_edited **out,
                                    vast_error *error);
 void vasti_edit_log_append(vasti_edit_log *log, vasti_edited *cell, const vasti_edit *edit);
 void vasti_edit_log_remove_planting(vasti_edit_log *log, vasti_edited *cell, size_t index);
+// Removes every edit of the ids that are chosen.
+void vasti_edit_log_forget(vasti_edit_log *log, vasti_edited *cell, bool (*is_chosen)(const void *user, uint64_t id),
+                           const void *user);
 // Exchanges a cell's edits for `list`. They count as saved, and as not checked.
 vast_result vasti_edit_log_replace(vasti_edit_log *log, const vast_cell_key *key, vasti_edit_list *list,
                                    vast_error *error);

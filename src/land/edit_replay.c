@@ -74,8 +74,7 @@ static vast_result follow_ground(const replay *r, vasti_edit *edit, vast_placeme
     return VAST_OK;
 }
 
-// Stored edits may say anything. One that the patch would refuse must not keep the rest of the cell from loading.
-static bool makes_sense(const vast_land *land, const vast_placement *plant) {
+bool vasti_planting_makes_sense(const vast_land *land, const vast_placement *plant) {
     double half_m = land->layout.cell_m / 2;
     return vasti_placement_check(land->foliage, plant, NULL, 0, NULL) == VAST_OK && fabsf(plant->pos.y) < FARTHEST_M &&
            fabs(plant->pos.x - half_m) < half_m + 1 && fabs(plant->pos.z - half_m) < half_m + 1;
@@ -94,11 +93,11 @@ static vast_result plant_again(replay *r, vasti_edit *edit, vast_error *error) {
     const vast_cell_key key = vasti_number_key(edit->plant.id);
     vast_placement plant = edit->plant;
     plant.species = vasti_land_species_keyed(land, edit->species_key);
-    if (vasti_cell_map_get(&r->standing, &key) != NO_PLANT || !makes_sense(land, &plant) ||
+    if (vasti_cell_map_get(&r->standing, &key) != NO_PLANT || !vasti_planting_makes_sense(land, &plant) ||
         loader->plants.count >= VAST_MAX_PATCH_PLANTS)
         return VAST_OK;
     VASTI_TRY(follow_ground(r, edit, &plant, error));
-    if (!makes_sense(land, &plant))
+    if (!vasti_planting_makes_sense(land, &plant))
         return VAST_OK;
     vasti_land_bend(land, r->cell, &plant);
     if (!fits_the_patch(r, edit, &plant))

@@ -1,7 +1,9 @@
-// Felling and planting in the cells that are loaded, and the report of edits that no longer fit.
+// Felling and planting, and the report of edits that no longer fit.
 #include "base/desc.h"
 #include "foliage/patch.h"
 #include "land/changes.h"
+#include "land/edit_inbox.h"
+#include "land/edit_journal.h"
 #include "space/fixed.h"
 #include "space/vector.h"
 
@@ -24,7 +26,7 @@ static vast_result begin_edit(vast_land *land, const vast_cell_key *key, vasti_c
     if (key->grid != VAST_GRID_PLANTS || !*cell)
         return vasti_fail(error, VAST_ERR_NOT_FOUND, "cell %lld, %lld of plants is not loaded", (long long)key->x,
                           (long long)key->z);
-    return vasti_edit_log_reserve(land->log, key, edited, error);
+    return vasti_edit_log_reserve(land->log, key, 1, edited, error);
 }
 
 static void report(const vasti_cell *cell, uint64_t bits, vast_patch_change plants, vast_land_change *change) {
@@ -32,58 +34,107 @@ static void report(const vasti_cell *cell, uint64_t bits, vast_patch_change plan
         *change = (vast_land_change){{cell->shown.key, bits}, cell->patch, cell->user, plants};
 }
 
-// An id that the patch lacks passes.
-static vast_result check_kind(const vast_patch *patch, uint64_t bits, bool is_prop, vast_error *error) {
+bool vasti_patch_has_prop(const vast_patch *patch, uint64_t id) {
     size_t index;
-    if ((!is_prop && !patch->foliage->has_props) || vast_patch_find(patch, bits, &index) != VAST_OK ||
-        (vasti_slot_kind(patch, vasti_slot_of(patch, index))->prop != NULL) == is_prop)
-        return VAST_OK;
-    return vasti_fail(error, VAST_ERR_ARGUMENT, "%s",
-                      is_prop ? "that is a plant, and not a prop; vast_land_fell takes it away"
-                              : "that is a prop, which cannot be felled; vast_land_remove takes it away");
+    return patch && patch->foliage->has_props && vast_patch_find(patch, id, &index) == VAST_OK &&
+           vasti_slot_kind(patch, vasti_slot_of(patch, index))->prop;
 }
 
-static vast_result take_away(vast_land *land, const vast_plant_id *id, bool is_prop, vast_land_change *change,
-                             vast_error *error) {
-    vasti_cell *cell;
-    vasti_edited *edited;
-    vast_patch_change plants;
-    VASTI_TRY(begin_edit(land, &id->cell, &cell, &edited, error));
-    if (!cell->patch)
-        return vasti_fail(error, VAST_ERR_NOT_FOUND, "the cell has no plants");
-    VASTI_TRY(check_kind(cell->patch, id->bits, is_prop, error));
-    VASTI_TRY(vast_patch_remove(cell->patch, id->bits, &plants, error));
+// There is room for the edit.
+static void record_removal(vast_land *land, vasti_edited *edited, const vast_plant_id *id, bool may_be_prop) {
     // Felling what was planted leaves no trace.
     const vasti_edit *edits = edited->list.edits.items;
     size_t at = 0, count = edited->list.edits.count;
     while (at < count && (edits[at].plant.id != id->bits || edits[at].kind == VASTI_FELLED || edits[at].unmatched))
         at++;
     const bool is_of_a_batch = land->log->follows_ids && vasti_land_shows_batch_plant(land, id);
+    const uint32_t tag = (is_of_a_batch ? VASTI_OF_A_BATCH : 0u) | (may_be_prop ? VASTI_MAYBE_A_PROP : 0u);
+    vasti_inbox_predict_plant(land, id);
     if (at < count)
         vasti_edit_log_remove_planting(land->log, edited, at);
     else
-        vasti_edit_log_append(land->log, edited,
-                              &(vasti_edit){.plant = {.id = id->bits, .tag = is_of_a_batch ? VASTI_OF_A_BATCH : 0},
-                                            .cell_m = land->layout.cell_m,
-                                            .kind = VASTI_FELLED});
-    report(cell, id->bits, plants, change);
+        vasti_edit_log_append(
+            land->log, edited,
+            &(vasti_edit){.plant = {.id = id->bits, .tag = tag}, .cell_m = land->layout.cell_m, .kind = VASTI_FELLED});
+    vasti_journal_note_plant(land, id, false);
+    if (may_be_prop)
+        vasti_land_redo_cleared_by(land, id);
+}
+
+static vast_result take_from_patch(vast_land *land, vast_plant_id id, bool takes_props, vast_land_change *change,
+                                   vast_error *error) {
+    vasti_cell *cell;
+    vasti_edited *edited;
+    vast_patch_change plants;
+    VASTI_TRY(begin_edit(land, &id.cell, &cell, &edited, error));
+    if (!cell->patch)
+        return vasti_fail(error, VAST_ERR_NOT_FOUND, "the cell has no plants");
+    const bool is_prop = vasti_patch_has_prop(cell->patch, id.bits);
+    if (is_prop && !takes_props)
+        return vasti_fail(error, VAST_ERR_ARGUMENT,
+                          "that is a prop, which cannot be felled; vast_land_remove takes it away");
+    VASTI_TRY(vast_patch_remove(cell->patch, id.bits, &plants, error));
+    record_removal(land, edited, &id, is_prop);
+    report(cell, id.bits, plants, change);
+    return VAST_OK;
+}
+
+static vast_result take_on_trust(vast_land *land, vast_plant_id id, vast_land_change *change, vast_error *error) {
+    if (id.cell.grid != VAST_GRID_PLANTS || !vasti_land_has_cell(land, &id.cell))
+        return vasti_fail(error, VAST_ERR_NOT_FOUND, "the id is of no cell of plants of this land");
+    const vasti_plant_state state = vasti_plant_state_of(land, &id.cell, id.bits);
+    if (state.is_felled && !state.is_planted)
+        return vasti_fail(error, VAST_ERR_NOT_FOUND, "the id %016llx has been taken away already",
+                          (unsigned long long)id.bits);
+    vasti_edited *edited;
+    VASTI_TRY(vasti_edit_log_reserve(land->log, &id.cell, 1, &edited, error));
+    record_removal(land, edited, &id, land->foliage->has_props);
+    edited->checked = false;
+    if (change)
+        *change = (vast_land_change){.id = id};
     return VAST_OK;
 }
 
 vast_result vast_land_fell(vast_land *land, const vast_plant_id *id, vast_land_change *change, vast_error *error) {
-    return take_away(land, id, false, change, error);
+    return take_from_patch(land, *id, false, change, error);
+}
+
+// A cell that is about to load again may not show a plant that has been put back.
+static bool patch_can_tell(const vast_land *land, const vast_plant_id *id) {
+    const vasti_cell *cell = vasti_land_loaded(land, &id->cell);
+    return cell &&
+           (!cell->lags_its_edits || (cell->patch && vast_patch_find(cell->patch, id->bits, &(size_t){0}) == VAST_OK));
 }
 
 vast_result vast_land_remove(vast_land *land, const vast_plant_id *id, vast_land_change *change, vast_error *error) {
-    const vast_cell_key cell = id->cell;
-    VASTI_TRY(take_away(land, id, true, change, error));
-    vasti_land_redo_plants_round(land, &cell);
-    return VAST_OK;
+    return patch_can_tell(land, id) ? take_from_patch(land, *id, true, change, error)
+                                    : take_on_trust(land, *id, change, error);
 }
 
-// A cell that had no patch gets one in the foliage, or keeps none.
-static vast_result insert(vast_land *land, vasti_cell *cell, vast_placement plant, vast_patch_change *change,
-                          vast_error *error) {
+static size_t list_felled(const vast_land *land, const vasti_edited *edited, vast_plant_id *ids, size_t capacity,
+                          size_t count) {
+    for (size_t i = 0; edited && i < edited->list.edits.count; i++) {
+        const vasti_edit *edit = &edited->list.edits.items[i];
+        if (edit->kind != VASTI_FELLED || edit->cell_m != land->layout.cell_m)
+            continue;
+        if (count < capacity)
+            ids[count] = (vast_plant_id){edited->key, edit->plant.id};
+        count++;
+    }
+    return count;
+}
+
+size_t vast_land_felled(const vast_land *land, const vast_cell_key *cell, vast_plant_id *ids, size_t capacity) {
+    if (cell)
+        return list_felled(land, vasti_edit_log_find(land->log, cell), ids, capacity, 0);
+    size_t count = 0;
+    for (size_t i = 0; i < land->log->cells.count; i++)
+        count = list_felled(land, &land->log->cells.items[i], ids, capacity, count);
+    return count;
+}
+
+vast_result vasti_cell_insert(vast_land *land, vasti_cell *cell, vast_placement plant, vast_patch_change *change,
+                              vast_error *error) {
     bool was_bare = !cell->patch;
     if (was_bare)
         VASTI_TRY(vasti_land_make_patch(land, cell, NULL, 0, error));
@@ -116,13 +167,18 @@ static const vasti_cell *finest_in_use(const vast_land *land, const vast_pos *fl
     return tile;
 }
 
-// Notes the finest ground under a planting, or, if that is not loaded, as near to it as the cell knows.
-static void measure_ground(const vast_land *land, const vasti_cell *cell, const vast_pos *flat, vasti_edit *edit) {
+bool vasti_land_finest_height(const vast_land *land, const vast_pos *flat, float *height_m) {
     vast_dvec3 offset;
     const vasti_cell *tile = finest_in_use(land, flat, &offset);
-    edit->kind = tile ? VASTI_PLANTED : VASTI_PLANTED_BY_SPOT_HEIGHT;
-    edit->ground_m = tile ? (float)vast_tile_ground(tile->heights, tile->shown.spacing_m, offset.x, offset.z).height_m
-                          : vasti_cell_spot_height(land, cell, edit->plant.pos);
+    if (tile)
+        *height_m = (float)vast_tile_ground(tile->heights, tile->shown.spacing_m, offset.x, offset.z).height_m;
+    return tile;
+}
+
+// Notes the finest ground under a planting, or, if that is not loaded, as near to it as the cell knows.
+static void measure_ground(const vast_land *land, const vasti_cell *cell, const vast_pos *flat, vasti_edit *edit) {
+    edit->ground_m = vasti_cell_spot_height(land, cell, edit->plant.pos);
+    edit->kind = vasti_land_finest_height(land, flat, &edit->ground_m) ? VASTI_PLANTED : VASTI_PLANTED_BY_SPOT_HEIGHT;
 }
 
 vast_result vasti_land_place(const vast_land *land, const vast_planting *plant, const vast_pos *flat,
@@ -155,11 +211,14 @@ vast_result vast_land_plant(vast_land *land, const vast_planting *plant, vast_la
     vasti_edited *edited;
     vast_patch_change plants;
     VASTI_TRY(begin_edit(land, &key, &cell, &edited, error));
-    VASTI_TRY(insert(land, cell, edit.plant, &plants, error));
+    VASTI_TRY(vasti_cell_insert(land, cell, edit.plant, &plants, error));
     measure_ground(land, cell, &flat, &edit);
     if (edit.kind == VASTI_PLANTED_BY_SPOT_HEIGHT)
         cell->has_unmeasured = land->changes->has_unmeasured = true;
+    const vast_plant_id id = {key, own.id};
+    vasti_inbox_predict_plant(land, &id);
     vasti_edit_log_append(land->log, edited, &edit);
+    vasti_journal_note_plant(land, &id, !cell->is_reshaped);
     report(cell, own.id, plants, change);
     if (land->foliage->kinds[own.species].prop)
         vasti_land_redo_plants_round(land, &key);
@@ -168,26 +227,32 @@ vast_result vast_land_plant(vast_land *land, const vast_planting *plant, vast_la
 
 // ---- What loaders found
 
+bool vasti_cell_lacks_a_plant(const vast_land *land, const vasti_cell *cell) {
+    for (size_t i = 0; i < cell->met_ids.count; i++)
+        if (!vasti_edit_log_fells(land->log, cell->met_ids.items[i]))
+            return true;
+    return false;
+}
+
 bool vasti_land_edits_current(const vast_land *land, const vasti_cell *cell) {
     const vasti_edited *edited = vasti_edit_log_find(land->log, &cell->shown.key);
-    return cell->copied_hash == (edited ? edited->list.hash : 0);
+    return cell->copied_hash == (edited ? edited->list.hash : 0) && !vasti_cell_lacks_a_plant(land, cell);
 }
 
 void vasti_cell_release_edits(const vast_land *land, vasti_cell *cell) {
     VASTI_RELEASE_ARRAY(&land->host, cell->edits.edits);
     VASTI_RELEASE_ARRAY(&land->host, cell->met_ids);
-    cell->edits = (vasti_edit_list){0};
-    cell->met_ids.items = NULL;
-    cell->met_ids.count = cell->met_ids.capacity = 0;
 }
 
 void vasti_land_adopt_edits(vast_land *land, vasti_cell *cell) {
     vasti_edited *edited = vasti_edit_log_find(land->log, &cell->shown.key);
     if (edited)
         vasti_edit_log_adopt(land->log, edited, &cell->edits);
+    vasti_journal_note_cell(land, &cell->shown.key, &cell->edits);
     for (size_t i = 0; i < cell->met_ids.count; i++)
         vasti_edit_log_mark_met(land->log, cell->met_ids.items[i]);
-    vasti_cell_release_edits(land, cell);
+    VASTI_RELEASE_ARRAY(&land->host, cell->edits.edits);
+    cell->edits = (vasti_edit_list){0};
 }
 
 static vast_result load_and_drop(vast_land *land, vast_loader *loader, const vast_cell_key *key, vast_error *error) {

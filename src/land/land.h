@@ -57,12 +57,15 @@ typedef struct vasti_cell {
     size_t bytes;
     bool stands_for_none; // A level tile, from a source that has placed plants and no terrain.
     bool is_reshaped;     // A cell of plants where shapes change heights, so that its patch may span any height.
+    bool has_placed;      // Some of its plants were placed.
+    bool lags_its_edits;  // Its patch lacks some, and waits to load again.
     bool has_unmeasured;  // Something has been planted in it by a spot height since it loaded.
+    uint64_t prop_bits;   // The `vasti_prop_bit` of each prop that may have cleared some of its plants.
     // For a tile that a change has redone: the serial of the one before it, and a box from its corner, in metres,
     // outside which the two are alike.
     uint64_t replaces;
     vasti_rect changed;
-    // What the loader found of the edits, until the land takes the cell.
+    // What the loader found of the edits. The land takes the list with the cell.
     vasti_edit_list edits;
     uint64_t copied_hash;          // Of the edits as the loader was given them.
     VASTI_ARRAY(uint64_t) met_ids; // Of its placed plants that were felled, here or where they stood before.
@@ -113,6 +116,15 @@ uint32_t vasti_land_species_keyed(const vast_land *land, uint64_t key);
 // Checks a planting that is at a flat point, and gives it as a plant of its cell.
 vast_result vasti_land_place(const vast_land *land, const vast_planting *plant, const vast_pos *flat,
                              vast_cell_key *cell, vast_placement *out, vast_error *error);
+// Stored edits may say anything. One that the patch would refuse must not keep the rest of the cell from loading.
+bool vasti_planting_makes_sense(const vast_land *land, const vast_placement *plant);
+// Bends a plant, and puts it in a loaded cell. One that had no patch gets one in the foliage, or keeps none.
+vast_result vasti_cell_insert(vast_land *land, vasti_cell *cell, vast_placement plant, vast_patch_change *change,
+                              vast_error *error);
+// Whether the plant with this id is a prop. `patch` may be NULL.
+bool vasti_patch_has_prop(const vast_patch *patch, uint64_t id);
+// The ground that plants stand on at a flat point. False if the finest tile there is not loaded.
+bool vasti_land_finest_height(const vast_land *land, const vast_pos *flat, float *height_m);
 // Gives a cell its patch, from plants that are bent.
 vast_result vasti_land_make_patch(const vast_land *land, vasti_cell *cell, const vast_placement *plants, size_t count,
                                   vast_error *error);
@@ -122,9 +134,11 @@ float vasti_cell_spot_height(const vast_land *land, const vasti_cell *cell, vast
 
 // Whether the edits that a loader made on this cell are still the cell's.
 bool vasti_land_edits_current(const vast_land *land, const vasti_cell *cell);
+// Whether it left out a placed plant that is no longer felled.
+bool vasti_cell_lacks_a_plant(const vast_land *land, const vasti_cell *cell);
 // Takes what the loader found of those edits.
 void vasti_land_adopt_edits(vast_land *land, vasti_cell *cell);
-// Frees that.
+// Frees that, for a cell that is being discarded.
 void vasti_cell_release_edits(const vast_land *land, vasti_cell *cell);
 
 #endif

@@ -105,6 +105,7 @@ vast_result vasti_loader_finest_tile(vast_loader *loader, vast_land_cell *tile, 
 static vast_result gather_placed(vast_loader *loader, vasti_cell *cell, const vast_placed *placed, vast_error *error) {
     const vast_land *land = loader->land;
     loader->plants.count = 0;
+    cell->has_placed = placed->count > 0;
     for (size_t i = 0; i < placed->count; i++) {
         vast_ground ground = {0, 0};
         vast_placement plant = placed->plants[i];
@@ -130,7 +131,7 @@ static vast_result gather_plants(vast_loader *loader, const vasti_rules *rules, 
     VASTI_TRY(gather_placed(loader, made, &placed, error));
     const size_t first_scattered = loader->plants.count;
     VASTI_TRY(vasti_loader_grow(loader, key, rules, error));
-    return vasti_loader_clear_under_props(loader, key, first_scattered, error);
+    return vasti_loader_clear_under_props(loader, made, first_scattered, error);
 }
 
 void vasti_land_bend(const vast_land *land, const vasti_cell *cell, vast_placement *plant) {

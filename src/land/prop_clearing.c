@@ -34,6 +34,7 @@ typedef struct clearing {
     vasti_edit_list edits; // Of the cell in hand,
     vasti_cell_map felled; // and the ids that they fell.
     VASTI_ARRAY(plot) plots;
+    uint64_t prop_bits;
     VASTI_ARRAY(stem) stems;
     vast_dvec3 flat_per_m; // The most of any plant.
     double stem_reach_m;   // The most of any stem.
@@ -71,6 +72,7 @@ static vast_result add_plot(clearing *c, const vast_placement *plant, vast_dvec3
         fabs(placing.pos.z - half_m) > half_m + reach_m * c->flat_per_m.z)
         return VAST_OK;
     VASTI_TRY(VASTI_RESERVE(&c->land->host, c->plots, c->plots.count + 1, error));
+    c->prop_bits |= vasti_prop_bit(plant->id);
     c->plots.items[c->plots.count++] = (plot){vasti_placed_outline_of(&prop->footprint, &placing),
                                               vasti_box_half(prop->footprint.bounds).y * placing.scale};
     return VAST_OK;
@@ -220,13 +222,13 @@ static vast_result clear(clearing *c, const vast_cell_key *key, size_t first, va
     return VAST_OK;
 }
 
-vast_result vasti_loader_clear_under_props(vast_loader *loader, const vast_cell_key *key, size_t first,
-                                           vast_error *error) {
+vast_result vasti_loader_clear_under_props(vast_loader *loader, vasti_cell *cell, size_t first, vast_error *error) {
     const vast_land *land = loader->land;
     if (!land->foliage->has_props || first == loader->plants.count)
         return VAST_OK;
     clearing c = {.loader = loader, .land = land};
-    vast_result result = clear(&c, key, first, error);
+    vast_result result = clear(&c, &cell->shown.key, first, error);
+    cell->prop_bits = c.prop_bits;
     VASTI_RELEASE_ARRAY(&land->host, c.edits.edits);
     VASTI_RELEASE_ARRAY(&land->host, c.plots);
     VASTI_RELEASE_ARRAY(&land->host, c.stems);

@@ -7,6 +7,9 @@ enum { SHAPE_VERSION = 1, REMOVAL_BYTES = VASTI_HEAD + 8, FIXED_BYTES = REMOVAL_
 // The bits of the word that holds the outline.
 enum { OUTLINE_BITS = 0xffff, HAS_SPECIES = 1 << 16 };
 
+_Static_assert(FIXED_BYTES + (POINT_BYTES + sizeof(uint32_t)) * VAST_MAX_SHAPE_POINTS == VASTI_MOST_SHAPE_BYTES,
+               "a shape has no more holes than points");
+
 static const size_t numbers[] = {
     offsetof(vast_land_shape, radius_m),    offsetof(vast_land_shape, falloff_m),   offsetof(vast_land_shape, strength),
     offsetof(vast_land_shape, level_m),     offsetof(vast_land_shape, raise_m),     offsetof(vast_land_shape, smooth_m),

@@ -1,5 +1,7 @@
 #include "land/shape_edits.h"
 #include "land/changes.h"
+#include "land/edit_inbox.h"
+#include "land/edit_journal.h"
 #include "land/relief.h"
 #include "land/words.h"
 
@@ -93,7 +95,8 @@ static vast_result begin_edit(vast_land *land, uint64_t key, vasti_shape_edit **
 static vast_result end_edit(vast_land *land, vasti_shape_edit *edit, vasti_land_shape *shape, vasti_shape_bytes stored,
                             bool is_new, vast_error *error) {
     vast_result result = VAST_OK;
-    if (are_equal(stored, edit->stored))
+    const bool is_same = are_equal(stored, edit->stored);
+    if (is_same)
         vasti_land_shape_destroy(&land->host, shape);
     else if ((result = vasti_land_change(land, &(vasti_change){VASTI_CHANGE_SHAPE, edit->key, .shape = shape},
                                          error)) == VAST_OK)
@@ -103,6 +106,8 @@ static vast_result end_edit(vast_land *land, vasti_shape_edit *edit, vasti_land_
     edit->stored = stored;
     edit->hash = stored.size ? vast_hash(0, stored.bytes, stored.size) : 0;
     edit->unmatched = false;
+    if (!is_same)
+        vasti_journal_note_shape(land, edit->key, edit->hash);
     return VAST_OK;
 }
 
@@ -119,6 +124,7 @@ static vast_result edit_shape(vast_land *land, uint64_t key, vasti_land_shape *s
     }
     if (are_equal(stored, edit->worlds))
         release_bytes(&land->host, &stored);
+    vasti_inbox_predict_shape(land, key);
     return end_edit(land, edit, shape, stored, true, error);
 }
 
@@ -137,7 +143,8 @@ vast_result vast_land_remove_shape(vast_land *land, uint64_t key, vast_error *er
     return edit_shape(land, key, NULL, error);
 }
 
-vast_result vasti_shape_edit_decode(vast_land *land, uint64_t key, const void *bytes, size_t size, vast_error *error) {
+static vast_result take_bytes(vast_land *land, uint64_t key, const void *bytes, size_t size, bool is_new,
+                              vast_error *error) {
     vasti_shape_edit *edit;
     vasti_land_shape *shape = NULL;
     bool is_whole = true, is_removal = false;
@@ -154,8 +161,19 @@ vast_result vasti_shape_edit_decode(vast_land *land, uint64_t key, const void *b
     }
     if (size)
         memcpy(stored.bytes, bytes, size);
-    VASTI_TRY(end_edit(land, edit, shape, stored, false, error));
-    edit->revision = 0;
+    VASTI_TRY(end_edit(land, edit, shape, stored, is_new, error));
+    edit->revision = is_new ? edit->revision : 0;
     edit->unmatched = !is_whole || (is_removal && !edit->worlds.size);
     return VAST_OK;
+}
+
+vast_result vasti_shape_edit_decode(vast_land *land, uint64_t key, const void *bytes, size_t size, vast_error *error) {
+    VASTI_TRY(take_bytes(land, key, bytes, size, false, error));
+    vasti_inbox_lose_track(land);
+    return VAST_OK;
+}
+
+vast_result vasti_shape_edit_receive(vast_land *land, uint64_t key, const void *bytes, size_t size, vast_error *error) {
+    const vast_cell_key lookup = vasti_shape_edit_key(key);
+    return size || vasti_shape_edit_find(land, &lookup) ? take_bytes(land, key, bytes, size, true, error) : VAST_OK;
 }

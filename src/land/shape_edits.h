@@ -5,6 +5,8 @@
 
 #include "land/land.h"
 
+enum { VASTI_MOST_SHAPE_BYTES = 152 + 20 * VAST_MAX_SHAPE_POINTS };
+
 typedef struct vasti_shape_bytes {
     unsigned char *bytes; // NULL for none.
     size_t size;
@@ -33,6 +35,8 @@ void vasti_shape_edits_release(vasti_shape_edits *edits, const vast_host *host);
 const vasti_shape_edit *vasti_shape_edit_find(const vast_land *land, const vast_cell_key *key);
 // As `vast_land_edits_decode`.
 vast_result vasti_shape_edit_decode(vast_land *land, uint64_t key, const void *bytes, size_t size, vast_error *error);
+// Likewise, but it is unsaved.
+vast_result vasti_shape_edit_receive(vast_land *land, uint64_t key, const void *bytes, size_t size, vast_error *error);
 // Forgets those that store nothing, once that has been saved.
 void vasti_shape_edits_prune(vast_land *land);
 

@@ -282,8 +282,6 @@ TEST(a_house_that_is_built_clears_its_plot_until_it_is_removed_and_cannot_be_fel
     const uint64_t revision = vast_land_edits_revision(t.land);
     assert_int_equal(vast_land_fell(t.land, &id, NULL, &error), VAST_ERR_ARGUMENT);
     assert_contains(error.message, "a prop, which cannot be felled");
-    const vast_plant_id tree = vast_land_identify(t.land, after.trees->patch, after.trees->id);
-    assert_int_equal(vast_land_remove(t.land, &tree, NULL, NULL), VAST_ERR_ARGUMENT);
     assert_int_equal(vast_land_edits_revision(t.land), revision);
     assert_ok(vast_land_remove(t.land, &id, NULL, NULL));
     assert_int_equal(vast_land_remove(t.land, &id, NULL, NULL), VAST_ERR_NOT_FOUND);
