@@ -160,6 +160,34 @@ TEST(felling_planting_and_unloading_show_in_the_next_update) {
     orchard_destroy(&o);
 }
 
+TEST(a_trunk_has_a_slot_in_each_group_that_is_near_it) {
+    enum { GROUPS = 1000 };
+    static orchard o;
+    static vast_actor actors[2 * GROUPS];
+    static bool seen[GROUPS];
+    assert_ok(orchard_create(&o, NULL, GROUPS, 0));
+    for (size_t i = 0; i < COUNT(actors); i++) {
+        actors[i] = actor_at(&o, i < GROUPS ? 39 : 41, 40, 1);
+        actors[i].group = (uint64_t)(i % GROUPS) << 40;
+    }
+    vast_collider_events events;
+    assert_ok(vast_colliders_update(o.colliders, actors, COUNT(actors), STEP_S, &events, NULL));
+    assert_int_equal(events.entered_count, GROUPS);
+    for (size_t i = 0; i < GROUPS; i++) {
+        const uint32_t slot = events.entered[i];
+        assert_true(events.pool[slot].id == 10 * SIDE + 10 && !seen[events.groups[slot] >> 40]);
+        seen[events.groups[slot] >> 40] = true;
+    }
+    // The trunk stays in a group until the last of its actors has left.
+    for (size_t leaver = 7; leaver < COUNT(actors); leaver += GROUPS) {
+        actors[leaver].group = 0;
+        assert_ok(vast_colliders_update(o.colliders, actors, COUNT(actors), STEP_S, &events, NULL));
+        assert_true(events.entered_count == 0 && events.left_count == leaver / GROUPS);
+    }
+    assert_true(events.groups[events.left[0]] >> 40 == 7);
+    orchard_destroy(&o);
+}
+
 TEST(a_full_pool_or_a_bad_actor_is_an_error_and_changes_nothing) {
     static orchard o;
     assert_ok(orchard_create(&o, NULL, 30, 0));
@@ -200,5 +228,6 @@ TEST(a_full_allocator_leaks_nothing_and_steady_updates_take_none) {
 RUN_TESTS(CASE(thirty_metres_hold_about_177_trunks_and_a_teleport_has_them_at_once),
           CASE(a_thousand_actors_are_never_late_however_they_swerve), CASE(a_steady_actor_is_served_once_an_interval),
           CASE(felling_planting_and_unloading_show_in_the_next_update),
+          CASE(a_trunk_has_a_slot_in_each_group_that_is_near_it),
           CASE(a_full_pool_or_a_bad_actor_is_an_error_and_changes_nothing),
           CASE(a_full_allocator_leaks_nothing_and_steady_updates_take_none))

@@ -6,7 +6,7 @@ enable_testing()
 get_filename_component(root ../.. ABSOLUTE)
 add_subdirectory(${root} vast)
 
-set(support changing heap house land packets players shaped test tiles toy_engine valley wood)
+set(support changing heap house land moor packets players shaped test tiles toy_engine valley wood)
 list(TRANSFORM support REPLACE ".+" "../support/\\0.c")
 add_library(test_support STATIC ${support})
 vast_target(test_support)
