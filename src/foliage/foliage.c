@@ -1,10 +1,9 @@
 // The species table, and the groups of patches.
 #include "base/desc.h"
+#include "foliage/group_index.h"
 #include "foliage/patch.h"
 #include "foliage/prop.h"
 #include "foliage/traverse.h"
-
-#include <string.h>
 
 static vast_result read_kind(vast_foliage *foliage, const vast_species *all, size_t index, vast_error *error) {
     vasti_kind *kind = &foliage->kinds[index];
@@ -87,6 +86,7 @@ void vast_foliage_destroy(vast_foliage *foliage) {
         vasti_release(&host, group->members, 1, sizeof *group->members);
     }
     VASTI_RELEASE_ARRAY(&host, foliage->groups);
+    vasti_cell_map_release(&foliage->group_by_cube, &host);
     for (size_t i = 0; foliage->kinds && i < foliage->kind_count; i++)
         vasti_prop_destroy(&host, foliage->kinds[i].prop);
     vasti_release(&host, foliage->kinds, foliage->kind_count, sizeof *foliage->kinds);
@@ -151,6 +151,7 @@ void vasti_foliage_refresh(vast_patch *patch) {
     patch->turned_half = vasti_narrow(half);
     vasti_boxes_set(patch->members->boxes, member_of(patch), vasti_box_around(vasti_add(patch->offset, centre), half));
     bound_group(group);
+    vasti_group_index_widen(patch->added_to, group);
     mark_dirty(patch->added_to, patch);
 }
 
@@ -158,17 +159,16 @@ vast_result vast_foliage_add(vast_foliage *foliage, vast_patch *patch, void *use
     if (patch->foliage != foliage || patch->added_to)
         return vasti_fail(error, VAST_ERR_ARGUMENT, "the patch was added already, or was made for another foliage");
     vast_pos cube = cube_of(foliage, patch);
-    size_t at = 0;
-    while (at < foliage->groups.count && (foliage->groups.items[at].count == VASTI_BATCH ||
-                                          memcmp(&foliage->groups.items[at].corner, &cube, sizeof cube) != 0))
-        at++;
+    const size_t at = vasti_group_with_room(foliage, &cube);
     if (at == foliage->groups.count) {
         VASTI_TRY(VASTI_RESERVE(&foliage->host, foliage->groups, at + 1, error));
+        VASTI_TRY(vasti_cell_map_reserve(&foliage->group_by_cube, &foliage->host, at + 1, error));
         vasti_members *members = vasti_allocate(&foliage->host, 1, sizeof *members, error);
         if (!members)
             return VAST_ERR_MEMORY;
         members->group = at;
         foliage->groups.items[foliage->groups.count++] = (vasti_group){.corner = cube, .members = members};
+        vasti_group_index_add(foliage, at);
     }
     vasti_group *group = &foliage->groups.items[at];
     group->members->patches[group->count++] = patch;
@@ -192,8 +192,7 @@ void vasti_foliage_remove(vast_patch *patch) {
     mark_dirty(foliage, patch);
     note_any_props(patch);
     if (group->count == 0) {
-        *group = foliage->groups.items[--foliage->groups.count];
-        group->members->group = members->group;
+        vasti_group_index_remove(foliage, members->group);
         vasti_release(&foliage->host, members, 1, sizeof *members);
     }
 }

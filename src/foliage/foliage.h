@@ -5,6 +5,7 @@
 #include "base/cpu.h"
 #include "base/memory.h"
 #include "foliage/boxes.h"
+#include "space/cell_map.h"
 
 #include <vast/foliage.h>
 
@@ -75,6 +76,7 @@ struct vasti_members {
     vasti_boxes boxes[VASTI_BATCH / 8];
     vast_patch *patches[VASTI_BATCH];
     size_t group;
+    vasti_members *next_in_cube;
 };
 
 // Up to a batch of patches whose corners lay in one cube when they were added. A crowded cube has several groups.
@@ -105,6 +107,8 @@ struct vast_foliage {
     vasti_kind *kinds;
     size_t kind_count;
     VASTI_ARRAY(vasti_group) groups;
+    vasti_cell_map group_by_cube; // See group_index.h.
+    vasti_box group_span;         // Holds zero, and every box that a group has had, from its corner.
     uint64_t dirty_count;
     vasti_dirty_region dirty_regions[VASTI_DIRTY_REGIONS_KEPT]; // The latest, in a ring.
     // The same, for the changes that brought or took a prop.

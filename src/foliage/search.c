@@ -1,6 +1,7 @@
 // Regions and rays. To the boxes of groups, patches, subcells and plants, both are a box that slides.
 #include "foliage/search.h"
 #include "base/desc.h"
+#include "foliage/group_index.h"
 #include "foliage/prop.h"
 #include "foliage/prop_query.h"
 #include "foliage/solid_index.h"
@@ -108,9 +109,21 @@ static vast_result search_patch(search *s, const vast_patch *patch) {
     return VAST_OK;
 }
 
+// Round the whole slide, from the region's centre.
+static vasti_box swept_box(const search *s) {
+    const double reach_m = vasti_length(s->region->half_m) + s->region->radius_m;
+    const vast_dvec3 half = {reach_m, reach_m, reach_m};
+    return vasti_box_union(vasti_box_around((vast_dvec3){0}, half),
+                           vasti_box_around(vasti_scale(s->direction, s->length_m), half));
+}
+
 static vast_result search_groups(search *s, const vast_foliage *foliage) {
-    for (size_t i = 0; i < foliage->groups.count; i++) {
-        const vasti_group *group = &foliage->groups.items[i];
+    enum { FEW_GROUPS = 4 };
+    size_t near[VASTI_MOST_GROUPS_LISTED], count = 0;
+    const bool is_listed = foliage->groups.count > FEW_GROUPS && isfinite(s->length_m) &&
+                           vasti_groups_near(foliage, &s->region->pos, swept_box(s), near, &count);
+    for (size_t i = 0; i < (is_listed ? count : foliage->groups.count); i++) {
+        const vasti_group *group = &foliage->groups.items[is_listed ? near[i] : i];
         localise(s, &group->corner, (vast_dquat){0, 0, 0, 1}, group->size_m);
         if (!meets(s, vasti_box_around(vasti_widen(group->centre), vasti_widen(group->half))))
             continue;

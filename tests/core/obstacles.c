@@ -261,7 +261,55 @@ TEST(the_nearest_plant_is_the_one_that_brute_force_finds) {
     wood_destroy(&w);
 }
 
-RUN_TESTS(CASE(a_sphere_or_capsule_finds_just_the_shapes_that_it_touches),
+// Two in three patches share a cube with others, and some cubes have more than one group.
+TEST(queries_find_the_same_among_hundreds_of_groups_as_patches_come_and_go) {
+    enum { PATCHES = 900, EACH = 4 };
+    static vast_patch *patches[PATCHES];
+    static vast_dvec3 places[PATCHES];
+    const vast_species post = {sizeof post, .shape = {VAST_SHAPE_CAPSULE, 5, .b.y = 30}};
+    wood w;
+    assert_ok(wood_create(&w, NULL, &post, 1));
+    size_t found = 0;
+    for (int round = 0; round < 2 * PATCHES; round++) {
+        const size_t changed = round < PATCHES ? (size_t)round : random_bits() % PATCHES;
+        vast_placement plants[EACH];
+        for (uint64_t i = 0; i < EACH; i++)
+            plants[i] = random_plant(i, 60, 1);
+        places[changed] = random_vector(changed % 3 ? 100 : 3000);
+        const vast_patch_desc desc = {.struct_size = sizeof desc,
+                                      .pos = wood_pos(&w, places[changed]),
+                                      .rotation = random_rotation(),
+                                      .plants = plants,
+                                      .plant_count = EACH};
+        vast_patch_destroy(patches[changed]);
+        assert_ok(vast_patch_create(w.foliage, &desc, &patches[changed], NULL));
+        assert_ok(vast_foliage_add(w.foliage, patches[changed], NULL, NULL));
+        if (round < PATCHES || round % 3)
+            continue;
+        const vast_dvec3 near = places[random_bits() % PATCHES], off = random_vector(60);
+        const vast_volume ball = {moved(wood_pos(&w, near), off.x, off.y, off.z), .radius_m = random_between(1, 80)};
+        size_t expected = 0, count;
+        for (size_t i = 0; i < PATCHES; i++) {
+            assert_ok(vast_patch_obstacles(patches[i], &ball, VAST_QUERY_SOLID, NULL, 0, &count, NULL));
+            expected += count;
+        }
+        assert_ok(vast_foliage_obstacles(w.foliage, &ball, VAST_QUERY_SOLID, NULL, 0, &count, NULL));
+        assert_int_equal(count, expected);
+        // An endless ray tries every group.
+        vast_ray ray = {sizeof ray, ball.pos, random_vector(1), INFINITY, .radius_m = 20};
+        vast_ray_hit far, hit;
+        const bool is_met = vast_foliage_ray(w.foliage, &ray, &far, NULL) == VAST_OK && far.distance_m < 300;
+        ray.length_m = 300;
+        assert_int_equal(vast_foliage_ray(w.foliage, &ray, &hit, NULL), is_met ? VAST_OK : VAST_ERR_NOT_FOUND);
+        assert_true(!is_met || fabs(hit.distance_m - far.distance_m) < 1e-5);
+        found += count > 0;
+    }
+    assert_true(found > PATCHES / 6);
+    wood_destroy(&w);
+}
+
+RUN_TESTS(CASE(queries_find_the_same_among_hundreds_of_groups_as_patches_come_and_go),
+          CASE(a_sphere_or_capsule_finds_just_the_shapes_that_it_touches),
           CASE(a_box_finds_the_shapes_that_the_lines_within_it_touch), CASE(a_ray_or_capsule_stops_on_the_first_shape),
           CASE(an_endless_ray_meets_a_scaled_trunk_at_its_closed_form),
           CASE(a_trunk_on_a_border_is_in_both_navmesh_tiles),
