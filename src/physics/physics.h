@@ -31,6 +31,8 @@ typedef struct vasti_member {
     bool has_arrived; // In its island, since the last step.
     bool is_grounded; // Near the land, so its island must be at rest.
     bool is_waiting;  // For ground that is late, so the coming step must leave it as it is.
+    // For `vasti_member_wake_pile`.
+    struct vasti_member *next_to_wake;
 } vasti_member;
 
 // An island's world, at its id's slot.
@@ -111,6 +113,11 @@ static inline bool vasti_member_is_live(const vasti_member *member) {
 static inline vast_dvec3 vasti_member_velocity(const vast_physics *physics, const vasti_member *member) {
     return vasti_add(member->now.state.velocity, vasti_member_world(physics, member)->origin.velocity);
 }
+
+// ---- waking.c
+
+// Wakes a member, the sleepers that it touches, and so on. It overwrites the list of `vasti_members_near`.
+void vasti_member_wake_pile(vast_physics *physics, vasti_member *first);
 
 // ---- regroup.c
 

@@ -220,7 +220,7 @@ void vasti_note_touches(const vast_physics *physics) {
     }
 }
 
-void vasti_wake_disturbed(const vast_physics *physics, bool checks_all) {
+void vasti_wake_disturbed(vast_physics *physics, bool checks_all) {
     const vasti_scenery *scenery = physics->scenery;
     for (size_t i = 0; i < scenery->visitors.count; i++) {
         vasti_member *member = &physics->members.items[i];
@@ -232,7 +232,7 @@ void vasti_wake_disturbed(const vast_physics *physics, bool checks_all) {
         visitor->footing.is_lifted = false;
         touch->was_served = visitor->id.generation && member->native && !member->is_waiting;
         if (touch->was_served && touch->is_known && may_differ && hash_of_touched(scenery, i) != touch->hash) {
-            vasti_member_wake(physics, member);
+            vasti_member_wake_pile(physics, member);
             touch->is_known = false;
         }
     }

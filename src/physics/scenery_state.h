@@ -110,6 +110,6 @@ void vasti_note_footing(const vasti_scenery *scenery, size_t slot);
 vast_result vasti_lift_buried(vast_physics *physics, vast_error *error);
 // Before the pools are updated, and after.
 void vasti_note_touches(const vast_physics *physics);
-void vasti_wake_disturbed(const vast_physics *physics, bool checks_all);
+void vasti_wake_disturbed(vast_physics *physics, bool checks_all);
 
 #endif
