@@ -35,3 +35,7 @@ foreach(file ${files})
         add_test(NAME examples/${name} COMMAND examples_${name})
     endif()
 endforeach()
+
+if(UNIX AND TARGET vast_bullet AND TARGET vast_store)
+    add_subdirectory(coop)
+endif()
