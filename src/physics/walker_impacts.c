@@ -101,7 +101,7 @@ static void strike(vasti_walking *w, target *t, vasti_neighbour *n, vast_contact
     }
     const double closing = vasti_max(vasti_dot(relative, c.normal) - legs, 0), depth_m = c.depth_m - legs * w->part_s;
     const double share = vasti_length(give), yield = share / w->record.mass_kg;
-    if (depth_m <= 0 || n->inverse_mass + yield == 0)
+    if (depth_m <= -VASTI_WALKER_SKIN_M || n->inverse_mass + yield == 0)
         return;
 
     // The feet hold, or else take up what they can.
@@ -115,7 +115,7 @@ static void strike(vasti_walking *w, target *t, vasti_neighbour *n, vast_contact
         knock(w, t, vasti_scale(give, (impulse * yield - held) / share));
 
     // Past what its speed accounts for, as when it turns into the walker, the overlap is shared by their masses.
-    const double since_s = closing > 0 ? vasti_min(depth_m / closing, w->part_s) : 0,
+    const double since_s = closing > 0 ? vasti_clamp(depth_m / closing, 0, w->part_s) : 0,
                  rest_m = vasti_max(depth_m - closing * since_s - VASTI_TOUCH_M, 0), lost = impulse * n->inverse_mass;
     const bool is_moved = n->member->native && (closing > 0 || !n->member->now.is_asleep);
     repel(w, n, c.normal, lost,

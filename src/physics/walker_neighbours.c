@@ -42,6 +42,13 @@ static void place_body(const vast_physics *physics, vasti_neighbour *n) {
     n->native_m = now.state.pos;
 }
 
+// Where a walker cannot be clear of all its contacts the last one wins, so what gives way least comes last. Slots
+// settle the rest, since the islands' order depends on where the scene is.
+static uint64_t rank_of(const vasti_neighbour *n) {
+    const uint64_t firmness = n->inverse_mass > 0 ? !n->member->native : 2 + vasti_is_zero(n->state.velocity);
+    return firmness << 32 | n->member->id.slot;
+}
+
 static vast_result list_neighbours(vasti_walking *w, const vast_body_id *ids, size_t count, vast_error *error) {
     vast_physics *physics = w->physics;
     VASTI_TRY(VASTI_RESERVE(&physics->host, physics->walkers->neighbours, count, error));
@@ -56,9 +63,8 @@ static vast_result list_neighbours(vasti_walking *w, const vast_body_id *ids, si
             place_body(physics, &n);
         else
             place_walker(w, &n);
-        // The islands' order depends on where the scene is, and results must not.
         size_t at = w->neighbour_count++;
-        for (; at && w->neighbours[at - 1].member > n.member; at--)
+        for (; at && rank_of(&w->neighbours[at - 1]) > rank_of(&n); at--)
             w->neighbours[at] = w->neighbours[at - 1];
         w->neighbours[at] = n;
     }
@@ -99,7 +105,9 @@ vast_result vasti_neighbours_gather(vasti_walking *w, size_t *parts, vast_error 
     VASTI_TRY(list_neighbours(w, ids, count, error));
     // With no neighbour to show otherwise, what the user's collider holds may well stand still.
     const bool may_meet_still = w->member->is_grounded || (w->record.desc.collide && !w->neighbour_count);
-    if (!may_meet_still && vasti_length(w->walker.velocity) > DRIFT_M_S)
+    if (vasti_is_standing(w))
+        w->drift = w->walker.floor.velocity;
+    else if (!may_meet_still && vasti_length(w->walker.velocity) > DRIFT_M_S)
         w->drift = w->walker.velocity;
     *parts = count_parts(w, reach_m);
     return VAST_OK;
@@ -152,11 +160,14 @@ static void probe_neighbour(const vast_physics *physics, const vasti_neighbour *
 
 bool vasti_neighbour_touch(const vasti_walking *w, const vasti_neighbour *n, vast_dvec3 middle_m, vast_contact *out) {
     vast_probe probe;
-    empty_probe(&probe, &w->base, vasti_walker_half_axis(&w->record, w->walker.look.up), w->record.radius_m);
+    empty_probe(&probe, &w->base, vasti_walker_half_axis(&w->record, w->walker.look.up),
+                w->record.radius_m + VASTI_WALKER_SKIN_M);
     probe_neighbour(w->physics, n, centre_from(w, n, middle_m), &probe);
     for (size_t i = 0; i < probe.count; i++)
         if (i == 0 || probe.contacts[i].depth_m > out->depth_m)
             *out = probe.contacts[i];
+    if (probe.count)
+        out->depth_m -= VASTI_WALKER_SKIN_M;
     return probe.count > 0;
 }
 
@@ -200,7 +211,7 @@ static void collide_with_users(const vasti_walking *w, vast_probe *probe) {
     }
 }
 
-// Where a walker cannot be clear of all its contacts, the last one wins. So nothing squeezes it through the land.
+// The land comes last, so that nothing squeezes a walker through it.
 void vasti_walking_collide(void *walking, vast_probe *probe) {
     const vasti_walking *w = walking;
     collide_with_neighbours(w, probe);

@@ -88,9 +88,13 @@ vast_result vast_physics_add_walker(vast_physics *physics, const vast_walker *wa
         physics->walkers = vasti_allocate(&physics->host, 1, sizeof *physics->walkers, error);
     if (!physics->walkers)
         return VAST_ERR_MEMORY;
-    VASTI_TRY(VASTI_RESERVE(&physics->host, physics->walkers->records, physics->members.count + 1, error));
     vasti_member *member;
     VASTI_TRY(vasti_member_add(physics, &state, record.height_m / 2, &member, error));
+    const vast_result result = VASTI_RESERVE(&physics->host, physics->walkers->records, physics->members.count, error);
+    if (result != VAST_OK) {
+        vasti_member_drop(physics, member);
+        return result;
+    }
     member->now.mass_kg = mass_kg;
     physics->walkers->records.items[member->id.slot] = record;
     *out = member->id;

@@ -6,6 +6,8 @@
 
 // A walker pushes, and holds its ground, with its mass times this: 400 N for 80 kg.
 #define VASTI_WALKER_STRENGTH_M_S2 5.0
+// A blow is struck this far off, before the walker's own step can feel the body and take it for a wall.
+#define VASTI_WALKER_SKIN_M 3e-3
 
 // What is kept of a walker between steps, at its id's slot.
 typedef struct vasti_walker_record {
@@ -42,7 +44,7 @@ typedef struct vasti_neighbour {
 
 struct vasti_walkers {
     VASTI_ARRAY(vasti_walker_record) records;
-    VASTI_ARRAY(vasti_neighbour) neighbours; // Of the walk in hand, by slot.
+    VASTI_ARRAY(vasti_neighbour) neighbours; // Of the walk in hand.
 };
 
 typedef struct vasti_walking {
@@ -55,7 +57,7 @@ typedef struct vasti_walking {
     vast_pos base; // Its middle at the start.
     vasti_neighbour *neighbours;
     size_t neighbour_count;
-    vast_dvec3 drift; // Of all that is round it, if that is too fast to step through.
+    vast_dvec3 drift; // What it takes to be at rest while it is in the air.
 
     // The step is cut into parts, in which nothing comes more than half a radius nearer.
     double part_s;
@@ -88,7 +90,8 @@ vast_result vasti_neighbours_gather(vasti_walking *w, size_t *parts, vast_error 
 vasti_neighbour *vasti_neighbour_named(const vasti_walking *w, uint64_t owner, uint64_t body);
 // The one that the walker stands on, or NULL.
 vasti_neighbour *vasti_neighbour_underfoot(const vasti_walking *w);
-// Its deepest contact with the walker, were that at `middle_m` from the base when the part in hand ends.
+// Its deepest contact with the walker, were that at `middle_m` from the base when the part in hand ends. Within the
+// skin its depth is negative.
 bool vasti_neighbour_touch(const vasti_walking *w, const vasti_neighbour *n, vast_dvec3 middle_m, vast_contact *out);
 // The velocity of a point that is fixed to it, and is at `point_m` from the base when the part in hand ends.
 vast_dvec3 vasti_neighbour_velocity_at(const vasti_walking *w, const vasti_neighbour *n, vast_dvec3 point_m);
