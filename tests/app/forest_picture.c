@@ -113,7 +113,7 @@ TEST(grass_stands_underfoot_all_round_a_ring_with_no_seam) {
             vast_origin origin = {.pos = eye.pos, .units_per_m = 1};
             hdr_target_begin(&hdr, HDR_LAND);
             assert_does(streaming_wait(in.streaming, &(vast_observer){sizeof(vast_observer), .pos = eye.pos}, &error) &&
-                        drum_land_draw(&in, &origin, &eye, seconds(0), 0, &hdr, &(draw_stats){0}, &error));
+                        drum_land_draw(&in, &origin, &eye, seconds(0), 0, 0, &hdr, &(draw_stats){0}, &error));
             hdr_target_resolve(&hdr, hdr.colour, &LAND_LOOK, &(draw_stats){0});
             assert_does(render_target_save_png(&picture, side ? "after.png" : "before.png", &error));
             assert_true(land_renderer_count(in.renderer).blades > 2000);

@@ -30,7 +30,7 @@ static runner_state flown_for(int ticks, const controls *input) {
 
 TEST(crates_come_to_rest_on_the_valley_and_nudging_one_changes_the_hash) {
     runner_state s = flown_for(60 * 120, NULL);
-    vast_body *oldest = &s.crates[s.throws % SORTIE_CRATES].state;
+    vast_body *oldest = &s.crates.items[s.crates.throws % SORTIE_CRATES].now;
     vast_dvec3 place = vast_pos_diff(&oldest->pos, &s.at);
     assert_near(place.y, fmax(valley_height(1, place.x, place.z) + 0.5, 0), 0.7);
     uint64_t before = runner_state_hash(&s);
@@ -39,9 +39,46 @@ TEST(crates_come_to_rest_on_the_valley_and_nudging_one_changes_the_hash) {
     runner_state_stop(&s);
 }
 
+// The tile is one of the valley's repeats, west and north of the first.
+TEST(a_crate_is_stopped_by_each_trunk_that_is_drawn_and_lies_on_the_facets) {
+    runner_state s = flown_for(0, NULL);
+    vast_error error;
+    site sites[MOST_SITES];
+    const size_t count = tile_sites(1, 1, 0, sites);
+    int tried = 0, rested = 0;
+    for (const site *tree = sites; tree < sites + count && tried < SORTIE_CRATES; tree++) {
+        const vast_dvec3 root = {tree->place.x + VALLEY_TILE_M - VALLEY_PERIOD_M, tree->place.y,
+                                 tree->place.z - VALLEY_PERIOD_M};
+        if (tree->kind > SITE_BROADLEAF)
+            continue;
+        const vast_body thrown = {.pos = moved(s.at, root.x - 2.5, root.y + 3.5, root.z), .velocity.x = 15};
+        assert_does(crates_throw(&s.crates, &thrown, &error));
+        for (int tick = 0; tick < 36; tick++)
+            assert_does(crates_tick(&s.crates, &error));
+        assert_true(vast_pos_diff(&s.crates.items[tried++].now.pos, &s.at).x < root.x - 0.5);
+    }
+    assert_int_equal(tried, SORTIE_CRATES);
+    for (int tick = 0; tick < 2000; tick++)
+        assert_does(crates_tick(&s.crates, &error));
+    for (int i = 0; i < tried; i++) {
+        const vast_body *body = &s.crates.items[i].now;
+        double lowest_m = INFINITY;
+        for (int corner = 0; corner < 8; corner++) {
+            const vast_dvec3 arm =
+                rotated(body->rotation, (vast_dvec3){(corner & 1) - 0.5, (corner >> 1 & 1) - 0.5, (corner >> 2) - 0.5});
+            const vast_dvec3 at = vast_dvec3_along(vast_pos_diff(&body->pos, &s.at), arm, 1);
+            lowest_m = fmin(lowest_m, at.y - valley_height(1, at.x, at.z));
+        }
+        assert_true(lowest_m > -0.01);
+        rested += lowest_m < 0.01 && vast_dvec3_length(body->velocity) < 0.01;
+    }
+    assert_true(rested == SORTIE_CRATES);
+    runner_state_stop(&s);
+}
+
 TEST(a_pilot_throws_a_crate_for_each_press) {
     runner_state s = flown_for(3, &(controls){.pressed[' '] = true});
-    assert_int_equal(s.throws, 3);
+    assert_int_equal(s.crates.throws, 3);
     runner_state_stop(&s);
 }
 
@@ -98,6 +135,7 @@ TEST(an_unknown_repair_or_camera_is_named) {
 
 RUN_TESTS(CASE(the_state_is_the_same_however_it_is_placed_shifted_or_watched),
           CASE(crates_come_to_rest_on_the_valley_and_nudging_one_changes_the_hash),
+          CASE(a_crate_is_stopped_by_each_trunk_that_is_drawn_and_lies_on_the_facets),
           CASE(a_pilot_throws_a_crate_for_each_press), CASE(a_pilot_who_dives_at_the_mountains_stays_above_them),
           CASE(the_picture_is_the_same_anywhere_and_floats_alone_break_it),
           CASE(the_frames_around_a_shift_match_a_run_that_never_shifts_and_each_repair_is_needed),

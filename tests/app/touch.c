@@ -80,7 +80,7 @@ TEST(fingers_fly_over_the_forest) {
     }
 }
 
-TEST(fingers_walk_fell_and_plant) {
+TEST(fingers_walk_fell_plant_and_throw) {
     EACH_WAY_UP(p, .target = "forest", .given = {{"--walk", "woods"}}) {
         for (int i = 0; i < 40 && phone_figure(p, "felled") == 0; i++) {
             drag(p, 30, 0);
@@ -92,8 +92,12 @@ TEST(fingers_walk_fell_and_plant) {
         const vast_pos standing = eye_of(p)->pos;
         hold(p, "jump", 0.3);
         assert_true(vast_pos_diff(&eye_of(p)->pos, &standing).y > 0.5);
+        phone_tap(p, "crate");
         phone_tap(p, "fly");
         assert_true(phone_says(p, "mode", "fly") && phone_shows(p, "walk"));
+        phone_wait(p, 0.5);
+        phone_tap(p, "throw a crate");
+        assert_true(phone_figure(p, "crates") == 2);
     }
 }
 
@@ -360,7 +364,7 @@ TEST(a_hand_that_flails_breaks_nothing) {
     }
 }
 
-RUN_TESTS(CASE(fingers_fly_over_the_forest), CASE(fingers_walk_fell_and_plant),
+RUN_TESTS(CASE(fingers_fly_over_the_forest), CASE(fingers_walk_fell_plant_and_throw),
           CASE(fingers_zoom_turn_and_travel_in_the_galaxy), CASE(two_fingers_carry_a_planet_along_with_them),
           CASE(fingers_walk_and_fly_inside_the_voyages_cylinder), CASE(fingers_fly_the_runner_as_keys_do),
           CASE(fingers_walk_look_and_throw_in_the_station), CASE(fingers_take_over_the_voyage_and_hand_it_back),

@@ -178,6 +178,15 @@ void building_collide(const building *b, vast_probe *probe) {
     }
 }
 
+bool building_add_to(const building *b, vast_physics *physics, vast_error *error) {
+    for (size_t i = 0; i < b->blocks.count; i++) {
+        vast_rigid_body body = {.struct_size = sizeof body, .half_m = b->blocks.items[i].half};
+        TRY(check(vast_pos_add(&b->pos, &b->blocks.items[i].centre, &body.state.pos), error));
+        TRY_VAST(vast_physics_add(physics, &body, &(vast_body_id){0}, error));
+    }
+    return true;
+}
+
 void building_show(const building *b, double time_s, bool with_fires, land_view *view) {
     PUSH(view->structures, (structure){&b->mesh, b->pos, {0, 0, 0, 1}, 1, b->walls.indices.count ? &b->walls : NULL});
     for (size_t i = 0; with_fires && i < b->fires.count; i++) {

@@ -5,6 +5,7 @@
 #include "render/land/land_renderer.h"
 
 #include <vast/motion.h>
+#include <vast/physics.h>
 
 #define DOOR_WIDTH_M 2.2f
 #define DOORSTEP_M 0.25f
@@ -31,6 +32,8 @@ void building_make_barrow(building *b, const vast_pos *pos);
 void building_make_crypt(building *b, const vast_pos *pos);
 void building_destroy(building *b);
 void building_collide(const building *b, vast_probe *probe);
+// As bodies that nothing can push.
+bool building_add_to(const building *b, vast_physics *physics, vast_error *error);
 void building_show(const building *b, double time_s, bool with_fires, land_view *view);
 
 #endif

@@ -77,6 +77,11 @@ static void collide(const void *state, vast_probe *probe) {
     dungeon_collide(state, probe);
 }
 
+static bool add_solids(const void *state, vast_physics *physics, vast_error *error) {
+    const dungeon *d = state;
+    return building_add_to(&d->barrow, physics, error);
+}
+
 static bool has_room(const void *state, const vast_pos *feet, vast_dvec3 heading) {
     return dungeon_has_room(state, feet, heading);
 }
@@ -117,6 +122,7 @@ const land_extras forest_extras = {.create = build_dungeon,
                                    .go_to = go_to,
                                    .after_step = after_step,
                                    .collide = collide,
+                                   .add_solids = add_solids,
                                    .has_room = has_room,
                                    .follow_road = follow_road,
                                    .show = show};

@@ -1,4 +1,4 @@
-// The plane and the crate.
+// The plane.
 #include "scenes/runner/models.h"
 #include "base/error.h"
 
@@ -65,22 +65,5 @@ void runner_model_propeller(shape *s) {
     for (int blade = 0; blade < 3; blade++) {
         s->place = glms_rotate_make((float)blade * 2 * GLM_PIf / 3, VEC3(0, 0, 1));
         shape_ellipsoid(s, VEC3(0, 0.6f, -2.72f), VEC3(0.08f, 0.62f, 0.02f), 8);
-    }
-}
-
-void runner_model_crate(shape *s) {
-    s->paint = (paint){.colour = VEC3(0.72f, 0.42f, 0.15f)};
-    shape_box(s, GLMS_VEC3_ZERO, glms_vec3_broadcast(0.9f));
-    s->paint.colour = VEC3(0.33f, 0.15f, 0.05f);
-    const mat4s axes[] = {GLMS_MAT4_IDENTITY, glms_rotate_make(GLM_PI_2f, VEC3(0, 1, 0)),
-                          glms_rotate_make(GLM_PI_2f, VEC3(1, 0, 0))};
-    for (size_t axis = 0; axis < COUNT_OF(axes); axis++) {
-        // Battens of different thickness, so that no two faces share a plane.
-        float thick = 0.13f + 0.004f * (float)axis;
-        s->place = axes[axis];
-        for (int edge = 0; edge < 4; edge++)
-            shape_box(s, VEC3(edge & 1 ? 0.435f : -0.435f, edge & 2 ? 0.435f : -0.435f, 0), VEC3(thick, thick, 0.99f));
-        s->place = glms_rotate_z(axes[axis], GLM_PI_4f);
-        shape_box(s, GLMS_VEC3_ZERO, VEC3(1.15f, 0.12f, 0.96f));
     }
 }

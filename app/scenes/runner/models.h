@@ -16,7 +16,6 @@ typedef enum tile_part { TILE_SHORE, TILE_DRY, TILE_THINGS, TILE_PARTS } tile_pa
 void runner_model_plane(shape *s);
 // In the plane's own coordinates, to be turned about Z.
 void runner_model_propeller(shape *s);
-void runner_model_crate(shape *s);
 // One tile of the valley and all that stands on it, from the tile's corner.
 void runner_model_tile(shape parts[TILE_PARTS], uint64_t seed, int column, int row);
 

@@ -1,6 +1,7 @@
 #include "scenes/runner/runner_renderer.h"
 #include "base/number.h"
 #include "base/vector.h"
+#include "render/crate_model.h"
 #include "render/frustum.h"
 #include "scenes/runner/models.h"
 
@@ -67,7 +68,7 @@ runner_renderer *runner_renderer_create(quality level, uint64_t seed) {
     r->noise = noise_texture();
     r->plane = take_model(r, runner_model_plane);
     r->propeller = take_model(r, runner_model_propeller);
-    r->crate = take_model(r, runner_model_crate);
+    r->crate = take_model(r, crate_model);
     return r;
 }
 

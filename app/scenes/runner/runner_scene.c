@@ -242,8 +242,8 @@ static void describe(const void *self, FILE *lines) {
 
 static scene_report report(const void *self, json_t *more) {
     const runner *r = self;
-    json_object_set_new(more, "physics_shifts", json_integer((json_int_t)vast_bubble_origin(r->state.bubble)->epoch));
-    json_object_set_new(more, "crates", json_integer((json_int_t)r->state.throws));
+    json_object_set_new(more, "physics_shifts", json_integer((json_int_t)r->state.crates.shifts));
+    json_object_set_new(more, "crates", json_integer((json_int_t)r->state.crates.throws));
     int off = 0;
     for (int i = 0; i < REPAIR_COUNT; i++)
         off += r->kept.off[i];

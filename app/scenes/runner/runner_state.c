@@ -1,5 +1,4 @@
 #include "scenes/runner/runner_state.h"
-#include "base/memory.h"
 #include "base/number.h"
 #include "base/vector.h"
 #include "scenes/runner/valley.h"
@@ -40,15 +39,14 @@ bool runner_state_start(runner_state *s, const vast_pos *at, uint64_t seed, vast
         .at = *at, .seed = seed, .luck = seed, .clock.rate = TICKS_A_SECOND, .plane.speed = CRUISE_SPEED};
     take_pose(&s->plane);
     TRY(check(vast_pos_add(at, &(vast_dvec3){-valley_off_river(0, 0), CRUISE_HEIGHT_M, 0}, &s->plane.body.pos), error));
-    vast_bubble_desc desc = {.struct_size = sizeof desc,
-                             .host = &counted_host,
-                             .origin = &(vast_origin){.pos = *at, .units_per_m = 1},
-                             .gravity.y = -GRAVITY};
-    return vast_bubble_create(&desc, &s->bubble, error) == VAST_OK;
+    s->crates = (crates){.side_m = 1, .mass_kg = 40, .capacity = SORTIE_CRATES};
+    return valley_land_create(at, seed, &s->valley, error) &&
+           crates_start(&s->crates, s->valley->land, s->valley->loader, NULL, error);
 }
 
 void runner_state_stop(runner_state *s) {
-    vast_bubble_destroy(s->bubble);
+    crates_stop(&s->crates);
+    valley_land_destroy(s->valley);
 }
 
 static flight_controls autopilot(const runner_state *s, vast_dvec3 place) {
@@ -92,26 +90,26 @@ static bool fly(runner_state *s, flight_controls want, vast_dvec3 place, vast_er
     return check(vast_pos_add(&plane->body.pos, &step, &plane->body.pos), error);
 }
 
+static bool throw_crate(runner_state *s, vast_error *error) {
+    double side = s->crates.throws % 2 ? 1 : -1;
+    vast_dvec3 toss = {side * random_range(&s->luck, 2, 5), random_range(&s->luck, 4, 7),
+                       -random_range(&s->luck, 6, 11)};
+    vast_dvec3 hatch = vast_dquat_rotate(s->plane.body.rotation, (vast_dvec3){side * 0.5, 0.2, 0});
+    vast_body state = s->plane.body;
+    state.velocity = dvec_add(state.velocity, vast_dquat_rotate(runner_state_steady_rotation(&s->plane, 0), toss));
+    state.spin.x = random_range(&s->luck, -5, 5);
+    state.spin.y = random_range(&s->luck, -3, 3);
+    state.spin.z = -side * random_range(&s->luck, 2, 5);
+    return check(vast_pos_add(&state.pos, &hatch, &state.pos), error) && crates_throw(&s->crates, &state, error);
+}
+
 bool runner_state_tick(runner_state *s, const controls *input, vast_error *error) {
     s->clock.tick++;
     vast_dvec3 place = vast_pos_diff(&s->plane.body.pos, &s->at);
     flight_controls want = input ? pilot(input) : autopilot(s, place);
-    return fly(s, want, place, error) && runner_state_tumble_crates(s, error) &&
-           (!want.crate || runner_state_throw_crate(s, error));
-}
-
-static uint64_t hash_body(uint64_t hash, const vast_body *body, const vast_pos *at) {
-    struct {
-        vast_dvec3 place, velocity, spin;
-        vast_dquat rotation;
-    } state = {vast_pos_diff(&body->pos, at), body->velocity, body->spin, body->rotation};
-    return vast_hash(hash, &state, sizeof state);
+    return fly(s, want, place, error) && crates_tick(&s->crates, error) && (!want.crate || throw_crate(s, error));
 }
 
 uint64_t runner_state_hash(const runner_state *s) {
-    uint64_t hash = hash_body(0, &s->plane.body, &s->at);
-    for (size_t i = 0; i < SORTIE_CRATES; i++)
-        if (s->crates[i].body)
-            hash = hash_body(hash, &s->crates[i].state, &s->at);
-    return hash;
+    return crates_hash(&s->crates, hash_body(0, &s->plane.body, &s->at), &s->at);
 }

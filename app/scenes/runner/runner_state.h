@@ -4,8 +4,9 @@
 
 #include "base/error.h"
 #include "platform/controls.h"
+#include "scenes/runner/valley_land.h"
+#include "viewer/land/crates.h"
 
-#include <vast/ode.h>
 #include <vast/space/clock.h>
 
 enum { SORTIE_CRATES = 10 };
@@ -16,21 +17,14 @@ typedef struct runner_plane {
     double stunt;                       // How far through a roll it is, from 0 to 1. Zero: it is in none.
 } runner_plane;
 
-typedef struct runner_crate {
-    vast_body state;
-    dBodyID body;   // NULL until it is first thrown.
-    dGeomID ground; // The slope beneath it.
-    int64_t thrown_tick;
-} runner_crate;
-
 typedef struct runner_state {
     vast_pos at;
-    uint64_t seed, luck, throws;
+    uint64_t seed, luck;
     vast_clock clock;
     runner_plane plane;
     double distance_m;
-    vast_bubble *bubble;
-    runner_crate crates[SORTIE_CRATES];
+    valley_land *valley;
+    crates crates;
 } runner_state;
 
 // Call `runner_state_stop` whatever this returns.
@@ -41,9 +35,5 @@ bool runner_state_tick(runner_state *s, const controls *input, vast_error *error
 uint64_t runner_state_hash(const runner_state *s);
 // The plane's rotation with only this share of its pitch and bank, and none of a stunt.
 vast_dquat runner_state_steady_rotation(const runner_plane *plane, double share);
-
-bool runner_state_throw_crate(runner_state *s, vast_error *error);
-// Steps the bubble to the clock's time.
-bool runner_state_tumble_crates(runner_state *s, vast_error *error);
 
 #endif

@@ -1,15 +1,14 @@
 // A tile of the valley: faceted ground, woods, farms, boats and balloons.
 #include "base/error.h"
 #include "base/number.h"
+#include "base/vector.h"
 #include "scenes/runner/models.h"
+#include "scenes/runner/sites.h"
 #include "scenes/runner/valley.h"
 
-enum { FACETS = VALLEY_TILE_M / VALLEY_FACET_M, SITES = 150, FIELD_M = 32, GORES = 12 };
+enum { FACETS = VALLEY_TILE_M / VALLEY_FACET_M, FIELD_M = 32, GORES = 12 };
 
-#define TREE_LINE_M 105
 #define SNOW_LINE_M 135
-// No sand lies higher, and nothing stands lower.
-#define SHORE_M 1.5
 
 typedef struct plot {
     shape *parts;
@@ -19,10 +18,6 @@ typedef struct plot {
 
 static vec3s blend(vec3s from, vec3s to, double share) {
     return glms_vec3_lerp(from, to, (float)share);
-}
-
-static bool is_wooded(const plot *p, double x, double z, double height) {
-    return valley_noise(p->seed + 20, x, z, 128) + smoothstep(6, 35, height) > 0.45 && height < TREE_LINE_M;
 }
 
 static vec3s field_colour(const plot *p, double x, double z) {
@@ -35,7 +30,7 @@ static vec3s field_colour(const plot *p, double x, double z) {
 static vec3s ground_colour(plot *p, vec3s middle, float flatness) {
     double x = p->x + middle.x, z = p->z + middle.z, height = middle.y + random_float(&p->luck, -1, 1) * middle.y * 0.1;
     vec3s colour = blend(VEC3(0.17f, 0.3f, 0.045f), field_colour(p, x, z), smoothstep(2, 3, middle.y));
-    if (is_wooded(p, x, z, height))
+    if (valley_is_wooded(p->seed, x, z, height))
         colour = VEC3(0.08f, 0.18f, 0.04f);
     colour = blend(colour, VEC3(0.24f, 0.25f, 0.08f), smoothstep(45, TREE_LINE_M, height));
     colour = blend(colour, VEC3(0.27f, 0.22f, 0.2f), smoothstep(0.84, 0.72, flatness - height / 1200));
@@ -141,43 +136,23 @@ static void balloon(shape *s, uint64_t *luck) {
     }
 }
 
-static shape *stand_at(plot *p, tile_part part, vec3s place, float size) {
-    shape *s = &p->parts[part];
-    s->place = glms_scale_uni(glms_rotate_y(glms_translate_make(place), random_float(&p->luck, 0, 2 * M_PI)), size);
+static void build(shape parts[TILE_PARTS], site *at) {
+    shape *s = &parts[at->kind == SITE_BALLOON ? TILE_DRY : TILE_THINGS];
+    s->place = glms_scale_uni(glms_rotate_y(glms_translate_make(vec3_from(at->place)), at->yaw), at->size);
     s->paint = (paint){0};
-    return s;
-}
-
-static void fill_site(plot *p) {
-    vec3s place = {0};
-    place.x = random_float(&p->luck, 0, VALLEY_TILE_M);
-    place.z = random_float(&p->luck, 0, VALLEY_TILE_M);
-    double x = p->x + place.x, z = p->z + place.z, height = valley_height(p->seed, x, z),
-           chance = random_float(&p->luck, 0, 1);
-    double from_river = fabs(valley_off_river(x, z));
-    place.y = (float)fmax(height, 0);
-    if (chance < 0.0022 && from_river > 45 && height < 30) {
-        place.y += random_float(&p->luck, 25, 70);
-        balloon(stand_at(p, TILE_DRY, place, 1), &p->luck);
-        return;
-    }
-    shape *s = stand_at(p, TILE_THINGS, place, random_float(&p->luck, 0.75, 1.25));
-    if (height < -2 && chance < 0.02)
-        sailboat(s);
-    else if (height < SHORE_M)
-        return;
-    else if (is_wooded(p, x, z, height) && chance < 0.6)
-        (height > random_float(&p->luck, 4, 30) ? fir : broadleaf)(s, &p->luck);
-    else if (height < 12 && chance < 0.025)
+    if (at->kind == SITE_FARMHOUSE)
         farmhouse(s);
-    else if (height < 30 && chance < 0.11)
-        broadleaf(s, &p->luck);
+    else if (at->kind == SITE_SAILBOAT)
+        sailboat(s);
+    else
+        (at->kind == SITE_FIR ? fir : at->kind == SITE_BROADLEAF ? broadleaf : balloon)(s, &at->luck);
 }
 
 void runner_model_tile(shape parts[TILE_PARTS], uint64_t seed, int column, int row) {
-    plot p = {parts, seed, vast_hash(seed, (int[]){column, row}, sizeof(int[2])), column * VALLEY_TILE_M,
-              row * VALLEY_TILE_M};
+    plot p = {parts, seed, tile_luck(seed, column, row), column * VALLEY_TILE_M, row * VALLEY_TILE_M};
     lay_ground(&p);
-    for (int i = 0; i < SITES; i++)
-        fill_site(&p);
+    site sites[MOST_SITES];
+    const size_t count = tile_sites(seed, column, row, sites);
+    for (size_t i = 0; i < count; i++)
+        build(parts, &sites[i]);
 }

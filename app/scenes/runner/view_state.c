@@ -64,12 +64,12 @@ void view_state_record(view_state *view, const runner_state *s, const vast_origi
     vec3s wash = dvec_narrow(dvec_scale(s->plane.body.velocity, 0.75));
     emit(view, (smoke_puff){point_on(view->current[0], RUNNER_EXHAUST_PIPE), wash, now_s, false}, 1.1);
 
-    for (size_t i = 0; i < SORTIE_CRATES && s->crates[i].body; i++) {
-        const vast_body *crate = &s->crates[i].state;
-        record_body(view, 1 + i, crate, s->crates[i].thrown_tick == s->clock.tick, origin);
-        if (vast_pos_diff(&crate->pos, &s->at).y > 0.5 || vast_dvec3_length(crate->velocity) < SPRAY_ABOVE_SPEED)
+    for (size_t i = 0; i < s->crates.count; i++) {
+        const vast_body *body = &s->crates.items[i].now;
+        record_body(view, 1 + i, body, s->crates.items[i].age_ticks == 0, origin);
+        if (vast_pos_diff(&body->pos, &s->at).y > 0.5 || vast_dvec3_length(body->velocity) < SPRAY_ABOVE_SPEED)
             continue;
-        vec3s splash = dvec_narrow(dvec_add(dvec_scale(crate->velocity, 0.3), (vast_dvec3){0, 10, 0}));
+        vec3s splash = dvec_narrow(dvec_add(dvec_scale(body->velocity, 0.3), (vast_dvec3){0, 10, 0}));
         for (int drop = 0; drop < DROPS_A_TICK; drop++)
             emit(view, (smoke_puff){view->current[1 + i].pos, splash, now_s, true}, 3);
     }

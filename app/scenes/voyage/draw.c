@@ -49,7 +49,7 @@ bool voyage_draw(void *self, hdr_target *hdr, draw_stats *stats, vast_error *err
     hdr_target_begin(hdr, has_land ? HDR_LAND : HDR_MESHES);
     lens l = land_lens(hdr, &origin, &(camera_pose){eye->pos, dquat_narrow(eye->rotation)});
     if (has_land)
-        TRY(drum_land_draw(&v->inside, &origin, eye, v->seen_from.time, v->elapsed_s, hdr, stats, error));
+        TRY(drum_land_draw(&v->inside, &origin, eye, v->seen_from.time, v->elapsed_s, v->alpha, hdr, stats, error));
     // Deep in the tunnel, space shows only to someone who looks back.
     else if (part == DRUM_OUTSIDE || vast_dquat_rotate(eye->rotation, (vast_dvec3){0, 0, -1}).z > -0.6)
         TRY(sky_view_take(&v->sky, &v->cosmos, v->stars, &v->seen_from, hdr->width, hdr->height, error) &&

@@ -4,6 +4,7 @@
 #include "scenes/voyage/autopilot.h"
 #include "scenes/voyage/plan.h"
 #include "viewer/land/land_picture.h"
+#include "viewer/land/player_input.h"
 
 #define ROUND_M (2 * M_PI * DRUM_RADIUS_M)
 // Six top tiles go round.
@@ -73,6 +74,14 @@ static double height_at(const landscape *l, double x, double z) {
                smoothstep(12, 55, from_meadow));
 }
 
+void drum_land_confine(void *unused, vast_probe *probe) {
+    (void)unused;
+    vast_cylinder lakes_and_walls = {
+        .axis = {0, 0, 1}, .radius_m = DRUM_RADIUS_M + WADE_M, .width_m = DRUM_LENGTH_M - 2, .closed = 1};
+    vast_pos_add(&lakes_and_walls.centre, &(vast_dvec3){0, 0, -DRUM_LENGTH_M / 2}, &lakes_and_walls.centre);
+    vast_cylinder_collide(&lakes_and_walls, probe);
+}
+
 bool drum_land_create(drum_land *in, const scene_options *options, vast_error *error) {
     landscape *l = &in->landscape;
     *l = (landscape){.layout = &layout,
@@ -85,21 +94,30 @@ bool drum_land_create(drum_land *in, const scene_options *options, vast_error *e
                      .seed = options->seed,
                      .height_at = height_at};
     TRY(landscape_create_land(l, options, &(vast_pos){0}, &in->land, &in->renderer, error));
-    return streaming_create(in->land, l, in->renderer, options->threads, &in->streaming, error);
+    TRY(streaming_create(in->land, l, in->renderer, options->threads, &in->streaming, error));
+    in->crates =
+        (thrown_crates){.layout = &l->resolved, .spin_rad_s = 2 * M_PI / DRUM_PERIOD_S, .collide = drum_land_confine};
+    thrown_crates_attach(&in->crates, in->land, in->streaming);
+    return true;
 }
 
 void drum_land_destroy(drum_land *in) {
+    thrown_crates_destroy(&in->crates);
+    free(in->view.structures.items);
     land_picture_destroy(&in->renderer, &in->streaming);
     vast_land_destroy(in->land);
     landscape_close(&in->landscape);
 }
 
 bool drum_land_draw(drum_land *in, const vast_origin *origin, const vast_body *eye, vast_fixed time, double elapsed_s,
-                    const hdr_target *hdr, draw_stats *stats, vast_error *error) {
-    land_view view = {.origin = origin,
-                      .pose = {eye->pos, dquat_narrow(eye->rotation)},
-                      .elapsed_s = elapsed_s,
-                      .time = time,
-                      .hour = AFTERNOON};
-    return land_renderer_draw(in->renderer, in->land, &view, hdr, stats, error);
+                    double alpha, const hdr_target *hdr, draw_stats *stats, vast_error *error) {
+    land_view *view = &in->view;
+    view->origin = origin;
+    view->pose = (camera_pose){eye->pos, dquat_narrow(eye->rotation)};
+    view->elapsed_s = elapsed_s;
+    view->time = time;
+    view->hour = AFTERNOON;
+    view->structures.count = 0;
+    thrown_crates_show(&in->crates, alpha, view);
+    return land_renderer_draw(in->renderer, in->land, view, hdr, stats, error);
 }

@@ -91,10 +91,7 @@ static bool alight(voyage *v, vast_error *error) {
 }
 
 static void collide(void *land, vast_probe *probe) {
-    vast_cylinder lakes_and_walls = {
-        .axis = {0, 0, 1}, .radius_m = DRUM_RADIUS_M + WADE_M, .width_m = DRUM_LENGTH_M - 2, .closed = 1};
-    vast_pos_add(&lakes_and_walls.centre, &(vast_dvec3){0, 0, -DRUM_LENGTH_M / 2}, &lakes_and_walls.centre);
-    vast_cylinder_collide(&lakes_and_walls, probe);
+    drum_land_confine(NULL, probe);
     vast_land_collide(land, probe);
 }
 
@@ -104,7 +101,8 @@ static bool walk(voyage *v, const controls *input, vast_error *error) {
     vast_walker_desc desc = {sizeof desc, v->gravity, collide, .user = v->inside.land};
     vast_walker_input legs = player_legs(input);
     TRY_VAST(vast_look_turn(&w->look, NULL, turn.x, turn.y, TICK_S, error));
-    TRY_VAST(vast_walker_step(w, &desc, &legs, TICK_S, NULL, error));
+    TRY(v->inside.crates.pool.count ? thrown_crates_walk(&v->inside.crates, w, &legs, error)
+                                    : vast_walker_step(w, &desc, &legs, TICK_S, NULL, error) == VAST_OK);
     v->eye_height_m = mix(v->eye_height_m, input->held['c'] ? CROUCHED_M : EYE_HEIGHT_M, 4 * TICK_S);
     v->camera.velocity = w->velocity;
     return check(vast_walker_eye(w, v->eye_height_m, &v->camera.pos, &v->camera.rotation), error);
@@ -122,7 +120,11 @@ bool voyage_steer(voyage *v, const controls *input, vast_error *error) {
     bool was_walking = v->on_foot && v->by_hand;
     v->on_foot = voyage_will_walk(v, input);
     TRY(!v->on_foot || was_walking || alight(v, error));
-    return v->on_foot ? walk(v, input, error) : fly(v, input, error);
+    TRY(v->on_foot ? walk(v, input, error) : fly(v, input, error));
+    return !player_throws(input) || !is_indoors(v) ||
+           thrown_crates_throw(&v->inside.crates, &v->camera.pos,
+                               vast_dquat_rotate(v->camera.rotation, (vast_dvec3){0, 0, -1}), v->camera.velocity,
+                               error);
 }
 
 touch_scheme voyage_touch(const void *self) {
@@ -136,6 +138,8 @@ touch_scheme voyage_touch(const void *self) {
         scheme.sheet[0] = (touch_button){.label = "roll left", .key = 'q'};
         scheme.sheet[1] = (touch_button){.label = "roll right", .key = 'e'};
     }
+    if (is_indoors(v))
+        scheme.buttons[v->on_foot ? 3 : 4] = (touch_button){.label = "crate", .key = 't'};
     scheme.headings = "in";
     return scheme;
 }

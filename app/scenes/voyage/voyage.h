@@ -31,7 +31,7 @@ typedef struct voyage {
     vast_view *view;
     cosmos_camera seen_from;
     vast_body eye_in_drum;
-    double elapsed_s;
+    double elapsed_s, alpha;
     vast_pos land_loads_round;
     bool land_is_wanted, land_is_shown, land_was_whole;
 

@@ -46,12 +46,14 @@ static bool create_picture(void *self, quality level, vast_error *error) {
     v->options.quality = level;
     TRY(land_picture_create(&in->landscape, &v->options, &(vast_pos){0}, &in->land, &in->renderer, &in->streaming,
                             error));
+    thrown_crates_attach(&in->crates, in->land, in->streaming);
     v->renderer = cosmos_renderer_create(level, v->options.seed);
     return drum_renderer_create(level, &v->drum, error);
 }
 
 static void destroy_picture(void *self) {
     voyage *v = self;
+    thrown_crates_detach(&v->inside.crates);
     land_picture_destroy(&v->inside.renderer, &v->inside.streaming);
     drum_renderer_destroy(v->drum);
     cosmos_renderer_destroy(v->renderer);
@@ -95,7 +97,7 @@ static bool tick(void *self, const controls *input, vast_error *error) {
     bool cut = v->by_hand && !input;
     v->ticks++;
     v->before = v->camera;
-    TRY(cosmos_step(&v->cosmos, TICK_S, 1, error));
+    TRY(cosmos_step(&v->cosmos, TICK_S, 1, error) && thrown_crates_tick(&v->inside.crates, error));
     TRY(input ? voyage_steer(v, input, error) : voyage_autopilot_at(&v->autopilot, seconds_of(v), &v->camera, error));
     v->by_hand = input;
     if (!input)
@@ -144,6 +146,7 @@ static bool stream_land(voyage *v, const frame *now, vast_error *error) {
 static bool await_tick(void *self, const controls *input, frame_loading loading, vast_error *error) {
     const voyage *v = self;
     streaming *cells = v->inside.streaming;
+    TRY(streaming_await_kept(cells, &v->land_loads_round, loading, error));
     TRY(!input || !voyage_will_walk(v, input) || streaming_await_underfoot(cells, &v->camera.pos, loading, error));
     return loading != FRAME_LIVE || !v->land_is_shown ||
            streaming_await(cells, &v->land_loads_round, v->land_was_whole ? HOLD_WITHIN_M : INFINITY, loading, error);
@@ -171,6 +174,7 @@ static bool make_frame(void *self, const frame *now, vast_error *error) {
                                    fmax(vast_dvec3_length(place_of(&v->eye_in_drum)), DRUM_RADIUS_M),
                                    time};
     v->elapsed_s = now->elapsed_s;
+    v->alpha = now->alpha;
     return now->loading == FRAME_SKIP || stream_land(v, now, error);
 }
 
@@ -198,13 +202,14 @@ static scene_report report(const void *self, json_t *more) {
     json_object_update_new(more, json_pack("{s:s, s:I, s:I, s:b, s:b}", "frame", realm_names[v->realm], "handovers",
                                            (json_int_t)v->handovers, "cells", (json_int_t)cells.loaded, "on_foot",
                                            v->on_foot, "by_hand", v->by_hand));
-    return (scene_report){vast_hash(cosmos_hash(&v->cosmos), &v->camera, sizeof v->camera),
-                          vast_view_origin(v->view)->epoch, v->distance_m, cells.failed};
+    uint64_t hash = vast_hash(cosmos_hash(&v->cosmos), &v->camera, sizeof v->camera);
+    hash = crates_hash(&v->inside.crates.pool, hash, &vast_land_surface(v->inside.land)->origin);
+    return (scene_report){hash, vast_view_origin(v->view)->epoch, v->distance_m, cells.failed};
 }
 
 const scene_kind voyage_scene = {.name = "voyage",
                                  .keys = "`WASD` take over  `Space` `C` up, down  `Q` `E` roll  `Shift` fast\n`wheel` "
-                                         "speed  `F` walk or fly  `click` or `arrows` look",
+                                         "speed  `F` walk or fly  `T` throw a crate  `click` or `arrows` look",
                                  .create = create,
                                  .destroy = destroy,
                                  .tick = tick,

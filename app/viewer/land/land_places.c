@@ -1,5 +1,6 @@
 #include "viewer/land/land_places.h"
 #include "base/number.h"
+#include "base/vector.h"
 
 #define FROM_WALL_M 0.5
 
@@ -12,6 +13,18 @@ vast_pos land_place_bend(const vast_land *land, const vast_pos *place, vast_dqua
     if (surface->ring_radius_m > 0 && vast_pos_from_metres(&metres, &flat) == VAST_OK)
         vast_surface_place(surface, &flat, &bent, turn);
     return bent;
+}
+
+vast_pos land_place_unbend(const vast_land *land, const vast_pos *pos, const vast_pos *near, vast_dquat *turn) {
+    const vast_surface *surface = vast_land_surface(land);
+    vast_pos flat, place = *pos;
+    *turn = (vast_dquat){0, 0, 0, 1};
+    if (!(surface->ring_radius_m > 0) || vast_surface_flatten(surface, pos, &flat, turn) != VAST_OK)
+        return place;
+    vast_dvec3 step = dvec_sub(vast_pos_to_metres(&flat), vast_pos_diff(near, &surface->origin));
+    step.x = remainder(step.x, 2 * M_PI * surface->ring_radius_m);
+    vast_pos_add(near, &step, &place);
+    return place;
 }
 
 vast_pos land_place_confine(const vast_land *land, const vast_layout *resolved, const vast_pos *place) {

@@ -7,6 +7,8 @@
 
 // Where such a place is in the frame. `turn`, which may be NULL, takes its axes to the frame's.
 vast_pos land_place_bend(const vast_land *land, const vast_pos *place, vast_dquat *turn);
+// The way back. On a ring it gives the place that is within half a turn of `near`.
+vast_pos land_place_unbend(const vast_land *land, const vast_pos *pos, const vast_pos *near, vast_dquat *turn);
 // Brings it within a ring's walls, and below its axis.
 vast_pos land_place_confine(const vast_land *land, const vast_layout *resolved, const vast_pos *place);
 // What turns the flat axes to the frame's at a position of the frame.

@@ -1,6 +1,7 @@
 #include "viewer/land/land_scene.h"
 #include "base/vector.h"
 #include "viewer/land/land_picture.h"
+#include "viewer/land/spin_gravity.h"
 
 #define HOURS_A_SECOND 1.5
 #define REACH_ON_FOOT_M 30
@@ -37,6 +38,11 @@ static void freeze_when_due(land_scene *s) {
     s->camera.frozen = &s->frozen;
 }
 
+static bool add_solids(void *self, vast_physics *physics, vast_error *error) {
+    const land_scene *s = self;
+    return !s->extras || s->extras->add_solids(s->extras_state, physics, error);
+}
+
 bool land_scene_create(const scene_options *options, landscape_opener *open, const land_extras *extras, void **self,
                        vast_error *error) {
     land_scene *s = *self = memory_granted(aligned_alloc(_Alignof(land_scene), sizeof *s));
@@ -48,6 +54,12 @@ bool land_scene_create(const scene_options *options, landscape_opener *open, con
         streaming_create(s->land, l, s->renderer, options->threads, &s->streaming, error));
     lanterns_create(&s->lanterns);
     s->edits = (tree_edits){.land = s->land, .renderer = s->renderer, .landscape = l, .zero = options->at};
+    s->crates = (thrown_crates){.layout = &l->resolved,
+                                .spin_rad_s = spin_gravity_rate(vast_land_surface(s->land)),
+                                .collide = walk_collide_besides_land,
+                                .add_solids = add_solids,
+                                .user = s};
+    thrown_crates_attach(&s->crates, s->land, s->streaming);
     if (s->settings.save)
         TRY(tree_edits_open_save(&s->edits, s->settings.save, streaming_loader(s->streaming), error));
     s->hour = fmod(s->settings.hour, 24);
@@ -64,11 +76,13 @@ bool land_scene_create_picture(void *self, quality level, vast_error *error) {
     TRY(land_picture_create(&s->landscape, &s->options, &s->options.at, &s->land, &s->renderer, &s->streaming, error));
     s->edits.land = s->land;
     s->edits.renderer = s->renderer;
+    thrown_crates_attach(&s->crates, s->land, s->streaming);
     return true;
 }
 
 void land_scene_destroy_picture(void *self) {
     land_scene *s = self;
+    thrown_crates_detach(&s->crates);
     land_picture_destroy(&s->renderer, &s->streaming);
 }
 
@@ -76,6 +90,7 @@ void land_scene_destroy(void *self) {
     land_scene *s = self;
     if (s->extras)
         s->extras->destroy(s->extras_state);
+    thrown_crates_destroy(&s->crates);
     tree_edits_destroy(&s->edits);
     lanterns_destroy(&s->lanterns);
     vast_gravity_destroy(s->gravity);
@@ -120,6 +135,9 @@ static bool work_by_hand(land_scene *s, const controls *input, vast_error *error
         TRY(tree_edits_fell(&s->edits, &eye, line, reach_m, s->on_foot ? 1.2 : 2.5, seconds_of(s), error));
     if (input->pressed[KEY_MOUSE_RIGHT] || input->pressed[KEY_PAD_B])
         TRY(tree_edits_plant(&s->edits, &eye, line, reach_m, error));
+    if (player_throws(input))
+        TRY(thrown_crates_throw(&s->crates, &eye, line, vast_dquat_rotate(land_turn_at(s->land, &eye), s->eye.velocity),
+                                error));
     return !input->pressed['l'] || !s->on_foot || tree_edits_level(&s->edits, &s->walker.pos, s->eye.now.yaw, error);
 }
 
@@ -152,6 +170,7 @@ bool land_scene_tick(void *self, const controls *input, vast_error *error) {
     TRY(!input || take_keys(s, input, error));
     s->hour += isnan(s->settings.day_s) ? 0 : 24 / (s->settings.day_s * TICKS_A_SECOND);
     s->hour -= 24 * floor(s->hour / 24);
+    TRY(thrown_crates_tick(&s->crates, error));
     // From high up the finest ground has not loaded, so a walker that has just alighted stands until it has.
     if (s->on_foot && was_flying)
         return true;
@@ -180,6 +199,7 @@ static void furnish(land_scene *s) {
     if (!s->interior.entered) {
         lanterns_show(&s->lanterns, s->land, &s->seen_from, time_s, camera);
         tree_edits_show(&s->edits, time_s, camera);
+        thrown_crates_show(&s->crates, s->alpha, camera);
     }
     camera->indoors = s->interior.entered;
     if (s->extras)

@@ -7,6 +7,7 @@
 #include "viewer/land/lanterns.h"
 #include "viewer/land/player_input.h"
 #include "viewer/land/streaming.h"
+#include "viewer/land/thrown_crates.h"
 #include "viewer/land/tree_edits.h"
 #include "viewer/scene.h"
 
@@ -45,6 +46,8 @@ typedef struct land_extras {
     // Keeps `interior` up to date, and may move the walker through a door.
     bool (*after_step)(land_scene *f, vast_error *error);
     void (*collide)(const void *state, vast_probe *probe);
+    // Adds what is solid outdoors, for crates.
+    bool (*add_solids)(const void *state, vast_physics *physics, vast_error *error);
     // Indoors: whether the way is clear for some steps.
     bool (*has_room)(const void *state, const vast_pos *feet, vast_dvec3 heading);
     // Outdoors: the yaw that keeps the autopilot on a road. False if it is on none.
@@ -83,6 +86,7 @@ struct land_scene {
     void *extras_state;
     interior interior;
     tree_edits edits;
+    thrown_crates crates;
 
     lanterns lanterns;
     fly_pose frozen_at;
@@ -115,6 +119,8 @@ bool walk_stand_at(land_scene *s, vast_dvec3 place, vast_error *error);
 bool walk_alight(land_scene *s, vast_error *error);
 // The scene's `await_tick`.
 bool walk_await_ground(void *self, const controls *input, frame_loading loading, vast_error *error);
+// A `vast_collide_fn` of a scene, in the land's frame, for all but the land and the crates.
+void walk_collide_besides_land(void *scene, vast_probe *probe);
 // NULL `input` is the autopilot.
 bool walk_tick(land_scene *s, const controls *input, vast_error *error);
 
@@ -138,7 +144,7 @@ scene_report land_scene_report(const void *self, json_t *more);
 
 #define LAND_SCENE_KEYS                                                                                                \
     "`WASD` move  `Space` `C` up, down  `Shift` fast  `wheel` speed  `F` walk or fly\n"                                \
-    "`left click` fell  `right click` plant  `L` level a plot, on foot\n"                                              \
+    "`left click` fell  `right click` plant  `T` throw a crate  `L` level a plot, on foot\n"                           \
     "`[` `]` `N` time of day  `V` debug view  `click` or `arrows` look"
 
 // In the order of LAND_SETTING_*.

@@ -32,6 +32,8 @@ void land_scene_describe(const void *self, FILE *lines) {
             fprintf(lines, "%" PRIu64 " levelled, ", s->edits.plots);
         fputs(s->edits.save ? "saved" : "not saved", lines);
     }
+    if (s->crates.pool.count)
+        fprintf(lines, "\n`crates`  %zu", s->crates.pool.count);
     if (s->camera.frozen)
         fprintf(lines, "\n`frozen`  %" PRIu64 " occluded, %" PRIu64 " casting, %" PRIu64 " fading", counts.occluded,
                 counts.casting, counts.fading);
@@ -45,14 +47,17 @@ touch_scheme land_scene_touch(const void *self) {
     if (!s->interior.entered) {
         scheme.buttons[count++] = (touch_button){.label = s->on_foot ? "fly" : "walk", .key = 'f'};
         scheme.buttons[count++] = (touch_button){.label = "plant", .key = KEY_MOUSE_RIGHT};
-        scheme.buttons[count] = (touch_button){.label = "fell", .key = KEY_MOUSE_LEFT};
+        scheme.buttons[count++] = (touch_button){.label = "fell", .key = KEY_MOUSE_LEFT};
+        // In flight the round buttons are all taken.
+        if (s->on_foot)
+            scheme.buttons[count] = (touch_button){.label = "crate", .key = 't'};
+        scheme.sheet[4] = s->on_foot ? (touch_button){.label = "level a plot", .key = 'l'}
+                                     : (touch_button){.label = "throw a crate", .key = 't', .closes = true};
     }
     scheme.sheet[0] = (touch_button){.label = "earlier", .key = '['};
     scheme.sheet[1] = (touch_button){.label = "later", .key = ']'};
     scheme.sheet[2] = (touch_button){.label = "8 hours on", .key = 'n'};
     scheme.sheet[3] = (touch_button){.label = "debug view", .key = 'v', .lit = s->camera.frozen};
-    if (s->on_foot && !s->interior.entered)
-        scheme.sheet[4] = (touch_button){.label = "level a plot", .key = 'l'};
     scheme.headings = "x y z edits";
     return scheme;
 }
@@ -94,7 +99,8 @@ void land_scene_annotate(const void *self, hud *h, const render_target *target) 
 static uint64_t hash_of(const land_scene *s) {
     const vast_walker *w = &s->walker;
     const double more[] = {s->hour, s->on_foot, w->velocity.x, w->velocity.y, w->velocity.z};
-    return vast_hash(fly_camera_hash(&s->eye, &s->options.at) ^ s->edits.hash, more, sizeof more);
+    const uint64_t hash = vast_hash(fly_camera_hash(&s->eye, &s->options.at) ^ s->edits.hash, more, sizeof more);
+    return crates_hash(&s->crates.pool, hash, &s->options.at);
 }
 
 static void put_count(json_t *more, const char *key, uint64_t count) {
@@ -118,6 +124,7 @@ scene_report land_scene_report(const void *self, json_t *more) {
     put_count(more, "felled", s->edits.felled);
     put_count(more, "planted", s->edits.planted);
     put_count(more, "plots", s->edits.plots);
+    put_count(more, "crates", s->crates.pool.throws);
     if (s->renderer) {
         land_counts counts = land_renderer_count(s->renderer);
         put_count(more, "blades", counts.blades);

@@ -29,6 +29,10 @@ bool player_changes_gait(const controls *input) {
     return input->pressed['f'] || input->pressed[KEY_PAD_Y];
 }
 
+bool player_throws(const controls *input) {
+    return input->pressed['t'] || input->pressed[KEY_PAD_RIGHT_BUMPER];
+}
+
 touch_scheme player_touch_scheme(bool on_foot) {
     touch_scheme scheme = {
         .stick = "move",

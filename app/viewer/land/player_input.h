@@ -18,6 +18,7 @@ vast_dvec3 player_wish(const controls *input);
 vast_walker_input player_legs(const controls *input);
 // From flying to walking, or back.
 bool player_changes_gait(const controls *input);
+bool player_throws(const controls *input);
 // The stick, the gestures and the first buttons: two on foot, and three in flight.
 touch_scheme player_touch_scheme(bool on_foot);
 

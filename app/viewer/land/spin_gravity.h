@@ -7,6 +7,8 @@
 #include <vast/land.h>
 #include <vast/motion.h>
 
+// In radians a second. Zero for a flat land.
+double spin_gravity_rate(const vast_surface *surface);
 // Makes `*gravity` right round `feet`, creating it the first time. On a flat land it stays NULL, which is 1 g.
 bool spin_gravity_follow(vast_gravity **gravity, const vast_surface *surface, const vast_pos *feet, vast_error *error);
 

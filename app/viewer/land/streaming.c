@@ -15,6 +15,7 @@ struct streaming {
     ARRAY(vast_pack *) packs; // One for each thread.
     vast_loader *loader;
     vast_loading *loading;
+    ARRAY(vast_observer) observers; // Those that are kept, with room after them for the camera's.
     uint64_t added;
     bool holds_scene;
     vast_error failure; // The last.
@@ -122,15 +123,36 @@ void streaming_destroy(streaming *s) {
     for (size_t i = 0; i < s->packs.count; i++)
         vast_pack_close(s->packs.items[i]);
     free(s->packs.items);
+    free(s->observers.items);
     free(s);
 }
 
+void streaming_keep(streaming *s, const vast_observer *observers, size_t count) {
+    s->observers.count = 0;
+    for (size_t i = 0; i < count; i++)
+        PUSH(s->observers, observers[i]);
+}
+
+// Puts it after those that are kept, unless it is NULL, and returns how many that makes.
+static size_t add_camera(streaming *s, const vast_observer *camera) {
+    if (!camera)
+        return s->observers.count;
+    PUSH(s->observers, *camera);
+    return s->observers.count--;
+}
+
 bool streaming_update(streaming *s, const vast_observer *observer, double elapsed_s, vast_error *error) {
-    return vast_loading_update(s->loading, observer, observer ? 1 : 0, elapsed_s, error) == VAST_OK;
+    const size_t count = add_camera(s, observer);
+    return vast_loading_update(s->loading, s->observers.items, count, elapsed_s, error) == VAST_OK;
+}
+
+static bool wait_within(streaming *s, const vast_observer *observer, double radius_m, vast_error *error) {
+    const size_t count = add_camera(s, observer);
+    return vast_loading_wait(s->loading, s->observers.items, count, radius_m, error) == VAST_OK;
 }
 
 bool streaming_wait(streaming *s, const vast_observer *observer, vast_error *error) {
-    return vast_loading_wait(s->loading, observer, observer ? 1 : 0, INFINITY, error) == VAST_OK;
+    return wait_within(s, observer, INFINITY, error);
 }
 
 static bool load_for_a_while(streaming *s, const vast_observer *observer, double elapsed_s, vast_error *error) {
@@ -164,7 +186,7 @@ bool streaming_await(streaming *s, const vast_pos *pos, double radius_m, frame_l
     vast_stream_status cells;
     TRY(count_cells(s, &around, radius_m, &cells, error));
     if ((cells.pending || cells.outdated) && loading != FRAME_LIVE) {
-        TRY_VAST(vast_loading_wait(s->loading, &around, 1, radius_m, error));
+        TRY(wait_within(s, &around, radius_m, error));
         TRY(count_cells(s, &around, radius_m, &cells, error));
     }
     // A connection that is down may come back, but a cell that is damaged would hold the scene for ever.
@@ -178,6 +200,17 @@ bool streaming_await(streaming *s, const vast_pos *pos, double radius_m, frame_l
 
 bool streaming_await_underfoot(streaming *s, const vast_pos *pos, frame_loading loading, vast_error *error) {
     return streaming_await(s, pos, UNDERFOOT_M, loading, error);
+}
+
+bool streaming_await_kept(streaming *s, const vast_pos *eye, frame_loading loading, vast_error *error) {
+    const vast_observer camera = {.struct_size = sizeof camera, .pos = *eye};
+    for (size_t i = 0; i < s->observers.count && loading != FRAME_LIVE; i++) {
+        const double radius_m = s->observers.items[i].physics_radius_m;
+        vast_stream_status cells;
+        TRY(count_cells(s, &s->observers.items[i], radius_m, &cells, error));
+        TRY(!(cells.pending || cells.outdated) || wait_within(s, &camera, radius_m, error));
+    }
+    return true;
 }
 
 scene_loading streaming_loading(const streaming *s) {

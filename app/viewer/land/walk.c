@@ -83,38 +83,84 @@ bool walk_prepare(land_scene *s, vast_error *error) {
     return true;
 }
 
-// A ring is felt as it is round the probe, turned upright.
-static void collide_with_land(const land_scene *s, vast_probe *probe) {
-    if (!(s->landscape.resolved.ring_radius_m > 0)) {
-        vast_land_collide(s->land, probe);
-        return;
-    }
-    vast_dquat turn;
-    vast_probe bent = {.centre = land_place_bend(s->land, &probe->centre, &turn), .radius_m = probe->radius_m};
-    bent.half_axis = vast_dquat_rotate(turn, probe->half_axis);
-    vast_land_collide(s->land, &bent);
-    for (const vast_contact *found = bent.contacts; found < bent.contacts + bent.count; found++) {
+static bool is_ring(const land_scene *s) {
+    return s->landscape.resolved.ring_radius_m > 0;
+}
+
+// Asks a collider for which the probe is at `centre`, with its axes turned by `turn`.
+static void collide_turned(vast_collide_fn *collider, void *user, vast_pos centre, vast_dquat turn, vast_probe *probe) {
+    vast_probe turned = {
+        .centre = centre, .half_axis = vast_dquat_rotate(turn, probe->half_axis), .radius_m = probe->radius_m};
+    collider(user, &turned);
+    for (const vast_contact *found = turned.contacts; found < turned.contacts + turned.count; found++) {
         const vast_dvec3 normal = vast_dquat_rotate(vast_dquat_inverse(turn), found->normal);
         vast_probe_add(probe, &normal, found->depth_m);
     }
+}
+
+// In deep water the walker swims, with the eye above it.
+static void collide_with_ends_and_water(void *user, vast_probe *probe) {
+    const land_scene *s = user;
     const vast_pos within = land_place_confine(s->land, &s->landscape.resolved, &probe->centre);
     const double beyond_m = vast_pos_diff(&within, &probe->centre).z;
     if (beyond_m != 0)
         vast_probe_add(probe, &(vast_dvec3){0, 0, copysign(1, beyond_m)}, fabs(beyond_m));
+    double lowest_m = vast_pos_diff(&probe->centre, &s->options.at).y - fabs(probe->half_axis.y) - probe->radius_m,
+           sunk_m = land_place_underfoot(s->land, &probe->centre).water_m - WADE_M - lowest_m;
+    if (sunk_m > 0)
+        vast_probe_add(probe, &(vast_dvec3){0, 1, 0}, sunk_m);
 }
 
-// In deep water the walker swims, with the eye above it.
+// A ring is felt as it is round the probe, turned upright.
 static void collide(void *user, vast_probe *probe) {
     land_scene *s = user;
     if (s->extras)
         s->extras->collide(s->extras_state, probe);
     if (s->interior.entered)
         return;
-    collide_with_land(s, probe);
-    double lowest_m = vast_pos_diff(&probe->centre, &s->options.at).y - fabs(probe->half_axis.y) - probe->radius_m,
-           sunk_m = land_place_underfoot(s->land, &probe->centre).water_m - WADE_M - lowest_m;
-    if (sunk_m > 0)
-        vast_probe_add(probe, &(vast_dvec3){0, 1, 0}, sunk_m);
+    vast_dquat turn;
+    const vast_pos bent = land_place_bend(s->land, &probe->centre, &turn);
+    if (is_ring(s))
+        collide_turned(vast_land_collide, s->land, bent, turn, probe);
+    else
+        vast_land_collide(s->land, probe);
+    collide_with_ends_and_water(s, probe);
+}
+
+void walk_collide_besides_land(void *scene, vast_probe *probe) {
+    const land_scene *s = scene;
+    if (s->extras)
+        s->extras->collide(s->extras_state, probe);
+    vast_dquat turn;
+    const vast_pos place = land_place_unbend(s->land, &probe->centre, &s->walker.pos, &turn);
+    collide_turned(collide_with_ends_and_water, scene, place, vast_dquat_inverse(turn), probe);
+}
+
+static void turn_walker(vast_walker *w, vast_dquat turn) {
+    vast_dvec3 *const vectors[] = {&w->velocity,     &w->look.up,        &w->look.forward,
+                                   &w->floor.normal, &w->floor.velocity, &w->floor.spin};
+    for (size_t i = 0; i < COUNT_OF(vectors); i++)
+        *vectors[i] = vast_dquat_rotate(turn, *vectors[i]);
+    w->floor.anchor_m = vec3_to(glms_quat_rotatev(dquat_narrow(turn), vec3_from(w->floor.anchor_m)));
+}
+
+// Crates are in the land's frame, so on a ring the walker is bent for its step among them.
+static bool step_among_crates(land_scene *s, const vast_walker_input *wish, vast_error *error) {
+    vast_walker bent = s->walker;
+    vast_dquat turn;
+    bent.pos = land_place_bend(s->land, &s->walker.pos, &turn);
+    turn_walker(&bent, turn);
+    TRY(thrown_crates_walk(&s->crates, &bent, wish, error));
+    bent.pos = land_place_unbend(s->land, &bent.pos, &s->walker.pos, &turn);
+    turn_walker(&bent, vast_dquat_inverse(turn));
+    s->walker = bent;
+    return true;
+}
+
+static bool step_alone(land_scene *s, const vast_walker_input *wish, vast_error *error) {
+    TRY(spin_gravity_follow(&s->gravity, vast_land_surface(s->land), &s->walker.pos, error));
+    vast_walker_desc desc = {.struct_size = sizeof desc, .gravity = s->gravity, .collide = collide, .user = s};
+    return vast_walker_step(&s->walker, &desc, wish, TICK_S, NULL, error) == VAST_OK;
 }
 
 // How far the ground is from the trail's altitude, a few steps along a heading.
@@ -142,9 +188,10 @@ static double autopilot_turn(land_scene *s) {
 bool walk_await_ground(void *self, const controls *input, frame_loading loading, vast_error *error) {
     land_scene *s = self;
     bool changes_gait = input && player_changes_gait(input);
+    const vast_pos eye = land_place_bend(s->land, s->interior.entered ? &s->interior.door : &s->eye.now.pos, NULL);
+    TRY(streaming_await_kept(s->streaming, &eye, loading, error));
     if (s->interior.entered || s->on_foot == changes_gait)
         return true;
-    const vast_pos eye = land_place_bend(s->land, &s->eye.now.pos, NULL);
     TRY(streaming_await_underfoot(s->streaming, &eye, loading, error));
     // Alighting reads the source, and must not be left half done.
     if (s->on_foot || vast_loader_ground(streaming_loader(s->streaming), &eye, &(vast_ground){0}, error) == VAST_OK)
@@ -162,8 +209,6 @@ bool walk_tick(land_scene *s, const controls *input, vast_error *error) {
     else
         eye.yaw += autopilot_turn(s);
     s->walker.look = (vast_look){.up = {0, 1, 0}, .forward = heading_of(eye.yaw), .pitch = eye.pitch};
-    TRY(spin_gravity_follow(&s->gravity, vast_land_surface(s->land), &s->walker.pos, error));
-    vast_walker_desc desc = {.struct_size = sizeof desc, .gravity = s->gravity, .collide = collide, .user = s};
-    TRY_VAST(vast_walker_step(&s->walker, &desc, &wish, TICK_S, NULL, error));
+    TRY((s->crates.pool.count && !s->interior.entered ? step_among_crates : step_alone)(s, &wish, error));
     return (!s->extras || s->extras->after_step(s, error)) && carry_eye(s, eye.yaw, eye.pitch, error);
 }
