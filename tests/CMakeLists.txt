@@ -1,3 +1,6 @@
+if(VAST_BUILD_APP AND NOT VAST_BULLET)
+    message(FATAL_ERROR "The tests of the program and the manual need VAST_BULLET")
+endif()
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(test_libraries REQUIRED IMPORTED_TARGET cmocka gmp)
 
@@ -79,6 +82,7 @@ if(VAST_BUILD_APP)
     separate_arguments(flags UNIX_COMMAND "${CMAKE_C_FLAGS}")
     add_test(NAME docs COMMAND ${VAST_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/docs/check.py $<TARGET_FILE:vast>
         ${CMAKE_C_COMPILER} ${flags})
+    set_tests_properties(docs PROPERTIES ENVIRONMENT CXX=${CMAKE_CXX_COMPILER})
 endif()
 if(VAST_BUILD_APP AND VAST_INSTALL AND VAST_SHARED)
     foreach(name symbols find_package pkg_config fetch_content package)

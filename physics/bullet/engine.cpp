@@ -81,23 +81,6 @@ vast_result add_body(void *user, void *native, vast_error *error) noexcept {
     return VAST_OK;
 }
 
-void change_world(btRigidBody &body, world *from, world *to) {
-    if (!from) {
-        if (to)
-            to->addRigidBody(&body);
-        return;
-    }
-    // Bullet forgets these when a body leaves a world.
-    int group = body.getBroadphaseHandle()->m_collisionFilterGroup;
-    int mask = body.getBroadphaseHandle()->m_collisionFilterMask;
-    btVector3 gravity = body.getGravity();
-    from->removeRigidBody(&body);
-    if (to) {
-        to->addRigidBody(&body, group, mask);
-        body.setGravity(gravity);
-    }
-}
-
 void change_action(member &body, btActionInterface *action, world *home) {
     if (body.action && body.home)
         body.home->removeAction(body.action);
@@ -111,7 +94,7 @@ vast_result move_body(void *user, void *native, void *, void *to, const vast_dve
     member &kept = *owner.find(native);
     auto *home = static_cast<world *>(to);
     take_out_joints(kept);
-    change_world(as_body(native), kept.home, home);
+    world::move_body(as_body(native), kept.home, home);
     change_action(kept, kept.action, home);
     kept.home = home;
     if (home) {
@@ -157,15 +140,15 @@ void push_body(void *, void *native, const vast_dvec3 *force_n, const vast_dvec3
 
 vast_result create_collider(void *user, void *native, const vast_engine_shape *shape, const vast_dvec3 *pos_m,
                             const vast_dquat *rotation, void **out, vast_error *) noexcept {
-    btCollisionObject *made = new collider(*shape, *pos_m, *rotation, self(user).props);
-    as_world(native).addCollisionObject(made, btBroadphaseProxy::StaticFilter, ~btBroadphaseProxy::StaticFilter);
+    auto *made = new collider(*shape, *pos_m, *rotation, self(user).props);
+    as_world(native).add_collider(*made);
     *out = made;
     return VAST_OK;
 }
 
 void destroy_collider(void *, void *native, void *made) noexcept {
-    auto *object = static_cast<btCollisionObject *>(made);
-    as_world(native).removeCollisionObject(object);
+    auto *object = static_cast<collider *>(made);
+    as_world(native).remove_collider(*object);
     delete object;
 }
 

@@ -2,7 +2,6 @@
 #ifndef VASTI_BULLET_ENGINE_H
 #define VASTI_BULLET_ENGINE_H
 
-#include "shapes.h"
 #include "world.h"
 
 #include <LinearMath/btHashMap.h>

@@ -66,8 +66,16 @@ void put_in(joint &link) {
     world *home = (link.a ? link.a : link.b)->home;
     if (!home || (link.a && link.b && link.b->home != home))
         return;
-    home->addConstraint(link.constraint, !link.collides && link.a && link.b);
+    bool parts_them = !link.collides && link.a && link.b;
+    home->addConstraint(link.constraint, parts_them);
     link.home = home;
+    if (!parts_them)
+        return;
+    // Contacts that they have already would never be looked at again, and would go on pressing.
+    btOverlappingPairCache &pairs = *home->getPairCache();
+    if (btBroadphasePair *pair = pairs.findPair(link.constraint->getRigidBodyA().getBroadphaseHandle(),
+                                                link.constraint->getRigidBodyB().getBroadphaseHandle()))
+        pairs.cleanOverlappingPair(*pair, home->getDispatcher());
 }
 
 void take_out(joint &link) {

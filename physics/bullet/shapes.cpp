@@ -147,7 +147,8 @@ double reach_of(const btCollisionShape &shape) {
 
 collider::collider(const vast_engine_shape &shape, const vast_dvec3 &pos_m, const vast_dquat &rotation,
                    prop_meshes &props)
-    : is_ground(shape.kind == VAST_SHAPE_HEIGHTS || (shape.kind == VAST_SHAPE_TRIANGLES && !shape.is_shared)),
+    : btRigidBody(0, nullptr, nullptr),
+      is_ground(shape.kind == VAST_SHAPE_HEIGHTS || (shape.kind == VAST_SHAPE_TRIANGLES && !shape.is_shared)),
       centre_m(pos_m) {
     m_worldTransform.setRotation(narrow(rotation));
     if (shape.kind == VAST_SHAPE_HEIGHTS) {
@@ -173,7 +174,7 @@ collider::collider(const vast_engine_shape &shape, const vast_dvec3 &pos_m, cons
     } else {
         setCollisionShape(make_convex(shape));
     }
-    m_internalType = CO_USER_TYPE;
+    m_internalType |= CO_USER_TYPE;
     m_friction = FRICTION;
     m_restitution = 1; // Bullet multiplies these too, so each body's own decides.
     m_activationState1 = ISLAND_SLEEPING;

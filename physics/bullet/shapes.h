@@ -26,7 +26,8 @@ class prop_meshes {
     btAlignedObjectArray<mesh *> meshes;
 };
 
-class collider final : public btCollisionObject {
+// It is a rigid body because the wheels of a btRaycastVehicle meet nothing else.
+class collider final : public btRigidBody {
   public:
     collider(const vast_engine_shape &shape, const vast_dvec3 &pos_m, const vast_dquat &rotation, prop_meshes &props);
     ~collider() override;
@@ -34,7 +35,8 @@ class collider final : public btCollisionObject {
 
     // NULL for any other object.
     static const collider *upcast(const btCollisionObject *object) {
-        return object->getInternalType() == CO_USER_TYPE ? static_cast<const collider *>(object) : nullptr;
+        return object->getInternalType() == (CO_RIGID_BODY | CO_USER_TYPE) ? static_cast<const collider *>(object)
+                                                                           : nullptr;
     }
 
     const bool is_ground;

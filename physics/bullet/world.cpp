@@ -1,5 +1,4 @@
 #include "world.h"
-#include "shapes.h"
 
 namespace vasti_bullet {
 namespace {
@@ -42,11 +41,11 @@ world::world(workspace &shared)
 void world::shift(const vast_dvec3 &offset_m) {
     for (int i = 0; i < m_collisionObjects.size(); i++) {
         btCollisionObject *object = m_collisionObjects[i];
-        if (btRigidBody *body = btRigidBody::upcast(object))
+        if (collider::upcast(object))
+            static_cast<collider *>(object)->shift(offset_m);
+        else if (btRigidBody *body = btRigidBody::upcast(object))
             place(*body,
                   btTransform(body->getWorldTransform().getBasis(), moved(body->getCenterOfMassPosition(), offset_m)));
-        else if (collider::upcast(object))
-            static_cast<collider *>(object)->shift(offset_m);
         btBroadphaseProxy &proxy = *object->getBroadphaseHandle();
         proxy.m_aabbMin = moved(proxy.m_aabbMin, offset_m);
         proxy.m_aabbMax = moved(proxy.m_aabbMax, offset_m);
@@ -61,24 +60,38 @@ void world::reset() {
     broadphase.m_gid = 0;
 }
 
-void world::addCollisionObject(btCollisionObject *object, int group, int mask) {
-    btDiscreteDynamicsWorld::addCollisionObject(object, group, mask);
-    btRigidBody *body = btRigidBody::upcast(object);
+// An object that sleeps would otherwise never have its box widened for contacts.
+void world::add_collider(collider &added) {
+    addCollisionObject(&added, btBroadphaseProxy::StaticFilter, ~btBroadphaseProxy::StaticFilter);
+    updateSingleAabb(&added);
+}
+
+void world::remove_collider(collider &removed) {
+    releasePredictiveContacts();
+    btCollisionWorld::removeCollisionObject(&removed); // NOLINT(bugprone-parent-virtual-call): it is in no other list.
+}
+
+void world::move_body(btRigidBody &body, world *from, world *to) {
+    bool has_mass = !body.isStaticOrKinematicObject();
+    int group = has_mass ? btBroadphaseProxy::DefaultFilter : btBroadphaseProxy::StaticFilter;
+    int mask = has_mass ? btBroadphaseProxy::AllFilter : ~btBroadphaseProxy::StaticFilter;
+    // Bullet forgets the filter when a body leaves a world, and its own gravity when it joins one.
+    const btVector3 gravity = body.getGravity();
+    if (from) {
+        group = body.getBroadphaseHandle()->m_collisionFilterGroup;
+        mask = body.getBroadphaseHandle()->m_collisionFilterMask;
+        from->releasePredictiveContacts();
+        from->removeRigidBody(&body);
+    }
+    if (!to)
+        return;
+    to->addRigidBody(&body, group, mask);
+    if (from)
+        body.setGravity(gravity);
     // Bullet leaves these out of its list, but here they too may move.
-    if (body && body->isStaticObject())
-        m_nonStaticRigidBodies.push_back(body);
-    // It gives the box the room for contacts, which one that sleeps would never get.
-    updateSingleAabb(object);
-}
-
-void world::removeRigidBody(btRigidBody *body) {
-    releasePredictiveContacts();
-    btDiscreteDynamicsWorld::removeRigidBody(body);
-}
-
-void world::removeCollisionObject(btCollisionObject *object) {
-    releasePredictiveContacts();
-    btDiscreteDynamicsWorld::removeCollisionObject(object);
+    if (body.isStaticObject())
+        to->m_nonStaticRigidBodies.push_back(&body);
+    to->updateSingleAabb(&body);
 }
 
 // Bullet would take a kinematic body's velocity from its poses, and here it is the other way round. The solver heeds

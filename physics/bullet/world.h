@@ -4,7 +4,7 @@
 
 #include "contact_solver.h"
 #include "dispatcher.h"
-#include "numbers.h"
+#include "shapes.h"
 
 #include <BulletCollision/BroadphaseCollision/btDbvtBroadphase.h>
 #include <BulletDynamics/Dynamics/btDiscreteDynamicsWorld.h>
@@ -34,9 +34,10 @@ class world final : world_parts, public btDiscreteDynamicsWorld {
     // Makes an empty one ready for another island.
     void reset();
 
-    void addCollisionObject(btCollisionObject *object, int group, int mask) override;
-    void removeRigidBody(btRigidBody *body) override;
-    void removeCollisionObject(btCollisionObject *object) override;
+    void add_collider(collider &added);
+    void remove_collider(collider &removed);
+    // Either world may be NULL.
+    static void move_body(btRigidBody &body, world *from, world *to);
 
   private:
     void saveKinematicState(btScalar step_s) override;

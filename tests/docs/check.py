@@ -2,11 +2,13 @@
 
 usage: check.py LIBVAST CC [FLAG...]
 
-A block of C that starts with #include is a whole program. It is run, and must print what its "// Prints:" comments say.
+A block of C or C++ that starts with #include is a whole program. It is run, and must print what its "// Prints:"
+comments say. C++ is for Bullet, and is compiled by $CXX.
 A block of GLSL with a local_size is a whole compute shader.
 Any other block is a fragment. The names that it takes for granted are declared in fixtures/PAGE.h or PAGE.glsl.
 """
 
+import os
 import re
 import subprocess
 import sys
@@ -18,7 +20,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 FIXTURES = ROOT / "tests/docs/fixtures"
 SHADERS = ROOT / "shaders"
-WARNINGS = ["-std=c17", "-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Werror"]
+WARNINGS = ["-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Werror"]
 NOT_COMPILED = {"", "text", "sh", "cmake", "json", "csv", "ini"}
 FENCE = re.compile(r"^( *)```(\w*)\n(.*?)^\1```$", re.MULTILINE | re.DOTALL)
 NAME = re.compile(r"(?<![\w:])(?:vast|VAST)_[A-Za-z]\w*")
@@ -53,25 +55,42 @@ def run(*command: str | Path, source: str = "") -> Iterator[str]:
         yield f"{command[0]} refuses this block:\n{result.stdout}{result.stderr}"
 
 
+def pkg_config(*arguments: str) -> list[str]:
+    flags = subprocess.run(["pkg-config", *arguments], capture_output=True, encoding="utf-8", check=True).stdout
+    # As a system folder, this one would come before the C++ library's own.
+    return [flag for flag in flags.split() if flag != "-I/usr/include"]
+
+
 class Compilers:
     def __init__(self, scratch: Path, libvast: str, cc: list[str]) -> None:
         self.scratch = scratch
         self.libvast = libvast
-        self.cc = [*cc, *WARNINGS, f"-I{ROOT}/include", "-x", "c", "-"]
+        self.cc = [*cc, "-std=c17", *WARNINGS, f"-I{ROOT}/include", "-x", "c", "-"]
+        bullet = [flag.replace("-I", "-isystem", 1) for flag in pkg_config("--cflags", "bullet")]
+        self.cxx = [os.environ.get("CXX", "c++"), *cc[1:], "-std=c++20", *WARNINGS, "-Wno-missing-field-initializers",
+                    f"-I{ROOT}/include", *bullet, "-x", "c++", "-"]
 
     def check(self, block: Block) -> Iterator[str]:
         if block.language == "c":
             yield from self.program(block) if block.code.startswith("#include") else self.fragment(block)
+        elif block.language == "cpp" and block.code.startswith("#include"):
+            yield from self.program(block)
+        elif block.language == "cpp":
+            yield from run(*self.cxx, "-fsyntax-only", source=block.fixture(".h") + block.code)
         elif block.language == "glsl":
             yield from self.shader(block)
         elif block.language == "csharp":
             yield from self.csharp(block)
         elif block.language not in NOT_COMPILED or STATEMENT.search(block.code):
-            yield "nothing compiles this block: mark it c, glsl or csharp"
+            yield "nothing compiles this block: mark it c, cpp, glsl or csharp"
 
     def program(self, block: Block) -> Iterator[str]:
         program = self.scratch / f"{block.page.stem}_{block.line}"
-        yield from run(*self.cc, "-x", "none", self.libvast, "-lm", "-o", program, source=block.code)
+        compiler, libraries = self.cc, [self.libvast, "-lm"]
+        if block.language == "cpp":
+            adapter = str(Path(self.libvast).with_name("libvast_bullet.a"))
+            compiler, libraries = self.cxx, [adapter, *libraries, *pkg_config("--libs", "bullet")]
+        yield from run(*compiler, "-x", "none", *libraries, "-o", program, source=block.code)
         if program.exists():
             promised = re.findall(r"// Prints: (.*)", block.code)
             result = subprocess.run([program], capture_output=True, encoding="utf-8", check=False)
@@ -122,7 +141,7 @@ def faults_of(page: Path, names: set[str], compilers: Compilers) -> Iterator[tup
         block = Block(page, line_at(text, fence.start()), fence[2], fence[3])
         yield from ((block.line, fault) for fault in compilers.check(block))
     for stray in re.finditer(rf"```|~~~|^    .*{STATEMENT.pattern}", prose, re.MULTILINE):
-        yield line_at(prose, stray.start()), "nothing compiles this: put it in a block marked c, glsl or csharp"
+        yield line_at(prose, stray.start()), "nothing compiles this: put it in a block marked c, cpp, glsl or csharp"
 
     for name in NAME.finditer(text):
         is_prefix = name[0].endswith("_")

@@ -10,6 +10,22 @@
 
 static const vast_dvec3 CRATE = {0.5, 0.5, 0.5};
 
+// Bullet's allocator, which also has all the engine's own memory.
+static size_t heap_calls, heap_bytes;
+
+static void *counted_allocate(size_t size) {
+    auto *block = static_cast<size_t *>(malloc(size + 16));
+    heap_calls++;
+    heap_bytes += *block = size;
+    return block + 2;
+}
+
+static void counted_release(void *memory) {
+    size_t *block = static_cast<size_t *>(memory) - 2;
+    heap_bytes -= *block;
+    free(block);
+}
+
 // Its top is at a height of zero.
 static vast_body_id add_floor(const bullet_scene &s, double x, double half_m, vast_dvec3 velocity = {}) {
     return add_box(s.physics, far_away(x, -0.5), velocity, {half_m, 0.5, half_m}, 0);
@@ -18,6 +34,11 @@ static vast_body_id add_floor(const bullet_scene &s, double x, double half_m, va
 static void teleport(const bullet_scene &s, vast_body_id id, vast_pos pos) {
     vast_body state = {.pos = pos};
     assert_ok(vast_physics_set(s.physics, id, &state, nullptr));
+}
+
+// To the engine, a world is the whole object that Bullet's is a base of.
+static void *engines_world(const bullet_scene &s, vast_body_id id) {
+    return dynamic_cast<void *>(s.world_of(id));
 }
 
 // Two drums on a bar.
@@ -131,8 +152,7 @@ TEST(a_sleeper_changes_island_asleep_and_wakes_when_it_is_hit) {
     assert_near(s.offset_of(lid, far_away()).y, 1.5, 0.005);
 }
 
-// How far the top of a stack strays, and the fastest that it goes, once it has settled.
-static void measure_stack(bool shifts, double *stray_m, double *speed_m_s) {
+TEST(a_stack_that_shifts_on_every_step_does_not_twitch) {
     bullet_scene s;
     vast_body_id floor = add_floor(s, 0, 3), top;
     for (int i = 0; i < 5; i++) {
@@ -141,28 +161,15 @@ static void measure_stack(bool shifts, double *stray_m, double *speed_m_s) {
     }
     s.step(240);
     const vast_engine &engine = *vast_physics_engine(s.physics);
-    // To the engine, a world is the whole object that Bullet's is a base of.
-    void *world = dynamic_cast<void *>(s.world_of(top));
     auto height = [&] { return s[top].getCenterOfMassPosition() - s[floor].getCenterOfMassPosition(); };
     const btVector3 start = height();
-    *stray_m = *speed_m_s = 0;
     for (int i = 0; i < 240; i++) {
         vast_dvec3 offset = random_vector(20);
-        if (shifts)
-            engine.shift_world(engine.user, world, &offset);
+        engine.shift_world(engine.user, engines_world(s, top), &offset);
         s.step(1);
-        *stray_m = fmax(*stray_m, height().distance(start));
-        *speed_m_s = fmax(*speed_m_s, s[top].getLinearVelocity().length());
+        assert_near(height().distance(start), 0, 1e-4);
+        assert_near(s[top].getLinearVelocity().length(), 0, 1e-3);
     }
-}
-
-TEST(a_stack_that_shifts_on_every_step_does_not_twitch) {
-    double still_m, still_m_s, shifted_m, shifted_m_s;
-    measure_stack(false, &still_m, &still_m_s);
-    measure_stack(true, &shifted_m, &shifted_m_s);
-    print_message("still: %g m, %g m/s; shifted: %g m, %g m/s\n", still_m, still_m_s, shifted_m, shifted_m_s);
-    assert_near(shifted_m, still_m, 0.001);
-    assert_near(shifted_m_s, still_m_s, 0.002);
 }
 
 TEST(a_slow_ball_rolls_on_and_a_slow_lift_carries_on) {
@@ -218,6 +225,34 @@ TEST(a_raycast_vehicle_drives_on_in_another_island) {
     assert_int_equal(vast_bullet_set_action(s.physics, rays.car, &vehicle, nullptr), VAST_ERR_STALE);
 }
 
+TEST(ground_holds_a_compound_body_with_no_allocation_and_wheels_meet_it) {
+    dumbbell made;
+    bullet_scene s;
+    wheel_rays rays;
+    rays.physics = s.physics;
+    rays.car = s.add(made.body, far_away(0, 1));
+    add_ball(s.physics, far_away(0, 3), {}, 0.1, 0); // It holds the island still, as a land would.
+    assert_ok(vast_physics_regroup(s.physics, nullptr));
+    const vast_engine &engine = *vast_physics_engine(s.physics);
+    const float heights[9] = {};
+    const vast_engine_shape shape = {.kind = VAST_SHAPE_HEIGHTS, .heights = heights, .squares = 2, .spacing_m = 5};
+    const btVector3 start = made.body.getCenterOfMassPosition();
+    const vast_dvec3 corner = {start.x() - 5, start.y() - 1, start.z() - 5};
+    const vast_dquat upright = {0, 0, 0, 1};
+    void *ground;
+    assert_ok(
+        engine.create_collider(engine.user, engines_world(s, rays.car), &shape, &corner, &upright, &ground, nullptr));
+    s.step(60);
+    size_t calls = heap_calls;
+    s.step(30);
+    assert_int_equal(heap_calls, calls);
+    assert_near(distance_between(s.offset_of(rays.car, far_away()), {0, 0.5, 0}), 0, 0.005);
+    btVehicleRaycaster::btVehicleRaycasterResult hit;
+    assert_ptr_equal(rays.castRay(start + btVector3(0, 0, 2), start + btVector3(0, -4, 2), hit), ground);
+    assert_near(hit.m_distFraction, 0.25, 1e-5);
+    engine.destroy_collider(engine.user, engines_world(s, rays.car), ground);
+}
+
 TEST(an_exception_in_a_callback_becomes_an_error) {
     int faults = 2;
     vast_bullet_desc bullet = {.struct_size = sizeof bullet, .user = &faults};
@@ -240,23 +275,6 @@ TEST(an_exception_in_a_callback_becomes_an_error) {
     }
     s.step(60);
     assert_near(state_of(s.physics, ball).velocity.y, -VAST_STANDARD_GRAVITY, 1e-3);
-}
-
-// ---- Bullet's allocator, which also has all the engine's own memory.
-
-static size_t heap_calls, heap_bytes;
-
-static void *counted_allocate(size_t size) {
-    auto *block = static_cast<size_t *>(malloc(size + 16));
-    heap_calls++;
-    heap_bytes += *block = size;
-    return block + 2;
-}
-
-static void counted_release(void *memory) {
-    size_t *block = static_cast<size_t *>(memory) - 2;
-    heap_bytes -= *block;
-    free(block);
 }
 
 TEST(destroying_with_everything_live_frees_all) {
@@ -333,6 +351,7 @@ int main() {
                                 CASE(a_stack_that_shifts_on_every_step_does_not_twitch),
                                 CASE(a_slow_ball_rolls_on_and_a_slow_lift_carries_on),
                                 CASE(a_raycast_vehicle_drives_on_in_another_island),
+                                CASE(ground_holds_a_compound_body_with_no_allocation_and_wheels_meet_it),
                                 CASE(an_exception_in_a_callback_becomes_an_error),
                                 CASE(destroying_with_everything_live_frees_all),
                                 CASE(a_steady_step_allocates_nothing_in_bullet),

@@ -169,6 +169,19 @@ TEST(joined_bodies_collide_only_if_asked_to) {
     }
 }
 
+TEST(bodies_that_touch_stop_pressing_once_they_are_joined) {
+    bullet_scene s;
+    vast_body_id floor = add_box(s.physics, far_away(0, -0.5), {}, {5, 0.5, 5}, 0),
+                 ball = add_ball(s.physics, far_away(0, 0.5), {}, 0.5, 5);
+    s.step(10);
+    const btTransform upright(btQuaternion(ABOUT_Z, 90 * DEGREE));
+    btSliderConstraint rail(s[floor], s[ball], upright, upright, true);
+    assert_ok(vast_bullet_add_joint(s.physics, &rail, 0, nullptr));
+    s.step(30);
+    assert_near(state_of(s.physics, ball).velocity.y, -VAST_STANDARD_GRAVITY / 2, 0.01);
+    assert_ok(vast_bullet_remove_joint(s.physics, &rail));
+}
+
 TEST(a_broken_joint_lets_its_bodies_part_and_a_mended_one_joins_them_again) {
     no_gravity space;
     bullet_scene s(space.gravity);
@@ -227,6 +240,6 @@ RUN_TESTS(CASE(a_hinged_craft_changes_island_in_one_tick_and_keeps_its_angle_sto
           CASE(joints_to_the_world_hold_their_place_through_shifts_and_moves),
           CASE(a_removed_body_takes_its_joints_and_drops_what_hung_from_it),
           CASE(a_body_may_be_removed_before_its_joint_was_ever_in_a_world),
-          CASE(joined_bodies_collide_only_if_asked_to),
+          CASE(joined_bodies_collide_only_if_asked_to), CASE(bodies_that_touch_stop_pressing_once_they_are_joined),
           CASE(a_broken_joint_lets_its_bodies_part_and_a_mended_one_joins_them_again),
           CASE(joints_that_could_not_work_are_refused_with_the_reason))

@@ -8,7 +8,7 @@ struct collider_ray : btCollisionWorld::ClosestRayResultCallback {
     using ClosestRayResultCallback::ClosestRayResultCallback;
     bool needsCollision(btBroadphaseProxy *proxy) const override {
         const auto *object = static_cast<const btCollisionObject *>(proxy->m_clientObject);
-        return object->getInternalType() == btCollisionObject::CO_USER_TYPE;
+        return object->getInternalType() & btCollisionObject::CO_USER_TYPE;
     }
 };
 
