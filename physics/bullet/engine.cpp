@@ -2,6 +2,7 @@
 #include "engine.h"
 #include "queries.h"
 
+// NOLINTBEGIN(bugprone-unhandled-exception-at-new): Bullet's own `new` does not throw.
 namespace vasti_bullet {
 namespace {
 
@@ -42,7 +43,6 @@ vast_result create_world(void *user, void **out, vast_error *error) noexcept {
 }
 
 void destroy_world(void *user, void *native) noexcept {
-    as_world(native).reset();
     self(user).spare_worlds.push_back(&as_world(native));
 }
 
@@ -148,7 +148,7 @@ vast_result create_collider(void *user, void *native, const vast_engine_shape *s
 
 void destroy_collider(void *, void *native, void *made) noexcept {
     auto *object = static_cast<collider *>(made);
-    as_world(native).remove_collider(*object);
+    as_world(native).remove(*object);
     delete object;
 }
 
@@ -163,6 +163,7 @@ vast_result engine_of(const vast_physics *physics, engine **out, vast_error *err
 }
 
 } // namespace vasti_bullet
+// NOLINTEND(bugprone-unhandled-exception-at-new)
 
 using namespace vasti_bullet;
 

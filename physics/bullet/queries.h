@@ -18,9 +18,9 @@ bool find_gap(const btConvexShape &a, const btTransform &pose_a, const btConvexS
               btScalar reach_m, gap &out);
 
 // As in `vast_engine`.
-void probe_body(void *user, void *body, const vast_dvec3 *centre_m, vast_probe *probe) noexcept;
-int cast_body(void *user, void *body, const vast_dvec3 *from_m, const vast_dvec3 *to_m, double radius_m, double *share,
-              vast_dvec3 *normal) noexcept;
+void probe_body(void *user, void *native, const vast_dvec3 *centre_m, vast_probe *probe) noexcept;
+int cast_body(void *user, void *native, const vast_dvec3 *from_m, const vast_dvec3 *to_m, double radius_m,
+              double *share, vast_dvec3 *normal) noexcept;
 
 } // namespace vasti_bullet
 #endif

@@ -1,18 +1,6 @@
 #include "world.h"
 
 namespace vasti_bullet {
-namespace {
-
-// Rounding keeps the order of numbers, so each box still holds those below it.
-void shift_tree(btDbvtNode *node, const vast_dvec3 &offset_m) {
-    for (; node; node = node->isleaf() ? nullptr : node->childs[1]) {
-        node->volume = btDbvtVolume::FromMM(moved(node->volume.Mins(), offset_m), moved(node->volume.Maxs(), offset_m));
-        if (node->isinternal())
-            shift_tree(node->childs[0], offset_m);
-    }
-}
-
-} // namespace
 
 void place(btRigidBody &body, const btTransform &pose) {
     body.setCenterOfMassTransform(pose);
@@ -21,13 +9,8 @@ void place(btRigidBody &body, const btTransform &pose) {
         motion->setWorldTransform(pose);
 }
 
-world_parts::world_parts(workspace &shared) : contacts(shared.rules, broadphase) {
-    for (btDbvt &tree : broadphase.m_sets)
-        tree.m_stkStack.initializeFromBuffer(shared.tree_stack, btDbvt::DOUBLE_STACKSIZE, btDbvt::DOUBLE_STACKSIZE);
-}
-
 world::world(workspace &shared)
-    : world_parts(shared), btDiscreteDynamicsWorld(&contacts, &broadphase, &shared.solver, &shared.rules) {
+    : world_parts(shared), btDiscreteDynamicsWorld(&contacts, &boxes, &shared.solver, &shared.rules) {
     m_gravity.setZero();
     m_forceUpdateAllAabbs = false;
     // With one direction, a crate creeps down a slope.
@@ -46,18 +29,9 @@ void world::shift(const vast_dvec3 &offset_m) {
         else if (btRigidBody *body = btRigidBody::upcast(object))
             place(*body,
                   btTransform(body->getWorldTransform().getBasis(), moved(body->getCenterOfMassPosition(), offset_m)));
-        btBroadphaseProxy &proxy = *object->getBroadphaseHandle();
-        proxy.m_aabbMin = moved(proxy.m_aabbMin, offset_m);
-        proxy.m_aabbMax = moved(proxy.m_aabbMax, offset_m);
     }
-    // Boxes that were moved one by one would meet those not yet moved, and wake sleepers that nothing touches.
-    for (btDbvt &tree : broadphase.m_sets)
-        shift_tree(tree.m_root, offset_m);
+    boxes.shift(offset_m);
     contacts.shift(narrow(offset_m));
-}
-
-void world::reset() {
-    broadphase.m_gid = 0;
 }
 
 // An object that sleeps would otherwise never have its box widened for contacts.
@@ -66,9 +40,17 @@ void world::add_collider(collider &added) {
     updateSingleAabb(&added);
 }
 
-void world::remove_collider(collider &removed) {
+void world::remove(btRigidBody &removed) {
     releasePredictiveContacts();
-    btCollisionWorld::removeCollisionObject(&removed); // NOLINT(bugprone-parent-virtual-call): it is in no other list.
+    // Bullet's removeRigidBody would search its list of bodies.
+    if (!collider::upcast(&removed)) {
+        int place = places[removed.getBroadphaseHandle()->getUid()];
+        btRigidBody *last = m_nonStaticRigidBodies[m_nonStaticRigidBodies.size() - 1];
+        places[last->getBroadphaseHandle()->getUid()] = place;
+        m_nonStaticRigidBodies[place] = last;
+        m_nonStaticRigidBodies.pop_back();
+    }
+    btCollisionWorld::removeCollisionObject(&removed); // NOLINT(bugprone-parent-virtual-call)
 }
 
 void world::move_body(btRigidBody &body, world *from, world *to) {
@@ -80,8 +62,7 @@ void world::move_body(btRigidBody &body, world *from, world *to) {
     if (from) {
         group = body.getBroadphaseHandle()->m_collisionFilterGroup;
         mask = body.getBroadphaseHandle()->m_collisionFilterMask;
-        from->releasePredictiveContacts();
-        from->removeRigidBody(&body);
+        from->remove(body);
     }
     if (!to)
         return;
@@ -91,6 +72,10 @@ void world::move_body(btRigidBody &body, world *from, world *to) {
     // Bullet leaves these out of its list, but here they too may move.
     if (body.isStaticObject())
         to->m_nonStaticRigidBodies.push_back(&body);
+    int id = body.getBroadphaseHandle()->getUid();
+    while (to->places.size() <= id)
+        to->places.expand();
+    to->places[id] = to->m_nonStaticRigidBodies.size() - 1;
     to->updateSingleAabb(&body);
 }
 

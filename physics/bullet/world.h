@@ -2,11 +2,11 @@
 #ifndef VASTI_BULLET_WORLD_H
 #define VASTI_BULLET_WORLD_H
 
+#include "broadphase.h"
 #include "contact_solver.h"
 #include "dispatcher.h"
 #include "shapes.h"
 
-#include <BulletCollision/BroadphaseCollision/btDbvtBroadphase.h>
 #include <BulletDynamics/Dynamics/btDiscreteDynamicsWorld.h>
 
 namespace vasti_bullet {
@@ -20,10 +20,11 @@ struct workspace {
 
 // A base, so that these are made before Bullet's world and outlast it.
 struct world_parts {
-    btDbvtBroadphase broadphase;
+    pair_cache pairs;
+    broadphase boxes;
     dispatcher contacts;
 
-    explicit world_parts(workspace &shared);
+    explicit world_parts(workspace &shared) : boxes(pairs, shared.tree_stack), contacts(shared.rules, boxes) {}
 };
 
 class world final : world_parts, public btDiscreteDynamicsWorld {
@@ -31,15 +32,17 @@ class world final : world_parts, public btDiscreteDynamicsWorld {
     explicit world(workspace &shared);
     // Moves every body and collider, and keeps their contacts.
     void shift(const vast_dvec3 &offset_m);
-    // Makes an empty one ready for another island.
-    void reset();
 
     void add_collider(collider &added);
-    void remove_collider(collider &removed);
+    // A body or a collider.
+    void remove(btRigidBody &removed);
     // Either world may be NULL.
     static void move_body(btRigidBody &body, world *from, world *to);
 
   private:
+    // In Bullet's list of bodies, by their ids in the broadphase. One whose proxy is made anew gets the same id back.
+    btAlignedObjectArray<int> places;
+
     void saveKinematicState(btScalar step_s) override;
     void integrateTransforms(btScalar step_s) override;
 };

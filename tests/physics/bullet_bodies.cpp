@@ -65,6 +65,7 @@ TEST(a_compound_body_keeps_what_its_user_gave_it_in_every_island) {
         s.step(1);
         body.getBroadphaseHandle()->m_collisionFilterGroup = 64;
         body.getBroadphaseHandle()->m_collisionFilterMask = ~128;
+        s.world_of(id)->refreshBroadphaseProxy(&body);
         body.setGravity({0, -1, 0});
         body.setUserPointer(&made);
         for (int i = 0; i < 2; i++) {
@@ -123,6 +124,7 @@ TEST(a_body_with_no_shape_or_in_a_world_is_refused) {
         assert_int_equal(vast_physics_add(second.physics, &body, &id, &error), VAST_ERR_ARGUMENT);
         assert_contains(error.message, native == &shapeless ? "no shape" : "in a world already");
     }
+    add_ball(second.physics, far_away(), {}, 0.5, 5);
     second.step(1);
 }
 
@@ -170,6 +172,37 @@ TEST(a_stack_that_shifts_on_every_step_does_not_twitch) {
         assert_near(height().distance(start), 0, 1e-4);
         assert_near(s[top].getLinearVelocity().length(), 0, 1e-3);
     }
+}
+
+TEST(a_crowd_that_comes_and_goes_leaves_no_pair_or_body_behind) {
+    enum { CROWD = 60 };
+    bullet_scene s;
+    vast_body_id floor = add_floor(s, 0, 20), ids[CROWD] = {};
+    for (int i = 0; i < 600; i++) {
+        vast_body_id &id = ids[random_bits() % CROWD];
+        vast_dvec3 at = random_vector(2);
+        if (id.generation && i % 3)
+            assert_ok(vast_physics_remove(s.physics, id));
+        if (id.generation && i % 3 == 0)
+            teleport(s, id, far_away(at.x, 3 + at.y, at.z));
+        else
+            id = add_ball(s.physics, far_away(at.x, 3 + at.y, at.z), {}, 0.5, 5);
+        s.step(1);
+
+        btDiscreteDynamicsWorld &world = *s.world_of(floor);
+        const btCollisionObjectArray &objects = world.getCollisionObjectArray();
+        btOverlappingPairCache &pairs = *world.getPairCache();
+        assert_int_equal(world.getNonStaticRigidBodies().size(), objects.size());
+        int found = 0;
+        for (int a = 0; a < objects.size(); a++) {
+            assert_true(world.getNonStaticRigidBodies().findLinearSearch2(btRigidBody::upcast(objects[a])) >= 0);
+            for (int b = 0; b < a; b++)
+                found +=
+                    pairs.findPair(objects[a]->getBroadphaseHandle(), objects[b]->getBroadphaseHandle()) != nullptr;
+        }
+        assert_int_equal(found, pairs.getNumOverlappingPairs());
+    }
+    assert_true(s.world_of(floor)->getPairCache()->getNumOverlappingPairs() > CROWD);
 }
 
 TEST(a_slow_ball_rolls_on_and_a_slow_lift_carries_on) {
@@ -349,6 +382,7 @@ int main() {
                                 CASE(a_body_with_no_shape_or_in_a_world_is_refused),
                                 CASE(a_sleeper_changes_island_asleep_and_wakes_when_it_is_hit),
                                 CASE(a_stack_that_shifts_on_every_step_does_not_twitch),
+                                CASE(a_crowd_that_comes_and_goes_leaves_no_pair_or_body_behind),
                                 CASE(a_slow_ball_rolls_on_and_a_slow_lift_carries_on),
                                 CASE(a_raycast_vehicle_drives_on_in_another_island),
                                 CASE(ground_holds_a_compound_body_with_no_allocation_and_wheels_meet_it),
