@@ -8,8 +8,6 @@
 #define LARGEST_MASS_KG 1e20
 #define LARGEST_RATE 1e9
 #define LARGEST_FORCE 1e25
-// Engines keep a contact over a small gap.
-#define TOUCH_M 0.1
 
 static vast_result read_state(const vast_physics *physics, const vast_body *theirs, vast_body *state,
                               vast_error *error) {
@@ -63,26 +61,18 @@ vast_result vast_physics_add(vast_physics *physics, const vast_rigid_body *body,
 }
 
 // An engine wakes a sleeper for a body that comes, and not for one that goes.
-static void wake_round(vast_physics *physics, const vast_island_body *gone) {
-    const vast_body_id *ids;
-    size_t count;
-    if (vasti_members_near(physics, &gone->pos, gone->radius_m + TOUCH_M, &ids, &count, NULL) != VAST_OK)
-        return;
-    // A floor that woke would wake all that is on it.
-    for (size_t i = 0; i < count; i++)
-        if (physics->members.items[ids[i].slot].now.mass_kg > 0)
-            vasti_member_wake(physics, &physics->members.items[ids[i].slot]);
+static void wake_before_it_goes(vast_physics *physics, vasti_member *member) {
+    if (member->is_teleported)
+        vasti_member_wake(physics, member);
+    else
+        vasti_member_wake_pile(physics, member);
 }
 
 vast_result vast_physics_remove(vast_physics *physics, vast_body_id body) {
     vasti_member *member;
-    vast_island_body before;
     VASTI_TRY(vasti_member_find(physics, body, &member, NULL));
-    VASTI_TRY(vast_islands_get(physics->islands, body, &before, NULL));
-    const bool was_there = !member->is_teleported;
+    wake_before_it_goes(physics, member);
     vasti_member_drop(physics, member);
-    if (was_there)
-        wake_round(physics, &before);
     return VAST_OK;
 }
 
@@ -107,16 +97,10 @@ static vast_result find_rigid(const vast_physics *physics, vast_body_id body, va
 vast_result vast_physics_set(vast_physics *physics, vast_body_id body, const vast_body *state, vast_error *error) {
     vasti_member *member;
     vast_body own;
-    vast_island_body before;
     VASTI_TRY(find_rigid(physics, body, &member, error));
     VASTI_TRY(read_state(physics, state, &own, error));
-    VASTI_TRY(vast_islands_get(physics->islands, body, &before, NULL));
-    const bool was_there = !member->is_teleported;
-    VASTI_TRY(vasti_member_teleport(physics, member, &own, error));
-    vasti_member_wake(physics, member);
-    if (was_there)
-        wake_round(physics, &before);
-    return VAST_OK;
+    wake_before_it_goes(physics, member);
+    return vasti_member_teleport(physics, member, &own, error);
 }
 
 vast_result vast_physics_push(vast_physics *physics, vast_body_id body, const vast_dvec3 *force_n,

@@ -31,6 +31,9 @@ static vast_result start(vast_physics *physics, vast_error *error) {
     islands.frame = physics->desc.frame;
     islands.time = physics->desc.time;
     physics->desc.islands = NULL;
+    // Loops take the ends of these, which C allows of no null pointer.
+    VASTI_TRY(VASTI_RESERVE(&physics->host, physics->members, 1, error));
+    VASTI_TRY(VASTI_RESERVE(&physics->host, physics->worlds, 1, error));
     VASTI_TRY(vast_islands_create(&islands, &physics->islands, error));
     return physics->desc.land ? vasti_scenery_create(physics, error) : VAST_OK;
 }

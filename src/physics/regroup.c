@@ -86,7 +86,7 @@ static vast_result list_links(vast_physics *physics, vast_error *error) {
 }
 
 // A sleeper may have hung from the joint.
-static void wake_for_lost_joints(const vast_physics *physics) {
+static void wake_for_lost_joints(vast_physics *physics) {
     vasti_member *members = physics->members.items;
     for (size_t i = 0; i < physics->links.count; i++) {
         const vast_island_link *link = &physics->links.items[i];
@@ -95,8 +95,8 @@ static void wake_for_lost_joints(const vast_physics *physics) {
             members[link->b.slot].joints_counted++;
     }
     for (vasti_member *m = members, *end = m + physics->members.count; m < end; m++) {
-        if (m->joints_counted < m->joint_count)
-            vasti_member_wake(physics, m);
+        if (m->joints_counted < m->joint_count && m->now.mass_kg > 0)
+            vasti_member_wake_pile(physics, m);
         m->joint_count = m->joints_counted;
         m->joints_counted = 0;
     }
