@@ -170,7 +170,10 @@ void vasti_ode_join(vasti_ode_solver *solver, dContactGeom point) {
 
 static void touch(vasti_ode_solver *solver, dGeomID a, dGeomID b) {
     dContactGeom points[MOST_CONTACTS];
-    for (int i = 0, count = dCollide(a, b, MOST_CONTACTS, points, sizeof *points); i < count; i++)
+    int count = dCollide(a, b, MOST_CONTACTS, points, sizeof *points);
+    if (count == 1 && solver->steadies_capsules)
+        count = vasti_ode_add_capsule_ends(points);
+    for (int i = 0; i < count; i++)
         vasti_ode_join(solver, points[i]);
 }
 

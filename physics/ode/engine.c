@@ -324,7 +324,7 @@ static vast_result step(void *user, void *const *worlds, size_t count, double st
 vast_result vast_ode_physics_create(const vast_physics_desc *desc, const vast_ode_desc *ode, vast_physics **out,
                                     vast_error *error) {
     vast_physics_desc physics;
-    vasti_ode_solver solver = {.skips_sleepers = true};
+    vasti_ode_solver solver = {.skips_sleepers = true, .steadies_capsules = true};
     VASTI_READ(vast_physics_desc, &physics, desc, error);
     VASTI_READ(vast_ode_desc, &solver.desc, ode, error);
     VASTI_TRY(vasti_host_read(&solver.host, physics.host, error));

@@ -41,6 +41,7 @@ typedef struct vasti_ode_solver {
     vasti_cell_map places;    // From a body's address to one more than its place in its island's list.
     vasti_ode_ground *ground; // NULL if there can be none.
     bool skips_sleepers;      // A pile that is all asleep gets no contacts.
+    bool steadies_capsules;   // One that lies along a box gets more contacts than ODE gives it.
 
     // Of the island in hand.
     VASTI_ARRAY(vasti_ranked_geom) geoms;
@@ -131,6 +132,11 @@ void vasti_ode_join(vasti_ode_solver *solver, dContactGeom point);
 // Makes an island's contact joints for the coming step, from all its geoms, which have been gathered.
 vast_result vasti_ode_find_contacts(vasti_ode_solver *solver, const vasti_ode_island *island, double step_s,
                                     vast_error *error);
+
+// ---- capsule_box.c
+
+// Given ODE's one contact between two geoms, appends up to two if they are a capsule and a box. Returns the count.
+int vasti_ode_add_capsule_ends(dContactGeom *points);
 
 // ---- repair.c
 

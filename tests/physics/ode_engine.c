@@ -223,6 +223,33 @@ TEST(a_blow_reaches_the_foot_of_a_sleeping_stack_in_one_step) {
     close_rig(&r);
 }
 
+static vast_body_id add_log(const rig *r, double x, double y, double mass_kg) {
+    vast_body_id id;
+    const vast_rigid_body log = {sizeof log, {.pos = moved(r->base, x, y, 0.1)}, NULL, {0, 0, 1.5}, 0.2, mass_kg};
+    assert_ok(vast_physics_add(r->physics, &log, &id, NULL));
+    return id;
+}
+
+TEST(a_log_on_a_floor_and_a_plank_on_logs_fall_asleep) {
+    rig r = falling_rig();
+    add_floor(&r, 20, 5);
+    add_log(&r, -1, -0.2, 0);
+    add_log(&r, 1, -0.2, 0);
+    const vast_body_id bodies[] = {add_log(&r, 20, 0.3, 30), add_box(r.physics, moved(r.base, 0.1, 0.3, 0),
+                                                                     (vast_dvec3){0}, (vast_dvec3){2, 0.2, 0.6}, 30)};
+    for (size_t i = 0; i < COUNT(bodies); i++) {
+        vast_body start = state_of(r.physics, bodies[i]);
+        start.spin.x = 0.3;
+        assert_ok(vast_physics_set(r.physics, bodies[i], &start, NULL));
+    }
+    step(&r, 2 * RATE);
+    for (size_t i = 0; i < COUNT(bodies); i++) {
+        assert_false(dBodyIsEnabled(native(&r, bodies[i])));
+        assert_near(place_of(&r, bodies[i]).y, 0.2, 0.002);
+    }
+    close_rig(&r);
+}
+
 TEST(a_slow_platform_goes_on_and_carries_its_load) {
     rig r = falling_rig();
     const vast_body_id lift = add_floor(&r, 0, 2), load = add_crate(&r, 0, 0.5, 0, (vast_dvec3){0});
@@ -532,7 +559,8 @@ TEST(a_steady_step_allocates_nothing_and_destroying_frees_all_that_is_live) {
 RUN_TESTS(CASE(a_jointed_craft_changes_island_in_one_tick_with_its_angle_stops_and_momentum),
           CASE(a_compound_body_keeps_its_mass_and_geoms_in_another_island), CASE(a_sleeper_changes_island_asleep),
           CASE(a_blow_reaches_the_foot_of_a_sleeping_stack_in_one_step),
-          CASE(a_slow_platform_goes_on_and_carries_its_load), CASE(joints_to_the_world_hold_over_shifts_and_moves),
+          CASE(a_log_on_a_floor_and_a_plank_on_logs_fall_asleep), CASE(a_slow_platform_goes_on_and_carries_its_load),
+          CASE(joints_to_the_world_hold_over_shifts_and_moves),
           CASE(a_geom_that_is_attached_later_joins_its_bodys_island),
           CASE(the_contact_hook_learns_what_touches_and_may_change_or_drop_the_contact),
           CASE(a_removed_body_loses_its_joints_and_can_be_destroyed_or_added_again),
