@@ -29,7 +29,8 @@ typedef struct vast_ode_desc {
 VAST_API vast_result vast_ode_physics_create(const vast_physics_desc *desc, const vast_ode_desc *ode,
                                              vast_physics **out, vast_error *error);
 /// The one ODE world that all its islands share, for your own bodies and joints, and the solver's settings. Leave its
-/// gravity at zero. NULL if the physics has another engine. Threads: reads `physics`.
+/// gravity at zero. It goes with the physics, and so do the bodies and joints that are left in it. NULL if the physics
+/// has another engine. Threads: reads `physics`.
 VAST_API dWorldID vast_ode_world(const vast_physics *physics);
 /// The geoms of a body's island, with the ground and trunks near them, for queries in that island's coordinates. It
 /// lasts until the next step or regroup. NULL for a walker, a stale id, or a body that has not yet joined an island.

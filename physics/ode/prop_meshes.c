@@ -14,12 +14,16 @@ dTriMeshDataID vasti_mesh_data_create(const vast_engine_shape *shape, vast_vec3 
     dTriMeshDataID data = dGeomTriMeshDataCreate();
     dGeomTriMeshDataBuildSingle(data, scaled, sizeof *scaled, (int)shape->vertex_count, indices,
                                 (int)shape->index_count, 3 * sizeof *indices);
+    // Without these, ODE ends the process when a convex hull touches the mesh.
+    dGeomTriMeshDataPreprocess2(data, 1u << dTRIDATAPREPROCESS_BUILD_FACE_ANGLES, NULL);
     return data;
 }
 
 static void release_mesh(const vasti_prop_mesh *mesh, const vast_host *host) {
-    dGeomTriMeshDataDestroy(mesh->data);
+    if (mesh->data)
+        dGeomTriMeshDataDestroy(mesh->data);
     vasti_release(host, mesh->vertices, mesh->vertex_count, sizeof *mesh->vertices);
+    vasti_release(host, mesh->indices, mesh->vertex_count, sizeof *mesh->indices);
 }
 
 static void drop_an_idle_mesh(vasti_prop_meshes *meshes, const vast_host *host) {
@@ -37,12 +41,28 @@ static vast_result add_mesh(vasti_prop_meshes *meshes, const vast_host *host, co
                             vast_error *error) {
     drop_an_idle_mesh(meshes, host);
     VASTI_TRY(VASTI_RESERVE(host, *meshes, meshes->count + 1, error));
-    vast_vec3 *vertices = vasti_allocate(host, triangles->vertex_count, sizeof *vertices, error);
-    if (!vertices)
+    // ODE ends the process on a mesh with more vertices than indices, or with one triangle. Such a one gets a vertex
+    // for each index, and a lone triangle is given twice.
+    const bool is_sparse = triangles->vertex_count > triangles->index_count || triangles->index_count == 3;
+    vast_engine_shape shape = *triangles;
+    if (is_sparse)
+        shape.vertex_count = shape.index_count = shape.index_count == 3 ? 6 : shape.index_count;
+    vasti_prop_mesh mesh = {.source = shape.vertices, .scale = shape.scale, .vertex_count = shape.vertex_count};
+    if (!(mesh.vertices = vasti_allocate(host, mesh.vertex_count, sizeof *mesh.vertices, error)) ||
+        (is_sparse && !(mesh.indices = vasti_allocate(host, mesh.vertex_count, sizeof *mesh.indices, error)))) {
+        release_mesh(&mesh, host);
         return VAST_ERR_MEMORY;
-    dTriMeshDataID data = vasti_mesh_data_create(triangles, vertices, triangles->indices);
-    meshes->items[meshes->count++] =
-        (vasti_prop_mesh){triangles->vertices, triangles->scale, vertices, triangles->vertex_count, 0, data};
+    }
+    if (is_sparse) {
+        for (size_t i = 0; i < mesh.vertex_count; i++) {
+            mesh.vertices[i] = shape.vertices[shape.indices[i % triangles->index_count]];
+            mesh.indices[i] = (uint32_t)i;
+        }
+        shape.vertices = mesh.vertices;
+        shape.indices = mesh.indices;
+    }
+    mesh.data = vasti_mesh_data_create(&shape, mesh.vertices, shape.indices);
+    meshes->items[meshes->count++] = mesh;
     return VAST_OK;
 }
 

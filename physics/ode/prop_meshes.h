@@ -8,6 +8,7 @@ typedef struct vasti_prop_mesh {
     const vast_vec3 *source;
     double scale;
     vast_vec3 *vertices; // Scaled.
+    uint32_t *indices;   // NULL if it uses the source's.
     size_t vertex_count, geom_count;
     dTriMeshDataID data;
 } vasti_prop_mesh;
@@ -15,6 +16,7 @@ typedef struct vasti_prop_mesh {
 typedef VASTI_ARRAY(vasti_prop_mesh) vasti_prop_meshes; // Oldest first.
 
 // ODE's tree over a shape's triangles. It points to `indices`, and to `scaled`, which this fills with the vertices.
+// Those are no more than the indices.
 dTriMeshDataID vasti_mesh_data_create(const vast_engine_shape *shape, vast_vec3 *scaled, const uint32_t *indices);
 
 vast_result vasti_prop_geom_create(vasti_prop_meshes *meshes, const vast_host *host, const vast_engine_shape *triangles,

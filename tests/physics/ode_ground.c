@@ -288,6 +288,40 @@ TEST(boxes_that_tumble_on_rough_ground_fall_asleep_on_it_and_not_in_it) {
     close_field(&f);
 }
 
+TEST(a_mesh_and_a_convex_hull_lie_on_a_seam_and_on_a_prop) {
+    // A pyramid, with its base 0.25 m under its centre.
+    static const dReal corners[] = {-1, -0.25, -1, 1, -0.25, -1, 1, -0.25, 1, -1, -0.25, 1, 0, 0.75, 0};
+    static const dTriIndex triangles[] = {0, 1, 2, 0, 2, 3, 1, 0, 4, 2, 1, 4, 3, 2, 4, 0, 3, 4};
+    static const unsigned faces[] = {4, 0, 1, 2, 3, 3, 1, 0, 4, 3, 2, 1, 4, 3, 3, 2, 4, 3, 0, 3, 4};
+    const dReal s = sqrt(0.5), d = 0.75 * s;
+    const dReal planes[] = {0, -1, 0, 0.25, 0, s, -s, d, s, s, 0, d, 0, s, s, d, -s, s, 0, d};
+    field f;
+    open_field(&f, level, 0.8, UPRIGHT);
+    dTriMeshDataID data = dGeomTriMeshDataCreate();
+    dGeomTriMeshDataBuildDouble(data, corners, 3 * sizeof *corners, 5, triangles, COUNT(triangles),
+                                3 * sizeof *triangles);
+    // A shelf of one triangle at a height of 4 m, with a vertex that it does not use.
+    static const vast_vec3 shelf[] = {{0, 0, 0}, {-5, 2, -3}, {0, 2, 5}, {5, 2, -3}};
+    static const uint32_t shelf_indices[] = {1, 2, 3};
+    const vast_engine_shape shape = {VAST_SHAPE_TRIANGLES,     .is_shared = 1,   .vertices = shelf, .vertex_count = 4,
+                                     .indices = shelf_indices, .index_count = 3, .scale = 2};
+    void *prop;
+    assert_ok(f.engine->create_collider(f.engine->user, f.world, &shape, &(vast_dvec3){0}, &UPRIGHT, &prop, NULL));
+    for (int i = 0; i < 4; i++) {
+        const bool is_hull = i % 2;
+        const double floor_y = i < 2 ? 0 : 4;
+        put_body(&f, &PLANK, (vast_local){.pos = {0.2, floor_y + 0.4, 0.3}});
+        dGeomDestroy(dBodyGetFirstGeom(f.body));
+        dGeomSetBody(is_hull ? dCreateConvex(NULL, planes, 5, corners, 5, faces)
+                             : dCreateTriMesh(NULL, data, NULL, NULL, NULL),
+                     f.body);
+        assert_near(distance_between(run(&f, 3 * RATE), (vast_dvec3){0.2, floor_y + 0.25, 0.3}), 0, 0.05);
+    }
+    f.engine->destroy_collider(f.engine->user, f.world, prop);
+    dGeomTriMeshDataDestroy(data);
+    close_field(&f);
+}
+
 TEST(a_body_well_under_the_ground_is_left_there) {
     field f;
     open_field(&f, valley, 0.8, UPRIGHT);
@@ -301,4 +335,4 @@ RUN_TESTS(CASE(bodies_slide_over_seams_with_no_bump),
           CASE(bodies_fall_asleep_on_a_seam_a_ridge_a_spike_and_in_a_valley),
           CASE(a_crate_falls_down_a_hole_and_a_plank_bridges_it), CASE(nothing_thrown_at_30_m_a_second_passes_through),
           CASE(boxes_that_tumble_on_rough_ground_fall_asleep_on_it_and_not_in_it),
-          CASE(a_body_well_under_the_ground_is_left_there))
+          CASE(a_mesh_and_a_convex_hull_lie_on_a_seam_and_on_a_prop), CASE(a_body_well_under_the_ground_is_left_there))
