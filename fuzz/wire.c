@@ -67,8 +67,8 @@ static void try_packet(const vast_frames *frames, vast_replicas *replicas, const
         require_sound(&entities[i]);
         if (vast_fixed_add(group.time, offsets_s[(i + size) % 5], &time) != VAST_OK)
             continue;
-        require(vast_replicas_get(replicas, entities[i].id, time, NULL, &found, NULL) == VAST_OK);
-        require_sound(&found);
+        if (vast_replicas_get(replicas, entities[i].id, time, NULL, &found, NULL) == VAST_OK)
+            require_sound(&found);
         if (vast_replicas_get(replicas, entities[i].id, time, entities, &found, NULL) == VAST_OK)
             require_sound(&found);
     }

@@ -43,12 +43,16 @@ typedef struct vasti_wire_header {
     vast_fixed time;
     vast_pos anchor;
     vast_dvec3 velocity;
-    unsigned pos_shift, velocity_shift, spin_shift; // A step is 2^(shift − 32).
+    unsigned pos_shift, velocity_shift, spin_shift; // For `vasti_wire_step`.
     unsigned rotation_bits;                         // There are 2^bits − 1 steps from 0 to 1.
     unsigned unsent_speed_bits; // To show: each entity's own speed, which is not sent, is under 2^bits m/s.
     bool has_kind[VASTI_WIRE_KINDS];
     vasti_wire_column columns[VASTI_WIRE_KINDS][VASTI_COLUMNS];
 } vasti_wire_header;
+
+static inline double vasti_wire_step(unsigned shift) {
+    return (double)((uint64_t)1 << shift) * 0x1p-32;
+}
 
 static inline bool vasti_wire_has_column(uint64_t grade, uint64_t kind, unsigned column) {
     if (column < VASTI_COLUMN_VELOCITY)

@@ -16,10 +16,6 @@ enum { FINER_HEADING_BITS = 3 };
 
 // ---- Steps
 
-static double step_of(unsigned shift) {
-    return (double)((uint64_t)1 << shift) * 0x1p-32;
-}
-
 static double steps_to_one(unsigned bits) {
     return (double)(((uint64_t)1 << bits) - 1);
 }
@@ -61,10 +57,10 @@ vast_result vasti_wire_choose_steps(const vast_wire_group *group, vasti_wire_hea
 void vasti_wire_state_precisions(const vasti_wire_header *header, vast_wire_group *group) {
     bool show = header->grade == VAST_WIRE_SHOW;
     group->grade = header->grade;
-    group->precision_m = step_of(header->pos_shift) / 2;
+    group->precision_m = vasti_wire_step(header->pos_shift) / 2;
     group->precision_rad = ANGLE_PER_STEP / steps_to_one(header->rotation_bits);
-    group->precision_m_s = show ? 0 : step_of(header->velocity_shift) / 2;
-    group->precision_rad_s = show ? 0 : step_of(header->spin_shift) / 2;
+    group->precision_m_s = show ? 0 : vasti_wire_step(header->velocity_shift) / 2;
+    group->precision_rad_s = show ? 0 : vasti_wire_step(header->spin_shift) / 2;
 }
 
 // ---- Vectors
@@ -172,7 +168,7 @@ static bool is_carried(const vasti_wire_header *header, vast_dvec3 velocity) {
 bool vasti_wire_reaches(const vasti_wire_header *header, const vast_body *pose) {
     vast_dvec3 own = is_carried(header, pose->velocity) ? vasti_sub(pose->velocity, header->velocity) : pose->velocity;
     return longest_part(vasti_pos_diff(&pose->pos, &header->anchor)) <= REACH_M &&
-           longest_part(own) <= MOST_STEPS * step_of(header->velocity_shift);
+           longest_part(own) <= MOST_STEPS * vasti_wire_step(header->velocity_shift);
 }
 
 vast_dvec3 vasti_wire_row_velocity(const vasti_wire_header *header, const vasti_wire_row *row) {
@@ -206,10 +202,10 @@ bool vasti_wire_quantise(const vasti_wire_header *header, const vast_wire_entity
         return true;
 
     const vast_dvec3 carried = vasti_wire_row_velocity(header, row);
-    const double steps_per_m_s = 1 / step_of(header->velocity_shift);
+    const double steps_per_m_s = 1 / vasti_wire_step(header->velocity_shift);
     const vast_contact *floor = &entity->walker.floor;
     return count_steps(vasti_sub(pose->velocity, carried), steps_per_m_s, values + VASTI_COLUMN_VELOCITY) &&
-           count_steps(pose->spin, 1 / step_of(header->spin_shift), values + VASTI_COLUMN_SPIN) &&
+           count_steps(pose->spin, 1 / vasti_wire_step(header->spin_shift), values + VASTI_COLUMN_SPIN) &&
            (row->kind == VAST_WIRE_BODY ||
             (count_steps(vasti_direction_or(floor->normal, (vast_dvec3){0}), steps,
                          values + VASTI_COLUMN_FLOOR_NORMAL) &&
@@ -250,10 +246,10 @@ void vasti_wire_restore(const vasti_wire_header *header, vast_frame frame, const
                         vast_wire_entity *out) {
     const int64_t *values = row->values, *offset = values + VASTI_COLUMN_POS;
     const unsigned shift = header->pos_shift;
-    const double steps = rotation_steps(header, row->kind), step_m_s = step_of(header->velocity_shift);
+    const double steps = rotation_steps(header, row->kind), step_m_s = vasti_wire_step(header->velocity_shift);
     const vast_pos origin = lattice_origin(header, row);
     const vast_dvec3 carried = vasti_wire_row_velocity(header, row);
-    const vast_dvec3 spin = vector_of(values + VASTI_COLUMN_SPIN, step_of(header->spin_shift));
+    const vast_dvec3 spin = vector_of(values + VASTI_COLUMN_SPIN, vasti_wire_step(header->spin_shift));
     *out = (vast_wire_entity){
         .kind = row->kind,
         .tag = (uint64_t)values[VASTI_COLUMN_TAG],

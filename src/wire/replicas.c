@@ -149,19 +149,21 @@ static size_t count_new_ids(const vast_replicas *replicas, const vasti_wire_pack
     return count;
 }
 
-static void take_entity(vast_replicas *replicas, vasti_wire_packet *packet, double precision_m, vast_fixed now) {
+static void take_entity(vast_replicas *replicas, vasti_wire_packet *packet, bool may_add, vast_fixed now) {
     const vasti_wire_header *header = &packet->header;
     vasti_wire_row row;
     vast_wire_entity entity;
     vasti_wire_next_entity(packet, &row, &entity);
     replica *kept = find(replicas, entity.id);
+    if (!kept && !may_add)
+        return;
     if (!kept)
         kept = add(replicas, entity.id);
     const vasti_sample sample = {.time = header->time,
                                  .body = entity.body,
                                  .group_velocity = vasti_wire_row_velocity(header, &row),
                                  .pitch = entity.walker.look.pitch,
-                                 .precision_m = precision_m,
+                                 .precision_m = vasti_wire_step(header->pos_shift) / 2,
                                  .unsent_m_s =
                                      header->grade == VAST_WIRE_SHOW ? ldexp(1, (int)header->unsent_speed_bits) : 0,
                                  .tag = entity.tag,
@@ -187,16 +189,18 @@ vast_result vast_replicas_receive(vast_replicas *replicas, const void *bytes, si
     vasti_wire_packet packet;
     VASTI_TRY(read_now(now_s, &now, error));
     VASTI_TRY(vasti_wire_open(&packet, replicas->interpolation.frames, bytes, size, error));
-    size_t count = replicas->table.count + count_new_ids(replicas, &packet);
+    vasti_server_clock clock = replicas->clock;
+    vasti_server_clock_hear(&clock, packet.header.time, now);
+    // A packet that is later than this would bring back ids that have been forgotten.
+    const bool may_add = vast_fixed_diff(vasti_server_clock_latest(&clock), packet.header.time) <= replicas->forget_s;
+    const size_t count = replicas->table.count + (may_add ? count_new_ids(replicas, &packet) : 0);
     if (count > replicas->max_entities)
         return vasti_fail(error, VAST_ERR_LIMIT, "the packet would make %zu entities, and max_entities is %zu", count,
                           replicas->max_entities);
     VASTI_TRY(reserve(replicas, count, error));
-    vast_wire_group group;
-    vasti_wire_state_precisions(&packet.header, &group);
     for (uint64_t i = 0; i < packet.header.count; i++)
-        take_entity(replicas, &packet, group.precision_m, now);
-    vasti_server_clock_hear(&replicas->clock, packet.header.time, now);
+        take_entity(replicas, &packet, may_add, now);
+    replicas->clock = clock;
     return VAST_OK;
 }
 

@@ -419,6 +419,22 @@ TEST(the_ids_that_are_there_are_those_that_came_lately) {
     vast_replicas_destroy(replicas);
 }
 
+TEST(a_very_late_packet_does_not_bring_back_what_was_forgotten) {
+    vast_replicas *replicas = create((vast_replicas_desc){0});
+    const vast_wire_entity group[] = {on_line(1, 0, 0), on_line(2, 5, 0)};
+    const packet first = packet_at(0, VAST_WIRE_SHOW, group, 2);
+    take(replicas, &first, 0);
+    for (int tick = 1; tick < 80; tick++) {
+        deliver(replicas, tick / 16.0, VAST_WIRE_SHOW, group, 1);
+        if (tick > 33)
+            take(replicas, &first, tick / 16.0);
+        const vast_replicas_snapshot snapshot = update(replicas, tick / 16.0);
+        assert_int_equal(snapshot.count, tick <= 32 ? 2 : 1);
+        assert_near(vast_fixed_to_double(snapshot.time), tick / 16.0 - 0.1, 1e-6);
+    }
+    vast_replicas_destroy(replicas);
+}
+
 TEST(a_sender_of_ever_new_ids_cannot_take_more_than_the_stated_memory) {
     enum { EACH = 256 };
     static vast_wire_entity group[EACH];
@@ -520,6 +536,7 @@ RUN_TESTS(CASE(a_craft_in_orbit_sent_3_s_apart_is_within_a_tenth_of_a_millimetre
           CASE(over_a_bad_link_the_drawn_time_runs_evenly_and_a_steady_frame_allocates_nothing),
           CASE(a_client_recovers_from_a_server_whose_time_jumps_either_way),
           CASE(the_ids_that_are_there_are_those_that_came_lately),
+          CASE(a_very_late_packet_does_not_bring_back_what_was_forgotten),
           CASE(a_sender_of_ever_new_ids_cannot_take_more_than_the_stated_memory),
           CASE(a_packet_that_is_refused_changes_nothing), CASE(each_refused_allocation_is_reported_and_leaks_nothing),
           CASE(settings_that_make_no_sense_are_refused))
