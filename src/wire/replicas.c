@@ -87,10 +87,15 @@ void vast_replicas_destroy(vast_replicas *replicas) {
 
 // ---- The table
 
-static replica *find(const vast_replicas *replicas, uint64_t id) {
+// The index plus one, or zero.
+static size_t number_of(const vast_replicas *replicas, uint64_t id) {
     const vast_cell_key key = vasti_number_key(id);
-    size_t found = vasti_cell_map_get(&replicas->by_id, &key);
-    return found ? &replicas->table.items[found - 1] : NULL;
+    return vasti_cell_map_get(&replicas->by_id, &key);
+}
+
+static const replica *find(const vast_replicas *replicas, uint64_t id) {
+    size_t number = number_of(replicas, id);
+    return number ? &replicas->table.items[number - 1] : NULL;
 }
 
 // The snapshot comes last, so that one in use outlives a packet that is refused.
@@ -145,7 +150,7 @@ static size_t count_new_ids(const vast_replicas *replicas, const vasti_wire_pack
     vasti_wire_ids ids = packet->ids;
     size_t count = 0;
     for (uint64_t i = 0; i < packet->header.count; i++)
-        count += !find(replicas, vasti_wire_next_id(&ids));
+        count += !number_of(replicas, vasti_wire_next_id(&ids));
     return count;
 }
 
@@ -154,11 +159,10 @@ static void take_entity(vast_replicas *replicas, vasti_wire_packet *packet, bool
     vasti_wire_row row;
     vast_wire_entity entity;
     vasti_wire_next_entity(packet, &row, &entity);
-    replica *kept = find(replicas, entity.id);
-    if (!kept && !may_add)
+    size_t number = number_of(replicas, entity.id);
+    if (!number && !may_add)
         return;
-    if (!kept)
-        kept = add(replicas, entity.id);
+    replica *kept = number ? &replicas->table.items[number - 1] : add(replicas, entity.id);
     const vasti_sample sample = {.time = header->time,
                                  .body = entity.body,
                                  .group_velocity = vasti_wire_row_velocity(header, &row),

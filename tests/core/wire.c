@@ -318,6 +318,10 @@ TEST(a_packet_cut_to_any_length_or_with_any_bit_changed_is_refused) {
             assert_unreadable(&p, VAST_ERR_CORRUPT, "never writes");
         }
         packet p = whole;
+        p.bytes[p.size++ - 4] = 0;
+        reseal(&p);
+        assert_unreadable(&p, VAST_ERR_CORRUPT, "never writes");
+        p = whole;
         for (size_t bit = 0; bit < 8 * p.size; bit++) {
             p.bytes[bit / 8] ^= (uint8_t)(1 << bit % 8);
             assert_unreadable(&p, VAST_ERR_CORRUPT, "damaged");
