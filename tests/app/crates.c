@@ -2,6 +2,7 @@
 #include "app/support/scene.h"
 #include "base/vector.h"
 #include "cli/start_target.h"
+#include "scenes/forest/village.h"
 #include "scenes/voyage/voyage.h"
 #include "viewer/land/land_scene.h"
 #include "viewer/offscreen.h"
@@ -136,6 +137,22 @@ TEST(a_trunk_stops_a_crate_which_goes_on_when_the_tree_is_felled) {
     viewer_stop(&v);
 }
 
+TEST(a_crate_lies_on_a_cabin_and_on_the_barrow) {
+    viewer v;
+    land_scene *s = start(&v, far_out("forest"), "village");
+    const village_plan *plan = village_of(&s->landscape);
+    const vast_pos roofs[] = {moved(s->options.at, plan->cabins[0].at.x_m, plan->floors_m[0], plan->cabins[0].at.z_m),
+                              moved(s->interior.door, 0, 0, -4)};
+    throw_and_wait(&v, 0.1);
+    for (size_t i = 0; i < COUNT(roofs); i++) {
+        assert_does(crates_throw(&s->crates.pool, &(vast_body){.pos = moved(roofs[i], 0, 8, 0)}, &error));
+        hold(&v, 0, 1.6);
+        const double height_m = vast_pos_diff(&s->crates.pool.items[1 + i].now.pos, &roofs[i]).y;
+        assert_true(height_m > 3 && height_m < 7);
+    }
+    viewer_stop(&v);
+}
+
 TEST(a_crate_floats_and_a_rings_end_keeps_it_in) {
     vast("new lake --ring 300 --length 1km --sea 5");
     viewer v;
@@ -199,12 +216,17 @@ TEST(the_key_throws_one_in_a_window) {
     assert_int_equal(figure(window_quit(), "crates"), 1);
 }
 
+static void remake_picture(viewer *v) {
+    viewer_destroy_picture(v);
+    assert_does(viewer_create_picture(v, QUALITY_LOW, &error));
+}
+
 static void shoot(viewer *v, const char *file) {
     assert_does(viewer_frame(v, v->time_s, &(controls){0}, FRAME_WAIT, &error) &&
                 viewer_draw(v, 160, 90, false, &error) && render_target_save_png(&v->target, file, &error));
 }
 
-TEST(a_crate_is_drawn_and_outlasts_the_picture) {
+TEST(a_crate_is_drawn_with_a_shadow_that_follows_it_and_outlasts_the_picture) {
     headless *context;
     viewer v;
     assert_does(offscreen_open(&context, &error));
@@ -214,14 +236,17 @@ TEST(a_crate_is_drawn_and_outlasts_the_picture) {
     walk_up_to(&v, &c->now.pos, 2.5);
     hold(&v, 0, 1);
     shoot(&v, "with.png");
-    s->crates.pool.count = 0;
+    crate *lifted = s->crates.pool.items, kept = *lifted;
+    lifted->now.pos = lifted->before.pos = moved(kept.now.pos, 0, 1000, 0);
     shoot(&v, "without.png");
-    s->crates.pool.count = 1;
     assert_true(share_that_differs("with.png", "without.png") > 0.03);
+    // Low quality keeps its shadow maps from frame to frame, and a new picture has none to keep.
+    remake_picture(&v);
+    shoot(&v, "afresh.png");
+    assert_near(share_that_differs("without.png", "afresh.png"), 0, 0.002);
+    *lifted = kept;
 
     const vast_pos lay = c->now.pos;
-    viewer_destroy_picture(&v);
-    assert_does(viewer_create_picture(&v, QUALITY_LOW, &error));
     hold(&v, 0, 2);
     assert_lies_on_the_ground(s->land, c);
     assert_near(vast_dvec3_length(vast_pos_diff(&c->now.pos, &lay)), 0, 0.002);
@@ -234,12 +259,13 @@ int main(void) {
         CASE(a_crate_comes_to_rest_and_the_walker_pushes_it_and_stands_on_it),
         CASE(a_crate_that_is_thrown_straight_up_comes_down_on_the_walker_and_not_through),
         CASE(a_trunk_stops_a_crate_which_goes_on_when_the_tree_is_felled),
+        CASE(a_crate_lies_on_a_cabin_and_on_the_barrow),
         CASE(a_crate_floats_and_a_rings_end_keeps_it_in),
         CASE(the_oldest_crate_is_thrown_again_and_the_state_is_the_same_anywhere),
         CASE(a_crate_that_is_thrown_from_high_up_lands_after_the_flier_has_gone),
         CASE(a_crate_lies_on_the_voyages_drum),
         CASE(the_key_throws_one_in_a_window),
-        CASE(a_crate_is_drawn_and_outlasts_the_picture)};
+        CASE(a_crate_is_drawn_with_a_shadow_that_follows_it_and_outlasts_the_picture)};
     enter_scratch_folder();
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

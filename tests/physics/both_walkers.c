@@ -480,6 +480,54 @@ TEST(a_walker_that_a_shape_buries_is_lifted_and_one_in_a_cave_is_not) {
     }
 }
 
+// Negative by the gap, up to 5 cm.
+static double overlap_with(const yard *y, vast_body_id box, vast_dvec3 half_m) {
+    const vast_body middle = state_of(y->physics, y->ids[0]), body = state_of(y->physics, box);
+    const vast_dvec3 centre = vast_pos_diff(&body.pos, &middle.pos);
+    vast_probe probe = {.half_axis = vast_dvec3_along(STILL, y->walkers[0].look.up, 0.6), .radius_m = 0.35};
+    const vast_contact *contact = vast_probe_box(&probe, &centre, &body.rotation, &half_m);
+    return (contact ? contact->depth_m : 0) - 0.05;
+}
+
+TEST(a_walker_who_is_pelted_in_a_wood_stays_out_of_the_crates_and_the_ground) {
+    enum { CRATES = 8 };
+    for (int ring = 0; ring < 2; ring++) {
+        yard y = open_land((hills_desc){.ring_radius_m = ring ? 2000 : 0, .height_m = 2, .per_hectare = 600});
+        vast_walker *w = enter_land(&y, 100, 100, 0.3);
+        vast_body_id crates[CRATES] = {0};
+        vast_dvec3 halves[CRATES];
+        int touches = 0;
+        for (int tick = 0; tick < 1500; tick++) {
+            const int next = tick / 15 % CRATES;
+            if (tick % 15 == 0) {
+                const double angle = random_between(0, 2 * M_PI), speed = random_between(3, 25);
+                const vast_dvec3 way = vast_dvec3_unit((vast_dvec3){cos(angle), random_between(0.1, 1), sin(angle)});
+                halves[next] = (vast_dvec3){random_between(0.1, 0.6), random_between(0.1, 0.6), 0.3};
+                const vast_rigid_body body = {sizeof body,
+                                              {.pos = moved(w->pos, 3 * way.x, 1 + 3 * way.y, 3 * way.z),
+                                               .rotation = random_rotation(),
+                                               .velocity = vast_dvec3_along(w->velocity, way, -speed),
+                                               .spin = random_vector(5)},
+                                              .half_m = halves[next],
+                                              .mass_kg = exp(random_between(0, 5))};
+                vast_physics_remove(y.physics, crates[next]);
+                assert_ok(vast_physics_add(y.physics, &body, &crates[next], NULL));
+                y.inputs[0] = (vast_walker_input){random_between(-1, 1), random_between(-1, 1), .speed_m_s = 4,
+                                                  .jump_m_s = random_bits() % 8 ? 0 : 4};
+            }
+            run(&y, 1);
+            assert_true(above_ground(&y) > -0.01 && vast_dvec3_length(w->velocity) < 60);
+            for (int i = 0; i < CRATES && crates[i].generation; i++) {
+                const double overlap_m = overlap_with(&y, crates[i], halves[i]);
+                assert_true(overlap_m < 0.05);
+                touches += overlap_m > -0.04;
+            }
+        }
+        assert_true(touches > 50);
+        close_yard(&y);
+    }
+}
+
 // ---- The rest
 
 TEST(a_ray_meets_a_walkers_capsule) {
@@ -610,6 +658,7 @@ RUN_ON_EACH_ENGINE(CASE(a_walker_pushes_a_light_crate_and_is_stopped_by_a_heavy_
                    CASE(a_walker_keeps_to_the_ground_of_a_plane_or_a_ring_across_a_teleport),
                    CASE(a_walker_waits_for_ground_that_is_late),
                    CASE(a_walker_that_a_shape_buries_is_lifted_and_one_in_a_cave_is_not),
+                   CASE(a_walker_who_is_pelted_in_a_wood_stays_out_of_the_crates_and_the_ground),
                    CASE(a_ray_meets_a_walkers_capsule), CASE(a_scene_is_the_same_to_the_bit_at_the_origin_and_far_out),
                    CASE(a_steady_step_allocates_nothing),
                    CASE(bad_input_and_a_lack_of_memory_are_refused_and_change_nothing))

@@ -23,6 +23,35 @@ static bool is_unused(const land_frame *f, int i) {
     return i == PLANT_CASCADES && is_ring(f);
 }
 
+// Of the structures that move and are within a range of the eye, to about a centimetre.
+static uint64_t hash_movers(const land_frame *f, double from_m, double to_m) {
+    uint64_t hash = 0;
+    for (size_t i = 0; i < f->view->structures.count; i++) {
+        const structure *item = &f->view->structures.items[i];
+        if (!item->mesh->moves)
+            continue;
+        const double away_m = vast_dvec3_length(vast_pos_diff(&item->pos, &f->view->pose.eye));
+        const vast_dvec3 at = vast_pos_diff(&item->pos, &f->renderer->desc.zero);
+        double pose[] = {at.x, at.y, at.z, item->rotation.x, item->rotation.y, item->rotation.z};
+        for (size_t part = 0; part < COUNT_OF(pose); part++)
+            pose[part] = floor(100 * pose[part] + 0.5);
+        hash = away_m >= from_m && away_m < to_m ? vast_hash(hash, pose, sizeof pose) : hash;
+    }
+    return hash;
+}
+
+// The map that a moving thing's shadow is seen in is drawn again at once, and the next one in its own time.
+static void follow_movers(const land_frame *f) {
+    land_renderer *r = f->renderer;
+    for (size_t i = 0; i < COUNT_OF(r->movers); i++) {
+        const uint64_t hash =
+            hash_movers(f, i ? 0.75 * r->cascades[i - 1].box.radius : 0, 1.5 * r->cascades[i].box.radius);
+        r->cascades[i].drawn &= hash == r->movers[i];
+        r->cascades[i + 1].stale |= hash != r->movers[i];
+        r->movers[i] = hash;
+    }
+}
+
 static void place_cascade(land_frame *f, int i) {
     land_renderer *r = f->renderer;
     vec3s sun = casting_sun(f);
@@ -49,6 +78,7 @@ size_t land_frame_place_cascades(land_frame *f, vast_cascade *cascades, int *map
     if (frozen != r->was_frozen)
         cascades_forget(r->cascades, CASCADES);
     r->was_frozen = frozen;
+    follow_movers(f);
     size_t count = 0;
     for (int i = 0; i < CASCADES; i++) {
         place_cascade(f, i);

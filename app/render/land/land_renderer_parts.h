@@ -38,6 +38,7 @@ struct land_renderer {
     structures structures;
     shadow_maps shadows;
     cascade cascades[CASCADES];
+    uint64_t movers[2]; // For each of the nearest, a hash of where the structures that move were in the last frame.
     lighting lighting;
     point_lights lamps;
     glow glow;

@@ -6,7 +6,7 @@ enum { MOST_UNUSED_MESHES = 16 };
 structure_mesh structure_mesh_make(shape built, bool casts_shadow) {
     uint64_t hash = vast_hash(casts_shadow, built.vertices.items, built.vertices.count * sizeof(shape_vertex));
     return (structure_mesh){built, casts_shadow,
-                            vast_hash(hash, built.indices.items, built.indices.count * sizeof(uint32_t))};
+                            .hash = vast_hash(hash, built.indices.items, built.indices.count * sizeof(uint32_t))};
 }
 
 void structure_mesh_destroy(structure_mesh *mesh) {

@@ -12,6 +12,7 @@ typedef struct structure_mesh {
     shape shape;
     bool casts_shadow;
     uint64_t hash; // By which a renderer knows that it has it.
+    bool moves;    // Shadow maps that are kept must then follow it.
 } structure_mesh;
 
 // Takes the shape over.

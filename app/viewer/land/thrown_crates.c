@@ -8,6 +8,7 @@
 
 #define SIDE_M 0.8
 #define MASS_KG 20.0
+#define SHADE 0.7f // A land's sun is brighter than the one that the model was painted for.
 #define WALKER_KG 80.0
 #define THROW_M_S 8.0
 #define LOFT_M_S 2.0
@@ -35,7 +36,10 @@ void thrown_crates_destroy(thrown_crates *t) {
 static bool prepare(thrown_crates *t, vast_error *error) {
     shape built = shape_start();
     crate_model(&built);
+    for (size_t i = 0; i < built.vertices.count; i++)
+        built.vertices.items[i].paint.colour = glms_vec3_scale(built.vertices.items[i].paint.colour, SHADE);
     t->mesh = structure_mesh_make(built, true);
+    t->mesh.moves = true;
     t->pool = (crates){.side_m = SIDE_M, .mass_kg = MASS_KG, .capacity = MOST_CRATES};
     const vast_gravity_field spin = {.struct_size = sizeof spin,
                                      .kind = VAST_GRAVITY_SPIN_TRUE,
