@@ -83,6 +83,9 @@ struct surroundings : btBroadphaseAabbCallback {
     bool rises = false;
     int level_ways = 0; // A bit for each of four directions in which the surface goes on, and does not fall.
 
+    bool is_level() const {
+        return level_ways == 0b1111;
+    }
     void look_at(const btCollisionObject &object) {
         const btTransform &pose = object.getWorldTransform();
         btVector3 at = pose.invXform(point), local = normal * pose.getBasis();
@@ -120,11 +123,6 @@ struct contact {
     btScalar distance_m;
     bool is_crossing; // It is where a side crosses an edge, and so moves over the shape as that slides.
     int part, index;
-
-    // The least comes first.
-    btScalar rank() const {
-        return distance_m + (is_crossing ? ON_SURFACE_M : 0);
-    }
 };
 
 // One step's search.
@@ -146,23 +144,11 @@ class search {
         });
     }
 
-    // A manifold holds four points: these are the deepest, and three that are spread wide.
     void report(btManifoldResult &result) {
-        int kept = 0;
-        while (kept < btMin(count, MANIFOLD_CACHE_SIZE)) {
-            int best = kept;
-            for (int i = kept + 1; i < count; i++)
-                if (worth(found[i], kept) > worth(found[best], kept))
-                    best = i;
-            // Where the surface goes on level the corners hold the shape, and more points only unsettle the solver.
-            if (found[best].is_crossing && look_round(found[best].point, found[best].normal).level_ways == 15)
-                found[best] = found[--count];
-            else
-                btSwap(found[kept++], found[best]);
-        }
+        keep_best();
         const btMatrix3x3 &axes = mesh.getWorldTransform().getBasis();
         // Of two that are close the manifold keeps the later, so the deepest goes last.
-        for (int i = kept; i--;) {
+        for (int i = count; i--;) {
             if (result.getBody0Internal() == &mesh)
                 result.setShapeIdentifiersA(found[i].part, found[i].index);
             else
@@ -182,26 +168,37 @@ class search {
     contact found[MOST];
     int count = 0, part = 0, index = 0;
 
+    // Of two that are much alike, a corner or the outer one wins, so that each step keeps the last one's impulses.
     btScalar worth(const contact &next, int chosen) const {
         if (chosen == 0)
-            return -next.rank();
+            return LEAST_FALL * next.point.length() - next.distance_m - (next.is_crossing ? ON_SURFACE_M : 0);
         btScalar spread = chosen == 1 ? next.point.distance(found[0].point) : 0;
         for (int i = 0; i < chosen; i++)
             spread += (found[i].point - next.point).cross(found[(i + 1) % chosen].point - next.point).length();
         return next.is_crossing ? spread * 0.99f : spread;
     }
 
-    void add(const btVector3 &point, const btVector3 &normal, btScalar distance_m, bool is_crossing) {
-        const contact next = {point, normal, distance_m, is_crossing, part, index};
-        if (count < MOST) {
-            found[count++] = next;
-            return;
+    // A manifold holds four points: these are the deepest, and three that are spread wide.
+    void keep_best() {
+        int kept = 0;
+        while (kept < btMin(count, MANIFOLD_CACHE_SIZE)) {
+            int best = kept;
+            for (int i = kept + 1; i < count; i++)
+                if (worth(found[i], kept) > worth(found[best], kept))
+                    best = i;
+            // Where the surface goes on level the corners hold the shape, and more points only unsettle the solver.
+            if (found[best].is_crossing && look_round(found[best].point, found[best].normal).is_level())
+                found[best] = found[--count];
+            else
+                btSwap(found[kept++], found[best]);
         }
-        contact *last = found;
-        for (contact &other : found)
-            last = other.rank() > last->rank() ? &other : last;
-        if (next.rank() < last->rank())
-            *last = next;
+        count = kept;
+    }
+
+    void add(const btVector3 &point, const btVector3 &normal, btScalar distance_m, bool is_crossing) {
+        if (count == MOST)
+            keep_best();
+        found[count++] = {point, normal, distance_m, is_crossing, part, index};
     }
 
     btVector3 farthest(const btVector3 &direction) const {

@@ -1,8 +1,10 @@
 #include "physics/support/bullet_scene.h"
 
 #include <BulletCollision/CollisionShapes/btBoxShape.h>
+#include <BulletCollision/CollisionShapes/btBvhTriangleMeshShape.h>
 #include <BulletCollision/CollisionShapes/btCompoundShape.h>
 #include <BulletCollision/CollisionShapes/btCylinderShape.h>
+#include <BulletCollision/CollisionShapes/btTriangleMesh.h>
 #include <BulletDynamics/ConstraintSolver/btPoint2PointConstraint.h>
 #include <BulletDynamics/Vehicle/btRaycastVehicle.h>
 #include <LinearMath/btDefaultMotionState.h>
@@ -99,6 +101,32 @@ TEST(a_sweep_meets_each_part_of_a_compound_body) {
         if (!isnan(at[2]))
             assert_near(10 - 20 * hit.share, at[2], 0.002);
     }
+}
+
+TEST(a_mesh_of_the_users_meets_sweeps_probes_and_bodies) {
+    btTriangleMesh triangles;
+    triangles.addTriangle({-9, 2, -9}, {-9, 2, 20}, {20, 2, -9});
+    btBvhTriangleMeshShape shape(&triangles, true);
+    btRigidBody deck(0, nullptr, &shape);
+    bullet_scene s;
+    s.add(deck, far_away());
+    vast_body_id ball = add_ball(s.physics, far_away(-3, 3), {}, 0.5, 5);
+    s.step(60);
+    assert_near(s.offset_of(ball, far_away()).y, 2.5, 0.005);
+
+    vast_sweep ray = {.struct_size = sizeof ray, .from = far_away(0, 10), .travel_m = {3, -20, 1}};
+    vast_physics_hit hit;
+    assert_ok(vast_physics_sweep(s.physics, &ray, &hit, nullptr));
+    assert_near(hit.share, 0.4, 1e-6);
+    assert_near(hit.normal.y, 1, 1e-6);
+
+    const vast_engine &engine = *vast_physics_engine(s.physics);
+    const btVector3 &zero = deck.getCenterOfMassPosition();
+    const vast_dvec3 centre = {zero.x(), zero.y() + 2.7, zero.z()};
+    vast_probe probe = {.half_axis = {0, 0.5, 0}, .radius_m = 0.3};
+    engine.probe_body(engine.user, &deck, &centre, &probe);
+    assert_int_equal(probe.count, 1);
+    assert_near(probe.contacts[0].depth_m, 0.1, 1e-6);
 }
 
 TEST(a_motion_state_does_not_lag) {
@@ -378,6 +406,7 @@ int main() {
     btAlignedAllocSetCustom(counted_allocate, counted_release);
     const CMUnitTest tests[] = {CASE(a_compound_body_keeps_what_its_user_gave_it_in_every_island),
                                 CASE(a_sweep_meets_each_part_of_a_compound_body),
+                                CASE(a_mesh_of_the_users_meets_sweeps_probes_and_bodies),
                                 CASE(a_motion_state_does_not_lag),
                                 CASE(a_body_with_no_shape_or_in_a_world_is_refused),
                                 CASE(a_sleeper_changes_island_asleep_and_wakes_when_it_is_hit),

@@ -242,6 +242,20 @@ TEST(a_ridge_on_a_seam_holds_what_is_balanced_on_it) {
     }
 }
 
+static double plateau(double x, double z) {
+    return fabs(x - 24) <= 6 && fabs(z - 8) <= 4 ? 0 : -3;
+}
+
+TEST(a_slab_that_overhangs_a_plateau_on_every_side_rests_on_it) {
+    scene s;
+    vast_engine_shape slab = {.kind = VAST_SHAPE_BOX, .half_m = {7, 0.5, 5}};
+    open_on_ground(&s, plateau, &slab, (vast_local){{24, 0.5, 8}, UPRIGHT});
+    for (int tick = 0; tick < 150; tick++)
+        assert_near(distance_between(step(&s, 1).pos, (vast_dvec3){24, 0.5, 8}), 0, 0.001);
+    assert_true(read_body(&s).is_asleep);
+    close_scene(&s);
+}
+
 TEST(a_crate_stays_put_on_a_slope_that_its_friction_holds) {
     scene s;
     double tilt = atan(0.5);
@@ -385,6 +399,7 @@ RUN_TESTS(CASE(ground_is_within_a_millimetre_at_any_angle_after_many_shifts),
           CASE(every_shape_rests_on_the_ground_and_sleeps), CASE(a_ball_rolls_over_edges_and_seams_with_no_bump),
           CASE(a_crate_slides_over_edges_and_seams_as_far_as_its_friction_says),
           CASE(a_crate_slides_over_a_brow_and_does_not_stub), CASE(a_ridge_on_a_seam_holds_what_is_balanced_on_it),
+          CASE(a_slab_that_overhangs_a_plateau_on_every_side_rests_on_it),
           CASE(a_crate_stays_put_on_a_slope_that_its_friction_holds),
           CASE(a_torque_too_weak_to_tip_a_crate_does_not_move_it),
           CASE(a_plank_whose_middle_lands_under_the_ground_comes_back_up),
