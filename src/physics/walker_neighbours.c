@@ -51,7 +51,7 @@ static uint64_t rank_of(const vasti_neighbour *n) {
 
 static vast_result list_neighbours(vasti_walking *w, const vast_body_id *ids, size_t count, vast_error *error) {
     vast_physics *physics = w->physics;
-    VASTI_TRY(VASTI_RESERVE(&physics->host, physics->walkers->neighbours, count, error));
+    VASTI_TRY(VASTI_RESERVE(&physics->host, physics->walkers->neighbours, count + 1, error));
     w->neighbours = physics->walkers->neighbours.items;
     for (size_t i = 0; i < count; i++) {
         vasti_neighbour n = {.member = &physics->members.items[ids[i].slot]};

@@ -192,9 +192,10 @@ vast_result vast_physics_walk(vast_physics *physics, vast_body_id id, vast_walke
         VASTI_TRY(step(&w, error));
 
     VASTI_TRY(move_member(&w, error));
-    VASTI_TRY(vasti_walking_deal_blows(&w, error));
-    if (moves)
+    if (moves) {
+        VASTI_TRY(vasti_walking_deal_blows(&w, error));
         vasti_walking_exert(&w, &before);
+    }
     remember(physics, &w.walker, &w.record);
     physics->walkers->records.items[id.slot] = w.record;
     *walker = w.walker;
