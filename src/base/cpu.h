@@ -47,6 +47,17 @@ bool vasti_ask_cpu_for_avx2(void);
 #endif
 #endif
 
+// Asks for memory that will soon be read.
+VASTI_INLINE void vasti_prefetch(const void *memory) {
+#if defined(__GNUC__) && !defined(__wasm__)
+    __builtin_prefetch(memory);
+#elif defined(VASTI_X86)
+    _mm_prefetch((const char *)memory, _MM_HINT_T0);
+#else
+    (void)memory;
+#endif
+}
+
 // The fastest for a call on `count` items that has no object to keep the answer in.
 static inline vasti_simd vasti_simd_for(size_t count) {
     (void)count;

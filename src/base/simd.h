@@ -101,16 +101,6 @@ VASTI_VECTOR unsigned vasti_count_lanes(unsigned bits) {
 #endif
 }
 
-VASTI_VECTOR void vasti_prefetch(const void *memory) {
-#if defined(VASTI_X86)
-    _mm_prefetch((const char *)memory, _MM_HINT_T0);
-#elif defined(VASTI_NEON) && defined(__GNUC__)
-    __builtin_prefetch(memory);
-#else
-    (void)memory;
-#endif
-}
-
 VASTI_VECTOR vf32 vf32_times(vf32 a, float b) {
     return vf32_mul(a, vf32_all(b));
 }

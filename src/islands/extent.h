@@ -51,6 +51,14 @@ static inline void vasti_extent_join(vasti_extent *extent, const vasti_extent *o
     vasti_extent_hold(extent, &other->low, &other->high, other->radius_m);
 }
 
+static inline bool vasti_extent_has(const vasti_extent *extent, vast_dvec3 pos, vast_dvec3 velocity) {
+    const vasti_motion *low = &extent->low, *high = &extent->high;
+    return pos.x >= low->pos[0] && pos.y >= low->pos[1] && pos.z >= low->pos[2] && pos.x <= high->pos[0] &&
+           pos.y <= high->pos[1] && pos.z <= high->pos[2] && velocity.x >= low->velocity[0] &&
+           velocity.y >= low->velocity[1] && velocity.z >= low->velocity[2] && velocity.x <= high->velocity[0] &&
+           velocity.y <= high->velocity[1] && velocity.z <= high->velocity[2];
+}
+
 // The same extent from another origin. It is widened by more than the sums round by, however far that origin is.
 static inline vasti_extent vasti_extent_moved(const vasti_extent *extent, const vasti_motion *offset) {
     vasti_extent out = *extent;

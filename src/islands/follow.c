@@ -16,11 +16,18 @@ static void move_origin(vast_islands *s, uint32_t index, const vasti_island_orig
         vasti_tree_move(s, s->clusters.items[i].root, index, &offset);
 }
 
-static size_t list_bodies(vast_islands *s, const vasti_island *island) {
+// Lists its bodies in `keys`, and gives their extent with no slack.
+static vasti_extent measure(vast_islands *s, const vasti_island *island) {
     size_t count = 0;
     for (uint32_t i = island->first_cluster; i != VASTI_NO_INDEX; i = s->clusters.items[i].next)
         count += vasti_tree_list(s, s->clusters.items[i].root, s->keys.items + count);
-    return count;
+    const vasti_motion *first = &s->balls.items[s->keys.items->item].motion;
+    vasti_extent extent = {*first, *first, 0};
+    for (size_t i = 1; i < count; i++) {
+        const vasti_motion *motion = &s->balls.items[s->keys.items[i].item].motion;
+        vasti_extent_hold(&extent, motion, motion, 0);
+    }
+    return extent;
 }
 
 static bool is_slower_than(const vasti_extent *extent, double speed_m_s) {
@@ -64,7 +71,7 @@ static double select_along(vasti_tree_key *keys, size_t count, int axis, size_t 
 // Along each axis. Of an even count, it is the value between the middle two that is nearest to zero.
 static vast_dvec3 median_velocity(vast_islands *s, const vasti_island *island) {
     vasti_tree_key *keys = s->keys.items;
-    size_t count = list_bodies(s, island);
+    size_t count = island->count;
     double median[3];
     for (size_t i = 0; i < count; i++)
         for (int k = 0; k < 3; k++)
@@ -84,11 +91,15 @@ static bool must_rest(const vast_islands *s, const vasti_island *island) {
     return false;
 }
 
+// How far its bodies' velocity may be from its origin's. A new island that moves takes theirs exactly.
+static double allowed_m_s(const vast_islands *s, const vasti_island *island) {
+    double share = vasti_is_zero(island->origin.velocity) ? 1 : island->world == VASTI_NO_INDEX ? 0 : RETAKING_SHARE;
+    return s->desc.speed_boundary_m_s * share;
+}
+
 static vast_dvec3 wanted_velocity(vast_islands *s, const vasti_island *island, const vasti_extent *extent) {
     vast_dvec3 now = island->origin.velocity;
-    double boundary = s->desc.speed_boundary_m_s;
-    bool is_moving = !vasti_is_zero(now);
-    double allowed = !is_moving ? boundary : island->world == VASTI_NO_INDEX ? 0 : boundary * RETAKING_SHARE;
+    double allowed = allowed_m_s(s, island);
     if (must_rest(s, island))
         return (vast_dvec3){0};
     if (is_slower_than(extent, allowed))
@@ -96,15 +107,23 @@ static vast_dvec3 wanted_velocity(vast_islands *s, const vasti_island *island, c
     vast_dvec3 median = median_velocity(s, island), wanted = vasti_add(now, median);
     if (vasti_length(median) <= allowed)
         return now;
-    return vasti_length(wanted) < boundary * STOPPING_SHARE ? (vast_dvec3){0} : wanted;
+    return vasti_length(wanted) < s->desc.speed_boundary_m_s * STOPPING_SHARE ? (vast_dvec3){0} : wanted;
 }
 
 // ---- Position
 
+static vast_dvec3 middle_of(const vasti_extent *extent) {
+    return vasti_scale(vasti_add(vasti_dvec3_of(extent->low.pos), vasti_dvec3_of(extent->high.pos)), 0.5);
+}
+
+static bool is_farther_than(vast_dvec3 a, double distance_m) {
+    return vasti_max(fabs(a.x), vasti_max(fabs(a.y), fabs(a.z))) > distance_m;
+}
+
 // Of the bodies that are slow in the island, or of all if none is.
-static vast_dvec3 middle_of(vast_islands *s, const vasti_island *island, vasti_extent extent) {
+static vast_dvec3 middle_of_slow(vast_islands *s, const vasti_island *island, vasti_extent extent) {
     double boundary = s->desc.speed_boundary_m_s;
-    size_t count = is_slower_than(&extent, boundary) ? 0 : list_bodies(s, island);
+    size_t count = is_slower_than(&extent, boundary) ? 0 : island->count;
     for (size_t i = 0, slow = 0; i < count; i++) {
         const vasti_motion *motion = &s->balls.items[s->keys.items[i].item].motion;
         if (vasti_length(vasti_dvec3_of(motion->velocity)) > boundary)
@@ -113,7 +132,7 @@ static vast_dvec3 middle_of(vast_islands *s, const vasti_island *island, vasti_e
             extent.low = extent.high = *motion;
         vasti_extent_hold(&extent, motion, motion, 0);
     }
-    return vasti_scale(vasti_add(vasti_dvec3_of(extent.low.pos), vasti_dvec3_of(extent.high.pos)), 0.5);
+    return middle_of(&extent);
 }
 
 // Until the end of the coming step, from an origin that has moved by `shift_m`.
@@ -126,26 +145,36 @@ static bool is_within_bound(const vast_islands *s, const vasti_extent *extent, v
     return true;
 }
 
-bool vasti_island_follow(vast_islands *s, uint32_t index) {
+// Whether the tree alone shows that there is nothing to do.
+static bool is_well_within(const vast_islands *s, uint32_t index) {
     const vasti_island *island = &s->islands.items[index];
     vasti_extent extent = vasti_island_extent(s, index);
+    return island->world != VASTI_NO_INDEX && is_slower_than(&extent, allowed_m_s(s, island)) &&
+           (vasti_is_zero(island->origin.velocity) || !must_rest(s, island)) &&
+           !is_farther_than(middle_of(&extent), s->desc.boundary_m - s->slack_m) &&
+           is_within_bound(s, &extent, (vast_dvec3){0});
+}
+
+vasti_following vasti_island_follow(vast_islands *s, uint32_t index) {
+    if (is_well_within(s, index))
+        return VASTI_WELL_WITHIN;
+    const vasti_island *island = &s->islands.items[index];
+    vasti_extent extent = measure(s, island);
     vast_dvec3 velocity = wanted_velocity(s, island, &extent);
     if (!vasti_is_zero(vasti_sub(velocity, island->origin.velocity))) {
         move_origin(s, index, &(vasti_island_origin){island->origin.pos, velocity});
-        extent = vasti_island_extent(s, index);
+        extent = measure(s, island);
     }
 
-    vast_dvec3 middle = middle_of(s, island, extent);
-    bool is_within = is_within_bound(s, &extent, (vast_dvec3){0});
-    bool has_strayed = island->world == VASTI_NO_INDEX ||
-                       vasti_max(fabs(middle.x), vasti_max(fabs(middle.y), fabs(middle.z))) > s->desc.boundary_m;
-    if (is_within && !has_strayed)
-        return true;
+    vast_dvec3 middle = middle_of_slow(s, island, extent);
+    bool has_strayed = island->world == VASTI_NO_INDEX || is_farther_than(middle, s->desc.boundary_m);
+    if (!has_strayed && is_within_bound(s, &extent, (vast_dvec3){0}))
+        return VASTI_WITHIN;
     // Whole metres come off a float exactly.
     vast_dvec3 shift = {rint(middle.x), rint(middle.y), rint(middle.z)};
     bool will_do = is_within_bound(s, &extent, shift) || vasti_extent_is_narrow(s, &extent);
     vasti_island_origin origin = island->origin;
     if ((will_do || has_strayed) && !vasti_is_zero(shift) && vast_pos_add(&origin.pos, &shift, &origin.pos) == VAST_OK)
         move_origin(s, index, &origin);
-    return will_do;
+    return will_do ? VASTI_WITHIN : VASTI_TOO_WIDE;
 }

@@ -32,6 +32,8 @@ vast_result vast_islands_create(const vast_islands_desc *given, vast_islands **o
     s->desc = desc;
     s->desc.host = &s->host;
     s->root = s->unused_slot = s->unused_node = s->unused_cluster = s->unused_island = s->unused_world = VASTI_NO_INDEX;
+    s->slack_m = vasti_min(desc.margin_m / 2, vasti_min(desc.boundary_m / 16, desc.bound_m / 64));
+    s->slack_m_s = vasti_min(desc.speed_boundary_m_s / 32, 4 * s->slack_m);
     *out = s;
     return VAST_OK;
 }
@@ -46,14 +48,14 @@ void vast_islands_destroy(vast_islands *s) {
     VASTI_RELEASE_ARRAY(&host, s->clusters);
     VASTI_RELEASE_ARRAY(&host, s->islands);
     VASTI_RELEASE_ARRAY(&host, s->worlds);
+    VASTI_RELEASE_ARRAY(&host, s->active);
     VASTI_RELEASE_ARRAY(&host, s->notes);
     VASTI_RELEASE_ARRAY(&host, s->keys);
     VASTI_RELEASE_ARRAY(&host, s->sorted_keys);
     VASTI_RELEASE_ARRAY(&host, s->set_extents);
     VASTI_RELEASE_ARRAY(&host, s->parts);
     VASTI_RELEASE_ARRAY(&host, s->events);
-    const vasti_indices lists[] = {s->loose,  s->active,   s->linked, s->sets,
-                                   s->joined, s->measured, s->moved,  s->changed_worlds};
+    const vasti_indices lists[] = {s->loose, s->linked, s->sets, s->joined, s->measured, s->moved, s->changed_worlds};
     for (size_t i = 0; i < sizeof lists / sizeof *lists; i++)
         VASTI_RELEASE_ARRAY(&host, lists[i]);
     vasti_release(&host, s, 1, sizeof *s);
@@ -133,12 +135,8 @@ static void take_out(vast_islands *s, uint32_t body) {
         vasti_tree_free(s, index);
     }
     vasti_island_stir(s, island);
-    if (--s->islands.items[island].count)
-        return;
-    if (s->islands.items[island].world == VASTI_NO_INDEX)
+    if (!--s->islands.items[island].count && s->islands.items[island].world == VASTI_NO_INDEX)
         vasti_island_destroy(s, island);
-    else
-        s->has_empty_islands = true;
 }
 
 vast_result vast_islands_add(vast_islands *s, const vast_island_body *body, vast_body_id *out, vast_error *error) {
@@ -215,16 +213,18 @@ vast_result vast_islands_origin(const vast_islands *s, vast_island_id id, vast_o
 
 // ---- Reports
 
+enum { FETCH_AHEAD = 24 };
+
 // Every island that moves is active. They are all tried first, so that one which leaves the range stops them all.
 static vast_result advance_origins(vast_islands *s, vast_fixed elapsed, vast_error *error) {
     size_t count = 0;
-    for (size_t i = 0; s->has_moving_islands && i < s->active.count; i++) {
-        vasti_island *island = &s->islands.items[s->active.items[i]];
-        if (vasti_is_zero(island->origin.velocity))
+    for (size_t i = 0; i < s->active.count; i++) {
+        if (!s->active.items[i].is_moving)
             continue;
+        vasti_island *island = &s->islands.items[s->active.items[i].island];
         if (!vasti_pos_advance(&island->origin.pos, island->origin.velocity, elapsed, &island->next_pos))
             return vasti_fail(error, VAST_ERR_RANGE, "a moving island is " VASTI_RANGE_TEXT);
-        s->measured.items[count++] = s->active.items[i];
+        s->measured.items[count++] = s->active.items[i].island;
     }
     while (count--) {
         vasti_island *island = &s->islands.items[s->measured.items[count]];
@@ -233,6 +233,37 @@ static vast_result advance_origins(vast_islands *s, vast_fixed elapsed, vast_err
             vasti_tree_touch(s, s->clusters.items[i].root);
     }
     return VAST_OK;
+}
+
+VASTI_INLINE void fetch_body(const vast_islands *s, const vast_island_report *reports, size_t i, size_t count) {
+    uint32_t body = reports[i].body.slot;
+    const char *leaf = (const char *)&s->nodes.items[s->slots.items[body].leaf];
+    vasti_prefetch(&s->balls.items[body].flags);
+    vasti_prefetch(leaf);
+    vasti_prefetch(leaf + 64);
+    vasti_prefetch(leaf + sizeof(vasti_island_node) - 1);
+    if (i + FETCH_AHEAD < count)
+        vasti_prefetch(&reports[i + FETCH_AHEAD]);
+}
+
+static void take_report(vast_islands *s, const vast_island_report *report) {
+    vasti_ball *ball = &s->balls.items[report->body.slot];
+    if (ball->flags & VASTI_BODY_TELEPORTED)
+        return;
+    uint32_t index = s->slots.items[report->body.slot].leaf;
+    uint32_t flags = (ball->flags & ~(uint32_t)VASTI_BODY_PUBLIC) | (uint32_t)report->flags;
+    vasti_island_node *leaf = &s->nodes.items[index];
+    bool still_fits = flags == ball->flags && report->radius_m == ball->radius_m &&
+                      vasti_extent_has(&leaf->extent, report->pos_m, report->velocity_m_s);
+    ball->motion = vasti_motion_of(report->pos_m, report->velocity_m_s);
+    ball->radius_m = report->radius_m;
+    ball->flags = flags;
+    if (still_fits && leaf->is_reported)
+        return;
+    vasti_island_stir(s, leaf->island);
+    leaf->is_reported = true;
+    if (!still_fits)
+        vasti_tree_touch(s, index);
 }
 
 vast_result vast_islands_report(vast_islands *s, vast_fixed time, const vast_island_report *reports, size_t count,
@@ -247,6 +278,8 @@ vast_result vast_islands_report(vast_islands *s, vast_fixed time, const vast_isl
         return vasti_fail(error, VAST_ERR_ARGUMENT, "%zu reports are counted, and the array is NULL", count);
     for (size_t i = 0; i < count; i++) {
         const vast_island_report *report = &reports[i];
+        if (i + 2 * FETCH_AHEAD < count)
+            vasti_prefetch(report + 2 * FETCH_AHEAD);
         if (!vasti_body_is_live(s, report->body))
             return refuse_id(report->body, error);
         if (!is_in_limits(report->pos_m, report->velocity_m_s, report->radius_m, report->flags) &&
@@ -258,21 +291,10 @@ vast_result vast_islands_report(vast_islands *s, vast_fixed time, const vast_isl
 
     s->desc.time = time;
     s->clock_s += vasti_min(vast_fixed_to_double(elapsed), 2 * s->desc.hold_s);
-    uint32_t last_leaf = VASTI_NO_INDEX;
     for (size_t i = 0; i < count; i++) {
-        const vast_island_report *report = &reports[i];
-        vasti_ball *ball = &s->balls.items[report->body.slot];
-        if (ball->flags & VASTI_BODY_TELEPORTED)
-            continue;
-        ball->motion = vasti_motion_of(report->pos_m, report->velocity_m_s);
-        ball->radius_m = report->radius_m;
-        ball->flags = (ball->flags & ~(uint32_t)VASTI_BODY_PUBLIC) | (uint32_t)report->flags;
-        uint32_t leaf = s->slots.items[report->body.slot].leaf;
-        if (leaf != last_leaf) {
-            vasti_tree_touch(s, leaf);
-            vasti_island_stir(s, s->nodes.items[leaf].island);
-            last_leaf = leaf;
-        }
+        if (i + FETCH_AHEAD < count)
+            fetch_body(s, reports, i + FETCH_AHEAD, count);
+        take_report(s, &reports[i]);
     }
     vasti_tree_refit(s, s->root);
     return VAST_OK;

@@ -7,6 +7,7 @@
 #ifndef VASTI_ISLANDS_H
 #define VASTI_ISLANDS_H
 
+#include "base/cpu.h"
 #include "base/memory.h"
 #include "islands/extent.h"
 #include "space/fixed.h"
@@ -61,6 +62,7 @@ typedef struct vasti_island_node {
     uint32_t epoch;    // When it was last fitted.
     uint16_t height;   // Above the clusters' roots.
     uint8_t flags;     // Any of its bodies'.
+    bool is_reported;  // Of a leaf: some body of it was, since its island was last examined.
     bool is_stale;     // Then so is its parent.
 } vasti_island_node;
 
@@ -116,6 +118,12 @@ typedef struct vasti_island_part {
     double speed_m_s; // Of some body of it, in the island.
 } vasti_island_part;
 
+typedef struct vasti_active_island {
+    double due_s; // No update looks at it before then. Zero if the next must.
+    uint32_t island;
+    bool is_moving; // Its origin is.
+} vasti_active_island;
+
 typedef VASTI_ARRAY(uint32_t) vasti_indices;
 
 struct vast_islands {
@@ -124,6 +132,8 @@ struct vast_islands {
     double clock_s;         // Runs with that time, but for long jumps.
     uint32_t epoch;         // Counts the searches between clusters.
     uint32_t islands_made;
+    // A leaf's extent is this much wider than its bodies', so that most reports leave the tree as it is.
+    double slack_m, slack_m_s;
 
     // Each pool's count is the most that it has held. There is always room for every body to be an island of its own.
     VASTI_ARRAY(vasti_ball) balls;
@@ -134,14 +144,14 @@ struct vast_islands {
     VASTI_ARRAY(vasti_island_world) worlds;
     uint32_t unused_slot, unused_node, unused_cluster, unused_island, unused_world;
     size_t cluster_count, island_count, world_count;
-    bool has_empty_islands, has_moving_islands;
 
     uint32_t root;
     uint32_t built_height; // Of the root, when the tree over the clusters was last built.
     uint64_t work;         // Done in that tree since.
     vasti_indices loose;   // Clusters that are not in the tree.
-    vasti_indices active;  // Islands that have changed, move, or have more to do. No step looks at the others.
     vasti_indices linked;  // Bodies, as of the last update. Some may be gone.
+
+    VASTI_ARRAY(vasti_active_island) active; // All but those that are asleep and at rest.
 
     // Of the update in hand.
     double step_s;
@@ -173,6 +183,13 @@ static inline void vasti_indices_push(vasti_indices *list, uint32_t index) {
     list->items[list->count++] = index;
 }
 
+// It may be in another island than the engine has it in.
+static inline void vasti_body_note_moved(vast_islands *s, uint32_t body) {
+    if (!(s->balls.items[body].flags & VASTI_BODY_MOVED))
+        vasti_indices_push(&s->moved, body);
+    s->balls.items[body].flags |= VASTI_BODY_MOVED;
+}
+
 // What to add to a motion from one origin, to have it from another.
 static inline vasti_motion vasti_origins_offset(const vasti_island_origin *from, const vasti_island_origin *to) {
     return vasti_motion_of(vasti_pos_diff(&from->pos, &to->pos), vasti_sub(from->velocity, to->velocity));
@@ -180,6 +197,10 @@ static inline vasti_motion vasti_origins_offset(const vasti_island_origin *from,
 
 static inline vasti_motion vasti_islands_offset(const vast_islands *s, uint32_t from, uint32_t to) {
     return vasti_origins_offset(&s->islands.items[from].origin, &s->islands.items[to].origin);
+}
+
+static inline bool vasti_island_has_one_cluster(const vast_islands *s, const vasti_island *island) {
+    return s->clusters.items[island->first_cluster].next == VASTI_NO_INDEX;
 }
 
 // Two fixed bodies are never near.
@@ -222,14 +243,21 @@ uint32_t vasti_link_set(vast_islands *s, uint32_t body);
 
 // ---- split.c
 
-// Finds its clusters afresh if that is due, and makes islands of those that have been apart for the hold.
-void vasti_island_split(vast_islands *s, uint32_t island);
+// Finds its clusters afresh if that is due, and makes islands of those that have been apart for the hold. True if it
+// was due, and had not changed since the last time.
+bool vasti_island_split(vast_islands *s, uint32_t island);
 // Replaces it with narrow islands, as far as links and contacts allow. False if it is left whole.
 bool vasti_island_cut(vast_islands *s, uint32_t island);
 
 // ---- follow.c
 
-// Brings its origin after its bodies. False if it is too wide to be within the bound.
-bool vasti_island_follow(vast_islands *s, uint32_t island);
+typedef enum vasti_following {
+    VASTI_WELL_WITHIN, // And so it stays until a body leaves its leaf's extent.
+    VASTI_WITHIN,
+    VASTI_TOO_WIDE // For the bound.
+} vasti_following;
+
+// Brings its origin after its bodies.
+vasti_following vasti_island_follow(vast_islands *s, uint32_t island);
 
 #endif

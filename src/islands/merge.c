@@ -124,6 +124,10 @@ static void meet(vast_islands *s, const vasti_island_node *a, const vasti_island
     }
     if (any_bodies_near(s, a, b, near))
         join(s, a->cluster, b->cluster);
+    else if (s->islands.items[a->island].active_at != VASTI_NO_INDEX ||
+             s->islands.items[b->island].active_at != VASTI_NO_INDEX)
+        // Their bodies may come near with no change to their extents, so the next search must look again.
+        vasti_tree_touch(s, s->clusters.items[(a->count < b->count ? a : b)->cluster].root);
 }
 
 // Two nodes that are as the last search left them have nothing new between them.
@@ -247,6 +251,7 @@ void vasti_islands_merge(vast_islands *s, const vast_island_link *links, size_t 
     if (s->root != VASTI_NO_INDEX)
         search_within(s, &s->nodes.items[s->root]);
     s->epoch++;
+    vasti_tree_refit(s, s->root);
     merge_islands(s);
     fuse_clusters(s);
 }

@@ -35,9 +35,16 @@ void vasti_island_stir(vast_islands *s, uint32_t index) {
     vasti_island *island = &s->islands.items[index];
     island->is_changed = true;
     if (island->active_at == VASTI_NO_INDEX) {
-        island->active_at = (uint32_t)s->active.count;
-        vasti_indices_push(&s->active, index);
+        VASTI_ASSERT(s->active.count < s->active.capacity);
+        island->active_at = (uint32_t)s->active.count++;
+        s->active.items[island->active_at] = (vasti_active_island){.island = index};
+        // No search has watched it while it slept.
+        for (uint32_t i = island->first_cluster; i != VASTI_NO_INDEX; i = s->clusters.items[i].next) {
+            vasti_tree_touch(s, s->clusters.items[i].root);
+            vasti_tree_refit(s, s->clusters.items[i].root);
+        }
     }
+    s->active.items[island->active_at].due_s = 0;
 }
 
 void vasti_island_deactivate(vast_islands *s, uint32_t index) {
@@ -45,7 +52,7 @@ void vasti_island_deactivate(vast_islands *s, uint32_t index) {
     if (at == VASTI_NO_INDEX)
         return;
     s->active.items[at] = s->active.items[--s->active.count];
-    s->islands.items[s->active.items[at]].active_at = at;
+    s->islands.items[s->active.items[at].island].active_at = at;
     s->islands.items[index].active_at = VASTI_NO_INDEX;
 }
 

@@ -183,17 +183,15 @@ static uint32_t gather(vast_islands *s, uint32_t index, bool notes_clusters) {
 
 // ---- Parting after the hold
 
-static bool has_one_cluster(const vast_islands *s, const vasti_island *island) {
-    return s->clusters.items[island->first_cluster].next == VASTI_NO_INDEX;
-}
-
 // Most islands are one leaf that still holds together, and can stay where they are in the tree.
 static bool is_one_connected_leaf(vast_islands *s, const vasti_island *island) {
     uint32_t root = s->clusters.items[island->first_cluster].root;
-    if (!has_one_cluster(s, island) || !vasti_node_is_leaf(&s->nodes.items[root]))
+    if (!vasti_island_has_one_cluster(s, island) || !vasti_node_is_leaf(&s->nodes.items[root]))
         return false;
     search q = begin_search(s, (uint32_t)vasti_tree_list(s, root, s->keys.items), NULL);
     run_search(&q, root, s->staying);
+    s->nodes.items[root].is_reported = false;
+    vasti_tree_tighten(s, root);
     return s->nodes.items[root].set != VASTI_NO_INDEX;
 }
 
@@ -201,7 +199,7 @@ static void examine(vast_islands *s, uint32_t index) {
     const vasti_island *island = &s->islands.items[index];
     if (is_one_connected_leaf(s, island))
         return;
-    bool had_many = !has_one_cluster(s, island);
+    bool had_many = !vasti_island_has_one_cluster(s, island);
     uint32_t root = gather(s, index, had_many);
     search q = begin_search(s, island->count, NULL);
     run_search(&q, root, s->staying);
@@ -252,19 +250,23 @@ static void part_clusters(vast_islands *s, uint32_t index) {
     }
 }
 
-void vasti_island_split(vast_islands *s, uint32_t index) {
+bool vasti_island_split(vast_islands *s, uint32_t index) {
     vasti_island *island = &s->islands.items[index];
     double period_s = vasti_min(s->desc.hold_s / 4, 0.5);
+    bool is_idle = false;
     if (isinf(island->examine_at_s)) {
         // Steps of the golden ratio spread new islands' turns evenly.
         island->examine_at_s = s->clock_s + period_s * 0x1p-32 * (uint32_t)(++s->islands_made * 2654435769u);
-    } else if (island->is_changed && s->clock_s >= island->examine_at_s) {
-        examine(s, index);
+    } else if (s->clock_s >= island->examine_at_s) {
+        is_idle = !island->is_changed;
+        if (!is_idle)
+            examine(s, index);
         island->is_changed = false;
         island->examine_at_s = s->clock_s + period_s;
     }
-    if (!has_one_cluster(s, island))
+    if (!vasti_island_has_one_cluster(s, island))
         part_clusters(s, index);
+    return is_idle;
 }
 
 // ---- Cutting to the bound
@@ -294,10 +296,12 @@ static void make_island(vast_islands *s, const vasti_island_origin *from, vasti_
         island->world = world;
         s->worlds.items[world].island = index;
     }
-    uint32_t root = vasti_tree_build(s, keys, count, VASTI_NO_INDEX);
     vasti_motion offset = vasti_origins_offset(from, &island->origin);
-    vasti_tree_move(s, root, index, &offset);
-    vasti_cluster_create(s, root, s->clock_s);
+    for (uint32_t i = 0; i < count; i++) {
+        vasti_motion_add(&s->balls.items[keys[i].item].motion, &offset);
+        vasti_body_note_moved(s, keys[i].item);
+    }
+    vasti_cluster_create(s, vasti_tree_build(s, keys, count, index), s->clock_s);
 }
 
 bool vasti_island_cut(vast_islands *s, uint32_t index) {

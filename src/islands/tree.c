@@ -9,6 +9,7 @@ static uint32_t create_node(vast_islands *s) {
     VASTI_ASSERT(index < s->nodes.capacity);
     vasti_island_node *node = &s->nodes.items[index];
     node->parent = node->child[0] = node->child[1] = node->cluster = node->set = VASTI_NO_INDEX;
+    node->is_reported = false;
     return index;
 }
 
@@ -26,6 +27,14 @@ static void fit_leaf(const vast_islands *s, vasti_island_node *node) {
         vasti_extent_hold(&extent, &ball->motion, &ball->motion, ball->radius_m);
         any |= ball->flags;
         all &= ball->flags;
+    }
+    // An origin that moves follows smaller changes of velocity.
+    double slack_m_s = s->slack_m_s * (vasti_is_zero(s->islands.items[node->island].origin.velocity) ? 1 : 0.25);
+    for (int k = 0; k < 3; k++) {
+        extent.low.pos[k] -= s->slack_m;
+        extent.high.pos[k] += s->slack_m;
+        extent.low.velocity[k] -= slack_m_s;
+        extent.high.velocity[k] += slack_m_s;
     }
     node->extent = extent;
     node->count = count;
@@ -57,6 +66,22 @@ static void fit(const vast_islands *s, vasti_island_node *node) {
 void vasti_tree_touch(vast_islands *s, uint32_t node) {
     for (; node != VASTI_NO_INDEX && !s->nodes.items[node].is_stale; node = s->nodes.items[node].parent)
         s->nodes.items[node].is_stale = true;
+}
+
+void vasti_tree_tighten(vast_islands *s, uint32_t leaf) {
+    vasti_island_node *node = &s->nodes.items[leaf], fresh = *node;
+    fit_leaf(s, &fresh);
+    const vasti_motion *low = &node->extent.low, *high = &node->extent.high;
+    bool is_loose = false;
+    for (int k = 0; k < 3; k++)
+        is_loose |=
+            vasti_max(fresh.extent.low.pos[k] - low->pos[k], high->pos[k] - fresh.extent.high.pos[k]) > s->slack_m ||
+            vasti_max(fresh.extent.low.velocity[k] - low->velocity[k],
+                      high->velocity[k] - fresh.extent.high.velocity[k]) > s->slack_m_s;
+    if (is_loose) {
+        vasti_tree_touch(s, leaf);
+        vasti_tree_refit(s, leaf);
+    }
 }
 
 void vasti_tree_refit(vast_islands *s, uint32_t index) {
@@ -182,12 +207,9 @@ void vasti_tree_detach(vast_islands *s, uint32_t index) {
 static void move_subtree(vast_islands *s, vasti_island_node *node, uint32_t island, const vasti_motion *offset) {
     if (vasti_node_is_leaf(node)) {
         for (uint32_t body = node->child[1]; body != VASTI_NO_INDEX; body = s->slots.items[body].next) {
-            vasti_ball *ball = &s->balls.items[body];
-            vasti_motion_add(&ball->motion, offset);
-            if (node->island != island && !(ball->flags & VASTI_BODY_MOVED)) {
-                ball->flags |= VASTI_BODY_MOVED;
-                vasti_indices_push(&s->moved, body);
-            }
+            vasti_motion_add(&s->balls.items[body].motion, offset);
+            if (node->island != island)
+                vasti_body_note_moved(s, body);
         }
         node->island = island;
     } else {

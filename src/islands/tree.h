@@ -46,6 +46,8 @@ void vasti_tree_free(vast_islands *s, uint32_t node);
 void vasti_tree_detach(vast_islands *s, uint32_t node);
 // Marks a node, which may be none, and those above it as stale.
 void vasti_tree_touch(vast_islands *s, uint32_t node);
+// Fits a leaf again if its bodies have drawn well inside it.
+void vasti_tree_tighten(vast_islands *s, uint32_t leaf);
 // Fits the stale nodes under one, which may be none.
 void vasti_tree_refit(vast_islands *s, uint32_t node);
 // Adds an offset to the bodies of a subtree, whose nodes then name `island`.

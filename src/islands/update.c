@@ -93,16 +93,14 @@ static void list_arrivals(vast_islands *s) {
     for (size_t i = 0; i < s->loose.count; i++) {
         uint32_t leaf = s->clusters.items[s->loose.items[i]].root, body = s->nodes.items[leaf].child[1];
         vasti_tree_refit(s, leaf);
-        s->balls.items[body].flags |= VASTI_BODY_MOVED;
-        vasti_indices_push(&s->moved, body);
+        vasti_body_note_moved(s, body);
     }
 }
 
 static void end_empty_islands(vast_islands *s) {
-    for (size_t i = s->active.count; s->has_empty_islands && i-- > 0;)
-        if (!s->islands.items[s->active.items[i]].count)
-            vasti_island_destroy(s, s->active.items[i]);
-    s->has_empty_islands = false;
+    for (size_t i = s->active.count; i-- > 0;)
+        if (s->active.items[i].due_s == 0 && !s->islands.items[s->active.items[i].island].count)
+            vasti_island_destroy(s, s->active.items[i].island);
 }
 
 // ---- Events
@@ -186,31 +184,35 @@ static void destroy_worlds(vast_islands *s) {
     s->changed_worlds.count = 0;
 }
 
+// False if it has left the active islands.
+static bool tend(vast_islands *s, uint32_t index) {
+    vasti_island *island = &s->islands.items[index];
+    // Cut at once, only the few bodies at the contact change world.
+    if (island->must_cut && vasti_island_cut(s, index))
+        return false;
+    island->must_cut = false;
+    bool may_part = island->is_changed || s->is_new_step, is_idle = vasti_island_split(s, index);
+    vasti_following following = vasti_island_follow(s, index);
+    if (following == VASTI_TOO_WIDE && may_part && vasti_island_cut(s, index))
+        return false;
+    if (island->world == VASTI_NO_INDEX)
+        create_world(s, index);
+
+    bool is_parting = !vasti_island_has_one_cluster(s, island);
+    s->active.items[island->active_at].is_moving = !vasti_is_zero(island->origin.velocity);
+    if (is_idle && !is_parting && following != VASTI_TOO_WIDE && vasti_is_zero(island->origin.velocity)) {
+        vasti_island_deactivate(s, index);
+        return false;
+    }
+    bool is_pressing = is_parting || (following != VASTI_WELL_WITHIN && island->is_changed);
+    s->active.items[island->active_at].due_s = is_pressing ? 0 : island->examine_at_s;
+    return true;
+}
+
 // Islands that this makes join the end of the list, and one that leaves it is replaced by the last.
 static void tend_islands(vast_islands *s) {
-    s->has_moving_islands = false;
-    for (size_t i = 0; i < s->active.count;) {
-        uint32_t index = s->active.items[i];
-        vasti_island *island = &s->islands.items[index];
-        // Cut at once, only the few bodies at the contact change world.
-        if (island->must_cut && vasti_island_cut(s, index))
-            continue;
-        island->must_cut = false;
-        bool may_part = island->is_changed || s->is_new_step;
-        vasti_island_split(s, index);
-        bool is_within = vasti_island_follow(s, index);
-        if (!is_within && may_part && vasti_island_cut(s, index))
-            continue;
-        if (island->world == VASTI_NO_INDEX)
-            create_world(s, index);
-        bool is_moving = !vasti_is_zero(island->origin.velocity);
-        s->has_moving_islands |= is_moving;
-        if (is_within && !island->is_changed && !is_moving &&
-            s->clusters.items[island->first_cluster].next == VASTI_NO_INDEX)
-            vasti_island_deactivate(s, index);
-        else
-            i++;
-    }
+    for (size_t i = 0; i < s->active.count;)
+        i += (s->active.items[i].due_s > s->clock_s && !s->is_new_step) || tend(s, s->active.items[i].island);
 }
 
 vast_result vast_islands_update(vast_islands *s, const vast_island_link *links, size_t link_count, double step_s,
