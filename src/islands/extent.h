@@ -89,9 +89,24 @@ static inline bool vasti_while_closed(double gap, double rate, double *from, dou
     return !starts_open || !ends_open;
 }
 
+// The least gap along an axis from the high side of one extent to the low side of another.
+static inline double vasti_least_gap(const vasti_extent *above, const vasti_extent *below, int axis, double time_s) {
+    double gap = above->low.pos[axis] - below->high.pos[axis];
+    return vasti_min(gap, gap + (above->low.velocity[axis] - below->high.velocity[axis]) * time_s);
+}
+
 // False only if no ball of one is near any of the other's. They are measured from one origin.
 static inline bool vasti_extents_near(const vasti_extent *a, const vasti_extent *b, vasti_nearness near) {
-    double reach_m = (a->radius_m + b->radius_m + near.gap_m) * (1 + 0x1p-40) + 1e-4, from = 0, to = near.time_s;
+    double reach_m = (a->radius_m + b->radius_m + near.gap_m) * (1 + 0x1p-40) + 1e-4, square = 0;
+    for (int k = 0; k < 3; k++) {
+        double gap = vasti_max(vasti_least_gap(a, b, k, near.time_s), vasti_least_gap(b, a, k, near.time_s));
+        gap = (gap + fabs(gap)) / 2;
+        square += gap * gap;
+    }
+    if (square > reach_m * reach_m)
+        return false;
+    // What is fast passes each axis at another time.
+    double from = 0, to = near.time_s;
     for (int k = 0; k < 3; k++)
         if (!vasti_while_closed(a->low.pos[k] - b->high.pos[k] - reach_m, a->low.velocity[k] - b->high.velocity[k],
                                 &from, &to) ||

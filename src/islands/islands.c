@@ -49,6 +49,7 @@ void vast_islands_destroy(vast_islands *s) {
     VASTI_RELEASE_ARRAY(&host, s->islands);
     VASTI_RELEASE_ARRAY(&host, s->worlds);
     VASTI_RELEASE_ARRAY(&host, s->active);
+    VASTI_RELEASE_ARRAY(&host, s->watched);
     VASTI_RELEASE_ARRAY(&host, s->notes);
     VASTI_RELEASE_ARRAY(&host, s->keys);
     VASTI_RELEASE_ARRAY(&host, s->sorted_keys);
@@ -237,11 +238,8 @@ static vast_result advance_origins(vast_islands *s, vast_fixed elapsed, vast_err
 
 VASTI_INLINE void fetch_body(const vast_islands *s, const vast_island_report *reports, size_t i, size_t count) {
     uint32_t body = reports[i].body.slot;
-    const char *leaf = (const char *)&s->nodes.items[s->slots.items[body].leaf];
     vasti_prefetch(&s->balls.items[body].flags);
-    vasti_prefetch(leaf);
-    vasti_prefetch(leaf + 64);
-    vasti_prefetch(leaf + sizeof(vasti_island_node) - 1);
+    vasti_node_fetch(&s->nodes.items[s->slots.items[body].leaf]);
     if (i + FETCH_AHEAD < count)
         vasti_prefetch(&reports[i + FETCH_AHEAD]);
 }

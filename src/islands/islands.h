@@ -67,11 +67,10 @@ typedef struct vasti_island_node {
 } vasti_island_node;
 
 typedef struct vasti_cluster {
-    uint32_t root;
+    uint32_t root;             // None if it is unused.
     uint32_t next, previous;   // In its island. `next` also lists the unused.
     uint32_t loose_at;         // Its place in `loose`, if it is not in the tree.
     uint32_t set, next_joined; // Itself and none, but while clusters are joined.
-    uint32_t grafts;           // How many subtrees were added since it was built.
     double apart_since_s;      // From the rest of its island.
 } vasti_cluster;
 
@@ -124,6 +123,10 @@ typedef struct vasti_active_island {
     bool is_moving; // Its origin is.
 } vasti_active_island;
 
+typedef struct vasti_cluster_pair {
+    uint32_t a, b;
+} vasti_cluster_pair;
+
 typedef VASTI_ARRAY(uint32_t) vasti_indices;
 
 struct vast_islands {
@@ -152,6 +155,9 @@ struct vast_islands {
     vasti_indices linked;  // Bodies, as of the last update. Some may be gone.
 
     VASTI_ARRAY(vasti_active_island) active; // All but those that are asleep and at rest.
+
+    // Clusters whose bodies may come near with no change to their extents. Some may be gone.
+    VASTI_ARRAY(vasti_cluster_pair) watched;
 
     // Of the update in hand.
     double step_s;

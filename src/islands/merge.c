@@ -88,31 +88,56 @@ static void join(vast_islands *s, uint32_t a, uint32_t b) {
 
 // ---- The search
 
-static bool leaves_near(const vast_islands *s, const vasti_island_node *a, const vasti_island_node *b,
+// `ball` is in the node's coordinates.
+static bool is_near_any(const vast_islands *s, const vasti_ball *ball, const vasti_island_node *node,
                         vasti_nearness near) {
-    vasti_motion offset = vasti_islands_offset(s, a->island, b->island);
-    for (uint32_t i = a->child[1]; i != VASTI_NO_INDEX; i = s->slots.items[i].next) {
-        vasti_ball ball = s->balls.items[i];
-        vasti_motion_add(&ball.motion, &offset);
-        if (!vasti_extents_near(&(vasti_extent){ball.motion, ball.motion, ball.radius_m}, &b->extent, near))
-            continue;
-        for (uint32_t j = b->child[1]; j != VASTI_NO_INDEX; j = s->slots.items[j].next)
-            if (vasti_bodies_near(&ball, &s->balls.items[j], near))
-                return true;
+    if ((ball->flags & VAST_BODY_FIXED && !(node->flags & VASTI_BODY_FREE)) ||
+        !vasti_extents_near(&(vasti_extent){ball->motion, ball->motion, ball->radius_m}, &node->extent, near))
+        return false;
+    if (!vasti_node_is_leaf(node)) {
+        vasti_node_fetch(&s->nodes.items[node->child[1]]);
+        return is_near_any(s, ball, &s->nodes.items[node->child[0]], near) ||
+               is_near_any(s, ball, &s->nodes.items[node->child[1]], near);
     }
+    for (uint32_t i = node->child[1]; i != VASTI_NO_INDEX; i = s->slots.items[i].next)
+        vasti_prefetch(&s->balls.items[i]);
+    for (uint32_t i = node->child[1]; i != VASTI_NO_INDEX; i = s->slots.items[i].next)
+        if (vasti_bodies_near(ball, &s->balls.items[i], near))
+            return true;
     return false;
 }
 
 static bool any_bodies_near(const vast_islands *s, const vasti_island_node *a, const vasti_island_node *b,
                             vasti_nearness near) {
+    const vasti_island_node *few = a->count < b->count ? a : b, *many = few == a ? b : a;
     if (!vasti_nodes_near(s, a, b, near))
         return false;
-    if (vasti_node_is_leaf(a) && vasti_node_is_leaf(b))
-        return leaves_near(s, a, b, near);
-    bool opens_a = vasti_node_is_leaf(b) || (!vasti_node_is_leaf(a) && vasti_node_is_larger(a, b, near));
-    const vasti_island_node *opened = opens_a ? a : b, *other = opens_a ? b : a;
+    if (vasti_node_is_leaf(few)) {
+        vasti_motion offset = vasti_islands_offset(s, few->island, many->island);
+        for (uint32_t i = few->child[1]; i != VASTI_NO_INDEX; i = s->slots.items[i].next) {
+            vasti_ball ball = s->balls.items[i];
+            vasti_motion_add(&ball.motion, &offset);
+            if (is_near_any(s, &ball, many, near))
+                return true;
+        }
+        return false;
+    }
+    const vasti_island_node *opened = vasti_node_is_leaf(many) || vasti_node_is_larger(few, many, near) ? few : many;
+    const vasti_island_node *other = opened == few ? many : few;
     return any_bodies_near(s, &s->nodes.items[opened->child[0]], other, near) ||
            any_bodies_near(s, &s->nodes.items[opened->child[1]], other, near);
+}
+
+static bool is_active(const vast_islands *s, const vasti_island_node *node) {
+    return s->islands.items[node->island].active_at != VASTI_NO_INDEX;
+}
+
+// With no room in the list, a change to the tree brings the next search here just as well.
+static void watch(vast_islands *s, const vasti_island_node *a, const vasti_island_node *b) {
+    if (s->watched.count < s->slots.count)
+        s->watched.items[s->watched.count++] = (vasti_cluster_pair){a->cluster, b->cluster};
+    else
+        vasti_tree_touch(s, s->clusters.items[a->cluster].root);
 }
 
 static void meet(vast_islands *s, const vasti_island_node *a, const vasti_island_node *b) {
@@ -124,10 +149,8 @@ static void meet(vast_islands *s, const vasti_island_node *a, const vasti_island
     }
     if (any_bodies_near(s, a, b, near))
         join(s, a->cluster, b->cluster);
-    else if (s->islands.items[a->island].active_at != VASTI_NO_INDEX ||
-             s->islands.items[b->island].active_at != VASTI_NO_INDEX)
-        // Their bodies may come near with no change to their extents, so the next search must look again.
-        vasti_tree_touch(s, s->clusters.items[(a->count < b->count ? a : b)->cluster].root);
+    else if (is_active(s, a) || is_active(s, b))
+        watch(s, a, b);
 }
 
 // Two nodes that are as the last search left them have nothing new between them.
@@ -175,10 +198,26 @@ static void search_within(vast_islands *s, vasti_island_node *node) {
     if (node->cluster != VASTI_NO_INDEX || !has_changed(s, node))
         return;
     vasti_island_node *a = &s->nodes.items[node->child[0]], *b = &s->nodes.items[node->child[1]];
+    vasti_node_fetch(a);
+    vasti_node_fetch(b);
     search_within(s, a);
     search_within(s, b);
     search_between(s, a, b);
     note_common_set(s, node);
+}
+
+// The search of the tree finds those that have changed. The rest list themselves again, behind where this has got to.
+static void search_watched(vast_islands *s) {
+    size_t count = s->watched.count;
+    s->watched.count = 0;
+    for (size_t i = 0; i < count; i++) {
+        vasti_cluster_pair pair = s->watched.items[i];
+        if (s->clusters.items[pair.a].root == VASTI_NO_INDEX || s->clusters.items[pair.b].root == VASTI_NO_INDEX)
+            continue;
+        const vasti_island_node *a = root_of(s, pair.a), *b = root_of(s, pair.b);
+        if (!has_changed(s, a) && !has_changed(s, b) && cluster_set(s, pair.a) != cluster_set(s, pair.b))
+            meet(s, a, b);
+    }
 }
 
 // ---- Acting on it
@@ -205,29 +244,29 @@ static void merge_islands(vast_islands *s) {
     s->measured.count = 0;
 }
 
-// A few bodies that join a crowd hang beside its tree, which is built again only when it is next examined.
 static void fuse(vast_islands *s, uint32_t largest) {
-    enum { MOST_GRAFTS = 32 };
-    vasti_cluster was = s->clusters.items[largest];
-    uint32_t island = s->nodes.items[was.root].island;
+    vasti_cluster *cluster = &s->clusters.items[largest];
+    uint32_t island = root_of(s, largest)->island;
     size_t count = 0;
-    for (uint32_t index = was.next_joined; index != VASTI_NO_INDEX; index = s->clusters.items[index].next_joined) {
-        was.apart_since_s = vasti_max(was.apart_since_s, s->clusters.items[index].apart_since_s);
+    for (uint32_t index = cluster->next_joined; index != VASTI_NO_INDEX; index = s->clusters.items[index].next_joined) {
+        cluster->apart_since_s = vasti_max(cluster->apart_since_s, s->clusters.items[index].apart_since_s);
         uint32_t root = vasti_cluster_destroy(s, index);
         count += vasti_tree_list(s, root, s->keys.items + count);
         vasti_tree_free(s, root);
     }
-    uint32_t root = vasti_cluster_destroy(s, largest), size = s->nodes.items[root].count;
-    bool is_grafted = size > VASTI_LEAF_BODIES && count < size / 4 && was.grafts < MOST_GRAFTS;
-    if (!is_grafted) {
-        count += vasti_tree_list(s, root, s->keys.items + count);
-        vasti_tree_free(s, root);
-    }
-    uint32_t built = vasti_tree_build(s, s->keys.items, count, island);
-    root = is_grafted ? vasti_tree_pair(s, root, built) : built;
-    vasti_cluster_create(s, root, was.apart_since_s);
-    s->clusters.items[s->nodes.items[root].cluster].grafts = is_grafted ? was.grafts + 1 : 0;
+    cluster->next_joined = VASTI_NO_INDEX;
     vasti_island_stir(s, island);
+    // A few that join a crowd do not cost it a new tree.
+    if (count <= root_of(s, largest)->count / 4)
+        while (count && vasti_tree_add(s, largest, s->keys.items[count - 1].item))
+            count--;
+    if (!count)
+        return;
+    double apart_since_s = cluster->apart_since_s;
+    uint32_t root = vasti_cluster_destroy(s, largest);
+    count += vasti_tree_list(s, root, s->keys.items + count);
+    vasti_tree_free(s, root);
+    vasti_cluster_create(s, vasti_tree_build(s, s->keys.items, count, island), apart_since_s);
 }
 
 static void fuse_clusters(vast_islands *s) {
@@ -248,6 +287,7 @@ void vasti_islands_merge(vast_islands *s, const vast_island_link *links, size_t 
     for (size_t i = 0; i < link_count; i++)
         if (vasti_body_is_live(s, links[i].a) && vasti_body_is_live(s, links[i].b))
             join(s, cluster_of(s, links[i].a.slot), cluster_of(s, links[i].b.slot));
+    search_watched(s);
     if (s->root != VASTI_NO_INDEX)
         search_within(s, &s->nodes.items[s->root]);
     s->epoch++;

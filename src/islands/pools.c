@@ -126,11 +126,12 @@ uint32_t vasti_cluster_destroy(vast_islands *s, uint32_t index) {
         s->loose.items[cluster->loose_at] = last;
         s->clusters.items[last].loose_at = cluster->loose_at;
     }
-    s->nodes.items[cluster->root].cluster = VASTI_NO_INDEX;
+    uint32_t root = cluster->root;
+    s->nodes.items[root].cluster = cluster->root = VASTI_NO_INDEX;
     cluster->next = s->unused_cluster;
     s->unused_cluster = index;
     s->cluster_count--;
-    return cluster->root;
+    return root;
 }
 
 void vasti_cluster_move(vast_islands *s, uint32_t index, uint32_t island) {

@@ -89,13 +89,16 @@ void vasti_tree_refit(vast_islands *s, uint32_t index) {
         return;
     vasti_island_node *node = &s->nodes.items[index];
     if (!vasti_node_is_leaf(node)) {
+        vasti_node_fetch(&s->nodes.items[node->child[0]]);
+        vasti_node_fetch(&s->nodes.items[node->child[1]]);
         vasti_tree_refit(s, node->child[0]);
         vasti_tree_refit(s, node->child[1]);
     }
     fit(s, node);
 }
 
-uint32_t vasti_tree_pair(vast_islands *s, uint32_t a, uint32_t b) {
+// A new node over two others.
+static uint32_t pair(vast_islands *s, uint32_t a, uint32_t b) {
     uint32_t index = create_node(s);
     vasti_island_node *node = &s->nodes.items[index];
     node->child[0] = a;
@@ -138,7 +141,7 @@ uint32_t vasti_tree_build(vast_islands *s, vasti_tree_key *keys, size_t count, u
         double width_m;
         size_t before = partition(keys, count, &width_m);
         uint32_t first = vasti_tree_build(s, keys, before, island);
-        return vasti_tree_pair(s, first, vasti_tree_build(s, keys + before, count - before, island));
+        return pair(s, first, vasti_tree_build(s, keys + before, count - before, island));
     }
     uint32_t index = create_node(s);
     vasti_island_node *leaf = &s->nodes.items[index];
@@ -224,6 +227,51 @@ void vasti_tree_move(vast_islands *s, uint32_t node, uint32_t island, const vast
     vasti_tree_touch(s, s->nodes.items[node].parent);
 }
 
+// How much the sides of a node's box grow in all, if it takes in another.
+static double growth_m(const vast_islands *s, const vasti_island_node *node, const vasti_island_node *added) {
+    vasti_extent room;
+    const vasti_extent *a = vasti_node_extent(s, node, added->island, &room), *b = &added->extent;
+    double sum = 0;
+    for (int k = 0; k < 3; k++)
+        sum += vasti_max(a->low.pos[k] - b->low.pos[k], 0) + vasti_max(b->high.pos[k] - a->high.pos[k], 0);
+    return sum;
+}
+
+// The one that grows less, and by how much.
+static uint32_t nearer_child(const vast_islands *s, uint32_t at, const vasti_island_node *added, double *growth) {
+    const vasti_island_node *nodes = s->nodes.items;
+    const uint32_t *child = nodes[at].child;
+    double first = growth_m(s, &nodes[child[0]], added), second = growth_m(s, &nodes[child[1]], added);
+    *growth = vasti_min(first, second);
+    return child[first == second ? nodes[child[1]].count < nodes[child[0]].count : second < first];
+}
+
+bool vasti_tree_add(vast_islands *s, uint32_t cluster, uint32_t body) {
+    enum { DEEPEST = 48 };
+    vasti_island_node *nodes = s->nodes.items;
+    uint32_t at = s->clusters.items[cluster].root;
+    const vasti_motion *motion = &s->balls.items[body].motion;
+    vasti_island_node added = {.extent = {*motion, *motion, 0}, .island = nodes[at].island};
+    for (int depth = 0; !vasti_node_is_leaf(&nodes[at]); depth++) {
+        if (depth == DEEPEST)
+            return false;
+        at = nearer_child(s, at, &added, &(double){0});
+    }
+    s->slots.items[body].leaf = at;
+    s->slots.items[body].next = nodes[at].child[1];
+    nodes[at].child[1] = body;
+    if (nodes[at].count == VASTI_LEAF_BODIES) {
+        vasti_tree_key keys[VASTI_LEAF_BODIES + 1];
+        size_t count = vasti_tree_list(s, at, keys), before = partition(keys, count, &(double){0});
+        nodes[at].child[0] = vasti_tree_build(s, keys, before, added.island);
+        nodes[at].child[1] = vasti_tree_build(s, keys + before, count - before, added.island);
+        nodes[nodes[at].child[0]].parent = nodes[nodes[at].child[1]].parent = at;
+    }
+    vasti_tree_touch(s, at);
+    vasti_tree_refit(s, s->clusters.items[cluster].root);
+    return true;
+}
+
 // ---- Above the clusters
 
 // Frees the nodes above the clusters, and lists their roots.
@@ -252,7 +300,7 @@ static uint32_t build_above(vast_islands *s, vasti_tree_key *keys, size_t count,
     }
     size_t before = partition(keys, count, &width_m);
     uint32_t first = build_above(s, keys, before, width_m);
-    return vasti_tree_pair(s, first, build_above(s, keys + before, count - before, width_m));
+    return pair(s, first, build_above(s, keys + before, count - before, width_m));
 }
 
 static void rebuild_above(vast_islands *s) {
@@ -269,29 +317,16 @@ static void rebuild_above(vast_islands *s) {
     s->work = 0;
 }
 
-// How much the sides of a node's box grow in all, if it takes in another.
-static double growth_m(const vast_islands *s, const vasti_island_node *node, const vasti_island_node *added) {
-    vasti_extent room;
-    const vasti_extent *a = vasti_node_extent(s, node, added->island, &room), *b = &added->extent;
-    double sum = 0;
-    for (int k = 0; k < 3; k++)
-        sum += vasti_max(a->low.pos[k] - b->low.pos[k], 0) + vasti_max(b->high.pos[k] - a->high.pos[k], 0);
-    return sum;
-}
-
 static void insert(vast_islands *s, uint32_t index) {
     const vasti_island_node *nodes = s->nodes.items, *added = &nodes[index];
     uint32_t at = s->root;
     double growth = growth_m(s, &nodes[at], added);
     while (nodes[at].cluster == VASTI_NO_INDEX && growth <= 2 * vasti_extent_width(&nodes[at].extent, 0)) {
-        const uint32_t *child = nodes[at].child;
-        double first = growth_m(s, &nodes[child[0]], added), second = growth_m(s, &nodes[child[1]], added);
-        at = child[first == second ? nodes[child[1]].count < nodes[child[0]].count : second < first];
-        growth = vasti_min(first, second);
+        at = nearer_child(s, at, added, &growth);
         s->work += 2;
     }
     uint32_t parent = nodes[at].parent;
-    replace(s, parent, at, vasti_tree_pair(s, at, index));
+    replace(s, parent, at, pair(s, at, index));
     vasti_tree_refit(s, s->root);
 }
 

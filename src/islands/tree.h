@@ -10,6 +10,12 @@ static inline bool vasti_node_is_leaf(const vasti_island_node *node) {
     return node->child[0] == VASTI_NO_INDEX;
 }
 
+VASTI_INLINE void vasti_node_fetch(const vasti_island_node *node) {
+    vasti_prefetch(node);
+    vasti_prefetch((const char *)node + sizeof *node / 2);
+    vasti_prefetch(&node->is_stale);
+}
+
 // A node's extent from an island's origin: its own, or else `room`.
 static inline const vasti_extent *vasti_node_extent(const vast_islands *s, const vasti_island_node *node,
                                                     uint32_t island, vasti_extent *room) {
@@ -36,8 +42,9 @@ static inline bool vasti_node_is_larger(const vasti_island_node *a, const vasti_
 
 // Builds a subtree over some of an island's bodies, and leaves the keys in the order of its leaves.
 uint32_t vasti_tree_build(vast_islands *s, vasti_tree_key *keys, size_t count, uint32_t island);
-// A new node over two that have no parent.
-uint32_t vasti_tree_pair(vast_islands *s, uint32_t a, uint32_t b);
+// Adds a body to the nearest leaf of a cluster in its island. False if that is too deep, and the subtree is best built
+// again.
+bool vasti_tree_add(vast_islands *s, uint32_t cluster, uint32_t body);
 // Writes a key for each body under a node, and returns how many.
 size_t vasti_tree_list(const vast_islands *s, uint32_t node, vasti_tree_key *keys);
 // Gives back the nodes of a subtree that has no parent.
