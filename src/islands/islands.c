@@ -31,7 +31,7 @@ vast_result vast_islands_create(const vast_islands_desc *given, vast_islands **o
     s->host = host;
     s->desc = desc;
     s->desc.host = &s->host;
-    s->root = s->unused_slot = s->unused_node = s->unused_cluster = s->unused_island = s->unused_world = VASTI_NO_INDEX;
+    s->root = s->unused_slot = s->unused_world = VASTI_NO_INDEX;
     s->slack_m = vasti_min(desc.margin_m / 2, vasti_min(desc.boundary_m / 16, desc.bound_m / 64));
     s->slack_m_s = vasti_min(desc.speed_boundary_m_s / 32, 4 * s->slack_m);
     *out = s;
@@ -47,6 +47,9 @@ void vast_islands_destroy(vast_islands *s) {
     VASTI_RELEASE_ARRAY(&host, s->nodes);
     VASTI_RELEASE_ARRAY(&host, s->clusters);
     VASTI_RELEASE_ARRAY(&host, s->islands);
+    VASTI_RELEASE_ARRAY(&host, s->node_vacancies.used);
+    VASTI_RELEASE_ARRAY(&host, s->cluster_vacancies.used);
+    VASTI_RELEASE_ARRAY(&host, s->island_vacancies.used);
     VASTI_RELEASE_ARRAY(&host, s->worlds);
     VASTI_RELEASE_ARRAY(&host, s->active);
     VASTI_RELEASE_ARRAY(&host, s->watched);
@@ -105,6 +108,9 @@ static vast_result reserve(vast_islands *s, size_t bodies, vast_error *error) {
     VASTI_TRY(VASTI_RESERVE(&s->host, s->clusters, bodies, error));
     VASTI_TRY(VASTI_RESERVE(&s->host, s->loose, bodies, error));
     VASTI_TRY(VASTI_RESERVE(&s->host, s->islands, islands, error));
+    VASTI_TRY(vasti_vacancies_reserve(&s->node_vacancies, &s->host, 2 * bodies, error));
+    VASTI_TRY(vasti_vacancies_reserve(&s->cluster_vacancies, &s->host, bodies, error));
+    VASTI_TRY(vasti_vacancies_reserve(&s->island_vacancies, &s->host, islands, error));
     return VASTI_RESERVE(&s->host, s->active, islands, error);
 }
 
@@ -236,12 +242,17 @@ static vast_result advance_origins(vast_islands *s, vast_fixed elapsed, vast_err
     return VAST_OK;
 }
 
+VASTI_INLINE void fetch_report(const vast_island_report *report) {
+    vasti_prefetch(report);
+    vasti_prefetch(&report->velocity_m_s);
+}
+
 VASTI_INLINE void fetch_body(const vast_islands *s, const vast_island_report *reports, size_t i, size_t count) {
     uint32_t body = reports[i].body.slot;
     vasti_prefetch(&s->balls.items[body].flags);
     vasti_node_fetch(&s->nodes.items[s->slots.items[body].leaf]);
     if (i + FETCH_AHEAD < count)
-        vasti_prefetch(&reports[i + FETCH_AHEAD]);
+        fetch_report(&reports[i + FETCH_AHEAD]);
 }
 
 static void take_report(vast_islands *s, const vast_island_report *report) {
@@ -274,10 +285,11 @@ vast_result vast_islands_report(vast_islands *s, vast_fixed time, const vast_isl
                           -vast_fixed_to_double(elapsed));
     if (count && !reports)
         return vasti_fail(error, VAST_ERR_ARGUMENT, "%zu reports are counted, and the array is NULL", count);
-    for (size_t i = 0; i < count; i++) {
+    // Backwards, so that each pass starts with the reports that are in the cache.
+    for (size_t i = count; i-- > 0;) {
         const vast_island_report *report = &reports[i];
-        if (i + 2 * FETCH_AHEAD < count)
-            vasti_prefetch(report + 2 * FETCH_AHEAD);
+        if (i >= 2 * FETCH_AHEAD)
+            fetch_report(report - 2 * FETCH_AHEAD);
         if (!vasti_body_is_live(s, report->body))
             return refuse_id(report->body, error);
         if (!is_in_limits(report->pos_m, report->velocity_m_s, report->radius_m, report->flags) &&

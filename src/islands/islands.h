@@ -10,6 +10,7 @@
 #include "base/cpu.h"
 #include "base/memory.h"
 #include "islands/extent.h"
+#include "islands/vacancies.h"
 #include "space/fixed.h"
 
 #include <vast/islands.h>
@@ -54,7 +55,7 @@ typedef struct vasti_body_note {
 typedef struct vasti_island_node {
     vasti_extent extent; // From the origin of `island`, which some body under it is in.
     uint32_t island;
-    uint32_t parent;   // Or the next that is unused.
+    uint32_t parent;
     uint32_t child[2]; // A leaf has none, and then its first body.
     uint32_t count;    // Of bodies.
     uint32_t cluster;  // Whose root it is, if any.
@@ -68,7 +69,7 @@ typedef struct vasti_island_node {
 
 typedef struct vasti_cluster {
     uint32_t root;             // None if it is unused.
-    uint32_t next, previous;   // In its island. `next` also lists the unused.
+    uint32_t next, previous;   // In its island.
     uint32_t loose_at;         // Its place in `loose`, if it is not in the tree.
     uint32_t set, next_joined; // Itself and none, but while clusters are joined.
     double apart_since_s;      // From the rest of its island.
@@ -84,13 +85,13 @@ typedef struct vasti_island_origin {
 typedef struct vasti_island {
     vasti_island_origin origin;
     uint32_t world;
-    uint32_t first_cluster; // Or the next that is unused.
-    uint32_t count;         // Of bodies.
-    uint32_t active_at;     // Its place in `active`, if any.
-    uint32_t set;           // Itself, but while islands are merged.
-    bool is_changed;        // Since it was last examined.
-    bool is_measured;       // It is in `measured`, and `extent` holds all that are to merge with it.
-    bool must_cut;          // A link or a contact has merged it with one that it has no room for.
+    uint32_t first_cluster;
+    uint32_t count;     // Of bodies.
+    uint32_t active_at; // Its place in `active`, if any.
+    uint32_t set;       // Itself, but while islands are merged.
+    bool is_changed;    // Since it was last examined.
+    bool is_measured;   // It is in `measured`, and `extent` holds all that are to merge with it.
+    bool must_cut;      // A link or a contact has merged it with one that it has no room for.
     double examine_at_s;
     vasti_extent extent;
     vast_pos next_pos; // Of its origin, while a report is checked.
@@ -138,14 +139,15 @@ struct vast_islands {
     // A leaf's extent is this much wider than its bodies', so that most reports leave the tree as it is.
     double slack_m, slack_m_s;
 
-    // Each pool's count is the most that it has held. There is always room for every body to be an island of its own.
+    // There is always room for every body to be an island of its own.
     VASTI_ARRAY(vasti_ball) balls;
     VASTI_ARRAY(vasti_body_slot) slots;
     VASTI_ARRAY(vasti_island_node) nodes;
     VASTI_ARRAY(vasti_cluster) clusters;
     VASTI_ARRAY(vasti_island) islands;
     VASTI_ARRAY(vasti_island_world) worlds;
-    uint32_t unused_slot, unused_node, unused_cluster, unused_island, unused_world;
+    uint32_t unused_slot, unused_world;
+    vasti_vacancies node_vacancies, cluster_vacancies, island_vacancies;
     size_t cluster_count, island_count, world_count;
 
     uint32_t root;

@@ -2,11 +2,7 @@
 #include "islands/tree.h"
 
 uint32_t vasti_island_create(vast_islands *s, const vasti_island_origin *origin) {
-    uint32_t index = s->unused_island;
-    if (index == VASTI_NO_INDEX)
-        index = (uint32_t)s->islands.count++;
-    else
-        s->unused_island = s->islands.items[index].first_cluster;
+    uint32_t index = vasti_vacancies_take(&s->island_vacancies);
     VASTI_ASSERT(index < s->islands.capacity);
     s->islands.items[index] = (vasti_island){.origin = *origin,
                                              .world = VASTI_NO_INDEX,
@@ -26,8 +22,7 @@ void vasti_island_destroy(vast_islands *s, uint32_t index) {
     if (island->world != VASTI_NO_INDEX)
         s->worlds.items[island->world].island = VASTI_NO_INDEX;
     vasti_island_deactivate(s, index);
-    island->first_cluster = s->unused_island;
-    s->unused_island = index;
+    vasti_vacancies_give(&s->island_vacancies, index);
     s->island_count--;
 }
 
@@ -99,11 +94,7 @@ static void leave_island(vast_islands *s, const vasti_cluster *cluster) {
 }
 
 void vasti_cluster_create(vast_islands *s, uint32_t root, double apart_since_s) {
-    uint32_t index = s->unused_cluster;
-    if (index == VASTI_NO_INDEX)
-        index = (uint32_t)s->clusters.count++;
-    else
-        s->unused_cluster = s->clusters.items[index].next;
+    uint32_t index = vasti_vacancies_take(&s->cluster_vacancies);
     VASTI_ASSERT(index < s->clusters.capacity);
     s->clusters.items[index] = (vasti_cluster){.root = root,
                                                .loose_at = (uint32_t)s->loose.count,
@@ -128,8 +119,7 @@ uint32_t vasti_cluster_destroy(vast_islands *s, uint32_t index) {
     }
     uint32_t root = cluster->root;
     s->nodes.items[root].cluster = cluster->root = VASTI_NO_INDEX;
-    cluster->next = s->unused_cluster;
-    s->unused_cluster = index;
+    vasti_vacancies_give(&s->cluster_vacancies, index);
     s->cluster_count--;
     return root;
 }

@@ -111,8 +111,11 @@ static void search_within(const search *q, branch at) {
         for (uint32_t i = 1; i < at.node->count; i++)
             search_run(q, at.first + i, at.first, at.first + i);
     } else {
-        search_within(q, child_of(q, at, 0));
-        search_within(q, child_of(q, at, 1));
+        for (int i = 0; i < 2; i++) {
+            branch child = child_of(q, at, i);
+            vasti_keys_fetch(q->s, q->keys + child.first, child.node->count, at.node->count);
+            search_within(q, child);
+        }
         search_between(q, child_of(q, at, 0), child_of(q, at, 1));
     }
     note_common_set(q, at);

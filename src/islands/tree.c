@@ -1,21 +1,12 @@
 #include "islands/tree.h"
 
 static uint32_t create_node(vast_islands *s) {
-    uint32_t index = s->unused_node;
-    if (index == VASTI_NO_INDEX)
-        index = (uint32_t)s->nodes.count++;
-    else
-        s->unused_node = s->nodes.items[index].parent;
+    uint32_t index = vasti_vacancies_take(&s->node_vacancies);
     VASTI_ASSERT(index < s->nodes.capacity);
     vasti_island_node *node = &s->nodes.items[index];
     node->parent = node->child[0] = node->child[1] = node->cluster = node->set = VASTI_NO_INDEX;
     node->is_reported = false;
     return index;
-}
-
-static void destroy_node(vast_islands *s, uint32_t index) {
-    s->nodes.items[index].parent = s->unused_node;
-    s->unused_node = index;
 }
 
 static void fit_leaf(const vast_islands *s, vasti_island_node *node) {
@@ -140,7 +131,9 @@ uint32_t vasti_tree_build(vast_islands *s, vasti_tree_key *keys, size_t count, u
     if (count > VASTI_LEAF_BODIES) {
         double width_m;
         size_t before = partition(keys, count, &width_m);
+        vasti_keys_fetch(s, keys, before, count);
         uint32_t first = vasti_tree_build(s, keys, before, island);
+        vasti_keys_fetch(s, keys + before, count - before, count);
         return pair(s, first, vasti_tree_build(s, keys + before, count - before, island));
     }
     uint32_t index = create_node(s);
@@ -160,6 +153,7 @@ size_t vasti_tree_list(const vast_islands *s, uint32_t index, vasti_tree_key *ke
     const vasti_island_node *node = &s->nodes.items[index];
     size_t count = 0;
     if (!vasti_node_is_leaf(node)) {
+        vasti_node_fetch(&s->nodes.items[node->child[1]]);
         count = vasti_tree_list(s, node->child[0], keys);
         return count + vasti_tree_list(s, node->child[1], keys + count);
     }
@@ -176,7 +170,7 @@ void vasti_tree_free(vast_islands *s, uint32_t index) {
         vasti_tree_free(s, node->child[1]);
         vasti_tree_free(s, node->child[0]);
     }
-    destroy_node(s, index);
+    vasti_vacancies_give(&s->node_vacancies, index);
 }
 
 // Hangs `node` where `old` hung from `parent`.
@@ -203,7 +197,7 @@ void vasti_tree_detach(vast_islands *s, uint32_t index) {
         s->clusters.items[parent->cluster].root = sibling;
     }
     replace(s, parent->parent, above, sibling);
-    destroy_node(s, above);
+    vasti_vacancies_give(&s->node_vacancies, above);
     s->nodes.items[index].parent = VASTI_NO_INDEX;
 }
 
@@ -283,7 +277,7 @@ static size_t take_apart(vast_islands *s, uint32_t index, vasti_tree_key *keys) 
     }
     size_t count = take_apart(s, node->child[1], keys);
     count += take_apart(s, node->child[0], keys + count);
-    destroy_node(s, index);
+    vasti_vacancies_give(&s->node_vacancies, index);
     return count;
 }
 

@@ -16,6 +16,16 @@ VASTI_INLINE void vasti_node_fetch(const vasti_island_node *node) {
     vasti_prefetch(&node->is_stale);
 }
 
+// Asks for the bodies of a subtree as the descent reaches one that is small, so that they arrive together.
+VASTI_INLINE void vasti_keys_fetch(const vast_islands *s, const vasti_tree_key *keys, size_t count,
+                                   size_t parent_count) {
+    enum { FEW = 8 * VASTI_LEAF_BODIES };
+    for (size_t i = 0; count <= FEW && parent_count > FEW && i < count; i++) {
+        vasti_prefetch(&s->balls.items[keys[i].item]);
+        vasti_prefetch(&s->balls.items[keys[i].item].flags);
+    }
+}
+
 // A node's extent from an island's origin: its own, or else `room`.
 static inline const vasti_extent *vasti_node_extent(const vast_islands *s, const vasti_island_node *node,
                                                     uint32_t island, vasti_extent *room) {
