@@ -163,8 +163,11 @@ struct vast_islands {
 
     // Of the update in hand.
     double step_s;
-    bool is_new_step; // Its length differs from the last one's.
     vasti_nearness touching, merging, staying;
+    // For extents. It looks at least as far ahead as `staying`, and holds still while the step's length wavers.
+    vasti_nearness searching;
+    bool searches_all;    // It looks farther than it did, so what has not changed may be near.
+    bool is_step_shorter; // So contacts that held an island past the bound may be gone.
     VASTI_ARRAY(vasti_body_note) notes;
     VASTI_ARRAY(vasti_tree_key) keys, sorted_keys;
     VASTI_ARRAY(vasti_extent) set_extents;
@@ -221,6 +224,19 @@ static inline bool vasti_bodies_near(const vasti_ball *a, const vasti_ball *b, v
 static inline bool vasti_extent_is_narrow(const vast_islands *s, const vasti_extent *extent) {
     return vasti_extent_width(extent, s->step_s) <= s->desc.bound_m - 1;
 }
+
+// ---- islands.c
+
+// A sum, so that one test serves, and a NaN fails it.
+static inline bool vasti_body_is_in_limits(vast_dvec3 pos_m, vast_dvec3 velocity, double radius_m, uint64_t flags) {
+    vast_dvec3 sum = vasti_add(vasti_abs(pos_m), vasti_abs(velocity));
+    return sum.x + sum.y + sum.z + radius_m <= VASTI_ISLAND_LIMIT && radius_m >= 0 && flags <= VASTI_BODY_PUBLIC;
+}
+
+// Each fills in the error, and gives its code.
+vast_result vasti_refuse_body(vast_dvec3 pos_m, vast_dvec3 velocity, double radius_m, uint64_t flags,
+                              vast_error *error);
+vast_result vasti_refuse_body_id(vast_body_id id, vast_error *error);
 
 // ---- pools.c
 

@@ -140,14 +140,19 @@ static void watch(vast_islands *s, const vasti_island_node *a, const vasti_islan
         vasti_tree_touch(s, s->clusters.items[a->cluster].root);
 }
 
-static void meet(vast_islands *s, const vasti_island_node *a, const vasti_island_node *b) {
+static bool must_merge(vast_islands *s, const vasti_island_node *a, const vasti_island_node *b) {
+    if (!any_bodies_near(s, a, b, s->merging))
+        return false;
     uint32_t island_a = island_set(s, a->island), island_b = island_set(s, b->island);
-    vasti_nearness near = s->staying;
-    if (island_a != island_b) {
-        vasti_extent merged = merged_extent(s, island_a, island_b);
-        near = has_room(s, &merged, island_a, island_b) ? s->merging : s->touching;
-    }
-    if (any_bodies_near(s, a, b, near))
+    vasti_extent merged = merged_extent(s, island_a, island_b);
+    return has_room(s, &merged, island_a, island_b) || any_bodies_near(s, a, b, s->touching);
+}
+
+static void meet(vast_islands *s, const vasti_island_node *a, const vasti_island_node *b) {
+    bool is_one_island = island_set(s, a->island) == island_set(s, b->island);
+    if (!is_one_island && !vasti_nodes_near(s, a, b, (vasti_nearness){s->merging.gap_m, s->searching.time_s / 2}))
+        return;
+    if (is_one_island ? any_bodies_near(s, a, b, s->staying) : must_merge(s, a, b))
         join(s, a->cluster, b->cluster);
     else if (is_active(s, a) || is_active(s, b))
         watch(s, a, b);
@@ -155,7 +160,7 @@ static void meet(vast_islands *s, const vasti_island_node *a, const vasti_island
 
 // Two nodes that are as the last search left them have nothing new between them.
 static bool has_changed(const vast_islands *s, const vasti_island_node *node) {
-    return node->epoch == s->epoch || s->is_new_step;
+    return node->epoch == s->epoch || s->searches_all;
 }
 
 // The one set that all the clusters under a node are in, if that is known. It spares a dense crowd its pairs.
@@ -175,7 +180,7 @@ static void search_between(vast_islands *s, vasti_island_node *a, vasti_island_n
     if (!has_changed(s, a) && !has_changed(s, b))
         return;
     s->work++;
-    if (!vasti_nodes_near(s, a, b, s->staying))
+    if (!vasti_nodes_near(s, a, b, s->searching))
         return;
     uint32_t set = s->joined.count ? common_set(s, a) : VASTI_NO_INDEX;
     if (set != VASTI_NO_INDEX && set == common_set(s, b))
@@ -185,7 +190,7 @@ static void search_between(vast_islands *s, vasti_island_node *a, vasti_island_n
         return;
     }
     bool opens_a =
-        b->cluster != VASTI_NO_INDEX || (a->cluster == VASTI_NO_INDEX && vasti_node_is_larger(a, b, s->staying));
+        b->cluster != VASTI_NO_INDEX || (a->cluster == VASTI_NO_INDEX && vasti_node_is_larger(a, b, s->searching));
     vasti_island_node *opened = opens_a ? a : b;
     for (int i = 0; i < 2; i++) {
         vasti_island_node *child = &s->nodes.items[opened->child[i]];

@@ -44,11 +44,14 @@ static vast_result reserve(vast_islands *s, vast_error *error) {
 
 static void set_step(vast_islands *s, double step_s) {
     double lead_s = vasti_max(s->desc.lead_s, 2 * step_s), margin_m = s->desc.margin_m;
-    s->is_new_step = step_s != s->step_s;
+    s->is_step_shorter = step_s < s->step_s * (1 - 1e-6);
     s->step_s = step_s;
     s->touching = (vasti_nearness){vasti_min(TOUCHING_GAP_M, margin_m), step_s};
     s->merging = (vasti_nearness){margin_m, lead_s};
     s->staying = (vasti_nearness){2 * margin_m, 2 * lead_s};
+    s->searches_all = s->staying.time_s > s->searching.time_s;
+    if (s->searches_all || s->staying.time_s < s->searching.time_s / 2)
+        s->searching = (vasti_nearness){s->staying.gap_m, s->staying.time_s * 1.125};
 }
 
 static void set_link_flags(vast_islands *s, uint32_t body, uint32_t flags) {
@@ -192,7 +195,7 @@ static bool tend(vast_islands *s, uint32_t index) {
     if (island->must_cut && vasti_island_cut(s, index))
         return false;
     island->must_cut = false;
-    bool may_part = island->is_changed || s->is_new_step, is_idle = vasti_island_split(s, index);
+    bool may_part = island->is_changed || s->is_step_shorter, is_idle = vasti_island_split(s, index);
     vasti_following following = vasti_island_follow(s, index);
     if (following == VASTI_TOO_WIDE && may_part && vasti_island_cut(s, index))
         return false;
@@ -205,7 +208,7 @@ static bool tend(vast_islands *s, uint32_t index) {
         vasti_island_deactivate(s, index);
         return false;
     }
-    bool is_pressing = is_parting || (following != VASTI_WELL_WITHIN && island->is_changed);
+    bool is_pressing = is_parting || following == VASTI_TOO_WIDE || (following == VASTI_WITHIN && island->is_changed);
     s->active.items[island->active_at].due_s = is_pressing ? 0 : island->examine_at_s;
     return true;
 }
@@ -213,7 +216,7 @@ static bool tend(vast_islands *s, uint32_t index) {
 // Islands that this makes join the end of the list, and one that leaves it is replaced by the last.
 static void tend_islands(vast_islands *s) {
     for (size_t i = 0; i < s->active.count;)
-        i += (s->active.items[i].due_s > s->clock_s && !s->is_new_step) || tend(s, s->active.items[i].island);
+        i += s->active.items[i].due_s > s->clock_s || tend(s, s->active.items[i].island);
 }
 
 vast_result vast_islands_update(vast_islands *s, const vast_island_link *links, size_t link_count, double step_s,

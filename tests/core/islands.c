@@ -169,6 +169,40 @@ TEST(a_body_that_is_blown_towards_a_sleeper_joins_it_before_the_step) {
     toy_destroy(&t);
 }
 
+TEST(a_body_that_creeps_joins_at_the_margin_after_any_sleep) {
+    // It may be woken by its own report, or share an island with one that is removed or linked first.
+    for (int kind = 0; kind < 4; kind++) {
+        toy t = toy_create("0,0,0", 3, NULL);
+        toy_body *a = toy_add(&t, STILL, STILL, 1, 0), *b = toy_add(&t, V(4.1005, 0, 0), STILL, 1, 0);
+        toy_body *other = toy_add(&t, V(-1, 0, 0), STILL, 1, 0);
+        a->is_asleep = b->is_asleep = other->is_asleep = true;
+        toy_run(&t, kind ? 5 : 0.1);
+        if (kind == 2)
+            toy_remove(&t, other);
+        if (kind == 3)
+            toy_link(&t, a, other);
+        toy_run(&t, 0.1);
+        toy_kick(&t, a, V(0.06, 0, 0));
+        int steps = 0;
+        for (; !toy_together(a, b) && steps < 1000; steps++)
+            toy_run(&t, TICK_S);
+        // 100.5 mm, less a lead of 6 mm, at 1 mm a step.
+        assert_int_equal(steps, 96);
+        toy_destroy(&t);
+    }
+}
+
+TEST(a_longer_step_looks_farther_ahead) {
+    toy t = toy_create("0,0,0", 2, NULL);
+    toy_body *a = toy_add(&t, STILL, V(50, 0, 0), 1, 0), *b = toy_add(&t, V(45, 0, 0), STILL, 1, 0);
+    for (int i = 0; i < 3; i++)
+        toy_update(&t, TICK_S);
+    assert_false(toy_together(a, b));
+    toy_update(&t, 1);
+    assert_true(toy_together(a, b));
+    toy_destroy(&t);
+}
+
 TEST(fixed_bodies_join_only_through_one_that_moves) {
     toy t = toy_create("0,0,0", 3, NULL);
     toy_body *a = toy_add(&t, STILL, STILL, 5, VAST_BODY_FIXED);
@@ -564,6 +598,7 @@ RUN_TESTS(CASE(slow_motion_does_not_freeze_in_floats), CASE(neighbours_share_an_
           CASE(the_larger_island_survives_a_merge_and_the_larger_part_a_split),
           CASE(a_link_holds_until_it_is_left_out_even_between_sleepers),
           CASE(a_body_that_is_blown_towards_a_sleeper_joins_it_before_the_step),
+          CASE(a_body_that_creeps_joins_at_the_margin_after_any_sleep), CASE(a_longer_step_looks_farther_ahead),
           CASE(fixed_bodies_join_only_through_one_that_moves),
           CASE(a_pebble_joins_a_ball_of_ten_kilometres_as_it_touches),
           CASE(neighbours_are_told_apart_in_groups_that_are_1e20_m_from_each_other),

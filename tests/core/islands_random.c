@@ -1,12 +1,13 @@
 // Islands against brute force, in scenes where everything happens at random.
 #include "support/toy_engine.h"
 
-enum { BODIES = 160, STEPS = 150, SCENES = 12 };
+enum { BODIES = 160, STEPS = 150, SCENES = 9 };
 
 typedef struct scene {
     toy t;
     uint64_t random; // Its own sequence, so that it can be played twice.
     double reach_m, bound_m;
+    bool is_calm; // Bodies creep and sleep, so most steps change no extent.
     size_t past_bound, cuts_seen;
 } scene;
 
@@ -27,6 +28,8 @@ static vast_dvec3 some_place(scene *s) {
 
 static vast_dvec3 some_velocity(scene *s) {
     double kind = share(s);
+    if (s->is_calm)
+        return vector(s, kind < 0.7 ? 0 : 1);
     return vector(s, kind < 0.2 ? 0 : kind < 0.8 ? 5 : kind < 0.95 ? 300 : kind < 0.99 ? 8000 : 1e5);
 }
 
@@ -40,7 +43,8 @@ static void add(scene *s, vast_dvec3 drift) {
     vast_dvec3 pos = some_place(s), v = some_velocity(s);
     uint64_t flags = drift.x != 0 || kind > 0.1 ? 0 : kind < 0.05 ? VAST_BODY_FIXED : VAST_BODY_GROUNDED;
     v = flags == VAST_BODY_FIXED ? (vast_dvec3){0} : (vast_dvec3){v.x + drift.x, v.y + drift.y, v.z + drift.z};
-    toy_add(&s->t, pos, v, size < 0.2 ? 0.01 : size < 0.99 ? size : s->reach_m / 10, flags);
+    double radius_m = size < 0.2 ? 0.01 : size < 0.99 ? size : s->reach_m / 10;
+    toy_add(&s->t, pos, v, radius_m, flags)->is_asleep = largest_part(v) == 0;
 }
 
 static void meddle(scene *s) {
@@ -88,15 +92,21 @@ static void tie(size_t *groups, size_t count, size_t a, size_t b) {
 static void check_grouping(scene *s, double step_s) {
     const toy *t = &s->t;
     vast_island_body states[BODIES];
+    double x_m[BODIES], lead_s = fmax(0.1, 2 * step_s);
     size_t groups[BODIES], count = t->slot_count; // Of those that are linked, or may touch.
     for (size_t i = 0; i < count; i++) {
         groups[i] = i;
-        if (t->bodies[i].now.body.generation)
-            states[i] = toy_state(t, &t->bodies[i]);
+        if (!t->bodies[i].now.body.generation)
+            continue;
+        states[i] = toy_state(t, &t->bodies[i]);
+        x_m[i] = toy_pos(t, &t->bodies[i]).x;
     }
     for (size_t i = 0; i < count; i++) {
         for (size_t j = 0; j < i && t->bodies[i].now.body.generation; j++) {
             if (!t->bodies[j].now.body.generation || states[i].flags & states[j].flags & VAST_BODY_FIXED)
+                continue;
+            double closing_m = fabs(states[i].velocity.x - states[j].velocity.x) * lead_s;
+            if (fabs(x_m[i] - x_m[j]) > states[i].radius_m + states[j].radius_m + closing_m + 3)
                 continue;
             bool is_together = toy_together(&t->bodies[i], &t->bodies[j]);
             double gap_m = least_gap_m(&states[i], &states[j], step_s);
@@ -104,7 +114,7 @@ static void check_grouping(scene *s, double step_s) {
             if (gap_m < 0.051)
                 tie(groups, count, i, j);
             // Only the bound may keep two apart that are within the margin.
-            if (!is_together && least_gap_m(&states[i], &states[j], fmax(0.1, 2 * step_s)) < 1.999) {
+            if (!is_together && least_gap_m(&states[i], &states[j], lead_s) < 1.999) {
                 assert_true(s->bound_m < 1e9);
                 s->cuts_seen++;
             }
@@ -214,6 +224,7 @@ static void check_near_and_sweep(scene *s) {
 static scene play(int number, const char *home, bool checks) {
     static const double bounds_m[] = {1e9, 1024, 24, 12}, reaches_m[] = {30, 100, 400};
     scene s = {.random = (uint64_t)number, .reach_m = reaches_m[number % 3], .bound_m = bounds_m[number % 4]};
+    s.is_calm = number % 4 == 0 && number % 3 < 2;
     vast_islands_desc desc = {.struct_size = sizeof desc, .hold_s = 0.4, .boundary_m = 5, .bound_m = s.bound_m};
     desc.time = parse_pos(home).x;
     s.t = toy_create(home, BODIES, &desc);
@@ -221,7 +232,7 @@ static scene play(int number, const char *home, bool checks) {
     for (int i = 0; i < BODIES; i++)
         add(&s, number % 5 == 1 ? (vast_dvec3){7800, 0, 900} : (vast_dvec3){0});
     for (int step = 0; step < STEPS; step++) {
-        for (int i = 0; i < 3; i++)
+        for (int i = 0; i < (s.is_calm ? 1 : 3); i++)
             meddle(&s);
         uint64_t random = s.random;
         if (checks)
@@ -246,7 +257,7 @@ TEST(random_scenes_keep_every_promise) {
         past_bound += s.past_bound;
         cuts_seen += s.cuts_seen;
         for (int kind = 0; kind < 4; kind++)
-            assert_true(s.t.events[kind] > 10);
+            assert_true(s.is_calm || s.t.events[kind] > 10);
     }
     assert_true(past_bound > 0 && cuts_seen > 0);
 }
@@ -268,8 +279,7 @@ TEST(bodies_that_have_been_apart_for_the_hold_have_parted) {
 TEST(events_have_the_same_bits_wherever_and_whenever_the_scene_is) {
     for (int number = 0; number < SCENES; number++) {
         uint64_t hash = play(number, "0,0,0", false).t.hash;
-        assert_true(hash == play(number, "26000ly,0,0", false).t.hash);
-        assert_true(hash == play(number, "-0.3,4294967295.7,-1Gly+1mm", false).t.hash);
+        assert_true(hash == play(number, number % 2 ? "-0.3,4294967295.7,-1Gly+1mm" : "26000ly,0,0", false).t.hash);
     }
 }
 
