@@ -49,7 +49,8 @@ typedef struct vast_observer {
     vast_dvec3 velocity;     ///< Metres a second.
     uint64_t ignored_layers; ///< Bit i set: wants nothing of layer i. A land's finer tiles go with layer 0.
     /// In a land: it wants only the finest ground and the plants within this along the ground, however high it is. That
-    /// is all that a server's physics needs. Default: it wants all that a camera there would draw.
+    /// is all that a server's physics needs. If it ignores the plants and the finest levels, it wants the next level
+    /// alone. Default: it wants all that a camera there would draw.
     double physics_radius_m;
     double detail; ///< In a land: the `detail` of its camera, so that finer tiles load farther off. Default 1.
 } vast_observer;

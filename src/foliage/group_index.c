@@ -47,7 +47,8 @@ void vasti_group_index_remove(vast_foliage *foliage, size_t group) {
     vasti_group *gone = &foliage->groups.items[group];
     const vasti_group *last = &foliage->groups.items[foliage->groups.count - 1];
     const vast_cell_key key = key_of(foliage, &gone->corner), moved = key_of(foliage, &last->corner);
-    vasti_members *first = first_in(foliage, &key), **link = &first;
+    vasti_members *first = foliage->groups.items[vasti_cell_map_get(&foliage->group_by_cube, &key) - 1].members;
+    vasti_members **link = &first;
     while (*link != gone->members)
         link = &(*link)->next_in_cube;
     *link = gone->members->next_in_cube;

@@ -71,7 +71,7 @@ struct vasti_scenery {
 
     // scenery_survey.c
     uint32_t tier_levels[VASTI_MOST_TIERS], tier_count;
-    double lean_m; // How far from its root a plant may be solid, or zero if none is.
+    double solid_reach_m, lean_m; // How far from its root a plant may be solid, at scale 1 and at any. Zero if none is.
     uint64_t terrain_seen, foliage_seen;
 
     // scenery_observers.c

@@ -17,7 +17,10 @@
 // A member's colliders reach this far past it, and as far again as this acceleration takes it in a step.
 #define SKIN_M 0.25
 #define SKIN_M_S2 20.0
-// Placed plants may stand this far off the ground.
+// The land is loaded at least this far round a member, for the game's own questions.
+#define LOADED_ROUND_M 8.0
+// Placed plants may be this large, and stand this far off the ground.
+#define LARGEST_PLACED_SCALE 2.0
 #define PLANT_HEADROOM_M 16.0
 // A member is grounded within this of what it may touch, and stays so within twice this.
 #define GROUNDED_WITHIN_M 32.0
@@ -27,18 +30,27 @@
 enum { LEVELS_A_TIER = 3 };
 #define CLOSEST_COARSE_SAMPLES_M 64.0
 
-static double lean_of(const vast_land *land) {
-    double extent_m = 0, scale = 2;
-    for (size_t i = 0; i < land->foliage->kind_count; i++) {
-        const vast_shape *shape = &land->foliage->kinds[i].shape;
+static double solid_reach_m(const vast_foliage *foliage) {
+    double reach_m = 0;
+    for (size_t i = 0; i < foliage->kind_count; i++) {
+        const vast_shape *shape = &foliage->kinds[i].shape;
         const vast_dvec3 a = vasti_abs(vasti_widen(shape->a)), b = vasti_abs(vasti_widen(shape->b)),
                          corner = {vasti_max(a.x, b.x), vasti_max(a.y, b.y), vasti_max(a.z, b.z)};
         if (vasti_shape_solid(shape))
-            extent_m = vasti_max(extent_m, vasti_length(corner) + shape->radius_m);
+            reach_m = vasti_max(reach_m, vasti_length(corner) + shape->radius_m);
     }
-    for (size_t i = 0; i < land->rules->current->count; i++)
-        scale = vasti_max(scale, land->rules->current->items[i].max_scale);
-    return extent_m * scale;
+    return reach_m;
+}
+
+// A rule may come at any time.
+static void allow_for_rules(vasti_scenery *scenery) {
+    const vasti_rules *rules = scenery->land->rules->current;
+    double lean_m = scenery->lean_m;
+    for (size_t i = 0; i < rules->count; i++)
+        lean_m = vasti_max(lean_m, rules->items[i].max_scale * scenery->solid_reach_m);
+    for (size_t i = 0; lean_m > scenery->lean_m && i < scenery->visitors.count; i++)
+        scenery->visitors.items[i].outlook.age_s = HUGE_VAL;
+    scenery->lean_m = lean_m;
 }
 
 void vasti_survey_prepare(vasti_scenery *scenery) {
@@ -49,7 +61,9 @@ void vasti_survey_prepare(vasti_scenery *scenery) {
         scenery->tier_levels[scenery->tier_count++] = top - LEVELS_A_TIER;
     if (top > 0)
         scenery->tier_levels[scenery->tier_count++] = top;
-    scenery->lean_m = lean_of(scenery->land);
+    scenery->solid_reach_m = solid_reach_m(scenery->land->foliage);
+    scenery->lean_m = LARGEST_PLACED_SCALE * scenery->solid_reach_m;
+    allow_for_rules(scenery);
 }
 
 // ---- What is in a ball
@@ -156,9 +170,8 @@ static vast_result look(const vast_physics *physics, const vast_actor *actor, do
     if (!needs_finest && is_over_land)
         VASTI_TRY(go_down_tiers(scenery, &made, headroom_m, outlook->wishes[0].radius_m > 0, &needs_finest, error));
     if (needs_finest)
-        made.wishes[0] = vasti_wish_for(scenery, 0, &made.centre, radius_m);
-    made.is_grounded = ground.is_near || (ground.lacks && needs_finest) ||
-                       has_solid_in(scenery, &made.centre, made.radius_m + headroom_m);
+        made.wishes[0] = vasti_wish_for(scenery, 0, &made.centre, vasti_max(radius_m, made.radius_m + LOADED_ROUND_M));
+    made.is_grounded = ground.is_near || has_solid_in(scenery, &made.centre, made.radius_m + headroom_m);
     made.is_complete = !ground.lacks && !(ground.is_near && lacks_plants(scenery, &made.centre, radius_m));
     made.age_s = made.is_complete && ground.is_near && !ground.is_guessed ? -HUGE_VAL : 0;
     *outlook = made;
@@ -291,6 +304,7 @@ static vast_result load_for_members(vast_physics *physics, double step_s, vast_e
 vast_result vasti_scenery_survey(vast_physics *physics, double step_s, vast_error *error) {
     const vasti_scenery *scenery = physics->scenery;
     VASTI_TRY(read_members(physics, step_s, error));
+    allow_for_rules(physics->scenery);
     VASTI_TRY(renew_outlooks(physics, step_s, error));
     if (physics->desc.loader)
         VASTI_TRY(load_for_members(physics, step_s, error));

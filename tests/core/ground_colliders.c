@@ -207,6 +207,26 @@ TEST(actors_are_never_late_at_any_speed_or_after_a_teleport) {
     finish(&m);
 }
 
+TEST(a_slow_actor_takes_up_to_four_pieces_and_a_fast_one_four_or_five) {
+    moor m;
+    start(&m, (moor_desc){0});
+    assert_ok(moor_load(&m, 0, 0, 200));
+    size_t pieces = 0;
+    for (int i = 0; i < 100; i++) {
+        // These pieces are half as wide as the default layout's, so it goes half as fast.
+        const vast_dvec3 at = random_vector(100);
+        const double turn = random_between(0, 2 * M_PI);
+        vast_actor actor = actor_at(&m, at.x, 0, at.z, 1);
+        assert_ok(update(&actor, 1));
+        assert_in_range(e.events.live_count, 1, 4);
+        actor.velocity = (vast_dvec3){150 * cos(turn), 0, 150 * sin(turn)};
+        assert_ok(update(&actor, 1));
+        pieces += e.events.live_count;
+    }
+    assert_near((double)pieces / 100, 4.5, 0.5);
+    finish(&m);
+}
+
 TEST(each_group_has_its_own_pieces) {
     moor m;
     start(&m, (moor_desc){0});
@@ -438,7 +458,8 @@ TEST(a_full_allocator_leaks_nothing_and_steady_updates_take_none) {
 
 RUN_TESTS(CASE(pieces_cover_the_finest_ground_once_with_insets_and_across_a_rings_seam),
           CASE(a_flat_piece_is_a_small_heightfield_that_is_cut_from_its_least_corner),
-          CASE(actors_are_never_late_at_any_speed_or_after_a_teleport), CASE(each_group_has_its_own_pieces),
+          CASE(actors_are_never_late_at_any_speed_or_after_a_teleport),
+          CASE(a_slow_actor_takes_up_to_four_pieces_and_a_fast_one_four_or_five), CASE(each_group_has_its_own_pieces),
           CASE(an_actor_that_sways_over_the_edge_of_a_piece_takes_it_once),
           CASE(a_shape_replaces_the_pieces_that_it_changes_and_no_others),
           CASE(coarse_ground_never_stands_in_for_finer_that_is_not_loaded),

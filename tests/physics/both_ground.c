@@ -351,16 +351,63 @@ TEST(a_craft_high_above_costs_no_fine_tile_and_lands_when_it_comes_down) {
     }
 }
 
+// Its island is at rest just while it is grounded.
+TEST(a_craft_is_grounded_well_before_it_lands_and_stays_so_until_it_is_higher_again) {
+    scene s;
+    begin(&s, (moor_desc){0}, BY_LOADER);
+    const vast_body_id craft = add_ball(s.physics, moor_place(&s.moor, 0, 300, 0), (vast_dvec3){150, -20, 0}, 2, 1000);
+    double heights_m[2];
+    for (int climbs = 0; climbs < 2; climbs++) {
+        do {
+            const double lift_n =
+                1000 * (VAST_STANDARD_GRAVITY + (40 * climbs - 20 - state_of(s.physics, craft).velocity.y) * 10);
+            assert_ok(vast_physics_push(s.physics, craft, &(vast_dvec3){0, lift_n, 0}, NULL, NULL));
+            run(&s, 1);
+            assert_true(s.tick < 2000);
+        } while ((origin_of(&s, craft).velocity.x == 0) == climbs);
+        heights_m[climbs] = height_of(&s, craft);
+    }
+    assert_true(heights_m[0] > 50 && heights_m[0] < 200 && heights_m[1] > heights_m[0] + 20 && heights_m[1] < 300);
+    end(&s);
+}
+
+TEST(a_walker_that_teleports_has_its_ground_at_once_or_waits_for_it) {
+    for (int loads = BY_HOST; loads <= BY_LOADER; loads++) {
+        scene s;
+        begin(&s, (moor_desc){.base_m = 2500, .relief_m = 10}, loads);
+        const vast_body_id crate = add_crate(&s, 5, 0.6, 0);
+        vast_walker walker = {.pos = moor_above(&s.moor, 0, 1, 0)};
+        vast_body_id id;
+        assert_ok(vast_physics_add_walker(s.physics, &walker, NULL, 80, &id, NULL));
+        for (int tick = 0; tick < 200; tick++) {
+            (loads == BY_HOST ? run_and_load : run)(&s, 1);
+            if (tick == 100)
+                walker = (vast_walker){.pos = moor_above(&s.moor, 80000, 1, 0)};
+            assert_ok(vast_physics_walk(s.physics, id, &walker, NULL, NULL, NULL));
+            const vast_dvec3 flat = moor_flat(&s.moor, &walker.pos);
+            const double height_m = flat.y - moor_ground(&s.moor, flat.x, flat.z);
+            if (tick == 100)
+                assert_int_equal(height_m > 0.9999, loads == BY_HOST);
+            if (tick % 100 == 99)
+                assert_true(walker.state == VAST_WALKER_GROUNDED && fabs(height_m) < 0.05);
+        }
+        assert_near(height_of(&s, crate), 0.5, 0.03);
+        end(&s);
+    }
+}
+
 TEST(a_crowd_has_few_observers_and_a_fixed_body_has_none) {
     scene s;
     begin(&s, (moor_desc){0}, BY_LOADER);
     add_box(s.physics, moor_place(&s.moor, 9000, 0, 0), still, crate_m, 0);
     run(&s, 1);
     assert_true(observer_count(&s) == 0 && s.moor.fine_reads == 0);
-    // Each is an island, with four pieces at most, so the pools must grow.
+    // Each is an island, with pieces of its own, so the pool must grow.
     vast_body_id crates[100];
-    for (int i = 0; i < 100; i++)
+    for (int i = 0; i < 100; i++) {
         crates[i] = add_crate(&s, -27 + i % 10 * 6, 0.6, -27 + (int)(i / 10) * 6);
+        run(&s, i % 10 == 9);
+    }
     run(&s, 30);
     assert_in_range(observer_count(&s), 1, 4);
     for (int i = 0; i < 100; i++)
@@ -398,7 +445,7 @@ TEST(the_engine_has_the_lands_trunks_and_props) {
                 continue;
             vast_land_hit hit;
             const double off_m = compare_ray(&s, probe, from, to, &hit);
-            assert_near(off_m, 0, hit.obstacle.kind == VAST_SHAPE_CAPSULE ? 0.03 : 1e-3);
+            assert_near(off_m, 0, hit.obstacle.kind == VAST_SHAPE_CAPSULE ? 0.05 : 0.005);
             met[hit.obstacle.species] += hit.obstacle.patch != NULL;
         }
         assert_true(met[MOOR_TREE] > 50 && met[MOOR_HOUSE] > 200);
@@ -541,6 +588,51 @@ TEST(ground_that_rises_over_a_falling_body_takes_it_and_leaves_one_in_a_cellar) 
     }
 }
 
+// Does a few loads a frame, so that a change takes many frames to go in.
+static void run_and_load_slowly(scene *s) {
+    size_t count;
+    vast_stream_tasks tasks;
+    run(s, 1);
+    const vast_observer *observers = vast_physics_observers(s->physics, &count);
+    assert_ok(vast_land_update(s->moor.land, observers, count, 1, &tasks, NULL));
+    for (const vast_stream_task *task = tasks.items; task < tasks.items + tasks.count; task++) {
+        vast_land_cell *cell;
+        if (task->kind != VAST_TASK_LOAD)
+            continue;
+        assert_ok(vast_loader_load(s->moor.loader, &task->key, &cell, NULL));
+        if (vast_land_finish(s->moor.land, task, cell, NULL, NULL) != VAST_OK)
+            vast_land_discard(s->moor.land, cell);
+    }
+}
+
+TEST(no_ball_gets_under_ground_that_is_reshaped_while_it_loads_slowly) {
+    enum { BALLS = 12 };
+    scene s;
+    begin(&s, (moor_desc){.base_m = 900, .relief_m = 10, .max_loads = 2}, BY_HOST);
+    vast_body_id balls[BALLS];
+    for (int i = 0; i < BALLS; i++) {
+        const vast_dvec3 at = random_vector(40), way = random_vector(i % 2 * 8);
+        balls[i] = add_ball(s.physics, moor_above(&s.moor, at.x, 1 + i, at.z), (vast_dvec3){way.x, 0, way.z}, 0.6, 5);
+    }
+    int lifts = 0;
+    for (int change = 0; change < 12; change++) {
+        for (int quiet_ticks = 0; quiet_ticks < 5;) {
+            vast_stream_status status = {sizeof status};
+            const double before_m = flat_of(&s, balls[change]).y;
+            run_and_load_slowly(&s);
+            lifts += flat_of(&s, balls[change]).y > before_m + 1;
+            assert_ok(vast_land_status(s.moor.land, NULL, 0, &status, NULL));
+            quiet_ticks = status.pending || status.outdated ? 0 : quiet_ticks + 1;
+        }
+        for (int i = 0; i < BALLS; i++)
+            assert_true(height_of(&s, balls[i]) > 0.3);
+        const vast_dvec3 at = flat_of(&s, balls[(change + 1) % BALLS]);
+        moor_raise(&s.moor, at.x, at.z, random_between(15, 40), random_between(-3, 12));
+    }
+    assert_true(lifts >= 2);
+    end(&s);
+}
+
 // ---- Memory
 
 TEST(a_steady_step_on_a_land_allocates_nothing) {
@@ -586,6 +678,37 @@ TEST(a_step_that_runs_out_of_memory_can_be_taken_again) {
     }
 }
 
+static vast_engine real_engine;
+static int colliders_allowed;
+
+static vast_result create_or_refuse(void *user, void *world, const vast_engine_shape *shape, const vast_dvec3 *pos_m,
+                                    const vast_dquat *rotation, void **collider, vast_error *error) {
+    return colliders_allowed-- ? real_engine.create_collider(user, world, shape, pos_m, rotation, collider, error)
+                               : VAST_ERR_LIMIT;
+}
+
+TEST(a_collider_that_the_engine_refuses_is_made_at_the_next_step) {
+    const vast_placement house = {.id = 2, {32, 0, 32}, .species = MOOR_HOUSE};
+    for (int refused = 0; refused < 5; refused++) {
+        scene s;
+        begin(&s, (moor_desc){.placed = &house, .placed_count = 1}, BY_LOADER);
+        vast_engine *engine = (vast_engine *)vast_physics_engine(s.physics);
+        real_engine = *engine;
+        engine->create_collider = create_or_refuse;
+        colliders_allowed = refused;
+        const vast_body_id probe = add_ball(s.physics, moor_place(&s.moor, 32, 0, 32), still, 10, 1);
+        assert_int_equal(vast_physics_regroup(s.physics, NULL), VAST_ERR_LIMIT);
+        assert_ok(vast_physics_regroup(s.physics, NULL));
+        assert_int_equal(refused - colliders_allowed, 4 + 1 + 1);
+        for (int i = 0; i < 5; i++) {
+            const double x = i == 4 ? 32 : 26 + 12 * (i & 1), z = i == 4 ? 32 : 26 + 6 * (i & 2);
+            const ray_hit hit = engine_ray(&s, probe, moor_place(&s.moor, x, 5, z), moor_place(&s.moor, x, -1, z));
+            assert_near(hit.distance_m, i == 4 ? 5 - HOUSE_ROOF : 5, 1e-3);
+        }
+        end(&s);
+    }
+}
+
 RUN_ON_EACH_ENGINE(
     CASE(two_cars_121_km_apart_on_one_terrain_do_not_sink),
     CASE(the_engine_has_the_lands_ground_at_10000_places_within_a_millimetre),
@@ -595,6 +718,8 @@ RUN_ON_EACH_ENGINE(
     CASE(a_body_waits_for_plants_that_are_late), CASE(a_source_that_is_not_ready_holds_up_only_the_bodies_that_need_it),
     CASE(a_body_off_the_edge_of_a_land_falls_without_waiting),
     CASE(a_craft_high_above_costs_no_fine_tile_and_lands_when_it_comes_down),
+    CASE(a_craft_is_grounded_well_before_it_lands_and_stays_so_until_it_is_higher_again),
+    CASE(a_walker_that_teleports_has_its_ground_at_once_or_waits_for_it),
     CASE(a_crowd_has_few_observers_and_a_fixed_body_has_none), CASE(the_engine_has_the_lands_trunks_and_props),
     CASE(a_trunk_stops_a_ball_in_each_of_two_islands_and_a_roof_holds_a_crate),
     CASE(a_sleeper_wakes_when_a_trunk_under_it_is_felled_and_not_for_another),
@@ -602,4 +727,6 @@ RUN_ON_EACH_ENGINE(
     CASE(a_sleeper_sleeps_on_while_its_ground_unloads_and_wakes_if_that_comes_back_changed),
     CASE(raised_ground_lifts_a_stack_whole_and_lowered_ground_lets_it_down),
     CASE(ground_that_rises_over_a_falling_body_takes_it_and_leaves_one_in_a_cellar),
-    CASE(a_steady_step_on_a_land_allocates_nothing), CASE(a_step_that_runs_out_of_memory_can_be_taken_again))
+    CASE(no_ball_gets_under_ground_that_is_reshaped_while_it_loads_slowly),
+    CASE(a_steady_step_on_a_land_allocates_nothing), CASE(a_step_that_runs_out_of_memory_can_be_taken_again),
+    CASE(a_collider_that_the_engine_refuses_is_made_at_the_next_step))

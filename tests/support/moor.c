@@ -78,6 +78,7 @@ vast_result moor_create(moor *m, moor_desc desc) {
                                  .rule_count = desc.per_hectare > 0,
                                  .plant_radius_m = 200,
                                  .horizon_m = 2000,
+                                 .max_loads = desc.max_loads,
                                  .ground = &ground,
                                  .prop_mesh_count = 1,
                                  .prop_meshes = &house};

@@ -15,6 +15,7 @@ typedef struct moor_desc {
     double base_m, relief_m; // With no relief it is level.
     double per_hectare;
     uint64_t samples; // A side. Default: endless.
+    uint64_t max_loads;
     const vast_terrain_inset *inset;
     // Each is in flat metres, with its y above the ground.
     const vast_placement *placed;

@@ -50,8 +50,7 @@ typedef struct vast_ground_events {
     size_t left_count;
     const uint32_t *entered; ///< Slots that need one.
     size_t entered_count;
-    /// By slot. It never moves, and a piece keeps its own heights until it leaves, so an engine may borrow them. Make
-    /// its old collider go before the engine next reads them.
+    /// By slot. It never moves, and a piece stays as it is until it leaves, so an engine may borrow its heights.
     const vast_ground_piece *pool;
     size_t live_count;
     /// The indices, rising, of the actors that may reach ground in this step which is not loaded. Hold them still.
