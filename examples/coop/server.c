@@ -5,12 +5,12 @@
 
 #include <stdio.h>
 
-static const char USAGE[] =
-    "usage: coop_server [--save FILE] [--bind ADDRESS] [--port NUMBER] [--save-every SECONDS] [--regrow SECONDS]";
+static const char USAGE[] = "usage: coop_server [--save FILE] [--bind ADDRESS] [--port NUMBER]\n"
+                            "                   [--save-every SECONDS] [--regrow SECONDS] [--timeout SECONDS]";
 
 typedef struct options {
     const char *save, *bind;
-    double port, save_every_s, regrow_s;
+    double port, save_every_s, regrow_s, timeout_s;
 } options;
 
 typedef struct guest {
@@ -22,20 +22,27 @@ typedef struct guest {
 static game g = {.saved.clock.rate = TICK_RATE};
 static guest guests[NET_MAX_LINKS];
 
+static bool is_number(char **words, const char *name, double *number, double low, double high) {
+    return strcmp(words[0], name) == 0 && words[1] && parse_numbers(words[1], number, 1, low, high);
+}
+
 static options read_options(char **words) {
-    options o = {.save = "coop.vsave", .bind = "127.0.0.1", .port = 7717, .save_every_s = 30, .regrow_s = 120};
-    for (; words[0]; words += 2) {
-        const char *name = words[0], *value = words[1];
-        if (value && strcmp(name, "--save") == 0)
-            o.save = value;
-        else if (value && strcmp(name, "--bind") == 0)
-            o.bind = value;
-        else if (!value ||
-                 !((strcmp(name, "--port") == 0 && parse_numbers(value, &o.port, 1, 0, 65535)) ||
-                   (strcmp(name, "--save-every") == 0 && parse_numbers(value, &o.save_every_s, 1, 0.1, 1e9)) ||
-                   (strcmp(name, "--regrow") == 0 && parse_numbers(value, &o.regrow_s, 1, 0, 1e9))))
+    options o = {.save = "coop.vsave",
+                 .bind = "127.0.0.1",
+                 .port = 7717,
+                 .save_every_s = 30,
+                 .regrow_s = 120,
+                 .timeout_s = NET_TIMEOUT_S};
+    for (; words[0]; words += 2)
+        if (words[1] && strcmp(words[0], "--save") == 0)
+            o.save = words[1];
+        else if (words[1] && strcmp(words[0], "--bind") == 0)
+            o.bind = words[1];
+        else if (!is_number(words, "--port", &o.port, 0, 65535) &&
+                 !is_number(words, "--save-every", &o.save_every_s, 0.1, 1e9) &&
+                 !is_number(words, "--regrow", &o.regrow_s, 0, 1e9) &&
+                 !is_number(words, "--timeout", &o.timeout_s, 0.1, 1e9))
             quit(USAGE);
-    }
     return o;
 }
 
@@ -134,7 +141,7 @@ static bool save(void) {
 int main(int count, char **words) {
     const options o = read_options(words + (count > 0));
     console_open();
-    const uint16_t port = net_listen(o.bind, (uint16_t)o.port);
+    const uint16_t port = net_listen(o.bind, (uint16_t)o.port, o.timeout_s);
     g.regrow_s = o.regrow_s;
     server_open(&g, o.save);
     printf("listening on %s port %u\n", o.bind, port);

@@ -10,10 +10,10 @@ static ENetHost *host;
 static size_t unacknowledged;
 static char last_text[TEXT_SIZE];
 
-static void open_host(void) {
+static void open_host(size_t peers) {
     ENetAddress own = {0};
     assert_int_equal(enet_address_set_host_ip(&own, "127.0.0.1"), 0);
-    host = enet_host_create(&own, 32, CHANNEL_COUNT, 0, 0);
+    host = enet_host_create(&own, peers, CHANNEL_COUNT, 0, 0);
     assert_non_null(host);
     host->checksum = enet_crc32;
     enter_scratch_folder();
@@ -26,11 +26,7 @@ static int close_all(void **state) {
     return 0;
 }
 
-// Every link also gets a byte that means nothing, since a silent one is closed.
 static void service(void) {
-    for (ENetPeer *peer = host->peers; peer < host->peers + host->peerCount; peer++)
-        if (peer->state == ENET_PEER_STATE_CONNECTED)
-            enet_peer_send(peer, CHANNEL_THINGS, enet_packet_create("", 1, ENET_PACKET_FLAG_UNSEQUENCED));
     for (ENetEvent event; enet_host_service(host, &event, 0) > 0;)
         if (event.type == ENET_EVENT_TYPE_RECEIVE) {
             if (event.channelID == CHANNEL_TEXT)
@@ -44,12 +40,14 @@ static void count_off(ENetPacket *packet) {
     unacknowledged--;
 }
 
-// Returns once the other end has it.
+// If it `waits`, it returns once the other end has all that was sent, or has hung up.
 static void put(ENetPeer *peer, uint8_t channel, const void *bytes, size_t size, bool waits) {
     ENetPacket *packet = enet_packet_create(bytes, size, ENET_PACKET_FLAG_RELIABLE);
     packet->freeCallback = count_off;
     unacknowledged++;
-    assert_int_equal(enet_peer_send(peer, channel, packet), 0);
+    enet_peer_timeout(peer, 0, 600000, 600000);
+    if (enet_peer_send(peer, channel, packet) != 0)
+        enet_packet_destroy(packet);
     AWAIT(!waits || (service(), unacknowledged == 0));
 }
 
@@ -59,7 +57,7 @@ static void say(ENetPeer *peer, const char *text) {
 
 // Every size up to past the largest of the game's own, on every channel. Controls of the right size ask for no pace.
 static void put_garbage(ENetPeer *peer) {
-    uint8_t bytes[sizeof(roster_packet) + 8];
+    uint8_t bytes[sizeof(roster_packet) + 8] = {0};
     for (size_t size = 0; size <= sizeof bytes; size++)
         for (int channel = 0; channel < CHANNEL_COUNT; channel++) {
             for (size_t i = 0; i < size; i++)
@@ -67,12 +65,13 @@ static void put_garbage(ENetPeer *peer) {
             bytes[offsetof(controls_packet, pace)] |= 4;
             put(peer, (uint8_t)channel, bytes, size, channel == 0 && size % 16 == 0);
         }
-    say(peer, "that was all");
+    put(peer, CHANNEL_TEXT, "", 0, true);
 }
 
 static ENetPeer *dial(void) {
     const ENetAddress address = {host->address.host, server.port};
     ENetPeer *peer = enet_host_connect(host, &address, CHANNEL_COUNT, 0);
+    enet_peer_timeout(peer, 0, 600000, 600000);
     AWAIT(service(), peer->state == ENET_PEER_STATE_CONNECTED);
     return peer;
 }
@@ -92,8 +91,8 @@ static view look_later(void) {
 }
 
 TEST(a_server_takes_only_sound_names_that_are_free_while_it_has_camps) {
-    open_host();
-    start_server(&server, "1e9", "1e9");
+    open_host(32);
+    start_server(&server, "1e9", "1e9", "1e9");
     const char *const bad[] = {"join", "join two words", "join sixteen_letters_", "join %s%n", "join ../ann"};
     for (size_t i = 0; i < COUNT(bad); i++)
         assert_string_equal(refusal_of(bad[i]), "that is not a name");
@@ -114,8 +113,8 @@ TEST(a_server_takes_only_sound_names_that_are_free_while_it_has_camps) {
 }
 
 TEST(packets_that_are_garbage_or_against_the_rules_change_nothing_on_a_server) {
-    open_host();
-    start_server(&server, "1e9", "1e9");
+    open_host(32);
+    start_server(&server, "1e9", "1e9", "1e9");
     ENetPeer *stranger = dial(), *eve = dial();
     say(eve, "join eve");
     const view before = look_later();
@@ -160,18 +159,24 @@ TEST(packets_that_are_garbage_or_against_the_rules_change_nothing_on_a_server) {
     assert_int_equal(stop_program(&server, SIGTERM), 0);
 }
 
-TEST(a_client_takes_no_garbage_for_a_world) {
-    open_host();
-    start_client(&client, "ann", host->address.port);
-    tell(&client, "look");
-    *last_text = 0;
-    AWAIT(service(), strcmp(last_text, "join ann") == 0);
+// A client that hears nothing for a while hangs up and calls again, so this may take several tries.
+static bool has_taken_garbage(void) {
+    service();
     ENetPeer *peer = host->peers;
-    while (peer->state != ENET_PEER_STATE_CONNECTED)
-        peer++;
+    const uint32_t call = peer->connectID;
+    if (peer->state != ENET_PEER_STATE_CONNECTED)
+        return false;
     put(peer, CHANNEL_ROSTER, &(roster_packet){.names = {"ann"}}, sizeof(roster_packet), true);
     put(peer, CHANNEL_ROSTER, &(roster_packet){.you = 255}, sizeof(roster_packet), true);
     put_garbage(peer);
+    return peer->state == ENET_PEER_STATE_CONNECTED && peer->connectID == call;
+}
+
+TEST(a_client_takes_no_garbage_for_a_world) {
+    open_host(1);
+    start_client(&client, "ann", host->address.port);
+    tell(&client, "look");
+    AWAIT(has_taken_garbage());
     assert_int_equal(stop_program(&client, SIGTERM), 0);
     assert_string_equal(client.text, "");
 }

@@ -2,7 +2,8 @@
 
 #include <math.h>
 
-enum { SPACING_M = 4, CAMP_RADIUS_M = 12 };
+enum { SPACING_M = 4, CAMP_RADIUS_M = 12, ROAD_HALF_WIDTH_M = 6 };
+enum { ROWS = 4, CAMPS_APART_M = 473 * 256 };
 
 static double corner(double x, double z) {
     const int64_t at[2] = {(int64_t)x, (int64_t)z};
@@ -35,22 +36,33 @@ static vast_result hills(void *user, const vast_cell_key *key, float *heights, v
 const vast_land_source COUNTRY_HILLS = {.struct_size = sizeof COUNTRY_HILLS, .heights = hills};
 
 vast_pos country_camp(size_t camp) {
-    const size_t column = camp % 4, row = camp / 4;
+    const size_t column = camp % ROWS, row = camp / ROWS;
     vast_pos pos;
-    vast_pos_from_metres(&(vast_dvec3){128 + 121088 * (double)column, 0, 128 + 121088 * (double)row}, &pos);
+    vast_pos_from_metres(&(vast_dvec3){128 + CAMPS_APART_M * (double)column, 0, 128 + CAMPS_APART_M * (double)row},
+                         &pos);
     return pos;
 }
 
 const vast_land_desc *country_land(void) {
-    static vast_land_shape clearings[CAMP_COUNT];
+    static vast_land_shape clearings[CAMP_COUNT + ROWS];
+    static const vast_land_point road[] = {{-CAMPS_APART_M, 0}, {ROWS * CAMPS_APART_M, 0}};
     for (size_t i = 0; i < CAMP_COUNT; i++)
         clearings[i] = (vast_land_shape){.struct_size = sizeof *clearings,
                                          .key = i + 1,
                                          .effects = VAST_EFFECT_PLANTS,
                                          .anchor = country_camp(i),
                                          .radius_m = CAMP_RADIUS_M};
+    for (size_t row = 0; row < ROWS; row++)
+        clearings[CAMP_COUNT + row] = (vast_land_shape){.struct_size = sizeof *clearings,
+                                                        .key = CAMP_COUNT + row + 1,
+                                                        .outline = VAST_OUTLINE_STROKE,
+                                                        .effects = VAST_EFFECT_PLANTS,
+                                                        .anchor = country_camp(row * ROWS),
+                                                        .points = road,
+                                                        .point_count = 2,
+                                                        .radius_m = ROAD_HALF_WIDTH_M};
     static const vast_ground_desc ground = {
-        .struct_size = sizeof ground, .shapes = clearings, .shape_count = CAMP_COUNT};
+        .struct_size = sizeof ground, .shapes = clearings, .shape_count = CAMP_COUNT + ROWS};
     static const vast_layout layout = {.struct_size = sizeof layout, .spacing_m = SPACING_M};
     static const vast_species pine = {.struct_size = sizeof pine,
                                       .radius_m = 12,

@@ -3,12 +3,13 @@
 
 #include <enet/enet.h>
 
-static const double SILENCE_S = 3, REDIAL_S = 0.5;
+static const double REDIAL_S = 0.25;
 // Past its deadline, `net_next` gives no more than this many events, so that a flood cannot stop the game.
 enum { MOST_LATE_EVENTS = 1024 };
 
 static ENetHost *host;
 static ENetAddress server; // Its port is zero on a server.
+static double timeout_s = NET_TIMEOUT_S;
 static ENetPacket *last_packet;
 static bool is_open[NET_MAX_LINKS];
 static double deadline_s[NET_MAX_LINKS]; // When a link closes, or a client dials again.
@@ -21,8 +22,9 @@ static void create_host(const ENetAddress *address, size_t links) {
     host->maximumWaitingData = 64 * NET_MAX_BYTES;
 }
 
-uint16_t net_listen(const char *address, uint16_t port) {
+uint16_t net_listen(const char *address, uint16_t port, double silence_s) {
     ENetAddress own = {.port = port};
+    timeout_s = silence_s;
     if (enet_address_set_host_ip(&own, address) != 0)
         quit("the address to bind to must be one of IPv4, such as 0.0.0.0");
     create_host(&own, NET_MAX_LINKS);
@@ -49,7 +51,7 @@ static bool take(const ENetEvent *from, net_event *event) {
     const size_t link = (size_t)(from->peer - host->peers);
     if (from->type == ENET_EVENT_TYPE_DISCONNECT)
         return close_link(link, event);
-    deadline_s[link] = now_s() + SILENCE_S;
+    deadline_s[link] = now_s() + timeout_s;
     if (from->type == ENET_EVENT_TYPE_RECEIVE) {
         last_packet = from->packet;
         *event = (net_event){NET_PACKET, link, from->channelID, last_packet->data, last_packet->dataLength};
@@ -87,7 +89,7 @@ bool net_next(net_event *event, double until_s) {
     if (server.port && !is_open[0] && now_s() > deadline_s[0]) {
         enet_peer_reset(host->peers);
         enet_host_connect(host, &server, CHANNEL_COUNT, 0);
-        deadline_s[0] = now_s() + SILENCE_S;
+        deadline_s[0] = now_s() + timeout_s;
     }
     return false;
 }

@@ -82,8 +82,10 @@ static void draw_trees(picture *p, const vast_land *land, const vast_pos *centre
     const vast_volume box = {.pos = *centre, .rotation.w = 1, .half_m = {p->columns / 2.0 + 1, 100, p->rows + 2}};
     size_t count;
     must(vast_foliage_obstacles(vast_land_foliage(land), &box, VAST_QUERY_SOLID, trunks, MOST_TREES, &count, &error));
-    for (size_t i = 0; i < count && i < MOST_TREES; i++)
-        square_at(p, &trunks[i].volume.pos, (vast_dvec3){0})->letter = '^';
+    for (size_t i = 0; i < count && i < MOST_TREES; i++) {
+        square *s = square_at(p, &trunks[i].volume.pos, (vast_dvec3){0});
+        *s = (square){'^', TREE_COLOUR, s->paper};
+    }
 }
 
 // A block of colour, with lamps at its front.
@@ -127,10 +129,10 @@ void map_draw(const vast_land *land, const vast_wire_entity *const *things, cons
                                                                     2 * (round(at.z / 2) - floor(p.rows / 2.0))};
         must(vast_pos_from_metres(&corner, &p.corner));
         draw_ground(&p, land);
-        draw_trees(&p, land, centre);
         for (size_t who = 0; who < MAX_PLAYERS; who++)
             if (things[CARS + who])
                 draw_car(&p, &things[CARS + who]->body, who == roster->you);
+        draw_trees(&p, land, centre);
         for (size_t who = 0; who < MAX_PLAYERS; who++)
             if (player_among(things, who))
                 draw_player(&p, player_among(things, who), who == roster->you ? "@" : roster->names[who]);

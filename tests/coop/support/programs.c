@@ -27,6 +27,8 @@ static void pump(void) {
             close(p->output);
             p->pid = 0;
             running[i] = NULL;
+            if (!p->may_exit)
+                fail_msg("%s has exited, with status %#x", p->name, p->status);
         }
     }
 }
@@ -74,10 +76,11 @@ static void start(program *p, const char *name, const char *const *words) {
     fcntl(p->output, F_SETFL, O_NONBLOCK);
 }
 
-void start_server(program *server, const char *save_every_s, const char *regrow_s) {
+void start_server(program *server, const char *save_every_s, const char *regrow_s, const char *timeout_s) {
     char line[256];
     start(server, "the server",
-          (const char *[]){COOP_SERVER, "--port", "0", "--save-every", save_every_s, "--regrow", regrow_s, NULL});
+          (const char *[]){COOP_SERVER, "--port", "0", "--save-every", save_every_s, "--regrow", regrow_s, "--timeout",
+                           timeout_s, NULL});
     read_line(server, line);
     assert_int_equal(sscanf(line, "listening on 127.0.0.1 port %hu", &server->port), 1);
 }
@@ -90,6 +93,7 @@ void start_client(program *client, const char *name, uint16_t port) {
 
 int stop_program(program *p, int signal) {
     assert_true(p->pid > 0);
+    p->may_exit = true;
     kill(p->pid, signal);
     AWAIT(!p->pid);
     return p->status;
@@ -98,6 +102,9 @@ int stop_program(program *p, int signal) {
 int kill_programs(void **state) {
     (void)state;
     relay_close();
+    for (size_t i = 0; i < COUNT(running); i++)
+        if (running[i])
+            running[i]->may_exit = true;
     for (size_t i = 0; i < COUNT(running); i++)
         if (running[i])
             stop_program(running[i], SIGKILL);

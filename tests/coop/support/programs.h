@@ -9,6 +9,7 @@
 typedef struct program {
     const char *name;
     pid_t pid; // Zero once it has exited.
+    bool may_exit;
     int input, output, status;
     uint16_t port;  // A server's.
     double saved_s; // The server's time at its last save.
@@ -41,7 +42,7 @@ typedef struct view {
 } view;
 
 // Each is killed if the test dies. The server listens on a free port, and keeps its save in the working folder.
-void start_server(program *server, const char *save_every_s, const char *regrow_s);
+void start_server(program *server, const char *save_every_s, const char *regrow_s, const char *timeout_s);
 void start_client(program *client, const char *name, uint16_t port);
 // Returns its status, as from `waitpid`.
 int stop_program(program *p, int signal);
