@@ -202,7 +202,7 @@ vast_result vast_islands_origin(const vast_islands *s, vast_island_id id, vast_o
     if (id.slot >= s->worlds.count || s->worlds.items[id.slot].generation != id.generation ||
         s->worlds.items[id.slot].island == VASTI_NO_INDEX)
         return VAST_ERR_STALE;
-    const vasti_island_origin *origin = &s->islands.items[s->worlds.items[id.slot].island].origin;
+    const vasti_island_origin *origin = &s->worlds.items[id.slot].origin;
     *out = (vast_origin){.frame = s->desc.frame,
                          .pos = origin->pos,
                          .rotation = {.w = 1},

@@ -100,10 +100,10 @@ typedef struct vasti_island {
 // What a `vast_island_id` names.
 typedef struct vasti_island_world {
     uint32_t generation;
-    uint32_t island; // None if it is unused, or has lost its island in this update.
-    uint32_t next;   // That is unused.
-    bool is_changed; // It is in `changed_worlds`, and `origin` is what the engine still measures from.
-    vasti_island_origin origin;
+    uint32_t island;            // None if it is unused, or has lost its island in this update.
+    uint32_t next;              // That is unused.
+    bool is_changed;            // It is in `changed_worlds`.
+    vasti_island_origin origin; // What the engine measures from. Its island's differs only during an update.
 } vasti_island_world;
 
 // A body or a cluster, to be sorted into a tree.
@@ -247,7 +247,7 @@ void vasti_island_destroy(vast_islands *s, uint32_t island);
 // Notes that its bodies have changed.
 void vasti_island_stir(vast_islands *s, uint32_t island);
 void vasti_island_deactivate(vast_islands *s, uint32_t island);
-// Comes before any change to its origin in an update.
+// Notes that its world may need a shift.
 void vasti_island_note_origin(vast_islands *s, uint32_t island);
 // Its clusters must be fitted.
 vasti_extent vasti_island_extent(const vast_islands *s, uint32_t island);

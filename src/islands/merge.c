@@ -88,46 +88,6 @@ static void join(vast_islands *s, uint32_t a, uint32_t b) {
 
 // ---- The search
 
-// `ball` is in the node's coordinates.
-static bool is_near_any(const vast_islands *s, const vasti_ball *ball, const vasti_island_node *node,
-                        vasti_nearness near) {
-    if ((ball->flags & VAST_BODY_FIXED && !(node->flags & VASTI_BODY_FREE)) ||
-        !vasti_extents_near(&(vasti_extent){ball->motion, ball->motion, ball->radius_m}, &node->extent, near))
-        return false;
-    if (!vasti_node_is_leaf(node)) {
-        vasti_node_fetch(&s->nodes.items[node->child[1]]);
-        return is_near_any(s, ball, &s->nodes.items[node->child[0]], near) ||
-               is_near_any(s, ball, &s->nodes.items[node->child[1]], near);
-    }
-    for (uint32_t i = node->child[1]; i != VASTI_NO_INDEX; i = s->slots.items[i].next)
-        vasti_prefetch(&s->balls.items[i]);
-    for (uint32_t i = node->child[1]; i != VASTI_NO_INDEX; i = s->slots.items[i].next)
-        if (vasti_bodies_near(ball, &s->balls.items[i], near))
-            return true;
-    return false;
-}
-
-static bool any_bodies_near(const vast_islands *s, const vasti_island_node *a, const vasti_island_node *b,
-                            vasti_nearness near) {
-    const vasti_island_node *few = a->count < b->count ? a : b, *many = few == a ? b : a;
-    if (!vasti_nodes_near(s, a, b, near))
-        return false;
-    if (vasti_node_is_leaf(few)) {
-        vasti_motion offset = vasti_islands_offset(s, few->island, many->island);
-        for (uint32_t i = few->child[1]; i != VASTI_NO_INDEX; i = s->slots.items[i].next) {
-            vasti_ball ball = s->balls.items[i];
-            vasti_motion_add(&ball.motion, &offset);
-            if (is_near_any(s, &ball, many, near))
-                return true;
-        }
-        return false;
-    }
-    const vasti_island_node *opened = vasti_node_is_leaf(many) || vasti_node_is_larger(few, many, near) ? few : many;
-    const vasti_island_node *other = opened == few ? many : few;
-    return any_bodies_near(s, &s->nodes.items[opened->child[0]], other, near) ||
-           any_bodies_near(s, &s->nodes.items[opened->child[1]], other, near);
-}
-
 static bool is_active(const vast_islands *s, const vasti_island_node *node) {
     return s->islands.items[node->island].active_at != VASTI_NO_INDEX;
 }
@@ -141,18 +101,18 @@ static void watch(vast_islands *s, const vasti_island_node *a, const vasti_islan
 }
 
 static bool must_merge(vast_islands *s, const vasti_island_node *a, const vasti_island_node *b) {
-    if (!any_bodies_near(s, a, b, s->merging))
+    if (!vasti_any_bodies_near(s, a, b, s->merging))
         return false;
     uint32_t island_a = island_set(s, a->island), island_b = island_set(s, b->island);
     vasti_extent merged = merged_extent(s, island_a, island_b);
-    return has_room(s, &merged, island_a, island_b) || any_bodies_near(s, a, b, s->touching);
+    return has_room(s, &merged, island_a, island_b) || vasti_any_bodies_near(s, a, b, s->touching);
 }
 
 static void meet(vast_islands *s, const vasti_island_node *a, const vasti_island_node *b) {
     bool is_one_island = island_set(s, a->island) == island_set(s, b->island);
     if (!is_one_island && !vasti_nodes_near(s, a, b, (vasti_nearness){s->merging.gap_m, s->searching.time_s / 2}))
         return;
-    if (is_one_island ? any_bodies_near(s, a, b, s->staying) : must_merge(s, a, b))
+    if (is_one_island ? vasti_any_bodies_near(s, a, b, s->staying) : must_merge(s, a, b))
         join(s, a->cluster, b->cluster);
     else if (is_active(s, a) || is_active(s, b))
         watch(s, a, b);

@@ -56,7 +56,6 @@ void vasti_island_note_origin(vast_islands *s, uint32_t index) {
     if (island->world == VASTI_NO_INDEX || s->worlds.items[island->world].is_changed)
         return;
     s->worlds.items[island->world].is_changed = true;
-    s->worlds.items[island->world].origin = island->origin;
     vasti_indices_push(&s->changed_worlds, island->world);
 }
 

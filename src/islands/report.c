@@ -16,7 +16,7 @@ static vast_result advance_origins(vast_islands *s, vast_fixed elapsed, vast_err
     }
     while (count--) {
         vasti_island *island = &s->islands.items[s->measured.items[count]];
-        island->origin.pos = island->next_pos;
+        island->origin.pos = s->worlds.items[island->world].origin.pos = island->next_pos;
         for (uint32_t i = island->first_cluster; i != VASTI_NO_INDEX; i = s->clusters.items[i].next)
             vasti_tree_touch(s, s->clusters.items[i].root);
     }
@@ -30,7 +30,7 @@ VASTI_INLINE void fetch_report(const vast_island_report *report) {
 
 VASTI_INLINE void fetch_body(const vast_islands *s, const vast_island_report *reports, size_t i, size_t count) {
     uint32_t body = reports[i].body.slot;
-    vasti_prefetch(&s->balls.items[body].flags);
+    vasti_ball_fetch(&s->balls.items[body]);
     vasti_node_fetch(&s->nodes.items[s->slots.items[body].leaf]);
     if (i + FETCH_AHEAD < count)
         fetch_report(&reports[i + FETCH_AHEAD]);

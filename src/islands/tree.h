@@ -10,6 +10,11 @@ static inline bool vasti_node_is_leaf(const vasti_island_node *node) {
     return node->child[0] == VASTI_NO_INDEX;
 }
 
+VASTI_INLINE void vasti_ball_fetch(const vasti_ball *ball) {
+    vasti_prefetch(ball);
+    vasti_prefetch(&ball->world);
+}
+
 VASTI_INLINE void vasti_node_fetch(const vasti_island_node *node) {
     vasti_prefetch(node);
     vasti_prefetch((const char *)node + sizeof *node / 2);
@@ -20,10 +25,8 @@ VASTI_INLINE void vasti_node_fetch(const vasti_island_node *node) {
 VASTI_INLINE void vasti_keys_fetch(const vast_islands *s, const vasti_tree_key *keys, size_t count,
                                    size_t parent_count) {
     enum { FEW = 8 * VASTI_LEAF_BODIES };
-    for (size_t i = 0; count <= FEW && parent_count > FEW && i < count; i++) {
-        vasti_prefetch(&s->balls.items[keys[i].item]);
-        vasti_prefetch(&s->balls.items[keys[i].item].flags);
-    }
+    for (size_t i = 0; count <= FEW && parent_count > FEW && i < count; i++)
+        vasti_ball_fetch(&s->balls.items[keys[i].item]);
 }
 
 // A node's extent from an island's origin: its own, or else `room`.
@@ -43,6 +46,10 @@ static inline bool vasti_nodes_near(const vast_islands *s, const vasti_island_no
     return (a->flags | b->flags) & VASTI_BODY_FREE &&
            vasti_extents_near(&a->extent, vasti_node_extent(s, b, a->island, &room), near);
 }
+
+// Exactly, of nodes that are each within one island.
+bool vasti_any_bodies_near(const vast_islands *s, const vasti_island_node *a, const vasti_island_node *b,
+                           vasti_nearness near);
 
 // Of two nodes that are searched against each other, the larger is opened.
 static inline bool vasti_node_is_larger(const vasti_island_node *a, const vasti_island_node *b, vasti_nearness near) {

@@ -131,23 +131,22 @@ static void create_world(vast_islands *s, uint32_t island) {
         s->unused_world = s->worlds.items[world].next;
     }
     s->worlds.items[world].island = island;
+    s->worlds.items[world].origin = s->islands.items[island].origin;
     s->islands.items[island].world = world;
     s->world_count++;
     raise_event(s, VAST_ISLAND_CREATE, world);
 }
 
-static const vasti_island_origin *origin_of(const vast_islands *s, uint32_t index) {
-    const vasti_island_world *world = &s->worlds.items[index];
-    return world->island == VASTI_NO_INDEX ? &world->origin : &s->islands.items[world->island].origin;
-}
-
 static void raise_shifts(vast_islands *s) {
     for (size_t i = 0; i < s->changed_worlds.count; i++) {
-        uint32_t world = s->changed_worlds.items[i];
-        const vasti_island_origin *from = &s->worlds.items[world].origin, *to = origin_of(s, world);
+        vasti_island_world *world = &s->worlds.items[s->changed_worlds.items[i]];
+        if (world->island == VASTI_NO_INDEX)
+            continue;
+        const vasti_island_origin *from = &world->origin, *to = &s->islands.items[world->island].origin;
         if (!vasti_is_zero(vasti_pos_diff(&from->pos, &to->pos)) ||
             !vasti_is_zero(vasti_sub(from->velocity, to->velocity)))
-            set_offsets(raise_event(s, VAST_ISLAND_SHIFT, world), from, to);
+            set_offsets(raise_event(s, VAST_ISLAND_SHIFT, s->changed_worlds.items[i]), from, to);
+        world->origin = *to;
     }
 }
 
@@ -163,7 +162,7 @@ static void raise_moves(vast_islands *s) {
             event->velocity_m_s = vasti_dvec3_of(ball->motion.velocity);
             if (ball->world != VASTI_NO_INDEX) {
                 event->from = (vast_island_id){ball->world, s->worlds.items[ball->world].generation};
-                set_offsets(event, origin_of(s, ball->world), &island->origin);
+                set_offsets(event, &s->worlds.items[ball->world].origin, &island->origin);
             }
         }
         ball->world = island->world;

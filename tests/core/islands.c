@@ -265,6 +265,30 @@ TEST(a_heap_of_bodies_in_one_place_is_one_island) {
     toy_destroy(&t);
 }
 
+TEST(a_crowd_that_grows_and_shrinks_one_body_at_a_time_loses_none) {
+    enum { CROWD = 700 };
+    toy t = toy_create("0,0,0", CROWD, NULL);
+    size_t count;
+    // No time passes, so it is never examined, and grows at one end of its tree.
+    for (int i = 0; i < CROWD; i++) {
+        toy_add(&t, V(i, 0, 0), STILL, 0.1, 0);
+        toy_update(&t, TICK_S);
+    }
+    for (int i = 0; i < CROWD; i++) {
+        vast_pos at = moved(t.home, i * 3 % CROWD, 0, 0);
+        vast_body_id found;
+        assert_ok(vast_islands_near(t.islands, &at, 0.5, &found, 1, &count, NULL));
+        assert_true(count == 1 && found.slot == (uint32_t)(i * 3 % CROWD) && t.island_count == 1);
+        toy_remove(&t, &t.bodies[found.slot]);
+        assert_ok(vast_islands_near(t.islands, &at, 1000, NULL, 0, &count, NULL));
+        assert_int_equal(count, CROWD - 1 - i);
+        if (i % 2)
+            toy_update(&t, TICK_S);
+    }
+    assert_true(t.events[VAST_ISLAND_MOVE] == CROWD && t.island_count == 0);
+    toy_destroy(&t);
+}
+
 // ---- Origins
 
 TEST(an_origin_follows_in_whole_metres_and_no_float_is_rounded) {
@@ -603,6 +627,7 @@ RUN_TESTS(CASE(slow_motion_does_not_freeze_in_floats), CASE(neighbours_share_an_
           CASE(a_pebble_joins_a_ball_of_ten_kilometres_as_it_touches),
           CASE(neighbours_are_told_apart_in_groups_that_are_1e20_m_from_each_other),
           CASE(a_heap_of_bodies_in_one_place_is_one_island),
+          CASE(a_crowd_that_grows_and_shrinks_one_body_at_a_time_loses_none),
           CASE(an_origin_follows_in_whole_metres_and_no_float_is_rounded), CASE(a_fleet_in_orbit_is_at_rest_to_itself),
           CASE(an_origin_takes_its_bodies_velocity_past_the_boundary_and_rests_under_half_of_it),
           CASE(what_holds_still_keeps_its_island_at_rest), CASE(a_fast_body_that_passes_leaves_a_slow_one_as_it_was),
