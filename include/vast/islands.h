@@ -28,15 +28,15 @@ typedef struct vast_islands_desc {
     const vast_host *host;
     vast_frame frame; ///< Of every position and velocity. It is only handed back in origins. Default: the root.
     vast_fixed time;  ///< When it starts.
-    double margin_m;  ///< Two bodies share an island once their gap is under this, plus a lead. Default 2.
-    double lead_s;    ///< The lead is their closing speed times this, or two steps if those are longer. Default 0.1.
-    double hold_s;    ///< They part after this long at over twice that gap. Default 2.
+    double margin_m;  ///< Two bodies share an island once they will come this close during the lead. Default 2.
+    double lead_s;    ///< How far ahead the margin looks, or two steps if those are longer. Default 0.1.
+    double hold_s;    ///< They part after this long outside twice the margin and twice the lead. Default 2.
     /// How far an island's middle strays before its origin follows. Default 32.
     double boundary_m;
     /// An island that goes faster than this through the frame gives its origin its velocity. Default 100.
     double speed_boundary_m_s;
-    /// No body's centre is farther than this from its origin along any axis. An island gives up its margins to stay so,
-    /// and passes it only if bodies that are linked, or may touch in the coming step, span more. Default 1,024.
+    /// An update leaves no body's centre farther than this from its origin along any axis, and gives up margins for it.
+    /// Only bodies that are linked, or may touch in the coming step, and span more pass it. At least 2. Default 1,024.
     double bound_m;
 } vast_islands_desc;
 
@@ -124,7 +124,7 @@ typedef struct vast_island_report {
 
 /// Call it after each step, with the `time` at its end, which never goes back. A body that is left out, such as a
 /// sleeper, has not moved in its island. It may be called again with the same time, as after a change of velocity.
-/// Does not allocate. Threads: changes `islands`.
+/// VAST_ERR_STALE if any body is gone. Does not allocate. Threads: changes `islands`.
 VAST_API vast_result vast_islands_report(vast_islands *islands, vast_fixed time, const vast_island_report *reports,
                                          size_t count, vast_error *error);
 

@@ -51,7 +51,7 @@ static void swap_along(vasti_tree_key *keys, int axis, size_t a, size_t b) {
 static double select_along(vasti_tree_key *keys, size_t count, int axis, size_t rank) {
     for (uint64_t random = count;;) {
         random = random * UINT64_C(6364136223846793005) + 1;
-        double pivot = keys[(random >> 32) % count].pos[axis];
+        double pivot = keys[(random >> 32) * count >> 32].pos[axis];
         size_t less = 0, more = count;
         for (size_t i = 0; i < more;) {
             if (keys[i].pos[axis] > pivot)

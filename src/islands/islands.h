@@ -4,6 +4,9 @@
 // that have come near them since. A step looks only between clusters, so a crowd costs no pairs. Each cluster is a
 // subtree of one tree of boxes. Every number in that is a difference between exact origins, so nothing depends on where
 // zero is.
+//
+// A leaf's box has slack, and a body that stays inside it changes no node. Each search therefore covers the nodes that
+// were fitted since the last, and the pairs of clusters whose boxes were already near.
 #ifndef VASTI_ISLANDS_H
 #define VASTI_ISLANDS_H
 
@@ -243,20 +246,20 @@ vast_result vasti_refuse_body_id(vast_body_id id, vast_error *error);
 // It is empty and active, and has no world.
 uint32_t vasti_island_create(vast_islands *s, const vasti_island_origin *origin);
 // It has no cluster left. Its world ends with the update, unless another island takes it.
-void vasti_island_destroy(vast_islands *s, uint32_t island);
+void vasti_island_destroy(vast_islands *s, uint32_t index);
 // Notes that its bodies have changed.
-void vasti_island_stir(vast_islands *s, uint32_t island);
-void vasti_island_deactivate(vast_islands *s, uint32_t island);
+void vasti_island_stir(vast_islands *s, uint32_t index);
+void vasti_island_deactivate(vast_islands *s, uint32_t index);
 // Notes that its world may need a shift.
-void vasti_island_note_origin(vast_islands *s, uint32_t island);
+void vasti_island_note_origin(vast_islands *s, uint32_t index);
 // Its clusters must be fitted.
 vasti_extent vasti_island_extent(const vast_islands *s, uint32_t island);
 // Makes a subtree that has no parent a loose cluster, of the island that its nodes name.
 void vasti_cluster_create(vast_islands *s, uint32_t root, double apart_since_s);
 // Leaves its subtree with no parent, and returns the root.
-uint32_t vasti_cluster_destroy(vast_islands *s, uint32_t cluster);
+uint32_t vasti_cluster_destroy(vast_islands *s, uint32_t index);
 // Gives it and its bodies to another island.
-void vasti_cluster_move(vast_islands *s, uint32_t cluster, uint32_t island);
+void vasti_cluster_move(vast_islands *s, uint32_t index, uint32_t island);
 
 // ---- merge.c
 
@@ -269,9 +272,9 @@ uint32_t vasti_link_set(vast_islands *s, uint32_t body);
 
 // Finds its clusters afresh if that is due, and makes islands of those that have been apart for the hold. True if it
 // was due, and had not changed since the last time.
-bool vasti_island_split(vast_islands *s, uint32_t island);
+bool vasti_island_split(vast_islands *s, uint32_t index);
 // Replaces it with narrow islands, as far as links and contacts allow. False if it is left whole.
-bool vasti_island_cut(vast_islands *s, uint32_t island);
+bool vasti_island_cut(vast_islands *s, uint32_t index);
 
 // ---- follow.c
 
@@ -282,6 +285,6 @@ typedef enum vasti_following {
 } vasti_following;
 
 // Brings its origin after its bodies.
-vasti_following vasti_island_follow(vast_islands *s, uint32_t island);
+vasti_following vasti_island_follow(vast_islands *s, uint32_t index);
 
 #endif

@@ -63,17 +63,17 @@ uint32_t vasti_tree_build(vast_islands *s, vasti_tree_key *keys, size_t count, u
 // again.
 bool vasti_tree_add(vast_islands *s, uint32_t cluster, uint32_t body);
 // Writes a key for each body under a node, and returns how many.
-size_t vasti_tree_list(const vast_islands *s, uint32_t node, vasti_tree_key *keys);
+size_t vasti_tree_list(const vast_islands *s, uint32_t index, vasti_tree_key *keys);
 // Gives back the nodes of a subtree that has no parent.
-void vasti_tree_free(vast_islands *s, uint32_t node);
+void vasti_tree_free(vast_islands *s, uint32_t index);
 // Takes a subtree out of the tree. Its sibling takes their parent's place.
-void vasti_tree_detach(vast_islands *s, uint32_t node);
+void vasti_tree_detach(vast_islands *s, uint32_t index);
 // Marks a node, which may be none, and those above it as stale.
 void vasti_tree_touch(vast_islands *s, uint32_t node);
 // Fits a leaf again if its bodies have drawn well inside it.
 void vasti_tree_tighten(vast_islands *s, uint32_t leaf);
 // Fits the stale nodes under one, which may be none.
-void vasti_tree_refit(vast_islands *s, uint32_t node);
+void vasti_tree_refit(vast_islands *s, uint32_t index);
 // Adds an offset to the bodies of a subtree, whose nodes then name `island`.
 void vasti_tree_move(vast_islands *s, uint32_t node, uint32_t island, const vasti_motion *offset);
 // Puts the loose clusters in the tree, and fits it.

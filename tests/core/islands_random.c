@@ -150,7 +150,7 @@ static void check_grouping(scene *s, double step_s) {
 // No update changes a body's exact state, and the engine's numbers under its island's origin are that state.
 static void update_and_check(scene *s, double step_s) {
     toy *t = &s->t;
-    vast_island_body before[BODIES];
+    vast_island_body before[BODIES] = {0};
     for (size_t i = 0; i < t->slot_count; i++)
         if (t->bodies[i].now.body.generation)
             before[i] = toy_state(t, &t->bodies[i]);
@@ -283,5 +283,12 @@ TEST(events_have_the_same_bits_wherever_and_whenever_the_scene_is) {
     }
 }
 
-RUN_TESTS(CASE(random_scenes_keep_every_promise), CASE(bodies_that_have_been_apart_for_the_hold_have_parted),
+// A change to the grouping may change this. A change of compiler or processor may not.
+TEST(events_have_the_same_bits_on_every_machine) {
+    uint64_t hashes[] = {play(1, "0,0,0", false).t.hash, play(2, "0,0,0", false).t.hash};
+    assert_int_equal(vast_hash(0, hashes, sizeof hashes), UINT64_C(0xba19643c3bb38291));
+}
+
+RUN_TESTS(CASE(events_have_the_same_bits_on_every_machine), CASE(random_scenes_keep_every_promise),
+          CASE(bodies_that_have_been_apart_for_the_hold_have_parted),
           CASE(events_have_the_same_bits_wherever_and_whenever_the_scene_is))
