@@ -50,14 +50,6 @@ void vasti_journal_note_state(vast_land *land, const vast_cell_key *key, const v
     journal->end++;
 }
 
-void vasti_journal_note_plant(vast_land *land, const vast_plant_id *id, bool is_on_plain_ground) {
-    if (!land->log->journal)
-        return;
-    vasti_plant_state state = vasti_plant_state_of(land, &id->cell, id->bits);
-    state.is_on_plain_ground = is_on_plain_ground;
-    vasti_journal_note_state(land, &id->cell, &state);
-}
-
 void vasti_journal_note_shape(vast_land *land, uint64_t key, uint64_t hash) {
     const vast_cell_key cell = vasti_shape_edit_key(key);
     vasti_journal_note_state(land, &cell, &(vasti_plant_state){.id = hash});

@@ -25,9 +25,8 @@ static inline const vasti_journal_entry *vasti_journal_at(const vasti_journal *j
     return &journal->ring[number & (journal->capacity - 1)];
 }
 
-// Each comes after the edit.
+// Each is given what an edit has left.
 void vasti_journal_note_state(vast_land *land, const vast_cell_key *key, const vasti_plant_state *state);
-void vasti_journal_note_plant(vast_land *land, const vast_plant_id *id, bool is_on_plain_ground);
 void vasti_journal_note_shape(vast_land *land, uint64_t key, uint64_t hash);
 // For a cell whose edits were exchanged for others.
 void vasti_journal_note_cell(vast_land *land, const vast_cell_key *key, const vasti_edit_list *before);

@@ -1,4 +1,5 @@
 #include "land/edit_log.h"
+#include "base/hash.h"
 
 #include <string.h>
 
@@ -6,6 +7,7 @@
 enum { MET = 1, ONE_FELLING = 2 };
 // A loader takes the lock for this many edits at a time, so that the land's thread never waits long.
 enum { EDITS_A_COPY = 64 };
+enum { FEWEST_FILTERED = 32, IDS_A_FILTER_WORD = 2, FILTER_BITS_AN_ID = 6 };
 
 static uint64_t hash_with(uint64_t hash, const vasti_edit *edit) {
     // A species' index is left out, since it is not stored.
@@ -22,9 +24,67 @@ uint64_t vasti_edits_hash(const vasti_edit_list *list) {
     return hash;
 }
 
+// ---- The filter of a cell's ids
+
+static uint64_t *filter_word(const vasti_edited *cell, uint64_t id, uint64_t *bits) {
+    uint64_t hash = vasti_mix(id);
+    *bits = 0;
+    for (int i = 0; i < FILTER_BITS_AN_ID; i++, hash >>= 6)
+        *bits |= UINT64_C(1) << (hash & 63);
+    return &cell->id_filter[hash & (cell->id_filter_count - 1)];
+}
+
+size_t vasti_edits_to_search(const vasti_edited *cell, uint64_t id) {
+    uint64_t bits = 0;
+    const uint64_t word = cell && cell->id_filter ? *filter_word(cell, id, &bits) : 0;
+    return cell && (word & bits) == bits ? cell->list.edits.count : 0;
+}
+
+static void add_to_filter(const vasti_edited *cell, uint64_t id) {
+    uint64_t bits;
+    if (cell->id_filter) {
+        uint64_t *word = filter_word(cell, id, &bits);
+        *word |= bits;
+    }
+}
+
+static void refill_filter(const vasti_edited *cell) {
+    if (!cell->id_filter)
+        return;
+    memset(cell->id_filter, 0, cell->id_filter_count * sizeof *cell->id_filter);
+    for (size_t i = 0; i < cell->list.edits.count; i++)
+        add_to_filter(cell, cell->list.edits.items[i].plant.id);
+}
+
+static void drop_filter(const vasti_edit_log *log, vasti_edited *cell) {
+    vasti_release(&log->host, cell->id_filter, cell->id_filter_count, sizeof *cell->id_filter);
+    cell->id_filter = NULL;
+    cell->id_filter_count = 0;
+}
+
+static vast_result reserve_filter(const vasti_edit_log *log, vasti_edited *cell, size_t id_count, vast_error *error) {
+    if (id_count < FEWEST_FILTERED || id_count <= IDS_A_FILTER_WORD * cell->id_filter_count)
+        return VAST_OK;
+    size_t count = FEWEST_FILTERED;
+    while (IDS_A_FILTER_WORD * count < id_count)
+        count *= 2;
+    uint64_t *filter = vasti_allocate(&log->host, count, sizeof *filter, error);
+    if (!filter)
+        return VAST_ERR_MEMORY;
+    drop_filter(log, cell);
+    cell->id_filter = filter;
+    cell->id_filter_count = count;
+    refill_filter(cell);
+    return VAST_OK;
+}
+
+// ---- The log
+
 void vasti_edit_log_release(vasti_edit_log *log) {
-    for (size_t i = 0; i < log->cells.count; i++)
+    for (size_t i = 0; i < log->cells.count; i++) {
         VASTI_RELEASE_ARRAY(&log->host, log->cells.items[i].list.edits);
+        drop_filter(log, &log->cells.items[i]);
+    }
     VASTI_RELEASE_ARRAY(&log->host, log->cells);
     vasti_cell_map_release(&log->by_key, &log->host);
     vasti_cell_map_release(&log->by_id, &log->host);
@@ -80,7 +140,7 @@ vast_result vasti_edit_log_reserve(vasti_edit_log *log, const vast_cell_key *key
     if (result == VAST_OK)
         result = VASTI_RESERVE(&log->host, (*out)->list.edits, count, error);
     vasti_unlock(&log->lock);
-    return result;
+    return result == VAST_OK ? reserve_filter(log, *out, count, error) : result;
 }
 
 void vasti_edit_log_append(vasti_edit_log *log, vasti_edited *cell, const vasti_edit *edit) {
@@ -89,6 +149,7 @@ void vasti_edit_log_append(vasti_edit_log *log, vasti_edited *cell, const vasti_
     cell->list.hash = hash_with(cell->list.hash, edit);
     count_felling(log, edit, true);
     vasti_unlock(&log->lock);
+    add_to_filter(cell, edit->plant.id);
     cell->revision = ++log->revision;
     cell->checked = true;
 }
@@ -99,6 +160,7 @@ void vasti_edit_log_remove_planting(vasti_edit_log *log, vasti_edited *cell, siz
     memmove(&edits[index], &edits[index + 1], (--cell->list.edits.count - index) * sizeof *edits);
     cell->list.hash = vasti_edits_hash(&cell->list);
     vasti_unlock(&log->lock);
+    refill_filter(cell);
     cell->revision = ++log->revision;
 }
 
@@ -115,6 +177,7 @@ void vasti_edit_log_forget(vasti_edit_log *log, vasti_edited *cell, bool (*is_ch
     cell->list.edits.count = kept;
     cell->list.hash = vasti_edits_hash(&cell->list);
     vasti_unlock(&log->lock);
+    refill_filter(cell);
     cell->revision = ++log->revision;
 }
 
@@ -138,6 +201,7 @@ vast_result vasti_edit_log_replace(vasti_edit_log *log, const vast_cell_key *key
         for (size_t i = 0; i < cell->list.edits.count; i++)
             count_felling(log, &cell->list.edits.items[i], false);
         exchange(&cell->list, list);
+        drop_filter(log, cell);
         cell->revision = 0;
         cell->checked = false;
     }

@@ -44,6 +44,10 @@ typedef struct vasti_edited {
     bool checked;      // Whether its edits' `unmatched` are known.
     uint64_t digest;   // See `vasti_land_digest`. It is of the list that had the next hash.
     uint64_t digested_hash;
+    // A blocked Bloom filter of the ids (Putze, Sanders and Singler, 2007), so that an id's first edit reads no other.
+    // Its count is a power of two, or zero while the list is short or has just been replaced.
+    uint64_t *id_filter;
+    size_t id_filter_count;
 } vasti_edited;
 
 // Only the land's thread writes to it, so that thread reads it without the lock.
@@ -70,6 +74,9 @@ void vasti_edit_log_release(vasti_edit_log *log);
 
 // NULL if the cell was never edited.
 vasti_edited *vasti_edit_log_find(const vasti_edit_log *log, const vast_cell_key *key);
+// How many of the cell's edits a search for an id must read: all, or nearly always none if it has no edit. Accepts
+// NULL.
+size_t vasti_edits_to_search(const vasti_edited *cell, uint64_t id);
 // Makes room to append so many more edits to a cell.
 vast_result vasti_edit_log_reserve(vasti_edit_log *log, const vast_cell_key *key, size_t more, vasti_edited **out,
                                    vast_error *error);

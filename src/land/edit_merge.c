@@ -41,7 +41,10 @@ static history *history_of(const merge *m, uint64_t id) {
 
 static void compare(merge *m) {
     const vasti_edited *edited = vasti_edit_log_find(m->land->log, m->key);
-    for (size_t i = 0; edited && i < edited->list.edits.count; i++) {
+    size_t count = 0;
+    for (size_t i = 0; i < m->count && !count; i++)
+        count = vasti_edits_to_search(edited, m->states[i].id);
+    for (size_t i = 0; edited && i < count; i++) {
         const vasti_edit *edit = &edited->list.edits.items[i];
         history *had = history_of(m, edit->plant.id);
         if (!had)
@@ -196,7 +199,7 @@ vast_result vasti_land_merge(vast_land *land, const vast_cell_key *key, const va
 
 vast_result vast_land_revert(vast_land *land, const vast_plant_id *id, vast_error *error) {
     const vasti_edited *edited = vasti_edit_log_find(land->log, &id->cell);
-    size_t at = 0, count = edited ? edited->list.edits.count : 0;
+    size_t at = 0, count = edited ? vasti_edits_to_search(edited, id->bits) : 0;
     while (at < count && edited->list.edits.items[at].plant.id != id->bits)
         at++;
     if (at == count)

@@ -41,22 +41,40 @@ bool vasti_patch_has_prop(const vast_patch *patch, uint64_t id) {
 }
 
 // There is room for the edit.
+static void record(vast_land *land, vasti_edited *edited, const vasti_edit *edit, bool is_on_plain_ground) {
+    vasti_inbox_predict_plant(land, &(vast_plant_id){edited->key, edit->plant.id});
+    if (land->log->journal) {
+        vasti_plant_state state = vasti_plant_state_of(land, &edited->key, edit->plant.id);
+        vasti_plant_state_add(land, &state, edit);
+        state.is_on_plain_ground = is_on_plain_ground;
+        vasti_journal_note_state(land, &edited->key, &state);
+    }
+    vasti_edit_log_append(land->log, edited, edit);
+}
+
+static void forget_planting(vast_land *land, vasti_edited *edited, const vast_plant_id *id, size_t index) {
+    vasti_inbox_predict_plant(land, id);
+    vasti_edit_log_remove_planting(land->log, edited, index);
+    if (land->log->journal) {
+        const vasti_plant_state state = vasti_plant_state_of(land, &id->cell, id->bits);
+        vasti_journal_note_state(land, &id->cell, &state);
+    }
+}
+
 static void record_removal(vast_land *land, vasti_edited *edited, const vast_plant_id *id, bool may_be_prop) {
     // Felling what was planted leaves no trace.
     const vasti_edit *edits = edited->list.edits.items;
-    size_t at = 0, count = edited->list.edits.count;
+    size_t at = 0, count = vasti_edits_to_search(edited, id->bits);
     while (at < count && (edits[at].plant.id != id->bits || edits[at].kind == VASTI_FELLED || edits[at].unmatched))
         at++;
     const bool is_of_a_batch = land->log->follows_ids && vasti_land_shows_batch_plant(land, id);
     const uint32_t tag = (is_of_a_batch ? VASTI_OF_A_BATCH : 0u) | (may_be_prop ? VASTI_MAYBE_A_PROP : 0u);
-    vasti_inbox_predict_plant(land, id);
+    const vasti_edit felling = {
+        .plant = {.id = id->bits, .tag = tag}, .cell_m = land->layout.cell_m, .kind = VASTI_FELLED};
     if (at < count)
-        vasti_edit_log_remove_planting(land->log, edited, at);
+        forget_planting(land, edited, id, at);
     else
-        vasti_edit_log_append(
-            land->log, edited,
-            &(vasti_edit){.plant = {.id = id->bits, .tag = tag}, .cell_m = land->layout.cell_m, .kind = VASTI_FELLED});
-    vasti_journal_note_plant(land, id, false);
+        record(land, edited, &felling, false);
     if (may_be_prop)
         vasti_land_redo_cleared_by(land, id);
 }
@@ -215,10 +233,7 @@ vast_result vast_land_plant(vast_land *land, const vast_planting *plant, vast_la
     measure_ground(land, cell, &flat, &edit);
     if (edit.kind == VASTI_PLANTED_BY_SPOT_HEIGHT)
         cell->has_unmeasured = land->changes->has_unmeasured = true;
-    const vast_plant_id id = {key, own.id};
-    vasti_inbox_predict_plant(land, &id);
-    vasti_edit_log_append(land->log, edited, &edit);
-    vasti_journal_note_plant(land, &id, !cell->is_reshaped);
+    record(land, edited, &edit, !cell->is_reshaped);
     report(cell, own.id, plants, change);
     if (land->foliage->kinds[own.species].prop)
         vasti_land_redo_plants_round(land, &key);

@@ -41,7 +41,7 @@ bool vasti_plant_states_equal(const vasti_plant_state *a, const vasti_plant_stat
 vasti_plant_state vasti_plant_state_of(const vast_land *land, const vast_cell_key *key, uint64_t id) {
     const vasti_edited *edited = vasti_edit_log_find(land->log, key);
     vasti_plant_state state = {.id = id};
-    for (size_t i = 0; edited && i < edited->list.edits.count; i++)
+    for (size_t i = 0, count = vasti_edits_to_search(edited, id); edited && i < count; i++)
         if (edited->list.edits.items[i].plant.id == id)
             vasti_plant_state_add(land, &state, &edited->list.edits.items[i]);
     return state;

@@ -3,8 +3,8 @@
 #include "base/hash.h"
 
 static size_t home(const vasti_cell_map *map, const vast_cell_key *key) {
-    uint64_t sum = (uint64_t)key->x * 0x9e3779b97f4a7c15u + (uint64_t)key->y * 0xd1b54a32d192ed03u +
-                   (uint64_t)key->z * 0x8cb92ba72f3d8dd7u + ((uint64_t)key->grid << 32 | key->level);
+    uint64_t sum = ((uint64_t)key->x ^ map->salt) * 0x9e3779b97f4a7c15u + (uint64_t)key->y * 0xd1b54a32d192ed03u +
+                   ((uint64_t)key->z ^ map->salt) * 0x8cb92ba72f3d8dd7u + ((uint64_t)key->grid << 32 | key->level);
     return (size_t)vasti_mix(sum) & (map->capacity - 1);
 }
 
@@ -24,6 +24,8 @@ vast_result vasti_cell_map_reserve(vasti_cell_map *map, const vast_host *host, s
     grown.slots = vasti_allocate(host, grown.capacity, sizeof *grown.slots, error);
     if (!grown.slots)
         return VAST_ERR_MEMORY;
+    // Keys come from files and packets, which could pick ones that collide. No result depends on the slots' order.
+    grown.salt = vasti_mix((uintptr_t)grown.slots);
     for (size_t i = 0; i < map->capacity; i++)
         if (map->slots[i].value)
             vasti_cell_map_put(&grown, &map->slots[i].key, map->slots[i].value);

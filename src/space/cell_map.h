@@ -15,6 +15,7 @@ typedef struct vasti_cell_slot {
 typedef struct vasti_cell_map {
     vasti_cell_slot *slots;
     size_t count, capacity;
+    uint64_t salt;
 } vasti_cell_map;
 
 static inline bool vasti_cell_equal(const vast_cell_key *a, const vast_cell_key *b) {
