@@ -114,4 +114,45 @@ TEST(loads_commits_and_peeks_each_see_one_moment_of_a_land_that_is_changing) {
     vast_land_destroy(land);
 }
 
-RUN_TESTS(CASE(loads_commits_and_peeks_each_see_one_moment_of_a_land_that_is_changing))
+TEST(a_load_sees_one_moment_of_a_client_that_takes_edits_and_takes_them_back) {
+    vast_loader *loaders[2];
+    vast_land *server = make_land(&loaders[0]), *client = make_land(&loaders[1]);
+    vast_edit_sender *sender;
+    vast_edit_receiver *receiver;
+    vast_edit_receipt receipt = {0};
+    pthread_t loading;
+    assert_ok(vast_edit_sender_create(server, 1, &sender, NULL));
+    assert_ok(vast_edit_receiver_create(client, NULL, &receiver, NULL));
+    assert_ok(vast_land_pin(server, &home, NULL));
+    assert_ok(vast_land_pin(client, &home, NULL));
+    done = false;
+    assert_int_equal(pthread_create(&loading, NULL, load_again_and_again, client), 0);
+    uint64_t count = 0;
+    for (int turn = 0; turn < TURNS * PLANTS_A_TURN; turn++) {
+        unsigned char packet[1200];
+        size_t size;
+        assert_ok(vast_land_fill(server, loaders[0], NULL, 0, NULL));
+        if (turn % 4 == 3)
+            assert_ok(vast_land_revert(server, &(vast_plant_id){home, --count}, NULL));
+        else
+            assert_ok(vast_land_plant(server, &(vast_planting){sizeof(vast_planting), count++}, NULL, NULL));
+        assert_ok(vast_edit_sender_write(sender, &receipt, 0.01, packet, sizeof packet, &size, NULL));
+        if (size)
+            assert_ok(vast_edit_receiver_read(receiver, packet, size, NULL));
+        assert_ok(vast_edit_receiver_update(receiver, 0.01, &receipt, NULL));
+        assert_ok(vast_land_fill(client, loaders[1], NULL, 0, NULL));
+    }
+    done = true;
+    assert_int_equal(pthread_join(loading, NULL), 0);
+    assert_int_equal(load_planted(client, loaders[1]), count);
+    assert_int_equal(faults, 0);
+    vast_edit_sender_destroy(sender);
+    vast_edit_receiver_destroy(receiver);
+    vast_loader_destroy(loaders[0]);
+    vast_loader_destroy(loaders[1]);
+    vast_land_destroy(server);
+    vast_land_destroy(client);
+}
+
+RUN_TESTS(CASE(loads_commits_and_peeks_each_see_one_moment_of_a_land_that_is_changing),
+          CASE(a_load_sees_one_moment_of_a_client_that_takes_edits_and_takes_them_back))

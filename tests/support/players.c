@@ -282,8 +282,9 @@ void client_upload(void *user, const vast_land_change *change) {
     own->count = change->plants.plant_count;
     vast_plant *plants = realloc(own->plants, (own->count + 1) * sizeof *plants);
     own->plants = plants;
-    memcpy(plants + change->plants.first, info_of(change->patch).plants + change->plants.first,
-           change->plants.count * sizeof *plants);
+    const vast_plant *now = info_of(change->patch).plants;
+    if (now)
+        memcpy(plants + change->plants.first, now + change->plants.first, change->plants.count * sizeof *plants);
     ((client *)user)->uploads++;
 }
 
@@ -298,7 +299,7 @@ static void assert_uploaded(const client *c) {
         const upload *own = data;
         const vast_patch_info info = info_of(cell->patch);
         assert_int_equal(own->count, info.plant_count);
-        assert_true(!own->count || memcmp(own->plants, info.plants, own->count * sizeof(vast_plant)) == 0);
+        assert_true(!info.plants || memcmp(own->plants, info.plants, own->count * sizeof(vast_plant)) == 0);
     }
 }
 
