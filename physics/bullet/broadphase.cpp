@@ -1,3 +1,4 @@
+// Keeps each object's list of pairs, and shifts the tree of boxes.
 #include "broadphase.h"
 
 namespace vasti_bullet {

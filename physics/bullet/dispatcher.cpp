@@ -1,3 +1,4 @@
+// Picks the collision algorithm for each pair, and keeps a world's contacts.
 #include "dispatcher.h"
 #include "mesh_contacts.h"
 

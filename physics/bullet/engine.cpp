@@ -2,6 +2,8 @@
 #include "engine.h"
 #include "queries.h"
 
+#include <cmath>
+
 // NOLINTBEGIN(bugprone-unhandled-exception-at-new): Bullet's own `new` does not throw.
 namespace vasti_bullet {
 namespace {
@@ -51,7 +53,7 @@ void shift_world(void *user, void *native, const vast_dvec3 *offset_m) noexcept 
     shift_joints(self(user), as_world(native), *offset_m);
 }
 
-vast_result step(void *, void *const *worlds, size_t count, double step_s, vast_error *error) noexcept {
+vast_result step(void *user, void *const *worlds, size_t count, double step_s, vast_error *error) noexcept {
     try {
         // With no substeps, Bullet takes just this step, and interpolates nothing.
         for (size_t i = 0; i < count; i++)
@@ -59,6 +61,10 @@ vast_result step(void *, void *const *worlds, size_t count, double step_s, vast_
     } catch (...) {
         return vasti_fail(error, VAST_ERR_ARGUMENT, "an action or a callback threw an exception during Bullet's step");
     }
+    // Forces would pile up on the sleepers of a world that takes no step.
+    const auto &members = self(user).members;
+    for (int i = 0; i < members.size(); i++)
+        as_body(const_cast<void *>(members.getKeyAtIndex(i).getPointer())).clearForces();
     return VAST_OK;
 }
 
@@ -124,6 +130,8 @@ void write_body(void *user, void *native, const vast_local *state) noexcept {
     body.setLinearVelocity(narrow(state->velocity));
     body.setAngularVelocity(narrow(state->spin));
     place(body, btTransform(narrow(state->rotation), narrow(state->pos)));
+    if (!std::isfinite(body.getTotalForce().dot({1, 1, 1}) + body.getTotalTorque().dot({1, 1, 1})))
+        body.clearForces();
     const member *kept = self(user).find(native);
     if (kept && kept->home)
         kept->home->updateSingleAabb(&body);

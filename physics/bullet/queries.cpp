@@ -1,3 +1,4 @@
+// Probes and casts against each convex piece of a body's shape.
 #include "queries.h"
 #include "shapes.h"
 

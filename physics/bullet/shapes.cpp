@@ -1,3 +1,4 @@
+// Makes Bullet's shapes, bodies and colliders from the library's.
 #include "shapes.h"
 
 #include <BulletCollision/CollisionShapes/btBoxShape.h>

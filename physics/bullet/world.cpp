@@ -1,3 +1,4 @@
+// Shifts a world, moves bodies between worlds, and steps those that have no mass.
 #include "world.h"
 
 namespace vasti_bullet {

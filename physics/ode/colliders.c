@@ -1,3 +1,4 @@
+// Makes and destroys the geom for each kind of shape.
 #include "colliders.h"
 
 _Static_assert(dSphereClass < dCapsuleClass && dBoxClass < dCapsuleClass, "the spare geoms are kept by class");

@@ -218,6 +218,8 @@ static void read_body(void *user, void *body, vast_engine_body *out) {
 static void write_body(void *user, void *body, const vast_local *state) {
     (void)user;
     vasti_ode_body_write(body, state);
+    if (!vasti_suits_ode(vasti_from_ode(dBodyGetForce(body))) || !vasti_suits_ode(vasti_from_ode(dBodyGetTorque(body))))
+        forget_forces(body);
 }
 
 static void wake_body(void *user, void *body) {
@@ -247,7 +249,8 @@ static size_t list_joints(void *user, vast_engine_joint *joints, size_t capacity
                 dBodyID partner = partner_of(body, joint);
                 const bool is_partners = partner && dJointGetBody(joint, 0) == partner && home_of(e, partner);
                 // A motor that only turns a body does not tie it to the frame.
-                if (is_partners || (!partner && dJointGetType(joint) == dJointTypeAMotor))
+                const bool only_turns = !partner && dJointGetType(joint) == dJointTypeAMotor;
+                if (is_partners || only_turns || !dJointIsEnabled(joint))
                     continue;
                 if (count++ < capacity)
                     joints[count - 1] = (vast_engine_joint){body, partner};

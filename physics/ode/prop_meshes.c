@@ -1,3 +1,4 @@
+// Shares one of ODE's meshes among the props of a species and scale.
 #include "prop_meshes.h"
 #include "base/desc.h"
 

@@ -1,4 +1,5 @@
 // Finding bodies across all islands: near a point, and along a sweep.
+#include "islands/query.h"
 #include "base/desc.h"
 #include "base/sort.h"
 #include "islands/tree.h"
@@ -13,6 +14,7 @@ typedef struct query {
     vast_dvec3 travel_m;
     double duration_s, radius_m;
     vast_body_id ignored;
+    bool skips_loose;
     vast_body_id *bodies;
     vast_sweep_hit *hits; // A heap with the latest on top, once it is full.
     size_t capacity, count;
@@ -109,7 +111,7 @@ static vast_result run(query *q, size_t *count, vast_error *error) {
                           q->capacity);
     if (s->root != VASTI_NO_INDEX)
         search(q, s->root);
-    for (size_t i = 0; i < s->loose.count; i++)
+    for (size_t i = 0; i < s->loose.count && !q->skips_loose; i++)
         search(q, s->clusters.items[s->loose.items[i]].root);
     *count = q->count;
     return VAST_OK;
@@ -121,6 +123,12 @@ vast_result vast_islands_near(const vast_islands *s, const vast_pos *pos, double
         return vasti_fail(error, VAST_ERR_ARGUMENT, "a reach is zero or more, not %g", reach_m);
     query q = {.s = s, .from = *pos, .radius_m = vasti_min(reach_m, LONGEST_M), .bodies = bodies, .capacity = capacity};
     return run(&q, count, error);
+}
+
+vast_result vasti_islands_near_settled(const vast_islands *s, const vast_pos *pos, double reach_m, vast_body_id *bodies,
+                                       size_t capacity, size_t *count) {
+    query q = {.s = s, .from = *pos, .radius_m = reach_m, .skips_loose = true, .bodies = bodies, .capacity = capacity};
+    return run(&q, count, NULL);
 }
 
 vast_result vast_islands_sweep(const vast_islands *s, const vast_sweep *given, vast_sweep_hit *hits, size_t capacity,

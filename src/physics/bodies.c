@@ -79,12 +79,17 @@ vast_result vast_physics_remove(vast_physics *physics, vast_body_id body) {
 vast_result vast_physics_get(const vast_physics *physics, vast_body_id body, vast_body *out, vast_error *error) {
     vasti_member *member;
     VASTI_TRY(vasti_member_find(physics, body, &member, error));
-    if (member->is_teleported || !member->native)
+    if (!member->native)
         return vasti_member_state(physics, member, out, error);
     // The user may have changed it through the engine.
     vast_engine_body now = {0};
     physics->engine.read_body(physics->engine.user, member->native, &now);
-    return vast_body_from_view(&now.state, &vasti_member_world(physics, member)->origin, out, error);
+    if (!member->is_teleported)
+        return vast_body_from_view(&now.state, &vasti_member_world(physics, member)->origin, out, error);
+    VASTI_TRY(vasti_member_state(physics, member, out, error));
+    out->velocity = vasti_add(out->velocity, vasti_sub(now.state.velocity, member->now.state.velocity));
+    out->spin = now.state.spin;
+    return VAST_OK;
 }
 
 static vast_result find_rigid(const vast_physics *physics, vast_body_id body, vasti_member **out, vast_error *error) {

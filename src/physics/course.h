@@ -9,10 +9,18 @@
 typedef struct vasti_assembly {
     double mass_kg;
     vast_dvec3 gain, thrust, surprise; // Momenta: from gravity, from the other forces, and from neither.
+    vast_dvec3 change;                 // Of its momentum, over the step.
     vast_dvec3 leap_m;                 // To an impact that the engine would miss.
     double leap_share;                 // Of the step, at which that comes. 1 if there is none.
     bool is_waiting, is_pinned;        // One of them waits for ground; one is held by the world.
 } vasti_assembly;
+
+// The first thing that a fast body will meet in a step.
+typedef struct vasti_impact {
+    double share;                // Of the step. 1 if there is none.
+    vasti_member *body;          // NULL for the land.
+    vast_dvec3 normal, velocity; // Of the surface.
+} vasti_impact;
 
 struct vasti_course {
     uint32_t leader; // The slot whose `assembly` is this member's.
@@ -20,6 +28,7 @@ struct vasti_course {
     vasti_flight flight;
     vast_dvec3 force_n; // All that the library added.
     vast_dvec3 start_m; // Where the engine took it from.
+    vasti_impact impact;
     vasti_assembly assembly;
 };
 
@@ -29,13 +38,5 @@ static inline vasti_course *vasti_member_course(const vast_physics *physics, con
 static inline vasti_assembly *vasti_member_assembly(const vast_physics *physics, const vasti_member *member) {
     return &physics->courses.items[vasti_member_course(physics, member)->leader].assembly;
 }
-
-// ---- impacts.c
-
-// Sets the assemblies' leaps, and says whether there is any.
-vast_result vasti_impacts_find(vast_physics *physics, double step_s, bool *has_any, vast_error *error);
-// After the step: a body that went through the ground on its way from `start_m` is put back on it. True if it was.
-bool vasti_impacts_stop_at_ground(const vast_physics *physics, const vasti_member *member, vast_dvec3 start_m,
-                                  vast_local *state);
 
 #endif

@@ -1,3 +1,4 @@
+// Foresees a body's step under gravity, and tells afterwards whether it flew free.
 #include "physics/flight.h"
 
 // A share of what gravity added. Damping stays under it.

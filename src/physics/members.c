@@ -28,9 +28,24 @@ static vast_result make_room(vast_physics *physics, size_t count, vast_error *er
     return VAST_OK;
 }
 
+// The engine gets all but its place at once, so that an impulse which the user gives it there adds to that state.
+static void tell_engine_early(const vast_physics *physics, vasti_member *member, vast_dvec3 velocity) {
+    const vast_engine *engine = &physics->engine;
+    vast_local state = member->now.state;
+    vast_engine_body rounded = {0};
+    state.velocity = member->island.generation
+                         ? vasti_sub(velocity, vasti_member_world(physics, member)->origin.velocity)
+                         : velocity;
+    engine->write_body(engine->user, member->native, &state);
+    engine->read_body(engine->user, member->native, &rounded);
+    member->now.state.velocity = rounded.state.velocity;
+}
+
 static void note_teleport(vast_physics *physics, vasti_member *member, const vast_body *state) {
     member->now.state.rotation = vasti_quat_unit(state->rotation);
     member->now.state.spin = state->spin;
+    if (member->native)
+        tell_engine_early(physics, member, state->velocity);
     member->is_teleported = physics->has_teleports = true;
     member->teleported_after = physics->regroups;
 }
@@ -67,6 +82,7 @@ vast_result vasti_member_adopt(vast_physics *physics, void *native, const vast_b
     }
     (*out)->native = native;
     (*out)->now.mass_kg = body.mass_kg;
+    tell_engine_early(physics, *out, state->velocity);
     const vast_cell_key key = key_of(native);
     vasti_cell_map_put(&physics->by_native, &key, (size_t)(*out)->id.slot + 1);
     return VAST_OK;
@@ -120,6 +136,12 @@ vast_result vasti_member_write(vast_physics *physics, vasti_member *member, cons
     if (member->native)
         physics->engine.write_body(physics->engine.user, member->native, state);
     return VAST_OK;
+}
+
+void vasti_member_correct(const vast_physics *physics, vasti_member *member, vast_local state) {
+    member->now.state = state;
+    member->is_unreported = true;
+    physics->engine.write_body(physics->engine.user, member->native, &state);
 }
 
 void vasti_member_wake(const vast_physics *physics, vasti_member *member) {

@@ -20,15 +20,18 @@ typedef struct vasti_member {
     // As last read or written, in its island's coordinates. A walker's is its middle's, and is kept here alone.
     vast_engine_body now;
     vast_dvec3 force_n, torque_n_m;       // For the coming step.
-    double core_m;                        // The radius of a ball that fits in it, or zero if that is not known.
+    double core_m;                        // The radius of a ball that fits in it.
+    double measured_radius_m;             // Of one that the user made, when its core was found.
     uint64_t flags;                       // As the islands last heard them.
     uint64_t teleported_after;            // How many regroups there had been.
     uint32_t joint_count, joints_counted; // As of the last regroup, and in the one in hand.
     bool is_unreported;                   // The islands have not heard of `now`.
     bool is_made;                         // By the engine's `create_body`.
-    // Added or set since the last regroup: the islands have its position and velocity, and `now` only the rest.
+    // Added or set since the last regroup: the islands have its position and velocity, and `now` only the rest. The
+    // velocity in `now` serves to notice a change that the user makes through the engine.
     bool is_teleported;
     bool has_arrived; // In its island, since the last step.
+    bool is_struck;   // The engine has answered an impact of its, and it has had one in every step since.
     bool is_grounded; // Near the land, so its island must be at rest.
     bool is_waiting;  // For ground that is late, so the coming step must leave it as it is.
     // For `vasti_member_wake_pile`.
@@ -83,6 +86,9 @@ vast_result vasti_member_find(const vast_physics *physics, vast_body_id id, vast
 // Adds a member that has no engine's body yet, at a state in the physics' frame.
 vast_result vasti_member_add(vast_physics *physics, const vast_body *state, double radius_m, vasti_member **out,
                              vast_error *error);
+// The same for one of the engine's.
+vast_result vasti_member_adopt(vast_physics *physics, void *native, const vast_body *state, vasti_member **out,
+                               vast_error *error);
 // Its exact state, from `now`.
 vast_result vasti_member_state(const vast_physics *physics, const vasti_member *member, vast_body *out,
                                vast_error *error);
@@ -91,13 +97,12 @@ vast_result vasti_member_teleport(vast_physics *physics, vasti_member *member, c
                                   vast_error *error);
 // Gives one that is not teleported a state in its own world, and tells the engine and the islands. Nothing wakes.
 vast_result vasti_member_write(vast_physics *physics, vasti_member *member, const vast_local *state, vast_error *error);
+// The same during a step, at whose end the islands hear of it.
+void vasti_member_correct(const vast_physics *physics, vasti_member *member, vast_local state);
 void vasti_member_wake(const vast_physics *physics, vasti_member *member);
 // Lists the members whose balls come within a reach. The list lasts until the next such call.
 vast_result vasti_members_near(vast_physics *physics, const vast_pos *pos, double reach_m, const vast_body_id **ids,
                                size_t *count, vast_error *error);
-// The same for one of the engine's.
-vast_result vasti_member_adopt(vast_physics *physics, void *native, const vast_body *state, vasti_member **out,
-                               vast_error *error);
 // Takes one out of its world and the islands. It wakes nothing.
 void vasti_member_drop(vast_physics *physics, vasti_member *member);
 // NULL for a pointer that is no member's body.
@@ -130,9 +135,13 @@ vast_result vasti_report(vast_physics *physics, vast_fixed time, vast_error *err
 
 // ---- sweep.c
 
-// The first member that a sweep meets of those that `admits`, with no `pos` set; or VAST_ERR_NOT_FOUND.
-typedef bool vasti_member_filter(const void *user, const vasti_member *member);
-vast_result vasti_sweep_members(vast_physics *physics, const vast_sweep *sweep, vasti_member_filter *admits,
-                                const void *user, vast_physics_hit *hit, vast_error *error);
+typedef struct vasti_sweep_filter {
+    bool (*admits)(const void *user, const vasti_member *member);
+    const void *user;
+    double least_closing_m; // A surface that the whole sweep nears by less than this is passed.
+} vasti_sweep_filter;
+// The first member that a sweep meets, with no `pos` set; or VAST_ERR_NOT_FOUND. `filter` may be NULL.
+vast_result vasti_sweep_members(vast_physics *physics, const vast_sweep *sweep, const vasti_sweep_filter *filter,
+                                vast_physics_hit *hit, vast_error *error);
 
 #endif

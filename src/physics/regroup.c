@@ -10,8 +10,10 @@ static bool is_equal(vast_dvec3 a, vast_dvec3 b) {
 bool vasti_member_read(const vast_physics *physics, vasti_member *member) {
     vast_engine_body now = {0};
     physics->engine.read_body(physics->engine.user, member->native, &now);
-    if (member->is_teleported)
-        now.state = member->now.state;
+    if (member->is_teleported) {
+        now.state.pos = member->now.state.pos;
+        now.state.rotation = member->now.state.rotation;
+    }
     const vast_local *state = &now.state, *before = &member->now.state;
     if (!isfinite(vasti_dot(state->pos, state->pos) + vasti_dot(state->velocity, state->velocity) +
                   vasti_dot(state->spin, state->spin) + vasti_dot(now.force_n, now.force_n) + now.radius_m +
@@ -24,13 +26,18 @@ bool vasti_member_read(const vast_physics *physics, vasti_member *member) {
     return true;
 }
 
-static vast_result read_bodies(const vast_physics *physics, vast_error *error) {
-    for (vasti_member *m = physics->members.items, *end = m + physics->members.count; m < end; m++)
-        if (m->native && !vasti_member_read(physics, m))
-            return vasti_fail(error, VAST_ERR_ARGUMENT,
-                              "the engine has a NaN or an infinity in the body of slot %u: set it or remove it",
-                              m->id.slot);
-    return VAST_OK;
+static vast_result read_body(const vast_physics *physics, vasti_member *member, vast_error *error) {
+    const vast_dvec3 before = member->now.state.velocity;
+    if (!vasti_member_read(physics, member))
+        return vasti_fail(error, VAST_ERR_ARGUMENT,
+                          "the engine has a NaN or an infinity in the body of slot %u: set it or remove it",
+                          member->id.slot);
+    if (!member->is_teleported || is_equal(member->now.state.velocity, before))
+        return VAST_OK;
+    vast_island_body ball;
+    VASTI_TRY(vast_islands_get(physics->islands, member->id, &ball, NULL));
+    ball.velocity = vasti_add(ball.velocity, vasti_sub(member->now.state.velocity, before));
+    return vast_islands_set(physics->islands, member->id, &ball, error);
 }
 
 static uint64_t flags_of(const vasti_member *member, vast_dvec3 velocity) {
@@ -208,7 +215,9 @@ vast_result vasti_regroup(vast_physics *physics, double step_s, vast_error *erro
             VASTI_TRY(vasti_scenery_survey(physics, step_s, error));
         VASTI_TRY(finish(physics, step_s, error));
     }
-    VASTI_TRY(read_bodies(physics, error));
+    for (vasti_member *m = physics->members.items, *end = m + physics->members.count; m < end; m++)
+        if (m->native)
+            VASTI_TRY(read_body(physics, m, error));
     VASTI_TRY(list_links(physics, error));
     wake_for_lost_joints(physics);
     if (physics->scenery)

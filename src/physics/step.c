@@ -1,5 +1,5 @@
 // One step of every world: gravity and pushes before it, and what an engine gets wrong mended after it.
-#include "physics/course.h"
+#include "physics/impacts.h"
 #include "space/fixed.h"
 
 enum { LONGEST_STEP_S = 1 };
@@ -19,6 +19,7 @@ static void join_assemblies(vast_physics *physics) {
     for (uint32_t i = 0; i < physics->members.count; i++) {
         courses[i].leader = i;
         courses[i].is_pushed = false;
+        courses[i].impact = (vasti_impact){.share = 1};
         courses[i].assembly = (vasti_assembly){.leap_share = 1};
     }
     const vast_island_link *links = physics->links.items;
@@ -76,14 +77,14 @@ static void foresee(const vast_physics *physics, vasti_member *m, double step_s)
 }
 
 // With a `sign` of −1, it takes all that back.
-static void prepare(const vast_physics *physics, bool has_leaps, double sign) {
+static void prepare(const vast_physics *physics, double sign) {
     const vast_engine *engine = &physics->engine;
     for (const vasti_member *m = physics->members.items, *end = m + physics->members.count; m < end; m++) {
         if (!m->native)
             continue;
         const vasti_course *course = vasti_member_course(physics, m);
         const vasti_assembly *assembly = vasti_member_assembly(physics, m);
-        if (assembly->is_waiting || (has_leaps && assembly->leap_share < 1)) {
+        if (assembly->is_waiting || assembly->leap_share < 1) {
             vast_local state = m->now.state;
             if (sign > 0 && assembly->is_waiting)
                 state.velocity = state.spin = (vast_dvec3){0};
@@ -112,6 +113,7 @@ static void read_back(const vast_physics *physics, vasti_member *m, double step_
     const vast_engine *engine = &physics->engine;
     vasti_course *course = vasti_member_course(physics, m);
     vasti_assembly *assembly = vasti_member_assembly(physics, m);
+    course->start_m = vasti_add(m->now.state.pos, assembly->leap_m);
     if (assembly->is_waiting) {
         engine->write_body(engine->user, m->native, &m->now.state);
         if (!m->now.is_asleep)
@@ -122,13 +124,15 @@ static void read_back(const vast_physics *physics, vasti_member *m, double step_
         return;
     const vast_dvec3 thrust = vasti_scale(vasti_add(m->force_n, m->now.force_n), step_s),
                      velocity = m->now.state.velocity;
-    course->start_m = vasti_add(m->now.state.pos, assembly->leap_m);
     // If the solver has blown up, the next step says so.
     course->is_pushed &= vasti_member_read(physics, m);
+    const vast_dvec3 change = vasti_sub(m->now.state.velocity, velocity);
+    assembly->change = vasti_along(assembly->change, change, m->now.mass_kg);
     if (!course->is_pushed)
         return;
-    const vast_dvec3 change = vasti_sub(vasti_sub(m->now.state.velocity, velocity), course->flight.gain);
-    assembly->surprise = vasti_add(assembly->surprise, vasti_sub(vasti_scale(change, m->now.mass_kg), thrust));
+    vasti_impacts_feel(physics, m, velocity, step_s);
+    const vast_dvec3 unforeseen = vasti_scale(vasti_sub(change, course->flight.gain), m->now.mass_kg);
+    assembly->surprise = vasti_add(assembly->surprise, vasti_sub(unforeseen, thrust));
 }
 
 static bool flew_free(const vasti_assembly *assembly, const vasti_member *m) {
@@ -138,6 +142,21 @@ static bool flew_free(const vasti_assembly *assembly, const vasti_member *m) {
                                         rounding * rounding * vasti_dot(m->now.state.velocity, m->now.state.velocity));
 }
 
+// After a leap the engine took a whole step, when only the rest of one was left.
+static vast_dvec3 leap_undone(const vasti_assembly *assembly, bool is_free, double step_s) {
+    if (assembly->leap_share == 1)
+        return (vast_dvec3){0};
+    // One that flew free did not hit what it leapt to, as when the engine's filters keep the two apart.
+    return vasti_along(vasti_scale(assembly->leap_m, -1), assembly->change,
+                       is_free ? 0 : -assembly->leap_share * step_s / assembly->mass_kg);
+}
+
+static void correct(const vast_physics *physics, vasti_member *m, vast_local state, vast_dvec3 miss) {
+    state.pos = vasti_add(state.pos, miss);
+    if (!vasti_is_zero(miss))
+        vasti_member_correct(physics, m, state);
+}
+
 static void mend(const vast_physics *physics, vasti_member *m, double step_s) {
     const vasti_course *course = vasti_member_course(physics, m);
     const vasti_assembly *assembly = vasti_member_assembly(physics, m);
@@ -145,21 +164,15 @@ static void mend(const vast_physics *physics, vasti_member *m, double step_s) {
     // Where nothing holds still, bodies that touch are falling together.
     const bool falls = is_free || !vasti_member_world(physics, m)->is_anchored;
     vast_local state = m->now.state;
-    vast_dvec3 miss = falls ? course->flight.chord_miss : (vast_dvec3){0};
+    vast_dvec3 miss = leap_undone(assembly, is_free, step_s);
+    if (falls)
+        miss = vasti_add(miss, course->flight.chord_miss);
     if (is_free) {
-        // It did not hit what it leapt to, as when the engine's filters keep the two apart.
-        miss = vasti_sub(miss, assembly->leap_m);
         if (has_weight)
             miss = vasti_along(miss, assembly->thrust, -step_s / 2 / assembly->mass_kg);
         state.spin = vasti_flight_spin(&course->flight, state.spin, step_s);
     }
-    state.pos = vasti_add(state.pos, miss);
-    const bool was_stopped = physics->scenery && vasti_impacts_stop_at_ground(physics, m, course->start_m, &state);
-    if (was_stopped || !vasti_is_zero(miss)) {
-        m->now.state = state;
-        m->is_unreported = true;
-        physics->engine.write_body(physics->engine.user, m->native, &state);
-    }
+    correct(physics, m, state, miss);
     // An engine stops whatever is slow for a while, even in a vacuum.
     if (falls && (has_weight || !vasti_is_zero(state.velocity) || !vasti_is_zero(state.spin)))
         vasti_member_wake(physics, m);
@@ -173,9 +186,18 @@ static vast_result conclude(vast_physics *physics, vast_fixed time, double step_
         members[i].force_n = members[i].torque_n_m = (vast_dvec3){0};
         members[i].has_arrived = false;
     }
+    for (vasti_member *m = members, *end = m + physics->members.count; m < end; m++) {
+        if (!m->native)
+            continue;
+        const vasti_assembly *assembly = vasti_member_assembly(physics, m);
+        if (vasti_member_course(physics, m)->is_pushed)
+            mend(physics, m, step_s);
+        else if (assembly->leap_share < 1)
+            correct(physics, m, m->now.state, leap_undone(assembly, false, step_s));
+    }
     for (size_t i = 0; i < physics->members.count; i++)
         if (physics->courses.items[i].is_pushed)
-            mend(physics, &members[i], step_s);
+            vasti_impacts_stop(physics, &members[i]);
     VASTI_TRY(vasti_report(physics, time, error));
     physics->desc.time = time;
     physics->step_s = step_s;
@@ -196,12 +218,11 @@ vast_result vast_physics_step(vast_physics *physics, vast_fixed time, vast_error
     for (size_t i = 0; i < physics->members.count; i++)
         if (physics->members.items[i].native)
             foresee(physics, &physics->members.items[i], step_s);
-    bool has_leaps;
-    VASTI_TRY(vasti_impacts_find(physics, step_s, &has_leaps, error));
-    prepare(physics, has_leaps, 1);
+    VASTI_TRY(vasti_impacts_find(physics, step_s, error));
+    prepare(physics, 1);
     const vast_result result = step_engine(physics, step_s, error);
     if (result == VAST_OK)
         return conclude(physics, time, step_s, error);
-    prepare(physics, has_leaps, -1);
+    prepare(physics, -1);
     return result;
 }

@@ -16,9 +16,14 @@ static vast_result list_balls(vast_physics *physics, const vast_sweep *sweep, si
     return vast_islands_sweep(physics->islands, sweep, physics->hits.items, *count, count, error);
 }
 
+// As the member sees it.
+static vast_dvec3 travel_past(const vast_physics *physics, const vast_sweep *sweep, const vasti_member *member) {
+    return vasti_along(sweep->travel_m, vasti_member_velocity(physics, member), -sweep->duration_s);
+}
+
 static bool cast(const vast_physics *physics, const vast_sweep *sweep, const vast_sweep_hit *ball,
                  const vasti_member *member, vast_physics_hit *hit) {
-    const vast_dvec3 travel = vasti_along(sweep->travel_m, vasti_member_velocity(physics, member), -sweep->duration_s);
+    const vast_dvec3 travel = travel_past(physics, sweep, member);
     const double length_m = vasti_length(travel), run_up_m = RUN_UP_SHARE * (member->now.radius_m + sweep->radius_m),
                  run_up = length_m * ball->share > run_up_m ? run_up_m / length_m : ball->share;
     const vast_dvec3 from = vasti_along(ball->enter_m, travel, -run_up), centre = member->now.state.pos;
@@ -37,8 +42,8 @@ static bool cast(const vast_physics *physics, const vast_sweep *sweep, const vas
     return true;
 }
 
-vast_result vasti_sweep_members(vast_physics *physics, const vast_sweep *sweep, vasti_member_filter *admits,
-                                const void *user, vast_physics_hit *hit, vast_error *error) {
+vast_result vasti_sweep_members(vast_physics *physics, const vast_sweep *sweep, const vasti_sweep_filter *filter,
+                                vast_physics_hit *hit, vast_error *error) {
     size_t count;
     VASTI_TRY(list_balls(physics, sweep, &count, error));
     vast_physics_hit first = {.share = INFINITY};
@@ -46,7 +51,10 @@ vast_result vasti_sweep_members(vast_physics *physics, const vast_sweep *sweep, 
         const vast_sweep_hit *ball = &physics->hits.items[i];
         const vasti_member *member = &physics->members.items[ball->body.slot];
         vast_physics_hit met = {0};
-        if ((!admits || admits(user, member)) && cast(physics, sweep, ball, member, &met) && met.share < first.share)
+        if ((filter && !filter->admits(filter->user, member)) || !cast(physics, sweep, ball, member, &met))
+            continue;
+        const double closing_m = -vasti_dot(travel_past(physics, sweep, member), met.normal);
+        if (met.share < first.share && (!filter || closing_m >= filter->least_closing_m))
             first = met;
     }
     if (first.share > 1)
@@ -78,7 +86,7 @@ vast_result vast_physics_sweep(vast_physics *physics, const vast_sweep *sweep, v
     if (physics->has_teleports || physics->is_half_regrouped)
         VASTI_TRY(vast_physics_regroup(physics, error));
     vast_physics_hit first = {.share = INFINITY};
-    const vast_result result = vasti_sweep_members(physics, &own, NULL, NULL, &first, error);
+    const vast_result result = vasti_sweep_members(physics, &own, NULL, &first, error);
     if (result != VAST_OK && result != VAST_ERR_NOT_FOUND)
         return result;
     if (physics->desc.land)

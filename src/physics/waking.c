@@ -1,4 +1,5 @@
 // An engine may leave a sleeper hanging when the one under it wakes and falls, so a pile wakes as one.
+#include "islands/query.h"
 #include "physics/physics.h"
 
 #define TOUCH_M 0.1
@@ -8,10 +9,11 @@ void vasti_member_wake_pile(vast_physics *physics, vasti_member *first) {
     first->next_to_wake = NULL;
     for (vasti_member *member = first, *last = first; member; member = member->next_to_wake) {
         vast_island_body ball;
-        const vast_body_id *ids;
+        vast_body_id *ids = physics->near.items;
         size_t count;
         if (vast_islands_get(physics->islands, member->id, &ball, NULL) != VAST_OK ||
-            vasti_members_near(physics, &ball.pos, ball.radius_m + TOUCH_M, &ids, &count, NULL) != VAST_OK)
+            vasti_islands_near_settled(physics->islands, &ball.pos, ball.radius_m + TOUCH_M, ids,
+                                       physics->near.capacity, &count) != VAST_OK)
             continue;
         for (size_t i = 0; i < count; i++) {
             vasti_member *other = &physics->members.items[ids[i].slot];

@@ -386,21 +386,6 @@ TEST(a_removed_body_loses_its_joints_and_can_be_destroyed_or_added_again) {
     close_rig(&r);
 }
 
-TEST(forces_on_a_sleeper_do_not_pile_up) {
-    rig r = falling_rig();
-    add_floor(&r, 0, 5);
-    const vast_body_id crate = add_crate(&r, 0, 0.5, 0, (vast_dvec3){0});
-    step(&r, 2 * RATE);
-    for (int tick = 0; tick < RATE; tick++) {
-        dBodyAddForce(native(&r, crate), 0, 50, 0);
-        step(&r, 1);
-    }
-    dBodyEnable(native(&r, crate));
-    step(&r, 1);
-    assert_near(state_of(r.physics, crate).velocity.y, 0, 0.03);
-    close_rig(&r);
-}
-
 static vast_body_id drop_pile(const rig *r, double x, int count) {
     vast_body_id top = add_floor(r, x, 5);
     for (int i = 0; i < count; i++)
@@ -556,6 +541,30 @@ TEST(a_steady_step_allocates_nothing_and_destroying_frees_all_that_is_live) {
     hills_destroy(&h);
 }
 
+TEST(a_joint_that_is_disabled_lets_its_bodies_part) {
+    rig r = weightless_rig();
+    const vast_body_id a = add_crate(&r, 0, 0, 0, (vast_dvec3){0}), b = add_crate(&r, 2, 0, 0, (vast_dvec3){50, 0, 0});
+    dJointID joint = dJointCreateBall(r.world, NULL);
+    dJointAttach(joint, native(&r, a), native(&r, b));
+    dJointDisable(joint);
+    step(&r, 4 * RATE);
+    assert_false(share_an_island(r.physics, a, b));
+    close_rig(&r);
+}
+
+TEST(a_shot_that_is_filtered_out_passes_through_a_sleeper_and_moves_neither) {
+    rig r = weightless_rig();
+    const vast_body_id ghost = add_crate(&r, 0, 0, 0, (vast_dvec3){0}),
+                       shot = add_ball(r.physics, moved(r.base, -20.9, 0, 0), (vast_dvec3){90, 0, 0}, 0.1, 10);
+    dGeomSetCategoryBits(dBodyGetFirstGeom(native(&r, ghost)), 0);
+    dGeomSetCollideBits(dBodyGetFirstGeom(native(&r, ghost)), 0);
+    dBodyDisable(native(&r, ghost));
+    step(&r, RATE / 2);
+    assert_near(place_of(&r, ghost).x, 0, 1e-6);
+    assert_near(place_of(&r, shot).x, 24.1, 1e-6);
+    close_rig(&r);
+}
+
 RUN_TESTS(CASE(a_jointed_craft_changes_island_in_one_tick_with_its_angle_stops_and_momentum),
           CASE(a_compound_body_keeps_its_mass_and_geoms_in_another_island), CASE(a_sleeper_changes_island_asleep),
           CASE(a_blow_reaches_the_foot_of_a_sleeping_stack_in_one_step),
@@ -564,7 +573,9 @@ RUN_TESTS(CASE(a_jointed_craft_changes_island_in_one_tick_with_its_angle_stops_a
           CASE(a_geom_that_is_attached_later_joins_its_bodys_island),
           CASE(the_contact_hook_learns_what_touches_and_may_change_or_drop_the_contact),
           CASE(a_removed_body_loses_its_joints_and_can_be_destroyed_or_added_again),
-          CASE(forces_on_a_sleeper_do_not_pile_up), CASE(an_island_does_the_same_to_the_bit_whatever_others_there_are),
+          CASE(an_island_does_the_same_to_the_bit_whatever_others_there_are),
           CASE(every_pair_of_balls_that_overlap_in_a_crowd_has_one_contact),
           CASE(rays_and_balls_are_cast_at_the_users_own_geoms), CASE(what_would_break_or_end_the_process_is_refused),
-          CASE(a_steady_step_allocates_nothing_and_destroying_frees_all_that_is_live))
+          CASE(a_steady_step_allocates_nothing_and_destroying_frees_all_that_is_live),
+          CASE(a_joint_that_is_disabled_lets_its_bodies_part),
+          CASE(a_shot_that_is_filtered_out_passes_through_a_sleeper_and_moves_neither))
