@@ -58,6 +58,7 @@ typedef struct vasti_body_note {
 typedef struct vasti_island_node {
     vasti_extent extent; // From the origin of `island`, which some body under it is in.
     uint32_t island;
+    uint32_t other_island; // Its second child's, whose origin can then be fetched with that child.
     uint32_t parent;
     uint32_t child[2]; // A leaf has none, and then its first body.
     uint32_t count;    // Of bodies.

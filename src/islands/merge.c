@@ -152,6 +152,7 @@ static void search_between(vast_islands *s, vasti_island_node *a, vasti_island_n
     bool opens_a =
         b->cluster != VASTI_NO_INDEX || (a->cluster == VASTI_NO_INDEX && vasti_node_is_larger(a, b, s->searching));
     vasti_island_node *opened = opens_a ? a : b;
+    vasti_children_fetch(s, opened);
     for (int i = 0; i < 2; i++) {
         vasti_island_node *child = &s->nodes.items[opened->child[i]];
         search_between(s, opens_a ? child : a, opens_a ? b : child);
@@ -163,8 +164,7 @@ static void search_within(vast_islands *s, vasti_island_node *node) {
     if (node->cluster != VASTI_NO_INDEX || !has_changed(s, node))
         return;
     vasti_island_node *a = &s->nodes.items[node->child[0]], *b = &s->nodes.items[node->child[1]];
-    vasti_node_fetch(a);
-    vasti_node_fetch(b);
+    vasti_children_fetch(s, node);
     search_within(s, a);
     search_within(s, b);
     search_between(s, a, b);

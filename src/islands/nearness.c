@@ -34,8 +34,7 @@ static bool find_candidates(const vast_islands *s, candidates *c, const vasti_is
         !vasti_extents_near(&(vasti_extent){ball->motion, ball->motion, ball->radius_m}, &node->extent, c->near))
         return false;
     if (!vasti_node_is_leaf(node)) {
-        vasti_node_fetch(&s->nodes.items[node->child[0]]);
-        vasti_node_fetch(&s->nodes.items[node->child[1]]);
+        vasti_children_fetch(s, node);
         return find_candidates(s, c, &s->nodes.items[node->child[0]]) ||
                find_candidates(s, c, &s->nodes.items[node->child[1]]);
     }

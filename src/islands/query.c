@@ -97,6 +97,7 @@ static void search(query *q, uint32_t index) {
     if (vasti_node_is_leaf(node)) {
         search_leaf(q, node, start, way);
     } else {
+        vasti_children_fetch(q->s, node);
         search(q, node->child[0]);
         search(q, node->child[1]);
     }

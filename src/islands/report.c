@@ -1,7 +1,7 @@
 // Takes in where the engine has its bodies. Most stay in their leaves' extents, and then nothing else changes.
 #include "islands/tree.h"
 
-enum { FETCH_AHEAD = 24 };
+enum { FETCH_AHEAD = 48 };
 
 // Every island that moves is active. They are all tried first, so that one which leaves the range stops them all.
 static vast_result advance_origins(vast_islands *s, vast_fixed elapsed, vast_error *error) {

@@ -5,6 +5,7 @@ static uint32_t create_node(vast_islands *s) {
     VASTI_ASSERT(index < s->nodes.capacity);
     vasti_island_node *node = &s->nodes.items[index];
     node->parent = node->child[0] = node->child[1] = node->cluster = node->set = VASTI_NO_INDEX;
+    node->other_island = 0;
     node->is_reported = false;
     return index;
 }
@@ -39,6 +40,7 @@ static void fit_branch(const vast_islands *s, vasti_island_node *node) {
     vasti_extent_join(&extent, vasti_node_extent(s, b, a->island, &room));
     node->extent = extent;
     node->island = a->island;
+    node->other_island = b->island;
     node->count = a->count + b->count;
     node->flags = a->flags | b->flags;
     bool is_above = a->cluster != VASTI_NO_INDEX || a->height;
@@ -55,8 +57,11 @@ static void fit(const vast_islands *s, vasti_island_node *node) {
 }
 
 void vasti_tree_touch(vast_islands *s, uint32_t node) {
-    for (; node != VASTI_NO_INDEX && !s->nodes.items[node].is_stale; node = s->nodes.items[node].parent)
+    for (; node != VASTI_NO_INDEX && !s->nodes.items[node].is_stale; node = s->nodes.items[node].parent) {
         s->nodes.items[node].is_stale = true;
+        if (!vasti_node_is_leaf(&s->nodes.items[node]))
+            vasti_children_fetch(s, &s->nodes.items[node]);
+    }
 }
 
 void vasti_tree_tighten(vast_islands *s, uint32_t leaf) {
@@ -80,8 +85,7 @@ void vasti_tree_refit(vast_islands *s, uint32_t index) {
         return;
     vasti_island_node *node = &s->nodes.items[index];
     if (!vasti_node_is_leaf(node)) {
-        vasti_node_fetch(&s->nodes.items[node->child[0]]);
-        vasti_node_fetch(&s->nodes.items[node->child[1]]);
+        vasti_children_fetch(s, node);
         vasti_tree_refit(s, node->child[0]);
         vasti_tree_refit(s, node->child[1]);
     }
@@ -235,6 +239,7 @@ static double growth_m(const vast_islands *s, const vasti_island_node *node, con
 static uint32_t nearer_child(const vast_islands *s, uint32_t at, const vasti_island_node *added, double *growth) {
     const vasti_island_node *nodes = s->nodes.items;
     const uint32_t *child = nodes[at].child;
+    vasti_children_fetch(s, &nodes[at]);
     double first = growth_m(s, &nodes[child[0]], added), second = growth_m(s, &nodes[child[1]], added);
     *growth = vasti_min(first, second);
     return child[first == second ? nodes[child[1]].count < nodes[child[0]].count : second < first];

@@ -21,6 +21,17 @@ VASTI_INLINE void vasti_node_fetch(const vasti_island_node *node) {
     vasti_prefetch(&node->is_stale);
 }
 
+VASTI_INLINE void vasti_origin_fetch(const vast_islands *s, uint32_t island) {
+    vasti_prefetch(&s->islands.items[island].origin);
+    vasti_prefetch(&s->islands.items[island].origin.velocity.z);
+}
+
+VASTI_INLINE void vasti_children_fetch(const vast_islands *s, const vasti_island_node *node) {
+    vasti_node_fetch(&s->nodes.items[node->child[0]]);
+    vasti_node_fetch(&s->nodes.items[node->child[1]]);
+    vasti_origin_fetch(s, node->other_island);
+}
+
 // Asks for the bodies of a subtree as the descent reaches one that is small, so that they arrive together.
 VASTI_INLINE void vasti_keys_fetch(const vast_islands *s, const vasti_tree_key *keys, size_t count,
                                    size_t parent_count) {

@@ -212,10 +212,38 @@ static bool tend(vast_islands *s, uint32_t index) {
     return true;
 }
 
+// An island leads to its cluster, its root and its bodies, each by a wait for memory. Those of a batch are overlapped.
+// Returns where the batch ends.
+static size_t fetch_due_islands(const vast_islands *s, size_t at) {
+    enum { BATCH = 16 };
+    uint32_t next[BATCH];
+    size_t count = 0;
+    for (; at < s->active.count && count < BATCH; at++)
+        if (s->active.items[at].due_s <= s->clock_s)
+            vasti_origin_fetch(s, next[count++] = s->active.items[at].island);
+    for (size_t i = 0; i < count; i++)
+        vasti_prefetch(&s->clusters.items[next[i] = s->islands.items[next[i]].first_cluster]);
+    for (size_t i = 0; i < count; i++)
+        vasti_node_fetch(&s->nodes.items[next[i] = s->clusters.items[next[i]].root]);
+    for (size_t i = 0; i < count; i++)
+        next[i] = vasti_node_is_leaf(&s->nodes.items[next[i]]) ? s->nodes.items[next[i]].child[1] : VASTI_NO_INDEX;
+    for (int round = 0; round < VASTI_LEAF_BODIES; round++) {
+        for (size_t i = 0; i < count; i++) {
+            if (next[i] == VASTI_NO_INDEX)
+                continue;
+            vasti_ball_fetch(&s->balls.items[next[i]]);
+            next[i] = s->slots.items[next[i]].next;
+        }
+    }
+    return at;
+}
+
 // Islands that this makes join the end of the list, and one that leaves it is replaced by the last.
 static void tend_islands(vast_islands *s) {
-    for (size_t i = 0; i < s->active.count;)
+    for (size_t i = 0, fetched = 0; i < s->active.count;) {
+        fetched = i < fetched ? fetched : fetch_due_islands(s, i);
         i += s->active.items[i].due_s > s->clock_s || tend(s, s->active.items[i].island);
+    }
 }
 
 vast_result vast_islands_update(vast_islands *s, const vast_island_link *links, size_t link_count, double step_s,
