@@ -2,8 +2,8 @@
 #include "base/desc.h"
 #include "islands/tree.h"
 
-// Twice as many nodes still have 32-bit indices, and three times as many events a count.
-#define MOST_BODIES (UINT32_C(1) << 30)
+// The arrays that are several times as long still have 32-bit counts.
+#define MOST_BODIES (UINT32_C(1) << 28)
 
 static vast_result read_setting(double *value, double fallback, double least, const char *name, vast_error *error) {
     *value = vasti_or(*value, fallback);
@@ -144,7 +144,7 @@ vast_result vast_islands_add(vast_islands *s, const vast_island_body *body, vast
     VASTI_TRY(check_body(body, error));
     uint32_t slot = s->unused_slot;
     if (slot == VASTI_NO_INDEX && s->slots.count == MOST_BODIES)
-        return vasti_fail(error, VAST_ERR_LIMIT, "islands hold at most 2^30 bodies");
+        return vasti_fail(error, VAST_ERR_LIMIT, "islands hold at most 2^28 bodies");
     VASTI_TRY(reserve(s, s->slots.count + (slot == VASTI_NO_INDEX), error));
     if (slot == VASTI_NO_INDEX) {
         slot = (uint32_t)s->slots.count++;

@@ -128,6 +128,9 @@ typedef struct vasti_active_island {
     bool is_moving; // Its origin is.
 } vasti_active_island;
 
+// Room for each body. Bodies that stand just outside each other's margins have about as many pairs.
+enum { VASTI_WATCHED_EACH = 6 };
+
 typedef struct vasti_cluster_pair {
     uint32_t a, b;
 } vasti_cluster_pair;

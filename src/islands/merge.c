@@ -94,7 +94,7 @@ static bool is_active(const vast_islands *s, const vasti_island_node *node) {
 
 // With no room in the list, a change to the tree brings the next search here just as well.
 static void watch(vast_islands *s, const vasti_island_node *a, const vasti_island_node *b) {
-    if (s->watched.count < s->slots.count)
+    if (s->watched.count < VASTI_WATCHED_EACH * s->slots.count)
         s->watched.items[s->watched.count++] = (vasti_cluster_pair){a->cluster, b->cluster};
     else
         vasti_tree_touch(s, s->clusters.items[a->cluster].root);
@@ -110,8 +110,6 @@ static bool must_merge(vast_islands *s, const vasti_island_node *a, const vasti_
 
 static void meet(vast_islands *s, const vasti_island_node *a, const vasti_island_node *b) {
     bool is_one_island = island_set(s, a->island) == island_set(s, b->island);
-    if (!is_one_island && !vasti_nodes_near(s, a, b, (vasti_nearness){s->merging.gap_m, s->searching.time_s / 2}))
-        return;
     if (is_one_island ? vasti_any_bodies_near(s, a, b, s->staying) : must_merge(s, a, b))
         join(s, a->cluster, b->cluster);
     else if (is_active(s, a) || is_active(s, b))
@@ -146,7 +144,9 @@ static void search_between(vast_islands *s, vasti_island_node *a, vasti_island_n
     if (set != VASTI_NO_INDEX && set == common_set(s, b))
         return;
     if (a->cluster != VASTI_NO_INDEX && b->cluster != VASTI_NO_INDEX) {
-        meet(s, a, b);
+        vasti_nearness merging = {s->searching.gap_m / 2, s->searching.time_s / 2};
+        if (island_set(s, a->island) == island_set(s, b->island) || vasti_nodes_near(s, a, b, merging))
+            meet(s, a, b);
         return;
     }
     bool opens_a =

@@ -43,9 +43,25 @@ static bool find_candidates(const vast_islands *s, candidates *c, const vasti_is
     return c->count == sizeof c->next / sizeof *c->next && is_near_candidates(s, c);
 }
 
+// For a body or two, this is quicker than to test their extents.
+static bool are_leaves_near(const vast_islands *s, const vasti_island_node *a, const vasti_island_node *b,
+                            vasti_nearness near) {
+    vasti_motion offset = vasti_islands_offset(s, a->island, b->island);
+    for (uint32_t i = a->child[1]; i != VASTI_NO_INDEX; i = s->slots.items[i].next) {
+        vasti_ball ball = s->balls.items[i];
+        vasti_motion_add(&ball.motion, &offset);
+        for (uint32_t j = b->child[1]; j != VASTI_NO_INDEX; j = s->slots.items[j].next)
+            if (vasti_bodies_near(&ball, &s->balls.items[j], near))
+                return true;
+    }
+    return false;
+}
+
 bool vasti_any_bodies_near(const vast_islands *s, const vasti_island_node *a, const vasti_island_node *b,
                            vasti_nearness near) {
     const vasti_island_node *few = a->count < b->count ? a : b, *many = few == a ? b : a;
+    if (many->count <= 2 && vasti_node_is_leaf(few) && vasti_node_is_leaf(many))
+        return are_leaves_near(s, few, many, near);
     if (!vasti_nodes_near(s, a, b, near))
         return false;
     if (vasti_node_is_leaf(few)) {

@@ -28,7 +28,7 @@ static vast_result check_links(const vast_islands *s, const vast_island_link *li
 static vast_result reserve(vast_islands *s, vast_error *error) {
     const vast_host *host = &s->host;
     size_t count = s->slots.count;
-    VASTI_TRY(VASTI_RESERVE(host, s->watched, count, error));
+    VASTI_TRY(VASTI_RESERVE(host, s->watched, VASTI_WATCHED_EACH * count, error));
     VASTI_TRY(VASTI_RESERVE(host, s->notes, count, error));
     VASTI_TRY(VASTI_RESERVE(host, s->keys, count, error));
     VASTI_TRY(VASTI_RESERVE(host, s->sorted_keys, count, error));
