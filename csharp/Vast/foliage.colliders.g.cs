@@ -22,7 +22,7 @@ namespace Vast {
         public static vast_colliders_desc Default => new vast_colliders_desc { struct_size = (ulong)sizeof(vast_colliders_desc) };
     }
 
-    /// <summary>Something that may hit plants.</summary>
+    /// <summary>Something that may hit plants or the ground.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct vast_actor {
         /// <summary>In the foliage's frame.</summary>
@@ -31,7 +31,8 @@ namespace Vast {
         public vast_dvec3 velocity;
         /// <summary>Its own size, and as much more as should be solid.</summary>
         public double radius_m;
-        public fixed ulong reserved[1];
+        /// <summary>Actors of one group share their colliders, and each group has its own: give each physics world a number.</summary>
+        public ulong group;
     }
 
     /// <summary>Lasts until the next update. Take `left` first, since a slot may be in both lists.</summary>
@@ -46,7 +47,9 @@ namespace Vast {
         /// <summary>By slot. It never moves. An empty slot has a NULL `patch`.</summary>
         public vast_obstacle* pool;
         public UIntPtr live_count;
-        public fixed ulong reserved[2];
+        /// <summary>By slot: that of the actors which it is for.</summary>
+        public ulong* groups;
+        public fixed ulong reserved[1];
     }
 
     public static unsafe partial class Native {
@@ -63,9 +66,9 @@ namespace Vast {
         public static extern UIntPtr vast_colliders_capacity(vast_colliders* colliders);
 
         /// <summary>Call it before each physics step of `step_s`. After it, every shape that an actor's radius can reach in that step
-        /// has one slot, whatever teleported, loaded or was felled. Actors may come and go; it is fastest if they keep their
-        /// order. VAST_ERR_LIMIT if the pool is too small. Allocates only when it holds more than ever before.
-        /// Threads: changes `colliders`, reads the foliage.</summary>
+        /// has one slot in the actor's group, whatever teleported, loaded or was felled. Actors may come and go; it is fastest
+        /// if they keep their order. VAST_ERR_LIMIT if the pool is too small. Allocates only when it holds more than ever
+        /// before. Threads: changes `colliders`, reads the foliage.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_colliders_update(vast_colliders* colliders, vast_actor* actors, UIntPtr actor_count, double step_s, vast_collider_events* events, vast_error* error);
     }

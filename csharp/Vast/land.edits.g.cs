@@ -50,10 +50,22 @@ namespace Vast {
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_land_fell(vast_land* land, vast_plant_id* id, vast_land_change* change, vast_error* error);
 
-        /// <summary>As `vast_land_fell`, for a prop alone, wherever it came from. What it had cleared grows again.
-        /// Threads: changes `land`.</summary>
+        /// <summary>As `vast_land_fell`, for a plant or a prop, in a cell that is loaded or not. What a prop had cleared grows again.
+        /// Where the cell is not loaded the id is taken on trust, and the change has no patch. VAST_ERR_NOT_FOUND if it has
+        /// been taken away already. Threads: changes `land`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
-        public static extern int vast_land_remove_prop(vast_land* land, vast_plant_id* id, vast_land_change* change, vast_error* error);
+        public static extern int vast_land_remove(vast_land* land, vast_plant_id* id, vast_land_change* change, vast_error* error);
+
+        /// <summary>Forgets the edits of one id, in a cell that is loaded or not: a felled plant or a removed prop is back, and a
+        /// planted one is gone. A cell that is loaded loads again for it, as docs/changes.md tells. VAST_ERR_NOT_FOUND if the
+        /// id has no edit. Threads: changes `land`.</summary>
+        [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int vast_land_revert(vast_land* land, vast_plant_id* id, vast_error* error);
+
+        /// <summary>Counts the ids that have been felled or removed in a cell, loaded or not, or in every cell if `cell` is NULL. Those
+        /// of a cell are oldest first. Past `capacity` they are counted and not written. Threads: reads `land`.</summary>
+        [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
+        public static extern UIntPtr vast_land_felled(vast_land* land, vast_cell_key* cell, vast_plant_id* ids, UIntPtr capacity);
 
         /// <summary>It keeps its height above the ground if a later version of the world changes the terrain.
         /// VAST_ERR_NOT_FOUND if the cell there is not loaded, or for an unknown species. `change` may be NULL.

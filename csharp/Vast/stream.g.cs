@@ -65,7 +65,8 @@ namespace Vast {
         /// <summary>Bit i set: wants nothing of layer i. A land's finer tiles go with layer 0.</summary>
         public ulong ignored_layers;
         /// <summary>In a land: it wants only the finest ground and the plants within this along the ground, however high it is. That
-        /// is all that a server's physics needs. Default: it wants all that a camera there would draw.</summary>
+        /// is all that a server's physics needs. If it ignores the plants and the finest levels, it wants the next level
+        /// alone. Default: it wants all that a camera there would draw.</summary>
         public double physics_radius_m;
         /// <summary>In a land: the `detail` of its camera, so that finer tiles load farther off. Default 1.</summary>
         public double detail;

@@ -11,7 +11,7 @@ extern "C" {
 
 enum {
     VAST_PIECE_SQUARES = 8, ///< Along each side of a piece.
-    VAST_PIECE_POINTS = (VAST_PIECE_SQUARES + 1) * (VAST_PIECE_SQUARES + 1),
+    VAST_PIECE_POINTS = 81, ///< Nine by nine.
     VAST_PIECE_INDICES = 6 * VAST_PIECE_SQUARES * VAST_PIECE_SQUARES
 };
 
