@@ -126,7 +126,7 @@ namespace Vast {
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_physics_identify(vast_physics* physics, void* native, vast_physics_thing* @out);
 
-        /// <summary>Regroups, brings the ground, and takes one step to `time`, which is up to a second after the last. Allocates only
+        /// <summary>Regroups, brings the ground, and takes one step to `time`, which is up to 0.125 s after the last. Allocates only
         /// when it holds more than ever before. After a failure the time has not moved, though bodies may have changed island.
         /// Threads: changes `physics`, and the land if it has a loader; reads the frames, the gravity and the land.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]

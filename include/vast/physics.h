@@ -87,7 +87,7 @@ VAST_API vast_result vast_physics_identify(const vast_physics *physics, const vo
 
 // ---- Stepping
 
-/// Regroups, brings the ground, and takes one step to `time`, which is up to a second after the last. Allocates only
+/// Regroups, brings the ground, and takes one step to `time`, which is up to 0.125 s after the last. Allocates only
 /// when it holds more than ever before. After a failure the time has not moved, though bodies may have changed island.
 /// Threads: changes `physics`, and the land if it has a loader; reads the frames, the gravity and the land.
 VAST_API vast_result vast_physics_step(vast_physics *physics, vast_fixed time, vast_error *error);

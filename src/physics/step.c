@@ -2,7 +2,8 @@
 #include "physics/impacts.h"
 #include "space/fixed.h"
 
-enum { LONGEST_STEP_S = 1 };
+// In a longer one an engine lets a chain of bodies sink through the ground.
+#define LONGEST_STEP_S 0.125
 // With no gravity, a velocity that changes by less than this share has only been rounded.
 #define ROUNDING 1e-6
 
@@ -210,7 +211,8 @@ static vast_result conclude(vast_physics *physics, vast_fixed time, double step_
 vast_result vast_physics_step(vast_physics *physics, vast_fixed time, vast_error *error) {
     const double step_s = vast_fixed_diff(time, physics->desc.time);
     if (!vasti_fixed_valid(time) || !(step_s > 0 && step_s <= LONGEST_STEP_S))
-        return vasti_fail(error, VAST_ERR_ARGUMENT, "a step must go forward by up to a second; this is %g s", step_s);
+        return vasti_fail(error, VAST_ERR_ARGUMENT, "a step must go forward by up to %g s; this is %g s",
+                          LONGEST_STEP_S, step_s);
     VASTI_TRY(VASTI_RESERVE(&physics->host, physics->courses, physics->members.count, error));
     VASTI_TRY(vasti_regroup(physics, step_s, error));
     join_assemblies(physics);

@@ -22,7 +22,7 @@ TEST(bad_bodies_forces_and_steps_are_refused_and_change_nothing) {
     assert_int_equal(vast_physics_set(s.physics, good, &bad[6].state, NULL), VAST_ERR_ARGUMENT);
     assert_int_equal(vast_physics_push(s.physics, good, &CRATE, &(vast_dvec3){NAN, 0, 0}, NULL), VAST_ERR_ARGUMENT);
     assert_int_equal(vast_physics_step(s.physics, seconds(0), NULL), VAST_ERR_ARGUMENT);
-    assert_int_equal(vast_physics_step(s.physics, seconds(1.5), NULL), VAST_ERR_ARGUMENT);
+    assert_int_equal(vast_physics_step(s.physics, seconds(0.13), NULL), VAST_ERR_ARGUMENT);
     space_run(&s, 1);
     assert_near(distance_between(offset_of(s.physics, good, (vast_pos){0}), (vast_dvec3){1, 0, 0}), 0, 1e-5);
     space_destroy(&s);
@@ -137,7 +137,7 @@ TEST(a_steady_step_allocates_nothing) {
         physics_on_engine(&(vast_physics_desc){sizeof(vast_physics_desc), &host, .land = h.land, .loader = h.loader});
     vast_body_id ids[20];
     for (size_t i = 0; i < COUNT(ids); i++)
-        ids[i] = add_box(physics, hills_place(&h, 100 + 3000.0 * (double)(i / 4), 2 + (double)(i % 4), 100), STILL,
+        ids[i] = add_box(physics, hills_place(&h, 100 + 750.0 * (double)(i - i % 4), 2 + (double)(i % 4), 100), STILL,
                          CRATE, 10);
     int tick = 0;
     size_t calls = 0;
