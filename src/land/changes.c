@@ -146,6 +146,9 @@ static void outdate_cells_that_lack_plants(vast_land *land) {
         vasti_tracked *cell = &land->streamer->cells.items[i];
         if (cell->held && vasti_cell_lacks_a_plant(land, cell->held))
             vasti_redo_outdate(land->streamer, cell);
+        // One that was felled again in time has lost its mark.
+        if (cell->held)
+            vasti_land_mark_met_ids(land, cell->held);
     }
     land->log->has_lost_met_id = false;
 }

@@ -126,14 +126,24 @@ static vast_result list_next(vasti_feed *feed, vast_land *land, vasti_packet_wri
     return VAST_OK;
 }
 
+// Its hash in the list will then take in the change.
+static bool is_still_to_list(const vasti_feed *feed, const vast_land *land, const vast_cell_key *key) {
+    if (feed->sends_all || !is_listing(feed))
+        return false;
+    const size_t number =
+        feed->shape_keys.count + (size_t)(vasti_edit_log_find(land->log, key) - land->log->cells.items);
+    return number >= feed->listed && number < feed->list_length;
+}
+
 static vast_result tell_next_change(vasti_feed *feed, const vast_land *land, vasti_packet_writer *packet, bool *is_full,
                                     vast_error *error) {
     const vasti_journal_entry *entry = vasti_journal_at(land->log->journal, feed->next_entry);
     const vasti_shape_edit *shape = vasti_shape_edit_find(land, &entry->key);
     // A shape that has changed again has a later entry.
     if (entry->key.grid == VAST_GRID_PLANTS)
-        *is_full = !vasti_packet_put(
-            packet, &(vasti_message){.kind = VASTI_PLANT_STATE, .key = entry->key, .state = entry->state});
+        *is_full = !is_still_to_list(feed, land, &entry->key) &&
+                   !vasti_packet_put(
+                       packet, &(vasti_message){.kind = VASTI_PLANT_STATE, .key = entry->key, .state = entry->state});
     else if (entry->state.id == (shape ? shape->hash : 0))
         VASTI_TRY(take_copy(feed, land, &entry->key, error));
     feed->next_entry += !*is_full;
@@ -147,15 +157,15 @@ static vast_result answer_next(vasti_feed *feed, const vast_land *land, vast_err
     return VAST_OK;
 }
 
-// A client drops each cell that the list has not named, so no change may come before the list's end unless it had none.
-// Otherwise changes go first: a cell is then copied only when the client knows all that led up to it.
+// Changes go first, so that no list is long enough for the journal to leave the client behind, and so that a cell is
+// listed or copied only when the client knows all that led up to it.
 vast_result vasti_feed_fill(vasti_feed *feed, vast_land *land, vasti_packet_writer *packet, vast_error *error) {
     for (bool is_full = false; !is_full && !vasti_feed_is_idle(feed, land);) {
         if (feed->key.grid) {
             is_full = !(feed->key.grid == VAST_GRID_SHAPES ? send_shape(feed, packet) : send_cell(feed, packet));
             if (!is_full)
                 drop_copy(feed, &land->host);
-        } else if (feed->next_entry != land->log->journal->end && (feed->sends_all || !is_listing(feed))) {
+        } else if (feed->next_entry != land->log->journal->end) {
             VASTI_TRY(tell_next_change(feed, land, packet, &is_full, error));
         } else if (is_listing(feed)) {
             VASTI_TRY(list_next(feed, land, packet, &is_full, error));

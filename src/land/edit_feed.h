@@ -1,4 +1,4 @@
-// What one client is told, in order: which cells there are, each change since then, and the cells that it asks for.
+// What one client is told: which cells there are, each change as it is made, and the cells that it asks for.
 #ifndef VASTI_LAND_EDIT_FEED_H
 #define VASTI_LAND_EDIT_FEED_H
 

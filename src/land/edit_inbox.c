@@ -162,6 +162,12 @@ void vasti_inbox_end_cell(vast_land *land, const vast_cell_key *key) {
     cell->due_s = land->log->inbox->now_s;
 }
 
+vast_result vasti_inbox_empty_cell(vast_land *land, const vast_cell_key *key, vast_error *error) {
+    VASTI_TRY(vasti_inbox_start_cell(land, key, error));
+    vasti_inbox_end_cell(land, key);
+    return VAST_OK;
+}
+
 void vasti_inbox_abandon_cells(vast_land *land) {
     vasti_inbox *inbox = land->log->inbox;
     for (size_t i = 0; i < inbox->cells.count; i++)
@@ -183,11 +189,8 @@ vast_result vasti_inbox_set_shape(vast_land *land, const vast_cell_key *key, vas
 static vast_result clear(vast_land *land, vast_cell_key key, const vasti_cell_map *kept, vast_error *error) {
     if (vasti_cell_map_get(kept, &key))
         return VAST_OK;
-    if (key.grid == VAST_GRID_PLANTS) {
-        VASTI_TRY(vasti_inbox_start_cell(land, &key, error));
-        vasti_inbox_end_cell(land, &key);
-        return VAST_OK;
-    }
+    if (key.grid == VAST_GRID_PLANTS)
+        return vasti_inbox_empty_cell(land, &key, error);
     // A shape that is predicted goes on waiting.
     const inbox_cell *known = find(land->log->inbox, &key);
     const double due_s = known ? known->due_s : land->log->inbox->now_s;

@@ -28,6 +28,8 @@ vast_result vasti_inbox_set_plant(vast_land *land, const vast_cell_key *key, con
 // The states that are set from the start to the end are all that the cell has. None is made before the end.
 vast_result vasti_inbox_start_cell(vast_land *land, const vast_cell_key *key, vast_error *error);
 void vasti_inbox_end_cell(vast_land *land, const vast_cell_key *key);
+// A start and an end, with nothing between.
+vast_result vasti_inbox_empty_cell(vast_land *land, const vast_cell_key *key, vast_error *error);
 // For when the ends will never come.
 void vasti_inbox_abandon_cells(vast_land *land);
 // Takes the bytes, unless it fails.

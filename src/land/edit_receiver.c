@@ -158,6 +158,16 @@ static vast_result note_arrival(vast_edit_receiver *r, const vast_cell_key *key,
     return VAST_OK;
 }
 
+// News of a cell that the list has not named means that the server had no edits there until now.
+static vast_result take_state(vast_edit_receiver *r, const vasti_message *message, vast_error *error) {
+    const joining *join = &r->join;
+    if (!join->has_list_ended && !join->had_no_edits && !vasti_cell_map_get(&join->listed, &message->key)) {
+        VASTI_TRY(vasti_inbox_empty_cell(r->land, &message->key, error));
+        VASTI_TRY(note_arrival(r, &message->key, error));
+    }
+    return vasti_inbox_set_plant(r->land, &message->key, &message->state, error);
+}
+
 // Room is made as the bytes come, and not for the size that is claimed.
 static vast_result take_shape_part(vast_edit_receiver *r, const vasti_message *part, vast_error *error) {
     if (part->offset && (part->offset != r->shape.count || !vasti_cell_equal(&part->key, &r->shape_key)))
@@ -194,7 +204,7 @@ static vast_result take_message(vast_edit_receiver *r, const vasti_message *mess
     case VASTI_SHAPE_PART:
         return take_shape_part(r, message, error);
     case VASTI_PLANT_STATE:
-        return vasti_inbox_set_plant(r->land, &message->key, &message->state, error);
+        return take_state(r, message, error);
     default:
         return VAST_OK;
     }

@@ -13,9 +13,9 @@
 #define FIRST_ROUND_TRIP_S 0.15
 #define LONGEST_ROUND_TRIP_S 2.0
 #define LONGEST_BACKOFF_S 1.0
-// Receipts that make no sense for less than this are taken to be late ones.
+// Receipts that make no sense for less than this, or in so few calls, are taken to be late ones.
 #define PATIENCE_S 1.0
-enum { OFFERS_KEPT = 4, PROMPT_SENDS = 4 };
+enum { PATIENT_CALLS = 4, OFFERS_KEPT = 4, PROMPT_SENDS = 4 };
 
 typedef struct unconfirmed {
     vasti_edit_bytes bytes;
@@ -133,11 +133,12 @@ static unconfirmed *packet_numbered(vast_edit_sender *s, uint64_t number) {
 }
 
 // A packet that went twice says nothing of the round trip (Karn and Partridge, 1987), except that it may have grown.
+// Nor does one that went once and is overdue, since the server itself must have stalled.
 static void note_arrival(vast_edit_sender *s, unconfirmed *packet) {
     if (packet->has_arrived)
         return;
     packet->has_arrived = true;
-    const double taken_s = packet->sends == 1 ? s->now_s - packet->sent_s : timeout_s(s);
+    const double taken_s = packet->sends == 1 ? vasti_min(s->now_s - packet->sent_s, timeout_s(s)) : timeout_s(s);
     s->round_trip_s = vasti_min(s->round_trip_s + (taken_s - s->round_trip_s) / 8, LONGEST_ROUND_TRIP_S);
 }
 
@@ -145,7 +146,7 @@ static vast_result take_receipt(vast_edit_sender *s, const vasti_receipt *receip
                                 vast_error *error) {
     const uint16_t confirmed = (uint16_t)(receipt->next - s->first);
     if (receipt->stream != s->stream || confirmed > s->end - s->first) {
-        s->puzzled_s += elapsed_s;
+        s->puzzled_s += vasti_min(elapsed_s, PATIENCE_S / PATIENT_CALLS);
         return VAST_OK;
     }
     s->puzzled_s = 0;

@@ -259,13 +259,17 @@ void vasti_cell_release_edits(const vast_land *land, vasti_cell *cell) {
     VASTI_RELEASE_ARRAY(&land->host, cell->met_ids);
 }
 
+void vasti_land_mark_met_ids(vast_land *land, const vasti_cell *cell) {
+    for (size_t i = 0; i < cell->met_ids.count; i++)
+        vasti_edit_log_mark_met(land->log, cell->met_ids.items[i]);
+}
+
 void vasti_land_adopt_edits(vast_land *land, vasti_cell *cell) {
     vasti_edited *edited = vasti_edit_log_find(land->log, &cell->shown.key);
     if (edited)
         vasti_edit_log_adopt(land->log, edited, &cell->edits);
     vasti_journal_note_cell(land, &cell->shown.key, &cell->edits);
-    for (size_t i = 0; i < cell->met_ids.count; i++)
-        vasti_edit_log_mark_met(land->log, cell->met_ids.items[i]);
+    vasti_land_mark_met_ids(land, cell);
     VASTI_RELEASE_ARRAY(&land->host, cell->edits.edits);
     cell->edits = (vasti_edit_list){0};
 }

@@ -136,6 +136,8 @@ float vasti_cell_spot_height(const vast_land *land, const vasti_cell *cell, vast
 bool vasti_land_edits_current(const vast_land *land, const vasti_cell *cell);
 // Whether it left out a placed plant that is no longer felled.
 bool vasti_cell_lacks_a_plant(const vast_land *land, const vasti_cell *cell);
+// Tells the log which of its felled ids this cell left out.
+void vasti_land_mark_met_ids(vast_land *land, const vasti_cell *cell);
 // Takes what the loader found of those edits.
 void vasti_land_adopt_edits(vast_land *land, vasti_cell *cell);
 // Frees that, for a cell that is being discarded.

@@ -3,7 +3,8 @@
 #include "base/hash.h"
 
 static size_t home(const vasti_cell_map *map, const vast_cell_key *key) {
-    uint64_t sum = ((uint64_t)key->x ^ map->salt) * 0x9e3779b97f4a7c15u + (uint64_t)key->y * 0xd1b54a32d192ed03u +
+    uint64_t sum = ((uint64_t)key->x ^ map->salt) * 0x9e3779b97f4a7c15u +
+                   ((uint64_t)key->y ^ map->salt) * 0xd1b54a32d192ed03u +
                    ((uint64_t)key->z ^ map->salt) * 0x8cb92ba72f3d8dd7u + ((uint64_t)key->grid << 32 | key->level);
     return (size_t)vasti_mix(sum) & (map->capacity - 1);
 }

@@ -143,9 +143,24 @@ TEST(a_placed_plant_comes_back_in_the_cell_that_it_has_moved_to_even_during_a_lo
     }
 }
 
+TEST(a_placed_plant_that_has_moved_comes_back_though_it_was_once_put_back_and_felled_again_at_once) {
+    world w;
+    world_begin(&w, (world_desc){.has_statue_moved = true});
+    const vast_plant_id was = {world_cell(&w, 900, 5), STATUE_ID};
+    assert_ok(vast_land_remove(w.land, &was, NULL, NULL));
+    world_fill(&w, 0, 0);
+    assert_ok(vast_land_revert(w.land, &was, NULL));
+    assert_ok(vast_land_remove(w.land, &was, NULL, NULL));
+    world_fill(&w, 0, 0);
+    assert_ok(vast_land_revert(w.land, &was, NULL));
+    assert_untouched(&w);
+    world_end(&w);
+}
+
 RUN_TESTS(CASE(a_felled_tree_regrows_with_its_id_whether_or_not_its_cell_is_loaded),
           CASE(a_prop_that_is_put_back_clears_the_next_cell_again),
           CASE(an_id_is_removed_in_a_cell_that_is_not_loaded_and_only_once),
           CASE(a_planted_tree_that_is_removed_from_afar_leaves_no_trace),
           CASE(a_tree_can_be_removed_again_before_it_has_regrown),
-          CASE(a_placed_plant_comes_back_in_the_cell_that_it_has_moved_to_even_during_a_load))
+          CASE(a_placed_plant_comes_back_in_the_cell_that_it_has_moved_to_even_during_a_load),
+          CASE(a_placed_plant_that_has_moved_comes_back_though_it_was_once_put_back_and_felled_again_at_once))

@@ -92,6 +92,38 @@ TEST(a_player_who_comes_back_is_sent_only_the_cells_that_differ) {
     end();
 }
 
+static size_t count_felled(const world *w, int64_t z) {
+    return vast_land_felled(w->land, &(vast_cell_key){VAST_GRID_PLANTS, .z = z}, NULL, 0);
+}
+
+// If they did, a busy server would forget the first of them before then, and start its list again for ever.
+TEST(edits_that_are_made_during_a_long_list_do_not_wait_for_its_end) {
+    enum { FIRST = 100, LAST = 699, UNLISTED = 700 };
+    world_begin(&server, (world_desc){0});
+    player = (client){.packet_bytes = VAST_MIN_EDIT_PACKET};
+    world_begin(&player.world, server.desc);
+    for (int64_t z = FIRST; z <= LAST; z++) {
+        remove_ids(&server, z, 0, 2);
+        remove_ids(&player.world, z, 0, 2);
+    }
+    remove_ids(&player.world, UNLISTED, 0, 2);
+    client_begin(&player, false);
+    client_connect(&player, &server, 1);
+    wait_s(0.5);
+    remove_ids(&server, FIRST, 2, 1);
+    remove_ids(&server, LAST, 2, 1);
+    remove_ids(&server, UNLISTED, 2, 1);
+    wait_s(0.2);
+    assert_false(vast_edit_receiver_has_joined(player.receiver));
+    assert_int_equal(count_felled(&player.world, FIRST), 3);
+    assert_int_equal(count_felled(&player.world, LAST), 2);
+    assert_int_equal(count_felled(&player.world, UNLISTED), 1);
+    client_settle(&player);
+    for (int64_t z = FIRST; z <= UNLISTED; z++)
+        assert_int_equal(count_felled(&player.world, z), count_felled(&server, z));
+    end();
+}
+
 TEST(a_placed_plant_that_was_felled_before_it_moved_goes_from_a_loaded_cell) {
     begin((world_desc){.has_statue_moved = true}, (weather){0});
     const vast_plant_id is = {world_cell(&server, -5, -5), STATUE_ID};
@@ -195,6 +227,30 @@ TEST(a_slow_round_trip_is_learnt_so_that_packets_are_not_sent_twice) {
     for (uint64_t i = 300; i < 310; i++, wait_s(1))
         remove_ids(&server, 100, i, 1);
     assert_int_equal(player.down.count - before, 10);
+    end();
+}
+
+static size_t write_after_a_stall(const vast_edit_receipt *receipt) {
+    unsigned char packet[1200];
+    size_t size;
+    assert_ok(vast_edit_sender_write(player.sender, receipt, 10, packet, sizeof packet, &size, NULL));
+    return size;
+}
+
+TEST(a_stall_of_the_server_is_taken_neither_for_a_slow_link_nor_for_a_lost_client) {
+    begin((world_desc){0}, (weather){0});
+    join();
+    const vast_edit_receipt late = player.heard;
+    remove_ids(&server, 100, 0, 1);
+    client_tick(&player);
+    assert_int_equal(write_after_a_stall(&player.heard), 0);
+    assert_int_equal(write_after_a_stall(&late), 0);
+    player.sky.lost = 1;
+    remove_ids(&server, 100, 1, 1);
+    client_tick(&player);
+    player.sky.lost = 0;
+    wait_s(0.3);
+    assert_int_equal(count_felled(&player.world, 100), 2);
     end();
 }
 
@@ -536,6 +592,7 @@ TEST(clients_end_with_the_servers_forest_through_loss_restarts_loads_and_predict
 
 RUN_TESTS(CASE(a_late_joiner_sees_felled_trees_in_loaded_and_unloaded_cells_though_packets_come_twice_and_out_of_order),
           CASE(a_player_who_comes_back_is_sent_only_the_cells_that_differ),
+          CASE(edits_that_are_made_during_a_long_list_do_not_wait_for_its_end),
           CASE(a_placed_plant_that_was_felled_before_it_moved_goes_from_a_loaded_cell),
           CASE(a_planting_from_before_the_ground_was_raised_stands_on_the_new_ground),
           CASE(one_felling_among_ten_thousand_takes_a_few_dozen_bytes_and_an_idle_land_sends_nothing),
@@ -543,6 +600,7 @@ RUN_TESTS(CASE(a_late_joiner_sees_felled_trees_in_loaded_and_unloaded_cells_thou
           CASE(of_a_shape_that_changes_many_times_between_packets_only_the_last_is_sent),
           CASE(a_client_that_was_cut_off_during_more_edits_than_are_remembered_catches_up),
           CASE(a_slow_round_trip_is_learnt_so_that_packets_are_not_sent_twice),
+          CASE(a_stall_of_the_server_is_taken_neither_for_a_slow_link_nor_for_a_lost_client),
           CASE(fellings_and_plantings_edit_the_patch_in_the_same_tick_and_no_cell_loads_again),
           CASE(a_pool_of_colliders_loses_a_trunk_that_the_server_fells),
           CASE(a_cell_that_has_a_felling_on_every_tick_still_loads),
