@@ -9,17 +9,18 @@
 
 static const double STEP_S = 1.0 / 60, SPREAD_M = 1e6, FLOOR_M = 6, CREEP_M_S = 0.003;
 // In any STEPS steps each island is examined once, so they hold its whole cost.
-enum { PLAYERS = 1000, BODIES_EACH = 10, WARM_STEPS = 12, STEPS = 31, SMALL_ROUNDS = 3, STEPS_BETWEEN_DROPS = 200 };
+enum { PLAYERS = 1000, BODIES_EACH = 10, WARM_STEPS = 10, STEPS = 31, ROUNDS = 2, STEPS_BETWEEN_DROPS = 200 };
 
 typedef struct player {
     vast_dvec3 place_m;
     vast_body_id bodies[BODIES_EACH];
 } player;
 
+enum { PHYSICS, DRIVER, REPORT, UPDATE, EVENTS, OTHER, PARTS };
+
 typedef struct costs {
-    double physics_s, grouping_s, whole_s;
-    grouping parts;
-    size_t allocations, island_count, awake;
+    double seconds[STEPS][PARTS];
+    size_t reports, events, unapplied, allocations, island_count, awake;
 } costs;
 
 static vast_result (*step_bullet)(void *user, void *const *worlds, size_t count, double step_s, vast_error *error);
@@ -122,25 +123,52 @@ static costs run_scene(size_t count, bool is_crowd) {
     for (size_t i = 0; i < count; i++)
         add_player(physics, &players[i]);
     for (size_t step = 0; step < WARM_STEPS + STEPS; step++) {
-        if (step == WARM_STEPS) {
-            grouping_start();
-            c.allocations = 0;
-            c.whole_s = bullet_s = 0;
-        }
+        c.allocations = step <= WARM_STEPS ? 0 : c.allocations;
+        bullet_s = 0;
+        grouping_start();
         play(physics, players, count, step);
         double start_s = thread_cpu_seconds();
         must(vast_physics_step(physics, time_after(step + 1), NULL));
-        c.whole_s += thread_cpu_seconds() - start_s;
+        double driver_s = thread_cpu_seconds() - start_s - bullet_s;
+        grouping g = grouping_stop();
+        if (step < WARM_STEPS)
+            continue;
+        const double seconds[PARTS] = {bullet_s, driver_s, g.report_s, g.update_s, g.apply_s, g.other_s};
+        memcpy(c.seconds[step - WARM_STEPS], seconds, sizeof seconds);
+        c.reports += g.reports;
+        c.events += g.events;
+        c.unapplied += g.unapplied;
     }
-    c.parts = grouping_stop();
-    c.grouping_s = c.parts.report_s + c.parts.update_s + c.parts.apply_s + c.parts.other_s;
-    c.physics_s = bullet_s;
     c.island_count = world_count;
     c.awake = count_awake(physics, players, count);
     vast_physics_destroy(physics);
     vast_physics_destroy(lender);
     free(players);
     return c;
+}
+
+// Every round does the same work at the same step, so the least of them drops a stall of the machine and keeps a step
+// that is slow in itself.
+static costs measure(size_t count, bool is_crowd) {
+    costs least = run_scene(count, is_crowd);
+    for (int round = 1; round < ROUNDS; round++) {
+        costs c = run_scene(count, is_crowd);
+        for (int step = 0; step < STEPS; step++)
+            for (int part = 0; part < PARTS; part++)
+                least.seconds[step][part] = fmin(least.seconds[step][part], c.seconds[step][part]);
+    }
+    return least;
+}
+
+static double mean_ms(const costs *c, int part) {
+    double sum = 0;
+    for (int step = 0; step < STEPS; step++)
+        sum += c->seconds[step][part];
+    return sum * 1e3 / STEPS;
+}
+
+static double grouping_ms(const costs *c) {
+    return mean_ms(c, REPORT) + mean_ms(c, UPDATE) + mean_ms(c, EVENTS) + mean_ms(c, OTHER);
 }
 
 static const char *key(const char *prefix, const char *name) {
@@ -151,43 +179,34 @@ static const char *key(const char *prefix, const char *name) {
 
 static void report_costs(const char *prefix, const costs *c) {
     report(key(prefix, "islands"), (double)c->island_count);
-    report(key(prefix, "events_a_step"), (double)c->parts.events / STEPS);
-    report(key(prefix, "physics_ms"), c->physics_s * 1e3 / STEPS);
-    report(key(prefix, "grouping_ms"), c->grouping_s * 1e3 / STEPS);
-    report(key(prefix, "of_it_report_ms"), c->parts.report_s * 1e3 / STEPS);
-    report(key(prefix, "of_it_update_ms"), c->parts.update_s * 1e3 / STEPS);
-    report(key(prefix, "of_it_events_ms"), c->parts.apply_s * 1e3 / STEPS);
-    report(key(prefix, "whole_driver_share"), c->whole_s / c->physics_s - 1);
-    report_at_most(key(prefix, "share_of_physics"), c->grouping_s / c->physics_s, 0.05);
+    report(key(prefix, "events_a_step"), (double)c->events / STEPS);
+    report(key(prefix, "physics_ms"), mean_ms(c, PHYSICS));
+    report(key(prefix, "grouping_ms"), grouping_ms(c));
+    report(key(prefix, "of_it_report_ms"), mean_ms(c, REPORT));
+    report(key(prefix, "of_it_update_ms"), mean_ms(c, UPDATE));
+    report(key(prefix, "of_it_events_ms"), mean_ms(c, EVENTS));
+    report(key(prefix, "whole_driver_share"), mean_ms(c, DRIVER) / mean_ms(c, PHYSICS));
+    report_at_most(key(prefix, "share_of_physics"), grouping_ms(c) / mean_ms(c, PHYSICS), 0.05);
 }
 
 static bool is_sound(const costs *c, size_t players, vast_error *error) {
-    if (c->parts.unapplied || c->parts.apply_s == 0)
+    if (c->unapplied || mean_ms(c, EVENTS) == 0)
         return fail(error, "the meter did not see the events applied");
-    if (c->awake != players * BODIES_EACH || c->parts.reports < c->awake * STEPS)
+    if (c->awake != players * BODIES_EACH || c->reports < c->awake * STEPS)
         return fail(error, "of %zu bodies, %zu are awake on their floors, and %zu moved in a step",
-                    players * BODIES_EACH, c->awake, c->parts.reports / STEPS);
+                    players * BODIES_EACH, c->awake, c->reports / STEPS);
     return true;
 }
 
 static bool compare_sizes(const char *prefix, const char *large_prefix, bool is_crowd, size_t *allocations,
                           vast_error *error) {
-    costs rounds[SMALL_ROUNDS];
-    double times[SMALL_ROUNDS];
-    for (int i = 0; i < SMALL_ROUNDS; i++) {
-        rounds[i] = run_scene(PLAYERS, is_crowd);
-        times[i] = rounds[i].grouping_s;
-    }
-    const costs *small = rounds;
-    for (double median_s = percentile(times, SMALL_ROUNDS, 0.5); small->grouping_s != median_s;)
-        small++;
-    costs large = run_scene(10 * PLAYERS, is_crowd);
-    report_costs(prefix, small);
+    costs small = measure(PLAYERS, is_crowd), large = measure(10 * PLAYERS, is_crowd);
+    report_costs(prefix, &small);
     report_costs(large_prefix, &large);
-    report(key(prefix, "physics_10x_over_1x"), large.physics_s / small->physics_s);
-    report_at_most(key(prefix, "time_10x_over_1x"), large.grouping_s / small->grouping_s, 12);
-    *allocations += small->allocations + large.allocations;
-    return is_sound(small, PLAYERS, error) && is_sound(&large, 10 * PLAYERS, error);
+    report(key(prefix, "physics_10x_over_1x"), mean_ms(&large, PHYSICS) / mean_ms(&small, PHYSICS));
+    report_at_most(key(prefix, "time_10x_over_1x"), grouping_ms(&large) / grouping_ms(&small), 12);
+    *allocations += small.allocations + large.allocations;
+    return is_sound(&small, PLAYERS, error) && is_sound(&large, 10 * PLAYERS, error);
 }
 
 // ---- Precision: at each player's place a ball creeps for 10 s, and should go 30 mm.
