@@ -8,7 +8,7 @@
 #include <vast/bullet.h>
 
 static const double STEP_S = 1.0 / 60, SPREAD_M = 1e6, FLOOR_M = 6, CREEP_M_S = 0.003;
-// In any STEPS steps each island is examined once, so they hold its whole cost.
+// In any STEPS steps each island is examined at least once, so they hold its whole cost.
 enum { PLAYERS = 1000, BODIES_EACH = 10, WARM_STEPS = 10, STEPS = 31, ROUNDS = 2, STEPS_BETWEEN_DROPS = 200 };
 
 typedef struct player {
