@@ -104,7 +104,8 @@ typedef struct vast_replicas_snapshot {
     uint64_t reserved[2];
 } vast_replicas_snapshot;
 
-/// Call it every frame. It forgets the ids that have stopped coming, and places the rest. Does not allocate.
+/// Call it every frame. It forgets the ids that have stopped coming, and places the rest. One that was drawn in the
+/// wrong place for want of a packet is eased to the right one. Does not allocate.
 /// Threads: changes `replicas`; reads the frames.
 VAST_API vast_result vast_replicas_update(vast_replicas *replicas, double now_s, vast_replicas_snapshot *out,
                                           vast_error *error);

@@ -1,6 +1,13 @@
 #include "wire/history.h"
 #include "space/fixed.h"
 
+size_t vasti_history_find(const vasti_history *history, vast_fixed time) {
+    size_t index = history->count - 1;
+    while (index && vasti_fixed_less(time, vasti_history_sample(history, index)->time))
+        index--;
+    return index;
+}
+
 void vasti_history_add(vasti_history *history, const vasti_sample *sample) {
     size_t place = history->count;
     while (place && vasti_fixed_less(sample->time, vasti_history_sample(history, place - 1)->time))

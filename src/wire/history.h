@@ -27,13 +27,27 @@ static inline vasti_sample *vasti_history_sample(const vasti_history *history, s
     return &history->samples[at < history->capacity ? at : at - history->capacity];
 }
 
+// These take a history that is not empty.
+static inline vast_fixed vasti_history_newest(const vasti_history *history) {
+    return vasti_history_sample(history, history->count - 1)->time;
+}
+// The index of the last sample that is no later than `time`, or else zero.
+size_t vasti_history_find(const vasti_history *history, vast_fixed time);
+// Whether the entity is put somewhere between two times, rather than travelling there.
+bool vasti_history_jumps(const vasti_history *history, const vast_frames *frames, vast_fixed from, vast_fixed to);
+
 // Keeps the newest that there is room for. Of two at one time it keeps the higher grade, or else the later to come.
 void vasti_history_add(vasti_history *history, const vasti_sample *sample);
 
 typedef struct vasti_interpolation {
     const vast_frames *frames;
     double own_s, group_s; // How long an entity's own motion and a fast group's go on past the samples.
+    double easing_s;       // How long an error takes to go.
 } vasti_interpolation;
+
+// A turn is so many radians about an axis. That between two rotations is the short way round.
+vast_dquat vasti_turned_by(vast_dquat rotation, vast_dvec3 turn);
+vast_dvec3 vasti_turn_between(vast_dquat from, vast_dquat to);
 
 // Fills all of `out` but its id, from a history that is not empty.
 void vasti_interpolate(const vasti_history *history, const vasti_interpolation *how, vast_fixed time,

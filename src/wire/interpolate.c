@@ -13,15 +13,14 @@ static const double STEADY = 0.25;
 
 // ---- Rotations, as radians about an axis
 
-static vast_dquat turned(vast_dquat rotation, vast_dvec3 turn) {
+vast_dquat vasti_turned_by(vast_dquat rotation, vast_dvec3 turn) {
     double angle = vasti_length(turn);
     if (!(angle > 1e-100))
         return rotation;
     return vasti_quat_unit(vasti_quat_multiply(vasti_turn_about(vasti_scale(turn, 1 / angle), angle), rotation));
 }
 
-// The short way round.
-static vast_dvec3 turn_between(vast_dquat from, vast_dquat to) {
+vast_dvec3 vasti_turn_between(vast_dquat from, vast_dquat to) {
     if (from.x == to.x && from.y == to.y && from.z == to.z && from.w == to.w)
         return (vast_dvec3){0};
     vast_dquat turn = vasti_quat_multiply(to, vasti_quat_inverse(from));
@@ -78,6 +77,14 @@ static bool join(const vasti_history *history, size_t index, const vast_frames *
     return stray_m_s <= STRAY_M_S + vasti_length(change) + from->unsent_m_s + to->unsent_m_s + rounding_m_s;
 }
 
+bool vasti_history_jumps(const vasti_history *history, const vast_frames *frames, vast_fixed from, vast_fixed to) {
+    segment s;
+    for (size_t i = vasti_history_find(history, from), last = vasti_history_find(history, to); i < last; i++)
+        if (!join(history, i, frames, &s))
+            return true;
+    return false;
+}
+
 static vast_dvec3 change_of_group_velocity(const segment *s) {
     bool in_flight = is_in_flight(&s->from) && is_in_flight(s->to);
     return in_flight ? vasti_sub(s->to->group_velocity, s->from.group_velocity) : (vast_dvec3){0};
@@ -101,16 +108,16 @@ static vast_dvec3 travel_along(const segment *s, double share, vast_dvec3 *veloc
 static vast_dquat rotation_along(const segment *s, double share, vast_dvec3 *spin) {
     const vast_body *from = &s->from.body, *to = &s->to->body;
     if (!has_spin(&s->from) || !has_spin(s->to)) {
-        vast_dvec3 turn = turn_between(from->rotation, to->rotation);
+        vast_dvec3 turn = vasti_turn_between(from->rotation, to->rotation);
         *spin = vasti_scale(turn, 1 / s->seconds);
-        return turned(from->rotation, vasti_scale(turn, share));
+        return vasti_turned_by(from->rotation, vasti_scale(turn, share));
     }
     vast_dvec3 change = vasti_sub(to->spin, from->spin);
     vast_dvec3 whole = vasti_scale(vasti_along(from->spin, change, 0.5), s->seconds);
     vast_dvec3 so_far = vasti_scale(vasti_along(from->spin, change, share / 2), share * s->seconds);
-    vast_dvec3 left = turn_between(turned(from->rotation, whole), to->rotation);
+    vast_dvec3 left = vasti_turn_between(vasti_turned_by(from->rotation, whole), to->rotation);
     *spin = vasti_along(vasti_along(from->spin, change, share), left, 6 * share * (1 - share) / s->seconds);
-    return turned(turned(from->rotation, so_far), vasti_scale(left, share * share * (3 - 2 * share)));
+    return vasti_turned_by(vasti_turned_by(from->rotation, so_far), vasti_scale(left, share * share * (3 - 2 * share)));
 }
 
 // At the end of the range of positions it stays where it is.
@@ -173,7 +180,7 @@ static vasti_sample beyond(const vasti_history *history, size_t index, const vas
     if (in_flight)
         body->velocity = vasti_sub(body->velocity, now.group_velocity);
     move(body, vasti_scale(body->velocity, own_s));
-    body->rotation = turned(body->rotation, vasti_scale(body->spin, own_s));
+    body->rotation = vasti_turned_by(body->rotation, vasti_scale(body->spin, own_s));
     if (own_s != seconds)
         body->velocity = body->spin = (vast_dvec3){0};
     if (in_flight)
@@ -183,9 +190,7 @@ static vasti_sample beyond(const vasti_history *history, size_t index, const vas
 
 void vasti_interpolate(const vasti_history *history, const vasti_interpolation *how, vast_fixed time,
                        vast_wire_entity *out) {
-    size_t index = history->count - 1;
-    while (index && vasti_fixed_less(time, vasti_history_sample(history, index)->time))
-        index--;
+    const size_t index = vasti_history_find(history, time);
     segment s;
     bool is_between = index + 1 < history->count &&
                       !vasti_fixed_less(time, vasti_history_sample(history, index)->time) &&

@@ -3,18 +3,19 @@
 #include "space/cell_map.h"
 #include "space/fixed.h"
 #include "space/vector.h"
-#include "wire/history.h"
+#include "wire/easing.h"
 #include "wire/packet.h"
 #include "wire/server_clock.h"
 
 enum { LEAST_HISTORY = 3, MOST_HISTORY = 1024 };
-static const double LONGEST_S = 1e9, LATEST_NOW_S = 1e15;
+static const double LONGEST_S = 1e9, LATEST_NOW_S = 1e15, LEAST_EASING_S = 0.2;
 
 typedef struct replica {
     uint64_t id;
     vast_fixed heard_at; // By the client's clock.
     vasti_history history;
-    bool has_newest;
+    vasti_easing easing;
+    bool was_drawn, has_newest;
     vast_fixed newest_time;
     vast_wire_entity newest; // Of those that came to be simulated.
 } replica;
@@ -23,6 +24,7 @@ struct vast_replicas {
     vast_host host;
     vasti_interpolation interpolation;
     vast_fixed delay;
+    vast_fixed drawn; // The time of the last snapshot.
     double forget_s;
     size_t max_entities, history;
     vasti_server_clock clock;
@@ -63,7 +65,8 @@ vast_result vast_replicas_create(const vast_replicas_desc *desc, vast_replicas *
         return VAST_ERR_MEMORY;
     *replicas =
         (vast_replicas){.host = host,
-                        .interpolation = {own.frames, own.extrapolate_s, vasti_max(own.forget_s, own.extrapolate_s)},
+                        .interpolation = {own.frames, own.extrapolate_s, vasti_max(own.forget_s, own.extrapolate_s),
+                                          vasti_max(LEAST_EASING_S, own.delay_s)},
                         .forget_s = own.forget_s,
                         .max_entities = own.max_entities < SIZE_MAX ? (size_t)own.max_entities : SIZE_MAX,
                         .history = (size_t)own.history,
@@ -175,9 +178,12 @@ static void take_entity(vast_replicas *replicas, vasti_wire_packet *packet, bool
                                  .kind = (uint8_t)entity.kind,
                                  .grade = (uint8_t)header->grade,
                                  .state = (uint8_t)entity.walker.state};
-    vasti_history_add(&kept->history, &sample);
+    if (kept->was_drawn)
+        vasti_easing_add(&kept->easing, &kept->history, &replicas->interpolation, replicas->drawn, &sample);
+    else
+        vasti_history_add(&kept->history, &sample);
     // Only its latest state keeps an entity alive. So when a server's time goes back, what it said before is forgotten.
-    if (!vasti_fixed_less(sample.time, vasti_history_sample(&kept->history, kept->history.count - 1)->time))
+    if (!vasti_fixed_less(sample.time, vasti_history_newest(&kept->history)))
         kept->heard_at = now;
     if (header->grade == VAST_WIRE_SIMULATE &&
         !(kept->has_newest && vasti_fixed_less(sample.time, kept->newest_time))) {
@@ -223,8 +229,14 @@ vast_result vast_replicas_update(vast_replicas *replicas, double now_s, vast_rep
     for (size_t i = replicas->table.count; i > 0; i--)
         if (vast_fixed_diff(now, replicas->table.items[i - 1].heard_at) > replicas->forget_s)
             forget(replicas, i - 1);
-    for (size_t i = 0; i < replicas->table.count; i++)
-        place(replicas, &replicas->table.items[i], time, &replicas->snapshot.items[i]);
+    for (size_t i = 0; i < replicas->table.count; i++) {
+        replica *kept = &replicas->table.items[i];
+        vast_wire_entity *entity = &replicas->snapshot.items[i];
+        place(replicas, kept, time, entity);
+        vasti_easing_apply(&kept->easing, &kept->history, &replicas->interpolation, replicas->drawn, time, entity);
+        kept->was_drawn = true;
+    }
+    replicas->drawn = time;
     *out = (vast_replicas_snapshot){.entities = replicas->snapshot.items, .count = replicas->table.count, .time = time};
     return VAST_OK;
 }

@@ -370,6 +370,86 @@ TEST(over_a_bad_link_the_drawn_time_runs_evenly_and_a_steady_frame_allocates_not
     assert_int_equal(heap.live_bytes, 0);
 }
 
+// At 30 m/s, round a bend of 100 m.
+static vast_wire_entity cornering(double time_s) {
+    const double angle = 0.3 * time_s;
+    vast_wire_entity car = on_line(1, 100 * cos(angle), 0);
+    car.body.pos = moved(car.body.pos, 0, 0, 100 * sin(angle));
+    car.body.velocity = (vast_dvec3){-30 * sin(angle), 0, 30 * cos(angle)};
+    car.body.rotation = vast_dquat_about((vast_dvec3){0, 1, 0}, -angle);
+    return car;
+}
+
+// To and fro at up to 6 m/s, looking from side to side.
+static vast_wire_entity dodging(double time_s) {
+    return (vast_wire_entity){
+        2, VAST_WIRE_WALKER,
+        .walker = {.pos = on_line(2, 1.2 * sin(5 * time_s), 0).body.pos,
+                   .velocity.x = 6 * cos(5 * time_s),
+                   .look = {.up = {0, 1, 0}, .forward = {sin(sin(4 * time_s)), 0, cos(sin(4 * time_s))}},
+                   .state = VAST_WALKER_GROUNDED}};
+}
+
+// The server sends 20 times a second. A packet takes 40 to 100 ms, and one in five is lost.
+TEST(what_is_drawn_does_not_jump_when_a_packet_ends_a_guess) {
+    enum { FRAMES = 7200, IN_FLIGHT = 8 };
+    static packet flying[IN_FLIGHT];
+    for (uint64_t grade = 0; grade < 2; grade++) {
+        vast_replicas *replicas = create((vast_replicas_desc){0});
+        double due_s[IN_FLIGHT] = {0}, kink_m[2] = {0}, off_m[2] = {0}, turn = 0;
+        vast_body drawn[2][3] = {0};
+        for (int frame = 0; frame < FRAMES; frame++) {
+            const double now_s = 1 + frame / 60.0;
+            if (frame % 3 == 0 && (frame == 0 || random_bits() % 5)) {
+                const vast_wire_entity group[] = {cornering(now_s), dodging(now_s)};
+                flying[frame / 3 % IN_FLIGHT] = packet_at(now_s, grade, group, 2);
+                due_s[frame / 3 % IN_FLIGHT] = now_s + random_between(0.04, 0.1);
+            }
+            for (int i = 0; i < IN_FLIGHT; i++)
+                if (due_s[i] > now_s - 1 / 60.0 && due_s[i] <= now_s)
+                    take(replicas, &flying[i], now_s);
+            const vast_replicas_snapshot snapshot = update(replicas, now_s);
+            const double time_s = vast_fixed_to_double(snapshot.time);
+            const vast_pos truth[] = {cornering(time_s).body.pos, dodging(time_s).walker.pos};
+            for (size_t i = 0; i < snapshot.count; i++) {
+                vast_body *last = drawn[i];
+                last[2] = last[1], last[1] = last[0], last[0] = snapshot.entities[i].body;
+                if (frame < 120)
+                    continue;
+                kink_m[i] = fmax(kink_m[i], distance_between(vast_pos_diff(&last[0].pos, &last[1].pos),
+                                                             vast_pos_diff(&last[1].pos, &last[2].pos)));
+                off_m[i] = fmax(off_m[i], gap_between(&last[0].pos, &truth[i]));
+                turn = fmax(turn, angle_between(last[0].rotation, last[1].rotation));
+            }
+        }
+        // By `vast_replicas_get`, which eases nothing, the kinks reach 0.3 and 0.6 m, and the turns 0.4 rad.
+        assert_true(kink_m[0] < 0.08 && kink_m[1] < 0.18 && turn < 0.12);
+        assert_true(off_m[0] < 0.5 && off_m[1] < 1);
+        vast_replicas_destroy(replicas);
+    }
+}
+
+TEST(a_wrong_guess_is_eased_out_in_a_fifth_of_a_second_unless_a_teleport_ends_it) {
+    // A car stops as its packets do. When they come again it is still there, or is put elsewhere at once or soon.
+    const int teleport_ticks[] = {99, 10, 12};
+    for (size_t round = 0; round < COUNT(teleport_ticks); round++) {
+        vast_replicas *replicas = create((vast_replicas_desc){.delay_s = 0.02});
+        for (int tick = 0; tick < 20; tick++) {
+            const int put = teleport_ticks[round];
+            const vast_wire_entity car = on_line(1, tick >= put ? 500 : fmin(tick, 5), tick <= 5 ? 20 : 0);
+            if (tick <= 5 || tick >= 10)
+                deliver(replicas, tick / 20.0, VAST_WIRE_SIMULATE, &car, 1);
+            const vast_replicas_snapshot snapshot = update(replicas, tick / 20.0 + 0.025);
+            const double off_m = miss(replicas, vast_fixed_to_double(snapshot.time), *snapshot.entities);
+            if (tick >= 10 && tick < 13 && tick < put)
+                assert_near(off_m, 13 - tick, 0.1);
+            else
+                assert_near(off_m, 0, 1e-6);
+        }
+        vast_replicas_destroy(replicas);
+    }
+}
+
 TEST(a_client_recovers_from_a_server_whose_time_jumps_either_way) {
     for (int way = -1; way <= 1; way += 2) {
         vast_replicas *replicas = create((vast_replicas_desc){0});
@@ -534,6 +614,8 @@ RUN_TESTS(CASE(a_craft_in_orbit_sent_3_s_apart_is_within_a_tenth_of_a_millimetre
           CASE(the_order_of_packets_and_their_repeats_make_no_difference),
           CASE(prediction_never_starts_from_a_state_that_was_only_shown),
           CASE(over_a_bad_link_the_drawn_time_runs_evenly_and_a_steady_frame_allocates_nothing),
+          CASE(what_is_drawn_does_not_jump_when_a_packet_ends_a_guess),
+          CASE(a_wrong_guess_is_eased_out_in_a_fifth_of_a_second_unless_a_teleport_ends_it),
           CASE(a_client_recovers_from_a_server_whose_time_jumps_either_way),
           CASE(the_ids_that_are_there_are_those_that_came_lately),
           CASE(a_very_late_packet_does_not_bring_back_what_was_forgotten),

@@ -307,8 +307,12 @@ TEST(a_packet_cut_to_any_length_or_with_any_bit_changed_is_refused) {
     for (uint64_t grade = 0; grade < 2; grade++) {
         fill(20, FAR, 50, ORBITAL);
         const packet whole = packet_of((vast_wire_group){.entities = sent, .count = 20, .grade = grade});
+        packet p = whole;
+        p.bytes[p.size++ - 4] = 0;
+        reseal(&p);
+        assert_unreadable(&p, VAST_ERR_CORRUPT, "never writes");
         for (size_t size = 0; size < whole.size + 3; size++) {
-            packet p = whole;
+            p = whole;
             memset(p.bytes + whole.size, 0, 3);
             p.size = size + (size >= whole.size);
             assert_unreadable(&p, VAST_ERR_CORRUPT, "cut off");
@@ -317,10 +321,6 @@ TEST(a_packet_cut_to_any_length_or_with_any_bit_changed_is_refused) {
             reseal(&p);
             assert_unreadable(&p, VAST_ERR_CORRUPT, "never writes");
         }
-        packet p = whole;
-        p.bytes[p.size++ - 4] = 0;
-        reseal(&p);
-        assert_unreadable(&p, VAST_ERR_CORRUPT, "never writes");
         p = whole;
         for (size_t bit = 0; bit < 8 * p.size; bit++) {
             p.bytes[bit / 8] ^= (uint8_t)(1 << bit % 8);
