@@ -98,6 +98,10 @@ size_t vast_colliders_capacity(const vast_colliders *colliders) {
     return colliders->pool.tables.capacity;
 }
 
+uint64_t vast_colliders_group(const vast_colliders *colliders, uint32_t slot) {
+    return slot < colliders->pool.tables.capacity ? colliders->pool.tables.groups[slot] : 0;
+}
+
 vast_result vast_colliders_update(vast_colliders *colliders, const vast_actor *actors, size_t actor_count,
                                   double step_s, vast_collider_events *events, vast_error *error) {
     const vasti_pool *pool = &colliders->pool;
@@ -108,7 +112,6 @@ vast_result vast_colliders_update(vast_colliders *colliders, const vast_actor *a
                                      .entered = pool->tables.entered,
                                      .entered_count = pool->arrivals.count,
                                      .pool = vasti_pool_item(pool, 0),
-                                     .live_count = pool->live_count,
-                                     .groups = pool->tables.groups};
+                                     .live_count = pool->live_count};
     return VAST_OK;
 }

@@ -175,8 +175,8 @@ TEST(a_trunk_has_a_slot_in_each_group_that_is_near_it) {
     assert_int_equal(events.entered_count, GROUPS);
     for (size_t i = 0; i < GROUPS; i++) {
         const uint32_t slot = events.entered[i];
-        assert_true(events.pool[slot].id == 10 * SIDE + 10 && !seen[events.groups[slot] >> 40]);
-        seen[events.groups[slot] >> 40] = true;
+        assert_true(events.pool[slot].id == 10 * SIDE + 10 && !seen[vast_colliders_group(o.colliders, slot) >> 40]);
+        seen[vast_colliders_group(o.colliders, slot) >> 40] = true;
     }
     // The trunk stays in a group until the last of its actors has left.
     for (size_t leaver = 7; leaver < COUNT(actors); leaver += GROUPS) {
@@ -184,7 +184,8 @@ TEST(a_trunk_has_a_slot_in_each_group_that_is_near_it) {
         assert_ok(vast_colliders_update(o.colliders, actors, COUNT(actors), STEP_S, &events, NULL));
         assert_true(events.entered_count == 0 && events.left_count == leaver / GROUPS);
     }
-    assert_true(events.groups[events.left[0]] >> 40 == 7);
+    assert_true(vast_colliders_group(o.colliders, events.left[0]) >> 40 == 7);
+    assert_int_equal(vast_colliders_group(o.colliders, UINT32_MAX), 0);
     orchard_destroy(&o);
 }
 

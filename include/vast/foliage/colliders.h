@@ -36,8 +36,7 @@ typedef struct vast_collider_events {
     size_t entered_count;
     const vast_obstacle *pool; ///< By slot. It never moves. An empty slot has a NULL `patch`.
     size_t live_count;
-    const uint64_t *groups; ///< By slot: that of the actors which it is for.
-    uint64_t reserved[1];
+    uint64_t reserved[2];
 } vast_collider_events;
 
 /// An empty pool. Threads: reads the foliage.
@@ -46,6 +45,8 @@ VAST_API vast_result vast_colliders_create(const vast_colliders_desc *desc, vast
 VAST_API void vast_colliders_destroy(vast_colliders *colliders);
 /// How many slots the pool has. Threads: reads `colliders`.
 VAST_API size_t vast_colliders_capacity(const vast_colliders *colliders);
+/// The group of the actors that a slot is for, or was last for. Zero past the capacity. Threads: reads `colliders`.
+VAST_API uint64_t vast_colliders_group(const vast_colliders *colliders, uint32_t slot);
 /// Call it before each physics step of `step_s`. After it, every shape that an actor's radius can reach in that step
 /// has one slot in the actor's group, whatever teleported, loaded or was felled. Actors may come and go; it is fastest
 /// if they keep their order. VAST_ERR_LIMIT if the pool is too small. Allocates only when it holds more than ever
