@@ -6,7 +6,8 @@
 
 // No ground is taken to be higher or lower than this, until some that is has loaded.
 #define FARTHEST_GROUND_M 1e5
-// Between a coarse tile's samples, the finest ground is taken to stay within so many of their spacings of them.
+// Between a coarse tile's samples, the finest ground is taken to stay within so many of their spacings of them, or
+// within VASTI_UNSEEN_M if that is more.
 #define STEEPEST 2.0
 // Each bit is a quarter of a tile, counted along X first.
 enum { WHOLE_TILE = 15, MOST_VISITS = 1 << 20, MOST_BALLS = 8 };
@@ -108,8 +109,9 @@ static bool is_clear_of(walk *w, const node *n) {
     measure(n->tile, first, last, &low_m, &high_m);
     if (!w->knows_shapes)
         learn_shapes(w);
-    return height_gap(w, n->tile, vasti_min(low_m - STEEPEST * spacing_m, w->shaped_low_m) - w->lowered_m,
-                      vasti_max(high_m + STEEPEST * spacing_m, w->shaped_high_m) + w->raised_m) > w->radius_m;
+    const double unseen_m = vasti_max(STEEPEST * spacing_m, VASTI_UNSEEN_M);
+    return height_gap(w, n->tile, vasti_min(low_m - unseen_m, w->shaped_low_m) - w->lowered_m,
+                      vasti_max(high_m + unseen_m, w->shaped_high_m) + w->raised_m) > w->radius_m;
 }
 
 // For finest ground that is not loaded.

@@ -6,6 +6,10 @@
 
 #include <vast/land/land.h>
 
+// However close a tile's samples are, a spire or a shaft may lie between them, or a bridge over them. No real one that
+// is so narrow is as tall as this.
+#define VASTI_UNSEEN_M 1000.0
+
 // A failure ends the search. `gap_m` is from the ball to the block's box, and is zero or less if they meet.
 typedef vast_result vasti_block_taker(void *user, const vasti_tile *tile, int block, double gap_m);
 

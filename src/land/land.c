@@ -230,6 +230,7 @@ vast_result vast_land_finish(vast_land *land, const vast_stream_task *load, vast
     if (cell->heights)
         vasti_descent_add_tile(land, tracked, whole);
     vasti_land_adopt_edits(land, whole);
+    land->prop_loads += whole->prop_reach_m > 0;
     tracked->held = whole;
     return vast_streamer_finish(land->streamer, load, vasti_cell_cost(whole), user);
 }

@@ -43,7 +43,8 @@ struct vast_land {
     vasti_materials materials;
     vasti_rule_set *rules;
     vasti_changes *changes;
-    double headroom_m; // See `vasti_descent_headroom`.
+    double headroom_m;   // See `vasti_descent_headroom`.
+    uint64_t prop_loads; // How many cells with a `prop_reach_m` have come.
     vast_streamer *streamer;
     vast_terrain *terrain;
     vast_foliage *foliage;
@@ -61,6 +62,7 @@ typedef struct vasti_cell {
     bool lags_its_edits;  // Its patch lacks some, and waits to load again.
     bool has_unmeasured;  // Something has been planted in it by a spot height since it loaded.
     uint64_t prop_bits;   // The `vasti_prop_bit` of each prop that may have cleared some of its plants.
+    double prop_reach_m;  // The farthest that any of those reaches from its root, which may be in the next cell.
     // For a tile that a change has redone: the serial of the one before it, and a box from its corner, in metres,
     // outside which the two are alike.
     uint64_t replaces;

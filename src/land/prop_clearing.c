@@ -35,6 +35,7 @@ typedef struct clearing {
     vasti_cell_map felled; // and the ids that they fell.
     VASTI_ARRAY(plot) plots;
     uint64_t prop_bits;
+    double prop_reach_m;
     VASTI_ARRAY(stem) stems;
     vast_dvec3 flat_per_m; // The most of any plant.
     double stem_reach_m;   // The most of any stem.
@@ -73,6 +74,7 @@ static vast_result add_plot(clearing *c, const vast_placement *plant, vast_dvec3
         return VAST_OK;
     VASTI_TRY(VASTI_RESERVE(&c->land->host, c->plots, c->plots.count + 1, error));
     c->prop_bits |= vasti_prop_bit(plant->id);
+    c->prop_reach_m = vasti_max(c->prop_reach_m, reach_m - FARTHEST_M);
     c->plots.items[c->plots.count++] = (plot){vasti_placed_outline_of(&prop->footprint, &placing),
                                               vasti_box_half(prop->footprint.bounds).y * placing.scale};
     return VAST_OK;
@@ -200,15 +202,15 @@ static void clear_plot(clearing *c, const plot *p, const vast_placement *plants)
 
 static vast_result clear(clearing *c, const vast_cell_key *key, size_t first, vast_error *error) {
     vast_loader *loader = c->loader;
-    vast_placement *plants = loader->plants.items + first;
     const size_t count = loader->plants.count - first;
     double highest_m = 0;
-    for (size_t i = 0; i < count; i++)
-        highest_m = vasti_max(highest_m, plants[i].pos.y);
+    for (size_t i = first; i < loader->plants.count; i++)
+        highest_m = vasti_max(highest_m, loader->plants.items[i].pos.y);
     c->flat_per_m = flat_per_m(c->land, highest_m);
     VASTI_TRY(find_plots(c, key, error));
-    if (!c->plots.count)
+    if (!c->plots.count || !count)
         return VAST_OK;
+    vast_placement *plants = loader->plants.items + first;
     VASTI_TRY(VASTI_RESERVE(&c->land->host, c->stems, count, error));
     c->stems.count = count;
     sort_stems(c, plants);
@@ -224,11 +226,12 @@ static vast_result clear(clearing *c, const vast_cell_key *key, size_t first, va
 
 vast_result vasti_loader_clear_under_props(vast_loader *loader, vasti_cell *cell, size_t first, vast_error *error) {
     const vast_land *land = loader->land;
-    if (!land->foliage->has_props || first == loader->plants.count)
+    if (!land->foliage->has_props)
         return VAST_OK;
     clearing c = {.loader = loader, .land = land};
     vast_result result = clear(&c, &cell->shown.key, first, error);
     cell->prop_bits = c.prop_bits;
+    cell->prop_reach_m = c.prop_reach_m;
     VASTI_RELEASE_ARRAY(&land->host, c.edits.edits);
     VASTI_RELEASE_ARRAY(&land->host, c.plots);
     VASTI_RELEASE_ARRAY(&land->host, c.stems);

@@ -6,7 +6,7 @@
 #include "land/loader.h"
 
 // Drops those of the loader's plants, from `first` on, that a prop of this cell or of the eight round it stands on.
-// They are still flat. It asks the source for those cells' placed plants.
+// They are still flat. It asks the source for those cells' placed plants, and notes in the cell which props reach it.
 vast_result vasti_loader_clear_under_props(vast_loader *loader, vasti_cell *cell, size_t first, vast_error *error);
 
 // One bit of 64, by which a cell remembers a prop.

@@ -74,6 +74,7 @@ static void swap_in(void *self, vasti_tracked *tracked) {
     if (cell->shown.heights)
         vasti_descent_add_tile(land, tracked, cell);
     vasti_land_adopt_edits(land, cell);
+    land->prop_loads += cell->prop_reach_m > 0;
 }
 
 void vasti_land_own_rounds(vast_land *land) {

@@ -22,6 +22,7 @@ typedef struct vasti_wish {
 typedef struct vasti_outlook {
     vast_pos centre;
     double radius_m; // Zero if it has not looked.
+    double lean_m;   // How far outside that a plant that reaches into it may have its root.
     double age_s;    // −HUGE_VAL if it does not age.
     vasti_tile_watch watch;
     bool is_grounded;
@@ -71,8 +72,9 @@ struct vasti_scenery {
 
     // scenery_survey.c
     uint32_t tier_levels[VASTI_MOST_TIERS], tier_count;
-    double solid_reach_m, lean_m; // How far from its root a plant may be solid, at scale 1 and at any. Zero if none is.
-    uint64_t terrain_seen, foliage_seen;
+    double solid_reach_m,
+        lean_m; // How far from its root a plant may be solid, at scale 1 and as a rule. Zero if none is.
+    uint64_t terrain_seen, foliage_seen, prop_loads_seen;
 
     // scenery_observers.c
     VASTI_ARRAY(vast_observer) observers;

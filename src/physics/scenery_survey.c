@@ -19,8 +19,9 @@
 #define SKIN_M_S2 20.0
 // The land is loaded at least this far round a member, for the game's own questions.
 #define LOADED_ROUND_M 8.0
-// Placed plants may be this large, and stand this far off the ground.
-#define LARGEST_PLACED_SCALE 2.0
+// Most placed plants are no larger, and stand no farther off the ground. Cells tell of larger props, and higher ones
+// are found in the cells that load for a member within VASTI_UNSEEN_M of the ground.
+#define USUAL_PLACED_SCALE 2.0
 #define PLANT_HEADROOM_M 16.0
 // A member is grounded within this of what it may touch, and stays so within twice this.
 #define GROUNDED_WITHIN_M 32.0
@@ -62,7 +63,7 @@ void vasti_survey_prepare(vasti_scenery *scenery) {
     if (top > 0)
         scenery->tier_levels[scenery->tier_count++] = top;
     scenery->solid_reach_m = solid_reach_m(scenery->land->foliage);
-    scenery->lean_m = LARGEST_PLACED_SCALE * scenery->solid_reach_m;
+    scenery->lean_m = USUAL_PLACED_SCALE * scenery->solid_reach_m;
     allow_for_rules(scenery);
 }
 
@@ -73,22 +74,39 @@ static vasti_ground_search ground_search(const vasti_scenery *scenery, double mo
                                  .headroom_m = (scenery->lean_m > 0 ? PLANT_HEADROOM_M : 0) + more_headroom_m};
 }
 
-static bool lacks_plants(const vasti_scenery *scenery, const vast_pos *centre, double radius_m) {
+// What the cells of plants under a ball say.
+typedef struct cell_news {
+    bool lacks;    // One is not loaded.
+    double lean_m; // The scenery's, or more if a large prop reaches one of them.
+} cell_news;
+
+static cell_news ask_cells(const vasti_scenery *scenery, const vast_pos *centre, double radius_m) {
     const vast_land *land = scenery->land;
     const vasti_layer *layer = &land->streamer->layers[land->layout.levels];
+    cell_news news = {.lean_m = scenery->lean_m};
     vast_pos flat;
     vasti_place place;
     if (scenery->lean_m == 0 || vast_surface_flatten(&land->surface, centre, &flat, NULL) != VAST_OK ||
         !vasti_layer_locate(layer, &flat, &place))
-        return false;
+        return news;
     const double across_m = vasti_surface_reach(&land->surface, vast_fixed_to_double(flat.y), radius_m).x,
                  reach_m = vasti_max(across_m, radius_m);
-    vasti_sweep cell;
-    vasti_sweep_begin(&cell, layer, &place, (vast_dvec3){across_m, 0, radius_m});
-    while (vasti_sweep_next(&cell))
-        if (cell.distance_m <= reach_m && !vasti_land_loaded(land, &cell.key))
-            return true;
-    return false;
+    vasti_sweep sweep;
+    vasti_sweep_begin(&sweep, layer, &place, (vast_dvec3){across_m, 0, radius_m});
+    while (vasti_sweep_next(&sweep)) {
+        const vasti_cell *cell = vasti_land_loaded(land, &sweep.key);
+        if (sweep.distance_m > reach_m)
+            continue;
+        news.lacks |= !cell;
+        news.lean_m = vasti_max(news.lean_m, cell ? cell->prop_reach_m : 0);
+    }
+    return news;
+}
+
+// The same, where `lacks` is of every cell whose plants may reach the ball.
+static cell_news ask_plants(const vasti_scenery *scenery, const vast_pos *centre, double radius_m) {
+    const double lean_m = ask_cells(scenery, centre, radius_m).lean_m;
+    return (cell_news){ask_cells(scenery, centre, radius_m + lean_m).lacks, lean_m};
 }
 
 static vast_result stop_at_once(void *user, const vasti_found *found) {
@@ -110,18 +128,34 @@ static vast_result pos_after(const vast_actor *actor, double time_s, vast_pos *o
     return VAST_OK;
 }
 
-static vast_result must_wait_now(const vasti_scenery *scenery, const vast_actor *actor, double step_s, bool *must_wait,
-                                 vast_error *error) {
-    const double radius_m = actor->radius_m + vasti_length(actor->velocity) * step_s / 2 + scenery->lean_m;
-    vasti_ground_search ground = ground_search(scenery, 0);
-    vast_pos centre;
-    VASTI_TRY(pos_after(actor, step_s / 2, &centre, error));
-    VASTI_TRY(vasti_search_ground(&ground, &centre, radius_m, error));
-    *must_wait = ground.lacks || (ground.is_near && lacks_plants(scenery, &centre, radius_m));
+// Whether loaded ground is near enough to a ball that a prop of its cell may be in that, as a bridge is.
+static vast_result may_meet_props(const vasti_scenery *scenery, const vast_pos *centre, double radius_m, bool *may,
+                                  vast_error *error) {
+    vasti_ground_search ground = ground_search(scenery, VASTI_UNSEEN_M);
+    if (scenery->lean_m > 0)
+        VASTI_TRY(vasti_search_ground(&ground, centre, radius_m, error));
+    *may = ground.is_near;
     return VAST_OK;
 }
 
+static vast_result must_wait_now(const vasti_scenery *scenery, const vast_actor *actor, double step_s, bool *must_wait,
+                                 vast_error *error) {
+    const double radius_m = actor->radius_m + vasti_length(actor->velocity) * step_s / 2;
+    vasti_ground_search ground = ground_search(scenery, 0);
+    vast_pos centre;
+    VASTI_TRY(pos_after(actor, step_s / 2, &centre, error));
+    VASTI_TRY(vasti_search_ground(&ground, &centre, radius_m + scenery->lean_m, error));
+    *must_wait = ground.lacks;
+    if (ground.lacks || !ask_plants(scenery, &centre, radius_m).lacks)
+        return VAST_OK;
+    return may_meet_props(scenery, &centre, radius_m + scenery->lean_m, must_wait, error);
+}
+
 // ---- Outlooks
+
+static bool wants_finest(const vasti_outlook *outlook) {
+    return outlook->wishes[0].radius_m > 0;
+}
 
 static double lookahead_s(const vast_physics *physics, double speed, double step_s) {
     const double usual_s = physics->desc.loader ? LOADER_LOOKAHEAD_S : LOOKAHEAD_S;
@@ -168,11 +202,16 @@ static vast_result look(const vast_physics *physics, const vast_actor *actor, do
     const bool is_over_land = made.watch.count > 0;
     bool needs_finest = ground.is_near || (ground.lacks && is_low(scenery, &made));
     if (!needs_finest && is_over_land)
-        VASTI_TRY(go_down_tiers(scenery, &made, headroom_m, outlook->wishes[0].radius_m > 0, &needs_finest, error));
+        VASTI_TRY(may_meet_props(scenery, &made.centre, radius_m, &needs_finest, error));
+    if (!needs_finest && is_over_land)
+        VASTI_TRY(go_down_tiers(scenery, &made, headroom_m, wants_finest(outlook), &needs_finest, error));
+    const cell_news plants = needs_finest ? ask_plants(scenery, &made.centre, made.radius_m) : (cell_news){0};
+    made.lean_m = plants.lean_m;
     if (needs_finest)
-        made.wishes[0] = vasti_wish_for(scenery, 0, &made.centre, vasti_max(radius_m, made.radius_m + LOADED_ROUND_M));
+        made.wishes[0] =
+            vasti_wish_for(scenery, 0, &made.centre, made.radius_m + vasti_max(made.lean_m, LOADED_ROUND_M));
     made.is_grounded = ground.is_near || has_solid_in(scenery, &made.centre, made.radius_m + headroom_m);
-    made.is_complete = !ground.lacks && !(ground.is_near && lacks_plants(scenery, &made.centre, radius_m));
+    made.is_complete = !ground.lacks && !plants.lacks;
     made.age_s = made.is_complete && ground.is_near && !ground.is_guessed ? -HUGE_VAL : 0;
     *outlook = made;
     return VAST_OK;
@@ -189,8 +228,13 @@ static bool still_holds(const vast_physics *physics, const vasti_outlook *outloo
         vasti_length(vasti_along(at, actor->velocity, ahead_s / 2)) >= room_m ||
         vasti_tile_watch_fired(&outlook->watch, scenery->land->terrain))
         return false;
-    // A cell of plants that the observers want can go only if someone else loads the land, or memory is short.
-    return (physics->desc.loader && !vasti_streamer_has_budget(scenery->land->streamer)) ||
+    if (scenery->prop_loads_seen != scenery->land->prop_loads && wants_finest(outlook) &&
+        ask_cells(scenery, &outlook->centre, outlook->radius_m).lean_m > outlook->lean_m)
+        return false;
+    // A cell of plants that the observers want can go only if someone else loads the land, or memory is short. One that
+    // comes may have a prop in the air.
+    const bool awaits_props = wants_finest(outlook) && !outlook->is_grounded;
+    return (!awaits_props && physics->desc.loader && !vasti_streamer_has_budget(scenery->land->streamer)) ||
            !vasti_foliage_changed_near(scenery->land->foliage, scenery->foliage_seen, &outlook->centre, (vast_dvec3){0},
                                        outlook->radius_m);
 }
@@ -219,6 +263,7 @@ static vast_result renew_outlooks(vast_physics *physics, double step_s, vast_err
     }
     scenery->terrain_seen = scenery->land->terrain->revision;
     scenery->foliage_seen = scenery->land->foliage->dirty_count;
+    scenery->prop_loads_seen = scenery->land->prop_loads;
     return VAST_OK;
 }
 
@@ -292,7 +337,8 @@ static vast_result load_for_members(vast_physics *physics, double step_s, vast_e
         VASTI_TRY(vasti_observers_gather(physics, error));
         VASTI_TRY(fill(physics, error));
         if (scenery->terrain_seen == scenery->land->terrain->revision &&
-            scenery->foliage_seen == scenery->land->foliage->dirty_count)
+            scenery->foliage_seen == scenery->land->foliage->dirty_count &&
+            scenery->prop_loads_seen == scenery->land->prop_loads)
             break;
         VASTI_TRY(renew_outlooks(physics, step_s, error));
         if (!scenery->wishes_changed)

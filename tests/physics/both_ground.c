@@ -351,6 +351,18 @@ TEST(a_craft_high_above_costs_no_fine_tile_and_lands_when_it_comes_down) {
     }
 }
 
+TEST(a_spire_or_a_shaft_between_coarse_samples_is_solid) {
+    for (int round = 0; round < 4; round++) {
+        const int loads = round % 2;
+        scene s;
+        begin(&s, (moor_desc){.base_m = 2000, .spire_m = round < 2 ? 830 : -600}, loads);
+        const vast_body_id crate = add_crate(&s, 24, 10, 24);
+        (loads == BY_HOST ? run_and_load : run)(&s, 180);
+        assert_near(height_of(&s, crate), 0.5, 0.03);
+        end(&s);
+    }
+}
+
 // Its island is at rest just while it is grounded.
 TEST(a_craft_is_grounded_well_before_it_lands_and_stays_so_until_it_is_higher_again) {
     scene s;
@@ -468,6 +480,43 @@ TEST(a_trunk_stops_a_ball_in_each_of_two_islands_and_a_roof_holds_a_crate) {
     for (int i = 0; i < 2; i++)
         assert_true(flat_of(&s, balls[i]).z > 17 && flat_of(&s, balls[i]).z < 20 - 1.15);
     assert_near(height_of(&s, crate), HOUSE_ROOF + 0.5, 0.05);
+    end(&s);
+}
+
+TEST(a_prop_is_solid_high_over_the_ground_and_far_from_its_root) {
+    // The second has its root in the next cell, 110 m from the crate.
+    const vast_placement props[] = {{.id = 1, {20, 700, 64}, .species = MOOR_HOUSE},
+                                    {.id = 1, {130, 0, 64}, .scale = 30, .species = MOOR_HOUSE}};
+    for (int round = 0; round < 8; round++) {
+        const vast_placement *prop = &props[round / 4];
+        const int loads = round % 2;
+        scene s;
+        begin(&s, (moor_desc){.base_m = 2000, .placed = prop, .placed_count = 1}, loads);
+        // The tiles may be there before the plants.
+        const vast_observer bare = {sizeof bare, moor_place(&s.moor, 20, 0, 64), .physics_radius_m = 20,
+                                    .ignored_layers = UINT64_C(1) << s.moor.layout.levels};
+        assert_ok(vast_land_fill(s.moor.land, s.moor.loader, &bare, round / 2 % 2, NULL));
+        const double roof_m = prop->pos.y + HOUSE_ROOF * fmax(prop->scale, 1);
+        const vast_body_id crate = add_crate(&s, 20, roof_m + 0.6, 64);
+        run(&s, 30);
+        (loads == BY_HOST ? run_and_load : run)(&s, 120);
+        assert_near(height_of(&s, crate), roof_m + 0.5, 0.05);
+        end(&s);
+    }
+}
+
+TEST(a_large_prop_that_is_planted_stays_solid_when_its_maker_leaves) {
+    scene s;
+    begin(&s, (moor_desc){0}, BY_HOST);
+    const vast_body_id crate = add_crate(&s, 20, 0.6, 64);
+    run_and_load(&s, 10);
+    assert_ok(moor_load(&s.moor, 70, 64, 80));
+    const vast_planting house = {sizeof house, .id = 5, .pos = moor_place(&s.moor, 130, 0, 64), .scale = 30,
+                                 .species = MOOR_HOUSE};
+    assert_ok(vast_land_plant(s.moor.land, &house, NULL, NULL));
+    teleport(&s, crate, moor_place(&s.moor, 20, 30 * HOUSE_ROOF + 3, 64), still);
+    run_and_load(&s, 120);
+    assert_near(height_of(&s, crate), 30 * HOUSE_ROOF + 0.5, 0.05);
     end(&s);
 }
 
@@ -718,10 +767,13 @@ RUN_ON_EACH_ENGINE(
     CASE(a_body_waits_for_plants_that_are_late), CASE(a_source_that_is_not_ready_holds_up_only_the_bodies_that_need_it),
     CASE(a_body_off_the_edge_of_a_land_falls_without_waiting),
     CASE(a_craft_high_above_costs_no_fine_tile_and_lands_when_it_comes_down),
+    CASE(a_spire_or_a_shaft_between_coarse_samples_is_solid),
     CASE(a_craft_is_grounded_well_before_it_lands_and_stays_so_until_it_is_higher_again),
     CASE(a_walker_that_teleports_has_its_ground_at_once_or_waits_for_it),
     CASE(a_crowd_has_few_observers_and_a_fixed_body_has_none), CASE(the_engine_has_the_lands_trunks_and_props),
     CASE(a_trunk_stops_a_ball_in_each_of_two_islands_and_a_roof_holds_a_crate),
+    CASE(a_prop_is_solid_high_over_the_ground_and_far_from_its_root),
+    CASE(a_large_prop_that_is_planted_stays_solid_when_its_maker_leaves),
     CASE(a_sleeper_wakes_when_a_trunk_under_it_is_felled_and_not_for_another),
     CASE(a_sleeper_sleeps_on_when_it_changes_island),
     CASE(a_sleeper_sleeps_on_while_its_ground_unloads_and_wakes_if_that_comes_back_changed),

@@ -28,7 +28,9 @@ static vast_result give_heights(void *user, const vast_cell_key *key, float *out
                           column = lap ? (unwrapped + lap) % lap : unwrapped,
                           row = (key->z * VAST_TILE_QUADS + j) * step;
             const double hills = wave((double)column * unit_m * 4 / lap_m + (double)row * unit_m / 900);
-            *out++ = (float)(m->desc.base_m + m->desc.relief_m * (hills + 0.02 * roughness(column, row)));
+            const bool is_spire = fabs((double)column * unit_m - 24) <= 4 && fabs((double)row * unit_m - 24) <= 4;
+            *out++ = (float)(m->desc.base_m + is_spire * m->desc.spire_m +
+                             m->desc.relief_m * (hills + 0.02 * roughness(column, row)));
         }
     return VAST_OK;
 }

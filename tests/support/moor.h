@@ -13,6 +13,7 @@ typedef struct moor_desc {
     const vast_host *host;
     double ring_radius_m;
     double base_m, relief_m; // With no relief it is level.
+    double spire_m;          // The ground is this much higher from 20 to 28 m along both X and Z.
     double per_hectare;
     uint64_t samples; // A side. Default: endless.
     uint64_t max_loads;
