@@ -75,9 +75,10 @@ static vast_result list_cells(const vast_save *save, const vast_land *land, chan
     for (size_t i = 0; i < file->rows.count; i++)
         only_saved += is_of_land(&file->rows.items[i].row.key);
     if (only_saved && !vast_land_edits_ever_saved(land))
-        return vasti_fail(error, VAST_ERR_ARGUMENT,
-                          "the land comes from no save, and would replace the edits in this one; restore it first, or "
-                          "remove the file to start a new game");
+        return vasti_fail(
+            error, VAST_ERR_ARGUMENT,
+            "the land comes from no save, or has joined a server, and would replace the edits in this one; "
+            "restore a new land first, or remove the file to start a new game");
     vast_cell_key key;
     uint64_t hash;
     for (size_t cursor = 0, next = 0; vast_land_edits_list(land, &cursor, &key, &hash) == VAST_OK;) {

@@ -98,7 +98,8 @@ namespace Vast {
         public static extern void vast_land_edits_saved(vast_land* land, ulong revision);
 
         /// <summary>Nonzero once `vast_land_edits_saved` has been called, as restoring from a save and committing to one do. Until then
-        /// the land's edits must not replace those in a store, which would lose them. Threads: reads `land`.</summary>
+        /// the land's edits must not replace those in a store, which would lose them. It is zero for good once the land has had
+        /// a receiver without `may_be_saved`. Threads: reads `land`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern uint vast_land_edits_ever_saved(vast_land* land);
 

@@ -26,6 +26,9 @@ namespace Vast {
         public ulong struct_size;
         /// <summary>How long a prediction waits for the server. Default 2.</summary>
         public double prediction_s;
+        /// <summary>Nonzero if the land's save is kept for this one server, to make joining quicker. Default: from now on the land
+        /// is refused by a save that has edits, since the server's would replace the player's own.</summary>
+        public ulong may_be_saved;
         /// <summary>For the hook.</summary>
         public void* user;
         /// <summary>A plant has left a patch or joined it, as by `vast_land_fell` or `vast_land_plant`: upload it again. It must not

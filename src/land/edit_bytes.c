@@ -65,7 +65,7 @@ void vast_land_edits_saved(vast_land *land, uint64_t revision) {
 }
 
 uint32_t vast_land_edits_ever_saved(const vast_land *land) {
-    return land->log->ever_saved;
+    return land->log->ever_saved && !land->log->is_unsavable;
 }
 
 static void split(uint64_t value, uint32_t *words) {

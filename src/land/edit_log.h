@@ -62,6 +62,7 @@ typedef struct vasti_edit_log {
     bool may_have_strays; // An id has been felled where its plant was not found, so some cell may still have that.
     uint64_t revision, saved_revision;
     bool ever_saved;
+    bool is_unsavable;             // It has had a receiver, whose edits are no save's.
     struct vasti_journal *journal; // While the land has senders.
     uint64_t senders_made;
     struct vasti_inbox *inbox; // While it has a receiver.

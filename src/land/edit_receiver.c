@@ -54,6 +54,7 @@ vast_result vast_edit_receiver_create(vast_land *land, const vast_edit_receiver_
     receiver->inbox.prediction_s = vasti_or(own.prediction_s, USUAL_PREDICTION_S);
     receiver->inbox.listener = (vasti_patch_listener){own.user, own.edited};
     land->log->inbox = &receiver->inbox;
+    land->log->is_unsavable |= !own.may_be_saved;
     *out = receiver;
     return VAST_OK;
 }

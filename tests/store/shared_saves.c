@@ -61,7 +61,7 @@ static size_t count_unsaved(const world *w) {
 TEST(a_clients_save_follows_a_server_forward_and_back_to_its_older_save) {
     enter_scratch_folder();
     world server, reopened;
-    client player = {.sky = {.lost = 0.2, .repeated = 0.2, .most_delay = 5}};
+    client player = {.sky = {.lost = 0.2, .repeated = 0.2, .most_delay = 5}, .may_be_saved = true};
     vast_save *servers = begin_from("server.vsave", &server), *players = begin_from("player.vsave", &player.world);
     client_begin(&player, false);
     world_fill(&server, 0, 0);
@@ -101,5 +101,29 @@ TEST(a_clients_save_follows_a_server_forward_and_back_to_its_older_save) {
     world_end(&server);
 }
 
-RUN_TESTS(CASE(a_tree_that_was_felled_and_has_regrown_stands_after_a_restart_and_the_save_holds_nothing_for_it),
+TEST(joining_a_server_cannot_cost_a_player_their_own_game) {
+    enter_scratch_folder();
+    world server;
+    client player = {0};
+    vast_save *own = begin_from("own.vsave", &player.world);
+    const vast_plant_id tree = world_tree(&player.world, world_cell(&player.world, -5, -5), 0);
+    assert_ok(vast_land_remove(player.world.land, &tree, NULL, NULL));
+    assert_ok(vast_save_commit(own, player.world.land, NULL, 0, NULL));
+    world_begin(&server, (world_desc){0});
+    client_begin(&player, false);
+    client_connect(&player, &server, 1);
+    client_settle(&player);
+    assert_true(world_grows(&player.world, &tree));
+
+    vast_error error;
+    assert_int_equal(vast_save_commit(own, player.world.land, NULL, 0, &error), VAST_ERR_ARGUMENT);
+    assert_contains(error.message, "joined a server");
+    assert_holds(own, 1, 0, 0);
+    vast_save_close(own);
+    client_end(&player);
+    world_end(&server);
+}
+
+RUN_TESTS(CASE(joining_a_server_cannot_cost_a_player_their_own_game),
+          CASE(a_tree_that_was_felled_and_has_regrown_stands_after_a_restart_and_the_save_holds_nothing_for_it),
           CASE(a_clients_save_follows_a_server_forward_and_back_to_its_older_save))

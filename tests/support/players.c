@@ -330,8 +330,10 @@ void client_begin(client *c, bool has_no_hook) {
                                        .prepare = prepare,
                                        .discard = discard,
                                        .removed = removed};
-    const vast_edit_receiver_desc receiver = {
-        .struct_size = sizeof receiver, .user = c, .edited = has_no_hook ? NULL : client_upload};
+    const vast_edit_receiver_desc receiver = {.struct_size = sizeof receiver,
+                                              .may_be_saved = c->may_be_saved,
+                                              .user = c,
+                                              .edited = has_no_hook ? NULL : client_upload};
     assert_ok(vast_loading_create(c->world.land, &loading, &c->loading, NULL));
     assert_ok(vast_edit_receiver_create(c->world.land, &receiver, &c->receiver, NULL));
     c->player = (vast_observer){sizeof c->player, .pos = world_place(&c->world, 0, 0, 0)};

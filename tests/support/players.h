@@ -67,6 +67,7 @@ typedef struct client {
     vast_loading *loading;
     vast_observer player;
     weather sky;
+    bool may_be_saved;
     size_t packet_bytes;   // Default 1,200.
     double load_chance;    // That the loads which wait are done in a tick. Default 1.
     size_t loads, uploads; // Of cells of plants, and of single edits.

@@ -76,7 +76,8 @@ VAST_API uint64_t vast_land_edits_revision(const vast_land *land);
 /// happen on another thread. Threads: changes `land`.
 VAST_API void vast_land_edits_saved(vast_land *land, uint64_t revision);
 /// Nonzero once `vast_land_edits_saved` has been called, as restoring from a save and committing to one do. Until then
-/// the land's edits must not replace those in a store, which would lose them. Threads: reads `land`.
+/// the land's edits must not replace those in a store, which would lose them. It is zero for good once the land has had
+/// a receiver without `may_be_saved`. Threads: reads `land`.
 VAST_API uint32_t vast_land_edits_ever_saved(const vast_land *land);
 /// Replaces the edits of a cell that is not loaded, or a shape at any time. They count as saved. With a `size` of zero,
 /// a shape is as the world has it again. Threads: changes `land`.

@@ -48,7 +48,10 @@ typedef struct vast_edit_receiver vast_edit_receiver;
 typedef struct vast_edit_receiver_desc {
     uint64_t struct_size;
     double prediction_s; ///< How long a prediction waits for the server. Default 2.
-    void *user;          ///< For the hook.
+    /// Nonzero if the land's save is kept for this one server, to make joining quicker. Default: from now on the land
+    /// is refused by a save that has edits, since the server's would replace the player's own.
+    uint64_t may_be_saved;
+    void *user; ///< For the hook.
     /// A plant has left a patch or joined it, as by `vast_land_fell` or `vast_land_plant`: upload it again. It must not
     /// change the land. Default: a cell that has a `user` loads again instead, which takes far longer.
     void (*edited)(void *user, const vast_land_change *change);
