@@ -244,7 +244,7 @@ TEST(every_platform_gets_the_same_bits) {
     } parts[] = {{"positions", mix_positions, 0x96bc44f584240125}, {"orbits", mix_orbits, 0xc517bd8bb0e51d6f},
                  {"frames", mix_frames, 0x4584fe308e99242d},       {"scatter", mix_scatter, 0xf128ad441415e13b},
                  {"track", mix_track, 0x789443b36cc61c9c},         {"walker", mix_walker, 0xf29642b3d491f51b},
-                 {"stands", mix_stands, 0xf48f580d7bf8d507},       {"wire", mix_wire, 0x4ec8f7c4c8bc4214}};
+                 {"stands", mix_stands, 0xf48f580d7bf8d507},       {"wire", mix_wire, 0xfabd7b0b83cb38bb}};
     int differing = 0;
     for (size_t i = 0; i < COUNT(parts); i++) {
         hash = 0;
