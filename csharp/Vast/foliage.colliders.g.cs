@@ -47,9 +47,7 @@ namespace Vast {
         /// <summary>By slot. It never moves. An empty slot has a NULL `patch`.</summary>
         public vast_obstacle* pool;
         public UIntPtr live_count;
-        /// <summary>By slot: that of the actors which it is for.</summary>
-        public ulong* groups;
-        public fixed ulong reserved[1];
+        public fixed ulong reserved[2];
     }
 
     public static unsafe partial class Native {
@@ -64,6 +62,10 @@ namespace Vast {
         /// <summary>How many slots the pool has. Threads: reads `colliders`.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern UIntPtr vast_colliders_capacity(vast_colliders* colliders);
+
+        /// <summary>The group of the actors that a slot is for, or was last for. Zero past the capacity. Threads: reads `colliders`.</summary>
+        [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
+        public static extern ulong vast_colliders_group(vast_colliders* colliders, uint slot);
 
         /// <summary>Call it before each physics step of `step_s`. After it, every shape that an actor's radius can reach in that step
         /// has one slot in the actor's group, whatever teleported, loaded or was felled. Actors may come and go; it is fastest

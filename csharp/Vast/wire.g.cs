@@ -125,7 +125,8 @@ namespace Vast {
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_replicas_receive(vast_replicas* replicas, void* bytes, UIntPtr size, double now_s, vast_error* error);
 
-        /// <summary>Call it every frame. It forgets the ids that have stopped coming, and places the rest. Does not allocate.
+        /// <summary>Call it every frame. It forgets the ids that have stopped coming, and places the rest. One that was drawn in the
+        /// wrong place for want of a packet is eased to the right one. Does not allocate.
         /// Threads: changes `replicas`; reads the frames.</summary>
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern int vast_replicas_update(vast_replicas* replicas, double now_s, vast_replicas_snapshot* @out, vast_error* error);
