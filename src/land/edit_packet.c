@@ -178,7 +178,7 @@ bool vasti_packet_put(vasti_packet_writer *writer, vasti_message *message) {
     if (message->kind == VASTI_PLANT_STATE)
         put_state(&at, &message->state);
     else
-        put(&at, message->kind, 1);
+        put(&at, (uint64_t)message->kind, 1);
     if (message->kind == VASTI_HELLO)
         put(&at, message->number, 4);
     if (message->kind == VASTI_LISTED || message->kind == VASTI_SHAPE_PART)
