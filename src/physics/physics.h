@@ -30,7 +30,6 @@ typedef struct vasti_member {
     // Added or set since the last regroup: the islands have its position and velocity, and `now` only the rest. The
     // velocity in `now` serves to notice a change that the user makes through the engine.
     bool is_teleported;
-    bool has_arrived; // In its island, since the last step.
     bool is_struck;   // The engine has answered an impact of its, and it has had one in every step since.
     bool is_grounded; // Near the land, so its island must be at rest.
     bool is_waiting;  // For ground that is late, so the coming step must leave it as it is.
@@ -44,7 +43,6 @@ typedef struct vasti_world {
     void *native;
     vast_origin origin;             // At the physics' time.
     const vast_island_event *shift; // While it is applied.
-    bool is_ending;                 // It has no body left, and goes once its colliders have.
     bool is_anchored;               // It has something that does not fall, in the step in hand.
     bool is_awake;                  // Some body of it is, in the step in hand.
 } vasti_world;

@@ -172,7 +172,6 @@ static vast_result move_member(vast_physics *physics, const vast_island_event *m
     }
     member->now.state = state;
     member->island = move->island;
-    member->has_arrived = true;
     member->is_teleported &= member->teleported_after == physics->regroups;
     return VAST_OK;
 }
@@ -188,8 +187,6 @@ static vast_result apply_events(vast_physics *physics, vast_error *error) {
             VASTI_TRY(create_world(physics, event->island, error));
         else if (event->kind == VAST_ISLAND_MOVE)
             VASTI_TRY(move_member(physics, event, error));
-        else
-            physics->worlds.items[event->island.slot].is_ending = true;
         physics->events_applied++;
     }
     return VAST_OK;
@@ -199,6 +196,7 @@ static vast_result finish(vast_physics *physics, double step_s, vast_error *erro
     VASTI_TRY(apply_events(physics, error));
     if (physics->scenery)
         VASTI_TRY(vasti_scenery_update(physics, step_s, error));
+    // Only now are their colliders gone.
     for (size_t i = physics->events.count; i > 0 && physics->events.items[i - 1].kind == VAST_ISLAND_DESTROY; i--) {
         vasti_world *world = &physics->worlds.items[physics->events.items[i - 1].island.slot];
         physics->engine.destroy_world(physics->engine.user, world->native);

@@ -13,7 +13,7 @@ void vasti_scenery_destroy(vast_physics *physics);
 // lifts the bodies that the ground has risen over, and sets each member's `is_grounded` and `is_waiting`. `step_s` is
 // zero for a regroup before the first step.
 vast_result vasti_scenery_survey(vast_physics *physics, double step_s, vast_error *error);
-// After they have, and before the worlds that are ending go: makes and destroys colliders, and wakes the sleepers
+// After they have, and before empty worlds go: makes and destroys colliders, and wakes the sleepers
 // whose ground or trunk has changed. It may find more that are waiting.
 vast_result vasti_scenery_update(vast_physics *physics, double step_s, vast_error *error);
 // For one walker that has just moved to `pos`: fills the land if there is a loader, and says whether it must wait.

@@ -185,7 +185,6 @@ static vast_result conclude(vast_physics *physics, vast_fixed time, double step_
         if (members[i].native)
             read_back(physics, &members[i], step_s);
         members[i].force_n = members[i].torque_n_m = (vast_dvec3){0};
-        members[i].has_arrived = false;
     }
     for (vasti_member *m = members, *end = m + physics->members.count; m < end; m++) {
         if (!m->native)
