@@ -117,7 +117,7 @@ static vast_dvec3 middle_of(const vasti_extent *extent) {
 }
 
 static bool is_farther_than(vast_dvec3 a, double distance_m) {
-    return vasti_max(fabs(a.x), vasti_max(fabs(a.y), fabs(a.z))) > distance_m;
+    return vasti_largest_part(a) > distance_m;
 }
 
 // Of the bodies that are slow in the island, or of all if none is.

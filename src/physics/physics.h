@@ -119,6 +119,9 @@ static inline vast_dvec3 vasti_member_velocity(const vast_physics *physics, cons
 
 // ---- waking.c
 
+// A sleeper touches what is within this of its ball.
+#define VASTI_SLEEPER_TOUCH_M 0.1
+
 // Wakes a member, the sleepers that it touches, and so on. It overwrites the list of `vasti_members_near`.
 void vasti_member_wake_pile(vast_physics *physics, vasti_member *first);
 

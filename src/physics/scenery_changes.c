@@ -7,8 +7,6 @@
 #include "space/fixed.h"
 
 #define LEAST_LIFT_M 0.01
-// A sleeper touches what is within this of its ball.
-#define TOUCH_M 0.1
 // A thing that moves by less than one of these, as by rounding, has mostly not changed.
 #define STEPS_A_METRE 1024.0
 enum { SIDE = VAST_PIECE_SQUARES + 1 };
@@ -204,7 +202,7 @@ static void note_touch(const vast_physics *physics, size_t slot) {
     const vasti_scenery *scenery = physics->scenery;
     vasti_touch *touch = &scenery->visitors.items[slot].touch;
     touch->at = scenery->actors.items[slot].pos;
-    touch->radius_m = physics->members.items[slot].now.radius_m + TOUCH_M;
+    touch->radius_m = physics->members.items[slot].now.radius_m + VASTI_SLEEPER_TOUCH_M;
     touch->hash = hash_of_touched(scenery, slot);
     touch->is_known = true;
 }

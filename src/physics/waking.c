@@ -2,8 +2,6 @@
 #include "islands/query.h"
 #include "physics/physics.h"
 
-#define TOUCH_M 0.1
-
 void vasti_member_wake_pile(vast_physics *physics, vasti_member *first) {
     vasti_member_wake(physics, first);
     first->next_to_wake = NULL;
@@ -12,7 +10,7 @@ void vasti_member_wake_pile(vast_physics *physics, vasti_member *first) {
         vast_body_id *ids = physics->near.items;
         size_t count;
         if (vast_islands_get(physics->islands, member->id, &ball, NULL) != VAST_OK ||
-            vasti_islands_near_settled(physics->islands, &ball.pos, ball.radius_m + TOUCH_M, ids,
+            vasti_islands_near_settled(physics->islands, &ball.pos, ball.radius_m + VASTI_SLEEPER_TOUCH_M, ids,
                                        physics->near.capacity, &count) != VAST_OK)
             continue;
         for (size_t i = 0; i < count; i++) {

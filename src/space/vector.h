@@ -52,6 +52,9 @@ static inline double vasti_dot(vast_dvec3 a, vast_dvec3 b) {
 static inline double vasti_length(vast_dvec3 a) {
     return sqrt(vasti_dot(a, a));
 }
+static inline double vasti_largest_part(vast_dvec3 a) {
+    return vasti_max(fabs(a.x), vasti_max(fabs(a.y), fabs(a.z)));
+}
 static inline bool vasti_finite(vast_dvec3 a) {
     return isfinite(a.x) && isfinite(a.y) && isfinite(a.z);
 }
@@ -74,7 +77,7 @@ static inline vast_dvec3 vasti_direction_or(vast_dvec3 a, vast_dvec3 fallback) {
     if (length > 1e-150 && isfinite(length))
         return vasti_scale(a, 1 / length);
     // Dividing by the largest part first keeps the squares in range.
-    double most = vasti_max(fabs(a.x), vasti_max(fabs(a.y), fabs(a.z)));
+    double most = vasti_largest_part(a);
     if (most == 0 || !vasti_finite(a))
         return fallback;
     a = (vast_dvec3){a.x / most, a.y / most, a.z / most};

@@ -156,10 +156,6 @@ vast_result vasti_wire_pose(const vast_wire_entity *entity, vast_body *pose, vas
     return VAST_OK;
 }
 
-static double longest_part(vast_dvec3 vector) {
-    return vasti_max(fabs(vector.x), vasti_max(fabs(vector.y), fabs(vector.z)));
-}
-
 static bool is_carried(const vasti_wire_header *header, vast_dvec3 velocity) {
     vast_dvec3 relative = vasti_sub(velocity, header->velocity);
     return vasti_dot(velocity, velocity) > vasti_max(vasti_dot(relative, relative), RESTING_M_S * RESTING_M_S);
@@ -167,8 +163,8 @@ static bool is_carried(const vasti_wire_header *header, vast_dvec3 velocity) {
 
 bool vasti_wire_reaches(const vasti_wire_header *header, const vast_body *pose) {
     vast_dvec3 own = is_carried(header, pose->velocity) ? vasti_sub(pose->velocity, header->velocity) : pose->velocity;
-    return longest_part(vasti_pos_diff(&pose->pos, &header->anchor)) <= REACH_M &&
-           longest_part(own) <= MOST_STEPS * vasti_wire_step(header->velocity_shift);
+    return vasti_largest_part(vasti_pos_diff(&pose->pos, &header->anchor)) <= REACH_M &&
+           vasti_largest_part(own) <= MOST_STEPS * vasti_wire_step(header->velocity_shift);
 }
 
 vast_dvec3 vasti_wire_row_velocity(const vasti_wire_header *header, const vasti_wire_row *row) {
